@@ -1,0 +1,67 @@
+"""Decides whether a typed guess names a word. Games are replayed, so a change of verdict is a change of ruleset."""
+
+import enum
+from collections.abc import Iterable
+
+from inktable.decks import folding
+from inktable.decks.answer import answer
+from inktable.decks.languages import language_of
+from inktable.v1 import deck_pb2
+
+
+class Verdict(enum.Enum):
+    RIGHT = "right"
+    CLOSE = "close"
+    WRONG = "wrong"
+
+
+class Judge:
+    """The judge of one deck. It needs the deck's words only to tell a slip from another word."""
+
+    def __init__(self, language: str, words: Iterable[deck_pb2.Word]) -> None:
+        self._language = language_of(language)
+        self._deck_forms = frozenset(
+            form for word in words for form in folding.forms(folding.readings(word.text, self._language))
+        )
+
+    def verdict(self, word: deck_pb2.Word, guess: str, precision: deck_pb2.Precision) -> Verdict:
+        """How near the guess is to the word, which need not be in the deck. A switch that is not set is on."""
+        typed = self._typed(guess)
+        answers = [answer(text, self._language) for text in _accepted(word, precision)]
+        if any(each.equals(typed) for each in answers):
+            return Verdict.RIGHT
+        if precision.typos or not precision.HasField("typos"):
+            if any(each.differs_in_number(typed) for each in answers):
+                return Verdict.RIGHT
+            if self._deck_forms.isdisjoint(typed) and any(each.forgives_slips(typed) for each in answers):
+                return Verdict.RIGHT
+        return Verdict.CLOSE if any(each.is_close(typed) for each in answers) else Verdict.WRONG
+
+    def is_exact(self, word: deck_pb2.Word, guess: str) -> bool:
+        """Whether the guess is the word itself, with no help from a synonym, a short name or a forgiven typo."""
+        return answer(word.text, self._language).equals(self._typed(guess))
+
+    def key(self, text: str) -> str:
+        """The folded form by which two words are the same word. Only a blank text has an empty key."""
+        found = folding.readings(text, self._language)
+        return "".join(found[0].bare) if found else ""
+
+    def confusable(self, a: deck_pb2.Word, b: deck_pb2.Word, precision: deck_pb2.Precision) -> bool:
+        """Whether either word's text, or an answer accepted for it, is right for the other."""
+        return any(
+            self.verdict(other, text, precision) is Verdict.RIGHT
+            for one, other in ((a, b), (b, a))
+            for text in _accepted(one, precision)
+        )
+
+    def _typed(self, guess: str) -> frozenset[str]:
+        return folding.forms(folding.readings(guess, self._language, typed=True))
+
+
+def _accepted(word: deck_pb2.Word, precision: deck_pb2.Precision) -> list[str]:
+    texts = [word.text]
+    if precision.synonyms or not precision.HasField("synonyms"):
+        texts += word.synonyms
+    if precision.short_names or not precision.HasField("short_names"):
+        texts += word.short_names
+    return texts

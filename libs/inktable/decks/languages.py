@@ -1,0 +1,95 @@
+"""What the judge knows of each language: its articles, and how it forms plurals.
+
+Everything here is written folded: lower case, with no accents.
+"""
+
+from dataclasses import dataclass
+
+# Titles keep their English article in every language: "The Beatles".
+_EVERYWHERE = frozenset({"the", "to"})
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    articles: frozenset[str] = _EVERYWHERE
+    # Articles that an apostrophe joins to the next word.
+    elided_articles: frozenset[str] = frozenset()
+    # What "&" is read as.
+    conjunction: str = "&"
+    # (singular, plural) endings. An irregular noun is an ending too, so that its compounds follow it.
+    endings: tuple[tuple[str, str], ...] = ()
+
+    def either_number(self, word: str) -> frozenset[str]:
+        """The word, and what its singular or plural may be. Some of these are not words, which harms nobody."""
+        forms = {word}
+        for singular, plural in self.endings:
+            if word.endswith(singular):
+                forms.add(word.removesuffix(singular) + plural)
+            if word.endswith(plural):
+                forms.add(word.removesuffix(plural) + singular)
+        return frozenset(form for form in forms if form == word or len(form) > 1)
+
+
+def _endings(*, add_s_after: str = "", others: str) -> tuple[tuple[str, str], ...]:
+    pairs = (pair.partition("/") for pair in others.split())
+    return (*((last, last + "s") for last in add_s_after), *((singular, plural) for singular, _, plural in pairs))
+
+
+_ALL_BUT_S = "abcdefghijklmnopqrtuvwxyz0123456789"
+
+_ENGLISH = Language(
+    articles=_EVERYWHERE | {"a", "an"},
+    conjunction="and",
+    endings=_endings(
+        add_s_after=_ALL_BUT_S,
+        others="""
+            s/ses x/xes z/zes iz/izzes ez/ezzes ch/ches sh/shes y/ies
+            ato/atoes ero/eroes cho/choes ano/anoes ino/inoes ito/itoes ado/adoes edo/edoes alo/aloes
+            ngo/ngoes rgo/rgoes tto/ttoes
+            lf/lves arf/arves eaf/eaves oaf/oaves ief/ieves oof/ooves ife/ives
+            man/men child/children person/people foot/feet tooth/teeth goose/geese mouse/mice louse/lice
+            ox/oxen die/dice penny/pence passerby/passersby
+            ctus/cti gus/gi pus/pi mus/mi ius/ii leus/lei lus/li sis/ses axis/axes
+            ium/ia atum/ata enon/ena rion/ria dex/dices tex/tices rix/rices dix/dices eau/eaux
+            nna/nnae rva/rvae lga/lgae ula/ulae bra/brae
+        """,
+    ),
+)
+
+_PORTUGUESE = Language(
+    articles=_EVERYWHERE | {"o", "a", "os", "as", "um", "uma", "uns", "umas"},
+    conjunction="e",
+    endings=_endings(
+        add_s_after=_ALL_BUT_S,
+        others="""
+            ao/oes ao/aes m/ns r/res z/zes s/ses n/nes
+            al/ais el/eis ol/ois ul/uis il/is il/eis mal/males consul/consules
+            aozinho/oezinhos aozinho/aezinhos alzinho/aizinhos elzinho/eizinhos olzinho/oizinhos
+        """,
+    ),
+)
+
+_ITALIAN = Language(
+    articles=_EVERYWHERE | {"il", "lo", "la", "i", "gli", "le", "un", "uno", "una"},
+    elided_articles=frozenset({"l", "un", "gl"}),
+    conjunction="e",
+    endings=_endings(
+        others="""
+            o/i a/e e/i io/i ie/i co/chi go/ghi ca/che ga/ghe cia/ce gia/ge
+            ista/isti ema/emi mma/mmi ama/ami ima/imi oma/omi sma/smi eta/eti ota/oti auta/auti irata/irati
+            tra/tri cida/cidi papa/papi arca/archi duca/duchi lega/leghi
+            uomo/uomini dio/dei bue/buoi ala/ali arma/armi tempio/templi mille/mila
+            uovo/uova dito/dita braccio/braccia osso/ossa labbro/labbra ginocchio/ginocchia ciglio/ciglia
+            lenzuolo/lenzuola paio/paia muro/mura corno/corna urlo/urla grido/grida miglio/miglia
+            orecchio/orecchie centinaio/centinaia migliaio/migliaia
+        """,
+    ),
+)
+
+_NEUTRAL = Language()
+_BY_CODE = {"en": _ENGLISH, "pt": _PORTUGUESE, "it": _ITALIAN}
+
+
+def language_of(tag: str) -> Language:
+    """The rules for a BCP 47 tag, whatever its region. An unknown language has no plurals or articles of its own."""
+    return _BY_CODE.get(tag.lower().replace("_", "-").partition("-")[0], _NEUTRAL)

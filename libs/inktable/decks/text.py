@@ -1,0 +1,154 @@
+"""Reads a deck file. The format is described in decks/README.md."""
+
+import re
+import unicodedata
+
+from inktable.v1 import deck_pb2
+
+MAX_WORD_LENGTH = 80
+LIST_LENGTH = 7
+
+_GAMES = ("pictomania", "no-limite")
+_PILES = {
+    "action": deck_pb2.CATEGORY_ACTION,
+    "object": deck_pb2.CATEGORY_OBJECT,
+    "mix": deck_pb2.CATEGORY_MIX,
+    "any": deck_pb2.CATEGORY_UNSPECIFIED,
+}
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*)?$")
+_UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd]")
+_SETTING = re.compile(r"(game|language)\s*:\s*(.*)", re.IGNORECASE)
+_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
+_PILE_HEADING = re.compile(rf"\[\s*({'|'.join(_PILES)})\s*([1-3])?\s*\]")
+_LEVEL_HEADING = re.compile(r"\[\s*level\s*([1-4])\s*\]")
+_ESCAPE = re.compile(r"\\(.?)")
+_ESCAPABLE = frozenset("\\|;#[")
+
+
+class DeckFileError(ValueError):
+    """What is wrong with a deck file, and on which line, counted from 1."""
+
+    def __init__(self, name: str, line: int, cause: str) -> None:
+        super().__init__(f"{name}, line {line}: {cause}")
+        self.line = line
+        self.cause = cause
+
+
+class _BadLine(Exception):
+    pass
+
+
+def parse(text: str, name: str) -> deck_pb2.Deck:
+    """The deck that the text describes. Raises DeckFileError at the first line that is not understood."""
+    reader = _Reader(name)
+    lines = _LINE_END.split(unicodedata.normalize("NFC", text.removeprefix("\ufeff")).rstrip())
+    for number, line in enumerate(lines, start=1):
+        try:
+            if content := _COMMENT.sub("", line).strip():
+                reader.read(content)
+        except _BadLine as error:
+            raise DeckFileError(name, number, str(error)) from None
+    if not (reader.deck.words or reader.deck.lists):
+        raise DeckFileError(name, len(lines), "the file ends before its first word")
+    return reader.deck
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self.deck = deck_pb2.Deck(name=name)
+        self._heading: re.Match[str] | None = None
+
+    def read(self, line: str) -> None:
+        if found := _UNREADABLE.search(line.replace("\t", " ")):
+            raise _BadLine(f"unreadable character U+{ord(found[0]):04X}; save the file as UTF-8")
+        if line.startswith("["):
+            self._read_heading(line)
+        elif self._heading is None:
+            self._read_setting(line)
+        elif self.deck.game == "pictomania":
+            self.deck.lists.add(level=int(self._heading[1]), words=_seven_words(line))
+        else:
+            word = _word(line)
+            word.category, word.points = _PILES[self._heading[1]], int(self._heading[2] or 0)
+            self.deck.words.append(word)
+
+    def _read_setting(self, line: str) -> None:
+        found = _SETTING.fullmatch(line)
+        if found is None:
+            raise _BadLine(f'expected "game: ...", "language: ..." or a heading in [brackets], found {_quoted(line)}')
+        setting, value = found[1].lower(), found[2]
+        if self.deck.game if setting == "game" else self.deck.language:
+            raise _BadLine(f'"{setting}" is given twice')
+        if setting == "game":
+            if value.lower() not in _GAMES:
+                raise _BadLine(f'the game is "pictomania" or "no-limite", not {_quoted(value)}')
+            self.deck.game = value.lower()
+        elif _LANGUAGE_TAG.fullmatch(value):
+            self.deck.language = value
+        else:
+            raise _BadLine(f'the language is a tag such as "en" or "pt-BR", not {_quoted(value)}')
+
+    def _read_heading(self, line: str) -> None:
+        for setting, value in (("game", self.deck.game), ("language", self.deck.language)):
+            if not value:
+                raise _BadLine(f'a "{setting}: ..." line must come before the first heading')
+        if self.deck.game == "pictomania":
+            pattern, expected = _LEVEL_HEADING, "[level 1] to [level 4]"
+        else:
+            pattern, expected = _PILE_HEADING, "action, object, mix or any, then 1 to 3 points, as in [action 2]"
+        self._heading = pattern.fullmatch(line.lower())
+        if self._heading is None:
+            raise _BadLine(f"unknown heading {_quoted(line)}; expected {expected}")
+
+
+def _seven_words(line: str) -> list[str]:
+    words = [_text(part) for part in _split(line, "|")]
+    if len(words) != LIST_LENGTH:
+        raise _BadLine(f'a list has {LIST_LENGTH} words with "|" between them, and this one has {len(words)}')
+    return words
+
+
+def _word(line: str) -> deck_pb2.Word:
+    text, *fields = _split(line, "|")
+    if _SETTING.fullmatch(text):
+        raise _BadLine("the game and the language are given before the first heading")
+    word = deck_pb2.Word(text=_text(text))
+    for field in fields:
+        label, colon, values = field.partition(":")
+        answers = {"also": word.synonyms, "short": word.short_names}.get(label.strip().lower())
+        if answers is None or not colon:
+            raise _BadLine(f'expected "also: ..." or "short: ..." after "|", found {_quoted(field.strip())}')
+        answers.extend(_text(value) for value in _split(values, ";"))
+    return word
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """The parts between the separators that no backslash protects."""
+    parts, start = [], 0
+    for found in re.finditer(rf"\\.|{re.escape(separator)}", line):
+        if found[0] == separator:
+            parts.append(line[start : found.start()])
+            start = found.end()
+    return [*parts, line[start:]]
+
+
+def _text(part: str) -> str:
+    if "\t" in part.strip():
+        raise _BadLine(f'a tab inside {_quoted(part.strip())}; columns are separated by "|"')
+    text = " ".join(_ESCAPE.sub(_unescaped, part).split())
+    if not text:
+        raise _BadLine('a word is missing next to a "|", ";" or ":"')
+    if len(text) > MAX_WORD_LENGTH:
+        raise _BadLine(f"a word has at most {MAX_WORD_LENGTH} characters, and {_quoted(text)} has {len(text)}")
+    return text
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    if found[1] not in _ESCAPABLE:
+        raise _BadLine("a backslash goes only before one of \\ | ; # [")
+    return found[1]
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}..."'
