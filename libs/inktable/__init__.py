@@ -1,0 +1,1 @@
+"""Inktable's library: the rules, the store, the public API and the Python SDK."""

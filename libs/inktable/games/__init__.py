@@ -1,0 +1,1 @@
+"""The games. Pure: no I/O, clock or global state."""

@@ -1,0 +1,24 @@
+"""Pictomania as the engine sees it."""
+
+from inktable.engine.rules import Rules
+from inktable.games.pictomania import events, moves, rounds, setup, sheet
+
+PICTOMANIA = Rules(
+    field="pictomania",
+    ruleset_version=1,
+    default_deck="pictomania-en",
+    settle_settings=setup.settle_settings,
+    team_count=lambda settings: 0,
+    check_sides=setup.check_sides,
+    check_deck=setup.check_deck,
+    enough=setup.enough,
+    set_up=rounds.set_up,
+    begin=rounds.start_round,
+    play=moves.play,
+    expire=rounds.end_phase,
+    advance=rounds.advance,
+    evolve=events.evolve,
+    rank=lambda state, side: (state.public.table.sides[side].score,),
+    sheet=sheet.sheet,
+    describe_round=sheet.describe_round,
+)

@@ -1,0 +1,46 @@
+"""What a game of Pictomania needs: its settings, its players and its deck."""
+
+from collections.abc import Sequence
+
+from inktable.decks.deck import Deck
+from inktable.fields import check_range, settle_phase_ms
+from inktable.refusal import Refusal, invalid
+from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.table_pb2 import Table
+
+ROUNDS = 5
+SYMBOLS = 6
+NUMBERS = 7
+# By the number of players: each player's score tokens, which are also the bonus tokens.
+TOKENS = {3: (2, 1), 4: (2, 1, 1), 5: (3, 2, 1, 1), 6: (3, 2, 1, 1, 1)}
+
+
+def settle_settings(game: GameSettings) -> None:
+    settings = game.pictomania
+    if not settings.levels:
+        settings.levels.extend([1, 2, 2, 3, 4])
+    if len(settings.levels) != ROUNDS:
+        raise invalid("levels", f"have {ROUNDS} entries, one a round")
+    for level in settings.levels:
+        check_range("levels", level, 1, 4)
+    settle_phase_ms(settings, "study_ms", 20_000)
+    settle_phase_ms(settings, "draw_ms", 150_000)
+    settle_phase_ms(settings, "reveal_ms", 20_000)
+
+
+def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:
+    if len(sizes) not in TOKENS:
+        low, high = min(TOKENS), max(TOKENS)
+        message = f"Pictomania is for {low} to {high} players, not {len(sizes)}."
+        raise Refusal("WRONG_PLAYER_COUNT", message, min=low, max=high)
+
+
+def check_deck(deck: Deck) -> None:
+    needed, found = ROUNDS * SYMBOLS, len(deck.message.lists)
+    if found < needed:
+        message = f"Pictomania needs a deck of {needed} lists of {NUMBERS} words, and this one has {found}."
+        raise Refusal("DECK_UNSUITABLE", message, needed=needed, found=found)
+
+
+def enough(table: Table, seats: set[int]) -> bool:
+    return len(seats) >= min(TOKENS)

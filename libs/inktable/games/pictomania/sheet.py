@@ -1,0 +1,48 @@
+"""Pictomania's part of the score sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from inktable.v1.game_log_pb2 import GameCommit
+from inktable.v1.pictomania_pb2 import PictomaniaReveal
+
+
+def sheet(commits: Sequence[GameCommit]) -> dict[str, Any]:
+    """A round that was never scored is left out."""
+    rounds: list[dict[str, Any]] = []
+    finished: list[int] = []
+    for event in (logged.event for commit in commits for logged in commit.events):
+        if event.pictomania.HasField("finished"):
+            finished.append(event.pictomania.finished.seat)
+        elif event.pictomania.HasField("revealed"):
+            rounds.append(_round(event.pictomania.revealed, finished))
+            finished = []
+        elif event.table.HasField("round_scored"):
+            rounds[-1]["points"] = [side.points for side in event.table.round_scored.sides]
+    return {"rounds": rounds}
+
+
+def _round(reveal: PictomaniaReveal, finished: list[int]) -> dict[str, Any]:
+    return {
+        "words": [hand.word for hand in reveal.hands],
+        "numbers": [hand.number for hand in reveal.hands],
+        "symbols": [hand.symbol for hand in reveal.hands],
+        "guesses": [{"by": card.seat, "pile": card.pile, "number": card.number} for card in reveal.cards],
+        "finished": finished,
+        "black_sheep": reveal.black_sheep if reveal.HasField("black_sheep") else None,
+    }
+
+
+def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
+    names = sheet["players"]
+    lines = []
+    for seat, name in enumerate(names):
+        pile = [f"{names[guess['by']]} {guess['number']}" for guess in played["guesses"] if guess["pile"] == seat]
+        notes = [f"pile: {', '.join(pile) or 'empty'}"]
+        if seat in played["finished"]:
+            notes.append(f"finished #{played['finished'].index(seat) + 1}")
+        if seat == played["black_sheep"]:
+            notes.append("black sheep")
+        drew = f"{name} drew {played['words'][seat]} ({played['numbers'][seat]})"
+        lines.append(f"{played['points'][seat]:+3}  {drew}; {'; '.join(notes)}")
+    return lines

@@ -1,0 +1,66 @@
+"""The games that the server knows, as one machine."""
+
+from inktable.decks.deck import Deck
+from inktable.engine import clock
+from inktable.engine.commands import carry_out
+from inktable.engine.draft import Draft
+from inktable.engine.machine import Machine
+from inktable.engine.rules import Rules
+from inktable.engine.table import is_over
+from inktable.engine.table_events import evolve_table
+from inktable.games.pictomania.rules import PICTOMANIA
+from inktable.refusal import Refusal, invalid
+from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState, LoggedEvent
+from inktable.v1.game_pb2 import GameSettings, PublicState
+from inktable.v1.log_pb2 import Expire
+from inktable.v1.player_pb2 import Actor
+
+_GAMES = {rules.field: rules for rules in [PICTOMANIA]}
+
+
+def rules_of(message: GameSettings | PublicState) -> Rules:
+    field = message.WhichOneof("game")
+    if field is None:
+        raise invalid("settings.game", f"name a game: {' or '.join(_GAMES)}")
+    return _GAMES[field]
+
+
+def game_not_found() -> Refusal:
+    return Refusal("GAME_NOT_FOUND", "There is no such game.")
+
+
+class GameMachine(Machine[GameState, GameCommand, GameCommit]):
+    state_type = GameState
+    command_type = GameCommand
+    commit_type = GameCommit
+    expire = GameCommand(expire=Expire())
+
+    def decide(self, draft: GameState, actor: Actor, command: GameCommand, context: Deck) -> list[LoggedEvent]:
+        exists = draft.HasField("public")
+        if not exists and not command.HasField("create"):
+            raise game_not_found()
+        decision = Draft(rules_of(draft.public if exists else command.create.settings), draft, actor, context)
+        carry_out(decision, command)
+        return decision.events
+
+    def evolve(self, state: GameState, event: LoggedEvent) -> None:
+        kind = event.event.WhichOneof("kind")
+        if kind == "table":
+            evolve_table(state, event.event.table)
+        else:
+            _GAMES[str(kind)].evolve(state, event.event)
+
+    def next_deadline(self, state: GameState) -> int | None:
+        if not state.HasField("public") or is_over(state.public.table):
+            return None
+        if clock.is_running(state.hidden.clock):
+            return state.hidden.clock.origin_ms + state.public.table.deadline_ms
+        return state.hidden.clock.wait_until_ms
+
+    def credit(self, state: GameState, lost_ms: int) -> GameCommand | None:
+        if self.next_deadline(state) is None:
+            return None
+        return GameCommand(credit=GameCommand.Credit(credit_ms=lost_ms))
+
+
+GAMES = GameMachine()

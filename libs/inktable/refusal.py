@@ -1,0 +1,63 @@
+"""The one error that a request can get."""
+
+from typing import Self
+
+from google.rpc import code_pb2
+
+from inktable.v1.error_pb2 import Error, Reason
+
+_CODES = {
+    "MALFORMED": code_pb2.INVALID_ARGUMENT,
+    "INVALID_FIELD": code_pb2.INVALID_ARGUMENT,
+    "REQUEST_ID_REUSED": code_pb2.INVALID_ARGUMENT,
+    "DECK_UNSUITABLE": code_pb2.INVALID_ARGUMENT,
+    "TOO_LARGE": code_pb2.RESOURCE_EXHAUSTED,
+    "TOO_FAST": code_pb2.RESOURCE_EXHAUSTED,
+    "TOO_SLOW": code_pb2.RESOURCE_EXHAUSTED,
+    "ROOM_FULL": code_pb2.RESOURCE_EXHAUSTED,
+    "CANVAS_FULL": code_pb2.RESOURCE_EXHAUSTED,
+    "UNKNOWN_METHOD": code_pb2.UNIMPLEMENTED,
+    "UNAUTHENTICATED": code_pb2.UNAUTHENTICATED,
+    "TOKEN_EXPIRED": code_pb2.UNAUTHENTICATED,
+    "UNAVAILABLE": code_pb2.UNAVAILABLE,
+    "INTERNAL": code_pb2.INTERNAL,
+    "ROOM_NOT_FOUND": code_pb2.NOT_FOUND,
+    "DECK_NOT_FOUND": code_pb2.NOT_FOUND,
+    "GAME_NOT_FOUND": code_pb2.NOT_FOUND,
+    "NOT_IN_ROOM": code_pb2.PERMISSION_DENIED,
+    "NOT_HOST": code_pb2.PERMISSION_DENIED,
+    "NOT_SEATED": code_pb2.PERMISSION_DENIED,
+    "NOT_YOUR_PEN": code_pb2.PERMISSION_DENIED,
+    "PLAYER_REMOVED": code_pb2.PERMISSION_DENIED,
+}
+
+
+class Refusal(Exception):
+    """A request was not carried out. `reason` is a name from the `Reason` enum, without its prefix."""
+
+    def __init__(self, reason: str, message: str, /, **metadata: object) -> None:
+        super().__init__(f"{reason}: {message}")
+        self.reason = reason
+        self.message = message
+        self.metadata = {key: str(value) for key, value in metadata.items()}
+
+    @property
+    def code(self) -> int:
+        """The `google.rpc.Code`."""
+        return int(_CODES.get(self.reason, code_pb2.FAILED_PRECONDITION))
+
+    def to_error(self) -> Error:
+        Reason.Value(f"REASON_{self.reason}")  # Raises unless the protos tell clients of this reason.
+        return Error(code=self.code, reason=self.reason, message=self.message, metadata=self.metadata)
+
+    @classmethod
+    def from_error(cls, error: Error) -> Self:
+        return cls(error.reason, error.message, **error.metadata)
+
+
+def invalid(field: str, must: str, **metadata: object) -> Refusal:
+    return Refusal("INVALID_FIELD", f"{field} must {must}.", field=field, **metadata)
+
+
+def unavailable(what: str) -> Refusal:
+    return Refusal("UNAVAILABLE", f"{what} is not answering. Send the same request again.")
