@@ -28,4 +28,5 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _read(file: Path) -> Deck:
-    return Deck(parse(file.read_text(encoding="utf-8"), file.stem))
+    # The parser refuses a replaced byte, and can name its line.
+    return Deck(parse(file.read_text(encoding="utf-8", errors="replace"), file.stem))

@@ -17,4 +17,5 @@ class Deck:
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.message.language, self.message.words)
+        listed = (deck_pb2.Word(text=text) for each in self.message.lists for text in each.words)
+        return Judge(self.message.language, [*self.message.words, *listed])

@@ -35,7 +35,8 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
     A deck's "A-frame" has no article, but in a `typed` text any punctuation may stand for the space after one.
     """
     folded = _fold(text)
-    spellings = [_without_notes(folded), folded]
+    plain = _without_notes(folded)
+    spellings = [plain, folded]
     if "&" in folded:
         spellings += [spelling.replace("&", f" {language.conjunction} ") for spelling in spellings]
     found = [
@@ -43,11 +44,10 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
         for spelling in dict.fromkeys(spellings)
         if (words := _words(spelling))
     ]
-    if found:
-        return found
     # A text with no letter or digit, such as "?!" or an emoji, is its symbols.
-    symbols = ("".join(folded.split()),)
-    return [Reading(symbols, symbols)] if symbols[0] else []
+    if not any(map(str.isalnum, plain)) and (symbols := "".join((plain.strip() or folded).split())):
+        found.append(Reading((symbols,), (symbols,)))
+    return found
 
 
 def forms(found: list[Reading]) -> frozenset[str]:

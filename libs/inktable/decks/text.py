@@ -23,7 +23,8 @@ _LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 _PILE_HEADING = re.compile(rf"\[\s*({'|'.join(_PILES)})\s*([1-3])?\s*\]")
 _LEVEL_HEADING = re.compile(r"\[\s*level\s*([1-4])\s*\]")
 _ESCAPE = re.compile(r"\\(.?)")
-_ESCAPABLE = frozenset("\\|;#[")
+_ESCAPABLE = frozenset("\\|;:#[")
+_STRAY = re.compile(r"[;#]|\b(also|short):")
 
 
 class DeckFileError(ValueError):
@@ -136,6 +137,10 @@ def _split(line: str, separator: str) -> list[str]:
 def _text(part: str) -> str:
     if "\t" in part.strip():
         raise _BadLine(f'a tab inside {_quoted(part.strip())}; columns are separated by "|"')
+    if stray := _STRAY.search(_ESCAPE.sub(" ", part)):
+        raise _BadLine(
+            f'a stray "{stray[0]}" in {_quoted(part.strip())}; if it is part of the word, write "\\{stray[0][-1]}"'
+        )
     text = " ".join(_ESCAPE.sub(_unescaped, part).split())
     if not text:
         raise _BadLine('a word is missing next to a "|", ";" or ":"')
@@ -146,7 +151,7 @@ def _text(part: str) -> str:
 
 def _unescaped(found: re.Match[str]) -> str:
     if found[1] not in _ESCAPABLE:
-        raise _BadLine("a backslash goes only before one of \\ | ; # [")
+        raise _BadLine("a backslash goes only before one of \\ | ; : # [")
     return found[1]
 
 
