@@ -1,0 +1,51 @@
+# Needs only Python 3.11 or later. Each target installs what it lacks into .venv, and the servers into the user's cache.
+
+PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+# The end-to-end tests mostly wait, so more workers than cores pay off. 0 runs the tests in pytest's own process.
+WORKERS ?= 4
+ARGS ?=
+
+BIN := .venv/bin
+INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it, or pass PYTHON=/path/to/python)) \
+	scripts/install.py
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
+
+.DEFAULT_GOAL := help
+.PHONY: help run test lint format generate lock install install-runtime
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
+
+run: install-runtime ## Start the server; ARGS="--port 9000" goes to `inktable serve`
+	@exec $(BIN)/inktable serve $(ARGS)
+
+test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
+	@$(BIN)/python scripts/install_servers.py
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
+
+lint: install ## Check style, types, imports, the protos and the generated code
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/python scripts/generate.py --check
+
+format: install ## Sort imports and format the Python code
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+generate: install ## Generate the Python code for the protos
+	$(BIN)/python scripts/generate.py
+
+lock: ## Lock pyproject.toml's dependencies into requirements/; ARGS=--upgrade takes newer versions
+	@$(INSTALL) uv
+	$(COMPILE) pyproject.toml --group dev -o requirements/dev.txt $(ARGS)
+	$(COMPILE) pyproject.toml --constraints requirements/dev.txt --no-annotate -o requirements/runtime.txt
+
+install: ## Install Inktable and the development tools into .venv
+	@$(INSTALL) dev
+
+install-runtime:
+	@$(INSTALL) runtime
