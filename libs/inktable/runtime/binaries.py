@@ -23,6 +23,7 @@ _COMPLETE = ".complete"
 class Program:
     name: str
     oldest: tuple[int, ...]
+    version_prefix: str
     setting: str
     debian: DebianPackages
 
@@ -35,6 +36,7 @@ class Program:
 NATS_SERVER = Program(
     name="nats-server",
     oldest=(2, 10, 27),
+    version_prefix="nats-server: v",
     setting="INKTABLE_NATS_SERVER",
     debian=DebianPackages(("nats-server",), executable="usr/sbin/nats-server", suite="trixie"),
 )
@@ -42,6 +44,7 @@ NATS_SERVER = Program(
 REDIS_SERVER = Program(
     name="redis-server",
     oldest=(7, 0, 0),
+    version_prefix=" v=",
     setting="INKTABLE_REDIS_SERVER",
     debian=DebianPackages(
         ("redis-server", "redis-tools", "libatomic1", "libjemalloc2", "liblzf1"), executable="usr/bin/redis-server"
@@ -91,8 +94,7 @@ async def _fault(program: Program, binary: Path) -> str | None:
         return f"cannot run {binary}: {error.strerror}"
     except subprocess.TimeoutExpired:
         return f"{binary} did not answer --version"
-    # "nats-server: v2.10.27", "Redis server v=7.0.15 sha=..."
-    match = re.search(r"\bv=?(\d+)\.(\d+)\.(\d+)", answer)
+    match = re.search(rf"{program.version_prefix}(\d+)\.(\d+)\.(\d+)", answer)
     if match is None:
         return f"{binary} gave no {program.name} version"
     version = tuple(map(int, match.groups()))
