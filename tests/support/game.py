@@ -100,6 +100,10 @@ class Game:
     def wait_for_deadline(self):
         self.wait(GAMES.next_deadline(self.state) - self.now_ms)
 
+    def sleep(self, ms):
+        """Lets time pass, with a timer that does not fire."""
+        self.now_ms += ms
+
     def outage(self, ms):
         self.now_ms += ms
         self.catch_up(lost_ms=ms)
@@ -118,3 +122,9 @@ class Game:
 
     def resume(self, name):
         self.move(name, table={"resume": {}})
+
+    def abandon(self, name):
+        self.move(name, table={"abandon": {}})
+
+    def set_host(self, name):
+        self.command(None, set_host={"player_id": name})
