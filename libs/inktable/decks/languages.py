@@ -3,7 +3,8 @@
 Everything here is written folded: lower case, with no accents.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 # Titles keep their English article in every language: "The Beatles".
 _EVERYWHERE = frozenset({"the", "to"})
@@ -16,23 +17,28 @@ class Language:
     elided_articles: frozenset[str] = frozenset()
     # What "&" is read as.
     conjunction: str = "&"
-    # (singular, plural) endings. An irregular noun is an ending too, so that its compounds follow it.
-    endings: tuple[tuple[str, str], ...] = ()
+    # From an ending to the endings of the other number. An irregular noun is an ending too, so its compounds follow it.
+    endings: Mapping[str, list[str]] = field(default_factory=dict)
 
     def either_number(self, word: str) -> frozenset[str]:
         """The word, and what its singular or plural may be. Some of these are not words, which harms nobody."""
-        forms = {word}
-        for singular, plural in self.endings:
-            if word.endswith(singular):
-                forms.add(word.removesuffix(singular) + plural)
-            if word.endswith(plural):
-                forms.add(word.removesuffix(plural) + singular)
-        return frozenset(form for form in forms if form == word or len(form) > 1)
+        others = [
+            word[:cut] + other
+            for cut in range(len(word))
+            if word[cut:] in self.endings
+            for other in self.endings[word[cut:]]
+        ]
+        return frozenset([word, *[other for other in others if len(other) > 1]])
 
 
-def _endings(*, add_s_after: str = "", others: str) -> tuple[tuple[str, str], ...]:
-    pairs = (pair.partition("/") for pair in others.split())
-    return (*((last, last + "s") for last in add_s_after), *((singular, plural) for singular, _, plural in pairs))
+def _endings(*, add_s_after: str = "", others: str) -> dict[str, list[str]]:
+    """`others` holds singular/plural pairs."""
+    endings: dict[str, list[str]] = {}
+    for pair in [*(f"{last}/{last}s" for last in add_s_after), *others.split()]:
+        singular, plural = pair.split("/")
+        endings.setdefault(singular, []).append(plural)
+        endings.setdefault(plural, []).append(singular)
+    return endings
 
 
 _ALL_BUT_S = "abcdefghijklmnopqrtuvwxyz0123456789"

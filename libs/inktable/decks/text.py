@@ -62,7 +62,7 @@ class _Reader:
 
     def read(self, line: str) -> None:
         if found := _UNREADABLE.search(line.replace("\t", " ")):
-            raise _BadLine(f"unreadable character U+{ord(found[0]):04X}; save the file as UTF-8")
+            raise _BadLine(f"unreadable character U+{ord(found[0]):04X}; remove it, or save the file as UTF-8")
         if line.startswith("["):
             self._read_heading(line)
         elif self._heading is None:
