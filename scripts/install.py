@@ -66,7 +66,7 @@ def pip_from_apt() -> bool:
 
 def add_pip() -> None:
     from_system_pip: list[str | Path] = [sys.executable, "-m", "pip", "--python", PYTHON, "install", "pip"]
-    if succeeds(PYTHON, "-m", "ensurepip") or succeeds(*from_system_pip):
+    if succeeds(PYTHON, "-m", "ensurepip", "--default-pip") or succeeds(*from_system_pip):
         return
     print("This Python has no pip; looking for one on the machine's apt mirror", file=sys.stderr)
     if not pip_from_apt():
