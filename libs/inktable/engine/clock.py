@@ -12,6 +12,11 @@ def game_time(clock: Clock, now_ms: int) -> int:
     return max(0, (now_ms if is_running(clock) else clock.stopped_at_ms) - clock.origin_ms)
 
 
+def due_at(clock: Clock, deadline_ms: int) -> int:
+    """On the server's clock: the game's deadline, or while the clock stands still, the end of the wait."""
+    return clock.origin_ms + deadline_ms if is_running(clock) else clock.wait_until_ms
+
+
 def read(clock: Clock, deadline_ms: int, now_ms: int) -> ClockReading:
     time = game_time(clock, now_ms)
     return ClockReading(
@@ -28,12 +33,12 @@ def stop(clock: Clock, now_ms: int, wait_ms: int) -> None:
 
 
 def start(clock: Clock, now_ms: int) -> int:
-    """Returns how long the clock stood still."""
+    """Returns how long the clock stood still, less any credit."""
     stood_ms = now_ms - clock.stopped_at_ms
     clock.origin_ms += stood_ms
     clock.ClearField("stopped_at_ms")
     clock.wait_until_ms = 0
-    return stood_ms
+    return max(0, stood_ms)
 
 
 def credit(clock: Clock, lost_ms: int) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 
+from inktable.engine import clock
 from inktable.engine.chance import SEED_BYTES
 from inktable.engine.draft import Draft
 from inktable.engine.table import remaining_seats, seat_of
@@ -35,7 +36,7 @@ def carry_out(draft: Draft, command: GameCommand) -> None:
             _create(draft, command.create)
         case "move":
             _move(draft, command.move)
-        case "expire":
+        case "expire" if clock.due_at(draft.state.hidden.clock, draft.table.deadline_ms) <= draft.state.at_ms:
             _expire(draft)
         case "presence":
             for player_id in command.presence.away_player_ids:
@@ -85,16 +86,18 @@ def _move(draft: Draft, move: Move) -> None:
         raise invalid("move", f"be a {draft.rules.field} move or a table move")
     if getattr(move, kind).WhichOneof("kind") is None:
         raise invalid(f"move.{kind}", "name one move")
-    if draft.actor.player_id != table.host_player_id and not draft.actor.authority:
+    if kind == "table":
+        draft.check_host()
+    elif draft.actor.player_id != table.host_player_id and not draft.actor.authority:
         draft.seat()
-    if _set_away(draft, draft.actor.player_id, False):
-        _pause_or_resume(draft)
+    _set_away(draft, draft.actor.player_id, False)
     if move.round != table.round and (kind != "table" or move.round):
         message = f"The move is for round {move.round}, and this is round {table.round}."
         raise Refusal("WRONG_ROUND", message, round=table.round)
     if kind == "table":
         _table_move(draft, move.table)
         return
+    _pause_or_resume(draft)  # The mover may be the player that a pause was waiting for.
     if table.status != GAME_STATUS_PLAYING:
         raise Refusal("GAME_PAUSED", "The game is paused.")
     if not draft.state.hidden.moved:
@@ -103,7 +106,6 @@ def _move(draft: Draft, move: Move) -> None:
 
 
 def _table_move(draft: Draft, move: TableMove) -> None:
-    draft.check_host()
     table = draft.table
     if move.HasField("abandon"):
         draft.end(OUTCOME_ABANDONED)
@@ -132,12 +134,10 @@ def _expire(draft: Draft) -> None:
         draft.end(OUTCOME_CUT_SHORT)
 
 
-def _set_away(draft: Draft, player_id: str, away: bool) -> bool:
+def _set_away(draft: Draft, player_id: str, away: bool) -> None:
     seat = seat_of(draft.table, player_id)
-    if seat is None or draft.table.seats[seat].away == away:
-        return False
-    draft.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
-    return True
+    if seat is not None and draft.table.seats[seat].away != away:
+        draft.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
 
 
 def _remove(draft: Draft, player_id: str) -> None:
@@ -148,6 +148,8 @@ def _remove(draft: Draft, player_id: str) -> None:
     if not leaving:
         draft.overrule()
     _take_out(draft, seat, REMOVAL_CAUSE_LEFT if leaving else REMOVAL_CAUSE_REMOVED)
+    if draft.table.status == GAME_STATUS_PLAYING and draft.table.last_score.round < draft.table.round:
+        draft.rules.advance(draft)  # A round that waited only for this seat counts, even if too few are now left.
 
 
 def _take_out(draft: Draft, seat: int, cause: RemovalCause.ValueType) -> None:
@@ -161,17 +163,15 @@ def _begin(draft: Draft) -> None:
 
 
 def _go_on(draft: Draft) -> None:
-    """Does whatever no longer waits for anyone."""
+    """Does whatever no longer waits for anyone. A pause comes first, so that a lost connection ends no round."""
     table = draft.table
-    if table.status == GAME_STATUS_PAUSED:
-        _pause_or_resume(draft)
-    if table.status == GAME_STATUS_PLAYING:
-        draft.rules.advance(draft)
     if not draft.over and not draft.rules.enough(table, remaining_seats(table)):
         draft.end(OUTCOME_CUT_SHORT)  # No pause could bring enough players back.
     if table.status == GAME_STATUS_WAITING and draft.present == remaining_seats(table):
         _begin(draft)
     _pause_or_resume(draft)
+    if table.status == GAME_STATUS_PLAYING:
+        draft.rules.advance(draft)
 
 
 def _pause_or_resume(draft: Draft) -> None:

@@ -5,8 +5,12 @@ from inktable.v1.game_pb2 import PublicState
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Table
 
 
+def game_not_found() -> Refusal:
+    return Refusal("GAME_NOT_FOUND", "There is no such game.")
+
+
 def game_name(public: PublicState) -> str:
-    """ "pictomania" or "no-limite"."""
+    """The name that decks and scores use: "pictomania" or "no-limite"."""
     return str(public.WhichOneof("game")).replace("_", "-")
 
 

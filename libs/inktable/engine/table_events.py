@@ -53,7 +53,7 @@ def evolve_table(state: GameState, event: TableEvent) -> None:
         case "clock_credited":
             clock.credit(hidden.clock, event.clock_credited.credit_ms)
         case "player_moved":
-            hidden.moved = True
+            hidden.moved, hidden.idle_rounds = True, 0
         case "unrated":
             table.rated = False
         case "round_scored":

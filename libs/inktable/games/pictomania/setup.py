@@ -33,6 +33,8 @@ def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:
         low, high = min(TOKENS), max(TOKENS)
         message = f"Pictomania is for {low} to {high} players, not {len(sizes)}."
         raise Refusal("WRONG_PLAYER_COUNT", message, min=low, max=high)
+    if any(size != 1 for size in sizes):
+        raise invalid("sides", "have one player each: Pictomania has no teams")
 
 
 def check_deck(deck: Deck) -> None:
