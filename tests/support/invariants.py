@@ -103,6 +103,11 @@ class Transcript:
             self.sent.append(refusal.to_error().SerializeToString(deterministic=True))
 
 
+def weighted(options):
+    """One of these `(weight, strategy)` pairs' strategies."""
+    return st.sampled_from([each for weight, each in options for _ in range(weight)]).flatmap(lambda each: each)
+
+
 def table_steps(names):
     """What can befall any game, as `(actor, step)`: call `step(game)`. The actor is None for the server.
 
@@ -114,7 +119,7 @@ def table_steps(names):
     def calls(method, *arguments, actor=None):
         return st.tuples(*arguments).map(lambda drawn: (None if actor is None else drawn[actor], Call(method, *drawn)))
 
-    weighted = [
+    options = [
         (6, calls("wait", st.sampled_from([1, 900, 7_000, 20_000]))),
         (3, calls("away", players)),
         (1, calls("away", players, players)),
@@ -127,7 +132,7 @@ def table_steps(names):
         (1, calls("set_host", players)),
         (1, st.one_of(calls("remove", players, actors, actor=1), calls("abandon", actors, actor=0))),
     ]
-    return st.sampled_from([steps for weight, steps in weighted for _ in range(weight)]).flatmap(lambda steps: steps)
+    return weighted(options)
 
 
 class Call:

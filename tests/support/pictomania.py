@@ -1,13 +1,18 @@
-"""A game of Pictomania, played by name."""
+"""A game of Pictomania, played by name or at random."""
 
 import itertools
+from dataclasses import dataclass
 from functools import cache
+
+from hypothesis import strategies as st
 
 from inktable.decks.deck import Deck
 from inktable.engine.chance import Chance
 from inktable.v1 import deck_pb2
 from inktable.v1.pictomania_pb2 import PictomaniaPhase
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
 from tests.support.game import Game
+from tests.support.invariants import Call, table_steps, weighted
 
 NAMES = ["ana", "bia", "caio", "duda", "edu", "fabi"]
 
@@ -119,3 +124,42 @@ def drawing(players=4, *, numbers=None, **options):
     game = Pictomania(list(numbers), seed=_seed_dealing(tuple(numbers.values())), **options).start_drawing()
     assert {name: game.hand(name).number for name in numbers} == numbers
     return game
+
+
+@dataclass
+class Guess:
+    """A step whose pile and number need not exist."""
+
+    name: str
+    pile: int
+    number: int
+
+    def __call__(self, game):
+        game.move(self.name, pictomania={"guess": {"pile": self.pile, "number": self.number}})
+
+
+def end_phase(game):
+    if game.view("spectator").clock.running:
+        game.wait_for_deadline()
+
+
+def next_steps(game):
+    """Legal and illegal steps as `(actor, step)`, weighted towards those that fit the game as it stands."""
+    return _steps(len(game.names), game.phase if game.table.status == GAME_STATUS_PLAYING else "stopped")
+
+
+@cache
+def _steps(players, phase):
+    names = NAMES[:players]
+    movers = st.sampled_from([*names, *names, "spectator"])
+
+    def moves(*choices):
+        return st.builds(lambda name, move: (name, Call("move", name, **move)), movers, st.sampled_from(choices))
+
+    piles, numbers = st.sampled_from(range(players + 1)), st.sampled_from([*range(1, 8), 0, 8])
+    guess = st.builds(Guess, movers, piles, numbers).map(lambda step: (step.name, step))
+    ready, finish = moves({"pictomania": {"ready": {}}}), moves({"pictomania": {"finish": {}}})
+    malformed = moves({"round": 1, "pictomania": {"finish": {}}}, {"pictomania": {}}, {"no_limite": {}})
+    table, time_out = table_steps(names), st.just((None, end_phase))
+    weights = {"draw": (14, 1, 3, 1, 4, 1), "stopped": (1, 1, 1, 0, 12, 0)}.get(phase, (1, 6, 1, 1, 3, 5))
+    return weighted(zip(weights, (guess, ready, finish, malformed, table, time_out), strict=True))
