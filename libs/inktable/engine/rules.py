@@ -41,7 +41,7 @@ class Rules:
     play: Callable[["Draft", Move], None]
     # The deadline has passed. It must leave a later one, or end the game.
     expire: Callable[["Draft"], None]
-    # Called after every command: moves on if nobody present is waited for.
+    # Called after every command: moves on if nobody present is waited for. After a removal, too few may be present.
     advance: Callable[["Draft"], None]
     evolve: Callable[[GameState, Event], None]
     # Sides rank by this, highest first.
