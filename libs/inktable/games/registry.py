@@ -6,16 +6,17 @@ from inktable.engine.commands import carry_out
 from inktable.engine.draft import Draft
 from inktable.engine.machine import Machine
 from inktable.engine.rules import Rules
-from inktable.engine.table import is_over
+from inktable.engine.table import game_not_found, is_over
 from inktable.engine.table_events import evolve_table
+from inktable.games.no_limite.rules import NO_LIMITE
 from inktable.games.pictomania.rules import PICTOMANIA
-from inktable.refusal import Refusal, invalid
+from inktable.refusal import invalid
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState, LoggedEvent
 from inktable.v1.game_pb2 import GameSettings, PublicState
 from inktable.v1.log_pb2 import Expire
 from inktable.v1.player_pb2 import Actor
 
-_GAMES = {rules.field: rules for rules in [PICTOMANIA]}
+_GAMES = {rules.field: rules for rules in [PICTOMANIA, NO_LIMITE]}
 
 
 def rules_of(message: GameSettings | PublicState) -> Rules:
@@ -23,10 +24,6 @@ def rules_of(message: GameSettings | PublicState) -> Rules:
     if field is None:
         raise invalid("settings.game", f"name a game: {' or '.join(_GAMES)}")
     return _GAMES[field]
-
-
-def game_not_found() -> Refusal:
-    return Refusal("GAME_NOT_FOUND", "There is no such game.")
 
 
 class GameMachine(Machine[GameState, GameCommand, GameCommit]):

@@ -27,6 +27,7 @@ class _NoLimitePhase:
 class _NoLimitePhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NoLimitePhase.ValueType], _builtins.type):
     DESCRIPTOR: _descriptor.EnumDescriptor
     NO_LIMITE_PHASE_UNSPECIFIED: _NoLimitePhase.ValueType  # 0
+    """The first round has not begun."""
     NO_LIMITE_PHASE_ROLL: _NoLimitePhase.ValueType  # 1
     """`roller_seat` sends `roll`."""
     NO_LIMITE_PHASE_WILDCARD: _NoLimitePhase.ValueType  # 2
@@ -36,12 +37,13 @@ class _NoLimitePhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NoLimit
     NO_LIMITE_PHASE_DRAW: _NoLimitePhase.ValueType  # 4
     """The timer runs. Guessers send `guess`; in spoken play the drawers send `take_card`."""
     NO_LIMITE_PHASE_REVIEW: _NoLimitePhase.ValueType  # 5
-    """The words are shown. Players send `ready` or `challenge`; the host may send `rule`."""
+    """The words are shown. Players send `ready` or `challenge`; the host may send `rule`. The pawns move when it ends."""
 
 class NoLimitePhase(_NoLimitePhase, metaclass=_NoLimitePhaseEnumTypeWrapper):
     """The parts of a No Limite round, in order."""
 
 NO_LIMITE_PHASE_UNSPECIFIED: NoLimitePhase.ValueType  # 0
+"""The first round has not begun."""
 NO_LIMITE_PHASE_ROLL: NoLimitePhase.ValueType  # 1
 """`roller_seat` sends `roll`."""
 NO_LIMITE_PHASE_WILDCARD: NoLimitePhase.ValueType  # 2
@@ -51,7 +53,7 @@ NO_LIMITE_PHASE_ORDER: NoLimitePhase.ValueType  # 3
 NO_LIMITE_PHASE_DRAW: NoLimitePhase.ValueType  # 4
 """The timer runs. Guessers send `guess`; in spoken play the drawers send `take_card`."""
 NO_LIMITE_PHASE_REVIEW: NoLimitePhase.ValueType  # 5
-"""The words are shown. Players send `ready` or `challenge`; the host may send `rule`."""
+"""The words are shown. Players send `ready` or `challenge`; the host may send `rule`. The pawns move when it ends."""
 Global___NoLimitePhase: _TypeAlias = NoLimitePhase  # noqa: Y015
 
 class _LineColour:
@@ -74,7 +76,9 @@ Global___LineColour: _TypeAlias = LineColour  # noqa: Y015
 
 @_typing.final
 class NoLimiteSettings(_message.Message):
-    """How a room plays Imagem & Ação: No Limite. An unset field takes its default."""
+    """How a room plays Imagem & Ação: No Limite. An unset field takes its default. A time is in milliseconds, from 50 to
+    900,000 unless its comment says otherwise.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -111,22 +115,24 @@ class NoLimiteSettings(_message.Message):
     challenge_ms: _builtins.int
     """How long a challenge may hold the review. Default 180,000."""
     guess_interval_ms: _builtins.int
-    """A seat earns one guess in this time. Default 1,000."""
+    """A seat earns one guess in this time: 10 to 60,000. Default 1,000."""
     guess_burst: _builtins.int
-    """How many guesses a seat can save up. Default 3."""
+    """How many guesses a seat can save up: 1 to 20. Default 3."""
     last_space: _builtins.int
-    """Default 36."""
+    """1 to 120. Default 36."""
     all_play_every: _builtins.int
-    """Space 0, every space this far on, and the last are ALL PLAY. Default 6."""
+    """Space 0, every space this far on, and the last are ALL PLAY. 1 to 120. Default 6."""
     rounds_per_team: _builtins.int
-    """The game ends after this many rounds for each team. Default 50."""
+    """The game ends after this many rounds times the number of teams. 1 to 100. Default 50."""
     time_limit_ms: _builtins.int
-    """The game ends with the round in which its clock reaches this. 0, the default, is no limit."""
+    """The game ends with the round in which its clock reaches this, at most a day. 0, the default, is no limit."""
     @_builtins.property
     def precision(self) -> _deck_pb2.Precision: ...
     @_builtins.property
     def falls_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """When the three slots fall, counted from the timer's start. Default 20,000, 40,000 and 60,000."""
+        """When the three slots fall, counted from the timer's start, each later than the one before. Default 20,000, 40,000
+        and 60,000.
+        """
 
     def __init__(
         self,
@@ -209,6 +215,16 @@ class NoLimitePublic(_message.Message):
     CARDS_FIELD_NUMBER: _builtins.int
     READY_SEATS_FIELD_NUMBER: _builtins.int
     GUESSES_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    WILDCARD_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    PROPOSED_ORDER_FIELD_NUMBER: _builtins.int
+    ACCEPTED_SEATS_FIELD_NUMBER: _builtins.int
+    TIMER_STARTED_MS_FIELD_NUMBER: _builtins.int
+    CHALLENGER_SEAT_FIELD_NUMBER: _builtins.int
+    RULINGS_FIELD_NUMBER: _builtins.int
+    CARDS_WON_FIELD_NUMBER: _builtins.int
+    LAST_RESULT_FIELD_NUMBER: _builtins.int
     phase: Global___NoLimitePhase.ValueType
     mime: _builtins.bool
     """Everyone agreed to mime, so no canvas opens."""
@@ -217,13 +233,25 @@ class NoLimitePublic(_message.Message):
     all_play: _builtins.bool
     lead_seat: _builtins.int
     roller_seat: _builtins.int
+    colour: Global___LineColour.ValueType
+    """Set once the die is rolled."""
+    wildcard: _builtins.bool
+    """The die showed the wildcard."""
+    line: _builtins.int
+    """1 to 5: the line that was rolled or chosen. 0 until then."""
+    timer_started_ms: _builtins.int
+    """From the DRAW phase on: the timer's start on the game clock. Slot i falls `settings.falls_ms[i]` after it."""
+    challenger_seat: _builtins.int
+    """Who challenged this round. Nobody else can."""
     @_builtins.property
     def settings(self) -> Global___NoLimiteSettings: ...
     @_builtins.property
     def all_play_spaces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def drawer_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """One for each team that plays this round."""
+        """One for each team that plays this round, in team order. Their teammates guess, except those in
+        `Table.muted_seats`. Until the DRAW phase a teammate replaces a drawer who goes away.
+        """
 
     @_builtins.property
     def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteCard]:
@@ -235,7 +263,29 @@ class NoLimitePublic(_message.Message):
 
     @_builtins.property
     def guesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteGuess]:
-        """The guesses that everyone may see, in the order made."""
+        """The round's latest 64 guesses that everyone may see, in the order made; the events hold them all. In ALL PLAY a
+        wrong guess is here only from the review on: until then see `NoLimitePrivate.team_guesses`.
+        """
+
+    @_builtins.property
+    def proposed_order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In the first round's ORDER: the lead drawer's `order`, once sent."""
+
+    @_builtins.property
+    def accepted_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The drawers who have accepted it."""
+
+    @_builtins.property
+    def rulings(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteRuling]:
+        """This round's rulings, oldest first. `cards` already shows their effect."""
+
+    @_builtins.property
+    def cards_won(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By team: the cards won in the rounds scored so far. They rank teams that share a space."""
+
+    @_builtins.property
+    def last_result(self) -> Global___NoLimiteResult:
+        """How the latest scored round came out. Its points are in `Table.last_score`."""
 
     def __init__(
         self,
@@ -252,18 +302,30 @@ class NoLimitePublic(_message.Message):
         cards: _abc.Iterable[Global___NoLimiteCard] | None = ...,
         ready_seats: _abc.Iterable[_builtins.int] | None = ...,
         guesses: _abc.Iterable[Global___NoLimiteGuess] | None = ...,
+        colour: Global___LineColour.ValueType = ...,
+        wildcard: _builtins.bool = ...,
+        line: _builtins.int = ...,
+        proposed_order: _abc.Iterable[_builtins.int] | None = ...,
+        accepted_seats: _abc.Iterable[_builtins.int] | None = ...,
+        timer_started_ms: _builtins.int = ...,
+        challenger_seat: _builtins.int | None = ...,
+        rulings: _abc.Iterable[Global___NoLimiteRuling] | None = ...,
+        cards_won: _abc.Iterable[_builtins.int] | None = ...,
+        last_result: Global___NoLimiteResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat", "challenger_seat", b"challenger_seat", "last_result", b"last_result", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_play", b"all_play", "all_play_spaces", b"all_play_spaces", "cards", b"cards", "drawer_seats", b"drawer_seats", "guesses", b"guesses", "lead_seat", b"lead_seat", "mime", b"mime", "phase", b"phase", "ready_seats", b"ready_seats", "roller_seat", b"roller_seat", "settings", b"settings", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat", "accepted_seats", b"accepted_seats", "all_play", b"all_play", "all_play_spaces", b"all_play_spaces", "cards", b"cards", "cards_won", b"cards_won", "challenger_seat", b"challenger_seat", "colour", b"colour", "drawer_seats", b"drawer_seats", "guesses", b"guesses", "last_result", b"last_result", "lead_seat", b"lead_seat", "line", b"line", "mime", b"mime", "phase", b"phase", "proposed_order", b"proposed_order", "ready_seats", b"ready_seats", "roller_seat", b"roller_seat", "rulings", b"rulings", "settings", b"settings", "timer_started_ms", b"timer_started_ms", "turn", b"turn", "wildcard", b"wildcard"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__challenger_seat: _TypeAlias = _typing.Literal["challenger_seat"]  # noqa: Y015
+    _WhichOneofArgType__challenger_seat: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__challenger_seat) -> _WhichOneofReturnType__challenger_seat | None: ...
 
 Global___NoLimitePublic: _TypeAlias = NoLimitePublic  # noqa: Y015
 
 @_typing.final
 class NoLimiteCard(_message.Message):
-    """A card of this round."""
+    """A card of this round. It stands while it is neither won nor fallen."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -273,6 +335,7 @@ class NoLimiteCard(_message.Message):
     WON_BY_FIELD_NUMBER: _builtins.int
     WON_AT_MS_FIELD_NUMBER: _builtins.int
     FALLEN_FIELD_NUMBER: _builtins.int
+    CLAIM_ID_FIELD_NUMBER: _builtins.int
     category: _deck_pb2.Category.ValueType
     points: _builtins.int
     word: _builtins.str
@@ -282,6 +345,11 @@ class NoLimiteCard(_message.Message):
     won_at_ms: _builtins.int
     """When it was won, counted from the timer's start."""
     fallen: _builtins.bool
+    """Nobody won it in time, or a ruling voided it."""
+    claim_id: _builtins.int
+    """While it is won: the `id` of the winning guess, or in spoken play the game version that gave it to the team. Of two
+    cards won in the same millisecond, the one with the lower claim came first.
+    """
     def __init__(
         self,
         *,
@@ -291,10 +359,11 @@ class NoLimiteCard(_message.Message):
         won_by: _builtins.int | None = ...,
         won_at_ms: _builtins.int | None = ...,
         fallen: _builtins.bool = ...,
+        claim_id: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "won_at_ms", b"won_at_ms", "won_by", b"won_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "category", b"category", "fallen", b"fallen", "points", b"points", "won_at_ms", b"won_at_ms", "won_by", b"won_by", "word", b"word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "category", b"category", "claim_id", b"claim_id", "fallen", b"fallen", "points", b"points", "won_at_ms", b"won_at_ms", "won_by", b"won_by", "word", b"word"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__won_at_ms: _TypeAlias = _typing.Literal["won_at_ms"]  # noqa: Y015
     _WhichOneofArgType__won_at_ms: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms"]  # noqa: Y015
@@ -309,38 +378,114 @@ Global___NoLimiteCard: _TypeAlias = NoLimiteCard  # noqa: Y015
 
 @_typing.final
 class NoLimiteGuess(_message.Message):
-    """A typed guess."""
+    """A typed guess. It won the card whose `claim_id` is its `id`, if there is one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     SEAT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     text: _builtins.str
+    id: _builtins.int
+    """The game version that it made, so later guesses have higher ids."""
+    at_ms: _builtins.int
+    """Counted from the timer's start."""
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         text: _builtins.str = ...,
+        id: _builtins.int = ...,
+        at_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "id", b"id", "seat", b"seat", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___NoLimiteGuess: _TypeAlias = NoLimiteGuess  # noqa: Y015
 
 @_typing.final
-class NoLimitePrivate(_message.Message):
-    """What only one seat sees of No Limite."""
+class NoLimiteRuling(_message.Message):
+    """A decision of the host or an organizer on one card."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    AUTHOR_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    SLOT_FIELD_NUMBER: _builtins.int
+    TEAM_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    CLAIM_ID_FIELD_NUMBER: _builtins.int
+    author_player_id: _builtins.str
+    reason: _builtins.str
+    slot: _builtins.int
+    team: _builtins.int
+    """The team that the card was awarded to. Unset if the card was voided."""
+    at_ms: _builtins.int
+    """The card's new `won_at_ms` and `claim_id`, if it was awarded."""
+    claim_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        author_player_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        slot: _builtins.int = ...,
+        team: _builtins.int | None = ...,
+        at_ms: _builtins.int = ...,
+        claim_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_team", b"_team", "team", b"team"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_team", b"_team", "at_ms", b"at_ms", "author_player_id", b"author_player_id", "claim_id", b"claim_id", "reason", b"reason", "slot", b"slot", "team", b"team"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
+    _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__team) -> _WhichOneofReturnType__team | None: ...
+
+Global___NoLimiteRuling: _TypeAlias = NoLimiteRuling  # noqa: Y015
+
+@_typing.final
+class NoLimiteResult(_message.Message):
+    """How a round came out, after its rulings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINNER_FIELD_NUMBER: _builtins.int
+    WINS_GAME_FIELD_NUMBER: _builtins.int
+    winner: _builtins.int
+    """The team that won an ALL PLAY round. Unset if nobody scored, and for an ordinary round."""
+    wins_game: _builtins.bool
+    """The winner began the round on the last space, and so wins the game."""
+    def __init__(
+        self,
+        *,
+        winner: _builtins.int | None = ...,
+        wins_game: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_winner", b"_winner", "winner", b"winner", "wins_game", b"wins_game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__winner: _TypeAlias = _typing.Literal["winner"]  # noqa: Y015
+    _WhichOneofArgType__winner: _TypeAlias = _typing.Literal["_winner", b"_winner"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__winner) -> _WhichOneofReturnType__winner | None: ...
+
+Global___NoLimiteResult: _TypeAlias = NoLimiteResult  # noqa: Y015
+
+@_typing.final
+class NoLimiteLine(_message.Message):
+    """The words on one line of the three cards."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     WORDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A drawer's three words, in the order of `NoLimitePublic.cards`."""
+        """In the order of `NoLimitePublic.cards`."""
 
     def __init__(
         self,
@@ -353,20 +498,142 @@ class NoLimitePrivate(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+Global___NoLimiteLine: _TypeAlias = NoLimiteLine  # noqa: Y015
+
+@_typing.final
+class NoLimitePrivate(_message.Message):
+    """What only one seat sees of No Limite. Each round starts with it empty."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORDS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    TEAM_GUESSES_FIELD_NUMBER: _builtins.int
+    CLOSE_GUESS_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A drawer's three words, in the order of `NoLimitePublic.cards`."""
+
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteLine]:
+        """In WILDCARD, for the lead drawer: lines 1 to 5."""
+
+    @_builtins.property
+    def team_guesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteGuess]:
+        """In an ALL PLAY round's DRAW: your team's latest 12 wrong guesses, in the order made."""
+
+    @_builtins.property
+    def close_guess_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The ids of your latest 12 guesses that were close."""
+
+    def __init__(
+        self,
+        *,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+        lines: _abc.Iterable[Global___NoLimiteLine] | None = ...,
+        team_guesses: _abc.Iterable[Global___NoLimiteGuess] | None = ...,
+        close_guess_ids: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_guess_ids", b"close_guess_ids", "lines", b"lines", "team_guesses", b"team_guesses", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
 Global___NoLimitePrivate: _TypeAlias = NoLimitePrivate  # noqa: Y015
 
 @_typing.final
 class NoLimiteHidden(_message.Message):
-    """What nobody sees of No Limite."""
+    """What nobody sees of No Limite. A word is an index into the deck."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Line(_message.Message):
+        """One word of each card."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WORDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            words: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["words", b"words"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Allowance(_message.Message):
+        """How much a seat has guessed this round."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FULL_AT_MS_FIELD_NUMBER: _builtins.int
+        SPENT_BYTES_FIELD_NUMBER: _builtins.int
+        full_at_ms: _builtins.int
+        """On the timer: when the seat has a whole burst again."""
+        spent_bytes: _builtins.int
+        def __init__(
+            self,
+            *,
+            full_at_ms: _builtins.int = ...,
+            spent_bytes: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["full_at_ms", b"full_at_ms", "spent_bytes", b"spent_bytes"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SEEN_WORDS_FIELD_NUMBER: _builtins.int
+    LINES_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    ROTATION_FIELD_NUMBER: _builtins.int
+    GUESSES_FIELD_NUMBER: _builtins.int
+    ALLOWANCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def seen_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The words that someone has seen since their pile last ran out."""
+
+    @_builtins.property
+    def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteHidden.Line]:
+        """The line that was rolled, or the wildcard's five."""
+
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In the order of `NoLimitePublic.cards`."""
+
+    @_builtins.property
+    def rotation(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """By team: the index into `Side.seats` at which the search for its next drawer starts."""
+
+    @_builtins.property
+    def guesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteGuess]:
+        """All of this round's guesses."""
+
+    @_builtins.property
+    def allowances(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteHidden.Allowance]:
+        """By seat."""
+
     def __init__(
         self,
+        *,
+        seen_words: _abc.Iterable[_builtins.int] | None = ...,
+        lines: _abc.Iterable[Global___NoLimiteHidden.Line] | None = ...,
+        words: _abc.Iterable[_builtins.int] | None = ...,
+        rotation: _abc.Iterable[_builtins.int] | None = ...,
+        guesses: _abc.Iterable[Global___NoLimiteGuess] | None = ...,
+        allowances: _abc.Iterable[Global___NoLimiteHidden.Allowance] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowances", b"allowances", "guesses", b"guesses", "lines", b"lines", "rotation", b"rotation", "seen_words", b"seen_words", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -419,7 +686,9 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class Order(_message.Message):
-        """In ORDER, by the lead drawer."""
+        """In ORDER, by the lead drawer. In the first round it is a proposal, which a different one replaces.
+        Errors: ALREADY_DONE.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -441,7 +710,7 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class AcceptOrder(_message.Message):
-        """In the first round's ORDER, by each other drawer, once an order is proposed."""
+        """In the first round's ORDER, by each other drawer, once an order is proposed. Errors: ALREADY_DONE."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -456,7 +725,9 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class Guess(_message.Message):
-        """In DRAW, in typed play, by a drawer's teammate. Errors: TOO_FAST."""
+        """In DRAW, in typed play, by a drawer's teammate. Errors: TOO_FAST, with `retry_after_ms` in the metadata unless the
+        seat has no guesses left this round.
+        """
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -496,7 +767,7 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class Ready(_message.Message):
-        """In REVIEW. The review ends when everyone present is ready."""
+        """In REVIEW. The review ends when everyone present is ready. Errors: ALREADY_DONE."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -511,7 +782,7 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class Challenge(_message.Message):
-        """In REVIEW, once a round. Holds the review for a ruling."""
+        """In REVIEW, once a round. Holds the review for a ruling: everyone must be ready anew. Errors: ALREADY_DONE."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -524,6 +795,61 @@ class NoLimiteMove(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Rule(_message.Message):
+        """In REVIEW, challenged or not, by the host or an organizer, who need no seat. At most 12 a round.
+        Errors: NOT_HOST, INVALID_RULING.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        @_typing.final
+        class Void(_message.Message):
+            """Takes a won card away."""
+
+            DESCRIPTOR: _descriptor.Descriptor
+
+            def __init__(
+                self,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+        SLOT_FIELD_NUMBER: _builtins.int
+        REASON_FIELD_NUMBER: _builtins.int
+        VOID_CARD_FIELD_NUMBER: _builtins.int
+        AWARD_TO_GUESS_FIELD_NUMBER: _builtins.int
+        AWARD_TO_TEAM_FIELD_NUMBER: _builtins.int
+        slot: _builtins.int
+        """0 to 2."""
+        reason: _builtins.str
+        """Shown to everyone: one line of 1 to 200 characters."""
+        award_to_guess: _builtins.int
+        """In typed play: the id of a guess that was made while the card stood, and holds no card."""
+        award_to_team: _builtins.int
+        """In spoken play: a team that played this round."""
+        @_builtins.property
+        def void_card(self) -> Global___NoLimiteMove.Rule.Void: ...
+        def __init__(
+            self,
+            *,
+            slot: _builtins.int = ...,
+            reason: _builtins.str = ...,
+            void_card: Global___NoLimiteMove.Rule.Void | None = ...,
+            award_to_guess: _builtins.int = ...,
+            award_to_team: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["award_to_guess", b"award_to_guess", "award_to_team", b"award_to_team", "decision", b"decision", "void_card", b"void_card"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["award_to_guess", b"award_to_guess", "award_to_team", b"award_to_team", "decision", b"decision", "reason", b"reason", "slot", b"slot", "void_card", b"void_card"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_decision: _TypeAlias = _typing.Literal["void_card", "award_to_guess", "award_to_team"]  # noqa: Y015
+        _WhichOneofArgType_decision: _TypeAlias = _typing.Literal["decision", b"decision"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_decision) -> _WhichOneofReturnType_decision | None: ...
+
     ROLL_FIELD_NUMBER: _builtins.int
     CHOOSE_LINE_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
@@ -532,6 +858,7 @@ class NoLimiteMove(_message.Message):
     TAKE_CARD_FIELD_NUMBER: _builtins.int
     READY_FIELD_NUMBER: _builtins.int
     CHALLENGE_FIELD_NUMBER: _builtins.int
+    RULE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def roll(self) -> Global___NoLimiteMove.Roll: ...
     @_builtins.property
@@ -548,6 +875,8 @@ class NoLimiteMove(_message.Message):
     def ready(self) -> Global___NoLimiteMove.Ready: ...
     @_builtins.property
     def challenge(self) -> Global___NoLimiteMove.Challenge: ...
+    @_builtins.property
+    def rule(self) -> Global___NoLimiteMove.Rule: ...
     def __init__(
         self,
         *,
@@ -559,12 +888,13 @@ class NoLimiteMove(_message.Message):
         take_card: Global___NoLimiteMove.TakeCard | None = ...,
         ready: Global___NoLimiteMove.Ready | None = ...,
         challenge: Global___NoLimiteMove.Challenge | None = ...,
+        rule: Global___NoLimiteMove.Rule | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "take_card", b"take_card"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "take_card", b"take_card"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["roll", "choose_line", "order", "accept_order", "guess", "take_card", "ready", "challenge"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["roll", "choose_line", "order", "accept_order", "guess", "take_card", "ready", "challenge", "rule"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -572,17 +902,515 @@ Global___NoLimiteMove: _TypeAlias = NoLimiteMove  # noqa: Y015
 
 @_typing.final
 class NoLimiteEvent(_message.Message):
-    """Something that happened in No Limite."""
+    """Something that happened in No Limite. Everyone is told, unless the comment says otherwise."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SetUp(_message.Message):
+        """The board is laid out."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SETTINGS_FIELD_NUMBER: _builtins.int
+        MIME_FIELD_NUMBER: _builtins.int
+        ALL_PLAY_SPACES_FIELD_NUMBER: _builtins.int
+        mime: _builtins.bool
+        @_builtins.property
+        def settings(self) -> Global___NoLimiteSettings: ...
+        @_builtins.property
+        def all_play_spaces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            settings: Global___NoLimiteSettings | None = ...,
+            mime: _builtins.bool = ...,
+            all_play_spaces: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["all_play_spaces", b"all_play_spaces", "mime", b"mime", "settings", b"settings"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CardsDrawn(_message.Message):
+        """The ROLL phase began, with a card from each pile."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteCard]: ...
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[Global___NoLimiteCard] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LinedUp(_message.Message):
+        """Who plays this round. It comes again if someone's going or coming changes that."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TURN_FIELD_NUMBER: _builtins.int
+        ALL_PLAY_FIELD_NUMBER: _builtins.int
+        DRAWER_SEATS_FIELD_NUMBER: _builtins.int
+        LEAD_SEAT_FIELD_NUMBER: _builtins.int
+        ROLLER_SEAT_FIELD_NUMBER: _builtins.int
+        turn: _builtins.int
+        all_play: _builtins.bool
+        lead_seat: _builtins.int
+        roller_seat: _builtins.int
+        @_builtins.property
+        def drawer_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            turn: _builtins.int = ...,
+            all_play: _builtins.bool = ...,
+            drawer_seats: _abc.Iterable[_builtins.int] | None = ...,
+            lead_seat: _builtins.int = ...,
+            roller_seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["all_play", b"all_play", "drawer_seats", b"drawer_seats", "lead_seat", b"lead_seat", "roller_seat", b"roller_seat", "turn", b"turn"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Rolled(_message.Message):
+        """The die was rolled. On the wildcard, the WILDCARD phase began; otherwise `line_named` follows."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        COLOUR_FIELD_NUMBER: _builtins.int
+        WILDCARD_FIELD_NUMBER: _builtins.int
+        colour: Global___LineColour.ValueType
+        wildcard: _builtins.bool
+        def __init__(
+            self,
+            *,
+            colour: Global___LineColour.ValueType = ...,
+            wildcard: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["colour", b"colour", "wildcard", b"wildcard"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LinesDealt(_message.Message):
+        """The lines that the roll uncovered, as indexes into the deck. Nobody is told."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LINES_FIELD_NUMBER: _builtins.int
+        RETURNED_WORDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteHidden.Line]: ...
+        @_builtins.property
+        def returned_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Seen words that went back first, because their pile had run out."""
+
+        def __init__(
+            self,
+            *,
+            lines: _abc.Iterable[Global___NoLimiteHidden.Line] | None = ...,
+            returned_words: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "returned_words", b"returned_words"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LinesShown(_message.Message):
+        """The wildcard's five lines. Only that seat, the lead drawer, is told."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        LINES_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        @_builtins.property
+        def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteLine]: ...
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            lines: _abc.Iterable[Global___NoLimiteLine] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["lines", b"lines", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LineNamed(_message.Message):
+        """The die, the lead drawer or a time-out named the line, and the ORDER phase began."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LINE_FIELD_NUMBER: _builtins.int
+        line: _builtins.int
+        def __init__(
+            self,
+            *,
+            line: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["line", b"line"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class WordsShown(_message.Message):
+        """The three words, in the order Action, Object, Mix. Only those seats, the drawers, are told."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEATS_FIELD_NUMBER: _builtins.int
+        WORDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        @_builtins.property
+        def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            seats: _abc.Iterable[_builtins.int] | None = ...,
+            words: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seats", b"seats", "words", b"words"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class OrderProposed(_message.Message):
+        """The lead drawer proposed the first round's order. Earlier acceptances no longer count."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class OrderAccepted(_message.Message):
+        """A drawer accepted the proposed order."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class TimerStarted(_message.Message):
+        """The DRAW phase began."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        STARTED_MS_FIELD_NUMBER: _builtins.int
+        started_ms: _builtins.int
+        """On the game clock."""
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """For each slot: 0 for the Action card, 1 for Object, 2 for Mix."""
+
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[_builtins.int] | None = ...,
+            started_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards", "started_ms", b"started_ms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class GuessWasClose(_message.Message):
+        """A wrong guess was close. Only that seat is told."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        GUESS_ID_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        guess_id: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            guess_id: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["guess_id", b"guess_id", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CardWon(_message.Message):
+        """A team took a card off the timer."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SLOT_FIELD_NUMBER: _builtins.int
+        TEAM_FIELD_NUMBER: _builtins.int
+        SEAT_FIELD_NUMBER: _builtins.int
+        WORD_FIELD_NUMBER: _builtins.int
+        AT_MS_FIELD_NUMBER: _builtins.int
+        CLAIM_ID_FIELD_NUMBER: _builtins.int
+        slot: _builtins.int
+        team: _builtins.int
+        seat: _builtins.int
+        """The guesser, or in spoken play the drawer."""
+        word: _builtins.str
+        at_ms: _builtins.int
+        """Counted from the timer's start."""
+        claim_id: _builtins.int
+        def __init__(
+            self,
+            *,
+            slot: _builtins.int = ...,
+            team: _builtins.int = ...,
+            seat: _builtins.int = ...,
+            word: _builtins.str = ...,
+            at_ms: _builtins.int = ...,
+            claim_id: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "claim_id", b"claim_id", "seat", b"seat", "slot", b"slot", "team", b"team", "word", b"word"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CardFell(_message.Message):
+        """A card fell: at its slot's time, or sooner if no team was left to play for it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SLOT_FIELD_NUMBER: _builtins.int
+        AT_MS_FIELD_NUMBER: _builtins.int
+        slot: _builtins.int
+        at_ms: _builtins.int
+        """Counted from the timer's start."""
+        def __init__(
+            self,
+            *,
+            slot: _builtins.int = ...,
+            at_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "slot", b"slot"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Revealed(_message.Message):
+        """The REVIEW phase began."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        WORDS_FIELD_NUMBER: _builtins.int
+        GUESSES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """By slot."""
+
+        @_builtins.property
+        def guesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteGuess]:
+            """After an ALL PLAY round: all of its guesses, in the order made."""
+
+        def __init__(
+            self,
+            *,
+            words: _abc.Iterable[_builtins.str] | None = ...,
+            guesses: _abc.Iterable[Global___NoLimiteGuess] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["guesses", b"guesses", "words", b"words"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Readied(_message.Message):
+        """A seat is ready."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Challenged(_message.Message):
+        """A seat holds the review, and nobody is ready any more."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SET_UP_FIELD_NUMBER: _builtins.int
+    CARDS_DRAWN_FIELD_NUMBER: _builtins.int
+    LINED_UP_FIELD_NUMBER: _builtins.int
+    ROLLED_FIELD_NUMBER: _builtins.int
+    LINES_DEALT_FIELD_NUMBER: _builtins.int
+    LINES_SHOWN_FIELD_NUMBER: _builtins.int
+    LINE_NAMED_FIELD_NUMBER: _builtins.int
+    WORDS_SHOWN_FIELD_NUMBER: _builtins.int
+    ORDER_PROPOSED_FIELD_NUMBER: _builtins.int
+    ORDER_ACCEPTED_FIELD_NUMBER: _builtins.int
+    TIMER_STARTED_FIELD_NUMBER: _builtins.int
+    GUESSED_FIELD_NUMBER: _builtins.int
+    TEAM_GUESSED_FIELD_NUMBER: _builtins.int
+    GUESS_WAS_CLOSE_FIELD_NUMBER: _builtins.int
+    CARD_WON_FIELD_NUMBER: _builtins.int
+    CARD_FELL_FIELD_NUMBER: _builtins.int
+    REVEALED_FIELD_NUMBER: _builtins.int
+    READIED_FIELD_NUMBER: _builtins.int
+    CHALLENGED_FIELD_NUMBER: _builtins.int
+    RULED_FIELD_NUMBER: _builtins.int
+    ROUND_ENDED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def set_up(self) -> Global___NoLimiteEvent.SetUp: ...
+    @_builtins.property
+    def cards_drawn(self) -> Global___NoLimiteEvent.CardsDrawn: ...
+    @_builtins.property
+    def lined_up(self) -> Global___NoLimiteEvent.LinedUp: ...
+    @_builtins.property
+    def rolled(self) -> Global___NoLimiteEvent.Rolled: ...
+    @_builtins.property
+    def lines_dealt(self) -> Global___NoLimiteEvent.LinesDealt: ...
+    @_builtins.property
+    def lines_shown(self) -> Global___NoLimiteEvent.LinesShown: ...
+    @_builtins.property
+    def line_named(self) -> Global___NoLimiteEvent.LineNamed: ...
+    @_builtins.property
+    def words_shown(self) -> Global___NoLimiteEvent.WordsShown: ...
+    @_builtins.property
+    def order_proposed(self) -> Global___NoLimiteEvent.OrderProposed: ...
+    @_builtins.property
+    def order_accepted(self) -> Global___NoLimiteEvent.OrderAccepted: ...
+    @_builtins.property
+    def timer_started(self) -> Global___NoLimiteEvent.TimerStarted: ...
+    @_builtins.property
+    def guessed(self) -> Global___NoLimiteGuess:
+        """Any guess of an ordinary round, or a right one in ALL PLAY. After a right one, `card_won` follows."""
+
+    @_builtins.property
+    def team_guessed(self) -> Global___NoLimiteGuess:
+        """A wrong guess in ALL PLAY. Only the guesser's team is told."""
+
+    @_builtins.property
+    def guess_was_close(self) -> Global___NoLimiteEvent.GuessWasClose: ...
+    @_builtins.property
+    def card_won(self) -> Global___NoLimiteEvent.CardWon: ...
+    @_builtins.property
+    def card_fell(self) -> Global___NoLimiteEvent.CardFell: ...
+    @_builtins.property
+    def revealed(self) -> Global___NoLimiteEvent.Revealed: ...
+    @_builtins.property
+    def readied(self) -> Global___NoLimiteEvent.Readied: ...
+    @_builtins.property
+    def challenged(self) -> Global___NoLimiteEvent.Challenged: ...
+    @_builtins.property
+    def ruled(self) -> Global___NoLimiteRuling: ...
+    @_builtins.property
+    def round_ended(self) -> Global___NoLimiteResult:
+        """The review is over. The table's `round_scored` follows, and moves the pawns."""
+
     def __init__(
         self,
+        *,
+        set_up: Global___NoLimiteEvent.SetUp | None = ...,
+        cards_drawn: Global___NoLimiteEvent.CardsDrawn | None = ...,
+        lined_up: Global___NoLimiteEvent.LinedUp | None = ...,
+        rolled: Global___NoLimiteEvent.Rolled | None = ...,
+        lines_dealt: Global___NoLimiteEvent.LinesDealt | None = ...,
+        lines_shown: Global___NoLimiteEvent.LinesShown | None = ...,
+        line_named: Global___NoLimiteEvent.LineNamed | None = ...,
+        words_shown: Global___NoLimiteEvent.WordsShown | None = ...,
+        order_proposed: Global___NoLimiteEvent.OrderProposed | None = ...,
+        order_accepted: Global___NoLimiteEvent.OrderAccepted | None = ...,
+        timer_started: Global___NoLimiteEvent.TimerStarted | None = ...,
+        guessed: Global___NoLimiteGuess | None = ...,
+        team_guessed: Global___NoLimiteGuess | None = ...,
+        guess_was_close: Global___NoLimiteEvent.GuessWasClose | None = ...,
+        card_won: Global___NoLimiteEvent.CardWon | None = ...,
+        card_fell: Global___NoLimiteEvent.CardFell | None = ...,
+        revealed: Global___NoLimiteEvent.Revealed | None = ...,
+        readied: Global___NoLimiteEvent.Readied | None = ...,
+        challenged: Global___NoLimiteEvent.Challenged | None = ...,
+        ruled: Global___NoLimiteRuling | None = ...,
+        round_ended: Global___NoLimiteResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "words_shown", b"words_shown"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "words_shown", b"words_shown"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_up", "cards_drawn", "lined_up", "rolled", "lines_dealt", "lines_shown", "line_named", "words_shown", "order_proposed", "order_accepted", "timer_started", "guessed", "team_guessed", "guess_was_close", "card_won", "card_fell", "revealed", "readied", "challenged", "ruled", "round_ended"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___NoLimiteEvent: _TypeAlias = NoLimiteEvent  # noqa: Y015

@@ -1,0 +1,117 @@
+"""A deck sorted into the three piles. A word is its index in the deck."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+from weakref import WeakKeyDictionary
+
+from inktable.decks.deck import Deck
+from inktable.refusal import Refusal
+from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Category, Precision
+
+CATEGORIES = (CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX)
+VALUES = (1, 2, 3)
+WORDS_NEEDED = 30
+
+_DEFAULT_VALUE = 2
+
+Line = tuple[int, int, int]
+Distinct = Callable[[int, int], bool]
+
+
+@dataclass(frozen=True)
+class Pile:
+    words: frozenset[int]
+    by_value: dict[int, list[int]]
+
+
+@dataclass(frozen=True)
+class Piles:
+    # In the order of `CATEGORIES`.
+    piles: tuple[Pile, ...]
+    # Three words that the judge tells apart at any precision, for a deal that finds no others.
+    spare_line: Line
+
+
+_PILES: WeakKeyDictionary[Deck, Piles] = WeakKeyDictionary()
+
+
+def piles_of(deck: Deck) -> Piles:
+    """Refuses a deck that cannot be dealt."""
+    if deck not in _PILES:
+        words = _sort_into_piles(deck)
+        _PILES[deck] = Piles(tuple(_pile(deck, each) for each in words), _spare_line(deck, words))
+    return _PILES[deck]
+
+
+def check_deck(deck: Deck) -> None:
+    piles_of(deck)
+
+
+def category_name(category: Category.ValueType) -> str:
+    return Category.Name(category).removeprefix("CATEGORY_").lower()
+
+
+def distinct_to_judge(deck: Deck, precision: Precision) -> Distinct:
+    words = deck.message.words
+    return cache(lambda a, b: a != b and not deck.judge.confusable(words[a], words[b], precision))
+
+
+def first_line(options: Sequence[Sequence[int]], distinct: Distinct) -> Line | None:
+    """The first three distinct words, one from each of three lists."""
+    for first in options[0]:
+        for second in (word for word in options[1] if distinct(first, word)):
+            for third in options[2]:
+                if distinct(first, third) and distinct(second, third):
+                    return first, second, third
+    return None
+
+
+def _sort_into_piles(deck: Deck) -> list[list[int]]:
+    piles: dict[int, list[int]] = {category: [] for category in CATEGORIES}
+    loose: list[int] = []
+    for word in _different_words(deck):
+        piles.get(deck.message.words[word].category, loose).append(word)
+    _spread(loose, list(piles.values()))
+    if empty := [pile for pile in piles.values() if not pile]:
+        largest = max(piles.values(), key=len)
+        shared = largest.copy()
+        largest.clear()
+        _spread(shared, [largest, *empty])
+    return list(piles.values())
+
+
+def _different_words(deck: Deck) -> list[int]:
+    """A word that the deck has twice counts where it comes first."""
+    first: dict[str, int] = {}
+    for index, word in enumerate(deck.message.words):
+        if key := deck.judge.key(word.text):
+            first.setdefault(key, index)
+    if len(first) < WORDS_NEEDED:
+        message = f"No Limite needs a deck of {WORDS_NEEDED} different words, and this one has {len(first)}."
+        raise Refusal("DECK_UNSUITABLE", message, needed=WORDS_NEEDED, found=len(first))
+    return list(first.values())
+
+
+def _spread(words: Iterable[int], piles: list[list[int]]) -> None:
+    for word in words:
+        min(piles, key=len).append(word)
+
+
+def _pile(deck: Deck, words: list[int]) -> Pile:
+    by_value: dict[int, list[int]] = {value: [] for value in VALUES}
+    for word in words:
+        by_value.get(deck.message.words[word].points, by_value[_DEFAULT_VALUE]).append(word)
+    return Pile(frozenset(words), by_value)
+
+
+def _spare_line(deck: Deck, piles: list[list[int]]) -> Line:
+    """Looks at no more than 30 evenly spaced words of each pile, and takes one from each if it can."""
+    distinct = distinct_to_judge(deck, Precision())
+    samples = [pile[:: 1 + (len(pile) - 1) // WORDS_NEEDED] for pile in piles]
+    line = first_line(samples, distinct) or first_line([list(chain(*samples))] * len(piles), distinct)
+    if line is None:
+        message = f"No Limite needs a deck of {WORDS_NEEDED} different words, and in this one they pass for each other."
+        raise Refusal("DECK_UNSUITABLE", message, needed=WORDS_NEEDED)
+    return line

@@ -1,0 +1,24 @@
+"""No Limite as the engine sees it."""
+
+from inktable.engine.rules import Rules
+from inktable.games.no_limite import events, moves, piles, rounds, scoring, setup, sheet, teams
+
+NO_LIMITE = Rules(
+    field="no_limite",
+    ruleset_version=1,
+    default_deck="no-limite-en",
+    settle_settings=setup.settle_settings,
+    team_count=lambda settings: settings.no_limite.teams,
+    check_sides=setup.check_sides,
+    check_deck=piles.check_deck,
+    enough=teams.enough,
+    set_up=rounds.set_up,
+    begin=rounds.advance,
+    play=moves.play,
+    expire=rounds.expire,
+    advance=rounds.advance,
+    evolve=events.evolve,
+    rank=scoring.rank,
+    sheet=sheet.sheet,
+    describe_round=sheet.describe_round,
+)

@@ -1,0 +1,46 @@
+"""What a round's cards are worth: spaces on the board, the next turn, and perhaps the game."""
+
+from collections import Counter
+
+from inktable.games.no_limite.piles import category_name
+from inktable.v1.game_log_pb2 import GameState
+from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimitePublic, NoLimiteResult
+
+
+def won_cards(public: NoLimitePublic) -> list[NoLimiteCard]:
+    """In the order won."""
+    won = [card for card in public.cards if card.HasField("won_by")]
+    return sorted(won, key=lambda card: (card.won_at_ms, card.claim_id))
+
+
+def score_items(state: GameState, team: int) -> dict[str, int]:
+    public = state.public.no_limite
+    items = {category_name(card.category): card.points for card in won_cards(public) if card.won_by == team}
+    past = state.public.table.sides[team].score + sum(items.values()) - public.settings.last_space
+    return items | {"past_last_space": -past} if past > 0 else items
+
+
+def result(state: GameState) -> NoLimiteResult:
+    """To be asked before the pawns move."""
+    public = state.public.no_limite
+    cards = won_cards(public)
+    if not public.all_play or not cards:
+        return NoLimiteResult()
+    points: Counter[int] = Counter()
+    for card in cards:
+        points[card.won_by] += card.points
+    winner = next(card.won_by for card in cards if points[card.won_by] == max(points.values()))
+    return NoLimiteResult(winner=winner, wins_game=state.public.table.sides[winner].score == public.settings.last_space)
+
+
+def next_turn(public: NoLimitePublic) -> int:
+    last = public.last_result
+    if last.HasField("winner") and not (public.settings.always_pass and last.winner == public.turn):
+        return last.winner
+    return (public.turn + 1) % public.settings.teams
+
+
+def rank(state: GameState, team: int) -> tuple[int, ...]:
+    public = state.public.no_limite
+    won_game = public.last_result.wins_game and public.last_result.winner == team
+    return won_game, state.public.table.sides[team].score, public.cards_won[team]

@@ -1,0 +1,109 @@
+"""No Limite's part of the score sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from inktable.engine.table_events import evolve_table
+from inktable.games.no_limite.events import evolve
+from inktable.games.no_limite.piles import category_name
+from inktable.v1.game_log_pb2 import GameCommit, GameState
+from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimiteRuling
+
+
+def sheet(commits: Sequence[GameCommit]) -> dict[str, Any]:
+    """A round that was never scored is left out."""
+    state, rounds = GameState(), []
+    for commit in commits:
+        state.at_ms = commit.at_ms
+        for event in (logged.event for logged in commit.events):
+            if event.HasField("table"):
+                evolve_table(state, event.table)
+            else:
+                evolve(state, event)
+            if event.table.HasField("round_scored"):
+                rounds.append(_round(state))
+    return {
+        "teams": [list(side.seats) for side in state.public.table.sides],
+        "all_play_spaces": list(state.public.no_limite.all_play_spaces),
+        "rounds": rounds,
+    }
+
+
+def _round(state: GameState) -> dict[str, Any]:
+    table, public = state.public.table, state.public.no_limite
+    drawers = {table.seats[seat].side: seat for seat in public.drawer_seats}
+    return {
+        "turn": public.turn,
+        "all_play": public.all_play,
+        "drawers": [drawers.get(team) for team in range(len(table.sides))],
+        "falls_ms": list(public.settings.falls_ms),
+        "spaces": [side.score for side in table.sides],
+        "cards": [_card(card) for card in public.cards],
+        "winner": public.last_result.winner if public.last_result.HasField("winner") else None,
+        "guesses": [
+            {"id": guess.id, "by": guess.seat, "text": guess.text, "at_ms": guess.at_ms}
+            for guess in state.hidden.no_limite.guesses
+        ],
+        "challenger": public.challenger_seat if public.HasField("challenger_seat") else None,
+        "rulings": [_ruling(state, ruling) for ruling in public.rulings],
+    }
+
+
+def _card(card: NoLimiteCard) -> dict[str, Any]:
+    won = card.HasField("won_by")
+    return {
+        "category": category_name(card.category),
+        "word": card.word,
+        "points": card.points,
+        "won_by": card.won_by if won else None,
+        "at_ms": card.won_at_ms if won else None,
+        "claim_id": card.claim_id if won else None,
+    }
+
+
+def _ruling(state: GameState, ruling: NoLimiteRuling) -> dict[str, Any]:
+    players = [seat.player_id for seat in state.public.table.seats]
+    return {
+        "author": ruling.author_player_id,
+        "author_seat": players.index(ruling.author_player_id) if ruling.author_player_id in players else None,
+        "reason": ruling.reason,
+        "slot": ruling.slot,
+        "awarded_to": ruling.team if ruling.HasField("team") else None,
+    }
+
+
+def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
+    """For people, teams and slots count from 1."""
+    names = sheet["players"]
+    drawers = [f"{names[seat]} for team {team}" for team, seat in enumerate(played["drawers"], 1) if seat is not None]
+    kind = "ALL PLAY" if played["all_play"] else "ordinary"
+    lines = [f"Team {played['turn'] + 1}'s turn, {kind}; drawn by {', '.join(drawers)}"]
+    lines += [_describe_card(names, played, slot) for slot in range(len(played["cards"]))]
+    if played["challenger"] is not None:
+        lines.append(f"Challenged by {names[played['challenger']]}")
+    lines += [_describe_ruling(names, ruling) for ruling in played["rulings"]]
+    if played["winner"] is not None:
+        lines.append(f"Team {played['winner'] + 1} won the round")
+    spaces = ", ".join(f"team {team} on {space}" for team, space in enumerate(played["spaces"], 1))
+    return [*lines, f"Pawns: {spaces}"]
+
+
+def _describe_card(names: list[str], played: dict[str, Any], slot: int) -> str:
+    card = played["cards"][slot]
+    line = f"Slot {slot + 1} (until {_seconds(played['falls_ms'][slot])}): {card['word']}"
+    line += f", {card['category']} {card['points']}"
+    if card["won_by"] is None:
+        return f"{line}; not won"
+    line += f"; team {card['won_by'] + 1} at {_seconds(card['at_ms'])}"
+    guess = next((guess for guess in played["guesses"] if guess["id"] == card["claim_id"]), None)
+    return line if guess is None else f'{line} ({names[guess["by"]]}: "{guess["text"]}")'
+
+
+def _describe_ruling(names: list[str], ruling: dict[str, Any]) -> str:
+    author = (ruling["author"] or "an organizer") if ruling["author_seat"] is None else names[ruling["author_seat"]]
+    decision = "voided" if ruling["awarded_to"] is None else f"awarded to team {ruling['awarded_to'] + 1}"
+    return f"Ruling by {author}: slot {ruling['slot'] + 1} {decision} ({ruling['reason']})"
+
+
+def _seconds(ms: int) -> str:
+    return f"{ms / 1000:g} s"
