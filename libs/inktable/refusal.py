@@ -46,6 +46,11 @@ class Refusal(Exception):
         """The `google.rpc.Code`."""
         return int(_CODES.get(self.reason, code_pb2.FAILED_PRECONDITION))
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether the outcome is unknown, so that the same request should be sent again."""
+        return self.reason in ("UNAVAILABLE", "INTERNAL")
+
     def to_error(self) -> Error:
         Reason.Value(f"REASON_{self.reason}")  # Raises unless the protos tell clients of this reason.
         return Error(code=self.code, reason=self.reason, message=self.message, metadata=self.metadata)

@@ -1,0 +1,1 @@
+"""The lobby service: players, rooms and decks."""

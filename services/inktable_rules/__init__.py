@@ -1,0 +1,1 @@
+"""The rules service: decides each move and appends it to the log."""

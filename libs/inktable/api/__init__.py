@@ -1,0 +1,1 @@
+"""Calls: the table of methods, and gRPC at both ends."""

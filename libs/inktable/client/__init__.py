@@ -1,0 +1,8 @@
+"""The Python SDK. It reconnects, resumes, and sends a request again under the same id until it has an answer."""
+
+from inktable.client import no_limite, pictomania, table
+from inktable.client.client import Client
+from inktable.client.live import Live
+from inktable.refusal import Refusal
+
+__all__ = ["Client", "Live", "Refusal", "no_limite", "pictomania", "table"]

@@ -1,0 +1,1 @@
+"""Keeps logs: load, de-duplicate, decide, append, cache, publish."""

@@ -1,0 +1,1 @@
+"""Archives of finished games, and what can be read from them."""

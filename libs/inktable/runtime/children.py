@@ -7,9 +7,13 @@ import socket
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
+
+import structlog
+
+from inktable.runtime.tasks import Tasks
 
 LOOPBACK = "127.0.0.1"
 STOP_GRACE_S = 10.0
@@ -68,6 +72,26 @@ async def stop(process: subprocess.Popen[bytes], grace_s: float = STOP_GRACE_S) 
     finally:
         process.kill()
         process.wait()
+
+
+@asynccontextmanager
+async def kept_running(
+    name: str, process: subprocess.Popen[bytes], start: Callable[[], Awaitable[subprocess.Popen[bytes]]]
+) -> AsyncIterator[None]:
+    """Starts the process again whenever it exits, at most once a second, and stops it on leaving the block."""
+
+    async def restart_on_exit() -> None:
+        nonlocal process
+        status = await exited(process)
+        structlog.get_logger().error("exited, and is being started again", process=name, status=status)
+        process = await start()
+
+    try:
+        async with Tasks() as tasks:
+            tasks.every(1.0, restart_on_exit)
+            yield
+    finally:
+        await stop(process)
 
 
 def free_port() -> int:

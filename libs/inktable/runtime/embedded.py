@@ -1,5 +1,7 @@
 """Runs a private nats-server and redis-server on loopback, for as long as a block lasts.
 
+One that dies is started again, on the same port and with the same password.
+
 Each keeps NAME.conf, NAME.log and NAME.lock in the data folder. The server itself holds the lock, so a new one cannot
 open the store while one whose parent was killed is still closing it.
 """
@@ -13,7 +15,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from pathlib import Path
 
 from inktable.runtime import binaries
-from inktable.runtime.children import LOOPBACK, free_port, spawn, stop
+from inktable.runtime.children import LOOPBACK, free_port, kept_running, spawn, stop
 from inktable.runtime.errors import StartupError
 from inktable.runtime.locks import file_lock
 from inktable.runtime.recipes import NatsRecipe, Recipe, RedisRecipe
@@ -46,21 +48,21 @@ def embedded_redis(data_dir: Path, binary: Path | None = None) -> AbstractAsyncC
 async def _embedded(kind: type[Recipe], data_dir: Path, chosen: Path | None) -> AsyncIterator[str]:
     binary = await binaries.find(kind.program, chosen)
     try:
-        process, url = await _start_on_free_port(kind, data_dir, binary)
+        process, recipe = await _start_on_free_port(kind, data_dir, binary)
     except OSError as error:
         raise StartupError(f"cannot start {kind.program.name} in {data_dir}: {error.strerror}") from error
-    try:
-        yield url
-    finally:
-        await stop(process)
+    async with kept_running(kind.program.name, process, lambda: _start(recipe, binary)):
+        yield recipe.url()
 
 
-async def _start_on_free_port(kind: type[Recipe], data_dir: Path, binary: Path) -> tuple[subprocess.Popen[bytes], str]:
+async def _start_on_free_port(
+    kind: type[Recipe], data_dir: Path, binary: Path
+) -> tuple[subprocess.Popen[bytes], Recipe]:
     attempts_left = _PORT_ATTEMPTS
     while True:
         recipe = kind(data_dir, port=free_port(), password=secrets.token_hex(24))
         try:
-            return await _start(recipe, binary), recipe.url()
+            return await _start(recipe, binary), recipe
         except _PortTakenError:
             attempts_left -= 1
             if attempts_left == 0:

@@ -166,7 +166,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateTeam(self, request, context):
-        """Picks a team's pawn or drawing order, between games. For the team's players and the host.
+        """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
+        picks another team's pawn, the two swap.
         Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

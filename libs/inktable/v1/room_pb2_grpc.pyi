@@ -58,7 +58,8 @@ class RoomServiceStub:
     Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
     """
     UpdateTeam: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]
-    """Picks a team's pawn or drawing order, between games. For the team's players and the host.
+    """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
+    picks another team's pawn, the two swap.
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _grpc.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]
@@ -100,7 +101,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
     """
     UpdateTeam: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]  # type: ignore[assignment]
-    """Picks a team's pawn or drawing order, between games. For the team's players and the host.
+    """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
+    picks another team's pawn, the two swap.
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _aio.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]  # type: ignore[assignment]
@@ -193,7 +195,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.UpdateTeamRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateTeamResponse, _abc.Awaitable[_room_pb2.UpdateTeamResponse]]:
-        """Picks a team's pawn or drawing order, between games. For the team's players and the host.
+        """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
+        picks another team's pawn, the two swap.
         Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
         """
 

@@ -104,6 +104,21 @@ class RoomCommand(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Start(_message.Message):
+        """Starts a game with the deck that the settings name."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Join(_message.Message):
         """Adds the actor."""
 
@@ -129,7 +144,7 @@ class RoomCommand(_message.Message):
     UPDATE_MEMBER_FIELD_NUMBER: _builtins.int
     UPDATE_TEAM_FIELD_NUMBER: _builtins.int
     PASS_HOST_PLAYER_ID_FIELD_NUMBER: _builtins.int
-    START_WITH_DECK_SHA256_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
     EXPIRE_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
@@ -137,7 +152,6 @@ class RoomCommand(_message.Message):
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
-    start_with_deck_sha256: _builtins.str
     errands_done: _builtins.int
     """The errands up to this number are done."""
     ended_game_id: _builtins.str
@@ -152,6 +166,8 @@ class RoomCommand(_message.Message):
     @_builtins.property
     def update_team(self) -> _room_pb2.TeamChange: ...
     @_builtins.property
+    def start(self) -> Global___RoomCommand.Start: ...
+    @_builtins.property
     def expire(self) -> _log_pb2.Expire: ...
     @_builtins.property
     def presence(self) -> _log_pb2.Presence: ...
@@ -165,17 +181,17 @@ class RoomCommand(_message.Message):
         update_member: _room_pb2.MemberChange | None = ...,
         update_team: _room_pb2.TeamChange | None = ...,
         pass_host_player_id: _builtins.str = ...,
-        start_with_deck_sha256: _builtins.str = ...,
+        start: Global___RoomCommand.Start | None = ...,
         expire: _log_pb2.Expire | None = ...,
         presence: _log_pb2.Presence | None = ...,
         errands_done: _builtins.int = ...,
         ended_game_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start_with_deck_sha256", b"start_with_deck_sha256", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start_with_deck_sha256", b"start_with_deck_sha256", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start_with_deck_sha256", "expire", "presence", "errands_done", "ended_game_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -387,3 +403,31 @@ class RoomState(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RoomState: _TypeAlias = RoomState  # noqa: Y015
+
+@_typing.final
+class RoomChanged(_message.Message):
+    """Published after each append. It can be lost or overtaken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> _room_pb2.Room:
+        """With names."""
+
+    @_builtins.property
+    def removed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        room: _room_pb2.Room | None = ...,
+        removed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["removed_player_ids", b"removed_player_ids", "room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RoomChanged: _TypeAlias = RoomChanged  # noqa: Y015

@@ -1,0 +1,42 @@
+"""Serves handlers over gRPC."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NoReturn
+
+import grpc
+from grpc_status import rpc_status
+
+from inktable.api.codecs import decode_binary
+from inktable.api.handlers import Handlers
+from inktable.api.methods import Method
+from inktable.api.status import to_status
+from inktable.refusal import Refusal
+
+Context = grpc.aio.ServicerContext[bytes, bytes]
+
+
+async def abort(context: Context, refusal: Refusal) -> NoReturn:
+    status: Any = rpc_status.to_status(to_status(refusal))
+    await context.abort(status.code, status.details, status.trailing_metadata)
+
+
+def add_method(server: grpc.aio.Server, method: Method, handler: Any) -> None:
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(method.service, {method.name: handler})])
+
+
+def add_handlers(server: grpc.aio.Server, handlers: Handlers) -> None:
+    for method in handlers.by_path.values():
+        add_method(server, method, grpc.unary_unary_rpc_method_handler(_adapt(handlers, method)))
+
+
+def _adapt(handlers: Handlers, method: Method) -> Callable[[bytes, Context], Awaitable[bytes]]:
+    async def handle(data: bytes, context: Context) -> bytes:
+        metadata: Any = context.invocation_metadata() or ()
+        try:
+            caller = handlers.identify(method, {key: value for key, value in metadata if isinstance(value, str)})
+            response = await handlers.call(caller, decode_binary(method.request_type, data))
+        except Refusal as refusal:
+            await abort(context, refusal)
+        return response.SerializeToString()
+
+    return handle

@@ -1,0 +1,42 @@
+"""A service's handlers, as every transport calls them."""
+
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from google.protobuf.message import Message
+from prometheus_client import Counter, Histogram
+
+from inktable.api.faults import as_refusal
+from inktable.api.methods import BY_REQUEST_TYPE, Method
+from inktable.v1.player_pb2 import Actor
+
+Handler = Callable[[Actor, Any], Awaitable[Message]]
+# Gives the caller that a call's headers prove, or refuses. Header names are in lower case.
+Identify = Callable[[Method, Mapping[str, str]], Actor]
+
+REQUESTS = Counter(
+    "inktable_requests", "Calls, by outcome: OK or a refusal's reason.", ["service", "method", "outcome"]
+)
+DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"])
+
+
+class Handlers:
+    def __init__(self, service: str, identify: Identify, by_request_type: Mapping[type[Message], Handler]) -> None:
+        self._service = service
+        self.identify = identify
+        self._by_method = {BY_REQUEST_TYPE[request_type]: handler for request_type, handler in by_request_type.items()}
+        self.by_path = {method.path: method for method in self._by_method}
+
+    async def call(self, caller: Actor, request: Message) -> Message:
+        """Raises nothing but a `Refusal`."""
+        method, outcome, started = BY_REQUEST_TYPE[type(request)], "OK", time.perf_counter()
+        try:
+            return await self._by_method[method](caller, request)
+        except Exception as error:
+            refusal = as_refusal(error)
+            outcome = refusal.reason
+            raise refusal from None
+        finally:
+            REQUESTS.labels(self._service, method.name, outcome).inc()
+            DURATION.labels(self._service, method.name).observe(time.perf_counter() - started)

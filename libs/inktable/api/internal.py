@@ -1,0 +1,73 @@
+"""Calls between services. They carry the caller in metadata, with a key that only services hold."""
+
+import hmac
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from inktable.api import grpc_client
+from inktable.api.codecs import M
+from inktable.api.grpc_server import add_handlers
+from inktable.api.handlers import Handler, Handlers
+from inktable.api.methods import Method
+from inktable.refusal import Refusal
+from inktable.runtime.keys import derive_key
+from inktable.runtime.settings import Settings
+from inktable.v1.player_pb2 import Actor, Authority
+
+_TIMEOUT_S = 8.0
+
+
+def _service_key(settings: Settings) -> str:
+    return derive_key(settings, "services").hex()
+
+
+def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message], Handler]) -> "partial[None]":
+    """Gives the function that adds these handlers to a gRPC server."""
+    key = _service_key(settings).encode()
+
+    def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
+        if not hmac.compare_digest(metadata.get("inktable-key", "").encode(), key):
+            raise Refusal("UNAUTHENTICATED", f"Only a gateway with the same signing key may call the {name} service.")
+        return Actor(player_id=metadata["inktable-player"], authority=Authority.Value(metadata["inktable-authority"]))
+
+    return partial(add_handlers, handlers=Handlers(name, identify, handlers))
+
+
+class Upstream:
+    """Another service."""
+
+    def __init__(self, name: str, channel: grpc.aio.Channel, key: str) -> None:
+        self._name, self._channel, self._key = name, channel, key
+
+    async def forward(self, caller: Actor, request: Message) -> Message:
+        metadata = [
+            ("inktable-key", self._key),
+            ("inktable-player", caller.player_id),
+            ("inktable-authority", Authority.Name(caller.authority)),
+        ]
+        return await grpc_client.call(self._channel, f"The {self._name} service", request, metadata, _TIMEOUT_S)
+
+    async def call(self, caller: Actor, request: Message, response_type: type[M]) -> M:
+        response = await self.forward(caller, request)
+        assert isinstance(response, response_type)
+        return response
+
+    async def is_ready(self) -> bool:
+        stub: Any = HealthStub(self._channel)
+        try:
+            return bool((await stub.Check(HealthCheckRequest(), timeout=1)).status == HealthCheckResponse.SERVING)
+        except grpc.aio.AioRpcError:
+            return False
+
+
+@asynccontextmanager
+async def open_upstream(name: str, settings: Settings) -> AsyncIterator[Upstream]:
+    async with grpc_client.open_channel(settings.required(f"{name}_address")) as channel:
+        yield Upstream(name, channel, _service_key(settings))

@@ -1,0 +1,39 @@
+"""Every RPC, from the service descriptors. A request's type names its method."""
+
+from dataclasses import dataclass
+
+from google.protobuf import message_factory
+from google.protobuf.descriptor import FileDescriptor
+from google.protobuf.message import Message
+
+from inktable.internal.v1 import games_pb2
+from inktable.v1 import chat_pb2, game_pb2, ink_pb2, live_pb2, player_pb2, room_pb2, score_pb2
+
+
+@dataclass(frozen=True)
+class Method:
+    service: str
+    name: str
+    request_type: type[Message]
+    response_type: type[Message]
+
+    @property
+    def path(self) -> str:
+        return f"/{self.service}/{self.name}"
+
+
+def _methods_in(*files: FileDescriptor) -> list[Method]:
+    message_class = message_factory.GetMessageClass
+    return [
+        Method(service.full_name, method.name, message_class(method.input_type), message_class(method.output_type))
+        for file in files
+        for service in file.services_by_name.values()
+        for method in service.methods
+    ]
+
+
+PUBLIC_UNARY = _methods_in(
+    *(module.DESCRIPTOR for module in (chat_pb2, game_pb2, ink_pb2, player_pb2, room_pb2, score_pb2))
+)
+(FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)
+BY_REQUEST_TYPE = {method.request_type: method for method in PUBLIC_UNARY + _methods_in(games_pb2.DESCRIPTOR)}

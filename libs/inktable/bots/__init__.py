@@ -1,0 +1,1 @@
+"""Players built on nothing but the SDK."""

@@ -1,0 +1,131 @@
+"""One player's way to a server."""
+
+import copy
+import uuid
+from collections.abc import AsyncIterator
+from typing import Any, Literal, Self, TypeVar
+from urllib.parse import urlsplit
+
+from google.protobuf.message import Message
+
+from inktable.client.live import Live, OnEvent
+from inktable.client.over_grpc import GrpcTransport
+from inktable.client.over_http import HttpTransport
+from inktable.client.patience import Patience
+from inktable.client.transport import Transport
+from inktable.refusal import Refusal
+from inktable.v1 import game_pb2, room_pb2, score_pb2
+from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
+
+M = TypeVar("M", bound=Message)
+
+
+def check_url(url: str) -> None:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https", "grpc") or not parts.hostname or parts.port == 0:
+        raise ValueError("a server's URL starts with http://, https:// or grpc://, then names a host")
+
+
+class Client:
+    """Use it in `async with`. An `http://` or `https://` URL uses Connect and the WebSocket, and `grpc://` uses gRPC.
+
+    Every call raises `Refusal`. While the server is unavailable a call is sent again, for up to `patience_s`.
+    """
+
+    def __init__(self, url: str, token: str = "", *, patience_s: float = 60.0) -> None:
+        check_url(url)
+        parts = urlsplit(url)
+        self.transport: Transport = GrpcTransport(parts.netloc) if parts.scheme == "grpc" else HttpTransport(url)
+        self.token = token
+        self.patience_s = patience_s
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.transport.close()
+
+    async def call(self, request: Message, response_type: type[M]) -> M:
+        """Any unary call. An empty `request_id` is filled in, and stays the same through every try."""
+        asked: Any = copy.deepcopy(request)
+        if getattr(asked, "request_id", None) == "":
+            asked.request_id = uuid.uuid4().hex
+        patience = Patience(self.patience_s)
+        while True:
+            try:
+                response = await self.transport.call(asked, self.token)
+            except Refusal as refusal:
+                await patience.wait_or_raise(refusal)
+            else:
+                if not isinstance(response, response_type):
+                    raise TypeError(f"this call gives a {type(response).__name__}")
+                return response
+
+    async def pages(self, request: Message, response_type: type[M]) -> AsyncIterator[M]:
+        """Every page of a call that has pages."""
+        asked: Any = copy.deepcopy(request)
+        while True:
+            page: Any = await self.call(asked, response_type)
+            yield page
+            if not page.next_page_token:
+                return
+            asked.page_token = page.next_page_token
+
+    async def sign_in(self, name: str) -> Player:
+        """Becomes a new guest. Keep `token` to be the same player later."""
+        response = await self.call(CreateGuestRequest(name=name), CreateGuestResponse)
+        self.token = response.token
+        return response.player
+
+    async def create_room(
+        self, settings: room_pb2.RoomSettings | Literal["pictomania", "no-limite"], *, spectator: bool = False
+    ) -> room_pb2.Room:
+        if isinstance(settings, str):
+            game: dict[str, Any] = {settings.replace("-", "_"): {}}
+            settings = room_pb2.RoomSettings(game=game_pb2.GameSettings(**game))
+        request = room_pb2.CreateRoomRequest(settings=settings, spectator=spectator)
+        return (await self.call(request, room_pb2.CreateRoomResponse)).room
+
+    async def join_room(self, code: str, *, spectator: bool = False) -> room_pb2.Room:
+        return (
+            await self.call(room_pb2.JoinRoomRequest(code=code, spectator=spectator), room_pb2.JoinRoomResponse)
+        ).room
+
+    async def my_rooms(self) -> list[room_pb2.Room]:
+        pages = self.pages(room_pb2.ListMyRoomsRequest(), room_pb2.ListMyRoomsResponse)
+        return [room async for page in pages for room in page.rooms]
+
+    async def leave_room(self, room_id: str) -> None:
+        await self.call(room_pb2.LeaveRoomRequest(room_id=room_id), room_pb2.LeaveRoomResponse)
+
+    async def remove_player(self, room_id: str, player_id: str) -> room_pb2.Room:
+        request = room_pb2.RemovePlayerRequest(room_id=room_id, player_id=player_id)
+        return (await self.call(request, room_pb2.RemovePlayerResponse)).room
+
+    async def start_game(self, room_id: str) -> str:
+        """Returns the game's id."""
+        return (await self.call(room_pb2.StartGameRequest(room_id=room_id), room_pb2.StartGameResponse)).room.game_id
+
+    async def view(self, game_id: str) -> game_pb2.View:
+        return (await self.call(game_pb2.GetGameRequest(game_id=game_id), game_pb2.GetGameResponse)).view
+
+    async def events(self, game_id: str, after_version: int = 0) -> list[game_pb2.Event]:
+        request = game_pb2.ListEventsRequest(game_id=game_id, after_version=after_version)
+        return [event async for page in self.pages(request, game_pb2.ListEventsResponse) for event in page.events]
+
+    async def scoreboard(self, game_id: str) -> score_pb2.Scoreboard:
+        request = score_pb2.GetScoreboardRequest(game_id=game_id)
+        return (await self.call(request, score_pb2.GetScoreboardResponse)).scoreboard
+
+    async def history(self) -> list[score_pb2.HistoryEntry]:
+        pages = self.pages(score_pb2.ListHistoryRequest(), score_pb2.ListHistoryResponse)
+        return [entry async for page in pages for entry in page.entries]
+
+    async def export(self, game_id: str) -> str:
+        """A finished game's archive."""
+        pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
+        return "".join([page.text async for page in pages])
+
+    def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
+        """Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
+        return Live(self, room_id, on_event)

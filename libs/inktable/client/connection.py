@@ -1,0 +1,104 @@
+"""A live channel that comes back when it is cut, and sends again what had no answer."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from inktable.client.patience import Patience
+from inktable.client.transport import Channel, Transport
+from inktable.refusal import Refusal, unavailable
+from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello
+
+SILENCE_S = 2.5
+
+
+class Connection:
+    def __init__(
+        self,
+        transport: Transport,
+        hello: Hello,
+        receive: Callable[[FollowResponse], Awaitable[None]],
+        patience_s: float,
+    ) -> None:
+        self._transport, self._hello, self._receive, self._patience_s = transport, hello, receive, patience_s
+        self._channel: Channel | None = None
+        self._unanswered: dict[str, tuple[FollowRequest, asyncio.Future[Answer]]] = {}
+        self.failure: BaseException | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._channel is not None
+
+    async def run(self) -> None:
+        """Returns only when it has failed for good, with `failure` set."""
+        patience = Patience(self._patience_s)
+        try:
+            while True:
+                try:
+                    await self._follow(patience)
+                except Refusal as refusal:
+                    await patience.wait_or_raise(unavailable("The server") if refusal.reason == "TOO_SLOW" else refusal)
+        except Exception as error:
+            self.failure = error
+        finally:
+            self.failure = self.failure or RuntimeError("the live channel was closed")
+            for _, answer in self._unanswered.values():
+                if not answer.done():
+                    answer.set_exception(self.failure)
+
+    async def send(self, request: FollowRequest) -> None:
+        """Does nothing while the channel is down."""
+        if self._channel is not None:
+            with suppress(Refusal):
+                # A caller who gives up must not leave half a message written.
+                await asyncio.shield(self._channel.send(request))
+
+    async def ask(self, request: FollowRequest) -> Answer:
+        """Sends a move or a chat message under a new request id, as often as it takes to get an answer."""
+        request_id = uuid.uuid4().hex
+        (request.play if request.HasField("play") else request.chat).request_id = request_id
+        patience = Patience(self._patience_s)
+        try:
+            while self.failure is None:
+                future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+                self._unanswered[request_id] = request, future
+                await self.send(request)
+                if not (answer := await future).HasField("error"):
+                    return answer
+                await patience.wait_or_raise(Refusal.from_error(answer.error))
+            raise self.failure
+        finally:
+            self._unanswered.pop(request_id, None)
+
+    async def _follow(self, patience: Patience) -> None:
+        clock = asyncio.get_running_loop()
+        try:
+            async with asyncio.timeout(SILENCE_S) as silence, self._transport.open_channel() as channel:
+                await channel.send(FollowRequest(hello=self._hello))
+                while True:
+                    silence.reschedule(clock.time() + SILENCE_S)
+                    message = await channel.receive()
+                    if message.HasField("closing"):
+                        raise Refusal.from_error(message.closing)
+                    silence.reschedule(None)
+                    await self._handle(channel, message)
+                    if self._channel is not None and message.WhichOneof("kind") in ("heartbeat", "game"):
+                        patience.reset()
+        except TimeoutError:
+            raise unavailable("The server") from None
+        finally:
+            self._channel = None
+
+    async def _handle(self, channel: Channel, message: FollowResponse) -> None:
+        if message.HasField("answer"):
+            _, future = self._unanswered.get(message.answer.request_id, (None, None))
+            if future is not None and not future.done():
+                future.set_result(message.answer)
+            return
+        if message.HasField("welcome"):
+            self._channel = channel
+            for request, future in list(self._unanswered.values()):
+                if not future.done():
+                    await self.send(request)
+        await self._receive(message)

@@ -1,0 +1,190 @@
+"""A room and its game as they happen."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from typing import TYPE_CHECKING, Self
+
+from inktable import limits
+from inktable.client.connection import Connection
+from inktable.client.pen import Pen, Point, stroke_chunks
+from inktable.engine.table import is_over
+from inktable.ink.drawing import strokes_on
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import Tasks
+from inktable.v1.chat_pb2 import ChatMessage, SendChatRequest
+from inktable.v1.game_pb2 import Event, Move, PlayRequest, PlayResponse, View
+from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse, GameUpdate, Hello
+from inktable.v1.player_pb2 import Player
+from inktable.v1.room_pb2 import Room
+from inktable.v1.table_pb2 import GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, ClockReading
+
+if TYPE_CHECKING:
+    from inktable.client.client import Client
+
+OnEvent = Callable[[Event], None]
+
+
+class Live:
+    """Its attributes are kept current through any number of reconnections. `view` is empty before the first game."""
+
+    def __init__(self, client: "Client", room_id: str, on_event: OnEvent | None) -> None:
+        self.player_id = ""
+        self.room = Room()
+        self.view = View()
+        # The game's, by seat.
+        self.players: list[Player] = []
+        # The latest messages, oldest first.
+        self.chat: list[ChatMessage] = []
+        # This round's, as it arrived. `strokes` makes drawings of it.
+        self.ink: list[InkChunk] = []
+        self._client, self._on_event = client, on_event
+        hello = Hello(token=client.token, room_id=room_id)
+        self._connection = Connection(client.transport, hello, self._receive, client.patience_s)
+        self._pen = Pen(self._connection)
+        self._clock, self._clock_read_at = ClockReading(), 0.0
+        self._changed = asyncio.Event()
+        self._tasks = Tasks()
+
+    async def __aenter__(self) -> Self:
+        self._tasks.spawn(self._connection.run()).add_done_callback(lambda _: self._wake())
+        try:
+            await self.wait_for(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
+        except BaseException:
+            await self._tasks.cancel()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._tasks.cancel()
+
+    @property
+    def is_connected(self) -> bool:
+        return self._connection.is_open
+
+    @property
+    def time_left_ms(self) -> int:
+        """Until the game next acts on its own. The device's date and time play no part."""
+        passed_ms = (time.monotonic() - self._clock_read_at) * 1000 if self._clock.running else 0
+        return max(0, round(self._clock.time_left_ms - passed_ms))
+
+    @property
+    def my_canvas(self) -> int | None:
+        """The id of the canvas that you may draw on now."""
+        table, seat = self.view.public.table, self.view.seat if self.view.HasField("seat") else None
+        mine = (canvas.id for canvas in table.canvases if canvas.pen_seat == seat and canvas.open)
+        return next(mine, None) if table.status == GAME_STATUS_PLAYING else None
+
+    def strokes(self, canvas_id: int) -> list[StrokePart]:
+        return strokes_on(canvas_id, self.ink)
+
+    async def wait_for(self, condition: Callable[[], object]) -> None:
+        """Checks the condition after each message. Raises if the channel fails for good first."""
+        while not condition():
+            if self._connection.failure is not None:
+                raise self._connection.failure
+            await self._changed.wait()
+
+    async def views(self) -> AsyncIterator[View]:
+        """The running game's views, or else the next game's, up to its last. A slow reader skips to the newest."""
+        finished = self.view.game_id if is_over(self.view.public.table) else ""
+        await self.wait_for(lambda: self.view.game_id != finished)
+        view = self.view
+        yield view
+        while not is_over(view.public.table):
+            await self.wait_for(lambda seen=view: self.view is not seen)  # type: ignore[misc]
+            view = self.view if self.view.game_id == view.game_id else await self._client.view(view.game_id)
+            yield view
+
+    async def play(self, move: Move, seen: View | None = None) -> PlayResponse:
+        """Makes a move exactly once, in the game and round of `seen`, by default the current view.
+
+        When it returns, `view` shows the move.
+        """
+        seen = seen or self.view
+        request = PlayRequest(game_id=seen.game_id, move=move)
+        if not move.round and not move.HasField("table"):
+            request.move.round = seen.public.table.round
+        response = (await self._connection.ask(FollowRequest(play=request))).play
+        await self.wait_for(lambda: self.view.game_id != request.game_id or self.view.version >= response.version)
+        return response
+
+    async def say(self, text: str) -> ChatMessage:
+        request = SendChatRequest(room_id=self.room.id, text=text)
+        return (await self._connection.ask(FollowRequest(chat=request))).chat.message
+
+    async def draw(
+        self,
+        canvas_id: int,
+        points: Sequence[Point],
+        *,
+        colour: int = 0x000000,
+        width: int = 24,
+        tool: Tool.ValueType = TOOL_UNSPECIFIED,
+        continues: bool = False,
+    ) -> None:
+        """Draws a stroke, or with `continues` more of the latest. It returns at once; see `ink_stored`."""
+        style = StrokePart(colour=colour, width=width, tool=tool, continues=continues)
+        await self._pen.add(stroke_chunks(canvas_id, points, style))
+
+    async def undo(self, canvas_id: int) -> None:
+        await self._pen.add([InkChunk(canvas_id=canvas_id, undo=InkChunk.Undo())])
+
+    async def clear(self, canvas_id: int) -> None:
+        await self._pen.add([InkChunk(canvas_id=canvas_id, clear=InkChunk.Clear())])
+
+    async def ink_stored(self) -> None:
+        """Waits until all of your ink is stored. Raises the refusal if any was lost since the last call."""
+        await self.wait_for(lambda: self._pen.is_settled)
+        refusal, self._pen.refusal = self._pen.refusal, None
+        if isinstance(refusal, Refusal):
+            raise refusal
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _receive(self, message: FollowResponse) -> None:
+        game_id = self.view.game_id
+        match message.WhichOneof("kind"):
+            case "welcome":
+                self.player_id = message.welcome.player_id
+                self._pen.epoch = max(self._pen.epoch, message.welcome.pen_epoch)
+            case "room" if message.room.version > self.room.version:
+                self.room = message.room
+            case "game":
+                await self._update(message.game)
+            case "tick" if message.tick.game_id == game_id and message.tick.version >= self.view.version:
+                self._clock, self._clock_read_at = message.tick.clock, time.monotonic()
+            case "ink" if message.ink.game_id == game_id:
+                self.ink += message.ink.chunks
+            case "ink_stored" if message.ink_stored.game_id == game_id:
+                self._pen.forget(message.ink_stored.keys)
+            case "ink_refused" if message.ink_refused.game_id == game_id:
+                self._pen.note_refusal(message.ink_refused, self.view.public.table.status == GAME_STATUS_PAUSED)
+            case "chat" if all(known.id != message.chat.id for known in self.chat):
+                self.chat = sorted([*self.chat, message.chat], key=lambda said: said.id)[-limits.CHAT_KEPT_PER_ROOM :]
+        if message.WhichOneof("kind") in ("game", "tick") and self.view.public.table.status != GAME_STATUS_PAUSED:
+            await self._pen.resend()
+        self._wake()
+
+    async def _update(self, update: GameUpdate) -> None:
+        view = update.view
+        version = self.view.version if view.game_id == self.view.game_id else 0
+        if update.players:
+            # The first update on a connection, or of a game. The round's ink follows it.
+            self.players, self.ink = list(update.players), []
+            self._pen.enter(view.game_id)
+        if view.version >= version:
+            self._clock, self._clock_read_at = view.clock, time.monotonic()
+        if view.version <= version:
+            return
+        if self._on_event is not None:
+            missed = update.after_version > version
+            for event in await self._client.events(view.game_id, version) if missed else update.events:
+                if version < event.version <= view.version:
+                    self._on_event(event)
+        if view.public.table.round != self.view.public.table.round:
+            self.ink = []
+        self.view = view

@@ -1,0 +1,57 @@
+"""Native gRPC."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+
+from inktable.api import grpc_client
+from inktable.api.methods import FOLLOW
+from inktable.client.transport import CALL_TIMEOUT_S
+from inktable.refusal import unavailable
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+
+
+class StreamChannel:
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._one_write_at_a_time = asyncio.Lock()
+
+    async def send(self, request: FollowRequest) -> None:
+        try:
+            async with self._one_write_at_a_time:
+                await self._stream.write(request.SerializeToString())
+        except (grpc.aio.AioRpcError, asyncio.InvalidStateError) as error:
+            raise unavailable("The server") from error
+
+    async def receive(self) -> FollowResponse:
+        try:
+            data = await self._stream.read()
+        except grpc.aio.AioRpcError as error:
+            raise grpc_client.refusal_in(error, "The server") from None
+        if data is grpc.aio.EOF:
+            raise unavailable("The server")
+        return FollowResponse.FromString(data)
+
+
+class GrpcTransport:
+    def __init__(self, address: str) -> None:
+        self._channel = grpc_client.open_channel(address)
+
+    async def call(self, request: Message, token: str) -> Message:
+        metadata = [("authorization", f"Bearer {token}")]
+        return await grpc_client.call(self._channel, "The server", request, metadata, CALL_TIMEOUT_S)
+
+    @asynccontextmanager
+    async def open_channel(self) -> AsyncIterator[StreamChannel]:
+        stream: Any = self._channel.stream_stream(FOLLOW.path)()
+        try:
+            yield StreamChannel(stream)
+        finally:
+            stream.cancel()
+
+    async def close(self) -> None:
+        await self._channel.close()

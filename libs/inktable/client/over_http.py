@@ -1,0 +1,73 @@
+"""Connect calls and the WebSocket, both in binary."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+import aiohttp
+from google.protobuf.message import Message
+
+from inktable.api.methods import BY_REQUEST_TYPE
+from inktable.api.status import from_connect_error
+from inktable.client.transport import CALL_TIMEOUT_S
+from inktable.refusal import Refusal, unavailable
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+
+_BINARY = "application/proto"
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except (aiohttp.ClientError, OSError) as error:
+        raise unavailable("The server") from error
+
+
+class WebSocketChannel:
+    def __init__(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        self._socket = socket
+
+    async def send(self, request: FollowRequest) -> None:
+        with _reaching():
+            await self._socket.send_bytes(request.SerializeToString())
+
+    async def receive(self) -> FollowResponse:
+        with _reaching():
+            frame = await self._socket.receive()
+        if frame.type is not aiohttp.WSMsgType.BINARY:
+            raise unavailable("The server")
+        return FollowResponse.FromString(frame.data)
+
+
+class HttpTransport:
+    def __init__(self, url: str) -> None:
+        self._url = url.rstrip("/")
+        self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=CALL_TIMEOUT_S))
+
+    async def call(self, request: Message, token: str) -> Message:
+        method = BY_REQUEST_TYPE[type(request)]
+        headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
+        with _reaching():
+            async with self._session.post(
+                self._url + method.path, data=request.SerializeToString(), headers=headers
+            ) as reply:
+                body = await reply.read()
+        if reply.status == 200 and reply.content_type == _BINARY:
+            return method.response_type.FromString(body)
+        if refusal := from_connect_error(body):
+            raise refusal
+        if reply.status in (429, 502, 503, 504):
+            raise unavailable("The server")
+        raise Refusal("UNKNOWN_METHOD", f"{self._url} is not an Inktable server: it answered HTTP {reply.status}.")
+
+    @asynccontextmanager
+    async def open_channel(self) -> AsyncIterator[WebSocketChannel]:
+        with _reaching():
+            socket = await self._session.ws_connect(f"{self._url}/live", timeout=aiohttp.ClientWSTimeout(ws_close=0.2))
+        try:
+            yield WebSocketChannel(socket)
+        finally:
+            await socket.close()
+
+    async def close(self) -> None:
+        await self._session.close()

@@ -1,0 +1,24 @@
+"""What the SDK needs of a way in. Every failure to reach the server is an UNAVAILABLE refusal."""
+
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from google.protobuf.message import Message
+
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+
+CALL_TIMEOUT_S = 10.0
+
+
+class Channel(Protocol):
+    async def send(self, request: FollowRequest) -> None: ...
+
+    async def receive(self) -> FollowResponse: ...
+
+
+class Transport(Protocol):
+    async def call(self, request: Message, token: str) -> Message: ...
+
+    def open_channel(self) -> AbstractAsyncContextManager[Channel]: ...
+
+    async def close(self) -> None: ...

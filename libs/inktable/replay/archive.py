@@ -1,0 +1,108 @@
+"""The archive format: one `ArchiveLine` a line, in proto3 JSON."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from google.protobuf import json_format
+
+from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.game_log_pb2 import GameCommit
+from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.player_pb2 import Player
+
+FORMAT_VERSION = 1
+MOST_BYTES = 1024**3
+
+_ORDER = ["header", "names", "commit", "ink", "end"]
+
+
+class ArchiveError(Exception):
+    """The file is not a whole archive. The text says where and why."""
+
+
+@dataclass
+class Archive:
+    header: ArchiveLine.Header
+    players: list[Player] = field(default_factory=list)
+    commits: list[GameCommit] = field(default_factory=list)
+    ink: list[InkBatch] = field(default_factory=list)
+
+    @property
+    def end(self) -> ArchiveLine.End:
+        return ArchiveLine.End(names=len(self.players), commits=len(self.commits), ink_batches=len(self.ink))
+
+
+def write_archive(archive: Archive) -> str:
+    lines = [
+        ArchiveLine(header=archive.header),
+        ArchiveLine(names=ArchiveLine.Names(players=archive.players)),
+        *(ArchiveLine(commit=commit) for commit in archive.commits),
+        *(ArchiveLine(ink=batch) for batch in archive.ink),
+        ArchiveLine(end=archive.end),
+    ]
+    # ASCII only, so that no editor or shell can change a word by changing the encoding.
+    return "".join(json.dumps(json_format.MessageToDict(line), separators=(",", ":")) + "\n" for line in lines)
+
+
+def read_archive(path: Path) -> Archive:
+    """Takes gzip, a byte order mark, UTF-16, any line ends and blank lines."""
+    try:
+        with path.open("rb") as file:
+            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise ArchiveError(f"it is over {MOST_BYTES // 1024**2} MiB")
+        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+    except (OSError, EOFError, zlib.error) as error:
+        raise ArchiveError(str(getattr(error, "strerror", None) or error)) from None
+    except UnicodeDecodeError:
+        raise ArchiveError("it is not UTF-8 text") from None
+    return parse_archive(text)
+
+
+def parse_archive(text: str) -> Archive:
+    lines = _messages(io.StringIO(text, newline=None))
+    _, first = next(lines, (0, ArchiveLine()))
+    if not first.HasField("header"):
+        raise ArchiveError("it does not start with an archive's header")
+    archive, previous = Archive(first.header), "header"
+    for number, line in lines:
+        kind = line.WhichOneof("kind")
+        if kind is None or _ORDER.index(kind) < _ORDER.index(previous) + (kind not in ("commit", "ink")):
+            raise ArchiveError(f"line {number} is out of place")
+        previous = kind
+        if kind == "names":
+            archive.players += line.names.players
+        elif kind == "commit":
+            archive.commits.append(line.commit)
+        elif kind == "ink":
+            archive.ink.append(line.ink)
+        elif line.end != archive.end:
+            raise ArchiveError(f"line {number} counts other names, commits or ink than come before it")
+    if previous != "end":
+        raise ArchiveError("it is cut short: the closing line is missing")
+    return archive
+
+
+def _messages(lines: Iterable[str]) -> Iterator[tuple[int, ArchiveLine]]:
+    for number, text in enumerate(lines, 1):
+        if not text.strip():
+            continue
+        try:
+            fields = json.loads(text)
+            if isinstance(header := fields.get("header"), dict):
+                _check_format(header.get("formatVersion", header.get("format_version")))
+            yield number, json_format.ParseDict(fields, ArchiveLine())
+        except (json_format.Error, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+            cause = ascii(str(error).partition("\n")[0][:200])[1:-1].rstrip(".")
+            raise ArchiveError(f"line {number} is not an archive line ({cause})") from None
+
+
+def _check_format(version: object) -> None:
+    if version != FORMAT_VERSION:
+        raise ArchiveError(f"it has format version {version!a}, and this Inktable reads version {FORMAT_VERSION}")

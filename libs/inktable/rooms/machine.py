@@ -1,0 +1,91 @@
+"""A room as a machine: which command goes where, and when the room acts on its own."""
+
+from inktable import limits
+from inktable.engine.machine import Machine
+from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
+from inktable.refusal import Refusal
+from inktable.rooms import games, members, teams
+from inktable.rooms.draft import RoomDraft, check_member, check_not_closed, room_not_found
+from inktable.rooms.events import evolve
+from inktable.v1.log_pb2 import Expire
+from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN
+
+
+class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
+    state_type = RoomState
+    command_type = RoomCommand
+    commit_type = RoomCommit
+    expire = RoomCommand(expire=Expire())
+
+    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: str) -> list[RoomEvent]:
+        """To start a game, `context` is the SHA-256 of the room's deck, which is already stored."""
+        decision = RoomDraft(draft, actor)
+        if command.HasField("create"):
+            _create(decision, command.create)
+        elif not draft.HasField("public"):
+            raise room_not_found()
+        elif actor.authority == AUTHORITY_SERVER:
+            _follow(decision, command)
+        else:
+            _obey(decision, command, context)
+        if decision.room.status != ROOM_STATUS_CLOSED:
+            members.keep_a_host(decision)
+        return decision.events
+
+    def evolve(self, state: RoomState, event: RoomEvent) -> None:
+        evolve(state, event)
+
+    def next_deadline(self, state: RoomState) -> int | None:
+        deserted = state.public.status == ROOM_STATUS_OPEN and all(m.away for m in members.followed(state.public))
+        return state.at_ms + limits.EMPTY_ROOM_MS if deserted else None
+
+
+def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
+    if draft.state.HasField("public"):
+        raise Refusal("ALREADY_DONE", "The room exists.")
+    draft.add(opened=RoomEvent.Opened(room_id=create.room_id, code=create.code, seed=create.seed))
+    games.set_settings(draft, create.settings)
+    members.join(draft, create.spectator)
+
+
+def _obey(draft: RoomDraft, command: RoomCommand, deck_sha256: str) -> None:
+    """A player's command."""
+    kind = command.WhichOneof("kind")
+    if kind == "join":
+        check_not_closed(draft.state)
+    elif not draft.actor.authority:
+        check_member(draft.state, draft.actor.player_id)
+    if kind in ("update_settings", "pass_host_player_id", "start"):
+        draft.check_host()
+    match kind:
+        case "join":
+            members.join(draft, command.join.spectator)
+        case "remove_player_id":
+            members.remove(draft, command.remove_player_id)
+        case "update_settings":
+            games.set_settings(draft, command.update_settings)
+        case "update_member":
+            members.update_member(draft, command.update_member)
+        case "update_team":
+            teams.update_team(draft, command.update_team)
+        case "pass_host_player_id":
+            members.set_host(draft, draft.member(command.pass_host_player_id))
+        case "start":
+            games.start(draft, deck_sha256)
+
+
+def _follow(draft: RoomDraft, command: RoomCommand) -> None:
+    """The server's own command."""
+    match command.WhichOneof("kind"):
+        case "expire":
+            draft.add(status=ROOM_STATUS_CLOSED)
+        case "presence" if draft.room.status != ROOM_STATUS_CLOSED:
+            members.set_presence(draft, command.presence)
+        case "errands_done":
+            games.finish_errands(draft, command.errands_done)
+        case "ended_game_id":
+            games.end_game(draft, command.ended_game_id)
+
+
+ROOMS = RoomMachine()

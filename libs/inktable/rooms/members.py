@@ -1,0 +1,80 @@
+"""Joining, leaving, roles, presence and the host."""
+
+from inktable import limits
+from inktable.engine.machine import SERVER
+from inktable.refusal import Refusal, invalid
+from inktable.rooms.draft import RoomDraft, check_not_removed
+from inktable.rooms.events import member_of
+from inktable.rooms.teams import arrange_teams, move_to_team
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.log_pb2 import Presence
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
+
+
+def followed(room: Room) -> list[Member]:
+    """The members whose presence matters."""
+    return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
+
+
+def join(draft: RoomDraft, spectator: bool) -> None:
+    check_not_removed(draft.state, draft.actor.player_id)
+    if member_of(draft.room, draft.actor.player_id) is None:
+        _check_place(draft, spectator)
+        draft.add(member_set=Member(player_id=draft.actor.player_id, spectator=spectator))
+        arrange_teams(draft)
+
+
+def remove(draft: RoomDraft, player_id: str) -> None:
+    removed = player_id != draft.actor.player_id
+    if removed:
+        draft.check_host()
+    if not draft.member(player_id).spectator:
+        draft.tell_game(draft.actor, GameCommand(remove=GameCommand.Remove(player_id=player_id)))
+    draft.add(member_left={"player_id": player_id, "removed": removed})
+    arrange_teams(draft)
+    if not draft.room.members:
+        draft.add(status=ROOM_STATUS_CLOSED)
+
+
+def update_member(draft: RoomDraft, change: MemberChange) -> None:
+    draft.check_between_games()
+    member = draft.member(change.player_id or draft.actor.player_id)
+    if member.player_id != draft.actor.player_id:
+        draft.check_host()
+        if change.HasField("agrees_to_mime"):
+            raise invalid("agrees_to_mime", "be set by each player for themself")
+    if change.HasField("agrees_to_mime"):
+        draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
+    if change.HasField("spectator") and change.spectator != member.spectator:
+        _check_place(draft, change.spectator)
+        draft.change_member(member, spectator=change.spectator)
+        arrange_teams(draft)
+    if change.HasField("team"):
+        move_to_team(draft, member, change.team)
+
+
+def set_presence(draft: RoomDraft, presence: Presence) -> None:
+    for member in followed(draft.room):
+        if member.player_id in presence.away_player_ids or member.player_id in presence.back_player_ids:
+            draft.change_member(member, away=member.player_id not in presence.back_player_ids)
+
+
+def set_host(draft: RoomDraft, member: Member) -> None:
+    if member.player_id != draft.room.host_player_id:
+        draft.add(host_player_id=member.player_id)
+        draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))
+
+
+def keep_a_host(draft: RoomDraft) -> None:
+    """An absent host gives way to a player who is present. A host who has left gives way to anyone."""
+    host = member_of(draft.room, draft.room.host_player_id)
+    present = [member for member in draft.players if not member.away]
+    heirs = [*present, *draft.players, *draft.room.members] if host is None else present
+    if heirs and (host is None or host.away):
+        set_host(draft, heirs[0])
+
+
+def _check_place(draft: RoomDraft, spectator: bool) -> None:
+    most, who = (limits.SPECTATORS_PER_ROOM, "spectators") if spectator else (limits.PLAYERS_PER_ROOM, "players")
+    if sum(member.spectator == spectator for member in draft.room.members) >= most:
+        raise Refusal("ROOM_FULL", f"The room has {most} {who}, which is the most it takes.", max=most)

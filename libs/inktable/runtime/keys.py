@@ -1,0 +1,37 @@
+"""The signing key: the one thing outside JetStream that cannot be rebuilt."""
+
+import hmac
+import os
+import secrets
+
+from inktable.runtime.errors import StartupError
+from inktable.runtime.settings import Settings
+
+_FILE = "signing.key"
+
+
+def load_signing_key(settings: Settings, *, create: bool = False) -> str:
+    if settings.signing_key is not None:
+        return settings.signing_key
+    path = settings.data_dir / _FILE
+    try:
+        if create and not path.exists():
+            draft = path.with_suffix(".new")
+            with open(draft, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(secrets.token_urlsafe(32) + "\n")
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        key = path.read_bytes().decode("utf-8-sig", errors="replace").strip()
+    except FileNotFoundError:
+        raise StartupError(f"no signing key: set INKTABLE_SIGNING_KEY, or let `inktable serve` make {path}") from None
+    except OSError as error:
+        raise StartupError(f"cannot use the signing key {path}: {error.strerror}") from None
+    if len(key) < 32:
+        raise StartupError(f"the signing key in {path} must have at least 32 characters")
+    return key
+
+
+def derive_key(settings: Settings, purpose: str) -> bytes:
+    """A key for one purpose, which tells nothing of the others."""
+    return hmac.digest(settings.required("signing_key").encode(), purpose.encode(), "sha256")

@@ -1,0 +1,25 @@
+"""Ports and addresses."""
+
+import errno
+import socket
+
+from inktable.runtime.errors import StartupError
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def reachable(host: str) -> str:
+    """A host to connect to, for a server bound to this one."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise StartupError(f"port {port} on {host} is taken; choose another with {flag}") from None
+        cause = str(error.strerror).partition(" (while")[0]
+        raise StartupError(f"cannot listen on {address(host, port)}: {cause}") from None

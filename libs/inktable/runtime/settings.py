@@ -1,0 +1,55 @@
+"""The server's settings. Each is also an `INKTABLE_*` variable; `docs/server.md` describes them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from inktable.runtime.errors import StartupError
+
+ENV_PREFIX = "INKTABLE_"
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: Port = 8080
+    grpc_port: Port = 50051
+    metrics_port: Annotated[int, Field(ge=1, le=65531)] | None = None
+    data_dir: Path = Path("inktable-data")
+    nats_url: str | None = Field(default=None, repr=False)
+    redis_url: str | None = Field(default=None, repr=False)
+    processes: bool = False
+    signing_key: Annotated[str, Field(min_length=32)] | None = Field(default=None, repr=False)
+    nats_server: Path | None = None
+    redis_server: Path | None = None
+    log_level: LogLevel = "info"
+    game_streams: Annotated[int, Field(ge=1, le=64)] = 1
+    lobby_address: str | None = None
+    rules_address: str | None = None
+    scoring_address: str | None = None
+
+    def required(self, name: str) -> str:
+        value = getattr(self, name)
+        if value is None:
+            raise StartupError(f"this service needs {ENV_PREFIX}{name.upper()}")
+        return str(value)
+
+    def as_environment(self) -> dict[str, str]:
+        return {f"{ENV_PREFIX}{name.upper()}": "" if value is None else str(value) for name, value in self}
+
+
+def load_settings(**flags: Any) -> Settings:
+    """A flag that was given beats its variable."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"{ENV_PREFIX}{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
+        raise StartupError(f"{source} is not valid: {problem['msg']}") from None

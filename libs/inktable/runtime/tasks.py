@@ -1,0 +1,75 @@
+"""Background work that is never lost sight of."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Self
+
+import structlog
+
+from inktable.refusal import Refusal
+
+log = structlog.get_logger()
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Tasks:
+    """Holds running tasks, logs their failures, and cancels them on leaving `async with`."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.cancel()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    def every(self, interval_s: float, work: Callable[[], Awaitable[object]]) -> None:
+        """Runs `work` now, and again that long after each run ends, whether or not it failed."""
+
+        async def repeat() -> None:
+            while True:
+                try:
+                    await work()
+                except Exception as error:
+                    _report(work.__qualname__, error)
+                await asyncio.sleep(interval_s)
+
+        self.spawn(repeat())
+
+    async def finish(self, grace_s: float) -> None:
+        if self._running:
+            await asyncio.wait(self._running, timeout=grace_s)
+        await self.cancel()
+
+    async def cancel(self) -> None:
+        # A library's own time-out can swallow a cancellation that arrives in the same instant.
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=0.1)
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()) is not None:
+            _report(getattr(task.get_coro(), "__qualname__", ""), error)
+
+
+def _report(work: str, error: BaseException) -> None:
+    if isinstance(error, Refusal):
+        log.warning("background work refused", work=work, reason=error.reason, cause=error.message)
+    else:
+        log.error("background work failed", work=work, exc_info=error)

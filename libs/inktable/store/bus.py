@@ -1,0 +1,135 @@
+"""Core NATS: messages that are not stored, and can be lost."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from urllib.parse import urlsplit
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from inktable.refusal import Refusal, unavailable
+from inktable.runtime.binaries import NATS_SERVER
+from inktable.runtime.errors import StartupError
+
+log = structlog.get_logger()
+
+_CONNECT_WAIT_S = 5.0
+
+Unsubscribe = Callable[[], Awaitable[None]]
+
+
+class NoResponders(Refusal):
+    def __init__(self) -> None:
+        super().__init__("UNAVAILABLE", "Part of the server is not running. Send the same request again.")
+
+
+@contextmanager
+def reaching_nats() -> Iterator[None]:
+    try:
+        yield
+    except nats.errors.NoRespondersError:
+        raise NoResponders from None
+    except (nats.errors.Error, TimeoutError, OSError) as error:
+        raise unavailable("The log") from error
+
+
+def without_password(url: str) -> str:
+    return url.rpartition("@")[2]
+
+
+class Bus:
+    def __init__(self) -> None:
+        self.client = Client()
+        # Called when messages may have been lost.
+        self.on_loss: list[Callable[[], None]] = []
+        self._last_error: Exception | None = None
+
+    @property
+    def is_connected(self) -> bool:
+        return self.client.is_connected
+
+    async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
+        with suppress(nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError):
+            await self.client.publish(subject, data, reply)
+
+    async def request(self, subject: str, data: bytes, timeout_s: float) -> bytes:
+        with reaching_nats():
+            return (await self.client.request(subject, data, timeout_s)).data
+
+    async def subscribe(self, subject: str, receive: Callable[[str, bytes], None]) -> Unsubscribe:
+        """`receive` gets each message's subject and data."""
+        return await self.subscribe_raw(subject, lambda message: receive(message.subject, message.data))
+
+    async def serve(self, subject: str, receive: Callable[[str, bytes], None]) -> Unsubscribe:
+        """`receive` gets each request's reply subject and data."""
+        return await self.subscribe_raw(subject, lambda message: receive(message.reply, message.data))
+
+    async def subscribe_raw(self, subject: str, receive: Callable[[Msg], None]) -> Unsubscribe:
+        async def deliver(message: Msg) -> None:
+            receive(message)
+
+        with reaching_nats():
+            subscription = await self.client.subscribe(subject, cb=deliver, pending_msgs_limit=65_536)
+
+        async def unsubscribe() -> None:
+            with suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+        return unsubscribe
+
+    async def flush(self) -> None:
+        """Returns once the server has all that was sent, subscriptions included."""
+        with reaching_nats():
+            await self.client.flush(2)
+
+    async def _connect(self, url: str) -> None:
+        try:
+            for server in url.split(","):
+                _ = urlsplit(server).port
+            async with asyncio.timeout(_CONNECT_WAIT_S):
+                await self.client.connect(
+                    url.split(","),
+                    max_reconnect_attempts=-1,
+                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                    ping_interval=2,
+                    max_outstanding_pings=3,
+                    error_cb=self._on_error,
+                    reconnected_cb=self._lose,
+                )
+        except (nats.errors.Error, OSError, ValueError) as error:
+            cause = str(self._last_error or error) or "no answer"
+            raise StartupError(f"cannot connect to NATS at {without_password(url)}: {cause}") from None
+
+    def _check_version(self) -> None:
+        version = self.client.connected_server_version
+        if (version.major, version.minor, version.patch) < NATS_SERVER.oldest:
+            found, needed = f"{version.major}.{version.minor}.{version.patch}", ".".join(map(str, NATS_SERVER.oldest))
+            raise StartupError(f"NATS {found} can lose the order of moves; use {needed} or later")
+
+    async def _on_error(self, error: Exception) -> None:
+        if isinstance(error, nats.errors.SlowConsumerError):
+            await self._lose()
+        elif not isinstance(error, nats.errors.Error | OSError):
+            log.error("message handler failed", exc_info=error)
+        elif self.client.is_connected or (self.client.is_reconnecting and type(error) is not type(self._last_error)):
+            log.warning("NATS error", cause=str(error))
+        self._last_error = error
+
+    async def _lose(self) -> None:
+        for listener in self.on_loss:
+            listener()
+
+
+@asynccontextmanager
+async def connect_bus(url: str) -> AsyncIterator[Bus]:
+    bus = Bus()
+    await bus._connect(url)
+    try:
+        bus._check_version()
+        yield bus
+    finally:
+        with suppress(nats.errors.Error, OSError):
+            await bus.client.close()

@@ -1,0 +1,48 @@
+"""The decks that games have pinned, in an object store under their SHA-256."""
+
+import asyncio
+
+from cachetools import LRUCache
+from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.object_store import ObjectStore
+
+from inktable.decks.deck import Deck
+from inktable.store.bus import Bus, reaching_nats
+from inktable.v1 import deck_pb2
+
+_BUCKET = "inktable_decks"
+_TIMEOUT_S = 5.0
+
+
+class Decks:
+    def __init__(self, bus: Bus) -> None:
+        self._jetstream = bus.client.jetstream()
+        self._stored: LRUCache[str, Deck] = LRUCache(64)
+        self._one_at_a_time = asyncio.Lock()
+
+    async def put(self, deck: Deck) -> None:
+        if deck.sha256 in self._stored:
+            return
+        with reaching_nats():
+            async with asyncio.timeout(_TIMEOUT_S), self._one_at_a_time:
+                bucket = await self._bucket()
+                try:
+                    await bucket.get_info(deck.sha256)
+                except NotFoundError:
+                    await bucket.put(deck.sha256, deck.encoded)
+                self._stored[deck.sha256] = deck
+
+    async def get(self, sha256: str) -> Deck:
+        if sha256 not in self._stored:
+            with reaching_nats():
+                async with asyncio.timeout(_TIMEOUT_S), self._one_at_a_time:
+                    if sha256 not in self._stored:
+                        found = await (await self._bucket()).get(sha256)
+                        self._stored[sha256] = Deck(deck_pb2.Deck.FromString(found.data or b""))
+        return self._stored[sha256]
+
+    async def _bucket(self) -> ObjectStore:
+        try:
+            return await self._jetstream.object_store(_BUCKET)
+        except BucketNotFoundError:
+            return await self._jetstream.create_object_store(_BUCKET)

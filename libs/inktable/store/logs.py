@@ -1,0 +1,60 @@
+"""The logs of one kind, games or rooms: a subject each, over 64 fixed shards."""
+
+import zlib
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.store.records import Records
+from inktable.store.stream import Stream
+
+SHARDS = 64
+
+
+class Logs:
+    def __init__(self, kind: str, streams: Sequence[Stream], marks: Records) -> None:
+        self.kind = kind
+        self.streams = streams
+        # A log is marked from before its first commit until all that follows from its last is done.
+        self.marks = marks
+
+    async def ensure(self) -> None:
+        for number, stream in enumerate(self.streams):
+            await stream.ensure([f"{self.kind}.{shard}.*" for shard in range(number, SHARDS, len(self.streams))])
+
+    async def append(self, log_id: str, entry: LogEntry, after: int) -> int:
+        """`after` is the position of the log's last entry. That check alone keeps a log one legal sequence."""
+        if not after:
+            await self.marks.put(log_id)
+        stream, subject = self._place(log_id)
+        return await stream.append(subject, entry.SerializeToString(), after=after)
+
+    async def read(self, log_id: str, after_version: int = 0, position: int = 0) -> AsyncGenerator[tuple[int, bytes]]:
+        """The commits after a version, each with its entry's position. That version's `position` saves time."""
+        stream, subject = self._place(log_id)
+        last = await stream.last(subject)
+        if last is None:
+            return
+        entry = LogEntry.FromString(last.data)
+        if entry.version - len(entry.commits) <= after_version:
+            for commit in _commits_after(entry, after_version):
+                yield last.position, commit
+            return
+        async with aclosing(stream.read(subject, position)) as messages:
+            async for stored in messages:
+                for commit in _commits_after(LogEntry.FromString(stored.data), after_version):
+                    yield stored.position, commit
+
+    async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
+        """Every new entry in one of `streams`, with its log's id."""
+        async with aclosing(stream.follow("", after)) as messages:
+            async for stored in messages:
+                yield stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data)
+
+    def _place(self, log_id: str) -> tuple[Stream, str]:
+        shard = zlib.crc32(log_id.encode()) % SHARDS
+        return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
+
+
+def _commits_after(entry: LogEntry, version: int) -> Sequence[bytes]:
+    return entry.commits[max(0, len(entry.commits) - (entry.version - version)) :]

@@ -1,0 +1,32 @@
+"""Small values by key, in JetStream."""
+
+from contextlib import suppress
+
+from inktable.store.stream import Conflict, Stored, Stream
+
+
+class Records:
+    def __init__(self, stream: Stream, kind: str) -> None:
+        self._stream = stream
+        self._prefix = f"record.{kind}."
+
+    async def get(self, key: str) -> Stored | None:
+        return await self._stream.last(self._prefix + key)
+
+    async def put(self, key: str, value: bytes = b"", *, after: int | None = None) -> None:
+        """With `after`, raises `Conflict` unless the record is still at that position."""
+        await self._stream.append(self._prefix + key, value, after=after)
+
+    async def claim(self, key: str, value: bytes) -> bytes | None:
+        """Sets the record unless it is set. Returns the value that it then has."""
+        with suppress(Conflict):
+            await self.put(key, value, after=0)
+            return value
+        stored = await self.get(key)
+        return None if stored is None else stored.data
+
+    async def delete(self, key: str) -> None:
+        await self._stream.purge(self._prefix + key)
+
+    async def keys(self, pattern: str = "*") -> list[str]:
+        return [subject.removeprefix(self._prefix) for subject in await self._stream.subjects(self._prefix + pattern)]

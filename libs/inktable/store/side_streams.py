@@ -1,0 +1,70 @@
+"""What is stored beside the logs: ink, chat and results."""
+
+import hashlib
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+
+from inktable.store.stream import Conflict, Stream
+from inktable.v1.chat_pb2 import ChatMessage
+from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.score_pb2 import Scoreboard
+
+
+class Ink:
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def append(self, game_id: str, batch: InkBatch) -> int:
+        return await self._stream.append(f"ink.{game_id}.{batch.round}", batch.SerializeToString())
+
+    async def read(
+        self, game_id: str, round_number: int | None, after: int = 0
+    ) -> AsyncGenerator[tuple[int, InkBatch]]:
+        """The batches of one round, or of all, with their positions."""
+        async with aclosing(
+            self._stream.read(f"ink.{game_id}.{'*' if round_number is None else round_number}", after)
+        ) as messages:
+            async for stored in messages:
+                yield stored.position, InkBatch.FromString(stored.data)
+
+
+class Chat:
+    """A message's id is its position."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def append(self, room_id: str, request_id: str, message: ChatMessage) -> int:
+        once = hashlib.sha256(f"{room_id} {message.author.id} {request_id} {message.text}".encode()).hexdigest()
+        return await self._stream.append(f"chat.{room_id}", message.SerializeToString(), once=once)
+
+    async def read(self, room_id: str, after_id: int = 0) -> list[ChatMessage]:
+        messages = []
+        async for stored in self._stream.read(f"chat.{room_id}", after_id):
+            messages.append(ChatMessage.FromString(stored.data))
+            messages[-1].id = stored.position
+        return messages
+
+
+class Results:
+    """One scoreboard for each finished game. The stream is never trimmed."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def add(self, result: Scoreboard) -> None:
+        """Does nothing if the game has its result."""
+        with suppress(Conflict):
+            await self._stream.append(f"result.{result.game_id}", result.SerializeToString(), after=0)
+
+    async def get(self, game_id: str) -> Scoreboard | None:
+        stored = await self._stream.last(f"result.{game_id}")
+        return None if stored is None else Scoreboard.FromString(stored.data)
+
+    async def last_position(self) -> int:
+        return await self._stream.last_position()
+
+    async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard]]:
+        async with aclosing(self._stream.read("result.*", after)) as messages:
+            async for stored in messages:
+                yield stored.position, Scoreboard.FromString(stored.data)

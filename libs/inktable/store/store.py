@@ -1,0 +1,54 @@
+"""All that JetStream holds, and where."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from inktable import limits
+from inktable.runtime.settings import Settings
+from inktable.store.bus import Bus, connect_bus
+from inktable.store.decks import Decks
+from inktable.store.logs import Logs
+from inktable.store.players import Players
+from inktable.store.records import Records
+from inktable.store.side_streams import Chat, Ink, Results
+from inktable.store.stream import Stream
+
+
+class Store:
+    # Names this history of the logs. Redis keys carry it, so a cache of some other history is never believed.
+    epoch: str
+
+    def __init__(self, bus: Bus, game_streams: int) -> None:
+        self.bus = bus
+        self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "ink", "chat", "result")}
+        games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
+        self.games = Logs("game", games, self.records("live-game"))
+        self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
+        self.players = Players(self.records("player"))
+        self.decks = Decks(bus)
+        self.ink = Ink(self._streams["ink"])
+        self.chat = Chat(self._streams["chat"])
+        self.results = Results(self._streams["result"])
+
+    def records(self, kind: str) -> Records:
+        return Records(self._streams["record"], kind)
+
+    async def ensure(self) -> None:
+        kept = {"record": 1, "chat": limits.CHAT_KEPT_PER_ROOM}
+        for name, stream in self._streams.items():
+            await stream.ensure([f"{name}.>"], kept_per_subject=kept.get(name, -1))
+        await self.games.ensure()
+        await self.rooms.ensure()
+        epoch = None
+        while epoch is None:
+            epoch = await self.records("server").claim("epoch", secrets.token_hex(4).encode())
+        self.epoch = epoch.decode()
+
+
+@asynccontextmanager
+async def open_store(settings: Settings) -> AsyncIterator[Store]:
+    async with connect_bus(settings.required("nats_url")) as bus:
+        store = Store(bus, settings.game_streams)
+        await store.ensure()
+        yield store

@@ -1,0 +1,187 @@
+"""One JetStream stream. Every read is served by its leader, so none is stale."""
+
+import asyncio
+import base64
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, NamedTuple
+
+import structlog
+from nats.aio.msg import Msg
+
+from inktable.refusal import Refusal, unavailable
+from inktable.runtime.errors import StartupError
+from inktable.store.bus import Bus, reaching_nats
+
+log = structlog.get_logger()
+
+_TIMEOUT_S = 2.0
+_PULL_BATCH = 256
+_PULL_WAIT_S = 1.0
+_NS_PER_S = 1_000_000_000
+
+_NO_MESSAGE = 10037
+_NO_STREAM = 10059
+# A wrong last sequence, in its two forms, and a write to the subject still in flight.
+_CONFLICTS = {10071, 10164, 10158}
+
+
+class Conflict(Exception):
+    """The subject's last message is not the expected one. The other may be an earlier try of this very append."""
+
+
+class Stored(NamedTuple):
+    subject: str
+    # The sequence in the stream.
+    position: int
+    data: bytes
+
+
+class Stream:
+    def __init__(self, bus: Bus, name: str) -> None:
+        self._bus = bus
+        self.name = name
+
+    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1) -> None:
+        """Creates the stream if it is missing. Either way it checks what the server really has."""
+        wanted = {
+            "subjects": list(subjects),
+            "storage": "file",
+            "discard": "new",
+            "max_age": 0,
+            "max_msgs_per_subject": kept_per_subject,
+        }
+        try:
+            info = await self._ask("STREAM.INFO", {})
+            if _error_code(info) == _NO_STREAM:
+                info = await self._ask("STREAM.CREATE", {"name": self.name, **wanted})
+        except Refusal:
+            raise StartupError("JetStream is not answering; start nats-server with JetStream on") from None
+        if "error" in info:
+            raise StartupError(f"cannot set up the stream {self.name}: {info['error']['description']}")
+        for key, value in wanted.items():
+            if info["config"].get(key) != value:
+                hint = "; INKTABLE_GAME_STREAMS cannot change once there is a log" if key == "subjects" else ""
+                raise StartupError(f"the stream {self.name} does not have the {key} that Inktable needs{hint}")
+
+    async def append(self, subject: str, data: bytes, *, after: int | None = None, once: str | None = None) -> int:
+        """Returns the new position once it is on disk. If this raises UNAVAILABLE, the message may yet be stored.
+
+        `after` is the position of the subject's last message, or 0 if it has none. A second append with the same `once`
+        within two minutes stores nothing, and gives the first one's position.
+        """
+        headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        if once is not None:
+            headers["Nats-Msg-Id"] = once
+        with reaching_nats():
+            reply = await self._bus.client.request(subject, data, _TIMEOUT_S, headers=headers or None)
+        answer = json.loads(reply.data)
+        if _error_code(answer) in _CONFLICTS:
+            raise Conflict
+        return int(self._checked(answer)["seq"])
+
+    async def last(self, subject: str) -> Stored | None:
+        answer = await self._ask("STREAM.MSG.GET", {"last_by_subj": subject})
+        if _error_code(answer) == _NO_MESSAGE:
+            return None
+        message = self._checked(answer)["message"]
+        return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")))
+
+    async def last_position(self) -> int:
+        return int(self._checked(await self._ask("STREAM.INFO", {}))["state"]["last_seq"])
+
+    async def subjects(self, pattern: str) -> list[str]:
+        found: list[str] = []
+        while True:
+            info = self._checked(await self._ask("STREAM.INFO", {"subjects_filter": pattern, "offset": len(found)}))
+            page = info["state"].get("subjects") or {}
+            found += page
+            if not page or len(found) >= info["total"]:
+                return sorted(found)
+
+    async def purge(self, subject: str) -> None:
+        self._checked(await self._ask("STREAM.PURGE", {"filter": subject}))
+
+    async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
+        """The messages that the subject now has past a position. Close it if you stop early."""
+        async with self._consumer(subject, after) as (name, pending):
+            if not pending:
+                return
+            async with aclosing(self._pull(name)) as messages:
+                async for message in messages:
+                    yield _stored(message)
+                    if not message.metadata.num_pending:
+                        return
+
+    async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
+        """Every message past a position, in order, for ever, whatever happens to the server."""
+        while True:
+            try:
+                async with self._consumer(subject, after) as (name, _), aclosing(self._pull(name)) as messages:
+                    async for message in messages:
+                        stored = _stored(message)
+                        after = stored.position
+                        yield stored
+            except Refusal:
+                await asyncio.sleep(0.25)
+
+    @asynccontextmanager
+    async def _consumer(self, subject: str, after: int) -> AsyncIterator[tuple[str, int]]:
+        config = {
+            "filter_subject": subject,
+            "deliver_policy": "by_start_sequence",
+            "opt_start_seq": after + 1,
+            "ack_policy": "none",
+            "mem_storage": True,
+            "num_replicas": 1,
+            "inactive_threshold": 30 * _NS_PER_S,
+        }
+        info = self._checked(await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}))
+        try:
+            yield info["name"], info["num_pending"]
+        finally:
+            await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{info['name']}", b"", reply="_INBOX.unheard")
+
+    async def _pull(self, consumer: str) -> AsyncGenerator[Msg]:
+        """Raises UNAVAILABLE if the consumer falls silent or a message goes missing."""
+        arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
+        inbox = self._bus.client.new_inbox()
+        unsubscribe = await self._bus.subscribe_raw(inbox, arrived.put_nowait)
+        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(_PULL_WAIT_S * _NS_PER_S)}).encode()
+        delivered = 0
+        try:
+            while True:
+                await self._bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{self.name}.{consumer}", pull, reply=inbox)
+                for _ in range(_PULL_BATCH):
+                    with reaching_nats():
+                        async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
+                            message = await arrived.get()
+                    if not message.reply and (message.headers or {}).get("Status") == "408":
+                        break
+                    delivered += 1
+                    if not message.reply or message.metadata.sequence.consumer != delivered:
+                        raise unavailable("The log")
+                    yield message
+        finally:
+            await unsubscribe()
+
+    async def _ask(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
+        reply = await self._bus.request(f"$JS.API.{action}.{self.name}", json.dumps(request).encode(), _TIMEOUT_S)
+        answer: dict[str, Any] = json.loads(reply)
+        return answer
+
+    def _checked(self, answer: dict[str, Any]) -> dict[str, Any]:
+        if "error" in answer:
+            log.warning("JetStream refused", stream=self.name, cause=answer["error"].get("description"))
+            raise unavailable("The log")
+        return answer
+
+
+def _error_code(answer: dict[str, Any]) -> int | None:
+    code: int | None = answer.get("error", {}).get("err_code")
+    return code
+
+
+def _stored(message: Msg) -> Stored:
+    return Stored(message.subject, message.metadata.sequence.stream, message.data)

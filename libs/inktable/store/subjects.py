@@ -1,0 +1,16 @@
+"""The core NATS subjects. Only ids that the server made go into them."""
+
+SIGHTINGS = "sightings"
+
+
+def news(log_kind: str, log_id: str, topic: str) -> str:
+    """`topic` is "changed", "tick", a game's "ink", a room's "chat", or "*" for all."""
+    return f"news.{log_kind}.{log_id}.{topic}"
+
+
+def announcements(log_kind: str) -> str:
+    return f"replicas.{log_kind}"
+
+
+def commands(log_kind: str, replica_id: str) -> str:
+    return f"commands.{log_kind}.{replica_id}"

@@ -1,0 +1,3 @@
+from inktable_cli.main import main
+
+main()

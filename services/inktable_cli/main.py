@@ -1,0 +1,148 @@
+"""The commands and their flags. Each imports its work only when it runs, so that the others start quickly."""
+
+import json
+import os
+import sys
+from enum import StrEnum
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inktable.runtime.errors import StartupError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Read the archive of a finished game.")
+app.add_typer(replay, name="replay")
+
+
+class ServiceName(StrEnum):
+    gateway = "gateway"
+    lobby = "lobby"
+    rules = "rules"
+    timer = "timer"
+    scoring = "scoring"
+
+
+class GameName(StrEnum):
+    pictomania = "pictomania"
+    no_limite = "no-limite"
+
+
+Host = Annotated[str | None, typer.Option(metavar="H", help="The address to bind.  [default: 127.0.0.1]")]
+Port = Annotated[
+    int | None, typer.Option(metavar="N", help="For Connect, the WebSocket, /healthz and /readyz.  [default: 8080]")
+]
+GrpcPort = Annotated[int | None, typer.Option(metavar="N", help="For gRPC.  [default: 50051]")]
+MetricsPort = Annotated[int | None, typer.Option(metavar="N", help="Serve Prometheus metrics on this port.")]
+DataDir = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="For the log and the signing key.  [default: inktable-data]")
+]
+NatsUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this NATS server, with JetStream.")]
+RedisUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this Redis server.")]
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"inktable {version('inktable')}")
+        raise typer.Exit
+
+
+@app.callback()
+def inktable(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A game server for Pictomania and Imagem & Ação: No Limite."""
+
+
+@app.command()
+def serve(
+    host: Host = None,
+    port: Port = None,
+    grpc_port: GrpcPort = None,
+    metrics_port: MetricsPort = None,
+    data_dir: DataDir = None,
+    nats_url: NatsUrl = None,
+    redis_url: RedisUrl = None,
+    processes: Annotated[bool, typer.Option("--processes", help="Give each service its own process.")] = False,
+) -> None:
+    """Run the whole server. It starts its own NATS and Redis unless it is given some.
+
+    Each flag is also a variable: --grpc-port is INKTABLE_GRPC_PORT.
+    """
+    flags = locals() | {"processes": processes or None}
+    from inktable.runtime.settings import load_settings
+    from inktable_cli.serve import serve_all
+    from inktable_cli.signals import run_until_stopped
+
+    run_until_stopped(serve_all(load_settings(**flags)))
+
+
+@app.command()
+def service(
+    name: ServiceName,
+    host: Host = None,
+    port: Port = None,
+    grpc_port: GrpcPort = None,
+    metrics_port: MetricsPort = None,
+    data_dir: DataDir = None,
+    nats_url: NatsUrl = None,
+    redis_url: RedisUrl = None,
+) -> None:
+    """Run one service, against NATS and Redis servers that are already running."""
+    flags = locals() | {"name": None}
+    from inktable.runtime.settings import load_settings
+    from inktable_cli.service import serve_one
+    from inktable_cli.signals import run_until_stopped
+
+    run_until_stopped(serve_one(name, load_settings(**flags)))
+
+
+@app.command()
+def demo(
+    game: GameName,
+    players: Annotated[
+        int | None, typer.Option(min=1, max=64, metavar="N", help="In each game.  [default: 4, or 2 a team]")
+    ] = None,
+    teams: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="No Limite only.  [default: 2]")] = None,
+    games: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many, up to 25 at once.")] = 1,
+    server: Annotated[
+        str | None,
+        typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://. By default a temporary one."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each game's archive here.")] = None,
+) -> None:
+    """Have scripted players play whole games on fast clocks."""
+    from inktable_cli.demo import plan_demo, run_demo
+    from inktable_cli.signals import run_until_stopped
+
+    all_won = run_until_stopped(run_demo(plan_demo(game, players, teams, games), server, out))
+    raise typer.Exit(130 if all_won is None else not all_won)
+
+
+@replay.command()
+def sheet(archive: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Print a game's score sheet."""
+    from inktable.replay.archive import ArchiveError, read_archive
+    from inktable.replay.sheet import score_sheet
+
+    try:
+        fields, lines = score_sheet(read_archive(archive))
+    except ArchiveError as error:
+        raise StartupError(f"cannot read {archive}: {error}") from None
+    text = "\n".join(lines)
+    print(json.dumps(fields) if as_json else "".join(c if c.isprintable() or c == "\n" else "?" for c in text))
+
+
+def main() -> None:
+    # gRPC's core would otherwise write lines of its own among the JSON logs.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="inktable")
+    except StartupError as error:
+        sys.exit(f"inktable: {error}")

@@ -1,0 +1,93 @@
+"""`inktable serve`: all five services, with NATS and Redis if none are given."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from typing import Any
+
+from inktable.runtime.children import LOOPBACK, free_port
+from inktable.runtime.embedded import embedded_nats, embedded_redis
+from inktable.runtime.errors import StartupError
+from inktable.runtime.keys import load_signing_key
+from inktable.runtime.locks import file_lock
+from inktable.runtime.logs import configure_logging
+from inktable.runtime.ports import address, listen, reachable
+from inktable.runtime.settings import Settings
+from inktable.store.live import open_live
+from inktable.store.store import open_store
+from inktable_cli.processes import in_processes, until_ready
+from inktable_cli.service import run_service, serve_metrics
+
+# They start in this order and stop in the reverse, so the door opens last and closes first.
+SERVICES = ("rules", "lobby", "scoring", "timer", "gateway")
+
+
+async def serve_all(settings: Settings) -> None:
+    configure_logging(settings.log_level)
+    settings = _with_free_ports(settings)
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(_data_folder(settings))
+        given: dict[str, Any] = {"signing_key": load_signing_key(settings, create=True)}
+        if settings.nats_url is None:
+            given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
+        if settings.redis_url is None:
+            given["redis_url"] = await stack.enter_async_context(
+                embedded_redis(settings.data_dir, settings.redis_server)
+            )
+        settings = settings.model_copy(update=given)
+        plans = _plan(settings)
+        if settings.processes:
+            # Whatever is wrong with NATS or Redis is then said once, and not by each process.
+            async with open_store(settings) as store, open_live(settings.required("redis_url"), store.epoch):
+                pass
+            await stack.enter_async_context(in_processes(plans))
+        else:
+            serve_metrics(settings)
+            for name, plan in plans.items():
+                await stack.enter_async_context(run_service(name, plan))
+            await until_ready(plans["gateway"])
+        host = reachable(settings.host)
+        http, grpc = address(host, settings.port), address(host, settings.grpc_port)
+        print(f"Inktable is ready at http://{http} and grpc://{grpc}", flush=True)
+        await asyncio.Event().wait()
+
+
+def _with_free_ports(settings: Settings) -> Settings:
+    """Refuses a taken port before anything is started, and chooses one for each that is 0."""
+    with ExitStack() as held:
+
+        def check(port: int, flag: str) -> int:
+            return int(held.enter_context(listen(settings.host, port, flag)).getsockname()[1])
+
+        ports = {"port": check(settings.port, "--port"), "grpc_port": check(settings.grpc_port, "--grpc-port")}
+        if settings.metrics_port is not None:
+            for offset in range(len(SERVICES) if settings.processes else 1):
+                check(settings.metrics_port + offset, "--metrics-port")
+    return settings.model_copy(update=ports)
+
+
+@asynccontextmanager
+async def _data_folder(settings: Settings) -> AsyncIterator[None]:
+    folder = settings.data_dir
+    async with AsyncExitStack() as stack:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            busy = f"another server is using the data folder {folder}; choose another with --data-dir"
+            await stack.enter_async_context(file_lock(folder / "inktable.lock", wait_s=0.5, busy=busy))
+        except OSError as error:
+            raise StartupError(f"cannot use the data folder {folder}: {error.strerror}") from None
+        yield
+
+
+def _plan(settings: Settings) -> dict[str, Settings]:
+    """Each service's settings. Only the gateway can be reached from other machines."""
+    own: dict[str, dict[str, Any]] = {
+        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES[:-1]
+    }
+    own["gateway"] = {
+        f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in ("lobby", "rules", "scoring")
+    }
+    if settings.metrics_port is not None:
+        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring")):
+            own[name]["metrics_port"] = settings.metrics_port + offset
+    return {name: settings.model_copy(update=own[name]) for name in SERVICES}

@@ -1,0 +1,108 @@
+"""The public calls. Most are checked here and answered by another service."""
+
+from typing import Any
+
+from google.protobuf.message import Message
+
+from inktable import limits
+from inktable.api.handlers import Handler
+from inktable.api.methods import PUBLIC_UNARY
+from inktable.engine.table import seat_of
+from inktable.engine.views import view_for
+from inktable.fields import check_request_id
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import now_ms
+from inktable.v1.chat_pb2 import ListChatRequest, SendChatRequest
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.game_pb2 import (
+    ExportGameRequest,
+    GetGameRequest,
+    GetGameResponse,
+    ListEventsRequest,
+    PlayRequest,
+    PlayResponse,
+)
+from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse
+from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest
+from inktable_gateway.backend import Backend
+from inktable_gateway.chat import ChatCalls
+from inktable_gateway.feeds import Feeds
+from inktable_gateway.game_feed import GameFeed
+from inktable_gateway.ink import InkCalls
+from inktable_gateway.sightings import Lookout
+from inktable_gateway.tokens import Tokens
+
+
+class Calls:
+    def __init__(self, backend: Backend, tokens: Tokens, feeds: Feeds[GameFeed]) -> None:
+        self._backend = backend
+        self._tokens = tokens
+        self._feeds = feeds
+
+    def handlers(self, ink: InkCalls) -> dict[type[Message], Handler]:
+        backend, chat = self._backend, ChatCalls(self._backend)
+        return {
+            **{m.request_type: backend.lobby.forward for m in PUBLIC_UNARY if m.service == "inktable.v1.RoomService"},
+            CreateGuestRequest: self.create_guest,
+            PlayRequest: self.play,
+            GetGameRequest: self.get_game,
+            ListEventsRequest: self.list_events,
+            ExportGameRequest: self.export_game,
+            GetScoreboardRequest: self.get_scoreboard,
+            ListHistoryRequest: backend.scoring.forward,
+            SendInkRequest: ink.send_ink,
+            ListInkRequest: ink.list_ink,
+            SendChatRequest: chat.send_chat,
+            ListChatRequest: chat.list_chat,
+        }
+
+    async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
+        response = await self._backend.lobby.call(caller, request, CreateGuestResponse)
+        response.token = self._tokens.issue(response.player.id)
+        response.expires_in_seconds = limits.TOKEN_LIFETIME_S
+        return response
+
+    async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
+        check_request_id(request.request_id)
+        reply = await self._backend.games.send(
+            request.game_id, GameCommand(move=request.move), caller, request.request_id
+        )
+        return PlayResponse.FromString(reply.answer)
+
+    async def get_game(self, caller: Actor, request: GetGameRequest) -> GetGameResponse:
+        snapshot = await self._backend.snapshot_for(caller, request.game_id)
+        table = snapshot.public.table
+        players = await self._backend.store.players.get_all(seat.player_id for seat in table.seats)
+        return GetGameResponse(view=view_for(snapshot, seat_of(table, caller.player_id), now_ms()), players=players)
+
+    async def list_events(self, caller: Actor, request: ListEventsRequest) -> Message:
+        await self._backend.snapshot_for(caller, request.game_id)
+        return await self._backend.rules.forward(caller, request)
+
+    async def export_game(self, caller: Actor, request: ExportGameRequest) -> Message:
+        await self._backend.snapshot_for(caller, request.game_id)
+        if (feed := self._feeds.get(request.game_id)) is not None:
+            await feed.ink.writer.flush()
+        return await self._backend.rules.forward(caller, request)
+
+    async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:
+        await self._backend.snapshot_for(caller, request.game_id)
+        return await self._backend.scoring.forward(caller, request)
+
+
+def sighted(handler: Handler, lookout: Lookout) -> Handler:
+    """A unary call that names a room or a game, or opens or joins one, shows that its caller is there."""
+
+    async def handle(caller: Actor, request: Any) -> Message:
+        named = getattr(request, "game_id", "") or getattr(request, "room_id", "")
+        try:
+            response = await handler(caller, request)
+        except Refusal as refusal:
+            if not refusal.reason.endswith("_NOT_FOUND"):
+                lookout.saw_call(named, caller.player_id)
+            raise
+        lookout.saw_call(named or getattr(getattr(response, "room", None), "id", ""), caller.player_id)
+        return response
+
+    return handle

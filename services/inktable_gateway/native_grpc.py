@@ -1,0 +1,51 @@
+"""The public API over native gRPC, with reflection."""
+
+import asyncio
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health
+from grpc_reflection.v1alpha import reflection
+
+from inktable.api.codecs import decode_binary
+from inktable.api.grpc_server import Context, abort, add_handlers, add_method
+from inktable.api.handlers import Handlers
+from inktable.api.methods import FOLLOW, PUBLIC_UNARY
+from inktable.v1.live_pb2 import FollowRequest
+from inktable_gateway.outbox import Outgoing
+from inktable_gateway.sessions import Sessions
+
+
+class StreamLink:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+
+    def is_heard(self) -> bool:
+        """gRPC's own keepalive ends a stream whose client is gone."""
+        return True
+
+    async def receive(self) -> FollowRequest:
+        try:
+            data: Any = await self._context.read()
+        except grpc.aio.BaseError as error:
+            raise ConnectionError from error
+        if data is grpc.aio.EOF:
+            await asyncio.Event().wait()  # A client with nothing more to say may go on listening.
+        return decode_binary(FollowRequest, data)
+
+    async def send(self, message: Outgoing) -> None:
+        try:
+            await self._context.write(message.binary)
+        except grpc.aio.BaseError as error:
+            raise ConnectionError from error
+
+
+def add_public_api(server: grpc.aio.Server, handlers: Handlers, sessions: Sessions) -> None:
+    async def follow(requests: object, context: Context) -> None:
+        if (refusal := await sessions.serve(StreamLink(context))) is not None:
+            await abort(context, refusal)
+
+    add_handlers(server, handlers)
+    add_method(server, FOLLOW, grpc.stream_stream_rpc_method_handler(follow))
+    services = {method.service for method in (*PUBLIC_UNARY, FOLLOW)} | {health.SERVICE_NAME, reflection.SERVICE_NAME}
+    reflection.enable_server_reflection(sorted(services), server)

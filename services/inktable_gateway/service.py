@@ -1,0 +1,63 @@
+"""Puts the gateway together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from inktable.api.handlers import Handlers
+from inktable.api.internal import open_upstream
+from inktable.host.router import Router
+from inktable.runtime.keys import derive_key
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.store import open_store
+from inktable_gateway.backend import Backend
+from inktable_gateway.calls import Calls, sighted
+from inktable_gateway.connect import connect_route
+from inktable_gateway.feeds import Feeds
+from inktable_gateway.game_feed import GameFeed
+from inktable_gateway.ink import InkCalls
+from inktable_gateway.native_grpc import add_public_api
+from inktable_gateway.room_feed import RoomFeed
+from inktable_gateway.session import Gateway
+from inktable_gateway.sessions import Sessions
+from inktable_gateway.sightings import Lookout
+from inktable_gateway.tokens import Tokens
+from inktable_gateway.websocket import websocket_route
+
+
+@asynccontextmanager
+async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
+    async with (
+        open_upstream("lobby", settings) as lobby,
+        open_upstream("rules", settings) as rules,
+        open_upstream("scoring", settings) as scoring,
+        open_store(settings) as store,
+        Tasks() as tasks,
+    ):
+        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring)
+        tokens, lookout = Tokens(derive_key(settings, "tokens")), Lookout(store.bus)
+        rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
+        games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
+        ink = InkCalls(backend, games)
+        calls = Calls(backend, tokens, games).handlers(ink)
+        unary = Handlers("gateway", tokens.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
+        live = Handlers("gateway", tokens.identify, calls)
+        sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
+
+        def mend_ink() -> None:
+            for feed in games.all():
+                tasks.spawn(feed.ink.read_store())
+
+        async def drain() -> None:
+            sessions.close_all()
+            await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
+
+        store.bus.on_loss.append(mend_ink)
+        yield Service(
+            is_ready=backend.is_ready,
+            add_to_grpc=lambda server: add_public_api(server, unary, sessions),
+            routes=[websocket_route(sessions), connect_route(unary)],
+            drain=drain,
+        )

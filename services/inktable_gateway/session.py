@@ -1,0 +1,182 @@
+"""One live connection, whichever transport carries it."""
+
+import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from inktable import limits
+from inktable.api.faults import as_refusal
+from inktable.api.handlers import Handlers
+from inktable.engine.table import is_over
+from inktable.ink.chunks import keys_of
+from inktable.refusal import Refusal, invalid
+from inktable.runtime.tasks import Tasks
+from inktable.v1.chat_pb2 import SendChatRequest
+from inktable.v1.game_pb2 import PlayRequest
+from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
+from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
+from inktable_gateway.backend import Backend
+from inktable_gateway.feeds import Feeds
+from inktable_gateway.game_feed import GameFeed, Viewer
+from inktable_gateway.ink import InkCalls
+from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.room_feed import Listener, RoomFeed
+from inktable_gateway.sightings import Lookout
+from inktable_gateway.tokens import Tokens
+
+_GOODBYE_WAIT_S = 1.0
+
+
+class Link(Protocol):
+    """`receive` and `send` raise `ConnectionError` once the client is gone."""
+
+    async def receive(self) -> FollowRequest:
+        """Raises a `Refusal` for a message that cannot be read."""
+
+    async def send(self, message: Outgoing) -> None: ...
+
+    def is_heard(self) -> bool:
+        """Whether the client has lately shown that it is there."""
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """What all sessions share."""
+
+    backend: Backend
+    tokens: Tokens
+    handlers: Handlers
+    ink: InkCalls
+    rooms: Feeds[RoomFeed]
+    games: Feeds[GameFeed]
+    lookout: Lookout
+
+
+class Session:
+    def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
+        self.outbox = Outbox()
+        self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
+        self._caller = Actor()
+        self._room_id = ""
+        self._game_id = ""
+        self._viewing: asyncio.Task[None] | None = None
+        self._tasks = Tasks()
+        self._requests = Tasks()
+
+    async def run(self) -> Refusal | None:
+        """Returns why the server closed the connection, or None if the client did."""
+        async with self._tasks, self._requests:
+            writing = self._tasks.spawn(self._closing_on_failure(self._write()))
+            self._tasks.spawn(self._closing_on_failure(self._serve()))
+            await self.outbox.closed.wait()
+            await asyncio.wait([writing], timeout=_GOODBYE_WAIT_S)
+        return self.outbox.refusal
+
+    def report_presence(self) -> None:
+        if self._room_id and self._link.is_heard():
+            self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
+
+    async def _closing_on_failure(self, work: Awaitable[None]) -> None:
+        try:
+            await work
+        except ConnectionError:
+            self.outbox.close(None)
+        except Exception as error:
+            self.outbox.close(as_refusal(error))
+
+    async def _write(self) -> None:
+        while (message := await self.outbox.take()) is not None:
+            await self._link.send(message)
+
+    async def _serve(self) -> None:
+        hello = await self._hello()
+        self._caller = self._gateway.tokens.verify(hello.token)
+        async with self._gateway.rooms.use(hello.room_id) as feed:
+            room = await self._gateway.backend.room_for(self._caller, hello.room_id)
+            self._room_id = room.id
+            self.report_presence()
+            await self._gateway.lookout.report()
+            self.outbox.put(Outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
+            listener = Listener(self._caller, self.outbox, self._on_room)
+            try:
+                await feed.add(listener, room)
+                while not self.outbox.closed.is_set():
+                    await self._handle_next()
+            finally:
+                feed.remove(listener)
+
+    async def _hello(self) -> Hello:
+        with suppress(TimeoutError):
+            first = await asyncio.wait_for(self._link.receive(), limits.HELLO_WAIT_S)
+            if first.HasField("hello"):
+                return first.hello
+        raise Refusal("UNAUTHENTICATED", f"Send `hello` first, within {limits.HELLO_WAIT_S:g} seconds.")
+
+    def _on_room(self, room: Room) -> None:
+        if room.game_id != self._game_id:
+            self._game_id = room.game_id
+            if self._viewing is not None:
+                self._viewing.cancel()
+            self._viewing = self._tasks.spawn(self._closing_on_failure(self._view(room.game_id)))
+        # A finished game has no ticks by which to notice that its last change was lost.
+        feed = self._gateway.games.get(room.game_id)
+        if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
+            feed.refresh_soon()
+
+    async def _view(self, game_id: str) -> None:
+        viewer = Viewer(self._caller.player_id, self.outbox)
+        async with self._gateway.games.use(game_id) as feed:
+            feed.add(viewer)
+            try:
+                await self.outbox.closed.wait()
+            finally:
+                feed.remove(viewer)
+
+    async def _handle_next(self) -> None:
+        try:
+            request = await self._link.receive()
+        except Refusal as refusal:
+            self._refuse("", refusal)
+            return
+        match kind := request.WhichOneof("kind"):
+            case "ink":
+                await self._draw(request.ink)
+            case "play" | "chat" if len(self._requests) >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
+                self._refuse(getattr(request, kind).request_id, Refusal("TOO_FAST", "Wait for your earlier answers."))
+            case "play" | "chat":
+                self._requests.spawn(self._answer(kind, getattr(request, kind)))
+            case _:
+                self._refuse("", invalid("kind", "be play, ink or chat once the channel is open"))
+
+    async def _answer(self, kind: str, request: PlayRequest | SendChatRequest) -> None:
+        try:
+            response = await self._gateway.handlers.call(self._caller, request)
+        except Refusal as refusal:
+            self._refuse(request.request_id, refusal)
+        else:
+            self.outbox.put(Outgoing(answer={"request_id": request.request_id, kind: response}))
+
+    def _refuse(self, request_id: str, refusal: Refusal) -> None:
+        self.outbox.put(Outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+
+    async def _draw(self, request: SendInkRequest) -> None:
+        try:
+            await self._gateway.ink.draw(self._caller, request, _InkReceipt(self.outbox, request.game_id))
+        except Refusal as refusal:
+            refused = InkRefused(game_id=request.game_id, keys=keys_of(request.chunks), error=refusal.to_error())
+            self.outbox.put(Outgoing(ink_refused=refused))
+
+
+@dataclass(frozen=True)
+class _InkReceipt:
+    """Equal for one connection and game, so that a batch is acknowledged in one message."""
+
+    outbox: Outbox
+    game_id: str
+
+    def __call__(self, chunks: list[InkChunk]) -> None:
+        self.outbox.put(Outgoing(ink_stored=InkStored(game_id=self.game_id, keys=keys_of(chunks))))

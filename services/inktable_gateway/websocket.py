@@ -1,0 +1,69 @@
+"""The live channel over a WebSocket. The server answers in binary or in JSON, as the first frame was."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from aiohttp import WSMsgType, web
+
+from inktable import limits
+from inktable.api.codecs import decode_binary, decode_json
+from inktable.v1.live_pb2 import FollowRequest
+from inktable_gateway.outbox import Outgoing
+from inktable_gateway.sessions import Sessions
+
+# A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
+_PING_EVERY_S = 1.0
+_HEARD_WITHIN_S = 2.5
+_CLOSE_UNHEARD_AFTER_S = 30.0
+
+
+class WebSocketLink:
+    def __init__(self, socket: web.WebSocketResponse) -> None:
+        self._socket = socket
+        self._binary: bool | None = None
+        self._heard_at = self._pinged_at = time.monotonic()
+
+    def is_heard(self) -> bool:
+        return time.monotonic() - self._heard_at < _HEARD_WITHIN_S
+
+    async def receive(self) -> FollowRequest:
+        while True:
+            frame = await self._socket.receive()
+            self._heard_at = time.monotonic()
+            if frame.type is WSMsgType.PING:
+                await self._socket.pong(frame.data)
+            elif frame.type in (WSMsgType.BINARY, WSMsgType.TEXT):
+                binary = frame.type is WSMsgType.BINARY
+                self._binary = binary if self._binary is None else self._binary
+                return (
+                    decode_binary(FollowRequest, frame.data)
+                    if binary
+                    else decode_json(FollowRequest, frame.data.encode())
+                )
+            elif frame.type is not WSMsgType.PONG:
+                raise ConnectionError
+
+    async def send(self, message: Outgoing) -> None:
+        """Something is sent at least once a second, so the pings need no timer of their own."""
+        await (self._socket.send_bytes(message.binary) if self._binary else self._socket.send_str(message.json))
+        now = time.monotonic()
+        if now - self._heard_at > _CLOSE_UNHEARD_AFTER_S:
+            raise ConnectionError
+        if now - max(self._heard_at, self._pinged_at) > _PING_EVERY_S:
+            self._pinged_at = now
+            await self._socket.ping()
+
+
+def websocket_route(sessions: Sessions) -> web.RouteDef:
+    async def handle(request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(autoping=False, compress=False, max_msg_size=limits.TRANSPORT_BYTES)
+        await socket.prepare(request)
+        await sessions.serve(WebSocketLink(socket))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(socket.close(), 1.0)
+        if request.transport is not None:
+            request.transport.abort()  # Or a client that does not read would keep its buffer for ever.
+        return socket
+
+    return web.get("/live", handle)

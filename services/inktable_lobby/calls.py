@@ -1,0 +1,149 @@
+"""The lobby's calls."""
+
+import hmac
+import secrets
+
+from google.protobuf.message import Message
+
+from inktable import limits
+from inktable.api.handlers import Handler
+from inktable.api.paging import page_of, page_size
+from inktable.engine.chance import SEED_BYTES, Chance
+from inktable.fields import check_request_id, one_line
+from inktable.host.router import Router
+from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.refusal import Refusal, invalid
+from inktable.rooms.draft import check_member
+from inktable.store.store import Store
+from inktable.v1 import room_pb2 as api
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
+from inktable_lobby.decks import deck_for, list_decks
+from inktable_lobby.directory import Directory
+from inktable_lobby.rooms import RoomHost
+
+_NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
+
+
+class Lobby:
+    def __init__(self, store: Store, host: RoomHost, directory: Directory, games: Router, room_key: bytes) -> None:
+        self._store = store
+        self._host = host
+        self._directory = directory
+        self._games = games
+        self._room_key = room_key
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            CreateGuestRequest: self.create_guest,
+            api.CreateRoomRequest: self.create_room,
+            api.JoinRoomRequest: self.join_room,
+            api.GetRoomRequest: self.get_room,
+            api.ListMyRoomsRequest: self.list_my_rooms,
+            api.LeaveRoomRequest: self.leave_room,
+            api.RemovePlayerRequest: self.remove_player,
+            api.UpdateSettingsRequest: self.update_settings,
+            api.UpdateMemberRequest: self.update_member,
+            api.UpdateTeamRequest: self.update_team,
+            api.PassHostRequest: self.pass_host,
+            api.StartGameRequest: self.start_game,
+            api.ListDecksRequest: list_decks,
+        }
+
+    async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
+        name = one_line("name", request.name, limits.NAME_CHARS)
+        player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name)
+        await self._store.players.add(player)
+        return CreateGuestResponse(player=player)
+
+    async def create_room(self, caller: Actor, request: api.CreateRoomRequest) -> api.CreateRoomResponse:
+        """The id, code and seed follow from the request, so a repeat is the same command for the same room."""
+        check_request_id(request.request_id)
+        deck_for(request.settings)
+        seed = hmac.digest(
+            self._room_key, f"{self._store.epoch} {caller.player_id} {request.request_id}".encode(), "sha256"
+        )
+        room_id = Chance(seed, "room").new_id()
+        create = RoomCommand.Create(
+            room_id=room_id,
+            code=await self._directory.claim_code(room_id, Chance(seed, "code")),
+            seed=seed,
+            settings=request.settings,
+            spectator=request.spectator,
+        )
+        await self._directory.note_member(caller.player_id, room_id)
+        return api.CreateRoomResponse(
+            room=await self._change(caller, request.request_id, room_id, RoomCommand(create=create))
+        )
+
+    async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
+        room_id = await self._directory.room_with_code(request.code)
+        await self._directory.note_member(caller.player_id, room_id)
+        command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator))
+        return api.JoinRoomResponse(room=await self._change(caller, request.request_id, room_id, command))
+
+    async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:
+        return api.GetRoomResponse(room=await self._shown_to(caller, await self._host.load(request.room_id)))
+
+    async def list_my_rooms(self, caller: Actor, request: api.ListMyRoomsRequest) -> api.ListMyRoomsResponse:
+        size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
+        room_ids, token = page_of(await self._directory.rooms_of(caller.player_id), request.page_token, size)
+        response = api.ListMyRoomsResponse(next_page_token=token)
+        for room_id in room_ids:
+            try:
+                response.rooms.append(await self._shown_to(caller, await self._host.load(room_id)))
+            except Refusal as refusal:
+                if refusal.reason not in _NOT_YOUR_ROOM:
+                    raise
+        return response
+
+    async def leave_room(self, caller: Actor, request: api.LeaveRoomRequest) -> api.LeaveRoomResponse:
+        await self._submit(caller, request.request_id, request.room_id, RoomCommand(remove_player_id=caller.player_id))
+        return api.LeaveRoomResponse()
+
+    async def remove_player(self, caller: Actor, request: api.RemovePlayerRequest) -> api.RemovePlayerResponse:
+        if request.player_id == caller.player_id:
+            raise invalid("player_id", "name someone else; LeaveRoom is for yourself")
+        command = RoomCommand(remove_player_id=request.player_id)
+        return api.RemovePlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def update_settings(self, caller: Actor, request: api.UpdateSettingsRequest) -> api.UpdateSettingsResponse:
+        deck_for(request.settings)
+        command = RoomCommand(update_settings=request.settings)
+        return api.UpdateSettingsResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def update_member(self, caller: Actor, request: api.UpdateMemberRequest) -> api.UpdateMemberResponse:
+        command = RoomCommand(update_member=request.change)
+        return api.UpdateMemberResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def update_team(self, caller: Actor, request: api.UpdateTeamRequest) -> api.UpdateTeamResponse:
+        command = RoomCommand(update_team=request.change)
+        return api.UpdateTeamResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def pass_host(self, caller: Actor, request: api.PassHostRequest) -> api.PassHostResponse:
+        command = RoomCommand(pass_host_player_id=request.player_id)
+        return api.PassHostResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def start_game(self, caller: Actor, request: api.StartGameRequest) -> api.StartGameResponse:
+        return api.StartGameResponse(
+            room=await self._change(caller, request.request_id, request.room_id, RoomCommand(start=RoomCommand.Start()))
+        )
+
+    async def _change(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> api.Room:
+        return await self._shown_to(caller, await self._submit(caller, request_id, room_id, command))
+
+    async def _submit(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> RoomState:
+        check_request_id(request_id)
+        try:
+            state, _ = await self._host.submit(room_id, caller, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_IN_PROGRESS":
+                raise
+            # Players can see a game end before its room has been told.
+            state = await self._host.finish(room_id, await self._host.load(room_id))
+            await self._games.settle(state.public.game_id)
+            state, _ = await self._host.submit(room_id, caller, request_id, command)
+        return await self._host.finish(room_id, state)
+
+    async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:
+        check_member(state, caller.player_id)
+        return await self._host.view(state)

@@ -1,0 +1,80 @@
+"""The host of rooms."""
+
+from collections.abc import Sequence
+
+from inktable.engine.machine import SERVER
+from inktable.host.host import Host
+from inktable.host.router import Router
+from inktable.host.watch import watch_of
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
+from inktable.refusal import Refusal
+from inktable.rooms.draft import room_not_found
+from inktable.rooms.machine import ROOMS
+from inktable.rooms.members import followed
+from inktable.runtime.tasks import Tasks
+from inktable.store import subjects
+from inktable.store.state_cache import StateCache
+from inktable.store.store import Store
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
+from inktable_lobby.decks import deck_for
+from inktable_lobby.directory import Directory
+
+# The call that logs an errand also runs it. If that is cut off, the timer asks for it this much later.
+_ERRAND_OVERDUE_MS = 200
+
+
+class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
+    def __init__(self, store: Store, cache: StateCache, directory: Directory, games: Router, tasks: Tasks) -> None:
+        super().__init__(ROOMS, store.rooms, cache, tasks)
+        self._store = store
+        self._directory = directory
+        self._games = games
+
+    def not_found(self) -> Refusal:
+        return room_not_found()
+
+    async def context(self, state: RoomState, command: RoomCommand | None) -> str:
+        if command is None or not command.HasField("start") or not state.version:
+            return ""
+        deck = deck_for(state.public.settings)
+        await self._store.decks.put(deck)
+        return deck.sha256
+
+    def watch(self, state: RoomState) -> Watch:
+        room = state.public
+        watch = watch_of(room.id, room.settings.table, followed(room))
+        watch.deadline_ms = state.at_ms + _ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
+        watch.ended = room.status == ROOM_STATUS_CLOSED
+        return watch
+
+    async def view(self, state: RoomState) -> Room:
+        room = Room(version=state.version)
+        room.MergeFrom(state.public)
+        players = await self._store.players.get_all(member.player_id for member in room.members)
+        for member, player in zip(room.members, players, strict=True):
+            member.name = player.name
+        return room
+
+    async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
+        changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)
+        await self._store.bus.publish(subjects.news("room", log_id, "changed"), changed.SerializeToString())
+
+    async def finish(self, log_id: str, state: RoomState) -> RoomState:
+        if state.errands:
+            for errand in state.errands:
+                await self._run(errand)
+            state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
+        if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
+            await self._directory.forget(state.public)
+            await self.logs.marks.delete(log_id)
+        return state
+
+    async def _run(self, errand: Errand) -> None:
+        try:
+            # No player's request id has a space in it.
+            await self._games.send(errand.game_id, errand.command, errand.actor, f"errand {errand.number}")
+        except Refusal as refusal:
+            # The game is over, or the player has no seat in it: there is nothing left to do.
+            if refusal.reason not in ("GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
+                raise

@@ -1,0 +1,36 @@
+"""Puts the lobby service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from inktable.api.internal import internal_api
+from inktable.host.replica import taking_commands
+from inktable.host.router import Router
+from inktable.runtime.keys import derive_key
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.live import open_live
+from inktable.store.state_cache import StateCache
+from inktable.store.store import open_store
+from inktable_lobby.calls import Lobby
+from inktable_lobby.directory import Directory
+from inktable_lobby.rooms import RoomHost
+
+
+@asynccontextmanager
+async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
+    async with (
+        open_store(settings) as store,
+        open_live(settings.required("redis_url"), store.epoch) as live,
+        Tasks() as tasks,
+    ):
+        directory, games = Directory(store), await Router.open(store.bus, "game")
+        host = RoomHost(store, StateCache(live, "room"), directory, games, tasks)
+        lobby = Lobby(store, host, directory, games, derive_key(settings, "rooms"))
+
+        async def is_ready() -> bool:
+            return store.bus.is_connected
+
+        async with taking_commands(store.bus, host):
+            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers()))

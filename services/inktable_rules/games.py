@@ -1,0 +1,70 @@
+"""The host of games."""
+
+from collections.abc import Sequence
+
+from inktable.decks.deck import Deck
+from inktable.engine.scoreboard import scoreboard_of
+from inktable.engine.table import game_not_found, is_over, seat_of
+from inktable.engine.views import events_for, snapshot_of
+from inktable.games.registry import GAMES
+from inktable.host.host import Host
+from inktable.host.router import Router
+from inktable.host.watch import watch_of
+from inktable.internal.v1.games_pb2 import GameChanged
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.internal.v1.rooms_pb2 import RoomCommand
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import Tasks
+from inktable.store import subjects
+from inktable.store.state_cache import StateCache
+from inktable.store.store import Store
+from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
+from inktable.v1.game_pb2 import PlayResponse
+from inktable_rules.outages import Outages
+
+
+class GameHost(Host[GameState, GameCommand, GameCommit]):
+    def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
+        super().__init__(GAMES, store.games, cache, tasks)
+        self._store = store
+        self._outages = outages
+        self._rooms = rooms
+
+    def not_found(self) -> Refusal:
+        return game_not_found()
+
+    async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
+        sha256 = state.public.table.deck_sha256 or (command.create.deck_sha256 if command else "")
+        return await self._store.decks.get(sha256) if sha256 else None
+
+    async def timing(self, state: GameState, arrived_ms: int) -> tuple[int, int]:
+        return await self._outages.since(state.at_ms, arrived_ms)
+
+    def watch(self, state: GameState) -> Watch:
+        table = state.public.table
+        watch = watch_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
+        watch.deadline_ms = GAMES.next_deadline(state) or 0
+        watch.ended = is_over(table)
+        watch.clock.CopyFrom(state.hidden.clock)
+        watch.clock_deadline_ms = table.deadline_ms
+        return watch
+
+    def answer(self, state: GameState, commit: GameCommit) -> bytes:
+        events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
+        return PlayResponse(version=commit.version, events=events).SerializeToString()
+
+    async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
+        changed = GameChanged(
+            snapshot=snapshot_of(log_id, state),
+            after_version=state.version - len(commits),
+            events=[logged for commit in commits for logged in commit.events if logged.everyone or logged.seats],
+        )
+        await self._store.bus.publish(subjects.news("game", log_id, "changed"), changed.SerializeToString())
+
+    async def finish(self, log_id: str, state: GameState) -> GameState:
+        """The mark goes last: while it is there, the timer keeps asking for this."""
+        if is_over(state.public.table):
+            await self._store.results.add(scoreboard_of(log_id, state))
+            await self._rooms.send(state.public.table.room_id, RoomCommand(ended_game_id=log_id))
+            await self.logs.marks.delete(log_id)
+        return state

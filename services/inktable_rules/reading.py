@@ -1,0 +1,74 @@
+"""The calls that read a game. The gateway has already checked that the caller may."""
+
+import asyncio
+from contextlib import aclosing
+
+from cachetools import TTLCache
+
+from inktable import limits
+from inktable.api.paging import number_in, page_size
+from inktable.engine.table import game_name, is_over, seat_of
+from inktable.engine.views import events_for, snapshot_of
+from inktable.ink.round_ink import KeySet
+from inktable.internal.v1.games_pb2 import GetSnapshotRequest, GetSnapshotResponse
+from inktable.refusal import Refusal
+from inktable.replay.archive import FORMAT_VERSION, Archive, write_archive
+from inktable.store.store import Store
+from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
+from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.player_pb2 import Actor
+from inktable_rules.games import GameHost
+
+
+class Reading:
+    def __init__(self, host: GameHost, store: Store) -> None:
+        self._host = host
+        self._store = store
+        # So that an archive is not written again for each of its pages.
+        self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
+
+    async def get_snapshot(self, caller: Actor, request: GetSnapshotRequest) -> GetSnapshotResponse:
+        return GetSnapshotResponse(snapshot=snapshot_of(request.game_id, await self._host.load(request.game_id)))
+
+    async def list_events(self, caller: Actor, request: ListEventsRequest) -> ListEventsResponse:
+        after = number_in(request.page_token, request.after_version)
+        state = await self._host.load(request.game_id)
+        seat, until = seat_of(state.public.table, caller.player_id), after + page_size(request.page_size)
+        response = ListEventsResponse(next_page_token=str(until) if until < state.version else "")
+        async with aclosing(self._host.commits(request.game_id, after)) as commits:
+            async for commit in commits:
+                response.events.extend(events_for(commit.events, seat))
+                if commit.version >= until:
+                    break
+        return response
+
+    async def export_game(self, caller: Actor, request: ExportGameRequest) -> ExportGameResponse:
+        start = number_in(request.page_token)
+        end = start + limits.EXPORT_PAGE_CHARS
+        text = self._archives.get(request.game_id) if start else None
+        if text is None:
+            text = await asyncio.to_thread(write_archive, await self._archive(request.game_id))
+        if end < len(text):
+            self._archives[request.game_id] = text
+        return ExportGameResponse(text=text[start:end], next_page_token=str(end) if end < len(text) else "")
+
+    async def _archive(self, game_id: str) -> Archive:
+        state = await self._host.load(game_id)
+        table = state.public.table
+        if not is_over(table):
+            raise Refusal("GAME_IN_PROGRESS", "A game can be exported once it has ended.")
+        header = ArchiveLine.Header(
+            format_version=FORMAT_VERSION,
+            game_id=game_id,
+            game=game_name(state.public),
+            ruleset_version=table.ruleset_version,
+            deck=(await self._store.decks.get(table.deck_sha256)).message,
+        )
+        players = await self._store.players.get_all(seat.player_id for seat in table.seats)
+        archive = Archive(header, players, [commit async for commit in self._host.commits(game_id)])
+        seen = KeySet()
+        async for _, batch in self._store.ink.read(game_id, None):
+            if chunks := [chunk for chunk in batch.chunks if seen.add(chunk)]:
+                archive.ink.append(InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=chunks))
+        return archive

@@ -1,0 +1,48 @@
+"""Puts the rules service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from inktable.api.internal import internal_api
+from inktable.host.replica import taking_commands
+from inktable.host.router import Router
+from inktable.internal.v1.games_pb2 import GetSnapshotRequest
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.live import open_live
+from inktable.store.state_cache import StateCache
+from inktable.store.store import open_store
+from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
+from inktable_rules.games import GameHost
+from inktable_rules.outages import BEAT_EVERY_MS, Outages
+from inktable_rules.reading import Reading
+
+
+@asynccontextmanager
+async def open_rules(settings: Settings) -> AsyncIterator[Service]:
+    async with (
+        open_store(settings) as store,
+        open_live(settings.required("redis_url"), store.epoch) as live,
+        Tasks() as tasks,
+    ):
+        outages = Outages(store.records("server"))
+        await outages.beat()
+        tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
+        host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)
+        reading = Reading(host, store)
+        api = internal_api(
+            "rules",
+            settings,
+            {
+                GetSnapshotRequest: reading.get_snapshot,
+                ListEventsRequest: reading.list_events,
+                ExportGameRequest: reading.export_game,
+            },
+        )
+
+        async def is_ready() -> bool:
+            return store.bus.is_connected and outages.is_current
+
+        async with taking_commands(store.bus, host):
+            yield Service(is_ready=is_ready, add_to_grpc=api)

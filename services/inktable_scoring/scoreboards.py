@@ -1,0 +1,37 @@
+"""Itemised scoreboards: a finished game's result, or what a running game's log holds so far."""
+
+from inktable.engine.scoreboard import scoreboard_of
+from inktable.engine.table import game_not_found
+from inktable.engine.table_events import evolve_table
+from inktable.fields import is_id
+from inktable.store.store import Store
+from inktable.v1.game_log_pb2 import GameCommit, GameState
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.score_pb2 import GetScoreboardRequest, GetScoreboardResponse, Scoreboard
+
+
+class Scoreboards:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> GetScoreboardResponse:
+        if not is_id(request.game_id):
+            raise game_not_found()
+        scoreboard = await self._store.results.get(request.game_id) or await self._so_far(request.game_id)
+        players = await self._store.players.get_all(seat.player_id for seat in scoreboard.seats)
+        return GetScoreboardResponse(scoreboard=scoreboard, players=players)
+
+    async def _so_far(self, game_id: str) -> Scoreboard:
+        """Points are the table's events. A game's own events only tell which game it is."""
+        state = GameState()
+        async for _, data in self._store.games.read(game_id):
+            commit = GameCommit.FromString(data)
+            state.at_ms = commit.at_ms
+            for logged in commit.events:
+                if logged.event.HasField("table"):
+                    evolve_table(state, logged.event.table)
+                else:
+                    getattr(state.public, str(logged.event.WhichOneof("kind"))).SetInParent()
+        if not state.at_ms:
+            raise game_not_found()
+        return scoreboard_of(game_id, state)

@@ -1,0 +1,52 @@
+"""Decides who is away from what the gateways have seen. All times are in seconds, on the monotonic clock."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.v1.log_pb2 import Presence
+
+# Longer than any allowance that a room can set.
+_REMEMBERED_S = 900.0
+
+
+class Attendance:
+    def __init__(self, now: float) -> None:
+        self._connected_at: dict[tuple[str, str], float] = {}
+        self._called_at: dict[tuple[str, str], float] = {}
+        self._fresh_at = now
+
+    def see(self, room_id: str, connected: Iterable[str], calling: Iterable[str], now: float) -> None:
+        self._connected_at.update({(room_id, player_id): now for player_id in connected})
+        self._called_at.update({(room_id, player_id): now for player_id in calling})
+
+    def start_afresh(self, now: float) -> None:
+        """Nobody could be seen until now, so everyone who was present gets a whole allowance."""
+        self._fresh_at = now
+
+    def changes(self, watch: Watch, present_since: Mapping[str, float], now: float) -> Presence | None:
+        away = [player for player, since in present_since.items() if self._allowed_until(watch, player, since) < now]
+        back = [player for player in watch.away_player_ids if self._seen_until(watch, player) > now]
+        return Presence(away_player_ids=away, back_player_ids=back) if away or back else None
+
+    def forget_old(self, now: float) -> None:
+        for seen_at in (self._connected_at, self._called_at):
+            for key in [key for key, at in seen_at.items() if now - at > _REMEMBERED_S]:
+                del seen_at[key]
+
+    def _seen_until(self, watch: Watch, player_id: str) -> float:
+        key = watch.room_id, player_id
+        return max(
+            self._connected_at.get(key, -math.inf) + watch.away_after_ms / 1000,
+            self._called_at.get(key, -math.inf) + watch.unary_away_after_ms / 1000,
+        )
+
+    def _allowed_until(self, watch: Watch, player_id: str, present_since: float) -> float:
+        # Until a player shows a live connection, they may be one who only makes calls.
+        connected = (watch.room_id, player_id) in self._connected_at
+        fresh_ms = watch.away_after_ms if connected else max(watch.away_after_ms, watch.unary_away_after_ms)
+        return max(
+            self._seen_until(watch, player_id),
+            present_since + watch.away_after_ms / 1000,
+            self._fresh_at + fresh_ms / 1000,
+        )

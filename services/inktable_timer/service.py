@@ -1,0 +1,94 @@
+"""Puts the timer service together."""
+
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+
+from google.protobuf.message import Message
+
+from inktable.engine import clock
+from inktable.host.router import Router
+from inktable.internal.v1.hosts_pb2 import Sightings
+from inktable.internal.v1.rooms_pb2 import RoomCommand
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks, now_ms
+from inktable.store import subjects
+from inktable.store.bus import Bus
+from inktable.store.store import open_store
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.live_pb2 import Tick
+from inktable_timer.attendance import Attendance
+from inktable_timer.watchlist import Watchlist
+
+_ROLL_CALL_EVERY_S = 0.25
+
+
+class Timer:
+    def __init__(self, bus: Bus, games: Watchlist, rooms: Watchlist, rules: Router, tasks: Tasks) -> None:
+        self._bus = bus
+        self._games = games
+        self._lists: list[tuple[Watchlist, Callable[..., Message]]] = [(games, GameCommand), (rooms, RoomCommand)]
+        self._rules = rules
+        self._tasks = tasks
+        self._attendance = Attendance(time.monotonic())
+        self._called_roll_at = time.monotonic()
+        self._telling: set[str] = set()
+
+    async def tick(self) -> None:
+        """By a tick's version a gateway notices that it missed a change. That is all that a room's tick is for."""
+        for watchlist, _ in self._lists:
+            for log_id, watched in list(watchlist.watched.items()):
+                tick = Tick(version=watched.version)
+                if (watch := watched.watch) is not None and watch.HasField("clock"):
+                    tick.game_id = log_id
+                    tick.clock.CopyFrom(clock.read(watch.clock, watch.clock_deadline_ms, now_ms()))
+                await self._bus.publish(subjects.news(watchlist.kind, log_id, "tick"), tick.SerializeToString())
+
+    def hear(self, subject: str, data: bytes) -> None:
+        for place in Sightings.FromString(data).places:
+            game = self._games.watched.get(place.id)
+            room_id = game.watch.room_id if game and game.watch else place.id
+            self._attendance.see(room_id, place.connected_player_ids, place.calling_player_ids, time.monotonic())
+
+    async def call_roll(self) -> None:
+        now = time.monotonic()
+        # Rules replicas speak four times a second. Silence means that they, NATS or this process stood still.
+        if max(self._rules.silence_s, now - self._called_roll_at) > 1.5:
+            self._attendance.start_afresh(now)
+        self._called_roll_at = now
+        for watchlist, command_type in self._lists:
+            for log_id, watched in watchlist.watched.items():
+                if watched.watch is None or watched.watch.ended or log_id in self._telling:
+                    continue
+                if presence := self._attendance.changes(watched.watch, watched.present_since, now):
+                    self._telling.add(log_id)
+                    telling = self._tasks.spawn(watchlist.send(log_id, command_type(presence=presence)))
+                    telling.add_done_callback(lambda _, log_id=log_id: self._telling.discard(log_id))  # type: ignore[misc]
+
+    async def forget_old(self) -> None:
+        self._attendance.forget_old(time.monotonic())
+
+
+@asynccontextmanager
+async def open_timer(settings: Settings) -> AsyncIterator[Service]:
+    async with open_store(settings) as store, Tasks() as tasks:
+        rules = await Router.open(store.bus, "game")
+        games = Watchlist(store.games, rules, tasks)
+        rooms = Watchlist(store.rooms, await Router.open(store.bus, "room"), tasks)
+        timer = Timer(store.bus, games, rooms, rules, tasks)
+        await store.bus.subscribe(subjects.SIGHTINGS, timer.hear)
+        await games.start()
+        await rooms.start()
+        tasks.every(1.0, timer.tick)
+        tasks.every(_ROLL_CALL_EVERY_S, timer.call_roll)
+        tasks.every(60.0, timer.forget_old)
+
+        async def is_ready() -> bool:
+            return store.bus.is_connected
+
+        try:
+            yield Service(is_ready=is_ready)
+        finally:
+            games.stop()
+            rooms.stop()
