@@ -31,19 +31,19 @@ def made_up_word(label):
 
 
 @cache
-def made_up_deck(values=((1,), (2,), (3,)), each=20, edition=0):
-    """The Action, Object and Mix piles have `each` words of each of their values. Editions share no word."""
+def made_up_deck(values=((1,), (2,), (3,)), each=20):
+    """The Action, Object and Mix piles have `each` words of each of their values."""
     return deck_of(
-        {"text": made_up_word((edition, category, points, number)), "category": category, "points": points}
+        {"text": made_up_word((category, points, number)), "category": category, "points": points}
         for category, pile_values in zip((ACTION, OBJECT, MIX), values, strict=True)
         for points in pile_values
         for number in range(each)
     )
 
 
-def deck_dealing(action, object_, mix):
-    """A deck whose Action and Object piles are one word each, and whose Mix words all accept the answers of `mix`."""
-    filler = [{"text": made_up_word(number), "category": MIX, **mix} for number in range(28)]
+def deck_dealing(action, object_):
+    """A deck whose Action and Object piles are these words alone."""
+    filler = [{"text": made_up_word(number), "category": MIX} for number in range(28)]
     return deck_of([{"category": ACTION, **action}, {"category": OBJECT, **object_}, *filler])
 
 
