@@ -22,7 +22,7 @@ run: install-runtime ## Start the server; ARGS="--port 9000" goes to `inktable s
 
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 	@$(BIN)/python scripts/install_servers.py
-	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
 lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/ruff check .

@@ -11,8 +11,9 @@ from inktable.bots.party import gather_party
 from inktable.client import Client, Refusal
 from inktable.client.client import check_url
 from inktable.games.registry import rules_of
-from inktable.runtime.children import LOOPBACK, free_port, stop
+from inktable.runtime.children import stop
 from inktable.runtime.errors import StartupError
+from inktable.runtime.ports import LOOPBACK, free_port
 from inktable.runtime.settings import load_settings
 from inktable.runtime.tasks import Tasks
 from inktable.v1.game_pb2 import GameSettings

@@ -11,10 +11,12 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.decks import deck
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Read the archive of a finished game.")
 app.add_typer(replay, name="replay")
+app.add_typer(deck, name="deck")
 
 
 class ServiceName(StrEnum):

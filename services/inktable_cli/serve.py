@@ -5,13 +5,12 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from typing import Any
 
-from inktable.runtime.children import LOOPBACK, free_port
 from inktable.runtime.embedded import embedded_nats, embedded_redis
 from inktable.runtime.errors import StartupError
 from inktable.runtime.keys import load_signing_key
 from inktable.runtime.locks import file_lock
 from inktable.runtime.logs import configure_logging
-from inktable.runtime.ports import address, listen, reachable
+from inktable.runtime.ports import LOOPBACK, address, free_port, listen, reachable
 from inktable.runtime.settings import Settings
 from inktable.store.live import open_live
 from inktable.store.store import open_store
@@ -54,16 +53,15 @@ async def serve_all(settings: Settings) -> None:
 
 def _with_free_ports(settings: Settings) -> Settings:
     """Refuses a taken port before anything is started, and chooses one for each that is 0."""
+    port, grpc_port = settings.port or free_port(), settings.grpc_port or free_port()
+    wanted = [(port, "--port"), (grpc_port, "--grpc-port")]
+    if settings.metrics_port is not None:
+        count = len(SERVICES) if settings.processes else 1
+        wanted += [(settings.metrics_port + offset, "--metrics-port") for offset in range(count)]
     with ExitStack() as held:
-
-        def check(port: int, flag: str) -> int:
-            return int(held.enter_context(listen(settings.host, port, flag)).getsockname()[1])
-
-        ports = {"port": check(settings.port, "--port"), "grpc_port": check(settings.grpc_port, "--grpc-port")}
-        if settings.metrics_port is not None:
-            for offset in range(len(SERVICES) if settings.processes else 1):
-                check(settings.metrics_port + offset, "--metrics-port")
-    return settings.model_copy(update=ports)
+        for number, flag in wanted:
+            held.enter_context(listen(settings.host, number, flag))
+    return settings.model_copy(update={"port": port, "grpc_port": grpc_port})
 
 
 @asynccontextmanager

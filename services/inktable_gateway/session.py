@@ -76,8 +76,12 @@ class Session:
             await asyncio.wait([writing], timeout=_GOODBYE_WAIT_S)
         return self.outbox.refusal
 
+    @property
+    def is_welcomed(self) -> bool:
+        return bool(self._room_id)
+
     def report_presence(self) -> None:
-        if self._room_id and self._link.is_heard():
+        if self.is_welcomed and self._link.is_heard():
             self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
 
     async def _closing_on_failure(self, work: Awaitable[None]) -> None:
@@ -98,9 +102,9 @@ class Session:
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id
+            self.outbox.put(Outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
             self.report_presence()
             await self._gateway.lookout.report()
-            self.outbox.put(Outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
             listener = Listener(self._caller, self.outbox, self._on_room)
             try:
                 await feed.add(listener, room)

@@ -41,7 +41,8 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
         await self._store.decks.put(deck)
         return deck.sha256
 
-    def watch(self, state: RoomState) -> Watch:
+    @staticmethod
+    def watch(state: RoomState) -> Watch:
         room = state.public
         watch = watch_of(room.id, room.settings.table, followed(room))
         watch.deadline_ms = state.at_ms + _ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0

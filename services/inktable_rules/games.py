@@ -40,7 +40,8 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
     async def timing(self, state: GameState, arrived_ms: int) -> tuple[int, int]:
         return await self._outages.since(state.at_ms, arrived_ms)
 
-    def watch(self, state: GameState) -> Watch:
+    @staticmethod
+    def watch(state: GameState) -> Watch:
         table = state.public.table
         watch = watch_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
         watch.deadline_ms = GAMES.next_deadline(state) or 0

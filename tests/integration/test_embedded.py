@@ -20,9 +20,9 @@ from redis.exceptions import AuthenticationError
 
 from inktable.runtime import embedded
 from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, find
-from inktable.runtime.children import free_port
 from inktable.runtime.embedded import embedded_nats, embedded_redis
 from inktable.runtime.errors import StartupError
+from inktable.runtime.ports import free_port
 from tests.support.servers import chosen_binary
 
 PARENT = """

@@ -4,11 +4,13 @@ import asyncio
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import pytest
 
-from inktable.runtime.children import exited, free_port, spawn, stop
+from inktable.runtime.children import exited, spawn, stop
+from inktable.runtime.ports import free_port
 
 PARENT = """
 import sys, threading
@@ -62,8 +64,8 @@ async def test_an_orphan_with_grace_is_asked_to_stop_first():
 
 
 async def test_a_child_outlives_the_thread_that_started_it(tmp_path):
-    child = await asyncio.to_thread(asyncio.run, started(IDLE, tmp_path / "log"))
-    await asyncio.get_running_loop().shutdown_default_executor()
+    with ThreadPoolExecutor() as thread:
+        child = await asyncio.wrap_future(thread.submit(asyncio.run, started(IDLE, tmp_path / "log")))
     await stop(child)
     assert child.returncode == -signal.SIGTERM
 

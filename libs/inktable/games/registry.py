@@ -50,9 +50,7 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
     def next_deadline(self, state: GameState) -> int | None:
         if not state.HasField("public") or is_over(state.public.table):
             return None
-        if clock.is_running(state.hidden.clock):
-            return state.hidden.clock.origin_ms + state.public.table.deadline_ms
-        return state.hidden.clock.wait_until_ms
+        return clock.due_at(state.hidden.clock, state.public.table.deadline_ms)
 
     def credit(self, state: GameState, lost_ms: int) -> GameCommand | None:
         if self.next_deadline(state) is None:

@@ -3,10 +3,8 @@
 import asyncio
 import functools
 import os
-import socket
 import subprocess
 import sys
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
@@ -15,13 +13,11 @@ import structlog
 
 from inktable.runtime.tasks import Tasks
 
-LOOPBACK = "127.0.0.1"
 STOP_GRACE_S = 10.0
 
 _WATCHDOG = Path(__file__).with_name("watchdog.py")
 _FIRST_POLL_S = 0.005
 _SLOWEST_POLL_S = 0.1
-_recent_ports: deque[int] = deque(maxlen=64)
 
 
 def spawn(
@@ -92,17 +88,6 @@ async def kept_running(
             yield
     finally:
         await stop(process)
-
-
-def free_port() -> int:
-    """A loopback port that is free now, and differs from the last few that were handed out and may not be bound yet."""
-    while True:
-        with socket.socket() as probe:
-            probe.bind((LOOPBACK, 0))
-            port: int = probe.getsockname()[1]
-        if port not in _recent_ports:
-            _recent_ports.append(port)
-            return port
 
 
 @functools.cache

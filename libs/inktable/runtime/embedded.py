@@ -15,9 +15,10 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from pathlib import Path
 
 from inktable.runtime import binaries
-from inktable.runtime.children import LOOPBACK, free_port, kept_running, spawn, stop
+from inktable.runtime.children import kept_running, spawn, stop
 from inktable.runtime.errors import StartupError
 from inktable.runtime.locks import file_lock
+from inktable.runtime.ports import LOOPBACK, free_port
 from inktable.runtime.recipes import NatsRecipe, Recipe, RedisRecipe
 
 LOCK_WAIT_S = 5.0

@@ -5,6 +5,18 @@ import socket
 
 from inktable.runtime.errors import StartupError
 
+LOOPBACK = "127.0.0.1"
+
+
+def free_port() -> int:
+    """A free port that the system will not hand to anyone else for about a minute.
+
+    A closed connection keeps it in TIME_WAIT, which stops no server from binding it.
+    """
+    with socket.create_server((LOOPBACK, 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
+        return int(probe.getsockname()[1])
+
 
 def address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, Program
-from inktable.runtime.children import LOOPBACK
+from inktable.runtime.ports import LOOPBACK
 
 _NATS_USER = "inktable"
 

@@ -54,16 +54,15 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
     """Serves until the block is left. Calls in progress are then finished first."""
     async with AsyncExitStack() as stack:
         stack.enter_context(structlog.contextvars.bound_contextvars(service=name))
-        listen(settings.host, settings.grpc_port, "--grpc-port").close()
         http_socket = stack.enter_context(listen(settings.host, settings.port, "--port"))
-        stack.callback(log.info, "stopped")
         service = await stack.enter_async_context(open_service(settings))
         probes = _Probes(name, service)
 
         server = grpc.aio.server(options=_GRPC_OPTIONS)
         health_pb2_grpc.add_HealthServicer_to_server(probes.grpc, server)
         service.add_to_grpc(server)
-        server.add_insecure_port(address(settings.host, settings.grpc_port))
+        listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC does not say why it cannot bind.
+        grpc_port = server.add_insecure_port(address(settings.host, settings.grpc_port))
         await server.start()
         stack.push_async_callback(server.stop, _GRACE_S)
 
@@ -77,8 +76,11 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         stack.push_async_callback(service.drain)
         stack.push_async_callback(probes.stop)
         (await stack.enter_async_context(Tasks())).every(1.0, probes.refresh)
-        log.info("started", port=http_socket.getsockname()[1], grpc_port=settings.grpc_port)
-        yield
+        log.info("started", port=http_socket.getsockname()[1], grpc_port=grpc_port)
+        try:
+            yield
+        finally:
+            log.info("stopping")
 
 
 class _Probes:

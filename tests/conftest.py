@@ -1,0 +1,44 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from inktable.bots.party import gather_party
+from inktable.client import Client
+from inktable.runtime.ports import free_port
+from tests.support.process import SIGNING_KEY, Process
+from tests.support.servers import nats_server, redis_server
+
+pytest.register_assert_rewrite("tests.support.tables")
+
+
+@pytest.fixture(scope="session")
+async def server(tmp_path_factory):
+    """One `inktable serve` for all the tests of a worker that neither stop nor disturb it."""
+    folder = tmp_path_factory.mktemp("server")
+    async with nats_server(folder) as nats_url, redis_server(folder) as redis_url:
+        settings = {"nats_url": nats_url, "redis_url": redis_url, "signing_key": SIGNING_KEY, "log_level": "debug"}
+        async with Process(folder, "serve", metrics_port=free_port(), **settings) as process:
+            yield process
+    assert [line for line in process.log_lines() if line["level"] == "error"] == []
+
+
+@pytest.fixture
+async def held():
+    """Holds what a test opens until it ends: `await held(context_manager)`."""
+    async with AsyncExitStack() as stack:
+        yield stack.enter_async_context
+
+
+@pytest.fixture
+def party_of(server, held):
+    return lambda count, settings: held(gather_party(server.urls(count), settings))
+
+
+@pytest.fixture
+def guest(server, held):
+    async def sign_in(name="Guest", url=server.url):
+        client = await held(Client(url))
+        await client.sign_in(name)
+        return client
+
+    return sign_in

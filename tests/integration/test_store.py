@@ -1,0 +1,131 @@
+"""The store, against a real NATS and Redis."""
+
+import asyncio
+import itertools
+import json
+from contextlib import aclosing
+
+import pytest
+
+from inktable.internal.v1.hosts_pb2 import LogEntry, Pulse
+from inktable.runtime.errors import StartupError
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import now_ms
+from inktable.store.bus import connect_bus
+from inktable.store.histories import Histories
+from inktable.store.live import open_live
+from inktable.store.state_cache import StateCache
+from inktable.store.store import open_store
+from inktable.store.stream import Conflict
+from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
+from inktable_rules.outages import Outages
+from tests.support.servers import nats_server, redis_server
+from tests.support.waiting import eventually
+
+
+@pytest.fixture
+async def store(tmp_path, held):
+    return await held(open_store(Settings(nats_url=await held(nats_server(tmp_path)))))
+
+
+@pytest.fixture
+async def live(tmp_path, held):
+    return await held(open_live(await held(redis_server(tmp_path)), "epoch"))
+
+
+async def write_log(logs, log_id, sizes):
+    """Each commit is its own version, as text. Returns the entries' positions."""
+    positions, versions = [0], itertools.count(1)
+    for size in sizes:
+        commits = [str(next(versions)).encode() for _ in range(size)]
+        positions.append(await logs.append(log_id, LogEntry(version=int(commits[-1]), commits=commits), positions[-1]))
+    return positions[1:]
+
+
+async def test_of_many_appends_at_one_position_exactly_one_lands(store):
+    (position,) = await write_log(store.games, "game", [1])
+    appends = [store.games.append("game", LogEntry(version=2, commits=[b"2"]), position) for _ in range(20)]
+    outcomes = await asyncio.gather(*appends, return_exceptions=True)
+    assert sorted(isinstance(outcome, Conflict) for outcome in outcomes) == [False] + [True] * 19
+
+
+@pytest.mark.parametrize("after", [0, 1, 2, 4, 603, 604, 605, 606, 999])
+async def test_a_log_reads_from_any_version_and_holds_no_other_logs_commits(store, after):
+    await asyncio.gather(write_log(store.games, "game", [3, *[2] * 300, 3]), write_log(store.games, "other", [1] * 9))
+    assert [int(data) async for _, data in store.games.read("game", after)] == list(range(after + 1, 607))
+
+
+async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store):
+    await write_log(store.games, "game", [1] * 5)
+    async with aclosing(store.games.read("game")) as commits:
+        await anext(commits)
+    jetstream = store.bus.client.jetstream()
+
+    async def has_no_consumer():
+        return not (await jetstream.stream_info("INKTABLE_GAME_0")).state.consumer_count
+
+    await eventually(has_no_consumer, limit_s=15)
+
+
+async def test_a_follower_misses_nothing_when_its_consumer_is_lost(store):
+    stream, jetstream = store.games.streams[0], store.bus.client.jetstream()
+    await write_log(store.games, "first", [1])
+    async with aclosing(store.games.follow(stream, 0)) as entries:
+        assert (await anext(entries))[0] == "first"
+        (consumer,) = await jetstream.consumers_info(stream.name)
+        await jetstream.delete_consumer(stream.name, consumer.name)
+        await write_log(store.games, "second", [1, 1])
+        assert [(log_id, entry.version) for log_id, entry in [await anext(entries), await anext(entries)]] == [
+            ("second", 1),
+            ("second", 2),
+        ]
+
+
+async def test_a_game_has_one_result_however_often_it_is_added(store):
+    for room_id in ("first", "second"):
+        await store.results.add(Scoreboard(game_id="game", room_id=room_id))
+    assert [result.room_id async for _, result in store.results.read(0)] == ["first"]
+
+
+async def test_an_older_state_never_replaces_a_newer_one_in_redis(live):
+    cache = StateCache(live, "game")
+    for version in (10, 9):
+        cache.put("game", version, version * 2, lambda version=version: b"state %d" % version)
+        await cache.write()
+    assert await cache.get("game") == (20, b"state 10")
+
+
+async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(live):
+    histories = Histories(live)
+    assert await histories.extend(0, 1, [("ana", 1, HistoryEntry(game_id="first"))])
+    await live.redis.flushall()
+    assert not await histories.extend(1, 2, [("ana", 2, HistoryEntry(game_id="second"))])
+    assert await histories.page("ana", 0, 10) == (0, [])
+
+
+@pytest.mark.parametrize(("silence_ms", "is_outage"), [(1_000, False), (60_000, True)])
+async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_once(store, silence_ms, is_outage):
+    records, last_beat_ms = store.records("server"), now_ms() - silence_ms
+    await records.put("pulse", Pulse(at_ms=last_beat_ms).SerializeToString())
+    last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
+
+    timings = await asyncio.gather(*(Outages(records).since(last_commit_ms, arrived_ms) for _ in range(3)))
+
+    at_ms, lost_ms = timings[0]
+    assert timings == [(at_ms, lost_ms)] * 3
+    assert (at_ms > arrived_ms, lost_ms) == (is_outage, at_ms - last_commit_ms if is_outage else 0)
+    assert await Outages(records).since(at_ms, at_ms + 1) == (at_ms + 1, 0)
+
+
+async def test_a_nats_server_that_is_too_old_is_refused_by_name():
+    async def old_server(reader, writer):
+        writer.write(b"INFO " + json.dumps({"version": "2.9.10", "max_payload": 1000}).encode() + b"\r\n")
+        await reader.readuntil(b"PING\r\n")
+        writer.write(b"PONG\r\n")
+        await reader.read()
+        writer.close()
+
+    async with await asyncio.start_server(old_server, "127.0.0.1", 0) as server:
+        with pytest.raises(StartupError, match=r"NATS 2\.9\.10 .* 2\.10\.27"):
+            async with connect_bus(f"nats://127.0.0.1:{server.sockets[0].getsockname()[1]}"):
+                pass

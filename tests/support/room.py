@@ -1,0 +1,61 @@
+"""Drives a room the way the host does. A player's id is their name."""
+
+import itertools
+
+from inktable.engine.machine import SERVER
+from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.rooms.machine import ROOMS
+from inktable.v1.player_pb2 import Actor
+
+PICTOMANIA = {"game": {"pictomania": {}}}
+
+
+def no_limite(**settings):
+    return {"game": {"no_limite": settings}}
+
+
+class Room:
+    def __init__(self, settings, host, *others):
+        self.state, self.commits, self.now_ms = RoomState(), [], 1_000
+        self._request_ids = itertools.count()
+        self.command(host, create={"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings})
+        self.join(*others)
+
+    @property
+    def public(self):
+        return self.state.public
+
+    @property
+    def teams(self):
+        return [list(team.player_ids) for team in self.public.teams]
+
+    def command(self, name, **command):
+        actor, request_id = (SERVER, "") if name is None else (Actor(player_id=name), str(next(self._request_ids)))
+        self.state, commit = ROOMS.commit(self.state, actor, request_id, RoomCommand(**command), self.now_ms, "sha")
+        self.commits += [] if commit is None else [commit]
+        assert ROOMS.fold(self.commits) == self.state
+
+    def wait(self, ms):
+        self.now_ms += ms
+        self.state, commits = ROOMS.catch_up(self.state, self.now_ms, 0, "")
+        self.commits += commits
+
+    def join(self, *names, spectator=False):
+        for name in names:
+            self.command(name, join={"spectator": spectator})
+
+    def leave(self, name):
+        self.command(name, remove_player_id=name)
+
+    def away(self, *names):
+        self.command(None, presence={"away_player_ids": names})
+
+    def run_errands(self):
+        errands = list(self.state.errands)
+        self.command(None, errands_done=errands[-1].number)
+        return errands
+
+    def start(self):
+        """Returns the command that creates the game."""
+        self.command(self.public.host_player_id, start={})
+        return self.run_errands()[-1].command.create
