@@ -17,18 +17,22 @@ from inktable.rooms.draft import check_member
 from inktable.store.store import Store
 from inktable.v1 import room_pb2 as api
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
-from inktable_lobby.decks import deck_for, list_decks
+from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
+from inktable_lobby.imports import Imports
 from inktable_lobby.rooms import RoomHost
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
 
 
 class Lobby:
-    def __init__(self, store: Store, host: RoomHost, directory: Directory, games: Router, room_key: bytes) -> None:
+    def __init__(
+        self, store: Store, host: RoomHost, directory: Directory, shelf: Shelf, games: Router, room_key: bytes
+    ) -> None:
         self._store = store
         self._host = host
         self._directory = directory
+        self._shelf = shelf
         self._games = games
         self._room_key = room_key
 
@@ -46,7 +50,8 @@ class Lobby:
             api.UpdateTeamRequest: self.update_team,
             api.PassHostRequest: self.pass_host,
             api.StartGameRequest: self.start_game,
-            api.ListDecksRequest: list_decks,
+            api.ListDecksRequest: self._shelf.list_decks,
+            api.ImportDeckRequest: Imports(self._store, self._host).import_deck,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
@@ -58,7 +63,7 @@ class Lobby:
     async def create_room(self, caller: Actor, request: api.CreateRoomRequest) -> api.CreateRoomResponse:
         """The id, code and seed follow from the request, so a repeat is the same command for the same room."""
         check_request_id(request.request_id)
-        deck_for(request.settings)
+        await self._shelf.deck_for(request.settings)
         seed = hmac.digest(
             self._room_key, f"{self._store.epoch} {caller.player_id} {request.request_id}".encode(), "sha256"
         )
@@ -107,7 +112,7 @@ class Lobby:
         return api.RemovePlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def update_settings(self, caller: Actor, request: api.UpdateSettingsRequest) -> api.UpdateSettingsResponse:
-        deck_for(request.settings)
+        await self._shelf.deck_for(request.settings)
         command = RoomCommand(update_settings=request.settings)
         return api.UpdateSettingsResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 

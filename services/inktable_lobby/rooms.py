@@ -17,7 +17,7 @@ from inktable.store import subjects
 from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
-from inktable_lobby.decks import deck_for
+from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 
 # The call that logs an errand also runs it. If that is cut off, the timer asks for it this much later.
@@ -25,10 +25,13 @@ _ERRAND_OVERDUE_MS = 200
 
 
 class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
-    def __init__(self, store: Store, cache: StateCache, directory: Directory, games: Router, tasks: Tasks) -> None:
+    def __init__(
+        self, store: Store, cache: StateCache, directory: Directory, shelf: Shelf, games: Router, tasks: Tasks
+    ) -> None:
         super().__init__(ROOMS, store.rooms, cache, tasks)
         self._store = store
         self._directory = directory
+        self._shelf = shelf
         self._games = games
 
     def not_found(self) -> Refusal:
@@ -37,7 +40,7 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
     async def context(self, state: RoomState, command: RoomCommand | None) -> str:
         if command is None or not command.HasField("start") or not state.version:
             return ""
-        deck = deck_for(state.public.settings)
+        deck = await self._shelf.deck_for(state.public.settings)
         await self._store.decks.put(deck)
         return deck.sha256
 

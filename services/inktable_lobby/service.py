@@ -14,6 +14,7 @@ from inktable.store.live import open_live
 from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable_lobby.calls import Lobby
+from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 from inktable_lobby.rooms import RoomHost
 
@@ -25,9 +26,9 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         open_live(settings.required("redis_url"), store.epoch) as live,
         Tasks() as tasks,
     ):
-        directory, games = Directory(store), await Router.open(store.bus, "game")
-        host = RoomHost(store, StateCache(live, "room"), directory, games, tasks)
-        lobby = Lobby(store, host, directory, games, derive_key(settings, "rooms"))
+        directory, shelf, games = Directory(store), Shelf(store.decks), await Router.open(store.bus, "game")
+        host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
+        lobby = Lobby(store, host, directory, shelf, games, derive_key(settings, "rooms"))
 
         async def is_ready() -> bool:
             return store.bus.is_connected

@@ -1,12 +1,14 @@
 """The host of games."""
 
+import asyncio
 from collections.abc import Sequence
+from weakref import WeakSet
 
 from inktable.decks.deck import Deck
 from inktable.engine.scoreboard import scoreboard_of
 from inktable.engine.table import game_not_found, is_over, seat_of
 from inktable.engine.views import events_for, snapshot_of
-from inktable.games.registry import GAMES
+from inktable.games.registry import GAMES, rules_of
 from inktable.host.host import Host
 from inktable.host.router import Router
 from inktable.host.watch import watch_of
@@ -19,7 +21,7 @@ from inktable.store import subjects
 from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
-from inktable.v1.game_pb2 import PlayResponse
+from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
 from inktable_rules.outages import Outages
 
 
@@ -29,13 +31,25 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
         self._store = store
         self._outages = outages
         self._rooms = rooms
+        self._indexed: WeakSet[Deck] = WeakSet()
 
     def not_found(self) -> Refusal:
         return game_not_found()
 
     async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
-        sha256 = state.public.table.deck_sha256 or (command.create.deck_sha256 if command else "")
-        return await self._store.decks.get(sha256) if sha256 else None
+        game: PublicState | GameSettings
+        if state.version:
+            sha256, game = state.public.table.deck_sha256, state.public
+        elif command is not None and command.HasField("create"):
+            sha256, game = command.create.deck_sha256, command.create.settings
+        else:
+            return None
+        deck = await self._store.decks.pinned(sha256)
+        if deck not in self._indexed:
+            # Checking a deck indexes it, which for a large one would hold up every other game.
+            await asyncio.to_thread(rules_of(game).check_deck, deck)
+            self._indexed.add(deck)
+        return deck
 
     async def timing(self, state: GameState, arrived_ms: int) -> tuple[int, int]:
         return await self._outages.since(state.at_ms, arrived_ms)

@@ -63,7 +63,7 @@ class Reading:
             game_id=game_id,
             game=game_name(state.public),
             ruleset_version=table.ruleset_version,
-            deck=(await self._store.decks.get(table.deck_sha256)).message,
+            deck=(await self._store.decks.pinned(table.deck_sha256)).message,
         )
         players = await self._store.players.get_all(seat.player_id for seat in table.seats)
         archive = Archive(header, players, [commit async for commit in self._host.commits(game_id)])

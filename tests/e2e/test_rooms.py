@@ -62,9 +62,7 @@ async def test_creating_a_room_and_starting_a_game_twice_by_one_request_id_does_
 async def test_the_teams_pawns_and_drawing_order_that_a_room_chose_are_the_games(party_of):
     party = await party_of(4, pictomania_room())
     ids, room_id = [live.player_id for live in party.lives], party.lives[0].room.id
-    await party.clients[0].call(
-        api.UpdateSettingsRequest(room_id=room_id, settings=no_limite_room()), api.UpdateSettingsResponse
-    )
+    await party.clients[0].update_settings(room_id, no_limite_room())
     await party.clients[1].call(api.UpdateMemberRequest(room_id=room_id, change={"team": 0}), api.UpdateMemberResponse)
     with refused("UNEVEN_TEAMS"):
         await party.start()

@@ -9,12 +9,10 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from inktable.client import Live, Refusal
+from inktable.client import Live
 from inktable.v1.game_pb2 import Move, View
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING
 
-# The game moved on while the move was on its way.
-_TOO_LATE = {"WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "GAME_OVER", "CARD_NOT_STANDING", "NOT_YOUR_MOVE", "TOO_FAST"}
 _COLOURS = (0x1B1B1F, 0xD7263D, 0x1B6CD1, 0x1E9E5A, 0xF29E1F)
 
 
@@ -43,11 +41,8 @@ class StandIn(ABC):
                 await self.live.wait_for(lambda: self.live.view is not view)
                 continue
             await asyncio.sleep(self.random.uniform(0, self._think_s))
-            try:
-                self.acknowledged.append(((await self.live.play(move, view)).version, move))
-            except Refusal as refusal:
-                if refusal.reason not in _TOO_LATE:
-                    raise
+            if (answer := await self.live.try_play(move, view)) is not None:
+                self.acknowledged.append((answer.version, move))
         return view
 
     async def ask(self, seat: int, view: View) -> View | None:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from google.protobuf.message import Message
 
+from inktable import limits
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
@@ -101,6 +102,21 @@ class Client:
     async def remove_player(self, room_id: str, player_id: str) -> room_pb2.Room:
         request = room_pb2.RemovePlayerRequest(room_id=room_id, player_id=player_id)
         return (await self.call(request, room_pb2.RemovePlayerResponse)).room
+
+    async def update_settings(self, room_id: str, settings: room_pb2.RoomSettings) -> room_pb2.Room:
+        request = room_pb2.UpdateSettingsRequest(room_id=room_id, settings=settings)
+        return (await self.call(request, room_pb2.UpdateSettingsResponse)).room
+
+    async def import_deck(self, room_id: str, data: bytes, *, language: str = "") -> room_pb2.ImportDeckResponse:
+        """Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it."""
+        request = room_pb2.ImportDeckRequest(request_id=uuid.uuid4().hex, room_id=room_id, language=language)
+        while True:
+            start, end = request.part * limits.UPLOAD_PART_BYTES, (request.part + 1) * limits.UPLOAD_PART_BYTES
+            request.data, request.more = data[start:end], end < len(data)
+            response = await self.call(request, room_pb2.ImportDeckResponse)
+            if not request.more:
+                return response
+            request.part += 1
 
     async def start_game(self, room_id: str) -> str:
         """Returns the game's id."""

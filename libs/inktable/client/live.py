@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 OnEvent = Callable[[Event], None]
 
+_TOO_LATE = {"WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "GAME_OVER", "CARD_NOT_STANDING", "NOT_YOUR_MOVE"}
+
 
 class Live:
     """Its attributes are kept current through any number of reconnections. `view` is empty before the first game."""
@@ -109,6 +111,15 @@ class Live:
         response = (await self._connection.ask(FollowRequest(play=request))).play
         await self.wait_for(lambda: self.view.game_id != request.game_id or self.view.version >= response.version)
         return response
+
+    async def try_play(self, move: Move, seen: View | None = None) -> PlayResponse | None:
+        """Like `play`, but gives None if the game moved on while the move was on its way."""
+        try:
+            return await self.play(move, seen)
+        except Refusal as refusal:
+            if refusal.reason not in _TOO_LATE:
+                raise
+            return None
 
     async def say(self, text: str) -> ChatMessage:
         request = SendChatRequest(room_id=self.room.id, text=text)

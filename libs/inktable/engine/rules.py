@@ -51,3 +51,8 @@ class Rules:
     sheet: Callable[[Sequence[GameCommit]], dict[str, Any]]
     # One of that sheet's `rounds` as lines of text, given the whole sheet.
     describe_round: Callable[[dict[str, Any], dict[str, Any]], list[str]]
+
+    @property
+    def name(self) -> str:
+        """As decks, archives and the command name the game."""
+        return self.field.replace("_", "-")

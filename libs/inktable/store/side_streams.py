@@ -1,4 +1,4 @@
-"""What is stored beside the logs: ink, chat and results."""
+"""What is stored beside the logs: ink, chat, results and uploads."""
 
 import hashlib
 from collections.abc import AsyncGenerator
@@ -7,6 +7,7 @@ from contextlib import aclosing, suppress
 from inktable.store.stream import Conflict, Stream
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.room_pb2 import ImportDeckRequest
 from inktable.v1.score_pb2 import Scoreboard
 
 
@@ -68,3 +69,16 @@ class Results:
         async with aclosing(self._stream.read("result.*", after)) as messages:
             async for stored in messages:
                 yield stored.position, Scoreboard.FromString(stored.data)
+
+
+class Uploads:
+    """The parts of the file that each room's host is sending. They expire."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def put(self, part: ImportDeckRequest) -> None:
+        await self._stream.append(f"upload.{part.room_id}.{part.part}", part.SerializeToString())
+
+    async def parts(self, room_id: str) -> list[ImportDeckRequest]:
+        return [ImportDeckRequest.FromString(stored.data) async for stored in self._stream.read(f"upload.{room_id}.*")]

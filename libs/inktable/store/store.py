@@ -11,7 +11,7 @@ from inktable.store.decks import Decks
 from inktable.store.logs import Logs
 from inktable.store.players import Players
 from inktable.store.records import Records
-from inktable.store.side_streams import Chat, Ink, Results
+from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
 
 
@@ -21,7 +21,9 @@ class Store:
 
     def __init__(self, bus: Bus, game_streams: int) -> None:
         self.bus = bus
-        self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "ink", "chat", "result")}
+        self._streams = {
+            name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "ink", "chat", "result", "upload")
+        }
         games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
         self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
@@ -30,14 +32,19 @@ class Store:
         self.ink = Ink(self._streams["ink"])
         self.chat = Chat(self._streams["chat"])
         self.results = Results(self._streams["result"])
+        self.uploads = Uploads(self._streams["upload"])
 
     def records(self, kind: str) -> Records:
         return Records(self._streams["record"], kind)
 
     async def ensure(self) -> None:
-        kept = {"record": 1, "chat": limits.CHAT_KEPT_PER_ROOM}
+        kept = {
+            "record": {"kept_per_subject": 1},
+            "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
+            "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
+        }
         for name, stream in self._streams.items():
-            await stream.ensure([f"{name}.>"], kept_per_subject=kept.get(name, -1))
+            await stream.ensure([f"{name}.>"], **kept.get(name, {}))
         await self.games.ensure()
         await self.rooms.ensure()
         epoch = None

@@ -43,13 +43,13 @@ class Stream:
         self._bus = bus
         self.name = name
 
-    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1) -> None:
+    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0) -> None:
         """Creates the stream if it is missing. Either way it checks what the server really has."""
         wanted = {
             "subjects": list(subjects),
             "storage": "file",
             "discard": "new",
-            "max_age": 0,
+            "max_age": kept_s * _NS_PER_S,
             "max_msgs_per_subject": kept_per_subject,
         }
         try:

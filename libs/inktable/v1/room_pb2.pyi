@@ -118,7 +118,7 @@ class RoomSettings(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     deck: _builtins.str
-    """A name from `ListDecks`. By default the game's English deck."""
+    """A name from `ListDecks` or `ImportDeck`. By default the game's English deck."""
     @_builtins.property
     def game(self) -> _game_pb2.GameSettings:
         """Required: `{"pictomania": {}}` or `{"noLimite": {}}` plays by the defaults."""
@@ -861,3 +861,74 @@ class ListDecksResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListDecksResponse: _TypeAlias = ListDecksResponse  # noqa: Y015
+
+@_typing.final
+class ImportDeckRequest(_message.Message):
+    """A file of words, or one part of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """The same on every part of one file."""
+    room_id: _builtins.str
+    data: _builtins.bytes
+    """The file's bytes as they were saved: text, CSV, TSV, JSON or xlsx. At most 128 KiB a part, and 5 MiB in all."""
+    part: _builtins.int
+    """Counts from 0. Send the parts in order, within an hour."""
+    more: _builtins.bool
+    """True on every part but the last."""
+    language: _builtins.str
+    """A BCP 47 tag, for the judge. By default the file's own, or else a guess from its words."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        data: _builtins.bytes = ...,
+        part: _builtins.int = ...,
+        more: _builtins.bool = ...,
+        language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "language", b"language", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportDeckRequest: _TypeAlias = ImportDeckRequest  # noqa: Y015
+
+@_typing.final
+class ImportDeckResponse(_message.Message):
+    """Empty until the last part."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DECK_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def deck(self) -> _deck_pb2.DeckSummary:
+        """To play it, put its `name` in `RoomSettings.deck`. Whether it is large enough is checked then."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was dropped or guessed at, in English."""
+
+    def __init__(
+        self,
+        *,
+        deck: _deck_pb2.DeckSummary | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportDeckResponse: _TypeAlias = ImportDeckResponse  # noqa: Y015

@@ -98,6 +98,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.ListDecksRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.ListDecksResponse.FromString,
                 _registered_method=True)
+        self.ImportDeck = channel.unary_unary(
+                '/inktable.v1.RoomService/ImportDeck',
+                request_serializer=inktable_dot_v1_dot_room__pb2.ImportDeckRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.ImportDeckResponse.FromString,
+                _registered_method=True)
 
 
 class RoomServiceServicer:
@@ -190,7 +195,15 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListDecks(self, request, context):
-        """Lists the decks that a room can pick.
+        """Lists the server's own decks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportDeck(self, request, context):
+        """Makes a deck for the room's game from the host's own word list. It does not change the room.
+        Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -258,6 +271,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.ListDecks,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.ListDecksRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.ListDecksResponse.SerializeToString,
+            ),
+            'ImportDeck': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportDeck,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.ImportDeckRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.ImportDeckResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -588,6 +606,33 @@ class RoomService:
             '/inktable.v1.RoomService/ListDecks',
             inktable_dot_v1_dot_room__pb2.ListDecksRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.ListDecksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportDeck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/ImportDeck',
+            inktable_dot_v1_dot_room__pb2.ImportDeckRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.ImportDeckResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -69,7 +69,11 @@ class RoomServiceStub:
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
-    """Lists the decks that a room can pick."""
+    """Lists the server's own decks."""
+    ImportDeck: _grpc.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]
+    """Makes a deck for the room's game from the host's own word list. It does not change the room.
+    Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+    """
 
 @_typing.type_check_only
 class RoomServiceAsyncStub(RoomServiceStub):
@@ -112,7 +116,11 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
-    """Lists the decks that a room can pick."""
+    """Lists the server's own decks."""
+    ImportDeck: _aio.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]  # type: ignore[assignment]
+    """Makes a deck for the room's game from the host's own word list. It does not change the room.
+    Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+    """
 
 class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
     """Rooms, where players gather for one game after another.
@@ -224,6 +232,16 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.ListDecksRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ListDecksResponse, _abc.Awaitable[_room_pb2.ListDecksResponse]]:
-        """Lists the decks that a room can pick."""
+        """Lists the server's own decks."""
+
+    @_abc_1.abstractmethod
+    def ImportDeck(
+        self,
+        request: _room_pb2.ImportDeckRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.ImportDeckResponse, _abc.Awaitable[_room_pb2.ImportDeckResponse]]:
+        """Makes a deck for the room's game from the host's own word list. It does not change the room.
+        Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+        """
 
 def add_RoomServiceServicer_to_server(servicer: RoomServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,0 +1,106 @@
+"""A host brings their own words."""
+
+import hashlib
+
+import pytest
+
+from inktable import limits
+from inktable.replay.archive import parse_archive
+from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse, ListDecksRequest, ListDecksResponse
+from tests.support.game import refused
+from tests.support.tables import no_limite_room, pictomania_room, quick_no_limite_room
+
+
+def made_up_words(count):
+    letters = str.maketrans("0123456789", "ghijklmnop")
+    return [hashlib.sha256(b"%d" % number).hexdigest()[:20].translate(letters) for number in range(count)]
+
+
+def with_deck(settings, name):
+    settings.deck = name
+    return settings
+
+
+@pytest.fixture
+async def host(guest):
+    return await guest()
+
+
+async def test_a_list_that_needs_many_parts_is_imported_whole_and_played(party_of):
+    party, words = await party_of(4, no_limite_room()), made_up_words(8_000)
+    host, room_id = party.clients[0], party.lives[0].room.id
+    data = "\r\n".join([*words, words[0]]).encode("utf-16")
+    assert len(data) > limits.REQUEST_BYTES
+
+    imported = await host.import_deck(room_id, data, language="it")
+    assert (imported.deck.word_count, imported.deck.game, imported.deck.language) == (8_000, "no-limite", "it")
+    assert any(words[0] in warning for warning in imported.warnings)
+    await host.update_settings(room_id, with_deck(quick_no_limite_room(last_space=6), imported.deck.name))
+    view = await party.play(await party.start())
+
+    assert view.public.table.ending.winner_seats
+    assert {card.word for card in view.public.no_limite.cards} <= set(words)
+    assert [word.text for word in parse_archive(await host.export(view.game_id)).header.deck.words] == words
+
+
+async def test_seven_words_a_row_make_a_pictomania_deck(party_of):
+    party, words = await party_of(3, pictomania_room()), made_up_words(210)
+    host, room_id = party.clients[0], party.lives[0].room.id
+    imported = await host.import_deck(
+        room_id, "\n".join(";".join(words[at : at + 7]) for at in range(0, 210, 7)).encode()
+    )
+    await host.update_settings(room_id, with_deck(pictomania_room(), imported.deck.name))
+    await party.start()
+    assert set(party.lives[1].view.public.pictomania.lists[0].words) < set(words)
+
+
+async def test_a_list_of_one_word_is_refused_when_it_is_picked_with_how_many_are_needed(host):
+    room = await host.create_room("no-limite")
+    imported = await host.import_deck(room.id, b"kite")
+    with refused("DECK_UNSUITABLE") as caught:
+        await host.update_settings(room.id, with_deck(no_limite_room(), imported.deck.name))
+    assert caught.value.metadata["needed"] == "30"
+    assert "30" in caught.value.message
+    assert await host.my_rooms() == [room]
+
+
+async def test_only_the_host_imports(host, guest):
+    room, other = await host.create_room("no-limite"), await guest()
+    with refused("NOT_IN_ROOM"):
+        await other.import_deck(room.id, b"kite")
+    await other.join_room(room.code)
+    with refused("NOT_HOST"):
+        await other.import_deck(room.id, b"kite")
+
+
+async def test_what_cannot_be_read_or_is_too_large_is_refused_with_its_cause(host):
+    room = await host.create_room("no-limite")
+    with refused("WORD_LIST_UNREADABLE") as caught:
+        await host.import_deck(room.id, b'["kite",\n"drum" "lamp"]')
+    assert caught.value.metadata == {"line": "2"}
+    with refused("TOO_LARGE"):
+        await host.import_deck(room.id, b"kite\n" * 1_100_000)
+    with refused("DECK_NOT_FOUND"):
+        await host.update_settings(room.id, with_deck(no_limite_room(), f"sha256:{'0' * 64}"))
+
+
+async def test_parts_of_two_files_are_never_joined(host):
+    room = await host.create_room("no-limite")
+    await host.call(
+        ImportDeckRequest(request_id="first", room_id=room.id, data=b"kite\n", more=True), ImportDeckResponse
+    )
+    with refused("INVALID_FIELD") as caught:
+        await host.call(
+            ImportDeckRequest(request_id="second", room_id=room.id, data=b"drum\n", part=1), ImportDeckResponse
+        )
+    assert "part 0 is missing" in caught.value.message
+
+
+async def test_every_listed_deck_can_be_picked(host):
+    decks = [deck async for page in host.pages(ListDecksRequest(page_size=2), ListDecksResponse) for deck in page.decks]
+    assert {"no-limite-en", "no-limite-pt-BR", "pictomania-en", "pictomania-it", "pictomania-pt-BR"} <= {
+        deck.name for deck in decks
+    }
+    for deck in decks:
+        settings = pictomania_room() if deck.game == "pictomania" else no_limite_room()
+        assert (await host.create_room(with_deck(settings, deck.name))).settings.deck == deck.name
