@@ -13,8 +13,12 @@ def shipped_names() -> list[str]:
 
 def shipped_deck(name: str) -> Deck | None:
     """The deck of that name, if there is one. The name is only looked up, so it may be anything a user sent."""
-    file = _files().get(name)
+    file = shipped_file(name)
     return None if file is None else _read(file)
+
+
+def shipped_file(name: str) -> Path | None:
+    return _files().get(name)
 
 
 @cache

@@ -2,24 +2,27 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from inktable.v1 import deck_pb2
 
 MAX_WORD_LENGTH = 80
 LIST_LENGTH = 7
+GAMES = ("pictomania", "no-limite")
+LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,3}")
 
-_GAMES = ("pictomania", "no-limite")
+_MAX_LINE_LENGTH = 4000
 _PILES = {
     "action": deck_pb2.CATEGORY_ACTION,
     "object": deck_pb2.CATEGORY_OBJECT,
     "mix": deck_pb2.CATEGORY_MIX,
     "any": deck_pb2.CATEGORY_UNSPECIFIED,
 }
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*)?$")
+_LINE_END = re.compile(r"\r\n?")
+_CONTENT = re.compile(r"(?m)^[^\S\n]*+[^\s#].*")
+_COMMENT = re.compile(r"\s#(\s.*)?$")
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd]")
 _SETTING = re.compile(r"(game|language)\s*:\s*(.*)", re.IGNORECASE)
-_LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*")
 _PILE_HEADING = re.compile(rf"\[\s*({'|'.join(_PILES)})\s*([1-3])?\s*\]")
 _LEVEL_HEADING = re.compile(r"\[\s*level\s*([1-4])\s*\]")
 _ESCAPE = re.compile(r"\\(.?)")
@@ -42,72 +45,87 @@ class _BadLine(Exception):
 
 def parse(text: str, name: str) -> deck_pb2.Deck:
     """The deck that the text describes. Raises DeckFileError at the first line that is not understood."""
-    reader = _Reader(name)
-    lines = _LINE_END.split(unicodedata.normalize("NFC", text.removeprefix("\ufeff")).rstrip())
-    for number, line in enumerate(lines, start=1):
-        try:
-            if content := _COMMENT.sub("", line).strip():
-                reader.read(content)
-        except _BadLine as error:
-            raise DeckFileError(name, number, str(error)) from None
-    if not (reader.deck.words or reader.deck.lists):
-        raise DeckFileError(name, len(lines), "the file ends before its first word")
-    return reader.deck
+    reader, deck, line = Reader(name), deck_pb2.Deck(name=name), 1
+    for line, entry in reader.entries(text):
+        if isinstance(entry, deck_pb2.Word):
+            deck.words.append(entry)
+        elif entry is not None:
+            if len(entry.words) != LIST_LENGTH:
+                cause = f'a list has {LIST_LENGTH} words with "|" between them, and this one has {len(entry.words)}'
+                raise DeckFileError(name, line, cause)
+            deck.lists.append(entry)
+    if not (deck.words or deck.lists):
+        raise DeckFileError(name, line, "the file ends before its first word")
+    deck.game, deck.language = reader.game, reader.language
+    return deck
 
 
-class _Reader:
-    def __init__(self, name: str) -> None:
-        self.deck = deck_pb2.Deck(name=name)
+class Reader:
+    """Reads one file's lines. It takes lists of any length."""
+
+    def __init__(self, name: str = "") -> None:
+        self.game = ""
+        self.language = ""
+        self._name = name
         self._heading: re.Match[str] | None = None
 
-    def read(self, line: str) -> None:
+    def entries(self, text: str) -> Iterator[tuple[int, deck_pb2.Word | deck_pb2.WordList | None]]:
+        """Each line with content, by its number. A setting or a heading gives None."""
+        text = _LINE_END.sub("\n", text.removeprefix("\ufeff"))
+        number, counted = 1, 0
+        for found in _CONTENT.finditer(text):
+            number, counted = number + text.count("\n", counted, found.start()), found.start()
+            try:
+                yield number, self._read(found[0])
+            except _BadLine as error:
+                raise DeckFileError(self._name, number, str(error)) from None
+
+    def _read(self, line: str) -> deck_pb2.Word | deck_pb2.WordList | None:
+        line = _COMMENT.sub("", line).strip()
+        if len(line) > _MAX_LINE_LENGTH:
+            raise _BadLine(f"a line has at most {_MAX_LINE_LENGTH:,} characters, and a word {MAX_WORD_LENGTH}")
+        line = unicodedata.normalize("NFC", line)
         if found := _UNREADABLE.search(line.replace("\t", " ")):
             raise _BadLine(f"unreadable character U+{ord(found[0]):04X}; remove it, or save the file as UTF-8")
         if line.startswith("["):
             self._read_heading(line)
         elif self._heading is None:
             self._read_setting(line)
-        elif self.deck.game == "pictomania":
-            self.deck.lists.add(level=int(self._heading[1]), words=_seven_words(line))
+        elif self.game == "pictomania":
+            return deck_pb2.WordList(level=int(self._heading[1]), words=[_text(part) for part in _split(line, "|")])
         else:
             word = _word(line)
             word.category, word.points = _PILES[self._heading[1]], int(self._heading[2] or 0)
-            self.deck.words.append(word)
+            return word
+        return None
 
     def _read_setting(self, line: str) -> None:
         found = _SETTING.fullmatch(line)
         if found is None:
             raise _BadLine(f'expected "game: ...", "language: ..." or a heading in [brackets], found {_quoted(line)}')
         setting, value = found[1].lower(), found[2]
-        if self.deck.game if setting == "game" else self.deck.language:
+        if self.game if setting == "game" else self.language:
             raise _BadLine(f'"{setting}" is given twice')
         if setting == "game":
-            if value.lower() not in _GAMES:
+            if value.lower() not in GAMES:
                 raise _BadLine(f'the game is "pictomania" or "no-limite", not {_quoted(value)}')
-            self.deck.game = value.lower()
-        elif _LANGUAGE_TAG.fullmatch(value):
-            self.deck.language = value
+            self.game = value.lower()
+        elif LANGUAGE_TAG.fullmatch(value):
+            self.language = value
         else:
             raise _BadLine(f'the language is a tag such as "en" or "pt-BR", not {_quoted(value)}')
 
     def _read_heading(self, line: str) -> None:
-        for setting, value in (("game", self.deck.game), ("language", self.deck.language)):
+        for setting, value in (("game", self.game), ("language", self.language)):
             if not value:
                 raise _BadLine(f'a "{setting}: ..." line must come before the first heading')
-        if self.deck.game == "pictomania":
+        if self.game == "pictomania":
             pattern, expected = _LEVEL_HEADING, "[level 1] to [level 4]"
         else:
             pattern, expected = _PILE_HEADING, "action, object, mix or any, then 1 to 3 points, as in [action 2]"
         self._heading = pattern.fullmatch(line.lower())
         if self._heading is None:
             raise _BadLine(f"unknown heading {_quoted(line)}; expected {expected}")
-
-
-def _seven_words(line: str) -> list[str]:
-    words = [_text(part) for part in _split(line, "|")]
-    if len(words) != LIST_LENGTH:
-        raise _BadLine(f'a list has {LIST_LENGTH} words with "|" between them, and this one has {len(words)}')
-    return words
 
 
 def _word(line: str) -> deck_pb2.Word:
@@ -126,6 +144,8 @@ def _word(line: str) -> deck_pb2.Word:
 
 def _split(line: str, separator: str) -> list[str]:
     """The parts between the separators that no backslash protects."""
+    if "\\" not in line:
+        return line.split(separator)
     parts, start = [], 0
     for found in re.finditer(rf"\\.|{re.escape(separator)}", line):
         if found[0] == separator:

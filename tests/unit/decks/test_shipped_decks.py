@@ -1,27 +1,19 @@
 from collections import Counter
-from itertools import combinations
+from itertools import product
 
 import pytest
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
 
-from inktable.decks.catalog import shipped_deck, shipped_names
+from inktable.decks.catalog import shipped_deck, shipped_file, shipped_names
+from inktable.decks.checking import check
+from inktable.decks.importing import read_draft
 from inktable.decks.judge import Verdict
-from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision, Word
+from inktable.decks.matching import match
+from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision
+
+NO_LIMITE = ["no-limite-en", "no-limite-pt-BR"]
+PICTOMANIA = ["pictomania-en", "pictomania-it", "pictomania-pt-BR"]
 
 every_deck = pytest.mark.parametrize("name", shipped_names())
-
-
-def words_of(deck):
-    return [*deck.message.words, *(Word(text=text) for each in deck.message.lists for text in each.words)]
-
-
-def answers_of(word):
-    return [word.text, *word.synonyms, *word.short_names]
-
-
-def test_both_games_have_an_english_deck():
-    assert {"no-limite-en", "pictomania-en"} <= set(shipped_names())
 
 
 @pytest.mark.parametrize("name", ["", "chess-en", "README", "no-limite-en.deck", "../decks/no-limite-en", "*", "\0"])
@@ -37,59 +29,43 @@ def test_a_deck_is_named_for_its_game_and_language_and_read_once(name):
 
 
 @every_deck
-def test_no_word_synonym_or_short_name_comes_twice(name):
-    deck = shipped_deck(name)
-    counts = Counter(deck.judge.key(text) for word in words_of(deck) for text in answers_of(word))
-    assert [key for key, count in counts.items() if count > 1] == []
+def test_a_deck_passes_the_check_and_is_as_large_as_the_boxed_one(name):
+    findings = check(read_draft(shipped_file(name).read_bytes()))
+    assert findings.problems == []
+    assert findings.words >= 4000 if name.startswith("no-limite") else findings.lists >= 198
 
 
-@every_deck
-def test_the_judge_tells_all_words_apart(name):
-    deck = shipped_deck(name)
-    words = words_of(deck)
-    owners = {deck.judge.key(text): index for index, word in enumerate(words) for text in answers_of(word)}
-    keys = list(owners)
-    # Asking about every pair is slow, so ask only about those that share four letters in ten.
-    alike = {
-        (owners[key], owners[other])
-        for key in keys
-        for other, _, _ in process.extract(
-            key, keys, scorer=Levenshtein.normalized_distance, score_cutoff=0.61, limit=None
-        )
-        if owners[key] < owners[other]
-    }
-    assert alike
-    assert [
-        (words[a].text, words[b].text) for a, b in alike if deck.judge.confusable(words[a], words[b], Precision())
-    ] == []
+@pytest.mark.parametrize("name", PICTOMANIA)
+def test_a_pictomania_deck_has_thirty_lists_at_each_level(name):
+    counts = Counter(each.level for each in shipped_deck(name).message.lists)
+    assert set(counts) == {1, 2, 3, 4}
+    assert min(counts.values()) >= 30
 
 
-def test_the_pictomania_deck_has_fifteen_lists_of_seven_at_each_level():
-    lists = shipped_deck("pictomania-en").message.lists
-    counts = Counter((each.level, len(each.words)) for each in lists)
-    assert set(counts) == {(1, 7), (2, 7), (3, 7), (4, 7)}
-    assert min(counts.values()) >= 15
-
-
-def test_the_no_limite_deck_is_even_across_piles_and_values():
-    counts = Counter((word.category, word.points) for word in shipped_deck("no-limite-en").message.words)
-    piles = (CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX)
-    assert set(counts) == {(pile, points) for pile in piles for points in (1, 2, 3)}
-    assert all(fewer >= 95 and more <= fewer * 1.2 for fewer, more in combinations(sorted(counts.values()), 2))
+@pytest.mark.parametrize("name", NO_LIMITE)
+def test_a_no_limite_deck_has_about_a_third_in_each_pile_and_every_value_in_each(name):
+    words = shipped_deck(name).message.words
+    piles = Counter(word.category for word in words)
+    assert set(piles) == {CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX}
+    assert all(0.3 < size / len(words) < 0.37 for size in piles.values())
+    values = Counter((word.category, word.points) for word in words)
+    assert set(values) == set(product(piles, (1, 2, 3)))
+    assert min(values.values()) >= 100
 
 
 @pytest.mark.parametrize(
-    ("text", "guess", "expected"),
+    ("language", "text", "guess", "expected"),
     [
-        ("house", "mouse", Verdict.CLOSE),
-        ("mouse", "house", Verdict.CLOSE),
-        ("Albert Einstein", "einstein", Verdict.RIGHT),
-        ("sofa", "couch", Verdict.RIGHT),
-        ("swim", "swimming", Verdict.RIGHT),
-        ("walk the dog", "walk dog", Verdict.RIGHT),
+        ("en", "house", "mouse", Verdict.CLOSE),
+        ("en", "mouse", "house", Verdict.CLOSE),
+        ("en", "Albert Einstein", "einstein", Verdict.RIGHT),
+        ("en-GB", "SOFA", "couch", Verdict.RIGHT),
+        ("en", "swim", "swimming", Verdict.RIGHT),
+        ("pt-BR", "departamento", "setor", Verdict.RIGHT),
+        ("pt", "pista de corrida", "autódromo", Verdict.RIGHT),
+        ("pt_br", "Albert Einstein", "einstein", Verdict.RIGHT),
+        ("it", "house", "mouse", Verdict.RIGHT),
     ],
 )
-def test_the_english_deck_knows_what_players_type(text, guess, expected):
-    deck = shipped_deck("no-limite-en")
-    word = next(word for word in deck.message.words if word.text == text)
-    assert deck.judge.verdict(word, guess, Precision()) is expected
+def test_a_guess_is_matched_with_its_languages_deck_if_there_is_one(language, text, guess, expected):
+    assert match(text, guess, language, Precision()) is expected

@@ -1,0 +1,67 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+COMMAND = Path(sys.executable).with_name("inktable")
+LIST = "Palavra;Categoria;Nível\r\nmaçã;objeto;fácil\r\nEu, Robô;;\r\nMAÇÃ;;\r\n".encode("cp1252")
+
+
+@pytest.fixture
+def deck(tmp_path):
+    (tmp_path / "list.csv").write_bytes(LIST)
+
+    def run(*arguments):
+        command = [COMMAND, "deck", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+
+    return run
+
+
+def test_list_names_each_deck_with_its_size(deck):
+    assert "pictomania-it       1,386 words in 198 lists" in deck("list").stdout.splitlines()
+
+
+def test_import_prints_json_and_writes_a_deck_that_reads_back(deck):
+    printed = json.loads(deck("import", "list.csv", "--json", "--out", "mine.deck").stdout)
+    assert printed["words"] == [
+        {"text": "maçã", "category": "object", "points": 1},
+        {"text": "Eu, Robô", "category": None, "points": None},
+    ]
+    assert printed["warnings"] == ['line 4: "MAÇÃ" is a duplicate (line 2), and is dropped']
+    assert json.loads(deck("import", "mine.deck", "--json").stdout) == printed | {"warnings": []}
+
+
+def test_check_passes_a_shipped_deck_and_fails_a_file_with_problems(deck):
+    good, bad = deck("check", "pictomania-en", "--json"), deck("check", "list.csv")
+    assert (good.returncode, json.loads(good.stdout)) == (
+        0,
+        {"words": 1386, "lists": 198, "problems": [], "warnings": []},
+    )
+    assert (bad.returncode, bad.stdout.splitlines()[-1]) == (1, "list.csv: 2 words, 2 problems")
+
+
+def test_match_prints_the_verdict_and_succeeds_even_for_a_wrong_guess(deck):
+    result = deck("match", "departamento", "setor", "--language", "pt-BR", "--allow", "short,typos")
+    assert (result.returncode, result.stdout) == (0, "wrong\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["import", "nowhere.csv"], "cannot read nowhere.csv"),
+        (["import", "list.csv", "--out", "./list.csv"], "choose another file"),
+        (["import", "list.csv", "--out", "no/folder.deck"], "cannot write no/folder.deck"),
+        (["import", "list.csv", "--game", "pictomania", "--out", "old.deck"], "line 2: a Pictomania list has 7 words"),
+        (["check", "chess-en"], "the decks are no-limite-en"),
+        (["match", "cat", "cat", "--allow", "none,typos"], "--allow takes"),
+    ],
+)
+def test_a_failure_is_one_line_and_changes_no_file(deck, tmp_path, arguments, message):
+    (tmp_path / "old.deck").write_bytes(b"old")
+    result = deck(*arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert message in result.stderr
+    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"list.csv": LIST, "old.deck": b"old"}
