@@ -1,4 +1,5 @@
-# Needs only Python 3.11 or later. Each target installs what it lacks into .venv, and the servers into the user's cache.
+# Needs only Python 3.11 or later. Each target installs what it lacks: packages into .venv and clients/node_modules,
+# and the servers and Node into the user's cache.
 
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
@@ -9,20 +10,27 @@ ARGS ?=
 BIN := .venv/bin
 INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it, or pass PYTHON=/path/to/python)) \
 	scripts/install.py
+CLIENTS := $(BIN)/python scripts/build_clients.py
+WITH_NODE := $(BIN)/python scripts/nodejs.py
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format generate lock install install-runtime
+.PHONY: help run web test lint format generate lock install install-runtime
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
 
-run: install-runtime ## Start the server; ARGS="--port 9000" goes to `inktable serve`
+run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 	@exec $(BIN)/inktable serve $(ARGS)
+
+web: install-runtime ## Build the TypeScript SDK and the web app, if their sources changed
+	@$(CLIENTS) build
 
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 	@$(BIN)/python scripts/install_servers.py
-	$(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+	@$(BIN)/python -m scripts.install_chromium
+	@$(CLIENTS) build
+	$(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
 lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/ruff check .
@@ -31,12 +39,16 @@ lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/buf lint
 	$(BIN)/python scripts/generate.py --check
+	@$(CLIENTS) install
+	$(WITH_NODE) npm --prefix clients run lint
 
-format: install ## Sort imports and format the Python code
+format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
+	@$(CLIENTS) install
+	$(WITH_NODE) npm --prefix clients run format
 
-generate: install ## Generate the Python code for the protos
+generate: install ## Generate the Python and TypeScript code for the protos
 	$(BIN)/python scripts/generate.py
 
 lock: ## Lock pyproject.toml's dependencies into requirements/; ARGS=--upgrade takes newer versions

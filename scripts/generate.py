@@ -1,45 +1,73 @@
-"""Generates the Python code for the protos. With --check, fails if the committed code differs."""
+"""Generates the Python and TypeScript code for the protos. With --check, fails if the committed code differs."""
 
+import asyncio
+import json
 import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+
+from build_clients import MODULES, update
+from inktable.runtime.errors import StartupError
+from nodejs import CLIENTS, node_environment
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
-LIBS = ROOT / "libs"
+TOOLS = Path(sys.executable).parent
 
 
-def generate(out: Path) -> None:
+def generate_python(out: Path) -> None:
     protos = sorted(PROTOS.rglob("*.proto"))
     with_services = [proto for proto in protos if "\nservice " in proto.read_text(encoding="utf-8")]
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+    path = os.pathsep.join([str(TOOLS), os.environ.get("PATH", "")])
     for plugins, files in [(("python", "mypy"), protos), (("grpc_python", "mypy_grpc"), with_services)]:
         outputs = [f"--{plugin}_out={'quiet:' if 'mypy' in plugin else ''}{out}" for plugin in plugins]
         command = [sys.executable, "-m", "grpc_tools.protoc", f"-I{PROTOS}", *outputs, *map(str, files)]
         subprocess.run(command, check=True, env={**os.environ, "PATH": path})
 
 
-def generated_in(folder: Path) -> dict[Path, bytes]:
-    files = [*folder.rglob("*_pb2*.py"), *folder.rglob("*_pb2*.pyi")]
-    return {file.relative_to(folder): file.read_bytes() for file in files}
+def generate_typescript(out: Path) -> None:
+    """Only the public API."""
+    asyncio.run(update("install"))
+    executable = MODULES / ".bin" / "protoc-gen-es"
+    plugin = {"local": str(executable), "out": str(out), "opt": ["target=ts", "import_extension=js"]}
+    template = json.dumps({"version": "v2", "plugins": [plugin]})
+    command = [str(TOOLS / "buf"), "generate", "--template", template, "--path", "protos/inktable/v1"]
+    subprocess.run(command, check=True, cwd=ROOT, env=asyncio.run(node_environment()))
+
+
+def generated_in(folder: Path, patterns: tuple[str, ...]) -> dict[Path, bytes]:
+    return {file.relative_to(folder): file.read_bytes() for pattern in patterns for file in folder.rglob(pattern)}
+
+
+def changes(generate: Callable[[Path], None], home: Path, *patterns: str) -> dict[Path, bytes | None]:
+    """The new content of each file in `home` that is out of date, or None for one that should be gone."""
+    with tempfile.TemporaryDirectory() as scratch:
+        generate(Path(scratch))
+        fresh = generated_in(Path(scratch), patterns)
+    committed = generated_in(home, patterns)
+    names = sorted(fresh.keys() | committed.keys())
+    return {home / name: fresh.get(name) for name in names if fresh.get(name) != committed.get(name)}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        generate(Path(scratch))
-        fresh = generated_in(Path(scratch))
-    committed = generated_in(LIBS)
-    stale = sorted(name for name in fresh.keys() | committed.keys() if fresh.get(name) != committed.get(name))
+    stale = changes(generate_python, ROOT / "libs", "*_pb2*.py", "*_pb2*.pyi")
+    stale |= changes(generate_typescript, CLIENTS / "sdk" / "src" / "gen", "*_pb.ts")
     if stale and "--check" in sys.argv:
-        sys.exit(f"Generated code is out of date; run `make generate`: {', '.join(map(str, stale))}")
-    for name in stale:
-        if name in fresh:
-            (LIBS / name).write_bytes(fresh[name])
+        names = ", ".join(str(file.relative_to(ROOT)) for file in stale)
+        sys.exit(f"Generated code is out of date; run `make generate`: {names}")
+    for file, content in stale.items():
+        if content is None:
+            file.unlink()
         else:
-            (LIBS / name).unlink()
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except StartupError as error:
+        sys.exit(str(error))

@@ -1,5 +1,6 @@
 """Installed outside the checkout, as a user would."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -7,7 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.process import run
+from inktable.runtime.children import spawn
+from scripts.nodejs import Versions
+from tests.support.process import Process, environment, http_get, run
+from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv", "--quiet"]
@@ -30,21 +34,73 @@ def committed_copy(folder):
     return folder
 
 
+def wheel_from_sdist(checkout, folder):
+    """The working tree's build of the app goes along, and is reused if the sdist has the very same sources."""
+    must(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", folder, cwd=checkout)
+    (sdist,) = folder.glob("*.tar.gz")
+    must("tar", "-xzf", sdist, cwd=folder)
+    source = folder / sdist.name.removesuffix(".tar.gz")
+    assert names_in(source / "clients") == names_in(checkout / "clients")
+    if (ROOT / "clients/.built").exists():
+        shutil.copy(ROOT / "clients/.built", source / "clients")
+        for output in ROOT.glob("clients/*/dist"):
+            shutil.copytree(output, source / output.relative_to(ROOT))
+    must(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=source)
+    shutil.rmtree(source)
+    (wheel,) = folder.glob("*.whl")
+    return wheel
+
+
+def names_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*")}
+
+
+class InstalledServer(Process):
+    def __init__(self, folder, executable):
+        super().__init__(folder, "serve")
+        self.executable = executable
+
+    async def start(self):
+        command = [str(self.executable), *self.arguments]
+        self.popen = spawn(command, env=environment(**self.settings), log=self.log, cwd=self.log.parent)
+        await eventually(self.is_ready, limit_s=120)
+
+
+async def assert_serves_the_app(server):
+    status, page = await http_get(f"{server.url}/")
+    assert status == 200
+    assets = re.findall(r'(?:src|href)="\.?(/[^"]+\.(?:js|css))"', page)
+    assert any(asset.endswith(".js") for asset in assets), page
+    for asset in assets:
+        status, text = await http_get(server.url + asset)
+        assert status == 200, asset
+        assert text != page, asset
+
+
+def test_the_npm_lock_names_no_registry():
+    assert '"resolved": "http' not in (ROOT / "clients/package-lock.json").read_text()
+
+
+def test_node_is_chosen_by_a_range_with_a_gap():
+    wanted = Versions("^20.19.0 || >=22.12.0")
+    versions = [(18, 20, 0), (20, 18, 3), (20, 19, 0), (21, 7, 0), (22, 11, 0), (22, 12, 0), (24, 0, 0)]
+    assert list(filter(wanted.includes, versions)) == [(20, 19, 0), (22, 12, 0), (24, 0, 0)]
+    assert wanted.for_conda() == ">=20.19.0,<21|>=22.12.0"
+
+
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_the_installed_demo_plays_both_games(tmp_path, source):
+async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, source):
     checkout, venv = committed_copy(tmp_path / "checkout"), tmp_path / "venv"
-    if source == "wheel":
-        must(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path / "dist", cwd=checkout)
-        (requirement,) = (tmp_path / "dist").glob("*.whl")
-    else:
-        requirement = f"git+{checkout.as_uri()}"
+    requirement = wheel_from_sdist(checkout, tmp_path / "dist") if source == "wheel" else f"git+{checkout.as_uri()}"
     must(*UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
     must(
         *UV, "pip", "install", "--python", venv, "-c", checkout / "requirements/runtime.txt", requirement, cwd=tmp_path
     )
     shutil.rmtree(checkout)
 
+    async with InstalledServer(tmp_path, venv / "bin/inktable") as server:
+        await assert_serves_the_app(server)
     for game in ("pictomania", "no-limite"):
         result = await run("demo", game, command=[venv / "bin/inktable"], cwd=tmp_path)
         assert (result.returncode, result.stderr) == (0, "")
