@@ -13,6 +13,7 @@ from nats.aio.msg import Msg
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.binaries import NATS_SERVER
 from inktable.runtime.errors import StartupError
+from inktable.runtime.tasks import keeping_cancellation
 
 log = structlog.get_logger()
 
@@ -29,7 +30,8 @@ class NoResponders(Refusal):
 @contextmanager
 def reaching_nats() -> Iterator[None]:
     try:
-        yield
+        with keeping_cancellation():
+            yield
     except nats.errors.NoRespondersError:
         raise NoResponders from None
     except (nats.errors.Error, TimeoutError, OSError) as error:
@@ -126,7 +128,8 @@ class Bus:
 @asynccontextmanager
 async def connect_bus(url: str) -> AsyncIterator[Bus]:
     bus = Bus()
-    await bus._connect(url)
+    with keeping_cancellation():
+        await bus._connect(url)
     try:
         bus._check_version()
         yield bus

@@ -9,6 +9,7 @@ from redis.asyncio import BlockingConnectionPool, Redis
 
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.errors import StartupError
+from inktable.runtime.tasks import keeping_cancellation
 from inktable.store.bus import without_password
 
 _TIMEOUT_S = 0.5
@@ -17,7 +18,8 @@ _TIMEOUT_S = 0.5
 @contextmanager
 def reaching_redis() -> Iterator[None]:
     try:
-        yield
+        with keeping_cancellation():
+            yield
     except (RedisError, OSError) as error:
         raise unavailable("Redis") from error
 
@@ -44,7 +46,8 @@ async def open_live(url: str, epoch: str) -> AsyncIterator[Live]:
             url, max_connections=16, timeout=_TIMEOUT_S, socket_timeout=_TIMEOUT_S, socket_connect_timeout=2
         )
         redis = Redis.from_pool(pool)
-        await redis.ping()
+        with keeping_cancellation():
+            await redis.ping()
     except (RedisError, OSError, ValueError) as error:
         raise StartupError(f"cannot connect to Redis at {without_password(url)}: {str(error).rstrip('.')}") from None
     async with redis:
