@@ -15,6 +15,7 @@ from inktable.runtime.children import exited
 from inktable.runtime.ports import free_port
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.process import SIGNING_KEY, Process, command_line, http_get, run
+from tests.support.proxy import Proxy
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 from tests.support.wire import open_socket, post
@@ -183,3 +184,13 @@ async def test_the_demo_plays_concurrent_games_on_a_given_server_and_writes_thei
 async def test_the_demo_fails_if_an_archive_cannot_be_written(server, tmp_path):
     (tmp_path / "file").touch()
     assert_one_line(await run("demo", "pictomania", "--server", server.url, "--out", tmp_path / "file"), "cannot write")
+
+
+async def test_a_web_proxy_in_the_environment_does_not_come_between_the_services(tmp_path, held, monkeypatch):
+    proxy = await held(Proxy(free_port()))
+    for name in ("no_proxy", "no_grpc_proxy", "grpc_proxy", "https_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", proxy.url)
+    server = await held(Process(tmp_path, "serve"))
+    await held(gather_party(server.urls(2), pictomania_room()))
+    assert proxy.connections == 0
