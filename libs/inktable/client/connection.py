@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from inktable import limits
+from inktable.api.codecs import too_large
 from inktable.client.patience import Patience
 from inktable.client.transport import Channel, Transport
 from inktable.refusal import Refusal, unavailable
@@ -58,6 +60,8 @@ class Connection:
         """Sends a move or a chat message under a new request id, as often as it takes to get an answer."""
         request_id = uuid.uuid4().hex
         (request.play if request.HasField("play") else request.chat).request_id = request_id
+        if request.ByteSize() > limits.REQUEST_BYTES:
+            raise too_large()  # The server would not read its id, so no answer could name it.
         patience = Patience(self._patience_s)
         try:
             while self.failure is None:
