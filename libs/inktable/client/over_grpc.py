@@ -26,6 +26,11 @@ class StreamChannel:
                 await self._stream.write(request.SerializeToString())
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError) as error:
             raise unavailable("The server") from error
+        except asyncio.CancelledError:
+            # gRPC raises this too in a write whose stream was closed under it.
+            if (task := asyncio.current_task()) is not None and task.cancelling():
+                raise
+            raise unavailable("The server") from None
 
     async def receive(self) -> FollowResponse:
         try:
