@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from inktable.bots.party import gather_party
-from inktable.client import Client, pictomania
+from inktable.client import Client, pictomania, table
 from inktable.games.registry import GAMES
 from inktable.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
@@ -109,6 +109,21 @@ async def test_the_sdk_reconnects_after_silence_and_fetches_the_events_that_it_m
     await watching.wait_for(lambda: watching.view.version == party.lives[0].view.version)
     assert events == await spectator.events(game_id)
     assert watching.view.public == party.lives[0].view.public
+
+
+async def test_the_sdk_gives_a_games_last_events_even_if_a_rematch_began_while_it_was_cut_off(server, party_of, held):
+    proxy, party, events = await held(Proxy(server.port)), await party_of(3, pictomania_room()), []
+    first = await party.start()
+    client = await held(Client(proxy.url, party.clients[1].token))
+    watching = await held(client.live(party.lives[1].room.id, on_event=events.append))
+
+    proxy.loses_answers = True
+    await party.lives[0].play(table.abandon())
+    second = await party.start()
+    proxy.cut()
+
+    await watching.wait_for(lambda: watching.view.game_id == second)
+    assert events == await client.events(first) + await client.events(second)
 
 
 async def test_a_change_whose_news_was_lost_still_reaches_the_players(server, party_of, held):

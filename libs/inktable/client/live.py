@@ -135,7 +135,7 @@ class Live:
         tool: Tool.ValueType = TOOL_UNSPECIFIED,
         continues: bool = False,
     ) -> None:
-        """Draws a stroke, or with `continues` more of the latest. It returns at once; see `ink_stored`."""
+        """Draws a stroke, or with `continues` more of the latest. For the outcome, see `ink_stored`."""
         style = StrokePart(colour=colour, width=width, tool=tool, continues=continues)
         await self._pen.add(stroke_chunks(canvas_id, points, style))
 
@@ -192,10 +192,16 @@ class Live:
         if view.version <= version:
             return
         if self._on_event is not None:
-            missed = update.after_version > version
-            for event in await self._client.events(view.game_id, version) if missed else update.events:
-                if version < event.version <= view.version:
-                    self._on_event(event)
+            for event in await self._events_up_to(update, version):
+                self._on_event(event)
         if view.public.table.round != self.view.public.table.round:
             self.ink = []
         self.view = view
+
+    async def _events_up_to(self, update: GameUpdate, version: int) -> list[Event]:
+        """Those after the version, preceded by the previous game's last ones if its end was missed."""
+        seen, view = self.view, update.view
+        missed_end = seen.game_id not in ("", view.game_id) and not is_over(seen.public.table)
+        earlier = await self._client.events(seen.game_id, seen.version) if missed_end else []
+        events = await self._client.events(view.game_id, version) if update.after_version > version else update.events
+        return earlier + [event for event in events if version < event.version <= view.version]
