@@ -42,9 +42,10 @@ def settle_phase_ms(settings: Message, field: str, default: int) -> None:
 
 
 def one_line(field: str, text: str, most_chars: int) -> str:
-    """A player's text, trimmed."""
-    text = text.strip()
-    if len(text) > most_chars or all(unicodedata.category(char)[0] in "CZ" for char in text):
+    """A player's text, trimmed. A command is logged as it was sent, so what is trimmed off has a limit too."""
+    sent_chars, text = len(text), text.strip()
+    too_long = len(text) > most_chars or sent_chars > 2 * most_chars
+    if too_long or all(unicodedata.category(char)[0] in "CZ" for char in text):
         raise invalid(field, f"be 1 to {most_chars} characters", min=1, max=most_chars)
     if _FORBIDDEN.search(text):
         raise invalid(field, "be one line, without control characters")
