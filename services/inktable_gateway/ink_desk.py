@@ -51,7 +51,7 @@ class InkDesk:
         if round_number < self._round:
             raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
         self._ink.check_room_for(chunks)
-        self.writer.add(self._round, chunks, on_stored)
+        self.writer.add(self._round, chunks, self._ink, on_stored)
         CHUNKS.inc(len(chunks))
         if not self._unrelayed:
             asyncio.get_running_loop().call_later(_TICK_S, self.relay_now)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from inktable import limits
+from inktable.ink.round_ink import RoundInk
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks, now_ms
@@ -25,6 +26,8 @@ _BATCH_BYTES = 512 * 1024
 class _Waiting:
     round: int
     chunks: Sequence[InkChunk]
+    # Those of the chunks that are neither stored nor ahead of these in the queue.
+    new: Sequence[InkChunk]
     size: int
     on_stored: OnStored
 
@@ -42,11 +45,13 @@ class InkWriter:
     def is_busy(self) -> bool:
         return self._writing is not None and not self._writing.done()
 
-    def add(self, round_number: int, chunks: Sequence[InkChunk], on_stored: OnStored) -> None:
+    def add(self, round_number: int, chunks: Sequence[InkChunk], ink: RoundInk, on_stored: OnStored) -> None:
+        """A repeat is acknowledged in its turn but not written: a canvas's limits count each key once."""
         size = sum(chunk.ByteSize() for chunk in chunks)
         if self._waiting_bytes + size > limits.UNSTORED_INK_BYTES_PER_GAME:
             raise Refusal("UNAVAILABLE", "Ink is coming faster than it can be stored. Send it again.")
-        self._waiting.append(_Waiting(round_number, chunks, size, on_stored))
+        new = [chunk for chunk in chunks if chunk not in ink.stored and ink.queued.add(chunk)]
+        self._waiting.append(_Waiting(round_number, chunks, new, size, on_stored))
         self._waiting_bytes += size
         if not self.is_busy:
             self._hurried.clear()
@@ -77,17 +82,21 @@ class InkWriter:
             if taken and size + waiting.size > _BATCH_BYTES:
                 self.hurry()
                 break
-            batch.chunks.extend(waiting.chunks)
+            batch.chunks.extend(waiting.new)
             taken.append(waiting)
             size += waiting.size
-        position = await self._store.ink.append(self._game_id, batch)
+        if batch.chunks:
+            await self._append(batch)
         del self._waiting[: len(taken)]
         self._waiting_bytes -= size
-        previous = self._last_written.position if self._last_written.batch.round == batch.round else 0
-        self._last_written = InkRelay(batch=InkBatch(round=batch.round), position=position)
-        self._on_written(InkRelay(batch=batch, position=position, previous_position=previous))
         by_drawer: dict[OnStored, list[InkChunk]] = {}
         for waiting in taken:
             by_drawer.setdefault(waiting.on_stored, []).extend(waiting.chunks)
         for on_stored, chunks in by_drawer.items():
             on_stored(chunks)
+
+    async def _append(self, batch: InkBatch) -> None:
+        position = await self._store.ink.append(self._game_id, batch)
+        previous = self._last_written.position if self._last_written.batch.round == batch.round else 0
+        self._last_written = InkRelay(batch=InkBatch(round=batch.round), position=position)
+        self._on_written(InkRelay(batch=batch, position=position, previous_position=previous))

@@ -1,11 +1,14 @@
 """Ink: who may draw, where it lands, and what is kept."""
 
+import asyncio
+
 import pytest
 
 from inktable import limits
 from inktable.client import pictomania, table
 from inktable.ink.drawing import strokes_on
 from inktable.replay.archive import parse_archive
+from inktable.store.store import open_store
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from tests.support.game import refused
 from tests.support.tables import end_pictomania_round, no_limite_room, pictomania_room, start_drawing
@@ -98,6 +101,16 @@ async def test_a_chunk_sent_twice_counts_once_even_after_its_canvas_has_closed(p
     with refused("CANVAS_CLOSED"):
         await send_ink(party, 1, dot(canvas, sequence=1))
     assert len(await archived_ink(party)) == len(party.lives[0].ink) == 1
+
+
+async def test_a_key_is_stored_once_so_repeats_cannot_outgrow_the_canvas(server, party, held):
+    canvas, game_id = party.lives[1].my_canvas, party.lives[1].view.game_id
+    await send_ink(party, 1, dot(canvas), dot(canvas, width=99))
+    await asyncio.gather(*(send_ink(party, 1, dot(canvas, width=99), dot(canvas, sequence=1)) for _ in range(3)))
+
+    store = await held(open_store(server.store_settings))
+    stored = [chunk async for _, batch in store.ink.read(game_id, 1) for chunk in batch.chunks]
+    assert [(chunk.sequence, chunk.stroke.width) for chunk in stored] == [(0, 4), (1, 4)]
 
 
 async def test_ink_that_a_pause_turned_away_is_sent_again_when_the_game_resumes(party):

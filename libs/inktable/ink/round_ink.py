@@ -31,6 +31,8 @@ class KeySet:
 class RoundInk:
     def __init__(self) -> None:
         self.stored = KeySet()
+        # Handed to this gateway's writer.
+        self.queued = KeySet()
         self._known = KeySet()
         # Encoded batches, which join into one batch.
         self._encoded = bytearray()
