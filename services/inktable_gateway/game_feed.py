@@ -8,6 +8,7 @@ from inktable.engine.table import seat_of, visible_canvases
 from inktable.engine.views import events_for, view_for
 from inktable.ink.chunks import in_parts
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, Snapshot
+from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks, now_ms
 from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import GameUpdate, InkFrame, Tick
@@ -17,6 +18,8 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
 from inktable_gateway.ink_desk import InkDesk
 from inktable_gateway.outbox import Outbox, Outgoing
+
+_RETRY_S = 0.5
 
 
 @dataclass(eq=False)
@@ -32,6 +35,7 @@ class GameFeed(Feed):
         self._snapshot = Snapshot()
         self._players: list[Player] = []
         self._viewers: set[Viewer] = set()
+        self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
         self.ink = InkDesk(game_id, backend.store, self._show_ink, tasks)
 
@@ -50,8 +54,21 @@ class GameFeed(Feed):
         self._adopt(GameChanged(snapshot=snapshot, after_version=snapshot.version))
 
     def refresh_soon(self) -> None:
+        self._is_behind = True
         if self._refreshing is None or self._refreshing.done():
-            self._refreshing = self._tasks.spawn(self.refresh())
+            self._refreshing = self._tasks.spawn(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        """Keeps trying while anyone watches: after a game's last change, no tick would ask again."""
+        while self._is_behind:
+            self._is_behind = False
+            try:
+                await self.refresh()
+            except Refusal as refusal:
+                if not (refusal.is_passing and self._viewers):
+                    raise
+                self._is_behind = True
+                await asyncio.sleep(_RETRY_S)
 
     def is_busy(self) -> bool:
         return self.ink.is_busy

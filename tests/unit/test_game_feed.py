@@ -1,0 +1,28 @@
+import json
+from types import SimpleNamespace
+
+from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
+from inktable.refusal import unavailable
+from inktable.runtime.tasks import Tasks
+from inktable_gateway.game_feed import GameFeed, Viewer
+from inktable_gateway.outbox import Outbox
+from tests.support.waiting import eventually
+
+
+async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(held):
+    before, last = (Snapshot(version=version, clock={"stopped_at_ms": 0}) for version in (1, 2))
+    answers = [unavailable("The rules service"), last]
+
+    async def snapshot(game_id):
+        if isinstance(answer := answers.pop(0), Exception):
+            raise answer
+        return answer
+
+    feed, outbox = GameFeed("game", SimpleNamespace(store=None, snapshot=snapshot), await held(Tasks())), Outbox()
+    feed.receive("changed", GameChanged(snapshot=before).SerializeToString())
+    feed.add(Viewer("spectator", outbox))
+
+    feed.refresh_soon()
+
+    await eventually(lambda: not answers, limit_s=10)
+    assert [json.loads((await outbox.take()).json)["game"]["view"]["version"] for _ in range(2)] == [1, 2]
