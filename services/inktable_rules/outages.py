@@ -41,6 +41,7 @@ class Outages:
                             "pulse", pulse.SerializeToString(), after=stored.position if stored else 0
                         )
                     self._pulse = pulse
+                    return
 
     async def since(self, last_commit_ms: int, arrived_ms: int) -> tuple[int, int]:
         """The time to decide at, which is past every outage, and the time lost since a game's last commit.

@@ -18,7 +18,7 @@ from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable.store.stream import Conflict
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
-from inktable_rules.outages import Outages
+from inktable_rules.outages import BEAT_EVERY_MS, Outages
 from tests.support.servers import nats_server, redis_server
 from tests.support.waiting import eventually
 
@@ -115,6 +115,22 @@ async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_on
     assert timings == [(at_ms, lost_ms)] * 3
     assert (at_ms > arrived_ms, lost_ms) == (is_outage, at_ms - last_commit_ms if is_outage else 0)
     assert await Outages(records).since(at_ms, at_ms + 1) == (at_ms + 1, 0)
+
+
+async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_beats(store, monkeypatch):
+    records, times = store.records("server"), [now_ms()]
+    put = records.put
+
+    async def slow_put(*arguments, **options):
+        assert len(times) == 1
+        times.append(times[-1] + BEAT_EVERY_MS)
+        await put(*arguments, **options)
+
+    monkeypatch.setattr(records, "put", slow_put)
+    monkeypatch.setattr("inktable_rules.outages.now_ms", lambda: times[-1])
+    outages = Outages(records)
+    await outages.beat()
+    assert outages.is_current
 
 
 async def test_a_nats_server_that_is_too_old_is_refused_by_name():
