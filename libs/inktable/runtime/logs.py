@@ -7,6 +7,8 @@ import logging
 import sys
 
 import structlog
+from aiohttp.http_exceptions import HttpProcessingError
+from aiohttp.web import RequestPayloadError
 
 
 def configure_logging(level: str) -> None:
@@ -29,3 +31,10 @@ def configure_logging(level: str) -> None:
     libraries = logging.StreamHandler()
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    logging.getLogger("aiohttp.server").addFilter(_is_the_servers_fault)
+
+
+def _is_the_servers_fault(record: logging.LogRecord) -> bool:
+    """A client that hangs up or speaks broken HTTP is no error here, and aiohttp's report may quote its token."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not isinstance(error, ConnectionError | HttpProcessingError | RequestPayloadError)
