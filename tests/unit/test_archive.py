@@ -34,8 +34,9 @@ def archive():
         lambda text: text.replace("\n", " \n\n").encode("utf-16"),
         lambda text: text.rstrip().encode("cp1252"),
         lambda text: gzip.compress(text.encode()),
+        lambda text: text.replace('"formatVersion":1', '"formatVersion":"1"').encode(),
     ],
-    ids=["clean", "windows", "old-mac", "utf-16-with-blank-lines", "no-last-line-end", "gzip"],
+    ids=["clean", "windows", "old-mac", "utf-16-with-blank-lines", "no-last-line-end", "gzip", "quoted-number"],
 )
 def test_an_archive_reads_back_whole_however_it_was_saved(archive, tmp_path, save):
     (tmp_path / "game").write_bytes(save(write_archive(archive)))

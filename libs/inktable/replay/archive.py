@@ -104,5 +104,5 @@ def _messages(lines: Iterable[str]) -> Iterator[tuple[int, ArchiveLine]]:
 
 
 def _check_format(version: object) -> None:
-    if version != FORMAT_VERSION:
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):  # Proto3 JSON allows a number in quotes.
         raise ArchiveError(f"it has format version {version!a}, and this Inktable reads version {FORMAT_VERSION}")
