@@ -10,7 +10,7 @@ from inktable.client import Client, pictomania
 from inktable.decks.catalog import shipped_deck
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
 from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import now_ms
+from inktable.runtime.tasks import Tasks, now_ms
 from inktable.store import subjects
 from inktable.store.bus import connect_bus
 from inktable.v1.game_log_pb2 import GameCommand
@@ -52,7 +52,7 @@ async def send_to(cluster, held):
     )
     await eventually(lambda: len(replicas) == 2)
 
-    async def send(replica, live, request_id, move, round_number=1):
+    async def send(replica, live, request_id, move, round_number=1, life_ms=30_000):
         command = GameCommand(move=move)
         command.move.round = round_number
         request = CommandRequest(
@@ -60,7 +60,7 @@ async def send_to(cluster, held):
             actor={"player_id": live.player_id},
             request_id=request_id,
             command=command.SerializeToString(),
-            expires_at_ms=now_ms() + 30_000,
+            expires_at_ms=now_ms() + life_ms,
         )
         subject = subjects.commands("game", sorted(replicas)[replica])
         reply = CommandReply.FromString(await bus.request(subject, request.SerializeToString(), 30))
@@ -123,6 +123,14 @@ async def test_a_process_whose_cache_is_behind_does_not_refuse_a_legal_move(part
         await send_to(0, live, "ready", pictomania.ready())
     await send_to(1, party.lives[-1], "ready", pictomania.ready())
     assert isinstance(await send_to(0, party.lives[0], "guess", pictomania.guess(1, 1)), PlayResponse)
+
+
+async def test_a_command_whose_caller_has_given_up_is_dropped(party, send_to, held):
+    await start_drawing(party)
+    live, tasks = party.lives[0], await held(Tasks())
+    tasks.spawn(send_to(0, live, "stale", pictomania.guess(1, 1), life_ms=-1))
+    fresh = tasks.spawn(send_to(0, live, "fresh", pictomania.guess(1, 2)))
+    assert isinstance(await fresh, PlayResponse)
 
 
 async def test_ink_and_chat_cross_gateways(party):

@@ -1,6 +1,8 @@
 """Rooms, chat, scoreboards and histories through the API."""
 
-from inktable.client import table
+import pytest
+
+from inktable.client import Refusal, table
 from inktable.decks.catalog import shipped_deck
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.rooms.machine import ROOMS
@@ -184,3 +186,15 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
 
     await live.wait_for(lambda: live.view.version)
     assert live.view.game_id == state.errands[0].game_id
+
+
+async def test_a_removal_whose_news_was_lost_still_reaches_the_room_and_ends_that_channel(server, party_of, held):
+    party = await party_of(3, pictomania_room())
+    (host, _, removed), store = party.lives, await held(open_store(server.store_settings))
+    await host.wait_for(lambda: len(host.room.members) == 3)
+    command = RoomCommand(remove_player_id=removed.player_id)
+    await append_unannounced(store.rooms, ROOMS, host.room.id, host.player_id, command, "")
+
+    await host.wait_for(lambda: removed.player_id not in [member.player_id for member in host.room.members])
+    with pytest.raises(Refusal, match=r"PLAYER_REMOVED|NOT_IN_ROOM"):
+        await removed.wait_for(lambda: False)

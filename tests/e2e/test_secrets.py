@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from inktable.client import no_limite, table
+from inktable.client import no_limite, pictomania, table
 from inktable.decks.catalog import shipped_deck
 from inktable.decks.judge import Verdict
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequest, SendChatResponse
@@ -66,6 +66,26 @@ async def test_a_guesser_who_misses_reconnects_and_lists_every_event_is_never_se
         assert word in mentions(word, shown_to_drawer)
         assert word not in texts_in(seen)
         assert {text for text in mentions(word, [seen, server.log_lines()]) if text not in source} == set()
+
+
+async def test_updates_and_answers_carry_only_their_own_seats_deal(party_of, guest, held):
+    party, spectator = await party_of(3, pictomania_room()), await guest()
+    room = await spectator.join_room(party.lives[0].room.code, spectator=True)
+    game_id, told = await party.start(), [[] for _ in range(4)]
+    viewers = [
+        await held(client.live(room.id, on_event=events.append))
+        for client, events in zip([*party.clients, spectator], told, strict=True)
+    ]
+
+    answers = [await live.play(pictomania.ready()) for live in party.lives]
+    await in_step([*party.lives, *viewers])
+
+    def dealt(events):
+        return [event.pictomania.hand_dealt.seat for event in events if event.pictomania.HasField("hand_dealt")]
+
+    assert [dealt(events) for events in told] == [[0], [1], [2], []]
+    assert [dealt(answer.events) for answer in answers] == [[], [], [2]]
+    assert list(answers[2].events) == await party.clients[2].events(game_id, answers[2].version - 1)
 
 
 async def test_a_near_miss_in_all_play_is_close_only_to_its_author_and_no_text_to_other_teams(server, party_of, guest):
