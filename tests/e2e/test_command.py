@@ -186,6 +186,7 @@ async def test_the_demo_fails_if_an_archive_cannot_be_written(server, tmp_path):
     assert_one_line(await run("demo", "pictomania", "--server", server.url, "--out", tmp_path / "file"), "cannot write")
 
 
+@pytest.mark.usefixtures("server")  # So that NATS and Redis need no download through this proxy.
 async def test_a_web_proxy_in_the_environment_does_not_come_between_the_services(tmp_path, held, monkeypatch):
     proxy = await held(Proxy(free_port()))
     for name in ("no_proxy", "no_grpc_proxy", "grpc_proxy", "https_proxy"):
