@@ -12,6 +12,7 @@ from inktable.runtime.locks import file_lock
 from inktable.runtime.logs import configure_logging
 from inktable.runtime.ports import LOOPBACK, address, free_port, listen, reachable
 from inktable.runtime.settings import Settings
+from inktable.runtime.sharing import share_url
 from inktable.store.live import open_live
 from inktable.store.store import open_store
 from inktable_cli.processes import in_processes, until_ready
@@ -48,6 +49,8 @@ async def serve_all(settings: Settings) -> None:
         host = reachable(settings.host)
         http, grpc = address(host, settings.port), address(host, settings.grpc_port)
         print(f"Inktable is ready at http://{http} and grpc://{grpc}", flush=True)
+        if url := share_url(settings):
+            print(f"Inktable is open to other devices at {url}", flush=True)
         await asyncio.Event().wait()
 
 

@@ -40,7 +40,7 @@ def connect_route(handlers: Handlers) -> web.RouteDef:
         body = response.SerializeToString() if binary else encode_json(response).encode()
         return web.Response(body=body, content_type=request.content_type)
 
-    return web.route("*", "/{service}/{method}", handle)
+    return web.route("*", "/inktable.{service}/{method}", handle)
 
 
 async def _body(request: web.Request) -> bytes:

@@ -12,6 +12,7 @@ from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.store.store import open_store
+from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.backend import Backend
 from inktable_gateway.calls import Calls, sighted
 from inktable_gateway.connect import connect_route
@@ -20,10 +21,12 @@ from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.native_grpc import add_public_api
 from inktable_gateway.room_feed import RoomFeed
+from inktable_gateway.server_info import server_info
 from inktable_gateway.session import Gateway
 from inktable_gateway.sessions import Sessions
 from inktable_gateway.sightings import Lookout
 from inktable_gateway.tokens import Tokens
+from inktable_gateway.web_app import web_app_routes
 from inktable_gateway.websocket import websocket_route
 
 
@@ -41,7 +44,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
         ink = InkCalls(backend, games)
-        calls = Calls(backend, tokens, games).handlers(ink)
+        calls = Calls(backend, tokens, games).handlers(ink) | {GetServerInfoRequest: server_info(settings)}
         unary = Handlers("gateway", tokens.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
         live = Handlers("gateway", tokens.identify, calls)
         sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
@@ -58,6 +61,6 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         yield Service(
             is_ready=backend.is_ready,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions),
-            routes=[websocket_route(sessions), connect_route(unary)],
+            routes=[*web_app_routes(), websocket_route(sessions), connect_route(unary)],
             drain=drain,
         )

@@ -20,6 +20,7 @@ from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestRespons
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 from inktable_lobby.imports import Imports
+from inktable_lobby.listing import Listing
 from inktable_lobby.rooms import RoomHost
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
@@ -43,6 +44,7 @@ class Lobby:
             api.JoinRoomRequest: self.join_room,
             api.GetRoomRequest: self.get_room,
             api.ListMyRoomsRequest: self.list_my_rooms,
+            api.ListRoomsRequest: Listing(self._directory, self._host, self._shelf, self._store.players).list_rooms,
             api.LeaveRoomRequest: self.leave_room,
             api.RemovePlayerRequest: self.remove_player,
             api.UpdateSettingsRequest: self.update_settings,
@@ -147,6 +149,8 @@ class Lobby:
             state = await self._host.finish(room_id, await self._host.load(room_id))
             await self._games.settle(state.public.game_id)
             state, _ = await self._host.submit(room_id, caller, request_id, command)
+        if command.WhichOneof("kind") in ("create", "update_settings") and state.public.settings.listed:
+            await self._directory.note_listed(room_id)
         return await self._host.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:

@@ -1,4 +1,4 @@
-"""Finds rooms by join code and by member. Entries are written first and may be stale: the room's log decides."""
+"""Finds rooms by code, member and listing. Entries may be stale: the room's log decides."""
 
 import re
 
@@ -17,6 +17,7 @@ class Directory:
     def __init__(self, store: Store) -> None:
         self._codes = store.records("code")
         self._memberships = store.records("membership")
+        self._listed = store.records("listed")
 
     async def claim_code(self, room_id: str, chance: Chance) -> str:
         """The same room and chance get the same code again."""
@@ -42,7 +43,14 @@ class Directory:
     async def rooms_of(self, player_id: str) -> list[str]:
         return [key.partition(".")[2] for key in await self._memberships.keys(f"{player_id}.*")]
 
+    async def note_listed(self, room_id: str) -> None:
+        await self._listed.put(room_id)
+
+    async def once_listed(self) -> list[str]:
+        return await self._listed.keys()
+
     async def forget(self, room: Room) -> None:
+        await self._listed.delete(room.id)
         await self.forget_member("*", room.id)
         stored = await self._codes.get(room.code)
         if stored is not None and stored.data.decode() == room.id:

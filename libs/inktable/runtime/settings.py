@@ -21,6 +21,7 @@ class Settings(BaseSettings):
     port: Port = 8080
     grpc_port: Port = 50051
     metrics_port: Annotated[int, Field(ge=1, le=65531)] | None = None
+    public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+/?$")] | None = None
     data_dir: Path = Path("inktable-data")
     nats_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)

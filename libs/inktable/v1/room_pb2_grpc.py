@@ -58,6 +58,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.ListMyRoomsRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.ListMyRoomsResponse.FromString,
                 _registered_method=True)
+        self.ListRooms = channel.unary_unary(
+                '/inktable.v1.RoomService/ListRooms',
+                request_serializer=inktable_dot_v1_dot_room__pb2.ListRoomsRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.ListRoomsResponse.FromString,
+                _registered_method=True)
         self.LeaveRoom = channel.unary_unary(
                 '/inktable.v1.RoomService/LeaveRoom',
                 request_serializer=inktable_dot_v1_dot_room__pb2.LeaveRoomRequest.SerializeToString,
@@ -136,6 +141,13 @@ class RoomServiceServicer:
 
     def ListMyRooms(self, request, context):
         """Lists the open rooms that you are in, so that a relaunched app finds its games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRooms(self, request, context):
+        """Lists the rooms that are `listed` and have a player present.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -231,6 +243,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.ListMyRooms,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.ListMyRoomsRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.ListMyRoomsResponse.SerializeToString,
+            ),
+            'ListRooms': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRooms,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.ListRoomsRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.ListRoomsResponse.SerializeToString,
             ),
             'LeaveRoom': grpc.unary_unary_rpc_method_handler(
                     servicer.LeaveRoom,
@@ -390,6 +407,33 @@ class RoomService:
             '/inktable.v1.RoomService/ListMyRooms',
             inktable_dot_v1_dot_room__pb2.ListMyRoomsRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.ListMyRoomsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRooms(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/ListRooms',
+            inktable_dot_v1_dot_room__pb2.ListRoomsRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.ListRoomsResponse.FromString,
             options,
             channel_credentials,
             insecure,

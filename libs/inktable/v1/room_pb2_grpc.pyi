@@ -47,6 +47,8 @@ class RoomServiceStub:
     """Gives a room that you are in."""
     ListMyRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListMyRoomsRequest, _room_pb2.ListMyRoomsResponse]
     """Lists the open rooms that you are in, so that a relaunched app finds its games."""
+    ListRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]
+    """Lists the rooms that are `listed` and have a player present."""
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]
     """Leaves the room, and your seat in its game, for good. The last to leave closes the room."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]
@@ -94,6 +96,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """Gives a room that you are in."""
     ListMyRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListMyRoomsRequest, _room_pb2.ListMyRoomsResponse]  # type: ignore[assignment]
     """Lists the open rooms that you are in, so that a relaunched app finds its games."""
+    ListRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]  # type: ignore[assignment]
+    """Lists the rooms that are `listed` and have a player present."""
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]  # type: ignore[assignment]
     """Leaves the room, and your seat in its game, for good. The last to leave closes the room."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]  # type: ignore[assignment]
@@ -162,6 +166,14 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ListMyRoomsResponse, _abc.Awaitable[_room_pb2.ListMyRoomsResponse]]:
         """Lists the open rooms that you are in, so that a relaunched app finds its games."""
+
+    @_abc_1.abstractmethod
+    def ListRooms(
+        self,
+        request: _room_pb2.ListRoomsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.ListRoomsResponse, _abc.Awaitable[_room_pb2.ListRoomsResponse]]:
+        """Lists the rooms that are `listed` and have a player present."""
 
     @_abc_1.abstractmethod
     def LeaveRoom(

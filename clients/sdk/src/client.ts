@@ -1,0 +1,114 @@
+import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import type { Transport } from "@connectrpc/connect";
+import { createConnectTransport } from "@connectrpc/connect-web";
+import { ChatService } from "./gen/inktable/v1/chat_pb.js";
+import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
+import { InkService } from "./gen/inktable/v1/ink_pb.js";
+import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
+import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.js";
+import { ScoreService } from "./gen/inktable/v1/score_pb.js";
+import { ServerService } from "./gen/inktable/v1/server_pb.js";
+import { Live } from "./live.js";
+import { refusalOf } from "./refusal.js";
+import { newRequestId, Patience } from "./retry.js";
+
+const CALL_TIMEOUT_MS = 15_000;
+const UPLOAD_PART_BYTES = 128 * 1024;
+
+export interface ClientOptions {
+  /** From an earlier `signIn`, to be the same player again. */
+  token?: string;
+  /** How long a call is sent again while the server is unavailable. 60 s by default. */
+  patienceMs?: number;
+}
+
+type Calls<S extends DescService> = {
+  [Name in keyof S["method"]]: (
+    request?: MessageInitShape<S["method"][Name]["input"]>,
+  ) => Promise<MessageShape<S["method"][Name]["output"]>>;
+};
+
+/** One player's way to a server. Every call throws `Refusal`, and gets a `requestId` that stays through its tries. */
+export class Client {
+  readonly rooms = this.callsOf(RoomService);
+  readonly games = this.callsOf(GameService);
+  readonly ink = this.callsOf(InkService);
+  readonly chat = this.callsOf(ChatService);
+  readonly scores = this.callsOf(ScoreService);
+  readonly server = this.callsOf(ServerService);
+  readonly url: string;
+  readonly patienceMs: number;
+  token: string;
+  private readonly transport: Transport;
+
+  constructor(url: string, options: ClientOptions = {}) {
+    this.url = url.replace(/\/$/, "");
+    this.token = options.token ?? "";
+    this.patienceMs = options.patienceMs ?? 60_000;
+    this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
+  }
+
+  /** Becomes a new guest. Keep `token` to be the same player later. */
+  async signIn(name: string): Promise<Player> {
+    const guest = await this.callsOf(PlayerService).createGuest({ name });
+    this.token = guest.token;
+    return guest.player as Player;
+  }
+
+  /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */
+  live(roomId: string, options: { patienceMs?: number } = {}): Live {
+    return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** All of a game's events that you may see, after a version. */
+  async events(gameId: string, afterVersion = 0): Promise<Event[]> {
+    const events: Event[] = [];
+    let pageToken = "";
+    do {
+      const page = await this.games.listEvents({ gameId, afterVersion, pageToken });
+      events.push(...page.events);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return events;
+  }
+
+  /** Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it. */
+  async importDeck(roomId: string, file: Uint8Array, language = ""): Promise<ImportDeckResponse> {
+    const requestId = newRequestId();
+    for (let part = 0; ; part++) {
+      const end = (part + 1) * UPLOAD_PART_BYTES;
+      const data = file.subarray(part * UPLOAD_PART_BYTES, end);
+      const response = await this.rooms.importDeck({
+        requestId,
+        roomId,
+        language,
+        part,
+        data,
+        more: end < file.length,
+      });
+      if (end >= file.length) return response;
+    }
+  }
+
+  private callsOf<S extends DescService>(service: S): Calls<S> {
+    const calls = service.methods.map((method) => [
+      method.localName,
+      (request = {}) => this.call(method as DescMethodUnary, request),
+    ]);
+    return Object.fromEntries(calls);
+  }
+
+  private async call(method: DescMethodUnary, request: Record<string, unknown>): Promise<unknown> {
+    const asked =
+      "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
+    const patience = new Patience(this.patienceMs);
+    for (;;) {
+      try {
+        const headers = { authorization: `Bearer ${this.token}` };
+        return (await this.transport.unary(method, undefined, CALL_TIMEOUT_MS, headers, asked)).message;
+      } catch (failure) {
+        await patience.waitOrThrow(refusalOf(failure));
+      }
+    }
+  }
+}

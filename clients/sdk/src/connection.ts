@@ -1,0 +1,134 @@
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import {
+  type Answer,
+  FollowRequestSchema,
+  type FollowResponse,
+  FollowResponseSchema,
+} from "./gen/inktable/v1/live_pb.js";
+import { Refusal, unavailable } from "./refusal.js";
+import { Patience } from "./retry.js";
+
+const SILENCE_MS = 2500;
+// A slow network needs longer than that for its handshakes.
+const OPENING_MS = 8000;
+
+export type Outgoing = NonNullable<MessageInitShape<typeof FollowRequestSchema>["kind"]>;
+
+export interface Listener {
+  receive(message: FollowResponse): void;
+  /** The channel was cut, and is being opened again. */
+  cut(): void;
+  /** For good. There is no refusal if `close` was called. */
+  closed(refusal: Refusal | undefined): void;
+}
+
+interface Unanswered {
+  request: Outgoing;
+  resolve(answer: Answer): void;
+  reject(refusal: Refusal): void;
+}
+
+/** A live channel that comes back when it is cut, and sends again what had no answer. */
+export class Connection {
+  private socket: WebSocket | undefined;
+  private hangUp: (() => void) | undefined;
+  private ended: Refusal | undefined;
+  private readonly unanswered = new Map<string, Unanswered>();
+
+  constructor(
+    private readonly url: string,
+    private readonly hello: Outgoing,
+    private readonly listener: Listener,
+    private readonly patienceMs: number,
+  ) {
+    void this.run();
+  }
+
+  close(): void {
+    this.end(undefined);
+  }
+
+  /** Does nothing while the channel is down. */
+  send(kind: Outgoing, socket = this.socket): void {
+    socket?.send(toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind })));
+  }
+
+  /** Sends a move or a chat message as often as it takes to get an answer. */
+  async ask(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
+    const patience = new Patience(this.patienceMs);
+    while (!this.ended) {
+      const { kind } = await new Promise<Answer>((resolve, reject) => {
+        this.unanswered.set(requestId, { request, resolve, reject });
+        this.send(request);
+      });
+      if (kind.case !== "error") return kind;
+      await patience.waitOrThrow(new Refusal(kind.value));
+    }
+    throw this.ended;
+  }
+
+  private async run(): Promise<void> {
+    const patience = new Patience(this.patienceMs);
+    try {
+      // Node before 22 has no WebSocket of its own.
+      const Socket = globalThis.WebSocket ?? ((await import("ws")).WebSocket as unknown as typeof WebSocket);
+      while (!this.ended) {
+        const refusal = await this.follow(new Socket(this.url), patience);
+        if (this.ended) return;
+        if (refusal.isPassing) this.listener.cut();
+        await patience.waitOrThrow(refusal);
+      }
+    } catch (failure) {
+      this.end(failure instanceof Refusal ? failure : new Refusal({ reason: "INTERNAL", message: String(failure) }));
+    }
+  }
+
+  /** Resolves with why the socket is no more use. */
+  private follow(socket: WebSocket, patience: Patience): Promise<Refusal> {
+    return new Promise((resolve) => {
+      const drop = (refusal = unavailable()) => {
+        clearTimeout(silence);
+        socket.onopen = socket.onmessage = socket.onclose = null;
+        this.socket = undefined;
+        socket.close();
+        resolve(refusal.reason === "TOO_SLOW" ? unavailable() : refusal);
+      };
+      let silence = setTimeout(drop, OPENING_MS);
+      this.hangUp = drop;
+      socket.binaryType = "arraybuffer";
+      socket.onerror = () => {}; // A close follows.
+      socket.onclose = () => drop();
+      socket.onopen = () => this.send(this.hello, socket);
+      socket.onmessage = (event) => {
+        clearTimeout(silence);
+        silence = setTimeout(drop, SILENCE_MS);
+        const message = fromBinary(FollowResponseSchema, new Uint8Array(event.data));
+        if (message.kind.case === "closing") return drop(new Refusal(message.kind.value));
+        if (message.kind.case === "heartbeat" || message.kind.case === "game") patience.reset();
+        this.handle(socket, message);
+      };
+    });
+  }
+
+  private handle(socket: WebSocket, message: FollowResponse): void {
+    if (message.kind.case === "answer") {
+      this.unanswered.get(message.kind.value.requestId)?.resolve(message.kind.value);
+      this.unanswered.delete(message.kind.value.requestId);
+      return;
+    }
+    if (message.kind.case === "welcome") {
+      this.socket = socket;
+      for (const { request } of this.unanswered.values()) this.send(request);
+    }
+    this.listener.receive(message);
+  }
+
+  private end(refusal: Refusal | undefined): void {
+    if (this.ended) return;
+    this.ended = refusal ?? unavailable();
+    this.hangUp?.();
+    for (const { reject } of this.unanswered.values()) reject(this.ended);
+    this.unanswered.clear();
+    this.listener.closed(refusal);
+  }
+}

@@ -1,0 +1,102 @@
+import { type InkChunk, type InkKey, Tool } from "./gen/inktable/v1/ink_pb.js";
+
+export interface StrokeStyle {
+  /** 0xRRGGBB. */
+  colour: number;
+  /** 1 to 512, in the canvas's units. */
+  width: number;
+  eraser?: boolean;
+}
+
+/** One point is a dot. */
+export interface Stroke extends StrokeStyle {
+  x: number[];
+  y: number[];
+  tMs: number[];
+}
+
+type Key = Pick<InkKey, "penEpoch" | "sequence">;
+
+function compare(a: Key, b: Key): number {
+  return Number(a.penEpoch - b.penEpoch) || a.sequence - b.sequence;
+}
+
+/** What one canvas shows. Chunks may be added in any order, and more than once. */
+export class Drawing {
+  /** Points of your own open stroke that are not in a chunk yet. */
+  wet: Pick<Stroke, "x" | "y"> = { x: [], y: [] };
+  private readonly chunks: InkChunk[] = [];
+  /** Null is a clear. */
+  private done: (Stroke | null)[] = [];
+  private readonly watchers = new Set<() => void>();
+
+  /** The strokes that stand, oldest first. A stroke stays the same object while it grows. */
+  get strokes(): Stroke[] {
+    return this.done.slice(this.done.lastIndexOf(null) + 1) as Stroke[];
+  }
+
+  /** Whether an undo would change anything. */
+  get canUndo(): boolean {
+    return this.done.length > 0;
+  }
+
+  /** Returns the function that stops watching. */
+  watch(changed: () => void): () => void {
+    this.watchers.add(changed);
+    return () => this.watchers.delete(changed);
+  }
+
+  notify(): void {
+    for (const changed of this.watchers) changed();
+  }
+
+  add(chunk: InkChunk): void {
+    const at = this.placeOf(chunk);
+    const there = this.chunks[at];
+    if (there && compare(there, chunk) === 0) return;
+    this.chunks.splice(at, 0, chunk);
+    if (there) this.applyAll();
+    else this.apply(chunk);
+    this.notify();
+  }
+
+  remove(key: Key): void {
+    const at = this.placeOf(key);
+    const there = this.chunks[at];
+    if (!there || compare(there, key) !== 0) return;
+    this.chunks.splice(at, 1);
+    this.applyAll();
+    this.notify();
+  }
+
+  /** The index of the first chunk that is not before the key. */
+  private placeOf(key: Key): number {
+    let [low, high] = [0, this.chunks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (compare(this.chunks[middle] as InkChunk, key) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private applyAll(): void {
+    this.done = [];
+    for (const chunk of this.chunks) this.apply(chunk);
+  }
+
+  private apply({ kind }: InkChunk): void {
+    if (kind.case === "undo") this.done.pop();
+    if (kind.case === "clear") this.done.push(null);
+    if (kind.case !== "stroke") return;
+    const { continues, x, y, tMs, colour, width, tool } = kind.value;
+    let stroke = continues ? this.done.at(-1) : undefined;
+    if (!stroke) {
+      stroke = { colour, width, eraser: tool === Tool.ERASER, x: [], y: [], tMs: [] };
+      this.done.push(stroke);
+    }
+    stroke.x.push(...x);
+    stroke.y.push(...y);
+    stroke.tMs.push(...tMs);
+  }
+}

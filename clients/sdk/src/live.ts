@@ -1,0 +1,228 @@
+import type { Client } from "./client.js";
+import { Connection } from "./connection.js";
+import { Drawing, type StrokeStyle } from "./drawing.js";
+import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
+import type { Event, PlayResponse, View } from "./gen/inktable/v1/game_pb.js";
+import type { FollowResponse, GameUpdate, InkRefused } from "./gen/inktable/v1/live_pb.js";
+import type { Player } from "./gen/inktable/v1/player_pb.js";
+import type { Room } from "./gen/inktable/v1/room_pb.js";
+import { type ClockReading, GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
+import type { Move } from "./moves.js";
+import { type OpenStroke, Pen } from "./pen.js";
+import { Refusal, unavailable } from "./refusal.js";
+import { newRequestId } from "./retry.js";
+
+const CHAT_KEPT = 200;
+
+export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
+
+interface Listeners {
+  /** The status, the room, the view or the chat changed. Ink has `Drawing.watch`. */
+  change: () => void;
+  /** Each event that you may see from your first view of a game on, once and in order. */
+  event: (event: Event) => void;
+  /** Some of your ink was refused for good. */
+  inkRefused: (refusal: Refusal) => void;
+}
+
+/** A room and its game as they happen. Its fields are kept current through any number of reconnections. */
+export class Live {
+  status: LiveStatus = "connecting";
+  /** Why the status is "closed", unless you closed it. */
+  failure: Refusal | undefined;
+  playerId = "";
+  room: Room | undefined;
+  view: View | undefined;
+  /** The game's, by seat. */
+  players: Player[] = [];
+  /** The latest messages, oldest first. */
+  chat: ChatMessage[] = [];
+  private readonly connection: Connection;
+  private readonly pen: Pen;
+  private readonly drawings = new Map<number, Drawing>();
+  private readonly listeners = { change: new Set(), event: new Set(), inkRefused: new Set() } as {
+    [Name in keyof Listeners]: Set<Listeners[Name]>;
+  };
+  private readonly waiters = new Set<() => void>();
+  private reading: ClockReading | undefined;
+  private readAt = 0;
+  private announcing: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly client: Client,
+    readonly roomId: string,
+    patienceMs: number,
+  ) {
+    const listener = {
+      receive: (message: FollowResponse) => this.receive(message),
+      cut: () => this.setStatus("reconnecting"),
+      closed: (refusal: Refusal | undefined) => {
+        this.failure = refusal;
+        this.pen.lift();
+        this.setStatus("closed");
+      },
+    };
+    const hello = { case: "hello", value: { token: client.token, roomId } } as const;
+    this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, patienceMs);
+    this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
+  }
+
+  get table(): Table | undefined {
+    return this.view?.public?.table;
+  }
+
+  /** The id of the canvas that you may draw on now. */
+  get myCanvas(): number | undefined {
+    if (this.table?.status !== GameStatus.PLAYING) return undefined;
+    return this.table.canvases.find((canvas) => canvas.open && canvas.penSeat === this.view?.seat)?.id;
+  }
+
+  /** The game clock now. The device's date and time play no part. */
+  get clock(): { nowMs: number; timeLeftMs: number; waitLeftMs: number } {
+    const { nowMs = 0, timeLeftMs = 0, waitLeftMs = 0, running = false } = this.reading ?? {};
+    const passed = performance.now() - this.readAt;
+    const played = running ? Math.min(passed, timeLeftMs) : 0;
+    return { nowMs: nowMs + played, timeLeftMs: timeLeftMs - played, waitLeftMs: Math.max(0, waitLeftMs - passed) };
+  }
+
+  /** Returns the function that stops listening. */
+  on<Name extends keyof Listeners>(name: Name, listener: Listeners[Name]): () => void {
+    this.listeners[name].add(listener);
+    return () => this.listeners[name].delete(listener);
+  }
+
+  /** Checks the condition after each message. Rejects if the channel closes first. */
+  waitFor<T>(condition: () => T): Promise<NonNullable<T>> {
+    return new Promise((resolve, reject) => {
+      const check = () => {
+        const value = condition();
+        if (value) resolve(value);
+        else if (this.status === "closed") reject(this.failure ?? unavailable());
+        else return;
+        this.waiters.delete(check);
+      };
+      this.waiters.add(check);
+      check();
+    });
+  }
+
+  /** Makes a move exactly once, in the round of `seen`. When it resolves, `view` shows the move. */
+  async play(kind: Move, seen = this.view): Promise<PlayResponse> {
+    const [requestId, gameId] = [newRequestId(), seen?.gameId];
+    const move = { kind, round: kind.case === "table" ? 0 : seen?.public?.table?.round };
+    const answer = await this.connection.ask(requestId, { case: "play", value: { requestId, gameId, move } });
+    const response = answer.value as PlayResponse;
+    await this.waitFor(() => this.view && (this.view.gameId !== gameId || this.view.version >= response.version));
+    return response;
+  }
+
+  async say(text: string): Promise<void> {
+    const requestId = newRequestId();
+    await this.connection.ask(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
+  }
+
+  /** One of this round's canvases. */
+  drawing(canvasId: number): Drawing {
+    const drawing = this.drawings.get(canvasId) ?? new Drawing();
+    this.drawings.set(canvasId, drawing);
+    return drawing;
+  }
+
+  beginStroke(canvasId: number, style: StrokeStyle): OpenStroke {
+    return this.pen.beginStroke(canvasId, style);
+  }
+
+  undo(canvasId: number): void {
+    this.pen.mark(canvasId, "undo");
+  }
+
+  clear(canvasId: number): void {
+    this.pen.mark(canvasId, "clear");
+  }
+
+  /** Resolves once all of your ink is stored or refused. */
+  async inkSettled(): Promise<void> {
+    await this.waitFor(() => this.pen.isSettled);
+  }
+
+  close(): void {
+    this.pen.lift();
+    this.connection.close();
+  }
+
+  private setStatus(status: LiveStatus): void {
+    this.status = status;
+    this.changed();
+  }
+
+  private changed(): void {
+    for (const listener of [...this.listeners.change, ...this.waiters]) listener();
+  }
+
+  private receive({ kind }: FollowResponse): void {
+    const inThisGame = kind.value !== undefined && "gameId" in kind.value && kind.value.gameId === this.view?.gameId;
+    if (kind.case === "welcome") {
+      this.playerId = kind.value.playerId;
+      if (kind.value.penEpoch > this.pen.epoch) this.pen.epoch = kind.value.penEpoch;
+      this.setStatus("open");
+    } else if (kind.case === "room" && kind.value.version > (this.room?.version ?? 0)) {
+      this.room = kind.value;
+      this.changed();
+    } else if (kind.case === "chat" && !this.chat.some((said) => said.id === kind.value.id)) {
+      this.chat = [...this.chat, kind.value].sort((a, b) => Number(a.id - b.id)).slice(-CHAT_KEPT);
+      this.changed();
+    } else if (kind.case === "game") {
+      this.update(kind.value);
+    } else if (kind.case === "tick" && inThisGame && kind.value.version >= (this.view?.version ?? 0)) {
+      this.read(kind.value.clock);
+    } else if (kind.case === "ink" && inThisGame) {
+      for (const chunk of kind.value.chunks) this.drawing(chunk.canvasId).add(chunk);
+    } else if (kind.case === "inkStored" && inThisGame) {
+      this.pen.stored(kind.value.keys);
+    } else if (kind.case === "inkRefused" && inThisGame) {
+      this.inkRefused(kind.value);
+    }
+    if ((kind.case === "game" || kind.case === "tick") && this.table?.status !== GameStatus.PAUSED) this.pen.resend();
+    for (const check of this.waiters) check();
+  }
+
+  private read(reading: ClockReading | undefined): void {
+    this.reading = reading;
+    this.readAt = performance.now();
+  }
+
+  private inkRefused({ keys, error }: InkRefused): void {
+    const refusal = error ? new Refusal(error) : unavailable();
+    const paused = this.table?.status === GameStatus.PAUSED && refusal.reason === "CANVAS_CLOSED";
+    this.pen.refused(keys, !paused && !refusal.isPassing);
+    if (!paused && !refusal.isPassing) for (const listener of this.listeners.inkRefused) listener(refusal);
+  }
+
+  private update({ view, players, afterVersion, events }: GameUpdate): void {
+    if (!view) return;
+    const version = view.gameId === this.view?.gameId ? this.view.version : 0;
+    if (players.length > 0) {
+      // The first update on a connection, or of a game.
+      this.players = players;
+      this.pen.enter(view.gameId);
+    }
+    if (view.version >= version) this.read(view.clock);
+    if (view.version <= version) return;
+    if (version === 0 || view.public?.table?.round !== this.table?.round) this.drawings.clear();
+    this.view = view;
+    this.changed();
+    if (version > 0 && this.listeners.event.size > 0)
+      this.announce(view, version, afterVersion > version ? undefined : events);
+  }
+
+  /** Events that were missed are fetched, and hold up the later ones. */
+  private announce(view: View, version: number, events: Event[] | undefined): void {
+    const announce = async () => {
+      for (const event of events ?? (await this.client.events(view.gameId, version))) {
+        if (event.version <= version || event.version > view.version) continue;
+        for (const listener of this.listeners.event) listener(event);
+      }
+    };
+    this.announcing = this.announcing.then(announce).catch((failure) => console.error(failure));
+  }
+}

@@ -1,0 +1,132 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import type { Connection } from "./connection.js";
+import type { Drawing, StrokeStyle } from "./drawing.js";
+import { type InkChunk, InkChunkSchema, type InkKey, Tool } from "./gen/inktable/v1/ink_pb.js";
+
+export const CANVAS_WIDTH = 4096;
+export const CANVAS_HEIGHT = 3072;
+
+const SEND_EVERY_MS = 50;
+const POINTS_PER_CHUNK = 512;
+const CHUNKS_PER_REQUEST = 32;
+const LONGEST_STROKE_MS = 900_000;
+
+/** A stroke whose pen is down. Its points show at once, and are sent twenty times a second. */
+export interface OpenStroke {
+  /** Points off the canvas are moved to its edge. `tMs` counts from the stroke's start, and is by default now. */
+  add(x: number, y: number, tMs?: number): void;
+  end(): void;
+}
+
+function nameOf(key: InkKey | InkChunk): string {
+  return `${key.canvasId}/${key.penEpoch}/${key.sequence}`;
+}
+
+function clamp(value: number, most: number): number {
+  return Math.min(most, Math.max(0, Math.round(value) || 0));
+}
+
+/** The drawer's ink: shown at once, and kept until the server has stored it. */
+export class Pen {
+  epoch = 0n;
+  private gameId = "";
+  private sequence = 0;
+  private open: OpenStroke | undefined;
+  private readonly unstored = new Map<string, InkChunk>();
+  private readonly toResend = new Set<string>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly drawingOn: (canvasId: number) => Drawing,
+  ) {}
+
+  get isSettled(): boolean {
+    return this.unstored.size === 0 && !this.open;
+  }
+
+  /** At the start of a connection or of a game. */
+  enter(gameId: string): void {
+    if (gameId !== this.gameId) {
+      this.open?.end();
+      this.unstored.clear();
+    }
+    this.gameId = gameId;
+    for (const name of this.unstored.keys()) this.toResend.add(name);
+  }
+
+  beginStroke(canvasId: number, style: StrokeStyle): OpenStroke {
+    this.open?.end();
+    const [drawing, began] = [this.drawingOn(canvasId), performance.now()];
+    const look = { colour: style.colour, width: style.width, tool: style.eraser ? Tool.ERASER : Tool.UNSPECIFIED };
+    let points = { x: [] as number[], y: [] as number[], tMs: [] as number[] };
+    let continues = false;
+    const send = () => {
+      if (points.x.length === 0) return;
+      const value = { ...look, ...points, continues };
+      points = { x: [], y: [], tMs: [] };
+      drawing.wet = points;
+      continues = true;
+      this.add(canvasId, { case: "stroke", value });
+    };
+    const timer = setInterval(send, SEND_EVERY_MS);
+    const stroke: OpenStroke = {
+      add: (x, y, tMs = performance.now() - began) => {
+        if (this.open !== stroke) return;
+        points.x.push(clamp(x, CANVAS_WIDTH - 1));
+        points.y.push(clamp(y, CANVAS_HEIGHT - 1));
+        points.tMs.push(clamp(tMs, LONGEST_STROKE_MS));
+        if (!continues || points.x.length === POINTS_PER_CHUNK) send();
+        else drawing.notify();
+      },
+      end: () => {
+        if (this.open !== stroke) return;
+        clearInterval(timer);
+        send();
+        this.open = undefined;
+      },
+    };
+    this.open = stroke;
+    return stroke;
+  }
+
+  lift(): void {
+    this.open?.end();
+  }
+
+  mark(canvasId: number, kind: "undo" | "clear"): void {
+    this.lift();
+    this.add(canvasId, { case: kind, value: {} });
+  }
+
+  stored(keys: InkKey[]): void {
+    for (const key of keys) this.unstored.delete(nameOf(key));
+  }
+
+  /** Ink that may be taken later is kept. The rest is taken off the drawing, which then shows what others see. */
+  refused(keys: InkKey[], forGood: boolean): void {
+    for (const key of keys) {
+      if (!forGood) this.toResend.add(nameOf(key));
+      else if (this.unstored.delete(nameOf(key))) this.drawingOn(key.canvasId).remove(key);
+    }
+  }
+
+  resend(): void {
+    const chunks = [...this.unstored].filter(([name]) => this.toResend.has(name)).map(([, chunk]) => chunk);
+    this.toResend.clear();
+    for (const canvasId of new Set(chunks.map((chunk) => chunk.canvasId))) {
+      const own = chunks.filter((chunk) => chunk.canvasId === canvasId);
+      while (own.length > 0) this.send(own.splice(0, CHUNKS_PER_REQUEST));
+    }
+  }
+
+  private add(canvasId: number, kind: NonNullable<MessageInitShape<typeof InkChunkSchema>["kind"]>): void {
+    const chunk = create(InkChunkSchema, { canvasId, penEpoch: this.epoch, sequence: this.sequence++, kind });
+    this.unstored.set(nameOf(chunk), chunk);
+    this.drawingOn(canvasId).add(chunk);
+    this.send([chunk]);
+  }
+
+  private send(chunks: InkChunk[]): void {
+    this.connection.send({ case: "ink", value: { gameId: this.gameId, chunks } });
+  }
+}

@@ -1,0 +1,116 @@
+import type { Client, ListedRoom, Room } from "@inktable/sdk";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { GAMES, type Game, settingsFor, TITLES } from "../games";
+import { useAction } from "../hooks";
+import { t } from "../i18n";
+import { playAs, player } from "../identity";
+import { roomLink } from "../route";
+import { recall } from "../storage";
+import { Action } from "../ui/Action";
+import { Form } from "../ui/Form";
+import { Logo } from "../ui/Marks";
+import { notify } from "../ui/Notices";
+import { Cover } from "./Cover";
+import { LanguagePicker, NameField } from "./Fields";
+import { HowTo } from "./HowTo";
+import { listedRooms, PublicRooms } from "./PublicRooms";
+
+export function Home() {
+  const [name, setName] = useState(recall("name"));
+  const [code, setCode] = useState("");
+  const [howTo, setHowTo] = useState<Game>();
+  const [listed, setListed] = useState<ListedRoom[]>();
+  const [, run] = useAction();
+  const nameInput = useRef<HTMLInputElement>(null);
+
+  const named = async (work: (client: Client) => Promise<void>) => {
+    if (name.trim()) return playAs(name.trim(), work);
+    nameInput.current?.focus();
+    notify(t.nameFirst);
+  };
+  const enter = (room: Room | undefined) => location.assign(roomLink(room?.code ?? ""));
+  const create = (game: Game) =>
+    named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
+  const join = () => run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
+  const browse = () => named(async (client) => setListed(await listedRooms(client)));
+
+  return (
+    <main class="home">
+      <header class="hero">
+        <h1>
+          <Logo />
+        </h1>
+        <p>{t.tagline}</p>
+      </header>
+      <section class="card start">
+        <NameField name={name} onInput={setName} inputRef={nameInput} />
+        <Form class="join-form" onSubmit={join}>
+          <label class="field">
+            <span>{t.haveCode}</span>
+            <input
+              class="code-input"
+              required
+              maxLength={12}
+              autoComplete="off"
+              autoCapitalize="characters"
+              spellcheck={false}
+              value={code}
+              onInput={(event) => setCode(event.currentTarget.value)}
+            />
+          </label>
+          <button type="submit" class="button">
+            {t.join}
+          </button>
+        </Form>
+      </section>
+      <MyRooms />
+      <div class="boxes">
+        {GAMES.map((game) => (
+          <section key={game} class="card box" aria-label={TITLES[game]}>
+            <Cover game={game} />
+            <h2>{TITLES[game]}</h2>
+            <p>{t.pitch[game]}</p>
+            <p class="muted">{t.playerRange[game]}</p>
+            <div class="row">
+              <Action class="primary" does={() => create(game)}>
+                {t.createRoom}
+              </Action>
+              <button type="button" class="button" onClick={() => setHowTo(game)}>
+                {t.howToPlay}
+              </button>
+            </div>
+          </section>
+        ))}
+      </div>
+      <footer>
+        <Action does={browse}>{t.publicRooms}</Action>
+        <LanguagePicker />
+        <p>{t.notAffiliated}</p>
+      </footer>
+      {howTo && <HowTo game={howTo} onClose={() => setHowTo(undefined)} />}
+      {listed && <PublicRooms rooms={listed} onClose={() => setListed(undefined)} />}
+    </main>
+  );
+}
+
+function MyRooms() {
+  const [rooms, setRooms] = useState<Room[]>([]);
+  useEffect(() => {
+    // Without an answer there is just nothing to go back to.
+    if (player.client.token)
+      player.client.rooms.listMyRooms().then(
+        (page) => setRooms(page.rooms),
+        () => {},
+      );
+  }, []);
+  if (rooms.length === 0) return null;
+  return (
+    <nav class="row my-rooms" aria-label={t.yourRooms}>
+      {rooms.map((room) => (
+        <a key={room.id} class="button" href={roomLink(room.code)}>
+          {t.backTo(room.code)}
+        </a>
+      ))}
+    </nav>
+  );
+}

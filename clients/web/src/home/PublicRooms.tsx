@@ -1,0 +1,43 @@
+import { type Client, type ListedRoom, RoomStatus } from "@inktable/sdk";
+import { TITLES } from "../games";
+import { languageName, t } from "../i18n";
+import { roomLink } from "../route";
+import { Dialog } from "../ui/Dialog";
+
+const MOST_PAGES = 5;
+
+/** Those that are about to start come first. */
+export async function listedRooms(client: Client): Promise<ListedRoom[]> {
+  const rooms: ListedRoom[] = [];
+  for (let pages = 0, pageToken = ""; pages < MOST_PAGES && (pages === 0 || pageToken); pages++) {
+    const page = await client.rooms.listRooms({ pageToken });
+    rooms.push(...page.rooms);
+    pageToken = page.nextPageToken;
+  }
+  return rooms.sort((a, b) => a.status - b.status || b.playerCount - a.playerCount);
+}
+
+export function PublicRooms({ rooms, onClose }: { rooms: ListedRoom[]; onClose: () => void }) {
+  return (
+    <Dialog title={t.publicRooms} onClose={onClose}>
+      {rooms.length === 0 && <p>{t.noPublicRooms}</p>}
+      <ul class="people">
+        {rooms.map((room) => (
+          <li key={room.code}>
+            <span class="grow">
+              <b>{room.deck?.game === "pictomania" ? TITLES.pictomania : TITLES.noLimite}</b>
+              <small>
+                <bdi>{room.hostName}</bdi> · {languageName(room.deck?.language ?? "")} ·{" "}
+                {t.playerCount(room.playerCount)}
+                {room.status !== RoomStatus.OPEN && ` · ${t.playing}`}
+              </small>
+            </span>
+            <a class="button primary" href={roomLink(room.code)}>
+              {t.join}
+            </a>
+          </li>
+        ))}
+      </ul>
+    </Dialog>
+  );
+}

@@ -1,0 +1,47 @@
+import { Refusal } from "@inktable/sdk";
+import { recall, remember } from "../storage";
+import { en } from "./en";
+import { it } from "./it";
+import { pt } from "./pt";
+
+export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano" };
+type Language = keyof typeof LANGUAGES;
+
+/** The player's choice, or else the first of the browser's languages that the app speaks. */
+function choose(): Language {
+  for (const tag of [recall("language"), ...navigator.languages]) {
+    const found = (Object.keys(LANGUAGES) as Language[]).find((known) => known.split("-")[0] === tag.split("-")[0]);
+    if (found) return found;
+  }
+  return "en";
+}
+
+export const language = choose();
+export const t = { en, "pt-BR": pt, it }[language];
+
+export function setLanguage(chosen: string): void {
+  remember("language", chosen);
+  location.reload();
+}
+
+/** A deck's language, in the player's. */
+export function languageName(tag: string): string {
+  try {
+    const name = new Intl.DisplayNames(language, { type: "language" }).of(tag) ?? tag;
+    return name.charAt(0).toUpperCase() + name.slice(1);
+  } catch {
+    return tag;
+  }
+}
+
+/** Why something failed, in the player's language. */
+export function explain(failure: unknown): string {
+  if (!(failure instanceof Refusal)) {
+    console.error(failure);
+    return t.reasons.INTERNAL;
+  }
+  const { min, max, needed, found } = failure.metadata;
+  if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);
+  if (failure.reason === "DECK_UNSUITABLE" && needed && found) return t.deckTooSmall(needed, found);
+  return t.reasons[failure.reason] ?? failure.message;
+}

@@ -1,0 +1,13 @@
+import { render } from "preact";
+import { App } from "./App";
+import { language } from "./i18n";
+import "./styles/base.css";
+import "./styles/parts.css";
+import "./styles/home.css";
+import "./styles/room.css";
+import "./styles/canvas.css";
+import "./styles/pictomania.css";
+import "./styles/no-limite.css";
+
+document.documentElement.lang = language;
+render(<App />, document.getElementById("app") as HTMLElement);

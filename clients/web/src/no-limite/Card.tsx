@@ -1,0 +1,38 @@
+import type { NoLimiteCard, NoLimitePrivate, NoLimitePublic } from "@inktable/sdk";
+import { t } from "../i18n";
+import { useGame } from "../room/context";
+import { PawnFigure } from "../ui/Marks";
+
+/** Your own part in the round. */
+export function useRole(game: NoLimitePublic) {
+  const { view, table, seat } = useGame();
+  const own = view.private?.game.value as NoLimitePrivate | undefined;
+  const team = seat === undefined ? undefined : table.seats[seat]?.side;
+  const myDrawer = game.drawerSeats.find((drawer) => table.seats[drawer]?.side === team);
+  const draws = seat !== undefined && myDrawer === seat;
+  const guesses = seat !== undefined && myDrawer !== undefined && !table.mutedSeats.includes(seat);
+  return { own, words: own?.words ?? [], myDrawer, draws, guesses };
+}
+
+/** `word` is for a drawer, who knows it before it is public. */
+export function Card({ card, word }: { card: NoLimiteCard; word?: string | undefined }) {
+  const { table } = useGame();
+  const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];
+  const text = card.word || word;
+  return (
+    <div class={`word-card category-${card.category}`}>
+      <header>
+        <span>{t.categories[card.category]}</span>
+        <b role="img" aria-label={t.points(card.points)}>
+          {card.points}
+        </b>
+      </header>
+      <p class={text ? "word" : "word unknown"}>{text || "?"}</p>
+      {winner && (
+        <span class="stamp" role="img" aria-label={t.wonBy(t.team(t.pawns[winner.pawn]))}>
+          <PawnFigure pawn={winner.pawn} />
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,145 @@
+/** What comes before the timer starts: the colour and the die, the wildcard's line, and the cards' order. */
+
+import { LineColour, moves, type NoLimiteCard, type NoLimitePublic } from "@inktable/sdk";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { t } from "../i18n";
+import { useGame } from "../room/context";
+import { swapped } from "../swapped";
+import { Action } from "../ui/Action";
+import { IconButton } from "../ui/Icon";
+import { Shape } from "../ui/Marks";
+import { Card, useRole } from "./Card";
+
+// Which of a three-by-three grid's cells have a pip, by face.
+const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8]];
+
+function Choice({ game, prompt, children }: { game: NoLimitePublic; prompt: string; children: ComponentChildren }) {
+  const { sideName } = useGame();
+  return (
+    <section class="card stack choice">
+      <header>
+        <div class="grow">
+          <p class={game.allPlay ? "tag gold" : "tag"}>
+            {game.allPlay ? t.allPlay : t.turnOf(t.team(sideName(game.turn)))}
+          </p>
+          <h2 aria-live="polite">{prompt}</h2>
+        </div>
+        {game.colour !== LineColour.UNSPECIFIED && <Die game={game} />}
+      </header>
+      {children}
+    </section>
+  );
+}
+
+function Die({ game }: { game: NoLimitePublic }) {
+  const face = game.wildcard ? t.wildcard : t.line(game.line);
+  return (
+    <p class="rolled">
+      <span class={`die colour-${game.colour}`} aria-hidden="true">
+        {game.wildcard ? (
+          <Shape symbol={0} />
+        ) : (
+          Array.from({ length: 9 }, (_, cell) => <i key={cell} class={PIPS[game.line]?.includes(cell) ? "pip" : ""} />)
+        )}
+      </span>
+      <small>{`${t.lineColours[game.colour]} · ${face}`}</small>
+    </p>
+  );
+}
+
+function Cards({ cards }: { cards: NoLimiteCard[] }) {
+  return (
+    <div class="three">
+      {cards.map((card) => (
+        <Card key={card.category} card={card} />
+      ))}
+    </div>
+  );
+}
+
+export function Roll({ game }: { game: NoLimitePublic }) {
+  const { seat, nameOf, play } = useGame();
+  const mine = seat === game.rollerSeat;
+  return (
+    <Choice game={game} prompt={mine ? t.youRoll : t.rolls(nameOf(game.rollerSeat))}>
+      <Cards cards={game.cards} />
+      {mine && (
+        <div class="row two">
+          {[LineColour.PINK, LineColour.BLUE].map((colour) => (
+            <Action key={colour} class={`big colour-${colour}`} does={() => play(moves.noLimite.roll(colour))}>
+              {t.lineColours[colour]}
+            </Action>
+          ))}
+        </div>
+      )}
+    </Choice>
+  );
+}
+
+export function Wildcard({ game }: { game: NoLimitePublic }) {
+  const { seat, nameOf, play } = useGame();
+  const { own } = useRole(game);
+  const mine = seat === game.leadSeat;
+  return (
+    <Choice game={game} prompt={mine ? t.youChooseLine : t.choosesLine(nameOf(game.leadSeat))}>
+      {!mine && <Cards cards={game.cards} />}
+      {mine &&
+        own?.lines.map((line, index) => (
+          <Action key={index} class="line-choice" does={() => play(moves.noLimite.chooseLine(index + 1))}>
+            <b>{index + 1}</b> <span>{line.words.join(" · ")}</span>
+          </Action>
+        ))}
+    </Choice>
+  );
+}
+
+export function Order({ game }: { game: NoLimitePublic }) {
+  const { seat = -1, nameOf, play } = useGame();
+  const { words, draws } = useRole(game);
+  const [mine, setMine] = useState([0, 1, 2]);
+  const [leads, proposed] = [seat === game.leadSeat, game.proposedOrder.length > 0];
+  const order = leads || !proposed ? mine : game.proposedOrder;
+  const sent = String(order) === String(game.proposedOrder);
+  const toAccept = draws && !leads && proposed && !game.acceptedSeats.includes(seat);
+  const waiting = proposed ? t.drawersAgree : t.orders(nameOf(game.leadSeat));
+  return (
+    <Choice game={game} prompt={leads && !sent ? t.youOrder : toAccept ? t.agreeOrder : waiting}>
+      <div class="three">
+        {order.map((index, slot) => (
+          <div key={index} class="stack ordered">
+            <Card card={game.cards[index] as NoLimiteCard} word={words[index]} />
+            <small>{t.fallsAt((game.settings?.fallsMs[slot] ?? 0) / 1000)}</small>
+            {leads && (
+              <div class="row">
+                <IconButton
+                  icon="left"
+                  label={t.earlier(words[index] ?? "")}
+                  disabled={slot === 0}
+                  onClick={() => setMine(swapped(mine, slot - 1))}
+                />
+                <IconButton
+                  icon="right"
+                  label={t.later(words[index] ?? "")}
+                  disabled={slot === 2}
+                  onClick={() => setMine(swapped(mine, slot))}
+                />
+              </div>
+            )}
+          </div>
+        ))}
+      </div>
+      {leads && !sent && (
+        <Action class="primary big" does={() => play(moves.noLimite.order(mine))}>
+          {t.startTimer}
+        </Action>
+      )}
+      {toAccept && (
+        <Action class="primary big" does={() => play(moves.noLimite.acceptOrder())}>
+          {t.agree}
+        </Action>
+      )}
+      {draws && <p class="note">{game.mime ? t.fairMime : t.fairPlay}</p>}
+    </Choice>
+  );
+}

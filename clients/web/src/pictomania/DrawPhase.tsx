@@ -1,0 +1,120 @@
+import { moves, type PictomaniaPrivate, type PictomaniaPublic } from "@inktable/sdk";
+import { useState } from "preact/hooks";
+import { Easel } from "../canvas/Easel";
+import { Picture } from "../canvas/Picture";
+import { t } from "../i18n";
+import { useGame } from "../room/context";
+import { Action } from "../ui/Action";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import { Shape, Token } from "../ui/Marks";
+import { GuessDialog } from "./GuessDialog";
+import { Lists } from "./Lists";
+
+export function DrawPhase({ game }: { game: PictomaniaPublic }) {
+  const { view, table, seat, canvasOf } = useGame();
+  const [open, setOpen] = useState<number | "words">();
+  const own = view.private?.game.value as PictomaniaPrivate | undefined;
+  const [canvas, hand] = [seat === undefined ? undefined : canvasOf(seat), own?.hand];
+  const others = table.canvases.filter((each) => each !== canvas).map((each) => each.penSeat);
+  const close = () => setOpen(undefined);
+  return (
+    <div class={canvas ? "draw-phase" : "draw-phase watching-all"}>
+      {canvas && hand && (
+        <div class="own">
+          <div class="my-word">
+            <h2 class={`hue-${hand.symbol}`}>
+              <Shape symbol={hand.symbol} />
+              <b>{hand.number}</b>
+              <span class="spoken">{t.yourWord}</span>
+              <span class="word">{hand.word}</span>
+            </h2>
+            <button type="button" class="button words-button" onClick={() => setOpen("words")}>
+              <Icon name="list" /> {t.words}
+            </button>
+          </div>
+          <Easel canvas={canvas} />
+        </div>
+      )}
+      <Lists game={game} hand={hand} />
+      <div class="piles">
+        {others.map((pile) => (
+          <Pile
+            key={pile}
+            game={game}
+            pile={pile}
+            myCard={own?.guesses.find((guess) => guess.pile === pile)?.number}
+            onOpen={own && (() => setOpen(pile))}
+          />
+        ))}
+        <Bonus game={game} />
+      </div>
+      {open === "words" && (
+        <Dialog title={t.words} wide onClose={close}>
+          <Lists game={game} hand={hand} />
+        </Dialog>
+      )}
+      {typeof open === "number" && own && <GuessDialog game={game} own={own} pile={open} onClose={close} />}
+    </div>
+  );
+}
+
+interface PileProps {
+  game: PictomaniaPublic;
+  pile: number;
+  myCard: number | undefined;
+  onOpen: (() => void) | undefined;
+}
+
+/** Someone's canvas, with the cards that lie on it. */
+function Pile({ game, pile, myCard, onOpen }: PileProps) {
+  const { table, nameOf, canvasOf } = useGame();
+  const cards = game.placed.filter((card) => card.pile === pile).length;
+  const bonus = game.tokens[game.finishedSeats.indexOf(pile)];
+  const face = (
+    <>
+      <Picture canvas={canvasOf(pile)} />
+      <span class={`caption hue-${pile}`}>
+        <bdi class="name">{nameOf(pile)}</bdi>
+        {table.seats[pile]?.away && <span class="tag">{t.away}</span>}
+        <span class="backs" role="img" aria-label={t.cardCount(cards)}>
+          {Array.from({ length: cards }, (_, index) => (
+            <i key={index} />
+          ))}
+        </span>
+      </span>
+      {bonus !== undefined && <Token value={bonus} bonus />}
+      {myCard !== undefined && <span class="number-card">{myCard}</span>}
+    </>
+  );
+  return onOpen ? (
+    <button type="button" class="pile" onClick={onOpen}>
+      {face}
+    </button>
+  ) : (
+    <div class="pile">{face}</div>
+  );
+}
+
+/** The bonus tokens that are left, and the button that takes the highest. */
+function Bonus({ game }: { game: PictomaniaPublic }) {
+  const { seat, play } = useGame();
+  const taken = seat === undefined ? undefined : game.tokens[game.finishedSeats.indexOf(seat)];
+  return (
+    <div class="bonus-tray">
+      <p>
+        <span class="spoken">{taken === undefined ? t.bonusLeft : t.score.bonus}</span>
+        {(taken === undefined ? game.tokens.slice(game.finishedSeats.length) : [taken]).map((value, index) => (
+          <Token key={index} value={value} bonus />
+        ))}
+      </p>
+      {taken !== undefined && <b>{t.finished}</b>}
+      {seat === undefined && <b aria-hidden="true">{t.bonusLeft}</b>}
+      {seat !== undefined && taken === undefined && (
+        <Action class="primary" does={() => play(moves.pictomania.finish())}>
+          {t.finish}
+        </Action>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { GameStatus, moves } from "@inktable/sdk";
+import { useState } from "preact/hooks";
+import { LanguagePicker } from "../home/Fields";
+import { HowTo } from "../home/HowTo";
+import { t } from "../i18n";
+import { HOME } from "../route";
+import { Action } from "../ui/Action";
+import { Confirm } from "../ui/Confirm";
+import { Dialog } from "../ui/Dialog";
+import { useRoom } from "./context";
+import { Invite } from "./Invite";
+import { People } from "./People";
+
+export function Menu({ running, onClose }: { running: boolean; onClose: () => void }) {
+  const { client, live, room, isHost } = useRoom();
+  const [howTo, setHowTo] = useState(false);
+  const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
+  const leave = async () => {
+    const leaving = client.rooms.leaveRoom({ roomId: room.id });
+    location.assign(HOME);
+    await leaving;
+  };
+  return (
+    <Dialog title={t.menu} onClose={onClose}>
+      <div class="row">
+        <button type="button" class="button" onClick={() => setHowTo(true)}>
+          {t.howToPlay}
+        </button>
+        {running && isHost && live.table?.status === GameStatus.PLAYING && (
+          <Action does={thenClose(moves.table.pause())}>{t.pause}</Action>
+        )}
+        {running && isHost && (
+          <Confirm label={t.abandon} question={t.abandonAsk} does={thenClose(moves.table.abandon())} />
+        )}
+        <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} does={leave} />
+      </div>
+      {running && <People members={room.members} />}
+      {running && <Invite />}
+      <LanguagePicker />
+      {howTo && <HowTo game={room.settings?.game?.game.case ?? "pictomania"} onClose={() => setHowTo(false)} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,54 @@
+import { type Client, GameStatus, type Live } from "@inktable/sdk";
+import { useEffect, useState } from "preact/hooks";
+import { useRedraw } from "../hooks";
+import { t } from "../i18n";
+import { playEvent } from "../sound";
+import { recall, remember } from "../storage";
+import { report } from "../ui/Notices";
+import { RoomContext } from "./context";
+import { Doorstep, Turned } from "./Doorstep";
+import { GameScreen } from "./GameScreen";
+import { Lobby } from "./Lobby";
+import { TopBar } from "./TopBar";
+
+export function RoomScreen({ client, roomId, isTable }: { client: Client; roomId: string; isTable: boolean }) {
+  const live = useLive(client, roomId);
+  const redraw = useRedraw();
+  if (live?.failure) return <Turned failure={live.failure} />;
+  if (!live?.room || (live.room.gameId && !live.view)) return <Doorstep title={t.connecting} />;
+
+  const { view, room } = live;
+  // A finished game stays up for those who played it until they leave it, and on the table until the next one.
+  const lingers = isTable || (view?.seat !== undefined && recall("results-seen") !== view.gameId);
+  const inGame = view !== undefined && (live.table?.status !== GameStatus.ENDED || lingers);
+  const leaveResults = () => {
+    remember("results-seen", view?.gameId ?? "");
+    redraw();
+  };
+  return (
+    <RoomContext.Provider value={{ client, live, room, isTable }}>
+      <div class={isTable ? "room is-table" : "room"}>
+        <TopBar inGame={inGame} />
+        <div class="banner" role="status">
+          {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
+        </div>
+        {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
+      </div>
+    </RoomContext.Provider>
+  );
+}
+
+function useLive(client: Client, roomId: string): Live | undefined {
+  const [live, setLive] = useState<Live>();
+  const redraw = useRedraw();
+  useEffect(() => {
+    const opened = client.live(roomId);
+    opened.on("change", redraw);
+    opened.on("event", playEvent);
+    // Ink that just missed the end of a round needs no remark.
+    opened.on("inkRefused", (refusal) => refusal.reason === "CANVAS_CLOSED" || report(refusal));
+    setLive(opened);
+    return () => opened.close();
+  }, [client, roomId, redraw]);
+  return live;
+}

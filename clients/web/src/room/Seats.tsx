@@ -1,0 +1,90 @@
+import { type Member, Pawn, type Team } from "@inktable/sdk";
+import { useAction } from "../hooks";
+import { t } from "../i18n";
+import { swapped } from "../swapped";
+import { Action } from "../ui/Action";
+import { Check } from "../ui/Form";
+import { PawnFigure } from "../ui/Marks";
+import { useRoom } from "./context";
+import { People } from "./People";
+
+const PAWNS = [Pawn.RED, Pawn.BLUE, Pawn.GREEN, Pawn.YELLOW];
+
+export function Seats() {
+  const { client, room, me, isTable } = useRoom();
+  const [, run] = useAction();
+  const change = (change: { spectator?: boolean; agreesToMime?: boolean }) =>
+    client.rooms.updateMember({ roomId: room.id, change });
+  const players = room.members.filter((member) => !member.spectator);
+  const spectators = room.members.filter((member) => member.spectator);
+  const mimes = players.filter((member) => member.agreesToMime).length;
+  const hasTeams = room.teams.length > 0;
+  return (
+    <>
+      <h2>
+        {t.players} <small>{t.playerRange[hasTeams ? "noLimite" : "pictomania"]}</small>
+      </h2>
+      {hasTeams ? (
+        room.teams.map((team, number) => <TeamCard key={number} team={team} number={number} />)
+      ) : (
+        <People members={players} />
+      )}
+      {hasTeams && !isTable && !me?.spectator && (
+        <Check
+          label={t.mimeVote}
+          hint={t.mimeCount(mimes, players.length)}
+          checked={!!me?.agreesToMime}
+          onChange={(agreesToMime) => run(() => change({ agreesToMime }))}
+        />
+      )}
+      {spectators.length > 0 && <h3>{t.spectators}</h3>}
+      {spectators.length > 0 && <People members={spectators} />}
+      {!isTable && (
+        <Action class="quiet" does={() => change({ spectator: !me?.spectator })}>
+          {me?.spectator ? t.takeSeat : t.justWatch}
+        </Action>
+      )}
+    </>
+  );
+}
+
+function TeamCard({ team, number }: { team: Team; number: number }) {
+  const { client, room, live, isHost, isTable } = useRoom();
+  const [, run] = useAction();
+  const mine = team.playerIds.includes(live.playerId);
+  const members = team.playerIds.map((id) => room.members.find((member) => member.playerId === id) as Member);
+  const update = (change: { pawn?: Pawn; drawingOrder?: string[] }) =>
+    run(() => client.rooms.updateTeam({ roomId: room.id, change: { team: number, ...change } }));
+  const moveUp = (index: number) => update({ drawingOrder: swapped(team.playerIds, index - 1) });
+  const free = PAWNS.filter((pawn) => isHost || pawn === team.pawn || room.teams.every((other) => other.pawn !== pawn));
+  return (
+    <section class={`team team-${team.pawn}`} aria-label={t.team(t.pawns[team.pawn])}>
+      <header>
+        <PawnFigure pawn={team.pawn} />
+        {mine || isHost ? (
+          <select
+            aria-label={t.pawn}
+            value={team.pawn}
+            onChange={(event) => update({ pawn: Number(event.currentTarget.value) })}
+          >
+            {free.map((pawn) => (
+              <option key={pawn} value={pawn}>
+                {t.team(t.pawns[pawn])}
+              </option>
+            ))}
+          </select>
+        ) : (
+          <h3>{t.team(t.pawns[team.pawn])}</h3>
+        )}
+        {!mine && !isTable && (
+          <Action
+            does={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: false, team: number } })}
+          >
+            {t.joinTeam}
+          </Action>
+        )}
+      </header>
+      <People members={members} onMoveUp={mine || isHost ? moveUp : undefined} />
+    </section>
+  );
+}

@@ -1,0 +1,24 @@
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../i18n";
+import { tableGuest } from "../identity";
+import { tableLink } from "../route";
+import { Doorstep, Turned } from "./Doorstep";
+import { RoomScreen } from "./RoomScreen";
+
+const ROOM_ID = /^[a-z2-7]{16}$/;
+
+/** Joins as a spectator by the code, then takes the code out of the address bar. */
+export function TableEntrance({ room }: { room: string }) {
+  const [failure, setFailure] = useState<unknown>();
+  const joined = ROOM_ID.test(room);
+  const enter = () => {
+    setFailure(undefined);
+    tableGuest
+      .as("TV", (client) => client.rooms.joinRoom({ code: room, spectator: true }))
+      .then((response) => location.replace(tableLink(response.room?.id ?? "")), setFailure);
+  };
+  useEffect(() => void (joined || enter()), []);
+
+  if (joined) return <RoomScreen client={tableGuest.client} roomId={room} isTable />;
+  return failure ? <Turned failure={failure} retry={enter} /> : <Doorstep title={t.connecting} />;
+}

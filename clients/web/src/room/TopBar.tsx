@@ -1,0 +1,64 @@
+import { GameStatus } from "@inktable/sdk";
+import { useState } from "preact/hooks";
+import { useRedraw } from "../hooks";
+import { t } from "../i18n";
+import { isMuted, setMuted } from "../sound";
+import { Dialog } from "../ui/Dialog";
+import { IconButton } from "../ui/Icon";
+import { Logo } from "../ui/Marks";
+import { Chat } from "./Chat";
+import { Countdown } from "./Countdown";
+import { useRoom } from "./context";
+import { useCodeHidden } from "./Invite";
+import { Menu } from "./Menu";
+
+export function TopBar({ inGame }: { inGame: boolean }) {
+  const { live, room, isTable } = useRoom();
+  const [open, setOpen] = useState<"chat" | "menu">();
+  const [readId, setReadId] = useState(0n);
+  const [codeHidden, setCodeHidden] = useCodeHidden();
+  const redraw = useRedraw();
+  const latestId = live.chat.at(-1)?.id ?? 0n;
+  if ((open === "chat" || !inGame) && readId !== latestId) setReadId(latestId);
+  const running = inGame && live.table?.status !== GameStatus.ENDED;
+  const pictomania = live.view?.public?.game;
+  const rounds = pictomania?.case === "pictomania" ? pictomania.value.settings?.levels.length : undefined;
+  const close = () => setOpen(undefined);
+  const toggleSound = () => {
+    setMuted(!isMuted());
+    redraw();
+  };
+  return (
+    <header class="top-bar">
+      <h1>{running ? t.round(live.table?.round ?? 0, rounds) : <Logo />}</h1>
+      {running && <Countdown />}
+      <div class="row">
+        {isTable && inGame && !codeHidden && <span class="code small">{room.code}</span>}
+        {isTable && (
+          <IconButton
+            icon="hidden"
+            label={t.hideCode}
+            pressed={codeHidden}
+            onClick={() => setCodeHidden(!codeHidden)}
+          />
+        )}
+        <IconButton icon={isMuted() ? "silent" : "sound"} label={t.mute} pressed={isMuted()} onClick={toggleSound} />
+        {!isTable && inGame && (
+          <IconButton
+            icon="chat"
+            label={t.chat}
+            badge={live.chat.filter((said) => said.id > readId).length}
+            onClick={() => setOpen("chat")}
+          />
+        )}
+        {!isTable && <IconButton icon="menu" label={t.menu} onClick={() => setOpen("menu")} />}
+      </div>
+      {open === "chat" && (
+        <Dialog title={t.chat} onClose={close}>
+          <Chat />
+        </Dialog>
+      )}
+      {open === "menu" && <Menu running={running} onClose={close} />}
+    </header>
+  );
+}

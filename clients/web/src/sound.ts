@@ -1,0 +1,69 @@
+/** Sound cues, made on the spot: each is a few notes in hertz. */
+
+import type { Event } from "@inktable/sdk";
+import { recall, remember } from "./storage";
+
+const NOTE_S = 0.09;
+const CUES = {
+  begin: [392, 523, 659],
+  place: [330],
+  win: [523, 659, 784, 1047],
+  fall: [294, 220, 147],
+  reveal: [440, 554],
+  tick: [880],
+  end: [523, 523, 659, 784, 659, 1047],
+};
+type Cue = keyof typeof CUES;
+
+const CUE_FOR_EVENT: Record<string, Cue> = {
+  drawingBegan: "begin",
+  timerStarted: "begin",
+  cardPlaced: "place",
+  rolled: "place",
+  finished: "reveal",
+  revealed: "reveal",
+  cardWon: "win",
+  cardFell: "fall",
+  ended: "end",
+};
+
+let audio: AudioContext | undefined;
+let quietUntil = 0;
+
+// A browser lets sound start only from a gesture.
+for (const gesture of ["pointerup", "keydown"]) {
+  addEventListener(gesture, () => {
+    audio ??= new AudioContext();
+    if (audio.state !== "running") audio.resume().catch(() => {});
+  });
+}
+
+export function isMuted(): boolean {
+  return recall("muted") === "yes";
+}
+
+export function setMuted(muted: boolean): void {
+  remember("muted", muted ? "yes" : "");
+}
+
+/** Events that are fetched after a reconnection come all at once, so a cue is dropped while another is queued. */
+export function playCue(cue: Cue): void {
+  if (isMuted() || audio?.state !== "running" || quietUntil > audio.currentTime + 4 * NOTE_S) return;
+  for (const hertz of CUES[cue]) {
+    const at = Math.max(audio.currentTime, quietUntil);
+    const [tone, volume] = [audio.createOscillator(), audio.createGain()];
+    tone.type = "triangle";
+    tone.frequency.value = hertz;
+    volume.gain.setValueAtTime(0.16, at);
+    volume.gain.exponentialRampToValueAtTime(0.001, at + 2 * NOTE_S);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(at);
+    tone.stop(at + 2 * NOTE_S);
+    quietUntil = at + NOTE_S;
+  }
+}
+
+export function playEvent(event: Event): void {
+  const cue = CUE_FOR_EVENT[event.kind.value?.kind.case ?? ""];
+  if (cue) playCue(cue);
+}

@@ -1,0 +1,30 @@
+import { useState } from "preact/hooks";
+import { t } from "../i18n";
+import { Action } from "./Action";
+import { Dialog } from "./Dialog";
+
+/** A button for what cannot be taken back. */
+export function Confirm({ label, question, does }: { label: string; question: string; does: () => Promise<unknown> }) {
+  const [asking, setAsking] = useState(false);
+  const close = () => setAsking(false);
+  return (
+    <>
+      <button type="button" class="button" onClick={() => setAsking(true)}>
+        {label}
+      </button>
+      {asking && (
+        <Dialog title={label} onClose={close}>
+          <p>{question}</p>
+          <div class="row">
+            <Action class="danger" does={() => does().then(close)}>
+              {t.confirm}
+            </Action>
+            <button type="button" class="button" onClick={close}>
+              {t.cancel}
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../i18n";
+import { IconButton } from "./Icon";
+import { Notices } from "./Notices";
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  children: ComponentChildren;
+}
+
+/** Open while it is rendered. The browser keeps the focus inside, and gives it back. */
+export function Dialog({ title, onClose, wide, children }: Props) {
+  const [ref, titleId] = [useRef<HTMLDialogElement>(null), useId()];
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes it too.
+    <dialog
+      ref={ref}
+      class={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={titleId}
+      onCancel={(event) => event.target === ref.current && onClose()}
+      onClick={(event) => event.target === ref.current && onClose()}
+    >
+      <header>
+        <h2 id={titleId}>{title}</h2>
+        <IconButton icon="close" label={t.close} onClick={onClose} />
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      <div class="dialog-body" tabIndex={0}>
+        {children}
+      </div>
+      <Notices />
+    </dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { useEffect, useState } from "preact/hooks";
+import { explain } from "../i18n";
+
+const SHOWN_MS = 5000;
+
+type Show = (notice: { text: string } | undefined) => void;
+
+// An open dialog covers the page, so it has notices of its own. The latest to open shows them.
+const places: Show[] = [];
+
+export function notify(text: string): void {
+  places.at(-1)?.({ text });
+}
+
+export function report(failure: unknown): void {
+  notify(explain(failure));
+}
+
+export function Notices() {
+  const [notice, setNotice] = useState<{ text: string }>();
+  useEffect(() => {
+    places.push(setNotice);
+    return () => void places.splice(places.indexOf(setNotice), 1);
+  }, []);
+  useEffect(() => {
+    const timer = notice && setTimeout(() => setNotice(undefined), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [notice]);
+  return (
+    <div class="notices" role="alert">
+      {notice && <p>{notice.text}</p>}
+    </div>
+  );
+}

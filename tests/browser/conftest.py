@@ -1,0 +1,59 @@
+import os
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.chromium import find_chromium
+from tests.support.visitor import DESKTOP, Visitor
+
+WAIT_MS = 60_000
+# The name reaches loopback, but a browser does not take a page from it for a secure context. No other name resolves.
+_RESOLVER = "--host-resolver-rules=MAP game-night.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+@pytest.fixture(scope="session")
+async def browser():
+    executable = find_chromium()
+    if executable is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found; `make test` installs one.")
+    expect.set_options(timeout=WAIT_MS)
+    async with async_playwright() as playwright:
+        launched = await playwright.chromium.launch(executable_path=executable, args=[_RESOLVER, "--disable-gpu"])
+        yield launched
+        await launched.close()
+
+
+@pytest.fixture
+async def visit(browser, held):
+    """Opens a browser of its own for someone. An error in any page, such as a breach of its policy, fails the test."""
+    visitors = []
+
+    async def open_browser(name, device=DESKTOP, locale="en-US"):
+        context = await held(await browser.new_context(locale=locale, **device))
+        context.set_default_timeout(WAIT_MS)
+        visitors.append(Visitor(await context.new_page(), name, device))
+        return visitors[-1]
+
+    yield open_browser
+    assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture
+def seated(server, guest, held, visit):
+    """A room that SDK clients host and fill, with browsers in its last seats. Gives the clients' channels, then the visitors."""
+
+    async def gather(settings, names, *devices):
+        clients = [await guest(name) for name in names]
+        room = await clients[0].create_room(settings)
+        for client in clients[1:]:
+            await client.join_room(room.code)
+        visitors = [await visit(name, device) for name, device in zip(("Lia", "Max"), devices, strict=False)]
+        for visitor in visitors:
+            await visitor.join(f"{server.url}/#/{room.code}")
+        lives = [await held(client.live(room.id)) for client in clients]
+        await clients[0].start_game(room.id)
+        for live in lives:
+            await live.wait_for(lambda live=live: live.view.version)
+        return lives, *visitors
+
+    return gather

@@ -1,0 +1,130 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from inktable.client import pictomania
+from tests.support.tables import everyone, pictomania_room
+from tests.support.visitor import DESKTOP, PHONE, TV, shows_ink
+
+
+async def guess(guesser, name, word):
+    await guesser.press(guesser.page.locator("button.pile", has_text=name))
+    dialog = guesser.page.get_by_role("dialog")
+    await guesser.press(dialog.get_by_role("button").filter(has=guesser.page.get_by_text(word, exact=True)))
+    await guesser.press(dialog.get_by_role("button", name="Place card"))
+    await expect(dialog).to_have_count(0)
+
+
+@pytest.mark.timeout(600)
+async def test_three_browsers_play_a_whole_game_and_a_rematch_starts(server, visit):
+    ana, bia, caio = players = await visit("Ana"), await visit("Bia", PHONE), await visit("Caio")
+    link = await ana.create_room(server.url, "Pictomania")
+    await ana.page.get_by_label("Drawing time").select_option("4:00")
+    await bia.join(link)
+    await caio.join(link)
+    await ana.check("lobby-pictomania")
+    await bia.check("lobby-pictomania")
+    await ana.press("Start the game")
+
+    for number in range(1, 6):
+        await ana.sees(f"Round {number}/5")
+        await asyncio.gather(*(player.press("Ready") for player in players))
+        words = {player: await player.page.locator(".my-word .word").inner_text() for player in players}
+        await asyncio.gather(*(player.draw() for player in players))
+        await shows_ink(ana.drawing_by("Bia"), (0.5, 0.8))
+        if number == 2:
+            await caio.stroke([(0.1, 0.1), (0.9, 0.1)], lift=False)
+            await caio.page.reload()
+            await expect(caio.page.locator(".my-word .word")).to_have_text(words[caio])
+            await shows_ink(caio.easel, (0.5, 0.8), (0.5, 0.1))
+            await caio.stroke([(0.1, 0.95), (0.9, 0.95)])
+            await shows_ink(ana.drawing_by("Caio"), (0.5, 0.1), (0.5, 0.95))
+        await guess(bia, "Ana", words[ana])
+        await guess(bia, "Caio", words[caio])
+        await guess(ana, "Bia", words[bia])
+        await bia.press("Finish")
+        await bia.sees("Finished")
+        await ana.press("Finish")
+        await asyncio.gather(*(skip_to_scores(player) for player in players))
+        await asyncio.gather(*(player.press("Ready" if number < 5 else "See who won") for player in players))
+
+    # Each round Bia takes 2 + 2, keeps 1 and has the bonus of 2. Ana takes 2, keeps 1 and has 1. Caio keeps 1.
+    for player in players:
+        await player.sees("Bia wins!")
+        await expect(player.page.locator(".standings .score")).to_have_text(["25", "10", "−5"])
+        await player.check("results-pictomania")
+    await ana.press("Rematch")
+    await bia.sees("Round 1/5")
+
+
+async def skip_to_scores(player):
+    """The reveal also gets there on its own, so the button may be gone."""
+    await player.page.locator(".reveal").wait_for()
+    await player.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")
+    await player.page.locator(".tally").wait_for()
+
+
+@pytest.mark.timeout(600)
+async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_shows_no_secret(server, seated, visit):
+    lives, phone, desktop = await seated(pictomania_room(), ["Ana", "Bia", "Caio", "Duda"], PHONE, DESKTOP)
+    tv = await visit("TV", TV)
+    await tv.page.goto(f"{server.url}/#/table/{lives[0].room.code}")
+    for visitor in (tv, phone, desktop):
+        await expect(visitor.page.locator(".line")).to_have_count(42)
+        await visitor.check("study")
+    await asyncio.gather(everyone(lives, pictomania.ready()), phone.press("Ready"), desktop.press("Ready"))
+    for seat, live in enumerate(lives):
+        await live.wait_for(lambda live=live: live.my_canvas)
+        await live.draw(
+            live.my_canvas, [(600, 2400, 0), (1200 + 500 * seat, 0, 50), (3400, 2400, 99)], width=60, colour=0x1C7ED6
+        )
+    await phone.draw()
+    await desktop.draw()
+    hands = [live.view.private.pictomania.hand for live in lives]
+    await lives[1].play(pictomania.guess(0, hands[0].number))
+    await lives[2].play(pictomania.guess(0, hands[1].number))
+    await lives[3].play(pictomania.guess(0, hands[0].number))
+    await guess(phone, "Ana", hands[0].word)
+    await lives[2].play(pictomania.finish())
+
+    await expect(phone.page.locator("canvas")).to_have_count(6)
+    for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("Finish")]:
+        await expect(part).to_be_in_viewport(ratio=1)
+    for visitor in (tv, phone, desktop):
+        await visitor.check("draw")
+    await phone.press("Words")
+    await expect(phone.page.get_by_role("dialog").locator(".line")).to_have_count(42)
+    await expect(phone.page.get_by_role("dialog").locator(".mine")).to_have_count(1)
+    await phone.check("words")
+    await phone.press("Close")
+    for visitor in (phone, desktop):
+        await visitor.press(visitor.page.locator("button.pile", has_text="Bia"))
+        await visitor.press(visitor.page.get_by_role("dialog").locator("button.line:enabled").nth(9))
+        await visitor.check("guess")
+        await visitor.press("Close")
+
+    await expect(tv.page.locator(".mine, .my-word, .number-card")).to_have_count(0)
+    await tv.sees(lives[0].room.code)
+    await tv.press("Hide the code")
+    assert lives[0].room.code not in await tv.page.content() + tv.page.url
+
+    await everyone([lives[0], lives[1], lives[3]], pictomania.finish())
+    await phone.press("Finish")
+    for visitor in (phone, desktop):
+        await skip_to_scores(visitor)
+        await visitor.sees("Caio is the black sheep")
+        await visitor.check("tally")
+        for _ in range(6):
+            await visitor.press("Previous")
+        await expect(visitor.page.locator(".turned")).to_have_text(
+            [
+                f"{hands[0].number}Biaright3",
+                f"{hands[1].number}Caiowrong",
+                f"{hands[0].number}Dudaright2",
+                f"{hands[0].number}Liaright1",
+            ]
+        )
+        await visitor.check("reveal")
+    await tv.sees("Caio is the black sheep")
+    await tv.check("tally")
