@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from inktable.decks import folding
-from inktable.decks.answer import Answer, answer
+from inktable.decks.answer import Answer
 from inktable.decks.deck import Deck
 from inktable.decks.languages import Language, language_of
 from inktable.decks.text import LIST_LENGTH
@@ -79,9 +79,7 @@ def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
                 known.append((index, text))
     forms, reported = sorted(owners), set()
     for index, text in answers:
-        others = [
-            each for form in _accepted(answer(text, language), forms) for each in owners[form] if each[0] != index
-        ]
+        others = [each for form in _accepted(text, language, forms) for each in owners[form] if each[0] != index]
         if others and (pair := frozenset((index, min(others)[0]))) not in reported:
             reported.add(pair)
             other, other_text = min(others)
@@ -89,11 +87,11 @@ def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
             yield items[index].place.says(f"the judge cannot tell {ours} from {theirs} ({items[other].place})")
 
 
-def _accepted(answer: Answer, forms: Sequence[str]) -> Iterator[str]:
+def _accepted(text: str, language: Language, forms: Sequence[str]) -> Iterator[str]:
     """The sorted forms that spell the answer, with each of its words in either number."""
-    for words in answer.numbers:
+    for words in Answer(text, language).phrases:
         starts = {""}
-        for choices in words:
+        for choices in map(language.either_number, words):
             starts = {
                 longer
                 for start in starts

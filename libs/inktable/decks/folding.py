@@ -18,7 +18,8 @@ _OPTIONAL = re.compile(
     r"\u0640\u064b-\u065f\u0670\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
 )
 _NOTE = re.compile(r"[(\[{【][^(\[{【)\]}】]*[)\]}】]")
-_ASCII_WORD = re.compile(r"[a-z0-9]+")
+_ASCII_GAPS = bytes(byte if chr(byte).isdigit() or chr(byte).islower() else ord(" ") for byte in range(256))
+_GAP = re.compile(r"[^\w ]|_")
 
 
 class Reading(NamedTuple):
@@ -35,6 +36,8 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
     A deck's "A-frame" has no article, but in a `typed` text any punctuation may stand for the space after one.
     """
     folded = _fold(text)
+    if folded.isalnum():
+        return [Reading((folded,), (folded,))]
     plain = _without_notes(folded)
     spellings = [plain, folded]
     if "&" in folded:
@@ -52,7 +55,7 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
 
 def forms(found: list[Reading]) -> frozenset[str]:
     """Each reading run together, with and without its article. Two texts are equal if they share a form."""
-    return frozenset("".join(words) for reading in found for words in reading)
+    return frozenset(["".join(words) for reading in found for words in reading])
 
 
 def whole_words(text: str) -> frozenset[str]:
@@ -66,18 +69,23 @@ def _fold(text: str) -> str:
         return text.lower().replace("`", "'")
     # An acute accent typed as an apostrophe would decompose to a space.
     decomposed = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text.replace("´", "'")).casefold())
-    return unicodedata.normalize("NFC", _OPTIONAL.sub("", decomposed).translate(_PLAIN))
+    bare = _OPTIONAL.sub("", decomposed)
+    return bare.replace("`", "'") if bare.isascii() else unicodedata.normalize("NFC", bare.translate(_PLAIN))
 
 
 def _without_notes(folded: str) -> str:
     # The second pass takes a note that held another.
-    return _NOTE.sub(" ", _NOTE.sub(" ", folded))
+    once, notes = _NOTE.subn(" ", folded)
+    return _NOTE.sub(" ", once) if notes else once
 
 
 def _words(folded: str) -> tuple[str, ...]:
     if folded.isascii():
-        return tuple(_ASCII_WORD.findall(folded))
-    return tuple("".join([char if unicodedata.category(char)[0] in "LMN" else " " for char in folded]).split())
+        return tuple(folded.encode().translate(_ASCII_GAPS).decode().split())
+    for char in set(_GAP.findall(folded)):
+        if not unicodedata.category(char).startswith("M"):
+            folded = folded.replace(char, " ")
+    return tuple(folded.split())
 
 
 def _has_article(folded: str, words: tuple[str, ...], language: Language, typed: bool) -> bool:

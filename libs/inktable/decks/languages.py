@@ -20,6 +20,11 @@ class Language:
     # From an ending to the endings of the other number. An irregular noun is an ending too, so its compounds follow it.
     endings: Mapping[str, list[str]] = field(default_factory=dict)
 
+    def may_start_alike(self, word: str, text: str) -> bool:
+        """False only if the text starts with the word in neither number. A word keeps its first letter unless it is
+        nothing but an ending."""
+        return word[0] == text[0] or word in self.endings
+
     def either_number(self, word: str) -> frozenset[str]:
         """The word, and what its singular or plural may be. Some of these are not words, which harms nobody."""
         others = [

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from inktable.sheets.report import quoted
 from inktable.v1 import deck_pb2
 
 MAX_WORD_LENGTH = 80
@@ -102,18 +103,18 @@ class Reader:
     def _read_setting(self, line: str) -> None:
         found = _SETTING.fullmatch(line)
         if found is None:
-            raise _BadLine(f'expected "game: ...", "language: ..." or a heading in [brackets], found {_quoted(line)}')
+            raise _BadLine(f'expected "game: ...", "language: ..." or a heading in [brackets], found {quoted(line)}')
         setting, value = found[1].lower(), found[2]
         if self.game if setting == "game" else self.language:
             raise _BadLine(f'"{setting}" is given twice')
         if setting == "game":
             if value.lower() not in GAMES:
-                raise _BadLine(f'the game is "pictomania" or "no-limite", not {_quoted(value)}')
+                raise _BadLine(f'the game is "pictomania" or "no-limite", not {quoted(value)}')
             self.game = value.lower()
         elif LANGUAGE_TAG.fullmatch(value):
             self.language = value
         else:
-            raise _BadLine(f'the language is a tag such as "en" or "pt-BR", not {_quoted(value)}')
+            raise _BadLine(f'the language is a tag such as "en" or "pt-BR", not {quoted(value)}')
 
     def _read_heading(self, line: str) -> None:
         for setting, value in (("game", self.game), ("language", self.language)):
@@ -125,7 +126,7 @@ class Reader:
             pattern, expected = _PILE_HEADING, "action, object, mix or any, then 1 to 3 points, as in [action 2]"
         self._heading = pattern.fullmatch(line.lower())
         if self._heading is None:
-            raise _BadLine(f"unknown heading {_quoted(line)}; expected {expected}")
+            raise _BadLine(f"unknown heading {quoted(line)}; expected {expected}")
 
 
 def _word(line: str) -> deck_pb2.Word:
@@ -137,7 +138,7 @@ def _word(line: str) -> deck_pb2.Word:
         label, colon, values = field.partition(":")
         answers = {"also": word.synonyms, "short": word.short_names}.get(label.strip().lower())
         if answers is None or not colon:
-            raise _BadLine(f'expected "also: ..." or "short: ..." after "|", found {_quoted(field.strip())}')
+            raise _BadLine(f'expected "also: ..." or "short: ..." after "|", found {quoted(field.strip())}')
         answers.extend(_text(value) for value in _split(values, ";"))
     return word
 
@@ -156,16 +157,16 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _text(part: str) -> str:
     if "\t" in part.strip():
-        raise _BadLine(f'a tab inside {_quoted(part.strip())}; columns are separated by "|"')
+        raise _BadLine(f'a tab inside {quoted(part.strip())}; columns are separated by "|"')
     if stray := _STRAY.search(_ESCAPE.sub(" ", part)):
         raise _BadLine(
-            f'a stray "{stray[0]}" in {_quoted(part.strip())}; if it is part of the word, write "\\{stray[0][-1]}"'
+            f'a stray "{stray[0]}" in {quoted(part.strip())}; if it is part of the word, write "\\{stray[0][-1]}"'
         )
     text = " ".join(_ESCAPE.sub(_unescaped, part).split())
     if not text:
         raise _BadLine('a word is missing next to a "|", ";" or ":"')
     if len(text) > MAX_WORD_LENGTH:
-        raise _BadLine(f"a word has at most {MAX_WORD_LENGTH} characters, and {_quoted(text)} has {len(text)}")
+        raise _BadLine(f"a word has at most {MAX_WORD_LENGTH} characters, and {quoted(text)} has {len(text)}")
     return text
 
 
@@ -173,7 +174,3 @@ def _unescaped(found: re.Match[str]) -> str:
     if found[1] not in _ESCAPABLE:
         raise _BadLine("a backslash goes only before one of \\ | ; : # [")
     return found[1]
-
-
-def _quoted(text: str) -> str:
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}..."'

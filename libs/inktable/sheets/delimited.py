@@ -5,15 +5,18 @@ The `csv` module would drop the quotes of `"Weird Al" Yankovic`, and let one str
 
 import re
 from functools import cache
+from itertools import islice
 
 from inktable.sheets.cleaning import one_line
-from inktable.sheets.report import Place, SheetError, Warnings, quoted
-from inktable.sheets.rows import MOST_ROWS, Budget, HeaderTest, Row, Sheet
+from inktable.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
+from inktable.sheets.rows import MOST_ROWS, SPREADSHEET_ERROR, Budget, HeaderTest, Row, Sheet
 from inktable.sheets.separators import BARE_COMMA, SEPARATORS, find_separator, separator_of_line
 
 _DECLARED = re.compile(r'(?i)\A"?sep=([^\w\n])"?[\t;,]*$', re.MULTILINE)
 _BLANK_LINES = re.compile(r'(?:(?:[ \t,;|]|"")*+(?:\n|\Z))*+')
-_COMMENT = re.compile(r"[ ]*#(?![ ]*[\t;|,])")
+_ANY_SEPARATOR = re.compile(f"[{SEPARATORS}]")
+_FILLED_LINE = re.compile(r'[^\s,;|"].*')
+_COMMENT = re.compile(rf"[ ]*+(?!{SPREADSHEET_ERROR.pattern})#(?![ ]*[\t;|,])")
 _REMARK = re.compile(r"(?<=[^\s;|,])\s++#\s++(?![;|,]|\d+\s*(?:[\t;|,]|$))")
 # A code fence, or a line drawn across the page or under a Markdown table's header.
 _RULE = re.compile(r"\s*+(?:```\w*+|(?=.*?[-=_*~]{3})[-=_*~|:+ \t]++)\s*+")
@@ -36,6 +39,7 @@ class _Scanner:
         self._kept_commas: list[Row] = []
 
     def sheet(self) -> Sheet:
+        self._check_length()
         rows: list[Row] = []
         budget, line, counted = Budget(), 1, 0
         while (start := self._after_blank_lines()) < len(self._text):
@@ -51,6 +55,13 @@ class _Scanner:
         if len(self._kept_commas) * 2 > len(rows):
             self._doubt_whole_line(self._kept_commas[0].place, self._kept_commas[0].cells[0])
         return Sheet(rows, separator=self._separator)
+
+    def _check_length(self) -> None:
+        """Counting lines is much quicker than reading them."""
+        if self._text.count("\n") > MOST_ROWS and next(
+            islice(_FILLED_LINE.finditer(self._text), MOST_ROWS, None), None
+        ):
+            raise SheetError(WHOLE_FILE, f"the file has more than {MOST_ROWS:,} lines", too_large=True)
 
     def _after_blank_lines(self) -> int:
         found = _BLANK_LINES.match(self._text, self._position)
@@ -78,7 +89,7 @@ class _Scanner:
         return cells, remark
 
     def _own_separator(self, line: str, place: Place) -> str | None:
-        if not any(separator in line for separator in SEPARATORS):
+        if _ANY_SEPARATOR.search(line) is None:
             return None
         separator = separator_of_line(line.rstrip(SEPARATORS + " "))
         if separator is not None:

@@ -1,5 +1,6 @@
 """What every format is read into, and the limits on its size."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from inktable.sheets.report import Place, SheetError
 MOST_BYTES = 5 * 1024 * 1024
 MOST_ROWS = 60_000
 MOST_CELLS = 600_000
+
+SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|REF!|RIF!|VAL(?:UE|ORE?)!|N[AO]ME\?|DIV/0!|NUM!)")
 
 # Whether some cells are the names of columns. Only the caller knows which names it expects.
 HeaderTest = Callable[[Sequence[str]], bool]
@@ -32,7 +35,7 @@ class Row(NamedTuple):
     def is_comment(self) -> bool:
         """A lone "#" before other cells is not one: it heads a column of numbers."""
         first = self.cells[0]
-        return first.startswith("#") and (first != "#" or len(self.cells) == 1)
+        return first.startswith("#") and (first != "#" or len(self.cells) == 1) and not SPREADSHEET_ERROR.match(first)
 
 
 @dataclass(frozen=True)

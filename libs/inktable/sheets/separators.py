@@ -43,6 +43,11 @@ def separator_of_line(line: str) -> str | None:
 
 
 def _commas_separate(lines: list[str]) -> bool:
-    """Prose has a space after its comma, and seldom two commas."""
-    bare = sum(BARE_COMMA.search(line) is not None or '", "' in line for line in lines)
+    """Titles and names have capitals, a space after their comma, seldom two commas, and endings of their own."""
+    endings = [line.rpartition(",")[2] for line in lines if "," in line]
+    if len(endings) * 2 >= len(lines) and len(set(endings)) * 2 <= len(endings):
+        return True
+    bare = sum(
+        BARE_COMMA.search(line) is not None or '", "' in line or ("," in line and line.islower()) for line in lines
+    )
     return bare * 2 >= len(lines) or sum(line.count(",") >= 2 for line in lines) * 2 > len(lines)

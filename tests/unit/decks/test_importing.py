@@ -48,6 +48,8 @@ LINES = "\n".join(PLAIN)
         "comments and gaps": "# mine, all mine\n\nkite # a toy, flown\n" + "\n \n".join(PLAIN[1:]),
         "header": "Palavra\n" + LINES,
         "title and header": "Friday night\n\nWORD\n" + LINES,
+        "title that passes for a header": "Word list\n\nword\n" + LINES,
+        "title of two cells": "Word list;draft\nword;notes\n" + LINES,
         "heading": "Favourites:\n" + LINES,
         "markdown": "# Mine\n## Good ones\n" + "".join(f"- {word}\n" for word in PLAIN),
         "numbered": "".join(f"{n}. {word}\n" for n, word in enumerate(PLAIN, 1)),
@@ -86,7 +88,7 @@ NAMES = ["word", "category", "points"]
         "markdown": "| Word | Type | Level |\n|--|---|--|\n| swim | verb | 1 |\n|kite|object|2|\n|I, Robot|mix|3|",
         "header repeated": "word;type;level\nswim;a;1\nword;type;level\nkite;o;2\nI, Robot;m;3",
         "tags": "swim#action#e\nkite #object #m\nI, Robot#mix#3",
-        "suffixes": "swim - action - easy\nkite, object, 2\nI, Robot - mix (hard)",
+        "suffixes": "swim - action - easy\nkite: object (2)\nI, Robot - mix (hard)",
         "headings": "Ações:\nEasy:\nswim\n[Object 2]\nkite\n## Mix\n== Level 3 ==\nI, Robot",
         "a column a pile": "Action;Points;Object;Points;Mix;Points\nswim;1;kite;2;I, Robot;3",
         "deck": "game: no-limite\nlanguage: en\n[action 1]\nswim\n[object 2]\nkite\n[mix 3]\nI, Robot",
@@ -111,11 +113,16 @@ def test_piles_and_points_read_the_same_in_every_shape(source):
         ("Easy: cat, dog, cow\nHard: irony, envy, luck", ["cat/1", "dog/1", "cow/1", "irony/3", "envy/3", "luck/3"]),
         ("cat, dog, cow\npig, hen, fox, owl", ["cat", "dog", "cow", "pig", "hen", "fox", "owl"]),
         ("cat,word,easy,level,dog", ["cat", "word", "easy", "level", "dog"]),
-        ("cat\nword\neasy\naction\ndog", ["cat", "word", "easy", "action", "dog"]),
+        ("cat\neasy\nword\naction\ndog", ["cat", "easy", "word", "action", "dog"]),
         ("C#\nMambo #5\n\\#1 fan\ncat\nR&B", ["C#", "Mambo #5", "#1 fan", "cat", "R&B"]),
         ("101 Dalmatians\n12 Monkeys\n10,000 BC", ["101 Dalmatians", "12 Monkeys", "10,000 BC"]),
         ("Lights, Camera, Action\nStar Wars: Andor\nUp", ["Lights, Camera, Action", "Star Wars: Andor", "Up"]),
         ("word\nEu, Robô\nBolt, o Supercão\nUp\nCars", ["Eu, Robô", "Bolt, o Supercão", "Up", "Cars"]),
+        ("action,mix\nrun,Rome\nhop,Oslo\n,film", ["run/action", "Rome/mix", "hop/action", "Oslo/mix", "film/mix"]),
+        ("cat, easy\ndog, hard", ["cat/1", "dog/3"]),
+        ("Category: Action\nswim\nLevel: 2\nhop", ["swim/action", "hop/action/2"]),
+        ("English word,Difficulty level\ncat,easy", ["cat/1"]),
+        ("word\nplay on words\ncat", ["play on words", "cat"]),
         ("kite,object,1", ["kite/object/1"]),
         (["#1 fan", "cat#e", "R&amp;B"], ["#1 fan", "cat/1", "R&B"]),
         ({"cat": "easy", "word": "hard", "owl": 2}, ["cat/1", "word/3", "owl/2"]),
@@ -159,6 +166,12 @@ def test_what_only_looks_like_markup_is_kept_and_what_is_markup_is_not(source, e
         ("Friday\ncat,dog,cow,pig", ["cat", "dog", "cow", "pig"], 'line 1: "Friday" is read as a heading'),
         ("Food\npie\nrice\n\nObjects\ncup\npen", ["pie", "rice", "cup/object", "pen/object"], 'line 1: "Food" is read'),
         ("easy\ncat\nhard\nirony", ["cat/1", "irony/3"], 'line 1: "easy" is read as a heading'),
+        ("Friday,\n\ncat,1\ndog,1", ["cat/1", "dog/1"], 'line 1: "Friday" is read as a heading'),
+        ("Gato\nObjetos\nBola", ["Gato", "Bola/object"], 'line 2: "Objetos" is read as a heading'),
+        ("level,word\n#N/A,cat", ["cat"], 'line 2: the value "#N/A"'),
+        ("[REC]\nUp", ["Up"], 'line 1: "[REC]" is read as a heading'),
+        ("Friday\nword\ncat", ["Friday", "word", "cat"], 'line 2: "word" is read as a word'),
+        ({"words": "cat,dog,cow"}, ["cat,dog,cow"], '"cat,dog,cow" is read as one word'),
         ("#1 fan\ncat", ["cat"], 'line 1: "#1 fan" is read as a comment'),
         ("cora??o\ncat", ["cora??o", "cat"], 'line 1: "cora??o" may have lost a letter'),
         ({"food": ["pie"]}, ["pie"], 'at food: the key "food" is no pile'),
@@ -182,6 +195,7 @@ def test_synonyms_and_short_names_have_columns_and_keys():
 
 FARM = ["cow", "pig", "sheep", "horse", "hen", "duck", "goat"]
 FILMS = ["Up", "Cars", "I, Robot", "Jaws", "Alien", "Rocky", "Shrek"]
+NUMBERED = ";".join(f"Palavra {n}" for n in range(1, 8))
 LISTS = [{"level": 1, "words": FARM}, {"level": 4, "words": FILMS}]
 
 
@@ -189,7 +203,7 @@ LISTS = [{"level": 1, "words": FARM}, {"level": 4, "words": FILMS}]
     {
         "level first": f"1;{';'.join(FARM)}\n4;{';'.join(FILMS)}",
         "level last": "\t".join([*FARM, "easy"]) + "\n" + "\t".join([*FILMS, "very hard"]),
-        "header": f"tema;nível;{';'.join(f'Palavra {n}' for n in range(1, 8))}\nx;1;{';'.join(FARM)}\ny;4;{';'.join(FILMS)}",
+        "header": f"tema;nível;{NUMBERED}\nx;1;{';'.join(FARM)}\ny;4;{';'.join(FILMS)}",
         "numbers for a header": f"level;1;2;3;4;5;6;7\n1;{';'.join(FARM)}\n4;{';'.join(FILMS)}",
         "one name for seven columns": f"level;words\n1;{';'.join(FARM)}\n4;{';'.join(FILMS)}",
         "seven in a cell": f"level\twords\n1\t{', '.join(FARM)}\n4\t{'; '.join(FILMS)}",
@@ -205,6 +219,12 @@ def test_seven_words_a_row_are_pictomania_lists(source, game):
     assert (fields["game"], fields["lists"]) == ("pictomania", LISTS)
     assert fields["words"] == [{"text": text, "category": None, "points": None} for text in FARM + FILMS]
     assert deck_fields(imported(fields).deck) == fields
+
+
+def test_a_list_about_writing_is_no_header():
+    writing = ["word", "letter", "phrase", "comma", "title", "text", "note"]
+    for lists in ([writing, FARM], [FARM, writing, FILMS]):
+        assert [list(each.words) for each in imported("\n".join(map(";".join, lists))).deck.lists] == lists
 
 
 def test_one_line_of_seven_is_a_list_only_when_the_game_is_named():

@@ -85,7 +85,8 @@ def _check_list(group: Sequence[Item]) -> None:
     place = group[0].place
     if len(group) != LIST_LENGTH:
         cause = f"a Pictomania list has {LIST_LENGTH} words, and this one has {len(group)}"
-        raise SheetError(place, f"{cause}; put seven on each row, or import the file for the game no-limite")
+        hint = 'put seven on each row, name any other column in a header such as "theme,words", or import for no-limite'
+        raise SheetError(place, f"{cause}; {hint}")
     spellings = [spelling(item.text) for item in group]
     for item in group:
         if spellings.count(spelling(item.text)) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from inktable.decks.text import LIST_LENGTH
-from inktable.decks.wordlists.labels import NO_LABEL, Label, level_value, named_label, number_in
+from inktable.decks.wordlists.labels import NO_LABEL, Label, category_value, folded, level_value, named_label, number_in
 from inktable.decks.wordlists.layout import DETAILS, Layout, lay_out
 from inktable.decks.wordlists.names import Role, is_numbered_word, is_plural_word, role_of
 from inktable.sheets.report import Place, Warnings, quoted
@@ -27,28 +27,36 @@ def is_header(cells: Sequence[str]) -> bool:
     if any(number_in(name) is not None for name in names):
         return False
     known = sum(role is not None for role in roles)
+    has_details = any(role in DETAILS for role in roles)
+    if len(names) >= LIST_LENGTH and not has_details:
+        return sum(map(is_numbered_word, names)) > 1 or (Role.WORD in roles and known * 4 > len(names) * 3)
     if Role.WORD in roles:
-        return known > 1 or (len(names) < LIST_LENGTH and not any(map(named_label, names)))
-    return known * 2 > len(names) and (Role.MAYBE_WORD in roles or any(role in DETAILS for role in roles))
+        return known > 1 or not any(map(named_label, names))
+    if roles[0] is Role.MAYBE_WORD and len(names) == 2 and " " not in names[0]:
+        return known > 1 or not (level_value(names[1]) or category_value(names[1]))
+    return known * 2 > len(names) and (Role.MAYBE_WORD in roles or has_details)
 
 
 def find_header(rows: Sequence[Row]) -> int | None:
-    """The index of the row that names the columns. Below other rows of several cells, it needs two known names."""
-    is_first = True
+    """The index of the row that names the columns. A title may pass for one, so a clearer one below it wins."""
+    found, is_first = None, True
     for index, row in enumerate(rows[:_HEADER_ROWS]):
         names = row.filled
         if len(names) == 1:
             if is_first and _heads_one_column(rows, index):
-                return index
+                found = index
             continue
         known = sum(role_of(name) is not None for name in names[:MOST_COLUMNS])
         below = rows[index + 1 : index + _ROWS_COMPARED]
-        if is_header(row.cells) and (known > 1 or is_first) and (below or known == len(names)):
-            return index
+        is_clear = known > 1 and known * 2 >= len(names)
         if is_first and _heads_piles(row, below):
             return index
+        if is_header(row.cells) and (is_first or is_clear) and (below or known == len(names)):
+            if is_clear:
+                return index
+            found = index
         is_first = False
-    return None
+    return found
 
 
 def layout_of(names: Sequence[str], place: Place, warnings: Warnings) -> Layout | None:
@@ -104,7 +112,11 @@ def _heads_one_column(rows: Sequence[Row], index: int) -> bool:
         return False
     if any(len(row.cells) > len(rows[index].cells) for row in rows[index + 1 : index + _ROWS_COMPARED]):
         return False
-    return index == 0 or (index <= 3 and (rows[index].after_gap or all(" " in row.filled[0] for row in rows[:index])))
+    return index == 0 or (index <= 3 and (rows[index].after_gap or all(map(_looks_like_title, rows[:index]))))
+
+
+def _looks_like_title(row: Row) -> bool:
+    return " " in row.filled[0] or row.filled[0].endswith(":") or folded(row.filled[0]) in ("list", "lista")
 
 
 def _heads_piles(row: Row, below: Sequence[Row]) -> bool:

@@ -78,7 +78,7 @@ def _is_numbering(values: Sequence[str], width: int) -> bool:
         return True
     numbers = [int(found[1]) for value in values if (found := _NUMBERING.fullmatch(value))]
     may_be_levels = width == LIST_LENGTH + 1 and len(values) <= 4
-    return not may_be_levels and numbers == list(range(1, len(values) + 1))
+    return not may_be_levels and numbers in (list(range(len(values))), list(range(1, len(values) + 1)))
 
 
 def _role_of_values(values: Sequence[str], most_different: int) -> Role | None:

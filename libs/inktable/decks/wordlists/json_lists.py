@@ -21,7 +21,7 @@ _MOST_DEPTH = 12
 _PREAMBLE = re.compile(r"(?:\s++|(?://|#|```).*+)*+(?:(?:export |const |let |var |default )*+(?:[\w.]++ *= *)?)")
 _START = re.compile(r"""\{\s*["'}]|\{\s*\w+\s*:|\[\s*["'{\[\]]|\[\s*-?[\d.]+\s*,|[\[{]\s*(?://|\Z)""")
 _BETWEEN = re.compile(r"(?:[\s,;]++|```)*+")
-_WRAPPERS = ("lists", "listas", "liste", "data", "deck", "results")
+_WRAPPERS = ("lists", "listas", "liste", "data", "deck", "results", "categories", "categorias", "categorie", "levels")
 
 
 class _Object(tuple[tuple[str, object], ...]):
@@ -58,6 +58,7 @@ class _Walker:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._budget = Budget()
+        self._marks = Marks([], draft.warnings)
         self._layouts: dict[tuple[str, ...], Layout | None] = {}
 
     def walk(self, value: object, label: Label, path: str, depth: int) -> None:
@@ -115,7 +116,7 @@ class _Walker:
         items = layout.items(place, [self._text(value, place) for _, value in record], label, warnings)
         if not items:
             warnings.add("rows with no word", place, "the entry has no word, and is left out")
-        self._draft.add(items)
+        self._draft.add([item for item in map(self._marks.removed, items) if item.text])
 
     def _branches(self, node: _Object, label: Label, path: str, depth: int) -> None:
         for key, value in node:

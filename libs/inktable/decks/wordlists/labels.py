@@ -52,8 +52,11 @@ _NUMBER = re.compile(r"[-+]?\d{1,20}(?:[.,]\d{0,20})?(?:e[-+]?\d{1,2})?", re.IGN
 
 def folded(text: str) -> str:
     """A name as small plain words with spaces between. Nothing long is a name."""
-    if len(text) > _LONGEST_NAME:
-        return ""
+    return "" if len(text) > _LONGEST_NAME else _folded(text)
+
+
+@lru_cache(maxsize=1024)
+def _folded(text: str) -> str:
     if not text.isascii():
         text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", text.casefold()))
@@ -89,7 +92,7 @@ def category_value(text: str) -> Label | None:
 @lru_cache(maxsize=1024)
 def _label_of(name: str) -> Label | None:
     label = NO_LABEL
-    for word in _VERY.sub(_stronger, name).split():
+    for word in (_VERY.sub(_stronger, name) if " " in name else name).split():
         found = _LABELS.get(word)
         if found is None:
             if not _FILLER.fullmatch(word):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from inktable.decks.wordlists.draft import Item
 from inktable.decks.wordlists.labels import NO_LABEL, Label, level_value
 from inktable.sheets.report import Warnings, quoted
+from inktable.sheets.rows import SPREADSHEET_ERROR
 
 _LONGEST = 300
 _BULLET = re.compile(r"(?:[-*+–—] |[•·▪◦●‣] ?)(?:\[[ xX]\] )?(?=.)")
@@ -19,7 +20,9 @@ _SUSPECTS = {
     r"\d{4}-\d\d-\d\d( .*)?|\d\d:\d\d:\d\d": "is a date or a time; if the spreadsheet changed it, format it as text",
     r".*(</\w+>|<br ?/?>|\*\*.+\*\*|\]\(http).*": "holds HTML or Markdown, which players will see",
     r".*[a-z]Ã[\x80-\xbf].*|.*Ã[\x80-\xbf][a-z].*": 'has garbled accents, such as "Ã©" for "é"',
-    r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!)": "is a spreadsheet's error",
+    r"//.*": 'is read as a word; a comment starts with "#"',
+    r".*[^\d,],[^ ,]+,[^ ].*": "is read as one word; if it is several, give each its own cell, line or string",
+    SPREADSHEET_ERROR.pattern: "is a spreadsheet's error",
     r".*[a-zA-Z]\?+[a-z].*": 'may have lost a letter to a "?" when the file was saved',
 }
 _SUSPECT = re.compile("|".join(f"(?P<n{index}>{pattern})" for index, pattern in enumerate(_SUSPECTS)))
@@ -43,10 +46,14 @@ class Marks:
         if found := _BULLET.match(text) or (self._numbered and _NUMBER.match(text)):
             text = text[found.end() :]
         text = _ENTITY.sub(_character, text)
-        while "#" in text and (tagged := self._tag(text, item)):
-            text, label = tagged[0], label.over(tagged[1])
-        while self._suffixed and (suffixed := _suffix(text)) and label.over(suffixed[1]) == suffixed[1].over(label):
-            text, label = suffixed[0], label.over(suffixed[1])
+        # There may be one mark for the pile and one for the level.
+        for _ in Label._fields:
+            if "#" in text and (tagged := self._tag(text, item)):
+                text, label = tagged[0], label.over(tagged[1])
+            elif self._suffixed and (suffixed := _suffix(text)) and label.over(suffixed[1]) != label:
+                text, label = suffixed[0], label.over(suffixed[1])
+            else:
+                break
         return self._doubted(item._replace(text=text.replace("\\#", "#").strip(), label=label.over(item.label)))
 
     def _doubted(self, item: Item) -> Item:

@@ -37,7 +37,7 @@ _NAMES = {
     Role.SYNONYMS: "synonyms synonym also aliases alias alternatives sinonimos sinonimo sinonimi",
     Role.SHORT_NAMES: "short shortname shortnames nomecurto nomescurtos apelido apelidos nomebreve nomibrevi",
     Role.UNUSED: """
-        id n no nr num number index note notes comment comments remarks hint hints description definition author
+        id n no nr num number count index note notes comment comments remarks hint hints description definition author
         source tags theme topic list warnings forbidden taboo
         numero nota notas obs observacao observacoes comentario dica dicas descricao autor fonte tema lista
         commento commenti descrizione autore indizio
@@ -73,6 +73,8 @@ def _role_of(name: str) -> Role | None:
     words = [word for word in name.split() if word not in _JOINING_WORDS]
     if len(words) == 2 and all(word in _ROLES for word in words):
         return _role_of_pair({_ROLES[word] for word in words})
+    if len(words) == 2 and any(_ROLES.get(word) is Role.WORD for word in words):
+        return Role.MAYBE_WORD
     near = (known for known in _MISSPELLABLE if DamerauLevenshtein.distance(name, known, score_cutoff=1) <= 1)
     return _ROLES.get(next(near, ""))
 

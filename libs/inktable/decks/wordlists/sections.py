@@ -12,7 +12,9 @@ from inktable.sheets.rows import Row
 _LONGEST_HEADING = 200
 _MARKED = re.compile(r"##+ *(.+)|\[([^\[\]]+)\]:?|(.+):|[-=*_~]{2,} *(.*?[^-=*_~ ]):? *[-=*_~]{2,}")
 _TITLE = re.compile(r"\b(words|word list|wordlist|palavras|parole|pictionary|pictomania|skribbl|imagem (e )?acao)\b")
-_NEVER_A_WORD = re.compile(r"(level|nivel|livello) \d|\d (points?|pontos?|punt[oi])")
+_NEVER_A_WORD = re.compile(
+    r"(level|nivel|livello) \d|\d (points?|pontos?|punt[oi])|actions|objects|acoes|objetos|azioni|oggetti"
+)
 
 
 def without_comments(rows: Sequence[Row], warnings: Warnings) -> list[Row]:
@@ -35,9 +37,11 @@ def without_comments(rows: Sequence[Row], warnings: Warnings) -> list[Row]:
     return kept
 
 
-def labelled_rows(rows: Sequence[Row], outer: Label, warnings: Warnings) -> Iterator[tuple[Row, Label]]:
+def labelled_rows(
+    rows: Sequence[Row], outer: Label, warnings: Warnings, *, has_header: bool
+) -> Iterator[tuple[Row, Label]]:
     """The rows that hold words, each with what the headings above it say."""
-    unmarked = _unmarked_headings(rows, warnings)
+    unmarked = _unmarked_headings(rows, warnings, has_header)
     sections = _Sections()
     has_prefixes = sum(len(row.cells) > 2 and ": " in row.cells[0] for row in rows) > max(1, len(rows) / 2)
     for index, row in enumerate(rows):
@@ -46,6 +50,10 @@ def labelled_rows(rows: Sequence[Row], outer: Label, warnings: Warnings) -> Iter
             heading = row.filled[0]
             message = f"{quoted(heading)} is read as a heading; if it is a word, move it down among the others"
             warnings.add("headings", row.place, message)
+        elif heading is not None and row.cells[0].startswith("[") and named_label(heading) is None:
+            warnings.add(
+                "headings", row.place, f"{quoted(row.cells[0])} is read as a heading; a word has no [brackets]"
+            )
         if heading is not None:
             sections.enter(named_label(heading))
             continue
@@ -76,30 +84,47 @@ class _Sections:
 
 def _marked_heading(row: Row) -> str | None:
     filled = row.filled
-    found = _MARKED.fullmatch(filled[0]) if len(filled) == 1 and len(filled[0]) <= _LONGEST_HEADING else None
+    if len(filled) > 1 or len(filled[0]) > _LONGEST_HEADING:
+        return None
+    name, _, value = filled[0].partition(":")
+    if value and role_of(name) in (Role.CATEGORY, Role.LEVEL, Role.POINTS):
+        return filled[0] if named_label(filled[0]) else value
+    found = _MARKED.fullmatch(filled[0])
     return found[found.lastindex or 0] if found else None
 
 
-def _unmarked_headings(rows: Sequence[Row], warnings: Warnings) -> set[int]:
+def _unmarked_headings(rows: Sequence[Row], warnings: Warnings, has_header: bool) -> set[int]:
     """Rows of one cell that only their place and their look set apart from the words."""
-    lone = {index: filled[0] for index, row in enumerate(rows) if len(filled := row.filled) == 1}
+    margin = min((row.cells.index(row.filled[0]) for row in rows), default=0)
+    lone = {index: row.cells[margin] for index, row in enumerate(rows) if len(row.cells) == margin + 1}
     if len(rows) < 2 or not lone:
         return set()
-    starts = [index for index, row in enumerate(rows) if index == 0 or row.after_gap]
-    if len(starts) * 2 > len(rows):
-        starts = [0]
-    if len(lone) * 2 <= len(rows) and sum(len(row.cells) > 1 for row in rows) * 2 >= len(rows):
-        above_lists = {index for index in starts if index + 1 < len(rows) and len(rows[index + 1].filled) > 3}
-        return {index for index in lone if index in above_lists or named_label(lone[index]) or _is_title(rows, index)}
-    found = _headings_in_one_column(lone, starts) | ({0} if _is_title(rows, 0) else set())
-    for index in starts:
-        if index in lone and index not in found and _may_be_heading(rows, index, len(starts)):
+    starts = {index for index, row in enumerate(rows) if index == 0 or row.after_gap}
+    if len(starts) * 2 > len(rows) + 1:
+        starts = {0}
+    is_table = len(lone) * 2 <= len(rows)
+    found = _headings_in_table(rows, lone, starts) if is_table else _headings_in_one_column(lone, starts)
+    if not has_header and 0 in lone and " " in lone[0] and _TITLE.search(folded(lone[0])):
+        found.add(0)
+    for index in sorted(starts.intersection(lone) - found):
+        if _marked_heading(rows[index]) is None and (is_table or _may_be_heading(lone[index], index, starts)):
             message = f'{quoted(lone[index])} is read as a word; if it is a heading, end it with ":"'
             warnings.add("possible headings", rows[index].place, message)
+    if not has_header and 1 in lone and 1 not in found and role_of(lone[1]) is Role.WORD:
+        message = f"{quoted(lone[1])} is read as a word; if it is a header, put a blank line above it"
+        warnings.add("possible headings", rows[1].place, message)
     return found
 
 
-def _headings_in_one_column(lone: dict[int, str], starts: list[int]) -> set[int]:
+def _headings_in_table(rows: Sequence[Row], lone: dict[int, str], starts: set[int]) -> set[int]:
+    found = {index for index, text in lone.items() if named_label(text)}
+    found |= {index for index in starts if index + 1 < len(rows) and len(rows[index + 1].filled) > 3}
+    if 0 in lone and (1 in starts or role_of(lone[0]) is Role.WORD):
+        found.add(0)
+    return found.intersection(lone)
+
+
+def _headings_in_one_column(lone: dict[int, str], starts: set[int]) -> set[int]:
     usual = Counter(map(_loudness, lone.values())).most_common(1)[0][0]
     named = {index for index, text in lone.items() if "#" not in text and named_label(text)}
     loud = {index for index, text in lone.items() if _loudness(text) > usual}
@@ -107,7 +132,7 @@ def _headings_in_one_column(lone: dict[int, str], starts: list[int]) -> set[int]
     at_starts = (named | loud).intersection(starts)
     if len(at_starts) > 1 and len(at_starts) * 3 >= len(starts) * 2:
         found |= at_starts
-    found |= named & loud if 0 in named and len(named & loud) > 1 else named & loud & set(starts)
+    found |= named & loud if 0 in named and len(named & loud) > 1 else named & loud & starts
     # With no gaps and no capitals to go by, "easy" at the top and "hard" further down are still headings.
     levels = {index for index in named if (named_label(lone[index]) or NO_LABEL).level}
     if 0 in levels and len(levels) > 1 and not any(index + 1 in levels for index in levels):
@@ -119,14 +144,7 @@ def _loudness(text: str) -> int:
     return 2 if text.isupper() and len(text) > 3 else int(text[0].isupper())
 
 
-def _is_title(rows: Sequence[Row], index: int) -> bool:
-    text = rows[index].filled[0]
-    return index == 0 and len(rows[0].filled) == 1 and " " in text and _TITLE.search(folded(text)) is not None
-
-
-def _may_be_heading(rows: Sequence[Row], index: int, blocks: int) -> bool:
-    text = rows[index].filled[0]
-    if _marked_heading(rows[index]) is not None:
-        return False
-    stands_alone = index == 0 and blocks == 2 and rows[1].after_gap
-    return stands_alone or named_label(text) is not None or (index == 0 and role_of(text) is Role.MAYBE_WORD)
+def _may_be_heading(text: str, index: int, starts: set[int]) -> bool:
+    return named_label(text) is not None or (
+        index == 0 and (starts == {0, 1} or (" " not in text and role_of(text) is Role.MAYBE_WORD))
+    )

@@ -10,7 +10,6 @@ from inktable.decks.wordlists.inference import infer_layout
 from inktable.decks.wordlists.labels import NO_LABEL, Label, category_value, folded, level_value, named_label, number_in
 from inktable.decks.wordlists.layout import Layout
 from inktable.decks.wordlists.marks import Marks
-from inktable.decks.wordlists.names import Role
 from inktable.decks.wordlists.sections import labelled_rows, without_comments
 from inktable.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
 from inktable.sheets.rows import Row, Sheet
@@ -35,11 +34,13 @@ def read_sheets(sheets: Sequence[Sheet], draft: Draft) -> None:
 def read_table(sheet: Sheet, label: Label, draft: Draft) -> None:
     rows = without_comments(sheet.rows, draft.warnings)
     layout, rows = _below_header(rows, draft.warnings)
-    labelled = list(labelled_rows(_without_total(rows, draft.warnings), label, draft.warnings))
+    labelled = list(
+        labelled_rows(_without_total(rows, draft.warnings), label, draft.warnings, has_header=layout is not None)
+    )
     if layout is None:
         has_sections = any(section != label for _, section in labelled)
         layout = infer_layout([row for row, _ in labelled], draft.warnings, has_sections=has_sections)
-        if labelled and _is_unknown_header(labelled[0][0], layout):
+        if len(labelled) > 1 and _is_unknown_header(labelled[0][0], labelled[1][0], layout):
             row = labelled.pop(0)[0]
             draft.warnings.add("headings", row.place, f"{quoted(', '.join(row.filled))} is read as a header")
     groups, count = [], 0
@@ -75,13 +76,15 @@ def _without_total(rows: list[Row], warnings: Warnings) -> list[Row]:
     return rows
 
 
-def _is_unknown_header(row: Row, layout: Layout) -> bool:
-    """Whether a first row has a name where the others have a level: "Begriff, Stufe"."""
-    column = next(iter(layout.words.values()), None)
-    index = column.details.get(Role.LEVEL) if column else None
-    if index is None or len(row.cells) != layout.width or not row.cells[index][:1].isalpha():
-        return False
-    return not any(level_value(cell) or category_value(cell) for cell in row.filled)
+def _is_unknown_header(first: Row, second: Row, layout: Layout) -> bool:
+    """Whether the first row has a name above a level or a number: "Begriff, Stufe"."""
+    pairs = enumerate(zip(first.cells[: layout.width], second.cells, strict=False))
+    details = [pair for index, pair in pairs if index not in layout.words]
+    return (
+        len(first.cells) == layout.width
+        and all(name[:1].isalpha() and not (level_value(name) or category_value(name)) for name, _ in details)
+        and any(level_value(value) or number_in(value) is not None for _, value in details)
+    )
 
 
 def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, draft: Draft) -> list[Item]:
@@ -106,7 +109,7 @@ def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
         return cells
     start = min(layout.words)
     parts = cells[start : start + extra + 1]
-    if not all(parts) or level_value(parts[1]) or category_value(parts[1]):
+    if len(parts) < 2 or not all(parts) or level_value(parts[1]) or category_value(parts[1]):
         return cells
     title = re.sub(r"(?<=\d), (?=\d{3}\b)", ",", ", ".join(parts))
     return (*cells[:start], title, *cells[start + extra + 1 :])
