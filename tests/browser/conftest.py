@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright, expect
 from tests.support.chromium import find_chromium
 from tests.support.visitor import DESKTOP, Visitor
 
-WAIT_MS = 60_000
+WAIT_MS = 20_000
 # The name reaches loopback, but a browser does not take a page from it for a secure context. No other name resolves.
 _RESOLVER = "--host-resolver-rules=MAP game-night.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
@@ -40,7 +40,7 @@ async def visit(browser, held):
 
 @pytest.fixture
 def seated(server, guest, held, visit):
-    """A room that SDK clients host and fill, with browsers in its last seats. Gives the clients' channels, then the visitors."""
+    """A game of SDK clients, with browsers in its last seats. Gives the clients' channels, then the visitors."""
 
     async def gather(settings, names, *devices):
         clients = [await guest(name) for name in names]

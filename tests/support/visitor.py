@@ -19,7 +19,8 @@ HOUSE = [
 ]
 _IS_INKED = """(canvas, [x, y]) => {
     const at = (share, size) => Math.min(size - 1, Math.floor(share * size));
-    return canvas.getContext("2d").getImageData(at(x, canvas.width), at(y, canvas.height), 1, 1).data.some((v) => v < 200);
+    const pixel = canvas.getContext("2d").getImageData(at(x, canvas.width), at(y, canvas.height), 1, 1).data;
+    return pixel[3] > 0 && pixel.some((value) => value < 200);
 }"""
 
 

@@ -8,6 +8,7 @@ import {
 import { Refusal, unavailable } from "./refusal.js";
 import { Patience } from "./retry.js";
 
+const REQUEST_BYTES = 256 * 1024;
 const SILENCE_MS = 2500;
 // A slow network needs longer than that for its handshakes.
 const OPENING_MS = 8000;
@@ -26,6 +27,10 @@ interface Unanswered {
   request: Outgoing;
   resolve(answer: Answer): void;
   reject(refusal: Refusal): void;
+}
+
+function encode(kind: Outgoing) {
+  return toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind }));
 }
 
 /** A live channel that comes back when it is cut, and sends again what had no answer. */
@@ -50,11 +55,14 @@ export class Connection {
 
   /** Does nothing while the channel is down. */
   send(kind: Outgoing, socket = this.socket): void {
-    socket?.send(toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind })));
+    socket?.send(encode(kind));
   }
 
   /** Sends a move or a chat message as often as it takes to get an answer. */
   async ask(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
+    // The server could not read its id, so its refusal would answer nobody.
+    if (encode(request).length > REQUEST_BYTES)
+      throw new Refusal({ reason: "TOO_LARGE", message: "The message is too large." });
     const patience = new Patience(this.patienceMs);
     while (!this.ended) {
       const { kind } = await new Promise<Answer>((resolve, reject) => {

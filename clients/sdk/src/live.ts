@@ -209,17 +209,21 @@ export class Live {
     if (view.version >= version) this.read(view.clock);
     if (view.version <= version) return;
     if (version === 0 || view.public?.table?.round !== this.table?.round) this.drawings.clear();
+    if (this.view && version === 0 && this.table?.status !== GameStatus.ENDED) {
+      // A rematch began while the channel was cut.
+      this.announce(this.view.gameId, this.view.version, Number.POSITIVE_INFINITY);
+    }
     this.view = view;
     this.changed();
-    if (version > 0 && this.listeners.event.size > 0)
-      this.announce(view, version, afterVersion > version ? undefined : events);
+    if (version > 0) this.announce(view.gameId, version, view.version, afterVersion > version ? undefined : events);
   }
 
-  /** Events that were missed are fetched, and hold up the later ones. */
-  private announce(view: View, version: number, events: Event[] | undefined): void {
+  /** Without `events` they are fetched, which holds up the later ones. */
+  private announce(gameId: string, after: number, until: number, events?: Event[]): void {
+    if (this.listeners.event.size === 0) return;
     const announce = async () => {
-      for (const event of events ?? (await this.client.events(view.gameId, version))) {
-        if (event.version <= version || event.version > view.version) continue;
+      for (const event of events ?? (await this.client.events(gameId, after))) {
+        if (event.version <= after || event.version > until) continue;
         for (const listener of this.listeners.event) listener(event);
       }
     };

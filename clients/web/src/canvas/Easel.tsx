@@ -50,6 +50,9 @@ export function Easel({ canvas }: { canvas: Canvas }) {
     if (down.current?.pointerId === event.pointerId) lift();
   };
 
+  // Otherwise a quick stroke counts as a fling, and the next tap only stops it.
+  const keepFromBrowser = (event: Event) => open && event.preventDefault();
+
   return (
     <div class="easel">
       <div class="frame">
@@ -60,7 +63,8 @@ export function Easel({ canvas }: { canvas: Canvas }) {
           onPointerMove={extend}
           onPointerUp={release}
           onPointerCancel={release}
-          onContextMenu={(event) => event.preventDefault()}
+          onTouchStart={keepFromBrowser}
+          onContextMenu={keepFromBrowser}
         >
           <Picture canvas={canvas} />
         </div>

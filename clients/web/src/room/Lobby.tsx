@@ -11,7 +11,7 @@ export function Lobby() {
   const { room, isTable } = useRoom();
   return (
     <main class="lobby">
-      <div class="stack">
+      <div class="column">
         <section class="card stack">
           <h2>{TITLES[room.settings?.game?.game.case ?? "pictomania"]}</h2>
           <Invite />

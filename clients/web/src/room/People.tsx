@@ -10,7 +10,7 @@ import { useRoom } from "./context";
 
 /** `onMoveUp` lets a team change its drawing order. */
 export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((index: number) => void) | undefined }) {
-  const { live, room, isHost } = useRoom();
+  const { live, room, isHost, isTable } = useRoom();
   const [managedId, setManagedId] = useState("");
   const managed = isHost ? members.find((member) => member.playerId === managedId) : undefined;
   const players = room.members.filter((member) => !member.spectator);
@@ -22,7 +22,7 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
             <Avatar name={member.name} hue={member.spectator ? 0 : players.indexOf(member)} />
             <span class="grow">
               <bdi class="name">{member.name}</bdi>
-              {member.playerId === live.playerId && <span class="tag">{t.you}</span>}
+              {member.playerId === live.playerId && !isTable && <span class="tag">{t.you}</span>}
               {member.playerId === room.hostPlayerId && <span class="tag gold">{t.host}</span>}
               {member.away && <span class="tag">{t.away}</span>}
             </span>
