@@ -8,7 +8,7 @@ from inktable.runtime.ports import free_port
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 
-pytest.register_assert_rewrite("tests.support.tables", "tests.support.visitor")
+pytest.register_assert_rewrite("tests.support.examples", "tests.support.tables", "tests.support.visitor")
 
 
 @pytest.fixture(scope="session")

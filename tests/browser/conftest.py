@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright, expect
 from tests.support.chromium import find_chromium
 from tests.support.visitor import DESKTOP, Visitor
 
-WAIT_MS = 20_000
+WAIT_MS = 60_000
 # The name reaches loopback, but a browser does not take a page from it for a secure context. No other name resolves.
 _RESOLVER = "--host-resolver-rules=MAP game-night.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from inktable.client import Client, no_limite
+from inktable.client import Client, no_limite, table
 from inktable.v1.room_pb2 import UpdateMemberRequest, UpdateMemberResponse
 from tests.support.visitor import PHONE, TV, shows_ink
 from tests.support.waiting import eventually
@@ -40,9 +40,13 @@ async def type_guess(guesser, text):
     await guesser.page.keyboard.press("Enter")
 
 
+async def client_of(server, visitor):
+    return Client(server.url, await visitor.page.evaluate("sessionStorage['inktable-token']"))
+
+
 async def slow_down(server, host, falls_ms=()):
     """The app offers no clocks as slow as a loaded test machine may need, so the host's token sets them."""
-    async with Client(server.url, await host.page.evaluate("localStorage['inktable-token']")) as client:
+    async with await client_of(server, host) as client:
         (room,) = await client.my_rooms()
         game = room.settings.game.no_limite
         game.choice_ms, game.review_ms, game.guess_interval_ms = 120_000, 120_000, 10
@@ -149,3 +153,65 @@ async def test_spoken_mime_with_a_card_that_falls_and_a_ruling(server, visit, gu
     where = f"Team Red is on space {points[1]} of 36. Team Blue is on space {points[0] + points[2]} of 36."
     await expect(tv.page.get_by_role("img", name=where)).to_be_visible()
     await host.check("board")
+
+
+@pytest.mark.timeout(600)
+async def test_the_wildcard_a_near_miss_and_a_ruling_that_awards_a_typed_guess(server, visit, guest, held):
+    host, guesser = await visit("Ana", PHONE), await visit("Caio")
+    link = await host.create_room(server.url, "No Limite")
+    clients = [await guest("Bia"), await guest("Duda")]
+    room = await clients[0].join_room(link[-6:])
+    await guesser.join(link)
+    await clients[1].join_room(room.code)
+    await host.press(host.page.get_by_label("Typos and plurals"))
+    await expect(guesser.page.get_by_label("Typos and plurals")).not_to_be_checked()
+    await slow_down(server, host)
+    bia, duda = [await held(client.live(room.id)) for client in clients]
+    ana, caio = [
+        await held((await held(await client_of(server, visitor))).live(room.id)) for visitor in (host, guesser)
+    ]
+    starter = await held(await client_of(server, host))
+    while not caio.view.public.no_limite.wildcard:  # One roll in six.
+        if ana.view.version:
+            await ana.play(table.abandon())
+        game_id = await starter.start_game(room.id)
+        for live in (ana, caio):
+            await live.wait_for(lambda live=live, game_id=game_id: live.view.game_id == game_id)
+        await caio.play(no_limite.roll(no_limite.PINK))
+
+    await guesser.sees("Ana is choosing a line")
+    line = (await host.page.locator(".line-choice span").nth(3).inner_text()).split(" · ")
+    await host.check("wildcard")
+    await guesser.check("wildcard")
+    await host.press(host.page.locator(".line-choice").nth(3))
+    await expect(host.page.locator(".word-card .word")).to_have_text(line)
+    await host.press("Start the timer")
+    await bia.wait_for(lambda: bia.view.public.no_limite.proposed_order)
+    await bia.play(no_limite.accept_order())
+
+    longest = max(line, key=len)
+    await type_guess(guesser, "the thing")
+    await type_guess(guesser, f"{longest}zq")
+    await expect(host.page.locator(".guesses p")).to_have_count(2)
+    await expect(host.page.locator(".guesses .close")).to_have_count(0)
+    await expect(guesser.page.locator(".guesses p")).to_have_count(2)
+    await caio.wait_for(
+        lambda: len(caio.view.public.no_limite.guesses) + len(caio.view.private.no_limite.team_guesses) == 2
+    )
+    close = len(caio.view.private.no_limite.close_guess_ids)  # None if all three words are short.
+    await expect(guesser.page.get_by_text("close!")).to_have_count(close)
+    await duda.wait_for(lambda: duda.view.version == caio.view.version)
+    for word, card in zip(line, duda.view.public.no_limite.cards, strict=True):
+        if not card.HasField("won_by"):
+            await duda.play(no_limite.guess(word))
+
+    for ruling, reason in [
+        ("Take the card away", "Letters in the drawing"),
+        ("Award it to Caio: “the thing”", "Near enough"),
+    ]:
+        await host.press("Make a ruling")
+        await host.page.get_by_role("combobox", name="Ruling").select_option(ruling)
+        await host.page.get_by_label("Reason").fill(reason)
+        await host.press("Confirm")
+        await guesser.sees(reason)
+    await guesser.sees(f"“{line[0]}” goes to Team Red.")

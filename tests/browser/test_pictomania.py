@@ -93,6 +93,9 @@ async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_sh
         await expect(part).to_be_in_viewport(ratio=1)
     for visitor in (tv, phone, desktop):
         await visitor.check("draw")
+        assert (
+            await visitor.page.evaluate("document.documentElement.scrollHeight") == visitor.page.viewport_size["height"]
+        )
     await phone.press("Words")
     await expect(phone.page.get_by_role("dialog").locator(".line")).to_have_count(42)
     await expect(phone.page.get_by_role("dialog").locator(".mine")).to_have_count(1)

@@ -226,6 +226,7 @@ export class Live {
         if (event.version <= after || event.version > until) continue;
         for (const listener of this.listeners.event) listener(event);
       }
+      for (const check of this.waiters) check();
     };
     this.announcing = this.announcing.then(announce).catch((failure) => console.error(failure));
   }

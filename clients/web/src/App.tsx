@@ -11,7 +11,7 @@ export function App() {
       {route.page === "home" && <Home />}
       {route.page === "room" && <Entrance key={route.code} code={route.code} />}
       {route.page === "table" && <TableEntrance key={route.room} room={route.room} />}
-      <Notices />
+      <Notices key={route.page} />
     </>
   );
 }

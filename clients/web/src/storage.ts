@@ -1,20 +1,26 @@
-/** What the browser remembers. Where storage is blocked, it lasts until the page is closed. */
+/**
+ * What the browser remembers. A tab keeps what it first read or wrote, so another tab can be another player, and a new
+ * tab starts from the latest. Where storage is blocked, it lasts until the page is closed.
+ */
 
 type Key = "name" | "token" | "table-token" | "language" | "muted" | "code-hidden" | "results-seen";
 
 const memory = new Map<Key, string>();
 
 export function recall(key: Key): string {
+  const name = `inktable-${key}`;
   try {
-    return memory.get(key) ?? localStorage.getItem(`inktable-${key}`) ?? "";
+    const value = memory.get(key) ?? sessionStorage.getItem(name) ?? localStorage.getItem(name) ?? "";
+    sessionStorage.setItem(name, value);
+    return value;
   } catch {
-    return "";
+    return memory.get(key) ?? "";
   }
 }
 
 export function remember(key: Key, value: string): void {
   try {
-    localStorage.setItem(`inktable-${key}`, value);
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(`inktable-${key}`, value);
   } catch {
     memory.set(key, value);
   }

@@ -191,7 +191,7 @@ export const en = {
   score: { received: "Won", kept: "Kept", bonus: "Bonus", round: "Round", total: "Total" },
   noBlackSheep: "No black sheep this round.",
   blackSheep: (name: string, n: number) =>
-    `${name} is the black sheep, with ${n} wrong. Their bonus token counts against them.`,
+    `${name} is the black sheep, with ${n} wrong. Any bonus token counts against them.`,
 
   // No Limite
   categories: ["", "Action", "Object", "Mix"],

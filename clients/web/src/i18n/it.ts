@@ -188,7 +188,7 @@ export const it: typeof en = {
   score: { received: "Presi", kept: "Rimasti", bonus: "Bonus", round: "Round", total: "Totale" },
   noBlackSheep: "Nessuna pecora nera in questo round.",
   blackSheep: (name, n) =>
-    `${name} è la pecora nera, con ${n} ${n === 1 ? "errore" : "errori"}. Il suo bonus vale in negativo.`,
+    `${name} è la pecora nera, con ${n} ${n === 1 ? "errore" : "errori"}. Se ha un bonus, vale in negativo.`,
 
   // No Limite
   categories: ["", "Azione", "Oggetto", "Mix"],

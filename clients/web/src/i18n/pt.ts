@@ -187,7 +187,8 @@ export const pt: typeof en = {
   roundScores: "Nesta rodada",
   score: { received: "Ganhou", kept: "Sobrou", bonus: "Bônus", round: "Rodada", total: "Total" },
   noBlackSheep: "Sem ovelha negra nesta rodada.",
-  blackSheep: (name, n) => `${name} é a ovelha negra, com ${n} ${n === 1 ? "erro" : "erros"}. Seu bônus conta contra.`,
+  blackSheep: (name, n) =>
+    `${name} é a ovelha negra, com ${n} ${n === 1 ? "erro" : "erros"}. Se tiver bônus, ele conta contra.`,
 
   // No Limite
   categories: ["", "Ação", "Objeto", "Mix"],

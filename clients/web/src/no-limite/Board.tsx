@@ -1,4 +1,4 @@
-import type { NoLimitePublic, Pawn } from "@inktable/sdk";
+import type { NoLimitePublic, Pawn, Side } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { useGame } from "../room/context";
@@ -21,6 +21,10 @@ export function Board({ game }: { game: NoLimitePublic }) {
     left: `${(centre(space)[0] / columns) * 100}%`,
     top: `${(centre(space)[1] / rows) * 100}%`,
   });
+  const offsetOf = (side: Side) => {
+    const together = table.sides.filter((other) => other.score === side.score);
+    return together.indexOf(side) - (together.length - 1) / 2;
+  };
   const spaces = Array.from({ length: last + 1 }, (_, space) => space);
   const where = table.sides.map((side) => t.onSpace(t.team(t.pawns[side.pawn]), side.score, last));
   return (
@@ -44,7 +48,7 @@ export function Board({ game }: { game: NoLimitePublic }) {
           </span>
         ))}
         {table.sides.map((side, team) => (
-          <Walker key={team} pawn={side.pawn} space={side.score} at={at} offset={team - (table.sides.length - 1) / 2} />
+          <Walker key={team} pawn={side.pawn} space={side.score} at={at} offset={offsetOf(side)} />
         ))}
       </div>
       <figcaption>

@@ -68,7 +68,7 @@ interface PileProps {
 
 /** Someone's canvas, with the cards that lie on it. */
 function Pile({ game, pile, myCard, onOpen }: PileProps) {
-  const { table, nameOf, canvasOf } = useGame();
+  const { table, seat = -1, nameOf, canvasOf } = useGame();
   const cards = game.placed.filter((card) => card.pile === pile).length;
   const bonus = game.tokens[game.finishedSeats.indexOf(pile)];
   const face = (
@@ -85,6 +85,11 @@ function Pile({ game, pile, myCard, onOpen }: PileProps) {
       </span>
       {bonus !== undefined && <Token value={bonus} bonus />}
       {myCard !== undefined && <span class="number-card">{myCard}</span>}
+      {myCard === undefined && onOpen && !game.finishedSeats.includes(seat) && (
+        <span class="number-card empty" role="img" aria-label={t.guess}>
+          ?
+        </span>
+      )}
     </>
   );
   return onOpen ? (

@@ -16,9 +16,8 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
   const [howTo, setHowTo] = useState(false);
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
   const leave = async () => {
-    const leaving = client.rooms.leaveRoom({ roomId: room.id });
-    location.assign(HOME);
-    await leaving;
+    live.close(); // Or it would end with a refusal, and that would show.
+    await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(HOME));
   };
   return (
     <Dialog title={t.menu} onClose={onClose}>

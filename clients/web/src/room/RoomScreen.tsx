@@ -14,6 +14,9 @@ import { TopBar } from "./TopBar";
 export function RoomScreen({ client, roomId, isTable }: { client: Client; roomId: string; isTable: boolean }) {
   const live = useLive(client, roomId);
   const redraw = useRedraw();
+  // A new phase starts at the top, wherever the last one was scrolled to.
+  const phase = live?.view?.public?.game.value?.phase;
+  useEffect(() => void scrollTo(0, 0), [phase, live?.table?.status]);
   if (live?.failure) return <Turned failure={live.failure} />;
   if (!live?.room || (live.room.gameId && !live.view)) return <Doorstep title={t.connecting} />;
 

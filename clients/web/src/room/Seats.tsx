@@ -69,7 +69,7 @@ function TeamCard({ team, number }: { team: Team; number: number }) {
           >
             {free.map((pawn) => (
               <option key={pawn} value={pawn}>
-                {t.team(t.pawns[pawn])}
+                {t.pawns[pawn]}
               </option>
             ))}
           </select>

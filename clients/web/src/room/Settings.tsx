@@ -39,7 +39,7 @@ export function Settings() {
         <Select
           label={t.game}
           value={game.case}
-          options={GAMES.map((each) => [each, TITLES[each]])}
+          options={GAMES.map((each) => [each, TITLES[each].replace(/.*: /, "")])}
           onChange={switchGame}
         />
         <Select
