@@ -20,7 +20,8 @@ TOOLS = Path(sys.executable).parent
 
 def generate_python(out: Path) -> None:
     protos = sorted(PROTOS.rglob("*.proto"))
-    with_services = [proto for proto in protos if "\nservice " in proto.read_text(encoding="utf-8")]
+    public = [proto for proto in protos if proto.parent == PROTOS / "inktable/v1"]
+    with_services = [proto for proto in public if "\nservice " in proto.read_text(encoding="utf-8")]
     path = os.pathsep.join([str(TOOLS), os.environ.get("PATH", "")])
     for plugins, files in [(("python", "mypy"), protos), (("grpc_python", "mypy_grpc"), with_services)]:
         outputs = [f"--{plugin}_out={'quiet:' if 'mypy' in plugin else ''}{out}" for plugin in plugins]

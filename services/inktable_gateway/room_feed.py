@@ -56,6 +56,11 @@ class RoomFeed(Feed):
         elif Tick.FromString(data).version > self._room.version and (not self._refreshing or self._refreshing.done()):
             self._refreshing = self._tasks.spawn(self._refresh())
 
+    async def repeat_chat(self) -> None:
+        """Clients skip the messages that they have."""
+        for message in await self._backend.store.chat.read(self._room_id):
+            self._relay(message)
+
     def _relay(self, message: ChatMessage) -> None:
         outgoing = Outgoing(chat=message)
         for listener in self._listeners:

@@ -49,7 +49,10 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         live = Handlers("gateway", tokens.identify, calls)
         sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
 
-        def mend_ink() -> None:
+        def mend() -> None:
+            """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""
+            for room in rooms.all():
+                tasks.spawn(room.repeat_chat())
             for feed in games.all():
                 tasks.spawn(feed.ink.read_store())
 
@@ -57,7 +60,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             sessions.close_all()
             await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
 
-        store.bus.on_loss.append(mend_ink)
+        store.bus.on_loss.append(mend)
         yield Service(
             is_ready=backend.is_ready,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions),

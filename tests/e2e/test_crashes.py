@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import time
+from urllib.parse import urlsplit
 
 from redis.asyncio import Redis
 
@@ -13,10 +14,13 @@ from inktable.decks.deck import Deck
 from inktable.games.registry import GAMES
 from inktable.ink.drawing import strokes_on
 from inktable.replay.archive import parse_archive
+from inktable.runtime.settings import Settings
 from inktable.store.store import open_store
+from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.process import Process
+from tests.support.proxy import Proxy
 from tests.support.servers import nats_server, redis_server
 from tests.support.tables import (
     assert_holds_the_acknowledged_moves,
@@ -149,3 +153,18 @@ async def test_a_killed_nats_server_comes_back_and_the_game_goes_on(tmp_path, he
     assert_holds_the_acknowledged_moves(parse_archive(await party.clients[0].export(game_id)).commits, party.stand_ins)
     assert "nats-server" in [line.get("process") for line in server.log_lines()]
     assert [entry.game_id for entry in await eventually(party.clients[0].history)] == [game_id]
+
+
+async def test_chat_that_was_stored_but_never_relayed_arrives_once_nats_is_back(tmp_path, held):
+    nats_url = await held(nats_server(tmp_path))
+    proxy = await held(Proxy(urlsplit(nats_url).port))
+    by_proxy = f"{nats_url.rpartition(':')[0]}:{proxy.port}"
+    server = await held(Process(tmp_path, "serve", nats_url=by_proxy))
+    live = (await held(gather_party([server.url], pictomania_room()))).lives[0]
+    await live.say("first")
+    store = await held(open_store(Settings(nats_url=nats_url)))
+    await store.chat.append(live.room.id, "id", ChatMessage(text="second"))
+
+    proxy.cut()
+    await live.wait_for(lambda: len(live.chat) == 2)
+    assert [message.text for message in live.chat] == ["first", "second"]

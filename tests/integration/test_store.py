@@ -19,6 +19,7 @@ from inktable.store.store import open_store
 from inktable.store.stream import Conflict
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
 from inktable_rules.outages import BEAT_EVERY_MS, Outages
+from tests.support.game import refused
 from tests.support.servers import nats_server, redis_server
 from tests.support.waiting import eventually
 
@@ -145,3 +146,18 @@ async def test_a_nats_server_that_is_too_old_is_refused_by_name():
         with pytest.raises(StartupError, match=r"NATS 2\.9\.10 .* 2\.10\.27"):
             async with connect_bus(f"nats://127.0.0.1:{server.sockets[0].getsockname()[1]}"):
                 pass
+
+
+async def test_a_read_whose_subject_is_purged_under_it_fails_and_does_not_wait_for_ever(store):
+    await write_log(store.rooms, "room", [1] * 300)
+    async with aclosing(store.rooms.read("room")) as commits:
+        await anext(commits)
+        await eventually(lambda: has_pending(store, "INKTABLE_ROOM", 300 - 256))
+        await store.rooms.streams[0].purge("room.*.room")
+        with refused("UNAVAILABLE"):
+            _ = [commit async for commit in commits]
+
+
+async def has_pending(store, stream, count):
+    (consumer,) = await store.bus.client.jetstream().consumers_info(stream)
+    return consumer.num_pending == count

@@ -108,7 +108,7 @@ class Stream:
         async with self._consumer(subject, after) as (name, pending):
             if not pending:
                 return
-            async with aclosing(self._pull(name)) as messages:
+            async with aclosing(self._pull(name, may_idle=False)) as messages:
                 async for message in messages:
                     yield _stored(message)
                     if not message.metadata.num_pending:
@@ -118,7 +118,10 @@ class Stream:
         """Every message past a position, in order, for ever, whatever happens to the server."""
         while True:
             try:
-                async with self._consumer(subject, after) as (name, _), aclosing(self._pull(name)) as messages:
+                async with (
+                    self._consumer(subject, after) as (name, _),
+                    aclosing(self._pull(name, may_idle=True)) as messages,
+                ):
                     async for message in messages:
                         stored = _stored(message)
                         after = stored.position
@@ -143,8 +146,8 @@ class Stream:
         finally:
             await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{info['name']}", b"", reply="_INBOX.unheard")
 
-    async def _pull(self, consumer: str) -> AsyncGenerator[Msg]:
-        """Raises UNAVAILABLE if the consumer falls silent or a message goes missing."""
+    async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Msg]:
+        """Raises UNAVAILABLE if the consumer falls silent or a message goes missing, as when one is purged."""
         arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
         inbox = self._bus.client.new_inbox()
         unsubscribe = await self._bus.subscribe_raw(inbox, arrived.put_nowait)
@@ -157,7 +160,7 @@ class Stream:
                     with reaching_nats():
                         async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
                             message = await arrived.get()
-                    if not message.reply and (message.headers or {}).get("Status") == "408":
+                    if may_idle and not message.reply and (message.headers or {}).get("Status") == "408":
                         break
                     delivered += 1
                     if not message.reply or message.metadata.sequence.consumer != delivered:

@@ -55,6 +55,7 @@ class PictomaniaSettings(_message.Message):
     STUDY_MS_FIELD_NUMBER: _builtins.int
     DRAW_MS_FIELD_NUMBER: _builtins.int
     REVEAL_MS_FIELD_NUMBER: _builtins.int
+    TOKENS_FIELD_NUMBER: _builtins.int
     study_ms: _builtins.int
     """Time to read the lists. Default 20,000."""
     draw_ms: _builtins.int
@@ -65,6 +66,12 @@ class PictomaniaSettings(_message.Message):
     def levels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The level of the lists, 1 to 4, in each of the five rounds. Default 1, 2, 2, 3, 4."""
 
+    @_builtins.property
+    def tokens(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Each player's score tokens, and the bonus tokens: one fewer than there are players, highest first. By default
+        they follow from the number of players.
+        """
+
     def __init__(
         self,
         *,
@@ -72,10 +79,11 @@ class PictomaniaSettings(_message.Message):
         study_ms: _builtins.int | None = ...,
         draw_ms: _builtins.int | None = ...,
         reveal_ms: _builtins.int | None = ...,
+        tokens: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_draw_ms", b"_draw_ms", "_reveal_ms", b"_reveal_ms", "_study_ms", b"_study_ms", "draw_ms", b"draw_ms", "reveal_ms", b"reveal_ms", "study_ms", b"study_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_draw_ms", b"_draw_ms", "_reveal_ms", b"_reveal_ms", "_study_ms", b"_study_ms", "draw_ms", b"draw_ms", "levels", b"levels", "reveal_ms", b"reveal_ms", "study_ms", b"study_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_draw_ms", b"_draw_ms", "_reveal_ms", b"_reveal_ms", "_study_ms", b"_study_ms", "draw_ms", b"draw_ms", "levels", b"levels", "reveal_ms", b"reveal_ms", "study_ms", b"study_ms", "tokens", b"tokens"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__draw_ms: _TypeAlias = _typing.Literal["draw_ms"]  # noqa: Y015
     _WhichOneofArgType__draw_ms: _TypeAlias = _typing.Literal["_draw_ms", b"_draw_ms"]  # noqa: Y015

@@ -16,7 +16,8 @@ from inktable.v1.pictomania_pb2 import (
 
 
 def set_up(draft: Draft, create: CreateGame) -> None:
-    laid_out = PictomaniaEvent.SetUp(settings=create.settings.pictomania, tokens=TOKENS[len(create.entrants)])
+    settings = create.settings.pictomania
+    laid_out = PictomaniaEvent.SetUp(settings=settings, tokens=settings.tokens or TOKENS[len(create.entrants)])
     draft.tell_all(PictomaniaEvent(set_up=laid_out))
 
 

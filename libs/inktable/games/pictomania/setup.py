@@ -13,6 +13,7 @@ SYMBOLS = 6
 NUMBERS = 7
 # By the number of players: each player's score tokens, which are also the bonus tokens.
 TOKENS = {3: (2, 1), 4: (2, 1, 1), 5: (3, 2, 1, 1), 6: (3, 2, 1, 1, 1)}
+_HIGHEST_TOKEN = 20
 
 
 def settle_settings(game: GameSettings) -> None:
@@ -23,15 +24,23 @@ def settle_settings(game: GameSettings) -> None:
         raise invalid("levels", f"have {ROUNDS} entries, one a round")
     for level in settings.levels:
         check_range("levels", level, 1, 4)
+    for token in settings.tokens:
+        check_range("tokens", token, 1, _HIGHEST_TOKEN)
+    if settings.tokens and (
+        len(settings.tokens) + 1 not in TOKENS or list(settings.tokens) != sorted(settings.tokens)[::-1]
+    ):
+        raise invalid("tokens", "have one entry fewer than there are players, highest first")
     settle_phase_ms(settings, "study_ms", 20_000)
     settle_phase_ms(settings, "draw_ms", 150_000)
     settle_phase_ms(settings, "reveal_ms", 20_000)
 
 
 def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:
-    if len(sizes) not in TOKENS:
-        low, high = min(TOKENS), max(TOKENS)
-        message = f"Pictomania is for {low} to {high} players, not {len(sizes)}."
+    tokens = game.pictomania.tokens
+    low, high = (len(tokens) + 1, len(tokens) + 1) if tokens else (min(TOKENS), max(TOKENS))
+    if not low <= len(sizes) <= high:
+        wanted = f"The room's tokens are for {low}" if tokens else f"Pictomania is for {low} to {high}"
+        message = f"{wanted} players, not {len(sizes)}."
         raise Refusal("WRONG_PLAYER_COUNT", message, min=low, max=high)
     if any(size != 1 for size in sizes):
         raise invalid("sides", "have one player each: Pictomania has no teams")
