@@ -6,7 +6,7 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
-from inktable.client import pictomania
+from inktable.client import pictomania, table
 from tests.support.process import Process
 from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import DESKTOP, PHONE, shows_ink
@@ -171,11 +171,32 @@ async def test_a_round_can_be_played_by_keyboard_alone_and_sounds_can_be_muted(s
     assert await lia.page.evaluate("notes") == notes
 
 
+async def test_a_latecomer_watches_to_the_results_and_a_table_address_without_its_code_asks_for_it(
+    server, seated, visit
+):
+    (lives,) = await seated(pictomania_room(), ["Ana", "Bia", "Caio"])
+    lia, host = await visit("Lia"), lives[0]
+    await lia.page.goto(f"{server.url}/#/table/{host.room.id}")
+    await lia.sees("/#/table/CODE")
+    await lia.join(f"{server.url}/#/{host.room.code}")
+    await lia.sees("play in the next game")
+    await host.client.remove_player(host.room.id, lives[2].player_id)
+    await lia.sees("Too few players are here.")
+    await host.play(table.abandon())
+    await lia.sees("The game ended with no winner.")
+    await lia.press("Back to the room")
+    await lia.sees("Waiting for Ana to start")
+
+
 async def test_the_host_pastes_or_uploads_a_word_list(server, visit):
     host = await visit("Ana", PHONE)
     await host.create_room(server.url, "No Limite")
     await host.press("Use your own words")
     await host.page.get_by_label("Paste 30").fill("kite")
+    await host.page.get_by_label("Paste 30").hover()
+    await host.page.mouse.down()
+    await host.page.mouse.move(1, 1)  # A selection that ends outside the dialog does not close it.
+    await host.page.mouse.up()
     await host.press("Use these words")
     await host.sees("The list is too short: it needs 30 and has 1.")
 

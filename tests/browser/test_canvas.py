@@ -46,6 +46,16 @@ async def test_a_corner_to_corner_line_is_corner_to_corner_at_any_size_and_survi
         assert await is_blank(canvas, (0.9, 0.1))
 
 
+async def test_a_phone_on_its_side_shows_every_canvas_and_the_tools_at_once(drawing):
+    _, phone = await drawing(PHONE)
+    await phone.button("Finish").wait_for()
+    for width, height in [(640, 360), (915, 412)]:
+        await phone.page.set_viewport_size({"width": width, "height": height})
+        for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("Finish")]:
+            await expect(part).to_be_in_viewport(ratio=0.99)
+        assert (await phone.easel.bounding_box())["width"] > 300
+
+
 async def test_a_second_finger_makes_no_zigzag_and_does_not_scroll_the_page(drawing):
     watcher, phone = await drawing(PHONE)
     await phone.page.set_viewport_size({"width": 360, "height": 420})
@@ -111,6 +121,11 @@ async def test_a_pause_covers_the_game_and_a_pen_held_down_through_it_draws_no_m
     await lia.stroke([(0.9, 0.9)])
     await host.wait_for(lambda: len(strokes_of_lia(host)) == 2)
     assert max(strokes_of_lia(host)[0].y) < 0.2 * 3072
+
+    await lia.press("Words")
+    await lia.page.get_by_role("dialog").wait_for()
+    await host.play(table.pause())
+    await expect(lia.page.get_by_role("dialog")).to_have_count(0)
 
 
 async def test_after_a_server_restart_or_a_locked_phone_the_player_has_the_same_seat_and_drawing(tmp_path, held, visit):

@@ -20,7 +20,7 @@ export function Home() {
   const [code, setCode] = useState("");
   const [howTo, setHowTo] = useState<Game>();
   const [listed, setListed] = useState<ListedRoom[]>();
-  const [, run] = useAction();
+  const [joining, run] = useAction();
   const nameInput = useRef<HTMLInputElement>(null);
 
   const named = async (work: (client: Client) => Promise<void>) => {
@@ -31,7 +31,7 @@ export function Home() {
   const enter = (room: Room | undefined) => location.assign(roomLink(room?.code ?? ""));
   const create = (game: Game) =>
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
-  const join = () => run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
+  const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
 
   return (

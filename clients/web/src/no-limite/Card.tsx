@@ -19,8 +19,9 @@ export function Card({ card, word }: { card: NoLimiteCard; word?: string | undef
   const { table } = useGame();
   const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];
   const text = card.word || word;
+  const letters = Math.max(1, ...(text ?? "").split(/[ -]/).map((part) => part.length));
   return (
-    <div class={`word-card category-${card.category}`}>
+    <div class={`word-card category-${card.category}`} style={{ "--letters": letters }}>
       <header>
         <span>{t.categories[card.category]}</span>
         <b role="img" aria-label={t.points(card.points)}>

@@ -97,7 +97,7 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
 export function Order({ game }: { game: NoLimitePublic }) {
   const { seat = -1, nameOf, play } = useGame();
   const { words, draws } = useRole(game);
-  const [mine, setMine] = useState([0, 1, 2]);
+  const [mine, setMine] = useState(game.proposedOrder.length > 0 ? game.proposedOrder : [0, 1, 2]);
   const [leads, proposed] = [seat === game.leadSeat, game.proposedOrder.length > 0];
   const order = leads || !proposed ? mine : game.proposedOrder;
   const sent = String(order) === String(game.proposedOrder);

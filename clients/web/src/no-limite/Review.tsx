@@ -36,7 +36,7 @@ export function Review({ game }: { game: NoLimitePublic }) {
           {game.cards.map((card) => (
             <div key={card.category} class="stack ordered">
               <Card card={card} />
-              <small>{card.wonBy === undefined ? t.fell : t.wonBy(sideName(card.wonBy))}</small>
+              <small>{card.wonBy === undefined ? t.fell : t.wonBy(t.team(sideName(card.wonBy)))}</small>
             </div>
           ))}
         </div>
@@ -62,8 +62,8 @@ export function Review({ game }: { game: NoLimitePublic }) {
           )}
         </div>
       </section>
-      <Guesses game={game} />
       {table.canvases.length > 0 && <Gallery canvases={table.canvases} />}
+      <Guesses game={game} />
       {ruling && <Ruling game={game} onClose={() => setRuling(false)} />}
     </>
   );
@@ -100,7 +100,7 @@ function Ruling({ game, onClose }: { game: NoLimitePublic; onClose: () => void }
     options.push([t.voidCard, () => moves.noLimite.voidCard(slot, reason)]);
   } else if (game.settings?.spoken) {
     for (const team of game.drawerSeats.map((drawer) => table.seats[drawer]?.side ?? 0)) {
-      options.push([t.awardTo(t.team(sideName(team))), () => moves.noLimite.awardToTeam(slot, team, reason)]);
+      options.push([t.awardToTeam(t.team(sideName(team))), () => moves.noLimite.awardToTeam(slot, team, reason)]);
     }
   } else {
     for (const { id, seat, text, atMs } of guesses) {

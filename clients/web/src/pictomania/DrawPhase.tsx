@@ -1,4 +1,4 @@
-import { moves, type PictomaniaPrivate, type PictomaniaPublic } from "@inktable/sdk";
+import { GameStatus, moves, type PictomaniaPrivate, type PictomaniaPublic } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { Easel } from "../canvas/Easel";
 import { Picture } from "../canvas/Picture";
@@ -18,6 +18,8 @@ export function DrawPhase({ game }: { game: PictomaniaPublic }) {
   const [canvas, hand] = [seat === undefined ? undefined : canvasOf(seat), own?.hand];
   const others = table.canvases.filter((each) => each !== canvas).map((each) => each.penSeat);
   const close = () => setOpen(undefined);
+  // A dialog would lie over what a pause puts in front of the game.
+  if (open !== undefined && table.status !== GameStatus.PLAYING) close();
   return (
     <div class={canvas ? "draw-phase" : "draw-phase watching-all"}>
       {canvas && hand && (
@@ -71,12 +73,13 @@ function Pile({ game, pile, myCard, onOpen }: PileProps) {
   const { table, seat = -1, nameOf, canvasOf } = useGame();
   const cards = game.placed.filter((card) => card.pile === pile).length;
   const bonus = game.tokens[game.finishedSeats.indexOf(pile)];
+  const absence = table.seats[pile]?.removed ? t.gone : table.seats[pile]?.away && t.away;
   const face = (
     <>
       <Picture canvas={canvasOf(pile)} />
       <span class={`caption hue-${pile}`}>
         <bdi class="name">{nameOf(pile)}</bdi>
-        {table.seats[pile]?.away && <span class="tag">{t.away}</span>}
+        {absence && <span class="tag">{absence}</span>}
         <span class="backs" role="img" aria-label={t.cardCount(cards)}>
           {Array.from({ length: cards }, (_, index) => (
             <i key={index} />

@@ -37,7 +37,9 @@ function Stopped() {
   return (
     <section class="card stack stopped">
       <h2>{t.paused}</h2>
-      <p role="status">{requested ? t.pausedByHost : t.waitingFor(away)}</p>
+      <p role="status">
+        {requested ? t.pausedByHost : away.length > 0 ? t.waitingFor(away) : t.reasons.TOO_FEW_PRESENT}
+      </p>
       {table.status === GameStatus.PAUSED && <p class="muted">{t.endsIn(minutes(live.clock.waitLeftMs))}</p>}
       {isHost && requested && (
         <Action class="primary" does={() => play(moves.table.resume())}>

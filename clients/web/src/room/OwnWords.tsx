@@ -53,6 +53,7 @@ export function OwnWords({ onClose }: { onClose: () => void }) {
           onChange={(event) => {
             const file = event.currentTarget.files?.[0];
             if (file) void use(file);
+            event.currentTarget.value = ""; // Or the same file, once corrected, could not be chosen again.
           }}
         />
       </label>

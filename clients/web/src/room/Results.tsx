@@ -19,7 +19,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
             <Icon name="crown" />
           </span>
         )}
-        <h2>{winners.length > 0 ? t.wins(winners) : t.abandoned}</h2>
+        <h2>{winners.length > 0 ? t.wins(winners, hasTeams) : t.abandoned}</h2>
         {outcome === Outcome.CUT_SHORT && <p class="muted">{t.cutShort}</p>}
         <ol class="people standings">
           {standings.map(({ side, place }) => {

@@ -1,7 +1,8 @@
 import { type Client, GameStatus, type Live } from "@inktable/sdk";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
+import { tableLink } from "../route";
 import { playEvent } from "../sound";
 import { recall, remember } from "../storage";
 import { report } from "../ui/Notices";
@@ -14,15 +15,22 @@ import { TopBar } from "./TopBar";
 export function RoomScreen({ client, roomId, isTable }: { client: Client; roomId: string; isTable: boolean }) {
   const live = useLive(client, roomId);
   const redraw = useRedraw();
+  const watchedGameId = useRef("");
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = live?.view?.public?.game.value?.phase;
   useEffect(() => void scrollTo(0, 0), [phase, live?.table?.status]);
+  // The table view's address holds no code, so it lets no other browser in.
+  const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
+  if (isTable && unknown)
+    return <Doorstep title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</Doorstep>;
   if (live?.failure) return <Turned failure={live.failure} />;
   if (!live?.room || (live.room.gameId && !live.view)) return <Doorstep title={t.connecting} />;
 
   const { view, room } = live;
-  // A finished game stays up for those who played it until they leave it, and on the table until the next one.
-  const lingers = isTable || (view?.seat !== undefined && recall("results-seen") !== view.gameId);
+  if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
+  // A finished game stays up for those who played or watched it until they leave it, and on the table until the next.
+  const tookPart = view?.seat !== undefined || view?.gameId === watchedGameId.current;
+  const lingers = isTable || (tookPart && recall("results-seen") !== view?.gameId);
   const inGame = view !== undefined && (live.table?.status !== GameStatus.ENDED || lingers);
   const leaveResults = () => {
     remember("results-seen", view?.gameId ?? "");

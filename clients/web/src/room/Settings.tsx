@@ -65,7 +65,7 @@ export function Settings() {
         checked={settings.listed}
         onChange={(listed) => edit((next) => Object.assign(next, { listed }))}
       />
-      {importing && <OwnWords onClose={() => setImporting(false)} />}
+      {importing && isHost && <OwnWords onClose={() => setImporting(false)} />}
     </fieldset>
   );
 }

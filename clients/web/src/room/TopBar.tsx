@@ -1,5 +1,5 @@
 import { GameStatus } from "@inktable/sdk";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
 import { isMuted, setMuted } from "../sound";
@@ -24,6 +24,11 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   const pictomania = live.view?.public?.game;
   const rounds = pictomania?.case === "pictomania" ? pictomania.value.settings?.levels.length : undefined;
   const close = () => setOpen(undefined);
+  // The chat gets out of the way when it is your turn to draw, and when the lobby is back with its own.
+  const muted = !!live.table?.mutedSeats.some((seat) => seat === live.view?.seat);
+  useEffect(() => {
+    if (muted || !inGame) setOpen((was) => (was === "chat" ? undefined : was));
+  }, [muted, inGame]);
   const toggleSound = () => {
     setMuted(!isMuted());
     redraw();

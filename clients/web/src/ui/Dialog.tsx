@@ -14,6 +14,8 @@ interface Props {
 /** Open while it is rendered. The browser keeps the focus inside, and gives it back. */
 export function Dialog({ title, onClose, wide, children }: Props) {
   const [ref, titleId] = [useRef<HTMLDialogElement>(null), useId()];
+  // A drag that selects text and ends on the backdrop is reported as a click there.
+  const pressedBackdrop = useRef(false);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -26,7 +28,10 @@ export function Dialog({ title, onClose, wide, children }: Props) {
       class={wide ? "dialog wide" : "dialog"}
       aria-labelledby={titleId}
       onCancel={(event) => event.target === ref.current && onClose()}
-      onClick={(event) => event.target === ref.current && onClose()}
+      onPointerDown={(event) => {
+        pressedBackdrop.current = event.target === ref.current;
+      }}
+      onClick={(event) => event.target === ref.current && pressedBackdrop.current && onClose()}
     >
       <header>
         <h2 id={titleId}>{title}</h2>
