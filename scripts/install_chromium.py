@@ -16,7 +16,7 @@ def from_apt() -> None:
         return
     print("Installing Chromium for the browser tests with apt-get", file=sys.stderr)
     apt_get = ["apt-get", "-qq", "--option=DPkg::Lock::Timeout=300"]
-    packages = ["chromium", "fonts-liberation", "fonts-noto-color-emoji"]
+    packages = ["chromium-headless-shell", "fonts-liberation", "fonts-noto-color-emoji"]
     # An update fails if any one source does, and dpkg installs nothing until an interrupted run is finished.
     steps = [
         [*apt_get, "update"],

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inktable.bots.party import gather_party
-from inktable.client import Client, Refusal
-from inktable.client.client import check_url
+from inktable.client import Refusal
 from inktable.games.registry import rules_of
 from inktable.runtime.children import stop
 from inktable.runtime.errors import StartupError
@@ -19,10 +18,11 @@ from inktable.runtime.tasks import Tasks
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.no_limite_pb2 import NoLimiteSettings
 from inktable.v1.pictomania_pb2 import PictomaniaSettings
-from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse, RoomSettings
+from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable_cli.processes import start, until_ready
 from inktable_cli.progress import Board
+from inktable_cli.remote import server_info
 
 _GAMES_AT_ONCE = 25
 _PATIENCE_S = 30.0
@@ -71,7 +71,7 @@ async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
         except OSError as error:
             raise StartupError(f"cannot write to {out}: {error.strerror}") from None
     async with _temporary_server() if server is None else nullcontext(server) as url:
-        await _check_server(url)
+        await server_info(url)
         turns = asyncio.Semaphore(_GAMES_AT_ONCE)
         with Board(demo.games) as board:
             won = await asyncio.gather(*(_play(demo, url, out, board, n, turns) for n in range(1, demo.games + 1)))
@@ -100,18 +100,6 @@ async def _play(demo: Demo, url: str, out: Path | None, board: Board, number: in
         return False
     ending = view.public.table.ending
     return ending.outcome == OUTCOME_COMPLETED and bool(ending.winner_seats)
-
-
-async def _check_server(url: str) -> None:
-    try:
-        check_url(url)
-        async with Client(url, patience_s=2) as client:
-            await client.call(ListDecksRequest(), ListDecksResponse)
-    except ValueError as error:
-        raise StartupError(f"--server is not valid: {error}") from None
-    except Refusal as refusal:
-        if refusal.reason != "UNAUTHENTICATED":  # Which is what a working server says to a stranger.
-            raise StartupError(f"no Inktable server answers at {url}") from None
 
 
 @asynccontextmanager

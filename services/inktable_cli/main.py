@@ -1,6 +1,5 @@
 """The commands and their flags. Each imports its work only when it runs, so that the others start quickly."""
 
-import json
 import os
 import sys
 from enum import StrEnum
@@ -12,9 +11,9 @@ import typer
 
 from inktable.runtime.errors import StartupError
 from inktable_cli.decks import deck
+from inktable_cli.replays import replay
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Read the archive of a finished game.")
 app.add_typer(replay, name="replay")
 app.add_typer(deck, name="deck")
 
@@ -123,20 +122,6 @@ def demo(
 
     all_won = run_until_stopped(run_demo(plan_demo(game, players, teams, games), server, out))
     raise typer.Exit(130 if all_won is None else not all_won)
-
-
-@replay.command()
-def sheet(archive: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
-    """Print a game's score sheet."""
-    from inktable.replay.archive import ArchiveError, read_archive
-    from inktable.replay.sheet import score_sheet
-
-    try:
-        fields, lines = score_sheet(read_archive(archive))
-    except ArchiveError as error:
-        raise StartupError(f"cannot read {archive}: {error}") from None
-    text = "\n".join(lines)
-    print(json.dumps(fields) if as_json else "".join(c if c.isprintable() or c == "\n" else "?" for c in text))
 
 
 def main() -> None:

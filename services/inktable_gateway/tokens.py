@@ -10,6 +10,7 @@ from inktable import limits
 from inktable.api.methods import Method
 from inktable.refusal import Refusal
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
+from inktable.v1.server_pb2 import GetServerInfoRequest
 
 _ALGORITHM = "HS256"
 
@@ -33,7 +34,7 @@ class Tokens:
         return Actor(player_id=claims["sub"])
 
     def identify(self, method: Method, headers: Mapping[str, str]) -> Actor:
-        if method.request_type is CreateGuestRequest:
+        if method.request_type in (CreateGuestRequest, GetServerInfoRequest):
             return Actor()
         scheme, _, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":

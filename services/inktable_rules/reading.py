@@ -4,6 +4,7 @@ import asyncio
 from contextlib import aclosing
 
 from cachetools import TTLCache
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable import limits
 from inktable.api.paging import number_in, page_size
@@ -22,9 +23,10 @@ from inktable_rules.games import GameHost
 
 
 class Reading:
-    def __init__(self, host: GameHost, store: Store) -> None:
+    def __init__(self, host: GameHost, store: Store, key: Ed25519PrivateKey) -> None:
         self._host = host
         self._store = store
+        self._key = key
         # So that an archive is not written again for each of its pages.
         self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
 
@@ -48,7 +50,7 @@ class Reading:
         end = start + limits.EXPORT_PAGE_CHARS
         text = self._archives.get(request.game_id) if start else None
         if text is None:
-            text = await asyncio.to_thread(write_archive, await self._archive(request.game_id))
+            text = await asyncio.to_thread(write_archive, await self._archive(request.game_id), self._key)
         if end < len(text):
             self._archives[request.game_id] = text
         return ExportGameResponse(text=text[start:end], next_page_token=str(end) if end < len(text) else "")

@@ -7,6 +7,7 @@ from inktable.api.internal import internal_api
 from inktable.host.replica import taking_commands
 from inktable.host.router import Router
 from inktable.internal.v1.games_pb2 import GetSnapshotRequest
+from inktable.runtime.keys import archive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
@@ -30,7 +31,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
         host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)
-        reading = Reading(host, store)
+        reading = Reading(host, store, archive_key(settings))
         api = internal_api(
             "rules",
             settings,

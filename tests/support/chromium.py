@@ -8,7 +8,9 @@ from collections.abc import Iterator
 
 SETTING = "INKTABLE_TEST_CHROMIUM"
 
+# The headless shell comes first: it is the same engine without the browser around it, and needs far less CPU.
 _USUAL = (
+    "chromium-headless-shell",
     "chromium",
     "chromium-browser",
     "google-chrome-stable",

@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import table
 from inktable.decks.catalog import shipped_deck
@@ -11,6 +12,7 @@ from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Player
 from tests.support.game import Game
 
+KEY = Ed25519PrivateKey.from_private_bytes(bytes(32))
 NAMES = ["João", "Bia \U0001f3a8", 'a "quoted" \\ name']
 
 
@@ -39,7 +41,7 @@ def archive():
     ids=["clean", "windows", "old-mac", "utf-16-with-blank-lines", "no-last-line-end", "gzip", "quoted-number"],
 )
 def test_an_archive_reads_back_whole_however_it_was_saved(archive, tmp_path, save):
-    (tmp_path / "game").write_bytes(save(write_archive(archive)))
+    (tmp_path / "game").write_bytes(save(write_archive(archive, KEY)))
     assert read_archive(tmp_path / "game") == archive
 
 
@@ -63,11 +65,11 @@ def test_an_archive_reads_back_whole_however_it_was_saved(archive, tmp_path, sav
 )
 def test_a_damaged_archive_is_refused_with_the_line_and_the_cause(archive, damage, cause):
     with pytest.raises(ArchiveError, match=cause):
-        score_sheet(parse_archive("\n".join(damage(write_archive(archive).splitlines()))))
+        score_sheet(parse_archive("\n".join(damage(write_archive(archive, KEY).splitlines()))))
 
 
 def test_a_cut_gzip_file_is_refused(archive, tmp_path):
-    (tmp_path / "game.gz").write_bytes(gzip.compress(write_archive(archive).encode())[:200])
+    (tmp_path / "game.gz").write_bytes(gzip.compress(write_archive(archive, KEY).encode())[:200])
     with pytest.raises(ArchiveError, match="ended"):
         read_archive(tmp_path / "game.gz")
 

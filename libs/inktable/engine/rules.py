@@ -51,6 +51,8 @@ class Rules:
     sheet: Callable[[Sequence[GameCommit]], dict[str, Any]]
     # One of that sheet's `rounds` as lines of text, given the whole sheet.
     describe_round: Callable[[dict[str, Any], dict[str, Any]], list[str]]
+    # What a seat was drawing in one of that sheet's `rounds`.
+    words_drawn: Callable[[dict[str, Any], int], list[str]]
 
     @property
     def name(self) -> str:

@@ -2,13 +2,13 @@
 
 import codecs
 import gzip
-import io
 import json
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from google.protobuf import json_format
 
 from inktable.v1.archive_pb2 import ArchiveLine
@@ -38,20 +38,29 @@ class Archive:
         return ArchiveLine.End(names=len(self.players), commits=len(self.commits), ink_batches=len(self.ink))
 
 
-def write_archive(archive: Archive) -> str:
-    lines = [
+def write_archive(archive: Archive, key: Ed25519PrivateKey) -> str:
+    messages = [
         ArchiveLine(header=archive.header),
         ArchiveLine(names=ArchiveLine.Names(players=archive.players)),
         *(ArchiveLine(commit=commit) for commit in archive.commits),
         *(ArchiveLine(ink=batch) for batch in archive.ink),
-        ArchiveLine(end=archive.end),
     ]
-    # ASCII only, so that no editor or shell can change a word by changing the encoding.
-    return "".join(json.dumps(json_format.MessageToDict(line), separators=(",", ":")) + "\n" for line in lines)
+    signed, end = "\n".join(map(write_line, messages)), archive.end
+    end.public_key, end.signature = key.public_key().public_bytes_raw(), key.sign(signed.encode())
+    return f"{signed}\n{write_line(ArchiveLine(end=end))}\n"
+
+
+def write_line(line: ArchiveLine) -> str:
+    """ASCII only, so that no editor or shell can change a word by changing the encoding."""
+    return json.dumps(json_format.MessageToDict(line), separators=(",", ":"))
 
 
 def read_archive(path: Path) -> Archive:
-    """Takes gzip, a byte order mark, UTF-16, any line ends and blank lines."""
+    return parse_archive(read_text(path))
+
+
+def read_text(path: Path) -> str:
+    """Takes gzip, a byte order mark, UTF-16 and any line ends, which it makes LF."""
     try:
         with path.open("rb") as file:
             data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MOST_BYTES + 1)
@@ -62,11 +71,11 @@ def read_archive(path: Path) -> Archive:
         raise ArchiveError(str(getattr(error, "strerror", None) or error)) from None
     except UnicodeDecodeError:
         raise ArchiveError("it is not UTF-8 text") from None
-    return parse_archive(text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_archive(text: str) -> Archive:
-    lines = _messages(io.StringIO(text, newline=None))
+    lines = _messages(text.split("\n"))
     _, first = next(lines, (0, ArchiveLine()))
     if not first.HasField("header"):
         raise ArchiveError("it does not start with an archive's header")
@@ -82,11 +91,15 @@ def parse_archive(text: str) -> Archive:
             archive.commits.append(line.commit)
         elif kind == "ink":
             archive.ink.append(line.ink)
-        elif line.end != archive.end:
+        elif _counts(line.end) != _counts(archive.end):
             raise ArchiveError(f"line {number} counts other names, commits or ink than come before it")
     if previous != "end":
         raise ArchiveError("it is cut short: the closing line is missing")
     return archive
+
+
+def _counts(end: ArchiveLine.End) -> tuple[int, int, int]:
+    return end.names, end.commits, end.ink_batches
 
 
 def _messages(lines: Iterable[str]) -> Iterator[tuple[int, ArchiveLine]]:

@@ -2,24 +2,20 @@
 
 from typing import Any
 
-from inktable.engine.table import game_name, is_over
-from inktable.games.registry import GAMES, rules_of
-from inktable.refusal import Refusal
-from inktable.replay.archive import Archive, ArchiveError
+from inktable.engine.table import game_name
+from inktable.games.registry import rules_of
+from inktable.replay.archive import Archive
+from inktable.replay.playback import final_state, playing_back
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import Outcome
 
 
 def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     """The sheet as plain JSON, and as lines of text. `totals` and `winners` are by side: a seat, or a team."""
-    try:
-        state = GAMES.fold(archive.commits)
-        if not is_over(state.public.table):
-            raise ArchiveError("its commits stop before the game's end")
+    with playing_back():
+        state = final_state(archive)
         sheet = _sheet(archive, state)
         return sheet, _lines(sheet, state)
-    except (ValueError, LookupError, StopIteration, AssertionError, Refusal) as error:
-        raise ArchiveError(f"its commits do not add up to a game ({error})") from None
 
 
 def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import hmac
 import os
 import secrets
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from inktable.runtime.errors import StartupError
 from inktable.runtime.settings import Settings
 
@@ -35,3 +37,7 @@ def load_signing_key(settings: Settings, *, create: bool = False) -> str:
 def derive_key(settings: Settings, purpose: str) -> bytes:
     """A key for one purpose, which tells nothing of the others."""
     return hmac.digest(settings.required("signing_key").encode(), purpose.encode(), "sha256")
+
+
+def archive_key(settings: Settings) -> Ed25519PrivateKey:
+    return Ed25519PrivateKey.from_private_bytes(derive_key(settings, "archives"))

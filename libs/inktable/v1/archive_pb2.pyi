@@ -83,26 +83,34 @@ class ArchiveLine(_message.Message):
 
     @_typing.final
     class End(_message.Message):
-        """How many of each came before, so that a cut file is noticed."""
+        """How many of each came before, so that a cut file is noticed, and the server's signature."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         NAMES_FIELD_NUMBER: _builtins.int
         COMMITS_FIELD_NUMBER: _builtins.int
         INK_BATCHES_FIELD_NUMBER: _builtins.int
+        PUBLIC_KEY_FIELD_NUMBER: _builtins.int
+        SIGNATURE_FIELD_NUMBER: _builtins.int
         names: _builtins.int
         commits: _builtins.int
         ink_batches: _builtins.int
+        public_key: _builtins.bytes
+        """The signer's Ed25519 key, which `GetServerInfo` also gives."""
+        signature: _builtins.bytes
+        """Over all the lines before this one, as written, joined by LF with none at the end."""
         def __init__(
             self,
             *,
             names: _builtins.int = ...,
             commits: _builtins.int = ...,
             ink_batches: _builtins.int = ...,
+            public_key: _builtins.bytes = ...,
+            signature: _builtins.bytes = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "ink_batches", b"ink_batches", "names", b"names"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "ink_batches", b"ink_batches", "names", b"names", "public_key", b"public_key", "signature", b"signature"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class PlayerServiceStub:
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     def __init__(self, channel):
@@ -43,7 +43,7 @@ class PlayerServiceStub:
 
 
 class PlayerServiceServicer:
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     def CreateGuest(self, request, context):
@@ -72,7 +72,7 @@ def add_PlayerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     @staticmethod

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -41,7 +41,7 @@ class PlayerServiceStub:
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]  # type: ignore[assignment]
@@ -51,7 +51,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     @_abc_1.abstractmethod
     def CreateGuest(

@@ -40,18 +40,22 @@ class GetServerInfoResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SHARE_URL_FIELD_NUMBER: _builtins.int
+    ARCHIVE_KEY_FIELD_NUMBER: _builtins.int
     share_url: _builtins.str
     """Where the web app is for other devices, for join links: the operator's setting, or else the server's address on
     the local network. Empty if only the server's own machine can reach it.
     """
+    archive_key: _builtins.bytes
+    """The Ed25519 public key that signs this server's archives."""
     def __init__(
         self,
         *,
         share_url: _builtins.str = ...,
+        archive_key: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["share_url", b"share_url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_key", b"archive_key", "share_url", b"share_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -21,4 +21,5 @@ NO_LIMITE = Rules(
     rank=scoring.rank,
     sheet=sheet.sheet,
     describe_round=sheet.describe_round,
+    words_drawn=lambda played, seat: [card["word"] for card in played["cards"]],
 )

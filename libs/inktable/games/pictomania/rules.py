@@ -21,4 +21,5 @@ PICTOMANIA = Rules(
     rank=lambda state, side: (state.public.table.sides[side].score,),
     sheet=sheet.sheet,
     describe_round=sheet.describe_round,
+    words_drawn=lambda played, seat: [played["words"][seat]],
 )

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/archive.proto.
  */
 export const file_inktable_v1_archive: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSLdAwoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGnkKBkhlYWRlchIWCg5mb3JtYXRfdmVyc2lvbhgBIAEoDRIPCgdnYW1lX2lkGAIgASgJEgwKBGdhbWUYAyABKAkSFwoPcnVsZXNldF92ZXJzaW9uGAQgASgNEh8KBGRlY2sYBSABKAsyES5pbmt0YWJsZS52MS5EZWNrGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaOgoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA1CBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSKEBAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGnkKBkhlYWRlchIWCg5mb3JtYXRfdmVyc2lvbhgBIAEoDRIPCgdnYW1lX2lkGAIgASgJEgwKBGdhbWUYAyABKAkSFwoPcnVsZXNldF92ZXJzaW9uGAQgASgNEh8KBGRlY2sYBSABKAsyES5pbmt0YWJsZS52MS5EZWNrGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * One line of an archive: a `header`, the `names`, every `commit`, the `ink`, and the `end`, in that order.
@@ -130,7 +130,7 @@ export const ArchiveLine_NamesSchema: GenMessage<ArchiveLine_Names> = /*@__PURE_
   messageDesc(file_inktable_v1_archive, 0, 1);
 
 /**
- * How many of each came before, so that a cut file is noticed.
+ * How many of each came before, so that a cut file is noticed, and the server's signature.
  *
  * @generated from message inktable.v1.ArchiveLine.End
  */
@@ -149,6 +149,20 @@ export type ArchiveLine_End = Message<"inktable.v1.ArchiveLine.End"> & {
    * @generated from field: uint32 ink_batches = 3;
    */
   inkBatches: number;
+
+  /**
+   * The signer's Ed25519 key, which `GetServerInfo` also gives.
+   *
+   * @generated from field: bytes public_key = 4;
+   */
+  publicKey: Uint8Array;
+
+  /**
+   * Over all the lines before this one, as written, joined by LF with none at the end.
+   *
+   * @generated from field: bytes signature = 5;
+   */
+  signature: Uint8Array;
 };
 
 /**

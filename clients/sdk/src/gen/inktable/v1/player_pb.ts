@@ -151,7 +151,7 @@ export const AuthoritySchema: GenEnum<Authority> = /*@__PURE__*/
   enumDesc(file_inktable_v1_player, 0);
 
 /**
- * Identity. Every call but `CreateGuest` needs a token, sent as `authorization: Bearer <token>`.
+ * Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
  *
  * @generated from service inktable.v1.PlayerService
  */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/server.proto.
  */
 export const file_inktable_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IioKFUdldFNlcnZlckluZm9SZXNwb25zZRIRCglzaGFyZV91cmwYASABKAkyZwoNU2VydmVyU2VydmljZRJWCg1HZXRTZXJ2ZXJJbmZvEiEuaW5rdGFibGUudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIi5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
+  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0Ij8KFUdldFNlcnZlckluZm9SZXNwb25zZRIRCglzaGFyZV91cmwYASABKAkSEwoLYXJjaGl2ZV9rZXkYAiABKAwyZwoNU2VydmVyU2VydmljZRJWCg1HZXRTZXJ2ZXJJbmZvEiEuaW5rdGFibGUudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIi5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
  * Asks about the server.
@@ -40,6 +40,13 @@ export type GetServerInfoResponse = Message<"inktable.v1.GetServerInfoResponse">
    * @generated from field: string share_url = 1;
    */
   shareUrl: string;
+
+  /**
+   * The Ed25519 public key that signs this server's archives.
+   *
+   * @generated from field: bytes archive_key = 2;
+   */
+  archiveKey: Uint8Array;
 };
 
 /**
@@ -56,7 +63,7 @@ export const GetServerInfoResponseSchema: GenMessage<GetServerInfoResponse> = /*
  */
 export const ServerService: GenService<{
   /**
-   * Says where others can reach this server.
+   * Says where others can reach this server, and which key signs its archives. It needs no token.
    *
    * @generated from rpc inktable.v1.ServerService.GetServerInfo
    */

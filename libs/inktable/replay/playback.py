@@ -1,0 +1,59 @@
+"""An archived game at any version."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from inktable.engine.table import is_over, seat_of
+from inktable.engine.views import events_for, snapshot_of, view_for
+from inktable.games.registry import GAMES
+from inktable.refusal import Refusal
+from inktable.replay.archive import Archive, ArchiveError
+from inktable.v1.game_log_pb2 import GameState
+
+
+@contextmanager
+def playing_back() -> Iterator[None]:
+    """The rules trust their own events, so commits that were edited can fail in any of these ways."""
+    try:
+        yield
+    except (ValueError, LookupError, StopIteration, AssertionError, ArithmeticError, Refusal) as error:
+        raise ArchiveError(f"its commits do not add up to a game ({error})") from None
+
+
+def final_state(archive: Archive) -> GameState:
+    state = GAMES.fold(archive.commits)
+    if not is_over(state.public.table):
+        raise ArchiveError("its commits stop before the game's end")
+    return state
+
+
+def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str, Any]:
+    """What a seat was sent at a version, by the functions that served it live. Without a seat, everything."""
+    version = len(archive.commits) if version is None else version
+    if not 1 <= version <= len(archive.commits):
+        raise ArchiveError(f"it has versions 1 to {len(archive.commits)}, not {version}")
+    with playing_back():
+        state, commit = GAMES.fold(archive.commits[:version]), archive.commits[version - 1]
+        table, snapshot = state.public.table, snapshot_of(archive.header.game_id, state)
+        shown: dict[str, Any] = {"players": [player.name for player in archive.players]}
+        if seat is None:
+            return shown | {
+                "view": _json(view_for(snapshot, None, state.at_ms)),
+                "private": [_json(private) for private in state.private],
+                "commit": _json(commit),
+            }
+        if not 0 <= seat < len(table.seats):
+            raise ArchiveError(f"it has seats 0 to {len(table.seats) - 1}, not {seat}")
+        viewer = seat_of(table, table.seats[seat].player_id)
+        return shown | {
+            "view": _json(view_for(snapshot, viewer, state.at_ms)),
+            "events": [_json(event) for event in events_for(commit.events, viewer)],
+        }
+
+
+def _json(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, always_print_fields_with_no_presence=True)

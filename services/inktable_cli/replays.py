@@ -1,0 +1,123 @@
+"""`inktable replay`. Each command imports its work only when it runs."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inktable.runtime.errors import StartupError
+
+replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
+
+Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://.")]
+_LOCAL = "http://127.0.0.1:8080"
+
+
+@contextmanager
+def _one_line_on_failure(doing: str) -> Iterator[None]:
+    from inktable.replay.archive import ArchiveError
+
+    try:
+        yield
+    except ArchiveError as error:
+        raise StartupError(f"cannot {doing}: {error}") from None
+    except OSError as error:
+        raise StartupError(f"cannot write {error.filename}: {error.strerror}") from None
+
+
+def _print_safely(text: str) -> None:
+    """An archive's text must not drive the terminal."""
+    print("".join(char if char.isprintable() or char == "\n" else "?" for char in text))
+
+
+@replay.command()
+def export(
+    game_id: str,
+    server: Server = _LOCAL,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+) -> None:
+    """Fetch a finished game's signed archive."""
+    from inktable_cli.remote import export_game
+    from inktable_cli.signals import run_until_stopped
+
+    if (text := run_until_stopped(export_game(server, game_id))) is None:
+        raise typer.Exit(130)
+    if out is None:
+        print(text, end="")
+        return
+    with _one_line_on_failure("export"):
+        out.write_text(text, encoding="utf-8")
+
+
+@replay.command()
+def key(server: Server = _LOCAL) -> None:
+    """Print the public key that signs a server's archives."""
+    from inktable_cli.remote import server_info
+    from inktable_cli.signals import run_until_stopped
+
+    if (info := run_until_stopped(server_info(server))) is None:
+        raise typer.Exit(130)
+    print(info.archive_key.hex())
+
+
+@replay.command()
+def verify(
+    archive: Path,
+    key: Annotated[
+        str | None, typer.Option("--key", metavar="KEY", help="The server's key, in hex or base64, or its fingerprint.")
+    ] = None,
+) -> None:
+    """Check an archive's signature and seed, and decide every command again. It needs no server."""
+    from inktable.replay.archive import read_text
+    from inktable.replay.signature import fingerprint
+    from inktable.replay.verify import verify_archive
+
+    with _one_line_on_failure(f"verify {archive}"):
+        verified, signer = verify_archive(read_text(archive), key)
+    _print_safely(f"Verified {verified.header.game} {verified.header.game_id}: {len(verified.commits)} commands.")
+    if key is None:
+        print(f"The signer is unchecked: {fingerprint(signer)}. Pass the server's key with --key to check it.")
+    else:
+        print(f"The signer is the one given: {fingerprint(signer)}.")
+
+
+@replay.command()
+def sheet(archive: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+    """Print a game's score sheet."""
+    from inktable.replay.archive import read_archive
+    from inktable.replay.sheet import score_sheet
+
+    with _one_line_on_failure(f"read {archive}"):
+        fields, lines = score_sheet(read_archive(archive))
+    _print_safely(json.dumps(fields) if as_json else "\n".join(lines))
+
+
+@replay.command()
+def show(
+    archive: Path,
+    at: Annotated[int | None, typer.Option(metavar="VERSION", help="By default the last.")] = None,
+    seat: Annotated[int | None, typer.Option("--as", metavar="SEAT", help="From 0. By default all is shown.")] = None,
+) -> None:
+    """Print the game at one version, in JSON."""
+    from inktable.replay.archive import read_archive
+    from inktable.replay.playback import moment
+
+    with _one_line_on_failure(f"show {archive}"):
+        print(json.dumps(moment(read_archive(archive), at, seat), indent=2))
+
+
+@replay.command()
+def render(archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")]) -> None:
+    """Write each drawing as SVG, with a page that shows them all."""
+    from inktable.replay.archive import read_archive
+    from inktable.replay.gallery import gallery
+
+    with _one_line_on_failure(f"render {archive}"):
+        files = gallery(read_archive(archive))
+        out.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (out / name).write_text(text, encoding="utf-8")
+    print(f"Wrote {len(files) - 1} drawings. Open {out / 'index.html'}")
