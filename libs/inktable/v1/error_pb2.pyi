@@ -48,6 +48,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """Too many requests at once, or guesses too close together. Wait, then try again."""
     REASON_TOO_SLOW: _Reason.ValueType  # 11
     """The client stopped reading the live channel, so it was closed. Connect again."""
+    REASON_TOKEN_REVOKED: _Reason.ValueType  # 12
+    """The token was revoked, or a newer one was issued in its place."""
+    REASON_PRIVATE: _Reason.ValueType  # 13
+    """The game or the tournament is only for those who take part in it."""
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
     REASON_ROOM_FULL: _Reason.ValueType  # 21
@@ -105,13 +109,27 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_CARD_NOT_STANDING: _Reason.ValueType  # 53
     """No Limite: the card has fallen or has been won."""
     REASON_INVALID_RULING: _Reason.ValueType  # 54
-    """No Limite: the ruling does not fit the card or the guess that it names."""
+    """The ruling does not fit the card, guess, game or competitor that it names."""
     REASON_CANVAS_CLOSED: _Reason.ValueType  # 70
     """The canvas is not open."""
     REASON_NOT_YOUR_PEN: _Reason.ValueType  # 71
     """Another seat holds that canvas's pen."""
     REASON_CANVAS_FULL: _Reason.ValueType  # 72
     """The canvas holds all the ink that it can."""
+    REASON_TOURNAMENT_NOT_FOUND: _Reason.ValueType  # 80
+    """No tournament has this id."""
+    REASON_TOURNAMENT_CLOSED: _Reason.ValueType  # 81
+    """The tournament takes no more changes."""
+    REASON_NOT_ARBITER: _Reason.ValueType  # 82
+    """Only one of the tournament's arbiters, or only its organizer, may do this."""
+    REASON_NOT_ENTRANT: _Reason.ValueType  # 83
+    """You, or the player you named, are not on the roster, or have been withdrawn."""
+    REASON_ROSTER_UNREADABLE: _Reason.ValueType  # 84
+    """The file cannot be read as a roster. The message says why, and the metadata may name the `line`."""
+    REASON_DUPLICATE_NAME: _Reason.ValueType  # 85
+    """Someone already has the `name` that the metadata gives."""
+    REASON_WRONG_STAGE: _Reason.ValueType  # 86
+    """The tournament or its round is not at the stage for this."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE and INTERNAL leave the outcome
@@ -143,6 +161,10 @@ REASON_TOO_FAST: Reason.ValueType  # 10
 """Too many requests at once, or guesses too close together. Wait, then try again."""
 REASON_TOO_SLOW: Reason.ValueType  # 11
 """The client stopped reading the live channel, so it was closed. Connect again."""
+REASON_TOKEN_REVOKED: Reason.ValueType  # 12
+"""The token was revoked, or a newer one was issued in its place."""
+REASON_PRIVATE: Reason.ValueType  # 13
+"""The game or the tournament is only for those who take part in it."""
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""
 REASON_ROOM_FULL: Reason.ValueType  # 21
@@ -200,13 +222,27 @@ REASON_ALREADY_FINISHED: Reason.ValueType  # 52
 REASON_CARD_NOT_STANDING: Reason.ValueType  # 53
 """No Limite: the card has fallen or has been won."""
 REASON_INVALID_RULING: Reason.ValueType  # 54
-"""No Limite: the ruling does not fit the card or the guess that it names."""
+"""The ruling does not fit the card, guess, game or competitor that it names."""
 REASON_CANVAS_CLOSED: Reason.ValueType  # 70
 """The canvas is not open."""
 REASON_NOT_YOUR_PEN: Reason.ValueType  # 71
 """Another seat holds that canvas's pen."""
 REASON_CANVAS_FULL: Reason.ValueType  # 72
 """The canvas holds all the ink that it can."""
+REASON_TOURNAMENT_NOT_FOUND: Reason.ValueType  # 80
+"""No tournament has this id."""
+REASON_TOURNAMENT_CLOSED: Reason.ValueType  # 81
+"""The tournament takes no more changes."""
+REASON_NOT_ARBITER: Reason.ValueType  # 82
+"""Only one of the tournament's arbiters, or only its organizer, may do this."""
+REASON_NOT_ENTRANT: Reason.ValueType  # 83
+"""You, or the player you named, are not on the roster, or have been withdrawn."""
+REASON_ROSTER_UNREADABLE: Reason.ValueType  # 84
+"""The file cannot be read as a roster. The message says why, and the metadata may name the `line`."""
+REASON_DUPLICATE_NAME: Reason.ValueType  # 85
+"""Someone already has the `name` that the metadata gives."""
+REASON_WRONG_STAGE: Reason.ValueType  # 86
+"""The tournament or its round is not at the stage for this."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

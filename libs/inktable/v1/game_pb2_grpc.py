@@ -28,8 +28,8 @@ if _version_not_supported:
 class GameServiceStub:
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     def __init__(self, channel):
@@ -63,8 +63,8 @@ class GameServiceStub:
 class GameServiceServicer:
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     def Play(self, request, context):
@@ -131,8 +131,8 @@ def add_GameServiceServicer_to_server(servicer, server):
 class GameService:
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     @staticmethod

@@ -29,8 +29,8 @@ GRPC_VERSION: str
 class GameServiceStub:
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     @_typing.overload
@@ -53,8 +53,8 @@ class GameServiceStub:
 class GameServiceAsyncStub(GameServiceStub):
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -73,8 +73,8 @@ class GameServiceAsyncStub(GameServiceStub):
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
 
-    A running game can be read by the members of its room, and a finished one by anyone who has its id.
-    Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+    A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+    private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
     """
 
     @_abc_1.abstractmethod

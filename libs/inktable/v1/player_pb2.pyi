@@ -26,7 +26,7 @@ class _AuthorityEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Authority.V
     AUTHORITY_UNSPECIFIED: _Authority.ValueType  # 0
     """A player, who may be the host."""
     AUTHORITY_ORGANIZER: _Authority.ValueType  # 1
-    """May do all that a host may, in any game."""
+    """May do all that a host may, in their tournament's games."""
     AUTHORITY_SERVER: _Authority.ValueType  # 2
     """One of the services."""
 
@@ -36,7 +36,7 @@ class Authority(_Authority, metaclass=_AuthorityEnumTypeWrapper):
 AUTHORITY_UNSPECIFIED: Authority.ValueType  # 0
 """A player, who may be the host."""
 AUTHORITY_ORGANIZER: Authority.ValueType  # 1
-"""May do all that a host may, in any game."""
+"""May do all that a host may, in their tournament's games."""
 AUTHORITY_SERVER: Authority.ValueType  # 2
 """One of the services."""
 Global___Authority: _TypeAlias = Authority  # noqa: Y015
@@ -125,19 +125,47 @@ class Actor(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     AUTHORITY_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for the server."""
     authority: Global___Authority.ValueType
+    tournament_id: _builtins.str
+    """The tournament whose arbiter or entrant they are."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         authority: Global___Authority.ValueType = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["authority", b"authority", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authority", b"authority", "player_id", b"player_id", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Actor: _TypeAlias = Actor  # noqa: Y015
+
+@_typing.final
+class Revocation(_message.Message):
+    """A player's tokens of earlier generations no longer work. The first generation is 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    GENERATION_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    generation: _builtins.int
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+        generation: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Revocation: _TypeAlias = Revocation  # noqa: Y015

@@ -65,6 +65,8 @@ class Room(_message.Message):
     MEMBERS_FIELD_NUMBER: _builtins.int
     TEAMS_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
+    FIXED_SEATS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Ignore a room whose version is not above the one you have."""
@@ -75,6 +77,10 @@ class Room(_message.Message):
     """When the host leaves or is away, the role passes to the player present who joined first."""
     game_id: _builtins.str
     """The running game, or else the latest. Empty before the first."""
+    fixed_seats: _builtins.bool
+    """The room was opened for one game, with its players seated. It has no host, and whoever joins is a spectator."""
+    tournament_id: _builtins.str
+    """Set at a tournament's table."""
     @_builtins.property
     def settings(self) -> Global___RoomSettings:
         """With every default filled in."""
@@ -99,10 +105,12 @@ class Room(_message.Message):
         members: _abc.Iterable[Global___Member] | None = ...,
         teams: _abc.Iterable[Global___Team] | None = ...,
         game_id: _builtins.str = ...,
+        fixed_seats: _builtins.bool = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "settings", b"settings", "status", b"status", "teams", b"teams", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "settings", b"settings", "status", b"status", "teams", b"teams", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -118,10 +126,13 @@ class RoomSettings(_message.Message):
     TABLE_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     LISTED_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
     deck: _builtins.str
     """A name from `ListDecks` or `ImportDeck`. By default the game's English deck."""
     listed: _builtins.bool
     """Shows the room and its code to everyone, in `ListRooms`."""
+    private: _builtins.bool
+    """Keeps the room's finished games to their players and the room's members."""
     @_builtins.property
     def game(self) -> _game_pb2.GameSettings:
         """Required: `{"pictomania": {}}` or `{"noLimite": {}}` plays by the defaults."""
@@ -135,10 +146,11 @@ class RoomSettings(_message.Message):
         table: _table_pb2.TableSettings | None = ...,
         deck: _builtins.str = ...,
         listed: _builtins.bool = ...,
+        private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "game", b"game", "listed", b"listed", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "game", b"game", "listed", b"listed", "private", b"private", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

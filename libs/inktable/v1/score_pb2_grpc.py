@@ -45,6 +45,11 @@ class ScoreServiceStub:
                 request_serializer=inktable_dot_v1_dot_score__pb2.ListHistoryRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_score__pb2.ListHistoryResponse.FromString,
                 _registered_method=True)
+        self.ListLeaderboard = channel.unary_unary(
+                '/inktable.v1.ScoreService/ListLeaderboard',
+                request_serializer=inktable_dot_v1_dot_score__pb2.ListLeaderboardRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_score__pb2.ListLeaderboardResponse.FromString,
+                _registered_method=True)
 
 
 class ScoreServiceServicer:
@@ -65,6 +70,13 @@ class ScoreServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListLeaderboard(self, request, context):
+        """Lists one game's rated players, best first. Errors: INVALID_FIELD.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_ScoreServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -77,6 +89,11 @@ def add_ScoreServiceServicer_to_server(servicer, server):
                     servicer.ListHistory,
                     request_deserializer=inktable_dot_v1_dot_score__pb2.ListHistoryRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_score__pb2.ListHistoryResponse.SerializeToString,
+            ),
+            'ListLeaderboard': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLeaderboard,
+                    request_deserializer=inktable_dot_v1_dot_score__pb2.ListLeaderboardRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_score__pb2.ListLeaderboardResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -134,6 +151,33 @@ class ScoreService:
             '/inktable.v1.ScoreService/ListHistory',
             inktable_dot_v1_dot_score__pb2.ListHistoryRequest.SerializeToString,
             inktable_dot_v1_dot_score__pb2.ListHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLeaderboard(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.ScoreService/ListLeaderboard',
+            inktable_dot_v1_dot_score__pb2.ListLeaderboardRequest.SerializeToString,
+            inktable_dot_v1_dot_score__pb2.ListLeaderboardResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -168,6 +168,8 @@ class Table(_message.Message):
     SEED_HASH_FIELD_NUMBER: _builtins.int
     DECK_SHA256_FIELD_NUMBER: _builtins.int
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
     status: Global___GameStatus.ValueType
     room_id: _builtins.str
     round: _builtins.int
@@ -185,6 +187,10 @@ class Table(_message.Message):
     deck_sha256: _builtins.str
     ruleset_version: _builtins.int
     """The version of the game's rules and judge that decides this game."""
+    tournament_id: _builtins.str
+    """Set at a tournament's table."""
+    private: _builtins.bool
+    """From `RoomSettings.private`."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """A seat's number is its index here, from 0."""
@@ -231,10 +237,12 @@ class Table(_message.Message):
         seed_hash: _builtins.bytes = ...,
         deck_sha256: _builtins.str = ...,
         ruleset_version: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "last_score", b"last_score", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -23,6 +23,104 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class OpenTableRequest(_message.Message):
+    """A table to open."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    game_id: _builtins.str
+    tournament_id: _builtins.str
+    @_builtins.property
+    def settings(self) -> _room_pb2.RoomSettings: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedCompositeFieldContainer[_room_pb2.Team]:
+        """One a side, also in a game without teams."""
+
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+        settings: _room_pb2.RoomSettings | None = ...,
+        sides: _abc.Iterable[_room_pb2.Team] | None = ...,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "room_id", b"room_id", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenTableRequest: _TypeAlias = OpenTableRequest  # noqa: Y015
+
+@_typing.final
+class OpenTableResponse(_message.Message):
+    """Its game exists."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> _room_pb2.Room: ...
+    def __init__(
+        self,
+        *,
+        room: _room_pb2.Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OpenTableResponse: _TypeAlias = OpenTableResponse  # noqa: Y015
+
+@_typing.final
+class CheckSettingsRequest(_message.Message):
+    """Settings to check."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def settings(self) -> _room_pb2.RoomSettings: ...
+    def __init__(
+        self,
+        *,
+        settings: _room_pb2.RoomSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckSettingsRequest: _TypeAlias = CheckSettingsRequest  # noqa: Y015
+
+@_typing.final
+class CheckSettingsResponse(_message.Message):
+    """They can be played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckSettingsResponse: _TypeAlias = CheckSettingsResponse  # noqa: Y015
+
+@_typing.final
 class RoomCommit(_message.Message):
     """One accepted room command and what it caused. Its fields mean what `GameCommit`'s do."""
 
@@ -104,6 +202,32 @@ class RoomCommand(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class OpenTable(_message.Message):
+        """Opens a room with fixed seats, and starts its one game."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_FIELD_NUMBER: _builtins.int
+        CODE_FIELD_NUMBER: _builtins.int
+        SEED_FIELD_NUMBER: _builtins.int
+        code: _builtins.str
+        seed: _builtins.bytes
+        @_builtins.property
+        def table(self) -> Global___OpenTableRequest: ...
+        def __init__(
+            self,
+            *,
+            table: Global___OpenTableRequest | None = ...,
+            code: _builtins.str = ...,
+            seed: _builtins.bytes = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "seed", b"seed", "table", b"table"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Start(_message.Message):
         """Starts a game with the deck that the settings name."""
 
@@ -149,6 +273,7 @@ class RoomCommand(_message.Message):
     PRESENCE_FIELD_NUMBER: _builtins.int
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     ENDED_GAME_ID_FIELD_NUMBER: _builtins.int
+    OPEN_TABLE_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
@@ -171,6 +296,8 @@ class RoomCommand(_message.Message):
     def expire(self) -> _log_pb2.Expire: ...
     @_builtins.property
     def presence(self) -> _log_pb2.Presence: ...
+    @_builtins.property
+    def open_table(self) -> Global___RoomCommand.OpenTable: ...
     def __init__(
         self,
         *,
@@ -186,12 +313,13 @@ class RoomCommand(_message.Message):
         presence: _log_pb2.Presence | None = ...,
         errands_done: _builtins.int = ...,
         ended_game_id: _builtins.str = ...,
+        open_table: Global___RoomCommand.OpenTable | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -212,19 +340,25 @@ class RoomEvent(_message.Message):
         ROOM_ID_FIELD_NUMBER: _builtins.int
         CODE_FIELD_NUMBER: _builtins.int
         SEED_FIELD_NUMBER: _builtins.int
+        FIXED_SEATS_FIELD_NUMBER: _builtins.int
+        TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
         room_id: _builtins.str
         code: _builtins.str
         seed: _builtins.bytes
+        fixed_seats: _builtins.bool
+        tournament_id: _builtins.str
         def __init__(
             self,
             *,
             room_id: _builtins.str = ...,
             code: _builtins.str = ...,
             seed: _builtins.bytes = ...,
+            fixed_seats: _builtins.bool = ...,
+            tournament_id: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "room_id", b"room_id", "seed", b"seed"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "room_id", b"room_id", "seed", b"seed", "tournament_id", b"tournament_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -481,8 +481,8 @@ export const ExportGameResponseSchema: GenMessage<ExportGameResponse> = /*@__PUR
 /**
  * Playing and reading a game. Games are started by `RoomService.StartGame`.
  *
- * A running game can be read by the members of its room, and a finished one by anyone who has its id.
- * Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED.
+ * A running game can be read by the members of its room, and a finished one by anyone who has its id, unless it is
+ * private. Errors of every call: GAME_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED, PRIVATE.
  *
  * @generated from service inktable.v1.GameService
  */

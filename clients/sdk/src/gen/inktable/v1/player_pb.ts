@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIiIKBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJIiIKEkNyZWF0ZUd1ZXN0UmVxdWVzdBIMCgRuYW1lGAEgASgJImUKE0NyZWF0ZUd1ZXN0UmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJFCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5KlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMmEKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIiIKBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJIiIKEkNyZWF0ZUd1ZXN0UmVxdWVzdBIMCgRuYW1lGAEgASgJImUKE0NyZWF0ZUd1ZXN0UmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJcCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5EhUKDXRvdXJuYW1lbnRfaWQYAyABKAkiMwoKUmV2b2NhdGlvbhIRCglwbGF5ZXJfaWQYASABKAkSEgoKZ2VuZXJhdGlvbhgCIAEoDSpVCglBdXRob3JpdHkSGQoVQVVUSE9SSVRZX1VOU1BFQ0lGSUVEEAASFwoTQVVUSE9SSVRZX09SR0FOSVpFUhABEhQKEEFVVEhPUklUWV9TRVJWRVIQAjJhCg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
  * A player. Games name players by id alone.
@@ -107,6 +107,13 @@ export type Actor = Message<"inktable.v1.Actor"> & {
    * @generated from field: inktable.v1.Authority authority = 2;
    */
   authority: Authority;
+
+  /**
+   * The tournament whose arbiter or entrant they are.
+   *
+   * @generated from field: string tournament_id = 3;
+   */
+  tournamentId: string;
 };
 
 /**
@@ -115,6 +122,30 @@ export type Actor = Message<"inktable.v1.Actor"> & {
  */
 export const ActorSchema: GenMessage<Actor> = /*@__PURE__*/
   messageDesc(file_inktable_v1_player, 3);
+
+/**
+ * A player's tokens of earlier generations no longer work. The first generation is 0.
+ *
+ * @generated from message inktable.v1.Revocation
+ */
+export type Revocation = Message<"inktable.v1.Revocation"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * @generated from field: uint32 generation = 2;
+   */
+  generation: number;
+};
+
+/**
+ * Describes the message inktable.v1.Revocation.
+ * Use `create(RevocationSchema)` to create a new message.
+ */
+export const RevocationSchema: GenMessage<Revocation> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 4);
 
 /**
  * The right by which a command is given.
@@ -130,7 +161,7 @@ export enum Authority {
   UNSPECIFIED = 0,
 
   /**
-   * May do all that a host may, in any game.
+   * May do all that a host may, in their tournament's games.
    *
    * @generated from enum value: AUTHORITY_ORGANIZER = 1;
    */

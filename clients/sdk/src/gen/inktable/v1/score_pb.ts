@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/score.proto.
  */
 export const file_inktable_v1_score: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEi8gEKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCCInChRHZXRTY29yZWJvYXJkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJImoKFUdldFNjb3JlYm9hcmRSZXNwb25zZRIrCgpzY29yZWJvYXJkGAEgASgLMhcuaW5rdGFibGUudjEuU2NvcmVib2FyZBIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyIjsKEkxpc3RIaXN0b3J5UmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJaChNMaXN0SGlzdG9yeVJlc3BvbnNlEioKB2VudHJpZXMYASADKAsyGS5pbmt0YWJsZS52MS5IaXN0b3J5RW50cnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIqgBCgxIaXN0b3J5RW50cnkSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEhMKC2VuZGVkX2F0X21zGAMgASgDEiUKB291dGNvbWUYBCABKA4yFC5pbmt0YWJsZS52MS5PdXRjb21lEg0KBXNjb3JlGAUgASgREg0KBXBsYWNlGAYgASgNEhIKCnNpZGVfY291bnQYByABKA0SCwoDd29uGAggASgIMrgBCgxTY29yZVNlcnZpY2USVgoNR2V0U2NvcmVib2FyZBIhLmlua3RhYmxlLnYxLkdldFNjb3JlYm9hcmRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlc3BvbnNlElAKC0xpc3RIaXN0b3J5Eh8uaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_player, file_inktable_v1_table]);
+  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEiiQIKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCBIVCg10b3VybmFtZW50X2lkGAogASgJIicKFEdldFNjb3JlYm9hcmRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiagoVR2V0U2NvcmVib2FyZFJlc3BvbnNlEisKCnNjb3JlYm9hcmQYASABKAsyFy5pbmt0YWJsZS52MS5TY29yZWJvYXJkEiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIiOwoSTGlzdEhpc3RvcnlSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIloKE0xpc3RIaXN0b3J5UmVzcG9uc2USKgoHZW50cmllcxgBIAMoCzIZLmlua3RhYmxlLnYxLkhpc3RvcnlFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiqAEKDEhpc3RvcnlFbnRyeRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSEwoLZW5kZWRfYXRfbXMYAyABKAMSJQoHb3V0Y29tZRgEIAEoDjIULmlua3RhYmxlLnYxLk91dGNvbWUSDQoFc2NvcmUYBSABKBESDQoFcGxhY2UYBiABKA0SEgoKc2lkZV9jb3VudBgHIAEoDRILCgN3b24YCCABKAgiPgoJQW1lbmRtZW50Eg8KB2dhbWVfaWQYASABKAkSEAoIcmV2aXNpb24YAiABKA0SDgoGcGxhY2VzGAMgAygNIk0KFkxpc3RMZWFkZXJib2FyZFJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJ8ChdMaXN0TGVhZGVyYm9hcmRSZXNwb25zZRIkCgdyYXRpbmdzGAEgAygLMhMuaW5rdGFibGUudjEuUmF0aW5nEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIiCgV5b3VycxgDIAEoCzITLmlua3RhYmxlLnYxLlJhdGluZyKDAQoGUmF0aW5nEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchIMCgRyYW5rGAIgASgNEg4KBnJhdGluZxgDIAEoARIKCgJtdRgEIAEoARINCgVzaWdtYRgFIAEoARINCgVnYW1lcxgGIAEoDRIMCgR3aW5zGAcgASgNMpYCCgxTY29yZVNlcnZpY2USVgoNR2V0U2NvcmVib2FyZBIhLmlua3RhYmxlLnYxLkdldFNjb3JlYm9hcmRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlc3BvbnNlElAKC0xpc3RIaXN0b3J5Eh8uaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXNwb25zZRJcCg9MaXN0TGVhZGVyYm9hcmQSIy5pbmt0YWJsZS52MS5MaXN0TGVhZGVyYm9hcmRSZXF1ZXN0GiQuaW5rdGFibGUudjEuTGlzdExlYWRlcmJvYXJkUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player, file_inktable_v1_table]);
 
 /**
  * A game's points. The scoreboard of a finished game is its result, and is kept for good.
@@ -74,6 +74,13 @@ export type Scoreboard = Message<"inktable.v1.Scoreboard"> & {
    * @generated from field: bool rated = 9;
    */
   rated: boolean;
+
+  /**
+   * Set at a tournament's table, where rulings may come on top of this result.
+   *
+   * @generated from field: string tournament_id = 10;
+   */
+  tournamentId: string;
 };
 
 /**
@@ -243,6 +250,160 @@ export const HistoryEntrySchema: GenMessage<HistoryEntry> = /*@__PURE__*/
   messageDesc(file_inktable_v1_score, 5);
 
 /**
+ * What a tournament's rulings make of a finished game. The highest revision counts.
+ *
+ * @generated from message inktable.v1.Amendment
+ */
+export type Amendment = Message<"inktable.v1.Amendment"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * @generated from field: uint32 revision = 2;
+   */
+  revision: number;
+
+  /**
+   * By side, from 1. Empty if the game counts for nobody.
+   *
+   * @generated from field: repeated uint32 places = 3;
+   */
+  places: number[];
+};
+
+/**
+ * Describes the message inktable.v1.Amendment.
+ * Use `create(AmendmentSchema)` to create a new message.
+ */
+export const AmendmentSchema: GenMessage<Amendment> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 6);
+
+/**
+ * Which page of which leaderboard to list.
+ *
+ * @generated from message inktable.v1.ListLeaderboardRequest
+ */
+export type ListLeaderboardRequest = Message<"inktable.v1.ListLeaderboardRequest"> & {
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 1;
+   */
+  game: string;
+
+  /**
+   * At most 200, which is the default.
+   *
+   * @generated from field: uint32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListLeaderboardRequest.
+ * Use `create(ListLeaderboardRequestSchema)` to create a new message.
+ */
+export const ListLeaderboardRequestSchema: GenMessage<ListLeaderboardRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 7);
+
+/**
+ * A page of a leaderboard.
+ *
+ * @generated from message inktable.v1.ListLeaderboardResponse
+ */
+export type ListLeaderboardResponse = Message<"inktable.v1.ListLeaderboardResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.Rating ratings = 1;
+   */
+  ratings: Rating[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+
+  /**
+   * Unset until you have played a rated game.
+   *
+   * @generated from field: inktable.v1.Rating yours = 3;
+   */
+  yours?: Rating | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.ListLeaderboardResponse.
+ * Use `create(ListLeaderboardResponseSchema)` to create a new message.
+ */
+export const ListLeaderboardResponseSchema: GenMessage<ListLeaderboardResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 8);
+
+/**
+ * One player's rating in one game, by OpenSkill's Plackett-Luce model.
+ *
+ * @generated from message inktable.v1.Rating
+ */
+export type Rating = Message<"inktable.v1.Rating"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * From 1.
+   *
+   * @generated from field: uint32 rank = 2;
+   */
+  rank: number;
+
+  /**
+   * `mu` less three `sigma`, by which the leaderboard is sorted.
+   *
+   * @generated from field: double rating = 3;
+   */
+  rating: number;
+
+  /**
+   * The estimate of their skill, which starts at 25, and its uncertainty, which starts at 25/3.
+   *
+   * @generated from field: double mu = 4;
+   */
+  mu: number;
+
+  /**
+   * @generated from field: double sigma = 5;
+   */
+  sigma: number;
+
+  /**
+   * @generated from field: uint32 games = 6;
+   */
+  games: number;
+
+  /**
+   * @generated from field: uint32 wins = 7;
+   */
+  wins: number;
+};
+
+/**
+ * Describes the message inktable.v1.Rating.
+ * Use `create(RatingSchema)` to create a new message.
+ */
+export const RatingSchema: GenMessage<Rating> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 9);
+
+/**
  * Scores. A finished game appears in its players' histories a moment after it ends.
  *
  * @generated from service inktable.v1.ScoreService
@@ -267,6 +428,16 @@ export const ScoreService: GenService<{
     methodKind: "unary";
     input: typeof ListHistoryRequestSchema;
     output: typeof ListHistoryResponseSchema;
+  },
+  /**
+   * Lists one game's rated players, best first. Errors: INVALID_FIELD.
+   *
+   * @generated from rpc inktable.v1.ScoreService.ListLeaderboard
+   */
+  listLeaderboard: {
+    methodKind: "unary";
+    input: typeof ListLeaderboardRequestSchema;
+    output: typeof ListLeaderboardResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_score, 0);
