@@ -50,3 +50,8 @@ def one_line(field: str, text: str, most_chars: int) -> str:
     if _FORBIDDEN.search(text):
         raise invalid(field, "be one line, without control characters")
     return text
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or the way that an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

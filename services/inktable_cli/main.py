@@ -10,11 +10,13 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.bots import bots
 from inktable_cli.decks import deck
 from inktable_cli.replays import replay
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(replay, name="replay")
+app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 
 

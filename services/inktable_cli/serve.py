@@ -1,4 +1,4 @@
-"""`inktable serve`: all five services, with NATS and Redis if none are given."""
+"""`inktable serve`: all the services, with NATS and Redis if none are given."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -20,6 +20,7 @@ from inktable_cli.service import run_service, serve_metrics
 
 # They start in this order and stop in the reverse, so the door opens last and closes first.
 SERVICES = ("rules", "lobby", "scoring", "timer", "gateway")
+_CALLED = ("lobby", "rules", "scoring")
 
 
 async def serve_all(settings: Settings) -> None:
@@ -85,10 +86,10 @@ def _plan(settings: Settings) -> dict[str, Settings]:
     own: dict[str, dict[str, Any]] = {
         name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES[:-1]
     }
-    own["gateway"] = {
-        f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in ("lobby", "rules", "scoring")
-    }
+    addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
+    addresses["tournament_address"] = address(LOOPBACK, free_port())
+    own["gateway"] = {}
     if settings.metrics_port is not None:
         for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring")):
             own[name]["metrics_port"] = settings.metrics_port + offset
-    return {name: settings.model_copy(update=own[name]) for name in SERVICES}
+    return {name: settings.model_copy(update=own[name] | addresses) for name in SERVICES}

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from inktable.api.internal import Upstream
 from inktable.engine.machine import SERVER
-from inktable.engine.table import is_over, seat_of
+from inktable.engine.table import governs, is_over, seat_of
+from inktable.fields import name_key
 from inktable.host.router import Router
 from inktable.internal.v1.games_pb2 import GetSnapshotRequest, GetSnapshotResponse, Snapshot
+from inktable.refusal import Refusal
 from inktable.store.store import Store
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import GetRoomRequest, GetRoomResponse, Room
+from inktable.v1.table_pb2 import Table
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Backend:
     lobby: Upstream
     rules: Upstream
     scoring: Upstream
+    tournament: Upstream
 
     async def room_for(self, caller: Actor, room_id: str) -> Room:
         """Refuses anyone who is not in the room."""
@@ -31,12 +35,40 @@ class Backend:
         """Refuses anyone who may not read the game."""
         snapshot = await self.snapshot(game_id)
         table = snapshot.public.table
-        if not is_over(table) and seat_of(table, caller.player_id) is None:
+        if seat_of(table, caller.player_id) is not None or governs(caller, table.tournament_id):
+            return snapshot
+        if not is_over(table):
             await self.room_for(caller, table.room_id)
+        elif table.private:
+            await self._check_took_part(caller, table)
         return snapshot
 
+    async def check_may_replay(self, caller: Actor, game_id: str) -> None:
+        """A replay shows secrets. An arbiter is taken to be playing at a table where a seat has their name."""
+        table = (await self.snapshot(game_id)).public.table
+        if is_over(table):
+            if table.private and not governs(caller, table.tournament_id):
+                await self._check_took_part(caller, table)
+            return
+        if governs(caller, table.tournament_id):
+            own, *seated = await self.store.players.get_all([caller.player_id, *(s.player_id for s in table.seats)])
+            if all(name_key(player.name) != name_key(own.name) for player in seated):
+                return
+        raise Refusal("GAME_IN_PROGRESS", "Until a game ends, only an arbiter who is not playing in it may replay it.")
+
+    async def _check_took_part(self, caller: Actor, table: Table) -> None:
+        in_tournament = table.tournament_id and table.tournament_id == caller.tournament_id
+        if in_tournament or any(seat.player_id == caller.player_id for seat in table.seats):
+            return
+        try:
+            await self.room_for(caller, table.room_id)
+        except Refusal as refusal:
+            if refusal.is_passing:
+                raise
+            raise Refusal("PRIVATE", "This game is only for those who took part in it.") from None
+
     async def is_ready(self) -> bool:
-        """Scoring is left out: no game waits for it."""
+        """Scoring and tournaments are left out: no game waits for them."""
         return (
             self.store.bus.is_connected
             and self.games.has_replica

@@ -7,6 +7,7 @@ from google.protobuf.message import Message
 from inktable import limits
 from inktable.api.handlers import Handler
 from inktable.api.methods import PUBLIC_UNARY
+from inktable.api.tokens import Tokens
 from inktable.engine.table import seat_of
 from inktable.engine.views import view_for
 from inktable.fields import check_request_id
@@ -24,14 +25,15 @@ from inktable.v1.game_pb2 import (
 )
 from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse
-from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest
+from inktable.v1.replay_pb2 import PlayBackRequest
+from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
+from inktable.v1.tournament_pb2 import ManageTournamentRequest
 from inktable_gateway.backend import Backend
 from inktable_gateway.chat import ChatCalls
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.sightings import Lookout
-from inktable_gateway.tokens import Tokens
 
 
 class Calls:
@@ -43,7 +45,12 @@ class Calls:
     def handlers(self, ink: InkCalls) -> dict[type[Message], Handler]:
         backend, chat = self._backend, ChatCalls(self._backend)
         return {
-            **{m.request_type: backend.lobby.forward for m in PUBLIC_UNARY if m.service == "inktable.v1.RoomService"},
+            **_all_of("RoomService", backend.lobby.forward),
+            **_all_of("TournamentService", backend.tournament.forward),
+            **_all_of("ReplayService", self.replay),
+            PlayBackRequest: backend.rules.forward,
+            ManageTournamentRequest: self.manage_tournament,
+            ListLeaderboardRequest: backend.scoring.forward,
             CreateGuestRequest: self.create_guest,
             PlayRequest: self.play,
             GetGameRequest: self.get_game,
@@ -59,7 +66,7 @@ class Calls:
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
         response = await self._backend.lobby.call(caller, request, CreateGuestResponse)
-        response.token = self._tokens.issue(response.player.id)
+        response.token = self._tokens.issue(Actor(player_id=response.player.id))
         response.expires_in_seconds = limits.TOKEN_LIFETIME_S
         return response
 
@@ -82,13 +89,30 @@ class Calls:
 
     async def export_game(self, caller: Actor, request: ExportGameRequest) -> Message:
         await self._backend.snapshot_for(caller, request.game_id)
+        return await self._read_with_all_ink(caller, request)
+
+    async def replay(self, caller: Actor, request: Any) -> Message:
+        await self._backend.check_may_replay(caller, request.game_id)
+        return await self._read_with_all_ink(caller, request)
+
+    async def _read_with_all_ink(self, caller: Actor, request: Any) -> Message:
         if (feed := self._feeds.get(request.game_id)) is not None:
             await feed.ink.writer.flush()
         return await self._backend.rules.forward(caller, request)
 
+    async def manage_tournament(self, caller: Actor, request: ManageTournamentRequest) -> Message:
+        """A token that this call revokes is refused here from its answer on, and elsewhere a moment later."""
+        response = await self._backend.tournament.forward(caller, request)
+        await self._backend.store.revocations.catch_up()
+        return response
+
     async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:
         await self._backend.snapshot_for(caller, request.game_id)
         return await self._backend.scoring.forward(caller, request)
+
+
+def _all_of(service: str, handler: Handler) -> dict[type[Message], Handler]:
+    return {method.request_type: handler for method in PUBLIC_UNARY if method.service == f"inktable.v1.{service}"}
 
 
 def sighted(handler: Handler, lookout: Lookout) -> Handler:

@@ -2,7 +2,7 @@
 
 from inktable import limits
 from inktable.api.paging import number_in, page_size
-from inktable.engine.table import is_muted
+from inktable.engine.table import governs, is_muted, seat_of
 from inktable.fields import check_range, check_request_id, one_line
 from inktable.refusal import Refusal
 from inktable.store import subjects
@@ -25,6 +25,9 @@ class ChatCalls:
             table = (await self._backend.snapshot(room.game_id)).public.table
             if is_muted(table, caller.player_id):
                 raise Refusal("MUTED", "You cannot chat until this round's drawing ends.")
+            takes_part = seat_of(table, caller.player_id) is not None or governs(caller, room.tournament_id)
+            if room.tournament_id and not takes_part:
+                raise Refusal("MUTED", "At a tournament's table, spectators cannot chat until the game ends.")
         message = ChatMessage(author=await store.players.get(caller.player_id), text=text)
         message.id = await store.chat.append(room.id, request.request_id, message)
         await store.bus.publish(subjects.news("room", room.id, "chat"), message.SerializeToString())

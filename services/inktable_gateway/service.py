@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from inktable.api.handlers import Handlers
 from inktable.api.internal import open_upstream
+from inktable.api.tokens import Tokens
 from inktable.host.router import Router
 from inktable.runtime.keys import derive_key
 from inktable.runtime.service import Service
@@ -25,7 +26,6 @@ from inktable_gateway.server_info import server_info
 from inktable_gateway.session import Gateway
 from inktable_gateway.sessions import Sessions
 from inktable_gateway.sightings import Lookout
-from inktable_gateway.tokens import Tokens
 from inktable_gateway.web_app import web_app_routes
 from inktable_gateway.websocket import websocket_route
 
@@ -36,11 +36,16 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         open_upstream("lobby", settings) as lobby,
         open_upstream("rules", settings) as rules,
         open_upstream("scoring", settings) as scoring,
+        open_upstream("tournament", settings) as tournament,
         open_store(settings) as store,
         Tasks() as tasks,
     ):
-        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring)
-        tokens, lookout = Tokens(derive_key(settings, "tokens")), Lookout(store.bus)
+        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring, tournament)
+        await store.revocations.catch_up()
+        tokens, lookout = (
+            Tokens(derive_key(settings, "tokens"), store.revocations.oldest_generation),
+            Lookout(store.bus),
+        )
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
         ink = InkCalls(backend, games)
@@ -48,6 +53,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         unary = Handlers("gateway", tokens.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
         live = Handlers("gateway", tokens.identify, calls)
         sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
+        tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         def mend() -> None:
             """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""

@@ -9,6 +9,7 @@ from typing import Protocol
 from inktable import limits
 from inktable.api.faults import as_refusal
 from inktable.api.handlers import Handlers
+from inktable.api.tokens import Tokens
 from inktable.engine.table import is_over
 from inktable.ink.chunks import keys_of
 from inktable.refusal import Refusal, invalid
@@ -26,7 +27,6 @@ from inktable_gateway.ink import InkCalls
 from inktable_gateway.outbox import Outbox, Outgoing
 from inktable_gateway.room_feed import Listener, RoomFeed
 from inktable_gateway.sightings import Lookout
-from inktable_gateway.tokens import Tokens
 
 _GOODBYE_WAIT_S = 1.0
 
@@ -60,7 +60,7 @@ class Session:
     def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
         self.outbox = Outbox()
         self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
-        self._caller = Actor()
+        self._token, self._caller = "", Actor()
         self._room_id = ""
         self._game_id = ""
         self._viewing: asyncio.Task[None] | None = None
@@ -80,6 +80,14 @@ class Session:
     def is_welcomed(self) -> bool:
         return bool(self._room_id)
 
+    def check_token(self, player_id: str) -> None:
+        """Closes the connection if it is this player's, and its token no longer works."""
+        if player_id == self._caller.player_id:
+            try:
+                self._gateway.tokens.verify(self._token)
+            except Refusal as refusal:
+                self.outbox.close(refusal)
+
     def report_presence(self) -> None:
         if self.is_welcomed and self._link.is_heard():
             self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
@@ -98,7 +106,7 @@ class Session:
 
     async def _serve(self) -> None:
         hello = await self._hello()
-        self._caller = self._gateway.tokens.verify(hello.token)
+        self._token, self._caller = hello.token, self._gateway.tokens.verify(hello.token)
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id

@@ -40,6 +40,10 @@ class Sessions:
         finally:
             self._open.remove(session)
 
+    def check_tokens(self, player_id: str) -> None:
+        for session in self._open:
+            session.check_token(player_id)
+
     def close_all(self) -> None:
         """For when the server is stopping."""
         self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")

@@ -38,9 +38,10 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
         return room_not_found()
 
     async def context(self, state: RoomState, command: RoomCommand | None) -> str:
-        if command is None or not command.HasField("start") or not state.version:
+        kind = None if command is None else command.WhichOneof("kind")
+        if command is None or kind != ("start" if state.version else "open_table"):
             return ""
-        deck = await self._shelf.deck_for(state.public.settings)
+        deck = await self._shelf.deck_for(state.public.settings if state.version else command.open_table.table.settings)
         await self._store.decks.put(deck)
         return deck.sha256
 

@@ -17,6 +17,7 @@ from inktable_lobby.calls import Lobby
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 from inktable_lobby.rooms import RoomHost
+from inktable_lobby.tables import Tables
 
 
 @asynccontextmanager
@@ -29,9 +30,10 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         directory, shelf, games = Directory(store), Shelf(store.decks), await Router.open(store.bus, "game")
         host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
         lobby = Lobby(store, host, directory, shelf, games, derive_key(settings, "rooms"))
+        tables = Tables(host, directory, shelf, derive_key(settings, "rooms"))
 
         async def is_ready() -> bool:
             return store.bus.is_connected
 
         async with taking_commands(store.bus, host):
-            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers()))
+            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers() | tables.handlers()))

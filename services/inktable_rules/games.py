@@ -10,6 +10,7 @@ from inktable.engine.table import game_not_found, is_over, seat_of
 from inktable.engine.views import events_for, snapshot_of
 from inktable.games.registry import GAMES, rules_of
 from inktable.host.host import Host
+from inktable.host.outages import Outages
 from inktable.host.router import Router
 from inktable.host.watch import watch_of
 from inktable.internal.v1.games_pb2 import GameChanged
@@ -22,7 +23,6 @@ from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
-from inktable_rules.outages import Outages
 
 
 class GameHost(Host[GameState, GameCommand, GameCommit]):

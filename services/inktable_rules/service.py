@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from inktable.api.internal import internal_api
+from inktable.host.outages import BEAT_EVERY_MS, Outages
 from inktable.host.replica import taking_commands
 from inktable.host.router import Router
 from inktable.internal.v1.games_pb2 import GetSnapshotRequest
@@ -16,7 +17,6 @@ from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
 from inktable_rules.games import GameHost
-from inktable_rules.outages import BEAT_EVERY_MS, Outages
 from inktable_rules.reading import Reading
 
 
@@ -27,7 +27,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         open_live(settings.required("redis_url"), store.epoch) as live,
         Tasks() as tasks,
     ):
-        outages = Outages(store.records("server"))
+        outages = Outages(store.records("server"), "pulse")
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
         host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)

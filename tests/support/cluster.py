@@ -30,6 +30,7 @@ async def running_cluster(folder):
             [service("rules"), service("rules")],
         )
         upstreams = {"lobby_address": lobby.grpc_address, "scoring_address": scoring.grpc_address}
+        upstreams["tournament_address"] = f"127.0.0.1:{free_port()}"
         gateways = [service("gateway", rules_address=replica.grpc_address, **upstreams) for replica in rules]
         await asyncio.gather(*map(stack.enter_async_context, [lobby, scoring, timer, *rules, *gateways]))
         yield SimpleNamespace(lobby=lobby, scoring=scoring, timer=timer, rules=rules, gateways=gateways, **shared)

@@ -1,4 +1,5 @@
 import { Home } from "./home/Home";
+import { Lazy } from "./Lazy";
 import { Entrance } from "./room/Entrance";
 import { TableEntrance } from "./room/TableEntrance";
 import { useRoute } from "./route";
@@ -11,6 +12,7 @@ export function App() {
       {route.page === "home" && <Home />}
       {route.page === "room" && <Entrance key={route.code} code={route.code} />}
       {route.page === "table" && <TableEntrance key={route.room} room={route.room} />}
+      {"parts" in route && <Lazy key={route.page} page={route.page} parts={route.parts} />}
       <Notices key={route.page} />
     </>
   );

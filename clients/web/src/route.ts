@@ -2,7 +2,15 @@
 
 import { useEffect, useState } from "preact/hooks";
 
-export type Route = { page: "home" } | { page: "room"; code: string } | { page: "table"; room: string };
+/** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
+const LAZY_PAGES = ["replay", "t", "leaderboard"] as const;
+export type LazyPage = (typeof LAZY_PAGES)[number];
+
+export type Route =
+  | { page: "home" }
+  | { page: "room"; code: string }
+  | { page: "table"; room: string }
+  | { page: LazyPage; parts: string[] };
 
 export const HOME = "#/";
 
@@ -15,8 +23,14 @@ export function tableLink(room: string): string {
   return `#/table/${room}`;
 }
 
+export function replayLink(gameId: string): string {
+  return `#/replay/${gameId}`;
+}
+
 function current(): Route {
-  const [, first = "", second] = location.hash.split("/");
+  const [, first = "", ...parts] = location.hash.split("/");
+  const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
+  if (lazy) return { page: lazy, parts };
   if (first === "table" && second) return { page: "table", room: second };
   return first ? { page: "room", code: first } : { page: "home" };
 }

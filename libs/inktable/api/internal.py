@@ -19,7 +19,7 @@ from inktable.api.methods import Method
 from inktable.refusal import Refusal
 from inktable.runtime.keys import derive_key
 from inktable.runtime.settings import Settings
-from inktable.v1.player_pb2 import Actor, Authority
+from inktable.v1.player_pb2 import Actor
 
 _TIMEOUT_S = 8.0
 
@@ -35,7 +35,7 @@ def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message],
     def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
         if not hmac.compare_digest(metadata.get("inktable-key", "").encode(), key):
             raise Refusal("UNAUTHENTICATED", f"Only a gateway with the same signing key may call the {name} service.")
-        return Actor(player_id=metadata["inktable-player"], authority=Authority.Value(metadata["inktable-authority"]))
+        return Actor.FromString(bytes.fromhex(metadata["inktable-caller"]))
 
     return partial(add_handlers, handlers=Handlers(name, identify, handlers))
 
@@ -47,11 +47,7 @@ class Upstream:
         self._name, self._channel, self._key = name, channel, key
 
     async def forward(self, caller: Actor, request: Message) -> Message:
-        metadata = [
-            ("inktable-key", self._key),
-            ("inktable-player", caller.player_id),
-            ("inktable-authority", Authority.Name(caller.authority)),
-        ]
+        metadata = [("inktable-key", self._key), ("inktable-caller", caller.SerializeToString().hex())]
         return await grpc_client.call(self._channel, f"The {self._name} service", request, metadata, _TIMEOUT_S)
 
     async def call(self, caller: Actor, request: Message, response_type: type[M]) -> M:

@@ -6,8 +6,19 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import Message
 
-from inktable.internal.v1 import games_pb2
-from inktable.v1 import chat_pb2, game_pb2, ink_pb2, live_pb2, player_pb2, room_pb2, score_pb2, server_pb2
+from inktable.internal.v1 import games_pb2, rooms_pb2
+from inktable.v1 import (
+    chat_pb2,
+    game_pb2,
+    ink_pb2,
+    live_pb2,
+    player_pb2,
+    replay_pb2,
+    room_pb2,
+    score_pb2,
+    server_pb2,
+    tournament_pb2,
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +43,10 @@ def _methods_in(*files: FileDescriptor) -> list[Method]:
     ]
 
 
-PUBLIC_UNARY = _methods_in(
-    *(module.DESCRIPTOR for module in (chat_pb2, game_pb2, ink_pb2, player_pb2, room_pb2, score_pb2, server_pb2))
-)
+_PUBLIC = (chat_pb2, game_pb2, ink_pb2, player_pb2, replay_pb2, room_pb2, score_pb2, server_pb2, tournament_pb2)
+
+PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
 (FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)
-BY_REQUEST_TYPE = {method.request_type: method for method in PUBLIC_UNARY + _methods_in(games_pb2.DESCRIPTOR)}
+BY_REQUEST_TYPE = {
+    method.request_type: method for method in PUBLIC_UNARY + _methods_in(games_pb2.DESCRIPTOR, rooms_pb2.DESCRIPTOR)
+}

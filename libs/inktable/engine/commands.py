@@ -5,7 +5,7 @@ import hashlib
 from inktable.engine import clock
 from inktable.engine.chance import SEED_BYTES
 from inktable.engine.draft import Draft
-from inktable.engine.table import remaining_seats, seat_of
+from inktable.engine.table import governs, remaining_seats, seat_of
 from inktable.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
 from inktable.v1.game_pb2 import Move
@@ -74,6 +74,8 @@ def _create(draft: Draft, create: CreateGame) -> None:
         seed_hash=hashlib.sha256(create.seed).digest(),
         deck_sha256=create.deck_sha256,
         ruleset_version=create.ruleset_version,
+        tournament_id=create.tournament_id,
+        private=create.private,
     )
     draft.tell_all(TableEvent(created=table))
     draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=create.seed)))
@@ -88,7 +90,7 @@ def _move(draft: Draft, move: Move) -> None:
         raise invalid(f"move.{kind}", "name one move")
     if kind == "table":
         draft.check_host()
-    elif draft.actor.player_id != table.host_player_id and not draft.actor.authority:
+    elif draft.actor.player_id != table.host_player_id and not governs(draft.actor, table.tournament_id):
         draft.seat()
     _set_away(draft, draft.actor.player_id, False)
     if move.round != table.round and (kind != "table" or move.round):

@@ -8,11 +8,11 @@ from inktable.decks.deck import Deck
 from inktable.engine import clock
 from inktable.engine.chance import Chance
 from inktable.engine.rules import Rules
-from inktable.engine.table import is_over, present_seats, remaining_seats, seat_of
+from inktable.engine.table import governs, is_over, present_seats, remaining_seats, seat_of
 from inktable.engine.table_events import evolve_table
 from inktable.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState, LoggedEvent
-from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import (
     OUTCOME_ABANDONED,
     OUTCOME_COMPLETED,
@@ -66,7 +66,7 @@ class Draft:
 
     def check_host(self) -> None:
         is_host = self.actor.player_id and self.actor.player_id == self.table.host_player_id
-        if not is_host and self.actor.authority != AUTHORITY_ORGANIZER:
+        if not is_host and not governs(self.actor, self.table.tournament_id):
             raise Refusal("NOT_HOST", "Only the host or an organizer may do this.")
 
     def overrule(self) -> None:

@@ -27,6 +27,11 @@ class Rules:
     settle_settings: Callable[[GameSettings], None]
     # 0 if everyone plays alone.
     team_count: Callable[[GameSettings], int]
+    # Changes settled settings so that this many sides of any legal size can play.
+    fit_sides: Callable[[GameSettings, int], None]
+    # How many sides a game can have, and how many seats a side.
+    side_counts: range
+    side_sizes: range
     # Refuses sides of these sizes if they cannot play.
     check_sides: Callable[[GameSettings, Sequence[int]], None]
     # Refuses a deck that is too small.

@@ -17,4 +17,5 @@ def scoreboard_of(game_id: str, state: GameState) -> Scoreboard:
         ending=table.ending if is_over(table) else None,
         ended_at_ms=state.at_ms if is_over(table) else 0,
         rated=table.rated,
+        tournament_id=table.tournament_id,
     )

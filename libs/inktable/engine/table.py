@@ -2,6 +2,7 @@
 
 from inktable.refusal import Refusal
 from inktable.v1.game_pb2 import PublicState
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Table
 
 
@@ -12,6 +13,11 @@ def game_not_found() -> Refusal:
 def game_name(public: PublicState) -> str:
     """The name that decks and scores use: "pictomania" or "no-limite"."""
     return str(public.WhichOneof("game")).replace("_", "-")
+
+
+def governs(actor: Actor, tournament_id: str) -> bool:
+    """Whether the actor is an organizer of what belongs to this tournament. One who has none governs everything."""
+    return actor.authority == AUTHORITY_ORGANIZER and actor.tournament_id in ("", tournament_id)
 
 
 def is_over(table: Table) -> bool:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from inktable.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import Errand, RoomEvent, RoomState
 from inktable.refusal import Refusal
 from inktable.rooms.events import evolve, member_of
 from inktable.v1.game_log_pb2 import GameCommand
-from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
 
 
@@ -64,7 +65,7 @@ class RoomDraft:
             self.add(member_set=changed)
 
     def check_host(self) -> None:
-        if self.actor.player_id != self.room.host_player_id and self.actor.authority != AUTHORITY_ORGANIZER:
+        if self.actor.player_id != self.room.host_player_id and not governs(self.actor, self.room.tournament_id):
             raise Refusal("NOT_HOST", "Only the host may do this.")
 
     def check_between_games(self) -> None:

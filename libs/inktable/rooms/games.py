@@ -31,7 +31,7 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     arrange_teams(draft)
 
 
-def start(draft: RoomDraft, deck_sha256: str) -> None:
+def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
     """Logs the whole command that creates the game, so that whoever sends it makes the same game."""
     draft.check_between_games()
     room, players = draft.room, draft.players
@@ -50,8 +50,12 @@ def start(draft: RoomDraft, deck_sha256: str) -> None:
         seed=hmac.digest(draft.state.seed, f"seed/{draft.state.version}".encode(), "sha256"),
         deck_sha256=deck_sha256,
         ruleset_version=rules.ruleset_version,
+        fixed_seats=room.fixed_seats,
+        tournament_id=room.tournament_id,
+        private=room.settings.private,
     )
-    draft.owe(Chance(draft.state.seed, f"game/{draft.state.version}").new_id(), SERVER, GameCommand(create=create))
+    game_id = game_id or Chance(draft.state.seed, f"game/{draft.state.version}").new_id()
+    draft.owe(game_id, SERVER, GameCommand(create=create))
     draft.add(status=ROOM_STATUS_STARTING)
 
 

@@ -2,9 +2,10 @@
 
 from inktable import limits
 from inktable.engine.machine import Machine
+from inktable.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
 from inktable.refusal import Refusal
-from inktable.rooms import games, members, teams
+from inktable.rooms import fixed_seats, games, members, teams
 from inktable.rooms.draft import RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.rooms.events import evolve
 from inktable.v1.log_pb2 import Expire
@@ -23,13 +24,15 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         decision = RoomDraft(draft, actor)
         if command.HasField("create"):
             _create(decision, command.create)
+        elif command.HasField("open_table"):
+            fixed_seats.open_table(decision, command.open_table, context)
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
             _follow(decision, command)
         else:
             _obey(decision, command, context)
-        if decision.room.status != ROOM_STATUS_CLOSED:
+        if decision.room.status != ROOM_STATUS_CLOSED and not decision.room.fixed_seats:
             members.keep_a_host(decision)
         return decision.events
 
@@ -54,13 +57,15 @@ def _obey(draft: RoomDraft, command: RoomCommand, deck_sha256: str) -> None:
     kind = command.WhichOneof("kind")
     if kind == "join":
         check_not_closed(draft.state)
-    elif not draft.actor.authority:
+    elif not governs(draft.actor, draft.room.tournament_id):
         check_member(draft.state, draft.actor.player_id)
+    if draft.room.fixed_seats:
+        fixed_seats.check_allowed(kind)
     if kind in ("update_settings", "pass_host_player_id", "start"):
         draft.check_host()
     match kind:
         case "join":
-            members.join(draft, command.join.spectator)
+            members.join(draft, command.join.spectator or draft.room.fixed_seats)
         case "remove_player_id":
             members.remove(draft, command.remove_player_id)
         case "update_settings":

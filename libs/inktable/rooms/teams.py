@@ -9,7 +9,7 @@ from inktable.rooms.draft import RoomDraft
 from inktable.v1.room_pb2 import Member, Team, TeamChange
 from inktable.v1.table_pb2 import Pawn
 
-_PAWNS = [pawn for pawn in Pawn.values() if pawn]
+PAWNS = [pawn for pawn in Pawn.values() if pawn]
 
 
 def arrange_teams(draft: RoomDraft) -> None:
@@ -19,7 +19,7 @@ def arrange_teams(draft: RoomDraft) -> None:
     if count == len(draft.room.teams):
         teams = _teams_with(draft, player_ids)
     else:
-        teams = [Team(pawn=pawn) for pawn in _PAWNS[:count]]
+        teams = [Team(pawn=pawn) for pawn in PAWNS[:count]]
     placed = {player_id for team in teams for player_id in team.player_ids}
     for player_id in player_ids:
         if teams and player_id not in placed:
@@ -45,7 +45,7 @@ def update_team(draft: RoomDraft, change: TeamChange) -> None:
     if draft.actor.player_id not in team.player_ids:
         draft.check_host()
     if change.pawn and change.pawn != team.pawn:
-        check_range("pawn", change.pawn, min(_PAWNS), max(_PAWNS))
+        check_range("pawn", change.pawn, min(PAWNS), max(PAWNS))
         if any(other.pawn == change.pawn for other in teams):
             _swap_pawns(draft, teams, team, change.pawn)
         team.pawn = change.pawn

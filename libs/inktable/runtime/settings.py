@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     lobby_address: str | None = None
     rules_address: str | None = None
     scoring_address: str | None = None
+    tournament_address: str | None = None
 
     def required(self, name: str) -> str:
         value = getattr(self, name)

@@ -1,4 +1,4 @@
-"""The logs of one kind, games or rooms: a subject each, over 64 fixed shards."""
+"""The logs of one kind, games, rooms or tournaments: a subject each, over 64 fixed shards."""
 
 import zlib
 from collections.abc import AsyncGenerator, Sequence

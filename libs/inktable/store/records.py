@@ -1,5 +1,6 @@
 """Small values by key, in JetStream."""
 
+from collections.abc import AsyncGenerator
 from contextlib import suppress
 
 from inktable.store.stream import Conflict, Stored, Stream
@@ -27,6 +28,13 @@ class Records:
 
     async def delete(self, key: str) -> None:
         await self._stream.purge(self._prefix + key)
+
+    def read(self, after: int) -> AsyncGenerator[Stored]:
+        """The records that were set past a position, of those whose key has no dot."""
+        return self._stream.read(self._prefix + "*", after)
+
+    def follow(self, after: int) -> AsyncGenerator[Stored]:
+        return self._stream.follow(self._prefix + "*", after)
 
     async def keys(self, pattern: str = "*") -> list[str]:
         return [subject.removeprefix(self._prefix) for subject in await self._stream.subjects(self._prefix + pattern)]

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
-from inktable.store.stream import Conflict, Stream
+from inktable.store.stream import Conflict, Stored, Stream
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.room_pb2 import ImportDeckRequest
-from inktable.v1.score_pb2 import Scoreboard
+from inktable.v1.score_pb2 import Amendment, Scoreboard
 
 
 class Ink:
@@ -48,7 +48,7 @@ class Chat:
 
 
 class Results:
-    """One scoreboard for each finished game. The stream is never trimmed."""
+    """One scoreboard for each finished game, and what rulings have made of it. The stream is never trimmed."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
@@ -57,6 +57,13 @@ class Results:
         """Does nothing if the game has its result."""
         with suppress(Conflict):
             await self._stream.append(f"result.{result.game_id}", result.SerializeToString(), after=0)
+
+    async def amend(self, amendment: Amendment) -> None:
+        """Does nothing if the game has this revision or a later one."""
+        subject = f"result.{amendment.game_id}.amended"
+        while not (last := await self._stream.last(subject)) or _revision(last) < amendment.revision:
+            with suppress(Conflict):
+                await self._stream.append(subject, amendment.SerializeToString(), after=last.position if last else 0)
 
     async def get(self, game_id: str) -> Scoreboard | None:
         stored = await self._stream.last(f"result.{game_id}")
@@ -69,6 +76,15 @@ class Results:
         async with aclosing(self._stream.read("result.*", after)) as messages:
             async for stored in messages:
                 yield stored.position, Scoreboard.FromString(stored.data)
+
+    async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
+        async with aclosing(self._stream.follow("result.*", after)) as messages:
+            async for stored in messages:
+                yield Scoreboard.FromString(stored.data)
+
+
+def _revision(stored: Stored) -> int:
+    return Amendment.FromString(stored.data).revision
 
 
 class Uploads:

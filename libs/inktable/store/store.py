@@ -11,6 +11,7 @@ from inktable.store.decks import Decks
 from inktable.store.logs import Logs
 from inktable.store.players import Players
 from inktable.store.records import Records
+from inktable.store.revocations import Revocations
 from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
 
@@ -27,6 +28,8 @@ class Store:
         games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
         self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
+        self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
+        self.revocations = Revocations(self.records("revoked"))
         self.players = Players(self.records("player"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
@@ -47,6 +50,7 @@ class Store:
             await stream.ensure([f"{name}.>"], **kept.get(name, {}))
         await self.games.ensure()
         await self.rooms.ensure()
+        await self.tournaments.ensure()
         epoch = None
         while epoch is None:
             epoch = await self.records("server").claim("epoch", secrets.token_hex(4).encode())

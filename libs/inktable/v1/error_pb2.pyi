@@ -77,7 +77,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_DECK_UNSUITABLE: _Reason.ValueType  # 31
     """The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
     REASON_MUTED: _Reason.ValueType  # 32
-    """You may not chat while you know a secret word."""
+    """You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
     REASON_WORD_LIST_UNREADABLE: _Reason.ValueType  # 33
     """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
     REASON_GAME_NOT_FOUND: _Reason.ValueType  # 40
@@ -190,7 +190,7 @@ REASON_DECK_NOT_FOUND: Reason.ValueType  # 30
 REASON_DECK_UNSUITABLE: Reason.ValueType  # 31
 """The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
 REASON_MUTED: Reason.ValueType  # 32
-"""You may not chat while you know a secret word."""
+"""You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
 REASON_WORD_LIST_UNREADABLE: Reason.ValueType  # 33
 """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
 REASON_GAME_NOT_FOUND: Reason.ValueType  # 40

@@ -1,5 +1,6 @@
 """No Limite as the engine sees it."""
 
+from inktable import limits
 from inktable.engine.rules import Rules
 from inktable.games.no_limite import events, moves, piles, rounds, scoring, setup, sheet, teams
 
@@ -9,6 +10,9 @@ NO_LIMITE = Rules(
     default_deck="no-limite-en",
     settle_settings=setup.settle_settings,
     team_count=lambda settings: settings.no_limite.teams,
+    fit_sides=setup.fit_sides,
+    side_counts=range(setup.FEWEST_TEAMS, setup.MOST_TEAMS + 1),
+    side_sizes=range(setup.SMALLEST_TEAM, limits.TEAM_SIZE + 1),
     check_sides=setup.check_sides,
     check_deck=piles.check_deck,
     enough=teams.enough,

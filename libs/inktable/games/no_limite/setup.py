@@ -11,9 +11,9 @@ from inktable.v1.no_limite_pb2 import NoLimiteSettings
 
 SLOTS = 3
 FEWEST_TEAMS = 2
+MOST_TEAMS = 4
 SMALLEST_TEAM = 2
 
-_MOST_TEAMS = 4
 _LONGEST_BOARD = 120
 # With four teams and six phases of the longest length, this many rounds fill half of the 32-bit game clock.
 _MOST_ROUNDS_PER_TEAM = 100
@@ -22,7 +22,7 @@ _DAY_MS = 86_400_000
 
 def settle_settings(game: GameSettings) -> None:
     settings = game.no_limite
-    settle_number(settings, "teams", FEWEST_TEAMS, FEWEST_TEAMS, _MOST_TEAMS)
+    settle_number(settings, "teams", FEWEST_TEAMS, FEWEST_TEAMS, MOST_TEAMS)
     for switch in ("synonyms", "short_names", "typos"):
         if not settings.precision.HasField(switch):
             setattr(settings.precision, switch, True)
@@ -47,6 +47,10 @@ def _settle_falls(settings: NoLimiteSettings) -> None:
         check_range("falls_ms", fall_ms, limits.SHORTEST_PHASE_MS, limits.LONGEST_PHASE_MS)
     if any(later <= earlier for earlier, later in pairwise(settings.falls_ms)):
         raise invalid("falls_ms", "rise from each slot to the next")
+
+
+def fit_sides(game: GameSettings, count: int) -> None:
+    game.no_limite.teams, game.no_limite.uneven_teams = count, True
 
 
 def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:

@@ -244,7 +244,7 @@ export enum Reason {
   DECK_UNSUITABLE = 31,
 
   /**
-   * You may not chat while you know a secret word.
+   * You may not chat while you know a secret word, nor as a spectator of a tournament's game.
    *
    * @generated from enum value: REASON_MUTED = 32;
    */

@@ -1,4 +1,4 @@
-"""Knows when no rules replica was working, so that games get that time back."""
+"""Knows when no replica of a service was working, so that its logs get that time back."""
 
 import asyncio
 from contextlib import suppress
@@ -16,8 +16,8 @@ _OUTAGES_KEPT = 64
 class Outages:
     """All replicas beat one shared pulse. A gap in it is an outage; one slow replica among others makes none."""
 
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    def __init__(self, records: Records, key: str) -> None:
+        self._records, self._key = records, key
         self._pulse = Pulse()
         self._beating = asyncio.Lock()
 
@@ -29,7 +29,7 @@ class Outages:
     async def beat(self) -> None:
         async with self._beating:
             while now_ms() - self._pulse.at_ms >= BEAT_EVERY_MS // 2:
-                stored = await self._records.get("pulse")
+                stored = await self._records.get(self._key)
                 pulse, now = Pulse.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
                     if now - pulse.at_ms >= BEAT_EVERY_MS // 2:
@@ -38,13 +38,13 @@ class Outages:
                             del pulse.outages[:-_OUTAGES_KEPT]
                         pulse.at_ms = now
                         await self._records.put(
-                            "pulse", pulse.SerializeToString(), after=stored.position if stored else 0
+                            self._key, pulse.SerializeToString(), after=stored.position if stored else 0
                         )
                     self._pulse = pulse
                     return
 
     async def since(self, last_commit_ms: int, arrived_ms: int) -> tuple[int, int]:
-        """The time to decide at, which is past every outage, and the time lost since a game's last commit.
+        """The time to decide at, which is past every outage, and the time lost since a log's last commit.
 
         Once that loss is credited the last commit is past those outages too, so none counts twice.
         """

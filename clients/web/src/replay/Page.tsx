@@ -1,0 +1,3 @@
+export function Page(_: { parts: string[] }) {
+  return null;
+}
