@@ -3,7 +3,8 @@
  * tab starts from the latest. Where storage is blocked, it lasts until the page is closed.
  */
 
-type Key = "name" | "token" | "table-token" | "language" | "muted" | "code-hidden" | "results-seen";
+type Key = "name" | "token" | "table-token" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
+type PassKey = `pass/${string}`;
 
 const memory = new Map<Key, string>();
 
@@ -24,4 +25,20 @@ export function remember(key: Key, value: string): void {
   } catch {
     memory.set(key, value);
   }
+}
+
+export function forget(key: Key): void {
+  memory.delete(key);
+  try {
+    for (const storage of [sessionStorage, localStorage]) storage.removeItem(`inktable-${key}`);
+  } catch {}
+}
+
+export function passKeys(): PassKey[] {
+  const keys: string[] = [...memory.keys()];
+  try {
+    const names = [...Object.keys(sessionStorage), ...Object.keys(localStorage)];
+    keys.push(...names.map((name) => name.replace(/^inktable-/, "")));
+  } catch {}
+  return [...new Set(keys)].filter((key): key is PassKey => key.startsWith("pass/"));
 }
