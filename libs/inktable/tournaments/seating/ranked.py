@@ -1,0 +1,51 @@
+"""The formats that seat one round by rank: Swiss and knockout."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from inktable.tournaments.seating.field import Field, Seating, next_byes, snake
+from inktable.tournaments.seating.pairs import club_numbers, clubmates, grouped, meetings
+from inktable.tournaments.seating.separating import REPEAT, Separation
+
+# How many tables from their place in the standings a competitor may be moved to avoid a clubmate.
+CLUB_REACH = 2
+
+
+def swiss(field: Field) -> Seating:
+    """Seats neighbours in the standings together, but for the first round, which spreads the seeds."""
+    byes = next_byes(field.competitors[::-1], field.byes_needed(len(field.competitors)), field.byes_so_far())
+    playing = _without(field, byes)
+    if not field.history:
+        return Seating(_snaked(playing), byes)
+    sizes = field.table_sizes(len(playing.competitors))
+    separation = Separation([table for table, size in enumerate(sizes) for _ in range(size)])
+    have_met, clubs = meetings(playing) > 0, club_numbers(playing)
+    separation.part(have_met)
+    if clubs.any():
+        separation.part(have_met * np.int16(REPEAT) + clubmates(clubs), CLUB_REACH)
+    return Seating(grouped(playing.competitors, separation.tables(), len(sizes)), byes)
+
+
+def knockout(field: Field) -> Seating:
+    """Seats the best with the worst. At tables of two, the top seeds wait so that a power of two remains."""
+    count = len(field.competitors)
+    if field.most == 2:
+        byes = list(field.competitors[: (1 << (count - 1).bit_length()) - count])
+    else:
+        byes = next_byes(field.competitors, field.byes_needed(count), field.byes_so_far())
+    return Seating(_snaked(_without(field, byes)), byes)
+
+
+def _without(field: Field, byes: list[int]) -> Field:
+    resting = set(byes)
+    return replace(field, competitors=[each for each in field.competitors if each not in resting])
+
+
+def _snaked(field: Field) -> list[list[int]]:
+    """Each table gets one competitor from each pass of the snake, and clubmates swap only within a pass."""
+    count = len(field.competitors)
+    tables = len(field.table_sizes(count))
+    separation = Separation(snake(count, tables), tiers=[rank // tables for rank in range(count)])
+    separation.part(clubmates(club_numbers(field)))
+    return grouped(field.competitors, separation.tables(), tables)

@@ -1,0 +1,20 @@
+"""Forms teams out of those who entered alone."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from inktable import limits
+from inktable.tournaments.seating.field import snake
+
+T = TypeVar("T")
+
+
+def form_teams(people: Sequence[T], size: int) -> list[list[T]]:
+    """Deals two or more people, best first, into even teams of about `size`. Four make two teams at least."""
+    count = len(people)
+    fewest, most = max(-(-count // limits.TEAM_SIZE), 2 if count >= 4 else 1), count // 2
+    nearest = min(range(fewest, most + 1), key=lambda teams: abs(count / teams - size))
+    teams: list[list[T]] = [[] for _ in range(nearest)]
+    for person, team in zip(people, snake(count, nearest), strict=True):
+        teams[team].append(person)
+    return teams
