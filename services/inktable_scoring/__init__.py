@@ -1,1 +1,1 @@
-"""The scoring service: scoreboards and each player's history. No game waits for it."""
+"""The scoring service: scoreboards, each player's history, and ratings. No game waits for it."""

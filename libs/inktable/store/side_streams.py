@@ -66,16 +66,22 @@ class Results:
                 await self._stream.append(subject, amendment.SerializeToString(), after=last.position if last else 0)
 
     async def get(self, game_id: str) -> Scoreboard | None:
+        found = await self.find(game_id)
+        return None if found is None else found[1]
+
+    async def find(self, game_id: str) -> tuple[int, Scoreboard] | None:
+        """A game's result as it was played, with its position."""
         stored = await self._stream.last(f"result.{game_id}")
-        return None if stored is None else Scoreboard.FromString(stored.data)
+        return None if stored is None else (stored.position, Scoreboard.FromString(stored.data))
 
     async def last_position(self) -> int:
         return await self._stream.last_position()
 
-    async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard]]:
-        async with aclosing(self._stream.read("result.*", after)) as messages:
+    async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
+        async with aclosing(self._stream.read("result.>", after)) as messages:
             async for stored in messages:
-                yield stored.position, Scoreboard.FromString(stored.data)
+                is_result = stored.subject.count(".") == 1
+                yield stored.position, (Scoreboard if is_result else Amendment).FromString(stored.data)
 
     async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
         async with aclosing(self._stream.follow("result.*", after)) as messages:

@@ -202,7 +202,7 @@ class HistoryEntry(_message.Message):
     score: _builtins.int
     """Your side's total."""
     place: _builtins.int
-    """From 1. 0 in an abandoned game."""
+    """From 1, after any rulings. 0 in an abandoned or voided game."""
     side_count: _builtins.int
     won: _builtins.bool
     def __init__(
@@ -227,7 +227,7 @@ Global___HistoryEntry: _TypeAlias = HistoryEntry  # noqa: Y015
 
 @_typing.final
 class Amendment(_message.Message):
-    """What a tournament's rulings make of a finished game. The highest revision counts."""
+    """What a tournament's rulings make of a finished game. The highest revision counts. An abandoned game stays so."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -331,7 +331,7 @@ class Rating(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     WINS_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """From 1."""
+    """From 1. Equal ratings share a rank, and are listed by player id."""
     rating: _builtins.float
     """`mu` less three `sigma`, by which the leaderboard is sorted."""
     mu: _builtins.float

@@ -225,7 +225,7 @@ export type HistoryEntry = Message<"inktable.v1.HistoryEntry"> & {
   score: number;
 
   /**
-   * From 1. 0 in an abandoned game.
+   * From 1, after any rulings. 0 in an abandoned or voided game.
    *
    * @generated from field: uint32 place = 6;
    */
@@ -250,7 +250,7 @@ export const HistoryEntrySchema: GenMessage<HistoryEntry> = /*@__PURE__*/
   messageDesc(file_inktable_v1_score, 5);
 
 /**
- * What a tournament's rulings make of a finished game. The highest revision counts.
+ * What a tournament's rulings make of a finished game. The highest revision counts. An abandoned game stays so.
  *
  * @generated from message inktable.v1.Amendment
  */
@@ -360,7 +360,7 @@ export type Rating = Message<"inktable.v1.Rating"> & {
   player?: Player | undefined;
 
   /**
-   * From 1.
+   * From 1. Equal ratings share a rank, and are listed by player id.
    *
    * @generated from field: uint32 rank = 2;
    */

@@ -1,0 +1,88 @@
+"""Keeps a projection up with the results stream."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import aclosing, suppress
+from typing import TypeVar
+
+from prometheus_client import Gauge
+
+from inktable.refusal import unavailable
+from inktable.store.projection import Overtaken, Projection
+from inktable.store.side_streams import Results
+from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.table_pb2 import OUTCOME_ABANDONED, Standing
+
+T = TypeVar("T")
+
+_RESULTS_PER_WRITE = 200
+_READ_TRIES = 3
+
+
+class Follower(ABC):
+    def __init__(self, results: Results, projection: Projection, lag: Gauge) -> None:
+        self._results = results
+        self._projection = projection
+        self._lag = lag
+        self._folding = asyncio.Lock()
+
+    async def catch_up(self) -> int:
+        """Starts from wherever Redis says it is, which after a flush is the beginning. Returns the position reached."""
+        async with self._folding:
+            last = await self._results.last_position()
+            while (start := await self._projection.position()) < last:
+                self._lag.set(last - start)
+                end = min(last, start + _RESULTS_PER_WRITE)
+                with suppress(Overtaken):
+                    await self._fold(start, end, await self._changed(start, end))
+            self._lag.set(0)
+            return last
+
+    @abstractmethod
+    async def _fold(self, start: int, end: int, results: Mapping[int, Scoreboard]) -> None:
+        """Moves the projection on, given the results that are new or amended, as they stand at `end`.
+
+        Each is under the position at which it first came, so one at `start` or before replaces what was folded then.
+        """
+
+    async def _current(self, read: Callable[[], Awaitable[tuple[int, T]]]) -> T:
+        """What `read` finds with every result so far folded in. It also gives the position at which it read."""
+        for _ in range(_READ_TRIES):
+            needed = await self.catch_up()
+            position, found = await read()
+            if position >= needed:
+                return found
+        raise unavailable("Redis")
+
+    async def _changed(self, start: int, end: int) -> dict[int, Scoreboard]:
+        results: dict[str, tuple[int, Scoreboard]] = {}
+        amendments: dict[str, tuple[int, Amendment]] = {}
+        async with aclosing(self._results.read(start)) as messages:
+            async for position, message in messages:
+                if position > end:
+                    break
+                if isinstance(message, Amendment):
+                    amendments[message.game_id] = position, message  # A game's revisions only rise.
+                else:
+                    results[message.game_id] = position, message
+        for game_id, (position, amendment) in amendments.items():
+            found = results.get(game_id) or await self._results.find(game_id)
+            if found and found[0] < position:
+                _amend(found[1], amendment)
+                results[game_id] = found
+        return dict(results.values())
+
+
+def _amend(result: Scoreboard, amendment: Amendment) -> None:
+    """An abandoned game stays as it is. An amendment that does not place every side voids the game."""
+    ending, places = result.ending, amendment.places
+    if ending.outcome == OUTCOME_ABANDONED:
+        return
+    del ending.standings[:], ending.winner_seats[:]
+    if len(places) == len(result.sides) and all(places):
+        best_first = sorted(range(len(places)), key=places.__getitem__)
+        ending.standings.extend(Standing(side=side, place=places[side]) for side in best_first)
+        ending.winner_seats.extend(
+            number for number, seat in enumerate(result.seats) if places[seat.side] == 1 and not seat.removed
+        )

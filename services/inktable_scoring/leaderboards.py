@@ -1,0 +1,48 @@
+"""Folds the results stream into ratings, and lists them."""
+
+from collections.abc import Mapping
+
+from prometheus_client import Gauge
+
+from inktable.api.paging import number_in, page_size
+from inktable.refusal import invalid
+from inktable.store.players import Players
+from inktable.store.ratings import Ratings, Row
+from inktable.store.side_streams import Results
+from inktable.v1.game_pb2 import PublicState
+from inktable.v1.player_pb2 import Actor, Player
+from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse, Rating, Scoreboard
+from inktable_scoring.follower import Follower
+from inktable_scoring.rating_pass import RatingPass
+
+LAG = Gauge("inktable_rating_lag_results", "Results that are not yet in the ratings.")
+
+_GAMES = [field.name.replace("_", "-") for field in PublicState.DESCRIPTOR.oneofs_by_name["game"].fields]
+
+
+class Leaderboards(Follower):
+    def __init__(self, results: Results, ratings: Ratings, players: Players) -> None:
+        super().__init__(results, ratings, LAG)
+        self._ratings = ratings
+        self._players = players
+
+    async def list_leaderboard(self, caller: Actor, request: ListLeaderboardRequest) -> ListLeaderboardResponse:
+        if request.game not in _GAMES:
+            raise invalid("game", f"be {' or '.join(_GAMES)}")
+        skip, size = number_in(request.page_token), page_size(request.page_size)
+        rows, own = await self._current(lambda: self._ratings.page(request.game, skip, size + 1, caller.player_id))
+        players = await self._players.get_all(row.player_id for row in rows[:size])
+        return ListLeaderboardResponse(
+            ratings=map(_rating, rows, players),
+            next_page_token=str(skip + size) if len(rows) > size else "",
+            yours=_rating(own, await self._players.get(own.player_id)) if own else None,
+        )
+
+    async def _fold(self, start: int, end: int, results: Mapping[int, Scoreboard]) -> None:
+        async with self._ratings.changing(start, end) as changes:
+            await RatingPass(self._ratings, changes).run(start, results)
+
+
+def _rating(row: Row, player: Player) -> Rating:
+    mu, sigma, games, wins = row.skill
+    return Rating(player=player, rank=row.rank, rating=row.skill.rating, mu=mu, sigma=sigma, games=games, wins=wins)
