@@ -8,7 +8,7 @@ from inktable.host.outages import BEAT_EVERY_MS, Outages
 from inktable.host.replica import taking_commands
 from inktable.host.router import Router
 from inktable.internal.v1.games_pb2 import GetSnapshotRequest
-from inktable.runtime.keys import archive_key
+from inktable.runtime.keys import archive_key, derive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
@@ -16,8 +16,10 @@ from inktable.store.live import open_live
 from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
+from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
 from inktable_rules.games import GameHost
 from inktable_rules.reading import Reading
+from inktable_rules.replays import Replays
 
 
 @asynccontextmanager
@@ -32,6 +34,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
         host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)
         reading = Reading(host, store, archive_key(settings))
+        replays = Replays(host, store, derive_key(settings, "playback"))
         api = internal_api(
             "rules",
             settings,
@@ -39,6 +42,10 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
                 GetSnapshotRequest: reading.get_snapshot,
                 ListEventsRequest: reading.list_events,
                 ExportGameRequest: reading.export_game,
+                GetFrameRequest: replays.get_frame,
+                ListFramesRequest: replays.list_frames,
+                ListInkBatchesRequest: replays.list_ink_batches,
+                PlayBackRequest: replays.play_back,
             },
         )
 

@@ -7,11 +7,11 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from inktable.engine.table import is_over, seat_of
-from inktable.engine.views import events_for, snapshot_of, view_for
+from inktable.engine.table import is_over
 from inktable.games.registry import GAMES
 from inktable.refusal import Refusal
 from inktable.replay.archive import Archive, ArchiveError
+from inktable.replay.frames import frame_of
 from inktable.v1.game_log_pb2 import GameState
 
 
@@ -38,21 +38,13 @@ def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str,
         raise ArchiveError(f"it has versions 1 to {len(archive.commits)}, not {version}")
     with playing_back():
         state, commit = GAMES.fold(archive.commits[:version]), archive.commits[version - 1]
-        table, snapshot = state.public.table, snapshot_of(archive.header.game_id, state)
-        shown: dict[str, Any] = {"players": [player.name for player in archive.players]}
-        if seat is None:
-            return shown | {
-                "view": _json(view_for(snapshot, None, state.at_ms)),
-                "private": [_json(private) for private in state.private],
-                "commit": _json(commit),
-            }
-        if not 0 <= seat < len(table.seats):
-            raise ArchiveError(f"it has seats 0 to {len(table.seats) - 1}, not {seat}")
-        viewer = seat_of(table, table.seats[seat].player_id)
-        return shown | {
-            "view": _json(view_for(snapshot, viewer, state.at_ms)),
-            "events": [_json(event) for event in events_for(commit.events, viewer)],
-        }
+        if seat is not None and not 0 <= seat < len(state.private):
+            raise ArchiveError(f"it has seats 0 to {len(state.private) - 1}, not {seat}")
+        frame = frame_of(archive.header.game_id, state, commit, seat)
+    shown = {"players": [player.name for player in archive.players], "view": _json(frame.view)}
+    if seat is None:
+        return shown | {"private": [_json(private) for private in frame.secrets], "commit": _json(commit)}
+    return shown | {"events": [_json(event) for event in frame.events]}
 
 
 def _json(message: Message) -> dict[str, Any]:

@@ -36,7 +36,9 @@ class Frame(_message.Message):
     """The server's time, in Unix milliseconds."""
     @_builtins.property
     def view(self) -> _game_pb2.View:
-        """What the seat was sent. With no seat, what a spectator was."""
+        """What the seat was sent, with the clock as at `at_ms`. With no seat, or once the seat has been removed, what a
+        spectator was.
+        """
 
     @_builtins.property
     def secrets(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.PrivateState]:
@@ -77,8 +79,9 @@ class GetFrameRequest(_message.Message):
     seat: _builtins.int
     """Unset shows everything."""
     version: _builtins.int
+    """From 1."""
     elapsed_ms: _builtins.int
-    """Since the game was created, pauses included."""
+    """Since the game was created, pauses included. The frame is that of the version that stood then."""
     page_token: _builtins.str
     """From the previous page."""
     def __init__(
@@ -125,7 +128,9 @@ class GetFrameResponse(_message.Message):
 
     @_builtins.property
     def ink(self) -> _containers.RepeatedCompositeFieldContainer[_ink_pb2.InkChunk]:
-        """A page of the round's ink that had been stored and that the seat could see."""
+        """A page of the round's ink that the seat could see: what had been stored by then, and all of a closed canvas's.
+        A page may be empty, and a chunk that its drawer sent twice may be on two.
+        """
 
     def __init__(
         self,
@@ -180,7 +185,7 @@ Global___ListFramesRequest: _TypeAlias = ListFramesRequest  # noqa: Y015
 
 @_typing.final
 class ListFramesResponse(_message.Message):
-    """A page of frames, oldest first."""
+    """A page of frames, oldest first: about 512 KiB, or fewer if the server is busy."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -243,8 +248,11 @@ class ListInkBatchesResponse(_message.Message):
 
     BATCHES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    RESUME_TOKEN_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
+    resume_token: _builtins.str
+    """In a running game, pass this as `page_token` later: it lists what has been stored since."""
     @_builtins.property
     def batches(self) -> _containers.RepeatedCompositeFieldContainer[_ink_pb2.InkBatch]: ...
     def __init__(
@@ -252,10 +260,11 @@ class ListInkBatchesResponse(_message.Message):
         *,
         batches: _abc.Iterable[_ink_pb2.InkBatch] | None = ...,
         next_page_token: _builtins.str = ...,
+        resume_token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "next_page_token", b"next_page_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "next_page_token", b"next_page_token", "resume_token", b"resume_token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -276,7 +285,9 @@ class PlayBackRequest(_message.Message):
     """Unset shows everything."""
     @_builtins.property
     def commits(self) -> _containers.RepeatedCompositeFieldContainer[_game_log_pb2.GameCommit]:
-        """The next ones, in order: at least one, and as many as fit in a request."""
+        """The next ones, in order: at least one, and as many as fit in a request. Only `version`, `at_ms` and `events` are
+        read, so the rest may be left out.
+        """
 
     def __init__(
         self,
@@ -304,10 +315,10 @@ class PlayBackResponse(_message.Message):
     FRAMES_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
-    """The game after the last of these frames."""
+    """The game after the last of these frames. It is opaque, and only a server with the same signing key takes it back."""
     @_builtins.property
     def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]:
-        """One for each commit, from the first. If there are fewer, send the rest again."""
+        """One for each commit, from the first. If there are fewer, send the rest again. Their views have no `game_id`."""
 
     def __init__(
         self,

@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/replay.proto.
  */
 export const file_inktable_v1_replay: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9yZXBsYXkucHJvdG8SC2lua3RhYmxlLnYxIocBCgVGcmFtZRINCgVhdF9tcxgBIAEoAxIfCgR2aWV3GAIgASgLMhEuaW5rdGFibGUudjEuVmlldxIqCgdzZWNyZXRzGAMgAygLMhkuaW5rdGFibGUudjEuUHJpdmF0ZVN0YXRlEiIKBmV2ZW50cxgEIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50IoEBCg9HZXRGcmFtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSAGIAQESEQoHdmVyc2lvbhgDIAEoDUgAEhQKCmVsYXBzZWRfbXMYBCABKA1IABISCgpwYWdlX3Rva2VuGAUgASgJQgQKAmF0QgcKBV9zZWF0IpgBChBHZXRGcmFtZVJlc3BvbnNlEiEKBWZyYW1lGAEgASgLMhIuaW5rdGFibGUudjEuRnJhbWUSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIiCgNpbmsYAyADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuaxIXCg9uZXh0X3BhZ2VfdG9rZW4YBCABKAkiawoRTGlzdEZyYW1lc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSACIAQESFQoNYWZ0ZXJfdmVyc2lvbhgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJQgcKBV9zZWF0IncKEkxpc3RGcmFtZXNSZXNwb25zZRIiCgZmcmFtZXMYASADKAsyEi5pbmt0YWJsZS52MS5GcmFtZRIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEhcKD25leHRfcGFnZV90b2tlbhgDIAEoCSI8ChVMaXN0SW5rQmF0Y2hlc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRISCgpwYWdlX3Rva2VuGAIgASgJIlkKFkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USJgoHYmF0Y2hlcxgBIAMoCzIVLmlua3RhYmxlLnYxLklua0JhdGNoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJmCg9QbGF5QmFja1JlcXVlc3QSDQoFc3RhdGUYASABKAwSKAoHY29tbWl0cxgCIAMoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXQSEQoEc2VhdBgDIAEoDUgAiAEBQgcKBV9zZWF0IkUKEFBsYXlCYWNrUmVzcG9uc2USIgoGZnJhbWVzGAEgAygLMhIuaW5rdGFibGUudjEuRnJhbWUSDQoFc3RhdGUYAiABKAwyywIKDVJlcGxheVNlcnZpY2USRwoIR2V0RnJhbWUSHC5pbmt0YWJsZS52MS5HZXRGcmFtZVJlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRGcmFtZVJlc3BvbnNlEk0KCkxpc3RGcmFtZXMSHi5pbmt0YWJsZS52MS5MaXN0RnJhbWVzUmVxdWVzdBofLmlua3RhYmxlLnYxLkxpc3RGcmFtZXNSZXNwb25zZRJZCg5MaXN0SW5rQmF0Y2hlcxIiLmlua3RhYmxlLnYxLkxpc3RJbmtCYXRjaGVzUmVxdWVzdBojLmlua3RhYmxlLnYxLkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USRwoIUGxheUJhY2sSHC5pbmt0YWJsZS52MS5QbGF5QmFja1JlcXVlc3QaHS5pbmt0YWJsZS52MS5QbGF5QmFja1Jlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chhpbmt0YWJsZS92MS9yZXBsYXkucHJvdG8SC2lua3RhYmxlLnYxIocBCgVGcmFtZRINCgVhdF9tcxgBIAEoAxIfCgR2aWV3GAIgASgLMhEuaW5rdGFibGUudjEuVmlldxIqCgdzZWNyZXRzGAMgAygLMhkuaW5rdGFibGUudjEuUHJpdmF0ZVN0YXRlEiIKBmV2ZW50cxgEIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50IoEBCg9HZXRGcmFtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSAGIAQESEQoHdmVyc2lvbhgDIAEoDUgAEhQKCmVsYXBzZWRfbXMYBCABKA1IABISCgpwYWdlX3Rva2VuGAUgASgJQgQKAmF0QgcKBV9zZWF0IpgBChBHZXRGcmFtZVJlc3BvbnNlEiEKBWZyYW1lGAEgASgLMhIuaW5rdGFibGUudjEuRnJhbWUSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIiCgNpbmsYAyADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuaxIXCg9uZXh0X3BhZ2VfdG9rZW4YBCABKAkiawoRTGlzdEZyYW1lc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSACIAQESFQoNYWZ0ZXJfdmVyc2lvbhgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJQgcKBV9zZWF0IncKEkxpc3RGcmFtZXNSZXNwb25zZRIiCgZmcmFtZXMYASADKAsyEi5pbmt0YWJsZS52MS5GcmFtZRIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEhcKD25leHRfcGFnZV90b2tlbhgDIAEoCSI8ChVMaXN0SW5rQmF0Y2hlc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRISCgpwYWdlX3Rva2VuGAIgASgJIm8KFkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USJgoHYmF0Y2hlcxgBIAMoCzIVLmlua3RhYmxlLnYxLklua0JhdGNoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIUCgxyZXN1bWVfdG9rZW4YAyABKAkiZgoPUGxheUJhY2tSZXF1ZXN0Eg0KBXN0YXRlGAEgASgMEigKB2NvbW1pdHMYAiADKAsyFy5pbmt0YWJsZS52MS5HYW1lQ29tbWl0EhEKBHNlYXQYAyABKA1IAIgBAUIHCgVfc2VhdCJFChBQbGF5QmFja1Jlc3BvbnNlEiIKBmZyYW1lcxgBIAMoCzISLmlua3RhYmxlLnYxLkZyYW1lEg0KBXN0YXRlGAIgASgMMssCCg1SZXBsYXlTZXJ2aWNlEkcKCEdldEZyYW1lEhwuaW5rdGFibGUudjEuR2V0RnJhbWVSZXF1ZXN0Gh0uaW5rdGFibGUudjEuR2V0RnJhbWVSZXNwb25zZRJNCgpMaXN0RnJhbWVzEh4uaW5rdGFibGUudjEuTGlzdEZyYW1lc1JlcXVlc3QaHy5pbmt0YWJsZS52MS5MaXN0RnJhbWVzUmVzcG9uc2USWQoOTGlzdElua0JhdGNoZXMSIi5pbmt0YWJsZS52MS5MaXN0SW5rQmF0Y2hlc1JlcXVlc3QaIy5pbmt0YWJsZS52MS5MaXN0SW5rQmF0Y2hlc1Jlc3BvbnNlEkcKCFBsYXlCYWNrEhwuaW5rdGFibGUudjEuUGxheUJhY2tSZXF1ZXN0Gh0uaW5rdGFibGUudjEuUGxheUJhY2tSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_game, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * A game at one version.
@@ -34,7 +34,8 @@ export type Frame = Message<"inktable.v1.Frame"> & {
   atMs: bigint;
 
   /**
-   * What the seat was sent. With no seat, what a spectator was.
+   * What the seat was sent, with the clock as at `at_ms`. With no seat, or once the seat has been removed, what a
+   * spectator was.
    *
    * @generated from field: inktable.v1.View view = 2;
    */
@@ -87,13 +88,15 @@ export type GetFrameRequest = Message<"inktable.v1.GetFrameRequest"> & {
    */
   at: {
     /**
+     * From 1.
+     *
      * @generated from field: uint32 version = 3;
      */
     value: number;
     case: "version";
   } | {
     /**
-     * Since the game was created, pauses included.
+     * Since the game was created, pauses included. The frame is that of the version that stood then.
      *
      * @generated from field: uint32 elapsed_ms = 4;
      */
@@ -135,7 +138,8 @@ export type GetFrameResponse = Message<"inktable.v1.GetFrameResponse"> & {
   players: Player[];
 
   /**
-   * A page of the round's ink that had been stored and that the seat could see.
+   * A page of the round's ink that the seat could see: what had been stored by then, and all of a closed canvas's.
+   * A page may be empty, and a chunk that its drawer sent twice may be on two.
    *
    * @generated from field: repeated inktable.v1.InkChunk ink = 3;
    */
@@ -197,7 +201,7 @@ export const ListFramesRequestSchema: GenMessage<ListFramesRequest> = /*@__PURE_
   messageDesc(file_inktable_v1_replay, 3);
 
 /**
- * A page of frames, oldest first.
+ * A page of frames, oldest first: about 512 KiB, or fewer if the server is busy.
  *
  * @generated from message inktable.v1.ListFramesResponse
  */
@@ -272,6 +276,13 @@ export type ListInkBatchesResponse = Message<"inktable.v1.ListInkBatchesResponse
    * @generated from field: string next_page_token = 2;
    */
   nextPageToken: string;
+
+  /**
+   * In a running game, pass this as `page_token` later: it lists what has been stored since.
+   *
+   * @generated from field: string resume_token = 3;
+   */
+  resumeToken: string;
 };
 
 /**
@@ -295,7 +306,8 @@ export type PlayBackRequest = Message<"inktable.v1.PlayBackRequest"> & {
   state: Uint8Array;
 
   /**
-   * The next ones, in order: at least one, and as many as fit in a request.
+   * The next ones, in order: at least one, and as many as fit in a request. Only `version`, `at_ms` and `events` are
+   * read, so the rest may be left out.
    *
    * @generated from field: repeated inktable.v1.GameCommit commits = 2;
    */
@@ -323,14 +335,14 @@ export const PlayBackRequestSchema: GenMessage<PlayBackRequest> = /*@__PURE__*/
  */
 export type PlayBackResponse = Message<"inktable.v1.PlayBackResponse"> & {
   /**
-   * One for each commit, from the first. If there are fewer, send the rest again.
+   * One for each commit, from the first. If there are fewer, send the rest again. Their views have no `game_id`.
    *
    * @generated from field: repeated inktable.v1.Frame frames = 1;
    */
   frames: Frame[];
 
   /**
-   * The game after the last of these frames.
+   * The game after the last of these frames. It is opaque, and only a server with the same signing key takes it back.
    *
    * @generated from field: bytes state = 2;
    */

@@ -1,0 +1,68 @@
+"""Folds a game's log up to any point, from the nearest state that an earlier call passed."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from inktable.replay.frames import Turns, advance
+from inktable.store.logs import Logs
+from inktable.v1.game_log_pb2 import GameCommit, GameState
+
+CHECKPOINT_EVERY = 128
+_KEPT_BYTES = 64 * 1024 * 1024
+
+
+class _Checkpoint(NamedTuple):
+    state: bytes
+    # The next commit's time, and the position of its entry in the log.
+    at_ms: int
+    position: int
+
+
+class Rewinder:
+    """A log never changes, so a checkpoint is never stale. A call that timed out leaves its own for the next try."""
+
+    def __init__(self, logs: Logs) -> None:
+        self._logs = logs
+        self._checkpoints: LRUCache[tuple[str, int], _Checkpoint] = LRUCache(_KEPT_BYTES, lambda kept: len(kept.state))
+
+    async def after(self, game_id: str, version: int) -> AsyncGenerator[tuple[GameState, GameCommit]]:
+        """Each later commit with the state that it made. The next step changes that state."""
+        async with aclosing(self._walk(game_id, version, None)) as steps:
+            async for state, commit in steps:
+                if commit.version > version:
+                    yield state, commit
+
+    async def at(self, game_id: str, version: int, until_ms: int | None = None) -> tuple[GameState, GameCommit]:
+        """At a version that the log has, or sooner at a time, which must not be before the game's creation."""
+        async with aclosing(self._walk(game_id, version - 1, until_ms)) as steps:
+            async for step in steps:
+                if step[1].version == version:
+                    break
+        return step
+
+    async def _walk(
+        self, game_id: str, version: int, until_ms: int | None
+    ) -> AsyncGenerator[tuple[GameState, GameCommit]]:
+        """Starts at or before the version, and stops at the time."""
+        state, position, turns = GameState(), 0, Turns()
+        for earlier in range(version - version % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):
+            kept = self._checkpoints.get((game_id, earlier))
+            if kept and (until_ms is None or kept.at_ms <= until_ms):
+                state, position = GameState.FromString(kept.state), kept.position - 1
+                break
+        async with aclosing(self._logs.read(game_id, state.version, position)) as stored:
+            async for position, data in stored:
+                commit = GameCommit.FromString(data)
+                if until_ms is not None and commit.at_ms > until_ms:
+                    return
+                if state.version and state.version % CHECKPOINT_EVERY == 0:
+                    # The copy also lets go of the memory that the state's earlier values still hold.
+                    saved = state.SerializeToString()
+                    self._checkpoints[game_id, state.version] = _Checkpoint(saved, commit.at_ms, position)
+                    state = GameState.FromString(saved)
+                advance(state, commit)
+                yield state, commit
+                await turns.give_way()
