@@ -27,6 +27,15 @@ export function replayLink(gameId: string): string {
   return `#/replay/${gameId}`;
 }
 
+export function tournamentLink(...parts: string[]): string {
+  return ["#/t", ...parts].join("/");
+}
+
+/** Where one goes from a room. */
+export function exitLink(room: { tournamentId: string }): string {
+  return room.tournamentId ? tournamentLink(room.tournamentId) : HOME;
+}
+
 function current(): Route {
   const [, first = "", ...parts] = location.hash.split("/");
   const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];

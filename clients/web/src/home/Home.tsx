@@ -4,7 +4,7 @@ import { GAMES, type Game, settingsFor, TITLES } from "../games";
 import { useAction } from "../hooks";
 import { t } from "../i18n";
 import { playAs, player } from "../identity";
-import { roomLink } from "../route";
+import { roomLink, tournamentLink } from "../route";
 import { recall } from "../storage";
 import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
@@ -85,6 +85,11 @@ export function Home() {
       <footer>
         <Action does={browse}>{t.publicRooms}</Action>
         <LanguagePicker />
+        <nav class="row centred">
+          <a href={tournamentLink()}>{t.tournaments}</a>
+          <a href="#/leaderboard">{t.leaderboards}</a>
+          <a href="#/replay">{t.openArchive}</a>
+        </nav>
         <p>{t.notAffiliated}</p>
       </footer>
       {howTo && <HowTo game={howTo} onClose={() => setHowTo(undefined)} />}

@@ -19,13 +19,13 @@ export function Doorstep({ title, children }: { title: string; children?: Compon
 }
 
 /** Says why the way is shut. While the server is merely unavailable it keeps trying. */
-export function Turned({ failure, retry }: { failure: unknown; retry?: () => void }) {
+export function Turned({ failure, retry, exit = HOME }: { failure: unknown; retry?: () => void; exit?: string }) {
   const passing = failure instanceof Refusal && failure.isPassing;
   useEffect(() => void (passing && retry?.()), [failure]);
   return (
     <Doorstep title={explain(failure)}>
-      <a class="button primary" href={HOME}>
-        {t.home}
+      <a class="button primary" href={exit}>
+        {exit === HOME ? t.home : t.backToTournament}
       </a>
     </Doorstep>
   );

@@ -42,6 +42,7 @@ export function Lobby() {
 /** The host's button, or for the others whom they are waiting for. The server says if the seating will not do. */
 export function Start({ label }: { label: string }) {
   const { client, room, isHost } = useRoom();
+  if (room.fixedSeats) return null;
   if (!isHost) {
     const host = room.members.find((member) => member.playerId === room.hostPlayerId);
     return <p class="pill">{t.waitingForHost(host?.name ?? "")}</p>;

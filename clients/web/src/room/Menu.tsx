@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { LanguagePicker } from "../home/Fields";
 import { HowTo } from "../home/HowTo";
 import { t } from "../i18n";
-import { HOME } from "../route";
+import { exitLink } from "../route";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
@@ -17,7 +17,7 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
   const leave = async () => {
     live.close(); // Or it would end with a refusal, and that would show.
-    await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(HOME));
+    await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(exitLink(room)));
   };
   return (
     <Dialog title={t.menu} onClose={onClose}>
@@ -31,10 +31,17 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
         {running && isHost && (
           <Confirm label={t.abandon} question={t.abandonAsk} does={thenClose(moves.table.abandon())} />
         )}
-        <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} does={leave} />
+        {room.tournamentId && (
+          <a class="button" href={exitLink(room)}>
+            {t.backToTournament}
+          </a>
+        )}
+        {(!room.tournamentId || (running && live.view?.seat !== undefined)) && (
+          <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} does={leave} />
+        )}
       </div>
       {running && <People members={room.members} />}
-      {running && <Invite />}
+      {running && !room.fixedSeats && <Invite />}
       <LanguagePicker />
       {howTo && <HowTo game={room.settings?.game?.game.case ?? "pictomania"} onClose={() => setHowTo(false)} />}
     </Dialog>

@@ -45,7 +45,7 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
   const [roomId, { playerId }] = [room.id, member];
   const change = (change: { spectator: boolean; team?: number }) => () =>
     client.rooms.updateMember({ roomId, change: { playerId, ...change } }).then(onClose);
-  const open = room.status === RoomStatus.OPEN;
+  const open = room.status === RoomStatus.OPEN && !room.fixedSeats;
   return (
     <Dialog title={member.name} onClose={onClose}>
       {room.teams.map(
@@ -62,7 +62,9 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
           {member.spectator ? t.giveSeat : t.makeSpectator}
         </Action>
       )}
-      <Action does={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
+      {!room.fixedSeats && (
+        <Action does={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
+      )}
       <Confirm
         label={t.remove}
         question={t.removeAsk(member.name)}

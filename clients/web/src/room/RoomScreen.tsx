@@ -2,7 +2,7 @@ import { type Client, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
-import { tableLink } from "../route";
+import { exitLink, HOME, tableLink } from "../route";
 import { playEvent } from "../sound";
 import { recall, remember } from "../storage";
 import { report } from "../ui/Notices";
@@ -12,7 +12,14 @@ import { GameScreen } from "./GameScreen";
 import { Lobby } from "./Lobby";
 import { TopBar } from "./TopBar";
 
-export function RoomScreen({ client, roomId, isTable }: { client: Client; roomId: string; isTable: boolean }) {
+interface Props {
+  client: Client;
+  roomId: string;
+  isTable: boolean;
+  isArbiter?: boolean;
+}
+
+export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
   const redraw = useRedraw();
   const watchedGameId = useRef("");
@@ -23,21 +30,23 @@ export function RoomScreen({ client, roomId, isTable }: { client: Client; roomId
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
   if (isTable && unknown)
     return <Doorstep title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</Doorstep>;
-  if (live?.failure) return <Turned failure={live.failure} />;
-  if (!live?.room || (live.room.gameId && !live.view)) return <Doorstep title={t.connecting} />;
+  if (live?.failure) return <Turned failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} />;
+  const awaitsView = (live?.room?.gameId || live?.room?.fixedSeats) && !live.view;
+  if (!live?.room || awaitsView) return <Doorstep title={t.connecting} />;
 
   const { view, room } = live;
   if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
   // A finished game stays up for those who played or watched it until they leave it, and on the table until the next.
   const tookPart = view?.seat !== undefined || view?.gameId === watchedGameId.current;
-  const lingers = isTable || (tookPart && recall("results-seen") !== view?.gameId);
+  const lingers = isTable || room.fixedSeats || (tookPart && recall("results-seen") !== view?.gameId);
   const inGame = view !== undefined && (live.table?.status !== GameStatus.ENDED || lingers);
   const leaveResults = () => {
+    if (room.fixedSeats) return location.assign(exitLink(room));
     remember("results-seen", view?.gameId ?? "");
     redraw();
   };
   return (
-    <RoomContext.Provider value={{ client, live, room, isTable }}>
+    <RoomContext.Provider value={{ client, live, room, isTable, isArbiter }}>
       <div class={isTable ? "room is-table" : "room"}>
         <TopBar inGame={inGame} />
         <div class="banner" role="status">

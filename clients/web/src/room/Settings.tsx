@@ -31,7 +31,9 @@ export function Settings() {
     .map((deck): [string, string] => [deck.name, languageName(deck.language)]);
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>
-    edit((next) => Object.assign(next, settingsFor(to as Game), { listed: next.listed, table: next.table }));
+    edit((next) =>
+      Object.assign(next, settingsFor(to as Game), { listed: next.listed, private: next.private, table: next.table }),
+    );
   const editGame = <T,>(change: (settings: T) => unknown) => edit((next) => change(next.game?.game.value as T));
   return (
     <fieldset class="stack" disabled={!isHost}>
@@ -64,6 +66,12 @@ export function Settings() {
         hint={t.listedHint}
         checked={settings.listed}
         onChange={(listed) => edit((next) => Object.assign(next, { listed }))}
+      />
+      <Check
+        label={t.privateGames}
+        hint={t.privateGamesHint}
+        checked={settings.private}
+        onChange={(on) => edit((next) => Object.assign(next, { private: on }))}
       />
       {importing && isHost && <OwnWords onClose={() => setImporting(false)} />}
     </fieldset>

@@ -2,6 +2,7 @@ import { GameStatus } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
+import { exitLink } from "../route";
 import { isMuted, setMuted } from "../sound";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
@@ -23,6 +24,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   const running = inGame && live.table?.status !== GameStatus.ENDED;
   const pictomania = live.view?.public?.game;
   const rounds = pictomania?.case === "pictomania" ? pictomania.value.settings?.levels.length : undefined;
+  const offersCode = isTable && !room.fixedSeats;
   const close = () => setOpen(undefined);
   // The chat gets out of the way when it is your turn to draw, and when the lobby is back with its own.
   const muted = !!live.table?.mutedSeats.some((seat) => seat === live.view?.seat);
@@ -35,11 +37,14 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   };
   return (
     <header class="top-bar">
+      {room.tournamentId && live.view?.seat === undefined && (
+        <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(exitLink(room))} />
+      )}
       <h1>{running ? t.round(live.table?.round ?? 0, rounds) : <Logo />}</h1>
       {running && <Countdown />}
       <div class="row">
-        {isTable && inGame && !codeHidden && <span class="code small">{room.code}</span>}
-        {isTable && (
+        {offersCode && inGame && !codeHidden && <span class="code small">{room.code}</span>}
+        {offersCode && (
           <IconButton
             icon="hidden"
             label={t.hideCode}

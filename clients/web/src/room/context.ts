@@ -9,15 +9,17 @@ export interface Presence {
   room: Room;
   /** The table view, for a TV or a stream. It shows what is public and has no controls. */
   isTable: boolean;
+  /** An arbiter of the room's tournament has the host's controls. */
+  isArbiter?: boolean | undefined;
 }
 
 export const RoomContext = createContext<Presence | undefined>(undefined);
 
 export function useRoom() {
   const presence = useContext(RoomContext) as Presence;
-  const { room, live, isTable } = presence;
+  const { room, live, isTable, isArbiter = false } = presence;
   const me = room.members.find((member) => member.playerId === live.playerId);
-  return { ...presence, me, isHost: room.hostPlayerId === live.playerId && !isTable };
+  return { ...presence, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
 }
 
 /** Only inside a game's screens. */
