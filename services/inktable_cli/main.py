@@ -26,6 +26,7 @@ class ServiceName(StrEnum):
     rules = "rules"
     timer = "timer"
     scoring = "scoring"
+    tournament = "tournament"
 
 
 class GameName(StrEnum):

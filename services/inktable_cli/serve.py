@@ -19,8 +19,8 @@ from inktable_cli.processes import in_processes, until_ready
 from inktable_cli.service import run_service, serve_metrics
 
 # They start in this order and stop in the reverse, so the door opens last and closes first.
-SERVICES = ("rules", "lobby", "scoring", "timer", "gateway")
-_CALLED = ("lobby", "rules", "scoring")
+SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway")
+_CALLED = ("lobby", "rules", "scoring", "tournament")
 
 
 async def serve_all(settings: Settings) -> None:
@@ -87,9 +87,8 @@ def _plan(settings: Settings) -> dict[str, Settings]:
         name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES[:-1]
     }
     addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
-    addresses["tournament_address"] = address(LOOPBACK, free_port())
     own["gateway"] = {}
     if settings.metrics_port is not None:
-        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring")):
+        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament")):
             own[name]["metrics_port"] = settings.metrics_port + offset
     return {name: settings.model_copy(update=own[name] | addresses) for name in SERVICES}

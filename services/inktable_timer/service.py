@@ -76,10 +76,11 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
         rules = await Router.open(store.bus, "game")
         games = Watchlist(store.games, rules, tasks)
         rooms = Watchlist(store.rooms, await Router.open(store.bus, "room"), tasks)
+        tournaments = Watchlist(store.tournaments, await Router.open(store.bus, "tournament"), tasks)
         timer = Timer(store.bus, games, rooms, rules, tasks)
         await store.bus.subscribe(subjects.SIGHTINGS, timer.hear)
-        await games.start()
-        await rooms.start()
+        for watchlist in (games, rooms, tournaments):
+            await watchlist.start()
         tasks.every(1.0, timer.tick)
         tasks.every(_ROLL_CALL_EVERY_S, timer.call_roll)
         tasks.every(60.0, timer.forget_old)
@@ -90,5 +91,5 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
         try:
             yield Service(is_ready=is_ready)
         finally:
-            games.stop()
-            rooms.stop()
+            for watchlist in (games, rooms, tournaments):
+                watchlist.stop()

@@ -17,7 +17,7 @@ from inktable.store.stream import Stream
 
 log = structlog.get_logger()
 
-LIVE = Gauge("inktable_live", "Games and rooms that have not ended.", ["kind"])
+LIVE = Gauge("inktable_live", "Games, rooms and tournaments that have not ended.", ["kind"])
 LATENESS = Histogram("inktable_deadline_lateness_seconds", "From a deadline until it was applied.", ["kind"])
 
 _SETTLING_AT_ONCE = 64

@@ -3,10 +3,12 @@
 import codecs
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from google.protobuf import json_format
@@ -15,9 +17,12 @@ from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Player
+from inktable.v1.tournament_log_pb2 import BundleLine
 
 FORMAT_VERSION = 1
 MOST_BYTES = 1024**3
+
+Line = TypeVar("Line", ArchiveLine, BundleLine)
 
 _ORDER = ["header", "names", "commit", "ink", "end"]
 
@@ -45,12 +50,16 @@ def write_archive(archive: Archive, key: Ed25519PrivateKey) -> str:
         *(ArchiveLine(commit=commit) for commit in archive.commits),
         *(ArchiveLine(ink=batch) for batch in archive.ink),
     ]
-    signed, end = "\n".join(map(write_line, messages)), archive.end
-    end.public_key, end.signature = key.public_key().public_bytes_raw(), key.sign(signed.encode())
-    return f"{signed}\n{write_line(ArchiveLine(end=end))}\n"
+    return write_signed(messages, ArchiveLine(end=archive.end), key)
 
 
-def write_line(line: ArchiveLine) -> str:
+def write_signed(lines: Iterable[Line], closing: Line, key: Ed25519PrivateKey) -> str:
+    signed = "\n".join(map(write_line, lines))
+    closing.end.public_key, closing.end.signature = key.public_key().public_bytes_raw(), key.sign(signed.encode())
+    return f"{signed}\n{write_line(closing)}\n"
+
+
+def write_line(line: ArchiveLine | BundleLine) -> str:
     """ASCII only, so that no editor or shell can change a word by changing the encoding."""
     return json.dumps(json_format.MessageToDict(line), separators=(",", ":"))
 
@@ -74,8 +83,14 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def is_bundle(text: str) -> bool:
+    return re.match(r'\s*{\s*"tournament"\s*:', text) is not None
+
+
 def parse_archive(text: str) -> Archive:
-    lines = _messages(text.split("\n"))
+    if is_bundle(text):
+        raise ArchiveError("it is a tournament's bundle, not one game's archive")
+    lines = messages_in(text, ArchiveLine)
     _, first = next(lines, (0, ArchiveLine()))
     if not first.HasField("header"):
         raise ArchiveError("it does not start with an archive's header")
@@ -102,15 +117,15 @@ def _counts(end: ArchiveLine.End) -> tuple[int, int, int]:
     return end.names, end.commits, end.ink_batches
 
 
-def _messages(lines: Iterable[str]) -> Iterator[tuple[int, ArchiveLine]]:
-    for number, text in enumerate(lines, 1):
+def messages_in(lines: str, line_type: type[Line]) -> Iterator[tuple[int, Line]]:
+    for number, text in enumerate(lines.split("\n"), 1):
         if not text.strip():
             continue
         try:
             fields = json.loads(text)
-            if isinstance(header := fields.get("header"), dict):
+            if isinstance(header := fields.get("header", fields.get("tournament")), dict):
                 _check_format(header.get("formatVersion", header.get("format_version")))
-            yield number, json_format.ParseDict(fields, ArchiveLine())
+            yield number, json_format.ParseDict(fields, line_type())
         except (json_format.Error, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
             cause = ascii(str(error).partition("\n")[0][:200])[1:-1].rstrip(".")
             raise ArchiveError(f"line {number} is not an archive line ({cause})") from None

@@ -7,18 +7,17 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from google.protobuf import json_format
 
-from inktable.replay.archive import ArchiveError, write_line
-from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.replay.archive import ArchiveError, Line, write_line
 
 
 def fingerprint(public_key: bytes) -> str:
     return f"SHA256:{_base64(hashlib.sha256(public_key).digest())}"
 
 
-def check_signature(text: str, expected_key: str | None) -> bytes:
-    """`text` is an archive that parses. Returns the signer's public key."""
+def check_signature(text: str, line_type: type[Line], expected_key: str | None) -> bytes:
+    """`text` parses as lines of this type. Returns the signer's public key."""
     *signed, last = [line for line in text.split("\n") if line.strip()]
-    closing = json_format.Parse(last, ArchiveLine())
+    closing = json_format.Parse(last, line_type())
     signer = closing.end.public_key
     if not closing.end.signature:
         raise ArchiveError("it is not signed")

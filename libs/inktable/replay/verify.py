@@ -10,6 +10,7 @@ from inktable.refusal import Refusal
 from inktable.replay.archive import Archive, ArchiveError, parse_archive
 from inktable.replay.playback import final_state, playing_back
 from inktable.replay.signature import check_signature
+from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.player_pb2 import AUTHORITY_SERVER
 
@@ -19,7 +20,7 @@ _SERVERS_COMMANDS = ("create", "expire", "presence", "credit", "set_host")
 def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]:
     """Gives the archive and its signer's key, or raises with the first thing that is wrong."""
     archive = parse_archive(text)
-    signer = check_signature(text, expected_key)
+    signer = check_signature(text, ArchiveLine, expected_key)
     with playing_back():
         deck, state = Deck(archive.header.deck), GameState()
         _check_pins(archive, final_state(archive), deck)

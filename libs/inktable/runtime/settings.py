@@ -20,7 +20,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: Port = 8080
     grpc_port: Port = 50051
-    metrics_port: Annotated[int, Field(ge=1, le=65531)] | None = None
+    metrics_port: Annotated[int, Field(ge=1, le=65529)] | None = None
     public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+/?$")] | None = None
     data_dir: Path = Path("inktable-data")
     nats_url: str | None = Field(default=None, repr=False)

@@ -1,0 +1,65 @@
+"""What a table's game counts for, once the rulings are applied."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from inktable.v1.tournament_state_pb2 import Decision, Tournament, TournamentTable
+
+# Points and margins are counted in this many parts, so that every share at a table of up to six is a whole number.
+UNIT = 120
+
+
+class Result(NamedTuple):
+    competitor: int
+    score: int
+    place: int
+    forfeited: bool
+    # (n - place) / (n - 1), the tournament's own points, and the score less the table's mean: each in parts.
+    share: int
+    points: int
+    margin: int
+
+
+class Verdicts:
+    """The rulings that stand."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self._placement = list(tournament.settings.placement_points)
+        self.disqualified: set[int] = set()
+        self._by_game: defaultdict[str, list[Decision]] = defaultdict(list)
+        for ruling in tournament.rulings:
+            if not ruling.lifted:
+                self.disqualified.add(ruling.decision.disqualify_competitor)
+                self._by_game[ruling.game_id].append(ruling.decision)
+
+    @property
+    def points_for_a_win(self) -> int:
+        return UNIT * (self._placement or [1])[0]
+
+    def results(self, table: TournamentTable) -> list[Result]:
+        """By side. Empty if the table's last game is not over, was abandoned or is void."""
+        if not table.games or not (game := table.games[-1]).places:
+            return []
+        competitors, scores = list(table.competitors), list(game.scores)
+        forfeited = self.disqualified | {competitors[side] for side in game.gone_sides}
+        for decision in self._by_game.get(game.game_id, ()):
+            if decision.HasField("void_game"):
+                return []
+            if decision.HasField("adjust"):
+                scores[competitors.index(decision.adjust.competitor)] += decision.adjust.points
+            forfeited.add(decision.forfeit.competitor)
+        # The game's own tie-break holds between equal scores, unless a ruling has made one of them.
+        made = {score for score, played in zip(scores, game.scores, strict=True) if score != played}
+        keys = [
+            (False, 0, 0) if competitor in forfeited else (True, score, 0 if score in made else -place)
+            for competitor, score, place in zip(competitors, scores, game.places, strict=True)
+        ]
+        results, count = [], len(keys)
+        for competitor, score, key in zip(competitors, scores, keys, strict=True):
+            ahead, level = sum(other > key for other in keys), keys.count(key)
+            share = points = UNIT * (2 * (count - ahead) - level - 1) // (2 * (count - 1))
+            if self._placement:
+                points = UNIT * sum(self._placement[ahead : ahead + level]) // level
+            margin = UNIT * score - UNIT * sum(scores) // count
+            results.append(Result(competitor, score, ahead + 1, not key[0], share * key[0], points * key[0], margin))
+        return results

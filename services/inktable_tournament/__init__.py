@@ -1,0 +1,1 @@
+"""The tournament service: rosters, seating, rounds, rulings and standings."""

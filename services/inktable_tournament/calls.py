@@ -1,0 +1,177 @@
+"""The calls that make, change and read a tournament."""
+
+import asyncio
+import hmac
+from collections.abc import Sequence
+
+from google.protobuf.message import Message
+
+from inktable import limits
+from inktable.api.handlers import Handler
+from inktable.api.internal import Upstream
+from inktable.api.paging import number_in, page_size
+from inktable.api.tokens import Tokens
+from inktable.engine.chance import Chance
+from inktable.engine.machine import SERVER, version_made_by
+from inktable.fields import check_request_id, one_line
+from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import now_ms
+from inktable.sheets.report import SheetError
+from inktable.sheets.roster import DuplicateName, Roster, read_roster
+from inktable.store.store import Store
+from inktable.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
+from inktable.tournaments.machine import TOURNAMENTS
+from inktable.tournaments.settings import has_teams, settle
+from inktable.tournaments.stages import latest_round
+from inktable.tournaments.views import my_table, people_in
+from inktable.v1 import tournament_pb2 as api
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
+from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Entrant, Tournament
+from inktable_tournament.host import TournamentHost
+
+_NAMES_AT_ONCE = 64
+
+
+class Calls:
+    def __init__(self, store: Store, host: TournamentHost, lobby: Upstream, tokens: Tokens, id_key: bytes) -> None:
+        self._store, self._host, self._lobby, self._tokens, self._id_key = store, host, lobby, tokens, id_key
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {
+            api.CreateTournamentRequest: self.create_tournament,
+            api.GetTournamentRequest: self.get_tournament,
+            api.AddEntrantsRequest: self.add_entrants,
+            api.ManageTournamentRequest: self.manage_tournament,
+            api.ListLinksRequest: self.list_links,
+            api.GetMyTableRequest: self.get_my_table,
+            api.AttendRequest: self.attend,
+        }
+
+    async def create_tournament(self, caller: Actor, request: api.CreateTournamentRequest) -> Message:
+        """The organizer is a new player, so that their token can be handed over without handing over a guest."""
+        check_request_id(request.request_id)
+        await self._lobby.forward(SERVER, CheckSettingsRequest(settings=settle(request.settings).room))
+        tournament_id = self._new_id(caller, request.request_id, "tournament")
+        name = (await self._store.players.get(caller.player_id)).name
+        organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
+        await self._store.players.add(organizer)
+        create = TournamentCommand.Create(
+            tournament_id=tournament_id, settings=request.settings, organizer_player_id=organizer.id
+        )
+        state, _ = await self._host.submit(tournament_id, caller, request.request_id, TournamentCommand(create=create))
+        return api.CreateTournamentResponse(
+            tournament=await self._host.view(state), organizer_token=self._arbiters_token(tournament_id, organizer.id)
+        )
+
+    async def get_tournament(self, caller: Actor, request: api.GetTournamentRequest) -> Message:
+        state = await self._host.load(request.tournament_id)
+        check_may_read(state.public, caller)
+        return api.GetTournamentResponse(
+            tournament=None if state.version == request.known_version else await self._host.view(state),
+            player_id=caller.player_id,
+            wait_left_ms=_wait_left_ms(state),
+        )
+
+    async def add_entrants(self, caller: Actor, request: api.AddEntrantsRequest) -> Message:
+        state = await self._as_arbiter(caller, request.tournament_id)
+        roster, teams = await asyncio.to_thread(_read, request.roster), has_teams(state.public)
+        newcomers = [self._newcomer(caller, request, person.name) for person in roster.people]
+        enter = TournamentCommand.Enter()
+        for person, player in zip(roster.people, newcomers, strict=True):
+            entrant = Entrant(player_id=player.id, club=person.club, seed=person.seed)
+            enter.people.add(entrant=entrant, team=person.team if teams else "")
+        view = await self._change(state, caller, request.request_id, TournamentCommand(enter=enter), newcomers)
+        response = api.AddEntrantsResponse(tournament=view, warnings=roster.warnings)
+        if not teams and any(person.team for person in roster.people):
+            response.warnings.append("the team column is ignored: everyone plays this game alone")
+        return response
+
+    async def manage_tournament(self, caller: Actor, request: api.ManageTournamentRequest) -> Message:
+        state = await self._as_arbiter(caller, request.tournament_id)
+        command, newcomers = TournamentCommand(manage=TournamentCommand.Manage(action=request.action)), []
+        action = command.manage.action
+        if action.HasField("substitute"):
+            newcomers, action.substitute.name = [self._newcomer(caller, request, action.substitute.name)], ""
+        elif action.HasField("add_arbiter_name"):
+            newcomers, action.add_arbiter_name = [self._newcomer(caller, request, action.add_arbiter_name)], ""
+        command.manage.new_player_id = newcomers[0].id if newcomers else ""
+        view = await self._change(state, caller, request.request_id, command, newcomers)
+        return api.ManageTournamentResponse(tournament=view)
+
+    async def list_links(self, caller: Actor, request: api.ListLinksRequest) -> Message:
+        view = await self._host.view(await self._as_arbiter(caller, request.tournament_id))
+        co_arbiters = [] if is_co_arbiter(view, caller.player_id) else [a for a in view.arbiters[1:] if not a.revoked]
+        start, people = number_in(request.page_token), [*view.entrants, *co_arbiters]
+        end = start + page_size(request.page_size)
+        response = api.ListLinksResponse(next_page_token=str(end) if end < len(people) else "")
+        for person in people[start:end]:
+            link = response.links.add(player_id=person.player_id, name=person.name)
+            if isinstance(person, Entrant):
+                link.token = self._tokens.issue(Actor(player_id=link.player_id, tournament_id=view.id), person.reissues)
+            else:
+                link.arbiter, link.token = True, self._arbiters_token(view.id, link.player_id)
+        return response
+
+    async def get_my_table(self, caller: Actor, request: api.GetMyTableRequest) -> Message:
+        return api.GetMyTableResponse(table=await self._table_of(caller, await self._host.load(request.tournament_id)))
+
+    async def attend(self, caller: Actor, request: api.AttendRequest) -> Message:
+        """Attending twice changes nothing, so it is logged without its request id, and only if it changes something."""
+        check_request_id(request.request_id)
+        command = TournamentCommand(attend=TournamentCommand.Attend())
+        state, _ = await self._host.submit(request.tournament_id, caller, "", command)
+        return api.AttendResponse(table=await self._table_of(caller, state))
+
+    async def _as_arbiter(self, caller: Actor, tournament_id: str) -> TournamentState:
+        state = await self._host.load(tournament_id)
+        check_arbiter(state.public, caller)
+        return state
+
+    async def _change(
+        self, state: TournamentState, caller: Actor, request_id: str, command: TournamentCommand, newcomers: Sequence[Player]
+    ) -> Tournament:
+        check_request_id(request_id)
+        if newcomers and version_made_by(state, caller, request_id) is None:
+            # Tried on a copy first, so that a refused roster leaves no names behind.
+            names = await self._host.names(people_in(state.public)) | {player.id: player.name for player in newcomers}
+            await asyncio.to_thread(TOURNAMENTS.commit, state, caller, request_id, command, state.at_ms, Context(names))
+            for start in range(0, len(newcomers), _NAMES_AT_ONCE):
+                await asyncio.gather(*map(self._store.players.add, newcomers[start : start + _NAMES_AT_ONCE]))
+        state, _ = await self._host.submit(state.public.id, caller, request_id, command)
+        return await self._host.view(await self._host.finish(state.public.id, state))
+
+    async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
+        table = my_table(await self._host.view(state), caller.player_id)
+        table.wait_left_ms = _wait_left_ms(state)
+        return table
+
+    def _newcomer(self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str) -> Player:
+        name = one_line("name", name, limits.NAME_CHARS)
+        return Player(id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"), name=name)
+
+    def _new_id(self, caller: Actor, request_id: str, what: str) -> str:
+        """The same request gets the same ids, so a repeat is the same command."""
+        origin = f"{self._store.epoch} {caller.player_id} {request_id}"
+        return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
+
+    def _arbiters_token(self, tournament_id: str, player_id: str) -> str:
+        return self._tokens.issue(Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id))
+
+
+def _wait_left_ms(state: TournamentState) -> int:
+    return max(0, state.called_until_ms - now_ms()) if latest_round(state.public, ROUND_STATUS_CALLED) else 0
+
+
+def _read(data: bytes) -> Roster:
+    try:
+        return read_roster(data)
+    except SheetError as error:
+        message = f"The roster cannot be read: {error}."
+        where = {} if error.place.line is None else {"line": error.place.line}
+        if isinstance(error, DuplicateName):
+            raise Refusal("DUPLICATE_NAME", message, name=error.name, **where) from None
+        if error.too_large:
+            raise Refusal("TOO_LARGE", message, **where) from None
+        raise Refusal("ROSTER_UNREADABLE", message, **where) from None

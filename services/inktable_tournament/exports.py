@@ -1,0 +1,74 @@
+"""The standings as a file, and the whole event as a bundle."""
+
+import asyncio
+
+from cachetools import TTLCache
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from google.protobuf.message import Message
+
+from inktable import limits
+from inktable.api.handlers import Handler
+from inktable.api.internal import Upstream
+from inktable.api.paging import number_in
+from inktable.engine.machine import SERVER
+from inktable.refusal import invalid
+from inktable.replay.bundle import finished_games, write_opening
+from inktable.store.store import Store
+from inktable.tournaments.draft import check_may_read
+from inktable.tournaments.machine import TOURNAMENTS
+from inktable.tournaments.reports import standings_csv, standings_json
+from inktable.tournaments.views import people_in
+from inktable.v1 import tournament_pb2 as api
+from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
+from inktable.v1.player_pb2 import Actor
+from inktable_tournament.host import TournamentHost
+
+_WRITERS = {"csv": standings_csv, "json": standings_json}
+
+
+class Exports:
+    def __init__(self, store: Store, host: TournamentHost, rules: Upstream, key: Ed25519PrivateKey) -> None:
+        self._store, self._host, self._rules, self._key = store, host, rules, key
+        # By tournament and version: the bundle's opening, and the games whose archives follow it.
+        self._bundles: TTLCache[tuple[str, int], tuple[str, list[str]]] = TTLCache(maxsize=4, ttl=60)
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {api.ExportStandingsRequest: self.export_standings, api.ExportTournamentRequest: self.export_tournament}
+
+    async def export_standings(self, caller: Actor, request: api.ExportStandingsRequest) -> Message:
+        if request.format not in _WRITERS:
+            raise invalid("format", 'be "csv" or "json"')
+        state = await self._host.load(request.tournament_id)
+        check_may_read(state.public, caller)
+        return api.ExportStandingsResponse(text=_WRITERS[request.format](await self._host.view(state)))
+
+    async def export_tournament(self, caller: Actor, request: api.ExportTournamentRequest) -> Message:
+        """A page token holds the version being exported, the part (0 is the opening) and the place in that part."""
+        state = await self._host.load(request.tournament_id)
+        check_may_read(state.public, caller)
+        numbers = [number_in(each) for each in (request.page_token or f"{state.version}.0.0").split(".", 3)]
+        if len(numbers) != 3 or not 1 <= numbers[0] <= state.version:
+            raise invalid("page_token", "be the one that the previous page gave")
+        version, part, start = numbers
+        opening, game_ids = await self._bundle(request.tournament_id, version)
+        if part > len(game_ids):
+            raise invalid("page_token", "be the one that the previous page gave")
+        if part:
+            asked = ExportGameRequest(game_id=game_ids[part - 1], page_token=str(start))
+            page = await self._rules.call(SERVER, asked, ExportGameResponse)
+            text, rest = page.text, page.next_page_token
+        else:
+            end = start + limits.EXPORT_PAGE_CHARS
+            text, rest = opening[start:end], str(end) if end < len(opening) else ""
+        token = f"{version}.{part}.{rest}" if rest else f"{version}.{part + 1}.0" if part < len(game_ids) else ""
+        return api.ExportTournamentResponse(text=text, next_page_token=token)
+
+    async def _bundle(self, tournament_id: str, version: int) -> tuple[str, list[str]]:
+        if (bundle := self._bundles.get((tournament_id, version))) is None:
+            commits = [commit async for commit in self._host.commits(tournament_id)][:version]
+            tournament = (await asyncio.to_thread(TOURNAMENTS.fold, commits)).public
+            players = await self._store.players.get_all(people_in(tournament))
+            opening = await asyncio.to_thread(write_opening, commits, players, self._key)
+            bundle = opening, [game.game_id for game in finished_games(tournament)]
+            self._bundles[tournament_id, version] = bundle
+        return bundle

@@ -1,0 +1,54 @@
+"""Brings the results of tournaments' games into their logs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from inktable.engine.machine import SERVER
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import Tasks
+from inktable.store.store import Store
+from inktable.tournaments.events import all_games
+from inktable.tournaments.rulings import ending_of
+from inktable.v1.score_pb2 import Scoreboard
+from inktable.v1.tournament_log_pb2 import TournamentCommand
+from inktable_tournament.host import TournamentHost
+
+_RETRY_S = 0.25
+
+
+class ResultsDesk:
+    def __init__(self, store: Store, host: TournamentHost) -> None:
+        self._store, self._host = store, host
+
+    async def start(self, tasks: Tasks) -> None:
+        """Follows the results from now, then looks up those of the games that were running: none is missed."""
+        tasks.spawn(self._follow(await self._store.results.last_position()))
+        tasks.spawn(self._look_up_all(await self._store.tournaments.marks.keys()))
+
+    async def _follow(self, after: int) -> None:
+        async for result in self._store.results.follow(after):
+            if result.tournament_id:
+                await _until_done(partial(self._record, result))
+
+    async def _look_up_all(self, tournament_ids: list[str]) -> None:
+        for tournament_id in tournament_ids:
+            await _until_done(partial(self._look_up, tournament_id))
+
+    async def _look_up(self, tournament_id: str) -> None:
+        for _, _, game in all_games((await self._host.load(tournament_id)).public):
+            if not game.outcome and (result := await self._store.results.get(game.game_id)):
+                await self._record(result)
+
+    async def _record(self, result: Scoreboard) -> None:
+        await self._host.submit(result.tournament_id, SERVER, "", TournamentCommand(game_ended=ending_of(result)))
+
+
+async def _until_done(work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            return await work()
+        except Refusal as refusal:
+            if not refusal.is_passing:  # A mark comes before its log's first commit, so there may be no log.
+                return None
+            await asyncio.sleep(_RETRY_S)

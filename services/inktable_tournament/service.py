@@ -1,0 +1,47 @@
+"""Puts the tournament service together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from inktable.api.internal import internal_api, open_upstream
+from inktable.api.tokens import Tokens
+from inktable.host.outages import BEAT_EVERY_MS, Outages
+from inktable.host.replica import taking_commands
+from inktable.host.router import Router
+from inktable.runtime.keys import archive_key, derive_key
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.live import open_live
+from inktable.store.state_cache import StateCache
+from inktable.store.store import open_store
+from inktable_tournament.calls import Calls
+from inktable_tournament.errands import Errands
+from inktable_tournament.exports import Exports
+from inktable_tournament.host import TournamentHost
+from inktable_tournament.results import ResultsDesk
+
+
+@asynccontextmanager
+async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
+    async with (
+        open_upstream("lobby", settings) as lobby,
+        open_upstream("rules", settings) as rules,
+        open_store(settings) as store,
+        open_live(settings.required("redis_url"), store.epoch) as live,
+        Tasks() as tasks,
+    ):
+        outages = Outages(store.records("server"), "tournament-pulse")
+        await outages.beat()
+        tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
+        errands = Errands(store, lobby, await Router.open(store.bus, "game"))
+        host = TournamentHost(store, StateCache(live, "tournament"), outages, errands, tasks)
+        await ResultsDesk(store, host).start(tasks)
+        calls = Calls(store, host, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments"))
+        handlers = calls.handlers() | Exports(store, host, rules, archive_key(settings)).handlers()
+
+        async def is_ready() -> bool:
+            return store.bus.is_connected and outages.is_current
+
+        async with taking_commands(store.bus, host):
+            yield Service(is_ready=is_ready, add_to_grpc=internal_api("tournament", settings, handlers))
