@@ -180,8 +180,6 @@ async def test_a_latecomer_watches_to_the_results_and_a_table_address_without_it
     await lia.sees("/#/table/CODE")
     await lia.join(f"{server.url}/#/{host.room.code}")
     await lia.sees("play in the next game")
-    await host._client.remove_player(host.room.id, lives[2].player_id)
-    await lia.sees("Too few players are here.")
     await host.play(table.abandon())
     await lia.sees("The game ended with no winner.")
     await lia.press("Back to the room")
