@@ -57,6 +57,7 @@ def plan_demo(game: str, players: int | None, teams: int | None, games: int) -> 
         )
         settings, sizes = GameSettings(no_limite=no_limite), [len(range(team, players, teams)) for team in range(teams)]
     try:
+        rules_of(settings).settle_settings(settings)
         rules_of(settings).check_sides(settings, sizes)
     except Refusal as refusal:
         raise StartupError(refusal.message) from None
@@ -65,6 +66,17 @@ def plan_demo(game: str, players: int | None, teams: int | None, games: int) -> 
 
 async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
     """Returns whether every game was played to a winner."""
+    async with demo_server(server, out) as url:
+        turns = asyncio.Semaphore(_GAMES_AT_ONCE)
+        with Board(demo.games) as board:
+            won = await asyncio.gather(*(_play(demo, url, out, board, n, turns) for n in range(1, demo.games + 1)))
+            board.sum_up(sum(won))
+    return all(won)
+
+
+@asynccontextmanager
+async def demo_server(server: str | None, out: Path | None) -> AsyncIterator[str]:
+    """Makes the folder for the output, and gives the URL of a server that answers."""
     if out is not None:
         try:
             await asyncio.to_thread(out.mkdir, parents=True, exist_ok=True)
@@ -72,11 +84,7 @@ async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
             raise StartupError(f"cannot write to {out}: {error.strerror}") from None
     async with _temporary_server() if server is None else nullcontext(server) as url:
         await server_info(url)
-        turns = asyncio.Semaphore(_GAMES_AT_ONCE)
-        with Board(demo.games) as board:
-            won = await asyncio.gather(*(_play(demo, url, out, board, n, turns) for n in range(1, demo.games + 1)))
-            board.sum_up(sum(won))
-    return all(won)
+        yield url
 
 
 async def _play(demo: Demo, url: str, out: Path | None, board: Board, number: int, turns: asyncio.Semaphore) -> bool:

@@ -13,9 +13,11 @@ from inktable.runtime.errors import StartupError
 from inktable_cli.bots import bots
 from inktable_cli.decks import deck
 from inktable_cli.replays import replay
+from inktable_cli.tournaments import tournament
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(replay, name="replay")
+app.add_typer(tournament, name="tournament")
 app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 
@@ -29,9 +31,10 @@ class ServiceName(StrEnum):
     tournament = "tournament"
 
 
-class GameName(StrEnum):
+class DemoName(StrEnum):
     pictomania = "pictomania"
     no_limite = "no-limite"
+    tournament = "tournament"
 
 
 Host = Annotated[str | None, typer.Option(metavar="H", help="The address to bind.  [default: 127.0.0.1]")]
@@ -107,23 +110,29 @@ def service(
 
 @app.command()
 def demo(
-    game: GameName,
+    game: DemoName,
     players: Annotated[
-        int | None, typer.Option(min=1, max=64, metavar="N", help="In each game.  [default: 4, or 2 a team]")
+        int | None, typer.Option(min=1, max=256, metavar="N", help="In each game.  [default: 4, or 2 a team; 24 in a tournament]")
     ] = None,
-    teams: Annotated[int | None, typer.Option(min=2, max=4, metavar="N", help="No Limite only.  [default: 2]")] = None,
+    teams: Annotated[int | None, typer.Option(min=2, max=64, metavar="N", help="For No Limite, or a tournament of it.  [default: 2]")] = None,
     games: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many, up to 25 at once.")] = 1,
     server: Annotated[
         str | None,
         typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://. By default a temporary one."),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each game's archive here.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the archives, or the bundle, here.")] = None,
 ) -> None:
-    """Have scripted players play whole games on fast clocks."""
+    """Have scripted players play whole games, or a tournament, on fast clocks."""
     from inktable_cli.demo import plan_demo, run_demo
+    from inktable_cli.demo_tournament import run_tournament_demo
     from inktable_cli.signals import run_until_stopped
 
-    all_won = run_until_stopped(run_demo(plan_demo(game, players, teams, games), server, out))
+    if game != DemoName.tournament:
+        all_won = run_until_stopped(run_demo(plan_demo(game, players, teams, games), server, out))
+    elif games == 1:
+        all_won = run_until_stopped(run_tournament_demo(players or 24, teams, server, out))
+    else:
+        raise StartupError("a tournament's games follow from its players; leave --games out")
     raise typer.Exit(130 if all_won is None else not all_won)
 
 

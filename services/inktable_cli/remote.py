@@ -1,8 +1,17 @@
 """What commands ask of the server that `--server` names."""
 
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import typer
+
 from inktable.client import Client, Refusal
 from inktable.runtime.errors import StartupError
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
+from inktable_cli.output import printable
+from inktable_cli.signals import run_until_stopped
+
+T = TypeVar("T")
 
 
 async def server_info(url: str) -> GetServerInfoResponse:
@@ -15,14 +24,21 @@ async def server_info(url: str) -> GetServerInfoResponse:
         raise StartupError(f"no Inktable server answers at {url}") from None
 
 
-async def export_game(url: str, game_id: str) -> str:
-    """As a new guest: a finished game is open to anyone who has its id."""
-    await server_info(url)
-    try:
-        async with Client(url, patience_s=10) as client:
-            await client.sign_in("Export")
-            return await client.export(game_id)
-    except Refusal as refusal:
-        # Only a running game is closed to those outside its room.
-        cause = "it has not ended" if refusal.reason == "NOT_IN_ROOM" else refusal.message
-        raise StartupError(f"cannot export {game_id}: {cause}") from None
+def ask(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
+    """Does the work with the token, or else as a new guest. A refusal becomes the command's one line."""
+
+    async def signed_in() -> list[T]:
+        await server_info(url)
+        if not (token.isascii() and token.strip().isprintable()):
+            raise StartupError("--token is not a token")
+        try:
+            async with Client(url, token.strip(), patience_s=20) as client:
+                if not client.token:
+                    await client.sign_in(guest_name)
+                return [await work(client)]
+        except Refusal as refusal:
+            raise StartupError(printable(refusal.message)) from None
+
+    if (done := run_until_stopped(signed_in())) is None:
+        raise typer.Exit(130)
+    return done[0]

@@ -9,11 +9,10 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.options import LOCAL_SERVER, Json, Server, Token
+from inktable_cli.output import print_safely, write_out
 
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
-
-Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://.")]
-_LOCAL = "http://127.0.0.1:8080"
 
 
 @contextmanager
@@ -28,32 +27,30 @@ def _one_line_on_failure(doing: str) -> Iterator[None]:
         raise StartupError(f"cannot write {error.filename}: {error.strerror}") from None
 
 
-def _print_safely(text: str) -> None:
-    """An archive's text must not drive the terminal."""
-    print("".join(char if char.isprintable() or char == "\n" else "?" for char in text))
-
-
 @replay.command()
 def export(
     game_id: str,
-    server: Server = _LOCAL,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
 ) -> None:
     """Fetch a finished game's signed archive."""
-    from inktable_cli.remote import export_game
-    from inktable_cli.signals import run_until_stopped
+    from inktable.client import Client, Refusal
+    from inktable_cli.remote import ask
 
-    if (text := run_until_stopped(export_game(server, game_id))) is None:
-        raise typer.Exit(130)
-    if out is None:
-        print(text, end="")
-        return
-    with _one_line_on_failure("export"):
-        out.write_text(text, encoding="utf-8")
+    async def fetch(client: Client) -> str:
+        try:
+            return await client.export(game_id)
+        except Refusal as refusal:
+            # Only a running game is closed to those outside its room.
+            cause = "it has not ended" if refusal.reason == "NOT_IN_ROOM" else refusal.message
+            raise StartupError(f"cannot export {game_id}: {cause}") from None
+
+    write_out(ask(server, token, fetch), out)
 
 
 @replay.command()
-def key(server: Server = _LOCAL) -> None:
+def key(server: Server = LOCAL_SERVER) -> None:
     """Print the public key that signs a server's archives."""
     from inktable_cli.remote import server_info
     from inktable_cli.signals import run_until_stopped
@@ -70,14 +67,19 @@ def verify(
         str | None, typer.Option("--key", metavar="KEY", help="The server's key, in hex or base64, or its fingerprint.")
     ] = None,
 ) -> None:
-    """Check an archive's signature and seed, and decide every command again. It needs no server."""
-    from inktable.replay.archive import read_text
+    """Check the signatures, seeds and commands of an archive or a tournament's bundle. It needs no server."""
+    from inktable.replay.archive import is_bundle, read_text
+    from inktable.replay.bundle import finished_games, verify_bundle
     from inktable.replay.signature import fingerprint
     from inktable.replay.verify import verify_archive
 
     with _one_line_on_failure(f"verify {archive}"):
-        verified, signer = verify_archive(read_text(archive), key)
-    _print_safely(f"Verified {verified.header.game} {verified.header.game_id}: {len(verified.commits)} commands.")
+        if is_bundle(text := read_text(archive)):
+            event, signer = verify_bundle(text, key)
+            print_safely(f"Verified tournament {event.id}: {len(finished_games(event))} games and the standings.")
+        else:
+            game, signer = verify_archive(text, key)
+            print_safely(f"Verified {game.header.game} {game.header.game_id}: {len(game.commits)} commands.")
     if key is None:
         print(f"The signer is unchecked: {fingerprint(signer)}. Pass the server's key with --key to check it.")
     else:
@@ -85,14 +87,14 @@ def verify(
 
 
 @replay.command()
-def sheet(archive: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def sheet(archive: Path, as_json: Json = False) -> None:
     """Print a game's score sheet."""
     from inktable.replay.archive import read_archive
     from inktable.replay.sheet import score_sheet
 
     with _one_line_on_failure(f"read {archive}"):
         fields, lines = score_sheet(read_archive(archive))
-    _print_safely(json.dumps(fields) if as_json else "\n".join(lines))
+    print_safely(json.dumps(fields) if as_json else "\n".join(lines))
 
 
 @replay.command()

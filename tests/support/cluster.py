@@ -30,7 +30,8 @@ async def running_cluster(folder):
             [service("rules"), service("rules")],
         )
         upstreams = {"lobby_address": lobby.grpc_address, "scoring_address": scoring.grpc_address}
-        upstreams["tournament_address"] = f"127.0.0.1:{free_port()}"
+        tournament = service("tournament", lobby_address=lobby.grpc_address, rules_address=rules[0].grpc_address)
+        upstreams["tournament_address"] = tournament.grpc_address
         gateways = [service("gateway", rules_address=replica.grpc_address, **upstreams) for replica in rules]
-        await asyncio.gather(*map(stack.enter_async_context, [lobby, scoring, timer, *rules, *gateways]))
-        yield SimpleNamespace(lobby=lobby, scoring=scoring, timer=timer, rules=rules, gateways=gateways, **shared)
+        await asyncio.gather(*map(stack.enter_async_context, [lobby, scoring, timer, tournament, *rules, *gateways]))
+        yield SimpleNamespace(lobby=lobby, tournament=tournament, scoring=scoring, timer=timer, rules=rules, gateways=gateways, **shared)

@@ -14,6 +14,9 @@ from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
 from inktable.client.patience import Patience
 from inktable.client.transport import Transport
+from inktable.client.tournament import TournamentCalls
+from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
+from inktable.v1.tournament_state_pb2 import TournamentSettings
 from inktable.refusal import Refusal
 from inktable.v1 import game_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
@@ -141,6 +144,15 @@ class Client:
         """A finished game's archive."""
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
         return "".join([page.text async for page in pages])
+
+    async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls:
+        """From here on this client is the tournament's organizer. Keep its new `token`."""
+        response = await self.call(CreateTournamentRequest(settings=settings), CreateTournamentResponse)
+        self.token = response.organizer_token
+        return self.tournament(response.tournament.id)
+
+    def tournament(self, tournament_id: str) -> TournamentCalls:
+        return TournamentCalls(self, tournament_id)
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Use it in `async with`. `on_event` gets each event that you may see, once and in order."""

@@ -57,7 +57,7 @@ def my_table(view: Tournament, player_id: str) -> MyTable:
     for number, table in enumerate(current.tables, 1):
         game = table.games[-1] if table.games else api.TableGame()
         if any(player_id in lineup.player_ids for lineup in game.lineups):
-            mine.table = number
+            mine.table, mine.opening = number, not game.room_code
             if game.room_code and not game.outcome:
                 mine.room_id, mine.game_id = game.room_id, game.game_id
             break

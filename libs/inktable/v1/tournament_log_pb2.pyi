@@ -205,7 +205,7 @@ class TournamentCommand(_message.Message):
     def errands_done(self) -> Global___ErrandsDone: ...
     @_builtins.property
     def game_ended(self) -> _tournament_state_pb2.TableGame:
-        """Only its `game_id`, `outcome`, `scores` and `places`."""
+        """Only its `game_id`, `outcome`, `scores`, `places` and `gone_sides`."""
 
     def __init__(
         self,
@@ -261,30 +261,6 @@ class TournamentEvent(_message.Message):
     """Something that happened to a tournament."""
 
     DESCRIPTOR: _descriptor.Descriptor
-
-    @_typing.final
-    class Called(_message.Message):
-        """The round's players are called, or the wait for them has a new end."""
-
-        DESCRIPTOR: _descriptor.Descriptor
-
-        UNTIL_MS_FIELD_NUMBER: _builtins.int
-        PLAYER_IDS_FIELD_NUMBER: _builtins.int
-        until_ms: _builtins.int
-        """Unix milliseconds."""
-        @_builtins.property
-        def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
-        def __init__(
-            self,
-            *,
-            until_ms: _builtins.int = ...,
-            player_ids: _abc.Iterable[_builtins.str] | None = ...,
-        ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "until_ms", b"until_ms"]  # noqa: Y015
-        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
     class GameAdded(_message.Message):
@@ -348,12 +324,13 @@ class TournamentEvent(_message.Message):
     CREATED_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_SET_FIELD_NUMBER: _builtins.int
     ARBITER_SET_FIELD_NUMBER: _builtins.int
-    ENTRANT_SET_FIELD_NUMBER: _builtins.int
+    ENTRANT_ADDED_FIELD_NUMBER: _builtins.int
+    ENTRANT_CHANGED_FIELD_NUMBER: _builtins.int
     COMPETITOR_ADDED_FIELD_NUMBER: _builtins.int
     ROUND_SET_FIELD_NUMBER: _builtins.int
     UNSEATED_FIELD_NUMBER: _builtins.int
     PLANNED_FIELD_NUMBER: _builtins.int
-    CALLED_FIELD_NUMBER: _builtins.int
+    CALLED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     CAME_PLAYER_ID_FIELD_NUMBER: _builtins.int
     GAME_ADDED_FIELD_NUMBER: _builtins.int
     GAME_ENDED_FIELD_NUMBER: _builtins.int
@@ -362,6 +339,8 @@ class TournamentEvent(_message.Message):
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     created_id: _builtins.str
+    called_until_ms: _builtins.int
+    """When the round that is called stops waiting, in Unix milliseconds."""
     came_player_id: _builtins.str
     closed: _builtins.bool
     """Always true."""
@@ -372,7 +351,9 @@ class TournamentEvent(_message.Message):
         """A new one, or one that changed."""
 
     @_builtins.property
-    def entrant_set(self) -> _tournament_state_pb2.Entrant: ...
+    def entrant_added(self) -> _tournament_state_pb2.Entrant: ...
+    @_builtins.property
+    def entrant_changed(self) -> _tournament_state_pb2.Entrant: ...
     @_builtins.property
     def competitor_added(self) -> _tournament_state_pb2.Competitor: ...
     @_builtins.property
@@ -383,8 +364,6 @@ class TournamentEvent(_message.Message):
     def unseated(self) -> Global___TournamentEvent.Unseated: ...
     @_builtins.property
     def planned(self) -> Global___TournamentEvent.Planned: ...
-    @_builtins.property
-    def called(self) -> Global___TournamentEvent.Called: ...
     @_builtins.property
     def game_added(self) -> Global___TournamentEvent.GameAdded: ...
     @_builtins.property
@@ -401,12 +380,13 @@ class TournamentEvent(_message.Message):
         created_id: _builtins.str = ...,
         settings_set: _tournament_state_pb2.TournamentSettings | None = ...,
         arbiter_set: _tournament_state_pb2.Arbiter | None = ...,
-        entrant_set: _tournament_state_pb2.Entrant | None = ...,
+        entrant_added: _tournament_state_pb2.Entrant | None = ...,
+        entrant_changed: _tournament_state_pb2.Entrant | None = ...,
         competitor_added: _tournament_state_pb2.Competitor | None = ...,
         round_set: _tournament_state_pb2.TournamentRound | None = ...,
         unseated: Global___TournamentEvent.Unseated | None = ...,
         planned: Global___TournamentEvent.Planned | None = ...,
-        called: Global___TournamentEvent.Called | None = ...,
+        called_until_ms: _builtins.int = ...,
         came_player_id: _builtins.str = ...,
         game_added: Global___TournamentEvent.GameAdded | None = ...,
         game_ended: _tournament_state_pb2.TableGame | None = ...,
@@ -415,11 +395,11 @@ class TournamentEvent(_message.Message):
         errands_done: Global___ErrandsDone | None = ...,
         closed: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called", b"called", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_set", b"entrant_set", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called", b"called", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_set", b"entrant_set", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_set", "competitor_added", "round_set", "unseated", "planned", "called", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_added", "entrant_changed", "competitor_added", "round_set", "unseated", "planned", "called_until_ms", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -506,6 +486,7 @@ class TournamentState(_message.Message):
     ERRAND_COUNT_FIELD_NUMBER: _builtins.int
     AMENDMENTS_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    CAME_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     called_until_ms: _builtins.int
@@ -516,7 +497,7 @@ class TournamentState(_message.Message):
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Receipts]: ...
     @_builtins.property
     def public(self) -> _tournament_state_pb2.Tournament:
-        """Without people's names, and without what follows from the rest: status, results, standings and `next_round`."""
+        """Without people's names, and without what follows from the rest: such as results and standings."""
 
     @_builtins.property
     def planned(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_state_pb2.TournamentRound]: ...
@@ -524,7 +505,11 @@ class TournamentState(_message.Message):
     def errands(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentErrand]: ...
     @_builtins.property
     def amendments(self) -> _containers.RepeatedCompositeFieldContainer[_score_pb2.Amendment]:
-        """The latest for each game that has one."""
+        """Oldest first."""
+
+    @_builtins.property
+    def came_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who have answered the latest call."""
 
     def __init__(
         self,
@@ -539,10 +524,11 @@ class TournamentState(_message.Message):
         errand_count: _builtins.int = ...,
         amendments: _abc.Iterable[_score_pb2.Amendment] | None = ...,
         closed: _builtins.bool = ...,
+        came_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"O\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\"T\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xe1\x05\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"O\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x8d\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x9c\x06\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"O\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\"T\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xce\x06\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x12\x39\n\x08set_team\x18\x0c \x01(\x0b\x32%.inktable.v1.TournamentAction.SetTeamH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\r\x1a\x30\n\x07SetTeam\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"O\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x8d\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x9c\x06\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,39 +50,41 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_MANAGETOURNAMENTRESPONSE']._serialized_start=742
   _globals['_MANAGETOURNAMENTRESPONSE']._serialized_end=813
   _globals['_TOURNAMENTACTION']._serialized_start=816
-  _globals['_TOURNAMENTACTION']._serialized_end=1553
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=1294
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=1373
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=1375
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=1420
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=1422
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=1503
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=1505
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=1545
-  _globals['_LISTLINKSREQUEST']._serialized_start=1555
-  _globals['_LISTLINKSREQUEST']._serialized_end=1635
-  _globals['_LISTLINKSRESPONSE']._serialized_start=1637
-  _globals['_LISTLINKSRESPONSE']._serialized_end=1723
-  _globals['_PERSONALLINK']._serialized_start=1725
-  _globals['_PERSONALLINK']._serialized_end=1804
-  _globals['_GETMYTABLEREQUEST']._serialized_start=1806
-  _globals['_GETMYTABLEREQUEST']._serialized_end=1848
-  _globals['_GETMYTABLERESPONSE']._serialized_start=1850
-  _globals['_GETMYTABLERESPONSE']._serialized_end=1907
-  _globals['_MYTABLE']._serialized_start=1910
-  _globals['_MYTABLE']._serialized_end=2179
-  _globals['_ATTENDREQUEST']._serialized_start=2181
-  _globals['_ATTENDREQUEST']._serialized_end=2239
-  _globals['_ATTENDRESPONSE']._serialized_start=2241
-  _globals['_ATTENDRESPONSE']._serialized_end=2294
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=2296
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=2359
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=2361
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=2400
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=2402
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=2470
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=2472
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=2537
-  _globals['_TOURNAMENTSERVICE']._serialized_start=2540
-  _globals['_TOURNAMENTSERVICE']._serialized_end=3336
+  _globals['_TOURNAMENTACTION']._serialized_end=1662
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=1353
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=1432
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=1434
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=1479
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=1481
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=1562
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=1564
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=1604
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_start=1606
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_end=1654
+  _globals['_LISTLINKSREQUEST']._serialized_start=1664
+  _globals['_LISTLINKSREQUEST']._serialized_end=1744
+  _globals['_LISTLINKSRESPONSE']._serialized_start=1746
+  _globals['_LISTLINKSRESPONSE']._serialized_end=1832
+  _globals['_PERSONALLINK']._serialized_start=1834
+  _globals['_PERSONALLINK']._serialized_end=1913
+  _globals['_GETMYTABLEREQUEST']._serialized_start=1915
+  _globals['_GETMYTABLEREQUEST']._serialized_end=1957
+  _globals['_GETMYTABLERESPONSE']._serialized_start=1959
+  _globals['_GETMYTABLERESPONSE']._serialized_end=2016
+  _globals['_MYTABLE']._serialized_start=2019
+  _globals['_MYTABLE']._serialized_end=2288
+  _globals['_ATTENDREQUEST']._serialized_start=2290
+  _globals['_ATTENDREQUEST']._serialized_end=2348
+  _globals['_ATTENDRESPONSE']._serialized_start=2350
+  _globals['_ATTENDRESPONSE']._serialized_end=2403
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=2405
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=2468
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=2470
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=2509
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=2511
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=2579
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=2581
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=2646
+  _globals['_TOURNAMENTSERVICE']._serialized_start=2649
+  _globals['_TOURNAMENTSERVICE']._serialized_end=3445
 # @@protoc_insertion_point(module_scope)

@@ -336,6 +336,28 @@ class TournamentAction(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class SetTeam(_message.Message):
+        """No Limite: puts an entrant in another team, from the next game. Errors: UNEVEN_TEAMS."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        COMPETITOR_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        competitor: _builtins.int
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+            competitor: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["competitor", b"competitor", "player_id", b"player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SET_ATTENDANCE_FIELD_NUMBER: _builtins.int
     SUBSTITUTE_FIELD_NUMBER: _builtins.int
     REISSUE_LINK_PLAYER_ID_FIELD_NUMBER: _builtins.int
@@ -347,6 +369,7 @@ class TournamentAction(_message.Message):
     ADD_ARBITER_NAME_FIELD_NUMBER: _builtins.int
     REVOKE_ARBITER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     SET_LENGTH_FIELD_NUMBER: _builtins.int
+    SET_TEAM_FIELD_NUMBER: _builtins.int
     reissue_link_player_id: _builtins.str
     """An entrant's tokens stop working, and `ListLinks` has a new one."""
     seat_round: _builtins.int
@@ -375,6 +398,8 @@ class TournamentAction(_message.Message):
 
     @_builtins.property
     def set_length(self) -> Global___TournamentAction.SetLength: ...
+    @_builtins.property
+    def set_team(self) -> Global___TournamentAction.SetTeam: ...
     def __init__(
         self,
         *,
@@ -389,12 +414,13 @@ class TournamentAction(_message.Message):
         add_arbiter_name: _builtins.str = ...,
         revoke_arbiter_player_id: _builtins.str = ...,
         set_length: Global___TournamentAction.SetLength | None = ...,
+        set_team: Global___TournamentAction.SetTeam | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_length", b"set_length", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_length", b"set_length", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length", "set_team"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -476,6 +476,7 @@ class TableGame(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     PLACES_FIELD_NUMBER: _builtins.int
+    GONE_SIDES_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     """The web app replays it at `/#/replay/<game id>`."""
     room_id: _builtins.str
@@ -495,6 +496,10 @@ class TableGame(_message.Message):
     def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """By side, from 1. Empty if it was abandoned."""
 
+    @_builtins.property
+    def gone_sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The sides, from 0, all of whose players left or were removed. They forfeit."""
+
     def __init__(
         self,
         *,
@@ -505,10 +510,11 @@ class TableGame(_message.Message):
         outcome: _table_pb2.Outcome.ValueType = ...,
         scores: _abc.Iterable[_builtins.int] | None = ...,
         places: _abc.Iterable[_builtins.int] | None = ...,
+        gone_sides: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "lineups", b"lineups", "outcome", b"outcome", "places", b"places", "room_code", b"room_code", "room_id", b"room_id", "scores", b"scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "gone_sides", b"gone_sides", "lineups", b"lineups", "outcome", b"outcome", "places", b"places", "room_code", b"room_code", "room_id", b"room_id", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/tournament_log.proto.
  */
 export const file_inktable_v1_tournament_log: GenFile = /*@__PURE__*/
-  fileDesc("CiBpbmt0YWJsZS92MS90b3VybmFtZW50X2xvZy5wcm90bxILaW5rdGFibGUudjEi4gEKEFRvdXJuYW1lbnRDb21taXQSDwoHdmVyc2lvbhgBIAEoDRINCgVhdF9tcxgCIAEoAxIhCgVhY3RvchgDIAEoCzISLmlua3RhYmxlLnYxLkFjdG9yEhIKCnJlcXVlc3RfaWQYBCABKAkSLwoHY29tbWFuZBgFIAEoCzIeLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRDb21tYW5kEiwKBmV2ZW50cxgGIAMoCzIcLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFdmVudBIYChBuZXh0X2RlYWRsaW5lX21zGAcgASgDIuoFChFUb3VybmFtZW50Q29tbWFuZBI3CgZjcmVhdGUYASABKAsyJS5pbmt0YWJsZS52MS5Ub3VybmFtZW50Q29tbWFuZC5DcmVhdGVIABI1CgVlbnRlchgCIAEoCzIkLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRDb21tYW5kLkVudGVySAASNwoGbWFuYWdlGAMgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuTWFuYWdlSAASNwoGYXR0ZW5kGAQgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuQXR0ZW5kSAASJQoGZXhwaXJlGAUgASgLMhMuaW5rdGFibGUudjEuRXhwaXJlSAASEwoJY3JlZGl0X21zGAYgASgESAASMAoMZXJyYW5kc19kb25lGAcgASgLMhguaW5rdGFibGUudjEuRXJyYW5kc0RvbmVIABIsCgpnYW1lX2VuZGVkGAggASgLMhYuaW5rdGFibGUudjEuVGFibGVHYW1lSAAabwoGQ3JlYXRlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSMQoIc2V0dGluZ3MYAiABKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U2V0dGluZ3MSGwoTb3JnYW5pemVyX3BsYXllcl9pZBgDIAEoCRqDAQoFRW50ZXISOwoGcGVvcGxlGAEgAygLMisuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuRW50ZXIuUGVyc29uGj0KBlBlcnNvbhIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBIMCgR0ZWFtGAIgASgJGk4KBk1hbmFnZRItCgZhY3Rpb24YASABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uEhUKDW5ld19wbGF5ZXJfaWQYAiABKAkaCAoGQXR0ZW5kQgYKBGtpbmQiRQoLRXJyYW5kc0RvbmUSDgoGbnVtYmVyGAEgASgNEiYKBm9wZW5lZBgCIAMoCzIWLmlua3RhYmxlLnYxLlRhYmxlR2FtZSLWBwoPVG91cm5hbWVudEV2ZW50EhQKCmNyZWF0ZWRfaWQYASABKAlIABI3CgxzZXR0aW5nc19zZXQYAiABKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U2V0dGluZ3NIABIrCgthcmJpdGVyX3NldBgDIAEoCzIULmlua3RhYmxlLnYxLkFyYml0ZXJIABIrCgtlbnRyYW50X3NldBgEIAEoCzIULmlua3RhYmxlLnYxLkVudHJhbnRIABIzChBjb21wZXRpdG9yX2FkZGVkGAUgASgLMhcuaW5rdGFibGUudjEuQ29tcGV0aXRvckgAEjEKCXJvdW5kX3NldBgGIAEoCzIcLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRSb3VuZEgAEjkKCHVuc2VhdGVkGAcgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEV2ZW50LlVuc2VhdGVkSAASNwoHcGxhbm5lZBgIIAEoCzIkLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFdmVudC5QbGFubmVkSAASNQoGY2FsbGVkGAkgASgLMiMuaW5rdGFibGUudjEuVG91cm5hbWVudEV2ZW50LkNhbGxlZEgAEhgKDmNhbWVfcGxheWVyX2lkGAogASgJSAASPAoKZ2FtZV9hZGRlZBgLIAEoCzImLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFdmVudC5HYW1lQWRkZWRIABIsCgpnYW1lX2VuZGVkGAwgASgLMhYuaW5rdGFibGUudjEuVGFibGVHYW1lSAASLgoFcnVsZWQYDSABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50UnVsaW5nSAASNQoMZXJyYW5kX2FkZGVkGA4gASgLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudEVycmFuZEgAEjAKDGVycmFuZHNfZG9uZRgPIAEoCzIYLmlua3RhYmxlLnYxLkVycmFuZHNEb25lSAASEAoGY2xvc2VkGBAgASgISAAaLgoGQ2FsbGVkEhAKCHVudGlsX21zGAEgASgDEhIKCnBsYXllcl9pZHMYAiADKAkaWQoJR2FtZUFkZGVkEiYKAmF0GAEgASgLMhouaW5rdGFibGUudjEuRGVjaXNpb24uR2FtZRIkCgRnYW1lGAIgASgLMhYuaW5rdGFibGUudjEuVGFibGVHYW1lGjcKB1BsYW5uZWQSLAoGcm91bmRzGAEgAygLMhwuaW5rdGFibGUudjEuVG91cm5hbWVudFJvdW5kGgoKCFVuc2VhdGVkQgYKBGtpbmQiqQIKEFRvdXJuYW1lbnRFcnJhbmQSDgoGbnVtYmVyGAEgASgNEhYKDG9wZW5fZ2FtZV9pZBgCIAEoCUgAEjIKBHRlbGwYAyABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50RXJyYW5kLlRlbGxIABIpCgZyZXZva2UYBCABKAsyFy5pbmt0YWJsZS52MS5SZXZvY2F0aW9uSAASJwoFYW1lbmQYBSABKAsyFi5pbmt0YWJsZS52MS5BbWVuZG1lbnRIABpdCgRUZWxsEg8KB2dhbWVfaWQYASABKAkSGQoRYXJiaXRlcl9wbGF5ZXJfaWQYAiABKAkSKQoHY29tbWFuZBgDIAEoCzIYLmlua3RhYmxlLnYxLkdhbWVDb21tYW5kQgYKBGtpbmQizQIKD1RvdXJuYW1lbnRTdGF0ZRIPCgd2ZXJzaW9uGAEgASgNEg0KBWF0X21zGAIgASgDEicKCHJlY2VpcHRzGAMgAygLMhUuaW5rdGFibGUudjEuUmVjZWlwdHMSJwoGcHVibGljGAQgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9jYWxsZWRfdW50aWxfbXMYBSABKAMSLQoHcGxhbm5lZBgGIAMoCzIcLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRSb3VuZBIuCgdlcnJhbmRzGAcgAygLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudEVycmFuZBIUCgxlcnJhbmRfY291bnQYCCABKA0SKgoKYW1lbmRtZW50cxgJIAMoCzIWLmlua3RhYmxlLnYxLkFtZW5kbWVudBIOCgZjbG9zZWQYCiABKAgi5gMKCkJ1bmRsZUxpbmUSNAoKdG91cm5hbWVudBgBIAEoCzIeLmlua3RhYmxlLnYxLkJ1bmRsZUxpbmUuSGVhZGVySAASLgoFbmFtZXMYAiABKAsyHS5pbmt0YWJsZS52MS5CdW5kbGVMaW5lLk5hbWVzSAASLwoGY29tbWl0GAMgASgLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1pdEgAEjYKCXN0YW5kaW5ncxgEIAEoCzIhLmlua3RhYmxlLnYxLkJ1bmRsZUxpbmUuU3RhbmRpbmdzSAASKgoDZW5kGAUgASgLMhsuaW5rdGFibGUudjEuQnVuZGxlTGluZS5FbmRIABo3CgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SFQoNdG91cm5hbWVudF9pZBgCIAEoCRotCgVOYW1lcxIkCgdwbGF5ZXJzGAEgAygLMhMuaW5rdGFibGUudjEuUGxheWVyGj8KCVN0YW5kaW5ncxIyCglzdGFuZGluZ3MYASADKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U3RhbmRpbmcaLAoDRW5kEhIKCnB1YmxpY19rZXkYASABKAwSEQoJc2lnbmF0dXJlGAIgASgMQgYKBGtpbmRCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_game_log, file_inktable_v1_log, file_inktable_v1_player, file_inktable_v1_score, file_inktable_v1_tournament, file_inktable_v1_tournament_state]);
+  fileDesc("CiBpbmt0YWJsZS92MS90b3VybmFtZW50X2xvZy5wcm90bxILaW5rdGFibGUudjEi4gEKEFRvdXJuYW1lbnRDb21taXQSDwoHdmVyc2lvbhgBIAEoDRINCgVhdF9tcxgCIAEoAxIhCgVhY3RvchgDIAEoCzISLmlua3RhYmxlLnYxLkFjdG9yEhIKCnJlcXVlc3RfaWQYBCABKAkSLwoHY29tbWFuZBgFIAEoCzIeLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRDb21tYW5kEiwKBmV2ZW50cxgGIAMoCzIcLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFdmVudBIYChBuZXh0X2RlYWRsaW5lX21zGAcgASgDIuoFChFUb3VybmFtZW50Q29tbWFuZBI3CgZjcmVhdGUYASABKAsyJS5pbmt0YWJsZS52MS5Ub3VybmFtZW50Q29tbWFuZC5DcmVhdGVIABI1CgVlbnRlchgCIAEoCzIkLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRDb21tYW5kLkVudGVySAASNwoGbWFuYWdlGAMgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuTWFuYWdlSAASNwoGYXR0ZW5kGAQgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuQXR0ZW5kSAASJQoGZXhwaXJlGAUgASgLMhMuaW5rdGFibGUudjEuRXhwaXJlSAASEwoJY3JlZGl0X21zGAYgASgESAASMAoMZXJyYW5kc19kb25lGAcgASgLMhguaW5rdGFibGUudjEuRXJyYW5kc0RvbmVIABIsCgpnYW1lX2VuZGVkGAggASgLMhYuaW5rdGFibGUudjEuVGFibGVHYW1lSAAabwoGQ3JlYXRlEhUKDXRvdXJuYW1lbnRfaWQYASABKAkSMQoIc2V0dGluZ3MYAiABKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U2V0dGluZ3MSGwoTb3JnYW5pemVyX3BsYXllcl9pZBgDIAEoCRqDAQoFRW50ZXISOwoGcGVvcGxlGAEgAygLMisuaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1hbmQuRW50ZXIuUGVyc29uGj0KBlBlcnNvbhIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBIMCgR0ZWFtGAIgASgJGk4KBk1hbmFnZRItCgZhY3Rpb24YASABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uEhUKDW5ld19wbGF5ZXJfaWQYAiABKAkaCAoGQXR0ZW5kQgYKBGtpbmQiRQoLRXJyYW5kc0RvbmUSDgoGbnVtYmVyGAEgASgNEiYKBm9wZW5lZBgCIAMoCzIWLmlua3RhYmxlLnYxLlRhYmxlR2FtZSK9BwoPVG91cm5hbWVudEV2ZW50EhQKCmNyZWF0ZWRfaWQYASABKAlIABI3CgxzZXR0aW5nc19zZXQYAiABKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U2V0dGluZ3NIABIrCgthcmJpdGVyX3NldBgDIAEoCzIULmlua3RhYmxlLnYxLkFyYml0ZXJIABItCg1lbnRyYW50X2FkZGVkGAQgASgLMhQuaW5rdGFibGUudjEuRW50cmFudEgAEi8KD2VudHJhbnRfY2hhbmdlZBgRIAEoCzIULmlua3RhYmxlLnYxLkVudHJhbnRIABIzChBjb21wZXRpdG9yX2FkZGVkGAUgASgLMhcuaW5rdGFibGUudjEuQ29tcGV0aXRvckgAEjEKCXJvdW5kX3NldBgGIAEoCzIcLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRSb3VuZEgAEjkKCHVuc2VhdGVkGAcgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEV2ZW50LlVuc2VhdGVkSAASNwoHcGxhbm5lZBgIIAEoCzIkLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFdmVudC5QbGFubmVkSAASGQoPY2FsbGVkX3VudGlsX21zGAkgASgDSAASGAoOY2FtZV9wbGF5ZXJfaWQYCiABKAlIABI8CgpnYW1lX2FkZGVkGAsgASgLMiYuaW5rdGFibGUudjEuVG91cm5hbWVudEV2ZW50LkdhbWVBZGRlZEgAEiwKCmdhbWVfZW5kZWQYDCABKAsyFi5pbmt0YWJsZS52MS5UYWJsZUdhbWVIABIuCgVydWxlZBgNIAEoCzIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRSdWxpbmdIABI1CgxlcnJhbmRfYWRkZWQYDiABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50RXJyYW5kSAASMAoMZXJyYW5kc19kb25lGA8gASgLMhguaW5rdGFibGUudjEuRXJyYW5kc0RvbmVIABIQCgZjbG9zZWQYECABKAhIABpZCglHYW1lQWRkZWQSJgoCYXQYASABKAsyGi5pbmt0YWJsZS52MS5EZWNpc2lvbi5HYW1lEiQKBGdhbWUYAiABKAsyFi5pbmt0YWJsZS52MS5UYWJsZUdhbWUaNwoHUGxhbm5lZBIsCgZyb3VuZHMYASADKAsyHC5pbmt0YWJsZS52MS5Ub3VybmFtZW50Um91bmQaCgoIVW5zZWF0ZWRCBgoEa2luZCKpAgoQVG91cm5hbWVudEVycmFuZBIOCgZudW1iZXIYASABKA0SFgoMb3Blbl9nYW1lX2lkGAIgASgJSAASMgoEdGVsbBgDIAEoCzIiLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRFcnJhbmQuVGVsbEgAEikKBnJldm9rZRgEIAEoCzIXLmlua3RhYmxlLnYxLlJldm9jYXRpb25IABInCgVhbWVuZBgFIAEoCzIWLmlua3RhYmxlLnYxLkFtZW5kbWVudEgAGl0KBFRlbGwSDwoHZ2FtZV9pZBgBIAEoCRIZChFhcmJpdGVyX3BsYXllcl9pZBgCIAEoCRIpCgdjb21tYW5kGAMgASgLMhguaW5rdGFibGUudjEuR2FtZUNvbW1hbmRCBgoEa2luZCLmAgoPVG91cm5hbWVudFN0YXRlEg8KB3ZlcnNpb24YASABKA0SDQoFYXRfbXMYAiABKAMSJwoIcmVjZWlwdHMYAyADKAsyFS5pbmt0YWJsZS52MS5SZWNlaXB0cxInCgZwdWJsaWMYBCABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50EhcKD2NhbGxlZF91bnRpbF9tcxgFIAEoAxItCgdwbGFubmVkGAYgAygLMhwuaW5rdGFibGUudjEuVG91cm5hbWVudFJvdW5kEi4KB2VycmFuZHMYByADKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50RXJyYW5kEhQKDGVycmFuZF9jb3VudBgIIAEoDRIqCgphbWVuZG1lbnRzGAkgAygLMhYuaW5rdGFibGUudjEuQW1lbmRtZW50Eg4KBmNsb3NlZBgKIAEoCBIXCg9jYW1lX3BsYXllcl9pZHMYCyADKAki5gMKCkJ1bmRsZUxpbmUSNAoKdG91cm5hbWVudBgBIAEoCzIeLmlua3RhYmxlLnYxLkJ1bmRsZUxpbmUuSGVhZGVySAASLgoFbmFtZXMYAiABKAsyHS5pbmt0YWJsZS52MS5CdW5kbGVMaW5lLk5hbWVzSAASLwoGY29tbWl0GAMgASgLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudENvbW1pdEgAEjYKCXN0YW5kaW5ncxgEIAEoCzIhLmlua3RhYmxlLnYxLkJ1bmRsZUxpbmUuU3RhbmRpbmdzSAASKgoDZW5kGAUgASgLMhsuaW5rdGFibGUudjEuQnVuZGxlTGluZS5FbmRIABo3CgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SFQoNdG91cm5hbWVudF9pZBgCIAEoCRotCgVOYW1lcxIkCgdwbGF5ZXJzGAEgAygLMhMuaW5rdGFibGUudjEuUGxheWVyGj8KCVN0YW5kaW5ncxIyCglzdGFuZGluZ3MYASADKAsyHy5pbmt0YWJsZS52MS5Ub3VybmFtZW50U3RhbmRpbmcaLAoDRW5kEhIKCnB1YmxpY19rZXkYASABKAwSEQoJc2lnbmF0dXJlGAIgASgMQgYKBGtpbmRCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_game_log, file_inktable_v1_log, file_inktable_v1_player, file_inktable_v1_score, file_inktable_v1_tournament, file_inktable_v1_tournament_state]);
 
 /**
  * One accepted tournament command and what it caused. Its fields mean what `GameCommit`'s do. Clients meet it only in
@@ -129,7 +129,7 @@ export type TournamentCommand = Message<"inktable.v1.TournamentCommand"> & {
     case: "errandsDone";
   } | {
     /**
-     * Only its `game_id`, `outcome`, `scores` and `places`.
+     * Only its `game_id`, `outcome`, `scores`, `places` and `gone_sides`.
      *
      * @generated from field: inktable.v1.TableGame game_ended = 8;
      */
@@ -313,10 +313,16 @@ export type TournamentEvent = Message<"inktable.v1.TournamentEvent"> & {
     case: "arbiterSet";
   } | {
     /**
-     * @generated from field: inktable.v1.Entrant entrant_set = 4;
+     * @generated from field: inktable.v1.Entrant entrant_added = 4;
      */
     value: Entrant;
-    case: "entrantSet";
+    case: "entrantAdded";
+  } | {
+    /**
+     * @generated from field: inktable.v1.Entrant entrant_changed = 17;
+     */
+    value: Entrant;
+    case: "entrantChanged";
   } | {
     /**
      * @generated from field: inktable.v1.Competitor competitor_added = 5;
@@ -345,10 +351,12 @@ export type TournamentEvent = Message<"inktable.v1.TournamentEvent"> & {
     case: "planned";
   } | {
     /**
-     * @generated from field: inktable.v1.TournamentEvent.Called called = 9;
+     * When the round that is called stops waiting, in Unix milliseconds.
+     *
+     * @generated from field: int64 called_until_ms = 9;
      */
-    value: TournamentEvent_Called;
-    case: "called";
+    value: bigint;
+    case: "calledUntilMs";
   } | {
     /**
      * @generated from field: string came_player_id = 10;
@@ -404,32 +412,6 @@ export const TournamentEventSchema: GenMessage<TournamentEvent> = /*@__PURE__*/
   messageDesc(file_inktable_v1_tournament_log, 3);
 
 /**
- * The round's players are called, or the wait for them has a new end.
- *
- * @generated from message inktable.v1.TournamentEvent.Called
- */
-export type TournamentEvent_Called = Message<"inktable.v1.TournamentEvent.Called"> & {
-  /**
-   * Unix milliseconds.
-   *
-   * @generated from field: int64 until_ms = 1;
-   */
-  untilMs: bigint;
-
-  /**
-   * @generated from field: repeated string player_ids = 2;
-   */
-  playerIds: string[];
-};
-
-/**
- * Describes the message inktable.v1.TournamentEvent.Called.
- * Use `create(TournamentEvent_CalledSchema)` to create a new message.
- */
-export const TournamentEvent_CalledSchema: GenMessage<TournamentEvent_Called> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament_log, 3, 0);
-
-/**
  * A table has a new game.
  *
  * @generated from message inktable.v1.TournamentEvent.GameAdded
@@ -451,7 +433,7 @@ export type TournamentEvent_GameAdded = Message<"inktable.v1.TournamentEvent.Gam
  * Use `create(TournamentEvent_GameAddedSchema)` to create a new message.
  */
 export const TournamentEvent_GameAddedSchema: GenMessage<TournamentEvent_GameAdded> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament_log, 3, 1);
+  messageDesc(file_inktable_v1_tournament_log, 3, 0);
 
 /**
  * The rotation's later rounds, as now planned.
@@ -470,7 +452,7 @@ export type TournamentEvent_Planned = Message<"inktable.v1.TournamentEvent.Plann
  * Use `create(TournamentEvent_PlannedSchema)` to create a new message.
  */
 export const TournamentEvent_PlannedSchema: GenMessage<TournamentEvent_Planned> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament_log, 3, 2);
+  messageDesc(file_inktable_v1_tournament_log, 3, 1);
 
 /**
  * The latest round, which had not started, is no more.
@@ -485,7 +467,7 @@ export type TournamentEvent_Unseated = Message<"inktable.v1.TournamentEvent.Unse
  * Use `create(TournamentEvent_UnseatedSchema)` to create a new message.
  */
 export const TournamentEvent_UnseatedSchema: GenMessage<TournamentEvent_Unseated> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament_log, 3, 3);
+  messageDesc(file_inktable_v1_tournament_log, 3, 2);
 
 /**
  * Work that a tournament owes elsewhere. It is logged first, and done by whoever finds it not done.
@@ -588,7 +570,7 @@ export type TournamentState = Message<"inktable.v1.TournamentState"> & {
   receipts: Receipts[];
 
   /**
-   * Without people's names, and without what follows from the rest: status, results, standings and `next_round`.
+   * Without people's names, and without what follows from the rest: such as results and standings.
    *
    * @generated from field: inktable.v1.Tournament public = 4;
    */
@@ -617,7 +599,7 @@ export type TournamentState = Message<"inktable.v1.TournamentState"> & {
   errandCount: number;
 
   /**
-   * The latest for each game that has one.
+   * Oldest first.
    *
    * @generated from field: repeated inktable.v1.Amendment amendments = 9;
    */
@@ -627,6 +609,13 @@ export type TournamentState = Message<"inktable.v1.TournamentState"> & {
    * @generated from field: bool closed = 10;
    */
   closed: boolean;
+
+  /**
+   * Those who have answered the latest call.
+   *
+   * @generated from field: repeated string came_player_ids = 11;
+   */
+  camePlayerIds: string[];
 };
 
 /**

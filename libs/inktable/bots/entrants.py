@@ -1,0 +1,40 @@
+"""Stand-ins for a tournament's entrants."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import AsyncExitStack
+
+from inktable.bots.party import Party
+from inktable.client import Client
+from inktable.client.tournament import TournamentCalls
+from inktable.v1.tournament_pb2 import MyTable
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED
+
+_ASK_EVERY_S = 0.2
+
+
+async def play_round(entrants: Iterable[TournamentCalls], think_s: float = 0.0) -> None:
+    """Each answers the call, finds their table and plays there. A table must have only these entrants."""
+    entrants = list(entrants)
+    tables: defaultdict[tuple[str, str], list[Client]] = defaultdict(list)
+    for entrant, mine in zip(entrants, await asyncio.gather(*map(find_table, entrants)), strict=True):
+        if mine.game_id:
+            tables[mine.room_id, mine.game_id].append(entrant.client)
+    await asyncio.gather(*(_play(*where, clients, think_s) for where, clients in tables.items()))
+
+
+async def find_table(entrant: TournamentCalls) -> MyTable:
+    """Returns once the entrant's game exists, or it is clear that they have none."""
+    mine = await entrant.attend()
+    while mine.round_status == ROUND_STATUS_CALLED or mine.opening:
+        await asyncio.sleep(_ASK_EVERY_S)
+        mine = await entrant.my_table()
+    return mine
+
+
+async def _play(room_id: str, game_id: str, clients: list[Client], think_s: float) -> None:
+    async with AsyncExitStack() as stack:
+        seated = [(client, await stack.enter_async_context(client.live(room_id))) for client in clients]
+        seated.sort(key=lambda each: each[1].view.seat)
+        await Party([client for client, _ in seated], [live for _, live in seated], think_s).play(game_id)

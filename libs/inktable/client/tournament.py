@@ -1,0 +1,58 @@
+"""One tournament, as one of its arbiters, entrants or onlookers."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from inktable.v1 import tournament_pb2 as api
+from inktable.v1.tournament_state_pb2 import Tournament
+
+if TYPE_CHECKING:
+    from inktable.client.client import Client
+
+
+class TournamentCalls:
+    def __init__(self, client: "Client", tournament_id: str) -> None:
+        self.client, self.id = client, tournament_id
+
+    async def get(self) -> Tournament:
+        return await self.wait_for(lambda tournament: True)
+
+    async def wait_for(self, condition: Callable[[Tournament], object], every_s: float = 0.2) -> Tournament:
+        """Asks this often until the tournament meets the condition."""
+        request = api.GetTournamentRequest(tournament_id=self.id)
+        while True:
+            response = await self.client.call(request, api.GetTournamentResponse)
+            if response.HasField("tournament"):
+                if condition(response.tournament):
+                    return response.tournament
+                request.known_version = response.tournament.version
+            await asyncio.sleep(every_s)
+
+    async def add_entrants(self, roster: bytes) -> api.AddEntrantsResponse:
+        return await self.client.call(api.AddEntrantsRequest(tournament_id=self.id, roster=roster), api.AddEntrantsResponse)
+
+    async def manage(self, **action: Any) -> Tournament:
+        """Takes one field of `TournamentAction`, such as `start_round=1`."""
+        request = api.ManageTournamentRequest(tournament_id=self.id, action=api.TournamentAction(**action))
+        return (await self.client.call(request, api.ManageTournamentResponse)).tournament
+
+    async def links(self) -> list[api.PersonalLink]:
+        pages = self.client.pages(api.ListLinksRequest(tournament_id=self.id), api.ListLinksResponse)
+        return [link async for page in pages for link in page.links]
+
+    async def my_table(self) -> api.MyTable:
+        return (await self.client.call(api.GetMyTableRequest(tournament_id=self.id), api.GetMyTableResponse)).table
+
+    async def attend(self) -> api.MyTable:
+        return (await self.client.call(api.AttendRequest(tournament_id=self.id), api.AttendResponse)).table
+
+    async def standings(self, format: str) -> str:
+        """As "csv" or "json"."""
+        request = api.ExportStandingsRequest(tournament_id=self.id, format=format)
+        return (await self.client.call(request, api.ExportStandingsResponse)).text
+
+    async def export(self) -> str:
+        """The bundle."""
+        pages = self.client.pages(api.ExportTournamentRequest(tournament_id=self.id), api.ExportTournamentResponse)
+        return "".join([page.text async for page in pages])

@@ -1,0 +1,19 @@
+"""Flags that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+LOCAL_SERVER = "http://127.0.0.1:8080"
+
+Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://.")]
+Token = Annotated[
+    str, typer.Option("--token", metavar="TOKEN", envvar="INKTABLE_TOKEN", help="Yours. By default a new guest's.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class GameName(StrEnum):
+    pictomania = "pictomania"
+    no_limite = "no-limite"

@@ -1,0 +1,89 @@
+"""A tournament as lines of text."""
+
+from inktable.v1.tournament_state_pb2 import (
+    Attendance,
+    Decision,
+    RoundStatus,
+    Tournament,
+    TournamentRound,
+    TournamentStatus,
+    TournamentTable,
+)
+
+
+def tournament_lines(tournament: Tournament) -> list[str]:
+    status = _plain(TournamentStatus.Name(tournament.status), "TOURNAMENT_STATUS_")
+    lines = [f"{tournament.settings.title} ({tournament.id}): {status}", "", "Entrants"]
+    for entrant in tournament.entrants:
+        team = tournament.competitors[entrant.competitor - 1].name if entrant.competitor else ""
+        notes = [team if team != entrant.name else "", entrant.club]
+        notes.append(_plain(Attendance.Name(entrant.attendance), "ATTENDANCE_"))
+        lines.append(f"  {entrant.name}: {', '.join(filter(None, notes))}")
+    for played in tournament.rounds:
+        lines += round_lines(tournament, played)
+    if tournament.rulings:
+        lines += ["", "Rulings"]
+    authors = {arbiter.player_id: arbiter.name for arbiter in tournament.arbiters}
+    for ruling in tournament.rulings:
+        by, lifted = authors.get(ruling.author_player_id, "the platform"), " (lifted)" if ruling.lifted else ""
+        lines.append(f"  {ruling.number}. {_ruled(tournament, ruling.decision)}{lifted}, by {by}: {ruling.decision.reason}")
+    return lines + standings_lines(tournament)
+
+
+def round_lines(tournament: Tournament, played: TournamentRound) -> list[str]:
+    status = _plain(RoundStatus.Name(played.status), "ROUND_STATUS_")
+    lines = ["", f"Round {played.number}{', knockout' if played.knockout else ''}: {status}"]
+    lines += [f"  Table {number}: {_table(tournament, table)}" for number, table in enumerate(played.tables, 1)]
+    others = {
+        "Bye": [_name(tournament, competitor) for competitor in played.byes],
+        "No-show": [_name(tournament, competitor) for competitor in played.no_shows],
+        "Waiting for": [each.name for each in tournament.entrants if each.player_id in played.awaited_player_ids],
+    }
+    return lines + [f"  {what}: {', '.join(names)}" for what, names in others.items() if names]
+
+
+def standings_lines(tournament: Tournament) -> list[str]:
+    width = max([len("Standings"), *(len(line.name) for line in tournament.standings)])
+    lines = ["", f"{'Standings':<{width + 6}}  Points  Margin  Opponents  Seed"]
+    for line in tournament.standings:
+        figures = f"{line.points:6.2f}  {line.margin:+6.1f}  {line.opponents_strength:9.2f}  {line.seed:4}"
+        note = "  disqualified" if not line.rank else f"  reached round {line.knockout_round}" * bool(line.knockout_round)
+        lines.append(f"{line.rank or '-':>4}  {line.name:<{width}}  {figures}{note}")
+    return lines
+
+
+def _table(tournament: Tournament, table: TournamentTable) -> str:
+    names = [_name(tournament, competitor) for competitor in table.competitors]
+    if table.results:
+        placed = sorted(zip(names, table.results, strict=True), key=lambda each: each[1].place)
+        names = [f"{name} {'forfeits' if result.forfeited else result.score}" for name, result in placed]
+    if not table.games:
+        return ", ".join(names)
+    game = table.games[-1]
+    return f"{', '.join(names)}  (game {game.game_id}{', void' if game.outcome and not table.results else ''})"
+
+
+def _ruled(tournament: Tournament, decision: Decision) -> str:
+    def at(game: Decision.Game) -> str:
+        return f"round {game.round}, table {game.table}"
+
+    match decision.WhichOneof("kind"):
+        case "adjust":
+            return f"{decision.adjust.points:+} for {_name(tournament, decision.adjust.competitor)} at {at(decision.adjust.game)}"
+        case "void_game":
+            return f"The game at {at(decision.void_game)} is void"
+        case "replay_game":
+            return f"The game at {at(decision.replay_game)} is played again"
+        case "forfeit":
+            return f"{_name(tournament, decision.forfeit.competitor)} forfeits at {at(decision.forfeit.game)}"
+        case "disqualify_competitor":
+            return f"{_name(tournament, decision.disqualify_competitor)} is disqualified"
+    return f"Ruling {decision.lift_ruling} is lifted"
+
+
+def _name(tournament: Tournament, competitor: int) -> str:
+    return tournament.competitors[competitor - 1].name
+
+
+def _plain(name: str, prefix: str) -> str:
+    return name.removeprefix(prefix).lower().replace("_", " ")
