@@ -112,9 +112,12 @@ def service(
 def demo(
     game: DemoName,
     players: Annotated[
-        int | None, typer.Option(min=1, max=256, metavar="N", help="In each game.  [default: 4, or 2 a team; 24 in a tournament]")
+        int | None,
+        typer.Option(min=1, max=256, metavar="N", help="In each game.  [default: 4, or 2 a team; 24 in a tournament]"),
     ] = None,
-    teams: Annotated[int | None, typer.Option(min=2, max=64, metavar="N", help="For No Limite, or a tournament of it.  [default: 2]")] = None,
+    teams: Annotated[
+        int | None, typer.Option(min=2, max=64, metavar="N", help="For No Limite, or a tournament of it.  [default: 2]")
+    ] = None,
     games: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many, up to 25 at once.")] = 1,
     server: Annotated[
         str | None,

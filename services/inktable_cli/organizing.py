@@ -94,7 +94,9 @@ class Desk:
         print_safely(f"{name} plays for {team}.")
 
     def reissue(self, name: str) -> None:
-        self.links(only_player_id=_player(self._manage(lambda now: {"reissue_link_player_id": _player(now, name)}), name))
+        self.links(
+            only_player_id=_player(self._manage(lambda now: {"reissue_link_player_id": _player(now, name)}), name)
+        )
 
     def add_arbiter(self, name: str) -> None:
         self.links(only_player_id=_arbiter(self._manage(lambda now: {"add_arbiter_name": name}), name))
@@ -131,7 +133,9 @@ class Desk:
             for played in now.rounds[round_number - 1 : round_number]:
                 for number, table in enumerate(played.tables, 1):
                     if competitor in table.competitors:
-                        return {kind: {"game": {"round": round_number, "table": number}, "competitor": competitor, **fields}}
+                        return {
+                            kind: {"game": {"round": round_number, "table": number}, "competitor": competitor, **fields}
+                        }
             raise StartupError(printable(f"{name} has no table in round {round_number}"))
 
         self._rule(reason, decision)

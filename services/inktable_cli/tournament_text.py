@@ -26,7 +26,9 @@ def tournament_lines(tournament: Tournament) -> list[str]:
     authors = {arbiter.player_id: arbiter.name for arbiter in tournament.arbiters}
     for ruling in tournament.rulings:
         by, lifted = authors.get(ruling.author_player_id, "the platform"), " (lifted)" if ruling.lifted else ""
-        lines.append(f"  {ruling.number}. {_ruled(tournament, ruling.decision)}{lifted}, by {by}: {ruling.decision.reason}")
+        lines.append(
+            f"  {ruling.number}. {_ruled(tournament, ruling.decision)}{lifted}, by {by}: {ruling.decision.reason}"
+        )
     return lines + standings_lines(tournament)
 
 
@@ -47,7 +49,9 @@ def standings_lines(tournament: Tournament) -> list[str]:
     lines = ["", f"{'Standings':<{width + 6}}  Points  Margin  Opponents  Seed"]
     for line in tournament.standings:
         figures = f"{line.points:6.2f}  {line.margin:+6.1f}  {line.opponents_strength:9.2f}  {line.seed:4}"
-        note = "  disqualified" if not line.rank else f"  reached round {line.knockout_round}" * bool(line.knockout_round)
+        note = (
+            "  disqualified" if not line.rank else f"  reached round {line.knockout_round}" * bool(line.knockout_round)
+        )
         lines.append(f"{line.rank or '-':>4}  {line.name:<{width}}  {figures}{note}")
     return lines
 

@@ -23,7 +23,12 @@ Round = Annotated[int, typer.Option("--round", min=1, max=9999, metavar="N")]
 Table = Annotated[int, typer.Option(min=1, max=9999, metavar="N")]
 Count = Annotated[int, typer.Option(min=0, max=9999, metavar="N")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Everyone can read it.")]
-TeamSize = Annotated[int, typer.Option(min=0, max=9999, metavar="N", help="Of the teams formed for No Limite.  [default: 3]", show_default=False)]
+TeamSize = Annotated[
+    int,
+    typer.Option(
+        min=0, max=9999, metavar="N", help="Of the teams formed for No Limite.  [default: 3]", show_default=False
+    ),
+]
 
 
 class Format(StrEnum):
@@ -64,9 +69,15 @@ def create(
     title: str,
     game: GameName = GameName.pictomania,
     format: Format = Format.swiss,
-    rounds: Annotated[int, typer.Option(min=0, max=9999, metavar="R", help="[default: 3, or a round robin]", show_default=False)] = 0,
-    table_size: Annotated[int, typer.Option(min=0, max=9999, metavar="N", help="[default: 4 players, or 2 teams]", show_default=False)] = 0,
-    cut: Annotated[int, typer.Option(min=0, max=9999, metavar="N", help="How many go on to a final or a knockout.")] = 0,
+    rounds: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="R", help="[default: 3, or a round robin]", show_default=False)
+    ] = 0,
+    table_size: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="N", help="[default: 4 players, or 2 teams]", show_default=False)
+    ] = 0,
+    cut: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="N", help="How many go on to a final or a knockout.")
+    ] = 0,
     team_size: TeamSize = 0,
     deck: Annotated[str, typer.Option(metavar="NAME", help="From `inktable deck list`.")] = "",
     wait: Annotated[int, typer.Option(min=1, max=3600, metavar="SECONDS", help="Until a no-show forfeits.")] = 300,
@@ -80,7 +91,12 @@ def create(
     """Make a tournament, and print its id and its organizer's token."""
     from inktable_cli.organizing import create_tournament
 
-    room = {"game": {game.replace("-", "_"): {}}, "deck": deck, "private": private, "table": {"no_show_ms": wait * 1000}}
+    room = {
+        "game": {game.replace("-", "_"): {}},
+        "deck": deck,
+        "private": private,
+        "table": {"no_show_ms": wait * 1000},
+    }
     settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}
     settings |= {"table_size": table_size, "cut": cut, "team_size": team_size, "check_in": check_in}
     create_tournament(server, token, organizer, settings, as_json)
@@ -185,7 +201,9 @@ def end_wait(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = ""
 @tournament.command()
 def export(
     tournament_id: Id,
-    format: Annotated[Export, typer.Option(help="The whole event for `replay verify`, or the standings.")] = Export.bundle,
+    format: Annotated[
+        Export, typer.Option(help="The whole event for `replay verify`, or the standings.")
+    ] = Export.bundle,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
     server: Server = LOCAL_SERVER,
     token: Token = "",
@@ -209,19 +227,35 @@ def adjust(
 
 
 @rule.command()
-def forfeit(tournament_id: Id, name: str, round_number: Round, reason: Reason, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+def forfeit(
+    tournament_id: Id, name: str, round_number: Round, reason: Reason, server: Server = LOCAL_SERVER, token: Token = ""
+) -> None:
     """Make someone lose their game of a round."""
     _desk(server, token, tournament_id).rule_on_side(reason, "forfeit", name, round_number)
 
 
 @rule.command()
-def void(tournament_id: Id, round_number: Round, table: Table, reason: Reason, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+def void(
+    tournament_id: Id,
+    round_number: Round,
+    table: Table,
+    reason: Reason,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
     """Make a game count for nobody."""
     _desk(server, token, tournament_id).rule(reason, void_game={"round": round_number, "table": table})
 
 
 @rule.command()
-def replay(tournament_id: Id, round_number: Round, table: Table, reason: Reason, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+def replay(
+    tournament_id: Id,
+    round_number: Round,
+    table: Table,
+    reason: Reason,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
     """Have a table play a new game in place of its last."""
     _desk(server, token, tournament_id).rule(reason, replay_game={"round": round_number, "table": table})
 

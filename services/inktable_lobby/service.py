@@ -36,4 +36,6 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
             return store.bus.is_connected
 
         async with taking_commands(store.bus, host):
-            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers() | tables.handlers()))
+            yield Service(
+                is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers() | tables.handlers())
+            )

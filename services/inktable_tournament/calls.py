@@ -130,7 +130,12 @@ class Calls:
         return state
 
     async def _change(
-        self, state: TournamentState, caller: Actor, request_id: str, command: TournamentCommand, newcomers: Sequence[Player]
+        self,
+        state: TournamentState,
+        caller: Actor,
+        request_id: str,
+        command: TournamentCommand,
+        newcomers: Sequence[Player],
     ) -> Tournament:
         check_request_id(request_id)
         if newcomers and version_made_by(state, caller, request_id) is None:
@@ -147,7 +152,9 @@ class Calls:
         table.wait_left_ms = _wait_left_ms(state)
         return table
 
-    def _newcomer(self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str) -> Player:
+    def _newcomer(
+        self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str
+    ) -> Player:
         name = one_line("name", name, limits.NAME_CHARS)
         return Player(id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"), name=name)
 
@@ -157,7 +164,9 @@ class Calls:
         return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
 
     def _arbiters_token(self, tournament_id: str, player_id: str) -> str:
-        return self._tokens.issue(Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id))
+        return self._tokens.issue(
+            Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
+        )
 
 
 def _wait_left_ms(state: TournamentState) -> int:

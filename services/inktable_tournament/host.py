@@ -45,7 +45,10 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
     async def context(self, state: TournamentState, command: TournamentCommand | None) -> Context:
         if command is None:
             return Context()
-        if new_ids := [*(p.entrant.player_id for p in command.enter.people), *filter(None, [command.manage.new_player_id])]:
+        if new_ids := [
+            *(p.entrant.player_id for p in command.enter.people),
+            *filter(None, [command.manage.new_player_id]),
+        ]:
             return Context(names=await self.names([*people_in(state.public), *new_ids]))
         number = command.manage.action.seat_round or command.manage.action.start_round
         if number and state.public.settings.format == TOURNAMENT_FORMAT_ROTATION:

@@ -34,4 +34,6 @@ async def running_cluster(folder):
         upstreams["tournament_address"] = tournament.grpc_address
         gateways = [service("gateway", rules_address=replica.grpc_address, **upstreams) for replica in rules]
         await asyncio.gather(*map(stack.enter_async_context, [lobby, scoring, timer, tournament, *rules, *gateways]))
-        yield SimpleNamespace(lobby=lobby, tournament=tournament, scoring=scoring, timer=timer, rules=rules, gateways=gateways, **shared)
+        yield SimpleNamespace(
+            lobby=lobby, tournament=tournament, scoring=scoring, timer=timer, rules=rules, gateways=gateways, **shared
+        )

@@ -13,13 +13,13 @@ from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
 from inktable.client.patience import Patience
-from inktable.client.transport import Transport
 from inktable.client.tournament import TournamentCalls
-from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
-from inktable.v1.tournament_state_pb2 import TournamentSettings
+from inktable.client.transport import Transport
 from inktable.refusal import Refusal
 from inktable.v1 import game_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
+from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
+from inktable.v1.tournament_state_pb2 import TournamentSettings
 
 M = TypeVar("M", bound=Message)
 

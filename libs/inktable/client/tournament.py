@@ -30,7 +30,9 @@ class TournamentCalls:
             await asyncio.sleep(every_s)
 
     async def add_entrants(self, roster: bytes) -> api.AddEntrantsResponse:
-        return await self.client.call(api.AddEntrantsRequest(tournament_id=self.id, roster=roster), api.AddEntrantsResponse)
+        return await self.client.call(
+            api.AddEntrantsRequest(tournament_id=self.id, roster=roster), api.AddEntrantsResponse
+        )
 
     async def manage(self, **action: Any) -> Tournament:
         """Takes one field of `TournamentAction`, such as `start_round=1`."""

@@ -43,7 +43,9 @@ def settle(given: TournamentSettings) -> TournamentSettings:
     settings.table_size = settings.table_size or (2 if sizes[0] > 1 else 4)
     if settings.table_size not in counts:
         who = "teams" if sizes[0] > 1 else "players"
-        message = f"A table size of {settings.table_size} is impossible: {rules.name} is for {counts[0]} to {counts[-1]}"
+        message = (
+            f"A table size of {settings.table_size} is impossible: {rules.name} is for {counts[0]} to {counts[-1]}"
+        )
         raise Refusal("WRONG_PLAYER_COUNT", f"{message} {who}.", min=counts[0], max=counts[-1], field="table_size")
     rules.fit_sides(settings.room.game, settings.table_size)
     settings.team_size = settings.team_size or min(3, sizes[-1])
@@ -54,8 +56,14 @@ def settle(given: TournamentSettings) -> TournamentSettings:
     if settings.format == TOURNAMENT_FORMAT_KNOCKOUT and (settings.rounds or settings.cut):
         raise invalid("rounds" if settings.rounds else "cut", "be left unset in a knockout")
     points = list(settings.placement_points)
-    if len(points) > counts[-1] or points != sorted(points, reverse=True) or (points or [0])[0] > _MOST_PLACEMENT_POINTS:
-        raise invalid("placement_points", f"be at most {counts[-1]} numbers up to {_MOST_PLACEMENT_POINTS}, highest first")
+    if (
+        len(points) > counts[-1]
+        or points != sorted(points, reverse=True)
+        or (points or [0])[0] > _MOST_PLACEMENT_POINTS
+    ):
+        raise invalid(
+            "placement_points", f"be at most {counts[-1]} numbers up to {_MOST_PLACEMENT_POINTS}, highest first"
+        )
     return settings
 
 

@@ -59,7 +59,9 @@ def awaited(state: TournamentState) -> list[Entrant]:
     if (called := latest_round(state.public, api.ROUND_STATUS_CALLED)) is None:
         return []
     players, came = lineups(state.public), set(state.came_player_ids)
-    seated = (each for table in called.tables for competitor in table.competitors for each in players.get(competitor, ()))
+    seated = (
+        each for table in called.tables for competitor in table.competitors for each in players.get(competitor, ())
+    )
     return [entrant for entrant in seated if entrant.player_id not in came]
 
 

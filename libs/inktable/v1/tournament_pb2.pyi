@@ -571,6 +571,7 @@ class MyTable(_message.Message):
     WAIT_LEFT_MS_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
+    OPENING_FIELD_NUMBER: _builtins.int
     tournament_status: _tournament_state_pb2.TournamentStatus.ValueType
     round: _builtins.int
     """The round that concerns you: the latest, or one whose table of yours is being played again. 0 before the first."""
@@ -584,6 +585,8 @@ class MyTable(_message.Message):
     room_id: _builtins.str
     """Set while you have a seat in a game that has not ended. You are already a member of its room: follow it."""
     game_id: _builtins.str
+    opening: _builtins.bool
+    """You have a seat in a game that will exist in a moment."""
     @_builtins.property
     def entrant(self) -> _tournament_state_pb2.Entrant: ...
     def __init__(
@@ -599,10 +602,11 @@ class MyTable(_message.Message):
         wait_left_ms: _builtins.int = ...,
         room_id: _builtins.str = ...,
         game_id: _builtins.str = ...,
+        opening: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bye", b"bye", "called", b"called", "entrant", b"entrant", "game_id", b"game_id", "room_id", b"room_id", "round", b"round", "round_status", b"round_status", "table", b"table", "tournament_status", b"tournament_status", "wait_left_ms", b"wait_left_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bye", b"bye", "called", b"called", "entrant", b"entrant", "game_id", b"game_id", "opening", b"opening", "room_id", b"room_id", "round", b"round", "round_status", b"round_status", "table", b"table", "tournament_status", b"tournament_status", "wait_left_ms", b"wait_left_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
