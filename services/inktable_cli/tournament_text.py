@@ -73,7 +73,8 @@ def _ruled(tournament: Tournament, decision: Decision) -> str:
 
     match decision.WhichOneof("kind"):
         case "adjust":
-            return f"{decision.adjust.points:+} for {_name(tournament, decision.adjust.competitor)} at {at(decision.adjust.game)}"
+            adjust = decision.adjust
+            return f"{adjust.points:+} for {_name(tournament, adjust.competitor)} at {at(adjust.game)}"
         case "void_game":
             return f"The game at {at(decision.void_game)} is void"
         case "replay_game":

@@ -46,6 +46,8 @@ class Calls:
         backend, chat = self._backend, ChatCalls(self._backend)
         return {
             **_all_of("RoomService", backend.lobby.forward),
+            **_all_of("MatchService", backend.lobby.forward),
+            **_all_of("WebhookService", backend.scoring.forward),
             **_all_of("TournamentService", backend.tournament.forward),
             **_all_of("ReplayService", self.replay),
             PlayBackRequest: backend.rules.forward,

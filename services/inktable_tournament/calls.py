@@ -28,7 +28,7 @@ from inktable.tournaments.views import my_table, people_in
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
-from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Entrant, Tournament
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
 from inktable_tournament.host import TournamentHost
 
 _NAMES_AT_ONCE = 64
@@ -103,7 +103,8 @@ class Calls:
     async def list_links(self, caller: Actor, request: api.ListLinksRequest) -> Message:
         view = await self._host.view(await self._as_arbiter(caller, request.tournament_id))
         co_arbiters = [] if is_co_arbiter(view, caller.player_id) else [a for a in view.arbiters[1:] if not a.revoked]
-        start, people = number_in(request.page_token), [*view.entrants, *co_arbiters]
+        people: list[Entrant | Arbiter] = [*view.entrants, *co_arbiters]
+        start = number_in(request.page_token)
         end = start + page_size(request.page_size)
         response = api.ListLinksResponse(next_page_token=str(end) if end < len(people) else "")
         for person in people[start:end]:

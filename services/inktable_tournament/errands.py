@@ -1,4 +1,4 @@
-"""Does the work that a tournament owes to the lobby, its games, the gateways and the ratings."""
+"""Does the work that a tournament owes to the lobby, its games, the gateways and the results."""
 
 import asyncio
 from itertools import takewhile
@@ -36,6 +36,8 @@ class Errands:
                 await self._store.revocations.add(errand.revoke)
             case "amend":
                 await self._store.results.amend(errand.amend)
+            case "announce":
+                await self._store.results.announce(errand.announce)
         return ErrandsDone(number=errand.number)
 
     async def _open(self, tournament: Tournament, game_id: str) -> TableGame:

@@ -58,7 +58,7 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
     @staticmethod
     def watch(state: TournamentState) -> Watch:
         deadline_ms = state.at_ms + _ERRAND_OVERDUE_MS if state.errands else TOURNAMENTS.next_deadline(state)
-        return Watch(deadline_ms=deadline_ms, ended=state.closed)
+        return Watch(deadline_ms=deadline_ms or 0, ended=state.closed)
 
     async def publish(self, log_id: str, state: TournamentState, commits: Sequence[TournamentCommit]) -> None:
         """Clients poll a tournament, so there is nobody to tell."""

@@ -10,6 +10,9 @@ import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.
 import { ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
+import { MatchService } from "./gen/inktable/v1/match_pb.js";
+import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
+import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
 import { refusalOf } from "./refusal.js";
 import { newRequestId, Patience } from "./retry.js";
@@ -39,6 +42,9 @@ export class Client {
   readonly scores = this.callsOf(ScoreService);
   readonly replays = this.callsOf(ReplayService);
   readonly tournaments = this.callsOf(TournamentService);
+  readonly matches = this.callsOf(MatchService);
+  readonly platform = this.callsOf(PlatformService);
+  readonly webhooks = this.callsOf(WebhookService);
   readonly server = this.callsOf(ServerService);
   readonly url: string;
   readonly patienceMs: number;

@@ -70,7 +70,7 @@ def _create(draft: Draft, create: CreateGame) -> None:
         sides=create.sides,
         host_player_id=create.host_player_id,
         settings=create.table_settings,
-        rated=True,
+        rated=not create.private,
         seed_hash=hashlib.sha256(create.seed).digest(),
         deck_sha256=create.deck_sha256,
         ruleset_version=create.ruleset_version,

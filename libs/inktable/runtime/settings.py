@@ -31,6 +31,10 @@ class Settings(BaseSettings):
     redis_server: Path | None = None
     log_level: LogLevel = "info"
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
+    webhooks_allow_private: bool = False
+    quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20
+    sketches: Path | None = None
+    gateway_address: str | None = None
     lobby_address: str | None = None
     rules_address: str | None = None
     scoring_address: str | None = None

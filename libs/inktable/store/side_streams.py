@@ -9,6 +9,7 @@ from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.room_pb2 import ImportDeckRequest
 from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.tournament_state_pb2 import TournamentResult
 
 
 class Ink:
@@ -48,7 +49,7 @@ class Chat:
 
 
 class Results:
-    """One scoreboard for each finished game, and what rulings have made of it. The stream is never trimmed."""
+    """Each finished game's scoreboard, what rulings have made of it, and tournaments' standings. Never trimmed."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
@@ -65,6 +66,12 @@ class Results:
             with suppress(Conflict):
                 await self._stream.append(subject, amendment.SerializeToString(), after=last.position if last else 0)
 
+    async def announce(self, result: TournamentResult) -> None:
+        """Does nothing if the tournament has this revision."""
+        with suppress(Conflict):
+            subject = f"result.{result.tournament_id}.standings.{result.revision}"
+            await self._stream.append(subject, result.SerializeToString(), after=0)
+
     async def get(self, game_id: str) -> Scoreboard | None:
         found = await self.find(game_id)
         return None if found is None else found[1]
@@ -80,13 +87,22 @@ class Results:
     async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
         async with aclosing(self._stream.read("result.>", after)) as messages:
             async for stored in messages:
-                is_result = stored.subject.count(".") == 1
-                yield stored.position, (Scoreboard if is_result else Amendment).FromString(stored.data)
+                if not isinstance(result := _result_in(stored), TournamentResult):
+                    yield stored.position, result
 
     async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
         async with aclosing(self._stream.follow("result.*", after)) as messages:
             async for stored in messages:
                 yield Scoreboard.FromString(stored.data)
+
+
+def _result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:
+    match stored.subject.split(".")[2:]:
+        case []:
+            return Scoreboard.FromString(stored.data)
+        case ["amended"]:
+            return Amendment.FromString(stored.data)
+    return TournamentResult.FromString(stored.data)
 
 
 def _revision(stored: Stored) -> int:

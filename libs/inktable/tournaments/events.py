@@ -71,6 +71,8 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
             state.errand_count = event.errand_added.number
             if event.errand_added.HasField("amend"):
                 state.amendments.append(event.errand_added.amend)
+            elif event.errand_added.HasField("announce"):
+                state.announced.CopyFrom(event.errand_added.announce)
         case "errands_done":
             codes = {game.game_id: game.room_code for game in event.errands_done.opened}
             for _, _, game in all_games(tournament):

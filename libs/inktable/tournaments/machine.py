@@ -32,6 +32,8 @@ class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCo
             _follow(decision, command)
         else:
             _obey(decision, command)
+        if decision.events and not command.HasField("errands_done"):
+            rounds.announce_if_finished(decision)
         return decision.events
 
     def evolve(self, state: TournamentState, event: TournamentEvent) -> None:

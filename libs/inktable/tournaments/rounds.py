@@ -14,12 +14,15 @@ from inktable.tournaments.stages import (
     knockout_has_begun,
     latest_round,
     lineups,
+    next_stage,
+    round_in_play,
     seating_of,
     started_rounds,
 )
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_pb2 import TournamentAction
-from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentSettings
+from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentResult, TournamentSettings
+from inktable.tournaments.standings import Standings
 
 
 def start(draft: TournamentDraft, number: int) -> None:
@@ -81,9 +84,20 @@ def open_tables(draft: TournamentDraft) -> None:
 def add_game(draft: TournamentDraft, at: Decision.Game, sides: list[list[str]]) -> None:
     """The ids follow from the log. The lobby makes the game's seed, which must not."""
     ids = Chance(hashlib.sha256(draft.tournament.id.encode()).digest(), f"table/{draft.state.errand_count}")
-    game = TableGame(game_id=ids.new_id(), room_id=ids.new_id(), lineups=[{"player_ids": side} for side in sides])
+    game = TableGame(game_id=ids.new_id(), room_id=ids.new_id(), lineups=[TableGame.Lineup(player_ids=side) for side in sides])
     draft.add(game_added={"at": at, "game": game})
     draft.owe(open_game_id=game.game_id)
+
+
+def announce_if_finished(draft: TournamentDraft) -> None:
+    tournament = draft.tournament
+    if tournament.rounds and round_in_play(tournament) is None:
+        standings = Standings(tournament)
+        if next_stage(tournament, standings) is None and draft.state.announced.standings != standings.lines():
+            result = TournamentResult(tournament_id=tournament.id, revision=draft.state.version)
+            result.game = rules_played(tournament).name
+            result.standings.extend(standings.lines())
+            draft.owe(announce=result)
 
 
 def _set_length(draft: TournamentDraft, rounds: int, cut: int) -> None:

@@ -309,5 +309,13 @@ export const en = {
     ROSTER_UNREADABLE: "That list of names cannot be read.",
     DUPLICATE_NAME: "Someone already has that name.",
     WRONG_STAGE: "That cannot be done at this stage.",
+    MISSING_SCOPE: "That needs an API key.",
+    GUESTS_NOT_ALLOWED: "This server does not let guests do that.",
+    PLAYER_BANNED: "You are banned from this server.",
+    PLAYER_NOT_FOUND: "There is no such player.",
+    WEBHOOK_NOT_FOUND: "There is no such webhook.",
+    TARGET_NOT_ALLOWED: "That address is not allowed.",
+    NOT_QUEUED: "You are no longer in the queue.",
+    BOTS_CANNOT_PLAY: "Bots cannot play this way.",
   } satisfies Record<ReasonName, string>,
 };

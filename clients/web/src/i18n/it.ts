@@ -307,5 +307,13 @@ export const it: typeof en = {
     ROSTER_UNREADABLE: "Questa lista di nomi non si può leggere.",
     DUPLICATE_NAME: "Qualcuno ha già quel nome.",
     WRONG_STAGE: "Non si può fare in questa fase.",
+    MISSING_SCOPE: "Serve una chiave API.",
+    GUESTS_NOT_ALLOWED: "Questo server non lo permette agli ospiti.",
+    PLAYER_BANNED: "Ti hanno bandito da questo server.",
+    PLAYER_NOT_FOUND: "Questo giocatore non esiste.",
+    WEBHOOK_NOT_FOUND: "Questo webhook non esiste.",
+    TARGET_NOT_ALLOWED: "Questo indirizzo non è ammesso.",
+    NOT_QUEUED: "Non sei più in coda.",
+    BOTS_CANNOT_PLAY: "I bot non sanno giocare così.",
   },
 };

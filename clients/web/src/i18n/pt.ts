@@ -306,5 +306,13 @@ export const pt: typeof en = {
     ROSTER_UNREADABLE: "Não deu para ler essa lista de nomes.",
     DUPLICATE_NAME: "Já existe alguém com esse nome.",
     WRONG_STAGE: "Não dá para fazer isso nesta etapa.",
+    MISSING_SCOPE: "Isso exige uma chave de API.",
+    GUESTS_NOT_ALLOWED: "Este servidor não deixa convidados fazerem isso.",
+    PLAYER_BANNED: "Baniram você deste servidor.",
+    PLAYER_NOT_FOUND: "Esse jogador não existe.",
+    WEBHOOK_NOT_FOUND: "Esse webhook não existe.",
+    TARGET_NOT_ALLOWED: "Esse endereço não é permitido.",
+    NOT_QUEUED: "Você não está mais na fila.",
+    BOTS_CANNOT_PLAY: "Os robôs não sabem jogar assim.",
   },
 };
