@@ -7,18 +7,20 @@ from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import Message
 
 from inktable.internal.v1 import games_pb2, rooms_pb2
-from inktable.v1 import match_pb2, platform_pb2, webhook_pb2
 from inktable.v1 import (
     chat_pb2,
     game_pb2,
     ink_pb2,
     live_pb2,
+    match_pb2,
+    platform_pb2,
     player_pb2,
     replay_pb2,
     room_pb2,
     score_pb2,
     server_pb2,
     tournament_pb2,
+    webhook_pb2,
 )
 
 
@@ -45,7 +47,19 @@ def _methods_in(*files: FileDescriptor) -> list[Method]:
 
 
 _PUBLIC = (
-    match_pb2, platform_pb2, webhook_pb2, chat_pb2, game_pb2, ink_pb2, player_pb2, replay_pb2, room_pb2, score_pb2, server_pb2, tournament_pb2)
+    match_pb2,
+    platform_pb2,
+    webhook_pb2,
+    chat_pb2,
+    game_pb2,
+    ink_pb2,
+    player_pb2,
+    replay_pb2,
+    room_pb2,
+    score_pb2,
+    server_pb2,
+    tournament_pb2,
+)
 
 PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
 (FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)

@@ -19,10 +19,10 @@ from inktable.tournaments.stages import (
     seating_of,
     started_rounds,
 )
+from inktable.tournaments.standings import Standings
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_pb2 import TournamentAction
 from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentResult, TournamentSettings
-from inktable.tournaments.standings import Standings
 
 
 def start(draft: TournamentDraft, number: int) -> None:
@@ -84,7 +84,9 @@ def open_tables(draft: TournamentDraft) -> None:
 def add_game(draft: TournamentDraft, at: Decision.Game, sides: list[list[str]]) -> None:
     """The ids follow from the log. The lobby makes the game's seed, which must not."""
     ids = Chance(hashlib.sha256(draft.tournament.id.encode()).digest(), f"table/{draft.state.errand_count}")
-    game = TableGame(game_id=ids.new_id(), room_id=ids.new_id(), lineups=[TableGame.Lineup(player_ids=side) for side in sides])
+    game = TableGame(
+        game_id=ids.new_id(), room_id=ids.new_id(), lineups=[TableGame.Lineup(player_ids=side) for side in sides]
+    )
     draft.add(game_added={"at": at, "game": game})
     draft.owe(open_game_id=game.game_id)
 

@@ -130,6 +130,22 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """Someone already has the `name` that the metadata gives."""
     REASON_WRONG_STAGE: _Reason.ValueType  # 86
     """The tournament or its round is not at the stage for this."""
+    REASON_MISSING_SCOPE: _Reason.ValueType  # 100
+    """The call needs an API key with the `scope` that the metadata names."""
+    REASON_GUESTS_NOT_ALLOWED: _Reason.ValueType  # 101
+    """This server has guests, or guests' tournaments, switched off."""
+    REASON_PLAYER_BANNED: _Reason.ValueType  # 102
+    """The player is banned."""
+    REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 103
+    """No player has this id."""
+    REASON_WEBHOOK_NOT_FOUND: _Reason.ValueType  # 104
+    """No webhook has this id."""
+    REASON_TARGET_NOT_ALLOWED: _Reason.ValueType  # 105
+    """The webhook's address is private or loopback, which this server does not allow."""
+    REASON_NOT_QUEUED: _Reason.ValueType  # 110
+    """You are not in a quick match queue."""
+    REASON_BOTS_CANNOT_PLAY: _Reason.ValueType  # 111
+    """Bots cannot play this way or in this language. The message says why."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE and INTERNAL leave the outcome
@@ -243,6 +259,22 @@ REASON_DUPLICATE_NAME: Reason.ValueType  # 85
 """Someone already has the `name` that the metadata gives."""
 REASON_WRONG_STAGE: Reason.ValueType  # 86
 """The tournament or its round is not at the stage for this."""
+REASON_MISSING_SCOPE: Reason.ValueType  # 100
+"""The call needs an API key with the `scope` that the metadata names."""
+REASON_GUESTS_NOT_ALLOWED: Reason.ValueType  # 101
+"""This server has guests, or guests' tournaments, switched off."""
+REASON_PLAYER_BANNED: Reason.ValueType  # 102
+"""The player is banned."""
+REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 103
+"""No player has this id."""
+REASON_WEBHOOK_NOT_FOUND: Reason.ValueType  # 104
+"""No webhook has this id."""
+REASON_TARGET_NOT_ALLOWED: Reason.ValueType  # 105
+"""The webhook's address is private or loopback, which this server does not allow."""
+REASON_NOT_QUEUED: Reason.ValueType  # 110
+"""You are not in a quick match queue."""
+REASON_BOTS_CANNOT_PLAY: Reason.ValueType  # 111
+"""Bots cannot play this way or in this language. The message says why."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -181,7 +181,7 @@ class Table(_message.Message):
     pause_cause: Global___PauseCause.ValueType
     """Set while the status is PAUSED."""
     rated: _builtins.bool
-    """False once a seated host has ruled or removed someone."""
+    """False in a private game, in one with a bot, and once a seated host has ruled or removed someone."""
     seed_hash: _builtins.bytes
     """The SHA-256 of the seed behind every deal and roll. `ending` holds the seed."""
     deck_sha256: _builtins.str

@@ -442,6 +442,7 @@ class TournamentErrand(_message.Message):
     TELL_FIELD_NUMBER: _builtins.int
     REVOKE_FIELD_NUMBER: _builtins.int
     AMEND_FIELD_NUMBER: _builtins.int
+    ANNOUNCE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     open_game_id: _builtins.str
@@ -451,6 +452,10 @@ class TournamentErrand(_message.Message):
     def revoke(self) -> _player_pb2.Revocation: ...
     @_builtins.property
     def amend(self) -> _score_pb2.Amendment: ...
+    @_builtins.property
+    def announce(self) -> _tournament_state_pb2.TournamentResult:
+        """Without names."""
+
     def __init__(
         self,
         *,
@@ -459,12 +464,13 @@ class TournamentErrand(_message.Message):
         tell: Global___TournamentErrand.Tell | None = ...,
         revoke: _player_pb2.Revocation | None = ...,
         amend: _score_pb2.Amendment | None = ...,
+        announce: _tournament_state_pb2.TournamentResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "kind", b"kind", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "kind", b"kind", "number", b"number", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "number", b"number", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["open_game_id", "tell", "revoke", "amend"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["open_game_id", "tell", "revoke", "amend", "announce"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -487,6 +493,7 @@ class TournamentState(_message.Message):
     AMENDMENTS_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     CAME_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    ANNOUNCED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     called_until_ms: _builtins.int
@@ -511,6 +518,10 @@ class TournamentState(_message.Message):
     def came_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those who have answered the latest call."""
 
+    @_builtins.property
+    def announced(self) -> _tournament_state_pb2.TournamentResult:
+        """The latest."""
+
     def __init__(
         self,
         *,
@@ -525,10 +536,11 @@ class TournamentState(_message.Message):
         amendments: _abc.Iterable[_score_pb2.Amendment] | None = ...,
         closed: _builtins.bool = ...,
         came_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        announced: _tournament_state_pb2.TournamentResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

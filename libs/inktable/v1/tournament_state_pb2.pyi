@@ -771,3 +771,36 @@ class TournamentStanding(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TournamentStanding: _TypeAlias = TournamentStanding  # noqa: Y015
+
+@_typing.final
+class TournamentResult(_message.Message):
+    """A finished tournament's standings. A ruling that changes them makes a new revision."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    STANDINGS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    revision: _builtins.int
+    """Rises with each result of this tournament, not always by one."""
+    game: _builtins.str
+    """"pictomania" or "no-limite"."""
+    @_builtins.property
+    def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentStanding]: ...
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        game: _builtins.str = ...,
+        standings: _abc.Iterable[Global___TournamentStanding] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "revision", b"revision", "standings", b"standings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentResult: _TypeAlias = TournamentResult  # noqa: Y015

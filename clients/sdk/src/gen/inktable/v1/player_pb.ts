@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIiIKBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJIiIKEkNyZWF0ZUd1ZXN0UmVxdWVzdBIMCgRuYW1lGAEgASgJImUKE0NyZWF0ZUd1ZXN0UmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJcCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5EhUKDXRvdXJuYW1lbnRfaWQYAyABKAkiMwoKUmV2b2NhdGlvbhIRCglwbGF5ZXJfaWQYASABKAkSEgoKZ2VuZXJhdGlvbhgCIAEoDSpVCglBdXRob3JpdHkSGQoVQVVUSE9SSVRZX1VOU1BFQ0lGSUVEEAASFwoTQVVUSE9SSVRZX09SR0FOSVpFUhABEhQKEEFVVEhPUklUWV9TRVJWRVIQAjJhCg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIlwKBUFjdG9yEhEKCXBsYXllcl9pZBgBIAEoCRIpCglhdXRob3JpdHkYAiABKA4yFi5pbmt0YWJsZS52MS5BdXRob3JpdHkSFQoNdG91cm5hbWVudF9pZBgDIAEoCSIzCgpSZXZvY2F0aW9uEhEKCXBsYXllcl9pZBgBIAEoCRISCgpnZW5lcmF0aW9uGAIgASgNKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMmEKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
 
 /**
  * A player. Games name players by id alone.
@@ -29,6 +29,13 @@ export type Player = Message<"inktable.v1.Player"> & {
    * @generated from field: string name = 2;
    */
   name: string;
+
+  /**
+   * A program, not a person.
+   *
+   * @generated from field: bool bot = 3;
+   */
+  bot: boolean;
 };
 
 /**
@@ -50,6 +57,13 @@ export type CreateGuestRequest = Message<"inktable.v1.CreateGuestRequest"> & {
    * @generated from field: string name = 1;
    */
   name: string;
+
+  /**
+   * Say so if you are a program.
+   *
+   * @generated from field: bool bot = 2;
+   */
+  bot: boolean;
 };
 
 /**

@@ -93,7 +93,7 @@ export type Table = Message<"inktable.v1.Table"> & {
   pauseCause: PauseCause;
 
   /**
-   * False once a seated host has ruled or removed someone.
+   * False in a private game, in one with a bot, and once a seated host has ruled or removed someone.
    *
    * @generated from field: bool rated = 12;
    */
