@@ -1,3 +1,80 @@
-export function Page(_: { parts: string[] }) {
-  return null;
+import type { Client, ListLeaderboardResponse } from "@inktable/sdk";
+import { useEffect, useState } from "preact/hooks";
+import { figures } from "../figures";
+import { DECK_GAMES, GAMES, TITLES } from "../games";
+import { explain, t } from "../i18n";
+import { player, tableGuest } from "../identity";
+import { recall } from "../storage";
+import "../styles/event.css";
+import { Action } from "../ui/Action";
+import { Shell, Tabs } from "../ui/Shell";
+import { texts } from "./texts";
+
+const PAGE_SIZE = 50;
+const rated = figures(1);
+
+export function Page({ parts }: { parts: string[] }) {
+  const game = DECK_GAMES[GAMES.find((each) => DECK_GAMES[each] === parts[0]) ?? "pictomania"];
+  const link = (name: string) => `#/leaderboard/${name}`;
+  return (
+    <Shell title={t.leaderboards} subtitle={texts.pitch}>
+      <Tabs label={t.game} current={link(game)} tabs={GAMES.map((each) => [link(DECK_GAMES[each]), TITLES[each]])} />
+      <Board key={game} game={game} />
+    </Shell>
+  );
+}
+
+function Board({ game }: { game: string }) {
+  const [pages, setPages] = useState<ListLeaderboardResponse[]>([]);
+  const [failure, setFailure] = useState<unknown>();
+  const pageToken = pages.at(-1)?.nextPageToken ?? "";
+  const load = async () => {
+    const list = (client: Client) => client.scores.listLeaderboard({ game, pageSize: PAGE_SIZE, pageToken });
+    const name = recall("name");
+    setPages([...pages, await (name ? player.as(name, list) : tableGuest.as("TV", list))]);
+  };
+  useEffect(() => void load().catch(setFailure), []);
+  if (pages.length === 0) return <p class="card">{failure ? explain(failure) : t.connecting}</p>;
+
+  const [ratings, yours] = [pages.flatMap((page) => page.ratings), pages[0]?.yours];
+  return (
+    <section class="card stack">
+      <h2>
+        {yours ? texts.yours(yours.rank, rated(yours.rating)) : ratings.length > 0 ? texts.unrated : texts.nobody}
+      </h2>
+      {ratings.length > 0 && (
+        <table class="figures">
+          <thead>
+            <tr>
+              {["#", texts.player, texts.rating, texts.games, texts.wins].map((heading) => (
+                <th key={heading} scope="col" class={heading === texts.player ? "who" : ""}>
+                  {heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {ratings.map(({ player, rank, rating, games, wins }) => {
+              const mine = player?.id === yours?.player?.id;
+              return (
+                <tr key={rank} class={mine ? "mine" : ""}>
+                  <td class={rank === 1 ? "leader" : ""}>{rank}</td>
+                  <th scope="row" class="who">
+                    <bdi>{player?.name}</bdi> {mine && <span class="tag gold">{t.you}</span>}
+                  </th>
+                  <td>
+                    <b>{rated(rating)}</b>
+                  </td>
+                  <td>{games}</td>
+                  <td>{wins}</td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      )}
+      {pageToken && <Action does={load}>{texts.more}</Action>}
+      <small>{texts.method}</small>
+    </section>
+  );
 }

@@ -1,3 +1,43 @@
-export function Page(_: { parts: string[] }) {
-  return null;
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../i18n";
+import { clientFor, keepPass, type Pass } from "../identity";
+import { Doorstep, Turned } from "../room/Doorstep";
+import { tournamentLink } from "../route";
+import "../styles/event.css";
+import "../styles/tournament.css";
+import { Create } from "./Create";
+import { Event } from "./Event";
+
+export function Page({ parts }: { parts: string[] }) {
+  const [id, section = "", detail = ""] = parts;
+  if (!id) return <Create />;
+  // No section's name has a dot, and every token does.
+  if (section.includes(".")) return <PersonalLink key={section} id={id} token={section} />;
+  return <Event key={id} id={id} section={section} detail={detail} />;
+}
+
+/** Keeps the token, then takes it out of the address bar. */
+function PersonalLink({ id, token }: { id: string; token: string }) {
+  const [failure, setFailure] = useState<unknown>();
+  const enter = () => {
+    setFailure(undefined);
+    keep(id, token).then(() => location.replace(tournamentLink(id)), setFailure);
+  };
+  useEffect(enter, []);
+  if (failure) return <Turned failure={failure} retry={enter} exit={tournamentLink(id)} />;
+  return <Doorstep title={t.connecting} />;
+}
+
+async function keep(tournamentId: string, token: string): Promise<void> {
+  const { tournament, playerId } = await clientFor(token).tournaments.getTournament({ tournamentId });
+  const { arbiters = [], entrants = [], settings } = tournament ?? {};
+  const roles: [Pass["role"], { playerId: string; name: string }[]][] = [
+    ["organizer", arbiters.slice(0, 1)],
+    ["arbiter", arbiters.slice(1)],
+    ["entrant", entrants],
+  ];
+  for (const [role, people] of roles) {
+    const name = people.find((person) => person.playerId === playerId)?.name;
+    if (name) keepPass({ tournamentId, role, token, title: settings?.title ?? "", name });
+  }
 }

@@ -1,0 +1,94 @@
+import { Attendance, RoundStatus, type TournamentRound, TournamentStatus } from "@inktable/sdk";
+import { useTicks } from "../hooks";
+import { t } from "../i18n";
+import { minutes } from "../room/Countdown";
+import { Confirm } from "../ui/Confirm";
+import { type ActionKind, isOut, roundName, useEvent } from "./context";
+import { Trouble, useAttempt } from "./parts";
+import { tt } from "./texts";
+
+/** The arbiter's next step. */
+export function Desk() {
+  const { follower, tournament, settings, link, manage } = useEvent();
+  const { busy, failure, attempt } = useAttempt();
+  const { status, rounds, nextRound, entrants } = tournament;
+  const called = rounds.find((round) => round.status === RoundStatus.CALLED);
+  const seated = rounds.find((round) => round.status === RoundStatus.SEATED);
+  const running = rounds
+    .flatMap((round) => round.tables)
+    .filter(({ games }) => games.length > 0 && !games.at(-1)?.outcome);
+  const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
+  const step = (label: string, look: string, kind: ActionKind) => (
+    <button
+      type="button"
+      class={`button ${look}`}
+      aria-busy={busy}
+      onClick={() => attempt(() => manage(kind).then(() => location.assign(link("tables"))))}
+    >
+      {label}
+    </button>
+  );
+  const headline = () => {
+    if (status >= TournamentStatus.FINISHED)
+      return status === TournamentStatus.CLOSED ? t.reasons.TOURNAMENT_CLOSED : tt.allPlayed;
+    if (called) return tt.isCalled(roundName(called));
+    if (!nextRound) return tt.tablesPlaying(running.length);
+    if (seated) return tt.isSeated(roundName(seated));
+    if (entrants.length === 0) return tt.firstAdd;
+    return rounds.length > 0 ? tt.roundOver(nextRound - 1) : tt.handOut;
+  };
+  return (
+    <section class="card stack desk" aria-label={tt.desk}>
+      <div class="row">
+        <div class="grow">
+          <h2 aria-live="polite">{headline()}</h2>
+          {nextRound > 0 && settings.checkIn && entrants.length > 0 && (
+            <p>{tt.checkedIn(present, entrants.filter((entrant) => !isOut(entrant)).length)}</p>
+          )}
+          {status === TournamentStatus.OPEN && rounds.length === 0 && follower.arbiter?.pass.role === "organizer" && (
+            <p>
+              <a href={link("setup")}>{tt.keepOwnLink}</a>
+            </p>
+          )}
+        </div>
+        {nextRound > 0 &&
+          entrants.length > 0 &&
+          step(seated ? tt.seatAgain : tt.seatRound(nextRound), seated ? "" : "primary", {
+            case: "seatRound",
+            value: nextRound,
+          })}
+        {nextRound > 0 && seated && step(tt.startTables, "primary", { case: "startRound", value: nextRound })}
+        {called && (
+          <Confirm
+            label={tt.endWait}
+            question={tt.endWaitAsk}
+            does={() => manage({ case: "endWaitRound", value: called.number })}
+          />
+        )}
+      </div>
+      {called && <Awaited round={called} />}
+      <Trouble failure={failure} />
+    </section>
+  );
+}
+
+export function Awaited({ round }: { round: TournamentRound }) {
+  const { follower, tournament } = useEvent();
+  useTicks(500);
+  const ids = new Set(round.awaitedPlayerIds);
+  return (
+    <div class="stack">
+      <p>{tt.awaited(ids.size, minutes(follower.waitLeftMs))}</p>
+      <ul class="row awaited">
+        {tournament.entrants.map(
+          ({ playerId, name }) =>
+            ids.has(playerId) && (
+              <li key={playerId} class="tag">
+                <bdi>{name}</bdi>
+              </li>
+            ),
+        )}
+      </ul>
+    </div>
+  );
+}

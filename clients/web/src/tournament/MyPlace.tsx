@@ -1,0 +1,70 @@
+import { Attendance, type Entrant, type MyTable, RoundStatus, TournamentStatus } from "@inktable/sdk";
+import { t } from "../i18n";
+import { Action } from "../ui/Action";
+import { Confirm } from "../ui/Confirm";
+import { isOut, roundName, useEvent } from "./context";
+import { tt } from "./texts";
+
+/** Where the entrant should be, and what they should do. */
+export function MyPlace() {
+  const event = useEvent();
+  const { follower, settings, hasTeams, mine, link, nameOf } = event;
+  const { myTable, entrant: holder } = follower;
+  if (!myTable?.entrant || !holder) return null;
+  const { entrant, roomId, tournamentStatus } = myTable;
+  const mustCheckIn =
+    tournamentStatus < TournamentStatus.FINISHED &&
+    !roomId &&
+    (entrant.attendance === Attendance.ABSENT || (settings.checkIn && entrant.attendance === Attendance.REGISTERED));
+  const [headline, detail] = situation(event, myTable, entrant, mustCheckIn);
+  return (
+    <section class="card stack my-place" aria-label={tt.yourPlace}>
+      <div class="row">
+        <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
+        <Confirm label={tt.notYou} question={tt.forgetAsk} does={async () => follower.forget(holder.pass)} />
+      </div>
+      <div class="stack" role="status">
+        <h2>{headline}</h2>
+        {detail && <p>{detail}</p>}
+      </div>
+      {mustCheckIn && (
+        <Action class="primary big" does={() => follower.attend()}>
+          {tt.imHere}
+        </Action>
+      )}
+      {roomId && (
+        <a class="button primary big" href={link("play", roomId)}>
+          {tt.backToTable}
+        </a>
+      )}
+    </section>
+  );
+}
+
+function situation(
+  { tournament, mine, nameOf }: ReturnType<typeof useEvent>,
+  myTable: MyTable,
+  entrant: Entrant,
+  mustCheckIn: boolean,
+): [string, string?] {
+  const { me } = tt;
+  const round = tournament.rounds[myTable.round - 1];
+  const standing = tournament.standings.find((each) => each.competitor === mine);
+  const ranked = tournament.standings.filter((each) => each.rank > 0).length;
+  const seat = round && `${roundName(round)} · ${tt.table(myTable.table)}`;
+  if (myTable.roomId) return [seat ?? "", me.playing];
+  if (isOut(entrant)) return entrant.attendance === Attendance.REPLACED ? [me.replaced] : [me.withdrawn, me.askArbiter];
+  if (standing?.rank === 0) return [me.disqualified, me.seeRulings];
+  if (myTable.tournamentStatus >= TournamentStatus.FINISHED)
+    return [standing ? me.finished(standing.rank, ranked) : tt.allPlayed];
+  if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
+  if (!round) return [me.registered, me.keepOpen];
+  if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
+  if (round.knockout && !myTable.table) return [me.knockedOut, me.mayWatch];
+  if (myTable.table && (myTable.roundStatus === RoundStatus.SEATED || myTable.roundStatus === RoundStatus.CALLED)) {
+    const others = round.tables[myTable.table - 1]?.competitors.filter((each) => each !== mine) ?? [];
+    const next = myTable.roundStatus === RoundStatus.CALLED ? me.called : me.keepOpen;
+    return [seat ?? "", `${me.against(t.list(others.map(nameOf)))} ${next}`];
+  }
+  return [standing?.games ? me.standing(standing.rank, ranked) : me.notThisRound, me.keepOpen];
+}

@@ -1,0 +1,170 @@
+import { Outcome, RoundStatus, type TournamentRound, type TournamentTable } from "@inktable/sdk";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { t } from "../i18n";
+import { replayLink } from "../route";
+import { IconButton } from "../ui/Icon";
+import { minus } from "../ui/Marks";
+import { isOut, roundName, useEvent } from "./context";
+import { Move } from "./Move";
+import { Rule } from "./Rule";
+import { points } from "./Standings";
+import { tt } from "./texts";
+
+export function Rounds({ detail }: { detail: string }) {
+  const { tournament, mayManage, link } = useEvent();
+  const [moved, setMoved] = useState(0);
+  const [ruled, setRuled] = useState<{ round: number; table: number }>();
+  const { rounds } = tournament;
+  const round = rounds[Number(detail) - 1] ?? rounds.at(-1);
+  if (!round) return <p class="card">{tt.noRounds}</p>;
+  const onMove = mayManage && round.status === RoundStatus.SEATED ? setMoved : undefined;
+  return (
+    <>
+      <nav class="row round-links" aria-label={tt.rounds}>
+        {rounds.map((each) => (
+          <a
+            key={each.number}
+            class={each === round ? "button primary" : "button"}
+            href={link("tables", String(each.number))}
+            aria-current={each === round ? "page" : undefined}
+          >
+            {roundName(each)}
+          </a>
+        ))}
+        <span>{tt.roundStatuses[round.status]}</span>
+      </nav>
+      <div class="tables">
+        {round.tables.map((table, index) => (
+          <TableCard key={index} round={round} number={index + 1} onMove={onMove}>
+            <TableLinks table={table} />
+            {mayManage && table.games.length > 0 && (
+              <button type="button" class="button" onClick={() => setRuled({ round: round.number, table: index + 1 })}>
+                {t.ruling}
+              </button>
+            )}
+          </TableCard>
+        ))}
+        <Unseated round={round} onMove={onMove} />
+      </div>
+      {onMove && moved > 0 && <Move round={round} competitor={moved} onClose={() => setMoved(0)} />}
+      {ruled && <Rule at={ruled} onClose={() => setRuled(undefined)} />}
+    </>
+  );
+}
+
+type OnMove = ((competitor: number) => void) | undefined;
+
+interface CardProps {
+  round: TournamentRound;
+  number: number;
+  onMove?: OnMove;
+  children?: ComponentChildren;
+}
+
+export function TableCard({ round, number, onMove, children }: CardProps) {
+  const { competitors, games, results } = round.tables[number - 1] as TournamentTable;
+  const game = games.at(-1);
+  const rows = competitors.map((competitor, side) => ({ competitor, side, result: results[side] }));
+  rows.sort((a, b) => (a.result?.place ?? 0) - (b.result?.place ?? 0));
+  const unscored = game?.outcome === Outcome.ABANDONED ? tt.abandoned : tt.void;
+  const state = game && results.length === 0 && (game.outcome ? unscored : t.playing);
+  return (
+    <section class="card stack table-card" aria-label={tt.table(number)}>
+      <h2>
+        {tt.table(number)} {state && <span class={game.outcome ? "tag" : "tag good"}>{state}</span>}
+      </h2>
+      <ol class="people">
+        {rows.map(({ competitor, side, result }) => (
+          <Competitor
+            key={competitor}
+            number={competitor}
+            lineup={game?.lineups[side]?.playerIds}
+            onMove={onMove}
+            place={result?.place}
+          >
+            {result?.forfeited && <span class="tag">{tt.forfeit}</span>}
+            {result && <b class="table-score">{minus(result.score)}</b>}
+            {result && <small>{tt.inPoints(points(result.points))}</small>}
+          </Competitor>
+        ))}
+      </ol>
+      {game && children && <div class="row">{children}</div>}
+    </section>
+  );
+}
+
+function TableLinks({ table }: { table: TournamentTable }) {
+  const { follower, link } = useEvent();
+  const { myTable, arbiter } = follower;
+  return table.games.map(({ gameId, roomId, roomCode, outcome }, index) => {
+    const [href, label] = outcome
+      ? [replayLink(gameId), index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay]
+      : roomId === myTable?.roomId && !arbiter
+        ? [link("play", roomId), tt.backToTable]
+        : [roomCode && link("watch", roomCode), arbiter ? tt.enter : tt.watch];
+    return (
+      href && (
+        <a key={gameId} class="button" href={href}>
+          {label}
+        </a>
+      )
+    );
+  });
+}
+
+export function Unseated({ round, onMove }: { round: TournamentRound; onMove?: OnMove }) {
+  const group = (title: string, competitors: number[], onMove: OnMove) =>
+    competitors.length > 0 && (
+      <section class="card stack table-card">
+        <h2>{title}</h2>
+        <ul class="people">
+          {competitors.map((competitor) => (
+            <Competitor key={competitor} number={competitor} onMove={onMove} />
+          ))}
+        </ul>
+      </section>
+    );
+  return (
+    <>
+      {group(tt.byes, round.byes, onMove)}
+      {group(tt.noShows, round.noShows, undefined)}
+    </>
+  );
+}
+
+interface CompetitorProps {
+  number: number;
+  place?: number | undefined;
+  /** Who played, once there is a game. */
+  lineup?: string[] | undefined;
+  onMove: OnMove;
+  children?: ComponentChildren;
+}
+
+function Competitor({ number, place, lineup, onMove, children }: CompetitorProps) {
+  const { tournament, mine, nameOf } = useEvent();
+  const name = nameOf(number);
+  const players = tournament.entrants
+    .filter((entrant) =>
+      lineup ? lineup.includes(entrant.playerId) : entrant.competitor === number && !isOut(entrant),
+    )
+    .map((entrant) => entrant.name)
+    .join(", ");
+  return (
+    <li>
+      {place && <b class="place">{place}</b>}
+      <span class="grow">
+        <bdi class="name">{name}</bdi>
+        {number === mine && <span class="tag gold">{t.you}</span>}
+        {players && players !== name && (
+          <small>
+            <bdi>{players}</bdi>
+          </small>
+        )}
+      </span>
+      {children}
+      {onMove && <IconButton icon="swap" label={tt.move(name)} onClick={() => onMove(number)} />}
+    </li>
+  );
+}

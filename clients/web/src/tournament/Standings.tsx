@@ -1,0 +1,147 @@
+import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk";
+import { figures } from "../figures";
+import { t } from "../i18n";
+import { replayLink } from "../route";
+import { Action } from "../ui/Action";
+import { Icon } from "../ui/Icon";
+import { hasStarted, isOut, roundName, useEvent } from "./context";
+import { tt } from "./texts";
+
+const MOST_ROUND_COLUMNS = 10;
+const BYTE_ORDER_MARK = "\uFEFF";
+
+export const points = figures(2);
+const margin = figures(1, "exceptZero");
+
+export function Standings() {
+  const { tournament, settings, link } = useEvent();
+  const played = tournament.rounds.filter(hasStarted);
+  const teamless = tournament.entrants.filter((entrant) => !entrant.competitor && !isOut(entrant));
+  return (
+    <section class="card stack">
+      {tournament.entrants.length === 0 && <p>{tt.nobodyYet}</p>}
+      {tournament.standings.length > 0 && (
+        <StandingsTable standings={tournament.standings} rounds={played.slice(-MOST_ROUND_COLUMNS)} />
+      )}
+      {teamless.length > 0 && <p>{tt.teamless(teamless.map((entrant) => entrant.name).join(", "))}</p>}
+      <small>
+        {settings.placementPoints.length > 0 ? tt.setPoints(settings.placementPoints.join(", ")) : tt.usualPoints}{" "}
+        {played.some((round) => round.knockout) && tt.knockoutFirst} {tt.tieBreaks}
+      </small>
+      <div class="row">
+        <a class="button" href={link("screen")}>
+          <Icon name="screen" /> {tt.projector}
+        </a>
+        <Downloads />
+      </div>
+    </section>
+  );
+}
+
+/** A wide screen also has a column for each of `rounds`. */
+export function StandingsTable({ standings, rounds }: { standings: TournamentStanding[]; rounds: TournamentRound[] }) {
+  const { tournament, mine, hasTeams } = useEvent();
+  const begun = tournament.standings.some((standing) => standing.games > 0);
+  const heading = ([short, full]: string[], look = "") => (
+    <th scope="col" class={look}>
+      <abbr title={full}>{short}</abbr>
+    </th>
+  );
+  return (
+    <table class="figures" aria-label={tt.tabs.standings}>
+      <thead>
+        <tr>
+          {heading(tt.columns.rank)}
+          <th scope="col" class="who">
+            {hasTeams ? tt.team : tt.name}
+          </th>
+          {rounds.map((round) => heading([tt.roundShort(round.number), roundName(round)], "roomy"))}
+          {heading(tt.columns.points)}
+          {heading(tt.columns.margin)}
+          {heading(tt.columns.strength)}
+          {heading(tt.columns.seed, "roomy")}
+        </tr>
+      </thead>
+      <tbody>
+        {standings.map((standing) => {
+          const reached = tournament.rounds[standing.knockoutRound - 1];
+          return (
+            <tr key={standing.competitor} class={standing.competitor === mine ? "mine" : ""}>
+              <td class={begun && standing.rank === 1 ? "leader" : ""}>{standing.rank || "–"}</td>
+              <th scope="row" class="who">
+                <bdi>{standing.name}</bdi> {standing.competitor === mine && <span class="tag gold">{t.you}</span>}{" "}
+                {standing.rank === 0 && <span class="tag">{tt.disqualified}</span>}
+                {standing.rank > 0 && reached && <span class="tag">{roundName(reached)}</span>}
+              </th>
+              {rounds.map((round) => (
+                <td key={round.number} class="roomy">
+                  <RoundResult round={round} standing={standing} />
+                </td>
+              ))}
+              <td>
+                <b>{points(standing.points)}</b>
+              </td>
+              <td>{margin(standing.margin)}</td>
+              <td>{points(standing.opponentsStrength)}</td>
+              <td class="roomy">{standing.seed}</td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
+
+function RoundResult({ round, standing }: { round: TournamentRound; standing: TournamentStanding }) {
+  const { competitor, name } = standing;
+  if (round.byes.includes(competitor)) return <small>{tt.bye}</small>;
+  if (round.noShows.includes(competitor)) return <small>{tt.noShow}</small>;
+  const table = round.tables.find((each) => each.competitors.includes(competitor));
+  const [result, game] = [table?.results[table.competitors.indexOf(competitor)], table?.games.at(-1)];
+  if (!result || !game) return null;
+  const place = result.forfeited ? tt.forfeit : tt.place(result.place);
+  return (
+    <a href={replayLink(game.gameId)} aria-label={`${place}: ${name}, ${roundName(round)}, ${tt.replay}`}>
+      {place}
+    </a>
+  );
+}
+
+function Downloads() {
+  const { follower, tournament, settings } = useEvent();
+  const tournamentId = tournament.id;
+  const standings = async (client: Client, format: string) =>
+    (await client.tournaments.exportStandings({ tournamentId, format })).text;
+  // Decoding the answer drops the mark, and without it Excel misreads accents.
+  const csv = async (client: Client) => [
+    BYTE_ORDER_MARK,
+    (await standings(client, "csv")).replace(BYTE_ORDER_MARK, ""),
+  ];
+  const json = async (client: Client) => [await standings(client, "json")];
+  const bundle = async (client: Client) => {
+    const texts: string[] = [];
+    let pageToken = "";
+    do {
+      const page = await client.tournaments.exportTournament({ tournamentId, pageToken });
+      texts.push(page.text);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return texts;
+  };
+  const stem = settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || tournamentId;
+  const save = (ending: string, read: (client: Client) => Promise<string[]>) => async () =>
+    download(`${stem}.${ending}`, await follower.read(read));
+  return (
+    <>
+      <Action does={save("csv", csv)}>{tt.download("CSV")}</Action>
+      <Action does={save("json", json)}>{tt.download("JSON")}</Action>
+      <Action does={save("jsonl", bundle)}>{tt.downloadBundle}</Action>
+    </>
+  );
+}
+
+function download(name: string, texts: string[]): void {
+  const href = URL.createObjectURL(new Blob(texts, { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

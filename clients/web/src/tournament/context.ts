@@ -1,0 +1,73 @@
+import {
+  Attendance,
+  type Client,
+  type Entrant,
+  RoundStatus,
+  type Tournament,
+  type TournamentRound,
+  TournamentStatus,
+} from "@inktable/sdk";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import { TITLES } from "../games";
+import { t } from "../i18n";
+import { tournamentLink } from "../route";
+import type { Follower } from "./follow";
+import { tt } from "./texts";
+
+type Request = NonNullable<Parameters<Client["tournaments"]["manageTournament"]>[0]>;
+export type ActionKind = NonNullable<NonNullable<Request["action"]>["kind"]>;
+
+/** A new object at each change, so that all its readers are redrawn. */
+export const EventContext = createContext<{ follower: Follower } | undefined>(undefined);
+
+export function useEvent() {
+  const { follower } = useContext(EventContext) as { follower: Follower };
+  const tournament = follower.tournament as Tournament;
+  const settings = tournament.settings as NonNullable<Tournament["settings"]>;
+  const game = settings.room?.game?.game.case ?? "pictomania";
+  return {
+    follower,
+    tournament,
+    settings,
+    game,
+    hasTeams: game === "noLimite",
+    mayManage: !!follower.arbiter && tournament.status !== TournamentStatus.CLOSED,
+    /** This browser's competitor, or 0. */
+    mine: follower.myTable?.entrant?.competitor ?? 0,
+    link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
+    nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
+    manage: async (kind: ActionKind) => {
+      const asked = { tournamentId: tournament.id, action: { kind } } as Request;
+      follower.accept((await follower.arbiter?.client.tournaments.manageTournament(asked))?.tournament);
+    },
+  };
+}
+
+export function isOut({ attendance }: Entrant): boolean {
+  return attendance === Attendance.WITHDRAWN || attendance === Attendance.REPLACED;
+}
+
+export function hasStarted({ status }: TournamentRound): boolean {
+  return status === RoundStatus.PLAYING || status === RoundStatus.DONE;
+}
+
+export function roundName(round: TournamentRound): string {
+  return round.knockout && round.tables.length === 1 && round.byes.length === 0 ? tt.final : t.round(round.number);
+}
+
+/** The game, the format and how far the event has got. */
+export function summary({ settings, status, rounds, entrants }: Tournament): string {
+  const round = rounds.at(-1);
+  const stage =
+    status === TournamentStatus.RUNNING && round
+      ? round.knockout
+        ? roundName(round)
+        : t.round(round.number, settings?.rounds)
+      : tt.statuses[status];
+  const [game, count] = [
+    settings?.room?.game?.game.case ?? "pictomania",
+    entrants.filter((each) => !isOut(each)).length,
+  ];
+  return [TITLES[game], tt.formats[settings?.format ?? 0], t.playerCount(count), stage].join(" · ");
+}

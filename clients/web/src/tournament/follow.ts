@@ -1,0 +1,167 @@
+/** Keeps a page current by polling. */
+
+import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
+import { useEffect, useMemo } from "preact/hooks";
+import { useRedraw } from "../hooks";
+import { clientFor, dropPass, isBadToken, type Pass, passes, tableGuest } from "../identity";
+
+const TOURNAMENT_EVERY_MS = 1500;
+const MY_TABLE_EVERY_MS = 1000;
+
+export interface Holder {
+  pass: Pass;
+  client: Client;
+}
+
+/** Whether to ask again after this. */
+function isPassing(failure: unknown): boolean {
+  return failure instanceof Refusal && (failure.isPassing || failure.reason === "TOO_FAST");
+}
+
+/** Asks at once, after each wait, and when the page comes back into view. Returns the function that stops it. */
+function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unknown) => void): () => void {
+  let [stopped, wake] = [false, () => {}];
+  const shown = () => document.hidden || wake();
+  document.addEventListener("visibilitychange", shown);
+  void (async () => {
+    while (!stopped) {
+      await ask().catch((failure) => {
+        if (!stopped) failed(failure);
+        stopped ||= !isPassing(failure);
+      });
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, everyMs);
+      });
+    }
+  })();
+  return () => {
+    stopped = true;
+    document.removeEventListener("visibilitychange", shown);
+  };
+}
+
+/** One tournament as this browser may see it, and its entrant's table. It answers the entrant's calls. */
+export class Follower {
+  tournament: Tournament | undefined;
+  myTable: MyTable | undefined;
+  /** Why the tournament could not be read the last time. */
+  failure: unknown;
+  /** The passes that the server no longer takes. */
+  refused: Pass[] = [];
+  private holders: Holder[];
+  private waitEndsAt = 0;
+
+  constructor(
+    readonly id: string,
+    private readonly changed: () => void,
+  ) {
+    const held = passes().filter((pass) => pass.tournamentId === id);
+    this.holders = held.map((pass) => ({ pass, client: clientFor(pass.token) }));
+  }
+
+  get arbiter(): Holder | undefined {
+    return this.holders.find(({ pass }) => pass.role !== "entrant");
+  }
+
+  get entrant(): Holder | undefined {
+    return this.holders.find(({ pass }) => pass.role === "entrant");
+  }
+
+  get isCutOff(): boolean {
+    return isPassing(this.failure);
+  }
+
+  get waitLeftMs(): number {
+    return Math.max(0, this.waitEndsAt - performance.now());
+  }
+
+  /** Returns the function that stops it. */
+  start(): () => void {
+    const failed = (failure: unknown) => {
+      this.failure = failure;
+      this.changed();
+    };
+    const stops = [
+      poll(TOURNAMENT_EVERY_MS, () => this.readTournament(), failed),
+      poll(MY_TABLE_EVERY_MS, () => this.readMyTable(), failed),
+    ];
+    return () => stops.forEach((stop) => void stop());
+  }
+
+  /** Does the work with the best pass that still works, or else as a guest. */
+  async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const [holder] = this.holders;
+    if (!holder) return tableGuest.as("TV", work);
+    try {
+      return await work(holder.client);
+    } catch (failure) {
+      this.refuse(holder, failure);
+      return this.read(work);
+    }
+  }
+
+  /** Takes the answer to a change without waiting for the next poll. */
+  accept(tournament: Tournament | undefined): void {
+    if (!tournament || tournament.version <= (this.tournament?.version ?? 0)) return;
+    this.tournament = tournament;
+    this.changed();
+  }
+
+  async attend(): Promise<void> {
+    this.myTable = (await this.entrant?.client.tournaments.attend({ tournamentId: this.id }))?.table;
+    this.changed();
+  }
+
+  forget(pass: Pass): void {
+    dropPass(pass);
+    this.refused = this.refused.filter((each) => each !== pass);
+    this.stopUsing(pass);
+  }
+
+  private stopUsing(pass: Pass): void {
+    this.holders = this.holders.filter((holder) => holder.pass !== pass);
+    if (pass.role === "entrant") this.myTable = undefined;
+    this.changed();
+  }
+
+  /** Throws any failure but a token's. */
+  private refuse(holder: Holder, failure: unknown): void {
+    if (!isBadToken(failure)) throw failure;
+    if (this.holders.includes(holder)) this.refused = [...this.refused, holder.pass];
+    this.stopUsing(holder.pass);
+  }
+
+  private async readTournament(): Promise<void> {
+    const asked = { tournamentId: this.id, knownVersion: this.tournament?.version ?? 0 };
+    const { tournament, waitLeftMs } = await this.read((client) => client.tournaments.getTournament(asked));
+    this.waitEndsAt = performance.now() + waitLeftMs;
+    this.accept(tournament);
+    if (this.failure === undefined) return;
+    this.failure = undefined;
+    this.changed();
+  }
+
+  private async readMyTable(): Promise<void> {
+    const holder = this.entrant;
+    if (!holder) return;
+    try {
+      const { table } = await holder.client.tournaments.getMyTable({ tournamentId: this.id });
+      if (holder !== this.entrant) return;
+      const isNews = JSON.stringify(table) !== JSON.stringify(this.myTable);
+      this.myTable = table;
+      if (isNews) this.changed();
+      // If this is refused, the next answer says where they stand.
+      if (table?.called) await this.attend().catch(() => {});
+    } catch (failure) {
+      this.refuse(holder, failure);
+    }
+  }
+}
+
+export function useFollower(id: string): Follower {
+  const redraw = useRedraw();
+  const follower = useMemo(() => new Follower(id, redraw), [id, redraw]);
+  useEffect(() => follower.start(), [follower]);
+  return follower;
+}
