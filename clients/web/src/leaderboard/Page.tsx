@@ -1,9 +1,9 @@
-import type { Client, ListLeaderboardResponse } from "@inktable/sdk";
+import type { Client, ListLeaderboardResponse, Rating } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { figures } from "../figures";
 import { DECK_GAMES, GAMES, TITLES } from "../games";
 import { explain, t } from "../i18n";
-import { player, tableGuest } from "../identity";
+import { clientFor, passes, player, tableGuest } from "../identity";
 import { recall } from "../storage";
 import "../styles/event.css";
 import { Action } from "../ui/Action";
@@ -24,8 +24,18 @@ export function Page({ parts }: { parts: string[] }) {
   );
 }
 
+/** An entrant plays a tournament under an identity of its own, which has its own rating. */
+async function ratingsAsEntrant(game: string): Promise<Rating[]> {
+  const entered = passes().filter((pass) => pass.role === "entrant");
+  const answers = await Promise.allSettled(
+    entered.map((pass) => clientFor(pass.token).scores.listLeaderboard({ game, pageSize: 1 })),
+  );
+  return answers.flatMap((answer) => (answer.status === "fulfilled" && answer.value.yours) || []);
+}
+
 function Board({ game }: { game: string }) {
   const [pages, setPages] = useState<ListLeaderboardResponse[]>([]);
+  const [asEntrant, setAsEntrant] = useState<Rating[]>();
   const [failure, setFailure] = useState<unknown>();
   const pageToken = pages.at(-1)?.nextPageToken ?? "";
   const load = async () => {
@@ -33,15 +43,16 @@ function Board({ game }: { game: string }) {
     const name = recall("name");
     setPages([...pages, await (name ? player.as(name, list) : tableGuest.as("TV", list))]);
   };
-  useEffect(() => void load().catch(setFailure), []);
-  if (pages.length === 0) return <p class="card">{failure ? explain(failure) : t.connecting}</p>;
+  useEffect(() => void Promise.all([load(), ratingsAsEntrant(game).then(setAsEntrant)]).catch(setFailure), []);
+  if (pages.length === 0 || !asEntrant) return <p class="card">{failure ? explain(failure) : t.connecting}</p>;
 
-  const [ratings, yours] = [pages.flatMap((page) => page.ratings), pages[0]?.yours];
+  // A game that ends between two pages can put a player on both.
+  const ratings = [...new Map(pages.flatMap((page) => page.ratings).map((each) => [each.player?.id, each])).values()];
+  const own = [pages[0]?.yours ?? [], asEntrant].flat().sort((a, b) => a.rank - b.rank);
+  const [best] = own;
   return (
     <section class="card stack">
-      <h2>
-        {yours ? texts.yours(yours.rank, rated(yours.rating)) : ratings.length > 0 ? texts.unrated : texts.nobody}
-      </h2>
+      <h2>{best ? texts.yours(best.rank, rated(best.rating)) : ratings.length > 0 ? texts.unrated : texts.nobody}</h2>
       {ratings.length > 0 && (
         <table class="figures">
           <thead>
@@ -55,9 +66,9 @@ function Board({ game }: { game: string }) {
           </thead>
           <tbody>
             {ratings.map(({ player, rank, rating, games, wins }) => {
-              const mine = player?.id === yours?.player?.id;
+              const mine = own.some((each) => each.player?.id === player?.id);
               return (
-                <tr key={rank} class={mine ? "mine" : ""}>
+                <tr key={player?.id} class={mine ? "mine" : ""}>
                   <td class={rank === 1 ? "leader" : ""}>{rank}</td>
                   <th scope="row" class="who">
                     <bdi>{player?.name}</bdi> {mine && <span class="tag gold">{t.you}</span>}

@@ -1,8 +1,7 @@
-import { Outcome, RoundStatus, type TournamentRound, type TournamentTable } from "@inktable/sdk";
+import { Outcome, RoundStatus, type TableGame, type TournamentRound, type TournamentTable } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../i18n";
-import { replayLink } from "../route";
 import { IconButton } from "../ui/Icon";
 import { minus } from "../ui/Marks";
 import { isOut, roundName, useEvent } from "./context";
@@ -95,17 +94,21 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
 }
 
 function TableLinks({ table }: { table: TournamentTable }) {
-  const { follower, link } = useEvent();
+  const { follower, link, replay } = useEvent();
   const { myTable, arbiter } = follower;
-  return table.games.map(({ gameId, roomId, roomCode, outcome }, index) => {
-    const [href, label] = outcome
-      ? [replayLink(gameId), index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay]
-      : roomId === myTable?.roomId && !arbiter
-        ? [link("play", roomId), tt.backToTable]
-        : [roomCode && link("watch", roomCode), arbiter ? tt.enter : tt.watch];
-    return (
-      href && (
-        <a key={gameId} class="button" href={href}>
+  const wayIn = ({ roomId, roomCode }: TableGame) =>
+    roomId === myTable?.roomId && !arbiter
+      ? [link("play", roomId), tt.backToTable]
+      : [link("watch", roomCode), arbiter ? tt.enter : tt.watch];
+  return table.games.map((game, index) => {
+    const [href, label] = wayIn(game);
+    return game.outcome ? (
+      <a key={game.gameId} class="button" {...replay(game.gameId)}>
+        {index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay}
+      </a>
+    ) : (
+      game.roomCode && (
+        <a key={game.gameId} class="button" href={href}>
           {label}
         </a>
       )

@@ -1,7 +1,6 @@
 import type { Decision_Game, TournamentRuling } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { language, t } from "../i18n";
-import { replayLink } from "../route";
 import { Dialog } from "../ui/Dialog";
 import { signed } from "../ui/Marks";
 import { useEvent } from "./context";
@@ -12,7 +11,7 @@ import { tt } from "./texts";
 const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export function Rulings() {
-  const { tournament, mayManage, nameOf } = useEvent();
+  const { tournament, mayManage, nameOf, replay } = useEvent();
   const [ruling, setRuling] = useState(false);
   const [lifted, setLifted] = useState<TournamentRuling>();
   const authorOf = (id: string) => tournament.arbiters.find((arbiter) => arbiter.playerId === id)?.name;
@@ -43,7 +42,7 @@ export function Rulings() {
               </small>
             </div>
             {each.gameId && (
-              <a class="button" href={replayLink(each.gameId)}>
+              <a class="button" {...replay(each.gameId)}>
                 {tt.replay}
               </a>
             )}

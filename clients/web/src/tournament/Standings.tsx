@@ -1,7 +1,6 @@
 import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk";
 import { figures } from "../figures";
 import { t } from "../i18n";
-import { replayLink } from "../route";
 import { Action } from "../ui/Action";
 import { Icon } from "../ui/Icon";
 import { hasStarted, isOut, roundName, useEvent } from "./context";
@@ -93,6 +92,7 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
 }
 
 function RoundResult({ round, standing }: { round: TournamentRound; standing: TournamentStanding }) {
+  const { replay } = useEvent();
   const { competitor, name } = standing;
   if (round.byes.includes(competitor)) return <small>{tt.bye}</small>;
   if (round.noShows.includes(competitor)) return <small>{tt.noShow}</small>;
@@ -101,7 +101,7 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
   if (!result || !game) return null;
   const place = result.forfeited ? tt.forfeit : tt.place(result.place);
   return (
-    <a href={replayLink(game.gameId)} aria-label={`${place}: ${name}, ${roundName(round)}, ${tt.replay}`}>
+    <a {...replay(game.gameId)} aria-label={`${place}: ${name}, ${roundName(round)}, ${tt.replay}`}>
       {place}
     </a>
   );

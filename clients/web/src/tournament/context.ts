@@ -11,7 +11,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { TITLES } from "../games";
 import { t } from "../i18n";
-import { tournamentLink } from "../route";
+import { replayLink, tournamentLink } from "../route";
 import type { Follower } from "./follow";
 import { tt } from "./texts";
 
@@ -36,6 +36,8 @@ export function useEvent() {
     /** This browser's competitor, or 0. */
     mine: follower.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
+    /** A link's attributes. An entrant's page stays open, to answer the next call. */
+    replay: (gameId: string) => ({ href: replayLink(gameId), target: follower.entrant ? "_blank" : "_self" }),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {
       const asked = { tournamentId: tournament.id, action: { kind } } as Request;

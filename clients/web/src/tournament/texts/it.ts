@@ -143,7 +143,7 @@ export const it: typeof en = {
   addNames: "Iscrivi questi nomi",
   orFile: "Oppure scegli un file: testo, CSV o Excel",
   columnsHint:
-    "Il foglio può avere un’intestazione con name, team, seed e club. Se si può, i compagni di club restano separati.",
+    "Il foglio può avere un’intestazione con nome, squadra, testa di serie e club. Se si può, i compagni di club restano separati.",
   added: (n) => `${n} ${n === 1 ? "iscrizione aggiunta" : "iscrizioni aggiunte"}.`,
   find: "Cerca un nome, una squadra o un club",
   attendances: ["", "in lista", "presente", "assente", "ritiro", "sostituzione"],

@@ -143,7 +143,7 @@ export const pt: typeof en = {
   addNames: "Inscrever estes nomes",
   orFile: "Ou escolha um arquivo: texto, CSV ou Excel",
   columnsHint:
-    "A planilha pode ter um cabeçalho com name, team, seed e club. Colegas de clube ficam separados se possível.",
+    "A planilha pode ter um cabeçalho com nome, time, ranking e clube. Colegas de clube ficam separados se possível.",
   added: (n) => `${n} ${n === 1 ? "inscrição feita" : "inscrições feitas"}.`,
   find: "Buscar nome, time ou clube",
   attendances: ["", "na lista", "presente", "faltou", "saiu", "deu lugar"],

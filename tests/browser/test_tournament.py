@@ -1,0 +1,179 @@
+import asyncio
+import csv
+
+import pytest
+from playwright.async_api import expect
+
+from inktable.client import Client, pictomania
+from inktable.v1.tournament_pb2 import AttendRequest, AttendResponse, GetMyTableRequest, GetMyTableResponse
+from tests.support.tables import everyone, in_step
+from tests.support.visitor import PHONE
+from tests.support.waiting import eventually
+
+
+async def create_tournament(organizer, url, *, check_in=False, private=False):
+    """Returns the public page's address."""
+    page = organizer.page
+    await page.goto(url)
+    await page.get_by_role("link", name="Tournaments").click()
+    await page.get_by_label("Title").fill("Spring <b>Cup</b>")
+    await page.get_by_label("Your name").fill(organizer.name)
+    await page.get_by_text("More options").click()
+    await page.get_by_label("Rounds", exact=True).fill("2")
+    await page.get_by_label("Ask for a check-in").set_checked(check_in)
+    await page.get_by_label("Private").set_checked(private)
+    await organizer.check("tournament-create")
+    await organizer.press("Create the tournament")
+    await organizer.sees("First, add the entrants")
+    return page.url
+
+
+async def paste(organizer, *names):
+    await organizer.page.get_by_label("Names, one a line").fill("\n".join(names))
+    await organizer.press("Add these names")
+
+
+async def follow(visitor, name):
+    await visitor.press(visitor.page.get_by_role("link", name=name, exact=True).first)
+
+
+async def links_by_name(organizer):
+    await follow(organizer, "Everyone’s links")
+    await organizer.page.locator(".slips li").first.wait_for()
+    await organizer.check("tournament-sheet")
+    text = await organizer.page.get_by_role("textbox", name="Everyone’s links").input_value()
+    await follow(organizer, "Back to the tournament")
+    return dict(line.split("\t") for line in text.splitlines())
+
+
+async def sit_down(client, tournament_id, held):
+    async def room_id():
+        return (await client.call(GetMyTableRequest(tournament_id=tournament_id), GetMyTableResponse)).table.room_id
+
+    live = await held(client.live(await eventually(room_id)))
+    await live.wait_for(lambda: live.view.version)
+    return live
+
+
+async def say_ready(lives, phone, label):
+    await asyncio.gather(everyone(lives, pictomania.ready()), phone.press(label))
+
+
+@pytest.mark.timeout(300)
+async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(server, visit, held):
+    olga, lia, public = await visit("Olga"), await visit("Lia", PHONE), await visit("Public", PHONE)
+    address = await create_tournament(olga, server.url)
+    tournament_id = address.rpartition("/")[2]
+    await paste(olga, "Lia", "Ana", "João", "Nobody")
+    links = await links_by_name(olga)
+    clients = [await held(Client(server.url, links[name].rpartition("/")[2])) for name in ("Ana", "João")]
+    await lia.page.goto(links["Lia"])
+    await lia.sees("You’re in!")
+    assert lia.page.url == address
+
+    async def start_round(number):
+        await olga.press(f"Seat round {number}")
+        await olga.press("Start all tables")
+        await olga.sees("calling the players")
+        for client in clients:
+            await client.call(AttendRequest(tournament_id=tournament_id), AttendResponse)
+
+    await start_round(1)
+    await expect(olga.page.locator(".awaited li")).to_have_text(["Nobody"])
+    await olga.check("tournament-called")
+    await olga.press("Start without them")
+    await olga.press("Confirm")
+    lives = [await sit_down(client, tournament_id, held) for client in clients]
+    for number in range(1, 6):
+        await lia.sees(f"Round {number}/5")
+        await in_step(lives)
+        await say_ready(lives, lia, "Ready")
+        for live in lives:
+            await live.wait_for(lambda live=live: live.my_canvas)
+        await everyone(lives, pictomania.finish())
+        await lia.page.locator(".reveal").wait_for()
+        await lia.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")
+        await say_ready(lives, lia, "Ready" if number < 5 else "See who won")
+    await lia.check("tournament-results")
+    await expect(lia.button("Rematch")).to_have_count(0)
+
+    # Nobody guessed, so the three tie.
+    await public.page.goto(address)
+    standings = public.page.get_by_role("table", name="Standings").locator("tbody")
+    await expect(standings.locator("b")).to_have_text(["0.50", "0.50", "0.50", "0.00"])
+    await olga.press("Ruling")
+    await olga.page.get_by_label("Who").select_option(label="João")
+    await olga.page.get_by_label("Add to the score").fill("3")
+    await olga.page.get_by_label("Reason").fill("A <i>right</i> guess was lost")
+    await olga.check("tournament-rule")
+    await olga.press("Record the ruling")
+    await expect(standings.locator("b")).to_have_text(["1.00", "0.25", "0.25", "0.00"])
+    await expect(standings.locator("th")).to_have_text(["João", "Lia", "Ana", "Nobody"])
+    await public.check("tournament-standings")
+    async with public.page.expect_download() as saving:
+        await public.press("Save CSV")
+    saved = (await (await saving.value).path()).read_text(encoding="utf-8")
+    assert saved.startswith("\ufeff")
+    assert "João" in list(csv.reader(saved.splitlines()))[1]
+    await follow(public, "Rulings")
+    await expect(public.page.locator(".rulings li")).to_contain_text(["+3 to João’s score"])
+    await expect(public.page.locator(".rulings li")).to_contain_text(["A <i>right</i> guess was lostOlga"])
+    await expect(public.page.get_by_role("link", name="Replay")).to_have_attribute(
+        "href", f"#/replay/{lives[0].view.game_id}"
+    )
+
+    # Lia has not touched her phone since the results.
+    await start_round(2)
+    for client in clients:
+        await sit_down(client, tournament_id, held)
+    await lia.sees("Round 1/5")
+    await follow(olga, "Enter as arbiter")
+    await olga.press("Menu")
+    await olga.press("End the game")
+    await olga.press("Confirm")
+    await lia.sees("The game ended with no winner.")
+    await lia.press("Back to the tournament")
+    await lia.sees("You finished 2nd of 4")
+    await lia.check("tournament-entrant")
+
+    await lia.page.goto(f"{server.url}/#/leaderboard")
+    await lia.sees("You are number")
+    await lia.check("leaderboard")
+
+
+async def test_a_bad_roster_is_named_and_a_reissued_link_shuts_out_the_old_one(server, visit):
+    olga, lia = await visit("Olga"), await visit("Lia", PHONE, "pt-BR")
+    address = await create_tournament(olga, server.url, check_in=True, private=True)
+    await paste(olga, "Lia", "Ana", "lia")
+    await olga.sees("Line 3: The name “lia” is there twice.")
+    await expect(olga.page.get_by_label("Names, one a line")).to_have_value("Lia\nAna\nlia")
+    sheet = "name;club;shoe\nLia;Sé;37\nAna;Sé;38\n".encode("cp1252")
+    await olga.page.get_by_label("Or choose a file").set_input_files(
+        {"name": "roster.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
+    await olga.sees("2 entrants added.")
+    await olga.sees('the column "shoe" is left out')
+    await olga.check("tournament-entrants")
+
+    await lia.page.goto(address)
+    await lia.sees("Isto é só para quem participa.")
+    links = await links_by_name(olga)
+    await lia.page.goto(links["Lia"])
+    await lia.press("Estou aqui")
+    await olga.sees("1 of 2 have checked in.")
+
+    await olga.press("Manage Lia")
+    await olga.press("New link")
+    await olga.press("Confirm")
+    await lia.sees("Este link não funciona mais.")
+    field = olga.page.get_by_role("textbox", name="Lia’s link")
+    await expect(field).not_to_have_value(links["Lia"])
+    await lia.page.goto(await field.input_value())
+    await lia.sees("Você está dentro!")
+
+    # An organizer who plays keeps both parts.
+    await olga.page.goto(links["Ana"])
+    await olga.press("I’m here")
+    await olga.sees("2 of 2 have checked in.")
+    await olga.page.goto(f"{server.url}/#/t")
+    await olga.sees("Olga (organizer) · Ana (entrant)")
