@@ -5,7 +5,6 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import Client, pictomania
-from inktable.v1.tournament_pb2 import AttendRequest, AttendResponse, GetMyTableRequest, GetMyTableResponse
 from tests.support.tables import everyone, in_step
 from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
@@ -46,11 +45,11 @@ async def links_by_name(organizer):
     return dict(line.split("\t") for line in text.splitlines())
 
 
-async def sit_down(client, tournament_id, held):
+async def sit_down(entrant, held):
     async def room_id():
-        return (await client.call(GetMyTableRequest(tournament_id=tournament_id), GetMyTableResponse)).table.room_id
+        return (await entrant.my_table()).room_id
 
-    live = await held(client.live(await eventually(room_id)))
+    live = await held(entrant.client.live(await eventually(room_id)))
     await live.wait_for(lambda: live.view.version)
     return live
 
@@ -63,10 +62,10 @@ async def say_ready(lives, phone, label):
 async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(server, visit, held):
     olga, lia, public = await visit("Olga"), await visit("Lia", PHONE), await visit("Public", PHONE)
     address = await create_tournament(olga, server.url)
-    tournament_id = address.rpartition("/")[2]
     await paste(olga, "Lia", "Ana", "João", "Nobody")
     links = await links_by_name(olga)
     clients = [await held(Client(server.url, links[name].rpartition("/")[2])) for name in ("Ana", "João")]
+    entrants = [client.tournament(address.rpartition("/")[2]) for client in clients]
     await lia.page.goto(links["Lia"])
     await lia.sees("You’re in!")
     assert lia.page.url == address
@@ -75,15 +74,15 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
         await olga.press(f"Seat round {number}")
         await olga.press("Start all tables")
         await olga.sees("calling the players")
-        for client in clients:
-            await client.call(AttendRequest(tournament_id=tournament_id), AttendResponse)
+        for entrant in entrants:
+            await entrant.attend()
 
     await start_round(1)
     await expect(olga.page.locator(".awaited li")).to_have_text(["Nobody"])
     await olga.check("tournament-called")
     await olga.press("Start without them")
     await olga.press("Confirm")
-    lives = [await sit_down(client, tournament_id, held) for client in clients]
+    lives = [await sit_down(entrant, held) for entrant in entrants]
     for number in range(1, 6):
         await lia.sees(f"Round {number}/5")
         await in_step(lives)
@@ -124,8 +123,8 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
 
     # Lia has not touched her phone since the results.
     await start_round(2)
-    for client in clients:
-        await sit_down(client, tournament_id, held)
+    for entrant in entrants:
+        await sit_down(entrant, held)
     await lia.sees("Round 1/5")
     await follow(olga, "Enter as arbiter")
     await olga.press("Menu")

@@ -4,11 +4,12 @@ import { language, t } from "../i18n";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
+import { Select } from "../ui/Form";
 import { IconButton } from "../ui/Icon";
 import { report } from "../ui/Notices";
 import { isOut, useEvent } from "./context";
 import { LinkBox, useTokens } from "./Links";
-import { Ask, NAME_CHARS, TextField } from "./parts";
+import { Ask, NAME_CHARS, numbered, TextField } from "./parts";
 import { Roster } from "./Roster";
 import { tt } from "./texts";
 
@@ -92,7 +93,7 @@ function attendanceOf({ playerId }: Entrant, attendance: Attendance) {
 }
 
 function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void }) {
-  const { manage } = useEvent();
+  const { tournament, hasTeams, manage } = useEvent();
   const { playerId, attendance } = entrant;
   const token = useTokens().get(playerId);
   const [name, setName] = useState("");
@@ -113,6 +114,12 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
           does={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
         />
       </div>
+      {hasTeams && tournament.competitors.length > 0 && (
+        <details>
+          <summary>{tt.changeTeam}</summary>
+          <ChangeTeam entrant={entrant} onDone={onClose} />
+        </details>
+      )}
       <details>
         <summary>{tt.substitution}</summary>
         <Ask
@@ -124,5 +131,17 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
         </Ask>
       </details>
     </Dialog>
+  );
+}
+
+function ChangeTeam({ entrant, onDone }: { entrant: Entrant; onDone: () => void }) {
+  const { tournament, nameOf, manage } = useEvent();
+  const [team, setTeam] = useState(String(entrant.competitor || 1));
+  const teams = tournament.competitors.map((each) => each.number);
+  const value = { playerId: entrant.playerId, competitor: Number(team) };
+  return (
+    <Ask button={t.confirm} does={() => manage({ case: "setTeam", value }).then(onDone)}>
+      <Select label={tt.team} value={team} options={numbered(teams, nameOf)} onChange={setTeam} />
+    </Ask>
   );
 }

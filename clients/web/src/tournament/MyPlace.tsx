@@ -52,7 +52,7 @@ function situation(
   const standing = tournament.standings.find((each) => each.competitor === mine);
   const ranked = tournament.standings.filter((each) => each.rank > 0).length;
   const seat = round && `${roundName(round)} · ${tt.table(myTable.table)}`;
-  if (myTable.roomId) return [seat ?? "", me.playing];
+  if (myTable.roomId || myTable.opening) return [seat ?? "", me.playing];
   if (isOut(entrant)) return entrant.attendance === Attendance.REPLACED ? [me.replaced] : [me.withdrawn, me.askArbiter];
   if (standing?.rank === 0) return [me.disqualified, me.seeRulings];
   if (myTable.tournamentStatus >= TournamentStatus.FINISHED)

@@ -154,6 +154,7 @@ export const en = {
   undoCheckIn: "Undo the check-in",
   withdraw: "Withdraw",
   bringBack: "Bring back",
+  changeTeam: "Change team",
   substitution: "Substitution",
   substitute: "Substitute",
   substituteName: "The substitute’s name",

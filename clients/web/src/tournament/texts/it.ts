@@ -151,6 +151,7 @@ export const it: typeof en = {
   undoCheckIn: "Annulla il check-in",
   withdraw: "Ritira",
   bringBack: "Fai rientrare",
+  changeTeam: "Cambia squadra",
   substitution: "Sostituzione",
   substitute: "Sostituisci",
   substituteName: "Nome di chi subentra",

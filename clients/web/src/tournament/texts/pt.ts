@@ -151,6 +151,7 @@ export const pt: typeof en = {
   undoCheckIn: "Desfazer o check-in",
   withdraw: "Retirar",
   bringBack: "Trazer de volta",
+  changeTeam: "Mudar de time",
   substitution: "Substituição",
   substitute: "Substituir",
   substituteName: "Nome de quem entra",
