@@ -54,8 +54,8 @@ async def sit_down(entrant, held):
     return live
 
 
-async def say_ready(lives, phone, label):
-    await asyncio.gather(everyone(lives, pictomania.ready()), phone.press(label))
+async def say_ready(lives, phone):
+    await asyncio.gather(everyone(lives, pictomania.ready()), phone.press("Ready"))
 
 
 @pytest.mark.timeout(300)
@@ -86,13 +86,13 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     for number in range(1, 6):
         await lia.sees(f"Round {number}/5")
         await in_step(lives)
-        await say_ready(lives, lia, "Ready")
+        await say_ready(lives, lia)
         for live in lives:
             await live.wait_for(lambda live=live: live.my_canvas)
         await everyone(lives, pictomania.finish())
         await lia.page.locator(".reveal").wait_for()
         await lia.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")
-        await say_ready(lives, lia, "Ready" if number < 5 else "See who won")
+        await (say_ready(lives, lia) if number < 5 else lia.press("See who won"))
     await lia.check("tournament-results")
     await expect(lia.button("Rematch")).to_have_count(0)
 
