@@ -1,6 +1,7 @@
 """Reads a tournament's roster. docs/seating.md says what is read."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,14 +10,16 @@ from inktable.refusal import Refusal
 from inktable.sheets.delimited import read_delimited
 from inktable.sheets.reading import read_sheets
 from inktable.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
-from inktable.sheets.roster_columns import columns_of, find_header, folded, is_header
-from inktable.sheets.roster_lists import listed_names, without_marks
+from inktable.sheets.roster_columns import columns_of, find_header, folded, is_header, refuse_header_without_names
+from inktable.sheets.roster_lists import is_one_line_list, listed_names, without_marks
 from inktable.sheets.rows import SPREADSHEET_ERROR, Row, Sheet
 
 _COMMENT = re.compile(r"#(?:[ #]|$)|// ")
-_SEED = re.compile(r"(?i)['#+]?0*([0-9]{1,9})(?:[.,]0{1,2}|st|nd|rd|th|[º°ª.])?")
+_SEED = re.compile(r"(?i)['#+]?([0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e\+?0?[0-9])?)(?:st|nd|rd|th|[oa°.])?")
+# "1,200" is no whole number unless its mark groups thousands, but "1.000" may be 1.
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:(?:[ '][0-9]{3})+|(?:[.,][0-9]{3}){2}|[.,](?!000)[0-9]{3})")
 _NOTHING = re.compile(r"(?i)[-–—?]*|n/[ad]|null")
-_TOTAL = re.compile(r"total[es]?")
+_TOTAL = re.compile(r"total[es]?[0-9 ]*")
 _DETAILS = ("team", "seed", "club")
 
 
@@ -37,7 +40,7 @@ class Roster(NamedTuple):
 
 class DuplicateName(SheetError):
     def __init__(self, first: Person, second: Person) -> None:
-        super().__init__(second.place, f"the name {quoted(second.name)} is also on {first.place}; make the two differ")
+        super().__init__(second.place, f"the name {quoted(second.name)} is a duplicate of {first.place}")
         self.name = second.name
 
 
@@ -55,7 +58,7 @@ def read_roster(data: bytes) -> Roster:
                 person.place, f"the roster has over {limits.ENTRANTS_PER_TOURNAMENT:,} names", too_large=True
             )
     if not people:
-        raise SheetError(WHOLE_FILE, "the roster has no names")
+        raise SheetError(WHOLE_FILE, "; ".join(["the roster has no names", *warnings.lines()[:1]]))
     return Roster(list(people.values()), warnings.lines())
 
 
@@ -69,6 +72,7 @@ def _people(sheets: list[Sheet], warnings: Warnings) -> Iterator[Person]:
     rows = [_split_after_hash(row, sheet) for row in sheet.rows if not _is_comment(row)]
     index = find_header(rows)
     if index is None:
+        refuse_header_without_names(rows)
         yield from (Person(name, "", 0, "", place) for place, name in listed_names(sheet, rows, warnings))
         return
     header = rows[index]
@@ -99,7 +103,7 @@ def _split_after_hash(row: Row, sheet: Sheet) -> Row:
 def _one_column(sheet: Sheet, header: Row, rows: list[Row], warnings: Warnings) -> list[tuple[Place, str]]:
     if sheet.separator == "," and len(rows) > 1 and all(len(row.cells) <= 2 for row in rows):
         rows = [row._replace(cells=(", ".join(row.filled),)) for row in rows]
-    if any(len(row.filled) > 1 for row in rows):
+    if any(len(row.filled) > 1 for row in rows) or is_one_line_list(rows):
         return listed_names(sheet, rows, warnings)
     return without_marks([(row.place, row.filled[0]) for row in rows])
 
@@ -115,7 +119,7 @@ def _table(sheet: Sheet, header: Row, rows: list[Row], warnings: Warnings) -> It
         cells = {role: row.cells[index] for role, index in columns.items() if index < len(row.cells)}
         name = f"{cells.get('name', '')} {cells.get('surname', '')}".strip()
         team, seed, club = ("" if _NOTHING.fullmatch(cell := cells.get(role, "")) else cell for role in _DETAILS)
-        if row is rows[-1] and _TOTAL.fullmatch(folded(row.filled[0])):
+        if row is rows[-1] and _TOTAL.fullmatch(folded(" ".join(row.filled))):
             warnings.add("headings", row.place, "the row of totals is left out")
         elif name:
             yield Person(name, team, _seed(seed, row.place), club, row.place)
@@ -126,11 +130,12 @@ def _table(sheet: Sheet, header: Row, rows: list[Row], warnings: Warnings) -> It
 def _seed(text: str, place: Place) -> int:
     if not text:
         return 0
-    found = _SEED.fullmatch(text)
-    if found is None or int(found[1]) > limits.HIGHEST_SEED:
+    plain = unicodedata.normalize("NFKC", text)
+    found = _SEED.fullmatch(re.sub(r"\D", "", plain) if _THOUSANDS.fullmatch(plain) else plain)
+    if found is None or (seed := float(found[1].replace(",", "."))) % 1 or seed > limits.HIGHEST_SEED:
         must = f"a whole number up to {limits.HIGHEST_SEED}, in digits alone"
         raise SheetError(place, f"the seed {quoted(text)} must be {must}")
-    return int(found[1])
+    return int(seed)
 
 
 def _check_text(what: str, text: str, place: Place) -> None:

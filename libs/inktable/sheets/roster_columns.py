@@ -21,7 +21,8 @@ _ROLES = {
     role: re.compile(pattern)
     for role, pattern in {
         "name": f"(?:full ?|your |display )?names?|{_PERSON}(?: ?names?| s name)?|nom[ei]s?(?: {_OF}{_PERSON})?"
-        "|nome completo|seu nome|nome (?:e )?(?:cognome|sobrenome)|cognome (?:e )?nome|nominativ[oi]",
+        "|nome completo|(?:qual (?:e )?)?(?:o )?seu nome|what i?s your name|il tuo nome|come ti chiami"
+        "|nome (?:e )?(?:cognome|sobrenome)|cognome (?:e )?nome|nominativ[oi]",
         "first name": "first(?: ?name)?|given ?name|forename|primeiro nome|nome proprio|prenome",
         "surname": "last(?: ?name)?|family ?name|surname|sobrenome|ultimo nome|cognome",
         "nickname": "nick(?: ?name)?|user ?name|alias|handle|apelido|alcunha|soprannome",
@@ -50,9 +51,18 @@ def find_header(rows: Sequence[Row]) -> int | None:
     scores = {
         index: (len(set(map(_role, row.filled)) - {None}), len(row.filled))
         for index, row in enumerate(rows[:_HEADER_ROWS])
-        if is_header(row.cells) and (index <= _TITLE_ROWS or len(row.filled) > 1 or row.after_gap)
+        if is_header(row.cells)
+        and (index <= _TITLE_ROWS or len(row.filled) > 1 or row.after_gap)
+        # A line of names may have a "Player" in it.
+        and (row is not rows[-1] or _role(row.filled[0]))
     }
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def refuse_header_without_names(rows: Sequence[Row]) -> None:
+    for row in rows[: _TITLE_ROWS + 1]:
+        if len(row.filled) > 1 and {"team", "club", "seed"}.intersection(map(_role, row.cells)):
+            raise SheetError(row.place, 'no column of this header is for the names; call that one "name"')
 
 
 def columns_of(header: Row, rows: Sequence[Row], warnings: Warnings) -> dict[str, int]:
@@ -70,7 +80,10 @@ def columns_of(header: Row, rows: Sequence[Row], warnings: Warnings) -> dict[str
             columns[role] = index
     if "name" in columns and "first name" in columns:
         # Beside a first name, "Name" is the whole name if a surname has a column too, and else the surname.
-        columns["surname"] = columns.pop("surname", columns["name"])
+        if columns.pop("surname", None) is None:
+            columns["surname"] = columns["name"]
+        else:
+            del columns["first name"]
     naming = next(role for role in ("first name", "name", "nickname", "surname") if role in columns)
     if naming == "nickname":
         columns.pop("surname", None)

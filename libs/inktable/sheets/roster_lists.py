@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from inktable.sheets.report import Place, SheetError, Warnings, quoted
-from inktable.sheets.roster_columns import folded
+from inktable.sheets.roster_columns import folded, is_header
 from inktable.sheets.rows import Row, Sheet
 
 Name = tuple[Place, str]
@@ -21,7 +21,11 @@ _TITLE = re.compile(
 def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name]:
     rows = _without_headings(rows, warnings)
     if len(rows) == 1:
-        names = [(rows[0].place, cell) for cell in rows[0].filled]
+        cells = rows[0].filled[0].split(",") if is_one_line_list(rows) else rows[0].filled
+        label, colon, first = cells[0].partition(": ")
+        if colon and (is_header([label]) or _TITLE.search(folded(label))):
+            cells[0] = first
+        names = [(rows[0].place, cell.strip()) for cell in cells if cell.strip()]
         if len(names) == 2 and sheet.separator == ",":
             message = f"{quoted(', '.join(rows[0].filled))} is read as two names; if it is one, put it in double quotes"
             warnings.add("unclear commas", rows[0].place, message)
@@ -30,8 +34,8 @@ def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name
     names = []
     for row in rows:
         cells = row.filled[is_numbered:]
-        # In a text with no columns, a line is split only if it is clearly a list.
-        if len(cells) > 1 and (sheet.separator or sheet.name):
+        # Only in a text with no columns is a line of several cells a list.
+        if len(cells) == 2 or (len(cells) > 2 and (sheet.separator or sheet.name)):
             raise SheetError(
                 row.place,
                 f"it is unclear what {quoted(cells[1])} is; add a header such as "
@@ -39,6 +43,10 @@ def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name
             )
         names += [(row.place, cell) for cell in cells]
     return without_marks(names)
+
+
+def is_one_line_list(rows: list[Row]) -> bool:
+    return len(rows) == 1 and len(rows[0].filled) == 1 and rows[0].filled[0].count(",") > 1
 
 
 def without_marks(names: Sequence[Name]) -> list[Name]:
@@ -59,7 +67,7 @@ def _without_headings(rows: list[Row], warnings: Warnings) -> list[Row]:
         text = ", ".join(row.filled)
         if index < titles or text.endswith(":"):
             warnings.add("headings", row.place, f"{quoted(text)} is read as a heading, and left out")
-        elif text.startswith("#") and text[1:2].isalpha():
+        elif row.is_comment and text[1:2].isalpha():
             message = f'{quoted(text)} is read as a comment; if it is a name, start the list with the line "name"'
             warnings.add("comments", row.place, message)
         else:

@@ -26,7 +26,7 @@ def _byes(seating: Seating, field: Field) -> list[int]:
     present, seated = set(field.competitors), {each for table in seating.tables for each in table}
     kept = [each for each in seating.byes if each in present]
     needed = field.byes_needed(len(present))
-    if present == seated.union(kept) and not field.byes_needed(len(seated)):
+    if seated and present == seated.union(kept) and not field.byes_needed(len(seated)):
         return kept if needed or len(kept) == len(seating.byes) else []
     # Byes that only the count had forced last as long as it forces them. A bracket's are more than that.
     if not needed or len(seating.byes) <= field.byes_needed(len(seated) + len(seating.byes)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from inktable.tournaments.seating.field import Field, Seating, next_byes, snake
-from inktable.tournaments.seating.pairs import club_numbers, clubmates, grouped, meetings
+from inktable.tournaments.seating.pairs import Array, club_numbers, clubmates, grouped, meetings
 from inktable.tournaments.seating.separating import REPEAT, Separation
 
 # How many tables from their place in the standings a competitor may be moved to avoid a clubmate.
@@ -19,11 +19,12 @@ def swiss(field: Field) -> Seating:
     if not field.history:
         return Seating(_snaked(playing), byes)
     sizes = field.table_sizes(len(playing.competitors))
-    separation = Separation([table for table, size in enumerate(sizes) for _ in range(size)])
-    have_met, clubs = meetings(playing) > 0, club_numbers(playing)
+    have_met, clubs = meetings(playing) > 0, clubmates(club_numbers(playing))
+    home = [table for table, size in enumerate(sizes) for _ in range(size)]
+    separation = Separation(home, start=_from_the_top(sizes, have_met, clubs))
     separation.part(have_met)
     if clubs.any():
-        separation.part(have_met * np.int16(REPEAT) + clubmates(clubs), CLUB_REACH)
+        separation.part(have_met * np.int16(REPEAT) + clubs, CLUB_REACH)
     return Seating(grouped(playing.competitors, separation.tables(), len(sizes)), byes)
 
 
@@ -35,6 +36,24 @@ def knockout(field: Field) -> Seating:
     else:
         byes = next_byes(field.competitors, field.byes_needed(count), field.byes_so_far())
     return Seating(_snaked(_without(field, byes)), byes)
+
+
+def _from_the_top(sizes: list[int], have_met: Array, clubs: Array) -> list[int]:
+    """Fills each table with the best of those left who are new to it. A set of competitors is the bits of a number."""
+    opponents, mates = (
+        [int.from_bytes(row, "little") for row in np.packbits(pairs, axis=1, bitorder="little")]
+        for pairs in (have_met, clubs)
+    )
+    table_of, left = [0] * len(mates), (1 << len(mates)) - 1
+    for table, size in enumerate(sizes):
+        near = (1 << sum(sizes[: table + CLUB_REACH + 1])) - 1
+        met = in_club = 0
+        for _ in range(size):
+            choices = left & ~met & ~in_club & near or left & ~met or left
+            best = (choices & -choices).bit_length() - 1
+            table_of[best], left = table, left ^ 1 << best
+            met, in_club = met | opponents[best], in_club | mates[best]
+    return table_of
 
 
 def _without(field: Field, byes: list[int]) -> Field:

@@ -16,6 +16,8 @@ _PATIENCE = 4_000
 _FINISHING_STEPS = 4_000
 _FINISHING_PATIENCE = 1_000
 _RENAMING_STEPS = 3_000
+# Beyond this, the steps are too few to bring a random schedule level with a design.
+_MOST_SEATS_FROM_CHANCE = 2_000
 
 
 def rotation(field: Field, rounds: int) -> list[Seating]:
@@ -55,13 +57,14 @@ def _starts(field: Field, rounds: int, tables: int) -> Iterator[list[Round]]:
     count, dice = len(field.competitors), Dice()
     if rest := _rest_of_first_plan(field, rounds):
         yield rest
-    elif field.most == 2:
+    if field.most == 2:
         yield list(islice(cycle(round_robin(count)), rounds))
     else:
         seated = count - field.byes_needed(count)
         design = [row + [tables] * (count - seated) for row in transversal(seated, tables, rounds)]
         yield list(islice(cycle(design), rounds))
-    yield [[dice.below(tables) for _ in range(count)] for _ in range(rounds)]
+    if count * rounds <= _MOST_SEATS_FROM_CHANCE:
+        yield [[dice.below(tables) for _ in range(count)] for _ in range(rounds)]
 
 
 def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
@@ -70,13 +73,19 @@ def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
         return []
     played, first = len(field.history), field.history[0]
     began = [each for table in [*first.tables, first.byes] for each in table]
-    if len(field.table_sizes(len(began))) != len(field.table_sizes(len(field.competitors))):
+    tables_then, tables_now = (len(field.table_sizes(len(each))) for each in (began, field.competitors))
+    if not tables_then or abs(tables_then - tables_now) > 1:
         return []
     # Those who came since take the seats of those who left.
     seat_of = dict(zip(sorted({*field.competitors} - {*began}), sorted({*began} - {*field.competitors}), strict=False))
     plan = rotation(replace(field, competitors=began, history=()), played + rounds)[played:]
-    numbers = [{each: number for number, table in enumerate(one.tables) for each in table} for one in plan]
-    return [[number.get(seat_of.get(each, each), len(began)) for each in field.competitors] for number in numbers]
+    seats = [seat_of.get(each, each) for each in field.competitors]
+    taken, rest = set(seats), []
+    for seating in plan:
+        fullest = sorted(map(taken.intersection, seating.tables), key=len, reverse=True)
+        table_of = {seat: number for number, table in enumerate(fullest) for seat in table}
+        rest.append([table_of.get(seat, tables_now) for seat in seats])
+    return rest
 
 
 def _fitted(start: list[Round], field: Field) -> Array:

@@ -7,36 +7,34 @@ from inktable.tournaments.seating.pairs import Array, Dice
 # A repeated meeting weighs more than all the clubmates that one swap can part.
 REPEAT = 16
 
-_STEPS = 700
+_STEPS = 500
 _STEPS_WITHOUT_GAIN = 150
 _RESTING_STEPS = 3
 _NEVER = np.float32(1e30)
 
 
 class Separation:
-    """Competitors are positions in the field. They start at their `home` tables, and swap only within a tier."""
+    """Competitors are positions in the field. They stay near their `home` tables, and swap only within a tier."""
 
-    def __init__(self, home: list[int], tiers: list[int] | None = None) -> None:
+    def __init__(self, home: list[int], *, start: list[int] | None = None, tiers: list[int] | None = None) -> None:
         self._home = np.array(home)
         self._tiers = None if tiers is None else np.array(tiers)
         self._everyone = np.arange(len(home))
-        self._table = self._home.copy()
+        self._table = np.array(start or home)
         self._dice = Dice()
         self._steps = _STEPS
 
     def tables(self) -> list[int]:
+        self._return_home()
         return [int(table) for table in self._table]
 
     def part(self, weights: Array, reach: int | None = None) -> None:
         """Lowers the weights of the pairs at a table. With a `reach`, takes nobody more tables than that from home."""
-        if not weights.any():
-            return
-        self._weights = weights.astype(np.int16)
+        self._weights = weights.astype(np.int16, copy=False)
         self._reach = None if reach is None else np.maximum(abs(self._table - self._home), reach)
         self._seat(self._table)
         self._descend()
         self._wander()
-        self._return_home()
 
     def _seat(self, table: Array) -> None:
         self._table = table
