@@ -29,7 +29,8 @@ def _byes(seating: Seating, field: Field) -> list[int]:
     if seated and present == seated.union(kept) and not field.byes_needed(len(seated)):
         return kept if needed or len(kept) == len(seating.byes) else []
     # Byes that only the count had forced last as long as it forces them. A bracket's are more than that.
-    if not needed or len(seating.byes) <= field.byes_needed(len(seated) + len(seating.byes)):
+    were_forced = len(seating.byes) <= field.byes_needed(len(seated) + len(seating.byes))
+    if were_forced or not needed or len(present) - len(kept) < field.fewest:
         kept = next_byes(kept, needed, field.byes_so_far())
     playing = present.difference(kept)
     company = {each: len(playing.intersection(table)) for table in seating.tables for each in table}

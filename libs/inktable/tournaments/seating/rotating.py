@@ -119,7 +119,7 @@ def _renamed(table: Array, met: Array, clubs: Array) -> Array:
             best, least = holder.copy(), own.sum()
         if not least or (club_at == club_at[0]).all():
             break
-        one = own.nonzero()[0][dice.below(np.count_nonzero(own))]
+        one = dice.least(own == 0)
         change = visits[club_at[one]] + visits[club_at, one] - own - own[one] - met[one] * (1 + (club_at > 0))
         other = dice.least(np.where(club_at == club_at[one], np.iinfo(change.dtype).max, change))
         visits[club_at[one]] += met[other] - met[one]
