@@ -4,7 +4,7 @@ from inktable.tournaments.seating import Field, Seating
 
 
 def field(players, most, *, fewest=None, clubs=(), history=()):
-    """`players` is a count or a list, `clubs` lists each club's members, and a round of `history` may be bare tables."""
+    """`players` is a count or a list, `clubs` lists each club's members, a round of `history` may be bare tables."""
     return Field(
         range(1, players + 1) if isinstance(players, int) else players,
         fewest or min(3, most),

@@ -94,7 +94,7 @@ def _fitted(start: list[Round], field: Field) -> Array:
     sizes = field.table_sizes(count)
     table = np.full((len(start), count), len(sizes))
     for row, wanted in zip(table, start, strict=True):
-        unseated_first = sorted(reversed(range(count)), key=[each < len(sizes) for each in wanted].__getitem__)
+        unseated_first = sorted(range(count), key=lambda each: (wanted[each] < len(sizes), -each))
         byes = next_byes([field.competitors[each] for each in unseated_first], count - sum(sizes), so_far)
         so_far.update(byes)
         playing = [each for each in range(count) if field.competitors[each] not in byes]
