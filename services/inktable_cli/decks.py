@@ -36,7 +36,7 @@ def list_decks(as_json: AsJson = False) -> None:
         rows = [(each.name, each.game, each.language, words, lists) for each, words, lists in sized]
         print(json.dumps({"decks": [dict(zip(keys, row, strict=True)) for row in rows]}))
     else:
-        print("\n".join(f"{each.name:<20}{_size(words, lists)}" for each, words, lists in sized))
+        print("\n".join(f"{each.name:<30}{_size(words, lists)}" for each, words, lists in sized))
 
 
 @deck.command()

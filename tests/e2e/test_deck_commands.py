@@ -21,7 +21,7 @@ def deck(tmp_path):
 
 
 def test_list_names_each_deck_with_its_size(deck):
-    assert "pictomania-it       1,386 words in 198 lists" in deck("list").stdout.splitlines()
+    assert "pictomania-it                 1,386 words in 198 lists" in deck("list").stdout.splitlines()
 
 
 def test_import_prints_json_and_writes_a_deck_that_reads_back(deck):

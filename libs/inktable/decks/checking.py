@@ -31,9 +31,12 @@ class Findings:
 def check(draft: Draft) -> Findings:
     problems = []
     different: dict[str, Item] = {}
-    for item in (item for group in draft.groups for item in group):
-        if (first := different.setdefault(spelling(item.text), item)) is not item:
-            problems.append(item.place.says(f"{quoted(item.text)} is a duplicate ({first.place})"))
+    for group in draft.groups:
+        seen = {} if draft.repeats else different
+        for item in group:
+            if (first := seen.setdefault(spelling(item.text), item)) is not item:
+                problems.append(item.place.says(f"{quoted(item.text)} is a duplicate ({first.place})"))
+            different.setdefault(spelling(item.text), item)
     items = list(different.values())
     problems += _confusable(items, language_of(draft.language))
     if draft.game == "pictomania":

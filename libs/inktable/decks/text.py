@@ -23,7 +23,7 @@ _LINE_END = re.compile(r"\r\n?")
 _CONTENT = re.compile(r"(?m)^[^\S\n]*+[^\s#].*")
 _COMMENT = re.compile(r"\s#(\s.*)?$")
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd]")
-_SETTING = re.compile(r"(game|language)\s*:\s*(.*)", re.IGNORECASE)
+_SETTING = re.compile(r"(game|language|repeats)\s*:\s*(.*)", re.IGNORECASE)
 _PILE_HEADING = re.compile(rf"\[\s*({'|'.join(_PILES)})\s*([1-3])?\s*\]")
 _LEVEL_HEADING = re.compile(r"\[\s*level\s*([1-4])\s*\]")
 _ESCAPE = re.compile(r"\\(.?)")
@@ -67,6 +67,8 @@ class Reader:
     def __init__(self, name: str = "") -> None:
         self.game = ""
         self.language = ""
+        # "yes" if words are meant to be on several lists.
+        self.repeats = ""
         self._name = name
         self._heading: re.Match[str] | None = None
 
@@ -105,12 +107,16 @@ class Reader:
         if found is None:
             raise _BadLine(f'expected "game: ...", "language: ..." or a heading in [brackets], found {quoted(line)}')
         setting, value = found[1].lower(), found[2]
-        if self.game if setting == "game" else self.language:
+        if getattr(self, setting):
             raise _BadLine(f'"{setting}" is given twice')
         if setting == "game":
             if value.lower() not in GAMES:
                 raise _BadLine(f'the game is "pictomania" or "no-limite", not {quoted(value)}')
             self.game = value.lower()
+        elif setting == "repeats":
+            if value.lower() not in ("yes", "no"):
+                raise _BadLine(f'"repeats" is "yes" or "no", not {quoted(value)}')
+            self.repeats = value.lower()
         elif LANGUAGE_TAG.fullmatch(value):
             self.language = value
         else:
@@ -132,7 +138,7 @@ class Reader:
 def _word(line: str) -> deck_pb2.Word:
     text, *fields = _split(line, "|")
     if _SETTING.fullmatch(text):
-        raise _BadLine("the game and the language are given before the first heading")
+        raise _BadLine("the game and the language are given before the first heading, and so is \"repeats\"")
     word = deck_pb2.Word(text=_text(text))
     for field in fields:
         label, colon, values = field.partition(":")

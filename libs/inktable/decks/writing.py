@@ -6,7 +6,7 @@ from itertools import groupby
 from inktable.v1 import deck_pb2
 
 _SPECIAL = re.compile(r"[\\|;#]|^\[")
-_KEYWORD = re.compile(r"(?i)((?:also|short|game|language)\s*):")
+_KEYWORD = re.compile(r"(?i)((?:also|short|game|language|repeats)\s*):")
 
 
 def deck_text(deck: deck_pb2.Deck) -> str:

@@ -24,15 +24,17 @@ def test_a_name_is_never_taken_for_a_path(name):
 @every_deck
 def test_a_deck_is_named_for_its_game_and_language_and_read_once(name):
     deck = shipped_deck(name)
-    assert deck.message.name == name == f"{deck.message.game}-{deck.message.language}"
+    assert deck.message.name == name
+    assert name.replace("-sketchbook", "") == f"{deck.message.game}-{deck.message.language}"
     assert shipped_deck(name) is deck
 
 
 @every_deck
-def test_a_deck_passes_the_check_and_is_as_large_as_the_boxed_one(name):
+def test_a_deck_passes_the_check_and_a_full_one_is_as_large_as_the_boxed_one(name):
     findings = check(read_draft(shipped_file(name).read_bytes()))
     assert findings.problems == []
-    assert findings.words >= 4000 if name.startswith("no-limite") else findings.lists >= 198
+    assert findings.words >= (4000 if name in NO_LIMITE else 105)
+    assert findings.lists >= (198 if name in PICTOMANIA else 0)
 
 
 @pytest.mark.parametrize("name", PICTOMANIA)

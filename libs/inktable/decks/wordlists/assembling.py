@@ -16,7 +16,7 @@ _DEFAULT_LEVEL = 2
 def assemble(draft: Draft) -> deck_pb2.Deck:
     deck = deck_pb2.Deck(game=draft.game, language=draft.language)
     if draft.game == "pictomania":
-        deck.lists.extend(_lists(draft.groups, draft.warnings))
+        deck.lists.extend(_lists(draft))
     else:
         items = [item for group in draft.groups for item in group]
         deck.words.extend(_words(items, Judge(deck.language, []), draft.warnings))
@@ -61,17 +61,18 @@ def _words(items: Sequence[Item], judge: Judge, warnings: Warnings) -> Iterator[
         yield word_of(item)
 
 
-def _lists(groups: Sequence[Sequence[Item]], warnings: Warnings) -> Iterator[deck_pb2.WordList]:
+def _lists(draft: Draft) -> Iterator[deck_pb2.WordList]:
+    warnings = draft.warnings
     lists: dict[frozenset[str], Item] = {}
     spelled: dict[str, Item] = {}
-    for group in groups:
+    for group in draft.groups:
         _check_list(group)
         head = group[0]
         if (first := lists.setdefault(frozenset(spelling(item.text) for item in group), head)) is not head:
             warnings.add("duplicates", head.place, f"the list is a duplicate ({first.place}), and is dropped")
             continue
         for item in group:
-            if (first := spelled.setdefault(spelling(item.text), item)) is not item:
+            if (first := spelled.setdefault(spelling(item.text), item)) is not item and not draft.repeats:
                 message = f"{quoted(item.text)} is a duplicate ({first.place}); no round shows both lists"
                 warnings.add("words in two lists", item.place, message)
         if not head.label.level:

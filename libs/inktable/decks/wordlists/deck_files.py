@@ -9,7 +9,8 @@ from inktable.sheets.report import WHOLE_FILE, Place, SheetError
 from inktable.sheets.rows import Budget
 from inktable.v1 import deck_pb2
 
-_START = re.compile(r"(?i)(?:\s++|#.*+)*+(?:language *:.*+(?:\s++|#.*+)*+(?:game *:|\[)|game *: *([\w-]*))")
+_BETWEEN = r"(?:\s++|#.*+|repeats *:.*+)*+"
+_START = re.compile(rf"(?i){_BETWEEN}(?:language *:.*+{_BETWEEN}(?:game *:|\[)|game *: *([\w-]*))")
 
 
 def is_deck_file(text: str) -> bool:
@@ -30,6 +31,7 @@ def read_deck_file(text: str, draft: Draft) -> None:
     if reader.game and draft.game not in ("", reader.game):
         raise SheetError(WHOLE_FILE, f"the file is a deck for {reader.game}, not for {draft.game}")
     draft.game, draft.language = draft.game or reader.game, draft.language or reader.language
+    draft.repeats = reader.repeats == "yes" and draft.game == "pictomania"
 
 
 def _items(place: Place, entry: deck_pb2.Word | deck_pb2.WordList) -> list[Item]:

@@ -25,6 +25,8 @@ class Draft:
     # Each is empty until it is known.
     game: str = ""
     language: str = ""
+    # Whether words are meant to be on several lists.
+    repeats: bool = False
     # The words that stand together, as in one row. In Pictomania each group is a list.
     groups: list[list[Item]] = field(default_factory=list)
     warnings: Warnings = field(default_factory=Warnings)

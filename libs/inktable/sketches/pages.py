@@ -1,0 +1,37 @@
+"""Reads the built-in sketchbook, the text files in `book/`."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from inktable.sketches import paths
+from inktable.sketches.strokes import Drawing
+
+LANGUAGES = ("en", "pt", "it")
+
+
+class Page(NamedTuple):
+    # By language.
+    names: dict[str, str]
+    drawings: list[Drawing]
+
+
+def built_in_pages() -> list[Page]:
+    files = sorted(Path(__file__).with_name("book").glob("*.txt"))
+    return [page for file in files for page in read_pages(file.read_text(encoding="utf-8"), file.name)]
+
+
+def read_pages(text: str, name: str) -> list[Page]:
+    """A page is a line of names, then an indented line for each way to draw the thing."""
+    pages: list[Page] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            if line.startswith(" ") and pages:
+                pages[-1].drawings.append(paths.parse(line))
+            elif line and not line.startswith("#"):
+                names = line.split(" | ")
+                if len(names) != len(LANGUAGES):
+                    raise ValueError(f'expected {len(LANGUAGES)} names with " | " between them')
+                pages.append(Page(dict(zip(LANGUAGES, names, strict=True)), []))
+        except ValueError as error:
+            raise ValueError(f"{name}, line {number}: {error}") from None
+    return pages
