@@ -37,7 +37,9 @@ def main() -> None:
         for drawing in page.drawings[: None if arguments.words else 1]
     ]
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=find_chromium()).new_page(viewport={"width": 1576, "height": 80})
+        tab = playwright.chromium.launch(executable_path=find_chromium()).new_page(
+            viewport={"width": 1576, "height": 80}
+        )
         tab.set_content(f"<style>{_STYLE}</style>{''.join(cells)}")
         tab.screenshot(path=arguments.out, full_page=True)
 

@@ -138,7 +138,7 @@ class Reader:
 def _word(line: str) -> deck_pb2.Word:
     text, *fields = _split(line, "|")
     if _SETTING.fullmatch(text):
-        raise _BadLine("the game and the language are given before the first heading, and so is \"repeats\"")
+        raise _BadLine('the game and the language are given before the first heading, and so is "repeats"')
     word = deck_pb2.Word(text=_text(text))
     for field in fields:
         label, colon, values = field.partition(":")
