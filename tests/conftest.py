@@ -5,6 +5,7 @@ import pytest
 from inktable.bots.party import gather_party
 from inktable.client import Client
 from inktable.runtime.ports import free_port
+from tests.support.keys import make_key
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 
@@ -42,3 +43,13 @@ def guest(server, held):
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def platform(server, held):
+    """`await platform("webhooks")` gives a client whose `token` is a new API key. With no scope named, it has all."""
+
+    async def with_key(*scopes, url=server.url):
+        return await held(Client(url, await make_key(server.settings["nats_url"], *scopes)))
+
+    return with_key

@@ -12,6 +12,8 @@ import typer
 from inktable.runtime.errors import StartupError
 from inktable_cli.bots import bots
 from inktable_cli.decks import deck
+from inktable_cli.keys import key
+from inktable_cli.options import DataDir, NatsUrl
 from inktable_cli.replays import replay
 from inktable_cli.tournaments import tournament
 
@@ -20,6 +22,7 @@ app.add_typer(replay, name="replay")
 app.add_typer(tournament, name="tournament")
 app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
+app.add_typer(key, name="key")
 
 
 class ServiceName(StrEnum):
@@ -43,10 +46,6 @@ Port = Annotated[
 ]
 GrpcPort = Annotated[int | None, typer.Option(metavar="N", help="For gRPC.  [default: 50051]")]
 MetricsPort = Annotated[int | None, typer.Option(metavar="N", help="Serve Prometheus metrics on this port.")]
-DataDir = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="For the log and the signing key.  [default: inktable-data]")
-]
-NatsUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this NATS server, with JetStream.")]
 RedisUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this Redis server.")]
 
 

@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,10 @@ Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", he
 Token = Annotated[
     str, typer.Option("--token", metavar="TOKEN", envvar="INKTABLE_TOKEN", help="Yours. By default a new guest's.")
 ]
+DataDir = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="For the log and the signing key.  [default: inktable-data]")
+]
+NatsUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this NATS server, with JetStream.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

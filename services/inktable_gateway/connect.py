@@ -32,7 +32,7 @@ def connect_route(handlers: Handlers) -> web.RouteDef:
         if request.content_type not in (_JSON, _BINARY):
             return _error(Refusal("MALFORMED", f"Send `content-type: {_JSON}` or `{_BINARY}`."), status=415)
         try:
-            caller = handlers.identify(method, request.headers)
+            caller = await handlers.identify(method, request.headers)
             message = (decode_binary if binary else decode_json)(method.request_type, await _body(request))
             response = await handlers.call(caller, message)
         except Refusal as refusal:

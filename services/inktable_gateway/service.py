@@ -14,6 +14,7 @@ from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.store.store import open_store
 from inktable.v1.server_pb2 import GetServerInfoRequest
+from inktable_gateway.access import Access
 from inktable_gateway.backend import Backend
 from inktable_gateway.calls import Calls, sighted
 from inktable_gateway.connect import connect_route
@@ -50,8 +51,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
         ink = InkCalls(backend, games)
         calls = Calls(backend, tokens, games).handlers(ink) | {GetServerInfoRequest: server_info(settings)}
-        unary = Handlers("gateway", tokens.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
-        live = Handlers("gateway", tokens.identify, calls)
+        access = Access(tokens, store.api_keys)
+        unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
+        live = Handlers("gateway", access.identify, calls)
         sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 

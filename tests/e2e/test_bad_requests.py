@@ -99,7 +99,7 @@ async def test_no_empty_request_makes_the_server_fail(server, guest):
     token = (await guest()).token
     for method in PUBLIC_UNARY:
         status, answer = await post(server.url, method.path.removeprefix("/inktable.v1."), {}, token)
-        assert status in (200, 400, 404), (method.name, answer)
+        assert status in (200, 400, 403, 404), (method.name, answer)
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,8 @@ def _adapt(handlers: Handlers, method: Method) -> Callable[[bytes, Context], Awa
     async def handle(data: bytes, context: Context) -> bytes:
         metadata: Any = context.invocation_metadata() or ()
         try:
-            caller = handlers.identify(method, {key: value for key, value in metadata if isinstance(value, str)})
+            headers = {key: value for key, value in metadata if isinstance(value, str)}
+            caller = await handlers.identify(method, headers)
             response = await handlers.call(caller, decode_binary(method.request_type, data))
         except Refusal as refusal:
             await abort(context, refusal)

@@ -13,7 +13,7 @@ from inktable.v1.player_pb2 import Actor
 
 Handler = Callable[[Actor, Any], Awaitable[Message]]
 # Gives the caller that a call's headers prove, or refuses. Header names are in lower case.
-Identify = Callable[[Method, Mapping[str, str]], Actor]
+Identify = Callable[[Method, Mapping[str, str]], Awaitable[Actor]]
 
 REQUESTS = Counter(
     "inktable_requests", "Calls, by outcome: OK or a refusal's reason.", ["service", "method", "outcome"]

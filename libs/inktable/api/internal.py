@@ -32,7 +32,7 @@ def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message],
     """Gives the function that adds these handlers to a gRPC server."""
     key = _service_key(settings).encode()
 
-    def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
+    async def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
         if not hmac.compare_digest(metadata.get("inktable-key", "").encode(), key):
             raise Refusal("UNAUTHENTICATED", f"Only a gateway with the same signing key may call the {name} service.")
         return Actor.FromString(bytes.fromhex(metadata["inktable-caller"]))

@@ -2,16 +2,14 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import jwt
 
 from inktable import limits
-from inktable.api.methods import Method
 from inktable.refusal import Refusal
-from inktable.v1.player_pb2 import Actor, CreateGuestRequest
-from inktable.v1.server_pb2 import GetServerInfoRequest
+from inktable.v1.player_pb2 import Actor
 
 _ALGORITHM = "HS256"
 
@@ -40,11 +38,3 @@ class Tokens:
         if claims.get("gen", 0) < self._oldest_generation(claims["sub"]):
             raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
         return Actor(player_id=claims["sub"], authority=claims.get("aut", 0), tournament_id=claims.get("tid", ""))
-
-    def identify(self, method: Method, headers: Mapping[str, str]) -> Actor:
-        if method.request_type in (CreateGuestRequest, GetServerInfoRequest):
-            return Actor()
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            raise Refusal("UNAUTHENTICATED", "Send `authorization: Bearer <token>`. CreateGuest gives a token.")
-        return self.verify(token.strip())

@@ -17,6 +17,7 @@ from pathlib import Path
 from inktable.runtime import binaries
 from inktable.runtime.children import kept_running, spawn, stop
 from inktable.runtime.errors import StartupError
+from inktable.runtime.files import write_private
 from inktable.runtime.locks import file_lock
 from inktable.runtime.ports import LOOPBACK, free_port
 from inktable.runtime.recipes import NatsRecipe, Recipe, RedisRecipe
@@ -74,8 +75,8 @@ async def _start(recipe: Recipe, binary: Path) -> subprocess.Popen[bytes]:
     recipe.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     busy = f"the data folder {recipe.data_dir} is in use by another {recipe.program.name}"
     async with file_lock(recipe.file("lock"), wait_s=LOCK_WAIT_S, busy=busy) as lock_fd:
-        _write_private(recipe.file("conf"), recipe.config())
-        _write_private(recipe.file("log"), "")
+        write_private(recipe.file("conf"), recipe.config())
+        write_private(recipe.file("log"), "")
         process = spawn(
             [str(binary), *recipe.arguments()],
             # Redis refuses to start under a locale that is not installed.
@@ -90,12 +91,6 @@ async def _start(recipe: Recipe, binary: Path) -> subprocess.Popen[bytes]:
         await stop(process)
         raise
     return process
-
-
-def _write_private(path: Path, text: str) -> None:
-    path.unlink(missing_ok=True)
-    path.touch(mode=0o600, exist_ok=False)
-    path.write_text(text, encoding="utf-8")
 
 
 async def _until_ready(recipe: Recipe, process: subprocess.Popen[bytes]) -> None:

@@ -1,12 +1,12 @@
 """The signing key: the one thing outside JetStream that cannot be rebuilt."""
 
 import hmac
-import os
 import secrets
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.runtime.errors import StartupError
+from inktable.runtime.files import write_private
 from inktable.runtime.settings import Settings
 
 _FILE = "signing.key"
@@ -18,12 +18,7 @@ def load_signing_key(settings: Settings, *, create: bool = False) -> str:
     path = settings.data_dir / _FILE
     try:
         if create and not path.exists():
-            draft = path.with_suffix(".new")
-            with open(draft, "w", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(secrets.token_urlsafe(32) + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+            write_private(path, secrets.token_urlsafe(32) + "\n")
         key = path.read_bytes().decode("utf-8-sig", errors="replace").strip()
     except FileNotFoundError:
         raise StartupError(f"no signing key: set INKTABLE_SIGNING_KEY, or let `inktable serve` make {path}") from None

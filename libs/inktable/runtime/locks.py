@@ -27,9 +27,17 @@ async def file_lock(path: Path, *, wait_s: float, busy: str) -> AsyncIterator[in
         yield file.fileno()
 
 
-def _try_lock(fd: int) -> bool:
+def is_locked(path: Path) -> bool:
     try:
-        fcntl.flock(fd, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with path.open("rb") as file:
+            return not _try_lock(file.fileno(), fcntl.LOCK_SH)
+    except FileNotFoundError:
+        return False
+
+
+def _try_lock(fd: int, kind: int = fcntl.LOCK_EX) -> bool:
+    try:
+        fcntl.flock(fd, kind | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from inktable import limits
 from inktable.runtime.settings import Settings
+from inktable.store.api_keys import ApiKeys
 from inktable.store.bus import Bus, connect_bus
 from inktable.store.decks import Decks
 from inktable.store.logs import Logs
@@ -14,6 +15,12 @@ from inktable.store.records import Records
 from inktable.store.revocations import Revocations
 from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
+
+_KEPT = {
+    "record": {"kept_per_subject": 1},
+    "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
+    "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
+}
 
 
 class Store:
@@ -30,6 +37,7 @@ class Store:
         self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
         self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
         self.revocations = Revocations(self.records("revoked"))
+        self.api_keys = ApiKeys(self.records("api-key"))
         self.players = Players(self.records("player"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
@@ -40,14 +48,12 @@ class Store:
     def records(self, kind: str) -> Records:
         return Records(self._streams["record"], kind)
 
+    async def ensure_stream(self, name: str) -> None:
+        await self._streams[name].ensure([f"{name}.>"], **_KEPT.get(name, {}))
+
     async def ensure(self) -> None:
-        kept = {
-            "record": {"kept_per_subject": 1},
-            "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
-            "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
-        }
-        for name, stream in self._streams.items():
-            await stream.ensure([f"{name}.>"], **kept.get(name, {}))
+        for name in self._streams:
+            await self.ensure_stream(name)
         await self.games.ensure()
         await self.rooms.ensure()
         await self.tournaments.ensure()
@@ -62,4 +68,13 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
     async with connect_bus(settings.required("nats_url")) as bus:
         store = Store(bus, settings.game_streams)
         await store.ensure()
+        yield store
+
+
+@asynccontextmanager
+async def open_records(nats_url: str) -> AsyncIterator[Store]:
+    """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
+    async with connect_bus(nats_url) as bus:
+        store = Store(bus, game_streams=0)
+        await store.ensure_stream("record")
         yield store
