@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
 
 from inktable.bots.party import Party
@@ -17,8 +17,12 @@ _ASK_EVERY_S = 0.2
 async def play_round(entrants: Iterable[TournamentCalls], think_s: float = 0.0) -> None:
     """Each answers the call, finds their table and plays there. A table must have only these entrants."""
     entrants = list(entrants)
+    await play_tables(entrants, await asyncio.gather(*map(find_table, entrants)), think_s)
+
+
+async def play_tables(entrants: Sequence[TournamentCalls], found: Sequence[MyTable], think_s: float = 0.0) -> None:
     tables: defaultdict[tuple[str, str], list[Client]] = defaultdict(list)
-    for entrant, mine in zip(entrants, await asyncio.gather(*map(find_table, entrants)), strict=True):
+    for entrant, mine in zip(entrants, found, strict=True):
         if mine.game_id:
             tables[mine.room_id, mine.game_id].append(entrant.client)
     await asyncio.gather(*(_play(*where, clients, think_s) for where, clients in tables.items()))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from inktable.tournaments.draft import not_entrant
 from inktable.tournaments.events import entrant_of
 from inktable.tournaments.results import UNIT
-from inktable.tournaments.stages import awaited, next_stage, round_in_play, started_rounds
+from inktable.tournaments.stages import awaited, can_be_seated, next_stage, round_in_play, started_rounds
 from inktable.tournaments.standings import Standings
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_log_pb2 import TournamentState
@@ -61,6 +61,6 @@ def my_table(view: Tournament, player_id: str) -> MyTable:
             if game.room_code and not game.outcome:
                 mine.room_id, mine.game_id = game.room_id, game.game_id
             break
-        if entrant.competitor in table.competitors:
+        if not table.games and entrant.competitor in table.competitors and can_be_seated(view, entrant):
             mine.table = number
     return mine
