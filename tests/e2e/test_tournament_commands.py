@@ -21,7 +21,7 @@ async def test_an_evening_run_from_the_command_line(server, held, tmp_path):
     await command("add", roster)
     assert "Too few entrants" in await command("start", fails=True)
     assert '"Ana" is already' in await command("add", roster, fails=True)
-    roster.write_text("Caio, Duda")
+    roster.write_text("Caio\nDuda")
     await command("add", roster)
     await command("withdraw", "duda")
     assert (await command("substitute", "Caio", "Edu")).startswith(f"Edu: {made['page']}/")
