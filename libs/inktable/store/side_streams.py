@@ -90,6 +90,11 @@ class Results:
                 if not isinstance(result := _result_in(stored), TournamentResult):
                     yield stored.position, result
 
+    async def read_all(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment | TournamentResult]]:
+        async with aclosing(self._stream.read("result.>", after)) as messages:
+            async for stored in messages:
+                yield stored.position, _result_in(stored)
+
     async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
         async with aclosing(self._stream.follow("result.*", after)) as messages:
             async for stored in messages:
