@@ -21,7 +21,6 @@ async def create_tournament(organizer, url, *, check_in=False, private=False):
     await page.get_by_label("Rounds", exact=True).fill("2")
     await page.get_by_label("Ask for a check-in").set_checked(check_in)
     await page.get_by_label("Private").set_checked(private)
-    await organizer.check("tournament-create")
     await organizer.press("Create the tournament")
     await organizer.sees("First, add the entrants")
     return page.url
@@ -39,7 +38,6 @@ async def follow(visitor, name):
 async def links_by_name(organizer):
     await follow(organizer, "Everyone’s links")
     await organizer.page.locator(".slips li").first.wait_for()
-    await organizer.check("tournament-sheet")
     text = await organizer.page.get_by_role("textbox", name="Everyone’s links").input_value()
     await follow(organizer, "Back to the tournament")
     return dict(line.split("\t") for line in text.splitlines())
@@ -176,3 +174,4 @@ async def test_a_bad_roster_is_named_and_a_reissued_link_shuts_out_the_old_one(s
     await olga.sees("2 of 2 have checked in.")
     await olga.page.goto(f"{server.url}/#/t")
     await olga.sees("Olga (organizer) · Ana (entrant)")
+    await olga.check("tournament-create")

@@ -18,6 +18,7 @@ export function Desk() {
     .flatMap((round) => round.tables)
     .filter(({ games }) => games.length > 0 && !games.at(-1)?.outcome);
   const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
+  const isCut = settings.cut > 0 && settings.rounds > 0 && nextRound === settings.rounds + 1;
   const step = (label: string, look: string, kind: ActionKind) => (
     <button
       type="button"
@@ -53,7 +54,7 @@ export function Desk() {
         </div>
         {nextRound > 0 &&
           entrants.length > 0 &&
-          step(seated ? tt.seatAgain : tt.seatRound(nextRound), seated ? "" : "primary", {
+          step(seated ? tt.seatAgain : isCut ? tt.seatKnockout : tt.seatRound(nextRound), seated ? "" : "primary", {
             case: "seatRound",
             value: nextRound,
           })}

@@ -5,6 +5,7 @@ import { Doorstep, Turned } from "../room/Doorstep";
 import { RoomScreen } from "../room/RoomScreen";
 import { tournamentLink } from "../route";
 import { playCue } from "../sound";
+import { Icon } from "../ui/Icon";
 import { Shell, Tabs } from "../ui/Shell";
 import { EventContext, summary, useEvent } from "./context";
 import { Desk } from "./Desk";
@@ -29,11 +30,12 @@ export function Event({ id, section, detail }: { id: string; section: string; de
   const follower = useFollower(id);
   const { tournament, failure, entrant, arbiter, refused } = follower;
   useSummons(follower, section);
+  // A game goes on while the tournament cannot be read.
+  if (section === "play" && entrant)
+    return <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} />;
   if (failure && !follower.isCutOff && refused.length > 0) return <Doorstep title={t.reasons.TOKEN_REVOKED} />;
   if (failure && (!tournament || !follower.isCutOff)) return <Turned failure={failure} />;
   if (!tournament) return <Doorstep title={t.connecting} />;
-  if (section === "play" && entrant)
-    return <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} />;
   if (section === "watch") return <Watch key={detail} code={detail} follower={follower} />;
   return (
     <EventContext.Provider value={{ follower }}>
@@ -73,7 +75,15 @@ function Overview({ section, detail }: { section: string; detail: string }) {
   const tab = tabs.find((each) => each === section) ?? usual;
   const Section = TABS[tab];
   return (
-    <Shell title={settings.title} subtitle={summary(tournament)}>
+    <Shell
+      title={settings.title}
+      subtitle={summary(tournament)}
+      tools={
+        <a class="icon-button" href={link("screen")} title={tt.projector} aria-label={tt.projector}>
+          <Icon name="screen" />
+        </a>
+      }
+    >
       {follower.refused.map((pass) => (
         <div key={pass.role} class="card row">
           <p class="grow" role="alert">

@@ -12,7 +12,7 @@ import { tt } from "./texts";
 
 const SLIDE_MS = 12_000;
 const ROWS_PER_COLUMN = 20;
-const TABLES_PER_SLIDE = 12;
+const TABLES_PER_ROW = 4;
 
 function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
@@ -20,11 +20,15 @@ function chunks<T>(items: T[], size: number): T[][] {
 
 /** For the whole room to read: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
-  const { tournament, settings, link } = useEvent();
+  const { tournament, settings, hasTeams, link } = useEvent();
   const { linkTo } = useLinks();
   const { standings, status } = tournament;
   const round = status < TournamentStatus.FINISHED ? tournament.rounds.at(-1) : undefined;
-  const tableSlides = chunks(round?.tables.map((_, index) => index + 1) ?? [], TABLES_PER_SLIDE).map(
+  const lines = settings.tableSize * (hasTeams ? 2 : 1);
+  const tableSlides = chunks(
+    round?.tables.map((_, index) => index + 1) ?? [],
+    TABLES_PER_ROW * (lines > 4 ? 2 : 3),
+  ).map(
     (numbers, index, all) =>
       round && (
         <div key={numbers[0]} class="tables">

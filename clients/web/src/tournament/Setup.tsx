@@ -20,24 +20,30 @@ export function Setup() {
   const hasLength = settings.format !== TournamentFormat.KNOCKOUT && !tournament.rounds.some((round) => round.knockout);
   return (
     <div class="two-cards">
-      <section class="card stack">
-        <h2>{tt.ownLink}</h2>
-        <p>{tt.ownLinkHint}</p>
-        {/* The screen may be in view of the room. */}
-        <details>
-          <summary>{tt.showLink}</summary>
-          <LinkBox label={tt.ownLink} token={pass.token} />
-        </details>
-        <Confirm label={tt.forget} question={tt.forgetAsk} does={async () => follower.forget(pass)} />
-      </section>
-      {!settings.room?.private && (
+      <div class="stack">
         <section class="card stack">
-          <h2>{tt.publicPage}</h2>
-          <LinkBox label={tt.publicPage} />
+          <h2>{tt.ownLink}</h2>
+          <p>{tt.ownLinkHint}</p>
+          {/* The screen may be in view of the room. */}
+          <details>
+            <summary>{tt.showLink}</summary>
+            <div class="stack">
+              <LinkBox label={tt.ownLink} token={pass.token} />
+              <Confirm label={tt.forget} question={tt.forgetAsk} does={async () => follower.forget(pass)} />
+            </div>
+          </details>
         </section>
-      )}
-      <Arbiters isOrganizer={mayManage && pass.role === "organizer"} />
-      {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
+        <Arbiters isOrganizer={mayManage && pass.role === "organizer"} />
+      </div>
+      <div class="stack">
+        {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
+        {!settings.room?.private && (
+          <section class="card stack">
+            <h2>{tt.publicPage}</h2>
+            <LinkBox label={tt.publicPage} />
+          </section>
+        )}
+      </div>
     </div>
   );
 }

@@ -2,7 +2,6 @@ import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk"
 import { figures } from "../figures";
 import { t } from "../i18n";
 import { Action } from "../ui/Action";
-import { Icon } from "../ui/Icon";
 import { hasStarted, isOut, roundName, useEvent } from "./context";
 import { tt } from "./texts";
 
@@ -13,7 +12,7 @@ export const points = figures(2);
 const margin = figures(1, "exceptZero");
 
 export function Standings() {
-  const { tournament, settings, link } = useEvent();
+  const { tournament, settings } = useEvent();
   const played = tournament.rounds.filter(hasStarted);
   const teamless = tournament.entrants.filter((entrant) => !entrant.competitor && !isOut(entrant));
   return (
@@ -28,9 +27,6 @@ export function Standings() {
         {played.some((round) => round.knockout) && tt.knockoutFirst} {tt.tieBreaks}
       </small>
       <div class="row">
-        <a class="button" href={link("screen")}>
-          <Icon name="screen" /> {tt.projector}
-        </a>
         <Downloads />
       </div>
     </section>

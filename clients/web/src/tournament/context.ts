@@ -71,5 +71,7 @@ export function summary({ settings, status, rounds, entrants }: Tournament): str
     settings?.room?.game?.game.case ?? "pictomania",
     entrants.filter((each) => !isOut(each)).length,
   ];
-  return [TITLES[game], tt.formats[settings?.format ?? 0], t.playerCount(count), stage].join(" · ");
+  return [TITLES[game], tt.formats[settings?.format ?? 0], t.playerCount(count), stage]
+    .map((part) => part?.replaceAll(" ", "\u00a0"))
+    .join(" · ");
 }

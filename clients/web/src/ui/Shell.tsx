@@ -4,8 +4,16 @@ import { LanguagePicker } from "../home/Fields";
 import { HOME } from "../route";
 import { Logo } from "./Marks";
 
+interface Props {
+  title: string;
+  subtitle: string;
+  /** Beside the title, where there is room. */
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
 /** A page to read, outside any room. Its styles are in `event.css`. */
-export function Shell({ title, subtitle, children }: { title: string; subtitle: string; children: ComponentChildren }) {
+export function Shell({ title, subtitle, tools, children }: Props) {
   useEffect(() => {
     document.title = `${title} · Inktable`;
     return () => {
@@ -15,13 +23,14 @@ export function Shell({ title, subtitle, children }: { title: string; subtitle: 
   return (
     <main class="shell">
       <header>
-        <div>
+        <div class="grow">
           <h1>
             <bdi>{title}</bdi>
           </h1>
           <p>{subtitle}</p>
         </div>
-        <a href={HOME}>
+        {tools}
+        <a class="to-home" href={HOME}>
           <Logo />
         </a>
       </header>

@@ -123,6 +123,7 @@ export const en = {
   keepOwnLink: "Save your own link, in case you lose this browser.",
   checkedIn: (n: number, of: number) => `${n} of ${of} have checked in.`,
   seatRound: (n: number) => `Seat round ${n}`,
+  seatKnockout: "Seat the knockout",
   seatAgain: "Seat again",
   isSeated: (round: string) => `${round}: look over the tables`,
   startTables: "Start all tables",

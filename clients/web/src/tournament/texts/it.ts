@@ -119,6 +119,7 @@ export const it: typeof en = {
   keepOwnLink: "Salva il tuo link, nel caso perdessi questo browser.",
   checkedIn: (n, of) => `Check-in: ${n} su ${of}.`,
   seatRound: (n) => `Forma i tavoli del round ${n}`,
+  seatKnockout: "Forma la fase finale",
   seatAgain: "Rifai i tavoli",
   isSeated: (round) => `${round}: controlla i tavoli`,
   startTables: "Avvia tutti i tavoli",

@@ -119,6 +119,7 @@ export const pt: typeof en = {
   keepOwnLink: "Guarde o seu link, caso perca este navegador.",
   checkedIn: (n, of) => `Check-in: ${n} de ${of}.`,
   seatRound: (n) => `Montar a rodada ${n}`,
+  seatKnockout: "Montar o mata-mata",
   seatAgain: "Montar de novo",
   isSeated: (round) => `${round}: confira as mesas`,
   startTables: "Começar todas as mesas",
