@@ -97,7 +97,7 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
   if (!result || !game) return null;
   const place = result.forfeited ? tt.forfeit : tt.place(result.place);
   return (
-    <a {...replay(game.gameId)} aria-label={`${place}: ${name}, ${roundName(round)}, ${tt.replay}`}>
+    <a {...replay(game.gameId)} title={`${tt.replay}: ${name}, ${roundName(round)}`}>
       {place}
     </a>
   );
