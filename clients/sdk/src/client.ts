@@ -82,6 +82,18 @@ export class Client {
     return events;
   }
 
+  /** A finished game's archive. */
+  async exportGame(gameId: string): Promise<Blob> {
+    const texts: string[] = [];
+    let pageToken = "";
+    do {
+      const page = await this.games.exportGame({ gameId, pageToken });
+      texts.push(page.text);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return new Blob(texts, { type: "application/x-ndjson" });
+  }
+
   /** Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it. */
   async importDeck(roomId: string, file: Uint8Array, language = ""): Promise<ImportDeckResponse> {
     const requestId = newRequestId();

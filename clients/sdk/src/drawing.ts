@@ -17,7 +17,7 @@ export interface Stroke extends StrokeStyle {
 
 type Key = Pick<InkKey, "penEpoch" | "sequence">;
 
-function compare(a: Key, b: Key): number {
+export function compare(a: Key, b: Key): number {
   return Number(a.penEpoch - b.penEpoch) || a.sequence - b.sequence;
 }
 
@@ -65,6 +65,12 @@ export class Drawing {
     const there = this.chunks[at];
     if (!there || compare(there, key) !== 0) return;
     this.chunks.splice(at, 1);
+    this.applyAll();
+    this.notify();
+  }
+
+  reset(): void {
+    this.chunks.length = 0;
     this.applyAll();
     this.notify();
   }

@@ -1,4 +1,5 @@
 import type { Client } from "./client.js";
+import { type Clock, clockAfter } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
 import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
@@ -78,11 +79,8 @@ export class Live {
   }
 
   /** The game clock now. The device's date and time play no part. */
-  get clock(): { nowMs: number; timeLeftMs: number; waitLeftMs: number } {
-    const { nowMs = 0, timeLeftMs = 0, waitLeftMs = 0, running = false } = this.reading ?? {};
-    const passed = performance.now() - this.readAt;
-    const played = running ? Math.min(passed, timeLeftMs) : 0;
-    return { nowMs: nowMs + played, timeLeftMs: timeLeftMs - played, waitLeftMs: Math.max(0, waitLeftMs - passed) };
+  get clock(): Clock {
+    return clockAfter(this.reading, performance.now() - this.readAt);
   }
 
   /** Returns the function that stops listening. */

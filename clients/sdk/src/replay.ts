@@ -1,0 +1,179 @@
+import { create, toBinary } from "@bufbuild/protobuf";
+import { type Archive, ArchiveError } from "./archive.js";
+import type { Client } from "./client.js";
+import { type Clock, clockAfter } from "./clock.js";
+import type { Drawing } from "./drawing.js";
+import { type GameCommit, GameCommitSchema } from "./gen/inktable/v1/game_log_pb.js";
+import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
+import type { Player } from "./gen/inktable/v1/player_pb.js";
+import type { Frame } from "./gen/inktable/v1/replay_pb.js";
+import { type Canvas, GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
+import { Refusal } from "./refusal.js";
+import { type StoredChunk, Tape } from "./tape.js";
+
+const PLAY_BACK_BYTES = 192 * 1024;
+const COMMITS_PER_PLAY_BACK = 500;
+const GUESSES_PER_VIEW = 64;
+
+type OnProgress = (frames: number) => void;
+
+/** A whole game with everything shown, to be seen at any time. Times are milliseconds since it was created. */
+export class Replay {
+  /** One for each version. They share their unchanged parts, so change none. */
+  readonly frames: Frame[] = [];
+  /** By seat. */
+  players: Player[] = [];
+  private readonly ink = new Map<number, StoredChunk[]>();
+  private readonly tapes = new Map<number, Tape>();
+  private inkToken = "";
+  private lastInkAtMs = 0n;
+
+  private constructor(
+    private readonly client: Client,
+    readonly gameId: string,
+  ) {}
+
+  static async ofGame(client: Client, gameId: string, onProgress?: OnProgress): Promise<Replay> {
+    const replay = new Replay(client, gameId);
+    await replay.fetchMore(onProgress);
+    return replay;
+  }
+
+  /** Any server makes the frames. It is sent the events, and neither the names nor the ink. */
+  static async ofArchive(client: Client, archive: Archive, onProgress?: OnProgress): Promise<Replay> {
+    const replay = new Replay(client, archive.gameId);
+    const commits = archive.commits.map(slim);
+    const sizes = commits.map((commit) => toBinary(GameCommitSchema, commit).length);
+    for (let state: Uint8Array = new Uint8Array(); replay.frames.length < commits.length; ) {
+      const start = replay.frames.length;
+      let room = PLAY_BACK_BYTES - state.length;
+      const next = commits.slice(start, start + COMMITS_PER_PLAY_BACK).filter((_, index) => {
+        room -= sizes[start + index] as number;
+        return room >= 0 || index === 0;
+      });
+      const answer = await client.replays.playBack({ state, commits: next }).catch((failure) => {
+        const refused = failure instanceof Refusal && ["INVALID_FIELD", "TOO_LARGE"].includes(failure.reason);
+        throw refused ? new ArchiveError("damaged") : failure;
+      });
+      state = answer.state;
+      replay.addFrames(answer.frames, onProgress);
+    }
+    replay.players = archive.players;
+    replay.addInk(archive.ink);
+    return replay;
+  }
+
+  get isOver(): boolean {
+    return tableOf(this.frames.at(-1) as Frame).status === GameStatus.ENDED;
+  }
+
+  /** Of what there is so far. */
+  get durationMs(): number {
+    const lastMs = this.timeOf(this.frames.at(-1) as Frame);
+    return this.isOver ? lastMs : Math.max(lastMs, this.timeOf({ atMs: this.lastInkAtMs }));
+  }
+
+  /** Adds what has happened in a running game since. Wait for one call before the next. */
+  async fetchMore(onProgress?: OnProgress): Promise<void> {
+    const { client, gameId } = this;
+    for (let more = true; more; ) {
+      const page = await client.replays.listFrames({ gameId, afterVersion: this.frames.length });
+      this.players = page.players;
+      this.addFrames(page.frames, onProgress);
+      more = !!page.nextPageToken;
+    }
+    for (let more = true; more; ) {
+      const page = await client.replays.listInkBatches({ gameId, pageToken: this.inkToken });
+      this.addInk(page.batches);
+      [this.inkToken, more] = [page.resumeToken, !!page.nextPageToken];
+    }
+  }
+
+  timeOf({ atMs }: Pick<Frame | InkBatch, "atMs">): number {
+    return Number(atMs - (this.frames[0] as Frame).atMs);
+  }
+
+  /** The version that stood then. */
+  frameAt(ms: number): Frame {
+    let [low, high] = [0, this.frames.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.timeOf(this.frames[middle] as Frame) <= ms) low = middle;
+      else high = middle - 1;
+    }
+    return this.frames[low] as Frame;
+  }
+
+  clockAt(ms: number): Clock {
+    const frame = this.frameAt(ms);
+    return clockAfter(frame.view?.clock, ms - this.timeOf(frame));
+  }
+
+  /** Winds a canvas to a time. It is the same `Drawing` for each time, until more is fetched. */
+  drawingAt(canvasId: number, ms: number): Drawing {
+    const tape = this.tapes.get(canvasId) ?? this.tapeOf(canvasId);
+    this.tapes.set(canvasId, tape);
+    tape.seek(ms);
+    return tape.drawing;
+  }
+
+  private tapeOf(canvasId: number): Tape {
+    const canvasIn = (frame: Frame) => tableOf(frame).canvases.find((canvas) => canvas.id === canvasId);
+    const opened = this.frames.findIndex(canvasIn);
+    const closed = this.frames.find((frame, index) => index >= opened && !canvasIn(frame)?.open);
+    const openedMs = this.timeOf(this.frames[Math.max(0, opened)] as Frame);
+    return new Tape(this.ink.get(canvasId) ?? [], openedMs, closed ? this.timeOf(closed) : this.durationMs);
+  }
+
+  private addFrames(frames: Frame[], onProgress: OnProgress | undefined): void {
+    for (const frame of frames) this.frames.push(shared(frame, this.frames.at(-1)));
+    onProgress?.(this.frames.length);
+  }
+
+  private addInk(batches: InkBatch[]): void {
+    for (const batch of batches) {
+      if (batch.atMs > this.lastInkAtMs) this.lastInkAtMs = batch.atMs;
+      for (const chunk of batch.chunks) {
+        const stored = this.ink.get(chunk.canvasId) ?? [];
+        stored.push({ chunk, storedMs: this.timeOf(batch) });
+        this.ink.set(chunk.canvasId, stored);
+      }
+    }
+    this.tapes.clear();
+  }
+}
+
+export function tableOf(frame: Frame): Table {
+  return frame.view?.public?.table as Table;
+}
+
+/** Whether a seat, or without one a spectator, may watch a canvas. */
+export function mayWatch(table: Table, canvas: Canvas, seat: number | undefined): boolean {
+  if (!canvas.sideOnly) return true;
+  return seat === undefined ? canvas.spectatorsWatch : table.seats[seat]?.side === table.seats[canvas.penSeat]?.side;
+}
+
+/** What `PlayBack` reads. A review lists its round's guesses again, which in full could outgrow a request. */
+function slim({ version, atMs, events }: GameCommit): GameCommit {
+  const slimmed = structuredClone(events);
+  for (const { event } of slimmed) {
+    const inner = event?.kind.case === "noLimite" ? event.kind.value.kind : undefined;
+    if (inner?.case === "revealed") inner.value.guesses = inner.value.guesses.slice(-GUESSES_PER_VIEW);
+  }
+  return create(GameCommitSchema, { version, atMs, events: slimmed });
+}
+
+/** Puts the earlier value's parts in place of equal ones, or a long game at a large table would fill the memory. */
+function shared<T>(value: T, earlier: unknown): T {
+  if (typeof value !== "object" || typeof earlier !== "object" || !value || !earlier) return value;
+  const [now, before] = [value, earlier] as [Record<string, unknown>, Record<string, unknown>];
+  const keys = Object.keys(now);
+  let same = keys.length === Object.keys(before).length;
+  // A full list of guesses drops its first as it gains one.
+  const shift = Array.isArray(value) && Array.isArray(earlier) && value[0]?.id && value[0].id === earlier[1]?.id;
+  for (const key of keys) {
+    now[key] = shared(now[key], before[shift ? Number(key) + 1 : key]);
+    same &&= now[key] === before[key];
+  }
+  return same ? (earlier as T) : value;
+}
