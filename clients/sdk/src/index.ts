@@ -1,5 +1,6 @@
 export { clone, create } from "@bufbuild/protobuf";
 export { type Archive, ArchiveError, type ArchiveProblem, readArchive } from "./archive.js";
+export { mayWatch } from "./canvases.js";
 export { Client, type ClientOptions } from "./client.js";
 export { Drawing, type Stroke, type StrokeStyle } from "./drawing.js";
 export * from "./gen/inktable/v1/chat_pb.js";
@@ -25,4 +26,4 @@ export { Live, type LiveStatus } from "./live.js";
 export * as moves from "./moves.js";
 export { CANVAS_HEIGHT, CANVAS_WIDTH, type OpenStroke } from "./pen.js";
 export { type ReasonName, Refusal } from "./refusal.js";
-export { mayWatch, Replay, tableOf } from "./replay.js";
+export { Replay, tableOf } from "./replay.js";

@@ -7,7 +7,7 @@ import { type GameCommit, GameCommitSchema } from "./gen/inktable/v1/game_log_pb
 import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Frame } from "./gen/inktable/v1/replay_pb.js";
-import { type Canvas, GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
+import { GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
 import { Refusal } from "./refusal.js";
 import { type StoredChunk, Tape } from "./tape.js";
 
@@ -145,12 +145,6 @@ export class Replay {
 
 export function tableOf(frame: Frame): Table {
   return frame.view?.public?.table as Table;
-}
-
-/** Whether a seat, or without one a spectator, may watch a canvas. */
-export function mayWatch(table: Table, canvas: Canvas, seat: number | undefined): boolean {
-  if (!canvas.sideOnly) return true;
-  return seat === undefined ? canvas.spectatorsWatch : table.seats[seat]?.side === table.seats[canvas.penSeat]?.side;
 }
 
 /** What `PlayBack` reads. A review lists its round's guesses again, which in full could outgrow a request. */

@@ -25,7 +25,8 @@ export class Tape {
     // A script can send a stroke faster than its points claim, which would date it before its canvas.
     const [firstMs, lastMs] = [this.steps[0]?.atMs ?? openedMs, Math.max(openedMs, this.steps.at(-1)?.atMs ?? 0)];
     if (firstMs >= openedMs) return;
-    for (const step of this.steps) step.atMs = lastMs - ((lastMs - step.atMs) / (lastMs - firstMs)) * (lastMs - openedMs);
+    for (const step of this.steps)
+      step.atMs = lastMs - ((lastMs - step.atMs) / (lastMs - firstMs)) * (lastMs - openedMs);
   }
 
   seek(ms: number): void {

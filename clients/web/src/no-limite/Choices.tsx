@@ -13,6 +13,7 @@ import { Card, useRole } from "./Card";
 
 // Which of a three-by-three grid's cells have a pip, by face.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8]];
+const AS_DEALT = [0, 1, 2];
 
 function Choice({ game, prompt, children }: { game: NoLimitePublic; prompt: string; children: ComponentChildren }) {
   const { sideName } = useGame();
@@ -83,13 +84,24 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
   const mine = seat === game.leadSeat;
   return (
     <Choice game={game} prompt={mine ? t.youChooseLine : t.choosesLine(nameOf(game.leadSeat))}>
-      {!mine && <Cards cards={game.cards} />}
-      {mine &&
-        own?.lines.map((line, index) => (
-          <Action key={index} class="line-choice" does={() => play(moves.noLimite.chooseLine(index + 1))}>
+      {!own?.lines.length && <Cards cards={game.cards} />}
+      {own?.lines.map((line, index) => {
+        const text = (
+          <>
             <b>{index + 1}</b> <span>{line.words.join(" · ")}</span>
+          </>
+        );
+        // Only a replay shows the lines to anyone else.
+        return mine ? (
+          <Action key={index} class="line-choice" does={() => play(moves.noLimite.chooseLine(index + 1))}>
+            {text}
           </Action>
-        ))}
+        ) : (
+          <p key={index} class="note">
+            {text}
+          </p>
+        );
+      })}
     </Choice>
   );
 }
@@ -97,9 +109,9 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
 export function Order({ game }: { game: NoLimitePublic }) {
   const { seat = -1, nameOf, play } = useGame();
   const { words, draws } = useRole(game);
-  const [mine, setMine] = useState(game.proposedOrder.length > 0 ? game.proposedOrder : [0, 1, 2]);
+  const [mine, setMine] = useState(game.proposedOrder.length > 0 ? game.proposedOrder : AS_DEALT);
   const [leads, proposed] = [seat === game.leadSeat, game.proposedOrder.length > 0];
-  const order = leads || !proposed ? mine : game.proposedOrder;
+  const order = leads ? mine : proposed ? game.proposedOrder : AS_DEALT;
   const sent = String(order) === String(game.proposedOrder);
   const toAccept = draws && !leads && proposed && !game.acceptedSeats.includes(seat);
   const waiting = proposed ? t.drawersAgree : t.orders(nameOf(game.leadSeat));

@@ -1,4 +1,4 @@
-import { type Canvas, moves, type NoLimitePublic } from "@inktable/sdk";
+import { type Canvas, mayWatch, moves, type NoLimitePublic } from "@inktable/sdk";
 import { Easel } from "../canvas/Easel";
 import { Picture } from "../canvas/Picture";
 import { useTicks } from "../hooks";
@@ -17,9 +17,7 @@ export function Playing({ game }: { game: NoLimitePublic }) {
   const { myDrawer, draws, guesses } = useRole(game);
   const spoken = !!game.settings?.spoken;
   const own = draws ? canvasOf(seat as number) : undefined;
-  const visible = table.canvases.filter(
-    (canvas) => !canvas.sideOnly || (seat === undefined ? canvas.spectatorsWatch : canvas.penSeat === myDrawer),
-  );
+  const visible = table.canvases.filter((canvas) => mayWatch(table, canvas, seat));
   const performers = (myDrawer === undefined ? game.drawerSeats : [myDrawer]).map(nameOf);
   return (
     <>

@@ -1,3 +1,30 @@
-export function Page(_: { parts: string[] }) {
-  return null;
+import { useEffect, useState } from "preact/hooks";
+import { Doorstep, Turned } from "../room/Doorstep";
+import { FromFile } from "./FromFile";
+import { type Opened, openGame } from "./loading";
+import { texts } from "./texts";
+import { type Moment, Viewer } from "./Viewer";
+import "./replay.css";
+
+/** `#/replay/<game id>/<milliseconds>/<seat>`, of which any number of last parts may be missing. */
+export function Page({ parts: [gameId, ms, seat] }: { parts: string[] }) {
+  if (!gameId) return <FromFile />;
+  return <FromServer key={gameId} gameId={gameId} moment={{ ms: numberIn(ms), seat: numberIn(seat) }} />;
+}
+
+function numberIn(part = ""): number | undefined {
+  return /^\d+$/.test(part) ? Number(part) : undefined;
+}
+
+function FromServer({ gameId, moment }: { gameId: string; moment: Moment }) {
+  const [opened, setOpened] = useState<Opened>();
+  const [failure, setFailure] = useState<unknown>();
+  const [moves, setMoves] = useState(0);
+  const open = () => {
+    setFailure(undefined);
+    openGame(gameId, setMoves).then(setOpened, setFailure);
+  };
+  useEffect(open, []);
+  if (opened) return <Viewer key={`${moment.ms}/${moment.seat}`} opened={opened} start={moment} />;
+  return failure ? <Turned failure={failure} retry={open} /> : <Doorstep title={texts.loading(moves)} />;
 }

@@ -1,45 +1,19 @@
 import { Outcome, RoomStatus } from "@inktable/sdk";
 import { t } from "../i18n";
+import { ReplayLink } from "../replay/ReplayLink";
 import { Icon } from "../ui/Icon";
 import { Avatar, minus, PawnFigure } from "../ui/Marks";
 import { useGame } from "./context";
 import { Start } from "./Lobby";
 
 export function Results({ onLeave }: { onLeave: () => void }) {
-  const { table, room, isTable, nameOf, sideName } = useGame();
-  const { standings = [], outcome } = table.ending ?? {};
-  const hasTeams = !!table.sides[0]?.pawn;
-  const label = (side: number) => (hasTeams ? t.team(sideName(side)) : sideName(side));
-  const winners = standings.filter((standing) => standing.place === 1).map((standing) => label(standing.side));
+  const { view, room, isTable } = useGame();
   return (
     <main class="results">
-      <section class="card stack">
-        {winners.length > 0 && (
-          <span class="laurel">
-            <Icon name="crown" />
-          </span>
-        )}
-        <h2>{winners.length > 0 ? t.wins(winners, hasTeams) : t.abandoned}</h2>
-        {outcome === Outcome.CUT_SHORT && <p class="muted">{t.cutShort}</p>}
-        <ol class="people standings">
-          {standings.map(({ side, place }) => {
-            const { pawn = 0, seats = [], score = 0 } = table.sides[side] ?? {};
-            return (
-              <li key={side} class={place === 1 ? "first" : ""}>
-                <b class="place">{place}</b>
-                {hasTeams ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
-                <span class="grow">
-                  <bdi class="name">{label(side)}</bdi>
-                  {hasTeams && <small>{t.list(seats.map(nameOf))}</small>}
-                </span>
-                <b class="score">{minus(score)}</b>
-              </li>
-            );
-          })}
-        </ol>
-      </section>
+      <Standings />
       <div class="row">
         {room.status !== RoomStatus.CLOSED && <Start label={t.rematch} />}
+        {!isTable && <ReplayLink gameId={view.gameId} />}
         {!isTable && (
           <button type="button" class="button" onClick={onLeave}>
             {t.backToRoom}
@@ -47,5 +21,40 @@ export function Results({ onLeave }: { onLeave: () => void }) {
         )}
       </div>
     </main>
+  );
+}
+
+export function Standings() {
+  const { table, nameOf, sideName } = useGame();
+  const { standings = [], outcome } = table.ending ?? {};
+  const hasTeams = !!table.sides[0]?.pawn;
+  const label = (side: number) => (hasTeams ? t.team(sideName(side)) : sideName(side));
+  const winners = standings.filter((standing) => standing.place === 1).map((standing) => label(standing.side));
+  return (
+    <section class="card stack">
+      {winners.length > 0 && (
+        <span class="laurel">
+          <Icon name="crown" />
+        </span>
+      )}
+      <h2>{winners.length > 0 ? t.wins(winners, hasTeams) : t.abandoned}</h2>
+      {outcome === Outcome.CUT_SHORT && <p class="muted">{t.cutShort}</p>}
+      <ol class="people standings">
+        {standings.map(({ side, place }) => {
+          const { pawn = 0, seats = [], score = 0 } = table.sides[side] ?? {};
+          return (
+            <li key={side} class={place === 1 ? "first" : ""}>
+              <b class="place">{place}</b>
+              {hasTeams ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
+              <span class="grow">
+                <bdi class="name">{label(side)}</bdi>
+                {hasTeams && <small>{t.list(seats.map(nameOf))}</small>}
+              </span>
+              <b class="score">{minus(score)}</b>
+            </li>
+          );
+        })}
+      </ol>
+    </section>
   );
 }

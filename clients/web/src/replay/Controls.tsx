@@ -1,0 +1,89 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { language, t } from "../i18n";
+import { IconButton } from "../ui/Icon";
+import type { Mark } from "./marks";
+import { type Playhead, timeText } from "./playhead";
+import { texts } from "./texts";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+const ARROW_MS: Record<string, number> = { ArrowLeft: -2000, ArrowRight: 2000 };
+// While it plays, the mark that has only just gone by is not the one to go back to.
+const JUST_PASSED_MS = 700;
+const MOST_NOTCHES = 40;
+
+export function Controls(props: { playhead: Playhead; marks: Mark[]; children: ComponentChildren }) {
+  const { playhead, marks } = props;
+  const { ms, playing, speed, replay } = playhead;
+  const before = ms - (playing ? JUST_PASSED_MS * speed : 0);
+  const notches = marks.filter((mark, index) => index > 0 && mark.round !== marks[index - 1]?.round);
+  const time = `${timeText(ms)} / ${timeText(replay.durationMs)}`;
+  useKeys(playhead);
+  return (
+    <section class="controls" aria-label={texts.controls}>
+      <div class="scrubber" style={{ "--played": ms / (replay.durationMs || 1) }}>
+        {notches.length <= MOST_NOTCHES &&
+          notches.map((mark) => <i key={mark.round} style={{ "--at": mark.ms / replay.durationMs }} />)}
+        <input
+          type="range"
+          aria-label={texts.position}
+          aria-valuetext={time}
+          max={replay.durationMs}
+          value={ms}
+          onInput={(event) => playhead.seek(event.currentTarget.valueAsNumber)}
+        />
+      </div>
+      <span class="time">{time}</span>
+      <div class="row transport">
+        <IconButton
+          icon="left"
+          label={texts.previous}
+          onClick={() => playhead.seek(marks.findLast((mark) => mark.ms < before)?.ms ?? 0)}
+        />
+        <button
+          type="button"
+          class="icon-button primary"
+          aria-label={playing ? t.pause : texts.play}
+          onClick={() => playhead.toggle()}
+        >
+          <svg class="shape" viewBox="0 0 24 24" aria-hidden="true">
+            <path d={playing ? "M5 3h5v18H5zM14 3h5v18h-5z" : "M6 2l16 10L6 22z"} />
+          </svg>
+        </button>
+        <IconButton
+          icon="right"
+          label={texts.next}
+          onClick={() => playhead.seek(marks.find((mark) => mark.ms > ms)?.ms ?? replay.durationMs)}
+        />
+      </div>
+      <div class="row extras">
+        <select
+          aria-label={texts.speed}
+          value={speed}
+          onChange={(event) => playhead.setSpeed(Number(event.currentTarget.value))}
+        >
+          {SPEEDS.map((each) => (
+            <option key={each} value={each}>{`${each.toLocaleString(language)}×`}</option>
+          ))}
+        </select>
+        {props.children}
+      </div>
+    </section>
+  );
+}
+
+/** Space plays and pauses, and the arrows skip, wherever those keys mean nothing else. */
+function useKeys(playhead: Playhead): void {
+  useEffect(() => {
+    const pressed = (event: KeyboardEvent) => {
+      const [target, skipMs] = [event.target as Element, ARROW_MS[event.key]];
+      if (event.altKey || event.ctrlKey || event.metaKey || target.closest("dialog, select")) return;
+      if (skipMs) playhead.seek(playhead.ms + skipMs);
+      else if (event.key === " " && !target.closest("button")) playhead.toggle();
+      else return;
+      event.preventDefault();
+    };
+    addEventListener("keydown", pressed);
+    return () => removeEventListener("keydown", pressed);
+  }, [playhead]);
+}

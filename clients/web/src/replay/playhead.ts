@@ -1,0 +1,80 @@
+import { type Replay, tableOf } from "@inktable/sdk";
+import { useEffect, useState } from "preact/hooks";
+import { useRedraw } from "../hooks";
+import { minutes } from "../room/Countdown";
+
+const REDRAW_EVERY_MS = 100;
+// A hidden tab gets no animation frames, and so waits where it was.
+const LONGEST_STEP_MS = 1000;
+
+export function timeText(ms: number): string {
+  return minutes(ms - (ms % 1000));
+}
+
+/** Where a replay stands. Ink follows it at every animation frame, and the rest of the page less often. */
+export class Playhead {
+  ms = 0;
+  speed = 1;
+  playing = false;
+  private request = 0;
+
+  constructor(
+    readonly replay: Replay,
+    private readonly redraw: () => void,
+  ) {}
+
+  seek(ms: number): void {
+    this.wind(ms);
+    this.redraw();
+  }
+
+  setSpeed(speed: number): void {
+    this.speed = speed;
+    this.redraw();
+  }
+
+  toggle(): void {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  pause(): void {
+    cancelAnimationFrame(this.request);
+    this.playing = false;
+    this.redraw();
+  }
+
+  play(): void {
+    let [steppedAt, redrawnAt] = [performance.now(), 0];
+    const step = () => {
+      const now = performance.now();
+      this.wind(this.ms + Math.min(now - steppedAt, LONGEST_STEP_MS) * this.speed);
+      steppedAt = now;
+      if (this.ms >= this.replay.durationMs) return this.pause();
+      this.request = requestAnimationFrame(step);
+      if (now - redrawnAt < REDRAW_EVERY_MS) return;
+      redrawnAt = now;
+      this.redraw();
+    };
+    if (this.ms >= this.replay.durationMs) this.wind(0);
+    this.playing = true;
+    step();
+  }
+
+  private wind(ms: number): void {
+    this.ms = Math.max(0, Math.min(ms, this.replay.durationMs));
+    for (const { id } of tableOf(this.replay.frameAt(this.ms)).canvases) this.replay.drawingAt(id, this.ms);
+  }
+}
+
+/** It waits at the time given, or else plays from the start. */
+export function usePlayhead(replay: Replay, startMs: number | undefined): Playhead {
+  const redraw = useRedraw();
+  const [playhead] = useState(() => new Playhead(replay, redraw));
+  useEffect(() => {
+    if (startMs === undefined) playhead.play();
+    else playhead.seek(startMs);
+    return () => playhead.pause();
+  }, []);
+  return playhead;
+}
