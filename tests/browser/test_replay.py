@@ -5,7 +5,6 @@ from playwright.async_api import expect
 from inktable.client import no_limite, pictomania, table
 from tests.support.tables import end_pictomania_round, in_step, no_limite_room, pictomania_room, start_drawing
 from tests.support.visitor import PHONE, is_inked, shows_ink
-from tests.support.waiting import eventually
 
 LEFT, RIGHT = (0.2, 0.5), (0.8, 0.5)
 _DROP = """(text) => {
@@ -47,7 +46,7 @@ async def test_a_stranger_watches_pictomania_scrubs_its_ink_and_shares_a_moment(
     await jump(ana, "Player 2 guesses Player 1’s drawing")
     await shows_ink(drawing, LEFT, RIGHT)
     await expect(pile).to_contain_text(hands[0].word)
-    await expect(pile.get_by_role("listitem")).to_have_text(f"Player 2{hands[0].number}right")
+    await expect(pile.get_by_role("listitem")).to_have_text(f"{hands[0].number}Player 2right")
     await ana.check("replay-pictomania")
 
     # Backwards, the end of the line goes well before its start.
@@ -58,7 +57,7 @@ async def test_a_stranger_watches_pictomania_scrubs_its_ink_and_shares_a_moment(
     await shows_ink(drawing, LEFT)
 
     await position.fill(str(guessed_ms))
-    await page.get_by_label("As seen by").select_option(label="As Player 3")
+    await page.get_by_role("combobox", name="As seen by").select_option(label="Player 3")
     await ana.press("Share")
     link = await page.get_by_role("textbox").input_value()
     assert link.endswith(f"/#/replay/{game_id}/{guessed_ms}/2")
@@ -71,7 +70,7 @@ async def test_a_stranger_watches_pictomania_scrubs_its_ink_and_shares_a_moment(
     bia = await visit("Bia", PHONE, "pt-BR")
     await bia.page.goto(link)
     await expect(bia.page.get_by_role("region", name="Player 3")).to_contain_text(hands[2].word)
-    await expect(bia.page.get_by_role("region", name="Player 1")).to_have_text("Player 1?Player 2?")
+    await expect(bia.page.get_by_role("region", name="Player 1")).to_have_text("Player 1??Player 2")
     await bia.check("replay-pictomania")
     await bia.page.keyboard.press("Space")
     await bia.sees("Rodada 2/5")
@@ -113,8 +112,8 @@ async def test_an_archive_file_plays_no_limite_and_keeps_its_blind_canvases(serv
     await expect(page.get_by_role("log")).to_contain_text("<b>xq</b>")
     await shows_ink(ana.drawing_by("Player 2"), LEFT, RIGHT)
     await ana.check("replay-no-limite")
-    await page.get_by_label("As seen by").select_option(label="As Player 3")
+    await page.get_by_role("combobox", name="As seen by").select_option(label="Player 3")
     await expect(ana.drawing_by("Player 2")).to_have_count(0)
-    await eventually(lambda: is_inked(ana.drawing_by("Player 1"), LEFT))
+    await shows_ink(ana.drawing_by("Player 1"), LEFT)
     await expect(page.get_by_role("log")).to_be_empty()
     await expect(page.locator(".word.unknown")).to_have_count(3)

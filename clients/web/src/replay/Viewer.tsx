@@ -51,14 +51,19 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
             onChange={({ currentTarget: { value } }) => setSeat(value ? Number(value) : undefined)}
           >
             <option value="">{texts.everything}</option>
-            {replay.players.map((player, number) => (
+            <optgroup label={texts.seenBy}>{replay.players.map((player, number) => (
               <option key={number} value={number}>
-                {texts.asSeat(player.name)}
-              </option>
-            ))}
+                {player.name}</option>))}</optgroup>
           </select>
         </header>
         <main class="game">
+          {!fromFile && !replay.isOver && (
+            <p class="row centred watching">
+              {texts.running}
+              <Action does={fetchMore}>{texts.fetchMore}</Action>
+            </p>
+          )}
+<Stage secrets={secrets} />
           {fromFile && (
             <p class="row centred watching">
               {texts.unverified}
@@ -67,13 +72,6 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
               </button>
             </p>
           )}
-          {!fromFile && !replay.isOver && (
-            <p class="row centred watching">
-              {texts.running}
-              <Action does={fetchMore}>{texts.fetchMore}</Action>
-            </p>
-          )}
-          <Stage secrets={secrets} />
         </main>
         <Controls playhead={playhead} marks={marks}>
           <IconButton icon="list" label={texts.jump} onClick={open("jump")} />
