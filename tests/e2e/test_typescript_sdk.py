@@ -9,8 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
 from inktable.client import pictomania
+from inktable.games.registry import GAMES
+from inktable.replay.archive import Archive, write_archive
 from inktable.runtime.children import exited, spawn, stop
+from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.ink_pb2 import InkBatch
+from tests.support.game import START_MS
+from tests.support.no_limite import no_limite
 from tests.support.examples import assert_three_bots_play_a_whole_game, example
 from tests.support.proxy import Proxy
 from tests.support.tables import everyone, logged_commits, pictomania_room
@@ -92,3 +100,52 @@ async def test_a_move_and_ink_whose_answers_are_lost_land_once_and_missed_events
     assert [c.version for c in commits if c.command.move.pictomania.guess.number == 3] == [report["version"]]
     assert (report["reasons"], report["events"]) == (["ROOM_NOT_FOUND", "TOO_LARGE"], report["all"])
     assert [(list(chunk.stroke.x), list(chunk.stroke.y)) for chunk in host.ink] == [([0], [3071])]
+
+
+WINDING = """
+import { readFileSync } from "node:fs";
+import { Client, Replay, readArchive } from "@inktable/sdk";
+const [url, file, ...times] = process.argv.slice(2);
+const client = new Client(url);
+await client.signIn("Node");
+const replay = await Replay.ofArchive(client, await readArchive(new Blob([readFileSync(file)])));
+const guesses = replay.frames.map((frame) => frame.view.public.game.value.guesses.map((guess) => guess.id));
+const strokes = times.map((ms) => replay.drawingAt(1, Number(ms)).strokes.map((stroke) => [...stroke.x]));
+console.log(JSON.stringify({ guesses, strokes, leftMs: replay.clockAt(1500).timeLeftMs }));
+"""
+
+
+async def test_a_replay_of_an_archive_has_each_version_and_winds_ink_both_ways_at_its_own_pace(project, server):
+    game, guesses = no_limite(guess_interval_ms=10).start_timer(), []
+    game.wait(10_000)
+    for number in range(520):
+        game.guess("rui", f"guess {number}")
+        game.wait(10)
+    game.run_out_timer().abandon("rita")
+    state = GAMES.state_type()
+    for commit in game.commits:
+        GAMES.apply(state, commit)
+        guesses.append([guess.id for guess in state.public.no_limite.guesses])
+
+    def part(sequence, x, t_ms, continues=False):
+        return {"canvas_id": 1, "sequence": sequence, "stroke": {"x": x, "y": x, "t_ms": t_ms, "continues": continues}}
+
+    stored = {
+        3_000: [part(0, [1, 2], [0, 900])],
+        4_000: [part(1, [3], [1_500], continues=True), part(2, [7, 8], [0, 200])],
+        6_000: [part(2, [7, 8], [0, 200]), {"canvas_id": 1, "sequence": 3, "undo": {}}],
+    }
+    ink = [InkBatch(round=1, at_ms=START_MS + ms, chunks=chunks) for ms, chunks in stored.items()]
+    archive = Archive(ArchiveLine.Header(format_version=1), [], game.commits, ink)
+    (project / "game.ndjson").write_text(write_archive(archive, Ed25519PrivateKey.generate()), encoding="utf-16")
+    (project / "winding.mjs").write_text(WINDING)
+    shown = {6_000: [[1, 2, 3]], 2_099: [], 2_100: [[1]], 3_599: [[1, 2]], 3_800: [[1, 2, 3], [7]]}
+    shown |= {5_999: [[1, 2, 3], [7, 8]]}
+
+    command, log = ["node", project / "winding.mjs", server.url, project / "game.ndjson", *shown], project / "winding.log"
+    node = spawn([str(word) for word in command], log=log)
+    try:
+        assert await exited(node) == 0, log.read_text()
+    finally:
+        await stop(node)
+    assert json.loads(log.read_text()) == {"guesses": guesses, "strokes": list(shown.values()), "leftMs": 18_500}
