@@ -8,7 +8,6 @@ import tarfile
 from pathlib import Path
 
 import pytest
-
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import pictomania
@@ -17,9 +16,9 @@ from inktable.replay.archive import Archive, write_archive
 from inktable.runtime.children import exited, spawn, stop
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch
+from tests.support.examples import assert_three_bots_play_a_whole_game, example
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
-from tests.support.examples import assert_three_bots_play_a_whole_game, example
 from tests.support.proxy import Proxy
 from tests.support.tables import everyone, logged_commits, pictomania_room
 from tests.support.waiting import eventually
@@ -142,7 +141,10 @@ async def test_a_replay_of_an_archive_has_each_version_and_winds_ink_both_ways_a
     shown = {6_000: [[1, 2, 3]], 2_099: [], 2_100: [[1]], 3_599: [[1, 2]], 3_800: [[1, 2, 3], [7]]}
     shown |= {5_999: [[1, 2, 3], [7, 8]]}
 
-    command, log = ["node", project / "winding.mjs", server.url, project / "game.ndjson", *shown], project / "winding.log"
+    command, log = (
+        ["node", project / "winding.mjs", server.url, project / "game.ndjson", *shown],
+        project / "winding.log",
+    )
     node = spawn([str(word) for word in command], log=log)
     try:
         assert await exited(node) == 0, log.read_text()

@@ -28,7 +28,7 @@ export function Piles({ game, secrets }: Props) {
       )}
       <div class="stack beside">
         {table.ending && <Standings />}
-{game.reveal ? <Tally reveal={game.reveal} /> : !table.ending && <Lists game={game} />}
+        {game.reveal ? <Tally reveal={game.reveal} /> : !table.ending && <Lists game={game} />}
       </div>
     </div>
   );
@@ -64,8 +64,8 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
           const verdict = hand && number ? (number === hand.number ? "right" : "wrong") : undefined;
           return (
             <li key={seat} class={verdict}>
-<b>{number ?? "?"}</b>
-<bdi class="name">{nameOf(seat)}</bdi>
+              <b>{number ?? "?"}</b>
+              <bdi class="name">{nameOf(seat)}</bdi>
               {verdict && <Icon name={verdict === "right" ? "check" : "close"} />}
               {verdict && <span class="spoken">{t[verdict]}</span>}
             </li>

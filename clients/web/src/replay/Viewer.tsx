@@ -51,9 +51,13 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
             onChange={({ currentTarget: { value } }) => setSeat(value ? Number(value) : undefined)}
           >
             <option value="">{texts.everything}</option>
-            <optgroup label={texts.seenBy}>{replay.players.map((player, number) => (
-              <option key={number} value={number}>
-                {player.name}</option>))}</optgroup>
+            <optgroup label={texts.seenBy}>
+              {replay.players.map((player, number) => (
+                <option key={number} value={number}>
+                  {player.name}
+                </option>
+              ))}
+            </optgroup>
           </select>
         </header>
         <main class="game">
@@ -63,7 +67,7 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
               <Action does={fetchMore}>{texts.fetchMore}</Action>
             </p>
           )}
-<Stage secrets={secrets} />
+          <Stage secrets={secrets} />
           {fromFile && (
             <p class="row centred watching">
               {texts.unverified}
