@@ -1,8 +1,8 @@
 """The `inktable deck` commands. Each imports its work only when it runs."""
 
 import json
-import os
 import sys
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -10,18 +10,20 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.files import read_sheet_file, write_out
+from inktable_cli.options import Json
+from inktable_cli.output import counted, warn
 
 deck = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, check and import decks, and try the judge.")
 
 Game = Annotated[str | None, typer.Option(metavar="G", help="no-limite or pictomania.  [default: by the file]")]
 Language = Annotated[str | None, typer.Option(metavar="L", help="Such as en, pt-BR or it.  [default: by the file]")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 _SWITCHES = {"synonyms": "synonyms", "short": "short_names", "typos": "typos"}
 
 
 @deck.command("list")
-def list_decks(as_json: AsJson = False) -> None:
+def list_decks(as_json: Json = False) -> None:
     """List the decks that come with Inktable."""
     from inktable.decks.catalog import shipped_deck, shipped_names
     from inktable.decks.text import DeckFileError
@@ -44,14 +46,14 @@ def check(
     source: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A deck's name, or a file that import reads.")],
     game: Game = None,
     language: Language = None,
-    as_json: AsJson = False,
+    as_json: Json = False,
 ) -> None:
     """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
     from inktable.decks import checking
     from inktable.decks.catalog import shipped_file, shipped_names
     from inktable.decks.importing import WordListError, read_draft
 
-    data = _read(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
+    data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
     try:
         draft = read_draft(data, game=game, language=language)
     except WordListError as error:
@@ -60,8 +62,8 @@ def check(
     if as_json:
         print(json.dumps(asdict(findings) | {"warnings": draft.warnings.lines()}))
     else:
-        _warn(draft.warnings.lines())
-        problems = _counted(len(findings.problems), "problem")
+        warn(draft.warnings.lines())
+        problems = counted(len(findings.problems), "problem")
         print(*findings.problems, f"{source}: {_size(findings.words, findings.lists)}, {problems}", sep="\n")
     raise typer.Exit(1 if findings.problems else 0)
 
@@ -72,14 +74,14 @@ def import_list(
     game: Game = None,
     language: Language = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the deck here.", readable=False)] = None,
-    as_json: AsJson = False,
+    as_json: Json = False,
 ) -> None:
     """Read a word list. With neither --out nor --json, print it as a deck."""
     from inktable.decks.importing import WordListError, import_words
     from inktable.decks.writing import deck_fields, deck_text
 
     try:
-        imported = import_words(_read(file), game=game, language=language)
+        imported = import_words(read_sheet_file(file), game=game, language=language)
     except WordListError as error:
         raise StartupError(f"cannot import {file}: {error}") from None
     made = imported.deck
@@ -91,7 +93,7 @@ def import_list(
     if out is None:
         sys.stdout.buffer.write(deck_text(made).encode())
         sys.stdout.flush()
-    _warn(imported.warnings)
+    warn(imported.warnings)
     size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
     print(f"{out or file}: {size}, for {made.game} in {made.language}", file=sys.stdout if out else sys.stderr)
 
@@ -122,43 +124,12 @@ def _as_typed(argument: str) -> str:
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
-def _read(file: Path, hint: str = "") -> bytes:
-    """No more than shows that the file is too large."""
-    from inktable.decks.importing import MOST_BYTES
-
-    try:
-        with file.open("rb") as stream:
-            return stream.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise StartupError(f"cannot read {file}: {error.strerror}{hint}") from None
-
-
 def _write(out: Path, text: str, source: Path) -> None:
-    """A file that is already there stays whole unless the new one is."""
-    try:
-        if out.exists() and out.samefile(source):
+    with suppress(OSError):
+        if out.samefile(source):
             raise StartupError(f"--out names the list that is being read, {source}; choose another file")
-        if out.exists() and not out.is_file():
-            raise StartupError(f"cannot write {out}: it is not a file")
-        target = Path(os.path.realpath(out))
-        partial = target.with_name(f".inktable-{os.getpid()}.partial")
-        try:
-            partial.write_bytes(text.encode())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise StartupError(f"cannot write {out}: {error.strerror}") from None
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+    write_out(text, out)
 
 
 def _size(words: int, lists: int) -> str:
-    return _counted(words, "word") + (f" in {_counted(lists, 'list')}" if lists else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return counted(words, "word") + (f" in {counted(lists, 'list')}" if lists else "")

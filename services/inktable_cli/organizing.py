@@ -1,7 +1,6 @@
 """The work of `inktable tournament`'s commands that need a server."""
 
 import json
-import sys
 from collections.abc import Awaitable, Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +14,8 @@ from inktable.fields import name_key
 from inktable.runtime.errors import StartupError
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
-from inktable_cli.output import print_safely, printable, write_out
+from inktable_cli.files import read_sheet_file, write_out
+from inktable_cli.output import print_safely, printable, warn
 from inktable_cli.remote import ask
 from inktable_cli.tournament_text import round_lines, standings_lines, tournament_lines
 
@@ -48,16 +48,11 @@ class Desk:
         self._server, self._token, self._id = server, token, tournament_id
 
     def add(self, roster: Path) -> None:
-        try:
-            with sys.stdin.buffer if str(roster) == "-" else roster.open("rb") as file:
-                data = file.read(_MOST_ROSTER_BYTES + 1)
-        except OSError as error:
-            raise StartupError(f"cannot read {roster}: {error.strerror}") from None
+        data = read_sheet_file(roster)
         if len(data) > _MOST_ROSTER_BYTES:
             raise StartupError(f"{roster} is over {_MOST_ROSTER_BYTES // 1024} KiB; save only the roster, as CSV")
         added = self._ask(lambda calls: calls.add_entrants(data))
-        for warning in added.warnings:
-            print_safely(f"warning: {warning}", file=sys.stderr)
+        warn(added.warnings)
         print(f"The roster now has {len(added.tournament.entrants)} entrants.")
 
     def links(self, *, only_player_id: str = "", as_json: bool = False) -> None:

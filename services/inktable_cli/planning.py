@@ -1,8 +1,6 @@
 """`inktable tournament plan`: seats a rotation from a roster, with no server."""
 
 import json
-from collections import Counter
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +12,9 @@ from inktable.runtime.errors import StartupError
 from inktable.sheets.report import SheetError, quoted
 from inktable.sheets.roster import Person, read_roster
 from inktable.tournaments.seating import Field, Seating, repeats, rotation
-from inktable.tournaments.teams import form_teams
-from inktable_cli.decks import _counted, _read, _warn
+from inktable.tournaments.teams import club_of, form_teams, free_team_names
+from inktable_cli.files import read_sheet_file
+from inktable_cli.output import counted, warn
 
 _GAMES = {"pictomania": PICTOMANIA, "no-limite": NO_LIMITE}
 
@@ -25,11 +24,6 @@ class _Side(NamedTuple):
 
     name: str
     members: list[Person]
-
-    @property
-    def club(self) -> str:
-        clubs = Counter(fields.name_key(member.club) for member in self.members if member.club)
-        return max(clubs, key=clubs.__getitem__, default="")
 
 
 def print_plan(roster: Path, rounds: int, table_size: int, game: str, team_size: int, as_json: bool) -> None:
@@ -41,18 +35,19 @@ def print_plan(roster: Path, rounds: int, table_size: int, game: str, team_size:
     if has_teams:
         _check_option("--team-size", team_size, rules.side_sizes, "a team has {} players")
     try:
-        people, warnings = read_roster(_read(roster))
+        people, warnings = read_roster(read_sheet_file(roster))
         sides = _teams(people, team_size, rules) if has_teams else [_Side(each.name, [each]) for each in people]
     except SheetError as error:
         raise StartupError(f"cannot plan {roster}: {error}") from None
     if len(sides) < fewest:
-        has = _counted(len(sides), noun)
+        has = counted(len(sides), noun)
         raise StartupError(f"cannot plan {roster}: too few entrants: it has {has}, and a table needs {fewest}")
     if not has_teams and any(person.team for person in people):
         warnings.append(f"{game} has no teams, so the roster's are left out; --game no-limite seats them")
-    _warn(warnings)
+    warn(warnings)
     side_of = dict(enumerate(sides, start=1))
-    plan = rotation(Field(list(side_of), fewest, table_size, {n: side.club for n, side in side_of.items()}, []), rounds)
+    clubs = {number: club_of(member.club for member in side.members) for number, side in side_of.items()}
+    plan = rotation(Field(list(side_of), fewest, table_size, clubs, []), rounds)
     names = {number: side.name for number, side in side_of.items()}
     teams = {side.name: [member.name for member in side.members] for side in sides if has_teams}
     print(_as_json(plan, names, teams) if as_json else _as_text(plan, names, teams))
@@ -73,13 +68,12 @@ def _teams(people: list[Person], size: int, rules: Rules) -> list[_Side]:
     for name, members in named.values():
         if len(members) not in rules.side_sizes:
             needs = f"{rules.side_sizes[0]} to {rules.side_sizes[-1]}"
-            has = _counted(len(members), "player")
+            has = counted(len(members), "player")
             raise SheetError(members[0].place, f"the team {quoted(name)} has {has}, and a team needs {needs}")
     alone = sorted((each for each in people if not each.team), key=lambda each: (not each.seed, each.seed))
     if len(alone) == 1:
         raise SheetError(alone[0].place, f"{quoted(alone[0].name)} would be a team of one; give them a team")
-    names = (f"Team {number}" for number in count(1) if f"team {number}" not in named)
-    return [*named.values(), *map(_Side, names, form_teams(alone, size) if alone else [])]
+    return [*named.values(), *map(_Side, free_team_names(named), form_teams(alone, size) if alone else [])]
 
 
 def _as_json(plan: list[Seating], names: dict[int, str], teams: dict[str, list[str]]) -> str:
@@ -99,7 +93,7 @@ def _as_text(plan: list[Seating], names: dict[int, str], teams: dict[str, list[s
         rows = [(f"Table {index}", table) for index, table in enumerate(seating.tables, start=1)]
         rows += [("Bye", seating.byes)] if seating.byes else []
         lines += [*(f"  {label}: {_listed([names[each] for each in row])}" for label, row in rows), ""]
-    return "\n".join([*lines, _counted(repeats(plan), "repeated meeting")])
+    return "\n".join([*lines, counted(repeats(plan), "repeated meeting")])
 
 
 def _listed(names: list[str]) -> str:

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.files import write_out
 from inktable_cli.options import LOCAL_SERVER, Json, Server, Token
-from inktable_cli.output import print_safely, write_out
+from inktable_cli.output import print_safely
 
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
 

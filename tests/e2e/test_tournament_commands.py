@@ -1,7 +1,6 @@
 import json
 import re
 
-
 from inktable.bots.entrants import play_round
 from inktable.client import Client
 from tests.support.process import run
@@ -34,7 +33,7 @@ async def test_an_evening_run_from_the_command_line(server, held, tmp_path):
     ruled = await command("rule adjust", "=1+1", "--round", 1, "--points", 500, "--reason", "Miscounted")
     assert re.search(r"1  =1\+1 +1\.00", ruled)
     assert "1. +500 for =1+1 at round 1, table 1, by Organizer: Miscounted" in await command("show")
-    assert "1,\"'=1+1\",1.0," in await command("export", "--format", "csv")
+    assert '1,"\'=1+1",1.0,' in await command("export", "--format", "csv")
 
 
 async def test_the_demo_runs_three_swiss_rounds_and_a_final(server, tmp_path):

@@ -7,9 +7,9 @@ import pytest
 from inktable.bots.entrants import find_table, play_round
 from inktable.client import pictomania, table
 from inktable.v1 import tournament_pb2 as api
+from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, OUTCOME_ABANDONED
-from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from tests.support.game import refused
 from tests.support.organizing import organize
 from tests.support.tables import pictomania_room, quick_no_limite_room
@@ -19,7 +19,9 @@ NAMES = ["Ana", "Bia", "Caio", "Duda"]
 
 @pytest.fixture
 def event_of(server, held):
-    return lambda names=NAMES, room=None, **settings: organize(held, server.url, names, room or pictomania_room(), **settings)
+    return lambda names=NAMES, room=None, **settings: organize(
+        held, server.url, names, room or pictomania_room(), **settings
+    )
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from inktable.tournaments.draft import TournamentDraft, is_co_arbiter, not_entra
 from inktable.tournaments.results import Verdicts
 from inktable.tournaments.settings import has_teams
 from inktable.tournaments.stages import can_be_seated, knockout_has_begun, lineups, started_rounds
-from inktable.tournaments.teams import form_teams
+from inktable.tournaments.teams import form_teams, free_team_names
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.player_pb2 import Revocation
 from inktable.v1.tournament_log_pb2 import TournamentCommand
@@ -93,8 +93,9 @@ def place_the_teamless(draft: TournamentDraft) -> None:
     teamless.sort(key=lambda entrant: entrant.seed or limits.HIGHEST_SEED + 1)
     enough = tournament.settings.team_size if len(lineups(tournament)) > 1 else 2
     if len(teamless) >= enough and not knockout_has_begun(tournament):
+        names = free_team_names(team.name for team in tournament.competitors)
         for team in form_teams(teamless, tournament.settings.team_size):
-            competitor = _add_competitor(draft, _free_team_name(draft))
+            competitor = _add_competitor(draft, next(names))
             for entrant in team:
                 draft.change_entrant(entrant, competitor=competitor)
         return
@@ -125,11 +126,6 @@ def _add_competitor(draft: TournamentDraft, name: str) -> int:
         raise wrong_stage("The knockout has begun, so it is too late for a new competitor.")
     draft.add(competitor_added=Competitor(number=len(draft.tournament.competitors) + 1, name=name))
     return len(draft.tournament.competitors)
-
-
-def _free_team_name(draft: TournamentDraft) -> str:
-    taken = {name_key(team.name) for team in draft.tournament.competitors}
-    return next(f"Team {number}" for number in range(1, len(taken) + 2) if f"team {number}" not in taken)
 
 
 def _team_size(draft: TournamentDraft, team: int) -> int:

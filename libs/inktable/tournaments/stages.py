@@ -1,14 +1,14 @@
 """Where a tournament stands: who can be seated, who is awaited, and which round comes next."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inktable.fields import name_key
 from inktable.tournaments.results import Verdicts
 from inktable.tournaments.seating import Field, Seating
 from inktable.tournaments.settings import rules_played
 from inktable.tournaments.standings import Standings, is_final
+from inktable.tournaments.teams import club_of
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_log_pb2 import TournamentState
 from inktable.v1.tournament_state_pb2 import Entrant, Tournament, TournamentRound
@@ -86,10 +86,9 @@ def seating_of(played: TournamentRound) -> Seating:
 
 
 def field_of(tournament: Tournament, competitors: Sequence[int], number: int) -> Field:
-    """What seating needs to know for a round. A team's club is that of most of its players."""
+    """What seating needs to know for a round."""
     clubs = {
-        competitor: Counter(name_key(player.club) for player in players).most_common(1)[0][0]
-        for competitor, players in lineups(tournament).items()
+        competitor: club_of(player.club for player in players) for competitor, players in lineups(tournament).items()
     }
     return Field(
         competitors=competitors,

@@ -1,9 +1,12 @@
 """Forms teams out of those who entered alone."""
 
-from collections.abc import Sequence
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from inktable import limits
+from inktable.fields import name_key
 from inktable.tournaments.seating.field import snake
 
 T = TypeVar("T")
@@ -18,3 +21,14 @@ def form_teams(people: Sequence[T], size: int) -> list[list[T]]:
     for person, team in zip(people, snake(count, nearest), strict=True):
         teams[team].append(person)
     return teams
+
+
+def free_team_names(taken: Iterable[str]) -> Iterator[str]:
+    keys = set(map(name_key, taken))
+    return (f"Team {number}" for number in itertools.count(1) if f"team {number}" not in keys)
+
+
+def club_of(clubs: Iterable[str]) -> str:
+    """A team's club, folded: the commonest among its players."""
+    counts = Counter(name_key(club) for club in clubs if club)
+    return max(counts, key=counts.__getitem__, default="")

@@ -58,7 +58,10 @@ def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed):
         rules = rules_played(view)
         for played in view.rounds:
             tables = [list(table.competitors) for table in played.tables]
-            sizes, everyone = [len(table) for table in tables], [*itertools.chain(*tables), *played.byes, *played.no_shows]
+            sizes, everyone = (
+                [len(table) for table in tables],
+                [*itertools.chain(*tables), *played.byes, *played.no_shows],
+            )
             assert all(rules.side_counts[0] <= size <= view.settings.table_size for size in sizes)
             assert max(sizes, default=0) - min(sizes, default=0) <= 1
             assert len(everyone) == len(set(everyone))

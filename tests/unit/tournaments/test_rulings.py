@@ -21,7 +21,11 @@ def test_an_adjustment_is_on_record_and_the_places_and_ratings_follow_but_the_re
     event.rule(adjust=event.at("c") | {"points": 6})
     assert event.points == {"a": 0.833, "c": 0.833, "b": 0.333, "d": 0}
     (ruling,), game = event.view.rulings, event.view.rounds[0].tables[0].games[0]
-    assert (ruling.author_player_id, ruling.decision.reason, ruling.game_id) == ("olga", "Seen in the replay", game.game_id)
+    assert (ruling.author_player_id, ruling.decision.reason, ruling.game_id) == (
+        "olga",
+        "Seen in the replay",
+        game.game_id,
+    )
     assert (list(game.scores), amended(event)) == ([9, 6, 3, -2], [[1, 3, 1, 4]])
 
 

@@ -76,6 +76,6 @@ def test_names_stay_text_in_a_spreadsheet_and_whole_in_json():
     event.finish(lambda name: -names.index(name))
     text = standings_csv(event.view)
     rows = list(csv.DictReader(io.StringIO(text.encode().decode("utf-8-sig"))))
-    assert [row["name"] for row in rows] == ["'=1+1", "'+Ana", "'-Bia", "'@Caio", "x;'=2,\"y\"", "Zoë"]
+    assert [row["name"] for row in rows] == ["'=1+1", "'+Ana", "'-Bia", "'@Caio", 'x;\'=2,"y"', "Zoë"]
     assert (rows[5]["rank"], rows[5]["margin"], rows[5]["clubs"]) == ("6", "-2.5", "'=A1")
     assert [line["name"] for line in json.loads(standings_json(event.view))["standings"]] == names
