@@ -16,7 +16,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
         {!isTable && <ReplayLink gameId={view.gameId} />}
         {!isTable && (
           <button type="button" class="button" onClick={onLeave}>
-            {t.backToRoom}
+            {room.tournamentId ? t.backToTournament : t.backToRoom}
           </button>
         )}
       </div>
