@@ -1,1 +1,1 @@
-"""The scoring service: scoreboards, each player's history, and ratings. No game waits for it."""
+"""The scoring service: scoreboards, each player's history, ratings and webhooks. No game waits for it."""

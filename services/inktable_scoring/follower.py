@@ -69,12 +69,12 @@ class Follower(ABC):
         for game_id, (position, amendment) in amendments.items():
             found = results.get(game_id) or await self._results.find(game_id)
             if found and found[0] < position:
-                _amend(found[1], amendment)
+                amend(found[1], amendment)
                 results[game_id] = found
         return dict(results.values())
 
 
-def _amend(result: Scoreboard, amendment: Amendment) -> None:
+def amend(result: Scoreboard, amendment: Amendment) -> None:
     """An abandoned game stays as it is. An amendment that does not place every side voids the game."""
     ending, places = result.ending, amendment.places
     if ending.outcome == OUTCOME_ABANDONED:

@@ -15,19 +15,26 @@ from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, List
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
 from inktable_scoring.scoreboards import Scoreboards
+from inktable_scoring.webhooks.calls import WebhookCalls
+from inktable_scoring.webhooks.delivery import Dispatcher
+from inktable_scoring.webhooks.guard import Guard
+from inktable_scoring.webhooks.sender import open_sender
 
 
 @asynccontextmanager
 async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
+    guard = Guard(allow_private=settings.webhooks_allow_private)
     async with (
         open_store(settings) as store,
         open_live(settings.required("redis_url"), store.epoch) as live,
+        open_sender(guard) as sender,
         Tasks() as tasks,
     ):
         history = History(store.results, Histories(live))
         leaderboards = Leaderboards(store.results, Ratings(live), store.players)
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
+        tasks.every(0.5, Dispatcher(store, sender, tasks).look)
         api = internal_api(
             "scoring",
             settings,
@@ -35,6 +42,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
                 GetScoreboardRequest: Scoreboards(store).get_scoreboard,
                 ListHistoryRequest: history.list_history,
                 ListLeaderboardRequest: leaderboards.list_leaderboard,
+                **WebhookCalls(store, guard).handlers(),
             },
         )
 

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from inktable.v1 import webhook_pb2 as inktable_dot_v1_dot_webhook__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -25,7 +26,8 @@ if _version_not_supported:
 
 
 class WebhookServiceStub:
-    """WebhookService.
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
     """
 
     def __init__(self, channel):
@@ -34,15 +36,69 @@ class WebhookServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.CreateWebhook = channel.unary_unary(
+                '/inktable.v1.WebhookService/CreateWebhook',
+                request_serializer=inktable_dot_v1_dot_webhook__pb2.CreateWebhookRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_webhook__pb2.CreateWebhookResponse.FromString,
+                _registered_method=True)
+        self.ListWebhooks = channel.unary_unary(
+                '/inktable.v1.WebhookService/ListWebhooks',
+                request_serializer=inktable_dot_v1_dot_webhook__pb2.ListWebhooksRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_webhook__pb2.ListWebhooksResponse.FromString,
+                _registered_method=True)
+        self.DeleteWebhook = channel.unary_unary(
+                '/inktable.v1.WebhookService/DeleteWebhook',
+                request_serializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
+                _registered_method=True)
 
 
 class WebhookServiceServicer:
-    """WebhookService.
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
     """
+
+    def CreateWebhook(self, request, context):
+        """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+        Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
+        WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListWebhooks(self, request, context):
+        """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteWebhook(self, request, context):
+        """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
 
 def add_WebhookServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'CreateWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateWebhook,
+                    request_deserializer=inktable_dot_v1_dot_webhook__pb2.CreateWebhookRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_webhook__pb2.CreateWebhookResponse.SerializeToString,
+            ),
+            'ListWebhooks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhooks,
+                    request_deserializer=inktable_dot_v1_dot_webhook__pb2.ListWebhooksRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_webhook__pb2.ListWebhooksResponse.SerializeToString,
+            ),
+            'DeleteWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteWebhook,
+                    request_deserializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'inktable.v1.WebhookService', rpc_method_handlers)
@@ -52,5 +108,87 @@ def add_WebhookServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class WebhookService:
-    """WebhookService.
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
     """
+
+    @staticmethod
+    def CreateWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.WebhookService/CreateWebhook',
+            inktable_dot_v1_dot_webhook__pb2.CreateWebhookRequest.SerializeToString,
+            inktable_dot_v1_dot_webhook__pb2.CreateWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhooks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.WebhookService/ListWebhooks',
+            inktable_dot_v1_dot_webhook__pb2.ListWebhooksRequest.SerializeToString,
+            inktable_dot_v1_dot_webhook__pb2.ListWebhooksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.WebhookService/DeleteWebhook',
+            inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
+            inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

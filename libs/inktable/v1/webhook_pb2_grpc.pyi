@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from inktable.v1 import webhook_pb2 as _webhook_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -26,22 +27,71 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class WebhookServiceStub:
-    """WebhookService."""
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> WebhookServiceAsyncStub: ...
+    CreateWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]
+    """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+    Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
+    WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
+    """
+    ListWebhooks: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhooksRequest, _webhook_pb2.ListWebhooksResponse]
+    """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE."""
+    DeleteWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]
+    """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
 
 @_typing.type_check_only
 class WebhookServiceAsyncStub(WebhookServiceStub):
-    """WebhookService."""
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    CreateWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]  # type: ignore[assignment]
+    """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+    Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
+    WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
+    """
+    ListWebhooks: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhooksRequest, _webhook_pb2.ListWebhooksResponse]  # type: ignore[assignment]
+    """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE."""
+    DeleteWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]  # type: ignore[assignment]
+    """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
 
 class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
-    """WebhookService."""
+    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+    all of the server's webhooks.
+    """
 
-    ...
+    @_abc_1.abstractmethod
+    def CreateWebhook(
+        self,
+        request: _webhook_pb2.CreateWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.CreateWebhookResponse, _abc.Awaitable[_webhook_pb2.CreateWebhookResponse]]:
+        """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+        Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
+        WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
+        """
+
+    @_abc_1.abstractmethod
+    def ListWebhooks(
+        self,
+        request: _webhook_pb2.ListWebhooksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.ListWebhooksResponse, _abc.Awaitable[_webhook_pb2.ListWebhooksResponse]]:
+        """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE."""
+
+    @_abc_1.abstractmethod
+    def DeleteWebhook(
+        self,
+        request: _webhook_pb2.DeleteWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.DeleteWebhookResponse, _abc.Awaitable[_webhook_pb2.DeleteWebhookResponse]]:
+        """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
 
 def add_WebhookServiceServicer_to_server(servicer: WebhookServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

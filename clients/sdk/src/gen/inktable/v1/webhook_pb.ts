@@ -2,21 +2,413 @@
 // @generated from file inktable/v1/webhook.proto (package inktable.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Player } from "./player_pb.js";
+import { file_inktable_v1_player } from "./player_pb.js";
+import type { Scoreboard } from "./score_pb.js";
+import { file_inktable_v1_score } from "./score_pb.js";
+import type { Entrant, TournamentResult } from "./tournament_state_pb.js";
+import { file_inktable_v1_tournament_state } from "./tournament_state_pb.js";
+import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file inktable/v1/webhook.proto.
  */
 export const file_inktable_v1_webhook: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS93ZWJob29rLnByb3RvEgtpbmt0YWJsZS52MTIQCg5XZWJob29rU2VydmljZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("Chlpbmt0YWJsZS92MS93ZWJob29rLnByb3RvEgtpbmt0YWJsZS52MSKtAQoHV2ViaG9vaxIKCgJpZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNY3JlYXRlZF9hdF9tcxgDIAEoAxIRCglkZWxpdmVyZWQYBCABKA0SDwoHd2FpdGluZxgFIAEoDRIQCghyZXRyeWluZxgGIAEoDRIQCghnaXZlbl91cBgHIAEoDRIWCg5sYXN0X3RyeV9hdF9tcxgIIAEoAxISCgpsYXN0X2Vycm9yGAkgASgJIjcKFENyZWF0ZVdlYmhvb2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSCwoDdXJsGAIgASgJIk4KFUNyZWF0ZVdlYmhvb2tSZXNwb25zZRIlCgd3ZWJob29rGAEgASgLMhQuaW5rdGFibGUudjEuV2ViaG9vaxIOCgZzZWNyZXQYAiABKAkiPAoTTGlzdFdlYmhvb2tzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJXChRMaXN0V2ViaG9va3NSZXNwb25zZRImCgh3ZWJob29rcxgBIAMoCzIULmlua3RhYmxlLnYxLldlYmhvb2sSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIj4KFERlbGV0ZVdlYmhvb2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEgoKd2ViaG9va19pZBgCIAEoCSIXChVEZWxldGVXZWJob29rUmVzcG9uc2UiyAEKC0dhbWVXZWJob29rEgwKBHR5cGUYASABKAkSEQoJdGltZXN0YW1wGAIgASgJEisKBGRhdGEYAyABKAsyHS5pbmt0YWJsZS52MS5HYW1lV2ViaG9vay5EYXRhGmsKBERhdGESKwoKc2NvcmVib2FyZBgBIAEoCzIXLmlua3RhYmxlLnYxLlNjb3JlYm9hcmQSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIQCghyZXZpc2lvbhgDIAEoDSLVAQoRVG91cm5hbWVudFdlYmhvb2sSDAoEdHlwZRgBIAEoCRIRCgl0aW1lc3RhbXAYAiABKAkSMQoEZGF0YRgDIAEoCzIjLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRXZWJob29rLkRhdGEabAoERGF0YRItCgZyZXN1bHQYASABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50UmVzdWx0Eg0KBXRpdGxlGAIgASgJEiYKCGVudHJhbnRzGAMgAygLMhQuaW5rdGFibGUudjEuRW50cmFudDKVAgoOV2ViaG9va1NlcnZpY2USVgoNQ3JlYXRlV2ViaG9vaxIhLmlua3RhYmxlLnYxLkNyZWF0ZVdlYmhvb2tSZXF1ZXN0GiIuaW5rdGFibGUudjEuQ3JlYXRlV2ViaG9va1Jlc3BvbnNlElMKDExpc3RXZWJob29rcxIgLmlua3RhYmxlLnYxLkxpc3RXZWJob29rc1JlcXVlc3QaIS5pbmt0YWJsZS52MS5MaXN0V2ViaG9va3NSZXNwb25zZRJWCg1EZWxldGVXZWJob29rEiEuaW5rdGFibGUudjEuRGVsZXRlV2ViaG9va1JlcXVlc3QaIi5pbmt0YWJsZS52MS5EZWxldGVXZWJob29rUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player, file_inktable_v1_score, file_inktable_v1_tournament_state]);
 
 /**
- * WebhookService.
+ * Where results go, and how that is going.
+ *
+ * @generated from message inktable.v1.Webhook
+ */
+export type Webhook = Message<"inktable.v1.Webhook"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string url = 2;
+   */
+  url: string;
+
+  /**
+   * Unix milliseconds.
+   *
+   * @generated from field: int64 created_at_ms = 3;
+   */
+  createdAtMs: bigint;
+
+  /**
+   * Events that the receiver took.
+   *
+   * @generated from field: uint32 delivered = 4;
+   */
+  delivered: number;
+
+  /**
+   * Events that have not been tried yet.
+   *
+   * @generated from field: uint32 waiting = 5;
+   */
+  waiting: number;
+
+  /**
+   * Events that failed and will be tried again.
+   *
+   * @generated from field: uint32 retrying = 6;
+   */
+  retrying: number;
+
+  /**
+   * Events that failed for 72 hours.
+   *
+   * @generated from field: uint32 given_up = 7;
+   */
+  givenUp: number;
+
+  /**
+   * Unix milliseconds. 0 before the first try.
+   *
+   * @generated from field: int64 last_try_at_ms = 8;
+   */
+  lastTryAtMs: bigint;
+
+  /**
+   * Why the last try failed, such as "status 503". Empty if it did not.
+   *
+   * @generated from field: string last_error = 9;
+   */
+  lastError: string;
+};
+
+/**
+ * Describes the message inktable.v1.Webhook.
+ * Use `create(WebhookSchema)` to create a new message.
+ */
+export const WebhookSchema: GenMessage<Webhook> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 0);
+
+/**
+ * Where to send results.
+ *
+ * @generated from message inktable.v1.CreateWebhookRequest
+ */
+export type CreateWebhookRequest = Message<"inktable.v1.CreateWebhookRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * `http` or `https`, of at most 2,000 characters, with no user name or password.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message inktable.v1.CreateWebhookRequest.
+ * Use `create(CreateWebhookRequestSchema)` to create a new message.
+ */
+export const CreateWebhookRequestSchema: GenMessage<CreateWebhookRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 1);
+
+/**
+ * The new webhook.
+ *
+ * @generated from message inktable.v1.CreateWebhookResponse
+ */
+export type CreateWebhookResponse = Message<"inktable.v1.CreateWebhookResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Webhook webhook = 1;
+   */
+  webhook?: Webhook | undefined;
+
+  /**
+   * `whsec_…`, for a Standard Webhooks library. Only this call and its repeats give it.
+   *
+   * @generated from field: string secret = 2;
+   */
+  secret: string;
+};
+
+/**
+ * Describes the message inktable.v1.CreateWebhookResponse.
+ * Use `create(CreateWebhookResponseSchema)` to create a new message.
+ */
+export const CreateWebhookResponseSchema: GenMessage<CreateWebhookResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 2);
+
+/**
+ * Which page of webhooks to list.
+ *
+ * @generated from message inktable.v1.ListWebhooksRequest
+ */
+export type ListWebhooksRequest = Message<"inktable.v1.ListWebhooksRequest"> & {
+  /**
+   * By default all of them.
+   *
+   * @generated from field: uint32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListWebhooksRequest.
+ * Use `create(ListWebhooksRequestSchema)` to create a new message.
+ */
+export const ListWebhooksRequestSchema: GenMessage<ListWebhooksRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 3);
+
+/**
+ * A page of webhooks, by id.
+ *
+ * @generated from message inktable.v1.ListWebhooksResponse
+ */
+export type ListWebhooksResponse = Message<"inktable.v1.ListWebhooksResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.Webhook webhooks = 1;
+   */
+  webhooks: Webhook[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListWebhooksResponse.
+ * Use `create(ListWebhooksResponseSchema)` to create a new message.
+ */
+export const ListWebhooksResponseSchema: GenMessage<ListWebhooksResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 4);
+
+/**
+ * Which webhook to delete.
+ *
+ * @generated from message inktable.v1.DeleteWebhookRequest
+ */
+export type DeleteWebhookRequest = Message<"inktable.v1.DeleteWebhookRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string webhook_id = 2;
+   */
+  webhookId: string;
+};
+
+/**
+ * Describes the message inktable.v1.DeleteWebhookRequest.
+ * Use `create(DeleteWebhookRequestSchema)` to create a new message.
+ */
+export const DeleteWebhookRequestSchema: GenMessage<DeleteWebhookRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 5);
+
+/**
+ * The webhook is gone. A request that was already on its way may still arrive.
+ *
+ * @generated from message inktable.v1.DeleteWebhookResponse
+ */
+export type DeleteWebhookResponse = Message<"inktable.v1.DeleteWebhookResponse"> & {
+};
+
+/**
+ * Describes the message inktable.v1.DeleteWebhookResponse.
+ * Use `create(DeleteWebhookResponseSchema)` to create a new message.
+ */
+export const DeleteWebhookResponseSchema: GenMessage<DeleteWebhookResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 6);
+
+/**
+ * What is posted when a game ends, or a tournament's ruling changes its places.
+ *
+ * @generated from message inktable.v1.GameWebhook
+ */
+export type GameWebhook = Message<"inktable.v1.GameWebhook"> & {
+  /**
+   * "game.ended" or "game.amended".
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * When that happened, in RFC 3339.
+   *
+   * @generated from field: string timestamp = 2;
+   */
+  timestamp: string;
+
+  /**
+   * @generated from field: inktable.v1.GameWebhook.Data data = 3;
+   */
+  data?: GameWebhook_Data | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.GameWebhook.
+ * Use `create(GameWebhookSchema)` to create a new message.
+ */
+export const GameWebhookSchema: GenMessage<GameWebhook> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 7);
+
+/**
+ * A game's result.
+ *
+ * @generated from message inktable.v1.GameWebhook.Data
+ */
+export type GameWebhook_Data = Message<"inktable.v1.GameWebhook.Data"> & {
+  /**
+   * After a ruling, its `ending` has the new standings and winners, or none if the game counts for nobody.
+   *
+   * @generated from field: inktable.v1.Scoreboard scoreboard = 1;
+   */
+  scoreboard?: Scoreboard | undefined;
+
+  /**
+   * By seat, with the names that they have when this is sent.
+   *
+   * @generated from field: repeated inktable.v1.Player players = 2;
+   */
+  players: Player[];
+
+  /**
+   * 0 as played, then from 1 for each change. Keep the highest.
+   *
+   * @generated from field: uint32 revision = 3;
+   */
+  revision: number;
+};
+
+/**
+ * Describes the message inktable.v1.GameWebhook.Data.
+ * Use `create(GameWebhook_DataSchema)` to create a new message.
+ */
+export const GameWebhook_DataSchema: GenMessage<GameWebhook_Data> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 7, 0);
+
+/**
+ * What is posted when a tournament finishes, and again whenever a ruling changes its final standings.
+ *
+ * @generated from message inktable.v1.TournamentWebhook
+ */
+export type TournamentWebhook = Message<"inktable.v1.TournamentWebhook"> & {
+  /**
+   * "tournament.finished".
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * When that happened, in RFC 3339.
+   *
+   * @generated from field: string timestamp = 2;
+   */
+  timestamp: string;
+
+  /**
+   * @generated from field: inktable.v1.TournamentWebhook.Data data = 3;
+   */
+  data?: TournamentWebhook_Data | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentWebhook.
+ * Use `create(TournamentWebhookSchema)` to create a new message.
+ */
+export const TournamentWebhookSchema: GenMessage<TournamentWebhook> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 8);
+
+/**
+ * A tournament's result.
+ *
+ * @generated from message inktable.v1.TournamentWebhook.Data
+ */
+export type TournamentWebhook_Data = Message<"inktable.v1.TournamentWebhook.Data"> & {
+  /**
+   * Keep the highest `revision`.
+   *
+   * @generated from field: inktable.v1.TournamentResult result = 1;
+   */
+  result?: TournamentResult | undefined;
+
+  /**
+   * @generated from field: string title = 2;
+   */
+  title: string;
+
+  /**
+   * Who is behind each standing's `competitor`, with the names that they have when this is sent.
+   *
+   * @generated from field: repeated inktable.v1.Entrant entrants = 3;
+   */
+  entrants: Entrant[];
+};
+
+/**
+ * Describes the message inktable.v1.TournamentWebhook.Data.
+ * Use `create(TournamentWebhook_DataSchema)` to create a new message.
+ */
+export const TournamentWebhook_DataSchema: GenMessage<TournamentWebhook_Data> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 8, 0);
+
+/**
+ * Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
+ * all of the server's webhooks.
  *
  * @generated from service inktable.v1.WebhookService
  */
 export const WebhookService: GenService<{
+  /**
+   * Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+   * Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
+   * WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
+   *
+   * @generated from rpc inktable.v1.WebhookService.CreateWebhook
+   */
+  createWebhook: {
+    methodKind: "unary";
+    input: typeof CreateWebhookRequestSchema;
+    output: typeof CreateWebhookResponseSchema;
+  },
+  /**
+   * Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE.
+   *
+   * @generated from rpc inktable.v1.WebhookService.ListWebhooks
+   */
+  listWebhooks: {
+    methodKind: "unary";
+    input: typeof ListWebhooksRequestSchema;
+    output: typeof ListWebhooksResponseSchema;
+  },
+  /**
+   * Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.WebhookService.DeleteWebhook
+   */
+  deleteWebhook: {
+    methodKind: "unary";
+    input: typeof DeleteWebhookRequestSchema;
+    output: typeof DeleteWebhookResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_webhook, 0);
 

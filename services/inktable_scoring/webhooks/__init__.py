@@ -1,0 +1,1 @@
+"""Webhooks: results, posted to a platform's own server."""

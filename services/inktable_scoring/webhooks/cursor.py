@@ -1,0 +1,38 @@
+"""What a webhook has yet to send, and what each try makes of that."""
+
+from inktable.internal.v1.webhooks_pb2 import WebhookRecord
+from inktable_scoring.webhooks import limits
+
+
+def due_retry(record: WebhookRecord, now_ms: int) -> int | None:
+    """The position of the failed result that has been due for longest."""
+    first = min(record.retries, key=lambda retry: retry.due_at_ms, default=None)
+    return first.position if first and first.due_at_ms <= now_ms else None
+
+
+def takes_new(record: WebhookRecord, last_position: int) -> bool:
+    return record.position < last_position and len(record.retries) < limits.RETRYING
+
+
+def note_try(record: WebhookRecord, position: int, error: str, now_ms: int) -> str:
+    """A failed result is set aside, so that it holds up none behind it. Gives the outcome's name."""
+    webhook = record.webhook
+    webhook.last_try_at_ms, webhook.last_error = now_ms, error
+    retry = pass_over(record, position) or WebhookRecord.Retry(position=position, first_try_at_ms=now_ms)
+    if not error:
+        webhook.delivered += 1
+        return "delivered"
+    if now_ms - retry.first_try_at_ms >= limits.GIVE_UP_AFTER_MS:
+        webhook.given_up += 1
+        return "given_up"
+    retry.due_at_ms = now_ms + min(limits.FIRST_WAIT_MS << retry.tries, limits.LONGEST_WAIT_MS)
+    retry.tries += 1
+    record.retries.append(retry)
+    return "failed"
+
+
+def pass_over(record: WebhookRecord, position: int) -> WebhookRecord.Retry | None:
+    """Leaves a result behind. Gives its retry, if it had one."""
+    record.position = max(record.position, position)
+    index = next((index for index, retry in enumerate(record.retries) if retry.position == position), None)
+    return None if index is None else record.retries.pop(index)

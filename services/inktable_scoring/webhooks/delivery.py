@@ -1,0 +1,111 @@
+"""Sends each webhook what it is owed. The replica that holds a webhook's record sends, and the others wait."""
+
+import asyncio
+from contextlib import aclosing, suppress
+
+import structlog
+from prometheus_client import Counter
+
+from inktable.refusal import Refusal
+from inktable.runtime.tasks import Tasks, now_ms
+from inktable.store.store import Store
+from inktable.store.stream import Conflict
+from inktable.store.webhooks import Found, Webhooks
+from inktable_scoring.webhooks import cursor, limits
+from inktable_scoring.webhooks.events import Result, event_for
+from inktable_scoring.webhooks.sender import Sender
+
+log = structlog.get_logger()
+
+TRIES = Counter("inktable_webhook_tries", "Tries at posting an event: delivered, failed or given_up.", ["outcome"])
+
+_READ_AHEAD = 200
+
+
+class Dispatcher:
+    def __init__(self, store: Store, sender: Sender, tasks: Tasks) -> None:
+        self._store, self._sender, self._tasks = store, sender, tasks
+        self._webhooks = Webhooks(store)
+        self._busy: set[str] = set()
+
+    async def look(self) -> None:
+        """Starts a run for each webhook that has something due, and that no replica holds."""
+        if not (idle := set(await self._webhooks.ids()) - self._busy):
+            return
+        last = await self._store.results.last_position()
+        for webhook_id in idle:
+            found = await self._webhooks.get(webhook_id)
+            if found is None or found.record.held_until_ms > now_ms():
+                continue
+            if cursor.takes_new(found.record, last) or cursor.due_retry(found.record, now_ms()):
+                self._busy.add(webhook_id)
+                self._tasks.spawn(self._run(found, last))
+
+    async def _run(self, found: Found, last: int) -> None:
+        try:
+            with suppress(Conflict):  # Deleted, or another replica was first.
+                await _Run(self._store, self._sender, found).send_all(last)
+        finally:
+            self._busy.discard(found.record.webhook.id)
+
+
+class _Run:
+    """Each write names the record's position, so a replica that has lost its hold finds out and stops."""
+
+    def __init__(self, store: Store, sender: Sender, found: Found) -> None:
+        self._store, self._sender, self._webhooks = store, sender, Webhooks(store)
+        self._record, self._position = found
+        self._ahead: list[tuple[int, Result]] = []
+
+    async def send_all(self, last: int) -> None:
+        """Takes retries and new results in turn, so that neither starves the other."""
+        record = self._record
+        await self._save()
+        while (retry := cursor.due_retry(record, now_ms())) or cursor.takes_new(record, last):
+            if retry:
+                await self._try(*(await self._read(retry - 1, 1))[0])
+            if cursor.takes_new(record, last):
+                self._ahead = self._ahead or await self._read(record.position, _READ_AHEAD)
+                await self._try(*self._ahead.pop(0))
+                last = await self._store.results.last_position()
+        await self._save(hold_ms=0)
+
+    async def _read(self, after: int, most: int) -> list[tuple[int, Result]]:
+        found = []
+        async with aclosing(self._store.results.read_all(after)) as results:
+            async for result in results:
+                found.append(result)
+                if len(found) == most:
+                    break
+        return found
+
+    async def _try(self, position: int, result: Result) -> None:
+        posting = asyncio.create_task(self._post(result))
+        try:
+            while not (await asyncio.wait([posting], timeout=limits.HOLD_MS / 3000))[0]:
+                await self._save()
+        finally:
+            posting.cancel()
+        if (error := posting.result()) is None:
+            cursor.pass_over(self._record, position)
+        else:
+            outcome = cursor.note_try(self._record, position, error, now_ms())
+            TRIES.labels(outcome).inc()
+            if outcome == "given_up":
+                log.warning("webhook event given up", webhook=self._record.webhook.id, position=position, cause=error)
+        await self._save()
+
+    async def _post(self, result: Result) -> str | None:
+        """Why it failed, "" if it did not, or None if there is nothing to tell."""
+        try:
+            event = await event_for(self._store, result)
+            return event and await self._sender.send(self._record.webhook.url, self._record.secret, event)
+        except Refusal:
+            raise  # The log is not answering, which is no fault of this event.
+        except Exception:
+            log.exception("webhook event failed", webhook=self._record.webhook.id)
+            return "server fault"
+
+    async def _save(self, hold_ms: int = limits.HOLD_MS) -> None:
+        self._record.held_until_ms = hold_ms and now_ms() + hold_ms
+        self._position = await self._webhooks.replace(self._position, self._record)

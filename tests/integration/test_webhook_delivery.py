@@ -1,0 +1,206 @@
+"""Webhooks against a real NATS, and receivers on loopback."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager
+
+import pytest
+from aiohttp import web
+
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.store import open_store
+from inktable.v1 import webhook_pb2 as api
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.tournament_state_pb2 import TournamentResult
+from inktable_scoring.webhooks import limits
+from inktable_scoring.webhooks.calls import WebhookCalls
+from inktable_scoring.webhooks.delivery import Dispatcher
+from inktable_scoring.webhooks.events import Event
+from inktable_scoring.webhooks.guard import Guard
+from inktable_scoring.webhooks.sender import open_sender
+from tests.support.game import refused
+from tests.support.receiver import Receiver
+from tests.support.servers import nats_server
+from tests.support.waiting import eventually
+from tests.support.wire import new_id
+
+KEY = Actor(player_id="key", authority=AUTHORITY_ORGANIZER)
+SECRET, EVENT = "whsec_c2VjcmV0", Event("game_a_0", '{"type": "game.ended"}')
+
+
+class Scoring:
+    def __init__(self, store, held):
+        self.store, self.held, self.calls = store, held, WebhookCalls(store, Guard(allow_private=True))
+
+    @asynccontextmanager
+    async def replica(self):
+        async with open_sender(Guard(allow_private=True)) as sender, Tasks() as tasks:
+            tasks.every(0.02, Dispatcher(self.store, sender, tasks).look)
+            yield
+
+    async def create(self, url, request_id=None, caller=KEY):
+        return await self.calls.create_webhook(
+            caller, api.CreateWebhookRequest(request_id=request_id or new_id(), url=url)
+        )
+
+    async def delete(self, webhook_id, request_id="delete", caller=KEY):
+        await self.calls.delete_webhook(caller, api.DeleteWebhookRequest(request_id=request_id, webhook_id=webhook_id))
+
+    async def page(self, caller=KEY, **request):
+        return await self.calls.list_webhooks(caller, api.ListWebhooksRequest(**request))
+
+    async def receiver(self, *answer):
+        receiver = await self.held(Receiver(*answer))
+        created = await self.create(receiver.url)
+        receiver.secret, receiver.webhook_id = created.secret, created.webhook.id
+        return receiver
+
+    async def status(self, receiver, **expected):
+        async def matching():
+            (webhook,) = [each for each in (await self.page()).webhooks if each.id == receiver.webhook_id]
+            return all(getattr(webhook, name) == value for name, value in expected.items()) and webhook
+
+        return await eventually(matching)
+
+    async def end(self, *game_ids):
+        for game_id in game_ids:
+            await self.store.results.add(Scoreboard(game_id=str(game_id), ended_at_ms=1_700_000_000_123))
+        return [f"game_{game_id}_0" for game_id in game_ids]
+
+
+@pytest.fixture
+async def scoring(tmp_path, held, monkeypatch):
+    monkeypatch.setattr(limits, "FIRST_WAIT_MS", 20)
+    return Scoring(await held(open_store(Settings(nats_url=await held(nats_server(tmp_path))))), held)
+
+
+async def never(request):
+    await asyncio.Event().wait()
+
+
+async def test_three_replicas_send_each_result_since_set_up_once_and_in_order(scoring, held):
+    await scoring.end("earlier")
+    receivers = [await scoring.receiver(), await scoring.receiver()]
+    for _ in range(3):
+        await held(scoring.replica())
+    ids = await scoring.end(*range(40))
+    for receiver in receivers:
+        await scoring.status(receiver, delivered=40, waiting=0, retrying=0, last_error="")
+        assert receiver.ids == ids
+        assert {(e["type"], e["timestamp"]) for e in receiver.events()} == {("game.ended", "2023-11-14T22:13:20.123Z")}
+
+
+async def test_a_receiver_that_was_down_gets_everything_under_the_same_ids(scoring, held, monkeypatch):
+    monkeypatch.setattr(limits, "RETRYING", 3)
+    receiver = await scoring.receiver(lambda request: 503)
+    await held(scoring.replica())
+    ids = await scoring.end(*"abcde")
+    await scoring.status(receiver, retrying=3, waiting=2, last_error="status 503")
+    await eventually(lambda: receiver.ids.count(ids[0]) > 1)
+    receiver.answer = lambda request: 200
+    await scoring.status(receiver, delivered=5, retrying=0, waiting=0, given_up=0)
+    assert set(receiver.ids) == set(ids)
+    assert len(receiver.events()) > 5
+
+
+async def test_events_that_cannot_be_taken_or_made_hold_up_no_other_and_are_given_up(scoring, held, monkeypatch):
+    receiver = await scoring.receiver(lambda request: 500 if "poison" in request.id else 204)
+    await scoring.store.results.announce(TournamentResult(tournament_id="without-a-log", revision=1))
+    await scoring.store.results.amend(Amendment(game_id="never-played", revision=1))
+    await scoring.end("poison", "fine")
+    await held(scoring.replica())
+    await scoring.status(receiver, delivered=1, retrying=2, waiting=0)
+    monkeypatch.setattr(limits, "GIVE_UP_AFTER_MS", 1)
+    await scoring.status(receiver, delivered=1, retrying=0, given_up=2)
+
+
+async def test_a_receiver_that_hangs_delays_no_other_and_a_stopped_replicas_event_is_sent_again(scoring, monkeypatch):
+    monkeypatch.setattr(limits, "TRY_S", 900)
+    hanging, prompt = await scoring.receiver(never), await scoring.receiver()
+    async with scoring.replica():
+        ids = await scoring.end(*"abc")
+        await scoring.status(prompt, delivered=3)
+        await eventually(lambda: hanging.ids == ids[:1])
+    hanging.answer = lambda request: 204
+    async with scoring.replica():
+        await scoring.status(hanging, delivered=3)
+    assert (hanging.ids, prompt.ids) == (ids[:1] + ids, ids)
+
+
+async def test_deleting_a_webhook_cuts_off_its_request_and_nothing_brings_it_back(scoring, held):
+    receiver = await held(Receiver(never))
+    webhook_id = (await scoring.create(receiver.url, "create")).webhook.id
+    await held(scoring.replica())
+    await scoring.end("a", "b")
+    (request,) = await eventually(lambda: receiver.requests)
+    await scoring.delete(webhook_id)
+    await eventually(lambda: request.raw.transport is None)
+    await scoring.delete(webhook_id)
+    for call in (scoring.delete(webhook_id, "again"), scoring.delete("*"), scoring.create(receiver.url, "create")):
+        with refused("WEBHOOK_NOT_FOUND"):
+            await call
+    assert (list((await scoring.page()).webhooks), len(receiver.requests)) == ([], 1)
+
+
+async def test_creating_is_idempotent_limited_and_for_keys_alone(scoring, held):
+    url = (await held(Receiver())).url
+    first, second = await asyncio.gather(scoring.create(url, "one"), scoring.create(f" {url}\n", "one"))
+    assert first == second
+    with refused("REQUEST_ID_REUSED"):
+        await scoring.create(f"{url}/other", "one")
+    made = await asyncio.gather(*(scoring.create(url) for _ in range(16)), return_exceptions=True)
+    assert [each.reason for each in made if isinstance(each, Exception)] == ["TOO_LARGE"]
+    page = await scoring.page(page_size=10)
+    rest = await scoring.page(page_token=page.next_page_token)
+    assert len({each.id for each in [*page.webhooks, *rest.webhooks]}) == 16
+    for who in (Actor(player_id="ana"), Actor(player_id="olga", authority=AUTHORITY_ORGANIZER, tournament_id="cup")):
+        for call in (scoring.create(url, caller=who), scoring.page(who), scoring.delete(first.webhook.id, caller=who)):
+            with refused("MISSING_SCOPE"):
+                await call
+
+
+class ToLoopback:
+    """Stands for a name that was public at set-up."""
+
+    async def resolve(self, host, port, family):
+        return [{"hostname": host, "host": "127.0.0.1", "port": port, "family": socket.AF_INET, "proto": 0, "flags": 0}]
+
+    async def close(self):
+        pass
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "hooks.test"])
+@pytest.mark.parametrize(("allowed", "error"), [(False, "address not allowed"), (True, "")])
+async def test_the_address_that_is_really_connected_to_is_checked(held, host, allowed, error):
+    receiver, sender = (
+        await held(Receiver()),
+        await held(open_sender(Guard(allow_private=allowed, resolver=ToLoopback()))),
+    )
+    assert await sender.send(f"http://{host}:{receiver.port}/", SECRET, EVENT) == error
+    assert len(receiver.requests) == allowed
+
+
+async def test_no_redirect_or_proxy_is_followed_no_body_is_awaited_and_no_wait_is_endless(held, monkeypatch):
+    receiver, elsewhere = await held(Receiver()), await held(Receiver())
+    monkeypatch.setenv("http_proxy", elsewhere.url)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    sender = await held(open_sender(Guard(allow_private=True)))
+
+    async def endless(request):
+        await web.StreamResponse().prepare(request.raw)
+        await never(request)
+
+    async def error_if(answer, url=receiver.url):
+        receiver.answer = answer
+        return await sender.send(url, SECRET, EVENT)
+
+    assert await error_if(lambda request: web.Response(status=307, headers={"location": elsewhere.url})) == "status 307"
+    assert await error_if(endless) == ""
+    assert await error_if(lambda request: web.Response(headers={"long": "x" * 20_000})) == "no valid answer"
+    assert await error_if(never, receiver.url.replace("http", "https")) == "TLS failed"
+    monkeypatch.setattr(limits, "TRY_S", 0.05)
+    assert await error_if(never) == "no answer in time"
+    assert elsewhere.requests == []
