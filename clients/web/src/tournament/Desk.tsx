@@ -1,4 +1,5 @@
 import { Attendance, RoundStatus, type TournamentRound, TournamentStatus } from "@inktable/sdk";
+import { useRef } from "preact/hooks";
 import { useTicks } from "../hooks";
 import { t } from "../i18n";
 import { minutes } from "../room/Countdown";
@@ -11,6 +12,12 @@ import { tt } from "./texts";
 export function Desk() {
   const { follower, tournament, settings, link, manage } = useEvent();
   const { busy, failure, attempt } = useAttempt();
+  // A refusal is about the tournament as it was.
+  const triedVersion = useRef(0);
+  const take = (kind: ActionKind) => {
+    triedVersion.current = tournament.version;
+    attempt(() => manage(kind).then(() => location.assign(link("tables"))));
+  };
   const { status, rounds, nextRound, entrants } = tournament;
   const called = rounds.find((round) => round.status === RoundStatus.CALLED);
   const seated = rounds.find((round) => round.status === RoundStatus.SEATED);
@@ -24,7 +31,7 @@ export function Desk() {
       type="button"
       class={`button ${look}`}
       aria-busy={busy}
-      onClick={() => attempt(() => manage(kind).then(() => location.assign(link("tables"))))}
+      onClick={() => take(kind)}
     >
       {label}
     </button>
@@ -68,7 +75,7 @@ export function Desk() {
         )}
       </div>
       {called && <Awaited round={called} />}
-      <Trouble failure={failure} />
+      <Trouble failure={triedVersion.current === tournament.version ? failure : undefined} />
     </section>
   );
 }

@@ -85,7 +85,7 @@ function Overview({ section, detail }: { section: string; detail: string }) {
       }
     >
       {follower.refused.map((pass) => (
-        <div key={pass.role} class="card row">
+        <div key={pass.role} class="card row refused">
           <p class="grow" role="alert">
             {tt.linkRefused(pass.name)}
           </p>

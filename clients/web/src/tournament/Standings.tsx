@@ -1,6 +1,7 @@
 import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk";
 import { figures } from "../figures";
 import { t } from "../i18n";
+import { download } from "../share";
 import { Action } from "../ui/Action";
 import { hasStarted, isOut, roundName, useEvent } from "./context";
 import { tt } from "./texts";
@@ -126,18 +127,12 @@ function Downloads() {
   };
   const stem = settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || tournamentId;
   const save = (ending: string, read: (client: Client) => Promise<string[]>) => async () =>
-    download(`${stem}.${ending}`, await follower.read(read));
+    download(`${stem}.${ending}`, new Blob(await follower.read(read), { type: "application/octet-stream" }));
   return (
     <>
       <Action does={save("csv", csv)}>{tt.download("CSV")}</Action>
       <Action does={save("json", json)}>{tt.download("JSON")}</Action>
-      <Action does={save("jsonl", bundle)}>{tt.downloadBundle}</Action>
+      <Action does={save("ndjson", bundle)}>{tt.downloadBundle}</Action>
     </>
   );
-}
-
-function download(name: string, texts: string[]): void {
-  const href = URL.createObjectURL(new Blob(texts, { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
