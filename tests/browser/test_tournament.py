@@ -120,6 +120,7 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     )
 
     # Lia has not touched her phone since the results.
+    await lia.sees("You are 2nd of 4 so far")
     await start_round(2)
     for entrant in entrants:
         await sit_down(entrant, held)

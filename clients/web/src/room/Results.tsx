@@ -1,4 +1,5 @@
 import { Outcome, RoomStatus } from "@inktable/sdk";
+import { useEffect } from "preact/hooks";
 import { t } from "../i18n";
 import { ReplayLink } from "../replay/ReplayLink";
 import { Icon } from "../ui/Icon";
@@ -6,8 +7,15 @@ import { Avatar, minus, PawnFigure } from "../ui/Marks";
 import { useGame } from "./context";
 import { Start } from "./Lobby";
 
+const BACK_TO_TOURNAMENT_MS = 10_000;
+
 export function Results({ onLeave }: { onLeave: () => void }) {
-  const { view, room, isTable } = useGame();
+  const { view, room, seat, isTable } = useGame();
+  const isEntrant = !!room.tournamentId && seat !== undefined;
+  useEffect(() => {
+    const timer = isEntrant ? setTimeout(onLeave, BACK_TO_TOURNAMENT_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isEntrant]);
   return (
     <main class="results">
       <Standings />
@@ -16,7 +24,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
         {!isTable && <ReplayLink gameId={view.gameId} />}
         {!isTable && (
           <button type="button" class="button" onClick={onLeave}>
-            {room.tournamentId ? t.backToTournament : t.backToRoom}
+            {room.tournamentId ? t.backToTournament : room.fixedSeats ? t.home : t.backToRoom}
           </button>
         )}
       </div>

@@ -27,12 +27,7 @@ export function Desk() {
   const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
   const isCut = settings.cut > 0 && settings.rounds > 0 && nextRound === settings.rounds + 1;
   const step = (label: string, look: string, kind: ActionKind) => (
-    <button
-      type="button"
-      class={`button ${look}`}
-      aria-busy={busy}
-      onClick={() => take(kind)}
-    >
+    <button type="button" class={`button ${look}`} aria-busy={busy} onClick={() => take(kind)}>
       {label}
     </button>
   );
