@@ -96,7 +96,8 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
   const table = round.tables.find((each) => each.competitors.includes(competitor));
   const [result, game] = [table?.results[table.competitors.indexOf(competitor)], table?.games.at(-1)];
   if (!result || !game) return null;
-  const place = result.forfeited ? tt.forfeit : tt.place(result.place);
+  const isShared = table?.results.some((other) => other !== result && other.place === result.place);
+  const place = result.forfeited ? tt.forfeit : `${isShared ? "=" : ""}${tt.place(result.place)}`;
   return (
     <a {...replay(game.gameId)} title={`${tt.replay}: ${name}, ${roundName(round)}`}>
       {place}
