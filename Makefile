@@ -1,5 +1,5 @@
 # Needs only Python 3.11 or later. Each target installs what it lacks: packages into .venv and clients/node_modules,
-# and the servers and Node into the user's cache.
+# and the servers, Node and grpcurl into the user's cache.
 
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
@@ -29,6 +29,7 @@ web: install-runtime ## Build the TypeScript SDK and the web app, if their sourc
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 	@$(BIN)/python scripts/install_servers.py
 	@$(BIN)/python -m scripts.install_chromium
+	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
@@ -48,7 +49,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
 
-generate: install ## Generate the Python and TypeScript code for the protos
+generate: install ## Generate the Python and TypeScript code for the protos, and docs/reference.md
 	$(BIN)/python scripts/generate.py
 
 lock: ## Lock pyproject.toml's dependencies into requirements/; ARGS=--upgrade takes newer versions

@@ -13,16 +13,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from inktable.runtime.binaries import cache_dir
-from inktable.runtime.downloads import DownloadError, from_conda_forge
+from inktable.runtime.conda_tools import CondaTool
 from inktable.runtime.errors import StartupError
-from inktable.runtime.locks import file_lock
 
 CLIENTS = Path(__file__).resolve().parent.parent / "clients"
 LOCK = CLIENTS / "package-lock.json"
-
-_INSTALL_WAIT_S = 1200
-_COMPLETE = ".complete"
 
 
 @dataclass(frozen=True)
@@ -55,7 +50,9 @@ async def node_environment() -> dict[str, str]:
     wanted = Versions(json.loads(LOCK.read_bytes())["packages"]["node_modules/vite"]["engines"]["node"])
     path = os.get_exec_path()
     if not _serves(path, wanted):
-        path.insert(0, str(await _from_cache(wanted)))
+        advice = f"put Node {wanted.text} and npm on PATH"
+        node = CondaTool("nodejs", wanted.for_conda(), lambda folder: _serves([str(folder)], wanted), advice)
+        path.insert(0, str(await node.installed()))
     return {**os.environ, "PATH": os.pathsep.join(path), "npm_config_update_notifier": "false"}
 
 
@@ -69,45 +66,6 @@ def _serves(folders: list[str], wanted: Versions) -> bool:
         return False
     match = re.match(r"v(\d+)\.(\d+)\.(\d+)", answer)
     return match is not None and wanted.includes(tuple(map(int, match.groups())))
-
-
-async def _from_cache(wanted: Versions) -> Path:
-    prefix = cache_dir() / "nodejs"
-    advice = f"put Node {wanted.text} and npm on PATH"
-    try:
-        if not _is_installed(prefix, wanted):
-            cache_dir().mkdir(parents=True, exist_ok=True)
-            busy = f"another process is still installing Node into {prefix}"
-            async with file_lock(cache_dir() / "nodejs.lock", wait_s=_INSTALL_WAIT_S, busy=busy):
-                if not _is_installed(prefix, wanted):
-                    await _install(prefix, wanted)
-    except DownloadError as error:
-        raise StartupError(f"{advice}; they could not be downloaded from conda-forge ({error})") from error
-    except OSError as error:
-        raise StartupError(
-            f"cannot install Node into {prefix}: {error.strerror}; set XDG_CACHE_HOME to a writable folder, or {advice}"
-        ) from error
-    return prefix / "bin"
-
-
-def _is_installed(prefix: Path, wanted: Versions) -> bool:
-    return (prefix / _COMPLETE).exists() and _serves([str(prefix / "bin")], wanted)
-
-
-async def _install(prefix: Path, wanted: Versions) -> None:
-    """Installs in place, because a conda prefix cannot be moved. It counts only once it is marked complete."""
-    print(f"Looking for Node in conda-forge, to download it once into {prefix}", file=sys.stderr, flush=True)
-    _remove(prefix)
-    await from_conda_forge(f"nodejs {wanted.for_conda()}", prefix)
-    if not _serves([str(prefix / "bin")], wanted):
-        raise DownloadError("its Node does not run on this machine")
-    (prefix / _COMPLETE).touch()
-
-
-def _remove(prefix: Path) -> None:
-    (prefix / _COMPLETE).unlink(missing_ok=True)
-    if prefix.exists():
-        shutil.rmtree(prefix)
 
 
 if __name__ == "__main__":

@@ -1,21 +1,49 @@
 """The docs' examples, run as printed."""
 
 import re
+import shlex
+import shutil
 import sys
+import sysconfig
 
-from tests.support.examples import ROOT, assert_three_bots_play_a_whole_game, example
-from tests.support.process import http_get, run
+from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from tests.support.examples import GUIDE, ROOT, assert_three_bots_play_a_whole_game, examples, output_of, shell
+from tests.support.process import http_get
 
 
-async def test_three_of_the_sdks_example_bot_play_a_whole_game(server, guest, tmp_path):
-    bot = example("docs/sdk.md", "python")
+async def test_the_game_in_curl_is_played_to_its_end(server, guest):
+    (script,) = examples(GUIDE, "A whole game in curl")
+    *draws, last = output_of(await shell(script, server)).splitlines()
+    game_id, reader = last.split()[1], await guest()
+    scoreboard = await reader.scoreboard(game_id)
+    assert scoreboard.ending.outcome == OUTCOME_COMPLETED
+    assert last == f"Game {game_id} ended: {[side.score for side in scoreboard.sides]}"
+    assert len(set(draws)) == (await reader.export(game_id)).count('"stroke"') == 5
+
+
+async def test_three_of_the_python_bot_play_a_whole_game(server, guest, tmp_path):
+    bot, command = examples(GUIDE, "A Python bot")
     assert len(bot.splitlines()) <= 25
     (tmp_path / "bot.py").write_text(bot)
-    await assert_three_bots_play_a_whole_game([sys.executable, tmp_path / "bot.py"], server.url, await guest())
+    await assert_three_bots_play_a_whole_game(command, server, await guest(), cwd=tmp_path)
+
+
+async def test_three_apps_with_nothing_but_generated_stubs_play_a_whole_game(server, guest, tmp_path):
+    generate, app, command = examples(GUIDE, "Plain gRPC stubs")
+    (tmp_path / "app.py").write_text(app)
+    shutil.copytree(ROOT / "protos", tmp_path / "protos")
+    # Without `site`, Python has the installed packages but not this checkout's.
+    (tmp_path / "python").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -S "$@"\n')
+    (tmp_path / "python").chmod(0o755)
+    where = {"cwd": tmp_path, "first_on_path": [tmp_path], "PYTHONPATH": sysconfig.get_path("purelib")}
+    assert "ModuleNotFoundError" in (await shell("python -c 'import inktable.client'", server, **where)).stderr
+    output_of(await shell(generate, server, **where))
+    assert (await shell(command, server, CODE="AAAAAA", **where)).stderr == "ROOM_NOT_FOUND\n"
+    await assert_three_bots_play_a_whole_game(command, server, await guest(), **where)
 
 
 async def test_the_curl_example_prints_a_code_that_can_be_joined(server, guest):
-    result = await run(f"SERVER={server.url}\n{example('docs/api.md', 'sh')}", command=["sh", "-c"])
+    result = await shell(examples("docs/api.md", "A first room with curl")[0], server)
     assert [member.name for member in (await (await guest("Bia")).join_room(result.stdout)).members] == ["Ana", "Bia"]
 
 

@@ -16,7 +16,7 @@ from inktable.replay.archive import Archive, write_archive
 from inktable.runtime.children import exited, spawn, stop
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch
-from tests.support.examples import assert_three_bots_play_a_whole_game, example
+from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, output_of, shell
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
 from tests.support.proxy import Proxy
@@ -42,9 +42,13 @@ def project(tmp_path_factory):
     return folder
 
 
-async def test_three_of_the_readmes_bot_play_a_whole_game(project, server, guest):
-    (project / "bot.mjs").write_text(example("clients/sdk/README.md", "js"))
-    await assert_three_bots_play_a_whole_game(["node", project / "bot.mjs"], server.url, await guest())
+async def test_three_of_the_guides_client_compile_and_play_a_whole_game(project, server, guest):
+    bot, build, command = examples(GUIDE, "A TypeScript client")
+    (project / "bot.mts").write_text(bot)
+    for name in ("@types", ".bin"):
+        (project / "node_modules" / name).symlink_to(CLIENTS / "node_modules" / name)
+    output_of(await shell(build, server, project, npm_config_offline="true"))
+    await assert_three_bots_play_a_whole_game(command, server, await guest(), cwd=project)
 
 
 CUT_OFF = """
