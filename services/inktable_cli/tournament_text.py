@@ -64,7 +64,8 @@ def _table(tournament: Tournament, table: TournamentTable) -> str:
     if not table.games:
         return ", ".join(names)
     game = table.games[-1]
-    return f"{', '.join(names)}  (game {game.game_id}{', void' if game.outcome and not table.results else ''})"
+    note = "" if table.results or not game.outcome else ", void" if game.places else ", abandoned"
+    return f"{', '.join(names)}  (game {game.game_id}{note})"
 
 
 def _ruled(tournament: Tournament, decision: Decision) -> str:
@@ -79,6 +80,8 @@ def _ruled(tournament: Tournament, decision: Decision) -> str:
             return f"The game at {at(decision.void_game)} is void"
         case "replay_game":
             return f"The game at {at(decision.replay_game)} is played again"
+        case "replay_round":
+            return f"Round {decision.replay_round} is played again"
         case "forfeit":
             return f"{_name(tournament, decision.forfeit.competitor)} forfeits at {at(decision.forfeit.game)}"
         case "disqualify_competitor":

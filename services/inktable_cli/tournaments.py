@@ -1,5 +1,6 @@
 """`inktable tournament`: its commands and their flags. Each imports its work only when it runs."""
 
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -79,6 +80,9 @@ def create(
         int, typer.Option(min=0, max=9999, metavar="N", help="How many go on to a final or a knockout.")
     ] = 0,
     team_size: TeamSize = 0,
+    points: Annotated[
+        str, typer.Option(metavar="LIST", help="For each place, such as 5,3,2.  [default: from 1 down to 0]")
+    ] = "",
     deck: Annotated[str, typer.Option(metavar="NAME", help="From `inktable deck list`.")] = "",
     wait: Annotated[int, typer.Option(min=1, max=3600, metavar="SECONDS", help="Until a no-show forfeits.")] = 300,
     check_in: Annotated[bool, typer.Option("--check-in", help="Seat only those who have checked in.")] = False,
@@ -91,6 +95,8 @@ def create(
     """Make a tournament, and print its id and its organizer's token."""
     from inktable_cli.organizing import create_tournament
 
+    if not re.fullmatch(r"([0-9]{1,9}( *, *[0-9]{1,9})*)?", points):
+        raise typer.BadParameter("give whole numbers with commas between them", param_hint="--points")
     room = {
         "game": {game.replace("-", "_"): {}},
         "deck": deck,
@@ -99,6 +105,7 @@ def create(
     }
     settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}
     settings |= {"table_size": table_size, "cut": cut, "team_size": team_size, "check_in": check_in}
+    settings |= {"placement_points": [int(each) for each in points.split(",") if each]}
     create_tournament(server, token, organizer, settings, as_json)
 
 
@@ -251,13 +258,14 @@ def void(
 def replay(
     tournament_id: Id,
     round_number: Round,
-    table: Table,
     reason: Reason,
+    table: Annotated[int | None, typer.Option(min=1, max=9999, metavar="N")] = None,
     server: Server = LOCAL_SERVER,
     token: Token = "",
 ) -> None:
-    """Have a table play a new game in place of its last."""
-    _desk(server, token, tournament_id).rule(reason, replay_game={"round": round_number, "table": table})
+    """Have a table play a new game in place of its last. With no table, take back a round that too few came to."""
+    decision = {"replay_game": {"round": round_number, "table": table}} if table else {"replay_round": round_number}
+    _desk(server, token, tournament_id).rule(reason, **decision)
 
 
 @rule.command()

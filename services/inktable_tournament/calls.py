@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 from collections.abc import Sequence
+from contextlib import suppress
 
 from google.protobuf.message import Message
 
@@ -32,6 +33,7 @@ from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entra
 from inktable_tournament.host import TournamentHost
 
 _NAMES_AT_ONCE = 64
+_ERRANDS_AWAITED_S = 6.0
 
 
 class Calls:
@@ -146,7 +148,11 @@ class Calls:
             for start in range(0, len(newcomers), _NAMES_AT_ONCE):
                 await asyncio.gather(*map(self._store.players.add, newcomers[start : start + _NAMES_AT_ONCE]))
         state, _ = await self._host.submit(state.public.id, caller, request_id, command)
-        return await self._host.view(await self._host.finish(state.public.id, state))
+        # The change is logged, so the call has succeeded. The timer sees to errands that cannot be done now.
+        with suppress(Refusal, TimeoutError):
+            async with asyncio.timeout(_ERRANDS_AWAITED_S):
+                state = await self._host.finish(state.public.id, state)
+        return await self._host.view(state)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
         table = my_table(await self._host.view(state), caller.player_id)

@@ -25,6 +25,9 @@ class Errands:
 
     async def run_next(self, state: TournamentState) -> ErrandsDone:
         """The first errand, or the first few if they open tables. Each is safe to repeat."""
+        # A token is cut off at once, even behind errands that wait for another service.
+        for revocation in (errand.revoke for errand in state.errands if errand.HasField("revoke")):
+            await self._store.revocations.add(revocation)
         if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
             opened = await asyncio.gather(*(self._open(state.public, each.open_game_id) for each in openings))
             return ErrandsDone(number=openings[-1].number, opened=opened)
@@ -32,8 +35,6 @@ class Errands:
         match errand.WhichOneof("kind"):
             case "tell":
                 await self._tell(state.public.id, errand)
-            case "revoke":
-                await self._store.revocations.add(errand.revoke)
             case "amend":
                 await self._store.results.amend(errand.amend)
             case "announce":

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 
@@ -7,7 +8,8 @@ from tests.support.process import run
 
 
 async def test_an_evening_run_from_the_command_line(server, held, tmp_path):
-    made = await run("tournament", "create", "Cup", "--table-size", 3, "--rounds", 1, "--json", server=server.url)
+    flags = ["--table-size", 3, "--rounds", 1, "--points", "5, 2", "--json"]
+    made = await run("tournament", "create", "Cup", *flags, server=server.url)
     made, roster = json.loads(made.stdout), tmp_path / "roster.csv"
     assert made["organizer_link"] == f"{server.url}/#/t/{made['id']}/{made['token']}"
 
@@ -28,12 +30,19 @@ async def test_an_evening_run_from_the_command_line(server, held, tmp_path):
 
     links = [link for link in json.loads(await command("links", "--json")) if link["name"] not in ("Caio", "Duda")]
     entrants = [(await held(Client(server.url, link["token"]))).tournament(made["id"]) for link in links]
+    await entrants[0].attend()
+    assert "No-show: =1+1, Edu" in await command("end-wait")
+    await command("rule replay", "--round", 1, "--reason", "Called too early")
+    await asyncio.gather(*(entrant.attend() for entrant in entrants))
+    await command("start")
     await play_round(entrants)
     await entrants[0].wait_for(lambda now: now.rounds[0].tables[0].results)
     ruled = await command("rule adjust", "=1+1", "--round", 1, "--points", 500, "--reason", "Miscounted")
-    assert re.search(r"1  =1\+1 +1\.00", ruled)
-    assert "1. +500 for =1+1 at round 1, table 1, by Organizer: Miscounted" in await command("show")
-    assert '1,"\'=1+1",1.0,' in await command("export", "--format", "csv")
+    assert re.search(r"1  =1\+1 +5\.00", ruled)
+    shown = await command("show")
+    assert "1. Round 1 is played again, by Organizer: Called too early" in shown
+    assert "2. +500 for =1+1 at round 1, table 1, by Organizer: Miscounted" in shown
+    assert '1,"\'=1+1",5.0,' in await command("export", "--format", "csv")
 
 
 async def test_the_demo_runs_three_swiss_rounds_and_a_final(server, tmp_path):

@@ -6,13 +6,14 @@ import pytest
 
 from inktable.bots.entrants import find_table, play_round
 from inktable.client import pictomania, table
+from inktable.replay.bundle import verify_bundle
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, OUTCOME_ABANDONED
 from tests.support.game import refused
 from tests.support.organizing import organize
-from tests.support.tables import pictomania_room, quick_no_limite_room
+from tests.support.tables import no_limite_room, pictomania_room, quick_no_limite_room
 
 NAMES = ["Ana", "Bia", "Caio", "Duda"]
 
@@ -127,6 +128,18 @@ async def test_a_disqualified_player_is_taken_out_of_their_game(event_of, at_tab
     await event.desk.manage(rule={"disqualify_competitor": 1, "reason": "Wrote the word"})
     await bia.wait_for(lambda: bia.view.public.table.seats[seat].removed)
     assert bia.view.public.table.status != GAME_STATUS_ENDED
+
+
+async def test_a_team_that_breaks_its_game_off_forfeits(event_of):
+    event = await event_of(room=no_limite_room(), team_size=2)
+    await event.desk.manage(start_round=1)
+    (mine, *_) = await asyncio.gather(*map(find_table, event.entrants.values()))
+    await event.entrants["Ana"].client.leave_room(mine.room_id)
+    await event.round_done()
+    tournament, _ = verify_bundle(await event.desk.export(), None)
+    assert [(line.competitor == mine.entrant.competitor, line.points) for line in tournament.standings] == [
+        *((False, 1), (True, 0))
+    ]
 
 
 async def test_a_private_tournament_of_teams_and_its_games_are_for_those_who_take_part(event_of, guest):

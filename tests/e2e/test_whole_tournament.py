@@ -27,9 +27,9 @@ def share(name, scores):
     return (beaten - Fraction(1, 2)) / (len(scores) - 1)
 
 
-def worked_out(games):
+def worked_out(games, penalties):
     """From each game's scores by name: everyone's points, margin and opponents' strength, best first."""
-    points, margin, met = defaultdict(Fraction), defaultdict(Fraction), defaultdict(list)
+    points, margin, met = defaultdict(Fraction), defaultdict(Fraction, penalties), defaultdict(list)
     for scores in games:
         for name, score in scores.items():
             points[name] += share(name, scores)
@@ -68,6 +68,7 @@ async def test_the_standings_the_ratings_and_the_bundle_are_those_worked_out_fro
     fine = {"game": {"round": 1, "table": 1}, "competitor": fined, "points": -100}
     await desk.manage(rule={"adjust": fine, "reason": "Wrote letters"})
     next(scores for scores in games if NAMES[fined - 1] in scores)[NAMES[fined - 1]] -= 100
+    worst_margin = min(min(scores.values()) - Fraction(sum(scores.values()), len(scores)) for scores in games)
 
     # Round 2: the service is killed during the call, and is down while the games end.
     await everyone[-1].attend()
@@ -89,7 +90,7 @@ async def test_the_standings_the_ratings_and_the_bundle_are_those_worked_out_fro
     await event.round_done()
     games += await scores_of(everyone)
 
-    expected = worked_out(games)
+    expected = worked_out(games, {NAMES[-1]: worst_margin})
     finalists = list(expected)[:4]
     await desk.manage(start_round=4)
     await play_round(event.entrants[name] for name in finalists)

@@ -67,7 +67,7 @@ def test_any_changed_dropped_added_or_reordered_content_fails(archive):
     text, chance = write_archive(archive, KEY), random.Random(1)
     lines, forgeries = text.splitlines(), []
     for at, line in enumerate(lines):
-        edits = [[], [line, line], [line + " "], [line.replace(":", ": ", 1)]]
+        edits = [[], [line, line], [line + " "], [line.replace(":", ": ", 1)], [f"{line[:-1]},{line[1:]}"]]
         places = range(len(line)) if at == len(lines) - 1 else chance.sample(range(len(line)), 20)
         edits += [[line[:place] + chr(ord(line[place]) ^ 1) + line[place + 1 :]] for place in places]
         forgeries += [[*lines[:at], *edit, *lines[at + 1 :]] for edit in edits]

@@ -26,6 +26,10 @@ def rules_of(message: GameSettings | PublicState) -> Rules:
     return _GAMES[field]
 
 
+def rules_named(name: str) -> Rules:
+    return next(rules for rules in _GAMES.values() if rules.name == name)
+
+
 class GameMachine(Machine[GameState, GameCommand, GameCommit]):
     state_type = GameState
     command_type = GameCommand

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -17,7 +18,7 @@ def fingerprint(public_key: bytes) -> str:
 def check_signature(text: str, line_type: type[Line], expected_key: str | None) -> bytes:
     """`text` parses as lines of this type. Returns the signer's public key."""
     *signed, last = [line for line in text.split("\n") if line.strip()]
-    closing = json_format.Parse(last, line_type())
+    closing = json_format.ParseDict(json.loads(last), line_type())
     signer = closing.end.public_key
     if not closing.end.signature:
         raise ArchiveError("it is not signed")

@@ -6,9 +6,10 @@ from inktable import limits
 from inktable.fields import check_range, name_key
 from inktable.refusal import Refusal, invalid
 from inktable.tournaments.draft import TournamentDraft, is_co_arbiter, not_entrant, wrong_stage
+from inktable.tournaments.lineups import can_be_seated, lineups
 from inktable.tournaments.results import Verdicts
 from inktable.tournaments.settings import has_teams
-from inktable.tournaments.stages import can_be_seated, knockout_has_begun, lineups, started_rounds
+from inktable.tournaments.stages import knockout_has_begun, started_rounds
 from inktable.tournaments.teams import form_teams, free_team_names
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.player_pb2 import Revocation
@@ -102,7 +103,7 @@ def place_the_teamless(draft: TournamentDraft) -> None:
     for entrant in teamless:
         out = Verdicts(tournament).disqualified
         sizes = {team.number: _team_size(draft, team.number) for team in tournament.competitors}
-        if open_teams := [team for team, size in sizes.items() if 0 < size < limits.TEAM_SIZE and team not in out]:
+        if open_teams := [team for team, size in sizes.items() if size and team not in out and _has_room(draft, team)]:
             draft.change_entrant(entrant, competitor=min(open_teams, key=sizes.__getitem__))
 
 
@@ -132,10 +133,14 @@ def _team_size(draft: TournamentDraft, team: int) -> int:
     return sum(each.competitor == team and each.attendance not in _GONE for each in draft.tournament.entrants)
 
 
-def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
+def _has_room(draft: TournamentDraft, team: int) -> bool:
     """The withdrawn keep their places, since they can be brought back."""
     members = (each for each in draft.tournament.entrants if each.competitor == team)
-    if sum(member.attendance != api.ATTENDANCE_REPLACED for member in members) >= limits.TEAM_SIZE:
+    return sum(member.attendance != api.ATTENDANCE_REPLACED for member in members) < limits.TEAM_SIZE
+
+
+def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
+    if not _has_room(draft, team):
         name = draft.tournament.competitors[team - 1].name
         raise Refusal("UNEVEN_TEAMS", f'The team "{name}" cannot have over {limits.TEAM_SIZE} players.', name=name)
 

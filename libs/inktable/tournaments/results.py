@@ -36,18 +36,21 @@ class Verdicts:
     def points_for_a_win(self) -> int:
         return UNIT * (self._placement or [1])[0]
 
+    def ruled_to_forfeit(self, table: TournamentTable) -> set[int]:
+        decisions = self._by_game.get(table.games[-1].game_id, ()) if table.games else ()
+        return self.disqualified | {decision.forfeit.competitor for decision in decisions}
+
     def results(self, table: TournamentTable) -> list[Result]:
         """By side. Empty if the table's last game is not over, was abandoned or is void."""
         if not table.games or not (game := table.games[-1]).places:
             return []
         competitors, scores = list(table.competitors), list(game.scores)
-        forfeited = self.disqualified | {competitors[side] for side in game.gone_sides}
+        forfeited = self.ruled_to_forfeit(table) | {competitors[side] for side in game.gone_sides}
         for decision in self._by_game.get(game.game_id, ()):
             if decision.HasField("void_game"):
                 return []
             if decision.HasField("adjust"):
                 scores[competitors.index(decision.adjust.competitor)] += decision.adjust.points
-            forfeited.add(decision.forfeit.competitor)
         # The game's own tie-break holds between equal scores, unless a ruling has made one of them.
         made = {score for score, played in zip(scores, game.scores, strict=True) if score != played}
         keys = [
@@ -60,6 +63,6 @@ class Verdicts:
             share = points = UNIT * (2 * (count - ahead) - level - 1) // (2 * (count - 1))
             if self._placement:
                 points = UNIT * sum(self._placement[ahead : ahead + level]) // level
-            margin = UNIT * score - UNIT * sum(scores) // count
+            margin = UNIT * (score if key[0] else min(scores)) - UNIT * sum(scores) // count
             results.append(Result(competitor, score, ahead + 1, not key[0], share * key[0], points * key[0], margin))
         return results

@@ -7,13 +7,13 @@ from inktable.engine.chance import Chance
 from inktable.fields import check_range
 from inktable.tournaments import people, seating, seats
 from inktable.tournaments.draft import TournamentDraft, wrong_stage
+from inktable.tournaments.lineups import lineups
 from inktable.tournaments.settings import planned_rounds, rules_played, settle
 from inktable.tournaments.stages import (
     awaited,
     field_of,
     knockout_has_begun,
     latest_round,
-    lineups,
     next_stage,
     round_in_play,
     seating_of,
@@ -57,17 +57,16 @@ def end_wait(draft: TournamentDraft, number: int) -> None:
 
 
 def open_tables(draft: TournamentDraft) -> None:
-    """If nobody came the call was surely a slip, so the round is seated again and nobody forfeits."""
+    """If no competitor came the call was surely a slip, so the round is seated again and nobody forfeits."""
     tournament, came = draft.tournament, set(draft.state.came_player_ids)
     called, players, absent = tournament.rounds[-1], lineups(tournament), awaited(draft.state)
     before, smallest = seating_of(called), rules_played(tournament).side_sizes[0]
-    if not came:
-        draft.add(round_set=seats.round_of(called.number, called.knockout, before))
-        if (stage := seats.seated_stage(tournament)) is not None:
-            seats.follow_changes(draft, stage)
-        return
     expected = [competitor for table in before.tables for competitor in table if competitor in players]
     here = [each for each in expected if sum(player.player_id in came for player in players[each]) >= smallest]
+    if not here:
+        draft.add(round_set=seats.round_of(called.number, called.knockout, before))
+        seats.follow_changes(draft, seats.seated_stage(tournament))
+        return
     after = seating.mend(seating.Seating(before.tables, []), field_of(tournament, here, called.number))
     begun = seats.round_of(called.number, called.knockout, after)
     begun.byes.extend(competitor for competitor in before.byes if competitor in players)

@@ -2,17 +2,19 @@
 
 from inktable import limits
 from inktable.fields import check_range, one_line
+from inktable.games.registry import rules_named
 from inktable.refusal import Refusal, invalid
 from inktable.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.tournaments.events import all_games, find_game
+from inktable.tournaments.lineups import lineups
 from inktable.tournaments.results import Verdicts
 from inktable.tournaments.rounds import add_game
-from inktable.tournaments.stages import lineups, round_in_play
+from inktable.tournaments.stages import round_in_play, started_rounds
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import Move
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.table_pb2 import TableMove
-from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentRuling, TournamentTable
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, Decision, TableGame, TournamentRuling, TournamentTable
 
 _ABANDON = GameCommand(move=Move(table=TableMove(abandon=TableMove.Abandon())))
 
@@ -29,6 +31,8 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
         raise invalid("rule", "adjust, void, replay, forfeit, disqualify or lift")
     if kind == "disqualify_competitor":
         _disqualify(draft, decision.disqualify_competitor)
+    elif kind == "replay_round":
+        _take_back(draft, decision.replay_round)
     elif kind == "lift_ruling":
         ruling.game_id = _check_liftable(draft, decision.lift_ruling).game_id
     else:
@@ -38,14 +42,16 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
 
 
 def ending_of(result: Scoreboard) -> TableGame:
-    """What a tournament keeps of a game's result."""
+    """What a tournament keeps of a game's result. A team that is ahead must not win by breaking the game off."""
+    smallest = rules_named(result.game).side_sizes[0]
+    stayed = [sum(not result.seats[seat].removed for seat in side.seats) for side in result.sides]
     places = {standing.side: standing.place for standing in result.ending.standings}
     return TableGame(
         game_id=result.game_id,
         outcome=result.ending.outcome,
         scores=[side.score for side in result.sides],
         places=[places[side] for side in sorted(places)],
-        gone_sides=[n for n, side in enumerate(result.sides) if all(result.seats[seat].removed for seat in side.seats)],
+        gone_sides=[side for side, count in enumerate(stayed) if count < smallest],
     )
 
 
@@ -90,6 +96,15 @@ def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -
     add_game(draft, at, [[player.player_id for player in players[competitor]] for competitor in table.competitors])
 
 
+def _take_back(draft: TournamentDraft, number: int) -> None:
+    started = started_rounds(draft.tournament)
+    check_range("replay_round", number, 1, len(started))
+    if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
+        raise _unfit("A whole round is played again only if it is the latest, and no-shows left it without a table.")
+    for _ in range(len(draft.tournament.rounds) - number + 1):
+        draft.add(unseated={})
+
+
 def _disqualify(draft: TournamentDraft, competitor: int) -> None:
     check_range("disqualify_competitor", competitor, 1, len(draft.tournament.competitors))
     if competitor in Verdicts(draft.tournament).disqualified:
@@ -103,7 +118,7 @@ def _disqualify(draft: TournamentDraft, competitor: int) -> None:
 def _check_liftable(draft: TournamentDraft, number: int) -> TournamentRuling:
     check_range("lift_ruling", number, 1, len(draft.tournament.rulings))
     ruling = draft.tournament.rulings[number - 1]
-    if ruling.lifted or ruling.decision.WhichOneof("kind") in ("replay_game", "lift_ruling"):
+    if ruling.lifted or ruling.decision.WhichOneof("kind") in ("replay_game", "replay_round", "lift_ruling"):
         raise _unfit("That ruling cannot be lifted, or has been.")
     return ruling
 

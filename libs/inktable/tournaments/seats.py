@@ -48,14 +48,14 @@ def seated_stage(tournament: Tournament) -> Stage | None:
     return next_stage(tournament, Standings(tournament))
 
 
-def follow_changes(draft: TournamentDraft, before: Stage) -> None:
+def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
     """Keeps a round that has not started true to the roster and the standings, and as it was where it can."""
     tournament = draft.tournament
     if (seated := latest_round(tournament, ROUND_STATUS_SEATED)) is None:
         return
     people.place_the_teamless(draft)
-    now = seated_stage(tournament)
-    if now is None or now.knockout != before.knockout or len(now.competitors) < rules_played(tournament).side_counts[0]:
+    now, fewest = seated_stage(tournament), rules_played(tournament).side_counts[0]
+    if before is None or now is None or now.knockout != before.knockout or len(now.competitors) < fewest:
         draft.add(unseated={})
         return
     both = set(now.competitors) & set(before.competitors)

@@ -1,10 +1,9 @@
-"""Where a tournament stands: who can be seated, who is awaited, and which round comes next."""
+"""Where a tournament stands: who is awaited, and which round comes next."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from inktable.tournaments.results import Verdicts
+from inktable.tournaments.lineups import lineups
 from inktable.tournaments.seating import Field, Seating
 from inktable.tournaments.settings import rules_played
 from inktable.tournaments.standings import Standings, is_final
@@ -37,21 +36,6 @@ def round_in_play(tournament: Tournament) -> TournamentRound | None:
 
 def knockout_has_begun(tournament: Tournament) -> bool:
     return any(each.knockout for each in started_rounds(tournament))
-
-
-def can_be_seated(tournament: Tournament, entrant: Entrant) -> bool:
-    may_skip_check_in = entrant.attendance == api.ATTENDANCE_REGISTERED and not tournament.settings.check_in
-    return entrant.attendance == api.ATTENDANCE_CHECKED_IN or may_skip_check_in
-
-
-def lineups(tournament: Tournament) -> dict[int, list[Entrant]]:
-    """The competitors who have enough players for a game, with those players."""
-    members: defaultdict[int, list[Entrant]] = defaultdict(list)
-    out, smallest = Verdicts(tournament).disqualified, rules_played(tournament).side_sizes[0]
-    for entrant in tournament.entrants:
-        if entrant.competitor and entrant.competitor not in out and can_be_seated(tournament, entrant):
-            members[entrant.competitor].append(entrant)
-    return {competitor: players for competitor, players in members.items() if len(players) >= smallest}
 
 
 def awaited(state: TournamentState) -> list[Entrant]:

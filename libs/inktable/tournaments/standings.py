@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from inktable import limits
+from inktable.tournaments.lineups import lineups
 from inktable.tournaments.results import UNIT, Verdicts
 from inktable.v1.tournament_state_pb2 import (
     ROUND_STATUS_DONE,
@@ -48,10 +49,10 @@ class Standings:
             record.strength = Fraction(total, len(record.opponents) or 1)
         # Best first, whatever happened in a knockout.
         self.by_points = sorted(self._records, key=self._figures, reverse=True)
-        # Those who go on from the latest round, if it was a knockout round and is over.
+        # Those who go on from the latest round and can still play, if it was a knockout round and is over.
         self.advancing: set[int] = set()
         if begun and begun[-1].knockout and begun[-1].status == ROUND_STATUS_DONE and not is_final(begun[-1]):
-            self.advancing = self._advancing_from(begun[-1])
+            self.advancing = self._advancing_from(begun[-1]) & lineups(tournament).keys()
 
     def lines(self) -> list[TournamentStanding]:
         """Without names."""
@@ -82,13 +83,20 @@ class Standings:
         return record.points, record.margin, record.strength, -record.seed
 
     def _count(self, played: TournamentRound) -> None:
+        missed, worst_margin = set(self._records).difference(played.byes), 0
         for table in played.tables:
+            missed.difference_update(table.competitors)
             for result in self.verdicts.results(table):
+                worst_margin = min(worst_margin, result.margin)
                 record = self._records[result.competitor]
                 record.points += result.points
                 record.margin += result.margin
                 record.games += 1
                 record.opponents += [other for other in table.competitors if other != result.competitor]
+        if not played.knockout:
+            # Staying away must be no better than coming last.
+            for competitor in missed:
+                self._records[competitor].margin += worst_margin
         for competitor in set(played.byes) - self.verdicts.disqualified:
             self._records[competitor].points += self.verdicts.points_for_a_win
             self._records[competitor].byes += 1
@@ -96,7 +104,8 @@ class Standings:
     def _note_knockout(self, played: TournamentRound) -> None:
         shares = dict.fromkeys(played.no_shows, -1) | dict.fromkeys(played.byes, UNIT)
         for table in played.tables:
-            shares |= dict.fromkeys(table.competitors, 0)
+            ruled_out = self.verdicts.ruled_to_forfeit(table)
+            shares |= {competitor: -1 if competitor in ruled_out else 0 for competitor in table.competitors}
             shares |= {each.competitor: -1 if each.forfeited else each.share for each in self.verdicts.results(table)}
         for competitor, share in shares.items():
             self._records[competitor].knockout = played.number, share
@@ -108,7 +117,7 @@ class Standings:
             unbeaten = [c for c in table.competitors if self._records[c].knockout[1] >= 0]
             unbeaten.sort(key=lambda each: (self._records[each].knockout, self._figures(each)), reverse=True)
             advancing.update(unbeaten[: (len(table.competitors) + 1) // 2])
-        return advancing - self.verdicts.disqualified
+        return advancing
 
 
 def _by_seed(tournament: Tournament) -> list[int]:

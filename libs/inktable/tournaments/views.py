@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from inktable.tournaments.draft import not_entrant
 from inktable.tournaments.events import entrant_of
+from inktable.tournaments.lineups import can_be_seated
 from inktable.tournaments.results import UNIT
-from inktable.tournaments.stages import awaited, can_be_seated, next_stage, round_in_play, started_rounds
+from inktable.tournaments.stages import awaited, next_stage, round_in_play, started_rounds
 from inktable.tournaments.standings import Standings
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_log_pb2 import TournamentState

@@ -308,7 +308,7 @@ class TournamentEvent(_message.Message):
 
     @_typing.final
     class Unseated(_message.Message):
-        """The latest round, which had not started, is no more."""
+        """The latest round, in which no table had started, is no more."""
 
         DESCRIPTOR: _descriptor.Descriptor
 

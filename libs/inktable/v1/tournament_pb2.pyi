@@ -583,7 +583,9 @@ class MyTable(_message.Message):
     """Send `Attend`, or you forfeit in `wait_left_ms`."""
     wait_left_ms: _builtins.int
     room_id: _builtins.str
-    """Set while you have a seat in a game that has not ended. You are already a member of its room: follow it."""
+    """Set while a game in which you were seated has not ended. You are already a member of its room: follow it. If
+    you leave the room you give up the seat, and following it then gives NOT_IN_ROOM.
+    """
     game_id: _builtins.str
     opening: _builtins.bool
     """You have a seat in a game that will exist in a moment."""

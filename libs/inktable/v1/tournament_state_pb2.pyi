@@ -498,7 +498,7 @@ class TableGame(_message.Message):
 
     @_builtins.property
     def gone_sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The sides, from 0, all of whose players left or were removed. They forfeit."""
+        """The sides, from 0, that had too few players left to play on. They forfeit."""
 
     def __init__(
         self,
@@ -637,12 +637,17 @@ class Decision(_message.Message):
     FORFEIT_FIELD_NUMBER: _builtins.int
     DISQUALIFY_COMPETITOR_FIELD_NUMBER: _builtins.int
     LIFT_RULING_FIELD_NUMBER: _builtins.int
+    REPLAY_ROUND_FIELD_NUMBER: _builtins.int
     reason: _builtins.str
     """1 to 200 characters. Everyone can read it."""
     disqualify_competitor: _builtins.int
     """They forfeit all their games, and are neither seated nor ranked."""
     lift_ruling: _builtins.int
     """An earlier ruling stops counting, though it stays on record. A replay cannot be lifted."""
+    replay_round: _builtins.int
+    """Takes back the latest round, with its forfeits and byes, if no-shows left it without a table. It can then be
+    started again.
+    """
     @_builtins.property
     def adjust(self) -> Global___Decision.Adjust: ...
     @_builtins.property
@@ -665,12 +670,13 @@ class Decision(_message.Message):
         forfeit: Global___Decision.Forfeit | None = ...,
         disqualify_competitor: _builtins.int = ...,
         lift_ruling: _builtins.int = ...,
+        replay_round: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "disqualify_competitor", b"disqualify_competitor", "forfeit", b"forfeit", "kind", b"kind", "lift_ruling", b"lift_ruling", "replay_game", b"replay_game", "void_game", b"void_game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "disqualify_competitor", b"disqualify_competitor", "forfeit", b"forfeit", "kind", b"kind", "lift_ruling", b"lift_ruling", "replay_game", b"replay_game", "replay_round", b"replay_round", "void_game", b"void_game"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "disqualify_competitor", b"disqualify_competitor", "forfeit", b"forfeit", "kind", b"kind", "lift_ruling", b"lift_ruling", "reason", b"reason", "replay_game", b"replay_game", "void_game", b"void_game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adjust", b"adjust", "disqualify_competitor", b"disqualify_competitor", "forfeit", b"forfeit", "kind", b"kind", "lift_ruling", b"lift_ruling", "reason", b"reason", "replay_game", b"replay_game", "replay_round", b"replay_round", "void_game", b"void_game"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["adjust", "void_game", "replay_game", "forfeit", "disqualify_competitor", "lift_ruling"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["adjust", "void_game", "replay_game", "forfeit", "disqualify_competitor", "lift_ruling", "replay_round"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -741,7 +747,9 @@ class TournamentStanding(_message.Message):
     name: _builtins.str
     points: _builtins.float
     margin: _builtins.float
-    """The sum over their games of their score less the table's mean."""
+    """The sum over their games of their score less the table's mean. A forfeit counts as the table's lowest margin,
+    and a missed rotation or Swiss round as the round's.
+    """
     opponents_strength: _builtins.float
     """The mean of the points of those they met."""
     seed: _builtins.int

@@ -110,3 +110,13 @@ def test_only_its_own_arbiters_run_a_tournament_and_only_the_organizer_names_the
     event.manage(revoke_arbiter_player_id="rita")
     with refused("NOT_ARBITER"):
         event.manage("rita", seat_round=1)
+
+
+def test_a_late_entrant_does_not_take_the_place_of_someone_who_can_be_brought_back():
+    event = Event(teams("a", "b", size=limits.TEAM_SIZE), room=NO_LIMITE)
+    event.set_attendance("a0", "WITHDRAWN")
+    event.enter(["late"])
+    event.manage(seat_round=1)
+    event.set_attendance("a0", "CHECKED_IN")
+    event.start()
+    assert [len(side.player_ids) for side in event.view.rounds[0].tables[0].games[0].lineups] == [limits.TEAM_SIZE] * 2

@@ -30,6 +30,7 @@ def do_anything(event, chance, new_name):
         lambda: event.rule(forfeit={"game": game, "competitor": number}),
         lambda: event.rule(adjust={"game": game, "competitor": number, "points": chance.randint(-3, 3)}),
         lambda: event.rule(disqualify_competitor=number),
+        lambda: event.rule(replay_round=game["round"]),
         lambda: event.rule(lift_ruling=chance.randint(1, 3)),
         lambda: event.finish(outcome="OUTCOME_ABANDONED", places=[]),
     ]
@@ -40,7 +41,7 @@ def do_anything(event, chance, new_name):
         lambda: event.finish(lambda name: chance.randint(-3, 3)),
     ]
     with suppress(Refusal):
-        chance.choice(some + often * 4)()
+        chance.choice(some + often * 5)()
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -65,7 +66,7 @@ def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed):
             assert all(rules.side_counts[0] <= size <= view.settings.table_size for size in sizes)
             assert max(sizes, default=0) - min(sizes, default=0) <= 1
             assert len(everyone) == len(set(everyone))
-            if played.status >= api.ROUND_STATUS_PLAYING:
+            if played.status >= api.ROUND_STATUS_PLAYING and tables:
                 assert begun.setdefault(played.number, tables) == tables
         games = [table.games[-1] for played in view.rounds for table in played.tables if table.games]
         sides = [side.player_ids for game in games if not game.outcome for side in game.lineups]

@@ -167,3 +167,18 @@ def test_an_idle_tournament_closes_and_can_still_be_read():
     assert (event.view.status, event.order) == (api.TOURNAMENT_STATUS_CLOSED, "abc")
     with refused("TOURNAMENT_CLOSED"):
         event.manage(start_round=1)
+
+
+def test_a_knockout_that_no_whole_team_comes_to_is_seated_again():
+    event = Event(teams("a", "b"), room=NO_LIMITE, format=KNOCKOUT)
+    event.start(absent=["a1", "b1"])
+    assert (event.view.next_round, event.tables()) == (1, ["ab"])
+
+
+def test_an_unanswered_final_is_not_left_seated_once_it_cannot_be_played():
+    event = Event(teams("a", "b", "c", "d"), room=NO_LIMITE, format=KNOCKOUT)
+    event.play()
+    event.manage(start_round=2)
+    event.set_attendance("a0", "WITHDRAWN")
+    event.wait(WAIT_MS)
+    assert len(event.view.rounds) == 1

@@ -124,3 +124,34 @@ def test_a_ruling_reseats_a_round_that_is_only_seated_and_not_one_that_has_start
 def test_a_ruling_that_fits_nothing_is_refused(event, decision, reason):
     with refused(reason):
         event.rule(**decision)
+
+
+def test_a_forfeit_settles_a_knockout_table_whose_game_was_abandoned():
+    event = Event(teams("a", "b"), room=NO_LIMITE, format=KNOCKOUT)
+    event.start()
+    event.finish(outcome="OUTCOME_ABANDONED", places=[])
+    event.rule(forfeit=event.at("a"))
+    assert event.order == "ba"
+
+
+def test_a_final_that_no_shows_left_without_a_table_can_be_played_again_with_the_next_in_line():
+    event = Event("abcd", rounds=1, cut=3)
+    event.play()
+    with refused("INVALID_RULING"):
+        event.rule(replay_round=1)
+    event.start(absent="a")
+    assert (event.tables(), event.view.next_round) == ([], 0)
+    event.rule(replay_round=2)
+    with refused("INVALID_RULING"):
+        event.rule(lift_ruling=1)
+    event.play(b=1, c=2, d=3)
+    assert event.order == "dcba"
+
+
+def test_a_round_that_is_taken_back_gives_no_byes_and_unseats_the_next():
+    event = Event("abcd")
+    event.start(absent="bcd")
+    event.attend("bcd")
+    event.manage(seat_round=2)
+    event.rule(replay_round=1)
+    assert (set(event.points.values()), len(event.view.rounds), event.view.next_round) == ({0}, 0, 1)

@@ -79,3 +79,25 @@ def test_names_stay_text_in_a_spreadsheet_and_whole_in_json():
     assert [row["name"] for row in rows] == ["'=1+1", "'+Ana", "'-Bia", "'@Caio", 'x;\'=2,"y"', "Zoë"]
     assert (rows[5]["rank"], rows[5]["margin"], rows[5]["clubs"]) == ("6", "-2.5", "'=A1")
     assert [line["name"] for line in json.loads(standings_json(event.view))["standings"]] == names
+
+
+def test_missing_a_round_is_no_better_than_coming_last():
+    event = Event("abcd")
+    event.start(absent="a")
+    event.finish({"b": 9, "c": 6, "d": 0}.get)
+    event.enter("e")
+    assert (event.order, [line.margin for line in event.view.standings]) == ("bcdae", [4, 1, -5, -5, -5])
+
+
+def test_whoever_forfeits_while_ahead_has_the_tables_lowest_margin():
+    event = Event("abc")
+    event.play(a=9, b=6, c=0)
+    event.rule(forfeit=event.at("a"))
+    assert {line.name: line.margin for line in event.view.standings} == {"b": 1, "c": -5, "a": -5}
+
+
+def test_a_finalist_who_withdraws_does_not_win():
+    event = Event(teams("a", "b", "c", "d"), room=NO_LIMITE, format=KNOCKOUT)
+    event.play()
+    event.set_attendance("a0", "WITHDRAWN")
+    assert (event.order[:2], event.view.next_round) == ("ba", 0)

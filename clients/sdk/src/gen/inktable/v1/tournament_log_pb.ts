@@ -455,7 +455,7 @@ export const TournamentEvent_PlannedSchema: GenMessage<TournamentEvent_Planned> 
   messageDesc(file_inktable_v1_tournament_log, 3, 1);
 
 /**
- * The latest round, which had not started, is no more.
+ * The latest round, in which no table had started, is no more.
  *
  * @generated from message inktable.v1.TournamentEvent.Unseated
  */

@@ -660,7 +660,8 @@ export type MyTable = Message<"inktable.v1.MyTable"> & {
   waitLeftMs: number;
 
   /**
-   * Set while you have a seat in a game that has not ended. You are already a member of its room: follow it.
+   * Set while a game in which you were seated has not ended. You are already a member of its room: follow it. If
+   * you leave the room you give up the seat, and following it then gives NOT_IN_ROOM.
    *
    * @generated from field: string room_id = 9;
    */
