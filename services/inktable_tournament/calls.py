@@ -155,7 +155,7 @@ class Calls:
         return await self._host.view(state)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
-        table = my_table(await self._host.view(state), caller.player_id)
+        table = my_table(await self._host.view(state, outline=True), caller.player_id)
         table.wait_left_ms = _wait_left_ms(state)
         return table
 

@@ -17,7 +17,7 @@ from inktable.store.store import Store
 from inktable.tournaments import seating, seats
 from inktable.tournaments.draft import Context, TournamentDraft, tournament_not_found
 from inktable.tournaments.machine import TOURNAMENTS
-from inktable.tournaments.views import people_in, view_of
+from inktable.tournaments.views import outline_of, people_in, view_of
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_ROTATION, Tournament
 from inktable_tournament.errands import Errands
@@ -32,7 +32,7 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
     def __init__(self, store: Store, cache: StateCache, outages: Outages, errands: Errands, tasks: Tasks) -> None:
         super().__init__(TOURNAMENTS, store.tournaments, cache, tasks)
         self._store, self._outages, self._errands = store, outages, errands
-        self._views: TTLCache[str, Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
+        self._views: TTLCache[tuple[str, bool], Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
 
     def not_found(self) -> Refusal:
@@ -66,11 +66,12 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
     async def names(self, player_ids: Sequence[str]) -> dict[str, str]:
         return {player.id: player.name for player in await self._store.players.get_all(player_ids)}
 
-    async def view(self, state: TournamentState) -> Tournament:
+    async def view(self, state: TournamentState, *, outline: bool = False) -> Tournament:
         """Shared between callers, who must not change it."""
-        view = self._views.get(state.public.id)
+        view = self._views.get((state.public.id, outline))
         if view is None or view.version != state.version:
-            view = self._views[state.public.id] = view_of(state, await self.names(people_in(state.public)))
+            names = await self.names(people_in(state.public))
+            view = self._views[state.public.id, outline] = (outline_of if outline else view_of)(state, names)
         return view
 
     async def finish(self, log_id: str, state: TournamentState) -> TournamentState:

@@ -5,7 +5,7 @@ import itertools
 from inktable.engine.machine import SERVER
 from inktable.tournaments.draft import Context
 from inktable.tournaments.machine import TOURNAMENTS
-from inktable.tournaments.views import my_table, view_of
+from inktable.tournaments.views import my_table, outline_of, view_of
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 
@@ -60,7 +60,7 @@ class Event:
         return ["".join(sorted(self.names(table.competitors))) for table in self.view.rounds[-1].tables]
 
     def table_of(self, name):
-        return my_table(self.view, name)
+        return my_table(outline_of(self.state, _OwnNames()), name)
 
     def errands(self, kind):
         return [getattr(errand, kind) for errand in self.state.errands if errand.HasField(kind)]

@@ -19,7 +19,19 @@ def people_in(tournament: Tournament) -> list[str]:
 
 
 def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
-    view, standings = Tournament(version=state.version), Standings(state.public)
+    view, standings = outline_of(state, names), Standings(state.public)
+    for table in (table for played in view.rounds for table in played.tables):
+        for each in standings.verdicts.results(table):
+            table.results.add(score=each.score, place=each.place, points=each.points / UNIT, forfeited=each.forfeited)
+    view.standings.extend(standings.lines())
+    for line in view.standings:
+        line.name = view.competitors[line.competitor - 1].name
+    return view
+
+
+def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
+    """Without results and standings, which are too slow to work out for each entrant who answers a call."""
+    view = Tournament(version=state.version)
     view.MergeFrom(state.public)
     for arbiter in view.arbiters:
         arbiter.name = names[arbiter.player_id]
@@ -27,19 +39,13 @@ def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
         entrant.name = names[entrant.player_id]
         if entrant.competitor and not state.public.competitors[entrant.competitor - 1].name:
             view.competitors[entrant.competitor - 1].name = entrant.name  # A substitute comes later, and so wins.
-    for table in (table for played in view.rounds for table in played.tables):
-        for each in standings.verdicts.results(table):
-            table.results.add(score=each.score, place=each.place, points=each.points / UNIT, forfeited=each.forfeited)
     if waiting := awaited(state):
         view.rounds[-1].awaited_player_ids.extend(entrant.player_id for entrant in waiting)
-    view.standings.extend(standings.lines())
-    for line in view.standings:
-        line.name = view.competitors[line.competitor - 1].name
     view.status = api.TOURNAMENT_STATUS_RUNNING if started_rounds(view) else api.TOURNAMENT_STATUS_OPEN
     if state.closed:
         view.status = api.TOURNAMENT_STATUS_CLOSED
     elif round_in_play(view) is None:
-        if (stage := next_stage(view, standings)) is None:
+        if (stage := next_stage(view, Standings(view))) is None:
             view.status = api.TOURNAMENT_STATUS_FINISHED
         else:
             view.next_round = stage.number
