@@ -39,10 +39,12 @@ def test_then_the_opponents_strength_and_then_the_seed():
     event = Event(teams("a", "b", "c", "d", "e", "f"), room=NO_LIMITE, rounds=2)
     event.play(a=1, f=0, b=1, e=0, c=1, d=0)
     assert (event.tables(), event.order) == (["af", "be", "cd"], "abcdef")
-    event.play(a=0, c=1, b=1, d=0, e=0, f=1)
-    assert event.tables() == ["ac", "bd", "ef"]
-    # Both won twice by a point. c beat d and a, who have one point between them; b beat e and d, who have none.
-    assert [(line.name, line.opponents_strength) for line in event.view.standings[:2]] == [("c", 0.5), ("b", 0)]
+    event.play(a=0, b=1, c=0, e=1, d=1, f=0)
+    assert event.tables() == ["ab", "ce", "df"]
+    # Each of these won once and lost once, by a point.
+    assert [(line.name, line.opponents_strength) for line in event.view.standings[1:5]] == [
+        *(("e", 1.5), ("a", 1), ("c", 1), ("d", 0.5))
+    ]
 
 
 def test_the_rosters_seeds_come_before_its_order():
