@@ -34,4 +34,4 @@ def evaluate(
     print(f"accuracy_42  {found.accuracy_42:.3f} among 42 words (chance is {1 / 42:.3f})")
     print(f"drawings     {found.drawings:,}, of {found.words:,} of the sketchbook's {found.sketchbook_words:,} words")
     print(f"skipped      {found.skipped:,}, whose word is not in the sketchbook")
-    print(f"a look       {found.look_ms_median} ms at the median, {found.look_ms_p99} ms at the 99th percentile")
+    print(f"a look       {found.look_ms_median} ms of CPU at the median, {found.look_ms_p99} at the 99th percentile")

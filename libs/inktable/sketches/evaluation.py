@@ -28,7 +28,7 @@ class Evaluation:
     skipped_words: list[str]
     sketchbook_words: int
     seed: int
-    # Of the looks among 42 words.
+    # The CPU time of the looks among 42 words.
     look_ms_median: float
     look_ms_p99: float
     look_ms_max: float
@@ -49,9 +49,9 @@ def evaluate(book: Sketchbook, folder: Path, seed: int = 0) -> Evaluation:
         strokes, others = to_strokes(sketch.drawing), [each for each in known if each != word]
         for among in right:
             words = [word, *rng.sample(others, among - 1)]
-            started = time.perf_counter()
+            started = time.thread_time()
             own, *rest = book.look(strokes, words, "en")
-            took_ms = (time.perf_counter() - started) * 1000
+            took_ms = (time.thread_time() - started) * 1000
             right[among] += own > max(rest)
         looks_ms.append(took_ms)
     if not tested:

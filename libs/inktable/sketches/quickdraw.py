@@ -5,7 +5,6 @@ import json
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,8 +18,6 @@ MOST_LINES_A_FILE = 200_000
 MOST_LINE_CHARS = 4_000_000
 MOST_WORD_CHARS = 80
 MOST_COORDINATE = 1e9
-# A published file has over 100,000 drawings of one word, so reading stops after this many in a row that are not needed.
-SURPLUS_LINES = 100
 SUFFIXES = (".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz")
 
 
@@ -44,15 +41,17 @@ def read_folder(folder: Path, a_word: int, in_all: int) -> Iterator[Sketch]:
     counts: dict[str, int] = {}
     total = 0
     for file in _files(folder):
-        surplus, words = 0, set()
+        is_of_one_word = True
         for sketch in _read_file(file):
-            words.add(word := folded(sketch.word))
+            word = folded(sketch.word)
+            is_of_one_word &= folded(file.name).partition(".")[0].rpartition("_")[2] == word
             counts[word] = counts.get(word, 0) + 1
             if counts[word] <= a_word:
                 if (total := total + 1) > in_all:
                     raise SketchesError(f"{folder} has too many words: at most {in_all:,} drawings are read")
                 yield sketch
-            elif (surplus := surplus + 1) >= SURPLUS_LINES and len(words) == 1 and word in folded(file.name):
+            # A published file is "cat.ndjson" or "full_raw_cat.ndjson", and has over 100,000 cats and nothing else.
+            if is_of_one_word and counts[word] >= a_word:
                 break
     if not total:
         raise SketchesError(f"{folder} has no drawings: its files are empty")
@@ -76,9 +75,10 @@ def _read_file(file: Path) -> Iterator[Sketch]:
     number = 0
     try:
         with _opened(file) as text:
-            lines = iter(lambda: text.readline(MOST_LINE_CHARS + 1), "")
-            for line in islice(lines, MOST_LINES_A_FILE):
-                number += 1
+            while line := text.readline(MOST_LINE_CHARS + 1):
+                if (number := number + 1) > MOST_LINES_A_FILE:
+                    cause = f"a file has at most {MOST_LINES_A_FILE:,} lines"
+                    raise ValueError(f"{cause}, unless it has one word and is named for it, as in cat.ndjson")
                 if line.strip() and (sketch := _sketch(line)).drawing:
                     yield sketch
     except OSError as error:

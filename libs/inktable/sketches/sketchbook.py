@@ -2,17 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from inktable.sketches import features, recogniser
-from inktable.sketches.features import Dashes, Floats
+from inktable.sketches.features import Dashes
 from inktable.sketches.pages import LANGUAGES, built_in_pages
 from inktable.sketches.quickdraw import folded, read_folder
-from inktable.sketches.strokes import Drawing, Stroke, fitted, from_strokes, to_strokes, wobbled
+from inktable.sketches.recogniser import Examples, Teacher
+from inktable.sketches.strokes import Drawing, Stroke, to_strokes, wobbled
 
 LEARNT_A_WORD = 100
 LEARNT_IN_ALL = 50_000
@@ -26,18 +25,29 @@ _OTHER = ""
 class _Word:
     text: str
     drawings: list[Drawing]
-    examples: Floats
+    examples: Examples
 
     def joined(self, other: "_Word") -> "_Word":
-        return _Word(self.text, self.drawings + other.drawings, np.concatenate([self.examples, other.examples]))
+        return _Word(self.text, self.drawings + other.drawings, self.examples.joined(other.examples))
+
+
+@dataclass(frozen=True)
+class _Added:
+    """What a folder has of one word."""
+
+    text: str
+    first: Drawing
+    inks: list[Dashes] = field(default_factory=list)
+    to_draw: list[Drawing] = field(default_factory=list)
 
 
 class Sketchbook:
     """Never changes, so bots and threads can share one. Words match in any case, and languages in any region."""
 
-    def __init__(self, things: list[dict[str, _Word]]) -> None:
+    def __init__(self, things: list[dict[str, _Word]], teacher: Teacher) -> None:
         """Each thing has a word in some languages."""
         self._things = things
+        self._teacher = teacher
         self._words: dict[str, dict[str, _Word]] = {language: {} for language in (*LANGUAGES, _OTHER)}
         for thing in things:
             for language, word in thing.items():
@@ -47,11 +57,14 @@ class Sketchbook:
     @staticmethod
     @cache
     def built_in() -> "Sketchbook":
-        things = []
-        for page in built_in_pages():
-            examples = recogniser.learn([ink for each in page.drawings if (ink := features.dashes(each)) is not None])
-            things.append({language: _Word(name, page.drawings, examples) for language, name in page.names.items()})
-        return Sketchbook(things)
+        pages = built_in_pages()
+        inks = (map(features.dashes, page.drawings + page.only_recognised) for page in pages)
+        teacher = Teacher([[ink for ink in each if ink is not None] for each in inks])
+        things = [
+            {language: _Word(name, page.drawings, examples) for language, name in page.names.items()}
+            for page, examples in zip(pages, teacher.built_in, strict=True)
+        ]
+        return Sketchbook(things, teacher)
 
     @staticmethod
     def load(folder: Path | None) -> "Sketchbook":
@@ -59,17 +72,19 @@ class Sketchbook:
 
         Drawings of a built-in thing's English name serve all its names. Any other word is known in every language.
         """
+        book = Sketchbook.built_in()
         if folder is None:
-            return Sketchbook.built_in()
-        added = _learn_folder(folder)
-        things = []
-        for thing in Sketchbook.built_in()._things:
-            if more := added.pop(folded(thing["en"].text), None):
-                both = thing["en"].joined(more)
-                things.append({key: _Word(word.text, both.drawings, both.examples) for key, word in thing.items()})
-            else:
-                things.append(thing)
-        return Sketchbook(things + [dict.fromkeys((*LANGUAGES, _OTHER), word) for word in added.values()])
+            return book
+        things = {folded(thing["en"].text): thing for thing in book._things}
+        for key, added in _read(folder).items():
+            known = things[key]["en"] if key in things else None
+            examples = book._teacher.learn(added.inks, known.examples if known else None)
+            drawings = (known.drawings if known else []) + added.to_draw or [added.first]
+            # A built-in thing keeps its names.
+            names = dict.fromkeys((*LANGUAGES, _OTHER), added.text)
+            names |= {language: word.text for language, word in things.get(key, {}).items()}
+            things[key] = {language: _Word(name, drawings, examples) for language, name in names.items()}
+        return Sketchbook(list(things.values()), book._teacher)
 
     def knows(self, word: str, language: str) -> bool:
         return folded(word) in self._in(language)
@@ -89,8 +104,7 @@ class Sketchbook:
         """
         known, keys = self._in(language), [folded(word) for word in words]
         choices = [key for key in dict.fromkeys(keys) if key in known]
-        drawing = from_strokes(strokes)
-        ink = features.dashes(drawing) if drawing else None
+        ink = features.dashes_of_strokes(strokes)
         if ink is None or not choices:
             found = [1 / len(choices) for _ in choices]
         else:
@@ -102,15 +116,12 @@ class Sketchbook:
         return self._words.get(language.lower().replace("_", "-").partition("-")[0], self._words[_OTHER])
 
 
-def _learn_folder(folder: Path) -> dict[str, _Word]:
-    found: dict[str, tuple[str, list[Dashes], list[tuple[bool, Drawing]]]] = {}
+def _read(folder: Path) -> dict[str, _Added]:
+    words: dict[str, _Added] = {}
     for sketch in read_folder(folder, LEARNT_A_WORD, LEARNT_IN_ALL):
         if (ink := features.dashes(sketch.drawing)) is not None:
-            _, inks, drawings = found.setdefault(folded(sketch.word), (sketch.word, [], []))
-            inks.append(ink)
-            if sum(recognized for recognized, _ in drawings) < DRAWN_A_WORD and (sketch.recognized or not drawings):
-                drawings.append((sketch.recognized, fitted(sketch.drawing)))
-    return {
-        key: _Word(text, [each for good, each in drawings if good] or [drawings[0][1]], recogniser.learn(inks))
-        for key, (text, inks, drawings) in found.items()
-    }
+            word = words.setdefault(folded(sketch.word), _Added(sketch.word, sketch.drawing))
+            word.inks.append(ink)
+            if sketch.recognized and len(word.to_draw) < DRAWN_A_WORD:
+                word.to_draw.append(sketch.drawing)
+    return words

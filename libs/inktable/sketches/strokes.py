@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +12,6 @@ Drawing = list[Line]
 
 _PEN_STEP = 0.025
 _MARGIN = 0.02
-
-
-def from_strokes(strokes: Sequence[Stroke]) -> Drawing:
-    """Leaves out empty strokes, and points that are not finite."""
-    lines = (np.fromiter(chain.from_iterable(stroke), np.float64).view(np.complex128) for stroke in strokes)
-    return [kept for line in lines if len(kept := line[np.isfinite(line)])]
 
 
 def to_strokes(drawing: Drawing) -> list[Stroke]:
@@ -51,8 +44,17 @@ def _offset(rng: random.Random, spread: float) -> complex:
     return complex(rng.gauss(0, spread), rng.gauss(0, spread))
 
 
+def _without_close_points(line: Line) -> Line:
+    """A recorded pen leaves many points where it is slow."""
+    marks = np.abs(np.diff(line, prepend=line[0])).cumsum() // (_PEN_STEP / 4)
+    kept = np.diff(marks, prepend=-1) > 0
+    kept[-1] = True
+    return line[kept]
+
+
 def _in_short_steps(line: Line) -> Line:
     """Adds points to long segments, and keeps the corners."""
+    line = _without_close_points(line)
     steps = np.ceil(np.abs(np.diff(line)) / _PEN_STEP)
     at = np.concatenate([[0], steps.cumsum()])
     return np.asarray(np.interp(np.arange(at[-1] + 1), at, line), np.complex128)
