@@ -122,4 +122,4 @@ def _patch_means(cells: Floats) -> Floats:
         sums[1:] += cells[:-1]
         sums[:-1] += cells[1:]
         cells = sums.swapaxes(0, 1)
-    return cells / 9
+    return np.asarray(cells / 9)

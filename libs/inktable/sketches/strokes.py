@@ -49,7 +49,7 @@ def _without_close_points(line: Line) -> Line:
     marks = np.abs(np.diff(line, prepend=line[0])).cumsum() // (_PEN_STEP / 4)
     kept = np.diff(marks, prepend=-1) > 0
     kept[-1] = True
-    return line[kept]
+    return np.compress(kept, line)
 
 
 def _in_short_steps(line: Line) -> Line:

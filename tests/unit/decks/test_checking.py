@@ -68,3 +68,16 @@ def test_the_check_finds_words_confusable_exactly_when_the_judge_does(texts):
     problems = checked("[any]", f"{texts[0]} | also: {texts[1]}", *texts[2:]).problems
     expected = any(judge.confusable(a, b, Precision()) for a, b in combinations(words, 2))
     assert any("cannot tell" in problem for problem in problems) == expected
+
+
+def test_a_deck_that_repeats_words_may_have_one_on_two_lists_but_not_twice_on_one():
+    lists = [" | ".join(["cat", *(f"word {row}x{column}y" for column in range(6))]) for row in range(30)]
+    assert len(checked("[level 1]", *lists, game="pictomania").problems) == 29
+    findings = checked("repeats: yes", "[level 1]", *lists, game="pictomania")
+    assert (findings.words, findings.problems) == (181, [])
+    twice = checked("repeats: yes", "[level 1]", *lists, "cat | b1 | c1 | d1 | e1 | f1 | CAT", game="pictomania")
+    assert twice.problems == ['line 35: "CAT" is a duplicate (line 35)']
+
+
+def test_no_limite_never_repeats_words():
+    assert checked("repeats: yes", "[any]", "cat", "cat", *FILLER).problems == ['line 6: "cat" is a duplicate (line 5)']

@@ -2,7 +2,6 @@
 
 import csv
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -10,14 +9,7 @@ from typer.testing import CliRunner
 from inktable.decks.importing import import_words
 from inktable.v1.deck_pb2 import CATEGORY_OBJECT
 from inktable_cli.decks import deck
-
-SHARED = Path(__file__).resolve().parents[3].parent / "shared"
-
-
-def shared(name):
-    if not (SHARED / name).is_file():
-        pytest.skip(f"../shared/{name} is not on this machine")
-    return SHARED / name
+from tests.support.shared import shared
 
 
 def imported(name):

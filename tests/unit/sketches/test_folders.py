@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from inktable.sketches import Sketchbook, SketchesError, quickdraw
 from inktable.sketches.quickdraw import read_folder
-from inktable_cli.bots import bots
+from inktable_cli.main import app
 from tests.support.shared import shared
 
 ARROW = [[[0, 200], [50, 50]], [[150, 200, 150], [0, 50, 100]]]
@@ -27,7 +27,7 @@ def read(folder, a_word=10, in_all=100):
 
 
 def evaluated(*arguments):
-    result = CliRunner().invoke(bots, ["eval", *map(str, arguments), "--json"], catch_exceptions=False)
+    result = CliRunner().invoke(app, ["bots", "eval", *map(str, arguments), "--json"], catch_exceptions=False)
     return json.loads(result.output)
 
 

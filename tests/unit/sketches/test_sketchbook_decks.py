@@ -24,7 +24,6 @@ def test_every_round_of_pictomania_shows_42_different_words(language, levels):
         for _ in range(5):
             game.play_round()
             assert len({deck.judge.key(word) for each in game.public.lists for word in each.words}) == 42
-        game.wait_for_deadline()
         assert game.table.HasField("ending")
 
 
@@ -33,4 +32,4 @@ def test_no_limite_is_played_to_its_end(language):
     for _ in range(30):
         if not game.table.HasField("ending"):
             game.play_round(red=(0,))
-    assert game.places == NotImplemented
+    assert game.places == [1, 2]
