@@ -15,6 +15,7 @@ from inktable_cli.decks import deck
 from inktable_cli.keys import key
 from inktable_cli.options import DataDir, NatsUrl
 from inktable_cli.replays import replay
+from inktable_cli.signing_keys import signing_key
 from inktable_cli.tournaments import tournament
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -23,6 +24,7 @@ app.add_typer(tournament, name="tournament")
 app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 app.add_typer(key, name="key")
+app.add_typer(signing_key, name="signing-key")
 
 
 class ServiceName(StrEnum):

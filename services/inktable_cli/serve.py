@@ -6,7 +6,7 @@ from typing import Any
 
 from inktable.runtime.data_folder import announce_nats, holding
 from inktable.runtime.embedded import embedded_nats, embedded_redis
-from inktable.runtime.keys import load_signing_key
+from inktable.runtime.keys import with_signing_keys
 from inktable.runtime.logs import configure_logging
 from inktable.runtime.ports import LOOPBACK, address, free_port, listen, reachable
 from inktable.runtime.settings import Settings
@@ -26,7 +26,8 @@ async def serve_all(settings: Settings) -> None:
     settings = _with_free_ports(settings)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(holding(settings.data_dir))
-        given: dict[str, Any] = {"signing_key": load_signing_key(settings, create=True)}
+        settings = with_signing_keys(settings, create=True)
+        given: dict[str, Any] = {}
         if settings.nats_url is None:
             given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
         if settings.redis_url is None:

@@ -1,20 +1,26 @@
 """`inktable service`: one service in this process."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from importlib import import_module
 
 from prometheus_client import start_http_server
 
-from inktable.runtime.keys import load_signing_key
+from inktable.runtime.keys import with_signing_keys
 from inktable.runtime.logs import configure_logging
 from inktable.runtime.ports import listen
 from inktable.runtime.service import running
 from inktable.runtime.settings import Settings
+from inktable.store.store import open_records
 
 
-def run_service(name: str, settings: Settings) -> AbstractAsyncContextManager[None]:
-    return running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings)
+@asynccontextmanager
+async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
+    async with open_records(settings.required("nats_url")) as store:
+        settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
+    async with running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings):
+        yield
 
 
 def serve_metrics(settings: Settings) -> None:
@@ -25,7 +31,7 @@ def serve_metrics(settings: Settings) -> None:
 
 async def serve_one(name: str, settings: Settings) -> None:
     configure_logging(settings.log_level)
-    settings = settings.model_copy(update={"signing_key": load_signing_key(settings)})
+    settings = with_signing_keys(settings)
     serve_metrics(settings)
     async with run_service(name, settings):
         await asyncio.Event().wait()

@@ -1,18 +1,30 @@
 """Who may make which call."""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 
 from inktable.api.methods import Method
-from inktable.api.tokens import Tokens
+from inktable.api.tokens import Claims, Tokens
 from inktable.refusal import Refusal
+from inktable.runtime.keys import accepted_keys
+from inktable.runtime.settings import Settings
 from inktable.scopes import Scope
 from inktable.store import api_keys
+from inktable.store.store import Store
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 
 _OPEN = ("PlayerService/CreateGuest", "ServerService/GetServerInfo")
 _FOR_KEYS_ONLY = ("PlatformService", "WebhookService")
 # The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
 _SCOPES = {
+    "PlatformService/MintToken": Scope.players,
+    "PlatformService/CreateGame": Scope.games,
+    "PlatformService/ListLiveGames": Scope.games,
+    "PlatformService/InspectGame": Scope.games,
+    "PlatformService/EndGame": Scope.games,
+    "PlatformService/BanPlayer": Scope.moderation,
+    "PlatformService/UnbanPlayer": Scope.moderation,
+    "PlatformService/ErasePlayer": Scope.moderation,
     "GameService/GetGame": Scope.games,
     "GameService/ListEvents": Scope.games,
     "GameService/ExportGame": Scope.games,
@@ -31,15 +43,21 @@ _SCOPES = {
     "WebhookService": Scope.webhooks,
 }
 
+# Those of the token that the call in progress was made with.
+presented: ContextVar[Claims] = ContextVar("presented")
+
 
 class Access:
-    def __init__(self, tokens: Tokens, keys: api_keys.ApiKeys) -> None:
-        self._tokens, self._keys = tokens, keys
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.tokens = Tokens(*accepted_keys(settings, "tokens"))
+        self._settings, self._keys, self._revocations = settings, store.api_keys, store.revocations
 
     async def identify(self, method: Method, headers: Mapping[str, str]) -> Actor:
         """A key acts, under its own id, as an organizer of everything."""
         service = method.service.rpartition(".")[2]
         call = f"{service}/{method.name}"
+        if call == "PlayerService/CreateGuest":
+            self._check_guests_allowed()
         if call in _OPEN:
             return Actor()
         credential, scope = _bearer(headers), _SCOPES.get(call) or _SCOPES.get(service)
@@ -48,10 +66,34 @@ class Access:
             if scope not in key.scopes:
                 raise _missing(scope)
             return Actor(player_id=key.id, authority=AUTHORITY_ORGANIZER)
-        player = self._tokens.verify(credential)
+        claims = self.verify(credential)
         if service in _FOR_KEYS_ONLY:
             raise _missing(scope)
-        return player
+        # A tournament's token is held back too, or one link would let anybody go on making tournaments.
+        if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
+            self._check_guest_tournaments_allowed()
+        presented.set(claims)
+        return claims.actor
+
+    def verify(self, token: str) -> Claims:
+        """A player's token."""
+        claims = self.tokens.read(token)
+        revocation = self._revocations.known(claims.actor.player_id)
+        if revocation.banned:
+            raise Refusal("PLAYER_BANNED", "You are banned from this server.")
+        if claims.generation < revocation.generation:
+            raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
+        if claims.guest:
+            self._check_guests_allowed()
+        return claims
+
+    def _check_guests_allowed(self) -> None:
+        if not self._settings.guests:
+            raise Refusal("GUESTS_NOT_ALLOWED", "This server has no guests. Get a token from its platform.")
+
+    def _check_guest_tournaments_allowed(self) -> None:
+        if not (self._settings.guests and self._settings.guest_tournaments):
+            raise Refusal("GUESTS_NOT_ALLOWED", "On this server only its platform and its users create tournaments.")
 
 
 def _bearer(headers: Mapping[str, str]) -> str:

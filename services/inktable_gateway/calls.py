@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 from inktable import limits
 from inktable.api.handlers import Handler
 from inktable.api.methods import PUBLIC_UNARY
-from inktable.api.tokens import Tokens
+from inktable.api.tokens import Tokens, lifetime_s
 from inktable.engine.table import seat_of
 from inktable.engine.views import view_for
 from inktable.fields import check_request_id
@@ -24,15 +24,23 @@ from inktable.v1.game_pb2 import (
     PlayResponse,
 )
 from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
-from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse
+from inktable.v1.player_pb2 import (
+    Actor,
+    CreateGuestRequest,
+    CreateGuestResponse,
+    RefreshTokenRequest,
+    RefreshTokenResponse,
+)
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable.v1.tournament_pb2 import ManageTournamentRequest
+from inktable_gateway.access import presented
 from inktable_gateway.backend import Backend
 from inktable_gateway.chat import ChatCalls
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
+from inktable_gateway.platform import PlatformCalls
 from inktable_gateway.sightings import Lookout
 
 
@@ -50,10 +58,12 @@ class Calls:
             **_all_of("WebhookService", backend.scoring.forward),
             **_all_of("TournamentService", backend.tournament.forward),
             **_all_of("ReplayService", self.replay),
+            **PlatformCalls(backend).handlers(),
             PlayBackRequest: backend.rules.forward,
             ManageTournamentRequest: self.manage_tournament,
             ListLeaderboardRequest: backend.scoring.forward,
             CreateGuestRequest: self.create_guest,
+            RefreshTokenRequest: self.refresh_token,
             PlayRequest: self.play,
             GetGameRequest: self.get_game,
             ListEventsRequest: self.list_events,
@@ -68,9 +78,16 @@ class Calls:
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
         response = await self._backend.lobby.call(caller, request, CreateGuestResponse)
-        response.token = self._tokens.issue(Actor(player_id=response.player.id))
+        response.token = self._tokens.issue(Actor(player_id=response.player.id), guest=True)
         response.expires_in_seconds = limits.TOKEN_LIFETIME_S
         return response
+
+    async def refresh_token(self, caller: Actor, request: RefreshTokenRequest) -> RefreshTokenResponse:
+        return RefreshTokenResponse(
+            player=await self._backend.store.players.get(caller.player_id),
+            token=self._tokens.issue(*presented.get()),
+            expires_in_seconds=lifetime_s(caller),
+        )
 
     async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
         check_request_id(request.request_id)

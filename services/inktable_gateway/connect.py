@@ -7,6 +7,7 @@ from inktable.api.codecs import decode_binary, decode_json, encode_json, too_lar
 from inktable.api.handlers import Handlers
 from inktable.api.status import connect_error
 from inktable.refusal import Refusal
+from inktable_gateway.cors import with_cors
 
 _JSON, _BINARY = "application/json", "application/proto"
 _HTTP_STATUSES = {
@@ -22,7 +23,7 @@ _HTTP_STATUSES = {
 }
 
 
-def connect_route(handlers: Handlers) -> web.RouteDef:
+def connect_route(handlers: Handlers, origins: list[str]) -> web.RouteDef:
     async def handle(request: web.Request) -> web.Response:
         method, binary = handlers.by_path.get(request.path), request.content_type == _BINARY
         if method is None:
@@ -40,7 +41,7 @@ def connect_route(handlers: Handlers) -> web.RouteDef:
         body = response.SerializeToString() if binary else encode_json(response).encode()
         return web.Response(body=body, content_type=request.content_type)
 
-    return web.route("*", "/inktable.{service}/{method}", handle)
+    return web.route("*", "/inktable.{service}/{method}", with_cors(handle, origins))
 
 
 async def _body(request: web.Request) -> bytes:

@@ -83,6 +83,14 @@ class GameFeed(Feed):
     def remove(self, viewer: Viewer) -> None:
         self._viewers.discard(viewer)
 
+    def rename(self, player: Player) -> None:
+        """A player who has lost their name is being erased, and loses their ink too."""
+        self._players = [player if seated.id == player.id else seated for seated in self._players]
+        seats = self.table.seats
+        own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
+        if own and not player.name:
+            self.ink.drop(own, {canvas.id for canvas in self.table.canvases})
+
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":
             self.ink.receive(InkRelay.FromString(data))

@@ -1,7 +1,7 @@
 """One game's ink at this gateway: relayed once a tick, and passed on to be stored."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 
 from prometheus_client import Counter
 
@@ -30,6 +30,7 @@ class InkDesk:
         # The stored batches of this round that `_ink` holds.
         self._positions = {0}
         self._unrelayed: list[InkChunk] = []
+        self._dropped: set[int] = set()
 
     @property
     def is_busy(self) -> bool:
@@ -50,12 +51,23 @@ class InkDesk:
         """The caller has checked the pen, by a table that another gateway's ink may show to be out of date."""
         if round_number < self._round:
             raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
+        if any(chunk.canvas_id in self._dropped for chunk in chunks):
+            raise Refusal("CANVAS_CLOSED", "The canvas has been erased.")
         self._ink.check_room_for(chunks)
         self.writer.add(self._round, chunks, self._ink, on_stored)
         CHUNKS.inc(len(chunks))
         if not self._unrelayed:
             asyncio.get_running_loop().call_later(_TICK_S, self.relay_now)
         self._unrelayed += self._ink.add(chunks)
+
+    def drop(self, canvas_ids: Set[int], all_ids: Set[int]) -> None:
+        """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
+        self.writer.drop(canvas_ids)
+        if not canvas_ids <= self._dropped:
+            self._dropped |= canvas_ids
+            before, self._ink = self._ink, RoundInk()
+            self._ink.stored, self._ink.queued = before.stored, before.queued
+            self._ink.add(before.on(frozenset(all_ids) - canvas_ids))
 
     def relay_now(self) -> None:
         chunks, self._unrelayed = self._unrelayed, []
@@ -90,7 +102,7 @@ class InkDesk:
                 self._ink.stored.add(chunk)
         elif position:
             return
-        if new := self._ink.add(batch.chunks):
+        if new := self._ink.add(chunk for chunk in batch.chunks if chunk.canvas_id not in self._dropped):
             self._show(new)
 
     def _on_written(self, relay: InkRelay) -> None:

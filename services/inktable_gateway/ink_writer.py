@@ -1,7 +1,7 @@
 """Stores one game's ink in batches, about once a second, and tells each drawer."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
@@ -56,6 +56,10 @@ class InkWriter:
         if not self.is_busy:
             self._hurried.clear()
             self._writing = self._tasks.spawn(self._write())
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        for waiting in self._waiting:
+            waiting.new = [chunk for chunk in waiting.new if chunk.canvas_id not in canvas_ids]
 
     def hurry(self) -> None:
         self._hurried.set()

@@ -35,6 +35,8 @@ class RoomFeed(Feed):
     async def add(self, listener: Listener, room: Room) -> None:
         """`room` is what the lobby has just shown this listener."""
         self._adopt(room)
+        if room.version == self._room.version:
+            self._room = room  # A name can change without the room.
         self._listeners.add(listener)
         listener.held_chat = []
         self._show([listener], ())

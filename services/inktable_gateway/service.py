@@ -6,13 +6,12 @@ from contextlib import asynccontextmanager
 
 from inktable.api.handlers import Handlers
 from inktable.api.internal import open_upstream
-from inktable.api.tokens import Tokens
 from inktable.host.router import Router
-from inktable.runtime.keys import derive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.store.store import open_store
+from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.access import Access
 from inktable_gateway.backend import Backend
@@ -43,19 +42,20 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
     ):
         backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
-        tokens, lookout = (
-            Tokens(derive_key(settings, "tokens"), store.revocations.oldest_generation),
-            Lookout(store.bus),
-        )
+        access, lookout = Access(settings, store), Lookout(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
         ink = InkCalls(backend, games)
-        calls = Calls(backend, tokens, games).handlers(ink) | {GetServerInfoRequest: server_info(settings)}
-        access = Access(tokens, store.api_keys)
+        calls = Calls(backend, access.tokens, games).handlers(ink)
+        calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
         unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
+        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, lookout), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
+
+        def rename(player: Player) -> None:
+            for feed in games.all():
+                feed.rename(player)
 
         def mend() -> None:
             """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""
@@ -68,10 +68,11 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             sessions.close_all()
             await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
 
+        store.players.on_change.append(rename)
         store.bus.on_loss.append(mend)
         yield Service(
             is_ready=backend.is_ready,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions),
-            routes=[*web_app_routes(), websocket_route(sessions), connect_route(unary)],
+            routes=[*web_app_routes(), websocket_route(sessions), connect_route(unary, settings.cors_origins.split())],
             drain=drain,
         )

@@ -9,7 +9,6 @@ from typing import Protocol
 from inktable import limits
 from inktable.api.faults import as_refusal
 from inktable.api.handlers import Handlers
-from inktable.api.tokens import Tokens
 from inktable.engine.table import is_over
 from inktable.ink.chunks import keys_of
 from inktable.refusal import Refusal, invalid
@@ -20,6 +19,7 @@ from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
+from inktable_gateway.access import Access
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed, Viewer
@@ -48,7 +48,7 @@ class Gateway:
     """What all sessions share."""
 
     backend: Backend
-    tokens: Tokens
+    access: Access
     handlers: Handlers
     ink: InkCalls
     rooms: Feeds[RoomFeed]
@@ -84,7 +84,7 @@ class Session:
         """Closes the connection if it is this player's, and its token no longer works."""
         if player_id == self._caller.player_id:
             try:
-                self._gateway.tokens.verify(self._token)
+                self._gateway.access.verify(self._token)
             except Refusal as refusal:
                 self.outbox.close(refusal)
 
@@ -106,7 +106,7 @@ class Session:
 
     async def _serve(self) -> None:
         hello = await self._hello()
-        self._token, self._caller = hello.token, self._gateway.tokens.verify(hello.token)
+        self._token, self._caller = hello.token, self._gateway.access.verify(hello.token).actor
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id

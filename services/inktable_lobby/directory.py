@@ -1,9 +1,11 @@
 """Finds rooms by code, member and listing. Entries may be stale: the room's log decides."""
 
+import asyncio
 import re
 
 from inktable.engine.chance import Chance
 from inktable.refusal import Refusal, unavailable
+from inktable.store.records import Records
 from inktable.store.store import Store
 from inktable.v1.room_pb2 import Room
 
@@ -17,6 +19,8 @@ class Directory:
     def __init__(self, store: Store) -> None:
         self._codes = store.records("code")
         self._memberships = store.records("membership")
+        # Never forgotten: it is how an erasure finds what a player left in closed rooms.
+        self._visits = store.records("visit")
         self._listed = store.records("listed")
 
     async def claim_code(self, room_id: str, chance: Chance) -> str:
@@ -35,13 +39,19 @@ class Directory:
         return stored.data.decode()
 
     async def note_member(self, player_id: str, room_id: str) -> None:
-        await self._memberships.put(f"{player_id}.{room_id}")
+        await asyncio.gather(self._memberships.put(f"{player_id}.{room_id}"), self.note_visit(player_id, room_id))
+
+    async def note_visit(self, player_id: str, room_id: str) -> None:
+        await self._visits.put(f"{player_id}.{room_id}")
 
     async def forget_member(self, player_id: str, room_id: str) -> None:
         await self._memberships.delete(f"{player_id}.{room_id}")
 
     async def rooms_of(self, player_id: str) -> list[str]:
-        return [key.partition(".")[2] for key in await self._memberships.keys(f"{player_id}.*")]
+        return await _rooms_in(self._memberships, player_id)
+
+    async def rooms_ever_of(self, player_id: str) -> list[str]:
+        return await _rooms_in(self._visits, player_id)
 
     async def note_listed(self, room_id: str) -> None:
         await self._listed.put(room_id)
@@ -55,3 +65,7 @@ class Directory:
         stored = await self._codes.get(room.code)
         if stored is not None and stored.data.decode() == room.id:
             await self._codes.delete(room.code)
+
+
+async def _rooms_in(records: Records, player_id: str) -> list[str]:
+    return [key.partition(".")[2] for key in await records.keys(f"{player_id}.*")]

@@ -16,6 +16,8 @@ from inktable.store.store import open_store
 from inktable_lobby.calls import Lobby
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
+from inktable_lobby.platform_games import PlatformGames
+from inktable_lobby.platform_players import PlatformPlayers
 from inktable_lobby.rooms import RoomHost
 from inktable_lobby.tables import Tables
 
@@ -31,11 +33,12 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
         lobby = Lobby(store, host, directory, shelf, games, derive_key(settings, "rooms"))
         tables = Tables(host, directory, shelf, derive_key(settings, "rooms"))
+        handlers = lobby.handlers() | tables.handlers()
+        handlers |= PlatformPlayers(settings, store, host, directory, tasks).handlers()
+        handlers |= PlatformGames(settings, store, host, directory, tables).handlers()
 
         async def is_ready() -> bool:
             return store.bus.is_connected
 
         async with taking_commands(store.bus, host):
-            yield Service(
-                is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, lobby.handlers() | tables.handlers())
-            )
+            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, handlers))

@@ -18,7 +18,7 @@ from inktable.store.store import Store
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
 from inktable.v1.ink_pb2 import InkBatch
-from inktable.v1.player_pb2 import Actor
+from inktable.v1.player_pb2 import Actor, Player
 from inktable_rules.games import GameHost
 
 
@@ -29,6 +29,7 @@ class Reading:
         self._key = key
         # So that an archive is not written again for each of its pages.
         self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
+        store.players.on_change.append(self._forget_if_erased)
 
     async def get_snapshot(self, caller: Actor, request: GetSnapshotRequest) -> GetSnapshotResponse:
         return GetSnapshotResponse(snapshot=snapshot_of(request.game_id, await self._host.load(request.game_id)))
@@ -54,6 +55,11 @@ class Reading:
         if end < len(text):
             self._archives[request.game_id] = text
         return ExportGameResponse(text=text[start:end], next_page_token=str(end) if end < len(text) else "")
+
+    def _forget_if_erased(self, player: Player) -> None:
+        if not player.name:
+            for game_id in [game_id for game_id, text in self._archives.items() if player.id in text]:
+                self._archives.pop(game_id, None)
 
     async def _archive(self, game_id: str) -> Archive:
         state = await self._host.load(game_id)

@@ -23,7 +23,8 @@ async def calls_open_to(client):
         try:
             await client.transport.call(method.request_type(), client.token)
         except Refusal as refusal:
-            assert not refusal.is_passing, method.name
+            if refusal.is_passing:
+                raise
             if refusal.reason == "MISSING_SCOPE":
                 continue
         reached.add(method.name)
@@ -43,9 +44,9 @@ async def outcome_with(url, key):
 async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope):
     reading = {"GetGame", "ListEvents", "ExportGame", "ListInk", "ListDecks", "GetScoreboard", "ListLeaderboard"}
     expected = {
-        "players": set(),
-        "games": reading | calls_of("ReplayService"),
-        "moderation": set(),
+        "players": {"MintToken"},
+        "games": {"CreateGame", "ListLiveGames", "InspectGame", "EndGame"} | reading | calls_of("ReplayService"),
+        "moderation": {"BanPlayer", "UnbanPlayer", "ErasePlayer"},
         "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"},
         "webhooks": calls_of("WebhookService"),
     }

@@ -17,23 +17,25 @@ from inktable.api.grpc_server import add_handlers
 from inktable.api.handlers import Handler, Handlers
 from inktable.api.methods import Method
 from inktable.refusal import Refusal
-from inktable.runtime.keys import derive_key
+from inktable.runtime.keys import accepted_keys
 from inktable.runtime.settings import Settings
 from inktable.v1.player_pb2 import Actor
 
 _TIMEOUT_S = 8.0
 
 
-def _service_key(settings: Settings) -> str:
-    return derive_key(settings, "services").hex()
+def _service_keys(settings: Settings) -> list[str]:
+    """A caller shows all of its own, so two services work together while they have any signing key in common."""
+    return [key.hex() for key in accepted_keys(settings, "services")]
 
 
 def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message], Handler]) -> "partial[None]":
     """Gives the function that adds these handlers to a gRPC server."""
-    key = _service_key(settings).encode()
+    keys = [key.encode() for key in _service_keys(settings)]
 
     async def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
-        if not hmac.compare_digest(metadata.get("inktable-key", "").encode(), key):
+        shown = metadata.get("inktable-key", "").encode().split()
+        if not any(hmac.compare_digest(each, key) for each in shown for key in keys):
             raise Refusal("UNAUTHENTICATED", f"Only a gateway with the same signing key may call the {name} service.")
         return Actor.FromString(bytes.fromhex(metadata["inktable-caller"]))
 
@@ -66,4 +68,4 @@ class Upstream:
 @asynccontextmanager
 async def open_upstream(name: str, settings: Settings) -> AsyncIterator[Upstream]:
     async with grpc_client.open_channel(settings.required(f"{name}_address")) as channel:
-        yield Upstream(name, channel, _service_key(settings))
+        yield Upstream(name, channel, " ".join(_service_keys(settings)))

@@ -2,8 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import jwt
 
@@ -14,27 +13,41 @@ from inktable.v1.player_pb2 import Actor
 _ALGORITHM = "HS256"
 
 
+class Claims(NamedTuple):
+    actor: Actor
+    generation: int
+    # The token goes back to `CreateGuest`.
+    guest: bool
+
+
 class Tokens:
-    def __init__(self, key: bytes, oldest_generation: Callable[[str], int] = lambda player_id: 0) -> None:
-        """A player's tokens of a generation below `oldest_generation` are refused."""
-        self._key = key
-        self._key_id = hashlib.sha256(key).hexdigest()[:8]
-        self._oldest_generation = oldest_generation
+    def __init__(self, key: bytes, *other_keys: bytes) -> None:
+        """The first key signs. The others' tokens are taken too."""
+        self._keys = {_id_of(each): each for each in (key, *other_keys)}
+        self._key_id = _id_of(key)
 
-    def issue(self, actor: Actor, generation: int = 0) -> str:
-        lifetime_s = limits.TOURNAMENT_TOKEN_LIFETIME_S if actor.tournament_id else limits.TOKEN_LIFETIME_S
-        claims: dict[str, Any] = {"sub": actor.player_id, "exp": int(time.time()) + lifetime_s}
-        optional = {"aut": actor.authority, "tid": actor.tournament_id, "gen": generation}
+    def issue(self, actor: Actor, generation: int = 0, guest: bool = False) -> str:
+        claims: dict[str, Any] = {"sub": actor.player_id, "exp": int(time.time()) + lifetime_s(actor)}
+        optional = {"aut": actor.authority, "tid": actor.tournament_id, "gen": generation, "gst": guest}
         claims |= {name: value for name, value in optional.items() if value}
-        return jwt.encode(claims, self._key, _ALGORITHM, headers={"kid": self._key_id})
+        return jwt.encode(claims, self._keys[self._key_id], _ALGORITHM, headers={"kid": self._key_id})
 
-    def verify(self, token: str) -> Actor:
+    def read(self, token: str) -> Claims:
+        """Checks the signature and the expiry, and not whether the token has been revoked."""
         try:
-            claims = jwt.decode(token, self._key, [_ALGORITHM], options={"require": ["sub", "exp"]})
+            key = self._keys[jwt.get_unverified_header(token).get("kid", self._key_id)]
+            claims = jwt.decode(token, key, [_ALGORITHM], options={"require": ["sub", "exp"]})
         except jwt.ExpiredSignatureError:
             raise Refusal("TOKEN_EXPIRED", "The token has expired.") from None
-        except (jwt.InvalidTokenError, UnicodeError):
+        except (jwt.InvalidTokenError, UnicodeError, KeyError):
             raise Refusal("UNAUTHENTICATED", "The token is not one of this server's.") from None
-        if claims.get("gen", 0) < self._oldest_generation(claims["sub"]):
-            raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
-        return Actor(player_id=claims["sub"], authority=claims.get("aut", 0), tournament_id=claims.get("tid", ""))
+        actor = Actor(player_id=claims["sub"], authority=claims.get("aut", 0), tournament_id=claims.get("tid", ""))
+        return Claims(actor, claims.get("gen", 0), claims.get("gst", False))
+
+
+def lifetime_s(actor: Actor) -> int:
+    return limits.TOURNAMENT_TOKEN_LIFETIME_S if actor.tournament_id else limits.TOKEN_LIFETIME_S
+
+
+def _id_of(key: bytes) -> str:
+    return hashlib.sha256(key).hexdigest()[:8]

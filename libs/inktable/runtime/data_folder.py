@@ -27,7 +27,7 @@ def using(folder: Path) -> Iterator[None]:
 async def holding(folder: Path) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         with using(folder):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            await asyncio.to_thread(folder.mkdir, mode=0o700, parents=True, exist_ok=True)
             busy = f"another server is using the data folder {folder}; choose another with --data-dir"
             await stack.enter_async_context(file_lock(folder / _LOCK, wait_s=0.5, busy=busy))
             (folder / _NATS_URL).unlink(missing_ok=True)

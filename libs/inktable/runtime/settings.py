@@ -1,17 +1,38 @@
 """The server's settings. Each is also an `INKTABLE_*` variable; `docs/server.md` describes them."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from inktable.runtime.errors import StartupError
 
 ENV_PREFIX = "INKTABLE_"
+SIGNING_KEY_CHARS = 32
 
 Port = Annotated[int, Field(ge=0, le=65535)]
+SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=SIGNING_KEY_CHARS)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+
+
+def _origins(text: str) -> str:
+    """As browsers write them, with a space between."""
+    origins = [each.removesuffix("/") for each in text.lower().replace(",", " ").split()]
+    if not all(map(_ORIGIN.fullmatch, origins)):
+        raise ValueError("give origins such as https://play.example, without a path, or * for all")
+    return " ".join(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins)
+
+
+def _signing_keys(text: str) -> str:
+    """One a line."""
+    keys = [line.strip() for line in text.splitlines() if line.strip()]
+    if any(len(key) < SIGNING_KEY_CHARS for key in keys):
+        raise ValueError(f"each key must have at least {SIGNING_KEY_CHARS} characters, and a line of its own")
+    return "\n".join(keys)
 
 
 class Settings(BaseSettings):
@@ -26,7 +47,13 @@ class Settings(BaseSettings):
     nats_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
     processes: bool = False
-    signing_key: Annotated[str, Field(min_length=32)] | None = Field(default=None, repr=False)
+    signing_key: SigningKey | None = Field(default=None, repr=False)
+    other_signing_keys: Annotated[str, AfterValidator(_signing_keys)] = Field(default="", repr=False)
+    # Not the operator's to set: each service reads it from JetStream as it starts.
+    lasting_secret: str | None = Field(default=None, repr=False)
+    guests: bool = True
+    guest_tournaments: bool = True
+    cors_origins: Annotated[str, AfterValidator(_origins)] = ""
     nats_server: Path | None = None
     redis_server: Path | None = None
     log_level: LogLevel = "info"
@@ -58,4 +85,4 @@ def load_settings(**flags: Any) -> Settings:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         source = f"{ENV_PREFIX}{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
-        raise StartupError(f"{source} is not valid: {problem['msg']}") from None
+        raise StartupError(f"{source} is not valid: {problem['msg'].removeprefix('Value error, ')}") from None

@@ -14,9 +14,9 @@ class Records:
     async def get(self, key: str) -> Stored | None:
         return await self._stream.last(self._prefix + key)
 
-    async def put(self, key: str, value: bytes = b"", *, after: int | None = None) -> None:
-        """With `after`, raises `Conflict` unless the record is still at that position."""
-        await self._stream.append(self._prefix + key, value, after=after)
+    async def put(self, key: str, value: bytes = b"", *, after: int | None = None) -> int:
+        """Gives its position. With `after`, raises `Conflict` unless the record is still at that position."""
+        return await self._stream.append(self._prefix + key, value, after=after)
 
     async def claim(self, key: str, value: bytes) -> bytes | None:
         """Sets the record unless it is set. Returns the value that it then has."""
@@ -28,6 +28,9 @@ class Records:
 
     async def delete(self, key: str) -> None:
         await self._stream.purge(self._prefix + key)
+
+    async def wipe(self, stored: Stored) -> None:
+        await self._stream.wipe(stored.position)
 
     def read(self, after: int) -> AsyncGenerator[Stored]:
         """The records that were set past a position, of those whose key has no dot."""

@@ -1,4 +1,4 @@
-"""Which tokens no longer work. Each gateway holds the whole list, so checking a token costs no read."""
+"""Which tokens no longer work, and who is banned. Each gateway holds the whole list, so a check costs no read."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,27 +7,30 @@ from inktable.store.records import Records
 from inktable.store.stream import Conflict, Stored
 from inktable.v1.player_pb2 import Revocation
 
+_NONE = 0, Revocation()
+
 
 class Revocations:
     def __init__(self, records: Records) -> None:
         self._records = records
-        self._oldest: dict[str, int] = {}
+        # Each with its record's position.
+        self._known: dict[str, tuple[int, Revocation]] = {}
         self._position = 0
 
     async def add(self, revocation: Revocation) -> None:
         """A late repeat never undoes a newer one."""
-        while True:
-            stored = await self._records.get(revocation.player_id)
-            if stored and Revocation.FromString(stored.data).generation >= revocation.generation:
-                return
-            with suppress(Conflict):
-                await self._records.put(
-                    revocation.player_id, revocation.SerializeToString(), after=stored.position if stored else 0
-                )
+        await self._change(revocation.player_id, revocation.generation, None)
 
-    def oldest_generation(self, player_id: str) -> int:
+    async def set_banned(self, player_id: str, banned: bool) -> None:
+        await self._change(player_id, 0, banned)
+
+    async def get(self, player_id: str) -> Revocation:
+        """Asks the store."""
+        return _revocation_in(await self._records.get(player_id), player_id)
+
+    def known(self, player_id: str) -> Revocation:
         """As of the last `catch_up`, or while `follow` runs, of a moment ago."""
-        return self._oldest.get(player_id, 0)
+        return self._known.get(player_id, _NONE)[1]
 
     async def catch_up(self) -> None:
         async for stored in self._records.read(self._position):
@@ -37,8 +40,24 @@ class Revocations:
         async for stored in self._records.follow(self._position):
             on_revoked(self._note(stored))
 
+    async def _change(self, player_id: str, generation: int, banned: bool | None) -> None:
+        while True:
+            stored = await self._records.get(player_id)
+            old = _revocation_in(stored, player_id)
+            new = Revocation(player_id=player_id, generation=max(generation, old.generation))
+            new.banned = old.banned if banned is None else banned
+            with suppress(Conflict):
+                if new != old:
+                    await self._records.put(player_id, new.SerializeToString(), after=stored.position if stored else 0)
+                return
+
     def _note(self, stored: Stored) -> str:
         revocation = Revocation.FromString(stored.data)
-        self._oldest[revocation.player_id] = max(revocation.generation, self.oldest_generation(revocation.player_id))
+        if stored.position > self._known.get(revocation.player_id, _NONE)[0]:
+            self._known[revocation.player_id] = stored.position, revocation
         self._position = max(self._position, stored.position)
         return revocation.player_id
+
+
+def _revocation_in(stored: Stored | None, player_id: str) -> Revocation:
+    return Revocation(player_id=player_id) if stored is None else Revocation.FromString(stored.data)

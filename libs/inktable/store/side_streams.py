@@ -1,9 +1,10 @@
 """What is stored beside the logs: ink, chat, results and uploads."""
 
 import hashlib
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Set
 from contextlib import aclosing, suppress
 
+from inktable.ink.round_ink import KeySet
 from inktable.store.stream import Conflict, Stored, Stream
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
@@ -29,6 +30,25 @@ class Ink:
             async for stored in messages:
                 yield stored.position, InkBatch.FromString(stored.data)
 
+    async def erase(self, game_id: str, canvas_ids: Set[int]) -> bool:
+        """Wipes these canvases' ink. Returns whether there was any.
+
+        A batch mixes canvases and cannot be edited, and replays need batches in order. So from the first batch that has
+        such ink on, all are stored again without it, and only then wiped. That first one goes last: if this is cut off,
+        the next try starts at the same place, and merges the copies that it finds.
+        """
+        tail: list[tuple[int, InkBatch]] = []
+        async for position, batch in self.read(game_id, None):
+            if tail or any(chunk.canvas_id in canvas_ids for chunk in batch.chunks):
+                tail.append((position, batch))
+        seen = KeySet()
+        for _, batch in sorted(tail, key=lambda stored: stored[1].at_ms):
+            if kept := [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids and seen.add(chunk)]:
+                await self.append(game_id, InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept))
+        for position, _ in reversed(tail):
+            await self._stream.wipe(position)
+        return bool(tail)
+
 
 class Chat:
     """A message's id is its position."""
@@ -46,6 +66,11 @@ class Chat:
             messages.append(ChatMessage.FromString(stored.data))
             messages[-1].id = stored.position
         return messages
+
+    async def erase(self, room_id: str, player_id: str) -> None:
+        for message in await self.read(room_id):
+            if message.author.id == player_id:
+                await self._stream.wipe(message.id)
 
 
 class Results:

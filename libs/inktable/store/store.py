@@ -6,9 +6,11 @@ from contextlib import asynccontextmanager
 
 from inktable import limits
 from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
 from inktable.store.api_keys import ApiKeys
 from inktable.store.bus import Bus, connect_bus
 from inktable.store.decks import Decks
+from inktable.store.erasures import Erasures
 from inktable.store.logs import Logs
 from inktable.store.players import Players
 from inktable.store.records import Records
@@ -38,7 +40,8 @@ class Store:
         self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
-        self.players = Players(self.records("player"))
+        self.players = Players(self.records("player"), self.records("player-stub"))
+        self.erasures = Erasures(self.records("erasure"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
         self.chat = Chat(self._streams["chat"])
@@ -57,17 +60,22 @@ class Store:
         await self.games.ensure()
         await self.rooms.ensure()
         await self.tournaments.ensure()
-        epoch = None
-        while epoch is None:
-            epoch = await self.records("server").claim("epoch", secrets.token_hex(4).encode())
-        self.epoch = epoch.decode()
+        self.epoch = await self.random_once("epoch", 4)
+
+    async def random_once(self, name: str, size: int) -> str:
+        """That many random bytes in hex, the same for all who ever ask by this name."""
+        value = None
+        while value is None:
+            value = await self.records("server").claim(name, secrets.token_hex(size).encode())
+        return value.decode()
 
 
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
-    async with connect_bus(settings.required("nats_url")) as bus:
+    async with connect_bus(settings.required("nats_url")) as bus, Tasks() as tasks:
         store = Store(bus, settings.game_streams)
         await store.ensure()
+        tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
         yield store
 
 

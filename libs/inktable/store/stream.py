@@ -103,6 +103,12 @@ class Stream:
     async def purge(self, subject: str) -> None:
         self._checked(await self._ask("STREAM.PURGE", {"filter": subject}))
 
+    async def wipe(self, position: int) -> None:
+        """Deletes a message if it is there, and overwrites its bytes on disk, which a purge does not."""
+        answer = await self._ask("STREAM.MSG.DELETE", {"seq": position})
+        if "error" in answer and _error_code(await self._ask("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
+            self._checked(answer)
+
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
         """The messages that the subject now has past a position. Close it if you stop early."""
         async with self._consumer(subject, after) as (name, pending):

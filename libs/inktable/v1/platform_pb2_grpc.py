@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from inktable.v1 import platform_pb2 as inktable_dot_v1_dot_platform__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -25,7 +26,8 @@ if _version_not_supported:
 
 
 class PlatformServiceStub:
-    """PlatformService.
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
 
     def __init__(self, channel):
@@ -34,15 +36,159 @@ class PlatformServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.MintToken = channel.unary_unary(
+                '/inktable.v1.PlatformService/MintToken',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.MintTokenResponse.FromString,
+                _registered_method=True)
+        self.CreateGame = channel.unary_unary(
+                '/inktable.v1.PlatformService/CreateGame',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.CreateGameRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.CreateGameResponse.FromString,
+                _registered_method=True)
+        self.ListLiveGames = channel.unary_unary(
+                '/inktable.v1.PlatformService/ListLiveGames',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.FromString,
+                _registered_method=True)
+        self.InspectGame = channel.unary_unary(
+                '/inktable.v1.PlatformService/InspectGame',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.InspectGameRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.InspectGameResponse.FromString,
+                _registered_method=True)
+        self.EndGame = channel.unary_unary(
+                '/inktable.v1.PlatformService/EndGame',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.EndGameRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.EndGameResponse.FromString,
+                _registered_method=True)
+        self.BanPlayer = channel.unary_unary(
+                '/inktable.v1.PlatformService/BanPlayer',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.BanPlayerRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.BanPlayerResponse.FromString,
+                _registered_method=True)
+        self.UnbanPlayer = channel.unary_unary(
+                '/inktable.v1.PlatformService/UnbanPlayer',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.UnbanPlayerRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.UnbanPlayerResponse.FromString,
+                _registered_method=True)
+        self.ErasePlayer = channel.unary_unary(
+                '/inktable.v1.PlatformService/ErasePlayer',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.ErasePlayerRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.ErasePlayerResponse.FromString,
+                _registered_method=True)
 
 
 class PlatformServiceServicer:
-    """PlatformService.
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
+
+    def MintToken(self, request, context):
+        """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
+        Scope `players`. Errors: PLAYER_BANNED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateGame(self, request, context):
+        """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
+        Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
+        DECK_UNSUITABLE, REQUEST_ID_REUSED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListLiveGames(self, request, context):
+        """Lists the server's games that have not ended, by id. Scope `games`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def InspectGame(self, request, context):
+        """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EndGame(self, request, context):
+        """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def BanPlayer(self, request, context):
+        """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UnbanPlayer(self, request, context):
+        """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ErasePlayer(self, request, context):
+        """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
+        results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
 
 def add_PlatformServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'MintToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.MintToken,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.MintTokenResponse.SerializeToString,
+            ),
+            'CreateGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateGame,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.CreateGameRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.CreateGameResponse.SerializeToString,
+            ),
+            'ListLiveGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListLiveGames,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.SerializeToString,
+            ),
+            'InspectGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.InspectGame,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.InspectGameRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.InspectGameResponse.SerializeToString,
+            ),
+            'EndGame': grpc.unary_unary_rpc_method_handler(
+                    servicer.EndGame,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.EndGameRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.EndGameResponse.SerializeToString,
+            ),
+            'BanPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.BanPlayer,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.BanPlayerRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.BanPlayerResponse.SerializeToString,
+            ),
+            'UnbanPlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.UnbanPlayer,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.UnbanPlayerRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.UnbanPlayerResponse.SerializeToString,
+            ),
+            'ErasePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ErasePlayer,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.ErasePlayerRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.ErasePlayerResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'inktable.v1.PlatformService', rpc_method_handlers)
@@ -52,5 +198,222 @@ def add_PlatformServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlatformService:
-    """PlatformService.
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
+
+    @staticmethod
+    def MintToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/MintToken',
+            inktable_dot_v1_dot_platform__pb2.MintTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.MintTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/CreateGame',
+            inktable_dot_v1_dot_platform__pb2.CreateGameRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.CreateGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListLiveGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/ListLiveGames',
+            inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def InspectGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/InspectGame',
+            inktable_dot_v1_dot_platform__pb2.InspectGameRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.InspectGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EndGame(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/EndGame',
+            inktable_dot_v1_dot_platform__pb2.EndGameRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.EndGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def BanPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/BanPlayer',
+            inktable_dot_v1_dot_platform__pb2.BanPlayerRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.BanPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UnbanPlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/UnbanPlayer',
+            inktable_dot_v1_dot_platform__pb2.UnbanPlayerRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.UnbanPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ErasePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/ErasePlayer',
+            inktable_dot_v1_dot_platform__pb2.ErasePlayerRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.ErasePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from inktable.v1 import platform_pb2 as _platform_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -26,22 +27,158 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlatformServiceStub:
-    """PlatformService."""
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlatformServiceAsyncStub: ...
+    MintToken: _grpc.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]
+    """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
+    Scope `players`. Errors: PLAYER_BANNED.
+    """
+    CreateGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]
+    """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
+    Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
+    DECK_UNSUITABLE, REQUEST_ID_REUSED.
+    """
+    ListLiveGames: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]
+    """Lists the server's games that have not ended, by id. Scope `games`."""
+    InspectGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.InspectGameRequest, _platform_pb2.InspectGameResponse]
+    """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND."""
+    EndGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.EndGameRequest, _platform_pb2.EndGameResponse]
+    """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER."""
+    BanPlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.BanPlayerRequest, _platform_pb2.BanPlayerResponse]
+    """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
+    UnbanPlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.UnbanPlayerRequest, _platform_pb2.UnbanPlayerResponse]
+    """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
+    ErasePlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]
+    """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
+    results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
 
 @_typing.type_check_only
 class PlatformServiceAsyncStub(PlatformServiceStub):
-    """PlatformService."""
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    MintToken: _aio.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]  # type: ignore[assignment]
+    """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
+    Scope `players`. Errors: PLAYER_BANNED.
+    """
+    CreateGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]  # type: ignore[assignment]
+    """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
+    Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
+    DECK_UNSUITABLE, REQUEST_ID_REUSED.
+    """
+    ListLiveGames: _aio.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
+    """Lists the server's games that have not ended, by id. Scope `games`."""
+    InspectGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.InspectGameRequest, _platform_pb2.InspectGameResponse]  # type: ignore[assignment]
+    """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND."""
+    EndGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.EndGameRequest, _platform_pb2.EndGameResponse]  # type: ignore[assignment]
+    """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER."""
+    BanPlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.BanPlayerRequest, _platform_pb2.BanPlayerResponse]  # type: ignore[assignment]
+    """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
+    UnbanPlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.UnbanPlayerRequest, _platform_pb2.UnbanPlayerResponse]  # type: ignore[assignment]
+    """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
+    ErasePlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]  # type: ignore[assignment]
+    """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
+    results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """
 
 class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
-    """PlatformService."""
+    """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+    Errors of every call: MISSING_SCOPE, INVALID_FIELD.
+    """
 
-    ...
+    @_abc_1.abstractmethod
+    def MintToken(
+        self,
+        request: _platform_pb2.MintTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.MintTokenResponse, _abc.Awaitable[_platform_pb2.MintTokenResponse]]:
+        """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
+        Scope `players`. Errors: PLAYER_BANNED.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateGame(
+        self,
+        request: _platform_pb2.CreateGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.CreateGameResponse, _abc.Awaitable[_platform_pb2.CreateGameResponse]]:
+        """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
+        Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
+        DECK_UNSUITABLE, REQUEST_ID_REUSED.
+        """
+
+    @_abc_1.abstractmethod
+    def ListLiveGames(
+        self,
+        request: _platform_pb2.ListLiveGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.ListLiveGamesResponse, _abc.Awaitable[_platform_pb2.ListLiveGamesResponse]]:
+        """Lists the server's games that have not ended, by id. Scope `games`."""
+
+    @_abc_1.abstractmethod
+    def InspectGame(
+        self,
+        request: _platform_pb2.InspectGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.InspectGameResponse, _abc.Awaitable[_platform_pb2.InspectGameResponse]]:
+        """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND."""
+
+    @_abc_1.abstractmethod
+    def EndGame(
+        self,
+        request: _platform_pb2.EndGameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.EndGameResponse, _abc.Awaitable[_platform_pb2.EndGameResponse]]:
+        """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER."""
+
+    @_abc_1.abstractmethod
+    def BanPlayer(
+        self,
+        request: _platform_pb2.BanPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.BanPlayerResponse, _abc.Awaitable[_platform_pb2.BanPlayerResponse]]:
+        """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
+
+    @_abc_1.abstractmethod
+    def UnbanPlayer(
+        self,
+        request: _platform_pb2.UnbanPlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.UnbanPlayerResponse, _abc.Awaitable[_platform_pb2.UnbanPlayerResponse]]:
+        """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
+
+    @_abc_1.abstractmethod
+    def ErasePlayer(
+        self,
+        request: _platform_pb2.ErasePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.ErasePlayerResponse, _abc.Awaitable[_platform_pb2.ErasePlayerResponse]]:
+        """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
+        results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """
 
 def add_PlatformServiceServicer_to_server(servicer: PlatformServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -26,7 +26,7 @@ class _AuthorityEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Authority.V
     AUTHORITY_UNSPECIFIED: _Authority.ValueType  # 0
     """A player, who may be the host."""
     AUTHORITY_ORGANIZER: _Authority.ValueType  # 1
-    """May do all that a host may, in their tournament's games."""
+    """May do all that a host may, in their tournament's games. An API key is the organizer of every game."""
     AUTHORITY_SERVER: _Authority.ValueType  # 2
     """One of the services."""
 
@@ -36,7 +36,7 @@ class Authority(_Authority, metaclass=_AuthorityEnumTypeWrapper):
 AUTHORITY_UNSPECIFIED: Authority.ValueType  # 0
 """A player, who may be the host."""
 AUTHORITY_ORGANIZER: Authority.ValueType  # 1
-"""May do all that a host may, in their tournament's games."""
+"""May do all that a host may, in their tournament's games. An API key is the organizer of every game."""
 AUTHORITY_SERVER: Authority.ValueType  # 2
 """One of the services."""
 Global___Authority: _TypeAlias = Authority  # noqa: Y015
@@ -52,7 +52,7 @@ class Player(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
-    """Text chosen by the player: escape it where you show it. Names need not be unique."""
+    """Text chosen by the player: escape it where you show it. Names need not be unique. Empty once erased."""
     bot: _builtins.bool
     """A program, not a person."""
     def __init__(
@@ -126,6 +126,51 @@ class CreateGuestResponse(_message.Message):
 Global___CreateGuestResponse: _TypeAlias = CreateGuestResponse  # noqa: Y015
 
 @_typing.final
+class RefreshTokenRequest(_message.Message):
+    """Asks for a fresh token, before the old one expires."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefreshTokenRequest: _TypeAlias = RefreshTokenRequest  # noqa: Y015
+
+@_typing.final
+class RefreshTokenResponse(_message.Message):
+    """The fresh token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    expires_in_seconds: _builtins.int
+    @_builtins.property
+    def player(self) -> Global___Player: ...
+    def __init__(
+        self,
+        *,
+        player: Global___Player | None = ...,
+        token: _builtins.str = ...,
+        expires_in_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RefreshTokenResponse: _TypeAlias = RefreshTokenResponse  # noqa: Y015
+
+@_typing.final
 class Actor(_message.Message):
     """Who gave a command."""
 
@@ -135,7 +180,7 @@ class Actor(_message.Message):
     AUTHORITY_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
-    """Empty for the server."""
+    """Empty for the server. For an API key, the key's id."""
     authority: Global___Authority.ValueType
     tournament_id: _builtins.str
     """The tournament whose arbiter or entrant they are."""
@@ -162,17 +207,21 @@ class Revocation(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     GENERATION_FIELD_NUMBER: _builtins.int
+    BANNED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     generation: _builtins.int
+    banned: _builtins.bool
+    """While this is set, none of their tokens works."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         generation: _builtins.int = ...,
+        banned: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["banned", b"banned", "generation", b"generation", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

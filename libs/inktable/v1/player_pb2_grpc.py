@@ -40,6 +40,11 @@ class PlayerServiceStub:
                 request_serializer=inktable_dot_v1_dot_player__pb2.CreateGuestRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_player__pb2.CreateGuestResponse.FromString,
                 _registered_method=True)
+        self.RefreshToken = channel.unary_unary(
+                '/inktable.v1.PlayerService/RefreshToken',
+                request_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
@@ -49,7 +54,15 @@ class PlayerServiceServicer:
     def CreateGuest(self, request, context):
         """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
         same token; a retry just makes another guest.
-        Errors: INVALID_FIELD.
+        Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RefreshToken(self, request, context):
+        """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
+        one works until it expires, and whatever revokes it revokes both.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -62,6 +75,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.CreateGuest,
                     request_deserializer=inktable_dot_v1_dot_player__pb2.CreateGuestRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_player__pb2.CreateGuestResponse.SerializeToString,
+            ),
+            'RefreshToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.RefreshToken,
+                    request_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -92,6 +110,33 @@ class PlayerService:
             '/inktable.v1.PlayerService/CreateGuest',
             inktable_dot_v1_dot_player__pb2.CreateGuestRequest.SerializeToString,
             inktable_dot_v1_dot_player__pb2.CreateGuestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RefreshToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlayerService/RefreshToken',
+            inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -41,21 +43,35 @@ class GetServerInfoResponse(_message.Message):
 
     SHARE_URL_FIELD_NUMBER: _builtins.int
     ARCHIVE_KEY_FIELD_NUMBER: _builtins.int
+    OTHER_ARCHIVE_KEYS_FIELD_NUMBER: _builtins.int
+    GUESTS_OFF_FIELD_NUMBER: _builtins.int
+    GUEST_TOURNAMENTS_OFF_FIELD_NUMBER: _builtins.int
     share_url: _builtins.str
     """Where the web app is for other devices, for join links: the operator's setting, or else the server's address on
     the local network. Empty if only the server's own machine can reach it.
     """
     archive_key: _builtins.bytes
     """The Ed25519 public key that signs this server's archives."""
+    guests_off: _builtins.bool
+    """`CreateGuest` and guests' tokens are refused. Tokens come from a platform or a tournament."""
+    guest_tournaments_off: _builtins.bool
+    """Only an API key, or a player that one minted, may create a tournament."""
+    @_builtins.property
+    def other_archive_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Those of its earlier signing keys, retired ones included, and of any that is about to take over."""
+
     def __init__(
         self,
         *,
         share_url: _builtins.str = ...,
         archive_key: _builtins.bytes = ...,
+        other_archive_keys: _abc.Iterable[_builtins.bytes] | None = ...,
+        guests_off: _builtins.bool = ...,
+        guest_tournaments_off: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_key", b"archive_key", "share_url", b"share_url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_key", b"archive_key", "guest_tournaments_off", b"guest_tournaments_off", "guests_off", b"guests_off", "other_archive_keys", b"other_archive_keys", "share_url", b"share_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,21 +2,614 @@
 // @generated from file inktable/v1/platform.proto (package inktable.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { View } from "./game_pb.js";
+import { file_inktable_v1_game } from "./game_pb.js";
+import type { Player } from "./player_pb.js";
+import { file_inktable_v1_player } from "./player_pb.js";
+import type { Room, RoomSettings } from "./room_pb.js";
+import { file_inktable_v1_room } from "./room_pb.js";
+import type { Table } from "./table_pb.js";
+import { file_inktable_v1_table } from "./table_pb.js";
+import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file inktable/v1/platform.proto.
  */
 export const file_inktable_v1_platform: GenFile = /*@__PURE__*/
-  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEyEQoPUGxhdGZvcm1TZXJ2aWNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiPgoQTWludFRva2VuUmVxdWVzdBIPCgd1c2VyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSCwoDYm90GAMgASgIImMKEU1pbnRUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0ipAEKEUNyZWF0ZUdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSMgoFc2lkZXMYAyADKAsyIy5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5TaWRlGhoKBFNpZGUSEgoKcGxheWVyX2lkcxgBIAMoCSJGChJDcmVhdGVHYW1lUmVzcG9uc2USDwoHZ2FtZV9pZBgBIAEoCRIfCgRyb29tGAIgASgLMhEuaW5rdGFibGUudjEuUm9vbSI9ChRMaXN0TGl2ZUdhbWVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJWChVMaXN0TGl2ZUdhbWVzUmVzcG9uc2USJAoFZ2FtZXMYASADKAsyFS5pbmt0YWJsZS52MS5MaXZlR2FtZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkicgoITGl2ZUdhbWUSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEiEKBXRhYmxlGAMgASgLMhIuaW5rdGFibGUudjEuVGFibGUSJAoHcGxheWVycxgEIAMoCzITLmlua3RhYmxlLnYxLlBsYXllciIlChJJbnNwZWN0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSJ9ChNJbnNwZWN0R2FtZVJlc3BvbnNlEh8KBHZpZXcYASABKAsyES5pbmt0YWJsZS52MS5WaWV3EiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISHwoEcm9vbRgDIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNQoORW5kR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdnYW1lX2lkGAIgASgJIhEKD0VuZEdhbWVSZXNwb25zZSJBChBCYW5QbGF5ZXJSZXF1ZXN0EhMKCXBsYXllcl9pZBgBIAEoCUgAEhEKB3VzZXJfaWQYAiABKAlIAEIFCgN3aG8iJgoRQmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJIkMKElVuYmFuUGxheWVyUmVxdWVzdBITCglwbGF5ZXJfaWQYASABKAlIABIRCgd1c2VyX2lkGAIgASgJSABCBQoDd2hvIigKE1VuYmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJIlcKEkVyYXNlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIAEIFCgN3aG8iKAoTRXJhc2VQbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkyjAUKD1BsYXRmb3JtU2VydmljZRJKCglNaW50VG9rZW4SHS5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTWludFRva2VuUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
 
 /**
- * PlatformService.
+ * Whose token to make.
+ *
+ * @generated from message inktable.v1.MintTokenRequest
+ */
+export type MintTokenRequest = Message<"inktable.v1.MintTokenRequest"> & {
+  /**
+   * Your own id for the user: 1 to 256 characters, compared exactly. It is not stored.
+   *
+   * @generated from field: string user_id = 1;
+   */
+  userId: string;
+
+  /**
+   * 1 to 32 characters, on one line. It replaces the player's name; leave it empty to keep the one that they have.
+   *
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * The user is a program. It is read only the first time.
+   *
+   * @generated from field: bool bot = 3;
+   */
+  bot: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.MintTokenRequest.
+ * Use `create(MintTokenRequestSchema)` to create a new message.
+ */
+export const MintTokenRequestSchema: GenMessage<MintTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 0);
+
+/**
+ * The user's player.
+ *
+ * @generated from message inktable.v1.MintTokenResponse
+ */
+export type MintTokenResponse = Message<"inktable.v1.MintTokenResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * For the user's client. Their earlier tokens still work.
+   *
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * @generated from field: uint32 expires_in_seconds = 3;
+   */
+  expiresInSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.MintTokenResponse.
+ * Use `create(MintTokenResponseSchema)` to create a new message.
+ */
+export const MintTokenResponseSchema: GenMessage<MintTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 1);
+
+/**
+ * A game to create.
+ *
+ * @generated from message inktable.v1.CreateGameRequest
+ */
+export type CreateGameRequest = Message<"inktable.v1.CreateGameRequest"> & {
+  /**
+   * With the same key, the same id gives the same game for ever.
+   *
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: inktable.v1.RoomSettings settings = 2;
+   */
+  settings?: RoomSettings | undefined;
+
+  /**
+   * One player a side in Pictomania, a team a side in No Limite. Seats are numbered in this order.
+   *
+   * @generated from field: repeated inktable.v1.CreateGameRequest.Side sides = 3;
+   */
+  sides: CreateGameRequest_Side[];
+};
+
+/**
+ * Describes the message inktable.v1.CreateGameRequest.
+ * Use `create(CreateGameRequestSchema)` to create a new message.
+ */
+export const CreateGameRequestSchema: GenMessage<CreateGameRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 2);
+
+/**
+ * Who plays together.
+ *
+ * @generated from message inktable.v1.CreateGameRequest.Side
+ */
+export type CreateGameRequest_Side = Message<"inktable.v1.CreateGameRequest.Side"> & {
+  /**
+   * In drawing order.
+   *
+   * @generated from field: repeated string player_ids = 1;
+   */
+  playerIds: string[];
+};
+
+/**
+ * Describes the message inktable.v1.CreateGameRequest.Side.
+ * Use `create(CreateGameRequest_SideSchema)` to create a new message.
+ */
+export const CreateGameRequest_SideSchema: GenMessage<CreateGameRequest_Side> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 2, 0);
+
+/**
+ * The game exists.
+ *
+ * @generated from message inktable.v1.CreateGameResponse
+ */
+export type CreateGameResponse = Message<"inktable.v1.CreateGameResponse"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * The players follow it by its id, and need not join. Its code lets spectators in.
+   *
+   * @generated from field: inktable.v1.Room room = 2;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.CreateGameResponse.
+ * Use `create(CreateGameResponseSchema)` to create a new message.
+ */
+export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 3);
+
+/**
+ * Which page of live games to list.
+ *
+ * @generated from message inktable.v1.ListLiveGamesRequest
+ */
+export type ListLiveGamesRequest = Message<"inktable.v1.ListLiveGamesRequest"> & {
+  /**
+   * At most 50, which is the default. A page may be shorter although more follow.
+   *
+   * @generated from field: uint32 page_size = 1;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListLiveGamesRequest.
+ * Use `create(ListLiveGamesRequestSchema)` to create a new message.
+ */
+export const ListLiveGamesRequestSchema: GenMessage<ListLiveGamesRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 4);
+
+/**
+ * A page of live games.
+ *
+ * @generated from message inktable.v1.ListLiveGamesResponse
+ */
+export type ListLiveGamesResponse = Message<"inktable.v1.ListLiveGamesResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.LiveGame games = 1;
+   */
+  games: LiveGame[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListLiveGamesResponse.
+ * Use `create(ListLiveGamesResponseSchema)` to create a new message.
+ */
+export const ListLiveGamesResponseSchema: GenMessage<ListLiveGamesResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 5);
+
+/**
+ * A game that is waiting, being played or paused.
+ *
+ * @generated from message inktable.v1.LiveGame
+ */
+export type LiveGame = Message<"inktable.v1.LiveGame"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 2;
+   */
+  game: string;
+
+  /**
+   * @generated from field: inktable.v1.Table table = 3;
+   */
+  table?: Table | undefined;
+
+  /**
+   * By seat.
+   *
+   * @generated from field: repeated inktable.v1.Player players = 4;
+   */
+  players: Player[];
+};
+
+/**
+ * Describes the message inktable.v1.LiveGame.
+ * Use `create(LiveGameSchema)` to create a new message.
+ */
+export const LiveGameSchema: GenMessage<LiveGame> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 6);
+
+/**
+ * Which game to inspect.
+ *
+ * @generated from message inktable.v1.InspectGameRequest
+ */
+export type InspectGameRequest = Message<"inktable.v1.InspectGameRequest"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+};
+
+/**
+ * Describes the message inktable.v1.InspectGameRequest.
+ * Use `create(InspectGameRequestSchema)` to create a new message.
+ */
+export const InspectGameRequestSchema: GenMessage<InspectGameRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 7);
+
+/**
+ * The game and its room now.
+ *
+ * @generated from message inktable.v1.InspectGameResponse
+ */
+export type InspectGameResponse = Message<"inktable.v1.InspectGameResponse"> & {
+  /**
+   * @generated from field: inktable.v1.View view = 1;
+   */
+  view?: View | undefined;
+
+  /**
+   * By seat.
+   *
+   * @generated from field: repeated inktable.v1.Player players = 2;
+   */
+  players: Player[];
+
+  /**
+   * @generated from field: inktable.v1.Room room = 3;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.InspectGameResponse.
+ * Use `create(InspectGameResponseSchema)` to create a new message.
+ */
+export const InspectGameResponseSchema: GenMessage<InspectGameResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 8);
+
+/**
+ * Which game to end.
+ *
+ * @generated from message inktable.v1.EndGameRequest
+ */
+export type EndGameRequest = Message<"inktable.v1.EndGameRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string game_id = 2;
+   */
+  gameId: string;
+};
+
+/**
+ * Describes the message inktable.v1.EndGameRequest.
+ * Use `create(EndGameRequestSchema)` to create a new message.
+ */
+export const EndGameRequestSchema: GenMessage<EndGameRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 9);
+
+/**
+ * The game has ended.
+ *
+ * @generated from message inktable.v1.EndGameResponse
+ */
+export type EndGameResponse = Message<"inktable.v1.EndGameResponse"> & {
+};
+
+/**
+ * Describes the message inktable.v1.EndGameResponse.
+ * Use `create(EndGameResponseSchema)` to create a new message.
+ */
+export const EndGameResponseSchema: GenMessage<EndGameResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 10);
+
+/**
+ * Whom to ban. Asking twice changes nothing.
+ *
+ * @generated from message inktable.v1.BanPlayerRequest
+ */
+export type BanPlayerRequest = Message<"inktable.v1.BanPlayerRequest"> & {
+  /**
+   * @generated from oneof inktable.v1.BanPlayerRequest.who
+   */
+  who: {
+    /**
+     * Any player, guests included.
+     *
+     * @generated from field: string player_id = 1;
+     */
+    value: string;
+    case: "playerId";
+  } | {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 2;
+     */
+    value: string;
+    case: "userId";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message inktable.v1.BanPlayerRequest.
+ * Use `create(BanPlayerRequestSchema)` to create a new message.
+ */
+export const BanPlayerRequestSchema: GenMessage<BanPlayerRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 11);
+
+/**
+ * The player is banned, and in no room.
+ *
+ * @generated from message inktable.v1.BanPlayerResponse
+ */
+export type BanPlayerResponse = Message<"inktable.v1.BanPlayerResponse"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.BanPlayerResponse.
+ * Use `create(BanPlayerResponseSchema)` to create a new message.
+ */
+export const BanPlayerResponseSchema: GenMessage<BanPlayerResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 12);
+
+/**
+ * Whose ban to lift. Asking twice changes nothing.
+ *
+ * @generated from message inktable.v1.UnbanPlayerRequest
+ */
+export type UnbanPlayerRequest = Message<"inktable.v1.UnbanPlayerRequest"> & {
+  /**
+   * @generated from oneof inktable.v1.UnbanPlayerRequest.who
+   */
+  who: {
+    /**
+     * Any player, guests included.
+     *
+     * @generated from field: string player_id = 1;
+     */
+    value: string;
+    case: "playerId";
+  } | {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 2;
+     */
+    value: string;
+    case: "userId";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message inktable.v1.UnbanPlayerRequest.
+ * Use `create(UnbanPlayerRequestSchema)` to create a new message.
+ */
+export const UnbanPlayerRequestSchema: GenMessage<UnbanPlayerRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 13);
+
+/**
+ * The player is not banned.
+ *
+ * @generated from message inktable.v1.UnbanPlayerResponse
+ */
+export type UnbanPlayerResponse = Message<"inktable.v1.UnbanPlayerResponse"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.UnbanPlayerResponse.
+ * Use `create(UnbanPlayerResponseSchema)` to create a new message.
+ */
+export const UnbanPlayerResponseSchema: GenMessage<UnbanPlayerResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 14);
+
+/**
+ * Whom to erase.
+ *
+ * @generated from message inktable.v1.ErasePlayerRequest
+ */
+export type ErasePlayerRequest = Message<"inktable.v1.ErasePlayerRequest"> & {
+  /**
+   * A repeat of the player's latest erasure waits for that one, and starts no other.
+   *
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from oneof inktable.v1.ErasePlayerRequest.who
+   */
+  who: {
+    /**
+     * Any player, guests included.
+     *
+     * @generated from field: string player_id = 2;
+     */
+    value: string;
+    case: "playerId";
+  } | {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 3;
+     */
+    value: string;
+    case: "userId";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message inktable.v1.ErasePlayerRequest.
+ * Use `create(ErasePlayerRequestSchema)` to create a new message.
+ */
+export const ErasePlayerRequestSchema: GenMessage<ErasePlayerRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 15);
+
+/**
+ * The name, chat and drawings are gone.
+ *
+ * @generated from message inktable.v1.ErasePlayerResponse
+ */
+export type ErasePlayerResponse = Message<"inktable.v1.ErasePlayerResponse"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.ErasePlayerResponse.
+ * Use `create(ErasePlayerResponseSchema)` to create a new message.
+ */
+export const ErasePlayerResponseSchema: GenMessage<ErasePlayerResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 16);
+
+/**
+ * For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
+ * Errors of every call: MISSING_SCOPE, INVALID_FIELD.
  *
  * @generated from service inktable.v1.PlatformService
  */
 export const PlatformService: GenService<{
+  /**
+   * Gives a token for one of your users. A user id always gives the same player, whichever key asks.
+   * Scope `players`. Errors: PLAYER_BANNED.
+   *
+   * @generated from rpc inktable.v1.PlatformService.MintToken
+   */
+  mintToken: {
+    methodKind: "unary";
+    input: typeof MintTokenRequestSchema;
+    output: typeof MintTokenResponseSchema;
+  },
+  /**
+   * Opens a room with the players seated, and creates its one game. Play begins once they are all present.
+   * Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
+   * DECK_UNSUITABLE, REQUEST_ID_REUSED.
+   *
+   * @generated from rpc inktable.v1.PlatformService.CreateGame
+   */
+  createGame: {
+    methodKind: "unary";
+    input: typeof CreateGameRequestSchema;
+    output: typeof CreateGameResponseSchema;
+  },
+  /**
+   * Lists the server's games that have not ended, by id. Scope `games`.
+   *
+   * @generated from rpc inktable.v1.PlatformService.ListLiveGames
+   */
+  listLiveGames: {
+    methodKind: "unary";
+    input: typeof ListLiveGamesRequestSchema;
+    output: typeof ListLiveGamesResponseSchema;
+  },
+  /**
+   * Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.PlatformService.InspectGame
+   */
+  inspectGame: {
+    methodKind: "unary";
+    input: typeof InspectGameRequestSchema;
+    output: typeof InspectGameResponseSchema;
+  },
+  /**
+   * Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER.
+   *
+   * @generated from rpc inktable.v1.PlatformService.EndGame
+   */
+  endGame: {
+    methodKind: "unary";
+    input: typeof EndGameRequestSchema;
+    output: typeof EndGameResponseSchema;
+  },
+  /**
+   * Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+   * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.PlatformService.BanPlayer
+   */
+  banPlayer: {
+    methodKind: "unary";
+    input: typeof BanPlayerRequestSchema;
+    output: typeof BanPlayerResponseSchema;
+  },
+  /**
+   * Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
+   * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.PlatformService.UnbanPlayer
+   */
+  unbanPlayer: {
+    methodKind: "unary";
+    input: typeof UnbanPlayerRequestSchema;
+    output: typeof UnbanPlayerResponseSchema;
+  },
+  /**
+   * Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
+   * results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
+   * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.PlatformService.ErasePlayer
+   */
+  erasePlayer: {
+    methodKind: "unary";
+    input: typeof ErasePlayerRequestSchema;
+    output: typeof ErasePlayerResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_platform, 0);
 

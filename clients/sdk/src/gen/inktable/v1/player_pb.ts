@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIlwKBUFjdG9yEhEKCXBsYXllcl9pZBgBIAEoCRIpCglhdXRob3JpdHkYAiABKA4yFi5pbmt0YWJsZS52MS5BdXRob3JpdHkSFQoNdG91cm5hbWVudF9pZBgDIAEoCSIzCgpSZXZvY2F0aW9uEhEKCXBsYXllcl9pZBgBIAEoCRISCgpnZW5lcmF0aW9uGAIgASgNKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMmEKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIhUKE1JlZnJlc2hUb2tlblJlcXVlc3QiZgoUUmVmcmVzaFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJcCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5EhUKDXRvdXJuYW1lbnRfaWQYAyABKAkiQwoKUmV2b2NhdGlvbhIRCglwbGF5ZXJfaWQYASABKAkSEgoKZ2VuZXJhdGlvbhgCIAEoDRIOCgZiYW5uZWQYAyABKAgqVQoJQXV0aG9yaXR5EhkKFUFVVEhPUklUWV9VTlNQRUNJRklFRBAAEhcKE0FVVEhPUklUWV9PUkdBTklaRVIQARIUChBBVVRIT1JJVFlfU0VSVkVSEAIytgEKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlElMKDFJlZnJlc2hUb2tlbhIgLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZWZyZXNoVG9rZW5SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
  * A player. Games name players by id alone.
@@ -24,7 +24,7 @@ export type Player = Message<"inktable.v1.Player"> & {
   id: string;
 
   /**
-   * Text chosen by the player: escape it where you show it. Names need not be unique.
+   * Text chosen by the player: escape it where you show it. Names need not be unique. Empty once erased.
    *
    * @generated from field: string name = 2;
    */
@@ -105,13 +105,57 @@ export const CreateGuestResponseSchema: GenMessage<CreateGuestResponse> = /*@__P
   messageDesc(file_inktable_v1_player, 2);
 
 /**
+ * Asks for a fresh token, before the old one expires.
+ *
+ * @generated from message inktable.v1.RefreshTokenRequest
+ */
+export type RefreshTokenRequest = Message<"inktable.v1.RefreshTokenRequest"> & {
+};
+
+/**
+ * Describes the message inktable.v1.RefreshTokenRequest.
+ * Use `create(RefreshTokenRequestSchema)` to create a new message.
+ */
+export const RefreshTokenRequestSchema: GenMessage<RefreshTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 3);
+
+/**
+ * The fresh token.
+ *
+ * @generated from message inktable.v1.RefreshTokenResponse
+ */
+export type RefreshTokenResponse = Message<"inktable.v1.RefreshTokenResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * @generated from field: uint32 expires_in_seconds = 3;
+   */
+  expiresInSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.RefreshTokenResponse.
+ * Use `create(RefreshTokenResponseSchema)` to create a new message.
+ */
+export const RefreshTokenResponseSchema: GenMessage<RefreshTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 4);
+
+/**
  * Who gave a command.
  *
  * @generated from message inktable.v1.Actor
  */
 export type Actor = Message<"inktable.v1.Actor"> & {
   /**
-   * Empty for the server.
+   * Empty for the server. For an API key, the key's id.
    *
    * @generated from field: string player_id = 1;
    */
@@ -135,7 +179,7 @@ export type Actor = Message<"inktable.v1.Actor"> & {
  * Use `create(ActorSchema)` to create a new message.
  */
 export const ActorSchema: GenMessage<Actor> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 3);
+  messageDesc(file_inktable_v1_player, 5);
 
 /**
  * A player's tokens of earlier generations no longer work. The first generation is 0.
@@ -152,6 +196,13 @@ export type Revocation = Message<"inktable.v1.Revocation"> & {
    * @generated from field: uint32 generation = 2;
    */
   generation: number;
+
+  /**
+   * While this is set, none of their tokens works.
+   *
+   * @generated from field: bool banned = 3;
+   */
+  banned: boolean;
 };
 
 /**
@@ -159,7 +210,7 @@ export type Revocation = Message<"inktable.v1.Revocation"> & {
  * Use `create(RevocationSchema)` to create a new message.
  */
 export const RevocationSchema: GenMessage<Revocation> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 4);
+  messageDesc(file_inktable_v1_player, 6);
 
 /**
  * The right by which a command is given.
@@ -175,7 +226,7 @@ export enum Authority {
   UNSPECIFIED = 0,
 
   /**
-   * May do all that a host may, in their tournament's games.
+   * May do all that a host may, in their tournament's games. An API key is the organizer of every game.
    *
    * @generated from enum value: AUTHORITY_ORGANIZER = 1;
    */
@@ -204,7 +255,7 @@ export const PlayerService: GenService<{
   /**
    * Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
    * same token; a retry just makes another guest.
-   * Errors: INVALID_FIELD.
+   * Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
    *
    * @generated from rpc inktable.v1.PlayerService.CreateGuest
    */
@@ -212,6 +263,17 @@ export const PlayerService: GenService<{
     methodKind: "unary";
     input: typeof CreateGuestRequestSchema;
     output: typeof CreateGuestResponseSchema;
+  },
+  /**
+   * Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
+   * one works until it expires, and whatever revokes it revokes both.
+   *
+   * @generated from rpc inktable.v1.PlayerService.RefreshToken
+   */
+  refreshToken: {
+    methodKind: "unary";
+    input: typeof RefreshTokenRequestSchema;
+    output: typeof RefreshTokenResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_player, 0);

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/server.proto.
  */
 export const file_inktable_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0Ij8KFUdldFNlcnZlckluZm9SZXNwb25zZRIRCglzaGFyZV91cmwYASABKAkSEwoLYXJjaGl2ZV9rZXkYAiABKAwyZwoNU2VydmVyU2VydmljZRJWCg1HZXRTZXJ2ZXJJbmZvEiEuaW5rdGFibGUudjEuR2V0U2VydmVySW5mb1JlcXVlc3QaIi5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
+  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0Io4BChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USEQoJc2hhcmVfdXJsGAEgASgJEhMKC2FyY2hpdmVfa2V5GAIgASgMEhoKEm90aGVyX2FyY2hpdmVfa2V5cxgDIAMoDBISCgpndWVzdHNfb2ZmGAQgASgIEh0KFWd1ZXN0X3RvdXJuYW1lbnRzX29mZhgFIAEoCDJnCg1TZXJ2ZXJTZXJ2aWNlElYKDUdldFNlcnZlckluZm8SIS5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFNlcnZlckluZm9SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
  * Asks about the server.
@@ -47,6 +47,27 @@ export type GetServerInfoResponse = Message<"inktable.v1.GetServerInfoResponse">
    * @generated from field: bytes archive_key = 2;
    */
   archiveKey: Uint8Array;
+
+  /**
+   * Those of its earlier signing keys, retired ones included, and of any that is about to take over.
+   *
+   * @generated from field: repeated bytes other_archive_keys = 3;
+   */
+  otherArchiveKeys: Uint8Array[];
+
+  /**
+   * `CreateGuest` and guests' tokens are refused. Tokens come from a platform or a tournament.
+   *
+   * @generated from field: bool guests_off = 4;
+   */
+  guestsOff: boolean;
+
+  /**
+   * Only an API key, or a player that one minted, may create a tournament.
+   *
+   * @generated from field: bool guest_tournaments_off = 5;
+   */
+  guestTournamentsOff: boolean;
 };
 
 /**

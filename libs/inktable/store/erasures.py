@@ -1,0 +1,54 @@
+"""Requests to erase players. Each is recorded first, and finished by whichever replica finds it unfinished."""
+
+from contextlib import suppress
+
+from inktable.internal.v1.erasures_pb2 import Erasure
+from inktable.runtime.tasks import now_ms
+from inktable.store.records import Records
+from inktable.store.stream import Conflict
+
+# A replica that shows no progress for this long is taken to be dead. If it is not, the work is only done twice.
+_STALLED_AFTER_MS = 10_000
+
+
+class Erasures:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+        self._unfinished: set[str] = set()
+        self._position = 0
+
+    async def get(self, player_id: str) -> Erasure | None:
+        stored = await self._records.get(player_id)
+        return None if stored is None else Erasure.FromString(stored.data)
+
+    async def ask(self, erasure: Erasure) -> None:
+        """Does nothing if this request is the player's latest, or if another is unfinished."""
+        stored = await self._records.get(erasure.player_id)
+        latest = stored and Erasure.FromString(stored.data)
+        if latest is None or (latest.done and (latest.actor, latest.request_id) != (erasure.actor, erasure.request_id)):
+            with suppress(Conflict):
+                await self._save(erasure, stored.position if stored else 0)
+
+    async def unfinished(self) -> list[str]:
+        """The players' ids."""
+        async for stored in self._records.read(self._position):
+            erasure, self._position = Erasure.FromString(stored.data), stored.position
+            (self._unfinished.discard if erasure.done else self._unfinished.add)(erasure.player_id)
+        return sorted(self._unfinished)
+
+    async def take(self, player_id: str) -> tuple[Erasure, int] | None:
+        """The erasure and its position, unless it is done or another replica is at work on it."""
+        if (stored := await self._records.get(player_id)) is not None:
+            erasure = Erasure.FromString(stored.data)
+            if not erasure.done and erasure.touched_at_ms < now_ms() - _STALLED_AFTER_MS:
+                with suppress(Conflict):
+                    return erasure, await self.touch(erasure, stored.position)
+        return None
+
+    async def touch(self, erasure: Erasure, position: int) -> int:
+        """Gives the new position. Raises `Conflict` if another replica has taken over."""
+        erasure.touched_at_ms = now_ms()
+        return await self._save(erasure, position)
+
+    async def _save(self, erasure: Erasure, after: int) -> int:
+        return await self._records.put(erasure.player_id, erasure.SerializeToString(), after=after)

@@ -1,0 +1,70 @@
+"""Rewriting a game's ink, cut off at every step."""
+
+import itertools
+
+import pytest
+
+from inktable.refusal import Refusal, unavailable
+from inktable.store.bus import connect_bus
+from inktable.store.side_streams import Ink
+from inktable.store.stream import Stream
+from inktable.v1.ink_pb2 import InkBatch
+from tests.support.servers import nats_server
+
+# Each batch's round and canvases. Canvases 1 and 4 are erased.
+BATCHES = [(1, [2]), (1, [1, 2, 3]), (1, [3]), (1, [1]), (2, [5]), (2, [4, 5])]
+
+
+class Dying(Stream):
+    """Fails after so many writes."""
+
+    writes_left = 0
+
+    async def append(self, *arguments):
+        self._count()
+        return await super().append(*arguments)
+
+    async def wipe(self, position):
+        self._count()
+        await super().wipe(position)
+
+    def _count(self):
+        self.writes_left -= 1
+        if self.writes_left < 0:
+            raise unavailable("The log")
+
+
+@pytest.fixture
+async def bus(tmp_path, held):
+    bus = await held(connect_bus(await held(nats_server(tmp_path))))
+    await Stream(bus, "INK").ensure(["ink.>"])
+    return bus
+
+
+async def test_a_second_try_leaves_the_others_ink_whole_and_in_order_wherever_the_first_stopped(bus):
+    ink, dying = Ink(Stream(bus, "INK")), Dying(bus, "INK")
+    for writes in itertools.count():
+        game_id, dying.writes_left = f"game{writes}", writes
+        for at_ms, (number, canvases) in enumerate(BATCHES):
+            chunks = [{"canvas_id": canvas, "sequence": at_ms} for canvas in canvases]
+            await ink.append(game_id, InkBatch(round=number, at_ms=at_ms, chunks=chunks))
+        try:
+            finished = await Ink(dying).erase(game_id, {1, 4})
+        except Refusal:
+            finished = False
+
+        assert await ink.erase(game_id, {1, 4}) is not finished
+
+        left = [(b.round, b.at_ms, [c.canvas_id for c in b.chunks]) async for _, b in ink.read(game_id, None)]
+        assert left == [(1, 0, [2]), (1, 1, [2, 3]), (1, 2, [3]), (2, 4, [5]), (2, 5, [5])]
+        if finished:
+            break
+    assert writes == 9
+
+
+async def test_wiping_twice_is_no_error(bus):
+    stream = Stream(bus, "INK")
+    position = await stream.append("ink.game.1", b"drawn")
+    for _ in range(2):
+        await stream.wipe(position)
+    assert await stream.last("ink.game.1") is None
