@@ -84,9 +84,12 @@ async def test_name_chat_and_ink_go_from_every_room_and_the_disk_while_results_s
     # A running one, whose ink both gateways hold.
     party, created = await seated_party(held, key, [far, far, near, near], minted, pictomania_room())
     await everyone(party.lives, pictomania.ready())
-    await scribble(party.lives, [2100, 2200, 2300, 2400])
+    await everyone(party.lives[:-1], pictomania.finish())
     await party.lives[0].say("call me on 555-0100")
     await party.lives[1].say("nice drawing")
+    for _ in range(2):
+        await everyone(party.lives, pictomania.ready())
+    await scribble(party.lives, [2100, 2200, 2300, 2400])
 
     async def leaderboard():
         response = await party.clients[1].call(ListLeaderboardRequest(game="pictomania"), ListLeaderboardResponse)

@@ -201,12 +201,12 @@ async def test_a_key_runs_a_tournament_whose_refreshed_tokens_keep_their_rights_
     with refused("NOT_ARBITER"):
         await organizer.tournament(other.tournament.id).links()
 
-    await event.manage(reissue_player_id=ana.player_id)
+    await event.manage(reissue_link_player_id=ana.player_id)
     entrant = await held(Client(server.url, (await event.links())[0].token))
     fresh = await refresh(entrant)
     entrant.token = fresh.token
     assert (fresh.player.name, fresh.expires_in_seconds) == ("Ana", 365 * 24 * 3600)
     assert (await entrant.tournament(event.id).get()).id == event.id
-    await event.manage(reissue_player_id=ana.player_id)
+    await event.manage(reissue_link_player_id=ana.player_id)
     with refused("TOKEN_REVOKED"):
         await refresh(entrant)
