@@ -10,13 +10,16 @@ from inktable.api.handlers import Handler
 from inktable.api.paging import page_of, page_size
 from inktable.engine.chance import SEED_BYTES, Chance
 from inktable.fields import check_request_id, one_line
-from inktable.host.router import Router
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.refusal import Refusal, invalid
-from inktable.rooms.draft import check_member
+from inktable.rooms.draft import RoomDraft, check_member
+from inktable.rooms.events import member_of
+from inktable.rooms.members import no_bot_hosts
 from inktable.store.store import Store
 from inktable.v1 import room_pb2 as api
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
+from inktable_lobby.bots import BotHire
+from inktable_lobby.matchmaker import Matchmaker
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 from inktable_lobby.imports import Imports
@@ -28,13 +31,14 @@ _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVE
 
 class Lobby:
     def __init__(
-        self, store: Store, host: RoomHost, directory: Directory, shelf: Shelf, games: Router, room_key: bytes
+        self, store: Store, host: RoomHost, directory: Directory, shelf: Shelf, hire: BotHire, matchmaker: Matchmaker, room_key: bytes
     ) -> None:
         self._store = store
         self._host = host
         self._directory = directory
         self._shelf = shelf
-        self._games = games
+        self._hire = hire
+        self._matchmaker = matchmaker
         self._room_key = room_key
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -42,6 +46,7 @@ class Lobby:
             CreateGuestRequest: self.create_guest,
             api.CreateRoomRequest: self.create_room,
             api.JoinRoomRequest: self.join_room,
+            api.AddBotRequest: self.add_bot,
             api.GetRoomRequest: self.get_room,
             api.ListMyRoomsRequest: self.list_my_rooms,
             api.ListRoomsRequest: Listing(self._directory, self._host, self._shelf, self._store.players).list_rooms,
@@ -58,13 +63,15 @@ class Lobby:
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
         name = one_line("name", request.name, limits.NAME_CHARS)
-        player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name)
+        player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name, bot=request.bot)
         await self._store.players.add(player)
         return CreateGuestResponse(player=player)
 
     async def create_room(self, caller: Actor, request: api.CreateRoomRequest) -> api.CreateRoomResponse:
         """The id, code and seed follow from the request, so a repeat is the same command for the same room."""
         check_request_id(request.request_id)
+        if (await self._store.players.get(caller.player_id)).bot:
+            raise no_bot_hosts()
         await self._shelf.deck_for(request.settings)
         seed = hmac.digest(
             self._room_key, f"{self._store.epoch} {caller.player_id} {request.request_id}".encode(), "sha256"
@@ -85,8 +92,23 @@ class Lobby:
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
         await self._directory.note_member(caller.player_id, room_id)
-        command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator))
+        player = await self._store.players.get(caller.player_id)
+        command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))
         return api.JoinRoomResponse(room=await self._change(caller, request.request_id, room_id, command))
+
+    async def add_bot(self, caller: Actor, request: api.AddBotRequest) -> api.AddBotResponse:
+        """The bot's id follows from the request, so a repeat adds no second one."""
+        check_request_id(request.request_id)
+        state = await self._host.load(request.room_id)
+        bot_id = self._hire.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
+        if member_of(state.public, bot_id) is None:
+            check_member(state, caller.player_id)
+            RoomDraft(state, caller).check_host()
+            await self._hire.check_spare()
+            await self._hire.name([bot_id], (member.player_id for member in state.public.members))
+        room = await self._change(caller, request.request_id, request.room_id, RoomCommand(add_bot_player_id=bot_id))
+        await self._hire.send([bot_id], room.id)
+        return api.AddBotResponse(room=room, player_id=bot_id)
 
     async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:
         return api.GetRoomResponse(room=await self._shown_to(caller, await self._host.load(request.room_id)))
@@ -139,18 +161,11 @@ class Lobby:
         return await self._shown_to(caller, await self._submit(caller, request_id, room_id, command))
 
     async def _submit(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> RoomState:
-        check_request_id(request_id)
-        try:
-            state, _ = await self._host.submit(room_id, caller, request_id, command)
-        except Refusal as refusal:
-            if refusal.reason != "GAME_IN_PROGRESS":
-                raise
-            # Players can see a game end before its room has been told.
-            state = await self._host.finish(room_id, await self._host.load(room_id))
-            await self._games.settle(state.public.game_id)
-            state, _ = await self._host.submit(room_id, caller, request_id, command)
-        if command.WhichOneof("kind") in ("create", "update_settings") and state.public.settings.listed:
+        state, kind = await self._host.obey(room_id, caller, request_id, command), command.WhichOneof("kind")
+        if kind in ("create", "update_settings") and state.public.settings.listed:
             await self._directory.note_listed(room_id)
+        if kind in ("remove_player_id", "update_member", "start") and state.public.ticket_id:
+            await self._matchmaker.withdraw_unless_whole(state.public)
         return await self._host.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:

@@ -29,14 +29,14 @@ class Listing:
             if refusal.is_passing:
                 raise
             return None
-        present = sum(not member.spectator and not member.away for member in room.members)
-        if not room.settings.listed or room.status == ROOM_STATUS_CLOSED or not present:
+        present = [member for member in room.members if not member.spectator and not member.away]
+        if not room.settings.listed or room.status == ROOM_STATUS_CLOSED or all(member.bot for member in present):
             return None
         return ListedRoom(
             code=room.code,
             # An imported deck's name would let anyone play it, and so read it.
             deck=summary_of("", await self._shelf.named(room.settings.deck)),
             host_name=(await self._players.get(room.host_player_id)).name,
-            player_count=present,
+            player_count=len(present),
             status=room.status,
         )

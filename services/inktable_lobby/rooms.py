@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 
 from inktable.engine.machine import SERVER
+from inktable.fields import check_request_id
 from inktable.host.host import Host
 from inktable.host.router import Router
 from inktable.host.watch import watch_of
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.refusal import Refusal
-from inktable.rooms.draft import room_not_found
+from inktable.rooms.draft import DeckFacts, room_not_found
+from inktable.rooms.games import settled
 from inktable.rooms.machine import ROOMS
 from inktable.rooms.members import followed
 from inktable.runtime.tasks import Tasks
 from inktable.store import subjects
 from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 
@@ -37,13 +40,40 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
     def not_found(self) -> Refusal:
         return room_not_found()
 
-    async def context(self, state: RoomState, command: RoomCommand | None) -> str:
-        kind = None if command is None else command.WhichOneof("kind")
-        if command is None or kind != ("start" if state.version else "open_table"):
-            return ""
-        deck = await self._shelf.deck_for(state.public.settings if state.version else command.open_table.table.settings)
-        await self._store.decks.put(deck)
-        return deck.sha256
+    async def context(self, state: RoomState, command: RoomCommand | None) -> DeckFacts:
+        if command is None:
+            return DeckFacts()
+        kind, settings = command.WhichOneof("kind"), state.public.settings
+        if kind == ("start" if state.version else "open_table"):
+            deck = await self._shelf.deck_for(settings if state.version else command.open_table.table.settings)
+            await self._store.decks.put(deck)
+            return DeckFacts(sha256=deck.sha256)
+        has_bots = any(member.bot for member in state.public.members)
+        may_choose_deck = has_bots and kind in ("update_settings", "update_member")
+        if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
+            name = settled(command.update_settings).deck if kind == "update_settings" else settings.deck
+            return DeckFacts(language=(await self._shelf.named(name)).message.language)
+        return DeckFacts()
+
+    async def obey(self, room_id: str, caller: Actor, request_id: str, command: RoomCommand) -> RoomState:
+        """A player's command."""
+        check_request_id(request_id)
+        try:
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_IN_PROGRESS":
+                raise
+            await self.settled(room_id)
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        return state
+
+    async def settled(self, room_id: str) -> RoomState:
+        """Players can see a game end before its room has been told. This room has been."""
+        state = await self.finish(room_id, await self.load(room_id))
+        if state.public.status != ROOM_STATUS_PLAYING:
+            return state
+        await self._games.settle(state.public.game_id)
+        return await self.load(room_id)
 
     @staticmethod
     def watch(state: RoomState) -> Watch:

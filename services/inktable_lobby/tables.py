@@ -14,6 +14,7 @@ from inktable.internal.v1.rooms_pb2 import (
     OpenTableResponse,
     RoomCommand,
 )
+from inktable.store.players import Players
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED
 from inktable_lobby.decks import Shelf
@@ -22,7 +23,8 @@ from inktable_lobby.rooms import RoomHost
 
 
 class Tables:
-    def __init__(self, host: RoomHost, directory: Directory, shelf: Shelf, room_key: bytes) -> None:
+    def __init__(self, host: RoomHost, directory: Directory, shelf: Shelf, players: Players, room_key: bytes) -> None:
+        self._players = players
         self._host, self._directory, self._shelf, self._room_key = host, directory, shelf, room_key
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -32,7 +34,9 @@ class Tables:
         """The ids come from the caller and may be public. The seed comes from the server's key."""
         seed = hmac.digest(self._room_key, f"table {request.room_id}".encode(), "sha256")
         code = await self._directory.claim_code(request.room_id, Chance(seed, "code"))
-        command = RoomCommand(open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed))
+        players = await self._players.get_all(player_id for side in request.sides for player_id in side.player_ids)
+        bots = [player.id for player in players if player.bot]
+        command = RoomCommand(open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed, bot_player_ids=bots))
         state, _ = await self._host.submit(request.room_id, SERVER, "", command)
         if state.public.status != ROOM_STATUS_CLOSED:
             for member in state.public.members:

@@ -5,6 +5,7 @@ import pytest
 from inktable.client import Refusal, table
 from inktable.decks.catalog import shipped_deck
 from inktable.internal.v1.rooms_pb2 import RoomCommand
+from inktable.rooms.draft import DeckFacts
 from inktable.rooms.machine import ROOMS
 from inktable.store.store import open_store
 from inktable.v1 import room_pb2 as api
@@ -182,7 +183,7 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     deck = shipped_deck("pictomania-en")
     await store.decks.put(deck)
     start, watch = RoomCommand(start={}), RoomHost.watch
-    state = await append_unannounced(store.rooms, ROOMS, live.room.id, live.player_id, start, deck.sha256, watch)
+    state = await append_unannounced(store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch)
 
     await live.wait_for(lambda: live.view.version)
     assert live.view.game_id == state.errands[0].game_id
@@ -193,7 +194,7 @@ async def test_a_removal_whose_news_was_lost_still_reaches_the_room_and_ends_tha
     (host, _, removed), store = party.lives, await held(open_store(server.store_settings))
     await host.wait_for(lambda: len(host.room.members) == 3)
     command = RoomCommand(remove_player_id=removed.player_id)
-    await append_unannounced(store.rooms, ROOMS, host.room.id, host.player_id, command, "")
+    await append_unannounced(store.rooms, ROOMS, host.room.id, host.player_id, command, DeckFacts())
 
     await host.wait_for(lambda: removed.player_id not in [member.player_id for member in host.room.members])
     with pytest.raises(Refusal, match=r"PLAYER_REMOVED|NOT_IN_ROOM"):

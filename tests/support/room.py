@@ -4,6 +4,7 @@ import itertools
 
 from inktable.engine.machine import SERVER
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.rooms.draft import DeckFacts
 from inktable.rooms.machine import ROOMS
 from inktable.v1.player_pb2 import Actor
 
@@ -17,6 +18,7 @@ def no_limite(**settings):
 class Room:
     def __init__(self, settings, host, *others):
         self.state, self.commits, self.now_ms = RoomState(), [], 1_000
+        self.deck = DeckFacts("sha", "en")
         self._request_ids = itertools.count()
         self.command(host, create={"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings})
         self.join(*others)
@@ -31,13 +33,13 @@ class Room:
 
     def command(self, name, **command):
         actor, request_id = (SERVER, "") if name is None else (Actor(player_id=name), str(next(self._request_ids)))
-        self.state, commit = ROOMS.commit(self.state, actor, request_id, RoomCommand(**command), self.now_ms, "sha")
+        self.state, commit = ROOMS.commit(self.state, actor, request_id, RoomCommand(**command), self.now_ms, self.deck)
         self.commits += [] if commit is None else [commit]
         assert ROOMS.fold(self.commits) == self.state
 
     def wait(self, ms):
         self.now_ms += ms
-        self.state, commits = ROOMS.catch_up(self.state, self.now_ms, 0, "")
+        self.state, commits = ROOMS.catch_up(self.state, self.now_ms, 0, self.deck)
         self.commits += commits
 
     def join(self, *names, spectator=False):

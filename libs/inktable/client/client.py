@@ -1,5 +1,6 @@
 """One player's way to a server."""
 
+import asyncio
 import copy
 import uuid
 from collections.abc import AsyncIterator
@@ -16,12 +17,14 @@ from inktable.client.patience import Patience
 from inktable.client.tournament import TournamentCalls
 from inktable.client.transport import Transport
 from inktable.refusal import Refusal
-from inktable.v1 import game_pb2, room_pb2, score_pb2
+from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 
 M = TypeVar("M", bound=Message)
+
+_ASK_FOR_TICKET_EVERY_S = 0.5
 
 
 def check_url(url: str) -> None:
@@ -75,9 +78,9 @@ class Client:
                 return
             asked.page_token = page.next_page_token
 
-    async def sign_in(self, name: str) -> Player:
-        """Becomes a new guest. Keep `token` to be the same player later."""
-        response = await self.call(CreateGuestRequest(name=name), CreateGuestResponse)
+    async def sign_in(self, name: str, *, bot: bool = False) -> Player:
+        """Becomes a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
+        response = await self.call(CreateGuestRequest(name=name, bot=bot), CreateGuestResponse)
         self.token = response.token
         return response.player
 
@@ -94,6 +97,33 @@ class Client:
         return (
             await self.call(room_pb2.JoinRoomRequest(code=code, spectator=spectator), room_pb2.JoinRoomResponse)
         ).room
+
+    async def add_bot(self, room_id: str) -> room_pb2.AddBotResponse:
+        return await self.call(room_pb2.AddBotRequest(room_id=room_id), room_pb2.AddBotResponse)
+
+    async def join_queue(self, game: str, language: str = "en", *, room_id: str = "") -> match_pb2.Ticket:
+        """Queues for a quick match, alone or with the players of a room that you host."""
+        request = match_pb2.JoinQueueRequest(game=game, language=language, room_id=room_id)
+        return (await self.call(request, match_pb2.JoinQueueResponse)).ticket
+
+    async def ticket(self) -> match_pb2.Ticket:
+        return (await self.call(match_pb2.GetTicketRequest(), match_pb2.GetTicketResponse)).ticket
+
+    async def accept_bots(self) -> match_pb2.Ticket:
+        return (await self.call(match_pb2.AcceptBotsRequest(), match_pb2.AcceptBotsResponse)).ticket
+
+    async def leave_queue(self) -> match_pb2.Ticket | None:
+        """Gives your ticket if it was too late, and you have a seat."""
+        response = await self.call(match_pb2.LeaveQueueRequest(), match_pb2.LeaveQueueResponse)
+        return response.ticket if response.HasField("ticket") else None
+
+    async def wait_for_table(self, *, accept_bots: bool = False) -> match_pb2.Ticket:
+        """Keeps your place in the queue until your ticket names a room. It can accept bots when they are offered."""
+        while not (ticket := await self.ticket()).room_id:
+            if accept_bots and ticket.bots_offered and not ticket.bots_accepted:
+                await self.accept_bots()
+            await asyncio.sleep(_ASK_FOR_TICKET_EVERY_S)
+        return ticket
 
     async def my_rooms(self) -> list[room_pb2.Room]:
         pages = self.pages(room_pb2.ListMyRoomsRequest(), room_pb2.ListMyRoomsResponse)

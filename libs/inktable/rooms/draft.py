@@ -1,6 +1,6 @@
 """A room's decision in the making."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from inktable.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import Errand, RoomEvent, RoomState
@@ -9,6 +9,15 @@ from inktable.rooms.events import evolve, member_of
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
+
+
+class DeckFacts(NamedTuple):
+    """What a command needs to know of the room's deck, or of the one that it names."""
+
+    # To start a game. The deck is already stored.
+    sha256: str = ""
+    # To choose the bots' deck.
+    language: str = ""
 
 
 def room_not_found() -> Refusal:

@@ -15,6 +15,7 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
         case "opened":
             room.id, room.code, room.status = event.opened.room_id, event.opened.code, ROOM_STATUS_OPEN
             room.fixed_seats, room.tournament_id = event.opened.fixed_seats, event.opened.tournament_id
+            room.quick_match = event.opened.quick_match
             state.seed = event.opened.seed
         case "settings_set":
             room.settings.CopyFrom(event.settings_set)
@@ -40,3 +41,7 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
                 del state.errands[0]
         case "game_id":
             room.game_id = event.game_id
+        case "own_deck":
+            room.own_deck = event.own_deck
+        case "ticket_id":
+            room.ticket_id = event.ticket_id

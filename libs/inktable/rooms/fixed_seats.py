@@ -14,13 +14,13 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, deck_sha256: st
         return
     table, settings = command.table, games.settled(command.table.settings)
     opened = RoomEvent.Opened(
-        room_id=table.room_id, code=command.code, seed=command.seed, fixed_seats=True, tournament_id=table.tournament_id
+        room_id=table.room_id, code=command.code, seed=command.seed, fixed_seats=True, tournament_id=table.tournament_id, quick_match=table.quick_match,
     )
     draft.add(opened=opened)
     draft.add(settings_set=settings)
     for side in table.sides:
         for player_id in side.player_ids:
-            draft.add(member_set=Member(player_id=player_id))
+            draft.add(member_set=Member(player_id=player_id, bot=player_id in command.bot_player_ids))
     if rules_of(settings.game).team_count(settings.game):
         teams = [Team(player_ids=side.player_ids, pawn=pawn) for side, pawn in zip(table.sides, PAWNS, strict=False)]
         draft.add(teams_set={"teams": teams})

@@ -5,12 +5,12 @@ from inktable.engine.machine import Machine
 from inktable.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
 from inktable.refusal import Refusal
-from inktable.rooms import fixed_seats, games, members, teams
-from inktable.rooms.draft import RoomDraft, check_member, check_not_closed, room_not_found
+from inktable.rooms import bots, fixed_seats, games, members, teams
+from inktable.rooms.draft import DeckFacts, RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.rooms.events import evolve
 from inktable.v1.log_pb2 import Expire
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member
 
 
 class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
@@ -19,13 +19,12 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
     commit_type = RoomCommit
     expire = RoomCommand(expire=Expire())
 
-    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: str) -> list[RoomEvent]:
-        """To start a game, `context` is the SHA-256 of the room's deck, which is already stored."""
+    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: DeckFacts) -> list[RoomEvent]:
         decision = RoomDraft(draft, actor)
         if command.HasField("create"):
             _create(decision, command.create)
         elif command.HasField("open_table"):
-            fixed_seats.open_table(decision, command.open_table, context)
+            fixed_seats.open_table(decision, command.open_table, context.sha256)
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
@@ -40,7 +39,7 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         evolve(state, event)
 
     def next_deadline(self, state: RoomState) -> int | None:
-        deserted = state.public.status == ROOM_STATUS_OPEN and all(m.away for m in members.followed(state.public))
+        deserted = state.public.status == ROOM_STATUS_OPEN and members.is_deserted(state.public)
         return state.at_ms + limits.EMPTY_ROOM_MS if deserted else None
 
 
@@ -49,10 +48,10 @@ def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
         raise Refusal("ALREADY_DONE", "The room exists.")
     draft.add(opened=RoomEvent.Opened(room_id=create.room_id, code=create.code, seed=create.seed))
     games.set_settings(draft, create.settings)
-    members.join(draft, create.spectator)
+    members.join(draft, Member(player_id=draft.actor.player_id, spectator=create.spectator))
 
 
-def _obey(draft: RoomDraft, command: RoomCommand, deck_sha256: str) -> None:
+def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
     """A player's command."""
     kind = command.WhichOneof("kind")
     if kind == "join":
@@ -61,11 +60,18 @@ def _obey(draft: RoomDraft, command: RoomCommand, deck_sha256: str) -> None:
         check_member(draft.state, draft.actor.player_id)
     if draft.room.fixed_seats:
         fixed_seats.check_allowed(kind)
-    if kind in ("update_settings", "pass_host_player_id", "start"):
+    if kind in ("update_settings", "pass_host_player_id", "start", "add_bot_player_id", "ticket_id"):
         draft.check_host()
+    deck_before = draft.room.settings.deck
     match kind:
         case "join":
-            members.join(draft, command.join.spectator or draft.room.fixed_seats)
+            spectator = command.join.spectator or draft.room.fixed_seats
+            members.join(draft, Member(player_id=draft.actor.player_id, spectator=spectator, bot=command.join.bot))
+        case "add_bot_player_id":
+            bots.add(draft, command.add_bot_player_id)
+        case "ticket_id":
+            draft.check_between_games()
+            draft.add(ticket_id=command.ticket_id)
         case "remove_player_id":
             members.remove(draft, command.remove_player_id)
         case "update_settings":
@@ -77,7 +83,9 @@ def _obey(draft: RoomDraft, command: RoomCommand, deck_sha256: str) -> None:
         case "pass_host_player_id":
             members.set_host(draft, draft.member(command.pass_host_player_id))
         case "start":
-            games.start(draft, deck_sha256)
+            games.start(draft, deck.sha256)
+    if not draft.room.fixed_seats:
+        bots.make_room_for_them(draft, deck_before, deck.language)
 
 
 def _follow(draft: RoomDraft, command: RoomCommand) -> None:

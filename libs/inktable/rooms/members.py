@@ -8,6 +8,7 @@ from inktable.rooms.events import member_of
 from inktable.rooms.teams import arrange_teams, move_to_team
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.log_pb2 import Presence
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
 
 
@@ -16,24 +17,41 @@ def followed(room: Room) -> list[Member]:
     return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
 
 
-def join(draft: RoomDraft, spectator: bool) -> None:
-    check_not_removed(draft.state, draft.actor.player_id)
-    if member_of(draft.room, draft.actor.player_id) is None:
-        _check_place(draft, spectator)
-        draft.add(member_set=Member(player_id=draft.actor.player_id, spectator=spectator))
+def no_bot_hosts() -> Refusal:
+    return Refusal("BOTS_CANNOT_PLAY", "A bot cannot host a room.", why="host")
+
+
+def is_deserted(room: Room) -> bool:
+    return all(member.away or member.bot for member in followed(room))
+
+
+def join(draft: RoomDraft, member: Member) -> None:
+    check_not_removed(draft.state, member.player_id)
+    if member_of(draft.room, member.player_id) is None:
+        _check_place(draft, member.spectator)
+        draft.add(member_set=member)
         arrange_teams(draft)
 
 
 def remove(draft: RoomDraft, player_id: str) -> None:
-    removed = player_id != draft.actor.player_id
-    if removed:
+    """The bots leave with the last person."""
+    if player_id != draft.actor.player_id:
         draft.check_host()
-    if not draft.member(player_id).spectator:
-        draft.tell_game(draft.actor, GameCommand(remove=GameCommand.Remove(player_id=player_id)))
-    draft.add(member_left={"player_id": player_id, "removed": removed})
+    member = draft.member(player_id)
+    was_person = not member.bot
+    _take_out(draft, member, draft.actor)
+    if was_person and all(other.bot for other in draft.room.members):
+        for bot in list(draft.room.members):
+            _take_out(draft, bot, Actor(player_id=bot.player_id))
     arrange_teams(draft)
     if not draft.room.members:
         draft.add(status=ROOM_STATUS_CLOSED)
+
+
+def _take_out(draft: RoomDraft, member: Member, actor: Actor) -> None:
+    if not member.spectator:
+        draft.tell_game(actor, GameCommand(remove=GameCommand.Remove(player_id=member.player_id)))
+    draft.add(member_left={"player_id": member.player_id, "removed": member.player_id != actor.player_id})
 
 
 def update_member(draft: RoomDraft, change: MemberChange) -> None:
@@ -60,16 +78,19 @@ def set_presence(draft: RoomDraft, presence: Presence) -> None:
 
 
 def set_host(draft: RoomDraft, member: Member) -> None:
+    if member.bot:
+        raise no_bot_hosts()
     if member.player_id != draft.room.host_player_id:
         draft.add(host_player_id=member.player_id)
         draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))
 
 
 def keep_a_host(draft: RoomDraft) -> None:
-    """An absent host gives way to a player who is present. A host who has left gives way to anyone."""
+    """An absent host gives way to a player who is present. A host who has left gives way to any person."""
     host = member_of(draft.room, draft.room.host_player_id)
     present = [member for member in draft.players if not member.away]
-    heirs = [*present, *draft.players, *draft.room.members] if host is None else present
+    in_line = [*present, *draft.players, *draft.room.members] if host is None else present
+    heirs = [member for member in in_line if not member.bot]
     if heirs and (host is None or host.away):
         set_host(draft, heirs[0])
 

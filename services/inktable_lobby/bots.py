@@ -1,0 +1,56 @@
+"""Hires the server's own bots. The bots service then plays for them."""
+
+import asyncio
+import hmac
+from collections.abc import Iterable, Sequence
+
+from inktable.bots.names import NAMES
+from inktable.engine.chance import Chance
+from inktable.host.replica import ANNOUNCE_EVERY_S
+from inktable.host.router import Router
+from inktable.refusal import Refusal
+from inktable.store.hosted_bots import HostedBots
+from inktable.store.store import Store
+from inktable.v1.player_pb2 import Player
+
+HOSTED_BOTS = 100
+# Enough to hear a bots service that has just been started again.
+_LISTEN_TIMES = 12
+
+
+class BotHire:
+    def __init__(self, store: Store, replicas: Router, key: bytes) -> None:
+        self._players, self._hosted, self._replicas, self._key = store.players, HostedBots(store), replicas, key
+
+    def id_for(self, request: str) -> str:
+        return self._chance(request).new_id()
+
+    async def spare(self) -> int:
+        return HOSTED_BOTS - await self._hosted.count() if self._replicas.has_replica else 0
+
+    async def check_spare(self) -> None:
+        for _ in range(_LISTEN_TIMES):
+            if self._replicas.has_replica:
+                break
+            await asyncio.sleep(ANNOUNCE_EVERY_S)
+        else:
+            raise Refusal("BOTS_CANNOT_PLAY", "This server's bots are not running.", why="busy")
+        if await self.spare() <= 0:
+            message = f"All {HOSTED_BOTS} of this server's bots are playing."
+            raise Refusal("BOTS_CANNOT_PLAY", message, why="busy", max=HOSTED_BOTS)
+
+    async def name(self, player_ids: Sequence[str], others: Iterable[str] = ()) -> None:
+        """Comes before the bots join a room with these other members. The same ids get the same names again."""
+        taken = {player.name for player in await self._players.get_all(others)}
+        for player_id in player_ids:
+            name = self._chance(player_id).choice([name for name in NAMES if name not in taken] or NAMES)
+            taken.add(name)
+            await self._players.add(Player(id=player_id, name=name, bot=True))
+
+    async def send(self, player_ids: Iterable[str], room_id: str) -> None:
+        """Comes after they have joined, because the bots service forgets a bot that is not in its room."""
+        for player_id in player_ids:
+            await self._hosted.add(player_id, room_id)
+
+    def _chance(self, label: str) -> Chance:
+        return Chance(hmac.digest(self._key, f"bot {label}".encode(), "sha256"), "bot")
