@@ -187,17 +187,20 @@ class CreateGame(_message.Message):
 
         PLAYER_ID_FIELD_NUMBER: _builtins.int
         AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
+        BOT_FIELD_NUMBER: _builtins.int
         player_id: _builtins.str
         agrees_to_mime: _builtins.bool
+        bot: _builtins.bool
         def __init__(
             self,
             *,
             player_id: _builtins.str = ...,
             agrees_to_mime: _builtins.bool = ...,
+            bot: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "player_id", b"player_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "bot", b"bot", "player_id", b"player_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

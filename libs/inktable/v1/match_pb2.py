@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/match.proto\x12\x0binktable.v12\x0e\n\x0cMatchServiceB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/match.proto\x12\x0binktable.v1\"\xd4\x01\n\x06Ticket\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x12\n\nplayer_ids\x18\x04 \x03(\t\x12\x11\n\twaited_ms\x18\x05 \x01(\r\x12\x15\n\rwaiting_count\x18\x06 \x01(\r\x12\x14\n\x0c\x62ots_offered\x18\x07 \x01(\x08\x12\x15\n\rbots_accepted\x18\x08 \x01(\x08\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x11\n\troom_code\x18\n \x01(\t\x12\x0f\n\x07game_id\x18\x0b \x01(\t\"W\n\x10JoinQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x0f\n\x07room_id\x18\x04 \x01(\t\"8\n\x11JoinQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Ticket\"\x12\n\x10GetTicketRequest\"8\n\x11GetTicketResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Ticket\":\n\x11\x41\x63\x63\x65ptBotsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tticket_id\x18\x02 \x01(\t\"9\n\x12\x41\x63\x63\x65ptBotsResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Ticket\":\n\x11LeaveQueueRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x11\n\tticket_id\x18\x02 \x01(\t\"9\n\x12LeaveQueueResponse\x12#\n\x06ticket\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Ticket2\xc4\x02\n\x0cMatchService\x12J\n\tJoinQueue\x12\x1d.inktable.v1.JoinQueueRequest\x1a\x1e.inktable.v1.JoinQueueResponse\x12J\n\tGetTicket\x12\x1d.inktable.v1.GetTicketRequest\x1a\x1e.inktable.v1.GetTicketResponse\x12M\n\nAcceptBots\x12\x1e.inktable.v1.AcceptBotsRequest\x1a\x1f.inktable.v1.AcceptBotsResponse\x12M\n\nLeaveQueue\x12\x1e.inktable.v1.LeaveQueueRequest\x1a\x1f.inktable.v1.LeaveQueueResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,6 +32,24 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.match_pb2', _gl
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_MATCHSERVICE']._serialized_start=40
-  _globals['_MATCHSERVICE']._serialized_end=54
+  _globals['_TICKET']._serialized_start=41
+  _globals['_TICKET']._serialized_end=253
+  _globals['_JOINQUEUEREQUEST']._serialized_start=255
+  _globals['_JOINQUEUEREQUEST']._serialized_end=342
+  _globals['_JOINQUEUERESPONSE']._serialized_start=344
+  _globals['_JOINQUEUERESPONSE']._serialized_end=400
+  _globals['_GETTICKETREQUEST']._serialized_start=402
+  _globals['_GETTICKETREQUEST']._serialized_end=420
+  _globals['_GETTICKETRESPONSE']._serialized_start=422
+  _globals['_GETTICKETRESPONSE']._serialized_end=478
+  _globals['_ACCEPTBOTSREQUEST']._serialized_start=480
+  _globals['_ACCEPTBOTSREQUEST']._serialized_end=538
+  _globals['_ACCEPTBOTSRESPONSE']._serialized_start=540
+  _globals['_ACCEPTBOTSRESPONSE']._serialized_end=597
+  _globals['_LEAVEQUEUEREQUEST']._serialized_start=599
+  _globals['_LEAVEQUEUEREQUEST']._serialized_end=657
+  _globals['_LEAVEQUEUERESPONSE']._serialized_start=659
+  _globals['_LEAVEQUEUERESPONSE']._serialized_end=716
+  _globals['_MATCHSERVICE']._serialized_start=719
+  _globals['_MATCHSERVICE']._serialized_end=1043
 # @@protoc_insertion_point(module_scope)

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from inktable.v1 import match_pb2 as inktable_dot_v1_dot_match__pb2
 
 GRPC_GENERATED_VERSION = '1.86.0'
 GRPC_VERSION = grpc.__version__
@@ -25,7 +26,7 @@ if _version_not_supported:
 
 
 class MatchServiceStub:
-    """MatchService.
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats.
     """
 
     def __init__(self, channel):
@@ -34,15 +35,88 @@ class MatchServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.JoinQueue = channel.unary_unary(
+                '/inktable.v1.MatchService/JoinQueue',
+                request_serializer=inktable_dot_v1_dot_match__pb2.JoinQueueRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_match__pb2.JoinQueueResponse.FromString,
+                _registered_method=True)
+        self.GetTicket = channel.unary_unary(
+                '/inktable.v1.MatchService/GetTicket',
+                request_serializer=inktable_dot_v1_dot_match__pb2.GetTicketRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_match__pb2.GetTicketResponse.FromString,
+                _registered_method=True)
+        self.AcceptBots = channel.unary_unary(
+                '/inktable.v1.MatchService/AcceptBots',
+                request_serializer=inktable_dot_v1_dot_match__pb2.AcceptBotsRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_match__pb2.AcceptBotsResponse.FromString,
+                _registered_method=True)
+        self.LeaveQueue = channel.unary_unary(
+                '/inktable.v1.MatchService/LeaveQueue',
+                request_serializer=inktable_dot_v1_dot_match__pb2.LeaveQueueRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_match__pb2.LeaveQueueResponse.FromString,
+                _registered_method=True)
 
 
 class MatchServiceServicer:
-    """MatchService.
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats.
     """
+
+    def JoinQueue(self, request, context):
+        """Gives you, or your room's players, a ticket. It replaces any that one of you is waiting with. If you were seated
+        in the last minute and that game is still running, you get that ticket again.
+        Errors: INVALID_FIELD, ROOM_FULL, and for a party NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT and those of
+        every call that names a room.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTicket(self, request, context):
+        """Gives your ticket. Call it every second or so until it names a room: a ticket that nobody has asked for in 8 s
+        is passed over, and after 30 s it is dropped. Errors: NOT_QUEUED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AcceptBots(self, request, context):
+        """Has bots fill the seats that no people are waiting for. You need not wait for the offer. Such a game is not rated.
+        Errors: NOT_QUEUED, BOTS_CANNOT_PLAY.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LeaveQueue(self, request, context):
+        """Gives up your ticket, for your whole party. Without one it changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
 
 def add_MatchServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'JoinQueue': grpc.unary_unary_rpc_method_handler(
+                    servicer.JoinQueue,
+                    request_deserializer=inktable_dot_v1_dot_match__pb2.JoinQueueRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_match__pb2.JoinQueueResponse.SerializeToString,
+            ),
+            'GetTicket': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTicket,
+                    request_deserializer=inktable_dot_v1_dot_match__pb2.GetTicketRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_match__pb2.GetTicketResponse.SerializeToString,
+            ),
+            'AcceptBots': grpc.unary_unary_rpc_method_handler(
+                    servicer.AcceptBots,
+                    request_deserializer=inktable_dot_v1_dot_match__pb2.AcceptBotsRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_match__pb2.AcceptBotsResponse.SerializeToString,
+            ),
+            'LeaveQueue': grpc.unary_unary_rpc_method_handler(
+                    servicer.LeaveQueue,
+                    request_deserializer=inktable_dot_v1_dot_match__pb2.LeaveQueueRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_match__pb2.LeaveQueueResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'inktable.v1.MatchService', rpc_method_handlers)
@@ -52,5 +126,113 @@ def add_MatchServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class MatchService:
-    """MatchService.
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats.
     """
+
+    @staticmethod
+    def JoinQueue(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.MatchService/JoinQueue',
+            inktable_dot_v1_dot_match__pb2.JoinQueueRequest.SerializeToString,
+            inktable_dot_v1_dot_match__pb2.JoinQueueResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTicket(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.MatchService/GetTicket',
+            inktable_dot_v1_dot_match__pb2.GetTicketRequest.SerializeToString,
+            inktable_dot_v1_dot_match__pb2.GetTicketResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AcceptBots(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.MatchService/AcceptBots',
+            inktable_dot_v1_dot_match__pb2.AcceptBotsRequest.SerializeToString,
+            inktable_dot_v1_dot_match__pb2.AcceptBotsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LeaveQueue(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.MatchService/LeaveQueue',
+            inktable_dot_v1_dot_match__pb2.LeaveQueueRequest.SerializeToString,
+            inktable_dot_v1_dot_match__pb2.LeaveQueueResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from inktable.v1 import match_pb2 as _match_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -26,22 +27,92 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class MatchServiceStub:
-    """MatchService."""
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> MatchServiceAsyncStub: ...
+    JoinQueue: _grpc.UnaryUnaryMultiCallable[_match_pb2.JoinQueueRequest, _match_pb2.JoinQueueResponse]
+    """Gives you, or your room's players, a ticket. It replaces any that one of you is waiting with. If you were seated
+    in the last minute and that game is still running, you get that ticket again.
+    Errors: INVALID_FIELD, ROOM_FULL, and for a party NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT and those of
+    every call that names a room.
+    """
+    GetTicket: _grpc.UnaryUnaryMultiCallable[_match_pb2.GetTicketRequest, _match_pb2.GetTicketResponse]
+    """Gives your ticket. Call it every second or so until it names a room: a ticket that nobody has asked for in 8 s
+    is passed over, and after 30 s it is dropped. Errors: NOT_QUEUED.
+    """
+    AcceptBots: _grpc.UnaryUnaryMultiCallable[_match_pb2.AcceptBotsRequest, _match_pb2.AcceptBotsResponse]
+    """Has bots fill the seats that no people are waiting for. You need not wait for the offer. Such a game is not rated.
+    Errors: NOT_QUEUED, BOTS_CANNOT_PLAY.
+    """
+    LeaveQueue: _grpc.UnaryUnaryMultiCallable[_match_pb2.LeaveQueueRequest, _match_pb2.LeaveQueueResponse]
+    """Gives up your ticket, for your whole party. Without one it changes nothing."""
 
 @_typing.type_check_only
 class MatchServiceAsyncStub(MatchServiceStub):
-    """MatchService."""
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    JoinQueue: _aio.UnaryUnaryMultiCallable[_match_pb2.JoinQueueRequest, _match_pb2.JoinQueueResponse]  # type: ignore[assignment]
+    """Gives you, or your room's players, a ticket. It replaces any that one of you is waiting with. If you were seated
+    in the last minute and that game is still running, you get that ticket again.
+    Errors: INVALID_FIELD, ROOM_FULL, and for a party NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT and those of
+    every call that names a room.
+    """
+    GetTicket: _aio.UnaryUnaryMultiCallable[_match_pb2.GetTicketRequest, _match_pb2.GetTicketResponse]  # type: ignore[assignment]
+    """Gives your ticket. Call it every second or so until it names a room: a ticket that nobody has asked for in 8 s
+    is passed over, and after 30 s it is dropped. Errors: NOT_QUEUED.
+    """
+    AcceptBots: _aio.UnaryUnaryMultiCallable[_match_pb2.AcceptBotsRequest, _match_pb2.AcceptBotsResponse]  # type: ignore[assignment]
+    """Has bots fill the seats that no people are waiting for. You need not wait for the offer. Such a game is not rated.
+    Errors: NOT_QUEUED, BOTS_CANNOT_PLAY.
+    """
+    LeaveQueue: _aio.UnaryUnaryMultiCallable[_match_pb2.LeaveQueueRequest, _match_pb2.LeaveQueueResponse]  # type: ignore[assignment]
+    """Gives up your ticket, for your whole party. Without one it changes nothing."""
 
 class MatchServiceServicer(metaclass=_abc_1.ABCMeta):
-    """MatchService."""
+    """Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats."""
 
-    ...
+    @_abc_1.abstractmethod
+    def JoinQueue(
+        self,
+        request: _match_pb2.JoinQueueRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.JoinQueueResponse, _abc.Awaitable[_match_pb2.JoinQueueResponse]]:
+        """Gives you, or your room's players, a ticket. It replaces any that one of you is waiting with. If you were seated
+        in the last minute and that game is still running, you get that ticket again.
+        Errors: INVALID_FIELD, ROOM_FULL, and for a party NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT and those of
+        every call that names a room.
+        """
+
+    @_abc_1.abstractmethod
+    def GetTicket(
+        self,
+        request: _match_pb2.GetTicketRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.GetTicketResponse, _abc.Awaitable[_match_pb2.GetTicketResponse]]:
+        """Gives your ticket. Call it every second or so until it names a room: a ticket that nobody has asked for in 8 s
+        is passed over, and after 30 s it is dropped. Errors: NOT_QUEUED.
+        """
+
+    @_abc_1.abstractmethod
+    def AcceptBots(
+        self,
+        request: _match_pb2.AcceptBotsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.AcceptBotsResponse, _abc.Awaitable[_match_pb2.AcceptBotsResponse]]:
+        """Has bots fill the seats that no people are waiting for. You need not wait for the offer. Such a game is not rated.
+        Errors: NOT_QUEUED, BOTS_CANNOT_PLAY.
+        """
+
+    @_abc_1.abstractmethod
+    def LeaveQueue(
+        self,
+        request: _match_pb2.LeaveQueueRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_match_pb2.LeaveQueueResponse, _abc.Awaitable[_match_pb2.LeaveQueueResponse]]:
+        """Gives up your ticket, for your whole party. Without one it changes nothing."""
 
 def add_MatchServiceServicer_to_server(servicer: MatchServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -67,6 +67,9 @@ class Room(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     FIXED_SEATS_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    OWN_DECK_FIELD_NUMBER: _builtins.int
+    TICKET_ID_FIELD_NUMBER: _builtins.int
+    QUICK_MATCH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Ignore a room whose version is not above the one you have."""
@@ -74,13 +77,21 @@ class Room(_message.Message):
     """Six letters that let others join."""
     status: Global___RoomStatus.ValueType
     host_player_id: _builtins.str
-    """When the host leaves or is away, the role passes to the player present who joined first."""
+    """When the host leaves or is away, the role passes to the person present who joined first."""
     game_id: _builtins.str
     """The running game, or else the latest. Empty before the first."""
     fixed_seats: _builtins.bool
     """The room was opened for one game, with its players seated. It has no host, and whoever joins is a spectator."""
     tournament_id: _builtins.str
     """Set at a tournament's table."""
+    own_deck: _builtins.str
+    """Set while bots are among the players. `settings.deck` is then the sketchbook's, in the language of this deck,
+    which comes back when the last bot goes.
+    """
+    ticket_id: _builtins.str
+    """The latest quick match ticket of the room's players. When it changes, call `MatchService.GetTicket`."""
+    quick_match: _builtins.bool
+    """Set at a table that quick match formed."""
     @_builtins.property
     def settings(self) -> Global___RoomSettings:
         """With every default filled in."""
@@ -107,10 +118,13 @@ class Room(_message.Message):
         game_id: _builtins.str = ...,
         fixed_seats: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
+        own_deck: _builtins.str = ...,
+        ticket_id: _builtins.str = ...,
+        quick_match: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "settings", b"settings", "status", b"status", "teams", b"teams", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -167,6 +181,7 @@ class Member(_message.Message):
     SPECTATOR_FIELD_NUMBER: _builtins.int
     AWAY_FIELD_NUMBER: _builtins.int
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -176,6 +191,8 @@ class Member(_message.Message):
     """Followed for players and the host."""
     agrees_to_mime: _builtins.bool
     """No Limite is mimed, not drawn, if every player agrees."""
+    bot: _builtins.bool
+    """A program. It is never the host, and a game in which it has a seat is not rated."""
     def __init__(
         self,
         *,
@@ -184,10 +201,11 @@ class Member(_message.Message):
         spectator: _builtins.bool = ...,
         away: _builtins.bool = ...,
         agrees_to_mime: _builtins.bool = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "away", b"away", "name", b"name", "player_id", b"player_id", "spectator", b"spectator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "spectator", b"spectator"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -320,6 +338,55 @@ class JoinRoomResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JoinRoomResponse: _TypeAlias = JoinRoomResponse  # noqa: Y015
+
+@_typing.final
+class AddBotRequest(_message.Message):
+    """Where to add a bot."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    room_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddBotRequest: _TypeAlias = AddBotRequest  # noqa: Y015
+
+@_typing.final
+class AddBotResponse(_message.Message):
+    """The room with the bot in it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddBotResponse: _TypeAlias = AddBotResponse  # noqa: Y015
 
 @_typing.final
 class GetRoomRequest(_message.Message):

@@ -48,6 +48,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.JoinRoomRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.JoinRoomResponse.FromString,
                 _registered_method=True)
+        self.AddBot = channel.unary_unary(
+                '/inktable.v1.RoomService/AddBot',
+                request_serializer=inktable_dot_v1_dot_room__pb2.AddBotRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.AddBotResponse.FromString,
+                _registered_method=True)
         self.GetRoom = channel.unary_unary(
                 '/inktable.v1.RoomService/GetRoom',
                 request_serializer=inktable_dot_v1_dot_room__pb2.GetRoomRequest.SerializeToString,
@@ -118,7 +123,8 @@ class RoomServiceServicer:
     """
 
     def CreateRoom(self, request, context):
-        """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE.
+        """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
+        BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -126,7 +132,15 @@ class RoomServiceServicer:
 
     def JoinRoom(self, request, context):
         """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL.
+        in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddBot(self, request, context):
+        """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -154,7 +168,7 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def LeaveRoom(self, request, context):
-        """Leaves the room, and your seat in its game, for good. The last to leave closes the room.
+        """Leaves the room, and your seat in its game, for good. The last person to leave closes the room.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -168,7 +182,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateSettings(self, request, context):
-        """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE.
+        """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
+        BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -176,7 +191,7 @@ class RoomServiceServicer:
 
     def UpdateMember(self, request, context):
         """Changes your role, team or vote, between games. The host may change anyone's role and team.
-        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -192,7 +207,7 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PassHost(self, request, context):
-        """Hands the host's role to another member. Errors: NOT_HOST.
+        """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -233,6 +248,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.JoinRoom,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.JoinRoomRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.JoinRoomResponse.SerializeToString,
+            ),
+            'AddBot': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddBot,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.AddBotRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.AddBotResponse.SerializeToString,
             ),
             'GetRoom': grpc.unary_unary_rpc_method_handler(
                     servicer.GetRoom,
@@ -353,6 +373,33 @@ class RoomService:
             '/inktable.v1.RoomService/JoinRoom',
             inktable_dot_v1_dot_room__pb2.JoinRoomRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.JoinRoomResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddBot(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/AddBot',
+            inktable_dot_v1_dot_room__pb2.AddBotRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.AddBotResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,10 +38,16 @@ class RoomServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> RoomServiceAsyncStub: ...
     CreateRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.CreateRoomRequest, _room_pb2.CreateRoomResponse]
-    """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
+    BOTS_CANNOT_PLAY.
+    """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL.
+    in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+    """
+    AddBot: _grpc.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]
+    """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     GetRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.GetRoomRequest, _room_pb2.GetRoomResponse]
     """Gives a room that you are in."""
@@ -50,14 +56,16 @@ class RoomServiceStub:
     ListRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]
     """Lists the rooms that are `listed` and have a player present."""
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]
-    """Leaves the room, and your seat in its game, for good. The last to leave closes the room."""
+    """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]
     """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST."""
     UpdateSettings: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]
-    """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
+    BOTS_CANNOT_PLAY.
+    """
     UpdateMember: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]
     """Changes your role, team or vote, between games. The host may change anyone's role and team.
-    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]
     """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
@@ -65,7 +73,7 @@ class RoomServiceStub:
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _grpc.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]
-    """Hands the host's role to another member. Errors: NOT_HOST."""
+    """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
     StartGame: _grpc.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]
     """Seats the players and starts a game. Call it again after the game for a rematch.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
@@ -87,10 +95,16 @@ class RoomServiceAsyncStub(RoomServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.CreateRoomRequest, _room_pb2.CreateRoomResponse]  # type: ignore[assignment]
-    """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
+    BOTS_CANNOT_PLAY.
+    """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]  # type: ignore[assignment]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL.
+    in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+    """
+    AddBot: _aio.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]  # type: ignore[assignment]
+    """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     GetRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.GetRoomRequest, _room_pb2.GetRoomResponse]  # type: ignore[assignment]
     """Gives a room that you are in."""
@@ -99,14 +113,16 @@ class RoomServiceAsyncStub(RoomServiceStub):
     ListRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]  # type: ignore[assignment]
     """Lists the rooms that are `listed` and have a player present."""
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]  # type: ignore[assignment]
-    """Leaves the room, and your seat in its game, for good. The last to leave closes the room."""
+    """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]  # type: ignore[assignment]
     """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST."""
     UpdateSettings: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]  # type: ignore[assignment]
-    """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
+    BOTS_CANNOT_PLAY.
+    """
     UpdateMember: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]  # type: ignore[assignment]
     """Changes your role, team or vote, between games. The host may change anyone's role and team.
-    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]  # type: ignore[assignment]
     """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
@@ -114,7 +130,7 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _aio.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]  # type: ignore[assignment]
-    """Hands the host's role to another member. Errors: NOT_HOST."""
+    """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
     StartGame: _aio.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]  # type: ignore[assignment]
     """Seats the players and starts a game. Call it again after the game for a rematch.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
@@ -139,7 +155,9 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.CreateRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.CreateRoomResponse, _abc.Awaitable[_room_pb2.CreateRoomResponse]]:
-        """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+        """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
+        BOTS_CANNOT_PLAY.
+        """
 
     @_abc_1.abstractmethod
     def JoinRoom(
@@ -148,7 +166,17 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.JoinRoomResponse, _abc.Awaitable[_room_pb2.JoinRoomResponse]]:
         """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL.
+        in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+        """
+
+    @_abc_1.abstractmethod
+    def AddBot(
+        self,
+        request: _room_pb2.AddBotRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.AddBotResponse, _abc.Awaitable[_room_pb2.AddBotResponse]]:
+        """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod
@@ -181,7 +209,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.LeaveRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.LeaveRoomResponse, _abc.Awaitable[_room_pb2.LeaveRoomResponse]]:
-        """Leaves the room, and your seat in its game, for good. The last to leave closes the room."""
+        """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
 
     @_abc_1.abstractmethod
     def RemovePlayer(
@@ -197,7 +225,9 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.UpdateSettingsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateSettingsResponse, _abc.Awaitable[_room_pb2.UpdateSettingsResponse]]:
-        """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+        """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
+        BOTS_CANNOT_PLAY.
+        """
 
     @_abc_1.abstractmethod
     def UpdateMember(
@@ -206,7 +236,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateMemberResponse, _abc.Awaitable[_room_pb2.UpdateMemberResponse]]:
         """Changes your role, team or vote, between games. The host may change anyone's role and team.
-        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod
@@ -226,7 +256,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.PassHostRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.PassHostResponse, _abc.Awaitable[_room_pb2.PassHostResponse]]:
-        """Hands the host's role to another member. Errors: NOT_HOST."""
+        """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
 
     @_abc_1.abstractmethod
     def StartGame(

@@ -33,9 +33,11 @@ class OpenTableRequest(_message.Message):
     SETTINGS_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    QUICK_MATCH_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     game_id: _builtins.str
     tournament_id: _builtins.str
+    quick_match: _builtins.bool
     @_builtins.property
     def settings(self) -> _room_pb2.RoomSettings: ...
     @_builtins.property
@@ -50,10 +52,11 @@ class OpenTableRequest(_message.Message):
         settings: _room_pb2.RoomSettings | None = ...,
         sides: _abc.Iterable[_room_pb2.Team] | None = ...,
         tournament_id: _builtins.str = ...,
+        quick_match: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "room_id", b"room_id", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "quick_match", b"quick_match", "room_id", b"room_id", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -210,20 +213,24 @@ class RoomCommand(_message.Message):
         TABLE_FIELD_NUMBER: _builtins.int
         CODE_FIELD_NUMBER: _builtins.int
         SEED_FIELD_NUMBER: _builtins.int
+        BOT_PLAYER_IDS_FIELD_NUMBER: _builtins.int
         code: _builtins.str
         seed: _builtins.bytes
         @_builtins.property
         def table(self) -> Global___OpenTableRequest: ...
+        @_builtins.property
+        def bot_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
         def __init__(
             self,
             *,
             table: Global___OpenTableRequest | None = ...,
             code: _builtins.str = ...,
             seed: _builtins.bytes = ...,
+            bot_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "seed", b"seed", "table", b"table"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_player_ids", b"bot_player_ids", "code", b"code", "seed", b"seed", "table", b"table"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -249,15 +256,18 @@ class RoomCommand(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         SPECTATOR_FIELD_NUMBER: _builtins.int
+        BOT_FIELD_NUMBER: _builtins.int
         spectator: _builtins.bool
+        bot: _builtins.bool
         def __init__(
             self,
             *,
             spectator: _builtins.bool = ...,
+            bot: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["spectator", b"spectator"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "spectator", b"spectator"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -274,12 +284,17 @@ class RoomCommand(_message.Message):
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     ENDED_GAME_ID_FIELD_NUMBER: _builtins.int
     OPEN_TABLE_FIELD_NUMBER: _builtins.int
+    ADD_BOT_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    TICKET_ID_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
     errands_done: _builtins.int
     """The errands up to this number are done."""
     ended_game_id: _builtins.str
+    add_bot_player_id: _builtins.str
+    ticket_id: _builtins.str
+    """The host has queued the players for a quick match."""
     @_builtins.property
     def create(self) -> Global___RoomCommand.Create: ...
     @_builtins.property
@@ -314,12 +329,14 @@ class RoomCommand(_message.Message):
         errands_done: _builtins.int = ...,
         ended_game_id: _builtins.str = ...,
         open_table: Global___RoomCommand.OpenTable | None = ...,
+        add_bot_player_id: _builtins.str = ...,
+        ticket_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -342,11 +359,13 @@ class RoomEvent(_message.Message):
         SEED_FIELD_NUMBER: _builtins.int
         FIXED_SEATS_FIELD_NUMBER: _builtins.int
         TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+        QUICK_MATCH_FIELD_NUMBER: _builtins.int
         room_id: _builtins.str
         code: _builtins.str
         seed: _builtins.bytes
         fixed_seats: _builtins.bool
         tournament_id: _builtins.str
+        quick_match: _builtins.bool
         def __init__(
             self,
             *,
@@ -355,10 +374,11 @@ class RoomEvent(_message.Message):
             seed: _builtins.bytes = ...,
             fixed_seats: _builtins.bool = ...,
             tournament_id: _builtins.str = ...,
+            quick_match: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "room_id", b"room_id", "seed", b"seed", "tournament_id", b"tournament_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "quick_match", b"quick_match", "room_id", b"room_id", "seed", b"seed", "tournament_id", b"tournament_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -415,10 +435,14 @@ class RoomEvent(_message.Message):
     ERRAND_ADDED_FIELD_NUMBER: _builtins.int
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
+    OWN_DECK_FIELD_NUMBER: _builtins.int
+    TICKET_ID_FIELD_NUMBER: _builtins.int
     host_player_id: _builtins.str
     status: _room_pb2.RoomStatus.ValueType
     errands_done: _builtins.int
     game_id: _builtins.str
+    own_deck: _builtins.str
+    ticket_id: _builtins.str
     @_builtins.property
     def opened(self) -> Global___RoomEvent.Opened: ...
     @_builtins.property
@@ -446,12 +470,14 @@ class RoomEvent(_message.Message):
         errand_added: Global___Errand | None = ...,
         errands_done: _builtins.int = ...,
         game_id: _builtins.str = ...,
+        own_deck: _builtins.str = ...,
+        ticket_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -2,21 +2,334 @@
 // @generated from file inktable/v1/match.proto (package inktable.v1, syntax proto3)
 /* eslint-disable */
 
-import type { GenFile, GenService } from "@bufbuild/protobuf/codegenv2";
-import { fileDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
+import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file inktable/v1/match.proto.
  */
 export const file_inktable_v1_match: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9tYXRjaC5wcm90bxILaW5rdGFibGUudjEyDgoMTWF0Y2hTZXJ2aWNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chdpbmt0YWJsZS92MS9tYXRjaC5wcm90bxILaW5rdGFibGUudjEi1AEKBlRpY2tldBIKCgJpZBgBIAEoCRIMCgRnYW1lGAIgASgJEhAKCGxhbmd1YWdlGAMgASgJEhIKCnBsYXllcl9pZHMYBCADKAkSEQoJd2FpdGVkX21zGAUgASgNEhUKDXdhaXRpbmdfY291bnQYBiABKA0SFAoMYm90c19vZmZlcmVkGAcgASgIEhUKDWJvdHNfYWNjZXB0ZWQYCCABKAgSDwoHcm9vbV9pZBgJIAEoCRIRCglyb29tX2NvZGUYCiABKAkSDwoHZ2FtZV9pZBgLIAEoCSJXChBKb2luUXVldWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIQCghsYW5ndWFnZRgDIAEoCRIPCgdyb29tX2lkGAQgASgJIjgKEUpvaW5RdWV1ZVJlc3BvbnNlEiMKBnRpY2tldBgBIAEoCzITLmlua3RhYmxlLnYxLlRpY2tldCISChBHZXRUaWNrZXRSZXF1ZXN0IjgKEUdldFRpY2tldFJlc3BvbnNlEiMKBnRpY2tldBgBIAEoCzITLmlua3RhYmxlLnYxLlRpY2tldCI6ChFBY2NlcHRCb3RzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhEKCXRpY2tldF9pZBgCIAEoCSI5ChJBY2NlcHRCb3RzUmVzcG9uc2USIwoGdGlja2V0GAEgASgLMhMuaW5rdGFibGUudjEuVGlja2V0IjoKEUxlYXZlUXVldWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEQoJdGlja2V0X2lkGAIgASgJIjkKEkxlYXZlUXVldWVSZXNwb25zZRIjCgZ0aWNrZXQYASABKAsyEy5pbmt0YWJsZS52MS5UaWNrZXQyxAIKDE1hdGNoU2VydmljZRJKCglKb2luUXVldWUSHS5pbmt0YWJsZS52MS5Kb2luUXVldWVSZXF1ZXN0Gh4uaW5rdGFibGUudjEuSm9pblF1ZXVlUmVzcG9uc2USSgoJR2V0VGlja2V0Eh0uaW5rdGFibGUudjEuR2V0VGlja2V0UmVxdWVzdBoeLmlua3RhYmxlLnYxLkdldFRpY2tldFJlc3BvbnNlEk0KCkFjY2VwdEJvdHMSHi5pbmt0YWJsZS52MS5BY2NlcHRCb3RzUmVxdWVzdBofLmlua3RhYmxlLnYxLkFjY2VwdEJvdHNSZXNwb25zZRJNCgpMZWF2ZVF1ZXVlEh4uaW5rdGFibGUudjEuTGVhdmVRdWV1ZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5MZWF2ZVF1ZXVlUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
- * MatchService.
+ * A place in the queue, for one player or a party.
+ *
+ * @generated from message inktable.v1.Ticket
+ */
+export type Ticket = Message<"inktable.v1.Ticket"> & {
+  /**
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 2;
+   */
+  game: string;
+
+  /**
+   * "en", "pt-BR" or "it".
+   *
+   * @generated from field: string language = 3;
+   */
+  language: string;
+
+  /**
+   * They get the same table, and in No Limite the same team if they are at most four.
+   *
+   * @generated from field: repeated string player_ids = 4;
+   */
+  playerIds: string[];
+
+  /**
+   * @generated from field: uint32 waited_ms = 5;
+   */
+  waitedMs: number;
+
+  /**
+   * How many people are waiting for this game and language, these included.
+   *
+   * @generated from field: uint32 waiting_count = 6;
+   */
+  waitingCount: number;
+
+  /**
+   * The wait has been long, and `AcceptBots` would end it.
+   *
+   * @generated from field: bool bots_offered = 7;
+   */
+  botsOffered: boolean;
+
+  /**
+   * @generated from field: bool bots_accepted = 8;
+   */
+  botsAccepted: boolean;
+
+  /**
+   * Set once the table is ready. You are in this room: follow it, and the game begins when everyone has come.
+   *
+   * @generated from field: string room_id = 9;
+   */
+  roomId: string;
+
+  /**
+   * @generated from field: string room_code = 10;
+   */
+  roomCode: string;
+
+  /**
+   * @generated from field: string game_id = 11;
+   */
+  gameId: string;
+};
+
+/**
+ * Describes the message inktable.v1.Ticket.
+ * Use `create(TicketSchema)` to create a new message.
+ */
+export const TicketSchema: GenMessage<Ticket> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 0);
+
+/**
+ * What to queue for.
+ *
+ * @generated from message inktable.v1.JoinQueueRequest
+ */
+export type JoinQueueRequest = Message<"inktable.v1.JoinQueueRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 2;
+   */
+  game: string;
+
+  /**
+   * English, Portuguese or Italian, as a BCP 47 tag. By default English.
+   *
+   * @generated from field: string language = 3;
+   */
+  language: string;
+
+  /**
+   * For a party: a room that you host. Its players who are present are queued, bots aside, and its `ticket_id`
+   * tells them so.
+   *
+   * @generated from field: string room_id = 4;
+   */
+  roomId: string;
+};
+
+/**
+ * Describes the message inktable.v1.JoinQueueRequest.
+ * Use `create(JoinQueueRequestSchema)` to create a new message.
+ */
+export const JoinQueueRequestSchema: GenMessage<JoinQueueRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 1);
+
+/**
+ * You are in the queue.
+ *
+ * @generated from message inktable.v1.JoinQueueResponse
+ */
+export type JoinQueueResponse = Message<"inktable.v1.JoinQueueResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Ticket ticket = 1;
+   */
+  ticket?: Ticket | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.JoinQueueResponse.
+ * Use `create(JoinQueueResponseSchema)` to create a new message.
+ */
+export const JoinQueueResponseSchema: GenMessage<JoinQueueResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 2);
+
+/**
+ * A player has one ticket at most, so there is nothing to name.
+ *
+ * @generated from message inktable.v1.GetTicketRequest
+ */
+export type GetTicketRequest = Message<"inktable.v1.GetTicketRequest"> & {
+};
+
+/**
+ * Describes the message inktable.v1.GetTicketRequest.
+ * Use `create(GetTicketRequestSchema)` to create a new message.
+ */
+export const GetTicketRequestSchema: GenMessage<GetTicketRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 3);
+
+/**
+ * Your ticket now.
+ *
+ * @generated from message inktable.v1.GetTicketResponse
+ */
+export type GetTicketResponse = Message<"inktable.v1.GetTicketResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Ticket ticket = 1;
+   */
+  ticket?: Ticket | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.GetTicketResponse.
+ * Use `create(GetTicketResponseSchema)` to create a new message.
+ */
+export const GetTicketResponseSchema: GenMessage<GetTicketResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 4);
+
+/**
+ * Yes to bots.
+ *
+ * @generated from message inktable.v1.AcceptBotsRequest
+ */
+export type AcceptBotsRequest = Message<"inktable.v1.AcceptBotsRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * If set, no other ticket is changed.
+   *
+   * @generated from field: string ticket_id = 2;
+   */
+  ticketId: string;
+};
+
+/**
+ * Describes the message inktable.v1.AcceptBotsRequest.
+ * Use `create(AcceptBotsRequestSchema)` to create a new message.
+ */
+export const AcceptBotsRequestSchema: GenMessage<AcceptBotsRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 5);
+
+/**
+ * The table follows within a second.
+ *
+ * @generated from message inktable.v1.AcceptBotsResponse
+ */
+export type AcceptBotsResponse = Message<"inktable.v1.AcceptBotsResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Ticket ticket = 1;
+   */
+  ticket?: Ticket | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.AcceptBotsResponse.
+ * Use `create(AcceptBotsResponseSchema)` to create a new message.
+ */
+export const AcceptBotsResponseSchema: GenMessage<AcceptBotsResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 6);
+
+/**
+ * A ticket to give up.
+ *
+ * @generated from message inktable.v1.LeaveQueueRequest
+ */
+export type LeaveQueueRequest = Message<"inktable.v1.LeaveQueueRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * If set, no other ticket is given up.
+   *
+   * @generated from field: string ticket_id = 2;
+   */
+  ticketId: string;
+};
+
+/**
+ * Describes the message inktable.v1.LeaveQueueRequest.
+ * Use `create(LeaveQueueRequestSchema)` to create a new message.
+ */
+export const LeaveQueueRequestSchema: GenMessage<LeaveQueueRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 7);
+
+/**
+ * You are not waiting.
+ *
+ * @generated from message inktable.v1.LeaveQueueResponse
+ */
+export type LeaveQueueResponse = Message<"inktable.v1.LeaveQueueResponse"> & {
+  /**
+   * Set if it was too late, and you have a seat. `LeaveRoom` gives that up.
+   *
+   * @generated from field: inktable.v1.Ticket ticket = 1;
+   */
+  ticket?: Ticket | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.LeaveQueueResponse.
+ * Use `create(LeaveQueueResponseSchema)` to create a new message.
+ */
+export const LeaveQueueResponseSchema: GenMessage<LeaveQueueResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_match, 8);
+
+/**
+ * Quick match: a queue for each game and language, which seats players of close rating at tables with fixed seats.
  *
  * @generated from service inktable.v1.MatchService
  */
 export const MatchService: GenService<{
+  /**
+   * Gives you, or your room's players, a ticket. It replaces any that one of you is waiting with. If you were seated
+   * in the last minute and that game is still running, you get that ticket again.
+   * Errors: INVALID_FIELD, ROOM_FULL, and for a party NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT and those of
+   * every call that names a room.
+   *
+   * @generated from rpc inktable.v1.MatchService.JoinQueue
+   */
+  joinQueue: {
+    methodKind: "unary";
+    input: typeof JoinQueueRequestSchema;
+    output: typeof JoinQueueResponseSchema;
+  },
+  /**
+   * Gives your ticket. Call it every second or so until it names a room: a ticket that nobody has asked for in 8 s
+   * is passed over, and after 30 s it is dropped. Errors: NOT_QUEUED.
+   *
+   * @generated from rpc inktable.v1.MatchService.GetTicket
+   */
+  getTicket: {
+    methodKind: "unary";
+    input: typeof GetTicketRequestSchema;
+    output: typeof GetTicketResponseSchema;
+  },
+  /**
+   * Has bots fill the seats that no people are waiting for. You need not wait for the offer. Such a game is not rated.
+   * Errors: NOT_QUEUED, BOTS_CANNOT_PLAY.
+   *
+   * @generated from rpc inktable.v1.MatchService.AcceptBots
+   */
+  acceptBots: {
+    methodKind: "unary";
+    input: typeof AcceptBotsRequestSchema;
+    output: typeof AcceptBotsResponseSchema;
+  },
+  /**
+   * Gives up your ticket, for your whole party. Without one it changes nothing.
+   *
+   * @generated from rpc inktable.v1.MatchService.LeaveQueue
+   */
+  leaveQueue: {
+    methodKind: "unary";
+    input: typeof LeaveQueueRequestSchema;
+    output: typeof LeaveQueueResponseSchema;
+  },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_match, 0);
 

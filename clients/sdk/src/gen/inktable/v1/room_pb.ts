@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/room.proto.
  */
 export const file_inktable_v1_room: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSKkAgoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkikQEKDFJvb21TZXR0aW5ncxInCgRnYW1lGAEgASgLMhkuaW5rdGFibGUudjEuR2FtZVNldHRpbmdzEikKBXRhYmxlGAIgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIMCgRkZWNrGAMgASgJEg4KBmxpc3RlZBgEIAEoCBIPCgdwcml2YXRlGAUgASgIImIKBk1lbWJlchIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgSDAoEYXdheRgEIAEoCBIWCg5hZ3JlZXNfdG9fbWltZRgFIAEoCCI7CgRUZWFtEhIKCnBsYXllcl9pZHMYASADKAkSHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24iZwoRQ3JlYXRlUm9vbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIRCglzcGVjdGF0b3IYAyABKAgiNQoSQ3JlYXRlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkYKD0pvaW5Sb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgwKBGNvZGUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIIjMKEEpvaW5Sb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iIQoOR2V0Um9vbVJlcXVlc3QSDwoHcm9vbV9pZBgBIAEoCSIyCg9HZXRSb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iOwoSTGlzdE15Um9vbXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlAKE0xpc3RNeVJvb21zUmVzcG9uc2USIAoFcm9vbXMYASADKAsyES5pbmt0YWJsZS52MS5Sb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI3ChBMZWF2ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSITChFMZWF2ZVJvb21SZXNwb25zZSJNChNSZW1vdmVQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiNwoUUmVtb3ZlUGxheWVyUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iaQoVVXBkYXRlU2V0dGluZ3NSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIrCghzZXR0aW5ncxgDIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncyI5ChZVcGRhdGVTZXR0aW5nc1Jlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImUKE1VwZGF0ZU1lbWJlclJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEikKBmNoYW5nZRgDIAEoCzIZLmlua3RhYmxlLnYxLk1lbWJlckNoYW5nZSKTAQoMTWVtYmVyQ2hhbmdlEhEKCXBsYXllcl9pZBgBIAEoCRIWCglzcGVjdGF0b3IYAiABKAhIAIgBARIRCgR0ZWFtGAMgASgNSAGIAQESGwoOYWdyZWVzX3RvX21pbWUYBCABKAhIAogBAUIMCgpfc3BlY3RhdG9yQgcKBV90ZWFtQhEKD19hZ3JlZXNfdG9fbWltZSI3ChRVcGRhdGVNZW1iZXJSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJhChFVcGRhdGVUZWFtUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSJwoGY2hhbmdlGAMgASgLMhcuaW5rdGFibGUudjEuVGVhbUNoYW5nZSJSCgpUZWFtQ2hhbmdlEgwKBHRlYW0YASABKA0SHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24SFQoNZHJhd2luZ19vcmRlchgDIAMoCSI1ChJVcGRhdGVUZWFtUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iSQoPUGFzc0hvc3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiMwoQUGFzc0hvc3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI3ChBTdGFydEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI0ChFTdGFydEdhbWVSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI5ChBMaXN0RGVja3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlUKEUxpc3REZWNrc1Jlc3BvbnNlEicKBWRlY2tzGAEgAygLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInQKEUltcG9ydERlY2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIMCgRkYXRhGAMgASgMEgwKBHBhcnQYBCABKA0SDAoEbW9yZRgFIAEoCBIQCghsYW5ndWFnZRgGIAEoCSJOChJJbXBvcnREZWNrUmVzcG9uc2USJgoEZGVjaxgBIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhAKCHdhcm5pbmdzGAIgAygJIjkKEExpc3RSb29tc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoRTGlzdFJvb21zUmVzcG9uc2USJgoFcm9vbXMYASADKAsyFy5pbmt0YWJsZS52MS5MaXN0ZWRSb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKUAQoKTGlzdGVkUm9vbRIMCgRjb2RlGAEgASgJEiYKBGRlY2sYAiABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIRCglob3N0X25hbWUYAyABKAkSFAoMcGxheWVyX2NvdW50GAQgASgNEicKBnN0YXR1cxgFIAEoDjIXLmlua3RhYmxlLnYxLlJvb21TdGF0dXMqigEKClJvb21TdGF0dXMSGwoXUk9PTV9TVEFUVVNfVU5TUEVDSUZJRUQQABIUChBST09NX1NUQVRVU19PUEVOEAESGAoUUk9PTV9TVEFUVVNfU1RBUlRJTkcQAhIXChNST09NX1NUQVRVU19QTEFZSU5HEAMSFgoSUk9PTV9TVEFUVVNfQ0xPU0VEEAQy2QgKC1Jvb21TZXJ2aWNlEk0KCkNyZWF0ZVJvb20SHi5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVxdWVzdBofLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXNwb25zZRJHCghKb2luUm9vbRIcLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVxdWVzdBodLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVzcG9uc2USRAoHR2V0Um9vbRIbLmlua3RhYmxlLnYxLkdldFJvb21SZXF1ZXN0GhwuaW5rdGFibGUudjEuR2V0Um9vbVJlc3BvbnNlElAKC0xpc3RNeVJvb21zEh8uaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXNwb25zZRJKCglMaXN0Um9vbXMSHS5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdFJvb21zUmVzcG9uc2USSgoJTGVhdmVSb29tEh0uaW5rdGFibGUudjEuTGVhdmVSb29tUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlc3BvbnNlElMKDFJlbW92ZVBsYXllchIgLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJZCg5VcGRhdGVTZXR0aW5ncxIiLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVxdWVzdBojLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USUwoMVXBkYXRlTWVtYmVyEiAuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlc3BvbnNlEk0KClVwZGF0ZVRlYW0SHi5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVxdWVzdBofLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXNwb25zZRJHCghQYXNzSG9zdBIcLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVxdWVzdBodLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSLeAgoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIIpEBCgxSb29tU2V0dGluZ3MSJwoEZ2FtZRgBIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIpCgV0YWJsZRgCIAEoCzIaLmlua3RhYmxlLnYxLlRhYmxlU2V0dGluZ3MSDAoEZGVjaxgDIAEoCRIOCgZsaXN0ZWQYBCABKAgSDwoHcHJpdmF0ZRgFIAEoCCJvCgZNZW1iZXISEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIEgwKBGF3YXkYBCABKAgSFgoOYWdyZWVzX3RvX21pbWUYBSABKAgSCwoDYm90GAYgASgIIjsKBFRlYW0SEgoKcGxheWVyX2lkcxgBIAMoCRIfCgRwYXduGAIgASgOMhEuaW5rdGFibGUudjEuUGF3biJnChFDcmVhdGVSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEisKCHNldHRpbmdzGAIgASgLMhkuaW5rdGFibGUudjEuUm9vbVNldHRpbmdzEhEKCXNwZWN0YXRvchgDIAEoCCI1ChJDcmVhdGVSb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iRgoPSm9pblJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDAoEY29kZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgiMwoQSm9pblJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI0Cg1BZGRCb3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSJECg5BZGRCb3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbRIRCglwbGF5ZXJfaWQYAiABKAkiIQoOR2V0Um9vbVJlcXVlc3QSDwoHcm9vbV9pZBgBIAEoCSIyCg9HZXRSb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iOwoSTGlzdE15Um9vbXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlAKE0xpc3RNeVJvb21zUmVzcG9uc2USIAoFcm9vbXMYASADKAsyES5pbmt0YWJsZS52MS5Sb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI3ChBMZWF2ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSITChFMZWF2ZVJvb21SZXNwb25zZSJNChNSZW1vdmVQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiNwoUUmVtb3ZlUGxheWVyUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iaQoVVXBkYXRlU2V0dGluZ3NSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIrCghzZXR0aW5ncxgDIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncyI5ChZVcGRhdGVTZXR0aW5nc1Jlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImUKE1VwZGF0ZU1lbWJlclJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEikKBmNoYW5nZRgDIAEoCzIZLmlua3RhYmxlLnYxLk1lbWJlckNoYW5nZSKTAQoMTWVtYmVyQ2hhbmdlEhEKCXBsYXllcl9pZBgBIAEoCRIWCglzcGVjdGF0b3IYAiABKAhIAIgBARIRCgR0ZWFtGAMgASgNSAGIAQESGwoOYWdyZWVzX3RvX21pbWUYBCABKAhIAogBAUIMCgpfc3BlY3RhdG9yQgcKBV90ZWFtQhEKD19hZ3JlZXNfdG9fbWltZSI3ChRVcGRhdGVNZW1iZXJSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJhChFVcGRhdGVUZWFtUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSJwoGY2hhbmdlGAMgASgLMhcuaW5rdGFibGUudjEuVGVhbUNoYW5nZSJSCgpUZWFtQ2hhbmdlEgwKBHRlYW0YASABKA0SHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24SFQoNZHJhd2luZ19vcmRlchgDIAMoCSI1ChJVcGRhdGVUZWFtUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iSQoPUGFzc0hvc3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiMwoQUGFzc0hvc3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI3ChBTdGFydEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI0ChFTdGFydEdhbWVSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI5ChBMaXN0RGVja3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlUKEUxpc3REZWNrc1Jlc3BvbnNlEicKBWRlY2tzGAEgAygLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInQKEUltcG9ydERlY2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIMCgRkYXRhGAMgASgMEgwKBHBhcnQYBCABKA0SDAoEbW9yZRgFIAEoCBIQCghsYW5ndWFnZRgGIAEoCSJOChJJbXBvcnREZWNrUmVzcG9uc2USJgoEZGVjaxgBIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhAKCHdhcm5pbmdzGAIgAygJIjkKEExpc3RSb29tc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoRTGlzdFJvb21zUmVzcG9uc2USJgoFcm9vbXMYASADKAsyFy5pbmt0YWJsZS52MS5MaXN0ZWRSb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKUAQoKTGlzdGVkUm9vbRIMCgRjb2RlGAEgASgJEiYKBGRlY2sYAiABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIRCglob3N0X25hbWUYAyABKAkSFAoMcGxheWVyX2NvdW50GAQgASgNEicKBnN0YXR1cxgFIAEoDjIXLmlua3RhYmxlLnYxLlJvb21TdGF0dXMqigEKClJvb21TdGF0dXMSGwoXUk9PTV9TVEFUVVNfVU5TUEVDSUZJRUQQABIUChBST09NX1NUQVRVU19PUEVOEAESGAoUUk9PTV9TVEFUVVNfU1RBUlRJTkcQAhIXChNST09NX1NUQVRVU19QTEFZSU5HEAMSFgoSUk9PTV9TVEFUVVNfQ0xPU0VEEAQynAkKC1Jvb21TZXJ2aWNlEk0KCkNyZWF0ZVJvb20SHi5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVxdWVzdBofLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXNwb25zZRJHCghKb2luUm9vbRIcLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVxdWVzdBodLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVzcG9uc2USQQoGQWRkQm90EhouaW5rdGFibGUudjEuQWRkQm90UmVxdWVzdBobLmlua3RhYmxlLnYxLkFkZEJvdFJlc3BvbnNlEkQKB0dldFJvb20SGy5pbmt0YWJsZS52MS5HZXRSb29tUmVxdWVzdBocLmlua3RhYmxlLnYxLkdldFJvb21SZXNwb25zZRJQCgtMaXN0TXlSb29tcxIfLmlua3RhYmxlLnYxLkxpc3RNeVJvb21zUmVxdWVzdBogLmlua3RhYmxlLnYxLkxpc3RNeVJvb21zUmVzcG9uc2USSgoJTGlzdFJvb21zEh0uaW5rdGFibGUudjEuTGlzdFJvb21zUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxpc3RSb29tc1Jlc3BvbnNlEkoKCUxlYXZlUm9vbRIdLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlcXVlc3QaHi5pbmt0YWJsZS52MS5MZWF2ZVJvb21SZXNwb25zZRJTCgxSZW1vdmVQbGF5ZXISIC5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmVtb3ZlUGxheWVyUmVzcG9uc2USWQoOVXBkYXRlU2V0dGluZ3MSIi5pbmt0YWJsZS52MS5VcGRhdGVTZXR0aW5nc1JlcXVlc3QaIy5pbmt0YWJsZS52MS5VcGRhdGVTZXR0aW5nc1Jlc3BvbnNlElMKDFVwZGF0ZU1lbWJlchIgLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlcXVlc3QaIS5pbmt0YWJsZS52MS5VcGRhdGVNZW1iZXJSZXNwb25zZRJNCgpVcGRhdGVUZWFtEh4uaW5rdGFibGUudjEuVXBkYXRlVGVhbVJlcXVlc3QaHy5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVzcG9uc2USRwoIUGFzc0hvc3QSHC5pbmt0YWJsZS52MS5QYXNzSG9zdFJlcXVlc3QaHS5pbmt0YWJsZS52MS5QYXNzSG9zdFJlc3BvbnNlEkoKCVN0YXJ0R2FtZRIdLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlcXVlc3QaHi5pbmt0YWJsZS52MS5TdGFydEdhbWVSZXNwb25zZRJKCglMaXN0RGVja3MSHS5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdERlY2tzUmVzcG9uc2USTQoKSW1wb3J0RGVjaxIeLmlua3RhYmxlLnYxLkltcG9ydERlY2tSZXF1ZXN0Gh8uaW5rdGFibGUudjEuSW1wb3J0RGVja1Jlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
 
 /**
  * A room as its members see it.
@@ -49,7 +49,7 @@ export type Room = Message<"inktable.v1.Room"> & {
   status: RoomStatus;
 
   /**
-   * When the host leaves or is away, the role passes to the player present who joined first.
+   * When the host leaves or is away, the role passes to the person present who joined first.
    *
    * @generated from field: string host_player_id = 5;
    */
@@ -96,6 +96,28 @@ export type Room = Message<"inktable.v1.Room"> & {
    * @generated from field: string tournament_id = 11;
    */
   tournamentId: string;
+
+  /**
+   * Set while bots are among the players. `settings.deck` is then the sketchbook's, in the language of this deck,
+   * which comes back when the last bot goes.
+   *
+   * @generated from field: string own_deck = 12;
+   */
+  ownDeck: string;
+
+  /**
+   * The latest quick match ticket of the room's players. When it changes, call `MatchService.GetTicket`.
+   *
+   * @generated from field: string ticket_id = 13;
+   */
+  ticketId: string;
+
+  /**
+   * Set at a table that quick match formed.
+   *
+   * @generated from field: bool quick_match = 14;
+   */
+  quickMatch: boolean;
 };
 
 /**
@@ -190,6 +212,13 @@ export type Member = Message<"inktable.v1.Member"> & {
    * @generated from field: bool agrees_to_mime = 5;
    */
   agreesToMime: boolean;
+
+  /**
+   * A program. It is never the host, and a game in which it has a seat is not rated.
+   *
+   * @generated from field: bool bot = 6;
+   */
+  bot: boolean;
 };
 
 /**
@@ -326,6 +355,54 @@ export const JoinRoomResponseSchema: GenMessage<JoinRoomResponse> = /*@__PURE__*
   messageDesc(file_inktable_v1_room, 7);
 
 /**
+ * Where to add a bot.
+ *
+ * @generated from message inktable.v1.AddBotRequest
+ */
+export type AddBotRequest = Message<"inktable.v1.AddBotRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string room_id = 2;
+   */
+  roomId: string;
+};
+
+/**
+ * Describes the message inktable.v1.AddBotRequest.
+ * Use `create(AddBotRequestSchema)` to create a new message.
+ */
+export const AddBotRequestSchema: GenMessage<AddBotRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 8);
+
+/**
+ * The room with the bot in it.
+ *
+ * @generated from message inktable.v1.AddBotResponse
+ */
+export type AddBotResponse = Message<"inktable.v1.AddBotResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Room room = 1;
+   */
+  room?: Room | undefined;
+
+  /**
+   * @generated from field: string player_id = 2;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.AddBotResponse.
+ * Use `create(AddBotResponseSchema)` to create a new message.
+ */
+export const AddBotResponseSchema: GenMessage<AddBotResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 9);
+
+/**
  * Which room to read.
  *
  * @generated from message inktable.v1.GetRoomRequest
@@ -342,7 +419,7 @@ export type GetRoomRequest = Message<"inktable.v1.GetRoomRequest"> & {
  * Use `create(GetRoomRequestSchema)` to create a new message.
  */
 export const GetRoomRequestSchema: GenMessage<GetRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 8);
+  messageDesc(file_inktable_v1_room, 10);
 
 /**
  * The room.
@@ -361,7 +438,7 @@ export type GetRoomResponse = Message<"inktable.v1.GetRoomResponse"> & {
  * Use `create(GetRoomResponseSchema)` to create a new message.
  */
 export const GetRoomResponseSchema: GenMessage<GetRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 9);
+  messageDesc(file_inktable_v1_room, 11);
 
 /**
  * Which page of your rooms to list.
@@ -389,7 +466,7 @@ export type ListMyRoomsRequest = Message<"inktable.v1.ListMyRoomsRequest"> & {
  * Use `create(ListMyRoomsRequestSchema)` to create a new message.
  */
 export const ListMyRoomsRequestSchema: GenMessage<ListMyRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 10);
+  messageDesc(file_inktable_v1_room, 12);
 
 /**
  * A page of your rooms.
@@ -415,7 +492,7 @@ export type ListMyRoomsResponse = Message<"inktable.v1.ListMyRoomsResponse"> & {
  * Use `create(ListMyRoomsResponseSchema)` to create a new message.
  */
 export const ListMyRoomsResponseSchema: GenMessage<ListMyRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 11);
+  messageDesc(file_inktable_v1_room, 13);
 
 /**
  * A room to leave.
@@ -439,7 +516,7 @@ export type LeaveRoomRequest = Message<"inktable.v1.LeaveRoomRequest"> & {
  * Use `create(LeaveRoomRequestSchema)` to create a new message.
  */
 export const LeaveRoomRequestSchema: GenMessage<LeaveRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 12);
+  messageDesc(file_inktable_v1_room, 14);
 
 /**
  * You have left.
@@ -454,7 +531,7 @@ export type LeaveRoomResponse = Message<"inktable.v1.LeaveRoomResponse"> & {
  * Use `create(LeaveRoomResponseSchema)` to create a new message.
  */
 export const LeaveRoomResponseSchema: GenMessage<LeaveRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 13);
+  messageDesc(file_inktable_v1_room, 15);
 
 /**
  * Whom to remove.
@@ -483,7 +560,7 @@ export type RemovePlayerRequest = Message<"inktable.v1.RemovePlayerRequest"> & {
  * Use `create(RemovePlayerRequestSchema)` to create a new message.
  */
 export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 14);
+  messageDesc(file_inktable_v1_room, 16);
 
 /**
  * The room without them.
@@ -502,7 +579,7 @@ export type RemovePlayerResponse = Message<"inktable.v1.RemovePlayerResponse"> &
  * Use `create(RemovePlayerResponseSchema)` to create a new message.
  */
 export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 15);
+  messageDesc(file_inktable_v1_room, 17);
 
 /**
  * New settings.
@@ -531,7 +608,7 @@ export type UpdateSettingsRequest = Message<"inktable.v1.UpdateSettingsRequest">
  * Use `create(UpdateSettingsRequestSchema)` to create a new message.
  */
 export const UpdateSettingsRequestSchema: GenMessage<UpdateSettingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 16);
+  messageDesc(file_inktable_v1_room, 18);
 
 /**
  * The room with its new settings.
@@ -550,7 +627,7 @@ export type UpdateSettingsResponse = Message<"inktable.v1.UpdateSettingsResponse
  * Use `create(UpdateSettingsResponseSchema)` to create a new message.
  */
 export const UpdateSettingsResponseSchema: GenMessage<UpdateSettingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 17);
+  messageDesc(file_inktable_v1_room, 19);
 
 /**
  * A change to a member.
@@ -579,7 +656,7 @@ export type UpdateMemberRequest = Message<"inktable.v1.UpdateMemberRequest"> & {
  * Use `create(UpdateMemberRequestSchema)` to create a new message.
  */
 export const UpdateMemberRequestSchema: GenMessage<UpdateMemberRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 18);
+  messageDesc(file_inktable_v1_room, 20);
 
 /**
  * What to change about a member. An unset field stays as it is.
@@ -619,7 +696,7 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
  * Use `create(MemberChangeSchema)` to create a new message.
  */
 export const MemberChangeSchema: GenMessage<MemberChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 19);
+  messageDesc(file_inktable_v1_room, 21);
 
 /**
  * The room after the change.
@@ -638,7 +715,7 @@ export type UpdateMemberResponse = Message<"inktable.v1.UpdateMemberResponse"> &
  * Use `create(UpdateMemberResponseSchema)` to create a new message.
  */
 export const UpdateMemberResponseSchema: GenMessage<UpdateMemberResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 20);
+  messageDesc(file_inktable_v1_room, 22);
 
 /**
  * A change to a team.
@@ -667,7 +744,7 @@ export type UpdateTeamRequest = Message<"inktable.v1.UpdateTeamRequest"> & {
  * Use `create(UpdateTeamRequestSchema)` to create a new message.
  */
 export const UpdateTeamRequestSchema: GenMessage<UpdateTeamRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 21);
+  messageDesc(file_inktable_v1_room, 23);
 
 /**
  * What to change about a team. An unset field stays as it is.
@@ -700,7 +777,7 @@ export type TeamChange = Message<"inktable.v1.TeamChange"> & {
  * Use `create(TeamChangeSchema)` to create a new message.
  */
 export const TeamChangeSchema: GenMessage<TeamChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 22);
+  messageDesc(file_inktable_v1_room, 24);
 
 /**
  * The room after the change.
@@ -719,7 +796,7 @@ export type UpdateTeamResponse = Message<"inktable.v1.UpdateTeamResponse"> & {
  * Use `create(UpdateTeamResponseSchema)` to create a new message.
  */
 export const UpdateTeamResponseSchema: GenMessage<UpdateTeamResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 23);
+  messageDesc(file_inktable_v1_room, 25);
 
 /**
  * The next host.
@@ -748,7 +825,7 @@ export type PassHostRequest = Message<"inktable.v1.PassHostRequest"> & {
  * Use `create(PassHostRequestSchema)` to create a new message.
  */
 export const PassHostRequestSchema: GenMessage<PassHostRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 24);
+  messageDesc(file_inktable_v1_room, 26);
 
 /**
  * The room with its new host.
@@ -767,7 +844,7 @@ export type PassHostResponse = Message<"inktable.v1.PassHostResponse"> & {
  * Use `create(PassHostResponseSchema)` to create a new message.
  */
 export const PassHostResponseSchema: GenMessage<PassHostResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 25);
+  messageDesc(file_inktable_v1_room, 27);
 
 /**
  * Where to start a game.
@@ -791,7 +868,7 @@ export type StartGameRequest = Message<"inktable.v1.StartGameRequest"> & {
  * Use `create(StartGameRequestSchema)` to create a new message.
  */
 export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 26);
+  messageDesc(file_inktable_v1_room, 28);
 
 /**
  * The room, whose `game_id` names the new game.
@@ -810,7 +887,7 @@ export type StartGameResponse = Message<"inktable.v1.StartGameResponse"> & {
  * Use `create(StartGameResponseSchema)` to create a new message.
  */
 export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 27);
+  messageDesc(file_inktable_v1_room, 29);
 
 /**
  * Which page of decks to list.
@@ -838,7 +915,7 @@ export type ListDecksRequest = Message<"inktable.v1.ListDecksRequest"> & {
  * Use `create(ListDecksRequestSchema)` to create a new message.
  */
 export const ListDecksRequestSchema: GenMessage<ListDecksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 28);
+  messageDesc(file_inktable_v1_room, 30);
 
 /**
  * A page of decks, by name.
@@ -864,7 +941,7 @@ export type ListDecksResponse = Message<"inktable.v1.ListDecksResponse"> & {
  * Use `create(ListDecksResponseSchema)` to create a new message.
  */
 export const ListDecksResponseSchema: GenMessage<ListDecksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 29);
+  messageDesc(file_inktable_v1_room, 31);
 
 /**
  * A file of words, or one part of it.
@@ -918,7 +995,7 @@ export type ImportDeckRequest = Message<"inktable.v1.ImportDeckRequest"> & {
  * Use `create(ImportDeckRequestSchema)` to create a new message.
  */
 export const ImportDeckRequestSchema: GenMessage<ImportDeckRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 30);
+  messageDesc(file_inktable_v1_room, 32);
 
 /**
  * Empty until the last part.
@@ -946,7 +1023,7 @@ export type ImportDeckResponse = Message<"inktable.v1.ImportDeckResponse"> & {
  * Use `create(ImportDeckResponseSchema)` to create a new message.
  */
 export const ImportDeckResponseSchema: GenMessage<ImportDeckResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 31);
+  messageDesc(file_inktable_v1_room, 33);
 
 /**
  * Which page of listed rooms to give.
@@ -974,7 +1051,7 @@ export type ListRoomsRequest = Message<"inktable.v1.ListRoomsRequest"> & {
  * Use `create(ListRoomsRequestSchema)` to create a new message.
  */
 export const ListRoomsRequestSchema: GenMessage<ListRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 32);
+  messageDesc(file_inktable_v1_room, 34);
 
 /**
  * A page of listed rooms, in no particular order. It can be short although more follow.
@@ -1000,7 +1077,7 @@ export type ListRoomsResponse = Message<"inktable.v1.ListRoomsResponse"> & {
  * Use `create(ListRoomsResponseSchema)` to create a new message.
  */
 export const ListRoomsResponseSchema: GenMessage<ListRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 33);
+  messageDesc(file_inktable_v1_room, 35);
 
 /**
  * What anyone may know of a listed room.
@@ -1043,7 +1120,7 @@ export type ListedRoom = Message<"inktable.v1.ListedRoom"> & {
  * Use `create(ListedRoomSchema)` to create a new message.
  */
 export const ListedRoomSchema: GenMessage<ListedRoom> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 34);
+  messageDesc(file_inktable_v1_room, 36);
 
 /**
  * Where a room stands.
@@ -1099,7 +1176,8 @@ export const RoomStatusSchema: GenEnum<RoomStatus> = /*@__PURE__*/
  */
 export const RoomService: GenService<{
   /**
-   * Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE.
+   * Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
+   * BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.CreateRoom
    */
@@ -1110,7 +1188,7 @@ export const RoomService: GenService<{
   },
   /**
    * Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-   * in changes nothing. Errors: ROOM_FULL.
+   * in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.JoinRoom
    */
@@ -1118,6 +1196,17 @@ export const RoomService: GenService<{
     methodKind: "unary";
     input: typeof JoinRoomRequestSchema;
     output: typeof JoinRoomResponseSchema;
+  },
+  /**
+   * Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
+   * Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
+   *
+   * @generated from rpc inktable.v1.RoomService.AddBot
+   */
+  addBot: {
+    methodKind: "unary";
+    input: typeof AddBotRequestSchema;
+    output: typeof AddBotResponseSchema;
   },
   /**
    * Gives a room that you are in.
@@ -1150,7 +1239,7 @@ export const RoomService: GenService<{
     output: typeof ListRoomsResponseSchema;
   },
   /**
-   * Leaves the room, and your seat in its game, for good. The last to leave closes the room.
+   * Leaves the room, and your seat in its game, for good. The last person to leave closes the room.
    *
    * @generated from rpc inktable.v1.RoomService.LeaveRoom
    */
@@ -1170,7 +1259,8 @@ export const RoomService: GenService<{
     output: typeof RemovePlayerResponseSchema;
   },
   /**
-   * Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE.
+   * Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
+   * BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.UpdateSettings
    */
@@ -1181,7 +1271,7 @@ export const RoomService: GenService<{
   },
   /**
    * Changes your role, team or vote, between games. The host may change anyone's role and team.
-   * Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL.
+   * Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.UpdateMember
    */
@@ -1203,7 +1293,7 @@ export const RoomService: GenService<{
     output: typeof UpdateTeamResponseSchema;
   },
   /**
-   * Hands the host's role to another member. Errors: NOT_HOST.
+   * Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.PassHost
    */

@@ -1,0 +1,64 @@
+"""What bots know of drawings, and the thread in which they look at them."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from inktable.ink.drawing import strokes_on
+from inktable.sketches import Sketchbook, Stroke
+from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
+
+# Erasing is followed on a grid of squares this wide, in the canvas's units.
+_CELL = 64
+_WHITE = 0xFFFFFF
+
+
+class Mind:
+    """Bots may share one: it remembers nothing. They then take turns, so all their looking uses one core at most."""
+
+    def __init__(self, sketchbook: Sketchbook) -> None:
+        self.sketchbook = sketchbook
+        self._thread = ThreadPoolExecutor(1, "bots")
+
+    async def look(
+        self, chunks: Sequence[InkChunk], words: Sequence[str], language: str, since: int = 0
+    ) -> list[float] | None:
+        """Each word's probability for one canvas's chunks, or None if it is blank.
+
+        Strokes that already stood after the first `since` chunks are left out.
+        """
+
+        def work() -> list[float] | None:
+            strokes = _visible(_strokes_since(chunks, since))
+            return self.sketchbook.look(strokes, words, language) if strokes else None
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+
+
+def _strokes_since(chunks: Sequence[InkChunk], since: int) -> list[StrokePart]:
+    if not chunks:
+        return []
+    strokes, old = strokes_on(chunks[0].canvas_id, chunks), strokes_on(chunks[0].canvas_id, chunks[:since])
+    starts = {(stroke.x[0], stroke.y[0]) for stroke in old}
+    return [s for index, s in enumerate(strokes) if index >= len(old) or (s.x[0], s.y[0]) not in starts]
+
+
+def _visible(strokes: Sequence[StrokePart]) -> list[Stroke]:
+    """The lines that no later stroke has rubbed out."""
+    rubbed: set[tuple[int, int]] = set()
+    lines: list[Stroke] = []
+    for stroke in reversed(strokes):
+        points = list(zip(stroke.x, stroke.y, strict=True))
+        if stroke.tool == TOOL_ERASER or stroke.colour == _WHITE:
+            around = range(-(radius := stroke.width // (2 * _CELL)), radius + 1)
+            cells = {(x // _CELL, y // _CELL) for x, y in points}
+            rubbed.update((x + dx, y + dy) for x, y in cells for dx in around for dy in around)
+            continue
+        pieces: list[list[tuple[float, float]]] = [[]]
+        for x, y in points:
+            if (x // _CELL, y // _CELL) not in rubbed:
+                pieces[-1].append((x, y))
+            elif pieces[-1]:
+                pieces.append([])
+        lines += [piece for piece in reversed(pieces) if piece]
+    return lines[::-1]

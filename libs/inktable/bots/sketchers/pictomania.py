@@ -1,0 +1,95 @@
+"""A bot's round of Pictomania."""
+
+import asyncio
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from inktable.bots.sketchers.seat import Enough, Gaze, Seat
+from inktable.client import pictomania
+from inktable.v1.game_pb2 import View
+
+_PEOPLES_DRAW_MS = 120_000
+_ENOUGH = (Enough(0.97, rested_s=0, watched_s=6), Enough(0.8, rested_s=2, watched_s=3), Enough(0, rested_s=10, watched_s=10))
+# Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
+_DRAWN_WITHIN = 0.3
+_PEOPLE_GET = 0.6
+_TIME_IS_SHORT = 0.8
+
+
+class PictomaniaSeat(Seat):
+    @staticmethod
+    def part(view: View) -> Hashable:
+        return view.public.pictomania.phase
+
+    @property
+    def pace(self) -> float:
+        return min(self.began.public.pictomania.settings.draw_ms / _PEOPLES_DRAW_MS, 1)
+
+    async def play(self) -> None:
+        public = self.began.public.pictomania
+        if public.phase != pictomania.DRAW:
+            if self.number not in public.ready_seats:
+                await self.think(2)
+                await self.move(pictomania.ready())
+        elif self.number not in public.finished_seats:
+            async with asyncio.TaskGroup() as both:
+                both.create_task(self._draw_own_word())
+                both.create_task(self._guess_all())
+            while self._time_used < _PEOPLE_GET and self._is_a_person_guessing():
+                await self.until_next_look()
+            await self.think(2)
+            await self.move(pictomania.finish())
+
+    @property
+    def _time_used(self) -> float:
+        return 1 - self.live.time_left_ms / self.began.public.pictomania.settings.draw_ms
+
+    async def _draw_own_word(self) -> None:
+        await self.think(1.5)
+        await self.draw(self.began.private.pictomania.hand.word, self.live.time_left_ms * _DRAWN_WITHIN)
+
+    async def _guess_all(self) -> None:
+        """No two seats share a list or a number, which leaves 30 of the 42 words."""
+        hand = self.began.private.pictomania.hand
+        numbered = [
+            (number, word)
+            for symbol, listed in enumerate(self.began.public.pictomania.lists)
+            for number, word in enumerate(listed.words, 1)
+            if symbol != hand.symbol and number != hand.number
+        ]
+        others = [canvas for canvas in self.began.public.table.canvases if canvas.pen_seat != self.number]
+        gazes = {canvas.pen_seat: Gaze(self, canvas.id, [word for _, word in numbered]) for canvas in others}
+        while gazes:
+            await self.until_next_look()
+            for pile, gaze in list(gazes.items()):
+                if await self._settle(pile, gaze, [number for number, _ in numbered]):
+                    del gazes[pile]
+
+    async def _settle(self, pile: int, gaze: Gaze, numbers: list[int]) -> bool:
+        """Returns whether there is no more to do about this pile. A blank canvas gets no card."""
+        view = self.live.view
+        placed, table = view.private.pictomania.guesses, view.public.table
+        if any(guess.pile == pile for guess in placed):
+            return True
+        changed = await gaze.look()
+        is_drawing = any(c.id == gaze.canvas_id and c.open for c in table.canvases) and not table.seats[pile].away
+        is_final = self._time_used >= _TIME_IS_SHORT or not (is_drawing or changed)
+        odds: defaultdict[int, float] = defaultdict(float)
+        for number, chance in zip(numbers, gaze.odds or (), strict=False):
+            if chance and all(guess.number != number for guess in placed):
+                odds[number] += chance
+        if not odds:
+            return is_final
+        if is_final or gaze.has_seen(_ENOUGH, odds.values()):
+            await self.move(pictomania.guess(pile, max(odds, key=odds.__getitem__)))
+            return True
+        return False
+
+    def _is_a_person_guessing(self) -> bool:
+        public, table = self.live.view.public.pictomania, self.live.view.public.table
+        placed = Counter(card.seat for card in public.placed)
+        return any(
+            not (player.bot or seat.away or seat.removed or number in public.finished_seats)
+            and placed[number] < len(table.canvases) - 1
+            for number, (seat, player) in enumerate(zip(table.seats, self.live.players, strict=False))
+        )

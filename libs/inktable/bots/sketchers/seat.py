@@ -1,0 +1,107 @@
+"""What a bot does in either game: waiting a moment, moving, drawing and watching a canvas."""
+
+import asyncio
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
+
+from inktable.bots.sketchers import hand
+from inktable.bots.sketchers.mind import Mind
+from inktable.client import Live, Refusal
+from inktable.v1.game_pb2 import Move, View
+
+# A move can be made twice when a bot takes over from itself, as after a restart.
+_NEEDLESS = ("ALREADY_DONE", "ALREADY_FINISHED", "PILE_ALREADY_GUESSED", "NUMBER_ALREADY_USED", "TOO_FAST")
+_LOOK_EVERY_S = 0.5
+_SHORTEST_WAIT_S = 0.04
+
+
+class Enough(NamedTuple):
+    """One reason to guess now. Times are at a person's pace."""
+
+    sure: float
+    # Since the pen last moved.
+    rested_s: float
+    # Since the canvas first had ink.
+    watched_s: float
+
+
+class Seat(ABC):
+    """One part of one round. It starts from the view alone, so it can be cancelled and begun again at any moment."""
+
+    def __init__(self, live: Live, mind: Mind, language: str) -> None:
+        self.live, self.mind, self.language = live, mind, language
+        self.began: View = live.view
+        self.number = live.view.seat
+
+    @staticmethod
+    @abstractmethod
+    def part(view: View) -> Hashable:
+        """Changes whenever the seat must drop what it is doing."""
+
+    @property
+    @abstractmethod
+    def pace(self) -> float:
+        """1 with clocks that are meant for people, and less with faster ones."""
+
+    @abstractmethod
+    async def play(self) -> None: ...
+
+    async def think(self, seconds: float) -> None:
+        """About that long at a person's pace, and never for much of the time that is left."""
+        await asyncio.sleep(min(seconds * self.pace * random.uniform(0.6, 1.4), self.live.time_left_ms / 4000))
+
+    async def until_next_look(self) -> None:
+        await asyncio.sleep(max(_LOOK_EVERY_S * self.pace, _SHORTEST_WAIT_S))
+
+    async def move(self, move: Move) -> None:
+        try:
+            await self.live.try_play(move, self.began)
+        except Refusal as refusal:
+            if refusal.reason not in _NEEDLESS:
+                raise
+
+    async def draw(self, word: str, within_ms: float, attempt: int = 0) -> None:
+        """The same attempt is the same drawing. A word that the sketchbook lacks leaves the canvas as it is."""
+        canvas_id = self.live.my_canvas
+        chance = random.Random(f"{self.began.game_id} {canvas_id} {attempt}")
+        drawing = self.mind.sketchbook.drawing(word, self.language, chance)
+        if canvas_id is not None and drawing:
+            await hand.draw(self.live, canvas_id, drawing, self.pace, within_ms)
+
+
+class Gaze:
+    """Follows one canvas, and looks again only when it has changed."""
+
+    def __init__(self, seat: Seat, canvas_id: int, words: Sequence[str]) -> None:
+        # By word. None while the canvas is blank.
+        self.odds: list[float] | None = None
+        self.canvas_id = canvas_id
+        self._seat, self._words = seat, words
+        self._chunks = self._since = 0
+        self._began_at = self._changed_at = time.monotonic()
+
+    def has_seen(self, enough: Sequence[Enough], odds: Collection[float]) -> bool:
+        """Whether it is time to guess among choices with these odds."""
+        now, pace, sure = time.monotonic(), self._seat.pace, max(odds) / (sum(odds) or 1)
+        rested_s, watched_s = (now - self._changed_at) / pace, (now - self._began_at) / pace
+        return any(sure >= e.sure and rested_s >= e.rested_s and watched_s >= e.watched_s for e in enough)
+
+    def start_over(self) -> None:
+        """What is drawn so far no longer counts."""
+        self._since = self._chunks = sum(chunk.canvas_id == self.canvas_id for chunk in self._seat.live.ink)
+        self.odds = None
+
+    async def look(self) -> bool:
+        """Returns whether the canvas had changed."""
+        chunks = [chunk for chunk in self._seat.live.ink if chunk.canvas_id == self.canvas_id]
+        if len(chunks) <= self._chunks:
+            return False
+        was_blank, self._chunks = self.odds is None, len(chunks)
+        self.odds = await self._seat.mind.look(chunks, self._words, self._seat.language, self._since)
+        self._changed_at = time.monotonic()
+        if was_blank:
+            self._began_at = self._changed_at
+        return True

@@ -1,0 +1,43 @@
+"""One hosted bot's stay in its room."""
+
+import asyncio
+from contextlib import suppress
+
+from inktable.bots.sketchers import Bot, Mind
+from inktable.client import Client, Live
+from inktable.v1.room_pb2 import Room
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED
+
+LONELY_S = 600.0
+
+
+def has_company(room: Room) -> bool:
+    """Whether a person is there. A spectator's presence is not followed, unless they are the host."""
+    followed = (m for m in room.members if not m.spectator or m.player_id == room.host_player_id)
+    return any(not member.bot and not member.away for member in followed)
+
+
+async def stay(client: Client, room_id: str, mind: Mind, lonely_s: float = LONELY_S) -> None:
+    """Plays while a person is there, so that a deserted game goes idle and ends. Returns once the bot has left."""
+    async with client.live(room_id) as live:
+        playing = asyncio.create_task(Bot(live, mind, lambda: has_company(live.room)).play())
+        needless = asyncio.create_task(_until_not_needed(live, lonely_s))
+        try:
+            done, _ = await asyncio.wait([playing, needless], return_when=asyncio.FIRST_COMPLETED)
+            done.pop().result()
+        finally:
+            playing.cancel()
+            needless.cancel()
+            await asyncio.gather(playing, needless, return_exceptions=True)
+    await client.leave_room(room_id)
+
+
+async def _until_not_needed(live: Live, lonely_s: float) -> None:
+    def is_over() -> bool:
+        return live.room.fixed_seats and live.view.public.table.status == GAME_STATUS_ENDED
+
+    with suppress(TimeoutError):
+        while not is_over():
+            await live.wait_for(lambda: is_over() or not has_company(live.room))
+            async with asyncio.timeout(lonely_s):
+                await live.wait_for(lambda: is_over() or has_company(live.room))

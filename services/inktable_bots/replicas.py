@@ -1,0 +1,45 @@
+"""Shares the rooms out among the replicas. If two briefly both play for a bot, the game refuses the second's moves."""
+
+import hashlib
+import secrets
+import time
+
+from inktable.internal.v1.hosts_pb2 import Announcement
+from inktable.store import subjects
+from inktable.store.bus import Bus
+from inktable.store.hosted_bots import REPLICAS
+
+# Well within the time after which a seat is away.
+_SILENT_AFTER_S = 2.0
+# A new replica listens for the others before it takes anything.
+_LISTEN_S = 0.6
+
+
+class Replicas:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._id = secrets.token_hex(6)
+        self._heard_at: dict[str, float] = {}
+        self._started_at = time.monotonic()
+
+    async def listen(self) -> None:
+        await self._bus.subscribe(subjects.announcements(REPLICAS), self._hear)
+
+    async def announce(self, leaving: bool = False) -> None:
+        announcement = Announcement(replica_id=self._id, leaving=leaving)
+        await self._bus.publish(subjects.announcements(REPLICAS), announcement.SerializeToString())
+
+    def is_mine(self, room_id: str) -> bool:
+        """By rendezvous hash. Silence is counted up to this replica's own latest word, so an outage changes nothing."""
+        now = self._heard_at.get(self._id, self._started_at)
+        alive = [replica for replica, at in self._heard_at.items() if now - at < _SILENT_AFTER_S]
+        first = min(alive, key=lambda replica: hashlib.blake2s(f"{replica}{room_id}".encode()).digest(), default="")
+        return first == self._id and now - self._started_at >= _LISTEN_S
+
+    def _hear(self, subject: str, data: bytes) -> None:
+        announcement, now = Announcement.FromString(data), time.monotonic()
+        self._heard_at = {replica: at for replica, at in self._heard_at.items() if now - at < 2 * _SILENT_AFTER_S}
+        if announcement.leaving:
+            self._heard_at.pop(announcement.replica_id, None)
+        else:
+            self._heard_at[announcement.replica_id] = now

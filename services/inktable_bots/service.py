@@ -1,0 +1,54 @@
+"""Puts the bots service together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from inktable.api.tokens import Tokens
+from inktable.host.replica import ANNOUNCE_EVERY_S
+from inktable.runtime.errors import StartupError
+from inktable.runtime.keys import derive_key
+from inktable.runtime.service import Service
+from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.hosted_bots import HostedBots
+from inktable.store.store import open_store
+from inktable_bots.crew import Crew
+from inktable_bots.replicas import Replicas
+
+
+def check_sketches(folder: Path) -> None:
+    """Reads only the first drawing, which is enough to notice a wrong folder."""
+    from inktable.sketches.quickdraw import SketchesError, read_folder
+
+    try:
+        next(read_folder(folder, 1, 1))
+    except SketchesError as error:
+        raise StartupError(str(error)) from None
+
+
+@asynccontextmanager
+async def open_bots(settings: Settings) -> AsyncIterator[Service]:
+    url = f"grpc://{settings.required('gateway_address')}"
+    if settings.sketches is not None:
+        await asyncio.to_thread(check_sketches, settings.sketches)
+    async with open_store(settings) as store:
+        replicas = Replicas(store.bus)
+        await replicas.listen()
+
+        async def is_ready() -> bool:
+            return store.bus.is_connected
+
+        try:
+            async with Tasks() as tasks:
+                crew = Crew(url, Tokens(derive_key(settings, "tokens")), HostedBots(store), replicas, tasks)
+                tasks.every(ANNOUNCE_EVERY_S, replicas.announce)
+                tasks.every(ANNOUNCE_EVERY_S, crew.share_out)
+                tasks.every(60.0, crew.forget_gone)
+                tasks.spawn(crew.follow())
+                if settings.sketches is not None:
+                    tasks.spawn(crew.learn(settings.sketches))
+                yield Service(is_ready=is_ready)
+        finally:
+            await replicas.announce(leaving=True)
