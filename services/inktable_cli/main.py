@@ -11,6 +11,7 @@ import typer
 
 from inktable.runtime.errors import StartupError
 from inktable_cli.bots import bots
+from inktable_cli.bots_eval import Sketches
 from inktable_cli.decks import deck
 from inktable_cli.keys import key
 from inktable_cli.options import DataDir, NatsUrl
@@ -34,6 +35,7 @@ class ServiceName(StrEnum):
     timer = "timer"
     scoring = "scoring"
     tournament = "tournament"
+    bots = "bots"
 
 
 class DemoName(StrEnum):
@@ -76,6 +78,7 @@ def serve(
     nats_url: NatsUrl = None,
     redis_url: RedisUrl = None,
     processes: Annotated[bool, typer.Option("--processes", help="Give each service its own process.")] = False,
+    sketches: Sketches = None,
 ) -> None:
     """Run the whole server. It starts its own NATS and Redis unless it is given some.
 
@@ -99,6 +102,7 @@ def service(
     data_dir: DataDir = None,
     nats_url: NatsUrl = None,
     redis_url: RedisUrl = None,
+    sketches: Sketches = None,
 ) -> None:
     """Run one service, against NATS and Redis servers that are already running."""
     flags = locals() | {"name": None}

@@ -13,17 +13,21 @@ from inktable.runtime.settings import Settings
 from inktable.runtime.sharing import share_url
 from inktable.store.live import open_live
 from inktable.store.store import open_store
+from inktable_bots.service import check_sketches
 from inktable_cli.processes import in_processes, until_ready
 from inktable_cli.service import run_service, serve_metrics
 
-# They start in this order and stop in the reverse, so the door opens last and closes first.
-SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway")
+# They start in this order and stop in the reverse, so the door is open only while all behind it are up.
+# The bots are its clients.
+SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway", "bots")
 _CALLED = ("lobby", "rules", "scoring", "tournament")
 
 
 async def serve_all(settings: Settings) -> None:
     configure_logging(settings.log_level)
     settings = _with_free_ports(settings)
+    if settings.sketches is not None:
+        check_sketches(settings.sketches)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(holding(settings.data_dir))
         settings = with_signing_keys(settings, create=True)
@@ -71,11 +75,12 @@ def _with_free_ports(settings: Settings) -> Settings:
 def _plan(settings: Settings) -> dict[str, Settings]:
     """Each service's settings. Only the gateway can be reached from other machines."""
     own: dict[str, dict[str, Any]] = {
-        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES[:-1]
+        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES
     }
     addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
     own["gateway"] = {}
+    addresses["gateway_address"] = address(reachable(settings.host), settings.grpc_port)
     if settings.metrics_port is not None:
-        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament")):
+        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament", "bots")):
             own[name]["metrics_port"] = settings.metrics_port + offset
     return {name: settings.model_copy(update=own[name] | addresses) for name in SERVICES}

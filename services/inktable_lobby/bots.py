@@ -26,7 +26,7 @@ class BotHire:
         return self._chance(request).new_id()
 
     async def spare(self) -> int:
-        return HOSTED_BOTS - await self._hosted.count() if self._replicas.has_replica else 0
+        return HOSTED_BOTS - len(await self._hosted.ids()) if self._replicas.has_replica else 0
 
     async def check_spare(self) -> None:
         for _ in range(_LISTEN_TIMES):

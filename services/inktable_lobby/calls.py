@@ -19,11 +19,11 @@ from inktable.store.store import Store
 from inktable.v1 import room_pb2 as api
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
 from inktable_lobby.bots import BotHire
-from inktable_lobby.matchmaker import Matchmaker
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 from inktable_lobby.imports import Imports
 from inktable_lobby.listing import Listing
+from inktable_lobby.matchmaker import Matchmaker
 from inktable_lobby.rooms import RoomHost
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
@@ -31,7 +31,14 @@ _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVE
 
 class Lobby:
     def __init__(
-        self, store: Store, host: RoomHost, directory: Directory, shelf: Shelf, hire: BotHire, matchmaker: Matchmaker, room_key: bytes
+        self,
+        store: Store,
+        host: RoomHost,
+        directory: Directory,
+        shelf: Shelf,
+        hire: BotHire,
+        matchmaker: Matchmaker,
+        room_key: bytes,
     ) -> None:
         self._store = store
         self._host = host

@@ -10,14 +10,20 @@ from inktable.runtime.keys import derive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
+from inktable.store.hosted_bots import REPLICAS
 from inktable.store.live import open_live
+from inktable.store.match_state import MatchRecord
+from inktable.store.ratings import Ratings
 from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
+from inktable_lobby.bots import BotHire
 from inktable_lobby.calls import Lobby
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
+from inktable_lobby.matchmaker import PASS_EVERY_S, Matchmaker
 from inktable_lobby.platform_games import PlatformGames
 from inktable_lobby.platform_players import PlatformPlayers
+from inktable_lobby.quick_match import QuickMatch
 from inktable_lobby.rooms import RoomHost
 from inktable_lobby.tables import Tables
 
@@ -31,9 +37,17 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
     ):
         directory, shelf, games = Directory(store), Shelf(store.decks), await Router.open(store.bus, "game")
         host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
-        lobby = Lobby(store, host, directory, shelf, games, derive_key(settings, "rooms"))
-        tables = Tables(host, directory, shelf, derive_key(settings, "rooms"))
-        handlers = lobby.handlers() | tables.handlers()
+        key = derive_key(settings, "rooms")
+        tables = Tables(host, directory, shelf, store.players, key)
+        hire = BotHire(store, await Router.open(store.bus, REPLICAS), key)
+        record = MatchRecord(store.records("quick-match"), tasks)
+        matchmaker = Matchmaker(record, tables, hire)
+        lobby = Lobby(store, host, directory, shelf, hire, matchmaker, key)
+        quick_match = QuickMatch(
+            record, matchmaker, host, hire, store.players, Ratings(live), key, settings.quick_match_bots_after_s
+        )
+        tasks.every(PASS_EVERY_S, matchmaker.make_pass)
+        handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         handlers |= PlatformPlayers(settings, store, host, directory, tasks).handlers()
         handlers |= PlatformGames(settings, store, host, directory, tables).handlers()
 

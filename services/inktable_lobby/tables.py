@@ -36,7 +36,9 @@ class Tables:
         code = await self._directory.claim_code(request.room_id, Chance(seed, "code"))
         players = await self._players.get_all(player_id for side in request.sides for player_id in side.player_ids)
         bots = [player.id for player in players if player.bot]
-        command = RoomCommand(open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed, bot_player_ids=bots))
+        command = RoomCommand(
+            open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed, bot_player_ids=bots)
+        )
         state, _ = await self._host.submit(request.room_id, SERVER, "", command)
         if state.public.status != ROOM_STATUS_CLOSED:
             for member in state.public.members:

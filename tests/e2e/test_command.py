@@ -20,7 +20,7 @@ from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 from tests.support.wire import open_socket, post
 
-SERVICES = ["gateway", "lobby", "rules", "timer", "scoring"]
+SERVICES = ["gateway", "lobby", "rules", "timer", "scoring", "tournament", "bots"]
 
 
 def assert_one_line(result, *words):
@@ -29,11 +29,11 @@ def assert_one_line(result, *words):
     assert all(str(word) in result.stderr for word in words), result.stderr
 
 
-def five_free_ports():
+def free_ports_in_a_row():
     while True:
         first = free_port()
         try:
-            for port in range(first, first + 5):
+            for port in range(first, first + len(SERVICES)):
                 socket.create_server(("127.0.0.1", port)).close()
         except (OSError, OverflowError):
             continue
@@ -130,8 +130,10 @@ async def test_a_graceful_stop_stores_the_ink_says_goodbye_and_leaves_nothing_ru
 
     assert watcher.messages[-1]["closing"]["reason"] == "UNAVAILABLE"
     assert [line["service"] for line in server.log_lines() if line["event"] == "stopping"] == [
+        "bots",
         "gateway",
         "timer",
+        "tournament",
         "scoring",
         "lobby",
         "rules",
@@ -144,7 +146,7 @@ async def test_a_graceful_stop_stores_the_ink_says_goodbye_and_leaves_nothing_ru
 
 
 async def test_with_processes_each_service_has_its_own_and_comes_back_if_it_is_killed(tmp_path, held):
-    server = await held(Process(tmp_path, "serve", "--processes", metrics_port=five_free_ports()))
+    server = await held(Process(tmp_path, "serve", "--processes", metrics_port=free_ports_in_a_row()))
     for offset, name in enumerate(SERVICES):
         await eventually(lambda offset=offset, name=name: server.metric(f'inktable_ready{{service="{name}"}}', offset))
     await eventually(lambda: "Inktable is ready" in server.log.read_text())

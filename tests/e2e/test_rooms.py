@@ -183,7 +183,9 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     deck = shipped_deck("pictomania-en")
     await store.decks.put(deck)
     start, watch = RoomCommand(start={}), RoomHost.watch
-    state = await append_unannounced(store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch)
+    state = await append_unannounced(
+        store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch
+    )
 
     await live.wait_for(lambda: live.view.version)
     assert live.view.game_id == state.errands[0].game_id

@@ -14,7 +14,12 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, deck_sha256: st
         return
     table, settings = command.table, games.settled(command.table.settings)
     opened = RoomEvent.Opened(
-        room_id=table.room_id, code=command.code, seed=command.seed, fixed_seats=True, tournament_id=table.tournament_id, quick_match=table.quick_match,
+        room_id=table.room_id,
+        code=command.code,
+        seed=command.seed,
+        fixed_seats=True,
+        tournament_id=table.tournament_id,
+        quick_match=table.quick_match,
     )
     draft.add(opened=opened)
     draft.add(settings_set=settings)

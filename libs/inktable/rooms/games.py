@@ -44,7 +44,9 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
         room_id=room.id,
         settings=room.settings.game,
         table_settings=room.settings.table,
-        entrants=[CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players],
+        entrants=[
+            CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players
+        ],
         sides=sides,
         host_player_id=room.host_player_id,
         seed=hmac.digest(draft.state.seed, f"seed/{draft.state.version}".encode(), "sha256"),

@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from inktable.store.records import Records
 from inktable.store.store import Store
 
 # The kind under which the bots service's replicas announce themselves.
@@ -12,7 +11,7 @@ REPLICAS = "bots"
 
 class HostedBots:
     def __init__(self, store: Store) -> None:
-        self._records: Records = store.records("hosted-bot")
+        self._records = store.records("hosted-bot")
 
     async def add(self, player_id: str, room_id: str) -> None:
         await self._records.put(player_id, room_id.encode())
@@ -20,8 +19,8 @@ class HostedBots:
     async def forget(self, player_id: str) -> None:
         await self._records.delete(player_id)
 
-    async def count(self) -> int:
-        return len(await self._records.keys())
+    async def ids(self) -> list[str]:
+        return await self._records.keys()
 
     async def follow(self) -> AsyncGenerator[tuple[str, str]]:
         """Each bot and its room: those that there are, and then each new one."""

@@ -1,6 +1,7 @@
 """Draws one of the sketchbook's drawings on a canvas, the way a hand would."""
 
 import asyncio
+import itertools
 import math
 import random
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ async def draw(live: Live, canvas_id: int, drawing: Sequence[Stroke], pace: floa
     if shown != [point for line in lines for point in line][: len(shown)]:
         await live.clear(canvas_id)
         shown = []
-    length = sum(math.dist(*step) for line in lines for step in zip(line, line[1:], strict=False))
+    length = sum(math.dist(*step) for line in lines for step in itertools.pairwise(line))
     scale = min(pace, within_ms / (length / _UNITS_PER_MS + len(lines) * _LIFT_MS))
     done, clock = len(shown), _Clock()
     for line in lines:
@@ -69,7 +70,7 @@ def _on_canvas(stroke: Stroke) -> Line:
     left, top = (limits.CANVAS_WIDTH - _SIZE) / 2, (limits.CANVAS_HEIGHT - _SIZE) / 2
     corners = [(left + x * _SIZE, top + y * _SIZE) for x, y in stroke]
     line = corners[:1]
-    for (x0, y0), (x1, y1) in zip(corners, corners[1:], strict=False):
+    for (x0, y0), (x1, y1) in itertools.pairwise(corners):
         steps = math.ceil(math.dist((x0, y0), (x1, y1)) / _LONGEST_STEP)
         line += [(x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps) for step in range(1, steps + 1)]
     return [(round(x), round(y)) for x, y in line]

@@ -9,7 +9,11 @@ from inktable.client import pictomania
 from inktable.v1.game_pb2 import View
 
 _PEOPLES_DRAW_MS = 120_000
-_ENOUGH = (Enough(0.97, rested_s=0, watched_s=6), Enough(0.8, rested_s=2, watched_s=3), Enough(0, rested_s=10, watched_s=10))
+_ENOUGH = (
+    Enough(0.97, rested_s=0, watched_s=6),
+    Enough(0.8, rested_s=2, watched_s=3),
+    Enough(0, rested_s=10, watched_s=10),
+)
 # Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
 _DRAWN_WITHIN = 0.3
 _PEOPLE_GET = 0.6
