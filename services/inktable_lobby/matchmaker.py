@@ -12,6 +12,7 @@ from inktable.matching import queue
 from inktable.rooms.bots import sketchbook_deck
 from inktable.runtime.tasks import now_ms
 from inktable.store.match_state import MatchRecord
+from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, Room, RoomSettings
 from inktable.v1.table_pb2 import TableSettings
 from inktable_lobby.bots import BotHire
@@ -21,6 +22,8 @@ PASS_EVERY_S = 0.5
 
 # Strangers wait less for each other than friends do.
 _TABLE = TableSettings(no_show_ms=30_000, pause_limit_ms=120_000)
+# A reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
+_GAMES = {"pictomania": GameSettings(pictomania={"reveal_ms": 50_000}), "no-limite": GameSettings(no_limite={})}
 _OPENED_PER_PASS = 16
 _OUTAGE_MS = 5_000
 
@@ -90,6 +93,4 @@ def _settings(table: MatchedTable) -> RoomSettings:
     deck = f"{table.game}-{table.language}"
     if table.bot_player_ids or deck not in shipped_names():
         deck = sketchbook_deck(table.game, table.language)
-    settings = RoomSettings(table=_TABLE, deck=deck)
-    getattr(settings.game, table.game.replace("-", "_")).SetInParent()
-    return settings
+    return RoomSettings(game=_GAMES[table.game], table=_TABLE, deck=deck)

@@ -66,9 +66,12 @@ async def test_two_lobbies_seat_each_of_a_crowd_once_and_by_rating(processes, he
 
 
 async def rate(server, player_ids, mu):
-    async with open_store(server.store_settings) as store, open_live(server.settings["redis_url"], store.epoch) as live:
-        async with Ratings(live).changing(0, 0) as changes:
-            changes.trails = {Rated("pictomania", each): [Step(1, Skill(mu, 1, 1, 1))] for each in player_ids}
+    async with (
+        open_store(server.store_settings) as store,
+        open_live(server.settings["redis_url"], store.epoch) as live,
+        Ratings(live).changing(0, 0) as changes,
+    ):
+        changes.trails = {Rated("pictomania", each): [Step(1, Skill(mu, 1, 1, 1))] for each in player_ids}
 
 
 async def test_a_ticket_and_hosted_bots_come_through_kills_and_a_redis_flush(processes, held):

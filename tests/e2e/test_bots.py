@@ -20,7 +20,7 @@ async def ended(live, game_id):
 
 async def test_hosted_bots_alone_finish_a_typed_no_limite_game_by_recognising_the_ink(guest, held):
     host = await guest()
-    settings = no_limite_room(falls_ms=[2_500, 5_000, 7_500], guess_interval_ms=100, last_space=8)
+    settings = no_limite_room(falls_ms=[2_500, 5_000, 7_500], guess_interval_ms=100, last_space=4, rounds_per_team=2)
     settings.deck = "no-limite-pt-BR"
     room = await host.create_room(settings, spectator=True)
     for _ in range(4):
