@@ -13,6 +13,8 @@ from inktable.rooms.bots import sketchbook_deck
 from inktable.runtime.tasks import now_ms
 from inktable.store.match_state import MatchRecord
 from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.no_limite_pb2 import NoLimiteSettings
+from inktable.v1.pictomania_pb2 import PictomaniaSettings
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, Room, RoomSettings
 from inktable.v1.table_pb2 import TableSettings
 from inktable_lobby.bots import BotHire
@@ -23,7 +25,10 @@ PASS_EVERY_S = 0.5
 # Strangers wait less for each other than friends do.
 _TABLE = TableSettings(no_show_ms=30_000, pause_limit_ms=120_000)
 # A reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
-_GAMES = {"pictomania": GameSettings(pictomania={"reveal_ms": 50_000}), "no-limite": GameSettings(no_limite={})}
+_GAMES = {
+    "pictomania": GameSettings(pictomania=PictomaniaSettings(reveal_ms=50_000)),
+    "no-limite": GameSettings(no_limite=NoLimiteSettings()),
+}
 _OPENED_PER_PASS = 16
 _OUTAGE_MS = 5_000
 
