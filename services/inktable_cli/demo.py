@@ -26,6 +26,7 @@ from inktable_cli.remote import server_info
 
 _GAMES_AT_ONCE = 25
 _PATIENCE_S = 30.0
+_PLAIN = {"tls_cert_file": None, "tls_key_file": None, "nats_ca_file": None, "stream_replicas": 1}
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ async def _temporary_server() -> AsyncIterator[str]:
     with tempfile.TemporaryDirectory(prefix="inktable-demo-") as folder:
         own = load_settings(
             host=LOOPBACK, port=free_port(), grpc_port=free_port(), data_dir=folder, processes=False, log_level="error"
-        ).model_copy(update={"nats_url": None, "redis_url": None, "metrics_port": None})
+        ).model_copy(update={"nats_url": None, "redis_url": None, "metrics_port": None} | _PLAIN)
         process = await start(own, "serve")
         try:
             await until_ready(own, process)

@@ -42,12 +42,13 @@ async def in_processes(plans: Mapping[str, Settings]) -> AsyncIterator[None]:
 async def until_ready(
     settings: Settings, process: subprocess.Popen[bytes] | None = None, name: str = "the server"
 ) -> None:
-    url = f"http://{address(reachable(settings.host), settings.port)}/readyz"
+    url = f"http{settings.tls_suffix}://{address(reachable(settings.host), settings.port)}/readyz"
+    # The certificate is not checked: it is this server's own, and is seldom made out to a loopback address.
     with suppress(TimeoutError):
         async with asyncio.timeout(_READY_WAIT_S), aiohttp.ClientSession() as session:
             while process is None or process.poll() is None:
                 with suppress(aiohttp.ClientError):
-                    async with session.get(url) as response:
+                    async with session.get(url, ssl=False) as response:
                         if response.ok:
                             return
                 await asyncio.sleep(0.05)

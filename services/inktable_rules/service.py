@@ -29,7 +29,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         open_live(settings.required("redis_url"), store.epoch) as live,
         Tasks() as tasks,
     ):
-        outages = Outages(store.records("server"), "pulse")
+        outages = Outages(store.records("server"), "pulse", store.games)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
         host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)

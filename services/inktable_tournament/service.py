@@ -31,7 +31,7 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         open_live(settings.required("redis_url"), store.epoch) as live,
         Tasks() as tasks,
     ):
-        outages = Outages(store.records("server"), "tournament-pulse")
+        outages = Outages(store.records("server"), "tournament-pulse", store.tournaments)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
         errands = Errands(store, lobby, await Router.open(store.bus, "game"))

@@ -110,12 +110,12 @@ async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_on
     await records.put("pulse", Pulse(at_ms=last_beat_ms).SerializeToString())
     last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
 
-    timings = await asyncio.gather(*(Outages(records, "pulse").since(last_commit_ms, arrived_ms) for _ in range(3)))
+    timings = await asyncio.gather(*(Outages(records, "pulse", store.games).since(last_commit_ms, arrived_ms) for _ in range(3)))
 
     at_ms, lost_ms = timings[0]
     assert timings == [(at_ms, lost_ms)] * 3
     assert (at_ms > arrived_ms, lost_ms) == (is_outage, at_ms - last_commit_ms if is_outage else 0)
-    assert await Outages(records, "pulse").since(at_ms, at_ms + 1) == (at_ms + 1, 0)
+    assert await Outages(records, "pulse", store.games).since(at_ms, at_ms + 1) == (at_ms + 1, 0)
 
 
 async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_beats(store, monkeypatch):
@@ -129,7 +129,7 @@ async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_
 
     monkeypatch.setattr(records, "put", slow_put)
     monkeypatch.setattr("inktable.host.outages.now_ms", lambda: times[-1])
-    outages = Outages(records, "pulse")
+    outages = Outages(records, "pulse", store.games)
     await outages.beat()
     assert outages.is_current
 

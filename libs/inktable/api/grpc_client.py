@@ -1,5 +1,7 @@
 """Calls over gRPC that raise refusals."""
 
+import os
+from pathlib import Path
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,7 +15,7 @@ from inktable.api.status import from_status
 from inktable.refusal import Refusal, unavailable
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
+def open_channel(address: str, *, secure: bool = False) -> grpc.aio.Channel:
     options = [
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 500),
@@ -23,6 +25,10 @@ def open_channel(address: str) -> grpc.aio.Channel:
         ("grpc.enable_http_proxy", 0),
         ("grpc.use_local_subchannel_pool", 1),
     ]
+    if secure:
+        # Python's own TLS takes a private authority from this variable, so gRPC does too.
+        roots = Path(file).read_bytes() if (file := os.environ.get("SSL_CERT_FILE")) else None
+        return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), options=options)
     return grpc.aio.insecure_channel(address, options=options)
 
 

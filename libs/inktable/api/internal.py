@@ -16,6 +16,7 @@ from inktable.api.codecs import M
 from inktable.api.grpc_server import add_handlers
 from inktable.api.handlers import Handler, Handlers
 from inktable.api.methods import Method
+from inktable.api.replicas import Replicas, open_replicas
 from inktable.refusal import Refusal
 from inktable.runtime.keys import accepted_keys
 from inktable.runtime.settings import Settings
@@ -45,12 +46,12 @@ def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message],
 class Upstream:
     """Another service."""
 
-    def __init__(self, name: str, channel: grpc.aio.Channel, key: str) -> None:
-        self._name, self._channel, self._key = name, channel, key
+    def __init__(self, name: str, replicas: Replicas, key: str) -> None:
+        self._name, self._replicas, self._key = name, replicas, key
 
     async def forward(self, caller: Actor, request: Message) -> Message:
         metadata = [("inktable-key", self._key), ("inktable-caller", caller.SerializeToString().hex())]
-        return await grpc_client.call(self._channel, f"The {self._name} service", request, metadata, _TIMEOUT_S)
+        return await self._replicas.call(f"The {self._name} service", request, metadata, _TIMEOUT_S)
 
     async def call(self, caller: Actor, request: Message, response_type: type[M]) -> M:
         response = await self.forward(caller, request)
@@ -58,14 +59,10 @@ class Upstream:
         return response
 
     async def is_ready(self) -> bool:
-        stub: Any = HealthStub(self._channel)
-        try:
-            return bool((await stub.Check(HealthCheckRequest(), timeout=1)).status == HealthCheckResponse.SERVING)
-        except grpc.aio.AioRpcError:
-            return False
+        return await self._replicas.any_serving()
 
 
 @asynccontextmanager
 async def open_upstream(name: str, settings: Settings) -> AsyncIterator[Upstream]:
-    async with grpc_client.open_channel(settings.required(f"{name}_address")) as channel:
-        yield Upstream(name, channel, " ".join(_service_keys(settings)))
+    async with open_replicas(settings.required(f"{name}_address")) as replicas:
+        yield Upstream(name, replicas, " ".join(_service_keys(settings)))

@@ -24,7 +24,7 @@ class StandIn(ABC):
         # The version that each acknowledged move made.
         self.acknowledged: list[tuple[int, Move]] = []
         self._table = table
-        self._think_s = think_s
+        self.think_s = think_s
         self._drawn_on: set[int] = set()
 
     @abstractmethod
@@ -40,7 +40,7 @@ class StandIn(ABC):
             if move is None:
                 await self.live.wait_for(lambda: self.live.view is not view)
                 continue
-            await asyncio.sleep(self.random.uniform(0, self._think_s))
+            await asyncio.sleep(self.random.uniform(0, self.think_s))
             if (answer := await self.live.try_play(move, view)) is not None:
                 self.acknowledged.append((answer.version, move))
         return view

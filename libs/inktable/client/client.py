@@ -29,12 +29,12 @@ _ASK_FOR_TICKET_EVERY_S = 0.5
 
 def check_url(url: str) -> None:
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https", "grpc") or not parts.hostname or parts.port == 0:
-        raise ValueError("a server's URL starts with http://, https:// or grpc://, then names a host")
+    if parts.scheme not in ("http", "https", "grpc", "grpcs") or not parts.hostname or parts.port == 0:
+        raise ValueError("a server's URL starts with http://, https://, grpc:// or grpcs://, then names a host")
 
 
 class Client:
-    """Use it in `async with`. An `http://` or `https://` URL uses Connect and the WebSocket, and `grpc://` uses gRPC.
+    """Use it in `async with`. An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC.
 
     Every call raises `Refusal`. While the server is unavailable a call is sent again, for up to `patience_s`.
     """
@@ -42,7 +42,8 @@ class Client:
     def __init__(self, url: str, token: str = "", *, patience_s: float = 60.0) -> None:
         check_url(url)
         parts = urlsplit(url)
-        self.transport: Transport = GrpcTransport(parts.netloc) if parts.scheme == "grpc" else HttpTransport(url)
+        over_grpc, secure = parts.scheme.startswith("grpc"), parts.scheme.endswith("s")
+        self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
         self.token = token
         self.patience_s = patience_s
 

@@ -90,6 +90,7 @@ class Connection:
                     if self._channel is not None and message.WhichOneof("kind") in ("heartbeat", "game"):
                         patience.reset()
         except TimeoutError:
+            self._transport.forget_connections()
             raise unavailable("The server") from None
         finally:
             self._channel = None

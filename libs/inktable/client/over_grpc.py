@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 
 from inktable.api import grpc_client
 from inktable.api.methods import FOLLOW
+from inktable.client.renewable import Renewable
 from inktable.client.transport import CALL_TIMEOUT_S
 from inktable.refusal import unavailable
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
@@ -43,20 +44,25 @@ class StreamChannel:
 
 
 class GrpcTransport:
-    def __init__(self, address: str) -> None:
-        self._channel = grpc_client.open_channel(address)
+    def __init__(self, address: str, *, secure: bool = False) -> None:
+        self._channels = Renewable(lambda: grpc_client.open_channel(address, secure=secure), lambda old: old.close())
 
     async def call(self, request: Message, token: str) -> Message:
         metadata = [("authorization", f"Bearer {token}")]
-        return await grpc_client.call(self._channel, "The server", request, metadata, CALL_TIMEOUT_S)
+        async with self._channels.use() as channel:
+            return await grpc_client.call(channel, "The server", request, metadata, CALL_TIMEOUT_S)
 
     @asynccontextmanager
     async def open_channel(self) -> AsyncIterator[StreamChannel]:
-        stream: Any = self._channel.stream_stream(FOLLOW.path)()
-        try:
-            yield StreamChannel(stream)
-        finally:
-            stream.cancel()
+        async with self._channels.use() as channel:
+            stream: Any = channel.stream_stream(FOLLOW.path)()
+            try:
+                yield StreamChannel(stream)
+            finally:
+                stream.cancel()
+
+    def forget_connections(self) -> None:
+        self._channels.renew()
 
     async def close(self) -> None:
-        await self._channel.close()
+        await self._channels.close()

@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from inktable.api.methods import BY_REQUEST_TYPE
 from inktable.api.status import from_connect_error
+from inktable.client.renewable import Renewable
 from inktable.client.transport import CALL_TIMEOUT_S
 from inktable.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
@@ -39,18 +40,23 @@ class WebSocketChannel:
         return FollowResponse.FromString(frame.data)
 
 
+def _new_session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=CALL_TIMEOUT_S))
+
+
 class HttpTransport:
     def __init__(self, url: str) -> None:
         self._url = url.rstrip("/")
-        self._session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=CALL_TIMEOUT_S))
+        self._sessions = Renewable(_new_session, aiohttp.ClientSession.close)
 
     async def call(self, request: Message, token: str) -> Message:
         method = BY_REQUEST_TYPE[type(request)]
         headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
         with _reaching():
-            async with self._session.post(
-                self._url + method.path, data=request.SerializeToString(), headers=headers
-            ) as reply:
+            async with (
+                self._sessions.use() as session,
+                session.post(self._url + method.path, data=request.SerializeToString(), headers=headers) as reply,
+            ):
                 body = await reply.read()
         if reply.status == 200 and reply.content_type == _BINARY:
             return method.response_type.FromString(body)
@@ -62,12 +68,16 @@ class HttpTransport:
 
     @asynccontextmanager
     async def open_channel(self) -> AsyncIterator[WebSocketChannel]:
-        with _reaching():
-            socket = await self._session.ws_connect(f"{self._url}/live", timeout=aiohttp.ClientWSTimeout(ws_close=0.2))
-        try:
-            yield WebSocketChannel(socket)
-        finally:
-            await socket.close()
+        async with self._sessions.use() as session:
+            with _reaching():
+                socket = await session.ws_connect(f"{self._url}/live", timeout=aiohttp.ClientWSTimeout(ws_close=0.2))
+            try:
+                yield WebSocketChannel(socket)
+            finally:
+                await socket.close()
+
+    def forget_connections(self) -> None:
+        self._sessions.renew()
 
     async def close(self) -> None:
-        await self._session.close()
+        await self._sessions.close()

@@ -21,4 +21,7 @@ class Transport(Protocol):
 
     def open_channel(self) -> AbstractAsyncContextManager[Channel]: ...
 
+    def forget_connections(self) -> None:
+        """Later calls make new ones, which a load balancer may give to another gateway."""
+
     async def close(self) -> None: ...

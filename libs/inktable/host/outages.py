@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from inktable.internal.v1.hosts_pb2 import Pulse
 from inktable.runtime.tasks import now_ms
+from inktable.store.logs import Logs
 from inktable.store.records import Records
 from inktable.store.stream import Conflict
 
@@ -14,10 +15,13 @@ _OUTAGES_KEPT = 64
 
 
 class Outages:
-    """All replicas beat one shared pulse. A gap in it is an outage; one slow replica among others makes none."""
+    """All replicas beat one shared pulse, while their logs can be written.
 
-    def __init__(self, records: Records, key: str) -> None:
-        self._records, self._key = records, key
+    A gap in it is an outage. One slow replica among others makes none.
+    """
+
+    def __init__(self, records: Records, key: str, logs: Logs) -> None:
+        self._records, self._key, self._logs = records, key, logs
         self._pulse = Pulse()
         self._beating = asyncio.Lock()
 
@@ -29,6 +33,7 @@ class Outages:
     async def beat(self) -> None:
         async with self._beating:
             while now_ms() - self._pulse.at_ms >= BEAT_EVERY_MS // 2:
+                await self._logs.check_leaders()
                 stored = await self._records.get(self._key)
                 pulse, now = Pulse.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):

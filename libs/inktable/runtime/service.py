@@ -14,6 +14,7 @@ from inktable import limits
 from inktable.runtime.ports import address, listen
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
+from inktable.runtime.tls import load_tls
 
 log = structlog.get_logger()
 
@@ -54,6 +55,7 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
     """Serves until the block is left. Calls in progress are then finished first."""
     async with AsyncExitStack() as stack:
         stack.enter_context(structlog.contextvars.bound_contextvars(service=name))
+        tls = load_tls(settings) if name == "gateway" else None
         http_socket = stack.enter_context(listen(settings.host, settings.port, "--port"))
         service = await stack.enter_async_context(open_service(settings))
         probes = _Probes(name, service)
@@ -62,7 +64,8 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         health_pb2_grpc.add_HealthServicer_to_server(probes.grpc, server)
         service.add_to_grpc(server)
         listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC does not say why it cannot bind.
-        grpc_port = server.add_insecure_port(address(settings.host, settings.grpc_port))
+        where = address(settings.host, settings.grpc_port)
+        grpc_port = server.add_secure_port(where, tls.grpc) if tls else server.add_insecure_port(where)
         await server.start()
         stack.push_async_callback(server.stop, _GRACE_S)
 
@@ -71,7 +74,7 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=_GRACE_S)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
-        await web.SockSite(runner, http_socket, backlog=1024).start()
+        await web.SockSite(runner, http_socket, backlog=1024, ssl_context=tls.http if tls else None).start()
 
         stack.push_async_callback(service.drain)
         stack.push_async_callback(probes.stop)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, StringConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from inktable.runtime.errors import StartupError
@@ -57,6 +57,11 @@ class Settings(BaseSettings):
     nats_server: Path | None = None
     redis_server: Path | None = None
     log_level: LogLevel = "info"
+    stream_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    nats_ca_file: FilePath | None = None
+    tls_cert_file: FilePath | None = None
+    tls_key_file: FilePath | None = None
+    trusted_proxies: str = ""
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
     webhooks_allow_private: bool = False
     quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20
@@ -66,6 +71,11 @@ class Settings(BaseSettings):
     rules_address: str | None = None
     scoring_address: str | None = None
     tournament_address: str | None = None
+
+    @property
+    def tls_suffix(self) -> str:
+        """What follows "http" or "grpc" in this server's URLs."""
+        return "s" if self.tls_cert_file else ""
 
     def required(self, name: str) -> str:
         value = getattr(self, name)

@@ -21,7 +21,7 @@ def share_url(settings: Settings) -> str:
     host: str | None = settings.host
     if host in ("0.0.0.0", "::"):
         host = best_address((a.name, ip.ip) for a in ifaddr.get_adapters() for ip in a.ips if isinstance(ip.ip, str))
-    return "" if host is None or _is_loopback(host) else f"http://{address(host, settings.port)}"
+    return "" if host is None or _is_loopback(host) else f"http{settings.tls_suffix}://{address(host, settings.port)}"
 
 
 def best_address(interfaces: Iterable[tuple[str, str]]) -> str | None:

@@ -59,7 +59,7 @@ class Tasks:
                 try:
                     await work()
                 except Exception as error:
-                    _report(work.__qualname__, error)
+                    _report(getattr(work, "__qualname__", ""), error)
                 await asyncio.sleep(interval_s)
 
         self.spawn(repeat())

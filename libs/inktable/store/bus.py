@@ -1,6 +1,9 @@
 """Core NATS: messages that are not stored, and can be lost."""
 
 import asyncio
+import re
+import ssl
+from pathlib import Path
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from urllib.parse import urlsplit
@@ -39,12 +42,14 @@ def reaching_nats() -> Iterator[None]:
 
 
 def without_password(url: str) -> str:
-    return url.rpartition("@")[2]
+    return ",".join(server.rpartition("@")[2] for server in re.split(r",(?=\w+://)", url))
 
 
 class Bus:
-    def __init__(self) -> None:
+    def __init__(self, replicas: int) -> None:
         self.client = Client()
+        # How many servers keep each stream.
+        self.replicas = replicas
         # Called when messages may have been lost.
         self.on_loss: list[Callable[[], None]] = []
         self._last_error: Exception | None = None
@@ -87,13 +92,15 @@ class Bus:
         with reaching_nats():
             await self.client.flush(2)
 
-    async def _connect(self, url: str) -> None:
+    async def _connect(self, url: str, ca_file: Path | None) -> None:
         try:
             for server in url.split(","):
                 _ = urlsplit(server).port
+            tls = ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None
             async with asyncio.timeout(_CONNECT_WAIT_S):
                 await self.client.connect(
                     url.split(","),
+                    tls=tls,
                     max_reconnect_attempts=-1,
                     reconnect_time_wait=0.25,  # type: ignore[arg-type]
                     ping_interval=2,
@@ -126,10 +133,10 @@ class Bus:
 
 
 @asynccontextmanager
-async def connect_bus(url: str) -> AsyncIterator[Bus]:
-    bus = Bus()
+async def connect_bus(url: str, ca_file: Path | None = None, replicas: int = 1) -> AsyncIterator[Bus]:
+    bus = Bus(replicas)
     with keeping_cancellation():
-        await bus._connect(url)
+        await bus._connect(url, ca_file)
     try:
         bus._check_version()
         yield bus

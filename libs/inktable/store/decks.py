@@ -9,6 +9,7 @@ from nats.js.object_store import ObjectStore
 
 from inktable.decks.deck import Deck
 from inktable.store.bus import Bus, reaching_nats
+from inktable.store.stream import Stream
 from inktable.v1 import deck_pb2
 
 _BUCKET = "inktable_decks"
@@ -19,9 +20,14 @@ _KEPT_BYTES = 16 * 1024 * 1024
 
 class Decks:
     def __init__(self, bus: Bus) -> None:
+        self._stream = Stream(bus, f"OBJ_{_BUCKET}")
         self._jetstream = bus.client.jetstream()
         self._stored: LRUCache[str, Deck] = LRUCache(_KEPT_BYTES, lambda deck: len(deck.encoded))
         self._one_at_a_time = asyncio.Lock()
+
+    async def ensure(self) -> None:
+        """The stream is laid out as NATS's object stores are."""
+        await self._stream.ensure([f"$O.{_BUCKET}.C.>", f"$O.{_BUCKET}.M.>"], rollups=True)
 
     async def put(self, deck: Deck) -> None:
         if deck.sha256 in self._stored:
@@ -52,7 +58,4 @@ class Decks:
         return deck
 
     async def _bucket(self) -> ObjectStore:
-        try:
-            return await self._jetstream.object_store(_BUCKET)
-        except BucketNotFoundError:
-            return await self._jetstream.create_object_store(_BUCKET)
+        return await self._jetstream.object_store(_BUCKET)

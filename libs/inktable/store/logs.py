@@ -1,5 +1,6 @@
 """The logs of one kind, games, rooms or tournaments: a subject each, over 64 fixed shards."""
 
+import asyncio
 import zlib
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
@@ -50,6 +51,10 @@ class Logs:
         async with aclosing(stream.follow("", after)) as messages:
             async for stored in messages:
                 yield stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data)
+
+    async def check_leaders(self) -> None:
+        """Raises UNAVAILABLE while one of the streams has no leader."""
+        await asyncio.gather(*(stream.last(f"{self.kind}.{number}.none") for number, stream in enumerate(self.streams)))
 
     def _place(self, log_id: str) -> tuple[Stream, str]:
         shard = zlib.crc32(log_id.encode()) % SHARDS

@@ -1,6 +1,7 @@
 """All that JetStream holds, and where."""
 
 import secrets
+from pathlib import Path
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -60,6 +61,7 @@ class Store:
         await self.games.ensure()
         await self.rooms.ensure()
         await self.tournaments.ensure()
+        await self.decks.ensure()
         self.epoch = await self.random_once("epoch", 4)
 
     async def random_once(self, name: str, size: int) -> str:
@@ -72,7 +74,7 @@ class Store:
 
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
-    async with connect_bus(settings.required("nats_url")) as bus, Tasks() as tasks:
+    async with connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas) as bus, Tasks() as tasks:
         store = Store(bus, settings.game_streams)
         await store.ensure()
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
@@ -80,9 +82,9 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
 
 
 @asynccontextmanager
-async def open_records(nats_url: str) -> AsyncIterator[Store]:
+async def open_records(nats_url: str, ca_file: Path | None = None) -> AsyncIterator[Store]:
     """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
-    async with connect_bus(nats_url) as bus:
+    async with connect_bus(nats_url, ca_file) as bus:
         store = Store(bus, game_streams=0)
         await store.ensure_stream("record")
         yield store

@@ -1,8 +1,9 @@
-"""One JetStream stream. Every read is served by its leader, so none is stale."""
+"""One JetStream stream. Every read ends where the stream's leader says, so none is stale."""
 
 import asyncio
 import base64
 import json
+import time
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, NamedTuple
@@ -12,15 +13,19 @@ from nats.aio.msg import Msg
 
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.errors import StartupError
-from inktable.store.bus import Bus, reaching_nats
+from inktable.store.bus import Bus, NoResponders, reaching_nats
 
 log = structlog.get_logger()
 
 _TIMEOUT_S = 2.0
+_SET_UP_WAIT_S = 30.0
+# Making a consumer needs the whole cluster's agreement, so the first messages of a read are asked for one by one.
+_READ_SINGLY = 12
 _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
 
+_NO_LEADER = 10008
 _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
@@ -43,7 +48,7 @@ class Stream:
         self._bus = bus
         self.name = name
 
-    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0) -> None:
+    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False) -> None:
         """Creates the stream if it is missing. Either way it checks what the server really has."""
         wanted = {
             "subjects": list(subjects),
@@ -51,19 +56,34 @@ class Stream:
             "discard": "new",
             "max_age": kept_s * _NS_PER_S,
             "max_msgs_per_subject": kept_per_subject,
+            "allow_rollup_hdrs": rollups,
         }
-        try:
-            info = await self._ask("STREAM.INFO", {})
-            if _error_code(info) == _NO_STREAM:
-                info = await self._ask("STREAM.CREATE", {"name": self.name, **wanted})
-        except Refusal:
-            raise StartupError("JetStream is not answering; start nats-server with JetStream on") from None
+        info = await self._set_up("STREAM.INFO", {})
+        if _error_code(info) == _NO_STREAM:
+            info = await self._set_up("STREAM.CREATE", {"name": self.name, "num_replicas": self._bus.replicas, **wanted})
+        elif "config" in info and info["config"]["num_replicas"] < self._bus.replicas:
+            info = await self._set_up("STREAM.UPDATE", info["config"] | {"num_replicas": self._bus.replicas})
         if "error" in info:
             raise StartupError(f"cannot set up the stream {self.name}: {info['error']['description']}")
         for key, value in wanted.items():
             if info["config"].get(key) != value:
                 hint = "; INKTABLE_GAME_STREAMS cannot change once there is a log" if key == "subjects" else ""
                 raise StartupError(f"the stream {self.name} does not have the {key} that Inktable needs{hint}")
+
+    async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
+        """A cluster that has just started, or is electing a leader, is waited for."""
+        give_up_at = time.monotonic() + _SET_UP_WAIT_S
+        while time.monotonic() < give_up_at:
+            try:
+                if _error_code(answer := await self._ask(action, request)) != _NO_LEADER:
+                    return answer
+            except NoResponders:
+                if self._bus.replicas == 1:
+                    break
+            except Refusal:
+                pass
+            await asyncio.sleep(0.25)
+        raise StartupError("JetStream is not answering; start nats-server with JetStream on")
 
     async def append(self, subject: str, data: bytes, *, after: int | None = None, once: str | None = None) -> int:
         """Returns the new position once it is on disk. If this raises UNAVAILABLE, the message may yet be stored.
@@ -82,7 +102,10 @@ class Stream:
         return int(self._checked(answer)["seq"])
 
     async def last(self, subject: str) -> Stored | None:
-        answer = await self._ask("STREAM.MSG.GET", {"last_by_subj": subject})
+        return await self._get({"last_by_subj": subject})
+
+    async def _get(self, request: dict[str, Any]) -> Stored | None:
+        answer = await self._ask("STREAM.MSG.GET", request)
         if _error_code(answer) == _NO_MESSAGE:
             return None
         message = self._checked(answer)["message"]
@@ -111,21 +134,27 @@ class Stream:
 
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
         """The messages that the subject now has past a position. Close it if you stop early."""
-        async with self._consumer(subject, after) as (name, pending):
-            if not pending:
+        if (last := await self.last(subject)) is None or last.position <= after:
+            return
+        for _ in range(_READ_SINGLY):
+            if (stored := await self._get({"seq": after + 1, "next_by_subj": subject})) is None:
                 return
-            async with aclosing(self._pull(name, may_idle=False)) as messages:
-                async for message in messages:
-                    yield _stored(message)
-                    if not message.metadata.num_pending:
-                        return
+            yield stored
+            if (after := stored.position) >= last.position:
+                return
+        # A consumer may live on a follower that is behind, so its own count of what is left cannot be believed.
+        async with self._consumer(subject, after) as name, aclosing(self._pull(name, may_idle=False)) as messages:
+            async for message in messages:
+                yield (stored := _stored(message))
+                if stored.position >= last.position:
+                    return
 
     async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
         """Every message past a position, in order, for ever, whatever happens to the server."""
         while True:
             try:
                 async with (
-                    self._consumer(subject, after) as (name, _),
+                    self._consumer(subject, after) as name,
                     aclosing(self._pull(name, may_idle=True)) as messages,
                 ):
                     async for message in messages:
@@ -136,7 +165,7 @@ class Stream:
                 await asyncio.sleep(0.25)
 
     @asynccontextmanager
-    async def _consumer(self, subject: str, after: int) -> AsyncIterator[tuple[str, int]]:
+    async def _consumer(self, subject: str, after: int) -> AsyncIterator[str]:
         config = {
             "filter_subject": subject,
             "deliver_policy": "by_start_sequence",
@@ -148,7 +177,7 @@ class Stream:
         }
         info = self._checked(await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}))
         try:
-            yield info["name"], info["num_pending"]
+            yield info["name"]
         finally:
             await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{info['name']}", b"", reply="_INBOX.unheard")
 

@@ -1,0 +1,108 @@
+"""Two replicas of every service over three NATS servers and a Redis, behind a load balancer."""
+
+import asyncio
+import secrets
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from redis import RedisError
+from redis.asyncio import Redis
+
+from chaos.nats_cluster import SIZE, NatsCluster, nats_cluster
+from chaos.node import Node, answers
+from chaos.proxy import Proxy
+from inktable.runtime import binaries
+from inktable.runtime.ports import LOOPBACK, free_port
+from inktable.runtime.recipes import RedisRecipe
+from inktable.runtime.settings import Settings, load_settings
+from inktable.runtime.tasks import Tasks
+from inktable_cli.main import ServiceName
+
+SERVICES = [name.value for name in ServiceName]
+REPLICAS = 2
+# The load balancer asks each gateway this often whether it is ready, and waits this long for the answer.
+_PROBE_EVERY_S, _PROBE_WAIT_S = 0.25, 1.0
+
+
+@dataclass
+class Cluster:
+    nats: NatsCluster
+    redis: Node
+    redis_url: str
+    settings: Settings
+    # Between the players and the gateways: for HTTP, and for gRPC.
+    front: list[Proxy]
+    # Between NATS and the first gateway and rules replicas, and between Redis and everyone.
+    back: list[Proxy]
+    services: dict[str, list[Node]] = field(default_factory=dict)
+
+    @property
+    def urls(self) -> list[str]:
+        return [f"{scheme}://{LOOPBACK}:{proxy.port}" for scheme, proxy in zip(("http", "grpc"), self.front, strict=True)]
+
+
+@asynccontextmanager
+async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[Cluster]:
+    http, grpc = ({name: [free_port() for _ in range(REPLICAS)] for name in SERVICES} for _ in range(2))
+    healthy = [True] * REPLICAS
+
+    async def probe(number: int) -> None:
+        healthy[number] = await answers(f"http://{LOOPBACK}:{http['gateway'][number]}/readyz", _PROBE_WAIT_S)
+
+    async with AsyncExitStack() as stack:
+        nats, recipe = await stack.enter_async_context(nats_cluster(folder)), RedisRecipe(folder, free_port(), "chaos")
+        redis = await _redis(recipe)
+        stack.push_async_callback(redis.kill)
+        await redis.start()
+        front = [Proxy(ports["gateway"], healthy.__getitem__) for ports in (http, grpc)]
+        back = [Proxy([port]) for port in (*nats.ports, recipe.port)]
+        for proxy in (*front, *back):
+            await stack.enter_async_context(proxy)
+        settings = Settings.model_construct(
+            nats_url=nats.url(),
+            redis_url=RedisRecipe(folder, back[-1].port, recipe.password).url(),
+            signing_key=secrets.token_hex(24),
+            stream_replicas=SIZE,
+        )
+        addresses = {
+            f"{name}_address": ",".join(f"{LOOPBACK}:{port}" for port in grpc[name])
+            for name in SERVICES
+            if f"{name}_address" in Settings.model_fields
+        }
+        addresses["gateway_address"] = f"{LOOPBACK}:{front[1].port}"
+        cluster = Cluster(nats, redis, recipe.url(), settings, front, back)
+        program = ["chaos.sabotage", sabotage] if sabotage else ["inktable_cli"]
+        for name in SERVICES:
+            for number in range(REPLICAS):
+                own = addresses | {"port": http[name][number], "grpc_port": grpc[name][number]}
+                if number == 0 and name in ("gateway", "rules"):
+                    own["nats_url"] = nats.url([proxy.port for proxy in back[:SIZE]])
+                node = Node(
+                    folder / f"{name}-{number}.log",
+                    [sys.executable, "-m", *program, "service", name],
+                    partial(answers, f"http://{LOOPBACK}:{http[name][number]}/readyz"),
+                    settings.model_copy(update=own).as_environment(),
+                )
+                cluster.services.setdefault(name, []).append(node)
+                stack.push_async_callback(node.kill)
+        tasks = await stack.enter_async_context(Tasks())
+        for number in range(REPLICAS):
+            tasks.every(_PROBE_EVERY_S, partial(probe, number))
+        await asyncio.gather(*(node.start() for nodes in cluster.services.values() for node in nodes))
+        yield cluster
+
+
+async def _redis(recipe: RedisRecipe) -> Node:
+    async def is_ready() -> bool:
+        with suppress(RedisError, OSError):
+            async with Redis.from_url(recipe.url()) as redis:
+                return bool(await redis.ping())
+        return False
+
+    recipe.file("conf").write_text(recipe.config())
+    binary = await binaries.find(binaries.REDIS_SERVER, load_settings().redis_server)
+    return Node(recipe.file("log"), [str(binary), *recipe.arguments()], is_ready, {"LC_ALL": "C"})

@@ -1,0 +1,61 @@
+"""Three NATS servers on loopback, as one JetStream cluster that syncs every write."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import aiohttp
+
+from chaos.node import Node, answers
+from inktable.runtime import binaries
+from inktable.runtime.ports import LOOPBACK, free_port
+from inktable.runtime.settings import load_settings
+
+SIZE = 3
+
+
+class NatsCluster:
+    def __init__(self, folder: Path, binary: Path) -> None:
+        self._password = secrets.token_hex(16)
+        self.ports, self._monitors, routes = ([free_port() for _ in range(SIZE)] for _ in range(3))
+        peers = ", ".join(f'"nats://route:{self._password}@{LOOPBACK}:{port}"' for port in routes)
+        self.nodes = []
+        for number in range(SIZE):
+            config = folder / f"nats-{number}.conf"
+            config.write_text(
+                f'server_name: "{number}"\nlisten: "{LOOPBACK}:{self.ports[number]}"\n'
+                f'http: "{LOOPBACK}:{self._monitors[number]}"\n'
+                f'authorization {{ user: inktable, password: "{self._password}" }}\n'
+                "jetstream { sync_interval: always }\n"
+                # Unadvertised, so that a service behind a proxy stays behind it.
+                f'cluster {{ name: chaos, listen: "{LOOPBACK}:{routes[number]}", no_advertise: true, routes: [{peers}]\n'
+                f'  authorization {{ user: route, password: "{self._password}" }} }}\n'
+            )
+            command = [str(binary), "--config", str(config), "--store_dir", str(folder / f"nats-{number}")]
+            is_ready = partial(answers, f"http://{LOOPBACK}:{self._monitors[number]}/healthz")
+            self.nodes.append(Node(folder / f"nats-{number}.log", command, is_ready, {}))
+
+    def url(self, ports: Sequence[int] = ()) -> str:
+        return ",".join(f"nats://inktable:{self._password}@{LOOPBACK}:{port}" for port in ports or self.ports)
+
+    async def leader_of(self, stream: str) -> Node:
+        async with asyncio.timeout(60), aiohttp.ClientSession() as session:
+            while True:
+                with suppress(aiohttp.ClientError, LookupError, StopIteration, ValueError):
+                    async with session.get(f"http://{LOOPBACK}:{self._monitors[0]}/jsz?streams=true") as response:
+                        streams = (await response.json())["account_details"][0]["stream_detail"]
+                    return self.nodes[int(next(each["cluster"]["leader"] for each in streams if each["name"] == stream))]
+                await asyncio.sleep(0.1)
+
+
+@asynccontextmanager
+async def nats_cluster(folder: Path) -> AsyncIterator[NatsCluster]:
+    cluster = NatsCluster(folder, await binaries.find(binaries.NATS_SERVER, load_settings().nats_server))
+    try:
+        await asyncio.gather(*(node.start() for node in cluster.nodes))
+        yield cluster
+    finally:
+        await asyncio.gather(*(node.kill() for node in cluster.nodes))

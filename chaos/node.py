@@ -1,0 +1,61 @@
+"""One server process, which can be killed, frozen and started again."""
+
+import asyncio
+import os
+import signal
+import subprocess
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import aiohttp
+
+from inktable.runtime.children import exited, spawn, stop
+
+_READY_WAIT_S = 180
+
+
+async def answers(url: str, timeout_s: float = 2.0) -> bool:
+    with suppress(aiohttp.ClientError, TimeoutError):
+        async with aiohttp.ClientSession() as session, asyncio.timeout(timeout_s), session.get(url) as response:
+            return response.ok
+    return False
+
+
+class Node:
+    def __init__(
+        self, log: Path, command: Sequence[str], is_ready: Callable[[], Awaitable[bool]], variables: Mapping[str, str]
+    ) -> None:
+        self.log, self._command, self._is_ready = log, command, is_ready
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")}
+        self._environment = {**inherited, **variables}
+        self._process: subprocess.Popen[bytes] | None = None
+
+    async def start(self) -> None:
+        self._process = spawn(self._command, env=self._environment, log=self.log)
+        await self.until_ready()
+
+    async def until_ready(self) -> None:
+        async with asyncio.timeout(_READY_WAIT_S):
+            while not await self._is_ready():
+                if self._process is None or self._process.poll() is not None:
+                    raise RuntimeError(f"{self.log.stem} stopped: {self.log.read_text()[-2000:]}")
+                await asyncio.sleep(0.1)
+
+    def send(self, number: signal.Signals) -> None:
+        assert self._process is not None
+        self._process.send_signal(number)
+
+    async def kill(self) -> None:
+        if self._process is not None:
+            self._process.kill()
+            await exited(self._process)
+
+    async def stop(self, number: signal.Signals = signal.SIGTERM) -> None:
+        """Gracefully."""
+        assert self._process is not None
+        if number == signal.SIGTERM:
+            await stop(self._process)
+        else:
+            self.send(number)
+            await exited(self._process)

@@ -1,0 +1,86 @@
+"""Keeps tables of stand-ins playing, one game after another, and times each thing that they wait for."""
+
+import asyncio
+import random
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
+from contextlib import AsyncExitStack
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+from chaos.records import GameRecord, Recorder, Records
+from inktable.bots.party import Party
+from inktable.client import Client, Refusal
+from inktable.runtime.tasks import now_ms
+from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.no_limite_pb2 import NoLimiteSettings
+from inktable.v1.pictomania_pb2 import PictomaniaSettings
+from inktable.v1.room_pb2 import RoomSettings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_SEATS = 4
+_NO_LIMITE = NoLimiteSettings(falls_ms=[3_000, 6_000, 9_000], review_ms=3_000, guess_interval_ms=10, last_space=12)
+# No Limite's clocks are short, so that the timer always has deadlines to fire.
+_GAMES = [GameSettings(pictomania=PictomaniaSettings()), GameSettings(no_limite=_NO_LIMITE)]
+
+
+class Players:
+    def __init__(self, urls: Sequence[str], think_s: float) -> None:
+        self.records: Records = defaultdict(GameRecord)
+        # When each wait for the server began and ended, in Unix milliseconds.
+        self.waits: list[tuple[int, int]] = []
+        # What the SDK raised to a player.
+        self.errors: list[str] = []
+        self.playing = 0
+        self._urls, self._think_s = urls, think_s
+        self._parties: list[Party] = []
+        self._finishing = False
+
+    def finish(self) -> None:
+        """No more games start, and those that have are played out without a pause for thought."""
+        self._finishing, self._think_s = True, 0
+        for party in self._parties:
+            party.think_s = 0
+            for stand_in in party.stand_ins:
+                stand_in.think_s = 0
+
+    async def keep_playing(self, number: int, one_at_a_time: asyncio.Semaphore) -> None:
+        try:
+            async with AsyncExitStack() as stack:
+                async with one_at_a_time:
+                    party = await self._gather(stack, number)
+                self._parties.append(party)
+                self.playing += 1
+                await asyncio.sleep(random.Random(number).uniform(0, self._think_s))
+                while not self._finishing:
+                    self.records[game_id := await self._timed(party.start)()]
+                    await party.play(game_id)
+        except Refusal as refusal:
+            self.errors.append(f"table {number}: {refusal}")
+
+    async def _gather(self, stack: AsyncExitStack, number: int) -> Party:
+        clients = [Client(self._urls[seat % len(self._urls)]) for seat in range(_SEATS)]
+        for seat, client in enumerate(clients, 1):
+            await stack.enter_async_context(client)
+            client.transport = Recorder(client.transport, self.records)
+            await client.sign_in(f"Player {seat}")
+        room = await clients[0].create_room(RoomSettings(game=_GAMES[number % len(_GAMES)]))
+        for client in clients[1:]:
+            await client.join_room(room.code)
+        lives = [await stack.enter_async_context(client.live(room.id)) for client in clients]
+        for live in lives:
+            live.play = self._timed(live.play)  # type: ignore[method-assign]
+        return Party(clients, lives, self._think_s / (1 + number % len(_GAMES)))
+
+    def _timed(self, work: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+        @wraps(work)
+        async def timed(*arguments: P.args, **options: P.kwargs) -> T:
+            began_ms = now_ms()
+            try:
+                return await work(*arguments, **options)
+            finally:
+                self.waits.append((began_ms, now_ms()))
+
+        return timed

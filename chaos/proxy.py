@@ -1,0 +1,87 @@
+"""A TCP proxy on loopback that takes its targets in turn, and can cut or stall its connections."""
+
+import asyncio
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Self, cast
+
+from inktable.runtime.ports import LOOPBACK
+from inktable.runtime.tasks import Tasks
+
+
+class _End(asyncio.Protocol):
+    transport: asyncio.Transport
+
+    def __init__(self, proxy: "Proxy", other: "_End | None" = None) -> None:
+        self._proxy, self.other = proxy, other
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self._proxy.ends.add(self)
+        self._early: list[bytes] = []
+        if self.other is None:
+            self._proxy.tasks.spawn(self._connect())
+
+    async def _connect(self) -> None:
+        for port in self._proxy.next_targets():
+            try:
+                _, self.other = await asyncio.get_running_loop().create_connection(
+                    lambda: _End(self._proxy, self), LOOPBACK, port
+                )
+            except OSError:
+                continue
+            self.data_received(b"".join(self._early))
+            if self.transport.is_closing():
+                self.other.transport.close()
+            return
+        self.transport.abort()
+
+    def data_received(self, data: bytes) -> None:
+        if self.other is None:
+            self._early.append(data)
+        elif not self.other.transport.is_closing():
+            self.other.transport.write(data)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._proxy.ends.discard(self)
+        if self.other is not None:
+            self.other.transport.close()
+
+
+class Proxy:
+    def __init__(self, targets: Sequence[int], is_healthy: Callable[[int], bool] = lambda index: True) -> None:
+        self._targets, self._is_healthy, self._turn = targets, is_healthy, itertools.count()
+        self.ends: set[_End] = set()
+        self.tasks = Tasks()
+        self._stalled: list[_End] = []
+
+    async def __aenter__(self) -> Self:
+        self._server = await asyncio.get_running_loop().create_server(lambda: _End(self), LOOPBACK, 0, backlog=2048)
+        self.port: int = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._server.close()
+        await self.tasks.cancel()
+        self.cut()
+
+    def next_targets(self) -> list[int]:
+        """The healthy ones first."""
+        first, count = next(self._turn), len(self._targets)
+        in_turn = [(first + step) % count for step in range(count)]
+        return [self._targets[index] for index in sorted(in_turn, key=lambda index: not self._is_healthy(index))]
+
+    def cut(self) -> None:
+        for end in list(self.ends):
+            end.transport.abort()
+
+    def stall(self) -> None:
+        """The open connections carry nothing until `release`, which delivers it late. New ones work."""
+        self._stalled = [end for end in self.ends if not end.transport.is_closing()]
+        for end in self._stalled:
+            end.transport.pause_reading()
+
+    def release(self) -> None:
+        for end in self._stalled:
+            if not end.transport.is_closing():
+                end.transport.resume_reading()

@@ -1,0 +1,115 @@
+"""One run: start the cluster, play through the faults, let the games end, and check."""
+
+import asyncio
+import itertools
+import random
+import sys
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from chaos.checker import FAILURES, check_game
+from chaos.cluster import Cluster, running_cluster
+from chaos.faults import FAULTS, schedule
+from chaos.players import Players
+from inktable.ink.chunks import key_of
+from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.runtime.tasks import Tasks, now_ms
+from inktable.store.store import Store, open_store
+from inktable.v1.game_log_pb2 import GameCommit
+
+_CALM_S = 1.0
+_RESULTS_WAIT_S = 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int
+    seconds: float
+    seed: int
+    think_s: float
+    finish_wait_s: float
+    kinds: Sequence[str]
+    sabotage: str | None
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+async def run(plan: Plan, folder: Path) -> dict[str, Any]:
+    say("Starting three NATS servers, Redis and two replicas of each service")
+    async with running_cluster(folder, plan.sabotage) as cluster, Tasks() as tasks:
+        players, turns = Players(cluster.urls, plan.think_s), asyncio.Semaphore(8)
+        tables = [tasks.spawn(players.keep_playing(number, turns)) for number in range(plan.games)]
+        while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        await asyncio.sleep(plan.think_s + _CALM_S)
+        faults = await _break_things(cluster, plan)
+        say("Letting the games end")
+        players.finish()
+        await asyncio.wait(tables, timeout=plan.finish_wait_s)
+        await tasks.cancel()
+        async with open_store(cluster.settings) as store:
+            found, late = await _check(store, players)
+    for error in players.errors:
+        say(error)
+    return {
+        "seed": plan.seed,
+        "games": len(players.records),
+        "acknowledged": sum(len(record.acknowledged) for record in players.records.values()),
+        "ink_stored": sum(len(record.stored_ink) for record in players.records.values()),
+        **{kind: found[kind] for kind in FAILURES},
+        "errors": len(players.errors),
+        "faults": len(faults),
+        "longest_stall_s": _longest_stalls(faults, [*players.waits, *late]),
+    }
+
+
+async def _break_things(cluster: Cluster, plan: Plan) -> list[tuple[str, int, int]]:
+    """Gives each fault's kind, with when it began and when the calm after it ended."""
+    chance, faults, began = random.Random(plan.seed), [], time.monotonic()
+    for kind in schedule(plan.kinds, chance):
+        if (elapsed_s := time.monotonic() - began) >= plan.seconds:
+            break
+        say(f"{elapsed_s:6.1f} s  {kind}")
+        from_ms = now_ms()
+        await FAULTS[kind](cluster, chance)
+        await asyncio.gather(*(node.until_ready() for node in cluster.services["gateway"]))
+        await asyncio.sleep(_CALM_S)
+        faults.append((kind, from_ms, now_ms()))
+    return faults
+
+
+async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
+    """Gives the failures, and each deadline with when it was applied."""
+    logs: dict[str, list[GameCommit]] = {game_id: [] for game_id in players.records}
+    for stream in store.games.streams:
+        async for stored in stream.read("game.>"):
+            commits = map(GameCommit.FromString, LogEntry.FromString(stored.data).commits)
+            logs.setdefault(stored.subject.rpartition(".")[2], []).extend(commits)
+    found: Counter[str] = Counter()
+    late: list[tuple[int, int]] = []
+    give_up_at = time.monotonic() + _RESULTS_WAIT_S
+    for game_id, log in logs.items():
+        while not (result := await store.results.get(game_id)) and time.monotonic() < give_up_at:  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+        ink = {key_of(chunk) async for _, batch in store.ink.read(game_id, None) for chunk in batch.chunks}
+        deck = await store.decks.pinned(log[0].command.create.deck_sha256)
+        if failures := check_game(players.records[game_id], log, ink, deck, result is not None):
+            say(f"game {game_id}: {dict(failures)}")
+        found += failures
+        late += [(a.next_deadline_ms, b.at_ms) for a, b in itertools.pairwise(log) if b.command.HasField("expire")]
+    return found, late
+
+
+def _longest_stalls(faults: Sequence[tuple[str, int, int]], waits: Sequence[tuple[int, int]]) -> dict[str, float]:
+    """A wait belongs to the first fault that it overlaps."""
+    longest = {kind: 0.0 for kind, _, _ in sorted(faults)}
+    for began_ms, ended_ms in waits:
+        if kind := next((kind for kind, start, end in faults if began_ms < end and ended_ms > start), None):
+            longest[kind] = max(longest[kind], (ended_ms - began_ms) / 1000)
+    return longest
