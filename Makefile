@@ -15,7 +15,7 @@ WITH_NODE := $(BIN)/python scripts/nodejs.py
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test lint format generate lock install install-runtime
+.PHONY: help run web test chaos lint format generate lock install install-runtime
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
@@ -32,6 +32,9 @@ test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+
+chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
+	@$(BIN)/python -m chaos $(ARGS)
 
 lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/ruff check .

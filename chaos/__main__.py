@@ -26,7 +26,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1, help="for the faults' order and targets (default 1)")
     parser.add_argument("--think", type=float, default=6, help="the most seconds before a move (default 6)")
     parser.add_argument("--finish", type=float, default=180, help="the most seconds for the last games (default 180)")
-    parser.add_argument("--faults", nargs="+", choices=FAULTS, default=list(FAULTS), metavar="KIND", help=" ".join(FAULTS))
+    parser.add_argument(
+        "--faults", nargs="+", choices=FAULTS, default=list(FAULTS), metavar="KIND", help=" ".join(FAULTS)
+    )
     parser.add_argument("--sabotage", choices=SABOTAGES, help="break a guarantee, to see the checker fail")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the servers' logs and data")
     given = parser.parse_args()

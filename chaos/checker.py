@@ -13,7 +13,9 @@ from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 FAILURES = ("lost", "duplicated", "unfinished", "diverged", "leaked")
 
 
-def check_game(record: GameRecord, log: Sequence[GameCommit], ink: Set[Key], deck: Deck, has_result: bool) -> Counter[str]:
+def check_game(
+    record: GameRecord, log: Sequence[GameCommit], ink: Set[Key], deck: Deck, has_result: bool
+) -> Counter[str]:
     """Counts each kind of failure."""
     found: Counter[str] = Counter()
     moves = [commit for commit in log if commit.command.HasField("move")]

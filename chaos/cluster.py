@@ -42,7 +42,9 @@ class Cluster:
 
     @property
     def urls(self) -> list[str]:
-        return [f"{scheme}://{LOOPBACK}:{proxy.port}" for scheme, proxy in zip(("http", "grpc"), self.front, strict=True)]
+        return [
+            f"{scheme}://{LOOPBACK}:{proxy.port}" for scheme, proxy in zip(("http", "grpc"), self.front, strict=True)
+        ]
 
 
 @asynccontextmanager

@@ -31,8 +31,8 @@ class NatsCluster:
                 f'authorization {{ user: inktable, password: "{self._password}" }}\n'
                 "jetstream { sync_interval: always }\n"
                 # Unadvertised, so that a service behind a proxy stays behind it.
-                f'cluster {{ name: chaos, listen: "{LOOPBACK}:{routes[number]}", no_advertise: true, routes: [{peers}]\n'
-                f'  authorization {{ user: route, password: "{self._password}" }} }}\n'
+                f'cluster {{ name: chaos, listen: "{LOOPBACK}:{routes[number]}", no_advertise: true\n'
+                f'  routes: [{peers}], authorization {{ user: route, password: "{self._password}" }} }}\n'
             )
             command = [str(binary), "--config", str(config), "--store_dir", str(folder / f"nats-{number}")]
             is_ready = partial(answers, f"http://{LOOPBACK}:{self._monitors[number]}/healthz")
@@ -47,7 +47,9 @@ class NatsCluster:
                 with suppress(aiohttp.ClientError, LookupError, StopIteration, ValueError):
                     async with session.get(f"http://{LOOPBACK}:{self._monitors[0]}/jsz?streams=true") as response:
                         streams = (await response.json())["account_details"][0]["stream_detail"]
-                    return self.nodes[int(next(each["cluster"]["leader"] for each in streams if each["name"] == stream))]
+                    return self.nodes[
+                        int(next(each["cluster"]["leader"] for each in streams if each["name"] == stream))
+                    ]
                 await asyncio.sleep(0.1)
 
 

@@ -1,4 +1,4 @@
-"""Runs the `inktable` command with a guarantee broken, to show that the checker notices. The product has no such switch."""
+"""Runs the `inktable` command with a guarantee broken, to show that the checker notices."""
 
 import sys
 from typing import Any

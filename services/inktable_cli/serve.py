@@ -53,7 +53,8 @@ async def serve_all(settings: Settings) -> None:
             await until_ready(plans["gateway"])
         host = reachable(settings.host)
         http, grpc = address(host, settings.port), address(host, settings.grpc_port)
-        print(f"Inktable is ready at http{settings.tls_suffix}://{http} and grpc{settings.tls_suffix}://{grpc}", flush=True)
+        s = settings.tls_suffix
+        print(f"Inktable is ready at http{s}://{http} and grpc{s}://{grpc}", flush=True)
         if url := share_url(settings):
             print(f"Inktable is open to other devices at {url}", flush=True)
         await asyncio.Event().wait()
@@ -75,7 +76,8 @@ def _with_free_ports(settings: Settings) -> Settings:
 def _plan(settings: Settings) -> dict[str, Settings]:
     """Each service's settings. Only the gateway can be reached from other machines."""
     own: dict[str, dict[str, Any]] = {
-        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port(), "tls_cert_file": None} for name in SERVICES
+        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port(), "tls_cert_file": None}
+        for name in SERVICES
     }
     addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
     own["gateway"] = {}

@@ -110,7 +110,9 @@ async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_on
     await records.put("pulse", Pulse(at_ms=last_beat_ms).SerializeToString())
     last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
 
-    timings = await asyncio.gather(*(Outages(records, "pulse", store.games).since(last_commit_ms, arrived_ms) for _ in range(3)))
+    timings = await asyncio.gather(
+        *(Outages(records, "pulse", store.games).since(last_commit_ms, arrived_ms) for _ in range(3))
+    )
 
     at_ms, lost_ms = timings[0]
     assert timings == [(at_ms, lost_ms)] * 3

@@ -26,7 +26,7 @@ def environment(**settings):
     return kept | {f"INKTABLE_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-async def run(*arguments, command=INKTABLE, cwd=None, **settings):
+async def run(*arguments, command=INKTABLE, cwd=None, limit_s=150, **settings):
     return await asyncio.to_thread(
         subprocess.run,
         [*command, *map(str, arguments)],
@@ -34,7 +34,7 @@ async def run(*arguments, command=INKTABLE, cwd=None, **settings):
         cwd=cwd,
         capture_output=True,
         text=True,
-        timeout=150,
+        timeout=limit_s,
     )
 
 

@@ -1,8 +1,8 @@
 """Calls over gRPC that raise refusals."""
 
 import os
-from pathlib import Path
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import grpc

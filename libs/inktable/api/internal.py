@@ -4,14 +4,9 @@ import hmac
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
-from typing import Any
 
-import grpc
 from google.protobuf.message import Message
-from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
-from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from inktable.api import grpc_client
 from inktable.api.codecs import M
 from inktable.api.grpc_server import add_handlers
 from inktable.api.handlers import Handler, Handlers

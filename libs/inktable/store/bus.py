@@ -3,9 +3,9 @@
 import asyncio
 import re
 import ssl
-from pathlib import Path
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import nats.errors

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from cachetools import LRUCache
-from nats.js.errors import BucketNotFoundError, NotFoundError
+from nats.js.errors import NotFoundError
 from nats.js.object_store import ObjectStore
 
 from inktable.decks.deck import Deck

@@ -1,9 +1,10 @@
 """All that JetStream holds, and where."""
 
 import secrets
-from pathlib import Path
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
 
 from inktable import limits
 from inktable.runtime.settings import Settings
@@ -19,7 +20,7 @@ from inktable.store.revocations import Revocations
 from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
 
-_KEPT = {
+_KEPT: dict[str, dict[str, Any]] = {
     "record": {"kept_per_subject": 1},
     "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
     "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},

@@ -48,7 +48,9 @@ class Stream:
         self._bus = bus
         self.name = name
 
-    async def ensure(self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False) -> None:
+    async def ensure(
+        self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False
+    ) -> None:
         """Creates the stream if it is missing. Either way it checks what the server really has."""
         wanted = {
             "subjects": list(subjects),
@@ -60,7 +62,9 @@ class Stream:
         }
         info = await self._set_up("STREAM.INFO", {})
         if _error_code(info) == _NO_STREAM:
-            info = await self._set_up("STREAM.CREATE", {"name": self.name, "num_replicas": self._bus.replicas, **wanted})
+            info = await self._set_up(
+                "STREAM.CREATE", {"name": self.name, "num_replicas": self._bus.replicas, **wanted}
+            )
         elif "config" in info and info["config"]["num_replicas"] < self._bus.replicas:
             info = await self._set_up("STREAM.UPDATE", info["config"] | {"num_replicas": self._bus.replicas})
         if "error" in info:

@@ -1,0 +1,20 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.process import run
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.timeout(600)
+async def test_a_short_chaos_run_loses_nothing():
+    faults = ["kill-rules", "freeze-gateway", "flush-redis", "cut-stores"]
+    arguments = ["--games", 4, "--seconds", 12, "--think", 1, "--faults", *faults]
+    done = await run(*arguments, command=[sys.executable, "-m", "chaos"], cwd=ROOT, limit_s=500)
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout.splitlines()[-1])
+    assert [result[kind] for kind in ("lost", "duplicated", "unfinished", "diverged", "leaked")] == [0] * 5
+    assert min(result["acknowledged"], result["ink_stored"], result["faults"]) > 0

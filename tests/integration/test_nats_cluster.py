@@ -1,0 +1,57 @@
+"""What Inktable relies on in a three-node JetStream cluster."""
+
+import asyncio
+
+import pytest
+
+from chaos.nats_cluster import nats_cluster
+from inktable.bots.party import gather_party
+from inktable.client import pictomania
+from inktable.store.bus import connect_bus
+from inktable.store.stream import Conflict, Stream
+from tests.support.process import Process
+from tests.support.tables import pictomania_room, start_drawing
+
+pytestmark = pytest.mark.xdist_group("nats-cluster")
+
+
+@pytest.fixture(scope="module")
+async def nats(tmp_path_factory):
+    async with nats_cluster(tmp_path_factory.mktemp("nats")) as cluster:
+        yield cluster
+
+
+async def test_of_three_appends_that_race_through_three_servers_exactly_one_is_stored(nats, held):
+    streams = [Stream(await held(connect_bus(nats.url([port]), replicas=3)), "RACES") for port in nats.ports]
+    await streams[0].ensure(["race.*"])
+    position, winners = 0, []
+    for race in range(200):
+        appends = [stream.append("race.one", bytes([race, n]), after=position) for n, stream in enumerate(streams)]
+        outcomes = await asyncio.gather(*appends, return_exceptions=True)
+        (winner,) = [number for number, outcome in enumerate(outcomes) if not isinstance(outcome, Conflict)]
+        position = outcomes[winner]
+        winners.append(bytes([race, winner]))
+    for stream in streams:
+        assert [stored.data async for stored in stream.read("race.one")] == winners
+
+
+async def test_losing_the_games_leader_does_not_eat_the_rounds_clock(nats, held, tmp_path):
+    server = await held(Process(tmp_path, "serve", nats_url=nats.url(), stream_replicas=3))
+    party = await held(gather_party(server.urls(3), pictomania_room()))
+    await start_drawing(party)
+    leader, live = await nats.leader_of("INKTABLE_GAME_0"), party.lives[0]
+    bus = await held(connect_bus(nats.url()))
+    while await nats.leader_of("INKTABLE_RECORD") is leader:  # Or the pulse would stop on its own.
+        await bus.request("$JS.API.STREAM.LEADER.STEPDOWN.INKTABLE_RECORD", b"", 10)
+
+    await live.play(pictomania.guess(1, 1))
+    began_s, left_ms = asyncio.get_running_loop().time(), live.view.clock.time_left_ms
+    await leader.kill()
+    await live.play(pictomania.guess(2, 2))
+
+    credited_ms = sum(
+        event.table.clock_credited.credit_ms for event in await party.clients[0].events(live.view.game_id)
+    )
+    passed_ms = (asyncio.get_running_loop().time() - began_s) * 1000
+    assert credited_ms > 3_000
+    assert left_ms - live.view.clock.time_left_ms < passed_ms - 2_000
