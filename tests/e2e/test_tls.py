@@ -89,6 +89,6 @@ async def test_a_store_whose_certificate_is_not_trusted_or_half_a_certificate_ge
         ({"nats_ca_file": ""}, "certificate"),
         ({"tls_cert_file": pem[0]}, "INKTABLE_TLS_KEY_FILE"),
     ]:
-        failed = await run("serve", log_level="error", **ports, **stores | settings)
+        failed = await run("serve", log_level="error", limit_s=20, **ports, **stores | settings)
         (line,) = failed.stderr.splitlines()
         assert (failed.returncode, named in line, "secret" in line) == (1, True, False), line

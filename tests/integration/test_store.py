@@ -153,13 +153,15 @@ async def test_a_nats_server_that_is_too_old_is_refused_by_name():
 async def test_a_read_whose_subject_is_purged_under_it_fails_and_does_not_wait_for_ever(store):
     await write_log(store.rooms, "room", [1] * 300)
     async with aclosing(store.rooms.read("room")) as commits:
-        await anext(commits)
-        await eventually(lambda: has_pending(store, "INKTABLE_ROOM", 300 - 256))
+        for _ in range(20):
+            await anext(commits)
+        await eventually(lambda: has_pending(store, "INKTABLE_ROOM"))
         await store.rooms.streams[0].purge("room.*.room")
         with refused("UNAVAILABLE"):
             _ = [commit async for commit in commits]
 
 
-async def has_pending(store, stream, count):
+async def has_pending(store, stream):
+    """Whether a whole batch has been sent, and more is left."""
     (consumer,) = await store.bus.client.jetstream().consumers_info(stream)
-    return consumer.num_pending == count
+    return consumer.delivered.consumer_seq == 256 and consumer.num_pending
