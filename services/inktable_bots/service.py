@@ -30,7 +30,7 @@ def check_sketches(folder: Path) -> None:
 
 @asynccontextmanager
 async def open_bots(settings: Settings) -> AsyncIterator[Service]:
-    url = f"grpc://{settings.required('gateway_address')}"
+    url = given if "://" in (given := settings.required("gateway_address")) else f"grpc://{given}"
     if settings.sketches is not None:
         await asyncio.to_thread(check_sketches, settings.sketches)
     async with open_store(settings) as store:

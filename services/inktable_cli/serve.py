@@ -82,6 +82,9 @@ def _plan(settings: Settings) -> dict[str, Settings]:
     addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
     own["gateway"] = {}
     addresses["gateway_address"] = address(reachable(settings.host), settings.grpc_port)
+    if settings.tls_cert_file:  # The bots come in by loopback, which a certificate is seldom made out to.
+        own["gateway"]["loopback_grpc_port"] = free_port()
+        addresses["gateway_address"] = address(LOOPBACK, own["gateway"]["loopback_grpc_port"])
     if settings.metrics_port is not None:
         for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament", "bots")):
             own[name]["metrics_port"] = settings.metrics_port + offset

@@ -11,7 +11,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from prometheus_client import Gauge
 
 from inktable import limits
-from inktable.runtime.ports import address, listen
+from inktable.runtime.ports import LOOPBACK, address, listen
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.runtime.tls import load_tls
@@ -66,6 +66,8 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC does not say why it cannot bind.
         where = address(settings.host, settings.grpc_port)
         grpc_port = server.add_secure_port(where, tls.grpc) if tls else server.add_insecure_port(where)
+        if tls and settings.loopback_grpc_port:
+            server.add_insecure_port(address(LOOPBACK, settings.loopback_grpc_port))
         await server.start()
         stack.push_async_callback(server.stop, _GRACE_S)
 

@@ -61,6 +61,7 @@ class Settings(BaseSettings):
     nats_ca_file: FilePath | None = None
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
+    loopback_grpc_port: Port | None = None
     trusted_proxies: str = ""
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
     webhooks_allow_private: bool = False

@@ -75,7 +75,10 @@ class Store:
 
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
-    async with connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas) as bus, Tasks() as tasks:
+    async with (
+        connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas) as bus,
+        Tasks() as tasks,
+    ):
         store = Store(bus, settings.game_streams)
         await store.ensure()
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
