@@ -10,6 +10,10 @@ export const TITLES = { pictomania: "Pictomania", noLimite: "Imagem & Ação: No
 /** As decks name the games. */
 export const DECK_GAMES = { pictomania: "pictomania", noLimite: "no-limite" };
 
+export function gameNamed(name: string): Game {
+  return name === DECK_GAMES.noLimite ? "noLimite" : "pictomania";
+}
+
 // Long enough to turn six piles over. It ends sooner when everyone is ready.
 const REVEAL_MS = 50_000;
 

@@ -1,9 +1,11 @@
-import type { Client, ListedRoom, Room } from "@inktable/sdk";
+import { type Client, type ListedRoom, type Room, RoomStatus, type Ticket } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { GAMES, type Game, settingsFor, TITLES } from "../games";
+import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
 import { useAction } from "../hooks";
-import { t } from "../i18n";
+import { language, t } from "../i18n";
 import { playAs, player } from "../identity";
+import { openTicket, Waiting } from "../match/Waiting";
+import { startWithBots } from "../match/withBots";
 import { roomLink, tournamentLink } from "../route";
 import { recall } from "../storage";
 import { Action } from "../ui/Action";
@@ -20,6 +22,7 @@ export function Home() {
   const [code, setCode] = useState("");
   const [howTo, setHowTo] = useState<Game>();
   const [listed, setListed] = useState<ListedRoom[]>();
+  const [ticket, setTicket] = useState<Ticket>();
   const [joining, run] = useAction();
   const nameInput = useRef<HTMLInputElement>(null);
 
@@ -32,7 +35,14 @@ export function Home() {
   const create = (game: Game) =>
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
   const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
+  const queue = (game: Game) =>
+    named(async (client) => setTicket((await client.matches.joinQueue({ game: DECK_GAMES[game], language })).ticket));
+  const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
+  // A refresh keeps the place in the queue.
+  useEffect(() => {
+    if (player.client.token) void openTicket(player.client).then((own) => own?.waitingCount && setTicket(own));
+  }, []);
 
   return (
     <main class="home">
@@ -79,6 +89,10 @@ export function Home() {
                 {t.howToPlay}
               </button>
             </div>
+            <div class="row at-once">
+              <Action does={() => queue(game)}>{t.quickMatch}</Action>
+              <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>
+            </div>
           </section>
         ))}
       </div>
@@ -93,6 +107,7 @@ export function Home() {
         <p>{t.notAffiliated}</p>
       </footer>
       {howTo && <HowTo game={howTo} onClose={() => setHowTo(undefined)} />}
+      {ticket && <Waiting key={ticket.id} client={player.client} first={ticket} onEnd={() => setTicket(undefined)} />}
       {listed && <PublicRooms rooms={listed} onClose={() => setListed(undefined)} />}
     </main>
   );
@@ -104,7 +119,7 @@ function MyRooms() {
     // Without an answer there is just nothing to go back to.
     if (player.client.token)
       player.client.rooms.listMyRooms().then(
-        (page) => setRooms(page.rooms),
+        (page) => setRooms(page.rooms.filter((room) => !room.quickMatch || room.status !== RoomStatus.OPEN)),
         () => {},
       );
   }, []);

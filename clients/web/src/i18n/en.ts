@@ -108,6 +108,30 @@ export const en = {
   leaveAsk: "You can come back with the code.",
   leaveGameAsk: "You will lose your seat in this game.",
 
+  // Quick match and bots
+  quickMatch: "Quick match",
+  queueAsParty: "Quick match together",
+  playWithBots: "Play with bots",
+  playAgain: "Play again",
+  waited: "Time waited",
+  lookingForPlayers: (n: number) => `Looking for players: ${n} in the queue.`,
+  partyStaysTogether: (n: number) => `The ${n} of you stay together.`,
+  settingTable: "Setting the table…",
+  botsOffer: "Few people are looking for this game. Keep waiting, or play now with bots, unrated.",
+  fillWithBots: "Fill the table with bots",
+  addBot: "Add a bot",
+  bot: "bot",
+  botName: (name: string) => `${name} (bot)`,
+  sketchbook: (language: string) => `${language}: sketchbook`,
+  botsDeck:
+    "With bots, the room plays words from the bots’ sketchbook, and games are not rated. Your words come back when the last bot goes.",
+  botsCannot: {
+    spoken: "Bots cannot hear or speak, so guesses must be typed.",
+    mime: "Bots cannot mime or watch a mime.",
+    language: "Bots play only in English, Portuguese and Italian.",
+    busy: "The server has no bot to spare right now.",
+  } as Record<string, string>,
+
   // Settings
   settings: "Settings",
   game: "Game",

@@ -40,8 +40,9 @@ export function explain(failure: unknown): string {
     console.error(failure);
     return t.reasons.INTERNAL;
   }
-  const { min, max, needed, found } = failure.metadata;
+  const { min, max, needed, found, why = "" } = failure.metadata;
   if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);
   if (failure.reason === "DECK_UNSUITABLE" && needed && found) return t.deckTooSmall(needed, found);
+  if (failure.reason === "BOTS_CANNOT_PLAY") return t.botsCannot[why] ?? t.reasons.BOTS_CANNOT_PLAY;
   return t.reasons[failure.reason] ?? failure.message;
 }

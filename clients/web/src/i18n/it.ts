@@ -105,6 +105,30 @@ export const it: typeof en = {
   leaveAsk: "Potrai tornare con il codice.",
   leaveGameAsk: "Perderai il tuo posto in questa partita.",
 
+  // Quick match and bots
+  quickMatch: "Partita veloce",
+  queueAsParty: "Partita veloce insieme",
+  playWithBots: "Gioca con i bot",
+  playAgain: "Gioca ancora",
+  waited: "Tempo di attesa",
+  lookingForPlayers: (n) => `Ricerca di giocatori: ${n} in coda.`,
+  partyStaysTogether: (n) => `Voi ${n} restate insieme.`,
+  settingTable: "Prepariamo il tavolo…",
+  botsOffer: "Poche persone cercano questo gioco. Aspetta ancora, oppure gioca subito con i bot, fuori classifica.",
+  fillWithBots: "Completa il tavolo con i bot",
+  addBot: "Aggiungi un bot",
+  bot: "bot",
+  botName: (name) => `${name} (bot)`,
+  sketchbook: (language) => `${language}: album`,
+  botsDeck:
+    "Con i bot, la stanza usa le parole del loro album da disegno e le partite non contano per la classifica. Le tue parole tornano quando esce l’ultimo bot.",
+  botsCannot: {
+    spoken: "I bot non sentono e non parlano, quindi le risposte vanno scritte.",
+    mime: "I bot non sanno mimare né capire un mimo.",
+    language: "I bot giocano solo in inglese, portoghese e italiano.",
+    busy: "Al momento il server non ha bot liberi.",
+  },
+
   // Settings
   settings: "Impostazioni",
   game: "Gioco",

@@ -105,6 +105,30 @@ export const pt: typeof en = {
   leaveAsk: "Você pode voltar com o código.",
   leaveGameAsk: "Você perde seu lugar neste jogo.",
 
+  // Quick match and bots
+  quickMatch: "Partida rápida",
+  queueAsParty: "Partida rápida em grupo",
+  playWithBots: "Jogar com robôs",
+  playAgain: "Jogar de novo",
+  waited: "Tempo de espera",
+  lookingForPlayers: (n) => `Procurando jogadores: ${n} na fila.`,
+  partyStaysTogether: (n) => `Vocês ${n} ficam juntos.`,
+  settingTable: "Preparando a mesa…",
+  botsOffer: "Pouca gente procura este jogo. Continue esperando ou jogue agora com robôs, sem valer para o ranking.",
+  fillWithBots: "Completar a mesa com robôs",
+  addBot: "Adicionar um robô",
+  bot: "robô",
+  botName: (name) => `${name} (robô)`,
+  sketchbook: (language) => `${language}: caderno`,
+  botsDeck:
+    "Com robôs, a sala usa as palavras do caderno de desenhos deles, e as partidas não valem para o ranking. As suas palavras voltam quando o último robô sair.",
+  botsCannot: {
+    spoken: "Os robôs não ouvem nem falam, então os palpites precisam ser digitados.",
+    mime: "Os robôs não fazem nem entendem mímica.",
+    language: "Os robôs só jogam em inglês, português e italiano.",
+    busy: "O servidor não tem nenhum robô livre agora.",
+  },
+
   // Settings
   settings: "Ajustes",
   game: "Jogo",

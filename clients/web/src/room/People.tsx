@@ -24,6 +24,7 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
               <bdi class="name">{member.name}</bdi>
               {member.playerId === live.playerId && !isTable && <span class="tag">{t.you}</span>}
               {member.playerId === room.hostPlayerId && <span class="tag gold">{t.host}</span>}
+              {member.bot && <span class="tag">{t.bot}</span>}
               {member.away && <span class="tag">{t.away}</span>}
             </span>
             {onMoveUp && index > 0 && (
@@ -45,6 +46,7 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
   const [roomId, { playerId }] = [room.id, member];
   const change = (change: { spectator: boolean; team?: number }) => () =>
     client.rooms.updateMember({ roomId, change: { playerId, ...change } }).then(onClose);
+  const remove = () => client.rooms.removePlayer({ roomId, playerId });
   const open = room.status === RoomStatus.OPEN && !room.fixedSeats;
   return (
     <Dialog title={member.name} onClose={onClose}>
@@ -62,14 +64,14 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
           {member.spectator ? t.giveSeat : t.makeSpectator}
         </Action>
       )}
-      {!room.fixedSeats && (
+      {!room.fixedSeats && !member.bot && (
         <Action does={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
       )}
-      <Confirm
-        label={t.remove}
-        question={t.removeAsk(member.name)}
-        does={() => client.rooms.removePlayer({ roomId, playerId })}
-      />
+      {member.bot && open ? (
+        <Action does={remove}>{t.remove}</Action>
+      ) : (
+        <Confirm label={t.remove} question={t.removeAsk(member.name)} does={remove} />
+      )}
     </Dialog>
   );
 }

@@ -1,6 +1,7 @@
 import { Outcome, RoomStatus } from "@inktable/sdk";
 import { useEffect } from "preact/hooks";
 import { t } from "../i18n";
+import { PlayAgain } from "../match/Party";
 import { ReplayLink } from "../replay/ReplayLink";
 import { Icon } from "../ui/Icon";
 import { Avatar, minus, PawnFigure } from "../ui/Marks";
@@ -21,6 +22,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
       <Standings />
       <div class="row">
         {room.status !== RoomStatus.CLOSED && <Start label={t.rematch} />}
+        {room.quickMatch && !isTable && <PlayAgain />}
         {!isTable && <ReplayLink gameId={view.gameId} />}
         {!isTable && (
           <button type="button" class="button" onClick={onLeave}>

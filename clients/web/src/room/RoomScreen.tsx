@@ -2,6 +2,7 @@ import { type Client, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
+import { PartyWait } from "../match/Party";
 import { exitLink, HOME, tableLink } from "../route";
 import { playEvent } from "../sound";
 import { recall, remember } from "../storage";
@@ -53,6 +54,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
           {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
         </div>
         {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
+        {!isTable && <PartyWait />}
       </div>
     </RoomContext.Provider>
   );

@@ -1,6 +1,7 @@
 import { type Member, Pawn, type Team } from "@inktable/sdk";
 import { useAction } from "../hooks";
 import { t } from "../i18n";
+import { QueueAsParty } from "../match/Party";
 import { swapped } from "../swapped";
 import { Action } from "../ui/Action";
 import { Check } from "../ui/Form";
@@ -11,7 +12,7 @@ import { People } from "./People";
 const PAWNS = [Pawn.RED, Pawn.BLUE, Pawn.GREEN, Pawn.YELLOW];
 
 export function Seats() {
-  const { client, room, me, isTable } = useRoom();
+  const { client, room, me, isHost, isTable } = useRoom();
   const [, run] = useAction();
   const change = (change: { spectator?: boolean; agreesToMime?: boolean }) =>
     client.rooms.updateMember({ roomId: room.id, change });
@@ -29,7 +30,18 @@ export function Seats() {
       ) : (
         <People members={players} />
       )}
-      {hasTeams && !isTable && !me?.spectator && (
+      {room.ownDeck && (
+        <p class="note" role="status">
+          {t.botsDeck}
+        </p>
+      )}
+      {isHost && (
+        <div class="row fill">
+          <Action does={() => client.rooms.addBot({ roomId: room.id })}>{t.addBot}</Action>
+          {!me?.spectator && <QueueAsParty />}
+        </div>
+      )}
+      {hasTeams && (!room.ownDeck || me?.agreesToMime) && !isTable && !me?.spectator && (
         <Check
           label={t.mimeVote}
           hint={t.mimeCount(mimes, players.length)}

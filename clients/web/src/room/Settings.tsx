@@ -18,7 +18,7 @@ import { OwnWords } from "./OwnWords";
 type Edit<T> = (edit: (settings: T) => unknown) => void;
 
 export function Settings() {
-  const { client, isHost } = useRoom();
+  const { client, room, isHost } = useRoom();
   const [settings, edit] = useSettings();
   const [decks, setDecks] = useState<DeckSummary[]>([]);
   const [importing, setImporting] = useState(false);
@@ -27,8 +27,11 @@ export function Settings() {
   if (!game?.case) return null;
 
   const deckOptions = decks
-    .filter((deck) => deck.game === DECK_GAMES[game.case])
-    .map((deck): [string, string] => [deck.name, languageName(deck.language)]);
+    .filter((deck) => deck.game === DECK_GAMES[game.case] && (!room.ownDeck || isSketchbook(deck)))
+    .map((deck): [string, string] => {
+      const name = languageName(deck.language);
+      return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
+    });
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>
     edit((next) =>
@@ -51,7 +54,7 @@ export function Settings() {
           onChange={(deck) => edit((next) => Object.assign(next, { deck }))}
         />
       </div>
-      {isHost && (
+      {isHost && !room.ownDeck && (
         <button type="button" class="button" onClick={() => setImporting(true)}>
           {t.ownWords}
         </button>
@@ -95,6 +98,10 @@ function useSettings(): [RoomSettings, Edit<RoomSettings>] {
       .then(() => setUnconfirmed((latest) => (latest === next ? undefined : latest)));
   };
   return [settings, edit];
+}
+
+function isSketchbook(deck: DeckSummary): boolean {
+  return deck.name.includes("-sketchbook-");
 }
 
 function numbers(text: string): number[] {

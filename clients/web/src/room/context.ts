@@ -26,7 +26,10 @@ export function useRoom() {
 export function useGame() {
   const room = useRoom();
   const [view, table] = [room.live.view as View, room.live.table as Table];
-  const nameOf = (seat: number) => room.live.players[seat]?.name ?? "";
+  const nameOf = (seat: number) => {
+    const { name = "", bot } = room.live.players[seat] ?? {};
+    return bot ? t.botName(name) : name;
+  };
   return {
     ...room,
     view,
