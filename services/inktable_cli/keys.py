@@ -91,7 +91,7 @@ def _in_store(
 
     async def run() -> list[T]:
         try:
-            async with nats_for(settings) as url, open_records(url, settings.nats_ca_file) as store:
+            async with nats_for(settings) as url, open_records(settings.model_copy(update={"nats_url": url})) as store:
                 return [await work(store)]
         except Refusal as refusal:
             raise StartupError(refusal.message) from None

@@ -17,7 +17,7 @@ from inktable.store.store import open_records
 
 @asynccontextmanager
 async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
-    async with open_records(settings.required("nats_url")) as store:
+    async with open_records(settings) as store:
         settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
     async with running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings):
         yield

@@ -2,8 +2,7 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from inktable import limits
@@ -76,7 +75,7 @@ class Store:
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
     async with (
-        connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas) as bus,
+        _connect(settings) as bus,
         Tasks() as tasks,
     ):
         store = Store(bus, settings.game_streams)
@@ -86,9 +85,13 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
 
 
 @asynccontextmanager
-async def open_records(nats_url: str, ca_file: Path | None = None) -> AsyncIterator[Store]:
+async def open_records(settings: Settings) -> AsyncIterator[Store]:
     """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
-    async with connect_bus(nats_url, ca_file) as bus:
+    async with _connect(settings) as bus:
         store = Store(bus, game_streams=0)
         await store.ensure_stream("record")
         yield store
+
+
+def _connect(settings: Settings) -> AbstractAsyncContextManager[Bus]:
+    return connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas)

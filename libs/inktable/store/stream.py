@@ -73,6 +73,8 @@ class Stream:
             if info["config"].get(key) != value:
                 hint = "; INKTABLE_GAME_STREAMS cannot change once there is a log" if key == "subjects" else ""
                 raise StartupError(f"the stream {self.name} does not have the {key} that Inktable needs{hint}")
+        if info["config"]["num_replicas"] > 1:
+            await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
 
     async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
         """A cluster that has just started, or is electing a leader, is waited for."""
