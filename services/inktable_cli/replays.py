@@ -15,6 +15,8 @@ from inktable_cli.output import print_safely
 
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
 
+Game = Annotated[str | None, typer.Option("--game", metavar="GAME_ID", help="Which game of a tournament's bundle.")]
+
 
 @contextmanager
 def _one_line_on_failure(doing: str) -> Iterator[None]:
@@ -88,13 +90,13 @@ def verify(
 
 
 @replay.command()
-def sheet(archive: Path, as_json: Json = False) -> None:
+def sheet(archive: Path, as_json: Json = False, game: Game = None) -> None:
     """Print a game's score sheet."""
     from inktable.replay.archive import read_archive
     from inktable.replay.sheet import score_sheet
 
     with _one_line_on_failure(f"read {archive}"):
-        fields, lines = score_sheet(read_archive(archive))
+        fields, lines = score_sheet(read_archive(archive, game))
     print_safely(json.dumps(fields) if as_json else "\n".join(lines))
 
 
@@ -103,23 +105,26 @@ def show(
     archive: Path,
     at: Annotated[int | None, typer.Option(metavar="VERSION", help="By default the last.")] = None,
     seat: Annotated[int | None, typer.Option("--as", metavar="SEAT", help="From 0. By default all is shown.")] = None,
+    game: Game = None,
 ) -> None:
     """Print the game at one version, in JSON."""
     from inktable.replay.archive import read_archive
     from inktable.replay.playback import moment
 
     with _one_line_on_failure(f"show {archive}"):
-        print(json.dumps(moment(read_archive(archive), at, seat), indent=2))
+        print(json.dumps(moment(read_archive(archive, game), at, seat), indent=2))
 
 
 @replay.command()
-def render(archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")]) -> None:
+def render(
+    archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")], game: Game = None
+) -> None:
     """Write each drawing as SVG, with a page that shows them all."""
     from inktable.replay.archive import read_archive
     from inktable.replay.gallery import gallery
 
     with _one_line_on_failure(f"render {archive}"):
-        files = gallery(read_archive(archive))
+        files = gallery(read_archive(archive, game))
         out.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (out / name).write_text(text, encoding="utf-8")

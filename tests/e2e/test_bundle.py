@@ -1,18 +1,19 @@
 """A tournament's bundle verifies only as it was exported, and only if it adds up."""
 
 import gzip
+import json
 from contextlib import AsyncExitStack
 
 import pytest
 
 from inktable.bots.entrants import play_round
-from inktable.replay.archive import ArchiveError, messages_in, read_text, write_signed
+from inktable.replay.archive import ArchiveError, messages_in, parse_archive, read_archive, read_text, write_signed
 from inktable.replay.bundle import verify_bundle
 from inktable.runtime.keys import archive_key
 from inktable.runtime.settings import Settings
 from inktable.v1.tournament_log_pb2 import BundleLine
 from tests.support.organizing import organize
-from tests.support.process import SIGNING_KEY
+from tests.support.process import SIGNING_KEY, run
 from tests.support.tables import pictomania_room
 
 pytestmark = pytest.mark.xdist_group("bundle")
@@ -41,6 +42,16 @@ def test_other_line_ends_and_gzip_make_no_difference(bundle, tmp_path):
     assert (tournament.standings[-1].name, tournament.standings[-1].rank) == ("A", 0)
 
 
+async def test_one_game_can_be_read_out_of_it(bundle, tmp_path):
+    (path := tmp_path / "cup.ndjson").write_text(bundle)
+    wanted = parse_archive(parts(bundle)[2])
+    sheet = json.loads((await run("replay", "sheet", path, "--game", wanted.header.game_id, "--json")).stdout)
+    assert sheet["players"] == [player.name for player in wanted.players]
+    for game_id, named in [(None, "--game"), ("nope", "no game 'nope'")]:
+        with pytest.raises(ArchiveError, match=named):
+            read_archive(path, game_id)
+
+
 def test_any_changed_dropped_added_or_reordered_content_fails(bundle):
     opening, first, second = parts(bundle)
     lines = opening.splitlines(keepends=True)
@@ -66,7 +77,14 @@ def misreport(lines):
     ended.scores[0] += 1
 
 
-@pytest.mark.parametrize(("cheat", "named"), [(flatter, "standings are not"), (misreport, "its result")])
+def miscredit(lines):
+    begun = [e.round_set for line in lines for e in line.commit.events if e.HasField("round_set")][-1]
+    begun.tables[0].competitors.reverse()
+
+
+@pytest.mark.parametrize(
+    ("cheat", "named"), [(flatter, "standings are not"), (misreport, "its result"), (miscredit, "counts for others")]
+)
 def test_even_the_server_cannot_sign_standings_that_the_games_do_not_give(bundle, cheat, named):
     opening, *archives = parts(bundle)
     *lines, closing = (line for _, line in messages_in(opening, BundleLine))

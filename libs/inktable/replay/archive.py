@@ -64,8 +64,20 @@ def write_line(line: ArchiveLine | BundleLine) -> str:
     return json.dumps(json_format.MessageToDict(line), separators=(",", ":"))
 
 
-def read_archive(path: Path) -> Archive:
-    return parse_archive(read_text(path))
+def read_archive(path: Path, game_id: str | None = None) -> Archive:
+    """The id picks a game out of a tournament's bundle."""
+    text = read_text(path)
+    if game_id is None:
+        return parse_archive(text)
+    for part in split_at_archives(text)[1:]:
+        if next(messages_in(part.partition("\n")[0], ArchiveLine))[1].header.game_id == game_id:
+            return parse_archive(part)
+    raise ArchiveError(f"it holds no game {game_id!a}")
+
+
+def split_at_archives(text: str) -> list[str]:
+    """What comes before the first archive, then each archive."""
+    return re.split(r'^(?={"header":)', text, flags=re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
@@ -89,7 +101,7 @@ def is_bundle(text: str) -> bool:
 
 def parse_archive(text: str) -> Archive:
     if is_bundle(text):
-        raise ArchiveError("it is a tournament's bundle, not one game's archive")
+        raise ArchiveError("it is a tournament's bundle, not one game's archive; pick a game with --game")
     lines = messages_in(text, ArchiveLine)
     _, first = next(lines, (0, ArchiveLine()))
     if not first.HasField("header"):

@@ -1,12 +1,11 @@
 """A tournament's bundle: its signed log and standings, then the signed archive of each game that has ended."""
 
-import re
 from collections.abc import Sequence
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.engine.scoreboard import scoreboard_of
-from inktable.replay.archive import FORMAT_VERSION, ArchiveError, messages_in, write_signed
+from inktable.replay.archive import FORMAT_VERSION, ArchiveError, messages_in, split_at_archives, write_signed
 from inktable.replay.playback import final_state, playing_back
 from inktable.replay.signature import check_signature
 from inktable.replay.verify import verify_archive
@@ -15,10 +14,8 @@ from inktable.tournaments.machine import TOURNAMENTS
 from inktable.tournaments.rulings import ending_of
 from inktable.tournaments.views import view_of
 from inktable.v1.player_pb2 import Player
-from inktable.v1.tournament_log_pb2 import BundleLine, TournamentCommit
+from inktable.v1.tournament_log_pb2 import BundleLine, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import TableGame, Tournament
-
-_ARCHIVE_START = re.compile(r'^(?={"header":)', re.MULTILINE)
 
 
 def finished_games(tournament: Tournament) -> list[TableGame]:
@@ -39,14 +36,17 @@ def write_opening(commits: Sequence[TournamentCommit], players: Sequence[Player]
 
 def verify_bundle(text: str, expected_key: str | None) -> tuple[Tournament, bytes]:
     """Gives the tournament and the signer's key, or raises with the first thing that is wrong."""
-    opening, *archives = _ARCHIVE_START.split(text)
+    opening, *archives = split_at_archives(text)
     lines = [line for _, line in messages_in(opening, BundleLine)]
     kinds = [line.WhichOneof("kind") for line in lines]
     if kinds != ["tournament", "names", *["commit"] * (len(lines) - 4), "standings", "end"]:
         raise ArchiveError("its tournament's lines are cut short or out of place")
     signer = check_signature(opening, BundleLine, expected_key)
     with playing_back():
-        state = TOURNAMENTS.fold(line.commit for line in lines[2:-2])
+        state = TournamentState()
+        for line in lines[2:-2]:
+            TOURNAMENTS.apply(state, line.commit)
+            _check_lineups(state.public, line.commit)
         view = view_of(state, {player.id: player.name for player in lines[1].names.players})
     games = finished_games(view)
     if len(archives) != len(games):
@@ -59,6 +59,17 @@ def verify_bundle(text: str, expected_key: str | None) -> tuple[Tournament, byte
     if view.standings != lines[-2].standings.standings:
         raise ArchiveError("its standings are not what its results and rulings add up to")
     return view, signer
+
+
+def _check_lineups(tournament: Tournament, commit: TournamentCommit) -> None:
+    """Each side of a new game plays for the competitor who gets its result."""
+    if added := [event.game_added for event in commit.events if event.HasField("game_added")]:
+        plays_for = {entrant.player_id: entrant.competitor for entrant in tournament.entrants}
+        for each in added:
+            competitors = tournament.rounds[each.at.round - 1].tables[each.at.table - 1].competitors
+            sides = [{plays_for[player_id] for player_id in side.player_ids} for side in each.game.lineups]
+            if sides != [{competitor} for competitor in competitors]:
+                raise ArchiveError(f"game {each.game.game_id!a} counts for others than those who played it")
 
 
 def _check_game(tournament_id: str, logged: TableGame, text: str, signer: bytes) -> None:
