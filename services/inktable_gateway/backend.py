@@ -50,6 +50,8 @@ class Backend:
             if table.private and not governs(caller, table.tournament_id):
                 await self._check_took_part(caller, table)
             return
+        if governs(caller, ""):  # An API key.
+            return
         if governs(caller, table.tournament_id):
             own, *seated = await self.store.players.get_all([caller.player_id, *(s.player_id for s in table.seats)])
             if all(name_key(player.name) != name_key(own.name) for player in seated):

@@ -49,7 +49,8 @@ class Eraser:
             yield
             await store.chat.erase(room_id, player_id)
             for game_id, seat in await self._seats_in(room_id, player_id):
-                await self._erase_ink(game_id, seat)
+                async with store.erasures.turn(game_id):
+                    await self._erase_ink(game_id, seat)
                 yield
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
 
@@ -63,7 +64,7 @@ class Eraser:
         ]
 
     async def _erase_ink(self, game_id: str, seat: int) -> None:
-        """Two erasures in one game can copy each other's ink, so each goes on until no erased seat has any."""
+        """One that outlasts its turn can copy the next one's ink, so each goes on until no erased seat has any."""
         erased = self._store.records("erased-seat")
         await erased.put(f"{game_id}.{seat}")
         pens = {

@@ -1,5 +1,7 @@
 """Erasing a player, with each service in a process of its own and two gateways."""
 
+import asyncio
+
 import pytest
 
 from inktable.bots.party import Party
@@ -10,7 +12,7 @@ from inktable.runtime.settings import Settings
 from inktable.store.store import open_store
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
-from inktable.v1.ink_pb2 import StrokePart
+from inktable.v1.ink_pb2 import InkBatch, StrokePart
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
@@ -139,6 +141,23 @@ async def test_name_chat_and_ink_go_from_every_room_and_the_disk_while_results_s
     assert await (await held(Client(far, again.token))).my_rooms() == []
 
 
+async def test_two_players_of_one_game_are_erased_at_once(cluster, key, held):
+    minted = [await mint(key, name) for name in ("Ana", "Bia", "Caio")]
+    party, created = await seated_party(held, key, [cluster.gateways[0].url] * 3, minted, pictomania_room())
+    await everyone(party.lives, pictomania.ready())
+    store = await held(open_store(Settings(nats_url=cluster.nats_url, game_streams=cluster.game_streams)))
+    for number in range(40):
+        chunks = [{"canvas_id": live.my_canvas, "sequence": number, "clear": {}} for live in party.lives]
+        await store.ink.append(created.game_id, InkBatch(round=1, at_ms=number, chunks=chunks))
+    kept = party.lives[2].my_canvas
+    await call(key, "EndGame", game_id=created.game_id)
+
+    await asyncio.gather(*(call(key, "ErasePlayer", player_id=each.player.id) for each in minted[:2]))
+
+    left = [chunk for batch in parse_archive(await key.export(created.game_id)).ink for chunk in batch.chunks]
+    assert [(chunk.canvas_id, chunk.sequence) for chunk in left] == [(kept, number) for number in range(40)]
+
+
 async def test_a_long_archive_that_is_held_for_its_next_page_is_dropped(cluster, key, held):
     minted = [await mint(key, name) for name in ("Yolanda Jasper", "Bia", "Caio")]
     party, created = await seated_party(held, key, [cluster.gateways[0].url] * 3, minted, pictomania_room())
@@ -155,7 +174,7 @@ async def test_a_long_archive_that_is_held_for_its_next_page_is_dropped(cluster,
     assert page.text == ""
 
 
-async def test_an_erasure_that_a_dead_lobby_left_is_finished_unasked_and_reaches_the_standings(cluster, key, held):
+async def test_an_erasure_that_nobody_is_working_on_is_finished_unasked_and_reaches_the_standings(cluster, key, held):
     organizer = await held(Client(cluster.gateways[1].url))
     await organizer.sign_in("Organizer")
     event = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))

@@ -8,10 +8,12 @@ from inktable.client import Client, pictomania
 from inktable.replay.verify import verify_archive
 from inktable.v1.platform_pb2 import ListLiveGamesRequest, ListLiveGamesResponse
 from inktable.v1.player_pb2 import RefreshTokenRequest, RefreshTokenResponse
+from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
 from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, OUTCOME_ABANDONED, OUTCOME_COMPLETED, REMOVAL_CAUSE_REMOVED
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.examples import examples, shell
 from tests.support.game import refused
 from tests.support.platform import alone, call, mint, new_user_id, seated_party
 from tests.support.tables import everyone, no_limite_room, pictomania_room
@@ -131,7 +133,7 @@ async def test_live_games_are_listed_by_pages_inspected_and_ended(key, party_of)
         assert max(len(page.games) for page in pages) <= 2
         return {game.game_id: game for page in pages for game in page.games}
 
-    sides = alone(await users(key, 3))
+    sides = alone([await mint(key, "A platform"), *await users(key, 2)])
     own = [(await call(key, "CreateGame", settings=pictomania_room(), sides=sides)).game_id for _ in range(2)]
     party = await party_of(3, pictomania_room())
     game_id = await party.start()
@@ -139,6 +141,7 @@ async def test_live_games_are_listed_by_pages_inspected_and_ended(key, party_of)
     assert {*own, game_id} <= games.keys()
     assert (games[game_id].game, games[game_id].players[2].name) == ("pictomania", "Player 3")
 
+    assert (await key.call(GetFrameRequest(game_id=own[0]), GetFrameResponse)).players[0].name == "A platform"
     inspected = await call(key, "InspectGame", game_id=game_id)
     assert (inspected.room.code, inspected.view.HasField("private")) == (party.lives[0].room.code, False)
 
@@ -210,3 +213,11 @@ async def test_a_key_runs_a_tournament_whose_refreshed_tokens_keep_their_rights_
     await event.manage(reissue_link_player_id=ana.player_id)
     with refused("TOKEN_REVOKED"):
         await refresh(entrant)
+
+
+async def test_the_guides_first_game_seats_its_users(server, key, held):
+    done = await shell(
+        examples("docs/platforms.md", "A first game")[0], server, INKTABLE_DATA_DIR=server.settings["data_dir"]
+    )
+    (room,) = await (await held(Client(server.url, (await mint(key, "", "u2")).token))).my_rooms()
+    assert (room.id, [member.name for member in room.members]) == (done.stdout.strip(), ["Ana", "Bia", "Caio"])

@@ -1,6 +1,8 @@
 """Requests to erase players. Each is recorded first, and finished by whichever replica finds it unfinished."""
 
-from contextlib import suppress
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.runtime.tasks import now_ms
@@ -9,11 +11,12 @@ from inktable.store.stream import Conflict
 
 # A replica that shows no progress for this long is taken to be dead. If it is not, the work is only done twice.
 _STALLED_AFTER_MS = 10_000
+_TURN_POLL_S = 0.1
 
 
 class Erasures:
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    def __init__(self, records: Records, turns: Records) -> None:
+        self._records, self._turns = records, turns
         self._unfinished: set[str] = set()
         self._position = 0
 
@@ -49,6 +52,21 @@ class Erasures:
         """Gives the new position. Raises `Conflict` if another replica has taken over."""
         erasure.touched_at_ms = now_ms()
         return await self._save(erasure, position)
+
+    @asynccontextmanager
+    async def turn(self, game_id: str) -> AsyncIterator[None]:
+        """Waits for any other erasure in this game, unless it has stalled."""
+        position = 0
+        while not position:
+            stored = await self._turns.get(game_id)
+            if stored and int(stored.data) > now_ms() - _STALLED_AFTER_MS:
+                await asyncio.sleep(_TURN_POLL_S)
+                continue
+            with suppress(Conflict):
+                position = await self._turns.put(game_id, b"%d" % now_ms(), after=stored.position if stored else 0)
+        yield
+        with suppress(Conflict):
+            await self._turns.put(game_id, b"0", after=position)
 
     async def _save(self, erasure: Erasure, after: int) -> int:
         return await self._records.put(erasure.player_id, erasure.SerializeToString(), after=after)

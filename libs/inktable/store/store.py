@@ -42,7 +42,7 @@ class Store:
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.players = Players(self.records("player"), self.records("player-stub"))
-        self.erasures = Erasures(self.records("erasure"))
+        self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
         self.chat = Chat(self._streams["chat"])
