@@ -28,6 +28,7 @@ _SQUARING = 0.68
 _BEND_DASHES = 5
 _ANGLES = np.exp(-2j * np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS).astype(np.complex64)[:, None]
 _BATCH = 32
+_ENOUGH_POINTS = 8000
 
 
 def dashes(drawing: Drawing) -> Dashes | None:
@@ -36,6 +37,8 @@ def dashes(drawing: Drawing) -> Dashes | None:
 
 
 def dashes_of_strokes(strokes: Sequence[Stroke]) -> Dashes | None:
+    if (step := sum(map(len, strokes)) // _ENOUGH_POINTS) > 1:
+        strokes = [[*stroke[:-1:step], stroke[-1]] if len(stroke) > step else stroke for stroke in strokes]
     points = np.fromiter(chain.from_iterable(chain.from_iterable(strokes)), np.float64).view(np.complex128)
     return _cut(points, [len(stroke) for stroke in strokes if len(stroke)])
 

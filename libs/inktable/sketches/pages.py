@@ -13,7 +13,7 @@ class Page(NamedTuple):
     # By language.
     names: dict[str, str]
     drawings: list[Drawing]
-    # Ways in which people draw the thing that are too bare or ambiguous for a bot to use.
+    # Ways in which people draw the thing that are too bare or ambiguous for a bot, or that use letters.
     only_recognised: list[Drawing]
 
 

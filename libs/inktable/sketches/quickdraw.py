@@ -17,7 +17,7 @@ MOST_FILES = 2000
 MOST_LINES_A_FILE = 200_000
 MOST_LINE_CHARS = 4_000_000
 MOST_WORD_CHARS = 80
-MOST_COORDINATE = 1e9
+MOST_COORDINATE = 10**9
 SUFFIXES = (".ndjson", ".ndjson.gz", ".jsonl", ".jsonl.gz")
 
 
@@ -128,4 +128,5 @@ def _line(stroke: object, number: int) -> Line:
         else:
             if points.ndim == 2 and points.dtype.kind in "if" and (np.abs(points) <= MOST_COORDINATE).all():
                 return np.asarray(points[0] + 1j * points[1], np.complex128)
-    raise ValueError(f"stroke {number} must be [xs, ys] or [xs, ys, times], with as many numbers in xs as in ys")
+    raise ValueError(f"stroke {number} must be [xs, ys] or [xs, ys, times], with xs and ys as long as each other"
+        f" and all plain numbers up to {MOST_COORDINATE:,}")

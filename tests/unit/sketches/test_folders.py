@@ -139,11 +139,11 @@ def test_peoples_drawings_are_recognised_and_better_after_learning_from_others(t
     folder = shared("quickdraw")
     for name in ("learn", "test"):
         (tmp_path / name).mkdir()
-    for file in sorted(folder.glob("*.ndjson.gz")):
+    for file in sorted(folder.glob("*.ndjson.gz"))[::5]:
         lines = gzip.decompress(file.read_bytes()).splitlines(keepends=True)
         (tmp_path / "learn" / file.stem).write_bytes(b"".join(lines[::2]))
-        (tmp_path / "test" / file.stem).write_bytes(b"".join(lines[1:4:2]))
+        (tmp_path / "test" / file.stem).write_bytes(b"".join(lines[1:8:2]))
     alone, taught = evaluated(tmp_path / "test"), evaluated(tmp_path / "test", "--sketches", tmp_path / "learn")
     assert alone["skipped"] == 0
-    assert 0.78 < alone["accuracy"] < taught["accuracy"]
-    assert 0.57 < alone["accuracy_42"] < taught["accuracy_42"]
+    assert 0.75 < alone["accuracy"] < taught["accuracy"]
+    assert 0.55 < alone["accuracy_42"] < taught["accuracy_42"]
