@@ -128,5 +128,7 @@ def _line(stroke: object, number: int) -> Line:
         else:
             if points.ndim == 2 and points.dtype.kind in "if" and (np.abs(points) <= MOST_COORDINATE).all():
                 return np.asarray(points[0] + 1j * points[1], np.complex128)
-    raise ValueError(f"stroke {number} must be [xs, ys] or [xs, ys, times], with xs and ys as long as each other"
-        f" and all plain numbers up to {MOST_COORDINATE:,}")
+    raise ValueError(
+        f"stroke {number} must be [xs, ys] or [xs, ys, times], with xs and ys as long as each other"
+        f" and all plain numbers up to {MOST_COORDINATE:,}"
+    )
