@@ -18,7 +18,8 @@ Identify = Callable[[Method, Mapping[str, str]], Awaitable[Actor]]
 REQUESTS = Counter(
     "inktable_requests", "Calls, by outcome: OK or a refusal's reason.", ["service", "method", "outcome"]
 )
-DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"])
+_BUCKETS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"], buckets=_BUCKETS_S)
 
 
 class Handlers:
