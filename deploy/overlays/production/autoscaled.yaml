@@ -1,0 +1,11 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: autoscaled}
+spec:
+  # Or each deploy would undo the autoscaler's choice.
+  replicas: null
+  template:
+    spec:
+      containers:
+        - name: main
+          resources: {requests: {cpu: 500m, memory: 512Mi}}
