@@ -1,0 +1,1 @@
+"""`make check-deploy`, and the programs that it shares with the tests."""
