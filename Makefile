@@ -15,10 +15,10 @@ WITH_NODE := $(BIN)/python scripts/nodejs.py
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test chaos lint format generate lock install install-runtime
+.PHONY: help run web test chaos lint check-deploy format generate lock install install-runtime
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
 
 run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 	@exec $(BIN)/inktable serve $(ARGS)
@@ -45,6 +45,9 @@ lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
+
+check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
+	@$(BIN)/python -m scripts.check_deploy
 
 format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff check --select I --fix .
