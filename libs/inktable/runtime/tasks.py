@@ -30,6 +30,20 @@ def keeping_cancellation() -> Iterator[None]:
             raise asyncio.CancelledError
 
 
+async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
+    """Like `asyncio.timeout`, for a library that can swallow one cancellation and carry on."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=limit_s)
+    finally:
+        timed_out = not task.done()
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.1)
+    if timed_out:
+        raise TimeoutError from (None if task.cancelled() else task.exception())
+    task.result()
+
+
 class Tasks:
     """Holds running tasks, logs their failures, and cancels them on leaving `async with`."""
 

@@ -1,6 +1,5 @@
 """Core NATS: messages that are not stored, and can be lost."""
 
-import asyncio
 import re
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -16,11 +15,12 @@ from nats.aio.msg import Msg
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.binaries import NATS_SERVER
 from inktable.runtime.errors import StartupError
-from inktable.runtime.tasks import keeping_cancellation
+from inktable.runtime.tasks import keeping_cancellation, within
 
 log = structlog.get_logger()
 
 _CONNECT_WAIT_S = 5.0
+_CLOSE_WAIT_S = 2.0
 
 Unsubscribe = Callable[[], Awaitable[None]]
 
@@ -97,17 +97,17 @@ class Bus:
             for server in url.split(","):
                 _ = urlsplit(server).port
             tls = ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None
-            async with asyncio.timeout(_CONNECT_WAIT_S):
-                await self.client.connect(
-                    url.split(","),
-                    tls=tls,
-                    max_reconnect_attempts=-1,
-                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                    ping_interval=2,
-                    max_outstanding_pings=3,
-                    error_cb=self._on_error,
-                    reconnected_cb=self._lose,
-                )
+            connecting = self.client.connect(
+                url.split(","),
+                tls=tls,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                ping_interval=2,
+                max_outstanding_pings=3,
+                error_cb=self._on_error,
+                reconnected_cb=self._lose,
+            )
+            await within(_CONNECT_WAIT_S, connecting)
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = str(self._last_error or error) or "no answer"
             raise StartupError(f"cannot connect to NATS at {without_password(url)}: {cause}") from None
@@ -142,4 +142,4 @@ async def connect_bus(url: str, ca_file: Path | None = None, replicas: int = 1) 
         yield bus
     finally:
         with suppress(nats.errors.Error, OSError):
-            await bus.client.close()
+            await within(_CLOSE_WAIT_S, bus.client.close())
