@@ -13,6 +13,7 @@ ENV_PREFIX = "INKTABLE_"
 SIGNING_KEY_CHARS = 32
 
 Port = Annotated[int, Field(ge=0, le=65535)]
+Days = Annotated[float, Field(gt=0, le=36_500)]
 SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=SIGNING_KEY_CHARS)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
@@ -64,6 +65,8 @@ class Settings(BaseSettings):
     loopback_grpc_port: Port | None = None
     trusted_proxies: str = ""
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
+    keep_ink_days: Days | None = None
+    keep_games_days: Days | None = None
     webhooks_allow_private: bool = False
     quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20
     sketches: Path | None = None
