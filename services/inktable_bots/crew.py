@@ -54,11 +54,9 @@ class Crew:
             self._rooms.pop(player_id, None)
 
     async def learn(self, folder: Path) -> None:
-        """A large folder takes a while. Until it is read, the bots play by the built-in sketchbook."""
-        from inktable.sketches import Sketchbook
-
+        """Until the folder is read, the bots play by the built-in sketchbook."""
         mind = await self._wake()
-        mind.sketchbook = await asyncio.to_thread(Sketchbook.load, folder)
+        await mind.learn(folder)
         log.info("sketches learnt", words=len(mind.sketchbook.words("en")))
 
     async def _wake(self) -> "Mind":

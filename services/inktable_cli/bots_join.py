@@ -25,10 +25,13 @@ _LEAVE_WITHIN_S = 3
 async def join_and_play(url: str, code: str, count: int, sketches: Path | None) -> None:
     """Returns when every bot is out of the room. Bots that are stopped leave it first."""
     await server_info(url)
-    try:
-        mind = Mind(await asyncio.to_thread(Sketchbook.load, sketches))
-    except SketchesError as error:
-        raise StartupError(str(error)) from None
+    mind = Mind(Sketchbook.built_in())
+    if sketches is not None:
+        print("Learning the sketches…", flush=True)
+        try:
+            await mind.learn(sketches)
+        except SketchesError as error:
+            raise StartupError(str(error)) from None
     async with AsyncExitStack() as stack:
         bots, room = [], Room()
         try:

@@ -39,7 +39,7 @@ async def test_one_browser_and_two_hosted_bots_play_pictomania_to_the_end(server
         await ana.press("Ready")
         await ana.easel.wait_for()
         await ana.draw()
-        await live.wait_for(lambda: sum(card.pile != 0 for card in live.view.public.pictomania.placed) == 2)
+        await live.wait_for(lambda: len({chunk.canvas_id for chunk in live.ink}) == 3)
         await expect(ana.page.locator("button.pile", has_text="(bot)")).to_have_count(2)
         await ana.press("Finish")
         await ana.page.locator(".reveal").wait_for()

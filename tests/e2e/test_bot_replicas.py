@@ -1,6 +1,7 @@
-"""Quick match and hosted bots with a second lobby and a second bots service, through kills."""
+"""Quick match and hosted bots with a second lobby and a second bots service, through kills. Guests are off."""
 
 import asyncio
+import uuid
 from contextlib import AsyncExitStack
 
 import pytest
@@ -16,6 +17,8 @@ from inktable.store.ratings import Rated, Ratings, Skill, Step
 from inktable.store.store import open_store
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
 from inktable.v1.player_pb2 import Actor
+from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
+from tests.support.keys import make_key
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 from tests.support.tables import pictomania_room
@@ -30,7 +33,7 @@ async def processes(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bot-replicas")
     async with nats_server(folder) as nats_url, redis_server(folder) as redis_url, AsyncExitStack() as stack:
         shared = {"nats_url": nats_url, "redis_url": redis_url, "signing_key": SIGNING_KEY}
-        server = Process(folder, "serve", metrics_port=free_port(), quick_match_bots_after_s=1, **shared)
+        server = Process(folder, "serve", metrics_port=free_port(), quick_match_bots_after_s=1, guests=False, **shared)
         bots = Process(
             folder, "service", "bots", metrics_port=free_port(), gateway_address=server.grpc_address, **shared
         )
@@ -39,8 +42,9 @@ async def processes(tmp_path_factory):
 
 
 async def signed_in(held, server):
-    client = await held(Client(server.url))
-    return client, (await client.sign_in("Guest")).id
+    async with Client(server.url, await make_key(server.settings["nats_url"])) as key:
+        user = await key.call(MintTokenRequest(user_id=uuid.uuid4().hex, name="User"), MintTokenResponse)
+    return await held(Client(server.url, user.token)), user.player.id
 
 
 async def test_two_lobbies_seat_each_of_a_crowd_once_and_by_rating(processes, held):

@@ -7,10 +7,15 @@ from inktable.client import Client, pictomania, table
 from inktable.runtime.children import exited, spawn, stop
 from inktable.v1.room_pb2 import AddBotRequest, AddBotResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
+from inktable.bots.sketchers import Mind
+from inktable.sketches import Sketchbook
+from inktable_bots.hosted import stay
 from tests.support.game import refused
 from tests.support.process import INKTABLE, environment, run
 from tests.support.tables import no_limite_room, pictomania_room
 from tests.support.waiting import eventually
+
+BRIEF = {"away_after_ms": 2_000, "unary_away_after_ms": 2_000, "idle_round_limit": 1}
 
 
 async def ended(live, game_id):
@@ -67,7 +72,7 @@ async def test_bots_join_from_outside_play_a_game_and_a_rematch_and_leave_when_s
 
 async def test_a_bot_draws_little_by_little_and_goes_on_with_the_same_drawing_after_a_pause(guest, held):
     host = await guest()
-    room = await host.create_room(pictomania_room(draw_ms=40_000))
+    room = await host.create_room(pictomania_room(draw_ms=24_000))
     for _ in range(2):
         await host.add_bot(room.id)
     live = await held(host.live(room.id))
@@ -78,26 +83,48 @@ async def test_a_bot_draws_little_by_little_and_goes_on_with_the_same_drawing_af
     await live.play(table.pause())
     before = len(live.ink)
     await live.play(table.resume())
-    await live.wait_for(lambda: len(live.view.public.pictomania.placed) == 2)
-    assert len(live.ink) > before
+    await live.wait_for(lambda: len(live.ink) > before + 10)
     assert all(chunk.HasField("stroke") for chunk in live.ink)
-    # The person has drawn nothing and is still guessing, so neither bot has placed a card there or ended the round.
-    assert {card.pile for card in live.view.public.pictomania.placed} == {1, 2}
     await live.play(pictomania.finish())
     await live.wait_for(lambda: live.view.public.pictomania.phase == pictomania.REVEAL)
+    assert 0 not in {card.pile for card in live.view.public.pictomania.placed}, "a blank canvas gets no card"
     await host.leave_room(room.id)
 
 
 async def test_hosted_bots_let_a_game_that_its_people_have_deserted_run_out(guest):
     host = await guest()
-    brief = {"away_after_ms": 2_000, "unary_away_after_ms": 2_000, "idle_round_limit": 1}
-    room = await host.create_room(pictomania_room(brief, study_ms=300, draw_ms=2_000, reveal_ms=300))
+    room = await host.create_room(pictomania_room(BRIEF, study_ms=300, draw_ms=2_000, reveal_ms=300))
     for _ in range(3):
         await host.add_bot(room.id)
     watcher = await guest()
     await watcher.join_room(room.code, spectator=True)
     async with watcher.live(room.id) as live:
         assert (await ended(live, await host.start_game(room.id))).ending.outcome == OUTCOME_ABANDONED
+
+
+async def test_bots_do_not_end_the_round_while_a_person_has_most_of_the_time_left_to_guess(guest, held):
+    host = await guest()
+    room = await host.create_room(pictomania_room(draw_ms=5_000))
+    for _ in range(2):
+        await host.add_bot(room.id)
+    live = await held(host.live(room.id))
+    await host.start_game(room.id)
+    await live.wait_for(lambda: live.view.game_id)
+    await live.play(pictomania.ready())
+    await live.wait_for(lambda: live.my_canvas)
+    await live.draw(live.my_canvas, [(100, 100, 0), (900, 900, 50)])
+    await live.wait_for(lambda: live.view.public.pictomania.finished_seats or live.view.public.table.last_score.round)
+    assert live.view.public.table.last_score.round or live.time_left_ms < 2_100
+    await host.leave_room(room.id)
+
+
+async def test_a_hosted_bot_leaves_a_room_in_which_it_has_long_been_alone(server, guest, held):
+    host, bot = await guest(), await held(Client(server.url))
+    room = await host.create_room(pictomania_room(BRIEF))
+    await bot.sign_in("Lonely", bot=True)
+    await bot.join_room(room.code)
+    await stay(bot, room.id, Mind(Sketchbook.built_in()), lonely_s=0.1)
+    assert [len(room.members) for room in await host.my_rooms()] == [1]
 
 
 async def test_adding_a_bot_twice_with_one_request_id_adds_one_and_removing_it_gives_the_deck_back(guest):

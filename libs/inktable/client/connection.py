@@ -51,10 +51,14 @@ class Connection:
 
     async def send(self, request: FollowRequest) -> None:
         """Does nothing while the channel is down."""
-        if self._channel is not None:
+
+        async def write(channel: Channel) -> None:
             with suppress(Refusal):
-                # A caller who gives up must not leave half a message written.
-                await asyncio.shield(self._channel.send(request))
+                await channel.send(request)
+
+        if self._channel is not None:
+            # A caller who gives up must not leave half a message written.
+            await asyncio.shield(write(self._channel))
 
     async def ask(self, request: FollowRequest) -> Answer:
         """Sends a move or a chat message under a new request id, as often as it takes to get an answer."""

@@ -79,13 +79,13 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
         </p>
         {ticket.botsOffered && !ticket.botsAccepted && <p class="note">{t.botsOffer}</p>}
       </div>
-      <div class="row">
+      <div class="row fill">
         {ticket.botsOffered && !ticket.botsAccepted && (
-          <Action class="primary grow" does={acceptBots}>
+          <Action class="primary" does={acceptBots}>
             {t.fillWithBots}
           </Action>
         )}
-        <Action class="grow" does={cancel}>
+        <Action does={cancel}>
           {t.cancel}
         </Action>
       </div>

@@ -1,8 +1,10 @@
 """What bots know of drawings, and the thread in which they look at them."""
 
 import asyncio
+import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 
 from inktable.ink.drawing import strokes_on
 from inktable.sketches import Sketchbook, Stroke
@@ -14,11 +16,25 @@ _WHITE = 0xFFFFFF
 
 
 class Mind:
-    """Bots may share one: it remembers nothing. They then take turns, so all their looking uses one core at most."""
+    """Bots may share one: it remembers no game. They then take turns, so all their looking uses one core at most."""
 
     def __init__(self, sketchbook: Sketchbook) -> None:
         self.sketchbook = sketchbook
         self._thread = ThreadPoolExecutor(1, "bots")
+
+    async def learn(self, folder: Path) -> None:
+        """Adds a folder of drawings, or raises SketchesError. A large one takes a while, and holds up no exit."""
+        loaded: Future[Sketchbook] = Future()
+        loaded.set_running_or_notify_cancel()
+
+        def load() -> None:
+            try:
+                loaded.set_result(Sketchbook.load(folder))
+            except Exception as error:
+                loaded.set_exception(error)
+
+        threading.Thread(target=load, daemon=True).start()
+        self.sketchbook = await asyncio.wrap_future(loaded)
 
     async def look(
         self, chunks: Sequence[InkChunk], words: Sequence[str], language: str, since: int = 0

@@ -12,10 +12,11 @@ from inktable.v1.game_pb2 import View
 
 _PEOPLES_FIRST_FALL_MS = 20_000
 _ENOUGH = (Enough(0.8, rested_s=0, watched_s=3), Enough(0, rested_s=1.5, watched_s=1.5))
+_HEAD_START_S = (6, 20)
 _TIME_IS_SHORT_S = 4.0
 _TYPING_S = 2.0
 # After that many words for an unchanged drawing, more would be reading out the deck.
-_GUESSES_A_SIGHT = 4
+_GUESSES_A_SIGHT = 6
 _ADMIRING_S = 9.0
 _DRAWN_WITHIN = 0.6
 
@@ -77,6 +78,12 @@ class NoLimiteSeat(Seat):
                 await self.draw(self.began.private.no_limite.words[slot], within_ms, attempt)
                 await asyncio.sleep(_ADMIRING_S * self.pace)
 
+    def _does_a_person_play(self) -> bool:
+        """Whether a person's team is after this round's cards."""
+        seats = self.began.public.table.seats
+        playing = {seats[drawer].side for drawer in self.began.public.no_limite.drawer_seats}
+        return any(seats[person].side in playing for person in self.people)
+
     async def _guess(self) -> None:
         table = self.began.public.table
         team = table.sides[table.seats[self.number].side].seats
@@ -85,7 +92,7 @@ class NoLimiteSeat(Seat):
             return
         # The deck has only the built-in words, whatever else the sketchbook has learnt.
         words = Sketchbook.built_in().words(self.language)
-        gaze, guesses, said = Gaze(self, canvas.id, words), 0, set[str]()
+        gaze, guesses, said = Gaze(self, canvas, words, _HEAD_START_S), 0, set[str]()
         if _cards_won(self.began):
             gaze.start_over()
         interval_s = self.began.public.no_limite.settings.guess_interval_ms / 1000
@@ -97,7 +104,9 @@ class NoLimiteSeat(Seat):
             said.update(guess.text for guess in (*view.public.no_limite.guesses, *view.private.no_limite.team_guesses))
             odds = {word: chance for word, chance in zip(words, gaze.odds or (), strict=False) if word not in said}
             is_late = self.live.time_left_ms < _TIME_IS_SHORT_S * self.pace * 1000
-            if odds and guesses < _GUESSES_A_SIGHT and (is_late or gaze.has_seen(_ENOUGH, odds.values())):
+            if not odds or guesses >= _GUESSES_A_SIGHT:
+                continue
+            if is_late or gaze.has_seen(_ENOUGH, odds.values(), self._does_a_person_play()):
                 guesses += 1
                 await self.move(no_limite.guess(max(odds, key=odds.__getitem__)))
                 await asyncio.sleep(max(_TYPING_S * self.pace, interval_s))

@@ -14,6 +14,7 @@ _ENOUGH = (
     Enough(0.8, rested_s=2, watched_s=3),
     Enough(0, rested_s=10, watched_s=10),
 )
+_HEAD_START_S = (10, 40)
 # Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
 _DRAWN_WITHIN = 0.3
 _PEOPLE_GET = 0.6
@@ -62,11 +63,12 @@ class PictomaniaSeat(Seat):
             if symbol != hand.symbol and number != hand.number
         ]
         others = [canvas for canvas in self.began.public.table.canvases if canvas.pen_seat != self.number]
-        gazes = {canvas.pen_seat: Gaze(self, canvas.id, [word for _, word in numbered]) for canvas in others}
+        numbers, words = [number for number, _ in numbered], [word for _, word in numbered]
+        gazes = {canvas.pen_seat: Gaze(self, canvas, words, _HEAD_START_S) for canvas in others}
         while gazes:
             await self.until_next_look()
             for pile, gaze in list(gazes.items()):
-                if await self._settle(pile, gaze, [number for number, _ in numbered]):
+                if await self._settle(pile, gaze, numbers):
                     del gazes[pile]
 
     async def _settle(self, pile: int, gaze: Gaze, numbers: list[int]) -> bool:
@@ -84,7 +86,7 @@ class PictomaniaSeat(Seat):
                 odds[number] += chance
         if not odds:
             return is_final
-        if is_final or gaze.has_seen(_ENOUGH, odds.values()):
+        if is_final or gaze.has_seen(_ENOUGH, odds.values(), self._is_a_person_guessing()):
             await self.move(pictomania.guess(pile, max(odds, key=odds.__getitem__)))
             return True
         return False
@@ -92,8 +94,4 @@ class PictomaniaSeat(Seat):
     def _is_a_person_guessing(self) -> bool:
         public, table = self.live.view.public.pictomania, self.live.view.public.table
         placed = Counter(card.seat for card in public.placed)
-        return any(
-            not (player.bot or seat.away or seat.removed or number in public.finished_seats)
-            and placed[number] < len(table.canvases) - 1
-            for number, (seat, player) in enumerate(zip(table.seats, self.live.players, strict=False))
-        )
+        return any(seat not in public.finished_seats and placed[seat] < len(table.canvases) - 1 for seat in self.people)

@@ -11,6 +11,7 @@ from inktable.bots.sketchers import hand
 from inktable.bots.sketchers.mind import Mind
 from inktable.client import Live, Refusal
 from inktable.v1.game_pb2 import Move, View
+from inktable.v1.table_pb2 import Canvas
 
 # A move can be made twice when a bot takes over from itself, as after a restart.
 _NEEDLESS = ("ALREADY_DONE", "ALREADY_FINISHED", "PILE_ALREADY_GUESSED", "NUMBER_ALREADY_USED", "TOO_FAST")
@@ -49,6 +50,12 @@ class Seat(ABC):
     @abstractmethod
     async def play(self) -> None: ...
 
+    @property
+    def people(self) -> list[int]:
+        """The seats of the people who are present."""
+        seats = zip(self.live.view.public.table.seats, self.live.players, strict=False)
+        return [number for number, (seat, player) in enumerate(seats) if not (player.bot or seat.away or seat.removed)]
+
     async def think(self, seconds: float) -> None:
         """About that long at a person's pace, and never for much of the time that is left."""
         await asyncio.sleep(min(seconds * self.pace * random.uniform(0.6, 1.4), self.live.time_left_ms / 4000))
@@ -75,18 +82,22 @@ class Seat(ABC):
 class Gaze:
     """Follows one canvas, and looks again only when it has changed."""
 
-    def __init__(self, seat: Seat, canvas_id: int, words: Sequence[str]) -> None:
+    def __init__(self, seat: Seat, canvas: Canvas, words: Sequence[str], head_start_s: tuple[float, float]) -> None:
+        """Bots know each other's drawings by heart, so on those they give people a head start, within this range."""
         # By word. None while the canvas is blank.
         self.odds: list[float] | None = None
-        self.canvas_id = canvas_id
+        self.canvas_id = canvas.id
+        self._head_start_s = random.uniform(*head_start_s) if seat.live.players[canvas.pen_seat].bot else 0.0
         self._seat, self._words = seat, words
         self._chunks = self._since = 0
         self._began_at = self._changed_at = time.monotonic()
 
-    def has_seen(self, enough: Sequence[Enough], odds: Collection[float]) -> bool:
+    def has_seen(self, enough: Sequence[Enough], odds: Collection[float], is_a_person_guessing: bool) -> bool:
         """Whether it is time to guess among choices with these odds."""
         now, pace, sure = time.monotonic(), self._seat.pace, max(odds) / (sum(odds) or 1)
         rested_s, watched_s = (now - self._changed_at) / pace, (now - self._began_at) / pace
+        if is_a_person_guessing and watched_s < self._head_start_s:
+            return False
         return any(sure >= e.sure and rested_s >= e.rested_s and watched_s >= e.watched_s for e in enough)
 
     def start_over(self) -> None:
