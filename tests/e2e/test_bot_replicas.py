@@ -16,8 +16,8 @@ from inktable.store.live import open_live
 from inktable.store.ratings import Rated, Ratings, Skill, Step
 from inktable.store.store import open_store
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
-from inktable.v1.player_pb2 import Actor
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
+from inktable.v1.player_pb2 import Actor
 from tests.support.keys import make_key
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server

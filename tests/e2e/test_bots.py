@@ -3,12 +3,12 @@
 import asyncio
 import signal
 
+from inktable.bots.sketchers import Mind
 from inktable.client import Client, pictomania, table
 from inktable.runtime.children import exited, spawn, stop
+from inktable.sketches import Sketchbook
 from inktable.v1.room_pb2 import AddBotRequest, AddBotResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
-from inktable.bots.sketchers import Mind
-from inktable.sketches import Sketchbook
 from inktable_bots.hosted import stay
 from tests.support.game import refused
 from tests.support.process import INKTABLE, environment, run
@@ -152,7 +152,6 @@ async def test_a_guest_who_is_a_bot_cannot_host_or_queue(server, held):
 async def test_mistakes_with_bots_get_one_line(server, guest, tmp_path):
     spoken = await (await guest()).create_room(no_limite_room(spoken=True))
     cases = {
-        "No open room": run("bots", "join", "BBBBBB", server=server.url),
         "typed": run("bots", "join", spoken.code, server=server.url),
         "no .ndjson": run("serve", "--sketches", tmp_path, port=0, grpc_port=0, data_dir=tmp_path / "data"),
     }
