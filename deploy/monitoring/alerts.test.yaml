@@ -105,14 +105,15 @@ tests:
       - {eval_time: 18m, expr: &behind 'count(ALERTS{alertname="InktableProjectionBehind", alertstate="firing"})'}
       - {eval_time: 36m, expr: *behind, exp_samples: *one}
 
-  - name: a busy replica counts, and another program does not
+  - name: a busy replica counts, and other programs do not
     interval: 1m
     input_series:
       - {series: 'inktable_ready{service="gateway", instance="a"}', values: 1+0x20}
       - {series: 'inktable_ready{service="rules", instance="b"}', values: 1+0x20}
       - {series: 'process_cpu_seconds_total{instance="a"}', values: 0+55x20}
       - {series: 'process_cpu_seconds_total{instance="b"}', values: 0+40x20}
-      - {series: 'process_cpu_seconds_total{instance="c"}', values: 0+60x20}
+      - {series: 'process_cpu_seconds_total{instance="c", job="one"}', values: 0+60x20}
+      - {series: 'process_cpu_seconds_total{instance="c", job="another"}', values: 0+60x20}
     promql_expr_test:
       - eval_time: 20m
         expr: count by (service) (ALERTS{alertname="InktableReplicaBusy", alertstate="firing"})

@@ -86,7 +86,7 @@ groups:
           action: After Redis restarts, wait while the lag falls. If it does not fall, check Redis's memory and scoring's log.
 
       - alert: InktableReplicaBusy
-        expr: rate(process_cpu_seconds_total[5m]) * on (instance) group_right inktable_ready > 0.8
+        expr: max by (instance) (rate(process_cpu_seconds_total[5m])) * on (instance) group_right inktable_ready > 0.8
         for: 10m
         labels: {severity: warning}
         annotations:
