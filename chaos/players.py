@@ -35,6 +35,7 @@ class Players:
         self.errors: list[str] = []
         self.playing = 0
         self._urls, self._think_s = urls, think_s
+        self._waiting: set[asyncio.Future[None]] = set()
         self._parties: list[Party] = []
         self._finishing = False
 
@@ -45,6 +46,11 @@ class Players:
             party.think_s = 0
             for stand_in in party.stand_ins:
                 stand_in.think_s = 0
+
+    async def until_answered(self, limit_s: float) -> None:
+        """Returns once all that is being waited for now has come."""
+        if self._waiting:
+            await asyncio.wait(self._waiting, timeout=limit_s)
 
     async def keep_playing(self, number: int, one_at_a_time: asyncio.Semaphore) -> None:
         try:
@@ -77,10 +83,13 @@ class Players:
     def _timed(self, work: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
         @wraps(work)
         async def timed(*arguments: P.args, **options: P.kwargs) -> T:
-            began_ms = now_ms()
+            began_ms, done = now_ms(), asyncio.get_running_loop().create_future()
+            self._waiting.add(done)
             try:
                 return await work(*arguments, **options)
             finally:
                 self.waits.append((began_ms, now_ms()))
+                self._waiting.remove(done)
+                done.set_result(None)
 
         return timed

@@ -22,6 +22,7 @@ from inktable.store.store import Store, open_store
 from inktable.v1.game_log_pb2 import GameCommit
 
 _CALM_S = 1.0
+_RECOVERY_WAIT_S = 60
 _RESULTS_WAIT_S = 20
 
 
@@ -48,7 +49,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         await asyncio.sleep(plan.think_s + _CALM_S)
-        faults = await _break_things(cluster, plan)
+        faults = await _break_things(cluster, players, plan)
         say("Letting the games end")
         players.finish()
         await asyncio.wait(tables, timeout=plan.finish_wait_s)
@@ -69,7 +70,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
     }
 
 
-async def _break_things(cluster: Cluster, plan: Plan) -> list[tuple[str, int, int]]:
+async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[tuple[str, int, int]]:
     """Gives each fault's kind, with when it began and when the calm after it ended."""
     chance, faults, began = random.Random(plan.seed), [], time.monotonic()
     for kind in schedule(plan.kinds, chance):
@@ -79,6 +80,7 @@ async def _break_things(cluster: Cluster, plan: Plan) -> list[tuple[str, int, in
         from_ms = now_ms()
         await FAULTS[kind](cluster, chance)
         await asyncio.gather(*(node.until_ready() for node in cluster.services["gateway"]))
+        await players.until_answered(_RECOVERY_WAIT_S)
         await asyncio.sleep(_CALM_S)
         faults.append((kind, from_ms, now_ms()))
     return faults
@@ -107,9 +109,9 @@ async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tup
 
 
 def _longest_stalls(faults: Sequence[tuple[str, int, int]], waits: Sequence[tuple[int, int]]) -> dict[str, float]:
-    """A wait belongs to the first fault that it overlaps."""
+    """A wait belongs to the last fault that it overlaps: none begins until those held up by the last are served."""
     longest = {kind: 0.0 for kind, _, _ in sorted(faults)}
     for began_ms, ended_ms in waits:
-        if kind := next((kind for kind, start, end in faults if began_ms < end and ended_ms > start), None):
+        if kind := next((kind for kind, start, end in faults[::-1] if began_ms < end and ended_ms > start), None):
             longest[kind] = max(longest[kind], (ended_ms - began_ms) / 1000)
     return longest
