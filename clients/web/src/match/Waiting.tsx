@@ -85,9 +85,7 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
             {t.fillWithBots}
           </Action>
         )}
-        <Action does={cancel}>
-          {t.cancel}
-        </Action>
+        <Action does={cancel}>{t.cancel}</Action>
       </div>
     </Dialog>
   );
