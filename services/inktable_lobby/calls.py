@@ -9,6 +9,7 @@ from inktable import limits
 from inktable.api.handlers import Handler
 from inktable.api.paging import page_of, page_size
 from inktable.engine.chance import SEED_BYTES, Chance
+from inktable.engine.table import governs
 from inktable.fields import check_request_id, one_line
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.refusal import Refusal, invalid
@@ -165,7 +166,11 @@ class Lobby:
         )
 
     async def _change(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> api.Room:
-        return await self._shown_to(caller, await self._submit(caller, request_id, room_id, command))
+        """An arbiter need not be in a room to change it."""
+        state = await self._submit(caller, request_id, room_id, command)
+        if governs(caller, state.public.tournament_id):
+            return await self._host.view(state)
+        return await self._shown_to(caller, state)
 
     async def _submit(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> RoomState:
         state, kind = await self._host.obey(room_id, caller, request_id, command), command.WhichOneof("kind")

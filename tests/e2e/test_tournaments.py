@@ -79,6 +79,13 @@ async def test_a_table_has_no_host_and_only_its_own_arbiters_have_a_hosts_powers
         await event.desk.client.start_game(room.id)
 
 
+async def test_an_arbiter_removes_a_player_without_entering_the_room(event_of, at_table):
+    event = await event_of()
+    (ana, *others) = await at_table(event)
+    room = await event.desk.client.remove_player(ana.room.id, ana.player_id)
+    assert {member.player_id for member in room.members} == {live.player_id for live in others}
+
+
 async def test_an_organizers_token_has_no_power_in_an_ordinary_room(event_of, party_of):
     event, party = await event_of(), await party_of(3, pictomania_room())
     game_id = await party.start()
