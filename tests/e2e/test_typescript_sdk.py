@@ -105,6 +105,34 @@ async def test_a_move_and_ink_whose_answers_are_lost_land_once_and_missed_events
     assert [(list(chunk.stroke.x), list(chunk.stroke.y)) for chunk in host.ink] == [([0], [3071])]
 
 
+NEW_TOKEN = """
+import { Client } from "@inktable/sdk";
+const [url, roomId, token, other] = process.argv.slice(2);
+const client = new Client(url, { token });
+const live = client.live(roomId);
+const first = await live.waitFor(() => live.playerId);
+client.token = other;
+console.log("waiting");
+await live.waitFor(() => live.playerId !== first);
+console.log((await client.refreshToken()).name, (await client.leaderboard("pictomania")).yours);
+live.close();
+"""
+
+
+async def test_a_channel_reconnects_with_the_token_that_the_client_has_by_then(project, server, guest, held):
+    (project / "new-token.mjs").write_text(NEW_TOKEN)
+    ana, bia, proxy = await guest("Ana"), await guest("Bia"), await held(Proxy(server.port))
+    room, log = await bia.join_room((await ana.create_room("pictomania")).code), project / "new-token.log"
+    node = spawn(["node", str(project / "new-token.mjs"), proxy.url, room.id, ana.token, bia.token], log=log)
+    try:
+        await eventually(lambda: "waiting" in log.read_text())
+        proxy.cut()
+        assert await exited(node) == 0, log.read_text()
+    finally:
+        await stop(node)
+    assert log.read_text().splitlines()[-1] == "Bia undefined"
+
+
 WINDING = """
 import { readFileSync } from "node:fs";
 import { Client, Replay, readArchive } from "@inktable/sdk";

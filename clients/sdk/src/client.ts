@@ -9,7 +9,7 @@ import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
 import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
 import { ReplayService } from "./gen/inktable/v1/replay_pb.js";
 import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.js";
-import { ScoreService } from "./gen/inktable/v1/score_pb.js";
+import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
@@ -63,6 +63,19 @@ export class Client {
     const guest = await this.callsOf(PlayerService).createGuest({ name });
     this.token = guest.token;
     return guest.player as Player;
+  }
+
+  /** Replaces `token` with one that has the same rights and a full lifetime. */
+  async refreshToken(): Promise<Player> {
+    const old = this.token;
+    const fresh = await this.callsOf(PlayerService).refreshToken();
+    if (this.token === old) this.token = fresh.token;
+    return fresh.player as Player;
+  }
+
+  /** A page of the ratings in "pictomania" or "no-limite", best first, with your own. */
+  leaderboard(game: string, page: { pageSize?: number; pageToken?: string } = {}): Promise<ListLeaderboardResponse> {
+    return this.scores.listLeaderboard({ game, ...page });
   }
 
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */

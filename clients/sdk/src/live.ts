@@ -63,7 +63,14 @@ export class Live {
         this.setStatus("closed");
       },
     };
-    const hello = { case: "hello", value: { token: client.token, roomId } } as const;
+    const value = {
+      roomId,
+      // Read at each reconnection, since it may have been refreshed.
+      get token() {
+        return client.token;
+      },
+    };
+    const hello = { case: "hello", value } as const;
     this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, patienceMs);
     this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
   }

@@ -6,6 +6,7 @@ import uuid
 from collections.abc import AsyncIterator
 from typing import Any, Literal, Self, TypeVar
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 from google.protobuf.message import Message
 
@@ -18,7 +19,13 @@ from inktable.client.tournament import TournamentCalls
 from inktable.client.transport import Transport
 from inktable.refusal import Refusal
 from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
-from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
+from inktable.v1.player_pb2 import (
+    CreateGuestRequest,
+    CreateGuestResponse,
+    Player,
+    RefreshTokenRequest,
+    RefreshTokenResponse,
+)
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 
@@ -44,8 +51,20 @@ class Client:
         parts = urlsplit(url)
         over_grpc, secure = parts.scheme.startswith("grpc"), parts.scheme.endswith("s")
         self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
-        self.token = token
         self.patience_s = patience_s
+        self._token = token
+        self._lives: WeakSet[Live] = WeakSet()
+
+    @property
+    def token(self) -> str:
+        """A new one is used from the next call on, and by each live channel when it reconnects."""
+        return self._token
+
+    @token.setter
+    def token(self, token: str) -> None:
+        self._token = token
+        for live in self._lives:
+            live.use_token(token)
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,6 +102,14 @@ class Client:
         """Becomes a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
         response = await self.call(CreateGuestRequest(name=name, bot=bot), CreateGuestResponse)
         self.token = response.token
+        return response.player
+
+    async def refresh_token(self) -> Player:
+        """Replaces `token` with one that has the same rights and a full lifetime."""
+        old = self.token
+        response = await self.call(RefreshTokenRequest(), RefreshTokenResponse)
+        if self.token == old:
+            self.token = response.token
         return response.player
 
     async def create_room(
@@ -171,6 +198,13 @@ class Client:
         pages = self.pages(score_pb2.ListHistoryRequest(), score_pb2.ListHistoryResponse)
         return [entry async for page in pages for entry in page.entries]
 
+    async def leaderboard(
+        self, game: str, *, page_size: int = 0, page_token: str = ""
+    ) -> score_pb2.ListLeaderboardResponse:
+        """A page of the ratings in "pictomania" or "no-limite", best first, with your own."""
+        request = score_pb2.ListLeaderboardRequest(game=game, page_size=page_size, page_token=page_token)
+        return await self.call(request, score_pb2.ListLeaderboardResponse)
+
     async def export(self, game_id: str) -> str:
         """A finished game's archive."""
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
@@ -187,4 +221,6 @@ class Client:
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
-        return Live(self, room_id, on_event)
+        live = Live(self, room_id, on_event)
+        self._lives.add(live)
+        return live

@@ -42,8 +42,8 @@ class Live:
         # This round's, as it arrived. `strokes` makes drawings of it.
         self.ink: list[InkChunk] = []
         self._client, self._on_event = client, on_event
-        hello = Hello(token=client.token, room_id=room_id)
-        self._connection = Connection(client.transport, hello, self._receive, client.patience_s)
+        self._hello = Hello(token=client.token, room_id=room_id)
+        self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s)
         self._pen = Pen(self._connection)
         self._clock, self._clock_read_at = ClockReading(), 0.0
         self._changed = asyncio.Event()
@@ -77,6 +77,10 @@ class Live:
         table, seat = self.view.public.table, self.view.seat if self.view.HasField("seat") else None
         mine = (canvas.id for canvas in table.canvases if canvas.pen_seat == seat and canvas.open)
         return next(mine, None) if table.status == GAME_STATUS_PLAYING else None
+
+    def use_token(self, token: str) -> None:
+        """From the next reconnection on. The client calls this when its token changes."""
+        self._hello.token = token
 
     def strokes(self, canvas_id: int) -> list[StrokePart]:
         return strokes_on(canvas_id, self.ink)
