@@ -117,3 +117,20 @@ async def test_an_archive_file_plays_no_limite_and_keeps_its_blind_canvases(serv
     await shows_ink(ana.drawing_by("Player 1"), LEFT)
     await expect(page.get_by_role("log")).to_be_empty()
     await expect(page.locator(".word.unknown")).to_have_count(3)
+
+
+async def test_the_private_switch_keeps_a_stranger_from_the_replay(server, guest, held, visit):
+    ana, stranger = await visit("Ana"), await visit("Stranger")
+    link = await ana.create_room(server.url, "Pictomania")
+    for client in (await guest("Bia"), await guest("Caio")):
+        live = await held(client.live((await client.join_room(link[-6:])).id))
+    await ana.press(ana.page.get_by_label("Private replays"))
+    await live.wait_for(lambda: live.room.settings.private)
+    for button in ("Start the game", "Menu", "End the game", "Confirm"):
+        await ana.press(button)
+    await ana.sees("The game ended with no winner.")
+    await live.wait_for(lambda: live.view.game_id)
+    for visitor in (ana, stranger):
+        await visitor.page.goto(f"{server.url}/#/replay/{live.view.game_id}")
+    await expect(ana.page.get_by_label("Position")).to_be_visible()
+    await stranger.sees("only for those who take part")

@@ -4,8 +4,10 @@ import csv
 import pytest
 from playwright.async_api import expect
 
-from inktable.client import Client, pictomania
-from tests.support.tables import everyone, in_step
+from inktable.client import Client, no_limite, pictomania
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
+from tests.support.organizing import organize
+from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order
 from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
 
@@ -50,6 +52,11 @@ async def sit_down(entrant, held):
     live = await held(entrant.client.live(await eventually(room_id)))
     await live.wait_for(lambda: live.view.version)
     return live
+
+
+async def everyone_attends(event):
+    for entrant in event.entrants.values():
+        await entrant.attend()
 
 
 async def say_ready(lives, phone):
@@ -176,3 +183,63 @@ async def test_a_bad_roster_is_named_and_a_reissued_link_shuts_out_the_old_one(s
     await olga.page.goto(f"{server.url}/#/t")
     await olga.sees("Olga (organizer) · Ana (entrant)")
     await olga.check("tournament-create")
+
+
+async def test_an_empty_round_is_played_again_and_an_entrant_who_leaves_is_not_sent_back(server, visit, held):
+    event = await organize(held, server.url, ["Lia", "Ana", "Bia", "Caio"], pictomania_room(), rounds=1)
+    olga, lia, address = await visit("Olga"), await visit("Lia", PHONE), f"{server.url}/#/t/{event.desk.id}"
+    await event.desk.manage(start_round=1)
+    await event.entrants["Lia"].attend()
+    await event.desk.manage(end_wait_round=1)
+    await olga.page.goto(f"{address}/{event.desk.client.token}")
+    await follow(olga, "Tables")
+    await olga.press("Play the round again")
+    await olga.page.get_by_label("Reason").fill("The bus was late")
+    await olga.check("tournament-replay-round")
+    await olga.press("Record the ruling")
+    await follow(olga, "Rulings")
+    await olga.sees("Round 1 is played again")
+    await expect(olga.button("Lift")).to_have_count(0)
+
+    await everyone_attends(event)
+    await event.desk.manage(start_round=1)
+    await everyone_attends(event)
+    for name in ("Ana", "Bia", "Caio"):
+        await sit_down(event.entrants[name], held)
+    await lia.page.goto(f"{address}/{event.entrants['Lia'].client.token}")
+    for button in ("Menu", "Leave the room", "Confirm"):
+        await lia.press(button)
+    await lia.sees("You have left your game")
+    await lia.page.reload()
+    await lia.sees("You have left your game")
+    await expect(lia.page.get_by_text("Back to your table")).to_have_count(0)
+
+
+async def test_an_arbiter_enters_a_table_and_rules_on_a_card(server, visit, held):
+    room = no_limite_room()
+    event = await organize(held, server.url, ["Ana", "Bia", "Caio", "Duda"], room, team_size=2)
+    await event.desk.manage(start_round=1)
+    await everyone_attends(event)
+    lives = [await sit_down(entrant, held) for entrant in event.entrants.values()]
+    olga = await visit("Olga")
+    await olga.page.goto(f"{server.url}/#/t/{event.desk.id}/{event.desk.client.token}")
+    await follow(olga, "Enter as arbiter")
+    await olga.press("Menu")
+    await olga.press("Pause")
+    await olga.sees("An arbiter has paused the game.")
+    await olga.press("Resume")
+    await lives[0].wait_for(lambda: lives[0].view.public.table.status == GAME_STATUS_PLAYING)
+    await in_step(lives)
+    lives.sort(key=lambda live: live.view.seat)
+    await roll_and_order(lives)
+    game = lives[0].view.public.no_limite
+    for word in lives[game.lead_seat].view.private.no_limite.words:
+        await lives[game.roller_seat].play(no_limite.guess(word))
+    await lives[0].play(no_limite.challenge())
+    await olga.sees("has challenged the round. An arbiter decides.")
+    await olga.press("Make a ruling")
+    await olga.page.get_by_label("Reason").fill("Letters in the drawing")
+    await olga.press("Confirm")
+    await olga.sees("is taken away.")
+    await lives[0].wait_for(lambda: lives[0].view.public.no_limite.rulings)
+    assert not lives[0].view.public.no_limite.cards[0].HasField("won_by")

@@ -10,9 +10,14 @@ export type Route =
   | { page: "home" }
   | { page: "room"; code: string }
   | { page: "table"; room: string }
+  | { page: "enter"; token: string; room: string }
   | { page: LazyPage; parts: string[] };
 
 export const HOME = "#/";
+
+export function isRoomId(room: string): boolean {
+  return /^[a-z2-7]{16}$/.test(room);
+}
 
 export function roomLink(code: string): string {
   return `#/${code.replace(/[^a-z0-9]/gi, "").toUpperCase()}`;
@@ -40,6 +45,7 @@ function current(): Route {
   const [, first = "", ...parts] = location.hash.split("/");
   const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
   if (lazy) return { page: lazy, parts };
+  if (first === "enter") return second ? { page: "enter", token: second, room: parts[1] ?? "" } : { page: "home" };
   if (first === "table" && second) return { page: "table", room: second };
   return first ? { page: "room", code: first } : { page: "home" };
 }

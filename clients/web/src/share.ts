@@ -1,23 +1,13 @@
-import type { Client } from "@inktable/sdk";
-import { useEffect, useState } from "preact/hooks";
 import { t } from "./i18n";
+import { server } from "./server";
 import { notify } from "./ui/Notices";
 
 const DOWNLOAD_KEPT_MS = 60_000;
 const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
 /** The address that others can open: this page's own, unless that means only this machine. Empty if there is none. */
-export function useShareUrl(client: Client): string | undefined {
-  const local = THIS_MACHINE.test(location.hostname);
-  const [url, setUrl] = useState(local ? undefined : location.origin);
-  useEffect(() => {
-    if (local)
-      client.server.getServerInfo().then(
-        (info) => setUrl(info.shareUrl),
-        () => setUrl(""),
-      );
-  }, [client, local]);
-  return url;
+export function shareUrl(): string {
+  return THIS_MACHINE.test(location.hostname) ? server.shareUrl : location.origin;
 }
 
 /** `navigator.clipboard` is missing on a page served over plain HTTP. */

@@ -3,7 +3,8 @@
  * tab starts from the latest. Where storage is blocked, it lasts until the page is closed.
  */
 
-type Key = "name" | "token" | "table-token" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
+type Key = "name" | TokenKey | "platform-name" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
+export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 
 const memory = new Map<Key, string>();
@@ -25,6 +26,16 @@ export function remember(key: Key, value: string): void {
   } catch {
     memory.set(key, value);
   }
+}
+
+/** Only where the old value stands, so another tab's player stays the latest. */
+export function renew(key: Key, old: string, value: string): void {
+  const name = `inktable-${key}`;
+  if (memory.get(key) === old) memory.set(key, value);
+  try {
+    for (const storage of [sessionStorage, localStorage])
+      if (storage.getItem(name) === old) storage.setItem(name, value);
+  } catch {}
 }
 
 export function forget(key: Key): void {

@@ -1,6 +1,6 @@
 import { CANVAS_HEIGHT, CANVAS_WIDTH, type Canvas, type OpenStroke, type StrokeStyle } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { useGame } from "../room/context";
+import { useChannel } from "../room/context";
 import { Picture } from "./Picture";
 import { FIRST_STYLE, Tools } from "./Tools";
 
@@ -10,7 +10,7 @@ const ERASER_BUTTON = 5;
 
 /** Your own canvas, with its tools. One pointer draws at a time: a second finger or a resting palm is ignored. */
 export function Easel({ canvas }: { canvas: Canvas }) {
-  const { live } = useGame();
+  const live = useChannel();
   const [style, setStyle] = useState<StrokeStyle>(FIRST_STYLE);
   const down = useRef<{ pointerId: number; stroke: OpenStroke; at: number } | undefined>(undefined);
   const open = live.myCanvas === canvas.id;

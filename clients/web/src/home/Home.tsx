@@ -3,11 +3,11 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
 import { useAction } from "../hooks";
 import { language, t } from "../i18n";
-import { playAs, player } from "../identity";
+import { forgetPlatformUser, isPlatformUser, mayPlay, ownName, playAs, player } from "../identity";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
 import { roomLink, tournamentLink } from "../route";
-import { recall } from "../storage";
+import { server } from "../server";
 import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
 import { Logo } from "../ui/Marks";
@@ -18,7 +18,7 @@ import { HowTo } from "./HowTo";
 import { listedRooms, PublicRooms } from "./PublicRooms";
 
 export function Home() {
-  const [name, setName] = useState(recall("name"));
+  const [name, setName] = useState(ownName());
   const [code, setCode] = useState("");
   const [howTo, setHowTo] = useState<Game>();
   const [listed, setListed] = useState<ListedRoom[]>();
@@ -50,29 +50,38 @@ export function Home() {
         <h1>
           <Logo />
         </h1>
-        <p>{t.tagline}</p>
+        <p>
+          {t.tagline} {!server.guestsOff && t.noAccount}
+        </p>
       </header>
-      <section class="card start">
-        <NameField name={name} onInput={setName} inputRef={nameInput} />
-        <Form class="join-form" onSubmit={join}>
-          <label class="field">
-            <span>{t.haveCode}</span>
-            <input
-              class="code-input"
-              required
-              maxLength={12}
-              autoComplete="off"
-              autoCapitalize="characters"
-              spellcheck={false}
-              value={code}
-              onInput={(event) => setCode(event.currentTarget.value)}
-            />
-          </label>
-          <button type="submit" class="button">
-            {t.join}
-          </button>
-        </Form>
-      </section>
+      {mayPlay() ? (
+        <section class="card start">
+          {isPlatformUser() ? <PlatformUser /> : <NameField name={name} onInput={setName} inputRef={nameInput} />}
+          <Form class="join-form" onSubmit={join}>
+            <label class="field">
+              <span>{t.haveCode}</span>
+              <input
+                class="code-input"
+                required
+                maxLength={12}
+                autoComplete="off"
+                autoCapitalize="characters"
+                spellcheck={false}
+                value={code}
+                onInput={(event) => setCode(event.currentTarget.value)}
+              />
+            </label>
+            <button type="submit" class="button">
+              {t.join}
+            </button>
+          </Form>
+        </section>
+      ) : (
+        <section class="card stack">
+          <h2>{t.noGuests}</h2>
+          <p>{t.howToEnter}</p>
+        </section>
+      )}
       <MyRooms />
       <div class="boxes">
         {GAMES.map((game) => (
@@ -82,22 +91,26 @@ export function Home() {
             <p>{t.pitch[game]}</p>
             <p class="muted">{t.playerRange[game]}</p>
             <div class="row">
-              <Action class="primary" does={() => create(game)}>
-                {t.createRoom}
-              </Action>
+              {mayPlay() && (
+                <Action class="primary" does={() => create(game)}>
+                  {t.createRoom}
+                </Action>
+              )}
               <button type="button" class="button" onClick={() => setHowTo(game)}>
                 {t.howToPlay}
               </button>
             </div>
-            <div class="row at-once">
-              <Action does={() => queue(game)}>{t.quickMatch}</Action>
-              <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>
-            </div>
+            {mayPlay() && (
+              <div class="row at-once">
+                <Action does={() => queue(game)}>{t.quickMatch}</Action>
+                <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>
+              </div>
+            )}
           </section>
         ))}
       </div>
       <footer>
-        <Action does={browse}>{t.publicRooms}</Action>
+        {mayPlay() && <Action does={browse}>{t.publicRooms}</Action>}
         <LanguagePicker />
         <nav class="row centred">
           <a href={tournamentLink()}>{t.tournaments}</a>
@@ -110,6 +123,17 @@ export function Home() {
       {ticket && <Waiting key={ticket.id} client={player.client} first={ticket} onEnd={() => setTicket(undefined)} />}
       {listed && <PublicRooms rooms={listed} onClose={() => setListed(undefined)} />}
     </main>
+  );
+}
+
+function PlatformUser() {
+  return (
+    <div class="row">
+      <bdi class="name grow">{t.playingAs(ownName())}</bdi>
+      <button type="button" class="button" onClick={forgetPlatformUser}>
+        {t.notYou}
+      </button>
+    </div>
   );
 }
 

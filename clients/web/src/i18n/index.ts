@@ -24,6 +24,11 @@ export function setLanguage(chosen: string): void {
   location.reload();
 }
 
+/** An erased player's name is empty. */
+export function shownName(person: { name: string } | undefined): string {
+  return person?.name || t.anonymous;
+}
+
 /** A deck's language, in the player's. */
 export function languageName(tag: string): string {
   try {

@@ -2,9 +2,8 @@ import type { Client, ListLeaderboardResponse, Rating } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { figures } from "../figures";
 import { DECK_GAMES, GAMES, TITLES } from "../games";
-import { explain, t } from "../i18n";
-import { clientFor, passes, player, tableGuest } from "../identity";
-import { recall } from "../storage";
+import { explain, shownName, t } from "../i18n";
+import { asReader, clientFor, mayPlay, ownName, passes, player } from "../identity";
 import "../styles/event.css";
 import { Action } from "../ui/Action";
 import { Shell, Tabs } from "../ui/Shell";
@@ -28,7 +27,7 @@ export function Page({ parts }: { parts: string[] }) {
 async function ratingsAsEntrant(game: string): Promise<Rating[]> {
   const entered = passes().filter((pass) => pass.role === "entrant");
   const answers = await Promise.allSettled(
-    entered.map((pass) => clientFor(pass.token).scores.listLeaderboard({ game, pageSize: 1 })),
+    entered.map((pass) => clientFor(pass.token).leaderboard(game, { pageSize: 1 })),
   );
   return answers.flatMap((answer) => (answer.status === "fulfilled" && answer.value.yours) || []);
 }
@@ -39,9 +38,9 @@ function Board({ game }: { game: string }) {
   const [failure, setFailure] = useState<unknown>();
   const pageToken = pages.at(-1)?.nextPageToken ?? "";
   const load = async () => {
-    const list = (client: Client) => client.scores.listLeaderboard({ game, pageSize: PAGE_SIZE, pageToken });
-    const name = recall("name");
-    setPages([...pages, await (name ? player.as(name, list) : tableGuest.as("TV", list))]);
+    const list = (client: Client) => client.leaderboard(game, { pageSize: PAGE_SIZE, pageToken });
+    const name = ownName();
+    setPages([...pages, await (name && mayPlay() ? player.as(name, list) : asReader(list))]);
   };
   useEffect(() => void Promise.all([load(), ratingsAsEntrant(game).then(setAsEntrant)]).catch(setFailure), []);
   if (pages.length === 0 || !asEntrant) return <p class="card">{failure ? explain(failure) : t.connecting}</p>;
@@ -71,7 +70,7 @@ function Board({ game }: { game: string }) {
                 <tr key={player?.id} class={mine ? "mine" : ""}>
                   <td class={rank === 1 ? "leader" : ""}>{rank}</td>
                   <th scope="row" class="who">
-                    <bdi>{player?.name}</bdi> {mine && <span class="tag gold">{t.you}</span>}
+                    <bdi>{shownName(player)}</bdi> {mine && <span class="tag gold">{t.you}</span>}
                   </th>
                   <td>
                     <b>{rated(rating)}</b>

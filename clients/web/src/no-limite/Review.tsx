@@ -15,9 +15,10 @@ import { Gallery } from "./Playing";
 const REASON_CHARS = 200;
 
 export function Review({ game }: { game: NoLimitePublic }) {
-  const { table, seat, isHost, nameOf, sideName, play } = useGame();
+  const { room, table, seat, isHost, nameOf, sideName, play } = useGame();
   const [ruling, setRuling] = useState(false);
   const canChallenge = seat !== undefined && game.challengerSeat === undefined;
+  const challenged = room.tournamentId ? t.challengedToArbiter : t.challenged;
   const challenge = () => play(moves.noLimite.challenge());
   const openRuling = async () => {
     setRuling(true);
@@ -41,7 +42,7 @@ export function Review({ game }: { game: NoLimitePublic }) {
           ))}
         </div>
         <div class="stack" role="status">
-          {game.challengerSeat !== undefined && <p class="note">{t.challenged(nameOf(game.challengerSeat))}</p>}
+          {game.challengerSeat !== undefined && <p class="note">{challenged(nameOf(game.challengerSeat))}</p>}
           {game.rulings.map(({ slot, team, reason }, index) => (
             <p key={index} class="note">
               <b>

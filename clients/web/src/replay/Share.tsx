@@ -1,15 +1,13 @@
 import { useRef } from "preact/hooks";
 import { t } from "../i18n";
 import { replayLink } from "../route";
-import { copy, useShareUrl } from "../share";
+import { copy, download, shareUrl } from "../share";
 import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import type { Opened } from "./loading";
 import { timeText } from "./playhead";
 import { texts } from "./texts";
-
-const DOWNLOAD_KEPT_MS = 60_000;
 
 interface Props {
   opened: Opened;
@@ -20,12 +18,8 @@ interface Props {
 
 export function Share({ opened: { replay, client }, ms, seat, onClose }: Props) {
   const field = useRef<HTMLInputElement>(null);
-  const parts = [useShareUrl(client) || location.origin, replayLink(replay.gameId), Math.floor(ms), seat];
-  const download = async () => {
-    const href = URL.createObjectURL(await client.exportGame(replay.gameId));
-    Object.assign(document.createElement("a"), { href, download: `inktable-${replay.gameId}.ndjson` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
-  };
+  const parts = [shareUrl() || location.origin, replayLink(replay.gameId), Math.floor(ms), seat];
+  const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));
   return (
     <Dialog title={texts.share} onClose={onClose}>
       <label class="field">
@@ -40,7 +34,7 @@ export function Share({ opened: { replay, client }, ms, seat, onClose }: Props) 
       <button type="button" class="button primary" onClick={() => copy(field.current)}>
         <Icon name="link" /> {t.copyLink}
       </button>
-      {replay.isOver && <Action does={download}>{texts.download}</Action>}
+      {replay.isOver && <Action does={save}>{texts.download}</Action>}
     </Dialog>
   );
 }

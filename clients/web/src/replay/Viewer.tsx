@@ -1,6 +1,6 @@
 import { GameStatus } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
 import { Board } from "../no-limite/Board";
 import { NoLimite } from "../no-limite/NoLimite";
 import { Countdown } from "../room/Countdown";
@@ -54,7 +54,7 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
             <optgroup label={texts.seenBy}>
               {replay.players.map((player, number) => (
                 <option key={number} value={number}>
-                  {player.name}
+                  {shownName(player)}
                 </option>
               ))}
             </optgroup>

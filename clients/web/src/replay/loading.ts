@@ -1,6 +1,5 @@
 import { type Client, Refusal, Replay, readArchive } from "@inktable/sdk";
-import { clientFor, isBadToken, player, tournamentTokens } from "../identity";
-import { recall } from "../storage";
+import { asReader, clientFor, isBadToken, mayPlay, ownName, player, tournamentTokens } from "../identity";
 import { texts } from "./texts";
 
 export interface Opened {
@@ -13,7 +12,7 @@ export interface Opened {
 type OnProgress = (frames: number) => void;
 
 function asGuest<T>(work: (client: Client) => Promise<T>): Promise<T> {
-  return player.as(recall("name") || texts.guest, work);
+  return mayPlay() ? player.as(ownName() || texts.guest, work) : asReader(work);
 }
 
 function isShutOut(failure: unknown): boolean {
@@ -29,7 +28,7 @@ export async function openGame(gameId: string, onProgress: OnProgress): Promise<
   try {
     return await asGuest(open);
   } catch (refusal) {
-    for (const token of isShutOut(refusal) ? tournamentTokens() : []) {
+    for (const token of isShutOut(refusal) || isBadToken(refusal) ? tournamentTokens() : []) {
       try {
         return await open(clientFor(token));
       } catch (failure) {

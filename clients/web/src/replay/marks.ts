@@ -1,5 +1,5 @@
 import { type Event, type Frame, type Replay, tableOf } from "@inktable/sdk";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
 import { texts } from "./texts";
 
 /** A moment worth jumping to. */
@@ -13,7 +13,7 @@ export interface Mark {
 
 /** With a seat, they tell no more than it was told. */
 export function marksOf(replay: Replay, seat: number | undefined): Mark[] {
-  const nameOf = (number: number) => replay.players[number]?.name ?? "";
+  const nameOf = (number: number) => shownName(replay.players[number]);
   return replay.frames.flatMap((frame) => {
     const won = frame.events.some(({ kind }) => kind.value?.kind.case === "cardWon");
     let round = tableOf(frame).round;

@@ -4,7 +4,6 @@ import {
   type Client,
   create,
   type Frame,
-  type Live,
   mayWatch,
   NoLimitePrivateSchema,
   type PrivateState,
@@ -13,10 +12,8 @@ import {
   tableOf,
   type View,
 } from "@inktable/sdk";
-import type { Presence } from "../room/context";
+import type { Presence, Scene } from "../room/context";
 import type { Playhead } from "./playhead";
-
-const NO_ROOM = create(RoomSchema);
 
 /** By seat: the secrets that are shown. */
 export type Secrets = (PrivateState | undefined)[];
@@ -33,7 +30,7 @@ export function sceneOf(playhead: Playhead, client: Client, seat: number | undef
     spectatorsWatch: seat === undefined || mayWatch(whole, canvas, viewer),
   }));
   const table = { ...whole, canvases };
-  const live: Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing"> = {
+  const live: Scene = {
     view: { ...frame.view, public: { ...frame.view?.public, table }, private: pooled(frame, secrets) } as View,
     table,
     players: replay.players,
@@ -41,7 +38,8 @@ export function sceneOf(playhead: Playhead, client: Client, seat: number | undef
     clock: replay.clockAt(playhead.ms),
     drawing: (canvasId) => replay.drawingAt(canvasId, playhead.ms),
   };
-  return [{ client, live: live as Live, room: NO_ROOM, isTable: true }, secrets];
+  const room = create(RoomSchema, { tournamentId: whole.tournamentId });
+  return [{ client, live, room, isTable: true }, secrets];
 }
 
 /** No Limite's secrets, as if one seat held them all. */

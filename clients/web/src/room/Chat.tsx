@@ -1,12 +1,12 @@
 import { useEffect, useRef } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
 import { SendLine } from "../ui/Form";
-import { useRoom } from "./context";
+import { useChannel } from "./context";
 
 const CHAT_CHARS = 500;
 
 export function Chat() {
-  const { live } = useRoom();
+  const live = useChannel();
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [live.chat]);
   const seat = live.view?.seat;
@@ -19,7 +19,7 @@ export function Chat() {
         {live.chat.map((said) => (
           <p key={said.id}>
             <b>
-              <bdi>{said.author?.name}</bdi>
+              <bdi>{shownName(said.author)}</bdi>
             </b>{" "}
             <bdi>{said.text}</bdi>
           </p>

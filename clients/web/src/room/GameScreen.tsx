@@ -30,16 +30,15 @@ export function GameScreen({ onLeaveResults }: { onLeaveResults: () => void }) {
 }
 
 function Stopped() {
-  const { live, table, isHost, nameOf, play } = useGame();
+  const { live, room, table, isHost, nameOf, play } = useGame();
   useTicks(500);
   const requested = table.pauseCause === PauseCause.REQUESTED;
+  const pausedBy = room.tournamentId ? t.pausedByArbiter : t.pausedByHost;
   const away = table.seats.flatMap((seat, number) => (seat.away && !seat.removed ? [nameOf(number)] : []));
   return (
     <section class="card stack stopped">
       <h2>{t.paused}</h2>
-      <p role="status">
-        {requested ? t.pausedByHost : away.length > 0 ? t.waitingFor(away) : t.reasons.TOO_FEW_PRESENT}
-      </p>
+      <p role="status">{requested ? pausedBy : away.length > 0 ? t.waitingFor(away) : t.reasons.TOO_FEW_PRESENT}</p>
       {table.status === GameStatus.PAUSED && <p class="muted">{t.endsIn(minutes(live.clock.waitLeftMs))}</p>}
       {isHost && requested && (
         <Action class="primary" does={() => play(moves.table.resume())}>

@@ -2,7 +2,8 @@ import { useEffect, useRef } from "preact/hooks";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
 import { roomLink, tableLink } from "../route";
-import { copy, useShareUrl } from "../share";
+import { server } from "../server";
+import { copy, shareUrl } from "../share";
 import { recall, remember } from "../storage";
 import { Icon } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
@@ -25,10 +26,10 @@ export function useCodeHidden(): [boolean, (hidden: boolean) => void] {
 }
 
 export function Invite() {
-  const { client, room, isTable } = useRoom();
-  const [shareUrl, [hidden]] = [useShareUrl(client), useCodeHidden()];
+  const { room, isTable } = useRoom();
+  const [hidden] = useCodeHidden();
   const field = useRef<HTMLInputElement>(null);
-  const link = `${shareUrl || location.origin}/${roomLink(room.code)}`;
+  const link = `${shareUrl() || location.origin}/${roomLink(room.code)}`;
   if (isTable && hidden) return <p class="invite muted">{t.codeHidden}</p>;
   return (
     <div class="invite">
@@ -52,12 +53,14 @@ export function Invite() {
           <button type="button" class="button" onClick={() => copy(field.current)}>
             <Icon name="link" /> {t.copyLink}
           </button>
-          <a class="button" href={`/${tableLink(room.code)}`} target="_blank" rel="noopener">
-            <Icon name="screen" /> {t.tableView}
-          </a>
+          {!server.guestsOff && (
+            <a class="button" href={`/${tableLink(room.code)}`} target="_blank" rel="noopener">
+              <Icon name="screen" /> {t.tableView}
+            </a>
+          )}
         </div>
       )}
-      {shareUrl === "" && !isTable && <p class="note">{t.onlyThisMachine}</p>}
+      {shareUrl() === "" && !isTable && <p class="note">{t.onlyThisMachine}</p>}
     </div>
   );
 }

@@ -7,12 +7,13 @@ import { exitLink } from "../route";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
-import { useRoom } from "./context";
+import { useChannel, useRoom } from "./context";
 import { Invite } from "./Invite";
 import { People } from "./People";
 
 export function Menu({ running, onClose }: { running: boolean; onClose: () => void }) {
-  const { client, live, room, isHost } = useRoom();
+  const { client, room, isHost } = useRoom();
+  const live = useChannel();
   const [howTo, setHowTo] = useState(false);
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
   const leave = async () => {

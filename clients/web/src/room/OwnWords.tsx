@@ -2,13 +2,14 @@ import { clone, type ImportDeckResponse, Refusal, type RoomSettings, RoomSetting
 import { useState } from "preact/hooks";
 import { explain, t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
-import { useRoom } from "./context";
+import { useChannel, useRoom } from "./context";
 
 const MOST_BYTES = 5 * 1024 * 1024;
 
 /** Imports a pasted or chosen list and has the room play it. The server's own words on a file are in English. */
 export function OwnWords({ onClose }: { onClose: () => void }) {
-  const { client, live, room } = useRoom();
+  const { client, room } = useRoom();
+  const live = useChannel();
   const [text, setText] = useState("");
   const [outcome, setOutcome] = useState<
     { imported?: ImportDeckResponse | undefined; failure?: unknown } | "reading"

@@ -12,7 +12,7 @@ import { languageName, t } from "../i18n";
 import { Check, Select } from "../ui/Form";
 import { report } from "../ui/Notices";
 import { minutes } from "./Countdown";
-import { useRoom } from "./context";
+import { useChannel, useRoom } from "./context";
 import { OwnWords } from "./OwnWords";
 
 type Edit<T> = (edit: (settings: T) => unknown) => void;
@@ -83,7 +83,8 @@ export function Settings() {
 
 /** A change shows at once. Changes are sent one after another, so a quick second one cannot undo the first. */
 function useSettings(): [RoomSettings, Edit<RoomSettings>] {
-  const { client, live, room } = useRoom();
+  const { client, room } = useRoom();
+  const live = useChannel();
   const [unconfirmed, setUnconfirmed] = useState<RoomSettings>();
   const sending = useRef<Promise<unknown>>(Promise.resolve());
   const settings = unconfirmed ?? (room.settings as RoomSettings);

@@ -1,16 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { tableGuest } from "../identity";
-import { tableLink } from "../route";
+import { isRoomId, tableLink } from "../route";
 import { Doorstep, Turned } from "./Doorstep";
 import { RoomScreen } from "./RoomScreen";
-
-const ROOM_ID = /^[a-z2-7]{16}$/;
 
 /** Joins as a spectator by the code, then takes the code out of the address bar. */
 export function TableEntrance({ room }: { room: string }) {
   const [failure, setFailure] = useState<unknown>();
-  const joined = ROOM_ID.test(room);
+  const joined = isRoomId(room);
   const enter = () => {
     setFailure(undefined);
     tableGuest

@@ -9,12 +9,13 @@ import { IconButton } from "../ui/Icon";
 import { Logo } from "../ui/Marks";
 import { Chat } from "./Chat";
 import { Countdown } from "./Countdown";
-import { useRoom } from "./context";
+import { useChannel, useRoom } from "./context";
 import { useCodeHidden } from "./Invite";
 import { Menu } from "./Menu";
 
 export function TopBar({ inGame }: { inGame: boolean }) {
-  const { live, room, isTable } = useRoom();
+  const { room, isTable } = useRoom();
+  const live = useChannel();
   const [open, setOpen] = useState<"chat" | "menu">();
   const [readId, setReadId] = useState(0n);
   const [codeHidden, setCodeHidden] = useCodeHidden();

@@ -1,11 +1,14 @@
-import type { Client, Live, moves, Room, Table, View } from "@inktable/sdk";
+import { type Client, Live, type moves, type Room, type Table, type View } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
+
+/** All that showing a game takes. A replay has no more. */
+export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing">;
 
 export interface Presence {
   client: Client;
-  live: Live;
+  live: Scene;
   room: Room;
   /** The table view, for a TV or a stream. It shows what is public and has no controls. */
   isTable: boolean;
@@ -22,13 +25,23 @@ export function useRoom() {
   return { ...presence, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
 }
 
+function channelOf(scene: Scene): Live {
+  if (scene instanceof Live) return scene;
+  throw new Error("A replay has no live channel.");
+}
+
+/** For what moves, draws or chats, none of which a replay shows. */
+export function useChannel(): Live {
+  return channelOf(useRoom().live);
+}
+
 /** Only inside a game's screens. */
 export function useGame() {
   const room = useRoom();
   const [view, table] = [room.live.view as View, room.live.table as Table];
   const nameOf = (seat: number) => {
-    const { name = "", bot } = room.live.players[seat] ?? {};
-    return bot ? t.botName(name) : name;
+    const player = room.live.players[seat];
+    return player?.bot ? t.botName(shownName(player)) : shownName(player);
   };
   return {
     ...room,
@@ -39,6 +52,6 @@ export function useGame() {
     sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),
     canvasOf: (seat: number) => table.canvases.find((canvas) => canvas.penSeat === seat),
     /** In the round that is on the screen. */
-    play: (move: moves.Move) => room.live.play(move, view),
+    play: (move: moves.Move) => channelOf(room.live).play(move, view),
   };
 }

@@ -2,10 +2,10 @@ import { type DeckSummary, TournamentFormat } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
 import { languageName, t } from "../i18n";
-import { keepPass, passes, playAs, tableGuest } from "../identity";
+import { asReader, isPlatformUser, keepPass, ownName, passes, playAs } from "../identity";
 import { minutes } from "../room/Countdown";
 import { tournamentLink } from "../route";
-import { recall } from "../storage";
+import { server } from "../server";
 import { Check, Select } from "../ui/Form";
 import { report } from "../ui/Notices";
 import { Shell } from "../ui/Shell";
@@ -65,39 +65,49 @@ async function create(name: string, choices: Choices): Promise<void> {
 }
 
 export function Create() {
-  const [name, setName] = useState(recall("name"));
+  const [name, setName] = useState(ownName());
   const [choices, setChoices] = useState(USUAL);
   const [hasOpened, setHasOpened] = useState(false);
   const set = (change: Partial<Choices>) => setChoices((was) => ({ ...was, ...change }));
+  const mayCreate = isPlatformUser() || !(server.guestsOff || server.guestTournamentsOff);
   return (
     <Shell title={t.tournaments} subtitle={tt.pitch}>
       <div class="two-cards">
         <Held />
         <section class="card stack">
           <h2>{tt.newTournament}</h2>
-          <Ask button={tt.create} does={() => create(name.trim(), choices)}>
-            <TextField label={tt.title} most={TITLE_CHARS} value={choices.title} onInput={(title) => set({ title })} />
-            <TextField label={t.yourName} most={NAME_CHARS} value={name} onInput={setName} />
-            <div class="fields">
-              <Select
-                label={t.game}
-                value={choices.game}
-                options={GAMES.map((each) => [each, TITLES[each].replace(/.*: /, "")])}
-                onChange={(game) => set(usualFor(game as Game))}
+          {mayCreate ? (
+            <Ask button={tt.create} does={() => create(name.trim(), choices)}>
+              <TextField
+                label={tt.title}
+                most={TITLE_CHARS}
+                value={choices.title}
+                onInput={(title) => set({ title })}
               />
-              <Select
-                label={tt.format}
-                value={choices.format}
-                options={numbered(FORMATS, (format) => tt.formats[format] ?? "")}
-                onChange={(format) => set({ format })}
-              />
-            </div>
-            <small>{tt.formatHints[Number(choices.format)]}</small>
-            <details onToggle={() => setHasOpened(true)}>
-              <summary>{tt.moreOptions}</summary>
-              {hasOpened && <Options choices={choices} set={set} />}
-            </details>
-          </Ask>
+              {!isPlatformUser() && <TextField label={t.yourName} most={NAME_CHARS} value={name} onInput={setName} />}
+              <div class="fields">
+                <Select
+                  label={t.game}
+                  value={choices.game}
+                  options={GAMES.map((each) => [each, TITLES[each].replace(/.*: /, "")])}
+                  onChange={(game) => set(usualFor(game as Game))}
+                />
+                <Select
+                  label={tt.format}
+                  value={choices.format}
+                  options={numbered(FORMATS, (format) => tt.formats[format] ?? "")}
+                  onChange={(format) => set({ format })}
+                />
+              </div>
+              <small>{tt.formatHints[Number(choices.format)]}</small>
+              <details onToggle={() => setHasOpened(true)}>
+                <summary>{tt.moreOptions}</summary>
+                {hasOpened && <Options choices={choices} set={set} />}
+              </details>
+            </Ask>
+          ) : (
+            <p>{tt.notForGuests}</p>
+          )}
         </section>
       </div>
     </Shell>
@@ -106,10 +116,7 @@ export function Create() {
 
 function Options({ choices, set }: { choices: Choices; set: (change: Partial<Choices>) => void }) {
   const [decks, setDecks] = useState<DeckSummary[]>([]);
-  useEffect(
-    () => void tableGuest.as("TV", (client) => client.rooms.listDecks()).then((page) => setDecks(page.decks), report),
-    [],
-  );
+  useEffect(() => void asReader((client) => client.rooms.listDecks()).then((page) => setDecks(page.decks), report), []);
   const { game } = choices;
   const select = (label: string, key: keyof Choices, options: [string, string][]) => (
     <Select label={label} value={String(choices[key])} options={options} onChange={(value) => set({ [key]: value })} />

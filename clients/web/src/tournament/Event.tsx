@@ -54,7 +54,8 @@ export function Event({ id, section, detail }: { id: string; section: string; de
 }
 
 /** Takes the entrant into each of their games, once, so that they can step out and look at the standings. */
-function useSummons({ id, myTable }: Follower, section: string): void {
+function useSummons(follower: Follower, section: string): void {
+  const { id, myTable } = follower;
   const roomId = myTable?.roomId;
   const entered = useRef("");
   useEffect(() => {
@@ -64,6 +65,7 @@ function useSummons({ id, myTable }: Follower, section: string): void {
     playCue("begin");
     location.assign(tournamentLink(id, "play", roomId));
   }, [id, roomId, section]);
+  useEffect(() => (section === "play" ? () => follower.checkSeat() : undefined), [follower, section]);
 }
 
 function Overview({ section, detail }: { section: string; detail: string }) {

@@ -1,7 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
-import { tableGuest } from "../identity";
-import { copy, useShareUrl } from "../share";
+import { copy, shareUrl } from "../share";
 import { Icon } from "../ui/Icon";
 import { report } from "../ui/Notices";
 import { Qr } from "../ui/Qr";
@@ -37,10 +36,9 @@ export function useTokens(): Map<string, string> {
 /** Makes links that other devices can open: a personal one from a token, or else the public page's. */
 export function useLinks() {
   const { link } = useEvent();
-  const shareUrl = useShareUrl(tableGuest.client);
   return {
-    linkTo: (token?: string) => `${shareUrl || location.origin}/${token ? link(token) : link()}`,
-    warning: shareUrl === "" && <p class="note">{t.onlyThisMachine}</p>,
+    linkTo: (token?: string) => `${shareUrl() || location.origin}/${token ? link(token) : link()}`,
+    warning: shareUrl() === "" && <p class="note">{t.onlyThisMachine}</p>,
   };
 }
 

@@ -21,7 +21,7 @@ export function MyPlace() {
     <section class="card stack my-place" aria-label={tt.yourPlace}>
       <div class="row">
         <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
-        <Confirm label={tt.notYou} question={tt.forgetAsk} does={async () => follower.forget(holder.pass)} />
+        <Confirm label={t.notYou} question={tt.forgetAsk} does={async () => follower.forget(holder.pass)} />
       </div>
       <div class="stack" role="status">
         <h2>{headline}</h2>
@@ -42,7 +42,7 @@ export function MyPlace() {
 }
 
 function situation(
-  { tournament, mine, nameOf }: ReturnType<typeof useEvent>,
+  { follower, tournament, mine, nameOf }: ReturnType<typeof useEvent>,
   myTable: MyTable,
   entrant: Entrant,
   mustCheckIn: boolean,
@@ -58,6 +58,7 @@ function situation(
   if (myTable.tournamentStatus >= TournamentStatus.FINISHED)
     return [standing ? me.finished(standing.rank, ranked) : tt.allPlayed];
   if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
+  if (follower.hasLeft) return [me.left, me.keepOpen];
   if (!round) return [me.registered, me.keepOpen];
   if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
   if (round.knockout && !myTable.table) return [me.knockedOut, me.mayWatch];

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
 import { clientFor, keepPass, type Pass } from "../identity";
 import { Doorstep, Turned } from "../room/Doorstep";
 import { tournamentLink } from "../route";
@@ -37,7 +37,7 @@ async function keep(tournamentId: string, token: string): Promise<void> {
     ["entrant", entrants],
   ];
   for (const [role, people] of roles) {
-    const name = people.find((person) => person.playerId === playerId)?.name;
-    if (name) keepPass({ tournamentId, role, token, title: settings?.title ?? "", name });
+    const holder = people.find((person) => person.playerId === playerId);
+    if (holder) keepPass({ tournamentId, role, token, title: settings?.title ?? "", name: shownName(holder) });
   }
 }

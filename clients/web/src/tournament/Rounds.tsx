@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
 import { minus } from "../ui/Marks";
-import { isOut, roundName, useEvent } from "./context";
+import { emptyRound, isOut, roundName, useEvent } from "./context";
 import { Move } from "./Move";
 import { Rule } from "./Rule";
 import { points } from "./Standings";
@@ -14,6 +14,7 @@ export function Rounds({ detail }: { detail: string }) {
   const { tournament, mayManage, link } = useEvent();
   const [moved, setMoved] = useState(0);
   const [ruled, setRuled] = useState<{ round: number; table: number }>();
+  const [takingBack, setTakingBack] = useState(false);
   const { rounds } = tournament;
   const round = rounds[Number(detail) - 1] ?? rounds.at(-1);
   if (!round) return <p class="card">{tt.noRounds}</p>;
@@ -32,6 +33,11 @@ export function Rounds({ detail }: { detail: string }) {
           </a>
         ))}
         <span>{tt.roundStatuses[round.status]}</span>
+        {mayManage && round === emptyRound(tournament) && (
+          <button type="button" class="button" onClick={() => setTakingBack(true)}>
+            {tt.kinds.replayRound[0]}
+          </button>
+        )}
       </nav>
       <div class="tables">
         {round.tables.map((table, index) => (
@@ -47,6 +53,7 @@ export function Rounds({ detail }: { detail: string }) {
         <Unseated round={round} onMove={onMove} />
       </div>
       {onMove && moved > 0 && <Move round={round} competitor={moved} onClose={() => setMoved(0)} />}
+      {takingBack && <Rule onClose={() => setTakingBack(false)} />}
       {ruled && <Rule at={ruled} onClose={() => setRuled(undefined)} />}
     </>
   );

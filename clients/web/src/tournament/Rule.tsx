@@ -2,13 +2,13 @@ import { useState } from "preact/hooks";
 import { t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
 import { Select } from "../ui/Form";
-import { type ActionKind, hasStarted, roundName, useEvent } from "./context";
+import { type ActionKind, emptyRound, hasStarted, roundName, useEvent } from "./context";
 import { Ask, NumberField, numbered, ReasonField } from "./parts";
 import { tt } from "./texts";
 
 const MOST_POINTS = 1000;
-const KINDS = ["adjust", "voidGame", "replayGame", "forfeit", "disqualifyCompetitor"] as const;
-type Kind = (typeof KINDS)[number];
+const ON_A_GAME = ["adjust", "voidGame", "replayGame", "forfeit"] as const;
+type Kind = keyof typeof tt.kinds;
 
 /** A ruling on the table `at`, or on any that the arbiter picks. */
 export function Rule({ at, onClose }: { at?: { round: number; table: number }; onClose: () => void }) {
@@ -21,7 +21,12 @@ export function Rule({ at, onClose }: { at?: { round: number; table: number }; o
       competitors,
     })),
   );
-  const kinds = games.length > 0 ? KINDS : KINDS.slice(-1);
+  const [empty] = useState(at ? undefined : emptyRound(tournament));
+  const kinds: Kind[] = [
+    ...(empty ? (["replayRound"] as const) : []),
+    ...(games.length > 0 ? ON_A_GAME : []),
+    "disqualifyCompetitor",
+  ];
   const [kind, setKind] = useState(kinds[0] as Kind);
   const [key, setKey] = useState(at ? `${at.round} ${at.table}` : `${games.at(-1)?.game.round} 1`);
   const [chosen, setChosen] = useState(0);
@@ -36,6 +41,7 @@ export function Rule({ at, onClose }: { at?: { round: number; table: number }; o
     adjust: { game, competitor, points: Number(points) },
     voidGame: game,
     replayGame: game,
+    replayRound: empty?.number,
     forfeit: { game, competitor },
     disqualifyCompetitor: competitor,
   }[kind];
@@ -51,10 +57,10 @@ export function Rule({ at, onClose }: { at?: { round: number; table: number }; o
           onChange={(to) => setKind(to as Kind)}
         />
         <small>{tt.kinds[kind][1]}</small>
-        {!at && !anyone && (
+        {!at && !anyone && kind !== "replayRound" && (
           <Select label={t.game} value={key} options={games.map((each) => [each.key, each.label])} onChange={setKey} />
         )}
-        {kind !== "voidGame" && kind !== "replayGame" && (
+        {["adjust", "forfeit", "disqualifyCompetitor"].includes(kind) && (
           <Select
             label={tt.who}
             value={String(competitor)}

@@ -8,6 +8,7 @@ import { Ask, ReasonField } from "./parts";
 import { Rule } from "./Rule";
 import { tt } from "./texts";
 
+const FOR_GOOD = ["replayGame", "replayRound", "liftRuling"];
 const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export function Rulings() {
@@ -16,7 +17,7 @@ export function Rulings() {
   const [lifted, setLifted] = useState<TournamentRuling>();
   const authorOf = (id: string) => tournament.arbiters.find((arbiter) => arbiter.playerId === id)?.name;
   const canLift = ({ lifted, decision }: TournamentRuling) =>
-    mayManage && !lifted && decision?.kind.case !== "replayGame" && decision?.kind.case !== "liftRuling";
+    mayManage && !lifted && !FOR_GOOD.includes(decision?.kind.case ?? "");
   return (
     <section class="card stack">
       {mayManage && tournament.competitors.length > 0 && (
@@ -72,6 +73,8 @@ function describe({ decision }: TournamentRuling, nameOf: (competitor: number) =
     case "voidGame":
     case "replayGame":
       return at(kind.value, tt.ruled[kind.case]);
+    case "replayRound":
+      return tt.ruled.replayRound(kind.value);
     case "disqualifyCompetitor":
       return tt.ruled.disqualify(nameOf(kind.value));
     case "liftRuling":

@@ -54,6 +54,12 @@ export function hasStarted({ status }: TournamentRound): boolean {
   return status === RoundStatus.PLAYING || status === RoundStatus.DONE;
 }
 
+/** The latest round that started, if no-shows left it without a table. */
+export function emptyRound({ rounds }: Tournament): TournamentRound | undefined {
+  const latest = rounds.filter(hasStarted).at(-1);
+  return latest?.status === RoundStatus.DONE && latest.tables.length === 0 ? latest : undefined;
+}
+
 export function roundName(round: TournamentRound): string {
   return round.knockout && round.tables.length === 1 && round.byes.length === 0 ? tt.final : t.round(round.number);
 }

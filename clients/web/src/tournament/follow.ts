@@ -3,7 +3,8 @@
 import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
 import { useRedraw } from "../hooks";
-import { clientFor, dropPass, isBadToken, type Pass, passes, tableGuest } from "../identity";
+import { shownName } from "../i18n";
+import { asReader, clientFor, dropPass, isBadToken, type Pass, passes } from "../identity";
 
 const TOURNAMENT_EVERY_MS = 1500;
 const MY_TABLE_EVERY_MS = 1000;
@@ -45,12 +46,15 @@ function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unkno
 export class Follower {
   tournament: Tournament | undefined;
   myTable: MyTable | undefined;
+  /** The entrant is no longer in the room of their running game. `myTable` then names no room. */
+  hasLeft = false;
   /** Why the tournament could not be read the last time. */
   failure: unknown;
   /** The passes that the server no longer takes. */
   refused: Pass[] = [];
   private holders: Holder[];
   private waitEndsAt = 0;
+  private seat: { roomId: string; isLost: boolean } | undefined;
 
   constructor(
     readonly id: string,
@@ -89,10 +93,10 @@ export class Follower {
     return () => stops.forEach((stop) => void stop());
   }
 
-  /** Does the work with the best pass that still works, or else as a guest. */
+  /** Does the work with the best pass that still works, or else as anyone may. */
   async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const [holder] = this.holders;
-    if (!holder) return tableGuest.as("TV", work);
+    if (!holder) return asReader(work);
     try {
       return await work(holder.client);
     } catch (failure) {
@@ -104,6 +108,8 @@ export class Follower {
   /** Takes the answer to a change without waiting for the next poll. */
   accept(tournament: Tournament | undefined): void {
     if (!tournament || tournament.version <= (this.tournament?.version ?? 0)) return;
+    const { entrants, arbiters, competitors, standings } = tournament;
+    for (const each of [...entrants, ...arbiters, ...competitors, ...standings]) each.name = shownName(each);
     this.tournament = tournament;
     this.changed();
   }
@@ -111,6 +117,12 @@ export class Follower {
   async attend(): Promise<void> {
     this.myTable = (await this.entrant?.client.tournaments.attend({ tournamentId: this.id }))?.table;
     this.changed();
+  }
+
+  /** For when the entrant comes out of their room, which they may have left for good. */
+  checkSeat(): void {
+    this.seat = undefined;
+    this.readMyTable().catch(() => {}); // The poll reports a failure.
   }
 
   forget(pass: Pass): void {
@@ -142,14 +154,27 @@ export class Follower {
     this.changed();
   }
 
+  /** Asks only once for a room, since each call to it shows the entrant as present at the table. */
+  private async hasLostSeat(client: Client, roomId: string): Promise<boolean> {
+    if (this.seat?.roomId === roomId) return this.seat.isLost;
+    const isLost = await client.rooms.getRoom({ roomId }).then(
+      () => false,
+      (failure) => ["NOT_IN_ROOM", "PLAYER_REMOVED"].includes(failure.reason),
+    );
+    this.seat = { roomId, isLost };
+    return isLost;
+  }
+
   private async readMyTable(): Promise<void> {
     const holder = this.entrant;
     if (!holder) return;
     try {
       const { table } = await holder.client.tournaments.getMyTable({ tournamentId: this.id });
+      const hasLeft = !!table?.roomId && (await this.hasLostSeat(holder.client, table.roomId));
       if (holder !== this.entrant) return;
-      const isNews = JSON.stringify(table) !== JSON.stringify(this.myTable);
-      this.myTable = table;
+      if (hasLeft) table.roomId = "";
+      const isNews = JSON.stringify([table, hasLeft]) !== JSON.stringify([this.myTable, this.hasLeft]);
+      [this.myTable, this.hasLeft] = [table, hasLeft];
       if (isNews) this.changed();
       // If this is refused, the next answer says where they stand.
       if (table?.called) await this.attend().catch(() => {});

@@ -10,6 +10,7 @@ export const en = {
   pitch: "Bring a list of names. Everyone gets a link that takes them to their table in every round.",
   yourTournaments: "Your tournaments",
   newTournament: "New tournament",
+  notForGuests: "On this server, tournaments are created through the site or app that runs it.",
   create: "Create the tournament",
   title: "Title",
   format: "Format",
@@ -81,6 +82,7 @@ export const en = {
     forfeit: (name: string) => `${name} forfeits`,
     voidGame: "the game is void",
     replayGame: "the game is played again",
+    replayRound: (n: number) => `Round ${n} is played again`,
     disqualify: (name: string) => `${name} is disqualified`,
     lift: (n: number) => `Ruling ${n} is lifted`,
   },
@@ -90,7 +92,6 @@ export const en = {
 
   // Entrants
   yourPlace: "Your place",
-  notYou: "Not you?",
   imHere: "I’m here",
   backToTable: "Back to your table",
   me: {
@@ -102,6 +103,7 @@ export const en = {
     against: (names: string) => `You play ${names}.`,
     called: "You are marked as here. The game starts once the others are.",
     playing: "Your game is on.",
+    left: "You have left your game",
     bye: (round: string) => `${round}: you have a bye`,
     byeHint: "It counts as a win.",
     standing: (rank: number, of: number) => `You are ${place(rank)} of ${of} so far`,
@@ -190,6 +192,10 @@ export const en = {
     adjust: ["Adjust a score", "In a finished game. The places and the standings follow."],
     voidGame: ["Void the game", "It counts for nobody. If it is running, it ends."],
     replayGame: ["Play the game again", "The table starts a new game in its place, now. This cannot be lifted."],
+    replayRound: [
+      "Play the round again",
+      "Its forfeits and byes are taken back. Start it again once the no-shows have checked in. This cannot be lifted.",
+    ],
     forfeit: ["Forfeit", "They come last in this game, with no points. If it is running, they are taken out."],
     disqualifyCompetitor: ["Disqualify", "They forfeit all their games, and are neither seated nor ranked."],
   },

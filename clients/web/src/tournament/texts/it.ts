@@ -5,6 +5,7 @@ export const it: typeof en = {
   pitch: "Porta una lista di nomi. Ognuno riceve un link che lo porta al suo tavolo a ogni round.",
   yourTournaments: "I tuoi tornei",
   newTournament: "Nuovo torneo",
+  notForGuests: "Su questo server i tornei si creano dal sito o dall’app che lo gestisce.",
   create: "Crea il torneo",
   title: "Titolo",
   format: "Formula",
@@ -77,6 +78,7 @@ export const it: typeof en = {
     forfeit: (name) => `${name} perde a tavolino`,
     voidGame: "la partita è annullata",
     replayGame: "la partita si rigioca",
+    replayRound: (n) => `Il round ${n} si rigioca`,
     disqualify: (name) => `Squalifica di ${name}`,
     lift: (n) => `La decisione ${n} è revocata`,
   },
@@ -86,7 +88,6 @@ export const it: typeof en = {
 
   // Entrants
   yourPlace: "Il tuo posto",
-  notYou: "Non sei tu?",
   imHere: "Ci sono",
   backToTable: "Torna al tuo tavolo",
   me: {
@@ -98,6 +99,7 @@ export const it: typeof en = {
     against: (names) => `Giochi contro ${names}.`,
     called: "Risulti presente. La partita inizia quando ci sono anche gli altri.",
     playing: "La tua partita è in corso.",
+    left: "Hai lasciato la tua partita",
     bye: (round) => `${round}: riposi`,
     byeHint: "Vale come una vittoria.",
     standing: (rank, of) => `Per ora sei al ${rank}º posto su ${of}`,
@@ -188,6 +190,10 @@ export const it: typeof en = {
     adjust: ["Correggi un punteggio", "In una partita finita. Piazzamenti e classifica si adeguano."],
     voidGame: ["Annulla la partita", "Non conta per nessuno. Se è in corso, finisce."],
     replayGame: ["Fai rigiocare", "Il tavolo inizia ora una nuova partita al posto di questa. Non si può revocare."],
+    replayRound: [
+      "Fai rigiocare il round",
+      "I suoi forfait e riposi sono annullati. Avvialo di nuovo quando gli assenti hanno fatto il check-in. Non si può revocare.",
+    ],
     forfeit: ["Sconfitta a tavolino", "Ultimo posto in questa partita, senza punti. Se è in corso, ne esce."],
     disqualifyCompetitor: ["Squalifica", "Perde tutte le partite, e resta senza tavolo e fuori classifica."],
   },

@@ -5,6 +5,7 @@ export const pt: typeof en = {
   pitch: "Traga a lista de nomes. Cada pessoa ganha um link que a leva à sua mesa em todas as rodadas.",
   yourTournaments: "Seus torneios",
   newTournament: "Novo torneio",
+  notForGuests: "Neste servidor, os torneios são criados pelo site ou aplicativo responsável por ele.",
   create: "Criar o torneio",
   title: "Título",
   format: "Formato",
@@ -77,6 +78,7 @@ export const pt: typeof en = {
     forfeit: (name) => `${name} perde por W.O.`,
     voidGame: "o jogo foi anulado",
     replayGame: "o jogo é disputado de novo",
+    replayRound: (n) => `A rodada ${n} é disputada de novo`,
     disqualify: (name) => `Desclassificação de ${name}`,
     lift: (n) => `A decisão ${n} foi revogada`,
   },
@@ -86,7 +88,6 @@ export const pt: typeof en = {
 
   // Entrants
   yourPlace: "Seu lugar",
-  notYou: "Não é você?",
   imHere: "Estou aqui",
   backToTable: "Voltar para sua mesa",
   me: {
@@ -98,6 +99,7 @@ export const pt: typeof en = {
     against: (names) => `Você enfrenta ${names}.`,
     called: "Sua presença está marcada. O jogo começa quando os outros chegarem.",
     playing: "Seu jogo está rolando.",
+    left: "Você saiu do seu jogo",
     bye: (round) => `${round}: você folga`,
     byeHint: "Conta como vitória.",
     standing: (rank, of) => `Você está em ${rank}º de ${of}`,
@@ -187,6 +189,10 @@ export const pt: typeof en = {
     adjust: ["Ajustar um placar", "Em um jogo terminado. As colocações e a classificação acompanham."],
     voidGame: ["Anular o jogo", "Não conta para ninguém. Se estiver em andamento, termina."],
     replayGame: ["Jogar de novo", "A mesa começa agora um jogo novo no lugar deste. Não dá para revogar."],
+    replayRound: [
+      "Refazer a rodada",
+      "Os W.O. e as folgas dela são desfeitos. Comece-a de novo quando os ausentes fizerem o check-in. Não dá para revogar.",
+    ],
     forfeit: ["Dar W.O.", "Fica em último neste jogo, sem pontos. Se estiver em andamento, sai dele."],
     disqualifyCompetitor: ["Desclassificar", "Perde todos os jogos, e fica sem mesa e sem posição."],
   },
