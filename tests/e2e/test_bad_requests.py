@@ -38,6 +38,8 @@ def room_with(**settings):
         (CREATE_ROOM, b"\xff\xfe\xfd", 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b"[" * 100_000, 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b'{"requestId": "\\ud800"}', 400, "MALFORMED", "requestId"),
+        (CREATE_ROOM, b'{"\\ud800": 1}', 400, "MALFORMED", "JSON"),
+        (CREATE_ROOM, b'{"settings": "\\ud800"}', 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b" " * (limits.REQUEST_BYTES + 1), 429, "TOO_LARGE", "262144"),
         (CREATE_ROOM, {"settings": {"game": {"pictomania": {}}}}, 400, "INVALID_FIELD", "request_id"),
         (CREATE_ROOM, {"requestId": "1"}, 400, "INVALID_FIELD", "settings.game"),

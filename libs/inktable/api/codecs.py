@@ -39,6 +39,8 @@ def decode_json(message_type: type[M], data: bytes) -> M:
     except (json_format.Error, ValueError, TypeError, OverflowError, RecursionError) as error:
         cause = ascii(str(error).partition("\n")[0][:300])[1:-1].rstrip(".")
         raise Refusal("MALFORMED", f"The JSON is not a {message_type.DESCRIPTOR.name}: {cause}.") from None
+    except SystemError:  # What protobuf raises when it looks up a name that has half of a surrogate pair.
+        raise Refusal("MALFORMED", f"The JSON is not a {message_type.DESCRIPTOR.name}: a name is not text.") from None
 
 
 def encode_json(message: Message) -> str:
