@@ -95,6 +95,15 @@ async def test_an_organizers_token_has_no_power_in_an_ordinary_room(event_of, pa
         await event.desk.client.remove_player(party.lives[0].room.id, party.lives[1].player_id)
 
 
+async def test_a_tournaments_tokens_open_and_join_no_ordinary_room(event_of, guest):
+    event, room = await event_of(), await (await guest()).create_room("pictomania")
+    for client in (event.desk.client, event.entrants["Ana"].client):
+        with refused("MISSING_SCOPE"):
+            await client.create_room("pictomania")
+        with refused("MISSING_SCOPE"):
+            await client.join_room(room.code)
+
+
 async def test_a_reissued_link_takes_over_the_seat_in_mid_game_and_the_old_one_is_cut_off(event_of, at_table, held):
     event = await event_of()
     (old, *_) = await at_table(event)
