@@ -1,4 +1,4 @@
-"""Generates the Python and TypeScript code for the protos. With --check, fails if the committed code differs."""
+"""Generates the protos' Python and TypeScript code, and their reference. With --check, fails if any is out of date."""
 
 import asyncio
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 from build_clients import MODULES, update
 from inktable.runtime.errors import StartupError
 from nodejs import CLIENTS, node_environment
+from reference import reference
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTOS = ROOT / "protos"
@@ -39,6 +40,10 @@ def generate_typescript(out: Path) -> None:
     subprocess.run(command, check=True, cwd=ROOT, env=asyncio.run(node_environment()))
 
 
+def generate_reference(out: Path) -> None:
+    (out / "reference.md").write_text(reference(), encoding="utf-8")
+
+
 def generated_in(folder: Path, patterns: tuple[str, ...]) -> dict[Path, bytes]:
     return {file.relative_to(folder): file.read_bytes() for pattern in patterns for file in folder.rglob(pattern)}
 
@@ -56,9 +61,14 @@ def changes(generate: Callable[[Path], None], home: Path, *patterns: str) -> dic
 def main() -> None:
     stale = changes(generate_python, ROOT / "libs", "*_pb2*.py", "*_pb2*.pyi")
     stale |= changes(generate_typescript, CLIENTS / "sdk" / "src" / "gen", "*_pb.ts")
+    apply(stale)
+    apply(changes(generate_reference, ROOT / "docs", "reference.md"))
+
+
+def apply(stale: dict[Path, bytes | None]) -> None:
     if stale and "--check" in sys.argv:
         names = ", ".join(str(file.relative_to(ROOT)) for file in stale)
-        sys.exit(f"Generated code is out of date; run `make generate`: {names}")
+        sys.exit(f"Generated files are out of date; run `make generate`: {names}")
     for file, content in stale.items():
         if content is None:
             file.unlink()

@@ -1,11 +1,13 @@
 """The docs' examples, run as printed."""
 
+import importlib
 import re
 import shlex
 import shutil
 import sys
 import sysconfig
 
+from inktable.v1.error_pb2 import Reason
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.examples import GUIDE, ROOT, assert_three_bots_play_a_whole_game, examples, output_of, shell
 from tests.support.process import http_get
@@ -51,6 +53,24 @@ async def test_every_metric_that_the_docs_name_is_exported(server):
     named = set(re.findall(r"`(inktable_\w+)`", (ROOT / "docs/server.md").read_text()))
     _, exported = await http_get(f"http://127.0.0.1:{server.settings['metrics_port']}/metrics")
     assert named == set(re.findall(r"# TYPE (inktable_\w+)(?<!_created) ", exported))
+
+
+def test_the_reference_has_every_call_type_and_reason():
+    def names_in(types):
+        for each in (each for each in types if not getattr(each.GetOptions(), "map_entry", False)):
+            yield each.full_name.removeprefix("inktable.v1.")
+            for part in ("methods", "nested_types", "enum_types"):
+                yield from names_in(getattr(each, part, ()))
+
+    page, expected = (ROOT / "docs/reference.md").read_text(), []
+    for proto in (ROOT / "protos/inktable/v1").glob("*.proto"):
+        file = importlib.import_module(f"inktable.v1.{proto.stem}_pb2").DESCRIPTOR
+        for types in (file.services_by_name, file.message_types_by_name, file.enum_types_by_name):
+            expected += [*names_in(types.values())]
+    assert sorted(re.findall(r"^###+ ([A-Z].*)", page, re.MULTILINE)) == sorted(expected)
+    codes = dict(re.findall(r"^\| `(\w+)` \| ([A-Z_]+) \| \w", page, re.MULTILINE))
+    assert ["REASON_UNSPECIFIED", *(f"REASON_{reason}" for reason in codes)] == Reason.keys()
+    assert (codes["ROOM_FULL"], codes["GAME_OVER"]) == ("RESOURCE_EXHAUSTED", "FAILED_PRECONDITION")
 
 
 def test_every_link_between_the_docs_leads_somewhere():
