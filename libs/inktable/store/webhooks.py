@@ -34,12 +34,7 @@ class Webhooks:
 
     async def replace(self, position: int, record: WebhookRecord) -> int:
         """Gives the new position. Raises `Conflict` if the record has been changed or deleted."""
-        data = record.SerializeToString()
-        await self._records.put(record.webhook.id, data, after=position)
-        stored = await self._records.get(record.webhook.id)
-        if stored is None or stored.data != data:
-            raise Conflict
-        return stored.position
+        return await self._records.put(record.webhook.id, record.SerializeToString(), after=position)
 
     async def delete(self, webhook_id: str, request_id: str) -> None:
         await self._deleted.put(webhook_id, request_id.encode())
