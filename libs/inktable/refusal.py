@@ -28,6 +28,7 @@ _CODES = {
     "ROOM_NOT_FOUND": code_pb2.NOT_FOUND,
     "DECK_NOT_FOUND": code_pb2.NOT_FOUND,
     "GAME_NOT_FOUND": code_pb2.NOT_FOUND,
+    "GAME_EXPIRED": code_pb2.NOT_FOUND,
     "TOURNAMENT_NOT_FOUND": code_pb2.NOT_FOUND,
     "PLAYER_NOT_FOUND": code_pb2.NOT_FOUND,
     "WEBHOOK_NOT_FOUND": code_pb2.NOT_FOUND,

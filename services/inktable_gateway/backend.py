@@ -12,6 +12,7 @@ from inktable.refusal import Refusal
 from inktable.store.store import Store
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import GetRoomRequest, GetRoomResponse, Room
+from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Table
 
 
@@ -43,6 +44,16 @@ class Backend:
             await self._check_took_part(caller, table)
         return snapshot
 
+    async def check_may_read_scores(self, caller: Actor, game_id: str) -> None:
+        """A game's result outlives its log, and stays as private as the game was."""
+        try:
+            await self.snapshot_for(caller, game_id)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_EXPIRED" or (result := await self.store.results.get(game_id)) is None:
+                raise
+            if result.private and not governs(caller, result.tournament_id):
+                await self._check_took_part(caller, result)
+
     async def check_may_replay(self, caller: Actor, game_id: str) -> None:
         """A replay shows secrets. An arbiter is taken to be playing at a table where a seat has their name."""
         table = (await self.snapshot(game_id)).public.table
@@ -58,7 +69,7 @@ class Backend:
                 return
         raise Refusal("GAME_IN_PROGRESS", "Until a game ends, only an arbiter who is not playing in it may replay it.")
 
-    async def _check_took_part(self, caller: Actor, table: Table) -> None:
+    async def _check_took_part(self, caller: Actor, table: Table | Scoreboard) -> None:
         in_tournament = table.tournament_id and table.tournament_id == caller.tournament_id
         if in_tournament or any(seat.player_id == caller.player_id for seat in table.seats):
             return

@@ -126,7 +126,7 @@ class Calls:
         return response
 
     async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:
-        await self._backend.snapshot_for(caller, request.game_id)
+        await self._backend.check_may_read_scores(caller, request.game_id)
         return await self._backend.scoring.forward(caller, request)
 
 

@@ -85,6 +85,8 @@ class GameFeed(Feed):
 
     def rename(self, player: Player) -> None:
         """A player who has lost their name is being erased, and loses their ink too."""
+        if all(seated.id != player.id for seated in self._players):
+            return
         self._players = [player if seated.id == player.id else seated for seated in self._players]
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}

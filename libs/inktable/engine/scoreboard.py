@@ -18,4 +18,5 @@ def scoreboard_of(game_id: str, state: GameState) -> Scoreboard:
         ended_at_ms=state.at_ms if is_over(table) else 0,
         rated=table.rated,
         tournament_id=table.tournament_id,
+        private=table.private,
     )

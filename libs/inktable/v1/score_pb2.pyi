@@ -36,6 +36,7 @@ class Scoreboard(_message.Message):
     ENDED_AT_MS_FIELD_NUMBER: _builtins.int
     RATED_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     game: _builtins.str
     """"pictomania" or "no-limite"."""
@@ -45,6 +46,8 @@ class Scoreboard(_message.Message):
     rated: _builtins.bool
     tournament_id: _builtins.str
     """Set at a tournament's table, where rulings may come on top of this result."""
+    private: _builtins.bool
+    """Only those who took part may read it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Seat]: ...
     @_builtins.property
@@ -70,10 +73,11 @@ class Scoreboard(_message.Message):
         ended_at_ms: _builtins.int = ...,
         rated: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
+        private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "private", b"private", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

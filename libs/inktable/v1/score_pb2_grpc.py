@@ -57,7 +57,8 @@ class ScoreServiceServicer:
     """
 
     def GetScoreboard(self, request, context):
-        """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`.
+        """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`, but
+        never GAME_EXPIRED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

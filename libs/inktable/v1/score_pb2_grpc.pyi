@@ -34,7 +34,9 @@ class ScoreServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ScoreServiceAsyncStub: ...
     GetScoreboard: _grpc.UnaryUnaryMultiCallable[_score_pb2.GetScoreboardRequest, _score_pb2.GetScoreboardResponse]
-    """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`."""
+    """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`, but
+    never GAME_EXPIRED.
+    """
     ListHistory: _grpc.UnaryUnaryMultiCallable[_score_pb2.ListHistoryRequest, _score_pb2.ListHistoryResponse]
     """Lists your finished games, newest first."""
     ListLeaderboard: _grpc.UnaryUnaryMultiCallable[_score_pb2.ListLeaderboardRequest, _score_pb2.ListLeaderboardResponse]
@@ -46,7 +48,9 @@ class ScoreServiceAsyncStub(ScoreServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetScoreboard: _aio.UnaryUnaryMultiCallable[_score_pb2.GetScoreboardRequest, _score_pb2.GetScoreboardResponse]  # type: ignore[assignment]
-    """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`."""
+    """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`, but
+    never GAME_EXPIRED.
+    """
     ListHistory: _aio.UnaryUnaryMultiCallable[_score_pb2.ListHistoryRequest, _score_pb2.ListHistoryResponse]  # type: ignore[assignment]
     """Lists your finished games, newest first."""
     ListLeaderboard: _aio.UnaryUnaryMultiCallable[_score_pb2.ListLeaderboardRequest, _score_pb2.ListLeaderboardResponse]  # type: ignore[assignment]
@@ -61,7 +65,9 @@ class ScoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _score_pb2.GetScoreboardRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_score_pb2.GetScoreboardResponse, _abc.Awaitable[_score_pb2.GetScoreboardResponse]]:
-        """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`."""
+        """Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`, but
+        never GAME_EXPIRED.
+        """
 
     @_abc_1.abstractmethod
     def ListHistory(

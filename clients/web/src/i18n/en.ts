@@ -314,6 +314,7 @@ export const en = {
     DECK_UNSUITABLE: "Those words do not suit this game.",
     MUTED: "No chat while you know a word.",
     WORD_LIST_UNREADABLE: "That cannot be read as a word list.",
+    GAME_EXPIRED: "This game is too old: only its scores are kept.",
     GAME_NOT_FOUND: "There is no such game.",
     NOT_SEATED: "You have no seat in this game.",
     GAME_OVER: "The game has ended.",

@@ -312,6 +312,7 @@ export const it: typeof en = {
     DECK_UNSUITABLE: "Quelle parole non vanno bene per questo gioco.",
     MUTED: "Niente chat finché conosci una parola.",
     WORD_LIST_UNREADABLE: "Non si riesce a leggerlo come lista di parole.",
+    GAME_EXPIRED: "Questa partita è troppo vecchia: restano solo i punteggi.",
     GAME_NOT_FOUND: "Quella partita non esiste.",
     NOT_SEATED: "Non hai un posto in questa partita.",
     GAME_OVER: "La partita è finita.",

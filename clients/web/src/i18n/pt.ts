@@ -311,6 +311,7 @@ export const pt: typeof en = {
     DECK_UNSUITABLE: "Essas palavras não servem para este jogo.",
     MUTED: "Sem chat enquanto você sabe a palavra.",
     WORD_LIST_UNREADABLE: "Não deu para ler isso como lista de palavras.",
+    GAME_EXPIRED: "Este jogo é antigo demais: só o placar foi guardado.",
     GAME_NOT_FOUND: "Esse jogo não existe.",
     NOT_SEATED: "Você não tem lugar neste jogo.",
     GAME_OVER: "O jogo terminou.",
