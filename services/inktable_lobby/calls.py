@@ -83,9 +83,7 @@ class Lobby:
         if (await self._store.players.get(caller.player_id)).bot:
             raise no_bot_hosts()
         await self._shelf.deck_for(request.settings)
-        seed = hmac.digest(
-            self._room_key, f"{self._store.epoch} {caller.player_id} {request.request_id}".encode(), "sha256"
-        )
+        seed = hmac.digest(self._room_key, f"{caller.player_id} {request.request_id}".encode(), "sha256")
         room_id = Chance(seed, "room").new_id()
         create = RoomCommand.Create(
             room_id=room_id,

@@ -19,7 +19,7 @@ class Directory:
     def __init__(self, store: Store) -> None:
         self._codes = store.records("code")
         self._memberships = store.records("membership")
-        # Never forgotten: it is how an erasure finds what a player left in closed rooms.
+        # Kept as long as the room's log: it is how an erasure finds what a player left in closed rooms.
         self._visits = store.records("visit")
         self._listed = store.records("listed")
 
@@ -43,6 +43,9 @@ class Directory:
 
     async def note_visit(self, player_id: str, room_id: str) -> None:
         await self._visits.put(f"{player_id}.{room_id}")
+
+    async def forget_visit(self, player_id: str, room_id: str) -> None:
+        await self._visits.discard(f"{player_id}.{room_id}")
 
     async def forget_member(self, player_id: str, room_id: str) -> None:
         await self._memberships.delete(f"{player_id}.{room_id}")

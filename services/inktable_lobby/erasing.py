@@ -65,7 +65,7 @@ class Eraser:
 
     async def _erase_ink(self, game_id: str, seat: int) -> None:
         """One that outlasts its turn can copy the next one's ink, so each goes on until no erased seat has any."""
-        erased = self._store.records("erased-seat")
+        erased = self._store.erasures.seats
         await erased.put(f"{game_id}.{seat}")
         pens = {
             canvas.id: f"{game_id}.{canvas.pen_seat}"

@@ -16,6 +16,7 @@ from inktable.refusal import Refusal, invalid
 from inktable.rooms.games import settled
 from inktable.runtime.keys import derive_key
 from inktable.runtime.settings import Settings
+from inktable.store.logs import game_expired
 from inktable.store.store import Store
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.game_log_pb2 import GameCommit
@@ -43,6 +44,8 @@ class PlatformGames:
             room_id=chance.new_id(), game_id=chance.new_id(), settings=request.settings, sides=sides
         )
         if not await self._is_open(table):
+            if await self._store.results.get(table.game_id):
+                raise game_expired()  # A late repeat, whose room is gone.
             await self._check(table)
             for side in sides:
                 for player_id in side.player_ids:

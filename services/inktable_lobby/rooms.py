@@ -102,6 +102,8 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
             await self._directory.forget(state.public)
+            if not state.public.tournament_id:  # An erasure finds games by their rooms, so both wait for a tournament.
+                await self._store.retirements.add(room_ids=[log_id])
             await self.logs.marks.delete(log_id)
         return state
 
@@ -111,5 +113,5 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             await self._games.send(errand.game_id, errand.command, errand.actor, f"errand {errand.number}")
         except Refusal as refusal:
             # The game is over, or the player has no seat in it: there is nothing left to do.
-            if refusal.reason not in ("GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
+            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED", "ALREADY_DONE"):
                 raise

@@ -20,6 +20,7 @@ from inktable_lobby.bots import BotHire
 from inktable_lobby.calls import Lobby
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
+from inktable_lobby.expiry import Expiry
 from inktable_lobby.matchmaker import PASS_EVERY_S, Matchmaker
 from inktable_lobby.platform_games import PlatformGames
 from inktable_lobby.platform_players import PlatformPlayers
@@ -47,6 +48,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
             record, matchmaker, host, hire, store.players, Ratings(live), key, settings.quick_match_bots_after_s
         )
         tasks.every(PASS_EVERY_S, matchmaker.make_pass)
+        Expiry(settings, store, host, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         handlers |= PlatformPlayers(settings, store, host, directory, tasks).handlers()
         handlers |= PlatformGames(settings, store, host, directory, tables).handlers()

@@ -8,6 +8,7 @@ from inktable.decks.deck import Deck
 from inktable.engine.scoreboard import scoreboard_of
 from inktable.engine.table import game_not_found, is_over, seat_of
 from inktable.engine.views import events_for, snapshot_of
+from inktable.fields import is_id
 from inktable.games.registry import GAMES, rules_of
 from inktable.host.host import Host
 from inktable.host.outages import Outages
@@ -19,10 +20,12 @@ from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks
 from inktable.store import subjects
+from inktable.store.logs import game_expired
 from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
+from inktable.v1.player_pb2 import Actor
 
 
 class GameHost(Host[GameState, GameCommand, GameCommit]):
@@ -35,6 +38,22 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
 
     def not_found(self) -> Refusal:
         return game_not_found()
+
+    async def submit(
+        self, log_id: str, actor: Actor, request_id: str, command: GameCommand | None
+    ) -> tuple[GameState, GameCommit | None]:
+        """A deleted log would take a first append again, so a game's result stands for it."""
+        if command is not None and command.HasField("create") and await self._has_result(log_id):
+            raise Refusal("GAME_OVER", "The game has ended.")
+        try:
+            return await super().submit(log_id, actor, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason == "GAME_NOT_FOUND" and await self._has_result(log_id):
+                raise game_expired() from None
+            raise
+
+    async def _has_result(self, log_id: str) -> bool:
+        return is_id(log_id) and await self._store.results.get(log_id) is not None
 
     async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
         game: PublicState | GameSettings
@@ -78,8 +97,15 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
         """The mark goes last: while it is there, the timer keeps asking for this."""
-        if is_over(state.public.table):
+        table = state.public.table
+        if is_over(table):
             await self._store.results.add(scoreboard_of(log_id, state))
-            await self._rooms.send(state.public.table.room_id, RoomCommand(ended_game_id=log_id))
+            try:
+                await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id))
+            except Refusal as refusal:
+                if refusal.reason != "ROOM_NOT_FOUND":  # It closed first, and has expired.
+                    raise
+            if not table.tournament_id:  # A tournament retires its games when it closes.
+                await self._store.retirements.add(game_ids=[log_id])
             await self.logs.marks.delete(log_id)
         return state

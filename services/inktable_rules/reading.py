@@ -79,4 +79,5 @@ class Reading:
         async for _, batch in self._store.ink.read(game_id, None):
             if chunks := [chunk for chunk in batch.chunks if seen.add(chunk)]:
                 archive.ink.append(InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=chunks))
+        await self._host.load(game_id)  # Refuses if the game expired while it was being read.
         return archive

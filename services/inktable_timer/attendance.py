@@ -1,13 +1,15 @@
 """Decides who is away from what the gateways have seen. All times are in seconds, on the monotonic clock."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.v1.log_pb2 import Presence
 
 # Longer than any allowance that a room can set.
 _REMEMBERED_S = 900.0
+# For a room that has closed, or whose first commit is yet to be heard of.
+_UNKNOWN_REMEMBERED_S = 30.0
 
 
 class Attendance:
@@ -29,10 +31,12 @@ class Attendance:
         back = [player for player in watch.away_player_ids if self._seen_until(watch, player) > now]
         return Presence(away_player_ids=away, back_player_ids=back) if away or back else None
 
-    def forget_old(self, now: float) -> None:
-        for seen_at in (self._connected_at, self._called_at):
-            for key in [key for key, at in seen_at.items() if now - at > _REMEMBERED_S]:
-                del seen_at[key]
+    def forget_old(self, live_room_ids: Set[str], now: float) -> None:
+        def is_kept(room_id: str, at: float) -> bool:
+            return now - at <= (_REMEMBERED_S if room_id in live_room_ids else _UNKNOWN_REMEMBERED_S)
+
+        self._connected_at = {key: at for key, at in self._connected_at.items() if is_kept(key[0], at)}
+        self._called_at = {key: at for key, at in self._called_at.items() if is_kept(key[0], at)}
 
     def _seen_until(self, watch: Watch, player_id: str) -> float:
         key = watch.room_id, player_id

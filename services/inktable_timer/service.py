@@ -67,7 +67,8 @@ class Timer:
                     telling.add_done_callback(lambda _, log_id=log_id: self._telling.discard(log_id))  # type: ignore[misc]
 
     async def forget_old(self) -> None:
-        self._attendance.forget_old(time.monotonic())
+        watches = [watched.watch for watchlist, _ in self._lists for watched in watchlist.watched.values()]
+        self._attendance.forget_old({watch.room_id for watch in watches if watch}, time.monotonic())
 
 
 @asynccontextmanager

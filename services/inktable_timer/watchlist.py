@@ -103,13 +103,13 @@ class Watchlist:
         """Asks until the log shows a newer deadline, or has ended and all that follows from that is done."""
         retry_s = _FIRST_RETRY_S
         while watched.is_due:
-            deadline_ms = watched.watch.deadline_ms if watched.watch else 0
+            version, deadline_ms = watched.version, watched.watch.deadline_ms if watched.watch else 0
             try:
                 async with self._turns:
                     reply = await self._router.settle(log_id)
             except Refusal as refusal:
-                # A mark comes before its log's first commit, which the follower will bring.
-                if refusal.reason.endswith("_NOT_FOUND") and not watched.version:
+                # The log has expired, or its mark came before its first commit, which the follower will bring.
+                if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and watched.version == version:
                     self.watched.pop(log_id, None)
                     return
                 log.warning("not settled", kind=self.kind, id=log_id, reason=refusal.reason)

@@ -167,7 +167,7 @@ class Calls:
 
     def _new_id(self, caller: Actor, request_id: str, what: str) -> str:
         """The same request gets the same ids, so a repeat is the same command."""
-        origin = f"{self._store.epoch} {caller.player_id} {request_id}"
+        origin = f"{caller.player_id} {request_id}"
         return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
 
     def _arbiters_token(self, tournament_id: str, player_id: str) -> str:

@@ -62,5 +62,5 @@ class Errands:
             # No player's request id has a space in it.
             await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {errand.number}")
         except Refusal as refusal:
-            if refusal.reason not in ("GAME_OVER", "NOT_SEATED"):
+            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED"):
                 raise

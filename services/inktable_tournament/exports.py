@@ -20,7 +20,7 @@ from inktable.tournaments.reports import standings_csv, standings_json
 from inktable.tournaments.views import people_in
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
-from inktable.v1.player_pb2 import Actor
+from inktable.v1.player_pb2 import Actor, Player
 from inktable_tournament.host import TournamentHost
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
@@ -31,6 +31,11 @@ class Exports:
         self._store, self._host, self._rules, self._key = store, host, rules, key
         # By tournament and version: the bundle's opening, and the games whose archives follow it.
         self._bundles: TTLCache[tuple[str, int], tuple[str, list[str]]] = TTLCache(maxsize=4, ttl=60)
+        store.players.on_change.append(self._forget_if_erased)
+
+    def _forget_if_erased(self, player: Player) -> None:
+        if not player.name:
+            self._bundles.clear()
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {api.ExportStandingsRequest: self.export_standings, api.ExportTournamentRequest: self.export_tournament}

@@ -16,8 +16,10 @@ from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
 from inktable.tournaments import seating, seats
 from inktable.tournaments.draft import Context, TournamentDraft, tournament_not_found
+from inktable.tournaments.events import all_games
 from inktable.tournaments.machine import TOURNAMENTS
 from inktable.tournaments.views import outline_of, people_in, view_of
+from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_ROTATION, Tournament
 from inktable_tournament.errands import Errands
@@ -34,6 +36,11 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
         self._store, self._outages, self._errands = store, outages, errands
         self._views: TTLCache[tuple[str, bool], Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
+        store.players.on_change.append(self._forget_if_erased)
+
+    def _forget_if_erased(self, player: Player) -> None:
+        if not player.name:
+            self._views.clear()
 
     def not_found(self) -> Refusal:
         return tournament_not_found()
@@ -83,6 +90,8 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
             await asyncio.shield(task)
             state = await self.load(log_id)
         if state.closed:
+            games = [game for _, _, game in all_games(state.public)]
+            await self._store.retirements.add([game.game_id for game in games], [game.room_id for game in games])
             await self.logs.marks.delete(log_id)
         return state
 

@@ -165,3 +165,26 @@ async def has_pending(store, stream):
     """Whether a whole batch has been sent, and more is left."""
     (consumer,) = await store.bus.client.jetstream().consumers_info(stream)
     return consumer.delivered.consumer_seq == 256 and consumer.num_pending
+
+
+async def test_a_log_that_is_deleted_in_part_or_whole_is_never_read_as_a_shorter_one(store):
+    positions = await write_log(store.games, "game", [1, 2, 1])
+    await store.games.streams[0].delete(positions[0])
+    with refused("GAME_EXPIRED"):
+        await anext(store.games.read("game"))
+    await store.games.delete("game")
+    with refused("GAME_EXPIRED"):
+        await anext(store.games.read("game", 4, positions[-1]))
+
+
+async def test_an_expiry_that_is_cut_off_takes_up_the_same_entry_and_stops_at_what_is_too_young(store):
+    async def due(until_ms):
+        return [retired.game_ids[0] async for retired in store.retirements.due("logs", until_ms, is_last=True)]
+
+    for game_id in ("first", "second"):
+        await store.retirements.add([game_id])
+    async with aclosing(store.retirements.due("logs", now_ms(), is_last=True)) as cut_off:
+        await anext(cut_off)
+    assert await due(now_ms() - 60_000) == []
+    assert await due(now_ms()) == ["first", "second"]
+    assert await due(now_ms()) == []

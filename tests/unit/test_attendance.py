@@ -43,3 +43,13 @@ def test_a_seat_is_back_when_it_is_seen_and_not_because_of_a_fresh_allowance():
     assert attendance.changes(watch, {}, now=1) is None
     attendance.see("room", ["ana"], [], now=2)
     assert list(attendance.changes(watch, {}, now=2).back_player_ids) == ["ana"]
+
+
+def test_who_was_seen_in_a_room_is_forgotten_once_the_room_is_gone():
+    attendance = Attendance(now=0)
+    attendance.see("room", ["ana"], ["ana"], now=100)
+    watch = Watch(room_id="room", away_player_ids=["ana"], away_after_ms=600_000)
+    attendance.forget_old({"room"}, now=160)
+    assert attendance.changes(watch, {}, now=160).back_player_ids == ["ana"]
+    attendance.forget_old(set(), now=160)
+    assert attendance.changes(watch, {}, now=160) is None

@@ -40,6 +40,8 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
     sides = teams or [Side(seats=[seat]) for seat in range(len(players))]
     rules = rules_of(room.settings.game)
     rules.check_sides(room.settings.game, [len(side.seats) for side in sides])
+    # With the time, since a room that was restored, or opened again after it expired, goes through its versions twice.
+    moment = f"{draft.state.version}/{draft.state.at_ms}"
     create = CreateGame(
         room_id=room.id,
         settings=room.settings.game,
@@ -49,14 +51,14 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
         ],
         sides=sides,
         host_player_id=room.host_player_id,
-        seed=hmac.digest(draft.state.seed, f"seed/{draft.state.version}".encode(), "sha256"),
+        seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
         deck_sha256=deck_sha256,
         ruleset_version=rules.ruleset_version,
         fixed_seats=room.fixed_seats,
         tournament_id=room.tournament_id,
         private=room.settings.private,
     )
-    game_id = game_id or Chance(draft.state.seed, f"game/{draft.state.version}").new_id()
+    game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
     draft.owe(game_id, SERVER, GameCommand(create=create))
     draft.add(status=ROOM_STATUS_STARTING)
 

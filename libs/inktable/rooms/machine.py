@@ -39,8 +39,9 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         evolve(state, event)
 
     def next_deadline(self, state: RoomState) -> int | None:
-        deserted = state.public.status == ROOM_STATUS_OPEN and members.is_deserted(state.public)
-        return state.at_ms + limits.EMPTY_ROOM_MS if deserted else None
+        if state.public.status != ROOM_STATUS_OPEN:
+            return None
+        return state.at_ms + (limits.EMPTY_ROOM_MS if members.is_deserted(state.public) else limits.IDLE_ROOM_MS)
 
 
 def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:

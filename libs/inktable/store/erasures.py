@@ -15,8 +15,10 @@ _TURN_POLL_S = 0.1
 
 
 class Erasures:
-    def __init__(self, records: Records, turns: Records) -> None:
+    def __init__(self, records: Records, turns: Records, seats: Records) -> None:
         self._records, self._turns = records, turns
+        # "<game id>.<seat>" for each seat whose ink is erased.
+        self.seats = seats
         self._unfinished: set[str] = set()
         self._position = 0
 
@@ -67,6 +69,11 @@ class Erasures:
         yield
         with suppress(Conflict):
             await self._turns.put(game_id, b"0", after=position)
+
+    async def forget_game(self, game_id: str) -> None:
+        if await self._turns.get(game_id):
+            await self.seats.delete(f"{game_id}.*")
+            await self._turns.delete(game_id)
 
     async def _save(self, erasure: Erasure, after: int) -> int:
         return await self._records.put(erasure.player_id, erasure.SerializeToString(), after=after)

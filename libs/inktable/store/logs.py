@@ -6,10 +6,15 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
 
 from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.refusal import Refusal
 from inktable.store.records import Records
 from inktable.store.stream import Stream
 
 SHARDS = 64
+
+
+def game_expired() -> Refusal:
+    return Refusal("GAME_EXPIRED", "This game is older than the server keeps games. Only its scoreboard is left.")
 
 
 class Logs:
@@ -31,10 +36,15 @@ class Logs:
         return await stream.append(subject, entry.SerializeToString(), after=after)
 
     async def read(self, log_id: str, after_version: int = 0, position: int = 0) -> AsyncGenerator[tuple[int, bytes]]:
-        """The commits after a version, each with its entry's position. That version's `position` saves time."""
+        """The commits after a version, each with its entry's position. That version's `position` saves time.
+
+        Refuses if it finds that the log has been deleted, wholly or in part, so no cached state outlives its log.
+        """
         stream, subject = self._place(log_id)
         last = await stream.last(subject)
         if last is None:
+            if position:
+                raise self._deleted()
             return
         entry = LogEntry.FromString(last.data)
         if entry.version - len(entry.commits) <= after_version:
@@ -43,8 +53,22 @@ class Logs:
             return
         async with aclosing(stream.read(subject, position)) as messages:
             async for stored in messages:
-                for commit in _commits_after(LogEntry.FromString(stored.data), after_version):
+                entry = LogEntry.FromString(stored.data)
+                if entry.version - len(entry.commits) > after_version:
+                    raise self._deleted()
+                for commit in _commits_after(entry, after_version):
                     yield stored.position, commit
+                after_version, position = max(after_version, entry.version), stored.position
+        if position < last.position:
+            raise self._deleted()
+
+    async def is_live(self, log_id: str) -> bool:
+        return await self.marks.get(log_id) is not None
+
+    async def delete(self, log_id: str) -> None:
+        """The last entry goes last, so a log that is half deleted never looks like one that is running."""
+        stream, subject = self._place(log_id)
+        await stream.delete_all(subject)
 
     async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
         """Every new entry in one of `streams`, with its log's id."""
@@ -55,6 +79,9 @@ class Logs:
     async def check_leaders(self) -> None:
         """Raises UNAVAILABLE while one of the streams has no leader."""
         await asyncio.gather(*(stream.last(f"{self.kind}.{number}.none") for number, stream in enumerate(self.streams)))
+
+    def _deleted(self) -> Refusal:
+        return game_expired() if self.kind == "game" else Refusal("ROOM_NOT_FOUND", "There is no such room.")
 
     def _place(self, log_id: str) -> tuple[Stream, str]:
         shard = zlib.crc32(log_id.encode()) % SHARDS

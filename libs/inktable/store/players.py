@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 
 from inktable.store.records import Records
 from inktable.store.stream import Conflict, Stored
 from inktable.v1.player_pb2 import Player
+
+KEPT_S = 60.0
 
 
 class Players:
@@ -17,8 +19,8 @@ class Players:
         # Nameless copies, which show that a player exists while their record is being replaced.
         self._stubs = stubs
         # Each with its record's position.
-        self._known: LRUCache[str, tuple[int, Player]] = LRUCache(50_000)
-        # Called with a player who was renamed, or with no name, at the start and at the end of their erasure.
+        self._known: TTLCache[str, tuple[int, Player]] = TTLCache(50_000, KEPT_S)
+        # Called with a player who is new or renamed, or with no name, at the start and at the end of their erasure.
         self.on_change: list[Callable[[Player], None]] = []
 
     async def add(self, player: Player) -> None:
@@ -49,10 +51,10 @@ class Players:
 
     async def get(self, player_id: str) -> Player:
         """A player without a record has no name."""
-        if player_id not in self._known:
-            stored = await self._records.get(player_id)
-            self._note(*(_entry(stored) if stored else (0, Player(id=player_id))))
-        return self._known[player_id][1]
+        if (known := self._known.get(player_id)) is not None:
+            return known[1]
+        stored = await self._records.get(player_id)
+        return self._note(*(_entry(stored) if stored else (0, Player(id=player_id))))
 
     async def get_all(self, player_ids: Iterable[str]) -> list[Player]:
         player_ids = list(player_ids)
@@ -63,19 +65,23 @@ class Players:
         """Keeps the cache current."""
         async for stored in self._records.follow(after):
             position, player = _entry(stored)
-            changed = player.id in self._known or not player.name
             self._note(position, player)
-            for listener in self.on_change if changed else ():
+            for listener in self.on_change:
                 listener(player)
+
+    async def forget_old(self) -> None:
+        self._known.expire()
 
     async def _put(self, player: Player) -> None:
         position = await self._records.put(player.id, player.SerializeToString(), after=0)
         self._note(position, Player.FromString(player.SerializeToString()))
 
-    def _note(self, position: int, player: Player) -> None:
+    def _note(self, position: int, player: Player) -> Player:
+        """Gives the newer of this and what was known."""
         known = self._known.get(player.id)
         if known is None or position > known[0]:
-            self._known[player.id] = position, player
+            known = self._known[player.id] = position, player
+        return known[1]
 
 
 def _entry(stored: Stored) -> tuple[int, Player]:

@@ -29,6 +29,11 @@ class Records:
     async def delete(self, key: str) -> None:
         await self._stream.purge(self._prefix + key)
 
+    async def discard(self, key: str) -> None:
+        """For a record that is no longer written. It costs less than `delete` when there are many."""
+        if (stored := await self.get(key)) is not None:
+            await self._stream.delete(stored.position)
+
     async def wipe(self, stored: Stored) -> None:
         await self._stream.wipe(stored.position)
 

@@ -30,6 +30,9 @@ class Ink:
             async for stored in messages:
                 yield stored.position, InkBatch.FromString(stored.data)
 
+    async def delete(self, game_id: str) -> None:
+        await self._stream.delete_all(f"ink.{game_id}.*")
+
     async def erase(self, game_id: str, canvas_ids: Set[int]) -> bool:
         """Wipes these canvases' ink. Returns whether there was any.
 
@@ -66,6 +69,9 @@ class Chat:
             messages.append(ChatMessage.FromString(stored.data))
             messages[-1].id = stored.position
         return messages
+
+    async def delete(self, room_id: str) -> None:
+        await self._stream.delete_all(f"chat.{room_id}")
 
     async def erase(self, room_id: str, player_id: str) -> None:
         for message in await self.read(room_id):

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from inktable import limits
+from inktable.runtime.errors import StartupError
 from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.store.api_keys import ApiKeys
@@ -13,11 +14,15 @@ from inktable.store.bus import Bus, connect_bus
 from inktable.store.decks import Decks
 from inktable.store.erasures import Erasures
 from inktable.store.logs import Logs
-from inktable.store.players import Players
+from inktable.store.players import KEPT_S, Players
 from inktable.store.records import Records
+from inktable.store.retirements import Retirements
 from inktable.store.revocations import Revocations
 from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
+
+# A stream that exists only until a restore has finished.
+RESTORING = "INKTABLE_RESTORING"
 
 _KEPT: dict[str, dict[str, Any]] = {
     "record": {"kept_per_subject": 1},
@@ -33,7 +38,8 @@ class Store:
     def __init__(self, bus: Bus, game_streams: int) -> None:
         self.bus = bus
         self._streams = {
-            name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "ink", "chat", "result", "upload")
+            name: Stream(bus, f"INKTABLE_{name.upper()}")
+            for name in ("record", "ink", "chat", "result", "upload", "retired")
         }
         games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
@@ -42,7 +48,8 @@ class Store:
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.players = Players(self.records("player"), self.records("player-stub"))
-        self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"))
+        self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
+        self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
         self.chat = Chat(self._streams["chat"])
@@ -78,9 +85,11 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
         _connect(settings) as bus,
         Tasks() as tasks,
     ):
+        await check_not_restoring(bus)
         store = Store(bus, settings.game_streams)
         await store.ensure()
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
+        tasks.every(KEPT_S / 2, store.players.forget_old)
         yield store
 
 
@@ -88,9 +97,15 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
 async def open_records(settings: Settings) -> AsyncIterator[Store]:
     """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
     async with _connect(settings) as bus:
+        await check_not_restoring(bus)
         store = Store(bus, game_streams=0)
         await store.ensure_stream("record")
         yield store
+
+
+async def check_not_restoring(bus: Bus) -> None:
+    if await Stream(bus, RESTORING).exists():
+        raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
 
 
 def _connect(settings: Settings) -> AbstractAsyncContextManager[Bus]:

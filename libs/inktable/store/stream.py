@@ -74,7 +74,13 @@ class Stream:
                 hint = "; INKTABLE_GAME_STREAMS cannot change once there is a log" if key == "subjects" else ""
                 raise StartupError(f"the stream {self.name} does not have the {key} that Inktable needs{hint}")
         if info["config"]["num_replicas"] > 1:
-            await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
+            await self.wait_for_leader()
+
+    async def exists(self) -> bool:
+        return _error_code(await self._set_up("STREAM.INFO", {})) != _NO_STREAM
+
+    async def wait_for_leader(self) -> None:
+        await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
 
     async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
         """A cluster that has just started, or is electing a leader, is waited for."""
@@ -110,6 +116,9 @@ class Stream:
     async def last(self, subject: str) -> Stored | None:
         return await self._get({"last_by_subj": subject})
 
+    async def next(self, subject: str, after: int) -> Stored | None:
+        return await self._get({"seq": after + 1, "next_by_subj": subject})
+
     async def _get(self, request: dict[str, Any]) -> Stored | None:
         answer = await self._ask("STREAM.MSG.GET", request)
         if _error_code(answer) == _NO_MESSAGE:
@@ -134,7 +143,15 @@ class Stream:
 
     async def wipe(self, position: int) -> None:
         """Deletes a message if it is there, and overwrites its bytes on disk, which a purge does not."""
-        answer = await self._ask("STREAM.MSG.DELETE", {"seq": position})
+        await self.delete(position, overwrite=True)
+
+    async def delete_all(self, subject: str) -> None:
+        """Oldest first. A purge would look through every block of the stream, and hold up its appends meanwhile."""
+        for position in [stored.position async for stored in self.read(subject)]:
+            await self.delete(position)
+
+    async def delete(self, position: int, *, overwrite: bool = False) -> None:
+        answer = await self._ask("STREAM.MSG.DELETE", {"seq": position, "no_erase": not overwrite})
         if "error" in answer and _error_code(await self._ask("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
             self._checked(answer)
 
@@ -143,7 +160,7 @@ class Stream:
         if (last := await self.last(subject)) is None or last.position <= after:
             return
         for _ in range(_READ_SINGLY):
-            if (stored := await self._get({"seq": after + 1, "next_by_subj": subject})) is None:
+            if (stored := await self.next(subject, after)) is None:
                 return
             yield stored
             if (after := stored.position) >= last.position:

@@ -110,3 +110,12 @@ def test_a_room_closes_after_an_hour_with_nobody_present(room):
     assert room.public.status == ROOM_STATUS_OPEN
     room.wait(1)
     assert room.public.status == ROOM_STATUS_CLOSED
+
+
+def test_a_room_whose_members_stay_connected_closes_after_a_day_with_no_change(room):
+    room.wait(limits.IDLE_ROOM_MS - 1)
+    room.join("dora")
+    room.wait(limits.IDLE_ROOM_MS - 1)
+    assert room.public.status == ROOM_STATUS_OPEN
+    room.wait(1)
+    assert room.public.status == ROOM_STATUS_CLOSED
