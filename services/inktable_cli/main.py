@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.backups import backup, restore
 from inktable_cli.bots import bots
 from inktable_cli.bots_eval import Sketches
 from inktable_cli.decks import deck
@@ -26,6 +27,8 @@ app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 app.add_typer(key, name="key")
 app.add_typer(signing_key, name="signing-key")
+app.command()(backup)
+app.command()(restore)
 
 
 class ServiceName(StrEnum):

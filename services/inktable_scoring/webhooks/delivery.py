@@ -58,15 +58,21 @@ class _Run:
         self._ahead: list[tuple[int, Result]] = []
 
     async def send_all(self, last: int) -> None:
-        """Takes retries and new results in turn, so that neither starves the other."""
+        """Takes retries and new results in turn, so that neither starves the other. A restore can leave gaps."""
         record = self._record
         await self._save()
         while (retry := cursor.due_retry(record, now_ms())) or cursor.takes_new(record, last):
             if retry:
-                await self._try(*(await self._read(retry - 1, 1))[0])
+                if (found := await self._read(retry - 1, 1)) and found[0][0] == retry:
+                    await self._try(*found[0])
+                else:
+                    cursor.pass_over(record, retry)
             if cursor.takes_new(record, last):
                 self._ahead = self._ahead or await self._read(record.position, _READ_AHEAD)
-                await self._try(*self._ahead.pop(0))
+                if self._ahead:
+                    await self._try(*self._ahead.pop(0))
+                else:
+                    cursor.pass_over(record, last)
                 last = await self._store.results.last_position()
         await self._save(hold_ms=0)
 
