@@ -16,7 +16,7 @@ from tests.support.game import refused
 from tests.support.keys import make_key
 from tests.support.organizing import organize
 from tests.support.process import Process
-from tests.support.servers import nats_server, redis_server
+from tests.support.servers import nats_server
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 
@@ -28,9 +28,11 @@ AT_ONCE = 1e-8
 @pytest.fixture(scope="module")
 async def forgetful(tmp_path_factory):
     folder = tmp_path_factory.mktemp("forgetful")
-    async with nats_server(folder) as nats_url, redis_server(folder) as redis_url:
-        async with Process(folder, "serve", nats_url=nats_url, redis_url=redis_url, keep_games_days=AT_ONCE) as server:
-            yield server
+    async with (
+        nats_server(folder) as nats_url,
+        Process(folder, "serve", nats_url=nats_url, keep_games_days=AT_ONCE) as server,
+    ):
+        yield server
     assert [line for line in server.log_lines() if line["level"] == "error"] == []
 
 
