@@ -1,4 +1,4 @@
-"""Every limit that a client can meet. `docs/api.md` lists them."""
+"""Every limit that a client can meet. `docs/limits.md` lists them."""
 
 REQUEST_BYTES = 256 * 1024
 # Up to here an oversized request is read and gets a typed refusal; beyond, the transport itself cuts it off.
@@ -62,7 +62,42 @@ UNSTORED_INK_BYTES_PER_GAME = 4 * 1024 * 1024
 QUEUED_COMMANDS_PER_LOG = 256
 REQUESTS_IN_FLIGHT_PER_CONNECTION = 64
 UNSENT_MESSAGES_PER_CONNECTION = 2048
+UNSENT_BYTES_PER_CONNECTION = 16 * 1024 * 1024
+UNREAD_S = 30
 HELLO_WAIT_S = 5.0
+# NATS takes 1 MiB a message, which must also hold the entry's summary and headers.
+COMMIT_BYTES = 960 * 1024
+
+# For each player: so many at once, and then so many a second. A chunk costs its points and `INK_CHUNK_COST`.
+MOVES_BURST = 600
+MOVES_PER_S = 60
+CHAT_BURST = 30
+CHAT_PER_S = 2
+INK_BURST = 200_000
+INK_PER_S = 5_000
+INK_CHUNK_COST = 10
+SOCKETS_PER_PLAYER = 32
+
+# The defaults of the settings with these names. A rate is so many at once, and as many again over each window.
+SOCKETS_PER_ADDRESS = 256
+TOURNAMENT_SOCKETS_PER_ADDRESS = 2_500
+GUESTS_PER_ADDRESS = 300
+ROOMS_PER_ADDRESS = 240
+TOURNAMENTS_PER_ADDRESS = 20
+UPLOADS_PER_ADDRESS = 120
+WRONG_CODES_PER_ADDRESS = 200
+COSTLY_CALLS_PER_ADDRESS = 6_000
+MAX_LIVE_GAMES = 5_000
+SHED_AFTER_MS = 1_000
+
+ADDRESS_WINDOW_S = 600
+IPV6_PREFIX_BITS = 64
+NEW_SOCKETS_PER_ADDRESS = 1_024
+COSTLY_CALLS_AT_ONCE = 16
+PARTS_COUNTED_AS_UPLOAD = 8
+LATE_SECONDS_TO_SHED = 10
+# Players or addresses that a gateway remembers, for each rate.
+METERED_KEYS = 50_000
 
 # The range of every setting that times a phase.
 SHORTEST_PHASE_MS = 50

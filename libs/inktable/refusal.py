@@ -17,6 +17,9 @@ _CODES = {
     "TOO_LARGE": code_pb2.RESOURCE_EXHAUSTED,
     "TOO_FAST": code_pb2.RESOURCE_EXHAUSTED,
     "TOO_SLOW": code_pb2.RESOURCE_EXHAUSTED,
+    "RATE_LIMITED": code_pb2.RESOURCE_EXHAUSTED,
+    "OVERLOADED": code_pb2.RESOURCE_EXHAUSTED,
+    "STORAGE_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "ROOM_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "CANVAS_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "UNKNOWN_METHOD": code_pb2.UNIMPLEMENTED,
@@ -64,8 +67,14 @@ class Refusal(Exception):
 
     @property
     def is_passing(self) -> bool:
-        """Whether the outcome is unknown, so that the same request should be sent again."""
-        return self.reason in ("UNAVAILABLE", "INTERNAL")
+        """Whether the same request should be sent again: its outcome is unknown, or it may be taken later."""
+        return self.reason in ("UNAVAILABLE", "INTERNAL", "RATE_LIMITED", "OVERLOADED", "STORAGE_FULL")
+
+    @property
+    def retry_after_s(self) -> float:
+        """0 if the server gave no hint."""
+        hint = self.metadata.get("retry_after_ms", "")
+        return int(hint) / 1000 if hint.isdecimal() else 0
 
     def to_error(self) -> Error:
         Reason.Value(f"REASON_{self.reason}")  # Raises unless the protos tell clients of this reason.

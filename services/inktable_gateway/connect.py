@@ -1,5 +1,7 @@
 """The public API as Connect unary calls: an HTTP POST of one message, in JSON or in binary."""
 
+import math
+
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 
@@ -7,6 +9,7 @@ from inktable.api.codecs import decode_binary, decode_json, encode_json, too_lar
 from inktable.api.handlers import Handlers
 from inktable.api.status import connect_error
 from inktable.refusal import Refusal
+from inktable_gateway.addresses import Addresses
 from inktable_gateway.cors import with_cors
 
 _JSON, _BINARY = "application/json", "application/proto"
@@ -23,7 +26,7 @@ _HTTP_STATUSES = {
 }
 
 
-def connect_route(handlers: Handlers, origins: list[str]) -> web.RouteDef:
+def connect_route(handlers: Handlers, addresses: Addresses, origins: list[str]) -> web.RouteDef:
     async def handle(request: web.Request) -> web.Response:
         method, binary = handlers.by_path.get(request.path), request.content_type == _BINARY
         if method is None:
@@ -32,6 +35,7 @@ def connect_route(handlers: Handlers, origins: list[str]) -> web.RouteDef:
             return _error(Refusal("MALFORMED", "A call is a POST."), status=405)
         if request.content_type not in (_JSON, _BINARY):
             return _error(Refusal("MALFORMED", f"Send `content-type: {_JSON}` or `{_BINARY}`."), status=415)
+        addresses.note_http(request)
         try:
             caller = await handlers.identify(method, request.headers)
             message = (decode_binary if binary else decode_json)(method.request_type, await _body(request))
@@ -55,4 +59,5 @@ async def _body(request: web.Request) -> bytes:
 
 def _error(refusal: Refusal, status: int | None = None) -> web.Response:
     error = connect_error(refusal)
-    return web.json_response(error, status=status or _HTTP_STATUSES[error["code"]])
+    headers = {"Retry-After": str(math.ceil(refusal.retry_after_s))} if refusal.retry_after_s else None
+    return web.json_response(error, status=status or _HTTP_STATUSES[error["code"]], headers=headers)

@@ -15,23 +15,27 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink_writer import OnStored
+from inktable_gateway.quotas import Quotas
 
 _STORE_WAIT_S = 5.0
 
 
 class InkCalls:
-    def __init__(self, backend: Backend, feeds: Feeds[GameFeed]) -> None:
+    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas) -> None:
         self._backend = backend
         self._feeds = feeds
+        self._quotas = quotas
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
         """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
         check_chunks(request.chunks)
+        self._quotas.spend_ink(caller, request.chunks)
         async with self._feeds.use(request.game_id) as feed:
             _take(feed, caller, request, on_stored)
 
     async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
         check_chunks(request.chunks)
+        self._quotas.spend_ink(caller, request.chunks)
         stored = asyncio.Event()
         async with self._feeds.use(request.game_id) as feed:
             try:

@@ -1,6 +1,7 @@
 """The public API over native gRPC, with reflection."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 import grpc
@@ -8,10 +9,12 @@ from grpc_health.v1 import health
 from grpc_reflection.v1alpha import reflection
 
 from inktable.api.codecs import decode_binary
-from inktable.api.grpc_server import Context, abort, add_handlers, add_method
+from inktable.api.grpc_server import Context, abort, add_method
 from inktable.api.handlers import Handlers
-from inktable.api.methods import FOLLOW, PUBLIC_UNARY
+from inktable.api.methods import FOLLOW, PUBLIC_UNARY, Method
+from inktable.refusal import Refusal
 from inktable.v1.live_pb2 import FollowRequest
+from inktable_gateway.addresses import Addresses
 from inktable_gateway.outbox import Outgoing
 from inktable_gateway.sessions import Sessions
 
@@ -40,12 +43,27 @@ class StreamLink:
             raise ConnectionError from error
 
 
-def add_public_api(server: grpc.aio.Server, handlers: Handlers, sessions: Sessions) -> None:
+def add_public_api(server: grpc.aio.Server, handlers: Handlers, sessions: Sessions, addresses: Addresses) -> None:
+    def note_source(context: Context) -> dict[str, str]:
+        """Gives the call's headers."""
+        metadata: Any = context.invocation_metadata() or ()
+        addresses.note_grpc(context.peer(), metadata)
+        return {key: value for key, value in metadata if isinstance(value, str)}
+
+    async def call(method: Method, data: bytes, context: Context) -> bytes:
+        try:
+            caller = await handlers.identify(method, note_source(context))
+            return (await handlers.call(caller, decode_binary(method.request_type, data))).SerializeToString()
+        except Refusal as refusal:
+            await abort(context, refusal)
+
     async def follow(requests: object, context: Context) -> None:
+        note_source(context)
         if (refusal := await sessions.serve(StreamLink(context))) is not None:
             await abort(context, refusal)
 
-    add_handlers(server, handlers)
+    for method in handlers.by_path.values():
+        add_method(server, method, grpc.unary_unary_rpc_method_handler(partial(call, method)))
     add_method(server, FOLLOW, grpc.stream_stream_rpc_method_handler(follow))
     services = {method.service for method in (*PUBLIC_UNARY, FOLLOW)} | {health.SERVICE_NAME, reflection.SERVICE_NAME}
     reflection.enable_server_reflection(sorted(services), server)

@@ -10,6 +10,7 @@ from inktable import limits
 from inktable.api.codecs import encode_json
 from inktable.refusal import Refusal
 from inktable.v1.live_pb2 import FollowResponse
+from inktable_gateway.meters import REFUSALS
 
 
 class Outgoing:
@@ -35,17 +36,27 @@ class Outbox:
         self.refusal: Refusal | None = None
         self.last_put_at = time.monotonic()
         self._waiting: deque[Outgoing] = deque()
+        self._waiting_bytes = 0
+        self._moved_at = self.last_put_at
         self._woken = asyncio.Event()
 
     def put(self, message: Outgoing) -> None:
         if self.closed.is_set():
             return
-        if len(self._waiting) >= limits.UNSENT_MESSAGES_PER_CONNECTION:
+        self.last_put_at = time.monotonic()
+        if not self._waiting:
+            self._moved_at = self.last_put_at
+        self._waiting_bytes += len(message.binary)
+        if (
+            len(self._waiting) >= limits.UNSENT_MESSAGES_PER_CONNECTION
+            or self._waiting_bytes > limits.UNSENT_BYTES_PER_CONNECTION
+            or self.last_put_at - self._moved_at > limits.UNREAD_S
+        ):
+            REFUSALS.labels("unread").inc()
             self._waiting.clear()
             self.close(Refusal("TOO_SLOW", "You stopped reading. Connect again."))
             return
         self._waiting.append(message)
-        self.last_put_at = time.monotonic()
         self._woken.set()
 
     def close(self, refusal: Refusal | None) -> None:
@@ -62,4 +73,8 @@ class Outbox:
         while not self._waiting and not self.closed.is_set():
             self._woken.clear()
             await self._woken.wait()
-        return self._waiting.popleft() if self._waiting else None
+        if not self._waiting:
+            return None
+        message, self._moved_at = self._waiting.popleft(), time.monotonic()
+        self._waiting_bytes -= len(message.binary)
+        return message

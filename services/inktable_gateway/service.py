@@ -14,6 +14,8 @@ from inktable.store.store import open_store
 from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.access import Access
+from inktable_gateway.addresses import Addresses
+from inktable_gateway.admission import JUDGE_EVERY_S, Admission, Lateness
 from inktable_gateway.backend import Backend
 from inktable_gateway.calls import Calls, sighted
 from inktable_gateway.connect import connect_route
@@ -21,6 +23,7 @@ from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.native_grpc import add_public_api
+from inktable_gateway.quotas import Quotas
 from inktable_gateway.room_feed import RoomFeed
 from inktable_gateway.server_info import server_info
 from inktable_gateway.session import Gateway
@@ -45,12 +48,15 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         access, lookout = Access(settings, store), Lookout(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
-        ink = InkCalls(backend, games)
-        calls = Calls(backend, access.tokens, games).handlers(ink)
+        addresses, quotas, lateness = Addresses(settings), Quotas(settings), Lateness(settings.shed_after_ms)
+        tasks.every(JUDGE_EVERY_S, lateness.judge)
+        admission = Admission(settings.max_live_games, store.games.marks, lateness)
+        ink = InkCalls(backend, games, quotas)
+        calls = quotas.around(admission.around(Calls(backend, access.tokens, games).handlers(ink)))
         calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
         unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, lookout), tasks)
+        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, lookout, quotas), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         def rename(player: Player) -> None:
@@ -72,7 +78,11 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         store.bus.on_loss.append(mend)
         yield Service(
             is_ready=backend.is_ready,
-            add_to_grpc=lambda server: add_public_api(server, unary, sessions),
-            routes=[*web_app_routes(), websocket_route(sessions), connect_route(unary, settings.cors_origins.split())],
+            add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),
+            routes=[
+                *web_app_routes(),
+                websocket_route(sessions, addresses),
+                connect_route(unary, addresses, settings.cors_origins.split()),
+            ],
             drain=drain,
         )

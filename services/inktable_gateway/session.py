@@ -24,7 +24,9 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed, Viewer
 from inktable_gateway.ink import InkCalls
+from inktable_gateway.meters import rate_limited
 from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.quotas import Quotas
 from inktable_gateway.room_feed import Listener, RoomFeed
 from inktable_gateway.sightings import Lookout
 
@@ -54,6 +56,7 @@ class Gateway:
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
     lookout: Lookout
+    quotas: Quotas
 
 
 class Session:
@@ -105,8 +108,14 @@ class Session:
             await self._link.send(message)
 
     async def _serve(self) -> None:
-        hello = await self._hello()
-        self._token, self._caller = hello.token, self._gateway.access.verify(hello.token).actor
+        with self._gateway.quotas.greeting():
+            hello = await self._hello()
+        claims = self._gateway.access.verify(hello.token)
+        self._token, self._caller = hello.token, claims.actor
+        with self._gateway.quotas.socket(claims):
+            await self._follow(hello)
+
+    async def _follow(self, hello: Hello) -> None:
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id
@@ -158,7 +167,7 @@ class Session:
             case "ink":
                 await self._draw(request.ink)
             case "play" | "chat" if len(self._requests) >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
-                self._refuse(getattr(request, kind).request_id, Refusal("TOO_FAST", "Wait for your earlier answers."))
+                self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
             case "play" | "chat":
                 self._requests.spawn(self._answer(kind, getattr(request, kind)))
             case _:

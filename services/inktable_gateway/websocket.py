@@ -2,20 +2,19 @@
 
 import asyncio
 import time
-from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
 from inktable import limits
 from inktable.api.codecs import decode_binary, decode_json
 from inktable.v1.live_pb2 import FollowRequest
+from inktable_gateway.addresses import Addresses
 from inktable_gateway.outbox import Outgoing
 from inktable_gateway.sessions import Sessions
 
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
 _HEARD_WITHIN_S = 2.5
-_CLOSE_UNHEARD_AFTER_S = 30.0
 
 
 class WebSocketLink:
@@ -48,22 +47,26 @@ class WebSocketLink:
         """Something is sent at least once a second, so the pings need no timer of their own."""
         await (self._socket.send_bytes(message.binary) if self._binary else self._socket.send_str(message.json))
         now = time.monotonic()
-        if now - self._heard_at > _CLOSE_UNHEARD_AFTER_S:
+        if now - self._heard_at > limits.UNREAD_S:
             raise ConnectionError
         if now - max(self._heard_at, self._pinged_at) > _PING_EVERY_S:
             self._pinged_at = now
             await self._socket.ping()
 
 
-def websocket_route(sessions: Sessions) -> web.RouteDef:
+def websocket_route(sessions: Sessions, addresses: Addresses) -> web.RouteDef:
     async def handle(request: web.Request) -> web.WebSocketResponse:
         socket = web.WebSocketResponse(autoping=False, compress=False, max_msg_size=limits.TRANSPORT_BYTES)
+        addresses.note_http(request)
         await socket.prepare(request)
         await sessions.serve(WebSocketLink(socket))
-        with suppress(TimeoutError):
-            await asyncio.wait_for(socket.close(), 1.0)
+        # A client that does not read would keep its buffer for ever. Cancelling the goodbye would start a graceful
+        # close, after which uvloop ignores an abort.
+        goodbye = asyncio.create_task(socket.close())
+        await asyncio.wait([goodbye], timeout=1.0)
         if request.transport is not None:
-            request.transport.abort()  # Or a client that does not read would keep its buffer for ever.
+            request.transport.abort()
+        goodbye.cancel()
         return socket
 
     return web.get("/live", handle)

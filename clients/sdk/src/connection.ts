@@ -4,9 +4,10 @@ import {
   FollowRequestSchema,
   type FollowResponse,
   FollowResponseSchema,
+  type InkRefused,
 } from "./gen/inktable/v1/live_pb.js";
 import { Refusal, unavailable } from "./refusal.js";
-import { Patience } from "./retry.js";
+import { askedWaitMs, isWorthRetrying, Patience } from "./retry.js";
 
 const REQUEST_BYTES = 256 * 1024;
 const SILENCE_MS = 2500;
@@ -35,6 +36,8 @@ function encode(kind: Outgoing) {
 
 /** A live channel that comes back when it is cut, and sends again what had no answer. */
 export class Connection {
+  /** Gets, in place of the listener, the ink that the server will take after a wait. */
+  onInkPutOff: ((refused: InkRefused, waitMs: number) => void) | undefined;
   private socket: WebSocket | undefined;
   private hangUp: (() => void) | undefined;
   private ended: Refusal | undefined;
@@ -83,7 +86,7 @@ export class Connection {
       while (!this.ended) {
         const refusal = await this.follow(new Socket(this.url), patience);
         if (this.ended) return;
-        if (refusal.isPassing) this.listener.cut();
+        if (isWorthRetrying(refusal)) this.listener.cut();
         await patience.waitOrThrow(refusal);
       }
     } catch (failure) {
@@ -123,6 +126,13 @@ export class Connection {
       this.unanswered.get(message.kind.value.requestId)?.resolve(message.kind.value);
       this.unanswered.delete(message.kind.value.requestId);
       return;
+    }
+    if (message.kind.case === "inkRefused" && message.kind.value.error) {
+      const waitMs = askedWaitMs(message.kind.value.error);
+      if (waitMs !== undefined) {
+        this.onInkPutOff?.(message.kind.value, waitMs);
+        return;
+      }
     }
     if (message.kind.case === "welcome") {
       this.socket = socket;

@@ -31,6 +31,7 @@ export class Pen {
   epoch = 0n;
   private gameId = "";
   private sequence = 0;
+  private resendAt = 0;
   private open: OpenStroke | undefined;
   private readonly unstored = new Map<string, InkChunk>();
   private readonly toResend = new Set<string>();
@@ -38,7 +39,13 @@ export class Pen {
   constructor(
     private readonly connection: Connection,
     private readonly drawingOn: (canvasId: number) => Drawing,
-  ) {}
+  ) {
+    connection.onInkPutOff = ({ gameId, keys }, waitMs) => {
+      if (gameId !== this.gameId) return;
+      this.refused(keys, false);
+      this.resendAt = performance.now() + waitMs;
+    };
+  }
 
   get isSettled(): boolean {
     return this.unstored.size === 0 && !this.open;
@@ -111,6 +118,7 @@ export class Pen {
   }
 
   resend(): void {
+    if (performance.now() < this.resendAt) return;
     const chunks = [...this.unstored].filter(([name]) => this.toResend.has(name)).map(([, chunk]) => chunk);
     this.toResend.clear();
     for (const canvasId of new Set(chunks.map((chunk) => chunk.canvasId))) {

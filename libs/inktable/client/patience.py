@@ -8,6 +8,8 @@ from inktable.refusal import Refusal
 
 _FIRST_WAIT_S = 0.05
 _LONGEST_WAIT_S = 0.5
+# A refusal that asks for a longer wait is the caller's to deal with.
+_LONGEST_HINT_S = 5.0
 
 
 class Patience:
@@ -23,7 +25,8 @@ class Patience:
 
     async def wait_or_raise(self, refusal: Refusal) -> None:
         self._failing_since = self._failing_since or time.monotonic()
-        if not refusal.is_passing or time.monotonic() - self._failing_since >= self._limit_s:
+        left_s, hint_s = self._limit_s - (time.monotonic() - self._failing_since), refusal.retry_after_s
+        if not refusal.is_passing or hint_s >= left_s or hint_s > _LONGEST_HINT_S:
             raise refusal
-        await asyncio.sleep(self._wait_s * random.uniform(0.5, 1))
+        await asyncio.sleep(hint_s + self._wait_s * random.uniform(0.5, 1))
         self._wait_s = min(self._wait_s * 2, _LONGEST_WAIT_S)

@@ -1,6 +1,7 @@
 """The drawer's ink: kept until the server has stored it."""
 
 import itertools
+import time
 from collections.abc import Iterable, Sequence
 
 from inktable import limits
@@ -33,6 +34,7 @@ class Pen:
         self._game_id = ""
         self._unstored: dict[Key, InkChunk] = {}
         self._to_resend: set[Key] = set()
+        self._resend_at = 0.0
 
     @property
     def is_settled(self) -> bool:
@@ -53,6 +55,8 @@ class Pen:
         await self._send(chunks)
 
     async def resend(self) -> None:
+        if time.monotonic() < self._resend_at:
+            return
         keys, self._to_resend = sorted(self._to_resend & self._unstored.keys()), set()
         chunks = [self._unstored[key] for key in keys]
         for _, same_canvas in itertools.groupby(chunks, key=lambda chunk: chunk.canvas_id):
@@ -66,6 +70,7 @@ class Pen:
         refusal = Refusal.from_error(refused.error)
         if refusal.is_passing or (paused and refusal.reason == "CANVAS_CLOSED"):
             self._to_resend.update(key_of(key) for key in refused.keys)
+            self._resend_at = time.monotonic() + refusal.retry_after_s
         else:
             self.refusal = refusal
             self.forget(refused.keys)

@@ -3,10 +3,12 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections import deque
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, Generic
 
 from prometheus_client import Counter
@@ -26,6 +28,8 @@ COMMITS = Counter("inktable_commits", "Commits appended.", ["kind"])
 CONFLICTS = Counter("inktable_append_conflicts", "Appends that found the log longer than expected.", ["kind"])
 
 _COMMANDS_PER_APPEND = 32
+# A larger commit goes alone. The change that is published has the state besides, and must fit a message too.
+_BYTES_PER_APPEND = 256 * 1024
 _TRIES = 8
 _KEPT_IDLE_S = 60.0
 
@@ -157,20 +161,36 @@ class Host(ABC, Generic[S, K, C]):
                     return outcomes
                 confirmed = True
                 continue
-            entry = LogEntry(version=state.version, commits=[commit.SerializeToString() for commit in commits])
-            if (watch := self.watch(state)) != self.watch(slot.state):
-                entry.watch.CopyFrom(watch)
             try:
-                position = await self.logs.append(log_id, entry, slot.position)
+                await self._append(log_id, slot, state, commits)
             except Conflict:
                 CONFLICTS.labels(self.logs.kind).inc()
                 slot.doubted = True
                 continue
-            COMMITS.labels(self.logs.kind).inc(len(commits))
-            self._keep(log_id, slot, state, position)
-            await self.publish(log_id, state, commits)
             return outcomes
         raise unavailable("The log")
+
+    async def _append(self, log_id: str, slot: _Slot[S, K, C], final: S, commits: Sequence[C]) -> None:
+        """In as many messages as it takes. A failure part way is like a lost answer: a retry finds what was stored."""
+        encoded = [commit.SerializeToString() for commit in commits]
+        while commits:
+            count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
+            state = final if count == len(commits) else self._after(slot.state, commits[:count])
+            entry = LogEntry(version=state.version, commits=encoded[:count])
+            if (watch := self.watch(state)) != self.watch(slot.state):
+                entry.watch.CopyFrom(watch)
+            position = await self.logs.append(log_id, entry, slot.position)
+            COMMITS.labels(self.logs.kind).inc(count)
+            self._keep(log_id, slot, state, position)
+            await self.publish(log_id, state, commits[:count])
+            commits, encoded = commits[count:], encoded[count:]
+
+    def _after(self, before: S, commits: Iterable[C]) -> S:
+        state = self.machine.state_type()
+        state.CopyFrom(before)
+        for commit in commits:
+            self.machine.apply(state, commit)
+        return state
 
     async def _decide(
         self, state: S, jobs: Sequence[_Job[S, K, C]]
@@ -189,7 +209,10 @@ class Host(ABC, Generic[S, K, C]):
                 outcomes.append(version)
             else:
                 try:
-                    state, commit = self.machine.commit(state, job.actor, job.request_id, job.command, at_ms, context)
+                    after, commit = self.machine.commit(state, job.actor, job.request_id, job.command, at_ms, context)
+                    if commit is not None and len(commit.SerializeToString()) > limits.COMMIT_BYTES:
+                        raise Refusal("TOO_LARGE", "That change is too large to store. Make it in smaller parts.")
+                    state = after
                 except Exception as error:  # A refusal or a fault; either way it is this command's alone.
                     outcomes.append(error)
                     continue
@@ -205,11 +228,7 @@ class Host(ABC, Generic[S, K, C]):
         tail = [stored async for stored in self.logs.read(log_id, slot.state.version, slot.position)]
         slot.doubted = False
         if tail:
-            state = self.machine.state_type()
-            state.CopyFrom(slot.state)
-            for _, data in tail:
-                self.machine.apply(state, self._parse(data))
-            self._keep(log_id, slot, state, tail[-1][0])
+            self._keep(log_id, slot, self._after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0])
         return bool(tail)
 
     def _keep(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:

@@ -1,12 +1,14 @@
 """The server's settings. Each is also an `INKTABLE_*` variable; `docs/server.md` describes them."""
 
 import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, FilePath, StringConstraints, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from inktable import limits
 from inktable.runtime.errors import StartupError
 
 ENV_PREFIX = "INKTABLE_"
@@ -14,6 +16,7 @@ SIGNING_KEY_CHARS = 32
 
 Port = Annotated[int, Field(ge=0, le=65535)]
 Days = Annotated[float, Field(gt=0, le=36_500)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
 SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=SIGNING_KEY_CHARS)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
@@ -26,6 +29,21 @@ def _origins(text: str) -> str:
     if not all(map(_ORIGIN.fullmatch, origins)):
         raise ValueError("give origins such as https://play.example, without a path, or * for all")
     return " ".join(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins)
+
+
+def _networks(text: str) -> str:
+    """With a space between. An empty variable means the default, so `none` stands for no network."""
+    networks = []
+    for each in text.replace(",", " ").split():
+        try:
+            networks.append("none" if each.lower() == "none" else str(ip_network(each, strict=False)))
+        except ValueError:
+            raise ValueError(f"{each!a} is not an address or a network such as 10.0.0.0/8") from None
+    return " ".join(networks)
+
+
+def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(each) for each in setting.split() if each != "none"]
 
 
 def _signing_keys(text: str) -> str:
@@ -63,7 +81,18 @@ class Settings(BaseSettings):
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
     loopback_grpc_port: Port | None = None
-    trusted_proxies: str = ""
+    trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    exempt_networks: Annotated[str, AfterValidator(_networks)] = "127.0.0.0/8 ::1/128"
+    sockets_per_address: Count = limits.SOCKETS_PER_ADDRESS
+    tournament_sockets_per_address: Count = limits.TOURNAMENT_SOCKETS_PER_ADDRESS
+    guests_per_address: Count = limits.GUESTS_PER_ADDRESS
+    rooms_per_address: Count = limits.ROOMS_PER_ADDRESS
+    tournaments_per_address: Count = limits.TOURNAMENTS_PER_ADDRESS
+    uploads_per_address: Count = limits.UPLOADS_PER_ADDRESS
+    wrong_codes_per_address: Count = limits.WRONG_CODES_PER_ADDRESS
+    costly_calls_per_address: Count = limits.COSTLY_CALLS_PER_ADDRESS
+    max_live_games: Count = limits.MAX_LIVE_GAMES
+    shed_after_ms: Annotated[int, Field(ge=0, le=60_000)] = limits.SHED_AFTER_MS
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
     keep_ink_days: Days | None = None
     keep_games_days: Days | None = None

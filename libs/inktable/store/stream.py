@@ -30,6 +30,10 @@ _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
 _CONFLICTS = {10071, 10164, 10158}
+# The account's store limit, and the server's in its two forms.
+_NO_ROOM = {10002, 10023, 10047}
+# The stream's own limit and the disk's come under a code for any failure to store.
+_NO_ROOM_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
 
 
 class Conflict(Exception):
@@ -234,7 +238,11 @@ class Stream:
 
     def _checked(self, answer: dict[str, Any]) -> dict[str, Any]:
         if "error" in answer:
-            log.warning("JetStream refused", stream=self.name, cause=answer["error"].get("description"))
+            cause = answer["error"].get("description", "")
+            log.warning("JetStream refused", stream=self.name, cause=cause)
+            if _error_code(answer) in _NO_ROOM or any(words in cause for words in _NO_ROOM_CAUSES):
+                message = "The server's storage is full. Send the same request again."
+                raise Refusal("STORAGE_FULL", message, retry_after_ms=1000)
             raise unavailable("The log")
         return answer
 

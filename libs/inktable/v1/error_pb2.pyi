@@ -45,13 +45,19 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_INTERNAL: _Reason.ValueType  # 9
     """A fault in the server."""
     REASON_TOO_FAST: _Reason.ValueType  # 10
-    """Too many requests at once, or guesses too close together. Wait, then try again."""
+    """No Limite: guesses too close together, or none left this round."""
     REASON_TOO_SLOW: _Reason.ValueType  # 11
     """The client stopped reading the live channel, so it was closed. Connect again."""
     REASON_TOKEN_REVOKED: _Reason.ValueType  # 12
     """The token was revoked, or a newer one was issued in its place."""
     REASON_PRIVATE: _Reason.ValueType  # 13
     """The game or the tournament is only for those who take part in it."""
+    REASON_RATE_LIMITED: _Reason.ValueType  # 14
+    """You, or your address, met the `limit` that the metadata names. Send the same request after `retry_after_ms`."""
+    REASON_OVERLOADED: _Reason.ValueType  # 15
+    """The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
+    REASON_STORAGE_FULL: _Reason.ValueType  # 16
+    """The server's disk is full. Send the same request after `retry_after_ms`."""
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
     REASON_ROOM_FULL: _Reason.ValueType  # 21
@@ -150,8 +156,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """Bots cannot play this way or in this language. The message says why."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
-    """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE and INTERNAL leave the outcome
-    unknown: send the request again with the same `request_id`.
+    """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE, INTERNAL and STORAGE_FULL leave the
+    outcome unknown: send the request again with the same `request_id`.
 
     On the wire a reason is its name without "REASON_", in `google.rpc.ErrorInfo.reason` with the domain "inktable".
     """
@@ -176,13 +182,19 @@ REASON_UNAVAILABLE: Reason.ValueType  # 8
 REASON_INTERNAL: Reason.ValueType  # 9
 """A fault in the server."""
 REASON_TOO_FAST: Reason.ValueType  # 10
-"""Too many requests at once, or guesses too close together. Wait, then try again."""
+"""No Limite: guesses too close together, or none left this round."""
 REASON_TOO_SLOW: Reason.ValueType  # 11
 """The client stopped reading the live channel, so it was closed. Connect again."""
 REASON_TOKEN_REVOKED: Reason.ValueType  # 12
 """The token was revoked, or a newer one was issued in its place."""
 REASON_PRIVATE: Reason.ValueType  # 13
 """The game or the tournament is only for those who take part in it."""
+REASON_RATE_LIMITED: Reason.ValueType  # 14
+"""You, or your address, met the `limit` that the metadata names. Send the same request after `retry_after_ms`."""
+REASON_OVERLOADED: Reason.ValueType  # 15
+"""The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
+REASON_STORAGE_FULL: Reason.ValueType  # 16
+"""The server's disk is full. Send the same request after `retry_after_ms`."""
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""
 REASON_ROOM_FULL: Reason.ValueType  # 21

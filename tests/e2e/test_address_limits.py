@@ -1,0 +1,186 @@
+"""The limits on an address, at their defaults, for callers behind a proxy on loopback."""
+
+import asyncio
+import base64
+import itertools
+from collections import Counter
+
+import aiohttp
+import pytest
+
+from inktable import limits
+from inktable.api import grpc_client
+from inktable.v1.player_pb2 import CreateGuestRequest
+from inktable.v1.tournament_state_pb2 import TournamentSettings
+from tests.support.game import refused
+from tests.support.gateways import another_gateway
+from tests.support.platform import mint
+from tests.support.tables import pictomania_room
+from tests.support.waiting import eventually
+from tests.support.wire import new_id
+
+ROOM = {"settings": {"game": {"pictomania": {}}}}
+CUP = {"settings": {"title": "Cup", "room": ROOM["settings"]}}
+_numbers = itertools.count(1)
+
+
+class Address:
+    def __init__(self, url, session):
+        self.url, self.session = url, session
+
+    async def call(self, method, token="", **body):
+        """The answer, or the refusal's reason and metadata."""
+        headers = {"authorization": f"Bearer {token}"}
+        async with self.session.post(f"{self.url}/inktable.v1.{method}", json=body, headers=headers) as reply:
+            answer = await reply.json()
+        if reply.status == 200:
+            return answer
+        info = answer["details"][0]["debug"]
+        if info["reason"] == "RATE_LIMITED":
+            assert reply.status == 429
+            assert 0 < int(info["metadata"]["retry_after_ms"]) <= int(reply.headers["Retry-After"]) * 1000
+        return {"refused": info.get("metadata", {}).get("limit", info["reason"])}
+
+    async def guest(self):
+        return (await self.call("PlayerService/CreateGuest", name="Pupil"))["token"]
+
+    async def follow(self, token, room_id):
+        """The open socket, and the limit that it met if any."""
+        socket = await self.session.ws_connect(f"{self.url}/live")
+        await socket.send_json({"hello": {"token": token, "roomId": room_id}})
+        first = await socket.receive_json()
+        return socket, None if "welcome" in first else first["closing"]["metadata"].get("limit", first)
+
+
+@pytest.fixture(scope="module")
+async def proxied(server, tmp_path_factory):
+    async with another_gateway(server, tmp_path_factory.mktemp("proxied"), trusted_proxies="127.0.0.1") as gateway:
+        yield gateway
+
+
+@pytest.fixture(scope="module")
+async def strict(server, tmp_path_factory):
+    names = ("guests", "rooms", "tournaments", "uploads", "wrong_codes", "costly_calls", "sockets")
+    settings = {f"{name}_per_address": 2 for name in names} | {"tournament_sockets_per_address": 3}
+    folder = tmp_path_factory.mktemp("strict")
+    async with another_gateway(server, folder, trusted_proxies="127.0.0.1", **settings) as gateway:
+        yield gateway
+
+
+@pytest.fixture
+def behind(held):
+    async def address(gateway, forwarded_for=None):
+        headers = {"X-Forwarded-For": forwarded_for or f"192.0.2.{next(_numbers)}"}
+        session = aiohttp.ClientSession(headers=headers, connector=aiohttp.TCPConnector(limit=0))
+        return Address(gateway.url, await held(session))
+
+    return address
+
+
+async def test_a_class_of_forty_signs_in_mistypes_codes_makes_rooms_and_opens_two_tabs_each(proxied, behind):
+    school = await behind(proxied)
+
+    async def pupil():
+        token = await school.guest()
+        for _ in range(3):
+            wrong = await school.call("RoomService/JoinRoom", token, requestId=new_id(), code="AAAAAA")
+            assert wrong == {"refused": "ROOM_NOT_FOUND"}
+        room = (await school.call("RoomService/CreateRoom", token, requestId=new_id(), **ROOM))["room"]
+        assert "room" in await school.call("RoomService/JoinRoom", token, requestId=new_id(), code=room["code"])
+        return [await school.follow(token, room["id"]) for _ in range(2)]
+
+    tabs = await asyncio.gather(*(pupil() for _ in range(40)))
+    assert [limit for own in tabs for _, limit in own] == [None] * 80
+
+
+async def test_six_hundred_entrants_in_one_hall_all_connect(proxied, behind, guest):
+    hall, organizer = await behind(proxied), await guest()
+    event = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))
+    await event.add_entrants("\n".join(f"Entrant {number}" for number in range(600)).encode())
+    # In rooms that stand for their tables, so that no hundred games are left running on the shared server.
+    rooms = [await organizer.create_room("pictomania") for _ in range(100)]
+    few_at_once = asyncio.Semaphore(30)
+
+    async def entrant(link, room):
+        async with few_at_once:
+            assert "room" in await hall.call("RoomService/JoinRoom", link.token, requestId=new_id(), code=room.code)
+            return await hall.follow(link.token, room.id)
+
+    links = [link for link in await event.links() if link.name.startswith("Entrant")]
+    sockets = await asyncio.gather(*map(entrant, links, itertools.cycle(rooms)))
+    assert Counter(limit for _, limit in sockets) == {None: 600}
+
+
+@pytest.mark.parametrize(
+    ("method", "body", "limit"),
+    [
+        ("RoomService/CreateRoom", ROOM, "rooms"),
+        ("MatchService/JoinQueue", {"game": "none"}, "rooms"),
+        ("TournamentService/CreateTournament", CUP, "tournaments"),
+        ("RoomService/ImportDeck", {"data": base64.b64encode(b"cat").decode()}, "uploads"),
+        ("RoomService/JoinRoom", {"code": "AAAAAA"}, "wrong_codes"),
+        ("GameService/ExportGame", None, "costly_calls"),
+        ("ReplayService/ListFrames", None, "costly_calls"),
+        ("ReplayService/PlayBack", None, "costly_calls"),
+    ],
+)
+async def test_a_limit_holds_for_an_addresss_guests_alone(strict, behind, platform, method, body, limit):
+    async def limited(address, token):
+        answer = await address.call(method, token, **({} if body is None else body | {"requestId": new_id()}))
+        return answer.get("refused") == f"{limit}_per_address"
+
+    here, there, key = await behind(strict), await behind(strict), await platform()
+    first, second = await here.guest(), await here.guest()
+    assert [await limited(here, token) for token in (first, second, first, second)] == [False, False, True, True]
+    assert not await limited(there, first)
+    assert not await limited(here, (await mint(key, "Ana")).token)
+    assert not await limited(here, key.token)
+
+
+async def test_right_codes_are_free_until_the_wrong_ones_are_spent(strict, behind, guest):
+    here, code = await behind(strict), (await (await guest()).create_room("pictomania")).code
+    token, tries = await here.guest(), [code] * 3 + ["AAAAAA"] * 2 + [code]
+    answers = [await here.call("RoomService/JoinRoom", token, requestId=new_id(), code=each) for each in tries]
+    assert [each.get("refused") for each in answers] == [
+        *[None] * 3,
+        *["ROOM_NOT_FOUND"] * 2,
+        "wrong_codes_per_address",
+    ]
+
+
+async def test_guests_count_by_ipv6_network_over_http_and_grpc_and_loopback_is_exempt(strict, behind, guest, held):
+    channel = await held(grpc_client.open_channel(strict.grpc_address))
+
+    async def by_grpc(address):
+        return await grpc_client.call(channel, "It", CreateGuestRequest(name="Ana"), [("x-forwarded-for", address)], 30)
+
+    await (await behind(strict, "2001:db8::1")).guest()
+    await by_grpc("2001:db8::2")
+    with refused("RATE_LIMITED"):
+        await by_grpc("127.0.0.1, 2001:db8::3")
+    await by_grpc("2001:db8:0:1::3")
+    for url in strict.urls(6):
+        await guest(url=url)
+
+
+async def test_sockets_are_limited_by_address_and_by_player_and_come_back_when_closed(strict, behind, guest, platform):
+    here, visitor = await behind(strict), await guest()
+    room, minted = await visitor.create_room("pictomania"), await mint(await platform(), "Ana")
+    sockets = [await here.follow(visitor.token, room.id) for _ in range(3)]
+    assert [limit for _, limit in sockets] == [None, None, "sockets_per_address"]
+
+    event = await (await guest()).create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))
+    await event.add_entrants(b"Ana\nBia\nCaio\n")
+    for token, most, limit in [
+        ((await event.links())[0].token, 3, "tournament_sockets_per_address"),
+        (minted.token, limits.SOCKETS_PER_PLAYER, "sockets_per_player"),
+    ]:
+        await here.call("RoomService/JoinRoom", token, requestId=new_id(), code=room.code)
+        sockets += (own := [await here.follow(token, room.id) for _ in range(most + 1)])
+        assert [met for _, met in own] == [*[None] * most, limit]
+
+    async def is_let_in():
+        return (await here.follow(visitor.token, room.id))[1] is None
+
+    await sockets[0][0].close()
+    await eventually(is_let_in)

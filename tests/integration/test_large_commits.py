@@ -1,0 +1,77 @@
+"""The host, with a machine whose commits are as large as its commands ask."""
+
+import asyncio
+
+import pytest
+
+from inktable import limits
+from inktable.engine.machine import Machine
+from inktable.host.host import Host
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.runtime.tasks import Tasks
+from inktable.store.bus import connect_bus
+from inktable.store.logs import Logs
+from inktable.store.records import Records
+from inktable.store.stream import Stream
+from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
+from inktable.v1.player_pb2 import Actor
+from tests.support.game import refused
+from tests.support.servers import nats_server
+
+
+class Echo(Machine):
+    state_type, command_type, commit_type = GameState, GameCommand, GameCommit
+
+    def decide(self, draft, actor, command, context):
+        return []
+
+    def evolve(self, state, event):
+        pass
+
+    def next_deadline(self, state):
+        return None
+
+
+class NoCache:
+    async def get(self, log_id):
+        return None
+
+    def put(self, *state):
+        pass
+
+    async def write(self):
+        pass
+
+
+class EchoHost(Host):
+    not_found = finish = None
+
+    def watch(self, state):
+        return Watch()
+
+    async def publish(self, log_id, state, commits):
+        self.published.append((state.version, [commit.version for commit in commits]))
+
+
+@pytest.fixture
+async def host(tmp_path, held):
+    bus = await held(connect_bus(await held(nats_server(tmp_path))))
+    await (marks := Stream(bus, "MARKS")).ensure(["record.>"])
+    await (logs := Logs("game", [Stream(bus, "GAMES")], Records(marks, "live"))).ensure()
+    host = EchoHost(Echo(), logs, NoCache(), await held(Tasks()))
+    host.published = []
+    return host
+
+
+async def test_commands_that_wait_together_never_overfill_a_message_and_one_too_large_fails_alone(host):
+    log_id, sizes = "a" * 16, [100_000] * 20 + [limits.COMMIT_BYTES - 100, 10]
+
+    def submit(number, size):
+        return host.submit(log_id, Actor(player_id="ana"), str(number), GameCommand(create={"room_id": "x" * size}))
+
+    too_large = asyncio.create_task(submit(-1, limits.COMMIT_BYTES))
+    await asyncio.gather(*(submit(number, size) for number, size in enumerate(sizes)))
+    with refused("TOO_LARGE"):
+        await too_large
+    assert [len(commit.command.create.room_id) async for commit in host.commits(log_id)] == sizes
+    assert host.published == [*((n + 1, [n, n + 1]) for n in range(1, 20, 2)), (21, [21]), (22, [22])]
