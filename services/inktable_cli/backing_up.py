@@ -9,6 +9,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 import typer
+from rich.filesize import decimal
 
 from inktable.refusal import Refusal
 from inktable.runtime.data_folder import holding, nats_for, using
@@ -53,7 +54,7 @@ async def write_backup(settings: Settings, file: Path) -> str:
             if used and public_archive_key(keys[0]).hex() not in used:
                 raise StartupError("the server has never had this signing key; restart it, or give its own key")
             size = out.tell()
-    return f"Wrote {file} ({size / 1e6:,.1f} MB). It holds the signing keys, so keep it secret."
+    return f"Wrote {file} ({decimal(size)}). It holds the signing keys, so keep it secret."
 
 
 async def restore_backup(settings: Settings, file: Path) -> str:

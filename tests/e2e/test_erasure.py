@@ -19,6 +19,7 @@ from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.cluster import running_cluster
 from tests.support.game import refused
 from tests.support.keys import make_key
+from tests.support.organizing import organize
 from tests.support.platform import call, mint, seated_party
 from tests.support.process import run
 from tests.support.tables import everyone, pictomania_room, start_drawing
@@ -190,3 +191,11 @@ async def test_an_erasure_that_nobody_is_working_on_is_finished_unasked_and_reac
 
     await eventually(is_erased)
     assert b"Xenia" not in on_disk(cluster)
+
+
+async def test_an_erased_entrant_leaves_a_bundle_that_was_just_exported(server, platform, held):
+    event = await organize(held, server.url, ["Zacarias", "Bia", "Caio"], pictomania_room())
+    assert "Zacarias" in await event.desk.export()
+    entrant = next(each for each in (await event.desk.get()).entrants if each.name == "Zacarias")
+    await call(await platform("moderation"), "ErasePlayer", player_id=entrant.player_id)
+    assert "Zacarias" not in await event.desk.export() + await event.desk.standings("csv")

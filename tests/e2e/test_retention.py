@@ -8,6 +8,7 @@ from inktable.client import Client, Refusal
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.replay.bundle import verify_bundle
 from inktable.replay.verify import verify_archive
+from inktable.runtime.ports import free_port
 from inktable.store.store import open_store
 from inktable.tournaments.machine import TOURNAMENTS
 from inktable.v1.platform_pb2 import CreateGameRequest, CreateGameResponse, EndGameRequest, EndGameResponse
@@ -139,11 +140,16 @@ async def test_a_tournament_keeps_its_games_until_it_closes_and_its_standings_fo
 
 
 async def test_an_archive_verifies_without_its_expired_ink_and_younger_ink_stays(tmp_path, held):
-    server = await held(Process(tmp_path, "serve", keep_ink_days=1, keep_games_days=1))
+    server = await held(Process(tmp_path, "serve", keep_ink_days=1, keep_games_days=1, metrics_port=free_port()))
     party = await held(gather_party(server.urls(3), pictomania_room()))
     game_id = await play_with_ink(party)
     before, _ = verify_archive(await party.clients[0].export(game_id), None)
     assert before.ink
+
+    async def only_the_room_is_watched():
+        return [await server.metric(f'inktable_live{{kind="{kind}"}}') for kind in ("game", "room")] == [0, 1]
+
+    await eventually(only_the_room_is_watched)
 
     await server.kill()
     server.settings["keep_ink_days"] = AT_ONCE

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import time
 from contextlib import aclosing
 
 import pytest
@@ -15,9 +16,11 @@ from inktable.runtime.tasks import now_ms
 from inktable.store.bus import connect_bus
 from inktable.store.histories import Histories
 from inktable.store.live import open_live
+from inktable.store.players import KEPT_S
 from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable.store.stream import Conflict
+from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
 from tests.support.game import refused
 from tests.support.servers import nats_server, redis_server
@@ -188,3 +191,11 @@ async def test_an_expiry_that_is_cut_off_takes_up_the_same_entry_and_stops_at_wh
     assert await due(now_ms() - 60_000) == []
     assert await due(now_ms()) == ["first", "second"]
     assert await due(now_ms()) == []
+
+
+async def test_a_name_that_nobody_asks_for_leaves_memory_and_is_read_again(store):
+    await store.players.add(player := Player(id="ana", name="Ana"))
+    assert len(store.players._known) == 1
+    store.players._known.expire(time.monotonic() + KEPT_S)
+    assert len(store.players._known) == 0
+    assert await store.players.get("ana") == player
