@@ -25,6 +25,8 @@ MOST_BYTES = 1024**3
 Line = TypeVar("Line", ArchiveLine, BundleLine)
 
 _ORDER = ["header", "names", "commit", "ink", "end"]
+# Protobuf raises SystemError for a field name that holds half a surrogate pair.
+_UNREADABLE = (json_format.Error, ValueError, TypeError, AttributeError, OverflowError, RecursionError, SystemError)
 
 
 class ArchiveError(Exception):
@@ -138,7 +140,7 @@ def messages_in(lines: str, line_type: type[Line]) -> Iterator[tuple[int, Line]]
             if isinstance(header := fields.get("header", fields.get("tournament")), dict):
                 _check_format(header.get("formatVersion", header.get("format_version")))
             yield number, json_format.ParseDict(fields, line_type())
-        except (json_format.Error, ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        except _UNREADABLE as error:
             cause = ascii(str(error).partition("\n")[0][:200])[1:-1].rstrip(".")
             raise ArchiveError(f"line {number} is not an archive line ({cause})") from None
 
