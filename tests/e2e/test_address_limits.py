@@ -1,26 +1,29 @@
-"""The limits on an address, at their defaults, for callers behind a proxy on loopback."""
+"""The limits on an address, for callers behind a proxy on loopback."""
 
 import asyncio
 import base64
 import itertools
-from collections import Counter
 
 import aiohttp
 import pytest
 
 from inktable import limits
 from inktable.api import grpc_client
+from inktable.bots.entrants import find_table
 from inktable.v1.player_pb2 import CreateGuestRequest
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.gateways import another_gateway
+from tests.support.organizing import organize
 from tests.support.platform import mint
+from tests.support.process import Process
 from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
 from tests.support.wire import new_id
 
 ROOM = {"settings": {"game": {"pictomania": {}}}}
 CUP = {"settings": {"title": "Cup", "room": ROOM["settings"]}}
+pytestmark = pytest.mark.xdist_group("addresses")
 _numbers = itertools.count(1)
 
 
@@ -53,9 +56,9 @@ class Address:
 
 
 @pytest.fixture(scope="module")
-async def proxied(server, tmp_path_factory):
-    async with another_gateway(server, tmp_path_factory.mktemp("proxied"), trusted_proxies="127.0.0.1") as gateway:
-        yield gateway
+async def proxied(tmp_path_factory):
+    async with Process(tmp_path_factory.mktemp("proxied"), "serve", trusted_proxies="127.0.0.1") as process:
+        yield process
 
 
 @pytest.fixture(scope="module")
@@ -93,22 +96,29 @@ async def test_a_class_of_forty_signs_in_mistypes_codes_makes_rooms_and_opens_tw
     assert [limit for own in tabs for _, limit in own] == [None] * 80
 
 
-async def test_six_hundred_entrants_in_one_hall_all_connect(proxied, behind, guest):
-    hall, organizer = await behind(proxied), await guest()
-    event = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))
+async def test_six_hundred_entrants_in_one_hall_all_reach_their_tables(proxied, behind, guest):
+    hall, organizer = await behind(proxied), await guest(url=proxied.url)
+    event = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room(), table_size=6))
     await event.add_entrants("\n".join(f"Entrant {number}" for number in range(600)).encode())
-    # In rooms that stand for their tables, so that no hundred games are left running on the shared server.
-    rooms = [await organizer.create_room("pictomania") for _ in range(100)]
-    few_at_once = asyncio.Semaphore(30)
+    tokens, few_at_once = [link.token for link in await event.links()], asyncio.Semaphore(30)
+    await event.manage(start_round=1)
 
-    async def entrant(link, room):
+    async def attend(token):
         async with few_at_once:
-            assert "room" in await hall.call("RoomService/JoinRoom", link.token, requestId=new_id(), code=room.code)
-            return await hall.follow(link.token, room.id)
+            assert "table" in await hall.call(
+                "TournamentService/Attend", token, requestId=new_id(), tournamentId=event.id
+            )
 
-    links = [link for link in await event.links() if link.name.startswith("Entrant")]
-    sockets = await asyncio.gather(*map(entrant, links, itertools.cycle(rooms)))
-    assert Counter(limit for _, limit in sockets) == {None: 600}
+    async def sit(token):
+        async def room_id():
+            mine = await hall.call("TournamentService/GetMyTable", token, tournamentId=event.id)
+            return mine.get("table", {}).get("roomId")
+
+        async with few_at_once:
+            return await hall.follow(token, await eventually(room_id, limit_s=90))
+
+    await asyncio.gather(*map(attend, tokens))
+    assert [limit for _, limit in await asyncio.gather(*map(sit, tokens))] == [None] * 600
 
 
 @pytest.mark.parametrize(
@@ -163,20 +173,21 @@ async def test_guests_count_by_ipv6_network_over_http_and_grpc_and_loopback_is_e
         await guest(url=url)
 
 
-async def test_sockets_are_limited_by_address_and_by_player_and_come_back_when_closed(strict, behind, guest, platform):
+async def test_sockets_are_limited_by_address_and_by_player_until_closed(strict, behind, guest, platform, held):
     here, visitor = await behind(strict), await guest()
     room, minted = await visitor.create_room("pictomania"), await mint(await platform(), "Ana")
     sockets = [await here.follow(visitor.token, room.id) for _ in range(3)]
     assert [limit for _, limit in sockets] == [None, None, "sockets_per_address"]
 
-    event = await (await guest()).create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))
-    await event.add_entrants(b"Ana\nBia\nCaio\n")
-    for token, most, limit in [
-        ((await event.links())[0].token, 3, "tournament_sockets_per_address"),
-        (minted.token, limits.SOCKETS_PER_PLAYER, "sockets_per_player"),
+    event = await organize(held, strict.url, "ABC", pictomania_room())
+    await event.desk.manage(start_round=1)
+    table, *_ = await asyncio.gather(*map(find_table, event.entrants.values()))
+    await here.call("RoomService/JoinRoom", minted.token, requestId=new_id(), code=room.code)
+    for token, room_id, most, limit in [
+        (event.entrants["A"].client.token, table.room_id, 3, "tournament_sockets_per_address"),
+        (minted.token, room.id, limits.SOCKETS_PER_PLAYER, "sockets_per_player"),
     ]:
-        await here.call("RoomService/JoinRoom", token, requestId=new_id(), code=room.code)
-        sockets += (own := [await here.follow(token, room.id) for _ in range(most + 1)])
+        sockets += (own := [await here.follow(token, room_id) for _ in range(most + 1)])
         assert [met for _, met in own] == [*[None] * most, limit]
 
     async def is_let_in():
