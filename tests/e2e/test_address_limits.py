@@ -103,22 +103,18 @@ async def test_six_hundred_entrants_in_one_hall_all_reach_their_tables(proxied, 
     tokens, few_at_once = [link.token for link in await event.links()], asyncio.Semaphore(30)
     await event.manage(start_round=1)
 
-    async def attend(token):
+    async def ask(method, token, **body):
         async with few_at_once:
-            assert "table" in await hall.call(
-                "TournamentService/Attend", token, requestId=new_id(), tournamentId=event.id
-            )
+            return (await hall.call(f"TournamentService/{method}", token, tournamentId=event.id, **body))["table"]
 
-    async def sit(token):
-        async def room_id():
-            mine = await hall.call("TournamentService/GetMyTable", token, tournamentId=event.id)
-            return mine.get("table", {}).get("roomId")
+    def all_tables_are_open(now):
+        return all(table.games and table.games[0].room_code for table in now.rounds[0].tables)
 
-        async with few_at_once:
-            return await hall.follow(token, await eventually(room_id, limit_s=90))
-
-    await asyncio.gather(*map(attend, tokens))
-    assert [limit for _, limit in await asyncio.gather(*map(sit, tokens))] == [None] * 600
+    await asyncio.gather(*(ask("Attend", token, requestId=new_id()) for token in tokens))
+    await event.wait_for(all_tables_are_open, every_s=0.5)
+    tables = await asyncio.gather(*(ask("GetMyTable", token) for token in tokens))
+    sockets = await asyncio.gather(*map(hall.follow, tokens, (table["roomId"] for table in tables)))
+    assert [limit for _, limit in sockets] == [None] * 600
 
 
 @pytest.mark.parametrize(
