@@ -156,9 +156,8 @@ async def test_reflection_lists_and_describes_the_public_services(server):
             a async for a in reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo(requests)
         ]
     names = {service.name for service in listed.list_services_response.service}
-    public = {
-        f"inktable.v1.{name}Service" for name in ("Chat", "Game", "Ink", "Live", "Player", "Room", "Score", "Server")
-    }
+    services = "Chat Game Ink Live Match Platform Player Replay Room Score Server Tournament Webhook"
+    public = {f"inktable.v1.{name}Service" for name in services.split()}
     assert names == public | {"grpc.health.v1.Health", "grpc.reflection.v1alpha.ServerReflection"}
     file = descriptor_pb2.FileDescriptorProto.FromString(described.file_descriptor_response.file_descriptor_proto[0])
     assert "Play" in [method.name for method in file.service[0].method]
