@@ -15,6 +15,8 @@ from chaos.checker import FAILURES, check_game
 from chaos.cluster import Cluster, running_cluster
 from chaos.faults import FAULTS, schedule
 from chaos.players import Players
+from inktable.client import Refusal
+from inktable.client.patience import Patience
 from inktable.ink.chunks import key_of
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.runtime.tasks import Tasks, now_ms
@@ -55,7 +57,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         await asyncio.wait(tables, timeout=plan.finish_wait_s)
         await tasks.cancel()
         async with open_store(cluster.settings) as store:
-            found, late = await _check(store, players)
+            found, late = await _check_patiently(store, players)
     for error in players.errors:
         say(error)
     return {
@@ -86,6 +88,16 @@ async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[
     return faults
 
 
+async def _check_patiently(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
+    """The cluster may still be electing a leader."""
+    patience = Patience(_RECOVERY_WAIT_S)
+    while True:
+        try:
+            return await _check(store, players)
+        except Refusal as refusal:
+            await patience.wait_or_raise(refusal)
+
+
 async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
     """Gives the failures, and each deadline with when it was applied."""
     logs: dict[str, list[GameCommit]] = {game_id: [] for game_id in players.records}
@@ -104,7 +116,8 @@ async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tup
         if failures := check_game(players.records[game_id], log, ink, deck, result is not None):
             say(f"game {game_id}: {dict(failures)}")
         found += failures
-        late += [(a.next_deadline_ms, b.at_ms) for a, b in itertools.pairwise(log) if b.command.HasField("expire")]
+        expiries = ((before, commit) for before, commit in itertools.pairwise(log) if commit.command.HasField("expire"))
+        late += [(before.next_deadline_ms, commit.at_ms) for before, commit in expiries if before.next_deadline_ms]
     return found, late
 
 
