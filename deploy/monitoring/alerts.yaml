@@ -27,7 +27,7 @@ groups:
 
       - alert: InktableCallsFailing
         expr: >
-          sum(rate(inktable_requests_total{service="gateway", outcome=~"UNAVAILABLE|INTERNAL"}[5m]))
+          sum(rate(inktable_requests_total{service="gateway", outcome=~"UNAVAILABLE|INTERNAL|STORAGE_FULL|OVERLOADED"}[5m]))
           / sum(rate(inktable_requests_total{service="gateway"}[5m])) > 0.05
         for: 5m
         labels: {severity: critical}

@@ -9,7 +9,7 @@ from inktable.ink.chunks import in_parts
 from inktable.ink.round_ink import RoundInk
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.refusal import Refusal
-from inktable.runtime.tasks import Tasks
+from inktable.runtime.tasks import Tasks, insisting
 from inktable.store import subjects
 from inktable.store.store import Store
 from inktable.v1.ink_pb2 import InkBatch, InkChunk
@@ -82,7 +82,7 @@ class InkDesk:
         if relay.batch.round == self._round:
             self._add(relay.batch, relay.position)
             if relay.previous_position not in self._positions:
-                self._tasks.spawn(self.read_store())
+                self._tasks.spawn(insisting(self.read_store))
 
     async def read_store(self) -> None:
         round_number = self._round

@@ -9,7 +9,7 @@ from inktable.api.internal import open_upstream
 from inktable.host.router import Router
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
+from inktable.runtime.tasks import Tasks, insisting
 from inktable.store.store import open_store
 from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
@@ -66,9 +66,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         def mend() -> None:
             """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
-                tasks.spawn(room.repeat_chat())
+                tasks.spawn(insisting(room.repeat_chat))
             for feed in games.all():
-                tasks.spawn(feed.ink.read_store())
+                tasks.spawn(insisting(feed.ink.read_store))
 
         async def drain() -> None:
             sessions.close_all()

@@ -13,7 +13,7 @@ from inktable.engine.table import governs
 from inktable.fields import check_request_id, one_line
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.refusal import Refusal, invalid
-from inktable.rooms.draft import RoomDraft, check_member
+from inktable.rooms.draft import RoomDraft, check_member, check_not_confined
 from inktable.rooms.events import member_of
 from inktable.rooms.members import no_bot_hosts
 from inktable.store.store import Store
@@ -78,8 +78,7 @@ class Lobby:
     async def create_room(self, caller: Actor, request: api.CreateRoomRequest) -> api.CreateRoomResponse:
         """The id, code and seed follow from the request, so a repeat is the same command for the same room."""
         check_request_id(request.request_id)
-        if caller.tournament_id:
-            raise _only_its_tables()
+        check_not_confined(caller)
         if (await self._store.players.get(caller.player_id)).bot:
             raise no_bot_hosts()
         await self._shelf.deck_for(request.settings)
@@ -99,8 +98,8 @@ class Lobby:
 
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
-        if caller.tournament_id and caller.tournament_id != (await self._host.load(room_id)).public.tournament_id:
-            raise _only_its_tables()
+        if caller.tournament_id:
+            check_not_confined(caller, (await self._host.load(room_id)).public.tournament_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))
@@ -185,8 +184,3 @@ class Lobby:
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:
         check_member(state, caller.player_id)
         return await self._host.view(state)
-
-
-def _only_its_tables() -> Refusal:
-    """An arbiter can make any number of entrants, which would get round a ban, or a server's refusal of guests."""
-    return Refusal("MISSING_SCOPE", "A tournament's token is for that tournament's tables. Use a player's own token.")

@@ -11,7 +11,7 @@ from inktable.store.stream import Conflict
 from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Revocation
 from inktable_lobby.directory import Directory
-from inktable_lobby.eviction import evict
+from inktable_lobby.eviction import Evictor
 from inktable_lobby.rooms import RoomHost
 
 _SWEEP_EVERY_S = 5.0
@@ -20,8 +20,8 @@ _IN_FLIGHT_S = 1.5
 
 
 class Eraser:
-    def __init__(self, store: Store, host: RoomHost, directory: Directory, tasks: Tasks) -> None:
-        self._store, self._host, self._directory = store, host, directory
+    def __init__(self, store: Store, host: RoomHost, directory: Directory, evictor: Evictor, tasks: Tasks) -> None:
+        self._store, self._host, self._directory, self._evictor = store, host, directory, evictor
         tasks.every(_SWEEP_EVERY_S, self._sweep)
 
     async def finish(self, player_id: str) -> None:
@@ -42,7 +42,7 @@ class Eraser:
     async def _steps(self, erasure: Erasure) -> AsyncIterator[None]:
         store, player_id = self._store, erasure.player_id
         await store.revocations.add(Revocation(player_id=player_id, generation=erasure.generation))
-        await evict(self._host, self._directory, erasure.actor, player_id)
+        await self._evictor.evict(erasure.actor, player_id)
         await store.players.erase(player_id)
         await asyncio.sleep(_IN_FLIGHT_S)
         for room_id in await self._directory.rooms_ever_of(player_id):

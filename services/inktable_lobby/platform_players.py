@@ -19,10 +19,8 @@ from inktable.runtime.tasks import Tasks
 from inktable.store.store import Store
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.player_pb2 import Actor, Player
-from inktable_lobby.directory import Directory
 from inktable_lobby.erasing import Eraser
-from inktable_lobby.eviction import evict
-from inktable_lobby.rooms import RoomHost
+from inktable_lobby.eviction import Evictor
 
 # Shorter than the gateway's wait for the lobby.
 _ERASURE_WAIT_S = 6.0
@@ -32,10 +30,9 @@ _Naming = api.BanPlayerRequest | api.UnbanPlayerRequest | api.ErasePlayerRequest
 
 
 class PlatformPlayers:
-    def __init__(self, settings: Settings, store: Store, host: RoomHost, directory: Directory, tasks: Tasks) -> None:
-        self._store, self._host, self._directory, self._tasks = store, host, directory, tasks
+    def __init__(self, settings: Settings, store: Store, evictor: Evictor, eraser: Eraser, tasks: Tasks) -> None:
+        self._store, self._evictor, self._eraser, self._tasks = store, evictor, eraser, tasks
         self._tokens, self._user_key = Tokens(derive_key(settings, "tokens")), derive_key(settings, "users")
-        self._eraser = Eraser(store, host, directory, tasks)
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -62,7 +59,7 @@ class PlatformPlayers:
     async def ban_player(self, caller: Actor, request: api.BanPlayerRequest) -> api.BanPlayerResponse:
         player_id = await self._named_in(request)
         await self._store.revocations.set_banned(player_id, True)
-        await evict(self._host, self._directory, caller, player_id)
+        await self._evictor.evict(caller, player_id)
         return api.BanPlayerResponse(player_id=player_id)
 
     async def unban_player(self, caller: Actor, request: api.UnbanPlayerRequest) -> api.UnbanPlayerResponse:

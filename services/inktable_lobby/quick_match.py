@@ -16,7 +16,7 @@ from inktable.matching import queue
 from inktable.matching.shapes import SHAPES
 from inktable.refusal import Refusal, invalid
 from inktable.rooms.bots import LANGUAGES, known_language
-from inktable.rooms.draft import RoomDraft, check_member
+from inktable.rooms.draft import RoomDraft, check_member, check_not_confined
 from inktable.rooms.events import member_of
 from inktable.runtime.tasks import now_ms
 from inktable.store.match_state import MatchRecord
@@ -55,6 +55,7 @@ class QuickMatch:
 
     async def join_queue(self, caller: Actor, request: api.JoinQueueRequest) -> api.JoinQueueResponse:
         check_request_id(request.request_id)
+        check_not_confined(caller)
         if request.game not in SHAPES:
             raise invalid("game", f"be {' or '.join(SHAPES)}")
         if (language := known_language(request.language or "en")) is None:

@@ -20,6 +20,8 @@ from inktable_lobby.bots import BotHire
 from inktable_lobby.calls import Lobby
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
+from inktable_lobby.erasing import Eraser
+from inktable_lobby.eviction import Evictor
 from inktable_lobby.expiry import Expiry
 from inktable_lobby.matchmaker import PASS_EVERY_S, Matchmaker
 from inktable_lobby.platform_games import PlatformGames
@@ -50,7 +52,9 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(PASS_EVERY_S, matchmaker.make_pass)
         Expiry(settings, store, host, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
-        handlers |= PlatformPlayers(settings, store, host, directory, tasks).handlers()
+        evictor = Evictor(host, directory, record)
+        eraser = Eraser(store, host, directory, evictor, tasks)
+        handlers |= PlatformPlayers(settings, store, evictor, eraser, tasks).handlers()
         handlers |= PlatformGames(settings, store, host, directory, tables).handlers()
 
         async def is_ready() -> bool:

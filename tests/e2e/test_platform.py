@@ -165,6 +165,7 @@ async def test_a_ban_closes_connections_and_frees_the_table_until_it_is_lifted(s
     await troll.create_room("pictomania")
     socket = await held(open_socket(server.url, troll.token, (await troll.create_room("no-limite")).id))
     await socket.first("room")
+    await troll.join_queue("no-limite", "it")
 
     await call(key, "BanPlayer", user_id=user_id)
 
@@ -178,6 +179,8 @@ async def test_a_ban_closes_connections_and_frees_the_table_until_it_is_lifted(s
 
     await call(key, "UnbanPlayer", player_id=minted[3].player.id)
     assert await troll.my_rooms() == []
+    with refused("NOT_QUEUED"):
+        await troll.ticket()
     assert (await mint(key, "", user_id)).player == minted[3].player
 
 

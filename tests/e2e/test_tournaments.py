@@ -104,6 +104,11 @@ async def test_a_tournaments_tokens_open_and_join_no_ordinary_room(event_of, gue
             await client.join_room(room.code)
 
 
+async def test_a_tournaments_token_cannot_queue_for_a_quick_match(event_of):
+    with refused("MISSING_SCOPE"):
+        await (await event_of()).entrants["Ana"].client.join_queue("pictomania")
+
+
 async def test_a_reissued_link_takes_over_the_seat_in_mid_game_and_the_old_one_is_cut_off(event_of, at_table, held):
     event = await event_of()
     (old, *_) = await at_table(event)

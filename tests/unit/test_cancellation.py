@@ -3,6 +3,8 @@ from contextlib import suppress
 
 import pytest
 
+from inktable.refusal import Refusal, unavailable
+from inktable.runtime.tasks import insisting, within
 from inktable.store.bus import reaching_nats
 from inktable.store.live import reaching_redis
 from tests.support.game import refused
@@ -35,3 +37,23 @@ async def test_cleaning_up_after_a_stop_and_timing_out_are_not_stops():
 
     await asyncio.wait([asyncio.create_task(serve())])
     assert done == ["cleaned up"]
+
+
+async def test_a_time_limit_holds_for_work_that_swallows_a_cancellation():
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    with pytest.raises(TimeoutError):
+        await within(0.01, stubborn())
+
+
+async def test_work_is_tried_again_only_while_its_outcome_is_unknown():
+    failures = [Refusal("GAME_OVER", "Final."), unavailable("The log")]
+
+    async def work():
+        raise failures.pop()
+
+    with pytest.raises(Refusal, match="GAME_OVER"):
+        await insisting(work)

@@ -14,6 +14,7 @@ from inktable.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState, LoggedEvent
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import (
+    GAME_STATUS_WAITING,
     OUTCOME_ABANDONED,
     OUTCOME_COMPLETED,
     Canvas,
@@ -133,6 +134,8 @@ class Draft:
 
     def end(self, outcome: Outcome.ValueType = OUTCOME_COMPLETED) -> None:
         """Ranks the sides by the game's `rank`. A side with no seat left comes last."""
+        if self.table.rated and self.table.status == GAME_STATUS_WAITING:
+            self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
         remaining = remaining_seats(self.table)
         ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
         if ending.outcome != OUTCOME_ABANDONED:

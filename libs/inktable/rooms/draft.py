@@ -34,6 +34,14 @@ def check_not_closed(state: RoomState) -> None:
         raise Refusal("ROOM_CLOSED", "The room has closed.")
 
 
+def check_not_confined(actor: Actor, tournament_id: str = "") -> None:
+    """An arbiter can make any number of entrants, which would get round a ban, or a server's refusal of guests."""
+    if actor.tournament_id not in ("", tournament_id):
+        raise Refusal(
+            "MISSING_SCOPE", "A tournament's token is for that tournament's tables. Use a player's own token."
+        )
+
+
 def check_member(state: RoomState, player_id: str) -> None:
     check_not_closed(state)
     check_not_removed(state, player_id)

@@ -76,3 +76,9 @@ def test_a_removed_seat_is_not_waited_for(game):
 def test_an_organizer_may_abandon_a_game_that_waits(game):
     game.abandon("organizer")
     assert game.table.ending.outcome == OUTCOME_ABANDONED
+
+
+def test_a_game_that_ends_before_it_begins_is_not_rated():
+    game = Pictomania(3, fixed_seats=True, host="")
+    game.leave("ana")
+    assert (game.table.ending.outcome, game.table.rated) == (OUTCOME_CUT_SHORT, False)
