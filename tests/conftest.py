@@ -1,3 +1,4 @@
+import signal
 from contextlib import AsyncExitStack
 
 import pytest
@@ -10,6 +11,9 @@ from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 
 pytest.register_assert_rewrite("tests.support.examples", "tests.support.tables", "tests.support.visitor")
+
+# A shell starts a background job with Ctrl-C ignored, and the servers that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

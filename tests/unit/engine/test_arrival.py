@@ -80,5 +80,5 @@ def test_an_organizer_may_abandon_a_game_that_waits(game):
 
 def test_a_game_that_ends_before_it_begins_is_not_rated():
     game = Pictomania(3, fixed_seats=True, host="")
-    game.leave("ana")
+    game.remove("ana", "ana")
     assert (game.table.ending.outcome, game.table.rated) == (OUTCOME_CUT_SHORT, False)
