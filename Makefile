@@ -1,5 +1,5 @@
 # Needs only Python 3.11 or later. Each target installs what it lacks: packages into .venv and clients/node_modules,
-# and the servers and Node into the user's cache.
+# and the servers, Node and grpcurl into the user's cache.
 
 PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11 python3.14 python; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
@@ -15,10 +15,10 @@ WITH_NODE := $(BIN)/python scripts/nodejs.py
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test lint format generate lock install install-runtime
+.PHONY: help run web test chaos lint check-deploy format generate lock install install-runtime
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
 
 run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 	@exec $(BIN)/inktable serve $(ARGS)
@@ -29,8 +29,12 @@ web: install-runtime ## Build the TypeScript SDK and the web app, if their sourc
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 	@$(BIN)/python scripts/install_servers.py
 	@$(BIN)/python -m scripts.install_chromium
+	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+
+chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
+	@$(BIN)/python -m chaos $(ARGS)
 
 lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/ruff check .
@@ -42,13 +46,16 @@ lint: install ## Check style, types, imports, the protos and the generated code
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
 
+check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
+	@$(BIN)/python -m scripts.check_deploy
+
 format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
 
-generate: install ## Generate the Python and TypeScript code for the protos
+generate: install ## Generate the Python and TypeScript code for the protos, and docs/reference.md
 	$(BIN)/python scripts/generate.py
 
 lock: ## Lock pyproject.toml's dependencies into requirements/; ARGS=--upgrade takes newer versions

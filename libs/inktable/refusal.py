@@ -12,19 +12,37 @@ _CODES = {
     "REQUEST_ID_REUSED": code_pb2.INVALID_ARGUMENT,
     "DECK_UNSUITABLE": code_pb2.INVALID_ARGUMENT,
     "WORD_LIST_UNREADABLE": code_pb2.INVALID_ARGUMENT,
+    "ROSTER_UNREADABLE": code_pb2.INVALID_ARGUMENT,
+    "DUPLICATE_NAME": code_pb2.INVALID_ARGUMENT,
     "TOO_LARGE": code_pb2.RESOURCE_EXHAUSTED,
     "TOO_FAST": code_pb2.RESOURCE_EXHAUSTED,
     "TOO_SLOW": code_pb2.RESOURCE_EXHAUSTED,
+    "RATE_LIMITED": code_pb2.RESOURCE_EXHAUSTED,
+    "OVERLOADED": code_pb2.RESOURCE_EXHAUSTED,
+    "STORAGE_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "ROOM_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "CANVAS_FULL": code_pb2.RESOURCE_EXHAUSTED,
     "UNKNOWN_METHOD": code_pb2.UNIMPLEMENTED,
     "UNAUTHENTICATED": code_pb2.UNAUTHENTICATED,
     "TOKEN_EXPIRED": code_pb2.UNAUTHENTICATED,
+    "TOKEN_REVOKED": code_pb2.UNAUTHENTICATED,
     "UNAVAILABLE": code_pb2.UNAVAILABLE,
     "INTERNAL": code_pb2.INTERNAL,
     "ROOM_NOT_FOUND": code_pb2.NOT_FOUND,
     "DECK_NOT_FOUND": code_pb2.NOT_FOUND,
     "GAME_NOT_FOUND": code_pb2.NOT_FOUND,
+    "GAME_EXPIRED": code_pb2.NOT_FOUND,
+    "TOURNAMENT_NOT_FOUND": code_pb2.NOT_FOUND,
+    "PLAYER_NOT_FOUND": code_pb2.NOT_FOUND,
+    "WEBHOOK_NOT_FOUND": code_pb2.NOT_FOUND,
+    "NOT_QUEUED": code_pb2.NOT_FOUND,
+    "TARGET_NOT_ALLOWED": code_pb2.INVALID_ARGUMENT,
+    "MISSING_SCOPE": code_pb2.PERMISSION_DENIED,
+    "GUESTS_NOT_ALLOWED": code_pb2.PERMISSION_DENIED,
+    "PLAYER_BANNED": code_pb2.PERMISSION_DENIED,
+    "PRIVATE": code_pb2.PERMISSION_DENIED,
+    "NOT_ARBITER": code_pb2.PERMISSION_DENIED,
+    "NOT_ENTRANT": code_pb2.PERMISSION_DENIED,
     "NOT_IN_ROOM": code_pb2.PERMISSION_DENIED,
     "NOT_HOST": code_pb2.PERMISSION_DENIED,
     "NOT_SEATED": code_pb2.PERMISSION_DENIED,
@@ -49,8 +67,14 @@ class Refusal(Exception):
 
     @property
     def is_passing(self) -> bool:
-        """Whether the outcome is unknown, so that the same request should be sent again."""
-        return self.reason in ("UNAVAILABLE", "INTERNAL")
+        """Whether the same request should be sent again: its outcome is unknown, or it may be taken later."""
+        return self.reason in ("UNAVAILABLE", "INTERNAL", "RATE_LIMITED", "OVERLOADED", "STORAGE_FULL")
+
+    @property
+    def retry_after_s(self) -> float:
+        """0 if the server gave no hint."""
+        hint = self.metadata.get("retry_after_ms", "")
+        return int(hint) / 1000 if hint.isdecimal() else 0
 
     def to_error(self) -> Error:
         Reason.Value(f"REASON_{self.reason}")  # Raises unless the protos tell clients of this reason.

@@ -9,11 +9,13 @@ from typing import Annotated
 import typer
 
 from inktable.runtime.errors import StartupError
+from inktable_cli.files import write_out
+from inktable_cli.options import LOCAL_SERVER, Json, Server, Token
+from inktable_cli.output import print_safely
 
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
 
-Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://.")]
-_LOCAL = "http://127.0.0.1:8080"
+Game = Annotated[str | None, typer.Option("--game", metavar="GAME_ID", help="Which game of a tournament's bundle.")]
 
 
 @contextmanager
@@ -28,32 +30,30 @@ def _one_line_on_failure(doing: str) -> Iterator[None]:
         raise StartupError(f"cannot write {error.filename}: {error.strerror}") from None
 
 
-def _print_safely(text: str) -> None:
-    """An archive's text must not drive the terminal."""
-    print("".join(char if char.isprintable() or char == "\n" else "?" for char in text))
-
-
 @replay.command()
 def export(
     game_id: str,
-    server: Server = _LOCAL,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
 ) -> None:
     """Fetch a finished game's signed archive."""
-    from inktable_cli.remote import export_game
-    from inktable_cli.signals import run_until_stopped
+    from inktable.client import Client, Refusal
+    from inktable_cli.remote import ask
 
-    if (text := run_until_stopped(export_game(server, game_id))) is None:
-        raise typer.Exit(130)
-    if out is None:
-        print(text, end="")
-        return
-    with _one_line_on_failure("export"):
-        out.write_text(text, encoding="utf-8")
+    async def fetch(client: Client) -> str:
+        try:
+            return await client.export(game_id)
+        except Refusal as refusal:
+            # Only a running game is closed to those outside its room.
+            cause = "it has not ended" if refusal.reason == "NOT_IN_ROOM" else refusal.message
+            raise StartupError(f"cannot export {game_id}: {cause}") from None
+
+    write_out(ask(server, token, fetch), out)
 
 
 @replay.command()
-def key(server: Server = _LOCAL) -> None:
+def key(server: Server = LOCAL_SERVER) -> None:
     """Print the public key that signs a server's archives."""
     from inktable_cli.remote import server_info
     from inktable_cli.signals import run_until_stopped
@@ -70,14 +70,19 @@ def verify(
         str | None, typer.Option("--key", metavar="KEY", help="The server's key, in hex or base64, or its fingerprint.")
     ] = None,
 ) -> None:
-    """Check an archive's signature and seed, and decide every command again. It needs no server."""
-    from inktable.replay.archive import read_text
+    """Check the signatures, seeds and commands of an archive or a tournament's bundle. It needs no server."""
+    from inktable.replay.archive import is_bundle, read_text
+    from inktable.replay.bundle import finished_games, verify_bundle
     from inktable.replay.signature import fingerprint
     from inktable.replay.verify import verify_archive
 
     with _one_line_on_failure(f"verify {archive}"):
-        verified, signer = verify_archive(read_text(archive), key)
-    _print_safely(f"Verified {verified.header.game} {verified.header.game_id}: {len(verified.commits)} commands.")
+        if is_bundle(text := read_text(archive)):
+            event, signer = verify_bundle(text, key)
+            print_safely(f"Verified tournament {event.id}: {len(finished_games(event))} games and the standings.")
+        else:
+            game, signer = verify_archive(text, key)
+            print_safely(f"Verified {game.header.game} {game.header.game_id}: {len(game.commits)} commands.")
     if key is None:
         print(f"The signer is unchecked: {fingerprint(signer)}. Pass the server's key with --key to check it.")
     else:
@@ -85,14 +90,14 @@ def verify(
 
 
 @replay.command()
-def sheet(archive: Path, as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False) -> None:
+def sheet(archive: Path, as_json: Json = False, game: Game = None) -> None:
     """Print a game's score sheet."""
     from inktable.replay.archive import read_archive
     from inktable.replay.sheet import score_sheet
 
     with _one_line_on_failure(f"read {archive}"):
-        fields, lines = score_sheet(read_archive(archive))
-    _print_safely(json.dumps(fields) if as_json else "\n".join(lines))
+        fields, lines = score_sheet(read_archive(archive, game))
+    print_safely(json.dumps(fields) if as_json else "\n".join(lines))
 
 
 @replay.command()
@@ -100,23 +105,26 @@ def show(
     archive: Path,
     at: Annotated[int | None, typer.Option(metavar="VERSION", help="By default the last.")] = None,
     seat: Annotated[int | None, typer.Option("--as", metavar="SEAT", help="From 0. By default all is shown.")] = None,
+    game: Game = None,
 ) -> None:
     """Print the game at one version, in JSON."""
     from inktable.replay.archive import read_archive
     from inktable.replay.playback import moment
 
     with _one_line_on_failure(f"show {archive}"):
-        print(json.dumps(moment(read_archive(archive), at, seat), indent=2))
+        print(json.dumps(moment(read_archive(archive, game), at, seat), indent=2))
 
 
 @replay.command()
-def render(archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")]) -> None:
+def render(
+    archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")], game: Game = None
+) -> None:
     """Write each drawing as SVG, with a page that shows them all."""
     from inktable.replay.archive import read_archive
     from inktable.replay.gallery import gallery
 
     with _one_line_on_failure(f"render {archive}"):
-        files = gallery(read_archive(archive))
+        files = gallery(read_archive(archive, game))
         out.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (out / name).write_text(text, encoding="utf-8")

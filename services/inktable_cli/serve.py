@@ -1,33 +1,37 @@
-"""`inktable serve`: all five services, with NATS and Redis if none are given."""
+"""`inktable serve`: all the services, with NATS and Redis if none are given."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
+from inktable.runtime.data_folder import announce_nats, holding
 from inktable.runtime.embedded import embedded_nats, embedded_redis
-from inktable.runtime.errors import StartupError
-from inktable.runtime.keys import load_signing_key
-from inktable.runtime.locks import file_lock
+from inktable.runtime.keys import with_signing_keys
 from inktable.runtime.logs import configure_logging
 from inktable.runtime.ports import LOOPBACK, address, free_port, listen, reachable
 from inktable.runtime.settings import Settings
 from inktable.runtime.sharing import share_url
 from inktable.store.live import open_live
 from inktable.store.store import open_store
+from inktable_bots.service import check_sketches
 from inktable_cli.processes import in_processes, until_ready
 from inktable_cli.service import run_service, serve_metrics
 
-# They start in this order and stop in the reverse, so the door opens last and closes first.
-SERVICES = ("rules", "lobby", "scoring", "timer", "gateway")
+# They start in this order and stop in the reverse, so the door is open only while all behind it are up.
+# The bots are its clients.
+SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway", "bots")
+_CALLED = ("lobby", "rules", "scoring", "tournament")
 
 
 async def serve_all(settings: Settings) -> None:
     configure_logging(settings.log_level)
     settings = _with_free_ports(settings)
+    if settings.sketches is not None:
+        check_sketches(settings.sketches)
     async with AsyncExitStack() as stack:
-        await stack.enter_async_context(_data_folder(settings))
-        given: dict[str, Any] = {"signing_key": load_signing_key(settings, create=True)}
+        await stack.enter_async_context(holding(settings.data_dir))
+        settings = with_signing_keys(settings, create=True)
+        given: dict[str, Any] = {}
         if settings.nats_url is None:
             given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
         if settings.redis_url is None:
@@ -35,6 +39,7 @@ async def serve_all(settings: Settings) -> None:
                 embedded_redis(settings.data_dir, settings.redis_server)
             )
         settings = settings.model_copy(update=given)
+        announce_nats(settings.data_dir, settings.required("nats_url"))
         plans = _plan(settings)
         if settings.processes:
             # Whatever is wrong with NATS or Redis is then said once, and not by each process.
@@ -48,7 +53,8 @@ async def serve_all(settings: Settings) -> None:
             await until_ready(plans["gateway"])
         host = reachable(settings.host)
         http, grpc = address(host, settings.port), address(host, settings.grpc_port)
-        print(f"Inktable is ready at http://{http} and grpc://{grpc}", flush=True)
+        s = settings.tls_suffix
+        print(f"Inktable is ready at http{s}://{http} and grpc{s}://{grpc}", flush=True)
         if url := share_url(settings):
             print(f"Inktable is open to other devices at {url}", flush=True)
         await asyncio.Event().wait()
@@ -67,28 +73,19 @@ def _with_free_ports(settings: Settings) -> Settings:
     return settings.model_copy(update={"port": port, "grpc_port": grpc_port})
 
 
-@asynccontextmanager
-async def _data_folder(settings: Settings) -> AsyncIterator[None]:
-    folder = settings.data_dir
-    async with AsyncExitStack() as stack:
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            busy = f"another server is using the data folder {folder}; choose another with --data-dir"
-            await stack.enter_async_context(file_lock(folder / "inktable.lock", wait_s=0.5, busy=busy))
-        except OSError as error:
-            raise StartupError(f"cannot use the data folder {folder}: {error.strerror}") from None
-        yield
-
-
 def _plan(settings: Settings) -> dict[str, Settings]:
     """Each service's settings. Only the gateway can be reached from other machines."""
     own: dict[str, dict[str, Any]] = {
-        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port()} for name in SERVICES[:-1]
+        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port(), "tls_cert_file": None}
+        for name in SERVICES
     }
-    own["gateway"] = {
-        f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in ("lobby", "rules", "scoring")
-    }
+    addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
+    own["gateway"] = {}
+    addresses["gateway_address"] = address(reachable(settings.host), settings.grpc_port)
+    if settings.tls_cert_file:  # The bots come in by loopback, which a certificate is seldom made out to.
+        own["gateway"]["loopback_grpc_port"] = free_port()
+        addresses["gateway_address"] = address(LOOPBACK, own["gateway"]["loopback_grpc_port"])
     if settings.metrics_port is not None:
-        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring")):
+        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament", "bots")):
             own[name]["metrics_port"] = settings.metrics_port + offset
-    return {name: settings.model_copy(update=own[name]) for name in SERVICES}
+    return {name: settings.model_copy(update=own[name] | addresses) for name in SERVICES}

@@ -7,12 +7,15 @@ from contextlib import asynccontextmanager
 from inktable.api.handlers import Handlers
 from inktable.api.internal import open_upstream
 from inktable.host.router import Router
-from inktable.runtime.keys import derive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
+from inktable.runtime.tasks import Tasks, insisting
 from inktable.store.store import open_store
+from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
+from inktable_gateway.access import Access
+from inktable_gateway.addresses import Addresses
+from inktable_gateway.admission import JUDGE_EVERY_S, Admission, Lateness
 from inktable_gateway.backend import Backend
 from inktable_gateway.calls import Calls, sighted
 from inktable_gateway.connect import connect_route
@@ -20,12 +23,12 @@ from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.native_grpc import add_public_api
+from inktable_gateway.quotas import Quotas
 from inktable_gateway.room_feed import RoomFeed
 from inktable_gateway.server_info import server_info
 from inktable_gateway.session import Gateway
 from inktable_gateway.sessions import Sessions
 from inktable_gateway.sightings import Lookout
-from inktable_gateway.tokens import Tokens
 from inktable_gateway.web_app import web_app_routes
 from inktable_gateway.websocket import websocket_route
 
@@ -36,34 +39,50 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         open_upstream("lobby", settings) as lobby,
         open_upstream("rules", settings) as rules,
         open_upstream("scoring", settings) as scoring,
+        open_upstream("tournament", settings) as tournament,
         open_store(settings) as store,
         Tasks() as tasks,
     ):
-        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring)
-        tokens, lookout = Tokens(derive_key(settings, "tokens")), Lookout(store.bus)
+        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring, tournament)
+        await store.revocations.catch_up()
+        access, lookout = Access(settings, store), Lookout(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
-        ink = InkCalls(backend, games)
-        calls = Calls(backend, tokens, games).handlers(ink) | {GetServerInfoRequest: server_info(settings)}
-        unary = Handlers("gateway", tokens.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
-        live = Handlers("gateway", tokens.identify, calls)
-        sessions = Sessions(Gateway(backend, tokens, live, ink, rooms, games, lookout), tasks)
+        addresses, quotas, lateness = Addresses(settings), Quotas(settings), Lateness(settings.shed_after_ms)
+        tasks.every(JUDGE_EVERY_S, lateness.judge)
+        admission = Admission(settings.max_live_games, store.games.marks, lateness)
+        ink = InkCalls(backend, games, quotas)
+        calls = quotas.around(admission.around(Calls(backend, access.tokens, games).handlers(ink)))
+        calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
+        unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
+        live = Handlers("gateway", access.identify, calls)
+        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, lookout, quotas), tasks)
+        tasks.spawn(store.revocations.follow(sessions.check_tokens))
+
+        def rename(player: Player) -> None:
+            for feed in games.all():
+                feed.rename(player)
 
         def mend() -> None:
             """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
-                tasks.spawn(room.repeat_chat())
+                tasks.spawn(insisting(room.repeat_chat))
             for feed in games.all():
-                tasks.spawn(feed.ink.read_store())
+                tasks.spawn(insisting(feed.ink.read_store))
 
         async def drain() -> None:
             sessions.close_all()
             await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
 
+        store.players.on_change.append(rename)
         store.bus.on_loss.append(mend)
         yield Service(
             is_ready=backend.is_ready,
-            add_to_grpc=lambda server: add_public_api(server, unary, sessions),
-            routes=[*web_app_routes(), websocket_route(sessions), connect_route(unary)],
+            add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),
+            routes=[
+                *web_app_routes(),
+                websocket_route(sessions, addresses),
+                connect_route(unary, addresses, settings.cors_origins.split()),
+            ],
             drain=drain,
         )

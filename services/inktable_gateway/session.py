@@ -19,14 +19,16 @@ from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
+from inktable_gateway.access import Access
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed, Viewer
 from inktable_gateway.ink import InkCalls
+from inktable_gateway.meters import rate_limited
 from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.quotas import Quotas
 from inktable_gateway.room_feed import Listener, RoomFeed
 from inktable_gateway.sightings import Lookout
-from inktable_gateway.tokens import Tokens
 
 _GOODBYE_WAIT_S = 1.0
 
@@ -48,19 +50,20 @@ class Gateway:
     """What all sessions share."""
 
     backend: Backend
-    tokens: Tokens
+    access: Access
     handlers: Handlers
     ink: InkCalls
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
     lookout: Lookout
+    quotas: Quotas
 
 
 class Session:
     def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
         self.outbox = Outbox()
         self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
-        self._caller = Actor()
+        self._token, self._caller = "", Actor()
         self._room_id = ""
         self._game_id = ""
         self._viewing: asyncio.Task[None] | None = None
@@ -80,6 +83,14 @@ class Session:
     def is_welcomed(self) -> bool:
         return bool(self._room_id)
 
+    def check_token(self, player_id: str) -> None:
+        """Closes the connection if it is this player's, and its token no longer works."""
+        if player_id == self._caller.player_id:
+            try:
+                self._gateway.access.verify(self._token)
+            except Refusal as refusal:
+                self.outbox.close(refusal)
+
     def report_presence(self) -> None:
         if self.is_welcomed and self._link.is_heard():
             self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
@@ -97,8 +108,14 @@ class Session:
             await self._link.send(message)
 
     async def _serve(self) -> None:
-        hello = await self._hello()
-        self._caller = self._gateway.tokens.verify(hello.token)
+        with self._gateway.quotas.greeting():
+            hello = await self._hello()
+        claims = self._gateway.access.verify(hello.token)
+        self._token, self._caller = hello.token, claims.actor
+        with self._gateway.quotas.socket(claims):
+            await self._follow(hello)
+
+    async def _follow(self, hello: Hello) -> None:
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id
@@ -150,7 +167,7 @@ class Session:
             case "ink":
                 await self._draw(request.ink)
             case "play" | "chat" if len(self._requests) >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
-                self._refuse(getattr(request, kind).request_id, Refusal("TOO_FAST", "Wait for your earlier answers."))
+                self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
             case "play" | "chat":
                 self._requests.spawn(self._answer(kind, getattr(request, kind)))
             case _:

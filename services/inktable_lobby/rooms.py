@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 
 from inktable.engine.machine import SERVER
+from inktable.fields import check_request_id
 from inktable.host.host import Host
 from inktable.host.router import Router
 from inktable.host.watch import watch_of
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.refusal import Refusal
-from inktable.rooms.draft import room_not_found
+from inktable.rooms.draft import DeckFacts, room_not_found
+from inktable.rooms.games import settled
 from inktable.rooms.machine import ROOMS
 from inktable.rooms.members import followed
 from inktable.runtime.tasks import Tasks
 from inktable.store import subjects
 from inktable.store.state_cache import StateCache
 from inktable.store.store import Store
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
 
@@ -37,12 +40,40 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
     def not_found(self) -> Refusal:
         return room_not_found()
 
-    async def context(self, state: RoomState, command: RoomCommand | None) -> str:
-        if command is None or not command.HasField("start") or not state.version:
-            return ""
-        deck = await self._shelf.deck_for(state.public.settings)
-        await self._store.decks.put(deck)
-        return deck.sha256
+    async def context(self, state: RoomState, command: RoomCommand | None) -> DeckFacts:
+        if command is None:
+            return DeckFacts()
+        kind, settings = command.WhichOneof("kind"), state.public.settings
+        if kind == ("start" if state.version else "open_table"):
+            deck = await self._shelf.deck_for(settings if state.version else command.open_table.table.settings)
+            await self._store.decks.put(deck)
+            return DeckFacts(sha256=deck.sha256)
+        has_bots = any(member.bot for member in state.public.members)
+        may_choose_deck = has_bots and kind in ("update_settings", "update_member")
+        if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
+            name = settled(command.update_settings).deck if kind == "update_settings" else settings.deck
+            return DeckFacts(language=(await self._shelf.named(name)).message.language)
+        return DeckFacts()
+
+    async def obey(self, room_id: str, caller: Actor, request_id: str, command: RoomCommand) -> RoomState:
+        """A player's command."""
+        check_request_id(request_id)
+        try:
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_IN_PROGRESS":
+                raise
+            await self.settled(room_id)
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        return state
+
+    async def settled(self, room_id: str) -> RoomState:
+        """Players can see a game end before its room has been told. This room has been."""
+        state = await self.finish(room_id, await self.load(room_id))
+        if state.public.status != ROOM_STATUS_PLAYING:
+            return state
+        await self._games.settle(state.public.game_id)
+        return await self.load(room_id)
 
     @staticmethod
     def watch(state: RoomState) -> Watch:
@@ -71,6 +102,8 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
             await self._directory.forget(state.public)
+            if not state.public.tournament_id:  # An erasure finds games by their rooms, so both wait for a tournament.
+                await self._store.retirements.add(room_ids=[log_id])
             await self.logs.marks.delete(log_id)
         return state
 
@@ -80,5 +113,5 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             await self._games.send(errand.game_id, errand.command, errand.actor, f"errand {errand.number}")
         except Refusal as refusal:
             # The game is over, or the player has no seat in it: there is nothing left to do.
-            if refusal.reason not in ("GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
+            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED", "ALREADY_DONE"):
                 raise

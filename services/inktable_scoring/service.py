@@ -9,25 +9,41 @@ from inktable.runtime.settings import Settings
 from inktable.runtime.tasks import Tasks
 from inktable.store.histories import Histories
 from inktable.store.live import open_live
+from inktable.store.ratings import Ratings
 from inktable.store.store import open_store
-from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest
+from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable_scoring.history import History
+from inktable_scoring.leaderboards import Leaderboards
 from inktable_scoring.scoreboards import Scoreboards
+from inktable_scoring.webhooks.calls import WebhookCalls
+from inktable_scoring.webhooks.delivery import Dispatcher
+from inktable_scoring.webhooks.guard import Guard
+from inktable_scoring.webhooks.sender import open_sender
 
 
 @asynccontextmanager
 async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
+    guard = Guard(allow_private=settings.webhooks_allow_private)
     async with (
         open_store(settings) as store,
         open_live(settings.required("redis_url"), store.epoch) as live,
+        open_sender(guard) as sender,
         Tasks() as tasks,
     ):
         history = History(store.results, Histories(live))
+        leaderboards = Leaderboards(store.results, Ratings(live), store.players)
         tasks.every(1.0, history.catch_up)
+        tasks.every(1.0, leaderboards.catch_up)
+        tasks.every(0.5, Dispatcher(store, sender, tasks).look)
         api = internal_api(
             "scoring",
             settings,
-            {GetScoreboardRequest: Scoreboards(store).get_scoreboard, ListHistoryRequest: history.list_history},
+            {
+                GetScoreboardRequest: Scoreboards(store).get_scoreboard,
+                ListHistoryRequest: history.list_history,
+                ListLeaderboardRequest: leaderboards.list_leaderboard,
+                **WebhookCalls(store, guard).handlers(),
+            },
         )
 
         async def is_ready() -> bool:

@@ -38,6 +38,8 @@ def room_with(**settings):
         (CREATE_ROOM, b"\xff\xfe\xfd", 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b"[" * 100_000, 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b'{"requestId": "\\ud800"}', 400, "MALFORMED", "requestId"),
+        (CREATE_ROOM, b'{"\\ud800": 1}', 400, "MALFORMED", "JSON"),
+        (CREATE_ROOM, b'{"settings": "\\ud800"}', 400, "MALFORMED", "JSON"),
         (CREATE_ROOM, b" " * (limits.REQUEST_BYTES + 1), 429, "TOO_LARGE", "262144"),
         (CREATE_ROOM, {"settings": {"game": {"pictomania": {}}}}, 400, "INVALID_FIELD", "request_id"),
         (CREATE_ROOM, {"requestId": "1"}, 400, "INVALID_FIELD", "settings.game"),
@@ -99,7 +101,7 @@ async def test_no_empty_request_makes_the_server_fail(server, guest):
     token = (await guest()).token
     for method in PUBLIC_UNARY:
         status, answer = await post(server.url, method.path.removeprefix("/inktable.v1."), {}, token)
-        assert status in (200, 400, 404), (method.name, answer)
+        assert status in (200, 400, 403, 404), (method.name, answer)
 
 
 @pytest.mark.parametrize(

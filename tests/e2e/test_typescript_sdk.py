@@ -8,10 +8,17 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import pictomania
+from inktable.games.registry import GAMES
+from inktable.replay.archive import Archive, write_archive
 from inktable.runtime.children import exited, spawn, stop
-from tests.support.examples import assert_three_bots_play_a_whole_game, example
+from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.ink_pb2 import InkBatch
+from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, output_of, shell
+from tests.support.game import START_MS
+from tests.support.no_limite import no_limite
 from tests.support.proxy import Proxy
 from tests.support.tables import everyone, logged_commits, pictomania_room
 from tests.support.waiting import eventually
@@ -35,9 +42,13 @@ def project(tmp_path_factory):
     return folder
 
 
-async def test_three_of_the_readmes_bot_play_a_whole_game(project, server, guest):
-    (project / "bot.mjs").write_text(example("clients/sdk/README.md", "js"))
-    await assert_three_bots_play_a_whole_game(["node", project / "bot.mjs"], server.url, await guest())
+async def test_three_of_the_guides_client_compile_and_play_a_whole_game(project, server, guest):
+    bot, build, command = examples(GUIDE, "A TypeScript client")
+    (project / "bot.mts").write_text(bot)
+    for name in ("@types", ".bin"):
+        (project / "node_modules" / name).symlink_to(CLIENTS / "node_modules" / name)
+    output_of(await shell(build, server, project, npm_config_offline="true"))
+    await assert_three_bots_play_a_whole_game(command, server, await guest(), cwd=project)
 
 
 CUT_OFF = """
@@ -92,3 +103,83 @@ async def test_a_move_and_ink_whose_answers_are_lost_land_once_and_missed_events
     assert [c.version for c in commits if c.command.move.pictomania.guess.number == 3] == [report["version"]]
     assert (report["reasons"], report["events"]) == (["ROOM_NOT_FOUND", "TOO_LARGE"], report["all"])
     assert [(list(chunk.stroke.x), list(chunk.stroke.y)) for chunk in host.ink] == [([0], [3071])]
+
+
+NEW_TOKEN = """
+import { Client } from "@inktable/sdk";
+const [url, roomId, token, other] = process.argv.slice(2);
+const client = new Client(url, { token });
+const live = client.live(roomId);
+const first = await live.waitFor(() => live.playerId);
+client.token = other;
+console.log("waiting");
+await live.waitFor(() => live.playerId !== first);
+console.log((await client.refreshToken()).name, (await client.leaderboard("pictomania")).yours);
+live.close();
+"""
+
+
+async def test_a_channel_reconnects_with_the_token_that_the_client_has_by_then(project, server, guest, held):
+    (project / "new-token.mjs").write_text(NEW_TOKEN)
+    ana, bia, proxy = await guest("Ana"), await guest("Bia"), await held(Proxy(server.port))
+    room, log = await bia.join_room((await ana.create_room("pictomania")).code), project / "new-token.log"
+    node = spawn(["node", str(project / "new-token.mjs"), proxy.url, room.id, ana.token, bia.token], log=log)
+    try:
+        await eventually(lambda: "waiting" in log.read_text())
+        proxy.cut()
+        assert await exited(node) == 0, log.read_text()
+    finally:
+        await stop(node)
+    assert log.read_text().splitlines()[-1] == "Bia undefined"
+
+
+WINDING = """
+import { readFileSync } from "node:fs";
+import { Client, Replay, readArchive } from "@inktable/sdk";
+const [url, file, ...times] = process.argv.slice(2);
+const client = new Client(url);
+await client.signIn("Node");
+const replay = await Replay.ofArchive(client, await readArchive(new Blob([readFileSync(file)])));
+const guesses = replay.frames.map((frame) => frame.view.public.game.value.guesses.map((guess) => guess.id));
+const strokes = times.map((ms) => replay.drawingAt(1, Number(ms)).strokes.map((stroke) => [...stroke.x]));
+console.log(JSON.stringify({ guesses, strokes, leftMs: replay.clockAt(1500).timeLeftMs }));
+"""
+
+
+async def test_a_replay_of_an_archive_has_each_version_and_winds_ink_both_ways_at_its_own_pace(project, server):
+    game, guesses = no_limite(guess_interval_ms=10).start_timer(), []
+    game.wait(10_000)
+    for number in range(520):
+        game.guess("rui", f"guess {number}")
+        game.wait(10)
+    game.run_out_timer().abandon("rita")
+    state = GAMES.state_type()
+    for commit in game.commits:
+        GAMES.apply(state, commit)
+        guesses.append([guess.id for guess in state.public.no_limite.guesses])
+
+    def part(sequence, x, t_ms, continues=False):
+        return {"canvas_id": 1, "sequence": sequence, "stroke": {"x": x, "y": x, "t_ms": t_ms, "continues": continues}}
+
+    stored = {
+        3_000: [part(0, [1, 2], [0, 900])],
+        4_000: [part(1, [3], [1_500], continues=True), part(2, [7, 8], [0, 200])],
+        6_000: [part(2, [7, 8], [0, 200]), {"canvas_id": 1, "sequence": 3, "undo": {}}],
+    }
+    ink = [InkBatch(round=1, at_ms=START_MS + ms, chunks=chunks) for ms, chunks in stored.items()]
+    archive = Archive(ArchiveLine.Header(format_version=1), [], game.commits, ink)
+    (project / "game.ndjson").write_text(write_archive(archive, Ed25519PrivateKey.generate()), encoding="utf-16")
+    (project / "winding.mjs").write_text(WINDING)
+    shown = {6_000: [[1, 2, 3]], 2_099: [], 2_100: [[1]], 3_599: [[1, 2]], 3_800: [[1, 2, 3], [7]]}
+    shown |= {5_999: [[1, 2, 3], [7, 8]]}
+
+    command, log = (
+        ["node", project / "winding.mjs", server.url, project / "game.ndjson", *shown],
+        project / "winding.log",
+    )
+    node = spawn([str(word) for word in command], log=log)
+    try:
+        assert await exited(node) == 0, log.read_text()
+    finally:
+        await stop(node)
+    assert json.loads(log.read_text()) == {"guesses": guesses, "strokes": list(shown.values()), "leftMs": 18_500}

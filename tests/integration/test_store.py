@@ -3,10 +3,12 @@
 import asyncio
 import itertools
 import json
+import time
 from contextlib import aclosing
 
 import pytest
 
+from inktable.host.outages import BEAT_EVERY_MS, Outages
 from inktable.internal.v1.hosts_pb2 import LogEntry, Pulse
 from inktable.runtime.errors import StartupError
 from inktable.runtime.settings import Settings
@@ -14,11 +16,12 @@ from inktable.runtime.tasks import now_ms
 from inktable.store.bus import connect_bus
 from inktable.store.histories import Histories
 from inktable.store.live import open_live
+from inktable.store.players import KEPT_S
 from inktable.store.state_cache import StateCache
 from inktable.store.store import open_store
 from inktable.store.stream import Conflict
+from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
-from inktable_rules.outages import BEAT_EVERY_MS, Outages
 from tests.support.game import refused
 from tests.support.servers import nats_server, redis_server
 from tests.support.waiting import eventually
@@ -110,12 +113,14 @@ async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_on
     await records.put("pulse", Pulse(at_ms=last_beat_ms).SerializeToString())
     last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
 
-    timings = await asyncio.gather(*(Outages(records).since(last_commit_ms, arrived_ms) for _ in range(3)))
+    timings = await asyncio.gather(
+        *(Outages(records, "pulse", store.games).since(last_commit_ms, arrived_ms) for _ in range(3))
+    )
 
     at_ms, lost_ms = timings[0]
     assert timings == [(at_ms, lost_ms)] * 3
     assert (at_ms > arrived_ms, lost_ms) == (is_outage, at_ms - last_commit_ms if is_outage else 0)
-    assert await Outages(records).since(at_ms, at_ms + 1) == (at_ms + 1, 0)
+    assert await Outages(records, "pulse", store.games).since(at_ms, at_ms + 1) == (at_ms + 1, 0)
 
 
 async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_beats(store, monkeypatch):
@@ -128,8 +133,8 @@ async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_
         await put(*arguments, **options)
 
     monkeypatch.setattr(records, "put", slow_put)
-    monkeypatch.setattr("inktable_rules.outages.now_ms", lambda: times[-1])
-    outages = Outages(records)
+    monkeypatch.setattr("inktable.host.outages.now_ms", lambda: times[-1])
+    outages = Outages(records, "pulse", store.games)
     await outages.beat()
     assert outages.is_current
 
@@ -151,13 +156,46 @@ async def test_a_nats_server_that_is_too_old_is_refused_by_name():
 async def test_a_read_whose_subject_is_purged_under_it_fails_and_does_not_wait_for_ever(store):
     await write_log(store.rooms, "room", [1] * 300)
     async with aclosing(store.rooms.read("room")) as commits:
-        await anext(commits)
-        await eventually(lambda: has_pending(store, "INKTABLE_ROOM", 300 - 256))
+        for _ in range(20):
+            await anext(commits)
+        await eventually(lambda: has_pending(store, "INKTABLE_ROOM"))
         await store.rooms.streams[0].purge("room.*.room")
         with refused("UNAVAILABLE"):
             _ = [commit async for commit in commits]
 
 
-async def has_pending(store, stream, count):
+async def has_pending(store, stream):
+    """Whether a whole batch has been sent, and more is left."""
     (consumer,) = await store.bus.client.jetstream().consumers_info(stream)
-    return consumer.num_pending == count
+    return consumer.delivered.consumer_seq == 256 and consumer.num_pending
+
+
+async def test_a_log_that_is_deleted_in_part_or_whole_is_never_read_as_a_shorter_one(store):
+    positions = await write_log(store.games, "game", [1, 2, 1])
+    await store.games.streams[0].delete(positions[0])
+    with refused("GAME_EXPIRED"):
+        await anext(store.games.read("game"))
+    await store.games.delete("game")
+    with refused("GAME_EXPIRED"):
+        await anext(store.games.read("game", 4, positions[-1]))
+
+
+async def test_an_expiry_that_is_cut_off_takes_up_the_same_entry_and_stops_at_what_is_too_young(store):
+    async def due(until_ms):
+        return [retired.game_ids[0] async for retired in store.retirements.due("logs", until_ms, is_last=True)]
+
+    for game_id in ("first", "second"):
+        await store.retirements.add([game_id])
+    async with aclosing(store.retirements.due("logs", now_ms(), is_last=True)) as cut_off:
+        await anext(cut_off)
+    assert await due(now_ms() - 60_000) == []
+    assert await due(now_ms()) == ["first", "second"]
+    assert await due(now_ms()) == []
+
+
+async def test_a_name_that_nobody_asks_for_leaves_memory_and_is_read_again(store):
+    await store.players.add(player := Player(id="ana", name="Ana"))
+    assert len(store.players._known) == 1
+    store.players._known.expire(time.monotonic() + KEPT_S)
+    assert len(store.players._known) == 0
+    assert await store.players.get("ana") == player

@@ -4,10 +4,15 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
+import { MatchService } from "./gen/inktable/v1/match_pb.js";
+import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
 import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
+import { ReplayService } from "./gen/inktable/v1/replay_pb.js";
 import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.js";
-import { ScoreService } from "./gen/inktable/v1/score_pb.js";
+import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
+import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
+import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
 import { refusalOf } from "./refusal.js";
 import { newRequestId, Patience } from "./retry.js";
@@ -35,6 +40,11 @@ export class Client {
   readonly ink = this.callsOf(InkService);
   readonly chat = this.callsOf(ChatService);
   readonly scores = this.callsOf(ScoreService);
+  readonly replays = this.callsOf(ReplayService);
+  readonly tournaments = this.callsOf(TournamentService);
+  readonly matches = this.callsOf(MatchService);
+  readonly platform = this.callsOf(PlatformService);
+  readonly webhooks = this.callsOf(WebhookService);
   readonly server = this.callsOf(ServerService);
   readonly url: string;
   readonly patienceMs: number;
@@ -55,6 +65,19 @@ export class Client {
     return guest.player as Player;
   }
 
+  /** Replaces `token` with one that has the same rights and a full lifetime. */
+  async refreshToken(): Promise<Player> {
+    const old = this.token;
+    const fresh = await this.callsOf(PlayerService).refreshToken();
+    if (this.token === old) this.token = fresh.token;
+    return fresh.player as Player;
+  }
+
+  /** A page of the ratings in "pictomania" or "no-limite", best first, with your own. */
+  leaderboard(game: string, page: { pageSize?: number; pageToken?: string } = {}): Promise<ListLeaderboardResponse> {
+    return this.scores.listLeaderboard({ game, ...page });
+  }
+
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */
   live(roomId: string, options: { patienceMs?: number } = {}): Live {
     return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY);
@@ -70,6 +93,18 @@ export class Client {
       pageToken = page.nextPageToken;
     } while (pageToken);
     return events;
+  }
+
+  /** A finished game's archive. */
+  async exportGame(gameId: string): Promise<Blob> {
+    const texts: string[] = [];
+    let pageToken = "";
+    do {
+      const page = await this.games.exportGame({ gameId, pageToken });
+      texts.push(page.text);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return new Blob(texts, { type: "application/x-ndjson" });
   }
 
   /** Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it. */

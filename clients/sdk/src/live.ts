@@ -1,4 +1,5 @@
 import type { Client } from "./client.js";
+import { type Clock, clockAfter } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
 import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
@@ -62,7 +63,14 @@ export class Live {
         this.setStatus("closed");
       },
     };
-    const hello = { case: "hello", value: { token: client.token, roomId } } as const;
+    const value = {
+      roomId,
+      // Read at each reconnection, since it may have been refreshed.
+      get token() {
+        return client.token;
+      },
+    };
+    const hello = { case: "hello", value } as const;
     this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, patienceMs);
     this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
   }
@@ -78,11 +86,8 @@ export class Live {
   }
 
   /** The game clock now. The device's date and time play no part. */
-  get clock(): { nowMs: number; timeLeftMs: number; waitLeftMs: number } {
-    const { nowMs = 0, timeLeftMs = 0, waitLeftMs = 0, running = false } = this.reading ?? {};
-    const passed = performance.now() - this.readAt;
-    const played = running ? Math.min(passed, timeLeftMs) : 0;
-    return { nowMs: nowMs + played, timeLeftMs: timeLeftMs - played, waitLeftMs: Math.max(0, waitLeftMs - passed) };
+  get clock(): Clock {
+    return clockAfter(this.reading, performance.now() - this.readAt);
   }
 
   /** Returns the function that stops listening. */

@@ -2,9 +2,22 @@
 
 import { useEffect, useState } from "preact/hooks";
 
-export type Route = { page: "home" } | { page: "room"; code: string } | { page: "table"; room: string };
+/** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
+const LAZY_PAGES = ["replay", "t", "leaderboard"] as const;
+export type LazyPage = (typeof LAZY_PAGES)[number];
+
+export type Route =
+  | { page: "home" }
+  | { page: "room"; code: string }
+  | { page: "table"; room: string }
+  | { page: "enter"; token: string; room: string }
+  | { page: LazyPage; parts: string[] };
 
 export const HOME = "#/";
+
+export function isRoomId(room: string): boolean {
+  return /^[a-z2-7]{16}$/.test(room);
+}
 
 export function roomLink(code: string): string {
   return `#/${code.replace(/[^a-z0-9]/gi, "").toUpperCase()}`;
@@ -15,8 +28,24 @@ export function tableLink(room: string): string {
   return `#/table/${room}`;
 }
 
+export function replayLink(gameId: string): string {
+  return `#/replay/${gameId}`;
+}
+
+export function tournamentLink(...parts: string[]): string {
+  return ["#/t", ...parts].join("/");
+}
+
+/** Where one goes from a room. */
+export function exitLink(room: { tournamentId: string }): string {
+  return room.tournamentId ? tournamentLink(room.tournamentId) : HOME;
+}
+
 function current(): Route {
-  const [, first = "", second] = location.hash.split("/");
+  const [, first = "", ...parts] = location.hash.split("/");
+  const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
+  if (lazy) return { page: lazy, parts };
+  if (first === "enter") return second ? { page: "enter", token: second, room: parts[1] ?? "" } : { page: "home" };
   if (first === "table" && second) return { page: "table", room: second };
   return first ? { page: "room", code: first } : { page: "home" };
 }

@@ -13,12 +13,13 @@ from inktable.v1.player_pb2 import Actor
 
 Handler = Callable[[Actor, Any], Awaitable[Message]]
 # Gives the caller that a call's headers prove, or refuses. Header names are in lower case.
-Identify = Callable[[Method, Mapping[str, str]], Actor]
+Identify = Callable[[Method, Mapping[str, str]], Awaitable[Actor]]
 
 REQUESTS = Counter(
     "inktable_requests", "Calls, by outcome: OK or a refusal's reason.", ["service", "method", "outcome"]
 )
-DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"])
+_BUCKETS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"], buckets=_BUCKETS_S)
 
 
 class Handlers:

@@ -1,10 +1,12 @@
 """One player's way to a server."""
 
+import asyncio
 import copy
 import uuid
 from collections.abc import AsyncIterator
 from typing import Any, Literal, Self, TypeVar
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 from google.protobuf.message import Message
 
@@ -13,22 +15,33 @@ from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
 from inktable.client.patience import Patience
+from inktable.client.tournament import TournamentCalls
 from inktable.client.transport import Transport
 from inktable.refusal import Refusal
-from inktable.v1 import game_pb2, room_pb2, score_pb2
-from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse, Player
+from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
+from inktable.v1.player_pb2 import (
+    CreateGuestRequest,
+    CreateGuestResponse,
+    Player,
+    RefreshTokenRequest,
+    RefreshTokenResponse,
+)
+from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
+from inktable.v1.tournament_state_pb2 import TournamentSettings
 
 M = TypeVar("M", bound=Message)
+
+_ASK_FOR_TICKET_EVERY_S = 0.5
 
 
 def check_url(url: str) -> None:
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https", "grpc") or not parts.hostname or parts.port == 0:
-        raise ValueError("a server's URL starts with http://, https:// or grpc://, then names a host")
+    if parts.scheme not in ("http", "https", "grpc", "grpcs") or not parts.hostname or parts.port == 0:
+        raise ValueError("a server's URL starts with http://, https://, grpc:// or grpcs://, then names a host")
 
 
 class Client:
-    """Use it in `async with`. An `http://` or `https://` URL uses Connect and the WebSocket, and `grpc://` uses gRPC.
+    """Use it in `async with`. An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC.
 
     Every call raises `Refusal`. While the server is unavailable a call is sent again, for up to `patience_s`.
     """
@@ -36,9 +49,22 @@ class Client:
     def __init__(self, url: str, token: str = "", *, patience_s: float = 60.0) -> None:
         check_url(url)
         parts = urlsplit(url)
-        self.transport: Transport = GrpcTransport(parts.netloc) if parts.scheme == "grpc" else HttpTransport(url)
-        self.token = token
+        over_grpc, secure = parts.scheme.startswith("grpc"), parts.scheme.endswith("s")
+        self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
         self.patience_s = patience_s
+        self._token = token
+        self._lives: WeakSet[Live] = WeakSet()
+
+    @property
+    def token(self) -> str:
+        """A new one is used from the next call on, and by each live channel when it reconnects."""
+        return self._token
+
+    @token.setter
+    def token(self, token: str) -> None:
+        self._token = token
+        for live in self._lives:
+            live.use_token(token)
 
     async def __aenter__(self) -> Self:
         return self
@@ -72,10 +98,18 @@ class Client:
                 return
             asked.page_token = page.next_page_token
 
-    async def sign_in(self, name: str) -> Player:
-        """Becomes a new guest. Keep `token` to be the same player later."""
-        response = await self.call(CreateGuestRequest(name=name), CreateGuestResponse)
+    async def sign_in(self, name: str, *, bot: bool = False) -> Player:
+        """Becomes a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
+        response = await self.call(CreateGuestRequest(name=name, bot=bot), CreateGuestResponse)
         self.token = response.token
+        return response.player
+
+    async def refresh_token(self) -> Player:
+        """Replaces `token` with one that has the same rights and a full lifetime."""
+        old = self.token
+        response = await self.call(RefreshTokenRequest(), RefreshTokenResponse)
+        if self.token == old:
+            self.token = response.token
         return response.player
 
     async def create_room(
@@ -91,6 +125,33 @@ class Client:
         return (
             await self.call(room_pb2.JoinRoomRequest(code=code, spectator=spectator), room_pb2.JoinRoomResponse)
         ).room
+
+    async def add_bot(self, room_id: str) -> room_pb2.AddBotResponse:
+        return await self.call(room_pb2.AddBotRequest(room_id=room_id), room_pb2.AddBotResponse)
+
+    async def join_queue(self, game: str, language: str = "en", *, room_id: str = "") -> match_pb2.Ticket:
+        """Queues for a quick match, alone or with the players of a room that you host."""
+        request = match_pb2.JoinQueueRequest(game=game, language=language, room_id=room_id)
+        return (await self.call(request, match_pb2.JoinQueueResponse)).ticket
+
+    async def ticket(self) -> match_pb2.Ticket:
+        return (await self.call(match_pb2.GetTicketRequest(), match_pb2.GetTicketResponse)).ticket
+
+    async def accept_bots(self) -> match_pb2.Ticket:
+        return (await self.call(match_pb2.AcceptBotsRequest(), match_pb2.AcceptBotsResponse)).ticket
+
+    async def leave_queue(self) -> match_pb2.Ticket | None:
+        """Gives your ticket if it was too late, and you have a seat."""
+        response = await self.call(match_pb2.LeaveQueueRequest(), match_pb2.LeaveQueueResponse)
+        return response.ticket if response.HasField("ticket") else None
+
+    async def wait_for_table(self, *, accept_bots: bool = False) -> match_pb2.Ticket:
+        """Keeps your place in the queue until your ticket names a room. It can accept bots when they are offered."""
+        while not (ticket := await self.ticket()).room_id:
+            if accept_bots and ticket.bots_offered and not ticket.bots_accepted:
+                await self.accept_bots()
+            await asyncio.sleep(_ASK_FOR_TICKET_EVERY_S)
+        return ticket
 
     async def my_rooms(self) -> list[room_pb2.Room]:
         pages = self.pages(room_pb2.ListMyRoomsRequest(), room_pb2.ListMyRoomsResponse)
@@ -137,11 +198,29 @@ class Client:
         pages = self.pages(score_pb2.ListHistoryRequest(), score_pb2.ListHistoryResponse)
         return [entry async for page in pages for entry in page.entries]
 
+    async def leaderboard(
+        self, game: str, *, page_size: int = 0, page_token: str = ""
+    ) -> score_pb2.ListLeaderboardResponse:
+        """A page of the ratings in "pictomania" or "no-limite", best first, with your own."""
+        request = score_pb2.ListLeaderboardRequest(game=game, page_size=page_size, page_token=page_token)
+        return await self.call(request, score_pb2.ListLeaderboardResponse)
+
     async def export(self, game_id: str) -> str:
         """A finished game's archive."""
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
         return "".join([page.text async for page in pages])
 
+    async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls:
+        """From here on this client is the tournament's organizer. Keep its new `token`."""
+        response = await self.call(CreateTournamentRequest(settings=settings), CreateTournamentResponse)
+        self.token = response.organizer_token
+        return self.tournament(response.tournament.id)
+
+    def tournament(self, tournament_id: str) -> TournamentCalls:
+        return TournamentCalls(self, tournament_id)
+
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
-        return Live(self, room_id, on_event)
+        live = Live(self, room_id, on_event)
+        self._lives.add(live)
+        return live

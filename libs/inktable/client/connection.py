@@ -51,10 +51,14 @@ class Connection:
 
     async def send(self, request: FollowRequest) -> None:
         """Does nothing while the channel is down."""
-        if self._channel is not None:
+
+        async def write(channel: Channel) -> None:
             with suppress(Refusal):
-                # A caller who gives up must not leave half a message written.
-                await asyncio.shield(self._channel.send(request))
+                await channel.send(request)
+
+        if self._channel is not None:
+            # A caller who gives up must not leave half a message written.
+            await asyncio.shield(write(self._channel))
 
     async def ask(self, request: FollowRequest) -> Answer:
         """Sends a move or a chat message under a new request id, as often as it takes to get an answer."""
@@ -90,6 +94,7 @@ class Connection:
                     if self._channel is not None and message.WhichOneof("kind") in ("heartbeat", "game"):
                         patience.reset()
         except TimeoutError:
+            self._transport.forget_connections()
             raise unavailable("The server") from None
         finally:
             self._channel = None

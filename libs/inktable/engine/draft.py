@@ -8,12 +8,13 @@ from inktable.decks.deck import Deck
 from inktable.engine import clock
 from inktable.engine.chance import Chance
 from inktable.engine.rules import Rules
-from inktable.engine.table import is_over, present_seats, remaining_seats, seat_of
+from inktable.engine.table import governs, is_over, present_seats, remaining_seats, seat_of
 from inktable.engine.table_events import evolve_table
 from inktable.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState, LoggedEvent
-from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import (
+    GAME_STATUS_WAITING,
     OUTCOME_ABANDONED,
     OUTCOME_COMPLETED,
     Canvas,
@@ -66,7 +67,7 @@ class Draft:
 
     def check_host(self) -> None:
         is_host = self.actor.player_id and self.actor.player_id == self.table.host_player_id
-        if not is_host and self.actor.authority != AUTHORITY_ORGANIZER:
+        if not is_host and not governs(self.actor, self.table.tournament_id):
             raise Refusal("NOT_HOST", "Only the host or an organizer may do this.")
 
     def overrule(self) -> None:
@@ -133,6 +134,8 @@ class Draft:
 
     def end(self, outcome: Outcome.ValueType = OUTCOME_COMPLETED) -> None:
         """Ranks the sides by the game's `rank`. A side with no seat left comes last."""
+        if self.table.rated and self.table.status == GAME_STATUS_WAITING:
+            self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
         remaining = remaining_seats(self.table)
         ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
         if ending.outcome != OUTCOME_ABANDONED:

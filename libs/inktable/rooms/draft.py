@@ -1,13 +1,23 @@
 """A room's decision in the making."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from inktable.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import Errand, RoomEvent, RoomState
 from inktable.refusal import Refusal
 from inktable.rooms.events import evolve, member_of
 from inktable.v1.game_log_pb2 import GameCommand
-from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
+
+
+class DeckFacts(NamedTuple):
+    """What a command needs to know of the room's deck, or of the one that it names."""
+
+    # To start a game. The deck is already stored.
+    sha256: str = ""
+    # To choose the bots' deck.
+    language: str = ""
 
 
 def room_not_found() -> Refusal:
@@ -22,6 +32,14 @@ def check_not_removed(state: RoomState, player_id: str) -> None:
 def check_not_closed(state: RoomState) -> None:
     if state.public.status == ROOM_STATUS_CLOSED:
         raise Refusal("ROOM_CLOSED", "The room has closed.")
+
+
+def check_not_confined(actor: Actor, tournament_id: str = "") -> None:
+    """An arbiter can make any number of entrants, which would get round a ban, or a server's refusal of guests."""
+    if actor.tournament_id not in ("", tournament_id):
+        raise Refusal(
+            "MISSING_SCOPE", "A tournament's token is for that tournament's tables. Use a player's own token."
+        )
 
 
 def check_member(state: RoomState, player_id: str) -> None:
@@ -64,7 +82,7 @@ class RoomDraft:
             self.add(member_set=changed)
 
     def check_host(self) -> None:
-        if self.actor.player_id != self.room.host_player_id and self.actor.authority != AUTHORITY_ORGANIZER:
+        if self.actor.player_id != self.room.host_player_id and not governs(self.actor, self.room.tournament_id):
             raise Refusal("NOT_HOST", "Only the host may do this.")
 
     def check_between_games(self) -> None:

@@ -31,7 +31,7 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     arrange_teams(draft)
 
 
-def start(draft: RoomDraft, deck_sha256: str) -> None:
+def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
     """Logs the whole command that creates the game, so that whoever sends it makes the same game."""
     draft.check_between_games()
     room, players = draft.room, draft.players
@@ -40,18 +40,26 @@ def start(draft: RoomDraft, deck_sha256: str) -> None:
     sides = teams or [Side(seats=[seat]) for seat in range(len(players))]
     rules = rules_of(room.settings.game)
     rules.check_sides(room.settings.game, [len(side.seats) for side in sides])
+    # With the time, since a room that was restored, or opened again after it expired, goes through its versions twice.
+    moment = f"{draft.state.version}/{draft.state.at_ms}"
     create = CreateGame(
         room_id=room.id,
         settings=room.settings.game,
         table_settings=room.settings.table,
-        entrants=[CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime) for m in players],
+        entrants=[
+            CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players
+        ],
         sides=sides,
         host_player_id=room.host_player_id,
-        seed=hmac.digest(draft.state.seed, f"seed/{draft.state.version}".encode(), "sha256"),
+        seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
         deck_sha256=deck_sha256,
         ruleset_version=rules.ruleset_version,
+        fixed_seats=room.fixed_seats,
+        tournament_id=room.tournament_id,
+        private=room.settings.private,
     )
-    draft.owe(Chance(draft.state.seed, f"game/{draft.state.version}").new_id(), SERVER, GameCommand(create=create))
+    game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
+    draft.owe(game_id, SERVER, GameCommand(create=create))
     draft.add(status=ROOM_STATUS_STARTING)
 
 

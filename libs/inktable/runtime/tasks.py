@@ -30,6 +30,32 @@ def keeping_cancellation() -> Iterator[None]:
             raise asyncio.CancelledError
 
 
+async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
+    """Like `asyncio.timeout`, for a library that can swallow one cancellation and carry on."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=limit_s)
+    finally:
+        timed_out = not task.done()
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.1)
+    if timed_out:
+        raise TimeoutError from (None if task.cancelled() else task.exception())
+    task.result()
+
+
+async def insisting(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
+    """Tries again every half second while the outcome is unknown, which outlasts an election in NATS."""
+    for tries_left in reversed(range(tries)):
+        try:
+            await work()
+            return
+        except Refusal as refusal:
+            if not (refusal.is_passing and tries_left):
+                raise
+        await asyncio.sleep(0.5)
+
+
 class Tasks:
     """Holds running tasks, logs their failures, and cancels them on leaving `async with`."""
 
@@ -59,7 +85,7 @@ class Tasks:
                 try:
                     await work()
                 except Exception as error:
-                    _report(work.__qualname__, error)
+                    _report(getattr(work, "__qualname__", ""), error)
                 await asyncio.sleep(interval_s)
 
         self.spawn(repeat())

@@ -1,8 +1,10 @@
 """Core NATS: messages that are not stored, and can be lost."""
 
-import asyncio
+import re
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import nats.errors
@@ -13,11 +15,12 @@ from nats.aio.msg import Msg
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.binaries import NATS_SERVER
 from inktable.runtime.errors import StartupError
-from inktable.runtime.tasks import keeping_cancellation
+from inktable.runtime.tasks import keeping_cancellation, within
 
 log = structlog.get_logger()
 
 _CONNECT_WAIT_S = 5.0
+_CLOSE_WAIT_S = 2.0
 
 Unsubscribe = Callable[[], Awaitable[None]]
 
@@ -39,12 +42,14 @@ def reaching_nats() -> Iterator[None]:
 
 
 def without_password(url: str) -> str:
-    return url.rpartition("@")[2]
+    return ",".join(server.rpartition("@")[2] for server in re.split(r",(?=\w+://)", url))
 
 
 class Bus:
-    def __init__(self) -> None:
+    def __init__(self, replicas: int) -> None:
         self.client = Client()
+        # How many servers keep each stream.
+        self.replicas = replicas
         # Called when messages may have been lost.
         self.on_loss: list[Callable[[], None]] = []
         self._last_error: Exception | None = None
@@ -87,20 +92,22 @@ class Bus:
         with reaching_nats():
             await self.client.flush(2)
 
-    async def _connect(self, url: str) -> None:
+    async def _connect(self, url: str, ca_file: Path | None) -> None:
         try:
             for server in url.split(","):
                 _ = urlsplit(server).port
-            async with asyncio.timeout(_CONNECT_WAIT_S):
-                await self.client.connect(
-                    url.split(","),
-                    max_reconnect_attempts=-1,
-                    reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                    ping_interval=2,
-                    max_outstanding_pings=3,
-                    error_cb=self._on_error,
-                    reconnected_cb=self._lose,
-                )
+            tls = ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None
+            connecting = self.client.connect(
+                url.split(","),
+                tls=tls,
+                max_reconnect_attempts=-1,
+                reconnect_time_wait=0.25,  # type: ignore[arg-type]
+                ping_interval=2,
+                max_outstanding_pings=3,
+                error_cb=self._on_error,
+                reconnected_cb=self._lose,
+            )
+            await within(_CONNECT_WAIT_S, connecting)
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = str(self._last_error or error) or "no answer"
             raise StartupError(f"cannot connect to NATS at {without_password(url)}: {cause}") from None
@@ -126,13 +133,13 @@ class Bus:
 
 
 @asynccontextmanager
-async def connect_bus(url: str) -> AsyncIterator[Bus]:
-    bus = Bus()
+async def connect_bus(url: str, ca_file: Path | None = None, replicas: int = 1) -> AsyncIterator[Bus]:
+    bus = Bus(replicas)
     with keeping_cancellation():
-        await bus._connect(url)
+        await bus._connect(url, ca_file)
     try:
         bus._check_version()
         yield bus
     finally:
         with suppress(nats.errors.Error, OSError):
-            await bus.client.close()
+            await within(_CLOSE_WAIT_S, bus.client.close())

@@ -2,17 +2,33 @@
 
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Any
 
 from inktable import limits
+from inktable.runtime.errors import StartupError
 from inktable.runtime.settings import Settings
+from inktable.runtime.tasks import Tasks
+from inktable.store.api_keys import ApiKeys
 from inktable.store.bus import Bus, connect_bus
 from inktable.store.decks import Decks
+from inktable.store.erasures import Erasures
 from inktable.store.logs import Logs
-from inktable.store.players import Players
+from inktable.store.players import KEPT_S, Players
 from inktable.store.records import Records
+from inktable.store.retirements import Retirements
+from inktable.store.revocations import Revocations
 from inktable.store.side_streams import Chat, Ink, Results, Uploads
 from inktable.store.stream import Stream
+
+# A stream that exists only until a restore has finished.
+RESTORING = "INKTABLE_RESTORING"
+
+_KEPT: dict[str, dict[str, Any]] = {
+    "record": {"kept_per_subject": 1},
+    "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
+    "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
+}
 
 
 class Store:
@@ -22,12 +38,18 @@ class Store:
     def __init__(self, bus: Bus, game_streams: int) -> None:
         self.bus = bus
         self._streams = {
-            name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "ink", "chat", "result", "upload")
+            name: Stream(bus, f"INKTABLE_{name.upper()}")
+            for name in ("record", "ink", "chat", "result", "upload", "retired")
         }
         games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
         self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
-        self.players = Players(self.records("player"))
+        self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
+        self.revocations = Revocations(self.records("revoked"))
+        self.api_keys = ApiKeys(self.records("api-key"))
+        self.players = Players(self.records("player"), self.records("player-stub"))
+        self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
+        self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)
         self.ink = Ink(self._streams["ink"])
         self.chat = Chat(self._streams["chat"])
@@ -37,25 +59,54 @@ class Store:
     def records(self, kind: str) -> Records:
         return Records(self._streams["record"], kind)
 
+    async def ensure_stream(self, name: str) -> None:
+        await self._streams[name].ensure([f"{name}.>"], **_KEPT.get(name, {}))
+
     async def ensure(self) -> None:
-        kept = {
-            "record": {"kept_per_subject": 1},
-            "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
-            "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
-        }
-        for name, stream in self._streams.items():
-            await stream.ensure([f"{name}.>"], **kept.get(name, {}))
+        for name in self._streams:
+            await self.ensure_stream(name)
         await self.games.ensure()
         await self.rooms.ensure()
-        epoch = None
-        while epoch is None:
-            epoch = await self.records("server").claim("epoch", secrets.token_hex(4).encode())
-        self.epoch = epoch.decode()
+        await self.tournaments.ensure()
+        await self.decks.ensure()
+        self.epoch = await self.random_once("epoch", 4)
+
+    async def random_once(self, name: str, size: int) -> str:
+        """That many random bytes in hex, the same for all who ever ask by this name."""
+        value = None
+        while value is None:
+            value = await self.records("server").claim(name, secrets.token_hex(size).encode())
+        return value.decode()
 
 
 @asynccontextmanager
 async def open_store(settings: Settings) -> AsyncIterator[Store]:
-    async with connect_bus(settings.required("nats_url")) as bus:
+    async with (
+        _connect(settings) as bus,
+        Tasks() as tasks,
+    ):
+        await check_not_restoring(bus)
         store = Store(bus, settings.game_streams)
         await store.ensure()
+        tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
+        tasks.every(KEPT_S / 2, store.players.forget_old)
         yield store
+
+
+@asynccontextmanager
+async def open_records(settings: Settings) -> AsyncIterator[Store]:
+    """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
+    async with _connect(settings) as bus:
+        await check_not_restoring(bus)
+        store = Store(bus, game_streams=0)
+        await store.ensure_stream("record")
+        yield store
+
+
+async def check_not_restoring(bus: Bus) -> None:
+    if await Stream(bus, RESTORING).exists():
+        raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
+
+
+def _connect(settings: Settings) -> AbstractAsyncContextManager[Bus]:
+    return connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas)

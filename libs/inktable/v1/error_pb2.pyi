@@ -45,9 +45,19 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_INTERNAL: _Reason.ValueType  # 9
     """A fault in the server."""
     REASON_TOO_FAST: _Reason.ValueType  # 10
-    """Too many requests at once, or guesses too close together. Wait, then try again."""
+    """No Limite: guesses too close together, or none left this round."""
     REASON_TOO_SLOW: _Reason.ValueType  # 11
     """The client stopped reading the live channel, so it was closed. Connect again."""
+    REASON_TOKEN_REVOKED: _Reason.ValueType  # 12
+    """The token was revoked, or a newer one was issued in its place."""
+    REASON_PRIVATE: _Reason.ValueType  # 13
+    """The game or the tournament is only for those who take part in it."""
+    REASON_RATE_LIMITED: _Reason.ValueType  # 14
+    """You, or your address, met the `limit` that the metadata names. Send the same request after `retry_after_ms`."""
+    REASON_OVERLOADED: _Reason.ValueType  # 15
+    """The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
+    REASON_STORAGE_FULL: _Reason.ValueType  # 16
+    """The server's disk is full. Send the same request after `retry_after_ms`."""
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
     REASON_ROOM_FULL: _Reason.ValueType  # 21
@@ -73,7 +83,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_DECK_UNSUITABLE: _Reason.ValueType  # 31
     """The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
     REASON_MUTED: _Reason.ValueType  # 32
-    """You may not chat while you know a secret word."""
+    """You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
     REASON_WORD_LIST_UNREADABLE: _Reason.ValueType  # 33
     """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
     REASON_GAME_NOT_FOUND: _Reason.ValueType  # 40
@@ -105,17 +115,49 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_CARD_NOT_STANDING: _Reason.ValueType  # 53
     """No Limite: the card has fallen or has been won."""
     REASON_INVALID_RULING: _Reason.ValueType  # 54
-    """No Limite: the ruling does not fit the card or the guess that it names."""
+    """The ruling does not fit the card, guess, game or competitor that it names."""
+    REASON_GAME_EXPIRED: _Reason.ValueType  # 60
+    """The game ended longer ago than this server keeps games. `GetScoreboard` still gives its result."""
     REASON_CANVAS_CLOSED: _Reason.ValueType  # 70
     """The canvas is not open."""
     REASON_NOT_YOUR_PEN: _Reason.ValueType  # 71
     """Another seat holds that canvas's pen."""
     REASON_CANVAS_FULL: _Reason.ValueType  # 72
     """The canvas holds all the ink that it can."""
+    REASON_TOURNAMENT_NOT_FOUND: _Reason.ValueType  # 80
+    """No tournament has this id."""
+    REASON_TOURNAMENT_CLOSED: _Reason.ValueType  # 81
+    """The tournament takes no more changes."""
+    REASON_NOT_ARBITER: _Reason.ValueType  # 82
+    """Only one of the tournament's arbiters, or only its organizer, may do this."""
+    REASON_NOT_ENTRANT: _Reason.ValueType  # 83
+    """You, or the player you named, are not on the roster, or have been withdrawn."""
+    REASON_ROSTER_UNREADABLE: _Reason.ValueType  # 84
+    """The file cannot be read as a roster. The message says why, and the metadata may name the `line`."""
+    REASON_DUPLICATE_NAME: _Reason.ValueType  # 85
+    """Someone already has the `name` that the metadata gives."""
+    REASON_WRONG_STAGE: _Reason.ValueType  # 86
+    """The tournament or its round is not at the stage for this."""
+    REASON_MISSING_SCOPE: _Reason.ValueType  # 100
+    """The call needs an API key with the `scope` that the metadata names."""
+    REASON_GUESTS_NOT_ALLOWED: _Reason.ValueType  # 101
+    """This server has guests, or guests' tournaments, switched off."""
+    REASON_PLAYER_BANNED: _Reason.ValueType  # 102
+    """The player is banned."""
+    REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 103
+    """No player has this id."""
+    REASON_WEBHOOK_NOT_FOUND: _Reason.ValueType  # 104
+    """No webhook has this id."""
+    REASON_TARGET_NOT_ALLOWED: _Reason.ValueType  # 105
+    """The webhook's address is private or loopback, which this server does not allow."""
+    REASON_NOT_QUEUED: _Reason.ValueType  # 110
+    """You are not in a quick match queue."""
+    REASON_BOTS_CANNOT_PLAY: _Reason.ValueType  # 111
+    """Bots cannot play this way or in this language. The message says why."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
-    """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE and INTERNAL leave the outcome
-    unknown: send the request again with the same `request_id`.
+    """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE, INTERNAL and STORAGE_FULL leave the
+    outcome unknown: send the request again with the same `request_id`.
 
     On the wire a reason is its name without "REASON_", in `google.rpc.ErrorInfo.reason` with the domain "inktable".
     """
@@ -140,9 +182,19 @@ REASON_UNAVAILABLE: Reason.ValueType  # 8
 REASON_INTERNAL: Reason.ValueType  # 9
 """A fault in the server."""
 REASON_TOO_FAST: Reason.ValueType  # 10
-"""Too many requests at once, or guesses too close together. Wait, then try again."""
+"""No Limite: guesses too close together, or none left this round."""
 REASON_TOO_SLOW: Reason.ValueType  # 11
 """The client stopped reading the live channel, so it was closed. Connect again."""
+REASON_TOKEN_REVOKED: Reason.ValueType  # 12
+"""The token was revoked, or a newer one was issued in its place."""
+REASON_PRIVATE: Reason.ValueType  # 13
+"""The game or the tournament is only for those who take part in it."""
+REASON_RATE_LIMITED: Reason.ValueType  # 14
+"""You, or your address, met the `limit` that the metadata names. Send the same request after `retry_after_ms`."""
+REASON_OVERLOADED: Reason.ValueType  # 15
+"""The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
+REASON_STORAGE_FULL: Reason.ValueType  # 16
+"""The server's disk is full. Send the same request after `retry_after_ms`."""
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""
 REASON_ROOM_FULL: Reason.ValueType  # 21
@@ -168,7 +220,7 @@ REASON_DECK_NOT_FOUND: Reason.ValueType  # 30
 REASON_DECK_UNSUITABLE: Reason.ValueType  # 31
 """The deck is for the other game, or too small. The metadata says how many words or lists are `needed`."""
 REASON_MUTED: Reason.ValueType  # 32
-"""You may not chat while you know a secret word."""
+"""You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
 REASON_WORD_LIST_UNREADABLE: Reason.ValueType  # 33
 """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
 REASON_GAME_NOT_FOUND: Reason.ValueType  # 40
@@ -200,13 +252,45 @@ REASON_ALREADY_FINISHED: Reason.ValueType  # 52
 REASON_CARD_NOT_STANDING: Reason.ValueType  # 53
 """No Limite: the card has fallen or has been won."""
 REASON_INVALID_RULING: Reason.ValueType  # 54
-"""No Limite: the ruling does not fit the card or the guess that it names."""
+"""The ruling does not fit the card, guess, game or competitor that it names."""
+REASON_GAME_EXPIRED: Reason.ValueType  # 60
+"""The game ended longer ago than this server keeps games. `GetScoreboard` still gives its result."""
 REASON_CANVAS_CLOSED: Reason.ValueType  # 70
 """The canvas is not open."""
 REASON_NOT_YOUR_PEN: Reason.ValueType  # 71
 """Another seat holds that canvas's pen."""
 REASON_CANVAS_FULL: Reason.ValueType  # 72
 """The canvas holds all the ink that it can."""
+REASON_TOURNAMENT_NOT_FOUND: Reason.ValueType  # 80
+"""No tournament has this id."""
+REASON_TOURNAMENT_CLOSED: Reason.ValueType  # 81
+"""The tournament takes no more changes."""
+REASON_NOT_ARBITER: Reason.ValueType  # 82
+"""Only one of the tournament's arbiters, or only its organizer, may do this."""
+REASON_NOT_ENTRANT: Reason.ValueType  # 83
+"""You, or the player you named, are not on the roster, or have been withdrawn."""
+REASON_ROSTER_UNREADABLE: Reason.ValueType  # 84
+"""The file cannot be read as a roster. The message says why, and the metadata may name the `line`."""
+REASON_DUPLICATE_NAME: Reason.ValueType  # 85
+"""Someone already has the `name` that the metadata gives."""
+REASON_WRONG_STAGE: Reason.ValueType  # 86
+"""The tournament or its round is not at the stage for this."""
+REASON_MISSING_SCOPE: Reason.ValueType  # 100
+"""The call needs an API key with the `scope` that the metadata names."""
+REASON_GUESTS_NOT_ALLOWED: Reason.ValueType  # 101
+"""This server has guests, or guests' tournaments, switched off."""
+REASON_PLAYER_BANNED: Reason.ValueType  # 102
+"""The player is banned."""
+REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 103
+"""No player has this id."""
+REASON_WEBHOOK_NOT_FOUND: Reason.ValueType  # 104
+"""No webhook has this id."""
+REASON_TARGET_NOT_ALLOWED: Reason.ValueType  # 105
+"""The webhook's address is private or loopback, which this server does not allow."""
+REASON_NOT_QUEUED: Reason.ValueType  # 110
+"""You are not in a quick match queue."""
+REASON_BOTS_CANNOT_PLAY: Reason.ValueType  # 111
+"""Bots cannot play this way or in this language. The message says why."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

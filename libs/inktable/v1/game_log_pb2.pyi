@@ -187,17 +187,20 @@ class CreateGame(_message.Message):
 
         PLAYER_ID_FIELD_NUMBER: _builtins.int
         AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
+        BOT_FIELD_NUMBER: _builtins.int
         player_id: _builtins.str
         agrees_to_mime: _builtins.bool
+        bot: _builtins.bool
         def __init__(
             self,
             *,
             player_id: _builtins.str = ...,
             agrees_to_mime: _builtins.bool = ...,
+            bot: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "player_id", b"player_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "bot", b"bot", "player_id", b"player_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -211,6 +214,8 @@ class CreateGame(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     DECK_SHA256_FIELD_NUMBER: _builtins.int
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     host_player_id: _builtins.str
     fixed_seats: _builtins.bool
@@ -219,6 +224,8 @@ class CreateGame(_message.Message):
     """32 bytes."""
     deck_sha256: _builtins.str
     ruleset_version: _builtins.int
+    tournament_id: _builtins.str
+    private: _builtins.bool
     @_builtins.property
     def settings(self) -> _game_pb2.GameSettings: ...
     @_builtins.property
@@ -242,10 +249,12 @@ class CreateGame(_message.Message):
         seed: _builtins.bytes = ...,
         deck_sha256: _builtins.str = ...,
         ruleset_version: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        private: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,11 +1,13 @@
-import type { Client, ListedRoom, Room } from "@inktable/sdk";
+import { type Client, type ListedRoom, type Room, RoomStatus, type Ticket } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { GAMES, type Game, settingsFor, TITLES } from "../games";
+import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
 import { useAction } from "../hooks";
-import { t } from "../i18n";
-import { playAs, player } from "../identity";
-import { roomLink } from "../route";
-import { recall } from "../storage";
+import { language, t } from "../i18n";
+import { forgetPlatformUser, isPlatformUser, mayPlay, ownName, playAs, player } from "../identity";
+import { openTicket, Waiting } from "../match/Waiting";
+import { startWithBots } from "../match/withBots";
+import { roomLink, tournamentLink } from "../route";
+import { server } from "../server";
 import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
 import { Logo } from "../ui/Marks";
@@ -16,10 +18,11 @@ import { HowTo } from "./HowTo";
 import { listedRooms, PublicRooms } from "./PublicRooms";
 
 export function Home() {
-  const [name, setName] = useState(recall("name"));
+  const [name, setName] = useState(ownName());
   const [code, setCode] = useState("");
   const [howTo, setHowTo] = useState<Game>();
   const [listed, setListed] = useState<ListedRoom[]>();
+  const [ticket, setTicket] = useState<Ticket>();
   const [joining, run] = useAction();
   const nameInput = useRef<HTMLInputElement>(null);
 
@@ -32,7 +35,14 @@ export function Home() {
   const create = (game: Game) =>
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
   const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
+  const queue = (game: Game) =>
+    named(async (client) => setTicket((await client.matches.joinQueue({ game: DECK_GAMES[game], language })).ticket));
+  const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
+  // A refresh keeps the place in the queue.
+  useEffect(() => {
+    if (player.client.token) void openTicket(player.client).then((own) => own?.waitingCount && setTicket(own));
+  }, []);
 
   return (
     <main class="home">
@@ -40,29 +50,38 @@ export function Home() {
         <h1>
           <Logo />
         </h1>
-        <p>{t.tagline}</p>
+        <p>
+          {t.tagline} {!server.guestsOff && t.noAccount}
+        </p>
       </header>
-      <section class="card start">
-        <NameField name={name} onInput={setName} inputRef={nameInput} />
-        <Form class="join-form" onSubmit={join}>
-          <label class="field">
-            <span>{t.haveCode}</span>
-            <input
-              class="code-input"
-              required
-              maxLength={12}
-              autoComplete="off"
-              autoCapitalize="characters"
-              spellcheck={false}
-              value={code}
-              onInput={(event) => setCode(event.currentTarget.value)}
-            />
-          </label>
-          <button type="submit" class="button">
-            {t.join}
-          </button>
-        </Form>
-      </section>
+      {mayPlay() ? (
+        <section class="card start">
+          {isPlatformUser() ? <PlatformUser /> : <NameField name={name} onInput={setName} inputRef={nameInput} />}
+          <Form class="join-form" onSubmit={join}>
+            <label class="field">
+              <span>{t.haveCode}</span>
+              <input
+                class="code-input"
+                required
+                maxLength={12}
+                autoComplete="off"
+                autoCapitalize="characters"
+                spellcheck={false}
+                value={code}
+                onInput={(event) => setCode(event.currentTarget.value)}
+              />
+            </label>
+            <button type="submit" class="button">
+              {t.join}
+            </button>
+          </Form>
+        </section>
+      ) : (
+        <section class="card stack">
+          <h2>{t.noGuests}</h2>
+          <p>{t.howToEnter}</p>
+        </section>
+      )}
       <MyRooms />
       <div class="boxes">
         {GAMES.map((game) => (
@@ -72,24 +91,49 @@ export function Home() {
             <p>{t.pitch[game]}</p>
             <p class="muted">{t.playerRange[game]}</p>
             <div class="row">
-              <Action class="primary" does={() => create(game)}>
-                {t.createRoom}
-              </Action>
+              {mayPlay() && (
+                <Action class="primary" does={() => create(game)}>
+                  {t.createRoom}
+                </Action>
+              )}
               <button type="button" class="button" onClick={() => setHowTo(game)}>
                 {t.howToPlay}
               </button>
             </div>
+            {mayPlay() && (
+              <div class="row at-once">
+                <Action does={() => queue(game)}>{t.quickMatch}</Action>
+                <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>
+              </div>
+            )}
           </section>
         ))}
       </div>
       <footer>
-        <Action does={browse}>{t.publicRooms}</Action>
+        {mayPlay() && <Action does={browse}>{t.publicRooms}</Action>}
         <LanguagePicker />
+        <nav class="row centred">
+          <a href={tournamentLink()}>{t.tournaments}</a>
+          <a href="#/leaderboard">{t.leaderboards}</a>
+          <a href="#/replay">{t.openArchive}</a>
+        </nav>
         <p>{t.notAffiliated}</p>
       </footer>
       {howTo && <HowTo game={howTo} onClose={() => setHowTo(undefined)} />}
+      {ticket && <Waiting key={ticket.id} client={player.client} first={ticket} onEnd={() => setTicket(undefined)} />}
       {listed && <PublicRooms rooms={listed} onClose={() => setListed(undefined)} />}
     </main>
+  );
+}
+
+function PlatformUser() {
+  return (
+    <div class="row">
+      <bdi class="name grow">{t.playingAs(ownName())}</bdi>
+      <button type="button" class="button" onClick={forgetPlatformUser}>
+        {t.notYou}
+      </button>
+    </div>
   );
 }
 
@@ -99,7 +143,7 @@ function MyRooms() {
     // Without an answer there is just nothing to go back to.
     if (player.client.token)
       player.client.rooms.listMyRooms().then(
-        (page) => setRooms(page.rooms),
+        (page) => setRooms(page.rooms.filter((room) => !room.quickMatch || room.status !== RoomStatus.OPEN)),
         () => {},
       );
   }, []);

@@ -24,6 +24,11 @@ export function setLanguage(chosen: string): void {
   location.reload();
 }
 
+/** An erased player's name is empty. */
+export function shownName(person: { name: string } | undefined): string {
+  return person?.name || t.anonymous;
+}
+
 /** A deck's language, in the player's. */
 export function languageName(tag: string): string {
   try {
@@ -40,8 +45,9 @@ export function explain(failure: unknown): string {
     console.error(failure);
     return t.reasons.INTERNAL;
   }
-  const { min, max, needed, found } = failure.metadata;
+  const { min, max, needed, found, why = "" } = failure.metadata;
   if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);
   if (failure.reason === "DECK_UNSUITABLE" && needed && found) return t.deckTooSmall(needed, found);
+  if (failure.reason === "BOTS_CANNOT_PLAY") return t.botsCannot[why] ?? t.reasons.BOTS_CANNOT_PLAY;
   return t.reasons[failure.reason] ?? failure.message;
 }

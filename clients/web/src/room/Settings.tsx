@@ -12,13 +12,13 @@ import { languageName, t } from "../i18n";
 import { Check, Select } from "../ui/Form";
 import { report } from "../ui/Notices";
 import { minutes } from "./Countdown";
-import { useRoom } from "./context";
+import { useChannel, useRoom } from "./context";
 import { OwnWords } from "./OwnWords";
 
 type Edit<T> = (edit: (settings: T) => unknown) => void;
 
 export function Settings() {
-  const { client, isHost } = useRoom();
+  const { client, room, isHost } = useRoom();
   const [settings, edit] = useSettings();
   const [decks, setDecks] = useState<DeckSummary[]>([]);
   const [importing, setImporting] = useState(false);
@@ -27,11 +27,16 @@ export function Settings() {
   if (!game?.case) return null;
 
   const deckOptions = decks
-    .filter((deck) => deck.game === DECK_GAMES[game.case])
-    .map((deck): [string, string] => [deck.name, languageName(deck.language)]);
+    .filter((deck) => deck.game === DECK_GAMES[game.case] && (!room.ownDeck || isSketchbook(deck)))
+    .map((deck): [string, string] => {
+      const name = languageName(deck.language);
+      return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
+    });
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>
-    edit((next) => Object.assign(next, settingsFor(to as Game), { listed: next.listed, table: next.table }));
+    edit((next) =>
+      Object.assign(next, settingsFor(to as Game), { listed: next.listed, private: next.private, table: next.table }),
+    );
   const editGame = <T,>(change: (settings: T) => unknown) => edit((next) => change(next.game?.game.value as T));
   return (
     <fieldset class="stack" disabled={!isHost}>
@@ -49,7 +54,7 @@ export function Settings() {
           onChange={(deck) => edit((next) => Object.assign(next, { deck }))}
         />
       </div>
-      {isHost && (
+      {isHost && !room.ownDeck && (
         <button type="button" class="button" onClick={() => setImporting(true)}>
           {t.ownWords}
         </button>
@@ -65,6 +70,12 @@ export function Settings() {
         checked={settings.listed}
         onChange={(listed) => edit((next) => Object.assign(next, { listed }))}
       />
+      <Check
+        label={t.privateGames}
+        hint={t.privateGamesHint}
+        checked={settings.private}
+        onChange={(on) => edit((next) => Object.assign(next, { private: on }))}
+      />
       {importing && isHost && <OwnWords onClose={() => setImporting(false)} />}
     </fieldset>
   );
@@ -72,7 +83,8 @@ export function Settings() {
 
 /** A change shows at once. Changes are sent one after another, so a quick second one cannot undo the first. */
 function useSettings(): [RoomSettings, Edit<RoomSettings>] {
-  const { client, live, room } = useRoom();
+  const { client, room } = useRoom();
+  const live = useChannel();
   const [unconfirmed, setUnconfirmed] = useState<RoomSettings>();
   const sending = useRef<Promise<unknown>>(Promise.resolve());
   const settings = unconfirmed ?? (room.settings as RoomSettings);
@@ -87,6 +99,10 @@ function useSettings(): [RoomSettings, Edit<RoomSettings>] {
       .then(() => setUnconfirmed((latest) => (latest === next ? undefined : latest)));
   };
   return [settings, edit];
+}
+
+function isSketchbook(deck: DeckSummary): boolean {
+  return deck.name.includes("-sketchbook-");
 }
 
 function numbers(text: string): number[] {

@@ -1,30 +1,48 @@
-import type { Client, Live, moves, Room, Table, View } from "@inktable/sdk";
+import { type Client, Live, type moves, type Room, type Table, type View } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
+
+/** All that showing a game takes. A replay has no more. */
+export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing">;
 
 export interface Presence {
   client: Client;
-  live: Live;
+  live: Scene;
   room: Room;
   /** The table view, for a TV or a stream. It shows what is public and has no controls. */
   isTable: boolean;
+  /** An arbiter of the room's tournament has the host's controls. */
+  isArbiter?: boolean | undefined;
 }
 
 export const RoomContext = createContext<Presence | undefined>(undefined);
 
 export function useRoom() {
   const presence = useContext(RoomContext) as Presence;
-  const { room, live, isTable } = presence;
+  const { room, live, isTable, isArbiter = false } = presence;
   const me = room.members.find((member) => member.playerId === live.playerId);
-  return { ...presence, me, isHost: room.hostPlayerId === live.playerId && !isTable };
+  return { ...presence, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
+}
+
+function channelOf(scene: Scene): Live {
+  if (scene instanceof Live) return scene;
+  throw new Error("A replay has no live channel.");
+}
+
+/** For what moves, draws or chats, none of which a replay shows. */
+export function useChannel(): Live {
+  return channelOf(useRoom().live);
 }
 
 /** Only inside a game's screens. */
 export function useGame() {
   const room = useRoom();
   const [view, table] = [room.live.view as View, room.live.table as Table];
-  const nameOf = (seat: number) => room.live.players[seat]?.name ?? "";
+  const nameOf = (seat: number) => {
+    const player = room.live.players[seat];
+    return player?.bot ? t.botName(shownName(player)) : shownName(player);
+  };
   return {
     ...room,
     view,
@@ -34,6 +52,6 @@ export function useGame() {
     sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),
     canvasOf: (seat: number) => table.canvases.find((canvas) => canvas.penSeat === seat),
     /** In the round that is on the screen. */
-    play: (move: moves.Move) => room.live.play(move, view),
+    play: (move: moves.Move) => channelOf(room.live).play(move, view),
   };
 }

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/error.proto.
  */
 export const file_inktable_v1_error: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9lcnJvci5wcm90bxILaW5rdGFibGUudjEimwEKBUVycm9yEgwKBGNvZGUYASABKA0SDgoGcmVhc29uGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSMgoIbWV0YWRhdGEYBCADKAsyIC5pbmt0YWJsZS52MS5FcnJvci5NZXRhZGF0YUVudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASrpCAoGUmVhc29uEhYKElJFQVNPTl9VTlNQRUNJRklFRBAAEhQKEFJFQVNPTl9NQUxGT1JNRUQQARIYChRSRUFTT05fSU5WQUxJRF9GSUVMRBACEhQKEFJFQVNPTl9UT09fTEFSR0UQAxIZChVSRUFTT05fVU5LTk9XTl9NRVRIT0QQBBIaChZSRUFTT05fVU5BVVRIRU5USUNBVEVEEAUSGAoUUkVBU09OX1RPS0VOX0VYUElSRUQQBhIcChhSRUFTT05fUkVRVUVTVF9JRF9SRVVTRUQQBxIWChJSRUFTT05fVU5BVkFJTEFCTEUQCBITCg9SRUFTT05fSU5URVJOQUwQCRITCg9SRUFTT05fVE9PX0ZBU1QQChITCg9SRUFTT05fVE9PX1NMT1cQCxIZChVSRUFTT05fUk9PTV9OT1RfRk9VTkQQFBIUChBSRUFTT05fUk9PTV9GVUxMEBUSFgoSUkVBU09OX1JPT01fQ0xPU0VEEBYSFgoSUkVBU09OX05PVF9JTl9ST09NEBcSEwoPUkVBU09OX05PVF9IT1NUEBgSGQoVUkVBU09OX1BMQVlFUl9SRU1PVkVEEBkSGwoXUkVBU09OX0dBTUVfSU5fUFJPR1JFU1MQGhIdChlSRUFTT05fV1JPTkdfUExBWUVSX0NPVU5UEBsSFwoTUkVBU09OX1VORVZFTl9URUFNUxAcEhUKEVJFQVNPTl9QQVdOX1RBS0VOEB0SGQoVUkVBU09OX0RFQ0tfTk9UX0ZPVU5EEB4SGgoWUkVBU09OX0RFQ0tfVU5TVUlUQUJMRRAfEhAKDFJFQVNPTl9NVVRFRBAgEh8KG1JFQVNPTl9XT1JEX0xJU1RfVU5SRUFEQUJMRRAhEhkKFVJFQVNPTl9HQU1FX05PVF9GT1VORBAoEhUKEVJFQVNPTl9OT1RfU0VBVEVEECkSFAoQUkVBU09OX0dBTUVfT1ZFUhAqEhYKElJFQVNPTl9HQU1FX1BBVVNFRBArEhYKElJFQVNPTl9XUk9OR19ST1VORBAsEhYKElJFQVNPTl9XUk9OR19QSEFTRRAtEhgKFFJFQVNPTl9OT1RfWU9VUl9NT1ZFEC4SFwoTUkVBU09OX0FMUkVBRFlfRE9ORRAvEhoKFlJFQVNPTl9UT09fRkVXX1BSRVNFTlQQMBITCg9SRUFTT05fT1dOX1BJTEUQMRIfChtSRUFTT05fUElMRV9BTFJFQURZX0dVRVNTRUQQMhIeChpSRUFTT05fTlVNQkVSX0FMUkVBRFlfVVNFRBAzEhsKF1JFQVNPTl9BTFJFQURZX0ZJTklTSEVEEDQSHAoYUkVBU09OX0NBUkRfTk9UX1NUQU5ESU5HEDUSGQoVUkVBU09OX0lOVkFMSURfUlVMSU5HEDYSGAoUUkVBU09OX0NBTlZBU19DTE9TRUQQRhIXChNSRUFTT05fTk9UX1lPVVJfUEVOEEcSFgoSUkVBU09OX0NBTlZBU19GVUxMEEhCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
+  fileDesc("Chdpbmt0YWJsZS92MS9lcnJvci5wcm90bxILaW5rdGFibGUudjEimwEKBUVycm9yEgwKBGNvZGUYASABKA0SDgoGcmVhc29uGAIgASgJEg8KB21lc3NhZ2UYAyABKAkSMgoIbWV0YWRhdGEYBCADKAsyIC5pbmt0YWJsZS52MS5FcnJvci5NZXRhZGF0YUVudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASqaDQoGUmVhc29uEhYKElJFQVNPTl9VTlNQRUNJRklFRBAAEhQKEFJFQVNPTl9NQUxGT1JNRUQQARIYChRSRUFTT05fSU5WQUxJRF9GSUVMRBACEhQKEFJFQVNPTl9UT09fTEFSR0UQAxIZChVSRUFTT05fVU5LTk9XTl9NRVRIT0QQBBIaChZSRUFTT05fVU5BVVRIRU5USUNBVEVEEAUSGAoUUkVBU09OX1RPS0VOX0VYUElSRUQQBhIcChhSRUFTT05fUkVRVUVTVF9JRF9SRVVTRUQQBxIWChJSRUFTT05fVU5BVkFJTEFCTEUQCBITCg9SRUFTT05fSU5URVJOQUwQCRITCg9SRUFTT05fVE9PX0ZBU1QQChITCg9SRUFTT05fVE9PX1NMT1cQCxIYChRSRUFTT05fVE9LRU5fUkVWT0tFRBAMEhIKDlJFQVNPTl9QUklWQVRFEA0SFwoTUkVBU09OX1JBVEVfTElNSVRFRBAOEhUKEVJFQVNPTl9PVkVSTE9BREVEEA8SFwoTUkVBU09OX1NUT1JBR0VfRlVMTBAQEhkKFVJFQVNPTl9ST09NX05PVF9GT1VORBAUEhQKEFJFQVNPTl9ST09NX0ZVTEwQFRIWChJSRUFTT05fUk9PTV9DTE9TRUQQFhIWChJSRUFTT05fTk9UX0lOX1JPT00QFxITCg9SRUFTT05fTk9UX0hPU1QQGBIZChVSRUFTT05fUExBWUVSX1JFTU9WRUQQGRIbChdSRUFTT05fR0FNRV9JTl9QUk9HUkVTUxAaEh0KGVJFQVNPTl9XUk9OR19QTEFZRVJfQ09VTlQQGxIXChNSRUFTT05fVU5FVkVOX1RFQU1TEBwSFQoRUkVBU09OX1BBV05fVEFLRU4QHRIZChVSRUFTT05fREVDS19OT1RfRk9VTkQQHhIaChZSRUFTT05fREVDS19VTlNVSVRBQkxFEB8SEAoMUkVBU09OX01VVEVEECASHwobUkVBU09OX1dPUkRfTElTVF9VTlJFQURBQkxFECESGQoVUkVBU09OX0dBTUVfTk9UX0ZPVU5EECgSFQoRUkVBU09OX05PVF9TRUFURUQQKRIUChBSRUFTT05fR0FNRV9PVkVSECoSFgoSUkVBU09OX0dBTUVfUEFVU0VEECsSFgoSUkVBU09OX1dST05HX1JPVU5EECwSFgoSUkVBU09OX1dST05HX1BIQVNFEC0SGAoUUkVBU09OX05PVF9ZT1VSX01PVkUQLhIXChNSRUFTT05fQUxSRUFEWV9ET05FEC8SGgoWUkVBU09OX1RPT19GRVdfUFJFU0VOVBAwEhMKD1JFQVNPTl9PV05fUElMRRAxEh8KG1JFQVNPTl9QSUxFX0FMUkVBRFlfR1VFU1NFRBAyEh4KGlJFQVNPTl9OVU1CRVJfQUxSRUFEWV9VU0VEEDMSGwoXUkVBU09OX0FMUkVBRFlfRklOSVNIRUQQNBIcChhSRUFTT05fQ0FSRF9OT1RfU1RBTkRJTkcQNRIZChVSRUFTT05fSU5WQUxJRF9SVUxJTkcQNhIXChNSRUFTT05fR0FNRV9FWFBJUkVEEDwSGAoUUkVBU09OX0NBTlZBU19DTE9TRUQQRhIXChNSRUFTT05fTk9UX1lPVVJfUEVOEEcSFgoSUkVBU09OX0NBTlZBU19GVUxMEEgSHwobUkVBU09OX1RPVVJOQU1FTlRfTk9UX0ZPVU5EEFASHAoYUkVBU09OX1RPVVJOQU1FTlRfQ0xPU0VEEFESFgoSUkVBU09OX05PVF9BUkJJVEVSEFISFgoSUkVBU09OX05PVF9FTlRSQU5UEFMSHAoYUkVBU09OX1JPU1RFUl9VTlJFQURBQkxFEFQSGQoVUkVBU09OX0RVUExJQ0FURV9OQU1FEFUSFgoSUkVBU09OX1dST05HX1NUQUdFEFYSGAoUUkVBU09OX01JU1NJTkdfU0NPUEUQZBIdChlSRUFTT05fR1VFU1RTX05PVF9BTExPV0VEEGUSGAoUUkVBU09OX1BMQVlFUl9CQU5ORUQQZhIbChdSRUFTT05fUExBWUVSX05PVF9GT1VORBBnEhwKGFJFQVNPTl9XRUJIT09LX05PVF9GT1VORBBoEh0KGVJFQVNPTl9UQVJHRVRfTk9UX0FMTE9XRUQQaRIVChFSRUFTT05fTk9UX1FVRVVFRBBuEhsKF1JFQVNPTl9CT1RTX0NBTk5PVF9QTEFZEG9CQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
  * A refusal on the live channel. It holds what a unary call's `google.rpc.Status` and `ErrorInfo` hold.
@@ -55,8 +55,8 @@ export const ErrorSchema: GenMessage<Error> = /*@__PURE__*/
   messageDesc(file_inktable_v1_error, 0);
 
 /**
- * Why a request was refused. A refused request changes nothing. Only UNAVAILABLE and INTERNAL leave the outcome
- * unknown: send the request again with the same `request_id`.
+ * Why a request was refused. A refused request changes nothing. Only UNAVAILABLE, INTERNAL and STORAGE_FULL leave the
+ * outcome unknown: send the request again with the same `request_id`.
  *
  * On the wire a reason is its name without "REASON_", in `google.rpc.ErrorInfo.reason` with the domain "inktable".
  *
@@ -132,7 +132,7 @@ export enum Reason {
   INTERNAL = 9,
 
   /**
-   * Too many requests at once, or guesses too close together. Wait, then try again.
+   * No Limite: guesses too close together, or none left this round.
    *
    * @generated from enum value: REASON_TOO_FAST = 10;
    */
@@ -144,6 +144,41 @@ export enum Reason {
    * @generated from enum value: REASON_TOO_SLOW = 11;
    */
   TOO_SLOW = 11,
+
+  /**
+   * The token was revoked, or a newer one was issued in its place.
+   *
+   * @generated from enum value: REASON_TOKEN_REVOKED = 12;
+   */
+  TOKEN_REVOKED = 12,
+
+  /**
+   * The game or the tournament is only for those who take part in it.
+   *
+   * @generated from enum value: REASON_PRIVATE = 13;
+   */
+  PRIVATE = 13,
+
+  /**
+   * You, or your address, met the `limit` that the metadata names. Send the same request after `retry_after_ms`.
+   *
+   * @generated from enum value: REASON_RATE_LIMITED = 14;
+   */
+  RATE_LIMITED = 14,
+
+  /**
+   * The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`.
+   *
+   * @generated from enum value: REASON_OVERLOADED = 15;
+   */
+  OVERLOADED = 15,
+
+  /**
+   * The server's disk is full. Send the same request after `retry_after_ms`.
+   *
+   * @generated from enum value: REASON_STORAGE_FULL = 16;
+   */
+  STORAGE_FULL = 16,
 
   /**
    * No open room has this id or code.
@@ -230,7 +265,7 @@ export enum Reason {
   DECK_UNSUITABLE = 31,
 
   /**
-   * You may not chat while you know a secret word.
+   * You may not chat while you know a secret word, nor as a spectator of a tournament's game.
    *
    * @generated from enum value: REASON_MUTED = 32;
    */
@@ -342,11 +377,18 @@ export enum Reason {
   CARD_NOT_STANDING = 53,
 
   /**
-   * No Limite: the ruling does not fit the card or the guess that it names.
+   * The ruling does not fit the card, guess, game or competitor that it names.
    *
    * @generated from enum value: REASON_INVALID_RULING = 54;
    */
   INVALID_RULING = 54,
+
+  /**
+   * The game ended longer ago than this server keeps games. `GetScoreboard` still gives its result.
+   *
+   * @generated from enum value: REASON_GAME_EXPIRED = 60;
+   */
+  GAME_EXPIRED = 60,
 
   /**
    * The canvas is not open.
@@ -368,6 +410,111 @@ export enum Reason {
    * @generated from enum value: REASON_CANVAS_FULL = 72;
    */
   CANVAS_FULL = 72,
+
+  /**
+   * No tournament has this id.
+   *
+   * @generated from enum value: REASON_TOURNAMENT_NOT_FOUND = 80;
+   */
+  TOURNAMENT_NOT_FOUND = 80,
+
+  /**
+   * The tournament takes no more changes.
+   *
+   * @generated from enum value: REASON_TOURNAMENT_CLOSED = 81;
+   */
+  TOURNAMENT_CLOSED = 81,
+
+  /**
+   * Only one of the tournament's arbiters, or only its organizer, may do this.
+   *
+   * @generated from enum value: REASON_NOT_ARBITER = 82;
+   */
+  NOT_ARBITER = 82,
+
+  /**
+   * You, or the player you named, are not on the roster, or have been withdrawn.
+   *
+   * @generated from enum value: REASON_NOT_ENTRANT = 83;
+   */
+  NOT_ENTRANT = 83,
+
+  /**
+   * The file cannot be read as a roster. The message says why, and the metadata may name the `line`.
+   *
+   * @generated from enum value: REASON_ROSTER_UNREADABLE = 84;
+   */
+  ROSTER_UNREADABLE = 84,
+
+  /**
+   * Someone already has the `name` that the metadata gives.
+   *
+   * @generated from enum value: REASON_DUPLICATE_NAME = 85;
+   */
+  DUPLICATE_NAME = 85,
+
+  /**
+   * The tournament or its round is not at the stage for this.
+   *
+   * @generated from enum value: REASON_WRONG_STAGE = 86;
+   */
+  WRONG_STAGE = 86,
+
+  /**
+   * The call needs an API key with the `scope` that the metadata names.
+   *
+   * @generated from enum value: REASON_MISSING_SCOPE = 100;
+   */
+  MISSING_SCOPE = 100,
+
+  /**
+   * This server has guests, or guests' tournaments, switched off.
+   *
+   * @generated from enum value: REASON_GUESTS_NOT_ALLOWED = 101;
+   */
+  GUESTS_NOT_ALLOWED = 101,
+
+  /**
+   * The player is banned.
+   *
+   * @generated from enum value: REASON_PLAYER_BANNED = 102;
+   */
+  PLAYER_BANNED = 102,
+
+  /**
+   * No player has this id.
+   *
+   * @generated from enum value: REASON_PLAYER_NOT_FOUND = 103;
+   */
+  PLAYER_NOT_FOUND = 103,
+
+  /**
+   * No webhook has this id.
+   *
+   * @generated from enum value: REASON_WEBHOOK_NOT_FOUND = 104;
+   */
+  WEBHOOK_NOT_FOUND = 104,
+
+  /**
+   * The webhook's address is private or loopback, which this server does not allow.
+   *
+   * @generated from enum value: REASON_TARGET_NOT_ALLOWED = 105;
+   */
+  TARGET_NOT_ALLOWED = 105,
+
+  /**
+   * You are not in a quick match queue.
+   *
+   * @generated from enum value: REASON_NOT_QUEUED = 110;
+   */
+  NOT_QUEUED = 110,
+
+  /**
+   * Bots cannot play this way or in this language. The message says why.
+   *
+   * @generated from enum value: REASON_BOTS_CANNOT_PLAY = 111;
+   */
+  BOTS_CANNOT_PLAY = 111,
 }
 
 /**

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/score.proto.
  */
 export const file_inktable_v1_score: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEi8gEKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCCInChRHZXRTY29yZWJvYXJkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJImoKFUdldFNjb3JlYm9hcmRSZXNwb25zZRIrCgpzY29yZWJvYXJkGAEgASgLMhcuaW5rdGFibGUudjEuU2NvcmVib2FyZBIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyIjsKEkxpc3RIaXN0b3J5UmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJaChNMaXN0SGlzdG9yeVJlc3BvbnNlEioKB2VudHJpZXMYASADKAsyGS5pbmt0YWJsZS52MS5IaXN0b3J5RW50cnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIqgBCgxIaXN0b3J5RW50cnkSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEhMKC2VuZGVkX2F0X21zGAMgASgDEiUKB291dGNvbWUYBCABKA4yFC5pbmt0YWJsZS52MS5PdXRjb21lEg0KBXNjb3JlGAUgASgREg0KBXBsYWNlGAYgASgNEhIKCnNpZGVfY291bnQYByABKA0SCwoDd29uGAggASgIMrgBCgxTY29yZVNlcnZpY2USVgoNR2V0U2NvcmVib2FyZBIhLmlua3RhYmxlLnYxLkdldFNjb3JlYm9hcmRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlc3BvbnNlElAKC0xpc3RIaXN0b3J5Eh8uaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_player, file_inktable_v1_table]);
+  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEimgIKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCBIVCg10b3VybmFtZW50X2lkGAogASgJEg8KB3ByaXZhdGUYCyABKAgiJwoUR2V0U2NvcmVib2FyZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSJqChVHZXRTY29yZWJvYXJkUmVzcG9uc2USKwoKc2NvcmVib2FyZBgBIAEoCzIXLmlua3RhYmxlLnYxLlNjb3JlYm9hcmQSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllciI7ChJMaXN0SGlzdG9yeVJlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiWgoTTGlzdEhpc3RvcnlSZXNwb25zZRIqCgdlbnRyaWVzGAEgAygLMhkuaW5rdGFibGUudjEuSGlzdG9yeUVudHJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKoAQoMSGlzdG9yeUVudHJ5Eg8KB2dhbWVfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRITCgtlbmRlZF9hdF9tcxgDIAEoAxIlCgdvdXRjb21lGAQgASgOMhQuaW5rdGFibGUudjEuT3V0Y29tZRINCgVzY29yZRgFIAEoERINCgVwbGFjZRgGIAEoDRISCgpzaWRlX2NvdW50GAcgASgNEgsKA3dvbhgIIAEoCCI+CglBbWVuZG1lbnQSDwoHZ2FtZV9pZBgBIAEoCRIQCghyZXZpc2lvbhgCIAEoDRIOCgZwbGFjZXMYAyADKA0iTQoWTGlzdExlYWRlcmJvYXJkUmVxdWVzdBIMCgRnYW1lGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJInwKF0xpc3RMZWFkZXJib2FyZFJlc3BvbnNlEiQKB3JhdGluZ3MYASADKAsyEy5pbmt0YWJsZS52MS5SYXRpbmcSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJEiIKBXlvdXJzGAMgASgLMhMuaW5rdGFibGUudjEuUmF0aW5nIoMBCgZSYXRpbmcSIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEgwKBHJhbmsYAiABKA0SDgoGcmF0aW5nGAMgASgBEgoKAm11GAQgASgBEg0KBXNpZ21hGAUgASgBEg0KBWdhbWVzGAYgASgNEgwKBHdpbnMYByABKA0ylgIKDFNjb3JlU2VydmljZRJWCg1HZXRTY29yZWJvYXJkEiEuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlcXVlc3QaIi5pbmt0YWJsZS52MS5HZXRTY29yZWJvYXJkUmVzcG9uc2USUAoLTGlzdEhpc3RvcnkSHy5pbmt0YWJsZS52MS5MaXN0SGlzdG9yeVJlcXVlc3QaIC5pbmt0YWJsZS52MS5MaXN0SGlzdG9yeVJlc3BvbnNlElwKD0xpc3RMZWFkZXJib2FyZBIjLmlua3RhYmxlLnYxLkxpc3RMZWFkZXJib2FyZFJlcXVlc3QaJC5pbmt0YWJsZS52MS5MaXN0TGVhZGVyYm9hcmRSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_player, file_inktable_v1_table]);
 
 /**
  * A game's points. The scoreboard of a finished game is its result, and is kept for good.
@@ -74,6 +74,20 @@ export type Scoreboard = Message<"inktable.v1.Scoreboard"> & {
    * @generated from field: bool rated = 9;
    */
   rated: boolean;
+
+  /**
+   * Set at a tournament's table, where rulings may come on top of this result.
+   *
+   * @generated from field: string tournament_id = 10;
+   */
+  tournamentId: string;
+
+  /**
+   * Only those who took part may read it.
+   *
+   * @generated from field: bool private = 11;
+   */
+  private: boolean;
 };
 
 /**
@@ -218,7 +232,7 @@ export type HistoryEntry = Message<"inktable.v1.HistoryEntry"> & {
   score: number;
 
   /**
-   * From 1. 0 in an abandoned game.
+   * From 1, after any rulings. 0 in an abandoned or voided game.
    *
    * @generated from field: uint32 place = 6;
    */
@@ -243,13 +257,168 @@ export const HistoryEntrySchema: GenMessage<HistoryEntry> = /*@__PURE__*/
   messageDesc(file_inktable_v1_score, 5);
 
 /**
+ * What a tournament's rulings make of a finished game. The highest revision counts. An abandoned game stays so.
+ *
+ * @generated from message inktable.v1.Amendment
+ */
+export type Amendment = Message<"inktable.v1.Amendment"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * @generated from field: uint32 revision = 2;
+   */
+  revision: number;
+
+  /**
+   * By side, from 1. Empty if the game counts for nobody.
+   *
+   * @generated from field: repeated uint32 places = 3;
+   */
+  places: number[];
+};
+
+/**
+ * Describes the message inktable.v1.Amendment.
+ * Use `create(AmendmentSchema)` to create a new message.
+ */
+export const AmendmentSchema: GenMessage<Amendment> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 6);
+
+/**
+ * Which page of which leaderboard to list.
+ *
+ * @generated from message inktable.v1.ListLeaderboardRequest
+ */
+export type ListLeaderboardRequest = Message<"inktable.v1.ListLeaderboardRequest"> & {
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 1;
+   */
+  game: string;
+
+  /**
+   * At most 200, which is the default.
+   *
+   * @generated from field: uint32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListLeaderboardRequest.
+ * Use `create(ListLeaderboardRequestSchema)` to create a new message.
+ */
+export const ListLeaderboardRequestSchema: GenMessage<ListLeaderboardRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 7);
+
+/**
+ * A page of a leaderboard.
+ *
+ * @generated from message inktable.v1.ListLeaderboardResponse
+ */
+export type ListLeaderboardResponse = Message<"inktable.v1.ListLeaderboardResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.Rating ratings = 1;
+   */
+  ratings: Rating[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+
+  /**
+   * Unset until you have played a rated game.
+   *
+   * @generated from field: inktable.v1.Rating yours = 3;
+   */
+  yours?: Rating | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.ListLeaderboardResponse.
+ * Use `create(ListLeaderboardResponseSchema)` to create a new message.
+ */
+export const ListLeaderboardResponseSchema: GenMessage<ListLeaderboardResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 8);
+
+/**
+ * One player's rating in one game, by OpenSkill's Plackett-Luce model.
+ *
+ * @generated from message inktable.v1.Rating
+ */
+export type Rating = Message<"inktable.v1.Rating"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * From 1. Equal ratings share a rank, and are listed by player id.
+   *
+   * @generated from field: uint32 rank = 2;
+   */
+  rank: number;
+
+  /**
+   * `mu` less three `sigma`, by which the leaderboard is sorted.
+   *
+   * @generated from field: double rating = 3;
+   */
+  rating: number;
+
+  /**
+   * The estimate of their skill, which starts at 25, and its uncertainty, which starts at 25/3.
+   *
+   * @generated from field: double mu = 4;
+   */
+  mu: number;
+
+  /**
+   * @generated from field: double sigma = 5;
+   */
+  sigma: number;
+
+  /**
+   * @generated from field: uint32 games = 6;
+   */
+  games: number;
+
+  /**
+   * @generated from field: uint32 wins = 7;
+   */
+  wins: number;
+};
+
+/**
+ * Describes the message inktable.v1.Rating.
+ * Use `create(RatingSchema)` to create a new message.
+ */
+export const RatingSchema: GenMessage<Rating> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_score, 9);
+
+/**
  * Scores. A finished game appears in its players' histories a moment after it ends.
  *
  * @generated from service inktable.v1.ScoreService
  */
 export const ScoreService: GenService<{
   /**
-   * Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`.
+   * Gives a running or finished game's points, item by item. Errors: those of `GameService.GetGame`, but
+   * never GAME_EXPIRED.
    *
    * @generated from rpc inktable.v1.ScoreService.GetScoreboard
    */
@@ -267,6 +436,16 @@ export const ScoreService: GenService<{
     methodKind: "unary";
     input: typeof ListHistoryRequestSchema;
     output: typeof ListHistoryResponseSchema;
+  },
+  /**
+   * Lists one game's rated players, best first. Errors: INVALID_FIELD.
+   *
+   * @generated from rpc inktable.v1.ScoreService.ListLeaderboard
+   */
+  listLeaderboard: {
+    methodKind: "unary";
+    input: typeof ListLeaderboardRequestSchema;
+    output: typeof ListLeaderboardResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_score, 0);

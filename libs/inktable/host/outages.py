@@ -1,10 +1,11 @@
-"""Knows when no rules replica was working, so that games get that time back."""
+"""Knows when no replica of a service was working, so that its logs get that time back."""
 
 import asyncio
 from contextlib import suppress
 
 from inktable.internal.v1.hosts_pb2 import Pulse
 from inktable.runtime.tasks import now_ms
+from inktable.store.logs import Logs
 from inktable.store.records import Records
 from inktable.store.stream import Conflict
 
@@ -14,10 +15,13 @@ _OUTAGES_KEPT = 64
 
 
 class Outages:
-    """All replicas beat one shared pulse. A gap in it is an outage; one slow replica among others makes none."""
+    """All replicas beat one shared pulse, while their logs can be written.
 
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    A gap in it is an outage. One slow replica among others makes none.
+    """
+
+    def __init__(self, records: Records, key: str, logs: Logs) -> None:
+        self._records, self._key, self._logs = records, key, logs
         self._pulse = Pulse()
         self._beating = asyncio.Lock()
 
@@ -29,7 +33,8 @@ class Outages:
     async def beat(self) -> None:
         async with self._beating:
             while now_ms() - self._pulse.at_ms >= BEAT_EVERY_MS // 2:
-                stored = await self._records.get("pulse")
+                await self._logs.check_leaders()
+                stored = await self._records.get(self._key)
                 pulse, now = Pulse.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
                     if now - pulse.at_ms >= BEAT_EVERY_MS // 2:
@@ -38,13 +43,13 @@ class Outages:
                             del pulse.outages[:-_OUTAGES_KEPT]
                         pulse.at_ms = now
                         await self._records.put(
-                            "pulse", pulse.SerializeToString(), after=stored.position if stored else 0
+                            self._key, pulse.SerializeToString(), after=stored.position if stored else 0
                         )
                     self._pulse = pulse
                     return
 
     async def since(self, last_commit_ms: int, arrived_ms: int) -> tuple[int, int]:
-        """The time to decide at, which is past every outage, and the time lost since a game's last commit.
+        """The time to decide at, which is past every outage, and the time lost since a log's last commit.
 
         Once that loss is credited the last commit is past those outages too, so none counts twice.
         """

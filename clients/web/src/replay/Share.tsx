@@ -1,0 +1,40 @@
+import { useRef } from "preact/hooks";
+import { t } from "../i18n";
+import { replayLink } from "../route";
+import { copy, download, shareUrl } from "../share";
+import { Action } from "../ui/Action";
+import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
+import type { Opened } from "./loading";
+import { timeText } from "./playhead";
+import { texts } from "./texts";
+
+interface Props {
+  opened: Opened;
+  ms: number;
+  seat: number | undefined;
+  onClose: () => void;
+}
+
+export function Share({ opened: { replay, client }, ms, seat, onClose }: Props) {
+  const field = useRef<HTMLInputElement>(null);
+  const parts = [shareUrl() || location.origin, replayLink(replay.gameId), Math.floor(ms), seat];
+  const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));
+  return (
+    <Dialog title={texts.share} onClose={onClose}>
+      <label class="field">
+        <span>{texts.momentLink(timeText(ms))}</span>
+        <input
+          ref={field}
+          readOnly
+          value={parts.filter((part) => part !== undefined).join("/")}
+          onFocus={(event) => event.currentTarget.select()}
+        />
+      </label>
+      <button type="button" class="button primary" onClick={() => copy(field.current)}>
+        <Icon name="link" /> {t.copyLink}
+      </button>
+      {replay.isOver && <Action does={save}>{texts.download}</Action>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { LanguagePicker } from "../home/Fields";
+import { HOME } from "../route";
+import { Logo } from "./Marks";
+
+interface Props {
+  title: string;
+  subtitle: string;
+  /** Beside the title, where there is room. */
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+/** A page to read, outside any room. Its styles are in `event.css`. */
+export function Shell({ title, subtitle, tools, children }: Props) {
+  useEffect(() => {
+    document.title = `${title} · Inktable`;
+    return () => {
+      document.title = "Inktable";
+    };
+  }, [title]);
+  return (
+    <main class="shell">
+      <header>
+        <div class="grow">
+          <h1>
+            <bdi>{title}</bdi>
+          </h1>
+          <p>{subtitle}</p>
+        </div>
+        {tools}
+        <a class="to-home" href={HOME}>
+          <Logo />
+        </a>
+      </header>
+      {children}
+      <footer>
+        <LanguagePicker />
+      </footer>
+    </main>
+  );
+}
+
+/** Each tab is an address and a label. */
+export function Tabs({ label, current, tabs }: { label: string; current: string; tabs: [string, string][] }) {
+  return (
+    <nav class="shell-tabs" aria-label={label}>
+      {tabs.map(([link, text]) => (
+        <a key={link} href={link} aria-current={link === current ? "page" : undefined}>
+          {text}
+        </a>
+      ))}
+    </nav>
+  );
+}
