@@ -24,7 +24,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=100, help="how many tables play at once (default 100)")
     parser.add_argument("--seconds", type=float, default=120, help="how long faults keep coming (default 120)")
     parser.add_argument("--seed", type=int, default=1, help="for the faults' order and targets (default 1)")
-    parser.add_argument("--think", type=float, default=6, help="the most seconds before a move (default 6)")
+    parser.add_argument("--think", type=float, default=15, help="the most seconds before a move (default 15)")
     parser.add_argument("--finish", type=float, default=180, help="the most seconds for the last games (default 180)")
     parser.add_argument(
         "--faults", nargs="+", choices=FAULTS, default=list(FAULTS), metavar="KIND", help=" ".join(FAULTS)

@@ -21,7 +21,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _SEATS = 4
-_NO_LIMITE = NoLimiteSettings(falls_ms=[3_000, 6_000, 9_000], review_ms=3_000, guess_interval_ms=10, last_space=12)
+_NO_LIMITE = NoLimiteSettings(falls_ms=[3_000, 6_000, 9_000], review_ms=3_000, guess_interval_ms=10, last_space=6)
 # No Limite's clocks are short, so that the timer always has deadlines to fire.
 _GAMES = [GameSettings(pictomania=PictomaniaSettings()), GameSettings(no_limite=_NO_LIMITE)]
 
@@ -34,6 +34,8 @@ class Players:
         # What the SDK raised to a player.
         self.errors: list[str] = []
         self.playing = 0
+        # The tables start at different moments within this time.
+        self.spread_s = min(think_s, 6)
         self._urls, self._think_s = urls, think_s
         self._waiting: set[asyncio.Future[None]] = set()
         self._parties: list[Party] = []
@@ -59,7 +61,7 @@ class Players:
                     party = await self._gather(stack, number)
                 self._parties.append(party)
                 self.playing += 1
-                await asyncio.sleep(random.Random(number).uniform(0, self._think_s))
+                await asyncio.sleep(random.Random(number).uniform(0, self.spread_s))
                 while not self._finishing:
                     self.records[game_id := await self._timed(party.start)()]
                     await party.play(game_id)
@@ -78,7 +80,7 @@ class Players:
         lives = [await stack.enter_async_context(client.live(room.id)) for client in clients]
         for live in lives:
             live.play = self._timed(live.play)  # type: ignore[method-assign]
-        return Party(clients, lives, self._think_s / (1 + number % len(_GAMES)))
+        return Party(clients, lives, self._think_s / (4 if room.settings.game.HasField("no_limite") else 1))
 
     def _timed(self, work: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
         @wraps(work)

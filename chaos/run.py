@@ -50,7 +50,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         tables = [tasks.spawn(players.keep_playing(number, turns)) for number in range(plan.games)]
         while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
-        await asyncio.sleep(plan.think_s + _CALM_S)
+        await asyncio.sleep(players.spread_s + _CALM_S)
         faults = await _break_things(cluster, players, plan)
         say("Letting the games end")
         players.finish()

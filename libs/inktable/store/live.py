@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
 from redis import RedisError
+from redis import TimeoutError as RedisTimeoutError
 from redis.asyncio import BlockingConnectionPool, Redis
 
 from inktable.refusal import Refusal, unavailable
@@ -13,6 +14,7 @@ from inktable.runtime.tasks import keeping_cancellation
 from inktable.store.bus import without_password
 
 _TIMEOUT_S = 0.5
+_FIRST_PING_TRIES = 10
 
 
 @contextmanager
@@ -46,9 +48,20 @@ async def open_live(url: str, epoch: str) -> AsyncIterator[Live]:
             url, max_connections=16, timeout=_TIMEOUT_S, socket_timeout=_TIMEOUT_S, socket_connect_timeout=2
         )
         redis = Redis.from_pool(pool)
-        with keeping_cancellation():
-            await redis.ping()
+        await _first_ping(redis)
     except (RedisError, OSError, ValueError) as error:
         raise StartupError(f"cannot connect to Redis at {without_password(url)}: {str(error).rstrip('.')}") from None
     async with redis:
         yield Live(redis, f"inktable:{epoch}:")
+
+
+async def _first_ping(redis: Redis) -> None:
+    """A busy machine gets longer than a game could wait."""
+    for tries_left in reversed(range(_FIRST_PING_TRIES)):
+        try:
+            with keeping_cancellation():
+                await redis.ping()
+            return
+        except RedisTimeoutError:
+            if not tries_left:
+                raise
