@@ -25,7 +25,8 @@ _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
 
-_NO_LEADER = 10008
+# Too few servers are known yet to place a stream on, or there is no leader yet.
+_NOT_YET = {10005, 10008}
 _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
@@ -88,10 +89,10 @@ class Stream:
 
     async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
         """A cluster that has just started, or is electing a leader, is waited for."""
-        give_up_at = time.monotonic() + _SET_UP_WAIT_S
+        give_up_at, answer = time.monotonic() + _SET_UP_WAIT_S, None
         while time.monotonic() < give_up_at:
             try:
-                if _error_code(answer := await self._ask(action, request)) != _NO_LEADER:
+                if _error_code(answer := await self._ask(action, request)) not in _NOT_YET:
                     return answer
             except NoResponders:
                 if self._bus.replicas == 1:
@@ -99,7 +100,9 @@ class Stream:
             except Refusal:
                 pass
             await asyncio.sleep(0.25)
-        raise StartupError("JetStream is not answering; start nats-server with JetStream on")
+        if answer is None:
+            raise StartupError("JetStream is not answering; start nats-server with JetStream on")
+        return answer
 
     async def append(self, subject: str, data: bytes, *, after: int | None = None, once: str | None = None) -> int:
         """Returns the new position once it is on disk. If this raises UNAVAILABLE, the message may yet be stored.
