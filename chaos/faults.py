@@ -1,6 +1,7 @@
 """The faults, and the seeded order in which they come."""
 
 import asyncio
+import itertools
 import random
 import signal
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -8,7 +9,7 @@ from functools import partial
 
 from redis.asyncio import Redis
 
-from chaos.cluster import REPLICAS, SERVICES, Cluster
+from chaos.cluster import SERVICES, Cluster
 from chaos.node import Node
 from chaos.proxy import Proxy
 
@@ -39,16 +40,10 @@ async def _freeze_replica(name: str, cluster: Cluster, chance: random.Random) ->
 
 
 async def _restart_all(cluster: Cluster, chance: random.Random) -> None:
-    """One replica of every service at a time, then each NATS server, then Redis."""
-
-    async def restart(node: Node) -> None:
+    """One process at a time: each replica, each NATS server, then Redis."""
+    for node in (*itertools.chain(*cluster.services.values()), *cluster.nats.nodes, cluster.redis):
         await node.stop()
         await node.start()
-
-    for number in range(REPLICAS):
-        await asyncio.gather(*(restart(nodes[number]) for nodes in cluster.services.values()))
-    for node in (*cluster.nats.nodes, cluster.redis):
-        await restart(node)
 
 
 async def _kill_nats_leader(cluster: Cluster, chance: random.Random) -> None:

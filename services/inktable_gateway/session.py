@@ -80,8 +80,9 @@ class Session:
         return self.outbox.refusal
 
     @property
-    def is_welcomed(self) -> bool:
-        return bool(self._room_id)
+    def has_said_hello(self) -> bool:
+        """From then on it gets heartbeats, so that in a crowd of reconnections nobody gives up and starts again."""
+        return bool(self._token)
 
     def check_token(self, player_id: str) -> None:
         """Closes the connection if it is this player's, and its token no longer works."""
@@ -92,7 +93,7 @@ class Session:
                 self.outbox.close(refusal)
 
     def report_presence(self) -> None:
-        if self.is_welcomed and self._link.is_heard():
+        if self._room_id and self._link.is_heard():
             self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
 
     async def _closing_on_failure(self, work: Awaitable[None]) -> None:

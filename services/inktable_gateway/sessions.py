@@ -53,7 +53,7 @@ class Sessions:
     async def _send_heartbeats(self) -> None:
         quiet_since = time.monotonic() - _QUIET_S
         for session in self._open:
-            if session.is_welcomed and session.outbox.last_put_at < quiet_since:
+            if session.has_said_hello and session.outbox.last_put_at < quiet_since:
                 session.outbox.put(_HEARTBEAT)
 
     async def _report_presence(self) -> None:

@@ -115,7 +115,7 @@ export class Connection {
         silence = setTimeout(drop, SILENCE_MS);
         const message = fromBinary(FollowResponseSchema, new Uint8Array(event.data));
         if (message.kind.case === "closing") return drop(new Refusal(message.kind.value));
-        if (message.kind.case === "heartbeat" || message.kind.case === "game") patience.reset();
+        if (this.socket && (message.kind.case === "heartbeat" || message.kind.case === "game")) patience.reset();
         this.handle(socket, message);
       };
     });

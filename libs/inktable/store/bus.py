@@ -31,9 +31,20 @@ class NoResponders(Refusal):
 
 
 @contextmanager
+def _unless_closed() -> Iterator[None]:
+    """uvloop refuses a write to a socket that has just closed with an error that nats-py does not know."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "the handler is closed" not in str(error):
+            raise
+        raise nats.errors.ConnectionClosedError from error
+
+
+@contextmanager
 def reaching_nats() -> Iterator[None]:
     try:
-        with keeping_cancellation():
+        with keeping_cancellation(), _unless_closed():
             yield
     except nats.errors.NoRespondersError:
         raise NoResponders from None
@@ -59,7 +70,7 @@ class Bus:
         return self.client.is_connected
 
     async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
-        with suppress(nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError):
+        with suppress(nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError), _unless_closed():
             await self.client.publish(subject, data, reply)
 
     async def request(self, subject: str, data: bytes, timeout_s: float) -> bytes:

@@ -367,7 +367,7 @@ Global___Answer: _TypeAlias = Answer  # noqa: Y015
 
 @_typing.final
 class Heartbeat(_message.Message):
-    """The connection is alive."""
+    """The connection is alive. From a busy server, some may come before `welcome`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -406,7 +406,7 @@ export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
   messageDesc(file_inktable_v1_live, 9);
 
 /**
- * The connection is alive.
+ * The connection is alive. From a busy server, some may come before `welcome`.
  *
  * @generated from message inktable.v1.Heartbeat
  */
