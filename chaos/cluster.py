@@ -50,17 +50,18 @@ class Cluster:
 @asynccontextmanager
 async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[Cluster]:
     http, grpc = ({name: [free_port() for _ in range(REPLICAS)] for name in SERVICES} for _ in range(2))
-    healthy = [True] * REPLICAS
+    failed_probes = [0] * REPLICAS
 
     async def probe(number: int) -> None:
-        healthy[number] = await answers(f"http://{LOOPBACK}:{http['gateway'][number]}/readyz", _PROBE_WAIT_S)
+        is_ready = await answers(f"http://{LOOPBACK}:{http['gateway'][number]}/readyz", _PROBE_WAIT_S)
+        failed_probes[number] = 0 if is_ready else failed_probes[number] + 1
 
     async with AsyncExitStack() as stack:
         nats, recipe = await stack.enter_async_context(nats_cluster(folder)), RedisRecipe(folder, free_port(), "chaos")
         redis = await _redis(recipe)
         stack.push_async_callback(redis.kill)
         await redis.start()
-        front = [Proxy(ports["gateway"], healthy.__getitem__) for ports in (http, grpc)]
+        front = [Proxy(ports["gateway"], failed_probes.__getitem__) for ports in (http, grpc)]
         back = [Proxy([port]) for port in (*nats.ports, recipe.port)]
         for proxy in (*front, *back):
             await stack.enter_async_context(proxy)

@@ -49,8 +49,8 @@ class _End(asyncio.Protocol):
 
 
 class Proxy:
-    def __init__(self, targets: Sequence[int], is_healthy: Callable[[int], bool] = lambda index: True) -> None:
-        self._targets, self._is_healthy, self._turn = targets, is_healthy, itertools.count()
+    def __init__(self, targets: Sequence[int], failed_probes: Callable[[int], int] = lambda index: 0) -> None:
+        self._targets, self._failed_probes, self._turn = targets, failed_probes, itertools.count()
         self.ends: set[_End] = set()
         self.tasks = Tasks()
         self._stalled: list[_End] = []
@@ -66,10 +66,10 @@ class Proxy:
         self.cut()
 
     def next_targets(self) -> list[int]:
-        """The healthy ones first."""
+        """Those that have failed the fewest probes in a row come first."""
         first, count = next(self._turn), len(self._targets)
         in_turn = [(first + step) % count for step in range(count)]
-        return [self._targets[index] for index in sorted(in_turn, key=lambda index: not self._is_healthy(index))]
+        return [self._targets[index] for index in sorted(in_turn, key=self._failed_probes)]
 
     def cut(self) -> None:
         for end in list(self.ends):

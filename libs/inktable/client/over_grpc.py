@@ -49,7 +49,7 @@ class GrpcTransport:
 
     async def call(self, request: Message, token: str) -> Message:
         metadata = [("authorization", f"Bearer {token}")]
-        async with self._channels.use() as channel:
+        async with self._channels.use_until_renewed() as channel:
             return await grpc_client.call(channel, "The server", request, metadata, CALL_TIMEOUT_S)
 
     @asynccontextmanager

@@ -54,7 +54,7 @@ class HttpTransport:
         headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
         with _reaching():
             async with (
-                self._sessions.use() as session,
+                self._sessions.use_until_renewed() as session,
                 session.post(self._url + method.path, data=request.SerializeToString(), headers=headers) as reply,
             ):
                 body = await reply.read()

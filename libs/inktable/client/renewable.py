@@ -1,9 +1,12 @@
 """A pool of connections that can be replaced while calls are still using it."""
 
+import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import Generic, TypeVar
+
+from inktable.refusal import unavailable
 
 T = TypeVar("T", bound=Hashable)
 
@@ -13,6 +16,7 @@ class Renewable(Generic[T]):
         self._make, self._close = make, close
         self._current: T | None = None
         self._users: Counter[T] = Counter()
+        self._calls: set[asyncio.Timeout] = set()
 
     @asynccontextmanager
     async def use(self) -> AsyncIterator[T]:
@@ -26,8 +30,23 @@ class Renewable(Generic[T]):
             self._users[pool] -= 1
             await self._close_unused()
 
+    @asynccontextmanager
+    async def use_until_renewed(self) -> AsyncIterator[T]:
+        """For a call, which is better sent again than left waiting on a connection that has fallen silent."""
+        try:
+            async with self.use() as pool, asyncio.timeout(None) as renewed:
+                self._calls.add(renewed)
+                try:
+                    yield pool
+                finally:
+                    self._calls.discard(renewed)
+        except TimeoutError:
+            raise unavailable("The server") from None
+
     def renew(self) -> None:
         self._current = None
+        while self._calls:
+            self._calls.pop().reschedule(0)
 
     async def close(self) -> None:
         self._current, pools = None, list(self._users)

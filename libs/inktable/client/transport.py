@@ -22,6 +22,6 @@ class Transport(Protocol):
     def open_channel(self) -> AbstractAsyncContextManager[Channel]: ...
 
     def forget_connections(self) -> None:
-        """Later calls make new ones, which a load balancer may give to another gateway."""
+        """Calls under way fail as UNAVAILABLE. Later ones make new connections, which may reach another gateway."""
 
     async def close(self) -> None: ...
