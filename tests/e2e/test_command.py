@@ -110,8 +110,8 @@ async def test_other_mistakes_get_one_line_and_no_password(server, tmp_path):
         (run("demo", "pictomania", "--server", "localhost:8080"), "http://"),
         (run("replay", "sheet", tmp_path / "missing.ndjson"), "No such file"),
     ]
-    for running, named in cases:
-        result = await running
+    results = await asyncio.gather(*(running for running, _ in cases))
+    for result, (_, named) in zip(results, cases, strict=True):
         assert_one_line(result, named)
         assert "secret" not in result.stderr
 
