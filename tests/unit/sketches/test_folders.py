@@ -139,11 +139,14 @@ def test_peoples_drawings_are_recognised_and_better_after_learning_from_others(t
     folder = shared("quickdraw")
     for name in ("learn", "test"):
         (tmp_path / name).mkdir()
-    for file in sorted(folder.glob("*.ndjson.gz"))[::5]:
+    book = Sketchbook.built_in()
+    for file in sorted(folder.glob("*.ndjson.gz"))[::3]:
         lines = gzip.decompress(file.read_bytes()).splitlines(keepends=True)
+        if not book.knows(json.loads(lines[0])["word"], "en"):
+            continue
         (tmp_path / "learn" / file.stem).write_bytes(b"".join(lines[::2]))
         (tmp_path / "test" / file.stem).write_bytes(b"".join(lines[1:8:2]))
     alone, taught = evaluated(tmp_path / "test"), evaluated(tmp_path / "test", "--sketches", tmp_path / "learn")
-    assert alone["skipped"] == 0
+    assert alone["drawings"] == taught["drawings"] > 200
     assert 0.75 < alone["accuracy"] < taught["accuracy"]
     assert 0.55 < alone["accuracy_42"] < taught["accuracy_42"]

@@ -25,7 +25,7 @@ def test_every_thing_has_a_name_of_its_own_in_each_language(book, language):
 
 
 def test_words_match_in_any_case_and_region_but_only_in_their_language(book):
-    assert book.knows("the eiffel TOWER", "en-GB")
+    assert book.knows("ferris WHEEL", "en-GB")
     assert book.knows("MAC\u0327A\u0303", "pt_br")
     assert not book.knows("gatto", "en")
     assert book.words("de") == []
@@ -85,11 +85,15 @@ def test_no_word_leads_until_the_pen_has_moved(book, strokes):
 
 @pytest.mark.parametrize("end", [(4096, 0), (0, 3072), (1, 1)])
 @pytest.mark.filterwarnings("error")
-def test_a_straight_stroke_is_a_line(book, end):
-    assert best(book, [[(0, 0), end]], [*SEVEN, "line"]) == "line"
+def test_a_straight_stroke_is_read_like_a_slightly_bent_one(book, end):
+    x, y = end
+    bent = [[(0, 0), (x / 2 - y / 1000, y / 2 + x / 1000), end]]
+    assert book.look([[(0, 0), end]], SEVEN, "en") == pytest.approx(book.look(bent, SEVEN, "en"), abs=0.05)
 
 
 def test_sixty_thousand_points_are_read_like_a_few(book):
     turns = (math.tau * step / 60_000 for step in range(60_000))
     circle = [(2000 + 900 * math.cos(turn), 1500 + 900 * math.sin(turn)) for turn in turns]
-    assert best(book, [circle], [*SEVEN, "circle", "square"]) == "circle"
+    words = [*SEVEN, "cookie", "window"]
+    assert book.look([circle], words, "en") == pytest.approx(book.look([circle[::500]], words, "en"), abs=0.05)
+    assert best(book, [circle], words) == "cookie"
