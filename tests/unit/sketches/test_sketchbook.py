@@ -1,5 +1,6 @@
 import math
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -92,8 +93,10 @@ def test_a_straight_stroke_is_read_like_a_slightly_bent_one(book, end):
 
 
 def test_sixty_thousand_points_are_read_like_a_few(book):
-    turns = (math.tau * step / 60_000 for step in range(60_000))
-    circle = [(2000 + 900 * math.cos(turn), 1500 + 900 * math.sin(turn)) for turn in turns]
-    words = [*SEVEN, "cookie", "window"]
-    assert book.look([circle], words, "en") == pytest.approx(book.look([circle[::500]], words, "en"), abs=0.05)
-    assert best(book, [circle], words) == "cookie"
+    steps = [step / 10_000 for step in range(10_001)]
+    dense = [
+        [(x + (to_x - x) * part, y + (to_y - y) * part) for (x, y), (to_x, to_y) in pairwise(stroke) for part in steps]
+        for stroke in HOUSE
+    ]
+    assert book.look(dense, SEVEN, "en") == pytest.approx(book.look(HOUSE, SEVEN, "en"), abs=0.01)
+    assert best(book, dense) == "house"
