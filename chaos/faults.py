@@ -42,8 +42,7 @@ async def _freeze_replica(name: str, cluster: Cluster, chance: random.Random) ->
 async def _restart_all(cluster: Cluster, chance: random.Random) -> None:
     """One process at a time: each replica, each NATS server, then Redis."""
     for node in (*itertools.chain(*cluster.services.values()), *cluster.nats.nodes, cluster.redis):
-        await node.stop()
-        await node.start()
+        await node.restart()
 
 
 async def _kill_nats_leader(cluster: Cluster, chance: random.Random) -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,12 @@ from chaos.node import Node, answers
 from inktable.runtime import binaries
 from inktable.runtime.ports import LOOPBACK, free_port
 from inktable.runtime.settings import load_settings
+from inktable.runtime.tasks import within
+from inktable.store.bus import connect_bus
+from inktable.store.stream import Stream
 
 SIZE = 3
+_PLACEMENT_WAIT_S = 8
 
 
 class NatsCluster:
@@ -53,11 +57,24 @@ class NatsCluster:
                 await asyncio.sleep(0.1)
 
 
+async def until_streams_fit(
+    url: str, restarts: Sequence[Callable[[], Awaitable[None]]], ca_file: Path | None = None
+) -> None:
+    """NATS 2.10 servers that first start together sometimes find too few peers for a stream, until restarted."""
+    for restart in (*restarts, *restarts):
+        with suppress(TimeoutError):
+            async with connect_bus(url, ca_file, SIZE) as bus:
+                return await within(_PLACEMENT_WAIT_S, Stream(bus, "PROBE").ensure(["probe"]))
+        await restart()
+    raise RuntimeError("the NATS cluster cannot place a stream")
+
+
 @asynccontextmanager
 async def nats_cluster(folder: Path) -> AsyncIterator[NatsCluster]:
     cluster = NatsCluster(folder, await binaries.find(binaries.NATS_SERVER, load_settings().nats_server))
     try:
         await asyncio.gather(*(node.start() for node in cluster.nodes))
+        await until_streams_fit(cluster.url(), [node.restart for node in cluster.nodes])
         yield cluster
     finally:
         await asyncio.gather(*(node.kill() for node in cluster.nodes))

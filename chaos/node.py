@@ -51,11 +51,8 @@ class Node:
             self._process.kill()
             await exited(self._process)
 
-    async def stop(self, number: signal.Signals = signal.SIGTERM) -> None:
+    async def restart(self) -> None:
         """Gracefully."""
         assert self._process is not None
-        if number == signal.SIGTERM:
-            await stop(self._process)
-        else:
-            self.send(number)
-            await exited(self._process)
+        await stop(self._process)
+        await self.start()

@@ -51,7 +51,8 @@ class Address:
         """The open socket, and the limit that it met if any."""
         socket = await self.session.ws_connect(f"{self.url}/live")
         await socket.send_json({"hello": {"token": token, "roomId": room_id}})
-        first = await socket.receive_json()
+        while "heartbeat" in (first := await socket.receive_json()):
+            pass
         return socket, None if "welcome" in first else first["closing"]["metadata"].get("limit", first)
 
 

@@ -6,8 +6,10 @@ import shlex
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
+from chaos.nats_cluster import until_streams_fit
 from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, find
 from inktable.runtime.children import exited, spawn, stop
 from inktable.runtime.ports import LOOPBACK, free_port
@@ -43,6 +45,16 @@ class Pods:
                 if probe in pod.container:
                     await eventually(lambda pod=pod, probe=probe: self._passes(pod, pod.container[probe]), 120)
 
+    async def until_streams_fit(self):
+        async def restart(pod):
+            await stop(self.processes[pod])
+            await self.start(pod)
+
+        client = self.of(app="rules")[0]
+        variables = self._mount(client)
+        restarts = [partial(restart, pod) for pod in self.of(app="nats")]
+        await until_streams_fit(variables["INKTABLE_NATS_URL"], restarts, Path(variables["INKTABLE_NATS_CA_FILE"]))
+
     async def delete(self, pod):
         """Runs the hook, sends SIGTERM, and gives the exit status. A hook that only sleeps is skipped."""
         process = self.processes[pod]
@@ -55,16 +67,20 @@ class Pods:
         return await asyncio.wait_for(exited(process), pod.template["spec"].get("terminationGracePeriodSeconds", 30))
 
     def _spawn(self, pod):
+        root, variables = self.root(pod), self._mount(pod)
+        program, *words = [self._mapped(pod, word) for word in self.manifests.command(pod)]
+        command = [str(self._programs[program]), *words]
+        self.processes[pod] = spawn(command, env=variables | {"HOME": str(root)}, log=self.log(pod), cwd=root)
+
+    def _mount(self, pod):
+        """Writes the pod's files, and gives its variables."""
         root = self.root(pod)
         root.mkdir(exist_ok=True)
         for mount, files in self.manifests.mounts(pod).items():
             Path(f"{root}{mount}").mkdir(parents=True, exist_ok=True)
             for name, text in files.items():
                 Path(f"{root}{mount}", name).write_text(self._mapped(pod, text) if name.endswith(".conf") else text)
-        program, *words = [self._mapped(pod, word) for word in self.manifests.command(pod)]
-        variables = {name: self._mapped(pod, value) for name, value in self.manifests.variables(pod).items()}
-        command = [str(self._programs[program]), *words]
-        self.processes[pod] = spawn(command, env=variables | {"HOME": str(root)}, log=self.log(pod), cwd=root)
+        return {name: self._mapped(pod, value) for name, value in self.manifests.variables(pod).items()}
 
     def _mapped(self, pod, text):
         def addresses(found):
@@ -96,6 +112,7 @@ async def running_pods(manifests, folder):
     pods = Pods(manifests, folder, programs | {"inktable": Path(sys.executable).with_name("inktable")})
     try:
         await pods.start(*pods.of(app="nats"), *pods.of(app="redis"))
+        await pods.until_streams_fit()
         await pods.start(*pods.of(role="service"))
         yield pods
     finally:
