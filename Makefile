@@ -12,6 +12,7 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 	scripts/install.py
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
+BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
@@ -45,6 +46,7 @@ lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
+	$(BIOME) ci --config-path=clients bench/peers
 
 check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
 	@$(BIN)/python -m scripts.check_deploy
@@ -54,6 +56,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff format .
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
+	$(BIOME) check --write --config-path=clients bench/peers
 
 generate: install ## Generate the Python and TypeScript code for the protos, and docs/reference.md
 	$(BIN)/python scripts/generate.py

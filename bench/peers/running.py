@@ -88,13 +88,15 @@ async def run_peer(
             "store": str(scratch / "store") if name == "boardgame.io-file" else None,
             "games": games,
             "seconds": seconds,
-            "strokesFile": strokes_file and os.path.abspath(strokes_file),  # noqa: PTH100, ASYNC240
+            "strokesFile": strokes_file and str(Path.cwd() / strokes_file),
         }
         server = spawn(_pinned(server_cpu, f"{framework}/server.js", plan), env=environment, log=log, cwd=HERE)
         stack.push_async_callback(stop, server, 0)
         load = _pinned(load_cpu, f"{framework}/load.js", plan | {"serverPid": server.pid})
         try:
             answer = await _output_of(load, environment, seconds + _OVERHEAD_LIMIT_S)
+            if server.poll() is not None:
+                raise StartupError(f"the server ended with status {server.returncode} before the run did")
         except StartupError as error:
             raise StartupError(f"{error}\nThe server of {name} said: {log.read_text() or 'nothing'}") from None
     run = PeerRun(**json.loads(answer.splitlines()[-1]))
