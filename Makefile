@@ -16,7 +16,7 @@ BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test chaos lint check-deploy format generate lock install install-runtime
+.PHONY: help run web test chaos bench lint check-deploy format generate lock install install-runtime
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
@@ -36,6 +36,9 @@ test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest
 
 chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)
+
+bench: install ## Measure the server beside Colyseus and boardgame.io; ARGS=--quick is one short pass
+	@$(BIN)/python -m bench $(ARGS)
 
 lint: install ## Check style, types, imports, the protos and the generated code
 	$(BIN)/ruff check .

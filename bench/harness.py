@@ -1,0 +1,137 @@
+"""What the rows share: a server on one core, its CPU time and memory, and a measured window of load."""
+
+import asyncio
+import os
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from inktable.load.generator import Generator
+from inktable.load.meter import Summary
+from inktable.load.workloads import Workload
+from inktable.runtime.children import spawn
+from inktable.v1.ink_pb2 import StrokePart
+from tests.support.process import INKTABLE, Process, environment
+from tests.support.waiting import eventually
+
+# What one run of a row found. It goes into the JSON as it is.
+Run = dict[str, Any]
+
+WARM_UP_S = 2.0
+
+
+@dataclass(frozen=True)
+class Plan:
+    runs: int
+    # Of the ink and moves rows' windows. The others are in proportion.
+    seconds: float
+    # A share of each row's games, for a trial.
+    scale: float
+    peers: bool
+    server_cpu: int
+    load_cpu: int
+    chunks: list[StrokePart]
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.scale))
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def on_cpu(cpu: int) -> Iterator[None]:
+    """A process that is started meanwhile stays on that core, with all its threads and children."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {cpu})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+class Server(Process):
+    """`inktable serve` with its own NATS and Redis. It refuses no games for being late."""
+
+    def __init__(self, folder: Path, cpu: int) -> None:
+        super().__init__(folder, "serve", shed_after_ms=0)
+        self._cpu = cpu
+
+    async def start(self) -> None:
+        with on_cpu(self._cpu):
+            self.popen = spawn([*INKTABLE, *self.arguments], env=environment(**self.settings), log=self.log)
+        await eventually(self.is_ready, limit_s=120)
+        say(f"  server pid {self.popen.pid}")
+
+    def cpu_s(self) -> Counter[str]:
+        return self._by_program(lambda process: sum(process.cpu_times()[:2]))
+
+    def resident_bytes(self) -> Counter[str]:
+        return self._by_program(lambda process: process.memory_info().rss)
+
+    def _by_program(self, read: Callable[[psutil.Process], float]) -> Counter[str]:
+        main, totals = psutil.Process(self.popen.pid), Counter[str]()
+        for process in [main, *main.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                name = process.name()
+                totals[name if name in ("nats-server", "redis-server") else "inktable"] += read(process)
+        return totals
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """Under $TMPDIR, whose disk is the one measured."""
+    with tempfile.TemporaryDirectory(prefix="inktable-bench-") as folder:
+        yield Path(folder)
+
+
+def generator_for(server: Server, workload: Workload, plan: Plan) -> Generator:
+    return Generator(server.url, workload, plan.chunks, rated=True)
+
+
+@asynccontextmanager
+async def serving(plan: Plan, workload: Workload, games: int) -> AsyncIterator[tuple[Server, Generator]]:
+    """A new server, with games that are connected and ready to start."""
+    with scratch() as folder:
+        async with Server(folder, plan.server_cpu) as server, generator_for(server, workload, plan) as generator:
+            await generator.open_games(games)
+            await generator.connect()
+            yield server, generator
+
+
+@dataclass(frozen=True)
+class Measured:
+    summary: Summary
+    cpu_s: dict[str, float]
+
+    @property
+    def total_cpu_s(self) -> float:
+        return sum(self.cpu_s.values())
+
+    def as_run(self) -> Run:
+        summary = self.summary
+        return {
+            "server_cpu_share": self.total_cpu_s / summary.seconds,
+            "load_cpu_share": summary.cpu_share,
+            "load_was_bottleneck": summary.was_bottleneck,
+            "missed": summary.ink.missed + summary.moves.missed,
+            "problems": summary.problems,
+            "window": asdict(summary),
+        }
+
+
+async def measure(server: Server, generator: Generator, seconds: float) -> Measured:
+    # Reading the processes takes some milliseconds, so the start is read before the window and the end inside it.
+    before = server.cpu_s()
+    async with generator.window() as window:
+        await asyncio.sleep(seconds)
+        after = server.cpu_s()
+    return Measured(window.summary, {name: after[name] - before[name] for name in after})

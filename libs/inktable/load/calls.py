@@ -1,0 +1,46 @@
+"""The unary calls of all the players, over one pool of connections."""
+
+import uuid
+from typing import Any, TypeVar, cast
+
+from google.protobuf.message import Message
+
+from inktable.client.over_http import HttpTransport
+from inktable.client.patience import Patience
+from inktable.refusal import Refusal
+from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
+from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
+
+M = TypeVar("M", bound=Message)
+
+_PATIENCE_S = 20.0
+_NAME = "Load"
+
+
+class Calls:
+    def __init__(self, url: str, key: str = "") -> None:
+        self.url, self._key = url, key
+        self._transport = HttpTransport(url)
+
+    async def call(self, token: str, request: Any, response_type: type[M]) -> M:
+        """Unlike the SDK it does not wait for a limit, which would quietly lighten the load."""
+        if getattr(request, "request_id", None) == "":
+            request.request_id = uuid.uuid4().hex
+        patience = Patience(_PATIENCE_S)
+        while True:
+            try:
+                return cast(M, await self._transport.call(request, token))
+            except Refusal as refusal:
+                if "limit" in refusal.metadata:
+                    raise
+                await patience.wait_or_raise(refusal)
+
+    async def new_player(self) -> str:
+        """Gives the token of a guest, or with an API key of a minted player."""
+        if self._key:
+            request = MintTokenRequest(user_id=f"load-{uuid.uuid4().hex}", name=_NAME)
+            return (await self.call(self._key, request, MintTokenResponse)).token
+        return (await self.call("", CreateGuestRequest(name=_NAME), CreateGuestResponse)).token
+
+    async def close(self) -> None:
+        await self._transport.close()

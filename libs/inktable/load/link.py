@@ -1,0 +1,82 @@
+"""A live connection that does no more than hand over each frame's bytes."""
+
+import asyncio
+from collections.abc import Callable
+
+from picows import WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
+
+from inktable.refusal import Refusal, unavailable
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Hello
+
+_WELCOME_WAIT_S = 60.0
+
+# By the field number of the `FollowResponse` kind that each takes. Other kinds are dropped unread.
+Handlers = dict[int, Callable[[bytes], None]]
+
+
+class Link(WSListener):
+    def __init__(self, handlers: Handlers, on_lost: Callable[[Refusal], None]) -> None:
+        self.pen_epoch = 0
+        self._handlers: Handlers = {
+            **handlers,
+            FollowResponse.WELCOME_FIELD_NUMBER: self._on_welcome,
+            FollowResponse.CLOSING_FIELD_NUMBER: self._on_closing,
+        }
+        self._on_lost = on_lost
+        self._transport: WSTransport | None = None
+        self._greeted = asyncio.Event()
+        self._why_closed = Refusal("UNAVAILABLE", "The server closed a live connection.")
+        self._parts: list[bytes] = []
+
+    async def open(self, url: str, token: str, room_id: str) -> None:
+        """Raises a `Refusal`. The server's URL is http:// or https://."""
+        live_url = f"ws{url.rstrip('/')[len('http') :]}/live"
+        try:
+            async with asyncio.timeout(_WELCOME_WAIT_S):
+                await ws_connect(lambda: self, live_url, websocket_handshake_timeout=None, max_redirects=0)
+                self.send(FollowRequest(hello=Hello(token=token, room_id=room_id)).SerializeToString())
+                await self._greeted.wait()
+        except (OSError, WSError) as error:
+            raise unavailable("The server's WebSocket") from error
+        if self._transport is None:
+            raise self._why_closed
+
+    def send(self, data: bytes) -> None:
+        if self._transport is not None:
+            self._transport.send(WSMsgType.BINARY, data)
+
+    def close(self) -> None:
+        transport, self._transport = self._transport, None
+        if transport is not None:
+            transport.disconnect(graceful=False)
+
+    def on_ws_connected(self, transport: WSTransport) -> None:
+        self._transport = transport
+
+    def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
+        kind = frame.msg_type
+        if kind == WSMsgType.CLOSE:
+            transport.disconnect()
+        elif kind in (WSMsgType.BINARY, WSMsgType.CONTINUATION):
+            data = frame.get_payload_as_bytes()
+            if self._parts or not frame.fin:  # A proxy may split a message.
+                self._parts.append(data)
+                if not frame.fin:
+                    return
+                data, self._parts = b"".join(self._parts), []
+            # A message holds one field, whose number is in its first byte.
+            if data and (handle := self._handlers.get(data[0] >> 3)):
+                handle(data)
+
+    def on_ws_disconnected(self, transport: WSTransport) -> None:
+        if self._transport is not None and self._greeted.is_set():
+            self._on_lost(self._why_closed)
+        self._transport = None
+        self._greeted.set()
+
+    def _on_welcome(self, data: bytes) -> None:
+        self.pen_epoch = FollowResponse.FromString(data).welcome.pen_epoch
+        self._greeted.set()
+
+    def _on_closing(self, data: bytes) -> None:
+        self._why_closed = Refusal.from_error(FollowResponse.FromString(data).closing)

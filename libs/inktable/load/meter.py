@@ -1,0 +1,113 @@
+"""Counts and latencies."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+# The generator is the bottleneck when it is this busy, or sends this late at p99.
+BUSIEST_SHARE = 0.85
+LATEST_MS = 20.0
+
+
+@dataclass(frozen=True)
+class Percentiles:
+    count: int
+    p50_ms: float
+    p99_ms: float
+    max_ms: float
+
+
+class Latencies:
+    """Rounded up to a tenth of a millisecond, or from one second on to a hundredth of a second."""
+
+    def __init__(self) -> None:
+        self._tenths: Counter[int] = Counter()
+        self.count = 0
+
+    def add(self, took_s: float, times: int = 1) -> None:
+        self._tenths[math.ceil(took_s * 10_000) if took_s < 1 else math.ceil(took_s * 100) * 100] += times
+        self.count += times
+
+    def percentiles(self) -> Percentiles:
+        return Percentiles(self.count, self._at(50), self._at(99), self._at(100))
+
+    def _at(self, percent: int) -> float:
+        left = math.ceil(self.count * percent / 100)
+        for tenths, times in sorted(self._tenths.items()):
+            if (left := left - times) <= 0:
+                return tenths / 10
+        return 0.0
+
+
+@dataclass(frozen=True)
+class FlowSummary:
+    # Those that were due in the window, and those of them that never reached the whole table.
+    due: int
+    missed: int
+    # Those that reached the whole table in the window, whenever they were due.
+    done: int
+    # Of those that were due. A missed one counts as the time for which it was awaited after the window.
+    latency: Percentiles
+
+
+@dataclass
+class Flow:
+    """One window's chunks, or its moves."""
+
+    due: int = 0
+    done: int = 0
+    latencies: Latencies = field(default_factory=Latencies)
+
+    @property
+    def awaited(self) -> int:
+        return self.due - self.latencies.count
+
+    def sum_up(self, waited_s: float) -> FlowSummary:
+        if missed := self.awaited:
+            self.latencies.add(waited_s, missed)
+        return FlowSummary(self.due, missed, self.done, self.latencies.percentiles())
+
+
+# When a message was due, and the flow of the window in which that was.
+Due = tuple[float, Flow]
+
+
+class Meter:
+    """All that is noted goes to the current window."""
+
+    def __init__(self) -> None:
+        self.problems: Counter[str] = Counter()
+        self.begin_window()
+
+    def begin_window(self) -> None:
+        self.ink, self.moves = Flow(), Flow()
+        self.deadlines, self.lateness = Latencies(), Latencies()
+
+
+def owe(flow: Flow, due_at: float) -> Due:
+    flow.due += 1
+    return due_at, flow
+
+
+def settle(due: Due, done_at: float, current: Flow) -> None:
+    due[1].latencies.add(done_at - due[0])
+    current.done += 1
+
+
+@dataclass(frozen=True)
+class Summary:
+    games: int
+    seconds: float
+    ink: FlowSummary
+    moves: FlowSummary
+    # From a phase's deadline until the server sent the next phase, on the game clock.
+    deadlines: Percentiles
+    # The generator's own: its share of one core, and how long after it was due it did each thing.
+    cpu_share: float
+    lateness: Percentiles
+    # Refusals and lost connections since the games were set up.
+    problems: dict[str, int]
+
+    @property
+    def was_bottleneck(self) -> bool:
+        return self.cpu_share > BUSIEST_SHARE or self.lateness.p99_ms > LATEST_MS

@@ -1,0 +1,44 @@
+"""One timer for every message of every game."""
+
+import asyncio
+import heapq
+import itertools
+import time
+from collections.abc import Callable
+
+from inktable.load.meter import Meter
+
+_TICK_S = 0.001
+
+# It is given the time at which it was due.
+Action = Callable[[float], None]
+
+
+class Scheduler:
+    def __init__(self, meter: Meter) -> None:
+        self._meter = meter
+        self._heap: list[tuple[float, int, Action]] = []
+        self._order = itertools.count()
+        self._timer: asyncio.TimerHandle | None = None
+
+    def at(self, due_at: float, action: Action) -> None:
+        """Does nothing while it is stopped."""
+        if self._timer is not None:
+            heapq.heappush(self._heap, (due_at, next(self._order), action))
+
+    def start(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_TICK_S, self._tick)
+
+    def stop(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = None
+        self._heap.clear()
+
+    def _tick(self) -> None:
+        self.start()
+        heap, began_at = self._heap, time.monotonic()
+        while heap and heap[0][0] <= began_at:
+            due_at, _, action = heapq.heappop(heap)
+            self._meter.lateness.add(time.monotonic() - due_at)
+            action(due_at)
