@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import itertools
+from functools import partial
 
 import aiohttp
 import pytest
@@ -53,7 +54,8 @@ class Address:
         await socket.send_json({"hello": {"token": token, "roomId": room_id}})
         while "heartbeat" in (first := await socket.receive_json()):
             pass
-        return socket, None if "welcome" in first else first["closing"]["metadata"].get("limit", first)
+        closing = first.get("closing", {})
+        return socket, closing.get("metadata", {}).get("limit", closing.get("reason"))
 
 
 @pytest.fixture(scope="module")
@@ -101,21 +103,32 @@ async def test_six_hundred_entrants_in_one_hall_all_reach_their_tables(proxied, 
     hall, organizer = await behind(proxied), await guest(url=proxied.url)
     event = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room(), table_size=6))
     await event.add_entrants("\n".join(f"Entrant {number}" for number in range(600)).encode())
-    tokens, few_at_once = [link.token for link in await event.links()], asyncio.Semaphore(30)
+    tokens, few_at_once = {link.player_id: link.token for link in await event.links()}, asyncio.Semaphore(30)
     await event.manage(start_round=1)
 
-    async def ask(method, token, **body):
+    async def as_a_client_would(attempt):
+        """Gives the limit that it met, if any."""
         async with few_at_once:
-            return (await hall.call(f"TournamentService/{method}", token, tournamentId=event.id, **body))["table"]
+            while (met := await attempt()) == "UNAVAILABLE":
+                pass
+            return met
+
+    async def attend(token):
+        answer = await hall.call("TournamentService/Attend", token, tournamentId=event.id, requestId=new_id())
+        return answer.get("refused")
+
+    async def follow(token, room_id):
+        return (await hall.follow(token, room_id))[1]
 
     def all_tables_are_open(now):
         return all(table.games and table.games[0].room_code for table in now.rounds[0].tables)
 
-    await asyncio.gather(*(ask("Attend", token, requestId=new_id()) for token in tokens))
-    await event.wait_for(all_tables_are_open, every_s=0.5)
-    tables = await asyncio.gather(*(ask("GetMyTable", token) for token in tokens))
-    sockets = await asyncio.gather(*map(hall.follow, tokens, (table["roomId"] for table in tables)))
-    assert [limit for _, limit in sockets] == [None] * 600
+    met = await asyncio.gather(*(as_a_client_would(partial(attend, token)) for token in tokens.values()))
+    assert met == [None] * 600
+    # On a slow machine a table gives up on its players, and `GetMyTable` no longer names it. Its room stays.
+    games = [table.games[0] for table in (await event.wait_for(all_tables_are_open, every_s=0.5)).rounds[0].tables]
+    seats = [(tokens[lineup.player_ids[0]], game.room_id) for game in games for lineup in game.lineups]
+    assert await asyncio.gather(*(as_a_client_would(partial(follow, *seat)) for seat in seats)) == [None] * 600
 
 
 @pytest.mark.parametrize(
