@@ -7,11 +7,11 @@ from inktable.engine.machine import SERVER
 from inktable.engine.table import governs, is_over, seat_of
 from inktable.fields import name_key
 from inktable.host.router import Router
-from inktable.internal.v1.games_pb2 import GetSnapshotRequest, GetSnapshotResponse, Snapshot
+from inktable.internal.v1.games_pb2 import Snapshot
 from inktable.refusal import Refusal
 from inktable.store.store import Store
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import GetRoomRequest, GetRoomResponse, Room
+from inktable.v1.room_pb2 import Room
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Table
 
@@ -20,6 +20,7 @@ from inktable.v1.table_pb2 import Table
 class Backend:
     store: Store
     games: Router
+    rooms: Router
     lobby: Upstream
     rules: Upstream
     scoring: Upstream
@@ -27,10 +28,10 @@ class Backend:
 
     async def room_for(self, caller: Actor, room_id: str) -> Room:
         """Refuses anyone who is not in the room."""
-        return (await self.lobby.call(caller, GetRoomRequest(room_id=room_id), GetRoomResponse)).room
+        return Room.FromString(await self.rooms.read(room_id, caller))
 
     async def snapshot(self, game_id: str) -> Snapshot:
-        return (await self.rules.call(SERVER, GetSnapshotRequest(game_id=game_id), GetSnapshotResponse)).snapshot
+        return Snapshot.FromString(await self.games.read(game_id, SERVER))
 
     async def snapshot_for(self, caller: Actor, game_id: str) -> Snapshot:
         """Refuses anyone who may not read the game."""
@@ -85,6 +86,7 @@ class Backend:
         return (
             self.store.bus.is_connected
             and self.games.has_replica
+            and self.rooms.has_replica
             and await self.lobby.is_ready()
             and await self.rules.is_ready()
         )

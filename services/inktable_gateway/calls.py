@@ -50,8 +50,8 @@ class Calls:
         self._tokens = tokens
         self._feeds = feeds
 
-    def handlers(self, ink: InkCalls) -> dict[type[Message], Handler]:
-        backend, chat = self._backend, ChatCalls(self._backend)
+    def handlers(self, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
+        backend = self._backend
         return {
             **_all_of("RoomService", backend.lobby.forward),
             **_all_of("MatchService", backend.lobby.forward),

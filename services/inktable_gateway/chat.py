@@ -10,11 +10,13 @@ from inktable.v1.chat_pb2 import ChatMessage, ListChatRequest, ListChatResponse,
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING
 from inktable_gateway.backend import Backend
+from inktable_gateway.feeds import Feeds
+from inktable_gateway.room_feed import RoomFeed
 
 
 class ChatCalls:
-    def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+    def __init__(self, backend: Backend, rooms: Feeds[RoomFeed]) -> None:
+        self._backend, self._rooms = backend, rooms
 
     async def send_chat(self, caller: Actor, request: SendChatRequest) -> SendChatResponse:
         """The mute is read from the log: a feed could be a moment behind what the drawer has seen."""
@@ -31,6 +33,8 @@ class ChatCalls:
         message = ChatMessage(author=await store.players.get(caller.player_id), text=text)
         message.id = await store.chat.append(room.id, request.request_id, message)
         await store.bus.publish(subjects.news("room", room.id, "chat"), message.SerializeToString())
+        if (feed := self._rooms.get(room.id)) is not None:  # A gateway does not hear its own news.
+            feed.relay(message)
         return SendChatResponse(message=message)
 
     async def list_chat(self, caller: Actor, request: ListChatRequest) -> ListChatResponse:

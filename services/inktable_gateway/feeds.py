@@ -51,6 +51,11 @@ class Feeds(Generic[F]):
         held = self._held.get(log_id)
         return None if held is None else held.feed
 
+    def watched(self, log_id: str) -> F | None:
+        """A feed that is open, and that someone holds."""
+        held = self._held.get(log_id)
+        return held.feed if held is not None and held.users and held.opening.done() else None
+
     def all(self) -> list[F]:
         return [held.feed for held in self._held.values()]
 

@@ -1,23 +1,26 @@
 """Passes a game's changes, ticks and ink to its viewers, each with what they may see."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inktable.engine.table import seat_of, visible_canvases
-from inktable.engine.views import events_for, view_for
-from inktable.ink.chunks import in_parts
+from inktable.engine import clock
+from inktable.engine.table import is_over
+from inktable.engine.views import view_for
+from inktable.ink.pieces import Piece, pieces_of
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, Snapshot
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks, now_ms
-from inktable.v1.ink_pb2 import InkChunk
-from inktable.v1.live_pb2 import GameUpdate, InkFrame, Tick
+from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import Table
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
+from inktable_gateway.framing import InkFrames, Updates
 from inktable_gateway.ink_desk import InkDesk
-from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.outbox import Outbox, Outgoing, outgoing
+from inktable_gateway.seating import Seating
 
 _RETRY_S = 0.5
 
@@ -33,6 +36,9 @@ class GameFeed(Feed):
     def __init__(self, game_id: str, backend: Backend, tasks: Tasks) -> None:
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
         self._snapshot = Snapshot()
+        self.seating = Seating(Table())
+        self._frames = InkFrames(game_id)
+        self._ticked_at = time.monotonic()
         self._players: list[Player] = []
         self._viewers: set[Viewer] = set()
         self._is_behind = False
@@ -41,7 +47,7 @@ class GameFeed(Feed):
 
     @property
     def table(self) -> Table:
-        return self._snapshot.public.table
+        return self.seating.table
 
     async def load(self) -> None:
         await self.refresh()
@@ -59,7 +65,7 @@ class GameFeed(Feed):
             self._refreshing = self._tasks.spawn(self._catch_up())
 
     async def _catch_up(self) -> None:
-        """Keeps trying while anyone watches: after a game's last change, no tick would ask again."""
+        """Keeps trying while anyone watches: after a game's last change, no news would show the loss again."""
         while self._is_behind:
             self._is_behind = False
             try:
@@ -76,8 +82,8 @@ class GameFeed(Feed):
     def add(self, viewer: Viewer) -> None:
         self.ink.relay_now()
         self._viewers.add(viewer)
-        view = view_for(self._snapshot, seat_of(self.table, viewer.player_id), now_ms())
-        viewer.outbox.put(Outgoing(game=GameUpdate(view=view, after_version=view.version, players=self._players)))
+        view = view_for(self._snapshot, self.seating.seat_of(viewer.player_id), now_ms())
+        viewer.outbox.put(outgoing(game=GameUpdate(view=view, after_version=view.version, players=self._players)))
         self._uncover(viewer)
 
     def remove(self, viewer: Viewer) -> None:
@@ -91,48 +97,52 @@ class GameFeed(Feed):
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
         if own and not player.name:
-            self.ink.drop(own, {canvas.id for canvas in self.table.canvases})
+            self.ink.drop(own)
+
+    def tick(self, unless_since: float) -> None:
+        if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
+            self._ticked_at = time.monotonic()
+            reading = clock.read(self._snapshot.clock, self.table.deadline_ms, now_ms())
+            tick = outgoing(tick=Tick(game_id=self._game_id, version=self._snapshot.version, clock=reading))
+            for viewer in self._viewers:
+                viewer.outbox.put(tick)
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":
-            self.ink.receive(InkRelay.FromString(data))
+            relay = InkRelay.FromString(data)
+            self.ink.receive(relay, pieces_of(relay.batch.chunks))
         elif topic == "changed":
             self._adopt(GameChanged.FromString(data))
-        elif (tick := Tick.FromString(data)).version > self._snapshot.version:
+        elif int(data) > self._snapshot.version:
             self.refresh_soon()
-        elif tick.version == self._snapshot.version:
-            outgoing = Outgoing(tick=tick)
-            for viewer in self._viewers:
-                viewer.outbox.put(outgoing)
 
     def _adopt(self, changed: GameChanged) -> None:
-        if changed.snapshot.version <= self._snapshot.version:
+        if (snapshot := changed.snapshot).version <= self._snapshot.version:
             return
         self.ink.relay_now()
-        self._snapshot, now = changed.snapshot, now_ms()
-        self.ink.follow(self.table)
-        by_seat: dict[int | None, Outgoing] = {}
+        self._snapshot, table = snapshot, snapshot.public.table
+        if table_changed := table != self.table:
+            self.seating = Seating(table)
+            self.ink.follow(table)
+        updates = Updates(changed, now_ms())
         for viewer in self._viewers:
-            seat = seat_of(self.table, viewer.player_id)
-            if seat not in by_seat:
-                view, events = view_for(self._snapshot, seat, now), events_for(changed.events, seat)
-                by_seat[seat] = Outgoing(game=GameUpdate(view=view, after_version=changed.after_version, events=events))
-            viewer.outbox.put(by_seat[seat])
-            self._uncover(viewer)
+            viewer.outbox.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
+            if table_changed:
+                self._uncover(viewer)
 
     def _uncover(self, viewer: Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""
-        before, viewer.canvases = viewer.canvases, visible_canvases(self.table, seat_of(self.table, viewer.player_id))
-        for frame in self._frames(self.ink.on(viewer.canvases - before)):
-            viewer.outbox.put(frame)
-
-    def _show_ink(self, chunks: Sequence[InkChunk]) -> None:
-        by_canvases: dict[frozenset[int], list[Outgoing]] = {}
-        for viewer in self._viewers:
-            if viewer.canvases not in by_canvases:
-                by_canvases[viewer.canvases] = self._frames([c for c in chunks if c.canvas_id in viewer.canvases])
-            for frame in by_canvases[viewer.canvases]:
+        before, viewer.canvases = viewer.canvases, self.seating.visible_to(self.seating.seat_of(viewer.player_id))
+        if uncovered := viewer.canvases - before:
+            for frame in self._frames.of(self.ink.on(uncovered)):
                 viewer.outbox.put(frame)
 
-    def _frames(self, chunks: Sequence[InkChunk]) -> list[Outgoing]:
-        return [Outgoing(ink=InkFrame(game_id=self._game_id, chunks=part)) for part in in_parts(chunks)]
+    def _show_ink(self, pieces: Sequence[Piece]) -> None:
+        by_canvases: dict[frozenset[int], list[Outgoing]] = {}
+        for viewer in self._viewers:
+            if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
+                frames = by_canvases[canvases] = self._frames.of(
+                    [each for each in pieces if each.canvas_id in canvases]
+                )
+            for frame in frames:
+                viewer.outbox.put(frame)

@@ -1,13 +1,15 @@
 """Drawing and reading ink, under the table's pens and blinds."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import aclosing
 
 from inktable import limits
 from inktable.api.paging import number_in
-from inktable.engine.table import check_pen, seat_of, visible_canvases
+from inktable.engine.table import seat_of, visible_canvases
 from inktable.fields import check_range
-from inktable.ink.chunks import check_chunks, in_order
+from inktable.ink.chunks import in_order
+from inktable.ink.pieces import Piece, checked
 from inktable.refusal import Refusal, unavailable
 from inktable.v1.ink_pb2 import InkChunk, ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from inktable.v1.player_pb2 import Actor
@@ -28,22 +30,25 @@ class InkCalls:
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
         """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
-        check_chunks(request.chunks)
-        self._quotas.spend_ink(caller, request.chunks)
+        pieces, player_id = checked(request.chunks), caller.player_id
+        self._quotas.spend_ink(player_id, pieces)
+        if (feed := self._feeds.watched(request.game_id)) is not None:
+            _take(feed, player_id, pieces, on_stored)
+            return
         async with self._feeds.use(request.game_id) as feed:
-            _take(feed, caller, request, on_stored)
+            _take(feed, player_id, pieces, on_stored)
 
     async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
-        check_chunks(request.chunks)
-        self._quotas.spend_ink(caller, request.chunks)
+        pieces = checked(request.chunks)
+        self._quotas.spend_ink(caller.player_id, pieces)
         stored = asyncio.Event()
         async with self._feeds.use(request.game_id) as feed:
             try:
-                _take(feed, caller, request, lambda chunks: stored.set())
+                _take(feed, caller.player_id, pieces, lambda _: stored.set())
             except Refusal:
                 await self._backend.snapshot_for(caller, request.game_id)
                 await feed.refresh()
-                _take(feed, caller, request, lambda chunks: stored.set())
+                _take(feed, caller.player_id, pieces, lambda _: stored.set())
             feed.ink.writer.hurry()
         try:
             await asyncio.wait_for(stored.wait(), _STORE_WAIT_S)
@@ -76,13 +81,14 @@ class InkCalls:
         )
 
 
-def _take(feed: GameFeed, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
+def _take(feed: GameFeed, player_id: str, pieces: Sequence[Piece], on_stored: OnStored) -> None:
     """A repeat of what is stored is acknowledged even if its canvas has since closed."""
-    seat = seat_of(feed.table, caller.player_id)
-    own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == seat}
-    if all(chunk.canvas_id in own and feed.ink.is_stored(chunk) for chunk in request.chunks):
-        on_stored(list(request.chunks))
-        return
-    for canvas_id in {chunk.canvas_id for chunk in request.chunks}:
-        check_pen(feed.table, seat, canvas_id)
-    feed.ink.take(feed.table.round, request.chunks, on_stored)
+    try:
+        for piece in pieces:
+            feed.seating.check_pen(player_id, piece.canvas_id)
+        feed.ink.take(feed.seating.round, pieces, on_stored)
+    except Refusal:
+        own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == feed.seating.seat_of(player_id)}
+        if not all(piece.canvas_id in own and feed.ink.is_stored(piece) for piece in pieces):
+            raise
+        on_stored(pieces)

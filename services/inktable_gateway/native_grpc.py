@@ -36,6 +36,9 @@ class StreamLink:
             await asyncio.Event().wait()  # A client with nothing more to say may go on listening.
         return decode_binary(FollowRequest, data)
 
+    def send_now(self, message: Outgoing, now: float) -> bool:
+        return False
+
     async def send(self, message: Outgoing) -> None:
         try:
             await self._context.write(message.binary)

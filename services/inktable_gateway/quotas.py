@@ -9,12 +9,12 @@ from google.protobuf.message import Message
 from inktable import limits
 from inktable.api.handlers import Handler
 from inktable.api.tokens import Claims
+from inktable.ink.pieces import Piece
 from inktable.refusal import Refusal
 from inktable.runtime.settings import Settings
 from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest, PlayRequest
-from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
 from inktable_gateway.access import presented
@@ -65,8 +65,11 @@ class Quotas:
     def around(self, handlers: Mapping[type[Message], Handler]) -> dict[type[Message], Handler]:
         return {**handlers, **{kind: _guarded(handlers[kind], guard) for kind, guard in self._guards.items()}}
 
-    def spend_ink(self, caller: Actor, chunks: Sequence[InkChunk]) -> None:
-        self._ink.spend(caller.player_id, sum(len(chunk.stroke.x) + limits.INK_CHUNK_COST for chunk in chunks))
+    def spend_ink(self, player_id: str, pieces: Sequence[Piece]) -> None:
+        cost = 0
+        for piece in pieces:
+            cost += piece.points + limits.INK_CHUNK_COST
+        self._ink.spend(player_id, cost)
 
     def greeting(self) -> AbstractContextManager[None]:
         """Is held by a live connection until its `hello` says whose it is."""

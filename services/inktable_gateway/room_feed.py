@@ -8,12 +8,11 @@ from inktable.internal.v1.rooms_pb2 import RoomChanged
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks
 from inktable.v1.chat_pb2 import ChatMessage
-from inktable.v1.live_pb2 import Tick
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
-from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.outbox import Outbox, outgoing
 
 
 @dataclass(eq=False)
@@ -44,7 +43,7 @@ class RoomFeed(Feed):
         by_id = {message.id: message for message in [*history, *listener.held_chat]}
         listener.held_chat = None
         for message_id in sorted(by_id):
-            listener.outbox.put(Outgoing(chat=by_id[message_id]))
+            listener.outbox.put(outgoing(chat=by_id[message_id]))
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
@@ -54,20 +53,20 @@ class RoomFeed(Feed):
             changed = RoomChanged.FromString(data)
             self._adopt(changed.room, changed.removed_player_ids)
         elif topic == "chat":
-            self._relay(ChatMessage.FromString(data))
-        elif Tick.FromString(data).version > self._room.version and (not self._refreshing or self._refreshing.done()):
+            self.relay(ChatMessage.FromString(data))
+        elif int(data) > self._room.version and (not self._refreshing or self._refreshing.done()):
             self._refreshing = self._tasks.spawn(self._refresh())
 
     async def repeat_chat(self) -> None:
         """Clients skip the messages that they have."""
         for message in await self._backend.store.chat.read(self._room_id):
-            self._relay(message)
+            self.relay(message)
 
-    def _relay(self, message: ChatMessage) -> None:
-        outgoing = Outgoing(chat=message)
+    def relay(self, message: ChatMessage) -> None:
+        said = outgoing(chat=message)
         for listener in self._listeners:
             if listener.held_chat is None:
-                listener.outbox.put(outgoing)
+                listener.outbox.put(said)
             else:
                 listener.held_chat.append(message)
 
@@ -77,7 +76,7 @@ class RoomFeed(Feed):
             self._show(self._listeners, removed)
 
     def _show(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
-        outgoing, members = Outgoing(room=self._room), {member.player_id for member in self._room.members}
+        shown, members = outgoing(room=self._room), {member.player_id for member in self._room.members}
         for listener in listeners:
             if listener.caller.player_id in removed:
                 listener.outbox.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
@@ -86,7 +85,7 @@ class RoomFeed(Feed):
             elif self._room.status == ROOM_STATUS_CLOSED:
                 listener.outbox.close(Refusal("ROOM_CLOSED", "The room has closed."))
             else:
-                listener.outbox.put(outgoing)
+                listener.outbox.put(shown)
                 listener.on_room(self._room)
 
     async def _refresh(self) -> None:

@@ -18,6 +18,7 @@ from inktable_gateway.addresses import Addresses
 from inktable_gateway.admission import JUDGE_EVERY_S, Admission, Lateness
 from inktable_gateway.backend import Backend
 from inktable_gateway.calls import Calls, sighted
+from inktable_gateway.chat import ChatCalls
 from inktable_gateway.connect import connect_route
 from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed
@@ -40,10 +41,11 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         open_upstream("rules", settings) as rules,
         open_upstream("scoring", settings) as scoring,
         open_upstream("tournament", settings) as tournament,
-        open_store(settings) as store,
+        open_store(settings, echo=False) as store,
         Tasks() as tasks,
     ):
-        backend = Backend(store, await Router.open(store.bus, "game"), lobby, rules, scoring, tournament)
+        routers = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
+        backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
         access, lookout = Access(settings, store), Lookout(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
@@ -52,7 +54,8 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(JUDGE_EVERY_S, lateness.judge)
         admission = Admission(settings.max_live_games, store.games.marks, lateness)
         ink = InkCalls(backend, games, quotas)
-        calls = quotas.around(admission.around(Calls(backend, access.tokens, games).handlers(ink)))
+        handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
+        calls = quotas.around(admission.around(handlers))
         calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
         unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
         live = Handlers("gateway", access.identify, calls)
@@ -64,7 +67,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 feed.rename(player)
 
         def mend() -> None:
-            """Ticks show a lost change, but nothing shows lost chat or the last of the ink."""
+            """The timer's news shows a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
                 tasks.spawn(insisting(room.repeat_chat))
             for feed in games.all():

@@ -1,7 +1,7 @@
 """One live connection, whichever transport carries it."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
@@ -10,12 +10,12 @@ from inktable import limits
 from inktable.api.faults import as_refusal
 from inktable.api.handlers import Handlers
 from inktable.engine.table import is_over
-from inktable.ink.chunks import keys_of
+from inktable.ink.chunks import Keyed
 from inktable.refusal import Refusal, invalid
 from inktable.runtime.tasks import Tasks
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import PlayRequest
-from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
+from inktable.v1.ink_pb2 import SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
@@ -25,21 +25,15 @@ from inktable_gateway.feeds import Feeds
 from inktable_gateway.game_feed import GameFeed, Viewer
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.meters import rate_limited
-from inktable_gateway.outbox import Outbox, Outgoing
+from inktable_gateway.outbox import Outbox, Sender, outgoing
 from inktable_gateway.quotas import Quotas
 from inktable_gateway.room_feed import Listener, RoomFeed
 from inktable_gateway.sightings import Lookout
 
-_GOODBYE_WAIT_S = 1.0
 
-
-class Link(Protocol):
-    """`receive` and `send` raise `ConnectionError` once the client is gone."""
-
+class Link(Sender, Protocol):
     async def receive(self) -> FollowRequest:
-        """Raises a `Refusal` for a message that cannot be read."""
-
-    async def send(self, message: Outgoing) -> None: ...
+        """Raises a `Refusal` for a message that cannot be read, and `ConnectionError` once the client is gone."""
 
     def is_heard(self) -> bool:
         """Whether the client has lately shown that it is there."""
@@ -61,22 +55,21 @@ class Gateway:
 
 class Session:
     def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
-        self.outbox = Outbox()
+        self._tasks = Tasks()
+        self.outbox = Outbox(link, self._tasks)
         self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
         self._token, self._caller = "", Actor()
         self._room_id = ""
         self._game_id = ""
         self._viewing: asyncio.Task[None] | None = None
-        self._tasks = Tasks()
+        self._receipt = _InkReceipt(self.outbox, "")
         self._requests = Tasks()
 
     async def run(self) -> Refusal | None:
         """Returns why the server closed the connection, or None if the client did."""
         async with self._tasks, self._requests:
-            writing = self._tasks.spawn(self._closing_on_failure(self._write()))
             self._tasks.spawn(self._closing_on_failure(self._serve()))
-            await self.outbox.closed.wait()
-            await asyncio.wait([writing], timeout=_GOODBYE_WAIT_S)
+            await self.outbox.until_done()
         return self.outbox.refusal
 
     @property
@@ -104,10 +97,6 @@ class Session:
         except Exception as error:
             self.outbox.close(as_refusal(error))
 
-    async def _write(self) -> None:
-        while (message := await self.outbox.take()) is not None:
-            await self._link.send(message)
-
     async def _serve(self) -> None:
         with self._gateway.quotas.greeting():
             hello = await self._hello()
@@ -120,7 +109,7 @@ class Session:
         async with self._gateway.rooms.use(hello.room_id) as feed:
             room = await self._gateway.backend.room_for(self._caller, hello.room_id)
             self._room_id = room.id
-            self.outbox.put(Outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
+            self.outbox.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
             self.report_presence()
             await self._gateway.lookout.report()
             listener = Listener(self._caller, self.outbox, self._on_room)
@@ -144,7 +133,7 @@ class Session:
             if self._viewing is not None:
                 self._viewing.cancel()
             self._viewing = self._tasks.spawn(self._closing_on_failure(self._view(room.game_id)))
-        # A finished game has no ticks by which to notice that its last change was lost.
+        # A finished game has no more news by which to notice that its last change was lost.
         feed = self._gateway.games.get(room.game_id)
         if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
             feed.refresh_soon()
@@ -180,25 +169,35 @@ class Session:
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
-            self.outbox.put(Outgoing(answer={"request_id": request.request_id, kind: response}))
+            self.outbox.put(outgoing(answer={"request_id": request.request_id, kind: response}))
 
     def _refuse(self, request_id: str, refusal: Refusal) -> None:
-        self.outbox.put(Outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+        self.outbox.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
 
     async def _draw(self, request: SendInkRequest) -> None:
+        if request.game_id != self._receipt.game_id:
+            self._receipt = _InkReceipt(self.outbox, request.game_id)
         try:
-            await self._gateway.ink.draw(self._caller, request, _InkReceipt(self.outbox, request.game_id))
+            await self._gateway.ink.draw(self._caller, request, self._receipt)
         except Refusal as refusal:
-            refused = InkRefused(game_id=request.game_id, keys=keys_of(request.chunks), error=refusal.to_error())
-            self.outbox.put(Outgoing(ink_refused=refused))
+            refused = InkRefused(game_id=request.game_id, error=refusal.to_error())
+            _list_keys(refused, request.chunks)
+            self.outbox.put(outgoing(ink_refused=refused))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class _InkReceipt:
-    """Equal for one connection and game, so that a batch is acknowledged in one message."""
+    """One for a connection and game, so that a batch is acknowledged in one message."""
 
     outbox: Outbox
     game_id: str
 
-    def __call__(self, chunks: list[InkChunk]) -> None:
-        self.outbox.put(Outgoing(ink_stored=InkStored(game_id=self.game_id, keys=keys_of(chunks))))
+    def __call__(self, chunks: Iterable[Keyed]) -> None:
+        _list_keys(stored := InkStored(game_id=self.game_id), chunks)
+        self.outbox.put(outgoing(ink_stored=stored))
+
+
+def _list_keys(message: InkStored | InkRefused, chunks: Iterable[Keyed]) -> None:
+    add = message.keys.add
+    for chunk in chunks:
+        add(canvas_id=chunk.canvas_id, pen_epoch=chunk.pen_epoch, sequence=chunk.sequence)

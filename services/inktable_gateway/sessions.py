@@ -7,15 +7,15 @@ from prometheus_client import Gauge
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks, now_ms
 from inktable.v1.live_pb2 import Heartbeat
-from inktable_gateway.outbox import Outgoing
+from inktable_gateway.outbox import outgoing
 from inktable_gateway.session import Gateway, Link, Session
 from inktable_gateway.sightings import REPORT_EVERY_S
 
 CONNECTIONS = Gauge("inktable_live_connections", "Open live channels.")
 
-_HEARTBEAT = Outgoing(heartbeat=Heartbeat())
-_QUIET_S = 0.7
-_QUIET_CHECK_S = 0.25
+_HEARTBEAT = outgoing(heartbeat=Heartbeat())
+_QUIET_S = 0.85
+_QUIET_CHECK_S = 0.1
 
 
 class Sessions:
@@ -51,9 +51,12 @@ class Sessions:
             session.outbox.close(self._stopping)
 
     async def _send_heartbeats(self) -> None:
+        """A running game's tick stands in for its viewers' heartbeats."""
         quiet_since = time.monotonic() - _QUIET_S
+        for feed in self._gateway.games.all():
+            feed.tick(unless_since=quiet_since)
         for session in self._open:
-            if session.has_said_hello and session.outbox.last_put_at < quiet_since:
+            if session.outbox.last_put_at < quiet_since and session.has_said_hello:
                 session.outbox.put(_HEARTBEAT)
 
     async def _report_presence(self) -> None:

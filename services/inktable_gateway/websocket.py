@@ -1,6 +1,7 @@
 """The live channel over a WebSocket. The server answers in binary or in JSON, as the first frame was."""
 
 import asyncio
+import struct
 import time
 
 from aiohttp import WSMsgType, web
@@ -15,11 +16,14 @@ from inktable_gateway.sessions import Sessions
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
 _HEARD_WITHIN_S = 2.5
+# Beyond this, messages wait in the outbox, which has the limits.
+_BUFFERED_BYTES = 64 * 1024
+_TEXT, _BINARY, _PING = 0x81, 0x82, b"\x89\x00"
 
 
 class WebSocketLink:
-    def __init__(self, socket: web.WebSocketResponse) -> None:
-        self._socket = socket
+    def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+        self._socket, self._transport = socket, transport
         self._binary: bool | None = None
         self._heard_at = self._pinged_at = time.monotonic()
 
@@ -43,15 +47,34 @@ class WebSocketLink:
             elif frame.type is not WSMsgType.PONG:
                 raise ConnectionError
 
-    async def send(self, message: Outgoing) -> None:
-        """Something is sent at least once a second, so the pings need no timer of their own."""
-        await (self._socket.send_bytes(message.binary) if self._binary else self._socket.send_str(message.json))
-        now = time.monotonic()
-        if now - self._heard_at > limits.UNREAD_S:
-            raise ConnectionError
-        if now - max(self._heard_at, self._pinged_at) > _PING_EVERY_S:
+    def send_now(self, message: Outgoing, now: float) -> bool:
+        """aiohttp sends only from a task, and waking one for each viewer costs more than the write.
+
+        Something is sent at least once a second, so the pings need no timer of their own.
+        """
+        transport, unheard_s = self._transport, now - self._heard_at
+        if transport.is_closing() or transport.get_write_buffer_size() > _BUFFERED_BYTES or unheard_s > limits.UNREAD_S:
+            return False
+        transport.write(_frame(_BINARY, message.binary) if self._binary else _frame(_TEXT, message.json))
+        if unheard_s > _PING_EVERY_S and now - self._pinged_at > _PING_EVERY_S:
             self._pinged_at = now
-            await self._socket.ping()
+            transport.write(_PING)
+        return True
+
+    async def send(self, message: Outgoing) -> None:
+        kind, payload = (WSMsgType.BINARY, message.binary) if self._binary else (WSMsgType.TEXT, message.json)
+        await self._socket.send_frame(payload, kind)
+        if time.monotonic() - self._heard_at > limits.UNREAD_S:
+            raise ConnectionError
+
+
+def _frame(first_byte: int, payload: bytes) -> bytes:
+    """A whole message from a server, without compression: RFC 6455, section 5.2."""
+    if (size := len(payload)) < 126:
+        return struct.pack("!BB", first_byte, size) + payload
+    if size < 65_536:
+        return struct.pack("!BBH", first_byte, 126, size) + payload
+    return struct.pack("!BBQ", first_byte, 127, size) + payload
 
 
 def websocket_route(sessions: Sessions, addresses: Addresses) -> web.RouteDef:
@@ -59,7 +82,8 @@ def websocket_route(sessions: Sessions, addresses: Addresses) -> web.RouteDef:
         socket = web.WebSocketResponse(autoping=False, compress=False, max_msg_size=limits.TRANSPORT_BYTES)
         addresses.note_http(request)
         await socket.prepare(request)
-        await sessions.serve(WebSocketLink(socket))
+        if request.transport is not None:
+            await sessions.serve(WebSocketLink(socket, request.transport))
         # A client that does not read would keep its buffer for ever. Cancelling the goodbye would start a graceful
         # close, after which uvloop ignores an abort.
         goodbye = asyncio.create_task(socket.close())

@@ -10,7 +10,7 @@ from inktable.host.watch import watch_of
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.refusal import Refusal
-from inktable.rooms.draft import DeckFacts, room_not_found
+from inktable.rooms.draft import DeckFacts, check_member, room_not_found
 from inktable.rooms.games import settled
 from inktable.rooms.machine import ROOMS
 from inktable.rooms.members import followed
@@ -90,6 +90,10 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name
         return room
+
+    async def show(self, log_id: str, state: RoomState, actor: Actor) -> bytes:
+        check_member(state, actor.player_id)
+        return (await self.view(state)).SerializeToString()
 
     async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
         changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)

@@ -79,13 +79,14 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
         watch = watch_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
         watch.deadline_ms = GAMES.next_deadline(state) or 0
         watch.ended = is_over(table)
-        watch.clock.CopyFrom(state.hidden.clock)
-        watch.clock_deadline_ms = table.deadline_ms
         return watch
 
     def answer(self, state: GameState, commit: GameCommit) -> bytes:
         events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
         return PlayResponse(version=commit.version, events=events).SerializeToString()
+
+    async def show(self, log_id: str, state: GameState, actor: Actor) -> bytes:
+        return snapshot_of(log_id, state).SerializeToString()
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
         changed = GameChanged(

@@ -9,9 +9,8 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from inktable import limits
 from inktable.api.paging import number_in, page_size
 from inktable.engine.table import game_name, is_over, seat_of
-from inktable.engine.views import events_for, snapshot_of
+from inktable.engine.views import events_for
 from inktable.ink.round_ink import KeySet
-from inktable.internal.v1.games_pb2 import GetSnapshotRequest, GetSnapshotResponse
 from inktable.refusal import Refusal
 from inktable.replay.archive import FORMAT_VERSION, Archive, write_archive
 from inktable.store.store import Store
@@ -30,9 +29,6 @@ class Reading:
         # So that an archive is not written again for each of its pages.
         self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
         store.players.on_change.append(self._forget_if_erased)
-
-    async def get_snapshot(self, caller: Actor, request: GetSnapshotRequest) -> GetSnapshotResponse:
-        return GetSnapshotResponse(snapshot=snapshot_of(request.game_id, await self._host.load(request.game_id)))
 
     async def list_events(self, caller: Actor, request: ListEventsRequest) -> ListEventsResponse:
         after = number_in(request.page_token, request.after_version)

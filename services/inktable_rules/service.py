@@ -7,7 +7,6 @@ from inktable.api.internal import internal_api
 from inktable.host.outages import BEAT_EVERY_MS, Outages
 from inktable.host.replica import taking_commands
 from inktable.host.router import Router
-from inktable.internal.v1.games_pb2 import GetSnapshotRequest
 from inktable.runtime.keys import archive_key, derive_key
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
@@ -39,7 +38,6 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
             "rules",
             settings,
             {
-                GetSnapshotRequest: reading.get_snapshot,
                 ListEventsRequest: reading.list_events,
                 ExportGameRequest: reading.export_game,
                 GetFrameRequest: replays.get_frame,

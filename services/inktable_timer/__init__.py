@@ -1,1 +1,1 @@
-"""The timer service: deadlines, ticks and absent players. It knows no game's rules."""
+"""The timer service: deadlines and absent players. It knows no game's rules."""

@@ -6,18 +6,16 @@ from contextlib import asynccontextmanager
 
 from google.protobuf.message import Message
 
-from inktable.engine import clock
 from inktable.host.router import Router
 from inktable.internal.v1.hosts_pb2 import Sightings
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.runtime.service import Service
 from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks, now_ms
+from inktable.runtime.tasks import Tasks
 from inktable.store import subjects
 from inktable.store.bus import Bus
 from inktable.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
-from inktable.v1.live_pb2 import Tick
 from inktable_timer.attendance import Attendance
 from inktable_timer.watchlist import Watchlist
 
@@ -35,15 +33,11 @@ class Timer:
         self._called_roll_at = time.monotonic()
         self._telling: set[str] = set()
 
-    async def tick(self) -> None:
-        """By a tick's version a gateway notices that it missed a change. That is all that a room's tick is for."""
+    async def announce_versions(self) -> None:
+        """By these a gateway notices that it missed a change."""
         for watchlist, _ in self._lists:
             for log_id, watched in list(watchlist.watched.items()):
-                tick = Tick(version=watched.version)
-                if (watch := watched.watch) is not None and watch.HasField("clock"):
-                    tick.game_id = log_id
-                    tick.clock.CopyFrom(clock.read(watch.clock, watch.clock_deadline_ms, now_ms()))
-                await self._bus.publish(subjects.news(watchlist.kind, log_id, "tick"), tick.SerializeToString())
+                await self._bus.publish(subjects.news(watchlist.kind, log_id, "version"), b"%d" % watched.version)
 
     def hear(self, subject: str, data: bytes) -> None:
         for place in Sightings.FromString(data).places:
@@ -82,7 +76,7 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
         await store.bus.subscribe(subjects.SIGHTINGS, timer.hear)
         for watchlist in (games, rooms, tournaments):
             await watchlist.start()
-        tasks.every(1.0, timer.tick)
+        tasks.every(1.0, timer.announce_versions)
         tasks.every(_ROLL_CALL_EVERY_S, timer.call_roll)
         tasks.every(60.0, timer.forget_old)
 

@@ -12,8 +12,9 @@ from inktable import limits
 from inktable.api.codecs import decode_binary, decode_json, encode_json
 from inktable.decks.importing import WordListError, import_words
 from inktable.fields import name_key, one_line
-from inktable.ink.chunks import check_chunks, in_order
+from inktable.ink.chunks import in_order
 from inktable.ink.drawing import strokes_on
+from inktable.ink.pieces import checked, encoded_batch
 from inktable.ink.round_ink import RoundInk
 from inktable.refusal import Refusal
 from inktable.replay.archive import (
@@ -34,7 +35,7 @@ from inktable.replay.verify import verify_archive
 from inktable.sheets.report import SheetError
 from inktable.sheets.roster import read_roster
 from inktable.v1.archive_pb2 import ArchiveLine
-from inktable.v1.ink_pb2 import SendInkRequest
+from inktable.v1.ink_pb2 import InkBatch, SendInkRequest
 from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import BundleLine
 from tests.support.fuzzing import damaged_bytes, damaged_json, fuzz
@@ -68,12 +69,13 @@ def test_ink_is_refused_or_can_be_kept_relayed_and_drawn_within_the_canvas(sent)
     decode, data = sent
     try:
         request = decode(SendInkRequest, data)
-        check_chunks(request.chunks)
+        pieces = checked(request.chunks)
     except Refusal as refusal:
         assert refusal.to_error().reason in ("MALFORMED", "INVALID_FIELD")  # noqa: PT017
         return
-    (ink := RoundInk()).add(request.chunks)
-    assert ink.on(frozenset(chunk.canvas_id for chunk in request.chunks)) == in_order(request.chunks)
+    (ink := RoundInk()).add(pieces)
+    kept = InkBatch.FromString(encoded_batch(ink.on({chunk.canvas_id for chunk in request.chunks}), 1))
+    assert list(kept.chunks) == in_order(request.chunks)
     assert len(decode_json(SendInkRequest, encode_json(request).encode()).chunks) == len(request.chunks)
     for stroke in strokes_on(1, request.chunks):
         assert len(stroke.x) == len(stroke.y)

@@ -1,4 +1,3 @@
-import json
 from types import SimpleNamespace
 
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
@@ -6,6 +5,7 @@ from inktable.refusal import unavailable
 from inktable.runtime.tasks import Tasks
 from inktable_gateway.game_feed import GameFeed, Viewer
 from inktable_gateway.outbox import Outbox
+from tests.support.readers import Reader
 from tests.support.waiting import eventually
 
 
@@ -18,11 +18,12 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
             raise answer
         return answer
 
-    feed, outbox = GameFeed("game", SimpleNamespace(store=None, snapshot=snapshot), await held(Tasks())), Outbox()
+    tasks, client = await held(Tasks()), Reader()
+    feed, outbox = GameFeed("game", SimpleNamespace(store=None, snapshot=snapshot), tasks), Outbox(client, tasks)
     feed.receive("changed", GameChanged(snapshot=before).SerializeToString())
     feed.add(Viewer("spectator", outbox))
 
     feed.refresh_soon()
 
     await eventually(lambda: not answers, limit_s=10)
-    assert [json.loads((await outbox.take()).json)["game"]["view"]["version"] for _ in range(2)] == [1, 2]
+    assert [message.game.view.version for message in client.read] == [1, 2]

@@ -8,6 +8,7 @@ from inktable import limits
 from inktable.api.codecs import encode_json
 from inktable.ink.chunks import in_parts
 from inktable.ink.drawing import strokes_on
+from inktable.ink.pieces import pieces_of
 from inktable.ink.round_ink import KeySet, RoundInk
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
 from tests.support.game import refused
@@ -62,17 +63,17 @@ def test_a_key_set_is_a_set(keys):
 
 
 def test_a_canvas_full_of_chunks_refuses_new_ones_but_not_repeats_or_other_canvases():
-    ink, full = RoundInk(), chunks("u" * limits.CHUNKS_PER_CANVAS)
+    ink, full = RoundInk(), pieces_of(chunks("u" * limits.CHUNKS_PER_CANVAS))
     ink.add(full)
-    ink.check_room_for([*full[:5], *chunks("1", canvas_id=2)])
+    ink.check_room_for([*full[:5], *pieces_of(chunks("1", canvas_id=2))])
     with refused("CANVAS_FULL"):
-        ink.check_room_for([InkChunk(canvas_id=1, pen_epoch=1, undo={})])
+        ink.check_room_for(pieces_of([InkChunk(canvas_id=1, pen_epoch=1, undo={})]))
 
 
 def test_parts_fit_a_request_even_in_json():
     stroke = {"x": [100] * 512, "y": [100] * 512, "t_ms": [100] * 512}
     ink = [InkChunk(sequence=number, stroke=stroke) for number in range(100)] + chunks("u" * 600)
-    parts = in_parts(ink)
+    parts = in_parts(ink, InkChunk.ByteSize)
     assert [chunk for part in parts for chunk in part] == ink
     assert max(map(len, parts)) <= limits.CHUNKS_PER_REQUEST
     assert max(len(encode_json(SendInkRequest(chunks=part))) for part in parts) < limits.REQUEST_BYTES

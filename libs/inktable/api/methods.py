@@ -6,7 +6,7 @@ from google.protobuf import message_factory
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import Message
 
-from inktable.internal.v1 import games_pb2, rooms_pb2
+from inktable.internal.v1 import rooms_pb2
 from inktable.v1 import (
     chat_pb2,
     game_pb2,
@@ -63,6 +63,4 @@ _PUBLIC = (
 
 PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
 (FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)
-BY_REQUEST_TYPE = {
-    method.request_type: method for method in PUBLIC_UNARY + _methods_in(games_pb2.DESCRIPTOR, rooms_pb2.DESCRIPTOR)
-}
+BY_REQUEST_TYPE = {method.request_type: method for method in PUBLIC_UNARY + _methods_in(rooms_pb2.DESCRIPTOR)}

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from inktable import limits
 from inktable.client.connection import Connection
-from inktable.ink.chunks import Key, check_chunks, in_parts, key_of
+from inktable.ink.chunks import Key, in_parts, key_of
+from inktable.ink.pieces import checked
 from inktable.refusal import Refusal
 from inktable.v1.ink_pb2 import InkChunk, InkKey, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, InkRefused
@@ -48,7 +49,7 @@ class Pen:
         self._to_resend = set(self._unstored)
 
     async def add(self, chunks: Sequence[InkChunk]) -> None:
-        check_chunks(chunks)
+        checked(chunks)
         for chunk in chunks:
             chunk.pen_epoch, chunk.sequence = self.epoch, next(self._sequence)
             self._unstored[key_of(chunk)] = chunk
@@ -76,5 +77,5 @@ class Pen:
             self.forget(refused.keys)
 
     async def _send(self, chunks: Iterable[InkChunk]) -> None:
-        for part in in_parts(chunks):
+        for part in in_parts(chunks, InkChunk.ByteSize):
             await self._connection.send(FollowRequest(ink=SendInkRequest(game_id=self._game_id, chunks=part)))

@@ -1,6 +1,6 @@
 """What a viewer is shown: `public`, their own `private`, and the events addressed to them. Nothing else is."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from inktable.engine import clock
 from inktable.internal.v1.games_pb2 import Snapshot
@@ -19,16 +19,26 @@ def snapshot_of(game_id: str, state: GameState) -> Snapshot:
     )
 
 
+def shared_view(snapshot: Snapshot, now_ms: int) -> View:
+    public = snapshot.public
+    reading = clock.read(snapshot.clock, public.table.deadline_ms, now_ms)
+    return View(game_id=snapshot.game_id, version=snapshot.version, public=public, clock=reading)
+
+
+def own_view(snapshot: Snapshot, seat: int | None) -> View:
+    return View() if seat is None else View(seat=seat, private=snapshot.private[seat])
+
+
 def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
-    return View(
-        game_id=snapshot.game_id,
-        version=snapshot.version,
-        seat=seat,
-        public=snapshot.public,
-        private=None if seat is None else snapshot.private[seat],
-        clock=clock.read(snapshot.clock, snapshot.public.table.deadline_ms, now_ms),
-    )
+    view = shared_view(snapshot, now_ms)
+    view.MergeFrom(own_view(snapshot, seat))
+    return view
+
+
+def told_to(logged: LoggedEvent) -> Callable[[int | None], bool]:
+    """Gives the test of whether a seat, or None for a spectator, is in the event's audience."""
+    return (lambda seat: True) if logged.everyone else logged.seats[:].__contains__
 
 
 def events_for(events: Iterable[LoggedEvent], seat: int | None) -> list[Event]:
-    return [logged.event for logged in events if logged.everyone or (seat is not None and seat in logged.seats)]
+    return [logged.event for logged in events if told_to(logged)(seat)]

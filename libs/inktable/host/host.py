@@ -32,6 +32,8 @@ _COMMANDS_PER_APPEND = 32
 _BYTES_PER_APPEND = 256 * 1024
 _TRIES = 8
 _KEPT_IDLE_S = 60.0
+# A replica that takes a log over reads from the log what Redis does not have yet.
+_CACHE_EVERY_S = 1.0
 
 
 @dataclass
@@ -50,6 +52,8 @@ class _Slot(Generic[S, K, C]):
 
     state: S
     position: int = 0
+    # That of `state`, once it has been needed.
+    watch: Watch | None = None
     # Whether the log may hold more than `state`.
     doubted: bool = True
     busy: bool = False
@@ -63,8 +67,9 @@ class Host(ABC, Generic[S, K, C]):
         self.logs = logs
         self._cache = cache
         self._tasks = tasks
+        self._commits = COMMITS.labels(logs.kind)
         self._slots: dict[str, _Slot[S, K, C]] = {}
-        tasks.every(0.1, cache.write)
+        tasks.every(_CACHE_EVERY_S, cache.write)
         tasks.every(_KEPT_IDLE_S / 2, self._forget_idle)
 
     @abstractmethod
@@ -83,6 +88,10 @@ class Host(ABC, Generic[S, K, C]):
 
     def answer(self, state: S, commit: C) -> bytes:
         """What a player who sent the command is told."""
+        return b""
+
+    async def show(self, log_id: str, state: S, actor: Actor) -> bytes:
+        """What a gateway that reads the log for this actor is told."""
         return b""
 
     async def context(self, state: S, command: K | None) -> Any:
@@ -177,11 +186,12 @@ class Host(ABC, Generic[S, K, C]):
             count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
             state = final if count == len(commits) else self._after(slot.state, commits[:count])
             entry = LogEntry(version=state.version, commits=encoded[:count])
-            if (watch := self.watch(state)) != self.watch(slot.state):
+            if (watch := self.watch(state)) != (slot.watch or self.watch(slot.state)):
                 entry.watch.CopyFrom(watch)
             position = await self.logs.append(log_id, entry, slot.position)
-            COMMITS.labels(self.logs.kind).inc(count)
+            self._commits.inc(count)
             self._keep(log_id, slot, state, position)
+            slot.watch = watch
             await self.publish(log_id, state, commits[:count])
             commits, encoded = commits[count:], encoded[count:]
 
@@ -232,7 +242,7 @@ class Host(ABC, Generic[S, K, C]):
         return bool(tail)
 
     def _keep(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
-        slot.state, slot.position = state, position
+        slot.state, slot.position, slot.watch = state, position, None
         self._cache.put(log_id, state.version, position, state.SerializeToString)
 
     def _parse(self, data: bytes) -> C:

@@ -53,6 +53,8 @@ async def taking_commands(bus: Bus, host: Host[Any, Any, Any]) -> AsyncIterator[
 
 
 async def _carry_out(host: Host[Any, Any, Any], request: CommandRequest) -> CommandReply:
+    if request.read:
+        return CommandReply(answer=await host.show(request.id, await host.load(request.id), request.actor))
     if not request.command:
         state = await host.finish(request.id, await host.load(request.id))
     else:

@@ -48,17 +48,21 @@ class Router:
         """Has overdue deadlines applied and unfinished work finished."""
         return await self.send(log_id, None)
 
+    async def read(self, log_id: str, actor: Actor) -> bytes:
+        """What the host shows this actor of the current state."""
+        return (await self._ask(CommandRequest(id=log_id, actor=actor, read=True))).answer
+
     async def send(
         self, log_id: str, command: Message | None, actor: Actor = SERVER, request_id: str = ""
     ) -> CommandReply:
-        """Tries the replicas in turn with the same request id. UNAVAILABLE leaves the outcome unknown."""
-        request = CommandRequest(
-            id=log_id,
-            actor=actor,
-            request_id=request_id,
-            command=b"" if command is None else command.SerializeToString(),
-            expires_at_ms=now_ms() + int(_GIVE_UP_AFTER_S * 1000),
-        ).SerializeToString()
+        """UNAVAILABLE leaves the outcome unknown."""
+        encoded = b"" if command is None else command.SerializeToString()
+        return await self._ask(CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded))
+
+    async def _ask(self, asked: CommandRequest) -> CommandReply:
+        """Tries the replicas in turn with the same request."""
+        asked.expires_at_ms = now_ms() + int(_GIVE_UP_AFTER_S * 1000)
+        log_id, request = asked.id, asked.SerializeToString()
         give_up_at = time.monotonic() + _GIVE_UP_AFTER_S
         while (left_s := give_up_at - time.monotonic()) > 0:
             replicas = self._in_order(log_id)
@@ -87,6 +91,8 @@ class Router:
 
     def _in_order(self, log_id: str) -> list[str]:
         """By rendezvous hash, so that every caller picks the replica whose cache is warm. Silent ones come last."""
+        if len(self._heard_at) < 2:
+            return list(self._heard_at)
         now = time.monotonic()
         return sorted(
             self._heard_at,

@@ -1,5 +1,7 @@
 """Core NATS: messages that are not stored, and can be lost."""
 
+import asyncio
+import itertools
 import re
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -15,7 +17,7 @@ from nats.aio.msg import Msg
 from inktable.refusal import Refusal, unavailable
 from inktable.runtime.binaries import NATS_SERVER
 from inktable.runtime.errors import StartupError
-from inktable.runtime.tasks import keeping_cancellation, within
+from inktable.runtime.tasks import Tasks, keeping_cancellation, within
 
 log = structlog.get_logger()
 
@@ -64,6 +66,10 @@ class Bus:
         # Called when messages may have been lost.
         self.on_loss: list[Callable[[], None]] = []
         self._last_error: Exception | None = None
+        self._inbox, self._numbers = self.client.new_inbox(), itertools.count()
+        self._awaited: dict[str, asyncio.Future[Msg | None]] = {}
+        self._posted: list[tuple[str, bytes]] = []
+        self._tasks = Tasks()
 
     @property
     def is_connected(self) -> bool:
@@ -73,9 +79,31 @@ class Bus:
         with suppress(nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError), _unless_closed():
             await self.client.publish(subject, data, reply)
 
-    async def request(self, subject: str, data: bytes, timeout_s: float) -> bytes:
-        with reaching_nats():
-            return (await self.client.request(subject, data, timeout_s)).data
+    def post(self, subject: str, data: bytes) -> None:
+        """Publishes in the loop's next turn, for a caller that cannot wait."""
+        if not self._posted:
+            self._tasks.spawn(self._publish_posted())
+        self._posted.append((subject, data))
+
+    async def request(
+        self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None
+    ) -> bytes:
+        """Cheaper than nats-py's own, which makes a random reply subject and uses `wait_for`."""
+        loop, reply_to = asyncio.get_running_loop(), f"{self._inbox}.{next(self._numbers)}"
+        reply = self._awaited[reply_to] = loop.create_future()
+        timer = loop.call_later(timeout_s, self._settle, reply_to, None)
+        try:
+            with reaching_nats():
+                await self.client.publish(subject, data, reply_to, headers)
+            message: Msg | None = await reply
+        finally:
+            timer.cancel()
+            del self._awaited[reply_to]
+        if message is None:
+            raise unavailable("The log")
+        if message.headers and message.headers.get("Status") == "503":
+            raise NoResponders
+        return message.data
 
     async def subscribe(self, subject: str, receive: Callable[[str, bytes], None]) -> Unsubscribe:
         """`receive` gets each message's subject and data."""
@@ -103,7 +131,16 @@ class Bus:
         with reaching_nats():
             await self.client.flush(2)
 
-    async def _connect(self, url: str, ca_file: Path | None) -> None:
+    async def _publish_posted(self) -> None:
+        posted, self._posted = self._posted, []
+        for subject, data in posted:
+            await self.publish(subject, data)
+
+    def _settle(self, reply_to: str, message: Msg | None) -> None:
+        if (reply := self._awaited.get(reply_to)) is not None and not reply.done():
+            reply.set_result(message)
+
+    async def _connect(self, url: str, ca_file: Path | None, echo: bool) -> None:
         try:
             for server in url.split(","):
                 _ = urlsplit(server).port
@@ -111,6 +148,7 @@ class Bus:
             connecting = self.client.connect(
                 url.split(","),
                 tls=tls,
+                no_echo=not echo,
                 max_reconnect_attempts=-1,
                 reconnect_time_wait=0.25,  # type: ignore[arg-type]
                 ping_interval=2,
@@ -144,13 +182,18 @@ class Bus:
 
 
 @asynccontextmanager
-async def connect_bus(url: str, ca_file: Path | None = None, replicas: int = 1) -> AsyncIterator[Bus]:
+async def connect_bus(
+    url: str, ca_file: Path | None = None, replicas: int = 1, *, echo: bool = True
+) -> AsyncIterator[Bus]:
+    """Without `echo`, the bus does not hear what it publishes itself."""
     bus = Bus(replicas)
     with keeping_cancellation():
-        await bus._connect(url, ca_file)
+        await bus._connect(url, ca_file, echo)
     try:
         bus._check_version()
+        await bus.subscribe_raw(f"{bus._inbox}.*", lambda message: bus._settle(message.subject, message))
         yield bus
     finally:
+        await bus._tasks.finish(_CLOSE_WAIT_S)
         with suppress(nats.errors.Error, OSError):
             await within(_CLOSE_WAIT_S, bus.client.close())

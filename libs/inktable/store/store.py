@@ -80,9 +80,9 @@ class Store:
 
 
 @asynccontextmanager
-async def open_store(settings: Settings) -> AsyncIterator[Store]:
+async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[Store]:
     async with (
-        _connect(settings) as bus,
+        _connect(settings, echo) as bus,
         Tasks() as tasks,
     ):
         await check_not_restoring(bus)
@@ -108,5 +108,5 @@ async def check_not_restoring(bus: Bus) -> None:
         raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
 
 
-def _connect(settings: Settings) -> AbstractAsyncContextManager[Bus]:
-    return connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas)
+def _connect(settings: Settings, echo: bool = True) -> AbstractAsyncContextManager[Bus]:
+    return connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas, echo=echo)

@@ -113,9 +113,7 @@ class Stream:
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         if once is not None:
             headers["Nats-Msg-Id"] = once
-        with reaching_nats():
-            reply = await self._bus.client.request(subject, data, _TIMEOUT_S, headers=headers or None)
-        answer = json.loads(reply.data)
+        answer = json.loads((await self._bus.request(subject, data, _TIMEOUT_S, headers or None)).decode())
         if _error_code(answer) in _CONFLICTS:
             raise Conflict
         return int(self._checked(answer)["seq"])
@@ -222,13 +220,16 @@ class Stream:
             while True:
                 await self._bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{self.name}.{consumer}", pull, reply=inbox)
                 for _ in range(_PULL_BATCH):
-                    with reaching_nats():
-                        async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
-                            message = await arrived.get()
+                    if arrived.empty():
+                        with reaching_nats():
+                            async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
+                                message = await arrived.get()
+                    else:
+                        message = arrived.get_nowait()
                     if may_idle and not message.reply and (message.headers or {}).get("Status") == "408":
                         break
                     delivered += 1
-                    if not message.reply or message.metadata.sequence.consumer != delivered:
+                    if not message.reply or _sequences(message)[1] != delivered:
                         raise unavailable("The log")
                     yield message
         finally:
@@ -255,5 +256,12 @@ def _error_code(answer: dict[str, Any]) -> int | None:
     return code
 
 
+def _sequences(message: Msg) -> tuple[int, int]:
+    """In the stream and in the consumer. A delivery's reply subject has them, in a short form or a long one."""
+    tokens = message.reply.split(".")
+    at = 5 if len(tokens) == 9 else 7
+    return int(tokens[at]), int(tokens[at + 1])
+
+
 def _stored(message: Msg) -> Stored:
-    return Stored(message.subject, message.metadata.sequence.stream, message.data)
+    return Stored(message.subject, _sequences(message)[0], message.data)

@@ -4,7 +4,7 @@ SIGHTINGS = "sightings"
 
 
 def news(log_kind: str, log_id: str, topic: str) -> str:
-    """`topic` is "changed", "tick", a game's "ink", a room's "chat", or "*" for all."""
+    """`topic` is "changed", "version", a game's "ink", a room's "chat", or "*" for all."""
     return f"news.{log_kind}.{log_id}.{topic}"
 
 

@@ -58,49 +58,6 @@ class Snapshot(_message.Message):
 Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
-class GetSnapshotRequest(_message.Message):
-    """Which game to load."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    GAME_ID_FIELD_NUMBER: _builtins.int
-    game_id: _builtins.str
-    def __init__(
-        self,
-        *,
-        game_id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___GetSnapshotRequest: _TypeAlias = GetSnapshotRequest  # noqa: Y015
-
-@_typing.final
-class GetSnapshotResponse(_message.Message):
-    """The game now."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SNAPSHOT_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def snapshot(self) -> Global___Snapshot: ...
-    def __init__(
-        self,
-        *,
-        snapshot: Global___Snapshot | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___GetSnapshotResponse: _TypeAlias = GetSnapshotResponse  # noqa: Y015
-
-@_typing.final
 class GameChanged(_message.Message):
     """Published after each append. It can be lost or overtaken."""
 

@@ -8,7 +8,6 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from inktable.v1 import error_pb2 as _error_pb2
-from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import player_pb2 as _player_pb2
 import builtins as _builtins
 import sys
@@ -68,8 +67,6 @@ class Watch(_message.Message):
     AWAY_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     AWAY_AFTER_MS_FIELD_NUMBER: _builtins.int
     UNARY_AWAY_AFTER_MS_FIELD_NUMBER: _builtins.int
-    CLOCK_FIELD_NUMBER: _builtins.int
-    CLOCK_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     deadline_ms: _builtins.int
     """Unix milliseconds. 0 if there is none."""
     ended: _builtins.bool
@@ -78,15 +75,10 @@ class Watch(_message.Message):
     """Presence is by room, so a game and its room agree on who is there."""
     away_after_ms: _builtins.int
     unary_away_after_ms: _builtins.int
-    clock_deadline_ms: _builtins.int
     @_builtins.property
     def present_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def away_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
-    @_builtins.property
-    def clock(self) -> _game_log_pb2.Clock:
-        """Games only, for ticks."""
-
     def __init__(
         self,
         *,
@@ -97,12 +89,10 @@ class Watch(_message.Message):
         away_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         away_after_ms: _builtins.int = ...,
         unary_away_after_ms: _builtins.int = ...,
-        clock: _game_log_pb2.Clock | None = ...,
-        clock_deadline_ms: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_after_ms", b"away_after_ms", "away_player_ids", b"away_player_ids", "clock", b"clock", "clock_deadline_ms", b"clock_deadline_ms", "deadline_ms", b"deadline_ms", "ended", b"ended", "present_player_ids", b"present_player_ids", "room_id", b"room_id", "unary_away_after_ms", b"unary_away_after_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away_after_ms", b"away_after_ms", "away_player_ids", b"away_player_ids", "deadline_ms", b"deadline_ms", "ended", b"ended", "present_player_ids", b"present_player_ids", "room_id", b"room_id", "unary_away_after_ms", b"unary_away_after_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -119,6 +109,7 @@ class CommandRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     COMMAND_FIELD_NUMBER: _builtins.int
     EXPIRES_AT_MS_FIELD_NUMBER: _builtins.int
+    READ_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     request_id: _builtins.str
     """Empty for the server's own commands, which are safe to repeat."""
@@ -126,6 +117,8 @@ class CommandRequest(_message.Message):
     """A `GameCommand` or `RoomCommand`. Empty to apply what is overdue and finish unfinished work, and nothing else."""
     expires_at_ms: _builtins.int
     """Unix milliseconds. A replica that wakes from a freeze drops what its caller has long given up on."""
+    read: _builtins.bool
+    """Instead of a command: asks for the state, checked against the log."""
     @_builtins.property
     def actor(self) -> _player_pb2.Actor: ...
     def __init__(
@@ -136,10 +129,11 @@ class CommandRequest(_message.Message):
         request_id: _builtins.str = ...,
         command: _builtins.bytes = ...,
         expires_at_ms: _builtins.int = ...,
+        read: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "read", b"read", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -156,7 +150,7 @@ class CommandReply(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     answer: _builtins.bytes
-    """For a player's move: a `PlayResponse`."""
+    """For a player's move: a `PlayResponse`. For a read: a `Snapshot` or a `Room`."""
     version: _builtins.int
     """The rest is for the server's own commands."""
     @_builtins.property

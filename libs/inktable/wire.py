@@ -1,0 +1,23 @@
+"""Protobuf's encoding of nested messages, so that a part is encoded once and goes into many."""
+
+from collections.abc import Sequence
+
+
+def sized(payload: bytes) -> bytes:
+    """The payload after its length."""
+    size, length = len(payload), bytearray()
+    while size > 0x7F:
+        length.append(size & 0x7F | 0x80)
+        size >>= 7
+    length.append(size)
+    return b"".join((length, payload))
+
+
+def tag(field_number: int) -> bytes:
+    """What comes before a sized payload in this field."""
+    assert field_number < 16, "a higher number takes two bytes"
+    return bytes([field_number << 3 | 2])
+
+
+def repeated(field_tag: bytes, sized_payloads: Sequence[bytes]) -> bytes:
+    return field_tag + field_tag.join(sized_payloads) if sized_payloads else b""
