@@ -7,10 +7,10 @@ from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowResponse, GameUpdate
 from inktable_gateway.framing import InkFrames, Updates
 from tests.support.no_limite import no_limite
-from tests.support.pictomania import pictomania
+from tests.support.pictomania import drawing
 
 
-@pytest.mark.parametrize("start", [pictomania, lambda: no_limite().start_timer()])
+@pytest.mark.parametrize("start", [drawing, lambda: no_limite().start_timer()])
 def test_each_seat_is_sent_its_view_and_its_events_and_no_byte_more(start):
     game = start()
     snapshot, events = snapshot_of("game", game.state), [each for commit in game.commits for each in commit.events]
