@@ -8,9 +8,14 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bench import beside_peers, chart, machine, report
+from bench import beside_peers, chart, machine, report, report_alone
+from bench.capacity import capacity
 from bench.harness import Plan, say
+from bench.memory import memory
 from bench.peers.running import install
+from bench.recovery import recovery
+from bench.scaling import growth
+from bench.spectators import spectators
 from inktable.load.generator import allow_files
 from inktable.load.strokes import read_chunks
 from inktable_cli.signals import run_until_stopped
@@ -19,6 +24,11 @@ from tests.support.shared import SHARED
 ROWS = {
     "ink": (beside_peers.ink, report.ink),
     "moves": (beside_peers.moves, report.moves),
+    "capacity": (capacity, report_alone.capacity),
+    "memory": (memory, report_alone.memory),
+    "growth": (growth, report_alone.growth),
+    "recovery": (recovery, report_alone.recovery),
+    "spectators": (spectators, report_alone.spectators),
 }
 
 

@@ -49,7 +49,7 @@ async def _own_ink(plan: Plan, games: int) -> Run:
         say(f"  measuring for {plan.seconds:g} s")
         measured = await measure(server, generator, plan.seconds)
         generator.stop()
-        sent, stored = await generator.count_ink()
+        sent, stored = generator.chunks_sent, await generator.count_stored()
     flow = measured.summary.ink
     return _cost(measured, flow, flow.done * (SEATS - 1)) | {"sent": sent, "stored": stored}
 

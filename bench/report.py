@@ -29,10 +29,14 @@ def doubts(runs: Sequence[Run]) -> Iterator[str]:
         yield f"WARNING: the load generator was the bottleneck in {count} of {len(runs)} windows"
     if missed := sum(run["missed"] for run in runs):
         yield f"WARNING: {missed:,} chunks or moves did not reach their whole table"
-    problems = Counter[str]()
+    yield from problems(runs)
+
+
+def problems(runs: Sequence[Run]) -> Iterator[str]:
+    most = Counter[str]()
     for run in runs:
-        problems |= run["problems"]
-    for problem, count in problems.items():
+        most |= Counter(run["problems"])
+    for problem, count in most.items():
         yield f"WARNING: {problem}, up to {count:,} times on one server"
 
 

@@ -15,6 +15,7 @@ from inktable_cli.bots import bots
 from inktable_cli.bots_eval import Sketches
 from inktable_cli.decks import deck
 from inktable_cli.keys import key
+from inktable_cli.load import load
 from inktable_cli.options import DataDir, NatsUrl
 from inktable_cli.replays import replay
 from inktable_cli.signing_keys import signing_key
@@ -29,6 +30,7 @@ app.add_typer(key, name="key")
 app.add_typer(signing_key, name="signing-key")
 app.command()(backup)
 app.command()(restore)
+app.command()(load)
 
 
 class ServiceName(StrEnum):

@@ -1,7 +1,7 @@
 """The unary calls of all the players, over one pool of connections."""
 
 import uuid
-from typing import Any, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 from google.protobuf.message import Message
 
@@ -22,6 +22,12 @@ class Calls:
         self.url, self._key = url, key
         self._transport = HttpTransport(url)
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._transport.close()
+
     async def call(self, token: str, request: Any, response_type: type[M]) -> M:
         """Unlike the SDK it does not wait for a limit, which would quietly lighten the load."""
         if getattr(request, "request_id", None) == "":
@@ -41,6 +47,3 @@ class Calls:
             request = MintTokenRequest(user_id=f"load-{uuid.uuid4().hex}", name=_NAME)
             return (await self.call(self._key, request, MintTokenResponse)).token
         return (await self.call("", CreateGuestRequest(name=_NAME), CreateGuestResponse)).token
-
-    async def close(self) -> None:
-        await self._transport.close()

@@ -78,28 +78,32 @@ class Generator:
         self._scripts: list[Script] = []
 
     async def __aenter__(self) -> Self:
-        await self._tasks.__aenter__()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self.stop()
         self.disconnect()
-        await self._tasks.__aexit__(None, None, None)
-        await self.calls.close()
+        await self._tasks.cancel()
+        await self.calls.__aexit__()
 
     async def open_games(self, count: int) -> None:
         """Adds games that nobody is connected to."""
         await for_each(range(count), lambda _: self._new_table().open(self._settings))
 
-    async def connect(self) -> None:
+    async def connect(self, *, stay: bool = True) -> None:
         """Connects the players of the games that were added, and takes each game to its starting place."""
 
         async def prepare(number: int) -> None:
             await self.tables[number].connect()
             await self._scripts[number].take_place(number * _GOLDEN % 1)
             self.ready_count += 1
+            if not stay:
+                self.tables[number].disconnect()
 
         await for_each(range(self.ready_count, len(self.tables)), prepare)
+        # Set-up is not paced, and its moves may meet a phase's deadline.
+        for problem in [problem for problem in self.meter.problems if problem.startswith("move ")]:
+            del self.meter.problems[problem]
 
     def disconnect(self) -> None:
         for table in self.tables:
@@ -138,8 +142,13 @@ class Generator:
             problems=dict(meter.problems),
         )
 
-    async def count_ink(self) -> tuple[int, int]:
-        """Once stopped: how many chunks were ever sent, and how many the server lists as stored."""
+    @property
+    def chunks_sent(self) -> int:
+        """Inside windows and outside."""
+        return sum(table.ink.sent.total() for table in self.tables)
+
+    async def count_stored(self) -> int:
+        """Once stopped: how many of the chunks sent the server lists as stored."""
         await _wait_for(lambda: not any(table.ink.unanswered for table in self.tables), _STORING_WAIT_S)
         stored = []
 
@@ -147,7 +156,7 @@ class Generator:
             stored.append(await table.count_stored())
 
         await for_each(self.tables, count)
-        return sum(table.ink.sent.total() for table in self.tables), sum(stored)
+        return sum(stored)
 
     async def end_games(self) -> None:
         self.stop()

@@ -59,7 +59,7 @@ class Table:
         await self._start_game()
 
     async def connect(self) -> None:
-        self.links = [Link(self._handlers(seat), self._on_lost) for seat in range(SEATS)]
+        self.links = [Link(self._handlers(seat), self.on_lost) for seat in range(SEATS)]
         for link, token in zip(self.links, self.tokens, strict=True):
             await link.open(self._calls.url, token, self.room.id)
         await self.until(lambda: self.view.game_id == self.room.game_id)
@@ -176,5 +176,5 @@ class Table:
         self.on_answer()
         self._changed.set()
 
-    def _on_lost(self, refusal: Refusal) -> None:
+    def on_lost(self, refusal: Refusal) -> None:
         self.meter.problems[f"connection lost: {refusal.reason}"] += 1

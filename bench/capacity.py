@@ -1,0 +1,54 @@
+"""The capacity row: games as people play them. If they do not hold, fewer are tried."""
+
+import asyncio
+
+from bench.harness import Plan, Run, measure, say, serving
+from inktable.load.workloads import Playing
+
+GAMES = 300
+FEWER_GAMES = (225, 150, 75)
+MOVE_P99_MS = 100
+DEADLINE_P99_MS = 50
+# By then tables are in every phase of the round.
+_WARM_UP_S = 20
+
+
+async def capacity(plan: Plan) -> list[Run]:
+    """The runs of each number of games that was tried."""
+    runs = []
+    for games in (GAMES, *FEWER_GAMES):
+        runs += (latest := await _with(plan, plan.scaled(games)))
+        if holds(latest):
+            break
+    return runs
+
+
+def holds(runs: list[Run]) -> bool:
+    return 2 * sum(map(_held, runs)) > len(runs)
+
+
+def _held(run: Run) -> bool:
+    """A window without a move or a deadline shows nothing."""
+    is_whole = run["window"]["moves"]["due"] and run["window"]["deadlines"]["count"] and not run["missed"]
+    return bool(is_whole and run["move_p99_ms"] <= MOVE_P99_MS and run["deadline_p99_ms"] <= DEADLINE_P99_MS)
+
+
+async def _with(plan: Plan, games: int) -> list[Run]:
+    """The runs are windows on one server. They stop once it is overloaded, or most of them have missed."""
+    runs: list[Run] = []
+    async with serving(plan, Playing(), games) as (server, generator):
+        generator.start()
+        await asyncio.sleep(_WARM_UP_S)
+        for _ in range(plan.runs):
+            measured = await measure(server, generator, 2 * plan.seconds)
+            found = measured.summary
+            p99s = {
+                "move_p99_ms": found.moves.latency.p99_ms,
+                "ink_p99_ms": found.ink.latency.p99_ms,
+                "deadline_p99_ms": found.deadlines.p99_ms,
+            }
+            runs.append(measured.as_run() | p99s | {"games": games})
+            say(f"  {games} games: move p99 {p99s['move_p99_ms']:.1f} ms")
+            if 2 * sum(not _held(run) for run in runs) > plan.runs or p99s["move_p99_ms"] > 10 * MOVE_P99_MS:
+                break
+    return runs

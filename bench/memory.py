@@ -1,0 +1,87 @@
+"""The memory row: how the server's processes grow with games, with connections and with ink."""
+
+import asyncio
+from collections import Counter
+
+from bench.harness import Plan, Run, Server, say, serving
+from inktable.load.generator import Generator, for_each
+from inktable.load.ink import SEATS
+from inktable.load.link import Link
+from inktable.load.table import Table
+from inktable.load.workloads import Moving
+from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
+
+GAMES = 200
+_WARM_UP_GAMES = 40
+_INKED_GAMES = 60
+# Each of a player's 20 s of drawing.
+_CHUNKS_A_PLAYER = 400
+_CHUNKS_A_REQUEST = 200
+# For what is written behind.
+_SETTLE_S = 1.5
+
+
+async def memory(plan: Plan) -> list[Run]:
+    return [await _once(plan) for _ in range(plan.runs)]
+
+
+async def _once(plan: Plan) -> Run:
+    """Games are spread over their five rounds. A second connection for each player tells the two costs apart."""
+    games, links = plan.scaled(GAMES), []
+    async with serving(plan, Moving(), plan.scaled(_WARM_UP_GAMES)) as (server, generator):
+
+        async def connect_again(table: Table) -> None:
+            for token in table.tokens:
+                links.append(link := Link({}, table.on_lost))
+                await link.open(server.url, token, table.room.id)
+
+        try:
+            warm = await _settled(server)
+            await generator.open_games(games)
+            await generator.connect()
+            playing = await _settled(server)
+            await for_each(generator.tables, connect_again)
+            doubled = await _settled(server)
+            drawing = [table for table in generator.tables if _all_pens_open(table)][: plan.scaled(_INKED_GAMES)]
+            await for_each(drawing, lambda table: _draw_a_round(plan, generator, table), at_once=2)
+            inked = await _settled(server)
+        finally:
+            for link in links:
+                link.close()
+    connection = _kb_each(playing, doubled, len(links))
+    game = {name: kb - SEATS * connection[name] for name, kb in _kb_each(warm, playing, games).items()}
+    say(f"  {game['all']:.1f} KB a game, {connection['all']:.1f} KB a connection")
+    return {
+        "games": games,
+        "game_kb": game,
+        "connection_kb": connection,
+        "round_of_ink_kb": _kb_each(doubled, inked, max(1, len(drawing))),
+        "problems": dict(generator.meter.problems),
+    }
+
+
+async def _settled(server: Server) -> Counter[str]:
+    await asyncio.sleep(_SETTLE_S)
+    return server.resident_bytes()
+
+
+def _kb_each(before: Counter[str], after: Counter[str], count: int) -> dict[str, float]:
+    by_process = {name: (after[name] - before[name]) / count / 1000 for name in after}
+    return {"all": sum(by_process.values()), **by_process}
+
+
+def _all_pens_open(table: Table) -> bool:
+    return sum(canvas.open for canvas in table.view.public.table.canvases) == SEATS
+
+
+async def _draw_a_round(plan: Plan, generator: Generator, table: Table) -> None:
+    """By unary calls, which take a player's 20 s in a moment."""
+    for canvas in table.view.public.table.canvases:
+        seat = canvas.pen_seat
+        for first in range(0, _CHUNKS_A_PLAYER, _CHUNKS_A_REQUEST):
+            request = SendInkRequest(game_id=table.view.game_id)
+            for number in range(first, first + _CHUNKS_A_REQUEST):
+                stroke = plan.chunks[(seat * _CHUNKS_A_PLAYER + number) % len(plan.chunks)]
+                epoch = table.links[seat].pen_epoch
+                request.chunks.append(InkChunk(canvas_id=canvas.id, pen_epoch=epoch, sequence=number, stroke=stroke))
+            await generator.calls.call(table.tokens[seat], request, SendInkResponse)

@@ -1,0 +1,80 @@
+"""The growth row: what a move costs among more live games, and after more finished ones."""
+
+import asyncio
+
+from bench.growth import copy_game, play
+from bench.harness import Plan, Run, Server, generator_for, measure, say, scratch
+from inktable.load.generator import Generator
+from inktable.load.workloads import MOVES_A_ROUND, Moving
+from inktable.runtime.settings import Settings
+
+LIVE_GAMES = (100, 1_000)
+FINISHED_GAMES = (1_000, 10_000)
+# In all, however many games share them.
+MOVES_PER_S = 300
+_QUIET_SHARE = 0.15
+_QUIET_WAIT_S = 90
+
+
+async def growth(plan: Plan) -> list[Run]:
+    """Each run has the four cases. A case's runs are windows on one server."""
+    cases = await _by_live_games(plan) + await _by_finished_games(plan)
+    names = ("few_live", "many_live", "few_finished", "many_finished")
+    return [dict(zip(names, run, strict=True)) for run in zip(*cases, strict=True)]
+
+
+async def _by_live_games(plan: Plan) -> list[list[Run]]:
+    cases, workload = [], Moving(spread=MOVES_A_ROUND)
+    with scratch() as folder:
+        async with Server(folder, plan.server_cpu) as server, generator_for(server, workload, plan) as generator:
+            for games in map(plan.scaled, LIVE_GAMES):
+                await generator.open_games(games - len(generator.tables))
+                cases.append(await _costs(plan, server, generator, workload, games))
+    return cases
+
+
+async def _by_finished_games(plan: Plan) -> list[list[Run]]:
+    cases, stored, workload = [], 0, Moving(spread=MOVES_A_ROUND)
+    with scratch() as folder:
+        server = Server(folder, plan.server_cpu)
+        async with server:
+            played_id = await play(server, 1)
+        for games in map(plan.scaled, FINISHED_GAMES):
+            await copy_game(Settings(data_dir=server.settings["data_dir"]), played_id, range(stored, games))
+            stored = games
+            async with server, generator_for(server, workload, plan) as generator:
+                await _until_quiet(server)
+                await generator.open_games(plan.scaled(LIVE_GAMES[0]))
+                cases.append(await _costs(plan, server, generator, workload, games))
+                await generator.end_games()
+    return cases
+
+
+async def _costs(plan: Plan, server: Server, generator: Generator, workload: Moving, games: int) -> list[Run]:
+    """Connections cost CPU even when nobody moves, for their ticks and pings. The net cost leaves that out."""
+    await generator.connect()
+    workload.moves_per_s = plan.scaled(MOVES_PER_S) / len(generator.tables)
+    await asyncio.sleep(1)
+    idle_share = (await measure(server, generator, plan.seconds / 2)).as_run()["server_cpu_share"]
+    generator.start()
+    await asyncio.sleep(1)
+    runs = []
+    for _ in range(plan.runs):
+        measured = await measure(server, generator, plan.seconds / 2)
+        cpu_s, found = measured.total_cpu_s, measured.summary
+        moves = max(1, found.moves.done)
+        costs = {"us": cpu_s / moves * 1e6, "net_us": (cpu_s - idle_share * found.seconds) / moves * 1e6}
+        runs.append(measured.as_run() | costs | {"games": games, "idle_cpu_share": idle_share})
+        say(f"  {games:,} games: {costs['us']:.0f} µs a move")
+    generator.stop()
+    return runs
+
+
+async def _until_quiet(server: Server) -> None:
+    """A server that starts with an empty Redis first works out histories and ratings."""
+    for _ in range(_QUIET_WAIT_S):
+        before = server.cpu_s().total()
+        await asyncio.sleep(1)
+        if server.cpu_s().total() - before < _QUIET_SHARE:
+            return
+    say(f"  WARNING: the server is still busy after {_QUIET_WAIT_S} s")
