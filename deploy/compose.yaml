@@ -14,6 +14,7 @@ x-settings: &settings
   INKTABLE_SIGNING_KEY: ${INKTABLE_SIGNING_KEY:?run deploy/make-secrets.sh, and pass --env-file deploy/secrets/compose.env}
   INKTABLE_OTHER_SIGNING_KEYS: ${INKTABLE_OTHER_SIGNING_KEYS:-}
   INKTABLE_NATS_URL: nats://inktable:${NATS_PASSWORD:?}@nats:4222
+  INKTABLE_NATS_MAX_STORE: &max-store ${NATS_MAX_STORE:-10GB}
 
 x-redis: &redis
   INKTABLE_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379/0
@@ -84,7 +85,7 @@ services:
     command: [nats-server, --config, /etc/nats/nats.conf]
     environment:
       NATS_PASSWORD: ${NATS_PASSWORD:?}
-      NATS_MAX_STORE: ${NATS_MAX_STORE:-10GB}
+      NATS_MAX_STORE: *max-store
     volumes: ["./base/nats.conf:/etc/nats/nats.conf:ro", "log:/data"]
     stop_signal: SIGUSR2
     stop_grace_period: 60s

@@ -11,6 +11,8 @@ configMapGenerator:
       - INKTABLE_PORT=8080
       - INKTABLE_GRPC_PORT=50051
       - INKTABLE_METRICS_PORT=9090
+      # The same as NATS_MAX_STORE in nats.yaml.
+      - INKTABLE_NATS_MAX_STORE=1GB
   - name: nats
     files: [nats.conf]
 patches:

@@ -105,6 +105,17 @@ tests:
       - {eval_time: 18m, expr: &behind 'count(ALERTS{alertname="InktableProjectionBehind", alertstate="firing"})'}
       - {eval_time: 36m, expr: *behind, exp_samples: *one}
 
+  - name: a store that passes 80% counts, and one whose limit is not known does not
+    interval: 1m
+    input_series:
+      - {series: 'inktable_storage_used_bytes{instance="a"}', values: 790+0x10 810+0x10}
+      - {series: 'inktable_storage_limit_bytes{instance="a"}', values: 1000+0x21}
+      - {series: 'inktable_storage_used_bytes{instance="b"}', values: 5000+0x21}
+      - {series: 'inktable_storage_limit_bytes{instance="b"}', values: NaN+0x21}
+    promql_expr_test:
+      - {eval_time: 15m, expr: &filling 'count(ALERTS{alertname="InktableStorageFilling", alertstate="firing"})'}
+      - {eval_time: 16m, expr: *filling, exp_samples: *one}
+
   - name: a busy replica counts, and other programs do not
     interval: 1m
     input_series:

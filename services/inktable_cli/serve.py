@@ -1,6 +1,7 @@
 """`inktable serve`: all the services, with NATS and Redis if none are given."""
 
 import asyncio
+import shutil
 from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
@@ -34,6 +35,8 @@ async def serve_all(settings: Settings) -> None:
         given: dict[str, Any] = {}
         if settings.nats_url is None:
             given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
+            # The limit that NATS has just set itself.
+            given["nats_max_store"] = max(1, shutil.disk_usage(settings.data_dir).free * 3 // 4)
         if settings.redis_url is None:
             given["redis_url"] = await stack.enter_async_context(
                 embedded_redis(settings.data_dir, settings.redis_server)

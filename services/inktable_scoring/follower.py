@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from prometheus_client import Gauge
 
-from inktable.refusal import unavailable
+from inktable.refusal import Refusal, unavailable
 from inktable.store.projection import Overtaken, Projection
 from inktable.store.side_streams import Results
 from inktable.v1.score_pb2 import Amendment, Scoreboard
@@ -25,19 +25,29 @@ class Follower(ABC):
         self._results = results
         self._projection = projection
         self._lag = lag
+        self._position_seen = 0
         self._folding = asyncio.Lock()
 
     async def catch_up(self) -> int:
         """Starts from wherever Redis says it is, which after a flush is the beginning. Returns the position reached."""
         async with self._folding:
             last = await self._results.last_position()
-            while (start := await self._projection.position()) < last:
+            while (start := await self._position(last)) < last:
                 self._lag.set(last - start)
                 end = min(last, start + _RESULTS_PER_WRITE)
                 with suppress(Overtaken):
                     await self._fold(start, end, await self._changed(start, end))
             self._lag.set(0)
             return last
+
+    async def _position(self, last: int) -> int:
+        """While Redis is down, the lag is counted from where it last stood."""
+        try:
+            self._position_seen = await self._projection.position()
+        except Refusal:
+            self._lag.set(max(0, last - self._position_seen))
+            raise
+        return self._position_seen
 
     @abstractmethod
     async def _fold(self, start: int, end: int, results: Mapping[int, Scoreboard]) -> None:

@@ -15,6 +15,7 @@ from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, List
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
 from inktable_scoring.scoreboards import Scoreboards
+from inktable_scoring.storage import MEASURE_EVERY_S, measure_storage
 from inktable_scoring.webhooks.calls import WebhookCalls
 from inktable_scoring.webhooks.delivery import Dispatcher
 from inktable_scoring.webhooks.guard import Guard
@@ -35,6 +36,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         tasks.every(0.5, Dispatcher(store, sender, tasks).look)
+        tasks.every(MEASURE_EVERY_S, lambda: measure_storage(store.bus, settings.nats_max_store))
         api = internal_api(
             "scoring",
             settings,

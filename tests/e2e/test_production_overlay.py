@@ -82,6 +82,16 @@ async def test_every_stream_is_on_three_nodes_that_sync_each_write(pods):
         assert {stream["config"]["num_replicas"] for stream in streams} == {3}
 
 
+async def test_the_storage_metrics_give_what_a_nats_node_uses_and_may_use(pods, party):
+    async def they_agree():
+        _, page = await http_get(f"http://{pods.address(pods.of(app='scoring')[0], 'metrics')}/metrics")
+        said = {name: float(value) for name, value in re.findall(r"^inktable_storage_(\w+)_bytes (.*)", page, re.M)}
+        node = json.loads((await http_get(f"http://{pods.address(pods.of(app='nats')[0], 'monitor')}/jsz"))[1])
+        return said == {"used": pytest.approx(node["storage"], rel=0.2), "limit": node["config"]["max_storage"]}
+
+    await eventually(they_agree, limit_s=90)
+
+
 async def test_nothing_is_written_outside_a_volume(pods, party):
     for pod in pods.manifests.pods:
         files = [f"/{path.relative_to(pods.root(pod))}" for path in pods.root(pod).rglob("*") if path.is_file()]

@@ -55,6 +55,11 @@ def test_every_service_has_two_replicas_and_only_variables_that_are_settings(man
         assert_are_settings(manifests.variables(pod))
 
 
+def test_scoring_is_told_the_limit_that_nats_has(manifests):
+    nats, scoring = (manifests.selected({"matchLabels": {"app": app}})[0] for app in ("nats", "scoring"))
+    assert manifests.variables(scoring)["INKTABLE_NATS_MAX_STORE"] == manifests.variables(nats)["NATS_MAX_STORE"]
+
+
 async def test_dev_and_compose_give_each_service_what_production_does(deploy, overlays):
     compose = json.loads(await compose_config(deploy))["services"]
     dev, production = overlays["dev"], overlays["production"]

@@ -67,6 +67,22 @@ async def scoring(tmp_path, held):
     return Scoring(store, await held(open_live(await held(redis_server(tmp_path)), "epoch")))
 
 
+async def test_the_lag_grows_while_redis_is_down(tmp_path, held):
+    store = await held(open_store(Settings(nats_url=await held(nats_server(tmp_path)))))
+    async with redis_server(tmp_path) as url:
+        scoring = Scoring(store, await held(open_live(url, "epoch")))
+        followers = {"history": scoring.histories, "rating": scoring.leaderboards}
+        await scoring.add("folded", ["a", "b"], [1, 2])
+        for each in followers.values():
+            await each.catch_up()
+    for behind in (1, 2):
+        await scoring.add(f"late{behind}", ["a", "b"], [1, 2])
+        for name, each in followers.items():
+            with refused("UNAVAILABLE"):
+                await each.catch_up()
+            assert REGISTRY.get_sample_value(f"inktable_{name}_lag_results") == behind
+
+
 def plain_fold(games, kind):
     """The leaderboard, best first, from nothing but the library."""
     model, skills = PlackettLuce(), {}

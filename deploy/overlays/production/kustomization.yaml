@@ -11,6 +11,8 @@ configMapGenerator:
       # The network that the ingress controller's pods are in.
       - INKTABLE_TRUSTED_PROXIES=10.0.0.0/8
       - INKTABLE_STREAM_REPLICAS=3
+      # The same as NATS_MAX_STORE in nats.yaml.
+      - INKTABLE_NATS_MAX_STORE=40GB
       # Fixed once there is a log.
       - INKTABLE_GAME_STREAMS=4
       - INKTABLE_NATS_CA_FILE=/etc/inktable/ca.crt

@@ -46,6 +46,13 @@ def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
     return [ip_network(each) for each in setting.split() if each != "none"]
 
 
+def _bytes(size: object) -> object:
+    """As NATS's configuration counts: 1G is 10**9, and 1GB or 1GiB is 2**30."""
+    if not (found := re.fullmatch(r"(\d+)([kmgt])(i?b?)", str(size).strip().lower())):
+        return size
+    return int(found[1]) * (1024 if found[3] else 1000) ** ("kmgt".index(found[2]) + 1)
+
+
 def _signing_keys(text: str) -> str:
     """One a line."""
     keys = [line.strip() for line in text.splitlines() if line.strip()]
@@ -77,6 +84,7 @@ class Settings(BaseSettings):
     redis_server: Path | None = None
     log_level: LogLevel = "info"
     stream_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    nats_max_store: Annotated[int, Field(ge=1), BeforeValidator(_bytes)] | None = None
     nats_ca_file: FilePath | None = None
     tls_cert_file: FilePath | None = None
     tls_key_file: FilePath | None = None
