@@ -108,15 +108,17 @@ class Lobby:
     async def add_bot(self, caller: Actor, request: api.AddBotRequest) -> api.AddBotResponse:
         """The bot's id follows from the request, so a repeat adds no second one."""
         check_request_id(request.request_id)
-        state = await self._host.load(request.room_id)
         bot_id = self._hire.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
-        if member_of(state.public, bot_id) is None:
-            check_member(state, caller.player_id)
-            RoomDraft(state, caller).check_host()
-            await self._hire.check_spare()
-            await self._hire.name([bot_id], (member.player_id for member in state.public.members))
-        room = await self._change(caller, request.request_id, request.room_id, RoomCommand(add_bot_player_id=bot_id))
-        await self._hire.send([bot_id], room.id)
+        async with self._hire.turn_of(caller.player_id):
+            state = await self._host.load(request.room_id)
+            if member_of(state.public, bot_id) is None:
+                check_member(state, caller.player_id)
+                RoomDraft(state, caller).check_host()
+                await self._hire.check_spare(caller.player_id)
+                await self._hire.name([bot_id], (member.player_id for member in state.public.members))
+            command = RoomCommand(add_bot_player_id=bot_id)
+            room = await self._change(caller, request.request_id, request.room_id, command)
+            await self._hire.send([bot_id], room.id)
         return api.AddBotResponse(room=room, player_id=bot_id)
 
     async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:

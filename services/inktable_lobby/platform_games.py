@@ -83,8 +83,11 @@ class PlatformGames:
         await asyncio.gather(*map(self._check_player, player_ids))
 
     async def _check_player(self, player_id: str) -> None:
-        if not is_id(player_id) or await self._store.players.find(player_id) is None:
+        if not is_id(player_id) or (player := await self._store.players.find(player_id)) is None:
             shown = player_id[: limits.NAME_CHARS]
             raise Refusal("PLAYER_NOT_FOUND", "One of the ids is no player's. MintToken gives them.", player_id=shown)
+        erasure = await self._store.erasures.get(player_id)
+        if erasure is not None and not (erasure.done and player.name):  # Minting gives them a name again.
+            raise Refusal("PLAYER_NOT_FOUND", "One of the players is erased. Mint them again.", player_id=player_id)
         if (await self._store.revocations.get(player_id)).banned:
             raise Refusal("PLAYER_BANNED", "One of the players is banned.", player_id=player_id)

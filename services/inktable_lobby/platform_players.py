@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import time
+from collections.abc import AsyncIterator
 
 from google.protobuf.message import Message
 
@@ -58,30 +59,41 @@ class PlatformPlayers:
 
     async def ban_player(self, caller: Actor, request: api.BanPlayerRequest) -> api.BanPlayerResponse:
         player_id = await self._named_in(request)
-        await self._store.revocations.set_banned(player_id, True)
-        await self._evictor.evict(caller, player_id)
+        async for each in self._with_organizers(player_id):
+            await self._store.revocations.set_banned(each, True)
+            await self._evictor.evict(caller, each)
         return api.BanPlayerResponse(player_id=player_id)
 
     async def unban_player(self, caller: Actor, request: api.UnbanPlayerRequest) -> api.UnbanPlayerResponse:
         player_id = await self._named_in(request)
-        await self._store.revocations.set_banned(player_id, False)
+        async for each in self._with_organizers(player_id):
+            await self._store.revocations.set_banned(each, False)
         return api.UnbanPlayerResponse(player_id=player_id)
 
     async def erase_player(self, caller: Actor, request: api.ErasePlayerRequest) -> api.ErasePlayerResponse:
         """The work has a task of its own, which outlasts a caller who gives up."""
         check_request_id(request.request_id)
         player_id = await self._named_in(request)
-        generation = (await self._store.revocations.get(player_id)).generation + 1
-        await self._store.erasures.ask(
-            Erasure(player_id=player_id, actor=caller, request_id=request.request_id, generation=generation)
-        )
-        self._tasks.spawn(self._eraser.finish(player_id))
-        give_up_at = time.monotonic() + _ERASURE_WAIT_S
-        while await self._is_being_erased(player_id):
-            if time.monotonic() > give_up_at:
-                raise _still_erasing()
-            await asyncio.sleep(_ERASURE_POLL_S)
+        give_up_at, asked = time.monotonic() + _ERASURE_WAIT_S, []
+        async for each in self._with_organizers(player_id):
+            generation = (await self._store.revocations.get(each)).generation + 1
+            await self._store.erasures.ask(
+                Erasure(player_id=each, actor=caller, request_id=request.request_id, generation=generation)
+            )
+            self._tasks.spawn(self._eraser.finish(each))
+            asked.append(each)
+        for each in asked:
+            while await self._is_being_erased(each):
+                if time.monotonic() > give_up_at:
+                    raise _still_erasing()
+                await asyncio.sleep(_ERASURE_POLL_S)
         return api.ErasePlayerResponse(player_id=player_id)
+
+    async def _with_organizers(self, player_id: str) -> AsyncIterator[str]:
+        """The player, then the organizer of each tournament that they created."""
+        yield player_id
+        for organizer_id in await self._store.organizers.made_from(player_id):
+            yield organizer_id
 
     def _player_id_of(self, user_id: str) -> str:
         """A keyed hash, so the user id itself is kept nowhere."""

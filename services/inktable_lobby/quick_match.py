@@ -87,7 +87,7 @@ class QuickMatch:
     async def accept_bots(self, caller: Actor, request: api.AcceptBotsRequest) -> api.AcceptBotsResponse:
         check_request_id(request.request_id)
         if not await self._record.apply(lambda state: _own(state, caller, request.ticket_id).room_id):
-            await self._hire.check_spare()
+            await self._hire.check_spare(caller.player_id)
 
         def accept(state: MatchState) -> api.Ticket:
             entry = _own(state, caller, request.ticket_id)

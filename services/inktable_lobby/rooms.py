@@ -6,7 +6,7 @@ from inktable.engine.machine import SERVER
 from inktable.fields import check_request_id
 from inktable.host.host import Host
 from inktable.host.router import Router
-from inktable.host.watch import watch_of
+from inktable.host.watch import ERRAND_OVERDUE_MS, watch_of
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.refusal import Refusal
@@ -22,9 +22,6 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_lobby.decks import Shelf
 from inktable_lobby.directory import Directory
-
-# The call that logs an errand also runs it. If that is cut off, the timer asks for it this much later.
-_ERRAND_OVERDUE_MS = 200
 
 
 class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
@@ -79,7 +76,7 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
     def watch(state: RoomState) -> Watch:
         room = state.public
         watch = watch_of(room.id, room.settings.table, followed(room))
-        watch.deadline_ms = state.at_ms + _ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
+        watch.deadline_ms = state.at_ms + ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
         watch.ended = room.status == ROOM_STATUS_CLOSED
         return watch
 

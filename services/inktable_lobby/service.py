@@ -42,7 +42,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
         key = derive_key(settings, "rooms")
         tables = Tables(host, directory, shelf, store.players, key)
-        hire = BotHire(store, await Router.open(store.bus, REPLICAS), key)
+        hire = BotHire(store, host, directory, await Router.open(store.bus, REPLICAS), key)
         record = MatchRecord(store.records("quick-match"), tasks)
         matchmaker = Matchmaker(record, tables, hire)
         lobby = Lobby(store, host, directory, shelf, hire, matchmaker, key)

@@ -58,6 +58,7 @@ class Calls:
         tournament_id = self._new_id(caller, request.request_id, "tournament")
         name = (await self._store.players.get(caller.player_id)).name
         organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
+        await self._store.organizers.add(caller.player_id, organizer.id)
         await self._store.players.add(organizer)
         create = TournamentCommand.Create(
             tournament_id=tournament_id, settings=request.settings, organizer_player_id=organizer.id

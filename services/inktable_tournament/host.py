@@ -9,6 +9,7 @@ from cachetools import TTLCache, cached
 from inktable.engine.machine import SERVER
 from inktable.host.host import Host
 from inktable.host.outages import Outages
+from inktable.host.watch import ERRAND_OVERDUE_MS
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks
@@ -24,8 +25,6 @@ from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, 
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_ROTATION, Tournament
 from inktable_tournament.errands import Errands
 
-# The call that logs an errand also runs it. If that is cut off, the timer asks for it this much later.
-_ERRAND_OVERDUE_MS = 200
 _VIEWS_KEPT = 256
 _VIEW_KEPT_S = 5
 
@@ -64,7 +63,7 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
 
     @staticmethod
     def watch(state: TournamentState) -> Watch:
-        deadline_ms = state.at_ms + _ERRAND_OVERDUE_MS if state.errands else TOURNAMENTS.next_deadline(state)
+        deadline_ms = state.at_ms + ERRAND_OVERDUE_MS if state.errands else TOURNAMENTS.next_deadline(state)
         return Watch(deadline_ms=deadline_ms or 0, ended=state.closed)
 
     async def publish(self, log_id: str, state: TournamentState, commits: Sequence[TournamentCommit]) -> None:

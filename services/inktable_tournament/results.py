@@ -1,20 +1,19 @@
 """Brings the results of tournaments' games into their logs."""
 
-import asyncio
+import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from inktable.engine.machine import SERVER
 from inktable.refusal import Refusal
-from inktable.runtime.tasks import Tasks
+from inktable.runtime.tasks import Tasks, insisting
 from inktable.store.store import Store
 from inktable.tournaments.events import all_games
 from inktable.tournaments.rulings import ending_of
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.tournament_log_pb2 import TournamentCommand
 from inktable_tournament.host import TournamentHost
-
-_RETRY_S = 0.25
 
 
 class ResultsDesk:
@@ -45,10 +44,5 @@ class ResultsDesk:
 
 
 async def _until_done(work: Callable[[], Awaitable[None]]) -> None:
-    while True:
-        try:
-            return await work()
-        except Refusal as refusal:
-            if not refusal.is_passing:  # A mark comes before its log's first commit, so there may be no log.
-                return None
-            await asyncio.sleep(_RETRY_S)
+    with suppress(Refusal):  # A mark comes before its log's first commit, so there may be no log.
+        await insisting(work, tries=sys.maxsize)

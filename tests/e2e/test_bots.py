@@ -10,6 +10,7 @@ from inktable.sketches import Sketchbook
 from inktable.v1.room_pb2 import AddBotRequest, AddBotResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
 from inktable_bots.hosted import stay
+from inktable_lobby.bots import HOSTED_BOTS_PER_PLAYER
 from tests.support.game import refused
 from tests.support.process import INKTABLE, environment, run
 from tests.support.tables import no_limite_room, pictomania_room
@@ -44,6 +45,25 @@ async def test_hosted_bots_alone_finish_a_typed_no_limite_game_by_recognising_th
     # A blind guess is right about once in a hundred.
     assert won >= 3
     assert len(guesses) <= 6 * won
+
+
+async def test_one_player_gets_only_their_share_of_the_hosted_bots(guest):
+    host, other = await guest(), await guest()
+    rooms = [await host.create_room(pictomania_room()) for _ in range(4)]
+    for room in (rooms * 4)[: HOSTED_BOTS_PER_PLAYER - 1]:
+        await host.add_bot(room.id)
+    answers = await asyncio.gather(*(host.add_bot(room.id) for room in rooms), return_exceptions=True)
+    assert [each.reason for each in answers if isinstance(each, Exception)] == ["BOTS_CANNOT_PLAY"] * 3
+    assert sum(member.bot for room in await host.my_rooms() for member in room.members) == HOSTED_BOTS_PER_PLAYER
+    await host.join_queue("no-limite", "it")
+    with refused("BOTS_CANNOT_PLAY"):
+        await host.accept_bots()
+    await host.leave_queue()
+    await other.add_bot((await other.create_room(pictomania_room())).id)
+
+    for room in rooms:
+        await host.leave_room(room.id)
+    await host.add_bot((await host.create_room(pictomania_room())).id)
 
 
 async def test_bots_join_from_outside_play_a_game_and_a_rematch_and_leave_when_stopped(server, guest, held, tmp_path):

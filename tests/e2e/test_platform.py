@@ -1,6 +1,7 @@
 """A platform with a key: its users, its games and its bans."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
@@ -182,6 +183,37 @@ async def test_a_ban_closes_connections_and_frees_the_table_until_it_is_lifted(s
     with refused("NOT_QUEUED"):
         await troll.ticket()
     assert (await mint(key, "", user_id)).player == minted[3].player
+
+
+async def test_an_erased_player_gets_no_seat_until_minted_again(key):
+    user_id = new_user_id()
+    minted = [*await users(key, 2), await mint(key, "Gone", user_id)]
+    await call(key, "ErasePlayer", user_id=user_id)
+    with refused("PLAYER_NOT_FOUND"):
+        await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted))
+    await mint(key, "Back", user_id)
+    created = await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted))
+    assert created.room.members[2].name == "Back"
+
+
+async def test_a_ban_and_an_erasure_reach_the_organizers_of_the_players_tournaments(server, held, key):
+    creator, desks = await mint(key, "Olga"), []
+    for _ in range(2):  # The second is created with the first one's organizer's token.
+        client = await held(Client(server.url, desks[0].client.token if desks else creator.token))
+        desks.append(await client.create_tournament(TournamentSettings(title="Cup", room=pictomania_room())))
+
+    async def all_get(reason):
+        answers = await asyncio.gather(*(desk.get() for desk in desks), return_exceptions=True)
+        return [getattr(answer, "reason", None) for answer in answers] == [reason] * 2
+
+    async def all_named(name):
+        return [(await key.tournament(desk.id).get()).arbiters[0].name for desk in desks] == [name] * 2
+
+    for method, reason in (("BanPlayer", "PLAYER_BANNED"), ("UnbanPlayer", None), ("ErasePlayer", "TOKEN_REVOKED")):
+        assert await all_named("Olga")
+        await call(key, method, player_id=creator.player.id)
+        await eventually(partial(all_get, reason))
+    await eventually(partial(all_named, ""))
 
 
 @pytest.mark.parametrize("method", ["BanPlayer", "UnbanPlayer", "ErasePlayer"])

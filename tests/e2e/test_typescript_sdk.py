@@ -51,6 +51,20 @@ async def test_three_of_the_guides_client_compile_and_play_a_whole_game(project,
     await assert_three_bots_play_a_whole_game(command, server, await guest(), cwd=project)
 
 
+def test_what_wait_for_gives_is_typed_without_the_false_that_it_waits_through(project):
+    (project / "typed.mts").write_text(
+        'import type { Live } from "@inktable/sdk";\n'
+        "export const id = async (live: Live): Promise<string> =>\n"
+        '  (await live.waitFor(() => live.status === "open" && live.view)).gameId;\n'
+    )
+    options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"]
+    output_of(
+        subprocess.run(
+            [CLIENTS / "node_modules/.bin/tsc", *options, "typed.mts"], cwd=project, capture_output=True, text=True
+        )
+    )
+
+
 CUT_OFF = """
 import { Client, moves } from "@inktable/sdk";
 const [url, code] = process.argv.slice(2);

@@ -15,6 +15,8 @@ import { newRequestId } from "./retry.js";
 
 const CHAT_KEPT = 200;
 
+type Truthy<T> = Exclude<T, false | 0 | 0n | "" | null | undefined>;
+
 export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
 
 interface Listeners {
@@ -97,11 +99,11 @@ export class Live {
   }
 
   /** Checks the condition after each message. Rejects if the channel closes first. */
-  waitFor<T>(condition: () => T): Promise<NonNullable<T>> {
+  waitFor<T>(condition: () => T): Promise<Truthy<T>> {
     return new Promise((resolve, reject) => {
       const check = () => {
         const value = condition();
-        if (value) resolve(value);
+        if (value) resolve(value as Truthy<T>);
         else if (this.status === "closed") reject(this.failure ?? unavailable());
         else return;
         this.waiters.delete(check);

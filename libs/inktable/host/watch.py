@@ -6,6 +6,9 @@ from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.v1.room_pb2 import Member
 from inktable.v1.table_pb2 import Seat, TableSettings
 
+# The call that logs an errand also runs it. If that is cut off, the timer asks for it this much later.
+ERRAND_OVERDUE_MS = 200
+
 
 def watch_of(room_id: str, settings: TableSettings, people: Iterable[Seat | Member]) -> Watch:
     watch = Watch(

@@ -14,6 +14,7 @@ from inktable.store.bus import Bus, connect_bus
 from inktable.store.decks import Decks
 from inktable.store.erasures import Erasures
 from inktable.store.logs import Logs
+from inktable.store.organizers import Organizers
 from inktable.store.players import KEPT_S, Players
 from inktable.store.records import Records
 from inktable.store.retirements import Retirements
@@ -48,6 +49,7 @@ class Store:
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.players = Players(self.records("player"), self.records("player-stub"))
+        self.organizers = Organizers(self.records("organizer"))
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
         self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)

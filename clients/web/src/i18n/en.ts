@@ -136,6 +136,7 @@ export const en = {
     mime: "Bots cannot mime or watch a mime.",
     language: "Bots play only in English, Portuguese and Italian.",
     busy: "The server has no bot to spare right now.",
+    yours: "Your rooms have as many bots as one player may. Remove one, or leave a room.",
   } as Record<string, string>,
 
   // Settings

@@ -133,6 +133,7 @@ export const it: typeof en = {
     mime: "I bot non sanno mimare né capire un mimo.",
     language: "I bot giocano solo in inglese, portoghese e italiano.",
     busy: "Al momento il server non ha bot liberi.",
+    yours: "Le tue stanze hanno già il massimo di bot per giocatore. Togline uno o esci da una stanza.",
   },
 
   // Settings

@@ -133,6 +133,7 @@ export const pt: typeof en = {
     mime: "Os robôs não fazem nem entendem mímica.",
     language: "Os robôs só jogam em inglês, português e italiano.",
     busy: "O servidor não tem nenhum robô livre agora.",
+    yours: "Suas salas já têm o máximo de robôs por jogador. Remova um ou saia de uma sala.",
   },
 
   // Settings
