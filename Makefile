@@ -14,9 +14,12 @@ CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
 BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
+API_IMAGE := tests/compatibility/api.binpb
+# The internal messages that JetStream and Redis hold. All that they contain comes with them.
+STORED := ApiKey Erasure LogEntry MatchState Pulse Retired RoomCommit RoomState WebhookRecord
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test chaos bench lint check-deploy format generate lock install install-runtime
+.PHONY: help run web test chaos bench lint check-deploy format generate freeze lock install install-runtime
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
@@ -40,12 +43,13 @@ chaos: install ## Play games on a failing cluster and check the log; ARGS="--gam
 bench: install ## Measure the server beside Colyseus and boardgame.io; ARGS=--quick is one short pass
 	@$(BIN)/python -m bench $(ARGS)
 
-lint: install ## Check style, types, imports, the protos and the generated code
+lint: install ## Check style, types, imports, the protos, their compatibility and the generated code
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/buf lint
+	$(BIN)/buf breaking --against $(API_IMAGE)
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
@@ -63,6 +67,11 @@ format: install ## Sort imports and format the Python and TypeScript code
 
 generate: install ## Generate the Python and TypeScript code for the protos, and docs/reference.md
 	$(BIN)/python scripts/generate.py
+
+freeze: install web ## Add the API's new calls and names to those that every later release must keep
+	test ! -e $(API_IMAGE) || $(BIN)/buf breaking --against $(API_IMAGE)
+	$(BIN)/buf build --exclude-source-info --type inktable.v1 $(STORED:%=--type inktable.internal.v1.%) -o $(API_IMAGE)
+	$(BIN)/python -m tests.compatibility.names
 
 lock: ## Lock pyproject.toml's dependencies into requirements/; ARGS=--upgrade takes newer versions
 	@$(INSTALL) uv

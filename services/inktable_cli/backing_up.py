@@ -22,7 +22,7 @@ from inktable.store.backup.file import open_backup
 from inktable.store.backup.restoring import restore
 from inktable.store.backup.saving import back_up
 from inktable.store.bus import Bus, connect_bus
-from inktable.store.store import Store, check_not_restoring
+from inktable.store.store import Store, check_usable
 from inktable_cli.output import print_safely
 from inktable_cli.signals import run_until_stopped
 
@@ -47,7 +47,7 @@ async def write_backup(settings: Settings, file: Path) -> str:
     settings = with_signing_keys(settings)
     keys = [settings.required("signing_key"), *settings.other_signing_keys.splitlines()]
     async with nats_for(settings) as url, _connected(settings, url) as bus:
-        await check_not_restoring(bus)
+        await check_usable(bus)
         with _replacing(file) as out:
             await back_up(bus, keys, out)
             used = await Store(bus, game_streams=0).records("archive-key").keys()

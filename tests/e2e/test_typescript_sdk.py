@@ -58,11 +58,7 @@ def test_what_wait_for_gives_is_typed_without_the_false_that_it_waits_through(pr
         '  (await live.waitFor(() => live.status === "open" && live.view)).gameId;\n'
     )
     options = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"]
-    output_of(
-        subprocess.run(
-            [CLIENTS / "node_modules/.bin/tsc", *options, "typed.mts"], cwd=project, capture_output=True, text=True
-        )
-    )
+    subprocess.run([CLIENTS / "node_modules/.bin/tsc", *options, "typed.mts"], cwd=project, check=True)
 
 
 CUT_OFF = """

@@ -59,7 +59,7 @@ class Process:
     """`inktable serve` or `inktable service NAME`, on ports that stay the same when it is started again."""
 
     def __init__(self, folder: Path, *arguments, **settings):
-        self.arguments = arguments
+        self.command, self.arguments = INKTABLE, arguments
         self.settings = {"port": free_port(), "grpc_port": free_port(), "data_dir": folder / "data", **settings}
         self.log = folder / f"{'-'.join(arguments)}-{self.port}.log"
         self.popen = None
@@ -99,7 +99,7 @@ class Process:
         await stop(self.popen)
 
     async def start(self):
-        self.popen = spawn([*INKTABLE, *self.arguments], env=environment(**self.settings), log=self.log)
+        self.popen = spawn([*self.command, *self.arguments], env=environment(**self.settings), log=self.log)
         await eventually(self.is_ready, limit_s=120)
 
     async def is_ready(self):

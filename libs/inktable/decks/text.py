@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from inktable.sheets.report import quoted
 from inktable.v1 import deck_pb2
 
+FORMAT_VERSION = 1
 MAX_WORD_LENGTH = 80
 LIST_LENGTH = 7
 GAMES = ("pictomania", "no-limite")
@@ -23,7 +24,7 @@ _LINE_END = re.compile(r"\r\n?")
 _CONTENT = re.compile(r"(?m)^[^\S\n]*+[^\s#].*")
 _COMMENT = re.compile(r"\s#(\s.*)?$")
 _UNREADABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffd]")
-_SETTING = re.compile(r"(game|language|repeats)\s*:\s*(.*)", re.IGNORECASE)
+_SETTING = re.compile(r"(format|game|language|repeats)\s*:\s*(.*)", re.IGNORECASE)
 _PILE_HEADING = re.compile(rf"\[\s*({'|'.join(_PILES)})\s*([1-3])?\s*\]")
 _LEVEL_HEADING = re.compile(r"\[\s*level\s*([1-4])\s*\]")
 _ESCAPE = re.compile(r"\\(.?)")
@@ -65,6 +66,7 @@ class Reader:
     """Reads one file's lines. It takes lists of any length."""
 
     def __init__(self, name: str = "") -> None:
+        self.format = ""
         self.game = ""
         self.language = ""
         # "yes" if words are meant to be on several lists.
@@ -109,7 +111,11 @@ class Reader:
         setting, value = found[1].lower(), found[2]
         if getattr(self, setting):
             raise _BadLine(f'"{setting}" is given twice')
-        if setting == "game":
+        if setting == "format":
+            if value != str(FORMAT_VERSION):
+                raise _BadLine(f"the deck has format {quoted(value)}, and this Inktable reads {FORMAT_VERSION}")
+            self.format = value
+        elif setting == "game":
             if value.lower() not in GAMES:
                 raise _BadLine(f'the game is "pictomania" or "no-limite", not {quoted(value)}')
             self.game = value.lower()
@@ -138,7 +144,9 @@ class Reader:
 def _word(line: str) -> deck_pb2.Word:
     text, *fields = _split(line, "|")
     if _SETTING.fullmatch(text):
-        raise _BadLine('the game and the language are given before the first heading, and so is "repeats"')
+        raise _BadLine(
+            'the game and the language are given before the first heading, and so are "format" and "repeats"'
+        )
     word = deck_pb2.Word(text=_text(text))
     for field in fields:
         label, colon, values = field.partition(":")

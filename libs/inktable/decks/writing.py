@@ -3,17 +3,18 @@
 import re
 from itertools import groupby
 
+from inktable.decks.text import FORMAT_VERSION
 from inktable.v1 import deck_pb2
 
 _SPECIAL = re.compile(r"[\\|;#]|^\[")
-_KEYWORD = re.compile(r"(?i)((?:also|short|game|language|repeats)\s*):")
+_KEYWORD = re.compile(r"(?i)((?:also|short|format|game|language|repeats)\s*):")
 
 
 def deck_text(deck: deck_pb2.Deck) -> str:
     """The entries keep their order, which is part of a deck's hash, so a heading may come more than once."""
     entries = [(f"[level {each.level}]", " | ".join(map(_escaped, each.words))) for each in deck.lists]
     entries += [(_heading(word), _word_line(word)) for word in deck.words]
-    lines = [f"game: {deck.game}", f"language: {deck.language}"]
+    lines = [f"format: {FORMAT_VERSION}", f"game: {deck.game}", f"language: {deck.language}"]
     for heading, section in groupby(entries, key=lambda entry: entry[0]):
         lines += ["", heading, *(line for _, line in section)]
     return "\n".join(lines) + "\n"

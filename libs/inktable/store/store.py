@@ -24,6 +24,8 @@ from inktable.store.stream import Stream
 
 # A stream that exists only until a restore has finished.
 RESTORING = "INKTABLE_RESTORING"
+# Of all that JetStream holds. It goes up when an older Inktable would misread the data.
+FORMAT_VERSION = 1
 
 _KEPT: dict[str, dict[str, Any]] = {
     "record": {"kept_per_subject": 1},
@@ -63,6 +65,8 @@ class Store:
 
     async def ensure_stream(self, name: str) -> None:
         await self._streams[name].ensure([f"{name}.>"], **_KEPT.get(name, {}))
+        if name == "record" and not await self.records("server").get("format"):
+            await self.records("server").claim("format", b"%d" % FORMAT_VERSION)
 
     async def ensure(self) -> None:
         for name in self._streams:
@@ -87,7 +91,7 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
         _connect(settings, echo) as bus,
         Tasks() as tasks,
     ):
-        await check_not_restoring(bus)
+        await check_usable(bus)
         store = Store(bus, settings.game_streams)
         await store.ensure()
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
@@ -99,15 +103,24 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
 async def open_records(settings: Settings) -> AsyncIterator[Store]:
     """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
     async with _connect(settings) as bus:
-        await check_not_restoring(bus)
+        await check_usable(bus)
         store = Store(bus, game_streams=0)
         await store.ensure_stream("record")
         yield store
 
 
-async def check_not_restoring(bus: Bus) -> None:
+async def check_usable(bus: Bus) -> None:
+    """Comes before anything is written."""
     if await Stream(bus, RESTORING).exists():
         raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
+    records = Stream(bus, "INKTABLE_RECORD")
+    if await records.exists():
+        await records.wait_for_leader()
+        if (stored := await Records(records, "server").get("format")) and stored.data != b"%d" % FORMAT_VERSION:
+            found = stored.data.decode(errors="replace")
+            raise StartupError(
+                f"the data has format {found}, and this Inktable reads {FORMAT_VERSION}; use a later one"
+            )
 
 
 def _connect(settings: Settings, echo: bool = True) -> AbstractAsyncContextManager[Bus]:

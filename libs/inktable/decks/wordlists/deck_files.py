@@ -10,7 +10,9 @@ from inktable.sheets.rows import Budget
 from inktable.v1 import deck_pb2
 
 _BETWEEN = r"(?:\s++|#.*+|repeats *:.*+)*+"
-_START = re.compile(rf"(?i){_BETWEEN}(?:language *:.*+{_BETWEEN}(?:game *:|\[)|game *: *([\w-]*))")
+_START = re.compile(
+    rf"(?im){_BETWEEN}(?:format *: *\d+(?= *(?:#|$))|language *:.*+{_BETWEEN}(?:game *:|\[)|game *: *([\w-]*))"
+)
 
 
 def is_deck_file(text: str) -> bool:

@@ -1,0 +1,117 @@
+"""The promised names that no proto holds. `make freeze` runs this to add the new ones to names.txt."""
+
+import inspect
+import re
+from enum import EnumType
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+import typer
+from prometheus_client import REGISTRY
+
+import inktable.client
+from inktable.client.tournament import TournamentCalls
+from inktable.runtime.settings import ENV_PREFIX, Settings
+from inktable_cli.main import ServiceName, app
+
+LIST = Path(__file__).with_name("names.txt")
+_ROOT = Path(__file__).resolve().parents[2]
+_SDK = _ROOT / "clients/sdk/dist"
+
+
+def promised():
+    return set(LIST.read_text(encoding="utf-8").splitlines())
+
+
+def choices(annotation):
+    if isinstance(annotation, EnumType):
+        return [member.value for member in annotation]
+    return [choice for inner in get_args(annotation) for choice in choices(inner)]
+
+
+def commands(command, path):
+    yield f"command {path}"
+    arguments = [each for each in command.params if each.param_type_name == "argument"]
+    for each in command.params:
+        for name in [f"argument {arguments.index(each) + 1}"] if each in arguments else each.opts + each.secondary_opts:
+            yield f"command {path} {name}"
+            yield from (f"command {path} {name} {choice}" for choice in choices(each.type_descriptor.annotation))
+        if each.envvar:
+            yield f"setting {each.envvar}"
+    for name, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, f"{path} {name}")
+
+
+def settings():
+    return {f"setting {ENV_PREFIX}{name.upper()}" for name in Settings.model_fields.keys() - {"lasting_secret"}}
+
+
+def metrics():
+    for service in ServiceName:
+        import_module(f"inktable_{service}.service")
+    for family in REGISTRY.collect():
+        if family.name.startswith("inktable_"):
+            name = f"metric {family.type} {family.name}"
+            yield name
+            yield from (f"{name} {label}" for label in REGISTRY._names_to_collectors[family.name]._labelnames)
+
+
+def python_names(thing, path):
+    """With a function's parameters, a class's attributes, and what a module itself defines."""
+    yield f"python {path}"
+    if inspect.isfunction(thing):
+        yield from (f"python {path}({name})" for name in inspect.signature(thing).parameters if name != "self")
+    elif inspect.isclass(thing) or inspect.ismodule(thing):
+        source = inspect.getsource(thing)
+        for name, member in vars(thing).items():
+            is_own = inspect.isclass(thing) or re.search(rf"^(def {name}\(|(\w+, )*{name}\b.* = )", source, re.M)
+            if is_own and not name.startswith("_"):
+                yield from python_names(member, f"{path}.{name}")
+        if inspect.isclass(thing):
+            yield from (f"python {path}.{name}" for name in re.findall(r"\bself\.([a-z]\w*)", source))
+
+
+def python_sdk():
+    for name in inktable.client.__all__:
+        yield from python_names(getattr(inktable.client, name), name)
+    yield from python_names(inktable.client.Client.__init__, "Client")
+    yield from python_names(TournamentCalls, "TournamentCalls")
+
+
+def typescript_names(name, declarations):
+    """With the members of a class, an interface or an object."""
+    body = re.search(rf"^export (?:declare )?(?:class|interface|const) {name}\b.*{{\n((?: .*\n)*)", declarations, re.M)
+    members = re.findall(r"^ {4}(?:(?:readonly|get|set|static) )*(\w+)[?:(<]", body[1] if body else "", re.M)
+    return [name, *(f"{name}.{member}" for member in members)]
+
+
+def typescript_sdk():
+    """From the built declarations. A generated type's fields and its schema follow from the protos."""
+    for clause, module in re.findall(r'^export (.*) from "(.*)"', (_SDK / "index.d.ts").read_text(), re.M):
+        text = (_SDK / module).with_suffix(".d.ts").read_text(encoding="utf-8") if module.startswith(".") else ""
+        if clause.startswith("*"):
+            exported = re.findall(r"^export (?:declare )?+\w+ (\w+)\b(?<!Schema)", text, re.M)
+        else:
+            exported = re.findall(r"(\w+)\s*[,}]", clause)
+        prefix = f"{clause.split()[-1]}." if clause.startswith("* as ") else ""
+        yield from (f"typescript {prefix}{each}" for name in exported for each in typescript_names(name, text))
+
+
+def routes():
+    """What a server should answer. The test asks a real one for each that is promised."""
+    yield from (f"route GET {path}" for path in ("/", "/live", "/healthz", "/readyz"))
+    for proto in (_ROOT / "protos/inktable/v1").glob("*.proto"):
+        for service in import_module(f"inktable.v1.{proto.stem}_pb2").DESCRIPTOR.services_by_name.values():
+            unary = (method for method in service.methods if not method.server_streaming)
+            yield from (f"route POST /{service.full_name}/{method.name}" for method in unary)
+
+
+def present():
+    cli = commands(typer.main.get_command(app), "inktable")
+    return {*cli, *settings(), *metrics(), *python_sdk(), *typescript_sdk(), *routes()}
+
+
+if __name__ == "__main__":
+    names = present() | (promised() if LIST.exists() else set())
+    LIST.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
