@@ -4,9 +4,9 @@ from xml.sax.saxutils import escape
 
 OURS = "Inktable"
 
-_WIDTH = 640
+_WIDTH = 680
 _MARGIN = 20
-_BARS_LEFT = 220
+_BARS_LEFT = 250
 _LONGEST_BAR = 330
 _ROW = 26
 _BAR = 16

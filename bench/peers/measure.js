@@ -8,7 +8,7 @@ import { SEATS } from "./rules.js";
 import { Tally } from "./tally.js";
 
 const PERIOD_MS = { ink: 50, moves: 1000 };
-const WARM_UP_MS = 4000;
+const WARM_UP_MS = 6000;
 const DRAIN_LIMIT_MS = 1500;
 const START_LIMIT_MS = 30_000;
 const SEATING_AT_ONCE = 8;
