@@ -13,6 +13,7 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
 BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
+PEERS_JS := $(wildcard bench/peers/*.js bench/peers/*/*.js)
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
@@ -53,7 +54,7 @@ lint: install ## Check style, types, imports, the protos, their compatibility an
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
-	$(BIOME) ci --config-path=clients bench/peers
+	$(BIOME) ci --config-path=clients $(PEERS_JS)
 
 check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
 	@$(BIN)/python -m scripts.check_deploy
@@ -63,7 +64,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff format .
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
-	$(BIOME) check --write --config-path=clients bench/peers
+	$(BIOME) check --write --config-path=clients $(PEERS_JS)
 
 generate: install ## Generate the Python and TypeScript code for the protos, and docs/reference.md
 	$(BIN)/python scripts/generate.py
