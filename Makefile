@@ -13,7 +13,7 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
 BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
-PEERS_JS := $(wildcard bench/peers/*.js bench/peers/*/*.js)
+PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
