@@ -9,7 +9,7 @@ from inktable.ink.chunks import Key, key_of
 from inktable.load.link import Link
 from inktable.load.meter import Due, Meter, owe, settle
 from inktable.v1.game_pb2 import View
-from inktable.v1.ink_pb2 import SendInkRequest, StrokePart
+from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 SEATS = 6
@@ -20,7 +20,7 @@ _FRAMES_KEPT = 32
 
 def encode(chunks: Sequence[StrokePart]) -> list[bytes]:
     """Requests that lack only their game and their key."""
-    return [FollowRequest(ink=SendInkRequest(chunks=[{"stroke": chunk}])).SerializeToString() for chunk in chunks]
+    return [FollowRequest(ink=SendInkRequest(chunks=[InkChunk(stroke=chunk)])).SerializeToString() for chunk in chunks]
 
 
 @dataclass(slots=True)
