@@ -95,7 +95,7 @@ async def _count_ink(generator: Generator) -> tuple[int, int | None]:
             _say("Reading the ink back")
         return generator.chunks_sent, await generator.count_stored()
     except Refusal as refusal:
-        warn([f"the ink could not be read back: {refusal.message}"])
+        warn([f"the ink could not be read back: {_explained(refusal)}"])
         return generator.chunks_sent, None
 
 
@@ -133,9 +133,9 @@ def _explained(refusal: Refusal) -> str:
         return f"this address met the server's limit {limit}. {_USE_A_KEY}, whose players are exempt"
     if limit:
         return f"the server met its limit {limit}, and takes no more games now. Ask for fewer"
-    if refusal.reason in ("GUESTS_NOT_ALLOWED", "UNAUTHENTICATED", "MISSING_SCOPE"):
+    if refusal.reason in ("GUESTS_NOT_ALLOWED", "UNAUTHENTICATED"):
         return f"{refusal.message} {_USE_A_KEY}"
-    return refusal.message
+    return "the server is not answering" if refusal.reason == "UNAVAILABLE" else refusal.message
 
 
 def _print_summary(order: Order, summary: Summary, sent: int, stored: int | None) -> bool:

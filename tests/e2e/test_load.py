@@ -29,13 +29,13 @@ async def test_the_ink_workload_is_seen_by_each_table_and_stored(server):
 
 
 async def test_the_moves_counted_are_those_of_whole_games_and_their_rematches(server, held):
-    generator = await held(Generator(server.url, Moving(moves_per_s=200), CHUNKS))
+    generator = await held(Generator(server.url, Moving(moves_per_s=100), CHUNKS))
     await generator.open_games(1)
     await generator.connect()
     (table,), first_id = generator.tables, generator.tables[0].room.game_id
     async with generator.window() as window:
         generator.start()
-        await eventually(lambda: generator.meter.moves.done > MOVES_A_GAME, limit_s=90)
+        await eventually(lambda: generator.meter.moves.due > MOVES_A_GAME, limit_s=90)
         generator.stop()
         await eventually(lambda: not generator.meter.moves.awaited, limit_s=90)
     await generator.end_games()

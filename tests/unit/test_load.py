@@ -8,7 +8,7 @@ import pytest
 from bench.capacity import holds
 from bench.figures import figure, ratio
 from bench.report import against, cost_ratio
-from inktable.ink.chunks import check_chunks
+from inktable.ink.pieces import checked
 from inktable.load.ink import Ink, encode
 from inktable.load.meter import Flow, Latencies, Meter, Percentiles, owe, settle
 from inktable.load.moves import Sightings
@@ -73,8 +73,7 @@ def test_the_server_takes_generated_strokes_and_those_of_a_folder(tmp_path):
     (tmp_path / "ant.ndjson").write_text(json.dumps({"word": "ant", "drawing": drawing}))
     chunks = read_chunks(tmp_path) + read_chunks(None)
     assert len(chunks) == 40_000
-    for chunk in chunks:
-        check_chunks([InkChunk(stroke=chunk)])
+    assert all(checked([InkChunk(stroke=chunk)]) for chunk in chunks)
 
 
 def test_a_figure_is_the_median_with_its_spread():
