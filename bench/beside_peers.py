@@ -4,8 +4,9 @@ import asyncio
 import json
 from pathlib import Path
 
-from bench.harness import WARM_UP_S, Measured, Plan, Run, measure, say, scratch, serving
+from bench.harness import WARM_UP_S, Measured, Plan, Run, Server, measure, say, scratch, serving
 from bench.peers.running import run_peer
+from inktable.load.generator import Generator
 from inktable.load.ink import SEATS
 from inktable.load.meter import FlowSummary
 from inktable.load.workloads import Drawing, Moving
@@ -44,11 +45,7 @@ async def _in_turn(plan: Plan, workload: str, games: int) -> Run:
 
 async def _own_ink(plan: Plan, games: int) -> Run:
     async with serving(plan, Drawing(), games) as (server, generator):
-        generator.start()
-        await asyncio.sleep(WARM_UP_S)
-        say(f"  measuring for {plan.seconds:g} s")
-        measured = await measure(server, generator, plan.seconds)
-        generator.stop()
+        measured = await _warm_window(plan, server, generator)
         sent, stored = generator.chunks_sent, await generator.count_stored()
     flow = measured.summary.ink
     return _cost(measured, flow, flow.done * (SEATS - 1)) | {"sent": sent, "stored": stored}
@@ -56,11 +53,17 @@ async def _own_ink(plan: Plan, games: int) -> Run:
 
 async def _own_moves(plan: Plan, games: int) -> Run:
     async with serving(plan, Moving(), games) as (server, generator):
-        generator.start()
-        await asyncio.sleep(WARM_UP_S)
-        say(f"  measuring for {plan.seconds:g} s")
-        measured = await measure(server, generator, plan.seconds)
+        measured = await _warm_window(plan, server, generator)
     return _cost(measured, measured.summary.moves, measured.summary.moves.done)
+
+
+async def _warm_window(plan: Plan, server: Server, generator: Generator) -> Measured:
+    generator.start()
+    await asyncio.sleep(WARM_UP_S)
+    say(f"  measuring for {plan.seconds:g} s")
+    measured = await measure(server, generator, plan.seconds)
+    generator.stop()
+    return measured
 
 
 def _cost(measured: Measured, flow: FlowSummary, count: int) -> Run:
