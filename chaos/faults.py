@@ -15,8 +15,8 @@ from chaos.proxy import Proxy
 
 Fault = Callable[[Cluster, random.Random], Awaitable[None]]
 
-# Long enough that players would be stalled past their limit if they waited for the frozen one.
-_FROZEN_S = 5.0
+# Long enough that players would be stalled past their limit if they waited for the one that is out.
+_KILLED_S, _FROZEN_S = 2.0, 5.0
 # The stream that holds the games comes up twice as often as another.
 _STREAMS = ("INKTABLE_GAME_0", "INKTABLE_GAME_0", "INKTABLE_RECORD", "INKTABLE_INK", "INKTABLE_ROOM")
 
@@ -28,7 +28,7 @@ async def _kill(node: Node, down_s: float) -> None:
 
 
 async def _kill_replica(name: str, cluster: Cluster, chance: random.Random) -> None:
-    await _kill(chance.choice(cluster.services[name]), 1.0)
+    await _kill(chance.choice(cluster.services[name]), _KILLED_S)
 
 
 async def _freeze_replica(name: str, cluster: Cluster, chance: random.Random) -> None:

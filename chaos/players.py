@@ -69,7 +69,8 @@ class Players:
             self.errors.append(f"table {number}: {refusal}")
 
     async def _gather(self, stack: AsyncExitStack, number: int) -> Party:
-        clients = [Client(self._urls[seat % len(self._urls)]) for seat in range(_SEATS)]
+        """The last seat uses gRPC, and the others HTTP."""
+        clients = [Client(self._urls[seat == _SEATS - 1]) for seat in range(_SEATS)]
         for seat, client in enumerate(clients, 1):
             await stack.enter_async_context(client)
             client.transport = Recorder(client.transport, self.records)

@@ -2,10 +2,16 @@
 
 from collections.abc import Sequence
 
+_BYTES = [bytes([value]) for value in range(256)]
+
 
 def sized(payload: bytes) -> bytes:
     """The payload after its length."""
-    size, length = len(payload), bytearray()
+    if (size := len(payload)) < 0x80:
+        return _BYTES[size] + payload
+    if size < 0x4000:
+        return _BYTES[size & 0x7F | 0x80] + _BYTES[size >> 7] + payload
+    length = bytearray()
     while size > 0x7F:
         length.append(size & 0x7F | 0x80)
         size >>= 7
@@ -16,7 +22,7 @@ def sized(payload: bytes) -> bytes:
 def tag(field_number: int) -> bytes:
     """What comes before a sized payload in this field."""
     assert field_number < 16, "a higher number takes two bytes"
-    return bytes([field_number << 3 | 2])
+    return _BYTES[field_number << 3 | 2]
 
 
 def repeated(field_tag: bytes, sized_payloads: Sequence[bytes]) -> bytes:

@@ -1,6 +1,7 @@
 """`inktable service`: one service in this process."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -14,12 +15,17 @@ from inktable.runtime.service import running
 from inktable.runtime.settings import Settings
 from inktable.store.store import open_records
 
+_OBJECTS_PER_COLLECTION = 10_000
+
 
 @asynccontextmanager
 async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
     async with open_records(settings) as store:
         settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
     async with running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings):
+        # Each collection holds every game up. They need not look at modules again, nor run for short-lived objects.
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         yield
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from inktable.api.internal import Upstream
 from inktable.engine.machine import SERVER
 from inktable.engine.table import governs, is_over, seat_of
+from inktable.engine.views import snapshot_in
 from inktable.fields import name_key
 from inktable.host.router import Router
-from inktable.internal.v1.games_pb2 import Snapshot
+from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
 from inktable.refusal import Refusal
 from inktable.store.store import Store
 from inktable.v1.player_pb2 import Actor
@@ -31,7 +32,10 @@ class Backend:
         return Room.FromString(await self.rooms.read(room_id, caller))
 
     async def snapshot(self, game_id: str) -> Snapshot:
-        return Snapshot.FromString(await self.games.read(game_id, SERVER))
+        return snapshot_in(game_id, await self.game_now(game_id))
+
+    async def game_now(self, game_id: str) -> GameChanged:
+        return GameChanged.FromString(await self.games.read(game_id, SERVER))
 
     async def snapshot_for(self, caller: Actor, game_id: str) -> Snapshot:
         """Refuses anyone who may not read the game."""

@@ -12,6 +12,7 @@ from inktable.engine.table import seat_of
 from inktable.engine.views import view_for
 from inktable.fields import check_request_id
 from inktable.refusal import Refusal
+from inktable.runtime.pace import Pace
 from inktable.runtime.tasks import now_ms
 from inktable.v1.chat_pb2 import ListChatRequest, SendChatRequest
 from inktable.v1.game_log_pb2 import GameCommand
@@ -43,12 +44,16 @@ from inktable_gateway.ink import InkCalls
 from inktable_gateway.platform import PlatformCalls
 from inktable_gateway.sightings import Lookout
 
+# A busy gateway gathers moves, so that each process on their way wakes once for many.
+_BUSY_MOVES_PER_S, _GATHER_S = 400, 0.02
+
 
 class Calls:
     def __init__(self, backend: Backend, tokens: Tokens, feeds: Feeds[GameFeed]) -> None:
         self._backend = backend
         self._tokens = tokens
         self._feeds = feeds
+        self._pace = Pace(_GATHER_S, _BUSY_MOVES_PER_S)
 
     def handlers(self, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
         backend = self._backend
@@ -91,6 +96,7 @@ class Calls:
 
     async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
         check_request_id(request.request_id)
+        await self._pace.turn()
         reply = await self._backend.games.send(
             request.game_id, GameCommand(move=request.move), caller, request.request_id
         )

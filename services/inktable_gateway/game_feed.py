@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from inktable.engine import clock
 from inktable.engine.table import is_over
-from inktable.engine.views import view_for
 from inktable.ink.pieces import Piece, pieces_of
-from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, Snapshot
+from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks, now_ms
+from inktable.v1.game_pb2 import PublicState
 from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
-from inktable.v1.table_pb2 import Table
+from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
 from inktable_gateway.framing import InkFrames, Updates
@@ -35,7 +35,7 @@ class Viewer:
 class GameFeed(Feed):
     def __init__(self, game_id: str, backend: Backend, tasks: Tasks) -> None:
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
-        self._snapshot = Snapshot()
+        self._latest = GameChanged()
         self.seating = Seating(Table())
         self._frames = InkFrames(game_id)
         self._ticked_at = time.monotonic()
@@ -56,8 +56,7 @@ class GameFeed(Feed):
             await self.ink.read_store()
 
     async def refresh(self) -> None:
-        snapshot = await self._backend.snapshot(self._game_id)
-        self._adopt(GameChanged(snapshot=snapshot, after_version=snapshot.version))
+        self._adopt(await self._backend.game_now(self._game_id))
 
     def refresh_soon(self) -> None:
         self._is_behind = True
@@ -82,8 +81,8 @@ class GameFeed(Feed):
     def add(self, viewer: Viewer) -> None:
         self.ink.relay_now()
         self._viewers.add(viewer)
-        view = view_for(self._snapshot, self.seating.seat_of(viewer.player_id), now_ms())
-        viewer.outbox.put(outgoing(game=GameUpdate(view=view, after_version=view.version, players=self._players)))
+        first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
+        viewer.outbox.put(first.for_seat(self.seating.seat_of(viewer.player_id)))
         self._uncover(viewer)
 
     def remove(self, viewer: Viewer) -> None:
@@ -91,7 +90,7 @@ class GameFeed(Feed):
 
     def rename(self, player: Player) -> None:
         """A player who has lost their name is being erased, and loses their ink too."""
-        if all(seated.id != player.id for seated in self._players):
+        if not self.seating.was_seated(player.id):
             return
         self._players = [player if seated.id == player.id else seated for seated in self._players]
         seats = self.table.seats
@@ -100,10 +99,10 @@ class GameFeed(Feed):
             self.ink.drop(own)
 
     def tick(self, unless_since: float) -> None:
+        """An update has the clock too."""
         if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
             self._ticked_at = time.monotonic()
-            reading = clock.read(self._snapshot.clock, self.table.deadline_ms, now_ms())
-            tick = outgoing(tick=Tick(game_id=self._game_id, version=self._snapshot.version, clock=reading))
+            tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
             for viewer in self._viewers:
                 viewer.outbox.put(tick)
 
@@ -113,22 +112,30 @@ class GameFeed(Feed):
             self.ink.receive(relay, pieces_of(relay.batch.chunks))
         elif topic == "changed":
             self._adopt(GameChanged.FromString(data))
-        elif int(data) > self._snapshot.version:
+        elif int(data) > self._latest.version:
             self.refresh_soon()
 
     def _adopt(self, changed: GameChanged) -> None:
-        if (snapshot := changed.snapshot).version <= self._snapshot.version:
+        if changed.version <= self._latest.version:
             return
         self.ink.relay_now()
-        self._snapshot, table = snapshot, snapshot.public.table
+        self._latest, table = changed, PublicState.FromString(changed.public).table
         if table_changed := table != self.table:
             self.seating = Seating(table)
             self.ink.follow(table)
-        updates = Updates(changed, now_ms())
+        updates = self._updates(GameUpdate(after_version=changed.after_version))
+        self._ticked_at = time.monotonic()
+        del changed.events[:]  # They are not for those who come later.
         for viewer in self._viewers:
             viewer.outbox.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
             if table_changed:
                 self._uncover(viewer)
+
+    def _updates(self, opening: GameUpdate) -> Updates:
+        return Updates(self._game_id, self._latest, self._read_clock(), opening)
+
+    def _read_clock(self) -> ClockReading:
+        return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
 
     def _uncover(self, viewer: Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""

@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from inktable import limits
 from inktable.internal.v1.rooms_pb2 import RoomChanged
 from inktable.refusal import Refusal
 from inktable.runtime.tasks import Tasks
 from inktable.v1.chat_pb2 import ChatMessage
-from inktable.v1.player_pb2 import Actor
+from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
-from inktable_gateway.outbox import Outbox, outgoing
+from inktable_gateway.outbox import Outbox, Outgoing, outgoing
 
 
 @dataclass(eq=False)
@@ -20,33 +21,50 @@ class Listener:
     caller: Actor
     outbox: Outbox
     on_room: Callable[[Room], None]
-    # Chat that arrives while the history is being read waits here, to keep its order.
-    held_chat: list[ChatMessage] | None = None
 
 
 class RoomFeed(Feed):
     def __init__(self, room_id: str, backend: Backend, tasks: Tasks) -> None:
         self._room_id, self._backend, self._tasks = room_id, backend, tasks
         self._room = Room()
+        self._members: set[str] = set()
+        # The latest messages by id, each with its author.
+        self._chat: dict[int, tuple[str, Outgoing]] = {}
         self._listeners: set[Listener] = set()
         self._refreshing: asyncio.Task[None] | None = None
 
-    async def add(self, listener: Listener, room: Room) -> None:
-        """`room` is what the lobby has just shown this listener."""
-        self._adopt(room)
+    async def load(self) -> None:
+        """Also after a loss of news: nothing else would show that chat was missed."""
+        for message in await self._backend.store.chat.read(self._room_id):
+            self.relay(message)
+
+    async def admit(self, caller: Actor, known_version: int) -> None:
+        """Refuses anyone who is not in the room.
+
+        The lobby is not asked about a member who connects again, since a crowd does that at once when a gateway dies.
+        They then know what they would have known had they stayed.
+        """
+        if 0 < known_version <= self._room.version and caller.player_id in self._members:
+            return
+        self._adopt(room := await self._backend.room_for(caller, self._room_id))
         if room.version == self._room.version:
             self._room = room  # A name can change without the room.
+
+    def add(self, listener: Listener) -> None:
         self._listeners.add(listener)
-        listener.held_chat = []
         self._show([listener], ())
-        history = await self._backend.store.chat.read(self._room_id)
-        by_id = {message.id: message for message in [*history, *listener.held_chat]}
-        listener.held_chat = None
-        for message_id in sorted(by_id):
-            listener.outbox.put(outgoing(chat=by_id[message_id]))
+        for message_id in sorted(self._chat):
+            listener.outbox.put(self._chat[message_id][1])
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
+
+    def rename(self, player: Player) -> None:
+        """A player who has lost their name is being erased, and loses their chat too."""
+        if player.id in self._members:
+            next(member for member in self._room.members if member.player_id == player.id).name = player.name
+        if not player.name:
+            self._chat = {number: kept for number, kept in self._chat.items() if kept[0] != player.id}
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "changed":
@@ -57,30 +75,25 @@ class RoomFeed(Feed):
         elif int(data) > self._room.version and (not self._refreshing or self._refreshing.done()):
             self._refreshing = self._tasks.spawn(self._refresh())
 
-    async def repeat_chat(self) -> None:
-        """Clients skip the messages that they have."""
-        for message in await self._backend.store.chat.read(self._room_id):
-            self.relay(message)
-
     def relay(self, message: ChatMessage) -> None:
-        said = outgoing(chat=message)
-        for listener in self._listeners:
-            if listener.held_chat is None:
+        if message.id not in self._chat:
+            self._chat[message.id] = message.author.id, (said := outgoing(chat=message))
+            if len(self._chat) > limits.CHAT_KEPT_PER_ROOM:
+                del self._chat[min(self._chat)]
+            for listener in self._listeners:
                 listener.outbox.put(said)
-            else:
-                listener.held_chat.append(message)
 
     def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:
         if room.version > self._room.version:
-            self._room = room
+            self._room, self._members = room, {member.player_id for member in room.members}
             self._show(self._listeners, removed)
 
     def _show(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
-        shown, members = outgoing(room=self._room), {member.player_id for member in self._room.members}
+        shown = outgoing(room=self._room)
         for listener in listeners:
             if listener.caller.player_id in removed:
                 listener.outbox.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
-            elif listener.caller.player_id not in members:
+            elif listener.caller.player_id not in self._members:
                 listener.outbox.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
             elif self._room.status == ROOM_STATUS_CLOSED:
                 listener.outbox.close(Refusal("ROOM_CLOSED", "The room has closed."))
@@ -89,6 +102,8 @@ class RoomFeed(Feed):
                 listener.on_room(self._room)
 
     async def _refresh(self) -> None:
+        if not self._listeners:
+            self._room, self._members = Room(), set()  # The lobby is asked when someone comes.
         for listener in list(self._listeners):
             try:
                 self._adopt(await self._backend.room_for(listener.caller, self._room_id))
@@ -96,4 +111,5 @@ class RoomFeed(Feed):
             except Refusal as refusal:
                 if refusal.is_passing:
                     raise
+                self._members.discard(listener.caller.player_id)
                 listener.outbox.close(refusal)

@@ -14,6 +14,10 @@ class Seating:
     def seat_of(self, player_id: str) -> int | None:
         return self._seats.get(player_id)
 
+    def was_seated(self, player_id: str) -> bool:
+        """Also if they have been removed."""
+        return player_id in self._seats
+
     def visible_to(self, seat: int | None) -> frozenset[int]:
         if seat not in self._visible:
             self._visible[seat] = visible_canvases(self.table, seat)

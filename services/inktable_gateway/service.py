@@ -63,13 +63,15 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         def rename(player: Player) -> None:
+            for room in rooms.all():
+                room.rename(player)
             for feed in games.all():
                 feed.rename(player)
 
         def mend() -> None:
             """The timer's news shows a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
-                tasks.spawn(insisting(room.repeat_chat))
+                tasks.spawn(insisting(room.load))
             for feed in games.all():
                 tasks.spawn(insisting(feed.ink.read_store))
 

@@ -107,14 +107,14 @@ class Session:
 
     async def _follow(self, hello: Hello) -> None:
         async with self._gateway.rooms.use(hello.room_id) as feed:
-            room = await self._gateway.backend.room_for(self._caller, hello.room_id)
-            self._room_id = room.id
+            await feed.admit(self._caller, hello.room_version)
+            self._room_id = hello.room_id
             self.outbox.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
             self.report_presence()
-            await self._gateway.lookout.report()
+            self._gateway.lookout.report_soon()
             listener = Listener(self._caller, self.outbox, self._on_room)
             try:
-                await feed.add(listener, room)
+                feed.add(listener)
                 while not self.outbox.closed.is_set():
                     await self._handle_next()
             finally:

@@ -62,4 +62,4 @@ class Sessions:
     async def _report_presence(self) -> None:
         for session in self._open:
             session.report_presence()
-        await self._gateway.lookout.report()
+        self._gateway.lookout.report()

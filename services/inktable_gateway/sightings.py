@@ -1,5 +1,6 @@
 """Tells the timer whom this gateway has seen."""
 
+import asyncio
 from collections import defaultdict
 from itertools import islice
 
@@ -9,12 +10,14 @@ from inktable.store import subjects
 from inktable.store.bus import Bus
 
 REPORT_EVERY_S = 1.0
+_SOON_S = 0.05
 _PLACES_PER_MESSAGE = 100
 
 
 class Lookout:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
+        self._is_due = False
         self._connected: defaultdict[str, set[str]] = defaultdict(set)
         self._calling: defaultdict[str, set[str]] = defaultdict(set)
 
@@ -25,7 +28,14 @@ class Lookout:
         if is_id(room_or_game_id):
             self._calling[room_or_game_id].add(player_id)
 
-    async def report(self) -> None:
+    def report_soon(self) -> None:
+        """One report serves a crowd that connects at once."""
+        if not self._is_due:
+            self._is_due = True
+            asyncio.get_running_loop().call_later(_SOON_S, self.report)
+
+    def report(self) -> None:
+        self._is_due = False
         connected, self._connected = self._connected, defaultdict(set)
         calling, self._calling = self._calling, defaultdict(set)
         places = (
@@ -33,4 +43,4 @@ class Lookout:
             for place in connected.keys() | calling.keys()
         )
         while some := list(islice(places, _PLACES_PER_MESSAGE)):
-            await self._bus.publish(subjects.SIGHTINGS, Sightings(places=some).SerializeToString())
+            self._bus.post(subjects.SIGHTINGS, Sightings(places=some).SerializeToString())

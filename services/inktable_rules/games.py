@@ -7,14 +7,13 @@ from weakref import WeakSet
 from inktable.decks.deck import Deck
 from inktable.engine.scoreboard import scoreboard_of
 from inktable.engine.table import game_not_found, is_over, seat_of
-from inktable.engine.views import events_for, snapshot_of
+from inktable.engine.views import change_of, events_for
 from inktable.fields import is_id
 from inktable.games.registry import GAMES, rules_of
 from inktable.host.host import Host
 from inktable.host.outages import Outages
 from inktable.host.router import Router
 from inktable.host.watch import watch_of
-from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.refusal import Refusal
@@ -86,14 +85,10 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
         return PlayResponse(version=commit.version, events=events).SerializeToString()
 
     async def show(self, log_id: str, state: GameState, actor: Actor) -> bytes:
-        return snapshot_of(log_id, state).SerializeToString()
+        return change_of(state, []).SerializeToString()
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
-        changed = GameChanged(
-            snapshot=snapshot_of(log_id, state),
-            after_version=state.version - len(commits),
-            events=[logged for commit in commits for logged in commit.events if logged.everyone or logged.seats],
-        )
+        changed = change_of(state, commits)
         await self._store.bus.publish(subjects.news("game", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: GameState) -> GameState:

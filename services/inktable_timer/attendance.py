@@ -31,6 +31,10 @@ class Attendance:
         back = [player for player in watch.away_player_ids if self._seen_until(watch, player) > now]
         return Presence(away_player_ids=away, back_player_ids=back) if away or back else None
 
+    def settled_until(self, watch: Watch, present_since: Mapping[str, float]) -> float:
+        """Nobody who is present can be away before this, whatever is seen meanwhile."""
+        return min((self._surely_until(watch, player, since) for player, since in present_since.items()), default=0)
+
     def forget_old(self, live_room_ids: Set[str], now: float) -> None:
         def is_kept(room_id: str, at: float) -> bool:
             return now - at <= (_REMEMBERED_S if room_id in live_room_ids else _UNKNOWN_REMEMBERED_S)
@@ -45,12 +49,12 @@ class Attendance:
             self._called_at.get(key, -math.inf) + watch.unary_away_after_ms / 1000,
         )
 
+    def _surely_until(self, watch: Watch, player_id: str, present_since: float) -> float:
+        return max(self._seen_until(watch, player_id), max(present_since, self._fresh_at) + watch.away_after_ms / 1000)
+
     def _allowed_until(self, watch: Watch, player_id: str, present_since: float) -> float:
+        until = self._surely_until(watch, player_id, present_since)
+        if (watch.room_id, player_id) in self._connected_at:
+            return until
         # Until a player shows a live connection, they may be one who only makes calls.
-        connected = (watch.room_id, player_id) in self._connected_at
-        fresh_ms = watch.away_after_ms if connected else max(watch.away_after_ms, watch.unary_away_after_ms)
-        return max(
-            self._seen_until(watch, player_id),
-            present_since + watch.away_after_ms / 1000,
-            self._fresh_at + fresh_ms / 1000,
-        )
+        return max(until, self._fresh_at + watch.unary_away_after_ms / 1000)

@@ -1,5 +1,6 @@
 """Puts the timer service together."""
 
+import itertools
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -20,6 +21,8 @@ from inktable_timer.attendance import Attendance
 from inktable_timer.watchlist import Watchlist
 
 _ROLL_CALL_EVERY_S = 0.25
+# A log's version is announced every second, and once it has been quiet this long, every so many seconds.
+_QUIET_AFTER_S, _QUIET_TURNS = 5.0, 5
 
 
 class Timer:
@@ -31,13 +34,16 @@ class Timer:
         self._tasks = tasks
         self._attendance = Attendance(time.monotonic())
         self._called_roll_at = time.monotonic()
+        self._turns = itertools.cycle(range(_QUIET_TURNS))
         self._telling: set[str] = set()
 
     async def announce_versions(self) -> None:
         """By these a gateway notices that it missed a change."""
+        lately, turn = time.monotonic() - _QUIET_AFTER_S, next(self._turns)
         for watchlist, _ in self._lists:
             for log_id, watched in list(watchlist.watched.items()):
-                await self._bus.publish(subjects.news(watchlist.kind, log_id, "version"), b"%d" % watched.version)
+                if watched.grew_at > lately or hash(log_id) % _QUIET_TURNS == turn:
+                    await self._bus.publish(subjects.news(watchlist.kind, log_id, "version"), b"%d" % watched.version)
 
     def hear(self, subject: str, data: bytes) -> None:
         for place in Sightings.FromString(data).places:
@@ -53,8 +59,10 @@ class Timer:
         self._called_roll_at = now
         for watchlist, command_type in self._lists:
             for log_id, watched in watchlist.watched.items():
-                if watched.watch is None or watched.watch.ended or log_id in self._telling:
+                if now < watched.settled_until or not watched.watch or watched.watch.ended or log_id in self._telling:
                     continue
+                if not watched.watch.away_player_ids:
+                    watched.settled_until = self._attendance.settled_until(watched.watch, watched.present_since)
                 if presence := self._attendance.changes(watched.watch, watched.present_since, now):
                     self._telling.add(log_id)
                     telling = self._tasks.spawn(watchlist.send(log_id, command_type(presence=presence)))

@@ -32,6 +32,9 @@ class Watched:
     watch: Watch | None = None
     # When each player who is present became so, on the monotonic clock.
     present_since: dict[str, float] = field(default_factory=dict)
+    # On the monotonic clock: when the log last grew, and until when its roll call would find nothing.
+    grew_at: float = 0.0
+    settled_until: float = 0.0
     alarm: asyncio.TimerHandle | None = None
     settling: bool = False
 
@@ -78,10 +81,10 @@ class Watchlist:
 
     def _learn(self, log_id: str, watched: Watched, version: int, watch: Watch | None) -> None:
         if watch is not None and version >= watched.version:
-            watched.version = version
+            watched.version, watched.grew_at = version, time.monotonic()
             if watch is watched.watch:
                 return
-            watched.watch, now = watch, time.monotonic()
+            watched.watch, watched.settled_until, now = watch, 0, watched.grew_at
             watched.present_since = {
                 player: watched.present_since.get(player, now) for player in watch.present_player_ids
             }

@@ -1,8 +1,7 @@
 import pytest
 
-from inktable.engine.views import events_for, snapshot_of, view_for
+from inktable.engine.views import change_of, events_for, snapshot_in, snapshot_of, view_for
 from inktable.ink.pieces import pieces_of
-from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowResponse, GameUpdate
 from inktable_gateway.framing import InkFrames, Updates
@@ -14,7 +13,9 @@ from tests.support.pictomania import drawing
 def test_each_seat_is_sent_its_view_and_its_events_and_no_byte_more(start):
     game = start()
     snapshot, events = snapshot_of("game", game.state), [each for commit in game.commits for each in commit.events]
-    updates = Updates(GameChanged(snapshot=snapshot, after_version=1, events=events), game.now_ms)
+    changed = change_of(game.state, game.commits)
+    assert snapshot_in("game", changed) == snapshot
+    updates = Updates("game", changed, game.view(None).clock, GameUpdate(after_version=1))
     for seat in (None, *range(len(game.names))):
         view = view_for(snapshot, seat, game.now_ms)
         wanted = FollowResponse(game=GameUpdate(view=view, after_version=1, events=events_for(events, seat)))

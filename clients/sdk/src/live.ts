@@ -65,9 +65,13 @@ export class Live {
         this.setStatus("closed");
       },
     };
+    const roomVersion = () => this.room?.version ?? 0;
     const value = {
       roomId,
-      // Read at each reconnection, since it may have been refreshed.
+      // These are read at each reconnection.
+      get roomVersion() {
+        return roomVersion();
+      },
       get token() {
         return client.token;
       },

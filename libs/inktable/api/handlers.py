@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from functools import cache
 from typing import Any
 
 from google.protobuf.message import Message
@@ -26,18 +27,24 @@ class Handlers:
     def __init__(self, service: str, identify: Identify, by_request_type: Mapping[type[Message], Handler]) -> None:
         self._service = service
         self.identify = identify
-        self._by_method = {BY_REQUEST_TYPE[request_type]: handler for request_type, handler in by_request_type.items()}
-        self.by_path = {method.path: method for method in self._by_method}
+        self._by_request_type = dict(by_request_type)
+        self.by_path = {BY_REQUEST_TYPE[kind].path: BY_REQUEST_TYPE[kind] for kind in by_request_type}
 
     async def call(self, caller: Actor, request: Message) -> Message:
         """Raises nothing but a `Refusal`."""
         method, outcome, started = BY_REQUEST_TYPE[type(request)], "OK", time.perf_counter()
         try:
-            return await self._by_method[method](caller, request)
+            return await self._by_request_type[type(request)](caller, request)
         except Exception as error:
             refusal = as_refusal(error)
             outcome = refusal.reason
             raise refusal from None
         finally:
-            REQUESTS.labels(self._service, method.name, outcome).inc()
-            DURATION.labels(self._service, method.name).observe(time.perf_counter() - started)
+            count, duration = _metrics(self._service, method.name, outcome)
+            count.inc()
+            duration.observe(time.perf_counter() - started)
+
+
+@cache
+def _metrics(service: str, method: str, outcome: str) -> tuple[Counter, Histogram]:
+    return REQUESTS.labels(service, method, outcome), DURATION.labels(service, method)

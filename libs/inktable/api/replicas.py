@@ -18,7 +18,7 @@ from inktable.refusal import Refusal, unavailable
 from inktable.runtime.ports import address
 from inktable.runtime.tasks import Tasks
 
-_CHECK_EVERY_S = 0.5
+_CHECK_EVERY_S = 1.0
 _SILENT_AFTER_S = 1.0
 _RESOLVE_EVERY_S = 2.0
 _CLOSE_GRACE_S = 10.0

@@ -167,7 +167,7 @@ class Live:
                 self.player_id = message.welcome.player_id
                 self._pen.epoch = max(self._pen.epoch, message.welcome.pen_epoch)
             case "room" if message.room.version > self.room.version:
-                self.room = message.room
+                self.room, self._hello.room_version = message.room, message.room.version
             case "game":
                 await self._update(message.game)
             case "tick" if message.tick.game_id == game_id and message.tick.version >= self.view.version:

@@ -1,11 +1,11 @@
 """What a viewer is shown: `public`, their own `private`, and the events addressed to them. Nothing else is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from inktable.engine import clock
-from inktable.internal.v1.games_pb2 import Snapshot
-from inktable.v1.game_log_pb2 import GameState, LoggedEvent
-from inktable.v1.game_pb2 import Event, View
+from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
+from inktable.v1.game_log_pb2 import GameCommit, GameState, LoggedEvent
+from inktable.v1.game_pb2 import Event, PrivateState, PublicState, View
 
 
 def snapshot_of(game_id: str, state: GameState) -> Snapshot:
@@ -19,20 +19,32 @@ def snapshot_of(game_id: str, state: GameState) -> Snapshot:
     )
 
 
-def shared_view(snapshot: Snapshot, now_ms: int) -> View:
-    public = snapshot.public
-    reading = clock.read(snapshot.clock, public.table.deadline_ms, now_ms)
-    return View(game_id=snapshot.game_id, version=snapshot.version, public=public, clock=reading)
+def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
+    """The snapshot as it is sent, with the events of the commits that led up to it."""
+    return GameChanged(
+        version=state.version,
+        after_version=state.version - len(commits),
+        public=state.public.SerializeToString(),
+        private=[own.SerializeToString() for own in state.private[:]],
+        clock=state.hidden.clock,
+        events=[logged for commit in commits for logged in commit.events[:] if logged.everyone or logged.seats],
+    )
 
 
-def own_view(snapshot: Snapshot, seat: int | None) -> View:
-    return View() if seat is None else View(seat=seat, private=snapshot.private[seat])
+def snapshot_in(game_id: str, changed: GameChanged) -> Snapshot:
+    public, private = PublicState.FromString(changed.public), map(PrivateState.FromString, changed.private)
+    return Snapshot(game_id=game_id, version=changed.version, public=public, private=private, clock=changed.clock)
 
 
 def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
-    view = shared_view(snapshot, now_ms)
-    view.MergeFrom(own_view(snapshot, seat))
-    return view
+    return View(
+        game_id=snapshot.game_id,
+        version=snapshot.version,
+        seat=seat,
+        public=snapshot.public,
+        private=None if seat is None else snapshot.private[seat],
+        clock=clock.read(snapshot.clock, snapshot.public.table.deadline_ms, now_ms),
+    )
 
 
 def told_to(logged: LoggedEvent) -> Callable[[int | None], bool]:

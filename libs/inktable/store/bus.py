@@ -32,25 +32,21 @@ class NoResponders(Refusal):
         super().__init__("UNAVAILABLE", "Part of the server is not running. Send the same request again.")
 
 
-@contextmanager
-def _unless_closed() -> Iterator[None]:
+def _is_closed(error: RuntimeError) -> bool:
     """uvloop refuses a write to a socket that has just closed with an error that nats-py does not know."""
-    try:
-        yield
-    except RuntimeError as error:
-        if "the handler is closed" not in str(error):
-            raise
-        raise nats.errors.ConnectionClosedError from error
+    return "the handler is closed" in str(error)
 
 
 @contextmanager
 def reaching_nats() -> Iterator[None]:
     try:
-        with keeping_cancellation(), _unless_closed():
+        with keeping_cancellation():
             yield
     except nats.errors.NoRespondersError:
         raise NoResponders from None
-    except (nats.errors.Error, TimeoutError, OSError) as error:
+    except (nats.errors.Error, TimeoutError, OSError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not _is_closed(error):
+            raise
         raise unavailable("The log") from error
 
 
@@ -76,8 +72,13 @@ class Bus:
         return self.client.is_connected
 
     async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
-        with suppress(nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError), _unless_closed():
+        try:
             await self.client.publish(subject, data, reply)
+        except (nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError):
+            pass
+        except RuntimeError as error:
+            if not _is_closed(error):
+                raise
 
     def post(self, subject: str, data: bytes) -> None:
         """Publishes in the loop's next turn, for a caller that cannot wait."""
@@ -86,24 +87,28 @@ class Bus:
         self._posted.append((subject, data))
 
     async def request(
-        self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None
+        self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, again_s: float = 0
     ) -> bytes:
-        """Cheaper than nats-py's own, which makes a random reply subject and uses `wait_for`."""
+        """With `again_s`, it is sent again that often, and the first reply to any counts.
+
+        This is cheaper than nats-py's own, which makes a random reply subject and uses `wait_for`.
+        """
         loop, reply_to = asyncio.get_running_loop(), f"{self._inbox}.{next(self._numbers)}"
-        reply = self._awaited[reply_to] = loop.create_future()
-        timer = loop.call_later(timeout_s, self._settle, reply_to, None)
-        try:
-            with reaching_nats():
-                await self.client.publish(subject, data, reply_to, headers)
-            message: Msg | None = await reply
-        finally:
-            timer.cancel()
-            del self._awaited[reply_to]
-        if message is None:
-            raise unavailable("The log")
-        if message.headers and message.headers.get("Status") == "503":
-            raise NoResponders
-        return message.data
+        for _ in range(round(timeout_s / again_s) if again_s else 1):
+            reply = self._awaited[reply_to] = loop.create_future()
+            timer = loop.call_later(again_s or timeout_s, self._settle, reply_to, None)
+            try:
+                with reaching_nats():
+                    await self.client.publish(subject, data, reply_to, headers)
+                message: Msg | None = await reply
+            finally:
+                timer.cancel()
+                del self._awaited[reply_to]
+            if message is not None:
+                if message.headers and message.headers.get("Status") == "503":
+                    raise NoResponders
+                return message.data
+        raise unavailable("The log")
 
     async def subscribe(self, subject: str, receive: Callable[[str, bytes], None]) -> Unsubscribe:
         """`receive` gets each message's subject and data."""

@@ -18,6 +18,8 @@ from inktable.store.bus import Bus, NoResponders, reaching_nats
 log = structlog.get_logger()
 
 _TIMEOUT_S = 2.0
+# During an election a read is met with silence, and the new leader never hears of it.
+_GET_AGAIN_S = 0.5
 _SET_UP_WAIT_S = 30.0
 # Making a consumer needs the whole cluster's agreement, so the first messages of a read are asked for one by one.
 _READ_SINGLY = 12
@@ -236,7 +238,8 @@ class Stream:
             await unsubscribe()
 
     async def _ask(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
-        reply = await self._bus.request(f"$JS.API.{action}.{self.name}", json.dumps(request).encode(), _TIMEOUT_S)
+        subject, again_s = f"$JS.API.{action}.{self.name}", _GET_AGAIN_S if action == "STREAM.MSG.GET" else 0
+        reply = await self._bus.request(subject, json.dumps(request).encode(), _TIMEOUT_S, again_s=again_s)
         answer: dict[str, Any] = json.loads(reply)
         return answer
 

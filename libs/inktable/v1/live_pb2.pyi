@@ -75,18 +75,22 @@ class Hello(_message.Message):
 
     TOKEN_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    ROOM_VERSION_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     room_id: _builtins.str
     """A room that you have joined."""
+    room_version: _builtins.int
+    """When you connect again: the version of the room that you have. The server may then answer from memory."""
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         room_id: _builtins.str = ...,
+        room_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "room_version", b"room_version", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

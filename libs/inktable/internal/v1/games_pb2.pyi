@@ -59,29 +59,44 @@ Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class GameChanged(_message.Message):
-    """Published after each append. It can be lost or overtaken."""
+    """Published after each append. It can be lost or overtaken.
+
+    It holds every seat's secrets, so it never leaves the server. Its parts are encoded once, and a gateway passes them
+    on without reading them.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    SNAPSHOT_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
     AFTER_VERSION_FIELD_NUMBER: _builtins.int
+    PUBLIC_FIELD_NUMBER: _builtins.int
+    PRIVATE_FIELD_NUMBER: _builtins.int
+    CLOCK_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
     after_version: _builtins.int
     """`events` covers the versions after this one."""
+    public: _builtins.bytes
+    """A `PublicState`, and by seat a `PrivateState`."""
     @_builtins.property
-    def snapshot(self) -> Global___Snapshot: ...
+    def private(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
+    @_builtins.property
+    def clock(self) -> _game_log_pb2.Clock: ...
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_game_log_pb2.LoggedEvent]: ...
     def __init__(
         self,
         *,
-        snapshot: Global___Snapshot | None = ...,
+        version: _builtins.int = ...,
         after_version: _builtins.int = ...,
+        public: _builtins.bytes = ...,
+        private: _abc.Iterable[_builtins.bytes] | None = ...,
+        clock: _game_log_pb2.Clock | None = ...,
         events: _abc.Iterable[_game_log_pb2.LoggedEvent] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["snapshot", b"snapshot"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_version", b"after_version", "events", b"events", "snapshot", b"snapshot"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after_version", b"after_version", "clock", b"clock", "events", b"events", "private", b"private", "public", b"public", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -150,7 +150,7 @@ class CommandReply(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     answer: _builtins.bytes
-    """For a player's move: a `PlayResponse`. For a read: a `Snapshot` or a `Room`."""
+    """For a player's move: a `PlayResponse`. For a read: a `GameChanged` or a `Room`."""
     version: _builtins.int
     """The rest is for the server's own commands."""
     @_builtins.property

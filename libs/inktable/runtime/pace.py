@@ -1,0 +1,31 @@
+"""Lets frequent work go on in batches, which costs far less CPU than one at a time."""
+
+import asyncio
+
+
+class Pace:
+    """While calls come faster than `busy_per_s`, they wait for the next multiple of `step_s`. Otherwise none waits."""
+
+    def __init__(self, step_s: float, busy_per_s: float) -> None:
+        self._step_s, self._busy_per_s = step_s, busy_per_s
+        self._second = self._calls = self._calls_before = 0
+        self._batch: asyncio.Event | None = None
+
+    async def turn(self) -> None:
+        """Callers go on in the order in which they came."""
+        loop = asyncio.get_running_loop()
+        if (second := int(now := loop.time())) != self._second:
+            self._calls_before = self._calls if second == self._second + 1 else 0
+            self._second, self._calls = second, 0
+        self._calls += 1
+        if self._batch is None:
+            if self._calls_before < self._busy_per_s:
+                return
+            self._batch = asyncio.Event()
+            loop.call_later(self._step_s - now % self._step_s, self._release)
+        await self._batch.wait()
+
+    def _release(self) -> None:
+        assert self._batch is not None
+        self._batch.set()
+        self._batch = None
