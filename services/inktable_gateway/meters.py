@@ -34,13 +34,15 @@ class Rate:
 
     def spend(self, key: str, cost: float = 1) -> None:
         """A refusal spends nothing."""
-        now = self._clock()
-        full_at = self._full_at[key] = max(self._full_at.pop(key, now), now)
+        now, buckets = self._clock(), self._full_at
+        if key not in buckets:
+            while len(buckets) >= limits.METERED_KEYS or (buckets and next(iter(buckets.values())) < now):
+                buckets.popitem(last=False)
+        full_at = buckets[key] = max(buckets.get(key, now), now)
+        buckets.move_to_end(key)
         if (wait_s := full_at - now + (cost - self._burst) / self._per_s) > 1e-6:
             raise rate_limited(self._limit, wait_s)
-        self._full_at[key] += cost / self._per_s
-        while len(self._full_at) > limits.METERED_KEYS or next(iter(self._full_at.values())) < now:
-            self._full_at.popitem(last=False)
+        buckets[key] = full_at + cost / self._per_s
 
     def refund(self, key: str, cost: float = 1) -> None:
         if key in self._full_at:

@@ -227,7 +227,7 @@ Global___GameUpdate: _TypeAlias = GameUpdate  # noqa: Y015
 
 @_typing.final
 class Tick(_message.Message):
-    """The game clock, once a second."""
+    """The game clock, after about a second in which no update or tick has given it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

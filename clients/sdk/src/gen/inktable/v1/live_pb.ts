@@ -261,7 +261,7 @@ export const GameUpdateSchema: GenMessage<GameUpdate> = /*@__PURE__*/
   messageDesc(file_inktable_v1_live, 4);
 
 /**
- * The game clock, once a second.
+ * The game clock, after about a second in which no update or tick has given it.
  *
  * @generated from message inktable.v1.Tick
  */
