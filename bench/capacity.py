@@ -6,7 +6,7 @@ from bench.harness import Plan, Run, measure, say, serving
 from inktable.load.workloads import Playing
 
 GAMES = 300
-FEWER_GAMES = (225, 150, 75)
+FEWER_GAMES = (150, 100, 50)
 MOVE_P99_MS = 100
 DEADLINE_P99_MS = 50
 # By then tables are in every phase of the round.

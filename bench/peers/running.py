@@ -14,7 +14,7 @@ from inktable.runtime.conda_tools import CondaTool
 from inktable.runtime.errors import StartupError
 from inktable.runtime.locks import file_lock
 from inktable.runtime.ports import free_port
-from scripts.nodejs import Versions, _serves
+from scripts.nodejs import Versions, serves
 
 HERE = Path(__file__).resolve().parent
 MODULES = HERE / "node_modules"
@@ -111,9 +111,9 @@ def _pinned(cpu: int, script: str, plan: dict[str, object]) -> list[str]:
 
 async def _node_environment() -> dict[str, str]:
     path = os.get_exec_path()
-    if not _serves(path, _NODE):
+    if not serves(path, _NODE):
         advice = f"put Node {_NODE.text} and npm on PATH"
-        node = CondaTool("nodejs", "22.*", lambda folder: _serves([str(folder)], _NODE), advice)
+        node = CondaTool("nodejs", "22.*", lambda folder: serves([str(folder)], _NODE), advice)
         path.insert(0, str(await node.installed()))
     settings = {"PATH": os.pathsep.join(path), "NODE_ENV": "production", "npm_config_update_notifier": "false"}
     return {key: value for key, value in os.environ.items() if key != "DEBUG"} | settings

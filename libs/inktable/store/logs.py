@@ -51,7 +51,7 @@ class Logs:
             for commit in _commits_after(entry, after_version):
                 yield last.position, commit
             return
-        async with aclosing(stream.read(subject, position)) as messages:
+        async with aclosing(stream.read_up_to(subject, position, last, entry.version - after_version)) as messages:
             async for stored in messages:
                 entry = LogEntry.FromString(stored.data)
                 if entry.version - len(entry.commits) > after_version:

@@ -18,8 +18,8 @@ class Players:
         self._records = records
         # Nameless copies, which show that a player exists while their record is being replaced.
         self._stubs = stubs
-        # Each with its record's position.
-        self._known: TTLCache[str, tuple[int, Player]] = TTLCache(50_000, KEPT_S)
+        # Each with its record's position, and encoded, which takes a fraction of a message's memory.
+        self._known: TTLCache[str, tuple[int, bytes]] = TTLCache(50_000, KEPT_S)
         # Called with a player who is new or renamed, or with no name, at the start and at the end of their erasure.
         self.on_change: list[Callable[[Player], None]] = []
 
@@ -52,7 +52,7 @@ class Players:
     async def get(self, player_id: str) -> Player:
         """A player without a record has no name."""
         if (known := self._known.get(player_id)) is not None:
-            return known[1]
+            return Player.FromString(known[1])
         stored = await self._records.get(player_id)
         return self._note(*(_entry(stored) if stored else (0, Player(id=player_id))))
 
@@ -74,14 +74,15 @@ class Players:
 
     async def _put(self, player: Player) -> None:
         position = await self._records.put(player.id, player.SerializeToString(), after=0)
-        self._note(position, Player.FromString(player.SerializeToString()))
+        self._note(position, player)
 
     def _note(self, position: int, player: Player) -> Player:
         """Gives the newer of this and what was known."""
         known = self._known.get(player.id)
         if known is None or position > known[0]:
-            known = self._known[player.id] = position, player
-        return known[1]
+            self._known[player.id] = position, player.SerializeToString()
+            return player
+        return Player.FromString(known[1])
 
 
 def _entry(stored: Stored) -> tuple[int, Player]:

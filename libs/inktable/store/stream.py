@@ -164,9 +164,16 @@ class Stream:
 
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
         """The messages that the subject now has past a position. Close it if you stop early."""
-        if (last := await self.last(subject)) is None or last.position <= after:
+        if (last := await self.last(subject)) is not None:
+            async with aclosing(self.read_up_to(subject, after, last)) as messages:
+                async for stored in messages:
+                    yield stored
+
+    async def read_up_to(self, subject: str, after: int, last: Stored, expected: int = 0) -> AsyncGenerator[Stored]:
+        """For a caller who has just read the subject's `last` message, and may know about how many there are."""
+        if last.position <= after:
             return
-        for _ in range(_READ_SINGLY):
+        for _ in range(_READ_SINGLY if expected <= _READ_SINGLY else 0):
             if (stored := await self.next(subject, after)) is None:
                 return
             yield stored
