@@ -63,7 +63,6 @@ async def say_ready(lives, phone):
     await asyncio.gather(everyone(lives, pictomania.ready()), phone.press("Ready"))
 
 
-@pytest.mark.timeout(300)
 async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(server, visit, held):
     olga, lia, public = await visit("Olga"), await visit("Lia", PHONE), await visit("Public", PHONE)
     address = await create_tournament(olga, server.url)

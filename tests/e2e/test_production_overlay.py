@@ -149,7 +149,7 @@ async def test_a_nats_node_stops_by_lame_duck_mode_and_games_go_on(pods, party):
     await assert_played_to_a_winner(party)
 
     said = pods.log(node).read_text()
-    assert said.index("Entering lame duck mode") < said.index("Server Exiting")
+    assert said.rindex("Entering lame duck mode") < said.rindex("Server Exiting")  # It may have been restarted.
     assert status == 0
     await party.play(await party.start())
     await assert_played_to_a_winner(party)

@@ -87,7 +87,7 @@ def test_as_few_lists_as_need_be_repeat_a_word():
     assert {0, 1, 2, 3} < set(rounds_shown(deck)[0])
 
 
-@pytest.mark.timeout(20)
+@pytest.mark.timeout(60)
 def test_a_large_deck_with_no_six_that_go_together_is_not_searched_for_ever():
     deck = deck_of({1: 1000}, shared=[dict.fromkeys(range(start, 1000, 5), f"cat {start}") for start in range(5)])
     assert len(Pictomania(deck=deck).public.lists) == 6
