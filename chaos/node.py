@@ -4,6 +4,7 @@ import asyncio
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -36,11 +37,13 @@ class Node:
         await self.until_ready()
 
     async def until_ready(self) -> None:
-        async with asyncio.timeout(_READY_WAIT_S):
-            while not await self._is_ready():
-                if self._process is None or self._process.poll() is not None:
-                    raise RuntimeError(f"{self.log.stem} stopped: {self.log.read_text()[-2000:]}")
-                await asyncio.sleep(0.1)
+        give_up_at = time.monotonic() + _READY_WAIT_S
+        while not await self._is_ready():
+            has_stopped = self._process is None or self._process.poll() is not None
+            if has_stopped or time.monotonic() > give_up_at:
+                state = "stopped" if has_stopped else f"is not ready after {_READY_WAIT_S} s"
+                raise RuntimeError(f"{self.log.stem} {state}: {self.log.read_text()[-2000:]}")
+            await asyncio.sleep(0.1)
 
     def send(self, number: signal.Signals) -> None:
         assert self._process is not None

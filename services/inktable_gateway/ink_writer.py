@@ -57,9 +57,9 @@ class InkWriter:
         batch = self._waiting[-1] if self._waiting else None
         if batch is None or batch.sealed or batch.round != round_number or batch.size + size > _BATCH_BYTES:
             self._waiting.append(batch := _Batch(round_number))
-            if not self.is_busy:
-                self._hurried.clear()
-                self._writing = self._tasks.spawn(self._write())
+        if not self.is_busy:
+            self._hurried.clear()
+            self._writing = self._tasks.spawn(self._write())
         for piece in pieces:
             if piece not in ink.stored and ink.queued.add(piece):
                 batch.new.append(piece)

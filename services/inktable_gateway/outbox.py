@@ -59,7 +59,11 @@ class Outbox:
             return
         now = self.last_put_at = time.monotonic()
         if self._writing is None:
-            if self._sender.send_now(message, now):
+            try:
+                if self._sender.send_now(message, now):
+                    return
+            except Exception as error:  # The caller has other viewers to serve.
+                self.close(as_refusal(error))
                 return
             self._moved_at = now
         if (

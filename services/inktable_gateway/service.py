@@ -71,6 +71,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         def mend() -> None:
             """The timer's news shows a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
+                room.doubt()
                 tasks.spawn(insisting(room.load))
             for feed in games.all():
                 tasks.spawn(insisting(feed.ink.read_store))

@@ -16,7 +16,7 @@ from inktable_gateway.sessions import Sessions
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
 _HEARD_WITHIN_S = 2.5
-# Beyond this, messages wait in the outbox, which has the limits.
+# Beyond this, messages go by way of the outbox's queue, which has the limits.
 _BUFFERED_BYTES = 64 * 1024
 _TEXT, _BINARY, _PING = 0x81, 0x82, b"\x89\x00"
 
@@ -48,24 +48,26 @@ class WebSocketLink:
                 raise ConnectionError
 
     def send_now(self, message: Outgoing, now: float) -> bool:
-        """aiohttp sends only from a task, and waking one for each viewer costs more than the write.
-
-        Something is sent at least once a second, so the pings need no timer of their own.
-        """
-        transport, unheard_s = self._transport, now - self._heard_at
-        if transport.is_closing() or transport.get_write_buffer_size() > _BUFFERED_BYTES or unheard_s > limits.UNREAD_S:
+        """aiohttp sends only from a task, and waking one for each viewer costs more than the write."""
+        transport, is_gone = self._transport, now - self._heard_at > limits.UNREAD_S
+        if is_gone or transport.is_closing() or transport.get_write_buffer_size() > _BUFFERED_BYTES:
             return False
         transport.write(_frame(_BINARY, message.binary) if self._binary else _frame(_TEXT, message.json))
-        if unheard_s > _PING_EVERY_S and now - self._pinged_at > _PING_EVERY_S:
-            self._pinged_at = now
-            transport.write(_PING)
+        self._ping_if_due(now)
         return True
 
     async def send(self, message: Outgoing) -> None:
         kind, payload = (WSMsgType.BINARY, message.binary) if self._binary else (WSMsgType.TEXT, message.json)
         await self._socket.send_frame(payload, kind)
-        if time.monotonic() - self._heard_at > limits.UNREAD_S:
+        if (now := time.monotonic()) - self._heard_at > limits.UNREAD_S or self._transport.is_closing():
             raise ConnectionError
+        self._ping_if_due(now)
+
+    def _ping_if_due(self, now: float) -> None:
+        """Something is sent at least once a second, so the pings need no timer of their own."""
+        if now - self._heard_at > _PING_EVERY_S and now - self._pinged_at > _PING_EVERY_S:
+            self._pinged_at = now
+            self._transport.write(_PING)
 
 
 def _frame(first_byte: int, payload: bytes) -> bytes:

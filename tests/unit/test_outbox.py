@@ -64,3 +64,9 @@ async def test_a_message_that_waits_too_long_closes_it(outbox, monkeypatch):
     now.s += 1
     outbox.put(HEARTBEAT)
     assert outbox.refusal.reason == "TOO_SLOW"
+
+
+async def test_a_write_that_fails_closes_that_connection_and_spares_the_caller(client, outbox):
+    client.send_now = lambda message, now: 1 / 0
+    outbox.put(HEARTBEAT)
+    assert outbox.refusal.reason == "INTERNAL"

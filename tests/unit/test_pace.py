@@ -20,8 +20,11 @@ async def test_calls_wait_for_each_other_only_after_a_busy_second_and_keep_their
     waiting = asyncio.gather(*map(call, "de"))
     await asyncio.sleep(0)
     assert (done, len(releases)) == (list("abc"), 1)
+    now.s = 12.0
+    overtaking = asyncio.create_task(call("f"))
     releases.pop()()
     await waiting
-    now.s = 12.0
-    await call("f")
-    assert (done, releases) == (list("abcdef"), [])
+    releases.pop()()
+    await overtaking
+    await call("g")
+    assert (done, releases) == (list("abcdefg"), [])

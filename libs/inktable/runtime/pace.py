@@ -8,7 +8,7 @@ class Pace:
 
     def __init__(self, step_s: float, busy_per_s: float) -> None:
         self._step_s, self._busy_per_s = step_s, busy_per_s
-        self._second = self._calls = self._calls_before = 0
+        self._second = self._calls = self._calls_before = self._waiting = 0
         self._batch: asyncio.Event | None = None
 
     async def turn(self) -> None:
@@ -19,11 +19,15 @@ class Pace:
             self._second, self._calls = second, 0
         self._calls += 1
         if self._batch is None:
-            if self._calls_before < self._busy_per_s:
+            if self._calls_before < self._busy_per_s and not self._waiting:
                 return
             self._batch = asyncio.Event()
             loop.call_later(self._step_s - now % self._step_s, self._release)
-        await self._batch.wait()
+        self._waiting += 1
+        try:
+            await self._batch.wait()
+        finally:
+            self._waiting -= 1
 
     def _release(self) -> None:
         assert self._batch is not None
