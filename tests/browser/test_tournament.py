@@ -1,7 +1,6 @@
 import asyncio
 import csv
 
-import pytest
 from playwright.async_api import expect
 
 from inktable.client import Client, no_limite, pictomania
