@@ -18,6 +18,7 @@ from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feed
 from inktable_gateway.framing import InkFrames, Updates
+from inktable_gateway.gallery import Gallery
 from inktable_gateway.ink_desk import InkDesk
 from inktable_gateway.outbox import Outbox, Outgoing, outgoing
 from inktable_gateway.seating import Seating
@@ -26,9 +27,9 @@ _RETRY_S = 0.5
 
 
 @dataclass(eq=False)
-class Viewer:
+class _Viewer:
     player_id: str
-    outbox: Outbox
+    outbox: Outbox | Gallery
     canvases: frozenset[int] = frozenset()
 
 
@@ -40,7 +41,9 @@ class GameFeed(Feed):
         self._frames = InkFrames(game_id)
         self._ticked_at = time.monotonic()
         self._players: list[Player] = []
-        self._viewers: set[Viewer] = set()
+        self._gallery = Gallery(tasks)
+        # One for each player's connection, and one for the whole gallery unless it is empty.
+        self._viewers: dict[Outbox | Gallery, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
         self.ink = InkDesk(game_id, backend.store, self._show_ink, tasks)
@@ -78,15 +81,21 @@ class GameFeed(Feed):
     def is_busy(self) -> bool:
         return self.ink.is_busy
 
-    def add(self, viewer: Viewer) -> None:
+    def add(self, player_id: str, outbox: Outbox) -> None:
         self.ink.relay_now()
-        self._viewers.add(viewer)
         first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
-        viewer.outbox.put(first.for_seat(self.seating.seat_of(viewer.player_id)))
-        self._uncover(viewer)
+        outbox.put(first.for_seat(self.seating.seat_of(player_id)))
+        self._uncover(viewer := _Viewer(player_id, outbox))
+        if not self.seating.was_seated(player_id):
+            self._gallery.add(outbox)
+            viewer = _Viewer("", self._gallery, viewer.canvases)
+        self._viewers[viewer.outbox] = viewer
 
-    def remove(self, viewer: Viewer) -> None:
-        self._viewers.discard(viewer)
+    def remove(self, outbox: Outbox) -> None:
+        self._viewers.pop(outbox, None)
+        self._gallery.remove(outbox)
+        if not self._gallery:
+            self._viewers.pop(self._gallery, None)
 
     def rename(self, player: Player) -> None:
         """A player who has lost their name is being erased, and loses their ink too."""
@@ -103,8 +112,8 @@ class GameFeed(Feed):
         if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
             self._ticked_at = time.monotonic()
             tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
-            for viewer in self._viewers:
-                viewer.outbox.put(tick)
+            for outbox in self._viewers:
+                outbox.put(tick)
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":
@@ -126,7 +135,7 @@ class GameFeed(Feed):
         updates = self._updates(GameUpdate(after_version=changed.after_version))
         self._ticked_at = time.monotonic()
         del changed.events[:]  # They are not for those who come later.
-        for viewer in self._viewers:
+        for viewer in self._viewers.values():
             viewer.outbox.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
             if table_changed:
                 self._uncover(viewer)
@@ -137,7 +146,7 @@ class GameFeed(Feed):
     def _read_clock(self) -> ClockReading:
         return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
 
-    def _uncover(self, viewer: Viewer) -> None:
+    def _uncover(self, viewer: _Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""
         before, viewer.canvases = viewer.canvases, self.seating.visible_to(self.seating.seat_of(viewer.player_id))
         if uncovered := viewer.canvases - before:
@@ -146,7 +155,7 @@ class GameFeed(Feed):
 
     def _show_ink(self, pieces: Sequence[Piece]) -> None:
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
-        for viewer in self._viewers:
+        for viewer in self._viewers.values():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
                 frames = by_canvases[canvases] = self._frames.of(
                     [each for each in pieces if each.canvas_id in canvases]

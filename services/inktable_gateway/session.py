@@ -22,7 +22,7 @@ from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
 from inktable_gateway.access import Access
 from inktable_gateway.backend import Backend
 from inktable_gateway.feeds import Feeds
-from inktable_gateway.game_feed import GameFeed, Viewer
+from inktable_gateway.game_feed import GameFeed
 from inktable_gateway.ink import InkCalls
 from inktable_gateway.meters import rate_limited
 from inktable_gateway.outbox import Outbox, Sender, outgoing
@@ -139,13 +139,12 @@ class Session:
             feed.refresh_soon()
 
     async def _view(self, game_id: str) -> None:
-        viewer = Viewer(self._caller.player_id, self.outbox)
         async with self._gateway.games.use(game_id) as feed:
-            feed.add(viewer)
+            feed.add(self._caller.player_id, self.outbox)
             try:
                 await self.outbox.closed.wait()
             finally:
-                feed.remove(viewer)
+                feed.remove(self.outbox)
 
     async def _handle_next(self) -> None:
         try:
