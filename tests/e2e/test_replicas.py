@@ -77,8 +77,8 @@ async def test_two_rules_processes_take_one_games_moves_at_once_and_the_log_is_o
     cluster, party, send_to
 ):
     game_id = await start_drawing(party)
-    for client in party.clients[:2]:
-        await client.view(game_id)  # Now both processes hold the game, and take their first move for legal.
+    for replica in (0, 1):  # Then both hold the game, and take their first move for legal.
+        assert await send_to(replica, party.lives[0], "early", pictomania.ready(), round_number=9) == "WRONG_ROUND"
     conflicts_before = sum([await replica.metric(CONFLICTS) for replica in cluster.rules])
     # Each player tries two different cards on every pile, one at each process. Only one of each pair can land.
     tries = [

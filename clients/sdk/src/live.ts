@@ -176,7 +176,8 @@ export class Live {
       this.playerId = kind.value.playerId;
       if (kind.value.penEpoch > this.pen.epoch) this.pen.epoch = kind.value.penEpoch;
       this.setStatus("open");
-    } else if (kind.case === "room" && kind.value.version > (this.room?.version ?? 0)) {
+    } else if (kind.case === "room" && kind.value.version >= (this.room?.version ?? 0)) {
+      // A name can change without the room's version.
       this.room = kind.value;
       this.changed();
     } else if (kind.case === "chat" && !this.chat.some((said) => said.id === kind.value.id)) {

@@ -1,7 +1,7 @@
 /** The two games, as the home page and a room's settings offer them. */
 
-import { create, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
-import { language } from "./i18n";
+import { create, type DeckSummary, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
+import { language, languageName, t } from "./i18n";
 
 export type Game = "pictomania" | "noLimite";
 
@@ -23,4 +23,14 @@ export function settingsFor(game: Game): RoomSettings {
   return game === "pictomania"
     ? create(RoomSettingsSchema, { deck, game: { game: { case: game, value: { revealMs: REVEAL_MS } } } })
     : create(RoomSettingsSchema, { deck, game: { game: { case: game, value: {} } } });
+}
+
+export function isSketchbook(deck: DeckSummary): boolean {
+  return deck.name.includes("-sketchbook-");
+}
+
+/** A shipped deck as a menu offers it: its name, and its label. */
+export function deckOption(deck: DeckSummary): [string, string] {
+  const name = languageName(deck.language);
+  return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
 }

@@ -166,7 +166,8 @@ class Live:
             case "welcome":
                 self.player_id = message.welcome.player_id
                 self._pen.epoch = max(self._pen.epoch, message.welcome.pen_epoch)
-            case "room" if message.room.version > self.room.version:
+            # A name can change without the room's version.
+            case "room" if message.room.version >= self.room.version:
                 self.room, self._hello.room_version = message.room, message.room.version
             case "game":
                 await self._update(message.game)

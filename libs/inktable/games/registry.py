@@ -10,7 +10,7 @@ from inktable.engine.table import game_not_found, is_over
 from inktable.engine.table_events import evolve_table
 from inktable.games.no_limite.rules import NO_LIMITE
 from inktable.games.pictomania.rules import PICTOMANIA
-from inktable.refusal import invalid
+from inktable.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState, LoggedEvent
 from inktable.v1.game_pb2 import GameSettings, PublicState
 from inktable.v1.log_pb2 import Expire
@@ -40,8 +40,12 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
         exists = draft.HasField("public")
         if not exists and not command.HasField("create"):
             raise game_not_found()
-        decision = Draft(rules_of(draft.public if exists else command.create.settings), draft, actor, context)
-        carry_out(decision, command)
+        rules = rules_of(draft.public if exists else command.create.settings)
+        wanted = draft.public.table.ruleset_version if exists else command.create.ruleset_version
+        if wanted > rules.ruleset_version:  # In mid-upgrade, a newer replica will take it.
+            message = f"This game needs ruleset {wanted}, and this Inktable has ruleset {rules.ruleset_version}."
+            raise Refusal("UNAVAILABLE", message)
+        carry_out(decision := Draft(rules, draft, actor, context), command)
         return decision.events
 
     def evolve(self, state: GameState, event: LoggedEvent) -> None:

@@ -135,7 +135,7 @@ class FollowResponse(_message.Message):
     def heartbeat(self) -> Global___Heartbeat: ...
     @_builtins.property
     def closing(self) -> _error_pb2.Error:
-        """The last message. Connect again if the reason is UNAVAILABLE, INTERNAL or TOO_SLOW."""
+        """The last message. Connect again if the reason is UNAVAILABLE, INTERNAL, RATE_LIMITED or TOO_SLOW."""
 
     def __init__(
         self,

@@ -315,7 +315,7 @@ class PlayBackResponse(_message.Message):
     FRAMES_FIELD_NUMBER: _builtins.int
     STATE_FIELD_NUMBER: _builtins.int
     state: _builtins.bytes
-    """The game after the last of these frames. It is opaque, and only a server with the same signing key takes it back."""
+    """The game after the last of these frames. It is opaque, and only the server that gave it takes it back."""
     @_builtins.property
     def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]:
         """One for each commit, from the first. If there are fewer, send the rest again. Their views have no `game_id`."""

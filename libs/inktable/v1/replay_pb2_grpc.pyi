@@ -30,7 +30,7 @@ class ReplayServiceStub:
     """A game as it was at any version or moment.
 
     A finished game is open to anyone who has its id, unless its room or tournament is private. A running one is for
-    its tournament's arbiters who are not playing in it.
+    its tournament's arbiters who are not playing in it. An API key with the `games` scope may replay any game.
     Errors of every call that names a game: GAME_NOT_FOUND, PRIVATE, GAME_IN_PROGRESS, INVALID_FIELD.
     """
 
@@ -54,7 +54,7 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     """A game as it was at any version or moment.
 
     A finished game is open to anyone who has its id, unless its room or tournament is private. A running one is for
-    its tournament's arbiters who are not playing in it.
+    its tournament's arbiters who are not playing in it. An API key with the `games` scope may replay any game.
     Errors of every call that names a game: GAME_NOT_FOUND, PRIVATE, GAME_IN_PROGRESS, INVALID_FIELD.
     """
 
@@ -74,7 +74,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
     """A game as it was at any version or moment.
 
     A finished game is open to anyone who has its id, unless its room or tournament is private. A running one is for
-    its tournament's arbiters who are not playing in it.
+    its tournament's arbiters who are not playing in it. An API key with the `games` scope may replay any game.
     Errors of every call that names a game: GAME_NOT_FOUND, PRIVATE, GAME_IN_PROGRESS, INVALID_FIELD.
     """
 

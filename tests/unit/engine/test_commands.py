@@ -72,3 +72,11 @@ def test_a_log_with_a_missing_or_repeated_commit_does_not_fold():
     for log in ([first, third], [first, second, second]):
         with pytest.raises(ValueError, match="cannot follow"):
             GAMES.fold(log)
+
+
+def test_a_game_of_a_later_ruleset_is_not_decided_by_this_one():
+    game = Pictomania()
+    game.table.ruleset_version += 1
+    with refused("UNAVAILABLE") as caught:
+        game.command(None, set_host={"player_id": game.names[1]})
+    assert "ruleset 2" in caught.value.message

@@ -7,8 +7,8 @@ import {
   RoomSettingsSchema,
 } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
-import { languageName, t } from "../i18n";
+import { DECK_GAMES, deckOption, GAMES, type Game, isSketchbook, settingsFor, TITLES } from "../games";
+import { t } from "../i18n";
 import { Check, Select } from "../ui/Form";
 import { report } from "../ui/Notices";
 import { minutes } from "./Countdown";
@@ -28,10 +28,7 @@ export function Settings() {
 
   const deckOptions = decks
     .filter((deck) => deck.game === DECK_GAMES[game.case] && (!room.ownDeck || isSketchbook(deck)))
-    .map((deck): [string, string] => {
-      const name = languageName(deck.language);
-      return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
-    });
+    .map(deckOption);
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>
     edit((next) =>
@@ -99,10 +96,6 @@ function useSettings(): [RoomSettings, Edit<RoomSettings>] {
       .then(() => setUnconfirmed((latest) => (latest === next ? undefined : latest)));
   };
   return [settings, edit];
-}
-
-function isSketchbook(deck: DeckSummary): boolean {
-  return deck.name.includes("-sketchbook-");
 }
 
 function numbers(text: string): number[] {

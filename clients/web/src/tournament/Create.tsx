@@ -1,7 +1,7 @@
 import { type DeckSummary, TournamentFormat } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
-import { languageName, t } from "../i18n";
+import { DECK_GAMES, deckOption, GAMES, type Game, settingsFor, TITLES } from "../games";
+import { t } from "../i18n";
 import { asReader, isPlatformUser, keepPass, ownName, passes, playAs } from "../identity";
 import { minutes } from "../room/Countdown";
 import { tournamentLink } from "../route";
@@ -128,11 +128,7 @@ function Options({ choices, set }: { choices: Choices; set: (change: Partial<Cho
         {choices.format !== String(TournamentFormat.KNOCKOUT) && <LengthFields length={choices} set={set} />}
         {select(tt.tableSize[game], "tableSize", numbered(TABLE_SIZES[game]))}
         {select(tt.wait, "waitMs", numbered([60_000, 120_000, 300_000, 600_000], minutes))}
-        {select(
-          t.words,
-          "deck",
-          ownDecks.map((deck) => [deck.name, languageName(deck.language)]),
-        )}
+        {select(t.words, "deck", ownDecks.map(deckOption))}
         {game === "pictomania" ? (
           select(t.drawingTime, "drawMs", numbered([60_000, 90_000, 150_000, 240_000], minutes))
         ) : (

@@ -73,7 +73,7 @@ def _lists(draft: Draft) -> Iterator[deck_pb2.WordList]:
             continue
         for item in group:
             if (first := spelled.setdefault(spelling(item.text), item)) is not item and not draft.repeats:
-                message = f"{quoted(item.text)} is a duplicate ({first.place}); no round shows both lists"
+                message = f"{quoted(item.text)} is a duplicate ({first.place}); rounds avoid showing both lists"
                 warnings.add("words in two lists", item.place, message)
         if not head.label.level:
             warnings.add_once("levels", head.place, f"lists with no level get level {_DEFAULT_LEVEL}")

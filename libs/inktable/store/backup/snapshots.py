@@ -3,18 +3,20 @@
 import asyncio
 import json
 import re
+from contextlib import suppress
 from typing import IO, Any
 
 from nats.aio.msg import Msg
 
 from inktable.runtime.errors import StartupError
 from inktable.store.backup.file import STREAM_NAME, Snapshot
-from inktable.store.bus import Bus, reaching_nats
+from inktable.store.bus import Bus, NoResponders, reaching_nats
 
 _WAIT_S = 30.0
 # For NATS to unpack and index a whole stream.
 _UNPACK_WAIT_S = 3600.0
 _CHUNK_BYTES = 128 * 1024
+_UNHEARD_TRIES, _UNHEARD_PAUSE_S = 100, 0.05
 
 
 async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -59,9 +61,18 @@ async def load(bus: Bus, stream: str, snapshot: Snapshot, source: IO[bytes]) -> 
         "deliver_subject"
     ]
     while chunk := await asyncio.to_thread(source.read, _CHUNK_BYTES):
-        if refusal := await bus.request(subject, chunk, _WAIT_S):
+        if refusal := await _hand_over(bus, subject, chunk, _WAIT_S):
             raise StartupError(f"NATS refused {stream}: {refusal.decode(errors='replace')}")
-    _checked(await bus.request(subject, b"", _UNPACK_WAIT_S))
+    _checked(await _hand_over(bus, subject, b"", _UNPACK_WAIT_S))
+
+
+async def _hand_over(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
+    """In a cluster, the answer that names a subject can overtake the news that a server listens to it."""
+    for _ in range(_UNHEARD_TRIES):
+        with suppress(NoResponders):
+            return await bus.request(subject, chunk, wait_s)
+        await asyncio.sleep(_UNHEARD_PAUSE_S)
+    raise NoResponders
 
 
 def _checked(reply: bytes) -> dict[str, Any]:

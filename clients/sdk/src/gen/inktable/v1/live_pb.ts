@@ -179,7 +179,7 @@ export type FollowResponse = Message<"inktable.v1.FollowResponse"> & {
     case: "heartbeat";
   } | {
     /**
-     * The last message. Connect again if the reason is UNAVAILABLE, INTERNAL or TOO_SLOW.
+     * The last message. Connect again if the reason is UNAVAILABLE, INTERNAL, RATE_LIMITED or TOO_SLOW.
      *
      * @generated from field: inktable.v1.Error closing = 11;
      */

@@ -342,7 +342,7 @@ export type PlayBackResponse = Message<"inktable.v1.PlayBackResponse"> & {
   frames: Frame[];
 
   /**
-   * The game after the last of these frames. It is opaque, and only a server with the same signing key takes it back.
+   * The game after the last of these frames. It is opaque, and only the server that gave it takes it back.
    *
    * @generated from field: bytes state = 2;
    */
@@ -360,7 +360,7 @@ export const PlayBackResponseSchema: GenMessage<PlayBackResponse> = /*@__PURE__*
  * A game as it was at any version or moment.
  *
  * A finished game is open to anyone who has its id, unless its room or tournament is private. A running one is for
- * its tournament's arbiters who are not playing in it.
+ * its tournament's arbiters who are not playing in it. An API key with the `games` scope may replay any game.
  * Errors of every call that names a game: GAME_NOT_FOUND, PRIVATE, GAME_IN_PROGRESS, INVALID_FIELD.
  *
  * @generated from service inktable.v1.ReplayService
