@@ -45,7 +45,7 @@ from inktable_gateway.platform import PlatformCalls
 from inktable_gateway.sightings import Lookout
 
 # A busy gateway gathers moves, so that each process on their way wakes once for many.
-_BUSY_MOVES_PER_S, _GATHER_S = 400, 0.02
+_BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
 
 
 class Calls:

@@ -19,7 +19,7 @@ from inktable_gateway.ink_writer import InkWriter, OnStored
 
 CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
 
-_TICK_S = 0.04
+_TICK_S = 0.03
 # A tick ends on the next multiple of this, so that many games share one turn of the loop and one write to NATS.
 _STEP_S = 0.01
 _IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
