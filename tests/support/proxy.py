@@ -10,7 +10,7 @@ class Proxy:
         self.loses_answers = False
         self.loses_requests = False
         self._target, self._idle_limit_s = port, idle_limit_s
-        self._writers = set()
+        self._writers, self._frozen = set(), set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -29,6 +29,10 @@ class Proxy:
             writer.transport.abort()
         self._writers.clear()
 
+    def freeze(self):
+        """The open connections carry nothing more, as if their gateway had stopped. New ones work."""
+        self._frozen |= self._writers
+
     async def _serve(self, from_client, to_client):
         self.connections += 1
         with suppress(OSError):
@@ -43,6 +47,6 @@ class Proxy:
     async def _pipe(self, reader, writer, is_lost, idle_limit_s):
         with suppress(OSError):
             while data := await asyncio.wait_for(reader.read(65536), idle_limit_s):
-                if not is_lost():
+                if not is_lost() and writer not in self._frozen:
                     writer.write(data)
         writer.close()

@@ -1,6 +1,7 @@
 import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { SILENCE_MS } from "./connection.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
@@ -18,6 +19,8 @@ import { refusalOf } from "./refusal.js";
 import { newRequestId, Patience } from "./retry.js";
 
 const CALL_TIMEOUT_MS = 15_000;
+// A table waits for these and they are quick, so a silence means that their connection leads to a frozen gateway.
+const URGENT = ["StartGame", "Play", "GetGame", "ListEvents"];
 const UPLOAD_PART_BYTES = 128 * 1024;
 
 export interface ClientOptions {
@@ -137,10 +140,10 @@ export class Client {
     const asked =
       "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
     const patience = new Patience(this.patienceMs);
-    for (;;) {
+    for (let limitMs = URGENT.includes(method.name) ? SILENCE_MS : CALL_TIMEOUT_MS; ; limitMs = CALL_TIMEOUT_MS) {
       try {
         const headers = { authorization: `Bearer ${this.token}` };
-        return (await this.transport.unary(method, undefined, CALL_TIMEOUT_MS, headers, asked)).message;
+        return (await this.transport.unary(method, undefined, limitMs, headers, asked)).message;
       } catch (failure) {
         await patience.waitOrThrow(refusalOf(failure));
       }

@@ -10,7 +10,7 @@ import { Refusal, unavailable } from "./refusal.js";
 import { askedWaitMs, isWorthRetrying, Patience } from "./retry.js";
 
 const REQUEST_BYTES = 256 * 1024;
-const SILENCE_MS = 2500;
+export const SILENCE_MS = 2500;
 // A slow network needs longer than that for its handshakes.
 const OPENING_MS = 8000;
 

@@ -11,6 +11,7 @@ from weakref import WeakSet
 from google.protobuf.message import Message
 
 from inktable import limits
+from inktable.client.connection import SILENCE_S
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
@@ -32,6 +33,8 @@ from inktable.v1.tournament_state_pb2 import TournamentSettings
 M = TypeVar("M", bound=Message)
 
 _ASK_FOR_TICKET_EVERY_S = 0.5
+# A table waits for these and they are quick, so a silence means that their connection leads to a frozen gateway.
+_URGENT = (room_pb2.StartGameRequest, game_pb2.PlayRequest, game_pb2.GetGameRequest, game_pb2.ListEventsRequest)
 
 
 def check_url(url: str) -> None:
@@ -77,10 +80,14 @@ class Client:
         asked: Any = copy.deepcopy(request)
         if getattr(asked, "request_id", None) == "":
             asked.request_id = uuid.uuid4().hex
-        patience = Patience(self.patience_s)
+        patience, limit_s = Patience(self.patience_s), SILENCE_S if isinstance(request, _URGENT) else None
         while True:
             try:
-                response = await self.transport.call(asked, self.token)
+                async with asyncio.timeout(limit_s):
+                    response = await self.transport.call(asked, self.token)
+            except TimeoutError:
+                self.transport.forget_connections()
+                limit_s = None
             except Refusal as refusal:
                 await patience.wait_or_raise(refusal)
             else:
