@@ -1,6 +1,7 @@
 """One run: start the cluster, play through the faults, let the games end, and check."""
 
 import asyncio
+import gc
 import itertools
 import random
 import sys
@@ -79,6 +80,7 @@ async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[
         if (elapsed_s := time.monotonic() - began) >= plan.seconds:
             break
         say(f"{elapsed_s:6.1f} s  {kind}")
+        gc.freeze()  # A full collection among all the players' records would count as a stall.
         from_ms = now_ms()
         await FAULTS[kind](cluster, chance)
         await asyncio.gather(*(node.until_ready() for node in cluster.services["gateway"]))
