@@ -131,6 +131,8 @@ def main(group: str) -> None:
             install_uv()
         elif not is_current(group):
             install(group)
+        if group != "uv":  # For the same reason as the dependencies. Only what has changed is compiled.
+            succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "libs", ROOT / "services")
 
 
 if __name__ == "__main__":
