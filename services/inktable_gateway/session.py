@@ -1,9 +1,10 @@
 """One live connection, whichever transport carries it."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from inktable import limits
@@ -68,7 +69,7 @@ class Session:
     async def run(self) -> Refusal | None:
         """Returns why the server closed the connection, or None if the client did."""
         async with self._tasks, self._requests:
-            self._tasks.spawn(self._closing_on_failure(self._serve()))
+            self._tasks.spawn(self._closing_on_failure(self._serve))
             await self.outbox.until_done()
         return self.outbox.refusal
 
@@ -89,9 +90,9 @@ class Session:
         if self._room_id and self._link.is_heard():
             self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
 
-    async def _closing_on_failure(self, work: Awaitable[None]) -> None:
+    async def _closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
-            await work
+            await work()
         except ConnectionError:
             self.outbox.close(None)
         except Exception as error:
@@ -132,7 +133,7 @@ class Session:
             self._game_id = room.game_id
             if self._viewing is not None:
                 self._viewing.cancel()
-            self._viewing = self._tasks.spawn(self._closing_on_failure(self._view(room.game_id)))
+            self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view, room.game_id)))
         # A finished game has no more news by which to notice that its last change was lost.
         feed = self._gateway.games.get(room.game_id)
         if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):

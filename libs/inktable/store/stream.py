@@ -21,10 +21,8 @@ _TIMEOUT_S = 2.0
 # During an election a read is met with silence, and the new leader never hears of it.
 _GET_AGAIN_S = 0.5
 _SET_UP_WAIT_S = 30.0
-# Making a consumer needs the whole cluster's agreement, so the first messages of a read are asked for one by one.
+# Making a consumer needs the whole cluster's agreement, so a read that may be this short asks for messages one by one.
 _READ_SINGLY = 12
-# Unless this many are expected.
-_SURELY_LONG = 48
 _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
@@ -175,7 +173,7 @@ class Stream:
         """For a caller who has just read the subject's `last` message, and may know about how many there are."""
         if last.position <= after:
             return
-        for _ in range(_READ_SINGLY if expected < _SURELY_LONG else 0):
+        for _ in range(_READ_SINGLY if expected <= _READ_SINGLY else 0):
             if (stored := await self.next(subject, after)) is None:
                 return
             yield stored
