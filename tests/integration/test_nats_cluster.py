@@ -35,6 +35,19 @@ async def test_of_three_appends_that_race_through_three_servers_exactly_one_is_s
         assert [stored.data async for stored in stream.read("race.one")] == winners
 
 
+async def test_long_reads_go_on_while_a_server_is_down(held, tmp_path):
+    nats = await held(nats_cluster(tmp_path))
+    stream = Stream(await held(connect_bus(nats.url(), replicas=3)), "LONG")
+    await stream.ensure(["long"])
+    written = [str(number).encode() for number in range(300)]
+    for data in written:
+        await stream.append("long", data)
+    await (await nats.leader_of("LONG")).kill()
+    await stream.wait_for_leader()
+    for _ in range(12):  # A third of the consumers are placed on the dead server.
+        assert [stored.data async for stored in stream.read("long")] == written
+
+
 async def test_losing_the_games_leader_does_not_eat_the_rounds_clock(nats, held, tmp_path):
     server = await held(Process(tmp_path, "serve", nats_url=nats.url(), stream_replicas=3))
     party = await held(gather_party(server.urls(3), pictomania_room()))

@@ -59,8 +59,18 @@ async def test_a_log_reads_from_any_version_and_holds_no_other_logs_commits(stor
     assert [int(data) async for _, data in store.games.read("game", after)] == list(range(after + 1, 607))
 
 
+async def test_a_logs_last_few_commits_are_found_without_a_consumer(store):
+    await write_log(store.games, "before", [1] * 50)
+    await asyncio.gather(write_log(store.games, "game", [1, 3, 2] * 20), write_log(store.games, "other", [1] * 70))
+    asked = []
+    await store.bus.subscribe("$JS.API.CONSUMER.CREATE.INKTABLE_GAME_0", lambda subject, data: asked.append(data))
+    for after in range(120, -1, -1):
+        assert [int(data) async for _, data in store.games.read("game", after)] == list(range(after + 1, 121))
+        assert bool(asked) == (after < 108)
+
+
 async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store):
-    await write_log(store.games, "game", [1] * 5)
+    await write_log(store.games, "game", [1] * 20)
     async with aclosing(store.games.read("game")) as commits:
         await anext(commits)
     jetstream = store.bus.client.jetstream()

@@ -51,6 +51,8 @@ class Logs:
             for commit in _commits_after(entry, after_version):
                 yield last.position, commit
             return
+        if after_version and not position:
+            position = await _seek(stream, subject, after_version, last.position)
         async with aclosing(stream.read_up_to(subject, position, last, entry.version - after_version)) as messages:
             async for stored in messages:
                 entry = LogEntry.FromString(stored.data)
@@ -86,6 +88,20 @@ class Logs:
     def _place(self, log_id: str) -> tuple[Stream, str]:
         shard = zlib.crc32(log_id.encode()) % SHARDS
         return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
+
+
+async def _seek(stream: Stream, subject: str, version: int, last_position: int) -> int:
+    """A position that only entries with commits after the version are past, found by halving."""
+    low, high = 0, last_position
+    while high - low > 1 and (stored := await stream.next(subject, (middle := (low + high) // 2) - 1)):
+        entry = LogEntry.FromString(stored.data)
+        if entry.version - len(entry.commits) > version:
+            high = middle
+        elif entry.version < version:
+            low = stored.position
+        else:
+            return stored.position - (entry.version > version)
+    return low
 
 
 def _commits_after(entry: LogEntry, version: int) -> Sequence[bytes]:

@@ -4,8 +4,8 @@ import asyncio
 import base64
 import json
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
 import structlog
@@ -23,6 +23,8 @@ _GET_AGAIN_S = 0.5
 _SET_UP_WAIT_S = 30.0
 # Making a consumer needs the whole cluster's agreement, so a read that may be this short asks for messages one by one.
 _READ_SINGLY = 12
+# A cluster that has lost a server places a third of new consumers on it, and none while it elects a leader of its own.
+_CLUSTER_CONSUMER_WAIT_S = 0.3
 _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
@@ -171,38 +173,38 @@ class Stream:
 
     async def read_up_to(self, subject: str, after: int, last: Stored, expected: int = 0) -> AsyncGenerator[Stored]:
         """For a caller who has just read the subject's `last` message, and may know about how many there are."""
-        if last.position <= after:
-            return
-        for _ in range(_READ_SINGLY if expected <= _READ_SINGLY else 0):
-            if (stored := await self.next(subject, after)) is None:
-                return
-            yield stored
-            if (after := stored.position) >= last.position:
-                return
-        # A consumer may live on a follower that is behind, so its own count of what is left cannot be believed.
-        async with self._consumer(subject, after) as name, aclosing(self._pull(name, may_idle=False)) as messages:
-            async for message in messages:
-                yield (stored := _stored(message))
-                if stored.position >= last.position:
+        singly = _READ_SINGLY if expected <= _READ_SINGLY else 0
+        wait_s = _TIMEOUT_S if self._bus.replicas == 1 else _CLUSTER_CONSUMER_WAIT_S
+        while after < last.position:
+            if singly:
+                if (stored := await self.next(subject, after)) is None:
                     return
+                yield stored
+                after, singly = stored.position, singly - 1
+                continue
+            with suppress(Refusal):
+                # It may live on a follower that is behind, so its own count of what is left cannot be believed.
+                consumer = await self._consumer(subject, after, wait_s)
+                async with aclosing(self._pull(consumer, may_idle=False)) as messages:
+                    async for stored in messages:
+                        yield stored
+                        if (after := stored.position) >= last.position:
+                            return
+            singly = _PULL_BATCH
 
     async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
         """Every message past a position, in order, for ever, whatever happens to the server."""
         while True:
             try:
-                async with (
-                    self._consumer(subject, after) as name,
-                    aclosing(self._pull(name, may_idle=True)) as messages,
-                ):
-                    async for message in messages:
-                        stored = _stored(message)
+                async with aclosing(self._pull(await self._consumer(subject, after), may_idle=True)) as messages:
+                    async for stored in messages:
                         after = stored.position
                         yield stored
             except Refusal:
                 await asyncio.sleep(0.25)
 
-    @asynccontextmanager
-    async def _consumer(self, subject: str, after: int) -> AsyncIterator[str]:
+    async def _consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
+        """Makes one, and gives its name. `_pull` deletes it."""
         config = {
             "filter_subject": subject,
             "deliver_policy": "by_start_sequence",
@@ -212,13 +214,10 @@ class Stream:
             "num_replicas": 1,
             "inactive_threshold": 30 * _NS_PER_S,
         }
-        info = self._checked(await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}))
-        try:
-            yield info["name"]
-        finally:
-            await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{info['name']}", b"", reply="_INBOX.unheard")
+        info = await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}, wait_s)
+        return str(self._checked(info)["name"])
 
-    async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Msg]:
+    async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Stored]:
         """Raises UNAVAILABLE if the consumer falls silent or a message goes missing, as when one is purged."""
         arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
         inbox = self._bus.client.new_inbox()
@@ -240,13 +239,14 @@ class Stream:
                     delivered += 1
                     if not message.reply or _sequences(message)[1] != delivered:
                         raise unavailable("The log")
-                    yield message
+                    yield Stored(message.subject, _sequences(message)[0], message.data)
         finally:
             await unsubscribe()
+            await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
 
-    async def _ask(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
+    async def _ask(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> dict[str, Any]:
         subject, again_s = f"$JS.API.{action}.{self.name}", _GET_AGAIN_S if action == "STREAM.MSG.GET" else 0
-        reply = await self._bus.request(subject, json.dumps(request).encode(), _TIMEOUT_S, again_s=again_s)
+        reply = await self._bus.request(subject, json.dumps(request).encode(), wait_s, again_s=again_s)
         answer: dict[str, Any] = json.loads(reply)
         return answer
 
@@ -271,7 +271,3 @@ def _sequences(message: Msg) -> tuple[int, int]:
     tokens = message.reply.split(".")
     at = 5 if len(tokens) == 9 else 7
     return int(tokens[at]), int(tokens[at + 1])
-
-
-def _stored(message: Msg) -> Stored:
-    return Stored(message.subject, _sequences(message)[0], message.data)
