@@ -173,11 +173,13 @@ class Stream:
 
     async def read_up_to(self, subject: str, after: int, last: Stored, expected: int = 0) -> AsyncGenerator[Stored]:
         """For a caller who has just read the subject's `last` message, and may know about how many there are."""
-        singly = _READ_SINGLY if expected <= _READ_SINGLY else 0
+        singly, is_long = _READ_SINGLY if expected <= _READ_SINGLY else 0, False
         wait_s = _TIMEOUT_S if self._bus.replicas == 1 else _CLUSTER_CONSUMER_WAIT_S
         while after < last.position:
             if singly:
                 if (stored := await self.next(subject, after)) is None:
+                    if is_long:  # It was purged meanwhile, and a part must not pass for the whole.
+                        raise unavailable("The log")
                     return
                 yield stored
                 after, singly = stored.position, singly - 1
@@ -190,7 +192,7 @@ class Stream:
                         yield stored
                         if (after := stored.position) >= last.position:
                             return
-            singly = _PULL_BATCH
+            singly, is_long = _PULL_BATCH, True
 
     async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
         """Every message past a position, in order, for ever, whatever happens to the server."""
