@@ -1,12 +1,14 @@
 """What Inktable relies on in a three-node JetStream cluster."""
 
 import asyncio
+from contextlib import suppress
 
 import pytest
 
 from chaos.nats_cluster import nats_cluster
 from inktable.bots.party import gather_party
 from inktable.client import pictomania
+from inktable.refusal import Refusal
 from inktable.store.bus import connect_bus
 from inktable.store.stream import Conflict, Stream
 from tests.support.process import Process
@@ -55,7 +57,8 @@ async def test_losing_the_games_leader_does_not_eat_the_rounds_clock(nats, held,
     leader, live = await nats.leader_of("INKTABLE_GAME_0"), party.lives[0]
     bus = await held(connect_bus(nats.url()))
     while await nats.leader_of("INKTABLE_RECORD") is leader:  # Or the pulse would stop on its own.
-        await bus.request("$JS.API.STREAM.LEADER.STEPDOWN.INKTABLE_RECORD", b"", 10)
+        with suppress(Refusal):  # Nobody answers while the lead is changing hands.
+            await bus.request("$JS.API.STREAM.LEADER.STEPDOWN.INKTABLE_RECORD", b"", 1)
 
     await live.play(pictomania.guess(1, 1))
     began_s, left_ms = asyncio.get_running_loop().time(), live.view.clock.time_left_ms
