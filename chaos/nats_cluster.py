@@ -19,6 +19,8 @@ from inktable.store.stream import Stream
 
 SIZE = 3
 _PLACEMENT_WAIT_S = 8
+# A NATS 2.10 server that is started again sometimes never catches up with the others.
+_STUCK_AFTER_S = 30
 
 
 class NatsCluster:
@@ -40,7 +42,7 @@ class NatsCluster:
             )
             command = [str(binary), "--config", str(config), "--store_dir", str(folder / f"nats-{number}")]
             is_ready = partial(answers, f"http://{LOOPBACK}:{self._monitors[number]}/healthz")
-            self.nodes.append(Node(folder / f"nats-{number}.log", command, is_ready, {}))
+            self.nodes.append(Node(folder / f"nats-{number}.log", command, is_ready, {}, _STUCK_AFTER_S))
 
     def url(self, ports: Sequence[int] = ()) -> str:
         return ",".join(f"nats://inktable:{self._password}@{LOOPBACK}:{port}" for port in ports or self.ports)

@@ -25,16 +25,29 @@ async def answers(url: str, timeout_s: float = 2.0) -> bool:
 
 class Node:
     def __init__(
-        self, log: Path, command: Sequence[str], is_ready: Callable[[], Awaitable[bool]], variables: Mapping[str, str]
+        self,
+        log: Path,
+        command: Sequence[str],
+        is_ready: Callable[[], Awaitable[bool]],
+        variables: Mapping[str, str],
+        stuck_after_s: float | None = None,
     ) -> None:
+        """With `stuck_after_s`, one that is not ready by then is started once more, as by a startup probe."""
+        self._stuck_after_s, self.times_stuck = stuck_after_s, 0
         self.log, self._command, self._is_ready = log, command, is_ready
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")}
         self._environment = {**inherited, **variables}
         self._process: subprocess.Popen[bytes] | None = None
 
     async def start(self) -> None:
-        self._process = spawn(self._command, env=self._environment, log=self.log)
-        await self.until_ready()
+        for limit_s in (self._stuck_after_s, None):
+            self._process = spawn(self._command, env=self._environment, log=self.log)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(limit_s):
+                    await self.until_ready()
+                return
+            self.times_stuck += 1
+            await stop(self._process)
 
     async def until_ready(self) -> None:
         give_up_at = time.monotonic() + _READY_WAIT_S

@@ -69,6 +69,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         **{kind: found[kind] for kind in FAILURES},
         "errors": len(players.errors),
         "faults": len(faults),
+        "nats_stuck": sum(node.times_stuck for node in cluster.nats.nodes),
         "longest_stall_s": _longest_stalls(faults, [*players.waits, *late]),
     }
 
