@@ -91,7 +91,7 @@ class Logs:
 
 
 async def _seek(stream: Stream, subject: str, version: int, last_position: int) -> int:
-    """A position that only entries with commits after the version are past, found by halving."""
+    """The position to read on from for the commits after a version, found by halving."""
     low, high = 0, last_position
     while high - low > 1 and (stored := await stream.next(subject, (middle := (low + high) // 2) - 1)):
         entry = LogEntry.FromString(stored.data)
