@@ -16,9 +16,9 @@ from bench.peers.running import install
 from bench.recovery import recovery
 from bench.scaling import growth
 from bench.spectators import spectators
-from inktable.load.generator import allow_files
+from inktable.load.pictomania.generator import allow_files
 from inktable.load.strokes import read_chunks
-from inktable_cli.signals import run_until_stopped
+from inktable_cli.common.signals import run_until_stopped
 from tests.support.shared import SHARED
 
 ROWS = {

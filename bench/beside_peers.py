@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bench.harness import WARM_UP_S, Measured, Plan, Run, Server, measure, say, scratch, serving
 from bench.peers.running import run_peer
-from inktable.load.generator import Generator
 from inktable.load.ink import SEATS
 from inktable.load.meter import FlowSummary
-from inktable.load.workloads import Drawing, Moving
+from inktable.load.pictomania.generator import Generator
+from inktable.load.pictomania.workloads import Drawing, Moving
 
 INK_GAMES = 60
 MOVES_GAMES = 160

@@ -3,7 +3,7 @@
 import asyncio
 
 from bench.harness import Plan, Run, measure, say, serving
-from inktable.load.workloads import Playing
+from inktable.load.pictomania.workloads import Playing
 
 GAMES = 300
 FEWER_GAMES = (150, 100, 50)

@@ -11,15 +11,15 @@ import psutil
 
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.runtime.children import stop
-from inktable.runtime.data_folder import nats_for
-from inktable.runtime.settings import Settings
-from inktable.store.store import open_store
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from inktable_launcher.data_folder import nats_for
+from inktable_launcher.programs.children import stop
 from tests.support.process import Process, command_line
 from tests.support.tables import pictomania_room, start_drawing
 

@@ -13,11 +13,11 @@ from typing import Any
 
 import psutil
 
-from inktable.load.generator import Generator
 from inktable.load.meter import Summary
-from inktable.load.workloads import Workload
-from inktable.runtime.children import spawn
+from inktable.load.pictomania.generator import Generator
+from inktable.load.pictomania.workloads import Workload
 from inktable.v1.ink_pb2 import StrokePart
+from inktable_launcher.programs.children import spawn
 from tests.support.process import INKTABLE, Process, environment
 from tests.support.waiting import eventually
 

@@ -4,11 +4,11 @@ import asyncio
 from collections import Counter
 
 from bench.harness import Plan, Run, Server, say, serving
-from inktable.load.generator import Generator, for_each
 from inktable.load.ink import SEATS
 from inktable.load.link import Link
-from inktable.load.table import Table
-from inktable.load.workloads import Moving
+from inktable.load.pictomania.generator import Generator, for_each
+from inktable.load.pictomania.table import Table
+from inktable.load.pictomania.workloads import Moving
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
 
 GAMES = 200

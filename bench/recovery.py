@@ -7,11 +7,11 @@ import psutil
 from bench.harness import Plan, Run, Server, generator_for, say, scratch
 from inktable.client.pictomania import DRAW, finish, ready
 from inktable.load.calls import Calls
-from inktable.load.generator import for_each
 from inktable.load.ink import SEATS
-from inktable.load.table import Table
-from inktable.load.workloads import MOVES_A_ROUND, Moving
-from inktable.refusal import Refusal
+from inktable.load.pictomania.generator import for_each
+from inktable.load.pictomania.table import Table
+from inktable.load.pictomania.workloads import MOVES_A_ROUND, Moving
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import GetGameRequest, GetGameResponse, PlayRequest, PlayResponse
 from tests.support.waiting import eventually
 

@@ -4,9 +4,9 @@ import asyncio
 
 from bench.growth import copy_game, play
 from bench.harness import Plan, Run, Server, generator_for, measure, say, scratch
-from inktable.load.generator import Generator
-from inktable.load.workloads import MOVES_A_ROUND, Moving
-from inktable.runtime.settings import Settings
+from inktable.infra.runtime.settings import Settings
+from inktable.load.pictomania.generator import Generator
+from inktable.load.pictomania.workloads import MOVES_A_ROUND, Moving
 
 LIVE_GAMES = (100, 1_000)
 FINISHED_GAMES = (1_000, 10_000)

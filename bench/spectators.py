@@ -8,15 +8,15 @@ import sys
 from collections import Counter
 
 from bench.harness import WARM_UP_S, Plan, Run, Server, measure, say, scratch, serving
-from inktable import limits
 from inktable.load.calls import Calls
-from inktable.load.generator import Generator, for_each
 from inktable.load.link import Link
-from inktable.load.workloads import Moving
-from inktable.runtime.children import spawn, stop
+from inktable.load.pictomania.generator import Generator, for_each
+from inktable.load.pictomania.workloads import Moving
+from inktable.protocol import limits
 from inktable.v1.live_pb2 import FollowResponse
 from inktable.v1.room_pb2 import JoinRoomRequest, JoinRoomResponse
-from inktable_cli.signals import run_until_stopped
+from inktable_cli.common.signals import run_until_stopped
+from inktable_launcher.programs.children import spawn, stop
 from tests.support.waiting import eventually
 
 SPECTATORS = 1_000

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence, Set
 
 from chaos.records import Acknowledged, GameRecord, digest
-from inktable.decks.deck import Deck
+from inktable.domain.decks.deck import Deck
 from inktable.games.registry import GAMES
-from inktable.ink.chunks import Key
+from inktable.protocol.ink.chunks import Key
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 

@@ -15,12 +15,12 @@ from redis.asyncio import Redis
 from chaos.nats_cluster import SIZE, NatsCluster, nats_cluster
 from chaos.node import Node, answers
 from chaos.proxy import Proxy
-from inktable.runtime import binaries
-from inktable.runtime.ports import LOOPBACK, free_port
-from inktable.runtime.recipes import RedisRecipe
-from inktable.runtime.settings import Settings, load_settings
-from inktable.runtime.tasks import Tasks
+from inktable.infra.runtime.ports import LOOPBACK, free_port
+from inktable.infra.runtime.settings import Settings, load_settings
+from inktable.infra.runtime.tasks import Tasks
 from inktable_cli.main import ServiceName
+from inktable_launcher.programs import binaries
+from inktable_launcher.server_configs import RedisRecipe
 
 SERVICES = [name.value for name in ServiceName]
 REPLICAS = 2

@@ -10,12 +10,12 @@ from pathlib import Path
 import aiohttp
 
 from chaos.node import Node, answers
-from inktable.runtime import binaries
-from inktable.runtime.ports import LOOPBACK, free_port
-from inktable.runtime.settings import load_settings
-from inktable.runtime.tasks import within
-from inktable.store.bus import connect_bus
-from inktable.store.stream import Stream
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.ports import LOOPBACK, free_port
+from inktable.infra.runtime.settings import load_settings
+from inktable.infra.runtime.tasks import within
+from inktable_launcher.programs import binaries
 
 SIZE = 3
 _PLACEMENT_WAIT_S = 8

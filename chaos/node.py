@@ -11,7 +11,7 @@ from pathlib import Path
 
 import aiohttp
 
-from inktable.runtime.children import exited, spawn, stop
+from inktable_launcher.programs.children import exited, spawn, stop
 
 _READY_WAIT_S = 180
 

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 from chaos.records import GameRecord, Recorder, Records
 from inktable.bots.party import Party
 from inktable.client import Client, Refusal
-from inktable.runtime.tasks import now_ms
+from inktable.infra.runtime.tasks import now_ms
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.no_limite_pb2 import NoLimiteSettings
 from inktable.v1.pictomania_pb2 import PictomaniaSettings

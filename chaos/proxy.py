@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Self, cast
 
-from inktable.runtime.ports import LOOPBACK
-from inktable.runtime.tasks import Tasks
+from inktable.infra.runtime.ports import LOOPBACK
+from inktable.infra.runtime.tasks import Tasks
 
 
 class _End(asyncio.Protocol):

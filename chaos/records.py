@@ -9,7 +9,7 @@ from typing import NamedTuple
 from google.protobuf.message import Message
 
 from inktable.client.transport import Channel, Transport
-from inktable.ink.chunks import Key, key_of
+from inktable.protocol.ink.chunks import Key, key_of
 from inktable.v1.game_pb2 import Event, ListEventsResponse
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 

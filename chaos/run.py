@@ -17,11 +17,11 @@ from chaos.cluster import Cluster, running_cluster
 from chaos.faults import FAULTS, schedule
 from chaos.players import Players
 from inktable.client import Refusal
-from inktable.client.patience import Patience
-from inktable.ink.chunks import key_of
+from inktable.client.backoff import Patience
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.store import Store, open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.runtime.tasks import Tasks, now_ms
-from inktable.store.store import Store, open_store
+from inktable.protocol.ink.chunks import key_of
 from inktable.v1.game_log_pb2 import GameCommit
 
 _CALM_S = 1.0

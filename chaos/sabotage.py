@@ -3,10 +3,10 @@
 import sys
 from typing import Any
 
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.runtime.tasks import Tasks
-from inktable.store.logs import Logs
-from inktable.store.stream import Stream
 from inktable_cli.main import main
 
 

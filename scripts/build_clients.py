@@ -11,8 +11,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from inktable.runtime.errors import StartupError
-from inktable.runtime.locks import file_lock
+from inktable.infra.runtime.errors import StartupError
+from inktable_launcher.programs.locks import file_lock
 from nodejs import CLIENTS, LOCK, node_environment
 
 MODULES = CLIENTS / "node_modules"

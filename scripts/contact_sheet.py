@@ -7,8 +7,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from inktable.sketches.pages import built_in_pages
-from inktable.sketches.strokes import Drawing, wobbled
+from inktable.bots.sketches.pages import built_in_pages
+from inktable.bots.sketches.strokes import Drawing, wobbled
 from tests.support.chromium import find_chromium
 
 _STYLE = """

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from build_clients import MODULES, update
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
 from nodejs import CLIENTS, node_environment
 from reference import reference
 

@@ -14,8 +14,8 @@ class WebAppHook(BuildHookInterface[Any]):
         if version == "editable":  # the gateway then serves the checkout's own build
             return
         root = Path(self.root)
-        # The script needs Inktable's library, and pip's isolated build environment is itself reached by PYTHONPATH.
-        path = os.pathsep.join(filter(None, [str(root / "libs"), os.environ.get("PYTHONPATH")]))
+        # The script needs Inktable's launcher, and pip's isolated build environment is itself reached by PYTHONPATH.
+        path = os.pathsep.join(filter(None, [str(root / "libs"), str(root / "services"), os.environ.get("PYTHONPATH")]))
         command = [sys.executable, str(root / "scripts" / "build_clients.py"), "build"]
         if subprocess.run(command, env={**os.environ, "PYTHONPATH": path}, check=False).returncode != 0:
             sys.exit("The wheel carries the web app, and cannot be built without it.")

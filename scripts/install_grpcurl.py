@@ -8,8 +8,8 @@ import os
 import shutil
 import sys
 
-from inktable.runtime.conda_tools import CondaTool
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
+from inktable_launcher.programs.conda_tools import CondaTool
 
 _GRPCURL = CondaTool("grpcurl", ">=1.9", lambda folder: (folder / "grpcurl").exists(), "put grpcurl on PATH")
 

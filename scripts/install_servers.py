@@ -5,8 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, find
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
+from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, find
 
 
 async def install_servers() -> None:

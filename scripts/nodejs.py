@@ -13,8 +13,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from inktable.runtime.conda_tools import CondaTool
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
+from inktable_launcher.programs.conda_tools import CondaTool
 
 CLIENTS = Path(__file__).resolve().parent.parent / "clients"
 LOCK = CLIENTS / "package-lock.json"

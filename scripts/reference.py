@@ -45,7 +45,7 @@ class Source:
 
     def reasons(self) -> Iterator[str]:
         # Imported late, because it needs the Python code that is generated just before this page.
-        from inktable.refusal import Refusal
+        from inktable.protocol.refusal import Refusal
 
         for index, enum in enumerate(self.file.enum_type):
             if enum.name == REASON:

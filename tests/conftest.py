@@ -5,7 +5,7 @@ import pytest
 
 from inktable.bots.party import gather_party
 from inktable.client import Client
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
 from tests.support.keys import make_key
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server

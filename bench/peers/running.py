@@ -9,11 +9,11 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from inktable.runtime.children import exited, spawn, stop
-from inktable.runtime.conda_tools import CondaTool
-from inktable.runtime.errors import StartupError
-from inktable.runtime.locks import file_lock
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.ports import free_port
+from inktable_launcher.programs.children import exited, spawn, stop
+from inktable_launcher.programs.conda_tools import CondaTool
+from inktable_launcher.programs.locks import file_lock
 from scripts.nodejs import Versions, serves
 
 HERE = Path(__file__).resolve().parent

@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
 
 from .api_server import ApiServer, api_server
 from .tools import Invalid, compose_config, copy_with_secrets, render, run_tool

@@ -12,9 +12,9 @@ from pathlib import Path
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from inktable.runtime.children import spawn, stop
-from inktable.runtime.errors import StartupError
-from inktable.runtime.ports import LOOPBACK, free_port
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.ports import LOOPBACK, free_port
+from inktable_launcher.programs.children import spawn, stop
 
 from .tools import Invalid, run_tool, tool
 

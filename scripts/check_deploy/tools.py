@@ -8,10 +8,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from inktable.runtime.binaries import Program, find
-from inktable.runtime.conda_tools import CondaTool
-from inktable.runtime.downloads import DebianPackages
-from inktable.runtime.errors import StartupError
+from inktable.infra.runtime.errors import StartupError
+from inktable_launcher.programs.binaries import Program, find
+from inktable_launcher.programs.conda_tools import CondaTool
+from inktable_launcher.programs.downloads import DebianPackages
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPLOY = ROOT / "deploy"

@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from inktable.bots.sketchers import Bot, Mind
+from inktable.bots.bot import Bot
+from inktable.bots.sketchers.mind import Mind
 from inktable.client import Client, Live
 from inktable.v1.room_pb2 import Room
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED

@@ -4,10 +4,10 @@ import hashlib
 import secrets
 import time
 
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import Bus
+from inktable.infra.store.hosted_bots import REPLICAS
 from inktable.internal.v1.hosts_pb2 import Announcement
-from inktable.store import subjects
-from inktable.store.bus import Bus
-from inktable.store.hosted_bots import REPLICAS
 
 # Well within the time after which a seat is away.
 _SILENT_AFTER_S = 2.0

@@ -5,22 +5,22 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from inktable.api.tokens import Tokens
-from inktable.host.replica import ANNOUNCE_EVERY_S
-from inktable.runtime.errors import StartupError
-from inktable.runtime.keys import derive_key
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.hosted_bots import HostedBots
-from inktable.store.store import open_store
-from inktable_bots.crew import Crew
+from inktable.eventlog.replica import ANNOUNCE_EVERY_S
+from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.keys import derive_key
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.hosted_bots import HostedBots
+from inktable.infra.store.store import open_store
 from inktable_bots.replicas import Replicas
+from inktable_bots.supervisor import Crew
 
 
 def check_sketches(folder: Path) -> None:
     """Reads only the first drawing, which is enough to notice a wrong folder."""
-    from inktable.sketches.quickdraw import SketchesError, read_folder
+    from inktable.bots.sketches.quickdraw import SketchesError, read_folder
 
     try:
         next(read_folder(folder, 1, 1))

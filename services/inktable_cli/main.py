@@ -9,17 +9,17 @@ from typing import Annotated
 
 import typer
 
-from inktable.runtime.errors import StartupError
-from inktable_cli.backups import backup, restore
-from inktable_cli.bots import bots
-from inktable_cli.bots_eval import Sketches
-from inktable_cli.decks import deck
-from inktable_cli.keys import key
-from inktable_cli.load import load
-from inktable_cli.options import DataDir, NatsUrl
-from inktable_cli.replays import replay
-from inktable_cli.signing_keys import signing_key
-from inktable_cli.tournaments import tournament
+from inktable.infra.runtime.errors import StartupError
+from inktable_cli.backup.command import backup, restore
+from inktable_cli.bots.command import bots
+from inktable_cli.bots.evaluating import Sketches
+from inktable_cli.common.options import DataDir, NatsUrl
+from inktable_cli.deck import deck
+from inktable_cli.key import key
+from inktable_cli.load.command import load
+from inktable_cli.replay import replay
+from inktable_cli.signing_key import signing_key
+from inktable_cli.tournament.command import tournament
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(replay, name="replay")
@@ -90,9 +90,9 @@ def serve(
     Each flag is also a variable: --grpc-port is INKTABLE_GRPC_PORT.
     """
     flags = locals() | {"processes": processes or None}
-    from inktable.runtime.settings import load_settings
-    from inktable_cli.serve import serve_all
-    from inktable_cli.signals import run_until_stopped
+    from inktable.infra.runtime.settings import load_settings
+    from inktable_cli.common.signals import run_until_stopped
+    from inktable_launcher.serve import serve_all
 
     run_until_stopped(serve_all(load_settings(**flags)))
 
@@ -111,9 +111,9 @@ def service(
 ) -> None:
     """Run one service, against NATS and Redis servers that are already running."""
     flags = locals() | {"name": None}
-    from inktable.runtime.settings import load_settings
-    from inktable_cli.service import serve_one
-    from inktable_cli.signals import run_until_stopped
+    from inktable.infra.runtime.settings import load_settings
+    from inktable_cli.common.signals import run_until_stopped
+    from inktable_launcher.service import serve_one
 
     run_until_stopped(serve_one(name, load_settings(**flags)))
 
@@ -136,9 +136,9 @@ def demo(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the archives, or the bundle, here.")] = None,
 ) -> None:
     """Have scripted players play whole games, or a tournament, on fast clocks."""
-    from inktable_cli.demo import plan_demo, run_demo
-    from inktable_cli.demo_tournament import run_tournament_demo
-    from inktable_cli.signals import run_until_stopped
+    from inktable_cli.common.signals import run_until_stopped
+    from inktable_cli.demo.games import plan_demo, run_demo
+    from inktable_cli.demo.tournament import run_tournament_demo
 
     if game != DemoName.tournament:
         all_won = run_until_stopped(run_demo(plan_demo(game, players, teams, games), server, out))

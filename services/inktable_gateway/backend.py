@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from inktable.api.internal import Upstream
-from inktable.engine.machine import SERVER
-from inktable.engine.table import governs, is_over, seat_of
-from inktable.engine.views import snapshot_in
-from inktable.fields import name_key
-from inktable.host.router import Router
+from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.table import governs, is_over, seat_of
+from inktable.domain.engine.views import snapshot_in
+from inktable.eventlog.router import Router
+from inktable.infra.rpc.internal import Upstream
+from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
-from inktable.refusal import Refusal
-from inktable.store.store import Store
+from inktable.protocol.fields import name_key
+from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import Room
 from inktable.v1.score_pb2 import Scoreboard

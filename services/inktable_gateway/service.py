@@ -4,34 +4,34 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.api.handlers import Handlers
-from inktable.api.internal import open_upstream
-from inktable.host.router import Router
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks, insisting
-from inktable.store.store import open_store
+from inktable.eventlog.router import Router
+from inktable.infra.rpc.handlers import Handlers
+from inktable.infra.rpc.internal import open_upstream
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.store.store import open_store
 from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
-from inktable_gateway.access import Access
-from inktable_gateway.addresses import Addresses
-from inktable_gateway.admission import JUDGE_EVERY_S, Admission, Lateness
+from inktable_gateway.api.calls import Calls, sighted
+from inktable_gateway.api.chat import ChatCalls
+from inktable_gateway.api.server_info import server_info
+from inktable_gateway.auth.access import Access
+from inktable_gateway.auth.addresses import Addresses
+from inktable_gateway.auth.admission import JUDGE_EVERY_S, Admission, Lateness
+from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
-from inktable_gateway.calls import Calls, sighted
-from inktable_gateway.chat import ChatCalls
-from inktable_gateway.connect import connect_route
-from inktable_gateway.feeds import Feeds
-from inktable_gateway.game_feed import GameFeed
-from inktable_gateway.ink import InkCalls
-from inktable_gateway.native_grpc import add_public_api
-from inktable_gateway.quotas import Quotas
-from inktable_gateway.room_feed import RoomFeed
-from inktable_gateway.server_info import server_info
-from inktable_gateway.session import Gateway
-from inktable_gateway.sessions import Sessions
-from inktable_gateway.sightings import Lookout
-from inktable_gateway.web_app import web_app_routes
-from inktable_gateway.websocket import websocket_route
+from inktable_gateway.live.feeds import Feeds
+from inktable_gateway.live.game_feed import GameFeed
+from inktable_gateway.live.ink_calls import InkCalls
+from inktable_gateway.live.presence import Lookout
+from inktable_gateway.live.room_feed import RoomFeed
+from inktable_gateway.live.session import Gateway
+from inktable_gateway.live.sessions import Sessions
+from inktable_gateway.transport.connect import connect_route
+from inktable_gateway.transport.native_grpc import add_public_api
+from inktable_gateway.transport.web_app import web_app_routes
+from inktable_gateway.transport.websocket import websocket_route
 
 
 @asynccontextmanager

@@ -5,27 +5,27 @@ import secrets
 
 from google.protobuf.message import Message
 
-from inktable import limits
-from inktable.api.handlers import Handler
-from inktable.api.paging import page_of, page_size
-from inktable.engine.chance import SEED_BYTES, Chance
-from inktable.engine.table import governs
-from inktable.fields import check_request_id, one_line
+from inktable.domain.engine.chance import SEED_BYTES, Chance
+from inktable.domain.engine.table import governs
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
-from inktable.refusal import Refusal, invalid
-from inktable.rooms.draft import RoomDraft, check_member, check_not_confined
-from inktable.rooms.events import member_of
-from inktable.rooms.members import no_bot_hosts
-from inktable.store.store import Store
+from inktable.organizing.rooms.draft import RoomDraft, check_member, check_not_confined
+from inktable.organizing.rooms.events import member_of
+from inktable.organizing.rooms.members import no_bot_hosts
+from inktable.protocol import limits
+from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import room_pb2 as api
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
-from inktable_lobby.bots import BotHire
-from inktable_lobby.decks import Shelf
-from inktable_lobby.directory import Directory
-from inktable_lobby.imports import Imports
-from inktable_lobby.listing import Listing
-from inktable_lobby.matchmaker import Matchmaker
-from inktable_lobby.rooms import RoomHost
+from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.matchmaking.matchmaker import Matchmaker
+from inktable_lobby.rooms.bots import BotHire
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.imports import Imports
+from inktable_lobby.rooms.listing import Listing
+from inktable_lobby.rooms.processor import RoomHost
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
 

@@ -3,32 +3,32 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.api.internal import internal_api
-from inktable.host.replica import taking_commands
-from inktable.host.router import Router
-from inktable.runtime.keys import derive_key
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.hosted_bots import REPLICAS
-from inktable.store.live import open_live
-from inktable.store.match_state import MatchRecord
-from inktable.store.ratings import Ratings
-from inktable.store.state_cache import StateCache
-from inktable.store.store import open_store
-from inktable_lobby.bots import BotHire
+from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.router import Router
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.ratings import Ratings
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.rpc.internal import internal_api
+from inktable.infra.runtime.keys import derive_key
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.hosted_bots import REPLICAS
+from inktable.infra.store.store import open_store
 from inktable_lobby.calls import Lobby
-from inktable_lobby.decks import Shelf
-from inktable_lobby.directory import Directory
-from inktable_lobby.erasing import Eraser
-from inktable_lobby.eviction import Evictor
-from inktable_lobby.expiry import Expiry
-from inktable_lobby.matchmaker import PASS_EVERY_S, Matchmaker
-from inktable_lobby.platform_games import PlatformGames
-from inktable_lobby.platform_players import PlatformPlayers
-from inktable_lobby.quick_match import QuickMatch
-from inktable_lobby.rooms import RoomHost
-from inktable_lobby.tables import Tables
+from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.matchmaking.calls import QuickMatch
+from inktable_lobby.matchmaking.matchmaker import PASS_EVERY_S, Matchmaker
+from inktable_lobby.matchmaking.record import MatchRecord
+from inktable_lobby.platform.games import PlatformGames
+from inktable_lobby.platform.players import PlatformPlayers
+from inktable_lobby.retention.erasing import Eraser
+from inktable_lobby.retention.eviction import Evictor
+from inktable_lobby.retention.expiry import Expiry
+from inktable_lobby.rooms.bots import BotHire
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.tables import Tables
 
 
 @asynccontextmanager

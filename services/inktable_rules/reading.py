@@ -6,19 +6,19 @@ from contextlib import aclosing
 from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from inktable import limits
-from inktable.api.paging import number_in, page_size
-from inktable.engine.table import game_name, is_over, seat_of
-from inktable.engine.views import events_for
-from inktable.ink.round_ink import KeySet
-from inktable.refusal import Refusal
-from inktable.replay.archive import FORMAT_VERSION, Archive, write_archive
-from inktable.store.store import Store
+from inktable.domain.engine.table import game_name, is_over, seat_of
+from inktable.domain.engine.views import events_for
+from inktable.domain.round_ink import KeySet
+from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
+from inktable.infra.rpc.paging import number_in, page_size
+from inktable.infra.store.store import Store
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Actor, Player
-from inktable_rules.games import GameHost
+from inktable_rules.processor import GameHost
 
 
 class Reading:

@@ -2,14 +2,13 @@
 
 from contextlib import aclosing
 
-from inktable import limits
-from inktable.api.paging import number_in
-from inktable.engine.table import visible_canvases
-from inktable.fields import check_range
-from inktable.ink.chunks import in_order
-from inktable.replay.frames import FramePage, frame_of, viewer_in
-from inktable.replay.untrusted import play_back
-from inktable.store.store import Store
+from inktable.domain.engine.table import visible_canvases
+from inktable.formats.archives.frames import FramePage, frame_of, viewer_in
+from inktable.infra.rpc.paging import number_in
+from inktable.infra.store.store import Store
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range
+from inktable.protocol.ink.chunks import in_order
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Actor, Player
@@ -23,8 +22,9 @@ from inktable.v1.replay_pb2 import (
     PlayBackRequest,
     PlayBackResponse,
 )
-from inktable_rules.games import GameHost
+from inktable_rules.processor import GameHost
 from inktable_rules.rewinding import Rewinder
+from inktable_rules.untrusted import play_back
 
 
 class Replays:

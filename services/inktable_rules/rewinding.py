@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from inktable.replay.frames import Turns, advance
-from inktable.store.logs import Logs
+from inktable.formats.archives.frames import Turns, advance
+from inktable.infra.store.logs import Logs
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 
 CHECKPOINT_EVERY = 128

@@ -3,20 +3,20 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.api.internal import internal_api
-from inktable.host.outages import BEAT_EVERY_MS, Outages
-from inktable.host.replica import taking_commands
-from inktable.host.router import Router
-from inktable.runtime.keys import archive_key, derive_key
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.live import open_live
-from inktable.store.state_cache import StateCache
-from inktable.store.store import open_store
+from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
+from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.router import Router
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.rpc.internal import internal_api
+from inktable.infra.runtime.keys import archive_key, derive_key
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
-from inktable_rules.games import GameHost
+from inktable_rules.processor import GameHost
 from inktable_rules.reading import Reading
 from inktable_rules.replays import Replays
 

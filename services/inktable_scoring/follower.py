@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from prometheus_client import Gauge
 
-from inktable.refusal import Refusal, unavailable
-from inktable.store.projection import Overtaken, Projection
-from inktable.store.side_streams import Results
+from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.infra.store.side_streams import Results
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, Standing
 

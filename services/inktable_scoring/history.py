@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from prometheus_client import Gauge
 
-from inktable.api.paging import number_in, page_size
-from inktable.store.histories import Histories
-from inktable.store.side_streams import Results
+from inktable.infra.redis.histories import Histories
+from inktable.infra.rpc.paging import number_in, page_size
+from inktable.infra.store.side_streams import Results
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.score_pb2 import HistoryEntry, ListHistoryRequest, ListHistoryResponse, Scoreboard
 from inktable_scoring.follower import Follower

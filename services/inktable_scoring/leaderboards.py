@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from prometheus_client import Gauge
 
-from inktable.api.paging import number_in, page_size
-from inktable.refusal import invalid
-from inktable.store.players import Players
-from inktable.store.ratings import Ratings, Row
-from inktable.store.side_streams import Results
+from inktable.infra.redis.ratings import Ratings, Row
+from inktable.infra.rpc.paging import number_in, page_size
+from inktable.infra.store.players import Players
+from inktable.infra.store.side_streams import Results
+from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse, Rating, Scoreboard

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from prometheus_client import Counter
 
-from inktable.store.ratings import Changes, Rated, Ratings, Step
+from inktable.infra.redis.ratings import Changes, Rated, Ratings, Step
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Ending
 from inktable_scoring.skill import NEWCOMER, is_rated, skills_after

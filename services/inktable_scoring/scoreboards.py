@@ -1,10 +1,10 @@
 """Itemised scoreboards: a finished game's result, or what a running game's log holds so far."""
 
-from inktable.engine.scoreboard import scoreboard_of
-from inktable.engine.table import game_not_found
-from inktable.engine.table_events import evolve_table
-from inktable.fields import is_id
-from inktable.store.store import Store
+from inktable.domain.engine.scoreboard import scoreboard_of
+from inktable.domain.engine.table import game_not_found
+from inktable.domain.engine.table_events import evolve_table
+from inktable.infra.store.store import Store
+from inktable.protocol.fields import is_id
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.score_pb2 import GetScoreboardRequest, GetScoreboardResponse, Scoreboard

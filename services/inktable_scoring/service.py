@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.api.internal import internal_api
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.histories import Histories
-from inktable.store.live import open_live
-from inktable.store.ratings import Ratings
-from inktable.store.store import open_store
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.histories import Histories
+from inktable.infra.redis.ratings import Ratings
+from inktable.infra.rpc.internal import internal_api
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards

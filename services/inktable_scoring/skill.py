@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from openskill.models import PlackettLuce
 
-from inktable.store.ratings import Skill
+from inktable.infra.redis.ratings import Skill
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 

@@ -2,8 +2,8 @@
 
 from prometheus_client import Gauge
 
-from inktable.store.bus import Bus
-from inktable.store.space import space_per_copy
+from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.space import space_per_copy
 
 MEASURE_EVERY_S = 5.0
 

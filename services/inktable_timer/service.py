@@ -7,18 +7,18 @@ from contextlib import asynccontextmanager
 
 from google.protobuf.message import Message
 
-from inktable.host.router import Router
+from inktable.eventlog.router import Router
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import Bus
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import Sightings
 from inktable.internal.v1.rooms_pb2 import RoomCommand
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store import subjects
-from inktable.store.bus import Bus
-from inktable.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
-from inktable_timer.attendance import Attendance
-from inktable_timer.watchlist import Watchlist
+from inktable_timer.deadlines import Watchlist
+from inktable_timer.presence import Attendance
 
 _ROLL_CALL_EVERY_S = 0.25
 # A log's version is announced every second, and once it has been quiet this long, every so many seconds.

@@ -7,30 +7,30 @@ from contextlib import suppress
 
 from google.protobuf.message import Message
 
-from inktable import limits
-from inktable.api.handlers import Handler
-from inktable.api.internal import Upstream
-from inktable.api.paging import number_in, page_size
-from inktable.api.tokens import Tokens
-from inktable.engine.chance import Chance
-from inktable.engine.machine import SERVER, version_made_by
-from inktable.fields import check_request_id, one_line
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.machine import SERVER, version_made_by
+from inktable.formats.rosters.reading import DuplicateName, Roster, read_roster
+from inktable.formats.sheets.report import SheetError
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.internal import Upstream
+from inktable.infra.rpc.paging import number_in, page_size
+from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
-from inktable.refusal import Refusal
-from inktable.runtime.tasks import now_ms
-from inktable.sheets.report import SheetError
-from inktable.sheets.roster import DuplicateName, Roster, read_roster
-from inktable.store.store import Store
-from inktable.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
-from inktable.tournaments.machine import TOURNAMENTS
-from inktable.tournaments.settings import has_teams, settle
-from inktable.tournaments.stages import latest_round
-from inktable.tournaments.views import my_table, people_in
+from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
+from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.settings import has_teams, settle
+from inktable.organizing.tournaments.stages import latest_round
+from inktable.organizing.tournaments.views import my_table, people_in
+from inktable.protocol import limits
+from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
-from inktable_tournament.host import TournamentHost
+from inktable_tournament.processor import TournamentHost
 
 _NAMES_AT_ONCE = 64
 _ERRANDS_AWAITED_S = 6.0

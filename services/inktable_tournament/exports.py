@@ -6,22 +6,22 @@ from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from google.protobuf.message import Message
 
-from inktable import limits
-from inktable.api.handlers import Handler
-from inktable.api.internal import Upstream
-from inktable.api.paging import number_in
-from inktable.engine.machine import SERVER
-from inktable.refusal import invalid
-from inktable.replay.bundle import finished_games, write_opening
-from inktable.store.store import Store
-from inktable.tournaments.draft import check_may_read
-from inktable.tournaments.machine import TOURNAMENTS
-from inktable.tournaments.reports import standings_csv, standings_json
-from inktable.tournaments.views import people_in
+from inktable.domain.engine.machine import SERVER
+from inktable.formats.archives.bundle import finished_games, write_opening
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.internal import Upstream
+from inktable.infra.rpc.paging import number_in
+from inktable.infra.store.store import Store
+from inktable.organizing.tournaments.draft import check_may_read
+from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.views import people_in
+from inktable.protocol import limits
+from inktable.protocol.refusal import invalid
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
 from inktable.v1.player_pb2 import Actor, Player
-from inktable_tournament.host import TournamentHost
+from inktable_tournament.processor import TournamentHost
+from inktable_tournament.reports import standings_csv, standings_json
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
 

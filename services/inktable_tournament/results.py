@@ -5,15 +5,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
-from inktable.engine.machine import SERVER
-from inktable.refusal import Refusal
-from inktable.runtime.tasks import Tasks, insisting
-from inktable.store.store import Store
-from inktable.tournaments.events import all_games
-from inktable.tournaments.rulings import ending_of
+from inktable.domain.engine.machine import SERVER
+from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.store.store import Store
+from inktable.organizing.tournaments.events import all_games
+from inktable.organizing.tournaments.rulings import ending_of
+from inktable.protocol.refusal import Refusal
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.tournament_log_pb2 import TournamentCommand
-from inktable_tournament.host import TournamentHost
+from inktable_tournament.processor import TournamentHost
 
 
 class ResultsDesk:

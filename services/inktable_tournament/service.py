@@ -3,22 +3,22 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.api.internal import internal_api, open_upstream
-from inktable.api.tokens import Tokens
-from inktable.host.outages import BEAT_EVERY_MS, Outages
-from inktable.host.replica import taking_commands
-from inktable.host.router import Router
-from inktable.runtime.keys import archive_key, derive_key
-from inktable.runtime.service import Service
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.live import open_live
-from inktable.store.state_cache import StateCache
-from inktable.store.store import open_store
+from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
+from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.router import Router
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.rpc.internal import internal_api, open_upstream
+from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.runtime.keys import archive_key, derive_key
+from inktable.infra.runtime.service import Service
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
 from inktable_tournament.calls import Calls
-from inktable_tournament.errands import Errands
 from inktable_tournament.exports import Exports
-from inktable_tournament.host import TournamentHost
+from inktable_tournament.outbox import Errands
+from inktable_tournament.processor import TournamentHost
 from inktable_tournament.results import ResultsDesk
 
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import jwt.api_jwt
 
-from inktable.api import tokens
+from inktable.infra.rpc import tokens
 from inktable_cli.main import main
 
 

@@ -20,13 +20,13 @@ from unittest.mock import patch
 from inktable.bots.entrants import play_round
 from inktable.bots.party import Party
 from inktable.client import Client, pictomania
-from inktable.decks.catalog import shipped_deck
-from inktable.runtime.data_folder import nats_for
-from inktable.runtime.keys import KEY_FILE, public_archive_key, write_key_file
-from inktable.runtime.settings import Settings
-from inktable.scopes import Scope
-from inktable.store.store import open_records
+from inktable.formats.decks.catalog import shipped_deck
+from inktable.infra.runtime.keys import KEY_FILE, public_archive_key, write_key_file
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_records
+from inktable.protocol.scopes import Scope
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from inktable_launcher.data_folder import nats_for
 from tests.compatibility import backdated
 from tests.compatibility.stored import RELEASES, standings_of
 from tests.support.platform import call, mint

@@ -12,7 +12,7 @@ from prometheus_client import REGISTRY
 
 import inktable.client
 from inktable.client.tournament import TournamentCalls
-from inktable.runtime.settings import ENV_PREFIX, Settings
+from inktable.infra.runtime.settings import ENV_PREFIX, Settings
 from inktable_cli.main import ServiceName, app
 
 LIST = Path(__file__).with_name("names.txt")

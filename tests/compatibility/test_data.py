@@ -7,14 +7,14 @@ import pytest
 from inktable.bots.entrants import play_round
 from inktable.bots.party import Party
 from inktable.client import Client, Refusal
-from inktable.replay.archive import parse_archive, read_archive
-from inktable.replay.bundle import finished_games, verify_bundle
-from inktable.replay.verify import verify_archive
-from inktable.runtime.data_folder import nats_for
-from inktable.runtime.settings import Settings
-from inktable.store.store import open_records
+from inktable.formats.archives.archive import parse_archive, read_archive
+from inktable.formats.archives.bundle import finished_games, verify_bundle
+from inktable.formats.archives.verify import verify_archive
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_records
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, OUTCOME_COMPLETED
+from inktable_launcher.data_folder import nats_for
 from tests.compatibility import backdated
 from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
 from tests.support.game import refused

@@ -6,15 +6,15 @@ import subprocess
 
 import pytest
 
-from inktable.decks.importing import WordListError, import_words
-from inktable.decks.text import parse
-from inktable.decks.writing import deck_fields
-from inktable.replay.archive import ArchiveError, read_archive, read_text
-from inktable.replay.bundle import finished_games, verify_bundle
-from inktable.replay.gallery import gallery
-from inktable.replay.playback import moment
-from inktable.replay.sheet import score_sheet
-from inktable.replay.verify import verify_archive
+from inktable.formats.archives.archive import ArchiveError, read_archive, read_text
+from inktable.formats.archives.bundle import finished_games, verify_bundle
+from inktable.formats.archives.gallery import gallery
+from inktable.formats.archives.playback import moment
+from inktable.formats.archives.sheet import score_sheet
+from inktable.formats.archives.verify import verify_archive
+from inktable.formats.decks.text import parse
+from inktable.formats.decks.writing import deck_fields
+from inktable.formats.wordlists.importing import WordListError, import_words
 from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
 from tests.support.examples import ROOT
 

@@ -8,9 +8,8 @@ from functools import partial
 import aiohttp
 import pytest
 
-from inktable import limits
-from inktable.api import grpc_client
 from inktable.bots.entrants import find_table
+from inktable.protocol import grpc_client, limits
 from inktable.v1.player_pb2 import CreateGuestRequest
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from inktable.api.methods import PUBLIC_UNARY
 from inktable.client import Client, Refusal
-from inktable.scopes import Scope
+from inktable.protocol.methods import PUBLIC_UNARY
+from inktable.protocol.scopes import Scope
 from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse
 from tests.support.process import Process, run
 

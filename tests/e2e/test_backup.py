@@ -11,22 +11,22 @@ from chaos.nats_cluster import nats_cluster
 from inktable.bots.entrants import find_table, play_round
 from inktable.bots.party import Party, gather_party
 from inktable.client import Client
-from inktable.replay.bundle import verify_bundle
-from inktable.replay.verify import verify_archive
-from inktable.runtime.children import stop
-from inktable.runtime.data_folder import nats_for
-from inktable.runtime.errors import StartupError
-from inktable.runtime.keys import read_key_file
-from inktable.runtime.settings import Settings
-from inktable.store.backup import snapshots
-from inktable.store.backup.file import MANIFEST, open_backup
-from inktable.store.backup.saving import back_up
-from inktable.store.bus import connect_bus
-from inktable.store.store import RESTORING, open_store
-from inktable.store.stream import Stream
+from inktable.formats.archives.bundle import verify_bundle
+from inktable.formats.archives.verify import verify_archive
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.keys import read_key_file
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.backup import snapshots
+from inktable.infra.store.backup.file import MANIFEST, open_backup
+from inktable.infra.store.backup.saving import back_up
+from inktable.infra.store.store import RESTORING, open_store
 from inktable.v1 import webhook_pb2
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from inktable_launcher.data_folder import nats_for
+from inktable_launcher.programs.children import stop
 from tests.support.keys import make_key
 from tests.support.organizing import organize
 from tests.support.process import SIGNING_KEY, Process, run

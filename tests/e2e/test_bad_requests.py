@@ -9,10 +9,10 @@ import pytest
 from google.rpc.error_details_pb2 import ErrorInfo
 from grpc_status import rpc_status
 
-from inktable import limits
-from inktable.api.methods import PUBLIC_UNARY
-from inktable.runtime.keys import derive_key
-from inktable.runtime.settings import Settings
+from inktable.infra.runtime.keys import derive_key
+from inktable.infra.runtime.settings import Settings
+from inktable.protocol import limits
+from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.v1 import room_pb2
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 from inktable.v1.player_pb2 import CreateGuestRequest

@@ -7,14 +7,14 @@ from contextlib import AsyncExitStack
 import pytest
 from redis.asyncio import Redis
 
-from inktable.api.internal import open_upstream
 from inktable.client import Client
-from inktable.runtime.ports import free_port
-from inktable.runtime.settings import Settings
-from inktable.store.hosted_bots import HostedBots
-from inktable.store.live import open_live
-from inktable.store.ratings import Rated, Ratings, Skill, Step
-from inktable.store.store import open_store
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.ratings import Rated, Ratings, Skill, Step
+from inktable.infra.rpc.internal import open_upstream
+from inktable.infra.runtime.ports import free_port
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.hosted_bots import HostedBots
+from inktable.infra.store.store import open_store
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
 from inktable.v1.player_pb2 import Actor

@@ -3,14 +3,14 @@
 import asyncio
 import signal
 
-from inktable.bots.sketchers import Mind
+from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketches import Sketchbook
 from inktable.client import Client, pictomania, table
-from inktable.runtime.children import exited, spawn, stop
-from inktable.sketches import Sketchbook
 from inktable.v1.room_pb2 import AddBotRequest, AddBotResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
 from inktable_bots.hosted import stay
-from inktable_lobby.bots import HOSTED_BOTS_PER_PLAYER
+from inktable_launcher.programs.children import exited, spawn, stop
+from inktable_lobby.rooms.bots import HOSTED_BOTS_PER_PLAYER
 from tests.support.game import refused
 from tests.support.process import INKTABLE, environment, run
 from tests.support.tables import no_limite_room, pictomania_room

@@ -7,10 +7,17 @@ from contextlib import AsyncExitStack
 import pytest
 
 from inktable.bots.entrants import play_round
-from inktable.replay.archive import ArchiveError, messages_in, parse_archive, read_archive, read_text, write_signed
-from inktable.replay.bundle import verify_bundle
-from inktable.runtime.keys import archive_key
-from inktable.runtime.settings import Settings
+from inktable.formats.archives.archive import (
+    ArchiveError,
+    messages_in,
+    parse_archive,
+    read_archive,
+    read_text,
+    write_signed,
+)
+from inktable.formats.archives.bundle import verify_bundle
+from inktable.infra.runtime.keys import archive_key
+from inktable.infra.runtime.settings import Settings
 from inktable.v1.tournament_log_pb2 import BundleLine
 from tests.support.organizing import organize
 from tests.support.process import SIGNING_KEY, run

@@ -11,9 +11,9 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from inktable.bots.party import gather_party
-from inktable.runtime.children import exited
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from inktable_launcher.programs.children import exited
 from tests.support.process import SIGNING_KEY, Process, command_line, http_get, run
 from tests.support.proxy import Proxy
 from tests.support.tables import pictomania_room, start_drawing

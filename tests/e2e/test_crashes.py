@@ -9,13 +9,13 @@ from redis.asyncio import Redis
 
 from inktable.bots.party import gather_party
 from inktable.client import pictomania, table
-from inktable.decks.catalog import shipped_deck
-from inktable.decks.deck import Deck
+from inktable.domain.decks.deck import Deck
+from inktable.formats.archives.archive import parse_archive
+from inktable.formats.decks.catalog import shipped_deck
 from inktable.games.registry import GAMES
-from inktable.ink.drawing import strokes_on
-from inktable.replay.archive import parse_archive
-from inktable.runtime.settings import Settings
-from inktable.store.store import open_store
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_store
+from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED

@@ -6,10 +6,10 @@ import pytest
 
 from inktable.bots.party import Party
 from inktable.client import Client, pictomania
+from inktable.formats.archives.archive import parse_archive
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.erasures_pb2 import Erasure
-from inktable.replay.archive import parse_archive
-from inktable.runtime.settings import Settings
-from inktable.store.store import open_store
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
 from inktable.v1.ink_pb2 import InkBatch, StrokePart

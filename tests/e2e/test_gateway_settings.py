@@ -4,8 +4,8 @@ import aiohttp
 import pytest
 
 from inktable.client import Client
-from inktable.runtime.errors import StartupError
-from inktable.runtime.settings import load_settings
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.settings import load_settings
 from inktable.v1.player_pb2 import RefreshTokenRequest, RefreshTokenResponse
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings

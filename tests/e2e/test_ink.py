@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from inktable import limits
 from inktable.client import pictomania, table
-from inktable.ink.drawing import strokes_on
-from inktable.replay.archive import parse_archive
-from inktable.store.store import open_store
+from inktable.formats.archives.archive import parse_archive
+from inktable.infra.store.store import open_store
+from inktable.protocol import limits
+from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from tests.support.game import refused
 from tests.support.tables import end_pictomania_round, no_limite_room, pictomania_room, start_drawing

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from inktable.runtime.children import spawn
+from inktable_launcher.programs.children import spawn
 from scripts.nodejs import Versions
 from tests.support.process import Process, environment, http_get, run
 from tests.support.waiting import eventually

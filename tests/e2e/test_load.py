@@ -3,10 +3,10 @@
 import json
 
 from inktable.client import Client
-from inktable.load.generator import Generator
+from inktable.infra.runtime.ports import free_port
+from inktable.load.pictomania.generator import Generator
+from inktable.load.pictomania.workloads import MOVES_A_GAME, Moving, Playing
 from inktable.load.strokes import read_chunks
-from inktable.load.workloads import MOVES_A_GAME, Moving, Playing
-from inktable.runtime.ports import free_port
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
 from tests.support.gateways import another_gateway
 from tests.support.keys import make_key

@@ -7,7 +7,7 @@ import pytest
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania, table
 from inktable.games.registry import GAMES
-from inktable.store.store import open_store
+from inktable.infra.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
 from tests.support.game import refused
 from tests.support.proxy import Proxy

@@ -7,8 +7,8 @@ import pytest
 
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania, table
-from inktable.decks.catalog import shipped_deck
-from inktable.store.store import open_store
+from inktable.formats.decks.catalog import shipped_deck
+from inktable.infra.store.store import open_store
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
 from tests.support.game import refused

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from inktable.client import Client, pictomania
-from inktable.replay.verify import verify_archive
+from inktable.formats.archives.verify import verify_archive
 from inktable.v1.platform_pb2 import ListLiveGamesRequest, ListLiveGamesResponse
 from inktable.v1.player_pb2 import RefreshTokenRequest, RefreshTokenResponse
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from inktable.bots.party import gather_party
 from inktable.client import Client
-from inktable.replay.archive import parse_archive
+from inktable.formats.archives.archive import parse_archive
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from scripts.check_deploy.tools import DEPLOY, ROOT, copy_with_secrets
 from tests.support.manifests import Manifests

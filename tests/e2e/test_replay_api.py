@@ -1,8 +1,8 @@
 import pytest
 
-from inktable import limits
 from inktable.client import no_limite, table
-from inktable.replay.archive import parse_archive
+from inktable.formats.archives.archive import parse_archive
+from inktable.protocol import limits
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse
 from inktable.v1.replay_pb2 import (

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from inktable.api.codecs import encode_json
 from inktable.client import table
+from inktable.protocol.codecs import encode_json
 from tests.support.process import run
 from tests.support.tables import pictomania_room, quick_no_limite_room
 

@@ -7,12 +7,12 @@ import pytest
 
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
-from inktable.decks.catalog import shipped_deck
+from inktable.formats.decks.catalog import shipped_deck
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks, now_ms
-from inktable.store import subjects
-from inktable.store.bus import connect_bus
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import PlayResponse
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED

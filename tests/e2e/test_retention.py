@@ -5,12 +5,12 @@ import pytest
 from inktable.bots.entrants import play_round
 from inktable.bots.party import gather_party
 from inktable.client import Client, Refusal
+from inktable.formats.archives.bundle import verify_bundle
+from inktable.formats.archives.verify import verify_archive
+from inktable.infra.runtime.ports import free_port
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.replay.bundle import verify_bundle
-from inktable.replay.verify import verify_archive
-from inktable.runtime.ports import free_port
-from inktable.store.store import open_store
-from inktable.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.v1.platform_pb2 import CreateGameRequest, CreateGameResponse, EndGameRequest, EndGameResponse
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
 from tests.support.game import refused

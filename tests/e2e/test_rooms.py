@@ -3,17 +3,17 @@
 import pytest
 
 from inktable.client import Refusal, table
-from inktable.decks.catalog import shipped_deck
+from inktable.formats.decks.catalog import shipped_deck
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.rooms_pb2 import RoomCommand
-from inktable.rooms.draft import DeckFacts
-from inktable.rooms.machine import ROOMS
-from inktable.store.store import open_store
+from inktable.organizing.rooms.draft import DeckFacts
+from inktable.organizing.rooms.machine import ROOMS
 from inktable.v1 import room_pb2 as api
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequest, SendChatResponse
 from inktable.v1.game_pb2 import ListEventsRequest, ListEventsResponse
 from inktable.v1.score_pb2 import ListHistoryRequest, ListHistoryResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, PAWN_YELLOW
-from inktable_lobby.rooms import RoomHost
+from inktable_lobby.rooms.processor import RoomHost
 from tests.support.game import refused
 from tests.support.tables import (
     append_unannounced,

@@ -3,13 +3,13 @@
 import json
 
 from inktable.client import Client, pictomania
-from inktable.replay.verify import verify_archive
-from inktable.runtime.children import stop
+from inktable.formats.archives.verify import verify_archive
 from inktable.v1.player_pb2 import RefreshTokenRequest, RefreshTokenResponse
 from inktable.v1.room_pb2 import CreateRoomRequest, CreateRoomResponse
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
+from inktable_launcher.programs.children import stop
 from tests.support.game import refused
 from tests.support.gateways import another_gateway
 from tests.support.keys import make_key

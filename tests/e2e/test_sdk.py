@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from inktable import limits
 from inktable.client import Client, over_http
+from inktable.protocol import limits
 from tests.support.game import refused
 from tests.support.proxy import Proxy
 from tests.support.tables import pictomania_room

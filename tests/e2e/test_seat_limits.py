@@ -6,9 +6,9 @@ from contextlib import suppress
 import aiohttp
 import pytest
 
-from inktable import limits
 from inktable.client import Client, pictomania
-from inktable.refusal import Refusal
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
 from inktable.v1.live_pb2 import FollowRequest

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from inktable.client import no_limite, pictomania, table
-from inktable.decks.catalog import shipped_deck
-from inktable.decks.judge import Verdict
+from inktable.domain.decks.judge import Verdict
+from inktable.formats.decks.catalog import shipped_deck
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequest, SendChatResponse
 from inktable.v1.deck_pb2 import Precision
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from google.rpc.error_details_pb2 import ErrorInfo
 
-from inktable.api.methods import FOLLOW, PUBLIC_UNARY
 from inktable.client import pictomania
-from inktable.runtime.children import spawn, stop
+from inktable.protocol.methods import FOLLOW, PUBLIC_UNARY
+from inktable_launcher.programs.children import spawn, stop
 from scripts.install_grpcurl import find_grpcurl
 from tests.support.examples import GUIDE, ROOT, examples, output_of, shell
 from tests.support.tables import everyone, pictomania_room

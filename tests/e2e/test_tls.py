@@ -10,9 +10,9 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from inktable.runtime import binaries
-from inktable.runtime.children import spawn, stop
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
+from inktable_launcher.programs import binaries
+from inktable_launcher.programs.children import spawn, stop
 from tests.support.process import Process, run
 from tests.support.servers import chosen_binary
 from tests.support.waiting import eventually

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from inktable.bots.entrants import find_table
 from inktable.client import Refusal
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 from tests.support.cluster import running_cluster
 from tests.support.game import refused

@@ -6,7 +6,7 @@ import pytest
 
 from inktable.bots.entrants import find_table, play_round
 from inktable.client import pictomania, table
-from inktable.replay.bundle import verify_bundle
+from inktable.formats.archives.bundle import verify_bundle
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse

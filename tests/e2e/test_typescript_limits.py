@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from inktable import limits
-from inktable.runtime.children import exited, spawn, stop
+from inktable.protocol import limits
+from inktable_launcher.programs.children import exited, spawn, stop
 from tests.e2e.test_typescript_sdk import project  # noqa: F401
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually

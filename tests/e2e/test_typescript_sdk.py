@@ -11,11 +11,11 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import pictomania
+from inktable.formats.archives.archive import Archive, write_archive
 from inktable.games.registry import GAMES
-from inktable.replay.archive import Archive, write_archive
-from inktable.runtime.children import exited, spawn, stop
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch
+from inktable_launcher.programs.children import exited, spawn, stop
 from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, output_of, shell
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite

@@ -8,9 +8,9 @@ from redis.asyncio import Redis
 
 from inktable.bots.entrants import play_round
 from inktable.client import Client
-from inktable.runtime.children import spawn, stop
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
 from inktable.v1 import webhook_pb2 as api
+from inktable_launcher.programs.children import spawn, stop
 from tests.support.examples import examples, output_of, shell
 from tests.support.game import refused
 from tests.support.keys import make_key

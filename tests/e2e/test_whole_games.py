@@ -8,9 +8,9 @@ import pytest
 from google.protobuf import descriptor_pb2
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
-from inktable.decks.deck import Deck
-from inktable.replay.archive import parse_archive
-from inktable.replay.sheet import score_sheet
+from inktable.domain.decks.deck import Deck
+from inktable.formats.archives.archive import parse_archive
+from inktable.formats.archives.sheet import score_sheet
 from inktable.v1 import (
     game_pb2,
     game_pb2_grpc,

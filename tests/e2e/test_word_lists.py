@@ -4,8 +4,8 @@ import hashlib
 
 import pytest
 
-from inktable import limits
-from inktable.replay.archive import parse_archive
+from inktable.formats.archives.archive import parse_archive
+from inktable.protocol import limits
 from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse, ListDecksRequest, ListDecksResponse
 from tests.support.game import refused
 from tests.support.tables import no_limite_room, pictomania_room, quick_no_limite_room

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 import yaml
 
-from inktable.runtime.settings import ENV_PREFIX, Settings
+from inktable.infra.runtime.settings import ENV_PREFIX, Settings
 from inktable_cli.main import ServiceName
 from scripts.check_deploy.tools import DEPLOY, ROOT, compose_config, copy_with_secrets
 from tests.support.manifests import ADDRESS, Manifests

@@ -18,16 +18,16 @@ import pytest
 from redis.asyncio import Redis
 from redis.exceptions import AuthenticationError
 
-from inktable.runtime import embedded
-from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, find
-from inktable.runtime.embedded import embedded_nats, embedded_redis
-from inktable.runtime.errors import StartupError
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.ports import free_port
+from inktable_launcher import embedded
+from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, find
 from tests.support.servers import chosen_binary
 
 PARENT = """
 import asyncio, pathlib, sys
-from inktable.runtime.embedded import embedded_nats, embedded_redis
+from inktable_launcher.embedded import embedded_nats, embedded_redis
 async def main(folder, nats, redis):
     async with embedded_nats(folder, nats) as nats_url, embedded_redis(folder, redis) as redis_url:
         print(nats_url, redis_url, flush=True)

@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from inktable.runtime.children import exited, spawn, stop
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
+from inktable_launcher.programs.children import exited, spawn, stop
 
 PARENT = """
 import sys, threading
-from inktable.runtime.children import spawn
+from inktable_launcher.programs.children import spawn
 start = lambda: spawn(["sh", "-c", sys.argv[2]], orphan_grace_s=float(sys.argv[1]))
 thread = threading.Thread(target=start)
 thread.start()

@@ -4,10 +4,10 @@ import itertools
 
 import pytest
 
-from inktable.refusal import Refusal, unavailable
-from inktable.store.bus import connect_bus
-from inktable.store.side_streams import Ink
-from inktable.store.stream import Stream
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.stream import Stream
+from inktable.infra.store.side_streams import Ink
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.ink_pb2 import InkBatch
 from tests.support.servers import nats_server
 

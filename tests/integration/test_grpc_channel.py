@@ -5,9 +5,9 @@ import asyncio
 import grpc
 import pytest
 
-from inktable.api.grpc_server import add_method
-from inktable.api.methods import FOLLOW
 from inktable.client.over_grpc import GrpcTransport
+from inktable.infra.rpc.grpc_server import add_method
+from inktable.protocol.methods import FOLLOW
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 from tests.support.game import refused
 

@@ -4,15 +4,15 @@ import asyncio
 
 import pytest
 
-from inktable import limits
-from inktable.engine.machine import Machine
-from inktable.host.host import Host
+from inktable.domain.engine.machine import Machine
+from inktable.eventlog.processor import Host
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.records import Records
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import Watch
-from inktable.runtime.tasks import Tasks
-from inktable.store.bus import connect_bus
-from inktable.store.logs import Logs
-from inktable.store.records import Records
-from inktable.store.stream import Stream
+from inktable.protocol import limits
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.player_pb2 import Actor
 from tests.support.game import refused

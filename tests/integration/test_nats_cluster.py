@@ -8,9 +8,9 @@ import pytest
 from chaos.nats_cluster import nats_cluster
 from inktable.bots.party import gather_party
 from inktable.client import pictomania
-from inktable.refusal import Refusal
-from inktable.store.bus import connect_bus
-from inktable.store.stream import Conflict, Stream
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.stream import Conflict, Stream
+from inktable.protocol.refusal import Refusal
 from tests.support.process import Process
 from tests.support.tables import pictomania_room, start_drawing
 

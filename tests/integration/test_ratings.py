@@ -7,11 +7,11 @@ import pytest
 from openskill.models import PlackettLuce
 from prometheus_client import REGISTRY
 
-from inktable.runtime.settings import Settings
-from inktable.store.histories import Histories
-from inktable.store.live import open_live
-from inktable.store.ratings import Ratings
-from inktable.store.store import open_store
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.histories import Histories
+from inktable.infra.redis.ratings import Ratings
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_store
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.score_pb2 import Amendment, ListHistoryRequest, ListLeaderboardRequest, Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED, REMOVAL_CAUSE_LEFT

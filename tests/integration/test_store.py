@@ -8,18 +8,18 @@ from contextlib import aclosing
 
 import pytest
 
-from inktable.host.outages import BEAT_EVERY_MS, Outages
+from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
+from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.stream import Conflict
+from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.histories import Histories
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.store.players import KEPT_S
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry, Pulse
-from inktable.runtime.errors import StartupError
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import now_ms
-from inktable.store.bus import connect_bus
-from inktable.store.histories import Histories
-from inktable.store.live import open_live
-from inktable.store.players import KEPT_S
-from inktable.store.state_cache import StateCache
-from inktable.store.store import open_store
-from inktable.store.stream import Conflict
 from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
 from tests.support.game import refused
@@ -143,7 +143,7 @@ async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_
         await put(*arguments, **options)
 
     monkeypatch.setattr(records, "put", slow_put)
-    monkeypatch.setattr("inktable.host.outages.now_ms", lambda: times[-1])
+    monkeypatch.setattr("inktable.eventlog.outages.now_ms", lambda: times[-1])
     outages = Outages(records, "pulse", store.games)
     await outages.beat()
     assert outages.is_current

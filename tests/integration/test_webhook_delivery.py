@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager
 import pytest
 from aiohttp import web
 
-from inktable.runtime.settings import Settings
-from inktable.runtime.tasks import Tasks
-from inktable.store.store import open_store
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
 from inktable.v1 import webhook_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.score_pb2 import Amendment, Scoreboard

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from types import SimpleNamespace
 
-from inktable.runtime.ports import free_port
+from inktable.infra.runtime.ports import free_port
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from inktable.engine.machine import SERVER
-from inktable.engine.settings import settle_table_settings
-from inktable.engine.views import events_for, snapshot_of, view_for
+from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.settings import settle_table_settings
+from inktable.domain.engine.views import events_for, snapshot_of, view_for
 from inktable.games.registry import GAMES, rules_of
-from inktable.refusal import Refusal
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand, GameState
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor

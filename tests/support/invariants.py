@@ -5,11 +5,11 @@ import copy
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from inktable import limits
-from inktable.engine.table import is_over
-from inktable.engine.views import events_for
+from inktable.domain.engine.table import is_over
+from inktable.domain.engine.views import events_for
 from inktable.games.registry import GAMES
-from inktable.refusal import Refusal
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
 
 

@@ -1,8 +1,8 @@
 """API keys, without the cost of starting the command."""
 
-from inktable.runtime.settings import Settings
-from inktable.scopes import Scope
-from inktable.store.store import open_records
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_records
+from inktable.protocol.scopes import Scope
 
 
 async def make_key(nats_url, *scopes):

@@ -3,9 +3,9 @@
 import itertools
 from functools import cache
 
-from inktable.decks.deck import Deck
-from inktable.engine.chance import Chance
-from inktable.engine.table import visible_canvases
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.table import visible_canvases
 from inktable.v1 import deck_pb2
 from inktable.v1.no_limite_pb2 import LINE_COLOUR_PINK, NoLimitePhase
 from tests.support.game import Game

@@ -6,8 +6,8 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from inktable.decks.deck import Deck
-from inktable.engine.chance import Chance
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine.chance import Chance
 from inktable.v1 import deck_pb2
 from inktable.v1.pictomania_pb2 import PictomaniaPhase
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING

@@ -10,9 +10,9 @@ from functools import partial
 from pathlib import Path
 
 from chaos.nats_cluster import until_streams_fit
-from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, find
-from inktable.runtime.children import exited, spawn, stop
-from inktable.runtime.ports import LOOPBACK, free_port
+from inktable.infra.runtime.ports import LOOPBACK, free_port
+from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, find
+from inktable_launcher.programs.children import exited, spawn, stop
 from tests.support.manifests import ADDRESS
 from tests.support.process import http_get
 from tests.support.servers import chosen_binary

@@ -10,9 +10,9 @@ from pathlib import Path
 import aiohttp
 import psutil
 
-from inktable.runtime.children import exited, spawn, stop
-from inktable.runtime.ports import free_port
-from inktable.runtime.settings import Settings
+from inktable.infra.runtime.ports import free_port
+from inktable.infra.runtime.settings import Settings
+from inktable_launcher.programs.children import exited, spawn, stop
 from tests.support.waiting import eventually
 
 INKTABLE = [sys.executable, "-m", "inktable_cli"]

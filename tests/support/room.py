@@ -2,10 +2,10 @@
 
 import itertools
 
-from inktable.engine.machine import SERVER
+from inktable.domain.engine.machine import SERVER
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
-from inktable.rooms.draft import DeckFacts
-from inktable.rooms.machine import ROOMS
+from inktable.organizing.rooms.draft import DeckFacts
+from inktable.organizing.rooms.machine import ROOMS
 from inktable.v1.player_pb2 import Actor
 
 PICTOMANIA = {"game": {"pictomania": {}}}

@@ -1,6 +1,6 @@
 from itertools import combinations
 
-from inktable.tournaments.seating import Field, Seating
+from inktable.organizing.tournaments.seating import Field, Seating
 
 
 def field(players, most, *, fewest=None, clubs=(), history=()):

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 
-from inktable.runtime.binaries import NATS_SERVER, REDIS_SERVER, Program
-from inktable.runtime.embedded import embedded_nats, embedded_redis
+from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, Program
 
 NATS_IMAGE = "nats:2.15"
 REDIS_IMAGE = "redis:8"

@@ -4,9 +4,9 @@ import asyncio
 
 from inktable.client import no_limite, pictomania
 from inktable.games.registry import GAMES
+from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.runtime.tasks import now_ms
-from inktable.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import RoomSettings

@@ -2,10 +2,10 @@
 
 import itertools
 
-from inktable.engine.machine import SERVER
-from inktable.tournaments.draft import Context
-from inktable.tournaments.machine import TOURNAMENTS
-from inktable.tournaments.views import my_table, outline_of, view_of
+from inktable.domain.engine.machine import SERVER
+from inktable.organizing.tournaments.draft import Context
+from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.views import my_table, outline_of, view_of
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
-from inktable.bots.no_limite import NoLimiteStandIn
-from inktable.bots.pictomania import PictomaniaStandIn
+from inktable.bots.no_limite.stand_in import NoLimiteStandIn
+from inktable.bots.pictomania.stand_in import PictomaniaStandIn
 from inktable.bots.stand_in import StandIn
 from inktable.client import Client, Live
 from inktable.v1.game_pb2 import View

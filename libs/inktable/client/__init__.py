@@ -3,6 +3,6 @@
 from inktable.client import no_limite, pictomania, table
 from inktable.client.client import Client
 from inktable.client.live import Live
-from inktable.refusal import Refusal
+from inktable.protocol.refusal import Refusal
 
 __all__ = ["Client", "Live", "Refusal", "no_limite", "pictomania", "table"]

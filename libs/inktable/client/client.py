@@ -10,15 +10,15 @@ from weakref import WeakSet
 
 from google.protobuf.message import Message
 
-from inktable import limits
+from inktable.client.backoff import Patience
 from inktable.client.connection import SILENCE_S
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
-from inktable.client.patience import Patience
 from inktable.client.tournament import TournamentCalls
 from inktable.client.transport import Transport
-from inktable.refusal import Refusal
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import (
     CreateGuestRequest,

@@ -5,11 +5,11 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from inktable import limits
-from inktable.api.codecs import too_large
-from inktable.client.patience import Patience
+from inktable.client.backoff import Patience
 from inktable.client.transport import Channel, Transport
-from inktable.refusal import Refusal, unavailable
+from inktable.protocol import limits
+from inktable.protocol.codecs import too_large
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello
 
 SILENCE_S = 2.5

@@ -5,13 +5,13 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from typing import TYPE_CHECKING, Self
 
-from inktable import limits
 from inktable.client.connection import Connection
 from inktable.client.pen import Pen, Point, stroke_chunks
-from inktable.engine.table import is_over
-from inktable.ink.drawing import strokes_on
-from inktable.refusal import Refusal
-from inktable.runtime.tasks import Tasks
+from inktable.domain.engine.table import is_over
+from inktable.infra.runtime.tasks import Tasks
+from inktable.protocol import limits
+from inktable.protocol.ink.drawing import strokes_on
+from inktable.protocol.refusal import Refusal
 from inktable.v1.chat_pb2 import ChatMessage, SendChatRequest
 from inktable.v1.game_pb2 import Event, Move, PlayRequest, PlayResponse, View
 from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool

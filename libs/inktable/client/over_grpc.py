@@ -8,11 +8,11 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 
-from inktable.api import grpc_client
-from inktable.api.methods import FOLLOW
 from inktable.client.renewable import Renewable
 from inktable.client.transport import CALL_TIMEOUT_S
-from inktable.refusal import unavailable
+from inktable.protocol import grpc_client
+from inktable.protocol.methods import FOLLOW
+from inktable.protocol.refusal import unavailable
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 

@@ -6,11 +6,11 @@ from contextlib import asynccontextmanager, contextmanager
 import aiohttp
 from google.protobuf.message import Message
 
-from inktable.api.methods import BY_REQUEST_TYPE
-from inktable.api.status import from_connect_error
 from inktable.client.renewable import Renewable
 from inktable.client.transport import CALL_TIMEOUT_S
-from inktable.refusal import Refusal, unavailable
+from inktable.protocol.methods import BY_REQUEST_TYPE
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.protocol.status import from_connect_error
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 _BINARY = "application/proto"

@@ -4,11 +4,11 @@ import itertools
 import time
 from collections.abc import Iterable, Sequence
 
-from inktable import limits
 from inktable.client.connection import Connection
-from inktable.ink.chunks import Key, in_parts, key_of
-from inktable.ink.pieces import checked
-from inktable.refusal import Refusal
+from inktable.protocol import limits
+from inktable.protocol.ink.chunks import Key, in_parts, key_of
+from inktable.protocol.ink.encoded_chunks import checked
+from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkChunk, InkKey, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, InkRefused
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import Generic, TypeVar
 
-from inktable.refusal import unavailable
+from inktable.protocol.refusal import unavailable
 
 T = TypeVar("T", bound=Hashable)
 

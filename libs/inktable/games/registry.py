@@ -1,16 +1,16 @@
 """The games that the server knows, as one machine."""
 
-from inktable.decks.deck import Deck
-from inktable.engine import clock
-from inktable.engine.commands import carry_out
-from inktable.engine.draft import Draft
-from inktable.engine.machine import Machine
-from inktable.engine.rules import Rules
-from inktable.engine.table import game_not_found, is_over
-from inktable.engine.table_events import evolve_table
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine import clock
+from inktable.domain.engine.commands import carry_out
+from inktable.domain.engine.draft import Draft
+from inktable.domain.engine.machine import Machine
+from inktable.domain.engine.rules import Rules
+from inktable.domain.engine.table import game_not_found, is_over
+from inktable.domain.engine.table_events import evolve_table
 from inktable.games.no_limite.rules import NO_LIMITE
 from inktable.games.pictomania.rules import PICTOMANIA
-from inktable.refusal import Refusal, invalid
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState, LoggedEvent
 from inktable.v1.game_pb2 import GameSettings, PublicState
 from inktable.v1.log_pb2 import Expire

@@ -5,9 +5,9 @@ from typing import Any, Self, TypeVar, cast
 
 from google.protobuf.message import Message
 
+from inktable.client.backoff import Patience
 from inktable.client.over_http import HttpTransport
-from inktable.client.patience import Patience
-from inktable.refusal import Refusal
+from inktable.protocol.refusal import Refusal
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
 from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
 

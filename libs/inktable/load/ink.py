@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inktable.ink.chunks import Key, key_of
 from inktable.load.link import Link
 from inktable.load.meter import Due, Meter, owe, settle
+from inktable.protocol.ink.chunks import Key, key_of
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from picows import WSError, WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 
-from inktable.refusal import Refusal, unavailable
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Hello
 
 _WELCOME_WAIT_S = 60.0

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from inktable import limits
-from inktable.sketches.quickdraw import MOST_FILES, read_folder
-from inktable.sketches.strokes import Stroke, fitted, to_strokes
+from inktable.bots.sketches.quickdraw import MOST_FILES, read_folder
+from inktable.bots.sketches.strokes import Stroke, fitted, to_strokes
+from inktable.protocol import limits
 from inktable.v1.ink_pb2 import StrokePart
 
 CHUNK_S = 0.05

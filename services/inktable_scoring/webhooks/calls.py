@@ -7,20 +7,20 @@ import secrets
 
 from google.protobuf.message import Message
 
-from inktable.api.handlers import Handler
-from inktable.api.paging import page_of, page_size
-from inktable.engine.chance import Chance
-from inktable.engine.table import governs
-from inktable.fields import check_request_id, is_id
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.table import governs
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.store.store import Store
 from inktable.internal.v1.webhooks_pb2 import WebhookRecord
-from inktable.refusal import Refusal
-from inktable.runtime.tasks import now_ms
-from inktable.store.store import Store
-from inktable.store.webhooks import Webhooks
+from inktable.protocol.fields import check_request_id, is_id
+from inktable.protocol.refusal import Refusal
 from inktable.v1 import webhook_pb2 as api
 from inktable.v1.player_pb2 import Actor
 from inktable_scoring.webhooks import limits
 from inktable_scoring.webhooks.guard import Guard
+from inktable_scoring.webhooks.records import Webhooks
 
 
 class WebhookCalls:

@@ -6,13 +6,13 @@ from contextlib import aclosing, suppress
 import structlog
 from prometheus_client import Counter
 
-from inktable.refusal import Refusal
-from inktable.runtime.tasks import Tasks, now_ms
-from inktable.store.store import Store
-from inktable.store.stream import Conflict
-from inktable.store.webhooks import Found, Webhooks
+from inktable.infra.nats.stream import Conflict
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.store import Store
+from inktable.protocol.refusal import Refusal
 from inktable_scoring.webhooks import cursor, limits
 from inktable_scoring.webhooks.events import Result, event_for
+from inktable_scoring.webhooks.records import Found, Webhooks
 from inktable_scoring.webhooks.sender import Sender
 
 log = structlog.get_logger()

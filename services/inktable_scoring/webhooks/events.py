@@ -4,9 +4,9 @@ from contextlib import aclosing
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from inktable.api.codecs import encode_json
-from inktable.store.store import Store
-from inktable.tournaments.events import evolve
+from inktable.infra.store.store import Store
+from inktable.organizing.tournaments.events import evolve
+from inktable.protocol.codecs import encode_json
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 from inktable.v1.tournament_log_pb2 import TournamentCommit, TournamentState

@@ -10,7 +10,7 @@ from typing import Any
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
-from inktable.refusal import Refusal, invalid
+from inktable.protocol.refusal import Refusal, invalid
 from inktable_scoring.webhooks import limits
 
 Address = IPv4Address | IPv6Address

@@ -1,6 +1,1 @@
-"""Bots that really draw and guess. Each has one live channel, and knows only what its own seat is shown."""
-
-from inktable.bots.sketchers.bot import Bot
-from inktable.bots.sketchers.mind import Mind
-
-__all__ = ["Bot", "Mind"]
+"""What the bots that really draw and guess share between games: a hand, a mind and a seat."""

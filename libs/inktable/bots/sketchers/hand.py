@@ -6,9 +6,9 @@ import math
 import random
 from collections.abc import Sequence
 
-from inktable import limits
+from inktable.bots.sketches import Stroke
 from inktable.client import Live
-from inktable.sketches import Stroke
+from inktable.protocol import limits
 
 _SIZE = 2400
 _UNITS_PER_MS = 1.5

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from inktable.ink.drawing import strokes_on
-from inktable.sketches import Sketchbook, Stroke
+from inktable.bots.sketches import Sketchbook, Stroke
+from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
 
 # Erasing is followed on a grid of squares this wide, in the canvas's units.

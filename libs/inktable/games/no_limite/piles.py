@@ -6,8 +6,8 @@ from functools import cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-from inktable.decks.deck import Deck
-from inktable.refusal import Refusal
+from inktable.domain.decks.deck import Deck
+from inktable.protocol.refusal import Refusal
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Category, Precision
 
 CATEGORIES = (CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX)

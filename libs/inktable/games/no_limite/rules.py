@@ -1,8 +1,9 @@
 """No Limite as the engine sees it."""
 
-from inktable import limits
-from inktable.engine.rules import Rules
-from inktable.games.no_limite import events, moves, piles, rounds, scoring, setup, sheet, teams
+from inktable.domain.engine.rules import Rules
+from inktable.games.no_limite import piles, setup, sheet
+from inktable.games.no_limite.play import events, moves, rounds, scoring, teams
+from inktable.protocol import limits
 
 NO_LIMITE = Rules(
     field="no_limite",

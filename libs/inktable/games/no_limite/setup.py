@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from inktable import limits
-from inktable.fields import check_range, settle_number, settle_phase_ms
-from inktable.refusal import Refusal, invalid
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range, settle_number, settle_phase_ms
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.no_limite_pb2 import NoLimiteSettings
 

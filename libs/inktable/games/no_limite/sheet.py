@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from inktable.engine.table_events import evolve_table
-from inktable.games.no_limite.events import evolve
+from inktable.domain.engine.table_events import evolve_table
 from inktable.games.no_limite.piles import category_name
+from inktable.games.no_limite.play.events import evolve
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimiteRuling
 

@@ -1,7 +1,8 @@
 """Pictomania as the engine sees it."""
 
-from inktable.engine.rules import Rules
-from inktable.games.pictomania import events, moves, rounds, setup, sheet
+from inktable.domain.engine.rules import Rules
+from inktable.games.pictomania import setup, sheet
+from inktable.games.pictomania.play import events, moves, rounds
 
 PICTOMANIA = Rules(
     field="pictomania",

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from inktable.decks.deck import Deck
-from inktable.fields import check_range, settle_phase_ms
-from inktable.refusal import Refusal, invalid
+from inktable.domain.decks.deck import Deck
+from inktable.protocol.fields import check_range, settle_phase_ms
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.table_pb2 import Table
 

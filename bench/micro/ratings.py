@@ -1,0 +1,70 @@
+"""Times a rebuild of the ratings, and amendments, on servers of its own: `.venv/bin/python bench/ratings.py`."""
+
+import asyncio
+import random
+import tempfile
+import time
+from pathlib import Path
+
+from prometheus_client import REGISTRY
+
+from inktable.infra.redis.connection import Live, open_live
+from inktable.infra.redis.ratings import Ratings
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import open_store
+from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_scoring.leaderboards import Leaderboards
+
+RESULTS = 10_000
+PLAYERS = 2_000
+SEATS = 6
+APPENDS_AT_ONCE = 20
+
+
+def result(number: int, chance: random.Random) -> Scoreboard:
+    """Anyone may meet anyone, which lets an amendment reach furthest."""
+    board = Scoreboard(game_id=f"g{number}", game="pictomania", rated=True)
+    board.ending.outcome = OUTCOME_COMPLETED
+    board.ending.winner_seats.append(0)
+    for seat, player in enumerate(chance.sample(range(PLAYERS), SEATS)):
+        board.seats.add(player_id=f"p{player}", side=seat)
+        board.sides.add(seats=[seat])
+        board.ending.standings.add(side=seat, place=seat + 1)
+    return board
+
+
+async def time_catch_up(what: str, leaderboards: Leaderboards, live: Live) -> None:
+    async def counters() -> list[float]:
+        redis = await live.redis.info("cpu")
+        rated = REGISTRY.get_sample_value("inktable_games_rated_total") or 0
+        return [rated, time.process_time(), redis["used_cpu_user"] + redis["used_cpu_sys"], time.perf_counter()]
+
+    before = await counters()
+    await leaderboards.catch_up()
+    rated, cpu_s, redis_s, wall_s = (now - then for now, then in zip(await counters(), before, strict=True))
+    print(f"{what:32} {rated:6.0f} games rated, CPU {cpu_s:.3f} s, Redis CPU {redis_s:.3f} s, wall {wall_s:.3f} s")
+
+
+async def main(folder: Path) -> None:
+    async with (
+        embedded_nats(folder, None) as nats_url,
+        embedded_redis(folder, None) as redis_url,
+        open_store(Settings(nats_url=nats_url)) as store,
+        open_live(redis_url, store.epoch) as live,
+    ):
+        chance = random.Random(1)
+        for first in range(0, RESULTS, APPENDS_AT_ONCE):
+            await asyncio.gather(*(store.results.add(result(first + n, chance)) for n in range(APPENDS_AT_ONCE)))
+        leaderboards = Leaderboards(store.results, Ratings(live), store.players)
+        await time_catch_up(f"rebuild of {RESULTS} results", leaderboards, live)
+        print(f"Redis holds {(await live.redis.info('memory'))['used_memory_human']}")
+        for back in (100, 1_000, RESULTS):
+            await store.results.amend(Amendment(game_id=f"g{RESULTS - back}", revision=1, places=range(SEATS, 0, -1)))
+            await time_catch_up(f"amendment {back} games back", leaderboards, live)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        asyncio.run(main(Path(temporary)))

@@ -1,1 +1,0 @@
-"""Calls: the table of methods, and gRPC at both ends."""

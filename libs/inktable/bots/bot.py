@@ -1,0 +1,49 @@
+"""A bot in a room, for one game after another."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+
+from inktable.bots.no_limite.sketcher import NoLimiteSeat
+from inktable.bots.pictomania.sketcher import PictomaniaSeat
+from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.seat import Seat
+from inktable.client import Live
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
+
+_SEATS: dict[str, type[Seat]] = {"pictomania": PictomaniaSeat, "no_limite": NoLimiteSeat}
+
+
+class Bot:
+    def __init__(self, live: Live, mind: Mind, may_play: Callable[[], bool] = lambda: True) -> None:
+        """While `may_play` is false the bot keeps its seat, and does nothing."""
+        self._live, self._mind, self._may_play = live, mind, may_play
+
+    async def play(self) -> None:
+        """Plays until it is cancelled. Raises the `Refusal` with which the server closes its channel."""
+        while True:
+            await self._live.wait_for(self._part)
+            await self._play_part(self._part())
+
+    def _part(self) -> Hashable:
+        """What the bot is in the middle of, or None."""
+        view = self._live.view
+        if view.public.table.status != GAME_STATUS_PLAYING or not view.HasField("seat") or not self._may_play():
+            return None
+        return view.game_id, view.public.table.round, self._kind().part(view)
+
+    def _kind(self) -> type[Seat]:
+        return _SEATS[str(self._live.view.public.WhichOneof("game"))]
+
+    async def _play_part(self, part: Hashable) -> None:
+        language = self._live.room.settings.deck.partition("-sketchbook-")[2] or "en"
+        playing = asyncio.create_task(self._kind()(self._live, self._mind, language).play())
+        over = asyncio.create_task(self._live.wait_for(lambda: self._part() != part))
+        try:
+            await asyncio.wait([playing, over], return_when=asyncio.FIRST_COMPLETED)
+            if not over.done():
+                playing.result()
+            await over
+        finally:
+            playing.cancel()
+            over.cancel()
+            await asyncio.gather(playing, over, return_exceptions=True)

@@ -1,0 +1,1 @@
+"""No Limite's bots."""

@@ -1,0 +1,1 @@
+"""Pictomania's bots."""

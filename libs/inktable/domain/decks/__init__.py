@@ -1,0 +1,1 @@
+"""A deck of words, and the judge that compares guesses with them."""

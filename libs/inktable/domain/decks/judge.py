@@ -1,0 +1,82 @@
+"""Decides whether a typed guess names a word. Games are replayed, so a change of verdict is a change of ruleset."""
+
+import enum
+from collections.abc import Iterable
+
+from inktable.domain.decks import folding
+from inktable.domain.decks.answer import answer
+from inktable.domain.decks.languages import language_of
+from inktable.v1 import deck_pb2
+
+
+class Verdict(enum.Enum):
+    RIGHT = "right"
+    CLOSE = "close"
+    WRONG = "wrong"
+
+
+class Judge:
+    """The judge of one deck. It needs the deck's words only to tell a slip from another word."""
+
+    def __init__(self, language: str, words: Iterable[deck_pb2.Word]) -> None:
+        self._language = language_of(language)
+        self._deck_words: set[str] = set()
+        self._deck_aliases: set[str] = set()
+        for word in words:
+            self._deck_words |= self._forms(word.text)
+            for alias in _aliases(word):
+                self._deck_aliases |= self._forms(alias)
+
+    def verdict(self, word: deck_pb2.Word, guess: str, precision: deck_pb2.Precision) -> Verdict:
+        """How near the guess is to the word, which need not be in the deck. A switch that is not set is on."""
+        typed = self._forms(guess, typed=True)
+        answers = [answer(text, self._language) for text in _accepted(word, precision)]
+        if any(each.equals(typed) for each in answers):
+            return Verdict.RIGHT
+        if precision.typos or not precision.HasField("typos"):
+            if any(each.differs_in_number(typed) for each in answers):
+                return Verdict.RIGHT
+            if any(each.forgives_slips(typed) for each in answers) and not self._names_another_word(word, typed):
+                return Verdict.RIGHT
+        return Verdict.CLOSE if any(each.is_close(typed) for each in answers) else Verdict.WRONG
+
+    def is_exact(self, word: deck_pb2.Word, guess: str) -> bool:
+        """Whether the guess is the word itself, with no help from a synonym, a short name or a forgiven typo."""
+        return answer(word.text, self._language).equals(self._forms(guess, typed=True))
+
+    def key(self, text: str) -> str:
+        """The folded form by which two words are the same word. Only a blank text has an empty key."""
+        found = folding.readings(text, self._language)
+        return "".join(found[0].bare) if found else ""
+
+    def confusable(self, a: deck_pb2.Word, b: deck_pb2.Word, precision: deck_pb2.Precision) -> bool:
+        """Whether either word's text, or an answer accepted for it, is right for the other."""
+        return any(
+            self.verdict(other, text, precision) is Verdict.RIGHT
+            for one, other in ((a, b), (b, a))
+            for text in _accepted(one, precision)
+        )
+
+    def _forms(self, text: str, *, typed: bool = False) -> frozenset[str]:
+        return folding.forms(folding.readings(text, self._language, typed=typed))
+
+    def _names_another_word(self, word: deck_pb2.Word, typed: frozenset[str]) -> bool:
+        """Whether a guess that is not the word is another one of the deck: "fridge" is no slip for "bridge"."""
+        if not self._deck_words.isdisjoint(typed):
+            return True
+        if self._deck_aliases.isdisjoint(typed):
+            return False
+        return not any(answer(alias, self._language).equals(typed) for alias in _aliases(word))
+
+
+def _aliases(word: deck_pb2.Word) -> list[str]:
+    return [*word.synonyms, *word.short_names]
+
+
+def _accepted(word: deck_pb2.Word, precision: deck_pb2.Precision) -> list[str]:
+    texts = [word.text]
+    if precision.synonyms or not precision.HasField("synonyms"):
+        texts += word.synonyms
+    if precision.short_names or not precision.HasField("short_names"):
+        texts += word.short_names
+    return texts

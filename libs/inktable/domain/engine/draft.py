@@ -1,0 +1,148 @@
+"""A decision in the making: each event is applied to a copy of the state as it is added."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from google.protobuf.message import Message
+
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine import clock
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.rules import Rules
+from inktable.domain.engine.table import governs, is_over, present_seats, remaining_seats, seat_of
+from inktable.domain.engine.table_events import evolve_table
+from inktable.protocol.refusal import Refusal
+from inktable.v1.game_log_pb2 import GameState, LoggedEvent
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.table_pb2 import (
+    GAME_STATUS_WAITING,
+    OUTCOME_ABANDONED,
+    OUTCOME_COMPLETED,
+    Canvas,
+    Ending,
+    Outcome,
+    RoundScore,
+    ScoreItem,
+    SideScore,
+    Standing,
+    Table,
+    TableEvent,
+)
+
+
+class Draft:
+    def __init__(self, rules: Rules, state: GameState, actor: Actor, deck: Deck) -> None:
+        self.rules = rules
+        self.state = state
+        self.actor = actor
+        self.deck = deck
+        self.events: list[LoggedEvent] = []
+
+    @property
+    def table(self) -> Table:
+        return self.state.public.table
+
+    @property
+    def now_ms(self) -> int:
+        """On the game clock."""
+        return clock.game_time(self.state.hidden.clock, self.state.at_ms)
+
+    @property
+    def present(self) -> set[int]:
+        return present_seats(self.table)
+
+    @property
+    def over(self) -> bool:
+        return is_over(self.table)
+
+    def chance(self, purpose: str) -> Chance:
+        """The same purpose gives the same draws throughout a round."""
+        return Chance(self.state.hidden.seed, f"{self.table.round}/{purpose}")
+
+    def seat(self) -> int:
+        """The actor's seat."""
+        seat = seat_of(self.table, self.actor.player_id)
+        if seat is None:
+            raise Refusal("NOT_SEATED", "You have no seat in this game.")
+        return seat
+
+    def check_host(self) -> None:
+        is_host = self.actor.player_id and self.actor.player_id == self.table.host_player_id
+        if not is_host and not governs(self.actor, self.table.tournament_id):
+            raise Refusal("NOT_HOST", "Only the host or an organizer may do this.")
+
+    def overrule(self) -> None:
+        """The actor is about to rule or to remove someone. If they also play, the game is no longer rated."""
+        self.check_host()
+        if self.table.rated and seat_of(self.table, self.actor.player_id) is not None:
+            self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
+
+    def tell_all(self, event: Message) -> None:
+        self._add(event, LoggedEvent(everyone=True))
+
+    def tell(self, seats: Iterable[int], event: Message) -> None:
+        self._add(event, LoggedEvent(seats=sorted(seats)))
+
+    def tell_nobody(self, event: Message) -> None:
+        self._add(event, LoggedEvent())
+
+    def _add(self, event: Message, logged: LoggedEvent) -> None:
+        logged.event.version = self.state.version
+        if isinstance(event, TableEvent):
+            logged.event.table.CopyFrom(event)
+            evolve_table(self.state, event)
+        else:
+            getattr(logged.event, self.rules.field).CopyFrom(event)
+            self.rules.evolve(self.state, logged.event)
+        self.events.append(logged)
+
+    def start_round(self) -> None:
+        self.tell_all(TableEvent(round_started=TableEvent.RoundStarted(round=self.table.round + 1)))
+
+    def set_deadline(self, at_ms: int) -> None:
+        self.tell_all(TableEvent(deadline_set=TableEvent.DeadlineSet(deadline_ms=at_ms)))
+
+    def mute(self, seats: Iterable[int]) -> None:
+        self.tell_all(TableEvent(seats_muted=TableEvent.SeatsMuted(seats=sorted(seats))))
+
+    def open_canvases(self, pens: Iterable[int], *, side_only: bool = False, spectators_watch: bool = False) -> None:
+        canvases = [
+            Canvas(id=number, pen_seat=seat, open=True, side_only=side_only, spectators_watch=spectators_watch)
+            for number, seat in enumerate(pens, self.state.hidden.canvas_count + 1)
+        ]
+        self.tell_all(TableEvent(canvases_opened=TableEvent.CanvasesOpened(canvases=canvases)))
+
+    def close_canvas(self, pen: int) -> None:
+        for canvas in self.table.canvases:
+            if canvas.pen_seat == pen and canvas.open:
+                self.tell_all(TableEvent(canvas_closed=TableEvent.CanvasClosed(canvas_id=canvas.id)))
+
+    def end_drawing(self) -> None:
+        self.tell_all(TableEvent(drawing_ended=TableEvent.DrawingEnded()))
+
+    def score_round(self, items_by_side: Sequence[Mapping[str, int]]) -> None:
+        """Adds to the sides' scores. After too many idle rounds this abandons the game, so check `over`."""
+        sides = [
+            SideScore(
+                points=sum(items.values()),
+                items=[ScoreItem(label=label, points=points) for label, points in items.items()],
+            )
+            for items in items_by_side
+        ]
+        self.tell_all(TableEvent(round_scored=RoundScore(round=self.table.round, sides=sides)))
+        if self.state.hidden.idle_rounds >= self.table.settings.idle_round_limit:
+            self.end(OUTCOME_ABANDONED)
+
+    def end(self, outcome: Outcome.ValueType = OUTCOME_COMPLETED) -> None:
+        """Ranks the sides by the game's `rank`. A side with no seat left comes last."""
+        if self.table.rated and self.table.status == GAME_STATUS_WAITING:
+            self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
+        remaining = remaining_seats(self.table)
+        ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
+        if ending.outcome != OUTCOME_ABANDONED:
+            sides = self.table.sides
+            keys = [(not remaining.isdisjoint(s.seats), self.rules.rank(self.state, n)) for n, s in enumerate(sides)]
+            places = [1 + sum(other > key for other in keys) for key in keys]
+            best_first = sorted(range(len(sides)), key=places.__getitem__)
+            ending.standings.extend(Standing(side=side, place=places[side]) for side in best_first)
+            ending.winner_seats.extend(seat for seat in sorted(remaining) if places[self.table.seats[seat].side] == 1)
+        self.tell_all(TableEvent(ended=ending))

@@ -1,0 +1,145 @@
+"""Commits: how commands become a log and a log becomes a state, for games and rooms alike."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, Protocol, TypeVar
+
+from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
+from google.protobuf.message import Message
+
+from inktable.protocol import limits
+from inktable.v1.log_pb2 import Receipts
+from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
+
+SERVER = Actor(authority=AUTHORITY_SERVER)
+
+
+class State(Protocol):
+    version: int
+    at_ms: int
+
+    @property
+    def receipts(self) -> RepeatedCompositeFieldContainer[Receipts]: ...
+    def CopyFrom(self, other: Any, /) -> None: ...
+    def SerializeToString(self) -> bytes: ...
+    def MergeFromString(self, serialized: bytes, /) -> int: ...
+
+
+class Commit(Protocol):
+    version: int
+    at_ms: int
+    request_id: str
+    next_deadline_ms: int
+
+    @property
+    def actor(self) -> Actor: ...
+    @property
+    def command(self) -> Message: ...
+    @property
+    def events(self) -> Sequence[Any]: ...
+    def SerializeToString(self) -> bytes: ...
+    def MergeFromString(self, serialized: bytes, /) -> int: ...
+
+
+S = TypeVar("S", bound=State)
+C = TypeVar("C", bound=Commit)
+K = TypeVar("K", bound=Message)
+
+
+class Machine(ABC, Generic[S, K, C]):
+    """States S, changed by commands K, logged as commits C. Pure: no I/O, clock or global state."""
+
+    state_type: type[S]
+    command_type: type[K]
+    commit_type: type[C]
+    # The command that applies an overdue deadline.
+    expire: K
+
+    @abstractmethod
+    def decide(self, draft: S, actor: Actor, command: K, context: Any) -> Sequence[Message]:
+        """Gives the events, having applied them to `draft`, or raises a `Refusal`. The time is `draft.at_ms`."""
+
+    @abstractmethod
+    def evolve(self, state: S, event: Any) -> None: ...
+
+    @abstractmethod
+    def next_deadline(self, state: S) -> int | None:
+        """On the server's clock."""
+
+    def commit(
+        self, state: S, actor: Actor, request_id: str, command: K, now_ms: int, context: Any
+    ) -> tuple[S, C | None]:
+        """Decides a command on a copy of the state. A server's command that causes nothing makes no commit."""
+        draft = self.state_type()
+        draft.CopyFrom(state)
+        _open(draft, state.version + 1, max(now_ms, state.at_ms), actor, request_id)
+        events = self.decide(draft, actor, command, context)
+        if not events and not request_id:
+            return state, None
+        fields: dict[str, Any] = {"actor": actor, "request_id": request_id, "command": command, "events": events}
+        fields |= {"version": draft.version, "at_ms": draft.at_ms, "next_deadline_ms": self.next_deadline(draft)}
+        return draft, self.commit_type(**fields)
+
+    def catch_up(self, state: S, now_ms: int, lost_ms: int, context: Any) -> tuple[S, list[C]]:
+        """What comes before any command: time lost to an outage is given back, then overdue deadlines are applied."""
+        commits: list[C] = []
+        command = self.credit(state, lost_ms) if lost_ms else None
+        while command is not None or self.is_due(state, now_ms):
+            if command is None:
+                command = self.expire
+            state, commit = self.commit(state, SERVER, "", command, now_ms, context)
+            assert commit is not None, "a deadline passed and nothing happened"
+            commits.append(commit)
+            command = None
+        return state, commits
+
+    def credit(self, state: S, lost_ms: int) -> K | None:
+        """The command that gives lost time back, if there is a clock to give it to."""
+        return None
+
+    def is_due(self, state: S, now_ms: int) -> bool:
+        deadline_ms = self.next_deadline(state)
+        return deadline_ms is not None and deadline_ms <= max(now_ms, state.at_ms)
+
+    def apply(self, state: S, commit: C) -> None:
+        if commit.version != state.version + 1:
+            raise ValueError(f"commit {commit.version} cannot follow version {state.version}")
+        _open(state, commit.version, commit.at_ms, commit.actor, commit.request_id)
+        for event in commit.events:
+            self.evolve(state, event)
+
+    def fold(self, commits: Iterable[C]) -> S:
+        state = self.state_type()
+        for commit in commits:
+            self.apply(state, commit)
+        return state
+
+
+def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
+    """The version that this request made, if it is among the actor's recent ones."""
+    receipts = _receipts_of(state, actor) if request_id else None
+    if receipts is None:
+        return None
+    hashes, wanted = list(receipts.request_hashes), _hash(request_id)
+    return receipts.versions[hashes.index(wanted)] if wanted in hashes else None
+
+
+def _open(state: State, version: int, at_ms: int, actor: Actor, request_id: str) -> None:
+    state.version, state.at_ms = version, at_ms
+    if request_id:
+        receipts = _receipts_of(state, actor) or state.receipts.add(player_id=actor.player_id)
+        receipts.request_hashes.append(_hash(request_id))
+        receipts.versions.append(version)
+        if len(receipts.versions) > limits.RECEIPTS_PER_ACTOR:
+            del receipts.request_hashes[0], receipts.versions[0]
+        if len(state.receipts) > limits.ACTORS_PER_LOG:
+            state.receipts.remove(min(state.receipts, key=lambda kept: kept.versions[-1]))
+
+
+def _receipts_of(state: State, actor: Actor) -> Receipts | None:
+    return next((receipts for receipts in state.receipts if receipts.player_id == actor.player_id), None)
+
+
+def _hash(request_id: str) -> int:
+    return int.from_bytes(hashlib.sha256(request_id.encode()).digest()[:8])

@@ -1,0 +1,64 @@
+"""Questions about a table, which is all that the gateway reads of a game."""
+
+from inktable.protocol.refusal import Refusal
+from inktable.v1.game_pb2 import PublicState
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Table
+
+
+def game_not_found() -> Refusal:
+    return Refusal("GAME_NOT_FOUND", "There is no such game.")
+
+
+def game_name(public: PublicState) -> str:
+    """The name that decks and scores use: "pictomania" or "no-limite"."""
+    return str(public.WhichOneof("game")).replace("_", "-")
+
+
+def governs(actor: Actor, tournament_id: str) -> bool:
+    """Whether the actor is an organizer of what belongs to this tournament. One who has none governs everything."""
+    return actor.authority == AUTHORITY_ORGANIZER and actor.tournament_id in ("", tournament_id)
+
+
+def is_over(table: Table) -> bool:
+    return table.status == GAME_STATUS_ENDED
+
+
+def seat_of(table: Table, player_id: str) -> int | None:
+    """A removed player has no seat."""
+    for number, seat in enumerate(table.seats):
+        if seat.player_id == player_id and not seat.removed:
+            return number
+    return None
+
+
+def remaining_seats(table: Table) -> set[int]:
+    return {number for number, seat in enumerate(table.seats) if not seat.removed}
+
+
+def present_seats(table: Table) -> set[int]:
+    return {number for number, seat in enumerate(table.seats) if not seat.removed and not seat.away}
+
+
+def is_muted(table: Table, player_id: str) -> bool:
+    """Leaving a seat does not lift its mute: the player still knows the word."""
+    return any(table.seats[seat].player_id == player_id for seat in table.muted_seats)
+
+
+def visible_canvases(table: Table, seat: int | None) -> frozenset[int]:
+    def may_watch(canvas: Canvas) -> bool:
+        if not canvas.side_only:
+            return True
+        if seat is None:
+            return canvas.spectators_watch
+        return table.seats[seat].side == table.seats[canvas.pen_seat].side
+
+    return frozenset(canvas.id for canvas in table.canvases if may_watch(canvas))
+
+
+def check_pen(table: Table, seat: int | None, canvas_id: int) -> None:
+    canvas = next((canvas for canvas in table.canvases if canvas.id == canvas_id), None)
+    if canvas is not None and canvas.pen_seat != seat:
+        raise Refusal("NOT_YOUR_PEN", f"Another seat draws on canvas {canvas_id}.")
+    if canvas is None or not canvas.open or table.status != GAME_STATUS_PLAYING:
+        raise Refusal("CANVAS_CLOSED", f"Canvas {canvas_id} is not open.")

@@ -1,0 +1,56 @@
+"""What a viewer is shown: `public`, their own `private`, and the events addressed to them. Nothing else is."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from inktable.domain.engine import clock
+from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
+from inktable.v1.game_log_pb2 import GameCommit, GameState, LoggedEvent
+from inktable.v1.game_pb2 import Event, PrivateState, PublicState, View
+
+
+def snapshot_of(game_id: str, state: GameState) -> Snapshot:
+    """All that views are made from. Nothing hidden is in it but the clock."""
+    return Snapshot(
+        game_id=game_id,
+        version=state.version,
+        public=state.public,
+        private=state.private,
+        clock=state.hidden.clock,
+    )
+
+
+def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
+    """The snapshot as it is sent, with the events of the commits that led up to it."""
+    return GameChanged(
+        version=state.version,
+        after_version=state.version - len(commits),
+        public=state.public.SerializeToString(),
+        private=[own.SerializeToString() for own in state.private[:]],
+        clock=state.hidden.clock,
+        events=[logged for commit in commits for logged in commit.events[:] if logged.everyone or logged.seats],
+    )
+
+
+def snapshot_in(game_id: str, changed: GameChanged) -> Snapshot:
+    public, private = PublicState.FromString(changed.public), map(PrivateState.FromString, changed.private)
+    return Snapshot(game_id=game_id, version=changed.version, public=public, private=private, clock=changed.clock)
+
+
+def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
+    return View(
+        game_id=snapshot.game_id,
+        version=snapshot.version,
+        seat=seat,
+        public=snapshot.public,
+        private=None if seat is None else snapshot.private[seat],
+        clock=clock.read(snapshot.clock, snapshot.public.table.deadline_ms, now_ms),
+    )
+
+
+def told_to(logged: LoggedEvent) -> Callable[[int | None], bool]:
+    """Gives the test of whether a seat, or None for a spectator, is in the event's audience."""
+    return (lambda seat: True) if logged.everyone else logged.seats[:].__contains__
+
+
+def events_for(events: Iterable[LoggedEvent], seat: int | None) -> list[Event]:
+    return [logged.event for logged in events if told_to(logged)(seat)]

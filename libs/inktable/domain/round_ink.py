@@ -1,0 +1,77 @@
+"""One round's ink, held compactly, without duplicates."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+
+from inktable.protocol import limits
+from inktable.protocol.ink.chunks import Key, Keyed, in_order
+from inktable.protocol.ink.encoded_chunks import IN_BATCH, Piece, pieces_of
+from inktable.protocol.refusal import Refusal
+from inktable.v1.ink_pb2 import InkBatch
+
+
+class KeySet:
+    """Sequences come in runs, so they are kept as bits, 256 to a page."""
+
+    def __init__(self) -> None:
+        self._pages: dict[Key, int] = {}
+
+    def __contains__(self, chunk: Keyed) -> bool:
+        bits = self._pages.get((chunk.canvas_id, chunk.pen_epoch, chunk.sequence >> 8), 0)
+        return bits >> (chunk.sequence & 255) & 1 == 1
+
+    def add(self, chunk: Keyed) -> bool:
+        """Returns whether the key is new."""
+        page = chunk.canvas_id, chunk.pen_epoch, chunk.sequence >> 8
+        before = self._pages.get(page, 0)
+        after = self._pages[page] = before | 1 << (chunk.sequence & 255)
+        return after != before
+
+
+class _Canvas:
+    def __init__(self) -> None:
+        self.chunks = self.points = 0
+        # An `InkBatch`.
+        self.encoded = bytearray()
+
+    def has_room_for(self, chunks: int, points: int) -> bool:
+        return self.chunks + chunks <= limits.CHUNKS_PER_CANVAS and self.points + points <= limits.POINTS_PER_CANVAS
+
+
+class RoundInk:
+    def __init__(self) -> None:
+        self.stored = KeySet()
+        # Handed to this gateway's writer.
+        self.queued = KeySet()
+        self._known = KeySet()
+        self._canvases: defaultdict[int, _Canvas] = defaultdict(_Canvas)
+
+    def check_room_for(self, pieces: Sequence[Piece]) -> None:
+        adding: dict[int, tuple[int, int]] = {}
+        for piece in pieces:
+            if piece not in self._known:
+                chunks, points = adding.get(piece.canvas_id, (0, 0))
+                adding[piece.canvas_id] = chunks, points = chunks + 1, points + piece.points
+                if not self._canvases[piece.canvas_id].has_room_for(chunks, points):
+                    most = f"{limits.CHUNKS_PER_CANVAS} chunks and {limits.POINTS_PER_CANVAS} points"
+                    raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
+
+    def add(self, pieces: Iterable[Piece]) -> list[Piece]:
+        """Returns those that are new."""
+        new = []
+        for piece in pieces:
+            if self._known.add(piece):
+                new.append(piece)
+                canvas = self._canvases[piece.canvas_id]
+                canvas.chunks += 1
+                canvas.points += piece.points
+                canvas.encoded += IN_BATCH + piece.encoded
+        return new
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        for canvas_id in canvas_ids:
+            self._canvases.pop(canvas_id, None)
+
+    def on(self, canvas_ids: Set[int]) -> list[Piece]:
+        encoded = b"".join(self._canvases[each].encoded for each in canvas_ids if each in self._canvases)
+        return in_order(pieces_of(InkBatch.FromString(encoded).chunks))

@@ -1,0 +1,1 @@
+"""Turns commands into logged events: load, de-duplicate, decide, append, cache, publish."""

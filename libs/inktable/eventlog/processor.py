@@ -1,0 +1,255 @@
+"""Keeps the logs of one kind. Any replica may take any log at any time: the append's check keeps each one legal."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections import deque
+from collections.abc import AsyncGenerator, Iterable, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import Any, Generic
+
+from prometheus_client import Counter
+
+from inktable.domain.engine.machine import SERVER, C, K, Machine, S, version_made_by
+from inktable.infra.nats.stream import Conflict
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.logs import Logs
+from inktable.internal.v1.hosts_pb2 import LogEntry, Watch
+from inktable.protocol import limits
+from inktable.protocol.fields import is_id
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.player_pb2 import Actor
+
+COMMITS = Counter("inktable_commits", "Commits appended.", ["kind"])
+CONFLICTS = Counter("inktable_append_conflicts", "Appends that found the log longer than expected.", ["kind"])
+
+_COMMANDS_PER_APPEND = 32
+# A larger commit goes alone. The change that is published has the state besides, and must fit a message too.
+_BYTES_PER_APPEND = 256 * 1024
+_TRIES = 8
+_KEPT_IDLE_S = 60.0
+# A replica that takes a log over reads from the log what Redis does not have yet.
+_CACHE_EVERY_S = 1.0
+
+
+@dataclass
+class _Job(Generic[S, K, C]):
+    actor: Actor
+    request_id: str
+    # None only brings the log up to date.
+    command: K | None
+    arrived_ms: int
+    done: "asyncio.Future[tuple[S, C | int | None]]"
+
+
+@dataclass
+class _Slot(Generic[S, K, C]):
+    """One log in memory. `state` is replaced, never changed, so it can be handed out."""
+
+    state: S
+    position: int = 0
+    # That of `state`, once it has been needed.
+    watch: Watch | None = None
+    # Whether the log may hold more than `state`.
+    doubted: bool = True
+    busy: bool = False
+    used_at: float = 0.0
+    queue: deque[_Job[S, K, C]] = field(default_factory=deque)
+
+
+class Host(ABC, Generic[S, K, C]):
+    def __init__(self, machine: Machine[S, K, C], logs: Logs, cache: StateCache, tasks: Tasks) -> None:
+        self.machine = machine
+        self.logs = logs
+        self._cache = cache
+        self._tasks = tasks
+        self._commits = COMMITS.labels(logs.kind)
+        self._slots: dict[str, _Slot[S, K, C]] = {}
+        tasks.every(_CACHE_EVERY_S, cache.write)
+        tasks.every(_KEPT_IDLE_S / 2, self._forget_idle)
+
+    @abstractmethod
+    def not_found(self) -> Refusal: ...
+
+    @abstractmethod
+    def watch(self, state: S) -> Watch: ...
+
+    @abstractmethod
+    async def publish(self, log_id: str, state: S, commits: Sequence[C]) -> None:
+        """Tells the gateways. `commits` led up to the state, and is empty when the state is only being repeated."""
+
+    @abstractmethod
+    async def finish(self, log_id: str, state: S) -> S:
+        """Does the work elsewhere that the log still calls for. Must be safe to repeat."""
+
+    def answer(self, state: S, commit: C) -> bytes:
+        """What a player who sent the command is told."""
+        return b""
+
+    async def show(self, log_id: str, state: S, actor: Actor) -> bytes:
+        """What a gateway that reads the log for this actor is told."""
+        return b""
+
+    async def context(self, state: S, command: K | None) -> Any:
+        """What the machine needs besides the state."""
+        return None
+
+    async def timing(self, state: S, arrived_ms: int) -> tuple[int, int]:
+        """The time to decide at, and how much of the time since the last commit was lost to outages."""
+        return arrived_ms, 0
+
+    async def load(self, log_id: str) -> S:
+        """The current state, checked against the log, with overdue deadlines applied."""
+        state, _ = await self.submit(log_id, SERVER, "", None)
+        return state
+
+    async def submit(self, log_id: str, actor: Actor, request_id: str, command: K | None) -> tuple[S, C | None]:
+        """Returns once the command's commit is in the log. A repeated request gives its first commit."""
+        if not is_id(log_id):
+            raise self.not_found()
+        slot = self._slots.get(log_id) or self._slots.setdefault(log_id, _Slot(self.machine.state_type()))
+        if len(slot.queue) >= limits.QUEUED_COMMANDS_PER_LOG:
+            raise Refusal("UNAVAILABLE", f"This {self.logs.kind} is too busy. Send the same request again.")
+        job: _Job[S, K, C] = _Job(actor, request_id, command, now_ms(), asyncio.get_running_loop().create_future())
+        slot.queue.append(job)
+        if not slot.busy:
+            # The work has a task of its own, so that a caller who gives up cannot interrupt an append.
+            slot.busy = True
+            self._tasks.spawn(self._work(log_id, slot))
+        state, made = await job.done
+        if not isinstance(made, int):
+            return state, made
+        async with aclosing(self.commits(log_id, after_version=made - 1)) as commits:
+            first = await anext(commits)
+        if first.command != command:
+            raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
+        await self.publish(log_id, state, [])
+        return state, first
+
+    async def commits(self, log_id: str, after_version: int = 0) -> AsyncGenerator[C]:
+        async with aclosing(self.logs.read(log_id, after_version)) as stored:
+            async for _, data in stored:
+                yield self._parse(data)
+
+    async def _work(self, log_id: str, slot: _Slot[S, K, C]) -> None:
+        while slot.queue:
+            jobs = [slot.queue.popleft() for _ in range(min(len(slot.queue), _COMMANDS_PER_APPEND))]
+            outcomes: Sequence[C | int | Exception | None]
+            try:
+                outcomes = await self._commit(log_id, slot, jobs)
+            except Exception as error:
+                slot.doubted = True
+                outcomes = [error] * len(jobs)
+            for job, outcome in zip(jobs, outcomes, strict=True):
+                if job.done.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    job.done.set_exception(outcome)
+                else:
+                    job.done.set_result((slot.state, outcome))
+        slot.busy, slot.used_at = False, time.monotonic()
+        if not slot.state.version:
+            del self._slots[log_id]
+
+    async def _commit(
+        self, log_id: str, slot: _Slot[S, K, C], jobs: Sequence[_Job[S, K, C]]
+    ) -> Sequence[C | int | Exception | None]:
+        confirmed = False
+        for _ in range(_TRIES):
+            if slot.doubted:
+                await self._read_tail(log_id, slot)
+                confirmed = True
+            state, commits, outcomes = await self._decide(slot.state, jobs)
+            if not commits:
+                # Nothing is appended, so nothing checks that the state was current: ask the log.
+                if confirmed or not await self._read_tail(log_id, slot):
+                    return outcomes
+                confirmed = True
+                continue
+            try:
+                await self._append(log_id, slot, state, commits)
+            except Conflict:
+                CONFLICTS.labels(self.logs.kind).inc()
+                slot.doubted = True
+                continue
+            return outcomes
+        raise unavailable("The log")
+
+    async def _append(self, log_id: str, slot: _Slot[S, K, C], final: S, commits: Sequence[C]) -> None:
+        """In as many messages as it takes. A failure part way is like a lost answer: a retry finds what was stored."""
+        encoded = [commit.SerializeToString() for commit in commits]
+        while commits:
+            count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
+            state = final if count == len(commits) else self._after(slot.state, commits[:count])
+            entry = LogEntry(version=state.version, commits=encoded[:count])
+            if (watch := self.watch(state)) != (slot.watch or self.watch(slot.state)):
+                entry.watch.CopyFrom(watch)
+            position = await self.logs.append(log_id, entry, slot.position)
+            self._commits.inc(count)
+            self._keep(log_id, slot, state, position)
+            slot.watch = watch
+            await self.publish(log_id, state, commits[:count])
+            commits, encoded = commits[count:], encoded[count:]
+
+    def _after(self, before: S, commits: Iterable[C]) -> S:
+        state = self.machine.state_type()
+        state.CopyFrom(before)
+        for commit in commits:
+            self.machine.apply(state, commit)
+        return state
+
+    async def _decide(
+        self, state: S, jobs: Sequence[_Job[S, K, C]]
+    ) -> tuple[S, list[C], list[C | int | Exception | None]]:
+        """An outcome is a job's commit, the version that it made before, its failure, or None."""
+        commits: list[C] = []
+        outcomes: list[C | int | Exception | None] = []
+        for job in jobs:
+            context = await self.context(state, job.command)
+            at_ms, lost_ms = await self.timing(state, job.arrived_ms)
+            state, overdue = self.machine.catch_up(state, at_ms, lost_ms, context)
+            commits += overdue
+            if job.command is None:
+                outcomes.append(None if state.version else self.not_found())
+            elif (version := version_made_by(state, job.actor, job.request_id)) is not None:
+                outcomes.append(version)
+            else:
+                try:
+                    after, commit = self.machine.commit(state, job.actor, job.request_id, job.command, at_ms, context)
+                    if commit is not None and len(commit.SerializeToString()) > limits.COMMIT_BYTES:
+                        raise Refusal("TOO_LARGE", "That change is too large to store. Make it in smaller parts.")
+                    state = after
+                except Exception as error:  # A refusal or a fault; either way it is this command's alone.
+                    outcomes.append(error)
+                    continue
+                outcomes.append(commit)
+                commits += [] if commit is None else [commit]
+        return state, commits, outcomes
+
+    async def _read_tail(self, log_id: str, slot: _Slot[S, K, C]) -> bool:
+        """Brings the slot up to the log's end, by way of Redis if it is empty. Returns whether the log had more."""
+        if not slot.position and (cached := await self._cache.get(log_id)):
+            slot.state, slot.position = self.machine.state_type(), cached.position
+            slot.state.MergeFromString(cached.state)
+        tail = [stored async for stored in self.logs.read(log_id, slot.state.version, slot.position)]
+        slot.doubted = False
+        if tail:
+            self._keep(log_id, slot, self._after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0])
+        return bool(tail)
+
+    def _keep(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
+        slot.state, slot.position, slot.watch = state, position, None
+        self._cache.put(log_id, state.version, position, state.SerializeToString)
+
+    def _parse(self, data: bytes) -> C:
+        commit = self.machine.commit_type()
+        commit.MergeFromString(data)
+        return commit
+
+    async def _forget_idle(self) -> None:
+        oldest = time.monotonic() - _KEPT_IDLE_S
+        self._slots = {log_id: slot for log_id, slot in self._slots.items() if slot.busy or slot.used_at > oldest}

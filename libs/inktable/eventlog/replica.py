@@ -1,0 +1,65 @@
+"""Takes commands over NATS for one host, and says that it does."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from inktable.eventlog.processor import Host
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import Bus
+from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
+from inktable.protocol.refusal import Refusal
+
+ANNOUNCE_EVERY_S = 0.25
+
+
+@asynccontextmanager
+async def taking_commands(bus: Bus, host: Host[Any, Any, Any]) -> AsyncIterator[None]:
+    """On leaving the block the replica withdraws, and finishes the commands that it has."""
+    replica_id, kind = secrets.token_hex(6), host.logs.kind
+    answering = Tasks()
+
+    async def announce(leaving: bool = False) -> None:
+        announcement = Announcement(replica_id=replica_id, leaving=leaving)
+        await bus.publish(subjects.announcements(kind), announcement.SerializeToString())
+
+    async def answer(reply_to: str, data: bytes) -> None:
+        request = CommandRequest.FromString(data)
+        if request.expires_at_ms < now_ms():
+            return
+        try:
+            reply = await _carry_out(host, request)
+        except Exception as error:
+            reply = CommandReply(error=as_refusal(error).to_error())
+        await bus.publish(reply_to, reply.SerializeToString())
+
+    def receive(reply_to: str, data: bytes) -> None:
+        answering.spawn(answer(reply_to, data))
+
+    unsubscribe = await bus.serve(subjects.commands(kind, replica_id), receive)
+    try:
+        async with Tasks() as tasks:
+            tasks.every(ANNOUNCE_EVERY_S, announce)
+            yield
+    finally:
+        await announce(leaving=True)
+        with suppress(Refusal):
+            await bus.flush()
+        await unsubscribe()
+        await answering.finish(grace_s=3.0)
+
+
+async def _carry_out(host: Host[Any, Any, Any], request: CommandRequest) -> CommandReply:
+    if request.read:
+        return CommandReply(answer=await host.show(request.id, await host.load(request.id), request.actor))
+    if not request.command:
+        state = await host.finish(request.id, await host.load(request.id))
+    else:
+        command = host.machine.command_type.FromString(request.command)
+        state, commit = await host.submit(request.id, request.actor, request.request_id, command)
+        if request.request_id:
+            return CommandReply(answer=host.answer(state, commit))
+    return CommandReply(version=state.version, watch=host.watch(state))

@@ -1,0 +1,112 @@
+"""Sends commands to the replicas of one kind of log."""
+
+import asyncio
+import hashlib
+import time
+from contextlib import suppress
+from typing import Self
+
+from google.protobuf.message import Message
+
+from inktable.domain.engine.machine import SERVER
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import Bus, NoResponders
+from inktable.infra.runtime.tasks import now_ms
+from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.player_pb2 import Actor
+
+_NEXT_REPLICA_AFTER_S = 0.5
+_GIVE_UP_AFTER_S = 3.0
+_SILENT_AFTER_S = 1.0
+_FORGET_AFTER_S = 10.0
+
+
+class Router:
+    def __init__(self, bus: Bus, kind: str) -> None:
+        self._bus = bus
+        self._kind = kind
+        self._heard_at: dict[str, float] = {}
+        self._announced = asyncio.Event()
+
+    @classmethod
+    async def open(cls, bus: Bus, kind: str) -> Self:
+        router = cls(bus, kind)
+        await bus.subscribe(subjects.announcements(kind), router._hear)
+        return router
+
+    @property
+    def silence_s(self) -> float:
+        """Since any replica was last heard."""
+        return time.monotonic() - max(self._heard_at.values(), default=float("-inf"))
+
+    @property
+    def has_replica(self) -> bool:
+        return self.silence_s < _SILENT_AFTER_S
+
+    async def settle(self, log_id: str) -> CommandReply:
+        """Has overdue deadlines applied and unfinished work finished."""
+        return await self.send(log_id, None)
+
+    async def read(self, log_id: str, actor: Actor) -> bytes:
+        """What the host shows this actor of the current state."""
+        return (await self._ask(CommandRequest(id=log_id, actor=actor, read=True))).answer
+
+    async def send(
+        self, log_id: str, command: Message | None, actor: Actor = SERVER, request_id: str = ""
+    ) -> CommandReply:
+        """UNAVAILABLE leaves the outcome unknown."""
+        encoded = b"" if command is None else command.SerializeToString()
+        return await self._ask(CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded))
+
+    async def _ask(self, asked: CommandRequest) -> CommandReply:
+        """Tries the replicas in turn with the same request."""
+        asked.expires_at_ms = now_ms() + int(_GIVE_UP_AFTER_S * 1000)
+        log_id, request = asked.id, asked.SerializeToString()
+        give_up_at = time.monotonic() + _GIVE_UP_AFTER_S
+        while (left_s := give_up_at - time.monotonic()) > 0:
+            replicas = self._in_order(log_id)
+            if not replicas:
+                self._announced.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._announced.wait(), left_s)
+            for replica in replicas:
+                wait_s = _NEXT_REPLICA_AFTER_S if replica != replicas[-1] else max(give_up_at - time.monotonic(), 0.01)
+                if (reply := await self._try(replica, request, wait_s)) is not None:
+                    if reply.HasField("error"):
+                        raise Refusal.from_error(reply.error)
+                    return reply
+        raise unavailable(f"The {self._kind}'s service")
+
+    async def _try(self, replica: str, request: bytes, wait_s: float) -> CommandReply | None:
+        try:
+            return CommandReply.FromString(
+                await self._bus.request(subjects.commands(self._kind, replica), request, wait_s)
+            )
+        except NoResponders:
+            self._heard_at.pop(replica, None)
+        except Refusal:
+            await asyncio.sleep(0.01)  # Without a connection the failure is instant.
+        return None
+
+    def _in_order(self, log_id: str) -> list[str]:
+        """By rendezvous hash, so that every caller picks the replica whose cache is warm. Silent ones come last."""
+        if len(self._heard_at) < 2:
+            return list(self._heard_at)
+        now = time.monotonic()
+        return sorted(
+            self._heard_at,
+            key=lambda replica: (
+                now - self._heard_at[replica] > _SILENT_AFTER_S,
+                hashlib.blake2s(f"{replica}{log_id}".encode()).digest(),
+            ),
+        )
+
+    def _hear(self, subject: str, data: bytes) -> None:
+        announcement, now = Announcement.FromString(data), time.monotonic()
+        self._heard_at = {replica: at for replica, at in self._heard_at.items() if now - at < _FORGET_AFTER_S}
+        if announcement.leaving:
+            self._heard_at.pop(announcement.replica_id, None)
+        else:
+            self._heard_at[announcement.replica_id] = now
+            self._announced.set()

@@ -1,0 +1,64 @@
+"""A game at one version, made by the functions that serve live play."""
+
+import asyncio
+import time
+
+from inktable.domain.engine.table import seat_of
+from inktable.domain.engine.views import events_for, snapshot_of, view_for
+from inktable.games.registry import GAMES
+from inktable.protocol import limits
+from inktable.v1.game_log_pb2 import GameCommit, GameState
+from inktable.v1.replay_pb2 import Frame
+from inktable.v1.table_pb2 import Table
+
+_TURN_S = 0.002
+
+
+def advance(state: GameState, commit: GameCommit) -> None:
+    """Keeps no receipts: they are most of a large game's state, and no view is made from them."""
+    GAMES.apply(state, GameCommit(version=commit.version, at_ms=commit.at_ms, events=commit.events))
+
+
+def viewer_in(table: Table, seat: int) -> int | None:
+    """A seat that has been removed sees what a spectator does."""
+    return seat_of(table, table.seats[seat].player_id)
+
+
+def frame_of(game_id: str, state: GameState, commit: GameCommit, seat: int | None) -> Frame:
+    """`state` is the one that `commit` made. Without a seat, all that any seat was sent."""
+    viewer = None if seat is None else viewer_in(state.public.table, seat)
+    view = view_for(snapshot_of(game_id, state), viewer, state.at_ms)
+    if seat is not None:
+        return Frame(at_ms=state.at_ms, view=view, events=events_for(commit.events, viewer))
+    told = [logged.event for logged in commit.events if logged.everyone or logged.seats]
+    return Frame(at_ms=state.at_ms, view=view, secrets=state.private, events=told)
+
+
+class FramePage:
+    """Full at a size, or once it has taken a certain time since its first frame."""
+
+    def __init__(self) -> None:
+        self.frames: list[Frame] = []
+        self._bytes = 0
+        self._ends_at = float("inf")
+
+    def add(self, frame: Frame) -> None:
+        self.frames.append(frame)
+        self._bytes += frame.ByteSize()
+        self._ends_at = min(self._ends_at, time.monotonic() + limits.FRAME_PAGE_S)
+
+    @property
+    def is_full(self) -> bool:
+        return self._bytes >= limits.FRAME_PAGE_BYTES or time.monotonic() >= self._ends_at
+
+
+class Turns:
+    """Lets live games' moves through while a long one is folded."""
+
+    def __init__(self) -> None:
+        self._began = time.monotonic()
+
+    async def give_way(self) -> None:
+        if time.monotonic() - self._began >= _TURN_S:
+            await asyncio.sleep(0)
+            self._began = time.monotonic()

@@ -1,0 +1,48 @@
+"""The score sheet: what an arbiter needs to check a game by hand."""
+
+from typing import Any
+
+from inktable.domain.engine.table import game_name
+from inktable.formats.archives.archive import Archive
+from inktable.formats.archives.playback import final_state, playing_back
+from inktable.games.registry import rules_of
+from inktable.v1.game_log_pb2 import GameState
+from inktable.v1.table_pb2 import Outcome
+
+
+def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
+    """The sheet as plain JSON, and as lines of text. `totals` and `winners` are by side: a seat, or a team."""
+    with playing_back():
+        state = final_state(archive)
+        sheet = _sheet(archive, state)
+        return sheet, _lines(sheet, state)
+
+
+def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
+    table = state.public.table
+    names = {player.id: player.name for player in archive.players}
+    return {
+        "game": game_name(state.public),
+        "game_id": archive.header.game_id,
+        "players": [names.get(seat.player_id) or f"Seat {number}" for number, seat in enumerate(table.seats)],
+        "removed": [number for number, seat in enumerate(table.seats) if seat.removed],
+        "outcome": Outcome.Name(table.ending.outcome).removeprefix("OUTCOME_").lower(),
+        "totals": [side.score for side in table.sides],
+        "winners": sorted({table.seats[seat].side for seat in table.ending.winner_seats}),
+        **rules_of(state.public).sheet(archive.commits),
+    }
+
+
+def _lines(sheet: dict[str, Any], state: GameState) -> list[str]:
+    lines = [f"{sheet['game']} {sheet['game_id']}: {sheet['outcome'].replace('_', ' ')}"]
+    for number, played in enumerate(sheet["rounds"], 1):
+        lines += [
+            "",
+            f"Round {number}",
+            *(f"  {line}" for line in rules_of(state.public).describe_round(sheet, played)),
+        ]
+    lines += ["", "Totals"]
+    for number, side in enumerate(state.public.table.sides):
+        names = ", ".join(sheet["players"][seat] for seat in side.seats)
+        lines.append(f"  {side.score:3}  {names}{'  (wins)' if number in sheet['winners'] else ''}")
+    return lines

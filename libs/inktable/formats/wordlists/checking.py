@@ -1,0 +1,117 @@
+"""Finds what would spoil a game with a deck."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from inktable.domain.decks import folding
+from inktable.domain.decks.answer import Answer
+from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.languages import Language, language_of
+from inktable.formats.decks.text import LIST_LENGTH
+from inktable.formats.sheets.report import quoted
+from inktable.formats.wordlists.assembling import list_of, spelling, word_of
+from inktable.formats.wordlists.draft import Draft, Item
+from inktable.games.no_limite import piles
+from inktable.games.pictomania import setup
+from inktable.protocol.refusal import Refusal
+from inktable.v1 import deck_pb2
+
+_WORDS_ON_A_CARD = 10
+
+
+@dataclass(frozen=True)
+class Findings:
+    # Without duplicates.
+    words: int
+    lists: int
+    problems: list[str]
+
+
+def check(draft: Draft) -> Findings:
+    problems = []
+    different: dict[str, Item] = {}
+    for group in draft.groups:
+        seen = {} if draft.repeats else different
+        for item in group:
+            if (first := seen.setdefault(spelling(item.text), item)) is not item:
+                problems.append(item.place.says(f"{quoted(item.text)} is a duplicate ({first.place})"))
+            different.setdefault(spelling(item.text), item)
+    items = list(different.values())
+    problems += _confusable(items, language_of(draft.language))
+    if draft.game == "pictomania":
+        return Findings(len(items), len(draft.groups), [*problems, *_list_problems(draft.groups)])
+    deck = Deck(deck_pb2.Deck(language=draft.language, words=map(word_of, items)))
+    return Findings(len(items), 0, [*problems, *_pile_problems(deck)])
+
+
+def _list_problems(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+    for group in groups:
+        if len(group) != LIST_LENGTH:
+            yield group[0].place.says(f"a list has {LIST_LENGTH} words, and this one has {len(group)}")
+    try:
+        setup.check_deck(Deck(deck_pb2.Deck(lists=[list_of(group) for group in groups if len(group) == LIST_LENGTH])))
+    except Refusal as refusal:
+        yield refusal.message
+
+
+def _pile_problems(deck: Deck) -> Iterator[str]:
+    try:
+        dealt = piles.piles_of(deck).piles
+    except Refusal as refusal:
+        yield refusal.message
+        return
+    for category, pile in zip(piles.CATEGORIES, dealt, strict=True):
+        if len(pile.words) < _WORDS_ON_A_CARD:
+            name = piles.category_name(category)
+            yield f"the {name} pile is too small: a card has {_WORDS_ON_A_CARD} words, and it has {len(pile.words)}"
+
+
+def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
+    """Each word for which another word's answer is right, with the first such word.
+
+    The judge forgives no slip that gives a word of the deck, so only equal answers and plurals need looking for.
+    """
+    answers = [(index, text) for index, item in enumerate(items) for text in _answers(item)]
+    owners: dict[str, list[tuple[int, str]]] = {}
+    for index, text in answers:
+        for form in folding.forms(folding.readings(text, language, typed=True)):
+            known = owners.setdefault(form, [])
+            # Of two owners, one is not the word that asks.
+            if len(known) < 2 and all(owner != index for owner, _ in known):
+                known.append((index, text))
+    forms, reported = sorted(owners), set()
+    for index, text in answers:
+        others = [each for form in _accepted(text, language, forms) for each in owners[form] if each[0] != index]
+        if others and (pair := frozenset((index, min(others)[0]))) not in reported:
+            reported.add(pair)
+            other, other_text = min(others)
+            ours, theirs = _named(items[index], text), _named(items[other], other_text)
+            yield items[index].place.says(f"the judge cannot tell {ours} from {theirs} ({items[other].place})")
+
+
+def _accepted(text: str, language: Language, forms: Sequence[str]) -> Iterator[str]:
+    """The sorted forms that spell the answer, with each of its words in either number."""
+    for words in Answer(text, language).phrases:
+        starts = {""}
+        for choices in map(language.either_number, words):
+            starts = {
+                longer
+                for start in starts
+                for choice in choices
+                if _at(forms, longer := start + choice).startswith(longer)
+            }
+        yield from (start for start in starts if _at(forms, start) == start)
+
+
+def _at(forms: Sequence[str], start: str) -> str:
+    index = bisect_left(forms, start)
+    return forms[index] if index < len(forms) else ""
+
+
+def _answers(item: Item) -> tuple[str, ...]:
+    return (item.text, *item.synonyms, *item.short_names)
+
+
+def _named(item: Item, text: str) -> str:
+    return quoted(text) if text == item.text else f"{quoted(item.text)}, as {quoted(text)},"

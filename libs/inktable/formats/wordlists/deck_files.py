@@ -1,0 +1,43 @@
+"""Reads Inktable's own format as one more kind of word list."""
+
+import re
+
+from inktable.formats.decks import text as deck_text
+from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError
+from inktable.formats.sheets.rows import Budget
+from inktable.formats.wordlists.draft import Draft, Item
+from inktable.formats.wordlists.labels import Label
+from inktable.v1 import deck_pb2
+
+_BETWEEN = r"(?:\s++|#.*+|repeats *:.*+)*+"
+_START = re.compile(
+    rf"(?im){_BETWEEN}(?:format *: *\d+(?= *(?:#|$))|language *:.*+{_BETWEEN}(?:game *:|\[)|game *: *([\w-]*))"
+)
+
+
+def is_deck_file(text: str) -> bool:
+    """A list may have a title such as "Game: Friday night"."""
+    found = _START.match(text)
+    return found is not None and (found[1] is None or found[1].lower() in deck_text.GAMES or "\n[" in text)
+
+
+def read_deck_file(text: str, draft: Draft) -> None:
+    reader, budget = deck_text.Reader(), Budget()
+    try:
+        for line, entry in reader.entries(text):
+            budget.spend_row(Place(line), 1)
+            if entry is not None:
+                draft.add(_items(Place(line), entry))
+    except deck_text.DeckFileError as error:
+        raise SheetError(Place(error.line), error.cause) from None
+    if reader.game and draft.game not in ("", reader.game):
+        raise SheetError(WHOLE_FILE, f"the file is a deck for {reader.game}, not for {draft.game}")
+    draft.game, draft.language = draft.game or reader.game, draft.language or reader.language
+    draft.repeats = reader.repeats == "yes" and draft.game == "pictomania"
+
+
+def _items(place: Place, entry: deck_pb2.Word | deck_pb2.WordList) -> list[Item]:
+    if isinstance(entry, deck_pb2.WordList):
+        return [Item(place, text, Label(level=entry.level)) for text in entry.words]
+    label = Label(entry.category, entry.points)
+    return [Item(place, entry.text, label, tuple(entry.synonyms), tuple(entry.short_names))]

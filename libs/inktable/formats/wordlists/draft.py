@@ -1,0 +1,58 @@
+"""A word list as its file has it: duplicates, short lists and all."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from inktable.formats.decks.text import MAX_WORD_LENGTH
+from inktable.formats.sheets.report import Place, SheetError, Warnings, quoted
+from inktable.formats.wordlists.labels import NO_LABEL, Label
+
+MOST_WORDS = 50_000
+MOST_ALIASES = 20
+
+
+class Item(NamedTuple):
+    place: Place
+    text: str
+    label: Label = NO_LABEL
+    synonyms: tuple[str, ...] = ()
+    short_names: tuple[str, ...] = ()
+
+
+@dataclass
+class Draft:
+    # Each is empty until it is known.
+    game: str = ""
+    language: str = ""
+    # Whether words are meant to be on several lists.
+    repeats: bool = False
+    # The words that stand together, as in one row. In Pictomania each group is a list.
+    groups: list[list[Item]] = field(default_factory=list)
+    warnings: Warnings = field(default_factory=Warnings)
+    _count: int = 0
+
+    def add(self, group: list[Item]) -> None:
+        if not group:
+            return
+        self.check_room(group[0].place, len(group))
+        for item in group:
+            _check(item)
+        self._count += len(group)
+        self.groups.append(group)
+
+    def check_room(self, place: Place, words: int) -> None:
+        if self._count + words > MOST_WORDS:
+            raise SheetError(place, f"the list has more than {MOST_WORDS:,} words", too_large=True)
+
+
+def _check(item: Item) -> None:
+    aliases = item.synonyms + item.short_names
+    if len(aliases) > MOST_ALIASES:
+        raise SheetError(item.place, f"{quoted(item.text)} has more than {MOST_ALIASES} synonyms and short names")
+    for text in (item.text, *aliases):
+        if not text.isprintable() and all(unicodedata.category(char)[0] in "CZ" for char in text):
+            raise SheetError(item.place, f"a word has nothing that shows, only U+{ord(text[0]):04X}; remove it")
+        if len(text) > MAX_WORD_LENGTH:
+            cause = f"a word has at most {MAX_WORD_LENGTH} characters, and {quoted(text)} has {len(text):,}"
+            raise SheetError(item.place, f"{cause}; shorten it, or put each word on its own line")

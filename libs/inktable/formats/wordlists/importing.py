@@ -1,0 +1,95 @@
+"""Reads the word lists that people already have. docs/word-lists.md says what is read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from inktable.formats.decks.text import GAMES, LANGUAGE_TAG
+from inktable.formats.sheets.cleaning import clean_text
+from inktable.formats.sheets.decoding import decode_text
+from inktable.formats.sheets.delimited import read_delimited
+from inktable.formats.sheets.reading import check_size
+from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, quoted
+from inktable.formats.sheets.rows import MOST_BYTES
+from inktable.formats.sheets.workbook import is_workbook, read_workbook
+from inktable.formats.wordlists import tables
+from inktable.formats.wordlists.assembling import assemble
+from inktable.formats.wordlists.deck_files import is_deck_file, read_deck_file
+from inktable.formats.wordlists.draft import MOST_WORDS, Draft
+from inktable.formats.wordlists.guessing import guess_game, guess_language
+from inktable.formats.wordlists.headers import is_header
+from inktable.formats.wordlists.json_lists import is_json, read_json
+from inktable.v1 import deck_pb2
+
+__all__ = ["MOST_BYTES", "MOST_WORDS", "Imported", "WordListError", "import_words", "read_draft"]
+
+
+class WordListError(ValueError):
+    """Why a word list cannot be read. `line` is a workbook's row too, and `too_large` marks a limit on the file."""
+
+    def __init__(self, line: int | None, cause: str, *, too_large: bool = False, place: Place | None = None) -> None:
+        super().__init__((place or Place(line)).says(cause))
+        self.line = line
+        self.cause = cause
+        self.too_large = too_large
+
+
+@dataclass(frozen=True)
+class Imported:
+    deck: deck_pb2.Deck
+    warnings: list[str]
+
+
+def import_words(data: bytes, *, game: str | None = None, language: str | None = None) -> Imported:
+    """The deck, which has no name. A game or a language that is not given is the file's own, or else a guess.
+
+    Raises WordListError, and nothing else. Whether the deck is large enough to play is for a game to say.
+    """
+    draft = read_draft(data, game=game, language=language)
+    with _as_word_list_error():
+        return Imported(assemble(draft), draft.warnings.lines())
+
+
+def read_draft(data: bytes, *, game: str | None = None, language: str | None = None) -> Draft:
+    """The list before its duplicates are dropped and the lengths of its lists checked."""
+    draft = Draft(game or "", (language or "").replace("_", "-"))
+    with _as_word_list_error():
+        _check_choices(draft)
+        check_size(data)
+        _read(data, draft)
+        if not draft.groups:
+            raise SheetError(WHOLE_FILE, "; ".join(["the file has no words", *draft.warnings.lines()[:1]]))
+    draft.game = draft.game or guess_game(draft.groups)
+    draft.language = draft.language or guess_language(draft.groups)
+    return draft
+
+
+def _check_choices(draft: Draft) -> None:
+    if draft.game and draft.game not in GAMES:
+        raise SheetError(WHOLE_FILE, f'the game is "pictomania" or "no-limite", not {quoted(draft.game)}')
+    if draft.language and not LANGUAGE_TAG.fullmatch(draft.language):
+        raise SheetError(WHOLE_FILE, f'the language is a tag such as "en" or "pt-BR", not {quoted(draft.language)}')
+
+
+def _read(data: bytes, draft: Draft) -> None:
+    if is_workbook(data):
+        tables.read_sheets(read_workbook(data, draft.warnings), draft)
+        return
+    text = decode_text(data, draft.warnings)
+    if is_deck_file(text):
+        read_deck_file(clean_text(text, draft.warnings, repair=False), draft)
+    elif is_json(text := clean_text(text, draft.warnings)):
+        read_json(text, draft)
+    else:
+        tables.read_sheets([read_delimited(text, is_header, draft.warnings)], draft)
+
+
+@contextmanager
+def _as_word_list_error() -> Iterator[None]:
+    try:
+        yield
+    except SheetError as error:
+        cause = error.cause
+        if error.too_large and "words" not in cause:
+            cause += f" (a word list has at most {MOST_BYTES >> 20} MB and {MOST_WORDS:,} words)"
+        raise WordListError(error.place.line, cause, too_large=error.too_large, place=error.place) from error

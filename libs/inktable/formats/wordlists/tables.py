@@ -1,0 +1,137 @@
+"""Reads the words out of rows, whether they came from text, a workbook or JSON arrays."""
+
+import re
+from collections.abc import Sequence
+
+from inktable.formats.decks.text import LIST_LENGTH, MAX_WORD_LENGTH
+from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
+from inktable.formats.sheets.rows import Row, Sheet
+from inktable.formats.wordlists.draft import MOST_WORDS, Draft, Item
+from inktable.formats.wordlists.headers import find_header, layout_of
+from inktable.formats.wordlists.inference import infer_layout
+from inktable.formats.wordlists.labels import (
+    NO_LABEL,
+    Label,
+    category_value,
+    folded,
+    level_value,
+    named_label,
+    number_in,
+)
+from inktable.formats.wordlists.layout import Layout
+from inktable.formats.wordlists.marks import Marks
+from inktable.formats.wordlists.sections import labelled_rows, without_comments
+
+_NOTES = re.compile(r"notes?|notas|read ?me|leia ?me|leggimi|instructions|instrucoes|istruzioni|about|info|sobre")
+_TOTALS = ("total", "totals", "totale", "sum", "soma")
+
+
+def read_sheets(sheets: Sequence[Sheet], draft: Draft) -> None:
+    """Reads every sheet but those of notes. A sheet's name may give its words a pile or a level."""
+    headed = [find_header([row for row in sheet.rows if not row.is_comment]) is not None for sheet in sheets]
+    for sheet, has_header in zip(sheets, headed, strict=True):
+        label = named_label(sheet.name)
+        is_notes = len(sheets) > 1 and _NOTES.fullmatch(folded(sheet.name))
+        if not has_header and label is None and (is_notes or any(headed)):
+            message = f'the sheet {quoted(sheet.name)} is left out; to read it, give it a header such as "word"'
+            draft.warnings.add("unused sheets", WHOLE_FILE, message)
+        else:
+            read_table(sheet, label or NO_LABEL, draft)
+
+
+def read_table(sheet: Sheet, label: Label, draft: Draft) -> None:
+    rows = without_comments(sheet.rows, draft.warnings)
+    layout, rows = _below_header(rows, draft.warnings)
+    labelled = list(
+        labelled_rows(_without_total(rows, draft.warnings), label, draft.warnings, has_header=layout is not None)
+    )
+    if layout is None:
+        has_sections = any(section != label for _, section in labelled)
+        layout = infer_layout([row for row, _ in labelled], draft.warnings, has_sections=has_sections)
+        if len(labelled) > 1 and _is_unknown_header(labelled[0][0], labelled[1][0], layout):
+            row = labelled.pop(0)[0]
+            draft.warnings.add("headings", row.place, f"{quoted(', '.join(row.filled))} is read as a header")
+    groups, count = [], 0
+    for row, section in labelled:
+        groups.append(_items(row, layout, section, sheet, draft))
+        count += len(groups[-1])
+        draft.check_room(row.place, count)
+    marks = Marks(groups, draft.warnings)
+    for group in groups:
+        draft.add([item for item in map(marks.removed, group) if item.text])
+
+
+def _below_header(rows: list[Row], warnings: Warnings) -> tuple[Layout | None, list[Row]]:
+    index = find_header(rows)
+    if index is None:
+        return None, rows
+    header, above = rows[index], rows[:index]
+    layout = layout_of(header.cells, header.place, warnings)
+    if layout is None:
+        raise SheetError(header.place, 'no column of this header is for the words; name that one "word"')
+    # A heading over the header is kept for the words below. Anything else there is a title.
+    headings = [row for row in above[-1:] if len(row.filled) == 1 and named_label(row.filled[0])]
+    if len(above) > 2 or (above and len(header.filled) == 1 and not header.after_gap):
+        warnings.add("headings", above[0].place, f"all above the header, which is on {header.place}, is left out")
+    return layout, headings + [row for row in rows[index + 1 :] if row.cells != header.cells]
+
+
+def _without_total(rows: list[Row], warnings: Warnings) -> list[Row]:
+    first, *others = rows[-1].filled if len(rows) > 1 else [""]
+    if folded(first) in _TOTALS and others and all((number_in(cell) or 0) > 3 for cell in others):
+        warnings.add("headings", rows[-1].place, "the row of totals is left out")
+        return rows[:-1]
+    return rows
+
+
+def _is_unknown_header(first: Row, second: Row, layout: Layout) -> bool:
+    """Whether the first row has a name above a level or a number: "Begriff, Stufe"."""
+    pairs = enumerate(zip(first.cells[: layout.width], second.cells, strict=False))
+    details = [pair for index, pair in pairs if index not in layout.words]
+    return (
+        len(first.cells) == layout.width
+        and all(name[:1].isalpha() and not (level_value(name) or category_value(name)) for name, _ in details)
+        and any(level_value(value) or number_in(value) is not None for _, value in details)
+    )
+
+
+def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, draft: Draft) -> list[Item]:
+    cells = _title_rejoined(row, layout) if sheet.separator == "," else row.cells
+    if len(cells) < len(row.cells):
+        message = f"{quoted(cells[min(layout.words)])} is read as one word; double quotes around it make that sure"
+        draft.warnings.add("unclear commas", row.place, message)
+    elif len(cells) > layout.width and layout.beyond is None:
+        draft.warnings.add("unused cells", row.place, f"{quoted(cells[-1])} is beyond the last column, and is left out")
+    if row.remark and (remark := level_value(row.remark)) and remark.level:
+        section = remark.over(section)
+    items = layout.items(row.place, cells, section, draft.warnings)
+    if not items and any(map(str.isalnum, "".join(cells))):
+        draft.warnings.add("rows with no word", row.place, "the row has no word, and is left out")
+    return _cell_split(items[0], draft) if len(items) == 1 else items
+
+
+def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
+    """A comma in a word with no quotes around it makes its row too long, and pushes the rest to the right."""
+    cells, extra = row.cells, len(row.cells) - layout.width
+    if extra <= 0 or layout.beyond is not None or len(layout.words) != 1:
+        return cells
+    start = min(layout.words)
+    parts = cells[start : start + extra + 1]
+    if len(parts) < 2 or not all(parts) or level_value(parts[1]) or category_value(parts[1]):
+        return cells
+    title = re.sub(r"(?<=\d), (?=\d{3}\b)", ",", ", ".join(parts))
+    return (*cells[:start], title, *cells[start + extra + 1 :])
+
+
+def _cell_split(item: Item, draft: Draft) -> list[Item]:
+    """One cell may hold a whole list: seven words for Pictomania, or more text than any word has."""
+    is_long = len(item.text) > MAX_WORD_LENGTH
+    if not is_long and (draft.game == "no-limite" or item.text.isalpha()):
+        return [item]
+    separator = max(",;|/", key=item.text.count)
+    parts = [text for part in item.text.split(separator, MOST_WORDS) if (text := part.strip())]
+    if len(parts) < LIST_LENGTH or (len(parts) > LIST_LENGTH and not is_long):
+        return [item]
+    if draft.game != "pictomania":
+        draft.warnings.add("cells with several words", item.place, f"{quoted(item.text)} is read as several words")
+    return [item._replace(text=text) for text in parts]

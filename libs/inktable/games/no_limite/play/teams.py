@@ -1,0 +1,81 @@
+"""Who plays a round: whose turn it is, who draws, who rolls and who guesses."""
+
+from collections.abc import Sequence
+
+from inktable.domain.engine.draft import Draft
+from inktable.games.no_limite.setup import FEWEST_TEAMS, SMALLEST_TEAM
+from inktable.v1.no_limite_pb2 import NO_LIMITE_PHASE_ROLL, NoLimiteEvent
+from inktable.v1.table_pb2 import Table
+
+
+def enough(table: Table, seats: set[int]) -> bool:
+    return len(_full_teams(table, seats)) >= FEWEST_TEAMS
+
+
+def drawers_by_team(draft: Draft) -> dict[int, int]:
+    return {draft.table.seats[seat].side: seat for seat in draft.state.public.no_limite.drawer_seats}
+
+
+def guessers(draft: Draft, drawer: int) -> set[int]:
+    """The drawer's teammates who are present and have seen no word."""
+    team = draft.table.sides[draft.table.seats[drawer].side]
+    return draft.present.intersection(team.seats).difference(draft.table.muted_seats, [drawer])
+
+
+def can_draw(draft: Draft, seat: int) -> bool:
+    return seat in draft.present and bool(guessers(draft, seat))
+
+
+def line_up(draft: Draft, turn: int) -> None:
+    """Before the roll anything can change: the turn skips short teams, and ALL PLAY takes in every other team."""
+    table, public = draft.table, draft.state.public.no_limite
+    full = _full_teams(table, draft.present)
+    turn = next(team for team in _starting_at(range(len(table.sides)), turn) if team in full)
+    all_play = table.sides[turn].score in public.all_play_spaces
+    _announce(draft, turn, all_play, full if all_play else [turn])
+
+
+def replace_absent_drawers(draft: Draft) -> None:
+    """After the roll the turn and the teams stand."""
+    public = draft.state.public.no_limite
+    _announce(draft, public.turn, public.all_play, list(drawers_by_team(draft)))
+
+
+def _announce(draft: Draft, turn: int, all_play: bool, teams: list[int]) -> None:
+    public = draft.state.public.no_limite
+    drawers = {team: _drawer(draft, team) for team in teams}
+    seats, lead = list(drawers.values()), drawers[turn]
+    roller = _roller(draft, lead)
+    if (seats, lead, roller) != (list(public.drawer_seats), public.lead_seat, public.roller_seat):
+        lined_up = NoLimiteEvent.LinedUp(
+            turn=turn, all_play=all_play, drawer_seats=seats, lead_seat=lead, roller_seat=roller
+        )
+        draft.tell_all(NoLimiteEvent(lined_up=lined_up))
+
+
+def _drawer(draft: Draft, team: int) -> int:
+    """A drawer stays while present, and also when nobody could take over."""
+    current = drawers_by_team(draft).get(team)
+    if current is not None and current in draft.present:
+        return current
+    rotation = _starting_at(draft.table.sides[team].seats, draft.state.hidden.no_limite.rotation[team])
+    drawer = next((seat for seat in rotation if can_draw(draft, seat)), current)
+    assert drawer is not None, "a short team was lined up"
+    return drawer
+
+
+def _roller(draft: Draft, lead: int) -> int:
+    public, present = draft.state.public.no_limite, draft.present
+    same_lead = bool(public.drawer_seats) and lead == public.lead_seat
+    if public.phase != NO_LIMITE_PHASE_ROLL or (same_lead and public.roller_seat in present):
+        return public.roller_seat
+    team = list(draft.table.sides[draft.table.seats[lead].side].seats)
+    return next(seat for seat in _starting_at(team, team.index(lead) + 1) if seat in present)
+
+
+def _full_teams(table: Table, seats: set[int]) -> list[int]:
+    return [team for team, side in enumerate(table.sides) if len(seats.intersection(side.seats)) >= SMALLEST_TEAM]
+
+
+def _starting_at(circle: Sequence[int], start: int) -> list[int]:
+    return [circle[(start + step) % len(circle)] for step in range(len(circle))]

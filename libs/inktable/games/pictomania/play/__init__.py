@@ -1,0 +1,1 @@
+"""How a game of Pictomania is played: its moves, phases and events."""

@@ -1,1 +1,0 @@
-"""Keeps logs: load, de-duplicate, decide, append, cache, publish."""

@@ -1,0 +1,1 @@
+"""NATS itself: the connection, JetStream streams, key-value records and subject names."""

@@ -1,0 +1,275 @@
+"""One JetStream stream. Every read ends where the stream's leader says, so none is stale."""
+
+import asyncio
+import base64
+import json
+import time
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
+from typing import Any, NamedTuple
+
+import structlog
+from nats.aio.msg import Msg
+
+from inktable.infra.nats.bus import Bus, NoResponders, reaching_nats
+from inktable.infra.runtime.errors import StartupError
+from inktable.protocol.refusal import Refusal, unavailable
+
+log = structlog.get_logger()
+
+_TIMEOUT_S = 2.0
+# During an election a read is met with silence, and the new leader never hears of it.
+_GET_AGAIN_S = 0.5
+_SET_UP_WAIT_S = 30.0
+# Making a consumer needs the whole cluster's agreement, so a read that may be this short asks for messages one by one.
+_READ_SINGLY = 12
+# A cluster that has lost a server places a third of new consumers on it, and none while it elects a leader of its own.
+_CLUSTER_CONSUMER_WAIT_S = 0.3
+_PULL_BATCH = 256
+_PULL_WAIT_S = 1.0
+_NS_PER_S = 1_000_000_000
+
+# Too few servers are known yet to place a stream on, or there is no leader yet.
+_NOT_YET = {10005, 10008}
+_NO_MESSAGE = 10037
+_NO_STREAM = 10059
+# A wrong last sequence, in its two forms, and a write to the subject still in flight.
+_CONFLICTS = {10071, 10164, 10158}
+# The account's store limit, and the server's in its two forms.
+_NO_ROOM = {10002, 10023, 10047}
+# The stream's own limit and the disk's come under a code for any failure to store.
+_NO_ROOM_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
+
+
+class Conflict(Exception):
+    """The subject's last message is not the expected one. The other may be an earlier try of this very append."""
+
+
+class Stored(NamedTuple):
+    subject: str
+    # The sequence in the stream.
+    position: int
+    data: bytes
+
+
+class Stream:
+    def __init__(self, bus: Bus, name: str) -> None:
+        self._bus = bus
+        self.name = name
+
+    async def ensure(
+        self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False
+    ) -> None:
+        """Creates the stream if it is missing. Either way it checks what the server really has."""
+        wanted = {
+            "subjects": list(subjects),
+            "storage": "file",
+            "discard": "new",
+            "max_age": kept_s * _NS_PER_S,
+            "max_msgs_per_subject": kept_per_subject,
+            "allow_rollup_hdrs": rollups,
+        }
+        info = await self._set_up("STREAM.INFO", {})
+        if _error_code(info) == _NO_STREAM:
+            info = await self._set_up(
+                "STREAM.CREATE", {"name": self.name, "num_replicas": self._bus.replicas, **wanted}
+            )
+        elif "config" in info and info["config"]["num_replicas"] < self._bus.replicas:
+            info = await self._set_up("STREAM.UPDATE", info["config"] | {"num_replicas": self._bus.replicas})
+        if "error" in info:
+            raise StartupError(f"cannot set up the stream {self.name}: {info['error']['description']}")
+        for key, value in wanted.items():
+            if info["config"].get(key) != value:
+                hint = "; INKTABLE_GAME_STREAMS cannot change once there is a log" if key == "subjects" else ""
+                raise StartupError(f"the stream {self.name} does not have the {key} that Inktable needs{hint}")
+        if info["config"]["num_replicas"] > 1:
+            await self.wait_for_leader()
+
+    async def exists(self) -> bool:
+        return _error_code(await self._set_up("STREAM.INFO", {})) != _NO_STREAM
+
+    async def wait_for_leader(self) -> None:
+        await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
+
+    async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
+        """A cluster that has just started, or is electing a leader, is waited for."""
+        give_up_at, answer = time.monotonic() + _SET_UP_WAIT_S, None
+        while time.monotonic() < give_up_at:
+            try:
+                if _error_code(answer := await self._ask(action, request)) not in _NOT_YET:
+                    return answer
+            except NoResponders:
+                if self._bus.replicas == 1:
+                    break
+            except Refusal:
+                pass
+            await asyncio.sleep(0.25)
+        if answer is None:
+            raise StartupError("JetStream is not answering; start nats-server with JetStream on")
+        return answer
+
+    async def append(self, subject: str, data: bytes, *, after: int | None = None, once: str | None = None) -> int:
+        """Returns the new position once it is on disk. If this raises UNAVAILABLE, the message may yet be stored.
+
+        `after` is the position of the subject's last message, or 0 if it has none. A second append with the same `once`
+        within two minutes stores nothing, and gives the first one's position.
+        """
+        headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
+        if once is not None:
+            headers["Nats-Msg-Id"] = once
+        answer = json.loads((await self._bus.request(subject, data, _TIMEOUT_S, headers or None)).decode())
+        if _error_code(answer) in _CONFLICTS:
+            raise Conflict
+        return int(self._checked(answer)["seq"])
+
+    async def last(self, subject: str) -> Stored | None:
+        return await self._get({"last_by_subj": subject})
+
+    async def next(self, subject: str, after: int) -> Stored | None:
+        return await self._get({"seq": after + 1, "next_by_subj": subject})
+
+    async def _get(self, request: dict[str, Any]) -> Stored | None:
+        answer = await self._ask("STREAM.MSG.GET", request)
+        if _error_code(answer) == _NO_MESSAGE:
+            return None
+        message = self._checked(answer)["message"]
+        return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")))
+
+    async def last_position(self) -> int:
+        return int(self._checked(await self._ask("STREAM.INFO", {}))["state"]["last_seq"])
+
+    async def subjects(self, pattern: str) -> list[str]:
+        found: list[str] = []
+        while True:
+            info = self._checked(await self._ask("STREAM.INFO", {"subjects_filter": pattern, "offset": len(found)}))
+            page = info["state"].get("subjects") or {}
+            found += page
+            if not page or len(found) >= info["total"]:
+                return sorted(found)
+
+    async def purge(self, subject: str) -> None:
+        self._checked(await self._ask("STREAM.PURGE", {"filter": subject}))
+
+    async def wipe(self, position: int) -> None:
+        """Deletes a message if it is there, and overwrites its bytes on disk, which a purge does not."""
+        await self.delete(position, overwrite=True)
+
+    async def delete_all(self, subject: str) -> None:
+        """Oldest first. A purge would look through every block of the stream, and hold up its appends meanwhile."""
+        for position in [stored.position async for stored in self.read(subject)]:
+            await self.delete(position)
+
+    async def delete(self, position: int, *, overwrite: bool = False) -> None:
+        answer = await self._ask("STREAM.MSG.DELETE", {"seq": position, "no_erase": not overwrite})
+        if "error" in answer and _error_code(await self._ask("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
+            self._checked(answer)
+
+    async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
+        """The messages that the subject now has past a position. Close it if you stop early."""
+        if (last := await self.last(subject)) is not None:
+            async with aclosing(self.read_up_to(subject, after, last)) as messages:
+                async for stored in messages:
+                    yield stored
+
+    async def read_up_to(self, subject: str, after: int, last: Stored, expected: int = 0) -> AsyncGenerator[Stored]:
+        """For a caller who has just read the subject's `last` message, and may know about how many there are."""
+        singly, is_long = _READ_SINGLY if expected <= _READ_SINGLY else 0, False
+        wait_s = _TIMEOUT_S if self._bus.replicas == 1 else _CLUSTER_CONSUMER_WAIT_S
+        while after < last.position:
+            if singly:
+                if (stored := await self.next(subject, after)) is None:
+                    if is_long:  # It was purged meanwhile, and a part must not pass for the whole.
+                        raise unavailable("The log")
+                    return
+                yield stored
+                after, singly = stored.position, singly - 1
+                continue
+            with suppress(Refusal):
+                # It may live on a follower that is behind, so its own count of what is left cannot be believed.
+                consumer = await self._consumer(subject, after, wait_s)
+                async with aclosing(self._pull(consumer, may_idle=False)) as messages:
+                    async for stored in messages:
+                        yield stored
+                        if (after := stored.position) >= last.position:
+                            return
+            singly, is_long = _PULL_BATCH, True
+
+    async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
+        """Every message past a position, in order, for ever, whatever happens to the server."""
+        while True:
+            try:
+                async with aclosing(self._pull(await self._consumer(subject, after), may_idle=True)) as messages:
+                    async for stored in messages:
+                        after = stored.position
+                        yield stored
+            except Refusal:
+                await asyncio.sleep(0.25)
+
+    async def _consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
+        """Makes one, and gives its name. `_pull` deletes it."""
+        config = {
+            "filter_subject": subject,
+            "deliver_policy": "by_start_sequence",
+            "opt_start_seq": after + 1,
+            "ack_policy": "none",
+            "mem_storage": True,
+            "num_replicas": 1,
+            "inactive_threshold": 30 * _NS_PER_S,
+        }
+        info = await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}, wait_s)
+        return str(self._checked(info)["name"])
+
+    async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Stored]:
+        """Raises UNAVAILABLE if the consumer falls silent or a message goes missing, as when one is purged."""
+        arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
+        inbox = self._bus.client.new_inbox()
+        unsubscribe = await self._bus.subscribe_raw(inbox, arrived.put_nowait)
+        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(_PULL_WAIT_S * _NS_PER_S)}).encode()
+        delivered = 0
+        try:
+            while True:
+                await self._bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{self.name}.{consumer}", pull, reply=inbox)
+                for _ in range(_PULL_BATCH):
+                    if arrived.empty():
+                        with reaching_nats():
+                            async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
+                                message = await arrived.get()
+                    else:
+                        message = arrived.get_nowait()
+                    if may_idle and not message.reply and (message.headers or {}).get("Status") == "408":
+                        break
+                    delivered += 1
+                    if not message.reply or _sequences(message)[1] != delivered:
+                        raise unavailable("The log")
+                    yield Stored(message.subject, _sequences(message)[0], message.data)
+        finally:
+            await unsubscribe()
+            await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
+
+    async def _ask(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> dict[str, Any]:
+        subject, again_s = f"$JS.API.{action}.{self.name}", _GET_AGAIN_S if action == "STREAM.MSG.GET" else 0
+        reply = await self._bus.request(subject, json.dumps(request).encode(), wait_s, again_s=again_s)
+        answer: dict[str, Any] = json.loads(reply)
+        return answer
+
+    def _checked(self, answer: dict[str, Any]) -> dict[str, Any]:
+        if "error" in answer:
+            cause = answer["error"].get("description", "")
+            log.warning("JetStream refused", stream=self.name, cause=cause)
+            if _error_code(answer) in _NO_ROOM or any(words in cause for words in _NO_ROOM_CAUSES):
+                message = "The server's storage is full. Send the same request again."
+                raise Refusal("STORAGE_FULL", message, retry_after_ms=1000)
+            raise unavailable("The log")
+        return answer
+
+
+def _error_code(answer: dict[str, Any]) -> int | None:
+    code: int | None = answer.get("error", {}).get("err_code")
+    return code
+
+
+def _sequences(message: Msg) -> tuple[int, int]:
+    """In the stream and in the consumer. A delivery's reply subject has them, in a short form or a long one."""
+    tokens = message.reply.split(".")
+    at = 5 if len(tokens) == 9 else 7
+    return int(tokens[at]), int(tokens[at + 1])

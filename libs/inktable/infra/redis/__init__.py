@@ -1,0 +1,1 @@
+"""Redis, which holds only what can be rebuilt from JetStream: cached states and projections."""

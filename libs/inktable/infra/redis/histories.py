@@ -1,0 +1,34 @@
+"""Each player's finished games in Redis: a projection of the results stream."""
+
+from collections.abc import Sequence
+
+from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.v1.score_pb2 import HistoryEntry
+
+
+class Histories(Projection):
+    def __init__(self, live: Live) -> None:
+        super().__init__(live, "history")
+
+    async def extend(self, start: int, end: int, entries: Sequence[tuple[str, int, HistoryEntry]]) -> bool:
+        """Adds or replaces entries, each with its player's id and its position, if the projection is at `start`."""
+        try:
+            async with self._moving(start, end) as writes:
+                for player_id, position, entry in entries:
+                    if position <= start:
+                        writes.zremrangebyscore(self._prefix + player_id, position, position)
+                    writes.zadd(self._prefix + player_id, {entry.SerializeToString(): position})
+        except Overtaken:
+            return False
+        return True
+
+    async def page(self, player_id: str, before: int, size: int) -> tuple[int, list[tuple[int, HistoryEntry]]]:
+        """The projection's position, and at that same moment the entries below a position (0 for all), newest first."""
+        with reaching_redis():
+            async with self._redis.pipeline(transaction=True) as pipeline:
+                pipeline.get(self._position_key)
+                highest = f"({before}" if before else "+inf"
+                pipeline.zrevrangebyscore(self._prefix + player_id, highest, 0, start=0, num=size, withscores=True)
+                position, found = await pipeline.execute()
+        return int(position or 0), [(int(score), HistoryEntry.FromString(data)) for data, score in found]

@@ -1,0 +1,46 @@
+"""What Redis holds of the results stream, and how far into the stream that goes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from redis import WatchError
+from redis.asyncio.client import Pipeline
+
+from inktable.infra.redis.connection import Live, reaching_redis
+
+
+class Overtaken(Exception):
+    """Another replica moved the projection, or Redis was emptied. Nothing that was read from it can be trusted."""
+
+
+class Projection:
+    def __init__(self, live: Live, name: str) -> None:
+        self._redis = live.redis
+        self._position_key = f"{live.prefix}{name}-position"
+        self._prefix = f"{live.prefix}{name}:"
+
+    async def position(self) -> int:
+        with reaching_redis():
+            return int(await self._redis.get(self._position_key) or 0)
+
+    @asynccontextmanager
+    async def _moving(self, start: int, end: int) -> AsyncIterator[Pipeline]:
+        """Makes the block's writes all at once, if the projection has stood at `start` throughout, or raises Overtaken.
+
+        Comparing positions at the end would miss a flush after which another replica came back to `start`.
+        """
+        with reaching_redis():
+            async with self._redis.pipeline(transaction=True) as writes:
+                await writes.watch(self._position_key)
+                if int(await writes.get(self._position_key) or 0) != start:
+                    raise Overtaken
+                writes.multi()  # type: ignore[no-untyped-call]
+                yield writes
+                writes.set(self._position_key, end)
+                try:
+                    await writes.execute()
+                except WatchError as error:
+                    # redis-py reports a lost connection this way too.
+                    if error.__context__ is not None:
+                        raise
+                    raise Overtaken from None

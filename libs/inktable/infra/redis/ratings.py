@@ -1,0 +1,142 @@
+"""Ratings in Redis: a projection of the results stream.
+
+It holds each rated game by its position and, for each kind of game, every player's trail of ratings, their latest
+rating, and the leaderboard.
+"""
+
+import struct
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.v1.score_pb2 import Scoreboard
+
+# A position, then a Skill. Doubles are kept as their bits.
+_STEP = struct.Struct("<QddII")
+
+# KEYS: the position, a leaderboard and its latest ratings. ARGV: the first and last index, and the caller.
+_PAGE = """
+local function row(player)
+  local score = redis.call('ZSCORE', KEYS[2], player)
+  if not score then return {} end
+  return {player, redis.call('ZCOUNT', KEYS[2], '-inf', '(' .. score) + 1, redis.call('HGET', KEYS[3], player)}
+end
+local rows = {}
+for i, player in ipairs(redis.call('ZRANGE', KEYS[2], ARGV[1], ARGV[2])) do rows[i] = row(player) end
+return {redis.call('GET', KEYS[1]) or 0, rows, row(ARGV[3])}
+"""
+
+
+class Skill(NamedTuple):
+    mu: float
+    sigma: float
+    games: int
+    wins: int
+
+    @property
+    def rating(self) -> float:
+        return self.mu - 3 * self.sigma
+
+
+class Rated(NamedTuple):
+    """Whose rating, and in which kind of game."""
+
+    game: str
+    player_id: str
+
+
+class Step(NamedTuple):
+    """A player's skill after the game at a position. A voided game has a step too, which changes nothing."""
+
+    position: int
+    skill: Skill
+
+
+class Row(NamedTuple):
+    player_id: str
+    rank: int
+    skill: Skill
+
+
+@dataclass
+class Changes:
+    games: dict[int, Scoreboard] = field(default_factory=dict)
+    # Each replaces the end of a trail, from its first step on.
+    trails: dict[Rated, list[Step]] = field(default_factory=dict)
+
+
+class Ratings(Projection):
+    def __init__(self, live: Live) -> None:
+        super().__init__(live, "rating")
+        self._games_key = f"{self._prefix}games"
+
+    @asynccontextmanager
+    async def changing(self, start: int, end: int) -> AsyncIterator[Changes]:
+        """Writes the changes only if all that the block read was the state at `start`. Else raises Overtaken."""
+        async with self._moving(start, end) as writes:
+            changes = Changes()
+            yield changes
+            for position, game in changes.games.items():
+                writes.hset(self._games_key, str(position), game.SerializeToString())
+            for rated, steps in changes.trails.items():
+                trail, latest = self._trail_key(rated), steps[-1]
+                board, latest_key = self._board_keys(rated.game)
+                if steps[0].position <= start:
+                    writes.zremrangebyscore(trail, steps[0].position, "+inf")
+                writes.zadd(trail, {_packed(step): step.position for step in steps})
+                if latest.skill.games:
+                    # Negated, so that Redis's own order is best first, and then by id.
+                    writes.zadd(board, {rated.player_id: -latest.skill.rating})
+                    writes.hset(latest_key, rated.player_id, _packed(latest))
+                else:
+                    writes.zrem(board, rated.player_id)
+                    writes.hdel(latest_key, rated.player_id)
+
+    async def games(self, positions: Sequence[int]) -> Mapping[int, Scoreboard]:
+        with reaching_redis():
+            found: list[Any] = await self._redis.hmget(self._games_key, [str(position) for position in positions])
+        if None in found:
+            raise Overtaken
+        return {position: Scoreboard.FromString(data) for position, data in zip(positions, found, strict=True)}
+
+    async def trails(self, players: Sequence[Rated], position: int) -> Mapping[Rated, list[Step]]:
+        """Each player's last step before a position, and all those from it on."""
+        with reaching_redis():
+            async with self._redis.pipeline(transaction=False) as reads:
+                for rated in players:
+                    reads.zrevrangebyscore(self._trail_key(rated), f"({position}", 0, start=0, num=1)
+                    reads.zrangebyscore(self._trail_key(rated), position, "+inf")
+                found = await reads.execute()
+        return {
+            rated: [_step(data) for data in before + since]
+            for rated, before, since in zip(players, found[::2], found[1::2], strict=True)
+        }
+
+    async def page(self, game: str, skip: int, size: int, player_id: str) -> tuple[int, tuple[list[Row], Row | None]]:
+        """The projection's position, and at that same moment a part of a leaderboard and one player's row in it."""
+        keys = [self._position_key, *self._board_keys(game)]
+        with reaching_redis():
+            position, rows, own = await self._redis.eval(_PAGE, len(keys), *keys, skip, skip + size - 1, player_id)
+        return int(position), ([_row(*row) for row in rows], _row(*own) if own else None)
+
+    def _trail_key(self, rated: Rated) -> str:
+        return f"{self._prefix}trail:{rated.game}:{rated.player_id}"
+
+    def _board_keys(self, game: str) -> tuple[str, str]:
+        return f"{self._prefix}board:{game}", f"{self._prefix}latest:{game}"
+
+
+def _packed(step: Step) -> bytes:
+    return _STEP.pack(step.position, *step.skill)
+
+
+def _step(data: bytes) -> Step:
+    position, *skill = _STEP.unpack(data)
+    return Step(position, Skill(*skill))
+
+
+def _row(player_id: bytes, rank: int, latest: bytes) -> Row:
+    return Row(player_id.decode(), rank, _step(latest).skill)

@@ -1,0 +1,50 @@
+"""The states of live logs in Redis, written behind."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.protocol.refusal import Refusal
+
+_EXPIRY_S = 3600
+_WRITE_IF_NEWER = """
+if tonumber(redis.call('HGET', KEYS[1], 'version') or 0) < tonumber(ARGV[1]) then
+    redis.call('HSET', KEYS[1], 'version', ARGV[1], 'position', ARGV[2], 'state', ARGV[3])
+    redis.call('EXPIRE', KEYS[1], ARGV[4])
+end
+"""
+
+
+class Cached(NamedTuple):
+    position: int
+    state: bytes
+
+
+class StateCache:
+    def __init__(self, live: Live, kind: str) -> None:
+        self._redis = live.redis
+        self._prefix = f"{live.prefix}{kind}:"
+        self._unwritten: dict[str, tuple[int, int, Callable[[], bytes]]] = {}
+
+    async def get(self, log_id: str) -> Cached | None:
+        """None also if Redis is down."""
+        with suppress(Refusal), reaching_redis():
+            position, state = await self._redis.hmget(self._prefix + log_id, ["position", "state"])
+            if position is not None and isinstance(state, bytes):
+                return Cached(int(position), state)
+        return None
+
+    def put(self, log_id: str, version: int, position: int, encode: Callable[[], bytes]) -> None:
+        self._unwritten[log_id] = version, position, encode
+
+    async def write(self) -> None:
+        """Writes what was put, in one pipeline. What fails is dropped: the log has it."""
+        states, self._unwritten = self._unwritten, {}
+        if not states:
+            return
+        with reaching_redis():
+            async with self._redis.pipeline(transaction=False) as pipeline:
+                for log_id, (version, position, encode) in states.items():
+                    pipeline.eval(_WRITE_IF_NEWER, 1, self._prefix + log_id, version, position, encode(), _EXPIRY_S)
+                await pipeline.execute()

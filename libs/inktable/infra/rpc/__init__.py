@@ -1,0 +1,1 @@
+"""Serving calls, and calls between services: handlers, tokens, paging and gRPC."""

@@ -1,0 +1,50 @@
+"""A service's handlers, as every transport calls them."""
+
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from functools import cache
+from typing import Any
+
+from google.protobuf.message import Message
+from prometheus_client import Counter, Histogram
+
+from inktable.infra.rpc.faults import as_refusal
+from inktable.protocol.methods import BY_REQUEST_TYPE, Method
+from inktable.v1.player_pb2 import Actor
+
+Handler = Callable[[Actor, Any], Awaitable[Message]]
+# Gives the caller that a call's headers prove, or refuses. Header names are in lower case.
+Identify = Callable[[Method, Mapping[str, str]], Awaitable[Actor]]
+
+REQUESTS = Counter(
+    "inktable_requests", "Calls, by outcome: OK or a refusal's reason.", ["service", "method", "outcome"]
+)
+_BUCKETS_S = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["service", "method"], buckets=_BUCKETS_S)
+
+
+class Handlers:
+    def __init__(self, service: str, identify: Identify, by_request_type: Mapping[type[Message], Handler]) -> None:
+        self._service = service
+        self.identify = identify
+        self._by_request_type = dict(by_request_type)
+        self.by_path = {BY_REQUEST_TYPE[kind].path: BY_REQUEST_TYPE[kind] for kind in by_request_type}
+
+    async def call(self, caller: Actor, request: Message) -> Message:
+        """Raises nothing but a `Refusal`."""
+        method, outcome, started = BY_REQUEST_TYPE[type(request)], "OK", time.perf_counter()
+        try:
+            return await self._by_request_type[type(request)](caller, request)
+        except Exception as error:
+            refusal = as_refusal(error)
+            outcome = refusal.reason
+            raise refusal from None
+        finally:
+            count, duration = _metrics(self._service, method.name, outcome)
+            count.inc()
+            duration.observe(time.perf_counter() - started)
+
+
+@cache
+def _metrics(service: str, method: str, outcome: str) -> tuple[Counter, Histogram]:
+    return REQUESTS.labels(service, method, outcome), DURATION.labels(service, method)

@@ -1,0 +1,53 @@
+"""Players' tokens: signed JWTs with an expiry."""
+
+import hashlib
+import time
+from typing import Any, NamedTuple
+
+import jwt
+
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import Actor
+
+_ALGORITHM = "HS256"
+
+
+class Claims(NamedTuple):
+    actor: Actor
+    generation: int
+    # The token goes back to `CreateGuest`.
+    guest: bool
+
+
+class Tokens:
+    def __init__(self, key: bytes, *other_keys: bytes) -> None:
+        """The first key signs. The others' tokens are taken too."""
+        self._keys = {_id_of(each): each for each in (key, *other_keys)}
+        self._key_id = _id_of(key)
+
+    def issue(self, actor: Actor, generation: int = 0, guest: bool = False) -> str:
+        claims: dict[str, Any] = {"sub": actor.player_id, "exp": int(time.time()) + lifetime_s(actor)}
+        optional = {"aut": actor.authority, "tid": actor.tournament_id, "gen": generation, "gst": guest}
+        claims |= {name: value for name, value in optional.items() if value}
+        return jwt.encode(claims, self._keys[self._key_id], _ALGORITHM, headers={"kid": self._key_id})
+
+    def read(self, token: str) -> Claims:
+        """Checks the signature and the expiry, and not whether the token has been revoked."""
+        try:
+            key = self._keys[jwt.get_unverified_header(token).get("kid", self._key_id)]
+            claims = jwt.decode(token, key, [_ALGORITHM], options={"require": ["sub", "exp"]})
+        except jwt.ExpiredSignatureError:
+            raise Refusal("TOKEN_EXPIRED", "The token has expired.") from None
+        except (jwt.InvalidTokenError, UnicodeError, KeyError):
+            raise Refusal("UNAUTHENTICATED", "The token is not one of this server's.") from None
+        actor = Actor(player_id=claims["sub"], authority=claims.get("aut", 0), tournament_id=claims.get("tid", ""))
+        return Claims(actor, claims.get("gen", 0), claims.get("gst", False))
+
+
+def lifetime_s(actor: Actor) -> int:
+    return limits.TOURNAMENT_TOKEN_LIFETIME_S if actor.tournament_id else limits.TOKEN_LIFETIME_S
+
+
+def _id_of(key: bytes) -> str:
+    return hashlib.sha256(key).hexdigest()[:8]

@@ -1,0 +1,90 @@
+"""Signing keys, which are the one thing outside JetStream that cannot be rebuilt, and the keys derived from them."""
+
+import hmac
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.files import write_private
+from inktable.infra.runtime.settings import SIGNING_KEY_CHARS, Settings
+
+KEY_FILE = "signing.key"
+MOST_KEYS = 16
+# These prove who is speaking, so they change with the signing key.
+_PROOFS = ("tokens", "services", "archives")
+
+
+def new_signing_key() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def read_key_file(path: Path) -> list[str]:
+    """A key a line. The first signs."""
+    try:
+        text = path.read_bytes().decode("utf-8-sig", errors="replace")
+    except FileNotFoundError:
+        raise StartupError(f"no signing key: set INKTABLE_SIGNING_KEY, or let `inktable serve` make {path}") from None
+    except OSError as error:
+        raise StartupError(f"cannot use the signing key {path}: {error.strerror}") from None
+    keys = list(dict.fromkeys(line.strip() for line in text.splitlines() if line.strip()))
+    if min(map(len, keys), default=0) < SIGNING_KEY_CHARS:
+        raise StartupError(f"each signing key in {path} must have at least {SIGNING_KEY_CHARS} characters")
+    return keys
+
+
+def write_key_file(path: Path, keys: Sequence[str]) -> None:
+    try:
+        write_private(path, "".join(f"{key}\n" for key in keys))
+    except OSError as error:
+        raise StartupError(f"cannot write the signing key {path}: {error.strerror}") from None
+
+
+def with_signing_keys(settings: Settings, *, create: bool = False) -> Settings:
+    """The data folder's keys are used unless a signing key is set."""
+    if settings.signing_key is None:
+        path = settings.data_dir / KEY_FILE
+        if create and not path.exists():
+            write_key_file(path, [new_signing_key()])
+        first, *others = read_key_file(path)
+        others += settings.other_signing_keys.splitlines()
+        settings = settings.model_copy(update={"signing_key": first, "other_signing_keys": "\n".join(others)})
+    if len(_listed(settings)) > MOST_KEYS:
+        raise StartupError(f"there may be {MOST_KEYS} signing keys at most; retire the oldest")
+    return settings
+
+
+def derive_key(settings: Settings, purpose: str) -> bytes:
+    """A key for one purpose, which tells nothing of the others.
+
+    Ids and seeds must come out the same on every replica before, during and after a rotation, so all keys but the
+    proofs come from the secret that is kept with the logs.
+    """
+    return _derive(settings.required("signing_key" if purpose in _PROOFS else "lasting_secret"), purpose)
+
+
+def accepted_keys(settings: Settings, proof: str) -> list[bytes]:
+    """One for each signing key, starting with the one that signs."""
+    return [_derive(key, proof) for key in _listed(settings)]
+
+
+def archive_key(settings: Settings) -> Ed25519PrivateKey:
+    return Ed25519PrivateKey.from_private_bytes(derive_key(settings, "archives"))
+
+
+def public_archive_key(signing_key: str) -> bytes:
+    return Ed25519PrivateKey.from_private_bytes(_derive(signing_key, "archives")).public_key().public_bytes_raw()
+
+
+def public_archive_keys(settings: Settings) -> list[bytes]:
+    return [public_archive_key(key) for key in _listed(settings)]
+
+
+def _listed(settings: Settings) -> list[str]:
+    return list(dict.fromkeys([settings.required("signing_key"), *settings.other_signing_keys.splitlines()]))
+
+
+def _derive(secret: str, purpose: str) -> bytes:
+    return hmac.digest(secret.encode(), purpose.encode(), "sha256")

@@ -1,0 +1,139 @@
+"""The server's settings. Each is also an `INKTABLE_*` variable; `docs/server.md` describes them."""
+
+import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, StringConstraints, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from inktable.infra.runtime.errors import StartupError
+from inktable.protocol import limits
+
+ENV_PREFIX = "INKTABLE_"
+SIGNING_KEY_CHARS = 32
+
+Port = Annotated[int, Field(ge=0, le=65535)]
+Days = Annotated[float, Field(gt=0, le=36_500)]
+Count = Annotated[int, Field(ge=1, le=10**9)]
+SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=SIGNING_KEY_CHARS)]
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+_ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+
+
+def _origins(text: str) -> str:
+    """As browsers write them, with a space between."""
+    origins = [each.removesuffix("/") for each in text.lower().replace(",", " ").split()]
+    if not all(map(_ORIGIN.fullmatch, origins)):
+        raise ValueError("give origins such as https://play.example, without a path, or * for all")
+    return " ".join(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins)
+
+
+def _networks(text: str) -> str:
+    """With a space between. An empty variable means the default, so `none` stands for no network."""
+    networks = []
+    for each in text.replace(",", " ").split():
+        try:
+            networks.append("none" if each.lower() == "none" else str(ip_network(each, strict=False)))
+        except ValueError:
+            raise ValueError(f"{each!a} is not an address or a network such as 10.0.0.0/8") from None
+    return " ".join(networks)
+
+
+def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(each) for each in setting.split() if each != "none"]
+
+
+def _bytes(size: object) -> object:
+    """As NATS's configuration counts: 1G is 10**9, and 1GB or 1GiB is 2**30."""
+    if not (found := re.fullmatch(r"(\d+)([kmgt])(i?b?)", str(size).strip().lower())):
+        return size
+    return int(found[1]) * (1024 if found[3] else 1000) ** ("kmgt".index(found[2]) + 1)
+
+
+def _signing_keys(text: str) -> str:
+    """One a line."""
+    keys = [line.strip() for line in text.splitlines() if line.strip()]
+    if any(len(key) < SIGNING_KEY_CHARS for key in keys):
+        raise ValueError(f"each key must have at least {SIGNING_KEY_CHARS} characters, and a line of its own")
+    return "\n".join(keys)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: Port = 8080
+    grpc_port: Port = 50051
+    metrics_port: Annotated[int, Field(ge=1, le=65529)] | None = None
+    public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+/?$")] | None = None
+    data_dir: Path = Path("inktable-data")
+    nats_url: str | None = Field(default=None, repr=False)
+    redis_url: str | None = Field(default=None, repr=False)
+    processes: bool = False
+    signing_key: SigningKey | None = Field(default=None, repr=False)
+    other_signing_keys: Annotated[str, AfterValidator(_signing_keys)] = Field(default="", repr=False)
+    # Not the operator's to set: each service reads it from JetStream as it starts.
+    lasting_secret: str | None = Field(default=None, repr=False)
+    guests: bool = True
+    guest_tournaments: bool = True
+    cors_origins: Annotated[str, AfterValidator(_origins)] = ""
+    nats_server: Path | None = None
+    redis_server: Path | None = None
+    log_level: LogLevel = "info"
+    stream_replicas: Annotated[int, Field(ge=1, le=5)] = 1
+    nats_max_store: Annotated[int, Field(ge=1), BeforeValidator(_bytes)] | None = None
+    nats_ca_file: FilePath | None = None
+    tls_cert_file: FilePath | None = None
+    tls_key_file: FilePath | None = None
+    loopback_grpc_port: Port | None = None
+    trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    exempt_networks: Annotated[str, AfterValidator(_networks)] = "127.0.0.0/8 ::1/128"
+    sockets_per_address: Count = limits.SOCKETS_PER_ADDRESS
+    tournament_sockets_per_address: Count = limits.TOURNAMENT_SOCKETS_PER_ADDRESS
+    guests_per_address: Count = limits.GUESTS_PER_ADDRESS
+    rooms_per_address: Count = limits.ROOMS_PER_ADDRESS
+    tournaments_per_address: Count = limits.TOURNAMENTS_PER_ADDRESS
+    uploads_per_address: Count = limits.UPLOADS_PER_ADDRESS
+    wrong_codes_per_address: Count = limits.WRONG_CODES_PER_ADDRESS
+    costly_calls_per_address: Count = limits.COSTLY_CALLS_PER_ADDRESS
+    max_live_games: Count = limits.MAX_LIVE_GAMES
+    shed_after_ms: Annotated[int, Field(ge=0, le=60_000)] = limits.SHED_AFTER_MS
+    game_streams: Annotated[int, Field(ge=1, le=64)] = 1
+    keep_ink_days: Days | None = None
+    keep_games_days: Days | None = None
+    webhooks_allow_private: bool = False
+    quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20
+    sketches: Path | None = None
+    gateway_address: str | None = None
+    lobby_address: str | None = None
+    rules_address: str | None = None
+    scoring_address: str | None = None
+    tournament_address: str | None = None
+
+    @property
+    def tls_suffix(self) -> str:
+        """What follows "http" or "grpc" in this server's URLs."""
+        return "s" if self.tls_cert_file else ""
+
+    def required(self, name: str) -> str:
+        value = getattr(self, name)
+        if value is None:
+            raise StartupError(f"this service needs {ENV_PREFIX}{name.upper()}")
+        return str(value)
+
+    def as_environment(self) -> dict[str, str]:
+        return {f"{ENV_PREFIX}{name.upper()}": "" if value is None else str(value) for name, value in self}
+
+
+def load_settings(**flags: Any) -> Settings:
+    """A flag that was given beats its variable."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        source = f"{ENV_PREFIX}{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
+        raise StartupError(f"{source} is not valid: {problem['msg'].removeprefix('Value error, ')}") from None

@@ -1,0 +1,115 @@
+"""Background work that is never lost sight of."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+import structlog
+
+from inktable.protocol.refusal import Refusal
+
+log = structlog.get_logger()
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+@contextmanager
+def keeping_cancellation() -> Iterator[None]:
+    """Raises a cancellation that the block swallowed, as Python 3.11's `wait_for` does if its result is just in."""
+    task = asyncio.current_task()
+    assert task is not None
+    before = task.cancelling()
+    try:
+        yield
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
+
+
+async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
+    """Like `asyncio.timeout`, for a library that can swallow one cancellation and carry on."""
+    task = asyncio.create_task(work)
+    try:
+        await asyncio.wait([task], timeout=limit_s)
+    finally:
+        timed_out = not task.done()
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.1)
+    if timed_out:
+        raise TimeoutError from (None if task.cancelled() else task.exception())
+    task.result()
+
+
+async def insisting(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
+    """Tries again every half second while the outcome is unknown, which outlasts an election in NATS."""
+    for tries_left in reversed(range(tries)):
+        try:
+            await work()
+            return
+        except Refusal as refusal:
+            if not (refusal.is_passing and tries_left):
+                raise
+        await asyncio.sleep(0.5)
+
+
+class Tasks:
+    """Holds running tasks, logs their failures, and cancels them on leaving `async with`."""
+
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.cancel()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._forget)
+        return task
+
+    def every(self, interval_s: float, work: Callable[[], Awaitable[object]]) -> None:
+        """Runs `work` now, and again that long after each run ends, whether or not it failed."""
+
+        async def repeat() -> None:
+            while True:
+                try:
+                    await work()
+                except Exception as error:
+                    _report(getattr(work, "__qualname__", ""), error)
+                await asyncio.sleep(interval_s)
+
+        self.spawn(repeat())
+
+    async def finish(self, grace_s: float) -> None:
+        if self._running:
+            await asyncio.wait(self._running, timeout=grace_s)
+        await self.cancel()
+
+    async def cancel(self) -> None:
+        # A library's own time-out can swallow a cancellation that arrives in the same instant.
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=0.1)
+
+    def _forget(self, task: asyncio.Task[Any]) -> None:
+        self._running.discard(task)
+        if not task.cancelled() and (error := task.exception()) is not None:
+            _report(getattr(task.get_coro(), "__qualname__", ""), error)
+
+
+def _report(work: str, error: BaseException) -> None:
+    if isinstance(error, Refusal):
+        log.warning("background work refused", work=work, reason=error.reason, cause=error.message)
+    else:
+        log.error("background work failed", work=work, exc_info=error)

@@ -1,0 +1,1 @@
+"""What JetStream holds: the logs, and the records and streams beside them."""

@@ -1,0 +1,70 @@
+"""Platforms' API keys. A key is 256 random bits, so a plain hash keeps it safe."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Iterable
+
+from inktable.domain.engine.chance import SEED_BYTES, Chance
+from inktable.infra.nats.records import Records
+from inktable.infra.runtime.tasks import now_ms
+from inktable.internal.v1.keys_pb2 import ApiKey
+from inktable.protocol import limits
+from inktable.protocol.fields import is_id, one_line
+from inktable.protocol.refusal import Refusal
+from inktable.protocol.scopes import Scope
+
+PREFIX = "inktable_"
+
+
+class ApiKeys:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    async def create(self, name: str, scopes: Iterable[Scope]) -> tuple[str, ApiKey]:
+        """Gives the key, for the only time, and its record."""
+        key_id = Chance(secrets.token_bytes(SEED_BYTES), "key").new_id()
+        key = f"{PREFIX}{key_id}_{secrets.token_hex(32)}"
+        record = ApiKey(
+            id=key_id,
+            name=one_line("name", name, limits.NAME_CHARS),
+            scopes=sorted(set(scopes)),
+            sha256=_hash(key),
+            created_at_ms=now_ms(),
+        )
+        await self._records.put(key_id, record.SerializeToString())
+        return key, record
+
+    async def all(self) -> list[ApiKey]:
+        """Oldest first."""
+        found = [ApiKey.FromString(stored.data) async for stored in self._records.read(0)]
+        return sorted(found, key=lambda record: record.created_at_ms)
+
+    async def revoke(self, key_id: str) -> ApiKey | None:
+        """None if there is no such key."""
+        record = await self._get(key_id)
+        if record is not None and not record.revoked_at_ms:
+            record.revoked_at_ms = now_ms()
+            await self._records.put(key_id, record.SerializeToString())
+        return record
+
+    async def verify(self, key: str) -> ApiKey:
+        """Reads the record each time, so a new key works at once on every gateway, and a revoked one on none."""
+        record = await self._get(id_in(key))
+        if record is None or not hmac.compare_digest(record.sha256, _hash(key)):
+            raise Refusal("UNAUTHENTICATED", "The API key is not one of this server's.")
+        if record.revoked_at_ms:
+            raise Refusal("TOKEN_REVOKED", "The API key has been revoked.")
+        return record
+
+    async def _get(self, key_id: str) -> ApiKey | None:
+        stored = await self._records.get(key_id) if is_id(key_id) else None
+        return None if stored is None else ApiKey.FromString(stored.data)
+
+
+def id_in(key: str) -> str:
+    return key.removeprefix(PREFIX).partition("_")[0]
+
+
+def _hash(key: str) -> bytes:
+    return hashlib.sha256(key.encode(errors="replace")).digest()

@@ -1,0 +1,94 @@
+"""A backup's file: a ZIP of a manifest and each stream's JetStream snapshot."""
+
+import lzma
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.settings import SigningKey
+
+FORMAT_VERSION = 1
+MANIFEST = "inktable-backup.json"
+STREAM_NAME = r"^(INKTABLE_[A-Z0-9_]+|OBJ_inktable_decks)$"
+
+_MANIFEST_BYTES = 256 * 1024 * 1024
+_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+
+
+class Snapshot(BaseModel):
+    """As JetStream described the stream."""
+
+    config: dict[str, Any]
+    state: dict[str, Any]
+
+
+class Cut(BaseModel):
+    """One moment in the server's life. What the snapshots hold past it is dropped."""
+
+    model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex")
+
+    # By stream.
+    positions: dict[str, int]
+    # By subject: records that are deleted as play goes on, from just before that moment.
+    records: dict[str, bytes]
+
+
+class _Heading(BaseModel):
+    format: Literal["inktable-backup"]
+    version: int
+
+
+class Manifest(_Heading):
+    made_at_ms: Annotated[int, Field(ge=0, lt=2**47)]
+    signing_keys: Annotated[list[SigningKey], Field(min_length=1, repr=False)]
+    cut: Cut
+    streams: dict[Annotated[str, StringConstraints(pattern=STREAM_NAME)], Snapshot]
+
+    @property
+    def game_streams(self) -> int:
+        return sum(name.startswith("INKTABLE_GAME_") for name in self.streams)
+
+
+def member_for(stream: str) -> str:
+    return f"{stream}.snapshot"
+
+
+@contextmanager
+def open_backup(path: Path) -> Iterator[tuple[Manifest, ZipFile]]:
+    """Reads the whole file against its checksums first."""
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise StartupError(f"cannot read {path}: {error.strerror}") from None
+    with file:
+        try:
+            archive = ZipFile(file)
+            manifest = _checked(path, archive)
+        except _DAMAGE:
+            raise StartupError(f"{path} is not an Inktable backup, or it is cut short or damaged") from None
+        yield manifest, archive
+
+
+def _checked(path: Path, archive: ZipFile) -> Manifest:
+    names = set(archive.namelist())
+    if MANIFEST not in names or archive.getinfo(MANIFEST).file_size > _MANIFEST_BYTES:
+        raise StartupError(f"{path} is not an Inktable backup")
+    text = archive.read(MANIFEST)
+    try:
+        if (version := _Heading.model_validate_json(text).version) != FORMAT_VERSION:
+            raise StartupError(f"{path} is a backup of format {version}, and this Inktable reads {FORMAT_VERSION}")
+        manifest = Manifest.model_validate_json(text)
+    except ValidationError:
+        raise StartupError(f"{path} is damaged: its manifest cannot be read") from None
+    for stream in {"INKTABLE_RECORD", *manifest.streams, *manifest.cut.positions}:
+        if stream not in manifest.streams or member_for(stream) not in names:
+            raise StartupError(f"{path} is damaged: it lacks the stream {stream}")
+    if archive.testzip() is not None:
+        raise BadZipFile
+    return manifest

@@ -1,0 +1,108 @@
+"""The logs of one kind, games, rooms or tournaments: a subject each, over 64 fixed shards."""
+
+import asyncio
+import zlib
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+
+from inktable.infra.nats.records import Records
+from inktable.infra.nats.stream import Stream
+from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.protocol.refusal import Refusal
+
+SHARDS = 64
+
+
+def game_expired() -> Refusal:
+    return Refusal("GAME_EXPIRED", "This game is older than the server keeps games. Only its scoreboard is left.")
+
+
+class Logs:
+    def __init__(self, kind: str, streams: Sequence[Stream], marks: Records) -> None:
+        self.kind = kind
+        self.streams = streams
+        # A log is marked from before its first commit until all that follows from its last is done.
+        self.marks = marks
+
+    async def ensure(self) -> None:
+        for number, stream in enumerate(self.streams):
+            await stream.ensure([f"{self.kind}.{shard}.*" for shard in range(number, SHARDS, len(self.streams))])
+
+    async def append(self, log_id: str, entry: LogEntry, after: int) -> int:
+        """`after` is the position of the log's last entry. That check alone keeps a log one legal sequence."""
+        if not after:
+            await self.marks.put(log_id)
+        stream, subject = self._place(log_id)
+        return await stream.append(subject, entry.SerializeToString(), after=after)
+
+    async def read(self, log_id: str, after_version: int = 0, position: int = 0) -> AsyncGenerator[tuple[int, bytes]]:
+        """The commits after a version, each with its entry's position. That version's `position` saves time.
+
+        Refuses if it finds that the log has been deleted, wholly or in part, so no cached state outlives its log.
+        """
+        stream, subject = self._place(log_id)
+        last = await stream.last(subject)
+        if last is None:
+            if position:
+                raise self._deleted()
+            return
+        entry = LogEntry.FromString(last.data)
+        if entry.version - len(entry.commits) <= after_version:
+            for commit in _commits_after(entry, after_version):
+                yield last.position, commit
+            return
+        if after_version and not position:
+            position = await _seek(stream, subject, after_version, last.position)
+        async with aclosing(stream.read_up_to(subject, position, last, entry.version - after_version)) as messages:
+            async for stored in messages:
+                entry = LogEntry.FromString(stored.data)
+                if entry.version - len(entry.commits) > after_version:
+                    raise self._deleted()
+                for commit in _commits_after(entry, after_version):
+                    yield stored.position, commit
+                after_version, position = max(after_version, entry.version), stored.position
+        if position < last.position:
+            raise self._deleted()
+
+    async def is_live(self, log_id: str) -> bool:
+        return await self.marks.get(log_id) is not None
+
+    async def delete(self, log_id: str) -> None:
+        """The last entry goes last, so a log that is half deleted never looks like one that is running."""
+        stream, subject = self._place(log_id)
+        await stream.delete_all(subject)
+
+    async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
+        """Every new entry in one of `streams`, with its log's id."""
+        async with aclosing(stream.follow("", after)) as messages:
+            async for stored in messages:
+                yield stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data)
+
+    async def check_leaders(self) -> None:
+        """Raises UNAVAILABLE while one of the streams has no leader."""
+        await asyncio.gather(*(stream.last(f"{self.kind}.{number}.none") for number, stream in enumerate(self.streams)))
+
+    def _deleted(self) -> Refusal:
+        return game_expired() if self.kind == "game" else Refusal("ROOM_NOT_FOUND", "There is no such room.")
+
+    def _place(self, log_id: str) -> tuple[Stream, str]:
+        shard = zlib.crc32(log_id.encode()) % SHARDS
+        return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
+
+
+async def _seek(stream: Stream, subject: str, version: int, last_position: int) -> int:
+    """The position to read on from for the commits after a version, found by halving."""
+    low, high = 0, last_position
+    while high - low > 1 and (stored := await stream.next(subject, (middle := (low + high) // 2) - 1)):
+        entry = LogEntry.FromString(stored.data)
+        if entry.version - len(entry.commits) > version:
+            high = middle
+        elif entry.version < version:
+            low = stored.position
+        else:
+            return stored.position - (entry.version > version)
+    return low
+
+
+def _commits_after(entry: LogEntry, version: int) -> Sequence[bytes]:
+    return entry.commits[max(0, len(entry.commits) - (entry.version - version)) :]

@@ -1,0 +1,89 @@
+"""Players' names, kept beside the logs so that a log holds only opaque ids."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from cachetools import TTLCache
+
+from inktable.infra.nats.records import Records
+from inktable.infra.nats.stream import Conflict, Stored
+from inktable.v1.player_pb2 import Player
+
+KEPT_S = 60.0
+
+
+class Players:
+    def __init__(self, records: Records, stubs: Records) -> None:
+        self._records = records
+        # Nameless copies, which show that a player exists while their record is being replaced.
+        self._stubs = stubs
+        # Each with its record's position, and encoded, which takes a fraction of a message's memory.
+        self._known: TTLCache[str, tuple[int, bytes]] = TTLCache(50_000, KEPT_S)
+        # Called with a player who is new or renamed, or with no name, at the start and at the end of their erasure.
+        self.on_change: list[Callable[[Player], None]] = []
+
+    async def add(self, player: Player) -> None:
+        """Does nothing if the player exists, so a late repeat cannot bring an erased name back."""
+        with suppress(Conflict):
+            await self._put(player)
+
+    async def replace(self, player: Player) -> None:
+        """The old record is wiped first, since one that is only superseded stays on disk."""
+        while (stored := await self._records.get(player.id)) is None or Player.FromString(stored.data) != player:
+            if stored is not None:
+                await self._stubs.put(player.id, Player(id=player.id, bot=player.bot).SerializeToString())
+                await self._records.wipe(stored)
+            with suppress(Conflict):
+                await self._put(player)
+                return
+
+    async def erase(self, player_id: str) -> None:
+        """Every replica's `on_change` is called, also if the name was gone already."""
+        nameless = Player(id=player_id, bot=(await self.find(player_id) or Player()).bot)
+        await self.replace(nameless)
+        await self._records.put(player_id, nameless.SerializeToString())
+
+    async def find(self, player_id: str) -> Player | None:
+        """Asks the store, not the cache."""
+        stored = await self._records.get(player_id) or await self._stubs.get(player_id)
+        return None if stored is None else Player.FromString(stored.data)
+
+    async def get(self, player_id: str) -> Player:
+        """A player without a record has no name."""
+        if (known := self._known.get(player_id)) is not None:
+            return Player.FromString(known[1])
+        stored = await self._records.get(player_id)
+        return self._note(*(_entry(stored) if stored else (0, Player(id=player_id))))
+
+    async def get_all(self, player_ids: Iterable[str]) -> list[Player]:
+        player_ids = list(player_ids)
+        await asyncio.gather(*(self.get(player_id) for player_id in player_ids if player_id not in self._known))
+        return [await self.get(player_id) for player_id in player_ids]
+
+    async def follow(self, after: int) -> None:
+        """Keeps the cache current."""
+        async for stored in self._records.follow(after):
+            position, player = _entry(stored)
+            self._note(position, player)
+            for listener in self.on_change:
+                listener(player)
+
+    async def forget_old(self) -> None:
+        self._known.expire()
+
+    async def _put(self, player: Player) -> None:
+        position = await self._records.put(player.id, player.SerializeToString(), after=0)
+        self._note(position, player)
+
+    def _note(self, position: int, player: Player) -> Player:
+        """Gives the newer of this and what was known."""
+        known = self._known.get(player.id)
+        if known is None or position > known[0]:
+            self._known[player.id] = position, player.SerializeToString()
+            return player
+        return Player.FromString(known[1])
+
+
+def _entry(stored: Stored) -> tuple[int, Player]:
+    return stored.position, Player.FromString(stored.data)

@@ -1,0 +1,158 @@
+"""What is stored beside the logs: ink, chat, results and uploads."""
+
+import hashlib
+from collections.abc import AsyncGenerator, Set
+from contextlib import aclosing, suppress
+
+from inktable.domain.round_ink import KeySet
+from inktable.infra.nats.stream import Conflict, Stored, Stream
+from inktable.v1.chat_pb2 import ChatMessage
+from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.room_pb2 import ImportDeckRequest
+from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.tournament_state_pb2 import TournamentResult
+
+
+class Ink:
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def append(self, game_id: str, batch: InkBatch) -> int:
+        return await self._stream.append(f"ink.{game_id}.{batch.round}", batch.SerializeToString())
+
+    async def read(
+        self, game_id: str, round_number: int | None, after: int = 0
+    ) -> AsyncGenerator[tuple[int, InkBatch]]:
+        """The batches of one round, or of all, with their positions."""
+        async with aclosing(
+            self._stream.read(f"ink.{game_id}.{'*' if round_number is None else round_number}", after)
+        ) as messages:
+            async for stored in messages:
+                yield stored.position, InkBatch.FromString(stored.data)
+
+    async def delete(self, game_id: str) -> None:
+        await self._stream.delete_all(f"ink.{game_id}.*")
+
+    async def erase(self, game_id: str, canvas_ids: Set[int]) -> bool:
+        """Wipes these canvases' ink. Returns whether there was any.
+
+        A batch mixes canvases and cannot be edited, and replays need batches in order. So from the first batch that has
+        such ink on, all are stored again without it, and only then wiped. That first one goes last: if this is cut off,
+        the next try starts at the same place, and merges the copies that it finds.
+        """
+        tail: list[tuple[int, InkBatch]] = []
+        async for position, batch in self.read(game_id, None):
+            if tail or any(chunk.canvas_id in canvas_ids for chunk in batch.chunks):
+                tail.append((position, batch))
+        seen = KeySet()
+        for _, batch in sorted(tail, key=lambda stored: stored[1].at_ms):
+            if kept := [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids and seen.add(chunk)]:
+                await self.append(game_id, InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept))
+        for position, _ in reversed(tail):
+            await self._stream.wipe(position)
+        return bool(tail)
+
+
+class Chat:
+    """A message's id is its position."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def append(self, room_id: str, request_id: str, message: ChatMessage) -> int:
+        once = hashlib.sha256(f"{room_id} {message.author.id} {request_id} {message.text}".encode()).hexdigest()
+        return await self._stream.append(f"chat.{room_id}", message.SerializeToString(), once=once)
+
+    async def read(self, room_id: str, after_id: int = 0) -> list[ChatMessage]:
+        messages = []
+        async for stored in self._stream.read(f"chat.{room_id}", after_id):
+            messages.append(ChatMessage.FromString(stored.data))
+            messages[-1].id = stored.position
+        return messages
+
+    async def delete(self, room_id: str) -> None:
+        await self._stream.delete_all(f"chat.{room_id}")
+
+    async def erase(self, room_id: str, player_id: str) -> None:
+        for message in await self.read(room_id):
+            if message.author.id == player_id:
+                await self._stream.wipe(message.id)
+
+
+class Results:
+    """Each finished game's scoreboard, what rulings have made of it, and tournaments' standings. Never trimmed."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def add(self, result: Scoreboard) -> None:
+        """Does nothing if the game has its result."""
+        with suppress(Conflict):
+            await self._stream.append(f"result.{result.game_id}", result.SerializeToString(), after=0)
+
+    async def amend(self, amendment: Amendment) -> None:
+        """Does nothing if the game has this revision or a later one."""
+        subject = f"result.{amendment.game_id}.amended"
+        while not (last := await self._stream.last(subject)) or _revision(last) < amendment.revision:
+            with suppress(Conflict):
+                await self._stream.append(subject, amendment.SerializeToString(), after=last.position if last else 0)
+
+    async def announce(self, result: TournamentResult) -> None:
+        """Does nothing if the tournament has this revision."""
+        with suppress(Conflict):
+            subject = f"result.{result.tournament_id}.standings.{result.revision}"
+            await self._stream.append(subject, result.SerializeToString(), after=0)
+
+    async def get(self, game_id: str) -> Scoreboard | None:
+        found = await self.find(game_id)
+        return None if found is None else found[1]
+
+    async def find(self, game_id: str) -> tuple[int, Scoreboard] | None:
+        """A game's result as it was played, with its position."""
+        stored = await self._stream.last(f"result.{game_id}")
+        return None if stored is None else (stored.position, Scoreboard.FromString(stored.data))
+
+    async def last_position(self) -> int:
+        return await self._stream.last_position()
+
+    async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
+        async with aclosing(self._stream.read("result.>", after)) as messages:
+            async for stored in messages:
+                if not isinstance(result := _result_in(stored), TournamentResult):
+                    yield stored.position, result
+
+    async def read_all(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment | TournamentResult]]:
+        async with aclosing(self._stream.read("result.>", after)) as messages:
+            async for stored in messages:
+                yield stored.position, _result_in(stored)
+
+    async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
+        async with aclosing(self._stream.follow("result.*", after)) as messages:
+            async for stored in messages:
+                yield Scoreboard.FromString(stored.data)
+
+
+def _result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:
+    match stored.subject.split(".")[2:]:
+        case []:
+            return Scoreboard.FromString(stored.data)
+        case ["amended"]:
+            return Amendment.FromString(stored.data)
+    return TournamentResult.FromString(stored.data)
+
+
+def _revision(stored: Stored) -> int:
+    return Amendment.FromString(stored.data).revision
+
+
+class Uploads:
+    """The parts of the file that each room's host is sending. They expire."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+
+    async def put(self, part: ImportDeckRequest) -> None:
+        await self._stream.append(f"upload.{part.room_id}.{part.part}", part.SerializeToString())
+
+    async def parts(self, room_id: str) -> list[ImportDeckRequest]:
+        return [ImportDeckRequest.FromString(stored.data) async for stored in self._stream.read(f"upload.{room_id}.*")]

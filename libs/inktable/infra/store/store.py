@@ -1,0 +1,127 @@
+"""All that JetStream holds, and where."""
+
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from typing import Any
+
+from inktable.infra.nats.bus import Bus, connect_bus
+from inktable.infra.nats.records import Records
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.api_keys import ApiKeys
+from inktable.infra.store.decks import Decks
+from inktable.infra.store.erasures import Erasures
+from inktable.infra.store.logs import Logs
+from inktable.infra.store.organizers import Organizers
+from inktable.infra.store.players import KEPT_S, Players
+from inktable.infra.store.retirements import Retirements
+from inktable.infra.store.revocations import Revocations
+from inktable.infra.store.side_streams import Chat, Ink, Results, Uploads
+from inktable.protocol import limits
+
+# A stream that exists only until a restore has finished.
+RESTORING = "INKTABLE_RESTORING"
+# Of all that JetStream holds. It goes up when an older Inktable would misread the data.
+FORMAT_VERSION = 1
+
+_KEPT: dict[str, dict[str, Any]] = {
+    "record": {"kept_per_subject": 1},
+    "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
+    "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
+}
+
+
+class Store:
+    # Names this history of the logs. Redis keys carry it, so a cache of some other history is never believed.
+    epoch: str
+
+    def __init__(self, bus: Bus, game_streams: int) -> None:
+        self.bus = bus
+        self._streams = {
+            name: Stream(bus, f"INKTABLE_{name.upper()}")
+            for name in ("record", "ink", "chat", "result", "upload", "retired")
+        }
+        games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
+        self.games = Logs("game", games, self.records("live-game"))
+        self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
+        self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
+        self.revocations = Revocations(self.records("revoked"))
+        self.api_keys = ApiKeys(self.records("api-key"))
+        self.players = Players(self.records("player"), self.records("player-stub"))
+        self.organizers = Organizers(self.records("organizer"))
+        self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
+        self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
+        self.decks = Decks(bus)
+        self.ink = Ink(self._streams["ink"])
+        self.chat = Chat(self._streams["chat"])
+        self.results = Results(self._streams["result"])
+        self.uploads = Uploads(self._streams["upload"])
+
+    def records(self, kind: str) -> Records:
+        return Records(self._streams["record"], kind)
+
+    async def ensure_stream(self, name: str) -> None:
+        await self._streams[name].ensure([f"{name}.>"], **_KEPT.get(name, {}))
+        if name == "record" and not await self.records("server").get("format"):
+            await self.records("server").claim("format", b"%d" % FORMAT_VERSION)
+
+    async def ensure(self) -> None:
+        for name in self._streams:
+            await self.ensure_stream(name)
+        await self.games.ensure()
+        await self.rooms.ensure()
+        await self.tournaments.ensure()
+        await self.decks.ensure()
+        self.epoch = await self.random_once("epoch", 4)
+
+    async def random_once(self, name: str, size: int) -> str:
+        """That many random bytes in hex, the same for all who ever ask by this name."""
+        value = None
+        while value is None:
+            value = await self.records("server").claim(name, secrets.token_hex(size).encode())
+        return value.decode()
+
+
+@asynccontextmanager
+async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[Store]:
+    async with (
+        _connect(settings, echo) as bus,
+        Tasks() as tasks,
+    ):
+        await check_usable(bus)
+        store = Store(bus, settings.game_streams)
+        await store.ensure()
+        tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
+        tasks.every(KEPT_S / 2, store.players.forget_old)
+        yield store
+
+
+@asynccontextmanager
+async def open_records(settings: Settings) -> AsyncIterator[Store]:
+    """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
+    async with _connect(settings) as bus:
+        await check_usable(bus)
+        store = Store(bus, game_streams=0)
+        await store.ensure_stream("record")
+        yield store
+
+
+async def check_usable(bus: Bus) -> None:
+    """Comes before anything is written."""
+    if await Stream(bus, RESTORING).exists():
+        raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
+    records = Stream(bus, "INKTABLE_RECORD")
+    if await records.exists():
+        await records.wait_for_leader()
+        if (stored := await Records(records, "server").get("format")) and stored.data != b"%d" % FORMAT_VERSION:
+            found = stored.data.decode(errors="replace")
+            raise StartupError(
+                f"the data has format {found}, and this Inktable reads {FORMAT_VERSION}; use a later one"
+            )
+
+
+def _connect(settings: Settings, echo: bool = True) -> AbstractAsyncContextManager[Bus]:
+    return connect_bus(settings.required("nats_url"), settings.nats_ca_file, settings.stream_replicas, echo=echo)

@@ -1,0 +1,1 @@
+"""The tables and scripts with which the load generator plays Pictomania."""

@@ -1,0 +1,178 @@
+"""Sets games up, runs their scripts, and measures windows of time."""
+
+import asyncio
+import gc
+import random
+import resource
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Self, TypeVar
+
+from inktable.infra.runtime.tasks import Tasks
+from inktable.load.calls import Calls
+from inktable.load.ink import SEATS, Ink, encode
+from inktable.load.meter import Meter, Summary
+from inktable.load.pictomania.script import Script
+from inktable.load.pictomania.table import Table
+from inktable.load.pictomania.workloads import Workload
+from inktable.load.scheduler import Scheduler
+from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.ink_pb2 import StrokePart
+from inktable.v1.room_pb2 import RoomSettings
+from inktable.v1.table_pb2 import TableSettings
+
+T = TypeVar("T")
+
+_AT_ONCE = 16
+_STRAGGLERS_WAIT_S = 5.0
+_STORING_WAIT_S = 20.0
+# Its multiples are spread evenly from 0 to 1, however many are taken.
+_GOLDEN = 0.6180339887498949
+# For ten minutes, a seat that has yet to connect or has been cut off does not pause its game.
+_SELDOM_AWAY = TableSettings(away_after_ms=600_000, unary_away_after_ms=600_000)
+
+
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int = _AT_ONCE) -> None:
+    """The first failure stops the rest, and is raised."""
+    left = iter(items)
+
+    async def worker() -> None:
+        for item in left:
+            await work(item)
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(at_once):
+                group.create_task(worker())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+def allow_files() -> int:
+    """Lets this process and its children open as many files as the system allows, and gives that number."""
+    with suppress(ValueError, OSError):
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
+class Window:
+    # Set once the window has closed.
+    summary: Summary
+
+
+class Generator:
+    """Use it in `async with`. Setting up raises a `Refusal`, or `TimeoutError`."""
+
+    def __init__(
+        self, url: str, workload: Workload, chunks: Sequence[StrokePart], *, key: str = "", rated: bool = False
+    ) -> None:
+        self.calls, self.meter = Calls(url, key), Meter()
+        self.tables: list[Table] = []
+        self.ready_count = 0
+        self._workload, self._requests = workload, encode(chunks)
+        game = GameSettings(pictomania=workload.settings)
+        self._settings = RoomSettings(game=game, table=_SELDOM_AWAY, private=not rated)
+        self._scheduler, self._tasks, self._rng = Scheduler(self.meter), Tasks(), random.Random(0)
+        self._scripts: list[Script] = []
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self.stop()
+        self.disconnect()
+        await self._tasks.cancel()
+        await self.calls.__aexit__()
+
+    async def open_games(self, count: int) -> None:
+        """Adds games that nobody is connected to."""
+        await for_each(range(count), lambda _: self._new_table().open(self._settings))
+
+    async def connect(self, *, stay: bool = True) -> None:
+        """Connects the players of the games that were added, and takes each game to its starting place."""
+
+        async def prepare(number: int) -> None:
+            await self.tables[number].connect()
+            await self._scripts[number].take_place(number * _GOLDEN % 1)
+            self.ready_count += 1
+            if not stay:
+                self.tables[number].disconnect()
+
+        await for_each(range(self.ready_count, len(self.tables)), prepare)
+        # Set-up is not paced, and its moves may meet a phase's deadline.
+        for problem in [problem for problem in self.meter.problems if problem.startswith("move ")]:
+            del self.meter.problems[problem]
+
+    def disconnect(self) -> None:
+        for table in self.tables:
+            table.disconnect()
+
+    def start(self) -> None:
+        gc.freeze()  # A full collection among thousands of connections would count as the server's latency.
+        self._scheduler.start()
+        for script in self._scripts:
+            script.start()
+
+    def stop(self) -> None:
+        self._scheduler.stop()
+        gc.unfreeze()
+
+    @asynccontextmanager
+    async def window(self) -> AsyncIterator[Window]:
+        """Measures while the block runs. It then waits a little for what is still on its way."""
+        meter, window = self.meter, Window()
+        meter.begin_window()
+        began_at, began_cpu_s = time.monotonic(), time.process_time()
+        yield window
+        ended_at, cpu_s = time.monotonic(), time.process_time() - began_cpu_s
+        ink, moves, deadlines, lateness = meter.ink, meter.moves, meter.deadlines, meter.lateness
+        meter.begin_window()
+        await _wait_for(lambda: not (ink.awaited or moves.awaited), _STRAGGLERS_WAIT_S)
+        waited_s, seconds = time.monotonic() - ended_at, ended_at - began_at
+        window.summary = Summary(
+            games=len(self.tables),
+            seconds=seconds,
+            ink=ink.sum_up(waited_s),
+            moves=moves.sum_up(waited_s),
+            deadlines=deadlines.percentiles(),
+            cpu_share=cpu_s / seconds,
+            lateness=lateness.percentiles(),
+            problems=dict(meter.problems),
+        )
+
+    @property
+    def chunks_sent(self) -> int:
+        """Inside windows and outside."""
+        return sum(table.ink.sent.total() for table in self.tables)
+
+    async def count_stored(self) -> int:
+        """Once stopped: how many of the chunks sent the server lists as stored."""
+        await _wait_for(lambda: not any(table.ink.unanswered for table in self.tables), _STORING_WAIT_S)
+        stored = []
+
+        async def count(table: Table) -> None:
+            stored.append(await table.count_stored())
+
+        await for_each(self.tables, count)
+        return sum(stored)
+
+    async def end_games(self) -> None:
+        self.stop()
+        self.disconnect()
+        await _wait_for(lambda: not len(self._tasks), _STRAGGLERS_WAIT_S)
+        await for_each(self.tables, Table.leave)
+
+    def _new_table(self) -> Table:
+        offsets = [self._rng.randrange(len(self._requests)) for _ in range(SEATS)]
+        table = Table(self.calls, self.meter, Ink(self.meter, self._requests, offsets), self._tasks)
+        self.tables.append(table)
+        self._scripts.append(self._workload.script(table, self._scheduler, self._rng))
+        return table
+
+
+async def _wait_for(holds: Callable[[], bool], limit_s: float) -> None:
+    until = time.monotonic() + limit_s
+    while not holds() and time.monotonic() < until:  # noqa: ASYNC110
+        await asyncio.sleep(0.02)

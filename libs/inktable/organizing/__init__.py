@@ -1,0 +1,1 @@
+"""How people get to their games: rooms and tournaments. Pure: no I/O, clock or global state."""

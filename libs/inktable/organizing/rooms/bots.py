@@ -1,0 +1,66 @@
+"""What bots change in a room: it plays the sketchbook's deck, and only by drawing and typing."""
+
+from inktable.games.registry import rules_of
+from inktable.organizing.rooms import members
+from inktable.organizing.rooms.draft import RoomDraft
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.room_pb2 import Member, RoomSettings
+
+BOTS_PER_ROOM = 8
+LANGUAGES = ("en", "pt-BR", "it")
+
+
+def known_language(tag: str) -> str | None:
+    """The one of `LANGUAGES` that a BCP 47 tag is a kind of."""
+    wanted = tag.lower().replace("_", "-").partition("-")[0]
+    return next((language for language in LANGUAGES if language.partition("-")[0] == wanted), None)
+
+
+def sketchbook_deck(game: str, language: str) -> str:
+    return f"{game}-sketchbook-{language}"
+
+
+def add(draft: RoomDraft, player_id: str) -> None:
+    draft.check_between_games()
+    rules = rules_of(draft.room.settings.game)
+    seats = min(rules.side_counts[-1] * rules.side_sizes[-1], limits.PLAYERS_PER_ROOM)
+    if len(draft.players) >= seats:
+        raise Refusal("ROOM_FULL", f"The game has {seats} seats, and all are taken.", max=seats)
+    if sum(member.bot for member in draft.room.members) >= BOTS_PER_ROOM:
+        raise Refusal("ROOM_FULL", f"The room has {BOTS_PER_ROOM} bots, and no more can be added.", max=BOTS_PER_ROOM)
+    members.join(draft, Member(player_id=player_id, bot=True))
+
+
+def make_room_for_them(draft: RoomDraft, deck_before: str, language: str) -> None:
+    """Follows every player's command. `language` is that of the deck that the settings now name."""
+    room = draft.room
+    if not any(member.bot for member in draft.players):
+        if room.own_deck:
+            _set_decks(draft, room.own_deck, "")
+        return
+    _check_playable(draft)
+    if not room.own_deck or room.settings.deck != deck_before:
+        if (known := known_language(language)) is None:
+            message = "Bots play in English, Portuguese and Italian, and the room's deck is in another language."
+            raise Refusal("BOTS_CANNOT_PLAY", message, why="language")
+        _set_decks(draft, sketchbook_deck(rules_of(room.settings.game).name, known), room.settings.deck)
+
+
+def _check_playable(draft: RoomDraft) -> None:
+    if draft.room.settings.game.no_limite.spoken:
+        raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot hear or speak, so guesses must be typed.", why="spoken")
+    people = [member for member in draft.players if not member.bot]
+    all_would_mime = draft.room.teams and people and all(member.agrees_to_mime for member in people)
+    # Only a player's coming or vote is refused. If someone's leaving has the same effect, the game is drawn.
+    for member in (event.member_set for event in draft.events if event.HasField("member_set")):
+        if not member.spectator and (all_would_mime or (member.bot and member.agrees_to_mime)):
+            raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot mime or watch a mime.", why="mime")
+
+
+def _set_decks(draft: RoomDraft, played: str, own: str) -> None:
+    settings = RoomSettings()
+    settings.CopyFrom(draft.room.settings)
+    settings.deck = played
+    draft.add(settings_set=settings)
+    draft.add(own_deck=own)

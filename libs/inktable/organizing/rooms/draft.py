@@ -1,0 +1,100 @@
+"""A room's decision in the making."""
+
+from typing import Any, NamedTuple
+
+from inktable.domain.engine.table import governs
+from inktable.internal.v1.rooms_pb2 import Errand, RoomEvent, RoomState
+from inktable.organizing.rooms.events import evolve, member_of
+from inktable.protocol.refusal import Refusal
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
+
+
+class DeckFacts(NamedTuple):
+    """What a command needs to know of the room's deck, or of the one that it names."""
+
+    # To start a game. The deck is already stored.
+    sha256: str = ""
+    # To choose the bots' deck.
+    language: str = ""
+
+
+def room_not_found() -> Refusal:
+    return Refusal("ROOM_NOT_FOUND", "There is no such room.")
+
+
+def check_not_removed(state: RoomState, player_id: str) -> None:
+    if player_id in state.removed_player_ids:
+        raise Refusal("PLAYER_REMOVED", "You were removed from this room.")
+
+
+def check_not_closed(state: RoomState) -> None:
+    if state.public.status == ROOM_STATUS_CLOSED:
+        raise Refusal("ROOM_CLOSED", "The room has closed.")
+
+
+def check_not_confined(actor: Actor, tournament_id: str = "") -> None:
+    """An arbiter can make any number of entrants, which would get round a ban, or a server's refusal of guests."""
+    if actor.tournament_id not in ("", tournament_id):
+        raise Refusal(
+            "MISSING_SCOPE", "A tournament's token is for that tournament's tables. Use a player's own token."
+        )
+
+
+def check_member(state: RoomState, player_id: str) -> None:
+    check_not_closed(state)
+    check_not_removed(state, player_id)
+    if member_of(state.public, player_id) is None:
+        raise Refusal("NOT_IN_ROOM", "You are not in this room. Join it by its code.")
+
+
+class RoomDraft:
+    def __init__(self, state: RoomState, actor: Actor) -> None:
+        self.state = state
+        self.actor = actor
+        self.events: list[RoomEvent] = []
+
+    @property
+    def room(self) -> Room:
+        return self.state.public
+
+    @property
+    def players(self) -> list[Member]:
+        return [member for member in self.room.members if not member.spectator]
+
+    def add(self, **event: Any) -> None:
+        self.events.append(RoomEvent(**event))
+        evolve(self.state, self.events[-1])
+
+    def member(self, player_id: str) -> Member:
+        member = member_of(self.room, player_id)
+        if member is None:
+            raise Refusal("NOT_IN_ROOM", "That player is not in this room.")
+        return member
+
+    def change_member(self, member: Member, **changes: bool) -> None:
+        changed = Member()
+        changed.CopyFrom(member)
+        for name, value in changes.items():
+            setattr(changed, name, value)
+        if changed != member:
+            self.add(member_set=changed)
+
+    def check_host(self) -> None:
+        if self.actor.player_id != self.room.host_player_id and not governs(self.actor, self.room.tournament_id):
+            raise Refusal("NOT_HOST", "Only the host may do this.")
+
+    def check_between_games(self) -> None:
+        if self.room.status != ROOM_STATUS_OPEN:
+            raise Refusal("GAME_IN_PROGRESS", "This must wait until the game has ended.")
+
+    def owe(self, game_id: str, actor: Actor, command: GameCommand) -> None:
+        self.add(errand_added=Errand(number=self.state.errand_count + 1, game_id=game_id, actor=actor, command=command))
+
+    def tell_game(self, actor: Actor, command: GameCommand) -> None:
+        """Owes the command to the game that is running or starting, if there is one."""
+        if self.room.status == ROOM_STATUS_PLAYING:
+            self.owe(self.room.game_id, actor, command)
+        elif self.room.status != ROOM_STATUS_OPEN:
+            self.owe(self.state.errands[-1].game_id, actor, command)

@@ -1,0 +1,81 @@
+"""A room's settings, and the start and end of its games."""
+
+import hmac
+
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.settings import settle_table_settings
+from inktable.games.registry import rules_of
+from inktable.organizing.rooms.draft import RoomDraft
+from inktable.organizing.rooms.teams import arrange_teams
+from inktable.protocol.refusal import unavailable
+from inktable.v1.game_log_pb2 import CreateGame, GameCommand
+from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, ROOM_STATUS_STARTING, RoomSettings
+from inktable.v1.table_pb2 import Side
+
+
+def settled(settings: RoomSettings) -> RoomSettings:
+    """The settings with every default filled in. Refuses what is out of range."""
+    full = RoomSettings()
+    full.CopyFrom(settings)
+    rules = rules_of(full.game)
+    rules.settle_settings(full.game)
+    settle_table_settings(full.table)
+    full.deck = full.deck or rules.default_deck
+    return full
+
+
+def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
+    draft.check_between_games()
+    draft.add(settings_set=settled(settings))
+    arrange_teams(draft)
+
+
+def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
+    """Logs the whole command that creates the game, so that whoever sends it makes the same game."""
+    draft.check_between_games()
+    room, players = draft.room, draft.players
+    seat_of = {member.player_id: seat for seat, member in enumerate(players)}
+    teams = [Side(seats=[seat_of[player_id] for player_id in team.player_ids], pawn=team.pawn) for team in room.teams]
+    sides = teams or [Side(seats=[seat]) for seat in range(len(players))]
+    rules = rules_of(room.settings.game)
+    rules.check_sides(room.settings.game, [len(side.seats) for side in sides])
+    # With the time, since a room that was restored, or opened again after it expired, goes through its versions twice.
+    moment = f"{draft.state.version}/{draft.state.at_ms}"
+    create = CreateGame(
+        room_id=room.id,
+        settings=room.settings.game,
+        table_settings=room.settings.table,
+        entrants=[
+            CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players
+        ],
+        sides=sides,
+        host_player_id=room.host_player_id,
+        seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
+        deck_sha256=deck_sha256,
+        ruleset_version=rules.ruleset_version,
+        fixed_seats=room.fixed_seats,
+        tournament_id=room.tournament_id,
+        private=room.settings.private,
+    )
+    game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
+    draft.owe(game_id, SERVER, GameCommand(create=create))
+    draft.add(status=ROOM_STATUS_STARTING)
+
+
+def finish_errands(draft: RoomDraft, number: int) -> None:
+    """A game is named to the room's members only once it exists."""
+    done = [errand for errand in draft.state.errands if errand.number <= number]
+    if done:
+        created = [errand.game_id for errand in done if errand.command.HasField("create")]
+        draft.add(errands_done=number)
+        if created and draft.room.status == ROOM_STATUS_STARTING:
+            draft.add(game_id=created[0])
+            draft.add(status=ROOM_STATUS_PLAYING)
+
+
+def end_game(draft: RoomDraft, game_id: str) -> None:
+    if draft.room.status == ROOM_STATUS_STARTING and draft.state.errands[-1].game_id == game_id:
+        raise unavailable("The room, which has yet to log the game's start,")
+    if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
+        draft.add(status=ROOM_STATUS_OPEN)

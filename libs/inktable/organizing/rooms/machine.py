@@ -1,0 +1,105 @@
+"""A room as a machine: which command goes where, and when the room acts on its own."""
+
+from inktable.domain.engine.machine import Machine
+from inktable.domain.engine.table import governs
+from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
+from inktable.organizing.rooms import bots, fixed_seats, games, members, teams
+from inktable.organizing.rooms.draft import DeckFacts, RoomDraft, check_member, check_not_closed, room_not_found
+from inktable.organizing.rooms.events import evolve
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.log_pb2 import Expire
+from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member
+
+
+class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
+    state_type = RoomState
+    command_type = RoomCommand
+    commit_type = RoomCommit
+    expire = RoomCommand(expire=Expire())
+
+    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: DeckFacts) -> list[RoomEvent]:
+        decision = RoomDraft(draft, actor)
+        if command.HasField("create"):
+            _create(decision, command.create)
+        elif command.HasField("open_table"):
+            fixed_seats.open_table(decision, command.open_table, context.sha256)
+        elif not draft.HasField("public"):
+            raise room_not_found()
+        elif actor.authority == AUTHORITY_SERVER:
+            _follow(decision, command)
+        else:
+            _obey(decision, command, context)
+        if decision.room.status != ROOM_STATUS_CLOSED and not decision.room.fixed_seats:
+            members.keep_a_host(decision)
+        return decision.events
+
+    def evolve(self, state: RoomState, event: RoomEvent) -> None:
+        evolve(state, event)
+
+    def next_deadline(self, state: RoomState) -> int | None:
+        if state.public.status != ROOM_STATUS_OPEN:
+            return None
+        return state.at_ms + (limits.EMPTY_ROOM_MS if members.is_deserted(state.public) else limits.IDLE_ROOM_MS)
+
+
+def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
+    if draft.state.HasField("public"):
+        raise Refusal("ALREADY_DONE", "The room exists.")
+    draft.add(opened=RoomEvent.Opened(room_id=create.room_id, code=create.code, seed=create.seed))
+    games.set_settings(draft, create.settings)
+    members.join(draft, Member(player_id=draft.actor.player_id, spectator=create.spectator))
+
+
+def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
+    """A player's command."""
+    kind = command.WhichOneof("kind")
+    if kind == "join":
+        check_not_closed(draft.state)
+    elif not governs(draft.actor, draft.room.tournament_id):
+        check_member(draft.state, draft.actor.player_id)
+    if draft.room.fixed_seats:
+        fixed_seats.check_allowed(kind)
+    if kind in ("update_settings", "pass_host_player_id", "start", "add_bot_player_id", "ticket_id"):
+        draft.check_host()
+    deck_before = draft.room.settings.deck
+    match kind:
+        case "join":
+            spectator = command.join.spectator or draft.room.fixed_seats
+            members.join(draft, Member(player_id=draft.actor.player_id, spectator=spectator, bot=command.join.bot))
+        case "add_bot_player_id":
+            bots.add(draft, command.add_bot_player_id)
+        case "ticket_id":
+            draft.check_between_games()
+            draft.add(ticket_id=command.ticket_id)
+        case "remove_player_id":
+            members.remove(draft, command.remove_player_id)
+        case "update_settings":
+            games.set_settings(draft, command.update_settings)
+        case "update_member":
+            members.update_member(draft, command.update_member)
+        case "update_team":
+            teams.update_team(draft, command.update_team)
+        case "pass_host_player_id":
+            members.set_host(draft, draft.member(command.pass_host_player_id))
+        case "start":
+            games.start(draft, deck.sha256)
+    if not draft.room.fixed_seats:
+        bots.make_room_for_them(draft, deck_before, deck.language)
+
+
+def _follow(draft: RoomDraft, command: RoomCommand) -> None:
+    """The server's own command."""
+    match command.WhichOneof("kind"):
+        case "expire":
+            draft.add(status=ROOM_STATUS_CLOSED)
+        case "presence" if draft.room.status != ROOM_STATUS_CLOSED:
+            members.set_presence(draft, command.presence)
+        case "errands_done":
+            games.finish_errands(draft, command.errands_done)
+        case "ended_game_id":
+            games.end_game(draft, command.ended_game_id)
+
+
+ROOMS = RoomMachine()

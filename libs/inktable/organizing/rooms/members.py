@@ -1,0 +1,101 @@
+"""Joining, leaving, roles, presence and the host."""
+
+from inktable.domain.engine.machine import SERVER
+from inktable.organizing.rooms.draft import RoomDraft, check_not_removed
+from inktable.organizing.rooms.events import member_of
+from inktable.organizing.rooms.teams import arrange_teams, move_to_team
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.log_pb2 import Presence
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
+
+
+def followed(room: Room) -> list[Member]:
+    """The members whose presence matters."""
+    return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
+
+
+def no_bot_hosts() -> Refusal:
+    return Refusal("BOTS_CANNOT_PLAY", "A bot cannot host a room.", why="host")
+
+
+def is_deserted(room: Room) -> bool:
+    return all(member.away or member.bot for member in followed(room))
+
+
+def join(draft: RoomDraft, member: Member) -> None:
+    check_not_removed(draft.state, member.player_id)
+    if member_of(draft.room, member.player_id) is None:
+        _check_place(draft, member.spectator)
+        draft.add(member_set=member)
+        arrange_teams(draft)
+
+
+def remove(draft: RoomDraft, player_id: str) -> None:
+    """The bots leave with the last person."""
+    if player_id != draft.actor.player_id:
+        draft.check_host()
+    member = draft.member(player_id)
+    was_person = not member.bot
+    _take_out(draft, member, draft.actor)
+    if was_person and all(other.bot for other in draft.room.members):
+        for bot in list(draft.room.members):
+            _take_out(draft, bot, Actor(player_id=bot.player_id))
+    arrange_teams(draft)
+    if not draft.room.members:
+        draft.add(status=ROOM_STATUS_CLOSED)
+
+
+def _take_out(draft: RoomDraft, member: Member, actor: Actor) -> None:
+    if not member.spectator:
+        draft.tell_game(actor, GameCommand(remove=GameCommand.Remove(player_id=member.player_id)))
+    draft.add(member_left={"player_id": member.player_id, "removed": member.player_id != actor.player_id})
+
+
+def update_member(draft: RoomDraft, change: MemberChange) -> None:
+    draft.check_between_games()
+    member = draft.member(change.player_id or draft.actor.player_id)
+    if member.player_id != draft.actor.player_id:
+        draft.check_host()
+        if change.HasField("agrees_to_mime"):
+            raise invalid("agrees_to_mime", "be set by each player for themself")
+    if change.HasField("agrees_to_mime"):
+        draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
+    if change.HasField("spectator") and change.spectator != member.spectator:
+        _check_place(draft, change.spectator)
+        draft.change_member(member, spectator=change.spectator)
+        arrange_teams(draft)
+    if change.HasField("team"):
+        move_to_team(draft, member, change.team)
+
+
+def set_presence(draft: RoomDraft, presence: Presence) -> None:
+    for member in followed(draft.room):
+        if member.player_id in presence.away_player_ids or member.player_id in presence.back_player_ids:
+            draft.change_member(member, away=member.player_id not in presence.back_player_ids)
+
+
+def set_host(draft: RoomDraft, member: Member) -> None:
+    if member.bot:
+        raise no_bot_hosts()
+    if member.player_id != draft.room.host_player_id:
+        draft.add(host_player_id=member.player_id)
+        draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))
+
+
+def keep_a_host(draft: RoomDraft) -> None:
+    """An absent host gives way to a player who is present. A host who has left gives way to any person."""
+    host = member_of(draft.room, draft.room.host_player_id)
+    present = [member for member in draft.players if not member.away]
+    in_line = [*present, *draft.players, *draft.room.members] if host is None else present
+    heirs = [member for member in in_line if not member.bot]
+    if heirs and (host is None or host.away):
+        set_host(draft, heirs[0])
+
+
+def _check_place(draft: RoomDraft, spectator: bool) -> None:
+    most, who = (limits.SPECTATORS_PER_ROOM, "spectators") if spectator else (limits.PLAYERS_PER_ROOM, "players")
+    if sum(member.spectator == spectator for member in draft.room.members) >= most:
+        raise Refusal("ROOM_FULL", f"The room has {most} {who}, which is the most it takes.", max=most)

@@ -1,0 +1,80 @@
+"""A tournament's decision in the making."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from inktable.domain.engine.table import governs
+from inktable.organizing.tournaments.events import entrant_of, evolve
+from inktable.organizing.tournaments.seating import Field, Seating, rotation
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.tournament_log_pb2 import TournamentErrand, TournamentEvent, TournamentState
+from inktable.v1.tournament_state_pb2 import Entrant, Tournament
+
+
+@dataclass(frozen=True)
+class Context:
+    # By player id, for a command that adds people: theirs, and those of everyone already there.
+    names: Mapping[str, str] = field(default_factory=dict)
+    # It can take seconds, so a host works the answer out beforehand.
+    rotation: Callable[[Field, int], list[Seating]] = rotation
+
+
+def tournament_not_found() -> Refusal:
+    return Refusal("TOURNAMENT_NOT_FOUND", "There is no such tournament.")
+
+
+def not_entrant() -> Refusal:
+    return Refusal("NOT_ENTRANT", "That player is not on this tournament's roster, or has been withdrawn.")
+
+
+def wrong_stage(message: str) -> Refusal:
+    return Refusal("WRONG_STAGE", message)
+
+
+def check_may_read(tournament: Tournament, actor: Actor) -> None:
+    if tournament.settings.room.private and actor.tournament_id != tournament.id and not governs(actor, tournament.id):
+        raise Refusal("PRIVATE", "This tournament is only for its arbiters and entrants.")
+
+
+def check_arbiter(tournament: Tournament, actor: Actor) -> None:
+    revoked = any(arbiter.revoked and arbiter.player_id == actor.player_id for arbiter in tournament.arbiters)
+    if revoked or not governs(actor, tournament.id):
+        raise Refusal("NOT_ARBITER", "This needs the token of one of the tournament's arbiters.")
+
+
+def is_co_arbiter(tournament: Tournament, player_id: str) -> bool:
+    return any(arbiter.player_id == player_id for arbiter in tournament.arbiters[1:])
+
+
+class TournamentDraft:
+    def __init__(self, state: TournamentState, actor: Actor, context: Context) -> None:
+        self.state = state
+        self.actor = actor
+        self.context = context
+        self.events: list[TournamentEvent] = []
+
+    @property
+    def tournament(self) -> Tournament:
+        return self.state.public
+
+    def add(self, **event: Any) -> None:
+        self.events.append(TournamentEvent(**event))
+        evolve(self.state, self.events[-1])
+
+    def owe(self, **errand: Any) -> None:
+        self.add(errand_added=TournamentErrand(number=self.state.errand_count + 1, **errand))
+
+    def entrant(self, player_id: str) -> Entrant:
+        if (entrant := entrant_of(self.tournament, player_id)) is None:
+            raise not_entrant()
+        return entrant
+
+    def change_entrant(self, entrant: Entrant, **changes: int) -> None:
+        changed = Entrant()
+        changed.CopyFrom(entrant)
+        for name, value in changes.items():
+            setattr(changed, name, value)
+        if changed != entrant:
+            self.add(entrant_changed=changed)

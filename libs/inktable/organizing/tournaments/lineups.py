@@ -1,0 +1,23 @@
+"""Who could play now."""
+
+from collections import defaultdict
+
+from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.settings import rules_played
+from inktable.v1 import tournament_state_pb2 as api
+from inktable.v1.tournament_state_pb2 import Entrant, Tournament
+
+
+def can_be_seated(tournament: Tournament, entrant: Entrant) -> bool:
+    may_skip_check_in = entrant.attendance == api.ATTENDANCE_REGISTERED and not tournament.settings.check_in
+    return entrant.attendance == api.ATTENDANCE_CHECKED_IN or may_skip_check_in
+
+
+def lineups(tournament: Tournament) -> dict[int, list[Entrant]]:
+    """The competitors who have enough players for a game, with those players."""
+    members: defaultdict[int, list[Entrant]] = defaultdict(list)
+    out, smallest = Verdicts(tournament).disqualified, rules_played(tournament).side_sizes[0]
+    for entrant in tournament.entrants:
+        if entrant.competitor and entrant.competitor not in out and can_be_seated(tournament, entrant):
+            members[entrant.competitor].append(entrant)
+    return {competitor: players for competitor, players in members.items() if len(players) >= smallest}

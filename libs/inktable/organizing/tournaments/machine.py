@@ -1,0 +1,129 @@
+"""A tournament as a machine: which command goes where, and when the tournament acts on its own."""
+
+from inktable.domain.engine.machine import Machine
+from inktable.organizing.tournaments import people, rounds, rulings, seats
+from inktable.organizing.tournaments.draft import Context, TournamentDraft, check_arbiter, tournament_not_found
+from inktable.organizing.tournaments.events import evolve
+from inktable.organizing.tournaments.settings import settle
+from inktable.organizing.tournaments.stages import awaited, latest_round
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.log_pb2 import Expire
+from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
+from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentEvent, TournamentState
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter
+
+
+class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCommit]):
+    state_type = TournamentState
+    command_type = TournamentCommand
+    commit_type = TournamentCommit
+    expire = TournamentCommand(expire=Expire())
+
+    def decide(
+        self, draft: TournamentState, actor: Actor, command: TournamentCommand, context: Context
+    ) -> list[TournamentEvent]:
+        decision = TournamentDraft(draft, actor, context)
+        if command.HasField("create"):
+            _create(decision, command.create)
+        elif not draft.HasField("public"):
+            raise tournament_not_found()
+        elif actor.authority == AUTHORITY_SERVER:
+            _follow(decision, command)
+        else:
+            _obey(decision, command)
+        if decision.events and not command.HasField("errands_done"):
+            rounds.announce_if_finished(decision)
+        return decision.events
+
+    def evolve(self, state: TournamentState, event: TournamentEvent) -> None:
+        evolve(state, event)
+
+    def next_deadline(self, state: TournamentState) -> int | None:
+        if state.closed or not state.HasField("public"):
+            return None
+        return state.called_until_ms if _is_calling(state) else state.at_ms + limits.IDLE_TOURNAMENT_MS
+
+    def credit(self, state: TournamentState, lost_ms: int) -> TournamentCommand | None:
+        return TournamentCommand(credit_ms=lost_ms) if _is_calling(state) else None
+
+
+def _is_calling(state: TournamentState) -> bool:
+    return latest_round(state.public, ROUND_STATUS_CALLED) is not None
+
+
+def _create(draft: TournamentDraft, create: TournamentCommand.Create) -> None:
+    if draft.state.HasField("public"):
+        raise Refusal("ALREADY_DONE", "The tournament exists.")
+    draft.add(created_id=create.tournament_id)
+    draft.add(settings_set=settle(create.settings))
+    draft.add(arbiter_set=Arbiter(player_id=create.organizer_player_id))
+
+
+def _obey(draft: TournamentDraft, command: TournamentCommand) -> None:
+    """An arbiter's or an entrant's command."""
+    if not command.HasField("attend"):
+        check_arbiter(draft.tournament, draft.actor)
+    if draft.state.closed:
+        raise Refusal("TOURNAMENT_CLOSED", "The tournament has closed.")
+    seated_for = seats.seated_stage(draft.tournament)
+    if command.HasField("attend"):
+        people.check_in(draft)
+        rounds.answer_call(draft)
+    elif command.HasField("enter"):
+        people.enter(draft, command.enter.people)
+    else:
+        _manage(draft, command.manage)
+    if seated_for is not None:
+        seats.follow_changes(draft, seated_for)
+    if _is_calling(draft.state) and not awaited(draft.state):
+        rounds.open_tables(draft)
+
+
+def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
+    action = manage.action
+    match action.WhichOneof("kind"):
+        case "set_attendance":
+            people.set_attendance(draft, action.set_attendance)
+        case "substitute":
+            people.substitute(draft, action.substitute.player_id, manage.new_player_id)
+        case "set_team":
+            people.set_team(draft, action.set_team)
+        case "reissue_link_player_id":
+            people.reissue_link(draft, action.reissue_link_player_id)
+        case "add_arbiter_name":
+            people.add_arbiter(draft, manage.new_player_id)
+        case "revoke_arbiter_player_id":
+            people.revoke_arbiter(draft, action.revoke_arbiter_player_id)
+        case "seat_round":
+            seats.seat(draft, action.seat_round)
+        case "move":
+            seats.move(draft, action.move)
+        case "start_round":
+            rounds.start(draft, action.start_round)
+        case "end_wait_round":
+            rounds.end_wait(draft, action.end_wait_round)
+        case "set_length":
+            rounds.change_length(draft, action.set_length)
+        case "rule":
+            rulings.rule(draft, action.rule)
+        case _:
+            raise invalid("action", "name one thing to do")
+
+
+def _follow(draft: TournamentDraft, command: TournamentCommand) -> None:
+    """The server's own command."""
+    match command.WhichOneof("kind"):
+        case "expire" if _is_calling(draft.state):
+            rounds.open_tables(draft)
+        case "expire":
+            draft.add(closed=True)
+        case "credit_ms":
+            draft.add(called_until_ms=draft.state.called_until_ms + command.credit_ms)
+        case "errands_done" if draft.state.errands and draft.state.errands[0].number <= command.errands_done.number:
+            draft.add(errands_done=command.errands_done)
+        case "game_ended":
+            rulings.end_game(draft, command.game_ended)
+
+
+TOURNAMENTS = TournamentMachine()

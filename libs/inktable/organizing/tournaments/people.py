@@ -1,0 +1,171 @@
+"""The roster and the arbiters: entries, check-in, withdrawals, substitutes, teams and links."""
+
+from collections.abc import Iterable, Sequence
+
+from inktable.organizing.tournaments.draft import TournamentDraft, is_co_arbiter, not_entrant, wrong_stage
+from inktable.organizing.tournaments.lineups import can_be_seated, lineups
+from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.settings import has_teams
+from inktable.organizing.tournaments.stages import knockout_has_begun, started_rounds
+from inktable.organizing.tournaments.teams import form_teams, free_team_names
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range, name_key
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1 import tournament_state_pb2 as api
+from inktable.v1.player_pb2 import Revocation
+from inktable.v1.tournament_log_pb2 import TournamentCommand
+from inktable.v1.tournament_pb2 import TournamentAction
+from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant
+
+_GONE = (api.ATTENDANCE_WITHDRAWN, api.ATTENDANCE_REPLACED)
+
+
+def enter(draft: TournamentDraft, people: Sequence[TournamentCommand.Enter.Person]) -> None:
+    _check_places(draft, [person.entrant.player_id for person in people])
+    tournament = draft.tournament
+    teams = {name_key(competitor.name): competitor.number for competitor in tournament.competitors}
+    for person in people:
+        entrant = Entrant(attendance=api.ATTENDANCE_REGISTERED)
+        entrant.MergeFrom(person.entrant)
+        if not has_teams(tournament):
+            entrant.competitor = _add_competitor(draft, "")
+        elif team := name_key(person.team):
+            entrant.competitor = teams[team] = teams.get(team) or _add_competitor(draft, person.team)
+            _check_room_in_team(draft, entrant.competitor)
+        draft.add(entrant_added=entrant)
+
+
+def substitute(draft: TournamentDraft, player_id: str, new_player_id: str) -> None:
+    old = _current_entrant(draft, player_id)
+    new = Entrant(player_id=new_player_id, competitor=old.competitor, club=old.club, seed=old.seed)
+    new.attendance = api.ATTENDANCE_CHECKED_IN
+    draft.change_entrant(old, attendance=api.ATTENDANCE_REPLACED)
+    _check_places(draft, [new_player_id])
+    draft.add(entrant_added=new)
+
+
+def set_attendance(draft: TournamentDraft, change: TournamentAction.SetAttendance) -> None:
+    check_range("attendance", change.attendance, api.ATTENDANCE_REGISTERED, api.ATTENDANCE_WITHDRAWN)
+    draft.change_entrant(_current_entrant(draft, change.player_id), attendance=change.attendance)
+
+
+def check_in(draft: TournamentDraft) -> None:
+    if (entrant := draft.entrant(draft.actor.player_id)).attendance in _GONE:
+        raise not_entrant()
+    draft.change_entrant(entrant, attendance=api.ATTENDANCE_CHECKED_IN)
+
+
+def set_team(draft: TournamentDraft, change: TournamentAction.SetTeam) -> None:
+    if not has_teams(draft.tournament):
+        raise invalid("set_team", "be used only in a game with teams")
+    check_range("competitor", change.competitor, 1, len(draft.tournament.competitors))
+    if (entrant := _current_entrant(draft, change.player_id)).competitor != change.competitor:
+        _check_room_in_team(draft, change.competitor)
+        draft.change_entrant(entrant, competitor=change.competitor)
+
+
+def reissue_link(draft: TournamentDraft, player_id: str) -> None:
+    entrant = draft.entrant(player_id)
+    draft.change_entrant(entrant, reissues=entrant.reissues + 1)
+    draft.owe(revoke=Revocation(player_id=player_id, generation=entrant.reissues))
+
+
+def add_arbiter(draft: TournamentDraft, player_id: str) -> None:
+    _check_organizer(draft)
+    arbiters = draft.tournament.arbiters
+    if len(arbiters) >= limits.ARBITERS_PER_TOURNAMENT:
+        raise _too_many(limits.ARBITERS_PER_TOURNAMENT, "arbiters")
+    _check_names(draft, [arbiter.player_id for arbiter in arbiters if not arbiter.revoked], [player_id], "an arbiter")
+    draft.add(arbiter_set=Arbiter(player_id=player_id))
+
+
+def revoke_arbiter(draft: TournamentDraft, player_id: str) -> None:
+    _check_organizer(draft)
+    if not is_co_arbiter(draft.tournament, player_id):
+        raise invalid("revoke_arbiter_player_id", "name a co-arbiter")
+    draft.add(arbiter_set=Arbiter(player_id=player_id, revoked=True))
+    draft.owe(revoke=Revocation(player_id=player_id, generation=1))
+
+
+def place_the_teamless(draft: TournamentDraft) -> None:
+    """They form teams of their own if there are enough of them, and otherwise join the smallest."""
+    tournament = draft.tournament
+    teamless = [each for each in tournament.entrants if not each.competitor and can_be_seated(tournament, each)]
+    teamless.sort(key=lambda entrant: entrant.seed or limits.HIGHEST_SEED + 1)
+    enough = tournament.settings.team_size if len(lineups(tournament)) > 1 else 2
+    if len(teamless) >= enough and not knockout_has_begun(tournament):
+        names = free_team_names(team.name for team in tournament.competitors)
+        for team in form_teams(teamless, tournament.settings.team_size):
+            competitor = _add_competitor(draft, next(names))
+            for entrant in team:
+                draft.change_entrant(entrant, competitor=competitor)
+        return
+    for entrant in teamless:
+        out = Verdicts(tournament).disqualified
+        sizes = {team.number: _team_size(draft, team.number) for team in tournament.competitors}
+        if open_teams := [team for team, size in sizes.items() if size and team not in out and _has_room(draft, team)]:
+            draft.change_entrant(entrant, competitor=min(open_teams, key=sizes.__getitem__))
+
+
+def check_no_team_of_one(draft: TournamentDraft) -> None:
+    """At the start it is a slip in the roster. Later such a team just sits out."""
+    if has_teams(draft.tournament) and not started_rounds(draft.tournament):
+        for team in draft.tournament.competitors:
+            if _team_size(draft, team.number) == 1:
+                message = f'The team "{team.name}" has one player. Add another, move them, or withdraw them.'
+                raise Refusal("UNEVEN_TEAMS", message, name=team.name)
+
+
+def _current_entrant(draft: TournamentDraft, player_id: str) -> Entrant:
+    if (entrant := draft.entrant(player_id)).attendance == api.ATTENDANCE_REPLACED:
+        raise not_entrant()
+    return entrant
+
+
+def _add_competitor(draft: TournamentDraft, name: str) -> int:
+    if knockout_has_begun(draft.tournament):
+        raise wrong_stage("The knockout has begun, so it is too late for a new competitor.")
+    draft.add(competitor_added=Competitor(number=len(draft.tournament.competitors) + 1, name=name))
+    return len(draft.tournament.competitors)
+
+
+def _team_size(draft: TournamentDraft, team: int) -> int:
+    return sum(each.competitor == team and each.attendance not in _GONE for each in draft.tournament.entrants)
+
+
+def _has_room(draft: TournamentDraft, team: int) -> bool:
+    """The withdrawn keep their places, since they can be brought back."""
+    members = (each for each in draft.tournament.entrants if each.competitor == team)
+    return sum(member.attendance != api.ATTENDANCE_REPLACED for member in members) < limits.TEAM_SIZE
+
+
+def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
+    if not _has_room(draft, team):
+        name = draft.tournament.competitors[team - 1].name
+        raise Refusal("UNEVEN_TEAMS", f'The team "{name}" cannot have over {limits.TEAM_SIZE} players.', name=name)
+
+
+def _check_places(draft: TournamentDraft, new_ids: Sequence[str]) -> None:
+    entrants = draft.tournament.entrants
+    if len(entrants) + len(new_ids) > limits.ENTRANTS_PER_TOURNAMENT:
+        raise _too_many(limits.ENTRANTS_PER_TOURNAMENT, "entrants")
+    current = [entrant.player_id for entrant in entrants if entrant.attendance != api.ATTENDANCE_REPLACED]
+    _check_names(draft, current, new_ids, "on the roster")
+
+
+def _check_names(draft: TournamentDraft, known_ids: Iterable[str], new_ids: Iterable[str], where: str) -> None:
+    names = draft.context.names
+    taken = {name_key(names[player_id]) for player_id in known_ids}
+    for name in (names[player_id] for player_id in new_ids):
+        if name_key(name) in taken:
+            raise Refusal("DUPLICATE_NAME", f'"{name}" is already {where}.', name=name)
+        taken.add(name_key(name))
+
+
+def _check_organizer(draft: TournamentDraft) -> None:
+    if is_co_arbiter(draft.tournament, draft.actor.player_id):
+        raise Refusal("NOT_ARBITER", "Only the organizer may add or revoke co-arbiters.")
+
+
+def _too_many(most: int, who: str) -> Refusal:
+    return Refusal("TOO_LARGE", f"A tournament may have {most} {who}.", max=most)

@@ -1,0 +1,150 @@
+"""Rulings. Each is one more event: results stay as the games left them, and standings are worked out on top."""
+
+from inktable.games.registry import rules_named
+from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
+from inktable.organizing.tournaments.events import all_games, find_game
+from inktable.organizing.tournaments.lineups import lineups
+from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.rounds import add_game
+from inktable.organizing.tournaments.stages import round_in_play, started_rounds
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range, one_line
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.game_pb2 import Move
+from inktable.v1.score_pb2 import Amendment, Scoreboard
+from inktable.v1.table_pb2 import TableMove
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, Decision, TableGame, TournamentRuling, TournamentTable
+
+_ABANDON = GameCommand(move=Move(table=TableMove(abandon=TableMove.Abandon())))
+
+
+def rule(draft: TournamentDraft, decision: Decision) -> None:
+    rulings = draft.tournament.rulings
+    ruling = TournamentRuling(
+        number=len(rulings) + 1, author_player_id=draft.actor.player_id, at_ms=draft.state.at_ms, decision=decision
+    )
+    ruling.decision.reason = one_line("reason", decision.reason, limits.RULING_REASON_CHARS)
+    if len(rulings) >= limits.RULINGS_PER_TOURNAMENT:
+        raise _unfit(f"A tournament takes at most {limits.RULINGS_PER_TOURNAMENT} rulings.")
+    if (kind := decision.WhichOneof("kind")) is None:
+        raise invalid("rule", "adjust, void, replay, forfeit, disqualify or lift")
+    if kind == "disqualify_competitor":
+        _disqualify(draft, decision.disqualify_competitor)
+    elif kind == "replay_round":
+        _take_back(draft, decision.replay_round)
+    elif kind == "lift_ruling":
+        ruling.game_id = _check_liftable(draft, decision.lift_ruling).game_id
+    else:
+        ruling.game_id = _rule_on_game(draft, decision)
+    draft.add(ruled=ruling)
+    _amend_ratings(draft, ruling.game_id)
+
+
+def ending_of(result: Scoreboard) -> TableGame:
+    """What a tournament keeps of a game's result. A team that is ahead must not win by breaking the game off."""
+    smallest = rules_named(result.game).side_sizes[0]
+    stayed = [sum(not result.seats[seat].removed for seat in side.seats) for side in result.sides]
+    places = {standing.side: standing.place for standing in result.ending.standings}
+    return TableGame(
+        game_id=result.game_id,
+        outcome=result.ending.outcome,
+        scores=[side.score for side in result.sides],
+        places=[places[side] for side in sorted(places)],
+        gone_sides=[side for side, count in enumerate(stayed) if count < smallest],
+    )
+
+
+def end_game(draft: TournamentDraft, ending: TableGame) -> None:
+    if (found := find_game(draft.tournament, ending.game_id)) is not None and not found[2].outcome:
+        draft.add(game_ended=ending)
+        _amend_ratings(draft, ending.game_id)
+
+
+def _rule_on_game(draft: TournamentDraft, decision: Decision) -> str:
+    about = getattr(decision, str(decision.WhichOneof("kind")))
+    at: Decision.Game = about if isinstance(about, Decision.Game) else about.game
+    check_range("round", at.round, 1, len(draft.tournament.rounds))
+    check_range("table", at.table, 1, len(draft.tournament.rounds[at.round - 1].tables))
+    table = draft.tournament.rounds[at.round - 1].tables[at.table - 1]
+    if not table.games:
+        raise wrong_stage(f"Round {at.round} has not started.")
+    game = table.games[-1]
+    if at is not about and about.competitor not in table.competitors:
+        raise _unfit("That competitor was not at that table.")
+    if decision.HasField("adjust"):
+        check_range("points", about.points, -limits.SCORE_ADJUSTMENT, limits.SCORE_ADJUSTMENT)
+        if not game.places:
+            raise _unfit("A score can be adjusted once its game has ended with a result.")
+    elif decision.HasField("forfeit"):
+        _take_out(draft, table, about.competitor)
+    else:
+        _tell(draft, game, _ABANDON)
+        if decision.HasField("replay_game"):
+            _replay(draft, at, table)
+    return game.game_id
+
+
+def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -> None:
+    if (in_play := round_in_play(draft.tournament)) is not None and in_play.number != at.round:
+        raise wrong_stage(f"Round {in_play.number} must end before an earlier game is played again.")
+    if len(table.games) >= limits.GAMES_PER_TABLE:
+        raise _unfit(f"A table plays at most {limits.GAMES_PER_TABLE} games in a round.")
+    players = lineups(draft.tournament)
+    if any(competitor not in players for competitor in table.competitors):
+        raise _unfit("Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game.")
+    add_game(draft, at, [[player.player_id for player in players[competitor]] for competitor in table.competitors])
+
+
+def _take_back(draft: TournamentDraft, number: int) -> None:
+    started = started_rounds(draft.tournament)
+    check_range("replay_round", number, 1, len(started))
+    if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
+        raise _unfit("A whole round is played again only if it is the latest, and no-shows left it without a table.")
+    for _ in range(len(draft.tournament.rounds) - number + 1):
+        draft.add(unseated={})
+
+
+def _disqualify(draft: TournamentDraft, competitor: int) -> None:
+    check_range("disqualify_competitor", competitor, 1, len(draft.tournament.competitors))
+    if competitor in Verdicts(draft.tournament).disqualified:
+        raise _unfit("That competitor is disqualified already.")
+    if (in_play := round_in_play(draft.tournament)) is not None:
+        for table in in_play.tables:
+            if table.games and competitor in table.competitors:
+                _take_out(draft, table, competitor)
+
+
+def _check_liftable(draft: TournamentDraft, number: int) -> TournamentRuling:
+    check_range("lift_ruling", number, 1, len(draft.tournament.rulings))
+    ruling = draft.tournament.rulings[number - 1]
+    if ruling.lifted or ruling.decision.WhichOneof("kind") in ("replay_game", "replay_round", "lift_ruling"):
+        raise _unfit("That ruling cannot be lifted, or has been.")
+    return ruling
+
+
+def _take_out(draft: TournamentDraft, table: TournamentTable, competitor: int) -> None:
+    game = table.games[-1]
+    for player_id in game.lineups[list(table.competitors).index(competitor)].player_ids:
+        _tell(draft, game, GameCommand(remove=GameCommand.Remove(player_id=player_id)))
+
+
+def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None:
+    if not game.outcome:
+        draft.owe(tell={"game_id": game.game_id, "arbiter_player_id": draft.actor.player_id, "command": command})
+
+
+def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
+    """Owes the ratings any change in this game's places, or with no id in any game's."""
+    verdicts, latest = Verdicts(draft.tournament), {each.game_id: each for each in draft.state.amendments}
+    for _, table, game in all_games(draft.tournament):
+        if game.outcome and game_id in ("", game.game_id):
+            known = latest.get(game.game_id) or Amendment(places=game.places)
+            counts = game.game_id == table.games[-1].game_id
+            places = [result.place for result in verdicts.results(table)] if counts else []
+            if places != list(known.places):
+                draft.owe(amend=Amendment(game_id=game.game_id, revision=known.revision + 1, places=places))
+
+
+def _unfit(message: str) -> Refusal:
+    return Refusal("INVALID_RULING", message)

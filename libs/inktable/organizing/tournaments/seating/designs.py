@@ -1,0 +1,88 @@
+"""Schedules from algebra, in which few pairs meet twice. A round gives the table of each point, from point 0 on."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice, product
+
+from inktable.organizing.tournaments.seating.pairs import Dice
+
+Round = list[int]
+
+_SHIFT_TRIES = 40
+
+
+def round_robin(count: int) -> list[Round]:
+    """The circle method. With an odd count, the points rest from the last to the first, at a table past the last."""
+    circle = count - 1 + count % 2
+    rounds = []
+    for pivot in reversed(range(circle)):
+        across = [min((point - pivot) % circle, (pivot - point) % circle) for point in range(circle)]
+        rounds.append([(steps or (circle + 1) // 2) - 1 for steps in [*across, 0][:count]])
+    return rounds
+
+
+def transversal(count: int, tables: int, rounds: int) -> list[Round]:
+    """Up to `rounds` rounds. The points stand in rows of one for each table, and each round shifts each row.
+
+    Points of one row never meet that way, so they fill the rounds that come after the shifts run out.
+    """
+    rows = -(-count // tables)
+    shifts = _field_shifts(tables, rows) or _cyclic_shifts(tables, rows)
+    design = [shifted[:count] for shifted in islice(shifts, rounds)]
+    if len(design) < rounds and count == tables * rows and tables % rows == 0:
+        each = tables // rows
+        within = transversal(tables, each, rounds - len(design)) if each > 1 else [[0] * rows]
+        design += [[row * each + table for row in range(rows) for table in inner] for inner in within]
+    elif len(design) < rounds:
+        design.append([point * tables // count for point in range(count)])
+    return design
+
+
+def _field_shifts(order: int, rows: int) -> Iterator[Round] | None:
+    """In a finite field, round r seats point x of row s at table x + r·s, and no two points meet twice."""
+    prime = next((divisor for divisor in range(2, order + 1) if order % divisor == 0), 0)
+    degree = next((degree for degree in range(1, order) if prime**degree == order), 0)
+    if not degree or rows > order:
+        return None
+    powers = _powers(prime, degree)
+    elements = [(0,) * degree, *powers]
+    number = {element: index for index, element in enumerate(elements)}
+
+    def shifted(turn: int, row: int) -> Round:
+        shift = powers[(turn + row) % len(powers)] if turn and row else elements[0]
+        return [number[tuple((a + b) % prime for a, b in zip(each, shift, strict=True))] for each in elements]
+
+    return ([table for row in range(rows) for table in shifted(turn, row)] for turn in range(order))
+
+
+@cache
+def _powers(prime: int, degree: int) -> list[tuple[int, ...]]:
+    """The field's elements but zero, as the powers of x modulo the first polynomial for which they all are."""
+    one = (1,) + (0,) * (degree - 1)
+    for modulus in product(range(1, prime), *[range(prime)] * (degree - 1)):
+        powers = [one]
+        while len(powers) == 1 or powers[-1] != one:
+            *lower, top = powers[-1]
+            powers.append(tuple((a + top * b) % prime for a, b in zip([0, *lower], modulus, strict=True)))
+        if len(powers) == prime**degree:
+            return powers[:-1]
+    raise AssertionError("every finite field has a primitive polynomial")
+
+
+def _cyclic_shifts(order: int, rows: int) -> Iterator[Round]:
+    """Shifts modulo any order, for as long as some are found that put each two rows a new distance apart."""
+    dice = Dice()
+    earlier: list[list[int]] = []
+    while shifts := next(filter(None, (_new_shifts(order, rows, earlier, dice) for _ in range(_SHIFT_TRIES))), None):
+        earlier.append(shifts)
+        yield [(point + shift) % order for shift in shifts for point in range(order)]
+
+
+def _new_shifts(order: int, rows: int, earlier: list[list[int]], dice: Dice) -> list[int] | None:
+    shifts = [0]
+    for row in range(1, rows):
+        used = {(shift + old[row] - old[above]) % order for old in earlier for above, shift in enumerate(shifts)}
+        if not (free := [shift for shift in range(order) if shift not in used]):
+            return None
+        shifts.append(free[dice.below(len(free))])
+    return shifts

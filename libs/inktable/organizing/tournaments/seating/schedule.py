@@ -1,0 +1,110 @@
+"""Several rounds at once, improved by tabu search: swaps within a round, which may lose for a while."""
+
+import numpy as np
+
+from inktable.organizing.tournaments.seating.pairs import Array, Dice, add_meetings
+
+# A repeat costs more than any number of clubmates, and they cost more than repeats that fall on the same pair.
+REPEAT = 1 << 40
+_CLUBMATES = 1 << 22
+_NEVER = 1 << 60
+
+# One step looks at about this many seats, which keeps its time much the same at any size.
+_SEATS_PER_STEP = 6000
+_TABU_STEPS = 12
+
+
+class Schedule:
+    """`table[round, competitor]` is a table's number, or `tables` for a bye. Byes and tables' sizes never change.
+
+    Without `clubmates`, only repeats cost. An empty seat holds an extra competitor, whose meetings are free.
+    """
+
+    def __init__(self, table: Array, tables: int, met_before: Array, clubmates: Array | None = None) -> None:
+        rounds, count = table.shape
+        self.table = table.copy()
+        self._count, self._tables = count, tables
+        self._seats = np.full((rounds, tables + 1, np.bincount(table[0])[:tables].max()), count)
+        self._met = np.pad(met_before, (0, 1)).astype(np.int64)
+        for seats, row in zip(self._seats, table, strict=True):
+            order = np.argsort(row, kind="stable")[: np.count_nonzero(row < tables)]
+            seats[row[order], np.arange(len(order)) - np.searchsorted(row[order], row[order])] = order
+            add_meetings(self._met, seats)
+        self._is_pair = np.pad(~np.eye(count, dtype=bool), (0, 1))
+        self._met *= self._is_pair
+        self._clubmates = np.pad(np.zeros_like(met_before) if clubmates is None else clubmates, (0, 1)).astype(bool)
+        # What a pair's n-th meeting costs.
+        earlier = np.arange(-1, self._met.max() + rounds + 1)
+        self._price = np.where(earlier > 0, REPEAT + (clubmates is not None) * (earlier - 1), 0)
+        self._next, self._last = self._prices(np.s_[:, :])
+        totals, before = self._price.cumsum(), np.pad(met_before, (0, 1))
+        self.cost = int(
+            (totals[self._met] - totals[before] + (self._met - before) * self._clubmates * _CLUBMATES).sum()
+        )
+        self.cost //= 2
+        new_meetings = int((self._met - before).sum()) // 2
+        strangers = int((self._is_pair & (before == 0)).sum()) // 2
+        self.floor = max(0, new_meetings - strangers) * REPEAT
+
+    def meetings(self) -> Array:
+        return self._met[:-1, :-1]
+
+    def improved(self, steps: int, patience: int) -> tuple[int, Array]:
+        """The least cost that it reaches and those tables. It gives up after `patience` steps with no gain."""
+        dice, (rounds, count) = Dice(), self.table.shape
+        best, least, gained_at = self.table.copy(), self.cost, 0
+        # Until which step a competitor may not go back to a table.
+        tabu = np.zeros((rounds, count, self._tables + 1), np.int32)
+        window = min(rounds, max(1, _SEATS_PER_STEP // self._seats[0].size // 2))
+        for step in range(steps):
+            if least <= self.floor or step - gained_at > patience:
+                break
+            self._step((np.arange(window) + step * window) % rounds, step, tabu, least, dice)
+            if self.cost < least:
+                best, least, gained_at = self.table.copy(), self.cost, step
+        return least, best
+
+    def _step(self, rounds: Array, step: int, tabu: Array, least: int, dice: Dice) -> None:
+        count, everyone = self._count, np.arange(self._count)
+        mates = self._seats[rounds[:, None], self.table[rounds]]
+        own = self._last.take(mates + everyone[:, None] * (count + 1)).sum(axis=2)
+        within, movers = own.nonzero()
+        if not len(movers):
+            return
+        if len(movers) > (most := max(1, _SEATS_PER_STEP // (count * mates.shape[2]))):
+            chosen = (np.arange(most) * len(movers) // most + dice.below(len(movers))) % len(movers)
+            within, movers = within[chosen], movers[chosen]
+        turn, row = rounds[within], np.arange(len(movers))[:, None]
+        theirs, here = self.table[turn], self.table[turn, movers][:, None]
+        meeting = self._next[movers]
+        change = meeting[row[:, :, None], self._seats[turn]].sum(axis=2)[row, theirs] - 2 * meeting[:, :-1]
+        change += self._next[mates[within, movers]].sum(axis=1)[:, :-1] - own[within] - own[within, movers][:, None]
+        is_tabu = (tabu[turn, movers][row, theirs] > step) | (tabu[turn, :, here[:, 0]] > step)
+        change[(theirs == here) | (theirs == self._tables) | (is_tabu & (change >= least - self.cost))] = _NEVER
+        index, other = divmod(dice.least(change), count)
+        if change[index, other] < _NEVER:
+            for each in (movers[index], other):
+                tabu[turn[index], each, self.table[turn[index], each]] = step + 2 + dice.below(_TABU_STEPS)
+            self._swap(turn[index], movers[index], other)
+            self.cost += int(change[index, other])
+
+    def _swap(self, turn: int, one: int, other: int) -> None:
+        table = self.table[turn]
+        first, second = self._seats[turn, table[one]], self._seats[turn, table[other]]
+        self._count_meetings(first, second, -1)
+        first[first == one], second[second == other] = other, one
+        table[one], table[other] = table[other], table[one]
+        self._count_meetings(first, second, 1)
+        both = np.concatenate([first, second])
+        pairs = both[:, None], both
+        self._next[pairs], self._last[pairs] = self._prices(pairs)
+
+    def _count_meetings(self, first: Array, second: Array, change: int) -> None:
+        tables = np.array([first, second])
+        pairs = tables[:, :, None], tables[:, None, :]
+        self._met[pairs] += self._is_pair[pairs] * change
+
+    def _prices(self, pairs: tuple[slice, slice] | tuple[Array, Array]) -> tuple[Array, Array]:
+        """What one more meeting of these pairs would cost, and what their last one did."""
+        met, clubs = self._met[pairs], self._clubmates[pairs] * _CLUBMATES
+        return self._price[met + 1] + clubs, self._price[met] + clubs

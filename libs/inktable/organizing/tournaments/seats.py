@@ -1,0 +1,117 @@
+"""Seating the next round, and changing that until it starts."""
+
+from inktable.organizing.tournaments import people, seating
+from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
+from inktable.organizing.tournaments.seating import Field, Seating
+from inktable.organizing.tournaments.settings import has_teams, planned_rounds, rules_played
+from inktable.organizing.tournaments.stages import Stage, field_of, latest_round, next_stage, round_in_play, seating_of
+from inktable.organizing.tournaments.standings import Standings
+from inktable.protocol.fields import check_range
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.tournament_pb2 import TournamentAction
+from inktable.v1.tournament_state_pb2 import (
+    ROUND_STATUS_SEATED,
+    TOURNAMENT_FORMAT_ROTATION,
+    Tournament,
+    TournamentRound,
+    TournamentTable,
+)
+
+
+def round_of(number: int, knockout: bool, seats: Seating) -> TournamentRound:
+    tables = [TournamentTable(competitors=table) for table in seats.tables]
+    return TournamentRound(number=number, status=ROUND_STATUS_SEATED, knockout=knockout, tables=tables, byes=seats.byes)
+
+
+def seat(draft: TournamentDraft, number: int) -> None:
+    tournament = draft.tournament
+    if (in_play := round_in_play(tournament)) is not None:
+        raise wrong_stage(f"Round {in_play.number} is still being played.")
+    people.place_the_teamless(draft)
+    if (stage := next_stage(tournament, Standings(tournament))) is None:
+        raise wrong_stage("The last round has been played.")
+    if number != stage.number:
+        raise wrong_stage(f"The next round is round {stage.number}, not {number}.")
+    people.check_no_team_of_one(draft)
+    if (count := len(stage.competitors)) < (fewest := rules_played(tournament).side_counts[0]):
+        who = "teams" if has_teams(tournament) else "entrants"
+        hint = " Only those who have checked in count." if tournament.settings.check_in else ""
+        message = f"Too few {who}: a round needs at least {fewest}, and {count} can be seated.{hint}"
+        raise Refusal("WRONG_PLAYER_COUNT", message, min=fewest, found=count)
+    _seat_afresh(draft, stage)
+
+
+def seated_stage(tournament: Tournament) -> Stage | None:
+    """What the round that is seated, if there is one, should now be seated for."""
+    if latest_round(tournament, ROUND_STATUS_SEATED) is None or round_in_play(tournament):
+        return None
+    return next_stage(tournament, Standings(tournament))
+
+
+def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
+    """Keeps a round that has not started true to the roster and the standings, and as it was where it can."""
+    tournament = draft.tournament
+    if (seated := latest_round(tournament, ROUND_STATUS_SEATED)) is None:
+        return
+    people.place_the_teamless(draft)
+    now, fewest = seated_stage(tournament), rules_played(tournament).side_counts[0]
+    if before is None or now is None or now.knockout != before.knockout or len(now.competitors) < fewest:
+        draft.add(unseated={})
+        return
+    both = set(now.competitors) & set(before.competitors)
+    reordered = [each for each in now.competitors if each in both] != [c for c in before.competitors if c in both]
+    if now != before and (now.knockout or (reordered and tournament.settings.format != TOURNAMENT_FORMAT_ROTATION)):
+        _seat_afresh(draft, now)
+    elif set(now.competitors) != _everyone_in(seated):
+        mended = seating.mend(seating_of(seated), field_of(tournament, now.competitors, now.number))
+        draft.add(round_set=round_of(now.number, now.knockout, mended))
+
+
+def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
+    if (seated := latest_round(draft.tournament, ROUND_STATUS_SEATED)) is None:
+        raise wrong_stage("People can be moved once a round is seated, and until it starts.")
+    seats = seating_of(seated)
+    place = _place_of(seats, change.competitor, "competitor")
+    if change.HasField("swap_with_competitor"):
+        other = _place_of(seats, change.swap_with_competitor, "swap_with_competitor")
+        here, there = place.index(change.competitor), other.index(change.swap_with_competitor)
+        place[here], other[there] = other[there], place[here]
+    else:
+        check_range("table", change.table, 1, len(seats.tables))
+        place.remove(change.competitor)
+        seats.tables[change.table - 1].append(change.competitor)
+        sizes, most = [len(table) for table in seats.tables], draft.tournament.settings.table_size
+        if max(sizes) > min(most, min(sizes) + 1) or min(sizes) < rules_played(draft.tournament).side_counts[0]:
+            raise Refusal("WRONG_PLAYER_COUNT", "That would leave a table too large or too small. Swap two instead.")
+    draft.add(round_set=round_of(seated.number, seated.knockout, seats))
+
+
+def _seat_afresh(draft: TournamentDraft, stage: Stage) -> None:
+    field = field_of(draft.tournament, stage.competitors, stage.number)
+    if stage.knockout:
+        seats = seating.knockout(field)
+    elif draft.tournament.settings.format == TOURNAMENT_FORMAT_ROTATION:
+        seats = _rotation(draft, field, stage.number)
+    else:
+        seats = seating.swiss(field)
+    draft.add(round_set=round_of(stage.number, stage.knockout, seats))
+
+
+def _rotation(draft: TournamentDraft, field: Field, number: int) -> Seating:
+    """The remaining rounds are planned together, and the plan holds while the same competitors take part."""
+    for planned in draft.state.planned:
+        if planned.number == number and _everyone_in(planned) == set(field.competitors):
+            return seating_of(planned)
+    plan = draft.context.rotation(field, planned_rounds(draft.tournament, len(field.competitors)) - number + 1)
+    draft.add(planned={"rounds": [round_of(later, False, seats) for later, seats in enumerate(plan, number)]})
+    return plan[0]
+
+
+def _everyone_in(seated: TournamentRound) -> set[int]:
+    return {*seated.byes, *(competitor for table in seated.tables for competitor in table.competitors)}
+
+
+def _place_of(seats: Seating, competitor: int, field: str) -> list[int]:
+    if (place := next((place for place in [*seats.tables, seats.byes] if competitor in place), None)) is None:
+        raise invalid(field, "name a competitor who is in this round")
+    return place

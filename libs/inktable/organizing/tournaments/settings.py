@@ -1,0 +1,85 @@
+"""A tournament's settings: their defaults and their ranges."""
+
+from inktable.domain.engine.rules import Rules
+from inktable.games.registry import rules_of
+from inktable.organizing.rooms.games import settled
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range, one_line
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.room_pb2 import RoomSettings
+from inktable.v1.tournament_state_pb2 import (
+    TOURNAMENT_FORMAT_KNOCKOUT,
+    TOURNAMENT_FORMAT_ROTATION,
+    TOURNAMENT_FORMAT_SWISS,
+    Tournament,
+    TournamentSettings,
+)
+
+_DEFAULT_ROUNDS = 3
+_MOST_PLACEMENT_POINTS = 1000
+# Players have answered the call by the time that their game exists, so it need not wait long for them.
+_LONGEST_WAIT_AT_TABLE_MS = 30_000
+
+
+def rules_played(tournament: Tournament) -> Rules:
+    return rules_of(tournament.settings.room.game)
+
+
+def has_teams(tournament: Tournament) -> bool:
+    return rules_played(tournament).side_sizes[0] > 1
+
+
+def settle(given: TournamentSettings) -> TournamentSettings:
+    """With the defaults filled in. Refuses what is out of range."""
+    settings = TournamentSettings()
+    settings.CopyFrom(given)
+    settings.title = one_line("title", given.title, limits.TITLE_CHARS)
+    settings.room.CopyFrom(settled(given.room))
+    settings.room.listed = False
+    rules = rules_of(settings.room.game)
+    counts, sizes = rules.side_counts, rules.side_sizes
+    settings.format = settings.format or TOURNAMENT_FORMAT_SWISS
+    check_range("format", settings.format, TOURNAMENT_FORMAT_ROTATION, TOURNAMENT_FORMAT_KNOCKOUT)
+    settings.table_size = settings.table_size or (2 if sizes[0] > 1 else 4)
+    if settings.table_size not in counts:
+        who = "teams" if sizes[0] > 1 else "players"
+        message = (
+            f"A table size of {settings.table_size} is impossible: {rules.name} is for {counts[0]} to {counts[-1]}"
+        )
+        raise Refusal("WRONG_PLAYER_COUNT", f"{message} {who}.", min=counts[0], max=counts[-1], field="table_size")
+    rules.fit_sides(settings.room.game, settings.table_size)
+    settings.team_size = settings.team_size or min(3, sizes[-1])
+    check_range("team_size", settings.team_size, sizes[0], sizes[-1])
+    check_range("rounds", settings.rounds, 0, limits.ROUNDS_PER_TOURNAMENT)
+    if settings.cut:
+        check_range("cut", settings.cut, counts[0], limits.ENTRANTS_PER_TOURNAMENT)
+    if settings.format == TOURNAMENT_FORMAT_KNOCKOUT and (settings.rounds or settings.cut):
+        raise invalid("rounds" if settings.rounds else "cut", "be left unset in a knockout")
+    points = list(settings.placement_points)
+    if (
+        len(points) > counts[-1]
+        or points != sorted(points, reverse=True)
+        or (points or [0])[0] > _MOST_PLACEMENT_POINTS
+    ):
+        raise invalid(
+            "placement_points", f"be at most {counts[-1]} numbers up to {_MOST_PLACEMENT_POINTS}, highest first"
+        )
+    return settings
+
+
+def planned_rounds(tournament: Tournament, competitors: int) -> int:
+    """How many rotation or Swiss rounds. A round robin has as many as it takes for each team to meet the others."""
+    settings = tournament.settings
+    if settings.rounds or settings.format != TOURNAMENT_FORMAT_ROTATION or not has_teams(tournament):
+        return settings.rounds or _DEFAULT_ROUNDS
+    met_each_round = min(settings.table_size, competitors) - 1
+    needed = -(-(competitors - 1) // met_each_round) + (met_each_round == 1 and competitors % 2)
+    return min(needed, limits.ROUNDS_PER_TOURNAMENT)
+
+
+def table_settings(tournament: Tournament, sides: int) -> RoomSettings:
+    room = RoomSettings()
+    room.CopyFrom(tournament.settings.room)
+    rules_played(tournament).fit_sides(room.game, sides)
+    room.table.no_show_ms = min(room.table.no_show_ms, _LONGEST_WAIT_AT_TABLE_MS)
+    return room

@@ -1,0 +1,83 @@
+"""Where a tournament stands: who is awaited, and which round comes next."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from inktable.organizing.tournaments.lineups import lineups
+from inktable.organizing.tournaments.seating import Field, Seating
+from inktable.organizing.tournaments.settings import rules_played
+from inktable.organizing.tournaments.standings import Standings, is_final
+from inktable.organizing.tournaments.teams import club_of
+from inktable.v1 import tournament_state_pb2 as api
+from inktable.v1.tournament_log_pb2 import TournamentState
+from inktable.v1.tournament_state_pb2 import Entrant, Tournament, TournamentRound
+
+
+class Stage(NamedTuple):
+    """The round that comes next. Its competitors are best first."""
+
+    number: int
+    knockout: bool
+    competitors: list[int]
+
+
+def started_rounds(tournament: Tournament) -> list[TournamentRound]:
+    return [each for each in tournament.rounds if each.status != api.ROUND_STATUS_SEATED]
+
+
+def latest_round(tournament: Tournament, status: api.RoundStatus.ValueType) -> TournamentRound | None:
+    """The latest round, if it has this status."""
+    return tournament.rounds[-1] if tournament.rounds and tournament.rounds[-1].status == status else None
+
+
+def round_in_play(tournament: Tournament) -> TournamentRound | None:
+    return next((each for each in started_rounds(tournament) if each.status != api.ROUND_STATUS_DONE), None)
+
+
+def knockout_has_begun(tournament: Tournament) -> bool:
+    return any(each.knockout for each in started_rounds(tournament))
+
+
+def awaited(state: TournamentState) -> list[Entrant]:
+    """Those at the called round's tables who have yet to come."""
+    if (called := latest_round(state.public, api.ROUND_STATUS_CALLED)) is None:
+        return []
+    players, came = lineups(state.public), set(state.came_player_ids)
+    seated = (
+        each for table in called.tables for competitor in table.competitors for each in players.get(competitor, ())
+    )
+    return [entrant for entrant in seated if entrant.player_id not in came]
+
+
+def next_stage(tournament: Tournament, standings: Standings) -> Stage | None:
+    """None after the last round. No round may be in play."""
+    settings, started, able = tournament.settings, started_rounds(tournament), lineups(tournament)
+    number, plain_knockout = len(started) + 1, settings.format == api.TOURNAMENT_FORMAT_KNOCKOUT
+    order = [each for each in (standings.by_seed if plain_knockout else standings.by_points) if each in able]
+    if started and started[-1].knockout:
+        left = [competitor for competitor in order if competitor in standings.advancing]
+        over = is_final(started[-1]) or len(left) < rules_played(tournament).side_counts[0]
+        return None if over else Stage(number, True, left)
+    if plain_knockout:
+        return Stage(number, True, order)
+    if number <= settings.rounds or not started:
+        return Stage(number, False, order)
+    return Stage(number, True, order[: settings.cut]) if settings.cut else None
+
+
+def seating_of(played: TournamentRound) -> Seating:
+    return Seating([list(table.competitors) for table in played.tables], list(played.byes))
+
+
+def field_of(tournament: Tournament, competitors: Sequence[int], number: int) -> Field:
+    """What seating needs to know for a round."""
+    clubs = {
+        competitor: club_of(player.club for player in players) for competitor, players in lineups(tournament).items()
+    }
+    return Field(
+        competitors=competitors,
+        fewest=rules_played(tournament).side_counts[0],
+        most=tournament.settings.table_size,
+        clubs=clubs,
+        history=[seating_of(played) for played in tournament.rounds[: number - 1]],
+    )

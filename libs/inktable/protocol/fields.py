@@ -1,0 +1,57 @@
+"""Checks of single fields. Each refusal names the field."""
+
+import re
+import unicodedata
+
+from google.protobuf.message import Message
+
+from inktable.protocol import limits
+from inktable.protocol.refusal import invalid
+
+_REQUEST_ID = re.compile(rf"[!-~]{{1,{limits.REQUEST_ID_CHARS}}}")
+_ID = re.compile(r"[a-z2-7]{16}")
+# Controls, line breaks, and the marks that reverse the text around them.
+_FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def is_id(text: str) -> bool:
+    """Whether this could be one of the server's ids, and so is safe in a subject or a key."""
+    return _ID.fullmatch(text) is not None
+
+
+def check_request_id(request_id: str) -> None:
+    if not _REQUEST_ID.fullmatch(request_id):
+        raise invalid("request_id", f"be 1 to {limits.REQUEST_ID_CHARS} visible ASCII characters")
+
+
+def check_range(field: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise invalid(field, f"be from {low} to {high}, not {value}", min=low, max=high)
+
+
+def settle_number(settings: Message, field: str, default: int, low: int, high: int) -> None:
+    """Gives an optional setting its default, or checks the value that it has."""
+    if settings.HasField(field):
+        check_range(field, getattr(settings, field), low, high)
+    else:
+        setattr(settings, field, default)
+
+
+def settle_phase_ms(settings: Message, field: str, default: int) -> None:
+    settle_number(settings, field, default, limits.SHORTEST_PHASE_MS, limits.LONGEST_PHASE_MS)
+
+
+def one_line(field: str, text: str, most_chars: int) -> str:
+    """A player's text, trimmed. A command is logged as it was sent, so what is trimmed off has a limit too."""
+    sent_chars, text = len(text), text.strip()
+    too_long = len(text) > most_chars or sent_chars > 2 * most_chars
+    if too_long or all(unicodedata.category(char)[0] in "CZ" for char in text):
+        raise invalid(field, f"be 1 to {most_chars} characters", min=1, max=most_chars)
+    if _FORBIDDEN.search(text):
+        raise invalid(field, "be one line, without control characters")
+    return text
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or the way that an accent is encoded."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

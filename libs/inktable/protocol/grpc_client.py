@@ -1,0 +1,52 @@
+"""Calls over gRPC that raise refusals."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+from google.rpc.status_pb2 import Status
+
+from inktable.protocol.codecs import too_large
+from inktable.protocol.methods import BY_REQUEST_TYPE
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.protocol.status import from_status
+
+
+def open_channel(address: str, *, secure: bool = False) -> grpc.aio.Channel:
+    options = [
+        ("grpc.initial_reconnect_backoff_ms", 100),
+        ("grpc.max_reconnect_backoff_ms", 500),
+        ("grpc.keepalive_time_ms", 5_000),
+        ("grpc.keepalive_timeout_ms", 5_000),
+        # Or an `http_proxy` variable would divert even the calls between services on loopback.
+        ("grpc.enable_http_proxy", 0),
+        ("grpc.use_local_subchannel_pool", 1),
+    ]
+    if secure:
+        # Python's own TLS takes a private authority from this variable, so gRPC does too.
+        roots = Path(file).read_bytes() if (file := os.environ.get("SSL_CERT_FILE")) else None
+        return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), options=options)
+    return grpc.aio.insecure_channel(address, options=options)
+
+
+def refusal_in(error: grpc.aio.AioRpcError, peer: str) -> Refusal:
+    details: Any = (error.trailing_metadata() or grpc.aio.Metadata()).get("grpc-status-details-bin")
+    if details and (refusal := from_status(Status.FromString(details))):
+        return refusal
+    return too_large() if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED else unavailable(peer)
+
+
+async def call(
+    channel: grpc.aio.Channel, peer: str, request: Message, metadata: Sequence[tuple[str, str]], timeout_s: float
+) -> Message:
+    method = BY_REQUEST_TYPE[type(request)]
+    stub: Any = channel.unary_unary(method.path)
+    try:
+        return method.response_type.FromString(
+            await stub(request.SerializeToString(), metadata=tuple(metadata), timeout=timeout_s)
+        )
+    except grpc.aio.AioRpcError as error:
+        raise refusal_in(error, peer) from None

@@ -1,0 +1,62 @@
+"""Chunks as a gateway holds them: each is checked, read and encoded once, however often it is passed on."""
+
+from collections.abc import Iterable, Sequence
+
+from inktable.protocol import limits, wire
+from inktable.protocol.fields import check_range
+from inktable.protocol.ink.chunks import in_parts
+from inktable.protocol.refusal import invalid
+from inktable.v1.ink_pb2 import InkBatch, InkChunk, StrokePart, Tool
+
+_TOOLS = frozenset(Tool.values())
+IN_BATCH = wire.tag(InkBatch.CHUNKS_FIELD_NUMBER)
+
+
+class Piece:
+    __slots__ = ("canvas_id", "encoded", "pen_epoch", "points", "sequence")
+
+    def __init__(self, chunk: InkChunk, points: int) -> None:
+        self.canvas_id, self.pen_epoch, self.sequence = chunk.canvas_id, chunk.pen_epoch, chunk.sequence
+        self.points = points
+        # With its length, ready to follow a field's tag.
+        self.encoded = wire.sized(chunk.SerializeToString())
+
+
+def pieces_of(chunks: Iterable[InkChunk]) -> list[Piece]:
+    """For chunks that a gateway has checked."""
+    return [Piece(chunk, len(chunk.stroke.x)) for chunk in chunks]
+
+
+def checked(chunks: Sequence[InkChunk]) -> list[Piece]:
+    """For a client's chunks."""
+    if not 1 <= len(chunks) <= limits.CHUNKS_PER_REQUEST:
+        raise invalid("chunks", f"have 1 to {limits.CHUNKS_PER_REQUEST} entries", min=1, max=limits.CHUNKS_PER_REQUEST)
+    pieces = []
+    for chunk in chunks[:]:  # Protobuf slices faster than it iterates.
+        if (kind := chunk.WhichOneof("kind")) is None:
+            raise invalid("chunks", "each hold a stroke, an undo or a clear")
+        pieces.append(Piece(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
+    return pieces
+
+
+def parts_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
+    return in_parts(pieces, lambda piece: len(piece.encoded))
+
+
+def encoded_batch(pieces: Sequence[Piece], round_number: int, at_ms: int = 0) -> bytes:
+    opening = InkBatch(round=round_number, at_ms=at_ms).SerializeToString()
+    return opening + wire.repeated(IN_BATCH, [piece.encoded for piece in pieces])
+
+
+def _checked_points(part: StrokePart) -> int:
+    x, y, t_ms = part.x[:], part.y[:], part.t_ms[:]
+    if not 1 <= len(x) == len(y) == len(t_ms) <= limits.POINTS_PER_CHUNK:
+        raise invalid("stroke", f"have 1 to {limits.POINTS_PER_CHUNK} points, each with its x, y and t_ms")
+    check_range("x", max(x), 0, limits.CANVAS_WIDTH - 1)
+    check_range("y", max(y), 0, limits.CANVAS_HEIGHT - 1)
+    check_range("t_ms", max(t_ms), 0, limits.LONGEST_PHASE_MS)
+    check_range("width", part.width, 1, limits.STROKE_WIDTH)
+    check_range("colour", part.colour, 0, 0xFFFFFF)
+    if part.tool not in _TOOLS:
+        raise invalid("tool", "be a pen or an eraser")
+    return len(x)

@@ -1,0 +1,54 @@
+"""Refusals as `google.rpc.Status`, and back."""
+
+import base64
+import json
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.message import DecodeError
+from google.rpc import code_pb2
+from google.rpc.error_details_pb2 import ErrorInfo
+from google.rpc.status_pb2 import Status
+
+from inktable.protocol.refusal import Refusal
+
+DOMAIN = "inktable"
+
+
+def error_info(refusal: Refusal) -> ErrorInfo:
+    error = refusal.to_error()
+    return ErrorInfo(reason=error.reason, domain=DOMAIN, metadata=error.metadata)
+
+
+def to_status(refusal: Refusal) -> Status:
+    status = Status(code=refusal.code, message=refusal.message)
+    status.details.add().Pack(error_info(refusal))
+    return status
+
+
+def from_status(status: Status) -> Refusal | None:
+    info = ErrorInfo()
+    if any(detail.Unpack(info) for detail in status.details):
+        return Refusal(info.reason, status.message, **info.metadata)
+    return None
+
+
+def connect_error(refusal: Refusal) -> dict[str, Any]:
+    """The Connect protocol's JSON form of the same status."""
+    info = error_info(refusal)
+    detail = {
+        "type": info.DESCRIPTOR.full_name,
+        "value": base64.b64encode(info.SerializeToString(deterministic=True)).decode().rstrip("="),
+        "debug": json_format.MessageToDict(info),
+    }
+    return {"code": code_pb2.Code.Name(refusal.code).lower(), "message": refusal.message, "details": [detail]}
+
+
+def from_connect_error(body: bytes) -> Refusal | None:
+    """None for an error that is not Inktable's, such as a proxy's."""
+    try:
+        error = json.loads(body)
+        info = ErrorInfo.FromString(base64.b64decode(error["details"][0]["value"] + "=="))
+        return Refusal(info.reason, error["message"], **info.metadata)
+    except (ValueError, LookupError, TypeError, DecodeError):
+        return None

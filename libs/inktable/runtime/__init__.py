@@ -1,1 +1,0 @@
-"""What every service needs in order to run: settings, logging, health, shutdown and embedded servers."""

@@ -1,1 +1,0 @@
-"""All JetStream and Redis code."""

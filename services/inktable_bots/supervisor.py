@@ -1,0 +1,97 @@
+"""Keeps this replica's share of the hosted bots playing."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import structlog
+from prometheus_client import Gauge
+
+from inktable.client import Client, Refusal
+from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.hosted_bots import HostedBots
+from inktable.v1.player_pb2 import Actor
+from inktable_bots.replicas import Replicas
+
+if TYPE_CHECKING:
+    from inktable.bots.sketchers.mind import Mind
+
+log = structlog.get_logger()
+
+PLAYING = Gauge("inktable_bots_playing", "The hosted bots that this replica plays for.")
+
+_OUT = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED", "TOKEN_REVOKED", "PLAYER_BANNED")
+_AGAIN_AFTER_S = 1.0
+
+
+class Crew:
+    def __init__(self, url: str, tokens: Tokens, hosted: HostedBots, replicas: Replicas, tasks: Tasks) -> None:
+        self._url, self._tokens, self._hosted, self._replicas, self._tasks = url, tokens, hosted, replicas, tasks
+        self._rooms: dict[str, str] = {}
+        self._playing: dict[str, asyncio.Task[None]] = {}
+        self._mind: Mind | None = None
+        self._waking = asyncio.Lock()
+        PLAYING.set_function(lambda: len(self._playing))
+
+    async def follow(self) -> None:
+        async for player_id, room_id in self._hosted.follow():
+            self._rooms[player_id] = room_id
+            await self.share_out()
+
+    async def share_out(self) -> None:
+        for player_id, room_id in self._rooms.items():
+            if not self._replicas.is_mine(room_id):
+                if player_id in self._playing:
+                    self._playing.pop(player_id).cancel()
+            elif player_id not in self._playing:
+                self._playing[player_id] = self._tasks.spawn(self._play(player_id, room_id))
+
+    async def forget_gone(self) -> None:
+        """The bots that another replica has seen out."""
+        known = set(self._rooms)
+        for player_id in known - set(await self._hosted.ids()) - self._playing.keys():
+            self._rooms.pop(player_id, None)
+
+    async def learn(self, folder: Path) -> None:
+        """Until the folder is read, the bots play by the built-in sketchbook."""
+        mind = await self._wake()
+        await mind.learn(folder)
+        log.info("sketches learnt", words=len(mind.sketchbook.words("en")))
+
+    async def _wake(self) -> "Mind":
+        """NumPy and the sketchbook are loaded only for the first bot, and off the event loop."""
+
+        def load() -> "Mind":
+            from inktable.bots.sketchers.mind import Mind
+            from inktable.bots.sketches import Sketchbook
+
+            return Mind(Sketchbook.built_in())
+
+        async with self._waking:
+            self._mind = self._mind or await asyncio.to_thread(load)
+            return self._mind
+
+    async def _play(self, player_id: str, room_id: str) -> None:
+        while True:
+            try:
+                await self._stay(player_id, room_id)
+                await self._hosted.forget(player_id)
+                del self._rooms[player_id], self._playing[player_id]
+                return
+            except Refusal as refusal:
+                log.warning("a bot was cut off", room_id=room_id, reason=refusal.reason)
+            except Exception as error:
+                log.error("a bot failed", room_id=room_id, exc_info=error)
+            await asyncio.sleep(_AGAIN_AFTER_S)
+
+    async def _stay(self, player_id: str, room_id: str) -> None:
+        mind = await self._wake()
+        from inktable_bots.hosted import stay
+
+        try:
+            async with Client(self._url, self._tokens.issue(Actor(player_id=player_id))) as client:
+                await stay(client, room_id, mind)
+        except Refusal as refusal:
+            if refusal.reason not in _OUT:
+                raise

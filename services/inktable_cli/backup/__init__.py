@@ -1,0 +1,1 @@
+"""`inktable backup` and `inktable restore`."""

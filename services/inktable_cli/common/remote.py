@@ -1,0 +1,44 @@
+"""What commands ask of the server that `--server` names."""
+
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import typer
+
+from inktable.client import Client, Refusal
+from inktable.infra.runtime.errors import StartupError
+from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
+from inktable_cli.common.output import printable
+from inktable_cli.common.signals import run_until_stopped
+
+T = TypeVar("T")
+
+
+async def server_info(url: str) -> GetServerInfoResponse:
+    try:
+        async with Client(url, patience_s=2) as client:
+            return await client.call(GetServerInfoRequest(), GetServerInfoResponse)
+    except ValueError as error:
+        raise StartupError(f"--server is not valid: {error}") from None
+    except Refusal:
+        raise StartupError(f"no Inktable server answers at {url}") from None
+
+
+def ask(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
+    """Does the work with the token, or else as a new guest. A refusal becomes the command's one line."""
+
+    async def signed_in() -> list[T]:
+        await server_info(url)
+        if not (token.isascii() and token.strip().isprintable()):
+            raise StartupError("--token is not a token")
+        try:
+            async with Client(url, token.strip(), patience_s=20) as client:
+                if not client.token:
+                    await client.sign_in(guest_name)
+                return [await work(client)]
+        except Refusal as refusal:
+            raise StartupError(printable(refusal.message)) from None
+
+    if (done := run_until_stopped(signed_in())) is None:
+        raise typer.Exit(130)
+    return done[0]

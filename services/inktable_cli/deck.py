@@ -1,0 +1,135 @@
+"""The `inktable deck` commands. Each imports its work only when it runs."""
+
+import json
+import sys
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inktable.infra.runtime.errors import StartupError
+from inktable_cli.common.files import read_sheet_file, write_out
+from inktable_cli.common.options import Json
+from inktable_cli.common.output import counted, warn
+
+deck = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, check and import decks, and try the judge.")
+
+Game = Annotated[str | None, typer.Option(metavar="G", help="no-limite or pictomania.  [default: by the file]")]
+Language = Annotated[str | None, typer.Option(metavar="L", help="Such as en, pt-BR or it.  [default: by the file]")]
+
+_SWITCHES = {"synonyms": "synonyms", "short": "short_names", "typos": "typos"}
+
+
+@deck.command("list")
+def list_decks(as_json: Json = False) -> None:
+    """List the decks that come with Inktable."""
+    from inktable.formats.decks.catalog import shipped_deck, shipped_names
+    from inktable.formats.decks.text import DeckFileError
+
+    try:
+        decks = [each.message for name in shipped_names() if (each := shipped_deck(name))]
+    except DeckFileError as error:
+        raise StartupError(str(error)) from None
+    sized = [(each, len(each.words) + sum(len(one.words) for one in each.lists), len(each.lists)) for each in decks]
+    if as_json:
+        keys = ("name", "game", "language", "words", "lists")
+        rows = [(each.name, each.game, each.language, words, lists) for each, words, lists in sized]
+        print(json.dumps({"decks": [dict(zip(keys, row, strict=True)) for row in rows]}))
+    else:
+        print("\n".join(f"{each.name:<30}{_size(words, lists)}" for each, words, lists in sized))
+
+
+@deck.command()
+def check(
+    source: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A deck's name, or a file that import reads.")],
+    game: Game = None,
+    language: Language = None,
+    as_json: Json = False,
+) -> None:
+    """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
+    from inktable.formats.decks.catalog import shipped_file, shipped_names
+    from inktable.formats.wordlists import checking
+    from inktable.formats.wordlists.importing import WordListError, read_draft
+
+    data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
+    try:
+        draft = read_draft(data, game=game, language=language)
+    except WordListError as error:
+        raise StartupError(f"cannot check {source}: {error}") from None
+    findings = checking.check(draft)
+    if as_json:
+        print(json.dumps(asdict(findings) | {"warnings": draft.warnings.lines()}))
+    else:
+        warn(draft.warnings.lines())
+        problems = counted(len(findings.problems), "problem")
+        print(*findings.problems, f"{source}: {_size(findings.words, findings.lists)}, {problems}", sep="\n")
+    raise typer.Exit(1 if findings.problems else 0)
+
+
+@deck.command("import")
+def import_list(
+    file: Annotated[Path, typer.Argument(help="Text, CSV, TSV, JSON, xlsx or a deck.", readable=False)],
+    game: Game = None,
+    language: Language = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the deck here.", readable=False)] = None,
+    as_json: Json = False,
+) -> None:
+    """Read a word list. With neither --out nor --json, print it as a deck."""
+    from inktable.formats.decks.writing import deck_fields, deck_text
+    from inktable.formats.wordlists.importing import WordListError, import_words
+
+    try:
+        imported = import_words(read_sheet_file(file), game=game, language=language)
+    except WordListError as error:
+        raise StartupError(f"cannot import {file}: {error}") from None
+    made = imported.deck
+    if out is not None:
+        _write(out, deck_text(made), source=file)
+    if as_json:
+        print(json.dumps(deck_fields(made) | {"warnings": imported.warnings}))
+        return
+    if out is None:
+        sys.stdout.buffer.write(deck_text(made).encode())
+        sys.stdout.flush()
+    warn(imported.warnings)
+    size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
+    print(f"{out or file}: {size}, for {made.game} in {made.language}", file=sys.stdout if out else sys.stderr)
+
+
+@deck.command(context_settings={"ignore_unknown_options": True})
+def match(
+    word: str,
+    guess: str,
+    language: Annotated[str, typer.Option(metavar="L", help="Such as en, pt-BR or it.")] = "en",
+    allow: Annotated[str, typer.Option(metavar="LIST", help="Some of the default, or none.")] = "synonyms,short,typos",
+) -> None:
+    """Judge a guess as a game of No Limite would: right, close or wrong."""
+    from inktable.formats.decks import judging
+    from inktable.formats.decks.text import LANGUAGE_TAG
+    from inktable.v1.deck_pb2 import Precision
+
+    allowed = {name.strip().lower() for name in allow.split(",")}
+    if allowed != {"none"} and not allowed <= _SWITCHES.keys():
+        raise StartupError(f"--allow takes some of synonyms,short,typos or else none, not {allow!r}")
+    if not LANGUAGE_TAG.fullmatch(language.replace("_", "-")):
+        raise StartupError(f"--language takes a tag such as en or pt-BR, not {language!r}")
+    precision = Precision(**{field: name in allowed for name, field in _SWITCHES.items()})
+    print(judging.match(_as_typed(word), _as_typed(guess), language, precision).value)
+
+
+def _as_typed(argument: str) -> str:
+    """Under an ASCII locale, Python leaves the bytes of an accent undecoded."""
+    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def _write(out: Path, text: str, source: Path) -> None:
+    with suppress(OSError):
+        if out.samefile(source):
+            raise StartupError(f"--out names the list that is being read, {source}; choose another file")
+    write_out(text, out)
+
+
+def _size(words: int, lists: int) -> str:
+    return counted(words, "word") + (f" in {counted(lists, 'list')}" if lists else "")

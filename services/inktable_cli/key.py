@@ -1,0 +1,120 @@
+"""`inktable key`. Each command imports its work only when it runs."""
+
+import json
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from inktable.infra.runtime.errors import StartupError
+from inktable.protocol.scopes import Scope
+from inktable_cli.common.options import DataDir, Json, NatsUrl
+from inktable_cli.common.output import print_safely
+
+if TYPE_CHECKING:
+    from inktable.infra.store.store import Store
+    from inktable.internal.v1.keys_pb2 import ApiKey
+
+T = TypeVar("T")
+
+key = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Make, list and revoke platforms' API keys, on the server."
+)
+
+
+@key.command()
+def create(
+    name: Annotated[str, typer.Argument(help="Whose it is. Tournaments show it as their organizer's.")],
+    scopes: Annotated[list[Scope] | None, typer.Option("--scope", help="Repeat it for more.  [default: all]")] = None,
+    data_dir: DataDir = None,
+    nats_url: NatsUrl = None,
+    as_json: Json = False,
+) -> None:
+    """Make a key and print it. It cannot be shown again."""
+    from inktable.v1.player_pb2 import Player
+
+    async def make(store: "Store") -> tuple[str, "ApiKey"]:
+        secret, record = await store.api_keys.create(name, scopes or Scope)
+        await store.players.add(Player(id=record.id, name=record.name))
+        return secret, record
+
+    secret, record = _in_store(data_dir, nats_url, make)
+    if as_json:
+        print(json.dumps(_fields(record) | {"key": secret}))
+    else:
+        typer.echo(f"Made key {record.id} for {', '.join(record.scopes)}. It cannot be shown again.", err=True)
+        print(secret)
+
+
+@key.command("list")
+def list_keys(data_dir: DataDir = None, nats_url: NatsUrl = None, as_json: Json = False) -> None:
+    """List the keys, revoked ones too, oldest first."""
+    records = _in_store(data_dir, nats_url, lambda store: store.api_keys.all(), may_be_new=False)
+    if as_json:
+        print(json.dumps([_fields(record) for record in records]))
+    else:
+        print_safely(*([_line(record) for record in records] or ["There are no keys."]))
+
+
+@key.command()
+def revoke(
+    key_id: Annotated[str, typer.Argument(metavar="ID", help="From `key list`. The key itself will do too.")],
+    data_dir: DataDir = None,
+    nats_url: NatsUrl = None,
+    as_json: Json = False,
+) -> None:
+    """End a key at once. The tokens, games and webhooks that it made stay."""
+    from inktable.infra.store.api_keys import id_in
+
+    record = _in_store(data_dir, nats_url, lambda store: store.api_keys.revoke(id_in(key_id.strip())), may_be_new=False)
+    if record is None:
+        raise StartupError("there is no such key; `inktable key list` shows the ids")
+    print_safely(json.dumps(_fields(record)) if as_json else _line(record))
+
+
+def _in_store(
+    data_dir: Path | None, nats_url: str | None, work: Callable[["Store"], Awaitable[T]], *, may_be_new: bool = True
+) -> T:
+    from inktable.infra.runtime.logs import configure_logging
+    from inktable.infra.runtime.settings import load_settings
+    from inktable.infra.store.store import open_records
+    from inktable.protocol.refusal import Refusal
+    from inktable_cli.common.signals import run_until_stopped
+    from inktable_launcher.data_folder import nats_for
+
+    settings = load_settings(data_dir=data_dir, nats_url=nats_url)
+    if not (may_be_new or settings.nats_url or settings.data_dir.exists()):
+        raise StartupError(f"there is no data folder {settings.data_dir}; give --data-dir or --nats-url")
+    configure_logging("error")
+
+    async def run() -> list[T]:
+        try:
+            async with nats_for(settings) as url, open_records(settings.model_copy(update={"nats_url": url})) as store:
+                return [await work(store)]
+        except Refusal as refusal:
+            raise StartupError(refusal.message) from None
+
+    if (done := run_until_stopped(run())) is None:
+        raise typer.Exit(130)
+    return done[0]
+
+
+def _fields(record: "ApiKey") -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "name": record.name,
+        "scopes": list(record.scopes),
+        "created": _time(record.created_at_ms),
+        "revoked": _time(record.revoked_at_ms) if record.revoked_at_ms else None,
+    }
+
+
+def _line(record: "ApiKey") -> str:
+    status = "revoked" if record.revoked_at_ms else "active "
+    return f"{record.id}  {_time(record.created_at_ms)}  {status}  {record.name} ({', '.join(record.scopes)})"
+
+
+def _time(at_ms: int) -> str:
+    return datetime.fromtimestamp(at_ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

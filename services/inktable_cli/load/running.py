@@ -1,0 +1,171 @@
+"""The work of `inktable load`, with its progress and its summary."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from inktable.bots.sketches import SketchesError
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.tasks import Tasks
+from inktable.load.ink import SEATS
+from inktable.load.meter import FlowSummary, Percentiles, Summary
+from inktable.load.pictomania.generator import Generator, allow_files
+from inktable.load.pictomania.workloads import Drawing, Moving, Playing, Workload
+from inktable.load.strokes import read_chunks
+from inktable.protocol.refusal import Refusal
+from inktable_cli.common.output import counted, print_safely, printable, warn
+from inktable_cli.common.remote import server_info
+
+_WORKLOADS: dict[str, Workload] = {"play": Playing(), "ink": Drawing(), "moves": Moving()}
+_PROGRESS_EVERY_S = 5.0
+_TIDYING_WAIT_S = 120.0
+_SPARE_FILES = 128
+_USE_A_KEY = "Pass --key with an API key that has the scope `players`"
+
+
+@dataclass(frozen=True)
+class Order:
+    server: str
+    games: int
+    seconds: int
+    workload: str
+    warm_up_s: int
+    key: str
+    sketches: Path | None
+    as_json: bool
+
+
+async def run_load(order: Order) -> bool:
+    """Whether everything arrived and was stored."""
+    _check(order)
+    try:
+        chunks = read_chunks(order.sketches)
+    except SketchesError as error:
+        raise StartupError(printable(str(error))) from None
+    await server_info(order.server)
+    async with Generator(order.server, _WORKLOADS[order.workload], chunks, key=order.key) as generator:
+        try:
+            summary = await _measure(generator, order)
+            return _print_summary(order, summary, *await _count_ink(generator))
+        except Refusal as refusal:
+            raise StartupError(printable(_explained(refusal))) from None
+        except TimeoutError:
+            raise StartupError(f"the server stopped answering after {counted(generator.ready_count, 'game')}") from None
+        finally:
+            await _tidy(generator)
+
+
+def _check(order: Order) -> None:
+    if not order.server.startswith(("http://", "https://")):
+        raise StartupError("--server must start with http:// or https://: the load goes by WebSocket")
+    if not (order.key.isascii() and order.key.isprintable()):
+        raise StartupError("--key is not an API key")
+    if (needed := order.games * SEATS + _SPARE_FILES) > (allowed := allow_files()):
+        raise StartupError(f"{order.games:,} games need {needed:,} open files, and `ulimit -n` allows {allowed:,}")
+
+
+async def _measure(generator: Generator, order: Order) -> Summary:
+    def set_up() -> str:
+        return f"{len(generator.tables):,} opened, {generator.ready_count:,} connected"
+
+    def measured() -> str:
+        ink, moves = generator.meter.ink, generator.meter.moves
+        return f"{counted(ink.done, 'chunk')}, {counted(moves.done, 'move')}"
+
+    async with _progress(f"Setting up {counted(order.games, 'game')}", set_up):
+        await generator.open_games(order.games)
+        await generator.connect()
+    generator.start()
+    await asyncio.sleep(order.warm_up_s)
+    async with generator.window() as window, _progress(f"Measuring for {order.seconds:,} s", measured):
+        await asyncio.sleep(order.seconds)
+    generator.stop()
+    return window.summary
+
+
+async def _count_ink(generator: Generator) -> tuple[int, int | None]:
+    """Sent and stored. The summary is worth having even if the server is gone by now."""
+    try:
+        if generator.chunks_sent:
+            _say("Reading the ink back")
+        return generator.chunks_sent, await generator.count_stored()
+    except Refusal as refusal:
+        warn([f"the ink could not be read back: {_explained(refusal)}"])
+        return generator.chunks_sent, None
+
+
+async def _tidy(generator: Generator) -> None:
+    if not any(table.room.id for table in generator.tables):
+        return
+    _say("Ending the games")
+    try:
+        await asyncio.wait_for(generator.end_games(), _TIDYING_WAIT_S)
+    except (Refusal, TimeoutError):
+        warn(["some games could not be ended. The server abandons them by itself"])
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+@asynccontextmanager
+async def _progress(title: str, state: Callable[[], str]) -> AsyncIterator[None]:
+    async def tell() -> None:
+        began_s = time.monotonic()
+        while True:
+            await asyncio.sleep(_PROGRESS_EVERY_S)
+            _say(f"  {time.monotonic() - began_s:,.0f} s: {state()}")
+
+    _say(title)
+    async with Tasks() as tasks:
+        tasks.spawn(tell())
+        yield
+
+
+def _explained(refusal: Refusal) -> str:
+    limit = refusal.metadata.get("limit", "")
+    if limit.endswith("_per_address"):
+        return f"this address met the server's limit {limit}. {_USE_A_KEY}, whose players are exempt"
+    if limit:
+        return f"the server met its limit {limit}, and takes no more games now. Ask for fewer"
+    if refusal.reason in ("GUESTS_NOT_ALLOWED", "UNAUTHENTICATED"):
+        return f"{refusal.message} {_USE_A_KEY}"
+    return "the server is not answering" if refusal.reason == "UNAVAILABLE" else refusal.message
+
+
+def _print_summary(order: Order, summary: Summary, sent: int, stored: int | None) -> bool:
+    if order.as_json:
+        more = {"chunks_sent": sent, "chunks_stored": stored, "was_bottleneck": summary.was_bottleneck}
+        print(json.dumps({"workload": order.workload, **asdict(summary), **more}), flush=True)
+    else:
+        print_safely(*_lines(order, summary, sent, stored))
+    return sent == stored and not (summary.ink.missed or summary.moves.missed or summary.problems)
+
+
+def _lines(order: Order, summary: Summary, sent: int, stored: int | None) -> Iterator[str]:
+    def times(of: Percentiles) -> str:
+        return f"p50 {of.p50_ms:,.1f} ms, p99 {of.p99_ms:,.1f} ms, at most {of.max_ms:,.1f} ms"
+
+    def flow(of: FlowSummary) -> str:
+        return f"{of.due:,} due, {of.missed:,} missed, {of.done / summary.seconds:,.1f} a second; {times(of.latency)}"
+
+    yield f"{counted(summary.games, 'game')} of six for {order.seconds:,} s, workload {order.workload}"
+    if summary.moves.due:
+        yield f"Moves      {flow(summary.moves)}"
+    if summary.ink.due:
+        yield f"Chunks     {flow(summary.ink)}"
+    if sent:
+        yield f"Stored     {'an unknown number' if stored is None else f'{stored:,}'} of the {sent:,} chunks sent"
+    if summary.deadlines.count:
+        yield f"Deadlines  {summary.deadlines.count:,}, late by {times(summary.deadlines)}"
+    yield f"Generator  {summary.cpu_share:.0%} of a core, late by {times(summary.lateness)}"
+    for problem, count in summary.problems.items():
+        yield f"Problem    {problem}: {count:,}"
+    if summary.was_bottleneck:
+        yield "The generator was the bottleneck, so these times overstate the server's."
+        yield "Give it a core of its own, or split the games among several generators."

@@ -1,0 +1,131 @@
+"""`inktable replay`. Each command imports its work only when it runs."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inktable.infra.runtime.errors import StartupError
+from inktable_cli.common.files import write_out
+from inktable_cli.common.options import LOCAL_SERVER, Json, Server, Token
+from inktable_cli.common.output import print_safely
+
+replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
+
+Game = Annotated[str | None, typer.Option("--game", metavar="GAME_ID", help="Which game of a tournament's bundle.")]
+
+
+@contextmanager
+def _one_line_on_failure(doing: str) -> Iterator[None]:
+    from inktable.formats.archives.archive import ArchiveError
+
+    try:
+        yield
+    except ArchiveError as error:
+        raise StartupError(f"cannot {doing}: {error}") from None
+    except OSError as error:
+        raise StartupError(f"cannot write {error.filename}: {error.strerror}") from None
+
+
+@replay.command()
+def export(
+    game_id: str,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+) -> None:
+    """Fetch a finished game's signed archive."""
+    from inktable.client import Client, Refusal
+    from inktable_cli.common.remote import ask
+
+    async def fetch(client: Client) -> str:
+        try:
+            return await client.export(game_id)
+        except Refusal as refusal:
+            # Only a running game is closed to those outside its room.
+            cause = "it has not ended" if refusal.reason == "NOT_IN_ROOM" else refusal.message
+            raise StartupError(f"cannot export {game_id}: {cause}") from None
+
+    write_out(ask(server, token, fetch), out)
+
+
+@replay.command()
+def key(server: Server = LOCAL_SERVER) -> None:
+    """Print the public key that signs a server's archives."""
+    from inktable_cli.common.remote import server_info
+    from inktable_cli.common.signals import run_until_stopped
+
+    if (info := run_until_stopped(server_info(server))) is None:
+        raise typer.Exit(130)
+    print(info.archive_key.hex())
+
+
+@replay.command()
+def verify(
+    archive: Path,
+    key: Annotated[
+        str | None, typer.Option("--key", metavar="KEY", help="The server's key, in hex or base64, or its fingerprint.")
+    ] = None,
+) -> None:
+    """Check the signatures, seeds and commands of an archive or a tournament's bundle. It needs no server."""
+    from inktable.formats.archives.archive import is_bundle, read_text
+    from inktable.formats.archives.bundle import finished_games, verify_bundle
+    from inktable.formats.archives.signature import fingerprint
+    from inktable.formats.archives.verify import verify_archive
+
+    with _one_line_on_failure(f"verify {archive}"):
+        if is_bundle(text := read_text(archive)):
+            event, signer = verify_bundle(text, key)
+            print_safely(f"Verified tournament {event.id}: {len(finished_games(event))} games and the standings.")
+        else:
+            game, signer = verify_archive(text, key)
+            print_safely(f"Verified {game.header.game} {game.header.game_id}: {len(game.commits)} commands.")
+    if key is None:
+        print(f"The signer is unchecked: {fingerprint(signer)}. Pass the server's key with --key to check it.")
+    else:
+        print(f"The signer is the one given: {fingerprint(signer)}.")
+
+
+@replay.command()
+def sheet(archive: Path, as_json: Json = False, game: Game = None) -> None:
+    """Print a game's score sheet."""
+    from inktable.formats.archives.archive import read_archive
+    from inktable.formats.archives.sheet import score_sheet
+
+    with _one_line_on_failure(f"read {archive}"):
+        fields, lines = score_sheet(read_archive(archive, game))
+    print_safely(json.dumps(fields) if as_json else "\n".join(lines))
+
+
+@replay.command()
+def show(
+    archive: Path,
+    at: Annotated[int | None, typer.Option(metavar="VERSION", help="By default the last.")] = None,
+    seat: Annotated[int | None, typer.Option("--as", metavar="SEAT", help="From 0. By default all is shown.")] = None,
+    game: Game = None,
+) -> None:
+    """Print the game at one version, in JSON."""
+    from inktable.formats.archives.archive import read_archive
+    from inktable.formats.archives.playback import moment
+
+    with _one_line_on_failure(f"show {archive}"):
+        print(json.dumps(moment(read_archive(archive, game), at, seat), indent=2))
+
+
+@replay.command()
+def render(
+    archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")], game: Game = None
+) -> None:
+    """Write each drawing as SVG, with a page that shows them all."""
+    from inktable.formats.archives.archive import read_archive
+    from inktable.formats.archives.gallery import gallery
+
+    with _one_line_on_failure(f"render {archive}"):
+        files = gallery(read_archive(archive, game))
+        out.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (out / name).write_text(text, encoding="utf-8")
+    print(f"Wrote {len(files) - 1} drawings. Open {out / 'index.html'}")

@@ -1,0 +1,286 @@
+"""`inktable tournament`: its commands and their flags. Each imports its work only when it runs."""
+
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from inktable_cli.common.options import LOCAL_SERVER, GameName, Json, Server, Token
+
+if TYPE_CHECKING:
+    from inktable_cli.tournament.organizing import Desk
+
+tournament = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Run a tournament. People and teams are given by name."
+)
+rule = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make a ruling, on record with its reason.")
+tournament.add_typer(rule, name="rule")
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's.")]
+Roster = Annotated[Path, typer.Argument(help="Names as text, CSV or xlsx, with optional team, seed and club columns.")]
+Round = Annotated[int, typer.Option("--round", min=1, max=9999, metavar="N")]
+Table = Annotated[int, typer.Option(min=1, max=9999, metavar="N")]
+Count = Annotated[int, typer.Option(min=0, max=9999, metavar="N")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Everyone can read it.")]
+TeamSize = Annotated[
+    int,
+    typer.Option(
+        min=0, max=9999, metavar="N", help="Of the teams formed for No Limite.  [default: 3]", show_default=False
+    ),
+]
+
+
+class Format(StrEnum):
+    swiss = "swiss"
+    rotation = "rotation"
+    knockout = "knockout"
+
+
+class Export(StrEnum):
+    bundle = "bundle"
+    csv = "csv"
+    json = "json"
+
+
+def _desk(server: str, token: str, tournament_id: str) -> "Desk":
+    from inktable_cli.tournament.organizing import Desk
+
+    return Desk(server, token, tournament_id)
+
+
+@tournament.command()
+def plan(
+    roster: Roster,
+    rounds: Annotated[int, typer.Option(metavar="R")],
+    table_size: Annotated[int, typer.Option(metavar="N", help="The most at a table.")],
+    game: GameName = GameName.pictomania,
+    team_size: TeamSize = 3,
+    as_json: Json = False,
+) -> None:
+    """Seat a rotation with as few repeated opponents as can be. It needs no server."""
+    from inktable_cli.tournament.planning import print_plan
+
+    print_plan(roster, rounds, table_size, game, team_size, as_json)
+
+
+@tournament.command()
+def create(
+    title: str,
+    game: GameName = GameName.pictomania,
+    format: Format = Format.swiss,
+    rounds: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="R", help="[default: 3, or a round robin]", show_default=False)
+    ] = 0,
+    table_size: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="N", help="[default: 4 players, or 2 teams]", show_default=False)
+    ] = 0,
+    cut: Annotated[
+        int, typer.Option(min=0, max=9999, metavar="N", help="How many go on to a final or a knockout.")
+    ] = 0,
+    team_size: TeamSize = 0,
+    points: Annotated[
+        str, typer.Option(metavar="LIST", help="For each place, such as 5,3,2.  [default: from 1 down to 0]")
+    ] = "",
+    deck: Annotated[str, typer.Option(metavar="NAME", help="From `inktable deck list`.")] = "",
+    wait: Annotated[int, typer.Option(min=1, max=3600, metavar="SECONDS", help="Until a no-show forfeits.")] = 300,
+    check_in: Annotated[bool, typer.Option("--check-in", help="Seat only those who have checked in.")] = False,
+    private: Annotated[bool, typer.Option("--private", help="Keep it to its arbiters and entrants.")] = False,
+    organizer: Annotated[str, typer.Option(metavar="NAME", help="Yours, for the record of rulings.")] = "Organizer",
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+    as_json: Json = False,
+) -> None:
+    """Make a tournament, and print its id and its organizer's token."""
+    from inktable_cli.tournament.organizing import create_tournament
+
+    if not re.fullmatch(r"([0-9]{1,9}( *, *[0-9]{1,9})*)?", points):
+        raise typer.BadParameter("give whole numbers with commas between them", param_hint="--points")
+    room = {
+        "game": {game.replace("-", "_"): {}},
+        "deck": deck,
+        "private": private,
+        "table": {"no_show_ms": wait * 1000},
+    }
+    settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}
+    settings |= {"table_size": table_size, "cut": cut, "team_size": team_size, "check_in": check_in}
+    settings |= {"placement_points": [int(each) for each in points.split(",") if each]}
+    create_tournament(server, token, organizer, settings, as_json)
+
+
+@tournament.command()
+def add(tournament_id: Id, roster: Roster, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Add a roster's names, at the start or as late entries. With - they are read from standard input."""
+    _desk(server, token, tournament_id).add(roster)
+
+
+@tournament.command()
+def links(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as_json: Json = False) -> None:
+    """Print everyone's personal link."""
+    _desk(server, token, tournament_id).links(as_json=as_json)
+
+
+@tournament.command()
+def show(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as_json: Json = False) -> None:
+    """Print the roster, the rounds, the rulings and the standings."""
+    _desk(server, token, tournament_id).show(as_json)
+
+
+@tournament.command()
+def check_in(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Check an entrant in, or bring them back."""
+    _desk(server, token, tournament_id).set_attendance(name, "ATTENDANCE_CHECKED_IN")
+
+
+@tournament.command()
+def withdraw(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Leave an entrant out of the coming rounds. Their results stay."""
+    _desk(server, token, tournament_id).set_attendance(name, "ATTENDANCE_WITHDRAWN")
+
+
+@tournament.command()
+def substitute(tournament_id: Id, name: str, new_name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Give an entrant's place and results to someone new, and print their link."""
+    _desk(server, token, tournament_id).substitute(name, new_name)
+
+
+@tournament.command()
+def set_team(tournament_id: Id, name: str, team: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Put an entrant in another team."""
+    _desk(server, token, tournament_id).set_team(name, team)
+
+
+@tournament.command()
+def reissue(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Print a new link for an entrant. The old one stops working."""
+    _desk(server, token, tournament_id).reissue(name)
+
+
+@tournament.command()
+def add_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Name a co-arbiter, and print their link, which ends in their token."""
+    _desk(server, token, tournament_id).add_arbiter(name)
+
+
+@tournament.command()
+def revoke_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Stop a co-arbiter's token from working."""
+    _desk(server, token, tournament_id).revoke_arbiter(name)
+
+
+@tournament.command()
+def set_length(tournament_id: Id, rounds: Count, cut: Count, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Change the number of rounds and the cut."""
+    _desk(server, token, tournament_id).set_length(rounds, cut)
+
+
+@tournament.command()
+def seat(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Seat the next round, to look it over before it starts."""
+    _desk(server, token, tournament_id).advance("seat_round")
+
+
+@tournament.command()
+def move(tournament_id: Id, name: str, table: Table, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Move someone to a smaller table of the round that is seated."""
+    _desk(server, token, tournament_id).move(name, table=table)
+
+
+@tournament.command()
+def swap(tournament_id: Id, name: str, other_name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Have two change places in the round that is seated."""
+    _desk(server, token, tournament_id).move(name, other_name=other_name)
+
+
+@tournament.command()
+def start(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Call the next round. All tables start once everyone has come, or the wait is over."""
+    _desk(server, token, tournament_id).advance("start_round")
+
+
+@tournament.command()
+def end_wait(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Start the tables now. Those who have not come forfeit."""
+    _desk(server, token, tournament_id).advance("end_wait_round")
+
+
+@tournament.command()
+def export(
+    tournament_id: Id,
+    format: Annotated[
+        Export, typer.Option(help="The whole event for `replay verify`, or the standings.")
+    ] = Export.bundle,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, standard output.")] = None,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Fetch the signed bundle, or the standings as CSV or JSON."""
+    _desk(server, token, tournament_id).export(format, out)
+
+
+@rule.command()
+def adjust(
+    tournament_id: Id,
+    name: str,
+    round_number: Round,
+    points: Annotated[int, typer.Option(min=-9999, max=9999, metavar="N", help="To add, or if negative to take.")],
+    reason: Reason,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Change someone's score in a finished game."""
+    _desk(server, token, tournament_id).rule_on_side(reason, "adjust", name, round_number, points=points)
+
+
+@rule.command()
+def forfeit(
+    tournament_id: Id, name: str, round_number: Round, reason: Reason, server: Server = LOCAL_SERVER, token: Token = ""
+) -> None:
+    """Make someone lose their game of a round."""
+    _desk(server, token, tournament_id).rule_on_side(reason, "forfeit", name, round_number)
+
+
+@rule.command()
+def void(
+    tournament_id: Id,
+    round_number: Round,
+    table: Table,
+    reason: Reason,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Make a game count for nobody."""
+    _desk(server, token, tournament_id).rule(reason, void_game={"round": round_number, "table": table})
+
+
+@rule.command()
+def replay(
+    tournament_id: Id,
+    round_number: Round,
+    reason: Reason,
+    table: Annotated[int | None, typer.Option(min=1, max=9999, metavar="N")] = None,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Have a table play a new game in place of its last. With no table, take back a round that too few came to."""
+    decision = {"replay_game": {"round": round_number, "table": table}} if table else {"replay_round": round_number}
+    _desk(server, token, tournament_id).rule(reason, **decision)
+
+
+@rule.command()
+def disqualify(tournament_id: Id, name: str, reason: Reason, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Make someone forfeit all their games, and leave them unranked."""
+    _desk(server, token, tournament_id).disqualify(reason, name)
+
+
+@rule.command()
+def lift(
+    tournament_id: Id,
+    ruling: Annotated[int, typer.Argument(min=1, max=9999, help="Its number, from `show`.")],
+    reason: Reason,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Stop an earlier ruling from counting."""
+    _desk(server, token, tournament_id).rule(reason, lift_ruling=ruling)

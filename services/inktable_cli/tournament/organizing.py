@@ -1,0 +1,174 @@
+"""The work of `inktable tournament`'s commands that need a server."""
+
+import json
+from collections.abc import Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
+
+from inktable.client import Client
+from inktable.client.tournament import TournamentCalls
+from inktable.infra.runtime.errors import StartupError
+from inktable.protocol import limits
+from inktable.protocol.fields import name_key
+from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
+from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
+from inktable_cli.common.files import read_sheet_file, write_out
+from inktable_cli.common.output import print_safely, printable, warn
+from inktable_cli.common.remote import ask
+from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines
+
+T = TypeVar("T")
+Named = TypeVar("Named", Arbiter, Competitor, Entrant)
+
+_MOST_ROSTER_BYTES = limits.REQUEST_BYTES - 1024
+
+
+def create_tournament(server: str, token: str, organizer: str, settings: dict[str, Any], as_json: bool) -> None:
+    async def create(client: Client) -> dict[str, str]:
+        made = await client.create_tournament(ParseDict(settings, TournamentSettings()))
+        page = await _page(server, made)
+        return {"id": made.id, "token": client.token, "page": page, "organizer_link": f"{page}/{client.token}"}
+
+    try:
+        made = ask(server, token, create, organizer)
+    except ParseError:
+        raise StartupError("the title or the deck is not text") from None
+    if as_json:
+        print(json.dumps(made))
+        return
+    print(f"Made tournament {made['id']}. Its public page is {made['page']}")
+    print(f"Keep this token: it is the only way to run it.\n\n  export INKTABLE_TOKEN={made['token']}\n")
+    print(f"Or run it in a browser, at {made['organizer_link']}")
+
+
+class Desk:
+    def __init__(self, server: str, token: str, tournament_id: str) -> None:
+        self._server, self._token, self._id = server, token, tournament_id
+
+    def add(self, roster: Path) -> None:
+        data = read_sheet_file(roster)
+        if len(data) > _MOST_ROSTER_BYTES:
+            raise StartupError(f"{roster} is over {_MOST_ROSTER_BYTES // 1024} KiB; save only the roster, as CSV")
+        added = self._ask(lambda calls: calls.add_entrants(data))
+        warn(added.warnings)
+        print(f"The roster now has {len(added.tournament.entrants)} entrants.")
+
+    def links(self, *, only_player_id: str = "", as_json: bool = False) -> None:
+        async def fetch(calls: TournamentCalls) -> list[dict[str, Any]]:
+            page = await _page(self._server, calls)
+            return [
+                {"name": link.name, "arbiter": link.arbiter, "token": link.token, "link": f"{page}/{link.token}"}
+                for link in await calls.links()
+                if only_player_id in ("", link.player_id)
+            ]
+
+        links = self._ask(fetch)
+        lines = [f"{link['name']}{' (arbiter)' if link['arbiter'] else ''}: {link['link']}" for link in links]
+        print_safely(*([json.dumps(links)] if as_json else lines))
+
+    def show(self, as_json: bool) -> None:
+        tournament = self._ask(TournamentCalls.get)
+        fields = MessageToDict(tournament, always_print_fields_with_no_presence=True)
+        print_safely(*([json.dumps(fields)] if as_json else tournament_lines(tournament)))
+
+    def export(self, format: str, out: Path | None) -> None:
+        write_out(self._ask(lambda calls: calls.export() if format == "bundle" else calls.standings(format)), out)
+
+    def set_attendance(self, name: str, attendance: str) -> None:
+        self._manage(lambda now: {"set_attendance": {"player_id": _player(now, name), "attendance": attendance}})
+        print_safely(f"{name} is {attendance.removeprefix('ATTENDANCE_').lower().replace('_', ' ')}.")
+
+    def substitute(self, name: str, new_name: str) -> None:
+        after = self._manage(lambda now: {"substitute": {"player_id": _player(now, name), "name": new_name}})
+        self.links(only_player_id=_player(after, new_name))
+
+    def set_team(self, name: str, team: str) -> None:
+        self._manage(lambda now: {"set_team": {"player_id": _player(now, name), "competitor": _competitor(now, team)}})
+        print_safely(f"{name} plays for {team}.")
+
+    def reissue(self, name: str) -> None:
+        self.links(
+            only_player_id=_player(self._manage(lambda now: {"reissue_link_player_id": _player(now, name)}), name)
+        )
+
+    def add_arbiter(self, name: str) -> None:
+        self.links(only_player_id=_arbiter(self._manage(lambda now: {"add_arbiter_name": name}), name))
+
+    def revoke_arbiter(self, name: str) -> None:
+        self._manage(lambda now: {"revoke_arbiter_player_id": _arbiter(now, name)})
+        print_safely(f"{name} is no longer an arbiter.")
+
+    def set_length(self, rounds: int, cut: int) -> None:
+        self._manage(lambda now: {"set_length": {"rounds": rounds, "cut": cut}})
+        print(f"The tournament has {rounds} rounds and {f'a cut to {cut}' if cut else 'no cut'}.")
+
+    def advance(self, action: str) -> None:
+        after = self._manage(lambda now: {action: now.next_round or len(now.rounds)})
+        print_safely(*round_lines(after, after.rounds[-1])[1:] if after.rounds else ["No round is seated."])
+
+    def move(self, name: str, *, table: int = 0, other_name: str = "") -> None:
+        def action(now: Tournament) -> dict[str, Any]:
+            to = {"table": table} if table else {"swap_with_competitor": _competitor(now, other_name)}
+            return {"move": {"competitor": _competitor(now, name), **to}}
+
+        after = self._manage(action)
+        print_safely(*round_lines(after, after.rounds[-1])[1:])
+
+    def rule(self, reason: str, **decision: Any) -> None:
+        self._rule(reason, lambda now: decision)
+
+    def disqualify(self, reason: str, name: str) -> None:
+        self._rule(reason, lambda now: {"disqualify_competitor": _competitor(now, name)})
+
+    def rule_on_side(self, reason: str, kind: str, name: str, round_number: int, **fields: int) -> None:
+        def decision(now: Tournament) -> dict[str, Any]:
+            competitor = _competitor(now, name)
+            for played in now.rounds[round_number - 1 : round_number]:
+                for number, table in enumerate(played.tables, 1):
+                    if competitor in table.competitors:
+                        return {
+                            kind: {"game": {"round": round_number, "table": number}, "competitor": competitor, **fields}
+                        }
+            raise StartupError(printable(f"{name} has no table in round {round_number}"))
+
+        self._rule(reason, decision)
+
+    def _rule(self, reason: str, decision: Callable[[Tournament], dict[str, Any]]) -> None:
+        after = self._manage(lambda now: {"rule": {"reason": reason, **decision(now)}})
+        print_safely(f"Ruling {len(after.rulings)} is on record.", *standings_lines(after))
+
+    def _manage(self, action: Callable[[Tournament], dict[str, Any]]) -> Tournament:
+        async def manage(calls: TournamentCalls) -> Tournament:
+            return await calls.manage(**action(await calls.get()))
+
+        return self._ask(manage)
+
+    def _ask(self, work: Callable[[TournamentCalls], Awaitable[T]]) -> T:
+        return ask(self._server, self._token, lambda client: work(client.tournament(self._id)))
+
+
+async def _page(server: str, calls: TournamentCalls) -> str:
+    """Over gRPC the web app's address is known only if the server gives one."""
+    shared = (await calls.client.call(GetServerInfoRequest(), GetServerInfoResponse)).share_url
+    return f"{(shared or (server if server.startswith('http') else '')).rstrip('/')}/#/t/{calls.id}"
+
+
+def _player(tournament: Tournament, name: str) -> str:
+    return _named(tournament.entrants, name, "entrant").player_id
+
+
+def _arbiter(tournament: Tournament, name: str) -> str:
+    return _named(tournament.arbiters, name, "arbiter").player_id
+
+
+def _competitor(tournament: Tournament, name: str) -> int:
+    return _named(tournament.competitors, name, "competitor").number
+
+
+def _named(candidates: Iterable[Named], name: str, what: str) -> Named:
+    """The latest: a name is free again once its bearer is replaced or revoked."""
+    if found := [candidate for candidate in candidates if name_key(candidate.name) == name_key(name)]:
+        return found[-1]
+    raise StartupError(printable(f'no {what} is called "{name}"'))

@@ -1,0 +1,157 @@
+"""The public calls. Most are checked here and answered by another service."""
+
+from typing import Any
+
+from google.protobuf.message import Message
+
+from inktable.domain.engine.table import seat_of
+from inktable.domain.engine.views import view_for
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.tokens import Tokens, lifetime_s
+from inktable.infra.runtime.tasks import now_ms
+from inktable.protocol import limits
+from inktable.protocol.fields import check_request_id
+from inktable.protocol.methods import PUBLIC_UNARY
+from inktable.protocol.refusal import Refusal
+from inktable.v1.chat_pb2 import ListChatRequest, SendChatRequest
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.game_pb2 import (
+    ExportGameRequest,
+    GetGameRequest,
+    GetGameResponse,
+    ListEventsRequest,
+    PlayRequest,
+    PlayResponse,
+)
+from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
+from inktable.v1.player_pb2 import (
+    Actor,
+    CreateGuestRequest,
+    CreateGuestResponse,
+    RefreshTokenRequest,
+    RefreshTokenResponse,
+)
+from inktable.v1.replay_pb2 import PlayBackRequest
+from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
+from inktable.v1.tournament_pb2 import ManageTournamentRequest
+from inktable_gateway.api.chat import ChatCalls
+from inktable_gateway.api.pace import Pace
+from inktable_gateway.api.platform import PlatformCalls
+from inktable_gateway.auth.access import presented
+from inktable_gateway.backend import Backend
+from inktable_gateway.live.feeds import Feeds
+from inktable_gateway.live.game_feed import GameFeed
+from inktable_gateway.live.ink_calls import InkCalls
+from inktable_gateway.live.presence import Lookout
+
+# A busy gateway gathers moves, so that each process on their way wakes once for many.
+_BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
+
+
+class Calls:
+    def __init__(self, backend: Backend, tokens: Tokens, feeds: Feeds[GameFeed]) -> None:
+        self._backend = backend
+        self._tokens = tokens
+        self._feeds = feeds
+        self._pace = Pace(_GATHER_S, _BUSY_MOVES_PER_S)
+
+    def handlers(self, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
+        backend = self._backend
+        return {
+            **_all_of("RoomService", backend.lobby.forward),
+            **_all_of("MatchService", backend.lobby.forward),
+            **_all_of("WebhookService", backend.scoring.forward),
+            **_all_of("TournamentService", backend.tournament.forward),
+            **_all_of("ReplayService", self.replay),
+            **PlatformCalls(backend).handlers(),
+            PlayBackRequest: backend.rules.forward,
+            ManageTournamentRequest: self.manage_tournament,
+            ListLeaderboardRequest: backend.scoring.forward,
+            CreateGuestRequest: self.create_guest,
+            RefreshTokenRequest: self.refresh_token,
+            PlayRequest: self.play,
+            GetGameRequest: self.get_game,
+            ListEventsRequest: self.list_events,
+            ExportGameRequest: self.export_game,
+            GetScoreboardRequest: self.get_scoreboard,
+            ListHistoryRequest: backend.scoring.forward,
+            SendInkRequest: ink.send_ink,
+            ListInkRequest: ink.list_ink,
+            SendChatRequest: chat.send_chat,
+            ListChatRequest: chat.list_chat,
+        }
+
+    async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
+        response = await self._backend.lobby.call(caller, request, CreateGuestResponse)
+        response.token = self._tokens.issue(Actor(player_id=response.player.id), guest=True)
+        response.expires_in_seconds = limits.TOKEN_LIFETIME_S
+        return response
+
+    async def refresh_token(self, caller: Actor, request: RefreshTokenRequest) -> RefreshTokenResponse:
+        return RefreshTokenResponse(
+            player=await self._backend.store.players.get(caller.player_id),
+            token=self._tokens.issue(*presented.get()),
+            expires_in_seconds=lifetime_s(caller),
+        )
+
+    async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
+        check_request_id(request.request_id)
+        await self._pace.turn()
+        reply = await self._backend.games.send(
+            request.game_id, GameCommand(move=request.move), caller, request.request_id
+        )
+        return PlayResponse.FromString(reply.answer)
+
+    async def get_game(self, caller: Actor, request: GetGameRequest) -> GetGameResponse:
+        snapshot = await self._backend.snapshot_for(caller, request.game_id)
+        table = snapshot.public.table
+        players = await self._backend.store.players.get_all(seat.player_id for seat in table.seats)
+        return GetGameResponse(view=view_for(snapshot, seat_of(table, caller.player_id), now_ms()), players=players)
+
+    async def list_events(self, caller: Actor, request: ListEventsRequest) -> Message:
+        await self._backend.snapshot_for(caller, request.game_id)
+        return await self._backend.rules.forward(caller, request)
+
+    async def export_game(self, caller: Actor, request: ExportGameRequest) -> Message:
+        await self._backend.snapshot_for(caller, request.game_id)
+        return await self._read_with_all_ink(caller, request)
+
+    async def replay(self, caller: Actor, request: Any) -> Message:
+        await self._backend.check_may_replay(caller, request.game_id)
+        return await self._read_with_all_ink(caller, request)
+
+    async def _read_with_all_ink(self, caller: Actor, request: Any) -> Message:
+        if (feed := self._feeds.get(request.game_id)) is not None:
+            await feed.ink.writer.flush()
+        return await self._backend.rules.forward(caller, request)
+
+    async def manage_tournament(self, caller: Actor, request: ManageTournamentRequest) -> Message:
+        """A token that this call revokes is refused here from its answer on, and elsewhere a moment later."""
+        response = await self._backend.tournament.forward(caller, request)
+        await self._backend.store.revocations.catch_up()
+        return response
+
+    async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:
+        await self._backend.check_may_read_scores(caller, request.game_id)
+        return await self._backend.scoring.forward(caller, request)
+
+
+def _all_of(service: str, handler: Handler) -> dict[type[Message], Handler]:
+    return {method.request_type: handler for method in PUBLIC_UNARY if method.service == f"inktable.v1.{service}"}
+
+
+def sighted(handler: Handler, lookout: Lookout) -> Handler:
+    """A unary call that names a room or a game, or opens or joins one, shows that its caller is there."""
+
+    async def handle(caller: Actor, request: Any) -> Message:
+        named = getattr(request, "game_id", "") or getattr(request, "room_id", "")
+        try:
+            response = await handler(caller, request)
+        except Refusal as refusal:
+            if not refusal.reason.endswith("_NOT_FOUND"):
+                lookout.saw_call(named, caller.player_id)
+            raise
+        lookout.saw_call(named or getattr(getattr(response, "room", None), "id", ""), caller.player_id)
+        return response
+
+    return handle

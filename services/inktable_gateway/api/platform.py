@@ -1,0 +1,77 @@
+"""A platform's calls about games. Those that change players or rooms are the lobby's."""
+
+import asyncio
+
+from google.protobuf.message import Message
+
+from inktable.domain.engine.table import game_name, is_over
+from inktable.domain.engine.views import view_for
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.runtime.tasks import now_ms
+from inktable.protocol import limits
+from inktable.protocol.fields import check_request_id
+from inktable.protocol.refusal import Refusal
+from inktable.v1 import platform_pb2 as api
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.game_pb2 import Move
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.table_pb2 import TableMove
+from inktable_gateway.backend import Backend
+
+
+class PlatformCalls:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        lobby = self._backend.lobby.forward
+        return {
+            api.MintTokenRequest: lobby,
+            api.CreateGameRequest: lobby,
+            api.ListLiveGamesRequest: self.list_live_games,
+            api.InspectGameRequest: self.inspect_game,
+            api.EndGameRequest: self.end_game,
+            api.BanPlayerRequest: self.moderate,
+            api.UnbanPlayerRequest: self.moderate,
+            api.ErasePlayerRequest: self.moderate,
+        }
+
+    async def list_live_games(self, caller: Actor, request: api.ListLiveGamesRequest) -> api.ListLiveGamesResponse:
+        size = page_size(request.page_size, limits.GAME_PAGE_SIZE)
+        game_ids, token = page_of(await self._backend.store.games.marks.keys(), request.page_token, size)
+        games = await asyncio.gather(*map(self._live_game, game_ids))
+        return api.ListLiveGamesResponse(games=[game for game in games if game is not None], next_page_token=token)
+
+    async def inspect_game(self, caller: Actor, request: api.InspectGameRequest) -> api.InspectGameResponse:
+        snapshot = await self._backend.snapshot(request.game_id)
+        response = await self._backend.lobby.call(caller, request, api.InspectGameResponse)
+        response.view.CopyFrom(view_for(snapshot, None, now_ms()))
+        seats = snapshot.public.table.seats
+        response.players.extend(await self._backend.store.players.get_all(seat.player_id for seat in seats))
+        return response
+
+    async def end_game(self, caller: Actor, request: api.EndGameRequest) -> api.EndGameResponse:
+        check_request_id(request.request_id)
+        abandon = GameCommand(move=Move(table=TableMove(abandon=TableMove.Abandon())))
+        await self._backend.games.send(request.game_id, abandon, caller, request.request_id)
+        return api.EndGameResponse()
+
+    async def moderate(self, caller: Actor, request: Message) -> Message:
+        """What this does to tokens holds here from its answer on, and elsewhere a moment later."""
+        response = await self._backend.lobby.forward(caller, request)
+        await self._backend.store.revocations.catch_up()
+        return response
+
+    async def _live_game(self, game_id: str) -> api.LiveGame | None:
+        """A game is marked from just before it exists until just after it ends."""
+        try:
+            public = (await self._backend.snapshot(game_id)).public
+        except Refusal as refusal:
+            if refusal.is_passing:
+                raise
+            return None
+        if is_over(public.table):
+            return None
+        players = await self._backend.store.players.get_all(seat.player_id for seat in public.table.seats)
+        return api.LiveGame(game_id=game_id, game=game_name(public), table=public.table, players=players)

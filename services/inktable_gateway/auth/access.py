@@ -1,0 +1,109 @@
+"""Who may make which call."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+
+from inktable.infra.rpc.tokens import Claims, Tokens
+from inktable.infra.runtime.keys import accepted_keys
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store import api_keys
+from inktable.infra.store.store import Store
+from inktable.protocol.methods import Method
+from inktable.protocol.refusal import Refusal
+from inktable.protocol.scopes import Scope
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+
+_OPEN = ("PlayerService/CreateGuest", "ServerService/GetServerInfo")
+_FOR_KEYS_ONLY = ("PlatformService", "WebhookService")
+# The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
+_SCOPES = {
+    "PlatformService/MintToken": Scope.players,
+    "PlatformService/CreateGame": Scope.games,
+    "PlatformService/ListLiveGames": Scope.games,
+    "PlatformService/InspectGame": Scope.games,
+    "PlatformService/EndGame": Scope.games,
+    "PlatformService/BanPlayer": Scope.moderation,
+    "PlatformService/UnbanPlayer": Scope.moderation,
+    "PlatformService/ErasePlayer": Scope.moderation,
+    "GameService/GetGame": Scope.games,
+    "GameService/ListEvents": Scope.games,
+    "GameService/ExportGame": Scope.games,
+    "InkService/ListInk": Scope.games,
+    "ReplayService": Scope.games,
+    "RoomService/ListDecks": Scope.games,
+    "ScoreService/GetScoreboard": Scope.games,
+    "ScoreService/ListLeaderboard": Scope.games,
+    "TournamentService/CreateTournament": Scope.tournaments,
+    "TournamentService/GetTournament": Scope.tournaments,
+    "TournamentService/AddEntrants": Scope.tournaments,
+    "TournamentService/ManageTournament": Scope.tournaments,
+    "TournamentService/ListLinks": Scope.tournaments,
+    "TournamentService/ExportStandings": Scope.tournaments,
+    "TournamentService/ExportTournament": Scope.tournaments,
+    "WebhookService": Scope.webhooks,
+}
+
+# Those of the token that the call in progress was made with.
+presented: ContextVar[Claims] = ContextVar("presented")
+
+
+class Access:
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self.tokens = Tokens(*accepted_keys(settings, "tokens"))
+        self._settings, self._keys, self._revocations = settings, store.api_keys, store.revocations
+
+    async def identify(self, method: Method, headers: Mapping[str, str]) -> Actor:
+        """A key acts, under its own id, as an organizer of everything."""
+        service = method.service.rpartition(".")[2]
+        call = f"{service}/{method.name}"
+        if call == "PlayerService/CreateGuest":
+            self._check_guests_allowed()
+        if call in _OPEN:
+            return Actor()
+        credential, scope = _bearer(headers), _SCOPES.get(call) or _SCOPES.get(service)
+        if credential.startswith(api_keys.PREFIX):
+            key = await self._keys.verify(credential)
+            if scope not in key.scopes:
+                raise _missing(scope)
+            return Actor(player_id=key.id, authority=AUTHORITY_ORGANIZER)
+        claims = self.verify(credential)
+        if service in _FOR_KEYS_ONLY:
+            raise _missing(scope)
+        # A tournament's token is held back too, or one link would let anybody go on making tournaments.
+        if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
+            self._check_guest_tournaments_allowed()
+        presented.set(claims)
+        return claims.actor
+
+    def verify(self, token: str) -> Claims:
+        """A player's token."""
+        claims = self.tokens.read(token)
+        revocation = self._revocations.known(claims.actor.player_id)
+        if revocation.banned:
+            raise Refusal("PLAYER_BANNED", "You are banned from this server.")
+        if claims.generation < revocation.generation:
+            raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
+        if claims.guest:
+            self._check_guests_allowed()
+        return claims
+
+    def _check_guests_allowed(self) -> None:
+        if not self._settings.guests:
+            raise Refusal("GUESTS_NOT_ALLOWED", "This server has no guests. Get a token from its platform.")
+
+    def _check_guest_tournaments_allowed(self) -> None:
+        if not (self._settings.guests and self._settings.guest_tournaments):
+            raise Refusal("GUESTS_NOT_ALLOWED", "On this server only its platform and its users create tournaments.")
+
+
+def _bearer(headers: Mapping[str, str]) -> str:
+    scheme, _, credential = headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Refusal("UNAUTHENTICATED", "Send `authorization: Bearer <token>`. CreateGuest gives a token.")
+    return credential.strip()
+
+
+def _missing(scope: Scope | None) -> Refusal:
+    if scope is None:
+        return Refusal("MISSING_SCOPE", "No API key may make this call. Use a player's token.")
+    return Refusal("MISSING_SCOPE", f"This call needs an API key with the scope `{scope}`.", scope=scope)

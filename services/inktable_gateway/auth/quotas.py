@@ -1,0 +1,147 @@
+"""What one player and one address may do at this gateway. `docs/limits.md` has the table."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+from google.protobuf.message import Message
+
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.rpc.tokens import Claims
+from inktable.infra.runtime.settings import Settings
+from inktable.protocol import limits
+from inktable.protocol.ink.encoded_chunks import Piece
+from inktable.protocol.refusal import Refusal
+from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
+from inktable.v1.chat_pb2 import SendChatRequest
+from inktable.v1.game_pb2 import ExportGameRequest, PlayRequest
+from inktable.v1.match_pb2 import JoinQueueRequest
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest
+from inktable_gateway.auth.access import presented
+from inktable_gateway.auth.addresses import source
+from inktable_gateway.auth.meters import AtOnce, Rate
+
+_COSTLY = (
+    ExportGameRequest,
+    replay_pb2.GetFrameRequest,
+    replay_pb2.ListFramesRequest,
+    replay_pb2.ListInkBatchesRequest,
+    replay_pb2.PlayBackRequest,
+    tournament_pb2.AddEntrantsRequest,
+    tournament_pb2.ExportStandingsRequest,
+    tournament_pb2.ExportTournamentRequest,
+)
+
+# Is held around one call.
+_Guard = Callable[[Actor, Any], AbstractContextManager[None]]
+
+
+class Quotas:
+    def __init__(self, settings: Settings) -> None:
+        def per_address(limit: str) -> Rate:
+            return Rate(limit, most := getattr(settings, limit), most / limits.ADDRESS_WINDOW_S)
+
+        self._ink = Rate("ink_per_seat", limits.INK_BURST, limits.INK_PER_S)
+        self._greeting = AtOnce("new_sockets_per_address", limits.NEW_SOCKETS_PER_ADDRESS, 1)
+        self._own_sockets = AtOnce("sockets_per_player", limits.SOCKETS_PER_PLAYER, 2)
+        self._sockets = AtOnce("sockets_per_address", settings.sockets_per_address, 2)
+        self._hall = AtOnce("tournament_sockets_per_address", settings.tournament_sockets_per_address, 2)
+        self._costly = per_address("costly_calls_per_address")
+        self._costly_now = AtOnce("costly_calls_at_once", limits.COSTLY_CALLS_AT_ONCE, 0.25)
+        self._wrong_codes = per_address("wrong_codes_per_address")
+        rooms = _by_address(per_address("rooms_per_address"))
+        self._guards: dict[type[Message], _Guard] = {
+            PlayRequest: _by_player(Rate("moves_per_seat", limits.MOVES_BURST, limits.MOVES_PER_S)),
+            SendChatRequest: _by_player(Rate("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
+            CreateGuestRequest: _by_address(per_address("guests_per_address")),
+            room_pb2.CreateRoomRequest: rooms,
+            JoinQueueRequest: rooms,
+            tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),
+            room_pb2.ImportDeckRequest: _by_address(per_address("uploads_per_address"), _upload_cost),
+            room_pb2.JoinRoomRequest: self._joining,
+            **dict.fromkeys(_COSTLY, self._costly_call),
+        }
+
+    def around(self, handlers: Mapping[type[Message], Handler]) -> dict[type[Message], Handler]:
+        return {**handlers, **{kind: _guarded(handlers[kind], guard) for kind, guard in self._guards.items()}}
+
+    def spend_ink(self, player_id: str, pieces: Sequence[Piece]) -> None:
+        cost = 0
+        for piece in pieces:
+            cost += piece.points + limits.INK_CHUNK_COST
+        self._ink.spend(player_id, cost)
+
+    def greeting(self) -> AbstractContextManager[None]:
+        """Is held by a live connection until its `hello` says whose it is."""
+        return self._greeting.hold(source.get())
+
+    @contextmanager
+    def socket(self, claims: Claims) -> Iterator[None]:
+        """Anyone may make a tournament, so its tokens have a larger share and not an exemption."""
+        shared = self._hall if claims.actor.tournament_id else self._sockets
+        with self._own_sockets.hold(claims.actor.player_id), shared.hold(None if _is_minted(claims) else source.get()):
+            yield
+
+    @contextmanager
+    def _joining(self, caller: Actor, request: Message) -> Iterator[None]:
+        """Each try is paid for first, so that many at once gain nothing, and a right code is refused like the rest."""
+        if (address := _address_of(caller)) is None:
+            yield
+            return
+        self._wrong_codes.spend(address)
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.reason != "ROOM_NOT_FOUND":
+                self._wrong_codes.refund(address)
+            raise
+        self._wrong_codes.refund(address)
+
+    @contextmanager
+    def _costly_call(self, caller: Actor, request: Message) -> Iterator[None]:
+        with self._costly_now.hold(address := _address_of(caller)), _spending(self._costly, address):
+            yield
+
+
+def _guarded(handler: Handler, guard: _Guard) -> Handler:
+    async def handle(caller: Actor, request: Any) -> Message:
+        with guard(caller, request):
+            return await handler(caller, request)
+
+    return handle
+
+
+def _by_player(rate: Rate) -> _Guard:
+    return lambda caller, request: _spending(rate, caller.player_id)
+
+
+def _by_address(rate: Rate, cost: Callable[[Any], float] = lambda request: 1) -> _Guard:
+    return lambda caller, request: _spending(rate, _address_of(caller), cost(request))
+
+
+@contextmanager
+def _spending(rate: Rate, key: str | None, cost: float = 1) -> Iterator[None]:
+    """Retries during an outage are free."""
+    if key is not None:
+        rate.spend(key, cost)
+    try:
+        yield
+    except Refusal as refusal:
+        if key is not None and refusal.is_passing:
+            rate.refund(key, cost)
+        raise
+
+
+def _upload_cost(request: room_pb2.ImportDeckRequest) -> float:
+    return 1 / limits.PARTS_COUNTED_AS_UPLOAD if request.more else 1
+
+
+def _address_of(caller: Actor) -> str | None:
+    """None for an exempt address, a minted player, or an API key, which is a caller without a token."""
+    claims = presented.get(None)
+    exempt = bool(caller.player_id) if claims is None else _is_minted(claims)
+    return None if exempt else source.get()
+
+
+def _is_minted(claims: Claims) -> bool:
+    return not claims.guest and not claims.actor.tournament_id

@@ -1,0 +1,1 @@
+"""Relays each game's ink, and stores it in batches."""

@@ -1,0 +1,113 @@
+"""One game's ink at this gateway: relayed once a tick, and passed on to be stored."""
+
+import asyncio
+import math
+from collections.abc import Callable, Sequence, Set
+
+from prometheus_client import Counter
+
+from inktable.domain.round_ink import RoundInk
+from inktable.infra.nats import subjects
+from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.store.store import Store
+from inktable.internal.v1.games_pb2 import InkRelay
+from inktable.protocol import wire
+from inktable.protocol.ink.encoded_chunks import Piece, encoded_batch, parts_of, pieces_of
+from inktable.protocol.refusal import Refusal
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
+from inktable_gateway.ink.writer import InkWriter, OnStored
+
+CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
+
+_TICK_S = 0.03
+# A tick ends on the next multiple of this, so that many games share one turn of the loop and one write to NATS.
+_STEP_S = 0.01
+_IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
+
+
+class InkDesk:
+    def __init__(self, game_id: str, store: Store, show: Callable[[Sequence[Piece]], None], tasks: Tasks) -> None:
+        self._game_id, self._store, self._show, self._tasks = game_id, store, show, tasks
+        self._subject = subjects.news("game", game_id, "ink")
+        self.writer = InkWriter(game_id, store, self._on_written, tasks)
+        self._round = 0
+        self._ink = RoundInk()
+        # The stored batches of this round that `_ink` holds.
+        self._positions = {0}
+        self._unrelayed: list[Piece] = []
+        self._dropped: set[int] = set()
+
+    @property
+    def is_busy(self) -> bool:
+        return self.writer.is_busy
+
+    def on(self, canvas_ids: Set[int]) -> list[Piece]:
+        return self._ink.on(canvas_ids)
+
+    def is_stored(self, piece: Piece) -> bool:
+        return piece in self._ink.stored
+
+    def follow(self, table: Table) -> None:
+        self._enter(table.round)
+        if table.status != GAME_STATUS_PLAYING or not any(canvas.open for canvas in table.canvases):
+            self.writer.hurry()
+
+    def take(self, round_number: int, pieces: Sequence[Piece], on_stored: OnStored) -> None:
+        """The caller has checked the pen, by a table that another gateway's ink may show to be out of date."""
+        if round_number < self._round:
+            raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
+        if self._dropped and any(piece.canvas_id in self._dropped for piece in pieces):
+            raise Refusal("CANVAS_CLOSED", "The canvas has been erased.")
+        self._ink.check_room_for(pieces)
+        self.writer.add(self._round, pieces, self._ink, on_stored)
+        if not self._unrelayed:
+            loop = asyncio.get_running_loop()
+            loop.call_at(math.ceil((loop.time() + _TICK_S) / _STEP_S) * _STEP_S, self.relay_now)
+        self._unrelayed += self._ink.add(pieces)
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
+        self._dropped |= canvas_ids
+        self.writer.drop(canvas_ids)
+        self._ink.drop(canvas_ids)
+
+    def relay_now(self) -> None:
+        pieces, self._unrelayed = self._unrelayed, []
+        if pieces:
+            CHUNKS.inc(len(pieces))
+            self._show(pieces)
+            for part in parts_of(pieces):
+                self._store.bus.post(self._subject, _IN_RELAY + wire.sized(encoded_batch(part, self._round)))
+
+    def receive(self, relay: InkRelay, pieces: Sequence[Piece]) -> None:
+        """`pieces` are the relay's chunks. A stored batch fills in whatever relay was lost."""
+        self._enter(relay.batch.round)
+        if relay.batch.round == self._round:
+            self._add(pieces, relay.position)
+            if relay.previous_position not in self._positions:
+                self._tasks.spawn(insisting(self.read_store))
+
+    async def read_store(self) -> None:
+        round_number = self._round
+        async for position, batch in self._store.ink.read(self._game_id, round_number):
+            if round_number == self._round:
+                self._add(pieces_of(batch.chunks), position)
+
+    def _enter(self, round_number: int) -> None:
+        if round_number > self._round:
+            self.relay_now()
+            self._round, self._ink, self._positions = round_number, RoundInk(), {0}
+
+    def _add(self, pieces: Sequence[Piece], position: int) -> None:
+        if position not in self._positions:
+            self._positions.add(position)
+            for piece in pieces:
+                self._ink.stored.add(piece)
+        elif position:
+            return
+        if new := self._ink.add([piece for piece in pieces if piece.canvas_id not in self._dropped]):
+            self._show(new)
+
+    def _on_written(self, relay: InkRelay, pieces: Sequence[Piece]) -> None:
+        self.receive(relay, pieces)
+        self._store.bus.post(self._subject, relay.SerializeToString())

@@ -1,0 +1,105 @@
+"""Stores one game's ink in batches, about once a second, and tells each drawer."""
+
+import asyncio
+from collections.abc import Callable, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from inktable.domain.round_ink import RoundInk
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.store import Store
+from inktable.internal.v1.games_pb2 import InkRelay
+from inktable.protocol import limits
+from inktable.protocol.ink.encoded_chunks import Piece, encoded_batch
+from inktable.protocol.refusal import Refusal
+from inktable.v1.ink_pb2 import InkBatch
+
+# Called once a batch, with those of its pieces that were added with it.
+OnStored = Callable[[Sequence[Piece]], None]
+OnWritten = Callable[[InkRelay, Sequence[Piece]], None]
+
+_WRITE_EVERY_S = 1.0
+_RETRY_S = 0.25
+_BATCH_BYTES = 512 * 1024
+
+
+@dataclass
+class _Batch:
+    round: int
+    # Those that are neither stored nor in an earlier batch.
+    new: list[Piece] = field(default_factory=list)
+    by_drawer: dict[OnStored, list[Piece]] = field(default_factory=dict)
+    size: int = 0
+    # Once a write of it has begun, it takes no more.
+    sealed: bool = False
+
+
+class InkWriter:
+    def __init__(self, game_id: str, store: Store, on_written: OnWritten, tasks: Tasks) -> None:
+        self._game_id, self._store, self._on_written, self._tasks = game_id, store, on_written, tasks
+        self._waiting: list[_Batch] = []
+        self._waiting_bytes = 0
+        self._writing: asyncio.Task[None] | None = None
+        self._hurried = asyncio.Event()
+        self._last_round = self._last_position = 0
+
+    @property
+    def is_busy(self) -> bool:
+        return self._writing is not None and not self._writing.done()
+
+    def add(self, round_number: int, pieces: Sequence[Piece], ink: RoundInk, on_stored: OnStored) -> None:
+        """A repeat is acknowledged in its turn but not written: a canvas's limits count each key once."""
+        size = 0
+        for piece in pieces:
+            size += len(piece.encoded)
+        if self._waiting_bytes + size > limits.UNSTORED_INK_BYTES_PER_GAME:
+            raise Refusal("UNAVAILABLE", "Ink is coming faster than it can be stored. Send it again.")
+        batch = self._waiting[-1] if self._waiting else None
+        if batch is None or batch.sealed or batch.round != round_number or batch.size + size > _BATCH_BYTES:
+            self._waiting.append(batch := _Batch(round_number))
+        if not self.is_busy:
+            self._hurried.clear()
+            self._writing = self._tasks.spawn(self._write())
+        for piece in pieces:
+            if piece not in ink.stored and ink.queued.add(piece):
+                batch.new.append(piece)
+        batch.by_drawer.setdefault(on_stored, []).extend(pieces)
+        batch.size += size
+        self._waiting_bytes += size
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        for batch in self._waiting:
+            batch.new = [piece for piece in batch.new if piece.canvas_id not in canvas_ids]
+
+    def hurry(self) -> None:
+        self._hurried.set()
+
+    async def flush(self) -> None:
+        """Stores what is waiting, if that can be done within a few seconds."""
+        self.hurry()
+        if self._writing is not None:
+            await asyncio.wait([self._writing], timeout=3)
+
+    async def _write(self) -> None:
+        while self._waiting:
+            if len(self._waiting) == 1:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_WRITE_EVERY_S):
+                        await self._hurried.wait()
+            try:
+                await self._write_batch(self._waiting[0])
+            except Refusal:
+                await asyncio.sleep(_RETRY_S)
+
+    async def _write_batch(self, batch: _Batch) -> None:
+        batch.sealed = True
+        if pieces := batch.new:
+            stored = InkBatch.FromString(encoded_batch(pieces, batch.round, now_ms()))
+            position = await self._store.ink.append(self._game_id, stored)
+            previous = self._last_position if self._last_round == batch.round else 0
+            self._last_round, self._last_position = batch.round, position
+            self._on_written(InkRelay(batch=stored, position=position, previous_position=previous), pieces)
+        del self._waiting[0]
+        self._waiting_bytes -= batch.size
+        for on_stored, own in batch.by_drawer.items():
+            on_stored(own)

@@ -1,0 +1,164 @@
+"""Passes a game's changes, ticks and ink to its viewers, each with what they may see."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from inktable.domain.engine import clock
+from inktable.domain.engine.table import is_over
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
+from inktable.protocol.ink.encoded_chunks import Piece, pieces_of
+from inktable.protocol.refusal import Refusal
+from inktable.v1.game_pb2 import PublicState
+from inktable.v1.live_pb2 import GameUpdate, Tick
+from inktable.v1.player_pb2 import Player
+from inktable.v1.table_pb2 import ClockReading, Table
+from inktable_gateway.backend import Backend
+from inktable_gateway.ink.relayer import InkDesk
+from inktable_gateway.live.feeds import Feed
+from inktable_gateway.live.framing import InkFrames, Updates
+from inktable_gateway.live.seating import Seating
+from inktable_gateway.live.send_queue import Outbox, Outgoing, outgoing
+from inktable_gateway.live.spectators import Gallery
+
+_RETRY_S = 0.5
+
+
+@dataclass(eq=False)
+class _Viewer:
+    player_id: str
+    outbox: Outbox | Gallery
+    canvases: frozenset[int] = frozenset()
+
+
+class GameFeed(Feed):
+    def __init__(self, game_id: str, backend: Backend, tasks: Tasks) -> None:
+        self._game_id, self._backend, self._tasks = game_id, backend, tasks
+        self._latest = GameChanged()
+        self.seating = Seating(Table())
+        self._frames = InkFrames(game_id)
+        self._ticked_at = time.monotonic()
+        self._players: list[Player] = []
+        self._gallery = Gallery(tasks)
+        # One for each player's connection, and one for the whole gallery unless it is empty.
+        self._viewers: dict[Outbox | Gallery, _Viewer] = {}
+        self._is_behind = False
+        self._refreshing: asyncio.Task[None] | None = None
+        self.ink = InkDesk(game_id, backend.store, self._show_ink, tasks)
+
+    @property
+    def table(self) -> Table:
+        return self.seating.table
+
+    async def load(self) -> None:
+        await self.refresh()
+        self._players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
+        if self.table.canvases:
+            await self.ink.read_store()
+
+    async def refresh(self) -> None:
+        self._adopt(await self._backend.game_now(self._game_id))
+
+    def refresh_soon(self) -> None:
+        self._is_behind = True
+        if self._refreshing is None or self._refreshing.done():
+            self._refreshing = self._tasks.spawn(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        """Keeps trying while anyone watches: after a game's last change, no news would show the loss again."""
+        while self._is_behind:
+            self._is_behind = False
+            try:
+                await self.refresh()
+            except Refusal as refusal:
+                if not (refusal.is_passing and self._viewers):
+                    raise
+                self._is_behind = True
+                await asyncio.sleep(_RETRY_S)
+
+    def is_busy(self) -> bool:
+        return self.ink.is_busy
+
+    def add(self, player_id: str, outbox: Outbox) -> None:
+        self.ink.relay_now()
+        first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
+        outbox.put(first.for_seat(self.seating.seat_of(player_id)))
+        self._uncover(viewer := _Viewer(player_id, outbox))
+        if not self.seating.was_seated(player_id):
+            self._gallery.add(outbox)
+            viewer = _Viewer("", self._gallery, viewer.canvases)
+        self._viewers[viewer.outbox] = viewer
+
+    def remove(self, outbox: Outbox) -> None:
+        self._viewers.pop(outbox, None)
+        self._gallery.remove(outbox)
+        if not self._gallery:
+            self._viewers.pop(self._gallery, None)
+
+    def rename(self, player: Player) -> None:
+        """A player who has lost their name is being erased, and loses their ink too."""
+        if not self.seating.was_seated(player.id):
+            return
+        self._players = [player if seated.id == player.id else seated for seated in self._players]
+        seats = self.table.seats
+        own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
+        if own and not player.name:
+            self.ink.drop(own)
+
+    def tick(self, unless_since: float) -> None:
+        """An update has the clock too."""
+        if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
+            self._ticked_at = time.monotonic()
+            tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
+            for outbox in self._viewers:
+                outbox.put(tick)
+
+    def receive(self, topic: str, data: bytes) -> None:
+        if topic == "ink":
+            relay = InkRelay.FromString(data)
+            self.ink.receive(relay, pieces_of(relay.batch.chunks))
+        elif topic == "changed":
+            self._adopt(GameChanged.FromString(data))
+        elif int(data) > self._latest.version:
+            self.refresh_soon()
+
+    def _adopt(self, changed: GameChanged) -> None:
+        if changed.version <= self._latest.version:
+            return
+        self.ink.relay_now()
+        self._latest, table = changed, PublicState.FromString(changed.public).table
+        if table_changed := table != self.table:
+            self.seating = Seating(table)
+            self.ink.follow(table)
+        updates = self._updates(GameUpdate(after_version=changed.after_version))
+        self._ticked_at = time.monotonic()
+        del changed.events[:]  # They are not for those who come later.
+        for viewer in self._viewers.values():
+            viewer.outbox.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
+            if table_changed:
+                self._uncover(viewer)
+
+    def _updates(self, opening: GameUpdate) -> Updates:
+        return Updates(self._game_id, self._latest, self._read_clock(), opening)
+
+    def _read_clock(self) -> ClockReading:
+        return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
+
+    def _uncover(self, viewer: _Viewer) -> None:
+        """Sends what is already on the canvases that the viewer could not see before."""
+        before, viewer.canvases = viewer.canvases, self.seating.visible_to(self.seating.seat_of(viewer.player_id))
+        if uncovered := viewer.canvases - before:
+            for frame in self._frames.of(self.ink.on(uncovered)):
+                viewer.outbox.put(frame)
+
+    def _show_ink(self, pieces: Sequence[Piece]) -> None:
+        by_canvases: dict[frozenset[int], list[Outgoing]] = {}
+        for viewer in self._viewers.values():
+            if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
+                frames = by_canvases[canvases] = self._frames.of(
+                    [each for each in pieces if each.canvas_id in canvases]
+                )
+            for frame in frames:
+                viewer.outbox.put(frame)

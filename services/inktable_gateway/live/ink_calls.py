@@ -1,0 +1,94 @@
+"""Drawing and reading ink, under the table's pens and blinds."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import aclosing
+
+from inktable.domain.engine.table import seat_of, visible_canvases
+from inktable.infra.rpc.paging import number_in
+from inktable.protocol import limits
+from inktable.protocol.fields import check_range
+from inktable.protocol.ink.chunks import in_order
+from inktable.protocol.ink.encoded_chunks import Piece, checked
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.ink_pb2 import InkChunk, ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
+from inktable.v1.player_pb2 import Actor
+from inktable_gateway.auth.quotas import Quotas
+from inktable_gateway.backend import Backend
+from inktable_gateway.ink.writer import OnStored
+from inktable_gateway.live.feeds import Feeds
+from inktable_gateway.live.game_feed import GameFeed
+
+_STORE_WAIT_S = 5.0
+
+
+class InkCalls:
+    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas) -> None:
+        self._backend = backend
+        self._feeds = feeds
+        self._quotas = quotas
+
+    async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
+        """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
+        pieces, player_id = checked(request.chunks), caller.player_id
+        self._quotas.spend_ink(player_id, pieces)
+        if (feed := self._feeds.watched(request.game_id)) is not None:
+            _take(feed, player_id, pieces, on_stored)
+            return
+        async with self._feeds.use(request.game_id) as feed:
+            _take(feed, player_id, pieces, on_stored)
+
+    async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
+        pieces = checked(request.chunks)
+        self._quotas.spend_ink(caller.player_id, pieces)
+        stored = asyncio.Event()
+        async with self._feeds.use(request.game_id) as feed:
+            try:
+                _take(feed, caller.player_id, pieces, lambda _: stored.set())
+            except Refusal:
+                await self._backend.snapshot_for(caller, request.game_id)
+                await feed.refresh()
+                _take(feed, caller.player_id, pieces, lambda _: stored.set())
+            feed.ink.writer.hurry()
+        try:
+            await asyncio.wait_for(stored.wait(), _STORE_WAIT_S)
+        except TimeoutError:
+            raise unavailable("The ink store") from None
+        return SendInkResponse()
+
+    async def list_ink(self, caller: Actor, request: ListInkRequest) -> ListInkResponse:
+        after = number_in(request.page_token)
+        table = (await self._backend.snapshot_for(caller, request.game_id)).public.table
+        check_range("round", request.round, 0, table.round)
+        current = request.round in (0, table.round)
+        known, visible = {c.id for c in table.canvases}, visible_canvases(table, seat_of(table, caller.player_id))
+        chunks: list[InkChunk] = []
+        size, more = 0, False
+        async with aclosing(
+            self._backend.store.ink.read(request.game_id, request.round or table.round, after)
+        ) as stored:
+            async for position, batch in stored:
+                # A canvas that opened a moment ago may be secret. The next call knows.
+                if more := size > limits.INK_PAGE_BYTES or (
+                    current and any(c.canvas_id not in known for c in batch.chunks)
+                ):
+                    break
+                if shown := [chunk for chunk in batch.chunks if not current or chunk.canvas_id in visible]:
+                    chunks += shown
+                    size, after = size + sum(chunk.ByteSize() for chunk in shown), position
+        return ListInkResponse(
+            chunks=in_order(chunks), next_page_token=str(after) if more else "", resume_token=str(after)
+        )
+
+
+def _take(feed: GameFeed, player_id: str, pieces: Sequence[Piece], on_stored: OnStored) -> None:
+    """A repeat of what is stored is acknowledged even if its canvas has since closed."""
+    try:
+        for piece in pieces:
+            feed.seating.check_pen(player_id, piece.canvas_id)
+        feed.ink.take(feed.seating.round, pieces, on_stored)
+    except Refusal:
+        own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == feed.seating.seat_of(player_id)}
+        if not all(piece.canvas_id in own and feed.ink.is_stored(piece) for piece in pieces):
+            raise
+        on_stored(pieces)

@@ -1,0 +1,46 @@
+"""Tells the timer whom this gateway has seen."""
+
+import asyncio
+from collections import defaultdict
+from itertools import islice
+
+from inktable.infra.nats import subjects
+from inktable.infra.nats.bus import Bus
+from inktable.internal.v1.hosts_pb2 import Sightings
+from inktable.protocol.fields import is_id
+
+REPORT_EVERY_S = 1.0
+_SOON_S = 0.05
+_PLACES_PER_MESSAGE = 100
+
+
+class Lookout:
+    def __init__(self, bus: Bus) -> None:
+        self._bus = bus
+        self._is_due = False
+        self._connected: defaultdict[str, set[str]] = defaultdict(set)
+        self._calling: defaultdict[str, set[str]] = defaultdict(set)
+
+    def saw_connection(self, room_id: str, player_id: str) -> None:
+        self._connected[room_id].add(player_id)
+
+    def saw_call(self, room_or_game_id: str, player_id: str) -> None:
+        if is_id(room_or_game_id):
+            self._calling[room_or_game_id].add(player_id)
+
+    def report_soon(self) -> None:
+        """One report serves a crowd that connects at once."""
+        if not self._is_due:
+            self._is_due = True
+            asyncio.get_running_loop().call_later(_SOON_S, self.report)
+
+    def report(self) -> None:
+        self._is_due = False
+        connected, self._connected = self._connected, defaultdict(set)
+        calling, self._calling = self._calling, defaultdict(set)
+        places = (
+            Sightings.Place(id=place, connected_player_ids=connected[place], calling_player_ids=calling[place])
+            for place in connected.keys() | calling.keys()
+        )
+        while some := list(islice(places, _PLACES_PER_MESSAGE)):
+            self._bus.post(subjects.SIGHTINGS, Sightings(places=some).SerializeToString())

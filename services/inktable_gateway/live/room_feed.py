@@ -1,0 +1,143 @@
+"""Passes a room's changes and chat to the connections that follow it."""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+from inktable.infra.runtime.tasks import Tasks
+from inktable.internal.v1.rooms_pb2 import RoomChanged
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.chat_pb2 import ChatMessage
+from inktable.v1.player_pb2 import Actor, Player
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
+from inktable_gateway.backend import Backend
+from inktable_gateway.live.feeds import Feed
+from inktable_gateway.live.send_queue import Outbox, Outgoing, outgoing
+
+# The timer announces even a quiet room's version more often than this.
+_TRUSTED_S = 7.0
+
+
+@dataclass(eq=False)
+class Listener:
+    caller: Actor
+    outbox: Outbox
+    on_room: Callable[[Room], None]
+
+
+class RoomFeed(Feed):
+    def __init__(self, room_id: str, backend: Backend, tasks: Tasks) -> None:
+        self._room_id, self._backend, self._tasks = room_id, backend, tasks
+        self._room = Room()
+        self._members: set[str] = set()
+        # The latest messages by id, each with its author.
+        self._chat: dict[int, tuple[str, Outgoing]] = {}
+        self._erased: set[str] = set()
+        self._chat_reads = 0
+        # When the room was last known to be current, and when the chat was last read from the store.
+        self._confirmed_at = self._loaded_at = -math.inf
+        self._listeners: set[Listener] = set()
+        self._refreshing: asyncio.Task[None] | None = None
+
+    async def load(self) -> None:
+        """Also after a loss of news: nothing else would show that chat was missed."""
+        self._loaded_at = time.monotonic()
+        self._chat_reads += 1
+        try:
+            for message in await self._backend.store.chat.read(self._room_id):
+                self.relay(message)
+        finally:
+            self._chat_reads -= 1
+
+    def doubt(self) -> None:
+        self._confirmed_at = -math.inf
+
+    async def admit(self, caller: Actor, known_version: int) -> None:
+        """Refuses anyone who is not in the room.
+
+        The lobby is not asked about a member who connects again, since a crowd does that at once when a gateway dies.
+        They then know what they would have known had they stayed.
+        """
+        trusted_since = time.monotonic() - _TRUSTED_S
+        is_current = 0 < known_version <= self._room.version and self._confirmed_at > trusted_since
+        if is_current and caller.player_id in self._members:
+            return
+        self._adopt(room := await self._backend.room_for(caller, self._room_id))
+        if room.version == self._room.version:
+            self._room = room  # A name can change without the room.
+        if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
+            await self.load()
+
+    def add(self, listener: Listener) -> None:
+        self._listeners.add(listener)
+        self._show([listener], ())
+        for message_id in sorted(self._chat):
+            listener.outbox.put(self._chat[message_id][1])
+
+    def remove(self, listener: Listener) -> None:
+        self._listeners.discard(listener)
+
+    def rename(self, player: Player) -> None:
+        """A player who has lost their name is being erased, and loses their chat too."""
+        if player.id in self._members:
+            next(member for member in self._room.members if member.player_id == player.id).name = player.name
+        if player.name:
+            self._erased.discard(player.id)
+        else:
+            if player.id in self._members or self._chat_reads:
+                self._erased.add(player.id)
+            self._chat = {number: kept for number, kept in self._chat.items() if kept[0] != player.id}
+
+    def receive(self, topic: str, data: bytes) -> None:
+        if topic == "changed":
+            changed = RoomChanged.FromString(data)
+            self._adopt(changed.room, changed.removed_player_ids)
+        elif topic == "chat":
+            self.relay(ChatMessage.FromString(data))
+        elif int(data) == self._room.version:
+            self._confirmed_at = time.monotonic()
+        elif int(data) > self._room.version:
+            self.doubt()
+            if not self._refreshing or self._refreshing.done():
+                self._refreshing = self._tasks.spawn(self._refresh())
+
+    def relay(self, message: ChatMessage) -> None:
+        if message.id not in self._chat and message.author.id not in self._erased:
+            self._chat[message.id] = message.author.id, (said := outgoing(chat=message))
+            if len(self._chat) > limits.CHAT_KEPT_PER_ROOM:
+                del self._chat[min(self._chat)]
+            for listener in self._listeners:
+                listener.outbox.put(said)
+
+    def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:
+        if room.version >= self._room.version:
+            self._confirmed_at = time.monotonic()
+        if room.version > self._room.version:
+            self._room, self._members = room, {member.player_id for member in room.members}
+            self._show(self._listeners, removed)
+
+    def _show(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
+        shown = outgoing(room=self._room)
+        for listener in listeners:
+            if listener.caller.player_id in removed:
+                listener.outbox.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
+            elif listener.caller.player_id not in self._members:
+                listener.outbox.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
+            elif self._room.status == ROOM_STATUS_CLOSED:
+                listener.outbox.close(Refusal("ROOM_CLOSED", "The room has closed."))
+            else:
+                listener.outbox.put(shown)
+                listener.on_room(self._room)
+
+    async def _refresh(self) -> None:
+        for listener in list(self._listeners):
+            try:
+                self._adopt(await self._backend.room_for(listener.caller, self._room_id))
+                return
+            except Refusal as refusal:
+                if refusal.is_passing:
+                    raise
+                listener.outbox.close(refusal)

@@ -1,0 +1,29 @@
+"""What a table lets each player do and see. It is asked for each move and stroke, and the table seldom changes."""
+
+from inktable.domain.engine.table import check_pen, seat_of, visible_canvases
+from inktable.v1.table_pb2 import Table
+
+
+class Seating:
+    def __init__(self, table: Table) -> None:
+        self.table, self.round = table, table.round
+        self._seats = {seat.player_id: seat_of(table, seat.player_id) for seat in table.seats}
+        self._visible: dict[int | None, frozenset[int]] = {}
+        self._pens: set[tuple[str, int]] = set()
+
+    def seat_of(self, player_id: str) -> int | None:
+        return self._seats.get(player_id)
+
+    def was_seated(self, player_id: str) -> bool:
+        """Also if they have been removed."""
+        return player_id in self._seats
+
+    def visible_to(self, seat: int | None) -> frozenset[int]:
+        if seat not in self._visible:
+            self._visible[seat] = visible_canvases(self.table, seat)
+        return self._visible[seat]
+
+    def check_pen(self, player_id: str, canvas_id: int) -> None:
+        if (player_id, canvas_id) not in self._pens:
+            check_pen(self.table, self.seat_of(player_id), canvas_id)
+            self._pens.add((player_id, canvas_id))

@@ -1,0 +1,203 @@
+"""One live connection, whichever transport carries it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
+
+from inktable.domain.engine.table import is_over
+from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.rpc.handlers import Handlers
+from inktable.infra.runtime.tasks import Tasks
+from inktable.protocol import limits
+from inktable.protocol.ink.chunks import Keyed
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1.chat_pb2 import SendChatRequest
+from inktable.v1.game_pb2 import PlayRequest
+from inktable.v1.ink_pb2 import SendInkRequest
+from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
+from inktable_gateway.auth.access import Access
+from inktable_gateway.auth.meters import rate_limited
+from inktable_gateway.auth.quotas import Quotas
+from inktable_gateway.backend import Backend
+from inktable_gateway.live.feeds import Feeds
+from inktable_gateway.live.game_feed import GameFeed
+from inktable_gateway.live.ink_calls import InkCalls
+from inktable_gateway.live.presence import Lookout
+from inktable_gateway.live.room_feed import Listener, RoomFeed
+from inktable_gateway.live.send_queue import Outbox, Sender, outgoing
+
+
+class Link(Sender, Protocol):
+    async def receive(self) -> FollowRequest:
+        """Raises a `Refusal` for a message that cannot be read, and `ConnectionError` once the client is gone."""
+
+    def is_heard(self) -> bool:
+        """Whether the client has lately shown that it is there."""
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """What all sessions share."""
+
+    backend: Backend
+    access: Access
+    handlers: Handlers
+    ink: InkCalls
+    rooms: Feeds[RoomFeed]
+    games: Feeds[GameFeed]
+    lookout: Lookout
+    quotas: Quotas
+
+
+class Session:
+    def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
+        self._tasks = Tasks()
+        self.outbox = Outbox(link, self._tasks)
+        self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
+        self._token, self._caller = "", Actor()
+        self._room_id = ""
+        self._game_id = ""
+        self._viewing: asyncio.Task[None] | None = None
+        self._receipt = _InkReceipt(self.outbox, "")
+        self._requests = Tasks()
+
+    async def run(self) -> Refusal | None:
+        """Returns why the server closed the connection, or None if the client did."""
+        async with self._tasks, self._requests:
+            self._tasks.spawn(self._closing_on_failure(self._serve))
+            await self.outbox.until_done()
+        return self.outbox.refusal
+
+    @property
+    def has_said_hello(self) -> bool:
+        """From then on it gets heartbeats, so that in a crowd of reconnections nobody gives up and starts again."""
+        return bool(self._token)
+
+    def check_token(self, player_id: str) -> None:
+        """Closes the connection if it is this player's, and its token no longer works."""
+        if player_id == self._caller.player_id:
+            try:
+                self._gateway.access.verify(self._token)
+            except Refusal as refusal:
+                self.outbox.close(refusal)
+
+    def report_presence(self) -> None:
+        if self._room_id and self._link.is_heard():
+            self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
+
+    async def _closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await work()
+        except ConnectionError:
+            self.outbox.close(None)
+        except Exception as error:
+            self.outbox.close(as_refusal(error))
+
+    async def _serve(self) -> None:
+        with self._gateway.quotas.greeting():
+            hello = await self._hello()
+        claims = self._gateway.access.verify(hello.token)
+        self._token, self._caller = hello.token, claims.actor
+        with self._gateway.quotas.socket(claims):
+            await self._follow(hello)
+
+    async def _follow(self, hello: Hello) -> None:
+        async with self._gateway.rooms.use(hello.room_id) as feed:
+            await feed.admit(self._caller, hello.room_version)
+            self._room_id = hello.room_id
+            self.outbox.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
+            self.report_presence()
+            self._gateway.lookout.report_soon()
+            listener = Listener(self._caller, self.outbox, self._on_room)
+            try:
+                feed.add(listener)
+                while not self.outbox.closed.is_set():
+                    await self._handle_next()
+            finally:
+                feed.remove(listener)
+
+    async def _hello(self) -> Hello:
+        with suppress(TimeoutError):
+            first = await asyncio.wait_for(self._link.receive(), limits.HELLO_WAIT_S)
+            if first.HasField("hello"):
+                return first.hello
+        raise Refusal("UNAUTHENTICATED", f"Send `hello` first, within {limits.HELLO_WAIT_S:g} seconds.")
+
+    def _on_room(self, room: Room) -> None:
+        if room.game_id != self._game_id:
+            self._game_id = room.game_id
+            if self._viewing is not None:
+                self._viewing.cancel()
+            self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view, room.game_id)))
+        # A finished game has no more news by which to notice that its last change was lost.
+        feed = self._gateway.games.get(room.game_id)
+        if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
+            feed.refresh_soon()
+
+    async def _view(self, game_id: str) -> None:
+        async with self._gateway.games.use(game_id) as feed:
+            feed.add(self._caller.player_id, self.outbox)
+            try:
+                await self.outbox.closed.wait()
+            finally:
+                feed.remove(self.outbox)
+
+    async def _handle_next(self) -> None:
+        try:
+            request = await self._link.receive()
+        except Refusal as refusal:
+            self._refuse("", refusal)
+            return
+        match kind := request.WhichOneof("kind"):
+            case "ink":
+                await self._draw(request.ink)
+            case "play" | "chat" if len(self._requests) >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
+                self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
+            case "play" | "chat":
+                self._requests.spawn(self._answer(kind, getattr(request, kind)))
+            case _:
+                self._refuse("", invalid("kind", "be play, ink or chat once the channel is open"))
+
+    async def _answer(self, kind: str, request: PlayRequest | SendChatRequest) -> None:
+        try:
+            response = await self._gateway.handlers.call(self._caller, request)
+        except Refusal as refusal:
+            self._refuse(request.request_id, refusal)
+        else:
+            self.outbox.put(outgoing(answer={"request_id": request.request_id, kind: response}))
+
+    def _refuse(self, request_id: str, refusal: Refusal) -> None:
+        self.outbox.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+
+    async def _draw(self, request: SendInkRequest) -> None:
+        if request.game_id != self._receipt.game_id:
+            self._receipt = _InkReceipt(self.outbox, request.game_id)
+        try:
+            await self._gateway.ink.draw(self._caller, request, self._receipt)
+        except Refusal as refusal:
+            refused = InkRefused(game_id=request.game_id, error=refusal.to_error())
+            _list_keys(refused, request.chunks)
+            self.outbox.put(outgoing(ink_refused=refused))
+
+
+@dataclass(eq=False)
+class _InkReceipt:
+    """One for a connection and game, so that a batch is acknowledged in one message."""
+
+    outbox: Outbox
+    game_id: str
+
+    def __call__(self, chunks: Iterable[Keyed]) -> None:
+        _list_keys(stored := InkStored(game_id=self.game_id), chunks)
+        self.outbox.put(outgoing(ink_stored=stored))
+
+
+def _list_keys(message: InkStored | InkRefused, chunks: Iterable[Keyed]) -> None:
+    add = message.keys.add
+    for chunk in chunks:
+        add(canvas_id=chunk.canvas_id, pen_epoch=chunk.pen_epoch, sequence=chunk.sequence)

@@ -1,0 +1,65 @@
+"""All of this gateway's live connections."""
+
+import time
+
+from prometheus_client import Gauge
+
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.protocol.refusal import Refusal
+from inktable.v1.live_pb2 import Heartbeat
+from inktable_gateway.live.presence import REPORT_EVERY_S
+from inktable_gateway.live.send_queue import outgoing
+from inktable_gateway.live.session import Gateway, Link, Session
+
+CONNECTIONS = Gauge("inktable_live_connections", "Open live channels.")
+
+_HEARTBEAT = outgoing(heartbeat=Heartbeat())
+_QUIET_S = 0.85
+_QUIET_CHECK_S = 0.1
+
+
+class Sessions:
+    def __init__(self, gateway: Gateway, tasks: Tasks) -> None:
+        self._gateway = gateway
+        self._open: set[Session] = set()
+        self._pen_epoch = 0
+        self._stopping: Refusal | None = None
+        CONNECTIONS.set_function(lambda: len(self._open))
+        tasks.every(_QUIET_CHECK_S, self._send_heartbeats)
+        tasks.every(REPORT_EVERY_S, self._report_presence)
+
+    async def serve(self, link: Link) -> Refusal | None:
+        # From the clock, so that a later connection has a higher one on any gateway.
+        self._pen_epoch = max(self._pen_epoch + 1, now_ms())
+        session = Session(self._gateway, link, self._pen_epoch)
+        if self._stopping is not None:
+            session.outbox.close(self._stopping)
+        self._open.add(session)
+        try:
+            return await session.run()
+        finally:
+            self._open.remove(session)
+
+    def check_tokens(self, player_id: str) -> None:
+        for session in self._open:
+            session.check_token(player_id)
+
+    def close_all(self) -> None:
+        """For when the server is stopping."""
+        self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")
+        for session in self._open:
+            session.outbox.close(self._stopping)
+
+    async def _send_heartbeats(self) -> None:
+        """A running game's tick stands in for its viewers' heartbeats."""
+        quiet_since = time.monotonic() - _QUIET_S
+        for feed in self._gateway.games.all():
+            feed.tick(unless_since=quiet_since)
+        for session in self._open:
+            if session.outbox.last_put_at < quiet_since and session.has_said_hello:
+                session.outbox.put(_HEARTBEAT)
+
+    async def _report_presence(self) -> None:
+        for session in self._open:
+            session.report_presence()
+        self._gateway.lookout.report()

@@ -1,0 +1,1 @@
+"""The ways in: Connect, native gRPC, the WebSocket and the web app's files."""

@@ -1,0 +1,65 @@
+"""Serves the web app's files, from memory."""
+
+import gzip
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from aiohttp import web
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the app in this package. In a checkout it is where Vite builds it.
+_FOLDERS = (_PACKAGE / "web", _PACKAGE.parents[1] / "clients/web/dist")
+_TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+_SAFETY = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+@dataclass(frozen=True)
+class _File:
+    plain: bytes
+    packed: bytes
+    headers: dict[str, str]
+
+    async def serve(self, request: web.Request) -> web.Response:
+        if request.headers.get("If-None-Match") == self.headers["ETag"]:
+            return web.Response(status=304, headers=self.headers)
+        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.packed) < len(self.plain):
+            return web.Response(body=self.packed, headers=self.headers | {"Content-Encoding": "gzip"})
+        return web.Response(body=self.plain, headers=self.headers)
+
+
+def web_app_routes() -> list[web.RouteDef]:
+    folder = next((folder for folder in _FOLDERS if (folder / "index.html").is_file()), None)
+    if folder is None:
+        return [web.get("/", _not_built)]
+    paths = {f"/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("[!.]*") if path.is_file()}
+    return [web.get(url.removesuffix("index.html"), _load(url, path).serve) for url, path in paths.items()]
+
+
+def _load(url: str, path: Path) -> _File:
+    data, kind = path.read_bytes(), _TYPES.get(path.suffix, "text/plain")
+    headers = {
+        "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
+        # An asset's name holds the hash of its content.
+        "Cache-Control": "public, max-age=31536000, immutable" if url.startswith("/assets/") else "no-cache",
+        "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
+        "Vary": "Accept-Encoding",
+    }
+    return _File(data, gzip.compress(data), headers | _SAFETY)
+
+
+async def _not_built(request: web.Request) -> web.Response:
+    return web.Response(status=404, text="The web app is not built. `make run` builds it.\n")

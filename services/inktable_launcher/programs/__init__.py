@@ -1,0 +1,1 @@
+"""Outside programs: finding or downloading them, and running them as child processes."""

@@ -1,0 +1,94 @@
+"""`inktable serve`: all the services, with NATS and Redis if none are given."""
+
+import asyncio
+import shutil
+from contextlib import AsyncExitStack, ExitStack
+from typing import Any
+
+from inktable.infra.redis.connection import open_live
+from inktable.infra.runtime.keys import with_signing_keys
+from inktable.infra.runtime.logs import configure_logging
+from inktable.infra.runtime.ports import LOOPBACK, address, free_port, listen, reachable
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.sharing import share_url
+from inktable.infra.store.store import open_store
+from inktable_bots.service import check_sketches
+from inktable_launcher.data_folder import announce_nats, holding
+from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_launcher.processes import in_processes, until_ready
+from inktable_launcher.service import run_service, serve_metrics
+
+# They start in this order and stop in the reverse, so the door is open only while all behind it are up.
+# The bots are its clients.
+SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway", "bots")
+_CALLED = ("lobby", "rules", "scoring", "tournament")
+
+
+async def serve_all(settings: Settings) -> None:
+    configure_logging(settings.log_level)
+    settings = _with_free_ports(settings)
+    if settings.sketches is not None:
+        check_sketches(settings.sketches)
+    async with AsyncExitStack() as stack:
+        await stack.enter_async_context(holding(settings.data_dir))
+        settings = with_signing_keys(settings, create=True)
+        given: dict[str, Any] = {}
+        if settings.nats_url is None:
+            given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
+            # The limit that NATS has just set itself.
+            given["nats_max_store"] = max(1, shutil.disk_usage(settings.data_dir).free * 3 // 4)
+        if settings.redis_url is None:
+            given["redis_url"] = await stack.enter_async_context(
+                embedded_redis(settings.data_dir, settings.redis_server)
+            )
+        settings = settings.model_copy(update=given)
+        announce_nats(settings.data_dir, settings.required("nats_url"))
+        plans = _plan(settings)
+        if settings.processes:
+            # Whatever is wrong with NATS or Redis is then said once, and not by each process.
+            async with open_store(settings) as store, open_live(settings.required("redis_url"), store.epoch):
+                pass
+            await stack.enter_async_context(in_processes(plans))
+        else:
+            serve_metrics(settings)
+            for name, plan in plans.items():
+                await stack.enter_async_context(run_service(name, plan))
+            await until_ready(plans["gateway"])
+        host = reachable(settings.host)
+        http, grpc = address(host, settings.port), address(host, settings.grpc_port)
+        s = settings.tls_suffix
+        print(f"Inktable is ready at http{s}://{http} and grpc{s}://{grpc}", flush=True)
+        if url := share_url(settings):
+            print(f"Inktable is open to other devices at {url}", flush=True)
+        await asyncio.Event().wait()
+
+
+def _with_free_ports(settings: Settings) -> Settings:
+    """Refuses a taken port before anything is started, and chooses one for each that is 0."""
+    port, grpc_port = settings.port or free_port(), settings.grpc_port or free_port()
+    wanted = [(port, "--port"), (grpc_port, "--grpc-port")]
+    if settings.metrics_port is not None:
+        count = len(SERVICES) if settings.processes else 1
+        wanted += [(settings.metrics_port + offset, "--metrics-port") for offset in range(count)]
+    with ExitStack() as held:
+        for number, flag in wanted:
+            held.enter_context(listen(settings.host, number, flag))
+    return settings.model_copy(update={"port": port, "grpc_port": grpc_port})
+
+
+def _plan(settings: Settings) -> dict[str, Settings]:
+    """Each service's settings. Only the gateway can be reached from other machines."""
+    own: dict[str, dict[str, Any]] = {
+        name: {"host": LOOPBACK, "port": free_port(), "grpc_port": free_port(), "tls_cert_file": None}
+        for name in SERVICES
+    }
+    addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
+    own["gateway"] = {}
+    addresses["gateway_address"] = address(reachable(settings.host), settings.grpc_port)
+    if settings.tls_cert_file:  # The bots come in by loopback, which a certificate is seldom made out to.
+        own["gateway"]["loopback_grpc_port"] = free_port()
+        addresses["gateway_address"] = address(LOOPBACK, own["gateway"]["loopback_grpc_port"])
+    if settings.metrics_port is not None:
+        for offset, name in enumerate(("gateway", "lobby", "rules", "timer", "scoring", "tournament", "bots")):
+            own[name]["metrics_port"] = settings.metrics_port + offset
+    return {name: settings.model_copy(update=own[name] | addresses) for name in SERVICES}

@@ -1,0 +1,58 @@
+"""The decks that rooms can pick: those that are shipped, and those that hosts have imported."""
+
+import asyncio
+import re
+
+from inktable.domain.decks.deck import Deck
+from inktable.formats.decks.catalog import shipped_deck, shipped_names
+from inktable.games.registry import rules_of
+from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.store.decks import Decks
+from inktable.organizing.rooms.games import settled
+from inktable.protocol.refusal import Refusal
+from inktable.v1.deck_pb2 import DeckSummary
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse, RoomSettings
+
+_IMPORTED = re.compile(r"sha256:([0-9a-f]{64})")
+
+
+def imported_name(deck: Deck) -> str:
+    return f"sha256:{deck.sha256}"
+
+
+def summary_of(name: str, deck: Deck) -> DeckSummary:
+    message = deck.message
+    words = len(message.words) + sum(len(listed.words) for listed in message.lists)
+    return DeckSummary(
+        name=name, game=message.game, language=message.language, word_count=words, list_count=len(message.lists)
+    )
+
+
+class Shelf:
+    """Reading and indexing a large deck takes a while, so both happen off the event loop."""
+
+    def __init__(self, stored: Decks) -> None:
+        self._stored = stored
+
+    async def named(self, name: str) -> Deck:
+        imported = _IMPORTED.fullmatch(name)
+        deck = await (self._stored.get(imported[1]) if imported else asyncio.to_thread(shipped_deck, name))
+        if deck is None:
+            raise Refusal("DECK_NOT_FOUND", f"There is no such deck. There are: {', '.join(shipped_names())}.")
+        return deck
+
+    async def deck_for(self, settings: RoomSettings) -> Deck:
+        """Refuses settings that are out of range, or whose deck cannot be played."""
+        settings = settled(settings)
+        rules, deck = rules_of(settings.game), await self.named(settings.deck)
+        if deck.message.game != rules.name:
+            raise Refusal("DECK_UNSUITABLE", f"The deck {settings.deck} is for {deck.message.game}.")
+        await asyncio.to_thread(rules.check_deck, deck)
+        return deck
+
+    async def list_decks(self, caller: Actor, request: ListDecksRequest) -> ListDecksResponse:
+        names, token = page_of(shipped_names(), request.page_token, page_size(request.page_size))
+        return ListDecksResponse(
+            decks=[summary_of(name, await self.named(name)) for name in names], next_page_token=token
+        )

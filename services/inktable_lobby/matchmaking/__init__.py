@@ -1,0 +1,1 @@
+"""Quick match: who waits, and who sits with whom."""

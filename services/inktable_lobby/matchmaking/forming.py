@@ -1,0 +1,89 @@
+"""Forms tables from the tickets of one queue."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from inktable.internal.v1.matching_pb2 import Entry
+from inktable_lobby.matchmaking.shapes import Shape, fits
+
+# A table that is not full waits this long for more players.
+GATHER_MS = 3_000
+# Skills are OpenSkill's mu, which starts at 25.
+FIRST_REACH = 3.0
+REACH_PER_S = 0.5
+ANYONE_AFTER_MS = 60_000
+
+
+class Formed(NamedTuple):
+    # The one that has waited longest is first.
+    entries: list[Entry]
+    bots: int
+
+
+def reach(waited_ms: int) -> float:
+    """How far from a ticket's skill the others at its table may be."""
+    return math.inf if waited_ms >= ANYONE_AFTER_MS else FIRST_REACH + REACH_PER_S * max(waited_ms, 0) / 1000
+
+
+def form_tables(shape: Shape, entries: Sequence[Entry], now_ms: int, spare_bots: int) -> list[Formed]:
+    """Each ticket in turn, oldest first, gets the largest table that later tickets within its reach can make."""
+    waiting = sorted(entries, key=lambda entry: entry.joined_at_ms)
+    skills, sizes = [entry.skill for entry in waiting], [len(entry.player_ids) for entry in waiting]
+    free, tables = dict.fromkeys(range(len(waiting))), []
+    for first, entry in enumerate(waiting):
+        if first not in free:
+            continue
+        del free[first]
+        waited_ms = now_ms - entry.joined_at_ms
+        furthest, gaps = reach(waited_ms), {other: abs(skills[other] - skills[first]) for other in free}
+        near = sorted((other for other, gap in gaps.items() if gap <= furthest), key=gaps.__getitem__)
+        # A party queues to meet others, unless it leaves them no seat.
+        legal = (
+            group
+            for group in _groups(first, near, sizes, shape.most)
+            if fits(shape, _sizes(group, sizes)) and (len(group) > 1 or sizes[first] == shape.most)
+        )
+        group, bots = _best(legal, sizes, gaps), 0
+        if group and sum(_sizes(group, sizes)) < shape.most and waited_ms < GATHER_MS and not entry.bots_accepted:
+            continue
+        if not group and entry.bots_accepted:
+            willing = [other for other in near if waiting[other].bots_accepted]
+            groups = _groups(first, willing, sizes, shape.most)
+            group = _best((g for g in groups if _bots_for(shape, _sizes(g, sizes)) <= spare_bots), sizes, gaps)
+            bots = int(_bots_for(shape, _sizes(group, sizes))) if group else 0
+        if group:
+            spare_bots -= bots
+            tables.append(Formed([waiting[each] for each in group], bots))
+            for other in group[1:]:
+                del free[other]
+    return tables
+
+
+def _groups(first: int, near: Sequence[int], sizes: Sequence[int], seats: int) -> Iterator[list[int]]:
+    """Every mix of party sizes that has the seats, each made of the nearest parties of those sizes."""
+    groups = [([first], seats - sizes[first])]
+    for size in range(1, seats):
+        alike = [other for other in near if sizes[other] == size][: seats // size]
+        groups = [
+            ([*group, *alike[:count]], left - count * size)
+            for group, left in groups
+            for count in range(min(len(alike), left // size) + 1)
+        ]
+    return (group for group, _ in groups)
+
+
+def _best(groups: Iterator[list[int]], sizes: Sequence[int], gaps: dict[int, float]) -> list[int]:
+    def merit(group: list[int]) -> tuple[int, float]:
+        return sum(_sizes(group, sizes)), -max((gaps[other] for other in group[1:]), default=0)
+
+    return max(groups, key=merit, default=[])
+
+
+def _sizes(group: Sequence[int], sizes: Sequence[int]) -> tuple[int, ...]:
+    return tuple(sorted(sizes[each] for each in group))
+
+
+def _bots_for(shape: Shape, sizes: tuple[int, ...]) -> float:
+    """The fewest bots that make a table with these parties."""
+    return next((bots for bots in range(1, shape.most) if fits(shape, (1,) * bots + sizes)), math.inf)

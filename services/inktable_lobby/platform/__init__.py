@@ -1,0 +1,1 @@
+"""The calls that a platform makes with an API key."""

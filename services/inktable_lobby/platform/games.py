@@ -1,0 +1,93 @@
+"""A platform's calls about games, as far as they need a room."""
+
+import asyncio
+from contextlib import aclosing
+
+from google.protobuf.message import Message
+
+from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.table import game_not_found
+from inktable.games.registry import rules_of
+from inktable.infra.rpc.handlers import Handler
+from inktable.infra.runtime.keys import derive_key
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.logs import game_expired
+from inktable.infra.store.store import Store
+from inktable.internal.v1.rooms_pb2 import OpenTableRequest
+from inktable.organizing.rooms.games import settled
+from inktable.protocol import limits
+from inktable.protocol.fields import check_request_id, is_id
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1 import platform_pb2 as api
+from inktable.v1.game_log_pb2 import GameCommit
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import Team
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.tables import Tables
+
+
+class PlatformGames:
+    def __init__(self, settings: Settings, store: Store, host: RoomHost, directory: Directory, tables: Tables) -> None:
+        self._store, self._host, self._directory, self._tables = store, host, directory, tables
+        self._id_key = derive_key(settings, "platform games")
+
+    def handlers(self) -> dict[type[Message], Handler]:
+        return {api.CreateGameRequest: self.create_game, api.InspectGameRequest: self.inspect_game}
+
+    async def create_game(self, caller: Actor, request: api.CreateGameRequest) -> api.CreateGameResponse:
+        """The ids follow from the request, so a repeat opens the same table."""
+        check_request_id(request.request_id)
+        chance = Chance(self._id_key, f"{caller.player_id} {request.request_id}")
+        sides = [Team(player_ids=side.player_ids) for side in request.sides]
+        table = OpenTableRequest(
+            room_id=chance.new_id(), game_id=chance.new_id(), settings=request.settings, sides=sides
+        )
+        if not await self._is_open(table):
+            if await self._store.results.get(table.game_id):
+                raise game_expired()  # A late repeat, whose room is gone.
+            await self._check(table)
+            for side in sides:
+                for player_id in side.player_ids:
+                    await self._directory.note_visit(player_id, table.room_id)
+        room = (await self._tables.open_table(caller, table)).room
+        await self._is_open(table)  # Another request with this id may have come in between.
+        return api.CreateGameResponse(game_id=table.game_id, room=room)
+
+    async def inspect_game(self, caller: Actor, request: api.InspectGameRequest) -> api.InspectGameResponse:
+        """Only the room. The gateway, which has already found the game, adds the rest."""
+        async with aclosing(self._store.games.read(request.game_id)) as commits:
+            async for _, first in commits:
+                state = await self._host.load(GameCommit.FromString(first).command.create.room_id)
+                return api.InspectGameResponse(room=await self._host.view(state))
+        raise game_not_found()
+
+    async def _is_open(self, table: OpenTableRequest) -> bool:
+        """Refuses if the room was opened as another table."""
+        async with aclosing(self._host.commits(table.room_id)) as commits:
+            first = await anext(commits, None)
+        if first is not None:
+            opened = first.command.open_table.table
+            if (opened.settings, opened.sides) != (table.settings, table.sides):
+                raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
+        return first is not None
+
+    async def _check(self, table: OpenTableRequest) -> None:
+        game, sizes = settled(table.settings).game, [len(side.player_ids) for side in table.sides]
+        rules_of(game).check_sides(game, sizes)
+        if table.settings.listed:
+            raise invalid("listed", "be false: a game with fixed seats has none to offer")
+        player_ids = [player_id for side in table.sides for player_id in side.player_ids]
+        if len(set(player_ids)) < len(player_ids):
+            raise invalid("sides", "name each player once")
+        await asyncio.gather(*map(self._check_player, player_ids))
+
+    async def _check_player(self, player_id: str) -> None:
+        if not is_id(player_id) or (player := await self._store.players.find(player_id)) is None:
+            shown = player_id[: limits.NAME_CHARS]
+            raise Refusal("PLAYER_NOT_FOUND", "One of the ids is no player's. MintToken gives them.", player_id=shown)
+        erasure = await self._store.erasures.get(player_id)
+        if erasure is not None and not (erasure.done and player.name):  # Minting gives them a name again.
+            raise Refusal("PLAYER_NOT_FOUND", "One of the players is erased. Mint them again.", player_id=player_id)
+        if (await self._store.revocations.get(player_id)).banned:
+            raise Refusal("PLAYER_BANNED", "One of the players is banned.", player_id=player_id)

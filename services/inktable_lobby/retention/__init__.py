@@ -1,0 +1,1 @@
+"""Takes things away: expired games and rooms, and evicted or erased players."""

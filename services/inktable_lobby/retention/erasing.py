@@ -1,0 +1,79 @@
+"""Erases a player's name, chat and drawings. Every step is safe to repeat."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from inktable.infra.nats.stream import Conflict
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import Store
+from inktable.internal.v1.erasures_pb2 import Erasure
+from inktable.v1.game_log_pb2 import GameCommit
+from inktable.v1.player_pb2 import Revocation
+from inktable_lobby.retention.eviction import Evictor
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.processor import RoomHost
+
+_SWEEP_EVERY_S = 5.0
+# For what a gateway took from the player just before their tokens ended.
+_IN_FLIGHT_S = 1.5
+
+
+class Eraser:
+    def __init__(self, store: Store, host: RoomHost, directory: Directory, evictor: Evictor, tasks: Tasks) -> None:
+        self._store, self._host, self._directory, self._evictor = store, host, directory, evictor
+        tasks.every(_SWEEP_EVERY_S, self._sweep)
+
+    async def finish(self, player_id: str) -> None:
+        """Carries out the player's erasure, unless it is done or in other hands."""
+        erasures = self._store.erasures
+        if (taken := await erasures.take(player_id)) is not None:
+            erasure, position = taken
+            with suppress(Conflict):
+                async for _ in self._steps(erasure):
+                    position = await erasures.touch(erasure, position)
+                erasure.done = True
+                await erasures.touch(erasure, position)
+
+    async def _sweep(self) -> None:
+        for player_id in await self._store.erasures.unfinished():
+            await self.finish(player_id)
+
+    async def _steps(self, erasure: Erasure) -> AsyncIterator[None]:
+        store, player_id = self._store, erasure.player_id
+        await store.revocations.add(Revocation(player_id=player_id, generation=erasure.generation))
+        await self._evictor.evict(erasure.actor, player_id)
+        await store.players.erase(player_id)
+        await asyncio.sleep(_IN_FLIGHT_S)
+        for room_id in await self._directory.rooms_ever_of(player_id):
+            yield
+            await store.chat.erase(room_id, player_id)
+            for game_id, seat in await self._seats_in(room_id, player_id):
+                async with store.erasures.turn(game_id):
+                    await self._erase_ink(game_id, seat)
+                yield
+        await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
+
+    async def _seats_in(self, room_id: str, player_id: str) -> list[tuple[str, int]]:
+        errands = [event.errand_added async for commit in self._host.commits(room_id) for event in commit.events]
+        return [
+            (errand.game_id, seat)
+            for errand in errands
+            for seat, entrant in enumerate(errand.command.create.entrants)
+            if entrant.player_id == player_id
+        ]
+
+    async def _erase_ink(self, game_id: str, seat: int) -> None:
+        """One that outlasts its turn can copy the next one's ink, so each goes on until no erased seat has any."""
+        erased = self._store.erasures.seats
+        await erased.put(f"{game_id}.{seat}")
+        pens = {
+            canvas.id: f"{game_id}.{canvas.pen_seat}"
+            async for _, data in self._store.games.read(game_id)
+            for logged in GameCommit.FromString(data).events
+            for canvas in logged.event.table.canvases_opened.canvases
+        }
+        found = True
+        while found:
+            seats = await erased.keys(f"{game_id}.*")
+            found = await self._store.ink.erase(game_id, {canvas for canvas, pen in pens.items() if pen in seats})

@@ -1,0 +1,82 @@
+"""Deletes ink, games and closed rooms once their time is up. Every step is safe to repeat, on any replica."""
+
+from contextlib import aclosing
+
+from inktable.infra.runtime.settings import Settings
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.store import Store
+from inktable.protocol.refusal import Refusal
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.processor import RoomHost
+
+_DAY_MS = 86_400_000
+_SWEEP_EVERY_S = 2.0
+
+
+class Expiry:
+    def __init__(self, settings: Settings, store: Store, host: RoomHost, directory: Directory) -> None:
+        self._store, self._host, self._directory = store, host, directory
+        self._ink_days, self._games_days = settings.keep_ink_days, settings.keep_games_days
+
+    def start(self, tasks: Tasks) -> None:
+        if self._ink_days:
+            tasks.every(_SWEEP_EVERY_S, self._expire_ink)
+        if self._games_days:
+            tasks.every(_SWEEP_EVERY_S, self._expire_logs)
+
+    async def _expire_ink(self) -> None:
+        store = self._store
+        async with aclosing(store.retirements.due("ink", _ago_ms(self._ink_days))) as due:
+            async for retired in due:
+                for game_id in retired.game_ids:
+                    if await store.results.get(game_id):
+                        await store.ink.delete(game_id)
+
+    async def _expire_logs(self) -> None:
+        """The time starts again for a log that has work left, and for a game that an open room still shows."""
+        store = self._store
+        async with aclosing(store.retirements.due("logs", _ago_ms(self._games_days), is_last=True)) as due:
+            async for retired in due:
+                games = [game_id for game_id in retired.game_ids if not await self._delete_game(game_id)]
+                rooms = [room_id for room_id in retired.room_ids if not await self._delete_room(room_id)]
+                await store.retirements.add(games, rooms)
+
+    async def _delete_game(self, game_id: str) -> bool:
+        store = self._store
+        if await store.games.is_live(game_id) or await self._is_shown(game_id):
+            return False
+        await store.ink.delete(game_id)
+        await store.games.delete(game_id)
+        await store.erasures.forget_game(game_id)
+        return True
+
+    async def _is_shown(self, game_id: str) -> bool:
+        result = await self._store.results.get(game_id)
+        if result is None or not await self._store.rooms.is_live(result.room_id):
+            return False
+        return (await self._host.load(result.room_id)).public.game_id == game_id
+
+    async def _delete_room(self, room_id: str) -> bool:
+        """The log goes last, since it says who was there."""
+        store = self._store
+        if await store.rooms.is_live(room_id):
+            return False
+        for player_id in await self._members_ever_of(room_id):
+            await self._directory.forget_visit(player_id, room_id)
+        await store.chat.delete(room_id)
+        await store.rooms.delete(room_id)
+        return True
+
+    async def _members_ever_of(self, room_id: str) -> set[str]:
+        try:
+            events = [event async for commit in self._host.commits(room_id) for event in commit.events]
+        except Refusal as refusal:
+            if refusal.is_passing:
+                raise
+            return set()  # An earlier try got as far as the log.
+        return {event.member_set.player_id for event in events if event.HasField("member_set")}
+
+
+def _ago_ms(days: float | None) -> int:
+    assert days is not None
+    return now_ms() - round(days * _DAY_MS)

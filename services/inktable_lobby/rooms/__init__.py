@@ -1,0 +1,1 @@
+"""Rooms: their logs, their directory, and the bots and word lists that hosts add to them."""

@@ -1,0 +1,42 @@
+"""The rooms that have asked to be listed."""
+
+from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.store.players import Players
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ListedRoom, ListRoomsRequest, ListRoomsResponse
+from inktable_lobby.deck_catalog import Shelf, summary_of
+from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.processor import RoomHost
+
+
+class Listing:
+    def __init__(self, directory: Directory, host: RoomHost, shelf: Shelf, players: Players) -> None:
+        self._directory, self._host, self._shelf, self._players = directory, host, shelf, players
+
+    async def list_rooms(self, caller: Actor, request: ListRoomsRequest) -> ListRoomsResponse:
+        size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
+        room_ids, token = page_of(await self._directory.once_listed(), request.page_token, size)
+        rooms = [listed for room_id in room_ids if (listed := await self._entry(room_id)) is not None]
+        return ListRoomsResponse(rooms=rooms, next_page_token=token)
+
+    async def _entry(self, room_id: str) -> ListedRoom | None:
+        """None unless the room is still listed, and someone is there to play with."""
+        try:
+            room = (await self._host.load(room_id)).public
+        except Refusal as refusal:
+            if refusal.is_passing:
+                raise
+            return None
+        present = [member for member in room.members if not member.spectator and not member.away]
+        if not room.settings.listed or room.status == ROOM_STATUS_CLOSED or all(member.bot for member in present):
+            return None
+        return ListedRoom(
+            code=room.code,
+            # An imported deck's name would let anyone play it, and so read it.
+            deck=summary_of("", await self._shelf.named(room.settings.deck)),
+            host_name=(await self._players.get(room.host_player_id)).name,
+            player_count=len(present),
+            status=room.status,
+        )

@@ -1,0 +1,118 @@
+"""The host of rooms."""
+
+from collections.abc import Sequence
+
+from inktable.domain.engine.machine import SERVER
+from inktable.eventlog.processor import Host
+from inktable.eventlog.router import Router
+from inktable.eventlog.timer_summary import ERRAND_OVERDUE_MS, watch_of
+from inktable.infra.nats import subjects
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import Store
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
+from inktable.organizing.rooms.draft import DeckFacts, check_member, room_not_found
+from inktable.organizing.rooms.games import settled
+from inktable.organizing.rooms.machine import ROOMS
+from inktable.organizing.rooms.members import followed
+from inktable.protocol.fields import check_request_id
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import Actor
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
+from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.rooms.directory import Directory
+
+
+class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
+    def __init__(
+        self, store: Store, cache: StateCache, directory: Directory, shelf: Shelf, games: Router, tasks: Tasks
+    ) -> None:
+        super().__init__(ROOMS, store.rooms, cache, tasks)
+        self._store = store
+        self._directory = directory
+        self._shelf = shelf
+        self._games = games
+
+    def not_found(self) -> Refusal:
+        return room_not_found()
+
+    async def context(self, state: RoomState, command: RoomCommand | None) -> DeckFacts:
+        if command is None:
+            return DeckFacts()
+        kind, settings = command.WhichOneof("kind"), state.public.settings
+        if kind == ("start" if state.version else "open_table"):
+            deck = await self._shelf.deck_for(settings if state.version else command.open_table.table.settings)
+            await self._store.decks.put(deck)
+            return DeckFacts(sha256=deck.sha256)
+        has_bots = any(member.bot for member in state.public.members)
+        may_choose_deck = has_bots and kind in ("update_settings", "update_member")
+        if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
+            name = settled(command.update_settings).deck if kind == "update_settings" else settings.deck
+            return DeckFacts(language=(await self._shelf.named(name)).message.language)
+        return DeckFacts()
+
+    async def obey(self, room_id: str, caller: Actor, request_id: str, command: RoomCommand) -> RoomState:
+        """A player's command."""
+        check_request_id(request_id)
+        try:
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason != "GAME_IN_PROGRESS":
+                raise
+            await self.settled(room_id)
+            state, _ = await self.submit(room_id, caller, request_id, command)
+        return state
+
+    async def settled(self, room_id: str) -> RoomState:
+        """Players can see a game end before its room has been told. This room has been."""
+        state = await self.finish(room_id, await self.load(room_id))
+        if state.public.status != ROOM_STATUS_PLAYING:
+            return state
+        await self._games.settle(state.public.game_id)
+        return await self.load(room_id)
+
+    @staticmethod
+    def watch(state: RoomState) -> Watch:
+        room = state.public
+        watch = watch_of(room.id, room.settings.table, followed(room))
+        watch.deadline_ms = state.at_ms + ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
+        watch.ended = room.status == ROOM_STATUS_CLOSED
+        return watch
+
+    async def view(self, state: RoomState) -> Room:
+        room = Room(version=state.version)
+        room.MergeFrom(state.public)
+        players = await self._store.players.get_all(member.player_id for member in room.members)
+        for member, player in zip(room.members, players, strict=True):
+            member.name = player.name
+        return room
+
+    async def show(self, log_id: str, state: RoomState, actor: Actor) -> bytes:
+        check_member(state, actor.player_id)
+        return (await self.view(state)).SerializeToString()
+
+    async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
+        changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)
+        await self._store.bus.publish(subjects.news("room", log_id, "changed"), changed.SerializeToString())
+
+    async def finish(self, log_id: str, state: RoomState) -> RoomState:
+        if state.errands:
+            for errand in state.errands:
+                await self._run(errand)
+            state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
+        if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
+            await self._directory.forget(state.public)
+            if not state.public.tournament_id:  # An erasure finds games by their rooms, so both wait for a tournament.
+                await self._store.retirements.add(room_ids=[log_id])
+            await self.logs.marks.delete(log_id)
+        return state
+
+    async def _run(self, errand: Errand) -> None:
+        try:
+            # No player's request id has a space in it.
+            await self._games.send(errand.game_id, errand.command, errand.actor, f"errand {errand.number}")
+        except Refusal as refusal:
+            # The game is over, or the player has no seat in it: there is nothing left to do.
+            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED", "ALREADY_DONE"):
+                raise

@@ -1,0 +1,107 @@
+"""The host of games."""
+
+import asyncio
+from collections.abc import Sequence
+from weakref import WeakSet
+
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine.scoreboard import scoreboard_of
+from inktable.domain.engine.table import game_not_found, is_over, seat_of
+from inktable.domain.engine.views import change_of, events_for
+from inktable.eventlog.outages import Outages
+from inktable.eventlog.processor import Host
+from inktable.eventlog.router import Router
+from inktable.eventlog.timer_summary import watch_of
+from inktable.games.registry import GAMES, rules_of
+from inktable.infra.nats import subjects
+from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.logs import game_expired
+from inktable.infra.store.store import Store
+from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.internal.v1.rooms_pb2 import RoomCommand
+from inktable.protocol.fields import is_id
+from inktable.protocol.refusal import Refusal
+from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
+from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
+from inktable.v1.player_pb2 import Actor
+
+
+class GameHost(Host[GameState, GameCommand, GameCommit]):
+    def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
+        super().__init__(GAMES, store.games, cache, tasks)
+        self._store = store
+        self._outages = outages
+        self._rooms = rooms
+        self._indexed: WeakSet[Deck] = WeakSet()
+
+    def not_found(self) -> Refusal:
+        return game_not_found()
+
+    async def submit(
+        self, log_id: str, actor: Actor, request_id: str, command: GameCommand | None
+    ) -> tuple[GameState, GameCommit | None]:
+        """A deleted log would take a first append again, so a game's result stands for it."""
+        if command is not None and command.HasField("create") and await self._has_result(log_id):
+            raise Refusal("GAME_OVER", "The game has ended.")
+        try:
+            return await super().submit(log_id, actor, request_id, command)
+        except Refusal as refusal:
+            if refusal.reason == "GAME_NOT_FOUND" and await self._has_result(log_id):
+                raise game_expired() from None
+            raise
+
+    async def _has_result(self, log_id: str) -> bool:
+        return is_id(log_id) and await self._store.results.get(log_id) is not None
+
+    async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
+        game: PublicState | GameSettings
+        if state.version:
+            sha256, game = state.public.table.deck_sha256, state.public
+        elif command is not None and command.HasField("create"):
+            sha256, game = command.create.deck_sha256, command.create.settings
+        else:
+            return None
+        deck = await self._store.decks.pinned(sha256)
+        if deck not in self._indexed:
+            # Checking a deck indexes it, which for a large one would hold up every other game.
+            await asyncio.to_thread(rules_of(game).check_deck, deck)
+            self._indexed.add(deck)
+        return deck
+
+    async def timing(self, state: GameState, arrived_ms: int) -> tuple[int, int]:
+        return await self._outages.since(state.at_ms, arrived_ms)
+
+    @staticmethod
+    def watch(state: GameState) -> Watch:
+        table = state.public.table
+        watch = watch_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
+        watch.deadline_ms = GAMES.next_deadline(state) or 0
+        watch.ended = is_over(table)
+        return watch
+
+    def answer(self, state: GameState, commit: GameCommit) -> bytes:
+        events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
+        return PlayResponse(version=commit.version, events=events).SerializeToString()
+
+    async def show(self, log_id: str, state: GameState, actor: Actor) -> bytes:
+        return change_of(state, []).SerializeToString()
+
+    async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
+        changed = change_of(state, commits)
+        await self._store.bus.publish(subjects.news("game", log_id, "changed"), changed.SerializeToString())
+
+    async def finish(self, log_id: str, state: GameState) -> GameState:
+        """The mark goes last: while it is there, the timer keeps asking for this."""
+        table = state.public.table
+        if is_over(table):
+            await self._store.results.add(scoreboard_of(log_id, state))
+            try:
+                await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id))
+            except Refusal as refusal:
+                if refusal.reason != "ROOM_NOT_FOUND":  # It closed first, and has expired.
+                    raise
+            if not table.tournament_id:  # A tournament retires its games when it closes.
+                await self._store.retirements.add(game_ids=[log_id])
+            await self.logs.marks.delete(log_id)
+        return state

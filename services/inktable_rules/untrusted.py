@@ -1,0 +1,108 @@
+"""Plays back commits that anyone may have written, and keeps nothing between calls."""
+
+import hmac
+import zlib
+
+from google.protobuf.message import Message
+
+from inktable.formats.archives.archive import ArchiveError
+from inktable.formats.archives.frames import FramePage, Turns, advance, frame_of
+from inktable.formats.archives.playback import playing_back
+from inktable.games.registry import rules_of
+from inktable.protocol.refusal import invalid
+from inktable.v1.game_log_pb2 import GameCommit, GameState
+from inktable.v1.game_pb2 import Event, GameSettings
+from inktable.v1.replay_pb2 import PlayBackRequest, PlayBackResponse
+
+_SEAL_BYTES = 32
+
+# The rules trust their own events, and one of a few bytes can make them copy a great deal. No game comes near these.
+_STATE_BYTES = 1024 * 1024
+_VALUES_PER_COMMIT = 4096
+_TEXT_CHARS = 512
+_LIST_ENTRIES = 256
+# Lists whose lengths multiply each other's.
+_SHORT_LISTS = {
+    "inktable.v1.NoLimiteEvent.LinedUp.drawer_seats": 4,
+    "inktable.v1.NoLimiteEvent.TimerStarted.cards": 3,
+    "inktable.v1.NoLimiteEvent.WordsShown.seats": 4,
+    "inktable.v1.NoLimiteEvent.WordsShown.words": 3,
+    "inktable.v1.Side.seats": 64,
+}
+# Lists that are long in real games, and are read only once.
+_LONG_LISTS = {"inktable.v1.NoLimiteEvent.Revealed.guesses", "inktable.v1.NoLimiteEvent.LinesDealt.returned_words"}
+
+
+async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
+    """`key` seals the state that the caller carries, so that only one made here comes back."""
+    state = _unseal(request.state, key) if request.state else GameState()
+    if not request.commits:
+        raise invalid("commits", "have at least one entry")
+    seat, page, turns = request.seat if request.HasField("seat") else None, FramePage(), Turns()
+    for commit in request.commits:
+        try:
+            with playing_back():
+                _apply(state, commit)
+                if seat is not None and seat >= len(state.private):
+                    break
+                page.add(frame_of("", state, commit, seat))
+        except ArchiveError:
+            must = f"be a game's, in order, and the one of version {commit.version} is not"
+            raise invalid("commits", must, version=commit.version) from None
+        if page.is_full:
+            break
+        await turns.give_way()
+    if not page.frames:
+        raise invalid("seat", f"be below {len(state.private)}")
+    return PlayBackResponse(frames=page.frames, state=_seal(state, key))
+
+
+def _apply(state: GameState, commit: GameCommit) -> None:
+    left = _VALUES_PER_COMMIT
+    for index, logged in enumerate(commit.events):
+        left = _spend(logged, left)
+        if logged.event.table.HasField("created") != (state.version == index == 0):
+            raise ValueError("a game is created once, first of all")
+        _check_settings(logged.event)
+    advance(state, commit)
+    # These only grow, and no view is made from them.
+    del state.hidden.scores[:]
+    if state.hidden.HasField("no_limite"):
+        del state.hidden.no_limite.guesses[:], state.hidden.no_limite.seen_words[:]
+    if not state.private or state.ByteSize() > _STATE_BYTES:
+        raise ValueError("no game has such a state")
+
+
+def _spend(value: object, left: int) -> int:
+    """Checks a value's sizes, and gives how many more values the commit may have."""
+    if left <= 0 or (isinstance(value, str | bytes) and len(value) > _TEXT_CHARS):
+        raise ValueError("too large")
+    if isinstance(value, Message):
+        for field, held in value.ListFields():
+            if field.full_name in _LONG_LISTS:
+                continue
+            items = held if field.is_repeated else [held]
+            if len(items) > _SHORT_LISTS.get(field.full_name, _LIST_ENTRIES):
+                raise ValueError("too long a list")
+            for item in items:
+                left = _spend(item, left)
+    return left - 1
+
+
+def _check_settings(event: Event) -> None:
+    game = str(event.WhichOneof("kind"))
+    if game in GameSettings.DESCRIPTOR.fields_by_name and getattr(event, game).HasField("set_up"):
+        settings = GameSettings(**{game: getattr(event, game).set_up.settings})
+        rules_of(settings).settle_settings(settings)
+
+
+def _seal(state: GameState, key: bytes) -> bytes:
+    packed = zlib.compress(state.SerializeToString(), 1)
+    return hmac.digest(key, packed, "sha256") + packed
+
+
+def _unseal(sealed: bytes, key: bytes) -> GameState:
+    seal, packed = sealed[:_SEAL_BYTES], sealed[_SEAL_BYTES:]
+    if not hmac.compare_digest(seal, hmac.digest(key, packed, "sha256")):
+        raise invalid("state", "be the one that the previous answer gave")
+    return GameState.FromString(zlib.decompress(packed))

@@ -1,0 +1,131 @@
+"""Knows every live log of one kind, and has each settled when its deadline comes."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+
+import structlog
+from google.protobuf.message import Message
+from prometheus_client import Gauge, Histogram
+
+from inktable.eventlog.router import Router
+from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.store.logs import Logs
+from inktable.internal.v1.hosts_pb2 import LogEntry, Watch
+from inktable.protocol.refusal import Refusal
+
+log = structlog.get_logger()
+
+LIVE = Gauge("inktable_live", "Games, rooms and tournaments that have not ended.", ["kind"])
+LATENESS = Histogram("inktable_deadline_lateness_seconds", "From a deadline until it was applied.", ["kind"])
+
+_SETTLING_AT_ONCE = 64
+_FIRST_RETRY_S = 0.02
+_SLOWEST_RETRY_S = 1.0
+
+
+@dataclass
+class Watched:
+    version: int = 0
+    # None until the log's host has been asked.
+    watch: Watch | None = None
+    # When each player who is present became so, on the monotonic clock.
+    present_since: dict[str, float] = field(default_factory=dict)
+    # On the monotonic clock: when the log last grew, and until when its roll call would find nothing.
+    grew_at: float = 0.0
+    settled_until: float = 0.0
+    alarm: asyncio.TimerHandle | None = None
+    settling: bool = False
+
+    @property
+    def is_due(self) -> bool:
+        return self.watch is None or self.watch.ended or 0 < self.watch.deadline_ms <= now_ms()
+
+
+class Watchlist:
+    def __init__(self, logs: Logs, router: Router, tasks: Tasks) -> None:
+        self.kind = logs.kind
+        self.watched: dict[str, Watched] = {}
+        self._logs = logs
+        self._router = router
+        self._tasks = tasks
+        self._turns = asyncio.Semaphore(_SETTLING_AT_ONCE)
+        LIVE.labels(self.kind).set_function(lambda: len(self.watched))
+
+    async def start(self) -> None:
+        """Follows the logs from now, then reads the marks: no live log is missed and no finished one is read."""
+        for stream in self._logs.streams:
+            self._tasks.spawn(self._follow(stream, await stream.last_position()))
+        for log_id in await self._logs.marks.keys():
+            self._arm(log_id, self.watched.setdefault(log_id, Watched()))
+
+    def stop(self) -> None:
+        for watched in self.watched.values():
+            if watched.alarm is not None:
+                watched.alarm.cancel()
+        self.watched.clear()
+
+    async def send(self, log_id: str, command: Message) -> None:
+        reply = await self._router.send(log_id, command)
+        if (watched := self.watched.get(log_id)) is not None:
+            self._learn(log_id, watched, reply.version, reply.watch)
+
+    async def _follow(self, stream: Stream, after: int) -> None:
+        async for log_id, entry in self._logs.follow(stream, after):
+            self._read(log_id, entry)
+
+    def _read(self, log_id: str, entry: LogEntry) -> None:
+        watched = self.watched.setdefault(log_id, Watched())
+        self._learn(log_id, watched, entry.version, entry.watch if entry.HasField("watch") else watched.watch)
+
+    def _learn(self, log_id: str, watched: Watched, version: int, watch: Watch | None) -> None:
+        if watch is not None and version >= watched.version:
+            watched.version, watched.grew_at = version, time.monotonic()
+            if watch is watched.watch:
+                return
+            watched.watch, watched.settled_until, now = watch, 0, watched.grew_at
+            watched.present_since = {
+                player: watched.present_since.get(player, now) for player in watch.present_player_ids
+            }
+        self._arm(log_id, watched)
+
+    def _arm(self, log_id: str, watched: Watched) -> None:
+        if watched.alarm is not None:
+            watched.alarm.cancel()
+        if watched.settling:
+            return
+        if watched.is_due:
+            watched.settling = True
+            self._tasks.spawn(self._settle(log_id, watched))
+        elif watched.watch is not None and watched.watch.deadline_ms:
+            wait_s = (watched.watch.deadline_ms - now_ms()) / 1000
+            watched.alarm = asyncio.get_running_loop().call_later(wait_s, self._arm, log_id, watched)
+
+    async def _settle(self, log_id: str, watched: Watched) -> None:
+        """Asks until the log shows a newer deadline, or has ended and all that follows from that is done."""
+        retry_s = _FIRST_RETRY_S
+        while watched.is_due:
+            version, deadline_ms = watched.version, watched.watch.deadline_ms if watched.watch else 0
+            try:
+                async with self._turns:
+                    reply = await self._router.settle(log_id)
+            except Refusal as refusal:
+                # The log has expired, or its mark came before its first commit, which the follower will bring.
+                if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and watched.version == version:
+                    self.watched.pop(log_id, None)
+                    return
+                log.warning("not settled", kind=self.kind, id=log_id, reason=refusal.reason)
+            else:
+                if reply.watch.ended and not reply.watch.deadline_ms:
+                    self.watched.pop(log_id, None)
+                    return
+                self._learn(log_id, watched, reply.version, reply.watch)
+                if reply.watch.deadline_ms != deadline_ms:
+                    if deadline_ms:
+                        LATENESS.labels(self.kind).observe((now_ms() - deadline_ms) / 1000)
+                    continue
+            await asyncio.sleep(retry_s)
+            retry_s = min(retry_s * 2, _SLOWEST_RETRY_S)
+        watched.settling = False
+        self._arm(log_id, watched)

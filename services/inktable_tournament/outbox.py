@@ -1,0 +1,66 @@
+"""Does the work that a tournament owes to the lobby, its games, the gateways and the results."""
+
+import asyncio
+from itertools import takewhile
+
+from inktable.domain.engine.machine import SERVER
+from inktable.eventlog.router import Router
+from inktable.infra.rpc.internal import Upstream
+from inktable.infra.store.store import Store
+from inktable.internal.v1.rooms_pb2 import OpenTableRequest, OpenTableResponse
+from inktable.organizing.tournaments.events import find_game
+from inktable.organizing.tournaments.settings import table_settings
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.room_pb2 import Team
+from inktable.v1.tournament_log_pb2 import ErrandsDone, TournamentErrand, TournamentState
+from inktable.v1.tournament_state_pb2 import TableGame, Tournament
+
+_TABLES_AT_ONCE = 16
+
+
+class Errands:
+    def __init__(self, store: Store, lobby: Upstream, games: Router) -> None:
+        self._store, self._lobby, self._games = store, lobby, games
+
+    async def run_next(self, state: TournamentState) -> ErrandsDone:
+        """The first errand, or the first few if they open tables. Each is safe to repeat."""
+        # A token is cut off at once, even behind errands that wait for another service.
+        for revocation in (errand.revoke for errand in state.errands if errand.HasField("revoke")):
+            await self._store.revocations.add(revocation)
+        if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
+            opened = await asyncio.gather(*(self._open(state.public, each.open_game_id) for each in openings))
+            return ErrandsDone(number=openings[-1].number, opened=opened)
+        errand = state.errands[0]
+        match errand.WhichOneof("kind"):
+            case "tell":
+                await self._tell(state.public.id, errand)
+            case "amend":
+                await self._store.results.amend(errand.amend)
+            case "announce":
+                await self._store.results.announce(errand.announce)
+        return ErrandsDone(number=errand.number)
+
+    async def _open(self, tournament: Tournament, game_id: str) -> TableGame:
+        found = find_game(tournament, game_id)
+        assert found is not None
+        game = found[2]
+        request = OpenTableRequest(
+            room_id=game.room_id,
+            game_id=game_id,
+            settings=table_settings(tournament, len(game.lineups)),
+            sides=[Team(player_ids=lineup.player_ids) for lineup in game.lineups],
+            tournament_id=tournament.id,
+        )
+        room = (await self._lobby.call(SERVER, request, OpenTableResponse)).room
+        return TableGame(game_id=game_id, room_code=room.code)
+
+    async def _tell(self, tournament_id: str, errand: TournamentErrand) -> None:
+        tell = errand.tell
+        arbiter = Actor(player_id=tell.arbiter_player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
+        try:
+            # No player's request id has a space in it.
+            await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {errand.number}")
+        except Refusal as refusal:
+            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED"):
+                raise

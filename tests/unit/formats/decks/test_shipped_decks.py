@@ -1,0 +1,73 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from inktable.domain.decks.judge import Verdict
+from inktable.formats.decks.catalog import shipped_deck, shipped_file, shipped_names
+from inktable.formats.decks.judging import match
+from inktable.formats.wordlists.checking import check
+from inktable.formats.wordlists.importing import read_draft
+from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision
+
+NO_LIMITE = ["no-limite-en", "no-limite-pt-BR"]
+PICTOMANIA = ["pictomania-en", "pictomania-it", "pictomania-pt-BR"]
+
+every_deck = pytest.mark.parametrize("name", shipped_names())
+
+
+@pytest.mark.parametrize("name", ["", "chess-en", "README", "no-limite-en.deck", "../decks/no-limite-en", "*", "\0"])
+def test_a_name_is_never_taken_for_a_path(name):
+    assert shipped_deck(name) is None
+
+
+@every_deck
+def test_a_deck_is_named_for_its_game_and_language_and_read_once(name):
+    deck = shipped_deck(name)
+    assert deck.message.name == name
+    assert name.replace("-sketchbook", "") == f"{deck.message.game}-{deck.message.language}"
+    assert shipped_deck(name) is deck
+
+
+@every_deck
+def test_a_deck_passes_the_check_and_a_full_one_is_as_large_as_the_boxed_one(name):
+    findings = check(read_draft(shipped_file(name).read_bytes()))
+    assert findings.problems == []
+    assert findings.words >= (4000 if name in NO_LIMITE else 105)
+    assert findings.lists >= (198 if name in PICTOMANIA else 0)
+
+
+@pytest.mark.parametrize("name", PICTOMANIA)
+def test_a_pictomania_deck_has_thirty_lists_at_each_level(name):
+    counts = Counter(each.level for each in shipped_deck(name).message.lists)
+    assert set(counts) == {1, 2, 3, 4}
+    assert min(counts.values()) >= 30
+
+
+@pytest.mark.parametrize("name", NO_LIMITE)
+def test_a_no_limite_deck_has_about_a_third_in_each_pile_and_every_value_in_each(name):
+    words = shipped_deck(name).message.words
+    piles = Counter(word.category for word in words)
+    assert set(piles) == {CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX}
+    assert all(0.3 < size / len(words) < 0.37 for size in piles.values())
+    values = Counter((word.category, word.points) for word in words)
+    assert set(values) == set(product(piles, (1, 2, 3)))
+    assert min(values.values()) >= 100
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "guess", "expected"),
+    [
+        ("en", "house", "mouse", Verdict.CLOSE),
+        ("en", "mouse", "house", Verdict.CLOSE),
+        ("en", "Albert Einstein", "einstein", Verdict.RIGHT),
+        ("en-GB", "SOFA", "couch", Verdict.RIGHT),
+        ("en", "swim", "swimming", Verdict.RIGHT),
+        ("pt-BR", "departamento", "setor", Verdict.RIGHT),
+        ("pt", "pista de corrida", "autódromo", Verdict.RIGHT),
+        ("pt_br", "Albert Einstein", "einstein", Verdict.RIGHT),
+        ("it", "house", "mouse", Verdict.RIGHT),
+    ],
+)
+def test_a_guess_is_matched_with_its_languages_deck_if_there_is_one(language, text, guess, expected):
+    assert match(text, guess, language, Precision()) is expected

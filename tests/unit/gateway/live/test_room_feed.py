@@ -1,0 +1,74 @@
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
+import pytest
+
+from inktable.infra.runtime.tasks import Tasks
+from inktable.protocol.refusal import Refusal
+from inktable.v1.chat_pb2 import ChatMessage
+from inktable.v1.player_pb2 import Actor, Player
+from inktable.v1.room_pb2 import Room
+from inktable_gateway.live.room_feed import Listener, RoomFeed
+from inktable_gateway.live.send_queue import Outbox
+from tests.support.game import refused
+from tests.support.readers import Reader
+
+ANA, BIA = Actor(player_id="ana"), Actor(player_id="bia")
+
+
+@pytest.fixture
+async def room(monkeypatch, held):
+    """A feed that has just let Ana in at version 5."""
+    now, stored, tasks = SimpleNamespace(s=0), [], await held(Tasks())
+    monkeypatch.setattr("inktable_gateway.live.room_feed.time", SimpleNamespace(monotonic=lambda: now.s))
+    lobby = AsyncMock(return_value=Room(version=5, members=[{"player_id": "ana"}]))
+    store = SimpleNamespace(chat=SimpleNamespace(read=AsyncMock(return_value=stored)))
+    feed = RoomFeed("room", SimpleNamespace(room_for=lobby, store=store), tasks)
+    await feed.admit(ANA, 0)
+
+    def chat_shown():
+        feed.add(Listener(ANA, Outbox(client := Reader(), tasks), lambda room: None))
+        return [message.chat.text for message in client.read if message.HasField("chat")]
+
+    return SimpleNamespace(feed=feed, lobby=lobby, now=now, stored=stored, chat_shown=chat_shown)
+
+
+async def test_a_member_comes_back_without_the_lobby_while_the_timer_confirms_the_room(room):
+    room.now.s = 60
+    room.feed.receive("version", b"5")
+    await room.feed.admit(ANA, 4)
+    assert room.lobby.await_count == 1
+
+
+@pytest.mark.parametrize(
+    ("caller", "version", "meanwhile"),
+    [
+        pytest.param(BIA, 5, lambda room: None, id="a stranger"),
+        pytest.param(ANA, 0, lambda room: None, id="a first connection"),
+        pytest.param(ANA, 6, lambda room: None, id="the client is ahead"),
+        pytest.param(ANA, 5, lambda room: room.feed.receive("version", b"6"), id="the timer is ahead"),
+        pytest.param(ANA, 5, lambda room: room.feed.doubt(), id="news was lost"),
+        pytest.param(ANA, 5, lambda room: setattr(room.now, "s", 8), id="the timer is silent"),
+    ],
+)
+async def test_in_any_doubt_the_lobby_decides(room, caller, version, meanwhile):
+    room.lobby.side_effect = Refusal("NOT_IN_ROOM", "No.")
+    meanwhile(room)
+    with refused("NOT_IN_ROOM"):
+        await room.feed.admit(caller, version)
+
+
+async def test_an_erased_players_chat_goes_and_a_late_copy_does_not_bring_it_back(room):
+    said = [ChatMessage(id=number, author={"id": name}, text=name) for number, name in enumerate(["ana", "bia"])]
+    for message in said:
+        room.feed.relay(message)
+    room.feed.rename(Player(id="ana"))
+    room.feed.relay(said[0])
+    assert room.chat_shown() == ["bia"]
+
+
+async def test_stored_chat_whose_news_was_lost_reaches_a_later_joiner(room):
+    room.stored.append(ChatMessage(id=1, text="hello"))
+    room.now.s = 8
+    await room.feed.admit(ANA, 0)
+    assert room.chat_shown() == ["hello"]

@@ -1,0 +1,59 @@
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from inktable.infra.nats.bus import reaching_nats
+from inktable.infra.redis.connection import reaching_redis
+from inktable.infra.runtime.tasks import insisting, within
+from inktable.protocol.refusal import Refusal, unavailable
+from tests.support.game import refused
+
+
+@pytest.mark.parametrize("reaching", [reaching_nats, reaching_redis])
+async def test_a_stop_is_not_lost_when_a_client_library_swallows_it(reaching):
+    async def start_up():
+        with reaching(), suppress(asyncio.CancelledError):
+            asyncio.current_task().cancel()
+            await asyncio.Event().wait()
+
+    task = asyncio.create_task(start_up())
+    await asyncio.wait([task])
+    assert task.cancelled()
+
+
+async def test_cleaning_up_after_a_stop_and_timing_out_are_not_stops():
+    done = []
+
+    async def serve():
+        try:
+            asyncio.current_task().cancel()
+            await asyncio.Event().wait()
+        finally:
+            with refused("UNAVAILABLE"), reaching_nats():
+                async with asyncio.timeout(0):
+                    await asyncio.Event().wait()
+            done.append("cleaned up")
+
+    await asyncio.wait([asyncio.create_task(serve())])
+    assert done == ["cleaned up"]
+
+
+async def test_a_time_limit_holds_for_work_that_swallows_a_cancellation():
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    with pytest.raises(TimeoutError):
+        await within(0.01, stubborn())
+
+
+async def test_work_is_tried_again_only_while_its_outcome_is_unknown():
+    failures = [Refusal("GAME_OVER", "Final."), unavailable("The log")]
+
+    async def work():
+        raise failures.pop()
+
+    with pytest.raises(Refusal, match="GAME_OVER"):
+        await insisting(work)

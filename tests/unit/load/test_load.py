@@ -1,0 +1,99 @@
+"""The load generator's bookkeeping, and the benchmark's arithmetic."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+
+from bench.capacity import holds
+from bench.figures import figure, ratio
+from bench.report import against, cost_ratio
+from inktable.load.ink import Ink, encode
+from inktable.load.meter import Flow, Latencies, Meter, Percentiles, owe, settle
+from inktable.load.moves import Sightings
+from inktable.load.strokes import cut, read_chunks
+from inktable.protocol.ink.encoded_chunks import checked
+from inktable.v1.game_pb2 import View
+from inktable.v1.ink_pb2 import InkChunk
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+
+
+def test_percentiles_are_by_nearest_rank_and_rounded_up():
+    latencies = Latencies()
+    for ms in range(1, 201):
+        latencies.add((ms - 0.05) / 1000)
+    assert latencies.percentiles() == Percentiles(count=200, p50_ms=100, p99_ms=198, max_ms=200)
+
+
+def test_a_late_message_is_timed_in_the_window_where_it_was_due_and_counted_where_it_arrived():
+    first, second = Flow(), Flow()
+    settle(owe(first, due_at=10), done_at=12, current=second)
+    assert (first.sum_up(0).latency.max_ms, first.done, second.done, second.latencies.count) == (2000, 0, 1, 0)
+
+
+def test_a_message_that_never_arrives_is_missed_and_counts_as_its_wait():
+    flow = Flow()
+    settle(owe(flow, 0), 0.5, flow)
+    owe(flow, 0)
+    summary = flow.sum_up(waited_s=5)
+    assert (summary.due, summary.done, summary.missed, summary.latency.p99_ms) == (2, 1, 1, 5000)
+
+
+@pytest.mark.parametrize("answer_first", [True, False])
+def test_a_move_is_done_once_it_is_answered_and_all_six_have_seen_it(answer_first):
+    meter = Meter()
+    sightings = Sightings(meter)
+    steps = [lambda seat=seat: sightings.note_update(seat, version=7 + seat) for seat in range(6)]
+    steps.insert(0 if answer_first else 6, lambda: sightings.note_answer(7, owe(meter.moves, 0)))
+    assert [step() or meter.moves.done for step in steps] == [0, 0, 0, 0, 0, 0, 1]
+
+
+def test_a_chunk_is_done_once_the_five_others_have_it_however_often_it_comes():
+    meter, sent = Meter(), []
+    ink = Ink(meter, encode(read_chunks(None)[:2]), [0] * 6)
+    ink.enter(View(game_id="g", public={"table": {"canvases": [{"id": 9, "pen_seat": 2}]}}))
+    ink.draw(2, SimpleNamespace(pen_epoch=1, send=sent.append), due_at=0)
+    frame = FollowResponse(ink={"chunks": FollowRequest.FromString(sent[0]).ink.chunks}).SerializeToString()
+    done = [ink.on_frame(seat, frame) or meter.ink.done for seat in (0, 0, 1, 2, 3, 4, 5, 5)]
+    assert done == [0, 0, 0, 0, 0, 0, 1, 1]
+
+
+def test_a_stroke_is_cut_into_three_points_for_each_50_ms():
+    chunks = list(cut([[(0, 0)] * 7, [(1, 1)]]))
+    assert [(chunk.continues, list(chunk.t_ms)) for chunk in chunks] == [
+        (False, [0, 17, 33]),
+        (True, [50, 67, 83]),
+        (True, [100]),
+        (False, [0]),
+    ]
+
+
+def test_the_server_takes_generated_strokes_and_those_of_a_folder(tmp_path):
+    drawing = [[[-40.5, 9000, 3], [0, 12, -7]], [list(range(60_000)), [5] * 60_000]]
+    (tmp_path / "ant.ndjson").write_text(json.dumps({"word": "ant", "drawing": drawing}))
+    chunks = read_chunks(tmp_path) + read_chunks(None)
+    assert len(chunks) == 40_000
+    assert all(checked([InkChunk(stroke=chunk)]) for chunk in chunks)
+
+
+def test_a_figure_is_the_median_with_its_spread():
+    found = figure([{"a": {"us": us}} for us in (30, 10, 11)], "a", "us")
+    assert against("Cost", found, 11, "µs") == "Cost: 11.0 µs (10.0 to 30.0); target at most 11 µs: met"
+    assert against("Cost", found, 10.9, "µs").endswith("MISSED")
+
+
+def test_a_ratio_compares_each_run_with_its_own_peer():
+    assert ratio([10, 40, 30], [10, 20, 60]) == (1, 0.5, 2)
+    assert (
+        cost_ratio("moves", [{"inktable": {"us": 3}, "boardgame.io": {"us": 2}, "colyseus": {"us": 1}}]).median == 1.5
+    )
+    assert cost_ratio("moves", [{"inktable": {"us": 3}}]) is None
+
+
+def test_games_hold_if_most_windows_met_both_targets_and_had_something_to_time():
+    def window(move_p99_ms=100, deadline_p99_ms=50, missed=0, deadlines=9):
+        return locals() | {"window": {"moves": {"due": 9}, "deadlines": {"count": deadlines}}}
+
+    assert holds([window(), window(move_p99_ms=101), window()])
+    for miss in ({"move_p99_ms": 101}, {"deadline_p99_ms": 51}, {"missed": 1}, {"deadlines": 0}):
+        assert not holds([window(), window(**miss), window(**miss)])

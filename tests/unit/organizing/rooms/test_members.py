@@ -1,0 +1,121 @@
+import pytest
+
+from inktable.protocol import limits
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN
+from tests.support.game import refused
+from tests.support.room import PICTOMANIA, Room
+
+
+@pytest.fixture
+def room():
+    return Room(PICTOMANIA, "ana", "bia", "caio")
+
+
+def test_whoever_opens_a_room_is_its_host_and_its_defaults_are_filled_in(room):
+    assert room.public.host_player_id == "ana"
+    settings = room.public.settings
+    assert (settings.deck, settings.game.pictomania.draw_ms, settings.table.away_after_ms) == (
+        "pictomania-en",
+        150_000,
+        10_000,
+    )
+
+
+def test_joining_twice_changes_nothing(room):
+    room.join("bia", spectator=True)
+    assert [(m.player_id, m.spectator) for m in room.public.members] == [
+        ("ana", False),
+        ("bia", False),
+        ("caio", False),
+    ]
+
+
+def test_a_room_that_is_full_of_players_still_takes_spectators():
+    room = Room(PICTOMANIA, *(f"player {number}" for number in range(limits.PLAYERS_PER_ROOM)))
+    with refused("ROOM_FULL"):
+        room.join("late")
+    room.join("late", spectator=True)
+    with refused("ROOM_FULL"):
+        room.command("late", update_member={"spectator": False})
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"start": {}},
+        {"update_settings": PICTOMANIA},
+        {"remove_player_id": "caio"},
+        {"pass_host_player_id": "bia"},
+        {"update_member": {"player_id": "caio", "spectator": True}},
+    ],
+    ids=lambda command: next(iter(command)),
+)
+def test_the_hosts_powers_are_nobody_elses(room, command):
+    with refused("NOT_HOST"):
+        room.command("bia", **command)
+    with refused("NOT_IN_ROOM"):
+        room.command("stranger", **command)
+    room.command("ana", **command)
+
+
+def test_not_even_the_host_votes_for_someone_else(room):
+    with refused("INVALID_FIELD"):
+        room.command("ana", update_member={"player_id": "bia", "agrees_to_mime": True})
+
+
+def test_a_player_who_left_may_come_back_and_one_who_was_removed_may_not(room):
+    room.leave("bia")
+    room.command("ana", remove_player_id="caio")
+    room.join("bia")
+    with refused("PLAYER_REMOVED"):
+        room.join("caio")
+
+
+def test_an_absent_host_gives_way_to_the_first_player_present_and_does_not_get_the_role_back(room):
+    room.away("ana", "bia")
+    assert room.public.host_player_id == "caio"
+    room.command(None, presence={"back_player_ids": ["ana"]})
+    assert room.public.host_player_id == "caio"
+
+
+def test_with_everyone_away_the_first_one_back_is_the_host(room):
+    room.away("ana", "bia", "caio")
+    assert room.public.host_player_id == "ana"
+    room.command(None, presence={"back_player_ids": ["caio"]})
+    assert room.public.host_player_id == "caio"
+
+
+def test_a_spectator_becomes_the_host_only_when_no_player_is_left():
+    room = Room(PICTOMANIA, "ana")
+    room.join("tv", spectator=True)
+    room.join("bia")
+    room.leave("ana")
+    assert room.public.host_player_id == "bia"
+    room.leave("bia")
+    assert room.public.host_player_id == "tv"
+
+
+def test_the_last_to_leave_closes_the_room():
+    room = Room(PICTOMANIA, "ana")
+    room.leave("ana")
+    with refused("ROOM_CLOSED"):
+        room.join("bia")
+
+
+def test_a_room_closes_after_an_hour_with_nobody_present(room):
+    room.away("ana", "bia")
+    room.wait(5 * limits.EMPTY_ROOM_MS)
+    room.away("caio")
+    room.wait(limits.EMPTY_ROOM_MS - 1)
+    assert room.public.status == ROOM_STATUS_OPEN
+    room.wait(1)
+    assert room.public.status == ROOM_STATUS_CLOSED
+
+
+def test_a_room_whose_members_stay_connected_closes_after_a_day_with_no_change(room):
+    room.wait(limits.IDLE_ROOM_MS - 1)
+    room.join("dora")
+    room.wait(limits.IDLE_ROOM_MS - 1)
+    assert room.public.status == ROOM_STATUS_OPEN
+    room.wait(1)
+    assert room.public.status == ROOM_STATUS_CLOSED

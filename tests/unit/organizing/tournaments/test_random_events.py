@@ -1,0 +1,76 @@
+"""Whatever arbiters and entrants do, in any order, a command is taken or refused and the tables stay legal."""
+
+import itertools
+import random
+from contextlib import suppress
+
+import pytest
+
+from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.settings import rules_played
+from inktable.protocol.refusal import Refusal
+from inktable.v1 import tournament_state_pb2 as api
+from tests.support.tournament import KNOCKOUT, NO_LIMITE, ROTATION, WAIT_MS, Event
+
+
+def do_anything(event, chance, new_name):
+    view = event.view
+    person, number = chance.choice(view.entrants).player_id, chance.randint(1, len(view.competitors) + 1)
+    game = {"round": chance.randint(1, len(view.rounds) + 1), "table": chance.randint(1, 2)}
+    awaited = list(view.rounds[-1].awaited_player_ids) if view.rounds else []
+    some = [
+        lambda: event.enter([new_name]),
+        lambda: event.set_attendance(person, chance.choice(["CHECKED_IN", "WITHDRAWN", "ABSENT"])),
+        lambda: event.manage(substitute={"player_id": person}, new=new_name),
+        lambda: event.manage(set_team={"player_id": person, "competitor": number}),
+        lambda: event.manage(move={"competitor": number, "table": game["table"]}),
+        lambda: event.manage(move={"competitor": number, "swap_with_competitor": chance.randint(1, 5)}),
+        lambda: event.manage(set_length={"rounds": chance.randint(0, 4), "cut": chance.choice([0, 4, 6])}),
+        lambda: event.rule(**{chance.choice(["void_game", "replay_game"]): game}),
+        lambda: event.rule(forfeit={"game": game, "competitor": number}),
+        lambda: event.rule(adjust={"game": game, "competitor": number, "points": chance.randint(-3, 3)}),
+        lambda: event.rule(disqualify_competitor=number),
+        lambda: event.rule(replay_round=game["round"]),
+        lambda: event.rule(lift_ruling=chance.randint(1, 3)),
+        lambda: event.finish(outcome="OUTCOME_ABANDONED", places=[]),
+    ]
+    often = [
+        lambda: event.manage(**{chance.choice(["seat_round", "start_round", "start_round"]): view.next_round}),
+        lambda: event.attend([name for name in awaited or [person] if chance.random() < 0.9]),
+        lambda: event.wait(WAIT_MS // 2),
+        lambda: event.finish(lambda name: chance.randint(-3, 3)),
+    ]
+    with suppress(Refusal):
+        chance.choice(some + often * 5)()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed):
+    chance = random.Random(seed)
+    settings = [{"format": KNOCKOUT}, {"format": ROTATION, "rounds": 2}, {"cut": 4}][seed % 3]
+    if seed % 2:
+        settings |= {"room": NO_LIMITE, "team_size": 2, "table_size": chance.randint(2, 4)}
+    else:
+        settings |= {"table_size": chance.randint(3, 6)}
+    event, begun = Event([f"p{number}" for number in range(chance.randint(8, 16))], **settings), {}
+    for step in range(120):
+        do_anything(event, chance, f"late{step}")
+        view = event.view
+        rules = rules_played(view)
+        for played in view.rounds:
+            tables = [list(table.competitors) for table in played.tables]
+            sizes, everyone = (
+                [len(table) for table in tables],
+                [*itertools.chain(*tables), *played.byes, *played.no_shows],
+            )
+            assert all(rules.side_counts[0] <= size <= view.settings.table_size for size in sizes)
+            assert max(sizes, default=0) - min(sizes, default=0) <= 1
+            assert len(everyone) == len(set(everyone))
+            if played.status >= api.ROUND_STATUS_PLAYING and tables:
+                assert begun.setdefault(played.number, tables) == tables
+        games = [table.games[-1] for played in view.rounds for table in played.tables if table.games]
+        sides = [side.player_ids for game in games if not game.outcome for side in game.lineups]
+        assert all(len(side) in rules.side_sizes for side in sides)
+        assert len({player for side in sides for player in side}) == sum(map(len, sides))
+    assert begun
+    assert TOURNAMENTS.fold(event.commits) == event.state
