@@ -62,7 +62,7 @@ def main() -> None:
     stale = changes(generate_python, ROOT / "libs", "*_pb2*.py", "*_pb2*.pyi")
     stale |= changes(generate_typescript, CLIENTS / "sdk" / "src" / "gen", "*_pb.ts")
     apply(stale)
-    apply(changes(generate_reference, ROOT / "docs", "reference.md"))
+    apply(changes(generate_reference, ROOT / "docs/integrate", "reference.md"))
 
 
 def apply(stale: dict[Path, bytes | None]) -> None:

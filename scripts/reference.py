@@ -1,4 +1,4 @@
-"""Writes `docs/reference.md` from the comments in the public protos."""
+"""Writes `docs/integrate/reference.md` from the comments in the public protos."""
 
 import re
 import subprocess
@@ -24,7 +24,7 @@ REASON = "Reason"
 INTRODUCTION = """\
 # API reference
 
-`make generate` writes this page from the comments in [`protos/inktable/v1`](../protos/inktable/v1): edit those.
+`make generate` writes this page from the comments in [`protos/inktable/v1`](../../protos/inktable/v1): edit those.
 Start with [Your own client](clients.md), and see [the API](api.md) for what holds for every call. A call's path is
 `/inktable.v1.<Service>/<Call>`. In JSON a field's name is in lowerCamelCase, and a 64-bit integer is a string."""
 

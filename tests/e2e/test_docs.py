@@ -45,12 +45,12 @@ async def test_three_apps_with_nothing_but_generated_stubs_play_a_whole_game(ser
 
 
 async def test_the_curl_example_prints_a_code_that_can_be_joined(server, guest):
-    result = await shell(examples("docs/api.md", "A first room with curl")[0], server)
+    result = await shell(examples("docs/integrate/api.md", "A first room with curl")[0], server)
     assert [member.name for member in (await (await guest("Bia")).join_room(result.stdout)).members] == ["Ana", "Bia"]
 
 
 async def test_every_metric_that_the_docs_name_is_exported(server):
-    named = set(re.findall(r"`(inktable_\w+)`", (ROOT / "docs/server.md").read_text()))
+    named = set(re.findall(r"`(inktable_\w+)`", (ROOT / "docs/operate/server.md").read_text()))
     _, exported = await http_get(f"http://127.0.0.1:{server.settings['metrics_port']}/metrics")
     assert named == set(re.findall(r"# TYPE (inktable_\w+)(?<!_created) ", exported))
 
@@ -62,7 +62,7 @@ def test_the_reference_has_every_call_type_and_reason():
             for part in ("methods", "nested_types", "enum_types"):
                 yield from names_in(getattr(each, part, ()))
 
-    page, expected = (ROOT / "docs/reference.md").read_text(), []
+    page, expected = (ROOT / "docs/integrate/reference.md").read_text(), []
     for proto in (ROOT / "protos/inktable/v1").glob("*.proto"):
         file = importlib.import_module(f"inktable.v1.{proto.stem}_pb2").DESCRIPTOR
         for types in (file.services_by_name, file.message_types_by_name, file.enum_types_by_name):
@@ -78,7 +78,7 @@ def test_every_link_between_the_docs_leads_somewhere():
         ROOT / "README.md",
         ROOT / "decks/README.md",
         ROOT / "clients/sdk/README.md",
-        *(ROOT / "docs").glob("*.md"),
+        *(ROOT / "docs").rglob("*.md"),
     ]
     links = [(page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())]
     assert links
