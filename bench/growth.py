@@ -97,7 +97,7 @@ async def copy_game(settings: Settings, game_id: str, numbers: range) -> None:
                 await store.games.append(result.game_id, entry, 0)
                 await store.results.add(result)
                 await store.retirements.add([result.game_id])
-                await store.games.marks.delete(result.game_id)
+                await store.games.active_index.delete(result.game_id)
 
         await asyncio.gather(*map(copy, numbers))
 

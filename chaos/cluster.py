@@ -20,7 +20,7 @@ from inktable.infra.runtime.settings import Settings, load_settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable_cli.main import ServiceName
 from inktable_launcher.programs import binaries
-from inktable_launcher.server_configs import RedisRecipe
+from inktable_launcher.server_configs import RedisConfig
 
 SERVICES = [name.value for name in ServiceName]
 REPLICAS = 2
@@ -57,7 +57,7 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
         failed_probes[number] = 0 if is_ready else failed_probes[number] + 1
 
     async with AsyncExitStack() as stack:
-        nats, recipe = await stack.enter_async_context(nats_cluster(folder)), RedisRecipe(folder, free_port(), "chaos")
+        nats, recipe = await stack.enter_async_context(nats_cluster(folder)), RedisConfig(folder, free_port(), "chaos")
         redis = await _redis(recipe)
         stack.push_async_callback(redis.kill)
         await redis.start()
@@ -67,7 +67,7 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
             await stack.enter_async_context(proxy)
         settings = Settings.model_construct(
             nats_url=nats.url(),
-            redis_url=RedisRecipe(folder, back[-1].port, recipe.password).url(),
+            redis_url=RedisConfig(folder, back[-1].port, recipe.password).url(),
             signing_key=secrets.token_hex(24),
             stream_replicas=SIZE,
         )
@@ -99,7 +99,7 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
         yield cluster
 
 
-async def _redis(recipe: RedisRecipe) -> Node:
+async def _redis(recipe: RedisConfig) -> Node:
     async def is_ready() -> bool:
         with suppress(RedisError, OSError):
             async with Redis.from_url(recipe.url()) as redis:

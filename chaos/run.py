@@ -17,7 +17,7 @@ from chaos.cluster import Cluster, running_cluster
 from chaos.faults import FAULTS, schedule
 from chaos.players import Players
 from inktable.client import Refusal
-from inktable.client.backoff import Patience
+from inktable.client.backoff import Backoff
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.store import Store, open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
@@ -93,12 +93,12 @@ async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[
 
 async def _check_patiently(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
     """The cluster may still be electing a leader."""
-    patience = Patience(_RECOVERY_WAIT_S)
+    backoff = Backoff(_RECOVERY_WAIT_S)
     while True:
         try:
             return await _check(store, players)
         except Refusal as refusal:
-            await patience.wait_or_raise(refusal)
+            await backoff.wait_or_raise(refusal)
 
 
 async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:

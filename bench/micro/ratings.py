@@ -8,7 +8,7 @@ from pathlib import Path
 
 from prometheus_client import REGISTRY
 
-from inktable.infra.redis.connection import Live, open_live
+from inktable.infra.redis.connection import RedisConnection, connect_redis
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_store
@@ -35,9 +35,9 @@ def result(number: int, chance: random.Random) -> Scoreboard:
     return board
 
 
-async def time_catch_up(what: str, leaderboards: Leaderboards, live: Live) -> None:
+async def time_catch_up(what: str, leaderboards: Leaderboards, redis_connection: RedisConnection) -> None:
     async def counters() -> list[float]:
-        redis = await live.redis.info("cpu")
+        redis = await redis_connection.redis.info("cpu")
         rated = REGISTRY.get_sample_value("inktable_games_rated_total") or 0
         return [rated, time.process_time(), redis["used_cpu_user"] + redis["used_cpu_sys"], time.perf_counter()]
 
@@ -52,17 +52,17 @@ async def main(folder: Path) -> None:
         embedded_nats(folder, None) as nats_url,
         embedded_redis(folder, None) as redis_url,
         open_store(Settings(nats_url=nats_url)) as store,
-        open_live(redis_url, store.epoch) as live,
+        connect_redis(redis_url, store.epoch) as redis_connection,
     ):
         chance = random.Random(1)
         for first in range(0, RESULTS, APPENDS_AT_ONCE):
             await asyncio.gather(*(store.results.add(result(first + n, chance)) for n in range(APPENDS_AT_ONCE)))
-        leaderboards = Leaderboards(store.results, Ratings(live), store.players)
-        await time_catch_up(f"rebuild of {RESULTS} results", leaderboards, live)
-        print(f"Redis holds {(await live.redis.info('memory'))['used_memory_human']}")
+        leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
+        await time_catch_up(f"rebuild of {RESULTS} results", leaderboards, redis_connection)
+        print(f"Redis holds {(await redis_connection.redis.info('memory'))['used_memory_human']}")
         for back in (100, 1_000, RESULTS):
             await store.results.amend(Amendment(game_id=f"g{RESULTS - back}", revision=1, places=range(SEATS, 0, -1)))
-            await time_catch_up(f"amendment {back} games back", leaderboards, live)
+            await time_catch_up(f"amendment {back} games back", leaderboards, redis_connection)
 
 
 if __name__ == "__main__":

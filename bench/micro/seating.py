@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
-from inktable.organizing.tournaments.seating import Field, Seating, knockout, mend, repeats, rotation, swiss
+from inktable.organizing.tournaments.seating import Field, Seating, knockout, repair, repeats, rotation, swiss
 
 # Players, the most at a table, rounds.
 ROTATIONS = [
@@ -59,9 +59,11 @@ def swiss_event(count: int, most: int, rounds: int) -> None:
         standings = sorted(points, key=lambda each: -points[each])
         field = replace(field, competitors=standings, history=[*field.history, seating])
     knockout_s, _ = timed(partial(knockout, field))
-    mend_s, _ = timed(partial(mend, seating, replace(field, competitors=luck.sample(standings, count * 9 // 10))))
+    repair_s, _ = timed(partial(repair, seating, replace(field, competitors=luck.sample(standings, count * 9 // 10))))
     quality = f"{repeats(field.history):4}{clubmates(field, field.history):4}"
-    print(f"{count:6}{most:3}{rounds:3} |{quality} |{max(times) * 1e3:5.0f}{knockout_s * 1e3:5.0f}{mend_s * 1e3:5.0f}")
+    print(
+        f"{count:6}{most:3}{rounds:3} |{quality} |{max(times) * 1e3:5.0f}{knockout_s * 1e3:5.0f}{repair_s * 1e3:5.0f}"
+    )
 
 
 if __name__ == "__main__":

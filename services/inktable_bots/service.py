@@ -15,7 +15,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.hosted_bots import HostedBots
 from inktable.infra.store.store import open_store
 from inktable_bots.replicas import Replicas
-from inktable_bots.supervisor import Crew
+from inktable_bots.supervisor import BotSupervisor
 
 
 def check_sketches(folder: Path) -> None:
@@ -42,13 +42,15 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
 
         try:
             async with Tasks() as tasks:
-                crew = Crew(url, Tokens(derive_key(settings, "tokens")), HostedBots(store), replicas, tasks)
+                supervisor = BotSupervisor(
+                    url, Tokens(derive_key(settings, "tokens")), HostedBots(store), replicas, tasks
+                )
                 tasks.every(ANNOUNCE_EVERY_S, replicas.announce)
-                tasks.every(ANNOUNCE_EVERY_S, crew.share_out)
-                tasks.every(60.0, crew.forget_gone)
-                tasks.spawn(crew.follow())
+                tasks.every(ANNOUNCE_EVERY_S, supervisor.share_out)
+                tasks.every(60.0, supervisor.forget_gone)
+                tasks.spawn(supervisor.follow())
                 if settings.sketches is not None:
-                    tasks.spawn(crew.learn(settings.sketches))
+                    tasks.spawn(supervisor.learn(settings.sketches))
                 yield Service(is_ready=is_ready)
         finally:
             await replicas.announce(leaving=True)

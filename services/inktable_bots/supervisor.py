@@ -25,7 +25,7 @@ _OUT = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED", "TOKEN
 _AGAIN_AFTER_S = 1.0
 
 
-class Crew:
+class BotSupervisor:
     def __init__(self, url: str, tokens: Tokens, hosted: HostedBots, replicas: Replicas, tasks: Tasks) -> None:
         self._url, self._tokens, self._hosted, self._replicas, self._tasks = url, tokens, hosted, replicas, tasks
         self._rooms: dict[str, str] = {}

@@ -81,7 +81,7 @@ class Backend:
         try:
             await self.room_for(caller, table.room_id)
         except Refusal as refusal:
-            if refusal.is_passing:
+            if refusal.is_retryable:
                 raise
             raise Refusal("PRIVATE", "This game is only for those who took part in it.") from None
 

@@ -9,11 +9,11 @@ from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.internal import open_upstream
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.store import open_store
 from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
-from inktable_gateway.api.calls import Calls, sighted
+from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.auth.access import Access
@@ -24,7 +24,7 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
-from inktable_gateway.live.presence import Lookout
+from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import RoomFeed
 from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
@@ -47,19 +47,21 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         routers = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
-        access, lookout = Access(settings, store), Lookout(store.bus)
+        access, presence = Access(settings, store), PresenceReporter(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
         addresses, quotas, lateness = Addresses(settings), Quotas(settings), Lateness(settings.shed_after_ms)
         tasks.every(JUDGE_EVERY_S, lateness.judge)
-        admission = Admission(settings.max_live_games, store.games.marks, lateness)
+        admission = Admission(settings.max_live_games, store.games.active_index, lateness)
         ink = InkCalls(backend, games, quotas)
         handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
         calls = quotas.around(admission.around(handlers))
         calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
-        unary = Handlers("gateway", access.identify, {kind: sighted(call, lookout) for kind, call in calls.items()})
+        unary = Handlers(
+            "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
+        )
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, lookout, quotas), tasks)
+        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, presence, quotas), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         def rename(player: Player) -> None:
@@ -68,20 +70,20 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             for feed in games.all():
                 feed.rename(player)
 
-        def mend() -> None:
+        def resync() -> None:
             """The timer's news shows a lost change, but nothing shows lost chat or the last of the ink."""
             for room in rooms.all():
-                room.doubt()
-                tasks.spawn(insisting(room.load))
+                room.mark_stale()
+                tasks.spawn(retrying(room.load))
             for feed in games.all():
-                tasks.spawn(insisting(feed.ink.read_store))
+                tasks.spawn(retrying(feed.ink.read_store))
 
         async def drain() -> None:
             sessions.close_all()
             await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
 
         store.players.on_change.append(rename)
-        store.bus.on_loss.append(mend)
+        store.bus.on_loss.append(resync)
         yield Service(
             is_ready=backend.is_ready,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),

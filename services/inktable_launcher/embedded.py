@@ -20,7 +20,7 @@ from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable_launcher.programs import binaries
 from inktable_launcher.programs.children import kept_running, spawn, stop
 from inktable_launcher.programs.locks import file_lock
-from inktable_launcher.server_configs import NatsRecipe, Recipe, RedisRecipe
+from inktable_launcher.server_configs import NatsConfig, RedisConfig, ServerConfig
 
 LOCK_WAIT_S = 5.0
 # A large store that was not closed cleanly is read through before the server listens.
@@ -38,16 +38,16 @@ class _PortTakenError(StartupError):
 
 def embedded_nats(data_dir: Path, binary: Path | None = None) -> AbstractAsyncContextManager[str]:
     """Yields the URL, password included, of a NATS server whose JetStream syncs every write to `data_dir`/nats."""
-    return _embedded(NatsRecipe, data_dir.absolute(), binary)
+    return _embedded(NatsConfig, data_dir.absolute(), binary)
 
 
 def embedded_redis(data_dir: Path, binary: Path | None = None) -> AbstractAsyncContextManager[str]:
     """Yields the URL, password included, of an empty Redis server that saves nothing."""
-    return _embedded(RedisRecipe, data_dir.absolute(), binary)
+    return _embedded(RedisConfig, data_dir.absolute(), binary)
 
 
 @asynccontextmanager
-async def _embedded(kind: type[Recipe], data_dir: Path, chosen: Path | None) -> AsyncIterator[str]:
+async def _embedded(kind: type[ServerConfig], data_dir: Path, chosen: Path | None) -> AsyncIterator[str]:
     binary = await binaries.find(kind.program, chosen)
     try:
         process, recipe = await _start_on_free_port(kind, data_dir, binary)
@@ -58,8 +58,8 @@ async def _embedded(kind: type[Recipe], data_dir: Path, chosen: Path | None) -> 
 
 
 async def _start_on_free_port(
-    kind: type[Recipe], data_dir: Path, binary: Path
-) -> tuple[subprocess.Popen[bytes], Recipe]:
+    kind: type[ServerConfig], data_dir: Path, binary: Path
+) -> tuple[subprocess.Popen[bytes], ServerConfig]:
     attempts_left = _PORT_ATTEMPTS
     while True:
         recipe = kind(data_dir, port=free_port(), password=secrets.token_hex(24))
@@ -71,7 +71,7 @@ async def _start_on_free_port(
                 raise
 
 
-async def _start(recipe: Recipe, binary: Path) -> subprocess.Popen[bytes]:
+async def _start(recipe: ServerConfig, binary: Path) -> subprocess.Popen[bytes]:
     recipe.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     busy = f"the data folder {recipe.data_dir} is in use by another {recipe.program.name}"
     async with file_lock(recipe.file("lock"), wait_s=LOCK_WAIT_S, busy=busy) as lock_fd:
@@ -93,7 +93,7 @@ async def _start(recipe: Recipe, binary: Path) -> subprocess.Popen[bytes]:
     return process
 
 
-async def _until_ready(recipe: Recipe, process: subprocess.Popen[bytes]) -> None:
+async def _until_ready(recipe: ServerConfig, process: subprocess.Popen[bytes]) -> None:
     clock = asyncio.get_running_loop()
     deadline_s = clock.time() + READY_WAIT_S
     while not await _answers(recipe):
@@ -104,7 +104,7 @@ async def _until_ready(recipe: Recipe, process: subprocess.Popen[bytes]) -> None
         await asyncio.sleep(_POLL_S)
 
 
-async def _answers(recipe: Recipe) -> bool:
+async def _answers(recipe: ServerConfig) -> bool:
     try:
         async with asyncio.timeout(_PROBE_TIMEOUT_S):
             reader, writer = await asyncio.open_connection(LOOPBACK, recipe.port)
@@ -116,7 +116,7 @@ async def _answers(recipe: Recipe) -> bool:
     return True
 
 
-def _death(recipe: Recipe, status: int) -> StartupError:
+def _death(recipe: ServerConfig, status: int) -> StartupError:
     output = recipe.file("log").read_text(encoding="utf-8", errors="replace").strip()
     cause = output.splitlines()[-1] if output else f"exit status {status}"
     error = _PortTakenError if "address already in use" in output.lower() else StartupError

@@ -5,7 +5,7 @@ import shutil
 from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.runtime.keys import with_signing_keys
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.ports import LOOPBACK, address, free_port, listen, reachable
@@ -46,7 +46,7 @@ async def serve_all(settings: Settings) -> None:
         plans = _plan(settings)
         if settings.processes:
             # Whatever is wrong with NATS or Redis is then said once, and not by each process.
-            async with open_store(settings) as store, open_live(settings.required("redis_url"), store.epoch):
+            async with open_store(settings) as store, connect_redis(settings.required("redis_url"), store.epoch):
                 pass
             await stack.enter_async_context(in_processes(plans))
         else:

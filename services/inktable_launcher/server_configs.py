@@ -17,7 +17,7 @@ _NATS_USER = "inktable"
 
 
 @dataclass(frozen=True)
-class Recipe(ABC):
+class ServerConfig(ABC):
     program: ClassVar[Program]
     data_dir: Path
     port: int
@@ -43,7 +43,7 @@ class Recipe(ABC):
         """The address for clients, with the credentials."""
 
 
-class NatsRecipe(Recipe):
+class NatsConfig(ServerConfig):
     program = NATS_SERVER
 
     def config(self) -> str:
@@ -64,7 +64,7 @@ class NatsRecipe(Recipe):
         return f"nats://{_NATS_USER}:{self.password}@{LOOPBACK}:{self.port}"
 
 
-class RedisRecipe(Recipe):
+class RedisConfig(ServerConfig):
     program = REDIS_SERVER
 
     def config(self) -> str:

@@ -19,13 +19,13 @@ from inktable.protocol.fields import check_request_id, one_line
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import room_pb2 as api
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
-from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.matchmaker import Matchmaker
-from inktable_lobby.rooms.bots import BotHire
+from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.imports import Imports
 from inktable_lobby.rooms.listing import Listing
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
 
@@ -34,18 +34,18 @@ class Lobby:
     def __init__(
         self,
         store: Store,
-        host: RoomHost,
+        processor: RoomProcessor,
         directory: Directory,
-        shelf: Shelf,
-        hire: BotHire,
+        deck_catalog: DeckCatalog,
+        bot_pool: BotPool,
         matchmaker: Matchmaker,
         room_key: bytes,
     ) -> None:
         self._store = store
-        self._host = host
+        self._processor = processor
         self._directory = directory
-        self._shelf = shelf
-        self._hire = hire
+        self._deck_catalog = deck_catalog
+        self._bot_pool = bot_pool
         self._matchmaker = matchmaker
         self._room_key = room_key
 
@@ -57,7 +57,9 @@ class Lobby:
             api.AddBotRequest: self.add_bot,
             api.GetRoomRequest: self.get_room,
             api.ListMyRoomsRequest: self.list_my_rooms,
-            api.ListRoomsRequest: Listing(self._directory, self._host, self._shelf, self._store.players).list_rooms,
+            api.ListRoomsRequest: Listing(
+                self._directory, self._processor, self._deck_catalog, self._store.players
+            ).list_rooms,
             api.LeaveRoomRequest: self.leave_room,
             api.RemovePlayerRequest: self.remove_player,
             api.UpdateSettingsRequest: self.update_settings,
@@ -65,8 +67,8 @@ class Lobby:
             api.UpdateTeamRequest: self.update_team,
             api.PassHostRequest: self.pass_host,
             api.StartGameRequest: self.start_game,
-            api.ListDecksRequest: self._shelf.list_decks,
-            api.ImportDeckRequest: Imports(self._store, self._host).import_deck,
+            api.ListDecksRequest: self._deck_catalog.list_decks,
+            api.ImportDeckRequest: Imports(self._store, self._processor).import_deck,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
@@ -81,7 +83,7 @@ class Lobby:
         check_not_confined(caller)
         if (await self._store.players.get(caller.player_id)).bot:
             raise no_bot_hosts()
-        await self._shelf.deck_for(request.settings)
+        await self._deck_catalog.deck_for(request.settings)
         seed = hmac.digest(self._room_key, f"{caller.player_id} {request.request_id}".encode(), "sha256")
         room_id = Chance(seed, "room").new_id()
         create = RoomCommand.Create(
@@ -99,7 +101,7 @@ class Lobby:
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
         if caller.tournament_id:
-            check_not_confined(caller, (await self._host.load(room_id)).public.tournament_id)
+            check_not_confined(caller, (await self._processor.load(room_id)).public.tournament_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))
@@ -108,21 +110,21 @@ class Lobby:
     async def add_bot(self, caller: Actor, request: api.AddBotRequest) -> api.AddBotResponse:
         """The bot's id follows from the request, so a repeat adds no second one."""
         check_request_id(request.request_id)
-        bot_id = self._hire.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
-        async with self._hire.turn_of(caller.player_id):
-            state = await self._host.load(request.room_id)
+        bot_id = self._bot_pool.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
+        async with self._bot_pool.turn_of(caller.player_id):
+            state = await self._processor.load(request.room_id)
             if member_of(state.public, bot_id) is None:
                 check_member(state, caller.player_id)
                 RoomDraft(state, caller).check_host()
-                await self._hire.check_spare(caller.player_id)
-                await self._hire.name([bot_id], (member.player_id for member in state.public.members))
+                await self._bot_pool.check_spare(caller.player_id)
+                await self._bot_pool.name([bot_id], (member.player_id for member in state.public.members))
             command = RoomCommand(add_bot_player_id=bot_id)
             room = await self._change(caller, request.request_id, request.room_id, command)
-            await self._hire.send([bot_id], room.id)
+            await self._bot_pool.send([bot_id], room.id)
         return api.AddBotResponse(room=room, player_id=bot_id)
 
     async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:
-        return api.GetRoomResponse(room=await self._shown_to(caller, await self._host.load(request.room_id)))
+        return api.GetRoomResponse(room=await self._shown_to(caller, await self._processor.load(request.room_id)))
 
     async def list_my_rooms(self, caller: Actor, request: api.ListMyRoomsRequest) -> api.ListMyRoomsResponse:
         size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
@@ -130,7 +132,7 @@ class Lobby:
         response = api.ListMyRoomsResponse(next_page_token=token)
         for room_id in room_ids:
             try:
-                response.rooms.append(await self._shown_to(caller, await self._host.load(room_id)))
+                response.rooms.append(await self._shown_to(caller, await self._processor.load(room_id)))
             except Refusal as refusal:
                 if refusal.reason not in _NOT_YOUR_ROOM:
                     raise
@@ -147,7 +149,7 @@ class Lobby:
         return api.RemovePlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def update_settings(self, caller: Actor, request: api.UpdateSettingsRequest) -> api.UpdateSettingsResponse:
-        await self._shelf.deck_for(request.settings)
+        await self._deck_catalog.deck_for(request.settings)
         command = RoomCommand(update_settings=request.settings)
         return api.UpdateSettingsResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
@@ -172,17 +174,17 @@ class Lobby:
         """An arbiter need not be in a room to change it."""
         state = await self._submit(caller, request_id, room_id, command)
         if governs(caller, state.public.tournament_id):
-            return await self._host.view(state)
+            return await self._processor.view(state)
         return await self._shown_to(caller, state)
 
     async def _submit(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> RoomState:
-        state, kind = await self._host.obey(room_id, caller, request_id, command), command.WhichOneof("kind")
+        state, kind = await self._processor.obey(room_id, caller, request_id, command), command.WhichOneof("kind")
         if kind in ("create", "update_settings") and state.public.settings.listed:
             await self._directory.note_listed(room_id)
         if kind in ("remove_player_id", "update_member", "start") and state.public.ticket_id:
             await self._matchmaker.withdraw_unless_whole(state.public)
-        return await self._host.finish(room_id, state)
+        return await self._processor.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:
         check_member(state, caller.player_id)
-        return await self._host.view(state)
+        return await self._processor.view(state)

@@ -8,7 +8,7 @@ from inktable.formats.decks.catalog import shipped_deck, shipped_names
 from inktable.games.registry import rules_of
 from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.store.decks import Decks
-from inktable.organizing.rooms.games import settled
+from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol.refusal import Refusal
 from inktable.v1.deck_pb2 import DeckSummary
 from inktable.v1.player_pb2 import Actor
@@ -29,7 +29,7 @@ def summary_of(name: str, deck: Deck) -> DeckSummary:
     )
 
 
-class Shelf:
+class DeckCatalog:
     """Reading and indexing a large deck takes a while, so both happen off the event loop."""
 
     def __init__(self, stored: Decks) -> None:
@@ -44,7 +44,7 @@ class Shelf:
 
     async def deck_for(self, settings: RoomSettings) -> Deck:
         """Refuses settings that are out of range, or whose deck cannot be played."""
-        settings = settled(settings)
+        settings = with_room_defaults(settings)
         rules, deck = rules_of(settings.game), await self.named(settings.deck)
         if deck.message.game != rules.name:
             raise Refusal("DECK_UNSUITABLE", f"The deck {settings.deck} is for {deck.message.game}.")

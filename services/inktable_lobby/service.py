@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from inktable.eventlog.replica import taking_commands
 from inktable.eventlog.router import Router
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api
@@ -16,7 +16,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.hosted_bots import REPLICAS
 from inktable.infra.store.store import open_store
 from inktable_lobby.calls import Lobby
-from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.calls import QuickMatch
 from inktable_lobby.matchmaking.matchmaker import PASS_EVERY_S, Matchmaker
 from inktable_lobby.matchmaking.record import MatchRecord
@@ -25,9 +25,9 @@ from inktable_lobby.platform.players import PlatformPlayers
 from inktable_lobby.retention.erasing import Eraser
 from inktable_lobby.retention.eviction import Evictor
 from inktable_lobby.retention.expiry import Expiry
-from inktable_lobby.rooms.bots import BotHire
+from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 from inktable_lobby.rooms.tables import Tables
 
 
@@ -35,30 +35,41 @@ from inktable_lobby.rooms.tables import Tables
 async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
     async with (
         open_store(settings) as store,
-        open_live(settings.required("redis_url"), store.epoch) as live,
+        connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
-        directory, shelf, games = Directory(store), Shelf(store.decks), await Router.open(store.bus, "game")
-        host = RoomHost(store, StateCache(live, "room"), directory, shelf, games, tasks)
+        directory, deck_catalog, games = (
+            Directory(store),
+            DeckCatalog(store.decks),
+            await Router.open(store.bus, "game"),
+        )
+        processor = RoomProcessor(store, StateCache(redis_connection, "room"), directory, deck_catalog, games, tasks)
         key = derive_key(settings, "rooms")
-        tables = Tables(host, directory, shelf, store.players, key)
-        hire = BotHire(store, host, directory, await Router.open(store.bus, REPLICAS), key)
+        tables = Tables(processor, directory, deck_catalog, store.players, key)
+        bot_pool = BotPool(store, processor, directory, await Router.open(store.bus, REPLICAS), key)
         record = MatchRecord(store.records("quick-match"), tasks)
-        matchmaker = Matchmaker(record, tables, hire)
-        lobby = Lobby(store, host, directory, shelf, hire, matchmaker, key)
+        matchmaker = Matchmaker(record, tables, bot_pool)
+        lobby = Lobby(store, processor, directory, deck_catalog, bot_pool, matchmaker, key)
         quick_match = QuickMatch(
-            record, matchmaker, host, hire, store.players, Ratings(live), key, settings.quick_match_bots_after_s
+            record,
+            matchmaker,
+            processor,
+            bot_pool,
+            store.players,
+            Ratings(redis_connection),
+            key,
+            settings.quick_match_bots_after_s,
         )
         tasks.every(PASS_EVERY_S, matchmaker.make_pass)
-        Expiry(settings, store, host, directory).start(tasks)
+        Expiry(settings, store, processor, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
-        evictor = Evictor(host, directory, record)
-        eraser = Eraser(store, host, directory, evictor, tasks)
+        evictor = Evictor(processor, directory, record)
+        eraser = Eraser(store, processor, directory, evictor, tasks)
         handlers |= PlatformPlayers(settings, store, evictor, eraser, tasks).handlers()
-        handlers |= PlatformGames(settings, store, host, directory, tables).handlers()
+        handlers |= PlatformGames(settings, store, processor, directory, tables).handlers()
 
         async def is_ready() -> bool:
             return store.bus.is_connected
 
-        async with taking_commands(store.bus, host):
+        async with taking_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, handlers))

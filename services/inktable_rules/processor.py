@@ -9,16 +9,15 @@ from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
 from inktable.domain.engine.views import change_of, events_for
 from inktable.eventlog.outages import Outages
-from inktable.eventlog.processor import Host
+from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.router import Router
-from inktable.eventlog.timer_summary import watch_of
+from inktable.eventlog.timer_summary import TimerSummary, timer_summary_of
 from inktable.games.registry import GAMES, rules_of
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import game_expired
 from inktable.infra.store.store import Store
-from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
@@ -27,7 +26,7 @@ from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
 from inktable.v1.player_pb2 import Actor
 
 
-class GameHost(Host[GameState, GameCommand, GameCommit]):
+class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
         super().__init__(GAMES, store.games, cache, tasks)
         self._store = store
@@ -73,12 +72,12 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
         return await self._outages.since(state.at_ms, arrived_ms)
 
     @staticmethod
-    def watch(state: GameState) -> Watch:
+    def timer_summary(state: GameState) -> TimerSummary:
         table = state.public.table
-        watch = watch_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
-        watch.deadline_ms = GAMES.next_deadline(state) or 0
-        watch.ended = is_over(table)
-        return watch
+        summary = timer_summary_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
+        summary.deadline_ms = GAMES.next_deadline(state) or 0
+        summary.ended = is_over(table)
+        return summary
 
     def answer(self, state: GameState, commit: GameCommit) -> bytes:
         events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
@@ -89,7 +88,7 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
         changed = change_of(state, commits)
-        await self._store.bus.publish(subjects.news("game", log_id, "changed"), changed.SerializeToString())
+        await self._store.bus.publish(subjects.notifications("game", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
         """The mark goes last: while it is there, the timer keeps asking for this."""
@@ -103,5 +102,5 @@ class GameHost(Host[GameState, GameCommand, GameCommit]):
                     raise
             if not table.tournament_id:  # A tournament retires its games when it closes.
                 await self._store.retirements.add(game_ids=[log_id])
-            await self.logs.marks.delete(log_id)
+            await self.logs.active_index.delete(log_id)
         return state

@@ -18,12 +18,12 @@ from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Actor, Player
-from inktable_rules.processor import GameHost
+from inktable_rules.processor import GameProcessor
 
 
 class Reading:
-    def __init__(self, host: GameHost, store: Store, key: Ed25519PrivateKey) -> None:
-        self._host = host
+    def __init__(self, processor: GameProcessor, store: Store, key: Ed25519PrivateKey) -> None:
+        self._processor = processor
         self._store = store
         self._key = key
         # So that an archive is not written again for each of its pages.
@@ -32,10 +32,10 @@ class Reading:
 
     async def list_events(self, caller: Actor, request: ListEventsRequest) -> ListEventsResponse:
         after = number_in(request.page_token, request.after_version)
-        state = await self._host.load(request.game_id)
+        state = await self._processor.load(request.game_id)
         seat, until = seat_of(state.public.table, caller.player_id), after + page_size(request.page_size)
         response = ListEventsResponse(next_page_token=str(until) if until < state.version else "")
-        async with aclosing(self._host.commits(request.game_id, after)) as commits:
+        async with aclosing(self._processor.commits(request.game_id, after)) as commits:
             async for commit in commits:
                 response.events.extend(events_for(commit.events, seat))
                 if commit.version >= until:
@@ -58,7 +58,7 @@ class Reading:
                 self._archives.pop(game_id, None)
 
     async def _archive(self, game_id: str) -> Archive:
-        state = await self._host.load(game_id)
+        state = await self._processor.load(game_id)
         table = state.public.table
         if not is_over(table):
             raise Refusal("GAME_IN_PROGRESS", "A game can be exported once it has ended.")
@@ -70,10 +70,10 @@ class Reading:
             deck=(await self._store.decks.pinned(table.deck_sha256)).message,
         )
         players = await self._store.players.get_all(seat.player_id for seat in table.seats)
-        archive = Archive(header, players, [commit async for commit in self._host.commits(game_id)])
+        archive = Archive(header, players, [commit async for commit in self._processor.commits(game_id)])
         seen = KeySet()
         async for _, batch in self._store.ink.read(game_id, None):
             if chunks := [chunk for chunk in batch.chunks if seen.add(chunk)]:
                 archive.ink.append(InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=chunks))
-        await self._host.load(game_id)  # Refuses if the game expired while it was being read.
+        await self._processor.load(game_id)  # Refuses if the game expired while it was being read.
         return archive

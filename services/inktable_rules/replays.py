@@ -22,20 +22,20 @@ from inktable.v1.replay_pb2 import (
     PlayBackRequest,
     PlayBackResponse,
 )
-from inktable_rules.processor import GameHost
+from inktable_rules.processor import GameProcessor
 from inktable_rules.rewinding import Rewinder
 from inktable_rules.untrusted import play_back
 
 
 class Replays:
-    def __init__(self, host: GameHost, store: Store, playback_key: bytes) -> None:
-        self._host = host
+    def __init__(self, processor: GameProcessor, store: Store, playback_key: bytes) -> None:
+        self._processor = processor
         self._store = store
         self._playback_key = playback_key
         self._rewinder = Rewinder(store.games)
 
     async def get_frame(self, caller: Actor, request: GetFrameRequest) -> GetFrameResponse:
-        game_id, latest = request.game_id, await self._host.load(request.game_id)
+        game_id, latest = request.game_id, await self._processor.load(request.game_id)
         seat = _seat_in(request, latest)
         # A token names its version, so that a running game's pages are all of one frame.
         named, _, position = request.page_token.partition("-")
@@ -68,7 +68,7 @@ class Replays:
 
     async def list_frames(self, caller: Actor, request: ListFramesRequest) -> ListFramesResponse:
         after = number_in(request.page_token, request.after_version)
-        latest = await self._host.load(request.game_id)
+        latest = await self._processor.load(request.game_id)
         seat, page = _seat_in(request, latest), FramePage()
         if after < latest.version:
             async with aclosing(self._rewinder.after(request.game_id, after)) as steps:
@@ -84,7 +84,7 @@ class Replays:
         )
 
     async def list_ink_batches(self, caller: Actor, request: ListInkBatchesRequest) -> ListInkBatchesResponse:
-        await self._host.load(request.game_id)
+        await self._processor.load(request.game_id)
         batches, last, more = await self._ink_page(request.game_id, None, number_in(request.page_token))
         return ListInkBatchesResponse(
             batches=batches, next_page_token=str(last) if more else "", resume_token=str(last)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
 from inktable.eventlog.replica import taking_commands
 from inktable.eventlog.router import Router
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api
 from inktable.infra.runtime.keys import archive_key, derive_key
@@ -16,7 +16,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
-from inktable_rules.processor import GameHost
+from inktable_rules.processor import GameProcessor
 from inktable_rules.reading import Reading
 from inktable_rules.replays import Replays
 
@@ -25,15 +25,17 @@ from inktable_rules.replays import Replays
 async def open_rules(settings: Settings) -> AsyncIterator[Service]:
     async with (
         open_store(settings) as store,
-        open_live(settings.required("redis_url"), store.epoch) as live,
+        connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
         outages = Outages(store.records("server"), "pulse", store.games)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
-        host = GameHost(store, StateCache(live, "game"), outages, await Router.open(store.bus, "room"), tasks)
-        reading = Reading(host, store, archive_key(settings))
-        replays = Replays(host, store, derive_key(settings, "playback"))
+        processor = GameProcessor(
+            store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), tasks
+        )
+        reading = Reading(processor, store, archive_key(settings))
+        replays = Replays(processor, store, derive_key(settings, "playback"))
         api = internal_api(
             "rules",
             settings,
@@ -50,5 +52,5 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         async def is_ready() -> bool:
             return store.bus.is_connected and outages.is_current
 
-        async with taking_commands(store.bus, host):
+        async with taking_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=api)

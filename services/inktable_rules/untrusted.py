@@ -93,7 +93,7 @@ def _check_settings(event: Event) -> None:
     game = str(event.WhichOneof("kind"))
     if game in GameSettings.DESCRIPTOR.fields_by_name and getattr(event, game).HasField("set_up"):
         settings = GameSettings(**{game: getattr(event, game).set_up.settings})
-        rules_of(settings).settle_settings(settings)
+        rules_of(settings).apply_defaults(settings)
 
 
 def _seal(state: GameState, key: bytes) -> bytes:

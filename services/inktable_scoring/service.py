@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.rpc.internal import internal_api
@@ -27,12 +27,12 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
     guard = Guard(allow_private=settings.webhooks_allow_private)
     async with (
         open_store(settings) as store,
-        open_live(settings.required("redis_url"), store.epoch) as live,
+        connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         open_sender(guard) as sender,
         Tasks() as tasks,
     ):
-        history = History(store.results, Histories(live))
-        leaderboards = Leaderboards(store.results, Ratings(live), store.players)
+        history = History(store.results, Histories(redis_connection))
+        leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         tasks.every(0.5, Dispatcher(store, sender, tasks).look)
@@ -49,6 +49,6 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         )
 
         async def is_ready() -> bool:
-            return store.bus.is_connected and await live.is_up()
+            return store.bus.is_connected and await redis_connection.is_up()
 
         yield Service(is_ready=is_ready, add_to_grpc=api)

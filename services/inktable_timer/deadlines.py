@@ -9,10 +9,11 @@ from google.protobuf.message import Message
 from prometheus_client import Gauge, Histogram
 
 from inktable.eventlog.router import Router
+from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.logs import Logs
-from inktable.internal.v1.hosts_pb2 import LogEntry, Watch
+from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.refusal import Refusal
 
 log = structlog.get_logger()
@@ -26,106 +27,106 @@ _SLOWEST_RETRY_S = 1.0
 
 
 @dataclass
-class Watched:
+class TrackedLog:
     version: int = 0
     # None until the log's host has been asked.
-    watch: Watch | None = None
+    summary: TimerSummary | None = None
     # When each player who is present became so, on the monotonic clock.
     present_since: dict[str, float] = field(default_factory=dict)
     # On the monotonic clock: when the log last grew, and until when its roll call would find nothing.
     grew_at: float = 0.0
-    settled_until: float = 0.0
+    unchanged_until: float = 0.0
     alarm: asyncio.TimerHandle | None = None
     settling: bool = False
 
     @property
     def is_due(self) -> bool:
-        return self.watch is None or self.watch.ended or 0 < self.watch.deadline_ms <= now_ms()
+        return self.summary is None or self.summary.ended or 0 < self.summary.deadline_ms <= now_ms()
 
 
-class Watchlist:
+class DeadlineTracker:
     def __init__(self, logs: Logs, router: Router, tasks: Tasks) -> None:
         self.kind = logs.kind
-        self.watched: dict[str, Watched] = {}
+        self.tracked: dict[str, TrackedLog] = {}
         self._logs = logs
         self._router = router
         self._tasks = tasks
         self._turns = asyncio.Semaphore(_SETTLING_AT_ONCE)
-        LIVE.labels(self.kind).set_function(lambda: len(self.watched))
+        LIVE.labels(self.kind).set_function(lambda: len(self.tracked))
 
     async def start(self) -> None:
         """Follows the logs from now, then reads the marks: no live log is missed and no finished one is read."""
         for stream in self._logs.streams:
             self._tasks.spawn(self._follow(stream, await stream.last_position()))
-        for log_id in await self._logs.marks.keys():
-            self._arm(log_id, self.watched.setdefault(log_id, Watched()))
+        for log_id in await self._logs.active_index.keys():
+            self._arm(log_id, self.tracked.setdefault(log_id, TrackedLog()))
 
     def stop(self) -> None:
-        for watched in self.watched.values():
-            if watched.alarm is not None:
-                watched.alarm.cancel()
-        self.watched.clear()
+        for tracked in self.tracked.values():
+            if tracked.alarm is not None:
+                tracked.alarm.cancel()
+        self.tracked.clear()
 
     async def send(self, log_id: str, command: Message) -> None:
         reply = await self._router.send(log_id, command)
-        if (watched := self.watched.get(log_id)) is not None:
-            self._learn(log_id, watched, reply.version, reply.watch)
+        if (tracked := self.tracked.get(log_id)) is not None:
+            self._learn(log_id, tracked, reply.version, reply.watch)
 
     async def _follow(self, stream: Stream, after: int) -> None:
         async for log_id, entry in self._logs.follow(stream, after):
             self._read(log_id, entry)
 
     def _read(self, log_id: str, entry: LogEntry) -> None:
-        watched = self.watched.setdefault(log_id, Watched())
-        self._learn(log_id, watched, entry.version, entry.watch if entry.HasField("watch") else watched.watch)
+        tracked = self.tracked.setdefault(log_id, TrackedLog())
+        self._learn(log_id, tracked, entry.version, entry.watch if entry.HasField("watch") else tracked.summary)
 
-    def _learn(self, log_id: str, watched: Watched, version: int, watch: Watch | None) -> None:
-        if watch is not None and version >= watched.version:
-            watched.version, watched.grew_at = version, time.monotonic()
-            if watch is watched.watch:
+    def _learn(self, log_id: str, tracked: TrackedLog, version: int, summary: TimerSummary | None) -> None:
+        if summary is not None and version >= tracked.version:
+            tracked.version, tracked.grew_at = version, time.monotonic()
+            if summary is tracked.summary:
                 return
-            watched.watch, watched.settled_until, now = watch, 0, watched.grew_at
-            watched.present_since = {
-                player: watched.present_since.get(player, now) for player in watch.present_player_ids
+            tracked.summary, tracked.unchanged_until, now = summary, 0, tracked.grew_at
+            tracked.present_since = {
+                player: tracked.present_since.get(player, now) for player in summary.present_player_ids
             }
-        self._arm(log_id, watched)
+        self._arm(log_id, tracked)
 
-    def _arm(self, log_id: str, watched: Watched) -> None:
-        if watched.alarm is not None:
-            watched.alarm.cancel()
-        if watched.settling:
+    def _arm(self, log_id: str, tracked: TrackedLog) -> None:
+        if tracked.alarm is not None:
+            tracked.alarm.cancel()
+        if tracked.settling:
             return
-        if watched.is_due:
-            watched.settling = True
-            self._tasks.spawn(self._settle(log_id, watched))
-        elif watched.watch is not None and watched.watch.deadline_ms:
-            wait_s = (watched.watch.deadline_ms - now_ms()) / 1000
-            watched.alarm = asyncio.get_running_loop().call_later(wait_s, self._arm, log_id, watched)
+        if tracked.is_due:
+            tracked.settling = True
+            self._tasks.spawn(self._apply_deadlines(log_id, tracked))
+        elif tracked.summary is not None and tracked.summary.deadline_ms:
+            wait_s = (tracked.summary.deadline_ms - now_ms()) / 1000
+            tracked.alarm = asyncio.get_running_loop().call_later(wait_s, self._arm, log_id, tracked)
 
-    async def _settle(self, log_id: str, watched: Watched) -> None:
+    async def _apply_deadlines(self, log_id: str, tracked: TrackedLog) -> None:
         """Asks until the log shows a newer deadline, or has ended and all that follows from that is done."""
         retry_s = _FIRST_RETRY_S
-        while watched.is_due:
-            version, deadline_ms = watched.version, watched.watch.deadline_ms if watched.watch else 0
+        while tracked.is_due:
+            version, deadline_ms = tracked.version, tracked.summary.deadline_ms if tracked.summary else 0
             try:
                 async with self._turns:
-                    reply = await self._router.settle(log_id)
+                    reply = await self._router.apply_deadlines(log_id)
             except Refusal as refusal:
                 # The log has expired, or its mark came before its first commit, which the follower will bring.
-                if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and watched.version == version:
-                    self.watched.pop(log_id, None)
+                if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and tracked.version == version:
+                    self.tracked.pop(log_id, None)
                     return
                 log.warning("not settled", kind=self.kind, id=log_id, reason=refusal.reason)
             else:
                 if reply.watch.ended and not reply.watch.deadline_ms:
-                    self.watched.pop(log_id, None)
+                    self.tracked.pop(log_id, None)
                     return
-                self._learn(log_id, watched, reply.version, reply.watch)
+                self._learn(log_id, tracked, reply.version, reply.watch)
                 if reply.watch.deadline_ms != deadline_ms:
                     if deadline_ms:
                         LATENESS.labels(self.kind).observe((now_ms() - deadline_ms) / 1000)
                     continue
             await asyncio.sleep(retry_s)
             retry_s = min(retry_s * 2, _SLOWEST_RETRY_S)
-        watched.settling = False
-        self._arm(log_id, watched)
+        tracked.settling = False
+        self._arm(log_id, tracked)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Set
 
-from inktable.internal.v1.hosts_pb2 import Watch
+from inktable.eventlog.timer_summary import TimerSummary
 from inktable.v1.log_pb2 import Presence
 
 # Longer than any allowance that a room can set.
@@ -12,7 +12,7 @@ _REMEMBERED_S = 900.0
 _UNKNOWN_REMEMBERED_S = 30.0
 
 
-class Attendance:
+class PresenceTracker:
     def __init__(self, now: float) -> None:
         self._connected_at: dict[tuple[str, str], float] = {}
         self._called_at: dict[tuple[str, str], float] = {}
@@ -26,14 +26,14 @@ class Attendance:
         """Nobody could be seen until now, so everyone who was present gets a whole allowance."""
         self._fresh_at = now
 
-    def changes(self, watch: Watch, present_since: Mapping[str, float], now: float) -> Presence | None:
-        away = [player for player, since in present_since.items() if self._allowed_until(watch, player, since) < now]
-        back = [player for player in watch.away_player_ids if self._seen_until(watch, player) > now]
+    def changes(self, summary: TimerSummary, present_since: Mapping[str, float], now: float) -> Presence | None:
+        away = [player for player, since in present_since.items() if self._allowed_until(summary, player, since) < now]
+        back = [player for player in summary.away_player_ids if self._seen_until(summary, player) > now]
         return Presence(away_player_ids=away, back_player_ids=back) if away or back else None
 
-    def settled_until(self, watch: Watch, present_since: Mapping[str, float]) -> float:
+    def unchanged_until(self, summary: TimerSummary, present_since: Mapping[str, float]) -> float:
         """Nobody who is present can be away before this, whatever is seen meanwhile."""
-        return min((self._surely_until(watch, player, since) for player, since in present_since.items()), default=0)
+        return min((self._surely_until(summary, player, since) for player, since in present_since.items()), default=0)
 
     def forget_old(self, live_room_ids: Set[str], now: float) -> None:
         def is_kept(room_id: str, at: float) -> bool:
@@ -42,19 +42,21 @@ class Attendance:
         self._connected_at = {key: at for key, at in self._connected_at.items() if is_kept(key[0], at)}
         self._called_at = {key: at for key, at in self._called_at.items() if is_kept(key[0], at)}
 
-    def _seen_until(self, watch: Watch, player_id: str) -> float:
-        key = watch.room_id, player_id
+    def _seen_until(self, summary: TimerSummary, player_id: str) -> float:
+        key = summary.room_id, player_id
         return max(
-            self._connected_at.get(key, -math.inf) + watch.away_after_ms / 1000,
-            self._called_at.get(key, -math.inf) + watch.unary_away_after_ms / 1000,
+            self._connected_at.get(key, -math.inf) + summary.away_after_ms / 1000,
+            self._called_at.get(key, -math.inf) + summary.unary_away_after_ms / 1000,
         )
 
-    def _surely_until(self, watch: Watch, player_id: str, present_since: float) -> float:
-        return max(self._seen_until(watch, player_id), max(present_since, self._fresh_at) + watch.away_after_ms / 1000)
+    def _surely_until(self, summary: TimerSummary, player_id: str, present_since: float) -> float:
+        return max(
+            self._seen_until(summary, player_id), max(present_since, self._fresh_at) + summary.away_after_ms / 1000
+        )
 
-    def _allowed_until(self, watch: Watch, player_id: str, present_since: float) -> float:
-        until = self._surely_until(watch, player_id, present_since)
-        if (watch.room_id, player_id) in self._connected_at:
+    def _allowed_until(self, summary: TimerSummary, player_id: str, present_since: float) -> float:
+        until = self._surely_until(summary, player_id, present_since)
+        if (summary.room_id, player_id) in self._connected_at:
             return until
         # Until a player shows a live connection, they may be one who only makes calls.
-        return max(until, self._fresh_at + watch.unary_away_after_ms / 1000)
+        return max(until, self._fresh_at + summary.unary_away_after_ms / 1000)

@@ -20,7 +20,7 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
 from inktable.organizing.tournaments.machine import TOURNAMENTS
-from inktable.organizing.tournaments.settings import has_teams, settle
+from inktable.organizing.tournaments.settings import has_teams, with_defaults
 from inktable.organizing.tournaments.stages import latest_round
 from inktable.organizing.tournaments.views import my_table, people_in
 from inktable.protocol import limits
@@ -30,15 +30,17 @@ from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
-from inktable_tournament.processor import TournamentHost
+from inktable_tournament.processor import TournamentProcessor
 
 _NAMES_AT_ONCE = 64
-_ERRANDS_AWAITED_S = 6.0
+_OUTBOX_AWAITED_S = 6.0
 
 
 class Calls:
-    def __init__(self, store: Store, host: TournamentHost, lobby: Upstream, tokens: Tokens, id_key: bytes) -> None:
-        self._store, self._host, self._lobby, self._tokens, self._id_key = store, host, lobby, tokens, id_key
+    def __init__(
+        self, store: Store, processor: TournamentProcessor, lobby: Upstream, tokens: Tokens, id_key: bytes
+    ) -> None:
+        self._store, self._processor, self._lobby, self._tokens, self._id_key = store, processor, lobby, tokens, id_key
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -54,7 +56,7 @@ class Calls:
     async def create_tournament(self, caller: Actor, request: api.CreateTournamentRequest) -> Message:
         """The organizer is a new player, so that their token can be handed over without handing over a guest."""
         check_request_id(request.request_id)
-        await self._lobby.forward(SERVER, CheckSettingsRequest(settings=settle(request.settings).room))
+        await self._lobby.forward(SERVER, CheckSettingsRequest(settings=with_defaults(request.settings).room))
         tournament_id = self._new_id(caller, request.request_id, "tournament")
         name = (await self._store.players.get(caller.player_id)).name
         organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
@@ -63,16 +65,19 @@ class Calls:
         create = TournamentCommand.Create(
             tournament_id=tournament_id, settings=request.settings, organizer_player_id=organizer.id
         )
-        state, _ = await self._host.submit(tournament_id, caller, request.request_id, TournamentCommand(create=create))
+        state, _ = await self._processor.submit(
+            tournament_id, caller, request.request_id, TournamentCommand(create=create)
+        )
         return api.CreateTournamentResponse(
-            tournament=await self._host.view(state), organizer_token=self._arbiters_token(tournament_id, organizer.id)
+            tournament=await self._processor.view(state),
+            organizer_token=self._arbiters_token(tournament_id, organizer.id),
         )
 
     async def get_tournament(self, caller: Actor, request: api.GetTournamentRequest) -> Message:
-        state = await self._host.load(request.tournament_id)
+        state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
         return api.GetTournamentResponse(
-            tournament=None if state.version == request.known_version else await self._host.view(state),
+            tournament=None if state.version == request.known_version else await self._processor.view(state),
             player_id=caller.player_id,
             wait_left_ms=_wait_left_ms(state),
         )
@@ -104,7 +109,7 @@ class Calls:
         return api.ManageTournamentResponse(tournament=view)
 
     async def list_links(self, caller: Actor, request: api.ListLinksRequest) -> Message:
-        view = await self._host.view(await self._as_arbiter(caller, request.tournament_id))
+        view = await self._processor.view(await self._as_arbiter(caller, request.tournament_id))
         co_arbiters = [] if is_co_arbiter(view, caller.player_id) else [a for a in view.arbiters[1:] if not a.revoked]
         people: list[Entrant | Arbiter] = [*view.entrants, *co_arbiters]
         start = number_in(request.page_token)
@@ -119,17 +124,19 @@ class Calls:
         return response
 
     async def get_my_table(self, caller: Actor, request: api.GetMyTableRequest) -> Message:
-        return api.GetMyTableResponse(table=await self._table_of(caller, await self._host.load(request.tournament_id)))
+        return api.GetMyTableResponse(
+            table=await self._table_of(caller, await self._processor.load(request.tournament_id))
+        )
 
     async def attend(self, caller: Actor, request: api.AttendRequest) -> Message:
         """Attending twice changes nothing, so it is logged without its request id, and only if it changes something."""
         check_request_id(request.request_id)
         command = TournamentCommand(attend=TournamentCommand.Attend())
-        state, _ = await self._host.submit(request.tournament_id, caller, "", command)
+        state, _ = await self._processor.submit(request.tournament_id, caller, "", command)
         return api.AttendResponse(table=await self._table_of(caller, state))
 
     async def _as_arbiter(self, caller: Actor, tournament_id: str) -> TournamentState:
-        state = await self._host.load(tournament_id)
+        state = await self._processor.load(tournament_id)
         check_arbiter(state.public, caller)
         return state
 
@@ -144,19 +151,21 @@ class Calls:
         check_request_id(request_id)
         if newcomers and version_made_by(state, caller, request_id) is None:
             # Tried on a copy first, so that a refused roster leaves no names behind.
-            names = await self._host.names(people_in(state.public)) | {player.id: player.name for player in newcomers}
+            names = await self._processor.names(people_in(state.public)) | {
+                player.id: player.name for player in newcomers
+            }
             await asyncio.to_thread(TOURNAMENTS.commit, state, caller, request_id, command, state.at_ms, Context(names))
             for start in range(0, len(newcomers), _NAMES_AT_ONCE):
                 await asyncio.gather(*map(self._store.players.add, newcomers[start : start + _NAMES_AT_ONCE]))
-        state, _ = await self._host.submit(state.public.id, caller, request_id, command)
+        state, _ = await self._processor.submit(state.public.id, caller, request_id, command)
         # The change is logged, so the call has succeeded. The timer sees to errands that cannot be done now.
         with suppress(Refusal, TimeoutError):
-            async with asyncio.timeout(_ERRANDS_AWAITED_S):
-                state = await self._host.finish(state.public.id, state)
-        return await self._host.view(state)
+            async with asyncio.timeout(_OUTBOX_AWAITED_S):
+                state = await self._processor.finish(state.public.id, state)
+        return await self._processor.view(state)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
-        table = my_table(await self._host.view(state, outline=True), caller.player_id)
+        table = my_table(await self._processor.view(state, outline=True), caller.player_id)
         table.wait_left_ms = _wait_left_ms(state)
         return table
 

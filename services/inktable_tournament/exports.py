@@ -20,15 +20,15 @@ from inktable.protocol.refusal import invalid
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
 from inktable.v1.player_pb2 import Actor, Player
-from inktable_tournament.processor import TournamentHost
+from inktable_tournament.processor import TournamentProcessor
 from inktable_tournament.reports import standings_csv, standings_json
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
 
 
 class Exports:
-    def __init__(self, store: Store, host: TournamentHost, rules: Upstream, key: Ed25519PrivateKey) -> None:
-        self._store, self._host, self._rules, self._key = store, host, rules, key
+    def __init__(self, store: Store, processor: TournamentProcessor, rules: Upstream, key: Ed25519PrivateKey) -> None:
+        self._store, self._processor, self._rules, self._key = store, processor, rules, key
         # By tournament and version: the bundle's opening, and the games whose archives follow it.
         self._bundles: TTLCache[tuple[str, int], tuple[str, list[str]]] = TTLCache(maxsize=4, ttl=60)
         store.players.on_change.append(self._forget_if_erased)
@@ -43,13 +43,13 @@ class Exports:
     async def export_standings(self, caller: Actor, request: api.ExportStandingsRequest) -> Message:
         if request.format not in _WRITERS:
             raise invalid("format", 'be "csv" or "json"')
-        state = await self._host.load(request.tournament_id)
+        state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
-        return api.ExportStandingsResponse(text=_WRITERS[request.format](await self._host.view(state)))
+        return api.ExportStandingsResponse(text=_WRITERS[request.format](await self._processor.view(state)))
 
     async def export_tournament(self, caller: Actor, request: api.ExportTournamentRequest) -> Message:
         """A page token holds the version being exported, the part (0 is the opening) and the place in that part."""
-        state = await self._host.load(request.tournament_id)
+        state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
         numbers = [number_in(each) for each in (request.page_token or f"{state.version}.0.0").split(".", 3)]
         if len(numbers) != 3 or not 1 <= numbers[0] <= state.version:
@@ -70,7 +70,7 @@ class Exports:
 
     async def _bundle(self, tournament_id: str, version: int) -> tuple[str, list[str]]:
         if (bundle := self._bundles.get((tournament_id, version))) is None:
-            commits = [commit async for commit in self._host.commits(tournament_id)][:version]
+            commits = [commit async for commit in self._processor.commits(tournament_id)][:version]
             tournament = (await asyncio.to_thread(TOURNAMENTS.fold, commits)).public
             players = await self._store.players.get_all(people_in(tournament))
             opening = await asyncio.to_thread(write_opening, commits, players, self._key)

@@ -19,7 +19,7 @@ from inktable.v1.tournament_state_pb2 import TableGame, Tournament
 _TABLES_AT_ONCE = 16
 
 
-class Errands:
+class Outbox:
     def __init__(self, store: Store, lobby: Upstream, games: Router) -> None:
         self._store, self._lobby, self._games = store, lobby, games
 

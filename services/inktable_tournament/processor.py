@@ -8,12 +8,11 @@ from cachetools import TTLCache, cached
 
 from inktable.domain.engine.machine import SERVER
 from inktable.eventlog.outages import Outages
-from inktable.eventlog.processor import Host
-from inktable.eventlog.timer_summary import ERRAND_OVERDUE_MS
+from inktable.eventlog.processor import CommandProcessor
+from inktable.eventlog.timer_summary import OUTBOX_OVERDUE_MS, TimerSummary
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
-from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.organizing.tournaments import seating, seats
 from inktable.organizing.tournaments.draft import Context, TournamentDraft, tournament_not_found
 from inktable.organizing.tournaments.events import all_games
@@ -23,16 +22,16 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_ROTATION, Tournament
-from inktable_tournament.outbox import Errands
+from inktable_tournament.outbox import Outbox
 
 _VIEWS_KEPT = 256
 _VIEW_KEPT_S = 5
 
 
-class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit]):
-    def __init__(self, store: Store, cache: StateCache, outages: Outages, errands: Errands, tasks: Tasks) -> None:
+class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, TournamentCommit]):
+    def __init__(self, store: Store, cache: StateCache, outages: Outages, errands: Outbox, tasks: Tasks) -> None:
         super().__init__(TOURNAMENTS, store.tournaments, cache, tasks)
-        self._store, self._outages, self._errands = store, outages, errands
+        self._store, self._outages, self._outbox = store, outages, errands
         self._views: TTLCache[tuple[str, bool], Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
         store.players.on_change.append(self._forget_if_erased)
@@ -62,9 +61,9 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
         return Context()
 
     @staticmethod
-    def watch(state: TournamentState) -> Watch:
-        deadline_ms = state.at_ms + ERRAND_OVERDUE_MS if state.errands else TOURNAMENTS.next_deadline(state)
-        return Watch(deadline_ms=deadline_ms or 0, ended=state.closed)
+    def timer_summary(state: TournamentState) -> TimerSummary:
+        deadline_ms = state.at_ms + OUTBOX_OVERDUE_MS if state.errands else TOURNAMENTS.next_deadline(state)
+        return TimerSummary(deadline_ms=deadline_ms or 0, ended=state.closed)
 
     async def publish(self, log_id: str, state: TournamentState, commits: Sequence[TournamentCommit]) -> None:
         """Clients poll a tournament, so there is nobody to tell."""
@@ -84,19 +83,19 @@ class TournamentHost(Host[TournamentState, TournamentCommand, TournamentCommit])
         """Opening a large round's tables outlasts a caller's patience, so callers share one task that goes on."""
         while state.errands:
             if (task := self._finishing.get(log_id)) is None or task.done():
-                task = self._finishing[log_id] = self._tasks.spawn(self._run_errands(log_id, state))
+                task = self._finishing[log_id] = self._tasks.spawn(self._drain_outbox(log_id, state))
                 task.add_done_callback(lambda done: self._finishing.get(log_id) is done and self._finishing.pop(log_id))
             await asyncio.shield(task)
             state = await self.load(log_id)
         if state.closed:
             games = [game for _, _, game in all_games(state.public)]
             await self._store.retirements.add([game.game_id for game in games], [game.room_id for game in games])
-            await self.logs.marks.delete(log_id)
+            await self.logs.active_index.delete(log_id)
         return state
 
-    async def _run_errands(self, log_id: str, state: TournamentState) -> None:
+    async def _drain_outbox(self, log_id: str, state: TournamentState) -> None:
         while state.errands:
-            done = await self._errands.run_next(state)
+            done = await self._outbox.run_next(state)
             state, _ = await self.submit(log_id, SERVER, "", TournamentCommand(errands_done=done))
 
 

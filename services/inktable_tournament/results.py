@@ -6,24 +6,24 @@ from contextlib import suppress
 from functools import partial
 
 from inktable.domain.engine.machine import SERVER
-from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.store import Store
 from inktable.organizing.tournaments.events import all_games
 from inktable.organizing.tournaments.rulings import ending_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.tournament_log_pb2 import TournamentCommand
-from inktable_tournament.processor import TournamentHost
+from inktable_tournament.processor import TournamentProcessor
 
 
-class ResultsDesk:
-    def __init__(self, store: Store, host: TournamentHost) -> None:
-        self._store, self._host = store, host
+class ResultsFollower:
+    def __init__(self, store: Store, processor: TournamentProcessor) -> None:
+        self._store, self._processor = store, processor
 
     async def start(self, tasks: Tasks) -> None:
         """Follows the results from now, then looks up those of the games that were running: none is missed."""
         tasks.spawn(self._follow(await self._store.results.last_position()))
-        tasks.spawn(self._look_up_all(await self._store.tournaments.marks.keys()))
+        tasks.spawn(self._look_up_all(await self._store.tournaments.active_index.keys()))
 
     async def _follow(self, after: int) -> None:
         async for result in self._store.results.follow(after):
@@ -35,14 +35,14 @@ class ResultsDesk:
             await _until_done(partial(self._look_up, tournament_id))
 
     async def _look_up(self, tournament_id: str) -> None:
-        for _, _, game in all_games((await self._host.load(tournament_id)).public):
+        for _, _, game in all_games((await self._processor.load(tournament_id)).public):
             if not game.outcome and (result := await self._store.results.get(game.game_id)):
                 await self._record(result)
 
     async def _record(self, result: Scoreboard) -> None:
-        await self._host.submit(result.tournament_id, SERVER, "", TournamentCommand(game_ended=ending_of(result)))
+        await self._processor.submit(result.tournament_id, SERVER, "", TournamentCommand(game_ended=ending_of(result)))
 
 
 async def _until_done(work: Callable[[], Awaitable[None]]) -> None:
     with suppress(Refusal):  # A mark comes before its log's first commit, so there may be no log.
-        await insisting(work, tries=sys.maxsize)
+        await retrying(work, tries=sys.maxsize)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
 from inktable.eventlog.replica import taking_commands
 from inktable.eventlog.router import Router
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api, open_upstream
 from inktable.infra.rpc.tokens import Tokens
@@ -17,9 +17,9 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable_tournament.calls import Calls
 from inktable_tournament.exports import Exports
-from inktable_tournament.outbox import Errands
-from inktable_tournament.processor import TournamentHost
-from inktable_tournament.results import ResultsDesk
+from inktable_tournament.outbox import Outbox
+from inktable_tournament.processor import TournamentProcessor
+from inktable_tournament.results import ResultsFollower
 
 
 @asynccontextmanager
@@ -28,20 +28,22 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         open_upstream("lobby", settings) as lobby,
         open_upstream("rules", settings) as rules,
         open_store(settings) as store,
-        open_live(settings.required("redis_url"), store.epoch) as live,
+        connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
         outages = Outages(store.records("server"), "tournament-pulse", store.tournaments)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
-        errands = Errands(store, lobby, await Router.open(store.bus, "game"))
-        host = TournamentHost(store, StateCache(live, "tournament"), outages, errands, tasks)
-        await ResultsDesk(store, host).start(tasks)
-        calls = Calls(store, host, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments"))
-        handlers = calls.handlers() | Exports(store, host, rules, archive_key(settings)).handlers()
+        errands = Outbox(store, lobby, await Router.open(store.bus, "game"))
+        processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, errands, tasks)
+        await ResultsFollower(store, processor).start(tasks)
+        calls = Calls(
+            store, processor, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments")
+        )
+        handlers = calls.handlers() | Exports(store, processor, rules, archive_key(settings)).handlers()
 
         async def is_ready() -> bool:
             return store.bus.is_connected and outages.is_current
 
-        async with taking_commands(store.bus, host):
+        async with taking_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("tournament", settings, handlers))

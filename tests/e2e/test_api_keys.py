@@ -23,7 +23,7 @@ async def calls_open_to(client):
         try:
             await client.transport.call(method.request_type(), client.token)
         except Refusal as refusal:
-            if refusal.is_passing:
+            if refusal.is_retryable:
                 raise
             if refusal.reason == "MISSING_SCOPE":
                 continue

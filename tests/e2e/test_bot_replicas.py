@@ -8,7 +8,7 @@ import pytest
 from redis.asyncio import Redis
 
 from inktable.client import Client
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.ratings import Rated, Ratings, Skill, Step
 from inktable.infra.rpc.internal import open_upstream
 from inktable.infra.runtime.ports import free_port
@@ -72,7 +72,7 @@ async def test_two_lobbies_seat_each_of_a_crowd_once_and_by_rating(processes, he
 async def rate(server, player_ids, mu):
     async with (
         open_store(server.store_settings) as store,
-        open_live(server.settings["redis_url"], store.epoch) as live,
+        connect_redis(server.settings["redis_url"], store.epoch) as live,
         Ratings(live).changing(0, 0) as changes,
     ):
         changes.trails = {Rated("pictomania", each): [Step(1, Skill(mu, 1, 1, 1))] for each in player_ids}

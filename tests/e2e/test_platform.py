@@ -252,7 +252,9 @@ async def test_a_key_runs_a_tournament_whose_refreshed_tokens_keep_their_rights_
 
 async def test_the_guides_first_game_seats_its_users(server, key, held):
     done = await shell(
-        examples("docs/platforms.md", "A first game")[0], server, INKTABLE_DATA_DIR=server.settings["data_dir"]
+        examples("docs/integrate/platforms.md", "A first game")[0],
+        server,
+        INKTABLE_DATA_DIR=server.settings["data_dir"],
     )
     (room,) = await (await held(Client(server.url, (await mint(key, "", "u2")).token))).my_rooms()
     assert (room.id, [member.name for member in room.members]) == (done.stdout.strip(), ["Ana", "Bia", "Caio"])

@@ -13,7 +13,7 @@ from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequ
 from inktable.v1.game_pb2 import ListEventsRequest, ListEventsResponse
 from inktable.v1.score_pb2 import ListHistoryRequest, ListHistoryResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, PAWN_YELLOW
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 from tests.support.game import refused
 from tests.support.tables import (
     append_unannounced,
@@ -95,12 +95,12 @@ async def test_when_everyone_has_left_nothing_of_the_room_or_its_game_is_live(se
     party = await party_of(3, pictomania_room())
     game_id, room = await party.start(), party.lives[0].room
     store = await held(open_store(server.store_settings))
-    assert await store.games.marks.get(game_id)
+    assert await store.games.active_index.get(game_id)
     for client in party.clients:
         await client.leave_room(room.id)
 
     async def is_unmarked():
-        return not await store.games.marks.get(game_id) and not await store.rooms.marks.get(room.id)
+        return not await store.games.active_index.get(game_id) and not await store.rooms.active_index.get(room.id)
 
     await eventually(is_unmarked)
     with refused("ROOM_NOT_FOUND"):
@@ -182,7 +182,7 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     live, store = party.lives[0], await held(open_store(server.store_settings))
     deck = shipped_deck("pictomania-en")
     await store.decks.put(deck)
-    start, watch = RoomCommand(start={}), RoomHost.watch
+    start, watch = RoomCommand(start={}), RoomProcessor.watch
     state = await append_unannounced(
         store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch
     )

@@ -21,7 +21,7 @@ from tests.support.servers import nats_server, redis_server
 from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
 
-PAGE = "docs/webhooks.md"
+PAGE = "docs/integrate/webhooks.md"
 
 
 async def test_by_default_a_loopback_target_is_refused_and_so_is_a_caller_without_the_scope(platform, guest, held):

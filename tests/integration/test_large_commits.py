@@ -5,13 +5,13 @@ import asyncio
 import pytest
 
 from inktable.domain.engine.machine import Machine
-from inktable.eventlog.processor import Host
+from inktable.eventlog.processor import CommandProcessor
+from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
-from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.protocol import limits
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.player_pb2 import Actor
@@ -43,35 +43,37 @@ class NoCache:
         pass
 
 
-class EchoHost(Host):
+class EchoProcessor(CommandProcessor):
     not_found = finish = None
 
-    def watch(self, state):
-        return Watch()
+    def timer_summary(self, state):
+        return TimerSummary()
 
     async def publish(self, log_id, state, commits):
         self.published.append((state.version, [commit.version for commit in commits]))
 
 
 @pytest.fixture
-async def host(tmp_path, held):
+async def processor(tmp_path, held):
     bus = await held(connect_bus(await held(nats_server(tmp_path))))
-    await (marks := Stream(bus, "MARKS")).ensure(["record.>"])
-    await (logs := Logs("game", [Stream(bus, "GAMES")], Records(marks, "live"))).ensure()
-    host = EchoHost(Echo(), logs, NoCache(), await held(Tasks()))
-    host.published = []
-    return host
+    await (active_index := Stream(bus, "MARKS")).ensure(["record.>"])
+    await (logs := Logs("game", [Stream(bus, "GAMES")], Records(active_index, "live"))).ensure()
+    processor = EchoProcessor(Echo(), logs, NoCache(), await held(Tasks()))
+    processor.published = []
+    return processor
 
 
-async def test_commands_that_wait_together_never_overfill_a_message_and_one_too_large_fails_alone(host):
+async def test_commands_that_wait_together_never_overfill_a_message_and_one_too_large_fails_alone(processor):
     log_id, sizes = "a" * 16, [100_000] * 20 + [limits.COMMIT_BYTES - 100, 10]
 
     def submit(number, size):
-        return host.submit(log_id, Actor(player_id="ana"), str(number), GameCommand(create={"room_id": "x" * size}))
+        return processor.submit(
+            log_id, Actor(player_id="ana"), str(number), GameCommand(create={"room_id": "x" * size})
+        )
 
     too_large = asyncio.create_task(submit(-1, limits.COMMIT_BYTES))
     await asyncio.gather(*(submit(number, size) for number, size in enumerate(sizes)))
     with refused("TOO_LARGE"):
         await too_large
-    assert [len(commit.command.create.room_id) async for commit in host.commits(log_id)] == sizes
-    assert host.published == [*((n + 1, [n, n + 1]) for n in range(1, 20, 2)), (21, [21]), (22, [22])]
+    assert [len(commit.command.create.room_id) async for commit in processor.commits(log_id)] == sizes
+    assert processor.published == [*((n + 1, [n, n + 1]) for n in range(1, 20, 2)), (21, [21]), (22, [22])]

@@ -7,7 +7,7 @@ import pytest
 from openskill.models import PlackettLuce
 from prometheus_client import REGISTRY
 
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.runtime.settings import Settings
@@ -27,10 +27,10 @@ GAMES = ["pictomania", "no-limite"]
 class Scoring:
     """One replica."""
 
-    def __init__(self, store, live):
-        self.store, self.live, self.ratings = store, live, Ratings(live)
+    def __init__(self, store, redis_connection):
+        self.store, self.redis_connection, self.ratings = store, redis_connection, Ratings(redis_connection)
         self.leaderboards = Leaderboards(store.results, self.ratings, store.players)
-        self.histories = History(store.results, Histories(live))
+        self.histories = History(store.results, Histories(redis_connection))
 
     async def add(self, game_id, teams, places, *, game="pictomania", left=(), rated=True):
         """No places is an abandoned game."""
@@ -64,13 +64,13 @@ class Scoring:
 @pytest.fixture
 async def scoring(tmp_path, held):
     store = await held(open_store(Settings(nats_url=await held(nats_server(tmp_path)))))
-    return Scoring(store, await held(open_live(await held(redis_server(tmp_path)), "epoch")))
+    return Scoring(store, await held(connect_redis(await held(redis_server(tmp_path)), "epoch")))
 
 
 async def test_the_lag_grows_while_redis_is_down(tmp_path, held):
     store = await held(open_store(Settings(nats_url=await held(nats_server(tmp_path)))))
     async with redis_server(tmp_path) as url:
-        scoring = Scoring(store, await held(open_live(url, "epoch")))
+        scoring = Scoring(store, await held(connect_redis(url, "epoch")))
         followers = {"history": scoring.histories, "rating": scoring.leaderboards}
         await scoring.add("folded", ["a", "b"], [1, 2])
         for each in followers.values():
@@ -136,12 +136,12 @@ async def test_two_replicas_equal_a_plain_fold_through_repeats_amendments_and_fl
 ):
     monkeypatch.setattr(follower, "_RESULTS_PER_WRITE", batch)
     chance, players = random.Random(seed), [f"p{number}" for number in range(20)]
-    replicas, games, revisions, abandoned = [scoring, Scoring(scoring.store, scoring.live)], [], {}, set()
+    replicas, games, revisions, abandoned = [scoring, Scoring(scoring.store, scoring.redis_connection)], [], {}, set()
 
     async def flush_after(round_trips):
         for _ in range(round_trips):
-            await scoring.live.redis.ping()
-        await scoring.live.redis.flushall()
+            await scoring.redis_connection.redis.ping()
+        await scoring.redis_connection.redis.flushall()
 
     for _ in range(20):
         for _ in range(chance.randint(1, 12)):
@@ -172,7 +172,7 @@ async def test_what_was_read_during_a_flush_is_not_written_even_if_the_position_
     await scoring.add("second", [["ana"], ["bia"]], [1, 2])
     await scoring.add("third", [["ana"], ["bia"]], [1, 2])
     await scoring.board()
-    redis, real = scoring.live.redis, getattr(scoring.ratings, read)
+    redis, real = scoring.redis_connection.redis, getattr(scoring.ratings, read)
     saved = {key: await redis.dump(key) for key in await redis.keys()}
 
     async def read_while_empty(*arguments):
@@ -197,7 +197,7 @@ async def test_a_flush_just_before_a_page_is_read_does_not_empty_the_page(scorin
 
     async def flush_first(*arguments):
         monkeypatch.undo()
-        await scoring.live.redis.flushall()
+        await scoring.redis_connection.redis.flushall()
         return await scoring.ratings.page(*arguments)
 
     monkeypatch.setattr(scoring.ratings, "page", flush_first)

@@ -8,10 +8,10 @@ from contextlib import aclosing
 
 import pytest
 
-from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
+from inktable.eventlog.outages import BEAT_EVERY_MS, Heartbeat, Outages
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.stream import Conflict
-from inktable.infra.redis.connection import open_live
+from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.errors import StartupError
@@ -19,7 +19,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.players import KEPT_S
 from inktable.infra.store.store import open_store
-from inktable.internal.v1.hosts_pb2 import LogEntry, Pulse
+from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
 from tests.support.game import refused
@@ -33,8 +33,8 @@ async def store(tmp_path, held):
 
 
 @pytest.fixture
-async def live(tmp_path, held):
-    return await held(open_live(await held(redis_server(tmp_path)), "epoch"))
+async def redis_connection(tmp_path, held):
+    return await held(connect_redis(await held(redis_server(tmp_path)), "epoch"))
 
 
 async def write_log(logs, log_id, sizes):
@@ -101,18 +101,18 @@ async def test_a_game_has_one_result_however_often_it_is_added(store):
     assert [result.room_id async for _, result in store.results.read(0)] == ["first"]
 
 
-async def test_an_older_state_never_replaces_a_newer_one_in_redis(live):
-    cache = StateCache(live, "game")
+async def test_an_older_state_never_replaces_a_newer_one_in_redis(redis_connection):
+    cache = StateCache(redis_connection, "game")
     for version in (10, 9):
         cache.put("game", version, version * 2, lambda version=version: b"state %d" % version)
         await cache.write()
     assert await cache.get("game") == (20, b"state 10")
 
 
-async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(live):
-    histories = Histories(live)
+async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(redis_connection):
+    histories = Histories(redis_connection)
     assert await histories.extend(0, 1, [("ana", 1, HistoryEntry(game_id="first"))])
-    await live.redis.flushall()
+    await redis_connection.redis.flushall()
     assert not await histories.extend(1, 2, [("ana", 2, HistoryEntry(game_id="second"))])
     assert await histories.page("ana", 0, 10) == (0, [])
 
@@ -120,7 +120,7 @@ async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(live)
 @pytest.mark.parametrize(("silence_ms", "is_outage"), [(1_000, False), (60_000, True)])
 async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_once(store, silence_ms, is_outage):
     records, last_beat_ms = store.records("server"), now_ms() - silence_ms
-    await records.put("pulse", Pulse(at_ms=last_beat_ms).SerializeToString())
+    await records.put("pulse", Heartbeat(at_ms=last_beat_ms).SerializeToString())
     last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
 
     timings = await asyncio.gather(

@@ -10,7 +10,7 @@ from tests.support.process import run
 from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
-GUIDE = "docs/clients.md"
+GUIDE = "docs/integrate/clients.md"
 
 
 def examples(page, heading):
@@ -20,7 +20,7 @@ def examples(page, heading):
 
 
 async def shell(script, server, cwd=ROOT, first_on_path=(), **variables):
-    """As a reader of `docs/clients.md` would run it, with the development tools on PATH."""
+    """As a reader of `docs/integrate/clients.md` would run it, with the development tools on PATH."""
     path = os.pathsep.join(map(str, [*first_on_path, Path(sys.executable).parent, *os.get_exec_path()]))
     variables |= {"SERVER": server.url, "GRPC": server.grpc_address, "PATH": path}
     set_up = re.search(r"```sh\n(export .*\n)```", (ROOT / GUIDE).read_text())[1]

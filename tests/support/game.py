@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from inktable.domain.engine.machine import SERVER
-from inktable.domain.engine.settings import settle_table_settings
+from inktable.domain.engine.settings import apply_table_defaults
 from inktable.domain.engine.views import events_for, snapshot_of, view_for
 from inktable.games.registry import GAMES, rules_of
 from inktable.protocol.refusal import Refusal
@@ -33,8 +33,8 @@ class Game:
         self.state, self.commits, self.now_ms = GameState(), [], START_MS
         self._request_ids = itertools.count()
         settings, table = GameSettings(**settings), TableSettings(**(table or {}))
-        rules_of(settings).settle_settings(settings)
-        settle_table_settings(table)
+        rules_of(settings).apply_defaults(settings)
+        apply_table_defaults(table)
         command = CreateGame(
             room_id="room",
             settings=settings,

@@ -52,7 +52,7 @@ class Room:
     def away(self, *names):
         self.command(None, presence={"away_player_ids": names})
 
-    def run_errands(self):
+    def drain_outbox(self):
         errands = list(self.state.errands)
         self.command(None, errands_done=errands[-1].number)
         return errands
@@ -60,4 +60,4 @@ class Room:
     def start(self):
         """Returns the command that creates the game."""
         self.command(self.public.host_player_id, start={})
-        return self.run_errands()[-1].command.create
+        return self.drain_outbox()[-1].command.create

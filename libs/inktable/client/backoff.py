@@ -12,7 +12,7 @@ _LONGEST_WAIT_S = 0.5
 _LONGEST_HINT_S = 5.0
 
 
-class Patience:
+class Backoff:
     """Waits a little longer after each passing failure, for a limited time from the first."""
 
     def __init__(self, limit_s: float) -> None:
@@ -26,7 +26,7 @@ class Patience:
     async def wait_or_raise(self, refusal: Refusal) -> None:
         self._failing_since = self._failing_since or time.monotonic()
         left_s, hint_s = self._limit_s - (time.monotonic() - self._failing_since), refusal.retry_after_s
-        if not refusal.is_passing or hint_s >= left_s or hint_s > _LONGEST_HINT_S:
+        if not refusal.is_retryable or hint_s >= left_s or hint_s > _LONGEST_HINT_S:
             raise refusal
         await asyncio.sleep(hint_s + self._wait_s * random.uniform(0.5, 1))
         self._wait_s = min(self._wait_s * 2, _LONGEST_WAIT_S)

@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 from google.protobuf.message import Message
 
-from inktable.client.backoff import Patience
+from inktable.client.backoff import Backoff
 from inktable.client.connection import SILENCE_S
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
@@ -80,7 +80,7 @@ class Client:
         asked: Any = copy.deepcopy(request)
         if getattr(asked, "request_id", None) == "":
             asked.request_id = uuid.uuid4().hex
-        patience, limit_s = Patience(self.patience_s), SILENCE_S if isinstance(request, _URGENT) else None
+        backoff, limit_s = Backoff(self.patience_s), SILENCE_S if isinstance(request, _URGENT) else None
         while True:
             try:
                 async with asyncio.timeout(limit_s):
@@ -89,7 +89,7 @@ class Client:
                 self.transport.forget_connections()
                 limit_s = None
             except Refusal as refusal:
-                await patience.wait_or_raise(refusal)
+                await backoff.wait_or_raise(refusal)
             else:
                 if not isinstance(response, response_type):
                     raise TypeError(f"this call gives a {type(response).__name__}")

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from inktable.client.backoff import Patience
+from inktable.client.backoff import Backoff
 from inktable.client.transport import Channel, Transport
 from inktable.protocol import limits
 from inktable.protocol.codecs import too_large
@@ -34,13 +34,13 @@ class Connection:
 
     async def run(self) -> None:
         """Returns only when it has failed for good, with `failure` set."""
-        patience = Patience(self._patience_s)
+        backoff = Backoff(self._patience_s)
         try:
             while True:
                 try:
-                    await self._follow(patience)
+                    await self._follow(backoff)
                 except Refusal as refusal:
-                    await patience.wait_or_raise(unavailable("The server") if refusal.reason == "TOO_SLOW" else refusal)
+                    await backoff.wait_or_raise(unavailable("The server") if refusal.reason == "TOO_SLOW" else refusal)
         except Exception as error:
             self.failure = error
         finally:
@@ -66,7 +66,7 @@ class Connection:
         (request.play if request.HasField("play") else request.chat).request_id = request_id
         if request.ByteSize() > limits.REQUEST_BYTES:
             raise too_large()  # The server would not read its id, so no answer could name it.
-        patience = Patience(self._patience_s)
+        backoff = Backoff(self._patience_s)
         try:
             while self.failure is None:
                 future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
@@ -74,12 +74,12 @@ class Connection:
                 await self.send(request)
                 if not (answer := await future).HasField("error"):
                     return answer
-                await patience.wait_or_raise(Refusal.from_error(answer.error))
+                await backoff.wait_or_raise(Refusal.from_error(answer.error))
             raise self.failure
         finally:
             self._unanswered.pop(request_id, None)
 
-    async def _follow(self, patience: Patience) -> None:
+    async def _follow(self, backoff: Backoff) -> None:
         clock = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(SILENCE_S) as silence, self._transport.open_channel() as channel:
@@ -92,7 +92,7 @@ class Connection:
                     silence.reschedule(None)
                     await self._handle(channel, message)
                     if self._channel is not None and message.WhichOneof("kind") in ("heartbeat", "game"):
-                        patience.reset()
+                        backoff.reset()
         except TimeoutError:
             self._transport.forget_connections()
             raise unavailable("The server") from None

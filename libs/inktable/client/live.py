@@ -151,7 +151,7 @@ class Live:
 
     async def ink_stored(self) -> None:
         """Waits until all of your ink is stored. Raises the refusal if any was lost since the last call."""
-        await self.wait_for(lambda: self._pen.is_settled)
+        await self.wait_for(lambda: self._pen.is_stored)
         refusal, self._pen.refusal = self._pen.refusal, None
         if isinstance(refusal, Refusal):
             raise refusal

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from inktable.client.connection import Connection
 from inktable.protocol import limits
 from inktable.protocol.ink.chunks import Key, in_parts, key_of
-from inktable.protocol.ink.encoded_chunks import checked
+from inktable.protocol.ink.encoded_chunks import check_and_encode
 from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkChunk, InkKey, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, InkRefused
@@ -38,7 +38,7 @@ class Pen:
         self._resend_at = 0.0
 
     @property
-    def is_settled(self) -> bool:
+    def is_stored(self) -> bool:
         return not self._unstored
 
     def enter(self, game_id: str) -> None:
@@ -49,7 +49,7 @@ class Pen:
         self._to_resend = set(self._unstored)
 
     async def add(self, chunks: Sequence[InkChunk]) -> None:
-        checked(chunks)
+        check_and_encode(chunks)
         for chunk in chunks:
             chunk.pen_epoch, chunk.sequence = self.epoch, next(self._sequence)
             self._unstored[key_of(chunk)] = chunk
@@ -69,7 +69,7 @@ class Pen:
 
     def note_refusal(self, refused: InkRefused, paused: bool) -> None:
         refusal = Refusal.from_error(refused.error)
-        if refusal.is_passing or (paused and refusal.reason == "CANVAS_CLOSED"):
+        if refusal.is_retryable or (paused and refusal.reason == "CANVAS_CLOSED"):
             self._to_resend.update(key_of(key) for key in refused.keys)
             self._resend_at = time.monotonic() + refusal.retry_after_s
         else:

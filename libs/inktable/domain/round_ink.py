@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 
 from inktable.protocol import limits
 from inktable.protocol.ink.chunks import Key, Keyed, in_order
-from inktable.protocol.ink.encoded_chunks import IN_BATCH, Piece, pieces_of
+from inktable.protocol.ink.encoded_chunks import IN_BATCH, EncodedChunk, encode_chunks
 from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkBatch
 
@@ -46,7 +46,7 @@ class RoundInk:
         self._known = KeySet()
         self._canvases: defaultdict[int, _Canvas] = defaultdict(_Canvas)
 
-    def check_room_for(self, pieces: Sequence[Piece]) -> None:
+    def check_room_for(self, pieces: Sequence[EncodedChunk]) -> None:
         adding: dict[int, tuple[int, int]] = {}
         for piece in pieces:
             if piece not in self._known:
@@ -56,7 +56,7 @@ class RoundInk:
                     most = f"{limits.CHUNKS_PER_CANVAS} chunks and {limits.POINTS_PER_CANVAS} points"
                     raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
 
-    def add(self, pieces: Iterable[Piece]) -> list[Piece]:
+    def add(self, pieces: Iterable[EncodedChunk]) -> list[EncodedChunk]:
         """Returns those that are new."""
         new = []
         for piece in pieces:
@@ -72,6 +72,6 @@ class RoundInk:
         for canvas_id in canvas_ids:
             self._canvases.pop(canvas_id, None)
 
-    def on(self, canvas_ids: Set[int]) -> list[Piece]:
+    def on(self, canvas_ids: Set[int]) -> list[EncodedChunk]:
         encoded = b"".join(self._canvases[each].encoded for each in canvas_ids if each in self._canvases)
-        return in_order(pieces_of(InkBatch.FromString(encoded).chunks))
+        return in_order(encode_chunks(InkBatch.FromString(encoded).chunks))

@@ -9,6 +9,9 @@ from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import Pulse
 
+# The stored message keeps its released name.
+Heartbeat = Pulse
+
 BEAT_EVERY_MS = 1_000
 OUTAGE_OVER_MS = 3_000
 _OUTAGES_KEPT = 64
@@ -22,30 +25,30 @@ class Outages:
 
     def __init__(self, records: Records, key: str, logs: Logs) -> None:
         self._records, self._key, self._logs = records, key, logs
-        self._pulse = Pulse()
+        self._heartbeat = Heartbeat()
         self._beating = asyncio.Lock()
 
     @property
     def is_current(self) -> bool:
         """Whether every outage up to now is known."""
-        return now_ms() - self._pulse.at_ms <= OUTAGE_OVER_MS
+        return now_ms() - self._heartbeat.at_ms <= OUTAGE_OVER_MS
 
     async def beat(self) -> None:
         async with self._beating:
-            while now_ms() - self._pulse.at_ms >= BEAT_EVERY_MS // 2:
+            while now_ms() - self._heartbeat.at_ms >= BEAT_EVERY_MS // 2:
                 await self._logs.check_leaders()
                 stored = await self._records.get(self._key)
-                pulse, now = Pulse.FromString(stored.data if stored else b""), now_ms()
+                heartbeat, now = Heartbeat.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
-                    if now - pulse.at_ms >= BEAT_EVERY_MS // 2:
-                        if pulse.at_ms and now - pulse.at_ms > OUTAGE_OVER_MS:
-                            pulse.outages.add(from_ms=pulse.at_ms, until_ms=now)
-                            del pulse.outages[:-_OUTAGES_KEPT]
-                        pulse.at_ms = now
+                    if now - heartbeat.at_ms >= BEAT_EVERY_MS // 2:
+                        if heartbeat.at_ms and now - heartbeat.at_ms > OUTAGE_OVER_MS:
+                            heartbeat.outages.add(from_ms=heartbeat.at_ms, until_ms=now)
+                            del heartbeat.outages[:-_OUTAGES_KEPT]
+                        heartbeat.at_ms = now
                         await self._records.put(
-                            self._key, pulse.SerializeToString(), after=stored.position if stored else 0
+                            self._key, heartbeat.SerializeToString(), after=stored.position if stored else 0
                         )
-                    self._pulse = pulse
+                    self._heartbeat = heartbeat
                     return
 
     async def since(self, last_commit_ms: int, arrived_ms: int) -> tuple[int, int]:
@@ -56,7 +59,7 @@ class Outages:
         if not self.is_current:
             await self.beat()
         lost_ms = 0
-        for outage in reversed(self._pulse.outages):
+        for outage in reversed(self._heartbeat.outages):
             if outage.until_ms <= last_commit_ms:
                 break
             lost_ms += outage.until_ms - max(outage.from_ms, last_commit_ms)

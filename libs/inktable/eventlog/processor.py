@@ -14,11 +14,12 @@ from typing import Any, Generic
 from prometheus_client import Counter
 
 from inktable.domain.engine.machine import SERVER, C, K, Machine, S, version_made_by
+from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.logs import Logs
-from inktable.internal.v1.hosts_pb2 import LogEntry, Watch
+from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol import limits
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal, unavailable
@@ -53,15 +54,15 @@ class _Slot(Generic[S, K, C]):
     state: S
     position: int = 0
     # That of `state`, once it has been needed.
-    watch: Watch | None = None
+    summary: TimerSummary | None = None
     # Whether the log may hold more than `state`.
-    doubted: bool = True
+    stale: bool = True
     busy: bool = False
     used_at: float = 0.0
     queue: deque[_Job[S, K, C]] = field(default_factory=deque)
 
 
-class Host(ABC, Generic[S, K, C]):
+class CommandProcessor(ABC, Generic[S, K, C]):
     def __init__(self, machine: Machine[S, K, C], logs: Logs, cache: StateCache, tasks: Tasks) -> None:
         self.machine = machine
         self.logs = logs
@@ -76,7 +77,7 @@ class Host(ABC, Generic[S, K, C]):
     def not_found(self) -> Refusal: ...
 
     @abstractmethod
-    def watch(self, state: S) -> Watch: ...
+    def timer_summary(self, state: S) -> TimerSummary: ...
 
     @abstractmethod
     async def publish(self, log_id: str, state: S, commits: Sequence[C]) -> None:
@@ -142,7 +143,7 @@ class Host(ABC, Generic[S, K, C]):
             try:
                 outcomes = await self._commit(log_id, slot, jobs)
             except Exception as error:
-                slot.doubted = True
+                slot.stale = True
                 outcomes = [error] * len(jobs)
             for job, outcome in zip(jobs, outcomes, strict=True):
                 if job.done.cancelled():
@@ -160,7 +161,7 @@ class Host(ABC, Generic[S, K, C]):
     ) -> Sequence[C | int | Exception | None]:
         confirmed = False
         for _ in range(_TRIES):
-            if slot.doubted:
+            if slot.stale:
                 await self._read_tail(log_id, slot)
                 confirmed = True
             state, commits, outcomes = await self._decide(slot.state, jobs)
@@ -174,7 +175,7 @@ class Host(ABC, Generic[S, K, C]):
                 await self._append(log_id, slot, state, commits)
             except Conflict:
                 CONFLICTS.labels(self.logs.kind).inc()
-                slot.doubted = True
+                slot.stale = True
                 continue
             return outcomes
         raise unavailable("The log")
@@ -186,12 +187,12 @@ class Host(ABC, Generic[S, K, C]):
             count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
             state = final if count == len(commits) else self._after(slot.state, commits[:count])
             entry = LogEntry(version=state.version, commits=encoded[:count])
-            if (watch := self.watch(state)) != (slot.watch or self.watch(slot.state)):
-                entry.watch.CopyFrom(watch)
+            if (summary := self.timer_summary(state)) != (slot.summary or self.timer_summary(slot.state)):
+                entry.watch.CopyFrom(summary)
             position = await self.logs.append(log_id, entry, slot.position)
             self._commits.inc(count)
             self._keep(log_id, slot, state, position)
-            slot.watch = watch
+            slot.summary = summary
             await self.publish(log_id, state, commits[:count])
             commits, encoded = commits[count:], encoded[count:]
 
@@ -236,13 +237,13 @@ class Host(ABC, Generic[S, K, C]):
             slot.state, slot.position = self.machine.state_type(), cached.position
             slot.state.MergeFromString(cached.state)
         tail = [stored async for stored in self.logs.read(log_id, slot.state.version, slot.position)]
-        slot.doubted = False
+        slot.stale = False
         if tail:
             self._keep(log_id, slot, self._after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0])
         return bool(tail)
 
     def _keep(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
-        slot.state, slot.position, slot.watch = state, position, None
+        slot.state, slot.position, slot.summary = state, position, None
         self._cache.put(log_id, state.version, position, state.SerializeToString)
 
     def _parse(self, data: bytes) -> C:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from inktable.eventlog.processor import Host
+from inktable.eventlog.processor import CommandProcessor
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
 from inktable.infra.rpc.faults import as_refusal
@@ -17,9 +17,9 @@ ANNOUNCE_EVERY_S = 0.25
 
 
 @asynccontextmanager
-async def taking_commands(bus: Bus, host: Host[Any, Any, Any]) -> AsyncIterator[None]:
+async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
     """On leaving the block the replica withdraws, and finishes the commands that it has."""
-    replica_id, kind = secrets.token_hex(6), host.logs.kind
+    replica_id, kind = secrets.token_hex(6), processor.logs.kind
     answering = Tasks()
 
     async def announce(leaving: bool = False) -> None:
@@ -31,7 +31,7 @@ async def taking_commands(bus: Bus, host: Host[Any, Any, Any]) -> AsyncIterator[
         if request.expires_at_ms < now_ms():
             return
         try:
-            reply = await _carry_out(host, request)
+            reply = await _carry_out(processor, request)
         except Exception as error:
             reply = CommandReply(error=as_refusal(error).to_error())
         await bus.publish(reply_to, reply.SerializeToString())
@@ -52,14 +52,14 @@ async def taking_commands(bus: Bus, host: Host[Any, Any, Any]) -> AsyncIterator[
         await answering.finish(grace_s=3.0)
 
 
-async def _carry_out(host: Host[Any, Any, Any], request: CommandRequest) -> CommandReply:
+async def _carry_out(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> CommandReply:
     if request.read:
-        return CommandReply(answer=await host.show(request.id, await host.load(request.id), request.actor))
+        return CommandReply(answer=await processor.show(request.id, await processor.load(request.id), request.actor))
     if not request.command:
-        state = await host.finish(request.id, await host.load(request.id))
+        state = await processor.finish(request.id, await processor.load(request.id))
     else:
-        command = host.machine.command_type.FromString(request.command)
-        state, commit = await host.submit(request.id, request.actor, request.request_id, command)
+        command = processor.machine.command_type.FromString(request.command)
+        state, commit = await processor.submit(request.id, request.actor, request.request_id, command)
         if request.request_id:
-            return CommandReply(answer=host.answer(state, commit))
-    return CommandReply(version=state.version, watch=host.watch(state))
+            return CommandReply(answer=processor.answer(state, commit))
+    return CommandReply(version=state.version, watch=processor.timer_summary(state))

@@ -44,7 +44,7 @@ class Router:
     def has_replica(self) -> bool:
         return self.silence_s < _SILENT_AFTER_S
 
-    async def settle(self, log_id: str) -> CommandReply:
+    async def apply_deadlines(self, log_id: str) -> CommandReply:
         """Has overdue deadlines applied and unfinished work finished."""
         return await self.send(log_id, None)
 

@@ -5,7 +5,7 @@ from typing import Any, Self, TypeVar, cast
 
 from google.protobuf.message import Message
 
-from inktable.client.backoff import Patience
+from inktable.client.backoff import Backoff
 from inktable.client.over_http import HttpTransport
 from inktable.protocol.refusal import Refusal
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
@@ -32,14 +32,14 @@ class Calls:
         """Unlike the SDK it does not wait for a limit, which would quietly lighten the load."""
         if getattr(request, "request_id", None) == "":
             request.request_id = uuid.uuid4().hex
-        patience = Patience(_PATIENCE_S)
+        backoff = Backoff(_PATIENCE_S)
         while True:
             try:
                 return cast(M, await self._transport.call(request, token))
             except Refusal as refusal:
                 if "limit" in refusal.metadata:
                     raise
-                await patience.wait_or_raise(refusal)
+                await backoff.wait_or_raise(refusal)
 
     async def new_player(self) -> str:
         """Gives the token of a guest, or with an API key of a minted player."""

@@ -6,7 +6,7 @@ from inktable.load.ink import SEATS
 from inktable.load.meter import Due, Meter, settle
 
 
-class Sightings:
+class MoveTracker:
     """An answer names the version that a move made. It may come before or after the seats' updates."""
 
     def __init__(self, meter: Meter) -> None:

@@ -29,7 +29,7 @@ def check_range(field: str, value: int, low: int, high: int) -> None:
         raise invalid(field, f"be from {low} to {high}, not {value}", min=low, max=high)
 
 
-def settle_number(settings: Message, field: str, default: int, low: int, high: int) -> None:
+def default_number(settings: Message, field: str, default: int, low: int, high: int) -> None:
     """Gives an optional setting its default, or checks the value that it has."""
     if settings.HasField(field):
         check_range(field, getattr(settings, field), low, high)
@@ -37,8 +37,8 @@ def settle_number(settings: Message, field: str, default: int, low: int, high: i
         setattr(settings, field, default)
 
 
-def settle_phase_ms(settings: Message, field: str, default: int) -> None:
-    settle_number(settings, field, default, limits.SHORTEST_PHASE_MS, limits.LONGEST_PHASE_MS)
+def default_phase_ms(settings: Message, field: str, default: int) -> None:
+    default_number(settings, field, default, limits.SHORTEST_PHASE_MS, limits.LONGEST_PHASE_MS)
 
 
 def one_line(field: str, text: str, most_chars: int) -> str:

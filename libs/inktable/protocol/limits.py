@@ -1,4 +1,4 @@
-"""Every limit that a client can meet. `docs/limits.md` lists them."""
+"""Every limit that a client can meet. `docs/integrate/limits.md` lists them."""
 
 REQUEST_BYTES = 256 * 1024
 # Up to here an oversized request is read and gets a typed refusal; beyond, the transport itself cuts it off.

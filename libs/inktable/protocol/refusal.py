@@ -66,9 +66,12 @@ class Refusal(Exception):
         return int(_CODES.get(self.reason, code_pb2.FAILED_PRECONDITION))
 
     @property
-    def is_passing(self) -> bool:
+    def is_retryable(self) -> bool:
         """Whether the same request should be sent again: its outcome is unknown, or it may be taken later."""
         return self.reason in ("UNAVAILABLE", "INTERNAL", "RATE_LIMITED", "OVERLOADED", "STORAGE_FULL")
+
+    # The released name of `is_retryable`.
+    is_passing = is_retryable
 
     @property
     def retry_after_s(self) -> float:

@@ -58,7 +58,7 @@ def plan_demo(game: str, players: int | None, teams: int | None, games: int) -> 
         )
         settings, sizes = GameSettings(no_limite=no_limite), [len(range(team, players, teams)) for team in range(teams)]
     try:
-        rules_of(settings).settle_settings(settings)
+        rules_of(settings).apply_defaults(settings)
         rules_of(settings).check_sides(settings, sizes)
     except Refusal as refusal:
         raise StartupError(refusal.message) from None

@@ -42,7 +42,7 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
-from inktable_gateway.live.presence import Lookout
+from inktable_gateway.live.presence import PresenceReporter
 
 # A busy gateway gathers moves, so that each process on their way wakes once for many.
 _BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
@@ -140,7 +140,7 @@ def _all_of(service: str, handler: Handler) -> dict[type[Message], Handler]:
     return {method.request_type: handler for method in PUBLIC_UNARY if method.service == f"inktable.v1.{service}"}
 
 
-def sighted(handler: Handler, lookout: Lookout) -> Handler:
+def noting_presence(handler: Handler, presence: PresenceReporter) -> Handler:
     """A unary call that names a room or a game, or opens or joins one, shows that its caller is there."""
 
     async def handle(caller: Actor, request: Any) -> Message:
@@ -149,9 +149,9 @@ def sighted(handler: Handler, lookout: Lookout) -> Handler:
             response = await handler(caller, request)
         except Refusal as refusal:
             if not refusal.reason.endswith("_NOT_FOUND"):
-                lookout.saw_call(named, caller.player_id)
+                presence.saw_call(named, caller.player_id)
             raise
-        lookout.saw_call(named or getattr(getattr(response, "room", None), "id", ""), caller.player_id)
+        presence.saw_call(named or getattr(getattr(response, "room", None), "id", ""), caller.player_id)
         return response
 
     return handle

@@ -39,7 +39,7 @@ class PlatformCalls:
 
     async def list_live_games(self, caller: Actor, request: api.ListLiveGamesRequest) -> api.ListLiveGamesResponse:
         size = page_size(request.page_size, limits.GAME_PAGE_SIZE)
-        game_ids, token = page_of(await self._backend.store.games.marks.keys(), request.page_token, size)
+        game_ids, token = page_of(await self._backend.store.games.active_index.keys(), request.page_token, size)
         games = await asyncio.gather(*map(self._live_game, game_ids))
         return api.ListLiveGamesResponse(games=[game for game in games if game is not None], next_page_token=token)
 
@@ -68,7 +68,7 @@ class PlatformCalls:
         try:
             public = (await self._backend.snapshot(game_id)).public
         except Refusal as refusal:
-            if refusal.is_passing:
+            if refusal.is_retryable:
                 raise
             return None
         if is_over(public.table):

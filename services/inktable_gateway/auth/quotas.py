@@ -1,4 +1,4 @@
-"""What one player and one address may do at this gateway. `docs/limits.md` has the table."""
+"""What one player and one address may do at this gateway. `docs/integrate/limits.md` has the table."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -10,7 +10,7 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Claims
 from inktable.infra.runtime.settings import Settings
 from inktable.protocol import limits
-from inktable.protocol.ink.encoded_chunks import Piece
+from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
@@ -65,7 +65,7 @@ class Quotas:
     def around(self, handlers: Mapping[type[Message], Handler]) -> dict[type[Message], Handler]:
         return {**handlers, **{kind: _guarded(handlers[kind], guard) for kind, guard in self._guards.items()}}
 
-    def spend_ink(self, player_id: str, pieces: Sequence[Piece]) -> None:
+    def spend_ink(self, player_id: str, pieces: Sequence[EncodedChunk]) -> None:
         cost = 0
         for piece in pieces:
             cost += piece.points + limits.INK_CHUNK_COST
@@ -127,7 +127,7 @@ def _spending(rate: Rate, key: str | None, cost: float = 1) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        if key is not None and refusal.is_passing:
+        if key is not None and refusal.is_retryable:
             rate.refund(key, cost)
         raise
 

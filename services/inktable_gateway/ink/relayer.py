@@ -8,11 +8,11 @@ from prometheus_client import Counter
 
 from inktable.domain.round_ink import RoundInk
 from inktable.infra.nats import subjects
-from inktable.infra.runtime.tasks import Tasks, insisting
+from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol import wire
-from inktable.protocol.ink.encoded_chunks import Piece, encoded_batch, parts_of, pieces_of
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks, encoded_batch, parts_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
 from inktable_gateway.ink.writer import InkWriter, OnStored
@@ -25,26 +25,28 @@ _STEP_S = 0.01
 _IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
 
 
-class InkDesk:
-    def __init__(self, game_id: str, store: Store, show: Callable[[Sequence[Piece]], None], tasks: Tasks) -> None:
+class InkRelayer:
+    def __init__(
+        self, game_id: str, store: Store, show: Callable[[Sequence[EncodedChunk]], None], tasks: Tasks
+    ) -> None:
         self._game_id, self._store, self._show, self._tasks = game_id, store, show, tasks
-        self._subject = subjects.news("game", game_id, "ink")
+        self._subject = subjects.notifications("game", game_id, "ink")
         self.writer = InkWriter(game_id, store, self._on_written, tasks)
         self._round = 0
         self._ink = RoundInk()
         # The stored batches of this round that `_ink` holds.
         self._positions = {0}
-        self._unrelayed: list[Piece] = []
+        self._unrelayed: list[EncodedChunk] = []
         self._dropped: set[int] = set()
 
     @property
     def is_busy(self) -> bool:
         return self.writer.is_busy
 
-    def on(self, canvas_ids: Set[int]) -> list[Piece]:
+    def on(self, canvas_ids: Set[int]) -> list[EncodedChunk]:
         return self._ink.on(canvas_ids)
 
-    def is_stored(self, piece: Piece) -> bool:
+    def is_stored(self, piece: EncodedChunk) -> bool:
         return piece in self._ink.stored
 
     def follow(self, table: Table) -> None:
@@ -52,7 +54,7 @@ class InkDesk:
         if table.status != GAME_STATUS_PLAYING or not any(canvas.open for canvas in table.canvases):
             self.writer.hurry()
 
-    def take(self, round_number: int, pieces: Sequence[Piece], on_stored: OnStored) -> None:
+    def take(self, round_number: int, pieces: Sequence[EncodedChunk], on_stored: OnStored) -> None:
         """The caller has checked the pen, by a table that another gateway's ink may show to be out of date."""
         if round_number < self._round:
             raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
@@ -79,26 +81,26 @@ class InkDesk:
             for part in parts_of(pieces):
                 self._store.bus.post(self._subject, _IN_RELAY + wire.sized(encoded_batch(part, self._round)))
 
-    def receive(self, relay: InkRelay, pieces: Sequence[Piece]) -> None:
+    def receive(self, relay: InkRelay, pieces: Sequence[EncodedChunk]) -> None:
         """`pieces` are the relay's chunks. A stored batch fills in whatever relay was lost."""
         self._enter(relay.batch.round)
         if relay.batch.round == self._round:
             self._add(pieces, relay.position)
             if relay.previous_position not in self._positions:
-                self._tasks.spawn(insisting(self.read_store))
+                self._tasks.spawn(retrying(self.read_store))
 
     async def read_store(self) -> None:
         round_number = self._round
         async for position, batch in self._store.ink.read(self._game_id, round_number):
             if round_number == self._round:
-                self._add(pieces_of(batch.chunks), position)
+                self._add(encode_chunks(batch.chunks), position)
 
     def _enter(self, round_number: int) -> None:
         if round_number > self._round:
             self.relay_now()
             self._round, self._ink, self._positions = round_number, RoundInk(), {0}
 
-    def _add(self, pieces: Sequence[Piece], position: int) -> None:
+    def _add(self, pieces: Sequence[EncodedChunk], position: int) -> None:
         if position not in self._positions:
             self._positions.add(position)
             for piece in pieces:
@@ -108,6 +110,6 @@ class InkDesk:
         if new := self._ink.add([piece for piece in pieces if piece.canvas_id not in self._dropped]):
             self._show(new)
 
-    def _on_written(self, relay: InkRelay, pieces: Sequence[Piece]) -> None:
+    def _on_written(self, relay: InkRelay, pieces: Sequence[EncodedChunk]) -> None:
         self.receive(relay, pieces)
         self._store.bus.post(self._subject, relay.SerializeToString())

@@ -10,13 +10,13 @@ from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol import limits
-from inktable.protocol.ink.encoded_chunks import Piece, encoded_batch
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, encoded_batch
 from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkBatch
 
 # Called once a batch, with those of its pieces that were added with it.
-OnStored = Callable[[Sequence[Piece]], None]
-OnWritten = Callable[[InkRelay, Sequence[Piece]], None]
+OnStored = Callable[[Sequence[EncodedChunk]], None]
+OnWritten = Callable[[InkRelay, Sequence[EncodedChunk]], None]
 
 _WRITE_EVERY_S = 1.0
 _RETRY_S = 0.25
@@ -27,8 +27,8 @@ _BATCH_BYTES = 512 * 1024
 class _Batch:
     round: int
     # Those that are neither stored nor in an earlier batch.
-    new: list[Piece] = field(default_factory=list)
-    by_drawer: dict[OnStored, list[Piece]] = field(default_factory=dict)
+    new: list[EncodedChunk] = field(default_factory=list)
+    by_drawer: dict[OnStored, list[EncodedChunk]] = field(default_factory=dict)
     size: int = 0
     # Once a write of it has begun, it takes no more.
     sealed: bool = False
@@ -47,7 +47,7 @@ class InkWriter:
     def is_busy(self) -> bool:
         return self._writing is not None and not self._writing.done()
 
-    def add(self, round_number: int, pieces: Sequence[Piece], ink: RoundInk, on_stored: OnStored) -> None:
+    def add(self, round_number: int, pieces: Sequence[EncodedChunk], ink: RoundInk, on_stored: OnStored) -> None:
         """A repeat is acknowledged in its turn but not written: a canvas's limits count each key once."""
         size = 0
         for piece in pieces:

@@ -6,7 +6,7 @@ from functools import cache
 from inktable.domain.engine.views import told_to
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol import wire
-from inktable.protocol.ink.encoded_chunks import Piece, parts_of
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, parts_of
 from inktable.v1.game_pb2 import View
 from inktable.v1.live_pb2 import FollowResponse, GameUpdate, InkFrame
 from inktable.v1.table_pb2 import ClockReading
@@ -46,7 +46,7 @@ class InkFrames:
     def __init__(self, game_id: str) -> None:
         self._opening = InkFrame(game_id=game_id).SerializeToString()
 
-    def of(self, pieces: Sequence[Piece]) -> list[Outgoing]:
+    def of(self, pieces: Sequence[EncodedChunk]) -> list[Outgoing]:
         return [
             Outgoing(_INK + wire.sized(self._opening + wire.repeated(_CHUNKS, [piece.encoded for piece in part])))
             for part in parts_of(pieces)

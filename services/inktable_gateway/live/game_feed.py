@@ -9,19 +9,19 @@ from inktable.domain.engine import clock
 from inktable.domain.engine.table import is_over
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
-from inktable.protocol.ink.encoded_chunks import Piece, pieces_of
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
-from inktable_gateway.ink.relayer import InkDesk
+from inktable_gateway.ink.relayer import InkRelayer
 from inktable_gateway.live.feeds import Feed
 from inktable_gateway.live.framing import InkFrames, Updates
 from inktable_gateway.live.seating import Seating
-from inktable_gateway.live.send_queue import Outbox, Outgoing, outgoing
-from inktable_gateway.live.spectators import Gallery
+from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
+from inktable_gateway.live.spectators import SpectatorFanout
 
 _RETRY_S = 0.5
 
@@ -29,7 +29,7 @@ _RETRY_S = 0.5
 @dataclass(eq=False)
 class _Viewer:
     player_id: str
-    outbox: Outbox | Gallery
+    send_queue: SendQueue | SpectatorFanout
     canvases: frozenset[int] = frozenset()
 
 
@@ -41,12 +41,12 @@ class GameFeed(Feed):
         self._frames = InkFrames(game_id)
         self._ticked_at = time.monotonic()
         self._players: list[Player] = []
-        self._gallery = Gallery(tasks)
+        self._spectators = SpectatorFanout(tasks)
         # One for each player's connection, and one for the whole gallery unless it is empty.
-        self._viewers: dict[Outbox | Gallery, _Viewer] = {}
+        self._viewers: dict[SendQueue | SpectatorFanout, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
-        self.ink = InkDesk(game_id, backend.store, self._show_ink, tasks)
+        self.ink = InkRelayer(game_id, backend.store, self._show_ink, tasks)
 
     @property
     def table(self) -> Table:
@@ -73,7 +73,7 @@ class GameFeed(Feed):
             try:
                 await self.refresh()
             except Refusal as refusal:
-                if not (refusal.is_passing and self._viewers):
+                if not (refusal.is_retryable and self._viewers):
                     raise
                 self._is_behind = True
                 await asyncio.sleep(_RETRY_S)
@@ -81,21 +81,21 @@ class GameFeed(Feed):
     def is_busy(self) -> bool:
         return self.ink.is_busy
 
-    def add(self, player_id: str, outbox: Outbox) -> None:
+    def add(self, player_id: str, send_queue: SendQueue) -> None:
         self.ink.relay_now()
         first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
-        outbox.put(first.for_seat(self.seating.seat_of(player_id)))
-        self._uncover(viewer := _Viewer(player_id, outbox))
+        send_queue.put(first.for_seat(self.seating.seat_of(player_id)))
+        self._uncover(viewer := _Viewer(player_id, send_queue))
         if not self.seating.was_seated(player_id):
-            self._gallery.add(outbox)
-            viewer = _Viewer("", self._gallery, viewer.canvases)
-        self._viewers[viewer.outbox] = viewer
+            self._spectators.add(send_queue)
+            viewer = _Viewer("", self._spectators, viewer.canvases)
+        self._viewers[viewer.send_queue] = viewer
 
-    def remove(self, outbox: Outbox) -> None:
-        self._viewers.pop(outbox, None)
-        self._gallery.remove(outbox)
-        if not self._gallery:
-            self._viewers.pop(self._gallery, None)
+    def remove(self, send_queue: SendQueue) -> None:
+        self._viewers.pop(send_queue, None)
+        self._spectators.remove(send_queue)
+        if not self._spectators:
+            self._viewers.pop(self._spectators, None)
 
     def rename(self, player: Player) -> None:
         """A player who has lost their name is being erased, and loses their ink too."""
@@ -112,13 +112,13 @@ class GameFeed(Feed):
         if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
             self._ticked_at = time.monotonic()
             tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
-            for outbox in self._viewers:
-                outbox.put(tick)
+            for send_queue in self._viewers:
+                send_queue.put(tick)
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":
             relay = InkRelay.FromString(data)
-            self.ink.receive(relay, pieces_of(relay.batch.chunks))
+            self.ink.receive(relay, encode_chunks(relay.batch.chunks))
         elif topic == "changed":
             self._adopt(GameChanged.FromString(data))
         elif int(data) > self._latest.version:
@@ -136,7 +136,7 @@ class GameFeed(Feed):
         self._ticked_at = time.monotonic()
         del changed.events[:]  # They are not for those who come later.
         for viewer in self._viewers.values():
-            viewer.outbox.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
+            viewer.send_queue.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
             if table_changed:
                 self._uncover(viewer)
 
@@ -151,9 +151,9 @@ class GameFeed(Feed):
         before, viewer.canvases = viewer.canvases, self.seating.visible_to(self.seating.seat_of(viewer.player_id))
         if uncovered := viewer.canvases - before:
             for frame in self._frames.of(self.ink.on(uncovered)):
-                viewer.outbox.put(frame)
+                viewer.send_queue.put(frame)
 
-    def _show_ink(self, pieces: Sequence[Piece]) -> None:
+    def _show_ink(self, pieces: Sequence[EncodedChunk]) -> None:
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
         for viewer in self._viewers.values():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
@@ -161,4 +161,4 @@ class GameFeed(Feed):
                     [each for each in pieces if each.canvas_id in canvases]
                 )
             for frame in frames:
-                viewer.outbox.put(frame)
+                viewer.send_queue.put(frame)

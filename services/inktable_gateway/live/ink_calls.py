@@ -9,7 +9,7 @@ from inktable.infra.rpc.paging import number_in
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range
 from inktable.protocol.ink.chunks import in_order
-from inktable.protocol.ink.encoded_chunks import Piece, checked
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.ink_pb2 import InkChunk, ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from inktable.v1.player_pb2 import Actor
@@ -30,7 +30,7 @@ class InkCalls:
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
         """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
-        pieces, player_id = checked(request.chunks), caller.player_id
+        pieces, player_id = check_and_encode(request.chunks), caller.player_id
         self._quotas.spend_ink(player_id, pieces)
         if (feed := self._feeds.watched(request.game_id)) is not None:
             _take(feed, player_id, pieces, on_stored)
@@ -39,7 +39,7 @@ class InkCalls:
             _take(feed, player_id, pieces, on_stored)
 
     async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
-        pieces = checked(request.chunks)
+        pieces = check_and_encode(request.chunks)
         self._quotas.spend_ink(caller.player_id, pieces)
         stored = asyncio.Event()
         async with self._feeds.use(request.game_id) as feed:
@@ -81,7 +81,7 @@ class InkCalls:
         )
 
 
-def _take(feed: GameFeed, player_id: str, pieces: Sequence[Piece], on_stored: OnStored) -> None:
+def _take(feed: GameFeed, player_id: str, pieces: Sequence[EncodedChunk], on_stored: OnStored) -> None:
     """A repeat of what is stored is acknowledged even if its canvas has since closed."""
     try:
         for piece in pieces:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
-from inktable.internal.v1.hosts_pb2 import Sightings
+from inktable.internal.v1.hosts_pb2 import PresenceReport
 from inktable.protocol.fields import is_id
 
 REPORT_EVERY_S = 1.0
@@ -14,7 +14,7 @@ _SOON_S = 0.05
 _PLACES_PER_MESSAGE = 100
 
 
-class Lookout:
+class PresenceReporter:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._is_due = False
@@ -39,8 +39,8 @@ class Lookout:
         connected, self._connected = self._connected, defaultdict(set)
         calling, self._calling = self._calling, defaultdict(set)
         places = (
-            Sightings.Place(id=place, connected_player_ids=connected[place], calling_player_ids=calling[place])
+            PresenceReport.Place(id=place, connected_player_ids=connected[place], calling_player_ids=calling[place])
             for place in connected.keys() | calling.keys()
         )
         while some := list(islice(places, _PLACES_PER_MESSAGE)):
-            self._bus.post(subjects.SIGHTINGS, Sightings(places=some).SerializeToString())
+            self._bus.post(subjects.PRESENCE_REPORTS, PresenceReport(places=some).SerializeToString())

@@ -15,7 +15,7 @@ from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feed
-from inktable_gateway.live.send_queue import Outbox, Outgoing, outgoing
+from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
 
 # The timer announces even a quiet room's version more often than this.
 _TRUSTED_S = 7.0
@@ -24,7 +24,7 @@ _TRUSTED_S = 7.0
 @dataclass(eq=False)
 class Listener:
     caller: Actor
-    outbox: Outbox
+    send_queue: SendQueue
     on_room: Callable[[Room], None]
 
 
@@ -52,7 +52,7 @@ class RoomFeed(Feed):
         finally:
             self._chat_reads -= 1
 
-    def doubt(self) -> None:
+    def mark_stale(self) -> None:
         self._confirmed_at = -math.inf
 
     async def admit(self, caller: Actor, known_version: int) -> None:
@@ -75,7 +75,7 @@ class RoomFeed(Feed):
         self._listeners.add(listener)
         self._show([listener], ())
         for message_id in sorted(self._chat):
-            listener.outbox.put(self._chat[message_id][1])
+            listener.send_queue.put(self._chat[message_id][1])
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
@@ -100,7 +100,7 @@ class RoomFeed(Feed):
         elif int(data) == self._room.version:
             self._confirmed_at = time.monotonic()
         elif int(data) > self._room.version:
-            self.doubt()
+            self.mark_stale()
             if not self._refreshing or self._refreshing.done():
                 self._refreshing = self._tasks.spawn(self._refresh())
 
@@ -110,7 +110,7 @@ class RoomFeed(Feed):
             if len(self._chat) > limits.CHAT_KEPT_PER_ROOM:
                 del self._chat[min(self._chat)]
             for listener in self._listeners:
-                listener.outbox.put(said)
+                listener.send_queue.put(said)
 
     def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:
         if room.version >= self._room.version:
@@ -123,13 +123,13 @@ class RoomFeed(Feed):
         shown = outgoing(room=self._room)
         for listener in listeners:
             if listener.caller.player_id in removed:
-                listener.outbox.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
+                listener.send_queue.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
             elif listener.caller.player_id not in self._members:
-                listener.outbox.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
+                listener.send_queue.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
             elif self._room.status == ROOM_STATUS_CLOSED:
-                listener.outbox.close(Refusal("ROOM_CLOSED", "The room has closed."))
+                listener.send_queue.close(Refusal("ROOM_CLOSED", "The room has closed."))
             else:
-                listener.outbox.put(shown)
+                listener.send_queue.put(shown)
                 listener.on_room(self._room)
 
     async def _refresh(self) -> None:
@@ -138,6 +138,6 @@ class RoomFeed(Feed):
                 self._adopt(await self._backend.room_for(listener.caller, self._room_id))
                 return
             except Refusal as refusal:
-                if refusal.is_passing:
+                if refusal.is_retryable:
                     raise
-                listener.outbox.close(refusal)
+                listener.send_queue.close(refusal)

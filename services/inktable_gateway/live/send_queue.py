@@ -42,7 +42,7 @@ class Sender(Protocol):
         """Raises `ConnectionError` once the client is gone."""
 
 
-class Outbox:
+class SendQueue:
     """Putting never waits, so a client that stops reading holds nobody up. It is closed instead."""
 
     def __init__(self, sender: Sender, tasks: Tasks) -> None:

@@ -27,9 +27,9 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
-from inktable_gateway.live.presence import Lookout
+from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
-from inktable_gateway.live.send_queue import Outbox, Sender, outgoing
+from inktable_gateway.live.send_queue import Sender, SendQueue, outgoing
 
 
 class Link(Sender, Protocol):
@@ -50,28 +50,28 @@ class Gateway:
     ink: InkCalls
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
-    lookout: Lookout
+    presence: PresenceReporter
     quotas: Quotas
 
 
 class Session:
     def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
         self._tasks = Tasks()
-        self.outbox = Outbox(link, self._tasks)
+        self.send_queue = SendQueue(link, self._tasks)
         self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
         self._token, self._caller = "", Actor()
         self._room_id = ""
         self._game_id = ""
         self._viewing: asyncio.Task[None] | None = None
-        self._receipt = _InkReceipt(self.outbox, "")
+        self._receipt = _InkReceipt(self.send_queue, "")
         self._requests = Tasks()
 
     async def run(self) -> Refusal | None:
         """Returns why the server closed the connection, or None if the client did."""
         async with self._tasks, self._requests:
             self._tasks.spawn(self._closing_on_failure(self._serve))
-            await self.outbox.until_done()
-        return self.outbox.refusal
+            await self.send_queue.until_done()
+        return self.send_queue.refusal
 
     @property
     def has_said_hello(self) -> bool:
@@ -84,19 +84,19 @@ class Session:
             try:
                 self._gateway.access.verify(self._token)
             except Refusal as refusal:
-                self.outbox.close(refusal)
+                self.send_queue.close(refusal)
 
     def report_presence(self) -> None:
         if self._room_id and self._link.is_heard():
-            self._gateway.lookout.saw_connection(self._room_id, self._caller.player_id)
+            self._gateway.presence.saw_connection(self._room_id, self._caller.player_id)
 
     async def _closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
         try:
             await work()
         except ConnectionError:
-            self.outbox.close(None)
+            self.send_queue.close(None)
         except Exception as error:
-            self.outbox.close(as_refusal(error))
+            self.send_queue.close(as_refusal(error))
 
     async def _serve(self) -> None:
         with self._gateway.quotas.greeting():
@@ -110,13 +110,13 @@ class Session:
         async with self._gateway.rooms.use(hello.room_id) as feed:
             await feed.admit(self._caller, hello.room_version)
             self._room_id = hello.room_id
-            self.outbox.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
+            self.send_queue.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
             self.report_presence()
-            self._gateway.lookout.report_soon()
-            listener = Listener(self._caller, self.outbox, self._on_room)
+            self._gateway.presence.report_soon()
+            listener = Listener(self._caller, self.send_queue, self._on_room)
             try:
                 feed.add(listener)
-                while not self.outbox.closed.is_set():
+                while not self.send_queue.closed.is_set():
                     await self._handle_next()
             finally:
                 feed.remove(listener)
@@ -141,11 +141,11 @@ class Session:
 
     async def _view(self, game_id: str) -> None:
         async with self._gateway.games.use(game_id) as feed:
-            feed.add(self._caller.player_id, self.outbox)
+            feed.add(self._caller.player_id, self.send_queue)
             try:
-                await self.outbox.closed.wait()
+                await self.send_queue.closed.wait()
             finally:
-                feed.remove(self.outbox)
+                feed.remove(self.send_queue)
 
     async def _handle_next(self) -> None:
         try:
@@ -169,32 +169,32 @@ class Session:
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
-            self.outbox.put(outgoing(answer={"request_id": request.request_id, kind: response}))
+            self.send_queue.put(outgoing(answer={"request_id": request.request_id, kind: response}))
 
     def _refuse(self, request_id: str, refusal: Refusal) -> None:
-        self.outbox.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+        self.send_queue.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
 
     async def _draw(self, request: SendInkRequest) -> None:
         if request.game_id != self._receipt.game_id:
-            self._receipt = _InkReceipt(self.outbox, request.game_id)
+            self._receipt = _InkReceipt(self.send_queue, request.game_id)
         try:
             await self._gateway.ink.draw(self._caller, request, self._receipt)
         except Refusal as refusal:
             refused = InkRefused(game_id=request.game_id, error=refusal.to_error())
             _list_keys(refused, request.chunks)
-            self.outbox.put(outgoing(ink_refused=refused))
+            self.send_queue.put(outgoing(ink_refused=refused))
 
 
 @dataclass(eq=False)
 class _InkReceipt:
     """One for a connection and game, so that a batch is acknowledged in one message."""
 
-    outbox: Outbox
+    send_queue: SendQueue
     game_id: str
 
     def __call__(self, chunks: Iterable[Keyed]) -> None:
         _list_keys(stored := InkStored(game_id=self.game_id), chunks)
-        self.outbox.put(outgoing(ink_stored=stored))
+        self.send_queue.put(outgoing(ink_stored=stored))
 
 
 def _list_keys(message: InkStored | InkRefused, chunks: Iterable[Keyed]) -> None:

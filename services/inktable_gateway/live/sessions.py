@@ -33,7 +33,7 @@ class Sessions:
         self._pen_epoch = max(self._pen_epoch + 1, now_ms())
         session = Session(self._gateway, link, self._pen_epoch)
         if self._stopping is not None:
-            session.outbox.close(self._stopping)
+            session.send_queue.close(self._stopping)
         self._open.add(session)
         try:
             return await session.run()
@@ -48,7 +48,7 @@ class Sessions:
         """For when the server is stopping."""
         self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")
         for session in self._open:
-            session.outbox.close(self._stopping)
+            session.send_queue.close(self._stopping)
 
     async def _send_heartbeats(self) -> None:
         """A running game's tick stands in for its viewers' heartbeats."""
@@ -56,10 +56,10 @@ class Sessions:
         for feed in self._gateway.games.all():
             feed.tick(unless_since=quiet_since)
         for session in self._open:
-            if session.outbox.last_put_at < quiet_since and session.has_said_hello:
-                session.outbox.put(_HEARTBEAT)
+            if session.send_queue.last_put_at < quiet_since and session.has_said_hello:
+                session.send_queue.put(_HEARTBEAT)
 
     async def _report_presence(self) -> None:
         for session in self._open:
             session.report_presence()
-        self._gateway.lookout.report()
+        self._gateway.presence.report()

@@ -26,8 +26,8 @@ from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.matchmaker import Matchmaker
 from inktable_lobby.matchmaking.record import MatchRecord
 from inktable_lobby.matchmaking.shapes import SHAPES
-from inktable_lobby.rooms.bots import BotHire
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.bots import BotPool
+from inktable_lobby.rooms.processor import RoomProcessor
 
 
 class QuickMatch:
@@ -35,14 +35,14 @@ class QuickMatch:
         self,
         record: MatchRecord,
         matchmaker: Matchmaker,
-        host: RoomHost,
-        hire: BotHire,
+        processor: RoomProcessor,
+        bot_pool: BotPool,
         players: Players,
         ratings: Ratings,
         key: bytes,
         bots_after_s: float,
     ) -> None:
-        self._record, self._matchmaker, self._host, self._hire = record, matchmaker, host, hire
+        self._record, self._matchmaker, self._processor, self._bot_pool = record, matchmaker, processor, bot_pool
         self._players, self._ratings, self._key, self._bots_after_ms = players, ratings, key, bots_after_s * 1000
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -73,9 +73,9 @@ class QuickMatch:
         )
         if request.room_id and ticket.id == new.id:
             try:
-                await self._host.obey(request.room_id, caller, request.request_id, RoomCommand(ticket_id=new.id))
+                await self._processor.obey(request.room_id, caller, request.request_id, RoomCommand(ticket_id=new.id))
             except Refusal as refusal:
-                if not refusal.is_passing:
+                if not refusal.is_retryable:
                     await self._record.apply(lambda state: queue.withdraw(state, new.id))
                 raise
         return api.JoinQueueResponse(ticket=ticket)
@@ -87,7 +87,7 @@ class QuickMatch:
     async def accept_bots(self, caller: Actor, request: api.AcceptBotsRequest) -> api.AcceptBotsResponse:
         check_request_id(request.request_id)
         if not await self._record.apply(lambda state: _own(state, caller, request.ticket_id).room_id):
-            await self._hire.check_spare(caller.player_id)
+            await self._bot_pool.check_spare(caller.player_id)
 
         def accept(state: MatchState) -> api.Ticket:
             entry = _own(state, caller, request.ticket_id)
@@ -110,7 +110,7 @@ class QuickMatch:
         return api.LeaveQueueResponse(ticket=await self._record.apply(leave))
 
     async def _party(self, caller: Actor, request: api.JoinQueueRequest) -> list[str]:
-        state = await self._host.settled(request.room_id)
+        state = await self._processor.up_to_date(request.room_id)
         check_member(state, caller.player_id)
         draft = RoomDraft(state, caller)
         draft.check_host()
@@ -141,7 +141,7 @@ class QuickMatch:
 
         done = set()
         for player_id, room_id in await self._record.apply(open_tables):
-            room = (await self._host.settled(room_id)).public
+            room = (await self._processor.up_to_date(room_id)).public
             member = member_of(room, player_id)
             if member is None or member.spectator or room.status not in (ROOM_STATUS_STARTING, ROOM_STATUS_PLAYING):
                 done.add((player_id, room_id))

@@ -17,7 +17,7 @@ from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, Room, RoomSettings
 from inktable.v1.table_pb2 import TableSettings
 from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.record import MatchRecord
-from inktable_lobby.rooms.bots import BotHire
+from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.tables import Tables
 
 PASS_EVERY_S = 0.5
@@ -34,8 +34,8 @@ _OUTAGE_MS = 5_000
 
 
 class Matchmaker:
-    def __init__(self, record: MatchRecord, tables: Tables, hire: BotHire) -> None:
-        self._record, self._tables, self._hire = record, tables, hire
+    def __init__(self, record: MatchRecord, tables: Tables, bot_pool: BotPool) -> None:
+        self._record, self._tables, self._bot_pool = record, tables, bot_pool
         self._asked_at_ms: dict[str, int] = {}
         self._passed_at_ms = self._reachable_since_ms = now_ms()
         self._bots_wanted = False
@@ -48,7 +48,7 @@ class Matchmaker:
     async def make_pass(self) -> None:
         asked_at_ms, self._asked_at_ms = self._asked_at_ms, {}
         if asked_at_ms or self._bots_wanted:
-            self.spare_bots = await self._hire.spare()
+            self.spare_bots = await self._bot_pool.spare()
 
         def advance(state: MatchState) -> list[MatchedTable]:
             now = now_ms()
@@ -79,12 +79,12 @@ class Matchmaker:
 
     async def _open(self, table: MatchedTable) -> None:
         """Safe to repeat, also in two replicas at once."""
-        await self._hire.name(table.bot_player_ids)
+        await self._bot_pool.name(table.bot_player_ids)
         request = OpenTableRequest(
             room_id=table.room_id, game_id=table.game_id, settings=_settings(table), sides=table.sides, quick_match=True
         )
         room = (await self._tables.open_table(SERVER, request)).room
-        await self._hire.send(table.bot_player_ids, room.id)
+        await self._bot_pool.send(table.bot_player_ids, room.id)
 
         def note_open(state: MatchState) -> None:
             for stored in state.tables:

@@ -14,7 +14,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.logs import game_expired
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
-from inktable.organizing.rooms.games import settled
+from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id, is_id
 from inktable.protocol.refusal import Refusal, invalid
@@ -23,13 +23,15 @@ from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import Team
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 from inktable_lobby.rooms.tables import Tables
 
 
 class PlatformGames:
-    def __init__(self, settings: Settings, store: Store, host: RoomHost, directory: Directory, tables: Tables) -> None:
-        self._store, self._host, self._directory, self._tables = store, host, directory, tables
+    def __init__(
+        self, settings: Settings, store: Store, processor: RoomProcessor, directory: Directory, tables: Tables
+    ) -> None:
+        self._store, self._processor, self._directory, self._tables = store, processor, directory, tables
         self._id_key = derive_key(settings, "platform games")
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -58,13 +60,13 @@ class PlatformGames:
         """Only the room. The gateway, which has already found the game, adds the rest."""
         async with aclosing(self._store.games.read(request.game_id)) as commits:
             async for _, first in commits:
-                state = await self._host.load(GameCommit.FromString(first).command.create.room_id)
-                return api.InspectGameResponse(room=await self._host.view(state))
+                state = await self._processor.load(GameCommit.FromString(first).command.create.room_id)
+                return api.InspectGameResponse(room=await self._processor.view(state))
         raise game_not_found()
 
     async def _is_open(self, table: OpenTableRequest) -> bool:
         """Refuses if the room was opened as another table."""
-        async with aclosing(self._host.commits(table.room_id)) as commits:
+        async with aclosing(self._processor.commits(table.room_id)) as commits:
             first = await anext(commits, None)
         if first is not None:
             opened = first.command.open_table.table
@@ -73,7 +75,7 @@ class PlatformGames:
         return first is not None
 
     async def _check(self, table: OpenTableRequest) -> None:
-        game, sizes = settled(table.settings).game, [len(side.player_ids) for side in table.sides]
+        game, sizes = with_room_defaults(table.settings).game, [len(side.player_ids) for side in table.sides]
         rules_of(game).check_sides(game, sizes)
         if table.settings.listed:
             raise invalid("listed", "be false: a game with fixed seats has none to offer")

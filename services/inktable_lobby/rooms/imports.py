@@ -13,19 +13,19 @@ from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse
 from inktable_lobby.deck_catalog import imported_name, summary_of
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 
 
 class Imports:
-    def __init__(self, store: Store, host: RoomHost) -> None:
-        self._store, self._host = store, host
+    def __init__(self, store: Store, processor: RoomProcessor) -> None:
+        self._store, self._processor = store, processor
         self._one_at_a_time = asyncio.Lock()
 
     async def import_deck(self, caller: Actor, request: ImportDeckRequest) -> ImportDeckResponse:
         """Parts wait in JetStream, so each may come by way of any replica."""
         check_request_id(request.request_id)
         check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
-        state = await self._host.load(request.room_id)
+        state = await self._processor.load(request.room_id)
         check_member(state, caller.player_id)
         RoomDraft(state, caller).check_host()
         if len(request.data) > limits.UPLOAD_PART_BYTES:

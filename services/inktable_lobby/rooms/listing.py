@@ -6,14 +6,21 @@ from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ListedRoom, ListRoomsRequest, ListRoomsResponse
-from inktable_lobby.deck_catalog import Shelf, summary_of
+from inktable_lobby.deck_catalog import DeckCatalog, summary_of
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 
 
 class Listing:
-    def __init__(self, directory: Directory, host: RoomHost, shelf: Shelf, players: Players) -> None:
-        self._directory, self._host, self._shelf, self._players = directory, host, shelf, players
+    def __init__(
+        self, directory: Directory, processor: RoomProcessor, deck_catalog: DeckCatalog, players: Players
+    ) -> None:
+        self._directory, self._processor, self._deck_catalog, self._players = (
+            directory,
+            processor,
+            deck_catalog,
+            players,
+        )
 
     async def list_rooms(self, caller: Actor, request: ListRoomsRequest) -> ListRoomsResponse:
         size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
@@ -24,9 +31,9 @@ class Listing:
     async def _entry(self, room_id: str) -> ListedRoom | None:
         """None unless the room is still listed, and someone is there to play with."""
         try:
-            room = (await self._host.load(room_id)).public
+            room = (await self._processor.load(room_id)).public
         except Refusal as refusal:
-            if refusal.is_passing:
+            if refusal.is_retryable:
                 raise
             return None
         present = [member for member in room.members if not member.spectator and not member.away]
@@ -35,7 +42,7 @@ class Listing:
         return ListedRoom(
             code=room.code,
             # An imported deck's name would let anyone play it, and so read it.
-            deck=summary_of("", await self._shelf.named(room.settings.deck)),
+            deck=summary_of("", await self._deck_catalog.named(room.settings.deck)),
             host_name=(await self._players.get(room.host_player_id)).name,
             player_count=len(present),
             status=room.status,

@@ -3,35 +3,40 @@
 from collections.abc import Sequence
 
 from inktable.domain.engine.machine import SERVER
-from inktable.eventlog.processor import Host
+from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.router import Router
-from inktable.eventlog.timer_summary import ERRAND_OVERDUE_MS, watch_of
+from inktable.eventlog.timer_summary import OUTBOX_OVERDUE_MS, TimerSummary, timer_summary_of
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
-from inktable.internal.v1.hosts_pb2 import Watch
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.organizing.rooms.draft import DeckFacts, check_member, room_not_found
-from inktable.organizing.rooms.games import settled
+from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import followed
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
-from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory
 
 
-class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
+class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
     def __init__(
-        self, store: Store, cache: StateCache, directory: Directory, shelf: Shelf, games: Router, tasks: Tasks
+        self,
+        store: Store,
+        cache: StateCache,
+        directory: Directory,
+        deck_catalog: DeckCatalog,
+        games: Router,
+        tasks: Tasks,
     ) -> None:
         super().__init__(ROOMS, store.rooms, cache, tasks)
         self._store = store
         self._directory = directory
-        self._shelf = shelf
+        self._deck_catalog = deck_catalog
         self._games = games
 
     def not_found(self) -> Refusal:
@@ -42,14 +47,14 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             return DeckFacts()
         kind, settings = command.WhichOneof("kind"), state.public.settings
         if kind == ("start" if state.version else "open_table"):
-            deck = await self._shelf.deck_for(settings if state.version else command.open_table.table.settings)
+            deck = await self._deck_catalog.deck_for(settings if state.version else command.open_table.table.settings)
             await self._store.decks.put(deck)
             return DeckFacts(sha256=deck.sha256)
         has_bots = any(member.bot for member in state.public.members)
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
-            name = settled(command.update_settings).deck if kind == "update_settings" else settings.deck
-            return DeckFacts(language=(await self._shelf.named(name)).message.language)
+            name = with_room_defaults(command.update_settings).deck if kind == "update_settings" else settings.deck
+            return DeckFacts(language=(await self._deck_catalog.named(name)).message.language)
         return DeckFacts()
 
     async def obey(self, room_id: str, caller: Actor, request_id: str, command: RoomCommand) -> RoomState:
@@ -60,25 +65,25 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
         except Refusal as refusal:
             if refusal.reason != "GAME_IN_PROGRESS":
                 raise
-            await self.settled(room_id)
+            await self.up_to_date(room_id)
             state, _ = await self.submit(room_id, caller, request_id, command)
         return state
 
-    async def settled(self, room_id: str) -> RoomState:
+    async def up_to_date(self, room_id: str) -> RoomState:
         """Players can see a game end before its room has been told. This room has been."""
         state = await self.finish(room_id, await self.load(room_id))
         if state.public.status != ROOM_STATUS_PLAYING:
             return state
-        await self._games.settle(state.public.game_id)
+        await self._games.apply_deadlines(state.public.game_id)
         return await self.load(room_id)
 
     @staticmethod
-    def watch(state: RoomState) -> Watch:
+    def timer_summary(state: RoomState) -> TimerSummary:
         room = state.public
-        watch = watch_of(room.id, room.settings.table, followed(room))
-        watch.deadline_ms = state.at_ms + ERRAND_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
-        watch.ended = room.status == ROOM_STATUS_CLOSED
-        return watch
+        summary = timer_summary_of(room.id, room.settings.table, followed(room))
+        summary.deadline_ms = state.at_ms + OUTBOX_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
+        summary.ended = room.status == ROOM_STATUS_CLOSED
+        return summary
 
     async def view(self, state: RoomState) -> Room:
         room = Room(version=state.version)
@@ -94,7 +99,7 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
 
     async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
         changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)
-        await self._store.bus.publish(subjects.news("room", log_id, "changed"), changed.SerializeToString())
+        await self._store.bus.publish(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
         if state.errands:
@@ -105,7 +110,7 @@ class RoomHost(Host[RoomState, RoomCommand, RoomCommit]):
             await self._directory.forget(state.public)
             if not state.public.tournament_id:  # An erasure finds games by their rooms, so both wait for a tournament.
                 await self._store.retirements.add(room_ids=[log_id])
-            await self.logs.marks.delete(log_id)
+            await self.logs.active_index.delete(log_id)
         return state
 
     async def _run(self, errand: Errand) -> None:

@@ -17,15 +17,27 @@ from inktable.internal.v1.rooms_pb2 import (
 )
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED
-from inktable_lobby.deck_catalog import Shelf
+from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomHost
+from inktable_lobby.rooms.processor import RoomProcessor
 
 
 class Tables:
-    def __init__(self, host: RoomHost, directory: Directory, shelf: Shelf, players: Players, room_key: bytes) -> None:
+    def __init__(
+        self,
+        processor: RoomProcessor,
+        directory: Directory,
+        deck_catalog: DeckCatalog,
+        players: Players,
+        room_key: bytes,
+    ) -> None:
         self._players = players
-        self._host, self._directory, self._shelf, self._room_key = host, directory, shelf, room_key
+        self._processor, self._directory, self._deck_catalog, self._room_key = (
+            processor,
+            directory,
+            deck_catalog,
+            room_key,
+        )
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {OpenTableRequest: self.open_table, CheckSettingsRequest: self.check_settings}
@@ -39,12 +51,12 @@ class Tables:
         command = RoomCommand(
             open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed, bot_player_ids=bots)
         )
-        state, _ = await self._host.submit(request.room_id, SERVER, "", command)
+        state, _ = await self._processor.submit(request.room_id, SERVER, "", command)
         if state.public.status != ROOM_STATUS_CLOSED:
             for member in state.public.members:
                 await self._directory.note_member(member.player_id, request.room_id)
-        return OpenTableResponse(room=await self._host.view(await self._host.finish(request.room_id, state)))
+        return OpenTableResponse(room=await self._processor.view(await self._processor.finish(request.room_id, state)))
 
     async def check_settings(self, caller: Actor, request: CheckSettingsRequest) -> CheckSettingsResponse:
-        await self._shelf.deck_for(request.settings)
+        await self._deck_catalog.deck_for(request.settings)
         return CheckSettingsResponse()

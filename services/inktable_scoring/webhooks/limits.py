@@ -1,4 +1,4 @@
-"""The limits that `docs/webhooks.md` states."""
+"""The limits that `docs/integrate/webhooks.md` states."""
 
 WEBHOOKS = 16
 URL_CHARS = 2_000

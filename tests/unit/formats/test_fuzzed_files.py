@@ -32,7 +32,7 @@ from inktable.protocol.codecs import decode_binary, decode_json, encode_json
 from inktable.protocol.fields import name_key, one_line
 from inktable.protocol.ink.chunks import in_order
 from inktable.protocol.ink.drawing import strokes_on
-from inktable.protocol.ink.encoded_chunks import checked, encoded_batch
+from inktable.protocol.ink.encoded_chunks import check_and_encode, encoded_batch
 from inktable.protocol.refusal import Refusal
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch, SendInkRequest
@@ -69,7 +69,7 @@ def test_ink_is_refused_or_can_be_kept_relayed_and_drawn_within_the_canvas(sent)
     decode, data = sent
     try:
         request = decode(SendInkRequest, data)
-        pieces = checked(request.chunks)
+        pieces = check_and_encode(request.chunks)
     except Refusal as refusal:
         assert refusal.to_error().reason in ("MALFORMED", "INVALID_FIELD")  # noqa: PT017
         return

@@ -10,9 +10,9 @@ from bench.figures import figure, ratio
 from bench.report import against, cost_ratio
 from inktable.load.ink import Ink, encode
 from inktable.load.meter import Flow, Latencies, Meter, Percentiles, owe, settle
-from inktable.load.moves import Sightings
+from inktable.load.moves import MoveTracker
 from inktable.load.strokes import cut, read_chunks
-from inktable.protocol.ink.encoded_chunks import checked
+from inktable.protocol.ink.encoded_chunks import check_and_encode
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
@@ -42,9 +42,9 @@ def test_a_message_that_never_arrives_is_missed_and_counts_as_its_wait():
 @pytest.mark.parametrize("answer_first", [True, False])
 def test_a_move_is_done_once_it_is_answered_and_all_six_have_seen_it(answer_first):
     meter = Meter()
-    sightings = Sightings(meter)
-    steps = [lambda seat=seat: sightings.note_update(seat, version=7 + seat) for seat in range(6)]
-    steps.insert(0 if answer_first else 6, lambda: sightings.note_answer(7, owe(meter.moves, 0)))
+    move_tracker = MoveTracker(meter)
+    steps = [lambda seat=seat: move_tracker.note_update(seat, version=7 + seat) for seat in range(6)]
+    steps.insert(0 if answer_first else 6, lambda: move_tracker.note_answer(7, owe(meter.moves, 0)))
     assert [step() or meter.moves.done for step in steps] == [0, 0, 0, 0, 0, 0, 1]
 
 
@@ -73,7 +73,7 @@ def test_the_server_takes_generated_strokes_and_those_of_a_folder(tmp_path):
     (tmp_path / "ant.ndjson").write_text(json.dumps({"word": "ant", "drawing": drawing}))
     chunks = read_chunks(tmp_path) + read_chunks(None)
     assert len(chunks) == 40_000
-    assert all(checked([InkChunk(stroke=chunk)]) for chunk in chunks)
+    assert all(check_and_encode([InkChunk(stroke=chunk)]) for chunk in chunks)
 
 
 def test_a_figure_is_the_median_with_its_spread():

@@ -9,7 +9,7 @@ from inktable.protocol import limits
 from inktable.protocol.codecs import encode_json
 from inktable.protocol.ink.chunks import in_parts
 from inktable.protocol.ink.drawing import strokes_on
-from inktable.protocol.ink.encoded_chunks import pieces_of
+from inktable.protocol.ink.encoded_chunks import encode_chunks
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
 from tests.support.game import refused
 
@@ -63,11 +63,11 @@ def test_a_key_set_is_a_set(keys):
 
 
 def test_a_canvas_full_of_chunks_refuses_new_ones_but_not_repeats_or_other_canvases():
-    ink, full = RoundInk(), pieces_of(chunks("u" * limits.CHUNKS_PER_CANVAS))
+    ink, full = RoundInk(), encode_chunks(chunks("u" * limits.CHUNKS_PER_CANVAS))
     ink.add(full)
-    ink.check_room_for([*full[:5], *pieces_of(chunks("1", canvas_id=2))])
+    ink.check_room_for([*full[:5], *encode_chunks(chunks("1", canvas_id=2))])
     with refused("CANVAS_FULL"):
-        ink.check_room_for(pieces_of([InkChunk(canvas_id=1, pen_epoch=1, undo={})]))
+        ink.check_room_for(encode_chunks([InkChunk(canvas_id=1, pen_epoch=1, undo={})]))
 
 
 def test_parts_fit_a_request_even_in_json():

@@ -1,4 +1,4 @@
-"""`docs/limits.md` and the constants say the same."""
+"""`docs/integrate/limits.md` and the constants say the same."""
 
 import re
 
@@ -18,7 +18,7 @@ from tests.support.examples import ROOT
 HOMES = (limits, queue, draft, text, rows, workbook, package, webhooks, bots, organizing)
 UNITS = {"KiB": 1024, "MiB": 1024**2, "minutes": 60, "hours": 3600, "days": 86_400}
 
-_table = (ROOT / "docs/limits.md").read_text().partition("## The table")[2].partition("\n## ")[0]
+_table = (ROOT / "docs/integrate/limits.md").read_text().partition("## The table")[2].partition("\n## ")[0]
 ROWS = {
     name: said
     for said, names in re.findall(r"^\|(.*)\|([^|]*)\|$", _table, re.MULTILINE)

@@ -3,9 +3,9 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.runtime.tasks import Tasks
-from inktable.internal.v1.hosts_pb2 import Watch
-from inktable_timer.deadlines import Watched
+from inktable_timer.deadlines import TrackedLog
 from inktable_timer.service import Timer
 
 
@@ -17,13 +17,13 @@ from inktable_timer.service import Timer
 async def test_time_in_which_the_server_stood_still_makes_nobody_away(monkeypatch, step_s, rules_silence_s, is_away):
     clock, tasks = SimpleNamespace(now=0), Tasks()
     monkeypatch.setattr("inktable_timer.service.time", SimpleNamespace(monotonic=lambda: clock.now))
-    watch = Watch(room_id="room", present_player_ids=["ana"], away_after_ms=10_000, unary_away_after_ms=10_000)
-    games = SimpleNamespace(watched={"game": Watched(1, watch, {"ana": 0})}, send=AsyncMock())
-    timer = Timer(None, games, SimpleNamespace(watched={}), SimpleNamespace(silence_s=rules_silence_s), tasks)
+    summary = TimerSummary(room_id="room", present_player_ids=["ana"], away_after_ms=10_000, unary_away_after_ms=10_000)
+    games = SimpleNamespace(tracked={"game": TrackedLog(1, summary, {"ana": 0})}, send=AsyncMock())
+    timer = Timer(None, games, SimpleNamespace(tracked={}), SimpleNamespace(silence_s=rules_silence_s), tasks)
 
     while clock.now < 20:
         clock.now += step_s
-        await timer.call_roll()
+        await timer.check_presence()
     await tasks.finish(grace_s=10)
 
     assert games.send.called == is_away

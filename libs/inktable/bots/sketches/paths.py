@@ -1,4 +1,4 @@
-"""The path language in which the built-in drawings are written. `docs/sketchbook.md` describes it."""
+"""The path language in which the built-in drawings are written. `docs/play/sketchbook.md` describes it."""
 
 import cmath
 import math

@@ -24,7 +24,7 @@ class Rules:
     default_deck: str
 
     # Fills in the defaults, and refuses what is out of range.
-    settle_settings: Callable[[GameSettings], None]
+    apply_defaults: Callable[[GameSettings], None]
     # 0 if everyone plays alone.
     team_count: Callable[[GameSettings], int]
     # Changes settled settings so that this many sides of any legal size can play.

@@ -1,6 +1,6 @@
 """The settings that both games share."""
 
-from inktable.protocol.fields import settle_number
+from inktable.protocol.fields import default_number
 from inktable.v1.table_pb2 import TableSettings
 
 _MINUTE_MS = 60_000
@@ -8,11 +8,11 @@ _MINUTE_MS = 60_000
 _SHORTEST_ALLOWANCE_MS = 2_000
 
 
-def settle_table_settings(settings: TableSettings) -> None:
+def apply_table_defaults(settings: TableSettings) -> None:
     """Fills in the defaults, and refuses what is out of range."""
-    settle_number(settings, "away_after_ms", 10_000, _SHORTEST_ALLOWANCE_MS, 10 * _MINUTE_MS)
-    settle_number(settings, "unary_away_after_ms", 30_000, _SHORTEST_ALLOWANCE_MS, 10 * _MINUTE_MS)
-    settle_number(settings, "no_show_ms", 5 * _MINUTE_MS, 1_000, 60 * _MINUTE_MS)
-    settle_number(settings, "pause_limit_ms", 10 * _MINUTE_MS, 1_000, 60 * _MINUTE_MS)
-    settle_number(settings, "total_pause_limit_ms", 30 * _MINUTE_MS, 1_000, 180 * _MINUTE_MS)
-    settle_number(settings, "idle_round_limit", 3, 1, 10)
+    default_number(settings, "away_after_ms", 10_000, _SHORTEST_ALLOWANCE_MS, 10 * _MINUTE_MS)
+    default_number(settings, "unary_away_after_ms", 30_000, _SHORTEST_ALLOWANCE_MS, 10 * _MINUTE_MS)
+    default_number(settings, "no_show_ms", 5 * _MINUTE_MS, 1_000, 60 * _MINUTE_MS)
+    default_number(settings, "pause_limit_ms", 10 * _MINUTE_MS, 1_000, 60 * _MINUTE_MS)
+    default_number(settings, "total_pause_limit_ms", 30 * _MINUTE_MS, 1_000, 180 * _MINUTE_MS)
+    default_number(settings, "idle_round_limit", 3, 1, 10)

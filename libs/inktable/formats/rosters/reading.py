@@ -1,4 +1,4 @@
-"""Reads a tournament's roster. docs/seating.md says what is read."""
+"""Reads a tournament's roster. docs/organize/seating.md says what is read."""
 
 import re
 import unicodedata

@@ -1,4 +1,4 @@
-"""Reads the word lists that people already have. docs/word-lists.md says what is read."""
+"""Reads the word lists that people already have. docs/play/word-lists.md says what is read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

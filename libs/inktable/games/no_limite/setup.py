@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from inktable.protocol import limits
-from inktable.protocol.fields import check_range, settle_number, settle_phase_ms
+from inktable.protocol.fields import check_range, default_number, default_phase_ms
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.no_limite_pb2 import NoLimiteSettings
@@ -20,25 +20,25 @@ _MOST_ROUNDS_PER_TEAM = 100
 _DAY_MS = 86_400_000
 
 
-def settle_settings(game: GameSettings) -> None:
+def apply_defaults(game: GameSettings) -> None:
     settings = game.no_limite
-    settle_number(settings, "teams", FEWEST_TEAMS, FEWEST_TEAMS, MOST_TEAMS)
+    default_number(settings, "teams", FEWEST_TEAMS, FEWEST_TEAMS, MOST_TEAMS)
     for switch in ("synonyms", "short_names", "typos"):
         if not settings.precision.HasField(switch):
             setattr(settings.precision, switch, True)
-    settle_phase_ms(settings, "choice_ms", 15_000)
-    _settle_falls(settings)
-    settle_phase_ms(settings, "review_ms", 8_000)
-    settle_phase_ms(settings, "challenge_ms", 180_000)
-    settle_number(settings, "guess_interval_ms", 1_000, 10, 60_000)
-    settle_number(settings, "guess_burst", 3, 1, 20)
-    settle_number(settings, "last_space", 36, 1, _LONGEST_BOARD)
-    settle_number(settings, "all_play_every", 6, 1, _LONGEST_BOARD)
-    settle_number(settings, "rounds_per_team", 50, 1, _MOST_ROUNDS_PER_TEAM)
+    default_phase_ms(settings, "choice_ms", 15_000)
+    _default_falls(settings)
+    default_phase_ms(settings, "review_ms", 8_000)
+    default_phase_ms(settings, "challenge_ms", 180_000)
+    default_number(settings, "guess_interval_ms", 1_000, 10, 60_000)
+    default_number(settings, "guess_burst", 3, 1, 20)
+    default_number(settings, "last_space", 36, 1, _LONGEST_BOARD)
+    default_number(settings, "all_play_every", 6, 1, _LONGEST_BOARD)
+    default_number(settings, "rounds_per_team", 50, 1, _MOST_ROUNDS_PER_TEAM)
     check_range("time_limit_ms", settings.time_limit_ms, 0, _DAY_MS)
 
 
-def _settle_falls(settings: NoLimiteSettings) -> None:
+def _default_falls(settings: NoLimiteSettings) -> None:
     if not settings.falls_ms:
         settings.falls_ms.extend([20_000, 40_000, 60_000])
     if len(settings.falls_ms) != SLOTS:

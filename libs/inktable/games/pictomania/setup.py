@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from inktable.domain.decks.deck import Deck
-from inktable.protocol.fields import check_range, settle_phase_ms
+from inktable.protocol.fields import check_range, default_phase_ms
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.table_pb2 import Table
@@ -16,7 +16,7 @@ TOKENS = {3: (2, 1), 4: (2, 1, 1), 5: (3, 2, 1, 1), 6: (3, 2, 1, 1, 1)}
 _HIGHEST_TOKEN = 20
 
 
-def settle_settings(game: GameSettings) -> None:
+def apply_defaults(game: GameSettings) -> None:
     settings = game.pictomania
     if not settings.levels:
         settings.levels.extend([1, 2, 2, 3, 4])
@@ -30,9 +30,9 @@ def settle_settings(game: GameSettings) -> None:
         len(settings.tokens) + 1 not in TOKENS or list(settings.tokens) != sorted(settings.tokens)[::-1]
     ):
         raise invalid("tokens", "have one entry fewer than there are players, highest first")
-    settle_phase_ms(settings, "study_ms", 20_000)
-    settle_phase_ms(settings, "draw_ms", 150_000)
-    settle_phase_ms(settings, "reveal_ms", 20_000)
+    default_phase_ms(settings, "study_ms", 20_000)
+    default_phase_ms(settings, "draw_ms", 150_000)
+    default_phase_ms(settings, "reveal_ms", 20_000)
 
 
 def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:

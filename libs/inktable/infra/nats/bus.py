@@ -96,7 +96,7 @@ class Bus:
         loop, reply_to = asyncio.get_running_loop(), f"{self._inbox}.{next(self._numbers)}"
         for _ in range(round(timeout_s / again_s) if again_s else 1):
             reply = self._awaited[reply_to] = loop.create_future()
-            timer = loop.call_later(again_s or timeout_s, self._settle, reply_to, None)
+            timer = loop.call_later(again_s or timeout_s, self._resolve, reply_to, None)
             try:
                 with reaching_nats():
                     await self.client.publish(subject, data, reply_to, headers)
@@ -141,7 +141,7 @@ class Bus:
         for subject, data in posted:
             await self.publish(subject, data)
 
-    def _settle(self, reply_to: str, message: Msg | None) -> None:
+    def _resolve(self, reply_to: str, message: Msg | None) -> None:
         if (reply := self._awaited.get(reply_to)) is not None and not reply.done():
             reply.set_result(message)
 
@@ -196,7 +196,7 @@ async def connect_bus(
         await bus._connect(url, ca_file, echo)
     try:
         bus._check_version()
-        await bus.subscribe_raw(f"{bus._inbox}.*", lambda message: bus._settle(message.subject, message))
+        await bus.subscribe_raw(f"{bus._inbox}.*", lambda message: bus._resolve(message.subject, message))
         yield bus
     finally:
         await bus._tasks.finish(_CLOSE_WAIT_S)

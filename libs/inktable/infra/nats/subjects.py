@@ -1,9 +1,9 @@
 """The core NATS subjects. Only ids that the server made go into them."""
 
-SIGHTINGS = "sightings"
+PRESENCE_REPORTS = "sightings"
 
 
-def news(log_kind: str, log_id: str, topic: str) -> str:
+def notifications(log_kind: str, log_id: str, topic: str) -> str:
     """`topic` is "changed", "version", a game's "ink", a room's "chat", or "*" for all."""
     return f"news.{log_kind}.{log_id}.{topic}"
 

@@ -27,7 +27,7 @@ def reaching_redis() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Live:
+class RedisConnection:
     redis: Redis
     # Of every key.
     prefix: str
@@ -41,7 +41,7 @@ class Live:
 
 
 @asynccontextmanager
-async def open_live(url: str, epoch: str) -> AsyncIterator[Live]:
+async def connect_redis(url: str, epoch: str) -> AsyncIterator[RedisConnection]:
     """Redis must answer at the start, so that a wrong address is noticed. Games go on if it fails later."""
     try:
         pool = BlockingConnectionPool.from_url(
@@ -52,7 +52,7 @@ async def open_live(url: str, epoch: str) -> AsyncIterator[Live]:
     except (RedisError, OSError, ValueError) as error:
         raise StartupError(f"cannot connect to Redis at {without_password(url)}: {str(error).rstrip('.')}") from None
     async with redis:
-        yield Live(redis, f"inktable:{epoch}:")
+        yield RedisConnection(redis, f"inktable:{epoch}:")
 
 
 async def _first_ping(redis: Redis) -> None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.infra.redis.projection import Overtaken, Projection
 from inktable.v1.score_pb2 import HistoryEntry
 
 
 class Histories(Projection):
-    def __init__(self, live: Live) -> None:
-        super().__init__(live, "history")
+    def __init__(self, redis_connection: RedisConnection) -> None:
+        super().__init__(redis_connection, "history")
 
     async def extend(self, start: int, end: int, entries: Sequence[tuple[str, int, HistoryEntry]]) -> bool:
         """Adds or replaces entries, each with its player's id and its position, if the projection is at `start`."""

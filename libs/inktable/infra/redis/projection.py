@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from redis import WatchError
 from redis.asyncio.client import Pipeline
 
-from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.connection import RedisConnection, reaching_redis
 
 
 class Overtaken(Exception):
@@ -14,10 +14,10 @@ class Overtaken(Exception):
 
 
 class Projection:
-    def __init__(self, live: Live, name: str) -> None:
-        self._redis = live.redis
-        self._position_key = f"{live.prefix}{name}-position"
-        self._prefix = f"{live.prefix}{name}:"
+    def __init__(self, redis_connection: RedisConnection, name: str) -> None:
+        self._redis = redis_connection.redis
+        self._position_key = f"{redis_connection.prefix}{name}-position"
+        self._prefix = f"{redis_connection.prefix}{name}:"
 
     async def position(self) -> int:
         with reaching_redis():

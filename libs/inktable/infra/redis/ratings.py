@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.infra.redis.projection import Overtaken, Projection
 from inktable.v1.score_pb2 import Scoreboard
 
@@ -69,8 +69,8 @@ class Changes:
 
 
 class Ratings(Projection):
-    def __init__(self, live: Live) -> None:
-        super().__init__(live, "rating")
+    def __init__(self, redis_connection: RedisConnection) -> None:
+        super().__init__(redis_connection, "rating")
         self._games_key = f"{self._prefix}games"
 
     @asynccontextmanager

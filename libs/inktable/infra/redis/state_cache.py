@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from inktable.infra.redis.connection import Live, reaching_redis
+from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.protocol.refusal import Refusal
 
 _EXPIRY_S = 3600
@@ -22,9 +22,9 @@ class Cached(NamedTuple):
 
 
 class StateCache:
-    def __init__(self, live: Live, kind: str) -> None:
-        self._redis = live.redis
-        self._prefix = f"{live.prefix}{kind}:"
+    def __init__(self, redis_connection: RedisConnection, kind: str) -> None:
+        self._redis = redis_connection.redis
+        self._prefix = f"{redis_connection.prefix}{kind}:"
         self._unwritten: dict[str, tuple[int, int, Callable[[], bytes]]] = {}
 
     async def get(self, log_id: str) -> Cached | None:

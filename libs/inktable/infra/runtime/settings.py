@@ -1,4 +1,4 @@
-"""The server's settings. Each is also an `INKTABLE_*` variable; `docs/server.md` describes them."""
+"""The server's settings. Each is also an `INKTABLE_*` variable; `docs/operate/server.md` describes them."""
 
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network

@@ -44,14 +44,14 @@ async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
     task.result()
 
 
-async def insisting(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
+async def retrying(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
     """Tries again every half second while the outcome is unknown, which outlasts an election in NATS."""
     for tries_left in reversed(range(tries)):
         try:
             await work()
             return
         except Refusal as refusal:
-            if not (refusal.is_passing and tries_left):
+            if not (refusal.is_retryable and tries_left):
                 raise
         await asyncio.sleep(0.5)
 

@@ -18,11 +18,11 @@ def game_expired() -> Refusal:
 
 
 class Logs:
-    def __init__(self, kind: str, streams: Sequence[Stream], marks: Records) -> None:
+    def __init__(self, kind: str, streams: Sequence[Stream], active_index: Records) -> None:
         self.kind = kind
         self.streams = streams
         # A log is marked from before its first commit until all that follows from its last is done.
-        self.marks = marks
+        self.active_index = active_index
 
     async def ensure(self) -> None:
         for number, stream in enumerate(self.streams):
@@ -31,7 +31,7 @@ class Logs:
     async def append(self, log_id: str, entry: LogEntry, after: int) -> int:
         """`after` is the position of the log's last entry. That check alone keeps a log one legal sequence."""
         if not after:
-            await self.marks.put(log_id)
+            await self.active_index.put(log_id)
         stream, subject = self._place(log_id)
         return await stream.append(subject, entry.SerializeToString(), after=after)
 
@@ -65,7 +65,7 @@ class Logs:
             raise self._deleted()
 
     async def is_live(self, log_id: str) -> bool:
-        return await self.marks.get(log_id) is not None
+        return await self.active_index.get(log_id) is not None
 
     async def delete(self, log_id: str) -> None:
         """The last entry goes last, so a log that is half deleted never looks like one that is running."""

@@ -247,7 +247,7 @@ class Pulse(_message.Message):
 Global___Pulse: _TypeAlias = Pulse  # noqa: Y015
 
 @_typing.final
-class Sightings(_message.Message):
+class PresenceReport(_message.Message):
     """Whom one gateway has just seen."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -281,11 +281,11 @@ class Sightings(_message.Message):
 
     PLACES_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sightings.Place]: ...
+    def places(self) -> _containers.RepeatedCompositeFieldContainer[Global___PresenceReport.Place]: ...
     def __init__(
         self,
         *,
-        places: _abc.Iterable[Global___Sightings.Place] | None = ...,
+        places: _abc.Iterable[Global___PresenceReport.Place] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
@@ -293,4 +293,4 @@ class Sightings(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Sightings: _TypeAlias = Sightings  # noqa: Y015
+Global___PresenceReport: _TypeAlias = PresenceReport  # noqa: Y015

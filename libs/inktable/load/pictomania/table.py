@@ -12,7 +12,7 @@ from inktable.load.calls import Calls
 from inktable.load.ink import SEATS, Ink
 from inktable.load.link import Handlers, Link
 from inktable.load.meter import Due, Meter
-from inktable.load.moves import Sightings
+from inktable.load.moves import MoveTracker
 from inktable.protocol.ink.chunks import key_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import room_pb2
@@ -29,7 +29,7 @@ class _Asked(NamedTuple):
     link: Link
     data: bytes
     due: Due
-    sightings: Sightings
+    move_tracker: MoveTracker
 
 
 class Table:
@@ -43,7 +43,7 @@ class Table:
         self.on_phase: Callable[[], None] = lambda: None
         self.on_answer: Callable[[], None] = lambda: None
         self.unanswered: dict[str, _Asked] = {}
-        self._games: dict[str, Sightings] = {}
+        self._games: dict[str, MoveTracker] = {}
         self._phase = ("", 0, 0)
         self._rematched_id = ""
         self._request_ids = map(str, itertools.count())
@@ -144,7 +144,7 @@ class Table:
         view = FollowResponse.FromString(data).game.view
         if is_new := view.game_id not in self._games:
             # A slow seat may yet hear of the game before.
-            self._games = dict(list(self._games.items())[-1:]) | {view.game_id: Sightings(self.meter)}
+            self._games = dict(list(self._games.items())[-1:]) | {view.game_id: MoveTracker(self.meter)}
         self._games[view.game_id].note_update(seat, view.version)
         if is_new or (view.version > self.view.version and view.game_id == self.view.game_id):
             self._adopt(view)
@@ -165,8 +165,8 @@ class Table:
         answer = FollowResponse.FromString(data).answer
         asked = self.unanswered[answer.request_id]
         if not answer.HasField("error"):
-            asked.sightings.note_answer(answer.play.version, asked.due)
-        elif (refusal := Refusal.from_error(answer.error)).is_passing:
+            asked.move_tracker.note_answer(answer.play.version, asked.due)
+        elif (refusal := Refusal.from_error(answer.error)).is_retryable:
             self.meter.problems[f"move sent again: {refusal.reason}"] += 1
             asyncio.get_running_loop().call_later(_RESEND_AFTER_S + refusal.retry_after_s, asked.link.send, asked.data)
             return

@@ -89,12 +89,12 @@ class RoomDraft:
         if self.room.status != ROOM_STATUS_OPEN:
             raise Refusal("GAME_IN_PROGRESS", "This must wait until the game has ended.")
 
-    def owe(self, game_id: str, actor: Actor, command: GameCommand) -> None:
+    def add_to_outbox(self, game_id: str, actor: Actor, command: GameCommand) -> None:
         self.add(errand_added=Errand(number=self.state.errand_count + 1, game_id=game_id, actor=actor, command=command))
 
     def tell_game(self, actor: Actor, command: GameCommand) -> None:
         """Owes the command to the game that is running or starting, if there is one."""
         if self.room.status == ROOM_STATUS_PLAYING:
-            self.owe(self.room.game_id, actor, command)
+            self.add_to_outbox(self.room.game_id, actor, command)
         elif self.room.status != ROOM_STATUS_OPEN:
-            self.owe(self.state.errands[-1].game_id, actor, command)
+            self.add_to_outbox(self.state.errands[-1].game_id, actor, command)

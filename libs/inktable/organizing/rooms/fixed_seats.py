@@ -12,7 +12,7 @@ from inktable.v1.room_pb2 import Member, Team
 def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, deck_sha256: str) -> None:
     if draft.state.HasField("public"):
         return
-    table, settings = command.table, games.settled(command.table.settings)
+    table, settings = command.table, games.with_room_defaults(command.table.settings)
     opened = RoomEvent.Opened(
         room_id=table.room_id,
         code=command.code,

@@ -4,7 +4,7 @@ import hmac
 
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
-from inktable.domain.engine.settings import settle_table_settings
+from inktable.domain.engine.settings import apply_table_defaults
 from inktable.games.registry import rules_of
 from inktable.organizing.rooms.draft import RoomDraft
 from inktable.organizing.rooms.teams import arrange_teams
@@ -14,20 +14,20 @@ from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, ROOM_STA
 from inktable.v1.table_pb2 import Side
 
 
-def settled(settings: RoomSettings) -> RoomSettings:
+def with_room_defaults(settings: RoomSettings) -> RoomSettings:
     """The settings with every default filled in. Refuses what is out of range."""
     full = RoomSettings()
     full.CopyFrom(settings)
     rules = rules_of(full.game)
-    rules.settle_settings(full.game)
-    settle_table_settings(full.table)
+    rules.apply_defaults(full.game)
+    apply_table_defaults(full.table)
     full.deck = full.deck or rules.default_deck
     return full
 
 
 def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     draft.check_between_games()
-    draft.add(settings_set=settled(settings))
+    draft.add(settings_set=with_room_defaults(settings))
     arrange_teams(draft)
 
 
@@ -59,11 +59,11 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
         private=room.settings.private,
     )
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
-    draft.owe(game_id, SERVER, GameCommand(create=create))
+    draft.add_to_outbox(game_id, SERVER, GameCommand(create=create))
     draft.add(status=ROOM_STATUS_STARTING)
 
 
-def finish_errands(draft: RoomDraft, number: int) -> None:
+def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
     """A game is named to the room's members only once it exists."""
     done = [errand for errand in draft.state.errands if errand.number <= number]
     if done:

@@ -97,7 +97,7 @@ def _follow(draft: RoomDraft, command: RoomCommand) -> None:
         case "presence" if draft.room.status != ROOM_STATUS_CLOSED:
             members.set_presence(draft, command.presence)
         case "errands_done":
-            games.finish_errands(draft, command.errands_done)
+            games.finish_outbox_entries(draft, command.errands_done)
         case "ended_game_id":
             games.end_game(draft, command.ended_game_id)
 

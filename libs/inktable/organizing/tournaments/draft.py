@@ -63,7 +63,7 @@ class TournamentDraft:
         self.events.append(TournamentEvent(**event))
         evolve(self.state, self.events[-1])
 
-    def owe(self, **errand: Any) -> None:
+    def add_to_outbox(self, **errand: Any) -> None:
         self.add(errand_added=TournamentErrand(number=self.state.errand_count + 1, **errand))
 
     def entrant(self, player_id: str) -> Entrant:

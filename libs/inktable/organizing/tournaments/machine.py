@@ -4,7 +4,7 @@ from inktable.domain.engine.machine import Machine
 from inktable.organizing.tournaments import people, rounds, rulings, seats
 from inktable.organizing.tournaments.draft import Context, TournamentDraft, check_arbiter, tournament_not_found
 from inktable.organizing.tournaments.events import evolve
-from inktable.organizing.tournaments.settings import settle
+from inktable.organizing.tournaments.settings import with_defaults
 from inktable.organizing.tournaments.stages import awaited, latest_round
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal, invalid
@@ -56,7 +56,7 @@ def _create(draft: TournamentDraft, create: TournamentCommand.Create) -> None:
     if draft.state.HasField("public"):
         raise Refusal("ALREADY_DONE", "The tournament exists.")
     draft.add(created_id=create.tournament_id)
-    draft.add(settings_set=settle(create.settings))
+    draft.add(settings_set=with_defaults(create.settings))
     draft.add(arbiter_set=Arbiter(player_id=create.organizer_player_id))
 
 

@@ -67,7 +67,7 @@ def set_team(draft: TournamentDraft, change: TournamentAction.SetTeam) -> None:
 def reissue_link(draft: TournamentDraft, player_id: str) -> None:
     entrant = draft.entrant(player_id)
     draft.change_entrant(entrant, reissues=entrant.reissues + 1)
-    draft.owe(revoke=Revocation(player_id=player_id, generation=entrant.reissues))
+    draft.add_to_outbox(revoke=Revocation(player_id=player_id, generation=entrant.reissues))
 
 
 def add_arbiter(draft: TournamentDraft, player_id: str) -> None:
@@ -84,7 +84,7 @@ def revoke_arbiter(draft: TournamentDraft, player_id: str) -> None:
     if not is_co_arbiter(draft.tournament, player_id):
         raise invalid("revoke_arbiter_player_id", "name a co-arbiter")
     draft.add(arbiter_set=Arbiter(player_id=player_id, revoked=True))
-    draft.owe(revoke=Revocation(player_id=player_id, generation=1))
+    draft.add_to_outbox(revoke=Revocation(player_id=player_id, generation=1))
 
 
 def place_the_teamless(draft: TournamentDraft) -> None:

@@ -6,7 +6,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.organizing.tournaments import people, seating, seats
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.lineups import lineups
-from inktable.organizing.tournaments.settings import planned_rounds, rules_played, settle
+from inktable.organizing.tournaments.settings import planned_rounds, rules_played, with_defaults
 from inktable.organizing.tournaments.stages import (
     awaited,
     field_of,
@@ -67,7 +67,7 @@ def open_tables(draft: TournamentDraft) -> None:
         draft.add(round_set=seats.round_of(called.number, called.knockout, before))
         seats.follow_changes(draft, seats.seated_stage(tournament))
         return
-    after = seating.mend(seating.Seating(before.tables, []), field_of(tournament, here, called.number))
+    after = seating.repair(seating.Seating(before.tables, []), field_of(tournament, here, called.number))
     begun = seats.round_of(called.number, called.knockout, after)
     begun.byes.extend(competitor for competitor in before.byes if competitor in players)
     begun.no_shows.extend(sorted(set(expected) - set(here)))
@@ -87,7 +87,7 @@ def add_game(draft: TournamentDraft, at: Decision.Game, sides: list[list[str]]) 
         game_id=ids.new_id(), room_id=ids.new_id(), lineups=[TableGame.Lineup(player_ids=side) for side in sides]
     )
     draft.add(game_added={"at": at, "game": game})
-    draft.owe(open_game_id=game.game_id)
+    draft.add_to_outbox(open_game_id=game.game_id)
 
 
 def announce_if_finished(draft: TournamentDraft) -> None:
@@ -98,11 +98,11 @@ def announce_if_finished(draft: TournamentDraft) -> None:
             result = TournamentResult(tournament_id=tournament.id, revision=draft.state.version)
             result.game = rules_played(tournament).name
             result.standings.extend(standings.lines())
-            draft.owe(announce=result)
+            draft.add_to_outbox(announce=result)
 
 
 def _set_length(draft: TournamentDraft, rounds: int, cut: int) -> None:
     settings = TournamentSettings()
     settings.CopyFrom(draft.tournament.settings)
     settings.rounds, settings.cut = rounds, cut
-    draft.add(settings_set=settle(settings))
+    draft.add(settings_set=with_defaults(settings))

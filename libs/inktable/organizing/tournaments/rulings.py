@@ -131,7 +131,9 @@ def _take_out(draft: TournamentDraft, table: TournamentTable, competitor: int) -
 
 def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None:
     if not game.outcome:
-        draft.owe(tell={"game_id": game.game_id, "arbiter_player_id": draft.actor.player_id, "command": command})
+        draft.add_to_outbox(
+            tell={"game_id": game.game_id, "arbiter_player_id": draft.actor.player_id, "command": command}
+        )
 
 
 def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
@@ -143,7 +145,7 @@ def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
             counts = game.game_id == table.games[-1].game_id
             places = [result.place for result in verdicts.results(table)] if counts else []
             if places != list(known.places):
-                draft.owe(amend=Amendment(game_id=game.game_id, revision=known.revision + 1, places=places))
+                draft.add_to_outbox(amend=Amendment(game_id=game.game_id, revision=known.revision + 1, places=places))
 
 
 def _unfit(message: str) -> Refusal:

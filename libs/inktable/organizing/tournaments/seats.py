@@ -63,8 +63,8 @@ def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
     if now != before and (now.knockout or (reordered and tournament.settings.format != TOURNAMENT_FORMAT_ROTATION)):
         _seat_afresh(draft, now)
     elif set(now.competitors) != _everyone_in(seated):
-        mended = seating.mend(seating_of(seated), field_of(tournament, now.competitors, now.number))
-        draft.add(round_set=round_of(now.number, now.knockout, mended))
+        repaired = seating.repair(seating_of(seated), field_of(tournament, now.competitors, now.number))
+        draft.add(round_set=round_of(now.number, now.knockout, repaired))
 
 
 def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:

@@ -2,7 +2,7 @@
 
 from inktable.domain.engine.rules import Rules
 from inktable.games.registry import rules_of
-from inktable.organizing.rooms.games import settled
+from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range, one_line
 from inktable.protocol.refusal import Refusal, invalid
@@ -29,12 +29,12 @@ def has_teams(tournament: Tournament) -> bool:
     return rules_played(tournament).side_sizes[0] > 1
 
 
-def settle(given: TournamentSettings) -> TournamentSettings:
+def with_defaults(given: TournamentSettings) -> TournamentSettings:
     """With the defaults filled in. Refuses what is out of range."""
     settings = TournamentSettings()
     settings.CopyFrom(given)
     settings.title = one_line("title", given.title, limits.TITLE_CHARS)
-    settings.room.CopyFrom(settled(given.room))
+    settings.room.CopyFrom(with_room_defaults(given.room))
     settings.room.listed = False
     rules = rules_of(settings.room.game)
     counts, sizes = rules.side_counts, rules.side_sizes

@@ -12,7 +12,7 @@ _TOOLS = frozenset(Tool.values())
 IN_BATCH = wire.tag(InkBatch.CHUNKS_FIELD_NUMBER)
 
 
-class Piece:
+class EncodedChunk:
     __slots__ = ("canvas_id", "encoded", "pen_epoch", "points", "sequence")
 
     def __init__(self, chunk: InkChunk, points: int) -> None:
@@ -22,12 +22,12 @@ class Piece:
         self.encoded = wire.sized(chunk.SerializeToString())
 
 
-def pieces_of(chunks: Iterable[InkChunk]) -> list[Piece]:
+def encode_chunks(chunks: Iterable[InkChunk]) -> list[EncodedChunk]:
     """For chunks that a gateway has checked."""
-    return [Piece(chunk, len(chunk.stroke.x)) for chunk in chunks]
+    return [EncodedChunk(chunk, len(chunk.stroke.x)) for chunk in chunks]
 
 
-def checked(chunks: Sequence[InkChunk]) -> list[Piece]:
+def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
     """For a client's chunks."""
     if not 1 <= len(chunks) <= limits.CHUNKS_PER_REQUEST:
         raise invalid("chunks", f"have 1 to {limits.CHUNKS_PER_REQUEST} entries", min=1, max=limits.CHUNKS_PER_REQUEST)
@@ -35,15 +35,15 @@ def checked(chunks: Sequence[InkChunk]) -> list[Piece]:
     for chunk in chunks[:]:  # Protobuf slices faster than it iterates.
         if (kind := chunk.WhichOneof("kind")) is None:
             raise invalid("chunks", "each hold a stroke, an undo or a clear")
-        pieces.append(Piece(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
+        pieces.append(EncodedChunk(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
     return pieces
 
 
-def parts_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
+def parts_of(pieces: Iterable[EncodedChunk]) -> list[list[EncodedChunk]]:
     return in_parts(pieces, lambda piece: len(piece.encoded))
 
 
-def encoded_batch(pieces: Sequence[Piece], round_number: int, at_ms: int = 0) -> bytes:
+def encoded_batch(pieces: Sequence[EncodedChunk], round_number: int, at_ms: int = 0) -> bytes:
     opening = InkBatch(round=round_number, at_ms=at_ms).SerializeToString()
     return opening + wire.repeated(IN_BATCH, [piece.encoded for piece in pieces])
 

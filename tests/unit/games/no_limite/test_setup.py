@@ -11,7 +11,7 @@ from tests.support.no_limite import no_limite
 
 def settled(**settings):
     game = GameSettings(no_limite=settings)
-    NO_LIMITE.settle_settings(game)
+    NO_LIMITE.apply_defaults(game)
     return game
 
 
@@ -73,7 +73,7 @@ def test_unset_settings_take_their_defaults():
 def test_settling_twice_changes_nothing_and_keeps_a_switch_that_is_off():
     game = settled(precision={"typos": False}, falls_ms=[50, 51, 52], guess_interval_ms=10)
     once = game.SerializeToString()
-    NO_LIMITE.settle_settings(game)
+    NO_LIMITE.apply_defaults(game)
     assert game.SerializeToString() == once
     assert (game.no_limite.precision.typos, game.no_limite.precision.synonyms) == (False, True)
 

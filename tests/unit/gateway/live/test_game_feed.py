@@ -5,7 +5,7 @@ from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_pb2 import PublicState
 from inktable_gateway.live.game_feed import GameFeed
-from inktable_gateway.live.send_queue import Outbox
+from inktable_gateway.live.send_queue import SendQueue
 from inktable_gateway.live.spectators import AT_ONCE
 from tests.support.readers import Reader
 from tests.support.waiting import eventually
@@ -21,9 +21,9 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
         return answer
 
     tasks, client = await held(Tasks()), Reader()
-    feed, outbox = GameFeed("game", SimpleNamespace(store=None, game_now=game_now), tasks), Outbox(client, tasks)
+    feed, send_queue = GameFeed("game", SimpleNamespace(store=None, game_now=game_now), tasks), SendQueue(client, tasks)
     feed.receive("changed", before.SerializeToString())
-    feed.add("spectator", outbox)
+    feed.add("spectator", send_queue)
 
     feed.refresh_soon()
 
@@ -45,14 +45,14 @@ async def test_a_player_does_not_wait_for_a_crowd_and_each_spectator_gets_every_
     feed = GameFeed("game", SimpleNamespace(store=None), tasks)
     feed.receive("changed", change(1))
     player, leaver, latecomer, crowd = Reader(), Reader(), Reader(), [Reader() for _ in range(3 * AT_ONCE)]
-    feed.add("leaver", leaving := Outbox(leaver, tasks))
+    feed.add("leaver", leaving := SendQueue(leaver, tasks))
     for number, spectator in enumerate(crowd):
-        feed.add(f"spectator-{number}", Outbox(spectator, tasks))
-    feed.add("player", Outbox(player, tasks))
+        feed.add(f"spectator-{number}", SendQueue(spectator, tasks))
+    feed.add("player", SendQueue(player, tasks))
 
     feed.receive("changed", change(2))
     feed.remove(leaving)
-    feed.add("latecomer", Outbox(latecomer, tasks))
+    feed.add("latecomer", SendQueue(latecomer, tasks))
     feed.receive("changed", change(3))
 
     assert versions_read_by(player) == [1, 2, 3]

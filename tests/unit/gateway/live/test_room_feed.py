@@ -9,7 +9,7 @@ from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import Room
 from inktable_gateway.live.room_feed import Listener, RoomFeed
-from inktable_gateway.live.send_queue import Outbox
+from inktable_gateway.live.send_queue import SendQueue
 from tests.support.game import refused
 from tests.support.readers import Reader
 
@@ -27,7 +27,7 @@ async def room(monkeypatch, held):
     await feed.admit(ANA, 0)
 
     def chat_shown():
-        feed.add(Listener(ANA, Outbox(client := Reader(), tasks), lambda room: None))
+        feed.add(Listener(ANA, SendQueue(client := Reader(), tasks), lambda room: None))
         return [message.chat.text for message in client.read if message.HasField("chat")]
 
     return SimpleNamespace(feed=feed, lobby=lobby, now=now, stored=stored, chat_shown=chat_shown)
@@ -47,7 +47,7 @@ async def test_a_member_comes_back_without_the_lobby_while_the_timer_confirms_th
         pytest.param(ANA, 0, lambda room: None, id="a first connection"),
         pytest.param(ANA, 6, lambda room: None, id="the client is ahead"),
         pytest.param(ANA, 5, lambda room: room.feed.receive("version", b"6"), id="the timer is ahead"),
-        pytest.param(ANA, 5, lambda room: room.feed.doubt(), id="news was lost"),
+        pytest.param(ANA, 5, lambda room: room.feed.mark_stale(), id="news was lost"),
         pytest.param(ANA, 5, lambda room: setattr(room.now, "s", 8), id="the timer is silent"),
     ],
 )

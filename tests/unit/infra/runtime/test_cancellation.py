@@ -5,7 +5,7 @@ import pytest
 
 from inktable.infra.nats.bus import reaching_nats
 from inktable.infra.redis.connection import reaching_redis
-from inktable.infra.runtime.tasks import insisting, within
+from inktable.infra.runtime.tasks import retrying, within
 from inktable.protocol.refusal import Refusal, unavailable
 from tests.support.game import refused
 
@@ -56,4 +56,4 @@ async def test_work_is_tried_again_only_while_its_outcome_is_unknown():
         raise failures.pop()
 
     with pytest.raises(Refusal, match="GAME_OVER"):
-        await insisting(work)
+        await retrying(work)

@@ -93,7 +93,7 @@ def test_random_queues_give_legal_close_tables_that_keep_parties_whole_and_leave
 
 def check_table(table, entries, now_ms):
     settings = GameSettings(**{table.game.replace("-", "_"): {}})
-    rules_of(settings).settle_settings(settings)
+    rules_of(settings).apply_defaults(settings)
     sides = [set(side.player_ids) for side in table.sides]
     rules_of(settings).check_sides(settings, [len(side) for side in sides])
     assert set.union(*sides) == {*table.bot_player_ids, *(player for entry in entries for player in entry.player_ids)}

@@ -23,7 +23,7 @@ def test_too_few_players_cannot_start():
 def test_a_game_is_named_only_once_it_exists(room):
     room.command("ana", start={})
     assert (room.public.status, room.public.game_id) == (ROOM_STATUS_STARTING, "")
-    (errand,) = room.run_errands()
+    (errand,) = room.drain_outbox()
     assert (room.public.status, room.public.game_id) == (ROOM_STATUS_PLAYING, errand.game_id)
 
 
@@ -55,7 +55,7 @@ def test_a_game_that_ends_before_its_start_is_logged_must_say_so_again(room):
 def test_a_host_who_leaves_while_the_game_is_starting_is_taken_out_of_it_and_replaced(room):
     room.command("ana", start={})
     room.leave("ana")
-    create, remove, set_host = room.run_errands()
+    create, remove, set_host = room.drain_outbox()
     assert create.game_id == remove.game_id == set_host.game_id
     assert (remove.actor.player_id, remove.command.remove.player_id) == ("ana", "ana")
     assert set_host.command.set_host.player_id == "bia"

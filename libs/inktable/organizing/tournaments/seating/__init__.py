@@ -1,8 +1,8 @@
-"""Who sits with whom. The same field always gets the same tables. docs/seating.md states what each format promises."""
+"""Who sits with whom. The same field always gets the same tables. See docs/organize/seating.md."""
 
 from inktable.organizing.tournaments.seating.field import Field, Seating, repeats
 from inktable.organizing.tournaments.seating.ranked import knockout, swiss
-from inktable.organizing.tournaments.seating.repairing import mend
+from inktable.organizing.tournaments.seating.repairing import repair
 from inktable.organizing.tournaments.seating.rotating import rotation
 
-__all__ = ["Field", "Seating", "knockout", "mend", "repeats", "rotation", "swiss"]
+__all__ = ["Field", "Seating", "knockout", "repair", "repeats", "rotation", "swiss"]

@@ -9,7 +9,7 @@ from inktable.organizing.tournaments.seating.pairs import club_numbers, clubmate
 from inktable.organizing.tournaments.seating.separating import REPEAT, Separation
 
 
-def mend(seating: Seating, field: Field) -> Seating:
+def repair(seating: Seating, field: Field) -> Seating:
     """Seats exactly the field's competitors, and moves as few as it can. The tables that remain keep their order."""
     byes = _byes(seating, field)
     playing = set(field.competitors).difference(byes)
