@@ -49,6 +49,7 @@ lint: install ## Check style, types, imports, the protos, their compatibility an
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/python scripts/check_game_names.py
 	$(BIN)/buf lint
 	$(BIN)/buf breaking --against $(API_IMAGE)
 	$(BIN)/python scripts/generate.py --check

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 
 from chaos.records import Acknowledged, GameRecord, digest
 from inktable.domain.decks.deck import Deck
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.ink.chunks import Key
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
@@ -60,7 +60,9 @@ def _decide_again(log: Sequence[GameCommit], deck: Deck) -> dict[int, GameState]
     state, states = GameState(), {}
     for logged in log:
         try:
-            state, decided = GAMES.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
+            state, decided = GAME_MACHINE.commit(
+                state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck
+            )
         except Exception:  # A forked log can fail in any way.
             break
         if decided != logged:

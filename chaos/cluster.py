@@ -18,7 +18,7 @@ from chaos.proxy import Proxy
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable.infra.runtime.settings import Settings, load_settings
 from inktable.infra.runtime.tasks import Tasks
-from inktable_cli.main import ServiceName
+from inktable_cli.serve import ServiceName
 from inktable_launcher.programs import binaries
 from inktable_launcher.server_configs import RedisConfig
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from inktable.domain.decks import answer
 from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.judge import Judge
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
 from inktable.v1.deck_pb2 import Precision
 
@@ -23,7 +24,7 @@ GUESSES: dict[str, Callable[[str, str], str]] = {
 
 def microseconds(deck: Deck, guess_of: Callable[[str, str], str], *, is_first: bool) -> list[float]:
     """For each word of the deck the best of a few runs, which leaves out the machine's other work."""
-    words, judge, precision = deck.message.words, deck.judge, Precision()
+    words, judge, precision = deck.message.words, deck.judged_by(Judge).judge, Precision()
     times = []
     for index, word in enumerate(words):
         guess, runs = guess_of(word.text, words[index - 1000].text), []

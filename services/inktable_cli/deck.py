@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from inktable.games.registry import GAMES
 from inktable.infra.runtime.errors import StartupError
 from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.options import Json
@@ -16,7 +17,7 @@ from inktable_cli.common.output import counted, warn
 
 deck = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, check and import decks, and try the judge.")
 
-Game = Annotated[str | None, typer.Option(metavar="G", help="no-limite or pictomania.  [default: by the file]")]
+Game = Annotated[str | None, typer.Option(metavar="G", help=f"{' or '.join(GAMES)}.  [default: by the file]")]
 Language = Annotated[str | None, typer.Option(metavar="L", help="Such as en, pt-BR or it.  [default: by the file]")]
 
 _SWITCHES = {"synonyms": "synonyms", "short": "short_names", "typos": "typos"}
@@ -105,7 +106,7 @@ def match(
     language: Annotated[str, typer.Option(metavar="L", help="Such as en, pt-BR or it.")] = "en",
     allow: Annotated[str, typer.Option(metavar="LIST", help="Some of the default, or none.")] = "synonyms,short,typos",
 ) -> None:
-    """Judge a guess as a game of No Limite would: right, close or wrong."""
+    """Judge a guess as a game would: right, close or wrong."""
     from inktable.formats.decks import judging
     from inktable.formats.decks.text import LANGUAGE_TAG
     from inktable.v1.deck_pb2 import Precision

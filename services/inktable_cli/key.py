@@ -77,28 +77,19 @@ def revoke(
 def _in_store(
     data_dir: Path | None, nats_url: str | None, work: Callable[["Store"], Awaitable[T]], *, may_be_new: bool = True
 ) -> T:
-    from inktable.infra.runtime.logs import configure_logging
     from inktable.infra.runtime.settings import load_settings
-    from inktable.infra.store.store import open_records
-    from inktable.protocol.refusal import Refusal
-    from inktable_cli.common.signals import run_until_stopped
-    from inktable_launcher.data_folder import nats_for
+    from inktable_cli.common.signals import run_or_exit
+    from inktable_launcher.data_folder import check_exists, operator_store
 
     settings = load_settings(data_dir=data_dir, nats_url=nats_url)
-    if not (may_be_new or settings.nats_url or settings.data_dir.exists()):
-        raise StartupError(f"there is no data folder {settings.data_dir}; give --data-dir or --nats-url")
-    configure_logging("error")
+    if not may_be_new:
+        check_exists(settings)
 
-    async def run() -> list[T]:
-        try:
-            async with nats_for(settings) as url, open_records(settings.model_copy(update={"nats_url": url})) as store:
-                return [await work(store)]
-        except Refusal as refusal:
-            raise StartupError(refusal.message) from None
+    async def run() -> T:
+        async with operator_store(settings) as store:
+            return await work(store)
 
-    if (done := run_until_stopped(run())) is None:
-        raise typer.Exit(130)
-    return done[0]
+    return run_or_exit(run())
 
 
 def _fields(record: "ApiKey") -> dict[str, Any]:

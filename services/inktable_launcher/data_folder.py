@@ -7,7 +7,10 @@ from pathlib import Path
 
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.files import write_private
+from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.store import Store, open_records
+from inktable.protocol.refusal import Refusal
 from inktable_launcher.embedded import READY_WAIT_S, embedded_nats
 from inktable_launcher.programs.locks import file_lock, is_locked
 
@@ -48,6 +51,23 @@ async def nats_for(settings: Settings) -> AsyncIterator[str]:
     else:
         async with embedded_nats(settings.data_dir, settings.nats_server) as url:
             yield url
+
+
+def check_exists(settings: Settings) -> None:
+    """Keeps a command that only reads from making a new data folder by mistake."""
+    if not (settings.nats_url or settings.data_dir.exists()):
+        raise StartupError(f"there is no data folder {settings.data_dir}; give --data-dir or --nats-url")
+
+
+@asynccontextmanager
+async def operator_store(settings: Settings) -> AsyncIterator[Store]:
+    """The server's records, for a command that runs beside it or while it is stopped."""
+    configure_logging("error")
+    try:
+        async with nats_for(settings) as url, open_records(settings.model_copy(update={"nats_url": url})) as store:
+            yield store
+    except Refusal as refusal:
+        raise StartupError(refusal.message) from None
 
 
 async def _announced_nats(folder: Path) -> str | None:

@@ -25,7 +25,7 @@ from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.imports import Imports
 from inktable_lobby.rooms.listing import Listing
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 _NOT_YOUR_ROOM = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED")
 
@@ -34,7 +34,7 @@ class Lobby:
     def __init__(
         self,
         store: Store,
-        processor: RoomProcessor,
+        rooms: Rooms,
         directory: Directory,
         deck_catalog: DeckCatalog,
         bot_pool: BotPool,
@@ -42,7 +42,7 @@ class Lobby:
         room_key: bytes,
     ) -> None:
         self._store = store
-        self._processor = processor
+        self._rooms = rooms
         self._directory = directory
         self._deck_catalog = deck_catalog
         self._bot_pool = bot_pool
@@ -58,7 +58,7 @@ class Lobby:
             api.GetRoomRequest: self.get_room,
             api.ListMyRoomsRequest: self.list_my_rooms,
             api.ListRoomsRequest: Listing(
-                self._directory, self._processor, self._deck_catalog, self._store.players
+                self._directory, self._rooms, self._deck_catalog, self._store.players
             ).list_rooms,
             api.LeaveRoomRequest: self.leave_room,
             api.RemovePlayerRequest: self.remove_player,
@@ -68,7 +68,7 @@ class Lobby:
             api.PassHostRequest: self.pass_host,
             api.StartGameRequest: self.start_game,
             api.ListDecksRequest: self._deck_catalog.list_decks,
-            api.ImportDeckRequest: Imports(self._store, self._processor).import_deck,
+            api.ImportDeckRequest: Imports(self._store, self._rooms).import_deck,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
@@ -101,7 +101,7 @@ class Lobby:
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
         if caller.tournament_id:
-            check_not_confined(caller, (await self._processor.load(room_id)).public.tournament_id)
+            check_not_confined(caller, (await self._rooms.load(room_id)).public.tournament_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))
@@ -112,7 +112,7 @@ class Lobby:
         check_request_id(request.request_id)
         bot_id = self._bot_pool.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
         async with self._bot_pool.turn_of(caller.player_id):
-            state = await self._processor.load(request.room_id)
+            state = await self._rooms.load(request.room_id)
             if member_of(state.public, bot_id) is None:
                 check_member(state, caller.player_id)
                 RoomDraft(state, caller).check_host()
@@ -124,7 +124,7 @@ class Lobby:
         return api.AddBotResponse(room=room, player_id=bot_id)
 
     async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:
-        return api.GetRoomResponse(room=await self._shown_to(caller, await self._processor.load(request.room_id)))
+        return api.GetRoomResponse(room=await self._shown_to(caller, await self._rooms.load(request.room_id)))
 
     async def list_my_rooms(self, caller: Actor, request: api.ListMyRoomsRequest) -> api.ListMyRoomsResponse:
         size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
@@ -132,7 +132,7 @@ class Lobby:
         response = api.ListMyRoomsResponse(next_page_token=token)
         for room_id in room_ids:
             try:
-                response.rooms.append(await self._shown_to(caller, await self._processor.load(room_id)))
+                response.rooms.append(await self._shown_to(caller, await self._rooms.load(room_id)))
             except Refusal as refusal:
                 if refusal.reason not in _NOT_YOUR_ROOM:
                     raise
@@ -174,17 +174,20 @@ class Lobby:
         """An arbiter need not be in a room to change it."""
         state = await self._submit(caller, request_id, room_id, command)
         if governs(caller, state.public.tournament_id):
-            return await self._processor.view(state)
+            return await self._rooms.view(state)
         return await self._shown_to(caller, state)
 
     async def _submit(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> RoomState:
-        state, kind = await self._processor.obey(room_id, caller, request_id, command), command.WhichOneof("kind")
+        state, kind = (
+            await self._rooms.submit_for_player(room_id, caller, request_id, command),
+            command.WhichOneof("kind"),
+        )
         if kind in ("create", "update_settings") and state.public.settings.listed:
             await self._directory.note_listed(room_id)
         if kind in ("remove_player_id", "update_member", "start") and state.public.ticket_id:
             await self._matchmaker.withdraw_unless_whole(state.public)
-        return await self._processor.finish(room_id, state)
+        return await self._rooms.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:
         check_member(state, caller.player_id)
-        return await self._processor.view(state)
+        return await self._rooms.view(state)

@@ -5,7 +5,7 @@ import re
 
 from inktable.domain.decks.deck import Deck
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.store.decks import Decks
 from inktable.organizing.rooms.games import with_room_defaults
@@ -45,10 +45,10 @@ class DeckCatalog:
     async def deck_for(self, settings: RoomSettings) -> Deck:
         """Refuses settings that are out of range, or whose deck cannot be played."""
         settings = with_room_defaults(settings)
-        rules, deck = rules_of(settings.game), await self.named(settings.deck)
-        if deck.message.game != rules.name:
+        game, deck = game_of(settings.game), await self.named(settings.deck)
+        if deck.message.game != game.name:
             raise Refusal("DECK_UNSUITABLE", f"The deck {settings.deck} is for {deck.message.game}.")
-        await asyncio.to_thread(rules.check_deck, deck)
+        await asyncio.to_thread(game.latest.check_deck, deck)
         return deck
 
     async def list_decks(self, caller: Actor, request: ListDecksRequest) -> ListDecksResponse:

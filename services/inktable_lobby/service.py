@@ -28,6 +28,7 @@ from inktable_lobby.retention.expiry import Expiry
 from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 from inktable_lobby.rooms.tables import Tables
 
 
@@ -38,22 +39,20 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
-        directory, deck_catalog, games = (
-            Directory(store),
-            DeckCatalog(store.decks),
-            await Router.open(store.bus, "game"),
-        )
+        directory, deck_catalog = Directory(store), DeckCatalog(store.decks)
+        games = await Router.open(store.bus, "game")
         processor = RoomProcessor(store, StateCache(redis_connection, "room"), directory, deck_catalog, games, tasks)
+        rooms = Rooms(await Router.open(store.bus, "room"), games, processor)
         key = derive_key(settings, "rooms")
-        tables = Tables(processor, directory, deck_catalog, store.players, key)
-        bot_pool = BotPool(store, processor, directory, await Router.open(store.bus, REPLICAS), key)
+        tables = Tables(rooms, directory, deck_catalog, store.players, key)
+        bot_pool = BotPool(store, rooms, directory, await Router.open(store.bus, REPLICAS), key)
         record = MatchRecord(store.records("quick-match"), tasks)
         matchmaker = Matchmaker(record, tables, bot_pool)
-        lobby = Lobby(store, processor, directory, deck_catalog, bot_pool, matchmaker, key)
+        lobby = Lobby(store, rooms, directory, deck_catalog, bot_pool, matchmaker, key)
         quick_match = QuickMatch(
             record,
             matchmaker,
-            processor,
+            rooms,
             bot_pool,
             store.players,
             Ratings(redis_connection),
@@ -61,12 +60,12 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
             settings.quick_match_bots_after_s,
         )
         tasks.every(PASS_EVERY_S, matchmaker.make_pass)
-        Expiry(settings, store, processor, directory).start(tasks)
+        Expiry(settings, store, rooms, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
-        evictor = Evictor(processor, directory, record)
-        eraser = Eraser(store, processor, directory, evictor, tasks)
+        evictor = Evictor(rooms, directory, record)
+        eraser = Eraser(store, rooms, directory, evictor, tasks)
         handlers |= PlatformPlayers(settings, store, evictor, eraser, tasks).handlers()
-        handlers |= PlatformGames(settings, store, processor, directory, tables).handlers()
+        handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
 
         async def is_ready() -> bool:
             return store.bus.is_connected

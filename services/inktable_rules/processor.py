@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Sequence
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from inktable.domain.decks.deck import Deck
+from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
 from inktable.domain.engine.views import change_of, events_for
@@ -12,7 +13,8 @@ from inktable.eventlog.outages import Outages
 from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary, timer_summary_of
-from inktable.games.registry import GAMES, rules_of
+from inktable.games.machine import GAME_MACHINE, rules_to_create
+from inktable.games.registry import pinned_rules
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
@@ -22,17 +24,17 @@ from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
-from inktable.v1.game_pb2 import GameSettings, PlayResponse, PublicState
+from inktable.v1.game_pb2 import PlayResponse
 from inktable.v1.player_pb2 import Actor
 
 
 class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
-        super().__init__(GAMES, store.games, cache, tasks)
+        super().__init__(GAME_MACHINE, store.games, cache, tasks)
         self._store = store
         self._outages = outages
         self._rooms = rooms
-        self._indexed: WeakSet[Deck] = WeakSet()
+        self._indexed: WeakKeyDictionary[Deck, set[Rules]] = WeakKeyDictionary()
 
     def not_found(self) -> Refusal:
         return game_not_found()
@@ -54,18 +56,17 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         return is_id(log_id) and await self._store.results.get(log_id) is not None
 
     async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
-        game: PublicState | GameSettings
         if state.version:
-            sha256, game = state.public.table.deck_sha256, state.public
+            sha256, rules = state.public.table.deck_sha256, pinned_rules(state.public)
         elif command is not None and command.HasField("create"):
-            sha256, game = command.create.deck_sha256, command.create.settings
+            sha256, rules = command.create.deck_sha256, rules_to_create(command.create)
         else:
             return None
         deck = await self._store.decks.pinned(sha256)
-        if deck not in self._indexed:
+        if rules not in (indexed_for := self._indexed.setdefault(deck, set())):
             # Checking a deck indexes it, which for a large one would hold up every other game.
-            await asyncio.to_thread(rules_of(game).check_deck, deck)
-            self._indexed.add(deck)
+            await asyncio.to_thread(rules.check_deck, deck)
+            indexed_for.add(rules)
         return deck
 
     async def timing(self, state: GameState, arrived_ms: int) -> tuple[int, int]:
@@ -75,7 +76,7 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def timer_summary(state: GameState) -> TimerSummary:
         table = state.public.table
         summary = timer_summary_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
-        summary.deadline_ms = GAMES.next_deadline(state) or 0
+        summary.deadline_ms = GAME_MACHINE.next_deadline(state) or 0
         summary.ended = is_over(table)
         return summary
 

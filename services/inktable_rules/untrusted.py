@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from inktable.formats.archives.archive import ArchiveError
 from inktable.formats.archives.frames import FramePage, Turns, advance, frame_of
 from inktable.formats.archives.playback import playing_back
-from inktable.games.registry import rules_of
+from inktable.games.registry import GAMES, game_of, game_with_field
 from inktable.protocol.refusal import invalid
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.game_pb2 import Event, GameSettings
@@ -21,16 +21,10 @@ _STATE_BYTES = 1024 * 1024
 _VALUES_PER_COMMIT = 4096
 _TEXT_CHARS = 512
 _LIST_ENTRIES = 256
-# Lists whose lengths multiply each other's.
-_SHORT_LISTS = {
-    "inktable.v1.NoLimiteEvent.LinedUp.drawer_seats": 4,
-    "inktable.v1.NoLimiteEvent.TimerStarted.cards": 3,
-    "inktable.v1.NoLimiteEvent.WordsShown.seats": 4,
-    "inktable.v1.NoLimiteEvent.WordsShown.words": 3,
-    "inktable.v1.Side.seats": 64,
+_SHORT_LISTS = {"inktable.v1.Side.seats": 64} | {
+    name: most for game in GAMES.values() for name, most in game.replay_bounds.short_lists.items()
 }
-# Lists that are long in real games, and are read only once.
-_LONG_LISTS = {"inktable.v1.NoLimiteEvent.Revealed.guesses", "inktable.v1.NoLimiteEvent.LinesDealt.returned_words"}
+_LONG_LISTS = {name for game in GAMES.values() for name in game.replay_bounds.long_lists}
 
 
 async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
@@ -59,16 +53,18 @@ async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
 
 def _apply(state: GameState, commit: GameCommit) -> None:
     left = _VALUES_PER_COMMIT
+    ruleset_version = state.public.table.ruleset_version
     for index, logged in enumerate(commit.events):
         left = _spend(logged, left)
         if logged.event.table.HasField("created") != (state.version == index == 0):
             raise ValueError("a game is created once, first of all")
-        _check_settings(logged.event)
+        ruleset_version = ruleset_version or logged.event.table.created.ruleset_version
+        _check_settings(logged.event, ruleset_version)
     advance(state, commit)
     # These only grow, and no view is made from them.
     del state.hidden.scores[:]
-    if state.hidden.HasField("no_limite"):
-        del state.hidden.no_limite.guesses[:], state.hidden.no_limite.seen_words[:]
+    if field := state.hidden.WhichOneof("game"):
+        game_with_field(field).replay_bounds.trim(state)
     if not state.private or state.ByteSize() > _STATE_BYTES:
         raise ValueError("no game has such a state")
 
@@ -89,11 +85,11 @@ def _spend(value: object, left: int) -> int:
     return left - 1
 
 
-def _check_settings(event: Event) -> None:
+def _check_settings(event: Event, ruleset_version: int) -> None:
     game = str(event.WhichOneof("kind"))
     if game in GameSettings.DESCRIPTOR.fields_by_name and getattr(event, game).HasField("set_up"):
         settings = GameSettings(**{game: getattr(event, game).set_up.settings})
-        rules_of(settings).apply_defaults(settings)
+        game_of(settings).rules(ruleset_version).apply_defaults(settings)
 
 
 def _seal(state: GameState, key: bytes) -> bytes:

@@ -13,7 +13,8 @@ from prometheus_client import REGISTRY
 import inktable.client
 from inktable.client.tournament import TournamentCalls
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
-from inktable_cli.main import ServiceName, app
+from inktable_cli.main import app
+from inktable_cli.serve import ServiceName
 
 LIST = Path(__file__).with_name("names.txt")
 _ROOT = Path(__file__).resolve().parents[2]

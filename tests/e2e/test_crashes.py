@@ -12,7 +12,7 @@ from inktable.client import pictomania, table
 from inktable.domain.decks.deck import Deck
 from inktable.formats.archives.archive import parse_archive
 from inktable.formats.decks.catalog import shipped_deck
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_store
 from inktable.protocol.ink.drawing import strokes_on
@@ -107,7 +107,7 @@ async def test_after_redis_is_flushed_play_goes_on_and_the_rebuilt_state_is_the_
     key = f"inktable:{(await held(open_store(server.store_settings))).epoch}:game:{game_id}"
 
     async def assert_redis_catches_up():
-        folded = GAMES.fold(await logged_commits(server.store_settings, game_id))
+        folded = GAME_MACHINE.fold(await logged_commits(server.store_settings, game_id))
         await eventually(lambda: has_version(folded.version))
         assert GameState.FromString(await redis.hget(key, "state")) == folded
 

@@ -6,7 +6,7 @@ import pytest
 
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania, table
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.infra.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
 from tests.support.game import refused
@@ -132,7 +132,7 @@ async def test_a_change_whose_news_was_lost_still_reaches_the_players(server, pa
     game_id, live = await party.start(), party.lives[0]
     store = await held(open_store(server.store_settings))
     command = GameCommand(move={"round": 1, "pictomania": {"ready": {}}})
-    state = await append_unannounced(store.games, GAMES, game_id, live.player_id, command, None)
+    state = await append_unannounced(store.games, GAME_MACHINE, game_id, live.player_id, command, None)
 
     await live.wait_for(lambda: live.view.version == state.version)
     assert list(live.view.public.pictomania.ready_seats) == [0]

@@ -182,7 +182,7 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     live, store = party.lives[0], await held(open_store(server.store_settings))
     deck = shipped_deck("pictomania-en")
     await store.decks.put(deck)
-    start, watch = RoomCommand(start={}), RoomProcessor.watch
+    start, watch = RoomCommand(start={}), RoomProcessor.timer_summary
     state = await append_unannounced(
         store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch
     )

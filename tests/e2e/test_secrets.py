@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from inktable.client import no_limite, pictomania, table
-from inktable.domain.decks.judge import Verdict
+from inktable.domain.decks.judge import Judge, Verdict
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequest, SendChatResponse
 from inktable.v1.deck_pb2 import Precision
@@ -95,7 +95,9 @@ async def test_a_near_miss_in_all_play_is_close_only_to_its_author_and_no_text_t
         party = await party_of(4, no_limite_room(precision=EXACT))
         game_id, words = await start_drawing(party), party.lives[0].view.private.no_limite.words
         misses = [
-            f"{w}zq" for w in words if deck.judge.verdict(by_text[w], f"{w}zq", Precision(**EXACT)) == Verdict.CLOSE
+            f"{w}zq"
+            for w in words
+            if deck.judged_by(Judge).judge.verdict(by_text[w], f"{w}zq", Precision(**EXACT)) == Verdict.CLOSE
         ]
     spectator = await guest()
     await spectator.join_room(party.lives[0].room.code, spectator=True)

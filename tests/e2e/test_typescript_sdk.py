@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import pictomania
 from inktable.formats.archives.archive import Archive, write_archive
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch
 from inktable_launcher.programs.children import exited, spawn, stop
@@ -163,9 +163,9 @@ async def test_a_replay_of_an_archive_has_each_version_and_winds_ink_both_ways_a
         game.guess("rui", f"guess {number}")
         game.wait(10)
     game.run_out_timer().abandon("rita")
-    state = GAMES.state_type()
+    state = GAME_MACHINE.state_type()
     for commit in game.commits:
-        GAMES.apply(state, commit)
+        GAME_MACHINE.apply(state, commit)
         guesses.append([guess.id for guess in state.public.no_limite.guesses])
 
     def part(sequence, x, t_ms, continues=False):

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
-from inktable_cli.main import ServiceName
+from inktable_cli.serve import ServiceName
 from scripts.check_deploy.tools import DEPLOY, ROOT, compose_config, copy_with_secrets
 from tests.support.manifests import ADDRESS, Manifests
 

@@ -8,7 +8,8 @@ import pytest
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.settings import apply_table_defaults
 from inktable.domain.engine.views import events_for, snapshot_of, view_for
-from inktable.games.registry import GAMES, rules_of
+from inktable.games.machine import GAME_MACHINE
+from inktable.games.registry import game_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand, GameState
 from inktable.v1.game_pb2 import GameSettings
@@ -33,7 +34,8 @@ class Game:
         self.state, self.commits, self.now_ms = GameState(), [], START_MS
         self._request_ids = itertools.count()
         settings, table = GameSettings(**settings), TableSettings(**(table or {}))
-        rules_of(settings).apply_defaults(settings)
+        create.setdefault("ruleset_version", game_of(settings).latest.version)
+        game_of(settings).rules(create["ruleset_version"]).apply_defaults(settings)
         apply_table_defaults(table)
         command = CreateGame(
             room_id="room",
@@ -44,7 +46,6 @@ class Game:
             host_player_id=self.names[0] if host is None else host,
             seed=seed,
             deck_sha256=deck.sha256,
-            ruleset_version=rules_of(settings).ruleset_version,
             **create,
         )
         self.command(None, create=command)
@@ -76,7 +77,9 @@ class Game:
         authority = AUTHORITY_ORGANIZER if name == "organizer" else None
         actor = SERVER if name is None else Actor(player_id=name, authority=authority)
         request_id = "" if name is None else f"request-{next(self._request_ids)}"
-        self.state, commit = GAMES.commit(self.state, actor, request_id, GameCommand(**command), self.now_ms, self.deck)
+        self.state, commit = GAME_MACHINE.commit(
+            self.state, actor, request_id, GameCommand(**command), self.now_ms, self.deck
+        )
         if commit is not None:
             self.commits.append(commit)
         return commit
@@ -86,19 +89,19 @@ class Game:
         return self.command(name, move={"round": self.table.round, **move})
 
     def catch_up(self, lost_ms=0):
-        self.state, commits = GAMES.catch_up(self.state, self.now_ms, lost_ms, self.deck)
+        self.state, commits = GAME_MACHINE.catch_up(self.state, self.now_ms, lost_ms, self.deck)
         self.commits += commits
 
     def wait(self, ms):
         """Lets time pass, with a timer that is never late."""
         until_ms = self.now_ms + ms
-        while (deadline_ms := GAMES.next_deadline(self.state)) is not None and deadline_ms <= until_ms:
+        while (deadline_ms := GAME_MACHINE.next_deadline(self.state)) is not None and deadline_ms <= until_ms:
             self.now_ms = max(self.now_ms, deadline_ms)
             self.catch_up()
         self.now_ms = until_ms
 
     def wait_for_deadline(self):
-        self.wait(GAMES.next_deadline(self.state) - self.now_ms)
+        self.wait(GAME_MACHINE.next_deadline(self.state) - self.now_ms)
 
     def sleep(self, ms):
         """Lets time pass, with a timer that does not fire."""

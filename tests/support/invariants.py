@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from inktable.domain.engine.table import is_over
 from inktable.domain.engine.views import events_for
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
@@ -44,13 +44,15 @@ def check_replay(game):
     """Deciding the logged commands again, from nothing but the deck, gives the logged commits."""
     state = GameState()
     for logged in game.commits:
-        state, again = GAMES.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, game.deck)
+        state, again = GAME_MACHINE.commit(
+            state, logged.actor, logged.request_id, logged.command, logged.at_ms, game.deck
+        )
         assert again.SerializeToString() == logged.SerializeToString(), f"version {logged.version} differs"
 
 
 def check_fold(game):
     """The events alone add up to the state."""
-    assert GAMES.fold(game.commits).SerializeToString() == game.state.SerializeToString()
+    assert GAME_MACHINE.fold(game.commits).SerializeToString() == game.state.SerializeToString()
 
 
 def check_ends_when_left_alone(game, most_deadlines):
@@ -60,7 +62,7 @@ def check_ends_when_left_alone(game, most_deadlines):
         if not is_over(game.table):
             game.wait_for_deadline()
     assert is_over(game.table)
-    assert GAMES.next_deadline(game.state) is None
+    assert GAME_MACHINE.next_deadline(game.state) is None
 
 
 def check_bounded(game, **longest):

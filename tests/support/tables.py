@@ -3,7 +3,7 @@
 import asyncio
 
 from inktable.client import no_limite, pictomania
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
@@ -80,9 +80,9 @@ async def logged_commits(settings, game_id):
 
 def assert_one_legal_sequence(commits, deck):
     """Deciding each logged command again gives the logged commit, and no request is there twice."""
-    state = GAMES.state_type()
+    state = GAME_MACHINE.state_type()
     for logged in commits:
-        state, decided = GAMES.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
+        state, decided = GAME_MACHINE.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
         assert decided == logged
     requests = [(commit.actor.player_id, commit.request_id) for commit in commits if commit.request_id]
     assert len(requests) == len(set(requests))

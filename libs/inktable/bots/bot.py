@@ -3,14 +3,11 @@
 import asyncio
 from collections.abc import Callable, Hashable
 
-from inktable.bots.no_limite.sketcher import NoLimiteSeat
-from inktable.bots.pictomania.sketcher import PictomaniaSeat
+from inktable.bots.registry import SKETCHERS
 from inktable.bots.sketchers.mind import Mind
 from inktable.bots.sketchers.seat import Seat
 from inktable.client import Live
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
-
-_SEATS: dict[str, type[Seat]] = {"pictomania": PictomaniaSeat, "no_limite": NoLimiteSeat}
 
 
 class Bot:
@@ -32,7 +29,7 @@ class Bot:
         return view.game_id, view.public.table.round, self._kind().part(view)
 
     def _kind(self) -> type[Seat]:
-        return _SEATS[str(self._live.view.public.WhichOneof("game"))]
+        return SKETCHERS[str(self._live.view.public.WhichOneof("game"))]
 
     async def _play_part(self, part: Hashable) -> None:
         language = self._live.room.settings.deck.partition("-sketchbook-")[2] or "en"

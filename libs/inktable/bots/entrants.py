@@ -14,13 +14,15 @@ from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED
 _ASK_EVERY_S = 0.2
 
 
-async def play_round(entrants: Iterable[TournamentCalls], think_s: float = 0.0) -> None:
+async def play_round(entrants: Iterable[TournamentCalls[Client]], think_s: float = 0.0) -> None:
     """Each answers the call, finds their table and plays there. A table must have only these entrants."""
     entrants = list(entrants)
     await play_tables(entrants, await asyncio.gather(*map(find_table, entrants)), think_s)
 
 
-async def play_tables(entrants: Sequence[TournamentCalls], found: Sequence[MyTable], think_s: float = 0.0) -> None:
+async def play_tables(
+    entrants: Sequence[TournamentCalls[Client]], found: Sequence[MyTable], think_s: float = 0.0
+) -> None:
     tables: defaultdict[tuple[str, str], list[Client]] = defaultdict(list)
     for entrant, mine in zip(entrants, found, strict=True):
         if mine.game_id:
@@ -28,7 +30,7 @@ async def play_tables(entrants: Sequence[TournamentCalls], found: Sequence[MyTab
     await asyncio.gather(*(_play(*where, clients, think_s) for where, clients in tables.items()))
 
 
-async def find_table(entrant: TournamentCalls) -> MyTable:
+async def find_table(entrant: TournamentCalls[Client]) -> MyTable:
     """Returns once the entrant's game exists, or it is clear that they have none."""
     mine = await entrant.attend()
     while mine.round_status == ROUND_STATUS_CALLED or mine.opening:

@@ -5,8 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 
-from inktable.bots.no_limite.stand_in import NoLimiteStandIn
-from inktable.bots.pictomania.stand_in import PictomaniaStandIn
+from inktable.bots.registry import STAND_INS
 from inktable.bots.stand_in import StandIn
 from inktable.client import Client, Live
 from inktable.v1.game_pb2 import View
@@ -32,7 +31,7 @@ class Party:
 
     async def play(self, game_id: str) -> View:
         """Plays the game to its end, and gives the host's last view."""
-        kind = PictomaniaStandIn if self.lives[0].room.settings.game.HasField("pictomania") else NoLimiteStandIn
+        kind = STAND_INS[str(self.lives[0].room.settings.game.WhichOneof("game"))]
         self.stand_ins = [kind(live, self.lives, self.think_s) for live in self.lives]
         playing = [asyncio.create_task(stand_in.play(game_id)) for stand_in in self.stand_ins]
         try:

@@ -4,7 +4,7 @@ import asyncio
 import copy
 import uuid
 from collections.abc import AsyncIterator
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 from weakref import WeakSet
 
@@ -119,9 +119,7 @@ class Client:
             self.token = response.token
         return response.player
 
-    async def create_room(
-        self, settings: room_pb2.RoomSettings | Literal["pictomania", "no-limite"], *, spectator: bool = False
-    ) -> room_pb2.Room:
+    async def create_room(self, settings: room_pb2.RoomSettings | str, *, spectator: bool = False) -> room_pb2.Room:
         if isinstance(settings, str):
             game: dict[str, Any] = {settings.replace("-", "_"): {}}
             settings = room_pb2.RoomSettings(game=game_pb2.GameSettings(**game))
@@ -208,7 +206,7 @@ class Client:
     async def leaderboard(
         self, game: str, *, page_size: int = 0, page_token: str = ""
     ) -> score_pb2.ListLeaderboardResponse:
-        """A page of the ratings in "pictomania" or "no-limite", best first, with your own."""
+        """A page of the ratings in the game of this name, best first, with your own."""
         request = score_pb2.ListLeaderboardRequest(game=game, page_size=page_size, page_token=page_token)
         return await self.call(request, score_pb2.ListLeaderboardResponse)
 
@@ -217,13 +215,13 @@ class Client:
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
         return "".join([page.text async for page in pages])
 
-    async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls:
+    async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls[Self]:
         """From here on this client is the tournament's organizer. Keep its new `token`."""
         response = await self.call(CreateTournamentRequest(settings=settings), CreateTournamentResponse)
         self.token = response.organizer_token
         return self.tournament(response.tournament.id)
 
-    def tournament(self, tournament_id: str) -> TournamentCalls:
+    def tournament(self, tournament_id: str) -> TournamentCalls[Self]:
         return TournamentCalls(self, tournament_id)
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:

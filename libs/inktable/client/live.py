@@ -3,12 +3,11 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
+from inktable.client.caller import Caller
 from inktable.client.connection import Connection
 from inktable.client.pen import Pen, Point, stroke_chunks
-from inktable.domain.engine.table import is_over
-from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.protocol.refusal import Refusal
@@ -18,10 +17,7 @@ from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse, GameUpdate, Hello
 from inktable.v1.player_pb2 import Player
 from inktable.v1.room_pb2 import Room
-from inktable.v1.table_pb2 import GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, ClockReading
-
-if TYPE_CHECKING:
-    from inktable.client.client import Client
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, ClockReading
 
 OnEvent = Callable[[Event], None]
 
@@ -31,7 +27,7 @@ _TOO_LATE = {"WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "GAME_OVER", "CARD_NOT
 class Live:
     """Its attributes are kept current through any number of reconnections. `view` is empty before the first game."""
 
-    def __init__(self, client: "Client", room_id: str, on_event: OnEvent | None) -> None:
+    def __init__(self, client: Caller, room_id: str, on_event: OnEvent | None) -> None:
         self.player_id = ""
         self.room = Room()
         self.view = View()
@@ -47,19 +43,21 @@ class Live:
         self._pen = Pen(self._connection)
         self._clock, self._clock_read_at = ClockReading(), 0.0
         self._changed = asyncio.Event()
-        self._tasks = Tasks()
 
     async def __aenter__(self) -> Self:
-        self._tasks.spawn(self._connection.run()).add_done_callback(lambda _: self._wake())
+        self._running = asyncio.create_task(self._connection.run())
+        self._running.add_done_callback(lambda _: self._wake())
         try:
             await self.wait_for(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
         except BaseException:
-            await self._tasks.cancel()
+            await self.__aexit__()
             raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._tasks.cancel()
+        # One cancellation may not do: a library's own time-out can swallow one that arrives in the same instant.
+        while self._running.cancel():
+            await asyncio.wait([self._running], timeout=0.1)
 
     @property
     def is_connected(self) -> bool:
@@ -94,11 +92,11 @@ class Live:
 
     async def views(self) -> AsyncIterator[View]:
         """The running game's views, or else the next game's, up to its last. A slow reader skips to the newest."""
-        finished = self.view.game_id if is_over(self.view.public.table) else ""
+        finished = self.view.game_id if _is_over(self.view) else ""
         await self.wait_for(lambda: self.view.game_id != finished)
         view = self.view
         yield view
-        while not is_over(view.public.table):
+        while not _is_over(view):
             await self.wait_for(lambda seen=view: self.view is not seen)  # type: ignore[misc]
             view = self.view if self.view.game_id == view.game_id else await self._client.view(view.game_id)
             yield view
@@ -206,7 +204,11 @@ class Live:
     async def _events_up_to(self, update: GameUpdate, version: int) -> list[Event]:
         """Those after the version, preceded by the previous game's last ones if its end was missed."""
         seen, view = self.view, update.view
-        missed_end = seen.game_id not in ("", view.game_id) and not is_over(seen.public.table)
+        missed_end = seen.game_id not in ("", view.game_id) and not _is_over(seen)
         earlier = await self._client.events(seen.game_id, seen.version) if missed_end else []
         events = await self._client.events(view.game_id, version) if update.after_version > version else update.events
         return earlier + [event for event in events if version < event.version <= view.version]
+
+
+def _is_over(view: View) -> bool:
+    return view.public.table.status == GAME_STATUS_ENDED

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
 from inktable.client.transport import CALL_TIMEOUT_S
-from inktable.protocol.methods import BY_REQUEST_TYPE
+from inktable.protocol.methods import method_of
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.protocol.status import from_connect_error
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
@@ -50,7 +50,7 @@ class HttpTransport:
         self._sessions = Renewable(_new_session, aiohttp.ClientSession.close)
 
     async def call(self, request: Message, token: str) -> Message:
-        method = BY_REQUEST_TYPE[type(request)]
+        method = method_of(type(request))
         headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
         with _reaching():
             async with (

@@ -2,17 +2,17 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, TypeVar
 
+from inktable.client.caller import Caller
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.tournament_state_pb2 import Tournament
 
-if TYPE_CHECKING:
-    from inktable.client.client import Client
+C = TypeVar("C", bound=Caller)
 
 
-class TournamentCalls:
-    def __init__(self, client: "Client", tournament_id: str) -> None:
+class TournamentCalls(Generic[C]):
+    def __init__(self, client: C, tournament_id: str) -> None:
         self.client, self.id = client, tournament_id
 
     async def get(self) -> Tournament:

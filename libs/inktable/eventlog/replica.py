@@ -55,11 +55,12 @@ async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) 
 async def _carry_out(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> CommandReply:
     if request.read:
         return CommandReply(answer=await processor.show(request.id, await processor.load(request.id), request.actor))
-    if not request.command:
-        state = await processor.finish(request.id, await processor.load(request.id))
-    else:
-        command = processor.machine.command_type.FromString(request.command)
-        state, commit = await processor.submit(request.id, request.actor, request.request_id, command)
-        if request.request_id:
-            return CommandReply(answer=processor.answer(state, commit))
+    command = processor.machine.command_type.FromString(request.command) if request.command else None
+    state, commit = await processor.submit(request.id, request.actor, request.request_id, command)
+    if request.return_state:
+        return CommandReply(state=state.SerializeToString())
+    if command is None:
+        state = await processor.finish(request.id, state)
+    elif request.request_id:
+        return CommandReply(answer=processor.answer(state, commit))
     return CommandReply(version=state.version, watch=processor.timer_summary(state))

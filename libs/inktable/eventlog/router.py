@@ -8,6 +8,7 @@ from typing import Self
 
 from google.protobuf.message import Message
 
+from inktable.domain.engine.definition import UNKNOWN_RULESET
 from inktable.domain.engine.machine import SERVER
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus, NoResponders
@@ -53,11 +54,19 @@ class Router:
         return (await self._ask(CommandRequest(id=log_id, actor=actor, read=True))).answer
 
     async def send(
-        self, log_id: str, command: Message | None, actor: Actor = SERVER, request_id: str = ""
+        self,
+        log_id: str,
+        command: Message | None,
+        actor: Actor = SERVER,
+        request_id: str = "",
+        *,
+        return_state: bool = False,
     ) -> CommandReply:
         """UNAVAILABLE leaves the outcome unknown."""
         encoded = b"" if command is None else command.SerializeToString()
-        return await self._ask(CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded))
+        return await self._ask(
+            CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded, return_state=return_state)
+        )
 
     async def _ask(self, asked: CommandRequest) -> CommandReply:
         """Tries the replicas in turn with the same request."""
@@ -72,10 +81,14 @@ class Router:
                     await asyncio.wait_for(self._announced.wait(), left_s)
             for replica in replicas:
                 wait_s = _NEXT_REPLICA_AFTER_S if replica != replicas[-1] else max(give_up_at - time.monotonic(), 0.01)
-                if (reply := await self._try(replica, request, wait_s)) is not None:
-                    if reply.HasField("error"):
-                        raise Refusal.from_error(reply.error)
+                if (reply := await self._try(replica, request, wait_s)) is None:
+                    continue
+                if not reply.HasField("error"):
                     return reply
+                refusal = Refusal.from_error(reply.error)
+                # In mid-upgrade, the next replica may be one that has the game's ruleset.
+                if UNKNOWN_RULESET not in refusal.metadata or replica == replicas[-1]:
+                    raise refusal
         raise unavailable(f"The {self._kind}'s service")
 
     async def _try(self, replica: str, request: bytes, wait_s: float) -> CommandReply | None:

@@ -1,69 +1,40 @@
-"""The games that the server knows, as one machine."""
+"""The games that the server knows. Everything outside a game's own folder finds it here."""
 
-from inktable.domain.decks.deck import Deck
-from inktable.domain.engine import clock
-from inktable.domain.engine.commands import carry_out
-from inktable.domain.engine.draft import Draft
-from inktable.domain.engine.machine import Machine
+from inktable.domain.engine.definition import DeckFormat, GameDefinition
 from inktable.domain.engine.rules import Rules
-from inktable.domain.engine.table import game_not_found, is_over
-from inktable.domain.engine.table_events import evolve_table
-from inktable.games.no_limite.rules import NO_LIMITE
-from inktable.games.pictomania.rules import PICTOMANIA
-from inktable.protocol.refusal import Refusal, invalid
-from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState, LoggedEvent
+from inktable.games.no_limite.definition import NO_LIMITE
+from inktable.games.pictomania.definition import PICTOMANIA
+from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import GameSettings, PublicState
-from inktable.v1.log_pb2 import Expire
-from inktable.v1.player_pb2 import Actor
 
-_GAMES = {rules.field: rules for rules in [PICTOMANIA, NO_LIMITE]}
+# By name. Where a command or a file names no game, the first that fits is meant.
+GAMES: dict[str, GameDefinition] = {game.name: game for game in [PICTOMANIA, NO_LIMITE]}
 
 
-def rules_of(message: GameSettings | PublicState) -> Rules:
+def game_with_field(field: str) -> GameDefinition:
+    return GAMES[field.replace("_", "-")]
+
+
+def game_of(message: GameSettings | PublicState) -> GameDefinition:
     field = message.WhichOneof("game")
     if field is None:
-        raise invalid("settings.game", f"name a game: {' or '.join(_GAMES)}")
-    return _GAMES[field]
+        raise invalid("settings.game", f"name a game: {' or '.join(game.latest.field for game in GAMES.values())}")
+    return game_with_field(field)
 
 
-def rules_named(name: str) -> Rules:
-    return next(rules for rules in _GAMES.values() if rules.name == name)
+def pinned_rules(public: PublicState) -> Rules:
+    """The rules that this game was created under."""
+    return game_of(public).rules(public.table.ruleset_version)
 
 
-class GameMachine(Machine[GameState, GameCommand, GameCommit]):
-    state_type = GameState
-    command_type = GameCommand
-    commit_type = GameCommit
-    expire = GameCommand(expire=Expire())
-
-    def decide(self, draft: GameState, actor: Actor, command: GameCommand, context: Deck) -> list[LoggedEvent]:
-        exists = draft.HasField("public")
-        if not exists and not command.HasField("create"):
-            raise game_not_found()
-        rules = rules_of(draft.public if exists else command.create.settings)
-        wanted = draft.public.table.ruleset_version if exists else command.create.ruleset_version
-        if wanted > rules.ruleset_version:  # In mid-upgrade, a newer replica will take it.
-            message = f"This game needs ruleset {wanted}, and this Inktable has ruleset {rules.ruleset_version}."
-            raise Refusal("UNAVAILABLE", message)
-        carry_out(decision := Draft(rules, draft, actor, context), command)
-        return decision.events
-
-    def evolve(self, state: GameState, event: LoggedEvent) -> None:
-        kind = event.event.WhichOneof("kind")
-        if kind == "table":
-            evolve_table(state, event.event.table)
-        else:
-            _GAMES[str(kind)].evolve(state, event.event)
-
-    def next_deadline(self, state: GameState) -> int | None:
-        if not state.HasField("public") or is_over(state.public.table):
-            return None
-        return clock.due_at(state.hidden.clock, state.public.table.deadline_ms)
-
-    def credit(self, state: GameState, lost_ms: int) -> GameCommand | None:
-        if self.next_deadline(state) is None:
-            return None
-        return GameCommand(credit=GameCommand.Credit(credit_ms=lost_ms))
+def first_game_dealing(deck_format: DeckFormat) -> GameDefinition:
+    return next(game for game in GAMES.values() if game.deck_format is deck_format)
 
 
-GAMES = GameMachine()
+def first_game_with_teams(has_teams: bool = True) -> GameDefinition:
+    return next(game for game in GAMES.values() if game.tables.has_teams == has_teams)
+
+
+def quoted_names() -> str:
+    """The games' names, for a message that lists the choices."""
+    return " or ".join(f'"{name}"' for name in GAMES)

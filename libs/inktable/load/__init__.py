@@ -1,1 +1,6 @@
-"""The load generator: many six-player games of Pictomania from one core, timed from when each message was due."""
+"""The load generator: many six-player games from one core, timed from when each message was due."""
+
+from inktable.load.pictomania.generator import Generator, allow_files
+from inktable.load.pictomania.workloads import Drawing, Moving, Playing, Workload
+
+__all__ = ["Drawing", "Generator", "Moving", "Playing", "Workload", "allow_files"]

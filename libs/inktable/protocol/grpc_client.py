@@ -1,7 +1,7 @@
 """Calls over gRPC that raise refusals."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +10,30 @@ from google.protobuf.message import Message
 from google.rpc.status_pb2 import Status
 
 from inktable.protocol.codecs import too_large
-from inktable.protocol.methods import BY_REQUEST_TYPE
+from inktable.protocol.methods import method_of
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.protocol.status import from_status
 
+_OPTIONS = {
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 500,
+    "grpc.keepalive_time_ms": 5_000,
+    "grpc.keepalive_timeout_ms": 5_000,
+    # Without this, an `http_proxy` variable would divert even the calls between services on loopback.
+    "grpc.enable_http_proxy": 0,
+    "grpc.use_local_subchannel_pool": 1,
+}
 
-def open_channel(address: str, *, secure: bool = False) -> grpc.aio.Channel:
-    options = [
-        ("grpc.initial_reconnect_backoff_ms", 100),
-        ("grpc.max_reconnect_backoff_ms", 500),
-        ("grpc.keepalive_time_ms", 5_000),
-        ("grpc.keepalive_timeout_ms", 5_000),
-        # Or an `http_proxy` variable would divert even the calls between services on loopback.
-        ("grpc.enable_http_proxy", 0),
-        ("grpc.use_local_subchannel_pool", 1),
-    ]
+
+def open_channel(
+    address: str, *, secure: bool = False, options: Mapping[str, object] | None = None
+) -> grpc.aio.Channel:
+    arguments = list({**_OPTIONS, **(options or {})}.items())
     if secure:
         # Python's own TLS takes a private authority from this variable, so gRPC does too.
         roots = Path(file).read_bytes() if (file := os.environ.get("SSL_CERT_FILE")) else None
-        return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), options=options)
-    return grpc.aio.insecure_channel(address, options=options)
+        return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), options=arguments)
+    return grpc.aio.insecure_channel(address, options=arguments)
 
 
 def refusal_in(error: grpc.aio.AioRpcError, peer: str) -> Refusal:
@@ -42,7 +46,7 @@ def refusal_in(error: grpc.aio.AioRpcError, peer: str) -> Refusal:
 async def call(
     channel: grpc.aio.Channel, peer: str, request: Message, metadata: Sequence[tuple[str, str]], timeout_s: float
 ) -> Message:
-    method = BY_REQUEST_TYPE[type(request)]
+    method = method_of(type(request))
     stub: Any = channel.unary_unary(method.path)
     try:
         return method.response_type.FromString(

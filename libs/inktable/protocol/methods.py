@@ -1,12 +1,12 @@
 """Every RPC, from the service descriptors. A request's type names its method."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from google.protobuf import message_factory
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import Message
 
-from inktable.internal.v1 import rooms_pb2
 from inktable.v1 import (
     chat_pb2,
     game_pb2,
@@ -63,4 +63,13 @@ _PUBLIC = (
 
 PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
 (FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)
-BY_REQUEST_TYPE = {method.request_type: method for method in PUBLIC_UNARY + _methods_in(rooms_pb2.DESCRIPTOR)}
+
+
+def method_of(request_type: type[Message]) -> Method:
+    """A request is declared in the same proto file as its service, so this finds internal methods too."""
+    return _by_request_type(request_type.DESCRIPTOR.file)[request_type]
+
+
+@cache
+def _by_request_type(file: FileDescriptor) -> dict[type[Message], Method]:
+    return {method.request_type: method for method in _methods_in(file)}

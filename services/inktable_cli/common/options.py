@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from inktable.games.registry import GAMES
+
 LOCAL_SERVER = "http://127.0.0.1:8080"
 
 Server = Annotated[str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://.")]
@@ -18,7 +20,5 @@ DataDir = Annotated[
 NatsUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this NATS server, with JetStream.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
-
-class GameName(StrEnum):
-    pictomania = "pictomania"
-    no_limite = "no-limite"
+GameName = StrEnum("GameName", list(GAMES))  # type: ignore[misc]
+DEFAULT_GAME = next(iter(GameName))

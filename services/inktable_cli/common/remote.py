@@ -3,13 +3,11 @@
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-import typer
-
 from inktable.client import Client, Refusal
 from inktable.infra.runtime.errors import StartupError
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable_cli.common.output import printable
-from inktable_cli.common.signals import run_until_stopped
+from inktable_cli.common.signals import run_or_exit
 
 T = TypeVar("T")
 
@@ -27,7 +25,7 @@ async def server_info(url: str) -> GetServerInfoResponse:
 def ask(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
     """Does the work with the token, or else as a new guest. A refusal becomes the command's one line."""
 
-    async def signed_in() -> list[T]:
+    async def signed_in() -> T:
         await server_info(url)
         if not (token.isascii() and token.strip().isprintable()):
             raise StartupError("--token is not a token")
@@ -35,10 +33,8 @@ def ask(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name
             async with Client(url, token.strip(), patience_s=20) as client:
                 if not client.token:
                     await client.sign_in(guest_name)
-                return [await work(client)]
+                return await work(client)
         except Refusal as refusal:
             raise StartupError(printable(refusal.message)) from None
 
-    if (done := run_until_stopped(signed_in())) is None:
-        raise typer.Exit(130)
-    return done[0]
+    return run_or_exit(signed_in())

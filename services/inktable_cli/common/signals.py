@@ -5,6 +5,7 @@ import signal
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
+import typer
 import uvloop
 
 T = TypeVar("T")
@@ -27,3 +28,14 @@ def run_until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
         return None if task.cancelled() else task.result()
 
     return uvloop.run(run())
+
+
+def run_or_exit(work: Coroutine[Any, Any, T]) -> T:
+    """For work that has a result. If a signal stops it, the command exits with 130, as shells expect."""
+
+    async def finished() -> list[T]:
+        return [await work]
+
+    if (done := run_until_stopped(finished())) is None:
+        raise typer.Exit(130)
+    return done[0]

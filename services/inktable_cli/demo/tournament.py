@@ -7,6 +7,7 @@ from pathlib import Path
 
 from inktable.bots.entrants import play_round
 from inktable.client import Client, Refusal
+from inktable.games.registry import first_game_with_teams
 from inktable.infra.runtime.errors import StartupError
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, Tournament, TournamentSettings
@@ -18,14 +19,16 @@ _PATIENCE_S = 30.0
 
 
 async def run_tournament_demo(players: int, teams: int | None, server: str | None, out: Path | None) -> bool:
-    """With teams it is No Limite. Returns whether every game was played to a winner."""
+    """`teams` chooses a team game. Returns whether every game was played to a winner."""
+    game = first_game_with_teams(teams is not None)
+    sides = game.tables.usual_sides
     if teams is None:
-        demo, cut = plan_demo("pictomania", None, None, 1), min(4, max(3, players))
+        demo = plan_demo(game, None, None, 1, in_tournament=True)
+        cut = min(sides, max(game.tables.side_counts[0], players))
     elif players < 2 * teams or players % teams:
         raise StartupError(f"{players} players do not make {teams} even teams of two or more")
     else:
-        demo, cut = plan_demo("no-limite", 2 * players // teams, 2, teams // 2), 2
-        demo.settings.game.no_limite.last_space = 12
+        demo, cut = plan_demo(game, sides * players // teams, sides, teams // sides, in_tournament=True), sides
     settings = TournamentSettings(
         title="Demo", room=demo.settings, rounds=3, cut=cut, team_size=players // (teams or players)
     )

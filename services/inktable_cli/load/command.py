@@ -40,14 +40,12 @@ def load(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Play many games of Pictomania at once on your server, and time them.
+    """Play many six-player games at once on your server, and time them.
 
     It exits with 1 if anything was lost, refused or not stored.
     """
-    from inktable_cli.common.signals import run_until_stopped
+    from inktable_cli.common.signals import run_or_exit
     from inktable_cli.load.running import Order, run_load
 
-    went_well = run_until_stopped(
-        run_load(Order(server, games, seconds, workload, warm_up, key.strip(), sketches, as_json))
-    )
-    raise typer.Exit(130 if went_well is None else not went_well)
+    went_well = run_or_exit(run_load(Order(server, games, seconds, workload, warm_up, key.strip(), sketches, as_json)))
+    raise typer.Exit(not went_well)

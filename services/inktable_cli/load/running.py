@@ -12,10 +12,9 @@ from pathlib import Path
 from inktable.bots.sketches import SketchesError
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import Tasks
+from inktable.load import Drawing, Generator, Moving, Playing, Workload, allow_files
 from inktable.load.ink import SEATS
 from inktable.load.meter import FlowSummary, Percentiles, Summary
-from inktable.load.pictomania.generator import Generator, allow_files
-from inktable.load.pictomania.workloads import Drawing, Moving, Playing, Workload
 from inktable.load.strokes import read_chunks
 from inktable.protocol.refusal import Refusal
 from inktable_cli.common.output import counted, print_safely, printable, warn

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from inktable_cli.common.options import LOCAL_SERVER, GameName, Json, Server, Token
+from inktable_cli.common.options import DEFAULT_GAME, LOCAL_SERVER, GameName, Json, Server, Token
 
 if TYPE_CHECKING:
     from inktable_cli.tournament.organizing import Desk
@@ -27,7 +27,7 @@ Reason = Annotated[str, typer.Option(metavar="TEXT", help="Everyone can read it.
 TeamSize = Annotated[
     int,
     typer.Option(
-        min=0, max=9999, metavar="N", help="Of the teams formed for No Limite.  [default: 3]", show_default=False
+        min=0, max=9999, metavar="N", help="Of the teams formed for a team game.  [default: 3]", show_default=False
     ),
 ]
 
@@ -55,7 +55,7 @@ def plan(
     roster: Roster,
     rounds: Annotated[int, typer.Option(metavar="R")],
     table_size: Annotated[int, typer.Option(metavar="N", help="The most at a table.")],
-    game: GameName = GameName.pictomania,
+    game: GameName = DEFAULT_GAME,
     team_size: TeamSize = 3,
     as_json: Json = False,
 ) -> None:
@@ -68,7 +68,7 @@ def plan(
 @tournament.command()
 def create(
     title: str,
-    game: GameName = GameName.pictomania,
+    game: GameName = DEFAULT_GAME,
     format: Format = Format.swiss,
     rounds: Annotated[
         int, typer.Option(min=0, max=9999, metavar="R", help="[default: 3, or a round robin]", show_default=False)

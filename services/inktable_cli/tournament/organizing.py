@@ -56,7 +56,7 @@ class Desk:
         print(f"The roster now has {len(added.tournament.entrants)} entrants.")
 
     def links(self, *, only_player_id: str = "", as_json: bool = False) -> None:
-        async def fetch(calls: TournamentCalls) -> list[dict[str, Any]]:
+        async def fetch(calls: TournamentCalls[Client]) -> list[dict[str, Any]]:
             page = await _page(self._server, calls)
             return [
                 {"name": link.name, "arbiter": link.arbiter, "token": link.token, "link": f"{page}/{link.token}"}
@@ -140,16 +140,16 @@ class Desk:
         print_safely(f"Ruling {len(after.rulings)} is on record.", *standings_lines(after))
 
     def _manage(self, action: Callable[[Tournament], dict[str, Any]]) -> Tournament:
-        async def manage(calls: TournamentCalls) -> Tournament:
+        async def manage(calls: TournamentCalls[Client]) -> Tournament:
             return await calls.manage(**action(await calls.get()))
 
         return self._ask(manage)
 
-    def _ask(self, work: Callable[[TournamentCalls], Awaitable[T]]) -> T:
+    def _ask(self, work: Callable[[TournamentCalls[Client]], Awaitable[T]]) -> T:
         return ask(self._server, self._token, lambda client: work(client.tournament(self._id)))
 
 
-async def _page(server: str, calls: TournamentCalls) -> str:
+async def _page(server: str, calls: TournamentCalls[Client]) -> str:
     """Over gRPC the web app's address is known only if the server gives one."""
     shared = (await calls.client.call(GetServerInfoRequest(), GetServerInfoResponse)).share_url
     return f"{(shared or (server if server.startswith('http') else '')).rstrip('/')}/#/t/{calls.id}"

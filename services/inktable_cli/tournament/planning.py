@@ -4,19 +4,16 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from inktable.domain.engine.rules import Rules
+from inktable.domain.engine.definition import TableShape
 from inktable.formats.rosters.reading import Person, read_roster
 from inktable.formats.sheets.report import SheetError, quoted
-from inktable.games.no_limite.rules import NO_LIMITE
-from inktable.games.pictomania.rules import PICTOMANIA
+from inktable.games.registry import GAMES, first_game_with_teams
 from inktable.infra.runtime.errors import StartupError
 from inktable.organizing.tournaments.seating import Field, Seating, repeats, rotation
 from inktable.organizing.tournaments.teams import club_of, form_teams, free_team_names
 from inktable.protocol import fields, limits
 from inktable_cli.common.files import read_sheet_file
 from inktable_cli.common.output import counted, warn
-
-_GAMES = {"pictomania": PICTOMANIA, "no-limite": NO_LIMITE}
 
 
 class _Side(NamedTuple):
@@ -27,23 +24,24 @@ class _Side(NamedTuple):
 
 
 def print_plan(roster: Path, rounds: int, table_size: int, game: str, team_size: int, as_json: bool) -> None:
-    rules = _GAMES[game]
-    has_teams = rules.side_sizes[0] > 1
-    fewest, noun = rules.side_counts[0], "team" if has_teams else "player"
+    shape = GAMES[game].tables
+    has_teams = shape.has_teams
+    fewest, noun = shape.side_counts[0], "team" if has_teams else "player"
     _check_option("--rounds", rounds, range(1, limits.ROUNDS_PER_TOURNAMENT + 1), "a tournament has {} rounds")
-    _check_option("--table-size", table_size, rules.side_counts, f"a table of {game} seats {{}} {noun}s")
+    _check_option("--table-size", table_size, shape.side_counts, f"a table of {game} seats {{}} {noun}s")
     if has_teams:
-        _check_option("--team-size", team_size, rules.side_sizes, "a team has {} players")
+        _check_option("--team-size", team_size, shape.side_sizes, "a team has {} players")
     try:
         people, warnings = read_roster(read_sheet_file(roster))
-        sides = _teams(people, team_size, rules) if has_teams else [_Side(each.name, [each]) for each in people]
+        sides = _teams(people, team_size, shape) if has_teams else [_Side(each.name, [each]) for each in people]
     except SheetError as error:
         raise StartupError(f"cannot plan {roster}: {error}") from None
     if len(sides) < fewest:
         has = counted(len(sides), noun)
         raise StartupError(f"cannot plan {roster}: too few entrants: it has {has}, and a table needs {fewest}")
     if not has_teams and any(person.team for person in people):
-        warnings.append(f"{game} has no teams, so the roster's are left out; --game no-limite seats them")
+        team_game = first_game_with_teams().name
+        warnings.append(f"{game} has no teams, so the roster's are left out; --game {team_game} seats them")
     warn(warnings)
     side_of = dict(enumerate(sides, start=1))
     clubs = {number: club_of(member.club for member in side.members) for number, side in side_of.items()}
@@ -59,15 +57,15 @@ def _check_option(flag: str, value: int, legal: range, rule: str) -> None:
         raise StartupError(f"{flag} {value} is an impossible {what}: {rule.format(f'{legal[0]} to {legal[-1]}')}")
 
 
-def _teams(people: list[Person], size: int, rules: Rules) -> list[_Side]:
+def _teams(people: list[Person], size: int, shape: TableShape) -> list[_Side]:
     """The roster's own teams, and then those formed of everyone else."""
     named: dict[str, _Side] = {}
     for person in people:
         if person.team:
             named.setdefault(fields.name_key(person.team), _Side(person.team, [])).members.append(person)
     for name, members in named.values():
-        if len(members) not in rules.side_sizes:
-            needs = f"{rules.side_sizes[0]} to {rules.side_sizes[-1]}"
+        if len(members) not in shape.side_sizes:
+            needs = f"{shape.side_sizes[0]} to {shape.side_sizes[-1]}"
             has = counted(len(members), "player")
             raise SheetError(members[0].place, f"the team {quoted(name)} has {has}, and a team needs {needs}")
     alone = sorted((each for each in people if not each.team), key=lambda each: (not each.seed, each.seed))

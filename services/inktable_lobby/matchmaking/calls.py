@@ -25,9 +25,9 @@ from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, ROOM_STATUS_STARTING
 from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.matchmaker import Matchmaker
 from inktable_lobby.matchmaking.record import MatchRecord
-from inktable_lobby.matchmaking.shapes import SHAPES
+from inktable_lobby.matchmaking.shapes import PRESETS
 from inktable_lobby.rooms.bots import BotPool
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 
 class QuickMatch:
@@ -35,14 +35,14 @@ class QuickMatch:
         self,
         record: MatchRecord,
         matchmaker: Matchmaker,
-        processor: RoomProcessor,
+        rooms: Rooms,
         bot_pool: BotPool,
         players: Players,
         ratings: Ratings,
         key: bytes,
         bots_after_s: float,
     ) -> None:
-        self._record, self._matchmaker, self._processor, self._bot_pool = record, matchmaker, processor, bot_pool
+        self._record, self._matchmaker, self._rooms, self._bot_pool = record, matchmaker, rooms, bot_pool
         self._players, self._ratings, self._key, self._bots_after_ms = players, ratings, key, bots_after_s * 1000
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -56,8 +56,8 @@ class QuickMatch:
     async def join_queue(self, caller: Actor, request: api.JoinQueueRequest) -> api.JoinQueueResponse:
         check_request_id(request.request_id)
         check_not_confined(caller)
-        if request.game not in SHAPES:
-            raise invalid("game", f"be {' or '.join(SHAPES)}")
+        if request.game not in PRESETS:
+            raise invalid("game", f"be {' or '.join(PRESETS)}")
         if (language := known_language(request.language or "en")) is None:
             raise invalid("language", f"be one of {', '.join(LANGUAGES)}")
         if (await self._players.get(caller.player_id)).bot:
@@ -73,7 +73,9 @@ class QuickMatch:
         )
         if request.room_id and ticket.id == new.id:
             try:
-                await self._processor.obey(request.room_id, caller, request.request_id, RoomCommand(ticket_id=new.id))
+                await self._rooms.submit_for_player(
+                    request.room_id, caller, request.request_id, RoomCommand(ticket_id=new.id)
+                )
             except Refusal as refusal:
                 if not refusal.is_retryable:
                     await self._record.apply(lambda state: queue.withdraw(state, new.id))
@@ -110,7 +112,7 @@ class QuickMatch:
         return api.LeaveQueueResponse(ticket=await self._record.apply(leave))
 
     async def _party(self, caller: Actor, request: api.JoinQueueRequest) -> list[str]:
-        state = await self._processor.up_to_date(request.room_id)
+        state = await self._rooms.up_to_date(request.room_id)
         check_member(state, caller.player_id)
         draft = RoomDraft(state, caller)
         draft.check_host()
@@ -118,7 +120,7 @@ class QuickMatch:
         if draft.member(caller.player_id).spectator:
             raise invalid("room_id", "name a room in which you are a player")
         party = [m.player_id for m in draft.players if not m.bot and (not m.away or m.player_id == caller.player_id)]
-        if len(party) > (most := SHAPES[request.game].most):
+        if len(party) > (most := PRESETS[request.game].most):
             message = f"A party for this game is 1 to {most} players, not {len(party)}."
             raise Refusal("WRONG_PLAYER_COUNT", message, min=1, max=most)
         return party
@@ -141,7 +143,7 @@ class QuickMatch:
 
         done = set()
         for player_id, room_id in await self._record.apply(open_tables):
-            room = (await self._processor.up_to_date(room_id)).public
+            room = (await self._rooms.up_to_date(room_id)).public
             member = member_of(room, player_id)
             if member is None or member.spectator or room.status not in (ROOM_STATUS_STARTING, ROOM_STATUS_PLAYING):
                 done.add((player_id, room_id))

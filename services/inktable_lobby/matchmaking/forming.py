@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from inktable.domain.engine.definition import QuickMatchPreset
 from inktable.internal.v1.matching_pb2 import Entry
-from inktable_lobby.matchmaking.shapes import Shape, fits
+from inktable_lobby.matchmaking.shapes import fits
 
 # A table that is not full waits this long for more players.
 GATHER_MS = 3_000
@@ -26,7 +27,7 @@ def reach(waited_ms: int) -> float:
     return math.inf if waited_ms >= ANYONE_AFTER_MS else FIRST_REACH + REACH_PER_S * max(waited_ms, 0) / 1000
 
 
-def form_tables(shape: Shape, entries: Sequence[Entry], now_ms: int, spare_bots: int) -> list[Formed]:
+def form_tables(preset: QuickMatchPreset, entries: Sequence[Entry], now_ms: int, spare_bots: int) -> list[Formed]:
     """Each ticket in turn, oldest first, gets the largest table that later tickets within its reach can make."""
     waiting = sorted(entries, key=lambda entry: entry.joined_at_ms)
     skills, sizes = [entry.skill for entry in waiting], [len(entry.player_ids) for entry in waiting]
@@ -41,17 +42,17 @@ def form_tables(shape: Shape, entries: Sequence[Entry], now_ms: int, spare_bots:
         # A party queues to meet others, unless it leaves them no seat.
         legal = (
             group
-            for group in _groups(first, near, sizes, shape.most)
-            if fits(shape, _sizes(group, sizes)) and (len(group) > 1 or sizes[first] == shape.most)
+            for group in _groups(first, near, sizes, preset.most)
+            if fits(preset, _sizes(group, sizes)) and (len(group) > 1 or sizes[first] == preset.most)
         )
         group, bots = _best(legal, sizes, gaps), 0
-        if group and sum(_sizes(group, sizes)) < shape.most and waited_ms < GATHER_MS and not entry.bots_accepted:
+        if group and sum(_sizes(group, sizes)) < preset.most and waited_ms < GATHER_MS and not entry.bots_accepted:
             continue
         if not group and entry.bots_accepted:
             willing = [other for other in near if waiting[other].bots_accepted]
-            groups = _groups(first, willing, sizes, shape.most)
-            group = _best((g for g in groups if _bots_for(shape, _sizes(g, sizes)) <= spare_bots), sizes, gaps)
-            bots = int(_bots_for(shape, _sizes(group, sizes))) if group else 0
+            groups = _groups(first, willing, sizes, preset.most)
+            group = _best((g for g in groups if _bots_for(preset, _sizes(g, sizes)) <= spare_bots), sizes, gaps)
+            bots = int(_bots_for(preset, _sizes(group, sizes))) if group else 0
         if group:
             spare_bots -= bots
             tables.append(Formed([waiting[each] for each in group], bots))
@@ -84,6 +85,6 @@ def _sizes(group: Sequence[int], sizes: Sequence[int]) -> tuple[int, ...]:
     return tuple(sorted(sizes[each] for each in group))
 
 
-def _bots_for(shape: Shape, sizes: tuple[int, ...]) -> float:
+def _bots_for(preset: QuickMatchPreset, sizes: tuple[int, ...]) -> float:
     """The fewest bots that make a table with these parties."""
-    return next((bots for bots in range(1, shape.most) if fits(shape, (1,) * bots + sizes)), math.inf)
+    return next((bots for bots in range(1, preset.most) if fits(preset, (1,) * bots + sizes)), math.inf)

@@ -10,13 +10,11 @@ from inktable.infra.runtime.tasks import now_ms
 from inktable.internal.v1.matching_pb2 import MatchedTable, MatchState
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.organizing.rooms.bots import sketchbook_deck
-from inktable.v1.game_pb2 import GameSettings
-from inktable.v1.no_limite_pb2 import NoLimiteSettings
-from inktable.v1.pictomania_pb2 import PictomaniaSettings
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, Room, RoomSettings
 from inktable.v1.table_pb2 import TableSettings
 from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.record import MatchRecord
+from inktable_lobby.matchmaking.shapes import PRESETS
 from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.tables import Tables
 
@@ -24,11 +22,6 @@ PASS_EVERY_S = 0.5
 
 # Strangers wait less for each other than friends do.
 _TABLE = TableSettings(no_show_ms=30_000, pause_limit_ms=120_000)
-# A reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
-_GAMES = {
-    "pictomania": GameSettings(pictomania=PictomaniaSettings(reveal_ms=50_000)),
-    "no-limite": GameSettings(no_limite=NoLimiteSettings()),
-}
 _OPENED_PER_PASS = 16
 _OUTAGE_MS = 5_000
 
@@ -98,4 +91,4 @@ def _settings(table: MatchedTable) -> RoomSettings:
     deck = f"{table.game}-{table.language}"
     if table.bot_player_ids or deck not in shipped_names():
         deck = sketchbook_deck(table.game, table.language)
-    return RoomSettings(game=_GAMES[table.game], table=_TABLE, deck=deck)
+    return RoomSettings(game=PRESETS[table.game].settings, table=_TABLE, deck=deck)

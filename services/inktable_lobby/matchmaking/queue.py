@@ -8,7 +8,7 @@ from inktable.internal.v1.matching_pb2 import Entry, MatchedTable, MatchState
 from inktable.protocol.refusal import Refusal
 from inktable.v1.room_pb2 import Team
 from inktable_lobby.matchmaking.forming import Formed, form_tables
-from inktable_lobby.matchmaking.shapes import SHAPES, sides_of
+from inktable_lobby.matchmaking.shapes import PRESETS, sides_of
 
 PLAYERS_IN_QUEUE = 1000
 PASSED_OVER_AFTER_MS = 8_000
@@ -85,7 +85,7 @@ def seat(state: MatchState, now_ms: int, spare_bots: int, chance: Chance) -> Non
         return entry.game, entry.language
 
     for (game, _), entries in groupby(sorted(asking, key=queue_of), queue_of):
-        for formed in form_tables(SHAPES[game], list(entries), now_ms, spare_bots):
+        for formed in form_tables(PRESETS[game], list(entries), now_ms, spare_bots):
             spare_bots -= formed.bots
             state.tables.append(_table(formed, now_ms, chance))
             for entry in formed.entries:
@@ -102,7 +102,7 @@ def _table(formed: Formed, now_ms: int, chance: Chance) -> MatchedTable:
         game_id=chance.new_id(),
         game=first.game,
         language=first.language,
-        sides=[Team(player_ids=[players[each] for each in side]) for side in sides_of(SHAPES[first.game], skills)],
+        sides=[Team(player_ids=[players[each] for each in side]) for side in sides_of(PRESETS[first.game], skills)],
         bot_player_ids=bots,
         at_ms=now_ms,
     )

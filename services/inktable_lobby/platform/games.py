@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.table import game_not_found
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
@@ -23,15 +23,13 @@ from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import Team
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 from inktable_lobby.rooms.tables import Tables
 
 
 class PlatformGames:
-    def __init__(
-        self, settings: Settings, store: Store, processor: RoomProcessor, directory: Directory, tables: Tables
-    ) -> None:
-        self._store, self._processor, self._directory, self._tables = store, processor, directory, tables
+    def __init__(self, settings: Settings, store: Store, rooms: Rooms, directory: Directory, tables: Tables) -> None:
+        self._store, self._rooms, self._directory, self._tables = store, rooms, directory, tables
         self._id_key = derive_key(settings, "platform games")
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -60,13 +58,13 @@ class PlatformGames:
         """Only the room. The gateway, which has already found the game, adds the rest."""
         async with aclosing(self._store.games.read(request.game_id)) as commits:
             async for _, first in commits:
-                state = await self._processor.load(GameCommit.FromString(first).command.create.room_id)
-                return api.InspectGameResponse(room=await self._processor.view(state))
+                state = await self._rooms.load(GameCommit.FromString(first).command.create.room_id)
+                return api.InspectGameResponse(room=await self._rooms.view(state))
         raise game_not_found()
 
     async def _is_open(self, table: OpenTableRequest) -> bool:
         """Refuses if the room was opened as another table."""
-        async with aclosing(self._processor.commits(table.room_id)) as commits:
+        async with aclosing(self._rooms.commits(table.room_id)) as commits:
             first = await anext(commits, None)
         if first is not None:
             opened = first.command.open_table.table
@@ -76,7 +74,7 @@ class PlatformGames:
 
     async def _check(self, table: OpenTableRequest) -> None:
         game, sizes = with_room_defaults(table.settings).game, [len(side.player_ids) for side in table.sides]
-        rules_of(game).check_sides(game, sizes)
+        game_of(game).latest.check_sides(game, sizes)
         if table.settings.listed:
             raise invalid("listed", "be false: a game with fixed seats has none to offer")
         player_ids = [player_id for side in table.sides for player_id in side.player_ids]

@@ -12,7 +12,7 @@ from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Revocation
 from inktable_lobby.retention.eviction import Evictor
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 _SWEEP_EVERY_S = 5.0
 # For what a gateway took from the player just before their tokens ended.
@@ -20,10 +20,8 @@ _IN_FLIGHT_S = 1.5
 
 
 class Eraser:
-    def __init__(
-        self, store: Store, processor: RoomProcessor, directory: Directory, evictor: Evictor, tasks: Tasks
-    ) -> None:
-        self._store, self._processor, self._directory, self._evictor = store, processor, directory, evictor
+    def __init__(self, store: Store, rooms: Rooms, directory: Directory, evictor: Evictor, tasks: Tasks) -> None:
+        self._store, self._rooms, self._directory, self._evictor = store, rooms, directory, evictor
         tasks.every(_SWEEP_EVERY_S, self._sweep)
 
     async def finish(self, player_id: str) -> None:
@@ -57,7 +55,7 @@ class Eraser:
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
 
     async def _seats_in(self, room_id: str, player_id: str) -> list[tuple[str, int]]:
-        errands = [event.errand_added async for commit in self._processor.commits(room_id) for event in commit.events]
+        errands = [event.errand_added async for commit in self._rooms.commits(room_id) for event in commit.events]
         return [
             (errand.game_id, seat)
             for errand in errands

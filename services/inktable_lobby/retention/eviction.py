@@ -8,12 +8,12 @@ from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED
 from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.record import MatchRecord
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 
 class Evictor:
-    def __init__(self, processor: RoomProcessor, directory: Directory, matches: MatchRecord) -> None:
-        self._processor, self._directory, self._matches = processor, directory, matches
+    def __init__(self, rooms: Rooms, directory: Directory, matches: MatchRecord) -> None:
+        self._rooms, self._directory, self._matches = rooms, directory, matches
 
     async def evict(self, organizer: Actor, player_id: str) -> None:
         def withdraw(state: MatchState) -> None:
@@ -23,13 +23,11 @@ class Evictor:
         await self._matches.apply(withdraw)
         for room_id in await self._directory.rooms_of(player_id):
             try:
-                state = await self._processor.load(room_id)
+                state = await self._rooms.load(room_id)
                 members = [] if state.public.status == ROOM_STATUS_CLOSED else state.public.members
                 if any(member.player_id == player_id for member in members):
-                    state, _ = await self._processor.submit(
-                        room_id, organizer, "", RoomCommand(remove_player_id=player_id)
-                    )
-                await self._processor.finish(room_id, state)
+                    state = await self._rooms.submit(room_id, organizer, "", RoomCommand(remove_player_id=player_id))
+                await self._rooms.finish(room_id, state)
             except Refusal as refusal:
                 if refusal.reason not in ("ROOM_NOT_FOUND", "NOT_IN_ROOM"):
                     raise

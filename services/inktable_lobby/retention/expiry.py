@@ -7,15 +7,15 @@ from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 _DAY_MS = 86_400_000
 _SWEEP_EVERY_S = 2.0
 
 
 class Expiry:
-    def __init__(self, settings: Settings, store: Store, processor: RoomProcessor, directory: Directory) -> None:
-        self._store, self._processor, self._directory = store, processor, directory
+    def __init__(self, settings: Settings, store: Store, rooms: Rooms, directory: Directory) -> None:
+        self._store, self._rooms, self._directory = store, rooms, directory
         self._ink_days, self._games_days = settings.keep_ink_days, settings.keep_games_days
 
     def start(self, tasks: Tasks) -> None:
@@ -54,7 +54,7 @@ class Expiry:
         result = await self._store.results.get(game_id)
         if result is None or not await self._store.rooms.is_live(result.room_id):
             return False
-        return (await self._processor.load(result.room_id)).public.game_id == game_id
+        return (await self._rooms.load(result.room_id)).public.game_id == game_id
 
     async def _delete_room(self, room_id: str) -> bool:
         """The log goes last, since it says who was there."""
@@ -69,7 +69,7 @@ class Expiry:
 
     async def _members_ever_of(self, room_id: str) -> set[str]:
         try:
-            events = [event async for commit in self._processor.commits(room_id) for event in commit.events]
+            events = [event async for commit in self._rooms.commits(room_id) for event in commit.events]
         except Refusal as refusal:
             if refusal.is_retryable:
                 raise

@@ -15,7 +15,7 @@ from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Player
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 HOSTED_BOTS = 100
 HOSTED_BOTS_PER_PLAYER = 16
@@ -24,11 +24,9 @@ _LISTEN_TIMES = 12
 
 
 class BotPool:
-    def __init__(
-        self, store: Store, processor: RoomProcessor, directory: Directory, replicas: Router, key: bytes
-    ) -> None:
+    def __init__(self, store: Store, rooms: Rooms, directory: Directory, replicas: Router, key: bytes) -> None:
         self._players, self._hosted, self._replicas, self._key = store.players, HostedBots(store), replicas, key
-        self._processor, self._directory = processor, directory
+        self._rooms, self._directory = rooms, directory
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def id_for(self, request: str) -> str:
@@ -75,7 +73,7 @@ class BotPool:
         hosted, count = set(await self._hosted.ids()), 0
         for room_id in await self._directory.rooms_of(player_id) if hosted else ():
             try:
-                members = {member.player_id for member in (await self._processor.load(room_id)).public.members}
+                members = {member.player_id for member in (await self._rooms.load(room_id)).public.members}
             except Refusal as refusal:
                 if refusal.reason != "ROOM_NOT_FOUND":
                     raise

@@ -4,7 +4,7 @@ import asyncio
 
 from inktable.domain.decks.deck import Deck
 from inktable.formats.wordlists.importing import MOST_BYTES, WordListError, import_words
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.draft import RoomDraft, check_member
 from inktable.protocol import limits
@@ -13,19 +13,19 @@ from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse
 from inktable_lobby.deck_catalog import imported_name, summary_of
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 
 class Imports:
-    def __init__(self, store: Store, processor: RoomProcessor) -> None:
-        self._store, self._processor = store, processor
+    def __init__(self, store: Store, rooms: Rooms) -> None:
+        self._store, self._rooms = store, rooms
         self._one_at_a_time = asyncio.Lock()
 
     async def import_deck(self, caller: Actor, request: ImportDeckRequest) -> ImportDeckResponse:
         """Parts wait in JetStream, so each may come by way of any replica."""
         check_request_id(request.request_id)
         check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
-        state = await self._processor.load(request.room_id)
+        state = await self._rooms.load(request.room_id)
         check_member(state, caller.player_id)
         RoomDraft(state, caller).check_host()
         if len(request.data) > limits.UPLOAD_PART_BYTES:
@@ -33,7 +33,7 @@ class Imports:
         if request.more:
             await self._store.uploads.put(request)
             return ImportDeckResponse()
-        data, game = await self._joined(request), rules_of(state.public.settings.game).name
+        data, game = await self._joined(request), game_of(state.public.settings.game).name
         try:
             async with self._one_at_a_time:
                 imported = await asyncio.to_thread(import_words, data, game=game, language=request.language)

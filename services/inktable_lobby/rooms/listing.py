@@ -8,16 +8,14 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ListedRoom, ListRoomsRequest, ListRoomsResponse
 from inktable_lobby.deck_catalog import DeckCatalog, summary_of
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 
 class Listing:
-    def __init__(
-        self, directory: Directory, processor: RoomProcessor, deck_catalog: DeckCatalog, players: Players
-    ) -> None:
-        self._directory, self._processor, self._deck_catalog, self._players = (
+    def __init__(self, directory: Directory, rooms: Rooms, deck_catalog: DeckCatalog, players: Players) -> None:
+        self._directory, self._rooms, self._deck_catalog, self._players = (
             directory,
-            processor,
+            rooms,
             deck_catalog,
             players,
         )
@@ -31,7 +29,7 @@ class Listing:
     async def _entry(self, room_id: str) -> ListedRoom | None:
         """None unless the room is still listed, and someone is there to play with."""
         try:
-            room = (await self._processor.load(room_id)).public
+            room = (await self._rooms.load(room_id)).public
         except Refusal as refusal:
             if refusal.is_retryable:
                 raise

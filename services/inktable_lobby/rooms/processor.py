@@ -15,10 +15,9 @@ from inktable.organizing.rooms.draft import DeckFacts, check_member, room_not_fo
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import followed
-from inktable.protocol.fields import check_request_id
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory
 
@@ -56,26 +55,6 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             name = with_room_defaults(command.update_settings).deck if kind == "update_settings" else settings.deck
             return DeckFacts(language=(await self._deck_catalog.named(name)).message.language)
         return DeckFacts()
-
-    async def obey(self, room_id: str, caller: Actor, request_id: str, command: RoomCommand) -> RoomState:
-        """A player's command."""
-        check_request_id(request_id)
-        try:
-            state, _ = await self.submit(room_id, caller, request_id, command)
-        except Refusal as refusal:
-            if refusal.reason != "GAME_IN_PROGRESS":
-                raise
-            await self.up_to_date(room_id)
-            state, _ = await self.submit(room_id, caller, request_id, command)
-        return state
-
-    async def up_to_date(self, room_id: str) -> RoomState:
-        """Players can see a game end before its room has been told. This room has been."""
-        state = await self.finish(room_id, await self.load(room_id))
-        if state.public.status != ROOM_STATUS_PLAYING:
-            return state
-        await self._games.apply_deadlines(state.public.game_id)
-        return await self.load(room_id)
 
     @staticmethod
     def timer_summary(state: RoomState) -> TimerSummary:

@@ -19,21 +19,21 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory
-from inktable_lobby.rooms.processor import RoomProcessor
+from inktable_lobby.rooms.routing import Rooms
 
 
 class Tables:
     def __init__(
         self,
-        processor: RoomProcessor,
+        rooms: Rooms,
         directory: Directory,
         deck_catalog: DeckCatalog,
         players: Players,
         room_key: bytes,
     ) -> None:
         self._players = players
-        self._processor, self._directory, self._deck_catalog, self._room_key = (
-            processor,
+        self._rooms, self._directory, self._deck_catalog, self._room_key = (
+            rooms,
             directory,
             deck_catalog,
             room_key,
@@ -51,11 +51,11 @@ class Tables:
         command = RoomCommand(
             open_table=RoomCommand.OpenTable(table=request, code=code, seed=seed, bot_player_ids=bots)
         )
-        state, _ = await self._processor.submit(request.room_id, SERVER, "", command)
+        state = await self._rooms.submit(request.room_id, SERVER, "", command)
         if state.public.status != ROOM_STATUS_CLOSED:
             for member in state.public.members:
                 await self._directory.note_member(member.player_id, request.room_id)
-        return OpenTableResponse(room=await self._processor.view(await self._processor.finish(request.room_id, state)))
+        return OpenTableResponse(room=await self._rooms.view(await self._rooms.finish(request.room_id, state)))
 
     async def check_settings(self, caller: Actor, request: CheckSettingsRequest) -> CheckSettingsResponse:
         await self._deck_catalog.deck_for(request.settings)

@@ -4,7 +4,7 @@ import pytest
 
 from chaos.checker import check_game
 from chaos.records import Acknowledged, GameRecord, Seen, digest
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from tests.support.pictomania import Pictomania
 
 
@@ -28,7 +28,7 @@ def first_move(game):
 
 def test_a_true_record_passes(game):
     move = first_move(game)
-    state = GAMES.fold(game.commits[: move.version])
+    state = GAME_MACHINE.fold(game.commits[: move.version])
     assert not check(
         game,
         acknowledged={Acknowledged("ana", move.request_id, move.version, digest(move.command.move))},
@@ -57,7 +57,7 @@ def test_a_view_or_an_event_that_the_log_does_not_give_has_diverged(game):
 
 def test_another_seats_secret_has_leaked(game):
     move = first_move(game)
-    state, (secret,) = GAMES.fold(game.commits[: move.version]), [each for each in move.events if each.seats]
+    state, (secret,) = GAME_MACHINE.fold(game.commits[: move.version]), [each for each in move.events if each.seats]
     views = {Seen("bia", move.version, digest(state.public), digest(state.private[0]))}
     events, canvases = {("bia", move.version, digest(secret.event))}, {("bia", move.version, 99)}
     assert check(game, views=views, events=events, canvases=canvases) == {"leaked": 3}

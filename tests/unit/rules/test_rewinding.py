@@ -1,6 +1,6 @@
 import pytest
 
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable_rules.rewinding import CHECKPOINT_EVERY, Rewinder
 from tests.support.no_limite import no_limite
 
@@ -28,7 +28,7 @@ def commits():
 
 
 def folded(commits):
-    state = GAMES.fold(commits)
+    state = GAME_MACHINE.fold(commits)
     state.ClearField("receipts")
     return state
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inktable.formats.archives.frames import frame_of
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommit, GameState
@@ -56,7 +56,7 @@ def play(commits, **fields):
 def test_commits_sent_one_by_one_give_the_frames_of_the_whole_state(name, seat):
     whole, carried = GameState(), b""
     for commit in played(name):
-        GAMES.apply(whole, commit)
+        GAME_MACHINE.apply(whole, commit)
         answer = play([commit], state=carried, seat=seat)
         carried = answer.state
         assert list(answer.frames) == [frame_of("", whole, commit, seat)]
@@ -85,7 +85,7 @@ def test_a_refusal_names_the_field():
         ("commits", {"commits": [GameCommit(version=1)]}),
         ("commits", {"commits": [GameCommit(version=2, events=commits[0].events)], "state": state}),
         ("state", {"commits": commits[1:], "state": state[:-1]}),
-        ("state", {"commits": commits[1:], "state": GAMES.fold(commits[:1]).SerializeToString()}),
+        ("state", {"commits": commits[1:], "state": GAME_MACHINE.fold(commits[:1]).SerializeToString()}),
         ("seat", {"commits": commits, "seat": 3}),
     ]:
         with refused("INVALID_FIELD") as caught:

@@ -1,10 +1,23 @@
-"""A deck, with the hash that a game pins and the judge of its words."""
+"""A deck, with the hash that a game pins, and the same deck as one ruleset's judge reads it."""
 
 import hashlib
 from functools import cached_property
 
 from inktable.domain.decks.judge import Judge
 from inktable.v1 import deck_pb2
+
+
+class JudgedDeck:
+    """A deck's words with one kind of judge. Whatever is cached for it therefore belongs to that judge alone."""
+
+    def __init__(self, message: deck_pb2.Deck, judge_type: type[Judge]) -> None:
+        self.message = message
+        self._judge_type = judge_type
+
+    @cached_property
+    def judge(self) -> Judge:
+        listed = (deck_pb2.Word(text=text) for each in self.message.lists for text in each.words)
+        return self._judge_type(self.message.language, [*self.message.words, *listed])
 
 
 class Deck:
@@ -14,8 +27,8 @@ class Deck:
         self.encoded: bytes = message.SerializeToString(deterministic=True)
         self.message: deck_pb2.Deck = deck_pb2.Deck.FromString(self.encoded)
         self.sha256: str = hashlib.sha256(self.encoded).hexdigest()
+        self._judged: dict[type[Judge], JudgedDeck] = {}
 
-    @cached_property
-    def judge(self) -> Judge:
-        listed = (deck_pb2.Word(text=text) for each in self.message.lists for text in each.words)
-        return Judge(self.message.language, [*self.message.words, *listed])
+    def judged_by(self, judge_type: type[Judge]) -> JudgedDeck:
+        """The result is cached, because a judge indexes the whole deck."""
+        return self._judged.get(judge_type) or self._judged.setdefault(judge_type, JudgedDeck(self.message, judge_type))

@@ -1,4 +1,7 @@
-"""Decides whether a typed guess names a word. Games are replayed, so a change of verdict is a change of ruleset."""
+"""Decides whether a typed guess names a word.
+
+Games are replayed, so this judge's verdicts never change. A better judge is a subclass that a new ruleset names.
+"""
 
 import enum
 from collections.abc import Iterable

@@ -5,6 +5,7 @@ import hashlib
 from inktable.domain.engine import clock
 from inktable.domain.engine.chance import SEED_BYTES
 from inktable.domain.engine.draft import Draft
+from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.table import governs, remaining_seats, seat_of
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
@@ -28,16 +29,16 @@ from inktable.v1.table_pb2 import (
 )
 
 
-def carry_out(draft: Draft, command: GameCommand) -> None:
+def carry_out(rules: Rules, draft: Draft, command: GameCommand) -> None:
     if draft.over:
         raise Refusal("GAME_OVER", "The game has ended.")
     match command.WhichOneof("kind"):
         case "create":
-            _create(draft, command.create)
+            _create(rules, draft, command.create)
         case "move":
-            _move(draft, command.move)
+            _move(rules, draft, command.move)
         case "expire" if clock.due_at(draft.state.hidden.clock, draft.table.deadline_ms) <= draft.state.at_ms:
-            _expire(draft)
+            _expire(rules, draft)
         case "presence":
             for player_id in command.presence.away_player_ids:
                 _set_away(draft, player_id, True)
@@ -47,18 +48,18 @@ def carry_out(draft: Draft, command: GameCommand) -> None:
             draft.tell_all(TableEvent(clock_credited=TableEvent.ClockCredited(credit_ms=command.credit.credit_ms)))
             return  # A deadline may still be overdue, and comes before anything else.
         case "remove":
-            _remove(draft, command.remove.player_id)
+            _remove(rules, draft, command.remove.player_id)
         case "set_host" if command.set_host.player_id != draft.table.host_player_id:
             draft.tell_all(TableEvent(host_changed=TableEvent.HostChanged(player_id=command.set_host.player_id)))
-    _go_on(draft)
+    _go_on(rules, draft)
 
 
-def _create(draft: Draft, create: CreateGame) -> None:
+def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
     if draft.table.status:
         raise Refusal("ALREADY_DONE", "The game exists.")
     assert len(create.seed) == SEED_BYTES
-    draft.rules.check_sides(create.settings, [len(side.seats) for side in create.sides])
-    draft.rules.check_deck(draft.deck)
+    rules.check_sides(create.settings, [len(side.seats) for side in create.sides])
+    rules.prepare_deck(draft.deck)
     side_of = {seat: number for number, side in enumerate(create.sides) for seat in side.seats}
     table = Table(
         status=GAME_STATUS_WAITING,
@@ -79,13 +80,13 @@ def _create(draft: Draft, create: CreateGame) -> None:
     )
     draft.tell_all(TableEvent(created=table))
     draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=create.seed)))
-    draft.rules.set_up(draft, create)
+    rules.set_up(draft, create)
 
 
-def _move(draft: Draft, move: Move) -> None:
+def _move(rules: Rules, draft: Draft, move: Move) -> None:
     kind, table = move.WhichOneof("kind"), draft.table
-    if kind not in ("table", draft.rules.field):
-        raise invalid("move", f"be a {draft.rules.field} move or a table move")
+    if kind not in ("table", rules.field):
+        raise invalid("move", f"be a {rules.field} move or a table move")
     if getattr(move, kind).WhichOneof("kind") is None:
         raise invalid(f"move.{kind}", "name one move")
     if kind == "table":
@@ -97,17 +98,17 @@ def _move(draft: Draft, move: Move) -> None:
         message = f"The move is for round {move.round}, and this is round {table.round}."
         raise Refusal("WRONG_ROUND", message, round=table.round)
     if kind == "table":
-        _table_move(draft, move.table)
+        _table_move(rules, draft, move.table)
         return
-    _pause_or_resume(draft)  # The mover may be the player that a pause was waiting for.
+    _pause_or_resume(rules, draft)  # The mover may be the player that a pause was waiting for.
     if table.status != GAME_STATUS_PLAYING:
         raise Refusal("GAME_PAUSED", "The game is paused.")
     if not draft.state.hidden.moved:
         draft.tell_nobody(TableEvent(player_moved=TableEvent.PlayerMoved()))
-    draft.rules.play(draft, move)
+    rules.play(draft, move)
 
 
-def _table_move(draft: Draft, move: TableMove) -> None:
+def _table_move(rules: Rules, draft: Draft, move: TableMove) -> None:
     table = draft.table
     if move.HasField("abandon"):
         draft.end(OUTCOME_ABANDONED)
@@ -119,17 +120,17 @@ def _table_move(draft: Draft, move: TableMove) -> None:
         draft.tell_all(TableEvent(paused=TableEvent.Paused(cause=PAUSE_CAUSE_REQUESTED)))
     elif table.status != GAME_STATUS_PAUSED:
         raise Refusal("ALREADY_DONE", "The game is not paused.")
-    elif not draft.rules.enough(table, draft.present):
+    elif not rules.enough(table, draft.present):
         raise Refusal("TOO_FEW_PRESENT", "Too few players are present to go on.")
     else:
         draft.tell_all(TableEvent(resumed=TableEvent.Resumed()))
 
 
-def _expire(draft: Draft) -> None:
+def _expire(rules: Rules, draft: Draft) -> None:
     if draft.table.status == GAME_STATUS_PLAYING:
-        draft.rules.expire(draft)
+        rules.expire(draft)
     elif draft.table.status == GAME_STATUS_WAITING:
-        _begin(draft)
+        _begin(rules, draft)
     else:
         for seat in sorted(remaining_seats(draft.table) - draft.present):
             _take_out(draft, seat, REMOVAL_CAUSE_FORFEITED)
@@ -142,7 +143,7 @@ def _set_away(draft: Draft, player_id: str, away: bool) -> None:
         draft.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
 
 
-def _remove(draft: Draft, player_id: str) -> None:
+def _remove(rules: Rules, draft: Draft, player_id: str) -> None:
     seat = seat_of(draft.table, player_id)
     if seat is None:
         raise Refusal("NOT_SEATED", "That player has no seat in this game.")
@@ -151,7 +152,7 @@ def _remove(draft: Draft, player_id: str) -> None:
         draft.overrule()
     _take_out(draft, seat, REMOVAL_CAUSE_LEFT if leaving else REMOVAL_CAUSE_REMOVED)
     if draft.table.status == GAME_STATUS_PLAYING and draft.table.last_score.round < draft.table.round:
-        draft.rules.advance(draft)  # A round that waited only for this seat counts, even if too few are now left.
+        rules.advance(draft)  # A round that waited only for this seat counts, even if too few are now left.
 
 
 def _take_out(draft: Draft, seat: int, cause: RemovalCause.ValueType) -> None:
@@ -159,25 +160,25 @@ def _take_out(draft: Draft, seat: int, cause: RemovalCause.ValueType) -> None:
     draft.tell_all(TableEvent(seat_removed=TableEvent.SeatRemoved(seat=seat, cause=cause)))
 
 
-def _begin(draft: Draft) -> None:
+def _begin(rules: Rules, draft: Draft) -> None:
     draft.tell_all(TableEvent(play_began=TableEvent.PlayBegan()))
-    draft.rules.begin(draft)
+    rules.begin(draft)
 
 
-def _go_on(draft: Draft) -> None:
+def _go_on(rules: Rules, draft: Draft) -> None:
     """Does whatever no longer waits for anyone. A pause comes first, so that a lost connection ends no round."""
     table = draft.table
-    if not draft.over and not draft.rules.enough(table, remaining_seats(table)):
+    if not draft.over and not rules.enough(table, remaining_seats(table)):
         draft.end(OUTCOME_CUT_SHORT)  # No pause could bring enough players back.
     if table.status == GAME_STATUS_WAITING and draft.present == remaining_seats(table):
-        _begin(draft)
-    _pause_or_resume(draft)
+        _begin(rules, draft)
+    _pause_or_resume(rules, draft)
     if table.status == GAME_STATUS_PLAYING:
-        draft.rules.advance(draft)
+        rules.advance(draft)
 
 
-def _pause_or_resume(draft: Draft) -> None:
-    enough = draft.rules.enough(draft.table, draft.present)
+def _pause_or_resume(rules: Rules, draft: Draft) -> None:
+    enough = rules.enough(draft.table, draft.present)
     if draft.table.status == GAME_STATUS_PLAYING and not enough:
         draft.tell_all(TableEvent(paused=TableEvent.Paused(cause=PAUSE_CAUSE_TOO_FEW)))
     elif draft.table.pause_cause == PAUSE_CAUSE_TOO_FEW and enough:

@@ -1,17 +1,18 @@
 """A decision in the making: each event is applied to a copy of the state as it is added."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol
 
 from google.protobuf.message import Message
 
-from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.deck import JudgedDeck
 from inktable.domain.engine import clock
 from inktable.domain.engine.chance import Chance
-from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.table import governs, is_over, present_seats, remaining_seats, seat_of
 from inktable.domain.engine.table_events import evolve_table
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState, LoggedEvent
+from inktable.v1.game_pb2 import Event
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import (
     GAME_STATUS_WAITING,
@@ -29,9 +30,20 @@ from inktable.v1.table_pb2 import (
 )
 
 
+class StateRules(Protocol):
+    """The part of a game's `Rules` that a draft calls."""
+
+    @property
+    def field(self) -> str: ...
+    @property
+    def evolve(self) -> Callable[[GameState, Event], None]: ...
+    @property
+    def rank(self) -> Callable[[GameState, int], tuple[int, ...]]: ...
+
+
 class Draft:
-    def __init__(self, rules: Rules, state: GameState, actor: Actor, deck: Deck) -> None:
-        self.rules = rules
+    def __init__(self, rules: StateRules, state: GameState, actor: Actor, deck: JudgedDeck) -> None:
+        self._rules = rules
         self.state = state
         self.actor = actor
         self.deck = deck
@@ -91,8 +103,8 @@ class Draft:
             logged.event.table.CopyFrom(event)
             evolve_table(self.state, event)
         else:
-            getattr(logged.event, self.rules.field).CopyFrom(event)
-            self.rules.evolve(self.state, logged.event)
+            getattr(logged.event, self._rules.field).CopyFrom(event)
+            self._rules.evolve(self.state, logged.event)
         self.events.append(logged)
 
     def start_round(self) -> None:
@@ -140,7 +152,7 @@ class Draft:
         ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
         if ending.outcome != OUTCOME_ABANDONED:
             sides = self.table.sides
-            keys = [(not remaining.isdisjoint(s.seats), self.rules.rank(self.state, n)) for n, s in enumerate(sides)]
+            keys = [(not remaining.isdisjoint(s.seats), self._rules.rank(self.state, n)) for n, s in enumerate(sides)]
             places = [1 + sum(other > key for other in keys) for key in keys]
             best_first = sorted(range(len(sides)), key=places.__getitem__)
             ending.standings.extend(Standing(side=side, place=places[side]) for side in best_first)

@@ -1,4 +1,4 @@
-"""The settings that both games share."""
+"""The settings that every game has."""
 
 from inktable.protocol.fields import default_number
 from inktable.v1.table_pb2 import TableSettings

@@ -11,7 +11,7 @@ def game_not_found() -> Refusal:
 
 
 def game_name(public: PublicState) -> str:
-    """The name that decks and scores use: "pictomania" or "no-limite"."""
+    """The game's name in decks, archives and scores: its field in the `oneof`, with hyphens."""
     return str(public.WhichOneof("game")).replace("_", "-")
 
 

@@ -5,7 +5,7 @@ import time
 
 from inktable.domain.engine.table import seat_of
 from inktable.domain.engine.views import events_for, snapshot_of, view_for
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.replay_pb2 import Frame
@@ -16,7 +16,7 @@ _TURN_S = 0.002
 
 def advance(state: GameState, commit: GameCommit) -> None:
     """Keeps no receipts: they are most of a large game's state, and no view is made from them."""
-    GAMES.apply(state, GameCommit(version=commit.version, at_ms=commit.at_ms, events=commit.events))
+    GAME_MACHINE.apply(state, GameCommit(version=commit.version, at_ms=commit.at_ms, events=commit.events))
 
 
 def viewer_in(table: Table, seat: int) -> int | None:

@@ -6,7 +6,7 @@ from html import escape
 from inktable.formats.archives.archive import Archive
 from inktable.formats.archives.playback import playing_back
 from inktable.formats.archives.sheet import score_sheet
-from inktable.games.registry import rules_of
+from inktable.games.machine import rules_to_create
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
@@ -36,7 +36,7 @@ def gallery(archive: Archive) -> dict[str, str]:
     files: dict[str, str] = {}
     figures: defaultdict[int, str] = defaultdict(str)
     with playing_back():
-        rules = rules_of(archive.commits[0].command.create.settings)
+        rules = rules_to_create(archive.commits[0].command.create)
         for number, canvas in _canvases(archive):
             if strokes := strokes_on(canvas.id, chunks[canvas.id]):
                 # A round that was cut off is not on the sheet.

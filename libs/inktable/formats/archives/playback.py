@@ -7,10 +7,11 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
+from inktable.domain.engine.definition import UNKNOWN_RULESET
 from inktable.domain.engine.table import is_over
 from inktable.formats.archives.archive import Archive, ArchiveError
 from inktable.formats.archives.frames import frame_of
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
 
@@ -21,11 +22,13 @@ def playing_back() -> Iterator[None]:
     try:
         yield
     except (ValueError, LookupError, StopIteration, AssertionError, ArithmeticError, Refusal) as error:
+        if isinstance(error, Refusal) and (version := error.metadata.get(UNKNOWN_RULESET)):
+            raise ArchiveError(f"it was played by ruleset {version}, which this Inktable does not have") from None
         raise ArchiveError(f"its commits do not add up to a game ({error})") from None
 
 
 def final_state(archive: Archive) -> GameState:
-    state = GAMES.fold(archive.commits)
+    state = GAME_MACHINE.fold(archive.commits)
     if not is_over(state.public.table):
         raise ArchiveError("its commits stop before the game's end")
     return state
@@ -37,7 +40,7 @@ def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str,
     if not 1 <= version <= len(archive.commits):
         raise ArchiveError(f"it has versions 1 to {len(archive.commits)}, not {version}")
     with playing_back():
-        state, commit = GAMES.fold(archive.commits[:version]), archive.commits[version - 1]
+        state, commit = GAME_MACHINE.fold(archive.commits[:version]), archive.commits[version - 1]
         if seat is not None and not 0 <= seat < len(state.private):
             raise ArchiveError(f"it has seats 0 to {len(state.private) - 1}, not {seat}")
         frame = frame_of(archive.header.game_id, state, commit, seat)

@@ -5,7 +5,7 @@ from typing import Any
 from inktable.domain.engine.table import game_name
 from inktable.formats.archives.archive import Archive
 from inktable.formats.archives.playback import final_state, playing_back
-from inktable.games.registry import rules_of
+from inktable.games.registry import pinned_rules
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import Outcome
 
@@ -29,7 +29,7 @@ def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
         "outcome": Outcome.Name(table.ending.outcome).removeprefix("OUTCOME_").lower(),
         "totals": [side.score for side in table.sides],
         "winners": sorted({table.seats[seat].side for seat in table.ending.winner_seats}),
-        **rules_of(state.public).sheet(archive.commits),
+        **pinned_rules(state.public).sheet(archive.commits),
     }
 
 
@@ -39,7 +39,7 @@ def _lines(sheet: dict[str, Any], state: GameState) -> list[str]:
         lines += [
             "",
             f"Round {number}",
-            *(f"  {line}" for line in rules_of(state.public).describe_round(sheet, played)),
+            *(f"  {line}" for line in pinned_rules(state.public).describe_round(sheet, played)),
         ]
     lines += ["", "Totals"]
     for number, side in enumerate(state.public.table.sides):

@@ -8,7 +8,7 @@ from inktable.domain.engine.table import game_name
 from inktable.formats.archives.archive import Archive, ArchiveError, parse_archive
 from inktable.formats.archives.playback import final_state, playing_back
 from inktable.formats.archives.signature import check_signature
-from inktable.games.registry import GAMES, rules_of
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.refusal import Refusal
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_log_pb2 import GameCommit, GameState
@@ -30,11 +30,9 @@ def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]
 
 
 def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
-    table, header, known = final.public.table, archive.header, rules_of(final.public).ruleset_version
+    table, header = final.public.table, archive.header
     if (header.game, header.ruleset_version) != (game_name(final.public), table.ruleset_version):
         raise ArchiveError("its header names another game or ruleset than its commits do")
-    if table.ruleset_version != known:
-        raise ArchiveError(f"it was played by ruleset {table.ruleset_version}, and this Inktable has ruleset {known}")
     if deck.sha256 != table.deck_sha256:
         raise ArchiveError("its deck is not the one that the game pinned")
     if hashlib.sha256(table.ending.seed).digest() != table.seed_hash:
@@ -44,18 +42,18 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
 
 
 def _decide_again(state: GameState, logged: GameCommit, deck: Deck) -> GameState:
-    """Also holds the commit to what a host does before it decides."""
+    """Also holds the commit to what the command processor checks before it decides."""
     kind, where = logged.command.WhichOneof("kind"), f"version {logged.version}"
     if (kind in _SERVERS_COMMANDS) != (logged.actor.authority == AUTHORITY_SERVER):
         raise ArchiveError(f"{where} has a command that is not its actor's to give")
-    if kind not in ("expire", "credit") and GAMES.is_due(state, logged.at_ms):
+    if kind not in ("expire", "credit") and GAME_MACHINE.is_due(state, logged.at_ms):
         raise ArchiveError(f"{where} was taken after a deadline had passed")
     if kind == "credit" and logged.command.credit.credit_ms > logged.at_ms - state.at_ms:
         raise ArchiveError(f"{where} gives back more time than had passed")
     if version_made_by(state, logged.actor, logged.request_id) is not None:
         raise ArchiveError(f"{where} repeats a request")
     try:
-        state, decided = GAMES.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
+        state, decided = GAME_MACHINE.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
     except Refusal as refusal:
         raise ArchiveError(f"{where} is a command that the rules refuse ({refusal.reason})") from None
     if decided != logged:

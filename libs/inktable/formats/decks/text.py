@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.sheets.report import quoted
+from inktable.games.registry import GAMES, quoted_names
 from inktable.v1 import deck_pb2
 
 FORMAT_VERSION = 1
 MAX_WORD_LENGTH = 80
 LIST_LENGTH = 7
-GAMES = ("pictomania", "no-limite")
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,3}")
 
 _MAX_LINE_LENGTH = 4000
@@ -96,7 +97,7 @@ class Reader:
             self._read_heading(line)
         elif self._heading is None:
             self._read_setting(line)
-        elif self.game == "pictomania":
+        elif GAMES[self.game].deck_format is DeckFormat.LISTS:
             return deck_pb2.WordList(level=int(self._heading[1]), words=[_text(part) for part in _split(line, "|")])
         else:
             word = _word(line)
@@ -117,7 +118,7 @@ class Reader:
             self.format = value
         elif setting == "game":
             if value.lower() not in GAMES:
-                raise _BadLine(f'the game is "pictomania" or "no-limite", not {quoted(value)}')
+                raise _BadLine(f"the game is {quoted_names()}, not {quoted(value)}")
             self.game = value.lower()
         elif setting == "repeats":
             if value.lower() not in ("yes", "no"):
@@ -132,7 +133,7 @@ class Reader:
         for setting, value in (("game", self.game), ("language", self.language)):
             if not value:
                 raise _BadLine(f'a "{setting}: ..." line must come before the first heading')
-        if self.game == "pictomania":
+        if GAMES[self.game].deck_format is DeckFormat.LISTS:
             pattern, expected = _LEVEL_HEADING, "[level 1] to [level 4]"
         else:
             pattern, expected = _PILE_HEADING, "action, object, mix or any, then 1 to 3 points, as in [action 2]"

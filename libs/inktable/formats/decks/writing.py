@@ -21,7 +21,7 @@ def deck_text(deck: deck_pb2.Deck) -> str:
 
 
 def deck_fields(deck: deck_pb2.Deck) -> dict[str, object]:
-    """A Pictomania deck's words are given once each, as well as in their lists."""
+    """The words of a deck of lists are given once each, as well as in their lists."""
     listed = dict.fromkeys(text for each in deck.lists for text in each.words)
     words = [*deck.words, *(deck_pb2.Word(text=text) for text in listed)]
     return {

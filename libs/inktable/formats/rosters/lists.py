@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from inktable.formats.rosters.columns import folded, is_header
 from inktable.formats.sheets.report import Place, SheetError, Warnings, quoted
 from inktable.formats.sheets.rows import Row, Sheet
+from inktable.games.registry import GAMES
 
 Name = tuple[Place, str]
 
 _MARK = re.compile(r"(?:[-*+–—] |[•·◦▪‣●] ?)(?:\[[ xX]?\] )?|\(?\d{1,4} ?(?:[.):º°]+|[-–])(?!\d) ?")
 _BARE_NUMBER = re.compile(r"#?(\d{1,4}) (?=\S)")
 _NUMBER_CELL = re.compile(r"#?\d{1,4}(?:\.0|[.)º°])?|[-*•]")
+_GAME_TITLES = "|".join(re.escape(folded(game.title)) for game in GAMES.values())
 _TITLE = re.compile(
     r"\b(?:tournament|roster|list|players|entrants|cup|night|torneio|campeonato|lista|jogadores|inscritos"
-    r"|participant[es]+|torneo|elenco|giocatori|iscritti|partecipanti|pictomania|no limite|20\d\d)\b"
+    rf"|participant[es]+|torneo|elenco|giocatori|iscritti|partecipanti|{_GAME_TITLES}|20\d\d)\b"
 )
 
 

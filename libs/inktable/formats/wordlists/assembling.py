@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from inktable.domain.decks.judge import Judge
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import SheetError, Warnings, quoted
 from inktable.formats.wordlists.draft import Draft, Item
+from inktable.games.registry import GAMES, first_game_dealing
 from inktable.v1 import deck_pb2
 
 _MOST_POINTS = 3
@@ -15,11 +17,11 @@ _DEFAULT_LEVEL = 2
 
 def assemble(draft: Draft) -> deck_pb2.Deck:
     deck = deck_pb2.Deck(game=draft.game, language=draft.language)
-    if draft.game == "pictomania":
+    if draft.deck_format is DeckFormat.LISTS:
         deck.lists.extend(_lists(draft))
     else:
         items = [item for group in draft.groups for item in group]
-        deck.words.extend(_words(items, Judge(deck.language, []), draft.warnings))
+        deck.words.extend(_words(items, GAMES[draft.game].latest.judge(deck.language, []), draft.warnings))
     return deck
 
 
@@ -66,7 +68,7 @@ def _lists(draft: Draft) -> Iterator[deck_pb2.WordList]:
     lists: dict[frozenset[str], Item] = {}
     spelled: dict[str, Item] = {}
     for group in draft.groups:
-        _check_list(group)
+        _check_list(group, GAMES[draft.game].title)
         head = group[0]
         if (first := lists.setdefault(frozenset(spelling(item.text) for item in group), head)) is not head:
             warnings.add("duplicates", head.place, f"the list is a duplicate ({first.place}), and is dropped")
@@ -82,12 +84,12 @@ def _lists(draft: Draft) -> Iterator[deck_pb2.WordList]:
         yield list_of(group)
 
 
-def _check_list(group: Sequence[Item]) -> None:
+def _check_list(group: Sequence[Item], title: str) -> None:
     place = group[0].place
     if len(group) != LIST_LENGTH:
-        cause = f"a Pictomania list has {LIST_LENGTH} words, and this one has {len(group)}"
-        hint = 'put seven on each row, name any other column in a header such as "theme,words", or import for no-limite'
-        raise SheetError(place, f"{cause}; {hint}")
+        cause = f"a {title} list has {LIST_LENGTH} words, and this one has {len(group)}"
+        hint = 'put seven on each row, name any other column in a header such as "theme,words"'
+        raise SheetError(place, f"{cause}; {hint}, or import for {first_game_dealing(DeckFormat.WORDS).name}")
     spellings = [spelling(item.text) for item in group]
     for item in group:
         if spellings.count(spelling(item.text)) > 1:

@@ -8,16 +8,14 @@ from inktable.domain.decks import folding
 from inktable.domain.decks.answer import Answer
 from inktable.domain.decks.deck import Deck
 from inktable.domain.decks.languages import Language, language_of
+from inktable.domain.engine.definition import DeckFormat, GameDefinition
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import quoted
 from inktable.formats.wordlists.assembling import list_of, spelling, word_of
 from inktable.formats.wordlists.draft import Draft, Item
-from inktable.games.no_limite import piles
-from inktable.games.pictomania import setup
+from inktable.games.registry import GAMES
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import deck_pb2
-
-_WORDS_ON_A_CARD = 10
 
 
 @dataclass(frozen=True)
@@ -39,32 +37,28 @@ def check(draft: Draft) -> Findings:
             different.setdefault(spelling(item.text), item)
     items = list(different.values())
     problems += _confusable(items, language_of(draft.language))
-    if draft.game == "pictomania":
-        return Findings(len(items), len(draft.groups), [*problems, *_list_problems(draft.groups)])
-    deck = Deck(deck_pb2.Deck(language=draft.language, words=map(word_of, items)))
-    return Findings(len(items), 0, [*problems, *_pile_problems(deck)])
+    game = GAMES[draft.game]
+    if game.deck_format is DeckFormat.LISTS:
+        whole = [list_of(group) for group in draft.groups if len(group) == LIST_LENGTH]
+        problems += [*_length_problems(draft.groups), *_game_problems(game, deck_pb2.Deck(lists=whole))]
+        return Findings(len(items), len(draft.groups), problems)
+    problems += _game_problems(game, deck_pb2.Deck(language=draft.language, words=map(word_of, items)))
+    return Findings(len(items), 0, problems)
 
 
-def _list_problems(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
+def _length_problems(groups: Sequence[Sequence[Item]]) -> Iterator[str]:
     for group in groups:
         if len(group) != LIST_LENGTH:
             yield group[0].place.says(f"a list has {LIST_LENGTH} words, and this one has {len(group)}")
-    try:
-        setup.check_deck(Deck(deck_pb2.Deck(lists=[list_of(group) for group in groups if len(group) == LIST_LENGTH])))
-    except Refusal as refusal:
-        yield refusal.message
 
 
-def _pile_problems(deck: Deck) -> Iterator[str]:
+def _game_problems(game: GameDefinition, message: deck_pb2.Deck) -> list[str]:
+    deck = Deck(message)
     try:
-        dealt = piles.piles_of(deck).piles
+        game.latest.check_deck(deck)
     except Refusal as refusal:
-        yield refusal.message
-        return
-    for category, pile in zip(piles.CATEGORIES, dealt, strict=True):
-        if len(pile.words) < _WORDS_ON_A_CARD:
-            name = piles.category_name(category)
-            yield f"the {name} pile is too small: a card has {_WORDS_ON_A_CARD} words, and it has {len(pile.words)}"
+        return [refusal.message]
+    return list(game.deck_problems(deck.judged_by(game.latest.judge)))
 
 
 def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:

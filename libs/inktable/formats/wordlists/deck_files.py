@@ -2,11 +2,13 @@
 
 import re
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks import text as deck_text
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError
 from inktable.formats.sheets.rows import Budget
 from inktable.formats.wordlists.draft import Draft, Item
 from inktable.formats.wordlists.labels import Label
+from inktable.games.registry import GAMES
 from inktable.v1 import deck_pb2
 
 _BETWEEN = r"(?:\s++|#.*+|repeats *:.*+)*+"
@@ -18,7 +20,7 @@ _START = re.compile(
 def is_deck_file(text: str) -> bool:
     """A list may have a title such as "Game: Friday night"."""
     found = _START.match(text)
-    return found is not None and (found[1] is None or found[1].lower() in deck_text.GAMES or "\n[" in text)
+    return found is not None and (found[1] is None or found[1].lower() in GAMES or "\n[" in text)
 
 
 def read_deck_file(text: str, draft: Draft) -> None:
@@ -33,7 +35,7 @@ def read_deck_file(text: str, draft: Draft) -> None:
     if reader.game and draft.game not in ("", reader.game):
         raise SheetError(WHOLE_FILE, f"the file is a deck for {reader.game}, not for {draft.game}")
     draft.game, draft.language = draft.game or reader.game, draft.language or reader.language
-    draft.repeats = reader.repeats == "yes" and draft.game == "pictomania"
+    draft.repeats = reader.repeats == "yes" and draft.deck_format is DeckFormat.LISTS
 
 
 def _items(place: Place, entry: deck_pb2.Word | deck_pb2.WordList) -> list[Item]:

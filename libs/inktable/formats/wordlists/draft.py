@@ -4,9 +4,11 @@ import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import MAX_WORD_LENGTH
 from inktable.formats.sheets.report import Place, SheetError, Warnings, quoted
 from inktable.formats.wordlists.labels import NO_LABEL, Label
+from inktable.games.registry import GAMES
 
 MOST_WORDS = 50_000
 MOST_ALIASES = 20
@@ -27,10 +29,15 @@ class Draft:
     language: str = ""
     # Whether words are meant to be on several lists.
     repeats: bool = False
-    # The words that stand together, as in one row. In Pictomania each group is a list.
+    # The words that stand together, as in one row. In a deck of lists, each group is one list.
     groups: list[list[Item]] = field(default_factory=list)
     warnings: Warnings = field(default_factory=Warnings)
     _count: int = 0
+
+    @property
+    def deck_format(self) -> DeckFormat | None:
+        """None until the game is known."""
+        return GAMES[self.game].deck_format if self.game else None
 
     def add(self, group: list[Item]) -> None:
         if not group:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.wordlists.draft import Item
+from inktable.games.registry import first_game_dealing
 from inktable.v1.deck_pb2 import CATEGORY_ACTION
 
 _PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|nh[ao]|lh[aeo]")
@@ -12,12 +14,12 @@ _ITALIAN = re.compile(r"[aeioàèéìòù]$")
 
 
 def guess_game(groups: Sequence[Sequence[Item]]) -> str:
-    """Pictomania if the words come in sevens, allowing for a few lists with a word too many or too few."""
+    """A game of lists if the words come in sevens, allowing for a few lists with a word too many or too few."""
     sevens = sum(len(group) == LIST_LENGTH for group in groups)
     near = sum(abs(len(group) - LIST_LENGTH) <= 1 for group in groups)
     has_actions = any(group[0].label.category == CATEGORY_ACTION for group in groups)
     in_sevens = len(groups) > 1 and sevens * 2 >= len(groups) and near * 4 >= len(groups) * 3
-    return "pictomania" if in_sevens and not has_actions else "no-limite"
+    return first_game_dealing(DeckFormat.LISTS if in_sevens and not has_actions else DeckFormat.WORDS).name
 
 
 def guess_language(groups: Sequence[Sequence[Item]]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from inktable.formats.decks.text import GAMES, LANGUAGE_TAG
+from inktable.formats.decks.text import LANGUAGE_TAG
 from inktable.formats.sheets.cleaning import clean_text
 from inktable.formats.sheets.decoding import decode_text
 from inktable.formats.sheets.delimited import read_delimited
@@ -19,6 +19,7 @@ from inktable.formats.wordlists.draft import MOST_WORDS, Draft
 from inktable.formats.wordlists.guessing import guess_game, guess_language
 from inktable.formats.wordlists.headers import is_header
 from inktable.formats.wordlists.json_lists import is_json, read_json
+from inktable.games.registry import GAMES, quoted_names
 from inktable.v1 import deck_pb2
 
 __all__ = ["MOST_BYTES", "MOST_WORDS", "Imported", "WordListError", "import_words", "read_draft"]
@@ -66,7 +67,7 @@ def read_draft(data: bytes, *, game: str | None = None, language: str | None = N
 
 def _check_choices(draft: Draft) -> None:
     if draft.game and draft.game not in GAMES:
-        raise SheetError(WHOLE_FILE, f'the game is "pictomania" or "no-limite", not {quoted(draft.game)}')
+        raise SheetError(WHOLE_FILE, f"the game is {quoted_names()}, not {quoted(draft.game)}")
     if draft.language and not LANGUAGE_TAG.fullmatch(draft.language):
         raise SheetError(WHOLE_FILE, f'the language is a tag such as "en" or "pt-BR", not {quoted(draft.language)}')
 

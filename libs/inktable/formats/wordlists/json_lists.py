@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from inktable.formats.decks.text import GAMES, LANGUAGE_TAG
+from inktable.formats.decks.text import LANGUAGE_TAG
 from inktable.formats.sheets.cleaning import clean_cell
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, quoted
 from inktable.formats.sheets.rows import MOST_CELLS, Budget, Row, Sheet
@@ -15,6 +15,7 @@ from inktable.formats.wordlists.layout import DETAILS, Layout, label_in
 from inktable.formats.wordlists.marks import Marks
 from inktable.formats.wordlists.names import Role, role_of
 from inktable.formats.wordlists.tables import read_table
+from inktable.games.registry import GAMES
 
 _MOST_DEPTH = 12
 # Comments, a code fence, and the "const words =" of a script.

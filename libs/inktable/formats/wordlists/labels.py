@@ -12,7 +12,7 @@ _LONGEST_NAME = 60
 
 
 class Label(NamedTuple):
-    """A pile and a level, either of which may be 0 for none. A level is No Limite's points too."""
+    """A pile and a level, either of which may be 0 for none. A single word's level is its points."""
 
     category: Category.ValueType = CATEGORY_UNSPECIFIED
     level: int = 0

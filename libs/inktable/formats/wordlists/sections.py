@@ -8,10 +8,14 @@ from inktable.formats.sheets.report import Warnings, quoted
 from inktable.formats.sheets.rows import Row
 from inktable.formats.wordlists.labels import NO_LABEL, Label, folded, named_label
 from inktable.formats.wordlists.names import Role, role_of
+from inktable.games.registry import GAMES
 
 _LONGEST_HEADING = 200
 _MARKED = re.compile(r"##+ *(.+)|\[([^\[\]]+)\]:?|(.+):|[-=*_~]{2,} *(.*?[^-=*_~ ]):? *[-=*_~]{2,}")
-_TITLE = re.compile(r"\b(words|word list|wordlist|palavras|parole|pictionary|pictomania|skribbl|imagem (e )?acao)\b")
+_GAME_TITLES = "|".join(re.escape(folded(game.title)) for game in GAMES.values())
+_TITLE = re.compile(
+    rf"\b(words|word list|wordlist|palavras|parole|pictionary|skribbl|imagem (e )?acao|{_GAME_TITLES})\b"
+)
 _NEVER_A_WORD = re.compile(
     r"(level|nivel|livello) \d|\d (points?|pontos?|punt[oi])|actions|objects|acoes|objetos|azioni|oggetti"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH, MAX_WORD_LENGTH
 from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
 from inktable.formats.sheets.rows import Row, Sheet
@@ -124,14 +125,14 @@ def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
 
 
 def _cell_split(item: Item, draft: Draft) -> list[Item]:
-    """One cell may hold a whole list: seven words for Pictomania, or more text than any word has."""
+    """One cell may hold a whole list: the seven words of a deck of lists, or more text than any word has."""
     is_long = len(item.text) > MAX_WORD_LENGTH
-    if not is_long and (draft.game == "no-limite" or item.text.isalpha()):
+    if not is_long and (draft.deck_format is DeckFormat.WORDS or item.text.isalpha()):
         return [item]
     separator = max(",;|/", key=item.text.count)
     parts = [text for part in item.text.split(separator, MOST_WORDS) if (text := part.strip())]
     if len(parts) < LIST_LENGTH or (len(parts) > LIST_LENGTH and not is_long):
         return [item]
-    if draft.game != "pictomania":
+    if draft.deck_format is not DeckFormat.LISTS:
         draft.warnings.add("cells with several words", item.place, f"{quoted(item.text)} is read as several words")
     return [item._replace(text=text) for text in parts]

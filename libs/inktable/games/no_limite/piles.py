@@ -1,12 +1,12 @@
 """A deck sorted into the three piles. A word is its index in the deck."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from weakref import WeakKeyDictionary
 
-from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.deck import JudgedDeck
 from inktable.protocol.refusal import Refusal
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Category, Precision
 
@@ -15,6 +15,7 @@ VALUES = (1, 2, 3)
 WORDS_NEEDED = 30
 
 _DEFAULT_VALUE = 2
+_WORDS_ON_A_CARD = 10
 
 Line = tuple[int, int, int]
 Distinct = Callable[[int, int], bool]
@@ -34,10 +35,10 @@ class Piles:
     spare_line: Line
 
 
-_PILES: WeakKeyDictionary[Deck, Piles] = WeakKeyDictionary()
+_PILES: WeakKeyDictionary[JudgedDeck, Piles] = WeakKeyDictionary()
 
 
-def piles_of(deck: Deck) -> Piles:
+def piles_of(deck: JudgedDeck) -> Piles:
     """Refuses a deck that cannot be dealt."""
     if deck not in _PILES:
         words = _sort_into_piles(deck)
@@ -45,15 +46,18 @@ def piles_of(deck: Deck) -> Piles:
     return _PILES[deck]
 
 
-def check_deck(deck: Deck) -> None:
-    piles_of(deck)
+def small_piles(deck: JudgedDeck) -> Iterator[str]:
+    for category, pile in zip(CATEGORIES, piles_of(deck).piles, strict=True):
+        if len(pile.words) < _WORDS_ON_A_CARD:
+            name = category_name(category)
+            yield f"the {name} pile is too small: a card has {_WORDS_ON_A_CARD} words, and it has {len(pile.words)}"
 
 
 def category_name(category: Category.ValueType) -> str:
     return Category.Name(category).removeprefix("CATEGORY_").lower()
 
 
-def distinct_to_judge(deck: Deck, precision: Precision) -> Distinct:
+def distinct_to_judge(deck: JudgedDeck, precision: Precision) -> Distinct:
     words = deck.message.words
     return cache(lambda a, b: a != b and not deck.judge.confusable(words[a], words[b], precision))
 
@@ -68,7 +72,7 @@ def first_line(options: Sequence[Sequence[int]], distinct: Distinct) -> Line | N
     return None
 
 
-def _sort_into_piles(deck: Deck) -> list[list[int]]:
+def _sort_into_piles(deck: JudgedDeck) -> list[list[int]]:
     piles: dict[int, list[int]] = {category: [] for category in CATEGORIES}
     loose: list[int] = []
     for word in _different_words(deck):
@@ -82,7 +86,7 @@ def _sort_into_piles(deck: Deck) -> list[list[int]]:
     return list(piles.values())
 
 
-def _different_words(deck: Deck) -> list[int]:
+def _different_words(deck: JudgedDeck) -> list[int]:
     """A word that the deck has twice counts where it comes first."""
     first: dict[str, int] = {}
     for index, word in enumerate(deck.message.words):
@@ -99,14 +103,14 @@ def _spread(words: Iterable[int], piles: list[list[int]]) -> None:
         min(piles, key=len).append(word)
 
 
-def _pile(deck: Deck, words: list[int]) -> Pile:
+def _pile(deck: JudgedDeck, words: list[int]) -> Pile:
     by_value: dict[int, list[int]] = {value: [] for value in VALUES}
     for word in words:
         by_value.get(deck.message.words[word].points, by_value[_DEFAULT_VALUE]).append(word)
     return Pile(frozenset(words), by_value)
 
 
-def _spare_line(deck: Deck, piles: list[list[int]]) -> Line:
+def _spare_line(deck: JudgedDeck, piles: list[list[int]]) -> Line:
     """Looks at no more than 30 evenly spaced words of each pile, and takes one from each if it can."""
     distinct = distinct_to_judge(deck, Precision())
     samples = [pile[:: 1 + (len(pile) - 1) // WORDS_NEEDED] for pile in piles]

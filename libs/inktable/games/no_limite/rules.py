@@ -1,21 +1,17 @@
-"""No Limite as the engine sees it."""
+"""The versions of No Limite's rules."""
 
+from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.rules import Rules
 from inktable.games.no_limite import piles, setup, sheet
 from inktable.games.no_limite.play import events, moves, rounds, scoring, teams
-from inktable.protocol import limits
 
-NO_LIMITE = Rules(
+V1 = Rules(
     field="no_limite",
-    ruleset_version=1,
-    default_deck="no-limite-en",
+    version=1,
+    judge=Judge,
     apply_defaults=setup.apply_defaults,
-    team_count=lambda settings: settings.no_limite.teams,
-    fit_sides=setup.fit_sides,
-    side_counts=range(setup.FEWEST_TEAMS, setup.MOST_TEAMS + 1),
-    side_sizes=range(setup.SMALLEST_TEAM, limits.TEAM_SIZE + 1),
     check_sides=setup.check_sides,
-    check_deck=piles.check_deck,
+    prepare_deck=piles.piles_of,
     enough=teams.enough,
     set_up=rounds.set_up,
     begin=rounds.advance,

@@ -49,10 +49,6 @@ def _default_falls(settings: NoLimiteSettings) -> None:
         raise invalid("falls_ms", "rise from each slot to the next")
 
 
-def fit_sides(game: GameSettings, count: int) -> None:
-    game.no_limite.teams, game.no_limite.uneven_teams = count, True
-
-
 def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:
     teams, players = game.no_limite.teams, sum(sizes)
     low, high = teams * SMALLEST_TEAM, limits.PLAYERS_PER_ROOM

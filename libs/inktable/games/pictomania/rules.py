@@ -1,20 +1,17 @@
-"""Pictomania as the engine sees it."""
+"""The versions of Pictomania's rules."""
 
+from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.rules import Rules
 from inktable.games.pictomania import setup, sheet
 from inktable.games.pictomania.play import events, moves, rounds
 
-PICTOMANIA = Rules(
+V1 = Rules(
     field="pictomania",
-    ruleset_version=1,
-    default_deck="pictomania-en",
+    version=1,
+    judge=Judge,
     apply_defaults=setup.apply_defaults,
-    team_count=lambda settings: 0,
-    fit_sides=lambda settings, count: settings.pictomania.ClearField("tokens"),
-    side_counts=range(min(setup.TOKENS), max(setup.TOKENS) + 1),
-    side_sizes=range(1, 2),
     check_sides=setup.check_sides,
-    check_deck=setup.check_deck,
+    prepare_deck=setup.check_deck,
     enough=setup.enough,
     set_up=rounds.set_up,
     begin=rounds.start_round,

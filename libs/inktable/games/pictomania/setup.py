@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.deck import JudgedDeck
 from inktable.protocol.fields import check_range, default_phase_ms
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_pb2 import GameSettings
@@ -46,7 +46,7 @@ def check_sides(game: GameSettings, sizes: Sequence[int]) -> None:
         raise invalid("sides", "have one player each: Pictomania has no teams")
 
 
-def check_deck(deck: Deck) -> None:
+def check_deck(deck: JudgedDeck) -> None:
     needed, found = ROUNDS * SYMBOLS, len(deck.message.lists)
     if found < needed:
         message = f"Pictomania needs a deck of {needed} lists of {NUMBERS} words, and this one has {found}."

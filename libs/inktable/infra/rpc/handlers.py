@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
 from inktable.infra.rpc.faults import as_refusal
-from inktable.protocol.methods import BY_REQUEST_TYPE, Method
+from inktable.protocol.methods import Method, method_of
 from inktable.v1.player_pb2 import Actor
 
 Handler = Callable[[Actor, Any], Awaitable[Message]]
@@ -28,11 +28,11 @@ class Handlers:
         self._service = service
         self.identify = identify
         self._by_request_type = dict(by_request_type)
-        self.by_path = {BY_REQUEST_TYPE[kind].path: BY_REQUEST_TYPE[kind] for kind in by_request_type}
+        self.by_path = {method_of(kind).path: method_of(kind) for kind in by_request_type}
 
     async def call(self, caller: Actor, request: Message) -> Message:
         """Raises nothing but a `Refusal`."""
-        method, outcome, started = BY_REQUEST_TYPE[type(request)], "OK", time.perf_counter()
+        method, outcome, started = method_of(type(request)), "OK", time.perf_counter()
         try:
             return await self._by_request_type[type(request)](caller, request)
         except Exception as error:

@@ -110,6 +110,7 @@ class CommandRequest(_message.Message):
     COMMAND_FIELD_NUMBER: _builtins.int
     EXPIRES_AT_MS_FIELD_NUMBER: _builtins.int
     READ_FIELD_NUMBER: _builtins.int
+    RETURN_STATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     request_id: _builtins.str
     """Empty for the server's own commands, which are safe to repeat."""
@@ -119,6 +120,8 @@ class CommandRequest(_message.Message):
     """Unix milliseconds. A replica that wakes from a freeze drops what its caller has long given up on."""
     read: _builtins.bool
     """Instead of a command: asks for the state, checked against the log."""
+    return_state: _builtins.bool
+    """Asks for the whole state after the command. With no command it only reads, and finishes no work."""
     @_builtins.property
     def actor(self) -> _player_pb2.Actor: ...
     def __init__(
@@ -130,10 +133,11 @@ class CommandRequest(_message.Message):
         command: _builtins.bytes = ...,
         expires_at_ms: _builtins.int = ...,
         read: _builtins.bool = ...,
+        return_state: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "read", b"read", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "read", b"read", "request_id", b"request_id", "return_state", b"return_state"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -149,10 +153,13 @@ class CommandReply(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
     answer: _builtins.bytes
     """For a player's move: a `PlayResponse`. For a read: a `GameChanged` or a `Room`."""
     version: _builtins.int
     """The rest is for the server's own commands."""
+    state: _builtins.bytes
+    """For `return_state`: a `RoomState`. A replica of release 0.1.0 leaves it empty."""
     @_builtins.property
     def error(self) -> _error_pb2.Error: ...
     @_builtins.property
@@ -164,10 +171,11 @@ class CommandReply(_message.Message):
         answer: _builtins.bytes = ...,
         version: _builtins.int = ...,
         watch: Global___Watch | None = ...,
+        state: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "error", b"error", "version", b"version", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "error", b"error", "state", b"state", "version", b"version", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,6 @@
 """What bots change in a room: it plays the sketchbook's deck, and only by drawing and typing."""
 
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.organizing.rooms import members
 from inktable.organizing.rooms.draft import RoomDraft
 from inktable.protocol import limits
@@ -23,8 +23,8 @@ def sketchbook_deck(game: str, language: str) -> str:
 
 def add(draft: RoomDraft, player_id: str) -> None:
     draft.check_between_games()
-    rules = rules_of(draft.room.settings.game)
-    seats = min(rules.side_counts[-1] * rules.side_sizes[-1], limits.PLAYERS_PER_ROOM)
+    tables = game_of(draft.room.settings.game).tables
+    seats = min(tables.side_counts[-1] * tables.side_sizes[-1], limits.PLAYERS_PER_ROOM)
     if len(draft.players) >= seats:
         raise Refusal("ROOM_FULL", f"The game has {seats} seats, and all are taken.", max=seats)
     if sum(member.bot for member in draft.room.members) >= BOTS_PER_ROOM:
@@ -44,12 +44,11 @@ def make_room_for_them(draft: RoomDraft, deck_before: str, language: str) -> Non
         if (known := known_language(language)) is None:
             message = "Bots play in English, Portuguese and Italian, and the room's deck is in another language."
             raise Refusal("BOTS_CANNOT_PLAY", message, why="language")
-        _set_decks(draft, sketchbook_deck(rules_of(room.settings.game).name, known), room.settings.deck)
+        _set_decks(draft, sketchbook_deck(game_of(room.settings.game).name, known), room.settings.deck)
 
 
 def _check_playable(draft: RoomDraft) -> None:
-    if draft.room.settings.game.no_limite.spoken:
-        raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot hear or speak, so guesses must be typed.", why="spoken")
+    game_of(draft.room.settings.game).check_bots(draft.room.settings.game)
     people = [member for member in draft.players if not member.bot]
     all_would_mime = draft.room.teams and people and all(member.agrees_to_mime for member in people)
     # Only a player's coming or vote is refused. If someone's leaving has the same effect, the game is drawn.

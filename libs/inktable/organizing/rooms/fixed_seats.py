@@ -1,6 +1,6 @@
 """A room that is opened for one game, with its players already seated."""
 
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomEvent
 from inktable.organizing.rooms import games
 from inktable.organizing.rooms.draft import RoomDraft
@@ -26,7 +26,7 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, deck_sha256: st
     for side in table.sides:
         for player_id in side.player_ids:
             draft.add(member_set=Member(player_id=player_id, bot=player_id in command.bot_player_ids))
-    if rules_of(settings.game).team_count(settings.game):
+    if game_of(settings.game).tables.team_count(settings.game):
         teams = [Team(player_ids=side.player_ids, pawn=pawn) for side, pawn in zip(table.sides, PAWNS, strict=False)]
         draft.add(teams_set={"teams": teams})
     games.start(draft, deck_sha256, table.game_id)

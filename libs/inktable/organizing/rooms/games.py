@@ -5,7 +5,7 @@ import hmac
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.settings import apply_table_defaults
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.organizing.rooms.draft import RoomDraft
 from inktable.organizing.rooms.teams import arrange_teams
 from inktable.protocol.refusal import unavailable
@@ -18,10 +18,10 @@ def with_room_defaults(settings: RoomSettings) -> RoomSettings:
     """The settings with every default filled in. Refuses what is out of range."""
     full = RoomSettings()
     full.CopyFrom(settings)
-    rules = rules_of(full.game)
-    rules.apply_defaults(full.game)
+    game = game_of(full.game)
+    game.latest.apply_defaults(full.game)
     apply_table_defaults(full.table)
-    full.deck = full.deck or rules.default_deck
+    full.deck = full.deck or game.default_deck
     return full
 
 
@@ -38,14 +38,15 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
     seat_of = {member.player_id: seat for seat, member in enumerate(players)}
     teams = [Side(seats=[seat_of[player_id] for player_id in team.player_ids], pawn=team.pawn) for team in room.teams]
     sides = teams or [Side(seats=[seat]) for seat in range(len(players))]
-    rules = rules_of(room.settings.game)
-    rules.check_sides(room.settings.game, [len(side.seats) for side in sides])
+    # The room's settings may be older than the latest ruleset, and lack the defaults that it has added.
+    rules, settings = game_of(room.settings.game).latest, with_room_defaults(room.settings)
+    rules.check_sides(settings.game, [len(side.seats) for side in sides])
     # With the time, since a room that was restored, or opened again after it expired, goes through its versions twice.
     moment = f"{draft.state.version}/{draft.state.at_ms}"
     create = CreateGame(
         room_id=room.id,
-        settings=room.settings.game,
-        table_settings=room.settings.table,
+        settings=settings.game,
+        table_settings=settings.table,
         entrants=[
             CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players
         ],
@@ -53,7 +54,7 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
         host_player_id=room.host_player_id,
         seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
         deck_sha256=deck_sha256,
-        ruleset_version=rules.ruleset_version,
+        ruleset_version=rules.version,
         fixed_seats=room.fixed_seats,
         tournament_id=room.tournament_id,
         private=room.settings.private,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.organizing.rooms.draft import RoomDraft
 from inktable.protocol.fields import check_range
 from inktable.protocol.refusal import Refusal, invalid
@@ -15,7 +15,7 @@ PAWNS = [pawn for pawn in Pawn.values() if pawn]
 def arrange_teams(draft: RoomDraft) -> None:
     """Puts every player who has no team in the smallest. If the number of teams has changed, all are dealt anew."""
     game = draft.room.settings.game
-    count, player_ids = rules_of(game).team_count(game), [member.player_id for member in draft.players]
+    count, player_ids = game_of(game).tables.team_count(game), [member.player_id for member in draft.players]
     if count == len(draft.room.teams):
         teams = _teams_with(draft, player_ids)
     else:

@@ -6,7 +6,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.organizing.tournaments import people, seating, seats
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.lineups import lineups
-from inktable.organizing.tournaments.settings import planned_rounds, rules_played, with_defaults
+from inktable.organizing.tournaments.settings import game_played, planned_rounds, with_defaults
 from inktable.organizing.tournaments.stages import (
     awaited,
     field_of,
@@ -60,7 +60,7 @@ def open_tables(draft: TournamentDraft) -> None:
     """If no competitor came the call was surely a slip, so the round is seated again and nobody forfeits."""
     tournament, came = draft.tournament, set(draft.state.came_player_ids)
     called, players, absent = tournament.rounds[-1], lineups(tournament), awaited(draft.state)
-    before, smallest = seating_of(called), rules_played(tournament).side_sizes[0]
+    before, smallest = seating_of(called), game_played(tournament).tables.side_sizes[0]
     expected = [competitor for table in before.tables for competitor in table if competitor in players]
     here = [each for each in expected if sum(player.player_id in came for player in players[each]) >= smallest]
     if not here:
@@ -96,7 +96,7 @@ def announce_if_finished(draft: TournamentDraft) -> None:
         standings = Standings(tournament)
         if next_stage(tournament, standings) is None and draft.state.announced.standings != standings.lines():
             result = TournamentResult(tournament_id=tournament.id, revision=draft.state.version)
-            result.game = rules_played(tournament).name
+            result.game = game_played(tournament).name
             result.standings.extend(standings.lines())
             draft.add_to_outbox(announce=result)
 

@@ -1,6 +1,6 @@
 """Rulings. Each is one more event: results stay as the games left them, and standings are worked out on top."""
 
-from inktable.games.registry import rules_named
+from inktable.games.registry import GAMES
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.events import all_games, find_game
 from inktable.organizing.tournaments.lineups import lineups
@@ -43,7 +43,7 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
 
 def ending_of(result: Scoreboard) -> TableGame:
     """What a tournament keeps of a game's result. A team that is ahead must not win by breaking the game off."""
-    smallest = rules_named(result.game).side_sizes[0]
+    smallest = GAMES[result.game].tables.side_sizes[0]
     stayed = [sum(not result.seats[seat].removed for seat in side.seats) for side in result.sides]
     places = {standing.side: standing.place for standing in result.ending.standings}
     return TableGame(

@@ -3,7 +3,7 @@
 from inktable.organizing.tournaments import people, seating
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.seating import Field, Seating
-from inktable.organizing.tournaments.settings import has_teams, planned_rounds, rules_played
+from inktable.organizing.tournaments.settings import game_played, has_teams, planned_rounds
 from inktable.organizing.tournaments.stages import Stage, field_of, latest_round, next_stage, round_in_play, seating_of
 from inktable.organizing.tournaments.standings import Standings
 from inktable.protocol.fields import check_range
@@ -33,7 +33,7 @@ def seat(draft: TournamentDraft, number: int) -> None:
     if number != stage.number:
         raise wrong_stage(f"The next round is round {stage.number}, not {number}.")
     people.check_no_team_of_one(draft)
-    if (count := len(stage.competitors)) < (fewest := rules_played(tournament).side_counts[0]):
+    if (count := len(stage.competitors)) < (fewest := game_played(tournament).tables.side_counts[0]):
         who = "teams" if has_teams(tournament) else "entrants"
         hint = " Only those who have checked in count." if tournament.settings.check_in else ""
         message = f"Too few {who}: a round needs at least {fewest}, and {count} can be seated.{hint}"
@@ -54,7 +54,7 @@ def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
     if (seated := latest_round(tournament, ROUND_STATUS_SEATED)) is None:
         return
     people.place_the_teamless(draft)
-    now, fewest = seated_stage(tournament), rules_played(tournament).side_counts[0]
+    now, fewest = seated_stage(tournament), game_played(tournament).tables.side_counts[0]
     if before is None or now is None or now.knockout != before.knockout or len(now.competitors) < fewest:
         draft.add(unseated={})
         return
@@ -81,7 +81,7 @@ def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
         place.remove(change.competitor)
         seats.tables[change.table - 1].append(change.competitor)
         sizes, most = [len(table) for table in seats.tables], draft.tournament.settings.table_size
-        if max(sizes) > min(most, min(sizes) + 1) or min(sizes) < rules_played(draft.tournament).side_counts[0]:
+        if max(sizes) > min(most, min(sizes) + 1) or min(sizes) < game_played(draft.tournament).tables.side_counts[0]:
             raise Refusal("WRONG_PLAYER_COUNT", "That would leave a table too large or too small. Swap two instead.")
     draft.add(round_set=round_of(seated.number, seated.knockout, seats))
 

@@ -1,7 +1,7 @@
 """A tournament's settings: their defaults and their ranges."""
 
-from inktable.domain.engine.rules import Rules
-from inktable.games.registry import rules_of
+from inktable.domain.engine.definition import GameDefinition
+from inktable.games.registry import game_of
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range, one_line
@@ -21,12 +21,12 @@ _MOST_PLACEMENT_POINTS = 1000
 _LONGEST_WAIT_AT_TABLE_MS = 30_000
 
 
-def rules_played(tournament: Tournament) -> Rules:
-    return rules_of(tournament.settings.room.game)
+def game_played(tournament: Tournament) -> GameDefinition:
+    return game_of(tournament.settings.room.game)
 
 
 def has_teams(tournament: Tournament) -> bool:
-    return rules_played(tournament).side_sizes[0] > 1
+    return game_played(tournament).tables.has_teams
 
 
 def with_defaults(given: TournamentSettings) -> TournamentSettings:
@@ -36,18 +36,16 @@ def with_defaults(given: TournamentSettings) -> TournamentSettings:
     settings.title = one_line("title", given.title, limits.TITLE_CHARS)
     settings.room.CopyFrom(with_room_defaults(given.room))
     settings.room.listed = False
-    rules = rules_of(settings.room.game)
-    counts, sizes = rules.side_counts, rules.side_sizes
+    game = game_of(settings.room.game)
+    counts, sizes = game.tables.side_counts, game.tables.side_sizes
     settings.format = settings.format or TOURNAMENT_FORMAT_SWISS
     check_range("format", settings.format, TOURNAMENT_FORMAT_ROTATION, TOURNAMENT_FORMAT_KNOCKOUT)
-    settings.table_size = settings.table_size or (2 if sizes[0] > 1 else 4)
+    settings.table_size = settings.table_size or game.tables.usual_sides
     if settings.table_size not in counts:
-        who = "teams" if sizes[0] > 1 else "players"
-        message = (
-            f"A table size of {settings.table_size} is impossible: {rules.name} is for {counts[0]} to {counts[-1]}"
-        )
+        who = "teams" if game.tables.has_teams else "players"
+        message = f"A table size of {settings.table_size} is impossible: {game.name} is for {counts[0]} to {counts[-1]}"
         raise Refusal("WRONG_PLAYER_COUNT", f"{message} {who}.", min=counts[0], max=counts[-1], field="table_size")
-    rules.fit_sides(settings.room.game, settings.table_size)
+    game.tables.fit_sides(settings.room.game, settings.table_size)
     settings.team_size = settings.team_size or min(3, sizes[-1])
     check_range("team_size", settings.team_size, sizes[0], sizes[-1])
     check_range("rounds", settings.rounds, 0, limits.ROUNDS_PER_TOURNAMENT)
@@ -80,6 +78,6 @@ def planned_rounds(tournament: Tournament, competitors: int) -> int:
 def table_settings(tournament: Tournament, sides: int) -> RoomSettings:
     room = RoomSettings()
     room.CopyFrom(tournament.settings.room)
-    rules_played(tournament).fit_sides(room.game, sides)
+    game_played(tournament).tables.fit_sides(room.game, sides)
     room.table.no_show_ms = min(room.table.no_show_ms, _LONGEST_WAIT_AT_TABLE_MS)
     return room

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inktable.organizing.tournaments.lineups import lineups
 from inktable.organizing.tournaments.seating import Field, Seating
-from inktable.organizing.tournaments.settings import rules_played
+from inktable.organizing.tournaments.settings import game_played
 from inktable.organizing.tournaments.standings import Standings, is_final
 from inktable.organizing.tournaments.teams import club_of
 from inktable.v1 import tournament_state_pb2 as api
@@ -56,7 +56,7 @@ def next_stage(tournament: Tournament, standings: Standings) -> Stage | None:
     order = [each for each in (standings.by_seed if plain_knockout else standings.by_points) if each in able]
     if started and started[-1].knockout:
         left = [competitor for competitor in order if competitor in standings.advancing]
-        over = is_final(started[-1]) or len(left) < rules_played(tournament).side_counts[0]
+        over = is_final(started[-1]) or len(left) < game_played(tournament).tables.side_counts[0]
         return None if over else Stage(number, True, left)
     if plain_knockout:
         return Stage(number, True, order)
@@ -76,7 +76,7 @@ def field_of(tournament: Tournament, competitors: Sequence[int], number: int) ->
     }
     return Field(
         competitors=competitors,
-        fewest=rules_played(tournament).side_counts[0],
+        fewest=game_played(tournament).tables.side_counts[0],
         most=tournament.settings.table_size,
         clubs=clubs,
         history=[seating_of(played) for played in tournament.rounds[: number - 1]],

@@ -1,6 +1,7 @@
 import pytest
 
 from inktable.bots.sketches import Sketchbook
+from inktable.domain.decks.judge import Judge
 from inktable.formats.decks.catalog import shipped_deck
 from tests.support.no_limite import no_limite
 from tests.support.pictomania import Pictomania
@@ -23,7 +24,9 @@ def test_every_round_of_pictomania_shows_42_different_words(language, levels):
         game = Pictomania(deck=deck, settings={"levels": levels}, seed=bytes([seed]) * 32)
         for _ in range(5):
             game.play_round()
-            assert len({deck.judge.key(word) for each in game.public.lists for word in each.words}) == 42
+            assert (
+                len({deck.judged_by(Judge).judge.key(word) for each in game.public.lists for word in each.words}) == 42
+            )
         assert game.table.HasField("ending")
 
 

@@ -1,7 +1,7 @@
 import hashlib
 
 from inktable.domain.decks.deck import Deck
-from inktable.domain.decks.judge import Verdict
+from inktable.domain.decks.judge import Judge, Verdict
 from inktable.v1 import deck_pb2
 from inktable.v1.deck_pb2 import Precision, Word
 
@@ -21,6 +21,8 @@ def test_changing_the_message_afterwards_leaves_the_deck_as_it_was():
 
 def test_a_decks_judge_knows_its_language_and_its_words():
     deck = Deck(deck_pb2.Deck(language="pt-BR", words=[Word(text="prato"), Word(text="prata")]))
-    verdicts = [deck.judge.verdict(Word(text="prato"), guess, Precision()) for guess in ("um prato", "prata")]
+    verdicts = [
+        deck.judged_by(Judge).judge.verdict(Word(text="prato"), guess, Precision()) for guess in ("um prato", "prata")
+    ]
     assert verdicts == [Verdict.RIGHT, Verdict.CLOSE]
-    assert deck.judge is deck.judge
+    assert deck.judged_by(Judge).judge is deck.judged_by(Judge).judge

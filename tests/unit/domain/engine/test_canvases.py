@@ -3,7 +3,7 @@ import pytest
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.table import check_pen, visible_canvases
-from inktable.games.pictomania.rules import PICTOMANIA
+from inktable.games.pictomania.rules import V1
 from inktable.v1.table_pb2 import Canvas, Seat, Table
 from tests.support.game import refused
 from tests.support.pictomania import Pictomania, drawing
@@ -54,7 +54,7 @@ def test_a_sides_own_canvas_is_hidden_from_the_other_sides(spectators_watch, spe
 
 def test_everyone_may_see_such_a_canvas_once_the_drawing_ends():
     game = Pictomania()
-    draft = Draft(PICTOMANIA, game.state, SERVER, game.deck)
+    draft = Draft(V1, game.state, SERVER, game.deck)
     draft.open_canvases([0, 1], side_only=True)
     assert visible_canvases(game.table, 1) == {2}
     draft.end_drawing()

@@ -1,6 +1,6 @@
 import pytest
 
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
 from tests.support.game import START_MS, refused
 from tests.support.pictomania import Pictomania, drawing
@@ -60,7 +60,7 @@ def test_an_early_or_repeated_expire_does_nothing(state):
     game = Pictomania(fixed_seats=state == "waiting")
     if state == "paused":
         game.pause("ana")
-    game.wait(GAMES.next_deadline(game.state) - game.now_ms - 1)
+    game.wait(GAME_MACHINE.next_deadline(game.state) - game.now_ms - 1)
     assert game.command(None, expire={}) is None
 
 

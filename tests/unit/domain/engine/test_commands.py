@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from inktable.domain.engine.machine import SERVER
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import GAME_STATUS_PAUSED
 from tests.support.game import START_MS, refused
@@ -47,7 +47,7 @@ def test_an_ended_game_takes_no_move():
 
 def test_a_game_that_was_never_created_is_not_found():
     with refused("GAME_NOT_FOUND"):
-        GAMES.commit(GameState(), SERVER, "", GAMES.expire, START_MS, DECK)
+        GAME_MACHINE.commit(GameState(), SERVER, "", GAME_MACHINE.expire, START_MS, DECK)
 
 
 def test_a_game_is_created_once():
@@ -71,7 +71,7 @@ def test_a_log_with_a_missing_or_repeated_commit_does_not_fold():
     first, second, third, *_ = Pictomania().start_drawing().commits
     for log in ([first, third], [first, second, second]):
         with pytest.raises(ValueError, match="cannot follow"):
-            GAMES.fold(log)
+            GAME_MACHINE.fold(log)
 
 
 def test_a_game_of_a_later_ruleset_is_not_decided_by_this_one():

@@ -1,5 +1,5 @@
 from inktable.domain.engine.machine import SERVER, version_made_by
-from inktable.games.registry import GAMES
+from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
@@ -13,7 +13,7 @@ def version_of(game, commit):
 
 def pause_or_resume(game, actor, request_id):
     command = GameCommand(move={"table": {"resume" if game.table.pause_cause else "pause": {}}})
-    game.state, commit = GAMES.commit(game.state, actor, request_id, command, game.now_ms, game.deck)
+    game.state, commit = GAME_MACHINE.commit(game.state, actor, request_id, command, game.now_ms, game.deck)
     return commit
 
 
@@ -21,7 +21,11 @@ def test_a_request_is_recognised_rounds_later_and_after_a_rebuild():
     game = Pictomania()
     commit = game.move("bia", pictomania={"ready": {}})
     game.wait(400_000)
-    assert version_of(game, commit) == version_made_by(GAMES.fold(game.commits), commit.actor, commit.request_id) == 2
+    assert (
+        version_of(game, commit)
+        == version_made_by(GAME_MACHINE.fold(game.commits), commit.actor, commit.request_id)
+        == 2
+    )
 
 
 def test_another_request_or_another_players_is_not():

@@ -5,8 +5,10 @@ import time
 
 import pytest
 
+from inktable.domain.decks.judge import Judge
 from inktable.formats.decks.catalog import shipped_deck
-from inktable.games.no_limite.rules import NO_LIMITE
+from inktable.games.no_limite.definition import NO_LIMITE
+from inktable.games.no_limite.rules import V1
 from inktable.v1.no_limite_pb2 import LINE_COLOUR_BLUE, LINE_COLOUR_PINK
 from tests.support.game import refused
 from tests.support.no_limite import (
@@ -99,13 +101,13 @@ def test_a_word_that_the_deck_has_twice_counts_once():
 
 def test_a_list_of_one_word_is_told_how_many_are_needed():
     with refused("DECK_UNSUITABLE") as caught:
-        NO_LIMITE.check_deck(deck_of(words(1)))
+        V1.check_deck(deck_of(words(1)))
     assert "30" in caught.value.message
 
 
 def test_a_deck_without_three_words_that_the_judge_tells_apart_is_refused():
     with refused("DECK_UNSUITABLE") as caught:
-        NO_LIMITE.check_deck(deck_of(words(15, synonyms=["thing"]) + words(15, 15, synonyms=["stuff"])))
+        V1.check_deck(deck_of(words(15, synonyms=["thing"]) + words(15, 15, synonyms=["stuff"])))
     assert caught.value.metadata["needed"] == "30"
 
 
@@ -145,7 +147,9 @@ def test_a_rounds_three_words_are_always_distinct_to_the_judge(name):
     deck, precision = deck_of(NASTY[name]), no_limite().public.settings.precision
     for _, lines in deals(deck, 25):
         for line in lines:
-            assert not any(deck.judge.confusable(a, b, precision) for a, b in itertools.combinations(line, 2))
+            assert not any(
+                deck.judged_by(Judge).judge.confusable(a, b, precision) for a, b in itertools.combinations(line, 2)
+            )
 
 
 def test_a_word_that_can_never_be_dealt_does_not_keep_its_pile_from_running_out():
@@ -175,7 +179,7 @@ def test_the_default_deck_deals_fifty_rounds_without_a_repeat():
 def test_a_deck_of_fifty_thousand_words_is_sorted_into_piles_only_once():
     deck = deck_of({"text": f"word {number} of {number % 7}"} for number in range(50_000))
     started = time.process_time()
-    NO_LIMITE.check_deck(deck)
+    V1.check_deck(deck)
     sorted_at = time.process_time()
     assert len(list(deals(deck, 5))) == 5
     assert time.process_time() - sorted_at < sorted_at - started

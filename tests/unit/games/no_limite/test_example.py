@@ -2,7 +2,7 @@
 
 import json
 
-from inktable.games.no_limite.rules import NO_LIMITE
+from inktable.games.no_limite.rules import V1
 from tests.support.no_limite import BLUE, RED, no_limite
 
 
@@ -18,7 +18,7 @@ def example():
 
 
 def sheet_of(table):
-    return json.loads(json.dumps(NO_LIMITE.sheet(table.commits)))
+    return json.loads(json.dumps(V1.sheet(table.commits)))
 
 
 def test_both_teams_score_three_and_blue_first_to_take_a_card_has_an_ordinary_turn():
@@ -66,7 +66,7 @@ def test_an_arbiter_reads_the_cards_in_slot_order_after_rulings():
     table.award("organizer", 2, "means the same", guess=near)
     table.end_round()
     sheet = sheet_of(table) | {"players": [name.title() for name in table.names]}
-    assert NO_LIMITE.describe_round(sheet, sheet["rounds"][0]) == [
+    assert V1.describe_round(sheet, sheet["rounds"][0]) == [
         "Team 1's turn, ALL PLAY; drawn by Rita for team 1, Bia for team 2",
         f"Slot 1 (until 20 s): {mix}, mix 3; not won",
         f"Slot 2 (until 40 s): {action}, action 1; not won",

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.table import is_over
+from inktable.games.machine import GAME_MACHINE
 from inktable.games.no_limite.play import guesses
-from inktable.games.registry import GAMES
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
@@ -203,7 +203,7 @@ class Witness:
             self._note_guess(commit, step_number)
             self._state.version, self._state.at_ms = commit.version, commit.at_ms
             for logged in commit.events:
-                GAMES.evolve(self._state, logged)
+                GAME_MACHINE.evolve(self._state, logged)
                 self._note_words()
         self._commits_seen = len(self.game.commits)
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from inktable.games.no_limite.rules import NO_LIMITE
+from inktable.games.no_limite.definition import NO_LIMITE
+from inktable.games.no_limite.rules import V1
 from inktable.protocol import limits
 from inktable.v1.game_pb2 import GameSettings
 from tests.support.game import refused
@@ -11,7 +12,7 @@ from tests.support.no_limite import no_limite
 
 def settled(**settings):
     game = GameSettings(no_limite=settings)
-    NO_LIMITE.apply_defaults(game)
+    V1.apply_defaults(game)
     return game
 
 
@@ -19,7 +20,7 @@ def settled(**settings):
 def test_two_to_four_teams_of_at_least_two_can_play(sizes):
     table = no_limite(sizes)
     assert (table.phase, len(table.drawers)) == ("roll", len(sizes))
-    assert NO_LIMITE.team_count(settled(teams=len(sizes))) == len(sizes)
+    assert NO_LIMITE.tables.team_count(settled(teams=len(sizes))) == len(sizes)
 
 
 @pytest.mark.parametrize(("sizes", "low"), [((2, 1), "4"), ((2, 2, 1), "6"), ((33, 32), "4")])
@@ -32,7 +33,7 @@ def test_too_few_or_too_many_players_are_told_the_range(sizes, low):
 @pytest.mark.parametrize("sizes", [(3, 1), (4, 0), (4,), (2, 2, 2)])
 def test_each_of_the_agreed_teams_needs_two_players(sizes):
     with refused("UNEVEN_TEAMS"):
-        NO_LIMITE.check_sides(settled(teams=2, uneven_teams=True), sizes)
+        V1.check_sides(settled(teams=2, uneven_teams=True), sizes)
 
 
 def test_sizes_differ_by_at_most_one_unless_the_host_allows_more():
@@ -73,7 +74,7 @@ def test_unset_settings_take_their_defaults():
 def test_settling_twice_changes_nothing_and_keeps_a_switch_that_is_off():
     game = settled(precision={"typos": False}, falls_ms=[50, 51, 52], guess_interval_ms=10)
     once = game.SerializeToString()
-    NO_LIMITE.apply_defaults(game)
+    V1.apply_defaults(game)
     assert game.SerializeToString() == once
     assert (game.no_limite.precision.typos, game.no_limite.precision.synonyms) == (False, True)
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from inktable.domain.engine.scoreboard import scoreboard_of
-from inktable.games.pictomania.rules import PICTOMANIA
+from inktable.games.pictomania.rules import V1
 from tests.support.pictomania import drawing
 
 GUESSES = ["BA3", "CA3", "DA2", "AB5", "DB4", "CB5", "AC6", "BD7"]
@@ -36,7 +36,7 @@ def test_each_player_scores_as_worked_out(game, name, received, kept, wrong, bon
 
 
 def test_the_sheet_holds_all_that_an_arbiter_needs(game):
-    assert json.loads(json.dumps(PICTOMANIA.sheet(game.commits)))["rounds"] == [
+    assert json.loads(json.dumps(V1.sheet(game.commits)))["rounds"] == [
         {
             "numbers": [3, 5, 1, 7],
             "symbols": [game.hand(name).symbol for name in "ABCD"],
@@ -54,15 +54,15 @@ def test_the_sheet_keeps_rounds_apart_and_leaves_out_one_that_was_not_scored(gam
     game.start_drawing()
     game.finish("B")
     game.abandon("A")
-    _, second = PICTOMANIA.sheet(game.commits)["rounds"]
+    _, second = V1.sheet(game.commits)["rounds"]
     assert (second["guesses"], second["finished"], second["black_sheep"]) == ([], [], None)
     assert second["points"] == [-4, -4, -4, -4]
 
 
 def test_the_sheet_reads_as_a_line_for_each_player(game):
-    sheet = {"players": game.names, **PICTOMANIA.sheet(game.commits)}
+    sheet = {"players": game.names, **V1.sheet(game.commits)}
     a, b, c, d = (game.hand(name).word for name in "ABCD")
-    assert PICTOMANIA.describe_round(sheet, sheet["rounds"][0]) == [
+    assert V1.describe_round(sheet, sheet["rounds"][0]) == [
         f" +2  A drew {a} (3); pile: B 3, C 3, D 2; finished #3",
         f" +3  B drew {b} (5); pile: A 5, D 4, C 5",
         f" -2  C drew {c} (1); pile: A 6; finished #2",

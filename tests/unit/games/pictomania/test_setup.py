@@ -1,7 +1,7 @@
 import pytest
 
 from inktable.formats.decks.catalog import shipped_deck
-from inktable.games.pictomania.rules import PICTOMANIA
+from inktable.games.pictomania.definition import PICTOMANIA
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.game import refused
 from tests.support.pictomania import Pictomania, deck_of

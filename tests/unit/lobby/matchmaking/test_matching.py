@@ -4,12 +4,12 @@ import random
 import pytest
 
 from inktable.domain.engine.chance import Chance
-from inktable.games.registry import rules_of
+from inktable.games.registry import game_of
 from inktable.internal.v1.matching_pb2 import Entry, MatchState
 from inktable.v1.game_pb2 import GameSettings
 from inktable_lobby.matchmaking import queue
 from inktable_lobby.matchmaking.forming import ANYONE_AFTER_MS, GATHER_MS, form_tables, reach
-from inktable_lobby.matchmaking.shapes import SHAPES, fits
+from inktable_lobby.matchmaking.shapes import PRESETS, fits
 from tests.support.game import refused
 
 
@@ -19,7 +19,7 @@ def ticket(*names, game="pictomania", skill=25, at=0, **fields):
 
 
 def tables(entries, now_ms, spare_bots=0):
-    formed = form_tables(SHAPES[entries[0].game], entries, now_ms, spare_bots)
+    formed = form_tables(PRESETS[entries[0].game], entries, now_ms, spare_bots)
     return [(sorted(player for entry in table.entries for player in entry.player_ids), table.bots) for table in formed]
 
 
@@ -64,8 +64,8 @@ def test_people_come_before_bots_and_nobody_gets_bots_unasked():
 def random_queue(rng, now_ms):
     names, entries = map(str, itertools.count()), []
     for _ in range(rng.randint(0, 40)):
-        game = rng.choice(list(SHAPES))
-        size = rng.choice([1, 1, 1, 2, 3, rng.randint(1, SHAPES[game].most)])
+        game = rng.choice(list(PRESETS))
+        size = rng.choice([1, 1, 1, 2, 3, rng.randint(1, PRESETS[game].most)])
         fields = {"language": rng.choice(["en", "it"]), "bots_accepted": rng.random() < 0.15, "asked_at_ms": now_ms}
         joined = now_ms - rng.choice([rng.randint(0, 10_000), rng.randint(0, 70_000)])
         entries.append(ticket(*itertools.islice(names, size), game=game, skill=rng.gauss(25, 8), at=joined, **fields))
@@ -93,9 +93,9 @@ def test_random_queues_give_legal_close_tables_that_keep_parties_whole_and_leave
 
 def check_table(table, entries, now_ms):
     settings = GameSettings(**{table.game.replace("-", "_"): {}})
-    rules_of(settings).apply_defaults(settings)
+    game_of(settings).latest.apply_defaults(settings)
     sides = [set(side.player_ids) for side in table.sides]
-    rules_of(settings).check_sides(settings, [len(side) for side in sides])
+    game_of(settings).latest.check_sides(settings, [len(side) for side in sides])
     assert set.union(*sides) == {*table.bot_player_ids, *(player for entry in entries for player in entry.player_ids)}
     oldest = min(entries, key=lambda entry: entry.joined_at_ms)
     for entry in entries:
@@ -111,7 +111,7 @@ def check_no_table(first, later, now_ms):
     near = [entry for entry in alike if abs(entry.skill - first.skill) <= reach(now_ms - first.joined_at_ms)]
     for count in range(1, len(near) + 1):
         for others in itertools.combinations(near, count):
-            assert not fits(SHAPES[first.game], tuple(len(entry.player_ids) for entry in (first, *others)))
+            assert not fits(PRESETS[first.game], tuple(len(entry.player_ids) for entry in (first, *others)))
 
 
 def test_teams_are_as_even_in_skill_as_they_can_be():

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from inktable.organizing.tournaments.machine import TOURNAMENTS
-from inktable.organizing.tournaments.settings import rules_played
+from inktable.organizing.tournaments.settings import game_played
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_state_pb2 as api
 from tests.support.tournament import KNOCKOUT, NO_LIMITE, ROTATION, WAIT_MS, Event
@@ -56,21 +56,21 @@ def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed):
     for step in range(120):
         do_anything(event, chance, f"late{step}")
         view = event.view
-        rules = rules_played(view)
+        shape = game_played(view).tables
         for played in view.rounds:
             tables = [list(table.competitors) for table in played.tables]
             sizes, everyone = (
                 [len(table) for table in tables],
                 [*itertools.chain(*tables), *played.byes, *played.no_shows],
             )
-            assert all(rules.side_counts[0] <= size <= view.settings.table_size for size in sizes)
+            assert all(shape.side_counts[0] <= size <= view.settings.table_size for size in sizes)
             assert max(sizes, default=0) - min(sizes, default=0) <= 1
             assert len(everyone) == len(set(everyone))
             if played.status >= api.ROUND_STATUS_PLAYING and tables:
                 assert begun.setdefault(played.number, tables) == tables
         games = [table.games[-1] for played in view.rounds for table in played.tables if table.games]
         sides = [side.player_ids for game in games if not game.outcome for side in game.lineups]
-        assert all(len(side) in rules.side_sizes for side in sides)
+        assert all(len(side) in shape.side_sizes for side in sides)
         assert len({player for side in sides for player in side}) == sum(map(len, sides))
     assert begun
     assert TOURNAMENTS.fold(event.commits) == event.state

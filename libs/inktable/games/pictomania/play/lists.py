@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
 
-from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.deck import JudgedDeck
 from inktable.domain.engine.chance import Chance
 from inktable.games.pictomania.setup import SYMBOLS
 
@@ -14,7 +14,7 @@ _SEARCH_STEPS = 20_000
 _Words = Callable[[int], frozenset[str]]
 
 
-def choose_lists(deck: Deck, level: int, used: Collection[int], chance: Chance) -> list[int]:
+def choose_lists(deck: JudgedDeck, level: int, used: Collection[int], chance: Chance) -> list[int]:
     """Unused lists with no word in common, of this level or else of the nearest. Returns indexes into the deck.
 
     Only if no six such lists are found are the last places filled with lists that share a word.

@@ -1,49 +1,39 @@
-"""The work of `inktable backup` and `inktable restore`."""
+"""Backs up and restores a data folder or a given NATS, together with the signing keys."""
 
 import os
-from collections.abc import Callable, Coroutine, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import IO, Any
-
-import typer
-from rich.filesize import decimal
+from typing import IO
 
 from inktable.infra.nats.bus import Bus, connect_bus
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.keys import KEY_FILE, public_archive_key, read_key_file, with_signing_keys, write_key_file
 from inktable.infra.runtime.logs import configure_logging
-from inktable.infra.runtime.settings import Settings, load_settings
+from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.backup.file import open_backup
 from inktable.infra.store.backup.restoring import restore
 from inktable.infra.store.backup.saving import back_up
 from inktable.infra.store.store import Store, check_usable
 from inktable.protocol.refusal import Refusal
-from inktable_cli.common.output import print_safely
-from inktable_cli.common.signals import run_until_stopped
-from inktable_launcher.data_folder import holding, nats_for, using
+from inktable_launcher.data_folder import check_exists, holding, nats_for, using
 from inktable_launcher.embedded import embedded_nats
 
 
-def run(
-    work: Callable[[Settings, Path], Coroutine[Any, Any, str]], file: Path, data_dir: Path | None, nats_url: str | None
-) -> None:
-    settings = load_settings(data_dir=data_dir, nats_url=nats_url)
+@dataclass(frozen=True)
+class Restored:
+    made_at_ms: int
+    game_streams: int
+    # Where the backup's signing keys were written, unless the server had them already.
+    key_file: Path | None
+
+
+async def write_backup(settings: Settings, file: Path) -> int:
+    """Returns the file's size."""
     configure_logging("error")
-    try:
-        report = run_until_stopped(work(settings, file))
-    except Refusal:
-        raise StartupError("JetStream is not answering; try again") from None
-    if report is None:
-        raise typer.Exit(130)
-    print_safely(report)
-
-
-async def write_backup(settings: Settings, file: Path) -> str:
-    if not (settings.nats_url or settings.data_dir.exists()):
-        raise StartupError(f"there is no data folder {settings.data_dir}; give --data-dir or --nats-url")
+    check_exists(settings)
     settings = with_signing_keys(settings)
     keys = [settings.required("signing_key"), *settings.other_signing_keys.splitlines()]
     async with nats_for(settings) as url, _connected(settings, url) as bus:
@@ -53,12 +43,12 @@ async def write_backup(settings: Settings, file: Path) -> str:
             used = await Store(bus, game_streams=0).records("archive-key").keys()
             if used and public_archive_key(keys[0]).hex() not in used:
                 raise StartupError("the server has never had this signing key; restart it, or give its own key")
-            size = out.tell()
-    return f"Wrote {file} ({decimal(size)}). It holds the signing keys, so keep it secret."
+            return out.tell()
 
 
-async def restore_backup(settings: Settings, file: Path) -> str:
+async def restore_backup(settings: Settings, file: Path) -> Restored:
     """A server that has its keys in variables needs no data folder."""
+    configure_logging("error")
     key_file = settings.data_dir / KEY_FILE
     with open_backup(file) as (manifest, archive):
         keys = manifest.signing_keys
@@ -71,13 +61,7 @@ async def restore_backup(settings: Settings, file: Path) -> str:
                 _connected(settings, url) as bus,
             ):
                 await restore(bus, manifest, archive, lambda: None if has_keys else write_key_file(key_file, keys))
-    made = datetime.fromtimestamp(manifest.made_at_ms / 1000, UTC)
-    lines = [f"Restored the backup of {made:%Y-%m-%d %H:%M:%S} UTC."]
-    if not has_keys:
-        lines.append(f"Its signing keys are in {key_file}.")
-    if manifest.game_streams != settings.game_streams:
-        lines.append(f"Start the server with INKTABLE_GAME_STREAMS={manifest.game_streams}.")
-    return "\n".join(lines)
+    return Restored(manifest.made_at_ms, manifest.game_streams, None if has_keys else key_file)
 
 
 def _has_keys(settings: Settings, signing_key: str) -> bool:
@@ -92,8 +76,13 @@ def _has_keys(settings: Settings, signing_key: str) -> bool:
     return key_file.exists()
 
 
-def _connected(settings: Settings, url: str) -> AbstractAsyncContextManager[Bus]:
-    return connect_bus(url, settings.nats_ca_file, settings.stream_replicas)
+@asynccontextmanager
+async def _connected(settings: Settings, url: str) -> AsyncIterator[Bus]:
+    try:
+        async with connect_bus(url, settings.nats_ca_file, settings.stream_replicas) as bus:
+            yield bus
+    except Refusal:
+        raise StartupError("JetStream is not answering; try again") from None
 
 
 @contextmanager

@@ -1,0 +1,54 @@
+"""Every game as one machine, which decides and folds each log by the ruleset that the log pins."""
+
+from inktable.domain.decks.deck import Deck
+from inktable.domain.engine import clock
+from inktable.domain.engine.commands import carry_out
+from inktable.domain.engine.draft import Draft
+from inktable.domain.engine.machine import Machine
+from inktable.domain.engine.rules import Rules
+from inktable.domain.engine.table import game_not_found, is_over
+from inktable.domain.engine.table_events import evolve_table
+from inktable.games.registry import game_of, game_with_field, pinned_rules
+from inktable.v1.game_log_pb2 import CreateGame, GameCommand, GameCommit, GameState, LoggedEvent
+from inktable.v1.log_pb2 import Expire
+from inktable.v1.player_pb2 import Actor
+
+
+def rules_to_create(create: CreateGame) -> Rules:
+    return game_of(create.settings).rules(create.ruleset_version)
+
+
+class GameMachine(Machine[GameState, GameCommand, GameCommit]):
+    state_type = GameState
+    command_type = GameCommand
+    commit_type = GameCommit
+    expire = GameCommand(expire=Expire())
+
+    def decide(self, draft: GameState, actor: Actor, command: GameCommand, context: Deck) -> list[LoggedEvent]:
+        exists = draft.HasField("public")
+        if not exists and not command.HasField("create"):
+            raise game_not_found()
+        rules = pinned_rules(draft.public) if exists else rules_to_create(command.create)
+        carry_out(rules, decision := Draft(rules, draft, actor, context.judged_by(rules.judge)), command)
+        return decision.events
+
+    def evolve(self, state: GameState, event: LoggedEvent) -> None:
+        kind = event.event.WhichOneof("kind")
+        if kind == "table":
+            evolve_table(state, event.event.table)
+        else:
+            # The event names the game, because `public` does not until the game's first event has been applied.
+            game_with_field(str(kind)).rules(state.public.table.ruleset_version).evolve(state, event.event)
+
+    def next_deadline(self, state: GameState) -> int | None:
+        if not state.HasField("public") or is_over(state.public.table):
+            return None
+        return clock.due_at(state.hidden.clock, state.public.table.deadline_ms)
+
+    def credit(self, state: GameState, lost_ms: int) -> GameCommand | None:
+        if self.next_deadline(state) is None:
+            return None
+        return GameCommand(credit=GameCommand.Credit(credit_ms=lost_ms))
+
+
+GAME_MACHINE = GameMachine()

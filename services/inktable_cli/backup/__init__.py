@@ -1,1 +1,0 @@
-"""`inktable backup` and `inktable restore`."""
