@@ -32,6 +32,8 @@ _GRPC_OPTIONS = [
     ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
     ("grpc.keepalive_permit_without_calls", 1),
 ]
+# A caller resolves a service's name again only when a connection ends, so this is how soon a new replica gets calls.
+_INTERNAL_GRPC_OPTIONS = [("grpc.max_connection_age_ms", 20_000)]
 
 
 async def _nothing() -> None:
@@ -60,7 +62,7 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         service = await stack.enter_async_context(open_service(settings))
         probes = _Probes(name, service)
 
-        server = grpc.aio.server(options=_GRPC_OPTIONS)
+        server = grpc.aio.server(options=_GRPC_OPTIONS + ([] if name == "gateway" else _INTERNAL_GRPC_OPTIONS))
         health_pb2_grpc.add_HealthServicer_to_server(probes.grpc, server)
         service.add_to_grpc(server)
         listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC does not say why it cannot bind.
