@@ -10,6 +10,7 @@ import pytest
 
 from inktable_launcher.programs.children import spawn
 from scripts.nodejs import Versions
+from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, shell
 from tests.support.process import Process, environment, http_get, run
 from tests.support.waiting import eventually
 
@@ -86,6 +87,25 @@ def test_node_is_chosen_by_a_range_with_a_gap():
     versions = [(18, 20, 0), (20, 18, 3), (20, 19, 0), (21, 7, 0), (22, 11, 0), (22, 12, 0), (24, 0, 0)]
     assert list(filter(wanted.includes, versions)) == [(20, 19, 0), (22, 12, 0), (24, 0, 0)]
     assert wanted.for_conda() == ">=20.19.0,<21|>=22.12.0"
+
+
+async def test_the_python_sdk_installs_alone_and_plays_a_game(server, guest, tmp_path):
+    checkout, venv = committed_copy(tmp_path / "checkout"), tmp_path / "venv"
+    must(*UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)
+    requirement = f"git+{checkout.as_uri()}#subdirectory=clients/python"
+    must(
+        *UV, "pip", "install", "--python", venv, "-c", checkout / "requirements/runtime.txt", requirement, cwd=tmp_path
+    )
+    shutil.rmtree(checkout)
+
+    installed = {path.name.partition("-")[0].lower() for path in venv.glob("lib/*/site-packages/*.dist-info")}
+    assert "inktable_client" in installed
+    assert installed.isdisjoint({"inktable", "numpy", "redis", "nats_py", "cryptography", "py_rattler"})
+    bot, command = examples(GUIDE, "A Python bot")
+    (tmp_path / "bot.py").write_text(bot)
+    where = {"cwd": tmp_path, "first_on_path": [venv / "bin"]}
+    assert "ModuleNotFoundError" in (await shell("python -c 'import inktable.games'", server, **where)).stderr
+    await assert_three_bots_play_a_whole_game(command, server, await guest(), **where)
 
 
 @pytest.mark.timeout(600)
