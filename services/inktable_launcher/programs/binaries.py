@@ -10,6 +10,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from inktable.infra.nats.versions import OLDEST_NATS
 from inktable.infra.runtime.errors import StartupError
 from inktable_launcher.programs.downloads import DebianPackages, DownloadError, from_conda_forge, from_debian
@@ -73,8 +75,7 @@ async def find(program: Program, chosen: Path | None = None) -> Path:
 
 
 def cache_dir() -> Path:
-    default = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.environ.get("XDG_CACHE_HOME") or default).expanduser().absolute() / "inktable"
+    return user_cache_path("inktable")
 
 
 def _on_path(name: str) -> list[Path]:
