@@ -2,10 +2,12 @@
 
 import asyncio
 import signal
+from collections import defaultdict
 
 from inktable.bots.sketchers.mind import Mind
 from inktable.bots.sketches import Sketchbook
 from inktable.client import Client, pictomania, table
+from inktable.formats.archives.archive import parse_archive
 from inktable.v1.room_pb2 import AddBotRequest, AddBotResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
 from inktable_bots.hosted import stay
@@ -134,8 +136,18 @@ async def test_bots_do_not_end_the_round_while_a_person_has_most_of_the_time_lef
     await live.wait_for(lambda: live.my_canvas)
     await live.draw(live.my_canvas, [(100, 100, 0), (900, 900, 50)])
     await live.wait_for(lambda: live.view.public.pictomania.finished_seats or live.view.public.table.last_score.round)
-    assert live.view.public.table.last_score.round or live.time_left_ms < 2_100
+    game_id = live.view.game_id
+    await live.play(table.abandon())
     await host.leave_room(room.id)
+
+    # The log's own times are used, because a view may arrive late or skip to the round's end.
+    commits = parse_archive(await host.export(game_id)).commits
+    times = defaultdict(list)
+    for commit in commits:
+        for logged in commit.events:
+            times[logged.event.pictomania.WhichOneof("kind")].append(commit.at_ms)
+    first_end_ms = min(times["finished"] + times["revealed"])
+    assert first_end_ms - times["drawing_began"][0] >= 2_900
 
 
 async def test_a_hosted_bot_leaves_a_room_in_which_it_has_long_been_alone(server, guest, held):
