@@ -34,10 +34,10 @@ RESTARTS = 3
 
 async def play(server: Process, count: int) -> str:
     """Each game has new players and a new room, which they then leave. Gives the last one's id."""
-    turns = asyncio.Semaphore(AT_ONCE)
+    semaphore = asyncio.Semaphore(AT_ONCE)
 
     async def one() -> str:
-        async with turns, gather_party(server.urls(SEATS), pictomania_room()) as party:
+        async with semaphore, gather_party(server.urls(SEATS), pictomania_room()) as party:
             view = await party.play(await party.start())
             assert view.public.table.ending.outcome == OUTCOME_COMPLETED
             for client in party.clients:
@@ -84,13 +84,13 @@ async def copy_game(settings: Settings, game_id: str, numbers: range) -> None:
         commits = [commit async for _, commit in store.games.read(game_id)]
         entry, played = LogEntry(version=len(commits), commits=commits), await store.results.get(game_id)
         assert played is not None
-        turns = asyncio.Semaphore(32)
+        semaphore = asyncio.Semaphore(32)
 
         async def copy(number: int) -> None:
             result = Scoreboard()
             result.CopyFrom(played)
             result.game_id = f"{number:0{len(game_id)}}"
-            async with turns:
+            async with semaphore:
                 for index, seat in enumerate(result.seats):
                     seat.player_id = f"{(number * SEATS + index) % POOL_OF_PLAYERS:0{len(game_id)}}"
                     await store.players.add(Player(id=seat.player_id, name="Player"))

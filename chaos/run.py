@@ -47,8 +47,8 @@ def say(text: str) -> None:
 async def run(plan: Plan, folder: Path) -> dict[str, Any]:
     say("Starting three NATS servers, Redis and two replicas of each service")
     async with running_cluster(folder, plan.sabotage) as cluster, Tasks() as tasks:
-        players, turns = Players(cluster.urls, plan.think_s), asyncio.Semaphore(8)
-        tables = [tasks.spawn(players.keep_playing(number, turns)) for number in range(plan.games)]
+        players, semaphore = Players(cluster.urls, plan.think_s), asyncio.Semaphore(8)
+        tables = [tasks.spawn(players.keep_playing(number, semaphore)) for number in range(plan.games)]
         while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
         await asyncio.sleep(players.spread_s + _CALM_S)

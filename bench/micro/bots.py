@@ -10,14 +10,14 @@ from collections import Counter
 from contextlib import AsyncExitStack
 
 from inktable.bots.bot import Bot
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.bots.sketches import Sketchbook
 from inktable.client import Client
 from inktable.v1.game_pb2 import Event
 from inktable.v1.room_pb2 import RoomSettings
 
 
-async def play(url: str, settings: RoomSettings, mind: Mind) -> list[Event]:
+async def play(url: str, settings: RoomSettings, vision: Vision) -> list[Event]:
     """Four bots, whose host watches."""
     async with AsyncExitStack() as stack:
         host, *clients = [await stack.enter_async_context(Client(url)) for _ in range(5)]
@@ -27,7 +27,7 @@ async def play(url: str, settings: RoomSettings, mind: Mind) -> list[Event]:
             await client.sign_in("Bot", bot=True)
             await client.join_room(room.code)
             live = await stack.enter_async_context(client.live(room.id))
-            stack.callback(asyncio.create_task(Bot(live, mind).play()).cancel)
+            stack.callback(asyncio.create_task(Bot(live, vision).play()).cancel)
         watching = await stack.enter_async_context(host.live(room.id))
         game_id = await host.start_game(room.id)
         await watching.wait_for(lambda: watching.view.public.table.HasField("ending"))
@@ -68,12 +68,12 @@ async def main() -> None:
         },
     }
     rooms = [RoomSettings(game=game, deck=f"{name}-sketchbook-{args.language}") for name, game in games.items()]
-    mind, started, cpu = Mind(Sketchbook.built_in()), time.monotonic(), time.process_time()
+    vision, started, cpu = Vision(Sketchbook.built_in()), time.monotonic(), time.process_time()
     seat_seconds = 0.0
 
     async def timed(room: RoomSettings) -> list[Event]:
         nonlocal seat_seconds
-        events = await play(args.server, room, mind)
+        events = await play(args.server, room, vision)
         seat_seconds += 4 * (time.monotonic() - started)
         return events
 

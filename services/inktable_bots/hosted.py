@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from inktable.bots.bot import Bot
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.client import Client, Live
 from inktable.v1.room_pb2 import Room
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED
@@ -18,10 +18,10 @@ def has_company(room: Room) -> bool:
     return any(not member.bot and not member.away for member in followed)
 
 
-async def stay(client: Client, room_id: str, mind: Mind, lonely_s: float = LONELY_S) -> None:
+async def stay(client: Client, room_id: str, vision: Vision, lonely_s: float = LONELY_S) -> None:
     """Plays while a person is there, so that a deserted game goes idle and ends. Returns once the bot has left."""
     async with client.live(room_id) as live:
-        playing = asyncio.create_task(Bot(live, mind, lambda: has_company(live.room)).play())
+        playing = asyncio.create_task(Bot(live, vision, lambda: has_company(live.room)).play())
         needless = asyncio.create_task(_until_not_needed(live, lonely_s))
         try:
             done, _ = await asyncio.wait([playing, needless], return_when=asyncio.FIRST_COMPLETED)

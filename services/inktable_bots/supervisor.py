@@ -15,7 +15,7 @@ from inktable.v1.player_pb2 import Actor
 from inktable_bots.replicas import Replicas
 
 if TYPE_CHECKING:
-    from inktable.bots.sketchers.mind import Mind
+    from inktable.bots.sketchers.vision import Vision
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ class BotSupervisor:
         self._url, self._tokens, self._hosted, self._replicas, self._tasks = url, tokens, hosted, replicas, tasks
         self._rooms: dict[str, str] = {}
         self._playing: dict[str, asyncio.Task[None]] = {}
-        self._mind: Mind | None = None
+        self._vision: Vision | None = None
         self._waking = asyncio.Lock()
         PLAYING.set_function(lambda: len(self._playing))
 
@@ -55,22 +55,22 @@ class BotSupervisor:
 
     async def learn(self, folder: Path) -> None:
         """Until the folder is read, the bots play by the built-in sketchbook."""
-        mind = await self._wake()
-        await mind.learn(folder)
-        log.info("sketches learnt", words=len(mind.sketchbook.words("en")))
+        vision = await self._wake()
+        await vision.learn(folder)
+        log.info("sketches learnt", words=len(vision.sketchbook.words("en")))
 
-    async def _wake(self) -> "Mind":
+    async def _wake(self) -> "Vision":
         """NumPy and the sketchbook are loaded only for the first bot, and off the event loop."""
 
-        def load() -> "Mind":
-            from inktable.bots.sketchers.mind import Mind
+        def load() -> "Vision":
+            from inktable.bots.sketchers.vision import Vision
             from inktable.bots.sketches import Sketchbook
 
-            return Mind(Sketchbook.built_in())
+            return Vision(Sketchbook.built_in())
 
         async with self._waking:
-            self._mind = self._mind or await asyncio.to_thread(load)
-            return self._mind
+            self._vision = self._vision or await asyncio.to_thread(load)
+            return self._vision
 
     async def _play(self, player_id: str, room_id: str) -> None:
         while True:
@@ -86,12 +86,12 @@ class BotSupervisor:
             await asyncio.sleep(_AGAIN_AFTER_S)
 
     async def _stay(self, player_id: str, room_id: str) -> None:
-        mind = await self._wake()
+        vision = await self._wake()
         from inktable_bots.hosted import stay
 
         try:
             async with Client(self._url, self._tokens.issue(Actor(player_id=player_id))) as client:
-                await stay(client, room_id, mind)
+                await stay(client, room_id, vision)
         except Refusal as refusal:
             if refusal.reason not in _OUT:
                 raise

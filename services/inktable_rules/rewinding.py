@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from inktable.formats.archives.frames import Turns, advance
+from inktable.formats.archives.frames import TimeSlice, advance
 from inktable.infra.store.logs import Logs
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 
@@ -47,7 +47,7 @@ class Rewinder:
         self, game_id: str, version: int, until_ms: int | None
     ) -> AsyncGenerator[tuple[GameState, GameCommit]]:
         """Starts at or before the version, and stops at the time."""
-        state, position, turns = GameState(), 0, Turns()
+        state, position, time_slice = GameState(), 0, TimeSlice()
         for earlier in range(version - version % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):
             kept = self._checkpoints.get((game_id, earlier))
             if kept and (until_ms is None or kept.at_ms <= until_ms):
@@ -65,4 +65,4 @@ class Rewinder:
                     state = GameState.FromString(saved)
                 advance(state, commit)
                 yield state, commit
-                await turns.give_way()
+                await time_slice.yield_if_spent()

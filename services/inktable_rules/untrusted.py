@@ -6,7 +6,7 @@ import zlib
 from google.protobuf.message import Message
 
 from inktable.formats.archives.archive import ArchiveError
-from inktable.formats.archives.frames import FramePage, Turns, advance, frame_of
+from inktable.formats.archives.frames import FramePage, TimeSlice, advance, frame_of
 from inktable.formats.archives.playback import playing_back
 from inktable.games.registry import GAMES, game_of, game_with_field
 from inktable.protocol.refusal import invalid
@@ -32,7 +32,7 @@ async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
     state = _unseal(request.state, key) if request.state else GameState()
     if not request.commits:
         raise invalid("commits", "have at least one entry")
-    seat, page, turns = request.seat if request.HasField("seat") else None, FramePage(), Turns()
+    seat, page, time_slice = request.seat if request.HasField("seat") else None, FramePage(), TimeSlice()
     for commit in request.commits:
         try:
             with playing_back():
@@ -45,7 +45,7 @@ async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
             raise invalid("commits", must, version=commit.version) from None
         if page.is_full:
             break
-        await turns.give_way()
+        await time_slice.yield_if_spent()
     if not page.frames:
         raise invalid("seat", f"be below {len(state.private)}")
     return PlayBackResponse(frames=page.frames, state=_seal(state, key))

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from prometheus_client import Gauge
 
-from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.infra.redis.projection import Projection, ProjectionConflict
 from inktable.infra.store.side_streams import Results
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.score_pb2 import Amendment, Scoreboard
@@ -35,7 +35,7 @@ class Follower(ABC):
             while (start := await self._position(last)) < last:
                 self._lag.set(last - start)
                 end = min(last, start + _RESULTS_PER_WRITE)
-                with suppress(Overtaken):
+                with suppress(ProjectionConflict):
                     await self._fold(start, end, await self._changed(start, end))
             self._lag.set(0)
             return last

@@ -4,7 +4,7 @@ import asyncio
 import signal
 from collections import defaultdict
 
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.bots.sketches import Sketchbook
 from inktable.client import Client, pictomania, table
 from inktable.formats.archives.archive import parse_archive
@@ -155,7 +155,7 @@ async def test_a_hosted_bot_leaves_a_room_in_which_it_has_long_been_alone(server
     room = await host.create_room(pictomania_room(BRIEF))
     await bot.sign_in("Lonely", bot=True)
     await bot.join_room(room.code)
-    await stay(bot, room.id, Mind(Sketchbook.built_in()), lonely_s=0.1)
+    await stay(bot, room.id, Vision(Sketchbook.built_in()), lonely_s=0.1)
     assert [len(room.members) for room in await host.my_rooms()] == [1]
 
 

@@ -4,16 +4,16 @@ import asyncio
 from collections.abc import Callable, Hashable
 
 from inktable.bots.registry import SKETCHERS
-from inktable.bots.sketchers.mind import Mind
 from inktable.bots.sketchers.seat import Seat
+from inktable.bots.sketchers.vision import Vision
 from inktable.client import Live
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
 
 
 class Bot:
-    def __init__(self, live: Live, mind: Mind, may_play: Callable[[], bool] = lambda: True) -> None:
+    def __init__(self, live: Live, vision: Vision, may_play: Callable[[], bool] = lambda: True) -> None:
         """While `may_play` is false the bot keeps its seat, and does nothing."""
-        self._live, self._mind, self._may_play = live, mind, may_play
+        self._live, self._vision, self._may_play = live, vision, may_play
 
     async def play(self) -> None:
         """Plays until it is cancelled. Raises the `Refusal` with which the server closes its channel."""
@@ -33,7 +33,7 @@ class Bot:
 
     async def _play_part(self, part: Hashable) -> None:
         language = self._live.room.settings.deck.partition("-sketchbook-")[2] or "en"
-        playing = asyncio.create_task(self._kind()(self._live, self._mind, language).play())
+        playing = asyncio.create_task(self._kind()(self._live, self._vision, language).play())
         over = asyncio.create_task(self._live.wait_for(lambda: self._part() != part))
         try:
             await asyncio.wait([playing, over], return_when=asyncio.FIRST_COMPLETED)

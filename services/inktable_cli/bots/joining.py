@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inktable.bots.bot import Bot
 from inktable.bots.names import NAMES
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.bots.sketches import Sketchbook, SketchesError
 from inktable.client import Client, Refusal
 from inktable.infra.runtime.errors import StartupError
@@ -26,11 +26,11 @@ _LEAVE_WITHIN_S = 3
 async def join_and_play(url: str, code: str, count: int, sketches: Path | None) -> None:
     """Returns when every bot is out of the room. Bots that are stopped leave it first."""
     await server_info(url)
-    mind = Mind(Sketchbook.built_in())
+    vision = Vision(Sketchbook.built_in())
     if sketches is not None:
         print("Learning the sketches…", flush=True)
         try:
-            await mind.learn(sketches)
+            await vision.learn(sketches)
         except SketchesError as error:
             raise StartupError(str(error)) from None
     async with AsyncExitStack() as stack:
@@ -47,7 +47,7 @@ async def join_and_play(url: str, code: str, count: int, sketches: Path | None) 
                 print(f"{name} has joined {room.code}", flush=True)
                 bots.append((client, name))
             print(f"The room plays {printable(room.settings.deck)}. Ctrl-C takes the bots out.", flush=True)
-            playing = [asyncio.create_task(_play(client, name, room.id, mind)) for client, name in bots]
+            playing = [asyncio.create_task(_play(client, name, room.id, vision)) for client, name in bots]
             for task in playing:
                 stack.callback(task.cancel)
             await asyncio.gather(*playing)
@@ -55,10 +55,10 @@ async def join_and_play(url: str, code: str, count: int, sketches: Path | None) 
             raise StartupError(printable(refusal.message)) from None
 
 
-async def _play(client: Client, name: str, room_id: str, mind: Mind) -> None:
+async def _play(client: Client, name: str, room_id: str, vision: Vision) -> None:
     try:
         async with client.live(room_id) as live:
-            await Bot(live, mind).play()
+            await Bot(live, vision).play()
     except Refusal as refusal:
         if refusal.reason not in _GOODBYES:
             raise

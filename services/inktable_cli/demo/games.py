@@ -55,9 +55,9 @@ def plan_demo(
 async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
     """Returns whether every game was played to a winner."""
     async with demo_server(server, out) as url:
-        turns = asyncio.Semaphore(_GAMES_AT_ONCE)
+        semaphore = asyncio.Semaphore(_GAMES_AT_ONCE)
         with Board(demo.games) as board:
-            won = await asyncio.gather(*(_play(demo, url, out, board, n, turns) for n in range(1, demo.games + 1)))
+            won = await asyncio.gather(*(_play(demo, url, out, board, n, semaphore) for n in range(1, demo.games + 1)))
             board.sum_up(sum(won))
     return all(won)
 
@@ -75,10 +75,12 @@ async def demo_server(server: str | None, out: Path | None) -> AsyncIterator[str
         yield url
 
 
-async def _play(demo: Demo, url: str, out: Path | None, board: Board, number: int, turns: asyncio.Semaphore) -> bool:
+async def _play(
+    demo: Demo, url: str, out: Path | None, board: Board, number: int, semaphore: asyncio.Semaphore
+) -> bool:
     try:
         async with (
-            turns,
+            semaphore,
             gather_party([url] * demo.players, demo.settings, think_s=demo.think_s, patience_s=_PATIENCE_S) as party,
             Tasks() as tasks,
         ):

@@ -34,8 +34,8 @@ from inktable.v1.player_pb2 import (
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable.v1.tournament_pb2 import ManageTournamentRequest
+from inktable_gateway.api.batching import Batcher
 from inktable_gateway.api.chat import ChatCalls
-from inktable_gateway.api.pace import Pace
 from inktable_gateway.api.platform import PlatformCalls
 from inktable_gateway.auth.access import presented
 from inktable_gateway.backend import Backend
@@ -53,7 +53,7 @@ class Calls:
         self._backend = backend
         self._tokens = tokens
         self._feeds = feeds
-        self._pace = Pace(_GATHER_S, _BUSY_MOVES_PER_S)
+        self._batcher = Batcher(_GATHER_S, _BUSY_MOVES_PER_S)
 
     def handlers(self, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
         backend = self._backend
@@ -96,7 +96,7 @@ class Calls:
 
     async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
         check_request_id(request.request_id)
-        await self._pace.turn()
+        await self._batcher.wait()
         reply = await self._backend.games.send(
             request.game_id, GameCommand(move=request.move), caller, request.request_id
         )

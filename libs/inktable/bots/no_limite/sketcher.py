@@ -5,13 +5,13 @@ import itertools
 import random
 from collections.abc import Hashable
 
-from inktable.bots.sketchers.seat import Enough, Gaze, Seat
+from inktable.bots.sketchers.seat import CanvasWatcher, GuessThreshold, Seat
 from inktable.bots.sketches import Sketchbook
 from inktable.client import no_limite
 from inktable.v1.game_pb2 import View
 
 _PEOPLES_FIRST_FALL_MS = 20_000
-_ENOUGH = (Enough(0.8, rested_s=0, watched_s=3), Enough(0, rested_s=1.5, watched_s=1.5))
+_THRESHOLDS = (GuessThreshold(0.8, rested_s=0, watched_s=3), GuessThreshold(0, rested_s=1.5, watched_s=1.5))
 _HEAD_START_S = (6, 20)
 _TIME_IS_SHORT_S = 4.0
 _TYPING_S = 2.0
@@ -65,7 +65,7 @@ class NoLimiteSeat(Seat):
                 await self.move(no_limite.ready())
 
     def _best_known_line(self) -> int:
-        lines, knows = self.began.private.no_limite.lines, self.mind.sketchbook.knows
+        lines, knows = self.began.private.no_limite.lines, self.vision.sketchbook.knows
         known = [sum(knows(word, self.language) for word in line.words) for line in lines]
         return random.choice([number for number, count in enumerate(known, 1) if count == max(known)])
 
@@ -92,21 +92,21 @@ class NoLimiteSeat(Seat):
             return
         # The deck has only the built-in words, whatever else the sketchbook has learnt.
         words = Sketchbook.built_in().words(self.language)
-        gaze, guesses, said = Gaze(self, canvas, words, _HEAD_START_S), 0, set[str]()
+        watcher, guesses, said = CanvasWatcher(self, canvas, words, _HEAD_START_S), 0, set[str]()
         if _cards_won(self.began):
-            gaze.start_over()
+            watcher.start_over()
         interval_s = self.began.public.no_limite.settings.guess_interval_ms / 1000
         while True:
             await self.until_next_look()
-            if await gaze.look():
+            if await watcher.look():
                 guesses = 0
             view = self.live.view
             said.update(guess.text for guess in (*view.public.no_limite.guesses, *view.private.no_limite.team_guesses))
-            odds = {word: chance for word, chance in zip(words, gaze.odds or (), strict=False) if word not in said}
+            odds = {word: chance for word, chance in zip(words, watcher.odds or (), strict=False) if word not in said}
             is_late = self.live.time_left_ms < _TIME_IS_SHORT_S * self.pace * 1000
             if not odds or guesses >= _GUESSES_A_SIGHT:
                 continue
-            if is_late or gaze.has_seen(_ENOUGH, odds.values(), self._does_a_person_play()):
+            if is_late or watcher.has_seen(_THRESHOLDS, odds.values(), self._does_a_person_play()):
                 guesses += 1
                 await self.move(no_limite.guess(max(odds, key=odds.__getitem__)))
                 await asyncio.sleep(max(_TYPING_S * self.pace, interval_s))

@@ -4,15 +4,15 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from inktable.bots.sketchers.seat import Enough, Gaze, Seat
+from inktable.bots.sketchers.seat import CanvasWatcher, GuessThreshold, Seat
 from inktable.client import pictomania
 from inktable.v1.game_pb2 import View
 
 _PEOPLES_DRAW_MS = 120_000
-_ENOUGH = (
-    Enough(0.97, rested_s=0, watched_s=6),
-    Enough(0.8, rested_s=2, watched_s=3),
-    Enough(0, rested_s=10, watched_s=10),
+_THRESHOLDS = (
+    GuessThreshold(0.97, rested_s=0, watched_s=6),
+    GuessThreshold(0.8, rested_s=2, watched_s=3),
+    GuessThreshold(0, rested_s=10, watched_s=10),
 )
 _HEAD_START_S = (10, 40)
 # Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
@@ -64,29 +64,29 @@ class PictomaniaSeat(Seat):
         ]
         others = [canvas for canvas in self.began.public.table.canvases if canvas.pen_seat != self.number]
         numbers, words = [number for number, _ in numbered], [word for _, word in numbered]
-        gazes = {canvas.pen_seat: Gaze(self, canvas, words, _HEAD_START_S) for canvas in others}
-        while gazes:
+        watchers = {canvas.pen_seat: CanvasWatcher(self, canvas, words, _HEAD_START_S) for canvas in others}
+        while watchers:
             await self.until_next_look()
-            for pile, gaze in list(gazes.items()):
-                if await self._settle(pile, gaze, numbers):
-                    del gazes[pile]
+            for pile, watcher in list(watchers.items()):
+                if await self._settle(pile, watcher, numbers):
+                    del watchers[pile]
 
-    async def _settle(self, pile: int, gaze: Gaze, numbers: list[int]) -> bool:
+    async def _settle(self, pile: int, watcher: CanvasWatcher, numbers: list[int]) -> bool:
         """Returns whether there is no more to do about this pile. A blank canvas gets no card."""
         view = self.live.view
         placed, table = view.private.pictomania.guesses, view.public.table
         if any(guess.pile == pile for guess in placed):
             return True
-        changed = await gaze.look()
-        is_drawing = any(c.id == gaze.canvas_id and c.open for c in table.canvases) and not table.seats[pile].away
+        changed = await watcher.look()
+        is_drawing = any(c.id == watcher.canvas_id and c.open for c in table.canvases) and not table.seats[pile].away
         is_final = self._time_used >= _TIME_IS_SHORT or not (is_drawing or changed)
         odds: defaultdict[int, float] = defaultdict(float)
-        for number, chance in zip(numbers, gaze.odds or (), strict=False):
+        for number, chance in zip(numbers, watcher.odds or (), strict=False):
             if chance and all(guess.number != number for guess in placed):
                 odds[number] += chance
         if not odds:
             return is_final
-        if is_final or gaze.has_seen(_ENOUGH, odds.values(), self._is_a_person_guessing()):
+        if is_final or watcher.has_seen(_THRESHOLDS, odds.values(), self._is_a_person_guessing()):
             await self.move(pictomania.guess(pile, max(odds, key=odds.__getitem__)))
             return True
         return False

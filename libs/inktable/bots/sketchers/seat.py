@@ -8,7 +8,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from inktable.bots.sketchers import hand
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.client import Live, Refusal
 from inktable.v1.game_pb2 import Move, View
 from inktable.v1.table_pb2 import Canvas
@@ -19,7 +19,7 @@ _LOOK_EVERY_S = 0.5
 _SHORTEST_WAIT_S = 0.04
 
 
-class Enough(NamedTuple):
+class GuessThreshold(NamedTuple):
     """One reason to guess now. Times are at a person's pace."""
 
     sure: float
@@ -32,8 +32,8 @@ class Enough(NamedTuple):
 class Seat(ABC):
     """One part of one round. It starts from the view alone, so it can be cancelled and begun again at any moment."""
 
-    def __init__(self, live: Live, mind: Mind, language: str) -> None:
-        self.live, self.mind, self.language = live, mind, language
+    def __init__(self, live: Live, vision: Vision, language: str) -> None:
+        self.live, self.vision, self.language = live, vision, language
         self.began: View = live.view
         self.number = live.view.seat
 
@@ -74,12 +74,12 @@ class Seat(ABC):
         """The same attempt is the same drawing. A word that the sketchbook lacks leaves the canvas as it is."""
         canvas_id = self.live.my_canvas
         chance = random.Random(f"{self.began.game_id} {canvas_id} {attempt}")
-        drawing = self.mind.sketchbook.drawing(word, self.language, chance)
+        drawing = self.vision.sketchbook.drawing(word, self.language, chance)
         if canvas_id is not None and drawing:
             await hand.draw(self.live, canvas_id, drawing, self.pace, within_ms)
 
 
-class Gaze:
+class CanvasWatcher:
     """Follows one canvas, and looks again only when it has changed."""
 
     def __init__(self, seat: Seat, canvas: Canvas, words: Sequence[str], head_start_s: tuple[float, float]) -> None:
@@ -92,7 +92,7 @@ class Gaze:
         self._chunks = self._since = 0
         self._began_at = self._changed_at = time.monotonic()
 
-    def has_seen(self, enough: Sequence[Enough], odds: Collection[float], is_a_person_guessing: bool) -> bool:
+    def has_seen(self, enough: Sequence[GuessThreshold], odds: Collection[float], is_a_person_guessing: bool) -> bool:
         """Whether it is time to guess among choices with these odds."""
         now, pace, sure = time.monotonic(), self._seat.pace, max(odds) / (sum(odds) or 1)
         rested_s, watched_s = (now - self._changed_at) / pace, (now - self._began_at) / pace
@@ -111,7 +111,7 @@ class Gaze:
         if len(chunks) <= self._chunks:
             return False
         was_blank, self._chunks = self.odds is None, len(chunks)
-        self.odds = await self._seat.mind.look(chunks, self._words, self._seat.language, self._since)
+        self.odds = await self._seat.vision.look(chunks, self._words, self._seat.language, self._since)
         self._changed_at = time.monotonic()
         if was_blank:
             self._began_at = self._changed_at

@@ -11,7 +11,7 @@ from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.replay_pb2 import Frame
 from inktable.v1.table_pb2 import Table
 
-_TURN_S = 0.002
+_SLICE_S = 0.002
 
 
 def advance(state: GameState, commit: GameCommit) -> None:
@@ -52,13 +52,13 @@ class FramePage:
         return self._bytes >= limits.FRAME_PAGE_BYTES or time.monotonic() >= self._ends_at
 
 
-class Turns:
+class TimeSlice:
     """Lets live games' moves through while a long one is folded."""
 
     def __init__(self) -> None:
         self._began = time.monotonic()
 
-    async def give_way(self) -> None:
-        if time.monotonic() - self._began >= _TURN_S:
+    async def yield_if_spent(self) -> None:
+        if time.monotonic() - self._began >= _SLICE_S:
             await asyncio.sleep(0)
             self._began = time.monotonic()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from inktable.infra.redis.connection import RedisConnection, reaching_redis
-from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.infra.redis.projection import Projection, ProjectionConflict
 from inktable.v1.score_pb2 import HistoryEntry
 
 
@@ -19,7 +19,7 @@ class Histories(Projection):
                     if position <= start:
                         writes.zremrangebyscore(self._prefix + player_id, position, position)
                     writes.zadd(self._prefix + player_id, {entry.SerializeToString(): position})
-        except Overtaken:
+        except ProjectionConflict:
             return False
         return True
 

@@ -9,7 +9,7 @@ from redis.asyncio.client import Pipeline
 from inktable.infra.redis.connection import RedisConnection, reaching_redis
 
 
-class Overtaken(Exception):
+class ProjectionConflict(Exception):
     """Another replica moved the projection, or Redis was emptied. Nothing that was read from it can be trusted."""
 
 
@@ -25,7 +25,7 @@ class Projection:
 
     @asynccontextmanager
     async def _moving(self, start: int, end: int) -> AsyncIterator[Pipeline]:
-        """Makes the block's writes all at once, if the projection has stood at `start` throughout, or raises Overtaken.
+        """Makes the block's writes atomically. Raises ProjectionConflict unless the position stayed at `start`.
 
         Comparing positions at the end would miss a flush after which another replica came back to `start`.
         """
@@ -33,7 +33,7 @@ class Projection:
             async with self._redis.pipeline(transaction=True) as writes:
                 await writes.watch(self._position_key)
                 if int(await writes.get(self._position_key) or 0) != start:
-                    raise Overtaken
+                    raise ProjectionConflict
                 writes.multi()  # type: ignore[no-untyped-call]
                 yield writes
                 writes.set(self._position_key, end)
@@ -43,4 +43,4 @@ class Projection:
                     # redis-py reports a lost connection this way too.
                     if error.__context__ is not None:
                         raise
-                    raise Overtaken from None
+                    raise ProjectionConflict from None

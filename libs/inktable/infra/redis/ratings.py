@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from inktable.infra.redis.connection import RedisConnection, reaching_redis
-from inktable.infra.redis.projection import Overtaken, Projection
+from inktable.infra.redis.projection import Projection, ProjectionConflict
 from inktable.v1.score_pb2 import Scoreboard
 
 # A position, then a Skill. Doubles are kept as their bits.
@@ -75,7 +75,7 @@ class Ratings(Projection):
 
     @asynccontextmanager
     async def changing(self, start: int, end: int) -> AsyncIterator[Changes]:
-        """Writes the changes only if all that the block read was the state at `start`. Else raises Overtaken."""
+        """Writes the changes, or raises ProjectionConflict if the block read any state but the one at `start`."""
         async with self._moving(start, end) as writes:
             changes = Changes()
             yield changes
@@ -99,7 +99,7 @@ class Ratings(Projection):
         with reaching_redis():
             found: list[Any] = await self._redis.hmget(self._games_key, [str(position) for position in positions])
         if None in found:
-            raise Overtaken
+            raise ProjectionConflict
         return {position: Scoreboard.FromString(data) for position, data in zip(positions, found, strict=True)}
 
     async def trails(self, players: Sequence[Rated], position: int) -> Mapping[Rated, list[Step]]:

@@ -3,7 +3,7 @@
 import asyncio
 
 
-class Pace:
+class Batcher:
     """While calls come faster than `busy_per_s`, they wait for the next multiple of `step_s`. Otherwise none waits."""
 
     def __init__(self, step_s: float, busy_per_s: float) -> None:
@@ -11,7 +11,7 @@ class Pace:
         self._second = self._calls = self._calls_before = self._waiting = 0
         self._batch: asyncio.Event | None = None
 
-    async def turn(self) -> None:
+    async def wait(self) -> None:
         """Callers go on in the order in which they came."""
         loop = asyncio.get_running_loop()
         if (second := int(now := loop.time())) != self._second:

@@ -15,7 +15,7 @@ _CELL = 64
 _WHITE = 0xFFFFFF
 
 
-class Mind:
+class Vision:
     """Bots may share one: it remembers no game. They then take turns, so all their looking uses one core at most."""
 
     def __init__(self, sketchbook: Sketchbook) -> None:

@@ -1,6 +1,6 @@
 import random
 
-from inktable.bots.sketchers.mind import Mind
+from inktable.bots.sketchers.vision import Vision
 from inktable.bots.sketches import Sketchbook
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk
 
@@ -15,7 +15,7 @@ def strokes(word, left=0, **style):
 
 async def seen(*parts, since=0):
     chunks = [InkChunk(canvas_id=1, sequence=number, **part) for number, part in enumerate(parts)]
-    odds = await Mind(Sketchbook.built_in()).look(chunks, WORDS, "en", since)
+    odds = await Vision(Sketchbook.built_in()).look(chunks, WORDS, "en", since)
     return odds and WORDS[odds.index(max(odds))]
 
 
