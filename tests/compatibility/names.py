@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import textwrap
 from enum import EnumType
 from importlib import import_module
 from pathlib import Path
@@ -89,14 +90,18 @@ def typescript_names(name, declarations):
 
 def typescript_sdk():
     """From the built declarations. A generated type's fields and its schema follow from the protos."""
-    for clause, module in re.findall(r'^export (.*) from "(.*)"', (_SDK / "index.d.ts").read_text(), re.M):
+    index = (_SDK / "index.d.ts").read_text(encoding="utf-8")
+    for namespace, body in re.findall(r"^export declare namespace (\w+) {\n((?: .*\n)*)", index, re.M):
+        text = re.sub(r"^(?=\w)", "export ", textwrap.dedent(body), flags=re.M)
+        for name in re.findall(r"^export \w+ (\w+)", text, re.M):
+            yield from (f"typescript {namespace}.{each}" for each in typescript_names(name, text))
+    for clause, module in re.findall(r'^export (.*) from "(.*)"', index, re.M):
         text = (_SDK / module).with_suffix(".d.ts").read_text(encoding="utf-8") if module.startswith(".") else ""
         if clause.startswith("*"):
             exported = re.findall(r"^export (?:declare )?+\w+ (\w+)\b(?<!Schema)", text, re.M)
         else:
             exported = re.findall(r"(\w+)\s*[,}]", clause)
-        prefix = f"{clause.split()[-1]}." if clause.startswith("* as ") else ""
-        yield from (f"typescript {prefix}{each}" for name in exported for each in typescript_names(name, text))
+        yield from (f"typescript {each}" for name in exported for each in typescript_names(name, text))
 
 
 def routes():

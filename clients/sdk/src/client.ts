@@ -16,7 +16,7 @@ import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
 import { refusalOf } from "./refusal.js";
-import { newRequestId, Patience } from "./retry.js";
+import { Backoff, newRequestId } from "./retry.js";
 
 const CALL_TIMEOUT_MS = 15_000;
 // A table waits for these and they are quick, so a silence means that their connection leads to a frozen gateway.
@@ -76,7 +76,7 @@ export class Client {
     return fresh.player as Player;
   }
 
-  /** A page of the ratings in "pictomania" or "no-limite", best first, with your own. */
+  /** A page of a game's ratings, best first, with your own. `game` is its name as in `DeckSummary.game`. */
   leaderboard(game: string, page: { pageSize?: number; pageToken?: string } = {}): Promise<ListLeaderboardResponse> {
     return this.scores.listLeaderboard({ game, ...page });
   }
@@ -139,13 +139,13 @@ export class Client {
   private async call(method: DescMethodUnary, request: Record<string, unknown>): Promise<unknown> {
     const asked =
       "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
-    const patience = new Patience(this.patienceMs);
+    const backoff = new Backoff(this.patienceMs);
     for (let limitMs = URGENT.includes(method.name) ? SILENCE_MS : CALL_TIMEOUT_MS; ; limitMs = CALL_TIMEOUT_MS) {
       try {
         const headers = { authorization: `Bearer ${this.token}` };
         return (await this.transport.unary(method, undefined, limitMs, headers, asked)).message;
       } catch (failure) {
-        await patience.waitOrThrow(refusalOf(failure));
+        await backoff.waitOrThrow(refusalOf(failure));
       }
     }
   }

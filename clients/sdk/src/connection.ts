@@ -7,7 +7,7 @@ import {
   type InkRefused,
 } from "./gen/inktable/v1/live_pb.js";
 import { Refusal, unavailable } from "./refusal.js";
-import { askedWaitMs, isWorthRetrying, Patience } from "./retry.js";
+import { Backoff, retryAfterMs, shouldRetry } from "./retry.js";
 
 const REQUEST_BYTES = 256 * 1024;
 export const SILENCE_MS = 2500;
@@ -19,12 +19,12 @@ export type Outgoing = NonNullable<MessageInitShape<typeof FollowRequestSchema>[
 export interface Listener {
   receive(message: FollowResponse): void;
   /** The channel was cut, and is being opened again. */
-  cut(): void;
+  disconnected(): void;
   /** For good. There is no refusal if `close` was called. */
   closed(refusal: Refusal | undefined): void;
 }
 
-interface Unanswered {
+interface PendingRequest {
   request: Outgoing;
   resolve(answer: Answer): void;
   reject(refusal: Refusal): void;
@@ -37,17 +37,17 @@ function encode(kind: Outgoing) {
 /** A live channel that comes back when it is cut, and sends again what had no answer. */
 export class Connection {
   /** Gets, in place of the listener, the ink that the server will take after a wait. */
-  onInkPutOff: ((refused: InkRefused, waitMs: number) => void) | undefined;
+  onInkDeferred: ((refused: InkRefused, waitMs: number) => void) | undefined;
   private socket: WebSocket | undefined;
-  private hangUp: (() => void) | undefined;
+  private dropSocket: (() => void) | undefined;
   private ended: Refusal | undefined;
-  private readonly unanswered = new Map<string, Unanswered>();
+  private readonly pending = new Map<string, PendingRequest>();
 
   constructor(
     private readonly url: string,
     private readonly hello: Outgoing,
     private readonly listener: Listener,
-    private readonly patienceMs: number,
+    private readonly retryForMs: number,
   ) {
     void this.run();
   }
@@ -62,32 +62,32 @@ export class Connection {
   }
 
   /** Sends a move or a chat message as often as it takes to get an answer. */
-  async ask(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
+  async request(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
     // The server could not read its id, so its refusal would answer nobody.
     if (encode(request).length > REQUEST_BYTES)
       throw new Refusal({ reason: "TOO_LARGE", message: "The message is too large." });
-    const patience = new Patience(this.patienceMs);
+    const backoff = new Backoff(this.retryForMs);
     while (!this.ended) {
       const { kind } = await new Promise<Answer>((resolve, reject) => {
-        this.unanswered.set(requestId, { request, resolve, reject });
+        this.pending.set(requestId, { request, resolve, reject });
         this.send(request);
       });
       if (kind.case !== "error") return kind;
-      await patience.waitOrThrow(new Refusal(kind.value));
+      await backoff.waitOrThrow(new Refusal(kind.value));
     }
     throw this.ended;
   }
 
   private async run(): Promise<void> {
-    const patience = new Patience(this.patienceMs);
+    const backoff = new Backoff(this.retryForMs);
     try {
       // Node before 22 has no WebSocket of its own.
       const Socket = globalThis.WebSocket ?? ((await import("ws")).WebSocket as unknown as typeof WebSocket);
       while (!this.ended) {
-        const refusal = await this.follow(new Socket(this.url), patience);
+        const refusal = await this.follow(new Socket(this.url), backoff);
         if (this.ended) return;
-        if (isWorthRetrying(refusal)) this.listener.cut();
-        await patience.waitOrThrow(refusal);
+        if (shouldRetry(refusal)) this.listener.disconnected();
+        await backoff.waitOrThrow(refusal);
       }
     } catch (failure) {
       this.end(failure instanceof Refusal ? failure : new Refusal({ reason: "INTERNAL", message: String(failure) }));
@@ -95,7 +95,7 @@ export class Connection {
   }
 
   /** Resolves with why the socket is no more use. */
-  private follow(socket: WebSocket, patience: Patience): Promise<Refusal> {
+  private follow(socket: WebSocket, backoff: Backoff): Promise<Refusal> {
     return new Promise((resolve) => {
       const drop = (refusal = unavailable()) => {
         clearTimeout(silence);
@@ -105,7 +105,7 @@ export class Connection {
         resolve(refusal.reason === "TOO_SLOW" ? unavailable() : refusal);
       };
       let silence = setTimeout(drop, OPENING_MS);
-      this.hangUp = drop;
+      this.dropSocket = drop;
       socket.binaryType = "arraybuffer";
       socket.onerror = () => {}; // A close follows.
       socket.onclose = () => drop();
@@ -115,7 +115,7 @@ export class Connection {
         silence = setTimeout(drop, SILENCE_MS);
         const message = fromBinary(FollowResponseSchema, new Uint8Array(event.data));
         if (message.kind.case === "closing") return drop(new Refusal(message.kind.value));
-        if (this.socket && (message.kind.case === "heartbeat" || message.kind.case === "game")) patience.reset();
+        if (this.socket && (message.kind.case === "heartbeat" || message.kind.case === "game")) backoff.reset();
         this.handle(socket, message);
       };
     });
@@ -123,20 +123,20 @@ export class Connection {
 
   private handle(socket: WebSocket, message: FollowResponse): void {
     if (message.kind.case === "answer") {
-      this.unanswered.get(message.kind.value.requestId)?.resolve(message.kind.value);
-      this.unanswered.delete(message.kind.value.requestId);
+      this.pending.get(message.kind.value.requestId)?.resolve(message.kind.value);
+      this.pending.delete(message.kind.value.requestId);
       return;
     }
     if (message.kind.case === "inkRefused" && message.kind.value.error) {
-      const waitMs = askedWaitMs(message.kind.value.error);
+      const waitMs = retryAfterMs(message.kind.value.error);
       if (waitMs !== undefined) {
-        this.onInkPutOff?.(message.kind.value, waitMs);
+        this.onInkDeferred?.(message.kind.value, waitMs);
         return;
       }
     }
     if (message.kind.case === "welcome") {
       this.socket = socket;
-      for (const { request } of this.unanswered.values()) this.send(request);
+      for (const { request } of this.pending.values()) this.send(request);
     }
     this.listener.receive(message);
   }
@@ -144,9 +144,9 @@ export class Connection {
   private end(refusal: Refusal | undefined): void {
     if (this.ended) return;
     this.ended = refusal ?? unavailable();
-    this.hangUp?.();
-    for (const { reject } of this.unanswered.values()) reject(this.ended);
-    this.unanswered.clear();
+    this.dropSocket?.();
+    for (const { reject } of this.pending.values()) reject(this.ended);
+    this.pending.clear();
     this.listener.closed(refusal);
   }
 }

@@ -1,3 +1,10 @@
+/** The SDK's public names. This is also where each game is registered. */
+
+import { noLimiteMoves, trimRevealedGuesses } from "./games/no-limite.js";
+import { pictomaniaMoves } from "./games/pictomania.js";
+import { type Move as AnyMove, tableMoves } from "./games/table.js";
+import { eventTrimmers } from "./games/trimmers.js";
+
 export { clone, create } from "@bufbuild/protobuf";
 export { type Archive, ArchiveError, type ArchiveProblem, readArchive } from "./archive.js";
 export { mayWatch } from "./canvases.js";
@@ -23,7 +30,17 @@ export * from "./gen/inktable/v1/tournament_pb.js";
 export * from "./gen/inktable/v1/tournament_state_pb.js";
 export * from "./gen/inktable/v1/webhook_pb.js";
 export { Live, type LiveStatus } from "./live.js";
-export * as moves from "./moves.js";
 export { CANVAS_HEIGHT, CANVAS_WIDTH, type OpenStroke } from "./pen.js";
 export { type ReasonName, Refusal } from "./refusal.js";
 export { Replay, tableOf } from "./replay.js";
+
+/** Builds moves for `Live.play`. */
+export namespace moves {
+  export type Move = AnyMove;
+  export const table = tableMoves;
+  export const pictomania = pictomaniaMoves;
+  export const noLimite = noLimiteMoves;
+}
+
+// package.json lists this file under `sideEffects`, so that a bundler keeps this call.
+eventTrimmers.push(trimRevealedGuesses);

@@ -1,14 +1,13 @@
-import type { Client } from "./client.js";
 import { type Clock, clockAfter } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
+import type { Move } from "./games/table.js";
 import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
 import type { Event, PlayResponse, View } from "./gen/inktable/v1/game_pb.js";
 import type { FollowResponse, GameUpdate, InkRefused } from "./gen/inktable/v1/live_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Room } from "./gen/inktable/v1/room_pb.js";
 import { type ClockReading, GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
-import type { Move } from "./moves.js";
 import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
@@ -18,6 +17,13 @@ const CHAT_KEPT = 200;
 type Truthy<T> = Exclude<T, false | 0 | 0n | "" | null | undefined>;
 
 export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
+
+/** The part of a `Client` that a live channel uses. */
+interface LiveClient {
+  readonly url: string;
+  readonly token: string;
+  events(gameId: string, afterVersion: number): Promise<Event[]>;
+}
 
 interface Listeners {
   /** The status, the room, the view or the chat changed. Ink has `Drawing.watch`. */
@@ -52,13 +58,13 @@ export class Live {
   private announcing: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly client: Client,
+    private readonly client: LiveClient,
     readonly roomId: string,
-    patienceMs: number,
+    retryForMs: number,
   ) {
     const listener = {
       receive: (message: FollowResponse) => this.receive(message),
-      cut: () => this.setStatus("reconnecting"),
+      disconnected: () => this.setStatus("reconnecting"),
       closed: (refusal: Refusal | undefined) => {
         this.failure = refusal;
         this.pen.lift();
@@ -77,7 +83,7 @@ export class Live {
       },
     };
     const hello = { case: "hello", value } as const;
-    this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, patienceMs);
+    this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, retryForMs);
     this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
   }
 
@@ -121,7 +127,7 @@ export class Live {
   async play(kind: Move, seen = this.view): Promise<PlayResponse> {
     const [requestId, gameId] = [newRequestId(), seen?.gameId];
     const move = { kind, round: kind.case === "table" ? 0 : seen?.public?.table?.round };
-    const answer = await this.connection.ask(requestId, { case: "play", value: { requestId, gameId, move } });
+    const answer = await this.connection.request(requestId, { case: "play", value: { requestId, gameId, move } });
     const response = answer.value as PlayResponse;
     await this.waitFor(() => this.view && (this.view.gameId !== gameId || this.view.version >= response.version));
     return response;
@@ -129,7 +135,7 @@ export class Live {
 
   async say(text: string): Promise<void> {
     const requestId = newRequestId();
-    await this.connection.ask(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
+    await this.connection.request(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
   }
 
   /** One of this round's canvases. */
@@ -153,7 +159,7 @@ export class Live {
 
   /** Resolves once all of your ink is stored or refused. */
   async inkSettled(): Promise<void> {
-    await this.waitFor(() => this.pen.isSettled);
+    await this.waitFor(() => this.pen.isFlushed);
   }
 
   close(): void {
@@ -206,8 +212,8 @@ export class Live {
   private inkRefused({ keys, error }: InkRefused): void {
     const refusal = error ? new Refusal(error) : unavailable();
     const paused = this.table?.status === GameStatus.PAUSED && refusal.reason === "CANVAS_CLOSED";
-    this.pen.refused(keys, !paused && !refusal.isPassing);
-    if (!paused && !refusal.isPassing) for (const listener of this.listeners.inkRefused) listener(refusal);
+    this.pen.refused(keys, !paused && !refusal.isRetryable);
+    if (!paused && !refusal.isRetryable) for (const listener of this.listeners.inkRefused) listener(refusal);
   }
 
   private update({ view, players, afterVersion, events }: GameUpdate): void {

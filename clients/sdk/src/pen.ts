@@ -40,14 +40,14 @@ export class Pen {
     private readonly connection: Connection,
     private readonly drawingOn: (canvasId: number) => Drawing,
   ) {
-    connection.onInkPutOff = ({ gameId, keys }, waitMs) => {
+    connection.onInkDeferred = ({ gameId, keys }, waitMs) => {
       if (gameId !== this.gameId) return;
       this.refused(keys, false);
       this.resendAt = performance.now() + waitMs;
     };
   }
 
-  get isSettled(): boolean {
+  get isFlushed(): boolean {
     return this.unstored.size === 0 && !this.open;
   }
 
@@ -110,9 +110,9 @@ export class Pen {
   }
 
   /** Ink that may be taken later is kept. The rest is taken off the drawing, which then shows what others see. */
-  refused(keys: InkKey[], forGood: boolean): void {
+  refused(keys: InkKey[], isFinal: boolean): void {
     for (const key of keys) {
-      if (!forGood) this.toResend.add(nameOf(key));
+      if (!isFinal) this.toResend.add(nameOf(key));
       else if (this.unstored.delete(nameOf(key))) this.drawingOn(key.canvasId).remove(key);
     }
   }

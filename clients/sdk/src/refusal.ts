@@ -22,8 +22,13 @@ export class Refusal extends Error {
   }
 
   /** Whether the outcome is unknown, so that the same request should be sent again. */
-  get isPassing(): boolean {
+  get isRetryable(): boolean {
     return this.reason === "UNAVAILABLE" || this.reason === "INTERNAL";
+  }
+
+  /** Another name for `isRetryable`. */
+  get isPassing(): boolean {
+    return this.isRetryable;
   }
 }
 

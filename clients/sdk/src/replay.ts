@@ -3,17 +3,17 @@ import { type Archive, ArchiveError } from "./archive.js";
 import type { Client } from "./client.js";
 import { type Clock, clockAfter } from "./clock.js";
 import type { Drawing } from "./drawing.js";
+import { eventTrimmers } from "./games/trimmers.js";
 import { type GameCommit, GameCommitSchema } from "./gen/inktable/v1/game_log_pb.js";
 import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Frame } from "./gen/inktable/v1/replay_pb.js";
 import { GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
 import { Refusal } from "./refusal.js";
-import { type StoredChunk, Tape } from "./tape.js";
+import { InkTimeline, type StoredChunk } from "./timeline.js";
 
 const PLAY_BACK_BYTES = 192 * 1024;
 const COMMITS_PER_PLAY_BACK = 500;
-const GUESSES_PER_VIEW = 64;
 
 type OnProgress = (frames: number) => void;
 
@@ -24,7 +24,7 @@ export class Replay {
   /** By seat. */
   players: Player[] = [];
   private readonly ink = new Map<number, StoredChunk[]>();
-  private readonly tapes = new Map<number, Tape>();
+  private readonly timelines = new Map<number, InkTimeline>();
   private inkToken = "";
   private lastInkAtMs = 0n;
 
@@ -42,7 +42,7 @@ export class Replay {
   /** Any server makes the frames. It is sent the events, and neither the names nor the ink. */
   static async ofArchive(client: Client, archive: Archive, onProgress?: OnProgress): Promise<Replay> {
     const replay = new Replay(client, archive.gameId);
-    const commits = archive.commits.map(slim);
+    const commits = archive.commits.map(trimmed);
     const sizes = commits.map((commit) => toBinary(GameCommitSchema, commit).length);
     for (let state: Uint8Array = new Uint8Array(); replay.frames.length < commits.length; ) {
       const start = replay.frames.length;
@@ -111,22 +111,22 @@ export class Replay {
 
   /** Winds a canvas to a time. It is the same `Drawing` for each time, until more is fetched. */
   drawingAt(canvasId: number, ms: number): Drawing {
-    const tape = this.tapes.get(canvasId) ?? this.tapeOf(canvasId);
-    this.tapes.set(canvasId, tape);
-    tape.seek(ms);
-    return tape.drawing;
+    const timeline = this.timelines.get(canvasId) ?? this.timelineOf(canvasId);
+    this.timelines.set(canvasId, timeline);
+    timeline.seek(ms);
+    return timeline.drawing;
   }
 
-  private tapeOf(canvasId: number): Tape {
+  private timelineOf(canvasId: number): InkTimeline {
     const canvasIn = (frame: Frame) => tableOf(frame).canvases.find((canvas) => canvas.id === canvasId);
     const opened = this.frames.findIndex(canvasIn);
     const closed = this.frames.find((frame, index) => index >= opened && !canvasIn(frame)?.open);
     const openedMs = this.timeOf(this.frames[Math.max(0, opened)] as Frame);
-    return new Tape(this.ink.get(canvasId) ?? [], openedMs, closed ? this.timeOf(closed) : this.durationMs);
+    return new InkTimeline(this.ink.get(canvasId) ?? [], openedMs, closed ? this.timeOf(closed) : this.durationMs);
   }
 
   private addFrames(frames: Frame[], onProgress: OnProgress | undefined): void {
-    for (const frame of frames) this.frames.push(shared(frame, this.frames.at(-1)));
+    for (const frame of frames) this.frames.push(shareEqualParts(frame, this.frames.at(-1)));
     onProgress?.(this.frames.length);
   }
 
@@ -139,7 +139,7 @@ export class Replay {
         this.ink.set(chunk.canvasId, stored);
       }
     }
-    this.tapes.clear();
+    this.timelines.clear();
   }
 }
 
@@ -147,18 +147,15 @@ export function tableOf(frame: Frame): Table {
   return frame.view?.public?.table as Table;
 }
 
-/** What `PlayBack` reads. A review lists its round's guesses again, which in full could outgrow a request. */
-function slim({ version, atMs, events }: GameCommit): GameCommit {
-  const slimmed = structuredClone(events);
-  for (const { event } of slimmed) {
-    const inner = event?.kind.case === "noLimite" ? event.kind.value.kind : undefined;
-    if (inner?.case === "revealed") inner.value.guesses = inner.value.guesses.slice(-GUESSES_PER_VIEW);
-  }
-  return create(GameCommitSchema, { version, atMs, events: slimmed });
+/** A copy of a commit with only what `PlayBack` reads. */
+function trimmed({ version, atMs, events }: GameCommit): GameCommit {
+  const copies = structuredClone(events);
+  for (const { event } of copies) if (event) for (const trim of eventTrimmers) trim(event);
+  return create(GameCommitSchema, { version, atMs, events: copies });
 }
 
 /** Puts the earlier value's parts in place of equal ones, or a long game at a large table would fill the memory. */
-function shared<T>(value: T, earlier: unknown): T {
+function shareEqualParts<T>(value: T, earlier: unknown): T {
   if (typeof value !== "object" || typeof earlier !== "object" || !value || !earlier) return value;
   const [now, before] = [value, earlier] as [Record<string, unknown>, Record<string, unknown>];
   const keys = Object.keys(now);
@@ -166,7 +163,7 @@ function shared<T>(value: T, earlier: unknown): T {
   // A full list of guesses drops its first as it gains one.
   const shift = Array.isArray(value) && Array.isArray(earlier) && value[0]?.id && value[0].id === earlier[1]?.id;
   for (const key of keys) {
-    now[key] = shared(now[key], before[shift ? Number(key) + 1 : key]);
+    now[key] = shareEqualParts(now[key], before[shift ? Number(key) + 1 : key]);
     same &&= now[key] === before[key];
   }
   return same ? (earlier as T) : value;

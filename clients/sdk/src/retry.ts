@@ -6,16 +6,16 @@ const LONGEST_WAIT_MS = 1000;
 const LONGEST_HINT_MS = 5000;
 
 /** How long to wait, if the server asked for that. OVERLOADED is left out, so that a person hears of it at once. */
-export function askedWaitMs({ reason, metadata }: Pick<Refusal, "metadata"> & { reason: string }): number | undefined {
+export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & { reason: string }): number | undefined {
   return reason === "RATE_LIMITED" || reason === "STORAGE_FULL" ? Number(metadata.retry_after_ms) || 0 : undefined;
 }
 
-export function isWorthRetrying(refusal: Refusal): boolean {
-  return refusal.isPassing || (askedWaitMs(refusal) ?? Number.POSITIVE_INFINITY) <= LONGEST_HINT_MS;
+export function shouldRetry(refusal: Refusal): boolean {
+  return refusal.isRetryable || (retryAfterMs(refusal) ?? Number.POSITIVE_INFINITY) <= LONGEST_HINT_MS;
 }
 
 /** Waits a little longer after each passing failure, for a limited time from the first. */
-export class Patience {
+export class Backoff {
   private failingSince: number | undefined;
   private waitMs = FIRST_WAIT_MS;
 
@@ -28,8 +28,8 @@ export class Patience {
 
   async waitOrThrow(refusal: Refusal): Promise<void> {
     this.failingSince ??= performance.now();
-    const hintMs = askedWaitMs(refusal) ?? 0;
-    if (!isWorthRetrying(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
+    const hintMs = retryAfterMs(refusal) ?? 0;
+    if (!shouldRetry(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
     await new Promise((resolve) => setTimeout(resolve, hintMs + this.waitMs * (0.5 + Math.random() / 2)));
     this.waitMs = Math.min(this.waitMs * 2, LONGEST_WAIT_MS);
   }

@@ -3,10 +3,10 @@ import { shownName } from "./i18n";
 import { server } from "./server";
 import { forget, passKeys, recall, remember, renew, type TokenKey } from "./storage";
 
-const PATIENCE_MS = 20_000;
+const RETRY_FOR_MS = 20_000;
 
 export function clientFor(token: string): Client {
-  return new Client(location.origin, { token, patienceMs: PATIENCE_MS });
+  return new Client(location.origin, { token, patienceMs: RETRY_FOR_MS });
 }
 
 /** Whether the token is spent, so that a new one would do. A ban, or a server without guests, is final instead. */

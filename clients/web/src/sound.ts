@@ -1,6 +1,5 @@
 /** Sound cues, made on the spot: each is a few notes in hertz. */
 
-import type { Event } from "@inktable/sdk";
 import { recall, remember } from "./storage";
 
 const NOTE_S = 0.09;
@@ -13,19 +12,7 @@ const CUES = {
   tick: [880],
   end: [523, 523, 659, 784, 659, 1047],
 };
-type Cue = keyof typeof CUES;
-
-const CUE_FOR_EVENT: Record<string, Cue> = {
-  drawingBegan: "begin",
-  timerStarted: "begin",
-  cardPlaced: "place",
-  rolled: "place",
-  finished: "reveal",
-  revealed: "reveal",
-  cardWon: "win",
-  cardFell: "fall",
-  ended: "end",
-};
+export type Cue = keyof typeof CUES;
 
 let audio: AudioContext | undefined;
 let quietUntil = 0;
@@ -61,9 +48,4 @@ export function playCue(cue: Cue): void {
     tone.stop(at + 2 * NOTE_S);
     quietUntil = at + NOTE_S;
   }
-}
-
-export function playEvent(event: Event): void {
-  const cue = CUE_FOR_EVENT[event.kind.value?.kind.case ?? ""];
-  if (cue) playCue(cue);
 }

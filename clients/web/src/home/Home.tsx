@@ -1,6 +1,8 @@
 import { type Client, type ListedRoom, type Room, RoomStatus, type Ticket } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { DECK_GAMES, GAMES, type Game, settingsFor, TITLES } from "../games";
+import { ALL_GAMES, GAMES } from "../games";
+import type { Game } from "../games/definition";
+import { settingsFor } from "../games/presets";
 import { useAction } from "../hooks";
 import { language, t } from "../i18n";
 import { forgetPlatformUser, isPlatformUser, mayPlay, ownName, playAs, player } from "../identity";
@@ -10,9 +12,8 @@ import { roomLink, tournamentLink } from "../route";
 import { server } from "../server";
 import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
-import { Logo } from "../ui/Marks";
 import { notify } from "../ui/Notices";
-import { Cover } from "./Cover";
+import { Logo } from "../ui/Symbols";
 import { LanguagePicker, NameField } from "./Fields";
 import { HowTo } from "./HowTo";
 import { listedRooms, PublicRooms } from "./PublicRooms";
@@ -36,7 +37,7 @@ export function Home() {
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
   const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
   const queue = (game: Game) =>
-    named(async (client) => setTicket((await client.matches.joinQueue({ game: DECK_GAMES[game], language })).ticket));
+    named(async (client) => setTicket((await client.matches.joinQueue({ game: GAMES[game].name, language })).ticket));
   const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
   // A refresh keeps the place in the queue.
@@ -84,30 +85,33 @@ export function Home() {
       )}
       <MyRooms />
       <div class="boxes">
-        {GAMES.map((game) => (
-          <section key={game} class="card box" aria-label={TITLES[game]}>
-            <Cover game={game} />
-            <h2>{TITLES[game]}</h2>
-            <p>{t.pitch[game]}</p>
-            <p class="muted">{t.playerRange[game]}</p>
-            <div class="row">
-              {mayPlay() && (
-                <Action class="primary" does={() => create(game)}>
-                  {t.createRoom}
-                </Action>
-              )}
-              <button type="button" class="button" onClick={() => setHowTo(game)}>
-                {t.howToPlay}
-              </button>
-            </div>
-            {mayPlay() && (
-              <div class="row at-once">
-                <Action does={() => queue(game)}>{t.quickMatch}</Action>
-                <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>
+        {ALL_GAMES.map((game) => {
+          const { title, texts, Cover, quickMatch, botCount } = GAMES[game];
+          return (
+            <section key={game} class="card box" aria-label={title}>
+              {Cover && <Cover />}
+              <h2>{title}</h2>
+              <p>{texts.pitch}</p>
+              <p class="muted">{texts.playerRange}</p>
+              <div class="row">
+                {mayPlay() && (
+                  <Action class="primary" does={() => create(game)}>
+                    {t.createRoom}
+                  </Action>
+                )}
+                <button type="button" class="button" onClick={() => setHowTo(game)}>
+                  {t.howToPlay}
+                </button>
               </div>
-            )}
-          </section>
-        ))}
+              {mayPlay() && (quickMatch || !!botCount) && (
+                <div class="row at-once">
+                  {quickMatch && <Action does={() => queue(game)}>{t.quickMatch}</Action>}
+                  {!!botCount && <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>}
+                </div>
+              )}
+            </section>
+          );
+        })}
       </div>
       <footer>
         {mayPlay() && <Action does={browse}>{t.publicRooms}</Action>}
@@ -119,7 +123,7 @@ export function Home() {
         </nav>
         <p>{t.notAffiliated}</p>
       </footer>
-      {howTo && <HowTo game={howTo} onClose={() => setHowTo(undefined)} />}
+      {howTo && <HowTo game={GAMES[howTo]} onClose={() => setHowTo(undefined)} />}
       {ticket && <Waiting key={ticket.id} client={player.client} first={ticket} onEnd={() => setTicket(undefined)} />}
       {listed && <PublicRooms rooms={listed} onClose={() => setListed(undefined)} />}
     </main>

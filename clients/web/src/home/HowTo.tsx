@@ -1,12 +1,12 @@
-import { type Game, TITLES } from "../games";
+import type { GameDefinition } from "../games/definition";
 import { t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
 
-export function HowTo({ game, onClose }: { game: Game; onClose: () => void }) {
+export function HowTo({ game, onClose }: { game: GameDefinition; onClose: () => void }) {
   return (
-    <Dialog title={TITLES[game]} onClose={onClose}>
+    <Dialog title={game.title} onClose={onClose}>
       <ol class="steps">
-        {t.howTo[game].map((step) => (
+        {game.texts.howTo.map((step) => (
           <li key={step}>{step}</li>
         ))}
       </ol>

@@ -1,5 +1,5 @@
 import { type Client, type ListedRoom, RoomStatus } from "@inktable/sdk";
-import { TITLES } from "../games";
+import { gameNamed } from "../games";
 import { languageName, t } from "../i18n";
 import { roomLink } from "../route";
 import { Dialog } from "../ui/Dialog";
@@ -25,7 +25,7 @@ export function PublicRooms({ rooms, onClose }: { rooms: ListedRoom[]; onClose: 
         {rooms.map((room) => (
           <li key={room.code}>
             <span class="grow">
-              <b>{room.deck?.game === "pictomania" ? TITLES.pictomania : TITLES.noLimite}</b>
+              <b>{gameNamed(room.deck?.game)?.title ?? room.deck?.game}</b>
               <small>
                 <bdi>{room.hostName}</bdi> · {languageName(room.deck?.language ?? "")} ·{" "}
                 {t.playerCount(room.playerCount)}

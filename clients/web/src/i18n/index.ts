@@ -5,7 +5,7 @@ import { it } from "./it";
 import { pt } from "./pt";
 
 export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano" };
-type Language = keyof typeof LANGUAGES;
+export type Language = keyof typeof LANGUAGES;
 
 /** The player's choice, or else the first of the browser's languages that the app speaks. */
 function choose(): Language {
@@ -17,7 +17,12 @@ function choose(): Language {
 }
 
 export const language = choose();
-export const t = { en, "pt-BR": pt, it }[language];
+export const t = translated({ en, "pt-BR": pt, it });
+
+/** Picks the texts in the player's language, or the English ones if they have no translation. */
+export function translated<Texts>(versions: { en: Texts } & Partial<Record<Language, NoInfer<Texts>>>): Texts {
+  return versions[language] ?? versions.en;
+}
 
 export function setLanguage(chosen: string): void {
   remember("language", chosen);

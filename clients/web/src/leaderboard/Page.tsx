@@ -1,23 +1,25 @@
 import type { Client, ListLeaderboardResponse, Rating } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { figures } from "../figures";
-import { DECK_GAMES, GAMES, TITLES } from "../games";
+import { numberFormat } from "../format";
+import { GAMES, gameNamed } from "../games";
 import { explain, shownName, t } from "../i18n";
 import { asReader, clientFor, mayPlay, ownName, passes, player } from "../identity";
-import "../styles/event.css";
+import "../styles/shell.css";
 import { Action } from "../ui/Action";
 import { Shell, Tabs } from "../ui/Shell";
 import { texts } from "./texts";
 
 const PAGE_SIZE = 50;
-const rated = figures(1);
+const rated = numberFormat(1);
 
 export function Page({ parts }: { parts: string[] }) {
-  const game = DECK_GAMES[GAMES.find((each) => DECK_GAMES[each] === parts[0]) ?? "pictomania"];
+  const games = Object.values(GAMES);
+  // The page opens on its first tab unless the address names another.
+  const game = (gameNamed(parts[0]) ?? games[0])?.name ?? "";
   const link = (name: string) => `#/leaderboard/${name}`;
   return (
     <Shell title={t.leaderboards} subtitle={texts.pitch}>
-      <Tabs label={t.game} current={link(game)} tabs={GAMES.map((each) => [link(DECK_GAMES[each]), TITLES[each]])} />
+      <Tabs label={t.game} current={link(game)} tabs={games.map(({ name, title }) => [link(name), title])} />
       <Board key={game} game={game} />
     </Shell>
   );

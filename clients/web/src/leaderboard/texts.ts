@@ -1,4 +1,4 @@
-import { language } from "../i18n";
+import { translated } from "../i18n";
 
 const en = {
   pitch: "Every rated game on this server moves its players’ ratings.",
@@ -42,4 +42,4 @@ const it: typeof en = {
     "Il rating è una stima prudente dell’abilità, con OpenSkill. Parte da 0 e cresce con le vittorie e con la certezza.",
 };
 
-export const texts = { en, "pt-BR": pt, it }[language];
+export const texts = translated({ en, "pt-BR": pt, it });

@@ -1,6 +1,6 @@
 import type { Ticket } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { DECK_GAMES } from "../games";
+import { gameOf } from "../games";
 import { language, t } from "../i18n";
 import { useRoom } from "../room/context";
 import { Action } from "../ui/Action";
@@ -10,7 +10,7 @@ import { openTicket, Waiting } from "./Waiting";
 function useQueue() {
   const { settings } = useRoom().room;
   const deckLanguage = settings?.deck.match(/-(en|pt-BR|it)$/)?.[1];
-  return { game: DECK_GAMES[settings?.game?.game.case ?? "pictomania"], language: deckLanguage ?? language };
+  return { game: gameOf(settings)?.name, language: deckLanguage ?? language };
 }
 
 /** The host's button. Every player then sees the wait, by `PartyWait`. */

@@ -1,8 +1,8 @@
 import { type Client, Refusal, type Ticket } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { gameNamed, TITLES } from "../games";
+import { minutes } from "../format";
+import { gameNamed } from "../games";
 import { languageName, t } from "../i18n";
-import { minutes } from "../room/Countdown";
 import { roomLink } from "../route";
 import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
@@ -67,7 +67,7 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
   return (
     <Dialog title={t.quickMatch} onClose={() => cancel().catch(report)}>
       <p>
-        <b>{TITLES[gameNamed(ticket.game)]}</b> · {languageName(ticket.language)}
+        <b>{gameNamed(ticket.game)?.title ?? ticket.game}</b> · {languageName(ticket.language)}
       </p>
       <p class="waited" role="timer" aria-label={t.waited}>
         {minutes(Math.max(ticket.waitedMs - 999, 0))}

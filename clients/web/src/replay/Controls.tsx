@@ -2,28 +2,28 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { language, t } from "../i18n";
 import { IconButton } from "../ui/Icon";
-import type { Mark } from "./marks";
+import type { Marker } from "./markers";
 import { type Playhead, timeText } from "./playhead";
 import { texts } from "./texts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const ARROW_MS: Record<string, number> = { ArrowLeft: -2000, ArrowRight: 2000 };
-// While it plays, the mark that has only just gone by is not the one to go back to.
+// While it plays, the marker that has only just gone by is not the one to go back to.
 const JUST_PASSED_MS = 700;
 const MOST_NOTCHES = 40;
 
-export function Controls(props: { playhead: Playhead; marks: Mark[]; children: ComponentChildren }) {
-  const { playhead, marks } = props;
+export function Controls(props: { playhead: Playhead; markers: Marker[]; children: ComponentChildren }) {
+  const { playhead, markers } = props;
   const { ms, playing, speed, replay } = playhead;
   const before = ms - (playing ? JUST_PASSED_MS * speed : 0);
-  const notches = marks.filter((mark, index) => index > 0 && mark.round !== marks[index - 1]?.round);
+  const notches = markers.filter((marker, index) => index > 0 && marker.round !== markers[index - 1]?.round);
   const time = `${timeText(ms)} / ${timeText(replay.durationMs)}`;
   useKeys(playhead);
   return (
     <section class="controls" aria-label={texts.controls}>
       <div class="scrubber" style={{ "--played": ms / (replay.durationMs || 1) }}>
         {notches.length <= MOST_NOTCHES &&
-          notches.map((mark) => <i key={mark.round} style={{ "--at": mark.ms / replay.durationMs }} />)}
+          notches.map((marker) => <i key={marker.round} style={{ "--at": marker.ms / replay.durationMs }} />)}
         <input
           type="range"
           aria-label={texts.position}
@@ -38,7 +38,7 @@ export function Controls(props: { playhead: Playhead; marks: Mark[]; children: C
         <IconButton
           icon="left"
           label={texts.previous}
-          onClick={() => playhead.seek(marks.findLast((mark) => mark.ms < before)?.ms ?? 0)}
+          onClick={() => playhead.seek(markers.findLast((marker) => marker.ms < before)?.ms ?? 0)}
         />
         <button
           type="button"
@@ -53,7 +53,7 @@ export function Controls(props: { playhead: Playhead; marks: Mark[]; children: C
         <IconButton
           icon="right"
           label={texts.next}
-          onClick={() => playhead.seek(marks.find((mark) => mark.ms > ms)?.ms ?? replay.durationMs)}
+          onClick={() => playhead.seek(markers.find((marker) => marker.ms > ms)?.ms ?? replay.durationMs)}
         />
       </div>
       <div class="row extras">

@@ -1,14 +1,14 @@
 import { ArchiveError } from "@inktable/sdk";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { explain, t } from "../i18n";
-import { Doorstep } from "../room/Doorstep";
 import { HOME } from "../route";
-import { type Opened, openFile } from "./loading";
+import { StatusPage } from "../ui/StatusPage";
+import { type LoadedReplay, openFile } from "./loading";
 import { texts } from "./texts";
 import { Viewer } from "./Viewer";
 
 export function FromFile() {
-  const [opened, setOpened] = useState<Opened>();
+  const [loaded, setLoaded] = useState<LoadedReplay>();
   const [problem, setProblem] = useState("");
   const [moves, setMoves] = useState<number>();
   // An edited file can add up to a state that no screen expects.
@@ -16,12 +16,12 @@ export function FromFile() {
   const busy = moves !== undefined;
   const open = async (file: File | undefined) => {
     if (!file || busy) return;
-    setOpened(undefined);
+    setLoaded(undefined);
     setProblem("");
     setMoves(0);
     forgetCrash();
     try {
-      setOpened(await openFile(file, setMoves));
+      setLoaded(await openFile(file, setMoves));
     } catch (failure) {
       setProblem(failure instanceof ArchiveError ? texts.problems[failure.problem] : explain(failure));
     }
@@ -37,16 +37,16 @@ export function FromFile() {
     return () => listening.abort();
   });
 
-  if (opened && !crash) return <Viewer opened={opened} start={{}} onClose={() => setOpened(undefined)} />;
+  if (loaded && !crash) return <Viewer loaded={loaded} start={{}} onClose={() => setLoaded(undefined)} />;
   return (
-    <Doorstep title={texts.openTitle}>
+    <StatusPage title={texts.openTitle}>
       <div class="stack drop-zone">
         <p role="status">{busy ? texts.loading(moves) : texts.openHint}</p>
         <label class="button primary" aria-busy={busy}>
           {texts.chooseFile}
           <input
             type="file"
-            class="spoken"
+            class="visually-hidden"
             onChange={({ currentTarget: input }) => {
               open(input.files?.[0]);
               input.value = "";
@@ -62,6 +62,6 @@ export function FromFile() {
       <a class="button quiet" href={HOME}>
         {t.home}
       </a>
-    </Doorstep>
+    </StatusPage>
   );
 }

@@ -3,37 +3,37 @@ import { useGame } from "../room/context";
 import { Dialog } from "../ui/Dialog";
 import { Select } from "../ui/Form";
 import { Icon } from "../ui/Icon";
-import type { Mark } from "./marks";
+import type { Marker } from "./markers";
 import { type Playhead, timeText } from "./playhead";
 import { texts } from "./texts";
 
 /** Picking a round goes to its start, and lists its moments. */
-export function Jump({ playhead, marks, onClose }: { playhead: Playhead; marks: Mark[]; onClose: () => void }) {
+export function Jump({ playhead, markers, onClose }: { playhead: Playhead; markers: Marker[]; onClose: () => void }) {
   const { table } = useGame();
-  const rounds = [...new Set(marks.map((mark) => mark.round))];
-  const current = marks.findLast((mark) => mark.ms <= playhead.ms);
-  const goTo = (mark: Mark) => {
-    playhead.seek(mark.ms);
+  const rounds = [...new Set(markers.map((marker) => marker.round))];
+  const current = markers.findLast((marker) => marker.ms <= playhead.ms);
+  const goTo = (marker: Marker) => {
+    playhead.seek(marker.ms);
     onClose();
   };
   return (
     <Dialog title={texts.jump} onClose={onClose}>
       <Select
-        label={t.score.round}
+        label={t.roundLabel}
         value={String(table.round)}
         options={rounds.map((round) => [String(round), t.round(round)])}
-        onChange={(round) => playhead.seek(marks.find((mark) => mark.round === Number(round))?.ms ?? 0)}
+        onChange={(round) => playhead.seek(markers.find((marker) => marker.round === Number(round))?.ms ?? 0)}
       />
-      <ol class="marks">
-        {marks.map(
-          (mark, index) =>
-            mark.round === table.round && (
+      <ol class="markers">
+        {markers.map(
+          (marker, index) =>
+            marker.round === table.round && (
               <li key={index}>
-                <button type="button" aria-current={mark === current} onClick={() => goTo(mark)}>
-                  <small>{timeText(mark.ms)}</small>
-                  <bdi class="grow">{mark.label}</bdi>
-                  {mark.won && <Icon name="check" />}
-                  {mark.won && <span class="spoken">{t.right}</span>}
+                <button type="button" aria-current={marker === current} onClick={() => goTo(marker)}>
+                  <small>{timeText(marker.ms)}</small>
+                  <bdi class="grow">{marker.label}</bdi>
+                  {marker.won && <Icon name="check" />}
+                  {marker.won && <span class="visually-hidden">{t.right}</span>}
                 </button>
               </li>
             ),

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { Doorstep, Turned } from "../room/Doorstep";
+import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { FromFile } from "./FromFile";
-import { type Opened, openGame } from "./loading";
+import { type LoadedReplay, openGame } from "./loading";
 import { texts } from "./texts";
 import { type Moment, Viewer } from "./Viewer";
 import "./replay.css";
@@ -17,14 +17,14 @@ function numberIn(part = ""): number | undefined {
 }
 
 function FromServer({ gameId, moment }: { gameId: string; moment: Moment }) {
-  const [opened, setOpened] = useState<Opened>();
+  const [loaded, setLoaded] = useState<LoadedReplay>();
   const [failure, setFailure] = useState<unknown>();
   const [moves, setMoves] = useState(0);
   const open = () => {
     setFailure(undefined);
-    openGame(gameId, setMoves).then(setOpened, setFailure);
+    openGame(gameId, setMoves).then(setLoaded, setFailure);
   };
   useEffect(open, []);
-  if (opened) return <Viewer key={`${moment.ms}/${moment.seat}`} opened={opened} start={moment} />;
-  return failure ? <Turned failure={failure} retry={open} /> : <Doorstep title={texts.loading(moves)} />;
+  if (loaded) return <Viewer key={`${moment.ms}/${moment.seat}`} loaded={loaded} start={moment} />;
+  return failure ? <ErrorPage failure={failure} retry={open} /> : <StatusPage title={texts.loading(moves)} />;
 }

@@ -5,18 +5,18 @@ import { copy, download, shareUrl } from "../share";
 import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import type { Opened } from "./loading";
+import type { LoadedReplay } from "./loading";
 import { timeText } from "./playhead";
 import { texts } from "./texts";
 
 interface Props {
-  opened: Opened;
+  loaded: LoadedReplay;
   ms: number;
   seat: number | undefined;
   onClose: () => void;
 }
 
-export function Share({ opened: { replay, client }, ms, seat, onClose }: Props) {
+export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const parts = [shareUrl() || location.origin, replayLink(replay.gameId), Math.floor(ms), seat];
   const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));

@@ -1,22 +1,21 @@
 import { GameStatus } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
+import { gameIn, roundCountOf } from "../games";
+import type { GameReplay, Secrets } from "../games/definition";
 import { shownName, t } from "../i18n";
-import { Board } from "../no-limite/Board";
-import { NoLimite } from "../no-limite/NoLimite";
-import { Countdown } from "../room/Countdown";
 import { RoomContext, useGame } from "../room/context";
-import { Standings } from "../room/Results";
+import { Countdown } from "../room/play/Countdown";
+import { Standings } from "../room/play/Standings";
 import { HOME } from "../route";
 import { Action } from "../ui/Action";
 import { IconButton } from "../ui/Icon";
 import { Controls } from "./Controls";
 import { Jump } from "./Jump";
-import type { Opened } from "./loading";
-import { marksOf } from "./marks";
-import { Piles } from "./Piles";
+import type { LoadedReplay } from "./loading";
+import { markersOf } from "./markers";
 import { usePlayhead } from "./playhead";
 import { Share } from "./Share";
-import { type Secrets, sceneOf } from "./scene";
+import { sceneOf } from "./scene";
 import { texts } from "./texts";
 
 export interface Moment {
@@ -25,20 +24,20 @@ export interface Moment {
   seat?: number | undefined;
 }
 
-export function Viewer({ opened, start, onClose }: { opened: Opened; start: Moment; onClose?: () => void }) {
-  const { replay, client, fromFile } = opened;
+export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start: Moment; onClose?: () => void }) {
+  const { replay, gameReplay, fromFile } = loaded;
   const playhead = usePlayhead(replay, start.ms);
   const [seat, setSeat] = useState(replay.players[start.seat ?? -1] && start.seat);
   const [dialog, setDialog] = useState<"jump" | "share">();
-  const marks = useMemo(() => marksOf(replay, seat), [replay, replay.frames.length, seat]);
-  const [presence, secrets] = sceneOf(playhead, client, seat);
+  const markers = useMemo(() => markersOf(replay, gameReplay, seat), [replay, gameReplay, replay.frames.length, seat]);
+  const [context, secrets] = sceneOf(loaded, playhead, seat);
   const open = (name: typeof dialog) => () => {
     playhead.pause();
     setDialog(name);
   };
   const fetchMore = () => replay.fetchMore().then(() => playhead.seek(playhead.ms));
   return (
-    <RoomContext.Provider value={presence}>
+    <RoomContext.Provider value={context}>
       <div class="room replay">
         <header class="top-bar">
           <a class="logo" href={HOME}>
@@ -67,7 +66,10 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
               <Action does={fetchMore}>{texts.fetchMore}</Action>
             </p>
           )}
-          <Stage secrets={secrets} />
+          <div class="play">
+            {context.live.table?.status === GameStatus.WAITING && <h2 class="prompt">{texts.notBegun}</h2>}
+            <Stage gameReplay={gameReplay} secrets={secrets} />
+          </div>
           {fromFile && (
             <p class="row centred watching">
               {texts.unverified}
@@ -77,12 +79,12 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
             </p>
           )}
         </main>
-        <Controls playhead={playhead} marks={marks}>
+        <Controls playhead={playhead} markers={markers}>
           <IconButton icon="list" label={texts.jump} onClick={open("jump")} />
           {!fromFile && <IconButton icon="link" label={texts.share} onClick={open("share")} />}
         </Controls>
-        {dialog === "jump" && <Jump playhead={playhead} marks={marks} onClose={open(undefined)} />}
-        {dialog === "share" && <Share opened={opened} ms={playhead.ms} seat={seat} onClose={open(undefined)} />}
+        {dialog === "jump" && <Jump playhead={playhead} markers={markers} onClose={open(undefined)} />}
+        {dialog === "share" && <Share loaded={loaded} ms={playhead.ms} seat={seat} onClose={open(undefined)} />}
       </div>
     </RoomContext.Provider>
   );
@@ -90,31 +92,19 @@ export function Viewer({ opened, start, onClose }: { opened: Opened; start: Mome
 
 function Heading() {
   const { view, table } = useGame();
-  const game = view.public?.game;
-  const rounds = game?.case === "pictomania" ? game.value.settings?.levels.length : undefined;
   return (
     <>
-      <h1>{t.round(Math.max(1, table.round), rounds)}</h1>
+      <h1>{t.round(Math.max(1, table.round), roundCountOf(view))}</h1>
       {table.status === GameStatus.PLAYING && <Countdown />}
       {table.status === GameStatus.PAUSED && <span class="tag gold">{t.paused}</span>}
     </>
   );
 }
 
-function Stage({ secrets }: { secrets: Secrets }) {
+function Stage({ gameReplay, secrets }: { gameReplay: GameReplay; secrets: Secrets }) {
   const { view, table } = useGame();
-  const game = view.public?.game;
-  return (
-    <div class="play">
-      {table.status === GameStatus.WAITING && <h2 class="prompt">{texts.notBegun}</h2>}
-      {game?.case === "pictomania" && <Piles game={game.value} secrets={secrets} />}
-      {game?.case === "noLimite" && !table.ending && <NoLimite game={game.value} />}
-      {game?.case === "noLimite" && table.ending && (
-        <div class="no-limite">
-          <Standings />
-          <Board game={game.value} />
-        </div>
-      )}
-    </div>
-  );
+  const game = gameIn(view);
+  if (!game) return null;
+  if (gameReplay.Stage) return <gameReplay.Stage game={game.state} secrets={secrets} />;
+  return table.ending ? <Standings /> : <game.definition.Screen game={game.state} onEndingSeen={() => {}} />;
 }

@@ -1,11 +1,15 @@
 import { type Client, Refusal, Replay, readArchive } from "@inktable/sdk";
+import { gameIn } from "../games";
+import type { GameReplay } from "../games/definition";
 import { asReader, clientFor, isBadToken, mayPlay, ownName, player, tournamentTokens } from "../identity";
 import { texts } from "./texts";
 
-export interface Opened {
+export interface LoadedReplay {
   replay: Replay;
   /** The one that was let in. */
   client: Client;
+  /** The game's own part of the viewer. */
+  gameReplay: GameReplay;
   fromFile: boolean;
 }
 
@@ -15,35 +19,32 @@ function asGuest<T>(work: (client: Client) => Promise<T>): Promise<T> {
   return mayPlay() ? player.as(ownName() || texts.guest, work) : asReader(work);
 }
 
-function isShutOut(failure: unknown): boolean {
+function isForbidden(failure: unknown): boolean {
   return failure instanceof Refusal && ["PRIVATE", "GAME_IN_PROGRESS"].includes(failure.reason);
 }
 
-export async function openGame(gameId: string, onProgress: OnProgress): Promise<Opened> {
-  const open = async (client: Client) => ({
-    replay: await Replay.ofGame(client, gameId, onProgress),
-    client,
-    fromFile: false,
-  });
+export async function openGame(gameId: string, onProgress: OnProgress): Promise<LoadedReplay> {
+  const open = async (client: Client) => withViewer(await Replay.ofGame(client, gameId, onProgress), client, false);
   try {
     return await asGuest(open);
   } catch (refusal) {
-    for (const token of isShutOut(refusal) || isBadToken(refusal) ? tournamentTokens() : []) {
+    for (const token of isForbidden(refusal) || isBadToken(refusal) ? tournamentTokens() : []) {
       try {
         return await open(clientFor(token));
       } catch (failure) {
-        if (!isShutOut(failure) && !isBadToken(failure)) throw failure;
+        if (!isForbidden(failure) && !isBadToken(failure)) throw failure;
       }
     }
     throw refusal;
   }
 }
 
-export async function openFile(file: File, onProgress: OnProgress): Promise<Opened> {
+export async function openFile(file: File, onProgress: OnProgress): Promise<LoadedReplay> {
   const archive = await readArchive(file);
-  return asGuest(async (client) => ({
-    replay: await Replay.ofArchive(client, archive, onProgress),
-    client,
-    fromFile: true,
-  }));
+  return asGuest(async (client) => withViewer(await Replay.ofArchive(client, archive, onProgress), client, true));
+}
+
+async function withViewer(replay: Replay, client: Client, fromFile: boolean): Promise<LoadedReplay> {
+  const gameReplay = (await gameIn(replay.frames.at(-1)?.view)?.definition.loadReplay?.()) ?? {};
+  return { replay, client, gameReplay, fromFile };
 }

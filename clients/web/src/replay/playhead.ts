@@ -1,7 +1,7 @@
 import { type Replay, tableOf } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { minutes } from "../format";
 import { useRedraw } from "../hooks";
-import { minutes } from "../room/Countdown";
 
 const REDRAW_EVERY_MS = 100;
 // A hidden tab gets no animation frames, and so waits where it was.
@@ -24,7 +24,7 @@ export class Playhead {
   ) {}
 
   seek(ms: number): void {
-    this.wind(ms);
+    this.moveTo(ms);
     this.redraw();
   }
 
@@ -48,7 +48,7 @@ export class Playhead {
     let [steppedAt, redrawnAt] = [performance.now(), 0];
     const step = () => {
       const now = performance.now();
-      this.wind(this.ms + Math.min(now - steppedAt, LONGEST_STEP_MS) * this.speed);
+      this.moveTo(this.ms + Math.min(now - steppedAt, LONGEST_STEP_MS) * this.speed);
       steppedAt = now;
       if (this.ms >= this.replay.durationMs) return this.pause();
       this.request = requestAnimationFrame(step);
@@ -56,12 +56,12 @@ export class Playhead {
       redrawnAt = now;
       this.redraw();
     };
-    if (this.ms >= this.replay.durationMs) this.wind(0);
+    if (this.ms >= this.replay.durationMs) this.moveTo(0);
     this.playing = true;
     step();
   }
 
-  private wind(ms: number): void {
+  private moveTo(ms: number): void {
     this.ms = Math.max(0, Math.min(ms, this.replay.durationMs));
     for (const { id } of tableOf(this.replay.frameAt(this.ms)).canvases) this.replay.drawingAt(id, this.ms);
   }

@@ -1,5 +1,5 @@
 import type { ArchiveProblem } from "@inktable/sdk";
-import { language } from "../i18n";
+import { translated } from "../i18n";
 
 const en = {
   guest: "Guest",
@@ -35,9 +35,6 @@ const en = {
   drawingBegins: "The drawing begins",
   revealed: "The words are shown",
   ended: "The game ends",
-  placed: (name: string, drawer: string) => `${name} guesses ${drawer}’s drawing`,
-  took: (name: string, word: string) => `${name} takes “${word}”`,
-  challenged: (name: string) => `${name} challenges`,
 };
 
 const pt: typeof en = {
@@ -74,9 +71,6 @@ const pt: typeof en = {
   drawingBegins: "O desenho começa",
   revealed: "As palavras são reveladas",
   ended: "O jogo termina",
-  placed: (name, drawer) => `${name} dá um palpite no desenho de ${drawer}`,
-  took: (name, word) => `${name} leva “${word}”`,
-  challenged: (name) => `${name} contesta`,
 };
 
 const it: typeof en = {
@@ -113,9 +107,6 @@ const it: typeof en = {
   drawingBegins: "Si comincia a disegnare",
   revealed: "Le parole sono svelate",
   ended: "La partita finisce",
-  placed: (name, drawer) => `${name} risponde al disegno di ${drawer}`,
-  took: (name, word) => `${name} prende “${word}”`,
-  challenged: (name) => `${name} contesta`,
 };
 
-export const texts = { en, "pt-BR": pt, it }[language];
+export const texts = translated({ en, "pt-BR": pt, it });

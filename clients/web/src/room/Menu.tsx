@@ -1,5 +1,6 @@
 import { GameStatus, moves } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { gameOf } from "../games";
 import { LanguagePicker } from "../home/Fields";
 import { HowTo } from "../home/HowTo";
 import { t } from "../i18n";
@@ -13,6 +14,7 @@ import { People } from "./People";
 
 export function Menu({ running, onClose }: { running: boolean; onClose: () => void }) {
   const { client, room, isHost } = useRoom();
+  const game = gameOf(room.settings);
   const live = useChannel();
   const [howTo, setHowTo] = useState(false);
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
@@ -44,7 +46,7 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
       {running && <People members={room.members} />}
       {running && !room.fixedSeats && <Invite />}
       <LanguagePicker />
-      {howTo && <HowTo game={room.settings?.game?.game.case ?? "pictomania"} onClose={() => setHowTo(false)} />}
+      {howTo && game && <HowTo game={game} onClose={() => setHowTo(false)} />}
     </Dialog>
   );
 }

@@ -5,7 +5,7 @@ import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
-import { Avatar } from "../ui/Marks";
+import { Avatar } from "../ui/Symbols";
 import { useRoom } from "./context";
 
 /** `onMoveUp` lets a team change its drawing order. */

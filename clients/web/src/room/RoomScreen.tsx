@@ -1,16 +1,17 @@
-import { type Client, GameStatus, type Live } from "@inktable/sdk";
+import { type Client, type Event, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { GAMES, gameIn, gameOf } from "../games";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
 import { PartyWait } from "../match/Party";
 import { exitLink, HOME, tableLink } from "../route";
-import { playEvent } from "../sound";
+import { playCue } from "../sound";
 import { recall, remember } from "../storage";
 import { report } from "../ui/Notices";
+import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { RoomContext } from "./context";
-import { Doorstep, Turned } from "./Doorstep";
-import { GameScreen } from "./GameScreen";
-import { Lobby } from "./Lobby";
+import { Lobby } from "./lobby/Lobby";
+import { GameScreen } from "./play/GameScreen";
 import { TopBar } from "./TopBar";
 
 interface Props {
@@ -24,18 +25,21 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
   const redraw = useRedraw();
   const watchedGameId = useRef("");
+  const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
-  const phase = live?.view?.public?.game.value?.phase;
+  const phase = game?.definition.phase?.(game.state);
   useEffect(() => void scrollTo(0, 0), [phase, live?.table?.status]);
   // The table view's address holds no code, so it lets no other browser in.
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
   if (isTable && unknown)
-    return <Doorstep title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</Doorstep>;
-  if (live?.failure) return <Turned failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} />;
+    return <StatusPage title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</StatusPage>;
+  if (live?.failure) return <ErrorPage failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} />;
   const awaitsView = (live?.room?.gameId || live?.room?.fixedSeats) && !live.view;
-  if (!live?.room || awaitsView) return <Doorstep title={t.connecting} />;
+  if (!live?.room || awaitsView) return <StatusPage title={t.connecting} />;
 
   const { view, room } = live;
+  // The server has gained a game since this page was loaded. The text asks for a reload.
+  if (!gameOf(room.settings) || (view && !game)) return <StatusPage title={t.reasons.MALFORMED} />;
   if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
   // A finished game stays up for those who played or watched it until they leave it, and on the table until the next.
   const tookPart = view?.seat !== undefined || view?.gameId === watchedGameId.current;
@@ -73,4 +77,13 @@ function useLive(client: Client, roomId: string): Live | undefined {
     return () => opened.close();
   }, [client, roomId, redraw]);
   return live;
+}
+
+function playEvent({ kind }: Event): void {
+  if (kind.case === "table") {
+    if (kind.value.kind.case === "ended") playCue("end");
+  } else if (kind.case) {
+    const cue = GAMES[kind.case].cue?.(kind.value);
+    if (cue) playCue(cue);
+  }
 }

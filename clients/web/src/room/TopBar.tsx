@@ -1,17 +1,18 @@
 import { GameStatus } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { roundCountOf } from "../games";
 import { useRedraw } from "../hooks";
 import { t } from "../i18n";
 import { exitLink } from "../route";
 import { isMuted, setMuted } from "../sound";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
-import { Logo } from "../ui/Marks";
+import { Logo } from "../ui/Symbols";
 import { Chat } from "./Chat";
-import { Countdown } from "./Countdown";
 import { useChannel, useRoom } from "./context";
 import { useCodeHidden } from "./Invite";
 import { Menu } from "./Menu";
+import { Countdown } from "./play/Countdown";
 
 export function TopBar({ inGame }: { inGame: boolean }) {
   const { room, isTable } = useRoom();
@@ -23,8 +24,6 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   const latestId = live.chat.at(-1)?.id ?? 0n;
   if ((open === "chat" || !inGame) && readId !== latestId) setReadId(latestId);
   const running = inGame && live.table?.status !== GameStatus.ENDED;
-  const pictomania = live.view?.public?.game;
-  const rounds = pictomania?.case === "pictomania" ? pictomania.value.settings?.levels.length : undefined;
   const offersCode = isTable && !room.fixedSeats;
   const close = () => setOpen(undefined);
   // The chat gets out of the way when it is your turn to draw, and when the lobby is back with its own.
@@ -41,7 +40,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
       {room.tournamentId && live.view?.seat === undefined && (
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(exitLink(room))} />
       )}
-      <h1>{running ? t.round(live.table?.round ?? 0, rounds) : <Logo />}</h1>
+      <h1>{running ? t.round(live.table?.round ?? 0, roundCountOf(live.view)) : <Logo />}</h1>
       {running && <Countdown />}
       <div class="row">
         {offersCode && inGame && !codeHidden && <span class="code small">{room.code}</span>}

@@ -6,7 +6,7 @@ import { shownName, t } from "../i18n";
 /** All that showing a game takes. A replay has no more. */
 export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing">;
 
-export interface Presence {
+export interface RoomContextValue {
   client: Client;
   live: Scene;
   room: Room;
@@ -16,13 +16,13 @@ export interface Presence {
   isArbiter?: boolean | undefined;
 }
 
-export const RoomContext = createContext<Presence | undefined>(undefined);
+export const RoomContext = createContext<RoomContextValue | undefined>(undefined);
 
 export function useRoom() {
-  const presence = useContext(RoomContext) as Presence;
-  const { room, live, isTable, isArbiter = false } = presence;
+  const context = useContext(RoomContext) as RoomContextValue;
+  const { room, live, isTable, isArbiter = false } = context;
   const me = room.members.find((member) => member.playerId === live.playerId);
-  return { ...presence, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
+  return { ...context, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
 }
 
 function channelOf(scene: Scene): Live {

@@ -1,30 +1,38 @@
 import { type DeckSummary, TournamentFormat } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { DECK_GAMES, deckOption, GAMES, type Game, settingsFor, TITLES } from "../games";
+import { minutes } from "../format";
+import { ALL_GAMES, GAMES } from "../games";
+import type { Game, SettingsOf } from "../games/definition";
+import { deckOption, gameOption, settingsFor } from "../games/presets";
 import { t } from "../i18n";
 import { asReader, isPlatformUser, keepPass, ownName, passes, playAs } from "../identity";
-import { minutes } from "../room/Countdown";
 import { tournamentLink } from "../route";
 import { server } from "../server";
-import { Check, Select } from "../ui/Form";
+import { Check, numberOptions, Select } from "../ui/Form";
 import { report } from "../ui/Notices";
 import { Shell } from "../ui/Shell";
-import { Ask, NAME_CHARS, numbered, TextField } from "./parts";
-import { LengthFields } from "./Setup";
+import { LengthFields } from "./arbiter/Setup";
+import { ActionForm, NAME_CHARS, TextField } from "./forms";
 import { tt } from "./texts";
 
 const TITLE_CHARS = 80;
 const FORMATS = [TournamentFormat.SWISS, TournamentFormat.ROTATION, TournamentFormat.KNOCKOUT];
-const TABLE_SIZES = { pictomania: [3, 4, 5, 6], noLimite: [2, 3, 4] };
+const TOURNAMENT_GAMES = ALL_GAMES.filter((game) => GAMES[game].tournament);
 
-/** The choices that depend on the game. */
-function usualFor(game: Game) {
-  const [tableSize, deck] = [game === "pictomania" ? "4" : "2", settingsFor(game).deck];
-  return { game, tableSize, deck, teamSize: "3", drawMs: "150000", lastSpace: "36", spoken: "typed" };
+/** The choices that start afresh when another game is picked. */
+function defaultsFor(game: Game) {
+  const { tableSize, teamSize, defaults = {} } = GAMES[game].tournament ?? {};
+  return {
+    game,
+    gameSettings: defaults as Partial<SettingsOf<Game>>,
+    deck: settingsFor(game).deck,
+    tableSize: String(tableSize?.initial ?? 0),
+    teamSize: String(teamSize?.initial ?? 0),
+  };
 }
 
-const USUAL = {
-  ...usualFor("pictomania"),
+const DEFAULTS = {
+  ...defaultsFor(TOURNAMENT_GAMES[0] as Game),
   title: "",
   format: String(TournamentFormat.SWISS),
   rounds: "",
@@ -33,26 +41,21 @@ const USUAL = {
   checkIn: false,
   private: false,
 };
-type Choices = typeof USUAL;
+type Choices = typeof DEFAULTS;
 
 async function create(name: string, choices: Choices): Promise<void> {
-  const usual = settingsFor(choices.game);
-  const { game } = usual.game ?? {};
-  if (game?.case === "pictomania") game.value.drawMs = Number(choices.drawMs);
-  if (game?.case === "noLimite")
-    Object.assign(game.value, { lastSpace: Number(choices.lastSpace), spoken: choices.spoken === "spoken" });
   const format = Number(choices.format);
   const settings = {
     title: choices.title,
     room: {
-      game: usual.game,
+      game: settingsFor(choices.game, choices.gameSettings).game,
       deck: choices.deck,
       private: choices.private,
       table: { noShowMs: Number(choices.waitMs) },
     },
     format,
     tableSize: Number(choices.tableSize),
-    teamSize: choices.game === "noLimite" ? Number(choices.teamSize) : 0,
+    teamSize: Number(choices.teamSize),
     checkIn: choices.checkIn,
     ...(format !== TournamentFormat.KNOCKOUT && { rounds: Number(choices.rounds), cut: Number(choices.cut) }),
   };
@@ -66,7 +69,7 @@ async function create(name: string, choices: Choices): Promise<void> {
 
 export function Create() {
   const [name, setName] = useState(ownName());
-  const [choices, setChoices] = useState(USUAL);
+  const [choices, setChoices] = useState(DEFAULTS);
   const [hasOpened, setHasOpened] = useState(false);
   const set = (change: Partial<Choices>) => setChoices((was) => ({ ...was, ...change }));
   const mayCreate = isPlatformUser() || !(server.guestsOff || server.guestTournamentsOff);
@@ -77,7 +80,7 @@ export function Create() {
         <section class="card stack">
           <h2>{tt.newTournament}</h2>
           {mayCreate ? (
-            <Ask button={tt.create} does={() => create(name.trim(), choices)}>
+            <ActionForm button={tt.create} does={() => create(name.trim(), choices)}>
               <TextField
                 label={tt.title}
                 most={TITLE_CHARS}
@@ -89,13 +92,13 @@ export function Create() {
                 <Select
                   label={t.game}
                   value={choices.game}
-                  options={GAMES.map((each) => [each, TITLES[each].replace(/.*: /, "")])}
-                  onChange={(game) => set(usualFor(game as Game))}
+                  options={TOURNAMENT_GAMES.map(gameOption)}
+                  onChange={(game) => set(defaultsFor(game as Game))}
                 />
                 <Select
                   label={tt.format}
                   value={choices.format}
-                  options={numbered(FORMATS, (format) => tt.formats[format] ?? "")}
+                  options={numberOptions(FORMATS, (format) => tt.formats[format] ?? "")}
                   onChange={(format) => set({ format })}
                 />
               </div>
@@ -104,7 +107,7 @@ export function Create() {
                 <summary>{tt.moreOptions}</summary>
                 {hasOpened && <Options choices={choices} set={set} />}
               </details>
-            </Ask>
+            </ActionForm>
           ) : (
             <p>{tt.notForGuests}</p>
           )}
@@ -117,29 +120,26 @@ export function Create() {
 function Options({ choices, set }: { choices: Choices; set: (change: Partial<Choices>) => void }) {
   const [decks, setDecks] = useState<DeckSummary[]>([]);
   useEffect(() => void asReader((client) => client.rooms.listDecks()).then((page) => setDecks(page.decks), report), []);
-  const { game } = choices;
+  const { name, tournament } = GAMES[choices.game];
+  const { tableSize, teamSize, Fields } = tournament ?? {};
+  const gameSettings = settingsFor(choices.game, choices.gameSettings).game?.game.value;
   const select = (label: string, key: keyof Choices, options: [string, string][]) => (
     <Select label={label} value={String(choices[key])} options={options} onChange={(value) => set({ [key]: value })} />
   );
-  const ownDecks = decks.filter((deck) => deck.game === DECK_GAMES[game]);
+  const ownDecks = decks.filter((deck) => deck.game === name);
   return (
     <div class="stack">
       <div class="fields">
         {choices.format !== String(TournamentFormat.KNOCKOUT) && <LengthFields length={choices} set={set} />}
-        {select(tt.tableSize[game], "tableSize", numbered(TABLE_SIZES[game]))}
-        {select(tt.wait, "waitMs", numbered([60_000, 120_000, 300_000, 600_000], minutes))}
+        {select(teamSize ? tt.teamsAtTable : tt.playersAtTable, "tableSize", numberOptions(tableSize?.options ?? []))}
+        {select(tt.wait, "waitMs", numberOptions([60_000, 120_000, 300_000, 600_000], minutes))}
         {select(t.words, "deck", ownDecks.map(deckOption))}
-        {game === "pictomania" ? (
-          select(t.drawingTime, "drawMs", numbered([60_000, 90_000, 150_000, 240_000], minutes))
-        ) : (
-          <>
-            {select(tt.teamSize, "teamSize", numbered([2, 3, 4, 5, 6]))}
-            {select(t.lastSpace, "lastSpace", numbered([12, 24, 36]))}
-            {select(t.guessing, "spoken", [
-              ["typed", t.typed],
-              ["spoken", t.spoken],
-            ])}
-          </>
+        {teamSize && select(tt.teamSize, "teamSize", numberOptions(teamSize.options))}
+        {Fields && gameSettings && (
+          <Fields
+            settings={gameSettings}
+            set={(fields) => set({ gameSettings: { ...choices.gameSettings, ...fields } as Choices["gameSettings"] })}
+          />
         )}
       </div>
       <Check

@@ -2,14 +2,14 @@ import { Attendance, type Entrant, type MyTable, RoundStatus, TournamentStatus }
 import { t } from "../i18n";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
-import { isOut, roundName, useEvent } from "./context";
+import { isOut, roundName, useTournament } from "./context";
 import { tt } from "./texts";
 
 /** Where the entrant should be, and what they should do. */
 export function MyPlace() {
-  const event = useEvent();
-  const { follower, settings, hasTeams, mine, link, nameOf } = event;
-  const { myTable, entrant: holder } = follower;
+  const event = useTournament();
+  const { poller, settings, hasTeams, mine, link, nameOf } = event;
+  const { myTable, entrant: holder } = poller;
   if (!myTable?.entrant || !holder) return null;
   const { entrant, roomId, tournamentStatus } = myTable;
   const mustCheckIn =
@@ -21,14 +21,14 @@ export function MyPlace() {
     <section class="card stack my-place" aria-label={tt.yourPlace}>
       <div class="row">
         <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
-        <Confirm label={t.notYou} question={tt.forgetAsk} does={async () => follower.forget(holder.pass)} />
+        <Confirm label={t.notYou} question={tt.forgetAsk} does={async () => poller.forget(holder.pass)} />
       </div>
       <div class="stack" role="status">
         <h2>{headline}</h2>
         {detail && <p>{detail}</p>}
       </div>
       {mustCheckIn && (
-        <Action class="primary big" does={() => follower.attend()}>
+        <Action class="primary big" does={() => poller.attend()}>
           {tt.imHere}
         </Action>
       )}
@@ -42,7 +42,7 @@ export function MyPlace() {
 }
 
 function situation(
-  { follower, tournament, mine, nameOf }: ReturnType<typeof useEvent>,
+  { poller, tournament, mine, nameOf }: ReturnType<typeof useTournament>,
   myTable: MyTable,
   entrant: Entrant,
   mustCheckIn: boolean,
@@ -58,7 +58,7 @@ function situation(
   if (myTable.tournamentStatus >= TournamentStatus.FINISHED)
     return [standing ? me.finished(standing.rank, ranked) : tt.allPlayed];
   if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
-  if (follower.hasLeft) return [me.left, me.keepOpen];
+  if (poller.hasLeft) return [me.left, me.keepOpen];
   if (!round) return [me.registered, me.keepOpen];
   if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
   if (round.knockout && !myTable.table) return [me.knockedOut, me.mayWatch];

@@ -1,19 +1,19 @@
 import { useEffect, useState } from "preact/hooks";
 import { shownName, t } from "../i18n";
 import { clientFor, keepPass, type Pass } from "../identity";
-import { Doorstep, Turned } from "../room/Doorstep";
 import { tournamentLink } from "../route";
-import "../styles/event.css";
+import { ErrorPage, StatusPage } from "../ui/StatusPage";
+import "../styles/shell.css";
 import "../styles/tournament.css";
 import { Create } from "./Create";
-import { Event } from "./Event";
+import { TournamentScreen } from "./TournamentScreen";
 
 export function Page({ parts }: { parts: string[] }) {
   const [id, section = "", detail = ""] = parts;
   if (!id) return <Create />;
   // No section's name has a dot, and every token does.
   if (section.includes(".")) return <PersonalLink key={section} id={id} token={section} />;
-  return <Event key={id} id={id} section={section} detail={detail} />;
+  return <TournamentScreen key={id} id={id} section={section} detail={detail} />;
 }
 
 /** Keeps the token, then takes it out of the address bar. */
@@ -24,8 +24,8 @@ function PersonalLink({ id, token }: { id: string; token: string }) {
     keep(id, token).then(() => location.replace(tournamentLink(id)), setFailure);
   };
   useEffect(enter, []);
-  if (failure) return <Turned failure={failure} retry={enter} exit={tournamentLink(id)} />;
-  return <Doorstep title={t.connecting} />;
+  if (failure) return <ErrorPage failure={failure} retry={enter} exit={tournamentLink(id)} />;
+  return <StatusPage title={t.connecting} />;
 }
 
 async function keep(tournamentId: string, token: string): Promise<void> {

@@ -3,9 +3,9 @@ import { useEffect, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
-import { roundName, summary, useEvent } from "./context";
-import { Awaited } from "./Desk";
-import { useLinks } from "./Links";
+import { useLinks } from "./arbiter/Links";
+import { Awaited } from "./arbiter/NextStep";
+import { roundName, summary, useTournament } from "./context";
 import { TableCard, Unseated } from "./Rounds";
 import { StandingsTable } from "./Standings";
 import { tt } from "./texts";
@@ -20,7 +20,7 @@ function chunks<T>(items: T[], size: number): T[][] {
 
 /** For the whole room to read: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
-  const { tournament, settings, hasTeams, link } = useEvent();
+  const { tournament, settings, hasTeams, link } = useTournament();
   const { linkTo } = useLinks();
   const { standings, status } = tournament;
   const round = status < TournamentStatus.FINISHED ? tournament.rounds.at(-1) : undefined;

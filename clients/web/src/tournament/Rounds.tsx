@@ -1,17 +1,17 @@
 import { Outcome, RoundStatus, type TableGame, type TournamentRound, type TournamentTable } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import { minus } from "../format";
 import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
-import { minus } from "../ui/Marks";
-import { emptyRound, isOut, roundName, useEvent } from "./context";
-import { Move } from "./Move";
-import { Rule } from "./Rule";
+import { MoveDialog } from "./arbiter/MoveDialog";
+import { RulingDialog } from "./arbiter/RulingDialog";
+import { emptyRound, isOut, roundName, useTournament } from "./context";
 import { points } from "./Standings";
 import { tt } from "./texts";
 
 export function Rounds({ detail }: { detail: string }) {
-  const { tournament, mayManage, link } = useEvent();
+  const { tournament, mayManage, link } = useTournament();
   const [moved, setMoved] = useState(0);
   const [ruled, setRuled] = useState<{ round: number; table: number }>();
   const [takingBack, setTakingBack] = useState(false);
@@ -52,9 +52,9 @@ export function Rounds({ detail }: { detail: string }) {
         ))}
         <Unseated round={round} onMove={onMove} />
       </div>
-      {onMove && moved > 0 && <Move round={round} competitor={moved} onClose={() => setMoved(0)} />}
-      {takingBack && <Rule onClose={() => setTakingBack(false)} />}
-      {ruled && <Rule at={ruled} onClose={() => setRuled(undefined)} />}
+      {onMove && moved > 0 && <MoveDialog round={round} competitor={moved} onClose={() => setMoved(0)} />}
+      {takingBack && <RulingDialog onClose={() => setTakingBack(false)} />}
+      {ruled && <RulingDialog at={ruled} onClose={() => setRuled(undefined)} />}
     </>
   );
 }
@@ -101,14 +101,14 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
 }
 
 function TableLinks({ table }: { table: TournamentTable }) {
-  const { follower, link, replay } = useEvent();
-  const { myTable, arbiter } = follower;
-  const wayIn = ({ roomId, roomCode }: TableGame) =>
+  const { poller, link, replay } = useTournament();
+  const { myTable, arbiter } = poller;
+  const destination = ({ roomId, roomCode }: TableGame) =>
     roomId === myTable?.roomId && !arbiter
       ? [link("play", roomId), tt.backToTable]
       : [link("watch", roomCode), arbiter ? tt.enter : tt.watch];
   return table.games.map((game, index) => {
-    const [href, label] = wayIn(game);
+    const [href, label] = destination(game);
     return game.outcome ? (
       <a key={game.gameId} class="button" {...replay(game.gameId)}>
         {index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay}
@@ -153,7 +153,7 @@ interface CompetitorProps {
 }
 
 function Competitor({ number, place, lineup, onMove, children }: CompetitorProps) {
-  const { tournament, mine, nameOf } = useEvent();
+  const { tournament, mine, nameOf } = useTournament();
   const name = nameOf(number);
   const players = tournament.entrants
     .filter((entrant) =>

@@ -1,23 +1,23 @@
 import type { Decision_Game, TournamentRuling } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { signed } from "../format";
 import { language, t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
-import { signed } from "../ui/Marks";
-import { useEvent } from "./context";
-import { Ask, ReasonField } from "./parts";
-import { Rule } from "./Rule";
+import { RulingDialog } from "./arbiter/RulingDialog";
+import { useTournament } from "./context";
+import { ActionForm, ReasonField } from "./forms";
 import { tt } from "./texts";
 
-const FOR_GOOD = ["replayGame", "replayRound", "liftRuling"];
+const IRREVERSIBLE = ["replayGame", "replayRound", "liftRuling"];
 const when = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 
 export function Rulings() {
-  const { tournament, mayManage, nameOf, replay } = useEvent();
+  const { tournament, mayManage, nameOf, replay } = useTournament();
   const [ruling, setRuling] = useState(false);
   const [lifted, setLifted] = useState<TournamentRuling>();
   const authorOf = (id: string) => tournament.arbiters.find((arbiter) => arbiter.playerId === id)?.name;
   const canLift = ({ lifted, decision }: TournamentRuling) =>
-    mayManage && !lifted && !FOR_GOOD.includes(decision?.kind.case ?? "");
+    mayManage && !lifted && !IRREVERSIBLE.includes(decision?.kind.case ?? "");
   return (
     <section class="card stack">
       {mayManage && tournament.competitors.length > 0 && (
@@ -55,7 +55,7 @@ export function Rulings() {
           </li>
         ))}
       </ol>
-      {ruling && <Rule onClose={() => setRuling(false)} />}
+      {ruling && <RulingDialog onClose={() => setRuling(false)} />}
       {lifted && <Lift ruling={lifted} onClose={() => setLifted(undefined)} />}
     </section>
   );
@@ -85,15 +85,15 @@ function describe({ decision }: TournamentRuling, nameOf: (competitor: number) =
 }
 
 function Lift({ ruling, onClose }: { ruling: TournamentRuling; onClose: () => void }) {
-  const { nameOf, manage } = useEvent();
+  const { nameOf, manage } = useTournament();
   const [reason, setReason] = useState("");
   const kind = { case: "liftRuling", value: ruling.number } as const;
   return (
     <Dialog title={describe(ruling, nameOf)} onClose={onClose}>
-      <Ask button={tt.liftRuling} does={() => manage({ case: "rule", value: { reason, kind } }).then(onClose)}>
+      <ActionForm button={tt.liftRuling} does={() => manage({ case: "rule", value: { reason, kind } }).then(onClose)}>
         <p>{tt.liftHint}</p>
         <ReasonField value={reason} onInput={setReason} />
-      </Ask>
+      </ActionForm>
     </Dialog>
   );
 }

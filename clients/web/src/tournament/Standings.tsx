@@ -1,19 +1,19 @@
 import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk";
-import { figures } from "../figures";
+import { numberFormat } from "../format";
 import { t } from "../i18n";
 import { download } from "../share";
 import { Action } from "../ui/Action";
-import { hasStarted, isOut, roundName, useEvent } from "./context";
+import { hasStarted, isOut, roundName, useTournament } from "./context";
 import { tt } from "./texts";
 
 const MOST_ROUND_COLUMNS = 10;
 const BYTE_ORDER_MARK = "\uFEFF";
 
-export const points = figures(2);
-const margin = figures(1, "exceptZero");
+export const points = numberFormat(2);
+const margin = numberFormat(1, "exceptZero");
 
 export function Standings() {
-  const { tournament, settings } = useEvent();
+  const { tournament, settings } = useTournament();
   const played = tournament.rounds.filter(hasStarted);
   const teamless = tournament.entrants.filter((entrant) => !entrant.competitor && !isOut(entrant));
   return (
@@ -36,7 +36,7 @@ export function Standings() {
 
 /** A wide screen also has a column for each of `rounds`. */
 export function StandingsTable({ standings, rounds }: { standings: TournamentStanding[]; rounds: TournamentRound[] }) {
-  const { tournament, mine, hasTeams } = useEvent();
+  const { tournament, mine, hasTeams } = useTournament();
   const begun = tournament.standings.some((standing) => standing.games > 0);
   const heading = ([short, full]: string[], look = "") => (
     <th scope="col" class={look}>
@@ -51,11 +51,11 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
           <th scope="col" class="who">
             {hasTeams ? tt.team : tt.name}
           </th>
-          {rounds.map((round) => heading([tt.roundShort(round.number), roundName(round)], "roomy"))}
+          {rounds.map((round) => heading([tt.roundShort(round.number), roundName(round)], "wide-only"))}
           {heading(tt.columns.points)}
           {heading(tt.columns.margin)}
           {heading(tt.columns.strength)}
-          {heading(tt.columns.seed, "roomy")}
+          {heading(tt.columns.seed, "wide-only")}
         </tr>
       </thead>
       <tbody>
@@ -70,7 +70,7 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
                 {standing.rank > 0 && reached && <span class="tag">{roundName(reached)}</span>}
               </th>
               {rounds.map((round) => (
-                <td key={round.number} class="roomy">
+                <td key={round.number} class="wide-only">
                   <RoundResult round={round} standing={standing} />
                 </td>
               ))}
@@ -79,7 +79,7 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
               </td>
               <td>{margin(standing.margin)}</td>
               <td>{points(standing.opponentsStrength)}</td>
-              <td class="roomy">{standing.seed}</td>
+              <td class="wide-only">{standing.seed}</td>
             </tr>
           );
         })}
@@ -89,7 +89,7 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
 }
 
 function RoundResult({ round, standing }: { round: TournamentRound; standing: TournamentStanding }) {
-  const { replay } = useEvent();
+  const { replay } = useTournament();
   const { competitor, name } = standing;
   if (round.byes.includes(competitor)) return <small>{tt.bye}</small>;
   if (round.noShows.includes(competitor)) return <small>{tt.noShow}</small>;
@@ -106,7 +106,7 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
 }
 
 function Downloads() {
-  const { follower, tournament, settings } = useEvent();
+  const { poller, tournament, settings } = useTournament();
   const tournamentId = tournament.id;
   const standings = async (client: Client, format: string) =>
     (await client.tournaments.exportStandings({ tournamentId, format })).text;
@@ -128,7 +128,7 @@ function Downloads() {
   };
   const stem = settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || tournamentId;
   const save = (ending: string, read: (client: Client) => Promise<string[]>) => async () =>
-    download(`${stem}.${ending}`, new Blob(await follower.read(read), { type: "application/octet-stream" }));
+    download(`${stem}.${ending}`, new Blob(await poller.read(read), { type: "application/octet-stream" }));
   return (
     <>
       <Action does={save("csv", csv)}>{tt.download("CSV")}</Action>

@@ -9,39 +9,37 @@ import {
 } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { TITLES } from "../games";
+import { gameOf } from "../games";
 import { t } from "../i18n";
 import { replayLink, tournamentLink } from "../route";
-import type { Follower } from "./follow";
+import type { TournamentPoller } from "./poller";
 import { tt } from "./texts";
 
 type Request = NonNullable<Parameters<Client["tournaments"]["manageTournament"]>[0]>;
 export type ActionKind = NonNullable<NonNullable<Request["action"]>["kind"]>;
 
 /** A new object at each change, so that all its readers are redrawn. */
-export const EventContext = createContext<{ follower: Follower } | undefined>(undefined);
+export const TournamentContext = createContext<{ poller: TournamentPoller } | undefined>(undefined);
 
-export function useEvent() {
-  const { follower } = useContext(EventContext) as { follower: Follower };
-  const tournament = follower.tournament as Tournament;
+export function useTournament() {
+  const { poller } = useContext(TournamentContext) as { poller: TournamentPoller };
+  const tournament = poller.tournament as Tournament;
   const settings = tournament.settings as NonNullable<Tournament["settings"]>;
-  const game = settings.room?.game?.game.case ?? "pictomania";
   return {
-    follower,
+    poller,
     tournament,
     settings,
-    game,
-    hasTeams: game === "noLimite",
-    mayManage: !!follower.arbiter && tournament.status !== TournamentStatus.CLOSED,
+    hasTeams: !!gameOf(settings.room)?.tournament?.teamSize,
+    mayManage: !!poller.arbiter && tournament.status !== TournamentStatus.CLOSED,
     /** This browser's competitor, or 0. */
-    mine: follower.myTable?.entrant?.competitor ?? 0,
+    mine: poller.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
     /** A link's attributes. An entrant's page stays open, to answer the next call. */
-    replay: (gameId: string) => ({ href: replayLink(gameId), target: follower.entrant ? "_blank" : "_self" }),
+    replay: (gameId: string) => ({ href: replayLink(gameId), target: poller.entrant ? "_blank" : "_self" }),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {
       const asked = { tournamentId: tournament.id, action: { kind } } as Request;
-      follower.accept((await follower.arbiter?.client.tournaments.manageTournament(asked))?.tournament);
+      poller.accept((await poller.arbiter?.client.tournaments.manageTournament(asked))?.tournament);
     },
   };
 }
@@ -73,11 +71,8 @@ export function summary({ settings, status, rounds, entrants }: Tournament): str
         ? roundName(round)
         : t.round(round.number, settings?.rounds)
       : tt.statuses[status];
-  const [game, count] = [
-    settings?.room?.game?.game.case ?? "pictomania",
-    entrants.filter((each) => !isOut(each)).length,
-  ];
-  return [TITLES[game], tt.formats[settings?.format ?? 0], t.playerCount(count), stage]
+  const count = entrants.filter((each) => !isOut(each)).length;
+  return [gameOf(settings?.room)?.title, tt.formats[settings?.format ?? 0], t.playerCount(count), stage]
     .map((part) => part?.replaceAll(" ", "\u00a0"))
     .join(" · ");
 }

@@ -106,3 +106,8 @@ export function Select({ label, value, options, onChange }: SelectProps) {
     </label>
   );
 }
+
+/** Options for a `Select` whose values are numbers. */
+export function numberOptions(values: number[], label: (value: number) => string = String): [string, string][] {
+  return values.map((value) => [String(value), label(value)]);
+}

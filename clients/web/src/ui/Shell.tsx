@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { LanguagePicker } from "../home/Fields";
 import { HOME } from "../route";
-import { Logo } from "./Marks";
+import { Logo } from "./Symbols";
 
 interface Props {
   title: string;

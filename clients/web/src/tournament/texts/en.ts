@@ -26,7 +26,8 @@ export const en = {
   automatic: "Automatic",
   cut: "Then a knockout of the top",
   noCut: "No knockout",
-  tableSize: { pictomania: "Players at a table", noLimite: "Teams at a table" },
+  playersAtTable: "Players at a table",
+  teamsAtTable: "Teams at a table",
   teamSize: "Players in a team",
   wait: "Wait for latecomers",
   askCheckIn: "Ask for a check-in",
@@ -119,7 +120,7 @@ export const en = {
   },
 
   // Running the rounds
-  desk: "Next step",
+  nextStep: "Next step",
   firstAdd: "First, add the entrants",
   handOut: "Hand out the links, then seat the first round",
   keepOwnLink: "Save your own link, in case you lose this browser.",

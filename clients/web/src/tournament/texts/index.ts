@@ -1,7 +1,7 @@
-import { language } from "../../i18n";
+import { translated } from "../../i18n";
 import { en } from "./en";
 import { it } from "./it";
 import { pt } from "./pt";
 
 /** The tournament pages' own texts, which are loaded with them. */
-export const tt = { en, "pt-BR": pt, it }[language];
+export const tt = translated({ en, "pt-BR": pt, it });

@@ -21,7 +21,8 @@ export const it: typeof en = {
   automatic: "Automatico",
   cut: "Posti nella fase finale",
   noCut: "Nessuna",
-  tableSize: { pictomania: "Giocatori per tavolo", noLimite: "Squadre per tavolo" },
+  playersAtTable: "Giocatori per tavolo",
+  teamsAtTable: "Squadre per tavolo",
   teamSize: "Giocatori per squadra",
   wait: "Attesa dei ritardatari",
   askCheckIn: "Chiedi il check-in",
@@ -115,7 +116,7 @@ export const it: typeof en = {
   },
 
   // Running the rounds
-  desk: "Prossimo passo",
+  nextStep: "Prossimo passo",
   firstAdd: "Per prima cosa, iscrivi i partecipanti",
   handOut: "Distribuisci i link, poi forma i tavoli",
   keepOwnLink: "Salva il tuo link, nel caso perdessi questo browser.",

@@ -21,7 +21,8 @@ export const pt: typeof en = {
   automatic: "Automático",
   cut: "Vagas no mata-mata",
   noCut: "Sem mata-mata",
-  tableSize: { pictomania: "Jogadores por mesa", noLimite: "Times por mesa" },
+  playersAtTable: "Jogadores por mesa",
+  teamsAtTable: "Times por mesa",
   teamSize: "Jogadores por time",
   wait: "Tolerância de atraso",
   askCheckIn: "Pedir check-in",
@@ -115,7 +116,7 @@ export const pt: typeof en = {
   },
 
   // Running the rounds
-  desk: "Próximo passo",
+  nextStep: "Próximo passo",
   firstAdd: "Primeiro, inscreva os participantes",
   handOut: "Distribua os links e monte a primeira rodada",
   keepOwnLink: "Guarde o seu link, caso perca este navegador.",

@@ -1,0 +1,39 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Event } from "../gen/inktable/v1/game_pb.js";
+import type { LineColour, NoLimiteMove_RuleSchema, NoLimiteMoveSchema } from "../gen/inktable/v1/no_limite_pb.js";
+import type { Move } from "./table.js";
+
+const GUESSES_PER_VIEW = 64;
+
+function noLimiteMove(kind: MessageInitShape<typeof NoLimiteMoveSchema>["kind"]): Move {
+  return { case: "noLimite", value: { kind } };
+}
+
+function rule(
+  slot: number,
+  reason: string,
+  decision: MessageInitShape<typeof NoLimiteMove_RuleSchema>["decision"],
+): Move {
+  return noLimiteMove({ case: "rule", value: { slot, reason, decision } });
+}
+
+export const noLimiteMoves = {
+  roll: (colour: LineColour) => noLimiteMove({ case: "roll", value: { colour } }),
+  chooseLine: (line: number) => noLimiteMove({ case: "chooseLine", value: { line } }),
+  order: (cards: number[]) => noLimiteMove({ case: "order", value: { cards } }),
+  acceptOrder: () => noLimiteMove({ case: "acceptOrder", value: {} }),
+  guess: (text: string) => noLimiteMove({ case: "guess", value: { text } }),
+  takeCard: (slot: number) => noLimiteMove({ case: "takeCard", value: { slot } }),
+  ready: () => noLimiteMove({ case: "ready", value: {} }),
+  challenge: () => noLimiteMove({ case: "challenge", value: {} }),
+  voidCard: (slot: number, reason: string) => rule(slot, reason, { case: "voidCard", value: {} }),
+  awardToGuess: (slot: number, guessId: number, reason: string) =>
+    rule(slot, reason, { case: "awardToGuess", value: guessId }),
+  awardToTeam: (slot: number, team: number, reason: string) => rule(slot, reason, { case: "awardToTeam", value: team }),
+};
+
+/** A review lists all of its round's guesses, which could outgrow a request. A view shows only the latest. */
+export function trimRevealedGuesses({ kind }: Event): void {
+  const event = kind.case === "noLimite" ? kind.value.kind : undefined;
+  if (event?.case === "revealed") event.value.guesses = event.value.guesses.slice(-GUESSES_PER_VIEW);
+}

@@ -1,0 +1,78 @@
+import { compare, Drawing } from "./drawing.js";
+import type { InkChunk } from "./gen/inktable/v1/ink_pb.js";
+
+export interface StoredChunk {
+  chunk: InkChunk;
+  storedMs: number;
+}
+
+/** One point of a chunk, or the whole of an undo or a clear. */
+interface Step {
+  chunk: InkChunk;
+  point: number;
+  atMs: number;
+}
+
+/** One canvas's ink on a time line. `drawing` shows it as it was at the time last sought. */
+export class InkTimeline {
+  readonly drawing = new Drawing();
+  private readonly steps: Step[];
+  private shown = 0;
+
+  /** Chunks may come in any order, and more than once. The canvas was open between the two times. */
+  constructor(stored: StoredChunk[], openedMs: number, closedMs: number) {
+    this.steps = timed(stored, closedMs);
+    // A script can send a stroke faster than its points claim, which would date it before its canvas.
+    const [firstMs, lastMs] = [this.steps[0]?.atMs ?? openedMs, Math.max(openedMs, this.steps.at(-1)?.atMs ?? 0)];
+    if (firstMs >= openedMs) return;
+    for (const step of this.steps)
+      step.atMs = lastMs - ((lastMs - step.atMs) / (lastMs - firstMs)) * (lastMs - openedMs);
+  }
+
+  seek(ms: number): void {
+    if ((this.steps[this.shown - 1]?.atMs ?? ms) > ms) {
+      this.drawing.reset();
+      this.shown = 0;
+    }
+    for (let step = this.steps[this.shown]; step && step.atMs <= ms; step = this.steps[++this.shown]) {
+      this.drawing.add({ ...step.chunk, penEpoch: 0n, sequence: this.shown, kind: pointOf(step) });
+    }
+  }
+}
+
+function pointOf({ chunk: { kind }, point }: Step): InkChunk["kind"] {
+  if (kind.case !== "stroke") return kind;
+  const [x, y, tMs] = [kind.value.x, kind.value.y, kind.value.tMs].map((all) => [all[point] ?? 0]);
+  const value = { ...kind.value, x, y, tMs, continues: kind.value.continues || point > 0 };
+  return { case: "stroke", value } as InkChunk["kind"];
+}
+
+/**
+ * A stroke's points keep their own pace, but nothing records when its pen came down. So it is put as late as it can have
+ * been: no point after its chunk was stored, or after the next stroke began, or after the canvas closed.
+ */
+function timed(stored: StoredChunk[], closedMs: number): Step[] {
+  const ordered = [...stored].sort((a, b) => compare(a.chunk, b.chunk) || a.storedMs - b.storedMs);
+  const strokes: { steps: Step[]; latestStartMs: number }[] = [];
+  for (const [index, { chunk, storedMs }] of ordered.entries()) {
+    const before = ordered[index - 1]?.chunk;
+    if (before && compare(before, chunk) === 0) continue;
+    const part = chunk.kind.case === "stroke" ? chunk.kind.value : undefined;
+    let stroke = part?.continues ? strokes.at(-1) : undefined;
+    if (!stroke) {
+      stroke = { steps: [], latestStartMs: storedMs };
+      strokes.push(stroke);
+    }
+    for (let point = 0; point < (part?.x.length ?? 1); point++) {
+      const atMs = Math.max(part?.tMs[point] ?? 0, stroke.steps.at(-1)?.atMs ?? 0);
+      stroke.steps.push({ chunk, point, atMs });
+      stroke.latestStartMs = Math.min(stroke.latestStartMs, storedMs - atMs);
+    }
+  }
+  let startMs = closedMs;
+  for (const { steps, latestStartMs } of [...strokes].reverse()) {
+    startMs = Math.min(latestStartMs, startMs - (steps.at(-1)?.atMs ?? 0));
+    for (const step of steps) step.atMs += startMs;
+  }
+  return strokes.flatMap((stroke) => stroke.steps);
+}

@@ -1,0 +1,128 @@
+/** What the app needs to know about a game. Each game's folder exports one `GameDefinition`. */
+
+import type { Event, GameSettings, PrivateState, PublicState, Table } from "@inktable/sdk";
+import type { ComponentChildren } from "preact";
+import type { Language } from "../i18n";
+import type { Cue } from "../sound";
+
+/** A game's case in the protos' `oneof`s. */
+export type Game = NonNullable<GameSettings["game"]["case"]>;
+
+/** Maps each case of a generated `oneof` to its message. */
+type Messages<Oneof extends { case: string | undefined; value?: unknown }> = {
+  [Member in Oneof as NonNullable<Member["case"]>]: Member["value"];
+};
+export type SettingsOf<G extends Game> = Messages<GameSettings["game"]>[G];
+type PublicOf<G extends Game> = Messages<PublicState["game"]>[G];
+type EventOf<G extends Game> = Messages<Event["kind"]>[G];
+
+/** Only `name`, `title`, `texts` and `Screen` are required. */
+export interface GameDefinition<G extends Game = Game> {
+  /** The server's name for the game, as in decks, queues and leaderboards. */
+  name: string;
+  title: string;
+  /** In the player's language: see `translated`. */
+  texts: GameTexts;
+  /** Shows a running game to a player, a spectator or the table view. `useGame` gives the table, the seat and `play`. */
+  Screen(props: ScreenProps<G>): ComponentChildren;
+
+  /** The title in drop-down menus, if `title` is too long for them. */
+  shortTitle?: string;
+  /** The picture above the game on the home page: an `<svg class="cover">`. */
+  Cover?(): ComponentChildren;
+  /** The languages that have a shipped deck called `<name>-<language>`. By default only English, the fallback. */
+  deckLanguages?: Language[];
+  /** Where a new room's settings differ from the server's defaults. */
+  roomDefaults?: Partial<SettingsOf<G>>;
+  /** The game's own fields in the lobby's settings. */
+  SettingsFields?(props: FieldsProps<G>): ComponentChildren;
+  /** Choices that each player makes in the lobby, shown under the seats. */
+  PlayerOptions?(): ComponentChildren;
+  /** How many bots "Play with bots" adds. Without it the app offers no bots for this game. */
+  botCount?: number;
+  /** Whether the app offers quick match for this game. */
+  quickMatch?: boolean;
+  /** Without it the form for a new tournament does not offer this game. */
+  tournament?: TournamentOptions<G>;
+
+  /** How many rounds the game has, if that is fixed. */
+  roundCount?(game: PublicOf<G>): number | undefined;
+  /** The page scrolls back to the top whenever this value changes. */
+  phase?(game: PublicOf<G>): number;
+  /** The game-clock time that the countdown runs to, if that is not the table's next deadline. */
+  countdownEndMs?(game: PublicOf<G>): number | undefined;
+  /** The sound that an event makes. */
+  cue?(event: EventOf<G>): Cue | undefined;
+  /** Keeps `Screen` up after a completed game, in place of the results, until it calls `onEndingSeen`. */
+  showsEnding?: boolean;
+  /** Loads the game's part of the replay viewer. Without it a replay shows `Screen`, and then the standings. */
+  loadReplay?(): Promise<GameReplay<G>>;
+}
+
+export interface GameTexts {
+  /** A sentence or two for the home page. */
+  pitch: string;
+  /** Such as "3 to 6 players". */
+  playerRange: string;
+  /** The steps of "How to play". */
+  howTo: string[];
+  /** What to paste as the host's own words. Without it the lobby offers only the shipped decks. */
+  pasteHint?: string;
+}
+
+export interface ScreenProps<G extends Game> {
+  game: PublicOf<G>;
+  /** See `showsEnding`. */
+  onEndingSeen(): void;
+}
+
+export interface FieldsProps<G extends Game> {
+  settings: SettingsOf<G>;
+  set(fields: Partial<SettingsOf<G>>): void;
+}
+
+/** The numbers that a menu offers, and the one that it starts at. */
+export interface NumberChoice {
+  options: number[];
+  initial: number;
+}
+
+export interface TournamentOptions<G extends Game> {
+  /** Players at a table, or teams if there is a `teamSize`. */
+  tableSize: NumberChoice;
+  /** Set for a game whose competitors are teams. */
+  teamSize?: NumberChoice;
+  /** Applied over `roomDefaults`. Every setting that `Fields` shows needs a value here. */
+  defaults?: Partial<SettingsOf<G>>;
+  /** The game's own fields under "More options". */
+  Fields?(props: FieldsProps<G>): ComponentChildren;
+}
+
+/** Each seat's private state, or undefined for a seat whose secrets the replay hides. */
+export type Secrets = (PrivateState | undefined)[];
+
+export interface GameReplay<G extends Game = Game> {
+  /** Shows one moment of a replay, the ending included, in place of `Screen`. */
+  Stage?(props: { game: PublicOf<G>; secrets: Secrets }): ComponentChildren;
+  /** Merges the visible secrets into the `view.private` that the screens read. By default they get none. */
+  mergeSecrets?(secrets: Secrets): PrivateState;
+  /** Labels an event that is worth jumping to. It must not give away what `context.seat` was not told. */
+  marker?(event: EventOf<G>, context: MarkerContext<G>): MarkerLabel | undefined;
+}
+
+/** The version of the game that an event belongs to. */
+export interface MarkerContext<G extends Game> {
+  game: PublicOf<G>;
+  table: Table;
+  /** All of the version's events that are the game's own. */
+  events: EventOf<G>[];
+  /** The seat whose point of view is shown. Undefined shows everything. */
+  seat: number | undefined;
+  nameOf(seat: number): string;
+}
+
+export interface MarkerLabel {
+  label: string;
+  /** Marks a right guess with a tick. */
+  won?: boolean;
+}

@@ -1,0 +1,47 @@
+import { type NoLimiteEvent, NoLimitePhase, type NoLimitePublic } from "@inktable/sdk";
+import type { Cue } from "../../sound";
+import type { GameDefinition } from "../definition";
+import { Cover } from "./Cover";
+import { MimeVote, SettingsFields, TournamentFields } from "./Fields";
+import { NoLimite } from "./NoLimite";
+import { texts } from "./texts";
+import "./styles.css";
+
+const CUES: Partial<Record<NonNullable<NoLimiteEvent["kind"]["case"]>, Cue>> = {
+  timerStarted: "begin",
+  rolled: "place",
+  revealed: "reveal",
+  cardWon: "win",
+  cardFell: "fall",
+};
+
+/** When the last standing card falls. The table's deadline is the next card's fall, which the cards show already. */
+function lastFallMs(game: NoLimitePublic): number | undefined {
+  if (game.phase !== NoLimitePhase.DRAW) return undefined;
+  const lastSlot = game.cards.findLastIndex((card) => !card.fallen && card.wonBy === undefined);
+  return game.timerStartedMs + (game.settings?.fallsMs[lastSlot] ?? 0);
+}
+
+export const noLimite: GameDefinition<"noLimite"> = {
+  name: "no-limite",
+  title: "Imagem & Ação: No Limite",
+  texts,
+  Screen: NoLimite,
+  shortTitle: "No Limite",
+  Cover,
+  deckLanguages: ["en", "pt-BR"],
+  SettingsFields,
+  PlayerOptions: MimeVote,
+  botCount: 3,
+  quickMatch: true,
+  tournament: {
+    tableSize: { options: [2, 3, 4], initial: 2 },
+    teamSize: { options: [2, 3, 4, 5, 6], initial: 3 },
+    defaults: { lastSpace: 36, spoken: false },
+    Fields: TournamentFields,
+  },
+  phase: (game) => game.phase,
+  countdownEndMs: lastFallMs,
+  cue: ({ kind }) => kind.case && CUES[kind.case],
+  loadReplay: async () => (await import("./replay")).replay,
+};

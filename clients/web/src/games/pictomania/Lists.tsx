@@ -1,0 +1,62 @@
+import type { PictomaniaHand, PictomaniaPublic } from "@inktable/sdk";
+import { Icon } from "../../ui/Icon";
+import { Shape } from "../../ui/Symbols";
+import { texts } from "./texts";
+
+export interface Pick {
+  /** Undefined when a number card was picked, and no word. */
+  symbol?: number;
+  number: number;
+}
+
+interface Props {
+  game: PictomaniaPublic;
+  hand?: PictomaniaHand | undefined;
+  /** With this the words are buttons. */
+  choice?: { picked: Pick | undefined; usedNumbers: number[]; pick: (pick: Pick) => void };
+}
+
+/** The round's 42 words. */
+export function Lists({ game, hand, choice }: Props) {
+  return (
+    <div class="lists">
+      {game.lists.map((list, symbol) => (
+        <section key={symbol} class={`list hue-${symbol}`}>
+          <h3>
+            <Shape symbol={symbol} />
+          </h3>
+          <ol>
+            {list.words.map((word, index) => {
+              const number = index + 1;
+              const mine = hand?.symbol === symbol && hand.number === number;
+              const line = (
+                <>
+                  <b>{number}</b> <span>{word}</span>
+                  {mine && <Icon name="pencil" />}
+                  {mine && <span class="visually-hidden">{texts.yourWord}</span>}
+                </>
+              );
+              return (
+                <li key={number} class={mine ? "mine" : ""}>
+                  {choice ? (
+                    <button
+                      type="button"
+                      class="line"
+                      disabled={choice.usedNumbers.includes(number) || mine}
+                      aria-pressed={choice.picked?.symbol === symbol && choice.picked.number === number}
+                      onClick={() => choice.pick({ symbol, number })}
+                    >
+                      {line}
+                    </button>
+                  ) : (
+                    <span class="line">{line}</span>
+                  )}
+                </li>
+              );
+            })}
+          </ol>
+        </section>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { type Event, type Replay, type TableEvent, tableOf } from "@inktable/sdk";
+import { gameIn } from "../games";
+import type { GameReplay, MarkerLabel } from "../games/definition";
+import { shownName } from "../i18n";
+import { texts } from "./texts";
+
+/** A moment worth jumping to. */
+export interface Marker extends MarkerLabel {
+  ms: number;
+  round: number;
+}
+
+/** Lists a replay's markers. For a seat, their labels say only what that seat was told. */
+export function markersOf(replay: Replay, gameReplay: GameReplay, seat: number | undefined): Marker[] {
+  const nameOf = (number: number) => shownName(replay.players[number]);
+  return replay.frames.flatMap((frame) => {
+    const [table, game] = [tableOf(frame), gameIn(frame.view)?.state];
+    const events = frame.events.flatMap(({ kind }) => (kind.case && kind.case !== "table" ? [kind.value] : []));
+    const labelOf = ({ kind }: Event) =>
+      kind.case === "table"
+        ? tableLabel(kind.value)
+        : kind.value && game && gameReplay.marker?.(kind.value, { game, table, events, seat, nameOf });
+    // Events that precede a round's start in the same version belong to the round before.
+    let round = frame.events.some(startsRound) ? table.round - 1 : table.round;
+    return frame.events.flatMap((event) => {
+      if (startsRound(event)) round++;
+      const label = labelOf(event);
+      return label ? [{ ...label, ms: replay.timeOf(frame), round }] : [];
+    });
+  });
+}
+
+function startsRound({ kind }: Event): boolean {
+  return kind.case === "table" && kind.value.kind.case === "roundStarted";
+}
+
+function tableLabel({ kind }: TableEvent): MarkerLabel | undefined {
+  if (kind.case === "roundStarted") return { label: texts.roundBegins };
+  return kind.case === "ended" ? { label: texts.ended } : undefined;
+}

@@ -1,0 +1,40 @@
+import type { Client } from "@inktable/sdk";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { NameField } from "../../home/Fields";
+import { t } from "../../i18n";
+import { mayPlay, ownName, playAs, player } from "../../identity";
+import { Form } from "../../ui/Form";
+import { ErrorPage, StatusPage } from "../../ui/StatusPage";
+import { RoomScreen } from "../RoomScreen";
+
+/** Joins by a link. Someone the browser knows goes straight in, which is also how a refresh gets its seat back. */
+export function JoinPage({ code }: { code: string }) {
+  const [name, setName] = useState(ownName());
+  const [asking, setAsking] = useState(!name);
+  const [roomId, setRoomId] = useState("");
+  const [failure, setFailure] = useState<unknown>();
+  const input = useRef<HTMLInputElement>(null);
+
+  const join = async (client: Client) => setRoomId((await client.rooms.joinRoom({ code })).room?.id ?? "");
+  const enter = () => {
+    setAsking(false);
+    setFailure(undefined);
+    playAs(name.trim(), join).catch(setFailure);
+  };
+  useEffect(() => (name && mayPlay() ? enter() : input.current?.focus()), []);
+
+  if (!mayPlay()) return <StatusPage title={t.noGuests}>{t.howToEnter}</StatusPage>;
+  if (roomId) return <RoomScreen client={player.client} roomId={roomId} isTable={false} />;
+  if (failure) return <ErrorPage failure={failure} retry={enter} />;
+  if (!asking) return <StatusPage title={t.connecting} />;
+  return (
+    <StatusPage title={t.invited}>
+      <Form class="stack" onSubmit={() => name.trim() && enter()}>
+        <NameField name={name} onInput={setName} inputRef={input} />
+        <button type="submit" class="button primary big">
+          {t.join}
+        </button>
+      </Form>
+    </StatusPage>
+  );
+}

@@ -1,0 +1,24 @@
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../../i18n";
+import { becomePlatformUser, player } from "../../identity";
+import { HOME, isRoomId, roomLink } from "../../route";
+import { ErrorPage, StatusPage } from "../../ui/StatusPage";
+
+/** A platform sends its user here with a token, and perhaps with a room's id or code. */
+export function PlatformJoinPage({ token, room }: { token: string; room: string }) {
+  const [failure, setFailure] = useState<unknown>();
+  const enter = () => {
+    // The token leaves the address bar and the back button, whether or not it works.
+    history.replaceState(null, "", "#/enter");
+    setFailure(undefined);
+    destination(token, room).then((link) => location.replace(link), setFailure);
+  };
+  useEffect(enter, []);
+  return failure ? <ErrorPage failure={failure} retry={enter} /> : <StatusPage title={t.connecting} />;
+}
+
+async function destination(token: string, room: string): Promise<string> {
+  await becomePlatformUser(token);
+  if (!isRoomId(room)) return room ? roomLink(room) : HOME;
+  return roomLink((await player.client.rooms.getRoom({ roomId: room })).room?.code ?? "");
+}

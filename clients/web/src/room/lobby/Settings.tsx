@@ -1,0 +1,91 @@
+import { clone, type DeckSummary, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { ALL_GAMES, GAMES } from "../../games";
+import type { Game } from "../../games/definition";
+import { deckOption, gameOption, isSketchbook, settingsFor } from "../../games/presets";
+import { t } from "../../i18n";
+import { Check, Select } from "../../ui/Form";
+import { report } from "../../ui/Notices";
+import { useChannel, useRoom } from "../context";
+import { OwnWords } from "./OwnWords";
+
+type Edit<T> = (edit: (settings: T) => unknown) => void;
+
+export function Settings() {
+  const { client, room, isHost } = useRoom();
+  const [settings, edit] = useSettings();
+  const [decks, setDecks] = useState<DeckSummary[]>([]);
+  const [importing, setImporting] = useState(false);
+  useEffect(() => void client.rooms.listDecks().then((page) => setDecks(page.decks), report), [client]);
+  const game = settings.game?.game;
+  if (!game?.case) return null;
+
+  const { name, texts, SettingsFields } = GAMES[game.case];
+  const deckOptions = decks
+    .filter((deck) => deck.game === name && (!room.ownDeck || isSketchbook(deck)))
+    .map(deckOption);
+  if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
+  const switchGame = (to: string) =>
+    edit((next) =>
+      Object.assign(next, settingsFor(to as Game), { listed: next.listed, private: next.private, table: next.table }),
+    );
+  return (
+    <fieldset class="stack" disabled={!isHost}>
+      <div class="fields">
+        <Select label={t.game} value={game.case} options={ALL_GAMES.map(gameOption)} onChange={switchGame} />
+        <Select
+          label={t.words}
+          value={settings.deck}
+          options={deckOptions}
+          onChange={(deck) => edit((next) => Object.assign(next, { deck }))}
+        />
+      </div>
+      {isHost && !room.ownDeck && texts.pasteHint && (
+        <button type="button" class="button" onClick={() => setImporting(true)}>
+          {t.ownWords}
+        </button>
+      )}
+      {SettingsFields && (
+        <SettingsFields
+          settings={game.value}
+          set={(fields) => edit((next) => Object.assign(next.game?.game.value ?? {}, fields))}
+        />
+      )}
+      <Check
+        label={t.listed}
+        hint={t.listedHint}
+        checked={settings.listed}
+        onChange={(listed) => edit((next) => Object.assign(next, { listed }))}
+      />
+      <Check
+        label={t.privateGames}
+        hint={t.privateGamesHint}
+        checked={settings.private}
+        onChange={(on) => edit((next) => Object.assign(next, { private: on }))}
+      />
+      {importing && isHost && texts.pasteHint && (
+        <OwnWords hint={texts.pasteHint} onClose={() => setImporting(false)} />
+      )}
+    </fieldset>
+  );
+}
+
+/** A change shows at once. Changes are sent one after another, so a quick second one cannot undo the first. */
+function useSettings(): [RoomSettings, Edit<RoomSettings>] {
+  const { client, room } = useRoom();
+  const live = useChannel();
+  const [unconfirmed, setUnconfirmed] = useState<RoomSettings>();
+  const sending = useRef<Promise<unknown>>(Promise.resolve());
+  const settings = unconfirmed ?? (room.settings as RoomSettings);
+  const edit: Edit<RoomSettings> = (change) => {
+    const next = clone(RoomSettingsSchema, settings);
+    change(next);
+    setUnconfirmed(next);
+    sending.current = sending.current
+      .then(() => client.rooms.updateSettings({ roomId: room.id, settings: next }))
+      .then((changed) => live.waitFor(() => (live.room?.version ?? 0) >= (changed.room?.version ?? 0)))
+      .catch(report)
+      .then(() => setUnconfirmed((latest) => (latest === next ? undefined : latest)));
+  };
+  return [settings, edit];
+}

@@ -1,0 +1,34 @@
+import { RoomStatus } from "@inktable/sdk";
+import { useEffect } from "preact/hooks";
+import { t } from "../../i18n";
+import { PlayAgain } from "../../match/Party";
+import { ReplayLink } from "../../replay/ReplayLink";
+import { useGame } from "../context";
+import { Start } from "../lobby/Lobby";
+import { Standings } from "./Standings";
+
+const BACK_TO_TOURNAMENT_MS = 10_000;
+
+export function Results({ onLeave }: { onLeave: () => void }) {
+  const { view, room, seat, isTable } = useGame();
+  const isEntrant = !!room.tournamentId && seat !== undefined;
+  useEffect(() => {
+    const timer = isEntrant ? setTimeout(onLeave, BACK_TO_TOURNAMENT_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [isEntrant]);
+  return (
+    <main class="results">
+      <Standings />
+      <div class="row">
+        {room.status !== RoomStatus.CLOSED && <Start label={t.rematch} />}
+        {room.quickMatch && !isTable && <PlayAgain />}
+        {!isTable && <ReplayLink gameId={view.gameId} />}
+        {!isTable && (
+          <button type="button" class="button" onClick={onLeave}>
+            {room.tournamentId ? t.backToTournament : room.fixedSeats ? t.home : t.backToRoom}
+          </button>
+        )}
+      </div>
+    </main>
+  );
+}

@@ -1,4 +1,0 @@
-/** A copy with the item at `index` and the next one changed round. */
-export function swapped<T>(items: T[], index: number): T[] {
-  return [...items.slice(0, index), ...items.slice(index, index + 2).reverse(), ...items.slice(index + 2)];
-}

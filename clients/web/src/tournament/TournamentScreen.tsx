@@ -1,0 +1,105 @@
+import { TournamentStatus } from "@inktable/sdk";
+import { useEffect, useRef } from "preact/hooks";
+import { t } from "../i18n";
+import { RoomScreen } from "../room/RoomScreen";
+import { tournamentLink } from "../route";
+import { playCue } from "../sound";
+import { Icon } from "../ui/Icon";
+import { Shell, Tabs } from "../ui/Shell";
+import { ErrorPage, StatusPage } from "../ui/StatusPage";
+import { Entrants } from "./arbiter/Entrants";
+import { Sheet } from "./arbiter/Links";
+import { NextStep } from "./arbiter/NextStep";
+import { Setup } from "./arbiter/Setup";
+import { summary, TournamentContext, useTournament } from "./context";
+import { MyPlace } from "./MyPlace";
+import { Projector } from "./Projector";
+import { type TournamentPoller, usePoller } from "./poller";
+import { Rounds } from "./Rounds";
+import { Rulings } from "./Rulings";
+import { Standings } from "./Standings";
+import { tt } from "./texts";
+import { Watch } from "./Watch";
+
+const PUBLIC_TABS = { standings: Standings, tables: Rounds, rulings: Rulings };
+const TABS = { ...PUBLIC_TABS, entrants: Entrants, setup: Setup };
+type Tab = keyof typeof TABS;
+
+/** Whatever section is open, the entrant's calls are answered. */
+export function TournamentScreen({ id, section, detail }: { id: string; section: string; detail: string }) {
+  const poller = usePoller(id);
+  const { tournament, failure, entrant, arbiter, refused } = poller;
+  useAutoJoin(poller, section);
+  // A game goes on while the tournament cannot be read.
+  if (section === "play" && entrant)
+    return <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} />;
+  if (failure && !poller.isOffline && refused.length > 0) return <StatusPage title={t.reasons.TOKEN_REVOKED} />;
+  if (failure && (!tournament || !poller.isOffline)) return <ErrorPage failure={failure} />;
+  if (!tournament) return <StatusPage title={t.connecting} />;
+  if (section === "watch") return <Watch key={detail} code={detail} poller={poller} />;
+  return (
+    <TournamentContext.Provider value={{ poller }}>
+      <div class="banner" role="status">
+        {poller.isOffline && <p>{t.reasons.UNAVAILABLE}</p>}
+      </div>
+      {section === "screen" ? (
+        <Projector />
+      ) : section === "sheet" && arbiter ? (
+        <Sheet />
+      ) : (
+        <Overview section={section} detail={detail} />
+      )}
+    </TournamentContext.Provider>
+  );
+}
+
+/** Takes the entrant into each of their games, once, so that they can step out and look at the standings. */
+function useAutoJoin(poller: TournamentPoller, section: string): void {
+  const { id, myTable } = poller;
+  const roomId = myTable?.roomId;
+  const entered = useRef("");
+  useEffect(() => {
+    // A projector may be driven from the browser of someone who plays.
+    if (!roomId || entered.current === roomId || section === "screen") return;
+    entered.current = roomId;
+    playCue("begin");
+    location.assign(tournamentLink(id, "play", roomId));
+  }, [id, roomId, section]);
+  useEffect(() => (section === "play" ? () => poller.checkSeat() : undefined), [poller, section]);
+}
+
+function Overview({ section, detail }: { section: string; detail: string }) {
+  const { poller, tournament, settings, link } = useTournament();
+  const { arbiter } = poller;
+  const tabs = Object.keys(arbiter ? TABS : PUBLIC_TABS) as Tab[];
+  const atWork = arbiter && tournament.status < TournamentStatus.FINISHED;
+  const usual = atWork ? (tournament.rounds.length > 0 ? "tables" : "entrants") : "standings";
+  const tab = tabs.find((each) => each === section) ?? usual;
+  const Section = TABS[tab];
+  return (
+    <Shell
+      title={settings.title}
+      subtitle={summary(tournament)}
+      tools={
+        <a class="icon-button" href={link("screen")} title={tt.projector} aria-label={tt.projector}>
+          <Icon name="screen" />
+        </a>
+      }
+    >
+      {poller.refused.map((pass) => (
+        <div key={pass.role} class="card row refused">
+          <p class="grow" role="alert">
+            {tt.linkRefused(pass.name)}
+          </p>
+          <button type="button" class="button" onClick={() => poller.forget(pass)}>
+            {tt.forget}
+          </button>
+        </div>
+      ))}
+      <MyPlace />
+      {arbiter && <NextStep />}
+      <Tabs label={tt.sections} current={link(tab)} tabs={tabs.map((each) => [link(each), tt.tabs[each]])} />
+      <Section detail={detail} />
+    </Shell>
+  );
+}

@@ -1,0 +1,147 @@
+import { Attendance, type Entrant } from "@inktable/sdk";
+import { useState } from "preact/hooks";
+import { language, t } from "../../i18n";
+import { Action } from "../../ui/Action";
+import { Confirm } from "../../ui/Confirm";
+import { Dialog } from "../../ui/Dialog";
+import { numberOptions, Select } from "../../ui/Form";
+import { IconButton } from "../../ui/Icon";
+import { report } from "../../ui/Notices";
+import { isOut, useTournament } from "../context";
+import { ActionForm, NAME_CHARS, TextField } from "../forms";
+import { tt } from "../texts";
+import { LinkBox, useTokens } from "./Links";
+import { Roster } from "./Roster";
+
+const SEARCH_FROM = 12;
+const byName = new Intl.Collator(language, { numeric: true }).compare;
+
+function plain(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+export function Entrants() {
+  const { tournament, settings, hasTeams, mayManage, link, nameOf, manage } = useTournament();
+  const [query, setQuery] = useState("");
+  const [openId, setOpenId] = useState("");
+  const { entrants } = tournament;
+  const about = (entrant: Entrant) =>
+    [hasTeams && nameOf(entrant.competitor), entrant.club].filter(Boolean).join(" · ");
+  const shown = entrants
+    .filter((entrant) => plain(`${entrant.name} ${about(entrant)}`).includes(plain(query.trim())))
+    .sort((a, b) => byName(a.name, b.name));
+  const open = entrants.find((entrant) => entrant.playerId === openId);
+  const needsCheckIn = ({ attendance }: Entrant) =>
+    mayManage && (attendance === Attendance.ABSENT || (settings.checkIn && attendance === Attendance.REGISTERED));
+  return (
+    <>
+      {mayManage && <Roster />}
+      {entrants.length > 0 && (
+        <section class="card stack">
+          <div class="row">
+            <h2 class="grow">{tt.tabs.entrants}</h2>
+            <a class="button" href={link("sheet")}>
+              {tt.allLinks}
+            </a>
+          </div>
+          {entrants.length >= SEARCH_FROM && (
+            <input
+              aria-label={tt.find}
+              placeholder={tt.find}
+              value={query}
+              onInput={(event) => setQuery(event.currentTarget.value)}
+            />
+          )}
+          <ul class="people entrants">
+            {shown.map((entrant) => (
+              <li key={entrant.playerId}>
+                <span class="grow">
+                  <bdi class="name">{entrant.name}</bdi>
+                  {entrant.attendance !== Attendance.REGISTERED && (
+                    <span class={entrant.attendance === Attendance.CHECKED_IN ? "tag good" : "tag"}>
+                      {tt.attendances[entrant.attendance]}
+                    </span>
+                  )}
+                  {about(entrant) && (
+                    <small>
+                      <bdi>{about(entrant)}</bdi>
+                    </small>
+                  )}
+                </span>
+                {needsCheckIn(entrant) && (
+                  <IconButton
+                    icon="check"
+                    label={`${tt.checkIn}: ${entrant.name}`}
+                    onClick={() => manage(attendanceOf(entrant, Attendance.CHECKED_IN)).catch(report)}
+                  />
+                )}
+                {mayManage && entrant.attendance !== Attendance.REPLACED && (
+                  <IconButton icon="more" label={t.manage(entrant.name)} onClick={() => setOpenId(entrant.playerId)} />
+                )}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      {open && <Manage entrant={open} onClose={() => setOpenId("")} />}
+    </>
+  );
+}
+
+function attendanceOf({ playerId }: Entrant, attendance: Attendance) {
+  return { case: "setAttendance", value: { playerId, attendance } } as const;
+}
+
+function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void }) {
+  const { tournament, hasTeams, manage } = useTournament();
+  const { playerId, attendance } = entrant;
+  const token = useTokens().get(playerId);
+  const [name, setName] = useState("");
+  const set = (to: Attendance) => () => manage(attendanceOf(entrant, to)).then(onClose);
+  return (
+    <Dialog title={entrant.name} onClose={onClose}>
+      {token ? <LinkBox label={tt.linkOf(entrant.name)} token={token} /> : <div class="link-box" />}
+      <div class="row">
+        {attendance === Attendance.CHECKED_IN ? (
+          <Action does={set(Attendance.REGISTERED)}>{tt.undoCheckIn}</Action>
+        ) : (
+          <Action does={set(Attendance.CHECKED_IN)}>{isOut(entrant) ? tt.bringBack : tt.checkIn}</Action>
+        )}
+        {!isOut(entrant) && <Action does={set(Attendance.WITHDRAWN)}>{tt.withdraw}</Action>}
+        <Confirm
+          label={tt.reissue}
+          question={tt.reissueAsk(entrant.name)}
+          does={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
+        />
+      </div>
+      {hasTeams && tournament.competitors.length > 0 && (
+        <details>
+          <summary>{tt.changeTeam}</summary>
+          <ChangeTeam entrant={entrant} onDone={onClose} />
+        </details>
+      )}
+      <details>
+        <summary>{tt.substitution}</summary>
+        <ActionForm
+          button={tt.substitute}
+          does={() => manage({ case: "substitute", value: { playerId, name } }).then(onClose)}
+        >
+          <p>{tt.substituteHint(entrant.name)}</p>
+          <TextField label={tt.substituteName} most={NAME_CHARS} value={name} onInput={setName} />
+        </ActionForm>
+      </details>
+    </Dialog>
+  );
+}
+
+function ChangeTeam({ entrant, onDone }: { entrant: Entrant; onDone: () => void }) {
+  const { tournament, nameOf, manage } = useTournament();
+  const [team, setTeam] = useState(String(entrant.competitor || 1));
+  const teams = tournament.competitors.map((each) => each.number);
+  const value = { playerId: entrant.playerId, competitor: Number(team) };
+  return (
+    <ActionForm button={t.confirm} does={() => manage({ case: "setTeam", value }).then(onDone)}>
+      <Select label={tt.team} value={team} options={numberOptions(teams, nameOf)} onChange={setTeam} />
+    </ActionForm>
+  );
+}

@@ -1,0 +1,116 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { t } from "../../i18n";
+import { copy, shareUrl } from "../../share";
+import { Icon } from "../../ui/Icon";
+import { report } from "../../ui/Notices";
+import { Qr } from "../../ui/Qr";
+import { isOut, useTournament } from "../context";
+import { tt } from "../texts";
+
+/** By player id. It is empty while they are read again, so a link that was just revoked is never shown. */
+export function useTokens(): Map<string, string> {
+  const { poller, tournament } = useTournament();
+  const { id, entrants, arbiters } = tournament;
+  const revision = [entrants.length, arbiters.length, entrants.reduce((sum, each) => sum + each.reissues, 0)].join();
+  const [found, setFound] = useState({ revision: "", tokens: new Map<string, string>() });
+  useEffect(() => {
+    let wanted = true;
+    const list = async () => {
+      const tokens = new Map<string, string>();
+      let pageToken = "";
+      do {
+        const page = await poller.read((client) => client.tournaments.listLinks({ tournamentId: id, pageToken }));
+        for (const link of page.links) tokens.set(link.playerId, link.token);
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      if (wanted) setFound({ revision, tokens });
+    };
+    list().catch(report);
+    return () => {
+      wanted = false;
+    };
+  }, [poller, id, revision]);
+  return found.revision === revision ? found.tokens : new Map();
+}
+
+/** Makes links that other devices can open: a personal one from a token, or else the public page's. */
+export function useLinks() {
+  const { link } = useTournament();
+  return {
+    linkTo: (token?: string) => `${shareUrl() || location.origin}/${token ? link(token) : link()}`,
+    warning: shareUrl() === "" && <p class="note">{t.onlyThisMachine}</p>,
+  };
+}
+
+export function LinkBox({ label, token }: { label: string; token?: string | undefined }) {
+  const { linkTo, warning } = useLinks();
+  const field = useRef<HTMLInputElement>(null);
+  return (
+    <div class="stack link-box">
+      <Qr text={linkTo(token)} label={tt.qrOf(label)} />
+      <input
+        ref={field}
+        class="link"
+        readOnly
+        aria-label={label}
+        value={linkTo(token)}
+        onFocus={(event) => event.currentTarget.select()}
+      />
+      <button type="button" class="button" onClick={() => copy(field.current)}>
+        <Icon name="link" /> {t.copyLink}
+      </button>
+      {warning}
+    </div>
+  );
+}
+
+/** Every entrant's link: as slips to print and cut out, and as text for a spreadsheet or a mail merge. */
+export function Sheet() {
+  const { tournament, settings, link } = useTournament();
+  const [tokens, { linkTo, warning }] = [useTokens(), useLinks()];
+  const field = useRef<HTMLTextAreaElement>(null);
+  const slips = tournament.entrants
+    .filter((entrant) => !isOut(entrant) && tokens.has(entrant.playerId))
+    .map(({ playerId, name }) => ({ name, link: linkTo(tokens.get(playerId)) }));
+  return (
+    <main class="shell sheet">
+      <section class="card stack unprinted">
+        <h1>{tt.allLinks}</h1>
+        <p>{tt.allLinksHint}</p>
+        <textarea
+          ref={field}
+          readOnly
+          rows={3}
+          wrap="off"
+          aria-label={tt.allLinks}
+          // A spreadsheet would take a name that starts like a formula for one.
+          value={slips.map((slip) => `${slip.name.replace(/^[=+\-@"]/, "'$&")}\t${slip.link}`).join("\n")}
+        />
+        {warning}
+        <div class="row">
+          <button type="button" class="button primary" onClick={() => print()}>
+            {tt.print}
+          </button>
+          <button type="button" class="button" onClick={() => copy(field.current)}>
+            {tt.copyAll}
+          </button>
+          <a class="button" href={link("entrants")}>
+            {t.backToTournament}
+          </a>
+        </div>
+      </section>
+      <ul class="slips">
+        {slips.map((slip) => (
+          <li key={slip.link}>
+            <bdi class="name">{slip.name}</bdi>
+            <Qr text={slip.link} label={tt.qrOf(tt.linkOf(slip.name))} />
+            <small>
+              <bdi>{settings.title}</bdi>
+            </small>
+            <small>{tt.scanMe}</small>
+          </li>
+        ))}
+      </ul>
+    </main>
+  );
+}

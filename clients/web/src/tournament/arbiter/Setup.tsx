@@ -1,0 +1,138 @@
+import { TournamentFormat } from "@inktable/sdk";
+import { useState } from "preact/hooks";
+import { t } from "../../i18n";
+import { Confirm } from "../../ui/Confirm";
+import { Dialog } from "../../ui/Dialog";
+import { IconButton } from "../../ui/Icon";
+import { notify } from "../../ui/Notices";
+import { useTournament } from "../context";
+import { ActionForm, NAME_CHARS, NumberField, TextField } from "../forms";
+import type { PassClient } from "../poller";
+import { tt } from "../texts";
+import { LinkBox, useTokens } from "./Links";
+
+const MOST_ROUNDS = 32;
+const MOST_ENTRANTS = 1024;
+
+export function Setup() {
+  const { poller, tournament, settings, mayManage } = useTournament();
+  const { pass } = poller.arbiter as PassClient;
+  const hasLength = settings.format !== TournamentFormat.KNOCKOUT && !tournament.rounds.some((round) => round.knockout);
+  return (
+    <div class="two-cards">
+      <div class="stack">
+        <section class="card stack">
+          <h2>{tt.ownLink}</h2>
+          <p>{tt.ownLinkHint}</p>
+          {/* The screen may be in view of the room. */}
+          <details>
+            <summary>{tt.showLink}</summary>
+            <div class="stack">
+              <LinkBox label={tt.ownLink} token={pass.token} />
+              <Confirm label={tt.forget} question={tt.forgetAsk} does={async () => poller.forget(pass)} />
+            </div>
+          </details>
+        </section>
+        <Arbiters isOrganizer={mayManage && pass.role === "organizer"} />
+      </div>
+      <div class="stack">
+        {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
+        {!settings.room?.private && (
+          <section class="card stack">
+            <h2>{tt.publicPage}</h2>
+            <LinkBox label={tt.publicPage} />
+          </section>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Arbiters({ isOrganizer }: { isOrganizer: boolean }) {
+  const { tournament, manage } = useTournament();
+  const tokens = useTokens();
+  const [name, setName] = useState("");
+  const [openId, setOpenId] = useState("");
+  const arbiters = tournament.arbiters.filter((arbiter) => !arbiter.revoked);
+  const open = arbiters.find((arbiter) => arbiter.playerId === openId);
+  return (
+    <section class="card stack">
+      <h2>{tt.arbiters}</h2>
+      <ul class="people">
+        {arbiters.map(({ playerId, name }, index) => (
+          <li key={playerId}>
+            <span class="grow">
+              <bdi class="name">{name}</bdi>
+              {index === 0 && <span class="tag gold">{tt.roles.organizer}</span>}
+            </span>
+            {isOrganizer && index > 0 && (
+              <IconButton icon="link" label={t.manage(name)} onClick={() => setOpenId(playerId)} />
+            )}
+          </li>
+        ))}
+      </ul>
+      {isOrganizer && (
+        <ActionForm
+          button={tt.addArbiter}
+          does={() => manage({ case: "addArbiterName", value: name }).then(() => setName(""))}
+        >
+          <TextField label={tt.arbiterName} most={NAME_CHARS} value={name} onInput={setName} />
+        </ActionForm>
+      )}
+      {open && (
+        <Dialog title={open.name} onClose={() => setOpenId("")}>
+          {tokens.has(openId) && <LinkBox label={tt.linkOf(open.name)} token={tokens.get(openId)} />}
+          <Confirm
+            label={tt.revoke}
+            question={tt.revokeAsk(open.name)}
+            does={() => manage({ case: "revokeArbiterPlayerId", value: openId })}
+          />
+        </Dialog>
+      )}
+    </section>
+  );
+}
+
+interface Lengths {
+  rounds: string;
+  cut: string;
+}
+
+export function LengthFields({ length, set }: { length: Lengths; set: (change: Partial<Lengths>) => void }) {
+  return (
+    <>
+      <NumberField
+        label={tt.rounds}
+        min={1}
+        max={MOST_ROUNDS}
+        placeholder={tt.automatic}
+        value={length.rounds}
+        onInput={(rounds) => set({ rounds })}
+      />
+      <NumberField
+        label={tt.cut}
+        min={0}
+        max={MOST_ENTRANTS}
+        placeholder={tt.noCut}
+        value={length.cut}
+        onInput={(cut) => set({ cut })}
+      />
+    </>
+  );
+}
+
+function Length() {
+  const { settings, manage } = useTournament();
+  const [length, setLength] = useState({ rounds: String(settings.rounds || ""), cut: String(settings.cut || "") });
+  const value = { rounds: Number(length.rounds), cut: Number(length.cut) };
+  return (
+    <section class="card stack">
+      <h2>{tt.length}</h2>
+      <ActionForm button={tt.saveLength} does={() => manage({ case: "setLength", value }).then(() => notify(tt.saved))}>
+        <div class="fields">
+          <LengthFields length={length} set={(change) => setLength({ ...length, ...change })} />
+        </div>
+      </ActionForm>
+    </section>
+  );
+}

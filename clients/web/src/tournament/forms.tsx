@@ -1,0 +1,98 @@
+/** The pieces of the tournament's forms. */
+
+import { Refusal } from "@inktable/sdk";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { explain, t } from "../i18n";
+import { Form } from "../ui/Form";
+import { tt } from "./texts";
+
+export const NAME_CHARS = 32;
+
+/** What went wrong in the reader's language, then the server's own words, which name the line, the person or the limit. */
+export function FormError({ failure }: { failure: unknown }) {
+  const refusal = failure instanceof Refusal ? failure : undefined;
+  const { name, line } = refusal?.metadata ?? {};
+  const known =
+    refusal?.reason === "DUPLICATE_NAME" && name ? tt.duplicate(name) : refusal && tt.reasons[refusal.reason];
+  const headline = failure === undefined ? "" : (known ?? explain(failure));
+  return (
+    <div class="stack" role="alert">
+      {headline && (
+        <p class="note bad form-error">
+          <b>{line ? tt.atLine(line, headline) : headline}</b>
+          {refusal && !refusal.isRetryable && refusal.message !== headline && <span lang="en">{refusal.message}</span>}
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Like `useAction`, but the failure stays up until the next try. A try while one runs is ignored. */
+export function useAttempt() {
+  const [state, setState] = useState<{ busy?: boolean; failure?: unknown }>({});
+  const attempt = (work: () => Promise<unknown>) => {
+    if (state.busy) return;
+    setState({ busy: true });
+    work().then(
+      () => setState({}),
+      (failure) => setState({ failure }),
+    );
+  };
+  return { busy: !!state.busy, failure: state.failure, attempt };
+}
+
+/** A form that keeps what was typed, and says why, when it is refused. */
+export function ActionForm(props: { button: string; does: () => Promise<unknown>; children: ComponentChildren }) {
+  const { busy, failure, attempt } = useAttempt();
+  return (
+    <Form class="stack" onSubmit={() => attempt(props.does)}>
+      {props.children}
+      <FormError failure={failure} />
+      <button type="submit" class="button primary" aria-busy={busy}>
+        {props.button}
+      </button>
+    </Form>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  value: string;
+  onInput: (value: string) => void;
+}
+
+export function TextField({ label, value, onInput, most }: FieldProps & { most: number }) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        required
+        maxLength={most}
+        autoComplete="off"
+        value={value}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+/** With a `placeholder` it may be left empty. */
+export function NumberField(props: FieldProps & { min: number; max: number; placeholder?: string }) {
+  const { label, onInput, ...input } = props;
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        type="number"
+        required={!input.placeholder}
+        onInput={(event) => onInput(event.currentTarget.value)}
+        {...input}
+      />
+    </label>
+  );
+}
+
+export function ReasonField(props: { value: string; onInput: (value: string) => void }) {
+  return <TextField label={`${t.reason} (${tt.everyoneReads})`} most={200} {...props} />;
+}

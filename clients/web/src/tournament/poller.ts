@@ -1,0 +1,192 @@
+/** Keeps a page current by polling. */
+
+import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
+import { useEffect, useMemo } from "preact/hooks";
+import { useRedraw } from "../hooks";
+import { shownName } from "../i18n";
+import { asReader, clientFor, dropPass, isBadToken, type Pass, passes } from "../identity";
+
+const TOURNAMENT_EVERY_MS = 1500;
+const MY_TABLE_EVERY_MS = 1000;
+
+export interface PassClient {
+  pass: Pass;
+  client: Client;
+}
+
+/** Whether to ask again after this. */
+function shouldPollAgain(failure: unknown): boolean {
+  return failure instanceof Refusal && (failure.isRetryable || failure.reason === "TOO_FAST");
+}
+
+/** Asks at once, after each wait, and when the page comes back into view. Returns the function that stops it. */
+function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unknown) => void): () => void {
+  let [stopped, wake] = [false, () => {}];
+  const shown = () => document.hidden || wake();
+  document.addEventListener("visibilitychange", shown);
+  void (async () => {
+    while (!stopped) {
+      await ask().catch((failure) => {
+        if (!stopped) failed(failure);
+        stopped ||= !shouldPollAgain(failure);
+      });
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        setTimeout(resolve, everyMs);
+      });
+    }
+  })();
+  return () => {
+    stopped = true;
+    document.removeEventListener("visibilitychange", shown);
+  };
+}
+
+/** One tournament as this browser may see it, and its entrant's table. It answers the entrant's calls. */
+export class TournamentPoller {
+  tournament: Tournament | undefined;
+  myTable: MyTable | undefined;
+  /** The entrant is no longer in the room of their running game. `myTable` then names no room. */
+  hasLeft = false;
+  /** Why the tournament could not be read the last time. */
+  failure: unknown;
+  /** The passes that the server no longer takes. */
+  refused: Pass[] = [];
+  private holders: PassClient[];
+  private waitEndsAt = 0;
+  private seat: { roomId: string; isLost: boolean } | undefined;
+
+  constructor(
+    readonly id: string,
+    private readonly changed: () => void,
+  ) {
+    const held = passes().filter((pass) => pass.tournamentId === id);
+    this.holders = held.map((pass) => ({ pass, client: clientFor(pass.token) }));
+  }
+
+  get arbiter(): PassClient | undefined {
+    return this.holders.find(({ pass }) => pass.role !== "entrant");
+  }
+
+  get entrant(): PassClient | undefined {
+    return this.holders.find(({ pass }) => pass.role === "entrant");
+  }
+
+  get isOffline(): boolean {
+    return shouldPollAgain(this.failure);
+  }
+
+  get waitLeftMs(): number {
+    return Math.max(0, this.waitEndsAt - performance.now());
+  }
+
+  /** Returns the function that stops it. */
+  start(): () => void {
+    const failed = (failure: unknown) => {
+      this.failure = failure;
+      this.changed();
+    };
+    const stops = [
+      poll(TOURNAMENT_EVERY_MS, () => this.readTournament(), failed),
+      poll(MY_TABLE_EVERY_MS, () => this.readMyTable(), failed),
+    ];
+    return () => stops.forEach((stop) => void stop());
+  }
+
+  /** Does the work with the best pass that still works, or else as anyone may. */
+  async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const [holder] = this.holders;
+    if (!holder) return asReader(work);
+    try {
+      return await work(holder.client);
+    } catch (failure) {
+      this.refuse(holder, failure);
+      return this.read(work);
+    }
+  }
+
+  /** Takes the answer to a change without waiting for the next poll. */
+  accept(tournament: Tournament | undefined): void {
+    if (!tournament || tournament.version <= (this.tournament?.version ?? 0)) return;
+    const { entrants, arbiters, competitors, standings } = tournament;
+    for (const each of [...entrants, ...arbiters, ...competitors, ...standings]) each.name = shownName(each);
+    this.tournament = tournament;
+    this.changed();
+  }
+
+  async attend(): Promise<void> {
+    this.myTable = (await this.entrant?.client.tournaments.attend({ tournamentId: this.id }))?.table;
+    this.changed();
+  }
+
+  /** For when the entrant comes out of their room, which they may have left for good. */
+  checkSeat(): void {
+    this.seat = undefined;
+    this.readMyTable().catch(() => {}); // The poll reports a failure.
+  }
+
+  forget(pass: Pass): void {
+    dropPass(pass);
+    this.refused = this.refused.filter((each) => each !== pass);
+    this.stopUsing(pass);
+  }
+
+  private stopUsing(pass: Pass): void {
+    this.holders = this.holders.filter((holder) => holder.pass !== pass);
+    if (pass.role === "entrant") this.myTable = undefined;
+    this.changed();
+  }
+
+  /** Throws any failure but a token's. */
+  private refuse(holder: PassClient, failure: unknown): void {
+    if (!isBadToken(failure)) throw failure;
+    if (this.holders.includes(holder)) this.refused = [...this.refused, holder.pass];
+    this.stopUsing(holder.pass);
+  }
+
+  private async readTournament(): Promise<void> {
+    const asked = { tournamentId: this.id, knownVersion: this.tournament?.version ?? 0 };
+    const { tournament, waitLeftMs } = await this.read((client) => client.tournaments.getTournament(asked));
+    this.waitEndsAt = performance.now() + waitLeftMs;
+    this.accept(tournament);
+    if (this.failure === undefined) return;
+    this.failure = undefined;
+    this.changed();
+  }
+
+  /** Asks only once for a room, since each call to it shows the entrant as present at the table. */
+  private async hasLostSeat(client: Client, roomId: string): Promise<boolean> {
+    if (this.seat?.roomId === roomId) return this.seat.isLost;
+    const isLost = await client.rooms.getRoom({ roomId }).then(
+      () => false,
+      (failure) => ["NOT_IN_ROOM", "PLAYER_REMOVED"].includes(failure.reason),
+    );
+    this.seat = { roomId, isLost };
+    return isLost;
+  }
+
+  private async readMyTable(): Promise<void> {
+    const holder = this.entrant;
+    if (!holder) return;
+    try {
+      const { table } = await holder.client.tournaments.getMyTable({ tournamentId: this.id });
+      const hasLeft = !!table?.roomId && (await this.hasLostSeat(holder.client, table.roomId));
+      if (holder !== this.entrant) return;
+      if (hasLeft) table.roomId = "";
+      const hasChanged = JSON.stringify([table, hasLeft]) !== JSON.stringify([this.myTable, this.hasLeft]);
+      [this.myTable, this.hasLeft] = [table, hasLeft];
+      if (hasChanged) this.changed();
+      // If this is refused, the next answer says where they stand.
+      if (table?.called) await this.attend().catch(() => {});
+    } catch (failure) {
+      this.refuse(holder, failure);
+    }
+  }
+}
+
+export function usePoller(id: string): TournamentPoller {
+  const redraw = useRedraw();
+  const poller = useMemo(() => new TournamentPoller(id, redraw), [id, redraw]);
+  useEffect(() => poller.start(), [poller]);
+  return poller;
+}
