@@ -18,23 +18,23 @@ class Bot:
     async def play(self) -> None:
         """Plays until it is cancelled. Raises the `Refusal` with which the server closes its channel."""
         while True:
-            await self._live.wait_for(self._part)
-            await self._play_part(self._part())
+            await self._live.wait_for(self._activity)
+            await self._play_activity(self._activity())
 
-    def _part(self) -> Hashable:
+    def _activity(self) -> Hashable:
         """What the bot is in the middle of, or None."""
         view = self._live.view
         if view.public.table.status != GAME_STATUS_PLAYING or not view.HasField("seat") or not self._may_play():
             return None
-        return view.game_id, view.public.table.round, self._kind().part(view)
+        return view.game_id, view.public.table.round, self._kind().activity(view)
 
     def _kind(self) -> type[Seat]:
         return SKETCHERS[str(self._live.view.public.WhichOneof("game"))]
 
-    async def _play_part(self, part: Hashable) -> None:
+    async def _play_activity(self, activity: Hashable) -> None:
         language = self._live.room.settings.deck.partition("-sketchbook-")[2] or "en"
         playing = asyncio.create_task(self._kind()(self._live, self._vision, language).play())
-        over = asyncio.create_task(self._live.wait_for(lambda: self._part() != part))
+        over = asyncio.create_task(self._live.wait_for(lambda: self._activity() != activity))
         try:
             await asyncio.wait([playing, over], return_when=asyncio.FIRST_COMPLETED)
             if not over.done():

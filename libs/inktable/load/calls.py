@@ -13,7 +13,7 @@ from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
 
 M = TypeVar("M", bound=Message)
 
-_PATIENCE_S = 20.0
+_RETRY_FOR_S = 20.0
 _NAME = "Load"
 
 
@@ -32,7 +32,7 @@ class Calls:
         """Unlike the SDK it does not wait for a limit, which would quietly lighten the load."""
         if getattr(request, "request_id", None) == "":
             request.request_id = uuid.uuid4().hex
-        backoff = Backoff(_PATIENCE_S)
+        backoff = Backoff(_RETRY_FOR_S)
         while True:
             try:
                 return cast(M, await self._transport.call(request, token))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inktable.load.link import Link
-from inktable.load.meter import Due, Meter, owe, settle
+from inktable.load.meter import Due, Meter, record_done, record_due
 from inktable.protocol.ink.chunks import Key, key_of
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, StrokePart
@@ -50,7 +50,7 @@ class Ink:
         self._canvases = {canvas.pen_seat: canvas.id for canvas in view.public.table.canvases}
 
     def draw(self, seat: int, link: Link, due_at: float) -> None:
-        due = owe(self._meter.ink, due_at)
+        due = record_due(self._meter.ink, due_at)
         if len(self._unseen) >= _MOST_UNSEEN or seat not in self._canvases:
             return
         sequence = self._sequences[seat]
@@ -74,7 +74,7 @@ class Ink:
         for sent in chunks:
             if sent.unseen_by == bit:
                 self._unseen.pop(sent.key, None)
-                settle(sent.due, time.monotonic(), self._meter.ink)
+                record_done(sent.due, time.monotonic(), self._meter.ink)
             sent.unseen_by &= ~bit
 
     def on_stored(self, data: bytes) -> None:

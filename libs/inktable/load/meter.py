@@ -84,12 +84,12 @@ class Meter:
         self.deadlines, self.lateness = Latencies(), Latencies()
 
 
-def owe(flow: Flow, due_at: float) -> Due:
+def record_due(flow: Flow, due_at: float) -> Due:
     flow.due += 1
     return due_at, flow
 
 
-def settle(due: Due, done_at: float, current: Flow) -> None:
+def record_done(due: Due, done_at: float, current: Flow) -> None:
     due[1].latencies.add(done_at - due[0])
     current.done += 1
 

@@ -3,7 +3,7 @@
 import time
 
 from inktable.load.ink import SEATS
-from inktable.load.meter import Due, Meter, settle
+from inktable.load.meter import Due, Meter, record_done
 
 
 class MoveTracker:
@@ -21,12 +21,12 @@ class MoveTracker:
         while self._seen_by_all < min(self._versions):
             self._seen_by_all += 1
             if due := self._answered.pop(self._seen_by_all, None):
-                settle(due, time.monotonic(), self._meter.moves)
+                record_done(due, time.monotonic(), self._meter.moves)
             else:
                 self._seen_at[self._seen_by_all] = time.monotonic()
 
     def note_answer(self, version: int, due: Due) -> None:
         if version in self._seen_at:
-            settle(due, self._seen_at.pop(version), self._meter.moves)
+            record_done(due, self._seen_at.pop(version), self._meter.moves)
         else:
             self._answered[version] = due

@@ -69,11 +69,11 @@ def test_ink_is_refused_or_can_be_kept_relayed_and_drawn_within_the_canvas(sent)
     decode, data = sent
     try:
         request = decode(SendInkRequest, data)
-        pieces = check_and_encode(request.chunks)
+        encoded_chunks = check_and_encode(request.chunks)
     except Refusal as refusal:
         assert refusal.to_error().reason in ("MALFORMED", "INVALID_FIELD")  # noqa: PT017
         return
-    (ink := RoundInk()).add(pieces)
+    (ink := RoundInk()).add(encoded_chunks)
     kept = InkBatch.FromString(encoded_batch(ink.on({chunk.canvas_id for chunk in request.chunks}), 1))
     assert list(kept.chunks) == in_order(request.chunks)
     assert len(decode_json(SendInkRequest, encode_json(request).encode()).chunks) == len(request.chunks)

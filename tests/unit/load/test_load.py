@@ -9,7 +9,7 @@ from bench.capacity import holds
 from bench.figures import figure, ratio
 from bench.report import against, cost_ratio
 from inktable.load.ink import Ink, encode
-from inktable.load.meter import Flow, Latencies, Meter, Percentiles, owe, settle
+from inktable.load.meter import Flow, Latencies, Meter, Percentiles, record_done, record_due
 from inktable.load.moves import MoveTracker
 from inktable.load.strokes import cut, read_chunks
 from inktable.protocol.ink.encoded_chunks import check_and_encode
@@ -27,14 +27,14 @@ def test_percentiles_are_by_nearest_rank_and_rounded_up():
 
 def test_a_late_message_is_timed_in_the_window_where_it_was_due_and_counted_where_it_arrived():
     first, second = Flow(), Flow()
-    settle(owe(first, due_at=10), done_at=12, current=second)
+    record_done(record_due(first, due_at=10), done_at=12, current=second)
     assert (first.sum_up(0).latency.max_ms, first.done, second.done, second.latencies.count) == (2000, 0, 1, 0)
 
 
 def test_a_message_that_never_arrives_is_missed_and_counts_as_its_wait():
     flow = Flow()
-    settle(owe(flow, 0), 0.5, flow)
-    owe(flow, 0)
+    record_done(record_due(flow, 0), 0.5, flow)
+    record_due(flow, 0)
     summary = flow.sum_up(waited_s=5)
     assert (summary.due, summary.done, summary.missed, summary.latency.p99_ms) == (2, 1, 1, 5000)
 
@@ -44,7 +44,7 @@ def test_a_move_is_done_once_it_is_answered_and_all_six_have_seen_it(answer_firs
     meter = Meter()
     move_tracker = MoveTracker(meter)
     steps = [lambda seat=seat: move_tracker.note_update(seat, version=7 + seat) for seat in range(6)]
-    steps.insert(0 if answer_first else 6, lambda: move_tracker.note_answer(7, owe(meter.moves, 0)))
+    steps.insert(0 if answer_first else 6, lambda: move_tracker.note_answer(7, record_due(meter.moves, 0)))
     assert [step() or meter.moves.done for step in steps] == [0, 0, 0, 0, 0, 0, 1]
 
 

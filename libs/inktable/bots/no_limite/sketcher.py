@@ -10,14 +10,14 @@ from inktable.bots.sketches import Sketchbook
 from inktable.client import no_limite
 from inktable.v1.game_pb2 import View
 
-_PEOPLES_FIRST_FALL_MS = 20_000
+_HUMAN_FIRST_FALL_MS = 20_000
 _THRESHOLDS = (GuessThreshold(0.8, rested_s=0, watched_s=3), GuessThreshold(0, rested_s=1.5, watched_s=1.5))
 _HEAD_START_S = (6, 20)
 _TIME_IS_SHORT_S = 4.0
 _TYPING_S = 2.0
 # After that many words for an unchanged drawing, more would be reading out the deck.
-_GUESSES_A_SIGHT = 6
-_ADMIRING_S = 9.0
+_MOST_GUESSES_UNCHANGED = 6
+_REDRAW_AFTER_S = 9.0
 _DRAWN_WITHIN = 0.6
 
 
@@ -32,7 +32,7 @@ def _cards_won(view: View) -> int:
 
 class NoLimiteSeat(Seat):
     @staticmethod
-    def part(view: View) -> Hashable:
+    def activity(view: View) -> Hashable:
         public = view.public.no_limite
         if public.phase == no_limite.DRAW:
             is_drawer = view.seat in public.drawer_seats
@@ -42,10 +42,10 @@ class NoLimiteSeat(Seat):
 
     @property
     def pace(self) -> float:
-        return min(self.began.public.no_limite.settings.falls_ms[0] / _PEOPLES_FIRST_FALL_MS, 1)
+        return min(self.start_view.public.no_limite.settings.falls_ms[0] / _HUMAN_FIRST_FALL_MS, 1)
 
     async def play(self) -> None:
-        public, seat = self.began.public.no_limite, self.number
+        public, seat = self.start_view.public.no_limite, self.number
         if public.phase != no_limite.DRAW:
             await self.think(1.5)
         match public.phase:
@@ -59,33 +59,33 @@ class NoLimiteSeat(Seat):
                 await self.move(no_limite.accept_order())
             case no_limite.DRAW if seat in public.drawer_seats:
                 await self._draw_next_card()
-            case no_limite.DRAW if seat not in self.began.public.table.muted_seats and not public.settings.spoken:
+            case no_limite.DRAW if seat not in self.start_view.public.table.muted_seats and not public.settings.spoken:
                 await self._guess()
             case no_limite.REVIEW if seat not in public.ready_seats:
                 await self.move(no_limite.ready())
 
     def _best_known_line(self) -> int:
-        lines, knows = self.began.private.no_limite.lines, self.vision.sketchbook.knows
+        lines, knows = self.start_view.private.no_limite.lines, self.vision.sketchbook.knows
         known = [sum(knows(word, self.language) for word in line.words) for line in lines]
         return random.choice([number for number, count in enumerate(known, 1) if count == max(known)])
 
     async def _draw_next_card(self) -> None:
         """The card that falls first, and then again in another way for as long as it stands."""
         await self.think(1)
-        for slot in _standing(self.began)[:1]:
+        for slot in _standing(self.start_view)[:1]:
             for attempt in itertools.count():
                 within_ms = max(self.live.time_left_ms, 1) * _DRAWN_WITHIN
-                await self.draw(self.began.private.no_limite.words[slot], within_ms, attempt)
-                await asyncio.sleep(_ADMIRING_S * self.pace)
+                await self.draw(self.start_view.private.no_limite.words[slot], within_ms, attempt)
+                await asyncio.sleep(_REDRAW_AFTER_S * self.pace)
 
     def _does_a_person_play(self) -> bool:
         """Whether a person's team is after this round's cards."""
-        seats = self.began.public.table.seats
-        playing = {seats[drawer].side for drawer in self.began.public.no_limite.drawer_seats}
+        seats = self.start_view.public.table.seats
+        playing = {seats[drawer].side for drawer in self.start_view.public.no_limite.drawer_seats}
         return any(seats[person].side in playing for person in self.people)
 
     async def _guess(self) -> None:
-        table = self.began.public.table
+        table = self.start_view.public.table
         team = table.sides[table.seats[self.number].side].seats
         canvas = next((canvas for canvas in table.canvases if canvas.pen_seat in team), None)
         if canvas is None:
@@ -93,9 +93,9 @@ class NoLimiteSeat(Seat):
         # The deck has only the built-in words, whatever else the sketchbook has learnt.
         words = Sketchbook.built_in().words(self.language)
         watcher, guesses, said = CanvasWatcher(self, canvas, words, _HEAD_START_S), 0, set[str]()
-        if _cards_won(self.began):
+        if _cards_won(self.start_view):
             watcher.start_over()
-        interval_s = self.began.public.no_limite.settings.guess_interval_ms / 1000
+        interval_s = self.start_view.public.no_limite.settings.guess_interval_ms / 1000
         while True:
             await self.until_next_look()
             if await watcher.look():
@@ -104,9 +104,9 @@ class NoLimiteSeat(Seat):
             said.update(guess.text for guess in (*view.public.no_limite.guesses, *view.private.no_limite.team_guesses))
             odds = {word: chance for word, chance in zip(words, watcher.odds or (), strict=False) if word not in said}
             is_late = self.live.time_left_ms < _TIME_IS_SHORT_S * self.pace * 1000
-            if not odds or guesses >= _GUESSES_A_SIGHT:
+            if not odds or guesses >= _MOST_GUESSES_UNCHANGED:
                 continue
-            if is_late or watcher.has_seen(_THRESHOLDS, odds.values(), self._does_a_person_play()):
+            if is_late or watcher.should_guess(_THRESHOLDS, odds.values(), self._does_a_person_play()):
                 guesses += 1
                 await self.move(no_limite.guess(max(odds, key=odds.__getitem__)))
                 await asyncio.sleep(max(_TYPING_S * self.pace, interval_s))

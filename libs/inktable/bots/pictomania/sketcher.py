@@ -8,7 +8,7 @@ from inktable.bots.sketchers.seat import CanvasWatcher, GuessThreshold, Seat
 from inktable.client import pictomania
 from inktable.v1.game_pb2 import View
 
-_PEOPLES_DRAW_MS = 120_000
+_HUMAN_DRAW_MS = 120_000
 _THRESHOLDS = (
     GuessThreshold(0.97, rested_s=0, watched_s=6),
     GuessThreshold(0.8, rested_s=2, watched_s=3),
@@ -17,21 +17,21 @@ _THRESHOLDS = (
 _HEAD_START_S = (10, 40)
 # Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
 _DRAWN_WITHIN = 0.3
-_PEOPLE_GET = 0.6
+_WAIT_FOR_PEOPLE_UNTIL = 0.6
 _TIME_IS_SHORT = 0.8
 
 
 class PictomaniaSeat(Seat):
     @staticmethod
-    def part(view: View) -> Hashable:
+    def activity(view: View) -> Hashable:
         return view.public.pictomania.phase
 
     @property
     def pace(self) -> float:
-        return min(self.began.public.pictomania.settings.draw_ms / _PEOPLES_DRAW_MS, 1)
+        return min(self.start_view.public.pictomania.settings.draw_ms / _HUMAN_DRAW_MS, 1)
 
     async def play(self) -> None:
-        public = self.began.public.pictomania
+        public = self.start_view.public.pictomania
         if public.phase != pictomania.DRAW:
             if self.number not in public.ready_seats:
                 await self.think(2)
@@ -40,38 +40,38 @@ class PictomaniaSeat(Seat):
             async with asyncio.TaskGroup() as both:
                 both.create_task(self._draw_own_word())
                 both.create_task(self._guess_all())
-            while self._time_used < _PEOPLE_GET and self._is_a_person_guessing():
+            while self._time_used < _WAIT_FOR_PEOPLE_UNTIL and self._is_a_person_guessing():
                 await self.until_next_look()
             await self.think(2)
             await self.move(pictomania.finish())
 
     @property
     def _time_used(self) -> float:
-        return 1 - self.live.time_left_ms / self.began.public.pictomania.settings.draw_ms
+        return 1 - self.live.time_left_ms / self.start_view.public.pictomania.settings.draw_ms
 
     async def _draw_own_word(self) -> None:
         await self.think(1.5)
-        await self.draw(self.began.private.pictomania.hand.word, self.live.time_left_ms * _DRAWN_WITHIN)
+        await self.draw(self.start_view.private.pictomania.hand.word, self.live.time_left_ms * _DRAWN_WITHIN)
 
     async def _guess_all(self) -> None:
         """No two seats share a list or a number, which leaves 30 of the 42 words."""
-        hand = self.began.private.pictomania.hand
+        hand = self.start_view.private.pictomania.hand
         numbered = [
             (number, word)
-            for symbol, listed in enumerate(self.began.public.pictomania.lists)
+            for symbol, listed in enumerate(self.start_view.public.pictomania.lists)
             for number, word in enumerate(listed.words, 1)
             if symbol != hand.symbol and number != hand.number
         ]
-        others = [canvas for canvas in self.began.public.table.canvases if canvas.pen_seat != self.number]
+        others = [canvas for canvas in self.start_view.public.table.canvases if canvas.pen_seat != self.number]
         numbers, words = [number for number, _ in numbered], [word for _, word in numbered]
         watchers = {canvas.pen_seat: CanvasWatcher(self, canvas, words, _HEAD_START_S) for canvas in others}
         while watchers:
             await self.until_next_look()
             for pile, watcher in list(watchers.items()):
-                if await self._settle(pile, watcher, numbers):
+                if await self._try_guess(pile, watcher, numbers):
                     del watchers[pile]
 
-    async def _settle(self, pile: int, watcher: CanvasWatcher, numbers: list[int]) -> bool:
+    async def _try_guess(self, pile: int, watcher: CanvasWatcher, numbers: list[int]) -> bool:
         """Returns whether there is no more to do about this pile. A blank canvas gets no card."""
         view = self.live.view
         placed, table = view.private.pictomania.guesses, view.public.table
@@ -86,7 +86,7 @@ class PictomaniaSeat(Seat):
                 odds[number] += chance
         if not odds:
             return is_final
-        if is_final or watcher.has_seen(_THRESHOLDS, odds.values(), self._is_a_person_guessing()):
+        if is_final or watcher.should_guess(_THRESHOLDS, odds.values(), self._is_a_person_guessing()):
             await self.move(pictomania.guess(pile, max(odds, key=odds.__getitem__)))
             return True
         return False

@@ -14,7 +14,7 @@ from inktable.v1.game_pb2 import Move, View
 from inktable.v1.table_pb2 import Canvas
 
 # A move can be made twice when a bot takes over from itself, as after a restart.
-_NEEDLESS = ("ALREADY_DONE", "ALREADY_FINISHED", "PILE_ALREADY_GUESSED", "NUMBER_ALREADY_USED", "TOO_FAST")
+_HARMLESS_REFUSALS = ("ALREADY_DONE", "ALREADY_FINISHED", "PILE_ALREADY_GUESSED", "NUMBER_ALREADY_USED", "TOO_FAST")
 _LOOK_EVERY_S = 0.5
 _SHORTEST_WAIT_S = 0.04
 
@@ -22,7 +22,7 @@ _SHORTEST_WAIT_S = 0.04
 class GuessThreshold(NamedTuple):
     """One reason to guess now. Times are at a person's pace."""
 
-    sure: float
+    confidence: float
     # Since the pen last moved.
     rested_s: float
     # Since the canvas first had ink.
@@ -34,12 +34,12 @@ class Seat(ABC):
 
     def __init__(self, live: Live, vision: Vision, language: str) -> None:
         self.live, self.vision, self.language = live, vision, language
-        self.began: View = live.view
+        self.start_view: View = live.view
         self.number = live.view.seat
 
     @staticmethod
     @abstractmethod
-    def part(view: View) -> Hashable:
+    def activity(view: View) -> Hashable:
         """Changes whenever the seat must drop what it is doing."""
 
     @property
@@ -65,15 +65,15 @@ class Seat(ABC):
 
     async def move(self, move: Move) -> None:
         try:
-            await self.live.try_play(move, self.began)
+            await self.live.try_play(move, self.start_view)
         except Refusal as refusal:
-            if refusal.reason not in _NEEDLESS:
+            if refusal.reason not in _HARMLESS_REFUSALS:
                 raise
 
     async def draw(self, word: str, within_ms: float, attempt: int = 0) -> None:
         """The same attempt is the same drawing. A word that the sketchbook lacks leaves the canvas as it is."""
         canvas_id = self.live.my_canvas
-        chance = random.Random(f"{self.began.game_id} {canvas_id} {attempt}")
+        chance = random.Random(f"{self.start_view.game_id} {canvas_id} {attempt}")
         drawing = self.vision.sketchbook.drawing(word, self.language, chance)
         if canvas_id is not None and drawing:
             await hand.draw(self.live, canvas_id, drawing, self.pace, within_ms)
@@ -92,13 +92,17 @@ class CanvasWatcher:
         self._chunks = self._since = 0
         self._began_at = self._changed_at = time.monotonic()
 
-    def has_seen(self, enough: Sequence[GuessThreshold], odds: Collection[float], is_a_person_guessing: bool) -> bool:
+    def should_guess(
+        self, thresholds: Sequence[GuessThreshold], odds: Collection[float], is_a_person_guessing: bool
+    ) -> bool:
         """Whether it is time to guess among choices with these odds."""
-        now, pace, sure = time.monotonic(), self._seat.pace, max(odds) / (sum(odds) or 1)
+        now, pace, confidence = time.monotonic(), self._seat.pace, max(odds) / (sum(odds) or 1)
         rested_s, watched_s = (now - self._changed_at) / pace, (now - self._began_at) / pace
         if is_a_person_guessing and watched_s < self._head_start_s:
             return False
-        return any(sure >= e.sure and rested_s >= e.rested_s and watched_s >= e.watched_s for e in enough)
+        return any(
+            confidence >= e.confidence and rested_s >= e.rested_s and watched_s >= e.watched_s for e in thresholds
+        )
 
     def start_over(self) -> None:
         """What is drawn so far no longer counts."""

@@ -70,11 +70,11 @@ def _visible(strokes: Sequence[StrokePart]) -> list[Stroke]:
             cells = {(x // _CELL, y // _CELL) for x, y in points}
             rubbed.update((x + dx, y + dy) for x, y in cells for dx in around for dy in around)
             continue
-        pieces: list[list[tuple[float, float]]] = [[]]
+        segments: list[list[tuple[float, float]]] = [[]]
         for x, y in points:
             if (x // _CELL, y // _CELL) not in rubbed:
-                pieces[-1].append((x, y))
-            elif pieces[-1]:
-                pieces.append([])
-        lines += [piece for piece in reversed(pieces) if piece]
+                segments[-1].append((x, y))
+            elif segments[-1]:
+                segments.append([])
+        lines += [segment for segment in reversed(segments) if segment]
     return lines[::-1]

@@ -18,8 +18,8 @@ _MERGED = (12, 3, 3)
 _MERGED_FROM = 16
 _MERGE_SOFTNESS = 0.2
 # People's drawings match any person's ink better than built-in ones do, which would swamp the words that have none.
-_PEOPLES_EDGE = 0.11
-_FULL_EDGE_FROM = 8
+_HUMAN_HANDICAP = 0.11
+_FULL_HANDICAP_FROM = 8
 _ELASTIC_SHARE = 0.6
 _ELASTIC_WORDS = 48
 _SHARPNESS = 13
@@ -34,7 +34,7 @@ class Examples(NamedTuple):
         return Examples(*(np.concatenate(both) for both in zip(self, other, strict=True)))
 
 
-class Teacher:
+class ExampleBuilder:
     """Makes examples of drawings. It is given the built-in ones, by thing, since they say what is common."""
 
     def __init__(self, things: Sequence[Sequence[Dashes]]) -> None:
@@ -50,7 +50,7 @@ class Teacher:
         stack = np.array(drawings)
         stages = [_merged(_start(stack, part), most) for part, most in zip(_STAGES, _MERGED, strict=True)]
         descriptions, handicaps = built_in.joined(self._examples(stages)) if built_in else self._examples(stages)
-        return Examples(descriptions, handicaps + _PEOPLES_EDGE * min(1, len(stack) / _FULL_EDGE_FROM))
+        return Examples(descriptions, handicaps + _HUMAN_HANDICAP * min(1, len(stack) / _FULL_HANDICAP_FROM))
 
     def _examples(self, stages: list[Floats]) -> Examples:
         descriptions = np.concatenate(stages)

@@ -10,7 +10,7 @@ from inktable.bots.sketches import features, recogniser
 from inktable.bots.sketches.features import Dashes
 from inktable.bots.sketches.pages import LANGUAGES, built_in_pages
 from inktable.bots.sketches.quickdraw import folded, read_folder
-from inktable.bots.sketches.recogniser import Examples, Teacher
+from inktable.bots.sketches.recogniser import ExampleBuilder, Examples
 from inktable.bots.sketches.strokes import Drawing, Stroke, to_strokes, wobbled
 
 LEARNT_A_WORD = 100
@@ -32,7 +32,7 @@ class _Word:
 
 
 @dataclass(frozen=True)
-class _Added:
+class _FolderWord:
     """What a folder has of one word."""
 
     text: str
@@ -44,10 +44,10 @@ class _Added:
 class Sketchbook:
     """Never changes, so bots and threads can share one. Words match in any case, and languages in any region."""
 
-    def __init__(self, things: list[dict[str, _Word]], teacher: Teacher) -> None:
+    def __init__(self, things: list[dict[str, _Word]], builder: ExampleBuilder) -> None:
         """Each thing has a word in some languages."""
         self._things = things
-        self._teacher = teacher
+        self._builder = builder
         self._words: dict[str, dict[str, _Word]] = {language: {} for language in (*LANGUAGES, _OTHER)}
         for thing in things:
             for language, word in thing.items():
@@ -59,12 +59,12 @@ class Sketchbook:
     def built_in() -> "Sketchbook":
         pages = built_in_pages()
         inks = (map(features.dashes, page.drawings + page.only_recognised) for page in pages)
-        teacher = Teacher([[ink for ink in each if ink is not None] for each in inks])
+        builder = ExampleBuilder([[ink for ink in each if ink is not None] for each in inks])
         things = [
             {language: _Word(name, page.drawings, examples) for language, name in page.names.items()}
-            for page, examples in zip(pages, teacher.built_in, strict=True)
+            for page, examples in zip(pages, builder.built_in, strict=True)
         ]
-        return Sketchbook(things, teacher)
+        return Sketchbook(things, builder)
 
     @staticmethod
     def load(folder: Path | None) -> "Sketchbook":
@@ -78,13 +78,13 @@ class Sketchbook:
         things = {folded(thing["en"].text): thing for thing in book._things}
         for key, added in _read(folder).items():
             known = things[key]["en"] if key in things else None
-            examples = book._teacher.learn(added.inks, known.examples if known else None)
+            examples = book._builder.learn(added.inks, known.examples if known else None)
             drawings = (known.drawings if known else []) + added.to_draw or [added.first]
             # A built-in thing keeps its names.
             names = dict.fromkeys((*LANGUAGES, _OTHER), added.text)
             names |= {language: word.text for language, word in things.get(key, {}).items()}
             things[key] = {language: _Word(name, drawings, examples) for language, name in names.items()}
-        return Sketchbook(list(things.values()), book._teacher)
+        return Sketchbook(list(things.values()), book._builder)
 
     def knows(self, word: str, language: str) -> bool:
         return folded(word) in self._in(language)
@@ -116,11 +116,11 @@ class Sketchbook:
         return self._words.get(language.lower().replace("_", "-").partition("-")[0], self._words[_OTHER])
 
 
-def _read(folder: Path) -> dict[str, _Added]:
-    words: dict[str, _Added] = {}
+def _read(folder: Path) -> dict[str, _FolderWord]:
+    words: dict[str, _FolderWord] = {}
     for sketch in read_folder(folder, LEARNT_A_WORD, LEARNT_IN_ALL):
         if (ink := features.dashes(sketch.drawing)) is not None:
-            word = words.setdefault(folded(sketch.word), _Added(sketch.word, sketch.drawing))
+            word = words.setdefault(folded(sketch.word), _FolderWord(sketch.word, sketch.drawing))
             word.inks.append(ink)
             if sketch.recognized and len(word.to_draw) < DRAWN_A_WORD:
                 word.to_draw.append(sketch.drawing)

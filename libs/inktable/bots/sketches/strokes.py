@@ -46,8 +46,8 @@ def _offset(rng: random.Random, spread: float) -> complex:
 
 def _without_close_points(line: Line) -> Line:
     """A recorded pen leaves many points where it is slow."""
-    active_index = np.abs(np.diff(line, prepend=line[0])).cumsum() // (_PEN_STEP / 4)
-    kept = np.diff(active_index, prepend=-1) > 0
+    buckets = np.abs(np.diff(line, prepend=line[0])).cumsum() // (_PEN_STEP / 4)
+    kept = np.diff(buckets, prepend=-1) > 0
     kept[-1] = True
     return np.compress(kept, line)
 

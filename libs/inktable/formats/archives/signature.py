@@ -29,12 +29,12 @@ def check_signature(text: str, line_type: type[Line], expected_key: str | None) 
         Ed25519PublicKey.from_public_bytes(signer).verify(closing.end.signature, "\n".join(signed).encode())
     except (InvalidSignature, ValueError):
         raise ArchiveError("its signature does not match: it was changed after it was exported") from None
-    if expected_key is not None and not _names(expected_key.strip(), signer):
+    if expected_key is not None and not _identifies(expected_key.strip(), signer):
         raise ArchiveError(f"it was signed by another key, {fingerprint(signer)}")
     return signer
 
 
-def _names(given: str, key: bytes) -> bool:
+def _identifies(given: str, key: bytes) -> bool:
     return given.lower() == key.hex() or given.rstrip("=") in (_base64(key), fingerprint(key))
 
 

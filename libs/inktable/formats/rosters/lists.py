@@ -10,7 +10,7 @@ from inktable.games.registry import GAMES
 
 Name = tuple[Place, str]
 
-_MARK = re.compile(r"(?:[-*+–—] |[•·◦▪‣●] ?)(?:\[[ xX]?\] )?|\(?\d{1,4} ?(?:[.):º°]+|[-–])(?!\d) ?")
+_LIST_MARKER = re.compile(r"(?:[-*+–—] |[•·◦▪‣●] ?)(?:\[[ xX]?\] )?|\(?\d{1,4} ?(?:[.):º°]+|[-–])(?!\d) ?")
 _BARE_NUMBER = re.compile(r"#?(\d{1,4}) (?=\S)")
 _NUMBER_CELL = re.compile(r"#?\d{1,4}(?:\.0|[.)º°])?|[-*•]")
 _GAME_TITLES = "|".join(re.escape(folded(game.title)) for game in GAMES.values())
@@ -31,7 +31,7 @@ def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name
         if len(names) == 2 and sheet.separator == ",":
             message = f"{quoted(', '.join(rows[0].filled))} is read as two names; if it is one, put it in double quotes"
             warnings.add("unclear commas", rows[0].place, message)
-        return without_marks(names)
+        return without_list_markers(names)
     is_numbered = all(_NUMBER_CELL.fullmatch(row.filled[0]) for row in rows) and any(row.filled[1:] for row in rows)
     names = []
     for row in rows:
@@ -44,21 +44,23 @@ def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name
                 '"name, team, seed, club", or give one name a line, in double quotes if it has a comma',
             )
         names += [(row.place, cell) for cell in cells]
-    return without_marks(names)
+    return without_list_markers(names)
 
 
 def is_one_line_list(rows: list[Row]) -> bool:
     return len(rows) == 1 and len(rows[0].filled) == 1 and rows[0].filled[0].count(",") > 1
 
 
-def without_marks(names: Sequence[Name]) -> list[Name]:
+def without_list_markers(names: Sequence[Name]) -> list[Name]:
     """Takes off bullets and numbers if most names have them, so that a lone "50 Cent" or "-Ana-" stays whole."""
     numbers = [int(found[1]) if (found := _BARE_NUMBER.match(name)) else 0 for _, name in names]
-    mark = _BARE_NUMBER if len(names) > 1 and numbers == list(range(1, len(names) + 1)) else _MARK
-    marks = [mark.match(name) for _, name in names]
-    if sum(map(bool, marks)) * 2 < len(names):
+    pattern = _BARE_NUMBER if len(names) > 1 and numbers == list(range(1, len(names) + 1)) else _LIST_MARKER
+    markers = [pattern.match(name) for _, name in names]
+    if sum(map(bool, markers)) * 2 < len(names):
         return list(names)
-    bare = [(place, name[found.end() :] if found else name) for (place, name), found in zip(names, marks, strict=True)]
+    bare = [
+        (place, name[found.end() :] if found else name) for (place, name), found in zip(names, markers, strict=True)
+    ]
     return [(place, name) for place, name in bare if name]
 
 
@@ -79,9 +81,9 @@ def _without_headings(rows: list[Row], warnings: Warnings) -> list[Row]:
 
 def _title_rows(rows: list[Row], warnings: Warnings) -> int:
     """How many rows stand over the list: before its first bullet, or before a gap if they read like a title."""
-    marked = [bool(_MARK.match(row.filled[0]) or _NUMBER_CELL.fullmatch(row.filled[0])) for row in rows]
-    first = marked.index(True) if True in marked[:4] else 0
-    if first and len(rows) > first + 1 and all(marked[first:]):
+    has_marker = [bool(_LIST_MARKER.match(row.filled[0]) or _NUMBER_CELL.fullmatch(row.filled[0])) for row in rows]
+    first = has_marker.index(True) if True in has_marker[:4] else 0
+    if first and len(rows) > first + 1 and all(has_marker[first:]):
         return first
     gap = next((index for index, row in enumerate(rows[1:4], start=1) if row.after_gap), 0)
     if len(rows) > 1 and _TITLE.search(folded(rows[0].filled[0])) and (gap or len(rows[1].filled) > 2):

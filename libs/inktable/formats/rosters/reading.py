@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from inktable.formats.rosters.columns import columns_of, find_header, folded, is_header, refuse_header_without_names
-from inktable.formats.rosters.lists import is_one_line_list, listed_names, without_marks
+from inktable.formats.rosters.lists import is_one_line_list, listed_names, without_list_markers
 from inktable.formats.sheets.delimited import read_delimited
 from inktable.formats.sheets.reading import read_sheets
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
@@ -105,7 +105,7 @@ def _one_column(sheet: Sheet, header: Row, rows: list[Row], warnings: Warnings) 
         rows = [row._replace(cells=(", ".join(row.filled),)) for row in rows]
     if any(len(row.filled) > 1 for row in rows) or is_one_line_list(rows):
         return listed_names(sheet, rows, warnings)
-    return without_marks([(row.place, row.filled[0]) for row in rows])
+    return without_list_markers([(row.place, row.filled[0]) for row in rows])
 
 
 def _table(sheet: Sheet, header: Row, rows: list[Row], warnings: Warnings) -> Iterator[Person]:

@@ -7,7 +7,9 @@ from inktable.formats.sheets.report import Place, SheetError, Warnings
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 # Joiners shape emoji and some scripts, so they go only beside Latin letters, spaces and punctuation.
-_IDLE_JOINERS = re.compile(r"([^\x00-\u036f\u200c\u200d][\u200c\u200d](?=[^\x00-\u036f\u200c\u200d]))|[\u200c\u200d]+")
+_NEEDLESS_JOINERS = re.compile(
+    r"([^\x00-\u036f\u200c\u200d][\u200c\u200d](?=[^\x00-\u036f\u200c\u200d]))|[\u200c\u200d]+"
+)
 _PADDING = re.compile(r'(?<![\x00\x1a])[\x00\x1a]++(?=[\n\t,;|"]|\Z)')
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd]")
 _ODD_SPACE = re.compile(r"[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
@@ -46,7 +48,7 @@ def one_line(text: str, place: Place, warnings: Warnings) -> str:
 def _visible(text: str) -> str:
     text = _PADDING.sub("", _INVISIBLE.sub("", _LINE_END.sub("\n", text)))
     text = _ODD_SPACE.sub(" ", text)
-    return _composed(_IDLE_JOINERS.sub(r"\1", text) if "\u200c" in text or "\u200d" in text else text)
+    return _composed(_NEEDLESS_JOINERS.sub(r"\1", text) if "\u200c" in text or "\u200d" in text else text)
 
 
 def _composed(text: str) -> str:
@@ -54,7 +56,7 @@ def _composed(text: str) -> str:
     if text.isascii():
         return text
     return "".join(
-        unicodedata.normalize("NFC", piece) for piece in re.findall(r"(?s).{1,200}[^\x00-\u02ff]{0,200}", text)
+        unicodedata.normalize("NFC", segment) for segment in re.findall(r"(?s).{1,200}[^\x00-\u02ff]{0,200}", text)
     )
 
 

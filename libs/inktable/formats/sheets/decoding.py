@@ -6,7 +6,7 @@ import re
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = {
+_BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -41,7 +41,7 @@ def decode_text(data: bytes, warnings: Warnings) -> str:
 
 
 def _decode(data: bytes, warnings: Warnings) -> str:
-    wide = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None) or _unmarked_utf16(data)
+    wide = next((name for bom, name in _BOMS.items() if data.startswith(bom)), None) or _utf16_without_bom(data)
     try:
         return data.decode(wide or "utf-8")
     except UnicodeDecodeError as error:
@@ -51,7 +51,7 @@ def _decode(data: bytes, warnings: Warnings) -> str:
         raise SheetError(Place(line), f"the {wide[:6].upper()} text is damaged or cut short; save it again") from None
 
 
-def _unmarked_utf16(data: bytes) -> str | None:
+def _utf16_without_bom(data: bytes) -> str | None:
     """Latin letters have a zero in every other byte. Other scripts have one at least in their line ends."""
     sample = data[:4096]
     if b"\0" not in sample:
@@ -74,11 +74,11 @@ def _decode_code_page(data: bytes, warnings: Warnings) -> str:
         if not line.isascii() and _STRAY_BYTES.search(line)
     }
     sample = b"\n".join(others.values())[:_SAMPLE_BYTES]
-    doubts = {name: len(_UNLIKELY.findall(sample.decode(name, "replace"))) for name in _CODE_PAGES}
-    code_page = min(doubts, key=doubts.__getitem__) if doubts["cp1252"] * 5 > _high_bytes(sample) else "cp1252"
-    if doubts["cp1252"]:
+    oddities = {name: len(_UNLIKELY.findall(sample.decode(name, "replace"))) for name in _CODE_PAGES}
+    code_page = min(oddities, key=oddities.__getitem__) if oddities["cp1252"] * 5 > _high_bytes(sample) else "cp1252"
+    if oddities["cp1252"]:
         first = next((index for index, line in others.items() if _UNLIKELY.search(line.decode("cp1252", "replace"))), 0)
-        if doubts[code_page] * 5 > _high_bytes(sample) > 4:
+        if oddities[code_page] * 5 > _high_bytes(sample) > 4:
             raise SheetError(Place(first + 1), "the text is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
         guess = f"the encoding is unclear, and is read as {_CODE_PAGES[code_page]}; if letters are wrong, save as UTF-8"
         warnings.add("encodings", Place(first + 1), guess)

@@ -53,7 +53,7 @@ class _Scanner:
             if cells:
                 rows.append(Row(place, tuple(cells), after_gap, remark))
         if len(self._kept_commas) * 2 > len(rows):
-            self._doubt_whole_line(self._kept_commas[0].place, self._kept_commas[0].cells[0])
+            self._warn_not_split(self._kept_commas[0].place, self._kept_commas[0].cells[0])
         return Sheet(rows, separator=self._separator)
 
     def _check_length(self) -> None:
@@ -85,7 +85,7 @@ class _Scanner:
             return [self._whole_line(line, place)], remark
         cells = line.rstrip(separator + " ").split(separator, MOST_ROWS)
         if separator == "," and not self._is_certain and 0 < line.count(", ") * 4 <= len(cells) - 1 < MOST_ROWS:
-            cells = self._with_titles_joined(cells, place)
+            cells = self._rejoin_titles(cells, place)
         return cells, remark
 
     def _own_separator(self, line: str, place: Place) -> str | None:
@@ -100,17 +100,17 @@ class _Scanner:
     def _whole_line(self, line: str, place: Place) -> str:
         line = line.strip(SEPARATORS + " ")
         if ";" in line or "|" in line or ("," in line and (line.islower() or BARE_COMMA.search(line))):
-            self._doubt_whole_line(place, line)
+            self._warn_not_split(place, line)
         elif "," in line:
             self._kept_commas.append(Row(place, (line,)))
         return line
 
-    def _doubt_whole_line(self, place: Place, line: str) -> None:
-        mark = max(SEPARATORS, key=line.count)
-        message = f'{quoted(line)} is not split; to split every line at "{mark}", start the file with "sep={mark}"'
+    def _warn_not_split(self, place: Place, line: str) -> None:
+        char = max(SEPARATORS, key=line.count)
+        message = f'{quoted(line)} is not split; to split every line at "{char}", start the file with "sep={char}"'
         self._warnings.add("lines with a separator", place, message)
 
-    def _with_titles_joined(self, cells: list[str], place: Place) -> list[str]:
+    def _rejoin_titles(self, cells: list[str], place: Place) -> list[str]:
         """Among commas with no space after them, one with a space is in a title if the capitals say so."""
         mostly_small = sum(cell.islower() for cell in cells) * 2 > len(cells)
         entries = [[cells[0]]]

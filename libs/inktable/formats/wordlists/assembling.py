@@ -6,7 +6,7 @@ from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import SheetError, Warnings, quoted
-from inktable.formats.wordlists.draft import Draft, Item
+from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.games.registry import GAMES, first_game_dealing
 from inktable.v1 import deck_pb2
 
@@ -15,13 +15,13 @@ _HIGHEST_LEVEL = 4
 _DEFAULT_LEVEL = 2
 
 
-def assemble(draft: Draft) -> deck_pb2.Deck:
-    deck = deck_pb2.Deck(game=draft.game, language=draft.language)
-    if draft.deck_format is DeckFormat.LISTS:
-        deck.lists.extend(_lists(draft))
+def assemble(parsed: ParsedWordList) -> deck_pb2.Deck:
+    deck = deck_pb2.Deck(game=parsed.game, language=parsed.language)
+    if parsed.deck_format is DeckFormat.LISTS:
+        deck.lists.extend(_lists(parsed))
     else:
-        items = [item for group in draft.groups for item in group]
-        deck.words.extend(_words(items, GAMES[draft.game].latest.judge(deck.language, []), draft.warnings))
+        items = [item for group in parsed.groups for item in group]
+        deck.words.extend(_words(items, GAMES[parsed.game].latest.judge(deck.language, []), parsed.warnings))
     return deck
 
 
@@ -63,18 +63,18 @@ def _words(items: Sequence[Item], judge: Judge, warnings: Warnings) -> Iterator[
         yield word_of(item)
 
 
-def _lists(draft: Draft) -> Iterator[deck_pb2.WordList]:
-    warnings = draft.warnings
+def _lists(parsed: ParsedWordList) -> Iterator[deck_pb2.WordList]:
+    warnings = parsed.warnings
     lists: dict[frozenset[str], Item] = {}
     spelled: dict[str, Item] = {}
-    for group in draft.groups:
-        _check_list(group, GAMES[draft.game].title)
+    for group in parsed.groups:
+        _check_list(group, GAMES[parsed.game].title)
         head = group[0]
         if (first := lists.setdefault(frozenset(spelling(item.text) for item in group), head)) is not head:
             warnings.add("duplicates", head.place, f"the list is a duplicate ({first.place}), and is dropped")
             continue
         for item in group:
-            if (first := spelled.setdefault(spelling(item.text), item)) is not item and not draft.repeats:
+            if (first := spelled.setdefault(spelling(item.text), item)) is not item and not parsed.repeats:
                 message = f"{quoted(item.text)} is a duplicate ({first.place}); rounds avoid showing both lists"
                 warnings.add("words in two lists", item.place, message)
         if not head.label.level:

@@ -12,7 +12,7 @@ from inktable.domain.engine.definition import DeckFormat, GameDefinition
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import quoted
 from inktable.formats.wordlists.assembling import list_of, spelling, word_of
-from inktable.formats.wordlists.draft import Draft, Item
+from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.games.registry import GAMES
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import deck_pb2
@@ -26,23 +26,23 @@ class Findings:
     problems: list[str]
 
 
-def check(draft: Draft) -> Findings:
+def check(parsed: ParsedWordList) -> Findings:
     problems = []
     different: dict[str, Item] = {}
-    for group in draft.groups:
-        seen = {} if draft.repeats else different
+    for group in parsed.groups:
+        seen = {} if parsed.repeats else different
         for item in group:
             if (first := seen.setdefault(spelling(item.text), item)) is not item:
                 problems.append(item.place.says(f"{quoted(item.text)} is a duplicate ({first.place})"))
             different.setdefault(spelling(item.text), item)
     items = list(different.values())
-    problems += _confusable(items, language_of(draft.language))
-    game = GAMES[draft.game]
+    problems += _confusable(items, language_of(parsed.language))
+    game = GAMES[parsed.game]
     if game.deck_format is DeckFormat.LISTS:
-        whole = [list_of(group) for group in draft.groups if len(group) == LIST_LENGTH]
-        problems += [*_length_problems(draft.groups), *_game_problems(game, deck_pb2.Deck(lists=whole))]
-        return Findings(len(items), len(draft.groups), problems)
-    problems += _game_problems(game, deck_pb2.Deck(language=draft.language, words=map(word_of, items)))
+        whole = [list_of(group) for group in parsed.groups if len(group) == LIST_LENGTH]
+        problems += [*_length_problems(parsed.groups), *_game_problems(game, deck_pb2.Deck(lists=whole))]
+        return Findings(len(items), len(parsed.groups), problems)
+    problems += _game_problems(game, deck_pb2.Deck(language=parsed.language, words=map(word_of, items)))
     return Findings(len(items), 0, problems)
 
 

@@ -6,7 +6,7 @@ from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks import text as deck_text
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError
 from inktable.formats.sheets.rows import Budget
-from inktable.formats.wordlists.draft import Draft, Item
+from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.formats.wordlists.labels import Label
 from inktable.games.registry import GAMES
 from inktable.v1 import deck_pb2
@@ -23,19 +23,19 @@ def is_deck_file(text: str) -> bool:
     return found is not None and (found[1] is None or found[1].lower() in GAMES or "\n[" in text)
 
 
-def read_deck_file(text: str, draft: Draft) -> None:
+def read_deck_file(text: str, parsed: ParsedWordList) -> None:
     reader, budget = deck_text.Reader(), Budget()
     try:
         for line, entry in reader.entries(text):
             budget.spend_row(Place(line), 1)
             if entry is not None:
-                draft.add(_items(Place(line), entry))
+                parsed.add(_items(Place(line), entry))
     except deck_text.DeckFileError as error:
         raise SheetError(Place(error.line), error.cause) from None
-    if reader.game and draft.game not in ("", reader.game):
-        raise SheetError(WHOLE_FILE, f"the file is a deck for {reader.game}, not for {draft.game}")
-    draft.game, draft.language = draft.game or reader.game, draft.language or reader.language
-    draft.repeats = reader.repeats == "yes" and draft.deck_format is DeckFormat.LISTS
+    if reader.game and parsed.game not in ("", reader.game):
+        raise SheetError(WHOLE_FILE, f"the file is a deck for {reader.game}, not for {parsed.game}")
+    parsed.game, parsed.language = parsed.game or reader.game, parsed.language or reader.language
+    parsed.repeats = reader.repeats == "yes" and parsed.deck_format is DeckFormat.LISTS
 
 
 def _items(place: Place, entry: deck_pb2.Word | deck_pb2.WordList) -> list[Item]:

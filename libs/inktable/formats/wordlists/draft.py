@@ -23,7 +23,7 @@ class Item(NamedTuple):
 
 
 @dataclass
-class Draft:
+class ParsedWordList:
     # Each is empty until it is known.
     game: str = ""
     language: str = ""
@@ -42,13 +42,13 @@ class Draft:
     def add(self, group: list[Item]) -> None:
         if not group:
             return
-        self.check_room(group[0].place, len(group))
+        self.check_capacity(group[0].place, len(group))
         for item in group:
             _check(item)
         self._count += len(group)
         self.groups.append(group)
 
-    def check_room(self, place: Place, words: int) -> None:
+    def check_capacity(self, place: Place, words: int) -> None:
         if self._count + words > MOST_WORDS:
             raise SheetError(place, f"the list has more than {MOST_WORDS:,} words", too_large=True)
 

@@ -15,7 +15,7 @@ from inktable.formats.sheets.workbook import is_workbook, read_workbook
 from inktable.formats.wordlists import tables
 from inktable.formats.wordlists.assembling import assemble
 from inktable.formats.wordlists.deck_files import is_deck_file, read_deck_file
-from inktable.formats.wordlists.draft import MOST_WORDS, Draft
+from inktable.formats.wordlists.draft import MOST_WORDS, ParsedWordList
 from inktable.formats.wordlists.guessing import guess_game, guess_language
 from inktable.formats.wordlists.headers import is_header
 from inktable.formats.wordlists.json_lists import is_json, read_json
@@ -46,43 +46,43 @@ def import_words(data: bytes, *, game: str | None = None, language: str | None =
 
     Raises WordListError, and nothing else. Whether the deck is large enough to play is for a game to say.
     """
-    draft = read_draft(data, game=game, language=language)
+    parsed = read_draft(data, game=game, language=language)
     with _as_word_list_error():
-        return Imported(assemble(draft), draft.warnings.lines())
+        return Imported(assemble(parsed), parsed.warnings.lines())
 
 
-def read_draft(data: bytes, *, game: str | None = None, language: str | None = None) -> Draft:
+def read_draft(data: bytes, *, game: str | None = None, language: str | None = None) -> ParsedWordList:
     """The list before its duplicates are dropped and the lengths of its lists checked."""
-    draft = Draft(game or "", (language or "").replace("_", "-"))
+    parsed = ParsedWordList(game or "", (language or "").replace("_", "-"))
     with _as_word_list_error():
-        _check_choices(draft)
+        _check_choices(parsed)
         check_size(data)
-        _read(data, draft)
-        if not draft.groups:
-            raise SheetError(WHOLE_FILE, "; ".join(["the file has no words", *draft.warnings.lines()[:1]]))
-    draft.game = draft.game or guess_game(draft.groups)
-    draft.language = draft.language or guess_language(draft.groups)
-    return draft
+        _read(data, parsed)
+        if not parsed.groups:
+            raise SheetError(WHOLE_FILE, "; ".join(["the file has no words", *parsed.warnings.lines()[:1]]))
+    parsed.game = parsed.game or guess_game(parsed.groups)
+    parsed.language = parsed.language or guess_language(parsed.groups)
+    return parsed
 
 
-def _check_choices(draft: Draft) -> None:
-    if draft.game and draft.game not in GAMES:
-        raise SheetError(WHOLE_FILE, f"the game is {quoted_names()}, not {quoted(draft.game)}")
-    if draft.language and not LANGUAGE_TAG.fullmatch(draft.language):
-        raise SheetError(WHOLE_FILE, f'the language is a tag such as "en" or "pt-BR", not {quoted(draft.language)}')
+def _check_choices(parsed: ParsedWordList) -> None:
+    if parsed.game and parsed.game not in GAMES:
+        raise SheetError(WHOLE_FILE, f"the game is {quoted_names()}, not {quoted(parsed.game)}")
+    if parsed.language and not LANGUAGE_TAG.fullmatch(parsed.language):
+        raise SheetError(WHOLE_FILE, f'the language is a tag such as "en" or "pt-BR", not {quoted(parsed.language)}')
 
 
-def _read(data: bytes, draft: Draft) -> None:
+def _read(data: bytes, parsed: ParsedWordList) -> None:
     if is_workbook(data):
-        tables.read_sheets(read_workbook(data, draft.warnings), draft)
+        tables.read_sheets(read_workbook(data, parsed.warnings), parsed)
         return
-    text = decode_text(data, draft.warnings)
+    text = decode_text(data, parsed.warnings)
     if is_deck_file(text):
-        read_deck_file(clean_text(text, draft.warnings, repair=False), draft)
-    elif is_json(text := clean_text(text, draft.warnings)):
-        read_json(text, draft)
+        read_deck_file(clean_text(text, parsed.warnings, repair=False), parsed)
+    elif is_json(text := clean_text(text, parsed.warnings)):
+        read_json(text, parsed)
     else:
-        tables.read_sheets([read_delimited(text, is_header, draft.warnings)], draft)
+        tables.read_sheets([read_delimited(text, is_header, parsed.warnings)], parsed)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def infer_layout(rows: Sequence[Row], warnings: Warnings, *, has_sections: bool)
     words = [index for index in columns if index not in roles]
     if not roles or not words:
         if width == 2 or not has_sections:
-            _doubt_grid(rows, sample, width, warnings)
+            _warn_if_ambiguous(rows, sample, width, warnings)
         return lay_out({}, {}, 0, is_open=True)
     details = {index: role for index, role in roles.items() if role is not Role.UNUSED}
     usual = [index for index in words if index < width] or words[:1]
@@ -98,7 +98,7 @@ def _alternate(words: Sequence[int], details: Mapping[int, Role]) -> bool:
     return len(words) > 1 and all(index + 1 in details for index in words)
 
 
-def _doubt_grid(rows: Sequence[Row], sample: Sequence[Row], width: int, warnings: Warnings) -> None:
+def _warn_if_ambiguous(rows: Sequence[Row], sample: Sequence[Row], width: int, warnings: Warnings) -> None:
     """Rows of one width may be a table of words and something else, and two entries may be one title."""
     if len(rows) == 1 and len(rows[0].cells) == 2:
         message = "the line is read as two words; if it is one, put it in double quotes"

@@ -8,11 +8,11 @@ from inktable.formats.decks.text import LANGUAGE_TAG
 from inktable.formats.sheets.cleaning import clean_cell
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, quoted
 from inktable.formats.sheets.rows import MOST_CELLS, Budget, Row, Sheet
-from inktable.formats.wordlists.draft import Draft, Item
+from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.formats.wordlists.headers import MOST_COLUMNS, layout_of
 from inktable.formats.wordlists.labels import NO_LABEL, Label, folded, level_value, named_label
 from inktable.formats.wordlists.layout import DETAILS, Layout, label_in
-from inktable.formats.wordlists.marks import Marks
+from inktable.formats.wordlists.markup import MarkupStripper
 from inktable.formats.wordlists.names import Role, role_of
 from inktable.formats.wordlists.tables import read_table
 from inktable.games.registry import GAMES
@@ -33,7 +33,7 @@ def is_json(text: str) -> bool:
     return _START.match(text, _skip(_PREAMBLE, text, 0)) is not None
 
 
-def read_json(text: str, draft: Draft) -> None:
+def read_json(text: str, parsed: ParsedWordList) -> None:
     """Reads one value, or several in a row as in JSON Lines."""
     if sum(map(text.count, ",[{")) > MOST_CELLS:
         raise SheetError(WHOLE_FILE, f"the file has more than {MOST_CELLS:,} values", too_large=True)
@@ -50,16 +50,16 @@ def read_json(text: str, draft: Draft) -> None:
         raise SheetError(Place(error.lineno), cause) from None
     except RecursionError:
         raise _too_deep() from None
-    _Walker(draft).walk(values[0] if len(values) == 1 else values, NO_LABEL, "", 0)
+    _Walker(parsed).walk(values[0] if len(values) == 1 else values, NO_LABEL, "", 0)
 
 
 class _Walker:
     """A `path` names a value for people, as in `words[3]`."""
 
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, parsed: ParsedWordList) -> None:
+        self._parsed = parsed
         self._budget = Budget()
-        self._marks = Marks([], draft.warnings)
+        self._stripper = MarkupStripper([], parsed.warnings)
         self._layouts: dict[tuple[str, ...], Layout | None] = {}
 
     def walk(self, value: object, label: Label, path: str, depth: int) -> None:
@@ -81,7 +81,7 @@ class _Walker:
         if values and len(arrays) == len(values):
             self._table(arrays, label, path)
             return
-        self._draft.check_room(_place(path), len(values))
+        self._parsed.check_capacity(_place(path), len(values))
         items = []
         for index, value in enumerate(values):
             if not _is_plain(value):
@@ -91,8 +91,8 @@ class _Walker:
             elif text := self._text(value, place := _place(f"{path}[{index}]")):
                 items.append(Item(place, text, label))
         if items:
-            marks = Marks([items], self._draft.warnings)
-            self._draft.add([item for item in map(marks.removed, items) if item.text])
+            stripper = MarkupStripper([items], self._parsed.warnings)
+            self._parsed.add([item for item in map(stripper.strip, items) if item.text])
 
     def _table(self, arrays: Sequence[Sequence[object]], label: Label, path: str) -> None:
         rows = []
@@ -104,10 +104,10 @@ class _Walker:
                 cells.pop()
             if cells:
                 rows.append(Row(place, tuple(cells)))
-        read_table(Sheet(rows), label, self._draft)
+        read_table(Sheet(rows), label, self._parsed)
 
     def _record(self, record: _Object, label: Label, path: str) -> None:
-        place, warnings = _place(path), self._draft.warnings
+        place, warnings = _place(path), self._parsed.warnings
         keys = tuple(key for key, _ in record)
         if keys not in self._layouts:
             self._layouts[keys] = layout_of(keys, place, warnings)
@@ -117,7 +117,7 @@ class _Walker:
         items = layout.items(place, [self._text(value, place) for _, value in record], label, warnings)
         if not items:
             warnings.add("rows with no word", place, "the entry has no word, and is left out")
-        self._draft.add([item for item in map(self._marks.removed, items) if item.text])
+        self._parsed.add([item for item in map(self._stripper.strip, items) if item.text])
 
     def _branches(self, node: _Object, label: Label, path: str, depth: int) -> None:
         for key, value in node:
@@ -137,27 +137,27 @@ class _Walker:
                 self.walk(value, (named or NO_LABEL).over(label), inner, depth + 1)
                 if not (named or _holds_words(key)):
                     message = f"the key {quoted(key)} is no pile or level, so its words get none from it"
-                    self._draft.warnings.add_once("unknown categories", _place(inner), message)
+                    self._parsed.warnings.add_once("unknown categories", _place(inner), message)
             elif role_of(key) is not Role.UNUSED:
-                self._draft.warnings.add_once("unused columns", _place(inner), f"the key {quoted(key)} is left out")
+                self._parsed.warnings.add_once("unused columns", _place(inner), f"the key {quoted(key)} is left out")
 
     def _setting(self, key: str, text: str, place: Place) -> Label:
         """A plain value beside an object's lists."""
         role, name = role_of(key), folded(key)
         if role is not None and role in (Role.CATEGORY, Role.LEVEL, Role.POINTS):
-            return label_in(role, text, place, self._draft.warnings)
+            return label_in(role, text, place, self._parsed.warnings)
         if name == "game" and text in GAMES:
-            self._draft.game = self._draft.game or text
+            self._parsed.game = self._parsed.game or text
         elif name in ("language", "lang", "idioma", "lingua") and LANGUAGE_TAG.fullmatch(text):
-            self._draft.language = self._draft.language or text
+            self._parsed.language = self._parsed.language or text
         elif named_label(key):
-            self._draft.warnings.add("unused columns", place, f"the key {quoted(key)} holds no array, and is left out")
+            self._parsed.warnings.add("unused columns", place, f"the key {quoted(key)} holds no array, and is left out")
         return (named_label(text) if role is Role.MAYBE_WORD else None) or NO_LABEL
 
     def _text(self, value: object, place: Place) -> str:
         if isinstance(value, list):
             value = "; ".join(each for each in value if isinstance(each, str))
-        return clean_cell(value, place, self._draft.warnings) if isinstance(value, str) else ""
+        return clean_cell(value, place, self._parsed.warnings) if isinstance(value, str) else ""
 
 
 def _is_plain(value: object) -> bool:

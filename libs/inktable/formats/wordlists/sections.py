@@ -129,14 +129,14 @@ def _headings_in_table(rows: Sequence[Row], lone: dict[int, str], starts: set[in
 
 
 def _headings_in_one_column(lone: dict[int, str], starts: set[int]) -> set[int]:
-    usual = Counter(map(_loudness, lone.values())).most_common(1)[0][0]
+    usual = Counter(map(_emphasis, lone.values())).most_common(1)[0][0]
     named = {index for index, text in lone.items() if "#" not in text and named_label(text)}
-    loud = {index for index, text in lone.items() if _loudness(text) > usual}
+    emphasized = {index for index, text in lone.items() if _emphasis(text) > usual}
     found = {index for index in named if _NEVER_A_WORD.fullmatch(folded(lone[index]))}
-    at_starts = (named | loud).intersection(starts)
+    at_starts = (named | emphasized).intersection(starts)
     if len(at_starts) > 1 and len(at_starts) * 3 >= len(starts) * 2:
         found |= at_starts
-    found |= named & loud if 0 in named and len(named & loud) > 1 else named & loud & starts
+    found |= named & emphasized if 0 in named and len(named & emphasized) > 1 else named & emphasized & starts
     # With no gaps and no capitals to go by, "easy" at the top and "hard" further down are still headings.
     levels = {index for index in named if (named_label(lone[index]) or NO_LABEL).level}
     if 0 in levels and len(levels) > 1 and not any(index + 1 in levels for index in levels):
@@ -144,7 +144,7 @@ def _headings_in_one_column(lone: dict[int, str], starts: set[int]) -> set[int]:
     return found
 
 
-def _loudness(text: str) -> int:
+def _emphasis(text: str) -> int:
     return 2 if text.isupper() and len(text) > 3 else int(text[0].isupper())
 
 

@@ -7,7 +7,7 @@ from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH, MAX_WORD_LENGTH
 from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
 from inktable.formats.sheets.rows import Row, Sheet
-from inktable.formats.wordlists.draft import MOST_WORDS, Draft, Item
+from inktable.formats.wordlists.draft import MOST_WORDS, Item, ParsedWordList
 from inktable.formats.wordlists.headers import find_header, layout_of
 from inktable.formats.wordlists.inference import infer_layout
 from inktable.formats.wordlists.labels import (
@@ -20,14 +20,14 @@ from inktable.formats.wordlists.labels import (
     number_in,
 )
 from inktable.formats.wordlists.layout import Layout
-from inktable.formats.wordlists.marks import Marks
+from inktable.formats.wordlists.markup import MarkupStripper
 from inktable.formats.wordlists.sections import labelled_rows, without_comments
 
 _NOTES = re.compile(r"notes?|notas|read ?me|leia ?me|leggimi|instructions|instrucoes|istruzioni|about|info|sobre")
 _TOTALS = ("total", "totals", "totale", "sum", "soma")
 
 
-def read_sheets(sheets: Sequence[Sheet], draft: Draft) -> None:
+def read_sheets(sheets: Sequence[Sheet], parsed: ParsedWordList) -> None:
     """Reads every sheet but those of notes. A sheet's name may give its words a pile or a level."""
     headed = [find_header([row for row in sheet.rows if not row.is_comment]) is not None for sheet in sheets]
     for sheet, has_header in zip(sheets, headed, strict=True):
@@ -35,31 +35,31 @@ def read_sheets(sheets: Sequence[Sheet], draft: Draft) -> None:
         is_notes = len(sheets) > 1 and _NOTES.fullmatch(folded(sheet.name))
         if not has_header and label is None and (is_notes or any(headed)):
             message = f'the sheet {quoted(sheet.name)} is left out; to read it, give it a header such as "word"'
-            draft.warnings.add("unused sheets", WHOLE_FILE, message)
+            parsed.warnings.add("unused sheets", WHOLE_FILE, message)
         else:
-            read_table(sheet, label or NO_LABEL, draft)
+            read_table(sheet, label or NO_LABEL, parsed)
 
 
-def read_table(sheet: Sheet, label: Label, draft: Draft) -> None:
-    rows = without_comments(sheet.rows, draft.warnings)
-    layout, rows = _below_header(rows, draft.warnings)
+def read_table(sheet: Sheet, label: Label, parsed: ParsedWordList) -> None:
+    rows = without_comments(sheet.rows, parsed.warnings)
+    layout, rows = _below_header(rows, parsed.warnings)
     labelled = list(
-        labelled_rows(_without_total(rows, draft.warnings), label, draft.warnings, has_header=layout is not None)
+        labelled_rows(_without_total(rows, parsed.warnings), label, parsed.warnings, has_header=layout is not None)
     )
     if layout is None:
         has_sections = any(section != label for _, section in labelled)
-        layout = infer_layout([row for row, _ in labelled], draft.warnings, has_sections=has_sections)
+        layout = infer_layout([row for row, _ in labelled], parsed.warnings, has_sections=has_sections)
         if len(labelled) > 1 and _is_unknown_header(labelled[0][0], labelled[1][0], layout):
             row = labelled.pop(0)[0]
-            draft.warnings.add("headings", row.place, f"{quoted(', '.join(row.filled))} is read as a header")
+            parsed.warnings.add("headings", row.place, f"{quoted(', '.join(row.filled))} is read as a header")
     groups, count = [], 0
     for row, section in labelled:
-        groups.append(_items(row, layout, section, sheet, draft))
+        groups.append(_items(row, layout, section, sheet, parsed))
         count += len(groups[-1])
-        draft.check_room(row.place, count)
-    marks = Marks(groups, draft.warnings)
+        parsed.check_capacity(row.place, count)
+    stripper = MarkupStripper(groups, parsed.warnings)
     for group in groups:
-        draft.add([item for item in map(marks.removed, group) if item.text])
+        parsed.add([item for item in map(stripper.strip, group) if item.text])
 
 
 def _below_header(rows: list[Row], warnings: Warnings) -> tuple[Layout | None, list[Row]]:
@@ -96,19 +96,21 @@ def _is_unknown_header(first: Row, second: Row, layout: Layout) -> bool:
     )
 
 
-def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, draft: Draft) -> list[Item]:
+def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, parsed: ParsedWordList) -> list[Item]:
     cells = _title_rejoined(row, layout) if sheet.separator == "," else row.cells
     if len(cells) < len(row.cells):
         message = f"{quoted(cells[min(layout.words)])} is read as one word; double quotes around it make that sure"
-        draft.warnings.add("unclear commas", row.place, message)
+        parsed.warnings.add("unclear commas", row.place, message)
     elif len(cells) > layout.width and layout.beyond is None:
-        draft.warnings.add("unused cells", row.place, f"{quoted(cells[-1])} is beyond the last column, and is left out")
+        parsed.warnings.add(
+            "unused cells", row.place, f"{quoted(cells[-1])} is beyond the last column, and is left out"
+        )
     if row.remark and (remark := level_value(row.remark)) and remark.level:
         section = remark.over(section)
-    items = layout.items(row.place, cells, section, draft.warnings)
+    items = layout.items(row.place, cells, section, parsed.warnings)
     if not items and any(map(str.isalnum, "".join(cells))):
-        draft.warnings.add("rows with no word", row.place, "the row has no word, and is left out")
-    return _cell_split(items[0], draft) if len(items) == 1 else items
+        parsed.warnings.add("rows with no word", row.place, "the row has no word, and is left out")
+    return _cell_split(items[0], parsed) if len(items) == 1 else items
 
 
 def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
@@ -124,15 +126,15 @@ def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
     return (*cells[:start], title, *cells[start + extra + 1 :])
 
 
-def _cell_split(item: Item, draft: Draft) -> list[Item]:
+def _cell_split(item: Item, parsed: ParsedWordList) -> list[Item]:
     """One cell may hold a whole list: the seven words of a deck of lists, or more text than any word has."""
     is_long = len(item.text) > MAX_WORD_LENGTH
-    if not is_long and (draft.deck_format is DeckFormat.WORDS or item.text.isalpha()):
+    if not is_long and (parsed.deck_format is DeckFormat.WORDS or item.text.isalpha()):
         return [item]
     separator = max(",;|/", key=item.text.count)
     parts = [text for part in item.text.split(separator, MOST_WORDS) if (text := part.strip())]
     if len(parts) < LIST_LENGTH or (len(parts) > LIST_LENGTH and not is_long):
         return [item]
-    if draft.deck_format is not DeckFormat.LISTS:
-        draft.warnings.add("cells with several words", item.place, f"{quoted(item.text)} is read as several words")
+    if parsed.deck_format is not DeckFormat.LISTS:
+        parsed.warnings.add("cells with several words", item.place, f"{quoted(item.text)} is read as several words")
     return [item._replace(text=text) for text in parts]

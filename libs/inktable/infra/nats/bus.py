@@ -63,7 +63,7 @@ class Bus:
         self.on_loss: list[Callable[[], None]] = []
         self._last_error: Exception | None = None
         self._inbox, self._numbers = self.client.new_inbox(), itertools.count()
-        self._awaited: dict[str, asyncio.Future[Msg | None]] = {}
+        self._pending_replies: dict[str, asyncio.Future[Msg | None]] = {}
         self._posted: list[tuple[str, bytes]] = []
         self._tasks = Tasks()
 
@@ -87,23 +87,23 @@ class Bus:
         self._posted.append((subject, data))
 
     async def request(
-        self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, again_s: float = 0
+        self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, resend_s: float = 0
     ) -> bytes:
-        """With `again_s`, it is sent again that often, and the first reply to any counts.
+        """With `resend_s`, it is sent again that often, and the first reply to any counts.
 
         This is cheaper than nats-py's own, which makes a random reply subject and uses `wait_for`.
         """
         loop, reply_to = asyncio.get_running_loop(), f"{self._inbox}.{next(self._numbers)}"
-        for _ in range(round(timeout_s / again_s) if again_s else 1):
-            reply = self._awaited[reply_to] = loop.create_future()
-            timer = loop.call_later(again_s or timeout_s, self._resolve, reply_to, None)
+        for _ in range(round(timeout_s / resend_s) if resend_s else 1):
+            reply = self._pending_replies[reply_to] = loop.create_future()
+            timer = loop.call_later(resend_s or timeout_s, self._resolve, reply_to, None)
             try:
                 with reaching_nats():
                     await self.client.publish(subject, data, reply_to, headers)
                 message: Msg | None = await reply
             finally:
                 timer.cancel()
-                del self._awaited[reply_to]
+                del self._pending_replies[reply_to]
             if message is not None:
                 if message.headers and message.headers.get("Status") == "503":
                     raise NoResponders
@@ -142,7 +142,7 @@ class Bus:
             await self.publish(subject, data)
 
     def _resolve(self, reply_to: str, message: Msg | None) -> None:
-        if (reply := self._awaited.get(reply_to)) is not None and not reply.done():
+        if (reply := self._pending_replies.get(reply_to)) is not None and not reply.done():
             reply.set_result(message)
 
     async def _connect(self, url: str, ca_file: Path | None, echo: bool) -> None:
@@ -159,7 +159,7 @@ class Bus:
                 ping_interval=2,
                 max_outstanding_pings=3,
                 error_cb=self._on_error,
-                reconnected_cb=self._lose,
+                reconnected_cb=self._report_loss,
             )
             await within(_CONNECT_WAIT_S, connecting)
         except (nats.errors.Error, OSError, ValueError) as error:
@@ -174,14 +174,14 @@ class Bus:
 
     async def _on_error(self, error: Exception) -> None:
         if isinstance(error, nats.errors.SlowConsumerError):
-            await self._lose()
+            await self._report_loss()
         elif not isinstance(error, nats.errors.Error | OSError):
             log.error("message handler failed", exc_info=error)
         elif self.client.is_connected or (self.client.is_reconnecting and type(error) is not type(self._last_error)):
             log.warning("NATS error", cause=str(error))
         self._last_error = error
 
-    async def _lose(self) -> None:
+    async def _report_loss(self) -> None:
         for listener in self.on_loss:
             listener()
 

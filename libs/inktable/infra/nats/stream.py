@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 _TIMEOUT_S = 2.0
 # During an election a read is met with silence, and the new leader never hears of it.
-_GET_AGAIN_S = 0.5
+_GET_RESEND_S = 0.5
 _SET_UP_WAIT_S = 30.0
 # Making a consumer needs the whole cluster's agreement, so a read that may be this short asks for messages one by one.
 _READ_SINGLY = 12
@@ -30,15 +30,15 @@ _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
 
 # Too few servers are known yet to place a stream on, or there is no leader yet.
-_NOT_YET = {10005, 10008}
+_NOT_READY = {10005, 10008}
 _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
 _CONFLICTS = {10071, 10164, 10158}
 # The account's store limit, and the server's in its two forms.
-_NO_ROOM = {10002, 10023, 10047}
+_STORAGE_FULL = {10002, 10023, 10047}
 # The stream's own limit and the disk's come under a code for any failure to store.
-_NO_ROOM_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
+_STORAGE_FULL_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
 
 
 class Conflict(Exception):
@@ -96,7 +96,7 @@ class Stream:
         give_up_at, answer = time.monotonic() + _SET_UP_WAIT_S, None
         while time.monotonic() < give_up_at:
             try:
-                if _error_code(answer := await self._ask(action, request)) not in _NOT_YET:
+                if _error_code(answer := await self._call_api(action, request)) not in _NOT_READY:
                     return answer
             except NoResponders:
                 if self._bus.replicas == 1:
@@ -129,26 +129,28 @@ class Stream:
         return await self._get({"seq": after + 1, "next_by_subj": subject})
 
     async def _get(self, request: dict[str, Any]) -> Stored | None:
-        answer = await self._ask("STREAM.MSG.GET", request)
+        answer = await self._call_api("STREAM.MSG.GET", request)
         if _error_code(answer) == _NO_MESSAGE:
             return None
         message = self._checked(answer)["message"]
         return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")))
 
     async def last_position(self) -> int:
-        return int(self._checked(await self._ask("STREAM.INFO", {}))["state"]["last_seq"])
+        return int(self._checked(await self._call_api("STREAM.INFO", {}))["state"]["last_seq"])
 
     async def subjects(self, pattern: str) -> list[str]:
         found: list[str] = []
         while True:
-            info = self._checked(await self._ask("STREAM.INFO", {"subjects_filter": pattern, "offset": len(found)}))
+            info = self._checked(
+                await self._call_api("STREAM.INFO", {"subjects_filter": pattern, "offset": len(found)})
+            )
             page = info["state"].get("subjects") or {}
             found += page
             if not page or len(found) >= info["total"]:
                 return sorted(found)
 
     async def purge(self, subject: str) -> None:
-        self._checked(await self._ask("STREAM.PURGE", {"filter": subject}))
+        self._checked(await self._call_api("STREAM.PURGE", {"filter": subject}))
 
     async def wipe(self, position: int) -> None:
         """Deletes a message if it is there, and overwrites its bytes on disk, which a purge does not."""
@@ -160,8 +162,8 @@ class Stream:
             await self.delete(position)
 
     async def delete(self, position: int, *, overwrite: bool = False) -> None:
-        answer = await self._ask("STREAM.MSG.DELETE", {"seq": position, "no_erase": not overwrite})
-        if "error" in answer and _error_code(await self._ask("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
+        answer = await self._call_api("STREAM.MSG.DELETE", {"seq": position, "no_erase": not overwrite})
+        if "error" in answer and _error_code(await self._call_api("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
             self._checked(answer)
 
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
@@ -186,7 +188,7 @@ class Stream:
                 continue
             with suppress(Refusal):
                 # It may live on a follower that is behind, so its own count of what is left cannot be believed.
-                consumer = await self._consumer(subject, after, wait_s)
+                consumer = await self._create_consumer(subject, after, wait_s)
                 async with aclosing(self._pull(consumer, may_idle=False)) as messages:
                     async for stored in messages:
                         yield stored
@@ -198,14 +200,14 @@ class Stream:
         """Every message past a position, in order, for ever, whatever happens to the server."""
         while True:
             try:
-                async with aclosing(self._pull(await self._consumer(subject, after), may_idle=True)) as messages:
+                async with aclosing(self._pull(await self._create_consumer(subject, after), may_idle=True)) as messages:
                     async for stored in messages:
                         after = stored.position
                         yield stored
             except Refusal:
                 await asyncio.sleep(0.25)
 
-    async def _consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
+    async def _create_consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
         """Makes one, and gives its name. `_pull` deletes it."""
         config = {
             "filter_subject": subject,
@@ -216,7 +218,7 @@ class Stream:
             "num_replicas": 1,
             "inactive_threshold": 30 * _NS_PER_S,
         }
-        info = await self._ask("CONSUMER.CREATE", {"stream_name": self.name, "config": config}, wait_s)
+        info = await self._call_api("CONSUMER.CREATE", {"stream_name": self.name, "config": config}, wait_s)
         return str(self._checked(info)["name"])
 
     async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Stored]:
@@ -246,9 +248,9 @@ class Stream:
             await unsubscribe()
             await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
 
-    async def _ask(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> dict[str, Any]:
-        subject, again_s = f"$JS.API.{action}.{self.name}", _GET_AGAIN_S if action == "STREAM.MSG.GET" else 0
-        reply = await self._bus.request(subject, json.dumps(request).encode(), wait_s, again_s=again_s)
+    async def _call_api(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> dict[str, Any]:
+        subject, resend_s = f"$JS.API.{action}.{self.name}", _GET_RESEND_S if action == "STREAM.MSG.GET" else 0
+        reply = await self._bus.request(subject, json.dumps(request).encode(), wait_s, resend_s=resend_s)
         answer: dict[str, Any] = json.loads(reply)
         return answer
 
@@ -256,7 +258,7 @@ class Stream:
         if "error" in answer:
             cause = answer["error"].get("description", "")
             log.warning("JetStream refused", stream=self.name, cause=cause)
-            if _error_code(answer) in _NO_ROOM or any(words in cause for words in _NO_ROOM_CAUSES):
+            if _error_code(answer) in _STORAGE_FULL or any(words in cause for words in _STORAGE_FULL_CAUSES):
                 message = "The server's storage is full. Send the same request again."
                 raise Refusal("STORAGE_FULL", message, retry_after_ms=1000)
             raise unavailable("The log")

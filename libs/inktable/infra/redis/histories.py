@@ -14,7 +14,7 @@ class Histories(Projection):
     async def extend(self, start: int, end: int, entries: Sequence[tuple[str, int, HistoryEntry]]) -> bool:
         """Adds or replaces entries, each with its player's id and its position, if the projection is at `start`."""
         try:
-            async with self._moving(start, end) as writes:
+            async with self._advancing(start, end) as writes:
                 for player_id, position, entry in entries:
                     if position <= start:
                         writes.zremrangebyscore(self._prefix + player_id, position, position)

@@ -24,7 +24,7 @@ class Projection:
             return int(await self._redis.get(self._position_key) or 0)
 
     @asynccontextmanager
-    async def _moving(self, start: int, end: int) -> AsyncIterator[Pipeline]:
+    async def _advancing(self, start: int, end: int) -> AsyncIterator[Pipeline]:
         """Makes the block's writes atomically. Raises ProjectionConflict unless the position stayed at `start`.
 
         Comparing positions at the end would miss a flush after which another replica came back to `start`.

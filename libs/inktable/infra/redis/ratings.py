@@ -76,7 +76,7 @@ class Ratings(Projection):
     @asynccontextmanager
     async def changing(self, start: int, end: int) -> AsyncIterator[Changes]:
         """Writes the changes, or raises ProjectionConflict if the block read any state but the one at `start`."""
-        async with self._moving(start, end) as writes:
+        async with self._advancing(start, end) as writes:
             changes = Changes()
             yield changes
             for position, game in changes.games.items():

@@ -14,7 +14,7 @@ from inktable.infra.runtime.settings import SIGNING_KEY_CHARS, Settings
 KEY_FILE = "signing.key"
 MOST_KEYS = 16
 # These prove who is speaking, so they change with the signing key.
-_PROOFS = ("tokens", "services", "archives")
+_ROTATING_PURPOSES = ("tokens", "services", "archives")
 
 
 def new_signing_key() -> str:
@@ -51,7 +51,7 @@ def with_signing_keys(settings: Settings, *, create: bool = False) -> Settings:
         first, *others = read_key_file(path)
         others += settings.other_signing_keys.splitlines()
         settings = settings.model_copy(update={"signing_key": first, "other_signing_keys": "\n".join(others)})
-    if len(_listed(settings)) > MOST_KEYS:
+    if len(_signing_keys(settings)) > MOST_KEYS:
         raise StartupError(f"there may be {MOST_KEYS} signing keys at most; retire the oldest")
     return settings
 
@@ -62,12 +62,12 @@ def derive_key(settings: Settings, purpose: str) -> bytes:
     Ids and seeds must come out the same on every replica before, during and after a rotation, so all keys but the
     proofs come from the secret that is kept with the logs.
     """
-    return _derive(settings.required("signing_key" if purpose in _PROOFS else "lasting_secret"), purpose)
+    return _derive(settings.required("signing_key" if purpose in _ROTATING_PURPOSES else "lasting_secret"), purpose)
 
 
-def accepted_keys(settings: Settings, proof: str) -> list[bytes]:
+def accepted_keys(settings: Settings, purpose: str) -> list[bytes]:
     """One for each signing key, starting with the one that signs."""
-    return [_derive(key, proof) for key in _listed(settings)]
+    return [_derive(key, purpose) for key in _signing_keys(settings)]
 
 
 def archive_key(settings: Settings) -> Ed25519PrivateKey:
@@ -79,10 +79,10 @@ def public_archive_key(signing_key: str) -> bytes:
 
 
 def public_archive_keys(settings: Settings) -> list[bytes]:
-    return [public_archive_key(key) for key in _listed(settings)]
+    return [public_archive_key(key) for key in _signing_keys(settings)]
 
 
-def _listed(settings: Settings) -> list[str]:
+def _signing_keys(settings: Settings) -> list[str]:
     return list(dict.fromkeys([settings.required("signing_key"), *settings.other_signing_keys.splitlines()]))
 
 

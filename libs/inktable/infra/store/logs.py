@@ -32,7 +32,7 @@ class Logs:
         """`after` is the position of the log's last entry. That check alone keeps a log one legal sequence."""
         if not after:
             await self.active_index.put(log_id)
-        stream, subject = self._place(log_id)
+        stream, subject = self._locate(log_id)
         return await stream.append(subject, entry.SerializeToString(), after=after)
 
     async def read(self, log_id: str, after_version: int = 0, position: int = 0) -> AsyncGenerator[tuple[int, bytes]]:
@@ -40,7 +40,7 @@ class Logs:
 
         Refuses if it finds that the log has been deleted, wholly or in part, so no cached state outlives its log.
         """
-        stream, subject = self._place(log_id)
+        stream, subject = self._locate(log_id)
         last = await stream.last(subject)
         if last is None:
             if position:
@@ -69,7 +69,7 @@ class Logs:
 
     async def delete(self, log_id: str) -> None:
         """The last entry goes last, so a log that is half deleted never looks like one that is running."""
-        stream, subject = self._place(log_id)
+        stream, subject = self._locate(log_id)
         await stream.delete_all(subject)
 
     async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
@@ -85,7 +85,7 @@ class Logs:
     def _deleted(self) -> Refusal:
         return game_expired() if self.kind == "game" else Refusal("ROOM_NOT_FOUND", "There is no such room.")
 
-    def _place(self, log_id: str) -> tuple[Stream, str]:
+    def _locate(self, log_id: str) -> tuple[Stream, str]:
         shard = zlib.crc32(log_id.encode()) % SHARDS
         return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
 

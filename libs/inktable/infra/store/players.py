@@ -54,7 +54,7 @@ class Players:
         if (known := self._known.get(player_id)) is not None:
             return Player.FromString(known[1])
         stored = await self._records.get(player_id)
-        return self._note(*(_entry(stored) if stored else (0, Player(id=player_id))))
+        return self._remember(*(_entry(stored) if stored else (0, Player(id=player_id))))
 
     async def get_all(self, player_ids: Iterable[str]) -> list[Player]:
         player_ids = list(player_ids)
@@ -65,7 +65,7 @@ class Players:
         """Keeps the cache current."""
         async for stored in self._records.follow(after):
             position, player = _entry(stored)
-            self._note(position, player)
+            self._remember(position, player)
             for listener in self.on_change:
                 listener(player)
 
@@ -74,9 +74,9 @@ class Players:
 
     async def _put(self, player: Player) -> None:
         position = await self._records.put(player.id, player.SerializeToString(), after=0)
-        self._note(position, player)
+        self._remember(position, player)
 
-    def _note(self, position: int, player: Player) -> Player:
+    def _remember(self, position: int, player: Player) -> Player:
         """Gives the newer of this and what was known."""
         known = self._known.get(player.id)
         if known is None or position > known[0]:

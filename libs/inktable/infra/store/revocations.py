@@ -34,11 +34,11 @@ class Revocations:
 
     async def catch_up(self) -> None:
         async for stored in self._records.read(self._position):
-            self._note(stored)
+            self._remember(stored)
 
     async def follow(self, on_revoked: Callable[[str], None]) -> None:
         async for stored in self._records.follow(self._position):
-            on_revoked(self._note(stored))
+            on_revoked(self._remember(stored))
 
     async def _change(self, player_id: str, generation: int, banned: bool | None) -> None:
         while True:
@@ -51,7 +51,7 @@ class Revocations:
                     await self._records.put(player_id, new.SerializeToString(), after=stored.position if stored else 0)
                 return
 
-    def _note(self, stored: Stored) -> str:
+    def _remember(self, stored: Stored) -> str:
         revocation = Revocation.FromString(stored.data)
         if stored.position > self._known.get(revocation.player_id, _NONE)[0]:
             self._known[revocation.player_id] = stored.position, revocation

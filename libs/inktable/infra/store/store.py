@@ -27,7 +27,7 @@ RESTORING = "INKTABLE_RESTORING"
 # Of all that JetStream holds. It goes up when an older Inktable would misread the data.
 FORMAT_VERSION = 1
 
-_KEPT: dict[str, dict[str, Any]] = {
+_RETENTION: dict[str, dict[str, Any]] = {
     "record": {"kept_per_subject": 1},
     "chat": {"kept_per_subject": limits.CHAT_KEPT_PER_ROOM},
     "upload": {"kept_per_subject": 1, "kept_s": limits.UPLOAD_KEPT_S},
@@ -64,7 +64,7 @@ class Store:
         return Records(self._streams["record"], kind)
 
     async def ensure_stream(self, name: str) -> None:
-        await self._streams[name].ensure([f"{name}.>"], **_KEPT.get(name, {}))
+        await self._streams[name].ensure([f"{name}.>"], **_RETENTION.get(name, {}))
         if name == "record" and not await self.records("server").get("format"):
             await self.records("server").claim("format", b"%d" % FORMAT_VERSION)
 

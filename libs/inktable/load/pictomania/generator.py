@@ -95,7 +95,7 @@ class Generator:
 
         async def prepare(number: int) -> None:
             await self.tables[number].connect()
-            await self._scripts[number].take_place(number * _GOLDEN % 1)
+            await self._scripts[number].go_to_start(number * _GOLDEN % 1)
             self.ready_count += 1
             if not stay:
                 self.tables[number].disconnect()

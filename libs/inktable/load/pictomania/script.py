@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 
 from inktable.client.pictomania import DRAW, finish, guess, ready
 from inktable.load.ink import SEATS
-from inktable.load.meter import owe
+from inktable.load.meter import record_due
 from inktable.load.pictomania.table import Table
 from inktable.load.scheduler import Scheduler
 from inktable.load.strokes import CHUNK_S
@@ -30,7 +30,7 @@ class Script(ABC):
         self._pens_lifted = 0
         table.on_phase = self._on_phase
 
-    async def take_place(self, share: float) -> None:
+    async def go_to_start(self, share: float) -> None:
         """Goes to where the table starts. The tables' shares are spread from 0 to 1."""
         self._play_all(READIES)
         await self._table.until(lambda: self._is_drawing)
@@ -51,7 +51,7 @@ class Script(ABC):
             self._play(step, time.monotonic())
 
     def _play(self, step: Step, due_at: float) -> None:
-        self._table.play(*step, owe(self._table.meter.moves, due_at))
+        self._table.play(*step, record_due(self._table.meter.moves, due_at))
 
     def _draw(self, seat: int, from_at: float, until_at: float) -> None:
         table, lifted = self._table, self._pens_lifted

@@ -25,7 +25,7 @@ _SET_UP_WAIT_S = 60.0
 _RESEND_AFTER_S = 0.25
 
 
-class _Asked(NamedTuple):
+class _PendingMove(NamedTuple):
     link: Link
     data: bytes
     due: Due
@@ -42,7 +42,7 @@ class Table:
         self.view = View()
         self.on_phase: Callable[[], None] = lambda: None
         self.on_answer: Callable[[], None] = lambda: None
-        self.unanswered: dict[str, _Asked] = {}
+        self.unanswered: dict[str, _PendingMove] = {}
         self._games: dict[str, MoveTracker] = {}
         self._phase = ("", 0, 0)
         self._rematched_id = ""
@@ -79,9 +79,9 @@ class Table:
         request = FollowRequest(play=PlayRequest(game_id=self.view.game_id, move=move))
         request.play.request_id = request_id = next(self._request_ids)
         request.play.move.round = self.view.public.table.round
-        asked = _Asked(self.links[seat], request.SerializeToString(), due, self._games[self.view.game_id])
-        self.unanswered[request_id] = asked
-        asked.link.send(asked.data)
+        pending = _PendingMove(self.links[seat], request.SerializeToString(), due, self._games[self.view.game_id])
+        self.unanswered[request_id] = pending
+        pending.link.send(pending.data)
 
     async def count_stored(self) -> int:
         """Reads back the ink of every round that was drawn in."""
@@ -163,12 +163,14 @@ class Table:
 
     def _on_answer(self, data: bytes) -> None:
         answer = FollowResponse.FromString(data).answer
-        asked = self.unanswered[answer.request_id]
+        pending = self.unanswered[answer.request_id]
         if not answer.HasField("error"):
-            asked.move_tracker.note_answer(answer.play.version, asked.due)
+            pending.move_tracker.note_answer(answer.play.version, pending.due)
         elif (refusal := Refusal.from_error(answer.error)).is_retryable:
             self.meter.problems[f"move sent again: {refusal.reason}"] += 1
-            asyncio.get_running_loop().call_later(_RESEND_AFTER_S + refusal.retry_after_s, asked.link.send, asked.data)
+            asyncio.get_running_loop().call_later(
+                _RESEND_AFTER_S + refusal.retry_after_s, pending.link.send, pending.data
+            )
             return
         else:
             self.meter.problems[f"move refused: {refusal.reason}"] += 1

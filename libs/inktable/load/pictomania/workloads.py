@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from inktable.load.ink import SEATS
-from inktable.load.meter import Due, Flow, owe
+from inktable.load.meter import Due, Flow, record_due
 from inktable.load.pictomania.script import FINISHES, GUESSES, READIES, Script, Step
 from inktable.load.pictomania.table import Table
 from inktable.load.scheduler import Scheduler
@@ -21,7 +21,7 @@ _LONGEST_DRAWING_S = 0.8 * limits.CHUNKS_PER_CANVAS * CHUNK_S
 MOVES_A_ROUND = 2 * len(READIES) + len(GUESSES) + len(FINISHES)
 MOVES_A_GAME = 5 * MOVES_A_ROUND - len(READIES)
 # With this many waiting for their phase, a table's further moves are missed without being sent.
-_MOST_OWED = 600
+_BACKLOG_LIMIT = 600
 
 
 @dataclass
@@ -67,30 +67,30 @@ class _MovingScript(Script):
     def __init__(self, workload: Moving, table: Table, scheduler: Scheduler, rng: random.Random) -> None:
         super().__init__(table, scheduler, rng)
         self._workload = workload
-        self._owed: deque[Due] = deque()
+        self._backlog: deque[Due] = deque()
         self._steps: deque[Step] = deque()
         self._rounds_to_hurry = 0
-        table.on_answer = self._pay
+        table.on_answer = self._send_backlog
 
-    async def take_place(self, share: float) -> None:
+    async def go_to_start(self, share: float) -> None:
         """Earlier rounds are played without guesses, which is quicker."""
         self._rounds_to_hurry, rest = divmod(int(share * self._workload.spread), MOVES_A_ROUND)
         count = self._rounds_to_hurry * (MOVES_A_ROUND - len(GUESSES)) + rest
-        self._owed.extend([(time.monotonic(), Flow())] * count)
-        self._pay()
-        await self._table.until(lambda: not self._owed and not self._table.unanswered)
+        self._backlog.extend([(time.monotonic(), Flow())] * count)
+        self._send_backlog()
+        await self._table.until(lambda: not self._backlog and not self._table.unanswered)
 
     def start(self) -> None:
         self._is_started = True
-        self._scheduler.at(time.monotonic() + self._rng.random() / self._workload.moves_per_s, self._beat)
+        self._scheduler.at(time.monotonic() + self._rng.random() / self._workload.moves_per_s, self._on_move_due)
         self._start_pens()
 
-    def _beat(self, due_at: float) -> None:
-        due = owe(self._table.meter.moves, due_at)
-        if len(self._owed) < _MOST_OWED:
-            self._owed.append(due)
-        self._pay()
-        self._scheduler.at(due_at + 1 / self._workload.moves_per_s, self._beat)
+    def _on_move_due(self, due_at: float) -> None:
+        due = record_due(self._table.meter.moves, due_at)
+        if len(self._backlog) < _BACKLOG_LIMIT:
+            self._backlog.append(due)
+        self._send_backlog()
+        self._scheduler.at(due_at + 1 / self._workload.moves_per_s, self._on_move_due)
 
     def _on_phase(self) -> None:
         if not self._is_drawing:
@@ -101,20 +101,20 @@ class _MovingScript(Script):
         else:
             self._steps = deque(GUESSES + FINISHES)
         self._start_pens()
-        self._pay()
+        self._send_backlog()
 
     def _start_pens(self) -> None:
         if self._workload.draws and self._is_drawing and len(self._steps) >= len(FINISHES):
             for seat in range(SEATS):
                 self._draw(seat, 0, time.monotonic() + _LONGEST_DRAWING_S)
 
-    def _pay(self) -> None:
-        while self._owed and self._steps:
+    def _send_backlog(self) -> None:
+        while self._backlog and self._steps:
             if self._steps[0] is FINISHES[0]:
                 self._pens_lifted += 1
                 if self._table.unanswered:  # The last finish must not overtake a guess.
                     return
-            self._table.play(*self._steps.popleft(), self._owed.popleft())
+            self._table.play(*self._steps.popleft(), self._backlog.popleft())
 
 
 @dataclass
@@ -142,11 +142,11 @@ class _PlayingScript(Script):
         self._scale = scale
         self._head_start_s = 0.0
 
-    async def take_place(self, share: float) -> None:
+    async def go_to_start(self, share: float) -> None:
         """The table starts as if its drawing began up to 70 s ago, or will begin within 20 s."""
         self._head_start_s = (share * 90 + 20) % 90 - 20
         if not self._is_drawing:
-            await super().take_place(share)
+            await super().go_to_start(share)
 
     def _on_phase(self) -> None:
         if not self._is_started:

@@ -108,7 +108,7 @@ def test_a_server_that_signs_a_game_that_breaks_the_rules_is_found_out(archive, 
         verify_archive(write_archive(archive, KEY), PUBLIC.hex())
 
 
-def test_a_moment_shows_a_seat_only_its_own_secrets_and_an_arbiter_all(archive):
+def test_a_moment_shows_a_seat_only_its_own_secrets_and_an_arbiter_everything(archive):
     guesser, other, everything = (moment(archive, GUESS, seat) for seat in (0, 1, None))
     assert guesser["view"]["private"]["pictomania"]["guesses"] == [{"pile": 1, "number": 2}]
     assert other["view"]["private"]["pictomania"]["guesses"] == []

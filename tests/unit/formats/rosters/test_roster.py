@@ -157,11 +157,23 @@ def test_a_roster_has_a_limit():
 
 
 def test_any_text_gives_names_or_a_sheet_error():
-    pieces = [*',,;\t|"#:- \n\n\n', "name", "team", "seed", "surname", "first name", "Ana", "Bia", "1", "1. ", "total"]
+    fragments = [
+        *',,;\t|"#:- \n\n\n',
+        "name",
+        "team",
+        "seed",
+        "surname",
+        "first name",
+        "Ana",
+        "Bia",
+        "1",
+        "1. ",
+        "total",
+    ]
     luck, read = random.Random(1), 0
     for _ in range(2000):
         try:
-            found = names("".join(luck.choices(pieces, k=luck.randint(1, 14))))
+            found = names("".join(luck.choices(fragments, k=luck.randint(1, 14))))
         except SheetError:
             continue
         read += 1

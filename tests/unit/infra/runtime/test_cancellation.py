@@ -11,7 +11,7 @@ from tests.support.game import refused
 
 
 @pytest.mark.parametrize("reaching", [reaching_nats, reaching_redis])
-async def test_a_stop_is_not_lost_when_a_client_library_swallows_it(reaching):
+async def test_a_cancellation_is_not_lost_when_a_client_library_swallows_it(reaching):
     async def start_up():
         with reaching(), suppress(asyncio.CancelledError):
             asyncio.current_task().cancel()
@@ -22,7 +22,7 @@ async def test_a_stop_is_not_lost_when_a_client_library_swallows_it(reaching):
     assert task.cancelled()
 
 
-async def test_cleaning_up_after_a_stop_and_timing_out_are_not_stops():
+async def test_cleaning_up_after_a_cancellation_and_timing_out_are_not_cancellations():
     done = []
 
     async def serve():

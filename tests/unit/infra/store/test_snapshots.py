@@ -6,7 +6,7 @@ from inktable.infra.store.backup import snapshots
 from inktable.infra.store.backup.file import Snapshot
 
 
-async def test_a_restore_waits_until_the_cluster_knows_who_listens_for_it():
+async def test_a_restore_retries_until_its_subject_has_a_subscriber():
     answers, taken = [b'{"deliver_subject": "chunks"}', NoResponders(), NoResponders(), b"", b"{}"], []
 
     async def request(subject, data, wait_s):

@@ -18,7 +18,16 @@ MANIFEST = "inktable-backup.json"
 STREAM_NAME = r"^(INKTABLE_[A-Z0-9_]+|OBJ_inktable_decks)$"
 
 _MANIFEST_BYTES = 256 * 1024 * 1024
-_DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, RuntimeError, ValueError, OSError)
+_DAMAGE_ERRORS = (
+    BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 
 
 class Snapshot(BaseModel):
@@ -39,12 +48,12 @@ class Cut(BaseModel):
     records: dict[str, bytes]
 
 
-class _Heading(BaseModel):
+class _Header(BaseModel):
     format: Literal["inktable-backup"]
     version: int
 
 
-class Manifest(_Heading):
+class Manifest(_Header):
     made_at_ms: Annotated[int, Field(ge=0, lt=2**47)]
     signing_keys: Annotated[list[SigningKey], Field(min_length=1, repr=False)]
     cut: Cut
@@ -70,7 +79,7 @@ def open_backup(path: Path) -> Iterator[tuple[Manifest, ZipFile]]:
         try:
             archive = ZipFile(file)
             manifest = _checked(path, archive)
-        except _DAMAGE:
+        except _DAMAGE_ERRORS:
             raise StartupError(f"{path} is not an Inktable backup, or it is cut short or damaged") from None
         yield manifest, archive
 
@@ -81,7 +90,7 @@ def _checked(path: Path, archive: ZipFile) -> Manifest:
         raise StartupError(f"{path} is not an Inktable backup")
     text = archive.read(MANIFEST)
     try:
-        if (version := _Heading.model_validate_json(text).version) != FORMAT_VERSION:
+        if (version := _Header.model_validate_json(text).version) != FORMAT_VERSION:
             raise StartupError(f"{path} is a backup of format {version}, and this Inktable reads {FORMAT_VERSION}")
         manifest = Manifest.model_validate_json(text)
     except ValidationError:

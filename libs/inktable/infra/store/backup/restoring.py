@@ -14,21 +14,21 @@ from inktable.infra.store.backup.file import Cut, Manifest, member_for
 from inktable.infra.store.store import RESTORING, Store
 from inktable.protocol.refusal import Refusal
 
-_AT_WORK = "restore.at-work"
+_IN_PROGRESS_SUBJECT = "restore.at-work"
 _INK = "INKTABLE_INK"
 
 
-async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, keep_keys: Callable[[], None]) -> None:
+async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Callable[[], None]) -> None:
     """While the stream `RESTORING` exists no server starts, and the next restore may delete what is there."""
     with suppress(NoResponders):
-        await bus.request(_AT_WORK, b"", 5.0)
+        await bus.request(_IN_PROGRESS_SUBJECT, b"", 5.0)
         raise StartupError("another restore is at work on this NATS")
     async with Tasks() as tasks:
 
         def answer(reply_to: str, _: bytes) -> None:
             tasks.spawn(bus.publish(reply_to, b""))
 
-        await bus.serve(_AT_WORK, answer)
+        await bus.serve(_IN_PROGRESS_SUBJECT, answer)
         found = await snapshots.stream_names(bus)
         if found and RESTORING not in found:
             raise StartupError("there is Inktable data here already; restore to a new data folder or an empty NATS")
@@ -39,9 +39,9 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, keep_keys: Cal
                 with archive.open(member_for(name)) as source:
                     await snapshots.load(bus, name, snapshot, source)
                 await Stream(bus, name).wait_for_leader()
-            await _go_back_to(bus, manifest.cut)
+            await _roll_back_to(bus, manifest.cut)
             await Store(bus, manifest.game_streams).records("server").put("epoch", secrets.token_hex(4).encode())
-            keep_keys()
+            save_keys()
         except BaseException:
             with suppress(Refusal, StartupError):
                 await _delete_streams(bus)
@@ -55,7 +55,7 @@ async def _delete_streams(bus: Bus) -> None:
         await snapshots.ask(bus, f"STREAM.DELETE.{name}")
 
 
-async def _go_back_to(bus: Bus, cut: Cut) -> None:
+async def _roll_back_to(bus: Bus, cut: Cut) -> None:
     records = Stream(bus, "INKTABLE_RECORD")
     for subject, value in cut.records.items():
         with suppress(Conflict):
@@ -76,5 +76,5 @@ async def _go_back_to(bus: Bus, cut: Cut) -> None:
         for subject in logs:
             kind, _, log_id = subject.split(".")
             shortened.add(log_id)
-            mark = f"record.live-{kind}.{log_id}"
-            await (records.append(mark, b"") if await stream.last(subject) else records.purge(mark))
+            index_entry = f"record.live-{kind}.{log_id}"
+            await (records.append(index_entry, b"") if await stream.last(subject) else records.purge(index_entry))

@@ -20,10 +20,10 @@ from inktable.infra.store.backup.file import FORMAT_VERSION, MANIFEST, Cut, Mani
 # All that a game and any other log say to each other passes through these.
 _BETWEEN_GAMES = ("INKTABLE_ROOM", "INKTABLE_TOURNAMENT", "INKTABLE_RESULT")
 # These only follow from the logs, so any earlier position will do.
-_FOLLOWING = ("INKTABLE_INK", "INKTABLE_RETIRED")
+_DERIVED = ("INKTABLE_INK", "INKTABLE_RETIRED")
 # Records cannot be taken back to the cut, so they go first. Ink must not be newer than its game's snapshot.
 _FIRST = ("INKTABLE_RECORD", "INKTABLE_RETIRED", "INKTABLE_INK")
-_PASSING_RECORDS = ("live-game", "live-room", "live-tournament", "code", "membership", "listed", "hosted-bot")
+_TRANSIENT_RECORDS = ("live-game", "live-room", "live-tournament", "code", "membership", "listed", "hosted-bot")
 _CUT_WAIT_S = 60.0
 _TRIES_PER_READING = 50
 
@@ -59,11 +59,11 @@ async def _find_cut(bus: Bus, game_streams: Sequence[str]) -> Cut:
     give_up_at, stream = time.monotonic() + _CUT_WAIT_S, Stream(bus, "INKTABLE_RECORD")
     while time.monotonic() < give_up_at:
         records = {
-            each.subject: each.data for kind in _PASSING_RECORDS async for each in stream.read(f"record.{kind}.>")
+            each.subject: each.data for kind in _TRANSIENT_RECORDS async for each in stream.read(f"record.{kind}.>")
         }
-        following, after = await positions(_FOLLOWING), await positions(_BETWEEN_GAMES)
+        derived, after = await positions(_DERIVED), await positions(_BETWEEN_GAMES)
         for _ in range(_TRIES_PER_READING):
             before, games, after = after, await positions(game_streams), await positions(_BETWEEN_GAMES)
             if before == after:
-                return Cut(positions=following | games | after, records=records)
+                return Cut(positions=derived | games | after, records=records)
     raise StartupError(f"rooms and results did not stand still for a moment in {_CUT_WAIT_S:g} s; try again")

@@ -16,7 +16,7 @@ _WAIT_S = 30.0
 # For NATS to unpack and index a whole stream.
 _UNPACK_WAIT_S = 3600.0
 _CHUNK_BYTES = 128 * 1024
-_UNHEARD_TRIES, _UNHEARD_PAUSE_S = 100, 0.05
+_NO_RESPONDER_TRIES, _NO_RESPONDER_PAUSE_S = 100, 0.05
 
 
 async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -61,17 +61,17 @@ async def load(bus: Bus, stream: str, snapshot: Snapshot, source: IO[bytes]) -> 
         "deliver_subject"
     ]
     while chunk := await asyncio.to_thread(source.read, _CHUNK_BYTES):
-        if refusal := await _hand_over(bus, subject, chunk, _WAIT_S):
+        if refusal := await _send_chunk(bus, subject, chunk, _WAIT_S):
             raise StartupError(f"NATS refused {stream}: {refusal.decode(errors='replace')}")
-    _checked(await _hand_over(bus, subject, b"", _UNPACK_WAIT_S))
+    _checked(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S))
 
 
-async def _hand_over(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
+async def _send_chunk(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
     """In a cluster, the answer that names a subject can overtake the news that a server listens to it."""
-    for _ in range(_UNHEARD_TRIES):
+    for _ in range(_NO_RESPONDER_TRIES):
         with suppress(NoResponders):
             return await bus.request(subject, chunk, wait_s)
-        await asyncio.sleep(_UNHEARD_PAUSE_S)
+        await asyncio.sleep(_NO_RESPONDER_PAUSE_S)
     raise NoResponders
 
 

@@ -28,7 +28,7 @@ _SUSPECTS = {
 _SUSPECT = re.compile("|".join(f"(?P<n{index}>{pattern})" for index, pattern in enumerate(_SUSPECTS)))
 
 
-class Marks:
+class MarkupStripper:
     """A number or a level could be part of one title, so it comes off only if most words of the list have one."""
 
     def __init__(self, groups: Sequence[Sequence[Item]], warnings: Warnings) -> None:
@@ -39,7 +39,7 @@ class Marks:
         self._tagged = sum(_TAG.fullmatch(text) is not None for text in texts) * 2 > len(texts)
         self._suffixed = sum(_suffix(text) is not None for text in texts) > max(1, len(texts) / 2)
 
-    def removed(self, item: Item) -> Item:
+    def strip(self, item: Item) -> Item:
         text, label = item.text, NO_LABEL
         if text.isalpha() or len(text) > _LONGEST:
             return item
@@ -54,12 +54,12 @@ class Marks:
                 text, label = suffixed[0], label.over(suffixed[1])
             else:
                 break
-        return self._doubted(item._replace(text=text.replace("\\#", "#").strip(), label=label.over(item.label)))
+        return self._warn_if_suspect(item._replace(text=text.replace("\\#", "#").strip(), label=label.over(item.label)))
 
-    def _doubted(self, item: Item) -> Item:
+    def _warn_if_suspect(self, item: Item) -> Item:
         if found := _SUSPECT.fullmatch(item.text[:_LONGEST]):
-            doubt = list(_SUSPECTS.values())[int(str(found.lastgroup)[1:])]
-            self._warnings.add("doubtful words", item.place, f"{quoted(item.text)} {doubt}")
+            suspicion = list(_SUSPECTS.values())[int(str(found.lastgroup)[1:])]
+            self._warnings.add("doubtful words", item.place, f"{quoted(item.text)} {suspicion}")
         return item
 
     def _tag(self, text: str, item: Item) -> tuple[str, Label] | None:
