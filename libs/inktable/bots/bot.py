@@ -22,7 +22,7 @@ class Bot:
             await self._play_activity(self._activity())
 
     def _activity(self) -> Hashable:
-        """What the bot is in the middle of, or None."""
+        """Identifies what the bot should be doing now, or is None. A change cancels what it was doing."""
         view = self._live.view
         if view.public.table.status != GAME_STATUS_PLAYING or not view.HasField("seat") or not self._may_play():
             return None

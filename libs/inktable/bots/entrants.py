@@ -15,7 +15,7 @@ _ASK_EVERY_S = 0.2
 
 
 async def play_round(entrants: Iterable[TournamentCalls[Client]], think_s: float = 0.0) -> None:
-    """Each answers the call, finds their table and plays there. A table must have only these entrants."""
+    """Has each entrant attend the round, find their table and play there. The tables must seat nobody else."""
     entrants = list(entrants)
     await play_tables(entrants, await asyncio.gather(*map(find_table, entrants)), think_s)
 

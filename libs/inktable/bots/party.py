@@ -14,23 +14,23 @@ from inktable.v1.room_pb2 import RoomSettings
 
 @dataclass
 class Party:
-    """Lists are by seat. Seat 0 is the host."""
+    """The clients and stand-ins of one room. The lists are indexed by seat, and seat 0 is the host."""
 
     clients: list[Client]
     lives: list[Live]
     think_s: float
-    # The latest game's.
+    # The stand-ins of the latest game.
     stand_ins: list[StandIn] = field(default_factory=list)
 
     async def start(self) -> str:
-        """Returns the game's id once every seat sees it."""
+        """Starts a game, and returns its id once every seat sees it."""
         game_id = await self.clients[0].start_game(self.lives[0].room.id)
         for live in self.lives:
             await live.wait_for(lambda live=live: live.view.game_id == game_id)  # type: ignore[misc]
         return game_id
 
     async def play(self, game_id: str) -> View:
-        """Plays the game to its end, and gives the host's last view."""
+        """Plays the game to its end, and returns the host's last view."""
         kind = STAND_INS[str(self.lives[0].room.settings.game.WhichOneof("game"))]
         self.stand_ins = [kind(live, self.lives, self.think_s) for live in self.lives]
         playing = [asyncio.create_task(stand_in.play(game_id)) for stand_in in self.stand_ins]
@@ -45,7 +45,7 @@ class Party:
 async def gather_party(
     urls: Sequence[str], settings: RoomSettings, *, think_s: float = 0.0, patience_s: float = 60.0
 ) -> AsyncIterator[Party]:
-    """One stand-in for each URL, signed in, in a new room and connected to it."""
+    """Signs in one player for each URL, puts them all in a new room, and connects them to it."""
     async with AsyncExitStack() as stack:
         clients = [await stack.enter_async_context(Client(url, patience_s=patience_s)) for url in urls]
         for number, client in enumerate(clients, 1):

@@ -21,7 +21,7 @@ class StandIn(ABC):
         """`table` holds every player's channel, by seat. A stand-in thinks for up to `think_s` before each move."""
         self.live = live
         self.random = random.Random()
-        # The version that each acknowledged move made.
+        # Each acknowledged move, with the version that it made.
         self.acknowledged: list[tuple[int, Move]] = []
         self._table = table
         self.think_s = think_s
@@ -29,7 +29,7 @@ class StandIn(ABC):
 
     @abstractmethod
     async def next_move(self, view: View) -> Move | None:
-        """None waits for the game to change."""
+        """Returns the next move, or None to wait for the game to change."""
 
     async def play(self, game_id: str) -> View:
         """Plays the game to its end."""
@@ -46,13 +46,13 @@ class StandIn(ABC):
         return view
 
     async def ask(self, seat: int, view: View) -> View | None:
-        """What another player sees in the same round, or None if they are already in the next."""
+        """Returns another seat's view of the same round, or None if that seat is already in the next round."""
         other = self._table[seat]
         await other.wait_for(lambda: other.view.game_id == view.game_id and other.view.version >= view.version)
         return other.view if other.view.public.table.round == view.public.table.round else None
 
     async def _doodle(self) -> None:
-        """A few wobbly loops, once on each canvas."""
+        """Draws a few wobbly loops, once on each canvas."""
         canvas = self.live.my_canvas
         if canvas is None or canvas in self._drawn_on:
             return

@@ -29,7 +29,10 @@ class Calls:
         await self._transport.close()
 
     async def call(self, token: str, request: Any, response_type: type[M]) -> M:
-        """Unlike the SDK it does not wait for a limit, which would quietly lighten the load."""
+        """Makes a call, retrying retryable refusals.
+
+        Unlike the SDK, it does not wait out a rate limit, since that would silently lighten the load.
+        """
         if getattr(request, "request_id", None) == "":
             request.request_id = uuid.uuid4().hex
         backoff = Backoff(_RETRY_FOR_S)
@@ -42,7 +45,7 @@ class Calls:
                 await backoff.wait_or_raise(refusal)
 
     async def new_player(self) -> str:
-        """Gives the token of a guest, or with an API key of a minted player."""
+        """Returns a new player's token: a guest's, or a minted player's if there is an API key."""
         if self._key:
             request = MintTokenRequest(user_id=f"load-{uuid.uuid4().hex}", name=_NAME)
             return (await self.call(self._key, request, MintTokenResponse)).token

@@ -1,4 +1,4 @@
-"""One table's ink: sent, seen by the five others, and stored."""
+"""Sends one table's ink, and tracks each chunk until the five other seats have seen it and it is stored."""
 
 import time
 from collections import Counter
@@ -13,13 +13,13 @@ from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 SEATS = 6
-# With this many on their way, a table's further chunks are missed without being sent.
+# With this many chunks in flight, a table's further chunks are not sent, and count as missed.
 _MOST_UNSEEN = 2_000
 _FRAMES_KEPT = 32
 
 
 def encode(chunks: Sequence[StrokePart]) -> list[bytes]:
-    """Requests that lack only their game and their key."""
+    """Encodes each chunk as a request, to which `Ink.draw` adds the game id and the chunk's key."""
     return [FollowRequest(ink=SendInkRequest(chunks=[InkChunk(stroke=chunk)])).SerializeToString() for chunk in chunks]
 
 
@@ -39,9 +39,9 @@ class Ink:
         self._game_id, self._round = "", 0
         self._canvases: dict[int, int] = {}
         self._unseen: dict[Key, _Sent] = {}
-        # The seats get the same bytes, which are parsed once.
+        # Recent frames by their bytes. Every seat receives the same bytes, so they are parsed only once.
         self._frames: dict[bytes, list[_Sent]] = {}
-        # By game and round.
+        # The number of chunks sent, by game and round.
         self.sent: Counter[tuple[str, int]] = Counter()
         self.unanswered = 0
 

@@ -1,4 +1,4 @@
-"""A live connection that does no more than hand over each frame's bytes."""
+"""A minimal live connection, which passes each message's bytes to a handler without parsing them."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Hello
 
 _WELCOME_WAIT_S = 60.0
 
-# By the field number of the `FollowResponse` kind that each takes. Other kinds are dropped unread.
+# Handlers, keyed by the field number of the `FollowResponse` kind that each takes. Other kinds are dropped unparsed.
 Handlers = dict[int, Callable[[bytes], None]]
 
 
@@ -29,7 +29,7 @@ class Link(WSListener):
         self._parts: list[bytes] = []
 
     async def open(self, url: str, token: str, room_id: str) -> None:
-        """Raises a `Refusal`. The server's URL is http:// or https://."""
+        """Connects and waits for the welcome, or raises a `Refusal`. `url` is the server's http:// or https:// URL."""
         live_url = f"ws{url.rstrip('/')[len('http') :]}/live"
         try:
             async with asyncio.timeout(_WELCOME_WAIT_S):

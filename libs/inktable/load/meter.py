@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-# The generator is the bottleneck when it is this busy, or sends this late at p99.
+# The generator itself is the bottleneck if it uses more than this share of a core, or sends later than this at p99.
 BUSIEST_SHARE = 0.85
 LATEST_MS = 20.0
 
@@ -18,7 +18,7 @@ class Percentiles:
 
 
 class Latencies:
-    """Rounded up to a tenth of a millisecond, or from one second on to a hundredth of a second."""
+    """A histogram of latencies, rounded up to 0.1 ms, or to 10 ms from one second on."""
 
     def __init__(self) -> None:
         self._tenths: Counter[int] = Counter()
@@ -41,18 +41,18 @@ class Latencies:
 
 @dataclass(frozen=True)
 class FlowSummary:
-    # Those that were due in the window, and those of them that never reached the whole table.
+    # The messages that were due in the window, and how many of them never reached the whole table.
     due: int
     missed: int
-    # Those that reached the whole table in the window, whenever they were due.
+    # The messages that reached the whole table during the window, whenever they were due.
     done: int
-    # Of those that were due. A missed one counts as the time for which it was awaited after the window.
+    # The latency of the messages that were due. A missed one counts as the time spent waiting for it after the window.
     latency: Percentiles
 
 
 @dataclass
 class Flow:
-    """One window's chunks, or its moves."""
+    """The counts and latencies of one window's chunks, or of its moves."""
 
     due: int = 0
     done: int = 0
@@ -68,12 +68,12 @@ class Flow:
         return FlowSummary(self.due, missed, self.done, self.latencies.percentiles())
 
 
-# When a message was due, and the flow of the window in which that was.
+# The time at which a message was due, and the `Flow` of the window in which that time fell.
 Due = tuple[float, Flow]
 
 
 class Meter:
-    """All that is noted goes to the current window."""
+    """Holds the current window's measurements. `problems` is kept across windows."""
 
     def __init__(self) -> None:
         self.problems: Counter[str] = Counter()
@@ -90,6 +90,7 @@ def record_due(flow: Flow, due_at: float) -> Due:
 
 
 def record_done(due: Due, done_at: float, current: Flow) -> None:
+    """Records a message's latency in the window where it was due, and counts it as done in the current one."""
     due[1].latencies.add(done_at - due[0])
     current.done += 1
 
@@ -100,9 +101,9 @@ class Summary:
     seconds: float
     ink: FlowSummary
     moves: FlowSummary
-    # From a phase's deadline until the server sent the next phase, on the game clock.
+    # The time from a phase's deadline until the server sent the next phase, on the game clock.
     deadlines: Percentiles
-    # The generator's own: its share of one core, and how long after it was due it did each thing.
+    # The generator's own load: its share of one core, and how late it ran each scheduled action.
     cpu_share: float
     lateness: Percentiles
     # Refusals and lost connections since the games were set up.

@@ -1,4 +1,4 @@
-"""One game's moves: sent, acknowledged, and seen by the whole table."""
+"""Tracks one game's moves until each is acknowledged and seen by the whole table."""
 
 import time
 
@@ -7,7 +7,7 @@ from inktable.load.meter import Due, Meter, record_done
 
 
 class MoveTracker:
-    """An answer names the version that a move made. It may come before or after the seats' updates."""
+    """Matches answers to updates by version. A move's answer may come before or after the seats' updates."""
 
     def __init__(self, meter: Meter) -> None:
         self._meter = meter

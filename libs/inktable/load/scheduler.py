@@ -10,7 +10,7 @@ from inktable.load.meter import Meter
 
 _TICK_S = 0.001
 
-# It is given the time at which it was due.
+# An action is called with the time at which it was due.
 Action = Callable[[float], None]
 
 
@@ -22,7 +22,7 @@ class Scheduler:
         self._timer: asyncio.TimerHandle | None = None
 
     def at(self, due_at: float, action: Action) -> None:
-        """Does nothing while it is stopped."""
+        """Schedules an action. Does nothing while the scheduler is stopped."""
         if self._timer is not None:
             heapq.heappush(self._heap, (due_at, next(self._order), action))
 

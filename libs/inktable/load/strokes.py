@@ -20,12 +20,12 @@ _POINT_MS = 1000 * CHUNK_S / POINTS_PER_CHUNK
 
 
 def read_chunks(sketches: Path | None) -> list[StrokePart]:
-    """From a folder of Quick, Draw! files, or else generated. Raises `SketchesError`."""
+    """Returns chunks cut from a folder of Quick, Draw! files, or else generated ones. Raises `SketchesError`."""
     return list(islice(cut(_generated() if sketches is None else _drawn(sketches)), MOST_CHUNKS))
 
 
 def cut(strokes: Iterable[Stroke]) -> Iterator[StrokePart]:
-    """The strokes lie in the unit square. A very long one starts its clock again, as if the pen were lifted."""
+    """Cuts strokes in the unit square into chunks. A very long stroke restarts its clock, as if the pen were lifted."""
     side = limits.CANVAS_HEIGHT - 1
     for stroke in strokes:
         for start in range(0, len(stroke), POINTS_PER_CHUNK):
@@ -47,7 +47,7 @@ def _drawn(folder: Path) -> Iterator[Stroke]:
 
 
 def _generated() -> Iterator[Sequence[tuple[float, float]]]:
-    """Wandering curves that stay on the page."""
+    """Yields random wandering curves that stay within the unit square."""
     rng = random.Random(0)
     while True:
         at, heading, stroke = complex(rng.random(), rng.random()), rng.uniform(0, cmath.tau), []

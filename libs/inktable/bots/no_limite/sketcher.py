@@ -10,14 +10,16 @@ from inktable.bots.sketches import Sketchbook
 from inktable.client import no_limite
 from inktable.v1.game_pb2 import View
 
+# The first card's time in a game meant for people. With a shorter one, the bot speeds up in proportion.
 _HUMAN_FIRST_FALL_MS = 20_000
 _THRESHOLDS = (GuessThreshold(0.8, rested_s=0, watched_s=3), GuessThreshold(0, rested_s=1.5, watched_s=1.5))
 _HEAD_START_S = (6, 20)
 _TIME_IS_SHORT_S = 4.0
 _TYPING_S = 2.0
-# After that many words for an unchanged drawing, more would be reading out the deck.
+# The most guesses at a drawing that has not changed. Any more would just be reading out the deck.
 _MOST_GUESSES_UNCHANGED = 6
 _REDRAW_AFTER_S = 9.0
+# The share of the time left within which a drawing must be finished.
 _DRAWN_WITHIN = 0.6
 
 
@@ -70,7 +72,7 @@ class NoLimiteSeat(Seat):
         return random.choice([number for number, count in enumerate(known, 1) if count == max(known)])
 
     async def _draw_next_card(self) -> None:
-        """The card that falls first, and then again in another way for as long as it stands."""
+        """Draws the card that falls first, and redraws it in another way for as long as it stands."""
         await self.think(1)
         for slot in _standing(self.start_view)[:1]:
             for attempt in itertools.count():
@@ -79,7 +81,7 @@ class NoLimiteSeat(Seat):
                 await asyncio.sleep(_REDRAW_AFTER_S * self.pace)
 
     def _does_a_person_play(self) -> bool:
-        """Whether a person's team is after this round's cards."""
+        """Whether a person is on a team that plays for this round's cards."""
         seats = self.start_view.public.table.seats
         playing = {seats[drawer].side for drawer in self.start_view.public.no_limite.drawer_seats}
         return any(seats[person].side in playing for person in self.people)

@@ -4,10 +4,11 @@ from inktable.bots.stand_in import StandIn
 from inktable.client import no_limite
 from inktable.v1.game_pb2 import Move, View
 
-# By slot. A card that is missed keeps everyone waiting until it falls, so the first is missed most.
+# The chance of getting each card right, by slot. A missed card keeps everyone waiting until it falls, so the first to
+# fall is missed most.
 _RIGHT_SHARES = (0.6, 0.88, 0.94)
 _WRONG_GUESSES = ("a blob", "scribbles", "a squashed flower", "no idea")
-# In a crowd the review is left to run out: every `ready` goes to everyone.
+# With more seats than this, the review is left to time out, because every `ready` is sent to everyone.
 _MOST_WHO_SAY_READY = 8
 
 
@@ -33,7 +34,10 @@ class NoLimiteStandIn(StandIn):
         return None
 
     async def _try_a_card(self, view: View) -> Move | None:
-        """A team tries each card once: its guessers share them out, or in spoken play its drawer takes them."""
+        """Tries the next card that is this seat's to try.
+
+        A team tries each card once: its guessers share the cards out, or in spoken play its drawer takes them.
+        """
         public, table = view.public.no_limite, view.public.table
         team = table.sides[table.seats[view.seat].side].seats
         drawer = next((seat for seat in public.drawer_seats if seat in team), None)

@@ -8,6 +8,7 @@ from inktable.bots.sketchers.seat import CanvasWatcher, GuessThreshold, Seat
 from inktable.client import pictomania
 from inktable.v1.game_pb2 import View
 
+# The drawing time in a game meant for people. With a shorter one, the bot speeds up in proportion.
 _HUMAN_DRAW_MS = 120_000
 _THRESHOLDS = (
     GuessThreshold(0.97, rested_s=0, watched_s=6),
@@ -15,7 +16,8 @@ _THRESHOLDS = (
     GuessThreshold(0, rested_s=10, watched_s=10),
 )
 _HEAD_START_S = (10, 40)
-# Shares of the drawing time. The last bonus token ends the round, so bots leave people most of it.
+# These three are shares of the drawing time. Taking the last bonus token ends the round, so bots leave people most of
+# the time.
 _DRAWN_WITHIN = 0.3
 _WAIT_FOR_PEOPLE_UNTIL = 0.6
 _TIME_IS_SHORT = 0.8
@@ -54,7 +56,10 @@ class PictomaniaSeat(Seat):
         await self.draw(self.start_view.private.pictomania.hand.word, self.live.time_left_ms * _DRAWN_WITHIN)
 
     async def _guess_all(self) -> None:
-        """No two seats share a list or a number, which leaves 30 of the 42 words."""
+        """Watches every other canvas, and places a guess on each pile.
+
+        No two seats share a list or a number, so the bot's own hand rules out 12 of the 42 words.
+        """
         hand = self.start_view.private.pictomania.hand
         numbered = [
             (number, word)
@@ -72,7 +77,10 @@ class PictomaniaSeat(Seat):
                     del watchers[pile]
 
     async def _try_guess(self, pile: int, watcher: CanvasWatcher, numbers: list[int]) -> bool:
-        """Returns whether there is no more to do about this pile. A blank canvas gets no card."""
+        """Guesses at a pile if it is time to, and returns whether the pile is done with.
+
+        A blank canvas gets no card.
+        """
         view = self.live.view
         placed, table = view.private.pictomania.guesses, view.public.table
         if any(guess.pile == pile for guess in placed):

@@ -1,1 +1,1 @@
-"""What the bots that really draw and guess share between games: a hand, a vision and a seat."""
+"""What the bots that really draw and guess share between games: drawing, looking at ink, and playing a seat."""

@@ -22,7 +22,7 @@ Line = list[tuple[int, int]]
 
 
 async def draw(live: Live, canvas_id: int, drawing: Sequence[Stroke], pace: float, within_ms: float) -> None:
-    """Goes on from where it was if the canvas shows the start of this drawing, and otherwise clears the canvas.
+    """Draws a drawing, resuming if the canvas already shows its start, and otherwise clearing the canvas first.
 
     `pace` scales every duration. The hand hurries if it would take longer than `within_ms`.
     """
@@ -66,7 +66,7 @@ async def _stroke(live: Live, canvas_id: int, line: Line, start: int, colour: in
 
 
 def _on_canvas(stroke: Stroke) -> Line:
-    """In the middle of the canvas, with long straight parts cut into steps."""
+    """Scales a stroke to the middle of the canvas, and cuts its long straight parts into short steps."""
     left, top = (limits.CANVAS_WIDTH - _SIZE) / 2, (limits.CANVAS_HEIGHT - _SIZE) / 2
     corners = [(left + x * _SIZE, top + y * _SIZE) for x, y in stroke]
     line = corners[:1]

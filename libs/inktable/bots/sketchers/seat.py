@@ -1,4 +1,4 @@
-"""What a bot does in either game: waiting a moment, moving, drawing and watching a canvas."""
+"""What a bot does in any game: pausing, moving, drawing and watching a canvas."""
 
 import asyncio
 import random
@@ -13,24 +13,27 @@ from inktable.client import Live, Refusal
 from inktable.v1.game_pb2 import Move, View
 from inktable.v1.table_pb2 import Canvas
 
-# A move can be made twice when a bot takes over from itself, as after a restart.
+# These refusals are ignored, because a bot may repeat a move when it resumes a game, as after a restart.
 _HARMLESS_REFUSALS = ("ALREADY_DONE", "ALREADY_FINISHED", "PILE_ALREADY_GUESSED", "NUMBER_ALREADY_USED", "TOO_FAST")
 _LOOK_EVERY_S = 0.5
 _SHORTEST_WAIT_S = 0.04
 
 
 class GuessThreshold(NamedTuple):
-    """One reason to guess now. Times are at a person's pace."""
+    """One set of conditions under which a bot guesses. Times are at a person's pace."""
 
     confidence: float
-    # Since the pen last moved.
+    # The time since the pen last moved.
     rested_s: float
-    # Since the canvas first had ink.
+    # The time since the canvas first had ink.
     watched_s: float
 
 
 class Seat(ABC):
-    """One part of one round. It starts from the view alone, so it can be cancelled and begun again at any moment."""
+    """Plays one activity, such as a phase of a round.
+
+    It starts from the view alone, so it can be cancelled and restarted at any moment.
+    """
 
     def __init__(self, live: Live, vision: Vision, language: str) -> None:
         self.live, self.vision, self.language = live, vision, language
@@ -40,12 +43,12 @@ class Seat(ABC):
     @staticmethod
     @abstractmethod
     def activity(view: View) -> Hashable:
-        """Changes whenever the seat must drop what it is doing."""
+        """Returns a value that changes whenever the seat must drop what it is doing."""
 
     @property
     @abstractmethod
     def pace(self) -> float:
-        """1 with clocks that are meant for people, and less with faster ones."""
+        """The factor for every delay: 1 with time limits that are meant for people, and less with shorter ones."""
 
     @abstractmethod
     async def play(self) -> None: ...
@@ -57,7 +60,7 @@ class Seat(ABC):
         return [number for number, (seat, player) in enumerate(seats) if not (player.bot or seat.away or seat.removed)]
 
     async def think(self, seconds: float) -> None:
-        """About that long at a person's pace, and never for much of the time that is left."""
+        """Pauses for about `seconds` at a person's pace, but never for more than a quarter of the time left."""
         await asyncio.sleep(min(seconds * self.pace * random.uniform(0.6, 1.4), self.live.time_left_ms / 4000))
 
     async def until_next_look(self) -> None:
@@ -71,7 +74,7 @@ class Seat(ABC):
                 raise
 
     async def draw(self, word: str, within_ms: float, attempt: int = 0) -> None:
-        """The same attempt is the same drawing. A word that the sketchbook lacks leaves the canvas as it is."""
+        """Draws a word. The same `attempt` gives the same drawing. Does nothing if the sketchbook lacks the word."""
         canvas_id = self.live.my_canvas
         chance = random.Random(f"{self.start_view.game_id} {canvas_id} {attempt}")
         drawing = self.vision.sketchbook.drawing(word, self.language, chance)
@@ -83,8 +86,11 @@ class CanvasWatcher:
     """Follows one canvas, and looks again only when it has changed."""
 
     def __init__(self, seat: Seat, canvas: Canvas, words: Sequence[str], head_start_s: tuple[float, float]) -> None:
-        """Bots know each other's drawings by heart, so on those they give people a head start, within this range."""
-        # By word. None while the canvas is blank.
+        """Bots recognise each other's drawings too easily, so on a bot's canvas they give people a head start.
+
+        Its length is picked from the range `head_start_s`.
+        """
+        # Each word's probability, or None while the canvas is blank.
         self.odds: list[float] | None = None
         self.canvas_id = canvas.id
         self._head_start_s = random.uniform(*head_start_s) if seat.live.players[canvas.pen_seat].bot else 0.0
@@ -105,12 +111,12 @@ class CanvasWatcher:
         )
 
     def start_over(self) -> None:
-        """What is drawn so far no longer counts."""
+        """Ignores everything drawn so far."""
         self._since = self._chunks = sum(chunk.canvas_id == self.canvas_id for chunk in self._seat.live.ink)
         self.odds = None
 
     async def look(self) -> bool:
-        """Returns whether the canvas had changed."""
+        """Updates `odds` if the canvas has changed, and returns whether it had."""
         chunks = [chunk for chunk in self._seat.live.ink if chunk.canvas_id == self.canvas_id]
         if len(chunks) <= self._chunks:
             return False

@@ -1,4 +1,4 @@
-"""What bots know of drawings, and the thread in which they look at them."""
+"""Runs the sketchbook's recogniser on a canvas's ink, in a thread of its own."""
 
 import asyncio
 import threading
@@ -10,20 +10,27 @@ from inktable.bots.sketches import Sketchbook, Stroke
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
 
-# Erasing is followed on a grid of squares this wide, in the canvas's units.
+# Erasing is tracked on a grid of squares this wide, in the canvas's units.
 _CELL = 64
 _WHITE = 0xFFFFFF
 
 
 class Vision:
-    """Bots may share one: it remembers no game. They then take turns, so all their looking uses one core at most."""
+    """A sketchbook and one worker thread.
+
+    It keeps no game state, so bots can share one. They then take turns, and all their recognition uses one core at
+    most.
+    """
 
     def __init__(self, sketchbook: Sketchbook) -> None:
         self.sketchbook = sketchbook
         self._thread = ThreadPoolExecutor(1, "bots")
 
     async def learn(self, folder: Path) -> None:
-        """Adds a folder of drawings, or raises SketchesError. A large one takes a while, and holds up no exit."""
+        """Loads a folder of drawings, or raises SketchesError.
+
+        A large folder takes a while, so it loads in a daemon thread, which does not delay the process's exit.
+        """
         loaded: Future[Sketchbook] = Future()
         loaded.set_running_or_notify_cancel()
 
@@ -39,9 +46,9 @@ class Vision:
     async def look(
         self, chunks: Sequence[InkChunk], words: Sequence[str], language: str, since: int = 0
     ) -> list[float] | None:
-        """Each word's probability for one canvas's chunks, or None if it is blank.
+        """Returns each word's probability for one canvas's chunks, or None if the canvas is blank.
 
-        Strokes that already stood after the first `since` chunks are left out.
+        Strokes that were already there after the first `since` chunks are left out.
         """
 
         def work() -> list[float] | None:

@@ -17,10 +17,10 @@ TESTED_IN_ALL = 100_000
 
 @dataclass(frozen=True)
 class Evaluation:
-    # Among 7 words, and among 42.
+    # The share of right answers when choosing among 7 words, and among 42.
     accuracy: float
     accuracy_42: float
-    # Those tested, and their words.
+    # How many drawings were tested, and how many different words they had.
     drawings: int
     words: int
     # Drawings of words that the sketchbook does not know.
@@ -35,7 +35,7 @@ class Evaluation:
 
 
 def evaluate(book: Sketchbook, folder: Path, seed: int = 0) -> Evaluation:
-    """Sets each drawing's word among others that the sketchbook knows, picked at random. A tie is a miss."""
+    """Tests each drawing against its own word and random others that the sketchbook knows. A tie counts as a miss."""
     rng, known = random.Random(seed), sorted(map(folded, book.words("en")))
     right = {7: 0, 42: 0}
     tested: list[str] = []

@@ -9,18 +9,19 @@ from numpy.typing import NDArray
 from inktable.bots.sketches.strokes import Drawing, Line, Stroke
 
 Floats = NDArray[np.float32]
-# A drawing cut into equal lengths of ink, in the order drawn. Row 0 has their middles, in units of that length, and
-# row 1 their directions. Several drawings stack along a first axis.
+# A drawing cut into dashes: equal lengths of ink, in the order drawn. Row 0 has their midpoints, in units of that
+# length, and row 1 their directions. Several drawings stack along a first axis.
 Dashes = NDArray[np.complex64]
 
 DASHES = 192
 GRID = 10
 _DIRECTIONS = 6
-# A description is a grid for each direction, for a bend to each of four sides, and for the ends of strokes.
+# A description (feature vector) has one grid for each direction, one for bends to each of four sides, and one for the
+# ends of strokes.
 LAYERS = _DIRECTIONS + 4 + 1
 _GROUPS = ((slice(0, _DIRECTIONS), 1.0), (slice(_DIRECTIONS, LAYERS - 1), 0.35), (slice(LAYERS - 1, LAYERS), 0.1))
 
-# In standard deviations of the ink from its middle.
+# The centres of the grid's cells, in standard deviations of the ink from its middle.
 _CELLS = np.linspace(-2.05, 2.05, GRID, dtype=np.float32)[:, None]
 _BLUR = 0.29
 # How far a thin drawing is stretched towards a square.
@@ -32,7 +33,7 @@ _ENOUGH_POINTS = 8000
 
 
 def dashes(drawing: Drawing) -> Dashes | None:
-    """None if the pen never moved."""
+    """Cuts a drawing into dashes, or returns None if the pen never moved."""
     return _cut(np.concatenate(drawing), [len(line) for line in drawing])
 
 
@@ -58,7 +59,10 @@ def _cut(points: Line, sizes: list[int]) -> Dashes | None:
 
 
 def describe(stack: Dashes) -> Floats:
-    """A unit vector for each drawing, whatever its place and size. The more alike two are, the larger their product."""
+    """Returns a unit feature vector for each drawing, independent of its position and size.
+
+    The more alike two drawings are, the larger the dot product of their vectors.
+    """
     return np.concatenate([_describe(stack[start : start + _BATCH]) for start in range(0, len(stack), _BATCH)])
 
 
@@ -83,7 +87,10 @@ def unit(rows: Floats) -> Floats:
 
 
 def _centred(values: Floats) -> tuple[Floats, Floats]:
-    """The values less their middle, and their spread. Both lie between those of the ink and of its bounding box."""
+    """Returns the values minus their centre, and their spread.
+
+    Centre and spread are each a blend of the ink's own and its bounding box's.
+    """
     low, high = values.min(1, keepdims=True), values.max(1, keepdims=True)
     middle = 0.6 * values.mean(1, keepdims=True) + 0.4 * (low + high) / 2
     return values - middle, 0.6 * values.std(1, keepdims=True) + 0.4 * (high - low) / 3.4

@@ -10,10 +10,10 @@ LANGUAGES = ("en", "pt", "it")
 
 
 class Page(NamedTuple):
-    # By language.
+    # The thing's name in each language.
     names: dict[str, str]
     drawings: list[Drawing]
-    # Ways in which people draw the thing that are too bare or ambiguous for a bot, or that use letters.
+    # Drawings that a bot recognises but never draws, because they are too bare or ambiguous, or use letters.
     only_recognised: list[Drawing]
 
 
@@ -23,7 +23,7 @@ def built_in_pages() -> list[Page]:
 
 
 def read_pages(text: str, name: str) -> list[Page]:
-    """A page is a line of names, then an indented line for each way to draw the thing."""
+    """Parses one file of the book. A page is a line of names, then an indented line for each way to draw the thing."""
     pages: list[Page] = []
     first = ""
     for number, line in enumerate(text.splitlines(), 1):

@@ -22,7 +22,7 @@ _SPAN = [
 
 
 def parse(text: str) -> Drawing:
-    """Raises ValueError, naming the stroke that is not understood."""
+    """Parses a path into a drawing. Raises ValueError, naming the stroke that is not understood."""
     strokes: list[Points] = []
     for part in map(str.strip, text.split(";")):
         try:
@@ -39,7 +39,7 @@ def parse(text: str) -> Drawing:
 
 
 def _strokes(text: str) -> list[Points]:
-    """One stroke, and its copies."""
+    """Parses one stroke, and returns it with its mirrored, shifted or rotated copies."""
     commands = [(name, _values(values)) for name, values in _COMMAND.findall(text if text[0].isupper() else "L" + text)]
     pen: Points = []
     strokes = [pen]
@@ -68,7 +68,7 @@ def _strokes(text: str) -> list[Points]:
 
 
 def _values(text: str) -> Points:
-    """A lone number stands for a pair of it."""
+    """Parses "x,y" pairs. A lone number n stands for "n,n"."""
     pairs = (value.partition(",") for value in text.split())
     return [complex(float(x), float(y or x)) for x, _, y in pairs]
 
@@ -119,7 +119,10 @@ def _spiral(centre: complex, radii: complex, turns: complex) -> Points:
 
 
 def _wavy(samples: int, offset: Callable[[float], complex]) -> Callable[..., Points]:
-    """A line that repeats a shape. `offset` gives how far to the left, and ahead, it is at a part of one repeat."""
+    """Returns a function that draws a line with a repeating shape.
+
+    `offset` maps a fraction of one repeat to how far the pen is to the left of the straight line, and ahead.
+    """
 
     def points(start: complex, end: complex, shape: complex) -> Points:
         steps, left = int(shape.real * samples), (end - start) / abs(end - start) * -1j * shape.imag

@@ -37,7 +37,10 @@ def folded(word: str) -> str:
 
 
 def read_folder(folder: Path, a_word: int, in_all: int) -> Iterator[Sketch]:
-    """The first `a_word` drawings of each word. Raises SketchesError, also if they come to over `in_all`."""
+    """Yields the first `a_word` drawings of each word.
+
+    Raises SketchesError for a bad folder or file, or if there are more than `in_all` such drawings.
+    """
     counts: dict[str, int] = {}
     total = 0
     for file in _files(folder):
@@ -50,7 +53,8 @@ def read_folder(folder: Path, a_word: int, in_all: int) -> Iterator[Sketch]:
                 if (total := total + 1) > in_all:
                     raise SketchesError(f"{folder} has too many words: at most {in_all:,} drawings are read")
                 yield sketch
-            # A published file is "cat.ndjson" or "full_raw_cat.ndjson", and has over 100,000 cats and nothing else.
+            # A published file, such as "cat.ndjson" or "full_raw_cat.ndjson", has over 100,000 drawings of that one
+            # word, so the rest of it need not be read.
             if is_of_one_word and counts[word] >= a_word:
                 break
     if not total:
@@ -90,7 +94,7 @@ def _read_file(file: Path) -> Iterator[Sketch]:
 
 
 def _opened(file: Path) -> IO[str]:
-    """Goes by the content, since a browser may unpack a download and keep its name."""
+    """Opens a file as text. Gzip is detected by content, since a browser may unpack a download and keep its name."""
     with file.open("rb") as stream:
         start = stream.read(2)
     if start == b"\x1f\x8b":
@@ -102,7 +106,7 @@ def _sketch(line: str) -> Sketch:
     if len(line) > MOST_LINE_CHARS:
         raise ValueError(f"a line has at most {MOST_LINE_CHARS:,} characters")
     try:
-        # Files that were joined keep their byte order marks.
+        # Concatenated files keep their byte order marks, so any line may start with one.
         fields = json.loads(line.lstrip("\ufeff"))
     except (ValueError, RecursionError):
         fields = None

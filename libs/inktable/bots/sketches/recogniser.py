@@ -1,4 +1,4 @@
-"""Scores ink against examples of some words: by its nearest example, and by how well that one bends to fit it."""
+"""Scores ink against each word's examples: by the nearest example, and by how well it can be warped to fit."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,17 +7,19 @@ import numpy as np
 
 from inktable.bots.sketches.features import DASHES, GRID, LAYERS, Dashes, Floats, describe, unit
 
-# The parts of a drawing's ink that are learnt, and how much less a match with each counts.
+# Each drawing is also learnt unfinished. This maps each share of its ink to the handicap on a match with that stage.
 _STAGES = {1.0: 0.0, 0.7: 0.05, 0.4: 0.08}
 _TILTS = np.exp(1j * np.radians([0, -15, 15])).astype(np.complex64)[:, None, None]
-# An example that is like many drawings of other things is held back by this share of its likeness to the nearest.
+# An example that resembles many drawings would match too much. Its handicap is this share of its mean similarity to the
+# `_CROWD` nearest built-in drawings.
 _CROWDING = 0.35
 _CROWD = 20
-# People's drawings of a word are merged into this many examples for each stage, so a look's cost has a limit.
+# People's drawings of a word are merged into at most this many examples for each stage, which bounds a look's cost.
 _MERGED = (12, 3, 3)
 _MERGED_FROM = 16
 _MERGE_SOFTNESS = 0.2
-# People's drawings match any person's ink better than built-in ones do, which would swamp the words that have none.
+# People's drawings match any person's ink better than built-in ones do. Without this handicap, words that have them
+# would swamp the words that have none.
 _HUMAN_HANDICAP = 0.11
 _FULL_HANDICAP_FROM = 8
 _ELASTIC_SHARE = 0.6
@@ -27,7 +29,7 @@ _SHARPNESS = 13
 
 class Examples(NamedTuple):
     descriptions: Floats
-    # What is taken off a match with each.
+    # What is subtracted from the score of a match with each example.
     handicaps: Floats
 
     def joined(self, other: "Examples") -> "Examples":
@@ -35,7 +37,10 @@ class Examples(NamedTuple):
 
 
 class ExampleBuilder:
-    """Makes examples of drawings. It is given the built-in ones, by thing, since they say what is common."""
+    """Turns drawings into examples.
+
+    It is given the built-in drawings, grouped by thing, because they are the reference for which shapes are common.
+    """
 
     def __init__(self, things: Sequence[Sequence[Dashes]]) -> None:
         stack = np.array([ink for thing in things for ink in thing])
@@ -46,7 +51,7 @@ class ExampleBuilder:
         self.built_in = [Examples(*(each[owners == thing] for each in every)) for thing in range(len(things))]
 
     def learn(self, drawings: Sequence[Dashes], built_in: Examples | None) -> Examples:
-        """All the examples of a word, given people's drawings of it."""
+        """Returns all the examples of a word: any built-in ones, and those made from people's drawings of it."""
         stack = np.array(drawings)
         stages = [_merged(_start(stack, part), most) for part, most in zip(_STAGES, _MERGED, strict=True)]
         descriptions, handicaps = built_in.joined(self._examples(stages)) if built_in else self._examples(stages)
@@ -86,7 +91,7 @@ def _mirrored(ink: Dashes) -> Dashes:
 
 
 def _merged(stack: Dashes, most: int) -> Floats:
-    """Picks the drawings that best stand for the rest, and averages each with those like it, facing its way."""
+    """Picks the drawings that best represent the rest, and averages each with its nearest, mirrored if need be."""
     sides = np.stack([describe(stack), describe(_mirrored(stack))])
     by_side = sides[0] @ sides.transpose(0, 2, 1)
     likeness, side = by_side.max(0), by_side.argmax(0)

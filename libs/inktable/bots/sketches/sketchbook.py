@@ -33,7 +33,7 @@ class _Word:
 
 @dataclass(frozen=True)
 class _FolderWord:
-    """What a folder has of one word."""
+    """The drawings of one word that were read from a folder."""
 
     text: str
     first: Drawing
@@ -42,10 +42,13 @@ class _FolderWord:
 
 
 class Sketchbook:
-    """Never changes, so bots and threads can share one. Words match in any case, and languages in any region."""
+    """The known words, with their drawings and examples.
+
+    It is immutable, so bots and threads can share one. Words match in any case, and languages in any region.
+    """
 
     def __init__(self, things: list[dict[str, _Word]], builder: ExampleBuilder) -> None:
-        """Each thing has a word in some languages."""
+        """`things` has an entry for each thing that can be drawn, which maps languages to its word."""
         self._things = things
         self._builder = builder
         self._words: dict[str, dict[str, _Word]] = {language: {} for language in (*LANGUAGES, _OTHER)}
@@ -68,9 +71,9 @@ class Sketchbook:
 
     @staticmethod
     def load(folder: Path | None) -> "Sketchbook":
-        """The built-in sketchbook and a folder in the Quick, Draw! format. Raises SketchesError.
+        """Returns the built-in sketchbook extended with a folder in the Quick, Draw! format. Raises SketchesError.
 
-        Drawings of a built-in thing's English name serve all its names. Any other word is known in every language.
+        Drawings of a built-in thing's English name count for all its names. Any other word is known in every language.
         """
         book = Sketchbook.built_in()
         if folder is None:
@@ -93,14 +96,15 @@ class Sketchbook:
         return [word.text for word in self._in(language).values()]
 
     def drawing(self, word: str, language: str, rng: random.Random) -> list[Stroke] | None:
-        """One of the word's drawings, never quite the same, within the unit square and with y down."""
+        """Returns a randomly varied drawing of the word, in the unit square with y down, or None if it is unknown."""
         known = self._in(language).get(folded(word))
         return to_strokes(wobbled(rng.choice(known.drawings), rng)) if known else None
 
     def look(self, strokes: Sequence[Stroke], words: Sequence[str], language: str) -> list[float]:
-        """A rough probability for each word that the strokes, of any size and anywhere, are all or the start of it.
+        """Returns, for each word, a rough probability that the strokes are a drawing of it, or the start of one.
 
-        Unknown words get 0, and the others add up to 1. They are all alike until the pen has moved.
+        Size and position do not matter. Unknown words get 0, and the others add up to 1. They are all equal until the
+        pen has moved.
         """
         known, keys = self._in(language), [folded(word) for word in words]
         choices = [key for key in dict.fromkeys(keys) if key in known]

@@ -1,4 +1,4 @@
-"""A drawing as arrays. A point is the complex number x + yi, with y down, so that turning is multiplying."""
+"""A drawing as arrays. A point is the complex number x + yi, with y down, so that rotation is multiplication."""
 
 import random
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def to_strokes(drawing: Drawing) -> list[Stroke]:
 
 
 def fitted(drawing: Drawing) -> Drawing:
-    """Centred in the unit square, and as large as fits."""
+    """Returns the drawing centred in the unit square, and scaled as large as fits."""
     points = np.concatenate(drawing)
     low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
     scale = (1 - 2 * _MARGIN) / (max((high - low).real, (high - low).imag) or 1)
@@ -45,7 +45,7 @@ def _offset(rng: random.Random, spread: float) -> complex:
 
 
 def _without_close_points(line: Line) -> Line:
-    """A recorded pen leaves many points where it is slow."""
+    """Thins out points that are close together, of which a recorded pen leaves many where it moves slowly."""
     buckets = np.abs(np.diff(line, prepend=line[0])).cumsum() // (_PEN_STEP / 4)
     kept = np.diff(buckets, prepend=-1) > 0
     kept[-1] = True

@@ -1,4 +1,4 @@
-"""The archive format: one `ArchiveLine` a line, in proto3 JSON."""
+"""The archive format: one `ArchiveLine` on each line, in proto3 JSON."""
 
 import codecs
 import gzip
@@ -30,7 +30,7 @@ _UNREADABLE = (json_format.Error, ValueError, TypeError, AttributeError, Overflo
 
 
 class ArchiveError(Exception):
-    """The file is not a whole archive. The text says where and why."""
+    """The file is not a complete, valid archive. The message says where and why."""
 
 
 @dataclass
@@ -62,12 +62,12 @@ def write_signed(lines: Iterable[Line], closing: Line, key: Ed25519PrivateKey) -
 
 
 def write_line(line: ArchiveLine | BundleLine) -> str:
-    """ASCII only, so that no editor or shell can change a word by changing the encoding."""
+    """Encodes a line as ASCII-only JSON, so that no editor or shell can alter a word by changing the encoding."""
     return json.dumps(json_format.MessageToDict(line), separators=(",", ":"))
 
 
 def read_archive(path: Path, game_id: str | None = None) -> Archive:
-    """The id picks a game out of a tournament's bundle."""
+    """Reads an archive file. With `game_id`, reads that game's archive out of a tournament's bundle."""
     text = read_text(path)
     if game_id is None:
         return parse_archive(text)
@@ -78,12 +78,12 @@ def read_archive(path: Path, game_id: str | None = None) -> Archive:
 
 
 def split_at_archives(text: str) -> list[str]:
-    """What comes before the first archive, then each archive."""
+    """Splits a bundle's text into what comes before the first archive, and then each archive."""
     return re.split(r'^(?={"header":)', text, flags=re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
-    """Takes gzip, a byte order mark, UTF-16 and any line ends, which it makes LF."""
+    """Reads a file as text with LF line ends. Accepts gzip, a byte order mark, UTF-16 and any line ends."""
     try:
         with path.open("rb") as file:
             data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MOST_BYTES + 1)

@@ -23,7 +23,7 @@ def finished_games(tournament: Tournament) -> list[TableGame]:
 
 
 def write_opening(commits: Sequence[TournamentCommit], players: Sequence[Player], key: Ed25519PrivateKey) -> str:
-    """All that comes before the archives."""
+    """Returns the signed first part of a bundle: everything that comes before the games' archives."""
     view = view_of(TOURNAMENTS.fold(commits), {player.id: player.name for player in players})
     lines = [
         BundleLine(tournament=BundleLine.Header(format_version=FORMAT_VERSION, tournament_id=view.id)),
@@ -35,7 +35,7 @@ def write_opening(commits: Sequence[TournamentCommit], players: Sequence[Player]
 
 
 def verify_bundle(text: str, expected_key: str | None) -> tuple[Tournament, bytes]:
-    """Gives the tournament and the signer's key, or raises with the first thing that is wrong."""
+    """Returns the tournament and the signer's key, or raises ArchiveError at the first thing that is wrong."""
     opening, *archives = split_at_archives(text)
     lines = [line for _, line in messages_in(opening, BundleLine)]
     kinds = [line.WhichOneof("kind") for line in lines]
@@ -62,7 +62,7 @@ def verify_bundle(text: str, expected_key: str | None) -> tuple[Tournament, byte
 
 
 def _check_lineups(tournament: Tournament, commit: TournamentCommit) -> None:
-    """Each side of a new game plays for the competitor who gets its result."""
+    """Checks that each side of a new game is made of players of the competitor who gets its result."""
     if added := [event.game_added for event in commit.events if event.HasField("game_added")]:
         plays_for = {entrant.player_id: entrant.competitor for entrant in tournament.entrants}
         for each in added:

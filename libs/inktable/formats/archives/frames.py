@@ -1,4 +1,4 @@
-"""A game at one version, made by the functions that serve live play."""
+"""Replay frames: a game at one version, built by the same functions that serve live play."""
 
 import asyncio
 import time
@@ -15,17 +15,23 @@ _SLICE_S = 0.002
 
 
 def advance(state: GameState, commit: GameCommit) -> None:
-    """Keeps no receipts: they are most of a large game's state, and no view is made from them."""
+    """Applies a commit without recording its receipt.
+
+    Receipts are most of a large game's state, and no view is made from them.
+    """
     GAME_MACHINE.apply(state, GameCommit(version=commit.version, at_ms=commit.at_ms, events=commit.events))
 
 
 def viewer_in(table: Table, seat: int) -> int | None:
-    """A seat that has been removed sees what a spectator does."""
+    """Returns the seat to build a view for, or None for a removed seat, which sees what a spectator does."""
     return seat_of(table, table.seats[seat].player_id)
 
 
 def frame_of(game_id: str, state: GameState, commit: GameCommit, seat: int | None) -> Frame:
-    """`state` is the one that `commit` made. Without a seat, all that any seat was sent."""
+    """Builds a seat's frame from a commit and the state after it.
+
+    Without a seat, the frame holds everything that any seat was sent.
+    """
     viewer = None if seat is None else viewer_in(state.public.table, seat)
     view = view_for(snapshot_of(game_id, state), viewer, state.at_ms)
     if seat is not None:
@@ -35,7 +41,7 @@ def frame_of(game_id: str, state: GameState, commit: GameCommit, seat: int | Non
 
 
 class FramePage:
-    """Full at a size, or once it has taken a certain time since its first frame."""
+    """A page of frames. It is full at a size limit, or once a time limit has passed since its first frame."""
 
     def __init__(self) -> None:
         self.frames: list[Frame] = []
@@ -53,7 +59,7 @@ class FramePage:
 
 
 class TimeSlice:
-    """Lets live games' moves through while a long one is folded."""
+    """Yields to the event loop now and then, so that folding a long game does not hold up live games' moves."""
 
     def __init__(self) -> None:
         self._began = time.monotonic()

@@ -28,7 +28,10 @@ img {{ width: 100%; border: 2px solid #221c35; border-radius: 6px; box-sizing: b
 
 
 def gallery(archive: Archive) -> dict[str, str]:
-    """Each file's name and text. The names hold only numbers. A blank canvas is left out."""
+    """Returns the gallery's files, as text by file name.
+
+    Names are built from numbers, never from players' text. Blank canvases are left out.
+    """
     sheet, _ = score_sheet(archive)
     chunks: defaultdict[int, list[InkChunk]] = defaultdict(list)
     for chunk in (chunk for batch in archive.ink for chunk in batch.chunks):
@@ -55,7 +58,7 @@ def gallery(archive: Archive) -> dict[str, str]:
 
 
 def _canvases(archive: Archive) -> list[tuple[int, Canvas]]:
-    """Each with its round."""
+    """Returns every canvas of the game, each with its round number."""
     found, number = [], 0
     for event in (logged.event.table for commit in archive.commits for logged in commit.events):
         number = event.round_started.round or number
@@ -72,7 +75,7 @@ def _svg(strokes: list[StrokePart]) -> str:
 
 
 def _path(stroke: StrokePart) -> str:
-    """The first point comes twice, which makes a lone one a dot."""
+    """Returns a stroke as an SVG path. The first point is repeated, so that a single point shows as a dot."""
     points = [f"{x} {y}" for x, y in zip(stroke.x, stroke.y, strict=True)]
     colour = 0xFFFFFF if stroke.tool == TOOL_ERASER else stroke.colour
     return f'<path d="M{points[0]}L{" ".join(points)}" stroke="#{colour:06x}" stroke-width="{stroke.width}"/>\n'

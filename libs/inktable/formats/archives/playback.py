@@ -18,7 +18,10 @@ from inktable.v1.game_log_pb2 import GameState
 
 @contextmanager
 def playing_back() -> Iterator[None]:
-    """The rules trust their own events, so commits that were edited can fail in any of these ways."""
+    """Turns errors from replaying commits into ArchiveError.
+
+    The rules trust their own events, so commits that were edited can fail in any of these ways.
+    """
     try:
         yield
     except (ValueError, LookupError, StopIteration, AssertionError, ArithmeticError, Refusal) as error:
@@ -35,7 +38,7 @@ def final_state(archive: Archive) -> GameState:
 
 
 def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str, Any]:
-    """What a seat was sent at a version, by the functions that served it live. Without a seat, everything."""
+    """Returns, as JSON, what a seat was sent at a version. Without a seat, it returns every secret and the commit."""
     version = len(archive.commits) if version is None else version
     if not 1 <= version <= len(archive.commits):
         raise ArchiveError(f"it has versions 1 to {len(archive.commits)}, not {version}")

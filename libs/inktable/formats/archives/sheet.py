@@ -11,7 +11,7 @@ from inktable.v1.table_pb2 import Outcome
 
 
 def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
-    """The sheet as plain JSON, and as lines of text. `totals` and `winners` are by side: a seat, or a team."""
+    """Returns the sheet as plain JSON and as lines of text. `totals` and `winners` are by side: a seat or a team."""
     with playing_back():
         state = final_state(archive)
         sheet = _sheet(archive, state)

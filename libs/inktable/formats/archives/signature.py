@@ -16,13 +16,13 @@ def fingerprint(public_key: bytes) -> str:
 
 
 def check_signature(text: str, line_type: type[Line], expected_key: str | None) -> bytes:
-    """`text` parses as lines of this type. Returns the signer's public key."""
+    """Verifies the signature, and returns the signer's public key. `text` must already parse as `line_type` lines."""
     *signed, last = [line for line in text.split("\n") if line.strip()]
     closing = json_format.ParseDict(json.loads(last), line_type())
     signer = closing.end.public_key
     if not closing.end.signature:
         raise ArchiveError("it is not signed")
-    # The signature cannot cover its own line, so that line may be written in one way only.
+    # The signature cannot cover its own line, so that line must be in its canonical form.
     if last != write_line(closing):
         raise ArchiveError("its closing line was changed")
     try:

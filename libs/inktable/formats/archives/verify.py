@@ -18,7 +18,7 @@ _SERVERS_COMMANDS = ("create", "expire", "presence", "credit", "set_host")
 
 
 def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]:
-    """Gives the archive and its signer's key, or raises with the first thing that is wrong."""
+    """Returns the archive and its signer's key, or raises ArchiveError at the first thing that is wrong."""
     archive = parse_archive(text)
     signer = check_signature(text, ArchiveLine, expected_key)
     with playing_back():
@@ -42,7 +42,10 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
 
 
 def _decide_again(state: GameState, logged: GameCommit, deck: Deck) -> GameState:
-    """Also holds the commit to what the command processor checks before it decides."""
+    """Decides a logged command again, checks that it gives the logged commit, and returns the next state.
+
+    It also repeats the checks that the command processor makes before it decides.
+    """
     kind, where = logged.command.WhichOneof("kind"), f"version {logged.version}"
     if (kind in _SERVERS_COMMANDS) != (logged.actor.authority == AUTHORITY_SERVER):
         raise ArchiveError(f"{where} has a command that is not its actor's to give")

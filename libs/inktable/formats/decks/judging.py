@@ -9,7 +9,7 @@ from inktable.v1 import deck_pb2
 
 
 def match(text: str, guess: str, language: str, precision: deck_pb2.Precision) -> Verdict:
-    """The word need not be in the deck, and the language need not have a deck."""
+    """Judges `guess` against the word `text`. The word need not be in the deck, nor the language have a deck."""
     game = first_game_dealing(DeckFormat.WORDS)
     deck = (_shipped_deck(game.name, language) or Deck(deck_pb2.Deck(language=language))).judged_by(game.latest.judge)
     return deck.judge.verdict(_entry(deck, text), guess, precision)

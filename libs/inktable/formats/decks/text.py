@@ -64,7 +64,7 @@ def parse(text: str, name: str) -> deck_pb2.Deck:
 
 
 class Reader:
-    """Reads one file's lines. It takes lists of any length."""
+    """Reads one file's lines. Unlike `parse`, it accepts lists of any length."""
 
     def __init__(self, name: str = "") -> None:
         self.format = ""
@@ -76,7 +76,7 @@ class Reader:
         self._heading: re.Match[str] | None = None
 
     def entries(self, text: str) -> Iterator[tuple[int, deck_pb2.Word | deck_pb2.WordList | None]]:
-        """Each line with content, by its number. A setting or a heading gives None."""
+        """Yields the number and the entry of each line with content. A setting or a heading has None as its entry."""
         text = _LINE_END.sub("\n", text.removeprefix("\ufeff"))
         number, counted = 1, 0
         for found in _CONTENT.finditer(text):
@@ -159,7 +159,7 @@ def _word(line: str) -> deck_pb2.Word:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    """The parts between the separators that no backslash protects."""
+    """Splits a line at each separator that is not escaped by a backslash."""
     if "\\" not in line:
         return line.split(separator)
     parts, start = [], 0

@@ -11,7 +11,10 @@ _KEYWORD = re.compile(r"(?i)((?:also|short|format|game|language|repeats)\s*):")
 
 
 def deck_text(deck: deck_pb2.Deck) -> str:
-    """The entries keep their order, which is part of a deck's hash, so a heading may come more than once."""
+    """Returns a deck as the text of a deck file.
+
+    The entries keep their order, which is part of a deck's hash, so a heading may appear more than once.
+    """
     entries = [(f"[level {each.level}]", " | ".join(map(_escaped, each.words))) for each in deck.lists]
     entries += [(_heading(word), _word_line(word)) for word in deck.words]
     lines = [f"format: {FORMAT_VERSION}", f"game: {deck.game}", f"language: {deck.language}"]
@@ -21,7 +24,10 @@ def deck_text(deck: deck_pb2.Deck) -> str:
 
 
 def deck_fields(deck: deck_pb2.Deck) -> dict[str, object]:
-    """The words of a deck of lists are given once each, as well as in their lists."""
+    """Returns a deck as plain JSON.
+
+    In a deck of lists, each word appears once under "words" as well as in its lists.
+    """
     listed = dict.fromkeys(text for each in deck.lists for text in each.words)
     words = [*deck.words, *(deck_pb2.Word(text=text) for text in listed)]
     return {

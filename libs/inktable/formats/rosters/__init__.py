@@ -1,1 +1,1 @@
-"""A tournament's roster, from a file or a pasted list. `reading` is the way in."""
+"""A tournament's roster, from a file or a pasted list. The entry point is `reading.read_roster`."""

@@ -37,7 +37,7 @@ _CLOCK = re.compile(r"\d{1,2}[:h]\d\d")
 
 
 def folded(text: str) -> str:
-    """In small letters, with no accents or punctuation, and without a note in brackets."""
+    """Normalizes text for matching: lower case, with no accents, punctuation or note in parentheses."""
     text = re.sub(r"\([^()]*\)", "", unicodedata.normalize("NFKD", text[:200]).casefold())
     return " ".join(re.findall(r"[^\W_]+", "".join(char for char in text if not unicodedata.combining(char))))
 
@@ -47,13 +47,16 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def find_header(rows: Sequence[Row]) -> int | None:
-    """The row that names the most columns, since a title such as "Players" names one too."""
+    """Returns the index of the header row, if there is one.
+
+    The row that names the most columns wins, since a title such as "Players" names one too.
+    """
     scores = {
         index: (len(set(map(_role, row.filled)) - {None}), len(row.filled))
         for index, row in enumerate(rows[:_HEADER_ROWS])
         if is_header(row.cells)
         and (index <= _TITLE_ROWS or len(row.filled) > 1 or row.after_gap)
-        # A line of names may have a "Player" in it.
+        # The last row may be a one-line list of names, one of which is "Player".
         and (row is not rows[-1] or _role(row.filled[0]))
     }
     return max(scores, key=scores.__getitem__, default=None)
@@ -66,11 +69,11 @@ def refuse_header_without_names(rows: Sequence[Row]) -> None:
 
 
 def columns_of(header: Row, rows: Sequence[Row], warnings: Warnings) -> dict[str, int]:
-    """The index of "name", and of any of "surname", "team", "club" and "seed"."""
+    """Returns the column index of "name", and of whichever of "surname", "team", "club" and "seed" are there."""
     columns: dict[str, int] = {}
     for index, cell in enumerate(header.cells):
         role = _role(cell)
-        # "Time" is a team in Portuguese.
+        # "Time" means team in Portuguese, but not if the column holds times of day.
         if folded(cell) == "time" and any(_CLOCK.search("".join(row.cells[index : index + 1])) for row in rows):
             continue
         if role in columns:
@@ -79,7 +82,8 @@ def columns_of(header: Row, rows: Sequence[Row], warnings: Warnings) -> dict[str
         if role and role != "number":
             columns[role] = index
     if "name" in columns and "first name" in columns:
-        # Beside a first name, "Name" is the whole name if a surname has a column too, and else the surname.
+        # Beside a first-name column, "Name" is the full name if there is also a surname column, and otherwise the
+        # surname.
         if columns.pop("surname", None) is None:
             columns["surname"] = columns["name"]
         else:

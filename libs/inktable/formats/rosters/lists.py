@@ -36,7 +36,7 @@ def listed_names(sheet: Sheet, rows: list[Row], warnings: Warnings) -> list[Name
     names = []
     for row in rows:
         cells = row.filled[is_numbered:]
-        # Only in a text with no columns is a line of several cells a list.
+        # A line of three or more cells is a list of names only in a text that has no columns.
         if len(cells) == 2 or (len(cells) > 2 and (sheet.separator or sheet.name)):
             raise SheetError(
                 row.place,
@@ -52,7 +52,7 @@ def is_one_line_list(rows: list[Row]) -> bool:
 
 
 def without_list_markers(names: Sequence[Name]) -> list[Name]:
-    """Takes off bullets and numbers if most names have them, so that a lone "50 Cent" or "-Ana-" stays whole."""
+    """Strips bullets and list numbers if at least half the names have them, so a lone "50 Cent" stays whole."""
     numbers = [int(found[1]) if (found := _BARE_NUMBER.match(name)) else 0 for _, name in names]
     pattern = _BARE_NUMBER if len(names) > 1 and numbers == list(range(1, len(names) + 1)) else _LIST_MARKER
     markers = [pattern.match(name) for _, name in names]
@@ -80,7 +80,7 @@ def _without_headings(rows: list[Row], warnings: Warnings) -> list[Row]:
 
 
 def _title_rows(rows: list[Row], warnings: Warnings) -> int:
-    """How many rows stand over the list: before its first bullet, or before a gap if they read like a title."""
+    """Counts the title rows above the list: those before its first bullet, or before a gap if they read as a title."""
     has_marker = [bool(_LIST_MARKER.match(row.filled[0]) or _NUMBER_CELL.fullmatch(row.filled[0])) for row in rows]
     first = has_marker.index(True) if True in has_marker[:4] else 0
     if first and len(rows) > first + 1 and all(has_marker[first:]):

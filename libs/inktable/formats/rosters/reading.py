@@ -16,7 +16,7 @@ from inktable.protocol.refusal import Refusal
 
 _COMMENT = re.compile(r"#(?:[ #]|$)|// ")
 _SEED = re.compile(r"(?i)['#+]?([0-9]{1,9}(?:[.,][0-9]{1,2})?(?:e\+?0?[0-9])?)(?:st|nd|rd|th|[oa°.])?")
-# "1,200" is no whole number unless its mark groups thousands, but "1.000" may be 1.
+# Seeds with thousands separators. "1,200" is a whole number only if read that way, but "1.000" may just be 1.
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:(?:[ '][0-9]{3})+|(?:[.,][0-9]{3}){2}|[.,](?!000)[0-9]{3})")
 _NOTHING = re.compile(r"(?i)[-–—?]*|n/[ad]|null")
 _TOTAL = re.compile(r"total[es]?[0-9 ]*")
@@ -24,7 +24,7 @@ _DETAILS = ("team", "seed", "club")
 
 
 class Person(NamedTuple):
-    """A team or a club is "" where the roster gives none, and a seed 0."""
+    """One entry of a roster. A missing team or club is "", and a missing seed is 0."""
 
     name: str
     team: str
@@ -45,7 +45,7 @@ class DuplicateName(SheetError):
 
 
 def read_roster(data: bytes) -> Roster:
-    """The people, in the file's order. Raises SheetError, and nothing else."""
+    """Returns the roster's people in the file's order, with any warnings. Raises only SheetError."""
     warnings = Warnings()
     people: dict[str, Person] = {}
     for person in _people(read_sheets(data, is_header, warnings), warnings):
@@ -90,7 +90,7 @@ def _is_comment(row: Row) -> bool:
 
 
 def _split_after_hash(row: Row, sheet: Sheet) -> Row:
-    """A line that starts with "#" comes as one cell, but "#1 Fan" is a name and may have a team after it."""
+    """Splits a line that was kept whole as a comment: "#1 Fan" is a name, and may have a team after it."""
     if not (sheet.separator and row.is_comment and len(row.cells) == 1):
         return row
     try:

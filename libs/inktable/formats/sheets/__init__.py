@@ -1,1 +1,1 @@
-"""Rows of clean cells from text, CSV and xlsx files. `reading.read_sheets` is the way in."""
+"""Rows of clean cells from text, CSV and xlsx files. The entry point is `reading.read_sheets`."""

@@ -1,4 +1,4 @@
-"""Takes out of a text what its author cannot see, and repairs what a wrong encoding did to it."""
+"""Removes invisible characters from text, and repairs mojibake."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ import unicodedata
 from inktable.formats.sheets.report import Place, SheetError, Warnings
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-# Joiners shape emoji and some scripts, so they go only beside Latin letters, spaces and punctuation.
+# Zero-width joiners shape emoji and some scripts, so they are removed only beside Latin letters, spaces and
+# punctuation.
 _NEEDLESS_JOINERS = re.compile(
     r"([^\x00-\u036f\u200c\u200d][\u200c\u200d](?=[^\x00-\u036f\u200c\u200d]))|[\u200c\u200d]+"
 )
@@ -18,12 +19,13 @@ _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 # What the bytes 0x80 to 0xFF look like in Windows-1252, and in Latin-1.
 _AS_BYTE = {ord(bytes([byte]).decode("cp1252", "ignore") or chr(byte)): byte for byte in range(0x80, 0xA0)}
 _TAIL = f"[\x80-\xbf{''.join(map(chr, _AS_BYTE))}]"
-# "IRMÃ" before a closing quote is no garbled "Ô".
+# Matches UTF-8 that was read as Windows-1252. The look-behind spares "IRMÃ" before a closing quote, which is not a
+# garbled "Ô".
 _GARBLED = re.compile(f"[ÂÃÄÅÐÑ]{_TAIL}(?<![A-Z]Ã[\xa0’”»…])|[âï]{_TAIL}{{2}}|ð{_TAIL}{{3}}")
 
 
 def clean_text(text: str, warnings: Warnings, *, repair: bool = True) -> str:
-    """A whole file, with "\\n" for every line end."""
+    """Cleans a whole file's text, and makes every line end "\\n"."""
     text = _visible(_repaired(text, None, warnings) if repair else text)
     if found := _UNREADABLE.search(text):
         raise _unreadable(Place(text.count("\n", 0, found.start()) + 1), found[0])
@@ -31,7 +33,7 @@ def clean_text(text: str, warnings: Warnings, *, repair: bool = True) -> str:
 
 
 def clean_cell(text: str, place: Place, warnings: Warnings) -> str:
-    """One value of a workbook or of JSON, as one trimmed line."""
+    """Cleans one value from a workbook or JSON, and returns it as one trimmed line."""
     if not (text.isascii() and text.isprintable()):
         text = _visible(_repaired(text, place, warnings))
         if found := _UNREADABLE.search(text):
@@ -52,7 +54,7 @@ def _visible(text: str) -> str:
 
 
 def _composed(text: str) -> str:
-    """In pieces, because normalizing a long run of combining marks takes quadratic time."""
+    """Normalizes to NFC in short segments, because a long run of combining marks would take quadratic time."""
     if text.isascii():
         return text
     return "".join(

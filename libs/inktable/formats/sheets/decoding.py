@@ -5,7 +5,7 @@ import re
 
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
+# UTF-32 comes first, because its little-endian byte order mark starts with UTF-16's.
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -22,8 +22,8 @@ _OTHER_FORMATS = {
 }
 # What spreadsheets write when they do not write Unicode, the likeliest first.
 _CODE_PAGES = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS code page 850"}
-# What a Western text does not have: rare symbols, signs inside a word, a capital after a small letter, and no plain
-# letter among four.
+# Signs of a wrong code page, which Western text does not have: rare symbols, punctuation inside a word, an accented
+# capital after a lower-case letter, and four accented letters in a row.
 _UNLIKELY = re.compile(
     r"[\ufffd‚ƒ†‡ˆ‰‹›˜¤¦¨¬¯¶¸ÐÞ\u0192-\u2012\u2100-\u2121\u2123-\u25ff]|(?<=[a-z])[À-ÖØ-ÞŠŽŸŒ]"
     r"|(?<=[A-Za-z])[¡-¬®-³µ-¿÷•„“”](?=[a-z])|(?<=[À-ÿ]{3})[À-ÿ]"
@@ -52,7 +52,10 @@ def _decode(data: bytes, warnings: Warnings) -> str:
 
 
 def _utf16_without_bom(data: bytes) -> str | None:
-    """Latin letters have a zero in every other byte. Other scripts have one at least in their line ends."""
+    """Detects UTF-16 by its zero bytes, and returns the encoding's name or None.
+
+    In Latin text every other byte is zero. Other scripts have zeros at least in their line ends.
+    """
     sample = data[:4096]
     if b"\0" not in sample:
         return None
@@ -66,7 +69,10 @@ def _utf16_without_bom(data: bytes) -> str | None:
 
 
 def _decode_code_page(data: bytes, warnings: Warnings) -> str:
-    """Lines that are UTF-8 stay so, because lists get pasted together from several files."""
+    """Decodes with the likeliest code page.
+
+    Lines that are valid UTF-8 are read as UTF-8, because lists get pasted together from several files.
+    """
     lines = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode("utf-8", "surrogateescape").split("\n")
     others = {
         index: line.encode("utf-8", "surrogateescape")

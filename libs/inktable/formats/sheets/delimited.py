@@ -23,7 +23,7 @@ _RULE = re.compile(r"\s*+(?:```\w*+|(?=.*?[-=_*~]{3})[-=_*~|:+ \t]++)\s*+")
 
 
 def read_delimited(text: str, is_header: HeaderTest, warnings: Warnings) -> Sheet:
-    """Takes a text from `clean_text`."""
+    """Splits a text into rows and cells. The text must have been through `clean_text`."""
     if declared := _DECLARED.match(text):
         return _Scanner(text[declared.end() :], declared[1], True, warnings).sheet()
     return _Scanner(text, *find_separator(text, is_header), warnings).sheet()
@@ -57,7 +57,7 @@ class _Scanner:
         return Sheet(rows, separator=self._separator)
 
     def _check_length(self) -> None:
-        """Counting lines is much quicker than reading them."""
+        """Refuses a text with too many lines up front, since counting lines is much quicker than parsing them."""
         if self._text.count("\n") > MOST_ROWS and next(
             islice(_FILLED_LINE.finditer(self._text), MOST_ROWS, None), None
         ):
@@ -111,7 +111,11 @@ class _Scanner:
         self._warnings.add("lines with a separator", place, message)
 
     def _rejoin_titles(self, cells: list[str], place: Place) -> list[str]:
-        """Among commas with no space after them, one with a space is in a title if the capitals say so."""
+        """Rejoins titles that were split at their own comma.
+
+        On a line whose commas mostly have no space after them, a comma with a space is part of a title if the capitals
+        suggest so.
+        """
         mostly_small = sum(cell.islower() for cell in cells) * 2 > len(cells)
         entries = [[cells[0]]]
         for cell in cells[1:]:
@@ -129,7 +133,7 @@ class _Scanner:
         return [",".join(parts) for parts in entries]
 
     def _read_quoted(self, start: int, end: int, separator: str | None, place: Place) -> list[str]:
-        """A quoted cell may go on past the line's `end`."""
+        """Splits a line that has double quotes into cells. A quoted cell may continue past the line's `end`."""
         cells: list[str] = []
         while start <= end and len(cells) <= MOST_ROWS:
             found = _cell(separator).match(self._text, start)

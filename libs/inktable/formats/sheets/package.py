@@ -40,12 +40,12 @@ def _unpack(data: bytes) -> dict[str, bytes]:
         is_usual = all(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts)
         if not (is_usual and any(name.lower().startswith("xl/workbook") for name in needed)):
             raise SheetError(WHOLE_FILE, "the file is a zip archive but no xlsx workbook; save it as xlsx, CSV or text")
-        # With a size, `read` unpacks no more than that, even where the archive lies about it.
+        # Given a size, `read` unpacks no more than that, even if the archive understates the part's size.
         return {name: archive.open(part).read(part.file_size + 1) for name, part in needed.items()}
 
 
 class _Measure:
-    """The area that the sheets' values span, and the text that they hold once each shared string is copied in."""
+    """Measures the area that the sheets' values span, and their text's size once shared strings are expanded."""
 
     def __init__(self, warnings: Warnings) -> None:
         self._warnings = warnings

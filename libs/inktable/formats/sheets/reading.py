@@ -9,9 +9,9 @@ from inktable.formats.sheets.workbook import is_workbook, read_workbook
 
 
 def read_sheets(data: bytes, is_header: HeaderTest, warnings: Warnings) -> list[Sheet]:
-    """A workbook's sheets, or a text as one sheet. Raises SheetError, and nothing else.
+    """Returns a workbook's sheets, or a text as one sheet. Raises only SheetError.
 
-    `is_header` only helps to find a text's separator. Titles, headers and comments are all among the rows.
+    `is_header` is used only to find a text's separator. Titles, headers and comments all stay among the rows.
     """
     check_size(data)
     if is_workbook(data):

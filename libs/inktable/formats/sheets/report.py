@@ -1,4 +1,4 @@
-"""How a reader says what it could not read, or had to guess, and where."""
+"""The errors and warnings of the file readers, and the places in a file that they point to."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,7 +7,7 @@ WARNINGS_PER_KIND = 10
 
 
 class Place(NamedTuple):
-    """A line of a text, a row of a named sheet or, with no line, whatever the name says."""
+    """A place in a file: a line of text, a row of the sheet `name` or, with no line, just the description `name`."""
 
     line: int | None = None
     name: str = ""
@@ -48,7 +48,7 @@ class Warnings:
             self._kept.append(place.says(message))
 
     def add_once(self, kind: str, place: Place, message: str) -> None:
-        """Names only the first place that the message is true of."""
+        """Adds a warning unless the same message was already added, so that only its first place is reported."""
         if (kind, message) not in self._said:
             self._said.add((kind, message))
             self.add(kind, place, message)
@@ -62,6 +62,6 @@ class Warnings:
 
 
 def quoted(text: str) -> str:
-    """A piece of a file, short and safe to print."""
+    """Returns an excerpt of a file in double quotes, shortened and safe to print."""
     shown = "".join(char if char.isprintable() else "?" for char in text[:40])
     return f'"{shown}"' if len(text) <= 40 else f'"{shown}..."'

@@ -1,4 +1,4 @@
-"""What every format is read into, and the limits on its size."""
+"""The rows and sheets that every format is read into, and the limits on their size."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ HeaderTest = Callable[[Sequence[str]], bool]
 
 
 class Row(NamedTuple):
-    """Each cell is one trimmed line of text. There is at least one, and the last is not empty."""
+    """One row. It has at least one cell, each cell is one trimmed line of text, and the last is not empty."""
 
     place: Place
     cells: tuple[str, ...]
@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        """A lone "#" before other cells is not one: it heads a column of numbers."""
+        """Whether the row is a comment. A lone "#" before other cells does not count: it heads a column of numbers."""
         first = self.cells[0]
         return first.startswith("#") and (first != "#" or len(self.cells) == 1) and not SPREADSHEET_ERROR.match(first)
 
@@ -43,7 +43,7 @@ class Sheet:
     rows: list[Row]
     # Only a workbook's sheets have names.
     name: str = ""
-    # Only a text with columns has one.
+    # Only a text with columns has a separator.
     separator: str | None = None
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from inktable.formats.sheets.rows import HeaderTest
 
-# The least likely to be part of a cell comes first.
+# Ordered from the least to the most likely to be part of a cell's own text.
 SEPARATORS = "\t;|,"
 BARE_COMMA = re.compile(r"(?<!\d),(?=[^ ])|,(?!\d{3}\b)(?=[^ ])")
 
@@ -16,7 +16,7 @@ _QUOTED = re.compile(r'"[^"]*"')
 
 
 def find_separator(text: str, is_header: HeaderTest) -> tuple[str | None, bool]:
-    """The separator, and whether a header shows it."""
+    """Returns the text's separator, if it has one, and whether a header row confirms it."""
     lines = [found[1].rstrip(SEPARATORS + " ") for found in islice(_LINE.finditer(text), _SAMPLE_LINES)]
     for line in lines[:_HEADER_LINES]:
         for separator in SEPARATORS:
@@ -34,7 +34,7 @@ def find_separator(text: str, is_header: HeaderTest) -> tuple[str | None, bool]:
 
 
 def separator_of_line(line: str) -> str | None:
-    """In a text of one entry a line, the separator of a line that has too many to be one entry."""
+    """Returns the separator of a line that has too many of them to be one entry, in a text of one entry per line."""
     line = _QUOTED.sub('""', line).strip()
     for separator, least in (("\t", 1), (";", 2), ("|", 2), (",", 3 if line.islower() else 5)):
         if line.count(separator) >= least:
@@ -43,7 +43,10 @@ def separator_of_line(line: str) -> str | None:
 
 
 def _commas_separate(lines: list[str]) -> bool:
-    """Titles and names have capitals, a space after their comma, seldom two commas, and endings of their own."""
+    """Whether the commas separate cells, rather than being part of titles or names.
+
+    Titles and names have capitals, a space after the comma, seldom two commas, and differ in what follows the comma.
+    """
     endings = [line.rpartition(",")[2] for line in lines if "," in line]
     if len(endings) * 2 >= len(lines) and len(set(endings)) * 2 <= len(endings):
         return True

@@ -17,7 +17,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, warnings: Warnings) -> list[Sheet]:
-    """The visible sheets that hold anything."""
+    """Returns the workbook's visible sheets, leaving out empty ones."""
     try:
         with CalamineWorkbook.from_filelike(checked_workbook(data, warnings)) as workbook:
             return _Reader(warnings).sheets(workbook)
@@ -63,7 +63,10 @@ class _Reader:
         return rows
 
     def _grid(self, sheet: CalamineSheet) -> list[list[object]]:
-        """The values from A1 on. A cell that is merged downwards gives its value to each of its rows."""
+        """Returns the sheet's values from A1 on.
+
+        A cell that is merged downwards gives its value to each of its rows.
+        """
         if sheet.end is None:
             return []
         self._spend_area((sheet.end[0] + 1) * (sheet.end[1] + 1))

@@ -1,1 +1,1 @@
-"""The steps from a word list of any shape to a deck. `inktable.formats.wordlists.importing` is the way in."""
+"""The steps from a word list of any shape to a deck. The entry point is `importing.import_words`."""

@@ -1,4 +1,4 @@
-"""Makes a deck of a draft, without its duplicates."""
+"""Makes a deck from a parsed word list, dropping its duplicates."""
 
 from collections.abc import Iterator, Sequence
 
@@ -41,7 +41,7 @@ def list_of(group: Sequence[Item]) -> deck_pb2.WordList:
 
 
 def spelling(text: str) -> str:
-    """Words with one spelling are duplicates. Accents count, since "maçã" and "maca" are two words."""
+    """Returns the key by which duplicates are found. Accents count, since "maçã" and "maca" are different words."""
     return text.casefold().replace("’", "'")
 
 

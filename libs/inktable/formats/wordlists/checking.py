@@ -1,4 +1,4 @@
-"""Finds what would spoil a game with a deck."""
+"""Finds the problems in a word list that would spoil a game."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from inktable.v1 import deck_pb2
 
 @dataclass(frozen=True)
 class Findings:
-    # Without duplicates.
+    # The number of distinct words.
     words: int
     lists: int
     problems: list[str]
@@ -62,16 +62,16 @@ def _game_problems(game: GameDefinition, message: deck_pb2.Deck) -> list[str]:
 
 
 def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
-    """Each word for which another word's answer is right, with the first such word.
+    """Yields a problem for each word that accepts another word's answer, naming the first such word.
 
-    The judge forgives no slip that gives a word of the deck, so only equal answers and plurals need looking for.
+    The judge forgives no typo that spells another word of the deck, so only equal answers and plurals need checking.
     """
     answers = [(index, text) for index, item in enumerate(items) for text in _answers(item)]
     owners: dict[str, list[tuple[int, str]]] = {}
     for index, text in answers:
         for form in folding.forms(folding.readings(text, language, typed=True)):
             known = owners.setdefault(form, [])
-            # Of two owners, one is not the word that asks.
+            # Two owners are enough: at least one of them is not the word being checked.
             if len(known) < 2 and all(owner != index for owner, _ in known):
                 known.append((index, text))
     forms, reported = sorted(owners), set()
@@ -85,7 +85,7 @@ def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
 
 
 def _accepted(text: str, language: Language, forms: Sequence[str]) -> Iterator[str]:
-    """The sorted forms that spell the answer, with each of its words in either number."""
+    """Yields those of the sorted `forms` that spell the answer, with each of its words in singular or plural."""
     for words in Answer(text, language).phrases:
         starts = {""}
         for choices in map(language.either_number, words):

@@ -18,7 +18,10 @@ _START = re.compile(
 
 
 def is_deck_file(text: str) -> bool:
-    """A list may have a title such as "Game: Friday night"."""
+    """Whether the text is in the deck format.
+
+    A "game:" line alone does not prove it, since a plain list may have a title such as "Game: Friday night".
+    """
     found = _START.match(text)
     return found is not None and (found[1] is None or found[1].lower() in GAMES or "\n[" in text)
 

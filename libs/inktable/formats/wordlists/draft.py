@@ -1,4 +1,4 @@
-"""A word list as its file has it: duplicates, short lists and all."""
+"""A word list as parsed from its file, still with any duplicates and lists of the wrong length."""
 
 import unicodedata
 from dataclasses import dataclass, field
@@ -24,19 +24,19 @@ class Item(NamedTuple):
 
 @dataclass
 class ParsedWordList:
-    # Each is empty until it is known.
+    # The game and the language are empty until they are known.
     game: str = ""
     language: str = ""
     # Whether words are meant to be on several lists.
     repeats: bool = False
-    # The words that stand together, as in one row. In a deck of lists, each group is one list.
+    # Words that belong together, such as those of one row. In a deck of lists, each group is one list.
     groups: list[list[Item]] = field(default_factory=list)
     warnings: Warnings = field(default_factory=Warnings)
     _count: int = 0
 
     @property
     def deck_format(self) -> DeckFormat | None:
-        """None until the game is known."""
+        """The game's deck format, or None until the game is known."""
         return GAMES[self.game].deck_format if self.game else None
 
     def add(self, group: list[Item]) -> None:

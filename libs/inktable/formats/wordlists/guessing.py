@@ -14,7 +14,10 @@ _ITALIAN = re.compile(r"[aeioàèéìòù]$")
 
 
 def guess_game(groups: Sequence[Sequence[Item]]) -> str:
-    """A game of lists if the words come in sevens, allowing for a few lists with a word too many or too few."""
+    """Guesses a game of lists if the words come in sevens, and otherwise a game of single words.
+
+    A few of the lists may have a word too many or too few.
+    """
     sevens = sum(len(group) == LIST_LENGTH for group in groups)
     near = sum(abs(len(group) - LIST_LENGTH) <= 1 for group in groups)
     has_actions = any(group[0].label.category == CATEGORY_ACTION for group in groups)

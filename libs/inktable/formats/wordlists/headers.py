@@ -46,7 +46,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def find_header(rows: Sequence[Row]) -> int | None:
-    """The index of the row that names the columns. A title may pass for one, so a clearer one below it wins."""
+    """Returns the index of the header row, if any. A title may look like one, so a clearer header below it wins."""
     found, is_first = None, True
     for index, row in enumerate(rows[:_HEADER_ROWS]):
         names = row.filled
@@ -68,7 +68,7 @@ def find_header(rows: Sequence[Row]) -> int | None:
 
 
 def layout_of(names: Sequence[str], place: Place, warnings: Warnings) -> Layout | None:
-    """None if no column can be taken for the words."""
+    """Returns the layout that these column names describe, or None if no column can be taken to hold the words."""
     roles = {index: role_of(name) for index, name in enumerate(names) if name}
     details = {index: role for index, role in roles.items() if role is not None and role in DETAILS}
     words = _word_columns(names, roles) or _unnamed_word_columns(names, roles, place, warnings)
@@ -91,7 +91,10 @@ def _word_columns(names: Sequence[str], roles: dict[int, Role | None]) -> dict[i
 
 
 def _columns_named_alike(names: Sequence[str], roles: dict[int, Role | None], role: Role) -> list[int]:
-    """Two columns called "word" both hold words. After "word", one called "palavra" holds translations."""
+    """Returns the columns with this role that are numbered, or named the same as the first.
+
+    Two columns called "word" both hold words, but after "word", one called "palavra" holds translations.
+    """
     columns = [index for index in roles if roles[index] is role]
     return [index for index in columns if is_numbered_word(names[index]) or names[index] == names[columns[0]]]
 
@@ -108,13 +111,16 @@ def _unnamed_word_columns(
 
 
 def _list_columns(names: Sequence[str]) -> list[int]:
-    """The columns "1" to "7", or "a" to "g"."""
+    """Returns the indexes of the columns named "1" to "7" or "a" to "g", which are the places in a list."""
     columns = [index for index, name in enumerate(names) if len(name) == 1 and name != "#"]
     return columns if [names[index].lower() for index in columns] in _PLACES_IN_A_LIST else []
 
 
 def _heads_one_column(rows: Sequence[Row], index: int) -> bool:
-    """The word "word" further down a list is a word, unless all that is above it looks like a title."""
+    """Whether this row is the header of a single column.
+
+    Further down a list, "word" is just a word, unless everything above it looks like a title.
+    """
     name = rows[index].filled[0]
     if role_of(name) is not Role.WORD or is_numbered_word(name):
         return False

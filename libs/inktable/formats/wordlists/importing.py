@@ -26,7 +26,7 @@ __all__ = ["MOST_BYTES", "MOST_WORDS", "Imported", "WordListError", "import_word
 
 
 class WordListError(ValueError):
-    """Why a word list cannot be read. `line` is a workbook's row too, and `too_large` marks a limit on the file."""
+    """Why a word list cannot be read. `line` may be a workbook's row. `too_large` means a size limit was exceeded."""
 
     def __init__(self, line: int | None, cause: str, *, too_large: bool = False, place: Place | None = None) -> None:
         super().__init__((place or Place(line)).says(cause))
@@ -42,9 +42,9 @@ class Imported:
 
 
 def import_words(data: bytes, *, game: str | None = None, language: str | None = None) -> Imported:
-    """The deck, which has no name. A game or a language that is not given is the file's own, or else a guess.
+    """Turns a file into an unnamed deck. A game or language that is not given comes from the file, or is guessed.
 
-    Raises WordListError, and nothing else. Whether the deck is large enough to play is for a game to say.
+    Raises only WordListError. It does not check that the deck is large enough to play: each game decides that.
     """
     parsed = read_draft(data, game=game, language=language)
     with _as_word_list_error():
@@ -52,7 +52,7 @@ def import_words(data: bytes, *, game: str | None = None, language: str | None =
 
 
 def read_draft(data: bytes, *, game: str | None = None, language: str | None = None) -> ParsedWordList:
-    """The list before its duplicates are dropped and the lengths of its lists checked."""
+    """Parses a file, without dropping its duplicates or checking the lengths of its lists."""
     parsed = ParsedWordList(game or "", (language or "").replace("_", "-"))
     with _as_word_list_error():
         _check_choices(parsed)

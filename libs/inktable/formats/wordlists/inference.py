@@ -47,7 +47,7 @@ def _columns(sample: Sequence[Row]) -> dict[int, list[str]]:
 
 
 def _roles(columns: dict[int, list[str]], width: int, sample: Sequence[Row], warnings: Warnings) -> dict[int, Role]:
-    """The columns that do not hold words."""
+    """Returns the role of each column that does not hold words."""
     roles = {}
     most_different = max((len(set(values)) for values in columns.values()), default=0)
     for index, values in columns.items():
@@ -69,7 +69,10 @@ def _roles(columns: dict[int, list[str]], width: int, sample: Sequence[Row], war
 
 
 def _one_value_tells(index: int, value: str, width: int) -> bool:
-    """In "kite,object,1" it does, and so does the level beside one list of seven."""
+    """Whether a column's only value is enough to infer its role.
+
+    It is in "kite,object,1", and for a level beside one list of seven.
+    """
     return 0 < index < width <= 3 or (width == LIST_LENGTH + 1 and index in (0, LIST_LENGTH) and value.isdigit())
 
 
@@ -99,7 +102,10 @@ def _alternate(words: Sequence[int], details: Mapping[int, Role]) -> bool:
 
 
 def _warn_if_ambiguous(rows: Sequence[Row], sample: Sequence[Row], width: int, warnings: Warnings) -> None:
-    """Rows of one width may be a table of words and something else, and two entries may be one title."""
+    """Warns where reading every cell as a word may be wrong.
+
+    Rows of equal width may be a table of words and something else, and two entries on a single line may be one title.
+    """
     if len(rows) == 1 and len(rows[0].cells) == 2:
         message = "the line is read as two words; if it is one, put it in double quotes"
         warnings.add("unclear commas", rows[0].place, message)

@@ -54,7 +54,7 @@ def read_json(text: str, parsed: ParsedWordList) -> None:
 
 
 class _Walker:
-    """A `path` names a value for people, as in `words[3]`."""
+    """Walks parsed JSON and collects its words. A `path` locates a value in messages, as in `words[3]`."""
 
     def __init__(self, parsed: ParsedWordList) -> None:
         self._parsed = parsed
@@ -124,7 +124,7 @@ class _Walker:
             if isinstance(value, str):
                 label = self._setting(key, self._text(value, _place(path)), _place(path)).over(label)
         branches = [(key, value) for key, value in node if value and not _is_plain(value)]
-        # What `deck import --json` prints has the words of its lists twice.
+        # The output of `deck import --json` has each word of its lists under "words" too.
         if {"words", "lists"} <= {key for key, _ in branches}:
             branches = [(key, value) for key, value in branches if key != "words"]
         has_words = any(_holds_words(key) for key, _ in branches)
@@ -142,7 +142,7 @@ class _Walker:
                 self._parsed.warnings.add_once("unused columns", _place(inner), f"the key {quoted(key)} is left out")
 
     def _setting(self, key: str, text: str, place: Place) -> Label:
-        """A plain value beside an object's lists."""
+        """Reads a scalar that stands beside an object's lists: a game, a language, or a label, which it returns."""
         role, name = role_of(key), folded(key)
         if role is not None and role in (Role.CATEGORY, Role.LEVEL, Role.POINTS):
             return label_in(role, text, place, self._parsed.warnings)

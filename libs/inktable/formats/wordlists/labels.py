@@ -18,6 +18,7 @@ class Label(NamedTuple):
     level: int = 0
 
     def over(self, other: "Label") -> "Label":
+        """Merges two labels. Where both have a pile or a level, this one's wins."""
         return Label(self.category or other.category, self.level or other.level)
 
 
@@ -51,7 +52,7 @@ _NUMBER = re.compile(r"[-+]?\d{1,20}(?:[.,]\d{0,20})?(?:e[-+]?\d{1,2})?", re.IGN
 
 
 def folded(text: str) -> str:
-    """A name as small plain words with spaces between. Nothing long is a name."""
+    """Normalizes a name to lower-case, unaccented words with spaces between. Text too long to be a name gives ""."""
     return "" if len(text) > _LONGEST_NAME else _folded(text)
 
 
@@ -67,13 +68,13 @@ def number_in(text: str) -> float | None:
 
 
 def named_label(text: str) -> Label | None:
-    """What a heading such as "Objetos", "Level 2" or "Hard actions" names. A bare number names nothing."""
+    """Returns the label that a heading such as "Objetos", "Level 2" or "Hard actions" names. A bare number is None."""
     name = folded(text)
     return None if name.replace(" ", "").isdigit() else _label_of(name)
 
 
 def level_value(text: str) -> Label | None:
-    """A cell in a column of levels or points, or a tag."""
+    """Parses a tag, or a cell in a column of levels or points."""
     if (number := number_in(text)) is not None:
         return Label(level=int(number)) if number in range(1, HIGHEST_LEVEL + 1) else None
     if 0 < len(text) <= HIGHEST_LEVEL and not text.strip("*★⭐"):
@@ -84,7 +85,7 @@ def level_value(text: str) -> Label | None:
 
 
 def category_value(text: str) -> Label | None:
-    """A cell in a column of categories."""
+    """Parses a cell in a column of categories."""
     category = _PILE_LETTERS.get(folded(text))
     return Label(category) if category else named_label(text)
 

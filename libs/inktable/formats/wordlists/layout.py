@@ -16,7 +16,7 @@ _ALIAS_SEPARATOR = re.compile(r"[;,|]| / ")
 
 @dataclass(frozen=True)
 class WordColumn:
-    # What the column's name says of all its words.
+    # The pile or level that the column's name gives to all its words.
     label: Label = NO_LABEL
     details: Mapping[Role, int] = field(default_factory=dict)
 
@@ -39,7 +39,11 @@ class Layout:
 
 
 def lay_out(words: Mapping[int, Label], details: Mapping[int, Role], width: int, *, is_open: bool = False) -> Layout:
-    """A detail that comes once is for all the words of its row. One that repeats is for the word before it."""
+    """Builds a layout, linking each word column to its detail columns, such as points or synonyms.
+
+    A detail that has one column applies to all the words of a row. One that has several applies to the word before
+    each.
+    """
     by_role = {role: [index for index in sorted(details) if details[index] is role] for role in DETAILS}
 
     def details_of(word: int) -> dict[Role, int]:
@@ -54,7 +58,7 @@ def lay_out(words: Mapping[int, Label], details: Mapping[int, Role], width: int,
 
 
 def label_in(role: Role, text: str, place: Place, warnings: Warnings) -> Label:
-    """The value of a category, level or points cell."""
+    """Parses a category, level or points cell, and warns if its value is unknown."""
     label = category_value(text) if role is Role.CATEGORY else level_value(text)
     if label is not None or not text:
         return label or NO_LABEL

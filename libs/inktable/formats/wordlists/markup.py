@@ -1,4 +1,4 @@
-"""Takes off a word what was written around it: a bullet or a number before, a tag or a level after."""
+"""Strips the markup around a word: a bullet or a list number before it, and a tag or a level after it."""
 
 import html
 import re
@@ -29,7 +29,10 @@ _SUSPECT = re.compile("|".join(f"(?P<n{index}>{pattern})" for index, pattern in 
 
 
 class MarkupStripper:
-    """A number or a level could be part of one title, so it comes off only if most words of the list have one."""
+    """Strips one list's markup.
+
+    A number or a level could be part of a title, so it is stripped only if most words of the list have one.
+    """
 
     def __init__(self, groups: Sequence[Sequence[Item]], warnings: Warnings) -> None:
         self._warnings = warnings
@@ -46,7 +49,7 @@ class MarkupStripper:
         if found := _BULLET.match(text) or (self._numbered and _NUMBER.match(text)):
             text = text[found.end() :]
         text = _ENTITY.sub(_character, text)
-        # There may be one mark for the pile and one for the level.
+        # A word may have two tags or suffixes: one for the pile and one for the level.
         for _ in Label._fields:
             if "#" in text and (tagged := self._tag(text, item)):
                 text, label = tagged[0], label.over(tagged[1])
@@ -77,7 +80,10 @@ class MarkupStripper:
 
 
 def _are_numbered(texts: Sequence[str]) -> bool:
-    """With only a space after them, the numbers must count up: "101 Dalmatians" and "12 Monkeys" are titles."""
+    """Whether most texts start with a list number.
+
+    Numbers followed by only a space must count up from 1, since "101 Dalmatians" and "12 Monkeys" are titles.
+    """
     found = [each for text in texts if (each := _NUMBER.match(text))]
     counts_up = [int(each[1]) for each in found] == list(range(1, len(found) + 1))
     marked = len(found) if counts_up and len(found) > 2 else sum(each[2] is None for each in found)
@@ -85,7 +91,7 @@ def _are_numbered(texts: Sequence[str]) -> bool:
 
 
 def _suffix(text: str) -> tuple[str, Label] | None:
-    """In brackets only a level counts: "bat (animal)" has a note."""
+    """Splits a trailing pile or level from a word. In brackets only a level counts: "bat (animal)" has a note."""
     if (found := _SUFFIX.fullmatch(text)) and (label := level_value(found[2].strip())):
         return found[1].strip(), label
     if (found := _BRACKETED.fullmatch(text)) and (label := level_value(found[2])) and label.level:

@@ -80,6 +80,9 @@ def _role_of(name: str) -> Role | None:
 
 
 def _role_of_pair(roles: set[Role]) -> Role:
-    """Of two names together: "difficulty level" is a level, "word id" is unused and "category name" is a category."""
+    """Returns the role of a two-word name.
+
+    "Difficulty level" is a level, "word id" is unused and "category name" is a category.
+    """
     order = (Role.UNUSED, Role.SYNONYMS, Role.SHORT_NAMES, Role.POINTS, Role.LEVEL, Role.CATEGORY, Role.WORD)
     return next((role for role in order if role in roles), Role.MAYBE_WORD)

@@ -22,7 +22,7 @@ _NEVER_A_WORD = re.compile(
 
 
 def without_comments(rows: Sequence[Row], warnings: Warnings) -> list[Row]:
-    """Markdown's "## Heading" stays. A gap above a comment passes to the row below it."""
+    """Drops comment rows, but keeps Markdown's "## Heading". A gap above a comment passes to the row below it."""
     kept: list[Row] = []
     gap = False
     for row in rows:
@@ -44,7 +44,7 @@ def without_comments(rows: Sequence[Row], warnings: Warnings) -> list[Row]:
 def labelled_rows(
     rows: Sequence[Row], outer: Label, warnings: Warnings, *, has_header: bool
 ) -> Iterator[tuple[Row, Label]]:
-    """The rows that hold words, each with what the headings above it say."""
+    """Yields the rows that hold words, each with the label that the headings above it give."""
     unmarked = _unmarked_headings(rows, warnings, has_header)
     sections = _Sections()
     has_prefixes = sum(len(row.cells) > 2 and ": " in row.cells[0] for row in rows) > max(1, len(rows) / 2)
@@ -70,7 +70,10 @@ def labelled_rows(
 
 
 class _Sections:
-    """Piles may have levels under them, or levels piles. The kind that comes first is the outer one."""
+    """Tracks the current label as headings go by.
+
+    Piles may have levels under them, or levels piles. The kind of heading that comes first is the outer one.
+    """
 
     def __init__(self) -> None:
         self.label = NO_LABEL
@@ -98,7 +101,7 @@ def _marked_heading(row: Row) -> str | None:
 
 
 def _unmarked_headings(rows: Sequence[Row], warnings: Warnings, has_header: bool) -> set[int]:
-    """Rows of one cell that only their place and their look set apart from the words."""
+    """Returns the indexes of one-cell rows that are headings only by their position and appearance."""
     margin = min((row.cells.index(row.filled[0]) for row in rows), default=0)
     lone = {index: row.cells[margin] for index, row in enumerate(rows) if len(row.cells) == margin + 1}
     if len(rows) < 2 or not lone:

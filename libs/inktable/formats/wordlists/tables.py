@@ -86,7 +86,7 @@ def _without_total(rows: list[Row], warnings: Warnings) -> list[Row]:
 
 
 def _is_unknown_header(first: Row, second: Row, layout: Layout) -> bool:
-    """Whether the first row has a name above a level or a number: "Begriff, Stufe"."""
+    """Whether the first row is a header with unknown names: it has text above a level or a number, as "Stufe" does."""
     pairs = enumerate(zip(first.cells[: layout.width], second.cells, strict=False))
     details = [pair for index, pair in pairs if index not in layout.words]
     return (
@@ -114,7 +114,7 @@ def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, parsed: Parse
 
 
 def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
-    """A comma in a word with no quotes around it makes its row too long, and pushes the rest to the right."""
+    """Rejoins a word that was split at an unquoted comma, which made its row too long and shifted the later cells."""
     cells, extra = row.cells, len(row.cells) - layout.width
     if extra <= 0 or layout.beyond is not None or len(layout.words) != 1:
         return cells
@@ -127,7 +127,7 @@ def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
 
 
 def _cell_split(item: Item, parsed: ParsedWordList) -> list[Item]:
-    """One cell may hold a whole list: the seven words of a deck of lists, or more text than any word has."""
+    """Splits a cell that holds a whole list: the seven words of a deck of lists, or more text than any word has."""
     is_long = len(item.text) > MAX_WORD_LENGTH
     if not is_long and (parsed.deck_format is DeckFormat.WORDS or item.text.isalpha()):
         return [item]

@@ -33,12 +33,13 @@ class NoResponders(Refusal):
 
 
 def _is_closed(error: RuntimeError) -> bool:
-    """uvloop refuses a write to a socket that has just closed with an error that nats-py does not know."""
+    """Whether this is uvloop's error for a write to a socket that has just closed, which nats-py does not catch."""
     return "the handler is closed" in str(error)
 
 
 @contextmanager
 def reaching_nats() -> Iterator[None]:
+    """Turns the block's NATS and network errors into an UNAVAILABLE refusal."""
     try:
         with keeping_cancellation():
             yield
@@ -81,7 +82,7 @@ class Bus:
                 raise
 
     def post(self, subject: str, data: bytes) -> None:
-        """Publishes in the loop's next turn, for a caller that cannot wait."""
+        """Publishes in the event loop's next turn, for a caller that cannot await."""
         if not self._posted:
             self._tasks.spawn(self._publish_posted())
         self._posted.append((subject, data))
@@ -89,9 +90,10 @@ class Bus:
     async def request(
         self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, resend_s: float = 0
     ) -> bytes:
-        """With `resend_s`, it is sent again that often, and the first reply to any counts.
+        """Sends a request and returns the reply. Raises UNAVAILABLE if none comes in time.
 
-        This is cheaper than nats-py's own, which makes a random reply subject and uses `wait_for`.
+        With `resend_s`, the request is repeated at that interval, and the first reply to any copy counts. This is
+        cheaper than nats-py's `request`, which makes a random reply subject and uses `wait_for`.
         """
         loop, reply_to = asyncio.get_running_loop(), f"{self._inbox}.{next(self._numbers)}"
         for _ in range(round(timeout_s / resend_s) if resend_s else 1):
@@ -132,7 +134,7 @@ class Bus:
         return unsubscribe
 
     async def flush(self) -> None:
-        """Returns once the server has all that was sent, subscriptions included."""
+        """Returns once the server has received everything sent so far, subscriptions included."""
         with reaching_nats():
             await self.client.flush(2)
 
@@ -190,7 +192,7 @@ class Bus:
 async def connect_bus(
     url: str, ca_file: Path | None = None, replicas: int = 1, *, echo: bool = True
 ) -> AsyncIterator[Bus]:
-    """Without `echo`, the bus does not hear what it publishes itself."""
+    """Connects to NATS for the length of the block. Without `echo`, the bus does not receive its own messages."""
     bus = Bus(replicas)
     with keeping_cancellation():
         await bus._connect(url, ca_file, echo)

@@ -1,4 +1,4 @@
-"""Small values by key, in JetStream."""
+"""Key-value records in JetStream: one subject for each key, of which only the last message is kept."""
 
 from collections.abc import AsyncGenerator
 from contextlib import suppress
@@ -15,11 +15,14 @@ class Records:
         return await self._stream.last(self._prefix + key)
 
     async def put(self, key: str, value: bytes = b"", *, after: int | None = None) -> int:
-        """Gives its position. With `after`, raises `Conflict` unless the record is still at that position."""
+        """Sets the record and returns its position.
+
+        With `after`, raises `Conflict` unless the record is still at that position.
+        """
         return await self._stream.append(self._prefix + key, value, after=after)
 
     async def claim(self, key: str, value: bytes) -> bytes | None:
-        """Sets the record unless it is set. Returns the value that it then has."""
+        """Sets the record unless it already exists. Returns the value that it then has."""
         with suppress(Conflict):
             await self.put(key, value, after=0)
             return value
@@ -30,7 +33,7 @@ class Records:
         await self._stream.purge(self._prefix + key)
 
     async def discard(self, key: str) -> None:
-        """For a record that is no longer written. It costs less than `delete` when there are many."""
+        """Deletes a record that is no longer being written. With many records, this is cheaper than `delete`."""
         if (stored := await self.get(key)) is not None:
             await self._stream.delete(stored.position)
 
@@ -38,7 +41,7 @@ class Records:
         await self._stream.wipe(stored.position)
 
     def read(self, after: int) -> AsyncGenerator[Stored]:
-        """The records that were set past a position, of those whose key has no dot."""
+        """Yields the records that were set after a position. Keys that contain a dot are left out."""
         return self._stream.read(self._prefix + "*", after)
 
     def follow(self, after: int) -> AsyncGenerator[Stored]:

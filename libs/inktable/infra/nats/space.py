@@ -10,9 +10,9 @@ _TIMEOUT_S = 2.0
 
 
 async def space_per_copy(bus: Bus, server_limit: int | None) -> tuple[float, float]:
-    """The bytes that one copy of the data takes, and the most that it may, or NaN if no limit is known.
+    """Returns the bytes that one copy of the data uses, and its limit, which is NaN if unknown.
 
-    NATS tells a client its account's use and limit, summed over all copies, and never a server's own limit.
+    NATS tells a client its account's usage and limit, summed over all copies, but never a server's own limit.
     """
     account = json.loads(await bus.request("$JS.API.INFO", b"", _TIMEOUT_S))
     if "error" in account:

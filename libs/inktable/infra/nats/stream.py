@@ -1,4 +1,8 @@
-"""One JetStream stream. Every read ends where the stream's leader says, so none is stale."""
+"""One JetStream stream.
+
+A read first asks the stream's leader where the subject ends, and reads up to there. So no read is stale, even though
+its consumer may live on a follower that is behind.
+"""
 
 import asyncio
 import base64
@@ -18,36 +22,41 @@ from inktable.protocol.refusal import Refusal, unavailable
 log = structlog.get_logger()
 
 _TIMEOUT_S = 2.0
-# During an election a read is met with silence, and the new leader never hears of it.
+# A read sent during a leader election gets no reply, and the new leader never sees it, so it is resent this often.
 _GET_RESEND_S = 0.5
 _SET_UP_WAIT_S = 30.0
-# Making a consumer needs the whole cluster's agreement, so a read that may be this short asks for messages one by one.
+# Creating a consumer needs the whole cluster's agreement, so a read fetches this many messages one by one first, unless
+# the caller expects more than this.
 _READ_SINGLY = 12
-# A cluster that has lost a server places a third of new consumers on it, and none while it elects a leader of its own.
+# How long a read waits for a cluster to create a consumer. A cluster that has lost a server places a third of new
+# consumers on the dead one, and creates none while it elects its own leader.
 _CLUSTER_CONSUMER_WAIT_S = 0.3
+# Messages in one pull. If a consumer fails or is not created in time, a read also fetches this many one by one before
+# it tries another.
 _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
 _NS_PER_S = 1_000_000_000
 
-# Too few servers are known yet to place a stream on, or there is no leader yet.
+# JetStream's error codes. These two mean that too few servers are known yet to place a stream, or that there is no
+# leader yet.
 _NOT_READY = {10005, 10008}
 _NO_MESSAGE = 10037
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
 _CONFLICTS = {10071, 10164, 10158}
-# The account's store limit, and the server's in its two forms.
+# The account's storage limit was reached, or the server's, which has two codes.
 _STORAGE_FULL = {10002, 10023, 10047}
-# The stream's own limit and the disk's come under a code for any failure to store.
+# A full stream and a full disk share a code with every other failure to store, so only the text tells them apart.
 _STORAGE_FULL_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
 
 
 class Conflict(Exception):
-    """The subject's last message is not the expected one. The other may be an earlier try of this very append."""
+    """The subject's last message is not the expected one. It may be from an earlier attempt at this same append."""
 
 
 class Stored(NamedTuple):
     subject: str
-    # The sequence in the stream.
+    # The message's sequence number in the stream.
     position: int
     data: bytes
 
@@ -60,7 +69,7 @@ class Stream:
     async def ensure(
         self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False
     ) -> None:
-        """Creates the stream if it is missing. Either way it checks what the server really has."""
+        """Creates the stream if it is missing, and checks that its configuration on the server is the one needed."""
         wanted = {
             "subjects": list(subjects),
             "storage": "file",
@@ -92,7 +101,7 @@ class Stream:
         await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
 
     async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
-        """A cluster that has just started, or is electing a leader, is waited for."""
+        """Makes an API call at start-up, retrying while the cluster is still forming or electing a leader."""
         give_up_at, answer = time.monotonic() + _SET_UP_WAIT_S, None
         while time.monotonic() < give_up_at:
             try:
@@ -109,10 +118,11 @@ class Stream:
         return answer
 
     async def append(self, subject: str, data: bytes, *, after: int | None = None, once: str | None = None) -> int:
-        """Returns the new position once it is on disk. If this raises UNAVAILABLE, the message may yet be stored.
+        """Appends a message, and returns its position once it is on disk.
 
-        `after` is the position of the subject's last message, or 0 if it has none. A second append with the same `once`
-        within two minutes stores nothing, and gives the first one's position.
+        If this raises UNAVAILABLE, the message may still be stored. With `after`, raises `Conflict` unless that is the
+        position of the subject's last message (0 if it has none). `once` is a de-duplication id: a second append with
+        the same one within two minutes stores nothing, and returns the first one's position.
         """
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         if once is not None:
@@ -157,7 +167,10 @@ class Stream:
         await self.delete(position, overwrite=True)
 
     async def delete_all(self, subject: str) -> None:
-        """Oldest first. A purge would look through every block of the stream, and hold up its appends meanwhile."""
+        """Deletes a subject's messages one by one, oldest first.
+
+        A purge would scan every block of the stream, and block its appends meanwhile.
+        """
         for position in [stored.position async for stored in self.read(subject)]:
             await self.delete(position)
 
@@ -167,27 +180,34 @@ class Stream:
             self._checked(answer)
 
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
-        """The messages that the subject now has past a position. Close it if you stop early."""
+        """Yields the subject's messages after a position, up to its current end.
+
+        Close the generator if you stop early.
+        """
         if (last := await self.last(subject)) is not None:
             async with aclosing(self.read_up_to(subject, after, last)) as messages:
                 async for stored in messages:
                     yield stored
 
     async def read_up_to(self, subject: str, after: int, last: Stored, expected: int = 0) -> AsyncGenerator[Stored]:
-        """For a caller who has just read the subject's `last` message, and may know about how many there are."""
+        """Like `read`, for a caller that has just fetched the subject's `last` message.
+
+        `expected` is roughly how many messages there are to read, if the caller knows.
+        """
         singly, is_long = _READ_SINGLY if expected <= _READ_SINGLY else 0, False
         wait_s = _TIMEOUT_S if self._bus.replicas == 1 else _CLUSTER_CONSUMER_WAIT_S
         while after < last.position:
             if singly:
                 if (stored := await self.next(subject, after)) is None:
-                    if is_long:  # It was purged meanwhile, and a part must not pass for the whole.
+                    if is_long:  # The subject was purged during the read, and a partial read must not look complete.
                         raise unavailable("The log")
                     return
                 yield stored
                 after, singly = stored.position, singly - 1
                 continue
             with suppress(Refusal):
-                # It may live on a follower that is behind, so its own count of what is left cannot be believed.
+                # The consumer may live on a follower that is behind, so its count of pending messages cannot be
+                # trusted. The read ends at `last` instead.
                 consumer = await self._create_consumer(subject, after, wait_s)
                 async with aclosing(self._pull(consumer, may_idle=False)) as messages:
                     async for stored in messages:
@@ -197,7 +217,7 @@ class Stream:
             singly, is_long = _PULL_BATCH, True
 
     async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
-        """Every message past a position, in order, for ever, whatever happens to the server."""
+        """Yields every message after a position, in order and without end, resuming after any server failure."""
         while True:
             try:
                 async with aclosing(self._pull(await self._create_consumer(subject, after), may_idle=True)) as messages:
@@ -208,7 +228,7 @@ class Stream:
                 await asyncio.sleep(0.25)
 
     async def _create_consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
-        """Makes one, and gives its name. `_pull` deletes it."""
+        """Creates a consumer that starts after a position, and returns its name. `_pull` deletes it."""
         config = {
             "filter_subject": subject,
             "deliver_policy": "by_start_sequence",
@@ -222,7 +242,10 @@ class Stream:
         return str(self._checked(info)["name"])
 
     async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Stored]:
-        """Raises UNAVAILABLE if the consumer falls silent or a message goes missing, as when one is purged."""
+        """Yields a consumer's messages, and deletes the consumer at the end.
+
+        Raises UNAVAILABLE if the consumer goes silent or a message goes missing, as when one is purged.
+        """
         arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
         inbox = self._bus.client.new_inbox()
         unsubscribe = await self._bus.subscribe_raw(inbox, arrived.put_nowait)
@@ -271,7 +294,7 @@ def _error_code(answer: dict[str, Any]) -> int | None:
 
 
 def _sequences(message: Msg) -> tuple[int, int]:
-    """In the stream and in the consumer. A delivery's reply subject has them, in a short form or a long one."""
+    """Returns a delivery's stream and consumer sequence numbers, from its reply subject's short or long form."""
     tokens = message.reply.split(".")
     at = 5 if len(tokens) == 9 else 7
     return int(tokens[at]), int(tokens[at + 1])

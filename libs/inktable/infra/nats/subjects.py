@@ -4,7 +4,10 @@ PRESENCE_REPORTS = "sightings"
 
 
 def notifications(log_kind: str, log_id: str, topic: str) -> str:
-    """`topic` is "changed", "version", a game's "ink", a room's "chat", or "*" for all."""
+    """The subject of a log's notifications.
+
+    `topic` is "changed", "version", a game's "ink", a room's "chat", or "*" for all.
+    """
     return f"news.{log_kind}.{log_id}.{topic}"
 
 

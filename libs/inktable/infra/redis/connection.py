@@ -1,4 +1,4 @@
-"""The connection to Redis, which holds only what JetStream can give again."""
+"""The connection to Redis, which holds only what can be rebuilt from JetStream."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -29,7 +29,7 @@ def reaching_redis() -> Iterator[None]:
 @dataclass(frozen=True)
 class RedisConnection:
     redis: Redis
-    # Of every key.
+    # The prefix of every key. It includes the store's epoch.
     prefix: str
 
     async def is_up(self) -> bool:
@@ -42,7 +42,10 @@ class RedisConnection:
 
 @asynccontextmanager
 async def connect_redis(url: str, epoch: str) -> AsyncIterator[RedisConnection]:
-    """Redis must answer at the start, so that a wrong address is noticed. Games go on if it fails later."""
+    """Connects to Redis, which must answer at start-up so that a wrong address is noticed.
+
+    Games go on if it fails later.
+    """
     try:
         pool = BlockingConnectionPool.from_url(
             url, max_connections=16, timeout=_TIMEOUT_S, socket_timeout=_TIMEOUT_S, socket_connect_timeout=2
@@ -56,7 +59,7 @@ async def connect_redis(url: str, epoch: str) -> AsyncIterator[RedisConnection]:
 
 
 async def _first_ping(redis: Redis) -> None:
-    """A busy machine gets longer than a game could wait."""
+    """Pings, retrying after a time-out: the time-out is short for games' sake, and a busy machine may need longer."""
     for tries_left in reversed(range(_FIRST_PING_TRIES)):
         try:
             with keeping_cancellation():

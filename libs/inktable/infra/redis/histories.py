@@ -12,7 +12,10 @@ class Histories(Projection):
         super().__init__(redis_connection, "history")
 
     async def extend(self, start: int, end: int, entries: Sequence[tuple[str, int, HistoryEntry]]) -> bool:
-        """Adds or replaces entries, each with its player's id and its position, if the projection is at `start`."""
+        """Adds or replaces entries, each given with its player's id and its position, and advances to `end`.
+
+        Returns False, and writes nothing, unless the projection is at `start`.
+        """
         try:
             async with self._advancing(start, end) as writes:
                 for player_id, position, entry in entries:
@@ -24,7 +27,10 @@ class Histories(Projection):
         return True
 
     async def page(self, player_id: str, before: int, size: int) -> tuple[int, list[tuple[int, HistoryEntry]]]:
-        """The projection's position, and at that same moment the entries below a position (0 for all), newest first."""
+        """Atomically reads the projection's position and a player's entries before a position, newest first.
+
+        A `before` of 0 starts from the newest entry.
+        """
         with reaching_redis():
             async with self._redis.pipeline(transaction=True) as pipeline:
                 pipeline.get(self._position_key)

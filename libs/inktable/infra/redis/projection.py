@@ -1,4 +1,4 @@
-"""What Redis holds of the results stream, and how far into the stream that goes."""
+"""A projection of the results stream in Redis, with the stream position that it has reached."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,7 +10,7 @@ from inktable.infra.redis.connection import RedisConnection, reaching_redis
 
 
 class ProjectionConflict(Exception):
-    """Another replica moved the projection, or Redis was emptied. Nothing that was read from it can be trusted."""
+    """Another replica advanced the projection, or Redis was flushed. Nothing read from it can be trusted."""
 
 
 class Projection:
@@ -25,9 +25,10 @@ class Projection:
 
     @asynccontextmanager
     async def _advancing(self, start: int, end: int) -> AsyncIterator[Pipeline]:
-        """Makes the block's writes atomically. Raises ProjectionConflict unless the position stayed at `start`.
+        """Commits the block's writes atomically, and moves the position from `start` to `end`.
 
-        Comparing positions at the end would miss a flush after which another replica came back to `start`.
+        Raises ProjectionConflict unless the position stayed at `start` throughout. The key is watched because comparing
+        positions at the end would miss a flush after which another replica caught up to `start` again.
         """
         with reaching_redis():
             async with self._redis.pipeline(transaction=True) as writes:

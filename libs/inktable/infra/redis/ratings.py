@@ -1,7 +1,7 @@
 """Ratings in Redis: a projection of the results stream.
 
-It holds each rated game by its position and, for each kind of game, every player's trail of ratings, their latest
-rating, and the leaderboard.
+It holds each rated game by its position. For each kind of game it also holds the leaderboard, and each player's latest
+rating and trail, which is their rating after each of their games.
 """
 
 import struct
@@ -14,7 +14,7 @@ from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.infra.redis.projection import Projection, ProjectionConflict
 from inktable.v1.score_pb2 import Scoreboard
 
-# A position, then a Skill. Doubles are kept as their bits.
+# A packed `Step`: a position, then a `Skill`. Doubles are stored in binary, so that they read back exactly.
 _STEP = struct.Struct("<QddII")
 
 # KEYS: the position, a leaderboard and its latest ratings. ARGV: the first and last index, and the caller.
@@ -42,7 +42,7 @@ class Skill(NamedTuple):
 
 
 class Rated(NamedTuple):
-    """Whose rating, and in which kind of game."""
+    """The key of a rating: a kind of game and a player."""
 
     game: str
     player_id: str
@@ -64,7 +64,7 @@ class Row(NamedTuple):
 @dataclass
 class Changes:
     games: dict[int, Scoreboard] = field(default_factory=dict)
-    # Each replaces the end of a trail, from its first step on.
+    # Each list replaces the end of that player's trail, from the position of its first step on.
     trails: dict[Rated, list[Step]] = field(default_factory=dict)
 
 
@@ -75,7 +75,10 @@ class Ratings(Projection):
 
     @asynccontextmanager
     async def changing(self, start: int, end: int) -> AsyncIterator[Changes]:
-        """Writes the changes, or raises ProjectionConflict if the block read any state but the one at `start`."""
+        """Yields a `Changes` for the block to fill in, then writes it and advances to `end`.
+
+        Raises ProjectionConflict unless the projection was at `start` for the whole block.
+        """
         async with self._advancing(start, end) as writes:
             changes = Changes()
             yield changes
@@ -103,7 +106,7 @@ class Ratings(Projection):
         return {position: Scoreboard.FromString(data) for position, data in zip(positions, found, strict=True)}
 
     async def trails(self, players: Sequence[Rated], position: int) -> Mapping[Rated, list[Step]]:
-        """Each player's last step before a position, and all those from it on."""
+        """Returns each player's last step before a position, and all their steps from that position on."""
         with reaching_redis():
             async with self._redis.pipeline(transaction=False) as reads:
                 for rated in players:
@@ -116,7 +119,7 @@ class Ratings(Projection):
         }
 
     async def page(self, game: str, skip: int, size: int, player_id: str) -> tuple[int, tuple[list[Row], Row | None]]:
-        """The projection's position, and at that same moment a part of a leaderboard and one player's row in it."""
+        """Atomically reads the projection's position, a page of a leaderboard, and one player's row in it."""
         keys = [self._position_key, *self._board_keys(game)]
         with reaching_redis():
             position, rows, own = await self._redis.eval(_PAGE, len(keys), *keys, skip, skip + size - 1, player_id)

@@ -1,4 +1,4 @@
-"""The states of live logs in Redis, written behind."""
+"""A write-behind cache of live logs' states in Redis."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,7 +28,7 @@ class StateCache:
         self._unwritten: dict[str, tuple[int, int, Callable[[], bytes]]] = {}
 
     async def get(self, log_id: str) -> Cached | None:
-        """None also if Redis is down."""
+        """Returns the cached state, or None if there is none or Redis is down."""
         with suppress(Refusal), reaching_redis():
             position, state = await self._redis.hmget(self._prefix + log_id, ["position", "state"])
             if position is not None and isinstance(state, bytes):
@@ -39,7 +39,7 @@ class StateCache:
         self._unwritten[log_id] = version, position, encode
 
     async def write(self) -> None:
-        """Writes what was put, in one pipeline. What fails is dropped: the log has it."""
+        """Writes the states queued by `put`, in one pipeline. A failed write is dropped, since the log has the data."""
         states, self._unwritten = self._unwritten, {}
         if not states:
             return

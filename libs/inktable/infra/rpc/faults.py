@@ -1,4 +1,4 @@
-"""Turns whatever went wrong into a refusal."""
+"""Turns any exception into a refusal."""
 
 import structlog
 
@@ -8,7 +8,7 @@ log = structlog.get_logger()
 
 
 def as_refusal(error: Exception) -> Refusal:
-    """A fault's details go to the log and never to the client."""
+    """Returns a refusal as it is. Any other error is logged and becomes INTERNAL, so no detail reaches the client."""
     if isinstance(error, Refusal):
         return error
     log.error("request failed", exc_info=error)

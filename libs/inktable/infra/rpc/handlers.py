@@ -1,4 +1,4 @@
-"""A service's handlers, as every transport calls them."""
+"""A service's call handlers, shared by every transport."""
 
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -13,7 +13,7 @@ from inktable.protocol.methods import Method, method_of
 from inktable.v1.player_pb2 import Actor
 
 Handler = Callable[[Actor, Any], Awaitable[Message]]
-# Gives the caller that a call's headers prove, or refuses. Header names are in lower case.
+# Authenticates a call from its headers: returns the caller, or raises a `Refusal`. Header names are in lower case.
 Identify = Callable[[Method, Mapping[str, str]], Awaitable[Actor]]
 
 REQUESTS = Counter(
@@ -31,7 +31,7 @@ class Handlers:
         self.by_path = {method_of(kind).path: method_of(kind) for kind in by_request_type}
 
     async def call(self, caller: Actor, request: Message) -> Message:
-        """Raises nothing but a `Refusal`."""
+        """Runs the request's handler and records its metrics. Any error is raised as a `Refusal`."""
         method, outcome, started = method_of(type(request)), "OK", time.perf_counter()
         try:
             return await self._by_request_type[type(request)](caller, request)

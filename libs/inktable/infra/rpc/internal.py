@@ -21,12 +21,15 @@ _TIMEOUT_S = 8.0
 
 
 def _service_keys(settings: Settings) -> list[str]:
-    """A caller shows all of its own, so two services work together while they have any signing key in common."""
+    """The keys that authenticate calls between services, one for each signing key.
+
+    A caller sends all of its keys, so two services work together as long as they have any signing key in common.
+    """
     return [key.hex() for key in accepted_keys(settings, "services")]
 
 
 def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message], Handler]) -> "partial[None]":
-    """Gives the function that adds these handlers to a gRPC server."""
+    """Returns a function that adds these handlers to a gRPC server."""
     keys = [key.encode() for key in _service_keys(settings)]
 
     async def identify(method: Method, metadata: Mapping[str, str]) -> Actor:
@@ -39,7 +42,7 @@ def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message],
 
 
 class Upstream:
-    """Another service."""
+    """A client of another service."""
 
     def __init__(self, name: str, replicas: Replicas, key: str) -> None:
         self._name, self._replicas, self._key = name, replicas, key

@@ -1,4 +1,7 @@
-"""Channels to a service's replicas. gRPC balances, follows health and retries, since every call is safe to repeat."""
+"""Channels to a service's replicas. gRPC does the load balancing, health checks and retries.
+
+Retrying is safe because every call is idempotent.
+"""
 
 import asyncio
 import itertools
@@ -36,14 +39,15 @@ _RECONNECT_S = 0.5
 
 
 class Replicas:
-    """gRPC cannot balance over several names, so each listed address has channels of its own, taken in turn."""
+    """gRPC cannot balance over several names, so each listed address has its own channels, used round-robin."""
 
     def __init__(self, checked: list[grpc.aio.Channel], unchecked: list[grpc.aio.Channel]) -> None:
         self._checked, self._unchecked = checked, unchecked
         self._turn = itertools.count()
 
     async def call(self, peer: str, request: Message, metadata: Sequence[tuple[str, str]], timeout_s: float) -> Message:
-        # Replicas that all report trouble still answer what they can, as scoring does without Redis.
+        # If every replica reports itself unhealthy, they are called anyway: they may still answer some calls, as
+        # scoring does without Redis.
         channels = self._serving() or self._unchecked
         first, give_up_at = next(self._turn) % len(channels), time.monotonic() + timeout_s
         *others, last = channels[first:] + channels[:first]
@@ -66,7 +70,7 @@ class Replicas:
 
 @asynccontextmanager
 async def open_replicas(addresses: str) -> AsyncIterator[Replicas]:
-    """`addresses` is one or more `host:port`, with commas between. A name stands for all of its addresses."""
+    """Opens channels to `addresses`, a comma-separated list of `host:port`. A name stands for all of its IPs."""
     async with AsyncExitStack() as stack:
 
         async def open_all(config: object) -> list[grpc.aio.Channel]:

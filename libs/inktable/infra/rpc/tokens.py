@@ -16,13 +16,13 @@ _ALGORITHM = "HS256"
 class Claims(NamedTuple):
     actor: Actor
     generation: int
-    # The token goes back to `CreateGuest`.
+    # Whether the token came from `CreateGuest`, directly or by being refreshed.
     guest: bool
 
 
 class Tokens:
     def __init__(self, key: bytes, *other_keys: bytes) -> None:
-        """The first key signs. The others' tokens are taken too."""
+        """`key` signs new tokens. Tokens signed with any of `other_keys` are accepted too."""
         self._keys = {_id_of(each): each for each in (key, *other_keys)}
         self._key_id = _id_of(key)
 
@@ -33,7 +33,7 @@ class Tokens:
         return jwt.encode(claims, self._keys[self._key_id], _ALGORITHM, headers={"kid": self._key_id})
 
     def read(self, token: str) -> Claims:
-        """Checks the signature and the expiry, and not whether the token has been revoked."""
+        """Returns a token's claims. Checks the signature and the expiry, but not whether it has been revoked."""
         try:
             key = self._keys[jwt.get_unverified_header(token).get("kid", self._key_id)]
             claims = jwt.decode(token, key, [_ALGORITHM], options={"require": ["sub", "exp"]})

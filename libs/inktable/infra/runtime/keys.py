@@ -13,7 +13,7 @@ from inktable.infra.runtime.settings import SIGNING_KEY_CHARS, Settings
 
 KEY_FILE = "signing.key"
 MOST_KEYS = 16
-# These prove who is speaking, so they change with the signing key.
+# Keys for these purposes prove who is speaking, so they rotate with the signing key.
 _ROTATING_PURPOSES = ("tokens", "services", "archives")
 
 
@@ -22,7 +22,7 @@ def new_signing_key() -> str:
 
 
 def read_key_file(path: Path) -> list[str]:
-    """A key a line. The first signs."""
+    """Reads the signing keys, one on each line. The first is the one that signs."""
     try:
         text = path.read_bytes().decode("utf-8-sig", errors="replace")
     except FileNotFoundError:
@@ -43,7 +43,7 @@ def write_key_file(path: Path, keys: Sequence[str]) -> None:
 
 
 def with_signing_keys(settings: Settings, *, create: bool = False) -> Settings:
-    """The data folder's keys are used unless a signing key is set."""
+    """Returns the settings with their signing keys, which come from the data folder unless a signing key is set."""
     if settings.signing_key is None:
         path = settings.data_dir / KEY_FILE
         if create and not path.exists():
@@ -57,16 +57,16 @@ def with_signing_keys(settings: Settings, *, create: bool = False) -> Settings:
 
 
 def derive_key(settings: Settings, purpose: str) -> bytes:
-    """A key for one purpose, which tells nothing of the others.
+    """Derives a key for one purpose. It reveals nothing about the keys for other purposes.
 
-    Ids and seeds must come out the same on every replica before, during and after a rotation, so all keys but the
-    proofs come from the secret that is kept with the logs.
+    Ids and seeds must come out the same on every replica before, during and after a rotation. So only the keys for
+    `_ROTATING_PURPOSES` come from the signing key, and the rest from the secret that is stored with the logs.
     """
     return _derive(settings.required("signing_key" if purpose in _ROTATING_PURPOSES else "lasting_secret"), purpose)
 
 
 def accepted_keys(settings: Settings, purpose: str) -> list[bytes]:
-    """One for each signing key, starting with the one that signs."""
+    """Derives a key for this purpose from each signing key, starting with the one that signs."""
     return [_derive(key, purpose) for key in _signing_keys(settings)]
 
 

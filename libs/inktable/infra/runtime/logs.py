@@ -32,11 +32,14 @@ def configure_logging(level: str) -> None:
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
     logging.getLogger("aiohttp.server").addFilter(_is_the_servers_fault)
-    # asyncio says this whenever nats-py closes a TLS connection.
+    # asyncio logs this warning whenever nats-py closes a TLS connection.
     logging.getLogger("asyncio").addFilter(lambda record: "eof_received" not in record.getMessage())
 
 
 def _is_the_servers_fault(record: logging.LogRecord) -> bool:
-    """A client that hangs up or speaks broken HTTP is no error here, and aiohttp's report may quote its token."""
+    """Filters out aiohttp's reports of clients that hang up or send broken HTTP.
+
+    Those are not server errors, and a report may quote the client's token.
+    """
     error = record.exc_info[1] if record.exc_info else None
     return not isinstance(error, ConnectionError | HttpProcessingError | RequestPayloadError)

@@ -9,9 +9,9 @@ LOOPBACK = "127.0.0.1"
 
 
 def free_port() -> int:
-    """A free port that the system will not hand to anyone else for about a minute.
+    """Returns a free port that the system will not hand to anyone else for about a minute.
 
-    A closed connection keeps it in TIME_WAIT, which stops no server from binding it.
+    A closed connection keeps the port in TIME_WAIT, which does not stop a server from binding it.
     """
     with socket.create_server((LOOPBACK, 0)) as probe, socket.create_connection(probe.getsockname()):
         probe.accept()[0].close()
@@ -23,7 +23,7 @@ def address(host: str, port: int) -> str:
 
 
 def reachable(host: str) -> str:
-    """A host to connect to, for a server bound to this one."""
+    """Returns the host at which to connect to a server bound to `host`: loopback in place of a wildcard."""
     return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
 
 

@@ -24,7 +24,7 @@ _GRACE_S = 3.0
 _GRPC_OPTIONS = [
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", limits.TRANSPORT_BYTES),
-    # An open stream keeps a seat present, so a dead one must be noticed.
+    # An open stream keeps its seat present, so keepalives must detect a dead connection.
     ("grpc.keepalive_time_ms", 2_000),
     ("grpc.keepalive_timeout_ms", 5_000),
     ("grpc.http2.ping_timeout_ms", 5_000),
@@ -54,7 +54,7 @@ OpenService = Callable[[Settings], AbstractAsyncContextManager[Service]]
 
 @asynccontextmanager
 async def running(name: str, open_service: OpenService, settings: Settings) -> AsyncIterator[None]:
-    """Serves until the block is left. Calls in progress are then finished first."""
+    """Runs a service for the length of the block. On the way out, calls in progress get time to finish."""
     async with AsyncExitStack() as stack:
         stack.enter_context(structlog.contextvars.bound_contextvars(service=name))
         tls = load_tls(settings) if name == "gateway" else None

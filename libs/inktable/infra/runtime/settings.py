@@ -24,7 +24,7 @@ _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{
 
 
 def _origins(text: str) -> str:
-    """As browsers write them, with a space between."""
+    """Validates a list of origins, and returns it space-separated, each spelled as a browser sends it."""
     origins = [each.removesuffix("/") for each in text.lower().replace(",", " ").split()]
     if not all(map(_ORIGIN.fullmatch, origins)):
         raise ValueError("give origins such as https://play.example, without a path, or * for all")
@@ -32,7 +32,10 @@ def _origins(text: str) -> str:
 
 
 def _networks(text: str) -> str:
-    """With a space between. An empty variable means the default, so `none` stands for no network."""
+    """Validates a list of networks, and returns it space-separated.
+
+    An empty variable means the default, so `none` stands for no network.
+    """
     networks = []
     for each in text.replace(",", " ").split():
         try:
@@ -47,14 +50,14 @@ def networks_in(setting: str) -> list[IPv4Network | IPv6Network]:
 
 
 def _bytes(size: object) -> object:
-    """As NATS's configuration counts: 1G is 10**9, and 1GB or 1GiB is 2**30."""
+    """Parses a size as NATS's configuration does: 1G is 10**9, and 1GB or 1GiB is 2**30."""
     if not (found := re.fullmatch(r"(\d+)([kmgt])(i?b?)", str(size).strip().lower())):
         return size
     return int(found[1]) * (1024 if found[3] else 1000) ** ("kmgt".index(found[2]) + 1)
 
 
 def _signing_keys(text: str) -> str:
-    """One a line."""
+    """Validates a list of signing keys, one on each line."""
     keys = [line.strip() for line in text.splitlines() if line.strip()]
     if any(len(key) < SIGNING_KEY_CHARS for key in keys):
         raise ValueError(f"each key must have at least {SIGNING_KEY_CHARS} characters, and a line of its own")
@@ -75,7 +78,8 @@ class Settings(BaseSettings):
     processes: bool = False
     signing_key: SigningKey | None = Field(default=None, repr=False)
     other_signing_keys: Annotated[str, AfterValidator(_signing_keys)] = Field(default="", repr=False)
-    # Not the operator's to set: each service reads it from JetStream as it starts.
+    # The secret that survives key rotations. The operator does not set it: each service reads it from JetStream as it
+    # starts.
     lasting_secret: str | None = Field(default=None, repr=False)
     guests: bool = True
     guest_tournaments: bool = True
@@ -129,7 +133,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(**flags: Any) -> Settings:
-    """A flag that was given beats its variable."""
+    """Reads the settings from the environment. A flag that was given overrides its variable."""
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:

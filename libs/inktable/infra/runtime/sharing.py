@@ -10,12 +10,12 @@ from inktable.infra.runtime.settings import Settings
 
 # Interfaces of containers, virtual machines and tunnels, which no phone is on.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "tun", "utun", "tap", "wg", "tailscale", "cni")
-# Likeliest for a home network first.
+# Ordered by how likely each is to be a home network.
 _HOME_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "0.0.0.0/0")]
 
 
 def share_url(settings: Settings) -> str:
-    """Empty if the server is bound to loopback and has no `public_url`."""
+    """Returns the URL for other devices to open, or "" if the server is bound to loopback and has no `public_url`."""
     if settings.public_url is not None:
         return settings.public_url.rstrip("/")
     host: str | None = settings.host
@@ -25,7 +25,7 @@ def share_url(settings: Settings) -> str:
 
 
 def best_address(interfaces: Iterable[tuple[str, str]]) -> str | None:
-    """Of this machine's interfaces, each a name and an IPv4 address, the one that a phone is likeliest to share."""
+    """Picks the address that a phone is likeliest to reach, from pairs of an interface name and an IPv4 address."""
     ranked = [
         (name.startswith(_VIRTUAL), next(n for n, network in enumerate(_HOME_NETWORKS) if ip in network), text)
         for name, text in interfaces

@@ -1,4 +1,4 @@
-"""Background work that is never lost sight of."""
+"""Helpers for asyncio: tracked background tasks, time limits and retries."""
 
 import asyncio
 import time
@@ -19,7 +19,10 @@ def now_ms() -> int:
 
 @contextmanager
 def keeping_cancellation() -> Iterator[None]:
-    """Raises a cancellation that the block swallowed, as Python 3.11's `wait_for` does if its result is just in."""
+    """Re-raises a cancellation that the block swallowed.
+
+    Python 3.11's `wait_for` swallows one that arrives just as its result does.
+    """
     task = asyncio.current_task()
     assert task is not None
     before = task.cancelling()
@@ -31,7 +34,7 @@ def keeping_cancellation() -> Iterator[None]:
 
 
 async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
-    """Like `asyncio.timeout`, for a library that can swallow one cancellation and carry on."""
+    """Runs `work` with a time limit. Unlike `asyncio.timeout`, it holds even if `work` swallows a cancellation."""
     task = asyncio.create_task(work)
     try:
         await asyncio.wait([task], timeout=limit_s)
@@ -45,7 +48,7 @@ async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
 
 
 async def retrying(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
-    """Tries again every half second while the outcome is unknown, which outlasts an election in NATS."""
+    """Runs `work`, retrying every half second after a retryable refusal. The default outlasts a NATS election."""
     for tries_left in reversed(range(tries)):
         try:
             await work()

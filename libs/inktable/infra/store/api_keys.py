@@ -1,4 +1,4 @@
-"""Platforms' API keys. A key is 256 random bits, so a plain hash keeps it safe."""
+"""Platforms' API keys. A key has 256 random bits, so it is safe to store as an unsalted SHA-256."""
 
 import hashlib
 import hmac
@@ -22,7 +22,7 @@ class ApiKeys:
         self._records = records
 
     async def create(self, name: str, scopes: Iterable[Scope]) -> tuple[str, ApiKey]:
-        """Gives the key, for the only time, and its record."""
+        """Returns a new key and its record. Only the key's hash is stored, so it cannot be shown again."""
         key_id = Chance(secrets.token_bytes(SEED_BYTES), "key").new_id()
         key = f"{PREFIX}{key_id}_{secrets.token_hex(32)}"
         record = ApiKey(
@@ -36,12 +36,12 @@ class ApiKeys:
         return key, record
 
     async def all(self) -> list[ApiKey]:
-        """Oldest first."""
+        """Returns every key's record, oldest first."""
         found = [ApiKey.FromString(stored.data) async for stored in self._records.read(0)]
         return sorted(found, key=lambda record: record.created_at_ms)
 
     async def revoke(self, key_id: str) -> ApiKey | None:
-        """None if there is no such key."""
+        """Revokes a key and returns its record, or None if there is no such key."""
         record = await self._get(key_id)
         if record is not None and not record.revoked_at_ms:
             record.revoked_at_ms = now_ms()
@@ -49,7 +49,10 @@ class ApiKeys:
         return record
 
     async def verify(self, key: str) -> ApiKey:
-        """Reads the record each time, so a new key works at once on every gateway, and a revoked one on none."""
+        """Returns the key's record, or refuses an unknown or revoked key.
+
+        Nothing is cached, so creating or revoking a key takes effect at once on every gateway.
+        """
         record = await self._get(id_in(key))
         if record is None or not hmac.compare_digest(record.sha256, _hash(key)):
             raise Refusal("UNAUTHENTICATED", "The API key is not one of this server's.")

@@ -14,7 +14,7 @@ from inktable.v1 import deck_pb2
 
 _BUCKET = "inktable_decks"
 _TIMEOUT_S = 5.0
-# Of encoded decks. With its indexes a deck takes some tens of times that.
+# The cache's size, counted in encoded bytes. With its indexes, a deck takes some tens of times that in memory.
 _KEPT_BYTES = 16 * 1024 * 1024
 
 
@@ -26,7 +26,7 @@ class Decks:
         self._one_at_a_time = asyncio.Lock()
 
     async def ensure(self) -> None:
-        """The stream is laid out as NATS's object stores are."""
+        """Creates the stream if it is missing, with the layout of a NATS object store."""
         await self._stream.ensure([f"$O.{_BUCKET}.C.>", f"$O.{_BUCKET}.M.>"], rollups=True)
 
     async def put(self, deck: Deck) -> None:
@@ -51,7 +51,7 @@ class Decks:
         return self._stored.get(sha256)
 
     async def pinned(self, sha256: str) -> Deck:
-        """A game's deck, which was stored before the game started."""
+        """Returns the deck that a game pinned. It must exist, since it was stored before the game started."""
         deck = await self.get(sha256)
         if deck is None:
             raise LookupError(f"the deck {sha256} is not in the object store")

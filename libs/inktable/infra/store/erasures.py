@@ -9,7 +9,7 @@ from inktable.infra.nats.stream import Conflict
 from inktable.infra.runtime.tasks import now_ms
 from inktable.internal.v1.erasures_pb2 import Erasure
 
-# A replica that shows no progress for this long is taken to be dead. If it is not, the work is only done twice.
+# A replica that shows no progress for this long is presumed dead. If it is alive, the work is merely done twice.
 _STALLED_AFTER_MS = 10_000
 _TURN_POLL_S = 0.1
 
@@ -17,7 +17,7 @@ _TURN_POLL_S = 0.1
 class Erasures:
     def __init__(self, records: Records, turns: Records, seats: Records) -> None:
         self._records, self._turns = records, turns
-        # "<game id>.<seat>" for each seat whose ink is erased.
+        # Has the key "<game id>.<seat>" for each seat whose ink is erased.
         self.seats = seats
         self._unfinished: set[str] = set()
         self._position = 0
@@ -27,7 +27,7 @@ class Erasures:
         return None if stored is None else Erasure.FromString(stored.data)
 
     async def ask(self, erasure: Erasure) -> None:
-        """Does nothing if this request is the player's latest, or if another is unfinished."""
+        """Records a request to erase a player, unless it repeats their latest one or another is still unfinished."""
         stored = await self._records.get(erasure.player_id)
         latest = stored and Erasure.FromString(stored.data)
         if latest is None or (latest.done and (latest.actor, latest.request_id) != (erasure.actor, erasure.request_id)):
@@ -35,14 +35,17 @@ class Erasures:
                 await self._save(erasure, stored.position if stored else 0)
 
     async def unfinished(self) -> list[str]:
-        """The players' ids."""
+        """Returns the ids of the players whose erasure is unfinished."""
         async for stored in self._records.read(self._position):
             erasure, self._position = Erasure.FromString(stored.data), stored.position
             (self._unfinished.discard if erasure.done else self._unfinished.add)(erasure.player_id)
         return sorted(self._unfinished)
 
     async def take(self, player_id: str) -> tuple[Erasure, int] | None:
-        """The erasure and its position, unless it is done or another replica is at work on it."""
+        """Claims an erasure, and returns it with its position.
+
+        None if it is done or another replica is working on it.
+        """
         if (stored := await self._records.get(player_id)) is not None:
             erasure = Erasure.FromString(stored.data)
             if not erasure.done and erasure.touched_at_ms < now_ms() - _STALLED_AFTER_MS:
@@ -51,13 +54,13 @@ class Erasures:
         return None
 
     async def touch(self, erasure: Erasure, position: int) -> int:
-        """Gives the new position. Raises `Conflict` if another replica has taken over."""
+        """Records progress, and returns the new position. Raises `Conflict` if another replica has taken over."""
         erasure.touched_at_ms = now_ms()
         return await self._save(erasure, position)
 
     @asynccontextmanager
     async def turn(self, game_id: str) -> AsyncIterator[None]:
-        """Waits for any other erasure in this game, unless it has stalled."""
+        """Holds a lock on a game's ink, so that erasures in it run one at a time. A stalled holder loses the lock."""
         position = 0
         while not position:
             stored = await self._turns.get(game_id)

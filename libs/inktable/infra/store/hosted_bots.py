@@ -23,7 +23,7 @@ class HostedBots:
         return await self._records.keys()
 
     async def follow(self) -> AsyncGenerator[tuple[str, str]]:
-        """Each bot and its room: those that there are, and then each new one."""
+        """Yields each bot's player id and room id: first the existing bots, then each new one."""
         async with aclosing(self._records.follow(0)) as records:
             async for stored in records:
                 yield stored.subject.rpartition(".")[2], stored.data.decode()

@@ -1,4 +1,4 @@
-"""The logs of one kind, games, rooms or tournaments: a subject each, over 64 fixed shards."""
+"""The logs of one kind: games, rooms or tournaments. Each log is one subject, in one of 64 fixed shards."""
 
 import asyncio
 import zlib
@@ -10,6 +10,7 @@ from inktable.infra.nats.stream import Stream
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.refusal import Refusal
 
+# The games' shards are spread over `game_streams` streams, because a stream takes only one append per fsync.
 SHARDS = 64
 
 
@@ -21,7 +22,7 @@ class Logs:
     def __init__(self, kind: str, streams: Sequence[Stream], active_index: Records) -> None:
         self.kind = kind
         self.streams = streams
-        # A log is marked from before its first commit until all that follows from its last is done.
+        # A log is in this index from before its first commit until all the work that follows from its last is done.
         self.active_index = active_index
 
     async def ensure(self) -> None:
@@ -29,16 +30,21 @@ class Logs:
             await stream.ensure([f"{self.kind}.{shard}.*" for shard in range(number, SHARDS, len(self.streams))])
 
     async def append(self, log_id: str, entry: LogEntry, after: int) -> int:
-        """`after` is the position of the log's last entry. That check alone keeps a log one legal sequence."""
+        """Appends an entry and returns its position.
+
+        Raises `Conflict` unless `after` is the position of the log's last entry. That check alone keeps a log one legal
+        sequence, so there are no locks.
+        """
         if not after:
             await self.active_index.put(log_id)
         stream, subject = self._locate(log_id)
         return await stream.append(subject, entry.SerializeToString(), after=after)
 
     async def read(self, log_id: str, after_version: int = 0, position: int = 0) -> AsyncGenerator[tuple[int, bytes]]:
-        """The commits after a version, each with its entry's position. That version's `position` saves time.
+        """Yields the commits after a version, each with its entry's position.
 
-        Refuses if it finds that the log has been deleted, wholly or in part, so no cached state outlives its log.
+        Passing that version's `position` saves a search for it. Refuses if the log turns out to have been deleted,
+        wholly or in part, so that no cached state outlives its log.
         """
         stream, subject = self._locate(log_id)
         last = await stream.last(subject)
@@ -68,12 +74,12 @@ class Logs:
         return await self.active_index.get(log_id) is not None
 
     async def delete(self, log_id: str) -> None:
-        """The last entry goes last, so a log that is half deleted never looks like one that is running."""
+        """Deletes a log, oldest entry first, so that a half-deleted log never looks like one that is still running."""
         stream, subject = self._locate(log_id)
         await stream.delete_all(subject)
 
     async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
-        """Every new entry in one of `streams`, with its log's id."""
+        """Yields every new entry in one of `streams`, with its log's id."""
         async with aclosing(stream.follow("", after)) as messages:
             async for stored in messages:
                 yield stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data)
@@ -91,7 +97,10 @@ class Logs:
 
 
 async def _seek(stream: Stream, subject: str, version: int, last_position: int) -> int:
-    """The position to read on from for the commits after a version, found by halving."""
+    """Returns the position after which to read in order to get the commits after a version.
+
+    The stream has no index by version, so this is a binary search over positions.
+    """
     low, high = 0, last_position
     while high - low > 1 and (stored := await stream.next(subject, (middle := (low + high) // 2) - 1)):
         entry = LogEntry.FromString(stored.data)

@@ -1,4 +1,4 @@
-"""Which player each tournament's organizer was made from, so that a ban or an erasure reaches both."""
+"""Which player created each tournament organizer identity, so that a ban or an erasure reaches both."""
 
 from inktable.infra.nats.records import Records
 
@@ -11,7 +11,7 @@ class Organizers:
         await self._records.put(f"{creator_id}.{organizer_id}")
 
     async def made_from(self, player_id: str) -> list[str]:
-        """Also those made from these in turn, since an organizer's token can create a tournament."""
+        """Returns the organizers created by this player, transitively: an organizer can create a tournament too."""
         found = [player_id]
         for creator_id in found:
             found += [key.partition(".")[2] for key in await self._records.keys(f"{creator_id}.*")]

@@ -18,18 +18,20 @@ class Players:
         self._records = records
         # Nameless copies, which show that a player exists while their record is being replaced.
         self._stubs = stubs
-        # Each with its record's position, and encoded, which takes a fraction of a message's memory.
+        # A cache of each player with their record's position. They are kept encoded, which takes a fraction of the
+        # memory of a parsed message.
         self._known: TTLCache[str, tuple[int, bytes]] = TTLCache(50_000, KEPT_S)
-        # Called with a player who is new or renamed, or with no name, at the start and at the end of their erasure.
+        # Called with each player who is new or renamed, and with a nameless player at the start and the end of an
+        # erasure.
         self.on_change: list[Callable[[Player], None]] = []
 
     async def add(self, player: Player) -> None:
-        """Does nothing if the player exists, so a late repeat cannot bring an erased name back."""
+        """Stores a new player. Does nothing if they exist, so a late repeat cannot bring an erased name back."""
         with suppress(Conflict):
             await self._put(player)
 
     async def replace(self, player: Player) -> None:
-        """The old record is wiped first, since one that is only superseded stays on disk."""
+        """Replaces a player's record. The old one is wiped first, since a superseded record stays on disk."""
         while (stored := await self._records.get(player.id)) is None or Player.FromString(stored.data) != player:
             if stored is not None:
                 await self._stubs.put(player.id, Player(id=player.id, bot=player.bot).SerializeToString())
@@ -39,18 +41,18 @@ class Players:
                 return
 
     async def erase(self, player_id: str) -> None:
-        """Every replica's `on_change` is called, also if the name was gone already."""
+        """Removes a player's name. Every replica's `on_change` is called, even if the name was already gone."""
         nameless = Player(id=player_id, bot=(await self.find(player_id) or Player()).bot)
         await self.replace(nameless)
         await self._records.put(player_id, nameless.SerializeToString())
 
     async def find(self, player_id: str) -> Player | None:
-        """Asks the store, not the cache."""
+        """Reads a player from JetStream, bypassing the cache."""
         stored = await self._records.get(player_id) or await self._stubs.get(player_id)
         return None if stored is None else Player.FromString(stored.data)
 
     async def get(self, player_id: str) -> Player:
-        """A player without a record has no name."""
+        """Returns a player, from the cache if possible. A player without a record comes back with no name."""
         if (known := self._known.get(player_id)) is not None:
             return Player.FromString(known[1])
         stored = await self._records.get(player_id)
@@ -77,7 +79,7 @@ class Players:
         self._remember(position, player)
 
     def _remember(self, position: int, player: Player) -> Player:
-        """Gives the newer of this and what was known."""
+        """Caches the player unless a newer record is cached already, and returns the newer of the two."""
         known = self._known.get(player.id)
         if known is None or position > known[0]:
             self._known[player.id] = position, player.SerializeToString()

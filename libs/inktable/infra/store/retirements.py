@@ -1,4 +1,4 @@
-"""The games and rooms that have ended, oldest first, so that expiring them reads nothing that is to stay."""
+"""A queue of the games and rooms that have ended, oldest first, so that expiry need not scan the logs it keeps."""
 
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import suppress
@@ -17,16 +17,20 @@ class Retirements:
         self._stream, self._cursors = stream, cursors
 
     async def add(self, game_ids: Sequence[str] = (), room_ids: Sequence[str] = ()) -> None:
-        """Comes before the log's mark is deleted, so that none is missed. A repeat does no harm."""
+        """Queues logs that have ended.
+
+        Call this before removing a log from the active index, so that none is missed. A repeat does no harm.
+        """
         for start in range(0, max(len(game_ids), len(room_ids)), _IDS_PER_ENTRY):
             part = slice(start, start + _IDS_PER_ENTRY)
             retired = Retired(at_ms=now_ms(), game_ids=game_ids[part], room_ids=room_ids[part])
             await self._stream.append(_SUBJECT, retired.SerializeToString())
 
     async def due(self, cursor: str, until_ms: int, *, is_last: bool = False) -> AsyncGenerator[Retired]:
-        """The entries up to a time that this cursor has not passed. It passes one when the next is asked for.
+        """Yields the entries up to a time that the named cursor has not yet passed.
 
-        A replica that finds another ahead of it stops. The last cursor deletes what it passes.
+        The cursor passes an entry when the next one is asked for. A replica stops if it finds that another has moved
+        the cursor. With `is_last`, no other cursor comes after this one, so the entries that it passes are deleted.
         """
         stored = await self._cursors.get(cursor)
         passed, cursor_position = (int(stored.data), stored.position) if stored else (0, 0)

@@ -13,23 +13,23 @@ _NONE = 0, Revocation()
 class Revocations:
     def __init__(self, records: Records) -> None:
         self._records = records
-        # Each with its record's position.
+        # Each player's revocation, with its record's position.
         self._known: dict[str, tuple[int, Revocation]] = {}
         self._position = 0
 
     async def add(self, revocation: Revocation) -> None:
-        """A late repeat never undoes a newer one."""
+        """Revokes a player's older tokens. The generation only rises, so a late repeat never undoes a newer one."""
         await self._change(revocation.player_id, revocation.generation, None)
 
     async def set_banned(self, player_id: str, banned: bool) -> None:
         await self._change(player_id, 0, banned)
 
     async def get(self, player_id: str) -> Revocation:
-        """Asks the store."""
+        """Reads a player's revocation from JetStream, bypassing the copy in memory."""
         return _revocation_in(await self._records.get(player_id), player_id)
 
     def known(self, player_id: str) -> Revocation:
-        """As of the last `catch_up`, or while `follow` runs, of a moment ago."""
+        """Returns the copy in memory, which is as of the last `catch_up`, or nearly current while `follow` runs."""
         return self._known.get(player_id, _NONE)[1]
 
     async def catch_up(self) -> None:

@@ -23,7 +23,7 @@ class Ink:
     async def read(
         self, game_id: str, round_number: int | None, after: int = 0
     ) -> AsyncGenerator[tuple[int, InkBatch]]:
-        """The batches of one round, or of all, with their positions."""
+        """Yields the batches of one round, or of all rounds, each with its position."""
         async with aclosing(
             self._stream.read(f"ink.{game_id}.{'*' if round_number is None else round_number}", after)
         ) as messages:
@@ -36,9 +36,9 @@ class Ink:
     async def erase(self, game_id: str, canvas_ids: Set[int]) -> bool:
         """Wipes these canvases' ink. Returns whether there was any.
 
-        A batch mixes canvases and cannot be edited, and replays need batches in order. So from the first batch that has
-        such ink on, all are stored again without it, and only then wiped. That first one goes last: if this is cut off,
-        the next try starts at the same place, and merges the copies that it finds.
+        A batch mixes canvases and cannot be edited, and replays need batches in order. So every batch from the first
+        that has such ink is stored again without it, and only then are the originals wiped. That first batch is wiped
+        last: if this is interrupted, the next attempt starts at the same place, and merges the copies that it finds.
         """
         tail: list[tuple[int, InkBatch]] = []
         async for position, batch in self.read(game_id, None):
@@ -54,7 +54,7 @@ class Ink:
 
 
 class Chat:
-    """A message's id is its position."""
+    """Rooms' chat. A message's id is its position in the stream."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
@@ -80,25 +80,25 @@ class Chat:
 
 
 class Results:
-    """Each finished game's scoreboard, what rulings have made of it, and tournaments' standings. Never trimmed."""
+    """Finished games' scoreboards, rulings' amendments to them, and tournaments' standings. Never trimmed."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
 
     async def add(self, result: Scoreboard) -> None:
-        """Does nothing if the game has its result."""
+        """Stores a game's result, unless it already has one."""
         with suppress(Conflict):
             await self._stream.append(f"result.{result.game_id}", result.SerializeToString(), after=0)
 
     async def amend(self, amendment: Amendment) -> None:
-        """Does nothing if the game has this revision or a later one."""
+        """Stores an amendment, unless the game already has this revision or a later one."""
         subject = f"result.{amendment.game_id}.amended"
         while not (last := await self._stream.last(subject)) or _revision(last) < amendment.revision:
             with suppress(Conflict):
                 await self._stream.append(subject, amendment.SerializeToString(), after=last.position if last else 0)
 
     async def announce(self, result: TournamentResult) -> None:
-        """Does nothing if the tournament has this revision."""
+        """Stores a tournament's standings, unless it already has this revision."""
         with suppress(Conflict):
             subject = f"result.{result.tournament_id}.standings.{result.revision}"
             await self._stream.append(subject, result.SerializeToString(), after=0)
@@ -108,7 +108,7 @@ class Results:
         return None if found is None else found[1]
 
     async def find(self, game_id: str) -> tuple[int, Scoreboard] | None:
-        """A game's result as it was played, with its position."""
+        """Returns the position of a game's result, and the result without any amendments."""
         stored = await self._stream.last(f"result.{game_id}")
         return None if stored is None else (stored.position, Scoreboard.FromString(stored.data))
 
@@ -146,7 +146,7 @@ def _revision(stored: Stored) -> int:
 
 
 class Uploads:
-    """The parts of the file that each room's host is sending. They expire."""
+    """The parts of the word list that each room's host is uploading. They expire."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream

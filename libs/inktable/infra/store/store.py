@@ -1,4 +1,4 @@
-"""All that JetStream holds, and where."""
+"""`Store`: one object for everything that JetStream holds, with the names of its streams and records."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -24,7 +24,7 @@ from inktable.protocol import limits
 
 # A stream that exists only until a restore has finished.
 RESTORING = "INKTABLE_RESTORING"
-# Of all that JetStream holds. It goes up when an older Inktable would misread the data.
+# The version of the stored data's format. It goes up when an older Inktable would misread the data.
 FORMAT_VERSION = 1
 
 _RETENTION: dict[str, dict[str, Any]] = {
@@ -35,7 +35,8 @@ _RETENTION: dict[str, dict[str, Any]] = {
 
 
 class Store:
-    # Names this history of the logs. Redis keys carry it, so a cache of some other history is never believed.
+    # Identifies this history of the logs; a restore changes it. Redis keys include it, so data cached from another
+    # history is never used.
     epoch: str
 
     def __init__(self, bus: Bus, game_streams: int) -> None:
@@ -78,7 +79,10 @@ class Store:
         self.epoch = await self.random_once("epoch", 4)
 
     async def random_once(self, name: str, size: int) -> str:
-        """That many random bytes in hex, the same for all who ever ask by this name."""
+        """Returns `size` random bytes in hex.
+
+        The first call with a name stores them, and every later call gets the same.
+        """
         value = None
         while value is None:
             value = await self.records("server").claim(name, secrets.token_hex(size).encode())
@@ -101,7 +105,10 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
 
 @asynccontextmanager
 async def open_records(settings: Settings) -> AsyncIterator[Store]:
-    """A store of which only the records may be used. How the logs are laid out is left for the server to settle."""
+    """Opens a store of which only the records may be used.
+
+    It creates no log streams, since their number is the server's to choose.
+    """
     async with _connect(settings) as bus:
         await check_usable(bus)
         store = Store(bus, game_streams=0)
@@ -110,7 +117,7 @@ async def open_records(settings: Settings) -> AsyncIterator[Store]:
 
 
 async def check_usable(bus: Bus) -> None:
-    """Comes before anything is written."""
+    """Raises StartupError if a restore is unfinished or the data has another format. Call it before any write."""
     if await Stream(bus, RESTORING).exists():
         raise StartupError("a restore of this data has not finished; wait for it, or run `inktable restore` again")
     records = Stream(bus, "INKTABLE_RECORD")

@@ -27,14 +27,14 @@ T = TypeVar("T")
 _AT_ONCE = 16
 _STRAGGLERS_WAIT_S = 5.0
 _STORING_WAIT_S = 20.0
-# Its multiples are spread evenly from 0 to 1, however many are taken.
+# The fractional parts of the golden ratio's multiples are spread evenly from 0 to 1, however many are taken.
 _GOLDEN = 0.6180339887498949
 # For ten minutes, a seat that has yet to connect or has been cut off does not pause its game.
 _SELDOM_AWAY = TableSettings(away_after_ms=600_000, unary_away_after_ms=600_000)
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], at_once: int = _AT_ONCE) -> None:
-    """The first failure stops the rest, and is raised."""
+    """Runs `work` on every item, `at_once` at a time. The first failure cancels the rest, and is raised."""
     left = iter(items)
 
     async def worker() -> None:
@@ -50,7 +50,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], a
 
 
 def allow_files() -> int:
-    """Lets this process and its children open as many files as the system allows, and gives that number."""
+    """Raises the open-file limit of this process and its children as far as allowed, and returns the new limit."""
     with suppress(ValueError, OSError):
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
@@ -63,7 +63,7 @@ class Window:
 
 
 class Generator:
-    """Use it in `async with`. Setting up raises a `Refusal`, or `TimeoutError`."""
+    """Runs a workload against a server. Use it in `async with`. Setting up raises a `Refusal` or `TimeoutError`."""
 
     def __init__(
         self, url: str, workload: Workload, chunks: Sequence[StrokePart], *, key: str = "", rated: bool = False
@@ -91,7 +91,7 @@ class Generator:
         await for_each(range(count), lambda _: self._new_table().open(self._settings))
 
     async def connect(self, *, stay: bool = True) -> None:
-        """Connects the players of the games that were added, and takes each game to its starting place."""
+        """Connects the players of the games that were added, and plays each game up to its starting point."""
 
         async def prepare(number: int) -> None:
             await self.tables[number].connect()
@@ -121,7 +121,7 @@ class Generator:
 
     @asynccontextmanager
     async def window(self) -> AsyncIterator[Window]:
-        """Measures while the block runs. It then waits a little for what is still on its way."""
+        """Measures while the block runs, then waits briefly for messages that are still in flight."""
         meter, window = self.meter, Window()
         meter.begin_window()
         began_at, began_cpu_s = time.monotonic(), time.process_time()
@@ -144,11 +144,11 @@ class Generator:
 
     @property
     def chunks_sent(self) -> int:
-        """Inside windows and outside."""
+        """The number of chunks sent in all, inside windows and outside them."""
         return sum(table.ink.sent.total() for table in self.tables)
 
     async def count_stored(self) -> int:
-        """Once stopped: how many of the chunks sent the server lists as stored."""
+        """Returns how many of the chunks sent the server lists as stored. Call it after `stop`."""
         await _wait_for(lambda: not any(table.ink.unanswered for table in self.tables), _STORING_WAIT_S)
         stored = []
 

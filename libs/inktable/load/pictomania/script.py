@@ -21,17 +21,17 @@ FINISHES: list[Step] = [(seat, finish()) for seat in range(SEATS - 1)]
 
 
 class Script(ABC):
-    """It is set up in turn with the other tables, and started with them all."""
+    """Drives one table. Scripts go to their starting points a few at a time, and then all start together."""
 
     def __init__(self, table: Table, scheduler: Scheduler, rng: random.Random) -> None:
         self._table, self._scheduler, self._rng = table, scheduler, rng
         self._is_started = False
-        # Each pen that is down stops when this rises.
+        # Incrementing this stops every pen that is drawing.
         self._pens_lifted = 0
         table.on_phase = self._on_phase
 
     async def go_to_start(self, share: float) -> None:
-        """Goes to where the table starts. The tables' shares are spread from 0 to 1."""
+        """Plays up to the table's starting point. `share`, from 0 to 1, differs by table in order to stagger them."""
         self._play_all(READIES)
         await self._table.until(lambda: self._is_drawing)
 

@@ -38,7 +38,7 @@ class Table:
         self.tokens: list[str] = []
         self.room = room_pb2.Room()
         self.links: list[Link] = []
-        # The newest that any seat has.
+        # The newest view that any seat has received.
         self.view = View()
         self.on_phase: Callable[[], None] = lambda: None
         self.on_answer: Callable[[], None] = lambda: None
@@ -50,7 +50,7 @@ class Table:
         self._changed = asyncio.Event()
 
     async def open(self, settings: room_pb2.RoomSettings) -> None:
-        """Players are seated in the order in which they join."""
+        """Creates six players and their room, and starts a game. Players are seated in the order in which they join."""
         self.tokens = [await self._calls.new_player() for _ in range(SEATS)]
         create = room_pb2.CreateRoomRequest(settings=settings)
         self.room = (await self._calls.call(self.tokens[0], create, room_pb2.CreateRoomResponse)).room
@@ -69,7 +69,7 @@ class Table:
             link.close()
 
     async def until(self, holds: Callable[[], bool]) -> None:
-        """Raises `TimeoutError`."""
+        """Waits until `holds()` is true, or raises `TimeoutError`."""
         async with asyncio.timeout(_SET_UP_WAIT_S):
             while not holds():
                 self._changed.clear()
@@ -84,7 +84,7 @@ class Table:
         pending.link.send(pending.data)
 
     async def count_stored(self) -> int:
-        """Reads back the ink of every round that was drawn in."""
+        """Counts the stored chunks, by reading back the ink of every round that was drawn in."""
         count = 0
         for game_id, round_number in self.ink.sent:
             request, keys = ListInkRequest(game_id=game_id, round=round_number), set()
@@ -143,7 +143,7 @@ class Table:
     def _on_game(self, seat: int, data: bytes) -> None:
         view = FollowResponse.FromString(data).game.view
         if is_new := view.game_id not in self._games:
-            # A slow seat may yet hear of the game before.
+            # The previous game's tracker is kept, since a slow seat may still receive its updates.
             self._games = dict(list(self._games.items())[-1:]) | {view.game_id: MoveTracker(self.meter)}
         self._games[view.game_id].note_update(seat, view.version)
         if is_new or (view.version > self.view.version and view.game_id == self.view.game_id):

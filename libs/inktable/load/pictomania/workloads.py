@@ -20,7 +20,7 @@ _UNTIMED = PictomaniaSettings(study_ms=_LONGEST_MS, draw_ms=_LONGEST_MS, reveal_
 _LONGEST_DRAWING_S = 0.8 * limits.CHUNKS_PER_CANVAS * CHUNK_S
 MOVES_A_ROUND = 2 * len(READIES) + len(GUESSES) + len(FINISHES)
 MOVES_A_GAME = 5 * MOVES_A_ROUND - len(READIES)
-# With this many waiting for their phase, a table's further moves are missed without being sent.
+# With this many moves waiting for their phase, a table's further moves are not sent, and count as missed.
 _BACKLOG_LIMIT = 600
 
 
@@ -49,11 +49,11 @@ class _DrawingScript(Script):
 class Moving:
     """The seats take turns to get ready, guess and finish, through whole games and their rematches."""
 
-    # At each table.
+    # The rate at each table.
     moves_per_s: float = SEATS
-    # The tables start spread over this many of a game's moves.
+    # The tables' starting points are spread over this many of a game's moves.
     spread: int = MOVES_A_GAME
-    # Everyone also draws while they guess.
+    # Whether everyone also draws while they guess.
     draws: bool = False
     settings = _UNTIMED
 
@@ -73,7 +73,7 @@ class _MovingScript(Script):
         table.on_answer = self._send_backlog
 
     async def go_to_start(self, share: float) -> None:
-        """Earlier rounds are played without guesses, which is quicker."""
+        """Plays up to the table's starting point. Earlier rounds are played without guesses, which is quicker."""
         self._rounds_to_hurry, rest = divmod(int(share * self._workload.spread), MOVES_A_ROUND)
         count = self._rounds_to_hurry * (MOVES_A_ROUND - len(GUESSES)) + rest
         self._backlog.extend([(time.monotonic(), Flow())] * count)
@@ -119,10 +119,10 @@ class _MovingScript(Script):
 
 @dataclass
 class Playing:
-    """As people play. Of a 90 s round, 10 s go to study, 70 s to drawing and guessing, and 10 s to the reveal.
+    """A workload at people's pace.
 
-    Each player draws for the first 20 s or so, then guesses five times. One is never ready, so the clock ends the
-    study and the reveal.
+    Of a 90 s round, 10 s go to study, 70 s to drawing and guessing, and 10 s to the reveal. Each player draws for the
+    first 20 s or so, then guesses five times. One player never gets ready, so the clock ends the study and the reveal.
     """
 
     round_s: float = 90.0

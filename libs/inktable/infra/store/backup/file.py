@@ -31,20 +31,20 @@ _DAMAGE_ERRORS = (
 
 
 class Snapshot(BaseModel):
-    """As JetStream described the stream."""
+    """A stream's configuration and state, as JetStream reported them with its snapshot."""
 
     config: dict[str, Any]
     state: dict[str, Any]
 
 
 class Cut(BaseModel):
-    """One moment in the server's life. What the snapshots hold past it is dropped."""
+    """A consistent point in time across the streams. A restore drops whatever the snapshots hold after it."""
 
     model_config = ConfigDict(ser_json_bytes="hex", val_json_bytes="hex")
 
-    # By stream.
+    # Each stream's last position at the cut.
     positions: dict[str, int]
-    # By subject: records that are deleted as play goes on, from just before that moment.
+    # The records that get deleted as play goes on, by subject, as read just before the cut.
     records: dict[str, bytes]
 
 
@@ -70,7 +70,7 @@ def member_for(stream: str) -> str:
 
 @contextmanager
 def open_backup(path: Path) -> Iterator[tuple[Manifest, ZipFile]]:
-    """Reads the whole file against its checksums first."""
+    """Opens a backup, after verifying the whole file against its checksums."""
     try:
         file = path.open("rb")
     except OSError as error:

@@ -19,7 +19,11 @@ _INK = "INKTABLE_INK"
 
 
 async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Callable[[], None]) -> None:
-    """While the stream `RESTORING` exists no server starts, and the next restore may delete what is there."""
+    """Restores a backup into a NATS that has no Inktable data.
+
+    The stream `RESTORING` marks an unfinished restore. While it exists no server starts, and the next restore may
+    delete the data that it finds.
+    """
     with suppress(NoResponders):
         await bus.request(_IN_PROGRESS_SUBJECT, b"", 5.0)
         raise StartupError("another restore is at work on this NATS")
@@ -56,6 +60,7 @@ async def _delete_streams(bus: Bus) -> None:
 
 
 async def _roll_back_to(bus: Bus, cut: Cut) -> None:
+    """Drops what the restored streams hold after the cut, and repairs the active index of each shortened log."""
     records = Stream(bus, "INKTABLE_RECORD")
     for subject, value in cut.records.items():
         with suppress(Conflict):
@@ -68,7 +73,8 @@ async def _roll_back_to(bus: Bus, cut: Cut) -> None:
         logs: set[str] = set()
         while (stored := await stream.next(">", position)) is not None:
             position, (kind, *rest) = stored.position, stored.subject.split(".")
-            # Other ink is on canvases that were open at the cut, and may be an erasure's copy of older ink.
+            # Later ink is dropped only for games whose log was shortened. Other games' ink is on canvases that were
+            # open at the cut, and may be an erasure's copy of older ink.
             if name != _INK or rest[0] in shortened:
                 await stream.delete(position)
             if kind in ("game", "room", "tournament"):

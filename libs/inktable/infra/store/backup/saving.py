@@ -1,7 +1,8 @@
 """Makes a backup.
 
-No order of snapshots agrees with itself: a room starts a game, whose end the room then logs. So a backup first finds
-positions that all held at one moment, and a restore drops what came later. That leaves what a crash then would have.
+Snapshots taken one after another are inconsistent in any order: a room starts a game, whose end the room then logs. So
+a backup first finds a cut, a set of stream positions that all held at one moment, and a restore drops what came later.
+The result is what a crash at that moment would have left.
 """
 
 import asyncio
@@ -17,11 +18,12 @@ from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.backup import snapshots
 from inktable.infra.store.backup.file import FORMAT_VERSION, MANIFEST, Cut, Manifest, member_for
 
-# All that a game and any other log say to each other passes through these.
+# Everything that passes between a game and any other log goes through these streams.
 _BETWEEN_GAMES = ("INKTABLE_ROOM", "INKTABLE_TOURNAMENT", "INKTABLE_RESULT")
-# These only follow from the logs, so any earlier position will do.
+# These streams only derive from the logs, so any position before the cut will do.
 _DERIVED = ("INKTABLE_INK", "INKTABLE_RETIRED")
-# Records cannot be taken back to the cut, so they go first. Ink must not be newer than its game's snapshot.
+# These streams are saved first: records cannot be rolled back to the cut, and ink must not be newer than its game's
+# snapshot.
 _FIRST = ("INKTABLE_RECORD", "INKTABLE_RETIRED", "INKTABLE_INK")
 _TRANSIENT_RECORDS = ("live-game", "live-room", "live-tournament", "code", "membership", "listed", "hosted-bot")
 _CUT_WAIT_S = 60.0
@@ -50,7 +52,10 @@ async def back_up(bus: Bus, signing_keys: Sequence[str], out: IO[bytes]) -> Mani
 
 
 async def _find_cut(bus: Bus, game_streams: Sequence[str]) -> Cut:
-    """Reads the games' positions while the streams between them stand still, which needs no clock and stops nobody."""
+    """Finds a cut by reading the game streams' positions while the `_BETWEEN_GAMES` streams do not move.
+
+    This needs no clock and blocks no writer.
+    """
 
     async def positions(names: Sequence[str]) -> dict[str, int]:
         found = await asyncio.gather(*(Stream(bus, name).last_position() for name in names))

@@ -13,7 +13,7 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.store.backup.file import STREAM_NAME, Snapshot
 
 _WAIT_S = 30.0
-# For NATS to unpack and index a whole stream.
+# Long enough for NATS to unpack and index a whole stream.
 _UNPACK_WAIT_S = 3600.0
 _CHUNK_BYTES = 128 * 1024
 _NO_RESPONDER_TRIES, _NO_RESPONDER_PAUSE_S = 100, 0.05
@@ -25,7 +25,7 @@ async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None) -> d
 
 
 async def stream_names(bus: Bus) -> list[str]:
-    """Inktable's own."""
+    """Returns the names of the streams that belong to Inktable."""
     names: list[str] = []
     while page := (await ask(bus, "STREAM.NAMES", {"offset": len(names)}))["streams"]:
         names += page
@@ -67,7 +67,10 @@ async def load(bus: Bus, stream: str, snapshot: Snapshot, source: IO[bytes]) -> 
 
 
 async def _send_chunk(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
-    """In a cluster, the answer that names a subject can overtake the news that a server listens to it."""
+    """Sends one chunk of a snapshot, retrying while the subject has no responder.
+
+    In a cluster, the reply that names the subject can arrive before the subscription to it has propagated.
+    """
     for _ in range(_NO_RESPONDER_TRIES):
         with suppress(NoResponders):
             return await bus.request(subject, chunk, wait_s)
