@@ -18,7 +18,7 @@ _INKED_GAMES = 60
 _CHUNKS_A_PLAYER = 400
 _CHUNKS_A_REQUEST = 200
 # For what is written behind.
-_SETTLE_S = 1.5
+_WRITE_BEHIND_S = 1.5
 
 
 async def memory(plan: Plan) -> list[Run]:
@@ -36,15 +36,15 @@ async def _once(plan: Plan) -> Run:
                 await link.open(server.url, token, table.room.id)
 
         try:
-            warm = await _settled(server)
+            warm = await _memory_at_rest(server)
             await generator.open_games(games)
             await generator.connect()
-            playing = await _settled(server)
+            playing = await _memory_at_rest(server)
             await for_each(generator.tables, connect_again)
-            doubled = await _settled(server)
+            doubled = await _memory_at_rest(server)
             drawing = [table for table in generator.tables if _all_pens_open(table)][: plan.scaled(_INKED_GAMES)]
             await for_each(drawing, lambda table: _draw_a_round(plan, generator, table), at_once=2)
-            inked = await _settled(server)
+            inked = await _memory_at_rest(server)
         finally:
             for link in links:
                 link.close()
@@ -60,8 +60,8 @@ async def _once(plan: Plan) -> Run:
     }
 
 
-async def _settled(server: Server) -> Counter[str]:
-    await asyncio.sleep(_SETTLE_S)
+async def _memory_at_rest(server: Server) -> Counter[str]:
+    await asyncio.sleep(_WRITE_BEHIND_S)
     return server.resident_bytes()
 
 

@@ -23,7 +23,7 @@ def against(name: str, found: Figure, most: float, unit: str, digits: int = 1) -
     return f"{name}: {found.text(unit, digits)}; target at most {most:g} {unit}: {verdict}"
 
 
-def doubts(runs: Sequence[Run]) -> Iterator[str]:
+def caveats(runs: Sequence[Run]) -> Iterator[str]:
     """What makes the figures worth less."""
     if count := sum(run["load_was_bottleneck"] for run in runs):
         yield f"WARNING: the load generator was the bottleneck in {count} of {len(runs)} windows"
@@ -65,7 +65,7 @@ def _beside_peers(row: str, runs: Sequence[Run], each: str, most_ratio: float, m
     if found := cost_ratio(row, runs):
         yield against(f"CPU against {_TITLES[RIVALS[row]]}", found, most_ratio, "×", 2)
     yield against("p99 until the whole table has it", figure(own, "p99_ms"), most_ms, "ms")
-    yield from doubts(own)
+    yield from caveats(own)
     for name in list(runs[0])[1:]:
         if missed := sum(run[name]["missed"] for run in runs):
             yield f"WARNING: {_TITLES[name]} left {missed:,} undone"

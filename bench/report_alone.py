@@ -6,7 +6,7 @@ from itertools import groupby
 from bench.capacity import DEADLINE_P99_MS, MOVE_P99_MS, holds
 from bench.figures import figure, ratio
 from bench.harness import Run
-from bench.report import against, doubts, problems
+from bench.report import against, caveats, problems
 
 
 def capacity(runs: Sequence[Run]) -> Iterator[str]:
@@ -19,7 +19,7 @@ def capacity(runs: Sequence[Run]) -> Iterator[str]:
         deadlines = sum(run["window"]["deadlines"]["count"] for run in own)
         yield against(f"  lateness p99 of {deadlines} deadlines", figure(own, "deadline_p99_ms"), DEADLINE_P99_MS, "ms")
         yield f"  ink p99: {figure(own, 'ink_p99_ms').text('ms')}"
-        yield from doubts(own)
+        yield from caveats(own)
 
 
 def memory(runs: Sequence[Run]) -> Iterator[str]:
@@ -44,7 +44,7 @@ def growth(runs: Sequence[Run]) -> Iterator[str]:
             yield f"{case[0]['games']:,} {kind} games: {gross} a move; {net} net of idling, which takes {idle}"
         for key, name in (("us", "all CPU"), ("net_us", "net of idling")):
             yield against(f"  {name}", ratio([run[key] for run in many], [run[key] for run in few]), 1.25, "×", 2)
-        yield from doubts(few + many)
+        yield from caveats(few + many)
 
 
 def recovery(runs: Sequence[Run]) -> Iterator[str]:
@@ -64,4 +64,4 @@ def spectators(runs: Sequence[Run]) -> Iterator[str]:
         yield against("  ratio", ratio([run[key] for run in watched], [run[key] for run in alone]), 2, "×", 2)
     if crowd["lost"] or crowd["saw_ink"] < crowd["spectators"]:
         yield f"WARNING: {crowd['saw_ink']:,} connections saw ink, and {crowd['lost']:,} were cut off"
-    yield from doubts(alone + watched)
+    yield from caveats(alone + watched)

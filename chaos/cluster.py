@@ -57,17 +57,20 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
         failed_probes[number] = 0 if is_ready else failed_probes[number] + 1
 
     async with AsyncExitStack() as stack:
-        nats, recipe = await stack.enter_async_context(nats_cluster(folder)), RedisConfig(folder, free_port(), "chaos")
-        redis = await _redis(recipe)
+        nats, redis_config = (
+            await stack.enter_async_context(nats_cluster(folder)),
+            RedisConfig(folder, free_port(), "chaos"),
+        )
+        redis = await _redis(redis_config)
         stack.push_async_callback(redis.kill)
         await redis.start()
         front = [Proxy(ports["gateway"], failed_probes.__getitem__) for ports in (http, grpc)]
-        back = [Proxy([port]) for port in (*nats.ports, recipe.port)]
+        back = [Proxy([port]) for port in (*nats.ports, redis_config.port)]
         for proxy in (*front, *back):
             await stack.enter_async_context(proxy)
         settings = Settings.model_construct(
             nats_url=nats.url(),
-            redis_url=RedisConfig(folder, back[-1].port, recipe.password).url(),
+            redis_url=RedisConfig(folder, back[-1].port, redis_config.password).url(),
             signing_key=secrets.token_hex(24),
             stream_replicas=SIZE,
         )
@@ -77,7 +80,7 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
             if f"{name}_address" in Settings.model_fields
         }
         addresses["gateway_address"] = f"{LOOPBACK}:{front[1].port}"
-        cluster = Cluster(nats, redis, recipe.url(), settings, front, back)
+        cluster = Cluster(nats, redis, redis_config.url(), settings, front, back)
         program = ["chaos.sabotage", sabotage] if sabotage else ["inktable_cli"]
         for name in SERVICES:
             for number in range(REPLICAS):
@@ -99,13 +102,13 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
         yield cluster
 
 
-async def _redis(recipe: RedisConfig) -> Node:
+async def _redis(redis_config: RedisConfig) -> Node:
     async def is_ready() -> bool:
         with suppress(RedisError, OSError):
-            async with Redis.from_url(recipe.url()) as redis:
+            async with Redis.from_url(redis_config.url()) as redis:
                 return bool(await redis.ping())
         return False
 
-    recipe.file("conf").write_text(recipe.config())
+    redis_config.file("conf").write_text(redis_config.config())
     binary = await binaries.find(binaries.REDIS_SERVER, load_settings().redis_server)
-    return Node(recipe.file("log"), [str(binary), *recipe.arguments()], is_ready, {"LC_ALL": "C"})
+    return Node(redis_config.file("log"), [str(binary), *redis_config.arguments()], is_ready, {"LC_ALL": "C"})

@@ -58,7 +58,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         await asyncio.wait(tables, timeout=plan.finish_wait_s)
         await tasks.cancel()
         async with open_store(cluster.settings) as store:
-            found, late = await _check_patiently(store, players)
+            found, late = await _check_with_retries(store, players)
     for error in players.errors:
         say(error)
     return {
@@ -91,7 +91,7 @@ async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[
     return faults
 
 
-async def _check_patiently(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
+async def _check_with_retries(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
     """The cluster may still be electing a leader."""
     backoff = Backoff(_RECOVERY_WAIT_S)
     while True:

@@ -12,7 +12,7 @@ from inktable.v1.table_pb2 import GAME_STATUS_ENDED
 LONELY_S = 600.0
 
 
-def has_company(room: Room) -> bool:
+def is_person_present(room: Room) -> bool:
     """Whether a person is there. A spectator's presence is not followed, unless they are the host."""
     followed = (m for m in room.members if not m.spectator or m.player_id == room.host_player_id)
     return any(not member.bot and not member.away for member in followed)
@@ -21,7 +21,7 @@ def has_company(room: Room) -> bool:
 async def stay(client: Client, room_id: str, vision: Vision, lonely_s: float = LONELY_S) -> None:
     """Plays while a person is there, so that a deserted game goes idle and ends. Returns once the bot has left."""
     async with client.live(room_id) as live:
-        playing = asyncio.create_task(Bot(live, vision, lambda: has_company(live.room)).play())
+        playing = asyncio.create_task(Bot(live, vision, lambda: is_person_present(live.room)).play())
         needless = asyncio.create_task(_until_not_needed(live, lonely_s))
         try:
             done, _ = await asyncio.wait([playing, needless], return_when=asyncio.FIRST_COMPLETED)
@@ -39,6 +39,6 @@ async def _until_not_needed(live: Live, lonely_s: float) -> None:
 
     with suppress(TimeoutError):
         while not is_over():
-            await live.wait_for(lambda: is_over() or not has_company(live.room))
+            await live.wait_for(lambda: is_over() or not is_person_present(live.room))
             async with asyncio.timeout(lonely_s):
-                await live.wait_for(lambda: is_over() or has_company(live.room))
+                await live.wait_for(lambda: is_over() or is_person_present(live.room))

@@ -14,7 +14,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.hosted_bots import HostedBots
 from inktable.infra.store.store import open_store
-from inktable_bots.replicas import Replicas
+from inktable_bots.sharding import RoomSharding
 from inktable_bots.supervisor import BotSupervisor
 
 
@@ -34,8 +34,8 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
     if settings.sketches is not None:
         await asyncio.to_thread(check_sketches, settings.sketches)
     async with open_store(settings) as store:
-        replicas = Replicas(store.bus)
-        await replicas.listen()
+        sharding = RoomSharding(store.bus)
+        await sharding.listen()
 
         async def is_ready() -> bool:
             return store.bus.is_connected
@@ -43,14 +43,14 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
         try:
             async with Tasks() as tasks:
                 supervisor = BotSupervisor(
-                    url, Tokens(derive_key(settings, "tokens")), HostedBots(store), replicas, tasks
+                    url, Tokens(derive_key(settings, "tokens")), HostedBots(store), sharding, tasks
                 )
-                tasks.every(ANNOUNCE_EVERY_S, replicas.announce)
-                tasks.every(ANNOUNCE_EVERY_S, supervisor.share_out)
+                tasks.every(ANNOUNCE_EVERY_S, sharding.announce)
+                tasks.every(ANNOUNCE_EVERY_S, supervisor.rebalance)
                 tasks.every(60.0, supervisor.forget_gone)
                 tasks.spawn(supervisor.follow())
                 if settings.sketches is not None:
                     tasks.spawn(supervisor.learn(settings.sketches))
                 yield Service(is_ready=is_ready)
         finally:
-            await replicas.announce(leaving=True)
+            await sharding.announce(leaving=True)

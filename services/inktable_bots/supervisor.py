@@ -12,7 +12,7 @@ from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.hosted_bots import HostedBots
 from inktable.v1.player_pb2 import Actor
-from inktable_bots.replicas import Replicas
+from inktable_bots.sharding import RoomSharding
 
 if TYPE_CHECKING:
     from inktable.bots.sketchers.vision import Vision
@@ -21,27 +21,34 @@ log = structlog.get_logger()
 
 PLAYING = Gauge("inktable_bots_playing", "The hosted bots that this replica plays for.")
 
-_OUT = ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM", "PLAYER_REMOVED", "TOKEN_REVOKED", "PLAYER_BANNED")
-_AGAIN_AFTER_S = 1.0
+_OUT_OF_ROOM_REASONS = (
+    "ROOM_NOT_FOUND",
+    "ROOM_CLOSED",
+    "NOT_IN_ROOM",
+    "PLAYER_REMOVED",
+    "TOKEN_REVOKED",
+    "PLAYER_BANNED",
+)
+_RETRY_AFTER_S = 1.0
 
 
 class BotSupervisor:
-    def __init__(self, url: str, tokens: Tokens, hosted: HostedBots, replicas: Replicas, tasks: Tasks) -> None:
-        self._url, self._tokens, self._hosted, self._replicas, self._tasks = url, tokens, hosted, replicas, tasks
+    def __init__(self, url: str, tokens: Tokens, hosted: HostedBots, sharding: RoomSharding, tasks: Tasks) -> None:
+        self._url, self._tokens, self._hosted, self._sharding, self._tasks = url, tokens, hosted, sharding, tasks
         self._rooms: dict[str, str] = {}
         self._playing: dict[str, asyncio.Task[None]] = {}
         self._vision: Vision | None = None
-        self._waking = asyncio.Lock()
+        self._loading_vision = asyncio.Lock()
         PLAYING.set_function(lambda: len(self._playing))
 
     async def follow(self) -> None:
         async for player_id, room_id in self._hosted.follow():
             self._rooms[player_id] = room_id
-            await self.share_out()
+            await self.rebalance()
 
-    async def share_out(self) -> None:
+    async def rebalance(self) -> None:
         for player_id, room_id in self._rooms.items():
-            if not self._replicas.is_mine(room_id):
+            if not self._sharding.owns(room_id):
                 if player_id in self._playing:
                     self._playing.pop(player_id).cancel()
             elif player_id not in self._playing:
@@ -55,11 +62,11 @@ class BotSupervisor:
 
     async def learn(self, folder: Path) -> None:
         """Until the folder is read, the bots play by the built-in sketchbook."""
-        vision = await self._wake()
+        vision = await self._load_vision()
         await vision.learn(folder)
         log.info("sketches learnt", words=len(vision.sketchbook.words("en")))
 
-    async def _wake(self) -> "Vision":
+    async def _load_vision(self) -> "Vision":
         """NumPy and the sketchbook are loaded only for the first bot, and off the event loop."""
 
         def load() -> "Vision":
@@ -68,7 +75,7 @@ class BotSupervisor:
 
             return Vision(Sketchbook.built_in())
 
-        async with self._waking:
+        async with self._loading_vision:
             self._vision = self._vision or await asyncio.to_thread(load)
             return self._vision
 
@@ -83,15 +90,15 @@ class BotSupervisor:
                 log.warning("a bot was cut off", room_id=room_id, reason=refusal.reason)
             except Exception as error:
                 log.error("a bot failed", room_id=room_id, exc_info=error)
-            await asyncio.sleep(_AGAIN_AFTER_S)
+            await asyncio.sleep(_RETRY_AFTER_S)
 
     async def _stay(self, player_id: str, room_id: str) -> None:
-        vision = await self._wake()
+        vision = await self._load_vision()
         from inktable_bots.hosted import stay
 
         try:
             async with Client(self._url, self._tokens.issue(Actor(player_id=player_id))) as client:
                 await stay(client, room_id, vision)
         except Refusal as refusal:
-            if refusal.reason not in _OUT:
+            if refusal.reason not in _OUT_OF_ROOM_REASONS:
                 raise

@@ -39,7 +39,7 @@ def export(
 ) -> None:
     """Fetch a finished game's signed archive."""
     from inktable.client import Client, Refusal
-    from inktable_cli.common.remote import ask
+    from inktable_cli.common.remote import call_server
 
     async def fetch(client: Client) -> str:
         try:
@@ -49,7 +49,7 @@ def export(
             cause = "it has not ended" if refusal.reason == "NOT_IN_ROOM" else refusal.message
             raise StartupError(f"cannot export {game_id}: {cause}") from None
 
-    write_out(ask(server, token, fetch), out)
+    write_out(call_server(server, token, fetch), out)
 
 
 @replay.command()

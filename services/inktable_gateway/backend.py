@@ -32,9 +32,9 @@ class Backend:
         return Room.FromString(await self.rooms.read(room_id, caller))
 
     async def snapshot(self, game_id: str) -> Snapshot:
-        return snapshot_in(game_id, await self.game_now(game_id))
+        return snapshot_in(game_id, await self.latest_change(game_id))
 
-    async def game_now(self, game_id: str) -> GameChanged:
+    async def latest_change(self, game_id: str) -> GameChanged:
         return GameChanged.FromString(await self.games.read(game_id, SERVER))
 
     async def snapshot_for(self, caller: Actor, game_id: str) -> Snapshot:

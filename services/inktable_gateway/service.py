@@ -18,7 +18,7 @@ from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.addresses import Addresses
-from inktable_gateway.auth.admission import JUDGE_EVERY_S, Admission, Lateness
+from inktable_gateway.auth.admission import OVERLOAD_CHECK_EVERY_S, Admission, OverloadDetector
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
@@ -50,9 +50,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         access, presence = Access(settings, store), PresenceReporter(store.bus)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
         games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
-        addresses, quotas, lateness = Addresses(settings), Quotas(settings), Lateness(settings.shed_after_ms)
-        tasks.every(JUDGE_EVERY_S, lateness.judge)
-        admission = Admission(settings.max_live_games, store.games.active_index, lateness)
+        addresses, quotas, overload = Addresses(settings), Quotas(settings), OverloadDetector(settings.shed_after_ms)
+        tasks.every(OVERLOAD_CHECK_EVERY_S, overload.check)
+        admission = Admission(settings.max_live_games, store.games.active_index, overload)
         ink = InkCalls(backend, games, quotas)
         handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
         calls = quotas.around(admission.around(handlers))

@@ -50,11 +50,11 @@ def embedded_redis(data_dir: Path, binary: Path | None = None) -> AbstractAsyncC
 async def _embedded(kind: type[ServerConfig], data_dir: Path, chosen: Path | None) -> AsyncIterator[str]:
     binary = await binaries.find(kind.program, chosen)
     try:
-        process, recipe = await _start_on_free_port(kind, data_dir, binary)
+        process, server = await _start_on_free_port(kind, data_dir, binary)
     except OSError as error:
         raise StartupError(f"cannot start {kind.program.name} in {data_dir}: {error.strerror}") from error
-    async with kept_running(kind.program.name, process, lambda: _start(recipe, binary)):
-        yield recipe.url()
+    async with kept_running(kind.program.name, process, lambda: _start(server, binary)):
+        yield server.url()
 
 
 async def _start_on_free_port(
@@ -62,62 +62,62 @@ async def _start_on_free_port(
 ) -> tuple[subprocess.Popen[bytes], ServerConfig]:
     attempts_left = _PORT_ATTEMPTS
     while True:
-        recipe = kind(data_dir, port=free_port(), password=secrets.token_hex(24))
+        server = kind(data_dir, port=free_port(), password=secrets.token_hex(24))
         try:
-            return await _start(recipe, binary), recipe
+            return await _start(server, binary), server
         except _PortTakenError:
             attempts_left -= 1
             if attempts_left == 0:
                 raise
 
 
-async def _start(recipe: ServerConfig, binary: Path) -> subprocess.Popen[bytes]:
-    recipe.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    busy = f"the data folder {recipe.data_dir} is in use by another {recipe.program.name}"
-    async with file_lock(recipe.file("lock"), wait_s=LOCK_WAIT_S, busy=busy) as lock_fd:
-        write_private(recipe.file("conf"), recipe.config())
-        write_private(recipe.file("log"), "")
+async def _start(server: ServerConfig, binary: Path) -> subprocess.Popen[bytes]:
+    server.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    busy = f"the data folder {server.data_dir} is in use by another {server.program.name}"
+    async with file_lock(server.file("lock"), wait_s=LOCK_WAIT_S, busy=busy) as lock_fd:
+        write_private(server.file("conf"), server.config())
+        write_private(server.file("log"), "")
         process = spawn(
-            [str(binary), *recipe.arguments()],
+            [str(binary), *server.arguments()],
             # Redis refuses to start under a locale that is not installed.
             env={**os.environ, "LC_ALL": "C"},
-            log=recipe.file("log"),
+            log=server.file("log"),
             pass_fds=[lock_fd],
             orphan_grace_s=_ORPHAN_GRACE_S,
         )
     try:
-        await _until_ready(recipe, process)
+        await _until_ready(server, process)
     except BaseException:
         await stop(process)
         raise
     return process
 
 
-async def _until_ready(recipe: ServerConfig, process: subprocess.Popen[bytes]) -> None:
+async def _until_ready(server: ServerConfig, process: subprocess.Popen[bytes]) -> None:
     clock = asyncio.get_running_loop()
     deadline_s = clock.time() + READY_WAIT_S
-    while not await _answers(recipe):
+    while not await _answers(server):
         if (status := process.poll()) is not None:
-            raise _death(recipe, status)
+            raise _exit_error(server, status)
         if clock.time() >= deadline_s:
-            raise StartupError(f"{recipe.program.name} was not ready in {READY_WAIT_S:g} s; see {recipe.file('log')}")
+            raise StartupError(f"{server.program.name} was not ready in {READY_WAIT_S:g} s; see {server.file('log')}")
         await asyncio.sleep(_POLL_S)
 
 
-async def _answers(recipe: ServerConfig) -> bool:
+async def _answers(server: ServerConfig) -> bool:
     try:
         async with asyncio.timeout(_PROBE_TIMEOUT_S):
-            reader, writer = await asyncio.open_connection(LOOPBACK, recipe.port)
+            reader, writer = await asyncio.open_connection(LOOPBACK, server.port)
             with closing(writer):
-                writer.write(recipe.ping())
+                writer.write(server.ping())
                 await reader.readuntil(b"PONG\r\n")
     except (OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError):
         return False
     return True
 
 
-def _death(recipe: ServerConfig, status: int) -> StartupError:
-    output = recipe.file("log").read_text(encoding="utf-8", errors="replace").strip()
+def _exit_error(server: ServerConfig, status: int) -> StartupError:
+    output = server.file("log").read_text(encoding="utf-8", errors="replace").strip()
     cause = output.splitlines()[-1] if output else f"exit status {status}"
     error = _PortTakenError if "address already in use" in output.lower() else StartupError
-    return error(f"{recipe.program.name} stopped as it started: {cause} (see {recipe.file('log')})")
+    return error(f"{server.program.name} stopped as it started: {cause} (see {server.file('log')})")

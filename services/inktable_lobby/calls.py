@@ -111,16 +111,16 @@ class Lobby:
         """The bot's id follows from the request, so a repeat adds no second one."""
         check_request_id(request.request_id)
         bot_id = self._bot_pool.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
-        async with self._bot_pool.turn_of(caller.player_id):
+        async with self._bot_pool.lock_for(caller.player_id):
             state = await self._rooms.load(request.room_id)
             if member_of(state.public, bot_id) is None:
                 check_member(state, caller.player_id)
                 RoomDraft(state, caller).check_host()
                 await self._bot_pool.check_spare(caller.player_id)
-                await self._bot_pool.name([bot_id], (member.player_id for member in state.public.members))
+                await self._bot_pool.create_players([bot_id], (member.player_id for member in state.public.members))
             command = RoomCommand(add_bot_player_id=bot_id)
             room = await self._change(caller, request.request_id, request.room_id, command)
-            await self._bot_pool.send([bot_id], room.id)
+            await self._bot_pool.start_playing([bot_id], room.id)
         return api.AddBotResponse(room=room, player_id=bot_id)
 
     async def get_room(self, caller: Actor, request: api.GetRoomRequest) -> api.GetRoomResponse:
@@ -185,7 +185,7 @@ class Lobby:
         if kind in ("create", "update_settings") and state.public.settings.listed:
             await self._directory.note_listed(room_id)
         if kind in ("remove_player_id", "update_member", "start") and state.public.ticket_id:
-            await self._matchmaker.withdraw_unless_whole(state.public)
+            await self._matchmaker.withdraw_if_party_changed(state.public)
         return await self._rooms.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:

@@ -17,7 +17,7 @@ from inktable.infra.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
 from inktable_rules.processor import GameProcessor
-from inktable_rules.reading import Reading
+from inktable_rules.reads import GameReads
 from inktable_rules.replays import Replays
 
 
@@ -34,14 +34,14 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         processor = GameProcessor(
             store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), tasks
         )
-        reading = Reading(processor, store, archive_key(settings))
+        reads = GameReads(processor, store, archive_key(settings))
         replays = Replays(processor, store, derive_key(settings, "playback"))
         api = internal_api(
             "rules",
             settings,
             {
-                ListEventsRequest: reading.list_events,
-                ExportGameRequest: reading.export_game,
+                ListEventsRequest: reads.list_events,
+                ExportGameRequest: reads.export_game,
                 GetFrameRequest: replays.get_frame,
                 ListFramesRequest: replays.list_frames,
                 ListInkBatchesRequest: replays.list_ink_batches,

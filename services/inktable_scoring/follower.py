@@ -20,7 +20,7 @@ _RESULTS_PER_WRITE = 200
 _READ_TRIES = 3
 
 
-class Follower(ABC):
+class ProjectionFollower(ABC):
     def __init__(self, results: Results, projection: Projection, lag: Gauge) -> None:
         self._results = results
         self._projection = projection

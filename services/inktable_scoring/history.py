@@ -9,12 +9,12 @@ from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.side_streams import Results
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.score_pb2 import HistoryEntry, ListHistoryRequest, ListHistoryResponse, Scoreboard
-from inktable_scoring.follower import Follower
+from inktable_scoring.follower import ProjectionFollower
 
 LAG = Gauge("inktable_history_lag_results", "Results that are not yet in the players' histories.")
 
 
-class History(Follower):
+class History(ProjectionFollower):
     def __init__(self, results: Results, histories: Histories) -> None:
         super().__init__(results, histories, LAG)
         self._histories = histories

@@ -12,7 +12,7 @@ from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse, Rating, Scoreboard
-from inktable_scoring.follower import Follower
+from inktable_scoring.follower import ProjectionFollower
 from inktable_scoring.rating_pass import RatingPass
 
 LAG = Gauge("inktable_rating_lag_results", "Results that are not yet in the ratings.")
@@ -20,7 +20,7 @@ LAG = Gauge("inktable_rating_lag_results", "Results that are not yet in the rati
 _GAMES = [field.name.replace("_", "-") for field in PublicState.DESCRIPTOR.oneofs_by_name["game"].fields]
 
 
-class Leaderboards(Follower):
+class Leaderboards(ProjectionFollower):
     def __init__(self, results: Results, ratings: Ratings, players: Players) -> None:
         super().__init__(results, ratings, LAG)
         self._ratings = ratings

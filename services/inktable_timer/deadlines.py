@@ -21,7 +21,7 @@ log = structlog.get_logger()
 LIVE = Gauge("inktable_live", "Games, rooms and tournaments that have not ended.", ["kind"])
 LATENESS = Histogram("inktable_deadline_lateness_seconds", "From a deadline until it was applied.", ["kind"])
 
-_SETTLING_AT_ONCE = 64
+_REQUESTS_AT_ONCE = 64
 _FIRST_RETRY_S = 0.02
 _SLOWEST_RETRY_S = 1.0
 
@@ -37,7 +37,7 @@ class TrackedLog:
     grew_at: float = 0.0
     unchanged_until: float = 0.0
     alarm: asyncio.TimerHandle | None = None
-    settling: bool = False
+    is_applying: bool = False
 
     @property
     def is_due(self) -> bool:
@@ -51,7 +51,7 @@ class DeadlineTracker:
         self._logs = logs
         self._router = router
         self._tasks = tasks
-        self._turns = asyncio.Semaphore(_SETTLING_AT_ONCE)
+        self._request_slots = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         LIVE.labels(self.kind).set_function(lambda: len(self.tracked))
 
     async def start(self) -> None:
@@ -94,10 +94,10 @@ class DeadlineTracker:
     def _arm(self, log_id: str, tracked: TrackedLog) -> None:
         if tracked.alarm is not None:
             tracked.alarm.cancel()
-        if tracked.settling:
+        if tracked.is_applying:
             return
         if tracked.is_due:
-            tracked.settling = True
+            tracked.is_applying = True
             self._tasks.spawn(self._apply_deadlines(log_id, tracked))
         elif tracked.summary is not None and tracked.summary.deadline_ms:
             wait_s = (tracked.summary.deadline_ms - now_ms()) / 1000
@@ -109,7 +109,7 @@ class DeadlineTracker:
         while tracked.is_due:
             version, deadline_ms = tracked.version, tracked.summary.deadline_ms if tracked.summary else 0
             try:
-                async with self._turns:
+                async with self._request_slots:
                     reply = await self._router.apply_deadlines(log_id)
             except Refusal as refusal:
                 # The log has expired, or its mark came before its first commit, which the follower will bring.
@@ -128,5 +128,5 @@ class DeadlineTracker:
                     continue
             await asyncio.sleep(retry_s)
             retry_s = min(retry_s * 2, _SLOWEST_RETRY_S)
-        tracked.settling = False
+        tracked.is_applying = False
         self._arm(log_id, tracked)

@@ -22,32 +22,35 @@ from inktable_timer.presence import PresenceTracker
 
 _CHECK_PRESENCE_EVERY_S = 0.25
 # A log's version is announced every second, and once it has been quiet this long, every so many seconds.
-_QUIET_AFTER_S, _QUIET_TURNS = 5.0, 5
+_QUIET_AFTER_S, _QUIET_SLOTS = 5.0, 5
 
 
 class Timer:
     def __init__(self, bus: Bus, games: DeadlineTracker, rooms: DeadlineTracker, rules: Router, tasks: Tasks) -> None:
         self._bus = bus
         self._games = games
-        self._lists: list[tuple[DeadlineTracker, Callable[..., Message]]] = [(games, GameCommand), (rooms, RoomCommand)]
+        self._trackers: list[tuple[DeadlineTracker, Callable[..., Message]]] = [
+            (games, GameCommand),
+            (rooms, RoomCommand),
+        ]
         self._rules = rules
         self._tasks = tasks
         self._presence = PresenceTracker(time.monotonic())
-        self._called_roll_at = time.monotonic()
-        self._turns = itertools.cycle(range(_QUIET_TURNS))
-        self._telling: set[str] = set()
+        self._presence_checked_at = time.monotonic()
+        self._slots = itertools.cycle(range(_QUIET_SLOTS))
+        self._sending: set[str] = set()
 
     async def announce_versions(self) -> None:
         """By these a gateway notices that it missed a change."""
-        lately, turn = time.monotonic() - _QUIET_AFTER_S, next(self._turns)
-        for tracker, _ in self._lists:
+        lately, slot = time.monotonic() - _QUIET_AFTER_S, next(self._slots)
+        for tracker, _ in self._trackers:
             for log_id, tracked in list(tracker.tracked.items()):
-                if tracked.grew_at > lately or hash(log_id) % _QUIET_TURNS == turn:
+                if tracked.grew_at > lately or hash(log_id) % _QUIET_SLOTS == slot:
                     await self._bus.publish(
                         subjects.notifications(tracker.kind, log_id, "version"), b"%d" % tracked.version
                     )
 
-    def hear(self, subject: str, data: bytes) -> None:
+    def on_presence_report(self, subject: str, data: bytes) -> None:
         for place in PresenceReport.FromString(data).places:
             game = self._games.tracked.get(place.id)
             room_id = game.summary.room_id if game and game.summary else place.id
@@ -56,27 +59,27 @@ class Timer:
     async def check_presence(self) -> None:
         now = time.monotonic()
         # Rules replicas speak four times a second. Silence means that they, NATS or this process stood still.
-        if max(self._rules.silence_s, now - self._called_roll_at) > 1.5:
+        if max(self._rules.silence_s, now - self._presence_checked_at) > 1.5:
             self._presence.start_afresh(now)
-        self._called_roll_at = now
-        for tracker, command_type in self._lists:
+        self._presence_checked_at = now
+        for tracker, command_type in self._trackers:
             for log_id, tracked in tracker.tracked.items():
                 if (
                     now < tracked.unchanged_until
                     or not tracked.summary
                     or tracked.summary.ended
-                    or log_id in self._telling
+                    or log_id in self._sending
                 ):
                     continue
                 if not tracked.summary.away_player_ids:
                     tracked.unchanged_until = self._presence.unchanged_until(tracked.summary, tracked.present_since)
                 if presence := self._presence.changes(tracked.summary, tracked.present_since, now):
-                    self._telling.add(log_id)
-                    telling = self._tasks.spawn(tracker.send(log_id, command_type(presence=presence)))
-                    telling.add_done_callback(lambda _, log_id=log_id: self._telling.discard(log_id))  # type: ignore[misc]
+                    self._sending.add(log_id)
+                    sending = self._tasks.spawn(tracker.send(log_id, command_type(presence=presence)))
+                    sending.add_done_callback(lambda _, log_id=log_id: self._sending.discard(log_id))  # type: ignore[misc]
 
     async def forget_old(self) -> None:
-        summaries = [tracked.summary for tracker, _ in self._lists for tracked in tracker.tracked.values()]
+        summaries = [tracked.summary for tracker, _ in self._trackers for tracked in tracker.tracked.values()]
         self._presence.forget_old({summary.room_id for summary in summaries if summary}, time.monotonic())
 
 
@@ -88,7 +91,7 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
         rooms = DeadlineTracker(store.rooms, await Router.open(store.bus, "room"), tasks)
         tournaments = DeadlineTracker(store.tournaments, await Router.open(store.bus, "tournament"), tasks)
         timer = Timer(store.bus, games, rooms, rules, tasks)
-        await store.bus.subscribe(subjects.PRESENCE_REPORTS, timer.hear)
+        await store.bus.subscribe(subjects.PRESENCE_REPORTS, timer.on_presence_report)
         for tracker in (games, rooms, tournaments):
             await tracker.start()
         tasks.every(1.0, timer.announce_versions)

@@ -26,20 +26,20 @@ class Outbox:
     async def run_next(self, state: TournamentState) -> ErrandsDone:
         """The first errand, or the first few if they open tables. Each is safe to repeat."""
         # A token is cut off at once, even behind errands that wait for another service.
-        for revocation in (errand.revoke for errand in state.errands if errand.HasField("revoke")):
+        for revocation in (entry.revoke for entry in state.errands if entry.HasField("revoke")):
             await self._store.revocations.add(revocation)
         if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
             opened = await asyncio.gather(*(self._open(state.public, each.open_game_id) for each in openings))
             return ErrandsDone(number=openings[-1].number, opened=opened)
-        errand = state.errands[0]
-        match errand.WhichOneof("kind"):
+        entry = state.errands[0]
+        match entry.WhichOneof("kind"):
             case "tell":
-                await self._tell(state.public.id, errand)
+                await self._tell(state.public.id, entry)
             case "amend":
-                await self._store.results.amend(errand.amend)
+                await self._store.results.amend(entry.amend)
             case "announce":
-                await self._store.results.announce(errand.announce)
-        return ErrandsDone(number=errand.number)
+                await self._store.results.announce(entry.announce)
+        return ErrandsDone(number=entry.number)
 
     async def _open(self, tournament: Tournament, game_id: str) -> TableGame:
         found = find_game(tournament, game_id)
@@ -55,12 +55,12 @@ class Outbox:
         room = (await self._lobby.call(SERVER, request, OpenTableResponse)).room
         return TableGame(game_id=game_id, room_code=room.code)
 
-    async def _tell(self, tournament_id: str, errand: TournamentErrand) -> None:
-        tell = errand.tell
+    async def _tell(self, tournament_id: str, entry: TournamentErrand) -> None:
+        tell = entry.tell
         arbiter = Actor(player_id=tell.arbiter_player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
         try:
             # No player's request id has a space in it.
-            await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {errand.number}")
+            await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {entry.number}")
         except Refusal as refusal:
             if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED"):
                 raise

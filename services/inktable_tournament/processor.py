@@ -29,9 +29,9 @@ _VIEW_KEPT_S = 5
 
 
 class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, TournamentCommit]):
-    def __init__(self, store: Store, cache: StateCache, outages: Outages, errands: Outbox, tasks: Tasks) -> None:
+    def __init__(self, store: Store, cache: StateCache, outages: Outages, outbox: Outbox, tasks: Tasks) -> None:
         super().__init__(TOURNAMENTS, store.tournaments, cache, tasks)
-        self._store, self._outages, self._outbox = store, outages, errands
+        self._store, self._outages, self._outbox = store, outages, outbox
         self._views: TTLCache[tuple[str, bool], Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
         store.players.on_change.append(self._forget_if_erased)

@@ -34,8 +34,8 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         outages = Outages(store.records("server"), "tournament-pulse", store.tournaments)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
-        errands = Outbox(store, lobby, await Router.open(store.bus, "game"))
-        processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, errands, tasks)
+        outbox = Outbox(store, lobby, await Router.open(store.bus, "game"))
+        processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, outbox, tasks)
         await ResultsFollower(store, processor).start(tasks)
         calls = Calls(
             store, processor, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments")

@@ -22,7 +22,7 @@ async def server_info(url: str) -> GetServerInfoResponse:
         raise StartupError(f"no Inktable server answers at {url}") from None
 
 
-def ask(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
+def call_server(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
     """Does the work with the token, or else as a new guest. A refusal becomes the command's one line."""
 
     async def signed_in() -> T:

@@ -15,11 +15,11 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable_cli.common.remote import server_info
-from inktable_cli.demo.progress import Board
+from inktable_cli.demo.progress import ProgressDisplay
 from inktable_launcher.temporary import temporary_server
 
 _GAMES_AT_ONCE = 25
-_PATIENCE_S = 30.0
+_RETRY_FOR_S = 30.0
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,11 @@ async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
     """Returns whether every game was played to a winner."""
     async with demo_server(server, out) as url:
         semaphore = asyncio.Semaphore(_GAMES_AT_ONCE)
-        with Board(demo.games) as board:
-            won = await asyncio.gather(*(_play(demo, url, out, board, n, semaphore) for n in range(1, demo.games + 1)))
-            board.sum_up(sum(won))
+        with ProgressDisplay(demo.games) as display:
+            won = await asyncio.gather(
+                *(_play(demo, url, out, display, n, semaphore) for n in range(1, demo.games + 1))
+            )
+            display.sum_up(sum(won))
     return all(won)
 
 
@@ -76,25 +78,25 @@ async def demo_server(server: str | None, out: Path | None) -> AsyncIterator[str
 
 
 async def _play(
-    demo: Demo, url: str, out: Path | None, board: Board, number: int, semaphore: asyncio.Semaphore
+    demo: Demo, url: str, out: Path | None, display: ProgressDisplay, number: int, semaphore: asyncio.Semaphore
 ) -> bool:
     try:
         async with (
             semaphore,
-            gather_party([url] * demo.players, demo.settings, think_s=demo.think_s, patience_s=_PATIENCE_S) as party,
+            gather_party([url] * demo.players, demo.settings, think_s=demo.think_s, patience_s=_RETRY_FOR_S) as party,
             Tasks() as tasks,
         ):
             game_id, host = await party.start(), party.lives[0]
-            tasks.spawn(board.follow(number, host))
+            tasks.spawn(display.follow(number, host))
             view = await party.play(game_id)
-            board.show_result(number, view, host.players)
+            display.show_result(number, view, host.players)
             if out is not None:
                 archive = await party.clients[0].export(game_id)
                 await asyncio.to_thread((out / f"{game_id}.ndjson").write_text, archive, encoding="utf-8")
             for client in reversed(party.clients):
                 await client.leave_room(host.room.id)
     except (Refusal, OSError) as error:
-        board.show_failure(number, str(error))
+        display.show_failure(number, str(error))
         return False
     ending = view.public.table.ending
     return ending.outcome == OUTCOME_COMPLETED and bool(ending.winner_seats)

@@ -13,7 +13,7 @@ from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import Outcome, Pawn, Side
 
 
-class Board:
+class ProgressDisplay:
     def __init__(self, games: int) -> None:
         self._games = games
         self._console = Console(highlight=False, markup=False, emoji=False, soft_wrap=True)

@@ -15,7 +15,7 @@ from inktable_cli.common.output import print_safely
 from inktable_cli.demo.games import demo_server, plan_demo
 from inktable_cli.tournament.text import round_lines, standings_lines
 
-_PATIENCE_S = 30.0
+_RETRY_FOR_S = 30.0
 
 
 async def run_tournament_demo(players: int, teams: int | None, server: str | None, out: Path | None) -> bool:
@@ -49,14 +49,14 @@ async def run_tournament_demo(players: int, teams: int | None, server: str | Non
 
 async def _run(url: str, settings: TournamentSettings, players: int, think_s: float, out: Path | None) -> Tournament:
     async with AsyncExitStack() as stack:
-        client = await stack.enter_async_context(Client(url, patience_s=_PATIENCE_S))
+        client = await stack.enter_async_context(Client(url, patience_s=_RETRY_FOR_S))
         await client.sign_in("Organizer")
         organizer = await client.create_tournament(settings)
         roster = "\n".join(["name", *(f"Player {number}" for number in range(1, players + 1))])
         tournament = (await organizer.add_entrants(roster.encode())).tournament
         print(f"Tournament {tournament.id}, with {players} players", flush=True)
         entrants = [
-            (await stack.enter_async_context(Client(url, link.token, patience_s=_PATIENCE_S))).tournament(organizer.id)
+            (await stack.enter_async_context(Client(url, link.token, patience_s=_RETRY_FOR_S))).tournament(organizer.id)
             for link in await organizer.links()
         ]
         while tournament.next_round:

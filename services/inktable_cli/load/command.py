@@ -45,7 +45,9 @@ def load(
     It exits with 1 if anything was lost, refused or not stored.
     """
     from inktable_cli.common.signals import run_or_exit
-    from inktable_cli.load.running import Order, run_load
+    from inktable_cli.load.running import LoadOptions, run_load
 
-    went_well = run_or_exit(run_load(Order(server, games, seconds, workload, warm_up, key.strip(), sketches, as_json)))
+    went_well = run_or_exit(
+        run_load(LoadOptions(server, games, seconds, workload, warm_up, key.strip(), sketches, as_json))
+    )
     raise typer.Exit(not went_well)

@@ -22,13 +22,13 @@ from inktable_cli.common.remote import server_info
 
 _WORKLOADS: dict[str, Workload] = {"play": Playing(), "ink": Drawing(), "moves": Moving()}
 _PROGRESS_EVERY_S = 5.0
-_TIDYING_WAIT_S = 120.0
+_END_GAMES_WAIT_S = 120.0
 _SPARE_FILES = 128
 _USE_A_KEY = "Pass --key with an API key that has the scope `players`"
 
 
 @dataclass(frozen=True)
-class Order:
+class LoadOptions:
     server: str
     games: int
     seconds: int
@@ -39,36 +39,36 @@ class Order:
     as_json: bool
 
 
-async def run_load(order: Order) -> bool:
+async def run_load(options: LoadOptions) -> bool:
     """Whether everything arrived and was stored."""
-    _check(order)
+    _check(options)
     try:
-        chunks = read_chunks(order.sketches)
+        chunks = read_chunks(options.sketches)
     except SketchesError as error:
         raise StartupError(printable(str(error))) from None
-    await server_info(order.server)
-    async with Generator(order.server, _WORKLOADS[order.workload], chunks, key=order.key) as generator:
+    await server_info(options.server)
+    async with Generator(options.server, _WORKLOADS[options.workload], chunks, key=options.key) as generator:
         try:
-            summary = await _measure(generator, order)
-            return _print_summary(order, summary, *await _count_ink(generator))
+            summary = await _measure(generator, options)
+            return _print_summary(options, summary, *await _count_ink(generator))
         except Refusal as refusal:
             raise StartupError(printable(_explained(refusal))) from None
         except TimeoutError:
             raise StartupError(f"the server stopped answering after {counted(generator.ready_count, 'game')}") from None
         finally:
-            await _tidy(generator)
+            await _end_games(generator)
 
 
-def _check(order: Order) -> None:
-    if not order.server.startswith(("http://", "https://")):
+def _check(options: LoadOptions) -> None:
+    if not options.server.startswith(("http://", "https://")):
         raise StartupError("--server must start with http:// or https://: the load goes by WebSocket")
-    if not (order.key.isascii() and order.key.isprintable()):
+    if not (options.key.isascii() and options.key.isprintable()):
         raise StartupError("--key is not an API key")
-    if (needed := order.games * SEATS + _SPARE_FILES) > (allowed := allow_files()):
-        raise StartupError(f"{order.games:,} games need {needed:,} open files, and `ulimit -n` allows {allowed:,}")
+    if (needed := options.games * SEATS + _SPARE_FILES) > (allowed := allow_files()):
+        raise StartupError(f"{options.games:,} games need {needed:,} open files, and `ulimit -n` allows {allowed:,}")
 
 
-async def _measure(generator: Generator, order: Order) -> Summary:
+async def _measure(generator: Generator, options: LoadOptions) -> Summary:
     def set_up() -> str:
         return f"{len(generator.tables):,} opened, {generator.ready_count:,} connected"
 
@@ -76,13 +76,13 @@ async def _measure(generator: Generator, order: Order) -> Summary:
         ink, moves = generator.meter.ink, generator.meter.moves
         return f"{counted(ink.done, 'chunk')}, {counted(moves.done, 'move')}"
 
-    async with _progress(f"Setting up {counted(order.games, 'game')}", set_up):
-        await generator.open_games(order.games)
+    async with _progress(f"Setting up {counted(options.games, 'game')}", set_up):
+        await generator.open_games(options.games)
         await generator.connect()
     generator.start()
-    await asyncio.sleep(order.warm_up_s)
-    async with generator.window() as window, _progress(f"Measuring for {order.seconds:,} s", measured):
-        await asyncio.sleep(order.seconds)
+    await asyncio.sleep(options.warm_up_s)
+    async with generator.window() as window, _progress(f"Measuring for {options.seconds:,} s", measured):
+        await asyncio.sleep(options.seconds)
     generator.stop()
     return window.summary
 
@@ -98,12 +98,12 @@ async def _count_ink(generator: Generator) -> tuple[int, int | None]:
         return generator.chunks_sent, None
 
 
-async def _tidy(generator: Generator) -> None:
+async def _end_games(generator: Generator) -> None:
     if not any(table.room.id for table in generator.tables):
         return
     _say("Ending the games")
     try:
-        await asyncio.wait_for(generator.end_games(), _TIDYING_WAIT_S)
+        await asyncio.wait_for(generator.end_games(), _END_GAMES_WAIT_S)
     except (Refusal, TimeoutError):
         warn(["some games could not be ended. The server abandons them by itself"])
 
@@ -137,23 +137,23 @@ def _explained(refusal: Refusal) -> str:
     return "the server is not answering" if refusal.reason == "UNAVAILABLE" else refusal.message
 
 
-def _print_summary(order: Order, summary: Summary, sent: int, stored: int | None) -> bool:
-    if order.as_json:
+def _print_summary(options: LoadOptions, summary: Summary, sent: int, stored: int | None) -> bool:
+    if options.as_json:
         more = {"chunks_sent": sent, "chunks_stored": stored, "was_bottleneck": summary.was_bottleneck}
-        print(json.dumps({"workload": order.workload, **asdict(summary), **more}), flush=True)
+        print(json.dumps({"workload": options.workload, **asdict(summary), **more}), flush=True)
     else:
-        print_safely(*_lines(order, summary, sent, stored))
+        print_safely(*_lines(options, summary, sent, stored))
     return sent == stored and not (summary.ink.missed or summary.moves.missed or summary.problems)
 
 
-def _lines(order: Order, summary: Summary, sent: int, stored: int | None) -> Iterator[str]:
+def _lines(options: LoadOptions, summary: Summary, sent: int, stored: int | None) -> Iterator[str]:
     def times(of: Percentiles) -> str:
         return f"p50 {of.p50_ms:,.1f} ms, p99 {of.p99_ms:,.1f} ms, at most {of.max_ms:,.1f} ms"
 
     def flow(of: FlowSummary) -> str:
         return f"{of.due:,} due, {of.missed:,} missed, {of.done / summary.seconds:,.1f} a second; {times(of.latency)}"
 
-    yield f"{counted(summary.games, 'game')} of six for {order.seconds:,} s, workload {order.workload}"
+    yield f"{counted(summary.games, 'game')} of six for {options.seconds:,} s, workload {options.workload}"
     if summary.moves.due:
         yield f"Moves      {flow(summary.moves)}"
     if summary.ink.due:

@@ -10,7 +10,7 @@ import typer
 from inktable_cli.common.options import DEFAULT_GAME, LOCAL_SERVER, GameName, Json, Server, Token
 
 if TYPE_CHECKING:
-    from inktable_cli.tournament.organizing import Desk
+    from inktable_cli.tournament.organizing import Organizer
 
 tournament = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Run a tournament. People and teams are given by name."
@@ -44,10 +44,10 @@ class Export(StrEnum):
     json = "json"
 
 
-def _desk(server: str, token: str, tournament_id: str) -> "Desk":
-    from inktable_cli.tournament.organizing import Desk
+def _organizer(server: str, token: str, tournament_id: str) -> "Organizer":
+    from inktable_cli.tournament.organizing import Organizer
 
-    return Desk(server, token, tournament_id)
+    return Organizer(server, token, tournament_id)
 
 
 @tournament.command()
@@ -112,97 +112,97 @@ def create(
 @tournament.command()
 def add(tournament_id: Id, roster: Roster, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Add a roster's names, at the start or as late entries. With - they are read from standard input."""
-    _desk(server, token, tournament_id).add(roster)
+    _organizer(server, token, tournament_id).add(roster)
 
 
 @tournament.command()
 def links(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as_json: Json = False) -> None:
     """Print everyone's personal link."""
-    _desk(server, token, tournament_id).links(as_json=as_json)
+    _organizer(server, token, tournament_id).links(as_json=as_json)
 
 
 @tournament.command()
 def show(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as_json: Json = False) -> None:
     """Print the roster, the rounds, the rulings and the standings."""
-    _desk(server, token, tournament_id).show(as_json)
+    _organizer(server, token, tournament_id).show(as_json)
 
 
 @tournament.command()
 def check_in(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Check an entrant in, or bring them back."""
-    _desk(server, token, tournament_id).set_attendance(name, "ATTENDANCE_CHECKED_IN")
+    _organizer(server, token, tournament_id).set_attendance(name, "ATTENDANCE_CHECKED_IN")
 
 
 @tournament.command()
 def withdraw(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Leave an entrant out of the coming rounds. Their results stay."""
-    _desk(server, token, tournament_id).set_attendance(name, "ATTENDANCE_WITHDRAWN")
+    _organizer(server, token, tournament_id).set_attendance(name, "ATTENDANCE_WITHDRAWN")
 
 
 @tournament.command()
 def substitute(tournament_id: Id, name: str, new_name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Give an entrant's place and results to someone new, and print their link."""
-    _desk(server, token, tournament_id).substitute(name, new_name)
+    _organizer(server, token, tournament_id).substitute(name, new_name)
 
 
 @tournament.command()
 def set_team(tournament_id: Id, name: str, team: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Put an entrant in another team."""
-    _desk(server, token, tournament_id).set_team(name, team)
+    _organizer(server, token, tournament_id).set_team(name, team)
 
 
 @tournament.command()
 def reissue(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Print a new link for an entrant. The old one stops working."""
-    _desk(server, token, tournament_id).reissue(name)
+    _organizer(server, token, tournament_id).reissue(name)
 
 
 @tournament.command()
 def add_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Name a co-arbiter, and print their link, which ends in their token."""
-    _desk(server, token, tournament_id).add_arbiter(name)
+    _organizer(server, token, tournament_id).add_arbiter(name)
 
 
 @tournament.command()
 def revoke_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Stop a co-arbiter's token from working."""
-    _desk(server, token, tournament_id).revoke_arbiter(name)
+    _organizer(server, token, tournament_id).revoke_arbiter(name)
 
 
 @tournament.command()
 def set_length(tournament_id: Id, rounds: Count, cut: Count, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Change the number of rounds and the cut."""
-    _desk(server, token, tournament_id).set_length(rounds, cut)
+    _organizer(server, token, tournament_id).set_length(rounds, cut)
 
 
 @tournament.command()
 def seat(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Seat the next round, to look it over before it starts."""
-    _desk(server, token, tournament_id).advance("seat_round")
+    _organizer(server, token, tournament_id).advance("seat_round")
 
 
 @tournament.command()
 def move(tournament_id: Id, name: str, table: Table, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Move someone to a smaller table of the round that is seated."""
-    _desk(server, token, tournament_id).move(name, table=table)
+    _organizer(server, token, tournament_id).move(name, table=table)
 
 
 @tournament.command()
 def swap(tournament_id: Id, name: str, other_name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Have two change places in the round that is seated."""
-    _desk(server, token, tournament_id).move(name, other_name=other_name)
+    _organizer(server, token, tournament_id).move(name, other_name=other_name)
 
 
 @tournament.command()
 def start(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Call the next round. All tables start once everyone has come, or the wait is over."""
-    _desk(server, token, tournament_id).advance("start_round")
+    _organizer(server, token, tournament_id).advance("start_round")
 
 
 @tournament.command()
 def end_wait(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Start the tables now. Those who have not come forfeit."""
-    _desk(server, token, tournament_id).advance("end_wait_round")
+    _organizer(server, token, tournament_id).advance("end_wait_round")
 
 
 @tournament.command()
@@ -216,7 +216,7 @@ def export(
     token: Token = "",
 ) -> None:
     """Fetch the signed bundle, or the standings as CSV or JSON."""
-    _desk(server, token, tournament_id).export(format, out)
+    _organizer(server, token, tournament_id).export(format, out)
 
 
 @rule.command()
@@ -230,7 +230,7 @@ def adjust(
     token: Token = "",
 ) -> None:
     """Change someone's score in a finished game."""
-    _desk(server, token, tournament_id).rule_on_side(reason, "adjust", name, round_number, points=points)
+    _organizer(server, token, tournament_id).rule_on_side(reason, "adjust", name, round_number, points=points)
 
 
 @rule.command()
@@ -238,7 +238,7 @@ def forfeit(
     tournament_id: Id, name: str, round_number: Round, reason: Reason, server: Server = LOCAL_SERVER, token: Token = ""
 ) -> None:
     """Make someone lose their game of a round."""
-    _desk(server, token, tournament_id).rule_on_side(reason, "forfeit", name, round_number)
+    _organizer(server, token, tournament_id).rule_on_side(reason, "forfeit", name, round_number)
 
 
 @rule.command()
@@ -251,7 +251,7 @@ def void(
     token: Token = "",
 ) -> None:
     """Make a game count for nobody."""
-    _desk(server, token, tournament_id).rule(reason, void_game={"round": round_number, "table": table})
+    _organizer(server, token, tournament_id).rule(reason, void_game={"round": round_number, "table": table})
 
 
 @rule.command()
@@ -265,13 +265,13 @@ def replay(
 ) -> None:
     """Have a table play a new game in place of its last. With no table, take back a round that too few came to."""
     decision = {"replay_game": {"round": round_number, "table": table}} if table else {"replay_round": round_number}
-    _desk(server, token, tournament_id).rule(reason, **decision)
+    _organizer(server, token, tournament_id).rule(reason, **decision)
 
 
 @rule.command()
 def disqualify(tournament_id: Id, name: str, reason: Reason, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Make someone forfeit all their games, and leave them unranked."""
-    _desk(server, token, tournament_id).disqualify(reason, name)
+    _organizer(server, token, tournament_id).disqualify(reason, name)
 
 
 @rule.command()
@@ -283,4 +283,4 @@ def lift(
     token: Token = "",
 ) -> None:
     """Stop an earlier ruling from counting."""
-    _desk(server, token, tournament_id).rule(reason, lift_ruling=ruling)
+    _organizer(server, token, tournament_id).rule(reason, lift_ruling=ruling)

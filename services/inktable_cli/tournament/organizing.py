@@ -16,7 +16,7 @@ from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
 from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.output import print_safely, printable, warn
-from inktable_cli.common.remote import ask
+from inktable_cli.common.remote import call_server
 from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ def create_tournament(server: str, token: str, organizer: str, settings: dict[st
         return {"id": made.id, "token": client.token, "page": page, "organizer_link": f"{page}/{client.token}"}
 
     try:
-        made = ask(server, token, create, organizer)
+        made = call_server(server, token, create, organizer)
     except ParseError:
         raise StartupError("the title or the deck is not text") from None
     if as_json:
@@ -43,7 +43,7 @@ def create_tournament(server: str, token: str, organizer: str, settings: dict[st
     print(f"Or run it in a browser, at {made['organizer_link']}")
 
 
-class Desk:
+class Organizer:
     def __init__(self, server: str, token: str, tournament_id: str) -> None:
         self._server, self._token, self._id = server, token, tournament_id
 
@@ -51,7 +51,7 @@ class Desk:
         data = read_sheet_file(roster)
         if len(data) > _MOST_ROSTER_BYTES:
             raise StartupError(f"{roster} is over {_MOST_ROSTER_BYTES // 1024} KiB; save only the roster, as CSV")
-        added = self._ask(lambda calls: calls.add_entrants(data))
+        added = self._call(lambda calls: calls.add_entrants(data))
         warn(added.warnings)
         print(f"The roster now has {len(added.tournament.entrants)} entrants.")
 
@@ -64,17 +64,17 @@ class Desk:
                 if only_player_id in ("", link.player_id)
             ]
 
-        links = self._ask(fetch)
+        links = self._call(fetch)
         lines = [f"{link['name']}{' (arbiter)' if link['arbiter'] else ''}: {link['link']}" for link in links]
         print_safely(*([json.dumps(links)] if as_json else lines))
 
     def show(self, as_json: bool) -> None:
-        tournament = self._ask(TournamentCalls.get)
+        tournament = self._call(TournamentCalls.get)
         fields = MessageToDict(tournament, always_print_fields_with_no_presence=True)
         print_safely(*([json.dumps(fields)] if as_json else tournament_lines(tournament)))
 
     def export(self, format: str, out: Path | None) -> None:
-        write_out(self._ask(lambda calls: calls.export() if format == "bundle" else calls.standings(format)), out)
+        write_out(self._call(lambda calls: calls.export() if format == "bundle" else calls.standings(format)), out)
 
     def set_attendance(self, name: str, attendance: str) -> None:
         self._manage(lambda now: {"set_attendance": {"player_id": _player(now, name), "attendance": attendance}})
@@ -143,10 +143,10 @@ class Desk:
         async def manage(calls: TournamentCalls[Client]) -> Tournament:
             return await calls.manage(**action(await calls.get()))
 
-        return self._ask(manage)
+        return self._call(manage)
 
-    def _ask(self, work: Callable[[TournamentCalls[Client]], Awaitable[T]]) -> T:
-        return ask(self._server, self._token, lambda client: work(client.tournament(self._id)))
+    def _call(self, work: Callable[[TournamentCalls[Client]], Awaitable[T]]) -> T:
+        return call_server(self._server, self._token, lambda client: work(client.tournament(self._id)))
 
 
 async def _page(server: str, calls: TournamentCalls[Client]) -> str:

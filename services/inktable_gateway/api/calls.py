@@ -37,7 +37,7 @@ from inktable.v1.tournament_pb2 import ManageTournamentRequest
 from inktable_gateway.api.batching import Batcher
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.platform import PlatformCalls
-from inktable_gateway.auth.access import presented
+from inktable_gateway.auth.access import current_claims
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
@@ -90,7 +90,7 @@ class Calls:
     async def refresh_token(self, caller: Actor, request: RefreshTokenRequest) -> RefreshTokenResponse:
         return RefreshTokenResponse(
             player=await self._backend.store.players.get(caller.player_id),
-            token=self._tokens.issue(*presented.get()),
+            token=self._tokens.issue(*current_claims.get()),
             expires_in_seconds=lifetime_s(caller),
         )
 

@@ -44,7 +44,7 @@ _SCOPES = {
 }
 
 # Those of the token that the call in progress was made with.
-presented: ContextVar[Claims] = ContextVar("presented")
+current_claims: ContextVar[Claims] = ContextVar("presented")
 
 
 class Access:
@@ -72,7 +72,7 @@ class Access:
         # A tournament's token is held back too, or one link would let anybody go on making tournaments.
         if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
             self._check_guest_tournaments_allowed()
-        presented.set(claims)
+        current_claims.set(claims)
         return claims.actor
 
     def verify(self, token: str) -> Claims:

@@ -22,20 +22,20 @@ from inktable_gateway.auth.meters import REFUSALS
 
 SHEDDING = Gauge("inktable_shedding", "Whether this gateway refuses new games because it is behind.")
 
-JUDGE_EVERY_S = 1.0
-_FEWEST_MOVES_JUDGED = 5
+OVERLOAD_CHECK_EVERY_S = 1.0
+_FEWEST_MOVES_SAMPLED = 5
 _COUNT_KEPT_S = 1.0
 _RETRY_AFTER_MS = 5_000
 _STARTS = (StartGameRequest, CreateGameRequest)
 _LEAD_TO_GAMES = (CreateRoomRequest, JoinQueueRequest, CreateTournamentRequest)
 
 
-class Lateness:
+class OverloadDetector:
     """A stall or a failover is late once. Only a backlog is late time after time."""
 
     def __init__(self, late_ms: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._late_s, self._clock = late_ms / 1000 or float("inf"), clock
-        self._judged_at = clock()
+        self._checked_at = clock()
         self._moves = self._late_moves = self._late_in_a_row = 0
 
     @property
@@ -46,19 +46,19 @@ class Lateness:
         self._moves += 1
         self._late_moves += took_s > self._late_s
 
-    async def judge(self) -> None:
+    async def check(self) -> None:
         """Late if most moves were, or this very call is."""
         now = self._clock()
-        slow_moves = self._moves >= _FEWEST_MOVES_JUDGED and self._late_moves * 2 > self._moves
-        slow_loop = now - self._judged_at - JUDGE_EVERY_S > self._late_s
+        slow_moves = self._moves >= _FEWEST_MOVES_SAMPLED and self._late_moves * 2 > self._moves
+        slow_loop = now - self._checked_at - OVERLOAD_CHECK_EVERY_S > self._late_s
         self._late_in_a_row = self._late_in_a_row + 1 if slow_moves or slow_loop else 0
-        self._judged_at, self._moves, self._late_moves = now, 0, 0
+        self._checked_at, self._moves, self._late_moves = now, 0, 0
         SHEDDING.set(self.is_behind)
 
 
 class Admission:
-    def __init__(self, most_games: int, marks: Records, lateness: Lateness) -> None:
-        self._most_games, self._marks, self._lateness = most_games, marks, lateness
+    def __init__(self, most_games: int, active_index: Records, overload: OverloadDetector) -> None:
+        self._most_games, self._active_index, self._overload = most_games, active_index, overload
         self._games, self._counted_at = 0, float("-inf")
         self._counting = asyncio.Lock()
 
@@ -69,7 +69,7 @@ class Admission:
 
     def _admitted(self, handler: Handler) -> Handler:
         async def handle(caller: Actor, request: Any) -> Message:
-            if self._lateness.is_behind:
+            if self._overload.is_behind:
                 raise _overloaded("shed_after_ms", "is too busy for new games")
             if await self._live_games() >= self._most_games:
                 raise _overloaded("max_live_games", "has all the games that it takes")
@@ -83,7 +83,7 @@ class Admission:
         async def handle(caller: Actor, request: Any) -> Message:
             started = time.monotonic()
             response = await handler(caller, request)
-            self._lateness.note_move(time.monotonic() - started)
+            self._overload.note_move(time.monotonic() - started)
             return response
 
         return handle
@@ -92,7 +92,7 @@ class Admission:
         """While one call counts, the others go by the last count."""
         if time.monotonic() - self._counted_at > _COUNT_KEPT_S and not self._counting.locked():
             async with self._counting:
-                self._games, self._counted_at = len(await self._marks.keys()), time.monotonic()
+                self._games, self._counted_at = len(await self._active_index.keys()), time.monotonic()
         return self._games
 
 

@@ -21,7 +21,7 @@ def rate_limited(limit: str, wait_s: float) -> Refusal:
     return Refusal("RATE_LIMITED", message, limit=limit, retry_after_ms=wait_ms)
 
 
-class Rate:
+class RateLimit:
     """A token bucket for each key. Past `METERED_KEYS`, the one that has been quiet longest starts afresh."""
 
     def __init__(self, limit: str, burst: float, per_s: float, clock: Callable[[], float] = time.monotonic) -> None:
@@ -49,7 +49,7 @@ class Rate:
             self._full_at[key] -= cost / self._per_s
 
 
-class AtOnce:
+class ConcurrencyLimit:
     """How many of something each key may hold at a time. The key None may hold any number."""
 
     def __init__(self, limit: str, most: int, retry_after_s: float) -> None:

@@ -17,9 +17,9 @@ from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest, PlayRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
-from inktable_gateway.auth.access import presented
+from inktable_gateway.auth.access import current_claims
 from inktable_gateway.auth.addresses import source
-from inktable_gateway.auth.meters import AtOnce, Rate
+from inktable_gateway.auth.meters import ConcurrencyLimit, RateLimit
 
 _COSTLY = (
     ExportGameRequest,
@@ -38,21 +38,23 @@ _Guard = Callable[[Actor, Any], AbstractContextManager[None]]
 
 class Quotas:
     def __init__(self, settings: Settings) -> None:
-        def per_address(limit: str) -> Rate:
-            return Rate(limit, most := getattr(settings, limit), most / limits.ADDRESS_WINDOW_S)
+        def per_address(limit: str) -> RateLimit:
+            return RateLimit(limit, most := getattr(settings, limit), most / limits.ADDRESS_WINDOW_S)
 
-        self._ink = Rate("ink_per_seat", limits.INK_BURST, limits.INK_PER_S)
-        self._greeting = AtOnce("new_sockets_per_address", limits.NEW_SOCKETS_PER_ADDRESS, 1)
-        self._own_sockets = AtOnce("sockets_per_player", limits.SOCKETS_PER_PLAYER, 2)
-        self._sockets = AtOnce("sockets_per_address", settings.sockets_per_address, 2)
-        self._hall = AtOnce("tournament_sockets_per_address", settings.tournament_sockets_per_address, 2)
+        self._ink = RateLimit("ink_per_seat", limits.INK_BURST, limits.INK_PER_S)
+        self._new_sockets = ConcurrencyLimit("new_sockets_per_address", limits.NEW_SOCKETS_PER_ADDRESS, 1)
+        self._own_sockets = ConcurrencyLimit("sockets_per_player", limits.SOCKETS_PER_PLAYER, 2)
+        self._sockets = ConcurrencyLimit("sockets_per_address", settings.sockets_per_address, 2)
+        self._tournament_sockets = ConcurrencyLimit(
+            "tournament_sockets_per_address", settings.tournament_sockets_per_address, 2
+        )
         self._costly = per_address("costly_calls_per_address")
-        self._costly_now = AtOnce("costly_calls_at_once", limits.COSTLY_CALLS_AT_ONCE, 0.25)
+        self._costly_now = ConcurrencyLimit("costly_calls_at_once", limits.COSTLY_CALLS_AT_ONCE, 0.25)
         self._wrong_codes = per_address("wrong_codes_per_address")
         rooms = _by_address(per_address("rooms_per_address"))
         self._guards: dict[type[Message], _Guard] = {
-            PlayRequest: _by_player(Rate("moves_per_seat", limits.MOVES_BURST, limits.MOVES_PER_S)),
-            SendChatRequest: _by_player(Rate("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
+            PlayRequest: _by_player(RateLimit("moves_per_seat", limits.MOVES_BURST, limits.MOVES_PER_S)),
+            SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
             CreateGuestRequest: _by_address(per_address("guests_per_address")),
             room_pb2.CreateRoomRequest: rooms,
             JoinQueueRequest: rooms,
@@ -65,20 +67,20 @@ class Quotas:
     def around(self, handlers: Mapping[type[Message], Handler]) -> dict[type[Message], Handler]:
         return {**handlers, **{kind: _guarded(handlers[kind], guard) for kind, guard in self._guards.items()}}
 
-    def spend_ink(self, player_id: str, pieces: Sequence[EncodedChunk]) -> None:
+    def spend_ink(self, player_id: str, chunks: Sequence[EncodedChunk]) -> None:
         cost = 0
-        for piece in pieces:
-            cost += piece.points + limits.INK_CHUNK_COST
+        for chunk in chunks:
+            cost += chunk.points + limits.INK_CHUNK_COST
         self._ink.spend(player_id, cost)
 
-    def greeting(self) -> AbstractContextManager[None]:
+    def new_socket(self) -> AbstractContextManager[None]:
         """Is held by a live connection until its `hello` says whose it is."""
-        return self._greeting.hold(source.get())
+        return self._new_sockets.hold(source.get())
 
     @contextmanager
     def socket(self, claims: Claims) -> Iterator[None]:
         """Anyone may make a tournament, so its tokens have a larger share and not an exemption."""
-        shared = self._hall if claims.actor.tournament_id else self._sockets
+        shared = self._tournament_sockets if claims.actor.tournament_id else self._sockets
         with self._own_sockets.hold(claims.actor.player_id), shared.hold(None if _is_minted(claims) else source.get()):
             yield
 
@@ -111,16 +113,16 @@ def _guarded(handler: Handler, guard: _Guard) -> Handler:
     return handle
 
 
-def _by_player(rate: Rate) -> _Guard:
+def _by_player(rate: RateLimit) -> _Guard:
     return lambda caller, request: _spending(rate, caller.player_id)
 
 
-def _by_address(rate: Rate, cost: Callable[[Any], float] = lambda request: 1) -> _Guard:
+def _by_address(rate: RateLimit, cost: Callable[[Any], float] = lambda request: 1) -> _Guard:
     return lambda caller, request: _spending(rate, _address_of(caller), cost(request))
 
 
 @contextmanager
-def _spending(rate: Rate, key: str | None, cost: float = 1) -> Iterator[None]:
+def _spending(rate: RateLimit, key: str | None, cost: float = 1) -> Iterator[None]:
     """Retries during an outage are free."""
     if key is not None:
         rate.spend(key, cost)
@@ -138,7 +140,7 @@ def _upload_cost(request: room_pb2.ImportDeckRequest) -> float:
 
 def _address_of(caller: Actor) -> str | None:
     """None for an exempt address, a minted player, or an API key, which is a caller without a token."""
-    claims = presented.get(None)
+    claims = current_claims.get(None)
     exempt = bool(caller.player_id) if claims is None else _is_minted(claims)
     return None if exempt else source.get()
 

@@ -46,26 +46,26 @@ class InkRelayer:
     def on(self, canvas_ids: Set[int]) -> list[EncodedChunk]:
         return self._ink.on(canvas_ids)
 
-    def is_stored(self, piece: EncodedChunk) -> bool:
-        return piece in self._ink.stored
+    def is_stored(self, chunk: EncodedChunk) -> bool:
+        return chunk in self._ink.stored
 
     def follow(self, table: Table) -> None:
         self._enter(table.round)
         if table.status != GAME_STATUS_PLAYING or not any(canvas.open for canvas in table.canvases):
-            self.writer.hurry()
+            self.writer.flush_soon()
 
-    def take(self, round_number: int, pieces: Sequence[EncodedChunk], on_stored: OnStored) -> None:
+    def take(self, round_number: int, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
         """The caller has checked the pen, by a table that another gateway's ink may show to be out of date."""
         if round_number < self._round:
             raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
-        if self._dropped and any(piece.canvas_id in self._dropped for piece in pieces):
+        if self._dropped and any(chunk.canvas_id in self._dropped for chunk in chunks):
             raise Refusal("CANVAS_CLOSED", "The canvas has been erased.")
-        self._ink.check_room_for(pieces)
-        self.writer.add(self._round, pieces, self._ink, on_stored)
+        self._ink.check_room_for(chunks)
+        self.writer.add(self._round, chunks, self._ink, on_stored)
         if not self._unrelayed:
             loop = asyncio.get_running_loop()
             loop.call_at(math.ceil((loop.time() + _TICK_S) / _STEP_S) * _STEP_S, self.relay_now)
-        self._unrelayed += self._ink.add(pieces)
+        self._unrelayed += self._ink.add(chunks)
 
     def drop(self, canvas_ids: Set[int]) -> None:
         """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
@@ -74,18 +74,18 @@ class InkRelayer:
         self._ink.drop(canvas_ids)
 
     def relay_now(self) -> None:
-        pieces, self._unrelayed = self._unrelayed, []
-        if pieces:
-            CHUNKS.inc(len(pieces))
-            self._show(pieces)
-            for part in parts_of(pieces):
+        chunks, self._unrelayed = self._unrelayed, []
+        if chunks:
+            CHUNKS.inc(len(chunks))
+            self._show(chunks)
+            for part in parts_of(chunks):
                 self._store.bus.post(self._subject, _IN_RELAY + wire.sized(encoded_batch(part, self._round)))
 
-    def receive(self, relay: InkRelay, pieces: Sequence[EncodedChunk]) -> None:
+    def receive(self, relay: InkRelay, chunks: Sequence[EncodedChunk]) -> None:
         """`pieces` are the relay's chunks. A stored batch fills in whatever relay was lost."""
         self._enter(relay.batch.round)
         if relay.batch.round == self._round:
-            self._add(pieces, relay.position)
+            self._add(chunks, relay.position)
             if relay.previous_position not in self._positions:
                 self._tasks.spawn(retrying(self.read_store))
 
@@ -100,16 +100,16 @@ class InkRelayer:
             self.relay_now()
             self._round, self._ink, self._positions = round_number, RoundInk(), {0}
 
-    def _add(self, pieces: Sequence[EncodedChunk], position: int) -> None:
+    def _add(self, chunks: Sequence[EncodedChunk], position: int) -> None:
         if position not in self._positions:
             self._positions.add(position)
-            for piece in pieces:
-                self._ink.stored.add(piece)
+            for chunk in chunks:
+                self._ink.stored.add(chunk)
         elif position:
             return
-        if new := self._ink.add([piece for piece in pieces if piece.canvas_id not in self._dropped]):
+        if new := self._ink.add([chunk for chunk in chunks if chunk.canvas_id not in self._dropped]):
             self._show(new)
 
-    def _on_written(self, relay: InkRelay, pieces: Sequence[EncodedChunk]) -> None:
-        self.receive(relay, pieces)
+    def _on_written(self, relay: InkRelay, chunks: Sequence[EncodedChunk]) -> None:
+        self.receive(relay, chunks)
         self._store.bus.post(self._subject, relay.SerializeToString())

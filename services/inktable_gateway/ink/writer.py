@@ -40,43 +40,43 @@ class InkWriter:
         self._waiting: list[_Batch] = []
         self._waiting_bytes = 0
         self._writing: asyncio.Task[None] | None = None
-        self._hurried = asyncio.Event()
+        self._flush_requested = asyncio.Event()
         self._last_round = self._last_position = 0
 
     @property
     def is_busy(self) -> bool:
         return self._writing is not None and not self._writing.done()
 
-    def add(self, round_number: int, pieces: Sequence[EncodedChunk], ink: RoundInk, on_stored: OnStored) -> None:
+    def add(self, round_number: int, chunks: Sequence[EncodedChunk], ink: RoundInk, on_stored: OnStored) -> None:
         """A repeat is acknowledged in its turn but not written: a canvas's limits count each key once."""
         size = 0
-        for piece in pieces:
-            size += len(piece.encoded)
+        for chunk in chunks:
+            size += len(chunk.encoded)
         if self._waiting_bytes + size > limits.UNSTORED_INK_BYTES_PER_GAME:
             raise Refusal("UNAVAILABLE", "Ink is coming faster than it can be stored. Send it again.")
         batch = self._waiting[-1] if self._waiting else None
         if batch is None or batch.sealed or batch.round != round_number or batch.size + size > _BATCH_BYTES:
             self._waiting.append(batch := _Batch(round_number))
         if not self.is_busy:
-            self._hurried.clear()
+            self._flush_requested.clear()
             self._writing = self._tasks.spawn(self._write())
-        for piece in pieces:
-            if piece not in ink.stored and ink.queued.add(piece):
-                batch.new.append(piece)
-        batch.by_drawer.setdefault(on_stored, []).extend(pieces)
+        for chunk in chunks:
+            if chunk not in ink.stored and ink.queued.add(chunk):
+                batch.new.append(chunk)
+        batch.by_drawer.setdefault(on_stored, []).extend(chunks)
         batch.size += size
         self._waiting_bytes += size
 
     def drop(self, canvas_ids: Set[int]) -> None:
         for batch in self._waiting:
-            batch.new = [piece for piece in batch.new if piece.canvas_id not in canvas_ids]
+            batch.new = [chunk for chunk in batch.new if chunk.canvas_id not in canvas_ids]
 
-    def hurry(self) -> None:
-        self._hurried.set()
+    def flush_soon(self) -> None:
+        self._flush_requested.set()
 
     async def flush(self) -> None:
         """Stores what is waiting, if that can be done within a few seconds."""
-        self.hurry()
+        self.flush_soon()
         if self._writing is not None:
             await asyncio.wait([self._writing], timeout=3)
 
@@ -85,7 +85,7 @@ class InkWriter:
             if len(self._waiting) == 1:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_WRITE_EVERY_S):
-                        await self._hurried.wait()
+                        await self._flush_requested.wait()
             try:
                 await self._write_batch(self._waiting[0])
             except Refusal:
@@ -93,12 +93,12 @@ class InkWriter:
 
     async def _write_batch(self, batch: _Batch) -> None:
         batch.sealed = True
-        if pieces := batch.new:
-            stored = InkBatch.FromString(encoded_batch(pieces, batch.round, now_ms()))
+        if chunks := batch.new:
+            stored = InkBatch.FromString(encoded_batch(chunks, batch.round, now_ms()))
             position = await self._store.ink.append(self._game_id, stored)
             previous = self._last_position if self._last_round == batch.round else 0
             self._last_round, self._last_position = batch.round, position
-            self._on_written(InkRelay(batch=stored, position=position, previous_position=previous), pieces)
+            self._on_written(InkRelay(batch=stored, position=position, previous_position=previous), chunks)
         del self._waiting[0]
         self._waiting_bytes -= batch.size
         for on_stored, own in batch.by_drawer.items():

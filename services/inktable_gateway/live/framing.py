@@ -46,8 +46,8 @@ class InkFrames:
     def __init__(self, game_id: str) -> None:
         self._opening = InkFrame(game_id=game_id).SerializeToString()
 
-    def of(self, pieces: Sequence[EncodedChunk]) -> list[Outgoing]:
+    def of(self, chunks: Sequence[EncodedChunk]) -> list[Outgoing]:
         return [
-            Outgoing(_INK + wire.sized(self._opening + wire.repeated(_CHUNKS, [piece.encoded for piece in part])))
-            for part in parts_of(pieces)
+            Outgoing(_INK + wire.sized(self._opening + wire.repeated(_CHUNKS, [chunk.encoded for chunk in part])))
+            for part in parts_of(chunks)
         ]

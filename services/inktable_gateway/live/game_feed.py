@@ -19,7 +19,7 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.ink.relayer import InkRelayer
 from inktable_gateway.live.feeds import Feed
 from inktable_gateway.live.framing import InkFrames, Updates
-from inktable_gateway.live.seating import Seating
+from inktable_gateway.live.permissions import TablePermissions
 from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
 from inktable_gateway.live.spectators import SpectatorFanout
 
@@ -37,7 +37,7 @@ class GameFeed(Feed):
     def __init__(self, game_id: str, backend: Backend, tasks: Tasks) -> None:
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
         self._latest = GameChanged()
-        self.seating = Seating(Table())
+        self.permissions = TablePermissions(Table())
         self._frames = InkFrames(game_id)
         self._ticked_at = time.monotonic()
         self._players: list[Player] = []
@@ -50,7 +50,7 @@ class GameFeed(Feed):
 
     @property
     def table(self) -> Table:
-        return self.seating.table
+        return self.permissions.table
 
     async def load(self) -> None:
         await self.refresh()
@@ -59,7 +59,7 @@ class GameFeed(Feed):
             await self.ink.read_store()
 
     async def refresh(self) -> None:
-        self._adopt(await self._backend.game_now(self._game_id))
+        self._adopt(await self._backend.latest_change(self._game_id))
 
     def refresh_soon(self) -> None:
         self._is_behind = True
@@ -84,9 +84,9 @@ class GameFeed(Feed):
     def add(self, player_id: str, send_queue: SendQueue) -> None:
         self.ink.relay_now()
         first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
-        send_queue.put(first.for_seat(self.seating.seat_of(player_id)))
-        self._uncover(viewer := _Viewer(player_id, send_queue))
-        if not self.seating.was_seated(player_id):
+        send_queue.put(first.for_seat(self.permissions.seat_of(player_id)))
+        self._send_newly_visible_ink(viewer := _Viewer(player_id, send_queue))
+        if not self.permissions.was_seated(player_id):
             self._spectators.add(send_queue)
             viewer = _Viewer("", self._spectators, viewer.canvases)
         self._viewers[viewer.send_queue] = viewer
@@ -99,7 +99,7 @@ class GameFeed(Feed):
 
     def rename(self, player: Player) -> None:
         """A player who has lost their name is being erased, and loses their ink too."""
-        if not self.seating.was_seated(player.id):
+        if not self.permissions.was_seated(player.id):
             return
         self._players = [player if seated.id == player.id else seated for seated in self._players]
         seats = self.table.seats
@@ -130,15 +130,15 @@ class GameFeed(Feed):
         self.ink.relay_now()
         self._latest, table = changed, PublicState.FromString(changed.public).table
         if table_changed := table != self.table:
-            self.seating = Seating(table)
+            self.permissions = TablePermissions(table)
             self.ink.follow(table)
         updates = self._updates(GameUpdate(after_version=changed.after_version))
         self._ticked_at = time.monotonic()
         del changed.events[:]  # They are not for those who come later.
         for viewer in self._viewers.values():
-            viewer.send_queue.put(updates.for_seat(self.seating.seat_of(viewer.player_id)))
+            viewer.send_queue.put(updates.for_seat(self.permissions.seat_of(viewer.player_id)))
             if table_changed:
-                self._uncover(viewer)
+                self._send_newly_visible_ink(viewer)
 
     def _updates(self, opening: GameUpdate) -> Updates:
         return Updates(self._game_id, self._latest, self._read_clock(), opening)
@@ -146,19 +146,22 @@ class GameFeed(Feed):
     def _read_clock(self) -> ClockReading:
         return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
 
-    def _uncover(self, viewer: _Viewer) -> None:
+    def _send_newly_visible_ink(self, viewer: _Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""
-        before, viewer.canvases = viewer.canvases, self.seating.visible_to(self.seating.seat_of(viewer.player_id))
-        if uncovered := viewer.canvases - before:
-            for frame in self._frames.of(self.ink.on(uncovered)):
+        before, viewer.canvases = (
+            viewer.canvases,
+            self.permissions.visible_to(self.permissions.seat_of(viewer.player_id)),
+        )
+        if newly_visible := viewer.canvases - before:
+            for frame in self._frames.of(self.ink.on(newly_visible)):
                 viewer.send_queue.put(frame)
 
-    def _show_ink(self, pieces: Sequence[EncodedChunk]) -> None:
+    def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
         for viewer in self._viewers.values():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
                 frames = by_canvases[canvases] = self._frames.of(
-                    [each for each in pieces if each.canvas_id in canvases]
+                    [each for each in chunks if each.canvas_id in canvases]
                 )
             for frame in frames:
                 viewer.send_queue.put(frame)

@@ -30,26 +30,26 @@ class InkCalls:
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
         """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
-        pieces, player_id = check_and_encode(request.chunks), caller.player_id
-        self._quotas.spend_ink(player_id, pieces)
+        chunks, player_id = check_and_encode(request.chunks), caller.player_id
+        self._quotas.spend_ink(player_id, chunks)
         if (feed := self._feeds.watched(request.game_id)) is not None:
-            _take(feed, player_id, pieces, on_stored)
+            _take(feed, player_id, chunks, on_stored)
             return
         async with self._feeds.use(request.game_id) as feed:
-            _take(feed, player_id, pieces, on_stored)
+            _take(feed, player_id, chunks, on_stored)
 
     async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
-        pieces = check_and_encode(request.chunks)
-        self._quotas.spend_ink(caller.player_id, pieces)
+        chunks = check_and_encode(request.chunks)
+        self._quotas.spend_ink(caller.player_id, chunks)
         stored = asyncio.Event()
         async with self._feeds.use(request.game_id) as feed:
             try:
-                _take(feed, caller.player_id, pieces, lambda _: stored.set())
+                _take(feed, caller.player_id, chunks, lambda _: stored.set())
             except Refusal:
                 await self._backend.snapshot_for(caller, request.game_id)
                 await feed.refresh()
-                _take(feed, caller.player_id, pieces, lambda _: stored.set())
-            feed.ink.writer.hurry()
+                _take(feed, caller.player_id, chunks, lambda _: stored.set())
+            feed.ink.writer.flush_soon()
         try:
             await asyncio.wait_for(stored.wait(), _STORE_WAIT_S)
         except TimeoutError:
@@ -81,14 +81,14 @@ class InkCalls:
         )
 
 
-def _take(feed: GameFeed, player_id: str, pieces: Sequence[EncodedChunk], on_stored: OnStored) -> None:
+def _take(feed: GameFeed, player_id: str, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
     """A repeat of what is stored is acknowledged even if its canvas has since closed."""
     try:
-        for piece in pieces:
-            feed.seating.check_pen(player_id, piece.canvas_id)
-        feed.ink.take(feed.seating.round, pieces, on_stored)
+        for chunk in chunks:
+            feed.permissions.check_pen(player_id, chunk.canvas_id)
+        feed.ink.take(feed.permissions.round, chunks, on_stored)
     except Refusal:
-        own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == feed.seating.seat_of(player_id)}
-        if not all(piece.canvas_id in own and feed.ink.is_stored(piece) for piece in pieces):
+        own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == feed.permissions.seat_of(player_id)}
+        if not all(chunk.canvas_id in own and feed.ink.is_stored(chunk) for chunk in chunks):
             raise
-        on_stored(pieces)
+        on_stored(chunks)

@@ -10,7 +10,7 @@ from inktable.internal.v1.hosts_pb2 import PresenceReport
 from inktable.protocol.fields import is_id
 
 REPORT_EVERY_S = 1.0
-_SOON_S = 0.05
+_REPORT_SOON_S = 0.05
 _PLACES_PER_MESSAGE = 100
 
 
@@ -32,7 +32,7 @@ class PresenceReporter:
         """One report serves a crowd that connects at once."""
         if not self._is_due:
             self._is_due = True
-            asyncio.get_running_loop().call_later(_SOON_S, self.report)
+            asyncio.get_running_loop().call_later(_REPORT_SOON_S, self.report)
 
     def report(self) -> None:
         self._is_due = False

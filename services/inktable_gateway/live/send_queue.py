@@ -13,7 +13,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import FollowResponse
 from inktable_gateway.auth.meters import REFUSALS
 
-_GOODBYE_WAIT_S = 1.0
+_CLOSE_WAIT_S = 1.0
 
 
 class Outgoing:
@@ -48,7 +48,7 @@ class SendQueue:
     def __init__(self, sender: Sender, tasks: Tasks) -> None:
         self.closed = asyncio.Event()
         self.refusal: Refusal | None = None
-        self.last_put_at = self._moved_at = time.monotonic()
+        self.last_put_at = self._progressed_at = time.monotonic()
         self._sender, self._tasks = sender, tasks
         self._waiting: deque[Outgoing] = deque()
         self._waiting_bytes = 0
@@ -65,11 +65,11 @@ class SendQueue:
             except Exception as error:  # The caller has other viewers to serve.
                 self.close(as_refusal(error))
                 return
-            self._moved_at = now
+            self._progressed_at = now
         if (
             len(self._waiting) >= limits.UNSENT_MESSAGES_PER_CONNECTION
             or self._waiting_bytes + len(message.binary) > limits.UNSENT_BYTES_PER_CONNECTION
-            or now - self._moved_at > limits.UNREAD_S
+            or now - self._progressed_at > limits.UNREAD_S
         ):
             REFUSALS.labels("unread").inc()
             self._waiting.clear()
@@ -89,7 +89,7 @@ class SendQueue:
         """Until it is closed, and has had a moment to say why."""
         await self.closed.wait()
         if self._writing is not None:
-            await asyncio.wait([self._writing], timeout=_GOODBYE_WAIT_S)
+            await asyncio.wait([self._writing], timeout=_CLOSE_WAIT_S)
 
     def _queue(self, message: Outgoing) -> None:
         self._waiting.append(message)
@@ -100,7 +100,7 @@ class SendQueue:
     async def _write(self) -> None:
         try:
             while self._waiting:
-                message, self._moved_at = self._waiting.popleft(), time.monotonic()
+                message, self._progressed_at = self._waiting.popleft(), time.monotonic()
                 self._waiting_bytes -= len(message.binary)
                 await self._sender.send(message)
         except ConnectionError:

@@ -36,7 +36,7 @@ class Link(Sender, Protocol):
     async def receive(self) -> FollowRequest:
         """Raises a `Refusal` for a message that cannot be read, and `ConnectionError` once the client is gone."""
 
-    def is_heard(self) -> bool:
+    def is_alive(self) -> bool:
         """Whether the client has lately shown that it is there."""
 
 
@@ -87,7 +87,7 @@ class Session:
                 self.send_queue.close(refusal)
 
     def report_presence(self) -> None:
-        if self._room_id and self._link.is_heard():
+        if self._room_id and self._link.is_alive():
             self._gateway.presence.saw_connection(self._room_id, self._caller.player_id)
 
     async def _closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -99,7 +99,7 @@ class Session:
             self.send_queue.close(as_refusal(error))
 
     async def _serve(self) -> None:
-        with self._gateway.quotas.greeting():
+        with self._gateway.quotas.new_socket():
             hello = await self._hello()
         claims = self._gateway.access.verify(hello.token)
         self._token, self._caller = hello.token, claims.actor

@@ -14,32 +14,32 @@ class SpectatorFanout:
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self._owed: dict[SendQueue, list[Outgoing]] = {}
+        self._pending: dict[SendQueue, list[Outgoing]] = {}
         self._is_serving = False
 
     def __len__(self) -> int:
-        return len(self._owed)
+        return len(self._pending)
 
     def add(self, send_queue: SendQueue) -> None:
-        self._owed[send_queue] = []
+        self._pending[send_queue] = []
 
     def remove(self, send_queue: SendQueue) -> None:
         self._serve(send_queue)
-        self._owed.pop(send_queue, None)
+        self._pending.pop(send_queue, None)
 
     def put(self, message: Outgoing) -> None:
-        if len(self._owed) <= AT_ONCE and not self._is_serving:
-            for send_queue in self._owed:
+        if len(self._pending) <= AT_ONCE and not self._is_serving:
+            for send_queue in self._pending:
                 send_queue.put(message)
             return
-        for owed in self._owed.values():
-            owed.append(message)
+        for pending in self._pending.values():
+            pending.append(message)
         if not self._is_serving:
             self._is_serving = True
             self._tasks.spawn(self._serve_in_turn())
 
     async def _serve_in_turn(self) -> None:
-        while waiting := [send_queue for send_queue, owed in self._owed.items() if owed]:
+        while waiting := [send_queue for send_queue, pending in self._pending.items() if pending]:
             for first in range(0, len(waiting), AT_ONCE):
                 await asyncio.sleep(_PAUSE_S)
                 for send_queue in waiting[first : first + AT_ONCE]:
@@ -47,7 +47,7 @@ class SpectatorFanout:
         self._is_serving = False
 
     def _serve(self, send_queue: SendQueue) -> None:
-        if owed := self._owed.get(send_queue):
-            for message in owed:
+        if pending := self._pending.get(send_queue):
+            for message in pending:
                 send_queue.put(message)
-            owed.clear()
+            pending.clear()

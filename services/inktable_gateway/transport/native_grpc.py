@@ -23,7 +23,7 @@ class StreamLink:
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    def is_heard(self) -> bool:
+    def is_alive(self) -> bool:
         """gRPC's own keepalive ends a stream whose client is gone."""
         return True
 

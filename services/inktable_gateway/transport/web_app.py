@@ -17,7 +17,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
 }
-_SAFETY = {
+_SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -30,14 +30,14 @@ _SAFETY = {
 @dataclass(frozen=True)
 class _File:
     plain: bytes
-    packed: bytes
+    gzipped: bytes
     headers: dict[str, str]
 
     async def serve(self, request: web.Request) -> web.Response:
         if request.headers.get("If-None-Match") == self.headers["ETag"]:
             return web.Response(status=304, headers=self.headers)
-        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.packed) < len(self.plain):
-            return web.Response(body=self.packed, headers=self.headers | {"Content-Encoding": "gzip"})
+        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.gzipped) < len(self.plain):
+            return web.Response(body=self.gzipped, headers=self.headers | {"Content-Encoding": "gzip"})
         return web.Response(body=self.plain, headers=self.headers)
 
 
@@ -58,7 +58,7 @@ def _load(url: str, path: Path) -> _File:
         "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
         "Vary": "Accept-Encoding",
     }
-    return _File(data, gzip.compress(data), headers | _SAFETY)
+    return _File(data, gzip.compress(data), headers | _SECURITY_HEADERS)
 
 
 async def _not_built(request: web.Request) -> web.Response:

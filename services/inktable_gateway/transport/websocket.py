@@ -27,7 +27,7 @@ class WebSocketLink:
         self._binary: bool | None = None
         self._heard_at = self._pinged_at = time.monotonic()
 
-    def is_heard(self) -> bool:
+    def is_alive(self) -> bool:
         return time.monotonic() - self._heard_at < _HEARD_WITHIN_S
 
     async def receive(self) -> FollowRequest:
@@ -88,11 +88,11 @@ def websocket_route(sessions: Sessions, addresses: Addresses) -> web.RouteDef:
             await sessions.serve(WebSocketLink(socket, request.transport))
         # A client that does not read would keep its buffer for ever. Cancelling the goodbye would start a graceful
         # close, after which uvloop ignores an abort.
-        goodbye = asyncio.create_task(socket.close())
-        await asyncio.wait([goodbye], timeout=1.0)
+        closing = asyncio.create_task(socket.close())
+        await asyncio.wait([closing], timeout=1.0)
         if request.transport is not None:
             request.transport.abort()
-        goodbye.cancel()
+        closing.cancel()
         return socket
 
     return web.get("/live", handle)

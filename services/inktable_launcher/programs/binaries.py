@@ -59,11 +59,11 @@ async def find(program: Program, chosen: Path | None = None) -> Path:
     """The `chosen` binary, else one on PATH that is new enough, else the cached one, which is installed if missing."""
     if chosen is not None:
         binary = _resolved(chosen)
-        if fault := await _fault(program, binary):
-            raise StartupError(f"{fault}; set {program.setting} to {program.wanted}, or unset it")
+        if problem := await _problem_with(program, binary):
+            raise StartupError(f"{problem}; set {program.setting} to {program.wanted}, or unset it")
         return binary
     for binary in _on_path(program.name):
-        if not await _fault(program, binary):
+        if not await _problem_with(program, binary):
             return binary
     try:
         return await _cached(program) or await _install_once(program)
@@ -88,7 +88,7 @@ def _resolved(chosen: Path) -> Path:
     return Path(shutil.which(chosen.expanduser()) or chosen.expanduser()).absolute()
 
 
-async def _fault(program: Program, binary: Path) -> str | None:
+async def _problem_with(program: Program, binary: Path) -> str | None:
     """Why `binary` will not do, if it will not."""
     try:
         answer = await asyncio.to_thread(_ask_version, binary)
@@ -114,7 +114,7 @@ def _ask_version(binary: Path) -> str:
 async def _cached(program: Program) -> Path | None:
     prefix = cache_dir() / program.name
     binary = prefix / "bin" / program.name
-    return binary if (prefix / _COMPLETE).exists() and not await _fault(program, binary) else None
+    return binary if (prefix / _COMPLETE).exists() and not await _problem_with(program, binary) else None
 
 
 async def _install_once(program: Program) -> Path:
@@ -132,23 +132,23 @@ async def _install(program: Program) -> Path:
         "conda-forge": lambda: from_conda_forge(f"{program.name} >={_dotted(program.oldest)}", prefix),
         "Debian": lambda: from_debian(program.debian, prefix),
     }
-    faults = []
+    problems = []
     for source, download in sources.items():
         _remove(prefix)
         print(f"Looking for {program.name} in {source}, to download it once into {prefix}", file=sys.stderr, flush=True)
         try:
             await download()
-            fault = await _fault(program, binary)
+            problem = await _problem_with(program, binary)
         except DownloadError as error:
-            fault = str(error)
-        if fault is None:
+            problem = str(error)
+        if problem is None:
             (prefix / _COMPLETE).touch()
             return binary
-        faults.append(f"{source}: {fault}")
+        problems.append(f"{source}: {problem}")
     _remove(prefix)
     raise StartupError(
         f"install {program.wanted} and put it on PATH, or set {program.setting} to it; "
-        f"it could not be downloaded ({'; '.join(faults)})"
+        f"it could not be downloaded ({'; '.join(problems)})"
     )
 
 

@@ -20,7 +20,7 @@ class CondaTool:
     package: str
     versions: str
     # Whether the programs in a folder will do.
-    serves: Callable[[Path], bool]
+    is_usable: Callable[[Path], bool]
     # What to do instead, such as "put grpcurl on PATH".
     advice: str
 
@@ -31,7 +31,7 @@ class CondaTool:
     def cached(self) -> Path | None:
         """The folder of its programs, if they are installed."""
         programs = self._prefix / "bin"
-        return programs if (self._prefix / _COMPLETE).exists() and self.serves(programs) else None
+        return programs if (self._prefix / _COMPLETE).exists() and self.is_usable(programs) else None
 
     async def installed(self) -> Path:
         try:
@@ -57,7 +57,7 @@ class CondaTool:
         if prefix.exists():
             shutil.rmtree(prefix)
         await from_conda_forge(f"{self.package} {self.versions}", prefix)
-        if not self.serves(prefix / "bin"):
+        if not self.is_usable(prefix / "bin"):
             raise DownloadError("it does not run on this machine")
         (prefix / _COMPLETE).touch()
         return prefix / "bin"

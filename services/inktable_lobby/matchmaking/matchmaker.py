@@ -59,7 +59,7 @@ class Matchmaker:
         if failure := next((outcome for outcome in outcomes if outcome is not None), None):
             raise failure
 
-    async def withdraw_unless_whole(self, room: Room) -> None:
+    async def withdraw_if_party_changed(self, room: Room) -> None:
         """A party's ticket ends when one of it leaves the room or sits out, or the room starts a game."""
         players = {member.player_id for member in room.members if not member.spectator}
 
@@ -72,12 +72,12 @@ class Matchmaker:
 
     async def _open(self, table: MatchedTable) -> None:
         """Safe to repeat, also in two replicas at once."""
-        await self._bot_pool.name(table.bot_player_ids)
+        await self._bot_pool.create_players(table.bot_player_ids)
         request = OpenTableRequest(
             room_id=table.room_id, game_id=table.game_id, settings=_settings(table), sides=table.sides, quick_match=True
         )
         room = (await self._tables.open_table(SERVER, request)).room
-        await self._bot_pool.send(table.bot_player_ids, room.id)
+        await self._bot_pool.start_playing(table.bot_player_ids, room.id)
 
         def note_open(state: MatchState) -> None:
             for stored in state.tables:

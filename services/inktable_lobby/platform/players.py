@@ -27,7 +27,7 @@ from inktable_lobby.retention.eviction import Evictor
 _ERASURE_WAIT_S = 6.0
 _ERASURE_POLL_S = 0.1
 
-_Naming = api.BanPlayerRequest | api.UnbanPlayerRequest | api.ErasePlayerRequest
+_RequestAboutPlayer = api.BanPlayerRequest | api.UnbanPlayerRequest | api.ErasePlayerRequest
 
 
 class PlatformPlayers:
@@ -101,7 +101,7 @@ class PlatformPlayers:
             raise invalid("user_id", f"be 1 to {limits.USER_ID_CHARS} characters", min=1, max=limits.USER_ID_CHARS)
         return Chance(hmac.digest(self._user_key, user_id.encode(), "sha256"), "player").new_id()
 
-    async def _named_in(self, request: _Naming) -> str:
+    async def _named_in(self, request: _RequestAboutPlayer) -> str:
         if not request.HasField("who"):
             raise invalid("player_id", "be given, or else user_id")
         player_id = self._player_id_of(request.user_id) if request.HasField("user_id") else request.player_id

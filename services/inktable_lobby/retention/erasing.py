@@ -55,11 +55,11 @@ class Eraser:
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
 
     async def _seats_in(self, room_id: str, player_id: str) -> list[tuple[str, int]]:
-        errands = [event.errand_added async for commit in self._rooms.commits(room_id) for event in commit.events]
+        entries = [event.errand_added async for commit in self._rooms.commits(room_id) for event in commit.events]
         return [
-            (errand.game_id, seat)
-            for errand in errands
-            for seat, entrant in enumerate(errand.command.create.entrants)
+            (entry.game_id, seat)
+            for entry in entries
+            for seat, entrant in enumerate(entry.command.create.entrants)
             if entrant.player_id == player_id
         ]
 

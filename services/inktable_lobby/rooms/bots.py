@@ -27,7 +27,7 @@ class BotPool:
     def __init__(self, store: Store, rooms: Rooms, directory: Directory, replicas: Router, key: bytes) -> None:
         self._players, self._hosted, self._replicas, self._key = store.players, HostedBots(store), replicas, key
         self._rooms, self._directory = rooms, directory
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def id_for(self, request: str) -> str:
         return self._chance(request).new_id()
@@ -36,9 +36,9 @@ class BotPool:
         return HOSTED_BOTS - len(await self._hosted.ids()) if self._replicas.has_replica else 0
 
     @asynccontextmanager
-    async def turn_of(self, player_id: str) -> AsyncIterator[None]:
+    async def lock_for(self, player_id: str) -> AsyncIterator[None]:
         """Calls that a player sends together would otherwise all pass the check."""
-        async with self._turns.setdefault(player_id, asyncio.Lock()):
+        async with self._locks.setdefault(player_id, asyncio.Lock()):
             yield
 
     async def check_spare(self, player_id: str) -> None:
@@ -55,7 +55,7 @@ class BotPool:
             message = f"Your rooms have {HOSTED_BOTS_PER_PLAYER} of this server's bots. Remove one, or leave a room."
             raise Refusal("BOTS_CANNOT_PLAY", message, why="yours", max=HOSTED_BOTS_PER_PLAYER)
 
-    async def name(self, player_ids: Sequence[str], others: Iterable[str] = ()) -> None:
+    async def create_players(self, player_ids: Sequence[str], others: Iterable[str] = ()) -> None:
         """Comes before the bots join a room with these other members. The same ids get the same names again."""
         taken = {player.name for player in await self._players.get_all(others)}
         for player_id in player_ids:
@@ -63,7 +63,7 @@ class BotPool:
             taken.add(name)
             await self._players.add(Player(id=player_id, name=name, bot=True))
 
-    async def send(self, player_ids: Iterable[str], room_id: str) -> None:
+    async def start_playing(self, player_ids: Iterable[str], room_id: str) -> None:
         """Comes after they have joined, because the bots service forgets a bot that is not in its room."""
         for player_id in player_ids:
             await self._hosted.add(player_id, room_id)

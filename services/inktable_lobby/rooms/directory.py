@@ -59,7 +59,7 @@ class Directory:
     async def note_listed(self, room_id: str) -> None:
         await self._listed.put(room_id)
 
-    async def once_listed(self) -> list[str]:
+    async def ever_listed(self) -> list[str]:
         return await self._listed.keys()
 
     async def forget(self, room: Room) -> None:

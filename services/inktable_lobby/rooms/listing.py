@@ -22,7 +22,7 @@ class Listing:
 
     async def list_rooms(self, caller: Actor, request: ListRoomsRequest) -> ListRoomsResponse:
         size = page_size(request.page_size, limits.ROOM_PAGE_SIZE)
-        room_ids, token = page_of(await self._directory.once_listed(), request.page_token, size)
+        room_ids, token = page_of(await self._directory.ever_listed(), request.page_token, size)
         rooms = [listed for room_id in room_ids if (listed := await self._entry(room_id)) is not None]
         return ListRoomsResponse(rooms=rooms, next_page_token=token)
 

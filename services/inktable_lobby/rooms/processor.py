@@ -82,8 +82,8 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
         if state.errands:
-            for errand in state.errands:
-                await self._run(errand)
+            for entry in state.errands:
+                await self._run(entry)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
             await self._directory.forget(state.public)
@@ -92,10 +92,10 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             await self.logs.active_index.delete(log_id)
         return state
 
-    async def _run(self, errand: Errand) -> None:
+    async def _run(self, entry: Errand) -> None:
         try:
             # No player's request id has a space in it.
-            await self._games.send(errand.game_id, errand.command, errand.actor, f"errand {errand.number}")
+            await self._games.send(entry.game_id, entry.command, entry.actor, f"errand {entry.number}")
         except Refusal as refusal:
             # The game is over, or the player has no seat in it: there is nothing left to do.
             if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED", "ALREADY_DONE"):

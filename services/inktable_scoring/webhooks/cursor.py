@@ -18,7 +18,7 @@ def note_try(record: WebhookRecord, position: int, error: str, now_ms: int) -> s
     """A failed result is set aside, so that it holds up none behind it. Gives the outcome's name."""
     webhook = record.webhook
     webhook.last_try_at_ms, webhook.last_error = now_ms, error
-    retry = pass_over(record, position) or WebhookRecord.Retry(position=position, first_try_at_ms=now_ms)
+    retry = advance_past(record, position) or WebhookRecord.Retry(position=position, first_try_at_ms=now_ms)
     if not error:
         webhook.delivered += 1
         return "delivered"
@@ -31,7 +31,7 @@ def note_try(record: WebhookRecord, position: int, error: str, now_ms: int) -> s
     return "failed"
 
 
-def pass_over(record: WebhookRecord, position: int) -> WebhookRecord.Retry | None:
+def advance_past(record: WebhookRecord, position: int) -> WebhookRecord.Retry | None:
     """Leaves a result behind. Gives its retry, if it had one."""
     record.position = max(record.position, position)
     index = next((index for index, retry in enumerate(record.retries) if retry.position == position), None)

@@ -12,7 +12,7 @@ from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable_scoring.webhooks import cursor, limits
 from inktable_scoring.webhooks.events import Result, event_for
-from inktable_scoring.webhooks.records import Found, Webhooks
+from inktable_scoring.webhooks.records import StoredWebhook, Webhooks
 from inktable_scoring.webhooks.sender import Sender
 
 log = structlog.get_logger()
@@ -41,7 +41,7 @@ class Dispatcher:
                 self._busy.add(webhook_id)
                 self._tasks.spawn(self._run(found, last))
 
-    async def _run(self, found: Found, last: int) -> None:
+    async def _run(self, found: StoredWebhook, last: int) -> None:
         try:
             with suppress(Conflict):  # Deleted, or another replica was first.
                 await _Run(self._store, self._sender, found).send_all(last)
@@ -52,7 +52,7 @@ class Dispatcher:
 class _Run:
     """Each write names the record's position, so a replica that has lost its hold finds out and stops."""
 
-    def __init__(self, store: Store, sender: Sender, found: Found) -> None:
+    def __init__(self, store: Store, sender: Sender, found: StoredWebhook) -> None:
         self._store, self._sender, self._webhooks = store, sender, Webhooks(store)
         self._record, self._position = found
         self._ahead: list[tuple[int, Result]] = []
@@ -66,13 +66,13 @@ class _Run:
                 if (found := await self._read(retry - 1, 1)) and found[0][0] == retry:
                     await self._try(*found[0])
                 else:
-                    cursor.pass_over(record, retry)
+                    cursor.advance_past(record, retry)
             if cursor.takes_new(record, last):
                 self._ahead = self._ahead or await self._read(record.position, _READ_AHEAD)
                 if self._ahead:
                     await self._try(*self._ahead.pop(0))
                 else:
-                    cursor.pass_over(record, last)
+                    cursor.advance_past(record, last)
                 last = await self._store.results.last_position()
         await self._save(hold_ms=0)
 
@@ -93,7 +93,7 @@ class _Run:
         finally:
             posting.cancel()
         if (error := posting.result()) is None:
-            cursor.pass_over(self._record, position)
+            cursor.advance_past(self._record, position)
         else:
             outcome = cursor.note_try(self._record, position, error, now_ms())
             TRIES.labels(outcome).inc()

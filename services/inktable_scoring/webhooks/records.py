@@ -8,7 +8,7 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.webhooks_pb2 import WebhookRecord
 
 
-class Found(NamedTuple):
+class StoredWebhook(NamedTuple):
     record: WebhookRecord
     # Where the record itself is stored.
     position: int
@@ -23,9 +23,9 @@ class Webhooks:
     async def ids(self) -> list[str]:
         return await self._records.keys()
 
-    async def get(self, webhook_id: str) -> Found | None:
+    async def get(self, webhook_id: str) -> StoredWebhook | None:
         stored = await self._records.get(webhook_id)
-        return None if stored is None else Found(WebhookRecord.FromString(stored.data), stored.position)
+        return None if stored is None else StoredWebhook(WebhookRecord.FromString(stored.data), stored.position)
 
     async def add(self, record: WebhookRecord) -> None:
         """Does nothing if there is one with its id."""

@@ -4,8 +4,8 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import load_settings
 from inktable.protocol import limits
 from inktable_gateway.auth.addresses import Addresses, source
-from inktable_gateway.auth.admission import JUDGE_EVERY_S, Lateness
-from inktable_gateway.auth.meters import Rate
+from inktable_gateway.auth.admission import OVERLOAD_CHECK_EVERY_S, OverloadDetector
+from inktable_gateway.auth.meters import RateLimit
 from tests.support.game import refused
 
 
@@ -17,7 +17,7 @@ class Clock:
 
 
 def test_a_rate_gives_its_burst_and_says_exactly_how_long_to_wait():
-    rate = Rate("moves", 3, 2, clock := Clock())
+    rate = RateLimit("moves", 3, 2, clock := Clock())
     for _ in range(2):
         rate.spend("ana", 3)
         for _ in range(2):
@@ -30,8 +30,8 @@ def test_a_rate_gives_its_burst_and_says_exactly_how_long_to_wait():
         clock.now += 1000
 
 
-def test_a_rate_remembers_a_bounded_number_of_keys_and_keeps_the_insistent():
-    rate = Rate("guests", 1, 0.001, clock := Clock())
+def test_a_rate_remembers_a_bounded_number_of_keys_and_keeps_the_busiest():
+    rate = RateLimit("guests", 1, 0.001, clock := Clock())
     rate.spend("insistent")
     for number in range(limits.METERED_KEYS + 1000):
         rate.spend(str(number))
@@ -45,7 +45,7 @@ def test_a_rate_remembers_a_bounded_number_of_keys_and_keeps_the_insistent():
 
 
 def test_a_stylus_that_sends_each_point_alone_can_still_resend_a_whole_canvas():
-    rate = Rate("ink", limits.INK_BURST, limits.INK_PER_S, clock := Clock())
+    rate = RateLimit("ink", limits.INK_BURST, limits.INK_PER_S, clock := Clock())
     for tick in range(120 * 180):
         clock.now += 1 / 120
         rate.spend("ana", 1 + limits.INK_CHUNK_COST)
@@ -104,14 +104,14 @@ def test_a_bad_network_gets_one_line(monkeypatch):
     ],
 )
 async def test_only_lasting_lateness_sheds_and_one_good_second_ends_it(late_ms, moves_s, lag_s, sheds):
-    lateness = Lateness(late_ms, clock := Clock())
+    overload = OverloadDetector(late_ms, clock := Clock())
     for _ in range(limits.LATE_SECONDS_TO_SHED):
-        assert not lateness.is_behind
+        assert not overload.is_behind
         for took_s in moves_s:
-            lateness.note_move(took_s)
-        clock.now += JUDGE_EVERY_S + lag_s
-        await lateness.judge()
-    assert lateness.is_behind == sheds
-    clock.now += JUDGE_EVERY_S
-    await lateness.judge()
-    assert not lateness.is_behind
+            overload.note_move(took_s)
+        clock.now += OVERLOAD_CHECK_EVERY_S + lag_s
+        await overload.check()
+    assert overload.is_behind == sheds
+    clock.now += OVERLOAD_CHECK_EVERY_S
+    await overload.check()
+    assert not overload.is_behind

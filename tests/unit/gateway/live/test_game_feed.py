@@ -15,13 +15,16 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
     before, last = (GameChanged(version=version, clock={"stopped_at_ms": 0}) for version in (1, 2))
     answers = [unavailable("The rules service"), last]
 
-    async def game_now(game_id):
+    async def latest_change(game_id):
         if isinstance(answer := answers.pop(0), Exception):
             raise answer
         return answer
 
     tasks, client = await held(Tasks()), Reader()
-    feed, send_queue = GameFeed("game", SimpleNamespace(store=None, game_now=game_now), tasks), SendQueue(client, tasks)
+    feed, send_queue = (
+        GameFeed("game", SimpleNamespace(store=None, latest_change=latest_change), tasks),
+        SendQueue(client, tasks),
+    )
     feed.receive("changed", before.SerializeToString())
     feed.add("spectator", send_queue)
 

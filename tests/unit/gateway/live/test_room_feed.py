@@ -47,11 +47,11 @@ async def test_a_member_comes_back_without_the_lobby_while_the_timer_confirms_th
         pytest.param(ANA, 0, lambda room: None, id="a first connection"),
         pytest.param(ANA, 6, lambda room: None, id="the client is ahead"),
         pytest.param(ANA, 5, lambda room: room.feed.receive("version", b"6"), id="the timer is ahead"),
-        pytest.param(ANA, 5, lambda room: room.feed.mark_stale(), id="news was lost"),
+        pytest.param(ANA, 5, lambda room: room.feed.mark_stale(), id="notifications were lost"),
         pytest.param(ANA, 5, lambda room: setattr(room.now, "s", 8), id="the timer is silent"),
     ],
 )
-async def test_in_any_doubt_the_lobby_decides(room, caller, version, meanwhile):
+async def test_the_lobby_is_asked_unless_the_feed_is_current_and_knows_the_member(room, caller, version, meanwhile):
     room.lobby.side_effect = Refusal("NOT_IN_ROOM", "No.")
     meanwhile(room)
     with refused("NOT_IN_ROOM"):
@@ -67,7 +67,7 @@ async def test_an_erased_players_chat_goes_and_a_late_copy_does_not_bring_it_bac
     assert room.chat_shown() == ["bia"]
 
 
-async def test_stored_chat_whose_news_was_lost_reaches_a_later_joiner(room):
+async def test_stored_chat_whose_notification_was_lost_reaches_a_later_joiner(room):
     room.stored.append(ChatMessage(id=1, text="hello"))
     room.now.s = 8
     await room.feed.admit(ANA, 0)

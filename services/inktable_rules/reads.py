@@ -21,7 +21,7 @@ from inktable.v1.player_pb2 import Actor, Player
 from inktable_rules.processor import GameProcessor
 
 
-class Reading:
+class GameReads:
     def __init__(self, processor: GameProcessor, store: Store, key: Ed25519PrivateKey) -> None:
         self._processor = processor
         self._store = store

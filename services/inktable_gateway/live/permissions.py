@@ -4,7 +4,7 @@ from inktable.domain.engine.table import check_pen, seat_of, visible_canvases
 from inktable.v1.table_pb2 import Table
 
 
-class Seating:
+class TablePermissions:
     def __init__(self, table: Table) -> None:
         self.table, self.round = table, table.round
         self._seats = {seat.player_id: seat_of(table, seat.player_id) for seat in table.seats}

@@ -15,7 +15,7 @@ _SILENT_AFTER_S = 2.0
 _LISTEN_S = 0.6
 
 
-class Replicas:
+class RoomSharding:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
         self._id = secrets.token_hex(6)
@@ -23,20 +23,20 @@ class Replicas:
         self._started_at = time.monotonic()
 
     async def listen(self) -> None:
-        await self._bus.subscribe(subjects.announcements(REPLICAS), self._hear)
+        await self._bus.subscribe(subjects.announcements(REPLICAS), self._on_announcement)
 
     async def announce(self, leaving: bool = False) -> None:
         announcement = Announcement(replica_id=self._id, leaving=leaving)
         await self._bus.publish(subjects.announcements(REPLICAS), announcement.SerializeToString())
 
-    def is_mine(self, room_id: str) -> bool:
+    def owns(self, room_id: str) -> bool:
         """By rendezvous hash. Silence is counted up to this replica's own latest word, so an outage changes nothing."""
         now = self._heard_at.get(self._id, self._started_at)
         alive = [replica for replica, at in self._heard_at.items() if now - at < _SILENT_AFTER_S]
         first = min(alive, key=lambda replica: hashlib.blake2s(f"{replica}{room_id}".encode()).digest(), default="")
         return first == self._id and now - self._started_at >= _LISTEN_S
 
-    def _hear(self, subject: str, data: bytes) -> None:
+    def _on_announcement(self, subject: str, data: bytes) -> None:
         announcement, now = Announcement.FromString(data), time.monotonic()
         self._heard_at = {replica: at for replica, at in self._heard_at.items() if now - at < 2 * _SILENT_AFTER_S}
         if announcement.leaving:
