@@ -28,7 +28,7 @@ async def moves(plan: Plan) -> list[Run]:
 
 
 async def _in_turn(plan: Plan, workload: str, games: int) -> Run:
-    """By server."""
+    """Runs the workload once on each server, and returns the figures by server name."""
     run = {}
     with scratch() as folder:
         strokes_file = folder / "strokes.json"

@@ -1,4 +1,4 @@
-"""The capacity row: games as people play them. If they do not hold, fewer are tried."""
+"""The capacity row: games as people play them. If the server misses its latency targets, fewer games are tried."""
 
 import asyncio
 
@@ -9,12 +9,12 @@ GAMES = 300
 FEWER_GAMES = (150, 100, 50)
 MOVE_P99_MS = 100
 DEADLINE_P99_MS = 50
-# By then tables are in every phase of the round.
+# After this long, there are tables in every phase of the round.
 _WARM_UP_S = 20
 
 
 async def capacity(plan: Plan) -> list[Run]:
-    """The runs of each number of games that was tried."""
+    """Returns the runs of each number of games that was tried."""
     runs = []
     for games in (GAMES, *FEWER_GAMES):
         runs += (latest := await _with(plan, plan.scaled(games)))
@@ -28,13 +28,16 @@ def holds(runs: list[Run]) -> bool:
 
 
 def _held(run: Run) -> bool:
-    """A window without a move or a deadline shows nothing."""
+    """Whether a run met the targets. A window without a move or a deadline shows nothing, and so fails."""
     is_whole = run["window"]["moves"]["due"] and run["window"]["deadlines"]["count"] and not run["missed"]
     return bool(is_whole and run["move_p99_ms"] <= MOVE_P99_MS and run["deadline_p99_ms"] <= DEADLINE_P99_MS)
 
 
 async def _with(plan: Plan, games: int) -> list[Run]:
-    """The runs are windows on one server. They stop once it is overloaded, or most of them have missed."""
+    """Measures this many games, in successive windows on one server.
+
+    It stops early once the server is overloaded, or most of the runs have missed the targets.
+    """
     runs: list[Run] = []
     async with serving(plan, Playing(), games) as (server, generator):
         generator.start()

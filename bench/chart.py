@@ -30,7 +30,10 @@ text { font: 13px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-s
 
 
 def draw(ink: dict[str, float], moves: dict[str, float]) -> str:
-    """An SVG of two panels, each from microseconds by server. Bars start at zero, and the cheapest comes first."""
+    """Draws an SVG of two panels, each from microseconds by server.
+
+    Bars start at zero, and the cheapest comes first.
+    """
     parts: list[str] = []
     top = _MARGIN
     for title, costs_us in (("Ink: CPU per delivered chunk", ink), ("Moves: CPU per move", moves)):

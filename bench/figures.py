@@ -16,7 +16,7 @@ class Figure(NamedTuple):
 
 
 def figure(runs: Sequence[Any], *path: str) -> Figure:
-    """Of what each run has under these keys."""
+    """The median, the lowest and the highest of the value that each run has under this path of keys."""
     values = list(runs)
     for key in path:
         values = [value[key] for value in values]
@@ -24,5 +24,5 @@ def figure(runs: Sequence[Any], *path: str) -> Figure:
 
 
 def ratio(tops: Sequence[float], bottoms: Sequence[float]) -> Figure:
-    """Run by run, since a machine's speed drifts."""
+    """The ratio of two series. It is taken run by run, since a machine's speed drifts."""
     return figure([top / bottom for top, bottom in zip(tops, bottoms, strict=True)])

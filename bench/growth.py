@@ -33,7 +33,7 @@ RESTARTS = 3
 
 
 async def play(server: Process, count: int) -> str:
-    """Each game has new players and a new room, which they then leave. Gives the last one's id."""
+    """Plays whole games, and returns the last one's id. Each has new players and a new room, which they then leave."""
     semaphore = asyncio.Semaphore(AT_ONCE)
 
     async def one() -> str:
@@ -48,7 +48,7 @@ async def play(server: Process, count: int) -> str:
 
 
 def processes_of(server: Process) -> dict[str, psutil.Process]:
-    """Each embedded server is found by its configuration file."""
+    """The server's process and those of its NATS and Redis, by title."""
     main = psutil.Process(server.popen.pid)  # type: ignore[attr-defined]
     found = {"Inktable": main}
     for child in main.children(recursive=True):
@@ -118,7 +118,10 @@ async def restart(folder: Path, games: int) -> None:
 
 
 async def time_restart(server: Process) -> tuple[float, float, float]:
-    """From starting the process until it is ready, and until a running game has taken a move; and the CPU by then."""
+    """Restarts the server, and returns three times in seconds.
+
+    They are the time until it is ready, the time until a running game has taken a move, and the CPU time used by then.
+    """
     async with gather_party([server.url] * SEATS, pictomania_room()) as party:
         game_id, token = await start_drawing(party), party.clients[0].token
     await stop(server.popen)  # type: ignore[arg-type]

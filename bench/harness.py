@@ -30,9 +30,9 @@ WARM_UP_S = 2.0
 @dataclass(frozen=True)
 class Plan:
     runs: int
-    # Of the ink and moves rows' windows. The others are in proportion.
+    # The length of a window in the ink and moves rows. The other rows' windows are in proportion.
     seconds: float
-    # A share of each row's games, for a trial.
+    # The share of each row's games to run. Less than 1 is for a quick trial.
     scale: float
     peers: bool
     server_cpu: int
@@ -49,7 +49,10 @@ def say(text: str) -> None:
 
 @contextmanager
 def on_cpu(cpu: int) -> Iterator[None]:
-    """A process that is started meanwhile stays on that core, with all its threads and children."""
+    """Pins this process to a core during the block.
+
+    A process that is started meanwhile stays on that core, with all its threads and children.
+    """
     before = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {cpu})
     try:
@@ -59,7 +62,7 @@ def on_cpu(cpu: int) -> Iterator[None]:
 
 
 class Server(Process):
-    """`inktable serve` with its own NATS and Redis. It refuses no games for being late."""
+    """`inktable serve` with its own NATS and Redis, on one core, and with load shedding off."""
 
     def __init__(self, folder: Path, cpu: int) -> None:
         super().__init__(folder, "serve", shed_after_ms=0)
@@ -88,7 +91,7 @@ class Server(Process):
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """Under $TMPDIR, whose disk is the one measured."""
+    """Yields a temporary folder under $TMPDIR, whose disk is therefore the one measured."""
     with tempfile.TemporaryDirectory(prefix="inktable-bench-") as folder:
         yield Path(folder)
 

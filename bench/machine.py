@@ -1,4 +1,4 @@
-"""What the figures were taken on."""
+"""Describes the machine that the figures were taken on."""
 
 import os
 import platform
@@ -28,7 +28,7 @@ def describe() -> dict[str, Any]:
 
 
 def _fsync_ms() -> float:
-    """The median for a small append."""
+    """The median time of an fsync after a small append."""
     times = []
     with scratch() as folder, (folder / "appends").open("ab", buffering=0) as file:
         for _ in range(_FSYNCS):

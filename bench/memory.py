@@ -14,10 +14,10 @@ from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
 GAMES = 200
 _WARM_UP_GAMES = 40
 _INKED_GAMES = 60
-# Each of a player's 20 s of drawing.
+# The chunks that one player sends in 20 s of drawing.
 _CHUNKS_A_PLAYER = 400
 _CHUNKS_A_REQUEST = 200
-# For what is written behind.
+# Time for the server to write its states to Redis and store its ink, before memory is read.
 _WRITE_BEHIND_S = 1.5
 
 
@@ -26,7 +26,10 @@ async def memory(plan: Plan) -> list[Run]:
 
 
 async def _once(plan: Plan) -> Run:
-    """Games are spread over their five rounds. A second connection for each player tells the two costs apart."""
+    """Measures one server, with games spread over their five rounds.
+
+    Opening a second connection for each player tells a connection's cost apart from a game's.
+    """
     games, links = plan.scaled(GAMES), []
     async with serving(plan, Moving(), plan.scaled(_WARM_UP_GAMES)) as (server, generator):
 
@@ -75,7 +78,7 @@ def _all_pens_open(table: Table) -> bool:
 
 
 async def _draw_a_round(plan: Plan, generator: Generator, table: Table) -> None:
-    """By unary calls, which take a player's 20 s in a moment."""
+    """Sends 20 s of drawing from each player. Unary calls let that take only a moment."""
     for canvas in table.view.public.table.canvases:
         seat = canvas.pen_seat
         for first in range(0, _CHUNKS_A_PLAYER, _CHUNKS_A_REQUEST):

@@ -20,7 +20,10 @@ _AT_ONCE = 64
 
 
 async def recovery(plan: Plan) -> list[Run]:
-    """The games are spread over their first four rounds. Its Redis keeps nothing, so each start finds it empty."""
+    """Kills and restarts one server for each run, with games spread over their first four rounds.
+
+    The server's Redis saves nothing, so each start finds it empty.
+    """
     with scratch() as folder:
         async with Server(folder, plan.server_cpu) as server:
             async with generator_for(server, Moving(spread=4 * MOVES_A_ROUND), plan) as generator:

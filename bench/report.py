@@ -1,4 +1,4 @@
-"""Each row's lines: what was found, against its target."""
+"""Prints each row's figures against its target, for the rows that have peers."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ def against(name: str, found: Figure, most: float, unit: str, digits: int = 1) -
 
 
 def caveats(runs: Sequence[Run]) -> Iterator[str]:
-    """What makes the figures worth less."""
+    """Warnings about anything that makes the figures less reliable."""
     if count := sum(run["load_was_bottleneck"] for run in runs):
         yield f"WARNING: the load generator was the bottleneck in {count} of {len(runs)} windows"
     if missed := sum(run["missed"] for run in runs):

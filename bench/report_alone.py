@@ -1,4 +1,4 @@
-"""The lines of the rows that have no peer."""
+"""Prints each row's figures against its target, for the rows that have no peer."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -10,14 +10,17 @@ from inktable.load.pictomania.workloads import MOVES_A_ROUND, Moving
 
 LIVE_GAMES = (100, 1_000)
 FINISHED_GAMES = (1_000, 10_000)
-# In all, however many games share them.
+# The total rate of moves, however many games share it.
 MOVES_PER_S = 300
 _QUIET_SHARE = 0.15
 _QUIET_WAIT_S = 90
 
 
 async def growth(plan: Plan) -> list[Run]:
-    """Each run has the four cases. A case's runs are windows on one server."""
+    """Measures four cases: few and many live games, and few and many finished ones.
+
+    Each returned run has all four. A case's runs are successive windows on one server.
+    """
     cases = await _by_live_games(plan) + await _by_finished_games(plan)
     names = ("few_live", "many_live", "few_finished", "many_finished")
     return [dict(zip(names, run, strict=True)) for run in zip(*cases, strict=True)]
@@ -51,7 +54,10 @@ async def _by_finished_games(plan: Plan) -> list[list[Run]]:
 
 
 async def _costs(plan: Plan, server: Server, generator: Generator, workload: Moving, games: int) -> list[Run]:
-    """Connections cost CPU even when nobody moves, for their ticks and pings. The net cost leaves that out."""
+    """Measures the CPU time of a move, gross and net of idling.
+
+    Connections cost CPU for their ticks and pings even when nobody moves, and the net cost leaves that out.
+    """
     await generator.connect()
     workload.moves_per_s = plan.scaled(MOVES_PER_S) / len(generator.tables)
     await asyncio.sleep(1)
@@ -71,7 +77,7 @@ async def _costs(plan: Plan, server: Server, generator: Generator, workload: Mov
 
 
 async def _until_quiet(server: Server) -> None:
-    """A server that starts with an empty Redis first works out histories and ratings."""
+    """Waits for the server to go idle. One that starts with an empty Redis first rebuilds histories and ratings."""
     for _ in range(_QUIET_WAIT_S):
         before = server.cpu_s().total()
         await asyncio.sleep(1)

@@ -24,7 +24,7 @@ _WATCHING = "watching"
 
 
 async def spectators(plan: Plan) -> list[Run]:
-    """The players make six moves a second, and draw while they guess."""
+    """Measures one game alone and then with a crowd. Its players make six moves a second, and draw as they guess."""
     count = plan.scaled(SPECTATORS)
     async with serving(plan, Moving(draws=True), 1) as (server, generator):
         generator.start()
@@ -56,7 +56,7 @@ async def _windows(plan: Plan, server: Server, generator: Generator) -> list[Run
 
 
 async def _watch(url: str, code: str, count: int) -> None:
-    """A room takes only so many spectators, so each opens several connections."""
+    """Opens `count` spectators' connections. A room takes only so many spectators, so each opens several."""
     each = math.ceil(count / limits.SPECTATORS_PER_ROOM)
     firsts, links, lost, frames = range(0, count, each), [], [], Counter[int]()
 

@@ -16,7 +16,7 @@ FAILURES = ("lost", "duplicated", "unfinished", "diverged", "leaked")
 def check_game(
     record: GameRecord, log: Sequence[GameCommit], ink: Set[Key], deck: Deck, has_result: bool
 ) -> Counter[str]:
-    """Counts each kind of failure."""
+    """Checks one game's record against its log, and counts each kind of failure."""
     found: Counter[str] = Counter()
     moves = [commit for commit in log if commit.command.HasField("move")]
     logged = {Acknowledged(c.actor.player_id, c.request_id, c.version, digest(c.command.move)) for c in moves}
@@ -56,7 +56,7 @@ def check_game(
 
 
 def _decide_again(log: Sequence[GameCommit], deck: Deck) -> dict[int, GameState]:
-    """The state at each version, as far as the log is one legal sequence."""
+    """Decides the log's commands again. Returns the state at each version, as far as the log is one legal sequence."""
     state, states = GameState(), {}
     for logged in log:
         try:

@@ -34,9 +34,9 @@ class Cluster:
     redis: Node
     redis_url: str
     settings: Settings
-    # Between the players and the gateways: for HTTP, and for gRPC.
+    # The proxies between the players and the gateways: one for HTTP, and one for gRPC.
     front: list[Proxy]
-    # Between NATS and the first gateway and rules replicas, and between Redis and everyone.
+    # The proxies between NATS and the first gateway and rules replicas, and between Redis and every service.
     back: list[Proxy]
     services: dict[str, list[Node]] = field(default_factory=dict)
 

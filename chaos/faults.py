@@ -15,7 +15,7 @@ from chaos.proxy import Proxy
 
 Fault = Callable[[Cluster, random.Random], Awaitable[None]]
 
-# Long enough that players would be stalled past their limit if they waited for the one that is out.
+# A replica is out for long enough that players who waited for it would be stalled past their limit.
 _KILLED_S, _FROZEN_S = 2.0, 5.0
 # The stream that holds the games comes up twice as often as another.
 _STREAMS = ("INKTABLE_GAME_0", "INKTABLE_GAME_0", "INKTABLE_RECORD", "INKTABLE_INK", "INKTABLE_ROOM")
@@ -40,13 +40,13 @@ async def _freeze_replica(name: str, cluster: Cluster, chance: random.Random) ->
 
 
 async def _restart_all(cluster: Cluster, chance: random.Random) -> None:
-    """One process at a time: each replica, each NATS server, then Redis."""
+    """Restarts one process at a time: each replica, each NATS server, then Redis."""
     for node in (*itertools.chain(*cluster.services.values()), *cluster.nats.nodes, cluster.redis):
         await node.restart()
 
 
 async def _kill_nats_leader(cluster: Cluster, chance: random.Random) -> None:
-    """It stays down for longer than an election takes."""
+    """Kills the leader of one stream, and keeps it down for longer than an election takes."""
     await _kill(await cluster.nats.leader_of(chance.choice(_STREAMS)), 10.0)
 
 
@@ -88,6 +88,6 @@ FAULTS: dict[str, Fault] = {
 
 
 def schedule(kinds: Sequence[str], chance: random.Random) -> Iterator[str]:
-    """Every kind once, shuffled, and again for ever."""
+    """Yields every kind of fault once in a shuffled order, over and over."""
     while True:
         yield from chance.sample(kinds, len(kinds))

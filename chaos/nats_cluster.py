@@ -36,7 +36,7 @@ class NatsCluster:
                 f'http: "{LOOPBACK}:{self._monitors[number]}"\n'
                 f'authorization {{ user: inktable, password: "{self._password}" }}\n'
                 "jetstream { sync_interval: always }\n"
-                # Unadvertised, so that a service behind a proxy stays behind it.
+                # The servers do not advertise their addresses, so that a service behind a proxy stays behind it.
                 f'cluster {{ name: chaos, listen: "{LOOPBACK}:{routes[number]}", no_advertise: true\n'
                 f'  routes: [{peers}], authorization {{ user: route, password: "{self._password}" }} }}\n'
             )
@@ -62,7 +62,10 @@ class NatsCluster:
 async def until_streams_fit(
     url: str, restarts: Sequence[Callable[[], Awaitable[None]]], ca_file: Path | None = None
 ) -> None:
-    """NATS 2.10 servers that first start together sometimes find too few peers for a stream, until restarted."""
+    """Restarts the servers in turn until the cluster can place a replicated stream.
+
+    NATS 2.10 servers that first start together sometimes find too few peers for a stream, until they are restarted.
+    """
     for restart in (*restarts, *restarts):
         with suppress(TimeoutError):
             async with connect_bus(url, ca_file, SIZE) as bus:

@@ -32,7 +32,7 @@ class Node:
         variables: Mapping[str, str],
         stuck_after_s: float | None = None,
     ) -> None:
-        """With `stuck_after_s`, one that is not ready by then is started once more, as by a startup probe."""
+        """A process that is not ready within `stuck_after_s` is started once more, as a startup probe would do."""
         self._stuck_after_s, self.times_stuck = stuck_after_s, 0
         self.log, self._command, self._is_ready = log, command, is_ready
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")}
@@ -68,7 +68,7 @@ class Node:
             await exited(self._process)
 
     async def restart(self) -> None:
-        """Gracefully."""
+        """Stops the process gracefully, and starts it again."""
         assert self._process is not None
         await stop(self._process)
         await self.start()

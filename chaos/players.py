@@ -42,7 +42,7 @@ class Players:
         self._finishing = False
 
     def finish(self) -> None:
-        """No more games start, and those that have are played out without a pause for thought."""
+        """Starts no more games, and has the running ones played out with no time for thought."""
         self._finishing, self._think_s = True, 0
         for party in self._parties:
             party.think_s = 0
@@ -50,7 +50,7 @@ class Players:
                 stand_in.think_s = 0
 
     async def until_answered(self, limit_s: float) -> None:
-        """Returns once all that is being waited for now has come."""
+        """Returns once every call that is in flight now has been answered, or after `limit_s`."""
         if self._waiting:
             await asyncio.wait(self._waiting, timeout=limit_s)
 
@@ -69,7 +69,10 @@ class Players:
             self.errors.append(f"table {number}: {refusal}")
 
     async def _gather(self, stack: AsyncExitStack, number: int) -> Party:
-        """The last seat uses gRPC, and the others HTTP."""
+        """Signs one table's players in, and connects them to a new room.
+
+        The last seat uses gRPC, and the others HTTP.
+        """
         clients = [Client(self._urls[seat == _SEATS - 1]) for seat in range(_SEATS)]
         for seat, client in enumerate(clients, 1):
             await stack.enter_async_context(client)

@@ -66,7 +66,7 @@ class Proxy:
         self.cut()
 
     def next_targets(self) -> list[int]:
-        """Those that have failed the fewest probes in a row come first."""
+        """The order in which to try the targets: in rotation, but with the fewest failed probes in a row first."""
         first, count = next(self._turn), len(self._targets)
         in_turn = [(first + step) % count for step in range(count)]
         return [self._targets[index] for index in sorted(in_turn, key=self._failed_probes)]
@@ -76,7 +76,7 @@ class Proxy:
             end.transport.abort()
 
     def stall(self) -> None:
-        """The open connections carry nothing until `release`, which delivers it late. New ones work."""
+        """Holds back the open connections' data until `release` delivers it late. New connections work."""
         self._stalled = [end for end in self.ends if not end.transport.is_closing()]
         for end in self._stalled:
             end.transport.pause_reading()

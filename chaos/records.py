@@ -1,4 +1,4 @@
-"""What players keep of each game: what they were promised and what they were sent, taken from the wire."""
+"""Records from the wire what each game's players were sent, and which moves and ink were acknowledged."""
 
 from collections import defaultdict
 from collections.abc import AsyncIterator
@@ -15,7 +15,7 @@ from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 
 def digest(message: Message) -> int:
-    """Good within this process, which is all that it is used in."""
+    """A hash of the message. It is stable only within this process, which is the only place where it is used."""
     return hash(message.SerializeToString())
 
 
@@ -38,7 +38,7 @@ class GameRecord:
     acknowledged: set[Acknowledged] = field(default_factory=set)
     stored_ink: set[Key] = field(default_factory=set)
     views: set[Seen] = field(default_factory=set)
-    # By player, version, and the event's digest or the canvas.
+    # Each entry is a player's id, a version, and an event's digest or a canvas's id.
     events: set[tuple[str, int, int]] = field(default_factory=set)
     canvases: set[tuple[str, int, int]] = field(default_factory=set)
 
@@ -47,7 +47,7 @@ Records = defaultdict[str, GameRecord]
 
 
 class Recorder:
-    """One player's transport."""
+    """Wraps one player's transport, and records what passes through it."""
 
     def __init__(self, transport: Transport, records: Records) -> None:
         self._transport, self._records = transport, records

@@ -75,7 +75,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
 
 
 async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[tuple[str, int, int]]:
-    """Gives each fault's kind, with when it began and when the calm after it ended."""
+    """Injects faults for the plan's time. Returns each one's kind, its start, and the end of the calm after it."""
     chance, faults, began = random.Random(plan.seed), [], time.monotonic()
     for kind in schedule(plan.kinds, chance):
         if (elapsed_s := time.monotonic() - began) >= plan.seconds:
@@ -92,7 +92,7 @@ async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[
 
 
 async def _check_with_retries(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
-    """The cluster may still be electing a leader."""
+    """Runs `_check`, with retries, because the cluster may still be electing a leader."""
     backoff = Backoff(_RECOVERY_WAIT_S)
     while True:
         try:
@@ -102,7 +102,7 @@ async def _check_with_retries(store: Store, players: Players) -> tuple[Counter[s
 
 
 async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
-    """Gives the failures, and each deadline with when it was applied."""
+    """Checks every game. Returns the failures, and for each deadline when it was due and when it was applied."""
     logs: dict[str, list[GameCommit]] = {game_id: [] for game_id in players.records}
     for stream in store.games.streams:
         async for stored in stream.read("game.>"):
@@ -125,7 +125,11 @@ async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tup
 
 
 def _longest_stalls(faults: Sequence[tuple[str, int, int]], waits: Sequence[tuple[int, int]]) -> dict[str, float]:
-    """A wait belongs to the last fault that it overlaps: none begins until those held up by the last are served."""
+    """The longest wait for each kind of fault, in seconds.
+
+    A wait belongs to the last fault that it overlaps, because a fault begins only once the calls that the previous one
+    held up have been answered.
+    """
     longest = {kind: 0.0 for kind, _, _ in sorted(faults)}
     for began_ms, ended_ms in waits:
         if kind := next((kind for kind, start, end in faults[::-1] if began_ms < end and ended_ms > start), None):

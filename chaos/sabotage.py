@@ -20,7 +20,7 @@ def _drop_the_sequence_check() -> None:
 
 
 def _acknowledge_before_appending() -> None:
-    """Each append of a game is still checked and in order, but it is done after the answer."""
+    """Makes a game's appends happen after the answer. They are still checked and in order."""
     append, tasks = Logs.append, Tasks()
     latest: dict[str, Any] = {}
 

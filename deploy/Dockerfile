@@ -17,7 +17,7 @@ FROM python:3.13-slim-trixie
 RUN useradd --uid 10001 --user-group --no-create-home --shell /usr/sbin/nologin inktable
 COPY --from=build /opt/inktable /opt/inktable
 ENV PATH=/opt/inktable/bin:$PATH
-# By number, so that Kubernetes can tell that it is not root.
+# The user is given by number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 EXPOSE 8080 9090 50051
 CMD ["inktable", "--help"]

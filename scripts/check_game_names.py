@@ -27,7 +27,7 @@ _GENERATED_OR_TEST = re.compile(r".*(_pb2(_grpc)?\.py|/gen/.*|/test/.*)")
 
 
 def offences(root: Path) -> Iterator[str]:
-    """A game's own files are those with its name in their path."""
+    """Yields a message for each line that names a game outside its own files: those with its name in their path."""
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     paths = subprocess.run(listing, cwd=root, check=True, capture_output=True, text=True).stdout.split("\0")
     # "no-limite" is also written no_limite, noLimite and No Limite.

@@ -31,7 +31,7 @@ def generate_python(out: Path) -> None:
 
 
 def generate_typescript(out: Path) -> None:
-    """Only the public API."""
+    """Generates TypeScript for the public API alone."""
     asyncio.run(update("install"))
     executable = MODULES / ".bin" / "protoc-gen-es"
     plugin = {"local": str(executable), "out": str(out), "opt": ["target=ts", "import_extension=js"]}

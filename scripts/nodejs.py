@@ -46,7 +46,7 @@ class Versions:
 
 
 async def node_environment() -> dict[str, str]:
-    """This process's environment, with a PATH whose `node` and `npm` will do."""
+    """This process's environment, with a PATH whose `node` and `npm` Vite accepts."""
     wanted = Versions(json.loads(LOCK.read_bytes())["packages"]["node_modules/vite"]["engines"]["node"])
     path = os.get_exec_path()
     if not serves(path, wanted):

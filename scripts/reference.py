@@ -125,7 +125,7 @@ def _type_of(field: FieldDescriptorProto, message: DescriptorProto) -> str:
 
 
 def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """Without the columns that no row fills."""
+    """A Markdown table, without the columns that no row fills."""
     filled = [index for index in range(len(titles)) if any(row[index] for row in rows)]
     lines = [[" ".join(row[index].replace("|", "\\|").split()) for index in filled] for row in (titles, *rows)]
     lines.insert(1, ["---"] * len(filled))
@@ -133,7 +133,7 @@ def _table(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def _with_anchors(page: str) -> str:
-    """GitHub numbers the headings that would share an anchor."""
+    """Turns each `(#<heading>)` into that heading's anchor. GitHub numbers the headings that would share an anchor."""
     anchors: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for heading in re.findall(r"^#+ (.*)", page, re.MULTILINE):

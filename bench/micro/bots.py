@@ -1,6 +1,6 @@
 """How often the bots guess each other right, in whole games on a running server.
 
-python bench/bots.py [--server URL] [--games N] [--pace P] [--language L]
+python -m bench.micro.bots [--server URL] [--games N] [--pace P] [--language L]
 """
 
 import argparse
@@ -18,7 +18,7 @@ from inktable.v1.room_pb2 import RoomSettings
 
 
 async def play(url: str, settings: RoomSettings, vision: Vision) -> list[Event]:
-    """Four bots, whose host watches."""
+    """Has four bots play a game while their host watches, and returns its events."""
     async with AsyncExitStack() as stack:
         host, *clients = [await stack.enter_async_context(Client(url)) for _ in range(5)]
         await host.sign_in("Host")

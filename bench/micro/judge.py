@@ -1,4 +1,4 @@
-"""Times the judge's verdicts with the shipped No Limite decks: `.venv/bin/python bench/judge.py`."""
+"""Times the judge's verdicts with the shipped No Limite decks: `.venv/bin/python -m bench.micro.judge`."""
 
 import statistics
 import time
@@ -12,7 +12,7 @@ from inktable.v1.deck_pb2 import Precision
 
 RUNS = 3
 
-# From a word's text and another word's, a guess.
+# Each function makes a guess from the word's text and another word's.
 GUESSES: dict[str, Callable[[str, str], str]] = {
     "right": lambda text, _: text.upper(),
     "one slip": lambda text, _: text[:-1] + "x",
@@ -23,7 +23,7 @@ GUESSES: dict[str, Callable[[str, str], str]] = {
 
 
 def microseconds(deck: Deck, guess_of: Callable[[str, str], str], *, is_first: bool) -> list[float]:
-    """For each word of the deck the best of a few runs, which leaves out the machine's other work."""
+    """The sorted times of a verdict on each word. Each is the best of a few runs, to leave out other work."""
     words, judge, precision = deck.message.words, deck.judged_by(Judge).judge, Precision()
     times = []
     for index, word in enumerate(words):

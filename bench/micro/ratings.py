@@ -1,4 +1,4 @@
-"""Times a rebuild of the ratings, and amendments, on servers of its own: `.venv/bin/python bench/ratings.py`."""
+"""Times a rebuild of the ratings, and amendments, on servers of its own: `.venv/bin/python -m bench.micro.ratings`."""
 
 import asyncio
 import random
@@ -24,7 +24,7 @@ APPENDS_AT_ONCE = 20
 
 
 def result(number: int, chance: random.Random) -> Scoreboard:
-    """Anyone may meet anyone, which lets an amendment reach furthest."""
+    """A result among random players. Anyone may meet anyone, which lets an amendment reach furthest."""
     board = Scoreboard(game_id=f"g{number}", game="pictomania", rated=True)
     board.ending.outcome = OUTCOME_COMPLETED
     board.ending.winner_seats.append(0)

@@ -1,4 +1,4 @@
-"""Measures the seating's quality and CPU time: `.venv/bin/python bench/seating.py`."""
+"""Measures the seating's quality and CPU time: `.venv/bin/python -m bench.micro.seating`."""
 
 import random
 import time
@@ -19,7 +19,7 @@ CLUB_SIZE = 4
 
 
 def field_of(count: int, most: int) -> Field:
-    """Everyone is in a club of four, drawn at random."""
+    """A field of `count` players, each in a club of four that is drawn at random."""
     numbers = range(1, count + 1)
     clubs = {each: str(index // CLUB_SIZE) for index, each in enumerate(random.Random(1).sample(numbers, count))}
     return Field(numbers, min(3, most), most, clubs, [])
@@ -47,7 +47,7 @@ def rotations() -> None:
 
 
 def swiss_event(count: int, most: int, rounds: int) -> None:
-    """Each player's place at a table follows a hidden skill, with as much luck again."""
+    """Seats a Swiss event and prints its figures. Places follow a hidden skill, with as much luck again."""
     field, luck, times = field_of(count, most), random.Random(2), []
     points = dict.fromkeys(field.competitors, 0.0)
     for _ in range(rounds):
@@ -68,6 +68,6 @@ def swiss_event(count: int, most: int, rounds: int) -> None:
 
 if __name__ == "__main__":
     rotations()
-    print("Swiss: players, table, rounds | repeats, clubmates | CPU ms: slowest round, a knockout, mending a tenth")
+    print("Swiss: players, table, rounds | repeats, clubmates | CPU ms: slowest round, a knockout, repairing a tenth")
     for sizes in [(16, 2, 9), (24, 4, 3), (24, 6, 3), (40, 5, 4), (1024, 2, 32), (1024, 4, 32), (1024, 6, 32)]:
         swiss_event(*sizes)

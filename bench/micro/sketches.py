@@ -1,4 +1,4 @@
-"""Times the sketchbook's loading and looks: `OPENBLAS_NUM_THREADS=1 .venv/bin/python bench/sketches.py [DIR]`."""
+"""Times the sketchbook's loading and looks: `OPENBLAS_NUM_THREADS=1 .venv/bin/python -m bench.micro.sketches [DIR]`."""
 
 import random
 import statistics

@@ -1,4 +1,4 @@
-"""Times the import and the check of word lists at two sizes: `.venv/bin/python bench/word_lists.py`."""
+"""Times the import and the check of word lists at three sizes: `.venv/bin/python -m bench.micro.word_lists`."""
 
 import io
 import json
@@ -35,7 +35,7 @@ FORMATS: dict[str, Callable[[list[str]], bytes]] = {
 
 
 def seconds(work: Callable[[], object]) -> str:
-    """Of processor time, which leaves out the machine's other work."""
+    """Times the work in CPU seconds, which leaves out the machine's other work."""
     start = time.process_time()
     try:
         work()

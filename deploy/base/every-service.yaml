@@ -3,7 +3,7 @@ kind: Deployment
 metadata: {name: every-service}
 spec:
   replicas: 2
-  # Longer than DNS is cached, so that callers can find a new replica before the last old one goes.
+  # This is longer than DNS is cached, so that callers find a new replica before the last old one goes.
   minReadySeconds: 35
   strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}
   template:
@@ -34,7 +34,8 @@ spec:
             - {name: metrics, containerPort: 9090}
           startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 2, failureThreshold: 90}
           livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 5}
-          # Slower to fail than a NATS election is to end, which would otherwise take every gateway out at once.
+          # This probe takes longer to fail than a NATS election lasts. An election would otherwise take every gateway
+          # out at once.
           readinessProbe:
             {httpGet: {path: /readyz, port: http}, periodSeconds: 5, timeoutSeconds: 3, failureThreshold: 4}
           # The ingress needs a moment to stop sending new connections here.

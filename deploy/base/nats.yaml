@@ -35,8 +35,8 @@ spec:
             - {name: client, containerPort: 4222}
             - {name: cluster, containerPort: 6222}
             - {name: monitor, containerPort: 8222}
-          # The full check passes once every stream has caught up, and a rolling update waits for that. Later a node
-          # answers only for itself, so that an election restarts nothing.
+          # The startup probe passes once every stream has caught up, and a rolling update waits for that. The later
+          # probes check only the node itself, so that an election restarts nothing.
           startupProbe:
             {httpGet: {path: /healthz, port: monitor}, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 360}
           readinessProbe: {httpGet: {path: "/healthz?js-server-only=true", port: monitor}, timeoutSeconds: 5}

@@ -25,7 +25,7 @@ spec:
           args: [--maxmemory, 768mb, --maxmemory-policy, volatile-lru, --port, "6379"]
           env: [{name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: inktable, key: redis-password}}}]
           ports: [{name: redis, containerPort: 6379}]
-          # Seldom, because with TLS Redis logs each probe as a failed handshake.
+          # The liveness probe runs seldom, because with TLS Redis logs each probe as a failed handshake.
           startupProbe: {tcpSocket: {port: redis}, periodSeconds: 1, failureThreshold: 60}
           livenessProbe: {tcpSocket: {port: redis}, periodSeconds: 60}
           resources: {requests: {cpu: 50m, memory: 64Mi}, limits: {memory: 1Gi}}

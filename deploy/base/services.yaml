@@ -12,7 +12,7 @@ spec:
   selector: {app: gateway}
   ports: [{name: grpc, port: 50051, targetPort: grpc, appProtocol: kubernetes.io/h2c}]
 ---
-# A caller connects to each address of these names and follows its gRPC health, which is quicker than DNS.
+# A caller connects to each address behind these names and watches its gRPC health, which is quicker than DNS.
 apiVersion: v1
 kind: Service
 metadata: {name: lobby}

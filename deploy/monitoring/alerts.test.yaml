@@ -1,4 +1,4 @@
-# Each alert fires on its trouble, and stays quiet on what comes close. Samples are a minute apart.
+# Each alert must fire on the fault that it is for, and stay quiet on a near miss. Samples are a minute apart.
 rule_files: [alerts.yaml]
 evaluation_interval: 1m
 tests:

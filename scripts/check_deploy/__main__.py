@@ -62,7 +62,8 @@ async def check_compose(deploy: Path) -> None:
 
 async def check_monitoring(deploy: Path) -> None:
     folder = deploy / "monitoring"
-    await run_tool("promtool", "check", "config", folder / "prometheus.yml")  # and the rules that it names
+    # This also checks the rules that the file names.
+    await run_tool("promtool", "check", "config", folder / "prometheus.yml")
     await run_tool("promtool", "test", "rules", folder / "alerts.test.yaml")
     panels = json.loads((folder / "dashboard.json").read_bytes())["panels"]
     queries = [re.sub(r"\$__\w+", "1m", target["expr"]) for panel in panels for target in panel["targets"]]

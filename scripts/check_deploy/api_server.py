@@ -30,7 +30,7 @@ class ApiServer:
         return await run_tool("kubectl", *own, *arguments, text=text)
 
     async def apply(self, manifests: str, *options: str) -> None:
-        """PodSecurity only warns of a Deployment's pods, so a warning is a failure."""
+        """Applies the manifests. PodSecurity only warns of a Deployment's pods, so a warning counts as a failure."""
         await self.kubectl("apply", "--validate=strict", "--warnings-as-errors", *options, "-f", "-", text=manifests)
 
     async def is_ready(self) -> bool:

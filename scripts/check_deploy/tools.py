@@ -24,7 +24,7 @@ _CONDA_FORGE = {
     "kubectl": ("kubernetes-client", ">=1.34"),
     "kustomize": ("kustomize", ">=5.7"),
 }
-# conda-forge's Prometheus comes without it.
+# promtool comes from Debian, because conda-forge's Prometheus lacks it.
 _PROMTOOL = Program(
     name="promtool",
     oldest=(2, 42, 0),
@@ -40,7 +40,10 @@ class Invalid(Exception):
 
 
 async def tool(name: str) -> Path:
-    """One on PATH is the last resort, because its version is unknown."""
+    """The path of a program, which is downloaded if need be.
+
+    For those from conda-forge, a copy on PATH is the last resort, because its version is unknown.
+    """
     if name == _PROMTOOL.name:
         chosen = os.environ.get(_PROMTOOL.setting)
         return await find(_PROMTOOL, Path(chosen) if chosen else None)
@@ -59,7 +62,7 @@ async def run_tool(name: str, *arguments: str | Path, text: str = "") -> str:
     with tempfile.TemporaryDirectory() as home:
         run = partial(subprocess.run, env={"HOME": home}, capture_output=True, text=True, timeout=_RUN_LIMIT_S)
         done = await asyncio.to_thread(run, command, input=text)
-    # These programs only warn of a deprecated field or an unset variable.
+    # Any output on stderr is a failure, because these programs only warn of a deprecated field or an unset variable.
     if done.returncode != 0 or done.stderr.strip():
         raise Invalid(done.stderr.strip() or done.stdout.strip())
     return done.stdout

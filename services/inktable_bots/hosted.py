@@ -1,4 +1,4 @@
-"""One hosted bot's stay in its room."""
+"""Runs one hosted bot, from connecting to its room until it leaves."""
 
 import asyncio
 from contextlib import suppress
@@ -9,17 +9,24 @@ from inktable.client import Client, Live
 from inktable.v1.room_pb2 import Room
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED
 
+# A bot leaves a room in which no person has been present for this long.
 LONELY_S = 600.0
 
 
 def is_person_present(room: Room) -> bool:
-    """Whether a person is there. A spectator's presence is not followed, unless they are the host."""
+    """Whether any person is present in the room.
+
+    Spectators do not count, because their presence is not tracked, unless they are the host.
+    """
     followed = (m for m in room.members if not m.spectator or m.player_id == room.host_player_id)
     return any(not member.bot and not member.away for member in followed)
 
 
 async def stay(client: Client, room_id: str, vision: Vision, lonely_s: float = LONELY_S) -> None:
-    """Plays while a person is there, so that a deserted game goes idle and ends. Returns once the bot has left."""
+    """Plays in the room, and returns once the bot has left it.
+
+    The bot moves only while a person is present, so that a deserted game goes idle and ends.
+    """
     async with client.live(room_id) as live:
         playing = asyncio.create_task(Bot(live, vision, lambda: is_person_present(live.room)).play())
         needless = asyncio.create_task(_until_not_needed(live, lonely_s))

@@ -19,7 +19,7 @@ from inktable_bots.supervisor import BotSupervisor
 
 
 def check_sketches(folder: Path) -> None:
-    """Reads only the first drawing, which is enough to notice a wrong folder."""
+    """Refuses a folder that has no readable drawing. Reading the first one is enough to notice a wrong folder."""
     from inktable.bots.sketches.quickdraw import SketchesError, read_folder
 
     try:

@@ -1,4 +1,7 @@
-"""Shares the rooms out among the replicas. If two briefly both play for a bot, the game refuses the second's moves."""
+"""Divides the rooms among the bots service's replicas.
+
+If two replicas briefly play for the same bot, the game refuses the second one's moves.
+"""
 
 import hashlib
 import secrets
@@ -9,9 +12,9 @@ from inktable.infra.nats.bus import Bus
 from inktable.infra.store.hosted_bots import REPLICAS
 from inktable.internal.v1.hosts_pb2 import Announcement
 
-# Well within the time after which a seat is away.
+# A replica that is silent this long loses its rooms. This is well within the time after which a seat is away.
 _SILENT_AFTER_S = 2.0
-# A new replica listens for the others before it takes anything.
+# A new replica listens this long for the others before it takes any room.
 _LISTEN_S = 0.6
 
 
@@ -30,7 +33,10 @@ class RoomSharding:
         await self._bus.publish(subjects.announcements(REPLICAS), announcement.SerializeToString())
 
     def owns(self, room_id: str) -> bool:
-        """By rendezvous hash. Silence is counted up to this replica's own latest word, so an outage changes nothing."""
+        """Whether this replica plays for the room's bots, by rendezvous hash among the live replicas.
+
+        The others' silence is measured up to this replica's own latest announcement, so a NATS outage moves no rooms.
+        """
         now = self._heard_at.get(self._id, self._started_at)
         alive = [replica for replica, at in self._heard_at.items() if now - at < _SILENT_AFTER_S]
         first = min(alive, key=lambda replica: hashlib.blake2s(f"{replica}{room_id}".encode()).digest(), default="")

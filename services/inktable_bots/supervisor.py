@@ -47,6 +47,7 @@ class BotSupervisor:
             await self.rebalance()
 
     async def rebalance(self) -> None:
+        """Starts the bots of the rooms that this replica owns, and stops those of the rooms that it has lost."""
         for player_id, room_id in self._rooms.items():
             if not self._sharding.owns(room_id):
                 if player_id in self._playing:
@@ -55,19 +56,19 @@ class BotSupervisor:
                 self._playing[player_id] = self._tasks.spawn(self._play(player_id, room_id))
 
     async def forget_gone(self) -> None:
-        """The bots that another replica has seen out."""
+        """Forgets the bots that left their rooms while another replica played for them."""
         known = set(self._rooms)
         for player_id in known - set(await self._hosted.ids()) - self._playing.keys():
             self._rooms.pop(player_id, None)
 
     async def learn(self, folder: Path) -> None:
-        """Until the folder is read, the bots play by the built-in sketchbook."""
+        """Learns the folder's sketches. Until that is done, the bots play by the built-in sketchbook."""
         vision = await self._load_vision()
         await vision.learn(folder)
         log.info("sketches learnt", words=len(vision.sketchbook.words("en")))
 
     async def _load_vision(self) -> "Vision":
-        """NumPy and the sketchbook are loaded only for the first bot, and off the event loop."""
+        """Returns the shared `Vision`. NumPy and the sketchbook are loaded on first use, off the event loop."""
 
         def load() -> "Vision":
             from inktable.bots.sketchers.vision import Vision

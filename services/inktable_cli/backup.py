@@ -11,7 +11,7 @@ from inktable_cli.common.output import print_safely
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(help="It is replaced once the new backup is whole.")],
+    file: Annotated[Path, typer.Argument(help="The file to write. An old one is replaced only on success.")],
     data_dir: DataDir = None,
     nats_url: NatsUrl = None,
 ) -> None:

@@ -104,7 +104,9 @@ def match(
     word: str,
     guess: str,
     language: Annotated[str, typer.Option(metavar="L", help="Such as en, pt-BR or it.")] = "en",
-    allow: Annotated[str, typer.Option(metavar="LIST", help="Some of the default, or none.")] = "synonyms,short,typos",
+    allow: Annotated[
+        str, typer.Option(metavar="LIST", help="Some of synonyms,short,typos, or none.")
+    ] = "synonyms,short,typos",
 ) -> None:
     """Judge a guess as a game would: right, close or wrong."""
     from inktable.formats.decks import judging
@@ -121,7 +123,7 @@ def match(
 
 
 def _as_typed(argument: str) -> str:
-    """Under an ASCII locale, Python leaves the bytes of an accent undecoded."""
+    """Decodes an argument as UTF-8. Under an ASCII locale, Python leaves the bytes of an accent undecoded."""
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 

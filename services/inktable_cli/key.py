@@ -26,8 +26,10 @@ key = typer.Typer(
 
 @key.command()
 def create(
-    name: Annotated[str, typer.Argument(help="Whose it is. Tournaments show it as their organizer's.")],
-    scopes: Annotated[list[Scope] | None, typer.Option("--scope", help="Repeat it for more.  [default: all]")] = None,
+    name: Annotated[str, typer.Argument(help="The key's owner. Tournaments show this as their organizer's name.")],
+    scopes: Annotated[
+        list[Scope] | None, typer.Option("--scope", help="What the key may do. Repeat it for more.  [default: all]")
+    ] = None,
     data_dir: DataDir = None,
     nats_url: NatsUrl = None,
     as_json: Json = False,

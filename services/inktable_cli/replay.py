@@ -103,8 +103,13 @@ def sheet(archive: Path, as_json: Json = False, game: Game = None) -> None:
 @replay.command()
 def show(
     archive: Path,
-    at: Annotated[int | None, typer.Option(metavar="VERSION", help="By default the last.")] = None,
-    seat: Annotated[int | None, typer.Option("--as", metavar="SEAT", help="From 0. By default all is shown.")] = None,
+    at: Annotated[int | None, typer.Option(metavar="VERSION", help="The version to show. By default the last.")] = None,
+    seat: Annotated[
+        int | None,
+        typer.Option(
+            "--as", metavar="SEAT", help="Show only this seat's view, counting from 0. By default all is shown."
+        ),
+    ] = None,
     game: Game = None,
 ) -> None:
     """Print the game at one version, in JSON."""
@@ -117,7 +122,9 @@ def show(
 
 @replay.command()
 def render(
-    archive: Path, out: Annotated[Path, typer.Option(metavar="DIR", help="It is made if missing.")], game: Game = None
+    archive: Path,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The output folder. It is made if missing.")],
+    game: Game = None,
 ) -> None:
     """Write each drawing as SVG, with a page that shows them all."""
     from inktable.formats.archives.archive import read_archive

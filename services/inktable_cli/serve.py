@@ -21,9 +21,10 @@ class ServiceName(StrEnum):
 
 Host = Annotated[str | None, typer.Option(metavar="H", help="The address to bind.  [default: 127.0.0.1]")]
 Port = Annotated[
-    int | None, typer.Option(metavar="N", help="For the web app, Connect, the WebSocket and health.  [default: 8080]")
+    int | None,
+    typer.Option(metavar="N", help="The port for the web app, Connect, the WebSocket and health.  [default: 8080]"),
 ]
-GrpcPort = Annotated[int | None, typer.Option(metavar="N", help="For gRPC.  [default: 50051]")]
+GrpcPort = Annotated[int | None, typer.Option(metavar="N", help="The port for gRPC.  [default: 50051]")]
 MetricsPort = Annotated[int | None, typer.Option(metavar="N", help="Serve Prometheus metrics on this port.")]
 RedisUrl = Annotated[str | None, typer.Option(metavar="URL", help="Use this Redis server.")]
 

@@ -1,1 +1,1 @@
-"""The gateway: the only public door. It knows no game's rules."""
+"""The gateway: the only service that clients can reach. It knows no game's rules."""

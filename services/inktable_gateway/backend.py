@@ -1,4 +1,4 @@
-"""The services behind the gateway, as it needs them."""
+"""The gateway's access to the other services, and its checks of who may read a game."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ class Backend:
     tournament: Upstream
 
     async def room_for(self, caller: Actor, room_id: str) -> Room:
-        """Refuses anyone who is not in the room."""
+        """Returns the room, or refuses a caller who is not in it."""
         return Room.FromString(await self.rooms.read(room_id, caller))
 
     async def snapshot(self, game_id: str) -> Snapshot:
@@ -38,7 +38,7 @@ class Backend:
         return GameChanged.FromString(await self.games.read(game_id, SERVER))
 
     async def snapshot_for(self, caller: Actor, game_id: str) -> Snapshot:
-        """Refuses anyone who may not read the game."""
+        """Returns the game's snapshot, or refuses a caller who may not read the game."""
         snapshot = await self.snapshot(game_id)
         table = snapshot.public.table
         if seat_of(table, caller.player_id) is not None or governs(caller, table.tournament_id):
@@ -50,7 +50,10 @@ class Backend:
         return snapshot
 
     async def check_may_read_scores(self, caller: Actor, game_id: str) -> None:
-        """A game's result outlives its log, and stays as private as the game was."""
+        """Refuses a caller who may not read the game's scores.
+
+        A game's result outlives its log, and stays as private as the game was.
+        """
         try:
             await self.snapshot_for(caller, game_id)
         except Refusal as refusal:
@@ -60,7 +63,11 @@ class Backend:
                 await self._check_took_part(caller, result)
 
     async def check_may_replay(self, caller: Actor, game_id: str) -> None:
-        """A replay shows secrets. An arbiter is taken to be playing at a table where a seat has their name."""
+        """Refuses a caller who may not replay the game.
+
+        A replay shows secrets, so a running game is open only to an API key, or to an arbiter who is not playing in it.
+        An arbiter is taken to be playing if a seat has their name.
+        """
         table = (await self.snapshot(game_id)).public.table
         if is_over(table):
             if table.private and not governs(caller, table.tournament_id):
@@ -86,7 +93,7 @@ class Backend:
             raise Refusal("PRIVATE", "This game is only for those who took part in it.") from None
 
     async def is_ready(self) -> bool:
-        """Scoring and tournaments are left out: no game waits for them."""
+        """Whether games can be played. Scoring and tournaments are left out, because no game waits for them."""
         return (
             self.store.bus.is_connected
             and self.games.has_replica

@@ -71,7 +71,10 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 feed.rename(player)
 
         def resync() -> None:
-            """The timer's news shows a lost change, but nothing shows lost chat or the last of the ink."""
+            """Reads chat and ink again after notifications were lost.
+
+            The timer's announcements reveal a lost change, but nothing reveals lost chat or the last of the ink.
+            """
             for room in rooms.all():
                 room.mark_stale()
                 tasks.spawn(retrying(room.load))

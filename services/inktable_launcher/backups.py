@@ -31,7 +31,7 @@ class Restored:
 
 
 async def write_backup(settings: Settings, file: Path) -> int:
-    """Returns the file's size."""
+    """Writes a backup to `file`, and returns its size in bytes."""
     configure_logging("error")
     check_exists(settings)
     settings = with_signing_keys(settings)
@@ -47,7 +47,7 @@ async def write_backup(settings: Settings, file: Path) -> int:
 
 
 async def restore_backup(settings: Settings, file: Path) -> Restored:
-    """A server that has its keys in variables needs no data folder."""
+    """Restores a backup. It needs no data folder if both a NATS URL and a signing key are given."""
     configure_logging("error")
     key_file = settings.data_dir / KEY_FILE
     with open_backup(file) as (manifest, archive):
@@ -65,7 +65,10 @@ async def restore_backup(settings: Settings, file: Path) -> Restored:
 
 
 def _has_keys(settings: Settings, signing_key: str) -> bool:
-    """Refuses if the server would start with keys that end the backup's tokens."""
+    """Whether the server already has the backup's signing key.
+
+    Refuses if the server would start with other keys, which would invalidate the backup's tokens.
+    """
     key_file = settings.data_dir / KEY_FILE
     if settings.signing_key is not None:
         if signing_key not in (settings.signing_key, *settings.other_signing_keys.splitlines()):
@@ -87,7 +90,7 @@ async def _connected(settings: Settings, url: str) -> AsyncIterator[Bus]:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Only the owner can read the file, and a failure leaves what was there."""
+    """Yields a temporary file that replaces `path` on success. Only its owner can read it."""
     if path.exists() and not path.is_file():
         raise StartupError(f"cannot write {path}: it is not a file")
     try:

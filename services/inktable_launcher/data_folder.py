@@ -1,4 +1,4 @@
-"""The data folder: one server holds it, and says there where its NATS is, for the operator's commands."""
+"""The data folder. One server at a time locks it, and writes its NATS URL there for the operator's commands."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterator
@@ -20,6 +20,7 @@ _NATS_URL = "nats.url"
 
 @contextmanager
 def using(folder: Path) -> Iterator[None]:
+    """Turns an `OSError` in the block into a one-line error about the data folder."""
     try:
         yield
     except OSError as error:
@@ -28,6 +29,7 @@ def using(folder: Path) -> Iterator[None]:
 
 @asynccontextmanager
 async def holding(folder: Path) -> AsyncIterator[None]:
+    """Makes the data folder if need be, and locks it for as long as the block lasts."""
     async with AsyncExitStack() as stack:
         with using(folder):
             await asyncio.to_thread(folder.mkdir, mode=0o700, parents=True, exist_ok=True)
@@ -45,7 +47,7 @@ def announce_nats(folder: Path, url: str) -> None:
 
 @asynccontextmanager
 async def nats_for(settings: Settings) -> AsyncIterator[str]:
-    """The URL of the given NATS, or that of the folder's running server, or of one started on the folder for now."""
+    """Yields the URL of the given NATS, or of the folder's running server's, or of one started for the block."""
     if url := settings.nats_url or await _announced_nats(settings.data_dir):
         yield url
     else:
@@ -71,7 +73,7 @@ async def operator_store(settings: Settings) -> AsyncIterator[Store]:
 
 
 async def _announced_nats(folder: Path) -> str | None:
-    """Waits for a server that is starting."""
+    """The NATS URL of the server that holds the folder, or None if none does. Waits for a server that is starting."""
     with suppress(TimeoutError):
         async with asyncio.timeout(READY_WAIT_S):
             while True:

@@ -20,14 +20,17 @@ _READY_WAIT_S = 600
 
 
 async def start(settings: Settings, *arguments: str) -> subprocess.Popen[bytes]:
-    """The settings go by variables, which keeps passwords off the command line."""
+    """Starts `inktable` with these arguments.
+
+    The settings go in environment variables, which keeps passwords off the command line.
+    """
     environment = {**os.environ, **settings.as_environment()}
     return spawn([sys.executable, "-P", "-m", "inktable_cli", *arguments], env=environment)
 
 
 @asynccontextmanager
 async def in_processes(plans: Mapping[str, Settings]) -> AsyncIterator[None]:
-    """A service that dies is started again."""
+    """Runs each service in a process of its own while the block lasts, and restarts any that dies."""
     async with AsyncExitStack() as stack:
         processes = {}
         for name, plan in plans.items():

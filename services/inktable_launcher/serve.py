@@ -18,8 +18,8 @@ from inktable_launcher.embedded import embedded_nats, embedded_redis
 from inktable_launcher.processes import in_processes, until_ready
 from inktable_launcher.service import run_service, serve_metrics
 
-# They start in this order and stop in the reverse, so the door is open only while all behind it are up.
-# The bots are its clients.
+# The services start in this order and stop in the reverse, so the gateway is open only while all those behind it are
+# up. The bots come after it because they are its clients.
 SERVICES = ("rules", "lobby", "scoring", "tournament", "timer", "gateway", "bots")
 _CALLED = ("lobby", "rules", "scoring", "tournament")
 
@@ -35,7 +35,7 @@ async def serve_all(settings: Settings) -> None:
         given: dict[str, Any] = {}
         if settings.nats_url is None:
             given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
-            # The limit that NATS has just set itself.
+            # NATS has just set its own limit in the same way: three quarters of the free space.
             given["nats_max_store"] = max(1, shutil.disk_usage(settings.data_dir).free * 3 // 4)
         if settings.redis_url is None:
             given["redis_url"] = await stack.enter_async_context(
@@ -45,7 +45,7 @@ async def serve_all(settings: Settings) -> None:
         announce_nats(settings.data_dir, settings.required("nats_url"))
         plans = _plan(settings)
         if settings.processes:
-            # Whatever is wrong with NATS or Redis is then said once, and not by each process.
+            # Connect once here, so that a problem with NATS or Redis is reported once and not by each process.
             async with open_store(settings) as store, connect_redis(settings.required("redis_url"), store.epoch):
                 pass
             await stack.enter_async_context(in_processes(plans))
@@ -85,7 +85,8 @@ def _plan(settings: Settings) -> dict[str, Settings]:
     addresses = {f"{name}_address": address(LOOPBACK, own[name]["grpc_port"]) for name in _CALLED}
     own["gateway"] = {}
     addresses["gateway_address"] = address(reachable(settings.host), settings.grpc_port)
-    if settings.tls_cert_file:  # The bots come in by loopback, which a certificate is seldom made out to.
+    # The bots connect over loopback, which a certificate seldom covers, so they get a port without TLS.
+    if settings.tls_cert_file:
         own["gateway"]["loopback_grpc_port"] = free_port()
         addresses["gateway_address"] = address(LOOPBACK, own["gateway"]["loopback_grpc_port"])
     if settings.metrics_port is not None:

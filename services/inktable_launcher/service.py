@@ -23,7 +23,8 @@ async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
     async with open_records(settings) as store:
         settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
     async with running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings):
-        # Each collection holds every game up. They need not look at modules again, nor run for short-lived objects.
+        # A garbage collection holds every game up. So collections skip what is loaded by now, such as modules, and run
+        # less often than by default, since most objects are short-lived.
         gc.freeze()
         gc.set_threshold(_OBJECTS_PER_COLLECTION)
         yield

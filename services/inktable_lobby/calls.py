@@ -78,7 +78,10 @@ class Lobby:
         return CreateGuestResponse(player=player)
 
     async def create_room(self, caller: Actor, request: api.CreateRoomRequest) -> api.CreateRoomResponse:
-        """The id, code and seed follow from the request, so a repeat is the same command for the same room."""
+        """Creates a room.
+
+        Its id, code and seed derive from the request, so a repeat is the same command for the same room.
+        """
         check_request_id(request.request_id)
         check_not_confined(caller)
         if (await self._store.players.get(caller.player_id)).bot:
@@ -108,7 +111,7 @@ class Lobby:
         return api.JoinRoomResponse(room=await self._change(caller, request.request_id, room_id, command))
 
     async def add_bot(self, caller: Actor, request: api.AddBotRequest) -> api.AddBotResponse:
-        """The bot's id follows from the request, so a repeat adds no second one."""
+        """Adds a hosted bot to a room. The bot's id derives from the request, so a repeat adds no second one."""
         check_request_id(request.request_id)
         bot_id = self._bot_pool.id_for(f"{request.room_id} {caller.player_id} {request.request_id}")
         async with self._bot_pool.lock_for(caller.player_id):
@@ -171,7 +174,7 @@ class Lobby:
         )
 
     async def _change(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> api.Room:
-        """An arbiter need not be in a room to change it."""
+        """Submits a command, and returns the room as it then is. An arbiter need not be in the room."""
         state = await self._submit(caller, request_id, room_id, command)
         if governs(caller, state.public.tournament_id):
             return await self._rooms.view(state)

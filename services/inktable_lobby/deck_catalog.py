@@ -30,7 +30,7 @@ def summary_of(name: str, deck: Deck) -> DeckSummary:
 
 
 class DeckCatalog:
-    """Reading and indexing a large deck takes a while, so both happen off the event loop."""
+    """Finds decks by name. Reading and indexing a large deck takes a while, so both happen off the event loop."""
 
     def __init__(self, stored: Decks) -> None:
         self._stored = stored
@@ -43,7 +43,7 @@ class DeckCatalog:
         return deck
 
     async def deck_for(self, settings: RoomSettings) -> Deck:
-        """Refuses settings that are out of range, or whose deck cannot be played."""
+        """Returns the deck that the settings name. Refuses settings that are out of range, or an unplayable deck."""
         settings = with_room_defaults(settings)
         game, deck = game_of(settings.game), await self.named(settings.deck)
         if deck.message.game != game.name:

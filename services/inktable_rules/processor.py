@@ -1,4 +1,4 @@
-"""The host of games."""
+"""The command processor of games."""
 
 import asyncio
 from collections.abc import Sequence
@@ -42,7 +42,10 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     async def submit(
         self, log_id: str, actor: Actor, request_id: str, command: GameCommand | None
     ) -> tuple[GameState, GameCommit | None]:
-        """A deleted log would take a first append again, so a game's result stands for it."""
+        """Submits a command, and refuses one for a game whose log has expired.
+
+        A deleted log would accept a first append again, so the game's result is the proof that it existed.
+        """
         if command is not None and command.HasField("create") and await self._has_result(log_id):
             raise Refusal("GAME_OVER", "The game has ended.")
         try:
@@ -92,14 +95,17 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         await self._store.bus.publish(subjects.notifications("game", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
-        """The mark goes last: while it is there, the timer keeps asking for this."""
+        """Once the game is over, stores its result, tells its room and retires it.
+
+        The game leaves the active index last: while it is there, the timer keeps asking for this work.
+        """
         table = state.public.table
         if is_over(table):
             await self._store.results.add(scoreboard_of(log_id, state))
             try:
                 await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id))
             except Refusal as refusal:
-                if refusal.reason != "ROOM_NOT_FOUND":  # It closed first, and has expired.
+                if refusal.reason != "ROOM_NOT_FOUND":  # The room closed first, and has expired.
                     raise
             if not table.tournament_id:  # A tournament retires its games when it closes.
                 await self._store.retirements.add(game_ids=[log_id])

@@ -26,7 +26,7 @@ class GameReads:
         self._processor = processor
         self._store = store
         self._key = key
-        # So that an archive is not written again for each of its pages.
+        # Recent archives by game id, so that an archive is not written again for each of its pages.
         self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
         store.players.on_change.append(self._forget_if_erased)
 

@@ -94,7 +94,7 @@ class Replays:
         return await play_back(request, self._playback_key)
 
     async def _ink_page(self, game_id: str, round_number: int | None, after: int) -> tuple[list[InkBatch], int, bool]:
-        """Some batches, the last one's position, and whether there are more."""
+        """Returns a page of ink batches, the last one's position, and whether there are more."""
         batches: list[InkBatch] = []
         size = 0
         async with aclosing(self._store.ink.read(game_id, round_number, after)) as stored:

@@ -1,4 +1,4 @@
-"""Folds a game's log up to any point, from the nearest state that an earlier call passed."""
+"""Folds a game's log up to any point, from the nearest checkpoint that an earlier call left."""
 
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -22,21 +22,30 @@ class _Checkpoint(NamedTuple):
 
 
 class Rewinder:
-    """A log never changes, so a checkpoint is never stale. A call that timed out leaves its own for the next try."""
+    """Rebuilds past states.
+
+    Commits never change, so a checkpoint is never stale. A call that times out leaves its checkpoints for the next try.
+    """
 
     def __init__(self, logs: Logs) -> None:
         self._logs = logs
         self._checkpoints: LRUCache[tuple[str, int], _Checkpoint] = LRUCache(_KEPT_BYTES, lambda kept: len(kept.state))
 
     async def after(self, game_id: str, version: int) -> AsyncGenerator[tuple[GameState, GameCommit]]:
-        """Each later commit with the state that it made. The next step changes that state."""
+        """Yields each commit after `version`, with the state that it made.
+
+        The next step changes that state in place.
+        """
         async with aclosing(self._walk(game_id, version, None)) as steps:
             async for state, commit in steps:
                 if commit.version > version:
                     yield state, commit
 
     async def at(self, game_id: str, version: int, until_ms: int | None = None) -> tuple[GameState, GameCommit]:
-        """At a version that the log has, or sooner at a time, which must not be before the game's creation."""
+        """The state and the commit at `version`, or at `until_ms` if that comes sooner.
+
+        The log must have that version, and the time must not be before the game's creation.
+        """
         async with aclosing(self._walk(game_id, version - 1, until_ms)) as steps:
             async for step in steps:
                 if step[1].version == version:
@@ -46,7 +55,7 @@ class Rewinder:
     async def _walk(
         self, game_id: str, version: int, until_ms: int | None
     ) -> AsyncGenerator[tuple[GameState, GameCommit]]:
-        """Starts at or before the version, and stops at the time."""
+        """Yields each state and commit, from a checkpoint at or before `version` until the time `until_ms`."""
         state, position, time_slice = GameState(), 0, TimeSlice()
         for earlier in range(version - version % CHECKPOINT_EVERY, 0, -CHECKPOINT_EVERY):
             kept = self._checkpoints.get((game_id, earlier))

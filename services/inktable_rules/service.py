@@ -28,6 +28,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
+        # "pulse" is the stored name of the rules replicas' heartbeat.
         outages = Outages(store.records("server"), "pulse", store.games)
         await outages.beat()
         tasks.every(BEAT_EVERY_MS / 1000, outages.beat)

@@ -16,7 +16,8 @@ from inktable.v1.replay_pb2 import PlayBackRequest, PlayBackResponse
 
 _SEAL_BYTES = 32
 
-# The rules trust their own events, and one of a few bytes can make them copy a great deal. No game comes near these.
+# Limits on untrusted commits. The rules trust their own events, and an event of a few bytes can make them copy a great
+# deal. No real game comes near these limits.
 _STATE_BYTES = 1024 * 1024
 _VALUES_PER_COMMIT = 4096
 _TEXT_CHARS = 512
@@ -28,7 +29,10 @@ _LONG_LISTS = {name for game in GAMES.values() for name in game.replay_bounds.lo
 
 
 async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
-    """`key` seals the state that the caller carries, so that only one made here comes back."""
+    """Applies a page of commits, and returns their frames and the new state.
+
+    The caller carries the state between calls. `key` signs it, so that only a state made here is accepted back.
+    """
     state = _unseal(request.state, key) if request.state else GameState()
     if not request.commits:
         raise invalid("commits", "have at least one entry")
@@ -61,7 +65,7 @@ def _apply(state: GameState, commit: GameCommit) -> None:
         ruleset_version = ruleset_version or logged.event.table.created.ruleset_version
         _check_settings(logged.event, ruleset_version)
     advance(state, commit)
-    # These only grow, and no view is made from them.
+    # Drop the lists that only grow, and from which no view is made.
     del state.hidden.scores[:]
     if field := state.hidden.WhichOneof("game"):
         game_with_field(field).replay_bounds.trim(state)

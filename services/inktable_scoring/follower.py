@@ -29,7 +29,10 @@ class ProjectionFollower(ABC):
         self._folding = asyncio.Lock()
 
     async def catch_up(self) -> int:
-        """Starts from wherever Redis says it is, which after a flush is the beginning. Returns the position reached."""
+        """Folds in every result so far, and returns the position reached.
+
+        It starts from the position stored in Redis, which after a flush is the beginning.
+        """
         async with self._folding:
             last = await self._results.last_position()
             while (start := await self._position(last)) < last:
@@ -41,7 +44,7 @@ class ProjectionFollower(ABC):
             return last
 
     async def _position(self, last: int) -> int:
-        """While Redis is down, the lag is counted from where it last stood."""
+        """Reads the projection's position. While Redis is down, the lag is counted from the last position seen."""
         try:
             self._position_seen = await self._projection.position()
         except Refusal:
@@ -51,13 +54,17 @@ class ProjectionFollower(ABC):
 
     @abstractmethod
     async def _fold(self, start: int, end: int, results: Mapping[int, Scoreboard]) -> None:
-        """Moves the projection on, given the results that are new or amended, as they stand at `end`.
+        """Moves the projection from `start` to `end`, given the new and amended results as they stand at `end`.
 
-        Each is under the position at which it first came, so one at `start` or before replaces what was folded then.
+        Each result is keyed by the position at which it first came. One at `start` or before was amended, and replaces
+        what was folded then.
         """
 
     async def _current(self, read: Callable[[], Awaitable[tuple[int, T]]]) -> T:
-        """What `read` finds with every result so far folded in. It also gives the position at which it read."""
+        """Returns what `read` finds once every result so far is folded in.
+
+        `read` returns the projection's position too, which reveals a flush between catching up and reading.
+        """
         for _ in range(_READ_TRIES):
             needed = await self.catch_up()
             position, found = await read()
@@ -85,7 +92,10 @@ class ProjectionFollower(ABC):
 
 
 def amend(result: Scoreboard, amendment: Amendment) -> None:
-    """An abandoned game stays as it is. An amendment that does not place every side voids the game."""
+    """Applies an amendment's places to a result.
+
+    An abandoned game stays as it is. An amendment that does not place every side voids the game.
+    """
     ending, places = result.ending, amendment.places
     if ending.outcome == OUTCOME_ABANDONED:
         return

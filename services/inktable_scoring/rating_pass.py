@@ -18,7 +18,11 @@ _position = attrgetter("position")
 
 
 class RatingPass:
-    """Games are rated in the order of their positions, so a trail is read once, from where it is first needed."""
+    """Rates games in the order of their positions.
+
+    A trail is one player's skill after each of their games. Because of the order, each trail is read once, from where
+    it is first needed.
+    """
 
     def __init__(self, ratings: Ratings, changes: Changes) -> None:
         self._ratings = ratings
@@ -56,7 +60,7 @@ class RatingPass:
             self._trails.update(await self._ratings.trails(list(unread), position))
 
     def _rate(self, position: int, game: Scoreboard) -> set[int]:
-        """Returns the position of the next game of each player whose skill this changed."""
+        """Rates one game. Returns the position of the next game of each player whose skill this changed."""
         RATED.inc()
         players = _players(game)
         trails = [self._trails[rated] for rated in players]

@@ -22,7 +22,10 @@ class Scoreboards:
         return GetScoreboardResponse(scoreboard=scoreboard, players=players)
 
     async def _so_far(self, game_id: str) -> Scoreboard:
-        """Points are the table's events. A game's own events only tell which game it is."""
+        """A running game's scoreboard, from its log.
+
+        Points are in the table's events, so the game's own events are used only to tell which game it is.
+        """
         state = GameState()
         async for _, data in self._store.games.read(game_id):
             commit = GameCommit.FromString(data)

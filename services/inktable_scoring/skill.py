@@ -8,19 +8,19 @@ from inktable.infra.redis.ratings import Skill
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 
-# Spelled out, so that a new default in the library changes nobody's rating.
+# The parameters are spelled out, so that a new default in the library changes nobody's rating.
 _MODEL = PlackettLuce(mu=25.0, sigma=25 / 3, beta=25 / 6, kappa=0.0001, tau=25 / 300)
 
 NEWCOMER = Skill(_MODEL.mu, _MODEL.sigma, games=0, wins=0)
 
 
 def is_rated(result: Scoreboard) -> bool:
-    """No amendment changes this: a voided game is a rated one without standings."""
+    """Whether a result is rated. No amendment changes this: a voided game is a rated one without standings."""
     return result.rated and result.ending.outcome != OUTCOME_ABANDONED and len({s.side for s in result.seats}) > 1
 
 
 def skills_after(game: Scoreboard, before: Sequence[Skill]) -> list[Skill]:
-    """By seat. A seat that was removed gets what it would have got had its side come last, alone."""
+    """Each seat's skill after the game. A removed seat gets what it would have got had its side come last, alone."""
     places = {standing.side: standing.place for standing in game.ending.standings}
     if not places:
         return list(before)

@@ -1,4 +1,4 @@
-"""Knows every live log of one kind, and has each settled when its deadline comes."""
+"""Tracks every live log of one kind, and asks its command processor to apply each deadline when it comes."""
 
 import asyncio
 import time
@@ -29,11 +29,12 @@ _SLOWEST_RETRY_S = 1.0
 @dataclass
 class TrackedLog:
     version: int = 0
-    # None until the log's host has been asked.
+    # None until a log entry or the command processor has given one.
     summary: TimerSummary | None = None
     # When each player who is present became so, on the monotonic clock.
     present_since: dict[str, float] = field(default_factory=dict)
-    # On the monotonic clock: when the log last grew, and until when its roll call would find nothing.
+    # On the monotonic clock: when the log last grew, and until when checking its players' presence would find no
+    # change.
     grew_at: float = 0.0
     unchanged_until: float = 0.0
     alarm: asyncio.TimerHandle | None = None
@@ -55,7 +56,10 @@ class DeadlineTracker:
         LIVE.labels(self.kind).set_function(lambda: len(self.tracked))
 
     async def start(self) -> None:
-        """Follows the logs from now, then reads the marks: no live log is missed and no finished one is read."""
+        """Follows the logs from now on, and then reads the active index.
+
+        In that order no live log is missed, and no finished one is read.
+        """
         for stream in self._logs.streams:
             self._tasks.spawn(self._follow(stream, await stream.last_position()))
         for log_id in await self._logs.active_index.keys():
@@ -104,7 +108,10 @@ class DeadlineTracker:
             tracked.alarm = asyncio.get_running_loop().call_later(wait_s, self._arm, log_id, tracked)
 
     async def _apply_deadlines(self, log_id: str, tracked: TrackedLog) -> None:
-        """Asks until the log shows a newer deadline, or has ended and all that follows from that is done."""
+        """Asks the command processor to apply the log's deadlines, and retries.
+
+        It stops once the log shows a later deadline, or has ended and has no work left.
+        """
         retry_s = _FIRST_RETRY_S
         while tracked.is_due:
             version, deadline_ms = tracked.version, tracked.summary.deadline_ms if tracked.summary else 0
@@ -112,7 +119,8 @@ class DeadlineTracker:
                 async with self._request_slots:
                     reply = await self._router.apply_deadlines(log_id)
             except Refusal as refusal:
-                # The log has expired, or its mark came before its first commit, which the follower will bring.
+                # The log has expired, or it entered the active index before its first commit, which `_follow` will
+                # bring.
                 if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and tracked.version == version:
                     self.tracked.pop(log_id, None)
                     return

@@ -8,7 +8,7 @@ from inktable.v1.log_pb2 import Presence
 
 # Longer than any allowance that a room can set.
 _REMEMBERED_S = 900.0
-# For a room that has closed, or whose first commit is yet to be heard of.
+# This holds for a room that has closed, or whose first commit the timer has not yet read.
 _UNKNOWN_REMEMBERED_S = 30.0
 
 
@@ -23,7 +23,7 @@ class PresenceTracker:
         self._called_at.update({(room_id, player_id): now for player_id in calling})
 
     def start_afresh(self, now: float) -> None:
-        """Nobody could be seen until now, so everyone who was present gets a whole allowance."""
+        """Gives every present player a whole new allowance, after a time in which nobody could be seen."""
         self._fresh_at = now
 
     def changes(self, summary: TimerSummary, present_since: Mapping[str, float], now: float) -> Presence | None:
@@ -32,7 +32,7 @@ class PresenceTracker:
         return Presence(away_player_ids=away, back_player_ids=back) if away or back else None
 
     def unchanged_until(self, summary: TimerSummary, present_since: Mapping[str, float]) -> float:
-        """Nobody who is present can be away before this, whatever is seen meanwhile."""
+        """The earliest time at which a present player could be away, whatever is reported meanwhile."""
         return min((self._surely_until(summary, player, since) for player, since in present_since.items()), default=0)
 
     def forget_old(self, live_room_ids: Set[str], now: float) -> None:

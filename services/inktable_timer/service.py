@@ -21,7 +21,8 @@ from inktable_timer.deadlines import DeadlineTracker
 from inktable_timer.presence import PresenceTracker
 
 _CHECK_PRESENCE_EVERY_S = 0.25
-# A log's version is announced every second, and once it has been quiet this long, every so many seconds.
+# A log's version is announced every second. Once the log has been quiet for 5 s, it is announced only every 5 s, in one
+# of five slots that spread the quiet logs out. A gateway's `_TRUSTED_S` must be longer than that interval.
 _QUIET_AFTER_S, _QUIET_SLOTS = 5.0, 5
 
 
@@ -41,7 +42,10 @@ class Timer:
         self._sending: set[str] = set()
 
     async def announce_versions(self) -> None:
-        """By these a gateway notices that it missed a change."""
+        """Publishes live games' and rooms' versions.
+
+        Notifications can be lost, and a gateway that hears of a version above its own reloads.
+        """
         lately, slot = time.monotonic() - _QUIET_AFTER_S, next(self._slots)
         for tracker, _ in self._trackers:
             for log_id, tracked in list(tracker.tracked.items()):
@@ -58,7 +62,8 @@ class Timer:
 
     async def check_presence(self) -> None:
         now = time.monotonic()
-        # Rules replicas speak four times a second. Silence means that they, NATS or this process stood still.
+        # Rules replicas announce themselves four times a second. Silence means that they, NATS or this process stood
+        # still.
         if max(self._rules.silence_s, now - self._presence_checked_at) > 1.5:
             self._presence.start_afresh(now)
         self._presence_checked_at = now

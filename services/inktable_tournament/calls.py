@@ -54,7 +54,11 @@ class Calls:
         }
 
     async def create_tournament(self, caller: Actor, request: api.CreateTournamentRequest) -> Message:
-        """The organizer is a new player, so that their token can be handed over without handing over a guest."""
+        """Creates a tournament.
+
+        Its organizer is a new player, so that the organizer's token can be handed over without handing over the
+        creator's own identity.
+        """
         check_request_id(request.request_id)
         await self._lobby.forward(SERVER, CheckSettingsRequest(settings=with_defaults(request.settings).room))
         tournament_id = self._new_id(caller, request.request_id, "tournament")
@@ -129,7 +133,10 @@ class Calls:
         )
 
     async def attend(self, caller: Actor, request: api.AttendRequest) -> Message:
-        """Attending twice changes nothing, so it is logged without its request id, and only if it changes something."""
+        """Notes that the caller has come, and returns their table.
+
+        Attending twice changes nothing, so it is logged without its request id, and only if it changes something.
+        """
         check_request_id(request.request_id)
         command = TournamentCommand(attend=TournamentCommand.Attend())
         state, _ = await self._processor.submit(request.tournament_id, caller, "", command)
@@ -150,7 +157,7 @@ class Calls:
     ) -> Tournament:
         check_request_id(request_id)
         if newcomers and version_made_by(state, caller, request_id) is None:
-            # Tried on a copy first, so that a refused roster leaves no names behind.
+            # The command is tried on a copy first, so that a refused roster leaves no names behind.
             names = await self._processor.names(people_in(state.public)) | {
                 player.id: player.name for player in newcomers
             }
@@ -158,7 +165,7 @@ class Calls:
             for start in range(0, len(newcomers), _NAMES_AT_ONCE):
                 await asyncio.gather(*map(self._store.players.add, newcomers[start : start + _NAMES_AT_ONCE]))
         state, _ = await self._processor.submit(state.public.id, caller, request_id, command)
-        # The change is logged, so the call has succeeded. The timer sees to errands that cannot be done now.
+        # The change is logged, so the call has succeeded. The timer sees to outbox entries that cannot be done now.
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(_OUTBOX_AWAITED_S):
                 state = await self._processor.finish(state.public.id, state)
@@ -176,7 +183,7 @@ class Calls:
         return Player(id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"), name=name)
 
     def _new_id(self, caller: Actor, request_id: str, what: str) -> str:
-        """The same request gets the same ids, so a repeat is the same command."""
+        """Derives an id from the request. A repeat gets the same ids, and so is the same command."""
         origin = f"{caller.player_id} {request_id}"
         return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
 

@@ -48,7 +48,11 @@ class Exports:
         return api.ExportStandingsResponse(text=_WRITERS[request.format](await self._processor.view(state)))
 
     async def export_tournament(self, caller: Actor, request: api.ExportTournamentRequest) -> Message:
-        """A page token holds the version being exported, the part (0 is the opening) and the place in that part."""
+        """Returns a page of the bundle.
+
+        A page token holds the version being exported, the part (0 is the opening, then one for each game) and the
+        offset in that part.
+        """
         state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
         numbers = [number_in(each) for each in (request.page_token or f"{state.version}.0.0").split(".", 3)]

@@ -1,4 +1,4 @@
-"""Does the work that a tournament owes to the lobby, its games, the gateways and the results."""
+"""Carries out a tournament's outbox entries: opens tables, sends rulings, revokes tokens and adds results."""
 
 import asyncio
 from itertools import takewhile
@@ -24,8 +24,8 @@ class Outbox:
         self._store, self._lobby, self._games = store, lobby, games
 
     async def run_next(self, state: TournamentState) -> ErrandsDone:
-        """The first errand, or the first few if they open tables. Each is safe to repeat."""
-        # A token is cut off at once, even behind errands that wait for another service.
+        """Carries out the first outbox entry, or the first few if they open tables. Each is safe to repeat."""
+        # Tokens are revoked at once, even behind entries that wait for another service.
         for revocation in (entry.revoke for entry in state.errands if entry.HasField("revoke")):
             await self._store.revocations.add(revocation)
         if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
@@ -59,7 +59,7 @@ class Outbox:
         tell = entry.tell
         arbiter = Actor(player_id=tell.arbiter_player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
         try:
-            # No player's request id has a space in it.
+            # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {entry.number}")
         except Refusal as refusal:
             if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED"):

@@ -1,4 +1,4 @@
-"""The host of tournaments."""
+"""The command processor of tournaments."""
 
 import asyncio
 from collections.abc import Sequence
@@ -44,7 +44,7 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
         return tournament_not_found()
 
     async def timing(self, state: TournamentState, arrived_ms: int) -> tuple[int, int]:
-        """Nobody can answer a call while this service is down, so that time does not count against them."""
+        """Credits outages: players cannot come to a round while this service is down, so that time does not count."""
         return await self._outages.since(state.at_ms, arrived_ms)
 
     async def context(self, state: TournamentState, command: TournamentCommand | None) -> Context:
@@ -72,7 +72,7 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
         return {player.id: player.name for player in await self._store.players.get_all(player_ids)}
 
     async def view(self, state: TournamentState, *, outline: bool = False) -> Tournament:
-        """Shared between callers, who must not change it."""
+        """The tournament as clients see it. The view is cached and shared, so callers must not change it."""
         view = self._views.get((state.public.id, outline))
         if view is None or view.version != state.version:
             names = await self.names(people_in(state.public))
@@ -80,7 +80,11 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
         return view
 
     async def finish(self, log_id: str, state: TournamentState) -> TournamentState:
-        """Opening a large round's tables outlasts a caller's patience, so callers share one task that goes on."""
+        """Drains the tournament's outbox, and retires its games and rooms once it has closed.
+
+        Opening a large round's tables takes longer than a caller waits, so callers share one task that goes on without
+        them.
+        """
         while state.errands:
             if (task := self._finishing.get(log_id)) is None or task.done():
                 task = self._finishing[log_id] = self._tasks.spawn(self._drain_outbox(log_id, state))

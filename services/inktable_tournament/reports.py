@@ -25,7 +25,7 @@ def standings_json(view: Tournament) -> str:
 
 
 def standings_csv(view: Tournament) -> str:
-    """With a byte order mark, without which Excel garbles accents."""
+    """The standings as CSV, with a byte order mark, without which Excel garbles accents."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
@@ -59,6 +59,7 @@ def _cell(value: Any) -> Any:
         case float():
             return round(value, 4)
         case str():
-            # A spreadsheet runs what starts like a formula. Where its separator is ";", a cell starts after each.
+            # Escape what a spreadsheet would run as a formula. Where its separator is ";", a new cell starts after each
+            # one.
             return re.sub(r"(^|;)(?=[\s\"]*[-=+@＝＋－＠])", r"\1'", value)
     return value

@@ -21,7 +21,7 @@ class ResultsFollower:
         self._store, self._processor = store, processor
 
     async def start(self, tasks: Tasks) -> None:
-        """Follows the results from now, then looks up those of the games that were running: none is missed."""
+        """Follows the results from now on, then looks up those of the games that were running, so none is missed."""
         tasks.spawn(self._follow(await self._store.results.last_position()))
         tasks.spawn(self._look_up_all(await self._store.tournaments.active_index.keys()))
 
@@ -44,5 +44,5 @@ class ResultsFollower:
 
 
 async def _until_done(work: Callable[[], Awaitable[None]]) -> None:
-    with suppress(Refusal):  # A mark comes before its log's first commit, so there may be no log.
+    with suppress(Refusal):  # A log enters the active index before its first commit, so it may not exist.
         await retrying(work, tries=sys.maxsize)

@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {name: autoscaled}
 spec:
-  # Or each deploy would undo the autoscaler's choice.
+  # The count is left unset, or each deploy would undo the autoscaler's choice.
   replicas: null
   template:
     spec:

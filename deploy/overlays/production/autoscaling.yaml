@@ -1,4 +1,4 @@
-# A process can use about one core. These add a replica once the others average half of one.
+# A process can use about one core. These autoscalers add a replica once a service's replicas average half a core.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata: {name: gateway}

@@ -13,7 +13,7 @@ configMapGenerator:
       - INKTABLE_STREAM_REPLICAS=3
       # The same as NATS_MAX_STORE in nats.yaml.
       - INKTABLE_NATS_MAX_STORE=40GB
-      # Fixed once there is a log.
+      # This cannot be changed once there is a log.
       - INKTABLE_GAME_STREAMS=4
       - INKTABLE_NATS_CA_FILE=/etc/inktable/ca.crt
   - name: nats

@@ -17,7 +17,7 @@ Sketches = Annotated[
 def evaluate(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Quick, Draw! files to test on.", readable=False)],
     sketches: Sketches = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Picks the other words.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed that picks the wrong words to choose among.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Report how often the bots recognise people's drawings, among 7 words and among 42."""

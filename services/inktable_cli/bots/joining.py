@@ -24,7 +24,7 @@ _LEAVE_WITHIN_S = 3
 
 
 async def join_and_play(url: str, code: str, count: int, sketches: Path | None) -> None:
-    """Returns when every bot is out of the room. Bots that are stopped leave it first."""
+    """Has bots join a room and play, until every bot is out of it. If cancelled, the bots leave it first."""
     await server_info(url)
     vision = Vision(Sketchbook.built_in())
     if sketches is not None:

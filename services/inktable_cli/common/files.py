@@ -8,7 +8,10 @@ from inktable.infra.runtime.errors import StartupError
 
 
 def read_sheet_file(file: Path, hint: str = "") -> bytes:
-    """A word list or a roster, and no more of it than shows that it is too large. "-" is standard input."""
+    """Reads a word list or a roster. "-" is standard input.
+
+    It stops one byte past the size limit, which is enough for the parser to refuse the file as too large.
+    """
     from inktable.formats.sheets.rows import MOST_BYTES
 
     try:
@@ -19,7 +22,10 @@ def read_sheet_file(file: Path, hint: str = "") -> bytes:
 
 
 def write_out(text: str, out: Path | None) -> None:
-    """With no path, to standard output. A file that is already there stays whole unless the new one is."""
+    """Writes the text to `out`, or to standard output if that is None.
+
+    An existing file is replaced only once the new one is complete.
+    """
     if out is None:
         sys.stdout.buffer.write(text.encode())
         return

@@ -1,11 +1,11 @@
-"""Printing, also of text that came from a file or from other people."""
+"""Printing helpers, including those for untrusted text from a file or from other people."""
 
 import sys
 from collections.abc import Iterable
 
 
 def printable(text: str) -> str:
-    """Such text must not drive the terminal."""
+    """Replaces control characters with "?", so that untrusted text cannot send escape codes to the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else "?" for char in text)
 
 

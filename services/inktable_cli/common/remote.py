@@ -1,4 +1,4 @@
-"""What commands ask of the server that `--server` names."""
+"""Calls from a command to the server that `--server` names."""
 
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -23,7 +23,10 @@ async def server_info(url: str) -> GetServerInfoResponse:
 
 
 def call_server(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
-    """Does the work with the token, or else as a new guest. A refusal becomes the command's one line."""
+    """Runs `work` with a client that has the token, or else is a new guest.
+
+    A refusal becomes the command's one-line error.
+    """
 
     async def signed_in() -> T:
         await server_info(url)

@@ -12,7 +12,10 @@ T = TypeVar("T")
 
 
 def run_until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
-    """SIGINT, SIGTERM or SIGHUP cancels the work, which then cleans up. Gives None in that case."""
+    """Runs the work and returns its result.
+
+    SIGINT, SIGTERM or SIGHUP cancels the work, which then cleans up, and the result is None.
+    """
 
     async def run() -> T | None:
         task = asyncio.ensure_future(work)
@@ -22,7 +25,8 @@ def run_until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
                 task.cancel()
 
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            # SIGINT and SIGHUP stay ignored if they already are, as under nohup.
+            if number == signal.SIGTERM or signal.getsignal(number) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(number, stop)
         await asyncio.wait([task])
         return None if task.cancelled() else task.result()
@@ -31,7 +35,7 @@ def run_until_stopped(work: Coroutine[Any, Any, T]) -> T | None:
 
 
 def run_or_exit(work: Coroutine[Any, Any, T]) -> T:
-    """For work that has a result. If a signal stops it, the command exits with 130, as shells expect."""
+    """Runs the work and returns its result. If a signal stops it, the command exits with 130, as shells expect."""
 
     async def finished() -> list[T]:
         return [await work]

@@ -18,16 +18,22 @@ def demo(
     game: DemoName,
     players: Annotated[
         int | None,
-        typer.Option(min=1, max=256, metavar="N", help="In each game.  [default: 4, or 2 a team; 24 in a tournament]"),
+        typer.Option(
+            min=1, max=256, metavar="N", help="Players in each game.  [default: 4, or 2 a team; 24 in a tournament]"
+        ),
     ] = None,
     teams: Annotated[
         int | None,
-        typer.Option(min=2, max=64, metavar="N", help="For a team game, or a tournament of one.  [default: 2]"),
+        typer.Option(min=2, max=64, metavar="N", help="Teams in a team game, or in a tournament of one.  [default: 2]"),
     ] = None,
-    games: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many, up to 25 at once.")] = 1,
+    games: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Games to play, up to 25 at once.")] = 1,
     server: Annotated[
         str | None,
-        typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or grpc://. By default a temporary one."),
+        typer.Option(
+            metavar="URL",
+            envvar="INKTABLE_SERVER",
+            help="The server's http:// or grpc:// URL. By default a temporary server.",
+        ),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the archives, or the bundle, here.")] = None,
 ) -> None:

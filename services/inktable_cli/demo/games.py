@@ -66,7 +66,7 @@ async def run_demo(demo: Demo, server: str | None, out: Path | None) -> bool:
 
 @asynccontextmanager
 async def demo_server(server: str | None, out: Path | None) -> AsyncIterator[str]:
-    """Makes the folder for the output, and gives the URL of a server that answers."""
+    """Makes the output folder, and yields the URL of a server that answers: the given one, or a temporary one."""
     if out is not None:
         try:
             await asyncio.to_thread(out.mkdir, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What the demo shows: a live line for each game at a terminal, and a line for each round elsewhere."""
+"""The demo's output: at a terminal a line for each game that updates in place, and elsewhere a line for each round."""
 
 import time
 from collections.abc import Sequence

@@ -19,7 +19,7 @@ _RETRY_FOR_S = 30.0
 
 
 async def run_tournament_demo(players: int, teams: int | None, server: str | None, out: Path | None) -> bool:
-    """`teams` chooses a team game. Returns whether every game was played to a winner."""
+    """Plays a tournament, of a team game if `teams` is given. Returns whether every game was played to a winner."""
     game = first_game_with_teams(teams is not None)
     sides = game.tables.usual_sides
     if teams is None:

@@ -17,14 +17,14 @@ class WorkloadName(StrEnum):
 
 def load(
     server: Annotated[
-        str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="http:// or https://.")
+        str, typer.Option(metavar="URL", envvar="INKTABLE_SERVER", help="The server's http:// or https:// URL.")
     ] = LOCAL_SERVER,
-    games: Annotated[int, typer.Option(min=1, max=5000, metavar="N", help="Of six players each.")] = 20,
+    games: Annotated[int, typer.Option(min=1, max=5000, metavar="N", help="Games to play, of six players each.")] = 20,
     seconds: Annotated[int, typer.Option(min=1, max=3600, metavar="S", help="How long to measure.")] = 60,
     workload: Annotated[
         WorkloadName, typer.Option(help="Rounds as people play them, nothing but ink, or nothing but moves.")
     ] = WorkloadName.play,
-    warm_up: Annotated[int, typer.Option(min=0, max=600, metavar="S", help="How long to play before that.")] = 3,
+    warm_up: Annotated[int, typer.Option(min=0, max=600, metavar="S", help="How long to play before measuring.")] = 3,
     key: Annotated[
         str,
         typer.Option(

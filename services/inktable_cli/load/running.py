@@ -40,7 +40,7 @@ class LoadOptions:
 
 
 async def run_load(options: LoadOptions) -> bool:
-    """Whether everything arrived and was stored."""
+    """Runs the load and prints its summary. Returns whether everything arrived and was stored."""
     _check(options)
     try:
         chunks = read_chunks(options.sketches)
@@ -88,7 +88,10 @@ async def _measure(generator: Generator, options: LoadOptions) -> Summary:
 
 
 async def _count_ink(generator: Generator) -> tuple[int, int | None]:
-    """Sent and stored. The summary is worth having even if the server is gone by now."""
+    """Returns how many chunks were sent, and how many were stored.
+
+    The second is None if the server is gone by now, because the summary is still worth printing.
+    """
     try:
         if generator.chunks_sent:
             _say("Reading the ink back")

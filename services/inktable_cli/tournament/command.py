@@ -18,16 +18,20 @@ tournament = typer.Typer(
 rule = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Make a ruling, on record with its reason.")
 tournament.add_typer(rule, name="rule")
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="The tournament's id.")]
 Roster = Annotated[Path, typer.Argument(help="Names as text, CSV or xlsx, with optional team, seed and club columns.")]
 Round = Annotated[int, typer.Option("--round", min=1, max=9999, metavar="N")]
 Table = Annotated[int, typer.Option(min=1, max=9999, metavar="N")]
 Count = Annotated[int, typer.Option(min=0, max=9999, metavar="N")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Everyone can read it.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="The ruling's reason, which everyone can read.")]
 TeamSize = Annotated[
     int,
     typer.Option(
-        min=0, max=9999, metavar="N", help="Of the teams formed for a team game.  [default: 3]", show_default=False
+        min=0,
+        max=9999,
+        metavar="N",
+        help="The size of the teams formed for a team game.  [default: 3]",
+        show_default=False,
     ),
 ]
 
@@ -81,13 +85,15 @@ def create(
     ] = 0,
     team_size: TeamSize = 0,
     points: Annotated[
-        str, typer.Option(metavar="LIST", help="For each place, such as 5,3,2.  [default: from 1 down to 0]")
+        str, typer.Option(metavar="LIST", help="Points for each place, such as 5,3,2.  [default: from 1 down to 0]")
     ] = "",
     deck: Annotated[str, typer.Option(metavar="NAME", help="From `inktable deck list`.")] = "",
-    wait: Annotated[int, typer.Option(min=1, max=3600, metavar="SECONDS", help="Until a no-show forfeits.")] = 300,
+    wait: Annotated[
+        int, typer.Option(min=1, max=3600, metavar="SECONDS", help="The wait before a no-show forfeits.")
+    ] = 300,
     check_in: Annotated[bool, typer.Option("--check-in", help="Seat only those who have checked in.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it to its arbiters and entrants.")] = False,
-    organizer: Annotated[str, typer.Option(metavar="NAME", help="Yours, for the record of rulings.")] = "Organizer",
+    organizer: Annotated[str, typer.Option(metavar="NAME", help="Your name, for the record of rulings.")] = "Organizer",
     server: Server = LOCAL_SERVER,
     token: Token = "",
     as_json: Json = False,
@@ -224,7 +230,9 @@ def adjust(
     tournament_id: Id,
     name: str,
     round_number: Round,
-    points: Annotated[int, typer.Option(min=-9999, max=9999, metavar="N", help="To add, or if negative to take.")],
+    points: Annotated[
+        int, typer.Option(min=-9999, max=9999, metavar="N", help="Points to add, or if negative to take away.")
+    ],
     reason: Reason,
     server: Server = LOCAL_SERVER,
     token: Token = "",

@@ -44,6 +44,8 @@ def create_tournament(server: str, token: str, organizer: str, settings: dict[st
 
 
 class Organizer:
+    """The commands on one tournament. Each looks up the names that it is given, calls the server and prints."""
+
     def __init__(self, server: str, token: str, tournament_id: str) -> None:
         self._server, self._token, self._id = server, token, tournament_id
 
@@ -150,7 +152,10 @@ class Organizer:
 
 
 async def _page(server: str, calls: TournamentCalls[Client]) -> str:
-    """Over gRPC the web app's address is known only if the server gives one."""
+    """The URL of the tournament's public page.
+
+    Over gRPC, the web app's address is known only if the server gives one.
+    """
     shared = (await calls.client.call(GetServerInfoRequest(), GetServerInfoResponse)).share_url
     return f"{(shared or (server if server.startswith('http') else '')).rstrip('/')}/#/t/{calls.id}"
 
@@ -168,7 +173,7 @@ def _competitor(tournament: Tournament, name: str) -> int:
 
 
 def _named(candidates: Iterable[Named], name: str, what: str) -> Named:
-    """The latest: a name is free again once its bearer is replaced or revoked."""
+    """The latest candidate with this name. A name can be used again once its bearer is replaced or revoked."""
     if found := [candidate for candidate in candidates if name_key(candidate.name) == name_key(name)]:
         return found[-1]
     raise StartupError(printable(f'no {what} is called "{name}"'))

@@ -58,7 +58,7 @@ def _check_option(flag: str, value: int, legal: range, rule: str) -> None:
 
 
 def _teams(people: list[Person], size: int, shape: TableShape) -> list[_Side]:
-    """The roster's own teams, and then those formed of everyone else."""
+    """The teams that the roster names, followed by teams formed from everyone else."""
     named: dict[str, _Side] = {}
     for person in people:
         if person.team:
@@ -95,5 +95,8 @@ def _as_text(plan: list[Seating], names: dict[int, str], teams: dict[str, list[s
 
 
 def _listed(names: list[str]) -> str:
-    """The roster's reader lets no control character through, so names are safe to print."""
+    """Joins names with commas.
+
+    They are safe to print, because the roster's reader lets no control character through.
+    """
     return ", ".join(f'"{name}"' if "," in name else name for name in names)

@@ -1,10 +1,13 @@
-"""Lets frequent work go on in batches, which costs far less CPU than one at a time."""
+"""Releases frequent calls in batches, which costs far less CPU than handling them one at a time."""
 
 import asyncio
 
 
 class Batcher:
-    """While calls come faster than `busy_per_s`, they wait for the next multiple of `step_s`. Otherwise none waits."""
+    """Holds calls until the next multiple of `step_s`, if at least `busy_per_s` came in the previous second.
+
+    At a lower rate no call waits.
+    """
 
     def __init__(self, step_s: float, busy_per_s: float) -> None:
         self._step_s, self._busy_per_s = step_s, busy_per_s
@@ -12,7 +15,7 @@ class Batcher:
         self._batch: asyncio.Event | None = None
 
     async def wait(self) -> None:
-        """Callers go on in the order in which they came."""
+        """Returns when the caller's batch is released. Callers resume in the order in which they came."""
         loop = asyncio.get_running_loop()
         if (second := int(now := loop.time())) != self._second:
             self._calls_before = self._calls if second == self._second + 1 else 0

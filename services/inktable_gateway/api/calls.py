@@ -44,7 +44,8 @@ from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 
-# A busy gateway gathers moves, so that each process on their way wakes once for many.
+# From 100 moves a second, a gateway gathers moves for up to 20 ms, so that each process on their way wakes once for
+# many moves. Below that rate no move waits.
 _BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
 
 
@@ -126,7 +127,11 @@ class Calls:
         return await self._backend.rules.forward(caller, request)
 
     async def manage_tournament(self, caller: Actor, request: ManageTournamentRequest) -> Message:
-        """A token that this call revokes is refused here from its answer on, and elsewhere a moment later."""
+        """Forwards the call, then reads the new revocations.
+
+        A token that the call revokes is thus refused by this gateway from the answer on, and by the others a moment
+        later.
+        """
         response = await self._backend.tournament.forward(caller, request)
         await self._backend.store.revocations.catch_up()
         return response
@@ -141,7 +146,10 @@ def _all_of(service: str, handler: Handler) -> dict[type[Message], Handler]:
 
 
 def noting_presence(handler: Handler, presence: PresenceReporter) -> Handler:
-    """A unary call that names a room or a game, or opens or joins one, shows that its caller is there."""
+    """Wraps a unary handler so that its caller counts as present in the room or game that the call is about.
+
+    That is the one that the request names, or else the room that the call opens or joins.
+    """
 
     async def handle(caller: Actor, request: Any) -> Message:
         named = getattr(request, "game_id", "") or getattr(request, "room_id", "")

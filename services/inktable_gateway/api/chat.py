@@ -1,4 +1,4 @@
-"""A room's chat, under the table's mutes."""
+"""Sends and lists a room's chat, and enforces the table's mutes."""
 
 from inktable.domain.engine.table import governs, is_muted, seat_of
 from inktable.infra.nats import subjects
@@ -19,7 +19,11 @@ class ChatCalls:
         self._backend, self._rooms = backend, rooms
 
     async def send_chat(self, caller: Actor, request: SendChatRequest) -> SendChatResponse:
-        """The mute is read from the log: a feed could be a moment behind what the drawer has seen."""
+        """Stores a message and relays it, unless its author is muted.
+
+        Mutes are read from the rules service, because this gateway's feed could be a moment behind what the drawer has
+        already seen. Chat is rare enough to afford that.
+        """
         check_request_id(request.request_id)
         text = one_line("text", request.text, limits.CHAT_CHARS)
         room, store = await self._backend.room_for(caller, request.room_id), self._backend.store
@@ -33,7 +37,7 @@ class ChatCalls:
         message = ChatMessage(author=await store.players.get(caller.player_id), text=text)
         message.id = await store.chat.append(room.id, request.request_id, message)
         await store.bus.publish(subjects.notifications("room", room.id, "chat"), message.SerializeToString())
-        if (feed := self._rooms.get(room.id)) is not None:  # A gateway does not hear its own news.
+        if (feed := self._rooms.get(room.id)) is not None:  # A gateway does not receive its own notifications.
             feed.relay(message)
         return SendChatResponse(message=message)
 

@@ -58,13 +58,20 @@ class PlatformCalls:
         return api.EndGameResponse()
 
     async def moderate(self, caller: Actor, request: Message) -> Message:
-        """What this does to tokens holds here from its answer on, and elsewhere a moment later."""
+        """Forwards a ban, an unban or an erasure, then reads the new revocations.
+
+        The change to the player's tokens thus holds at this gateway from the answer on, and at the others a moment
+        later.
+        """
         response = await self._backend.lobby.forward(caller, request)
         await self._backend.store.revocations.catch_up()
         return response
 
     async def _live_game(self, game_id: str) -> api.LiveGame | None:
-        """A game is marked from just before it exists until just after it ends."""
+        """The game's entry in the list, or None if it is not running.
+
+        A game is in the active index from just before it exists until just after it ends.
+        """
         try:
             public = (await self._backend.snapshot(game_id)).public
         except Refusal as refusal:

@@ -10,7 +10,10 @@ from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 
 
 async def server_info(settings: Settings, archive_keys: Records) -> Handler:
-    """Each archive key is recorded, so it stays published after its signing key is retired."""
+    """Returns the handler of `GetServerInfo`.
+
+    Each archive key is recorded, so that it stays published after its signing key is retired.
+    """
     listed = public_archive_keys(settings)
     for key in listed:
         await archive_keys.claim(key.hex(), b"")

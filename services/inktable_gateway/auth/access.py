@@ -43,7 +43,7 @@ _SCOPES = {
     "WebhookService": Scope.webhooks,
 }
 
-# Those of the token that the call in progress was made with.
+# Claims of the current call's token.
 current_claims: ContextVar[Claims] = ContextVar("presented")
 
 
@@ -53,7 +53,10 @@ class Access:
         self._settings, self._keys, self._revocations = settings, store.api_keys, store.revocations
 
     async def identify(self, method: Method, headers: Mapping[str, str]) -> Actor:
-        """A key acts, under its own id, as an organizer of everything."""
+        """Authenticates a call, checks that the caller may make it, and returns the caller.
+
+        An API key acts under its own id, as an organizer of everything.
+        """
         service = method.service.rpartition(".")[2]
         call = f"{service}/{method.name}"
         if call == "PlayerService/CreateGuest":
@@ -69,14 +72,14 @@ class Access:
         claims = self.verify(credential)
         if service in _FOR_KEYS_ONLY:
             raise _missing(scope)
-        # A tournament's token is held back too, or one link would let anybody go on making tournaments.
+        # A tournament's token is treated like a guest's, or one link would let anybody go on making tournaments.
         if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
             self._check_guest_tournaments_allowed()
         current_claims.set(claims)
         return claims.actor
 
     def verify(self, token: str) -> Claims:
-        """A player's token."""
+        """Returns the claims of a player's token, or refuses it if it no longer works."""
         claims = self.tokens.read(token)
         revocation = self._revocations.known(claims.actor.player_id)
         if revocation.banned:

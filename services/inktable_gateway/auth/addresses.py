@@ -1,4 +1,4 @@
-"""Where a call comes from."""
+"""Works out the client address that a call counts against, also behind proxies."""
 
 from collections.abc import Iterable
 from contextvars import ContextVar
@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 Address = IPv4Address | IPv6Address
 
-# What the call in progress counts against. None if its address is exempt.
+# The address or IPv6 network that the current call counts against. None if its address is exempt from the limits.
 source: ContextVar[str | None] = ContextVar("source")
 
 
@@ -29,12 +29,16 @@ class Addresses:
         source.set(self.source_of(request.remote or "", request.headers.getall("X-Forwarded-For", ())))
 
     def note_grpc(self, peer: str, metadata: Iterable[tuple[str, str]]) -> None:
-        """A peer is like `ipv6:%5B::1%5D:4321`."""
+        """Sets `source` for a gRPC call. `peer` looks like `ipv6:%5B::1%5D:4321`."""
         forwarded = [value for key, value in metadata if key == "x-forwarded-for"]
         source.set(self.source_of(unquote(peer.partition(":")[2]), forwarded))
 
     def source_of(self, peer: str, forwarded_for: Iterable[str]) -> str | None:
-        """Each proxy adds its caller on the right, so all that is left of the first stranger may be made up."""
+        """The address that a call counts against, or None if it is exempt.
+
+        Each proxy appends its caller to X-Forwarded-For, so the header is read from the right, as far as the first
+        address that is not a trusted proxy. Anything to the left of that may be forged.
+        """
         hops = [hop for header in forwarded_for for hop in header.split(",")]
         if (address := _parse(peer)) is None:
             return "unknown"
@@ -50,7 +54,7 @@ class Addresses:
 
 @lru_cache(maxsize=4096)
 def _parse(text: str) -> Address | None:
-    """With or without a port."""
+    """Parses an IP address, with or without a port. Returns None if the text is not one."""
     if text.startswith("["):
         text = text[1:].partition("]")[0]
     elif text.count(":") == 1:

@@ -31,7 +31,10 @@ _LEAD_TO_GAMES = (CreateRoomRequest, JoinQueueRequest, CreateTournamentRequest)
 
 
 class OverloadDetector:
-    """A stall or a failover is late once. Only a backlog is late time after time."""
+    """Decides whether the server is behind, which takes several late seconds in a row.
+
+    A stall or a failover is late only once. A backlog is late second after second.
+    """
 
     def __init__(self, late_ms: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._late_s, self._clock = late_ms / 1000 or float("inf"), clock
@@ -47,7 +50,10 @@ class OverloadDetector:
         self._late_moves += took_s > self._late_s
 
     async def check(self) -> None:
-        """Late if most moves were, or this very call is."""
+        """Closes one second's count.
+
+        The second is late if most of its moves were slow, or if this check itself ran late.
+        """
         now = self._clock()
         slow_moves = self._moves >= _FEWEST_MOVES_SAMPLED and self._late_moves * 2 > self._moves
         slow_loop = now - self._checked_at - OVERLOAD_CHECK_EVERY_S > self._late_s
@@ -89,7 +95,10 @@ class Admission:
         return handle
 
     async def _live_games(self) -> int:
-        """While one call counts, the others go by the last count."""
+        """The number of live games, counted at most once a second.
+
+        While one call counts them, the others use the previous count.
+        """
         if time.monotonic() - self._counted_at > _COUNT_KEPT_S and not self._counting.locked():
             async with self._counting:
                 self._games, self._counted_at = len(await self._active_index.keys()), time.monotonic()

@@ -1,4 +1,4 @@
-"""Counts what each player or address does, in bounded memory."""
+"""Rate limits and concurrency limits by player or address, in bounded memory."""
 
 import math
 import time
@@ -22,7 +22,10 @@ def rate_limited(limit: str, wait_s: float) -> Refusal:
 
 
 class RateLimit:
-    """A token bucket for each key. Past `METERED_KEYS`, the one that has been quiet longest starts afresh."""
+    """A token bucket for each key.
+
+    Beyond `METERED_KEYS` keys, the least recently used one is forgotten, and so gets a full bucket.
+    """
 
     def __init__(self, limit: str, burst: float, per_s: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._limit, self._burst, self._per_s, self._clock = limit, burst, per_s, clock
@@ -33,7 +36,7 @@ class RateLimit:
         return len(self._full_at)
 
     def spend(self, key: str, cost: float = 1) -> None:
-        """A refusal spends nothing."""
+        """Takes `cost` from the key's bucket, or refuses with RATE_LIMITED. A refused call spends nothing."""
         now, buckets = self._clock(), self._full_at
         if key not in buckets:
             while len(buckets) >= limits.METERED_KEYS or (buckets and next(iter(buckets.values())) < now):
@@ -50,7 +53,7 @@ class RateLimit:
 
 
 class ConcurrencyLimit:
-    """How many of something each key may hold at a time. The key None may hold any number."""
+    """Limits how many of something each key may hold at a time. The key None may hold any number."""
 
     def __init__(self, limit: str, most: int, retry_after_s: float) -> None:
         self._limit, self._most, self._retry_after_s = limit, most, retry_after_s

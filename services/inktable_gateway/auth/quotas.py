@@ -32,7 +32,7 @@ _COSTLY = (
     tournament_pb2.ExportTournamentRequest,
 )
 
-# Is held around one call.
+# Makes a context manager that is held around one call, and refuses it if it is over a limit.
 _Guard = Callable[[Actor, Any], AbstractContextManager[None]]
 
 
@@ -74,19 +74,27 @@ class Quotas:
         self._ink.spend(player_id, cost)
 
     def new_socket(self) -> AbstractContextManager[None]:
-        """Is held by a live connection until its `hello` says whose it is."""
+        """Counts a live connection against its address, until its `hello` says which player it belongs to."""
         return self._new_sockets.hold(source.get())
 
     @contextmanager
     def socket(self, claims: Claims) -> Iterator[None]:
-        """Anyone may make a tournament, so its tokens have a larger share and not an exemption."""
+        """Counts a live connection against its player and its address.
+
+        Anyone may make a tournament, so a tournament's tokens get a higher limit for each address, and not an
+        exemption.
+        """
         shared = self._tournament_sockets if claims.actor.tournament_id else self._sockets
         with self._own_sockets.hold(claims.actor.player_id), shared.hold(None if _is_minted(claims) else source.get()):
             yield
 
     @contextmanager
     def _joining(self, caller: Actor, request: Message) -> Iterator[None]:
-        """Each try is paid for first, so that many at once gain nothing, and a right code is refused like the rest."""
+        """Limits wrong join codes by address.
+
+        Each try is charged first, and refunded unless the code was wrong. Many tries at once thus gain nothing, and
+        over the limit a right code is refused like a wrong one.
+        """
         if (address := _address_of(caller)) is None:
             yield
             return
@@ -123,7 +131,7 @@ def _by_address(rate: RateLimit, cost: Callable[[Any], float] = lambda request: 
 
 @contextmanager
 def _spending(rate: RateLimit, key: str | None, cost: float = 1) -> Iterator[None]:
-    """Retries during an outage are free."""
+    """Charges a call to `key`. A retryable refusal is refunded, so that retries during an outage are free."""
     if key is not None:
         rate.spend(key, cost)
     try:
@@ -139,11 +147,16 @@ def _upload_cost(request: room_pb2.ImportDeckRequest) -> float:
 
 
 def _address_of(caller: Actor) -> str | None:
-    """None for an exempt address, a minted player, or an API key, which is a caller without a token."""
+    """The address that the call counts against.
+
+    It is None for an exempt address, a minted player or an API key. An API key is recognised as a caller that has an id
+    and no token.
+    """
     claims = current_claims.get(None)
     exempt = bool(caller.player_id) if claims is None else _is_minted(claims)
     return None if exempt else source.get()
 
 
 def _is_minted(claims: Claims) -> bool:
+    """Whether a platform minted the token, with `MintToken`."""
     return not claims.guest and not claims.actor.tournament_id

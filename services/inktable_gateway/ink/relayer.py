@@ -1,4 +1,7 @@
-"""One game's ink at this gateway: relayed once a tick, and passed on to be stored."""
+"""Holds the current round's ink of one game, relays new chunks in frames, and passes them on to be stored.
+
+The ink is held encoded, so a viewer who comes late costs no read.
+"""
 
 import asyncio
 import math
@@ -19,8 +22,9 @@ from inktable_gateway.ink.writer import InkWriter, OnStored
 
 CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
 
+# New chunks are gathered for 30 to 40 ms, and then relayed in one frame: this long, rounded up by `_STEP_S`.
 _TICK_S = 0.03
-# A tick ends on the next multiple of this, so that many games share one turn of the loop and one write to NATS.
+# Relays fall on multiples of 10 ms, so that many games share one turn of the event loop and one write to NATS.
 _STEP_S = 0.01
 _IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
 
@@ -34,7 +38,7 @@ class InkRelayer:
         self.writer = InkWriter(game_id, store, self._on_written, tasks)
         self._round = 0
         self._ink = RoundInk()
-        # The stored batches of this round that `_ink` holds.
+        # The positions of this round's stored batches that `_ink` holds. A relay of unstored chunks has the position 0.
         self._positions = {0}
         self._unrelayed: list[EncodedChunk] = []
         self._dropped: set[int] = set()
@@ -55,7 +59,11 @@ class InkRelayer:
             self.writer.flush_soon()
 
     def take(self, round_number: int, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
-        """The caller has checked the pen, by a table that another gateway's ink may show to be out of date."""
+        """Takes a drawer's chunks, to be relayed and stored.
+
+        The caller has checked the pen against its copy of the table. That copy may be out of date, and another
+        gateway's ink may already have shown that the round is over.
+        """
         if round_number < self._round:
             raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
         if self._dropped and any(chunk.canvas_id in self._dropped for chunk in chunks):
@@ -82,7 +90,11 @@ class InkRelayer:
                 self._store.bus.post(self._subject, _IN_RELAY + wire.sized(encoded_batch(part, self._round)))
 
     def receive(self, relay: InkRelay, chunks: Sequence[EncodedChunk]) -> None:
-        """`pieces` are the relay's chunks. A stored batch fills in whatever relay was lost."""
+        """Adds the `chunks` of a relay.
+
+        Stored batches are relayed too, which fills in for any relay that was lost. Each names the batch before it, so a
+        missing batch is noticed and read from the store.
+        """
         self._enter(relay.batch.round)
         if relay.batch.round == self._round:
             self._add(chunks, relay.position)

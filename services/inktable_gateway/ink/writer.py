@@ -1,4 +1,4 @@
-"""Stores one game's ink in batches, about once a second, and tells each drawer."""
+"""Stores one game's ink in batches, and acknowledges each batch to its drawers."""
 
 import asyncio
 from collections.abc import Callable, Sequence, Set
@@ -14,10 +14,12 @@ from inktable.protocol.ink.encoded_chunks import EncodedChunk, encoded_batch
 from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkBatch
 
-# Called once a batch, with those of its pieces that were added with it.
+# Called once for each stored batch, with the chunks that were added to the batch with this callback.
 OnStored = Callable[[Sequence[EncodedChunk]], None]
 OnWritten = Callable[[InkRelay, Sequence[EncodedChunk]], None]
 
+# A game's ink is stored about once a second, so that one append serves many chunks. Viewers do not wait for it, because
+# chunks are relayed before they are stored.
 _WRITE_EVERY_S = 1.0
 _RETRY_S = 0.25
 _BATCH_BYTES = 512 * 1024
@@ -26,11 +28,11 @@ _BATCH_BYTES = 512 * 1024
 @dataclass
 class _Batch:
     round: int
-    # Those that are neither stored nor in an earlier batch.
+    # The chunks to write: those that are neither stored nor in an earlier batch.
     new: list[EncodedChunk] = field(default_factory=list)
     by_drawer: dict[OnStored, list[EncodedChunk]] = field(default_factory=dict)
     size: int = 0
-    # Once a write of it has begun, it takes no more.
+    # Set once a write of the batch has begun. It then takes no more chunks.
     sealed: bool = False
 
 
@@ -48,7 +50,11 @@ class InkWriter:
         return self._writing is not None and not self._writing.done()
 
     def add(self, round_number: int, chunks: Sequence[EncodedChunk], ink: RoundInk, on_stored: OnStored) -> None:
-        """A repeat is acknowledged in its turn but not written: a canvas's limits count each key once."""
+        """Queues chunks for the next batch.
+
+        A repeated chunk is acknowledged with its batch but not written again, because a canvas's limits count each key
+        once.
+        """
         size = 0
         for chunk in chunks:
             size += len(chunk.encoded)

@@ -1,4 +1,4 @@
-"""One subscription for each room or game that this gateway has a use for, shared by all who need it."""
+"""One subscription for each room or game that this gateway follows, shared by all who need it."""
 
 import asyncio
 import time
@@ -15,7 +15,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
 
-# A client that draws by unary calls, or reconnects, finds its feed still there.
+# An unused feed is kept this long, so that a client that reconnects, or draws by unary calls, finds it still open.
 _KEPT_UNUSED_S = 5.0
 
 
@@ -24,7 +24,7 @@ class Feed(ABC):
     def receive(self, topic: str, data: bytes) -> None: ...
 
     async def load(self) -> None:  # noqa: B027
-        """Called once the subscription is there, so that nothing falls between the two."""
+        """Reads the current state. It is called after subscribing, so that no change falls between the two."""
 
     def is_busy(self) -> bool:
         return False
@@ -52,7 +52,7 @@ class Feeds(Generic[F]):
         return None if held is None else held.feed
 
     def watched(self, log_id: str) -> F | None:
-        """A feed that is open, and that someone holds."""
+        """The log's feed if it is open and in use, or else None."""
         held = self._held.get(log_id)
         return held.feed if held is not None and held.users and held.opening.done() else None
 

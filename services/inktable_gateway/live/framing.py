@@ -18,7 +18,11 @@ _PUBLIC, _CHUNKS = wire.tag(View.PUBLIC_FIELD_NUMBER), wire.tag(InkFrame.CHUNKS_
 
 
 class Updates:
-    """One change as each seat is sent it: what `view_for` and `events_for` give."""
+    """One change to a game, encoded for each seat.
+
+    The messages hold what `view_for` and `events_for` would give. They are spliced from bytes that the rules service
+    encoded, so no view is built for a viewer.
+    """
 
     def __init__(self, game_id: str, changed: GameChanged, reading: ClockReading, opening: GameUpdate) -> None:
         shared = View(game_id=game_id, version=changed.version, clock=reading).SerializeToString()
@@ -38,7 +42,7 @@ class Updates:
 
 @cache
 def _seated(seat: int) -> bytes:
-    """The seat, and the tag of its private state."""
+    """A view's encoded `seat` field, followed by the tag of its `private` field."""
     return View(seat=seat).SerializeToString() + wire.tag(View.PRIVATE_FIELD_NUMBER)
 
 

@@ -42,7 +42,7 @@ class GameFeed(Feed):
         self._ticked_at = time.monotonic()
         self._players: list[Player] = []
         self._spectators = SpectatorFanout(tasks)
-        # One for each player's connection, and one for the whole gallery unless it is empty.
+        # One viewer for each player's connection, and one for all the spectators if there are any.
         self._viewers: dict[SendQueue | SpectatorFanout, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
@@ -67,7 +67,10 @@ class GameFeed(Feed):
             self._refreshing = self._tasks.spawn(self._catch_up())
 
     async def _catch_up(self) -> None:
-        """Keeps trying while anyone watches: after a game's last change, no news would show the loss again."""
+        """Reloads the game, and retries for as long as it has viewers.
+
+        If the lost change was the game's last, no later notification would reveal the loss again.
+        """
         while self._is_behind:
             self._is_behind = False
             try:
@@ -98,7 +101,10 @@ class GameFeed(Feed):
             self._viewers.pop(self._spectators, None)
 
     def rename(self, player: Player) -> None:
-        """A player who has lost their name is being erased, and loses their ink too."""
+        """Updates a seated player's name.
+
+        An empty name means that the player is being erased, so their ink is dropped.
+        """
         if not self.permissions.was_seated(player.id):
             return
         self._players = [player if seated.id == player.id else seated for seated in self._players]
@@ -108,7 +114,10 @@ class GameFeed(Feed):
             self.ink.drop(own)
 
     def tick(self, unless_since: float) -> None:
-        """An update has the clock too."""
+        """Sends the viewers a tick, unless they have had a tick or an update since `unless_since`.
+
+        An update carries the clock too. Ticks are made from this gateway's own copy of the clock.
+        """
         if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
             self._ticked_at = time.monotonic()
             tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
@@ -134,7 +143,7 @@ class GameFeed(Feed):
             self.ink.follow(table)
         updates = self._updates(GameUpdate(after_version=changed.after_version))
         self._ticked_at = time.monotonic()
-        del changed.events[:]  # They are not for those who come later.
+        del changed.events[:]  # Viewers who join later get the state without these events.
         for viewer in self._viewers.values():
             viewer.send_queue.put(updates.for_seat(self.permissions.seat_of(viewer.player_id)))
             if table_changed:

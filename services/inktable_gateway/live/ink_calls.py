@@ -1,4 +1,4 @@
-"""Drawing and reading ink, under the table's pens and blinds."""
+"""The calls that draw and read ink. They enforce who holds each pen, and who may see each canvas."""
 
 import asyncio
 from collections.abc import Sequence
@@ -29,7 +29,11 @@ class InkCalls:
         self._quotas = quotas
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
-        """From the live channel, where the drawer's view came by way of the same feed and so is never ahead of it."""
+        """Takes ink from the live channel.
+
+        Unlike `send_ink`, it does not refresh the feed after a refusal: the drawer's view came from the same feed, and
+        so is never ahead of it.
+        """
         chunks, player_id = check_and_encode(request.chunks), caller.player_id
         self._quotas.spend_ink(player_id, chunks)
         if (feed := self._feeds.watched(request.game_id)) is not None:
@@ -68,7 +72,8 @@ class InkCalls:
             self._backend.store.ink.read(request.game_id, request.round or table.round, after)
         ) as stored:
             async for position, batch in stored:
-                # A canvas that opened a moment ago may be secret. The next call knows.
+                # A canvas that opened after the table was read may be secret, so the page stops before it. The next
+                # call reads a newer table.
                 if more := size > limits.INK_PAGE_BYTES or (
                     current and any(c.canvas_id not in known for c in batch.chunks)
                 ):
@@ -82,7 +87,10 @@ class InkCalls:
 
 
 def _take(feed: GameFeed, player_id: str, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
-    """A repeat of what is stored is acknowledged even if its canvas has since closed."""
+    """Checks the player's pen, and hands the chunks to the game's relayer.
+
+    A repeat of stored chunks is acknowledged even if their canvas has since closed.
+    """
     try:
         for chunk in chunks:
             feed.permissions.check_pen(player_id, chunk.canvas_id)

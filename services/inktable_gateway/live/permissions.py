@@ -1,4 +1,4 @@
-"""What a table lets each player do and see. It is asked for each move and stroke, and the table seldom changes."""
+"""Caches what a table lets each player do and see. Every move and stroke asks, and the table seldom changes."""
 
 from inktable.domain.engine.table import check_pen, seat_of, visible_canvases
 from inktable.v1.table_pb2 import Table
@@ -15,7 +15,7 @@ class TablePermissions:
         return self._seats.get(player_id)
 
     def was_seated(self, player_id: str) -> bool:
-        """Also if they have been removed."""
+        """Whether the player has a seat, or had one and was removed."""
         return player_id in self._seats
 
     def visible_to(self, seat: int | None) -> frozenset[int]:

@@ -1,4 +1,4 @@
-"""Tells the timer whom this gateway has seen."""
+"""Reports to the timer service which players this gateway has seen."""
 
 import asyncio
 from collections import defaultdict
@@ -9,6 +9,8 @@ from inktable.infra.nats.bus import Bus
 from inktable.internal.v1.hosts_pb2 import PresenceReport
 from inktable.protocol.fields import is_id
 
+# A report each second lets a room set an allowance as short as 2 s. Only sightings are reported, so a killed gateway
+# needs no goodbye, and an old socket's late close means nothing.
 REPORT_EVERY_S = 1.0
 _REPORT_SOON_S = 0.05
 _PLACES_PER_MESSAGE = 100
@@ -29,7 +31,7 @@ class PresenceReporter:
             self._calling[room_or_game_id].add(player_id)
 
     def report_soon(self) -> None:
-        """One report serves a crowd that connects at once."""
+        """Schedules an early report. One report serves all the players who connect before it goes out."""
         if not self._is_due:
             self._is_due = True
             asyncio.get_running_loop().call_later(_REPORT_SOON_S, self.report)

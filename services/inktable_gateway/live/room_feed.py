@@ -17,7 +17,8 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feed
 from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
 
-# The timer announces even a quiet room's version more often than this.
+# A member who reconnects is let in from this gateway's copy of the room, if a change, a read or the timer's
+# announcement confirmed the copy within this time. The timer announces even a quiet room's version every 5 s.
 _TRUSTED_S = 7.0
 
 
@@ -33,7 +34,7 @@ class RoomFeed(Feed):
         self._room_id, self._backend, self._tasks = room_id, backend, tasks
         self._room = Room()
         self._members: set[str] = set()
-        # The latest messages by id, each with its author.
+        # The latest chat messages by id, each with its author's id.
         self._chat: dict[int, tuple[str, Outgoing]] = {}
         self._erased: set[str] = set()
         self._chat_reads = 0
@@ -43,7 +44,10 @@ class RoomFeed(Feed):
         self._refreshing: asyncio.Task[None] | None = None
 
     async def load(self) -> None:
-        """Also after a loss of news: nothing else would show that chat was missed."""
+        """Reads the stored chat.
+
+        It is called again after notifications were lost, since nothing else would reveal missed chat.
+        """
         self._loaded_at = time.monotonic()
         self._chat_reads += 1
         try:
@@ -56,10 +60,11 @@ class RoomFeed(Feed):
         self._confirmed_at = -math.inf
 
     async def admit(self, caller: Actor, known_version: int) -> None:
-        """Refuses anyone who is not in the room.
+        """Refuses a caller who is not in the room.
 
-        The lobby is not asked about a member who connects again, since a crowd does that at once when a gateway dies.
-        They then know what they would have known had they stayed.
+        The lobby is not asked about a member who reconnects while this copy of the room is current, because all of a
+        dead gateway's players reconnect at once. Such a member learns only what they would have learnt had they stayed
+        connected.
         """
         trusted_since = time.monotonic() - _TRUSTED_S
         is_current = 0 < known_version <= self._room.version and self._confirmed_at > trusted_since
@@ -67,7 +72,7 @@ class RoomFeed(Feed):
             return
         self._adopt(room := await self._backend.room_for(caller, self._room_id))
         if room.version == self._room.version:
-            self._room = room  # A name can change without the room.
+            self._room = room  # A member's name can change without a new version of the room.
         if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
             await self.load()
 
@@ -81,7 +86,7 @@ class RoomFeed(Feed):
         self._listeners.discard(listener)
 
     def rename(self, player: Player) -> None:
-        """A player who has lost their name is being erased, and loses their chat too."""
+        """Updates a member's name. An empty name means that the player is being erased, so their chat is dropped."""
         if player.id in self._members:
             next(member for member in self._room.members if member.player_id == player.id).name = player.name
         if player.name:

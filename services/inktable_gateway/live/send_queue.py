@@ -1,4 +1,4 @@
-"""What is sent on one live connection, and what waits to be."""
+"""The outgoing messages of one live connection, and the bounded queue in which they wait."""
 
 import asyncio
 import time
@@ -36,14 +36,14 @@ def outgoing(**kind: Any) -> Outgoing:
 
 class Sender(Protocol):
     def send_now(self, message: Outgoing, now: float) -> bool:
-        """False if it would have to wait."""
+        """Sends the message if that needs no waiting. Returns whether it did."""
 
     async def send(self, message: Outgoing) -> None:
-        """Raises `ConnectionError` once the client is gone."""
+        """Sends the message, waiting if need be. Raises `ConnectionError` once the client is gone."""
 
 
 class SendQueue:
-    """Putting never waits, so a client that stops reading holds nobody up. It is closed instead."""
+    """One connection's queue. `put` never waits, so a client that stops reading holds nobody up: it is closed."""
 
     def __init__(self, sender: Sender, tasks: Tasks) -> None:
         self.closed = asyncio.Event()
@@ -78,7 +78,7 @@ class SendQueue:
             self._queue(message)
 
     def close(self, refusal: Refusal | None) -> None:
-        """None if the client is gone."""
+        """Closes the connection, and queues `refusal` as the reason. Pass None if the client is already gone."""
         if not self.closed.is_set():
             if refusal is not None:
                 self._queue(outgoing(closing=refusal.to_error()))
@@ -86,7 +86,7 @@ class SendQueue:
             self.closed.set()
 
     async def until_done(self) -> None:
-        """Until it is closed, and has had a moment to say why."""
+        """Waits until the queue is closed, and then briefly for the closing message to be sent."""
         await self.closed.wait()
         if self._writing is not None:
             await asyncio.wait([self._writing], timeout=_CLOSE_WAIT_S)

@@ -34,7 +34,10 @@ from inktable_gateway.live.send_queue import Sender, SendQueue, outgoing
 
 class Link(Sender, Protocol):
     async def receive(self) -> FollowRequest:
-        """Raises a `Refusal` for a message that cannot be read, and `ConnectionError` once the client is gone."""
+        """Returns the next message.
+
+        Raises a `Refusal` for one that cannot be read, and `ConnectionError` once the client is gone.
+        """
 
     def is_alive(self) -> bool:
         """Whether the client has lately shown that it is there."""
@@ -75,7 +78,11 @@ class Session:
 
     @property
     def has_said_hello(self) -> bool:
-        """From then on it gets heartbeats, so that in a crowd of reconnections nobody gives up and starts again."""
+        """Whether the client has sent a valid `hello`.
+
+        It gets heartbeats from then on, even before it is welcomed, so that in a crowd of reconnections nobody times
+        out and starts again.
+        """
         return bool(self._token)
 
     def check_token(self, player_id: str) -> None:
@@ -134,7 +141,7 @@ class Session:
             if self._viewing is not None:
                 self._viewing.cancel()
             self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view, room.game_id)))
-        # A finished game has no more news by which to notice that its last change was lost.
+        # A finished game sends no more notifications, so only its room can reveal that its last change was lost.
         feed = self._gateway.games.get(room.game_id)
         if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
             feed.refresh_soon()
@@ -187,7 +194,7 @@ class Session:
 
 @dataclass(eq=False)
 class _InkReceipt:
-    """One for a connection and game, so that a batch is acknowledged in one message."""
+    """Acknowledges stored chunks. A connection has one for each game, so that a batch takes one message."""
 
     send_queue: SendQueue
     game_id: str

@@ -14,6 +14,8 @@ from inktable_gateway.live.session import Gateway, Link, Session
 CONNECTIONS = Gauge("inktable_live_connections", "Open live channels.")
 
 _HEARTBEAT = outgoing(heartbeat=Heartbeat())
+# A game gets a tick, and a connection a heartbeat, only after about a second with nothing else sent: an update carries
+# the clock, and any message shows that the connection is alive.
 _QUIET_S = 0.85
 _QUIET_CHECK_S = 0.1
 
@@ -29,7 +31,7 @@ class Sessions:
         tasks.every(REPORT_EVERY_S, self._report_presence)
 
     async def serve(self, link: Link) -> Refusal | None:
-        # From the clock, so that a later connection has a higher one on any gateway.
+        # The pen epoch comes from the clock, so that a later connection has a higher one on any gateway.
         self._pen_epoch = max(self._pen_epoch + 1, now_ms())
         session = Session(self._gateway, link, self._pen_epoch)
         if self._stopping is not None:
@@ -45,13 +47,13 @@ class Sessions:
             session.check_token(player_id)
 
     def close_all(self) -> None:
-        """For when the server is stopping."""
+        """Closes every connection, and any that opens later, because the server is stopping."""
         self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")
         for session in self._open:
             session.send_queue.close(self._stopping)
 
     async def _send_heartbeats(self) -> None:
-        """A running game's tick stands in for its viewers' heartbeats."""
+        """Sends ticks to quiet games, then heartbeats to the connections that are still quiet."""
         quiet_since = time.monotonic() - _QUIET_S
         for feed in self._gateway.games.all():
             feed.tick(unless_since=quiet_since)

@@ -1,16 +1,18 @@
-"""A game's spectators at this gateway, who are all sent the same."""
+"""Fans a game's messages out to its spectators at this gateway, who all get the same ones."""
 
 import asyncio
 
 from inktable.infra.runtime.tasks import Tasks
 from inktable_gateway.live.send_queue import Outgoing, SendQueue
 
+# A crowd of spectators is written to eight at a time, a millisecond apart and after the players, so that it holds no
+# player up.
 AT_ONCE = 8
 _PAUSE_S = 0.001
 
 
 class SpectatorFanout:
-    """A crowd is served a few at a time, so players never wait for it, and what gathers meanwhile shares a write."""
+    """Sends to spectators a few at a time. The messages that gather for a spectator meanwhile are sent together."""
 
     def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks

@@ -1,1 +1,1 @@
-"""The ways in: Connect, native gRPC, the WebSocket and the web app's files."""
+"""The transports: Connect, native gRPC, the WebSocket and the web app's files."""

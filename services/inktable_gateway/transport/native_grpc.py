@@ -24,7 +24,7 @@ class StreamLink:
         self._context = context
 
     def is_alive(self) -> bool:
-        """gRPC's own keepalive ends a stream whose client is gone."""
+        """Always true, because gRPC's own keepalive ends a stream whose client is gone."""
         return True
 
     async def receive(self) -> FollowRequest:
@@ -48,7 +48,7 @@ class StreamLink:
 
 def add_public_api(server: grpc.aio.Server, handlers: Handlers, sessions: Sessions, addresses: Addresses) -> None:
     def note_source(context: Context) -> dict[str, str]:
-        """Gives the call's headers."""
+        """Notes the address that the call comes from, and returns the call's headers."""
         metadata: Any = context.invocation_metadata() or ()
         addresses.note_grpc(context.peer(), metadata)
         return {key: value for key, value in metadata if isinstance(value, str)}

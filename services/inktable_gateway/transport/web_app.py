@@ -53,7 +53,7 @@ def _load(url: str, path: Path) -> _File:
     data, kind = path.read_bytes(), _TYPES.get(path.suffix, "text/plain")
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
-        # An asset's name holds the hash of its content.
+        # An asset's name holds the hash of its content, so it can be cached for ever.
         "Cache-Control": "public, max-age=31536000, immutable" if url.startswith("/assets/") else "no-cache",
         "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
         "Vary": "Accept-Encoding",

@@ -1,4 +1,4 @@
-"""The live channel over a WebSocket. The server answers in binary or in JSON, as the first frame was."""
+"""The live channel over a WebSocket. The server answers in binary or in JSON, to match the client's first frame."""
 
 import asyncio
 import struct
@@ -16,7 +16,8 @@ from inktable_gateway.live.sessions import Sessions
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
 _HEARD_WITHIN_S = 2.5
-# Beyond this, messages go by way of the outbox's queue, which has the limits.
+# A frame is written directly while the socket's buffer holds at most 64 KiB, because waking a task for each viewer
+# costs more than the write. Beyond that it waits in the send queue, which enforces the limits.
 _BUFFERED_BYTES = 64 * 1024
 _TEXT, _BINARY, _PING = 0x81, 0x82, b"\x89\x00"
 
@@ -48,7 +49,10 @@ class WebSocketLink:
                 raise ConnectionError
 
     def send_now(self, message: Outgoing, now: float) -> bool:
-        """aiohttp sends only from a task, and waking one for each viewer costs more than the write."""
+        """Writes the frame straight to the transport, bypassing aiohttp, which sends only from a task.
+
+        Returns False if the buffer is full or the client seems to be gone.
+        """
         transport, is_gone = self._transport, now - self._heard_at > limits.UNREAD_S
         if is_gone or transport.is_closing() or transport.get_write_buffer_size() > _BUFFERED_BYTES:
             return False
@@ -64,14 +68,14 @@ class WebSocketLink:
         self._ping_if_due(now)
 
     def _ping_if_due(self, now: float) -> None:
-        """Something is sent at least once a second, so the pings need no timer of their own."""
+        """Pings a client that has been silent. Something is sent at least once a second, so pings need no timer."""
         if now - self._heard_at > _PING_EVERY_S and now - self._pinged_at > _PING_EVERY_S:
             self._pinged_at = now
             self._transport.write(_PING)
 
 
 def _frame(first_byte: int, payload: bytes) -> bytes:
-    """A whole message from a server, without compression: RFC 6455, section 5.2."""
+    """Encodes a whole message as one uncompressed frame from a server: RFC 6455, section 5.2."""
     if (size := len(payload)) < 126:
         return struct.pack("!BB", first_byte, size) + payload
     if size < 65_536:
@@ -86,8 +90,8 @@ def websocket_route(sessions: Sessions, addresses: Addresses) -> web.RouteDef:
         await socket.prepare(request)
         if request.transport is not None:
             await sessions.serve(WebSocketLink(socket, request.transport))
-        # A client that does not read would keep its buffer for ever. Cancelling the goodbye would start a graceful
-        # close, after which uvloop ignores an abort.
+        # Abort the transport, or a client that does not read would keep its buffer for ever. The abort must come before
+        # the cancel, which would start a graceful close, after which uvloop ignores an abort.
         closing = asyncio.create_task(socket.close())
         await asyncio.wait([closing], timeout=1.0)
         if request.transport is not None:

@@ -84,12 +84,12 @@ def _on_path(name: str) -> list[Path]:
 
 
 def _resolved(chosen: Path) -> Path:
-    """A bare name is looked up on PATH, as a shell would."""
+    """The absolute path of a chosen binary. A bare name is looked up on PATH, as a shell would."""
     return Path(shutil.which(chosen.expanduser()) or chosen.expanduser()).absolute()
 
 
 async def _problem_with(program: Program, binary: Path) -> str | None:
-    """Why `binary` will not do, if it will not."""
+    """Why `binary` cannot be used, or None if it can."""
     try:
         answer = await asyncio.to_thread(_ask_version, binary)
     except OSError as error:
@@ -125,7 +125,10 @@ async def _install_once(program: Program) -> Path:
 
 
 async def _install(program: Program) -> Path:
-    """Installs in place, because a conda prefix cannot be moved. It counts only once it is marked complete."""
+    """Installs in place, because a conda prefix cannot be moved.
+
+    The install is used only once it is marked complete.
+    """
     prefix = cache_dir() / program.name
     binary = prefix / "bin" / program.name
     sources: dict[str, Callable[[], Awaitable[None]]] = {

@@ -19,9 +19,9 @@ _COMPLETE = ".complete"
 class CondaTool:
     package: str
     versions: str
-    # Whether the programs in a folder will do.
+    # Whether the programs in a folder can be used.
     is_usable: Callable[[Path], bool]
-    # What to do instead, such as "put grpcurl on PATH".
+    # What the user can do if the install fails, such as "put grpcurl on PATH".
     advice: str
 
     @property
@@ -50,7 +50,10 @@ class CondaTool:
             ) from error
 
     async def _install(self) -> Path:
-        """Installs in place, because a conda prefix cannot be moved. It counts only once it is marked complete."""
+        """Installs in place, because a conda prefix cannot be moved.
+
+        The install is used only once it is marked complete.
+        """
         prefix = self._prefix
         print(f"Looking for {self.package} in conda-forge, to download it once into {prefix}", file=sys.stderr)
         (prefix / _COMPLETE).unlink(missing_ok=True)

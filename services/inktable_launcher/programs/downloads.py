@@ -58,7 +58,7 @@ async def from_debian(packages: DebianPackages, prefix: Path) -> None:
 
 
 def _make_scratch(prefix: Path) -> Path:
-    """Inside the prefix, so that whatever an interrupted download leaves is removed with it."""
+    """Makes a scratch folder inside the prefix, so that what an interrupted download leaves is removed with it."""
     scratch = prefix / "download"
     scratch.mkdir(parents=True)
     return scratch
@@ -111,7 +111,7 @@ def _archives(scratch: Path) -> list[Path]:
 
 
 def _write_launcher(prefix: Path, executable: Path) -> None:
-    """A script in PREFIX/bin that becomes the executable, with the libraries that were unpacked beside it."""
+    """Writes a script in PREFIX/bin that runs the executable with the libraries that were unpacked beside it."""
     libraries = shlex.quote(":".join(map(str, prefix.glob("usr/lib/*-linux-*"))))
     launcher = prefix / "bin" / executable.name
     launcher.parent.mkdir(exist_ok=True)

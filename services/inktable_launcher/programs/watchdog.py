@@ -18,7 +18,10 @@ CANNOT_RUN_STATUS = 127
 
 
 def keep_only_as_stdin(fd: int) -> None:
-    """Lets go of the command's output and locks, which would otherwise stay open after the command's exit."""
+    """Makes `fd` standard input, and closes every other descriptor.
+
+    The command's output and locks would otherwise stay open after its exit.
+    """
     os.dup2(fd, 0)
     for name in os.listdir("/dev/fd"):  # noqa: PTH208 (importing pathlib would slow every start)
         if name != "0":
@@ -26,7 +29,10 @@ def keep_only_as_stdin(fd: int) -> None:
 
 
 def watch(command_pid: int, grace_s: float) -> None:
-    """Returns once the command has exited, or the parent has and the command's time to follow it is up."""
+    """Returns once the command has exited, or `grace_s` after the parent has.
+
+    With a grace period, the command gets SIGTERM when the parent exits.
+    """
     while not select.select([0], [], [], IDLE_POLL_S)[0]:
         if os.getppid() != command_pid:
             return

@@ -126,7 +126,7 @@ class QuickMatch:
         return party
 
     async def _skill(self, game: str, party: Sequence[str]) -> float:
-        """Read from Redis as it stands. Anyone who is not found there counts as a newcomer."""
+        """The party's mean skill, from the ratings as Redis has them now. Anyone missing there counts as a newcomer."""
         skills = dict.fromkeys(party, queue.NEWCOMER_SKILL)
         with suppress(Refusal):
             for player_id in party:
@@ -136,6 +136,8 @@ class QuickMatch:
         return fmean(skills.values())
 
     async def _seats_done_with(self, party: Sequence[str]) -> set[tuple[str, str]]:
+        """The player and the room of each quick match seat at which a member of the party no longer plays."""
+
         def open_tables(state: MatchState) -> list[tuple[str, str]]:
             opened = {table.room_id for table in state.tables if table.room_code}
             entries = ((player_id, queue.entry_of(state, player_id)) for player_id in party)
@@ -150,7 +152,7 @@ class QuickMatch:
         return done
 
     def _ticket(self, state: MatchState, entry: Entry) -> api.Ticket:
-        """Whoever is shown a ticket has asked for it."""
+        """Builds the entry's ticket for a response, and notes that it was asked for, which keeps it in the queue."""
         self._matchmaker.note_asking(entry.id)
         ticket = api.Ticket(id=entry.id, game=entry.game, language=entry.language, player_ids=entry.player_ids)
         ticket.waited_ms, ticket.bots_accepted = max(now_ms() - entry.joined_at_ms, 0), entry.bots_accepted

@@ -17,7 +17,7 @@ ANYONE_AFTER_MS = 60_000
 
 
 class Formed(NamedTuple):
-    # The one that has waited longest is first.
+    # The ticket that has waited longest comes first.
     entries: list[Entry]
     bots: int
 
@@ -28,7 +28,10 @@ def reach(waited_ms: int) -> float:
 
 
 def form_tables(preset: QuickMatchPreset, entries: Sequence[Entry], now_ms: int, spare_bots: int) -> list[Formed]:
-    """Each ticket in turn, oldest first, gets the largest table that later tickets within its reach can make."""
+    """Forms tables.
+
+    Each ticket in turn, oldest first, gets the largest one that later tickets in its reach can make.
+    """
     waiting = sorted(entries, key=lambda entry: entry.joined_at_ms)
     skills, sizes = [entry.skill for entry in waiting], [len(entry.player_ids) for entry in waiting]
     free, tables = dict.fromkeys(range(len(waiting))), []
@@ -39,7 +42,7 @@ def form_tables(preset: QuickMatchPreset, entries: Sequence[Entry], now_ms: int,
         waited_ms = now_ms - entry.joined_at_ms
         furthest, gaps = reach(waited_ms), {other: abs(skills[other] - skills[first]) for other in free}
         near = sorted((other for other, gap in gaps.items() if gap <= furthest), key=gaps.__getitem__)
-        # A party queues to meet others, unless it leaves them no seat.
+        # A party queues to meet others, so it gets a table of its own only if it fills every seat.
         legal = (
             group
             for group in _groups(first, near, sizes, preset.most)
@@ -62,7 +65,10 @@ def form_tables(preset: QuickMatchPreset, entries: Sequence[Entry], now_ms: int,
 
 
 def _groups(first: int, near: Sequence[int], sizes: Sequence[int], seats: int) -> Iterator[list[int]]:
-    """Every mix of party sizes that has the seats, each made of the nearest parties of those sizes."""
+    """The candidate groups for `first`: one for each mix of party sizes that fits in the seats.
+
+    Each is made of the parties of those sizes that are nearest in skill.
+    """
     groups = [([first], seats - sizes[first])]
     for size in range(1, seats):
         alike = [other for other in near if sizes[other] == size][: seats // size]

@@ -1,4 +1,4 @@
-"""Keeps the quick match queue moving: forms tables, opens them, and drops those who have gone. Every replica does."""
+"""Keeps the quick match queue moving: forms tables, opens them, and drops stale tickets. Every replica runs it."""
 
 import asyncio
 import secrets
@@ -32,7 +32,7 @@ class Matchmaker:
         self._asked_at_ms: dict[str, int] = {}
         self._passed_at_ms = self._reachable_since_ms = now_ms()
         self._bots_wanted = False
-        # As of the latest pass in which anyone was waiting.
+        # How many hosted bots were free, at the latest pass in which anyone was waiting.
         self.spare_bots = 0
 
     def note_asking(self, ticket_id: str) -> None:
@@ -60,7 +60,7 @@ class Matchmaker:
             raise failure
 
     async def withdraw_if_party_changed(self, room: Room) -> None:
-        """A party's ticket ends when one of it leaves the room or sits out, or the room starts a game."""
+        """Withdraws the room's ticket if one of its party has left or now spectates, or the room has started a game."""
         players = {member.player_id for member in room.members if not member.spectator}
 
         def withdraw(state: MatchState) -> None:
@@ -71,7 +71,7 @@ class Matchmaker:
         await self._record.apply(withdraw)
 
     async def _open(self, table: MatchedTable) -> None:
-        """Safe to repeat, also in two replicas at once."""
+        """Opens a matched table's room and starts its bots. Safe to repeat, even on two replicas at once."""
         await self._bot_pool.create_players(table.bot_player_ids)
         request = OpenTableRequest(
             room_id=table.room_id, game_id=table.game_id, settings=_settings(table), sides=table.sides, quick_match=True

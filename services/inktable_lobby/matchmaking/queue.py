@@ -1,4 +1,4 @@
-"""What happens to the queue's state. A function that refuses has changed nothing."""
+"""Pure functions that change the quick match queue's state. A function that refuses has changed nothing."""
 
 from collections.abc import Callable, Collection, Mapping
 from itertools import groupby
@@ -11,11 +11,12 @@ from inktable_lobby.matchmaking.forming import Formed, form_tables
 from inktable_lobby.matchmaking.shapes import PRESETS, sides_of
 
 PLAYERS_IN_QUEUE = 1000
+# A client keeps its ticket alive by asking for it. One that nobody asks for is first passed over, then dropped.
 PASSED_OVER_AFTER_MS = 8_000
 DROPPED_AFTER_MS = 30_000
 TABLE_KEPT_MS = 60_000
 NEWCOMER_SKILL = 25.0
-# Asking is noted no more often than this, which keeps a quiet queue from being written all the time.
+# The time at which a ticket was asked for is stored no more often than this, so a quiet queue is seldom written.
 _NOTED_EVERY_MS = 2_000
 
 
@@ -34,7 +35,11 @@ def waiting_with(state: MatchState, entry: Entry) -> int:
 
 
 def join(state: MatchState, new: Entry, caller_id: str, done_with: Collection[tuple[str, str]]) -> Entry:
-    """Gives the caller's ticket. `done_with` has a player and a room for each seat that no longer holds them."""
+    """Adds `new` to the queue, unless the caller has a ticket that still holds.
+
+    Returns the caller's ticket. `done_with` has the player and the room of each seat at which that player no longer
+    plays.
+    """
     own = entry_of(state, caller_id)
     if own is not None and (own.id == new.id or (own.room_id and (caller_id, own.room_id) not in done_with)):
         return own
@@ -52,7 +57,7 @@ def join(state: MatchState, new: Entry, caller_id: str, done_with: Collection[tu
 
 
 def withdraw(state: MatchState, ticket_id: str) -> None:
-    """It is too late for a ticket that has a table."""
+    """Removes a ticket from the queue, unless it already has a table."""
     _drop(state, lambda entry: entry.id == ticket_id and not entry.room_id)
 
 
@@ -63,7 +68,7 @@ def note_asking(state: MatchState, asked_at_ms: Mapping[str, int]) -> None:
 
 
 def drop_old(state: MatchState, now_ms: int, reachable_since_ms: int) -> None:
-    """Time in which nobody could ask does not count."""
+    """Drops old tables, and tickets that nobody asks for. Time in which the lobby was unreachable does not count."""
     gone = {table.room_id for table in state.tables if now_ms - max(table.at_ms, reachable_since_ms) > TABLE_KEPT_MS}
     for index in reversed(range(len(state.tables))):
         if state.tables[index].room_id in gone:
@@ -77,7 +82,7 @@ def drop_old(state: MatchState, now_ms: int, reachable_since_ms: int) -> None:
 
 
 def seat(state: MatchState, now_ms: int, spare_bots: int, chance: Chance) -> None:
-    """Forms what tables it can. The bots of tables that are not yet open are not spare."""
+    """Forms as many tables as it can. Bots that are promised to tables not yet open do not count as spare."""
     spare_bots -= sum(len(table.bot_player_ids) for table in state.tables if not table.room_code)
     asking = [e for e in state.entries if not e.room_id and now_ms - e.asked_at_ms <= PASSED_OVER_AFTER_MS]
 
@@ -95,7 +100,7 @@ def seat(state: MatchState, now_ms: int, spare_bots: int, chance: Chance) -> Non
 def _table(formed: Formed, now_ms: int, chance: Chance) -> MatchedTable:
     first, bots = formed.entries[0], [chance.new_id() for _ in range(formed.bots)]
     players = [*(player for entry in formed.entries for player in entry.player_ids), *bots]
-    # A bot counts for nothing, so that people are spread over the teams.
+    # A bot has no skill here, so that the people are spread over the teams.
     skills = [*([entry.skill] * len(entry.player_ids) for entry in formed.entries), *([0.0] for _ in bots)]
     return MatchedTable(
         room_id=chance.new_id(),

@@ -1,4 +1,4 @@
-"""Quick match's one record. Any replica may change it: the write's check keeps the changes in one order."""
+"""The one record that holds quick match's state. Any replica may change it: conditional writes order the changes."""
 
 import asyncio
 from collections import deque
@@ -28,9 +28,10 @@ class MatchRecord:
         self._busy = False
 
     async def apply(self, change: Callable[[MatchState], T]) -> T:
-        """Gives what `change` made of the current state, once that is stored. It may be called more than once.
+        """Applies `change` to the current state, and returns its result once the state is stored.
 
-        The changes that are waiting share one read, and one write if they changed anything.
+        `change` is called again after a conflict. The changes that are waiting share one read, and one write if they
+        changed anything.
         """
         if len(self._waiting) >= _WAITING_CHANGES:
             raise unavailable("The queue")

@@ -7,7 +7,7 @@ from functools import cache
 from inktable.domain.engine.definition import QuickMatchPreset
 from inktable.games.registry import GAMES
 
-# By the game's name. A game without a preset has no queue.
+# The presets by game name. A game without a preset has no queue.
 PRESETS = {name: game.quick_match for name, game in GAMES.items() if game.quick_match}
 
 
@@ -20,7 +20,10 @@ def fits(preset: QuickMatchPreset, sizes: tuple[int, ...]) -> bool:
 
 
 def sides_of(preset: QuickMatchPreset, parties: Sequence[Sequence[float]]) -> list[list[int]]:
-    """Given the skills of parties that fit, the fairest sides. A player is their index in all the parties in a row."""
+    """The fairest sides, given the skills of parties that fit.
+
+    Players are numbered from 0 through all the parties, in order.
+    """
     skills = [skill for party in parties for skill in party]
     if not preset.in_teams:
         return [[player] for player in range(len(skills))]
@@ -33,7 +36,7 @@ def sides_of(preset: QuickMatchPreset, parties: Sequence[Sequence[float]]) -> li
 
 
 def _blocks(preset: QuickMatchPreset, parties: Sequence[Sequence[float]]) -> list[list[int]]:
-    """Those who must share a team. A party that is larger than any team is split freely."""
+    """The groups of players who must share a team. A party that is larger than any team is split freely."""
     numbers, blocks = itertools.count(), []
     for party in parties:
         players = [next(numbers) for _ in party]

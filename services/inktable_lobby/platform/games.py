@@ -1,4 +1,4 @@
-"""A platform's calls about games, as far as they need a room."""
+"""Those of a platform's calls about games that need the game's room."""
 
 import asyncio
 from contextlib import aclosing
@@ -36,7 +36,7 @@ class PlatformGames:
         return {api.CreateGameRequest: self.create_game, api.InspectGameRequest: self.inspect_game}
 
     async def create_game(self, caller: Actor, request: api.CreateGameRequest) -> api.CreateGameResponse:
-        """The ids follow from the request, so a repeat opens the same table."""
+        """Opens a table with fixed seats. Its ids derive from the request, so a repeat opens the same table."""
         check_request_id(request.request_id)
         chance = Chance(self._id_key, f"{caller.player_id} {request.request_id}")
         sides = [Team(player_ids=side.player_ids) for side in request.sides]
@@ -51,11 +51,11 @@ class PlatformGames:
                 for player_id in side.player_ids:
                     await self._directory.note_visit(player_id, table.room_id)
         room = (await self._tables.open_table(caller, table)).room
-        await self._is_open(table)  # Another request with this id may have come in between.
+        await self._is_open(table)  # Refuses if another request with this id came in between.
         return api.CreateGameResponse(game_id=table.game_id, room=room)
 
     async def inspect_game(self, caller: Actor, request: api.InspectGameRequest) -> api.InspectGameResponse:
-        """Only the room. The gateway, which has already found the game, adds the rest."""
+        """Answers with the game's room alone. The gateway, which has already found the game, adds the rest."""
         async with aclosing(self._store.games.read(request.game_id)) as commits:
             async for _, first in commits:
                 state = await self._rooms.load(GameCommit.FromString(first).command.create.room_id)
@@ -63,7 +63,7 @@ class PlatformGames:
         raise game_not_found()
 
     async def _is_open(self, table: OpenTableRequest) -> bool:
-        """Refuses if the room was opened as another table."""
+        """Whether the table's room exists. Refuses if it was opened with other settings or sides."""
         async with aclosing(self._rooms.commits(table.room_id)) as commits:
             first = await anext(commits, None)
         if first is not None:

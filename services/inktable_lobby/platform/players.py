@@ -23,7 +23,7 @@ from inktable.v1.player_pb2 import Actor, Player
 from inktable_lobby.retention.erasing import Eraser
 from inktable_lobby.retention.eviction import Evictor
 
-# Shorter than the gateway's wait for the lobby.
+# How long a call waits for its erasure. This is shorter than the gateway's wait for the lobby.
 _ERASURE_WAIT_S = 6.0
 _ERASURE_POLL_S = 0.1
 
@@ -71,7 +71,7 @@ class PlatformPlayers:
         return api.UnbanPlayerResponse(player_id=player_id)
 
     async def erase_player(self, caller: Actor, request: api.ErasePlayerRequest) -> api.ErasePlayerResponse:
-        """The work has a task of its own, which outlasts a caller who gives up."""
+        """Erases a player. The work has a task of its own, so it goes on if the caller gives up."""
         check_request_id(request.request_id)
         player_id = await self._named_in(request)
         give_up_at, asked = time.monotonic() + _ERASURE_WAIT_S, []
@@ -90,13 +90,13 @@ class PlatformPlayers:
         return api.ErasePlayerResponse(player_id=player_id)
 
     async def _with_organizers(self, player_id: str) -> AsyncIterator[str]:
-        """The player, then the organizer of each tournament that they created."""
+        """Yields the player's id, then the organizer's id of each tournament that they created."""
         yield player_id
         for organizer_id in await self._store.organizers.made_from(player_id):
             yield organizer_id
 
     def _player_id_of(self, user_id: str) -> str:
-        """A keyed hash, so the user id itself is kept nowhere."""
+        """The player id of a platform's user. It is a keyed hash, so the user id itself is kept nowhere."""
         if not 1 <= len(user_id) <= limits.USER_ID_CHARS:
             raise invalid("user_id", f"be 1 to {limits.USER_ID_CHARS} characters", min=1, max=limits.USER_ID_CHARS)
         return Chance(hmac.digest(self._user_key, user_id.encode(), "sha256"), "player").new_id()

@@ -15,7 +15,7 @@ from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.routing import Rooms
 
 _SWEEP_EVERY_S = 5.0
-# For what a gateway took from the player just before their tokens ended.
+# Time for gateways to store the chat and ink that they took from the player just before the tokens were revoked.
 _IN_FLIGHT_S = 1.5
 
 
@@ -25,7 +25,7 @@ class Eraser:
         tasks.every(_SWEEP_EVERY_S, self._sweep)
 
     async def finish(self, player_id: str) -> None:
-        """Carries out the player's erasure, unless it is done or in other hands."""
+        """Carries out the player's erasure, unless it is done or another task is at work on it."""
         erasures = self._store.erasures
         if (taken := await erasures.take(player_id)) is not None:
             erasure, position = taken
@@ -40,6 +40,7 @@ class Eraser:
             await self.finish(player_id)
 
     async def _steps(self, erasure: Erasure) -> AsyncIterator[None]:
+        """Does the erasure, and yields between steps so that the caller can record its progress."""
         store, player_id = self._store, erasure.player_id
         await store.revocations.add(Revocation(player_id=player_id, generation=erasure.generation))
         await self._evictor.evict(erasure.actor, player_id)
@@ -64,7 +65,11 @@ class Eraser:
         ]
 
     async def _erase_ink(self, game_id: str, seat: int) -> None:
-        """One that outlasts its turn can copy the next one's ink, so each goes on until no erased seat has any."""
+        """Erases the seat's ink from a game.
+
+        An erasure that stalls past its turn can write back ink that the next one has erased. So each erasure repeats
+        until none of the game's erased seats has any ink.
+        """
         erased = self._store.erasures.seats
         await erased.put(f"{game_id}.{seat}")
         pens = {

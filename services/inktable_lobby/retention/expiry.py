@@ -33,7 +33,10 @@ class Expiry:
                         await store.ink.delete(game_id)
 
     async def _expire_logs(self) -> None:
-        """The time starts again for a log that has work left, and for a game that an open room still shows."""
+        """Deletes the games and rooms that are due.
+
+        The wait starts again for a log that has work left, and for a game that an open room still shows.
+        """
         store = self._store
         async with aclosing(store.retirements.due("logs", _ago_ms(self._games_days), is_last=True)) as due:
             async for retired in due:
@@ -57,7 +60,10 @@ class Expiry:
         return (await self._rooms.load(result.room_id)).public.game_id == game_id
 
     async def _delete_room(self, room_id: str) -> bool:
-        """The log goes last, since it says who was there."""
+        """Deletes a room unless it is live, and returns whether it did.
+
+        The log goes last, since it says who was there.
+        """
         store = self._store
         if await store.rooms.is_live(room_id):
             return False
@@ -73,7 +79,7 @@ class Expiry:
         except Refusal as refusal:
             if refusal.is_retryable:
                 raise
-            return set()  # An earlier try got as far as the log.
+            return set()  # An earlier try has already deleted the log.
         return {event.member_set.player_id for event in events if event.HasField("member_set")}
 
 

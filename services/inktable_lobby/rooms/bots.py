@@ -1,4 +1,4 @@
-"""Hires the server's own bots. The bots service then plays for them."""
+"""Adds the server's own bots to rooms. The bots service then plays for them."""
 
 import asyncio
 import hmac
@@ -19,7 +19,7 @@ from inktable_lobby.rooms.routing import Rooms
 
 HOSTED_BOTS = 100
 HOSTED_BOTS_PER_PLAYER = 16
-# Enough to hear a bots service that has just been started again.
+# How many announcement intervals to wait for the bots service: enough to hear one that has just restarted.
 _LISTEN_TIMES = 12
 
 
@@ -37,7 +37,7 @@ class BotPool:
 
     @asynccontextmanager
     async def lock_for(self, player_id: str) -> AsyncIterator[None]:
-        """Calls that a player sends together would otherwise all pass the check."""
+        """Runs a player's calls one at a time. Calls sent together would otherwise all pass `check_spare`."""
         async with self._locks.setdefault(player_id, asyncio.Lock()):
             yield
 
@@ -56,7 +56,10 @@ class BotPool:
             raise Refusal("BOTS_CANNOT_PLAY", message, why="yours", max=HOSTED_BOTS_PER_PLAYER)
 
     async def create_players(self, player_ids: Sequence[str], others: Iterable[str] = ()) -> None:
-        """Comes before the bots join a room with these other members. The same ids get the same names again."""
+        """Stores a player for each bot, named unlike the room's `others`.
+
+        Call it before the bots join. The same ids get the same names again.
+        """
         taken = {player.name for player in await self._players.get_all(others)}
         for player_id in player_ids:
             name = self._chance(player_id).choice([name for name in NAMES if name not in taken] or NAMES)
@@ -64,12 +67,15 @@ class BotPool:
             await self._players.add(Player(id=player_id, name=name, bot=True))
 
     async def start_playing(self, player_ids: Iterable[str], room_id: str) -> None:
-        """Comes after they have joined, because the bots service forgets a bot that is not in its room."""
+        """Hands the bots to the bots service.
+
+        Call it after they have joined, because that service forgets a bot that is not in its room.
+        """
         for player_id in player_ids:
             await self._hosted.add(player_id, room_id)
 
     async def _count_with(self, player_id: str) -> int:
-        """The hosted bots in all the rooms that the player is in, whoever added them."""
+        """Counts the hosted bots in all the rooms that the player is in, whoever added them."""
         hosted, count = set(await self._hosted.ids()), 0
         for room_id in await self._directory.rooms_of(player_id) if hosted else ():
             try:

@@ -19,12 +19,12 @@ class Directory:
     def __init__(self, store: Store) -> None:
         self._codes = store.records("code")
         self._memberships = store.records("membership")
-        # Kept as long as the room's log: it is how an erasure finds what a player left in closed rooms.
+        # A visit is kept as long as the room's log: it is how an erasure finds what a player left in closed rooms.
         self._visits = store.records("visit")
         self._listed = store.records("listed")
 
     async def claim_code(self, room_id: str, chance: Chance) -> str:
-        """The same room and chance get the same code again."""
+        """Claims a free join code for the room. The same room and chance get the same code again."""
         for _ in range(_CODE_TRIES):
             code = "".join(chance.choice(_LETTERS) for _ in range(_CODE_LENGTH))
             if await self._codes.claim(code, room_id.encode()) == room_id.encode():

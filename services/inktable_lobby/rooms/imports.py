@@ -1,4 +1,4 @@
-"""A host's own word list, sent in parts."""
+"""Imports a host's own word list, which is sent in parts."""
 
 import asyncio
 
@@ -22,7 +22,7 @@ class Imports:
         self._one_at_a_time = asyncio.Lock()
 
     async def import_deck(self, caller: Actor, request: ImportDeckRequest) -> ImportDeckResponse:
-        """Parts wait in JetStream, so each may come by way of any replica."""
+        """Takes one part, and imports the list with the last. Parts wait in JetStream, so any replica may take each."""
         check_request_id(request.request_id)
         check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
         state = await self._rooms.load(request.room_id)

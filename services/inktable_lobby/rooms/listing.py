@@ -1,4 +1,4 @@
-"""The rooms that have asked to be listed."""
+"""Lists the rooms whose hosts chose to have them listed."""
 
 from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.store.players import Players
@@ -27,7 +27,7 @@ class Listing:
         return ListRoomsResponse(rooms=rooms, next_page_token=token)
 
     async def _entry(self, room_id: str) -> ListedRoom | None:
-        """None unless the room is still listed, and someone is there to play with."""
+        """The room's entry in the list, or None unless it is still listed and a person is there to play with."""
         try:
             room = (await self._rooms.load(room_id)).public
         except Refusal as refusal:
@@ -39,7 +39,7 @@ class Listing:
             return None
         return ListedRoom(
             code=room.code,
-            # An imported deck's name would let anyone play it, and so read it.
+            # The deck's name is left out: an imported deck's name would let anyone play it, and so read it.
             deck=summary_of("", await self._deck_catalog.named(room.settings.deck)),
             host_name=(await self._players.get(room.host_player_id)).name,
             player_count=len(present),

@@ -1,4 +1,4 @@
-"""The host of rooms."""
+"""The command processor of rooms."""
 
 from collections.abc import Sequence
 
@@ -81,20 +81,23 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         await self._store.bus.publish(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
+        """Drains the room's outbox, and retires the room once it has closed."""
         if state.errands:
             for entry in state.errands:
                 await self._run(entry)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
             await self._directory.forget(state.public)
-            if not state.public.tournament_id:  # An erasure finds games by their rooms, so both wait for a tournament.
+            # An erasure finds games through their rooms, so a tournament's rooms are retired with its games, when it
+            # closes.
+            if not state.public.tournament_id:
                 await self._store.retirements.add(room_ids=[log_id])
             await self.logs.active_index.delete(log_id)
         return state
 
     async def _run(self, entry: Errand) -> None:
         try:
-            # No player's request id has a space in it.
+            # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(entry.game_id, entry.command, entry.actor, f"errand {entry.number}")
         except Refusal as refusal:
             # The game is over, or the player has no seat in it: there is nothing left to do.

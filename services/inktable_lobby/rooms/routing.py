@@ -1,4 +1,4 @@
-"""The lobby's one way to a room. Reads and writes alike go to the replica that the room's id hashes to."""
+"""How the lobby reaches a room. Reads and writes alike go to the replica that the room's id hashes to."""
 
 from inktable.domain.engine.machine import SERVER
 from inktable.eventlog.router import Router
@@ -11,7 +11,10 @@ from inktable_lobby.rooms.processor import RoomProcessor
 
 
 class Rooms:
-    """Gateways and the timer pick a replica by the same hash, so a room is in one replica's memory, and current."""
+    """Sends each command to its room's replica.
+
+    Gateways and the timer pick a replica by the same hash, so a room is in one replica's memory, and is current there.
+    """
 
     def __init__(self, rooms: Router, games: Router, local: RoomProcessor) -> None:
         self._rooms, self._games, self._local = rooms, games, local
@@ -44,7 +47,10 @@ class Rooms:
         return await self.load(room_id)
 
     async def up_to_date(self, room_id: str) -> RoomState:
-        """Players can see a game end before its room has been told. The state that this returns has been told."""
+        """The room's state, once it has been told of its game's end if there was one.
+
+        Players can see a game end before its room has been told.
+        """
         state = await self.finish(room_id, await self.load(room_id))
         if state.public.status != ROOM_STATUS_PLAYING:
             return state

@@ -43,7 +43,10 @@ class Tables:
         return {OpenTableRequest: self.open_table, CheckSettingsRequest: self.check_settings}
 
     async def open_table(self, caller: Actor, request: OpenTableRequest) -> OpenTableResponse:
-        """The ids come from the caller and may be public. The seed comes from the server's key."""
+        """Opens a room with fixed seats.
+
+        The caller chooses the ids, which may be public, so the seed also depends on the server's key.
+        """
         seed = hmac.digest(self._room_key, f"table {request.room_id}".encode(), "sha256")
         code = await self._directory.claim_code(request.room_id, Chance(seed, "code"))
         players = await self._players.get_all(player_id for side in request.sides for player_id in side.player_ids)

@@ -1,4 +1,4 @@
-"""`WebhookService`."""
+"""The calls of `WebhookService`, which create, list and delete webhooks."""
 
 import asyncio
 import base64

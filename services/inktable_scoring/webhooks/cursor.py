@@ -1,4 +1,4 @@
-"""What a webhook has yet to send, and what each try makes of that."""
+"""A webhook's cursor: which results it has yet to send, and how each try changes that."""
 
 from inktable.internal.v1.webhooks_pb2 import WebhookRecord
 from inktable_scoring.webhooks import limits
@@ -15,7 +15,10 @@ def takes_new(record: WebhookRecord, last_position: int) -> bool:
 
 
 def note_try(record: WebhookRecord, position: int, error: str, now_ms: int) -> str:
-    """A failed result is set aside, so that it holds up none behind it. Gives the outcome's name."""
+    """Records a try, and returns the outcome's name.
+
+    A failed result is set aside for a retry, so that it holds up none behind it.
+    """
     webhook = record.webhook
     webhook.last_try_at_ms, webhook.last_error = now_ms, error
     retry = advance_past(record, position) or WebhookRecord.Retry(position=position, first_try_at_ms=now_ms)
@@ -32,7 +35,7 @@ def note_try(record: WebhookRecord, position: int, error: str, now_ms: int) -> s
 
 
 def advance_past(record: WebhookRecord, position: int) -> WebhookRecord.Retry | None:
-    """Leaves a result behind. Gives its retry, if it had one."""
+    """Moves the cursor past a result. Removes and returns its retry, if it had one."""
     record.position = max(record.position, position)
     index = next((index for index, retry in enumerate(record.retries) if retry.position == position), None)
     return None if index is None else record.retries.pop(index)

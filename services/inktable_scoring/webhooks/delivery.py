@@ -1,4 +1,4 @@
-"""Sends each webhook what it is owed. The replica that holds a webhook's record sends, and the others wait."""
+"""Delivers each webhook's events. A replica takes a lease on the webhook, in its record, and the others wait."""
 
 import asyncio
 from contextlib import aclosing, suppress
@@ -43,14 +43,17 @@ class Dispatcher:
 
     async def _run(self, found: StoredWebhook, last: int) -> None:
         try:
-            with suppress(Conflict):  # Deleted, or another replica was first.
+            with suppress(Conflict):  # The webhook was deleted, or another replica took it first.
                 await _Run(self._store, self._sender, found).send_all(last)
         finally:
             self._busy.discard(found.record.webhook.id)
 
 
 class _Run:
-    """Each write names the record's position, so a replica that has lost its hold finds out and stops."""
+    """One replica's turn at sending for a webhook.
+
+    Each write of the record is conditional on its position, so a replica that has lost its lease finds out and stops.
+    """
 
     def __init__(self, store: Store, sender: Sender, found: StoredWebhook) -> None:
         self._store, self._sender, self._webhooks = store, sender, Webhooks(store)
@@ -58,7 +61,10 @@ class _Run:
         self._ahead: list[tuple[int, Result]] = []
 
     async def send_all(self, last: int) -> None:
-        """Takes retries and new results in turn, so that neither starves the other. A restore can leave gaps."""
+        """Sends all that is due, taking retries and new results in turn so that neither starves the other.
+
+        A position with no result is skipped, because a restore can leave gaps.
+        """
         record = self._record
         await self._save()
         while (retry := cursor.due_retry(record, now_ms())) or cursor.takes_new(record, last):
@@ -102,7 +108,7 @@ class _Run:
         await self._save()
 
     async def _post(self, result: Result) -> str | None:
-        """Why it failed, "" if it did not, or None if there is nothing to tell."""
+        """Posts a result's event. Returns why that failed, "" if it succeeded, or None if the result has no event."""
         try:
             event = await event_for(self._store, result)
             return event and await self._sender.send(self._record.webhook.url, self._record.secret, event)

@@ -18,13 +18,16 @@ Result = Scoreboard | Amendment | TournamentResult
 
 
 class Event(NamedTuple):
-    # Follows from what happened, so it is the same on each try, from any replica, and after a restore.
+    # The id derives from what happened, so it is the same on each try, from any replica, and after a restore.
     id: str
     body: str
 
 
 async def event_for(store: Store, result: Result) -> Event | None:
-    """None for a ruling on a game that was abandoned or never played, which changes nothing."""
+    """The event to post.
+
+    It is None for a ruling on a game that was abandoned or never played, which changes nothing.
+    """
     if isinstance(result, TournamentResult):
         return await _tournament_event(store, result)
     if isinstance(result, Scoreboard):

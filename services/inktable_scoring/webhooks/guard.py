@@ -18,7 +18,7 @@ Address = IPv4Address | IPv6Address
 # IPv4-mapped and NAT64 addresses, which stand for the IPv4 address in their last 32 bits.
 _CARRYING_IPV4 = [ip_network("::ffff:0:0/96"), ip_network("64:ff9b::/96")]
 _IPV6_UNICAST = ip_network("2000::/3")
-# Not public, though some Python versions call them global. The first is where Azure serves its machines.
+# These are not public, though some Python versions call them global. The first is Azure's platform address.
 _ALSO_REFUSED = [
     ip_network(network)
     for network in ("168.63.129.16/32", "192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20")
@@ -38,7 +38,7 @@ def is_public(address: Address) -> bool:
 
 
 class Resolver(AbstractResolver):
-    """The system's, on threads of its own, so that a name server that hangs holds up no other work."""
+    """The system's resolver, on threads of its own, so that a name server that hangs holds up no other work."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2 * limits.WEBHOOKS, "webhook-look-up")
@@ -61,7 +61,10 @@ class Guard:
         self.resolver = resolver or Resolver()
 
     async def check(self, text: str) -> None:
-        """At set-up, for a clear error. What a name stands for can change, so `open_socket` is what protects."""
+        """Refuses a URL that is not allowed, so that creating the webhook gives a clear error.
+
+        What a name resolves to can change later, so the real protection is `open_socket`.
+        """
         host = _host_in(text)
         address = _address_in(host)
         if not self._allow_private:
@@ -73,7 +76,7 @@ class Guard:
             raise invalid("url", f"spell its address as {address}")
 
     def open_socket(self, target: tuple[Any, ...]) -> socket.socket:
-        """Every connection's socket comes from here, given the very address that it is about to connect to."""
+        """Makes the socket for each connection, or refuses the resolved address that it is about to connect to."""
         family, kind, proto, _, (host, *_) = target
         if not self._allow_private and not is_public(ip_address(host)):
             raise NotAllowed
@@ -88,7 +91,7 @@ class Guard:
 
 
 def _host_in(text: str) -> str:
-    """In ASCII, as the sender will read it."""
+    """Checks the URL's form, and returns its host in ASCII, as the sender will read it."""
     if len(text) > limits.URL_CHARS:
         raise invalid("url", f"have at most {limits.URL_CHARS} characters", max=limits.URL_CHARS)
     with suppress(ValueError):
@@ -101,7 +104,10 @@ def _host_in(text: str) -> str:
 
 
 def _address_in(host: str) -> Address | None:
-    """Also reads the old spellings of IPv4, such as 127.1, 0x7f000001 and 2130706433."""
+    """The IP address that a host spells, or None for a name.
+
+    It also reads the old spellings of IPv4, such as 127.1, 0x7f000001 and 2130706433.
+    """
     with suppress(ValueError):
         return ip_address(host)
     with suppress(OSError, ValueError):

@@ -3,13 +3,13 @@
 WEBHOOKS = 16
 URL_CHARS = 2_000
 LOOK_UP_S = 5.0
-# From looking the name up to the end of the answer's headers.
+# The limit on one try, from looking the name up to the end of the answer's headers.
 TRY_S = 10.0
 # The wait doubles after each failure.
 FIRST_WAIT_MS = 1_000
 LONGEST_WAIT_MS = 600_000
 GIVE_UP_AFTER_MS = 72 * 3_600_000
-# With this many failing, a webhook's newer events wait untried.
+# Once this many events await a retry, a webhook's newer events wait untried.
 RETRYING = 100
-# How long a replica that falls silent keeps a webhook from the others.
+# The length of a lease: how long a replica that falls silent keeps a webhook from the others.
 HOLD_MS = 3_000

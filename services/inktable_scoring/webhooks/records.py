@@ -1,4 +1,4 @@
-"""Webhooks: a record each, which holds its cursor too."""
+"""Stores each webhook in one record, together with its cursor."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from inktable.internal.v1.webhooks_pb2 import WebhookRecord
 
 class StoredWebhook(NamedTuple):
     record: WebhookRecord
-    # Where the record itself is stored.
+    # The position of the record itself, for conditional writes. `record.position` is the cursor in the results.
     position: int
 
 
 class Webhooks:
     def __init__(self, store: Store) -> None:
         self._records = store.records("webhook")
-        # The id of the request that deleted each.
+        # For each deleted webhook, the id of the request that deleted it.
         self._deleted = store.records("deleted-webhook")
 
     async def ids(self) -> list[str]:
@@ -28,12 +28,12 @@ class Webhooks:
         return None if stored is None else StoredWebhook(WebhookRecord.FromString(stored.data), stored.position)
 
     async def add(self, record: WebhookRecord) -> None:
-        """Does nothing if there is one with its id."""
+        """Stores a new webhook, unless there is one with its id."""
         with suppress(Conflict):
             await self._records.put(record.webhook.id, record.SerializeToString(), after=0)
 
     async def replace(self, position: int, record: WebhookRecord) -> int:
-        """Gives the new position. Raises `Conflict` if the record has been changed or deleted."""
+        """Stores the record and returns its new position. Raises `Conflict` if it was changed or deleted meanwhile."""
         return await self._records.put(record.webhook.id, record.SerializeToString(), after=position)
 
     async def delete(self, webhook_id: str, request_id: str) -> None:

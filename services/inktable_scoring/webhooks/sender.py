@@ -18,7 +18,10 @@ class Sender:
         self._session = session
 
     async def send(self, url: str, secret: str, event: Event) -> str:
-        """Gives why it failed, or "". The answer's body is never read, and nothing that it says is kept."""
+        """Posts the event, and returns why that failed, or "".
+
+        The answer's body is never read, and nothing that it says is kept.
+        """
         now = datetime.now(UTC)
         headers = {
             "content-type": "application/json",
@@ -47,7 +50,7 @@ class Sender:
 
 @asynccontextmanager
 async def open_sender(guard: Guard) -> AsyncIterator[Sender]:
-    # A webhook has one request out at a time, so the connector needs no limit that one could take from another.
+    # The connector has no limit, so that one webhook cannot starve another. Each has one request out at a time.
     connector = aiohttp.TCPConnector(resolver=guard.resolver, socket_factory=guard.open_socket, limit=0)
     try:
         async with aiohttp.ClientSession(
