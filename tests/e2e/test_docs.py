@@ -1,11 +1,17 @@
 """The docs' examples, run as printed."""
 
 import importlib
+import itertools
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 import sysconfig
+from html import unescape
+from urllib.parse import unquote, urlsplit
+
+from markdown_it import MarkdownIt
 
 from inktable.v1.error_pb2 import Reason
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
@@ -73,13 +79,30 @@ def test_the_reference_has_every_call_type_and_reason():
     assert (codes["ROOM_FULL"], codes["GAME_OVER"]) == ("RESOURCE_EXHAUSTED", "FAILED_PRECONDITION")
 
 
+def links_and_anchors(page):
+    """A Markdown page's link targets, and the anchors that GitHub gives its headings."""
+    html = MarkdownIt("commonmark").enable("table").render(page.read_text())
+    anchors = set()
+    for heading in re.findall(r"<h\d>(.*?)</h\d>", html):
+        text = unescape(re.sub(r"<.*?>", "", heading))
+        slug = re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-")
+        # A repeated heading gets -1, -2 and so on.
+        numbered = (f"{slug}-{n}" if n else slug for n in itertools.count())
+        anchors.add(next(anchor for anchor in numbered if anchor not in anchors))
+    return [unescape(link) for link in re.findall(r'<(?:a|img) [^>]*?(?:href|src)="(.*?)"', html)], anchors
+
+
 def test_every_link_between_the_docs_leads_somewhere():
-    pages = [
-        ROOT / "README.md",
-        ROOT / "decks/README.md",
-        ROOT / "clients/sdk/README.md",
-        *(ROOT / "docs").rglob("*.md"),
-    ]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text())]
-    assert links
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    tracked = subprocess.check_output(["git", "ls-files", "-z", "*.md"], cwd=ROOT, text=True).split("\0")[:-1]
+    pages = {path: links_and_anchors(path) for path in ((ROOT / name).resolve() for name in tracked)}
+
+    def leads_somewhere(page, url):
+        target = (page.parent / unquote(url.path)).resolve() if url.path else page
+        if url.fragment and target in pages:
+            return unquote(url.fragment) in pages[target][1]
+        return target.exists()
+
+    links = [(page, urlsplit(link)) for page, (found, _) in pages.items() for link in found]
+    local = [(page, url) for page, url in links if not url.scheme]
+    assert local
+    assert [f"{page}: {url.geturl()}" for page, url in local if not leads_somewhere(page, url)] == []
