@@ -1,15 +1,15 @@
 /** The SDK's public names. This is also where each game is registered. */
 
-import { noLimiteMoves, trimRevealedGuesses } from "./games/no-limite.js";
+import { noLimiteMoves } from "./games/no-limite.js";
 import { pictomaniaMoves } from "./games/pictomania.js";
 import { type Move as AnyMove, tableMoves } from "./games/table.js";
-import { eventTrimmers } from "./games/trimmers.js";
 
 export { clone, create } from "@bufbuild/protobuf";
 export { type Archive, ArchiveError, type ArchiveProblem, readArchive } from "./archive.js";
 export { mayWatch } from "./canvases.js";
 export { Client, type ClientOptions } from "./client.js";
 export { Drawing, type Stroke, type StrokeStyle } from "./drawing.js";
+export type { VersionRange } from "./events.js";
 export * from "./gen/inktable/v1/chat_pb.js";
 export * from "./gen/inktable/v1/deck_pb.js";
 export { Reason } from "./gen/inktable/v1/error_pb.js";
@@ -41,6 +41,3 @@ export namespace moves {
   export const pictomania = pictomaniaMoves;
   export const noLimite = noLimiteMoves;
 }
-
-// package.json lists this file under `sideEffects`, so that a bundler keeps this call.
-eventTrimmers.push(trimRevealedGuesses);

@@ -1,6 +1,7 @@
 import { type Clock, clockAfter } from "./clock.js";
 import { Connection } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
+import { EventQueue, type FetchEvents, type VersionRange } from "./events.js";
 import type { Move } from "./games/table.js";
 import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
 import type { Event, PlayResponse, View } from "./gen/inktable/v1/game_pb.js";
@@ -22,7 +23,7 @@ export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
 interface LiveClient {
   readonly url: string;
   readonly token: string;
-  events(gameId: string, afterVersion: number): Promise<Event[]>;
+  events: FetchEvents;
 }
 
 interface Listeners {
@@ -30,6 +31,11 @@ interface Listeners {
   change: () => void;
   /** Each event that you may see from your first view of a game on, once and in order. */
   event: (event: Event) => void;
+  /**
+   * Events that were missed while disconnected cannot be fetched: the refusal is final, the channel has closed, or its
+   * `patienceMs` has run out. This listener is called in their place in the order, and later events follow.
+   */
+  eventsLost: (refusal: Refusal, range: VersionRange) => void;
   /** Some of your ink was refused for good. */
   inkRefused: (refusal: Refusal) => void;
 }
@@ -48,17 +54,22 @@ export class Live {
   chat: ChatMessage[] = [];
   private readonly connection: Connection;
   private readonly pen: Pen;
+  private readonly events: EventQueue;
   private readonly drawings = new Map<number, Drawing>();
-  private readonly listeners = { change: new Set(), event: new Set(), inkRefused: new Set() } as {
+  private readonly listeners = {
+    change: new Set(),
+    event: new Set(),
+    eventsLost: new Set(),
+    inkRefused: new Set(),
+  } as {
     [Name in keyof Listeners]: Set<Listeners[Name]>;
   };
   private readonly waiters = new Set<() => void>();
   private reading: ClockReading | undefined;
   private readAt = 0;
-  private announcing: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly client: LiveClient,
+    client: LiveClient,
     readonly roomId: string,
     retryForMs: number,
   ) {
@@ -68,6 +79,7 @@ export class Live {
       closed: (refusal: Refusal | undefined) => {
         this.failure = refusal;
         this.pen.lift();
+        this.events.stopRetrying();
         this.setStatus("closed");
       },
     };
@@ -85,6 +97,18 @@ export class Live {
     const hello = { case: "hello", value } as const;
     this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, retryForMs);
     this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
+    this.events = new EventQueue(
+      (gameId, afterVersion) => client.events(gameId, afterVersion),
+      {
+        event: (event) => callEach(this.listeners.event, event),
+        lost: (refusal, range) =>
+          this.listeners.eventsLost.size > 0
+            ? callEach(this.listeners.eventsLost, refusal, range)
+            : console.error(refusal),
+        rangeDone: () => callEach(this.waiters),
+      },
+      retryForMs,
+    );
   }
 
   get table(): Table | undefined {
@@ -228,24 +252,31 @@ export class Live {
     if (view.version <= version) return;
     if (version === 0 || view.public?.table?.round !== this.table?.round) this.drawings.clear();
     if (this.view && version === 0 && this.table?.status !== GameStatus.ENDED) {
-      // A rematch began while the channel was cut.
-      this.announce(this.view.gameId, this.view.version, Number.POSITIVE_INFINITY);
+      // A rematch began while the channel was down, so the end of the last game was missed.
+      const { gameId, version: afterVersion } = this.view;
+      this.enqueue({ gameId, afterVersion, untilVersion: Number.POSITIVE_INFINITY });
+    }
+    if (version > 0) {
+      const range = { gameId: view.gameId, afterVersion: version, untilVersion: view.version };
+      this.enqueue(range, afterVersion > version ? undefined : events);
     }
     this.view = view;
     this.changed();
-    if (version > 0) this.announce(view.gameId, version, view.version, afterVersion > version ? undefined : events);
   }
 
-  /** Without `events` they are fetched, which holds up the later ones. */
-  private announce(gameId: string, after: number, until: number, events?: Event[]): void {
-    if (this.listeners.event.size === 0) return;
-    const announce = async () => {
-      for (const event of events ?? (await this.client.events(gameId, after))) {
-        if (event.version <= after || event.version > until) continue;
-        for (const listener of this.listeners.event) listener(event);
-      }
-      for (const check of this.waiters) check();
-    };
-    this.announcing = this.announcing.then(announce).catch((failure) => console.error(failure));
+  /** Queues a range for the event listeners, if there are any. Without `events`, the range is backfilled. */
+  private enqueue(range: VersionRange, events?: Event[]): void {
+    if (this.listeners.event.size > 0) this.events.push(range, events);
+  }
+}
+
+/** Calls each listener. One that throws is logged, so that it cannot cost the others, or itself, a later event. */
+function callEach<Args extends unknown[]>(listeners: Iterable<(...args: Args) => void>, ...args: Args): void {
+  for (const listener of listeners) {
+    try {
+      listener(...args);
+    } catch (failure) {
+      console.error(failure);
+    }
   }
 }

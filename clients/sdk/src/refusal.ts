@@ -37,6 +37,7 @@ export function unavailable(): Refusal {
 }
 
 export function refusalOf(failure: unknown): Refusal {
+  if (failure instanceof Refusal) return failure;
   const error = ConnectError.from(failure);
   for (const detail of error.details) {
     if ("type" in detail && detail.type === "google.rpc.ErrorInfo") {

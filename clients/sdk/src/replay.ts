@@ -3,8 +3,8 @@ import { type Archive, ArchiveError } from "./archive.js";
 import type { Client } from "./client.js";
 import { type Clock, clockAfter } from "./clock.js";
 import type { Drawing } from "./drawing.js";
-import { eventTrimmers } from "./games/trimmers.js";
 import { type GameCommit, GameCommitSchema } from "./gen/inktable/v1/game_log_pb.js";
+import { EventSchema } from "./gen/inktable/v1/game_pb.js";
 import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Frame } from "./gen/inktable/v1/replay_pb.js";
@@ -14,6 +14,10 @@ import { InkTimeline, type StoredChunk } from "./timeline.js";
 
 const PLAY_BACK_BYTES = 192 * 1024;
 const COMMITS_PER_PLAY_BACK = 500;
+// An event that lists a whole round's moves can outgrow a request. A view shows only the latest items of such a list,
+// so an event over this size is sent with only those.
+const LARGE_EVENT_BYTES = 32 * 1024;
+const LIST_ITEMS_PER_VIEW = 64;
 
 type OnProgress = (frames: number) => void;
 
@@ -150,8 +154,16 @@ export function tableOf(frame: Frame): Table {
 /** A copy of a commit with only what `PlayBack` reads. */
 function trimmed({ version, atMs, events }: GameCommit): GameCommit {
   const copies = structuredClone(events);
-  for (const { event } of copies) if (event) for (const trim of eventTrimmers) trim(event);
+  for (const { event } of copies) {
+    if (event && toBinary(EventSchema, event).length > LARGE_EVENT_BYTES) keepLatestItems(event);
+  }
   return create(GameCommitSchema, { version, atMs, events: copies });
+}
+
+/** Shortens every list in a message, in place. */
+function keepLatestItems(value: unknown): void {
+  if (Array.isArray(value)) value.splice(0, value.length - LIST_ITEMS_PER_VIEW);
+  else if (typeof value === "object" && value) Object.values(value).forEach(keepLatestItems);
 }
 
 /** Puts the earlier value's parts in place of equal ones, or a long game at a large table would fill the memory. */

@@ -14,25 +14,45 @@ export function shouldRetry(refusal: Refusal): boolean {
   return refusal.isRetryable || (retryAfterMs(refusal) ?? Number.POSITIVE_INFINITY) <= LONGEST_HINT_MS;
 }
 
-/** Waits a little longer after each passing failure, for a limited time from the first. */
+/** Exponential backoff with jitter. It gives up `limitMs` after the first failure, or when the signal aborts. */
 export class Backoff {
   private failingSince: number | undefined;
   private waitMs = FIRST_WAIT_MS;
 
-  constructor(private readonly limitMs: number) {}
+  constructor(
+    private readonly limitMs: number,
+    private readonly signal?: AbortSignal,
+    private readonly mayRetry = shouldRetry,
+  ) {}
 
   reset(): void {
     this.failingSince = undefined;
     this.waitMs = FIRST_WAIT_MS;
   }
 
+  /** Waits before the next try, or throws the refusal if there should be none. */
   async waitOrThrow(refusal: Refusal): Promise<void> {
     this.failingSince ??= performance.now();
     const hintMs = retryAfterMs(refusal) ?? 0;
-    if (!shouldRetry(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
-    await new Promise((resolve) => setTimeout(resolve, hintMs + this.waitMs * (0.5 + Math.random() / 2)));
+    if (!this.mayRetry(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
+    await sleep(hintMs + this.waitMs * (0.5 + Math.random() / 2), this.signal);
+    if (this.signal?.aborted) throw refusal;
     this.waitMs = Math.min(this.waitMs * 2, LONGEST_WAIT_MS);
   }
+}
+
+/** Resolves early if the signal aborts. */
+function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    if (signal?.aborted) wake();
+    else signal?.addEventListener("abort", wake);
+  });
 }
 
 /** `crypto.randomUUID` is missing on a page served over plain HTTP. */

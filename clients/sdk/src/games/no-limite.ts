@@ -1,9 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Event } from "../gen/inktable/v1/game_pb.js";
 import type { LineColour, NoLimiteMove_RuleSchema, NoLimiteMoveSchema } from "../gen/inktable/v1/no_limite_pb.js";
 import type { Move } from "./table.js";
-
-const GUESSES_PER_VIEW = 64;
 
 function noLimiteMove(kind: MessageInitShape<typeof NoLimiteMoveSchema>["kind"]): Move {
   return { case: "noLimite", value: { kind } };
@@ -31,9 +28,3 @@ export const noLimiteMoves = {
     rule(slot, reason, { case: "awardToGuess", value: guessId }),
   awardToTeam: (slot: number, team: number, reason: string) => rule(slot, reason, { case: "awardToTeam", value: team }),
 };
-
-/** A review lists all of its round's guesses, which could outgrow a request. A view shows only the latest. */
-export function trimRevealedGuesses({ kind }: Event): void {
-  const event = kind.case === "noLimite" ? kind.value.kind : undefined;
-  if (event?.case === "revealed") event.value.guesses = event.value.guesses.slice(-GUESSES_PER_VIEW);
-}
