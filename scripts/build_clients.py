@@ -19,7 +19,7 @@ MODULES = CLIENTS / "node_modules"
 OUTPUTS = (CLIENTS / "sdk" / "dist", CLIENTS / "web" / "dist")
 
 # npm writes this when it has finished changing the packages.
-SETTLED = MODULES / ".package-lock.json"
+NPM_FINISHED = MODULES / ".package-lock.json"
 # These hold the fingerprints of the last install and the last build that finished.
 INSTALLED = MODULES / ".installed"
 BUILT = CLIENTS / ".built"
@@ -29,7 +29,7 @@ _WAIT_S = 1200
 
 
 def files_in(top: Path) -> Iterator[Path]:
-    """Leaves out packages, builds and hidden files."""
+    """The files under a folder, without packages, builds and hidden files."""
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = [name for name in subfolders if name not in ("node_modules", "dist") and name[0] != "."]
         yield from (Path(folder, name) for name in names if name[0] != ".")
@@ -46,12 +46,12 @@ def outputs_fingerprint() -> str:
     return fingerprint(file for output in OUTPUTS for file in files_in(output))
 
 
-def holds(file: Path, text: str) -> bool:
+def file_equals(file: Path, text: str) -> bool:
     return file.exists() and file.read_text(encoding="utf-8") == text
 
 
 async def npm(*arguments: str, environment: dict[str, str], mutex: int, failure: str) -> None:
-    """npm inherits the mutex, so that one which outlives this process keeps the next run waiting."""
+    """Runs npm. It inherits the mutex, so that an npm which outlives this process keeps the next run waiting."""
     done = await asyncio.to_thread(
         subprocess.run,
         ["npm", *arguments],
@@ -69,14 +69,14 @@ async def npm(*arguments: str, environment: dict[str, str], mutex: int, failure:
 
 async def install(mutex: int) -> None:
     manifests = fingerprint([LOCK, CLIENTS / "package.json", *CLIENTS.glob("*/package.json")])
-    if SETTLED.exists() and holds(INSTALLED, manifests):
+    if NPM_FINISHED.exists() and file_equals(INSTALLED, manifests):
         return
     environment = await node_environment()
     print(f"Installing the npm packages into {MODULES}", file=sys.stderr)
     # `npm ci` starts from nothing. `npm install` keeps what is there, and would keep a half-written package too.
-    verb = ["install", "--no-save"] if SETTLED.exists() else ["ci"]
+    verb = ["install", "--no-save"] if NPM_FINISHED.exists() else ["ci"]
     INSTALLED.unlink(missing_ok=True)
-    SETTLED.unlink(missing_ok=True)
+    NPM_FINISHED.unlink(missing_ok=True)
     options = ["--include=dev", "--include=optional", "--ignore-scripts", "--prefer-offline"]
     failure = "The install failed: check the network and npm's settings, and try again."
     await npm(*verb, *options, environment=environment, mutex=mutex, failure=failure)
@@ -84,9 +84,9 @@ async def install(mutex: int) -> None:
 
 
 async def build(mutex: int) -> None:
-    # Taken before the build, so that a file edited meanwhile counts as changed.
+    # The fingerprint is taken before the build, so that a file edited meanwhile counts as changed.
     sources = fingerprint(files_in(CLIENTS))
-    if holds(BUILT, sources + outputs_fingerprint()):
+    if file_equals(BUILT, sources + outputs_fingerprint()):
         return
     await install(mutex)
     environment = await node_environment() | {"NODE_ENV": "production"}

@@ -5,7 +5,7 @@ import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 
 const FORMAT_VERSION = 1;
-const MOST_BYTES = 256 * 1024 * 1024;
+const MAX_BYTES = 256 * 1024 * 1024;
 
 const PROBLEMS = {
   notArchive: "The file is not a game's archive.",
@@ -32,7 +32,7 @@ export interface Archive {
   ink: InkBatch[];
 }
 
-/** Takes gzip, a byte order mark, UTF-16 and any line ends. It checks neither the signature nor the rules. */
+/** Parses an archive, which may be gzipped or in UTF-16. It checks neither the signature nor the rules. */
 export async function readArchive(file: Blob): Promise<Archive> {
   const [first = "", ...rest] = (await textOf(file)).split(/[\r\n]+/).filter((line) => line.trim());
   const archive: Archive = { gameId: gameIdIn(first), players: [], commits: [], ink: [] };
@@ -67,22 +67,22 @@ function parse(line: string): ArchiveLine {
 }
 
 async function textOf(file: Blob): Promise<string> {
-  const plain = (await startOf(file)) === 0x1f8b ? await gunzip(file) : file;
-  if (plain.size > MOST_BYTES) throw new ArchiveError("tooLarge");
-  const encoding = { 65534: "utf-16le", 65279: "utf-16be" }[await startOf(plain)];
+  const plain = (await magicNumberOf(file)) === 0x1f8b ? await gunzip(file) : file;
+  if (plain.size > MAX_BYTES) throw new ArchiveError("tooLarge");
+  const encoding = { 65534: "utf-16le", 65279: "utf-16be" }[await magicNumberOf(plain)];
   return new TextDecoder(encoding).decode(await plain.arrayBuffer());
 }
 
-/** The first two bytes. */
-async function startOf(file: Blob): Promise<number> {
+/** A file's first two bytes, which identify gzip and UTF-16. */
+async function magicNumberOf(file: Blob): Promise<number> {
   return file.size < 2 ? 0 : new DataView(await file.slice(0, 2).arrayBuffer()).getUint16(0);
 }
 
-/** Stops once it is over the limit. */
+/** Decompresses a file, and stops as soon as the output is over the size limit. */
 async function gunzip(file: Blob): Promise<Blob> {
   const reader = file.stream().pipeThrough(new DecompressionStream("gzip")).getReader();
   const parts: BlobPart[] = [];
-  for (let size = 0; size <= MOST_BYTES; ) {
+  for (let size = 0; size <= MAX_BYTES; ) {
     const { value } = await reader.read().catch(() => Promise.reject(new ArchiveError("damaged")));
     if (!value) return new Blob(parts);
     parts.push(value);

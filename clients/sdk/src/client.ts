@@ -19,12 +19,12 @@ import { refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
 
 const CALL_TIMEOUT_MS = 15_000;
-// A table waits for these and they are quick, so a silence means that their connection leads to a frozen gateway.
+// These calls are quick and players wait for them, so a silence is taken for a frozen gateway and retried early.
 const URGENT = ["StartGame", "Play", "GetGame", "ListEvents"];
 const UPLOAD_PART_BYTES = 128 * 1024;
 
 export interface ClientOptions {
-  /** From an earlier `signIn`, to be the same player again. */
+  /** The token from an earlier `signIn`, to be the same player again. */
   token?: string;
   /** How long a call is sent again while the server is unavailable. 60 s by default. */
   patienceMs?: number;
@@ -36,7 +36,7 @@ type Calls<S extends DescService> = {
   ) => Promise<MessageShape<S["method"][Name]["output"]>>;
 };
 
-/** One player's way to a server. Every call throws `Refusal`, and gets a `requestId` that stays through its tries. */
+/** One player's client of a server. A failed call throws `Refusal`. Retries of a call share its `requestId`. */
 export class Client {
   readonly rooms = this.callsOf(RoomService);
   readonly games = this.callsOf(GameService);
@@ -61,7 +61,7 @@ export class Client {
     this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
   }
 
-  /** Becomes a new guest. Keep `token` to be the same player later. */
+  /** Signs in as a new guest. Keep `token` to be the same player later. */
   async signIn(name: string): Promise<Player> {
     const guest = await this.callsOf(PlayerService).createGuest({ name });
     this.token = guest.token;
@@ -137,13 +137,13 @@ export class Client {
   }
 
   private async call(method: DescMethodUnary, request: Record<string, unknown>): Promise<unknown> {
-    const asked =
+    const message =
       "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
     const backoff = new Backoff(this.patienceMs);
     for (let limitMs = URGENT.includes(method.name) ? SILENCE_MS : CALL_TIMEOUT_MS; ; limitMs = CALL_TIMEOUT_MS) {
       try {
         const headers = { authorization: `Bearer ${this.token}` };
-        return (await this.transport.unary(method, undefined, limitMs, headers, asked)).message;
+        return (await this.transport.unary(method, undefined, limitMs, headers, message)).message;
       } catch (failure) {
         await backoff.waitOrThrow(refusalOf(failure));
       }

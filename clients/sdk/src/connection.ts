@@ -11,16 +11,16 @@ import { Backoff, retryAfterMs, shouldRetry } from "./retry.js";
 
 const REQUEST_BYTES = 256 * 1024;
 export const SILENCE_MS = 2500;
-// A slow network needs longer than that for its handshakes.
+// A socket gets longer than `SILENCE_MS` to open, because handshakes on a slow network take time.
 const OPENING_MS = 8000;
 
 export type Outgoing = NonNullable<MessageInitShape<typeof FollowRequestSchema>["kind"]>;
 
 export interface Listener {
   receive(message: FollowResponse): void;
-  /** The channel was cut, and is being opened again. */
+  /** The connection dropped, and is being reopened. */
   disconnected(): void;
-  /** For good. There is no refusal if `close` was called. */
+  /** The channel has closed for good. There is no refusal if `close` was called. */
   closed(refusal: Refusal | undefined): void;
 }
 
@@ -34,9 +34,9 @@ function encode(kind: Outgoing) {
   return toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind }));
 }
 
-/** A live channel that comes back when it is cut, and sends again what had no answer. */
+/** The live channel's WebSocket. It reconnects when it drops, and resends unanswered requests. */
 export class Connection {
-  /** Gets, in place of the listener, the ink that the server will take after a wait. */
+  /** Called, instead of the listener, when the server refuses ink that it will accept after a wait. */
   onInkDeferred: ((refused: InkRefused, waitMs: number) => void) | undefined;
   private socket: WebSocket | undefined;
   private dropSocket: (() => void) | undefined;
@@ -56,14 +56,14 @@ export class Connection {
     this.end(undefined);
   }
 
-  /** Does nothing while the channel is down. */
+  /** Sends a message once. It is dropped if the connection is down. */
   send(kind: Outgoing, socket = this.socket): void {
     socket?.send(encode(kind));
   }
 
   /** Sends a move or a chat message as often as it takes to get an answer. */
   async request(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
-    // The server could not read its id, so its refusal would answer nobody.
+    // The server cannot read an oversized request's id, so its refusal could not be matched to this request.
     if (encode(request).length > REQUEST_BYTES)
       throw new Refusal({ reason: "TOO_LARGE", message: "The message is too large." });
     const backoff = new Backoff(this.retryForMs);
@@ -94,7 +94,7 @@ export class Connection {
     }
   }
 
-  /** Resolves with why the socket is no more use. */
+  /** Handles one socket's messages until it drops, and resolves with the reason. */
   private follow(socket: WebSocket, backoff: Backoff): Promise<Refusal> {
     return new Promise((resolve) => {
       const drop = (refusal = unavailable()) => {
@@ -107,7 +107,7 @@ export class Connection {
       let silence = setTimeout(drop, OPENING_MS);
       this.dropSocket = drop;
       socket.binaryType = "arraybuffer";
-      socket.onerror = () => {}; // A close follows.
+      socket.onerror = () => {}; // Every error is followed by a close, which is handled.
       socket.onclose = () => drop();
       socket.onopen = () => this.send(this.hello, socket);
       socket.onmessage = (event) => {

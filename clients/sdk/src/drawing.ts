@@ -3,12 +3,12 @@ import { type InkChunk, type InkKey, Tool } from "./gen/inktable/v1/ink_pb.js";
 export interface StrokeStyle {
   /** 0xRRGGBB. */
   colour: number;
-  /** 1 to 512, in the canvas's units. */
+  /** From 1 to 512, in the canvas's units. */
   width: number;
   eraser?: boolean;
 }
 
-/** One point is a dot. */
+/** A line through points. A stroke of one point is a dot. */
 export interface Stroke extends StrokeStyle {
   x: number[];
   y: number[];
@@ -26,21 +26,21 @@ export class Drawing {
   /** Points of your own open stroke that are not in a chunk yet. */
   wet: Pick<Stroke, "x" | "y"> = { x: [], y: [] };
   private readonly chunks: InkChunk[] = [];
-  /** Null is a clear. */
-  private done: (Stroke | null)[] = [];
+  /** The strokes and clears that have not been undone, in order. Null stands for a clear. */
+  private history: (Stroke | null)[] = [];
   private readonly watchers = new Set<() => void>();
 
-  /** The strokes that stand, oldest first. A stroke stays the same object while it grows. */
+  /** The visible strokes, oldest first. A stroke stays the same object while it grows. */
   get strokes(): Stroke[] {
-    return this.done.slice(this.done.lastIndexOf(null) + 1) as Stroke[];
+    return this.history.slice(this.history.lastIndexOf(null) + 1) as Stroke[];
   }
 
   /** Whether an undo would change anything. */
   get canUndo(): boolean {
-    return this.done.length > 0;
+    return this.history.length > 0;
   }
 
-  /** Returns the function that stops watching. */
+  /** Calls `changed` after each change. Returns the function that stops watching. */
   watch(changed: () => void): () => void {
     this.watchers.add(changed);
     return () => this.watchers.delete(changed);
@@ -51,7 +51,7 @@ export class Drawing {
   }
 
   add(chunk: InkChunk): void {
-    const at = this.placeOf(chunk);
+    const at = this.indexOf(chunk);
     const there = this.chunks[at];
     if (there && compare(there, chunk) === 0) return;
     this.chunks.splice(at, 0, chunk);
@@ -61,7 +61,7 @@ export class Drawing {
   }
 
   remove(key: Key): void {
-    const at = this.placeOf(key);
+    const at = this.indexOf(key);
     const there = this.chunks[at];
     if (!there || compare(there, key) !== 0) return;
     this.chunks.splice(at, 1);
@@ -76,7 +76,7 @@ export class Drawing {
   }
 
   /** The index of the first chunk that is not before the key. */
-  private placeOf(key: Key): number {
+  private indexOf(key: Key): number {
     let [low, high] = [0, this.chunks.length];
     while (low < high) {
       const middle = (low + high) >> 1;
@@ -87,19 +87,19 @@ export class Drawing {
   }
 
   private applyAll(): void {
-    this.done = [];
+    this.history = [];
     for (const chunk of this.chunks) this.apply(chunk);
   }
 
   private apply({ kind }: InkChunk): void {
-    if (kind.case === "undo") this.done.pop();
-    if (kind.case === "clear") this.done.push(null);
+    if (kind.case === "undo") this.history.pop();
+    if (kind.case === "clear") this.history.push(null);
     if (kind.case !== "stroke") return;
     const { continues, x, y, tMs, colour, width, tool } = kind.value;
-    let stroke = continues ? this.done.at(-1) : undefined;
+    let stroke = continues ? this.history.at(-1) : undefined;
     if (!stroke) {
       stroke = { colour, width, eraser: tool === Tool.ERASER, x: [], y: [], tMs: [] };
-      this.done.push(stroke);
+      this.history.push(stroke);
     }
     stroke.x.push(...x);
     stroke.y.push(...y);

@@ -48,9 +48,9 @@ export class Live {
   playerId = "";
   room: Room | undefined;
   view: View | undefined;
-  /** The game's, by seat. */
+  /** The game's players, by seat. */
   players: Player[] = [];
-  /** The latest messages, oldest first. */
+  /** The latest chat messages, oldest first. */
   chat: ChatMessage[] = [];
   private readonly connection: Connection;
   private readonly pen: Pen;
@@ -78,7 +78,7 @@ export class Live {
       disconnected: () => this.setStatus("reconnecting"),
       closed: (refusal: Refusal | undefined) => {
         this.failure = refusal;
-        this.pen.lift();
+        this.pen.endStroke();
         this.events.stopRetrying();
         this.setStatus("closed");
       },
@@ -86,7 +86,7 @@ export class Live {
     const roomVersion = () => this.room?.version ?? 0;
     const value = {
       roomId,
-      // These are read at each reconnection.
+      // Getters, so that each reconnection sends the current values.
       get roomVersion() {
         return roomVersion();
       },
@@ -126,13 +126,13 @@ export class Live {
     return clockAfter(this.reading, performance.now() - this.readAt);
   }
 
-  /** Returns the function that stops listening. */
+  /** Adds a listener. Returns the function that removes it. */
   on<Name extends keyof Listeners>(name: Name, listener: Listeners[Name]): () => void {
     this.listeners[name].add(listener);
     return () => this.listeners[name].delete(listener);
   }
 
-  /** Checks the condition after each message. Rejects if the channel closes first. */
+  /** Resolves with the condition's first truthy value, checked after each message. Rejects if the channel closes. */
   waitFor<T>(condition: () => T): Promise<Truthy<T>> {
     return new Promise((resolve, reject) => {
       const check = () => {
@@ -162,7 +162,7 @@ export class Live {
     await this.connection.request(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
   }
 
-  /** One of this round's canvases. */
+  /** The drawing on one of this round's canvases. */
   drawing(canvasId: number): Drawing {
     const drawing = this.drawings.get(canvasId) ?? new Drawing();
     this.drawings.set(canvasId, drawing);
@@ -174,11 +174,11 @@ export class Live {
   }
 
   undo(canvasId: number): void {
-    this.pen.mark(canvasId, "undo");
+    this.pen.addEdit(canvasId, "undo");
   }
 
   clear(canvasId: number): void {
-    this.pen.mark(canvasId, "clear");
+    this.pen.addEdit(canvasId, "clear");
   }
 
   /** Resolves once all of your ink is stored or refused. */
@@ -187,7 +187,7 @@ export class Live {
   }
 
   close(): void {
-    this.pen.lift();
+    this.pen.endStroke();
     this.connection.close();
   }
 
@@ -207,7 +207,7 @@ export class Live {
       if (kind.value.penEpoch > this.pen.epoch) this.pen.epoch = kind.value.penEpoch;
       this.setStatus("open");
     } else if (kind.case === "room" && kind.value.version >= (this.room?.version ?? 0)) {
-      // A name can change without the room's version.
+      // An equal version is accepted, because a member's name can change without a new version.
       this.room = kind.value;
       this.changed();
     } else if (kind.case === "chat" && !this.chat.some((said) => said.id === kind.value.id)) {
@@ -244,9 +244,9 @@ export class Live {
     if (!view) return;
     const version = view.gameId === this.view?.gameId ? this.view.version : 0;
     if (players.length > 0) {
-      // The first update on a connection, or of a game.
+      // Only the first update on a connection, or of a game, lists the players.
       this.players = players;
-      this.pen.enter(view.gameId);
+      this.pen.attach(view.gameId);
     }
     if (view.version >= version) this.read(view.clock);
     if (view.version <= version) return;

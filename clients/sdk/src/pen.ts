@@ -9,7 +9,7 @@ export const CANVAS_HEIGHT = 3072;
 const SEND_EVERY_MS = 50;
 const POINTS_PER_CHUNK = 512;
 const CHUNKS_PER_REQUEST = 32;
-const LONGEST_STROKE_MS = 900_000;
+const MAX_STROKE_MS = 900_000;
 
 /** A stroke whose pen is down. Its points show at once, and are sent twenty times a second. */
 export interface OpenStroke {
@@ -18,12 +18,12 @@ export interface OpenStroke {
   end(): void;
 }
 
-function nameOf(key: InkKey | InkChunk): string {
+function idOf(key: InkKey | InkChunk): string {
   return `${key.canvasId}/${key.penEpoch}/${key.sequence}`;
 }
 
-function clamp(value: number, most: number): number {
-  return Math.min(most, Math.max(0, Math.round(value) || 0));
+function clamp(value: number, max: number): number {
+  return Math.min(max, Math.max(0, Math.round(value) || 0));
 }
 
 /** The drawer's ink: shown at once, and kept until the server has stored it. */
@@ -51,25 +51,29 @@ export class Pen {
     return this.unstored.size === 0 && !this.open;
   }
 
-  /** At the start of a connection or of a game. */
-  enter(gameId: string): void {
+  /** Called at the start of a connection or of a game. Marks that game's unstored ink for resending. */
+  attach(gameId: string): void {
     if (gameId !== this.gameId) {
       this.open?.end();
       this.unstored.clear();
     }
     this.gameId = gameId;
-    for (const name of this.unstored.keys()) this.toResend.add(name);
+    for (const id of this.unstored.keys()) this.toResend.add(id);
   }
 
   beginStroke(canvasId: number, style: StrokeStyle): OpenStroke {
     this.open?.end();
     const [drawing, began] = [this.drawingOn(canvasId), performance.now()];
-    const look = { colour: style.colour, width: style.width, tool: style.eraser ? Tool.ERASER : Tool.UNSPECIFIED };
+    const strokeStyle = {
+      colour: style.colour,
+      width: style.width,
+      tool: style.eraser ? Tool.ERASER : Tool.UNSPECIFIED,
+    };
     let points = { x: [] as number[], y: [] as number[], tMs: [] as number[] };
     let continues = false;
     const send = () => {
       if (points.x.length === 0) return;
-      const value = { ...look, ...points, continues };
+      const value = { ...strokeStyle, ...points, continues };
       points = { x: [], y: [], tMs: [] };
       drawing.wet = points;
       continues = true;
@@ -81,7 +85,7 @@ export class Pen {
         if (this.open !== stroke) return;
         points.x.push(clamp(x, CANVAS_WIDTH - 1));
         points.y.push(clamp(y, CANVAS_HEIGHT - 1));
-        points.tMs.push(clamp(tMs, LONGEST_STROKE_MS));
+        points.tMs.push(clamp(tMs, MAX_STROKE_MS));
         if (!continues || points.x.length === POINTS_PER_CHUNK) send();
         else drawing.notify();
       },
@@ -96,30 +100,30 @@ export class Pen {
     return stroke;
   }
 
-  lift(): void {
+  endStroke(): void {
     this.open?.end();
   }
 
-  mark(canvasId: number, kind: "undo" | "clear"): void {
-    this.lift();
+  addEdit(canvasId: number, kind: "undo" | "clear"): void {
+    this.endStroke();
     this.add(canvasId, { case: kind, value: {} });
   }
 
   stored(keys: InkKey[]): void {
-    for (const key of keys) this.unstored.delete(nameOf(key));
+    for (const key of keys) this.unstored.delete(idOf(key));
   }
 
-  /** Ink that may be taken later is kept. The rest is taken off the drawing, which then shows what others see. */
+  /** Keeps refused ink for resending, or if the refusal is final removes it, so the drawing shows what others see. */
   refused(keys: InkKey[], isFinal: boolean): void {
     for (const key of keys) {
-      if (!isFinal) this.toResend.add(nameOf(key));
-      else if (this.unstored.delete(nameOf(key))) this.drawingOn(key.canvasId).remove(key);
+      if (!isFinal) this.toResend.add(idOf(key));
+      else if (this.unstored.delete(idOf(key))) this.drawingOn(key.canvasId).remove(key);
     }
   }
 
   resend(): void {
     if (performance.now() < this.resendAt) return;
-    const chunks = [...this.unstored].filter(([name]) => this.toResend.has(name)).map(([, chunk]) => chunk);
+    const chunks = [...this.unstored].filter(([id]) => this.toResend.has(id)).map(([, chunk]) => chunk);
     this.toResend.clear();
     for (const canvasId of new Set(chunks.map((chunk) => chunk.canvasId))) {
       const own = chunks.filter((chunk) => chunk.canvasId === canvasId);
@@ -129,7 +133,7 @@ export class Pen {
 
   private add(canvasId: number, kind: NonNullable<MessageInitShape<typeof InkChunkSchema>["kind"]>): void {
     const chunk = create(InkChunkSchema, { canvasId, penEpoch: this.epoch, sequence: this.sequence++, kind });
-    this.unstored.set(nameOf(chunk), chunk);
+    this.unstored.set(idOf(chunk), chunk);
     this.drawingOn(canvasId).add(chunk);
     this.send([chunk]);
   }

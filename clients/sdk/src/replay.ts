@@ -21,11 +21,11 @@ const LIST_ITEMS_PER_VIEW = 64;
 
 type OnProgress = (frames: number) => void;
 
-/** A whole game with everything shown, to be seen at any time. Times are milliseconds since it was created. */
+/** A whole game with its secrets shown, seekable to any time. Times are milliseconds since the game was created. */
 export class Replay {
-  /** One for each version. They share their unchanged parts, so change none. */
+  /** One frame for each version. Frames share their unchanged parts, so treat them as read-only. */
   readonly frames: Frame[] = [];
-  /** By seat. */
+  /** The game's players, by seat. */
   players: Player[] = [];
   private readonly ink = new Map<number, StoredChunk[]>();
   private readonly timelines = new Map<number, InkTimeline>();
@@ -43,17 +43,17 @@ export class Replay {
     return replay;
   }
 
-  /** Any server makes the frames. It is sent the events, and neither the names nor the ink. */
+  /** Loads an archive. Any server can make its frames, and is sent the events but neither the names nor the ink. */
   static async ofArchive(client: Client, archive: Archive, onProgress?: OnProgress): Promise<Replay> {
     const replay = new Replay(client, archive.gameId);
-    const commits = archive.commits.map(trimmed);
+    const commits = archive.commits.map(forPlayBack);
     const sizes = commits.map((commit) => toBinary(GameCommitSchema, commit).length);
     for (let state: Uint8Array = new Uint8Array(); replay.frames.length < commits.length; ) {
       const start = replay.frames.length;
-      let room = PLAY_BACK_BYTES - state.length;
+      let bytesLeft = PLAY_BACK_BYTES - state.length;
       const next = commits.slice(start, start + COMMITS_PER_PLAY_BACK).filter((_, index) => {
-        room -= sizes[start + index] as number;
-        return room >= 0 || index === 0;
+        bytesLeft -= sizes[start + index] as number;
+        return bytesLeft >= 0 || index === 0;
       });
       const answer = await client.replays.playBack({ state, commits: next }).catch((failure) => {
         const refused = failure instanceof Refusal && ["INVALID_FIELD", "TOO_LARGE"].includes(failure.reason);
@@ -71,13 +71,13 @@ export class Replay {
     return tableOf(this.frames.at(-1) as Frame).status === GameStatus.ENDED;
   }
 
-  /** Of what there is so far. */
+  /** The game's length, or for a running game the length of what has been fetched. */
   get durationMs(): number {
     const lastMs = this.timeOf(this.frames.at(-1) as Frame);
     return this.isOver ? lastMs : Math.max(lastMs, this.timeOf({ atMs: this.lastInkAtMs }));
   }
 
-  /** Adds what has happened in a running game since. Wait for one call before the next. */
+  /** Adds what has happened in a running game since the last fetch. Calls must not overlap. */
   async fetchMore(onProgress?: OnProgress): Promise<void> {
     const { client, gameId } = this;
     for (let more = true; more; ) {
@@ -97,7 +97,7 @@ export class Replay {
     return Number(atMs - (this.frames[0] as Frame).atMs);
   }
 
-  /** The version that stood then. */
+  /** The frame that was current at a time. */
   frameAt(ms: number): Frame {
     let [low, high] = [0, this.frames.length - 1];
     while (low < high) {
@@ -113,7 +113,7 @@ export class Replay {
     return clockAfter(frame.view?.clock, ms - this.timeOf(frame));
   }
 
-  /** Winds a canvas to a time. It is the same `Drawing` for each time, until more is fetched. */
+  /** A canvas's drawing as at a time. Each call updates and returns the same `Drawing`, until more is fetched. */
   drawingAt(canvasId: number, ms: number): Drawing {
     const timeline = this.timelines.get(canvasId) ?? this.timelineOf(canvasId);
     this.timelines.set(canvasId, timeline);
@@ -152,7 +152,7 @@ export function tableOf(frame: Frame): Table {
 }
 
 /** A copy of a commit with only what `PlayBack` reads. */
-function trimmed({ version, atMs, events }: GameCommit): GameCommit {
+function forPlayBack({ version, atMs, events }: GameCommit): GameCommit {
   const copies = structuredClone(events);
   for (const { event } of copies) {
     if (event && toBinary(EventSchema, event).length > LARGE_EVENT_BYTES) keepLatestItems(event);
@@ -166,13 +166,13 @@ function keepLatestItems(value: unknown): void {
   else if (typeof value === "object" && value) Object.values(value).forEach(keepLatestItems);
 }
 
-/** Puts the earlier value's parts in place of equal ones, or a long game at a large table would fill the memory. */
+/** Reuses the earlier value's parts where they are equal. Otherwise a long game at a large table fills the memory. */
 function shareEqualParts<T>(value: T, earlier: unknown): T {
   if (typeof value !== "object" || typeof earlier !== "object" || !value || !earlier) return value;
   const [now, before] = [value, earlier] as [Record<string, unknown>, Record<string, unknown>];
   const keys = Object.keys(now);
   let same = keys.length === Object.keys(before).length;
-  // A full list of guesses drops its first as it gains one.
+  // A full list of guesses drops its first item as it gains one, so its items are compared one place along.
   const shift = Array.isArray(value) && Array.isArray(earlier) && value[0]?.id && value[0].id === earlier[1]?.id;
   for (const key of keys) {
     now[key] = shareEqualParts(now[key], before[shift ? Number(key) + 1 : key]);

@@ -1,9 +1,9 @@
 import type { Refusal } from "./refusal.js";
 
 const FIRST_WAIT_MS = 50;
-const LONGEST_WAIT_MS = 1000;
-// A refusal that asks for a longer wait is the caller's to deal with.
-const LONGEST_HINT_MS = 5000;
+const MAX_WAIT_MS = 1000;
+// A refusal that asks for a longer wait than this is thrown to the caller instead of being retried.
+const MAX_HINT_MS = 5000;
 
 /** How long to wait, if the server asked for that. OVERLOADED is left out, so that a person hears of it at once. */
 export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & { reason: string }): number | undefined {
@@ -11,7 +11,7 @@ export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & {
 }
 
 export function shouldRetry(refusal: Refusal): boolean {
-  return refusal.isRetryable || (retryAfterMs(refusal) ?? Number.POSITIVE_INFINITY) <= LONGEST_HINT_MS;
+  return refusal.isRetryable || (retryAfterMs(refusal) ?? Number.POSITIVE_INFINITY) <= MAX_HINT_MS;
 }
 
 /** Exponential backoff with jitter. It gives up `limitMs` after the first failure, or when the signal aborts. */
@@ -37,7 +37,7 @@ export class Backoff {
     if (!this.mayRetry(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
     await sleep(hintMs + this.waitMs * (0.5 + Math.random() / 2), this.signal);
     if (this.signal?.aborted) throw refusal;
-    this.waitMs = Math.min(this.waitMs * 2, LONGEST_WAIT_MS);
+    this.waitMs = Math.min(this.waitMs * 2, MAX_WAIT_MS);
   }
 }
 
@@ -55,7 +55,7 @@ function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
   });
 }
 
-/** `crypto.randomUUID` is missing on a page served over plain HTTP. */
+/** A random id. It avoids `crypto.randomUUID`, which is missing on a page served over plain HTTP. */
 export function newRequestId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("-");
 }

@@ -13,7 +13,7 @@ interface Step {
   atMs: number;
 }
 
-/** One canvas's ink on a time line. `drawing` shows it as it was at the time last sought. */
+/** One canvas's ink on a timeline. `drawing` shows the ink as at the time last passed to `seek`. */
 export class InkTimeline {
   readonly drawing = new Drawing();
   private readonly steps: Step[];
@@ -48,8 +48,8 @@ function pointOf({ chunk: { kind }, point }: Step): InkChunk["kind"] {
 }
 
 /**
- * A stroke's points keep their own pace, but nothing records when its pen came down. So it is put as late as it can have
- * been: no point after its chunk was stored, or after the next stroke began, or after the canvas closed.
+ * Dates each point. A stroke records its points' pace but not when it began, so it is placed as late as possible:
+ * no point comes after its chunk was stored, after the next stroke began, or after the canvas closed.
  */
 function timed(stored: StoredChunk[], closedMs: number): Step[] {
   const ordered = [...stored].sort((a, b) => compare(a.chunk, b.chunk) || a.storedMs - b.storedMs);

@@ -18,7 +18,7 @@ type Request = FollowRequest["kind"];
 
 interface Update {
   version: number;
-  /** By default the version before. */
+  /** The version that the update's events follow. By default the one before `version`. */
   afterVersion?: number;
   gameId?: string;
   round?: number;
@@ -29,7 +29,7 @@ export const GAME = "game-1";
 /** How long the client retries a single call. */
 export const CALL_PATIENCE_MS = 2000;
 
-/** Each version has one event. */
+/** The scripted game's events: one for each version. */
 function eventsBetween(afterVersion: number, untilVersion: number) {
   return Array.from({ length: untilVersion - afterVersion }, (_, index) => ({ version: afterVersion + index + 1 }));
 }

@@ -1,6 +1,6 @@
 import { language } from "./i18n";
 
-/** Writes numbers with this many decimals, and a true minus sign. */
+/** Makes a formatter that writes numbers with this many decimals and a true minus sign. */
 export function numberFormat(decimals: number, signDisplay: "auto" | "exceptZero" = "auto") {
   const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay };
   const format = new Intl.NumberFormat(language, options);

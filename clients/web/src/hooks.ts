@@ -1,20 +1,20 @@
 import { useEffect, useReducer, useState } from "preact/hooks";
 import { report } from "./ui/Notices";
 
-export function useRedraw(): () => void {
+export function useRerender(): () => void {
   return useReducer((count: number) => count + 1, 0)[1] as () => void;
 }
 
-/** Redraws this often, for what follows the clock. */
+/** Rerenders the component at an interval, for anything that shows the clock. */
 export function useTicks(everyMs: number): void {
-  const redraw = useRedraw();
+  const rerender = useRerender();
   useEffect(() => {
-    const timer = setInterval(redraw, everyMs);
+    const timer = setInterval(rerender, everyMs);
     return () => clearInterval(timer);
-  }, [everyMs, redraw]);
+  }, [everyMs, rerender]);
 }
 
-/** Runs work for a control: says whether it is running, and shows its refusal. Resolves to whether it worked. */
+/** Returns a busy flag, and a function that runs work, shows its failure and resolves to whether it succeeded. */
 export function useAction(): [boolean, (work: () => Promise<unknown>) => Promise<boolean>] {
   const [running, setRunning] = useState(0);
   const run = async (work: () => Promise<unknown>) => {

@@ -1,7 +1,7 @@
 import { Client, Refusal } from "@inktable/sdk";
 import { shownName } from "./i18n";
 import { server } from "./server";
-import { forget, passKeys, recall, remember, renew, type TokenKey } from "./storage";
+import { passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
 
 const RETRY_FOR_MS = 20_000;
 
@@ -9,20 +9,20 @@ export function clientFor(token: string): Client {
   return new Client(location.origin, { token, patienceMs: RETRY_FOR_MS });
 }
 
-/** Whether the token is spent, so that a new one would do. A ban, or a server without guests, is final instead. */
+/** Whether a failure means that the token is no longer valid, so that a new one would work. A ban does not count. */
 export function isBadToken(failure: unknown): boolean {
   return failure instanceof Refusal && ["UNAUTHENTICATED", "TOKEN_EXPIRED", "TOKEN_REVOKED"].includes(failure.reason);
 }
 
-/** Someone whom the browser remembers. The table view is a guest of its own, so it is never sent a secret. */
+/** A user whose token the browser stores. The table view is a separate guest, so it is never sent a secret. */
 class Identity {
   readonly client: Client;
 
   constructor(readonly key: TokenKey) {
-    this.client = clientFor(recall(key));
+    this.client = clientFor(readStored(key));
   }
 
-  /** Does the work. A guest signs in first if there is no token or it is spent. Only a platform can sign its user in. */
+  /** Runs work as this user. A guest without a valid token signs in first. Only a platform can sign its user in. */
   async as<T>(name: string, work: (client: Client) => Promise<T>): Promise<T> {
     if (this.client.token) {
       try {
@@ -37,22 +37,22 @@ class Identity {
 
   async signIn(name: string): Promise<void> {
     await this.client.signIn(name);
-    remember(this.key, this.client.token);
+    writeStored(this.key, this.client.token);
   }
 
   async refresh(): Promise<void> {
     const old = this.client.token;
     if (!old) return;
     await this.client.refreshToken();
-    renew(this.key, old, this.client.token);
+    replaceStored(this.key, old, this.client.token);
   }
 }
 
-/** A platform's user takes the place of the browser's guest, who is kept for later. */
-export let player = new Identity(recall("platform-token") ? "platform-token" : "token");
+/** The current player: a platform's user if there is one, or else the browser's guest, whose token is kept. */
+export let player = new Identity(readStored("platform-token") ? "platform-token" : "token");
 export const tableGuest = new Identity("table-token");
 
-/** A token that cannot be refreshed shows why at its next use. */
+/** Renews the stored tokens. A failure is ignored here, because the token's next use reports it. */
 export function refreshTokens(): void {
   for (const identity of [player, tableGuest]) identity.refresh().catch(() => {});
 }
@@ -67,32 +67,32 @@ export function mayPlay(): boolean {
 }
 
 export function ownName(): string {
-  return recall(isPlatformUser() ? "platform-name" : "name");
+  return readStored(isPlatformUser() ? "platform-name" : "name");
 }
 
 export async function becomePlatformUser(token: string): Promise<void> {
   const client = clientFor(token);
-  remember("platform-name", shownName(await client.refreshToken()));
-  remember("platform-token", client.token);
+  writeStored("platform-name", shownName(await client.refreshToken()));
+  writeStored("platform-token", client.token);
   player = new Identity("platform-token");
 }
 
 export function forgetPlatformUser(): void {
-  forget("platform-name");
-  forget("platform-token");
+  removeStored("platform-name");
+  removeStored("platform-token");
   location.reload();
 }
 
-/** A guest's name is fixed, so another name is another guest. */
+/** Runs work as the player. A guest's name is fixed, so a different name signs in a new guest. */
 export async function playAs<T>(name: string, work: (client: Client) => Promise<T>): Promise<T> {
-  if (!isPlatformUser() && name !== recall("name")) {
+  if (!isPlatformUser() && name !== readStored("name")) {
     await player.signIn(name);
-    remember("name", name);
+    writeStored("name", name);
   }
   return player.as(name, work);
 }
 
-/** For what anyone may read. On a server without guests, that takes a token that the browser was given. */
+/** Runs a call that anyone may make. On a server without guests, it uses any token that the browser was given. */
 export function asReader<T>(work: (client: Client) => Promise<T>): Promise<T> {
   const given = isPlatformUser() ? player.client.token : tournamentTokens()[0];
   return server.guestsOff && given ? work(clientFor(given)) : tableGuest.as("TV", work);
@@ -109,11 +109,11 @@ export interface Pass {
   name: string;
 }
 
-/** The organizer's first, then arbiters', then entrants'. */
+/** The stored passes: organizers' first, then arbiters', then entrants'. */
 export function passes(): Pass[] {
   const held = passKeys().flatMap((key): Pass[] => {
     try {
-      return [JSON.parse(recall(key))];
+      return [JSON.parse(readStored(key))];
     } catch {
       return [];
     }
@@ -122,14 +122,14 @@ export function passes(): Pass[] {
 }
 
 export function keepPass(pass: Pass): void {
-  remember(`pass/${pass.tournamentId}/${pass.role}`, JSON.stringify(pass));
+  writeStored(`pass/${pass.tournamentId}/${pass.role}`, JSON.stringify(pass));
 }
 
 export function dropPass(pass: Pass): void {
-  forget(`pass/${pass.tournamentId}/${pass.role}`);
+  removeStored(`pass/${pass.tournamentId}/${pass.role}`);
 }
 
-/** Arbiters' first. Some may have been revoked. */
+/** The stored passes' tokens, the most privileged first. Some may have been revoked. */
 export function tournamentTokens(): string[] {
   return passes().map((pass) => pass.token);
 }

@@ -23,7 +23,7 @@ export function roomLink(code: string): string {
   return `#/${code.replace(/[^a-z0-9]/gi, "").toUpperCase()}`;
 }
 
-/** By join code, or once joined by the room's id, which is safe to show on a stream. */
+/** The table view's address. `room` is a join code, or once joined the room's id, which is safe to stream. */
 export function tableLink(room: string): string {
   return `#/table/${room}`;
 }
@@ -36,7 +36,7 @@ export function tournamentLink(...parts: string[]): string {
   return ["#/t", ...parts].join("/");
 }
 
-/** Where one goes from a room. */
+/** The page that leaving a room leads to. */
 export function exitLink(room: { tournamentId: string }): string {
   return room.tournamentId ? tournamentLink(room.tournamentId) : HOME;
 }

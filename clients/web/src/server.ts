@@ -1,9 +1,9 @@
 import { Client, create, GetServerInfoResponseSchema } from "@inktable/sdk";
 
-/** What the server says of itself. It is read before the first page is drawn. */
+/** The server's public settings, read before the first page is rendered. */
 export let server = create(GetServerInfoResponseSchema);
 
-/** Without an answer everything is offered, and the server refuses what it must. */
+/** If the server does not answer, the app offers everything and the server later refuses what is switched off. */
 export async function readServerInfo(): Promise<void> {
   server = await new Client(location.origin, { patienceMs: 0 }).server.getServerInfo().catch(() => server);
 }

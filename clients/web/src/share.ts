@@ -10,7 +10,7 @@ export function shareUrl(): string {
   return THIS_MACHINE.test(location.hostname) ? server.shareUrl : location.origin;
 }
 
-/** `navigator.clipboard` is missing on a page served over plain HTTP. */
+/** Copies a field's text. It avoids `navigator.clipboard`, which is missing on a page served over plain HTTP. */
 export function copy(field: HTMLInputElement | HTMLTextAreaElement | null): void {
   field?.select();
   if (document.execCommand("copy")) notify(t.copied);

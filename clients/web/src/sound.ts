@@ -1,6 +1,6 @@
-/** Sound cues, made on the spot: each is a few notes in hertz. */
+/** Synthesized sound cues. Each is a few notes, given in hertz. */
 
-import { recall, remember } from "./storage";
+import { readStored, writeStored } from "./storage";
 
 const NOTE_S = 0.09;
 const CUES = {
@@ -26,11 +26,11 @@ for (const gesture of ["pointerup", "keydown"]) {
 }
 
 export function isMuted(): boolean {
-  return recall("muted") === "yes";
+  return readStored("muted") === "yes";
 }
 
 export function setMuted(muted: boolean): void {
-  remember("muted", muted ? "yes" : "");
+  writeStored("muted", muted ? "yes" : "");
 }
 
 /** Events that are fetched after a reconnection come all at once, so a cue is dropped while another is queued. */

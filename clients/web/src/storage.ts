@@ -1,6 +1,6 @@
 /**
- * What the browser remembers. A tab keeps what it first read or wrote, so another tab can be another player, and a new
- * tab starts from the latest. Where storage is blocked, it lasts until the page is closed.
+ * The browser's storage. A tab keeps the value that it first read or wrote, so two tabs can be two players, and a new
+ * tab starts from the latest value. Where storage is blocked, values last until the page is closed.
  */
 
 type Key = "name" | TokenKey | "platform-name" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
@@ -9,7 +9,7 @@ type PassKey = `pass/${string}`;
 
 const memory = new Map<Key, string>();
 
-export function recall(key: Key): string {
+export function readStored(key: Key): string {
   const name = `inktable-${key}`;
   try {
     const value = memory.get(key) ?? sessionStorage.getItem(name) ?? localStorage.getItem(name) ?? "";
@@ -20,7 +20,7 @@ export function recall(key: Key): string {
   }
 }
 
-export function remember(key: Key, value: string): void {
+export function writeStored(key: Key, value: string): void {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(`inktable-${key}`, value);
   } catch {
@@ -28,8 +28,8 @@ export function remember(key: Key, value: string): void {
   }
 }
 
-/** Only where the old value stands, so another tab's player stays the latest. */
-export function renew(key: Key, old: string, value: string): void {
+/** Replaces a value only where the old one is still stored, so that another tab's player stays the latest. */
+export function replaceStored(key: Key, old: string, value: string): void {
   const name = `inktable-${key}`;
   if (memory.get(key) === old) memory.set(key, value);
   try {
@@ -38,7 +38,7 @@ export function renew(key: Key, old: string, value: string): void {
   } catch {}
 }
 
-export function forget(key: Key): void {
+export function removeStored(key: Key): void {
   memory.delete(key);
   try {
     for (const storage of [sessionStorage, localStorage]) storage.removeItem(`inktable-${key}`);

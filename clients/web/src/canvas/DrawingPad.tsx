@@ -50,7 +50,7 @@ export function DrawingPad({ canvas }: { canvas: Canvas }) {
     if (down.current?.pointerId === event.pointerId) lift();
   };
 
-  // Otherwise a quick stroke counts as a fling, and the next tap only stops it.
+  // Without this, the browser takes a quick stroke for a fling, and uses up the next tap to stop it.
   const keepFromBrowser = (event: Event) => open && event.preventDefault();
 
   return (

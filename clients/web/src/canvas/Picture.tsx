@@ -4,7 +4,7 @@ import { t } from "../i18n";
 import { useGame } from "../room/context";
 import { Painter } from "./painter";
 
-/** A canvas as it is drawn on. Without one it is blank. */
+/** Shows a canvas live, as it is drawn on. Without a canvas the picture is blank. */
 export function Picture({ canvas }: { canvas: Canvas | undefined }) {
   const { live, seat, nameOf } = useGame();
   const ref = useRef<HTMLCanvasElement>(null);

@@ -4,7 +4,7 @@ import { t } from "../i18n";
 import { Icon, IconButton } from "../ui/Icon";
 import { cssColour } from "./painter";
 
-// In the order of `t.colours`.
+// The pen's colours, in the order of their names in `t.colours`.
 const COLOURS = [0x221c35, 0x8d8a99, 0xe03131, 0xf76707, 0xfcc419, 0x2f9e44, 0x1c7ed6, 0x7048e8, 0xf06595, 0x8a5a2b];
 const WIDTHS = [20, 48, 150];
 

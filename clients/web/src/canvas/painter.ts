@@ -1,9 +1,9 @@
 import { CANVAS_HEIGHT, CANVAS_WIDTH, type Drawing, type Stroke } from "@inktable/sdk";
 
 const PAPER = "#fff";
-// Others' points come in bunches. Each frame shows a share of those waiting, so the pen seems to move evenly.
+// Other players' points arrive in bursts. Each frame shows a share of the backlog, so the pen seems to move evenly.
 const CATCH_UP_MS = 90;
-const MOST_POINTS_TO_PLAY = 300;
+const MAX_POINTS_TO_PLAY = 300;
 
 export function cssColour(colour: number): string {
   return `#${colour.toString(16).padStart(6, "0")}`;
@@ -12,8 +12,8 @@ export function cssColour(colour: number): string {
 /** Keeps a canvas element showing a drawing, at whatever size the element has. */
 export class Painter {
   private readonly finished = document.createElement("canvas");
-  /** The strokes that are on `finished`. */
-  private kept: Stroke[] = [];
+  /** The strokes that are already painted on the offscreen canvas `finished`. */
+  private painted: Stroke[] = [];
   private shownPoints = Number.POSITIVE_INFINITY;
   private frame = 0;
   private paintedAt = 0;
@@ -42,15 +42,15 @@ export class Painter {
       each.height = Math.round((width * CANVAS_HEIGHT) / CANVAS_WIDTH);
       each.getContext("2d")?.scale(each.width / CANVAS_WIDTH, each.height / CANVAS_HEIGHT);
     }
-    this.wipe();
+    this.clearFinished();
     this.paint();
   }
 
-  private wipe(): void {
+  private clearFinished(): void {
     const context = this.finished.getContext("2d") as CanvasRenderingContext2D;
     context.fillStyle = PAPER;
     context.fillRect(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
-    this.kept = [];
+    this.painted = [];
   }
 
   private paintSoon(): void {
@@ -62,24 +62,25 @@ export class Painter {
 
   private paint(): void {
     const strokes = this.drawing.strokes;
-    if (this.kept.some((stroke, index) => stroke !== strokes[index]) || this.kept.length >= strokes.length) this.wipe();
+    if (this.painted.some((stroke, index) => stroke !== strokes[index]) || this.painted.length >= strokes.length)
+      this.clearFinished();
     let left = this.advance(strokes.reduce((sum, stroke) => sum + stroke.x.length, 0));
     const context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
     let latest: Stroke | undefined;
     for (const [index, stroke] of strokes.entries()) {
-      if (index >= this.kept.length) {
+      if (index >= this.painted.length) {
         if (left < stroke.x.length || index === strokes.length - 1) {
           const { wet } = this.drawing;
           latest = { ...stroke, x: [...stroke.x.slice(0, left), ...wet.x], y: [...stroke.y.slice(0, left), ...wet.y] };
           break;
         }
-        trace(this.finished.getContext("2d") as CanvasRenderingContext2D, stroke);
-        this.kept.push(stroke);
+        paintStroke(this.finished.getContext("2d") as CanvasRenderingContext2D, stroke);
+        this.painted.push(stroke);
       }
       left = Math.max(0, left - stroke.x.length);
     }
     context.drawImage(this.finished, 0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
-    if (latest) trace(context, latest);
+    if (latest) paintStroke(context, latest);
   }
 
   /** How many points to show in this frame. */
@@ -87,7 +88,7 @@ export class Painter {
     const [waiting, now] = [points - this.shownPoints, performance.now()];
     const passedMs = Math.min(now - this.paintedAt, 32);
     this.paintedAt = now;
-    if (this.own || waiting < 1 || waiting > MOST_POINTS_TO_PLAY) {
+    if (this.own || waiting < 1 || waiting > MAX_POINTS_TO_PLAY) {
       this.shownPoints = points;
     } else {
       this.shownPoints += Math.max((waiting * passedMs) / CATCH_UP_MS, 0.5);
@@ -97,8 +98,8 @@ export class Painter {
   }
 }
 
-/** Curves through the midpoints between samples, which rounds off the corners that sampling makes. */
-function trace(context: CanvasRenderingContext2D, { x, y, colour, width, eraser }: Stroke): void {
+/** Paints a stroke as curves through the midpoints between samples, which rounds off the corners of sampling. */
+function paintStroke(context: CanvasRenderingContext2D, { x, y, colour, width, eraser }: Stroke): void {
   const point = (index: number) => [x[index] as number, y[index] as number] as const;
   if (x.length === 0) return;
   context.fillStyle = context.strokeStyle = eraser ? PAPER : cssColour(colour);

@@ -21,15 +21,17 @@ export interface GameDefinition<G extends Game = Game> {
   /** The server's name for the game, as in decks, queues and leaderboards. */
   name: string;
   title: string;
-  /** In the player's language: see `translated`. */
+  /** The game's texts in the player's language: see `translated`. */
   texts: GameTexts;
-  /** Shows a running game to a player, a spectator or the table view. `useGame` gives the table, the seat and `play`. */
+  /** Shows a running game to a player, a spectator or the table view. `useGame` gives the seat and `play`. */
   Screen(props: ScreenProps<G>): ComponentChildren;
 
   /** The title in drop-down menus, if `title` is too long for them. */
   shortTitle?: string;
   /** The picture above the game on the home page: an `<svg class="cover">`. */
   Cover?(): ComponentChildren;
+  /** A reminder under the steps of "How to play". */
+  howToNote?: string;
   /** The languages that have a shipped deck called `<name>-<language>`. By default only English, the fallback. */
   deckLanguages?: Language[];
   /** Where a new room's settings differ from the server's defaults. */
@@ -42,7 +44,7 @@ export interface GameDefinition<G extends Game = Game> {
   botCount?: number;
   /** Whether the app offers quick match for this game. */
   quickMatch?: boolean;
-  /** Without it the form for a new tournament does not offer this game. */
+  /** The game's options in the form for a new tournament. Without them the form does not offer this game. */
   tournament?: TournamentOptions<G>;
 
   /** How many rounds the game has, if that is fixed. */
@@ -72,7 +74,7 @@ export interface GameTexts {
 
 export interface ScreenProps<G extends Game> {
   game: PublicOf<G>;
-  /** See `showsEnding`. */
+  /** Goes on to the results, in a game that sets `showsEnding`. */
   onEndingSeen(): void;
 }
 
@@ -90,9 +92,9 @@ export interface NumberChoice {
 export interface TournamentOptions<G extends Game> {
   /** Players at a table, or teams if there is a `teamSize`. */
   tableSize: NumberChoice;
-  /** Set for a game whose competitors are teams. */
+  /** Players in a team. Set it only for a game whose competitors are teams. */
   teamSize?: NumberChoice;
-  /** Applied over `roomDefaults`. Every setting that `Fields` shows needs a value here. */
+  /** Settings applied over `roomDefaults`. Every setting that `Fields` shows needs a value here. */
   defaults?: Partial<SettingsOf<G>>;
   /** The game's own fields under "More options". */
   Fields?(props: FieldsProps<G>): ComponentChildren;

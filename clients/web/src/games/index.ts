@@ -15,7 +15,7 @@ export const ALL_GAMES = Object.keys(GAMES) as Game[];
 
 // The lookups give undefined for a game that the server has gained since this page was loaded.
 
-/** By the server's name for the game. */
+/** Looks a game up by the server's name for it. */
 export function gameNamed(name: string | undefined): GameDefinition | undefined {
   return Object.values(GAMES).find((definition) => definition.name === name);
 }

@@ -40,7 +40,7 @@ export function Home() {
     named(async (client) => setTicket((await client.matches.joinQueue({ game: GAMES[game].name, language })).ticket));
   const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
-  // A refresh keeps the place in the queue.
+  // After a reload, the player goes back to their place in the quick match queue.
   useEffect(() => {
     if (player.client.token) void openTicket(player.client).then((own) => own?.waitingCount && setTicket(own));
   }, []);
@@ -95,7 +95,7 @@ export function Home() {
               <p class="muted">{texts.playerRange}</p>
               <div class="row">
                 {mayPlay() && (
-                  <Action class="primary" does={() => create(game)}>
+                  <Action class="primary" onAction={() => create(game)}>
                     {t.createRoom}
                   </Action>
                 )}
@@ -104,9 +104,9 @@ export function Home() {
                 </button>
               </div>
               {mayPlay() && (quickMatch || !!botCount) && (
-                <div class="row at-once">
-                  {quickMatch && <Action does={() => queue(game)}>{t.quickMatch}</Action>}
-                  {!!botCount && <Action does={() => playWithBots(game)}>{t.playWithBots}</Action>}
+                <div class="row quick-start">
+                  {quickMatch && <Action onAction={() => queue(game)}>{t.quickMatch}</Action>}
+                  {!!botCount && <Action onAction={() => playWithBots(game)}>{t.playWithBots}</Action>}
                 </div>
               )}
             </section>
@@ -114,7 +114,7 @@ export function Home() {
         })}
       </div>
       <footer>
-        {mayPlay() && <Action does={browse}>{t.publicRooms}</Action>}
+        {mayPlay() && <Action onAction={browse}>{t.publicRooms}</Action>}
         <LanguagePicker />
         <nav class="row centred">
           <a href={tournamentLink()}>{t.tournaments}</a>
@@ -144,7 +144,7 @@ function PlatformUser() {
 function MyRooms() {
   const [rooms, setRooms] = useState<Room[]>([]);
   useEffect(() => {
-    // Without an answer there is just nothing to go back to.
+    // These links are only a shortcut, so a failure just leaves them out.
     if (player.client.token)
       player.client.rooms.listMyRooms().then(
         (page) => setRooms(page.rooms.filter((room) => !room.quickMatch || room.status !== RoomStatus.OPEN)),

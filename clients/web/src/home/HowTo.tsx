@@ -1,5 +1,4 @@
 import type { GameDefinition } from "../games/definition";
-import { t } from "../i18n";
 import { Dialog } from "../ui/Dialog";
 
 export function HowTo({ game, onClose }: { game: GameDefinition; onClose: () => void }) {
@@ -10,7 +9,7 @@ export function HowTo({ game, onClose }: { game: GameDefinition; onClose: () => 
           <li key={step}>{step}</li>
         ))}
       </ol>
-      <p class="note">{t.fairPlay}</p>
+      {game.howToNote && <p class="note">{game.howToNote}</p>}
     </Dialog>
   );
 }

@@ -4,12 +4,12 @@ import { languageName, t } from "../i18n";
 import { roomLink } from "../route";
 import { Dialog } from "../ui/Dialog";
 
-const MOST_PAGES = 5;
+const MAX_PAGES = 5;
 
-/** Those that are about to start come first. */
+/** Fetches the public rooms. Those that are closest to starting come first. */
 export async function listedRooms(client: Client): Promise<ListedRoom[]> {
   const rooms: ListedRoom[] = [];
-  for (let pages = 0, pageToken = ""; pages < MOST_PAGES && (pages === 0 || pageToken); pages++) {
+  for (let pages = 0, pageToken = ""; pages < MAX_PAGES && (pages === 0 || pageToken); pages++) {
     const page = await client.rooms.listRooms({ pageToken });
     rooms.push(...page.rooms);
     pageToken = page.nextPageToken;

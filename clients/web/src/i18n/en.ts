@@ -5,7 +5,7 @@ type Five = [string, string, string, string, string];
 
 const list = listIn("en");
 
-/** The other languages have this type, so none can lack a text. */
+/** The English texts. The other languages have this type, so none can lack a text. */
 export const en = {
   // Everywhere
   list,

@@ -1,5 +1,5 @@
 import { Refusal } from "@inktable/sdk";
-import { recall, remember } from "../storage";
+import { readStored, writeStored } from "../storage";
 import { en } from "./en";
 import { it } from "./it";
 import { pt } from "./pt";
@@ -9,7 +9,7 @@ export type Language = keyof typeof LANGUAGES;
 
 /** The player's choice, or else the first of the browser's languages that the app speaks. */
 function choose(): Language {
-  for (const tag of [recall("language"), ...navigator.languages]) {
+  for (const tag of [readStored("language"), ...navigator.languages]) {
     const found = (Object.keys(LANGUAGES) as Language[]).find((known) => known.split("-")[0] === tag.split("-")[0]);
     if (found) return found;
   }
@@ -25,16 +25,16 @@ export function translated<Texts>(versions: { en: Texts } & Partial<Record<Langu
 }
 
 export function setLanguage(chosen: string): void {
-  remember("language", chosen);
+  writeStored("language", chosen);
   location.reload();
 }
 
-/** An erased player's name is empty. */
+/** A person's name, or "Anonymous" for an erased player, whose name is empty. */
 export function shownName(person: { name: string } | undefined): string {
   return person?.name || t.anonymous;
 }
 
-/** A deck's language, in the player's. */
+/** The name of a deck's language, in the player's language. */
 export function languageName(tag: string): string {
   try {
     const name = new Intl.DisplayNames(language, { type: "language" }).of(tag) ?? tag;

@@ -85,7 +85,7 @@ function Board({ game }: { game: string }) {
           </tbody>
         </table>
       )}
-      {pageToken && <Action does={load}>{texts.more}</Action>}
+      {pageToken && <Action onAction={load}>{texts.more}</Action>}
       <small>{texts.method}</small>
     </section>
   );

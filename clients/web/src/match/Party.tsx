@@ -2,41 +2,44 @@ import type { Ticket } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { gameOf } from "../games";
 import { language, t } from "../i18n";
-import { useRoom } from "../room/context";
+import { useChannel, useRoom } from "../room/context";
 import { Action } from "../ui/Action";
 import { openTicket, Waiting } from "./Waiting";
 
-/** The room's game, in the language of its deck. A host's own words have none in their name. */
+/** The queue for the room's game and its deck's language. An imported deck names none, so the player's is used. */
 function useQueue() {
   const { settings } = useRoom().room;
   const deckLanguage = settings?.deck.match(/-(en|pt-BR|it)$/)?.[1];
   return { game: gameOf(settings)?.name, language: deckLanguage ?? language };
 }
 
-/** The host's button. Every player then sees the wait, by `PartyWait`. */
+/** The host's button that queues the whole room. `PartyWait` then shows every player the wait. */
 export function QueueAsParty() {
   const { client, room } = useRoom();
   const queue = useQueue();
-  return <Action does={() => client.matches.joinQueue({ ...queue, roomId: room.id })}>{t.queueAsParty}</Action>;
+  return <Action onAction={() => client.matches.joinQueue({ ...queue, roomId: room.id })}>{t.queueAsParty}</Action>;
 }
 
 export function PartyWait() {
   const { client, room } = useRoom();
+  const isConnected = useChannel().status === "open";
   const [ticket, setTicket] = useState<Ticket>();
+  // The ticket is fetched again after a reconnection, so that an outage cannot leave a player out of the party's game.
   useEffect(() => {
-    if (room.ticketId) void openTicket(client).then((own) => own?.id === room.ticketId && setTicket(own));
-  }, [client, room.ticketId]);
+    if (room.ticketId && isConnected)
+      void openTicket(client).then((own) => own?.id === room.ticketId && setTicket(own));
+  }, [client, room.ticketId, isConnected]);
   return ticket ? <Waiting key={ticket.id} client={client} first={ticket} onEnd={() => setTicket(undefined)} /> : null;
 }
 
-/** After a quick match. */
+/** The button that joins the queue again after a quick match. */
 export function PlayAgain() {
   const { client } = useRoom();
   const [ticket, setTicket] = useState<Ticket>();
   const queue = useQueue();
   return (
     <>
-      <Action class="primary big" does={async () => setTicket((await client.matches.joinQueue(queue)).ticket)}>
+      <Action class="primary big" onAction={async () => setTicket((await client.matches.joinQueue(queue)).ticket)}>
         {t.playAgain}
       </Action>
       {ticket && <Waiting client={client} first={ticket} onEnd={() => setTicket(undefined)} />}

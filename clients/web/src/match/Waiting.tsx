@@ -8,7 +8,7 @@ import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
 import { report } from "../ui/Notices";
 
-const ASK_EVERY_MS = 700;
+const POLL_EVERY_MS = 700;
 
 /** The tickets whose tables this page has gone to. Coming back from one must not lead there again. */
 const followed = new Set<string>();
@@ -29,7 +29,7 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
 
   useEffect(() => {
     let stopped = false;
-    const keepAsking = async () => {
+    const poll = async () => {
       while (!stopped) {
         try {
           const response = await client.matches.getTicket();
@@ -38,14 +38,14 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
           if (stopped) return;
           if (!(failure instanceof Refusal && failure.reason === "UNAVAILABLE")) {
             onEnd();
-            // Once this dialog's own place for notices is gone.
+            // The delay lets this dialog close first. Otherwise the notice would appear in it and vanish with it.
             return void setTimeout(() => report(failure), 100);
           }
         }
-        await new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+        await new Promise((resolve) => setTimeout(resolve, POLL_EVERY_MS));
       }
     };
-    void keepAsking();
+    void poll();
     return () => {
       stopped = true;
     };
@@ -59,7 +59,7 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
   }, [ticket.roomCode]);
 
   const cancel = async () => {
-    // A ticket comes back if it was too late.
+    // The server returns the ticket if it is too late to leave the queue.
     const late = (await client.matches.leaveQueue({ ticketId: ticket.id })).ticket;
     late ? show(late) : onEnd();
   };
@@ -81,11 +81,11 @@ export function Waiting({ client, first, onEnd }: { client: Client; first: Ticke
       </div>
       <div class="row fill">
         {ticket.botsOffered && !ticket.botsAccepted && (
-          <Action class="primary" does={acceptBots}>
+          <Action class="primary" onAction={acceptBots}>
             {t.fillWithBots}
           </Action>
         )}
-        <Action does={cancel}>{t.cancel}</Action>
+        <Action onAction={cancel}>{t.cancel}</Action>
       </div>
     </Dialog>
   );

@@ -4,7 +4,7 @@ import type { Game } from "../games/definition";
 import { settingsFor } from "../games/presets";
 import { language } from "../i18n";
 
-/** A new room, whose game has started with the fewest bots that it takes. */
+/** Creates a room, adds the fewest bots that its game needs, and starts the game. */
 export async function startWithBots(client: Client, game: Game): Promise<Room | undefined> {
   const { name, botCount = 0 } = GAMES[game];
   const settings = settingsFor(game);

@@ -8,9 +8,9 @@ import { texts } from "./texts";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const ARROW_MS: Record<string, number> = { ArrowLeft: -2000, ArrowRight: 2000 };
-// While it plays, the marker that has only just gone by is not the one to go back to.
+// During playback, "previous" skips a marker that was passed this recently. Otherwise it could never get past it.
 const JUST_PASSED_MS = 700;
-const MOST_NOTCHES = 40;
+const MAX_NOTCHES = 40;
 
 export function Controls(props: { playhead: Playhead; markers: Marker[]; children: ComponentChildren }) {
   const { playhead, markers } = props;
@@ -22,7 +22,7 @@ export function Controls(props: { playhead: Playhead; markers: Marker[]; childre
   return (
     <section class="controls" aria-label={texts.controls}>
       <div class="scrubber" style={{ "--played": ms / (replay.durationMs || 1) }}>
-        {notches.length <= MOST_NOTCHES &&
+        {notches.length <= MAX_NOTCHES &&
           notches.map((marker) => <i key={marker.round} style={{ "--at": marker.ms / replay.durationMs }} />)}
         <input
           type="range"

@@ -7,7 +7,7 @@ import type { Marker } from "./markers";
 import { type Playhead, timeText } from "./playhead";
 import { texts } from "./texts";
 
-/** Picking a round goes to its start, and lists its moments. */
+/** The dialog for jumping to a marker. Picking a round seeks to its start and lists its markers. */
 export function Jump({ playhead, markers, onClose }: { playhead: Playhead; markers: Marker[]; onClose: () => void }) {
   const { table } = useGame();
   const rounds = [...new Set(markers.map((marker) => marker.round))];

@@ -34,7 +34,7 @@ export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) 
       <button type="button" class="button primary" onClick={() => copy(field.current)}>
         <Icon name="link" /> {t.copyLink}
       </button>
-      {replay.isOver && <Action does={save}>{texts.download}</Action>}
+      {replay.isOver && <Action onAction={save}>{texts.download}</Action>}
     </Dialog>
   );
 }

@@ -20,7 +20,7 @@ import { texts } from "./texts";
 
 export interface Moment {
   ms?: number | undefined;
-  /** Undefined shows everything. */
+  /** The seat whose point of view is shown. Undefined shows everything. */
   seat?: number | undefined;
 }
 
@@ -63,7 +63,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
           {!fromFile && !replay.isOver && (
             <p class="row centred watching">
               {texts.running}
-              <Action does={fetchMore}>{texts.fetchMore}</Action>
+              <Action onAction={fetchMore}>{texts.fetchMore}</Action>
             </p>
           )}
           <div class="play">

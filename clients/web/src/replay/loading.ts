@@ -6,7 +6,7 @@ import { texts } from "./texts";
 
 export interface LoadedReplay {
   replay: Replay;
-  /** The one that was let in. */
+  /** The client whose token the server accepted for this replay. */
   client: Client;
   /** The game's own part of the viewer. */
   gameReplay: GameReplay;

@@ -1,17 +1,17 @@
 import { type Replay, tableOf } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { minutes } from "../format";
-import { useRedraw } from "../hooks";
+import { useRerender } from "../hooks";
 
-const REDRAW_EVERY_MS = 100;
-// A hidden tab gets no animation frames, and so waits where it was.
-const LONGEST_STEP_MS = 1000;
+const RENDER_EVERY_MS = 100;
+// A hidden tab gets no animation frames. This cap stops playback from jumping ahead when the tab is shown again.
+const MAX_STEP_MS = 1000;
 
 export function timeText(ms: number): string {
   return minutes(ms - (ms % 1000));
 }
 
-/** Where a replay stands. Ink follows it at every animation frame, and the rest of the page less often. */
+/** A replay's playback position. Ink follows it at every animation frame, and the rest of the page less often. */
 export class Playhead {
   ms = 0;
   speed = 1;
@@ -20,17 +20,17 @@ export class Playhead {
 
   constructor(
     readonly replay: Replay,
-    private readonly redraw: () => void,
+    private readonly rerender: () => void,
   ) {}
 
   seek(ms: number): void {
     this.moveTo(ms);
-    this.redraw();
+    this.rerender();
   }
 
   setSpeed(speed: number): void {
     this.speed = speed;
-    this.redraw();
+    this.rerender();
   }
 
   toggle(): void {
@@ -41,20 +41,20 @@ export class Playhead {
   pause(): void {
     cancelAnimationFrame(this.request);
     this.playing = false;
-    this.redraw();
+    this.rerender();
   }
 
   play(): void {
-    let [steppedAt, redrawnAt] = [performance.now(), 0];
+    let [steppedAt, renderedAt] = [performance.now(), 0];
     const step = () => {
       const now = performance.now();
-      this.moveTo(this.ms + Math.min(now - steppedAt, LONGEST_STEP_MS) * this.speed);
+      this.moveTo(this.ms + Math.min(now - steppedAt, MAX_STEP_MS) * this.speed);
       steppedAt = now;
       if (this.ms >= this.replay.durationMs) return this.pause();
       this.request = requestAnimationFrame(step);
-      if (now - redrawnAt < REDRAW_EVERY_MS) return;
-      redrawnAt = now;
-      this.redraw();
+      if (now - renderedAt < RENDER_EVERY_MS) return;
+      renderedAt = now;
+      this.rerender();
     };
     if (this.ms >= this.replay.durationMs) this.moveTo(0);
     this.playing = true;
@@ -67,10 +67,10 @@ export class Playhead {
   }
 }
 
-/** It waits at the time given, or else plays from the start. */
+/** A playhead that is paused at `startMs`, or without one plays from the start. */
 export function usePlayhead(replay: Replay, startMs: number | undefined): Playhead {
-  const redraw = useRedraw();
-  const [playhead] = useState(() => new Playhead(replay, redraw));
+  const rerender = useRerender();
+  const [playhead] = useState(() => new Playhead(replay, rerender));
   useEffect(() => {
     if (startMs === undefined) playhead.play();
     else playhead.seek(startMs);

@@ -6,7 +6,7 @@ import type { RoomContextValue, Scene } from "../room/context";
 import type { LoadedReplay } from "./loading";
 import type { Playhead } from "./playhead";
 
-/** Without a seat, everything is shown. A removed seat sees what a spectator does. */
+/** A replay's moment as a seat saw it. Without a seat everything is shown. A removed seat sees as a spectator. */
 export function sceneOf(
   { replay, client, gameReplay }: LoadedReplay,
   playhead: Playhead,

@@ -13,7 +13,7 @@ export function Chat() {
   const muted = seat !== undefined && !!live.table?.mutedSeats.includes(seat);
   return (
     <div class="chat">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: This element scrolls, so the keyboard must reach it. */}
       <div ref={log} class="chat-log" role="log" aria-label={t.chat} tabIndex={0}>
         {live.chat.length === 0 && <p class="muted">{t.noChat}</p>}
         {live.chat.map((said) => (
@@ -28,7 +28,7 @@ export function Chat() {
       <SendLine
         label={muted ? t.reasons.MUTED : t.saySomething}
         button={t.send}
-        most={CHAT_CHARS}
+        maxLength={CHAT_CHARS}
         disabled={muted}
         send={(text) => live.say(text)}
       />

@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "preact/hooks";
-import { useRedraw } from "../hooks";
+import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { roomLink, tableLink } from "../route";
 import { server } from "../server";
 import { copy, shareUrl } from "../share";
-import { recall, remember } from "../storage";
+import { readStored, writeStored } from "../storage";
 import { Icon } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
 import { useRoom } from "./context";
@@ -13,16 +13,16 @@ const HIDING = "inktable-code-hidden";
 
 /** Whether the table view hides the join code, as a streamer wants. */
 export function useCodeHidden(): [boolean, (hidden: boolean) => void] {
-  const redraw = useRedraw();
+  const rerender = useRerender();
   useEffect(() => {
-    addEventListener(HIDING, redraw);
-    return () => removeEventListener(HIDING, redraw);
-  }, [redraw]);
+    addEventListener(HIDING, rerender);
+    return () => removeEventListener(HIDING, rerender);
+  }, [rerender]);
   const set = (hidden: boolean) => {
-    remember("code-hidden", hidden ? "yes" : "");
+    writeStored("code-hidden", hidden ? "yes" : "");
     dispatchEvent(new Event(HIDING));
   };
-  return [recall("code-hidden") === "yes", set];
+  return [readStored("code-hidden") === "yes", set];
 }
 
 export function Invite() {

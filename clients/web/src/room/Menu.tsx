@@ -19,7 +19,7 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
   const [howTo, setHowTo] = useState(false);
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
   const leave = async () => {
-    live.close(); // Or it would end with a refusal, and that would show.
+    live.close(); // Otherwise the server closes the channel with a refusal, which would be shown.
     await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(exitLink(room)));
   };
   return (
@@ -29,10 +29,10 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
           {t.howToPlay}
         </button>
         {running && isHost && live.table?.status === GameStatus.PLAYING && (
-          <Action does={thenClose(moves.table.pause())}>{t.pause}</Action>
+          <Action onAction={thenClose(moves.table.pause())}>{t.pause}</Action>
         )}
         {running && isHost && (
-          <Confirm label={t.abandon} question={t.abandonAsk} does={thenClose(moves.table.abandon())} />
+          <Confirm label={t.abandon} question={t.abandonAsk} onAction={thenClose(moves.table.abandon())} />
         )}
         {room.tournamentId && (
           <a class="button" href={exitLink(room)}>
@@ -40,7 +40,7 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
           </a>
         )}
         {(!room.tournamentId || (running && live.view?.seat !== undefined)) && (
-          <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} does={leave} />
+          <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} onAction={leave} />
         )}
       </div>
       {running && <People members={room.members} />}

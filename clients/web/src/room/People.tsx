@@ -8,7 +8,7 @@ import { IconButton } from "../ui/Icon";
 import { Avatar } from "../ui/Symbols";
 import { useRoom } from "./context";
 
-/** `onMoveUp` lets a team change its drawing order. */
+/** A list of room members. `onMoveUp` lets a team change its drawing order. */
 export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((index: number) => void) | undefined }) {
   const { live, room, isHost, isTable } = useRoom();
   const [managedId, setManagedId] = useState("");
@@ -54,23 +54,23 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
         (team, number) =>
           open &&
           !team.playerIds.includes(playerId) && (
-            <Action key={team.pawn} does={change({ spectator: false, team: number })}>
+            <Action key={team.pawn} onAction={change({ spectator: false, team: number })}>
               {t.moveTo(t.team(t.pawns[team.pawn]))}
             </Action>
           ),
       )}
       {open && (
-        <Action does={change({ spectator: !member.spectator })}>
+        <Action onAction={change({ spectator: !member.spectator })}>
           {member.spectator ? t.giveSeat : t.makeSpectator}
         </Action>
       )}
       {!room.fixedSeats && !member.bot && (
-        <Action does={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
+        <Action onAction={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
       )}
       {member.bot && open ? (
-        <Action does={remove}>{t.remove}</Action>
+        <Action onAction={remove}>{t.remove}</Action>
       ) : (
-        <Confirm label={t.remove} question={t.removeAsk(member.name)} does={remove} />
+        <Confirm label={t.remove} question={t.removeAsk(member.name)} onAction={remove} />
       )}
     </Dialog>
   );

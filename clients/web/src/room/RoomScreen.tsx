@@ -1,12 +1,12 @@
 import { type Client, type Event, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { GAMES, gameIn, gameOf } from "../games";
-import { useRedraw } from "../hooks";
+import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { PartyWait } from "../match/Party";
 import { exitLink, HOME, tableLink } from "../route";
 import { playCue } from "../sound";
-import { recall, remember } from "../storage";
+import { readStored, writeStored } from "../storage";
 import { report } from "../ui/Notices";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { RoomContext } from "./context";
@@ -23,7 +23,7 @@ interface Props {
 
 export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
-  const redraw = useRedraw();
+  const rerender = useRerender();
   const watchedGameId = useRef("");
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
@@ -43,12 +43,12 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
   // A finished game stays up for those who played or watched it until they leave it, and on the table until the next.
   const tookPart = view?.seat !== undefined || view?.gameId === watchedGameId.current;
-  const lingers = isTable || room.fixedSeats || (tookPart && recall("results-seen") !== view?.gameId);
+  const lingers = isTable || room.fixedSeats || (tookPart && readStored("results-seen") !== view?.gameId);
   const inGame = view !== undefined && (live.table?.status !== GameStatus.ENDED || lingers);
   const leaveResults = () => {
     if (room.fixedSeats) return location.assign(exitLink(room));
-    remember("results-seen", view?.gameId ?? "");
-    redraw();
+    writeStored("results-seen", view?.gameId ?? "");
+    rerender();
   };
   return (
     <RoomContext.Provider value={{ client, live, room, isTable, isArbiter }}>
@@ -66,16 +66,16 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
 
 function useLive(client: Client, roomId: string): Live | undefined {
   const [live, setLive] = useState<Live>();
-  const redraw = useRedraw();
+  const rerender = useRerender();
   useEffect(() => {
     const opened = client.live(roomId);
-    opened.on("change", redraw);
+    opened.on("change", rerender);
     opened.on("event", playEvent);
     // Ink that just missed the end of a round needs no remark.
     opened.on("inkRefused", (refusal) => refusal.reason === "CANVAS_CLOSED" || report(refusal));
     setLive(opened);
     return () => opened.close();
-  }, [client, roomId, redraw]);
+  }, [client, roomId, rerender]);
   return live;
 }
 

@@ -1,7 +1,7 @@
 import { GameStatus } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { roundCountOf } from "../games";
-import { useRedraw } from "../hooks";
+import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { exitLink } from "../route";
 import { isMuted, setMuted } from "../sound";
@@ -20,20 +20,20 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   const [open, setOpen] = useState<"chat" | "menu">();
   const [readId, setReadId] = useState(0n);
   const [codeHidden, setCodeHidden] = useCodeHidden();
-  const redraw = useRedraw();
+  const rerender = useRerender();
   const latestId = live.chat.at(-1)?.id ?? 0n;
   if ((open === "chat" || !inGame) && readId !== latestId) setReadId(latestId);
   const running = inGame && live.table?.status !== GameStatus.ENDED;
   const offersCode = isTable && !room.fixedSeats;
   const close = () => setOpen(undefined);
-  // The chat gets out of the way when it is your turn to draw, and when the lobby is back with its own.
+  // The chat gets out of the way when it is your turn to draw, and when the lobby returns with its own chat.
   const muted = !!live.table?.mutedSeats.some((seat) => seat === live.view?.seat);
   useEffect(() => {
     if (muted || !inGame) setOpen((was) => (was === "chat" ? undefined : was));
   }, [muted, inGame]);
   const toggleSound = () => {
     setMuted(!isMuted());
-    redraw();
+    rerender();
   };
   return (
     <header class="top-bar">

@@ -3,14 +3,14 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { shownName, t } from "../i18n";
 
-/** All that showing a game takes. A replay has no more. */
+/** The part of `Live` that showing a game needs. A replay provides only this part. */
 export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing">;
 
 export interface RoomContextValue {
   client: Client;
   live: Scene;
   room: Room;
-  /** The table view, for a TV or a stream. It shows what is public and has no controls. */
+  /** Whether this is the table view, for a TV or a stream, which shows what is public and has no controls. */
   isTable: boolean;
   /** An arbiter of the room's tournament has the host's controls. */
   isArbiter?: boolean | undefined;
@@ -30,12 +30,12 @@ function channelOf(scene: Scene): Live {
   throw new Error("A replay has no live channel.");
 }
 
-/** For what moves, draws or chats, none of which a replay shows. */
+/** The live channel, for components that move, draw or chat. It throws in a replay, which has none. */
 export function useChannel(): Live {
   return channelOf(useRoom().live);
 }
 
-/** Only inside a game's screens. */
+/** The room's context with the game's view and helpers. Use it only inside a game's screens. */
 export function useGame() {
   const room = useRoom();
   const [view, table] = [room.live.view as View, room.live.table as Table];
@@ -51,7 +51,7 @@ export function useGame() {
     nameOf,
     sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),
     canvasOf: (seat: number) => table.canvases.find((canvas) => canvas.penSeat === seat),
-    /** In the round that is on the screen. */
+    /** Makes a move in the round that is on the screen. */
     play: (move: moves.Move) => channelOf(room.live).play(move, view),
   };
 }

@@ -76,18 +76,20 @@ export function Create() {
   return (
     <Shell title={t.tournaments} subtitle={tt.pitch}>
       <div class="two-cards">
-        <Held />
+        <MyTournaments />
         <section class="card stack">
           <h2>{tt.newTournament}</h2>
           {mayCreate ? (
-            <ActionForm button={tt.create} does={() => create(name.trim(), choices)}>
+            <ActionForm button={tt.create} onAction={() => create(name.trim(), choices)}>
               <TextField
                 label={tt.title}
-                most={TITLE_CHARS}
+                maxLength={TITLE_CHARS}
                 value={choices.title}
                 onInput={(title) => set({ title })}
               />
-              {!isPlatformUser() && <TextField label={t.yourName} most={NAME_CHARS} value={name} onInput={setName} />}
+              {!isPlatformUser() && (
+                <TextField label={t.yourName} maxLength={NAME_CHARS} value={name} onInput={setName} />
+              )}
               <div class="fields">
                 <Select
                   label={t.game}
@@ -158,7 +160,7 @@ function Options({ choices, set }: { choices: Choices; set: (change: Partial<Cho
   );
 }
 
-function Held() {
+function MyTournaments() {
   const held = passes();
   const titles = new Map(held.map((pass) => [pass.tournamentId, pass.title]));
   const rolesIn = (id: string) =>

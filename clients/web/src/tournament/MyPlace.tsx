@@ -21,14 +21,14 @@ export function MyPlace() {
     <section class="card stack my-place" aria-label={tt.yourPlace}>
       <div class="row">
         <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
-        <Confirm label={t.notYou} question={tt.forgetAsk} does={async () => poller.forget(holder.pass)} />
+        <Confirm label={t.notYou} question={tt.forgetAsk} onAction={async () => poller.forget(holder.pass)} />
       </div>
       <div class="stack" role="status">
         <h2>{headline}</h2>
         {detail && <p>{detail}</p>}
       </div>
       {mustCheckIn && (
-        <Action class="primary big" does={() => poller.attend()}>
+        <Action class="primary big" onAction={() => poller.attend()}>
           {tt.imHere}
         </Action>
       )}

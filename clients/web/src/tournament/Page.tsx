@@ -16,7 +16,7 @@ export function Page({ parts }: { parts: string[] }) {
   return <TournamentScreen key={id} id={id} section={section} detail={detail} />;
 }
 
-/** Keeps the token, then takes it out of the address bar. */
+/** Stores a personal link's token, then takes it out of the address bar. */
 function PersonalLink({ id, token }: { id: string; token: string }) {
   const [failure, setFailure] = useState<unknown>();
   const enter = () => {

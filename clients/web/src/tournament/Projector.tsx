@@ -18,7 +18,7 @@ function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
-/** For the whole room to read: the round's tables and the standings in turn, a screenful at a time. */
+/** The view for a projector: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
   const { tournament, settings, hasTeams, link } = useTournament();
   const { linkTo } = useLinks();

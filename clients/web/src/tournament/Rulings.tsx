@@ -90,7 +90,10 @@ function Lift({ ruling, onClose }: { ruling: TournamentRuling; onClose: () => vo
   const kind = { case: "liftRuling", value: ruling.number } as const;
   return (
     <Dialog title={describe(ruling, nameOf)} onClose={onClose}>
-      <ActionForm button={tt.liftRuling} does={() => manage({ case: "rule", value: { reason, kind } }).then(onClose)}>
+      <ActionForm
+        button={tt.liftRuling}
+        onAction={() => manage({ case: "rule", value: { reason, kind } }).then(onClose)}
+      >
         <p>{tt.liftHint}</p>
         <ReasonField value={reason} onInput={setReason} />
       </ActionForm>

@@ -6,7 +6,7 @@ import { Action } from "../ui/Action";
 import { hasStarted, isOut, roundName, useTournament } from "./context";
 import { tt } from "./texts";
 
-const MOST_ROUND_COLUMNS = 10;
+const MAX_ROUND_COLUMNS = 10;
 const BYTE_ORDER_MARK = "\uFEFF";
 
 export const points = numberFormat(2);
@@ -20,7 +20,7 @@ export function Standings() {
     <section class="card stack">
       {tournament.entrants.length === 0 && <p>{tt.nobodyYet}</p>}
       {tournament.standings.length > 0 && (
-        <StandingsTable standings={tournament.standings} rounds={played.slice(-MOST_ROUND_COLUMNS)} />
+        <StandingsTable standings={tournament.standings} rounds={played.slice(-MAX_ROUND_COLUMNS)} />
       )}
       {teamless.length > 0 && <p>{tt.teamless(teamless.map((entrant) => entrant.name).join(", "))}</p>}
       <small>
@@ -34,12 +34,12 @@ export function Standings() {
   );
 }
 
-/** A wide screen also has a column for each of `rounds`. */
+/** The standings as a table. On a wide screen it also has a column for each of `rounds`. */
 export function StandingsTable({ standings, rounds }: { standings: TournamentStanding[]; rounds: TournamentRound[] }) {
   const { tournament, mine, hasTeams } = useTournament();
   const begun = tournament.standings.some((standing) => standing.games > 0);
-  const heading = ([short, full]: string[], look = "") => (
-    <th scope="col" class={look}>
+  const heading = ([short, full]: string[], className = "") => (
+    <th scope="col" class={className}>
       <abbr title={full}>{short}</abbr>
     </th>
   );
@@ -110,7 +110,7 @@ function Downloads() {
   const tournamentId = tournament.id;
   const standings = async (client: Client, format: string) =>
     (await client.tournaments.exportStandings({ tournamentId, format })).text;
-  // Decoding the answer drops the mark, and without it Excel misreads accents.
+  // Decoding the response drops the byte order mark, and without one Excel misreads accents.
   const csv = async (client: Client) => [
     BYTE_ORDER_MARK,
     (await standings(client, "csv")).replace(BYTE_ORDER_MARK, ""),
@@ -131,9 +131,9 @@ function Downloads() {
     download(`${stem}.${ending}`, new Blob(await poller.read(read), { type: "application/octet-stream" }));
   return (
     <>
-      <Action does={save("csv", csv)}>{tt.download("CSV")}</Action>
-      <Action does={save("json", json)}>{tt.download("JSON")}</Action>
-      <Action does={save("ndjson", bundle)}>{tt.downloadBundle}</Action>
+      <Action onAction={save("csv", csv)}>{tt.download("CSV")}</Action>
+      <Action onAction={save("json", json)}>{tt.download("JSON")}</Action>
+      <Action onAction={save("ndjson", bundle)}>{tt.downloadBundle}</Action>
     </>
   );
 }

@@ -25,7 +25,7 @@ const PUBLIC_TABS = { standings: Standings, tables: Rounds, rulings: Rulings };
 const TABS = { ...PUBLIC_TABS, entrants: Entrants, setup: Setup };
 type Tab = keyof typeof TABS;
 
-/** Whatever section is open, the entrant's calls are answered. */
+/** A tournament's pages. The poller runs in every section, so an entrant never misses the call to a round. */
 export function TournamentScreen({ id, section, detail }: { id: string; section: string; detail: string }) {
   const poller = usePoller(id);
   const { tournament, failure, entrant, arbiter, refused } = poller;

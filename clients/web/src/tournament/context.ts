@@ -18,7 +18,7 @@ import { tt } from "./texts";
 type Request = NonNullable<Parameters<Client["tournaments"]["manageTournament"]>[0]>;
 export type ActionKind = NonNullable<NonNullable<Request["action"]>["kind"]>;
 
-/** A new object at each change, so that all its readers are redrawn. */
+/** The value is a new object at each change, so that every component that reads it is rerendered. */
 export const TournamentContext = createContext<{ poller: TournamentPoller } | undefined>(undefined);
 
 export function useTournament() {
@@ -34,7 +34,7 @@ export function useTournament() {
     /** This browser's competitor, or 0. */
     mine: poller.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
-    /** A link's attributes. An entrant's page stays open, to answer the next call. */
+    /** A replay link's attributes. An entrant gets a new tab, so that this page can answer the next round's call. */
     replay: (gameId: string) => ({ href: replayLink(gameId), target: poller.entrant ? "_blank" : "_self" }),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {

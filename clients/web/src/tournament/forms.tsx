@@ -1,4 +1,4 @@
-/** The pieces of the tournament's forms. */
+/** Components that the tournament's forms share. */
 
 import { Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
@@ -9,7 +9,7 @@ import { tt } from "./texts";
 
 export const NAME_CHARS = 32;
 
-/** What went wrong in the reader's language, then the server's own words, which name the line, the person or the limit. */
+/** A failure in the reader's language, then the server's message, which names the line, the person or the limit. */
 export function FormError({ failure }: { failure: unknown }) {
   const refusal = failure instanceof Refusal ? failure : undefined;
   const { name, line } = refusal?.metadata ?? {};
@@ -43,10 +43,10 @@ export function useAttempt() {
 }
 
 /** A form that keeps what was typed, and says why, when it is refused. */
-export function ActionForm(props: { button: string; does: () => Promise<unknown>; children: ComponentChildren }) {
+export function ActionForm(props: { button: string; onAction: () => Promise<unknown>; children: ComponentChildren }) {
   const { busy, failure, attempt } = useAttempt();
   return (
-    <Form class="stack" onSubmit={() => attempt(props.does)}>
+    <Form class="stack" onSubmit={() => attempt(props.onAction)}>
       {props.children}
       <FormError failure={failure} />
       <button type="submit" class="button primary" aria-busy={busy}>
@@ -62,13 +62,13 @@ interface FieldProps {
   onInput: (value: string) => void;
 }
 
-export function TextField({ label, value, onInput, most }: FieldProps & { most: number }) {
+export function TextField({ label, value, onInput, maxLength }: FieldProps & { maxLength: number }) {
   return (
     <label class="field">
       <span>{label}</span>
       <input
         required
-        maxLength={most}
+        maxLength={maxLength}
         autoComplete="off"
         value={value}
         onInput={(event) => onInput(event.currentTarget.value)}
@@ -77,7 +77,7 @@ export function TextField({ label, value, onInput, most }: FieldProps & { most: 
   );
 }
 
-/** With a `placeholder` it may be left empty. */
+/** A number input. It is required unless it has a `placeholder`. */
 export function NumberField(props: FieldProps & { min: number; max: number; placeholder?: string }) {
   const { label, onInput, ...input } = props;
   return (
@@ -94,5 +94,5 @@ export function NumberField(props: FieldProps & { min: number; max: number; plac
 }
 
 export function ReasonField(props: { value: string; onInput: (value: string) => void }) {
-  return <TextField label={`${t.reason} (${tt.everyoneReads})`} most={200} {...props} />;
+  return <TextField label={`${t.reason} (${tt.everyoneReads})`} maxLength={200} {...props} />;
 }

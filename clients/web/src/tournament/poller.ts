@@ -1,8 +1,8 @@
-/** Keeps a page current by polling. */
+/** Keeps a tournament's page current by polling. */
 
 import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
-import { useRedraw } from "../hooks";
+import { useRerender } from "../hooks";
 import { shownName } from "../i18n";
 import { asReader, clientFor, dropPass, isBadToken, type Pass, passes } from "../identity";
 
@@ -14,12 +14,12 @@ export interface PassClient {
   client: Client;
 }
 
-/** Whether to ask again after this. */
+/** Whether polling should continue after this failure. */
 function shouldPollAgain(failure: unknown): boolean {
   return failure instanceof Refusal && (failure.isRetryable || failure.reason === "TOO_FAST");
 }
 
-/** Asks at once, after each wait, and when the page comes back into view. Returns the function that stops it. */
+/** Calls `ask` at once, after each wait, and when the page becomes visible. Returns the function that stops it. */
 function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unknown) => void): () => void {
   let [stopped, wake] = [false, () => {}];
   const shown = () => document.hidden || wake();
@@ -42,7 +42,7 @@ function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unkno
   };
 }
 
-/** One tournament as this browser may see it, and its entrant's table. It answers the entrant's calls. */
+/** Polls one tournament and this browser's entrant's table. It confirms attendance when the entrant is called. */
 export class TournamentPoller {
   tournament: Tournament | undefined;
   myTable: MyTable | undefined;
@@ -50,9 +50,9 @@ export class TournamentPoller {
   hasLeft = false;
   /** Why the tournament could not be read the last time. */
   failure: unknown;
-  /** The passes that the server no longer takes. */
+  /** The passes that the server no longer accepts. */
   refused: Pass[] = [];
-  private holders: PassClient[];
+  private passClients: PassClient[];
   private waitEndsAt = 0;
   private seat: { roomId: string; isLost: boolean } | undefined;
 
@@ -61,15 +61,15 @@ export class TournamentPoller {
     private readonly changed: () => void,
   ) {
     const held = passes().filter((pass) => pass.tournamentId === id);
-    this.holders = held.map((pass) => ({ pass, client: clientFor(pass.token) }));
+    this.passClients = held.map((pass) => ({ pass, client: clientFor(pass.token) }));
   }
 
   get arbiter(): PassClient | undefined {
-    return this.holders.find(({ pass }) => pass.role !== "entrant");
+    return this.passClients.find(({ pass }) => pass.role !== "entrant");
   }
 
   get entrant(): PassClient | undefined {
-    return this.holders.find(({ pass }) => pass.role === "entrant");
+    return this.passClients.find(({ pass }) => pass.role === "entrant");
   }
 
   get isOffline(): boolean {
@@ -80,7 +80,7 @@ export class TournamentPoller {
     return Math.max(0, this.waitEndsAt - performance.now());
   }
 
-  /** Returns the function that stops it. */
+  /** Starts polling. Returns the function that stops it. */
   start(): () => void {
     const failed = (failure: unknown) => {
       this.failure = failure;
@@ -93,19 +93,19 @@ export class TournamentPoller {
     return () => stops.forEach((stop) => void stop());
   }
 
-  /** Does the work with the best pass that still works, or else as anyone may. */
+  /** Runs work with the most privileged pass that is still valid, or else as a member of the public. */
   async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
-    const [holder] = this.holders;
+    const [holder] = this.passClients;
     if (!holder) return asReader(work);
     try {
       return await work(holder.client);
     } catch (failure) {
-      this.refuse(holder, failure);
+      this.dropIfRefused(holder, failure);
       return this.read(work);
     }
   }
 
-  /** Takes the answer to a change without waiting for the next poll. */
+  /** Takes a newer tournament from any response, so that a change shows without waiting for the next poll. */
   accept(tournament: Tournament | undefined): void {
     if (!tournament || tournament.version <= (this.tournament?.version ?? 0)) return;
     const { entrants, arbiters, competitors, standings } = tournament;
@@ -119,7 +119,7 @@ export class TournamentPoller {
     this.changed();
   }
 
-  /** For when the entrant comes out of their room, which they may have left for good. */
+  /** Checks the entrant's seat again. Call it when they come out of their room, which they may have left for good. */
   checkSeat(): void {
     this.seat = undefined;
     this.readMyTable().catch(() => {}); // The poll reports a failure.
@@ -132,15 +132,15 @@ export class TournamentPoller {
   }
 
   private stopUsing(pass: Pass): void {
-    this.holders = this.holders.filter((holder) => holder.pass !== pass);
+    this.passClients = this.passClients.filter((holder) => holder.pass !== pass);
     if (pass.role === "entrant") this.myTable = undefined;
     this.changed();
   }
 
-  /** Throws any failure but a token's. */
-  private refuse(holder: PassClient, failure: unknown): void {
+  /** Stops using a pass whose token was refused. Any other failure is rethrown. */
+  private dropIfRefused(holder: PassClient, failure: unknown): void {
     if (!isBadToken(failure)) throw failure;
-    if (this.holders.includes(holder)) this.refused = [...this.refused, holder.pass];
+    if (this.passClients.includes(holder)) this.refused = [...this.refused, holder.pass];
     this.stopUsing(holder.pass);
   }
 
@@ -154,12 +154,16 @@ export class TournamentPoller {
     this.changed();
   }
 
-  /** Asks only once for a room, since each call to it shows the entrant as present at the table. */
+  /** Whether the entrant is out of the room. The answer is cached, since each call shows them as present there. */
   private async hasLostSeat(client: Client, roomId: string): Promise<boolean> {
     if (this.seat?.roomId === roomId) return this.seat.isLost;
     const isLost = await client.rooms.getRoom({ roomId }).then(
       () => false,
-      (failure) => ["NOT_IN_ROOM", "PLAYER_REMOVED"].includes(failure.reason),
+      (failure) => {
+        // An outage says nothing about the seat, so it is not cached and the next poll asks again.
+        if (shouldPollAgain(failure)) throw failure;
+        return ["NOT_IN_ROOM", "PLAYER_REMOVED"].includes(failure.reason);
+      },
     );
     this.seat = { roomId, isLost };
     return isLost;
@@ -176,17 +180,17 @@ export class TournamentPoller {
       const hasChanged = JSON.stringify([table, hasLeft]) !== JSON.stringify([this.myTable, this.hasLeft]);
       [this.myTable, this.hasLeft] = [table, hasLeft];
       if (hasChanged) this.changed();
-      // If this is refused, the next answer says where they stand.
+      // A failure is ignored, because the next poll tries again if the entrant is still called.
       if (table?.called) await this.attend().catch(() => {});
     } catch (failure) {
-      this.refuse(holder, failure);
+      this.dropIfRefused(holder, failure);
     }
   }
 }
 
 export function usePoller(id: string): TournamentPoller {
-  const redraw = useRedraw();
-  const poller = useMemo(() => new TournamentPoller(id, redraw), [id, redraw]);
+  const rerender = useRerender();
+  const poller = useMemo(() => new TournamentPoller(id, rerender), [id, rerender]);
   useEffect(() => poller.start(), [poller]);
   return poller;
 }

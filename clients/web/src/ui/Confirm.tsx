@@ -3,8 +3,16 @@ import { t } from "../i18n";
 import { Action } from "./Action";
 import { Dialog } from "./Dialog";
 
-/** A button for what cannot be taken back. */
-export function Confirm({ label, question, does }: { label: string; question: string; does: () => Promise<unknown> }) {
+/** A button that asks for confirmation first, for actions that cannot be undone. */
+export function Confirm({
+  label,
+  question,
+  onAction,
+}: {
+  label: string;
+  question: string;
+  onAction: () => Promise<unknown>;
+}) {
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
   return (
@@ -16,7 +24,7 @@ export function Confirm({ label, question, does }: { label: string; question: st
         <Dialog title={label} onClose={close}>
           <p>{question}</p>
           <div class="row">
-            <Action class="danger" does={() => does().then(close)}>
+            <Action class="danger" onAction={() => onAction().then(close)}>
               {t.confirm}
             </Action>
             <button type="button" class="button" onClick={close}>

@@ -11,7 +11,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Open while it is rendered. The browser keeps the focus inside, and gives it back. */
+/** A modal dialog, open for as long as it is rendered. The browser traps the focus in it and restores it after. */
 export function Dialog({ title, onClose, wide, children }: Props) {
   const [ref, titleId] = [useRef<HTMLDialogElement>(null), useId()];
   // A drag that selects text and ends on the backdrop is reported as a click there.
@@ -22,7 +22,7 @@ export function Dialog({ title, onClose, wide, children }: Props) {
     return () => dialog?.close();
   }, []);
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes it too.
+    // biome-ignore lint/a11y/useKeyWithClickEvents: The Escape key also closes the dialog.
     <dialog
       ref={ref}
       class={wide ? "dialog wide" : "dialog"}
@@ -37,7 +37,7 @@ export function Dialog({ title, onClose, wide, children }: Props) {
         <h2 id={titleId}>{title}</h2>
         <IconButton icon="close" label={t.close} onClick={onClose} />
       </header>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: This element scrolls, so the keyboard must reach it. */}
       <div class="dialog-body" tabIndex={0}>
         {children}
       </div>

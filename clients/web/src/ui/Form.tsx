@@ -6,7 +6,7 @@ import { Icon } from "./Icon";
 // Safari ends a composition before it reports the key, and gives the key this code instead.
 const COMPOSING = 229;
 
-/** Enter submits it, except the Enter that confirms an input method's composition. */
+/** A form that Enter submits, except for the Enter that confirms an input method's composition. */
 export function Form(props: { class?: string; onSubmit: () => void; children: ComponentChildren }) {
   return (
     <form
@@ -27,14 +27,14 @@ export function Form(props: { class?: string; onSubmit: () => void; children: Co
 interface Props {
   label: string;
   button: string;
-  most: number;
+  maxLength: number;
   send: (text: string) => Promise<unknown>;
   disabled?: boolean;
   focus?: boolean;
 }
 
-/** A line to type and send. It empties at once, and a refused text comes back if nothing new was typed. */
-export function SendLine({ label, button, most, send, disabled, focus }: Props) {
+/** A text input with a send button. It empties at once, and a refused text comes back if nothing new was typed. */
+export function SendLine({ label, button, maxLength, send, disabled, focus }: Props) {
   const [text, setText] = useState("");
   const [, run] = useAction();
   const input = useRef<HTMLInputElement>(null);
@@ -53,7 +53,7 @@ export function SendLine({ label, button, most, send, disabled, focus }: Props) 
         ref={input}
         aria-label={label}
         placeholder={label}
-        maxLength={most}
+        maxLength={maxLength}
         autoComplete="off"
         enterKeyHint="send"
         disabled={disabled}
@@ -90,7 +90,7 @@ interface SelectProps {
   onChange: (value: string) => void;
 }
 
-/** A value that is not among the options, as another client may have set, is shown as it is. */
+/** A labelled drop-down. A value that is not among the options, as another client may set, is shown as it is. */
 export function Select({ label, value, options, onChange }: SelectProps) {
   const all = options.some(([known]) => known === value) ? options : [...options, [value, value]];
   return (

@@ -5,11 +5,11 @@ const SHOWN_MS = 5000;
 
 type Show = (notice: { text: string } | undefined) => void;
 
-// An open dialog covers the page, so it has notices of its own. The latest to open shows them.
-const places: Show[] = [];
+// Each mounted `Notices`. An open dialog covers the page, so it has its own, and the latest one shows a notice.
+const mounted: Show[] = [];
 
 export function notify(text: string): void {
-  places.at(-1)?.({ text });
+  mounted.at(-1)?.({ text });
 }
 
 export function report(failure: unknown): void {
@@ -19,8 +19,8 @@ export function report(failure: unknown): void {
 export function Notices() {
   const [notice, setNotice] = useState<{ text: string }>();
   useEffect(() => {
-    places.push(setNotice);
-    return () => void places.splice(places.indexOf(setNotice), 1);
+    mounted.push(setNotice);
+    return () => void mounted.splice(mounted.indexOf(setNotice), 1);
   }, []);
   useEffect(() => {
     const timer = notice && setTimeout(() => setNotice(undefined), SHOWN_MS);

@@ -7,12 +7,12 @@ import { Logo } from "./Symbols";
 interface Props {
   title: string;
   subtitle: string;
-  /** Beside the title, where there is room. */
+  /** Controls that are shown beside the title if there is room. */
   tools?: ComponentChildren;
   children: ComponentChildren;
 }
 
-/** A page to read, outside any room. Its styles are in `event.css`. */
+/** The layout of the tournament and leaderboard pages. Its styles are in `styles/shell.css`. */
 export function Shell({ title, subtitle, tools, children }: Props) {
   useEffect(() => {
     document.title = `${title} · Inktable`;
@@ -42,7 +42,7 @@ export function Shell({ title, subtitle, tools, children }: Props) {
   );
 }
 
-/** Each tab is an address and a label. */
+/** A row of tabs, each given as an address and a label. */
 export function Tabs({ label, current, tabs }: { label: string; current: string; tabs: [string, string][] }) {
   return (
     <nav class="shell-tabs" aria-label={label}>

@@ -7,7 +7,7 @@ import { HOME } from "../route";
 import { server } from "../server";
 import { Logo } from "./Symbols";
 
-/** A small page before or after a room. */
+/** A page with one short message, such as "Connecting", shown in place of a room or another page. */
 export function StatusPage({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
     <main class="status-page">
@@ -20,7 +20,7 @@ export function StatusPage({ title, children }: { title: string; children?: Comp
   );
 }
 
-/** Says why the way is shut. While the server is merely unavailable it keeps trying. */
+/** Explains why a page could not be opened. It keeps retrying while the server is merely unavailable. */
 export function ErrorPage({ failure, retry, exit = HOME }: { failure: unknown; retry?: () => void; exit?: string }) {
   const isRetryable = failure instanceof Refusal && failure.isRetryable;
   const isUnknown = isBadToken(failure) || (failure instanceof Refusal && failure.reason === "GUESTS_NOT_ALLOWED");

@@ -1,4 +1,4 @@
-/** Small pieces. Whatever has a colour also has a shape or a text. */
+/** Symbols, pawns, avatars and the logo. Whatever has a colour also has a shape or a text, for accessibility. */
 
 import { Pawn } from "@inktable/sdk";
 import { t } from "../i18n";

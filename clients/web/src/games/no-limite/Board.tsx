@@ -66,7 +66,7 @@ interface WalkerProps {
   pawn: Pawn;
   space: number;
   at: (space: number) => { left: string; top: string };
-  /** So that pawns on one space all show. */
+  /** A sideways shift, so that pawns on the same space are all visible. */
   offset: number;
 }
 

@@ -4,7 +4,7 @@ import { useGame } from "../../room/context";
 import { PawnFigure } from "../../ui/Symbols";
 import { texts } from "./texts";
 
-/** Your own part in the round. */
+/** The viewer's role in this round, and their private state. */
 export function useRole(game: NoLimitePublic) {
   const { view, table, seat } = useGame();
   const own = view.private?.game.value as NoLimitePrivate | undefined;
@@ -15,7 +15,7 @@ export function useRole(game: NoLimitePublic) {
   return { own, words: own?.words ?? [], myDrawer, draws, guesses };
 }
 
-/** `word` is for a drawer, who knows it before it is public. */
+/** A word card. `word` is passed for a drawer, who knows it before it is public. */
 export function Card({ card, word }: { card: NoLimiteCard; word?: string | undefined }) {
   const { table } = useGame();
   const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];

@@ -69,7 +69,7 @@ export function Roll({ game }: { game: NoLimitePublic }) {
       {mine && (
         <div class="row two">
           {[LineColour.PINK, LineColour.BLUE].map((colour) => (
-            <Action key={colour} class={`big colour-${colour}`} does={() => play(moves.noLimite.roll(colour))}>
+            <Action key={colour} class={`big colour-${colour}`} onAction={() => play(moves.noLimite.roll(colour))}>
               {texts.lineColours[colour]}
             </Action>
           ))}
@@ -94,7 +94,7 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
         );
         // Only a replay shows the lines to anyone else.
         return mine ? (
-          <Action key={index} class="line-choice" does={() => play(moves.noLimite.chooseLine(index + 1))}>
+          <Action key={index} class="line-choice" onAction={() => play(moves.noLimite.chooseLine(index + 1))}>
             {text}
           </Action>
         ) : (
@@ -143,12 +143,12 @@ export function Order({ game }: { game: NoLimitePublic }) {
         ))}
       </div>
       {leads && !sent && (
-        <Action class="primary big" does={() => play(moves.noLimite.order(mine))}>
+        <Action class="primary big" onAction={() => play(moves.noLimite.order(mine))}>
           {texts.startTimer}
         </Action>
       )}
       {toAccept && (
-        <Action class="primary big" does={() => play(moves.noLimite.acceptOrder())}>
+        <Action class="primary big" onAction={() => play(moves.noLimite.acceptOrder())}>
           {texts.agree}
         </Action>
       )}

@@ -5,14 +5,14 @@ import { Icon } from "../../ui/Icon";
 import { useRole } from "./Card";
 import { texts } from "./texts";
 
-const MOST_SHOWN = 16;
+const MAX_SHOWN = 16;
 
 /** The latest typed guesses that you may see, newest first. */
 export function Guesses({ game }: { game: NoLimitePublic }) {
   const { nameOf } = useGame();
   const { own } = useRole(game);
   const byId = new Map([...game.guesses, ...(own?.teamGuesses ?? [])].map((guess) => [guess.id, guess]));
-  const latest = [...byId.values()].sort((a, b) => b.id - a.id).slice(0, MOST_SHOWN);
+  const latest = [...byId.values()].sort((a, b) => b.id - a.id).slice(0, MAX_SHOWN);
   return (
     <div class="guesses" role="log" aria-label={t.guesses}>
       {latest.map(({ id, seat, text }) => {

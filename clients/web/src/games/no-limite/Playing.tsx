@@ -12,7 +12,7 @@ import { texts } from "./texts";
 
 const GUESS_CHARS = 80;
 
-/** While the timer runs. */
+/** The screen of the drawing phase, while the timer runs. */
 export function Playing({ game }: { game: NoLimitePublic }) {
   const { table, seat, nameOf, canvasOf, play } = useGame();
   const { myDrawer, draws, guesses } = useRole(game);
@@ -34,7 +34,7 @@ export function Playing({ game }: { game: NoLimitePublic }) {
         <SendLine
           label={texts.typeGuess}
           button={t.guess}
-          most={GUESS_CHARS}
+          maxLength={GUESS_CHARS}
           focus
           send={(text) => play(moves.noLimite.guess(text))}
         />
@@ -86,7 +86,7 @@ function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
               <span>{standing ? `${Math.ceil(leftMs / 1000)} s` : won ? texts.won : texts.fell}</span>
             </span>
             {canTake && (
-              <Action class="primary" disabled={!standing} does={() => play(moves.noLimite.takeCard(slot))}>
+              <Action class="primary" disabled={!standing} onAction={() => play(moves.noLimite.takeCard(slot))}>
                 {texts.guessed}
               </Action>
             )}

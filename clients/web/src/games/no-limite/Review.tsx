@@ -58,9 +58,9 @@ export function Review({ game }: { game: NoLimitePublic }) {
         <div class="row centred">
           <Ready readySeats={game.readySeats} move={moves.noLimite.ready()} />
           {isHost ? (
-            <Action does={openRuling}>{t.makeRuling}</Action>
+            <Action onAction={openRuling}>{t.makeRuling}</Action>
           ) : (
-            canChallenge && <Action does={challenge}>{texts.challenge}</Action>
+            canChallenge && <Action onAction={challenge}>{texts.challenge}</Action>
           )}
         </div>
       </section>
@@ -71,7 +71,7 @@ export function Review({ game }: { game: NoLimitePublic }) {
   );
 }
 
-/** A view holds only the latest guesses. A ruling may name any of the round's, so a full view sends for the rest. */
+/** All of the round's guesses, since a ruling may name any. A view holds the latest 64, so more may be fetched. */
 function useAllGuesses(game: NoLimitePublic): NoLimiteGuess[] {
   const { client, view } = useGame();
   const [fetched, setFetched] = useState<NoLimiteGuess[]>([]);

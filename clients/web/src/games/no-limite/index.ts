@@ -1,4 +1,5 @@
 import { type NoLimiteEvent, NoLimitePhase, type NoLimitePublic } from "@inktable/sdk";
+import { t } from "../../i18n";
 import type { Cue } from "../../sound";
 import type { GameDefinition } from "../definition";
 import { Cover } from "./Cover";
@@ -29,6 +30,7 @@ export const noLimite: GameDefinition<"noLimite"> = {
   Screen: NoLimite,
   shortTitle: "No Limite",
   Cover,
+  howToNote: t.fairPlay,
   deckLanguages: ["en", "pt-BR"],
   SettingsFields,
   PlayerOptions: MimeVote,

@@ -20,7 +20,7 @@ export function DrawPhase({ game }: { game: PictomaniaPublic }) {
   const [canvas, hand] = [seat === undefined ? undefined : canvasOf(seat), own?.hand];
   const others = table.canvases.filter((each) => each !== canvas).map((each) => each.penSeat);
   const close = () => setOpen(undefined);
-  // A dialog would lie over what a pause puts in front of the game.
+  // A pause closes the dialog, which would otherwise cover the pause's notice.
   if (open !== undefined && table.status !== GameStatus.PLAYING) close();
   return (
     <div class={canvas ? "draw-phase" : "draw-phase watching-all"}>
@@ -121,7 +121,7 @@ function Bonus({ game }: { game: PictomaniaPublic }) {
       {taken !== undefined && <b>{texts.finished}</b>}
       {seat === undefined && <b aria-hidden="true">{texts.bonusLeft}</b>}
       {seat !== undefined && taken === undefined && (
-        <Action class="primary" does={() => play(moves.pictomania.finish())}>
+        <Action class="primary" onAction={() => play(moves.pictomania.finish())}>
           {texts.finish}
         </Action>
       )}

@@ -51,7 +51,7 @@ export function GuessDialog({ game, own, pile, onClose }: Props) {
               <Action
                 class="primary"
                 disabled={!picked}
-                does={() => play(moves.pictomania.guess(pile, picked?.number ?? 0)).then(onClose)}
+                onAction={() => play(moves.pictomania.guess(pile, picked?.number ?? 0)).then(onClose)}
               >
                 {picked ? texts.placeCard(picked.number) : texts.pickWord}
               </Action>

@@ -12,7 +12,7 @@ export interface Pick {
 interface Props {
   game: PictomaniaPublic;
   hand?: PictomaniaHand | undefined;
-  /** With this the words are buttons. */
+  /** If this is set, the words are buttons that pick a guess. */
   choice?: { picked: Pick | undefined; usedNumbers: number[]; pick: (pick: Pick) => void };
 }
 

@@ -20,7 +20,7 @@ interface Props {
   onLastSeen: () => void;
 }
 
-/** Turns the piles over one by one, then shows the score. It goes on by itself until you take over. */
+/** Turns the piles over one by one, then shows the score. It advances by itself until you press a button. */
 export function Reveal({ game, reveal, onLastSeen }: Props) {
   const { table, isTable } = useGame();
   const [{ step, steered }, setPlace] = useState({ step: 0, steered: false });

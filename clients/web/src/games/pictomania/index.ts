@@ -1,4 +1,5 @@
 import type { PictomaniaEvent } from "@inktable/sdk";
+import { t } from "../../i18n";
 import type { Cue } from "../../sound";
 import type { GameDefinition } from "../definition";
 import { Cover } from "./Cover";
@@ -7,7 +8,7 @@ import { Pictomania } from "./Pictomania";
 import { texts } from "./texts";
 import "./styles.css";
 
-// Long enough to turn six piles over. The reveal ends sooner when everyone is ready.
+// The reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
 const REVEAL_MS = 50_000;
 
 const CUES: Partial<Record<NonNullable<PictomaniaEvent["kind"]["case"]>, Cue>> = {
@@ -23,6 +24,7 @@ export const pictomania: GameDefinition<"pictomania"> = {
   texts,
   Screen: Pictomania,
   Cover,
+  howToNote: t.fairPlay,
   deckLanguages: ["en", "pt-BR", "it"],
   roomDefaults: { revealMs: REVEAL_MS },
   SettingsFields,

@@ -7,7 +7,7 @@ import { Form } from "../../ui/Form";
 import { ErrorPage, StatusPage } from "../../ui/StatusPage";
 import { RoomScreen } from "../RoomScreen";
 
-/** Joins by a link. Someone the browser knows goes straight in, which is also how a refresh gets its seat back. */
+/** Joins a room by its link. A player whom the browser knows goes straight in, so a reload gets its seat back. */
 export function JoinPage({ code }: { code: string }) {
   const [name, setName] = useState(ownName());
   const [asking, setAsking] = useState(!name);

@@ -39,7 +39,7 @@ export function Lobby() {
   );
 }
 
-/** The host's button, or for the others whom they are waiting for. The server says if the seating will not do. */
+/** The host's start button. Others see whom they are waiting for. Only the server checks the seating. */
 export function Start({ label }: { label: string }) {
   const { client, room, isHost } = useRoom();
   if (room.fixedSeats) return null;
@@ -48,7 +48,7 @@ export function Start({ label }: { label: string }) {
     return <p class="pill">{t.waitingForHost(host?.name ?? "")}</p>;
   }
   return (
-    <Action class="primary big" does={() => client.rooms.startGame({ roomId: room.id })}>
+    <Action class="primary big" onAction={() => client.rooms.startGame({ roomId: room.id })}>
       {label}
     </Action>
   );

@@ -4,9 +4,9 @@ import { explain, t } from "../../i18n";
 import { Dialog } from "../../ui/Dialog";
 import { useChannel, useRoom } from "../context";
 
-const MOST_BYTES = 5 * 1024 * 1024;
+const MAX_BYTES = 5 * 1024 * 1024;
 
-/** Imports a pasted or chosen list and has the room play it. The server's own words on a file are in English. */
+/** Imports a pasted or uploaded word list as the room's deck. The server's messages about a file are in English. */
 export function OwnWords({ hint, onClose }: { hint: string; onClose: () => void }) {
   const { client, room } = useRoom();
   const live = useChannel();
@@ -19,7 +19,7 @@ export function OwnWords({ hint, onClose }: { hint: string; onClose: () => void 
     setOutcome("reading");
     let imported: ImportDeckResponse | undefined;
     try {
-      if (file.size > MOST_BYTES) throw new Refusal({ reason: "TOO_LARGE", message: "" });
+      if (file.size > MAX_BYTES) throw new Refusal({ reason: "TOO_LARGE", message: "" });
       imported = await client.importDeck(room.id, new Uint8Array(await file.arrayBuffer()));
       const settings = clone(RoomSettingsSchema, live.room?.settings as RoomSettings);
       settings.deck = imported.deck?.name ?? "";
@@ -54,7 +54,7 @@ export function OwnWords({ hint, onClose }: { hint: string; onClose: () => void 
           onChange={(event) => {
             const file = event.currentTarget.files?.[0];
             if (file) void use(file);
-            event.currentTarget.value = ""; // Or the same file, once corrected, could not be chosen again.
+            event.currentTarget.value = ""; // This lets the same file be chosen again once it is corrected.
           }}
         />
       </label>

@@ -34,7 +34,7 @@ export function Seats() {
       )}
       {isHost && (
         <div class="row fill">
-          {!!game?.botCount && <Action does={() => client.rooms.addBot({ roomId: room.id })}>{t.addBot}</Action>}
+          {!!game?.botCount && <Action onAction={() => client.rooms.addBot({ roomId: room.id })}>{t.addBot}</Action>}
           {game?.quickMatch && !me?.spectator && <QueueAsParty />}
         </div>
       )}
@@ -44,7 +44,7 @@ export function Seats() {
       {!isTable && (
         <Action
           class="quiet"
-          does={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: !me?.spectator } })}
+          onAction={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: !me?.spectator } })}
         >
           {me?.spectator ? t.takeSeat : t.justWatch}
         </Action>
@@ -83,7 +83,7 @@ function TeamCard({ team, number }: { team: Team; number: number }) {
         )}
         {!mine && !isTable && (
           <Action
-            does={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: false, team: number } })}
+            onAction={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: false, team: number } })}
           >
             {t.joinTeam}
           </Action>

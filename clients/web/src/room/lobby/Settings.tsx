@@ -70,7 +70,7 @@ export function Settings() {
   );
 }
 
-/** A change shows at once. Changes are sent one after another, so a quick second one cannot undo the first. */
+/** The room's settings, updated optimistically. Changes are sent in turn, so a quick second cannot undo the first. */
 function useSettings(): [RoomSettings, Edit<RoomSettings>] {
   const { client, room } = useRoom();
   const live = useChannel();

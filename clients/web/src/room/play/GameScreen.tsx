@@ -39,7 +39,7 @@ function Stopped() {
       <p role="status">{requested ? pausedBy : away.length > 0 ? t.waitingFor(away) : t.reasons.TOO_FEW_PRESENT}</p>
       {table.status === GameStatus.PAUSED && <p class="muted">{t.endsIn(minutes(live.clock.waitLeftMs))}</p>}
       {isHost && requested && (
-        <Action class="primary" does={() => play(moves.table.resume())}>
+        <Action class="primary" onAction={() => play(moves.table.resume())}>
           {t.resume}
         </Action>
       )}

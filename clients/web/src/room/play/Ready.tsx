@@ -3,12 +3,12 @@ import { t } from "../../i18n";
 import { Action } from "../../ui/Action";
 import { useGame } from "../context";
 
-/** The button that says you are ready, and then who is not. */
+/** The "Ready" button. Once it is pressed, it gives way to the names of those who are not ready. */
 export function Ready({ readySeats, move }: { readySeats: number[]; move: moves.Move }) {
   const { table, seat, nameOf, play } = useGame();
   if (seat !== undefined && !readySeats.includes(seat)) {
     return (
-      <Action class="primary big" does={() => play(move)}>
+      <Action class="primary big" onAction={() => play(move)}>
         {t.ready}
       </Action>
     );

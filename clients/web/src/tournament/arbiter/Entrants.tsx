@@ -103,15 +103,15 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
       {token ? <LinkBox label={tt.linkOf(entrant.name)} token={token} /> : <div class="link-box" />}
       <div class="row">
         {attendance === Attendance.CHECKED_IN ? (
-          <Action does={set(Attendance.REGISTERED)}>{tt.undoCheckIn}</Action>
+          <Action onAction={set(Attendance.REGISTERED)}>{tt.undoCheckIn}</Action>
         ) : (
-          <Action does={set(Attendance.CHECKED_IN)}>{isOut(entrant) ? tt.bringBack : tt.checkIn}</Action>
+          <Action onAction={set(Attendance.CHECKED_IN)}>{isOut(entrant) ? tt.bringBack : tt.checkIn}</Action>
         )}
-        {!isOut(entrant) && <Action does={set(Attendance.WITHDRAWN)}>{tt.withdraw}</Action>}
+        {!isOut(entrant) && <Action onAction={set(Attendance.WITHDRAWN)}>{tt.withdraw}</Action>}
         <Confirm
           label={tt.reissue}
           question={tt.reissueAsk(entrant.name)}
-          does={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
+          onAction={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
         />
       </div>
       {hasTeams && tournament.competitors.length > 0 && (
@@ -124,10 +124,10 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
         <summary>{tt.substitution}</summary>
         <ActionForm
           button={tt.substitute}
-          does={() => manage({ case: "substitute", value: { playerId, name } }).then(onClose)}
+          onAction={() => manage({ case: "substitute", value: { playerId, name } }).then(onClose)}
         >
           <p>{tt.substituteHint(entrant.name)}</p>
-          <TextField label={tt.substituteName} most={NAME_CHARS} value={name} onInput={setName} />
+          <TextField label={tt.substituteName} maxLength={NAME_CHARS} value={name} onInput={setName} />
         </ActionForm>
       </details>
     </Dialog>
@@ -140,7 +140,7 @@ function ChangeTeam({ entrant, onDone }: { entrant: Entrant; onDone: () => void 
   const teams = tournament.competitors.map((each) => each.number);
   const value = { playerId: entrant.playerId, competitor: Number(team) };
   return (
-    <ActionForm button={t.confirm} does={() => manage({ case: "setTeam", value }).then(onDone)}>
+    <ActionForm button={t.confirm} onAction={() => manage({ case: "setTeam", value }).then(onDone)}>
       <Select label={tt.team} value={team} options={numberOptions(teams, nameOf)} onChange={setTeam} />
     </ActionForm>
   );

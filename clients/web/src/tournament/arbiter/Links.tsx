@@ -7,7 +7,7 @@ import { Qr } from "../../ui/Qr";
 import { isOut, useTournament } from "../context";
 import { tt } from "../texts";
 
-/** By player id. It is empty while they are read again, so a link that was just revoked is never shown. */
+/** The personal links' tokens by player id. The map is empty during a refetch, so a revoked link is never shown. */
 export function useTokens(): Map<string, string> {
   const { poller, tournament } = useTournament();
   const { id, entrants, arbiters } = tournament;

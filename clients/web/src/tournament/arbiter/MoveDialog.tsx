@@ -7,7 +7,7 @@ import { useTournament } from "../context";
 import { ActionForm } from "../forms";
 import { tt } from "../texts";
 
-/** Swaps someone with anyone elsewhere, or moves them to a smaller table. */
+/** Swaps a competitor with one who is seated elsewhere, or moves them to a smaller table. */
 export function MoveDialog({
   round,
   competitor,
@@ -35,7 +35,10 @@ export function MoveDialog({
       {options.length === 0 ? (
         <p>{tt.nowhereElse}</p>
       ) : (
-        <ActionForm button={t.confirm} does={() => manage({ case: "move", value: { competitor, to } }).then(onClose)}>
+        <ActionForm
+          button={t.confirm}
+          onAction={() => manage({ case: "move", value: { competitor, to } }).then(onClose)}
+        >
           <Select label={tt.whereTo} value={chosen} options={options} onChange={setChosen} />
         </ActionForm>
       )}

@@ -12,7 +12,7 @@ import { tt } from "../texts";
 export function NextStep() {
   const { poller, tournament, settings, link, manage } = useTournament();
   const { busy, failure, attempt } = useAttempt();
-  // A refusal is about the tournament as it was.
+  // A refusal is shown only until the tournament's version changes, after which it may no longer apply.
   const triedVersion = useRef(0);
   const take = (kind: ActionKind) => {
     triedVersion.current = tournament.version;
@@ -26,8 +26,8 @@ export function NextStep() {
     .filter(({ games }) => games.length > 0 && !games.at(-1)?.outcome);
   const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
   const isCut = settings.cut > 0 && settings.rounds > 0 && nextRound === settings.rounds + 1;
-  const step = (label: string, look: string, kind: ActionKind) => (
-    <button type="button" class={`button ${look}`} aria-busy={busy} onClick={() => take(kind)}>
+  const step = (label: string, className: string, kind: ActionKind) => (
+    <button type="button" class={`button ${className}`} aria-busy={busy} onClick={() => take(kind)}>
       {label}
     </button>
   );
@@ -65,7 +65,7 @@ export function NextStep() {
           <Confirm
             label={tt.endWait}
             question={tt.endWaitAsk}
-            does={() => manage({ case: "endWaitRound", value: called.number })}
+            onAction={() => manage({ case: "endWaitRound", value: called.number })}
           />
         )}
       </div>

@@ -4,10 +4,10 @@ import { useTournament } from "../context";
 import { FormError, useAttempt } from "../forms";
 import { tt } from "../texts";
 
-// A request holds 256 KiB.
-const MOST_BYTES = 255 * 1024;
+// A request may have 256 KiB, and the other fields need some of that.
+const MAX_BYTES = 255 * 1024;
 
-/** Adds pasted names or a file. Once there are entrants it is folded away. The server's warnings are in English. */
+/** The form that adds entrants from pasted names or a file. The server's warnings are in English. */
 export function Roster() {
   const { poller, tournament } = useTournament();
   const [text, setText] = useState("");
@@ -15,7 +15,7 @@ export function Roster() {
   const { busy, failure, attempt } = useAttempt();
   const send = async (file: Blob) => {
     setAdded(undefined);
-    if (file.size > MOST_BYTES) throw new Refusal({ reason: "TOO_LARGE", message: "" });
+    if (file.size > MAX_BYTES) throw new Refusal({ reason: "TOO_LARGE", message: "" });
     const asked = { tournamentId: tournament.id, roster: new Uint8Array(await file.arrayBuffer()) };
     const answer = await poller.read((client) => client.tournaments.addEntrants(asked));
     poller.accept(answer.tournament);
@@ -50,7 +50,7 @@ export function Roster() {
               onChange={(event) => {
                 const file = event.currentTarget.files?.[0];
                 if (file) attempt(() => send(file));
-                event.currentTarget.value = ""; // Or the same file, once corrected, could not be chosen again.
+                event.currentTarget.value = ""; // This lets the same file be chosen again once it is corrected.
               }}
             />
           </label>

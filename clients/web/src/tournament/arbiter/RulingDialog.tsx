@@ -6,7 +6,7 @@ import { type ActionKind, emptyRound, hasStarted, roundName, useTournament } fro
 import { ActionForm, NumberField, ReasonField } from "../forms";
 import { tt } from "../texts";
 
-const MOST_POINTS = 1000;
+const MAX_POINTS = 1000;
 const ON_A_GAME = ["adjust", "voidGame", "replayGame", "forfeit"] as const;
 type Kind = keyof typeof tt.kinds;
 
@@ -49,7 +49,7 @@ export function RulingDialog({ at, onClose }: { at?: { round: number; table: num
     manage({ case: "rule", value: { reason, kind: { case: kind, value } } } as ActionKind).then(onClose);
   return (
     <Dialog title={at ? `${t.ruling}: ${label}` : t.makeRuling} onClose={onClose}>
-      <ActionForm button={tt.rule} does={rule}>
+      <ActionForm button={tt.rule} onAction={rule}>
         <Select
           label={tt.whatToDo}
           value={kind}
@@ -69,7 +69,7 @@ export function RulingDialog({ at, onClose }: { at?: { round: number; table: num
           />
         )}
         {kind === "adjust" && (
-          <NumberField label={tt.pointsToAdd} min={-MOST_POINTS} max={MOST_POINTS} value={points} onInput={setPoints} />
+          <NumberField label={tt.pointsToAdd} min={-MAX_POINTS} max={MAX_POINTS} value={points} onInput={setPoints} />
         )}
         <ReasonField value={reason} onInput={setReason} />
       </ActionForm>

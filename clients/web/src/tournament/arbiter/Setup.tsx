@@ -11,8 +11,8 @@ import type { PassClient } from "../poller";
 import { tt } from "../texts";
 import { LinkBox, useTokens } from "./Links";
 
-const MOST_ROUNDS = 32;
-const MOST_ENTRANTS = 1024;
+const MAX_ROUNDS = 32;
+const MAX_ENTRANTS = 1024;
 
 export function Setup() {
   const { poller, tournament, settings, mayManage } = useTournament();
@@ -24,12 +24,12 @@ export function Setup() {
         <section class="card stack">
           <h2>{tt.ownLink}</h2>
           <p>{tt.ownLinkHint}</p>
-          {/* The screen may be in view of the room. */}
+          {/* The link is folded away, because others may be able to see this screen. */}
           <details>
             <summary>{tt.showLink}</summary>
             <div class="stack">
               <LinkBox label={tt.ownLink} token={pass.token} />
-              <Confirm label={tt.forget} question={tt.forgetAsk} does={async () => poller.forget(pass)} />
+              <Confirm label={tt.forget} question={tt.forgetAsk} onAction={async () => poller.forget(pass)} />
             </div>
           </details>
         </section>
@@ -74,9 +74,9 @@ function Arbiters({ isOrganizer }: { isOrganizer: boolean }) {
       {isOrganizer && (
         <ActionForm
           button={tt.addArbiter}
-          does={() => manage({ case: "addArbiterName", value: name }).then(() => setName(""))}
+          onAction={() => manage({ case: "addArbiterName", value: name }).then(() => setName(""))}
         >
-          <TextField label={tt.arbiterName} most={NAME_CHARS} value={name} onInput={setName} />
+          <TextField label={tt.arbiterName} maxLength={NAME_CHARS} value={name} onInput={setName} />
         </ActionForm>
       )}
       {open && (
@@ -85,7 +85,7 @@ function Arbiters({ isOrganizer }: { isOrganizer: boolean }) {
           <Confirm
             label={tt.revoke}
             question={tt.revokeAsk(open.name)}
-            does={() => manage({ case: "revokeArbiterPlayerId", value: openId })}
+            onAction={() => manage({ case: "revokeArbiterPlayerId", value: openId })}
           />
         </Dialog>
       )}
@@ -104,7 +104,7 @@ export function LengthFields({ length, set }: { length: Lengths; set: (change: P
       <NumberField
         label={tt.rounds}
         min={1}
-        max={MOST_ROUNDS}
+        max={MAX_ROUNDS}
         placeholder={tt.automatic}
         value={length.rounds}
         onInput={(rounds) => set({ rounds })}
@@ -112,7 +112,7 @@ export function LengthFields({ length, set }: { length: Lengths; set: (change: P
       <NumberField
         label={tt.cut}
         min={0}
-        max={MOST_ENTRANTS}
+        max={MAX_ENTRANTS}
         placeholder={tt.noCut}
         value={length.cut}
         onInput={(cut) => set({ cut })}
@@ -128,7 +128,10 @@ function Length() {
   return (
     <section class="card stack">
       <h2>{tt.length}</h2>
-      <ActionForm button={tt.saveLength} does={() => manage({ case: "setLength", value }).then(() => notify(tt.saved))}>
+      <ActionForm
+        button={tt.saveLength}
+        onAction={() => manage({ case: "setLength", value }).then(() => notify(tt.saved))}
+      >
         <div class="fields">
           <LengthFields length={length} set={(change) => setLength({ ...length, ...change })} />
         </div>

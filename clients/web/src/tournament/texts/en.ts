@@ -4,7 +4,7 @@ const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const place = (n: number) => `${n}${ENDINGS[ordinals.select(n)] ?? "th"}`;
 
-/** The other languages have this type, so none can lack a text. A list is indexed by its enum. */
+/** The English texts. The other languages have this type, so none can lack a text. A list is indexed by its enum. */
 export const en = {
   // Creating
   pitch: "Bring a list of names. Everyone gets a link that takes them to their table in every round.",
