@@ -32,13 +32,13 @@ class Erasure(_message.Message):
     player_id: _builtins.str
     request_id: _builtins.str
     generation: _builtins.int
-    """The player's tokens below this generation end."""
+    """The player's tokens with a lower generation are revoked."""
     touched_at_ms: _builtins.int
-    """When a replica last showed that it is at work on this, in Unix milliseconds."""
+    """When a replica last showed that it is working on this erasure, in Unix milliseconds."""
     done: _builtins.bool
     @_builtins.property
     def actor(self) -> _player_pb2.Actor:
-        """Who asked, and by which request."""
+        """The actor who asked for the erasure, and the id of their request."""
 
     def __init__(
         self,

@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Snapshot(_message.Message):
-    """All that views are made from. It holds every seat's secrets, so it never leaves the server."""
+    """The part of a game's state that views are built from. It holds every seat's secrets, so it never leaves the server."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -59,7 +59,7 @@ Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class GameChanged(_message.Message):
-    """Published after each append. It can be lost or overtaken.
+    """The notification published after each append to a game's log. It can be lost or arrive out of order.
 
     It holds every seat's secrets, so it never leaves the server. Its parts are encoded once, and a gateway passes them
     on without reading them.
@@ -77,7 +77,7 @@ class GameChanged(_message.Message):
     after_version: _builtins.int
     """`events` covers the versions after this one."""
     public: _builtins.bytes
-    """A `PublicState`, and by seat a `PrivateState`."""
+    """An encoded `PublicState`, and an encoded `PrivateState` for each seat."""
     @_builtins.property
     def private(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     @_builtins.property
@@ -112,9 +112,9 @@ class InkRelay(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     PREVIOUS_POSITION_FIELD_NUMBER: _builtins.int
     position: _builtins.int
-    """The batch's place in the ink stream. 0 while it is provisional."""
+    """The batch's position in the ink stream, or 0 if it is not stored yet."""
     previous_position: _builtins.int
-    """The place of this round's previous batch from the same gateway, by which a lost message is noticed."""
+    """The position of this round's previous batch from the same gateway, so that a receiver can detect a lost message."""
     @_builtins.property
     def batch(self) -> _ink_pb2.InkBatch: ...
     def __init__(

@@ -22,7 +22,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class LogEntry(_message.Message):
-    """One message of a game's or a room's log."""
+    """One message in the log of a game, a room or a tournament."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -33,11 +33,11 @@ class LogEntry(_message.Message):
     """The version of the last commit."""
     @_builtins.property
     def commits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
-        """One or more `GameCommit` or `RoomCommit`, as the subject says."""
+        """One or more encoded `GameCommit`, `RoomCommit` or `TournamentCommit`, depending on the subject."""
 
     @_builtins.property
     def watch(self) -> Global___Watch:
-        """Set if it differs from the previous entry's."""
+        """The timer summary. Set only if it differs from the previous entry's."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ Global___LogEntry: _TypeAlias = LogEntry  # noqa: Y015
 
 @_typing.final
 class Watch(_message.Message):
-    """All that the timer needs to know of a game or a room."""
+    """A timer summary: all that the timer needs to know about a log. The code calls it `TimerSummary`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -68,11 +68,11 @@ class Watch(_message.Message):
     AWAY_AFTER_MS_FIELD_NUMBER: _builtins.int
     UNARY_AWAY_AFTER_MS_FIELD_NUMBER: _builtins.int
     deadline_ms: _builtins.int
-    """Unix milliseconds. 0 if there is none."""
+    """The next deadline in Unix milliseconds, or 0 if there is none."""
     ended: _builtins.bool
     """The log has had its last commit."""
     room_id: _builtins.str
-    """Presence is by room, so a game and its room agree on who is there."""
+    """Presence is tracked by room, so that a game and its room agree on who is there."""
     away_after_ms: _builtins.int
     unary_away_after_ms: _builtins.int
     @_builtins.property
@@ -100,7 +100,7 @@ Global___Watch: _TypeAlias = Watch  # noqa: Y015
 
 @_typing.final
 class CommandRequest(_message.Message):
-    """A command for a game or a room, sent to one replica as a NATS request."""
+    """A command for a game, a room or a tournament, sent to one replica as a NATS request."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -115,11 +115,13 @@ class CommandRequest(_message.Message):
     request_id: _builtins.str
     """Empty for the server's own commands, which are safe to repeat."""
     command: _builtins.bytes
-    """A `GameCommand` or `RoomCommand`. Empty to apply what is overdue and finish unfinished work, and nothing else."""
+    """An encoded `GameCommand`, `RoomCommand` or `TournamentCommand`. If it is empty, the replica only applies overdue
+    deadlines and finishes pending work, such as the outbox.
+    """
     expires_at_ms: _builtins.int
-    """Unix milliseconds. A replica that wakes from a freeze drops what its caller has long given up on."""
+    """When the caller gives up, in Unix milliseconds. A replica drops an expired request, as it may find after a freeze."""
     read: _builtins.bool
-    """Instead of a command: asks for the state, checked against the log."""
+    """Asks for the state, checked against the log, instead of sending a command."""
     return_state: _builtins.bool
     """Asks for the whole state after the command. With no command it only reads, and finishes no work."""
     @_builtins.property
@@ -157,7 +159,7 @@ class CommandReply(_message.Message):
     answer: _builtins.bytes
     """For a player's move: a `PlayResponse`. For a read: a `GameChanged` or a `Room`."""
     version: _builtins.int
-    """The rest is for the server's own commands."""
+    """`version` and `watch`, the timer summary, are set for the server's own commands."""
     state: _builtins.bytes
     """For `return_state`: a `RoomState`. A replica of release 0.1.0 leaves it empty."""
     @_builtins.property
@@ -183,7 +185,7 @@ Global___CommandReply: _TypeAlias = CommandReply  # noqa: Y015
 
 @_typing.final
 class Announcement(_message.Message):
-    """A replica says that it takes commands, or that it is about to stop."""
+    """A replica's periodic notice that it takes commands, or its last one before it stops."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -207,13 +209,13 @@ Global___Announcement: _TypeAlias = Announcement  # noqa: Y015
 
 @_typing.final
 class Pulse(_message.Message):
-    """The latest sign of life from any rules replica."""
+    """The heartbeat that all replicas of a service share. The code calls it `Heartbeat`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
     class Outage(_message.Message):
-        """A time with no sign of life, in Unix milliseconds."""
+        """A gap between heartbeats, in Unix milliseconds."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -238,7 +240,7 @@ class Pulse(_message.Message):
     at_ms: _builtins.int
     @_builtins.property
     def outages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Pulse.Outage]:
-        """The latest ones, oldest first."""
+        """The latest outages, oldest first."""
 
     def __init__(
         self,
@@ -256,7 +258,7 @@ Global___Pulse: _TypeAlias = Pulse  # noqa: Y015
 
 @_typing.final
 class PresenceReport(_message.Message):
-    """Whom one gateway has just seen."""
+    """The players that one gateway has just seen."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class ApiKey(_message.Message):
-    """What is kept of an API key."""
+    """An API key as it is stored."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -31,14 +31,14 @@ class ApiKey(_message.Message):
     CREATED_AT_MS_FIELD_NUMBER: _builtins.int
     REVOKED_AT_MS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """Also the id under which the key acts in logs."""
+    """The key's id, which is also its actor's id in logs."""
     name: _builtins.str
     sha256: _builtins.bytes
-    """Of the whole key, which is not kept."""
+    """The hash of the whole key. The key itself is not stored."""
     created_at_ms: _builtins.int
     """Unix milliseconds."""
     revoked_at_ms: _builtins.int
-    """0 while the key works."""
+    """0 until the key is revoked."""
     @_builtins.property
     def scopes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(

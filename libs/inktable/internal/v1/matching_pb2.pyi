@@ -21,7 +21,9 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class MatchState(_message.Message):
-    """All of quick match. It is one record, so that one conditional write keeps a player to one ticket and one table."""
+    """The whole state of quick match. It is one record, so that one conditional write can limit a player to one ticket and
+    one table.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -71,7 +73,7 @@ class Entry(_message.Message):
     asked_at_ms: _builtins.int
     bots_accepted: _builtins.bool
     room_id: _builtins.str
-    """Set once it has a table."""
+    """Set once the ticket has a table."""
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -97,7 +99,7 @@ Global___Entry: _TypeAlias = Entry  # noqa: Y015
 
 @_typing.final
 class MatchedTable(_message.Message):
-    """A table is stored first, and opened by whoever finds it not open."""
+    """A table that quick match has formed. It is stored first, and then opened by any replica that finds it unopened."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -114,9 +116,9 @@ class MatchedTable(_message.Message):
     game: _builtins.str
     language: _builtins.str
     at_ms: _builtins.int
-    """When it was formed, and then when it was opened."""
+    """When the table was formed or, once it is open, when it was opened."""
     room_code: _builtins.str
-    """Set once it is open."""
+    """Set once the table is open."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_room_pb2.Team]: ...
     @_builtins.property

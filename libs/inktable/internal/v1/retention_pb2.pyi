@@ -20,7 +20,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Retired(_message.Message):
-    """Games and rooms whose time of retention has begun."""
+    """Games and rooms whose retention period has begun."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

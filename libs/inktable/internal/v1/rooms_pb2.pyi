@@ -42,7 +42,7 @@ class OpenTableRequest(_message.Message):
     def settings(self) -> _room_pb2.RoomSettings: ...
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_room_pb2.Team]:
-        """One a side, also in a game without teams."""
+        """One entry for each side, even in a game without teams."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ Global___OpenTableRequest: _TypeAlias = OpenTableRequest  # noqa: Y015
 
 @_typing.final
 class OpenTableResponse(_message.Message):
-    """Its game exists."""
+    """The opened room, whose game now exists."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -108,7 +108,7 @@ Global___CheckSettingsRequest: _TypeAlias = CheckSettingsRequest  # noqa: Y015
 
 @_typing.final
 class CheckSettingsResponse(_message.Message):
-    """They can be played."""
+    """An empty reply, which means that the settings can be played."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -167,7 +167,7 @@ Global___RoomCommit: _TypeAlias = RoomCommit  # noqa: Y015
 
 @_typing.final
 class RoomCommand(_message.Message):
-    """All that a room can be told."""
+    """A command for a room."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -185,7 +185,7 @@ class RoomCommand(_message.Message):
         room_id: _builtins.str
         code: _builtins.str
         seed: _builtins.bytes
-        """The ids and seeds of the room's games come from it."""
+        """The ids and seeds of the room's games are derived from this seed."""
         spectator: _builtins.bool
         @_builtins.property
         def settings(self) -> _room_pb2.RoomSettings: ...
@@ -290,7 +290,7 @@ class RoomCommand(_message.Message):
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
     errands_done: _builtins.int
-    """The errands up to this number are done."""
+    """The outbox entries up to this number have been delivered."""
     ended_game_id: _builtins.str
     add_bot_player_id: _builtins.str
     ticket_id: _builtins.str
@@ -350,7 +350,7 @@ class RoomEvent(_message.Message):
 
     @_typing.final
     class Opened(_message.Message):
-        """The room exists."""
+        """The room was created."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -384,7 +384,7 @@ class RoomEvent(_message.Message):
 
     @_typing.final
     class MemberLeft(_message.Message):
-        """Someone is out."""
+        """A member left or was removed."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -392,7 +392,7 @@ class RoomEvent(_message.Message):
         REMOVED_FIELD_NUMBER: _builtins.int
         player_id: _builtins.str
         removed: _builtins.bool
-        """They cannot come back."""
+        """Whether they were removed, and so cannot come back."""
         def __init__(
             self,
             *,
@@ -485,7 +485,9 @@ Global___RoomEvent: _TypeAlias = RoomEvent  # noqa: Y015
 
 @_typing.final
 class Errand(_message.Message):
-    """A command that the room owes to its game. It is logged first, and sent by whoever finds it not done."""
+    """An outbox entry: a command for the room's game. It is logged first, and then delivered by any replica that finds it
+    pending.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -518,7 +520,7 @@ Global___Errand: _TypeAlias = Errand  # noqa: Y015
 
 @_typing.final
 class RoomState(_message.Message):
-    """What a room's events add up to."""
+    """A room's state, folded from its events."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -538,7 +540,7 @@ class RoomState(_message.Message):
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Receipts]: ...
     @_builtins.property
     def public(self) -> _room_pb2.Room:
-        """Without names."""
+        """The room, without its members' names."""
 
     @_builtins.property
     def removed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
@@ -566,7 +568,7 @@ Global___RoomState: _TypeAlias = RoomState  # noqa: Y015
 
 @_typing.final
 class RoomChanged(_message.Message):
-    """Published after each append. It can be lost or overtaken."""
+    """The notification published after each append to a room's log. It can be lost or arrive out of order."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -574,7 +576,7 @@ class RoomChanged(_message.Message):
     REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def room(self) -> _room_pb2.Room:
-        """With names."""
+        """The room, with its members' names."""
 
     @_builtins.property
     def removed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...

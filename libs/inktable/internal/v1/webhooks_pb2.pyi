@@ -21,7 +21,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class WebhookRecord(_message.Message):
-    """A webhook as it is stored, with its place in the results stream."""
+    """A webhook as it is stored, with its position in the results stream."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -60,12 +60,12 @@ class WebhookRecord(_message.Message):
     HELD_UNTIL_MS_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
     position: _builtins.int
-    """Every result up to here is delivered, given up, or in `retries`."""
+    """Every result up to this position has been delivered or given up, or is in `retries`."""
     held_until_ms: _builtins.int
-    """Until then a replica is sending, and the others leave this webhook alone."""
+    """The end of the sending replica's lease. Until then, the other replicas leave this webhook alone."""
     @_builtins.property
     def webhook(self) -> _webhook_pb2.Webhook:
-        """Without `waiting` and `retrying`, which follow from the rest."""
+        """The webhook without `waiting` and `retrying`, which are derived from the fields below."""
 
     @_builtins.property
     def retries(self) -> _containers.RepeatedCompositeFieldContainer[Global___WebhookRecord.Retry]: ...
