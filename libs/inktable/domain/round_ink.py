@@ -11,7 +11,7 @@ from inktable.v1.ink_pb2 import InkBatch
 
 
 class KeySet:
-    """Sequences come in runs, so they are kept as bits, 256 to a page."""
+    """A set of chunk keys. Sequence numbers are mostly consecutive, so they are stored as bitmaps of 256 each."""
 
     def __init__(self) -> None:
         self._pages: dict[Key, int] = {}
@@ -21,7 +21,7 @@ class KeySet:
         return bits >> (chunk.sequence & 255) & 1 == 1
 
     def add(self, chunk: Keyed) -> bool:
-        """Returns whether the key is new."""
+        """Adds the chunk's key, and returns whether it was new."""
         page = chunk.canvas_id, chunk.pen_epoch, chunk.sequence >> 8
         before = self._pages.get(page, 0)
         after = self._pages[page] = before | 1 << (chunk.sequence & 255)
@@ -31,7 +31,7 @@ class KeySet:
 class _Canvas:
     def __init__(self) -> None:
         self.chunks = self.points = 0
-        # An `InkBatch`.
+        # The canvas's chunks, encoded as an `InkBatch`.
         self.encoded = bytearray()
 
     def has_room_for(self, chunks: int, points: int) -> bool:
@@ -41,7 +41,7 @@ class _Canvas:
 class RoundInk:
     def __init__(self) -> None:
         self.stored = KeySet()
-        # Handed to this gateway's writer.
+        # The chunks that have been handed to this gateway's ink writer.
         self.queued = KeySet()
         self._known = KeySet()
         self._canvases: defaultdict[int, _Canvas] = defaultdict(_Canvas)
@@ -57,7 +57,7 @@ class RoundInk:
                     raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
 
     def add(self, pieces: Iterable[EncodedChunk]) -> list[EncodedChunk]:
-        """Returns those that are new."""
+        """Adds the chunks, and returns those that were not already here."""
         new = []
         for piece in pieces:
             if self._known.add(piece):
@@ -73,5 +73,6 @@ class RoundInk:
             self._canvases.pop(canvas_id, None)
 
     def on(self, canvas_ids: Set[int]) -> list[EncodedChunk]:
+        """Returns the chunks on these canvases, in the order of their keys."""
         encoded = b"".join(self._canvases[each].encoded for each in canvas_ids if each in self._canvases)
         return in_order(encode_chunks(InkBatch.FromString(encoded).chunks))

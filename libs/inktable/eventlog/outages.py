@@ -1,4 +1,4 @@
-"""Knows when no replica of a service was working, so that its logs get that time back."""
+"""Detects outages, when no replica of a service was working, so that its logs can be credited the lost time."""
 
 import asyncio
 from contextlib import suppress
@@ -13,14 +13,16 @@ from inktable.internal.v1.hosts_pb2 import Pulse
 Heartbeat = Pulse
 
 BEAT_EVERY_MS = 1_000
+# A longer gap between heartbeats is an outage. A shorter one, such as a late heartbeat or two, earns no credit.
 OUTAGE_OVER_MS = 3_000
 _OUTAGES_KEPT = 64
 
 
 class Outages:
-    """All replicas beat one shared pulse, while their logs can be written.
+    """Keeps the heartbeat that all replicas of a service share, and finds the outages in it.
 
-    A gap in it is an outage. One slow replica among others makes none.
+    A replica writes the heartbeat only while the logs can be written. Any replica's write counts, so one slow replica
+    among healthy ones causes no outage.
     """
 
     def __init__(self, records: Records, key: str, logs: Logs) -> None:
@@ -34,6 +36,7 @@ class Outages:
         return now_ms() - self._heartbeat.at_ms <= OUTAGE_OVER_MS
 
     async def beat(self) -> None:
+        """Writes the heartbeat, unless some replica just has, and records the gap before it if that was an outage."""
         async with self._beating:
             while now_ms() - self._heartbeat.at_ms >= BEAT_EVERY_MS // 2:
                 await self._logs.check_leaders()
@@ -52,9 +55,10 @@ class Outages:
                     return
 
     async def since(self, last_commit_ms: int, arrived_ms: int) -> tuple[int, int]:
-        """The time to decide at, which is past every outage, and the time lost since a log's last commit.
+        """Returns the time at which to decide a command, and the time lost to outages since the log's last commit.
 
-        Once that loss is credited the last commit is past those outages too, so none counts twice.
+        The first is never before an outage's end, so the commit that credits an outage is dated after it, and no outage
+        is credited twice.
         """
         if not self.is_current:
             await self.beat()

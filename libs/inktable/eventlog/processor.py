@@ -1,4 +1,8 @@
-"""Keeps the logs of one kind. Any replica may take any log at any time: the append's check keeps each one legal."""
+"""Decides commands and appends their commits to the logs of one kind: games, rooms or tournaments.
+
+Any replica may process any log at any time. There are no locks: each append names the position that it expects to
+follow, and fails if the log has moved on.
+"""
 
 import asyncio
 import time
@@ -28,12 +32,15 @@ from inktable.v1.player_pb2 import Actor
 COMMITS = Counter("inktable_commits", "Commits appended.", ["kind"])
 CONFLICTS = Counter("inktable_append_conflicts", "Appends that found the log longer than expected.", ["kind"])
 
+# A stream takes one append per fsync, so the commands that are waiting on a log share one message, up to this many.
 _COMMANDS_PER_APPEND = 32
-# A larger commit goes alone. The change that is published has the state besides, and must fit a message too.
+# A commit larger than this is appended alone. The limit leaves room for the change notification, which carries the
+# state as well and must also fit in one NATS message.
 _BYTES_PER_APPEND = 256 * 1024
 _TRIES = 8
 _KEPT_IDLE_S = 60.0
-# A replica that takes a log over reads from the log what Redis does not have yet.
+# States are written behind to Redis this often, so no command waits for Redis. A replica that takes over a log reads
+# the newer commits from the log itself.
 _CACHE_EVERY_S = 1.0
 
 
@@ -41,7 +48,7 @@ _CACHE_EVERY_S = 1.0
 class _Job(Generic[S, K, C]):
     actor: Actor
     request_id: str
-    # None only brings the log up to date.
+    # None for a job that only brings the state up to date and applies overdue deadlines.
     command: K | None
     arrived_ms: int
     done: "asyncio.Future[tuple[S, C | int | None]]"
@@ -49,13 +56,13 @@ class _Job(Generic[S, K, C]):
 
 @dataclass
 class _Slot(Generic[S, K, C]):
-    """One log in memory. `state` is replaced, never changed, so it can be handed out."""
+    """One log's state and waiting commands. `state` is replaced, never mutated, so callers may keep it."""
 
     state: S
     position: int = 0
-    # That of `state`, once it has been needed.
+    # Timer summary of `state`, computed lazily.
     summary: TimerSummary | None = None
-    # Whether the log may hold more than `state`.
+    # Whether the log may have commits that `state` lacks.
     stale: bool = True
     busy: bool = False
     used_at: float = 0.0
@@ -81,35 +88,38 @@ class CommandProcessor(ABC, Generic[S, K, C]):
 
     @abstractmethod
     async def publish(self, log_id: str, state: S, commits: Sequence[C]) -> None:
-        """Tells the gateways. `commits` led up to the state, and is empty when the state is only being repeated."""
+        """Notifies the gateways of a state. `commits` led up to it, and is empty when it is only being sent again."""
 
     @abstractmethod
     async def finish(self, log_id: str, state: S) -> S:
-        """Does the work elsewhere that the log still calls for. Must be safe to repeat."""
+        """Does the work that the state still calls for outside this log, such as its outbox. Must be idempotent."""
 
     def answer(self, state: S, commit: C) -> bytes:
-        """What a player who sent the command is told."""
+        """Returns the encoded reply for the player whose command made this commit."""
         return b""
 
     async def show(self, log_id: str, state: S, actor: Actor) -> bytes:
-        """What a gateway that reads the log for this actor is told."""
+        """Returns the encoded reply for a gateway that reads the state on this actor's behalf."""
         return b""
 
     async def context(self, state: S, command: K | None) -> Any:
-        """What the machine needs besides the state."""
+        """Returns what the machine needs besides the state to decide this command, such as a game's deck."""
         return None
 
     async def timing(self, state: S, arrived_ms: int) -> tuple[int, int]:
-        """The time to decide at, and how much of the time since the last commit was lost to outages."""
+        """Returns the time at which to decide a command, and the time lost to outages since the last commit."""
         return arrived_ms, 0
 
     async def load(self, log_id: str) -> S:
-        """The current state, checked against the log, with overdue deadlines applied."""
+        """Returns the current state, checked against the log, with overdue deadlines applied."""
         state, _ = await self.submit(log_id, SERVER, "", None)
         return state
 
     async def submit(self, log_id: str, actor: Actor, request_id: str, command: K | None) -> tuple[S, C | None]:
-        """Returns once the command's commit is in the log. A repeated request gives its first commit."""
+        """Queues a command, and returns the state and its commit once that is in the log.
+
+        A repeated request returns the commit that it made the first time.
+        """
         if not is_id(log_id):
             raise self.not_found()
         slot = self._slots.get(log_id) or self._slots.setdefault(log_id, _Slot(self.machine.state_type()))
@@ -159,6 +169,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     async def _commit(
         self, log_id: str, slot: _Slot[S, K, C], jobs: Sequence[_Job[S, K, C]]
     ) -> Sequence[C | int | Exception | None]:
+        """Decides a batch of jobs and appends their commits. After a conflict it reads the tail and decides again."""
         confirmed = False
         for _ in range(_TRIES):
             if slot.stale:
@@ -166,7 +177,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
                 confirmed = True
             state, commits, outcomes = await self._decide(slot.state, jobs)
             if not commits:
-                # Nothing is appended, so nothing checks that the state was current: ask the log.
+                # With no append, nothing has checked that the state was current, so read the log's tail.
                 if confirmed or not await self._read_tail(log_id, slot):
                     return outcomes
                 confirmed = True
@@ -181,7 +192,10 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         raise unavailable("The log")
 
     async def _append(self, log_id: str, slot: _Slot[S, K, C], final: S, commits: Sequence[C]) -> None:
-        """In as many messages as it takes. A failure part way is like a lost answer: a retry finds what was stored."""
+        """Appends the commits, in as many messages as their size needs, and publishes each change.
+
+        A failure part way is as safe as a lost reply: a retry finds the commits that were stored.
+        """
         encoded = [commit.SerializeToString() for commit in commits]
         while commits:
             count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
@@ -206,7 +220,11 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     async def _decide(
         self, state: S, jobs: Sequence[_Job[S, K, C]]
     ) -> tuple[S, list[C], list[C | int | Exception | None]]:
-        """An outcome is a job's commit, the version that it made before, its failure, or None."""
+        """Decides the jobs in order, and returns the new state, the commits to append, and each job's outcome.
+
+        An outcome is the job's commit, the version that a repeated request made before, an exception, or None if there
+        was nothing to commit.
+        """
         commits: list[C] = []
         outcomes: list[C | int | Exception | None] = []
         for job in jobs:
@@ -224,7 +242,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
                     if commit is not None and len(commit.SerializeToString()) > limits.COMMIT_BYTES:
                         raise Refusal("TOO_LARGE", "That change is too large to store. Make it in smaller parts.")
                     state = after
-                except Exception as error:  # A refusal or a fault; either way it is this command's alone.
+                except Exception as error:  # A refusal or a bug fails only this command, not the batch.
                     outcomes.append(error)
                     continue
                 outcomes.append(commit)
@@ -232,7 +250,10 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         return state, commits, outcomes
 
     async def _read_tail(self, log_id: str, slot: _Slot[S, K, C]) -> bool:
-        """Brings the slot up to the log's end, by way of Redis if it is empty. Returns whether the log had more."""
+        """Brings the slot up to the log's end, and returns whether that took any commits from the log.
+
+        An empty slot starts from the state cached in Redis, if there is one.
+        """
         if not slot.position and (cached := await self._cache.get(log_id)):
             slot.state, slot.position = self.machine.state_type(), cached.position
             slot.state.MergeFromString(cached.state)

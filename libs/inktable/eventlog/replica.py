@@ -1,4 +1,4 @@
-"""Takes commands over NATS for one host, and says that it does."""
+"""Serves a command processor over NATS, and announces the replica to the routers."""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -18,7 +18,7 @@ ANNOUNCE_EVERY_S = 0.25
 
 @asynccontextmanager
 async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
-    """On leaving the block the replica withdraws, and finishes the commands that it has."""
+    """Takes commands while the block runs. On exit it announces that it is leaving, and finishes those it has."""
     replica_id, kind = secrets.token_hex(6), processor.logs.kind
     answering = Tasks()
 
@@ -29,6 +29,7 @@ async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) 
     async def answer(reply_to: str, data: bytes) -> None:
         request = CommandRequest.FromString(data)
         if request.expires_at_ms < now_ms():
+            # The caller has given up, as happens when this replica wakes from a freeze.
             return
         try:
             reply = await _carry_out(processor, request)

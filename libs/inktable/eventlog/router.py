@@ -17,8 +17,13 @@ from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRe
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
 
+# After this long without a reply, the same request goes to the next replica. It keeps its request id, so it is
+# committed only once even if both replicas get it.
 _NEXT_REPLICA_AFTER_S = 0.5
+# The caller gives up after this long, and the request expires with it: a replica that wakes from a freeze drops older
+# commands, instead of committing moves that nobody is waiting for.
 _GIVE_UP_AFTER_S = 3.0
+# A replica that has not announced itself for this long is tried last.
 _SILENT_AFTER_S = 1.0
 _FORGET_AFTER_S = 10.0
 
@@ -38,7 +43,7 @@ class Router:
 
     @property
     def silence_s(self) -> float:
-        """Since any replica was last heard."""
+        """Seconds since any replica last announced itself."""
         return time.monotonic() - max(self._heard_at.values(), default=float("-inf"))
 
     @property
@@ -46,11 +51,11 @@ class Router:
         return self.silence_s < _SILENT_AFTER_S
 
     async def apply_deadlines(self, log_id: str) -> CommandReply:
-        """Has overdue deadlines applied and unfinished work finished."""
+        """Asks a replica to apply the log's overdue deadlines and finish its pending work, such as its outbox."""
         return await self.send(log_id, None)
 
     async def read(self, log_id: str, actor: Actor) -> bytes:
-        """What the host shows this actor of the current state."""
+        """Returns the current state as the command processor shows it to this actor."""
         return (await self._ask(CommandRequest(id=log_id, actor=actor, read=True))).answer
 
     async def send(
@@ -62,7 +67,7 @@ class Router:
         *,
         return_state: bool = False,
     ) -> CommandReply:
-        """UNAVAILABLE leaves the outcome unknown."""
+        """Sends a command and returns the reply. After an UNAVAILABLE refusal, it may or may not be committed."""
         encoded = b"" if command is None else command.SerializeToString()
         return await self._ask(
             CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded, return_state=return_state)
@@ -86,7 +91,7 @@ class Router:
                 if not reply.HasField("error"):
                     return reply
                 refusal = Refusal.from_error(reply.error)
-                # In mid-upgrade, the next replica may be one that has the game's ruleset.
+                # During a rolling upgrade, the next replica may have the ruleset that this one lacks.
                 if UNKNOWN_RULESET not in refusal.metadata or replica == replicas[-1]:
                     raise refusal
         raise unavailable(f"The {self._kind}'s service")
@@ -103,7 +108,10 @@ class Router:
         return None
 
     def _in_order(self, log_id: str) -> list[str]:
-        """By rendezvous hash, so that every caller picks the replica whose cache is warm. Silent ones come last."""
+        """Orders the replicas to try for a log, with the silent ones last.
+
+        Rendezvous hashing makes every caller pick the same replica first, so its cache is warm.
+        """
         if len(self._heard_at) < 2:
             return list(self._heard_at)
         now = time.monotonic()

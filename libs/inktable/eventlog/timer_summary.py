@@ -9,8 +9,8 @@ from inktable.v1.table_pb2 import Seat, TableSettings
 # The stored message keeps its released name.
 TimerSummary = Watch
 
-# The call that logs an outbox entry also carries it out.
-# If that call is cut off, the timer asks for the entry this much later.
+# The call that logs an outbox entry normally delivers it too. If that call is cut off, the timer has the entry
+# delivered this much later.
 OUTBOX_OVERDUE_MS = 200
 
 

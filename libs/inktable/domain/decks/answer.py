@@ -7,6 +7,8 @@ from rapidfuzz.distance import DamerauLevenshtein
 from inktable.domain.decks import folding
 from inktable.domain.decks.languages import Language
 
+# A slip is one typo: a letter added, dropped or changed, or two neighbours swapped. The `_FROM_LETTERS` numbers are the
+# shortest lengths at which each rule applies.
 ONE_SLIP_FROM_LETTERS = 5
 TWO_SLIPS_FROM_LETTERS = 10
 CLOSE_FROM_LETTERS = 5
@@ -24,7 +26,7 @@ class Answer:
         found = folding.readings(text, language)
         self._text = text
         self._language = language
-        # The words of each form.
+        # Each accepted form of the text, as a tuple of words.
         self.phrases = {words for reading in found for words in reading}
         self._forms = {"".join(words) for words in self.phrases}
         self._letters = len("".join(found[0].bare)) if found else 0
@@ -33,6 +35,7 @@ class Answer:
         return not self._forms.isdisjoint(guess)
 
     def differs_in_number(self, guess: frozenset[str]) -> bool:
+        """Whether the guess is the answer with any of its words in the singular or the plural."""
         for words in self.phrases:
             for form in guess:
                 if self._language.may_start_alike(words[0], form) and self._spells(form, words):
@@ -40,11 +43,13 @@ class Answer:
         return False
 
     def forgives_slips(self, guess: frozenset[str]) -> bool:
+        """Whether the guess is within the typos that an answer of this length is allowed."""
         if self._letters < ONE_SLIP_FROM_LETTERS:
             return False
         return self._within(2 if self._letters >= TWO_SLIPS_FROM_LETTERS else 1, guess)
 
     def is_close(self, guess: frozenset[str]) -> bool:
+        """Whether the guess is a near miss: one whole word of the answer, or within a few typos of it."""
         parts = [
             form for ours in self._forms for form in guess if len(form) >= CLOSE_WORD_FROM_LETTERS and form in ours
         ]
@@ -61,7 +66,7 @@ class Answer:
         return False
 
     def _spells(self, form: str, words: tuple[str, ...]) -> bool:
-        """Whether the words, each in either number, run together give the form: "mothers" + "in" + "law"."""
+        """Whether the words, each singular or plural, run together to give the form: "mothers" + "in" + "law"."""
         ends = {0}
         for word in words:
             choices = self._language.either_number(word)

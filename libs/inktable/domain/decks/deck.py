@@ -1,4 +1,4 @@
-"""A deck, with the hash that a game pins, and the same deck as one ruleset's judge reads it."""
+"""A deck, with the hash that a game pins, and a deck paired with one ruleset's judge."""
 
 import hashlib
 from functools import cached_property
@@ -8,7 +8,7 @@ from inktable.v1 import deck_pb2
 
 
 class JudgedDeck:
-    """A deck's words with one kind of judge. Whatever is cached for it therefore belongs to that judge alone."""
+    """A deck paired with one kind of judge. Use it as a cache key for anything that depends on both."""
 
     def __init__(self, message: deck_pb2.Deck, judge_type: type[Judge]) -> None:
         self.message = message
@@ -21,7 +21,7 @@ class JudgedDeck:
 
 
 class Deck:
-    """Holds its own copy of the message. Games share it, so nothing may change `message`."""
+    """A deck with its encoding and hash. It copies the message, and games share the copy, so never change it."""
 
     def __init__(self, message: deck_pb2.Deck) -> None:
         self.encoded: bytes = message.SerializeToString(deterministic=True)
@@ -30,5 +30,5 @@ class Deck:
         self._judged: dict[type[Judge], JudgedDeck] = {}
 
     def judged_by(self, judge_type: type[Judge]) -> JudgedDeck:
-        """The result is cached, because a judge indexes the whole deck."""
+        """Pairs the deck with a judge. The result is cached, because a judge indexes the whole deck."""
         return self._judged.get(judge_type) or self._judged.setdefault(judge_type, JudgedDeck(self.message, judge_type))

@@ -1,4 +1,4 @@
-"""Takes out of a text all that the judge always ignores."""
+"""Normalizes ("folds") a text by removing what the judge always ignores, such as case, accents and punctuation."""
 
 import re
 import unicodedata
@@ -31,9 +31,10 @@ class Reading(NamedTuple):
 
 
 def readings(text: str, language: Language, *, typed: bool = False) -> list[Reading]:
-    """The ways to read a text, the plainest first: notes in brackets left out or spelled out, "&" dropped or said.
+    """Returns the ways to read a text, the plainest first.
 
-    A deck's "A-frame" has no article, but in a `typed` text any punctuation may stand for the space after one.
+    Notes in brackets are left out or kept, and "&" is dropped or read as "and". A deck's "A-frame" has no article, but
+    in a `typed` text any punctuation may stand for the space after one.
     """
     folded = _fold(text)
     if folded.isalnum():
@@ -47,14 +48,14 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
         for spelling in dict.fromkeys(spellings)
         if (words := _words(spelling))
     ]
-    # A text with no letter or digit, such as "?!" or an emoji, is its symbols.
+    # A text with no letter or digit, such as "?!" or an emoji, is compared by its symbols.
     if not any(map(str.isalnum, plain)) and (symbols := "".join((plain.strip() or folded).split())):
         found.append(Reading((symbols,), (symbols,)))
     return found
 
 
 def forms(found: list[Reading]) -> frozenset[str]:
-    """Each reading run together, with and without its article. Two texts are equal if they share a form."""
+    """Joins the words of each reading, with and without its article. Two texts are equal if they share a form."""
     return frozenset(["".join(words) for reading in found for words in reading])
 
 
@@ -74,7 +75,7 @@ def _fold(text: str) -> str:
 
 
 def _without_notes(folded: str) -> str:
-    # The second pass takes a note that held another.
+    # The second pass removes a note that had another nested inside it.
     once, notes = _NOTE.subn(" ", folded)
     return _NOTE.sub(" ", once) if notes else once
 

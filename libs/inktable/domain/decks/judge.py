@@ -19,7 +19,7 @@ class Verdict(enum.Enum):
 
 
 class Judge:
-    """The judge of one deck. It needs the deck's words only to tell a slip from another word."""
+    """Judges guesses for one deck. It needs the deck's words only to tell a typo from a different word."""
 
     def __init__(self, language: str, words: Iterable[deck_pb2.Word]) -> None:
         self._language = language_of(language)
@@ -31,7 +31,7 @@ class Judge:
                 self._deck_aliases |= self._forms(alias)
 
     def verdict(self, word: deck_pb2.Word, guess: str, precision: deck_pb2.Precision) -> Verdict:
-        """How near the guess is to the word, which need not be in the deck. A switch that is not set is on."""
+        """Judges a guess at a word, which need not be in the deck. An unset `precision` switch counts as on."""
         typed = self._forms(guess, typed=True)
         answers = [answer(text, self._language) for text in _accepted(word, precision)]
         if any(each.equals(typed) for each in answers):
@@ -48,12 +48,12 @@ class Judge:
         return answer(word.text, self._language).equals(self._forms(guess, typed=True))
 
     def key(self, text: str) -> str:
-        """The folded form by which two words are the same word. Only a blank text has an empty key."""
+        """Returns the folded form that identifies a word, for finding duplicates. Only a blank text's key is empty."""
         found = folding.readings(text, self._language)
         return "".join(found[0].bare) if found else ""
 
     def confusable(self, a: deck_pb2.Word, b: deck_pb2.Word, precision: deck_pb2.Precision) -> bool:
-        """Whether either word's text, or an answer accepted for it, is right for the other."""
+        """Whether either word's text, or an answer accepted for it, would be a right guess for the other word."""
         return any(
             self.verdict(other, text, precision) is Verdict.RIGHT
             for one, other in ((a, b), (b, a))
@@ -64,7 +64,7 @@ class Judge:
         return folding.forms(folding.readings(text, self._language, typed=typed))
 
     def _names_another_word(self, word: deck_pb2.Word, typed: frozenset[str]) -> bool:
-        """Whether a guess that is not the word is another one of the deck: "fridge" is no slip for "bridge"."""
+        """Whether the guess is a different word of the deck, and so not a typo: "fridge" for "bridge"."""
         if not self._deck_words.isdisjoint(typed):
             return True
         if self._deck_aliases.isdisjoint(typed):

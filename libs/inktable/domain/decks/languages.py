@@ -17,16 +17,19 @@ class Language:
     elided_articles: frozenset[str] = frozenset()
     # What "&" is read as.
     conjunction: str = "&"
-    # From an ending to the endings of the other number. An irregular noun is an ending too, so its compounds follow it.
+    # Maps a singular ending to its plural endings, and the reverse. An irregular noun is stored as an ending too, so
+    # that its compounds follow it.
     endings: Mapping[str, list[str]] = field(default_factory=dict)
 
     def may_start_alike(self, word: str, text: str) -> bool:
-        """False only if the text starts with the word in neither number. A word keeps its first letter unless it is
-        nothing but an ending."""
+        """A quick filter: False only if `text` cannot start with the singular or the plural of `word`.
+
+        Both keep the word's first letter, unless the whole word is an ending.
+        """
         return word[0] == text[0] or word in self.endings
 
     def either_number(self, word: str) -> frozenset[str]:
-        """The word, and what its singular or plural may be. Some of these are not words, which harms nobody."""
+        """Returns the word and its possible singulars and plurals. Some are not real words, which is harmless."""
         others = [
             word[:cut] + other
             for cut in range(len(word))
@@ -37,7 +40,7 @@ class Language:
 
 
 def _endings(*, add_s_after: str = "", others: str) -> dict[str, list[str]]:
-    """`others` holds singular/plural pairs."""
+    """Builds `Language.endings` from the letters that take a plain "s", and from `others`' singular/plural pairs."""
     endings: dict[str, list[str]] = {}
     for pair in [*(f"{last}/{last}s" for last in add_s_after), *others.split()]:
         singular, plural = pair.split("/")

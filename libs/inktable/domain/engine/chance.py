@@ -1,4 +1,4 @@
-"""Chance that anyone with the seed can reproduce: HMAC-SHA256 in counter mode."""
+"""Randomness that anyone with the seed can reproduce: HMAC-SHA256 in counter mode."""
 
 import base64
 import hmac
@@ -24,7 +24,7 @@ class Chance:
         return block
 
     def below(self, bound: int) -> int:
-        """A number from 0 to bound - 1. With 256 bits to draw on, the remainder's bias cannot be measured."""
+        """Draws a number from 0 to bound - 1. A draw has 256 bits, so the modulo bias is negligible."""
         return int.from_bytes(self._block()) % bound
 
     def choice(self, items: Sequence[T]) -> T:
@@ -35,5 +35,5 @@ class Chance:
         return [pool.pop(self.below(len(pool))) for _ in range(count)]
 
     def new_id(self) -> str:
-        """80 bits, as 16 characters."""
+        """Draws an id of 80 bits, written as 16 base32 characters."""
         return base64.b32encode(self._block()[:10]).decode().lower()

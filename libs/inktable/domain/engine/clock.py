@@ -13,7 +13,7 @@ def game_time(clock: Clock, now_ms: int) -> int:
 
 
 def due_at(clock: Clock, deadline_ms: int) -> int:
-    """On the server's clock: the game's deadline, or while the clock stands still, the end of the wait."""
+    """Returns the server time at which the deadline falls or, if the clock is stopped, at which the wait ends."""
     return clock.origin_ms + deadline_ms if is_running(clock) else clock.wait_until_ms
 
 
@@ -28,12 +28,13 @@ def read(clock: Clock, deadline_ms: int, now_ms: int) -> ClockReading:
 
 
 def stop(clock: Clock, now_ms: int, wait_ms: int) -> None:
+    """Stops the clock, and lets the game wait in that state for at most `wait_ms`."""
     clock.stopped_at_ms = now_ms
     clock.wait_until_ms = now_ms + wait_ms
 
 
 def start(clock: Clock, now_ms: int) -> int:
-    """Returns how long the clock stood still, less any credit."""
+    """Restarts the clock. Returns how long it was stopped, not counting time credited for outages."""
     stood_ms = now_ms - clock.stopped_at_ms
     clock.origin_ms += stood_ms
     clock.ClearField("stopped_at_ms")
@@ -42,6 +43,7 @@ def start(clock: Clock, now_ms: int) -> int:
 
 
 def credit(clock: Clock, lost_ms: int) -> None:
+    """Gives back time lost to an outage, as if that time had not passed."""
     clock.origin_ms += lost_ms
     if not is_running(clock):
         clock.stopped_at_ms += lost_ms

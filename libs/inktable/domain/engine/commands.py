@@ -30,6 +30,7 @@ from inktable.v1.table_pb2 import (
 
 
 def carry_out(rules: Rules, draft: Draft, command: GameCommand) -> None:
+    """Decides one command, adding its events to the draft, or raises a `Refusal`."""
     if draft.over:
         raise Refusal("GAME_OVER", "The game has ended.")
     match command.WhichOneof("kind"):
@@ -46,7 +47,7 @@ def carry_out(rules: Rules, draft: Draft, command: GameCommand) -> None:
                 _set_away(draft, player_id, False)
         case "credit":
             draft.tell_all(TableEvent(clock_credited=TableEvent.ClockCredited(credit_ms=command.credit.credit_ms)))
-            return  # A deadline may still be overdue, and comes before anything else.
+            return  # A deadline may still be overdue, and must be applied before the game advances.
         case "remove":
             _remove(rules, draft, command.remove.player_id)
         case "set_host" if command.set_host.player_id != draft.table.host_player_id:
@@ -127,6 +128,7 @@ def _table_move(rules: Rules, draft: Draft, move: TableMove) -> None:
 
 
 def _expire(rules: Rules, draft: Draft) -> None:
+    """Handles a deadline, which ends a phase, the wait for players to arrive, or a pause that ran out."""
     if draft.table.status == GAME_STATUS_PLAYING:
         rules.expire(draft)
     elif draft.table.status == GAME_STATUS_WAITING:
@@ -166,7 +168,10 @@ def _begin(rules: Rules, draft: Draft) -> None:
 
 
 def _go_on(rules: Rules, draft: Draft) -> None:
-    """Does whatever no longer waits for anyone. A pause comes first, so that a lost connection ends no round."""
+    """Ends, begins, pauses, resumes or advances the game, as the seats now require.
+
+    The game is paused before it is advanced, so that a lost connection cannot end a round.
+    """
     table = draft.table
     if not draft.over and not rules.enough(table, remaining_seats(table)):
         draft.end(OUTCOME_CUT_SHORT)  # No pause could bring enough players back.

@@ -42,8 +42,9 @@ class TableShape:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class QuickMatchPreset:
-    """The tables that quick match forms of strangers."""
+    """The table sizes and settings that quick match uses for this game."""
 
+    # The fewest and the most players at a table.
     fewest: int
     most: int
     # Whether the players form two teams, whose sizes differ by one at most.
@@ -52,7 +53,7 @@ class QuickMatchPreset:
 
 
 class DemoLoad(NamedTuple):
-    """What a demo asks of the server, so that its clocks can be as fast as the server can bear."""
+    """The load that a demo puts on the server, from which a game picks the fastest clocks that will work."""
 
     players: int
     # 0 if everyone plays alone.
@@ -74,11 +75,11 @@ class ReplayBounds:
     Lists are given by the full names of their proto fields.
     """
 
-    # The most entries of each list whose length multiplies another's when its event is applied.
+    # Length limits for the lists whose length multiplies the cost of applying an event.
     short_lists: Mapping[str, int] = field(default_factory=dict)
     # Lists that are long in real games and are read only once. They are not limited.
     long_lists: Collection[str] = ()
-    # Drops the hidden state that only grows, and that no view is made from.
+    # Drops hidden state that only grows and that no view is built from.
     trim: Callable[[GameState], None] = lambda state: None
 
 
@@ -89,13 +90,13 @@ def _refuse_bots(settings: GameSettings) -> None:
 @dataclass(frozen=True, kw_only=True)
 class GameDefinition:
     title: str
-    # Every version, oldest first. None is ever removed, because stored games pin them.
+    # Every version of the rules, oldest first. Never remove one, because stored games pin them.
     rulesets: tuple[Rules, ...]
     tables: TableShape
     deck_format: DeckFormat
     default_deck: str
 
-    # What would spoil a game with a deck that the rules accept. `inktable deck check` reports it.
+    # Lists the flaws that would spoil a game even though the rules accept the deck, for `inktable deck check`.
     deck_problems: Callable[[JudgedDeck], Iterable[str]] = lambda deck: ()
     # Refuses settings under which bots cannot play. A game that sets it needs a sketcher in `bots/registry.py`.
     check_bots: Callable[[GameSettings], None] = _refuse_bots
@@ -112,7 +113,7 @@ class GameDefinition:
 
     @property
     def name(self) -> str:
-        """The game's name in decks, archives, queues and the command."""
+        """The game's name in decks, archives, queues and on the command line."""
         return self.latest.field.replace("_", "-")
 
     @property
@@ -121,7 +122,10 @@ class GameDefinition:
         return self.rulesets[-1]
 
     def rules(self, version: int) -> Rules:
-        """Refuses a version that this release lacks. In mid-upgrade, the router then tries a newer replica."""
+        """Returns one version of the rules, or refuses if this release lacks it.
+
+        During a rolling upgrade, that refusal makes the router try the next replica, which may be newer.
+        """
         if not 1 <= version <= len(self.rulesets):
             message = f"This game needs ruleset {version}, and this Inktable's latest is {self.latest.version}."
             raise Refusal("UNAVAILABLE", message, **{UNKNOWN_RULESET: version})

@@ -1,4 +1,4 @@
-"""A decision in the making: each event is applied to a copy of the state as it is added."""
+"""The working state on which a game's command is decided."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
@@ -42,6 +42,8 @@ class StateRules(Protocol):
 
 
 class Draft:
+    """Collects a command's events, and applies each to a copy of the state at once, so that later rules see it."""
+
     def __init__(self, rules: StateRules, state: GameState, actor: Actor, deck: JudgedDeck) -> None:
         self._rules = rules
         self.state = state
@@ -55,7 +57,7 @@ class Draft:
 
     @property
     def now_ms(self) -> int:
-        """On the game clock."""
+        """The current time on the game clock."""
         return clock.game_time(self.state.hidden.clock, self.state.at_ms)
 
     @property
@@ -67,11 +69,11 @@ class Draft:
         return is_over(self.table)
 
     def chance(self, purpose: str) -> Chance:
-        """The same purpose gives the same draws throughout a round."""
+        """Returns this round's random draws for one purpose. Asking again in the same round repeats them."""
         return Chance(self.state.hidden.seed, f"{self.table.round}/{purpose}")
 
     def seat(self) -> int:
-        """The actor's seat."""
+        """Returns the actor's seat, or refuses if they have none."""
         seat = seat_of(self.table, self.actor.player_id)
         if seat is None:
             raise Refusal("NOT_SEATED", "You have no seat in this game.")
@@ -83,18 +85,21 @@ class Draft:
             raise Refusal("NOT_HOST", "Only the host or an organizer may do this.")
 
     def overrule(self) -> None:
-        """The actor is about to rule or to remove someone. If they also play, the game is no longer rated."""
+        """Checks that the actor may make a ruling or remove a player. If they also play, the game becomes unrated."""
         self.check_host()
         if self.table.rated and seat_of(self.table, self.actor.player_id) is not None:
             self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
 
     def tell_all(self, event: Message) -> None:
+        """Adds an event that every viewer is sent."""
         self._add(event, LoggedEvent(everyone=True))
 
     def tell(self, seats: Iterable[int], event: Message) -> None:
+        """Adds an event that only these seats are sent."""
         self._add(event, LoggedEvent(seats=sorted(seats)))
 
     def tell_nobody(self, event: Message) -> None:
+        """Adds an event that is logged but sent to no viewer."""
         self._add(event, LoggedEvent())
 
     def _add(self, event: Message, logged: LoggedEvent) -> None:
@@ -145,7 +150,7 @@ class Draft:
             self.end(OUTCOME_ABANDONED)
 
     def end(self, outcome: Outcome.ValueType = OUTCOME_COMPLETED) -> None:
-        """Ranks the sides by the game's `rank`. A side with no seat left comes last."""
+        """Ends the game, ranking the sides by the rules' `rank`. A side with no seat left comes last."""
         if self.table.rated and self.table.status == GAME_STATUS_WAITING:
             self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
         remaining = remaining_seats(self.table)

@@ -1,4 +1,4 @@
-"""Commits: how commands become a log and a log becomes a state, for games and rooms alike."""
+"""How commands become a log of commits, and a log becomes a state. Games, rooms and tournaments share this."""
 
 import hashlib
 from abc import ABC, abstractmethod
@@ -48,7 +48,7 @@ K = TypeVar("K", bound=Message)
 
 
 class Machine(ABC, Generic[S, K, C]):
-    """States S, changed by commands K, logged as commits C. Pure: no I/O, clock or global state."""
+    """A state machine with states S, commands K and logged commits C. Pure: no I/O, clock or global state."""
 
     state_type: type[S]
     command_type: type[K]
@@ -58,19 +58,22 @@ class Machine(ABC, Generic[S, K, C]):
 
     @abstractmethod
     def decide(self, draft: S, actor: Actor, command: K, context: Any) -> Sequence[Message]:
-        """Gives the events, having applied them to `draft`, or raises a `Refusal`. The time is `draft.at_ms`."""
+        """Applies a command's events to `draft` and returns them, or raises a `Refusal`. The time is `draft.at_ms`."""
 
     @abstractmethod
     def evolve(self, state: S, event: Any) -> None: ...
 
     @abstractmethod
     def next_deadline(self, state: S) -> int | None:
-        """On the server's clock."""
+        """Returns when `expire` is next due, on the server's clock, or None if it never is."""
 
     def commit(
         self, state: S, actor: Actor, request_id: str, command: K, now_ms: int, context: Any
     ) -> tuple[S, C | None]:
-        """Decides a command on a copy of the state. A server's command that causes nothing makes no commit."""
+        """Decides a command on a copy of the state, and returns the new state and its commit.
+
+        A command with no request id, such as the server's own, makes no commit if it causes no event.
+        """
         draft = self.state_type()
         draft.CopyFrom(state)
         _open(draft, state.version + 1, max(now_ms, state.at_ms), actor, request_id)
@@ -82,7 +85,7 @@ class Machine(ABC, Generic[S, K, C]):
         return draft, self.commit_type(**fields)
 
     def catch_up(self, state: S, now_ms: int, lost_ms: int, context: Any) -> tuple[S, list[C]]:
-        """What comes before any command: time lost to an outage is given back, then overdue deadlines are applied."""
+        """Credits time lost to an outage, then applies overdue deadlines. This runs before every command."""
         commits: list[C] = []
         command = self.credit(state, lost_ms) if lost_ms else None
         while command is not None or self.is_due(state, now_ms):
@@ -95,7 +98,7 @@ class Machine(ABC, Generic[S, K, C]):
         return state, commits
 
     def credit(self, state: S, lost_ms: int) -> K | None:
-        """The command that gives lost time back, if there is a clock to give it to."""
+        """Returns the command that gives back time lost to an outage, or None if the state has no clock to credit."""
         return None
 
     def is_due(self, state: S, now_ms: int) -> bool:
@@ -117,7 +120,7 @@ class Machine(ABC, Generic[S, K, C]):
 
 
 def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
-    """The version that this request made, if it is among the actor's recent ones."""
+    """Returns the version that this request already committed, if it is among the actor's recent requests."""
     receipts = _receipts_of(state, actor) if request_id else None
     if receipts is None:
         return None
@@ -126,6 +129,7 @@ def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
 
 
 def _open(state: State, version: int, at_ms: int, actor: Actor, request_id: str) -> None:
+    """Stamps the state with a commit's version and time, and records a receipt by which a retry is recognized."""
     state.version, state.at_ms = version, at_ms
     if request_id:
         receipts = _receipts_of(state, actor) or state.receipts.add(player_id=actor.player_id)

@@ -14,9 +14,10 @@ from inktable.v1.table_pb2 import Table
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rules:
-    """A released version never changes. The next one is `dataclasses.replace` of it, with only what differs.
+    """The functions and constants of one ruleset.
 
-    The functions that take a `Draft` are called only while the game is being played, `set_up` aside.
+    A released version never changes. Make the next one with `dataclasses.replace`, giving only what differs. The
+    functions that take a `Draft`, except `set_up`, are called only while the game is being played.
     """
 
     # The game's field in every `oneof`.
@@ -41,7 +42,8 @@ class Rules:
     play: Callable[[Draft, Move], None]
     # Called when the deadline has passed. It must set a later one, or end the game.
     expire: Callable[[Draft], None]
-    # Called after every command: moves on if nobody present is waited for. After a removal, too few may be present.
+    # Called after every command, to move on if the game waits for nobody who is present. After a removal it is called
+    # even if too few players are present.
     advance: Callable[[Draft], None]
     evolve: Callable[[GameState, Event], None]
     # Sides rank by this key, highest first.
@@ -49,9 +51,9 @@ class Rules:
 
     # The game's own part of the score sheet. It must have a list called `rounds`.
     sheet: Callable[[Sequence[GameCommit]], dict[str, Any]]
-    # One of that sheet's `rounds` as lines of text, given the whole sheet.
+    # Describes a round as lines of text, given the whole sheet and one of its `rounds`.
     describe_round: Callable[[dict[str, Any], dict[str, Any]], list[str]]
-    # What a seat was drawing in one of that sheet's `rounds`.
+    # Returns the words that a seat was drawing, given one of the sheet's `rounds` and the seat.
     words_drawn: Callable[[dict[str, Any], int], list[str]]
 
     def check_deck(self, deck: Deck) -> None:

@@ -4,7 +4,7 @@ from inktable.protocol.fields import default_number
 from inktable.v1.table_pb2 import TableSettings
 
 _MINUTE_MS = 60_000
-# Gateways report whom they have seen once a second.
+# The shortest time before a silent player counts as away. Gateways report presence only once a second.
 _SHORTEST_ALLOWANCE_MS = 2_000
 
 

@@ -1,4 +1,4 @@
-"""Questions about a table, which is all that the gateway reads of a game."""
+"""Queries on a game's table, which is the only part of a game that the gateway reads."""
 
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import PublicState
@@ -16,7 +16,10 @@ def game_name(public: PublicState) -> str:
 
 
 def governs(actor: Actor, tournament_id: str) -> bool:
-    """Whether the actor is an organizer of what belongs to this tournament. One who has none governs everything."""
+    """Whether the actor has an organizer's powers over this tournament and its rooms and games.
+
+    An organizer whose token names no tournament has them everywhere.
+    """
     return actor.authority == AUTHORITY_ORGANIZER and actor.tournament_id in ("", tournament_id)
 
 
@@ -25,7 +28,7 @@ def is_over(table: Table) -> bool:
 
 
 def seat_of(table: Table, player_id: str) -> int | None:
-    """A removed player has no seat."""
+    """Returns the player's seat number, or None if they have no seat or were removed."""
     for number, seat in enumerate(table.seats):
         if seat.player_id == player_id and not seat.removed:
             return number
@@ -41,7 +44,7 @@ def present_seats(table: Table) -> set[int]:
 
 
 def is_muted(table: Table, player_id: str) -> bool:
-    """Leaving a seat does not lift its mute: the player still knows the word."""
+    """Whether the player may not chat. Leaving a seat does not lift its mute, since they still know the word."""
     return any(table.seats[seat].player_id == player_id for seat in table.muted_seats)
 
 

@@ -1,4 +1,4 @@
-"""What a viewer is shown: `public`, their own `private`, and the events addressed to them. Nothing else is."""
+"""Builds views. A viewer is shown only `public`, their own `private`, and the events addressed to them."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -9,7 +9,7 @@ from inktable.v1.game_pb2 import Event, PrivateState, PublicState, View
 
 
 def snapshot_of(game_id: str, state: GameState) -> Snapshot:
-    """All that views are made from. Nothing hidden is in it but the clock."""
+    """Returns the part of the state that views are built from. Of the hidden state it has only the clock."""
     return Snapshot(
         game_id=game_id,
         version=state.version,
@@ -20,7 +20,7 @@ def snapshot_of(game_id: str, state: GameState) -> Snapshot:
 
 
 def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
-    """The snapshot as it is sent, with the events of the commits that led up to it."""
+    """Builds the notification for gateways: the encoded snapshot, and the visible events of the latest commits."""
     return GameChanged(
         version=state.version,
         after_version=state.version - len(commits),
@@ -48,7 +48,7 @@ def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
 
 
 def told_to(logged: LoggedEvent) -> Callable[[int | None], bool]:
-    """Gives the test of whether a seat, or None for a spectator, is in the event's audience."""
+    """Returns a predicate for whether a seat, or None for a spectator, is sent this event."""
     return (lambda seat: True) if logged.everyone else logged.seats[:].__contains__
 
 
