@@ -1,4 +1,4 @@
-"""The Python SDK. It reconnects, resumes, and sends a request again under the same id until it has an answer."""
+"""The Python SDK. It reconnects, resumes, and retries a request under the same id until it has an answer."""
 
 from inktable.client import no_limite, pictomania, table
 from inktable.client.client import Client

@@ -1,4 +1,4 @@
-"""Trying again."""
+"""Exponential backoff for retryable refusals."""
 
 import asyncio
 import random
@@ -8,12 +8,12 @@ from inktable.protocol.refusal import Refusal
 
 _FIRST_WAIT_S = 0.05
 _LONGEST_WAIT_S = 0.5
-# A refusal that asks for a longer wait is the caller's to deal with.
+# A refusal that asks for a longer wait than this is raised to the caller, not retried.
 _LONGEST_HINT_S = 5.0
 
 
 class Backoff:
-    """Waits a little longer after each passing failure, for a limited time from the first."""
+    """Waits longer after each retryable failure, and gives up `limit_s` after the first."""
 
     def __init__(self, limit_s: float) -> None:
         self._limit_s = limit_s

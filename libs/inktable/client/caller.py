@@ -1,4 +1,4 @@
-"""What the SDK's parts need of a `Client`. They use this, so that they need not import the client that makes them."""
+"""The interface of `Client` that the SDK's other modules use, which avoids a circular import."""
 
 from collections.abc import AsyncIterator
 from typing import Protocol, TypeVar

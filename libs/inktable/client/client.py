@@ -1,4 +1,4 @@
-"""One player's way to a server."""
+"""The SDK's entry point: one player's client for a server."""
 
 import asyncio
 import copy
@@ -33,7 +33,8 @@ from inktable.v1.tournament_state_pb2 import TournamentSettings
 M = TypeVar("M", bound=Message)
 
 _ASK_FOR_TICKET_EVERY_S = 0.5
-# A table waits for these and they are quick, so a silence means that their connection leads to a frozen gateway.
+# Other players wait on these calls, and the server answers them quickly. If one is slow, its connection probably leads
+# to a frozen gateway, so it is retried on a new connection.
 _URGENT = (room_pb2.StartGameRequest, game_pb2.PlayRequest, game_pb2.GetGameRequest, game_pb2.ListEventsRequest)
 
 
@@ -44,9 +45,10 @@ def check_url(url: str) -> None:
 
 
 class Client:
-    """Use it in `async with`. An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC.
+    """One player's client. Use it in `async with`.
 
-    Every call raises `Refusal`. While the server is unavailable a call is sent again, for up to `patience_s`.
+    An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC. Any call may raise `Refusal`. While
+    the server is unavailable a call is retried, for up to `patience_s`.
     """
 
     def __init__(self, url: str, token: str = "", *, patience_s: float = 60.0) -> None:
@@ -60,7 +62,7 @@ class Client:
 
     @property
     def token(self) -> str:
-        """A new one is used from the next call on, and by each live channel when it reconnects."""
+        """The player's token. A new one applies from the next call, and to each live channel when it reconnects."""
         return self._token
 
     @token.setter
@@ -76,7 +78,7 @@ class Client:
         await self.transport.close()
 
     async def call(self, request: Message, response_type: type[M]) -> M:
-        """Any unary call. An empty `request_id` is filled in, and stays the same through every try."""
+        """Makes any unary call. An empty `request_id` is filled in, and stays the same through every retry."""
         asked: Any = copy.deepcopy(request)
         if getattr(asked, "request_id", None) == "":
             asked.request_id = uuid.uuid4().hex
@@ -96,7 +98,7 @@ class Client:
                 return response
 
     async def pages(self, request: Message, response_type: type[M]) -> AsyncIterator[M]:
-        """Every page of a call that has pages."""
+        """Makes a paginated call, and yields each page."""
         asked: Any = copy.deepcopy(request)
         while True:
             page: Any = await self.call(asked, response_type)
@@ -106,7 +108,7 @@ class Client:
             asked.page_token = page.next_page_token
 
     async def sign_in(self, name: str, *, bot: bool = False) -> Player:
-        """Becomes a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
+        """Signs in as a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
         response = await self.call(CreateGuestRequest(name=name, bot=bot), CreateGuestResponse)
         self.token = response.token
         return response.player
@@ -146,12 +148,15 @@ class Client:
         return (await self.call(match_pb2.AcceptBotsRequest(), match_pb2.AcceptBotsResponse)).ticket
 
     async def leave_queue(self) -> match_pb2.Ticket | None:
-        """Gives your ticket if it was too late, and you have a seat."""
+        """Leaves the quick match queue. Returns your ticket if it was too late because you already have a seat."""
         response = await self.call(match_pb2.LeaveQueueRequest(), match_pb2.LeaveQueueResponse)
         return response.ticket if response.HasField("ticket") else None
 
     async def wait_for_table(self, *, accept_bots: bool = False) -> match_pb2.Ticket:
-        """Keeps your place in the queue until your ticket names a room. It can accept bots when they are offered."""
+        """Polls your ticket, which keeps your place in the queue, and returns it once it names a room.
+
+        With `accept_bots`, it accepts bots when they are offered.
+        """
         while not (ticket := await self.ticket()).room_id:
             if accept_bots and ticket.bots_offered and not ticket.bots_accepted:
                 await self.accept_bots()
@@ -174,7 +179,7 @@ class Client:
         return (await self.call(request, room_pb2.UpdateSettingsResponse)).room
 
     async def import_deck(self, room_id: str, data: bytes, *, language: str = "") -> room_pb2.ImportDeckResponse:
-        """Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it."""
+        """Uploads a word list's file, in parts if it is large. To play the deck, put its name in the settings."""
         request = room_pb2.ImportDeckRequest(request_id=uuid.uuid4().hex, room_id=room_id, language=language)
         while True:
             start, end = request.part * limits.UPLOAD_PART_BYTES, (request.part + 1) * limits.UPLOAD_PART_BYTES
@@ -185,7 +190,7 @@ class Client:
             request.part += 1
 
     async def start_game(self, room_id: str) -> str:
-        """Returns the game's id."""
+        """Starts the room's game, and returns the game's id."""
         return (await self.call(room_pb2.StartGameRequest(room_id=room_id), room_pb2.StartGameResponse)).room.game_id
 
     async def view(self, game_id: str) -> game_pb2.View:
@@ -206,17 +211,17 @@ class Client:
     async def leaderboard(
         self, game: str, *, page_size: int = 0, page_token: str = ""
     ) -> score_pb2.ListLeaderboardResponse:
-        """A page of the ratings in the game of this name, best first, with your own."""
+        """Returns one page of the named game's ratings, best first, together with your own rating."""
         request = score_pb2.ListLeaderboardRequest(game=game, page_size=page_size, page_token=page_token)
         return await self.call(request, score_pb2.ListLeaderboardResponse)
 
     async def export(self, game_id: str) -> str:
-        """A finished game's archive."""
+        """Returns a finished game's archive."""
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
         return "".join([page.text async for page in pages])
 
     async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls[Self]:
-        """From here on this client is the tournament's organizer. Keep its new `token`."""
+        """Creates a tournament, and makes this client its organizer. That replaces `token`, so keep the new one."""
         response = await self.call(CreateTournamentRequest(settings=settings), CreateTournamentResponse)
         self.token = response.organizer_token
         return self.tournament(response.tournament.id)
@@ -225,7 +230,7 @@ class Client:
         return TournamentCalls(self, tournament_id)
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
-        """Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
+        """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
         live = Live(self, room_id, on_event)
         self._lives.add(live)
         return live

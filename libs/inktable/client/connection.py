@@ -1,4 +1,4 @@
-"""A live channel that comes back when it is cut, and sends again what had no answer."""
+"""A live channel that reconnects when it is cut, and resends the requests that had no answer."""
 
 import asyncio
 import uuid
@@ -12,6 +12,7 @@ from inktable.protocol.codecs import too_large
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello
 
+# A connection that stays silent for this long is taken for dead, and replaced.
 SILENCE_S = 2.5
 
 
@@ -33,7 +34,7 @@ class Connection:
         return self._channel is not None
 
     async def run(self) -> None:
-        """Returns only when it has failed for good, with `failure` set."""
+        """Keeps the channel connected. Returns only when it has failed for good, with `failure` set."""
         backoff = Backoff(self._patience_s)
         try:
             while True:
@@ -50,7 +51,7 @@ class Connection:
                     answer.set_exception(self.failure)
 
     async def send(self, request: FollowRequest) -> None:
-        """Does nothing while the channel is down."""
+        """Sends a request without waiting for an answer. The request is dropped if the channel is down."""
 
         async def write(channel: Channel) -> None:
             with suppress(Refusal):
@@ -65,7 +66,8 @@ class Connection:
         request_id = uuid.uuid4().hex
         (request.play if request.HasField("play") else request.chat).request_id = request_id
         if request.ByteSize() > limits.REQUEST_BYTES:
-            raise too_large()  # The server would not read its id, so no answer could name it.
+            # The server would not read the request's id, so its refusal could not be matched to the request.
+            raise too_large()
         backoff = Backoff(self._patience_s)
         try:
             while self.failure is None:

@@ -25,17 +25,20 @@ _TOO_LATE = {"WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "GAME_OVER", "CARD_NOT
 
 
 class Live:
-    """Its attributes are kept current through any number of reconnections. `view` is empty before the first game."""
+    """A live copy of a room and its game, with the calls to play in it.
+
+    The attributes stay current through any number of reconnections. `view` is empty before the first game.
+    """
 
     def __init__(self, client: Caller, room_id: str, on_event: OnEvent | None) -> None:
         self.player_id = ""
         self.room = Room()
         self.view = View()
-        # The game's, by seat.
+        # The game's players, by seat.
         self.players: list[Player] = []
         # The latest messages, oldest first.
         self.chat: list[ChatMessage] = []
-        # This round's, as it arrived. `strokes` makes drawings of it.
+        # This round's ink chunks, in order of arrival. `strokes` turns them into drawings.
         self.ink: list[InkChunk] = []
         self._client, self._on_event = client, on_event
         self._hello = Hello(token=client.token, room_id=room_id)
@@ -55,7 +58,7 @@ class Live:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        # One cancellation may not do: a library's own time-out can swallow one that arrives in the same instant.
+        # One cancellation may not be enough: a library's own time-out can swallow one that arrives at the same instant.
         while self._running.cancel():
             await asyncio.wait([self._running], timeout=0.1)
 
@@ -65,7 +68,7 @@ class Live:
 
     @property
     def time_left_ms(self) -> int:
-        """Until the game next acts on its own. The device's date and time play no part."""
+        """Time until the game's next deadline. It does not depend on the device's date and time."""
         passed_ms = (time.monotonic() - self._clock_read_at) * 1000 if self._clock.running else 0
         return max(0, round(self._clock.time_left_ms - passed_ms))
 
@@ -77,21 +80,24 @@ class Live:
         return next(mine, None) if table.status == GAME_STATUS_PLAYING else None
 
     def use_token(self, token: str) -> None:
-        """From the next reconnection on. The client calls this when its token changes."""
+        """Sets the token for later reconnections. The client calls this when its token changes."""
         self._hello.token = token
 
     def strokes(self, canvas_id: int) -> list[StrokePart]:
         return strokes_on(canvas_id, self.ink)
 
     async def wait_for(self, condition: Callable[[], object]) -> None:
-        """Checks the condition after each message. Raises if the channel fails for good first."""
+        """Waits until the condition holds, checking after each message. Raises if the channel fails for good first."""
         while not condition():
             if self._connection.failure is not None:
                 raise self._connection.failure
             await self._changed.wait()
 
     async def views(self) -> AsyncIterator[View]:
-        """The running game's views, or else the next game's, up to its last. A slow reader skips to the newest."""
+        """Yields the views of the running game, or else of the next one, until that game ends.
+
+        A slow reader skips to the newest view.
+        """
         finished = self.view.game_id if _is_over(self.view) else ""
         await self.wait_for(lambda: self.view.game_id != finished)
         view = self.view
@@ -115,7 +121,7 @@ class Live:
         return response
 
     async def try_play(self, move: Move, seen: View | None = None) -> PlayResponse | None:
-        """Like `play`, but gives None if the game moved on while the move was on its way."""
+        """Like `play`, but returns None if the game moved on while the move was on its way."""
         try:
             return await self.play(move, seen)
         except Refusal as refusal:
@@ -137,7 +143,7 @@ class Live:
         tool: Tool.ValueType = TOOL_UNSPECIFIED,
         continues: bool = False,
     ) -> None:
-        """Draws a stroke, or with `continues` more of the latest. For the outcome, see `ink_stored`."""
+        """Draws a stroke, or with `continues` extends the latest one. Use `ink_stored` to learn the outcome."""
         style = StrokePart(colour=colour, width=width, tool=tool, continues=continues)
         await self._pen.add(stroke_chunks(canvas_id, points, style))
 
@@ -164,7 +170,7 @@ class Live:
             case "welcome":
                 self.player_id = message.welcome.player_id
                 self._pen.epoch = max(self._pen.epoch, message.welcome.pen_epoch)
-            # A name can change without the room's version.
+            # An equal version is accepted too, because a player's name can change without a new version.
             case "room" if message.room.version >= self.room.version:
                 self.room, self._hello.room_version = message.room, message.room.version
             case "game":
@@ -187,7 +193,7 @@ class Live:
         view = update.view
         version = self.view.version if view.game_id == self.view.game_id else 0
         if update.players:
-            # The first update on a connection, or of a game. The round's ink follows it.
+            # Only the first update of a connection or of a game has the players. The round's ink is sent after it.
             self.players, self.ink = list(update.players), []
             self._pen.enter(view.game_id)
         if view.version >= version:
@@ -202,7 +208,10 @@ class Live:
         self.view = view
 
     async def _events_up_to(self, update: GameUpdate, version: int) -> list[Event]:
-        """Those after the version, preceded by the previous game's last ones if its end was missed."""
+        """Returns the events after `version` and up to the update, fetching any that the update lacks.
+
+        If the previous game's end was missed, its last events come first.
+        """
         seen, view = self.view, update.view
         missed_end = seen.game_id not in ("", view.game_id) and not _is_over(seen)
         earlier = await self._client.events(seen.game_id, seen.version) if missed_end else []

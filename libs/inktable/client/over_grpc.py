@@ -1,4 +1,4 @@
-"""Native gRPC."""
+"""The SDK's transport over native gRPC."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -28,7 +28,7 @@ class StreamChannel:
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError) as error:
             raise unavailable("The server") from error
         except asyncio.CancelledError:
-            # gRPC raises this too in a write whose stream was closed under it.
+            # gRPC also raises this when the stream closes during a write, so check whether the task was cancelled.
             if (task := asyncio.current_task()) is not None and task.cancelling():
                 raise
             raise unavailable("The server") from None

@@ -1,4 +1,4 @@
-"""Connect calls and the WebSocket, both in binary."""
+"""The SDK's transport over HTTP: Connect calls and the WebSocket, both in binary."""
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager

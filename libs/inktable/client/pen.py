@@ -1,4 +1,4 @@
-"""The drawer's ink: kept until the server has stored it."""
+"""Sends a drawer's ink, and keeps each chunk for resending until the server has stored it."""
 
 import itertools
 import time
@@ -28,7 +28,7 @@ def stroke_chunks(canvas_id: int, points: Sequence[Point], style: StrokePart) ->
 class Pen:
     def __init__(self, connection: Connection) -> None:
         self.epoch = 0
-        # The latest refusal that lost ink.
+        # The latest refusal that caused ink to be dropped.
         self.refusal: Refusal | None = None
         self._connection = connection
         self._sequence = itertools.count()
@@ -42,7 +42,7 @@ class Pen:
         return not self._unstored
 
     def enter(self, game_id: str) -> None:
-        """At the start of a connection or of a game."""
+        """Called when a connection or a game starts. Unstored ink is queued for resending, unless the game is new."""
         if game_id != self._game_id:
             self._game_id = game_id
             self._unstored.clear()

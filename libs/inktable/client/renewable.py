@@ -32,7 +32,10 @@ class Renewable(Generic[T]):
 
     @asynccontextmanager
     async def use_until_renewed(self) -> AsyncIterator[T]:
-        """For a call, which is better sent again than left waiting on a connection that has fallen silent."""
+        """Like `use`, but raises UNAVAILABLE as soon as the pool is renewed.
+
+        A unary call is better retried than left waiting on a connection that has fallen silent.
+        """
         try:
             async with self.use() as pool, asyncio.timeout(None) as renewed:
                 self._calls.add(renewed)
@@ -44,6 +47,7 @@ class Renewable(Generic[T]):
             raise unavailable("The server") from None
 
     def renew(self) -> None:
+        """Makes later users get a new pool. The old one is closed once its last user is done."""
         self._current = None
         while self._calls:
             self._calls.pop().reschedule(0)

@@ -1,4 +1,4 @@
-"""The host's moves, in either game."""
+"""The host's moves, which are the same in every game."""
 
 from inktable.v1.game_pb2 import Move
 from inktable.v1.table_pb2 import TableMove

@@ -1,4 +1,4 @@
-"""One tournament, as one of its arbiters, entrants or onlookers."""
+"""The calls on one tournament, for its arbiters, entrants and spectators."""
 
 import asyncio
 from collections.abc import Callable
@@ -19,7 +19,7 @@ class TournamentCalls(Generic[C]):
         return await self.wait_for(lambda tournament: True)
 
     async def wait_for(self, condition: Callable[[Tournament], object], every_s: float = 0.2) -> Tournament:
-        """Asks this often until the tournament meets the condition."""
+        """Polls every `every_s` seconds until the tournament meets the condition, and returns it."""
         request = api.GetTournamentRequest(tournament_id=self.id)
         while True:
             response = await self.client.call(request, api.GetTournamentResponse)
@@ -35,7 +35,7 @@ class TournamentCalls(Generic[C]):
         )
 
     async def manage(self, **action: Any) -> Tournament:
-        """Takes one field of `TournamentAction`, such as `start_round=1`."""
+        """Takes an arbiter's action, given as one field of `TournamentAction`, such as `start_round=1`."""
         request = api.ManageTournamentRequest(tournament_id=self.id, action=api.TournamentAction(**action))
         return (await self.client.call(request, api.ManageTournamentResponse)).tournament
 
@@ -50,11 +50,11 @@ class TournamentCalls(Generic[C]):
         return (await self.client.call(api.AttendRequest(tournament_id=self.id), api.AttendResponse)).table
 
     async def standings(self, format: str) -> str:
-        """As "csv" or "json"."""
+        """Returns the standings as text. `format` is "csv" or "json"."""
         request = api.ExportStandingsRequest(tournament_id=self.id, format=format)
         return (await self.client.call(request, api.ExportStandingsResponse)).text
 
     async def export(self) -> str:
-        """The bundle."""
+        """Returns the tournament's bundle: its signed log and standings, and the archives of its finished games."""
         pages = self.client.pages(api.ExportTournamentRequest(tournament_id=self.id), api.ExportTournamentResponse)
         return "".join([page.text async for page in pages])

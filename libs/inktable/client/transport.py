@@ -1,4 +1,4 @@
-"""What the SDK needs of a way in. Every failure to reach the server is an UNAVAILABLE refusal."""
+"""The interface of the SDK's transports. Every failure to reach the server is an UNAVAILABLE refusal."""
 
 from contextlib import AbstractAsyncContextManager
 from typing import Protocol
@@ -22,6 +22,6 @@ class Transport(Protocol):
     def open_channel(self) -> AbstractAsyncContextManager[Channel]: ...
 
     def forget_connections(self) -> None:
-        """Calls under way fail as UNAVAILABLE. Later ones make new connections, which may reach another gateway."""
+        """Fails the calls under way as UNAVAILABLE. Later calls connect anew, and may reach another gateway."""
 
     async def close(self) -> None: ...

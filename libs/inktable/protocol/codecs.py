@@ -23,12 +23,12 @@ def decode_binary(message_type: type[M], data: bytes) -> M:
         message = message_type.FromString(data)
     except DecodeError:
         raise Refusal("MALFORMED", f"The bytes are not a {message_type.DESCRIPTOR.name}.") from None
-    message.DiscardUnknownFields()  # Or they would be stored and relayed, unchecked.
+    message.DiscardUnknownFields()  # Otherwise they would be stored and relayed without any check.
     return message
 
 
 def decode_json(message_type: type[M], data: bytes) -> M:
-    """An unknown field is refused: a misspelt setting must not quietly take its default."""
+    """Parses proto3 JSON. An unknown field is refused, so that a misspelt setting cannot take its default unseen."""
     if len(data) > limits.REQUEST_BYTES:
         raise too_large()
     try:
@@ -39,11 +39,11 @@ def decode_json(message_type: type[M], data: bytes) -> M:
     except (json_format.Error, ValueError, TypeError, OverflowError, RecursionError) as error:
         cause = ascii(str(error).partition("\n")[0][:300])[1:-1].rstrip(".")
         raise Refusal("MALFORMED", f"The JSON is not a {message_type.DESCRIPTOR.name}: {cause}.") from None
-    except SystemError:  # What protobuf raises when it looks up a name that has half of a surrogate pair.
+    except SystemError:  # Protobuf raises this when a name has half of a surrogate pair.
         raise Refusal("MALFORMED", f"The JSON is not a {message_type.DESCRIPTOR.name}: a name is not text.") from None
 
 
 def encode_json(message: Message) -> str:
-    """Zero values are printed, so that seat 0 and a score of 0 are there to be read."""
+    """Encodes a message as proto3 JSON. Zero values are included, so that clients see seat 0 and a score of 0."""
     fields = json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))

@@ -42,7 +42,10 @@ def default_phase_ms(settings: Message, field: str, default: int) -> None:
 
 
 def one_line(field: str, text: str, most_chars: int) -> str:
-    """A player's text, trimmed. A command is logged as it was sent, so what is trimmed off has a limit too."""
+    """Checks that a player's text is one line of limited length, and returns it trimmed.
+
+    A command is logged as it was sent, so the untrimmed length is limited too.
+    """
     sent_chars, text = len(text), text.strip()
     too_long = len(text) > most_chars or sent_chars > 2 * most_chars
     if too_long or all(unicodedata.category(char)[0] in "CZ" for char in text):
@@ -53,5 +56,5 @@ def one_line(field: str, text: str, most_chars: int) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or the way that an accent is encoded."""
+    """Returns a key that is equal for names that differ only in letter case, spacing or the encoding of accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

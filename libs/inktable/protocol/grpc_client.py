@@ -1,4 +1,4 @@
-"""Calls over gRPC that raise refusals."""
+"""Makes gRPC calls, and turns their errors into refusals."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -30,7 +30,7 @@ def open_channel(
 ) -> grpc.aio.Channel:
     arguments = list({**_OPTIONS, **(options or {})}.items())
     if secure:
-        # Python's own TLS takes a private authority from this variable, so gRPC does too.
+        # Python's own TLS reads a private certificate authority from this variable, so use it for gRPC too.
         roots = Path(file).read_bytes() if (file := os.environ.get("SSL_CERT_FILE")) else None
         return grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), options=arguments)
     return grpc.aio.insecure_channel(address, options=arguments)

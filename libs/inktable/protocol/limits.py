@@ -1,7 +1,7 @@
 """Every limit that a client can meet. `docs/integrate/limits.md` lists them."""
 
 REQUEST_BYTES = 256 * 1024
-# Up to here an oversized request is read and gets a typed refusal; beyond, the transport itself cuts it off.
+# An oversized request up to this size is read, and refused with TOO_LARGE. The transport cuts off a larger one.
 TRANSPORT_BYTES = 8 * 1024 * 1024
 REQUEST_ID_CHARS = 64
 RECEIPTS_PER_ACTOR = 128
@@ -42,7 +42,7 @@ UPLOAD_KEPT_S = 3600
 CHAT_CHARS = 500
 CHAT_KEPT_PER_ROOM = 200
 GUESS_CHARS = 80
-# Split evenly over a game's seats. A guess counts as its text in UTF-8 and the overhead.
+# This budget is split evenly over a game's seats. A guess costs its text in UTF-8 plus `GUESS_OVERHEAD_BYTES`.
 GUESS_BYTES_PER_ROUND = 256 * 1024
 GUESS_OVERHEAD_BYTES = 16
 PUBLIC_GUESSES_PER_VIEW = 64
@@ -65,10 +65,10 @@ UNSENT_MESSAGES_PER_CONNECTION = 2048
 UNSENT_BYTES_PER_CONNECTION = 16 * 1024 * 1024
 UNREAD_S = 30
 HELLO_WAIT_S = 5.0
-# NATS takes 1 MiB a message, which must also hold the entry's summary and headers.
+# A NATS message holds 1 MiB, which must also cover the log entry's timer summary and headers.
 COMMIT_BYTES = 960 * 1024
 
-# For each player: so many at once, and then so many a second. A chunk costs its points and `INK_CHUNK_COST`.
+# Each player's rate limits, as a burst and a refill per second. An ink chunk costs its points plus `INK_CHUNK_COST`.
 MOVES_BURST = 600
 MOVES_PER_S = 60
 CHAT_BURST = 30
@@ -78,7 +78,8 @@ INK_PER_S = 5_000
 INK_CHUNK_COST = 10
 SOCKETS_PER_PLAYER = 32
 
-# The defaults of the settings with these names. A rate is so many at once, and as many again over each window.
+# The defaults of the settings with these names. For a rate limit, the number is both the burst and the refill over each
+# `ADDRESS_WINDOW_S`.
 SOCKETS_PER_ADDRESS = 256
 TOURNAMENT_SOCKETS_PER_ADDRESS = 2_500
 GUESTS_PER_ADDRESS = 300
@@ -96,7 +97,7 @@ NEW_SOCKETS_PER_ADDRESS = 1_024
 COSTLY_CALLS_AT_ONCE = 16
 PARTS_COUNTED_AS_UPLOAD = 8
 LATE_SECONDS_TO_SHED = 10
-# Players or addresses that a gateway remembers, for each rate.
+# How many players or addresses a gateway tracks for each rate limit.
 METERED_KEYS = 50_000
 
 # The range of every setting that times a phase.

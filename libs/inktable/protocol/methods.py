@@ -1,4 +1,4 @@
-"""Every RPC, from the service descriptors. A request's type names its method."""
+"""The table of RPCs, built from the service descriptors. A request's type identifies its method."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -66,7 +66,7 @@ PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
 
 
 def method_of(request_type: type[Message]) -> Method:
-    """A request is declared in the same proto file as its service, so this finds internal methods too."""
+    """Returns the RPC that takes this request. It searches the request's own proto file, so internal RPCs work too."""
     return _by_request_type(request_type.DESCRIPTOR.file)[request_type]
 
 

@@ -1,4 +1,4 @@
-"""The one error that a request can get."""
+"""`Refusal`, the only error that a request can get, and the status code of each reason."""
 
 from typing import Self
 
@@ -67,7 +67,7 @@ class Refusal(Exception):
 
     @property
     def is_retryable(self) -> bool:
-        """Whether the same request should be sent again: its outcome is unknown, or it may be taken later."""
+        """Whether to send the same request again: its outcome is unknown, or it may be accepted later."""
         return self.reason in ("UNAVAILABLE", "INTERNAL", "RATE_LIMITED", "OVERLOADED", "STORAGE_FULL")
 
     # The released name of `is_retryable`.
@@ -75,12 +75,12 @@ class Refusal(Exception):
 
     @property
     def retry_after_s(self) -> float:
-        """0 if the server gave no hint."""
+        """How long the server asks the caller to wait before retrying, or 0 if it gave no hint."""
         hint = self.metadata.get("retry_after_ms", "")
         return int(hint) / 1000 if hint.isdecimal() else 0
 
     def to_error(self) -> Error:
-        Reason.Value(f"REASON_{self.reason}")  # Raises unless the protos tell clients of this reason.
+        Reason.Value(f"REASON_{self.reason}")  # Raises if the reason is missing from the public `Reason` enum.
         return Error(code=self.code, reason=self.reason, message=self.message, metadata=self.metadata)
 
     @classmethod

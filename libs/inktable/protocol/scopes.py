@@ -1,4 +1,4 @@
-"""What an API key may be given."""
+"""The scopes that an API key can be granted."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""Refusals as `google.rpc.Status`, and back."""
+"""Converts refusals to and from `google.rpc.Status` and Connect errors."""
 
 import base64
 import json
@@ -34,7 +34,7 @@ def from_status(status: Status) -> Refusal | None:
 
 
 def connect_error(refusal: Refusal) -> dict[str, Any]:
-    """The Connect protocol's JSON form of the same status."""
+    """Returns the refusal as the JSON body of a Connect error."""
     info = error_info(refusal)
     detail = {
         "type": info.DESCRIPTOR.full_name,
@@ -45,7 +45,7 @@ def connect_error(refusal: Refusal) -> dict[str, Any]:
 
 
 def from_connect_error(body: bytes) -> Refusal | None:
-    """None for an error that is not Inktable's, such as a proxy's."""
+    """Parses the body of a Connect error. Returns None if it is not Inktable's, such as a proxy's error page."""
     try:
         error = json.loads(body)
         info = ErrorInfo.FromString(base64.b64decode(error["details"][0]["value"] + "=="))

@@ -1,4 +1,4 @@
-"""Protobuf's encoding of nested messages, so that a part is encoded once and goes into many."""
+"""Protobuf's wire format for nested messages, so that a part can be encoded once and spliced into many messages."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ _BYTES = [bytes([value]) for value in range(256)]
 
 
 def sized(payload: bytes) -> bytes:
-    """The payload after its length."""
+    """Prefixes the payload with its length, as a varint."""
     if (size := len(payload)) < 0x80:
         return _BYTES[size] + payload
     if size < 0x4000:
@@ -20,7 +20,7 @@ def sized(payload: bytes) -> bytes:
 
 
 def tag(field_number: int) -> bytes:
-    """What comes before a sized payload in this field."""
+    """Returns the tag that precedes a length-prefixed payload in this field."""
     assert field_number < 16, "a higher number takes two bytes"
     return _BYTES[field_number << 3 | 2]
 

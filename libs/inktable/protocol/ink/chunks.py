@@ -18,12 +18,12 @@ K = TypeVar("K", bound=Keyed)
 
 
 def key_of(chunk: Keyed) -> Key:
-    """Chunks apply in the order of their keys."""
+    """Returns the key that identifies a chunk. Chunks are applied in the order of their keys."""
     return chunk.canvas_id, chunk.pen_epoch, chunk.sequence
 
 
 def in_order(chunks: Iterable[K]) -> list[K]:
-    """One chunk for each key, the first that came."""
+    """Sorts chunks by key, keeping only the first chunk with each key."""
     by_key: dict[Key, K] = {}
     for chunk in chunks:
         by_key.setdefault(key_of(chunk), chunk)

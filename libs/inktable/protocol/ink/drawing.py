@@ -1,4 +1,4 @@
-"""What a canvas shows."""
+"""Turns ink chunks into the strokes that a canvas shows."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,8 @@ from inktable.v1.ink_pb2 import InkChunk, StrokePart
 
 
 def strokes_on(canvas_id: int, chunks: Iterable[InkChunk]) -> list[StrokePart]:
-    """The strokes that stand, each with all of its points, oldest first."""
-    done: list[StrokePart | None] = []  # None is a clear.
+    """Returns the strokes that were not undone or cleared, each with all of its points, oldest first."""
+    done: list[StrokePart | None] = []  # None marks a clear, which can be undone like a stroke.
     for chunk in in_order(chunk for chunk in chunks if chunk.canvas_id == canvas_id):
         part, latest = chunk.stroke, done[-1] if done else None
         if chunk.HasField("undo"):

@@ -18,17 +18,17 @@ class EncodedChunk:
     def __init__(self, chunk: InkChunk, points: int) -> None:
         self.canvas_id, self.pen_epoch, self.sequence = chunk.canvas_id, chunk.pen_epoch, chunk.sequence
         self.points = points
-        # With its length, ready to follow a field's tag.
+        # The serialized chunk with its length prefix, ready to follow a field's tag.
         self.encoded = wire.sized(chunk.SerializeToString())
 
 
 def encode_chunks(chunks: Iterable[InkChunk]) -> list[EncodedChunk]:
-    """For chunks that a gateway has checked."""
+    """Encodes chunks that a gateway has already checked."""
     return [EncodedChunk(chunk, len(chunk.stroke.x)) for chunk in chunks]
 
 
 def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
-    """For a client's chunks."""
+    """Checks and encodes the chunks of one client request."""
     if not 1 <= len(chunks) <= limits.CHUNKS_PER_REQUEST:
         raise invalid("chunks", f"have 1 to {limits.CHUNKS_PER_REQUEST} entries", min=1, max=limits.CHUNKS_PER_REQUEST)
     pieces = []
