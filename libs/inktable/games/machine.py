@@ -1,4 +1,4 @@
-"""Every game as one machine, which decides and folds each log by the ruleset that the log pins."""
+"""The state machine for all games. It decides and folds each log by the ruleset that the log pins."""
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine import clock
@@ -37,7 +37,7 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
         if kind == "table":
             evolve_table(state, event.event.table)
         else:
-            # The event names the game, because `public` does not until the game's first event has been applied.
+            # Take the game from the event, because `public` names none until the game's first event has been applied.
             game_with_field(str(kind)).rules(state.public.table.ruleset_version).evolve(state, event.event)
 
     def next_deadline(self, state: GameState) -> int | None:

@@ -7,7 +7,7 @@ from inktable.games.pictomania.definition import PICTOMANIA
 from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import GameSettings, PublicState
 
-# By name. Where a command or a file names no game, the first that fits is meant.
+# The games by name. Where a command or a file names no game, the first one that fits is used.
 GAMES: dict[str, GameDefinition] = {game.name: game for game in [PICTOMANIA, NO_LIMITE]}
 
 

@@ -1,4 +1,4 @@
-"""A deck sorted into the three piles. A word is its index in the deck."""
+"""Sorts a deck into the three piles. A word is represented by its index in the deck."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,9 +29,9 @@ class Pile:
 
 @dataclass(frozen=True)
 class Piles:
-    # In the order of `CATEGORIES`.
+    # One pile for each of `CATEGORIES`, in that order.
     piles: tuple[Pile, ...]
-    # Three words that the judge tells apart at any precision, for a deal that finds no others.
+    # The fallback for a deal that finds no distinct words: three words that the judge tells apart at any precision.
     spare_line: Line
 
 
@@ -39,7 +39,7 @@ _PILES: WeakKeyDictionary[JudgedDeck, Piles] = WeakKeyDictionary()
 
 
 def piles_of(deck: JudgedDeck) -> Piles:
-    """Refuses a deck that cannot be dealt."""
+    """Returns the deck's piles, which are cached. Refuses a deck that cannot be dealt."""
     if deck not in _PILES:
         words = _sort_into_piles(deck)
         _PILES[deck] = Piles(tuple(_pile(deck, each) for each in words), _spare_line(deck, words))
@@ -47,6 +47,7 @@ def piles_of(deck: JudgedDeck) -> Piles:
 
 
 def small_piles(deck: JudgedDeck) -> Iterator[str]:
+    """Yields a warning for each pile that has too few words to fill a card."""
     for category, pile in zip(CATEGORIES, piles_of(deck).piles, strict=True):
         if len(pile.words) < _WORDS_ON_A_CARD:
             name = category_name(category)
@@ -58,12 +59,13 @@ def category_name(category: Category.ValueType) -> str:
 
 
 def distinct_to_judge(deck: JudgedDeck, precision: Precision) -> Distinct:
+    """Returns a cached predicate for whether the judge can tell two of the deck's words apart."""
     words = deck.message.words
     return cache(lambda a, b: a != b and not deck.judge.confusable(words[a], words[b], precision))
 
 
 def first_line(options: Sequence[Sequence[int]], distinct: Distinct) -> Line | None:
-    """The first three distinct words, one from each of three lists."""
+    """Returns the first three distinct words, one from each of three lists, or None if there are none."""
     for first in options[0]:
         for second in (word for word in options[1] if distinct(first, word)):
             for third in options[2]:
@@ -87,7 +89,7 @@ def _sort_into_piles(deck: JudgedDeck) -> list[list[int]]:
 
 
 def _different_words(deck: JudgedDeck) -> list[int]:
-    """A word that the deck has twice counts where it comes first."""
+    """Returns the deck's words without duplicates, keeping the first of each. Refuses a deck with too few."""
     first: dict[str, int] = {}
     for index, word in enumerate(deck.message.words):
         if key := deck.judge.key(word.text):
@@ -111,7 +113,7 @@ def _pile(deck: JudgedDeck, words: list[int]) -> Pile:
 
 
 def _spare_line(deck: JudgedDeck, piles: list[list[int]]) -> Line:
-    """Looks at no more than 30 evenly spaced words of each pile, and takes one from each if it can."""
+    """Finds three distinct words, one from each pile if it can. It tries at most 30 evenly spaced words of each."""
     distinct = distinct_to_judge(deck, Precision())
     samples = [pile[:: 1 + (len(pile) - 1) // WORDS_NEEDED] for pile in piles]
     line = first_line(samples, distinct) or first_line([list(chain(*samples))] * len(piles), distinct)

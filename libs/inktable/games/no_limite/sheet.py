@@ -11,7 +11,7 @@ from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimiteRuling
 
 
 def sheet(commits: Sequence[GameCommit]) -> dict[str, Any]:
-    """A round that was never scored is left out."""
+    """Builds this game's part of the score sheet. A round that was never scored is left out."""
     state, rounds = GameState(), []
     for commit in commits:
         state.at_ms = commit.at_ms
@@ -73,7 +73,7 @@ def _ruling(state: GameState, ruling: NoLimiteRuling) -> dict[str, Any]:
 
 
 def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
-    """For people, teams and slots count from 1."""
+    """Describes one round as lines of text, in which teams and slots count from 1."""
     names = sheet["players"]
     drawers = [f"{names[seat]} for team {team}" for team, seat in enumerate(played["drawers"], 1) if seat is not None]
     kind = "ALL PLAY" if played["all_play"] else "ordinary"

@@ -15,7 +15,7 @@ from inktable.v1.pictomania_pb2 import PictomaniaSettings
 
 
 def _demo(load: DemoLoad) -> DemoPreset:
-    """A phase ends as soon as everyone has moved, so these clocks only bound a stall."""
+    """Returns the demo's settings. A phase ends once everyone has moved, so the clocks only limit a stall."""
     settings = PictomaniaSettings(study_ms=10_000, draw_ms=20_000, reveal_ms=10_000)
     return DemoPreset(GameSettings(pictomania=settings), think_s=0.08)
 

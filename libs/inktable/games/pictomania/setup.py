@@ -11,7 +11,7 @@ from inktable.v1.table_pb2 import Table
 ROUNDS = 5
 SYMBOLS = 6
 NUMBERS = 7
-# By the number of players: each player's score tokens, which are also the bonus tokens.
+# Each player's score tokens, by the number of players. The bonus tokens have the same values.
 TOKENS = {3: (2, 1), 4: (2, 1, 1), 5: (3, 2, 1, 1), 6: (3, 2, 1, 1, 1)}
 _HIGHEST_TOKEN = 20
 

@@ -8,7 +8,7 @@ from inktable.v1.pictomania_pb2 import PictomaniaReveal
 
 
 def sheet(commits: Sequence[GameCommit]) -> dict[str, Any]:
-    """A round that was never scored is left out."""
+    """Builds this game's part of the score sheet. A round that was never scored is left out."""
     rounds: list[dict[str, Any]] = []
     finished: list[int] = []
     for event in (logged.event for commit in commits for logged in commit.events):

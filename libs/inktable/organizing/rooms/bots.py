@@ -1,4 +1,4 @@
-"""What bots change in a room: it plays the sketchbook's deck, and only by drawing and typing."""
+"""Bots in a room. While any of them plays, the room uses the sketchbook's deck, and nobody mimes or speaks guesses."""
 
 from inktable.games.registry import game_of
 from inktable.organizing.rooms import members
@@ -12,7 +12,7 @@ LANGUAGES = ("en", "pt-BR", "it")
 
 
 def known_language(tag: str) -> str | None:
-    """The one of `LANGUAGES` that a BCP 47 tag is a kind of."""
+    """Returns the entry of `LANGUAGES` with the same primary language as a BCP 47 tag, or None."""
     wanted = tag.lower().replace("_", "-").partition("-")[0]
     return next((language for language in LANGUAGES if language.partition("-")[0] == wanted), None)
 
@@ -33,7 +33,11 @@ def add(draft: RoomDraft, player_id: str) -> None:
 
 
 def make_room_for_them(draft: RoomDraft, deck_before: str, language: str) -> None:
-    """Follows every player's command. `language` is that of the deck that the settings now name."""
+    """Switches to the sketchbook's deck while bots play, and back to the room's own when the last one goes.
+
+    It runs after every player's command, and refuses one that would leave the bots unable to play. `language` is the
+    language of the deck that the settings now name.
+    """
     room = draft.room
     if not any(member.bot for member in draft.players):
         if room.own_deck:
@@ -51,7 +55,7 @@ def _check_playable(draft: RoomDraft) -> None:
     game_of(draft.room.settings.game).check_bots(draft.room.settings.game)
     people = [member for member in draft.players if not member.bot]
     all_would_mime = draft.room.teams and people and all(member.agrees_to_mime for member in people)
-    # Only a player's coming or vote is refused. If someone's leaving has the same effect, the game is drawn.
+    # Only joining or voting is refused. If a departure leaves everyone agreeing to mime, the game uses drawing.
     for member in (event.member_set for event in draft.events if event.HasField("member_set")):
         if not member.spectator and (all_would_mime or (member.bot and member.agrees_to_mime)):
             raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot mime or watch a mime.", why="mime")

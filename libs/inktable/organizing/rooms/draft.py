@@ -1,4 +1,4 @@
-"""A room's decision in the making."""
+"""The working state on which a room's command is decided, and the checks that its commands share."""
 
 from typing import Any, NamedTuple
 
@@ -12,11 +12,11 @@ from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STAT
 
 
 class DeckFacts(NamedTuple):
-    """What a command needs to know of the room's deck, or of the one that it names."""
+    """What a command needs to know about the room's deck, or about the deck that the command names."""
 
-    # To start a game. The deck is already stored.
+    # Needed to start a game. The deck is already stored under this hash.
     sha256: str = ""
-    # To choose the bots' deck.
+    # Needed to choose the bots' deck.
     language: str = ""
 
 
@@ -35,7 +35,11 @@ def check_not_closed(state: RoomState) -> None:
 
 
 def check_not_confined(actor: Actor, tournament_id: str = "") -> None:
-    """An arbiter can make any number of entrants, which would get round a ban, or a server's refusal of guests."""
+    """Refuses a tournament's token anywhere outside that tournament.
+
+    An arbiter can create any number of entrants, whose tokens would otherwise get round a ban, or a server's refusal of
+    guests.
+    """
     if actor.tournament_id not in ("", tournament_id):
         raise Refusal(
             "MISSING_SCOPE", "A tournament's token is for that tournament's tables. Use a player's own token."
@@ -93,7 +97,7 @@ class RoomDraft:
         self.add(errand_added=Errand(number=self.state.errand_count + 1, game_id=game_id, actor=actor, command=command))
 
     def tell_game(self, actor: Actor, command: GameCommand) -> None:
-        """Owes the command to the game that is running or starting, if there is one."""
+        """Adds an outbox entry for the game that is running or starting, if there is one."""
         if self.room.status == ROOM_STATUS_PLAYING:
             self.add_to_outbox(self.room.game_id, actor, command)
         elif self.room.status != ROOM_STATUS_OPEN:

@@ -32,7 +32,7 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
 
 
 def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
-    """Logs the whole command that creates the game, so that whoever sends it makes the same game."""
+    """Starts a game. The outbox entry holds the whole create command, so every replica would make the same game."""
     draft.check_between_games()
     room, players = draft.room, draft.players
     seat_of = {member.player_id: seat for seat, member in enumerate(players)}
@@ -41,7 +41,7 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
     # The room's settings may be older than the latest ruleset, and lack the defaults that it has added.
     rules, settings = game_of(room.settings.game).latest, with_room_defaults(room.settings)
     rules.check_sides(settings.game, [len(side.seats) for side in sides])
-    # With the time, since a room that was restored, or opened again after it expired, goes through its versions twice.
+    # The time is included because a room that was restored, or reopened after it expired, repeats its versions.
     moment = f"{draft.state.version}/{draft.state.at_ms}"
     create = CreateGame(
         room_id=room.id,
@@ -65,7 +65,7 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
 
 
 def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
-    """A game is named to the room's members only once it exists."""
+    """Marks the outbox entries up to `number` as delivered. Members learn a game's id only now, once it exists."""
     done = [errand for errand in draft.state.errands if errand.number <= number]
     if done:
         created = [errand.game_id for errand in done if errand.command.HasField("create")]

@@ -1,4 +1,4 @@
-"""A room as a machine: which command goes where, and when the room acts on its own."""
+"""The room's state machine: it dispatches commands, and closes a room that is empty or idle."""
 
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import governs
@@ -53,7 +53,7 @@ def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
 
 
 def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
-    """A player's command."""
+    """Decides a player's command."""
     kind = command.WhichOneof("kind")
     if kind == "join":
         check_not_closed(draft.state)
@@ -90,7 +90,7 @@ def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
 
 
 def _follow(draft: RoomDraft, command: RoomCommand) -> None:
-    """The server's own command."""
+    """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
         case "expire":
             draft.add(status=ROOM_STATUS_CLOSED)

@@ -13,7 +13,7 @@ from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
 
 
 def followed(room: Room) -> list[Member]:
-    """The members whose presence matters."""
+    """Returns the members whose presence is tracked: the players and the host."""
     return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
 
 
@@ -34,7 +34,7 @@ def join(draft: RoomDraft, member: Member) -> None:
 
 
 def remove(draft: RoomDraft, player_id: str) -> None:
-    """The bots leave with the last person."""
+    """Removes a member, or lets the actor leave. The bots leave with the last person."""
     if player_id != draft.actor.player_id:
         draft.check_host()
     member = draft.member(player_id)
@@ -86,7 +86,7 @@ def set_host(draft: RoomDraft, member: Member) -> None:
 
 
 def keep_a_host(draft: RoomDraft) -> None:
-    """An absent host gives way to a player who is present. A host who has left gives way to any person."""
+    """Replaces a host who is away with a player who is present, and a host who has left with any person."""
     host = member_of(draft.room, draft.room.host_player_id)
     present = [member for member in draft.players if not member.away]
     in_line = [*present, *draft.players, *draft.room.members] if host is None else present

@@ -13,7 +13,7 @@ PAWNS = [pawn for pawn in Pawn.values() if pawn]
 
 
 def arrange_teams(draft: RoomDraft) -> None:
-    """Puts every player who has no team in the smallest. If the number of teams has changed, all are dealt anew."""
+    """Puts each player without a team in the smallest one. If the number of teams changed, it reassigns everyone."""
     game = draft.room.settings.game
     count, player_ids = game_of(game).tables.team_count(game), [member.player_id for member in draft.players]
     if count == len(draft.room.teams):
@@ -57,7 +57,7 @@ def update_team(draft: RoomDraft, change: TeamChange) -> None:
 
 
 def _swap_pawns(draft: RoomDraft, teams: Sequence[Team], team: Team, pawn: Pawn.ValueType) -> None:
-    """With four teams no pawn is free, so the host may swap two."""
+    """Gives this team's pawn to the team that has `pawn`. Only the host may: with four teams no pawn is free."""
     if draft.actor.player_id != draft.room.host_player_id:
         raise Refusal("PAWN_TAKEN", "Another team has that pawn. The host can swap them.")
     next(other for other in teams if other.pawn == pawn).pawn = team.pawn

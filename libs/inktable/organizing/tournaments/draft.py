@@ -1,4 +1,4 @@
-"""A tournament's decision in the making."""
+"""The working state on which a tournament's command is decided, and the checks that its commands share."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,9 +15,9 @@ from inktable.v1.tournament_state_pb2 import Entrant, Tournament
 
 @dataclass(frozen=True)
 class Context:
-    # By player id, for a command that adds people: theirs, and those of everyone already there.
+    # Names by player id, for a command that adds people: the newcomers' names and those of everyone already there.
     names: Mapping[str, str] = field(default_factory=dict)
-    # It can take seconds, so a host works the answer out beforehand.
+    # Plans a rotation. That can take seconds, so the command processor passes one with the answer already cached.
     rotation: Callable[[Field, int], list[Seating]] = rotation
 
 

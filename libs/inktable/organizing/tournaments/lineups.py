@@ -1,4 +1,4 @@
-"""Who could play now."""
+"""Which competitors can be seated now, and with which players."""
 
 from collections import defaultdict
 
@@ -14,7 +14,7 @@ def can_be_seated(tournament: Tournament, entrant: Entrant) -> bool:
 
 
 def lineups(tournament: Tournament) -> dict[int, list[Entrant]]:
-    """The competitors who have enough players for a game, with those players."""
+    """Maps each competitor that has enough players for a game, and is not disqualified, to those players."""
     members: defaultdict[int, list[Entrant]] = defaultdict(list)
     out, smallest = Verdicts(tournament).disqualified, game_played(tournament).tables.side_sizes[0]
     for entrant in tournament.entrants:

@@ -1,4 +1,4 @@
-"""A tournament as a machine: which command goes where, and when the tournament acts on its own."""
+"""The tournament's state machine: it dispatches commands, ends the wait for a round, and closes when idle."""
 
 from inktable.domain.engine.machine import Machine
 from inktable.organizing.tournaments import people, rounds, rulings, seats
@@ -49,6 +49,7 @@ class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCo
 
 
 def _is_calling(state: TournamentState) -> bool:
+    """Whether a round has been called, and is waiting for its players to come."""
     return latest_round(state.public, ROUND_STATUS_CALLED) is not None
 
 
@@ -61,7 +62,7 @@ def _create(draft: TournamentDraft, create: TournamentCommand.Create) -> None:
 
 
 def _obey(draft: TournamentDraft, command: TournamentCommand) -> None:
-    """An arbiter's or an entrant's command."""
+    """Decides an arbiter's or an entrant's command."""
     if not command.HasField("attend"):
         check_arbiter(draft.tournament, draft.actor)
     if draft.state.closed:
@@ -112,7 +113,7 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
 
 
 def _follow(draft: TournamentDraft, command: TournamentCommand) -> None:
-    """The server's own command."""
+    """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
         case "expire" if _is_calling(draft.state):
             rounds.open_tables(draft)

@@ -88,7 +88,7 @@ def revoke_arbiter(draft: TournamentDraft, player_id: str) -> None:
 
 
 def place_the_teamless(draft: TournamentDraft) -> None:
-    """They form teams of their own if there are enough of them, and otherwise join the smallest."""
+    """Puts entrants without a team into new teams if there are enough of them, or else into the smallest teams."""
     tournament = draft.tournament
     teamless = [each for each in tournament.entrants if not each.competitor and can_be_seated(tournament, each)]
     teamless.sort(key=lambda entrant: entrant.seed or limits.HIGHEST_SEED + 1)
@@ -108,7 +108,7 @@ def place_the_teamless(draft: TournamentDraft) -> None:
 
 
 def check_no_team_of_one(draft: TournamentDraft) -> None:
-    """At the start it is a slip in the roster. Later such a team just sits out."""
+    """Refuses a team of one before the first round, when it is a mistake in the roster. Later, such a team sits out."""
     if has_teams(draft.tournament) and not started_rounds(draft.tournament):
         for team in draft.tournament.competitors:
             if _team_size(draft, team.number) == 1:
@@ -134,7 +134,7 @@ def _team_size(draft: TournamentDraft, team: int) -> int:
 
 
 def _has_room(draft: TournamentDraft, team: int) -> bool:
-    """The withdrawn keep their places, since they can be brought back."""
+    """Whether the team can take another player. Withdrawn players keep their places, since they can be brought back."""
     members = (each for each in draft.tournament.entrants if each.competitor == team)
     return sum(member.attendance != api.ATTENDANCE_REPLACED for member in members) < limits.TEAM_SIZE
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from inktable.v1.tournament_state_pb2 import Decision, Tournament, TournamentTable
 
-# Points and margins are counted in this many parts, so that every share at a table of up to six is a whole number.
+# Points and margins are counted in units of 1/120, so that every share at a table of up to six is a whole number.
 UNIT = 120
 
 
@@ -14,14 +14,15 @@ class Result(NamedTuple):
     score: int
     place: int
     forfeited: bool
-    # (n - place) / (n - 1), the tournament's own points, and the score less the table's mean: each in parts.
+    # These three are in units of 1/`UNIT`. `share` is (n - place) / (n - 1) at a table of n, `points` is what the
+    # tournament awards, and `margin` is the score minus the table's mean.
     share: int
     points: int
     margin: int
 
 
 class Verdicts:
-    """The rulings that stand."""
+    """The rulings that have not been lifted, and the results that follow from them."""
 
     def __init__(self, tournament: Tournament) -> None:
         self._placement = list(tournament.settings.placement_points)
@@ -41,7 +42,7 @@ class Verdicts:
         return self.disqualified | {decision.forfeit.competitor for decision in decisions}
 
     def results(self, table: TournamentTable) -> list[Result]:
-        """By side. Empty if the table's last game is not over, was abandoned or is void."""
+        """Returns each side's result, or nothing if the table's last game is not over, was abandoned or is void."""
         if not table.games or not (game := table.games[-1]).places:
             return []
         competitors, scores = list(table.competitors), list(game.scores)
@@ -51,7 +52,7 @@ class Verdicts:
                 return []
             if decision.HasField("adjust"):
                 scores[competitors.index(decision.adjust.competitor)] += decision.adjust.points
-        # The game's own tie-break holds between equal scores, unless a ruling has made one of them.
+        # The game's own tie-break decides between equal scores, unless one of them comes from an adjustment.
         made = {score for score, played in zip(scores, game.scores, strict=True) if score != played}
         keys = [
             (False, 0, 0) if competitor in forfeited else (True, score, 0 if score in made else -place)

@@ -1,4 +1,4 @@
-"""A round from its call to its last result. All tables start together, so that no-shows can be seated around."""
+"""A round, from its call to its last result. All tables start together, so that no-shows can be taken out first."""
 
 import hashlib
 
@@ -57,7 +57,10 @@ def end_wait(draft: TournamentDraft, number: int) -> None:
 
 
 def open_tables(draft: TournamentDraft) -> None:
-    """If no competitor came the call was surely a slip, so the round is seated again and nobody forfeits."""
+    """Ends the wait: reseats the round without its no-shows, and creates its games.
+
+    If no competitor came, the call was surely a mistake, so the round goes back to being seated and nobody forfeits.
+    """
     tournament, came = draft.tournament, set(draft.state.came_player_ids)
     called, players, absent = tournament.rounds[-1], lineups(tournament), awaited(draft.state)
     before, smallest = seating_of(called), game_played(tournament).tables.side_sizes[0]
@@ -81,7 +84,10 @@ def open_tables(draft: TournamentDraft) -> None:
 
 
 def add_game(draft: TournamentDraft, at: Decision.Game, sides: list[list[str]]) -> None:
-    """The ids follow from the log. The lobby makes the game's seed, which must not."""
+    """Adds a game at a table, with an outbox entry to open it.
+
+    Its ids are derived from the log. Its seed must not be predictable from the log, so the lobby makes that.
+    """
     ids = Chance(hashlib.sha256(draft.tournament.id.encode()).digest(), f"table/{draft.state.errand_count}")
     game = TableGame(
         game_id=ids.new_id(), room_id=ids.new_id(), lineups=[TableGame.Lineup(player_ids=side) for side in sides]

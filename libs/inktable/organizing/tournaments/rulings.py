@@ -1,4 +1,4 @@
-"""Rulings. Each is one more event: results stay as the games left them, and standings are worked out on top."""
+"""Arbiters' rulings. Each is a new event: the games' results never change, and the standings apply the rulings."""
 
 from inktable.games.registry import GAMES
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
@@ -42,7 +42,11 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
 
 
 def ending_of(result: Scoreboard) -> TableGame:
-    """What a tournament keeps of a game's result. A team that is ahead must not win by breaking the game off."""
+    """Returns what a tournament keeps of a game's result.
+
+    A side left with too few players is marked as gone, so that a team that is ahead cannot win by breaking the game
+    off.
+    """
     smallest = GAMES[result.game].tables.side_sizes[0]
     stayed = [sum(not result.seats[seat].removed for seat in side.seats) for side in result.sides]
     places = {standing.side: standing.place for standing in result.ending.standings}
@@ -97,6 +101,7 @@ def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -
 
 
 def _take_back(draft: TournamentDraft, number: int) -> None:
+    """Undoes the latest round, which no-shows left without a table, so that it can be seated again."""
     started = started_rounds(draft.tournament)
     check_range("replay_round", number, 1, len(started))
     if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
@@ -130,6 +135,7 @@ def _take_out(draft: TournamentDraft, table: TournamentTable, competitor: int) -
 
 
 def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None:
+    """Adds an outbox entry that sends the command to the game, unless the game has ended."""
     if not game.outcome:
         draft.add_to_outbox(
             tell={"game_id": game.game_id, "arbiter_player_id": draft.actor.player_id, "command": command}
@@ -137,7 +143,7 @@ def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None
 
 
 def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
-    """Owes the ratings any change in this game's places, or with no id in any game's."""
+    """Adds an outbox entry to amend the ratings if the game's places have changed. An empty id checks every game."""
     verdicts, latest = Verdicts(draft.tournament), {each.game_id: each for each in draft.state.amendments}
     for _, table, game in all_games(draft.tournament):
         if game.outcome and game_id in ("", game.game_id):

@@ -1,4 +1,4 @@
-"""Seating the next round, and changing that until it starts."""
+"""Seats the next round, and changes its seating until it starts."""
 
 from inktable.organizing.tournaments import people, seating
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
@@ -42,14 +42,14 @@ def seat(draft: TournamentDraft, number: int) -> None:
 
 
 def seated_stage(tournament: Tournament) -> Stage | None:
-    """What the round that is seated, if there is one, should now be seated for."""
+    """Returns the up-to-date stage of the round that is seated but not started, or None if there is no such round."""
     if latest_round(tournament, ROUND_STATUS_SEATED) is None or round_in_play(tournament):
         return None
     return next_stage(tournament, Standings(tournament))
 
 
 def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
-    """Keeps a round that has not started true to the roster and the standings, and as it was where it can."""
+    """Updates a seated round after the roster or the standings change, keeping its seating where it can."""
     tournament = draft.tournament
     if (seated := latest_round(tournament, ROUND_STATUS_SEATED)) is None:
         return
@@ -98,7 +98,7 @@ def _seat_afresh(draft: TournamentDraft, stage: Stage) -> None:
 
 
 def _rotation(draft: TournamentDraft, field: Field, number: int) -> Seating:
-    """The remaining rounds are planned together, and the plan holds while the same competitors take part."""
+    """Returns one round of a rotation. The remaining rounds are planned together, and anew if the field changes."""
     for planned in draft.state.planned:
         if planned.number == number and _everyone_in(planned) == set(field.competitors):
             return seating_of(planned)

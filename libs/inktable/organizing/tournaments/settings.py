@@ -17,7 +17,7 @@ from inktable.v1.tournament_state_pb2 import (
 
 _DEFAULT_ROUNDS = 3
 _MOST_PLACEMENT_POINTS = 1000
-# Players have answered the call by the time that their game exists, so it need not wait long for them.
+# A game is created only after its players have answered the call, so it need not wait long for them.
 _LONGEST_WAIT_AT_TABLE_MS = 30_000
 
 
@@ -30,7 +30,7 @@ def has_teams(tournament: Tournament) -> bool:
 
 
 def with_defaults(given: TournamentSettings) -> TournamentSettings:
-    """With the defaults filled in. Refuses what is out of range."""
+    """Returns the settings with the defaults filled in. Refuses what is out of range."""
     settings = TournamentSettings()
     settings.CopyFrom(given)
     settings.title = one_line("title", given.title, limits.TITLE_CHARS)
@@ -66,7 +66,7 @@ def with_defaults(given: TournamentSettings) -> TournamentSettings:
 
 
 def planned_rounds(tournament: Tournament, competitors: int) -> int:
-    """How many rotation or Swiss rounds. A round robin has as many as it takes for each team to meet the others."""
+    """Returns the number of rotation or Swiss rounds. By default, teams in a rotation play until all have met."""
     settings = tournament.settings
     if settings.rounds or settings.format != TOURNAMENT_FORMAT_ROTATION or not has_teams(tournament):
         return settings.rounds or _DEFAULT_ROUNDS

@@ -14,7 +14,7 @@ from inktable.v1.tournament_state_pb2 import Entrant, Tournament, TournamentRoun
 
 
 class Stage(NamedTuple):
-    """The round that comes next. Its competitors are best first."""
+    """The round that comes next, with its competitors listed best first."""
 
     number: int
     knockout: bool
@@ -39,7 +39,7 @@ def knockout_has_begun(tournament: Tournament) -> bool:
 
 
 def awaited(state: TournamentState) -> list[Entrant]:
-    """Those at the called round's tables who have yet to come."""
+    """Returns the entrants at the called round's tables who have yet to answer the call."""
     if (called := latest_round(state.public, api.ROUND_STATUS_CALLED)) is None:
         return []
     players, came = lineups(state.public), set(state.came_player_ids)
@@ -50,7 +50,7 @@ def awaited(state: TournamentState) -> list[Entrant]:
 
 
 def next_stage(tournament: Tournament, standings: Standings) -> Stage | None:
-    """None after the last round. No round may be in play."""
+    """Returns the round that comes next, or None after the last. Call it only when no round is in play."""
     settings, started, able = tournament.settings, started_rounds(tournament), lineups(tournament)
     number, plain_knockout = len(started) + 1, settings.format == api.TOURNAMENT_FORMAT_KNOCKOUT
     order = [each for each in (standings.by_seed if plain_knockout else standings.by_points) if each in able]
@@ -70,7 +70,7 @@ def seating_of(played: TournamentRound) -> Seating:
 
 
 def field_of(tournament: Tournament, competitors: Sequence[int], number: int) -> Field:
-    """What seating needs to know for a round."""
+    """Collects what the seating algorithms need for round `number`."""
     clubs = {
         competitor: club_of(player.club for player in players) for competitor, players in lineups(tournament).items()
     }

@@ -25,7 +25,7 @@ class _Record:
     byes: int = 0
     opponents: list[int] = field(default_factory=list)
     strength: Fraction = Fraction(0)
-    # Their last knockout round, and how they did in it.
+    # The number of the competitor's last knockout round, and their share in it, or -1 if they forfeited.
     knockout: tuple[int, int] = (0, 0)
 
 
@@ -47,15 +47,15 @@ class Standings:
         for record in self._records.values():
             total = sum(self._records[opponent].points for opponent in record.opponents)
             record.strength = Fraction(total, len(record.opponents) or 1)
-        # Best first, whatever happened in a knockout.
+        # The competitors, best first by points and tie-breaks, without regard to who advanced in a knockout.
         self.by_points = sorted(self._records, key=self._figures, reverse=True)
-        # Those who go on from the latest round and can still play, if it was a knockout round and is over.
+        # The competitors who advance from the latest round and can still play, if it is a finished knockout round.
         self.advancing: set[int] = set()
         if begun and begun[-1].knockout and begun[-1].status == ROUND_STATUS_DONE and not is_final(begun[-1]):
             self.advancing = self._advancing_from(begun[-1]) & lineups(tournament).keys()
 
     def lines(self) -> list[TournamentStanding]:
-        """Without names."""
+        """Returns the rows of the standings, best first, without names."""
         out = self.verdicts.disqualified
 
         def progress(competitor: int) -> tuple[bool, bool, tuple[int, int]]:
@@ -79,6 +79,7 @@ class Standings:
         return lines
 
     def _figures(self, competitor: int) -> tuple[int, int, Fraction, int]:
+        """Returns the competitor's sort key: points, then each tie-break."""
         record = self._records[competitor]
         return record.points, record.margin, record.strength, -record.seed
 
@@ -94,7 +95,7 @@ class Standings:
                 record.games += 1
                 record.opponents += [other for other in table.competitors if other != result.competitor]
         if not played.knockout:
-            # Staying away must be no better than coming last.
+            # Missing a round must be no better than coming last in it.
             for competitor in missed:
                 self._records[competitor].margin += worst_margin
         for competitor in set(played.byes) - self.verdicts.disqualified:
@@ -111,7 +112,7 @@ class Standings:
             self._records[competitor].knockout = played.number, share
 
     def _advancing_from(self, played: TournamentRound) -> set[int]:
-        """The better half of each table, rounded up, less any who forfeited."""
+        """Returns who advances: the byes, and the better half of each table, rounded up, less any who forfeited."""
         advancing = set(played.byes)
         for table in played.tables:
             unbeaten = [c for c in table.competitors if self._records[c].knockout[1] >= 0]
@@ -121,7 +122,7 @@ class Standings:
 
 
 def _by_seed(tournament: Tournament) -> list[int]:
-    """A team has its best player's seed. The unseeded follow in the roster's order."""
+    """Returns the competitors by seed. A team has its best player's seed, and the unseeded follow in roster order."""
     seeds = {competitor.number: limits.HIGHEST_SEED + 1 for competitor in tournament.competitors}
     for entrant in tournament.entrants:
         if entrant.competitor and entrant.seed:

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def form_teams(people: Sequence[T], size: int) -> list[list[T]]:
-    """Deals two or more people, best first, into even teams of about `size`. Four make two teams at least."""
+    """Deals two or more people, best first, into even teams of about `size`. Four or more make at least two teams."""
     count = len(people)
     fewest, most = max(-(-count // limits.TEAM_SIZE), 2 if count >= 4 else 1), count // 2
     nearest = min(range(fewest, most + 1), key=lambda teams: abs(count / teams - size))
@@ -29,6 +29,6 @@ def free_team_names(taken: Iterable[str]) -> Iterator[str]:
 
 
 def club_of(clubs: Iterable[str]) -> str:
-    """A team's club, folded: the commonest among its players."""
+    """Returns a team's club, as a `name_key`: the commonest one among its players."""
     counts = Counter(name_key(club) for club in clubs if club)
     return max(counts, key=counts.__getitem__, default="")

@@ -1,4 +1,4 @@
-"""What is shown of a tournament: its state, with the names and all that follows from it."""
+"""Builds the views of a tournament: its state, with names, results and standings added."""
 
 from collections.abc import Mapping
 
@@ -30,7 +30,7 @@ def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
 
 
 def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
-    """Without results and standings, which are too slow to work out for each entrant who answers a call."""
+    """Returns the view without results and standings, which are too slow to compute for each entrant who attends."""
     view = Tournament(version=state.version)
     view.MergeFrom(state.public)
     for arbiter in view.arbiters:
@@ -38,7 +38,8 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     for entrant in view.entrants:
         entrant.name = names[entrant.player_id]
         if entrant.competitor and not state.public.competitors[entrant.competitor - 1].name:
-            view.competitors[entrant.competitor - 1].name = entrant.name  # A substitute comes later, and so wins.
+            # A substitute is listed later, so their name is the one kept.
+            view.competitors[entrant.competitor - 1].name = entrant.name
     if waiting := awaited(state):
         view.rounds[-1].awaited_player_ids.extend(entrant.player_id for entrant in waiting)
     view.status = api.TOURNAMENT_STATUS_RUNNING if started_rounds(view) else api.TOURNAMENT_STATUS_OPEN

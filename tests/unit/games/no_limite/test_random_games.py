@@ -1,4 +1,4 @@
-"""Random games, with legal and illegal moves, and all that can befall a table."""
+"""Random games, with legal and illegal moves, and everything else that can happen at a table."""
 
 from collections import Counter
 from functools import partial
@@ -59,7 +59,7 @@ SETUPS = st.fixed_dictionaries(
         "time_limit_ms": st.sampled_from([0, 0, 200_000]),
     }
 )
-# Hypothesis gives the seed, and a plain generator the steps: they are many, and each depends on the game so far.
+# Hypothesis gives only the seed. A plain generator makes the steps, which are many and depend on the game so far.
 RANDOMS = st.integers(0, 2**32).map(Random)
 
 LONGEST = {
@@ -71,7 +71,7 @@ LONGEST = {
     "lines": 5,
     "scores": 200,
 }
-# The wait for the players, a pause, and the round in hand with three idle ones, of seven deadlines each.
+# The wait for the players, a pause, and seven deadlines for each of the current round and three idle ones.
 MOST_DEADLINES = 2 + 4 * 7
 GOALS = [
     *(field.name for field in NoLimiteEvent.DESCRIPTOR.fields),
@@ -81,7 +81,7 @@ GOALS = [
 
 
 def next_step(game, random):
-    """`(actor, step)`. The actor is None for the server."""
+    """Returns a random `(actor, step)`. The actor is None for the server."""
     luck = random.random()
     if luck < 0.2 or game.table.status != GAME_STATUS_PLAYING:
         return table_step(game, random)
@@ -114,7 +114,7 @@ def table_step(game, random):
 
 
 def likely_move(game, phase, random):
-    """A move of that phase, mostly well formed, and someone who is likely to be allowed it."""
+    """Returns a move of that phase, usually well formed, and someone who is likely to be allowed to make it."""
     drawer, slot = random.choice(game.drawers or game.names), random.choice([0, 1, 2, 0, 1, 2, 3])
     match phase:
         case "wildcard":
@@ -219,7 +219,7 @@ class Witness:
                 self.known_words.add(word)
 
     def _note_guess(self, commit, step_number):
-        """The state is the one that the guess was made in."""
+        """Notes what a guess tells the viewer. Call it before the guess's commit is applied to the state."""
         if not commit.command.move.no_limite.HasField("guess"):
             return
         public, seats, text = (

@@ -1,4 +1,4 @@
-"""One round for four players, worked out by hand, and its score sheet."""
+"""A worked example of one round for four players, and its score sheet."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""Random games, with legal and illegal moves, and all that can befall a table."""
+"""Random games, with legal and illegal moves, and everything else that can happen at a table."""
 
 from collections import Counter
 from functools import partial

@@ -1,4 +1,4 @@
-"""How fast and how much a seat may guess. Only its own guesses count, right and wrong alike."""
+"""Limits how fast and how much a seat may guess. Only its own guesses count, right and wrong alike."""
 
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal

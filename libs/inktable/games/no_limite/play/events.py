@@ -41,7 +41,7 @@ def _set_up(state: GameState, event: NoLimiteEvent.SetUp) -> None:
 
 
 def _cards_drawn(state: GameState, event: NoLimiteEvent.CardsDrawn) -> None:
-    """Only what is named here outlasts a round."""
+    """Resets the state for a new round. Only the fields copied here carry over."""
     public, hidden = state.public.no_limite, state.hidden.no_limite
     fresh = NoLimitePublic(
         settings=public.settings,

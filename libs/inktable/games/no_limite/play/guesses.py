@@ -50,7 +50,7 @@ def _check_guesser(draft: Draft, seat: int) -> None:
 
 
 def _judge(draft: Draft, text: str) -> tuple[int | None, bool]:
-    """The slot that the guess wins, if any, and whether it is close to a standing card."""
+    """Returns the slot that the guess wins, if any, and whether the guess is close to a standing card."""
     judge, precision = draft.deck.judge, draft.state.public.no_limite.settings.precision
     dealt = draft.state.hidden.no_limite.words
     words = {slot: draft.deck.message.words[dealt[slot]] for slot in timer.standing_slots(draft)}

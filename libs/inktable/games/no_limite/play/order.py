@@ -32,6 +32,7 @@ def accept(draft: Draft, seat: int) -> None:
 
 
 def settle_unless_awaited(draft: Draft) -> None:
+    """Starts the timer once no drawer who is present has yet to propose or accept the order."""
     public, present = draft.state.public.no_limite, draft.present
     if not public.proposed_order:
         if public.lead_seat not in present:

@@ -27,7 +27,7 @@ def set_up(draft: Draft, create: CreateGame) -> None:
 
 
 def advance(draft: Draft) -> None:
-    """With too few present, all stays as it is for the pause."""
+    """Moves the round on as far as it can. With too few present it changes nothing, since the game will pause."""
     if teams.enough(draft.table, draft.present):
         _stop_waiting_for_the_absent(draft)
     elif not teams.enough(draft.table, remaining_seats(draft.table)) and _in_review(draft):
@@ -35,7 +35,7 @@ def advance(draft: Draft) -> None:
 
 
 def _stop_waiting_for_the_absent(draft: Draft) -> None:
-    """One call may go through several phases."""
+    """Skips each step that waits only for absent players. One call may go through several phases."""
     public = draft.state.public.no_limite
     if public.phase == NO_LIMITE_PHASE_UNSPECIFIED:
         _start_round(draft, turn=0)

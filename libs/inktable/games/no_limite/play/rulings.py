@@ -34,7 +34,10 @@ def _decide(draft: Draft, move: NoLimiteMove.Rule) -> NoLimiteRuling:
 
 
 def _award_to_guess(draft: Draft, slot: int, guess_id: int) -> NoLimiteRuling:
-    """A card stood until it fell or was won. Once voided, it counts as having stood until its fall."""
+    """Awards a card to a guess that was made while the card stood.
+
+    A card stood until it fell or was won. Once voided, it counts as having stood until its fall.
+    """
     public = draft.state.public.no_limite
     guess = next((guess for guess in draft.state.hidden.no_limite.guesses if guess.id == guess_id), None)
     if guess is None:

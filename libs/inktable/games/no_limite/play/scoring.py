@@ -8,7 +8,7 @@ from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimitePublic, NoLimiteResu
 
 
 def won_cards(public: NoLimitePublic) -> list[NoLimiteCard]:
-    """In the order won."""
+    """Returns the cards that were won, in the order in which they were won."""
     won = [card for card in public.cards if card.HasField("won_by")]
     return sorted(won, key=lambda card: (card.won_at_ms, card.claim_id))
 
@@ -21,7 +21,7 @@ def score_items(state: GameState, team: int) -> dict[str, int]:
 
 
 def result(state: GameState) -> NoLimiteResult:
-    """To be asked before the pawns move."""
+    """Finds the winner of an ALL PLAY round, and whether they win the game. Call it before the pawns move."""
     public = state.public.no_limite
     cards = won_cards(public)
     if not public.all_play or not cards:

@@ -27,7 +27,10 @@ def can_draw(draft: Draft, seat: int) -> bool:
 
 
 def line_up(draft: Draft, turn: int) -> None:
-    """Before the roll anything can change: the turn skips short teams, and ALL PLAY takes in every other team."""
+    """Chooses the turn's team, the drawers and the roller, before the roll.
+
+    The turn skips a team with too few players present, and ALL PLAY includes every team that has enough.
+    """
     table, public = draft.table, draft.state.public.no_limite
     full = _full_teams(table, draft.present)
     turn = next(team for team in _starting_at(range(len(table.sides)), turn) if team in full)
@@ -36,7 +39,7 @@ def line_up(draft: Draft, turn: int) -> None:
 
 
 def replace_absent_drawers(draft: Draft) -> None:
-    """After the roll the turn and the teams stand."""
+    """Replaces drawers who are away. After the roll, the turn and the playing teams no longer change."""
     public = draft.state.public.no_limite
     _announce(draft, public.turn, public.all_play, list(drawers_by_team(draft)))
 
@@ -54,7 +57,7 @@ def _announce(draft: Draft, turn: int, all_play: bool, teams: list[int]) -> None
 
 
 def _drawer(draft: Draft, team: int) -> int:
-    """A drawer stays while present, and also when nobody could take over."""
+    """Returns the team's drawer. The current one stays while present, and also if nobody can take over."""
     current = drawers_by_team(draft).get(team)
     if current is not None and current in draft.present:
         return current
@@ -74,6 +77,7 @@ def _roller(draft: Draft, lead: int) -> int:
 
 
 def _full_teams(table: Table, seats: set[int]) -> list[int]:
+    """Returns the teams that have enough of these seats to play."""
     return [team for team, side in enumerate(table.sides) if len(seats.intersection(side.seats)) >= SMALLEST_TEAM]
 
 

@@ -27,7 +27,7 @@ def elapsed_ms(draft: Draft) -> int:
 
 
 def standing_slots(draft: Draft) -> list[int]:
-    """The next to fall comes first."""
+    """Returns the slots whose cards have neither fallen nor been won, the next to fall first."""
     cards = draft.state.public.no_limite.cards
     return [slot for slot, card in enumerate(cards) if not card.fallen and not card.HasField("won_by")]
 
@@ -61,6 +61,7 @@ def _drop(draft: Draft, times_by_slot: dict[int, int]) -> None:
 
 
 def _run_on(draft: Draft) -> None:
+    """Sets the deadline for the next card's fall, or begins the review if no card stands."""
     public = draft.state.public.no_limite
     if standing := standing_slots(draft):
         draft.set_deadline(public.timer_started_ms + public.settings.falls_ms[standing[0]])

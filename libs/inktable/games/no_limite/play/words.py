@@ -83,5 +83,6 @@ def _open_choice(draft: Draft) -> None:
 
 
 def _confide(draft: Draft, seats: list[int], secret: NoLimiteEvent) -> None:
+    """Tells these seats a secret, and mutes them so that they cannot pass it on."""
     draft.mute(seats)
     draft.tell(seats, secret)

@@ -15,7 +15,7 @@ _Words = Callable[[int], frozenset[str]]
 
 
 def choose_lists(deck: JudgedDeck, level: int, used: Collection[int], chance: Chance) -> list[int]:
-    """Unused lists with no word in common, of this level or else of the nearest. Returns indexes into the deck.
+    """Returns the deck indexes of six unused lists with no word in common, from this level or else the nearest.
 
     Only if no six such lists are found are the last places filled with lists that share a word.
     """
@@ -50,7 +50,10 @@ def _most_that_go_together(candidates: list[int], words: _Words) -> list[int]:
 
 
 def _attempts(candidates: list[int], words: _Words, start: int, chosen: list[int]) -> Iterator[list[int]]:
-    """Depth first, earlier candidates first. Yields the lists in hand at every step, so that steps can be counted."""
+    """Searches depth first for lists with no word in common, trying earlier candidates first.
+
+    It yields the lists chosen so far at every step, even a failed one, so that the caller can limit the steps.
+    """
     yield chosen
     shown = frozenset().union(*map(words, chosen))
     for position in range(start, len(candidates)):

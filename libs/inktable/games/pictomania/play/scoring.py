@@ -1,4 +1,4 @@
-"""Turns a round's cards face up, and counts."""
+"""Reveals a round's guess cards, and scores them."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Who sits with whom. The same field always gets the same tables. See docs/organize/seating.md."""
+"""Seating: who plays whom. The same field of competitors always gets the same tables. See docs/organize/seating.md."""
 
 from inktable.organizing.tournaments.seating.field import Field, Seating, repeats
 from inktable.organizing.tournaments.seating.ranked import knockout, swiss

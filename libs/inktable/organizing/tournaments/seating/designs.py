@@ -1,4 +1,7 @@
-"""Schedules from algebra, in which few pairs meet twice. A round gives the table of each point, from point 0 on."""
+"""Combinatorial designs: schedules in which few pairs meet twice.
+
+A point is a place in the design, which one competitor will take. A `Round` lists each point's table, from point 0 on.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -12,7 +15,10 @@ _SHIFT_TRIES = 40
 
 
 def round_robin(count: int) -> list[Round]:
-    """The circle method. With an odd count, the points rest from the last to the first, at a table past the last."""
+    """Builds a round robin by the circle method.
+
+    With an odd count, the points take the bye in turn, from last to first. A bye is the table after the last.
+    """
     circle = count - 1 + count % 2
     rounds = []
     for pivot in reversed(range(circle)):
@@ -22,9 +28,10 @@ def round_robin(count: int) -> list[Round]:
 
 
 def transversal(count: int, tables: int, rounds: int) -> list[Round]:
-    """Up to `rounds` rounds. The points stand in rows of one for each table, and each round shifts each row.
+    """Builds up to `rounds` rounds of a transversal design.
 
-    Points of one row never meet that way, so they fill the rounds that come after the shifts run out.
+    The points are laid out in rows, with one point of a row at each table, and each round shifts each row. Points of
+    one row never meet that way, so they meet in the rounds that follow once the shifts run out.
     """
     rows = -(-count // tables)
     shifts = _field_shifts(tables, rows) or _cyclic_shifts(tables, rows)
@@ -39,7 +46,10 @@ def transversal(count: int, tables: int, rounds: int) -> list[Round]:
 
 
 def _field_shifts(order: int, rows: int) -> Iterator[Round] | None:
-    """In a finite field, round r seats point x of row s at table x + r·s, and no two points meet twice."""
+    """Returns rounds in which no two points meet twice, or None unless `order` is a prime power of at least `rows`.
+
+    Round r seats point x of row s at table x + r·s, computed in the finite field of that order.
+    """
     prime = next((divisor for divisor in range(2, order + 1) if order % divisor == 0), 0)
     degree = next((degree for degree in range(1, order) if prime**degree == order), 0)
     if not degree or rows > order:
@@ -57,7 +67,7 @@ def _field_shifts(order: int, rows: int) -> Iterator[Round] | None:
 
 @cache
 def _powers(prime: int, degree: int) -> list[tuple[int, ...]]:
-    """The field's elements but zero, as the powers of x modulo the first polynomial for which they all are."""
+    """Returns the finite field's non-zero elements, as the powers of x modulo the first primitive polynomial."""
     one = (1,) + (0,) * (degree - 1)
     for modulus in product(range(1, prime), *[range(prime)] * (degree - 1)):
         powers = [one]
@@ -70,7 +80,7 @@ def _powers(prime: int, degree: int) -> list[tuple[int, ...]]:
 
 
 def _cyclic_shifts(order: int, rows: int) -> Iterator[Round]:
-    """Shifts modulo any order, for as long as some are found that put each two rows a new distance apart."""
+    """Yields rounds of cyclic shifts, for any order, while it finds shifts that give every two rows a new offset."""
     dice = Dice()
     earlier: list[list[int]] = []
     while shifts := next(filter(None, (_new_shifts(order, rows, earlier, dice) for _ in range(_SHIFT_TRIES))), None):

@@ -14,18 +14,18 @@ class Seating(NamedTuple):
 
 @dataclass(frozen=True)
 class Field:
-    # Best first.
+    # The competitors to seat, best first.
     competitors: Sequence[int]
-    # The legal sizes of a table.
+    # The smallest and largest legal sizes of a table.
     fewest: int
     most: int
-    # Equal texts are one club. A competitor who is absent, or has "", has none.
+    # Each competitor's club. A competitor who is missing from the mapping, or has "", has no club.
     clubs: Mapping[int, str]
     # The earlier rounds, which may name competitors who have left.
     history: Sequence[Seating]
 
     def table_sizes(self, count: int) -> list[int]:
-        """As few tables as seat as many of `count` as can be seated, the larger first."""
+        """Returns the sizes of the fewest legal tables that seat as many of `count` as possible, largest first."""
         for seated in range(count, self.fewest - 1, -1):
             tables = -(-seated // self.most)
             if seated // tables >= self.fewest:
@@ -45,16 +45,16 @@ def even_sizes(count: int, parts: int) -> list[int]:
 
 
 def next_byes(candidates: Sequence[int], count: int, so_far: Counter[int]) -> list[int]:
-    """The first of those who have had the fewest."""
+    """Picks the `count` candidates with the fewest byes so far. Ties go to the earlier candidate."""
     return sorted(candidates, key=so_far.__getitem__)[:count]
 
 
 def snake(count: int, parts: int) -> list[int]:
-    """The part of each rank, dealt there and back: 0, 1, 2, 2, 1, 0, 0, 1..."""
+    """Deals ranks into parts in snake order, and returns each rank's part: 0, 1, 2, 2, 1, 0, 0, 1..."""
     return [parts - 1 - rank % parts if rank // parts % 2 else rank % parts for rank in range(count)]
 
 
 def repeats(rounds: Sequence[Seating]) -> int:
-    """The meetings beyond each pair's first."""
+    """Counts the meetings beyond each pair's first."""
     pairs = [pair for seating in rounds for table in seating.tables for pair in combinations(sorted(table), 2)]
     return len(pairs) - len(set(pairs))

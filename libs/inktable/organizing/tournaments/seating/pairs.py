@@ -1,4 +1,4 @@
-"""What is known of each pair of competitors, as square arrays in the order of the field."""
+"""Facts about each pair of competitors, as square arrays indexed by position in the field."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,13 +24,13 @@ class Dice:
         return (self._state >> 32) % bound
 
     def least(self, values: Array) -> int:
-        """The flat index of one of the least values."""
+        """Returns the flat index of the smallest value, breaking a tie at random."""
         ties = (values.ravel() == values.min()).nonzero()[0]
         return int(ties[self.below(len(ties))])
 
 
 def meetings(field: Field) -> Array:
-    """How often each pair has met."""
+    """Returns how often each pair has met."""
     count = len(field.competitors)
     index = {each: position for position, each in enumerate(field.competitors)}
     met = np.zeros((count + 1, count + 1), np.int16)
@@ -48,7 +48,7 @@ def add_meetings(met: Array, tables: Array) -> None:
 
 
 def club_numbers(field: Field) -> Array:
-    """0 for a competitor with no clubmate in the field. The larger a club, the lower its number."""
+    """Numbers each competitor's club from 1, largest club first. A competitor with no clubmate in the field gets 0."""
     clubs = [field.clubs.get(each, "") for each in field.competitors]
     shared = [club for club, members in Counter(clubs).most_common() if club and members > 1]
     numbers = {club: number for number, club in enumerate(shared, start=1)}
@@ -62,7 +62,7 @@ def clubmates(clubs: Array) -> Array:
 
 
 def grouped(members: Sequence[int], table_of: Sequence[int], tables: int) -> list[list[int]]:
-    """The members by table, without those whose table is past the last."""
+    """Groups the members by table, leaving out those whose table number is past the last, which means a bye."""
     groups: list[list[int]] = [[] for _ in range(tables)]
     for member, table in zip(members, table_of, strict=True):
         if table < tables:

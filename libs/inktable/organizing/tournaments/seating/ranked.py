@@ -13,7 +13,7 @@ CLUB_REACH = 2
 
 
 def swiss(field: Field) -> Seating:
-    """Seats neighbours in the standings together, but for the first round, which spreads the seeds."""
+    """Seats neighbours in the standings together, except in the first round, which spreads the seeds."""
     byes = next_byes(field.competitors[::-1], field.byes_needed(len(field.competitors)), field.byes_so_far())
     playing = _without(field, byes)
     if not field.history:
@@ -29,7 +29,7 @@ def swiss(field: Field) -> Seating:
 
 
 def knockout(field: Field) -> Seating:
-    """Seats the best with the worst. At tables of two, the top seeds wait so that a power of two remains."""
+    """Seats the best with the worst. At tables of two, the top seeds get byes so that a power of two remains."""
     count = len(field.competitors)
     if field.most == 2:
         byes = list(field.competitors[: (1 << (count - 1).bit_length()) - count])
@@ -39,7 +39,10 @@ def knockout(field: Field) -> Seating:
 
 
 def _from_the_top(sizes: list[int], have_met: Array, clubs: Array) -> list[int]:
-    """Fills each table with the best of those left who are new to it. A set of competitors is the bits of a number."""
+    """Returns each competitor's table, filling the tables in order with the best who have met nobody there.
+
+    Sets of competitors are held as bit masks.
+    """
     opponents, mates = (
         [int.from_bytes(row, "little") for row in np.packbits(pairs, axis=1, bitorder="little")]
         for pairs in (have_met, clubs)
@@ -62,7 +65,7 @@ def _without(field: Field, byes: list[int]) -> Field:
 
 
 def _snaked(field: Field) -> list[list[int]]:
-    """Each table gets one competitor from each pass of the snake, and clubmates swap only within a pass."""
+    """Seats the field in snake order. Clubmates are separated only by swaps within one pass of the snake."""
     count = len(field.competitors)
     tables = len(field.table_sizes(count))
     separation = Separation(snake(count, tables), tiers=[rank // tables for rank in range(count)])

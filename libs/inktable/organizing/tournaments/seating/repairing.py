@@ -23,12 +23,14 @@ def repair(seating: Seating, field: Field) -> Seating:
 
 
 def _byes(seating: Seating, field: Field) -> list[int]:
+    """Chooses the repaired seating's byes, keeping the existing ones where it can."""
     present, seated = set(field.competitors), {each for table in seating.tables for each in table}
     kept = [each for each in seating.byes if each in present]
     needed = field.byes_needed(len(present))
     if seated and present == seated.union(kept) and not field.byes_needed(len(seated)):
         return kept if needed or len(kept) == len(seating.byes) else []
-    # Byes that only the count had forced last as long as it forces them. A bracket's are more than that.
+    # Byes that the head count forced are kept only while it still forces them. A knockout bracket gives more byes than
+    # the count forces, and those are not cut back for that reason.
     were_forced = len(seating.byes) <= field.byes_needed(len(seated) + len(seating.byes))
     if were_forced or not needed or len(present) - len(kept) < field.fewest:
         kept = next_byes(kept, needed, field.byes_so_far())
@@ -40,7 +42,7 @@ def _byes(seating: Seating, field: Field) -> list[int]:
 
 
 def _sizes(present: list[int], count: int, field: Field) -> list[int]:
-    """The size that each table gets, which is 0 if it closes, and then those of the tables to open."""
+    """Returns the new size of each existing table, or 0 if it closes, followed by the sizes of the tables to open."""
     counts = range(-(-count // field.most), count // field.fewest + 1)
     present = present + [0] * (counts[-1] - len(present))
     fullest = sorted(range(len(present)), key=lambda table: -present[table])
@@ -51,7 +53,7 @@ def _sizes(present: list[int], count: int, field: Field) -> list[int]:
 
 
 def _filled(tables: list[tuple[list[int], int]], playing: list[int], field: Field) -> list[list[int]]:
-    """Those with no seat take the free ones, away from earlier opponents and clubmates if they can."""
+    """Gives the free seats to those without one, away from earlier opponents and clubmates where possible."""
     staying = {each: number for number, (table, size) in enumerate(tables) for each in table[:size]}
     movers = [each for each in playing if each not in staying]
     free = [number for number, (table, size) in enumerate(tables) for _ in range(size - len(table))]

@@ -16,12 +16,13 @@ _PATIENCE = 4_000
 _FINISHING_STEPS = 4_000
 _FINISHING_PATIENCE = 1_000
 _RENAMING_STEPS = 3_000
-# Beyond this, the steps are too few to bring a random schedule level with a design.
+# A random start is tried only up to this many seats over all rounds. Beyond that, the search has too few steps to make
+# it as good as a design.
 _MOST_SEATS_FROM_CHANCE = 2_000
 
 
 def rotation(field: Field, rounds: int) -> list[Seating]:
-    """The next rounds. The order of the field does not matter."""
+    """Plans the next `rounds` rounds. The order of the field does not matter."""
     if rounds < 1:
         return []
     field = _by_club(field)
@@ -37,7 +38,7 @@ def rotation(field: Field, rounds: int) -> list[Seating]:
 
 
 def _by_club(field: Field) -> Field:
-    """Neighbours in this order share a row of a design, where they meet last."""
+    """Sorts the field by club, so that clubmates share a row of a design, whose points are the last to meet."""
     field = replace(field, competitors=sorted(field.competitors))
     clubs = dict(zip(field.competitors, club_numbers(field).tolist(), strict=True))
     return replace(field, competitors=sorted(clubs, key=lambda each: (not clubs[each], clubs[each])))
@@ -54,6 +55,7 @@ def _fewest_repeats(field: Field, rounds: int, tables: int, met: Array) -> tuple
 
 
 def _starts(field: Field, rounds: int, tables: int) -> Iterator[list[Round]]:
+    """Yields the schedules to start the search from, the most promising first."""
     count, dice = len(field.competitors), Dice()
     if rest := _rest_of_first_plan(field, rounds):
         yield rest
@@ -68,7 +70,10 @@ def _starts(field: Field, rounds: int, tables: int) -> Iterator[list[Round]]:
 
 
 def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
-    """Search seldom finds the rest of a design from its first rounds, so it is made again for those who began."""
+    """Rebuilds the plan for the first round's competitors, and returns its remaining rounds as a starting point.
+
+    The search alone seldom recovers the rest of a design from its first rounds.
+    """
     if not field.history:
         return []
     played, first = len(field.history), field.history[0]
@@ -76,7 +81,7 @@ def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
     tables_then, tables_now = (len(field.table_sizes(len(each))) for each in (began, field.competitors))
     if not tables_then or abs(tables_then - tables_now) > 1:
         return []
-    # Those who came since take the seats of those who left.
+    # Those who joined later take the seats of those who left.
     seat_of = dict(zip(sorted({*field.competitors} - {*began}), sorted({*began} - {*field.competitors}), strict=False))
     plan = rotation(replace(field, competitors=began, history=()), played + rounds)[played:]
     seats = [seat_of.get(each, each) for each in field.competitors]
@@ -89,7 +94,7 @@ def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
 
 
 def _fitted(start: list[Round], field: Field) -> Array:
-    """The nearest rounds that have tables of the right sizes, and byes in turn."""
+    """Adjusts a starting schedule as little as it can, so that tables have legal sizes and byes are taken in turn."""
     count, so_far = len(field.competitors), field.byes_so_far()
     sizes = field.table_sizes(count)
     table = np.full((len(start), count), len(sizes))
@@ -107,7 +112,7 @@ def _fitted(start: list[Round], field: Field) -> Array:
 
 
 def _renamed(table: Array, met: Array, clubs: Array) -> Array:
-    """Has competitors trade their seats in every round at once, which parts clubmates and adds no repeat."""
+    """Swaps competitors' whole schedules, which separates clubmates without adding a repeat."""
     dice, points = Dice(), np.arange(len(clubs))
     holder, club_at = points.copy(), clubs.copy()
     # How often each point meets each club.

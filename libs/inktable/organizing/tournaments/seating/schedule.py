@@ -1,10 +1,11 @@
-"""Several rounds at once, improved by tabu search: swaps within a round, which may lose for a while."""
+"""Improves several rounds at once by tabu search, which swaps seats within a round and may accept a worse cost."""
 
 import numpy as np
 
 from inktable.organizing.tournaments.seating.pairs import Array, Dice, add_meetings
 
-# A repeat costs more than any number of clubmates, and they cost more than repeats that fall on the same pair.
+# The costs, in order of priority: a repeat outweighs any number of clubmates at a table, and clubmates outweigh the
+# surcharge for repeats that fall on the same pair.
 REPEAT = 1 << 40
 _CLUBMATES = 1 << 22
 _NEVER = 1 << 60
@@ -15,9 +16,10 @@ _TABU_STEPS = 12
 
 
 class Schedule:
-    """`table[round, competitor]` is a table's number, or `tables` for a bye. Byes and tables' sizes never change.
+    """A schedule under search. Its byes and the sizes of its tables never change.
 
-    Without `clubmates`, only repeats cost. An empty seat holds an extra competitor, whose meetings are free.
+    `table[round, competitor]` is a table's number, or `tables` for a bye. Without `clubmates`, only repeats have a
+    cost. An empty seat holds a dummy competitor, whose meetings cost nothing.
     """
 
     def __init__(self, table: Array, tables: int, met_before: Array, clubmates: Array | None = None) -> None:
@@ -44,16 +46,17 @@ class Schedule:
         self.cost //= 2
         new_meetings = int((self._met - before).sum()) // 2
         strangers = int((self._is_pair & (before == 0)).sum()) // 2
+        # A lower bound on the cost: the repeats that remain even if every pair that has not met does so.
         self.floor = max(0, new_meetings - strangers) * REPEAT
 
     def meetings(self) -> Array:
         return self._met[:-1, :-1]
 
     def improved(self, steps: int, patience: int) -> tuple[int, Array]:
-        """The least cost that it reaches and those tables. It gives up after `patience` steps with no gain."""
+        """Returns the lowest cost that it finds, and that schedule. Stops after `stall_limit` steps with no gain."""
         dice, (rounds, count) = Dice(), self.table.shape
         best, least, gained_at = self.table.copy(), self.cost, 0
-        # Until which step a competitor may not go back to a table.
+        # The step until which a competitor may not return to a table, in each round.
         tabu = np.zeros((rounds, count, self._tables + 1), np.int32)
         window = min(rounds, max(1, _SEATS_PER_STEP // self._seats[0].size // 2))
         for step in range(steps):
@@ -65,6 +68,7 @@ class Schedule:
         return least, best
 
     def _step(self, rounds: Array, step: int, tabu: Array, least: int, dice: Dice) -> None:
+        """Makes the best swap within these rounds that is not tabu, or that beats the lowest cost so far."""
         count, everyone = self._count, np.arange(self._count)
         mates = self._seats[rounds[:, None], self.table[rounds]]
         own = self._last.take(mates + everyone[:, None] * (count + 1)).sum(axis=2)
@@ -105,6 +109,6 @@ class Schedule:
         self._met[pairs] += self._is_pair[pairs] * change
 
     def _prices(self, pairs: tuple[slice, slice] | tuple[Array, Array]) -> tuple[Array, Array]:
-        """What one more meeting of these pairs would cost, and what their last one did."""
+        """Returns the cost of one more meeting of each of these pairs, and the cost of their latest one."""
         met, clubs = self._met[pairs], self._clubmates[pairs] * _CLUBMATES
         return self._price[met + 1] + clubs, self._price[met] + clubs

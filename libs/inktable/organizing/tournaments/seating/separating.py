@@ -1,10 +1,10 @@
-"""Parts those who should not share a table in one round, by swaps that move them as little as will do."""
+"""Separates competitors who should not share a table in one round, by swaps that move them as little as possible."""
 
 import numpy as np
 
 from inktable.organizing.tournaments.seating.pairs import Array, Dice
 
-# A repeated meeting weighs more than all the clubmates that one swap can part.
+# A repeated meeting weighs more than all the clubmates that one swap can separate.
 REPEAT = 16
 
 _STEPS = 500
@@ -14,7 +14,11 @@ _NEVER = np.float32(1e30)
 
 
 class Separation:
-    """Competitors are positions in the field. They stay near their `home` tables, and swap only within a tier."""
+    """A local search over one round's seating.
+
+    Competitors are identified by position in the field. They stay near their `home` tables, and swap only within a
+    tier.
+    """
 
     def __init__(self, home: list[int], *, start: list[int] | None = None, tiers: list[int] | None = None) -> None:
         self._home = np.array(home)
@@ -29,7 +33,10 @@ class Separation:
         return [int(table) for table in self._table]
 
     def part(self, weights: Array, reach: int | None = None) -> None:
-        """Lowers the weights of the pairs at a table. With a `reach`, takes nobody more tables than that from home."""
+        """Swaps competitors to reduce the total weight of the pairs who share a table.
+
+        With a `reach`, no swap takes anyone more than that many tables from home, or further than they already are.
+        """
         self._weights = weights.astype(np.int16, copy=False)
         self._reach = None if reach is None else np.maximum(abs(self._table - self._home), reach)
         self._seat(self._table)
@@ -38,14 +45,14 @@ class Separation:
 
     def _seat(self, table: Array) -> None:
         self._table = table
-        # What each competitor would weigh at each table, and weighs at their own.
+        # Each competitor's total weight against each table's occupants. `_own` is that at their own table.
         self._loads = np.zeros((table.max() + 1, len(table)), np.int16)
         for each, row in zip(table.tolist(), self._weights, strict=True):
             self._loads[each] += row
         self._own = self._loads[table, self._everyone]
 
     def _descend(self) -> None:
-        """From the first table down, takes the swap that gains most for its distance."""
+        """Hill climbing: for each table from the first, makes the swap with the best gain for the distance moved."""
         has_gained = True
         while has_gained:
             has_gained = False
@@ -60,7 +67,7 @@ class Separation:
                         has_gained = True
 
     def _wander(self) -> None:
-        """Where no one swap gains, several may. Keeps the best seating that it passes."""
+        """Escapes a local minimum with swaps that need not gain, and keeps the best seating that it sees."""
         best, least, idle = self._table.copy(), self._own.sum(), 0
         rests_until = np.zeros(len(best), int)
         for step in range(self._steps):
@@ -81,7 +88,7 @@ class Separation:
             self._seat(best)
 
     def _return_home(self) -> None:
-        """Undoes the moves that later ones made needless."""
+        """Moves competitors back towards home where that adds no weight, which undoes needless swaps."""
         has_gained = True
         while has_gained:
             has_gained = False
@@ -96,9 +103,10 @@ class Separation:
                     has_gained = True
 
     def _swaps(self, movers: Array) -> tuple[Array, Array]:
-        """For some at one table and each other competitor, what a swap adds to the weights and to the distances.
+        """Returns the change in weight and in distance for swapping each mover with each other competitor.
 
-        A distance is the square of the tables from home. A fraction for the ranks between the two breaks ties.
+        The movers must share a table. A competitor's distance is the square of the number of tables from home. A
+        fraction for the ranks between the two breaks ties.
         """
         self._steps -= 1
         table, home, column = self._table, self._home, movers[:, None]
