@@ -58,7 +58,7 @@ class Client:
         self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
         self.patience_s = patience_s
         self._token = token
-        self._lives: WeakSet[Live] = WeakSet()
+        self._live_channels: WeakSet[Live] = WeakSet()
 
     @property
     def token(self) -> str:
@@ -68,7 +68,7 @@ class Client:
     @token.setter
     def token(self, token: str) -> None:
         self._token = token
-        for live in self._lives:
+        for live in self._live_channels:
             live.use_token(token)
 
     async def __aenter__(self) -> Self:
@@ -232,5 +232,5 @@ class Client:
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
         live = Live(self, room_id, on_event)
-        self._lives.add(live)
+        self._live_channels.add(live)
         return live

@@ -82,12 +82,12 @@ class Connection:
             self._unanswered.pop(request_id, None)
 
     async def _follow(self, backoff: Backoff) -> None:
-        clock = asyncio.get_running_loop()
+        loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(SILENCE_S) as silence, self._transport.open_channel() as channel:
                 await channel.send(FollowRequest(hello=self._hello))
                 while True:
-                    silence.reschedule(clock.time() + SILENCE_S)
+                    silence.reschedule(loop.time() + SILENCE_S)
                     message = await channel.receive()
                     if message.HasField("closing"):
                         raise Refusal.from_error(message.closing)

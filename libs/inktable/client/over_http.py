@@ -17,7 +17,7 @@ _BINARY = "application/proto"
 
 
 @contextmanager
-def _reaching() -> Iterator[None]:
+def _network_errors_as_unavailable() -> Iterator[None]:
     try:
         yield
     except (aiohttp.ClientError, OSError) as error:
@@ -29,11 +29,11 @@ class WebSocketChannel:
         self._socket = socket
 
     async def send(self, request: FollowRequest) -> None:
-        with _reaching():
+        with _network_errors_as_unavailable():
             await self._socket.send_bytes(request.SerializeToString())
 
     async def receive(self) -> FollowResponse:
-        with _reaching():
+        with _network_errors_as_unavailable():
             frame = await self._socket.receive()
         if frame.type is not aiohttp.WSMsgType.BINARY:
             raise unavailable("The server")
@@ -52,7 +52,7 @@ class HttpTransport:
     async def call(self, request: Message, token: str) -> Message:
         method = method_of(type(request))
         headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
-        with _reaching():
+        with _network_errors_as_unavailable():
             async with (
                 self._sessions.use_until_renewed() as session,
                 session.post(self._url + method.path, data=request.SerializeToString(), headers=headers) as reply,
@@ -69,7 +69,7 @@ class HttpTransport:
     @asynccontextmanager
     async def open_channel(self) -> AsyncIterator[WebSocketChannel]:
         async with self._sessions.use() as session:
-            with _reaching():
+            with _network_errors_as_unavailable():
                 socket = await session.ws_connect(f"{self._url}/live", timeout=aiohttp.ClientWSTimeout(ws_close=0.2))
             try:
                 yield WebSocketChannel(socket)

@@ -46,26 +46,26 @@ class RoundInk:
         self._known = KeySet()
         self._canvases: defaultdict[int, _Canvas] = defaultdict(_Canvas)
 
-    def check_room_for(self, pieces: Sequence[EncodedChunk]) -> None:
+    def check_room_for(self, encoded_chunks: Sequence[EncodedChunk]) -> None:
         adding: dict[int, tuple[int, int]] = {}
-        for piece in pieces:
-            if piece not in self._known:
-                chunks, points = adding.get(piece.canvas_id, (0, 0))
-                adding[piece.canvas_id] = chunks, points = chunks + 1, points + piece.points
-                if not self._canvases[piece.canvas_id].has_room_for(chunks, points):
+        for chunk in encoded_chunks:
+            if chunk not in self._known:
+                chunks, points = adding.get(chunk.canvas_id, (0, 0))
+                adding[chunk.canvas_id] = chunks, points = chunks + 1, points + chunk.points
+                if not self._canvases[chunk.canvas_id].has_room_for(chunks, points):
                     most = f"{limits.CHUNKS_PER_CANVAS} chunks and {limits.POINTS_PER_CANVAS} points"
                     raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
 
-    def add(self, pieces: Iterable[EncodedChunk]) -> list[EncodedChunk]:
+    def add(self, encoded_chunks: Iterable[EncodedChunk]) -> list[EncodedChunk]:
         """Adds the chunks, and returns those that were not already here."""
         new = []
-        for piece in pieces:
-            if self._known.add(piece):
-                new.append(piece)
-                canvas = self._canvases[piece.canvas_id]
+        for chunk in encoded_chunks:
+            if self._known.add(chunk):
+                new.append(chunk)
+                canvas = self._canvases[chunk.canvas_id]
                 canvas.chunks += 1
-                canvas.points += piece.points
-                canvas.encoded += IN_BATCH + piece.encoded
+                canvas.points += chunk.points
+                canvas.encoded += IN_BATCH + chunk.encoded
         return new
 
     def drop(self, canvas_ids: Set[int]) -> None:

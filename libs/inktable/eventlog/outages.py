@@ -28,7 +28,7 @@ class Outages:
     def __init__(self, records: Records, key: str, logs: Logs) -> None:
         self._records, self._key, self._logs = records, key, logs
         self._heartbeat = Heartbeat()
-        self._beating = asyncio.Lock()
+        self._writing_heartbeat = asyncio.Lock()
 
     @property
     def is_current(self) -> bool:
@@ -37,7 +37,7 @@ class Outages:
 
     async def beat(self) -> None:
         """Writes the heartbeat, unless some replica just has, and records the gap before it if that was an outage."""
-        async with self._beating:
+        async with self._writing_heartbeat:
             while now_ms() - self._heartbeat.at_ms >= BEAT_EVERY_MS // 2:
                 await self._logs.check_leaders()
                 stored = await self._records.get(self._key)

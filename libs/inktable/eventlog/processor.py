@@ -130,11 +130,11 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         if not slot.busy:
             # The work has a task of its own, so that a caller who gives up cannot interrupt an append.
             slot.busy = True
-            self._tasks.spawn(self._work(log_id, slot))
-        state, made = await job.done
-        if not isinstance(made, int):
-            return state, made
-        async with aclosing(self.commits(log_id, after_version=made - 1)) as commits:
+            self._tasks.spawn(self._drain_queue(log_id, slot))
+        state, outcome = await job.done
+        if not isinstance(outcome, int):
+            return state, outcome
+        async with aclosing(self.commits(log_id, after_version=outcome - 1)) as commits:
             first = await anext(commits)
         if first.command != command:
             raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
@@ -146,7 +146,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             async for _, data in stored:
                 yield self._parse(data)
 
-    async def _work(self, log_id: str, slot: _Slot[S, K, C]) -> None:
+    async def _drain_queue(self, log_id: str, slot: _Slot[S, K, C]) -> None:
         while slot.queue:
             jobs = [slot.queue.popleft() for _ in range(min(len(slot.queue), _COMMANDS_PER_APPEND))]
             outcomes: Sequence[C | int | Exception | None]
@@ -199,18 +199,18 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         encoded = [commit.SerializeToString() for commit in commits]
         while commits:
             count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
-            state = final if count == len(commits) else self._after(slot.state, commits[:count])
+            state = final if count == len(commits) else self._state_after(slot.state, commits[:count])
             entry = LogEntry(version=state.version, commits=encoded[:count])
             if (summary := self.timer_summary(state)) != (slot.summary or self.timer_summary(slot.state)):
                 entry.watch.CopyFrom(summary)
             position = await self.logs.append(log_id, entry, slot.position)
             self._commits.inc(count)
-            self._keep(log_id, slot, state, position)
+            self._set_state(log_id, slot, state, position)
             slot.summary = summary
             await self.publish(log_id, state, commits[:count])
             commits, encoded = commits[count:], encoded[count:]
 
-    def _after(self, before: S, commits: Iterable[C]) -> S:
+    def _state_after(self, before: S, commits: Iterable[C]) -> S:
         state = self.machine.state_type()
         state.CopyFrom(before)
         for commit in commits:
@@ -260,10 +260,12 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         tail = [stored async for stored in self.logs.read(log_id, slot.state.version, slot.position)]
         slot.stale = False
         if tail:
-            self._keep(log_id, slot, self._after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0])
+            self._set_state(
+                log_id, slot, self._state_after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0]
+            )
         return bool(tail)
 
-    def _keep(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
+    def _set_state(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
         slot.state, slot.position, slot.summary = state, position, None
         self._cache.put(log_id, state.version, position, state.SerializeToString)
 

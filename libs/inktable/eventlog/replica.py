@@ -32,7 +32,7 @@ async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) 
             # The caller has given up, as happens when this replica wakes from a freeze.
             return
         try:
-            reply = await _carry_out(processor, request)
+            reply = await _handle_request(processor, request)
         except Exception as error:
             reply = CommandReply(error=as_refusal(error).to_error())
         await bus.publish(reply_to, reply.SerializeToString())
@@ -53,7 +53,7 @@ async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) 
         await answering.finish(grace_s=3.0)
 
 
-async def _carry_out(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> CommandReply:
+async def _handle_request(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> CommandReply:
     if request.read:
         return CommandReply(answer=await processor.show(request.id, await processor.load(request.id), request.actor))
     command = processor.machine.command_type.FromString(request.command) if request.command else None

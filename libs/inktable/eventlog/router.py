@@ -38,7 +38,7 @@ class Router:
     @classmethod
     async def open(cls, bus: Bus, kind: str) -> Self:
         router = cls(bus, kind)
-        await bus.subscribe(subjects.announcements(kind), router._hear)
+        await bus.subscribe(subjects.announcements(kind), router._on_announcement)
         return router
 
     @property
@@ -123,7 +123,7 @@ class Router:
             ),
         )
 
-    def _hear(self, subject: str, data: bytes) -> None:
+    def _on_announcement(self, subject: str, data: bytes) -> None:
         announcement, now = Announcement.FromString(data), time.monotonic()
         self._heard_at = {replica: at for replica, at in self._heard_at.items() if now - at < _FORGET_AFTER_S}
         if announcement.leaving:

@@ -2,7 +2,7 @@
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine import clock
-from inktable.domain.engine.commands import carry_out
+from inktable.domain.engine.commands import decide_command
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.rules import Rules
@@ -29,7 +29,7 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
         if not exists and not command.HasField("create"):
             raise game_not_found()
         rules = pinned_rules(draft.public) if exists else rules_to_create(command.create)
-        carry_out(rules, decision := Draft(rules, draft, actor, context.judged_by(rules.judge)), command)
+        decide_command(rules, decision := Draft(rules, draft, actor, context.judged_by(rules.judge)), command)
         return decision.events
 
     def evolve(self, state: GameState, event: LoggedEvent) -> None:

@@ -29,7 +29,7 @@ from inktable.v1.table_pb2 import (
 )
 
 
-def carry_out(rules: Rules, draft: Draft, command: GameCommand) -> None:
+def decide_command(rules: Rules, draft: Draft, command: GameCommand) -> None:
     """Decides one command, adding its events to the draft, or raises a `Refusal`."""
     if draft.over:
         raise Refusal("GAME_OVER", "The game has ended.")
@@ -52,7 +52,7 @@ def carry_out(rules: Rules, draft: Draft, command: GameCommand) -> None:
             _remove(rules, draft, command.remove.player_id)
         case "set_host" if command.set_host.player_id != draft.table.host_player_id:
             draft.tell_all(TableEvent(host_changed=TableEvent.HostChanged(player_id=command.set_host.player_id)))
-    _go_on(rules, draft)
+    _advance_game(rules, draft)
 
 
 def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
@@ -135,7 +135,7 @@ def _expire(rules: Rules, draft: Draft) -> None:
         _begin(rules, draft)
     else:
         for seat in sorted(remaining_seats(draft.table) - draft.present):
-            _take_out(draft, seat, REMOVAL_CAUSE_FORFEITED)
+            _remove_seat(draft, seat, REMOVAL_CAUSE_FORFEITED)
         draft.end(OUTCOME_CUT_SHORT)
 
 
@@ -152,12 +152,12 @@ def _remove(rules: Rules, draft: Draft, player_id: str) -> None:
     leaving = player_id == draft.actor.player_id
     if not leaving:
         draft.overrule()
-    _take_out(draft, seat, REMOVAL_CAUSE_LEFT if leaving else REMOVAL_CAUSE_REMOVED)
+    _remove_seat(draft, seat, REMOVAL_CAUSE_LEFT if leaving else REMOVAL_CAUSE_REMOVED)
     if draft.table.status == GAME_STATUS_PLAYING and draft.table.last_score.round < draft.table.round:
         rules.advance(draft)  # A round that waited only for this seat counts, even if too few are now left.
 
 
-def _take_out(draft: Draft, seat: int, cause: RemovalCause.ValueType) -> None:
+def _remove_seat(draft: Draft, seat: int, cause: RemovalCause.ValueType) -> None:
     draft.close_canvas(seat)
     draft.tell_all(TableEvent(seat_removed=TableEvent.SeatRemoved(seat=seat, cause=cause)))
 
@@ -167,7 +167,7 @@ def _begin(rules: Rules, draft: Draft) -> None:
     rules.begin(draft)
 
 
-def _go_on(rules: Rules, draft: Draft) -> None:
+def _advance_game(rules: Rules, draft: Draft) -> None:
     """Ends, begins, pauses, resumes or advances the game, as the seats now require.
 
     The game is paused before it is advanced, so that a lost connection cannot end a round.

@@ -76,7 +76,7 @@ class Machine(ABC, Generic[S, K, C]):
         """
         draft = self.state_type()
         draft.CopyFrom(state)
-        _open(draft, state.version + 1, max(now_ms, state.at_ms), actor, request_id)
+        _begin_commit(draft, state.version + 1, max(now_ms, state.at_ms), actor, request_id)
         events = self.decide(draft, actor, command, context)
         if not events and not request_id:
             return state, None
@@ -108,7 +108,7 @@ class Machine(ABC, Generic[S, K, C]):
     def apply(self, state: S, commit: C) -> None:
         if commit.version != state.version + 1:
             raise ValueError(f"commit {commit.version} cannot follow version {state.version}")
-        _open(state, commit.version, commit.at_ms, commit.actor, commit.request_id)
+        _begin_commit(state, commit.version, commit.at_ms, commit.actor, commit.request_id)
         for event in commit.events:
             self.evolve(state, event)
 
@@ -128,7 +128,7 @@ def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
     return receipts.versions[hashes.index(wanted)] if wanted in hashes else None
 
 
-def _open(state: State, version: int, at_ms: int, actor: Actor, request_id: str) -> None:
+def _begin_commit(state: State, version: int, at_ms: int, actor: Actor, request_id: str) -> None:
     """Stamps the state with a commit's version and time, and records a receipt by which a retry is recognized."""
     state.version, state.at_ms = version, at_ms
     if request_id:

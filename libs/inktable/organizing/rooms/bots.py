@@ -32,7 +32,7 @@ def add(draft: RoomDraft, player_id: str) -> None:
     members.join(draft, Member(player_id=player_id, bot=True))
 
 
-def make_room_for_them(draft: RoomDraft, deck_before: str, language: str) -> None:
+def adapt_room(draft: RoomDraft, deck_before: str, language: str) -> None:
     """Switches to the sketchbook's deck while bots play, and back to the room's own when the last one goes.
 
     It runs after every player's command, and refuses one that would leave the bots unable to play. `language` is the

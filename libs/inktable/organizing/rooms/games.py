@@ -66,9 +66,9 @@ def start(draft: RoomDraft, deck_sha256: str, game_id: str = "") -> None:
 
 def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
     """Marks the outbox entries up to `number` as delivered. Members learn a game's id only now, once it exists."""
-    done = [errand for errand in draft.state.errands if errand.number <= number]
+    done = [entry for entry in draft.state.errands if entry.number <= number]
     if done:
-        created = [errand.game_id for errand in done if errand.command.HasField("create")]
+        created = [entry.game_id for entry in done if entry.command.HasField("create")]
         draft.add(errands_done=number)
         if created and draft.room.status == ROOM_STATUS_STARTING:
             draft.add(game_id=created[0])

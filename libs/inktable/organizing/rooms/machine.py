@@ -28,11 +28,11 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
-            _follow(decision, command)
+            _decide_server_command(decision, command)
         else:
-            _obey(decision, command, context)
+            _decide_player_command(decision, command, context)
         if decision.room.status != ROOM_STATUS_CLOSED and not decision.room.fixed_seats:
-            members.keep_a_host(decision)
+            members.ensure_host(decision)
         return decision.events
 
     def evolve(self, state: RoomState, event: RoomEvent) -> None:
@@ -52,7 +52,7 @@ def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
     members.join(draft, Member(player_id=draft.actor.player_id, spectator=create.spectator))
 
 
-def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
+def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
     """Decides a player's command."""
     kind = command.WhichOneof("kind")
     if kind == "join":
@@ -86,10 +86,10 @@ def _obey(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
         case "start":
             games.start(draft, deck.sha256)
     if not draft.room.fixed_seats:
-        bots.make_room_for_them(draft, deck_before, deck.language)
+        bots.adapt_room(draft, deck_before, deck.language)
 
 
-def _follow(draft: RoomDraft, command: RoomCommand) -> None:
+def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:
     """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
         case "expire":

@@ -28,7 +28,7 @@ def is_deserted(room: Room) -> bool:
 def join(draft: RoomDraft, member: Member) -> None:
     check_not_removed(draft.state, member.player_id)
     if member_of(draft.room, member.player_id) is None:
-        _check_place(draft, member.spectator)
+        _check_capacity(draft, member.spectator)
         draft.add(member_set=member)
         arrange_teams(draft)
 
@@ -39,16 +39,16 @@ def remove(draft: RoomDraft, player_id: str) -> None:
         draft.check_host()
     member = draft.member(player_id)
     was_person = not member.bot
-    _take_out(draft, member, draft.actor)
+    _remove_member(draft, member, draft.actor)
     if was_person and all(other.bot for other in draft.room.members):
         for bot in list(draft.room.members):
-            _take_out(draft, bot, Actor(player_id=bot.player_id))
+            _remove_member(draft, bot, Actor(player_id=bot.player_id))
     arrange_teams(draft)
     if not draft.room.members:
         draft.add(status=ROOM_STATUS_CLOSED)
 
 
-def _take_out(draft: RoomDraft, member: Member, actor: Actor) -> None:
+def _remove_member(draft: RoomDraft, member: Member, actor: Actor) -> None:
     if not member.spectator:
         draft.tell_game(actor, GameCommand(remove=GameCommand.Remove(player_id=member.player_id)))
     draft.add(member_left={"player_id": member.player_id, "removed": member.player_id != actor.player_id})
@@ -64,7 +64,7 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
     if change.HasField("agrees_to_mime"):
         draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
     if change.HasField("spectator") and change.spectator != member.spectator:
-        _check_place(draft, change.spectator)
+        _check_capacity(draft, change.spectator)
         draft.change_member(member, spectator=change.spectator)
         arrange_teams(draft)
     if change.HasField("team"):
@@ -85,17 +85,17 @@ def set_host(draft: RoomDraft, member: Member) -> None:
         draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))
 
 
-def keep_a_host(draft: RoomDraft) -> None:
+def ensure_host(draft: RoomDraft) -> None:
     """Replaces a host who is away with a player who is present, and a host who has left with any person."""
     host = member_of(draft.room, draft.room.host_player_id)
     present = [member for member in draft.players if not member.away]
     in_line = [*present, *draft.players, *draft.room.members] if host is None else present
-    heirs = [member for member in in_line if not member.bot]
-    if heirs and (host is None or host.away):
-        set_host(draft, heirs[0])
+    successors = [member for member in in_line if not member.bot]
+    if successors and (host is None or host.away):
+        set_host(draft, successors[0])
 
 
-def _check_place(draft: RoomDraft, spectator: bool) -> None:
+def _check_capacity(draft: RoomDraft, spectator: bool) -> None:
     most, who = (limits.SPECTATORS_PER_ROOM, "spectators") if spectator else (limits.PLAYERS_PER_ROOM, "players")
     if sum(member.spectator == spectator for member in draft.room.members) >= most:
         raise Refusal("ROOM_FULL", f"The room has {most} {who}, which is the most it takes.", max=most)

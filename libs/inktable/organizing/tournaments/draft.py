@@ -63,8 +63,8 @@ class TournamentDraft:
         self.events.append(TournamentEvent(**event))
         evolve(self.state, self.events[-1])
 
-    def add_to_outbox(self, **errand: Any) -> None:
-        self.add(errand_added=TournamentErrand(number=self.state.errand_count + 1, **errand))
+    def add_to_outbox(self, **entry: Any) -> None:
+        self.add(errand_added=TournamentErrand(number=self.state.errand_count + 1, **entry))
 
     def entrant(self, player_id: str) -> Entrant:
         if (entrant := entrant_of(self.tournament, player_id)) is None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.results import ActiveRulings
 from inktable.organizing.tournaments.settings import game_played
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_state_pb2 import Entrant, Tournament
@@ -16,7 +16,7 @@ def can_be_seated(tournament: Tournament, entrant: Entrant) -> bool:
 def lineups(tournament: Tournament) -> dict[int, list[Entrant]]:
     """Maps each competitor that has enough players for a game, and is not disqualified, to those players."""
     members: defaultdict[int, list[Entrant]] = defaultdict(list)
-    out, smallest = Verdicts(tournament).disqualified, game_played(tournament).tables.side_sizes[0]
+    out, smallest = ActiveRulings(tournament).disqualified, game_played(tournament).tables.side_sizes[0]
     for entrant in tournament.entrants:
         if entrant.competitor and entrant.competitor not in out and can_be_seated(tournament, entrant):
             members[entrant.competitor].append(entrant)

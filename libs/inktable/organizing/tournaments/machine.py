@@ -29,9 +29,9 @@ class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCo
         elif not draft.HasField("public"):
             raise tournament_not_found()
         elif actor.authority == AUTHORITY_SERVER:
-            _follow(decision, command)
+            _decide_server_command(decision, command)
         else:
-            _obey(decision, command)
+            _decide_user_command(decision, command)
         if decision.events and not command.HasField("errands_done"):
             rounds.announce_if_finished(decision)
         return decision.events
@@ -61,7 +61,7 @@ def _create(draft: TournamentDraft, create: TournamentCommand.Create) -> None:
     draft.add(arbiter_set=Arbiter(player_id=create.organizer_player_id))
 
 
-def _obey(draft: TournamentDraft, command: TournamentCommand) -> None:
+def _decide_user_command(draft: TournamentDraft, command: TournamentCommand) -> None:
     """Decides an arbiter's or an entrant's command."""
     if not command.HasField("attend"):
         check_arbiter(draft.tournament, draft.actor)
@@ -76,7 +76,7 @@ def _obey(draft: TournamentDraft, command: TournamentCommand) -> None:
     else:
         _manage(draft, command.manage)
     if seated_for is not None:
-        seats.follow_changes(draft, seated_for)
+        seats.update_seating(draft, seated_for)
     if _is_calling(draft.state) and not awaited(draft.state):
         rounds.open_tables(draft)
 
@@ -112,7 +112,7 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
             raise invalid("action", "name one thing to do")
 
 
-def _follow(draft: TournamentDraft, command: TournamentCommand) -> None:
+def _decide_server_command(draft: TournamentDraft, command: TournamentCommand) -> None:
     """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
         case "expire" if _is_calling(draft.state):

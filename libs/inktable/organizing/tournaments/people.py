@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from inktable.organizing.tournaments.draft import TournamentDraft, is_co_arbiter, not_entrant, wrong_stage
 from inktable.organizing.tournaments.lineups import can_be_seated, lineups
-from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.results import ActiveRulings
 from inktable.organizing.tournaments.settings import has_teams
 from inktable.organizing.tournaments.stages import knockout_has_begun, started_rounds
 from inktable.organizing.tournaments.teams import form_teams, free_team_names
@@ -21,7 +21,7 @@ _GONE = (api.ATTENDANCE_WITHDRAWN, api.ATTENDANCE_REPLACED)
 
 
 def enter(draft: TournamentDraft, people: Sequence[TournamentCommand.Enter.Person]) -> None:
-    _check_places(draft, [person.entrant.player_id for person in people])
+    _check_can_enter(draft, [person.entrant.player_id for person in people])
     tournament = draft.tournament
     teams = {name_key(competitor.name): competitor.number for competitor in tournament.competitors}
     for person in people:
@@ -40,7 +40,7 @@ def substitute(draft: TournamentDraft, player_id: str, new_player_id: str) -> No
     new = Entrant(player_id=new_player_id, competitor=old.competitor, club=old.club, seed=old.seed)
     new.attendance = api.ATTENDANCE_CHECKED_IN
     draft.change_entrant(old, attendance=api.ATTENDANCE_REPLACED)
-    _check_places(draft, [new_player_id])
+    _check_can_enter(draft, [new_player_id])
     draft.add(entrant_added=new)
 
 
@@ -87,7 +87,7 @@ def revoke_arbiter(draft: TournamentDraft, player_id: str) -> None:
     draft.add_to_outbox(revoke=Revocation(player_id=player_id, generation=1))
 
 
-def place_the_teamless(draft: TournamentDraft) -> None:
+def assign_teams(draft: TournamentDraft) -> None:
     """Puts entrants without a team into new teams if there are enough of them, or else into the smallest teams."""
     tournament = draft.tournament
     teamless = [each for each in tournament.entrants if not each.competitor and can_be_seated(tournament, each)]
@@ -101,7 +101,7 @@ def place_the_teamless(draft: TournamentDraft) -> None:
                 draft.change_entrant(entrant, competitor=competitor)
         return
     for entrant in teamless:
-        out = Verdicts(tournament).disqualified
+        out = ActiveRulings(tournament).disqualified
         sizes = {team.number: _team_size(draft, team.number) for team in tournament.competitors}
         if open_teams := [team for team, size in sizes.items() if size and team not in out and _has_room(draft, team)]:
             draft.change_entrant(entrant, competitor=min(open_teams, key=sizes.__getitem__))
@@ -145,7 +145,7 @@ def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
         raise Refusal("UNEVEN_TEAMS", f'The team "{name}" cannot have over {limits.TEAM_SIZE} players.', name=name)
 
 
-def _check_places(draft: TournamentDraft, new_ids: Sequence[str]) -> None:
+def _check_can_enter(draft: TournamentDraft, new_ids: Sequence[str]) -> None:
     entrants = draft.tournament.entrants
     if len(entrants) + len(new_ids) > limits.ENTRANTS_PER_TOURNAMENT:
         raise _too_many(limits.ENTRANTS_PER_TOURNAMENT, "entrants")

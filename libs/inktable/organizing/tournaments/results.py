@@ -21,7 +21,7 @@ class Result(NamedTuple):
     margin: int
 
 
-class Verdicts:
+class ActiveRulings:
     """The rulings that have not been lifted, and the results that follow from them."""
 
     def __init__(self, tournament: Tournament) -> None:

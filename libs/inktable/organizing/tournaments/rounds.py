@@ -68,7 +68,7 @@ def open_tables(draft: TournamentDraft) -> None:
     here = [each for each in expected if sum(player.player_id in came for player in players[each]) >= smallest]
     if not here:
         draft.add(round_set=seats.round_of(called.number, called.knockout, before))
-        seats.follow_changes(draft, seats.seated_stage(tournament))
+        seats.update_seating(draft, seats.seated_stage(tournament))
         return
     after = seating.repair(seating.Seating(before.tables, []), field_of(tournament, here, called.number))
     begun = seats.round_of(called.number, called.knockout, after)

@@ -4,7 +4,7 @@ from inktable.games.registry import GAMES
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.events import all_games, find_game
 from inktable.organizing.tournaments.lineups import lineups
-from inktable.organizing.tournaments.results import Verdicts
+from inktable.organizing.tournaments.results import ActiveRulings
 from inktable.organizing.tournaments.rounds import add_game
 from inktable.organizing.tournaments.stages import round_in_play, started_rounds
 from inktable.protocol import limits
@@ -26,13 +26,13 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
     )
     ruling.decision.reason = one_line("reason", decision.reason, limits.RULING_REASON_CHARS)
     if len(rulings) >= limits.RULINGS_PER_TOURNAMENT:
-        raise _unfit(f"A tournament takes at most {limits.RULINGS_PER_TOURNAMENT} rulings.")
+        raise _invalid_ruling(f"A tournament takes at most {limits.RULINGS_PER_TOURNAMENT} rulings.")
     if (kind := decision.WhichOneof("kind")) is None:
         raise invalid("rule", "adjust, void, replay, forfeit, disqualify or lift")
     if kind == "disqualify_competitor":
         _disqualify(draft, decision.disqualify_competitor)
     elif kind == "replay_round":
-        _take_back(draft, decision.replay_round)
+        _undo_round(draft, decision.replay_round)
     elif kind == "lift_ruling":
         ruling.game_id = _check_liftable(draft, decision.lift_ruling).game_id
     else:
@@ -75,15 +75,15 @@ def _rule_on_game(draft: TournamentDraft, decision: Decision) -> str:
         raise wrong_stage(f"Round {at.round} has not started.")
     game = table.games[-1]
     if at is not about and about.competitor not in table.competitors:
-        raise _unfit("That competitor was not at that table.")
+        raise _invalid_ruling("That competitor was not at that table.")
     if decision.HasField("adjust"):
         check_range("points", about.points, -limits.SCORE_ADJUSTMENT, limits.SCORE_ADJUSTMENT)
         if not game.places:
-            raise _unfit("A score can be adjusted once its game has ended with a result.")
+            raise _invalid_ruling("A score can be adjusted once its game has ended with a result.")
     elif decision.HasField("forfeit"):
-        _take_out(draft, table, about.competitor)
+        _remove_from_game(draft, table, about.competitor)
     else:
-        _tell(draft, game, _ABANDON)
+        _send_to_game(draft, game, _ABANDON)
         if decision.HasField("replay_game"):
             _replay(draft, at, table)
     return game.game_id
@@ -93,48 +93,52 @@ def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -
     if (in_play := round_in_play(draft.tournament)) is not None and in_play.number != at.round:
         raise wrong_stage(f"Round {in_play.number} must end before an earlier game is played again.")
     if len(table.games) >= limits.GAMES_PER_TABLE:
-        raise _unfit(f"A table plays at most {limits.GAMES_PER_TABLE} games in a round.")
+        raise _invalid_ruling(f"A table plays at most {limits.GAMES_PER_TABLE} games in a round.")
     players = lineups(draft.tournament)
     if any(competitor not in players for competitor in table.competitors):
-        raise _unfit("Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game.")
+        raise _invalid_ruling(
+            "Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game."
+        )
     add_game(draft, at, [[player.player_id for player in players[competitor]] for competitor in table.competitors])
 
 
-def _take_back(draft: TournamentDraft, number: int) -> None:
+def _undo_round(draft: TournamentDraft, number: int) -> None:
     """Undoes the latest round, which no-shows left without a table, so that it can be seated again."""
     started = started_rounds(draft.tournament)
     check_range("replay_round", number, 1, len(started))
     if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
-        raise _unfit("A whole round is played again only if it is the latest, and no-shows left it without a table.")
+        raise _invalid_ruling(
+            "A whole round is played again only if it is the latest, and no-shows left it without a table."
+        )
     for _ in range(len(draft.tournament.rounds) - number + 1):
         draft.add(unseated={})
 
 
 def _disqualify(draft: TournamentDraft, competitor: int) -> None:
     check_range("disqualify_competitor", competitor, 1, len(draft.tournament.competitors))
-    if competitor in Verdicts(draft.tournament).disqualified:
-        raise _unfit("That competitor is disqualified already.")
+    if competitor in ActiveRulings(draft.tournament).disqualified:
+        raise _invalid_ruling("That competitor is disqualified already.")
     if (in_play := round_in_play(draft.tournament)) is not None:
         for table in in_play.tables:
             if table.games and competitor in table.competitors:
-                _take_out(draft, table, competitor)
+                _remove_from_game(draft, table, competitor)
 
 
 def _check_liftable(draft: TournamentDraft, number: int) -> TournamentRuling:
     check_range("lift_ruling", number, 1, len(draft.tournament.rulings))
     ruling = draft.tournament.rulings[number - 1]
     if ruling.lifted or ruling.decision.WhichOneof("kind") in ("replay_game", "replay_round", "lift_ruling"):
-        raise _unfit("That ruling cannot be lifted, or has been.")
+        raise _invalid_ruling("That ruling cannot be lifted, or has been.")
     return ruling
 
 
-def _take_out(draft: TournamentDraft, table: TournamentTable, competitor: int) -> None:
+def _remove_from_game(draft: TournamentDraft, table: TournamentTable, competitor: int) -> None:
     game = table.games[-1]
     for player_id in game.lineups[list(table.competitors).index(competitor)].player_ids:
-        _tell(draft, game, GameCommand(remove=GameCommand.Remove(player_id=player_id)))
+        _send_to_game(draft, game, GameCommand(remove=GameCommand.Remove(player_id=player_id)))
 
 
-def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None:
+def _send_to_game(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None:
     """Adds an outbox entry that sends the command to the game, unless the game has ended."""
     if not game.outcome:
         draft.add_to_outbox(
@@ -144,15 +148,15 @@ def _tell(draft: TournamentDraft, game: TableGame, command: GameCommand) -> None
 
 def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
     """Adds an outbox entry to amend the ratings if the game's places have changed. An empty id checks every game."""
-    verdicts, latest = Verdicts(draft.tournament), {each.game_id: each for each in draft.state.amendments}
+    active_rulings, latest = ActiveRulings(draft.tournament), {each.game_id: each for each in draft.state.amendments}
     for _, table, game in all_games(draft.tournament):
         if game.outcome and game_id in ("", game.game_id):
             known = latest.get(game.game_id) or Amendment(places=game.places)
             counts = game.game_id == table.games[-1].game_id
-            places = [result.place for result in verdicts.results(table)] if counts else []
+            places = [result.place for result in active_rulings.results(table)] if counts else []
             if places != list(known.places):
                 draft.add_to_outbox(amend=Amendment(game_id=game.game_id, revision=known.revision + 1, places=places))
 
 
-def _unfit(message: str) -> Refusal:
+def _invalid_ruling(message: str) -> Refusal:
     return Refusal("INVALID_RULING", message)

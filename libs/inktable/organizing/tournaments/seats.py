@@ -27,7 +27,7 @@ def seat(draft: TournamentDraft, number: int) -> None:
     tournament = draft.tournament
     if (in_play := round_in_play(tournament)) is not None:
         raise wrong_stage(f"Round {in_play.number} is still being played.")
-    people.place_the_teamless(draft)
+    people.assign_teams(draft)
     if (stage := next_stage(tournament, Standings(tournament))) is None:
         raise wrong_stage("The last round has been played.")
     if number != stage.number:
@@ -48,12 +48,12 @@ def seated_stage(tournament: Tournament) -> Stage | None:
     return next_stage(tournament, Standings(tournament))
 
 
-def follow_changes(draft: TournamentDraft, before: Stage | None) -> None:
+def update_seating(draft: TournamentDraft, before: Stage | None) -> None:
     """Updates a seated round after the roster or the standings change, keeping its seating where it can."""
     tournament = draft.tournament
     if (seated := latest_round(tournament, ROUND_STATUS_SEATED)) is None:
         return
-    people.place_the_teamless(draft)
+    people.assign_teams(draft)
     now, fewest = seated_stage(tournament), game_played(tournament).tables.side_counts[0]
     if before is None or now is None or now.knockout != before.knockout or len(now.competitors) < fewest:
         draft.add(unseated={})

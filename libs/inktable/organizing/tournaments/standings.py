@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from inktable.organizing.tournaments.lineups import lineups
-from inktable.organizing.tournaments.results import UNIT, Verdicts
+from inktable.organizing.tournaments.results import UNIT, ActiveRulings
 from inktable.protocol import limits
 from inktable.v1.tournament_state_pb2 import (
     ROUND_STATUS_DONE,
@@ -35,7 +35,7 @@ def is_final(played: TournamentRound) -> bool:
 
 class Standings:
     def __init__(self, tournament: Tournament) -> None:
-        self.verdicts = Verdicts(tournament)
+        self.active_rulings = ActiveRulings(tournament)
         self.by_seed = _by_seed(tournament)
         self._records = {competitor: _Record(seed) for seed, competitor in enumerate(self.by_seed, 1)}
         begun = [each for each in tournament.rounds if each.status in (ROUND_STATUS_PLAYING, ROUND_STATUS_DONE)]
@@ -48,7 +48,7 @@ class Standings:
             total = sum(self._records[opponent].points for opponent in record.opponents)
             record.strength = Fraction(total, len(record.opponents) or 1)
         # The competitors, best first by points and tie-breaks, without regard to who advanced in a knockout.
-        self.by_points = sorted(self._records, key=self._figures, reverse=True)
+        self.by_points = sorted(self._records, key=self._sort_key, reverse=True)
         # The competitors who advance from the latest round and can still play, if it is a finished knockout round.
         self.advancing: set[int] = set()
         if begun and begun[-1].knockout and begun[-1].status == ROUND_STATUS_DONE and not is_final(begun[-1]):
@@ -56,7 +56,7 @@ class Standings:
 
     def lines(self) -> list[TournamentStanding]:
         """Returns the rows of the standings, best first, without names."""
-        out = self.verdicts.disqualified
+        out = self.active_rulings.disqualified
 
         def progress(competitor: int) -> tuple[bool, bool, tuple[int, int]]:
             return competitor not in out, competitor in self.advancing, self._records[competitor].knockout
@@ -78,7 +78,7 @@ class Standings:
             lines.append(line)
         return lines
 
-    def _figures(self, competitor: int) -> tuple[int, int, Fraction, int]:
+    def _sort_key(self, competitor: int) -> tuple[int, int, Fraction, int]:
         """Returns the competitor's sort key: points, then each tie-break."""
         record = self._records[competitor]
         return record.points, record.margin, record.strength, -record.seed
@@ -87,7 +87,7 @@ class Standings:
         missed, worst_margin = set(self._records).difference(played.byes), 0
         for table in played.tables:
             missed.difference_update(table.competitors)
-            for result in self.verdicts.results(table):
+            for result in self.active_rulings.results(table):
                 worst_margin = min(worst_margin, result.margin)
                 record = self._records[result.competitor]
                 record.points += result.points
@@ -98,16 +98,18 @@ class Standings:
             # Missing a round must be no better than coming last in it.
             for competitor in missed:
                 self._records[competitor].margin += worst_margin
-        for competitor in set(played.byes) - self.verdicts.disqualified:
-            self._records[competitor].points += self.verdicts.points_for_a_win
+        for competitor in set(played.byes) - self.active_rulings.disqualified:
+            self._records[competitor].points += self.active_rulings.points_for_a_win
             self._records[competitor].byes += 1
 
     def _note_knockout(self, played: TournamentRound) -> None:
         shares = dict.fromkeys(played.no_shows, -1) | dict.fromkeys(played.byes, UNIT)
         for table in played.tables:
-            ruled_out = self.verdicts.ruled_to_forfeit(table)
+            ruled_out = self.active_rulings.ruled_to_forfeit(table)
             shares |= {competitor: -1 if competitor in ruled_out else 0 for competitor in table.competitors}
-            shares |= {each.competitor: -1 if each.forfeited else each.share for each in self.verdicts.results(table)}
+            shares |= {
+                each.competitor: -1 if each.forfeited else each.share for each in self.active_rulings.results(table)
+            }
         for competitor, share in shares.items():
             self._records[competitor].knockout = played.number, share
 
@@ -116,7 +118,7 @@ class Standings:
         advancing = set(played.byes)
         for table in played.tables:
             unbeaten = [c for c in table.competitors if self._records[c].knockout[1] >= 0]
-            unbeaten.sort(key=lambda each: (self._records[each].knockout, self._figures(each)), reverse=True)
+            unbeaten.sort(key=lambda each: (self._records[each].knockout, self._sort_key(each)), reverse=True)
             advancing.update(unbeaten[: (len(table.competitors) + 1) // 2])
         return advancing
 

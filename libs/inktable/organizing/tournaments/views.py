@@ -21,7 +21,7 @@ def people_in(tournament: Tournament) -> list[str]:
 def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     view, standings = outline_of(state, names), Standings(state.public)
     for table in (table for played in view.rounds for table in played.tables):
-        for each in standings.verdicts.results(table):
+        for each in standings.active_rulings.results(table):
             table.results.add(score=each.score, place=each.place, points=each.points / UNIT, forfeited=each.forfeited)
     view.standings.extend(standings.lines())
     for line in view.standings:

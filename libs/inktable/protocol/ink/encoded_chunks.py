@@ -31,21 +31,21 @@ def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
     """Checks and encodes the chunks of one client request."""
     if not 1 <= len(chunks) <= limits.CHUNKS_PER_REQUEST:
         raise invalid("chunks", f"have 1 to {limits.CHUNKS_PER_REQUEST} entries", min=1, max=limits.CHUNKS_PER_REQUEST)
-    pieces = []
+    encoded = []
     for chunk in chunks[:]:  # Protobuf slices faster than it iterates.
         if (kind := chunk.WhichOneof("kind")) is None:
             raise invalid("chunks", "each hold a stroke, an undo or a clear")
-        pieces.append(EncodedChunk(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
-    return pieces
+        encoded.append(EncodedChunk(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
+    return encoded
 
 
-def parts_of(pieces: Iterable[EncodedChunk]) -> list[list[EncodedChunk]]:
-    return in_parts(pieces, lambda piece: len(piece.encoded))
+def parts_of(chunks: Iterable[EncodedChunk]) -> list[list[EncodedChunk]]:
+    return in_parts(chunks, lambda chunk: len(chunk.encoded))
 
 
-def encoded_batch(pieces: Sequence[EncodedChunk], round_number: int, at_ms: int = 0) -> bytes:
+def encoded_batch(chunks: Sequence[EncodedChunk], round_number: int, at_ms: int = 0) -> bytes:
     opening = InkBatch(round=round_number, at_ms=at_ms).SerializeToString()
-    return opening + wire.repeated(IN_BATCH, [piece.encoded for piece in pieces])
+    return opening + wire.repeated(IN_BATCH, [chunk.encoded for chunk in chunks])
 
 
 def _checked_points(part: StrokePart) -> int:

@@ -19,7 +19,7 @@ def test_the_host_seated_or_not_and_an_organizer_may_pause_resume_remove_and_aba
 
 
 @pytest.mark.parametrize(("host", "actor"), [("ana", "bia"), ("ana", "spectator"), ("", "ana"), ("", None)])
-def test_nobody_else_may(host, actor):
+def test_nobody_else_has_the_hosts_powers(host, actor):
     game = Pictomania(4, host=host)
     for power in (game.pause, game.resume, game.abandon, lambda actor: game.remove("duda", by=actor)):
         with refused("NOT_HOST"):
@@ -55,13 +55,13 @@ def test_a_game_in_which_a_seated_host_removed_someone_is_not_rated():
 
 
 @pytest.mark.parametrize(("host", "by"), [("zoe", "zoe"), ("ana", "organizer"), ("ana", "duda"), ("duda", "duda")])
-def test_it_stays_rated_if_the_remover_does_not_play_or_the_player_just_left(host, by):
+def test_a_game_stays_rated_if_the_remover_does_not_play_or_the_player_just_left(host, by):
     game = Pictomania(4, host=host)
     game.remove("duda", by=by)
     assert game.table.rated
 
 
-def test_it_stays_rated_after_a_seated_hosts_pause():
+def test_a_game_stays_rated_after_a_seated_hosts_pause():
     game = Pictomania()
     game.pause("ana")
     game.resume("ana")

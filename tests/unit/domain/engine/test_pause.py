@@ -71,7 +71,7 @@ def test_the_host_may_hold_a_pause_for_too_few_but_not_lengthen_it():
     assert (game.table.pause_cause, game.view("ana").clock.wait_left_ms) == (PAUSE_CAUSE_REQUESTED, 500_000)
 
 
-def test_nor_can_a_missing_host_lengthen_it():
+def test_a_missing_host_cannot_lengthen_a_pause():
     game = Pictomania(3)
     game.away("ana")
     game.wait(100_000)

@@ -25,7 +25,7 @@ def test_a_move_marks_its_seat_as_back():
     assert "duda" in game.present
 
 
-def test_a_refused_move_does_not():
+def test_a_refused_move_does_not_mark_its_seat_as_back():
     game = Pictomania(4)
     game.away("duda")
     with refused("WRONG_PHASE"):

@@ -10,7 +10,7 @@ from tests.support.game import refused
 from tests.support.no_limite import no_limite
 
 
-def settled(**settings):
+def with_defaults(**settings):
     game = GameSettings(no_limite=settings)
     V1.apply_defaults(game)
     return game
@@ -20,7 +20,7 @@ def settled(**settings):
 def test_two_to_four_teams_of_at_least_two_can_play(sizes):
     table = no_limite(sizes)
     assert (table.phase, len(table.drawers)) == ("roll", len(sizes))
-    assert NO_LIMITE.tables.team_count(settled(teams=len(sizes))) == len(sizes)
+    assert NO_LIMITE.tables.team_count(with_defaults(teams=len(sizes))) == len(sizes)
 
 
 @pytest.mark.parametrize(("sizes", "low"), [((2, 1), "4"), ((2, 2, 1), "6"), ((33, 32), "4")])
@@ -33,7 +33,7 @@ def test_too_few_or_too_many_players_are_told_the_range(sizes, low):
 @pytest.mark.parametrize("sizes", [(3, 1), (4, 0), (4,), (2, 2, 2)])
 def test_each_of_the_agreed_teams_needs_two_players(sizes):
     with refused("UNEVEN_TEAMS"):
-        V1.check_sides(settled(teams=2, uneven_teams=True), sizes)
+        V1.check_sides(with_defaults(teams=2, uneven_teams=True), sizes)
 
 
 def test_sizes_differ_by_at_most_one_unless_the_host_allows_more():
@@ -54,7 +54,7 @@ def test_pawns_start_on_zero_and_may_share_a_space():
 
 
 def test_unset_settings_take_their_defaults():
-    assert settled() == GameSettings(
+    assert with_defaults() == GameSettings(
         no_limite={
             "teams": 2,
             "precision": {"synonyms": True, "short_names": True, "typos": True},
@@ -71,8 +71,8 @@ def test_unset_settings_take_their_defaults():
     )
 
 
-def test_settling_twice_changes_nothing_and_keeps_a_switch_that_is_off():
-    game = settled(precision={"typos": False}, falls_ms=[50, 51, 52], guess_interval_ms=10)
+def test_applying_defaults_twice_changes_nothing_and_keeps_a_switch_that_is_off():
+    game = with_defaults(precision={"typos": False}, falls_ms=[50, 51, 52], guess_interval_ms=10)
     once = game.SerializeToString()
     V1.apply_defaults(game)
     assert game.SerializeToString() == once
@@ -104,7 +104,7 @@ OUT_OF_RANGE = {
 @pytest.mark.parametrize(("field", "value"), [(field, bad) for field in OUT_OF_RANGE for bad in OUT_OF_RANGE[field]])
 def test_a_setting_out_of_range_is_refused_by_name(field, value):
     with refused("INVALID_FIELD") as caught:
-        settled(**{field: value})
+        with_defaults(**{field: value})
     assert caught.value.metadata["field"] == field
 
 

@@ -77,7 +77,7 @@ def test_the_black_sheeps_bonus_token_counts_negative():
     assert game.items("ana") == {"received": 0, "kept": -1, "black_sheep": -2}
 
 
-def test_it_counts_negative_even_if_nobody_guessed_their_word():
+def test_the_black_sheeps_bonus_token_counts_negative_even_if_nobody_guessed_their_word():
     game = drawing(numbers=THREE)
     game.guess("ana", pile="bia", number=2)
     game.finish("bia", "ana")

@@ -116,7 +116,7 @@ def test_bots_leave_the_room_and_its_game_with_the_last_person():
     room.start()
     room.leave("ana")
     assert (room.public.status, list(room.public.members)) == (ROOM_STATUS_CLOSED, [])
-    leavers = [(errand.actor.player_id, errand.command.remove.player_id) for errand in room.state.errands]
+    leavers = [(entry.actor.player_id, entry.command.remove.player_id) for entry in room.state.errands]
     assert leavers == [("ana", "ana"), ("one", "one"), ("two", "two")]
 
 

@@ -23,8 +23,8 @@ def test_too_few_players_cannot_start():
 def test_a_game_is_named_only_once_it_exists(room):
     room.command("ana", start={})
     assert (room.public.status, room.public.game_id) == (ROOM_STATUS_STARTING, "")
-    (errand,) = room.drain_outbox()
-    assert (room.public.status, room.public.game_id) == (ROOM_STATUS_PLAYING, errand.game_id)
+    (entry,) = room.drain_outbox()
+    assert (room.public.status, room.public.game_id) == (ROOM_STATUS_PLAYING, entry.game_id)
 
 
 @pytest.mark.parametrize(

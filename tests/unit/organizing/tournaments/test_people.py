@@ -85,7 +85,7 @@ def test_entrants_without_a_team_are_formed_into_even_teams_and_a_latecomer_join
     assert list(Counter(entrant.competitor for entrant in event.view.entrants).values()) == [3, 3, 3, 3]
 
 
-def test_a_team_of_one_is_named_and_can_be_mended():
+def test_a_team_of_one_is_named_and_can_be_fixed():
     event = Event([*teams("a", size=3), {"name": "solo", "team": "b"}], room=NO_LIMITE)
     with pytest.raises(Exception, match='UNEVEN_TEAMS: The team "b" has one player'):
         event.manage(start_round=1)

@@ -126,7 +126,7 @@ def test_a_ruling_that_fits_nothing_is_refused(event, decision, reason):
         event.rule(**decision)
 
 
-def test_a_forfeit_settles_a_knockout_table_whose_game_was_abandoned():
+def test_a_forfeit_decides_a_knockout_table_whose_game_was_abandoned():
     event = Event(teams("a", "b"), room=NO_LIMITE, format=KNOCKOUT)
     event.start()
     event.finish(outcome="OUTCOME_ABANDONED", places=[])

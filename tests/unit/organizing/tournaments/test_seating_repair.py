@@ -81,7 +81,7 @@ def test_the_fewest_people_move(seed):
     assert staying == most_staying
 
 
-def test_any_seating_is_mended_to_a_legal_one_that_then_stays():
+def test_any_seating_is_repaired_to_a_legal_one_that_then_stays():
     luck = random.Random(1)
     for _ in range(1000):
         fewest, most = luck.choice([(2, 2), (2, 3), (2, 4), (3, 3), (3, 4), (3, 5), (3, 6)])

@@ -35,7 +35,7 @@ def test_the_margin_over_the_tables_mean_breaks_a_tie_even_when_every_score_is_n
     assert [line.margin for line in event.view.standings] == [5, 1, 0, -2, -1, -3]
 
 
-def test_then_the_opponents_strength_and_then_the_seed():
+def test_the_next_tie_breaks_are_the_opponents_strength_and_then_the_seed():
     event = Event(teams("a", "b", "c", "d", "e", "f"), room=NO_LIMITE, rounds=2)
     event.play(a=1, f=0, b=1, e=0, c=1, d=0)
     assert (event.tables(), event.order) == (["af", "be", "cd"], "abcdef")

@@ -31,7 +31,7 @@ def accept(draft: Draft, seat: int) -> None:
     draft.tell_all(NoLimiteEvent(order_accepted=NoLimiteEvent.OrderAccepted(seat=seat)))
 
 
-def settle_unless_awaited(draft: Draft) -> None:
+def start_timer_if_agreed(draft: Draft) -> None:
     """Starts the timer once no drawer who is present has yet to propose or accept the order."""
     public, present = draft.state.public.no_limite, draft.present
     if not public.proposed_order:

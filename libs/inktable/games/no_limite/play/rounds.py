@@ -47,7 +47,7 @@ def _stop_waiting_for_the_absent(draft: Draft) -> None:
     if public.phase == NO_LIMITE_PHASE_WILDCARD and public.lead_seat not in draft.present:
         words.name_line_by_seed(draft)
     if public.phase == NO_LIMITE_PHASE_ORDER:
-        order.settle_unless_awaited(draft)
+        order.start_timer_if_agreed(draft)
     if public.phase == NO_LIMITE_PHASE_DRAW and not any(teams.can_draw(draft, seat) for seat in public.drawer_seats):
         timer.drop_all_cards(draft)
     if _in_review(draft) and draft.present.issubset(public.ready_seats):

@@ -14,7 +14,7 @@ def rule(draft: Draft, move: NoLimiteMove.Rule) -> None:
     check_range("slot", move.slot, 0, SLOTS - 1)
     reason = one_line("reason", move.reason, limits.RULING_REASON_CHARS)
     if len(draft.state.public.no_limite.rulings) >= limits.RULINGS_PER_ROUND:
-        raise _unfit(f"A round takes at most {limits.RULINGS_PER_ROUND} rulings.")
+        raise _invalid_ruling(f"A round takes at most {limits.RULINGS_PER_ROUND} rulings.")
     ruling = _decide(draft, move)
     ruling.author_player_id, ruling.reason, ruling.slot = draft.actor.player_id, reason, move.slot
     draft.tell_all(NoLimiteEvent(ruled=ruling))
@@ -24,7 +24,7 @@ def _decide(draft: Draft, move: NoLimiteMove.Rule) -> NoLimiteRuling:
     match move.WhichOneof("decision"):
         case "void_card":
             if not draft.state.public.no_limite.cards[move.slot].HasField("won_by"):
-                raise _unfit("Nobody holds that card.")
+                raise _invalid_ruling("Nobody holds that card.")
             return NoLimiteRuling()
         case "award_to_guess":
             return _award_to_guess(draft, move.slot, move.award_to_guess)
@@ -41,26 +41,26 @@ def _award_to_guess(draft: Draft, slot: int, guess_id: int) -> NoLimiteRuling:
     public = draft.state.public.no_limite
     guess = next((guess for guess in draft.state.hidden.no_limite.guesses if guess.id == guess_id), None)
     if guess is None:
-        raise _unfit("This round has no such guess.")
+        raise _invalid_ruling("This round has no such guess.")
     if any(card.claim_id == guess.id for card in public.cards):
-        raise _unfit("That guess holds a card already.")
+        raise _invalid_ruling("That guess holds a card already.")
     if guess.at_ms >= public.settings.falls_ms[slot]:
-        raise _unfit("The card had fallen when that guess was made.")
+        raise _invalid_ruling("The card had fallen when that guess was made.")
     if public.cards[slot].HasField("won_by") and public.cards[slot].claim_id < guess.id:
-        raise _unfit("The card had been won when that guess was made. Void it first.")
+        raise _invalid_ruling("The card had been won when that guess was made. Void it first.")
     return NoLimiteRuling(team=draft.table.seats[guess.seat].side, at_ms=guess.at_ms, claim_id=guess.id)
 
 
 def _award_to_team(draft: Draft, slot: int, team: int) -> NoLimiteRuling:
     public = draft.state.public.no_limite
     if not public.settings.spoken:
-        raise _unfit("Guesses are typed in this game, so a card is awarded to a guess.")
+        raise _invalid_ruling("Guesses are typed in this game, so a card is awarded to a guess.")
     if team not in drawers_by_team(draft):
-        raise _unfit("That team did not play this round.")
+        raise _invalid_ruling("That team did not play this round.")
     if public.cards[slot].HasField("won_by") and public.cards[slot].won_by == team:
-        raise _unfit("That team holds the card already.")
+        raise _invalid_ruling("That team holds the card already.")
     return NoLimiteRuling(team=team, at_ms=public.settings.falls_ms[slot] - 1, claim_id=draft.state.version)
 
 
-def _unfit(message: str) -> Refusal:
+def _invalid_ruling(message: str) -> Refusal:
     return Refusal("INVALID_RULING", message)

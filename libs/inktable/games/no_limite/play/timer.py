@@ -19,7 +19,7 @@ def start(draft: Draft, order: Sequence[int]) -> None:
             side_only=public.all_play,
             spectators_watch=public.settings.spectators_watch_all_play,
         )
-    _run_on(draft)
+    _schedule_fall_or_review(draft)
 
 
 def elapsed_ms(draft: Draft) -> int:
@@ -42,7 +42,7 @@ def win_card(draft: Draft, slot: int, seat: int) -> None:
         claim_id=draft.state.version,
     )
     draft.tell_all(NoLimiteEvent(card_won=won))
-    _run_on(draft)
+    _schedule_fall_or_review(draft)
 
 
 def drop_overdue_cards(draft: Draft) -> None:
@@ -57,10 +57,10 @@ def drop_all_cards(draft: Draft) -> None:
 def _drop(draft: Draft, times_by_slot: dict[int, int]) -> None:
     for slot, at_ms in times_by_slot.items():
         draft.tell_all(NoLimiteEvent(card_fell=NoLimiteEvent.CardFell(slot=slot, at_ms=at_ms)))
-    _run_on(draft)
+    _schedule_fall_or_review(draft)
 
 
-def _run_on(draft: Draft) -> None:
+def _schedule_fall_or_review(draft: Draft) -> None:
     """Sets the deadline for the next card's fall, or begins the review if no card stands."""
     public = draft.state.public.no_limite
     if standing := standing_slots(draft):

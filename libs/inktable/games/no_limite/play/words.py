@@ -54,10 +54,10 @@ def show_to_drawers(draft: Draft) -> None:
         if public.lead_seat in remaining and not private[public.lead_seat].no_limite.lines:
             lines = [NoLimiteLine(words=texts(draft, line.words)) for line in hidden.lines]
             shown = NoLimiteEvent.LinesShown(seat=public.lead_seat, lines=lines)
-            _confide(draft, [public.lead_seat], NoLimiteEvent(lines_shown=shown))
+            _mute_and_tell(draft, [public.lead_seat], NoLimiteEvent(lines_shown=shown))
     elif seats := [seat for seat in public.drawer_seats if seat in remaining and not private[seat].no_limite.words]:
         words = NoLimiteEvent.WordsShown(seats=seats, words=texts(draft, hidden.words))
-        _confide(draft, seats, NoLimiteEvent(words_shown=words))
+        _mute_and_tell(draft, seats, NoLimiteEvent(words_shown=words))
 
 
 def texts(draft: Draft, words: Iterable[int]) -> list[str]:
@@ -82,7 +82,7 @@ def _open_choice(draft: Draft) -> None:
     draft.set_deadline(draft.now_ms + draft.state.public.no_limite.settings.choice_ms)
 
 
-def _confide(draft: Draft, seats: list[int], secret: NoLimiteEvent) -> None:
+def _mute_and_tell(draft: Draft, seats: list[int], secret: NoLimiteEvent) -> None:
     """Tells these seats a secret, and mutes them so that they cannot pass it on."""
     draft.mute(seats)
     draft.tell(seats, secret)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice, product
 
-from inktable.organizing.tournaments.seating.pairs import Dice
+from inktable.organizing.tournaments.seating.pairs import TieBreaker
 
 Round = list[int]
 
@@ -81,18 +81,20 @@ def _powers(prime: int, degree: int) -> list[tuple[int, ...]]:
 
 def _cyclic_shifts(order: int, rows: int) -> Iterator[Round]:
     """Yields rounds of cyclic shifts, for any order, while it finds shifts that give every two rows a new offset."""
-    dice = Dice()
+    tie_breaker = TieBreaker()
     earlier: list[list[int]] = []
-    while shifts := next(filter(None, (_new_shifts(order, rows, earlier, dice) for _ in range(_SHIFT_TRIES))), None):
+    while shifts := next(
+        filter(None, (_new_shifts(order, rows, earlier, tie_breaker) for _ in range(_SHIFT_TRIES))), None
+    ):
         earlier.append(shifts)
         yield [(point + shift) % order for shift in shifts for point in range(order)]
 
 
-def _new_shifts(order: int, rows: int, earlier: list[list[int]], dice: Dice) -> list[int] | None:
+def _new_shifts(order: int, rows: int, earlier: list[list[int]], tie_breaker: TieBreaker) -> list[int] | None:
     shifts = [0]
     for row in range(1, rows):
         used = {(shift + old[row] - old[above]) % order for old in earlier for above, shift in enumerate(shifts)}
         if not (free := [shift for shift in range(order) if shift not in used]):
             return None
-        shifts.append(free[dice.below(len(free))])
+        shifts.append(free[tie_breaker.below(len(free))])
     return shifts

@@ -13,7 +13,7 @@ from inktable.organizing.tournaments.seating.field import Field
 Array = NDArray[Any]
 
 
-class Dice:
+class TieBreaker:
     """A linear congruential generator with a fixed seed, which only breaks ties."""
 
     def __init__(self) -> None:

@@ -22,9 +22,9 @@ def swiss(field: Field) -> Seating:
     have_met, clubs = meetings(playing) > 0, clubmates(club_numbers(playing))
     home = [table for table, size in enumerate(sizes) for _ in range(size)]
     separation = Separation(home, start=_from_the_top(sizes, have_met, clubs))
-    separation.part(have_met)
+    separation.separate(have_met)
     if clubs.any():
-        separation.part(have_met * np.int16(REPEAT) + clubs, CLUB_REACH)
+        separation.separate(have_met * np.int16(REPEAT) + clubs, CLUB_REACH)
     return Seating(grouped(playing.competitors, separation.tables(), len(sizes)), byes)
 
 
@@ -69,5 +69,5 @@ def _snaked(field: Field) -> list[list[int]]:
     count = len(field.competitors)
     tables = len(field.table_sizes(count))
     separation = Separation(snake(count, tables), tiers=[rank // tables for rank in range(count)])
-    separation.part(clubmates(club_numbers(field)))
+    separation.separate(clubmates(club_numbers(field)))
     return grouped(field.competitors, separation.tables(), tables)

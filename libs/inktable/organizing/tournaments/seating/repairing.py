@@ -62,5 +62,5 @@ def _filled(tables: list[tuple[list[int], int]], playing: list[int], field: Fiel
     if len(set(free)) > 1:
         weights = (meetings(field) > 0) * np.int16(REPEAT) + clubmates(club_numbers(field))
         weights[: len(staying), : len(staying)] = 0
-        separation.part(weights)
+        separation.separate(weights)
     return grouped(field.competitors, separation.tables(), len(tables))

@@ -8,17 +8,17 @@ import numpy as np
 
 from inktable.organizing.tournaments.seating.designs import Round, round_robin, transversal
 from inktable.organizing.tournaments.seating.field import Field, Seating, next_byes
-from inktable.organizing.tournaments.seating.pairs import Array, Dice, club_numbers, clubmates, grouped, meetings
+from inktable.organizing.tournaments.seating.pairs import Array, TieBreaker, club_numbers, clubmates, grouped, meetings
 from inktable.organizing.tournaments.seating.schedule import Schedule
 
 _STEPS = 12_000
-_PATIENCE = 4_000
+_STALL_LIMIT = 4_000
 _FINISHING_STEPS = 4_000
-_FINISHING_PATIENCE = 1_000
+_FINISHING_STALL_LIMIT = 1_000
 _RENAMING_STEPS = 3_000
 # A random start is tried only up to this many seats over all rounds. Beyond that, the search has too few steps to make
 # it as good as a design.
-_MOST_SEATS_FROM_CHANCE = 2_000
+_MOST_SEATS_FOR_RANDOM_START = 2_000
 
 
 def rotation(field: Field, rounds: int) -> list[Seating]:
@@ -32,7 +32,7 @@ def rotation(field: Field, rounds: int) -> list[Seating]:
     if clubs.any() and not field.history:
         table = _renamed(table, Schedule(table, tables, met).meetings(), clubs)
     if clubs.any() or cost:
-        _, table = Schedule(table, tables, met, clubmates(clubs)).improved(_FINISHING_STEPS, _FINISHING_PATIENCE)
+        _, table = Schedule(table, tables, met, clubmates(clubs)).improved(_FINISHING_STEPS, _FINISHING_STALL_LIMIT)
     seated = [grouped(field.competitors, row, tables + 1) for row in table.tolist()]
     return [Seating(sorted(map(sorted, groups[:-1])), sorted(groups[-1])) for groups in seated]
 
@@ -48,7 +48,7 @@ def _fewest_repeats(field: Field, rounds: int, tables: int, met: Array) -> tuple
     results = []
     for start in _starts(field, rounds, tables):
         schedule = Schedule(_fitted(start, field), tables, met)
-        results.append(schedule.improved(_STEPS, _PATIENCE))
+        results.append(schedule.improved(_STEPS, _STALL_LIMIT))
         if results[-1][0] <= schedule.floor or tables == 1:
             break
     return min(results, key=lambda result: result[0])
@@ -56,7 +56,7 @@ def _fewest_repeats(field: Field, rounds: int, tables: int, met: Array) -> tuple
 
 def _starts(field: Field, rounds: int, tables: int) -> Iterator[list[Round]]:
     """Yields the schedules to start the search from, the most promising first."""
-    count, dice = len(field.competitors), Dice()
+    count, tie_breaker = len(field.competitors), TieBreaker()
     if rest := _rest_of_first_plan(field, rounds):
         yield rest
     if field.most == 2:
@@ -65,8 +65,8 @@ def _starts(field: Field, rounds: int, tables: int) -> Iterator[list[Round]]:
         seated = count - field.byes_needed(count)
         design = [row + [tables] * (count - seated) for row in transversal(seated, tables, rounds)]
         yield list(islice(cycle(design), rounds))
-    if count * rounds <= _MOST_SEATS_FROM_CHANCE:
-        yield [[dice.below(tables) for _ in range(count)] for _ in range(rounds)]
+    if count * rounds <= _MOST_SEATS_FOR_RANDOM_START:
+        yield [[tie_breaker.below(tables) for _ in range(count)] for _ in range(rounds)]
 
 
 def _rest_of_first_plan(field: Field, rounds: int) -> list[Round]:
@@ -113,7 +113,7 @@ def _fitted(start: list[Round], field: Field) -> Array:
 
 def _renamed(table: Array, met: Array, clubs: Array) -> Array:
     """Swaps competitors' whole schedules, which separates clubmates without adding a repeat."""
-    dice, points = Dice(), np.arange(len(clubs))
+    tie_breaker, points = TieBreaker(), np.arange(len(clubs))
     holder, club_at = points.copy(), clubs.copy()
     # How often each point meets each club.
     visits = np.array([met[club_at == club].sum(axis=0) * (club > 0) for club in range(clubs.max() + 1)])
@@ -124,9 +124,9 @@ def _renamed(table: Array, met: Array, clubs: Array) -> Array:
             best, least = holder.copy(), own.sum()
         if not least or (club_at == club_at[0]).all():
             break
-        one = dice.least(own == 0)
+        one = tie_breaker.least(own == 0)
         change = visits[club_at[one]] + visits[club_at, one] - own - own[one] - met[one] * (1 + (club_at > 0))
-        other = dice.least(np.where(club_at == club_at[one], np.iinfo(change.dtype).max, change))
+        other = tie_breaker.least(np.where(club_at == club_at[one], np.iinfo(change.dtype).max, change))
         visits[club_at[one]] += met[other] - met[one]
         visits[club_at[other]] += (met[one] - met[other]) * (club_at[other] > 0)
         for values in (holder, club_at):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inktable.organizing.tournaments.seating.pairs import Array, Dice, add_meetings
+from inktable.organizing.tournaments.seating.pairs import Array, TieBreaker, add_meetings
 
 # The costs, in order of priority: a repeat outweighs any number of clubmates at a table, and clubmates outweigh the
 # surcharge for repeats that fall on the same pair.
@@ -52,22 +52,22 @@ class Schedule:
     def meetings(self) -> Array:
         return self._met[:-1, :-1]
 
-    def improved(self, steps: int, patience: int) -> tuple[int, Array]:
+    def improved(self, steps: int, stall_limit: int) -> tuple[int, Array]:
         """Returns the lowest cost that it finds, and that schedule. Stops after `stall_limit` steps with no gain."""
-        dice, (rounds, count) = Dice(), self.table.shape
+        tie_breaker, (rounds, count) = TieBreaker(), self.table.shape
         best, least, gained_at = self.table.copy(), self.cost, 0
         # The step until which a competitor may not return to a table, in each round.
         tabu = np.zeros((rounds, count, self._tables + 1), np.int32)
         window = min(rounds, max(1, _SEATS_PER_STEP // self._seats[0].size // 2))
         for step in range(steps):
-            if least <= self.floor or step - gained_at > patience:
+            if least <= self.floor or step - gained_at > stall_limit:
                 break
-            self._step((np.arange(window) + step * window) % rounds, step, tabu, least, dice)
+            self._step((np.arange(window) + step * window) % rounds, step, tabu, least, tie_breaker)
             if self.cost < least:
                 best, least, gained_at = self.table.copy(), self.cost, step
         return least, best
 
-    def _step(self, rounds: Array, step: int, tabu: Array, least: int, dice: Dice) -> None:
+    def _step(self, rounds: Array, step: int, tabu: Array, least: int, tie_breaker: TieBreaker) -> None:
         """Makes the best swap within these rounds that is not tabu, or that beats the lowest cost so far."""
         count, everyone = self._count, np.arange(self._count)
         mates = self._seats[rounds[:, None], self.table[rounds]]
@@ -76,7 +76,7 @@ class Schedule:
         if not len(movers):
             return
         if len(movers) > (most := max(1, _SEATS_PER_STEP // (count * mates.shape[2]))):
-            chosen = (np.arange(most) * len(movers) // most + dice.below(len(movers))) % len(movers)
+            chosen = (np.arange(most) * len(movers) // most + tie_breaker.below(len(movers))) % len(movers)
             within, movers = within[chosen], movers[chosen]
         turn, row = rounds[within], np.arange(len(movers))[:, None]
         theirs, here = self.table[turn], self.table[turn, movers][:, None]
@@ -85,10 +85,10 @@ class Schedule:
         change += self._next[mates[within, movers]].sum(axis=1)[:, :-1] - own[within] - own[within, movers][:, None]
         is_tabu = (tabu[turn, movers][row, theirs] > step) | (tabu[turn, :, here[:, 0]] > step)
         change[(theirs == here) | (theirs == self._tables) | (is_tabu & (change >= least - self.cost))] = _NEVER
-        index, other = divmod(dice.least(change), count)
+        index, other = divmod(tie_breaker.least(change), count)
         if change[index, other] < _NEVER:
             for each in (movers[index], other):
-                tabu[turn[index], each, self.table[turn[index], each]] = step + 2 + dice.below(_TABU_STEPS)
+                tabu[turn[index], each, self.table[turn[index], each]] = step + 2 + tie_breaker.below(_TABU_STEPS)
             self._swap(turn[index], movers[index], other)
             self.cost += int(change[index, other])
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from inktable.organizing.tournaments.seating.pairs import Array, Dice
+from inktable.organizing.tournaments.seating.pairs import Array, TieBreaker
 
 # A repeated meeting weighs more than all the clubmates that one swap can separate.
 REPEAT = 16
 
 _STEPS = 500
 _STEPS_WITHOUT_GAIN = 150
-_RESTING_STEPS = 3
+_TABU_STEPS = 3
 _NEVER = np.float32(1e30)
 
 
@@ -25,14 +25,14 @@ class Separation:
         self._tiers = None if tiers is None else np.array(tiers)
         self._everyone = np.arange(len(home))
         self._table = np.array(start or home)
-        self._dice = Dice()
+        self._tie_breaker = TieBreaker()
         self._steps = _STEPS
 
     def tables(self) -> list[int]:
         self._return_home()
         return [int(table) for table in self._table]
 
-    def part(self, weights: Array, reach: int | None = None) -> None:
+    def separate(self, weights: Array, reach: int | None = None) -> None:
         """Swaps competitors to reduce the total weight of the pairs who share a table.
 
         With a `reach`, no swap takes anyone more than that many tables from home, or further than they already are.
@@ -41,7 +41,7 @@ class Separation:
         self._reach = None if reach is None else np.maximum(abs(self._table - self._home), reach)
         self._seat(self._table)
         self._descend()
-        self._wander()
+        self._escape_local_minimum()
 
     def _seat(self, table: Array) -> None:
         self._table = table
@@ -66,22 +66,22 @@ class Separation:
                         self._swap(movers[row], other)
                         has_gained = True
 
-    def _wander(self) -> None:
+    def _escape_local_minimum(self) -> None:
         """Escapes a local minimum with swaps that need not gain, and keeps the best seating that it sees."""
         best, least, idle = self._table.copy(), self._own.sum(), 0
-        rests_until = np.zeros(len(best), int)
+        tabu_until = np.zeros(len(best), int)
         for step in range(self._steps):
             if not least or idle > _STEPS_WITHOUT_GAIN:
                 break
-            troubled = self._own.nonzero()[0]
-            mover = troubled[self._dice.below(len(troubled))]
+            in_conflict = self._own.nonzero()[0]
+            mover = in_conflict[self._tie_breaker.below(len(in_conflict))]
             change, distance = self._swaps(np.array([mover]))
-            price = np.where(rests_until > step, _NEVER, change[0] + (distance[0] > 4 + idle) / 2)
-            other = self._dice.least(price)
+            price = np.where(tabu_until > step, _NEVER, change[0] + (distance[0] > 4 + idle) / 2)
+            other = self._tie_breaker.least(price)
             idle += 1
             if price[other] < _NEVER:
                 self._swap(mover, other)
-                rests_until[[mover, other]] = step + 1 + self._dice.below(_RESTING_STEPS)
+                tabu_until[[mover, other]] = step + 1 + self._tie_breaker.below(_TABU_STEPS)
                 if self._own.sum() < least:
                     best, least, idle = self._table.copy(), self._own.sum(), 0
         if idle:
