@@ -12,7 +12,8 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 	scripts/install.py
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
-BIOME := $(WITH_NODE) clients/node_modules/.bin/biome
+# Biome scans for import cycles from the folder that it runs in, which must hold its configuration.
+BIOME := cd clients && ../$(BIN)/python ../scripts/nodejs.py node_modules/.bin/biome
 PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
@@ -56,7 +57,7 @@ lint: install ## Check style, types, imports, the protos, their compatibility an
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
-	$(BIOME) ci --config-path=clients $(PEERS_JS)
+	$(BIOME) ci $(PEERS_JS:%=../%)
 
 check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
 	@$(BIN)/python -m scripts.check_deploy
@@ -66,7 +67,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff format .
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
-	$(BIOME) check --write --config-path=clients $(PEERS_JS)
+	$(BIOME) check --write $(PEERS_JS:%=../%)
 
 generate: install ## Generate the Python and TypeScript code for the protos, and docs/integrate/reference.md
 	$(BIN)/python scripts/generate.py
