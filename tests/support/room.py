@@ -1,4 +1,4 @@
-"""Drives a room the way the host does. A player's id is their name."""
+"""Drives a room the way the command processor does. A player's id is their name."""
 
 import itertools
 
@@ -6,7 +6,7 @@ from inktable.domain.engine.machine import SERVER
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.organizing.rooms.draft import DeckFacts
 from inktable.organizing.rooms.machine import ROOMS
-from inktable.v1.player_pb2 import Actor
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 
 PICTOMANIA = {"game": {"pictomania": {}}}
 
@@ -32,7 +32,11 @@ class Room:
         return [list(team.player_ids) for team in self.public.teams]
 
     def command(self, name, **command):
-        actor, request_id = (SERVER, "") if name is None else (Actor(player_id=name), str(next(self._request_ids)))
+        """`name` is None for the server. "organizer" acts with an organizer's authority."""
+        actor = (
+            Actor(player_id=name, authority=AUTHORITY_ORGANIZER if name == "organizer" else None) if name else SERVER
+        )
+        request_id = str(next(self._request_ids)) if name else ""
         self.state, commit = ROOMS.commit(self.state, actor, request_id, RoomCommand(**command), self.now_ms, self.deck)
         self.commits += [] if commit is None else [commit]
         assert ROOMS.fold(self.commits) == self.state

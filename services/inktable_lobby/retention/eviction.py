@@ -29,5 +29,5 @@ class Evictor:
                     state = await self._rooms.submit(room_id, organizer, "", RoomCommand(remove_player_id=player_id))
                 await self._rooms.finish(room_id, state)
             except Refusal as refusal:
-                if refusal.reason not in ("ROOM_NOT_FOUND", "NOT_IN_ROOM"):
+                if refusal.reason not in ("ROOM_NOT_FOUND", "ROOM_CLOSED", "NOT_IN_ROOM"):
                     raise

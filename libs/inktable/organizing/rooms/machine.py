@@ -55,9 +55,8 @@ def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
 def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
     """Decides a player's command."""
     kind = command.WhichOneof("kind")
-    if kind == "join":
-        check_not_closed(draft.state)
-    elif not governs(draft.actor, draft.room.tournament_id):
+    check_not_closed(draft.state)
+    if kind != "join" and not governs(draft.actor, draft.room.tournament_id):
         check_member(draft.state, draft.actor.player_id)
     if draft.room.fixed_seats:
         fixed_seats.check_allowed(kind)

@@ -102,6 +102,13 @@ def test_the_last_to_leave_closes_the_room():
         room.join("bia")
 
 
+@pytest.mark.parametrize("command", [{"remove_player_id": "bia"}, {"pass_host_player_id": "bia"}, {"start": {}}])
+def test_a_closed_room_refuses_an_organizer_too(room, command):
+    room.wait(limits.IDLE_ROOM_MS)
+    with refused("ROOM_CLOSED"):
+        room.command("organizer", **command)
+
+
 def test_a_room_closes_after_an_hour_with_nobody_present(room):
     room.away("ana", "bia")
     room.wait(5 * limits.EMPTY_ROOM_MS)
