@@ -32,13 +32,14 @@ run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 web: install-runtime ## Build the TypeScript SDK and the web app, if their sources changed
 	@$(CLIENTS) build
 
+# Bytecode is cached whatever the environment says, or each worker would compile every test again.
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips the TypeScript unit tests
 	@$(BIN)/python scripts/install_servers.py
 	@$(BIN)/python -m scripts.install_chromium
 	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(if $(ARGS),,$(WITH_NODE) npm --prefix clients test)
-	$(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
 chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)

@@ -63,7 +63,7 @@ def cpu_s(server: Process) -> float:
 
 
 async def memory(folder: Path, games: int) -> None:
-    async with Process(folder, "serve", log_level="error") as server:
+    async with Process(folder, "serve", fork=False, log_level="error") as server:
 
         def report(when: str) -> None:
             sizes = (f"{name} {each.memory_info().rss / 2**20:.1f} MiB" for name, each in processes_of(server).items())
@@ -103,7 +103,7 @@ async def copy_game(settings: Settings, game_id: str, numbers: range) -> None:
 
 
 async def restart(folder: Path, games: int) -> None:
-    server = Process(folder, "serve", log_level="error")
+    server = Process(folder, "serve", fork=False, log_level="error")
     async with server:
         played_id = await play(server, 1)
     stored = 0

@@ -28,8 +28,10 @@ async def visit(browser, held):
     """Opens a browser of its own for someone. An error in any page, such as a breach of its policy, fails the test."""
     visitors = []
 
-    async def open_browser(name, device=DESKTOP, locale="en-US"):
-        context = await held(await browser.new_context(locale=locale, **device))
+    async def open_browser(name, device=DESKTOP, locale="en-US", animated=False):
+        # Without a GPU, animations take most of a browser's CPU. One visitor in each game's tests keeps them.
+        motion = "no-preference" if animated else "reduce"
+        context = await held(await browser.new_context(locale=locale, reduced_motion=motion, **device))
         context.set_default_timeout(WAIT_MS)
         visitors.append(Visitor(await context.new_page(), name, device))
         return visitors[-1]

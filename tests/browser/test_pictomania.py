@@ -68,7 +68,7 @@ async def skip_to_scores(player):
 @pytest.mark.timeout(600)
 async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_shows_no_secret(server, seated, visit):
     lives, phone, desktop = await seated(pictomania_room(), ["Ana", "Bia", "Caio", "Duda"], PHONE, DESKTOP)
-    tv = await visit("TV", TV)
+    tv = await visit("TV", TV, animated=True)
     await tv.page.goto(f"{server.url}/#/table/{lives[0].room.code}")
     for visitor in (tv, phone, desktop):
         await expect(visitor.page.locator(".line")).to_have_count(42)

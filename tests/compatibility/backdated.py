@@ -1,4 +1,4 @@
-"""The `inktable` command on a clock that starts at another time: `backdated.py UNIX_MS serve`."""
+"""The `inktable` command on a clock that starts at another time: `python -m tests.compatibility.backdated UNIX_MS serve`."""
 
 import sys
 import time
@@ -18,7 +18,7 @@ class Shifted(datetime):
 
 
 def command(at_ms):
-    return [sys.executable, __file__, str(at_ms)]
+    return [sys.executable, "-m", __name__, str(at_ms)]
 
 
 def set_clock(at_ms):

@@ -118,7 +118,7 @@ async def test_other_mistakes_get_one_line_and_no_password(server, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 async def test_a_graceful_stop_stores_the_ink_says_goodbye_and_leaves_nothing_running(tmp_path, held, number):
-    server = await held(Process(tmp_path, "serve"))
+    server = await held(Process(tmp_path, "serve", fork=False))
     children = psutil.Process(server.popen.pid).children(recursive=True)
     async with gather_party(server.urls(3), pictomania_room()) as party:
         game_id, drawer = await start_drawing(party), party.lives[0]
@@ -194,6 +194,6 @@ async def test_a_web_proxy_in_the_environment_does_not_come_between_the_services
     for name in ("no_proxy", "no_grpc_proxy", "grpc_proxy", "https_proxy"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("http_proxy", proxy.url)
-    server = await held(Process(tmp_path, "serve"))
+    server = await held(Process(tmp_path, "serve", fork=False))
     await held(gather_party(server.urls(2), pictomania_room()))
     assert proxy.connections == 0

@@ -6,6 +6,7 @@ import pytest
 
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania, table
+from inktable.formats.decks.catalog import shipped_deck
 from inktable.games.machine import GAME_MACHINE
 from inktable.infra.store.store import open_store
 from inktable.v1.game_log_pb2 import GameCommand
@@ -126,13 +127,14 @@ async def test_the_sdk_gives_a_games_last_events_even_if_a_rematch_began_while_i
     assert events == await client.events(first) + await client.events(second)
 
 
-async def test_a_change_whose_news_was_lost_still_reaches_the_players(server, party_of, held):
+async def test_a_change_whose_notification_was_lost_still_reaches_the_players(server, party_of, held):
     """The log is written here as by a rules replica that died between its append and its publish."""
     party = await party_of(3, pictomania_room())
     game_id, live = await party.start(), party.lives[0]
     store = await held(open_store(server.store_settings))
     command = GameCommand(move={"round": 1, "pictomania": {"ready": {}}})
-    state = await append_unannounced(store.games, GAME_MACHINE, game_id, live.player_id, command, None)
+    deck = shipped_deck("pictomania-en")
+    state = await append_unannounced(store.games, GAME_MACHINE, game_id, live.player_id, command, deck)
 
     await live.wait_for(lambda: live.view.version == state.version)
     assert list(live.view.public.pictomania.ready_seats) == [0]

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import aiohttp
 import psutil
@@ -13,6 +14,7 @@ import psutil
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
 from inktable_launcher.programs.children import exited, spawn, stop
+from tests.support.forked import Forked
 from tests.support.waiting import eventually
 
 INKTABLE = [sys.executable, "-m", "inktable_cli"]
@@ -26,16 +28,23 @@ def environment(**settings):
     return kept | {f"INKTABLE_{name.upper()}": str(value) for name, value in settings.items()}
 
 
-async def run(*arguments, command=INKTABLE, cwd=None, limit_s=150, **settings):
-    return await asyncio.to_thread(
-        subprocess.run,
-        [*command, *map(str, arguments)],
-        env=environment(**settings),
-        cwd=cwd,
-        capture_output=True,
-        text=True,
-        timeout=limit_s,
-    )
+async def run(*arguments, command=INKTABLE, cwd=None, limit_s=150, fork=True, **settings):
+    """Runs a command to its end. `python -m` is forked, unless the test is about how an interpreter starts or exits."""
+    words, env = [*command, *map(str, arguments)], environment(**settings)
+    if not (fork and _is_module(words)):
+        options = {"env": env, "cwd": cwd, "capture_output": True, "text": True, "timeout": limit_s}
+        return await asyncio.to_thread(subprocess.run, words, **options)
+    with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:
+        process = Forked(words[2], words[3:], env, stdout.name, stderr.name, cwd)
+        try:
+            status = await asyncio.wait_for(exited(process), limit_s)
+        finally:
+            process.kill()
+        return subprocess.CompletedProcess(words, status, stdout.read(), stderr.read())
+
+
+def _is_module(command):
+    return command[:2] == [sys.executable, "-m"]
 
 
 async def http_get(url):
@@ -58,8 +67,8 @@ def command_line(process):
 class Process:
     """`inktable serve` or `inktable service NAME`, on ports that stay the same when it is started again."""
 
-    def __init__(self, folder: Path, *arguments, **settings):
-        self.command, self.arguments = INKTABLE, arguments
+    def __init__(self, folder: Path, *arguments, fork=True, **settings):
+        self.command, self.arguments, self._fork = INKTABLE, arguments, fork
         self.settings = {"port": free_port(), "grpc_port": free_port(), "data_dir": folder / "data", **settings}
         self.log = folder / f"{'-'.join(arguments)}-{self.port}.log"
         self.popen = None
@@ -99,7 +108,12 @@ class Process:
         await stop(self.popen)
 
     async def start(self):
-        self.popen = spawn([*self.command, *self.arguments], env=environment(**self.settings), log=self.log)
+        words, env = [*self.command, *self.arguments], environment(**self.settings)
+        if self._fork and _is_module(words):
+            self.log.touch()
+            self.popen = Forked(words[2], words[3:], env, self.log, self.log)
+        else:
+            self.popen = spawn(words, env=env, log=self.log)
         await eventually(self.is_ready, limit_s=120)
 
     async def is_ready(self):
