@@ -16,7 +16,7 @@ from bench.peers.running import install
 from bench.recovery import recovery
 from bench.scaling import growth
 from bench.spectators import spectators
-from inktable.load.pictomania.generator import allow_files
+from inktable.load.pictomania.generator import raise_open_file_limit
 from inktable.load.strokes import read_chunks
 from inktable_cli.common.signals import run_until_stopped
 from tests.support.shared import SHARED
@@ -90,7 +90,7 @@ async def run(asked: argparse.Namespace) -> dict[str, Any]:
 
 def main() -> None:
     asked = parse_arguments()
-    allow_files()
+    raise_open_file_limit()
     if (rows := run_until_stopped(run(asked))) is None:
         sys.exit(130)
     if asked.chart:

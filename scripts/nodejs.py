@@ -49,14 +49,14 @@ async def node_environment() -> dict[str, str]:
     """This process's environment, with a PATH whose `node` and `npm` Vite accepts."""
     wanted = Versions(json.loads(LOCK.read_bytes())["packages"]["node_modules/vite"]["engines"]["node"])
     path = os.get_exec_path()
-    if not serves(path, wanted):
+    if not has_usable_node(path, wanted):
         advice = f"put Node {wanted.text} and npm on PATH"
-        node = CondaTool("nodejs", wanted.for_conda(), lambda folder: serves([str(folder)], wanted), advice)
+        node = CondaTool("nodejs", wanted.for_conda(), lambda folder: has_usable_node([str(folder)], wanted), advice)
         path.insert(0, str(await node.installed()))
     return {**os.environ, "PATH": os.pathsep.join(path), "npm_config_update_notifier": "false"}
 
 
-def serves(folders: list[str], wanted: Versions) -> bool:
+def has_usable_node(folders: list[str], wanted: Versions) -> bool:
     node, npm = (shutil.which(name, path=os.pathsep.join(folders)) for name in ("node", "npm"))
     if node is None or npm is None:
         return False

@@ -9,7 +9,7 @@ from functools import partial
 import openpyxl
 
 from inktable.formats.wordlists.checking import check
-from inktable.formats.wordlists.importing import WordListError, import_words, read_draft
+from inktable.formats.wordlists.importing import WordListError, import_words, parse_word_list
 
 SIZES = (5_000, 50_000, 300_000)
 
@@ -45,7 +45,7 @@ def seconds(work: Callable[[], object]) -> str:
 
 
 def check_file(data: bytes) -> None:
-    check(read_draft(data))
+    check(parse_word_list(data))
 
 
 def main() -> None:

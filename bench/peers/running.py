@@ -14,7 +14,7 @@ from inktable.infra.runtime.ports import free_port
 from inktable_launcher.programs.children import exited, spawn, stop
 from inktable_launcher.programs.conda_tools import CondaTool
 from inktable_launcher.programs.locks import file_lock
-from scripts.nodejs import Versions, serves
+from scripts.nodejs import Versions, has_usable_node
 
 HERE = Path(__file__).resolve().parent
 MODULES = HERE / "node_modules"
@@ -111,9 +111,9 @@ def _pinned(cpu: int, script: str, plan: dict[str, object]) -> list[str]:
 
 async def _node_environment() -> dict[str, str]:
     path = os.get_exec_path()
-    if not serves(path, _NODE):
+    if not has_usable_node(path, _NODE):
         advice = f"put Node {_NODE.text} and npm on PATH"
-        node = CondaTool("nodejs", "22.*", lambda folder: serves([str(folder)], _NODE), advice)
+        node = CondaTool("nodejs", "22.*", lambda folder: has_usable_node([str(folder)], _NODE), advice)
         path.insert(0, str(await node.installed()))
     settings = {"PATH": os.pathsep.join(path), "NODE_ENV": "production", "npm_config_update_notifier": "false"}
     return {key: value for key, value in os.environ.items() if key != "DEBUG"} | settings

@@ -52,18 +52,18 @@ def check(
     """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
     from inktable.formats.decks.catalog import shipped_file, shipped_names
     from inktable.formats.wordlists import checking
-    from inktable.formats.wordlists.importing import WordListError, read_draft
+    from inktable.formats.wordlists.importing import WordListError, parse_word_list
 
     data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
     try:
-        draft = read_draft(data, game=game, language=language)
+        parsed = parse_word_list(data, game=game, language=language)
     except WordListError as error:
         raise StartupError(f"cannot check {source}: {error}") from None
-    findings = checking.check(draft)
+    findings = checking.check(parsed)
     if as_json:
-        print(json.dumps(asdict(findings) | {"warnings": draft.warnings.lines()}))
+        print(json.dumps(asdict(findings) | {"warnings": parsed.warnings.lines()}))
     else:
-        warn(draft.warnings.lines())
+        warn(parsed.warnings.lines())
         problems = counted(len(findings.problems), "problem")
         print(*findings.problems, f"{source}: {_size(findings.words, findings.lists)}, {problems}", sep="\n")
     raise typer.Exit(1 if findings.problems else 0)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.table import governs, is_over, seat_of
-from inktable.domain.engine.views import snapshot_in
+from inktable.domain.engine.views import snapshot_from_change
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
@@ -32,7 +32,7 @@ class Backend:
         return Room.FromString(await self.rooms.read(room_id, caller))
 
     async def snapshot(self, game_id: str) -> Snapshot:
-        return snapshot_in(game_id, await self.latest_change(game_id))
+        return snapshot_from_change(game_id, await self.latest_change(game_id))
 
     async def latest_change(self, game_id: str) -> GameChanged:
         return GameChanged.FromString(await self.games.read(game_id, SERVER))

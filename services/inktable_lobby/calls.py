@@ -11,9 +11,9 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
-from inktable.organizing.rooms.draft import RoomDraft, check_member, check_not_confined
+from inktable.organizing.rooms.draft import RoomDraft, check_member, check_token_scope
 from inktable.organizing.rooms.events import member_of
-from inktable.organizing.rooms.members import no_bot_hosts
+from inktable.organizing.rooms.members import bot_cannot_host
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id, one_line
 from inktable.protocol.refusal import Refusal, invalid
@@ -83,9 +83,9 @@ class Lobby:
         Its id, code and seed derive from the request, so a repeat is the same command for the same room.
         """
         check_request_id(request.request_id)
-        check_not_confined(caller)
+        check_token_scope(caller)
         if (await self._store.players.get(caller.player_id)).bot:
-            raise no_bot_hosts()
+            raise bot_cannot_host()
         await self._deck_catalog.deck_for(request.settings)
         seed = hmac.digest(self._room_key, f"{caller.player_id} {request.request_id}".encode(), "sha256")
         room_id = Chance(seed, "room").new_id()
@@ -104,7 +104,7 @@ class Lobby:
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
         if caller.tournament_id:
-            check_not_confined(caller, (await self._rooms.load(room_id)).public.tournament_id)
+            check_token_scope(caller, (await self._rooms.load(room_id)).public.tournament_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))

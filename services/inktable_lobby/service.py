@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.ratings import Ratings
@@ -70,5 +70,5 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         async def is_ready() -> bool:
             return store.bus.is_connected
 
-        async with taking_commands(store.bus, processor):
+        async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, handlers))

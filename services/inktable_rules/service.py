@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
-from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Outages
+from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
@@ -30,8 +30,8 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
     ):
         # "pulse" is the stored name of the rules replicas' heartbeat.
         outages = Outages(store.records("server"), "pulse", store.games)
-        await outages.beat()
-        tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
+        await outages.write_heartbeat()
+        tasks.every(HEARTBEAT_EVERY_MS / 1000, outages.write_heartbeat)
         processor = GameProcessor(
             store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), tasks
         )
@@ -53,5 +53,5 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         async def is_ready() -> bool:
             return store.bus.is_connected and outages.is_current
 
-        async with taking_commands(store.bus, processor):
+        async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=api)

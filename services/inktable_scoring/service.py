@@ -35,7 +35,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
-        tasks.every(0.5, Dispatcher(store, sender, tasks).look)
+        tasks.every(0.5, Dispatcher(store, sender, tasks).start_due)
         tasks.every(MEASURE_EVERY_S, lambda: measure_storage(store.bus, settings.nats_max_store))
         api = internal_api(
             "scoring",

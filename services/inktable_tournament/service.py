@@ -3,8 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.eventlog.outages import BEAT_EVERY_MS, Outages
-from inktable.eventlog.replica import taking_commands
+from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Outages
+from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
@@ -32,8 +32,8 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         Tasks() as tasks,
     ):
         outages = Outages(store.records("server"), "tournament-pulse", store.tournaments)
-        await outages.beat()
-        tasks.every(BEAT_EVERY_MS / 1000, outages.beat)
+        await outages.write_heartbeat()
+        tasks.every(HEARTBEAT_EVERY_MS / 1000, outages.write_heartbeat)
         outbox = Outbox(store, lobby, await Router.open(store.bus, "game"))
         processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, outbox, tasks)
         await ResultsFollower(store, processor).start(tasks)
@@ -45,5 +45,5 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         async def is_ready() -> bool:
             return store.bus.is_connected and outages.is_current
 
-        async with taking_commands(store.bus, processor):
+        async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("tournament", settings, handlers))

@@ -1,4 +1,4 @@
-"""The `inktable` command on a clock that starts at another time: `python -m tests.compatibility.backdated UNIX_MS serve`."""
+"""The `inktable` command on a clock that starts at another time. Its first argument is that time, in Unix ms."""
 
 import sys
 import time

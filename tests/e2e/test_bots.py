@@ -155,7 +155,7 @@ async def test_a_hosted_bot_leaves_a_room_in_which_it_has_long_been_alone(server
     room = await host.create_room(pictomania_room(BRIEF))
     await bot.sign_in("Lonely", bot=True)
     await bot.join_room(room.code)
-    await stay(bot, room.id, Vision(Sketchbook.built_in()), lonely_s=0.1)
+    await stay(bot, room.id, Vision(Sketchbook.built_in()), leave_after_s=0.1)
     assert [len(room.members) for room in await host.my_rooms()] == [1]
 
 

@@ -182,16 +182,18 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     live, store = party.lives[0], await held(open_store(server.store_settings))
     deck = shipped_deck("pictomania-en")
     await store.decks.put(deck)
-    start, watch = RoomCommand(start={}), RoomProcessor.timer_summary
+    start, summary = RoomCommand(start={}), RoomProcessor.timer_summary
     state = await append_unannounced(
-        store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), watch
+        store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), summary
     )
 
     await live.wait_for(lambda: live.view.version)
     assert live.view.game_id == state.errands[0].game_id
 
 
-async def test_a_removal_whose_news_was_lost_still_reaches_the_room_and_ends_that_channel(server, party_of, held):
+async def test_a_removal_whose_notification_was_lost_still_reaches_the_room_and_ends_that_channel(
+    server, party_of, held
+):
     party = await party_of(3, pictomania_room())
     (host, _, removed), store = party.lives, await held(open_store(server.store_settings))
     await host.wait_for(lambda: len(host.room.members) == 3)

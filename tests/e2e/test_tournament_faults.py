@@ -15,7 +15,7 @@ from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
 
 
-async def test_changes_are_taken_while_the_lobby_is_down_and_another_replica_does_their_errands(tmp_path, held):
+async def test_changes_are_taken_while_the_lobby_is_down_and_another_replica_drains_their_outbox(tmp_path, held):
     cluster = await held(running_cluster(tmp_path))
     ports = {name: free_port() for name in ("port", "grpc_port", "metrics_port")}
     await held(Process(tmp_path, "service", "tournament", **cluster.tournament.settings | ports))

@@ -56,7 +56,7 @@ async def test_losing_the_games_leader_does_not_eat_the_rounds_clock(nats, held,
     await start_drawing(party)
     leader, live = await nats.leader_of("INKTABLE_GAME_0"), party.lives[0]
     bus = await held(connect_bus(nats.url()))
-    while await nats.leader_of("INKTABLE_RECORD") is leader:  # Or the pulse would stop on its own.
+    while await nats.leader_of("INKTABLE_RECORD") is leader:  # Or the heartbeat would stop on its own.
         with suppress(Refusal):  # Nobody answers while the lead is changing hands.
             await bus.request("$JS.API.STREAM.LEADER.STEPDOWN.INKTABLE_RECORD", b"", 1)
 

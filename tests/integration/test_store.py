@@ -8,7 +8,7 @@ from contextlib import aclosing
 
 import pytest
 
-from inktable.eventlog.outages import BEAT_EVERY_MS, Heartbeat, Outages
+from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Heartbeat, Outages
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.connection import connect_redis
@@ -118,7 +118,7 @@ async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(redis
 
 
 @pytest.mark.parametrize(("silence_ms", "is_outage"), [(1_000, False), (60_000, True)])
-async def test_only_a_long_gap_in_the_shared_pulse_is_an_outage_and_it_counts_once(store, silence_ms, is_outage):
+async def test_only_a_long_gap_in_the_shared_heartbeat_is_an_outage_and_it_counts_once(store, silence_ms, is_outage):
     records, last_beat_ms = store.records("server"), now_ms() - silence_ms
     await records.put("pulse", Heartbeat(at_ms=last_beat_ms).SerializeToString())
     last_commit_ms, arrived_ms = last_beat_ms + 400, last_beat_ms + 500
@@ -139,13 +139,13 @@ async def test_a_beat_ends_even_if_storing_it_takes_as_long_as_the_time_between_
 
     async def slow_put(*arguments, **options):
         assert len(times) == 1
-        times.append(times[-1] + BEAT_EVERY_MS)
+        times.append(times[-1] + HEARTBEAT_EVERY_MS)
         await put(*arguments, **options)
 
     monkeypatch.setattr(records, "put", slow_put)
     monkeypatch.setattr("inktable.eventlog.outages.now_ms", lambda: times[-1])
     outages = Outages(records, "pulse", store.games)
-    await outages.beat()
+    await outages.write_heartbeat()
     assert outages.is_current
 
 

@@ -37,7 +37,7 @@ class Scoring:
     @asynccontextmanager
     async def replica(self):
         async with open_sender(Guard(allow_private=True)) as sender, Tasks() as tasks:
-            tasks.every(0.02, Dispatcher(self.store, sender, tasks).look)
+            tasks.every(0.02, Dispatcher(self.store, sender, tasks).start_due)
             yield
 
     async def create(self, url, request_id=None, caller=KEY):

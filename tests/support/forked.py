@@ -1,7 +1,7 @@
 """Runs `python -m MODULE` in a fork of a process that has already imported Inktable.
 
-Importing takes over a second of CPU, which is most of a command's cost, and the tests run hundreds of commands. A fork is
-still a process of its own, with its own pid, session, variables, output, signals and exit status.
+Importing takes over a second of CPU, which is most of a command's cost, and the tests run hundreds of commands.
+A fork is still a process of its own, with its own pid, session, variables, output, signals and exit status.
 """
 
 import gc

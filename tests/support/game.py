@@ -1,4 +1,4 @@
-"""Drives a game the way the command processor does, with players named as at a table and a clock that only the test moves."""
+"""Drives a game as the command processor does, with named players and a clock that only the test moves."""
 
 import itertools
 from contextlib import contextmanager

@@ -57,9 +57,9 @@ class Room:
         self.command(None, presence={"away_player_ids": names})
 
     def drain_outbox(self):
-        errands = list(self.state.errands)
-        self.command(None, errands_done=errands[-1].number)
-        return errands
+        entries = list(self.state.errands)
+        self.command(None, errands_done=entries[-1].number)
+        return entries
 
     def start(self):
         """Returns the command that creates the game."""

@@ -103,11 +103,11 @@ def assert_holds_the_acknowledged_moves(commits, stand_ins):
     assert sorted(acknowledged, key=lambda pair: pair[0]) == list(logged.items())
 
 
-async def append_unannounced(logs, machine, log_id, player_id, command, context, watch=None):
+async def append_unannounced(logs, machine, log_id, player_id, command, context, summary=None):
     """Decides and appends a command as a replica would that then died. Returns the new state."""
     stored = [entry async for entry in logs.read(log_id)]
     state = machine.fold(machine.commit_type.FromString(data) for _, data in stored)
     state, commit = machine.commit(state, Actor(player_id=player_id), "unannounced", command, now_ms(), context)
-    entry = LogEntry(version=state.version, commits=[commit.SerializeToString()], watch=watch and watch(state))
+    entry = LogEntry(version=state.version, commits=[commit.SerializeToString()], watch=summary and summary(state))
     await logs.append(log_id, entry, stored[-1][0])
     return state

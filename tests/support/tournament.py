@@ -62,8 +62,8 @@ class Event:
     def table_of(self, name):
         return my_table(outline_of(self.state, _OwnNames()), name)
 
-    def errands(self, kind):
-        return [getattr(errand, kind) for errand in self.state.errands if errand.HasField(kind)]
+    def outbox_entries(self, kind):
+        return [getattr(entry, kind) for entry in self.state.errands if entry.HasField(kind)]
 
     def command(self, actor, **command):
         request_id = str(next(self._request_ids)) if actor.authority == AUTHORITY_ORGANIZER else ""

@@ -12,7 +12,7 @@ from inktable.internal.v1.hosts_pb2 import Pulse
 # The stored message keeps its released name.
 Heartbeat = Pulse
 
-BEAT_EVERY_MS = 1_000
+HEARTBEAT_EVERY_MS = 1_000
 # A longer gap between heartbeats is an outage. A shorter one, such as a late heartbeat or two, earns no credit.
 OUTAGE_OVER_MS = 3_000
 _OUTAGES_KEPT = 64
@@ -35,15 +35,15 @@ class Outages:
         """Whether every outage up to now is known."""
         return now_ms() - self._heartbeat.at_ms <= OUTAGE_OVER_MS
 
-    async def beat(self) -> None:
+    async def write_heartbeat(self) -> None:
         """Writes the heartbeat, unless some replica just has, and records the gap before it if that was an outage."""
         async with self._writing_heartbeat:
-            while now_ms() - self._heartbeat.at_ms >= BEAT_EVERY_MS // 2:
+            while now_ms() - self._heartbeat.at_ms >= HEARTBEAT_EVERY_MS // 2:
                 await self._logs.check_leaders()
                 stored = await self._records.get(self._key)
                 heartbeat, now = Heartbeat.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
-                    if now - heartbeat.at_ms >= BEAT_EVERY_MS // 2:
+                    if now - heartbeat.at_ms >= HEARTBEAT_EVERY_MS // 2:
                         if heartbeat.at_ms and now - heartbeat.at_ms > OUTAGE_OVER_MS:
                             heartbeat.outages.add(from_ms=heartbeat.at_ms, until_ms=now)
                             del heartbeat.outages[:-_OUTAGES_KEPT]
@@ -61,7 +61,7 @@ class Outages:
         is credited twice.
         """
         if not self.is_current:
-            await self.beat()
+            await self.write_heartbeat()
         lost_ms = 0
         for outage in reversed(self._heartbeat.outages):
             if outage.until_ms <= last_commit_ms:

@@ -17,7 +17,7 @@ ANNOUNCE_EVERY_S = 0.25
 
 
 @asynccontextmanager
-async def taking_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
+async def serve_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
     """Takes commands while the block runs. On exit it announces that it is leaving, and finishes those it has."""
     replica_id, kind = secrets.token_hex(6), processor.logs.kind
     answering = Tasks()

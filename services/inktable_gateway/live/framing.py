@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from inktable.domain.engine.views import told_to
+from inktable.domain.engine.views import audience_of
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol import wire
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, parts_of
@@ -28,7 +28,7 @@ class Updates:
         shared = View(game_id=game_id, version=changed.version, clock=reading).SerializeToString()
         self._shared, self._private = shared + _PUBLIC + wire.sized(changed.public), changed.private[:]
         self._opening = opening.SerializeToString()
-        self._events = [(told_to(each), wire.sized(each.event.SerializeToString())) for each in changed.events[:]]
+        self._events = [(audience_of(each), wire.sized(each.event.SerializeToString())) for each in changed.events[:]]
         self._by_seat: dict[int | None, Outgoing] = {}
 
     def for_seat(self, seat: int | None) -> Outgoing:

@@ -15,7 +15,7 @@ from inktable.infra.store.players import Players
 from inktable.internal.v1.matching_pb2 import Entry, MatchState
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.organizing.rooms.bots import LANGUAGES, known_language
-from inktable.organizing.rooms.draft import RoomDraft, check_member, check_not_confined
+from inktable.organizing.rooms.draft import RoomDraft, check_member, check_token_scope
 from inktable.organizing.rooms.events import member_of
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.refusal import Refusal, invalid
@@ -55,7 +55,7 @@ class QuickMatch:
 
     async def join_queue(self, caller: Actor, request: api.JoinQueueRequest) -> api.JoinQueueResponse:
         check_request_id(request.request_id)
-        check_not_confined(caller)
+        check_token_scope(caller)
         if request.game not in PRESETS:
             raise invalid("game", f"be {' or '.join(PRESETS)}")
         if (language := known_language(request.language or "en")) is None:

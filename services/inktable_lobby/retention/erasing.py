@@ -50,7 +50,7 @@ class Eraser:
             yield
             await store.chat.erase(room_id, player_id)
             for game_id, seat in await self._seats_in(room_id, player_id):
-                async with store.erasures.turn(game_id):
+                async with store.erasures.lock(game_id):
                     await self._erase_ink(game_id, seat)
                 yield
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.

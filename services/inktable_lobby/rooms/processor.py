@@ -14,7 +14,7 @@ from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, Roo
 from inktable.organizing.rooms.draft import DeckFacts, check_member, room_not_found
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
-from inktable.organizing.rooms.members import followed
+from inktable.organizing.rooms.members import tracked_members
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
@@ -59,7 +59,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
     @staticmethod
     def timer_summary(state: RoomState) -> TimerSummary:
         room = state.public
-        summary = timer_summary_of(room.id, room.settings.table, followed(room))
+        summary = timer_summary_of(room.id, room.settings.table, tracked_members(room))
         summary.deadline_ms = state.at_ms + OUTBOX_OVERDUE_MS if state.errands else ROOMS.next_deadline(state) or 0
         summary.ended = room.status == ROOM_STATUS_CLOSED
         return summary

@@ -28,7 +28,7 @@ class Dispatcher:
         self._webhooks = Webhooks(store)
         self._busy: set[str] = set()
 
-    async def look(self) -> None:
+    async def start_due(self) -> None:
         """Starts a run for each webhook that has something due, and that no replica holds."""
         if not (idle := set(await self._webhooks.ids()) - self._busy):
             return

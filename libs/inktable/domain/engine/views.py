@@ -31,7 +31,7 @@ def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
     )
 
 
-def snapshot_in(game_id: str, changed: GameChanged) -> Snapshot:
+def snapshot_from_change(game_id: str, changed: GameChanged) -> Snapshot:
     public, private = PublicState.FromString(changed.public), map(PrivateState.FromString, changed.private)
     return Snapshot(game_id=game_id, version=changed.version, public=public, private=private, clock=changed.clock)
 
@@ -47,10 +47,10 @@ def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
     )
 
 
-def told_to(logged: LoggedEvent) -> Callable[[int | None], bool]:
+def audience_of(logged: LoggedEvent) -> Callable[[int | None], bool]:
     """Returns a predicate for whether a seat, or None for a spectator, is sent this event."""
     return (lambda seat: True) if logged.everyone else logged.seats[:].__contains__
 
 
 def events_for(events: Iterable[LoggedEvent], seat: int | None) -> list[Event]:
-    return [logged.event for logged in events if told_to(logged)(seat)]
+    return [logged.event for logged in events if audience_of(logged)(seat)]

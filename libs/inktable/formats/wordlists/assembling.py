@@ -6,7 +6,7 @@ from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import SheetError, Warnings, quoted
-from inktable.formats.wordlists.draft import Item, ParsedWordList
+from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.games.registry import GAMES, first_game_dealing
 from inktable.v1 import deck_pb2
 

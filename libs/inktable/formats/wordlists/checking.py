@@ -12,7 +12,7 @@ from inktable.domain.engine.definition import DeckFormat, GameDefinition
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import quoted
 from inktable.formats.wordlists.assembling import list_of, spelling, word_of
-from inktable.formats.wordlists.draft import Item, ParsedWordList
+from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.games.registry import GAMES
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import deck_pb2

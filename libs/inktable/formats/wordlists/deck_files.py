@@ -6,8 +6,8 @@ from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks import text as deck_text
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError
 from inktable.formats.sheets.rows import Budget
-from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.formats.wordlists.labels import Label
+from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.games.registry import GAMES
 from inktable.v1 import deck_pb2
 

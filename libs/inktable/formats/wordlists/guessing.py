@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
-from inktable.formats.wordlists.draft import Item
+from inktable.formats.wordlists.parsed import Item
 from inktable.games.registry import first_game_dealing
 from inktable.v1.deck_pb2 import CATEGORY_ACTION
 

@@ -15,14 +15,14 @@ from inktable.formats.sheets.workbook import is_workbook, read_workbook
 from inktable.formats.wordlists import tables
 from inktable.formats.wordlists.assembling import assemble
 from inktable.formats.wordlists.deck_files import is_deck_file, read_deck_file
-from inktable.formats.wordlists.draft import MOST_WORDS, ParsedWordList
 from inktable.formats.wordlists.guessing import guess_game, guess_language
 from inktable.formats.wordlists.headers import is_header
 from inktable.formats.wordlists.json_lists import is_json, read_json
+from inktable.formats.wordlists.parsed import MOST_WORDS, ParsedWordList
 from inktable.games.registry import GAMES, quoted_names
 from inktable.v1 import deck_pb2
 
-__all__ = ["MOST_BYTES", "MOST_WORDS", "Imported", "WordListError", "import_words", "read_draft"]
+__all__ = ["MOST_BYTES", "MOST_WORDS", "Imported", "WordListError", "import_words", "parse_word_list"]
 
 
 class WordListError(ValueError):
@@ -46,12 +46,12 @@ def import_words(data: bytes, *, game: str | None = None, language: str | None =
 
     Raises only WordListError. It does not check that the deck is large enough to play: each game decides that.
     """
-    parsed = read_draft(data, game=game, language=language)
+    parsed = parse_word_list(data, game=game, language=language)
     with _as_word_list_error():
         return Imported(assemble(parsed), parsed.warnings.lines())
 
 
-def read_draft(data: bytes, *, game: str | None = None, language: str | None = None) -> ParsedWordList:
+def parse_word_list(data: bytes, *, game: str | None = None, language: str | None = None) -> ParsedWordList:
     """Parses a file, without dropping its duplicates or checking the lengths of its lists."""
     parsed = ParsedWordList(game or "", (language or "").replace("_", "-"))
     with _as_word_list_error():

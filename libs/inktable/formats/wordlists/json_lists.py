@@ -8,12 +8,12 @@ from inktable.formats.decks.text import LANGUAGE_TAG
 from inktable.formats.sheets.cleaning import clean_cell
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, quoted
 from inktable.formats.sheets.rows import MOST_CELLS, Budget, Row, Sheet
-from inktable.formats.wordlists.draft import Item, ParsedWordList
 from inktable.formats.wordlists.headers import MOST_COLUMNS, layout_of
 from inktable.formats.wordlists.labels import NO_LABEL, Label, folded, level_value, named_label
 from inktable.formats.wordlists.layout import DETAILS, Layout, label_in
 from inktable.formats.wordlists.markup import MarkupStripper
 from inktable.formats.wordlists.names import Role, role_of
+from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.formats.wordlists.tables import read_table
 from inktable.games.registry import GAMES
 

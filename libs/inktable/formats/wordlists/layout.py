@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from inktable.formats.sheets.report import Place, Warnings, quoted
-from inktable.formats.wordlists.draft import MOST_ALIASES, Item
 from inktable.formats.wordlists.labels import NO_LABEL, Label, category_value, level_value
 from inktable.formats.wordlists.names import Role
+from inktable.formats.wordlists.parsed import MOST_ALIASES, Item
 
 DETAILS = (Role.POINTS, Role.LEVEL, Role.CATEGORY, Role.SYNONYMS, Role.SHORT_NAMES)
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from inktable.formats.sheets.report import Warnings, quoted
 from inktable.formats.sheets.rows import SPREADSHEET_ERROR
-from inktable.formats.wordlists.draft import Item
 from inktable.formats.wordlists.labels import NO_LABEL, Label, level_value
+from inktable.formats.wordlists.parsed import Item
 
 _LONGEST = 300
 _BULLET = re.compile(r"(?:[-*+–—] |[•·▪◦●‣] ?)(?:\[[ xX]\] )?(?=.)")

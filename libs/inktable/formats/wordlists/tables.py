@@ -7,7 +7,6 @@ from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH, MAX_WORD_LENGTH
 from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
 from inktable.formats.sheets.rows import Row, Sheet
-from inktable.formats.wordlists.draft import MOST_WORDS, Item, ParsedWordList
 from inktable.formats.wordlists.headers import find_header, layout_of
 from inktable.formats.wordlists.inference import infer_layout
 from inktable.formats.wordlists.labels import (
@@ -21,6 +20,7 @@ from inktable.formats.wordlists.labels import (
 )
 from inktable.formats.wordlists.layout import Layout
 from inktable.formats.wordlists.markup import MarkupStripper
+from inktable.formats.wordlists.parsed import MOST_WORDS, Item, ParsedWordList
 from inktable.formats.wordlists.sections import labelled_rows, without_comments
 
 _NOTES = re.compile(r"notes?|notas|read ?me|leia ?me|leggimi|instructions|instrucoes|istruzioni|about|info|sobre")

@@ -59,7 +59,7 @@ class Erasures:
         return await self._save(erasure, position)
 
     @asynccontextmanager
-    async def turn(self, game_id: str) -> AsyncIterator[None]:
+    async def lock(self, game_id: str) -> AsyncIterator[None]:
         """Holds a lock on a game's ink, so that erasures in it run one at a time. A stalled holder loses the lock."""
         position = 0
         while not position:

@@ -49,7 +49,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], a
         raise failures.exceptions[0] from None
 
 
-def allow_files() -> int:
+def raise_open_file_limit() -> int:
     """Raises the open-file limit of this process and its children as far as allowed, and returns the new limit."""
     with suppress(ValueError, OSError):
         hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]

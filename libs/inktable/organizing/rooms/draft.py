@@ -34,7 +34,7 @@ def check_not_closed(state: RoomState) -> None:
         raise Refusal("ROOM_CLOSED", "The room has closed.")
 
 
-def check_not_confined(actor: Actor, tournament_id: str = "") -> None:
+def check_token_scope(actor: Actor, tournament_id: str = "") -> None:
     """Refuses a tournament's token anywhere outside that tournament.
 
     An arbiter can create any number of entrants, whose tokens would otherwise get round a ban, or a server's refusal of

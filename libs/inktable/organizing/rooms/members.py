@@ -12,17 +12,17 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
 
 
-def followed(room: Room) -> list[Member]:
+def tracked_members(room: Room) -> list[Member]:
     """Returns the members whose presence is tracked: the players and the host."""
     return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
 
 
-def no_bot_hosts() -> Refusal:
+def bot_cannot_host() -> Refusal:
     return Refusal("BOTS_CANNOT_PLAY", "A bot cannot host a room.", why="host")
 
 
 def is_deserted(room: Room) -> bool:
-    return all(member.away or member.bot for member in followed(room))
+    return all(member.away or member.bot for member in tracked_members(room))
 
 
 def join(draft: RoomDraft, member: Member) -> None:
@@ -72,14 +72,14 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
 
 
 def set_presence(draft: RoomDraft, presence: Presence) -> None:
-    for member in followed(draft.room):
+    for member in tracked_members(draft.room):
         if member.player_id in presence.away_player_ids or member.player_id in presence.back_player_ids:
             draft.change_member(member, away=member.player_id not in presence.back_player_ids)
 
 
 def set_host(draft: RoomDraft, member: Member) -> None:
     if member.bot:
-        raise no_bot_hosts()
+        raise bot_cannot_host()
     if member.player_id != draft.room.host_player_id:
         draft.add(host_player_id=member.player_id)
         draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))

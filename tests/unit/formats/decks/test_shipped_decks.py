@@ -7,7 +7,7 @@ from inktable.domain.decks.judge import Verdict
 from inktable.formats.decks.catalog import shipped_deck, shipped_file, shipped_names
 from inktable.formats.decks.judging import match
 from inktable.formats.wordlists.checking import check
-from inktable.formats.wordlists.importing import read_draft
+from inktable.formats.wordlists.importing import parse_word_list
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision
 
 NO_LIMITE = ["no-limite-en", "no-limite-pt-BR"]
@@ -31,7 +31,7 @@ def test_a_deck_is_named_for_its_game_and_language_and_read_once(name):
 
 @every_deck
 def test_a_deck_passes_the_check_and_a_full_one_is_as_large_as_the_boxed_one(name):
-    findings = check(read_draft(shipped_file(name).read_bytes()))
+    findings = check(parse_word_list(shipped_file(name).read_bytes()))
     assert findings.problems == []
     assert findings.words >= (4000 if name in NO_LIMITE else 105)
     assert findings.lists >= (198 if name in PICTOMANIA else 0)

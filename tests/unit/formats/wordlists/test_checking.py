@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from inktable.domain.decks.judge import Judge
 from inktable.formats.wordlists.checking import check
-from inktable.formats.wordlists.importing import read_draft
+from inktable.formats.wordlists.importing import parse_word_list
 from inktable.v1.deck_pb2 import Precision, Word
 
 FILLER = [f"filler {n}x" for n in range(30)]
 
 
 def checked(*lines, game="no-limite"):
-    return check(read_draft("\n".join([f"game: {game}", "language: en", *lines]).encode()))
+    return check(parse_word_list("\n".join([f"game: {game}", "language: en", *lines]).encode()))
 
 
 def test_thirty_different_words_have_no_problem():

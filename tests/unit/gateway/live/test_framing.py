@@ -1,6 +1,6 @@
 import pytest
 
-from inktable.domain.engine.views import change_of, events_for, snapshot_in, snapshot_of, view_for
+from inktable.domain.engine.views import change_of, events_for, snapshot_from_change, snapshot_of, view_for
 from inktable.protocol.ink.encoded_chunks import encode_chunks
 from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowResponse, GameUpdate
@@ -14,7 +14,7 @@ def test_each_seat_is_sent_its_view_and_its_events_and_no_byte_more(start):
     game = start()
     snapshot, events = snapshot_of("game", game.state), [each for commit in game.commits for each in commit.events]
     changed = change_of(game.state, game.commits)
-    assert snapshot_in("game", changed) == snapshot
+    assert snapshot_from_change("game", changed) == snapshot
     updates = Updates("game", changed, game.view(None).clock, GameUpdate(after_version=1))
     for seat in (None, *range(len(game.names))):
         view = view_for(snapshot, seat, game.now_ms)

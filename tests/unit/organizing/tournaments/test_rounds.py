@@ -12,9 +12,13 @@ def test_all_tables_start_together_when_the_last_player_comes():
     event = Event("abcdef", table_size=3)
     event.manage(start_round=1)
     event.attend("abcde")
-    assert (event.table_of("f").called, event.table_of("a").called, event.errands("open_game_id")) == (True, False, [])
+    assert (event.table_of("f").called, event.table_of("a").called, event.outbox_entries("open_game_id")) == (
+        True,
+        False,
+        [],
+    )
     event.attend("f")
-    assert len(event.errands("open_game_id")) == 2
+    assert len(event.outbox_entries("open_game_id")) == 2
     assert event.table_of("a").opening
 
 
@@ -158,7 +162,7 @@ def test_the_final_standings_are_announced_once_and_again_if_a_ruling_changes_th
     event.play()
     event.set_attendance("c", "WITHDRAWN")
     event.rule(forfeit=event.at("a"))
-    assert [event.names([result.standings[0].competitor]) for result in event.errands("announce")] == ["a", "b"]
+    assert [event.names([result.standings[0].competitor]) for result in event.outbox_entries("announce")] == ["a", "b"]
 
 
 def test_an_idle_tournament_closes_and_can_still_be_read():

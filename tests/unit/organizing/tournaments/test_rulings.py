@@ -14,7 +14,7 @@ def event():
 
 
 def amended(event):
-    return [list(amendment.places) for amendment in event.errands("amend")]
+    return [list(amendment.places) for amendment in event.outbox_entries("amend")]
 
 
 def test_an_adjustment_is_on_record_and_the_places_and_ratings_follow_but_the_result_stays(event):
@@ -65,7 +65,7 @@ def test_leaving_a_game_forfeits_it_whatever_is_added_to_the_score():
 def test_the_disqualified_leave_their_running_game_forfeit_all_and_are_neither_seated_nor_ranked(event):
     event.start()
     event.rule(disqualify_competitor=event.number("a"))
-    assert [tell.command.remove.player_id for tell in event.errands("tell")] == ["a"]
+    assert [tell.command.remove.player_id for tell in event.outbox_entries("tell")] == ["a"]
     event.finish()
     assert [(line.name, line.rank, line.points) for line in event.view.standings[::3]] == [("b", 1, 2), ("a", 0, 0)]
     assert amended(event) == [[4, 1, 2, 3]] * 2
@@ -91,7 +91,7 @@ def test_a_running_game_that_is_voided_is_abandoned_and_not_rated_if_it_ends_fir
     with refused("INVALID_RULING"):
         event.rule(adjust=event.at("a") | {"points": 1})
     event.rule(void_game=FIRST)
-    assert [tell.command.move.table.WhichOneof("kind") for tell in event.errands("tell")] == ["abandon"]
+    assert [tell.command.move.table.WhichOneof("kind") for tell in event.outbox_entries("tell")] == ["abandon"]
     event.finish()
     assert amended(event) == [[]]
 
