@@ -12,6 +12,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 _SERVICES = ("bots", "gateway", "lobby", "rules", "scoring", "timer", "tournament")
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -29,6 +30,8 @@ class Forked:
     """Has the part of `subprocess.Popen` that the tests use. Its output is appended to two files, which may be one."""
 
     def __init__(self, module, arguments, env, stdout, stderr, cwd=None):
+        for path in (stdout, stderr):
+            Path(path).touch()
         self._process = _CONTEXT.Process(target=_run, args=(module, arguments, env, stdout, stderr, cwd), daemon=True)
         self._process.start()
         self.pid = self._process.pid
@@ -57,7 +60,7 @@ def _run(module, arguments, env, stdout, stderr, cwd):
     os.setsid()
     threading.Thread(target=_die_with_the_tests, daemon=True).start()
     for number, path in ((1, stdout), (2, stderr)):
-        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), number)
+        os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), number)
     os.chdir(cwd or ".")
     os.environ.clear()
     os.environ.update(env)

@@ -4,7 +4,6 @@ import asyncio
 import re
 import shlex
 import subprocess
-import sys
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ from chaos.nats_cluster import until_streams_fit
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, find
 from inktable_launcher.programs.children import exited, spawn, stop
+from tests.support.forked import Forked
 from tests.support.manifests import ADDRESS
 from tests.support.process import http_get
 from tests.support.servers import chosen_binary
@@ -69,8 +69,11 @@ class Pods:
     def _spawn(self, pod):
         root, variables = self.root(pod), self._mount(pod)
         program, *words = [self._mapped(pod, word) for word in self.manifests.command(pod)]
-        command = [str(self._programs[program]), *words]
-        self.processes[pod] = spawn(command, env=variables | {"HOME": str(root)}, log=self.log(pod), cwd=root)
+        env, log = variables | {"HOME": str(root)}, self.log(pod)
+        if program == "inktable":
+            self.processes[pod] = Forked("inktable_cli", words, env, log, log, cwd=root)
+        else:
+            self.processes[pod] = spawn([str(self._programs[program]), *words], env=env, log=log, cwd=root)
 
     def _mount(self, pod):
         """Writes the pod's files, and gives its variables."""
@@ -109,7 +112,7 @@ class Pods:
 @asynccontextmanager
 async def running_pods(manifests, folder):
     programs = {program.name: await find(program, chosen_binary(program)) for program in (NATS_SERVER, REDIS_SERVER)}
-    pods = Pods(manifests, folder, programs | {"inktable": Path(sys.executable).with_name("inktable")})
+    pods = Pods(manifests, folder, programs)
     try:
         await pods.start(*pods.of(app="nats"), *pods.of(app="redis"))
         await pods.until_streams_fit()

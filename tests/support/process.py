@@ -110,7 +110,6 @@ class Process:
     async def start(self):
         words, env = [*self.command, *self.arguments], environment(**self.settings)
         if self._fork and _is_module(words):
-            self.log.touch()
             self.popen = Forked(words[2], words[3:], env, self.log, self.log)
         else:
             self.popen = spawn(words, env=env, log=self.log)

@@ -33,6 +33,15 @@ def test_the_protos_and_the_registry_have_the_same_games(message, oneof):
 
 
 @each_game
+def test_every_ruleset_can_fill_in_empty_settings_and_then_changes_nothing_more(game):
+    for rules in game.rulesets:
+        rules.apply_defaults(settings := GameSettings(**{rules.field: {}}))
+        filled = settings.SerializeToString()
+        rules.apply_defaults(settings)
+        assert settings.SerializeToString() == filled
+
+
+@each_game
 def test_a_games_default_deck_is_shipped_and_can_be_played(game):
     deck = shipped_deck(game.default_deck)
     assert deck.message.game == game.name

@@ -7,14 +7,14 @@ import asyncio
 import itertools
 import json
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import grpc
 from google.protobuf.message import Message
 
 from inktable.protocol import grpc_client
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.refusal import Refusal, unavailable
 
 _RETRY = {
     "maxAttempts": 2,
@@ -46,26 +46,35 @@ class Replicas:
         self._turn = itertools.count()
 
     async def call(self, peer: str, request: Message, metadata: Sequence[tuple[str, str]], timeout_s: float) -> Message:
-        # If every replica reports itself unhealthy, they are called anyway: they may still answer some calls, as
-        # scoring does without Redis.
-        channels = self._serving() or self._unchecked
-        first, give_up_at = next(self._turn) % len(channels), time.monotonic() + timeout_s
-        *others, last = channels[first:] + channels[:first]
-        for channel in others:
+        give_up_at, failure = time.monotonic() + timeout_s, unavailable(peer)
+        for channel in self._in_turn():
             try:
                 return await grpc_client.call(channel, peer, request, metadata, give_up_at - time.monotonic())
             except Refusal as refusal:
                 if refusal.reason != "UNAVAILABLE":
                     raise
-        return await grpc_client.call(last, peer, request, metadata, give_up_at - time.monotonic())
+                failure = refusal
+        raise failure
 
     async def any_serving(self) -> bool:
         if not self._serving():
             await asyncio.sleep(_RECONNECT_S)
         return bool(self._serving())
 
+    def _in_turn(self) -> Iterator[grpc.aio.Channel]:
+        turn = next(self._turn)
+        yield from _rotated(self._serving(), turn)
+        # If every replica reports itself unhealthy, they are called anyway: they may still answer some calls, as
+        # scoring does without Redis.
+        if not self._serving():
+            yield from _rotated(self._unchecked, turn)
+
     def _serving(self) -> list[grpc.aio.Channel]:
         return [each for each in self._checked if each.get_state(try_to_connect=True) is grpc.ChannelConnectivity.READY]
+
+
+def _rotated(channels: list[grpc.aio.Channel], by: int) -> list[grpc.aio.Channel]:
+    return [channels[(by + offset) % len(channels)] for offset in range(len(channels))]
 
 
 @asynccontextmanager
