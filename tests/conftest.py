@@ -1,3 +1,4 @@
+import gc
 import signal
 from contextlib import AsyncExitStack
 
@@ -14,6 +15,12 @@ pytest.register_assert_rewrite("tests.support.examples", "tests.support.tables",
 
 # A shell starts a background job with Ctrl-C ignored, and the servers that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    """Even an idle server takes CPU, so the tests that share one run last. Of those, the long browser tests lead."""
+    items.sort(key=lambda item: 1 if "browser" in item.fixturenames else 2 if "server" in item.fixturenames else 0)
+    gc.freeze()  # Later collections then skip all that has been imported.
 
 
 @pytest.fixture(scope="session")

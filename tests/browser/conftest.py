@@ -18,7 +18,9 @@ async def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found; `make test` installs one.")
     expect.set_options(timeout=WAIT_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(executable_path=executable, args=[_RESOLVER, "--disable-gpu"])
+        launched = await playwright.chromium.launch(
+            executable_path=executable, args=[_RESOLVER, "--disable-gpu", "--disable-audio-output"]
+        )
         yield launched
         await launched.close()
 

@@ -13,7 +13,9 @@ ROOT = Path(__file__).parents[2]
 async def test_a_short_chaos_run_loses_nothing():
     faults = ["kill-rules", "freeze-gateway", "flush-redis", "cut-stores"]
     arguments = ["--games", 4, "--seconds", 12, "--think", 1, "--faults", *faults]
-    done = await run(*arguments, command=[sys.executable, "-m", "chaos"], cwd=ROOT, limit_s=500)
+    done = await run(
+        *arguments, command=[sys.executable, "-m", "tests.support.forked_chaos"], cwd=ROOT, fork=False, limit_s=500
+    )
     assert done.returncode == 0, done.stderr
     result = json.loads(done.stdout.splitlines()[-1])
     assert [result[kind] for kind in ("lost", "duplicated", "unfinished", "diverged", "leaked")] == [0] * 5

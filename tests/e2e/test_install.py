@@ -1,5 +1,6 @@
 """Installed outside the checkout, as a user would."""
 
+import asyncio
 import re
 import shutil
 import subprocess
@@ -121,7 +122,7 @@ async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, source):
 
     async with InstalledServer(tmp_path, venv / "bin/inktable") as server:
         await assert_serves_the_app(server)
-    for game in ("pictomania", "no-limite"):
-        result = await run("demo", game, command=[venv / "bin/inktable"], cwd=tmp_path)
+    demos = (run("demo", game, command=[venv / "bin/inktable"], cwd=tmp_path) for game in ("pictomania", "no-limite"))
+    for result in await asyncio.gather(*demos):
         assert (result.returncode, result.stderr) == (0, "")
         assert "1 of 1 played to a winner" in result.stdout

@@ -4,6 +4,7 @@ Importing takes over a second of CPU, which is most of a command's cost, and the
 A fork is still a process of its own, with its own pid, session, variables, output, signals and exit status.
 """
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -13,6 +14,8 @@ import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
+
+from inktable_launcher.programs.children import spawn
 
 _SERVICES = ("bots", "gateway", "lobby", "rules", "scoring", "timer", "tournament")
 _CONTEXT = multiprocessing.get_context("forkserver")
@@ -32,8 +35,12 @@ class Forked:
     def __init__(self, module, arguments, env, stdout, stderr, cwd=None):
         for path in (stdout, stderr):
             Path(path).touch()
-        self._process = _CONTEXT.Process(target=_run, args=(module, arguments, env, stdout, stderr, cwd), daemon=True)
+        self._process = _CONTEXT.Process(
+            target=_run,
+            args=(module, arguments, env, stdout, stderr, cwd),
+        )
         self._process.start()
+        atexit.register(self.kill)  # `multiprocessing` would otherwise wait for one that a failed test left running.
         self.pid = self._process.pid
 
     def poll(self):
@@ -53,6 +60,17 @@ class Forked:
 
     def kill(self):
         self.send_signal(signal.SIGKILL)
+
+
+def start(command, *, env, log):
+    """Like the launcher's `spawn`, but forks a `python -m` command."""
+    if is_module(command):
+        return Forked(command[2], command[3:], env, log, log)
+    return spawn(command, env=env, log=log)
+
+
+def is_module(command):
+    return command[:2] == [sys.executable, "-m"]
 
 
 def _run(module, arguments, env, stdout, stderr, cwd):

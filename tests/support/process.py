@@ -14,7 +14,7 @@ import psutil
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
 from inktable_launcher.programs.children import exited, spawn, stop
-from tests.support.forked import Forked
+from tests.support import forked
 from tests.support.waiting import eventually
 
 INKTABLE = [sys.executable, "-m", "inktable_cli"]
@@ -31,20 +31,16 @@ def environment(**settings):
 async def run(*arguments, command=INKTABLE, cwd=None, limit_s=150, fork=True, **settings):
     """Runs a command to its end. `python -m` is forked, unless the test is about how an interpreter starts or exits."""
     words, env = [*command, *map(str, arguments)], environment(**settings)
-    if not (fork and _is_module(words)):
+    if not (fork and forked.is_module(words)):
         options = {"env": env, "cwd": cwd, "capture_output": True, "text": True, "timeout": limit_s}
         return await asyncio.to_thread(subprocess.run, words, **options)
     with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:
-        process = Forked(words[2], words[3:], env, stdout.name, stderr.name, cwd)
+        process = forked.Forked(words[2], words[3:], env, stdout.name, stderr.name, cwd)
         try:
             status = await asyncio.wait_for(exited(process), limit_s)
         finally:
             process.kill()
         return subprocess.CompletedProcess(words, status, stdout.read(), stderr.read())
-
-
-def _is_module(command):
-    return command[:2] == [sys.executable, "-m"]
 
 
 async def http_get(url):
@@ -108,11 +104,8 @@ class Process:
         await stop(self.popen)
 
     async def start(self):
-        words, env = [*self.command, *self.arguments], environment(**self.settings)
-        if self._fork and _is_module(words):
-            self.popen = Forked(words[2], words[3:], env, self.log, self.log)
-        else:
-            self.popen = spawn(words, env=env, log=self.log)
+        start = forked.start if self._fork else spawn
+        self.popen = start([*self.command, *self.arguments], env=environment(**self.settings), log=self.log)
         await eventually(self.is_ready, limit_s=120)
 
     async def is_ready(self):

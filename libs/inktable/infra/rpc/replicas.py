@@ -57,8 +57,9 @@ class Replicas:
         raise failure
 
     async def any_serving(self) -> bool:
-        if not self._serving():
-            await asyncio.sleep(_RECONNECT_S)
+        give_up_at = time.monotonic() + _RECONNECT_S
+        while not self._serving() and time.monotonic() < give_up_at:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
         return bool(self._serving())
 
     def _in_turn(self) -> Iterator[grpc.aio.Channel]:
