@@ -62,17 +62,22 @@ export function Gallery({ canvases }: { canvases: Canvas[] }) {
   );
 }
 
+const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
+
 /** Three cards on a rail. Each leans further as its time runs out, and then falls off. */
 function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
   const { live, play } = useGame();
   const { words } = useRole(game);
   useTicks(100);
+  // For someone who asks for less motion, the bars and the cards move once a second, with the numbers.
+  const stepMs = REDUCED_MOTION.matches ? 1000 : 1;
   const passedMs = live.clock.nowMs - game.timerStartedMs;
   return (
     <ol class="three timer">
       {game.cards.map((card, slot) => {
         const fallMs = game.settings?.fallsMs[slot] ?? 1;
-        const [won, leftMs] = [card.wonBy !== undefined, Math.max(0, fallMs - passedMs)];
+        const won = card.wonBy !== undefined;
+        const leftMs = Math.min(fallMs, Math.max(0, Math.ceil((fallMs - passedMs) / stepMs) * stepMs));
         const standing = !won && !card.fallen;
         const lean = standing ? Math.max(0, 1 - leftMs / 5000) : 0;
         return (
