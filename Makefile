@@ -13,6 +13,8 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
 # Biome scans for import cycles from the folder that it runs in, which must hold its configuration.
+# Each worker would otherwise compile every test again, and NumPy's idle threads would spin on the other cores.
+TEST_ENV := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1
 BIOME := cd clients && ../$(BIN)/python ../scripts/nodejs.py node_modules/.bin/biome
 PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
@@ -32,14 +34,13 @@ run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 web: install-runtime ## Build the TypeScript SDK and the web app, if their sources changed
 	@$(CLIENTS) build
 
-# Bytecode is cached whatever the environment says, or each worker would compile every test again.
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips the TypeScript unit tests
 	@$(BIN)/python scripts/install_servers.py
 	@$(BIN)/python -m scripts.install_chromium
 	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(if $(ARGS),,$(WITH_NODE) npm --prefix clients test)
-	PYTHONDONTWRITEBYTECODE= $(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+	$(TEST_ENV) $(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
 
 chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)

@@ -20,7 +20,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_collection_modifyitems(items):
     """Even an idle server takes CPU, so the tests that share one run last. Of those, the long browser tests lead."""
     items.sort(key=lambda item: 1 if "browser" in item.fixturenames else 2 if "server" in item.fixturenames else 0)
-    gc.freeze()  # Later collections then skip all that has been imported.
+    # As in the server, garbage collections skip all that has been imported, and are rarer.
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,12 @@ from tests.support.visitor import DESKTOP, Visitor
 WAIT_MS = 60_000
 # The name reaches loopback, but a browser does not take a page from it for a secure context. No other name resolves.
 _RESOLVER = "--host-resolver-rules=MAP game-night.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Pages are too short-lived for V8's optimizing compilers to pay off.
+_LESS_CPU = [
+    "--disable-gpu",
+    "--disable-audio-output",
+    "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --single-threaded",
+]
 
 
 @pytest.fixture(scope="session")
@@ -18,9 +24,7 @@ async def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium was found; `make test` installs one.")
     expect.set_options(timeout=WAIT_MS)
     async with async_playwright() as playwright:
-        launched = await playwright.chromium.launch(
-            executable_path=executable, args=[_RESOLVER, "--disable-gpu", "--disable-audio-output"]
-        )
+        launched = await playwright.chromium.launch(executable_path=executable, args=[_RESOLVER, *_LESS_CPU])
         yield launched
         await launched.close()
 
@@ -30,10 +34,11 @@ async def visit(browser, held):
     """Opens a browser of its own for someone. An error in any page, such as a breach of its policy, fails the test."""
     visitors = []
 
-    async def open_browser(name, device=DESKTOP, locale="en-US", animated=False):
-        # Without a GPU, animations take most of a browser's CPU. One visitor in each game's tests keeps them.
-        motion = "no-preference" if animated else "reduce"
-        context = await held(await browser.new_context(locale=locale, reduced_motion=motion, **device))
+    async def open_browser(name, device=DESKTOP, locale="en-US", lifelike=False):
+        # Without a GPU, animations and dense pixels take much of a browser's CPU. A few visitors keep them.
+        plain = {"reduced_motion": "reduce", "device_scale_factor": 1}
+        options = device if lifelike or os.environ.get("INKTABLE_TEST_SCREENSHOTS") else device | plain
+        context = await held(await browser.new_context(locale=locale, **options))
         context.set_default_timeout(WAIT_MS)
         visitors.append(Visitor(await context.new_page(), name, device))
         return visitors[-1]

@@ -105,7 +105,7 @@ async def test_four_browsers_play_a_whole_game(server, visit):
 
 @pytest.mark.timeout(600)
 async def test_spoken_mime_with_a_card_that_falls_and_a_ruling(server, visit, guest, held):
-    host, other, tv = await visit("Ana", PHONE, animated=True), await visit("Bia"), await visit("TV", TV)
+    host, other, tv = await visit("Ana", PHONE), await visit("Bia"), await visit("TV", TV)
     link = await host.create_room(server.url, "No Limite")
     await other.join(link)
     await tv.page.goto(link.replace("#/", "#/table/"))
@@ -157,7 +157,7 @@ async def test_spoken_mime_with_a_card_that_falls_and_a_ruling(server, visit, gu
 
 @pytest.mark.timeout(600)
 async def test_the_wildcard_a_near_miss_and_a_ruling_that_awards_a_typed_guess(server, visit, guest, held):
-    host, guesser = await visit("Ana", PHONE), await visit("Caio")
+    host, guesser = await visit("Ana", PHONE, lifelike=True), await visit("Caio")
     link = await host.create_room(server.url, "No Limite")
     clients = [await guest("Bia"), await guest("Duda")]
     room = await clients[0].join_room(link[-6:])

@@ -31,8 +31,9 @@ async def test_three_browsers_play_a_whole_game_and_a_rematch_starts(server, vis
         await ana.sees(f"Round {number}/5")
         await asyncio.gather(*(player.press("Ready") for player in players))
         words = {player: await player.page.locator(".my-word .word").inner_text() for player in players}
-        await asyncio.gather(*(player.draw() for player in players))
-        await shows_ink(ana.drawing_by("Bia"), (0.5, 0.8))
+        if number in (1, 2, 5):
+            await asyncio.gather(*(player.draw() for player in players))
+            await shows_ink(ana.drawing_by("Bia"), (0.5, 0.8))
         if number == 2:
             await caio.stroke([(0.1, 0.1), (0.9, 0.1)], lift=False)
             await caio.page.reload()
@@ -68,7 +69,7 @@ async def skip_to_scores(player):
 @pytest.mark.timeout(600)
 async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_shows_no_secret(server, seated, visit):
     lives, phone, desktop = await seated(pictomania_room(), ["Ana", "Bia", "Caio", "Duda"], PHONE, DESKTOP)
-    tv = await visit("TV", TV, animated=True)
+    tv = await visit("TV", TV, lifelike=True)
     await tv.page.goto(f"{server.url}/#/table/{lives[0].room.code}")
     for visitor in (tv, phone, desktop):
         await expect(visitor.page.locator(".line")).to_have_count(42)

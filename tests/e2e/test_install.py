@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -120,9 +121,11 @@ async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, source):
     )
     shutil.rmtree(checkout)
 
+    demo = partial(run, "demo", command=[venv / "bin/inktable"], cwd=tmp_path)
     async with InstalledServer(tmp_path, venv / "bin/inktable") as server:
         await assert_serves_the_app(server)
-    demos = (run("demo", game, command=[venv / "bin/inktable"], cwd=tmp_path) for game in ("pictomania", "no-limite"))
-    for result in await asyncio.gather(*demos):
+        # One demo starts a server of its own, and the other uses this one.
+        results = await asyncio.gather(demo("pictomania"), demo("no-limite", "--server", server.url))
+    for result in results:
         assert (result.returncode, result.stderr) == (0, "")
         assert "1 of 1 played to a winner" in result.stdout

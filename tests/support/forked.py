@@ -24,6 +24,11 @@ _CONTEXT.set_forkserver_preload(
         "inktable_cli.main",
         "inktable_launcher.serve",
         "inktable.client",
+        "inktable.bots.party",
+        "inktable.formats.archives.verify",
+        "inktable.formats.wordlists.checking",
+        "inktable_cli.demo.games",
+        "inktable_cli.tournament.organizing",
         *(f"inktable_{name}.service" for name in _SERVICES),
     ]
 )

@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.seating import rotating
 from inktable.organizing.tournaments.settings import game_played
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_state_pb2 as api
@@ -45,7 +46,10 @@ def do_anything(event, chance, new_name):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed):
+def test_tables_stay_legal_and_started_rounds_stay_as_they_were(seed, monkeypatch):
+    # A seating must be legal however briefly it was searched for, and a full search is most of this test's time.
+    for limit in ("_STEPS", "_FINISHING_STEPS", "_RENAMING_STEPS"):
+        monkeypatch.setattr(rotating, limit, 200)
     chance = random.Random(seed)
     settings = [{"format": KNOCKOUT}, {"format": ROTATION, "rounds": 2}, {"cut": 4}][seed % 3]
     if seed % 2:
