@@ -1,5 +1,6 @@
 """Calls between services, against real gRPC servers that can report trouble or stop."""
 
+import socket
 from collections import Counter
 from contextlib import asynccontextmanager
 
@@ -9,11 +10,15 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from inktable.infra.rpc.grpc_server import add_method
+from inktable.infra.rpc.internal import internal_api, open_upstream
 from inktable.infra.rpc.replicas import open_replicas
 from inktable.infra.runtime.ports import free_port
+from inktable.infra.runtime.settings import Settings
 from inktable.protocol.methods import PUBLIC_UNARY, method_of
-from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
+from inktable.protocol.refusal import unavailable
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse
 from tests.support.game import refused
+from tests.support.process import SIGNING_KEY
 from tests.support.waiting import eventually
 
 
@@ -69,6 +74,36 @@ async def test_no_call_fails_while_any_replica_is_up(pair):
     await b.stop(0)
     with refused("UNAVAILABLE"):
         await answerers()
+
+
+async def test_a_frozen_replica_is_passed_over_even_for_one_that_reports_trouble(held):
+    troubled = await held(replica("troubled"))
+    await troubled.health.set("", HealthCheckResponse.NOT_SERVING)
+    with socket.create_server(("127.0.0.1", 0)) as frozen:  # It takes connections, and never answers.
+        replicas = await held(open_replicas(f"127.0.0.1:{frozen.getsockname()[1]},{troubled.address}"))
+        await eventually(lambda: replicas._unchecked[1].get_state() is grpc.ChannelConnectivity.READY)
+        answers = [await replicas.call("It", CreateGuestRequest(), [], 5) for _ in range(4)]
+    assert [answer.token for answer in answers] == ["troubled"] * 4
+
+
+async def test_a_services_own_refusal_is_not_sent_to_it_again(held):
+    calls = []
+
+    async def too_busy(caller, request):
+        calls.append(request)
+        raise unavailable("The room")
+
+    server, address = grpc.aio.server(), f"127.0.0.1:{free_port()}"
+    settings = Settings(signing_key=SIGNING_KEY, lobby_address=address)
+    internal_api("lobby", settings, {CreateGuestRequest: too_busy})(server)
+    server.add_insecure_port(address)
+    await server.start()
+    lobby = await held(open_upstream("lobby", settings))
+    await eventually(lobby.is_ready)
+    with refused("UNAVAILABLE"):
+        await lobby.forward(Actor(), CreateGuestRequest())
+    await server.stop(0)
+    assert len(calls) == 1
 
 
 def test_every_public_request_finds_its_method():

@@ -18,6 +18,8 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 
 _TIMEOUT_S = 8.0
+# A service's own refusal is an answer. If gRPC retried it, a busy service would get twice the calls.
+_NO_RETRY = (("grpc-retry-pushback-ms", "-1"),)
 
 
 def _service_keys(settings: Settings) -> list[str]:
@@ -38,7 +40,7 @@ def internal_api(name: str, settings: Settings, handlers: Mapping[type[Message],
             raise Refusal("UNAUTHENTICATED", f"Only a gateway with the same signing key may call the {name} service.")
         return Actor.FromString(bytes.fromhex(metadata["inktable-caller"]))
 
-    return partial(add_handlers, handlers=Handlers(name, identify, handlers))
+    return partial(add_handlers, handlers=Handlers(name, identify, handlers), refusal_trailers=_NO_RETRY)
 
 
 class Upstream:

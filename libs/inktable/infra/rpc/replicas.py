@@ -44,6 +44,7 @@ class Replicas:
     def __init__(self, checked: list[grpc.aio.Channel], unchecked: list[grpc.aio.Channel]) -> None:
         self._checked, self._unchecked = checked, unchecked
         self._turn = itertools.count()
+        _ready([*checked, *unchecked])  # Connecting now lets the first call choose well.
 
     async def call(self, peer: str, request: Message, metadata: Sequence[tuple[str, str]], timeout_s: float) -> Message:
         give_up_at, failure = time.monotonic() + timeout_s, unavailable(peer)
@@ -63,15 +64,21 @@ class Replicas:
         return bool(self._serving())
 
     def _in_turn(self) -> Iterator[grpc.aio.Channel]:
-        turn = next(self._turn)
-        yield from _rotated(self._serving(), turn)
+        turn, serving, connected = next(self._turn), self._serving(), _ready(self._unchecked)
+        yield from _rotated(serving, turn)
         # If every replica reports itself unhealthy, they are called anyway: they may still answer some calls, as
-        # scoring does without Redis.
-        if not self._serving():
-            yield from _rotated(self._unchecked, turn)
+        # scoring does without Redis. Connected ones come first, because connecting to a frozen one hangs.
+        if not (serving and self._serving()):
+            yield from _rotated(connected, turn)
+            yield from (channel for channel in self._unchecked if channel not in connected)
 
     def _serving(self) -> list[grpc.aio.Channel]:
-        return [each for each in self._checked if each.get_state(try_to_connect=True) is grpc.ChannelConnectivity.READY]
+        return _ready(self._checked)
+
+
+def _ready(channels: list[grpc.aio.Channel]) -> list[grpc.aio.Channel]:
+    """Also starts connecting the channels that are idle."""
+    return [each for each in channels if each.get_state(try_to_connect=True) is grpc.ChannelConnectivity.READY]
 
 
 def _rotated(channels: list[grpc.aio.Channel], by: int) -> list[grpc.aio.Channel]:
