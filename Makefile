@@ -13,8 +13,8 @@ INSTALL = $(or $(PYTHON),$(error Inktable needs Python 3.11 or later: install it
 CLIENTS := $(BIN)/python scripts/build_clients.py
 WITH_NODE := $(BIN)/python scripts/nodejs.py
 # Biome scans for import cycles from the folder that it runs in, which must hold its configuration.
-# Each worker would otherwise compile every test again, and NumPy's idle threads would spin on the other cores.
-TEST_ENV := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1
+# Each worker would otherwise compile every test again, and idle threads of NumPy and NATS would spin on other cores.
+TEST_ENV := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 GOMAXPROCS=1
 BIOME := cd clients && ../$(BIN)/python ../scripts/nodejs.py node_modules/.bin/biome
 PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"

@@ -18,8 +18,11 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
-    """Even an idle server takes CPU, so the tests that share one run last. Of those, the long browser tests lead."""
-    items.sort(key=lambda item: 1 if "browser" in item.fixturenames else 2 if "server" in item.fixturenames else 0)
+    """Even an idle server takes CPU, so the tests that share one run last.
+
+    Those go by file name, which mixes browser tests, that keep a core busy, with tests that mostly wait.
+    """
+    items.sort(key=lambda item: item.path.name if {"server", "browser"} & set(item.fixturenames) else "")
     # As in the server, garbage collections skip all that has been imported, and are rarer.
     gc.freeze()
     gc.set_threshold(10_000)
