@@ -38,7 +38,7 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
         await sharding.listen()
 
         async def is_ready() -> bool:
-            return store.bus.is_connected
+            return store.bus.is_healthy
 
         try:
             async with Tasks() as tasks:

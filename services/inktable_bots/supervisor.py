@@ -42,9 +42,11 @@ class BotSupervisor:
         PLAYING.set_function(lambda: len(self._playing))
 
     async def follow(self) -> None:
-        async for player_id, room_id in self._hosted.follow():
+        async def add(player_id: str, room_id: str) -> None:
             self._rooms[player_id] = room_id
             await self.rebalance()
+
+        await self._hosted.follow(add)
 
     async def rebalance(self) -> None:
         """Starts the bots of the rooms that this replica owns, and stops those of the rooms that it has lost."""

@@ -95,7 +95,7 @@ class Backend:
     async def is_ready(self) -> bool:
         """Whether games can be played. Scoring and tournaments are left out, because no game waits for them."""
         return (
-            self.store.bus.is_connected
+            self.store.bus.is_healthy
             and self.games.has_replica
             and self.rooms.has_replica
             and await self.lobby.is_ready()

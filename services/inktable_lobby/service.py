@@ -68,7 +68,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
 
         async def is_ready() -> bool:
-            return store.bus.is_connected
+            return store.bus.is_healthy
 
         async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, handlers))

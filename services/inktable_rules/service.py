@@ -51,7 +51,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         )
 
         async def is_ready() -> bool:
-            return store.bus.is_connected and outages.is_current
+            return store.bus.is_healthy and outages.is_current
 
         async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=api)

@@ -49,6 +49,6 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         )
 
         async def is_ready() -> bool:
-            return store.bus.is_connected and await redis_connection.is_up()
+            return store.bus.is_healthy and await redis_connection.is_up()
 
         yield Service(is_ready=is_ready, add_to_grpc=api)

@@ -10,7 +10,6 @@ from prometheus_client import Gauge, Histogram
 
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary
-from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
@@ -61,7 +60,7 @@ class DeadlineTracker:
         In that order no live log is missed, and no finished one is read.
         """
         for stream in self._logs.streams:
-            self._tasks.spawn(self._follow(stream, await stream.last_position()))
+            self._tasks.spawn(self._logs.follow(stream, await stream.last_position(), self._read))
         for log_id in await self._logs.active_index.keys():
             self._arm(log_id, self.tracked.setdefault(log_id, TrackedLog()))
 
@@ -75,10 +74,6 @@ class DeadlineTracker:
         reply = await self._router.send(log_id, command)
         if (tracked := self.tracked.get(log_id)) is not None:
             self._learn(log_id, tracked, reply.version, reply.watch)
-
-    async def _follow(self, stream: Stream, after: int) -> None:
-        async for log_id, entry in self._logs.follow(stream, after):
-            self._read(log_id, entry)
 
     def _read(self, log_id: str, entry: LogEntry) -> None:
         tracked = self.tracked.setdefault(log_id, TrackedLog())
@@ -119,7 +114,7 @@ class DeadlineTracker:
                 async with self._request_slots:
                     reply = await self._router.apply_deadlines(log_id)
             except Refusal as refusal:
-                # The log has expired, or it entered the active index before its first commit, which `_follow` will
+                # The log has expired, or it entered the active index before its first commit, which `_read` will
                 # bring.
                 if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and tracked.version == version:
                     self.tracked.pop(log_id, None)

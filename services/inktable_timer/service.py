@@ -104,7 +104,7 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(60.0, timer.forget_old)
 
         async def is_ready() -> bool:
-            return store.bus.is_connected
+            return store.bus.is_healthy
 
         try:
             yield Service(is_ready=is_ready)

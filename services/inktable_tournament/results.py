@@ -22,13 +22,12 @@ class ResultsFollower:
 
     async def start(self, tasks: Tasks) -> None:
         """Follows the results from now on, then looks up those of the games that were running, so none is missed."""
-        tasks.spawn(self._follow(await self._store.results.last_position()))
+        tasks.spawn(self._store.results.follow(await self._store.results.last_position(), self._on_result))
         tasks.spawn(self._look_up_all(await self._store.tournaments.active_index.keys()))
 
-    async def _follow(self, after: int) -> None:
-        async for result in self._store.results.follow(after):
-            if result.tournament_id:
-                await _until_done(partial(self._record, result))
+    async def _on_result(self, result: Scoreboard) -> None:
+        if result.tournament_id:
+            await _until_done(partial(self._record, result))
 
     async def _look_up_all(self, tournament_ids: list[str]) -> None:
         for tournament_id in tournament_ids:

@@ -43,7 +43,7 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         handlers = calls.handlers() | Exports(store, processor, rules, archive_key(settings)).handlers()
 
         async def is_ready() -> bool:
-            return store.bus.is_connected and outages.is_current
+            return store.bus.is_healthy and outages.is_current
 
         async with serve_commands(store.bus, processor):
             yield Service(is_ready=is_ready, add_to_grpc=internal_api("tournament", settings, handlers))

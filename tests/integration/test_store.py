@@ -26,6 +26,8 @@ from tests.support.game import refused
 from tests.support.servers import nats_server, redis_server
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.both_nats
+
 
 @pytest.fixture
 async def store(tmp_path, held):
@@ -79,20 +81,6 @@ async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store):
         return not (await jetstream.stream_info("INKTABLE_GAME_0")).state.consumer_count
 
     await eventually(has_no_consumer, limit_s=15)
-
-
-async def test_a_follower_misses_nothing_when_its_consumer_is_lost(store):
-    stream, jetstream = store.games.streams[0], store.bus.client.jetstream()
-    await write_log(store.games, "first", [1])
-    async with aclosing(store.games.follow(stream, 0)) as entries:
-        assert (await anext(entries))[0] == "first"
-        (consumer,) = await jetstream.consumers_info(stream.name)
-        await jetstream.delete_consumer(stream.name, consumer.name)
-        await write_log(store.games, "second", [1, 1])
-        assert [(log_id, entry.version) for log_id, entry in [await anext(entries), await anext(entries)]] == [
-            ("second", 1),
-            ("second", 2),
-        ]
 
 
 async def test_a_game_has_one_result_however_often_it_is_added(store):

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from inktable.infra.nats import subjects
-from inktable.infra.nats.bus import Bus, Unsubscribe
+from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.connection import Unsubscribe
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol.fields import is_id

@@ -2,29 +2,22 @@
 
 import asyncio
 import itertools
-import re
-import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nats.errors
-import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
+from prometheus_client import Counter
 
-from inktable.infra.nats.versions import OLDEST_NATS
-from inktable.infra.runtime.errors import StartupError
-from inktable.infra.runtime.tasks import Tasks, keeping_cancellation, within
+from inktable.infra.nats.connection import CLOSE_WAIT_S, Connection, Unsubscribe
+from inktable.infra.runtime.health import Health
+from inktable.infra.runtime.logs import RareWarning
+from inktable.infra.runtime.tasks import Tasks, keeping_cancellation
 from inktable.protocol.refusal import Refusal, unavailable
 
-log = structlog.get_logger()
-
-_CONNECT_WAIT_S = 5.0
-_CLOSE_WAIT_S = 2.0
-
-Unsubscribe = Callable[[], Awaitable[None]]
+UNSENT = Counter("inktable_nats_unsent", "Messages that could not be published to NATS.")
 
 
 class NoResponders(Refusal):
@@ -51,35 +44,39 @@ def reaching_nats() -> Iterator[None]:
         raise unavailable("The log") from error
 
 
-def without_password(url: str) -> str:
-    return ",".join(server.rpartition("@")[2] for server in re.split(r",(?=\w+://)", url))
-
-
 class Bus:
-    def __init__(self, replicas: int) -> None:
-        self.client = Client()
+    def __init__(self, url: str, ca_file: Path | None, replicas: int, *, echo: bool) -> None:
+        self._connection = Connection(url, ca_file, echo=echo, on_loss=self._report_loss)
+        self.health = Health()
         # How many servers keep each stream.
         self.replicas = replicas
         # Called when messages may have been lost.
         self.on_loss: list[Callable[[], None]] = []
-        self._last_error: Exception | None = None
         self._inbox, self._numbers = self.client.new_inbox(), itertools.count()
         self._pending_replies: dict[str, asyncio.Future[Msg | None]] = {}
         self._posted: list[tuple[str, bytes]] = []
         self._tasks = Tasks()
+        self._warn_unsent = RareWarning()
 
     @property
-    def is_connected(self) -> bool:
-        return self.client.is_connected
+    def client(self) -> Client:
+        """The current nats-py client. Do not keep it: it is replaced if it closes."""
+        return self._connection.client
+
+    @property
+    def is_healthy(self) -> bool:
+        """Whether NATS is connected, and nothing that uses it has reported a problem."""
+        return self.client.is_connected and not self.health.problems
 
     async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
+        """Sends a message if it can. One that cannot be sent is counted and logged."""
         try:
             await self.client.publish(subject, data, reply)
-        except (nats.errors.OutboundBufferLimitError, nats.errors.ConnectionClosedError):
-            pass
-        except RuntimeError as error:
-            if not _is_closed(error):
+        except (nats.errors.Error, RuntimeError) as error:
+            if isinstance(error, RuntimeError) and not _is_closed(error):
                 raise
+            UNSENT.inc()
+            self._warn_unsent("could not publish to NATS", subject=subject, cause=str(error))
 
     def post(self, subject: str, data: bytes) -> None:
         """Publishes in the event loop's next turn, for a caller that cannot await."""
@@ -125,13 +122,7 @@ class Bus:
             receive(message)
 
         with reaching_nats():
-            subscription = await self.client.subscribe(subject, cb=deliver, pending_msgs_limit=65_536)
-
-        async def unsubscribe() -> None:
-            with suppress(nats.errors.Error):
-                await subscription.unsubscribe()
-
-        return unsubscribe
+            return await self._connection.subscribe(subject, deliver)
 
     async def flush(self) -> None:
         """Returns once the server has received everything sent so far, subscriptions included."""
@@ -147,43 +138,7 @@ class Bus:
         if (reply := self._pending_replies.get(reply_to)) is not None and not reply.done():
             reply.set_result(message)
 
-    async def _connect(self, url: str, ca_file: Path | None, echo: bool) -> None:
-        try:
-            for server in url.split(","):
-                _ = urlsplit(server).port
-            tls = ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None
-            connecting = self.client.connect(
-                url.split(","),
-                tls=tls,
-                no_echo=not echo,
-                max_reconnect_attempts=-1,
-                reconnect_time_wait=0.25,  # type: ignore[arg-type]
-                ping_interval=2,
-                max_outstanding_pings=3,
-                error_cb=self._on_error,
-                reconnected_cb=self._report_loss,
-            )
-            await within(_CONNECT_WAIT_S, connecting)
-        except (nats.errors.Error, OSError, ValueError) as error:
-            cause = str(self._last_error or error) or "no answer"
-            raise StartupError(f"cannot connect to NATS at {without_password(url)}: {cause}") from None
-
-    def _check_version(self) -> None:
-        version = self.client.connected_server_version
-        if (version.major, version.minor, version.patch) < OLDEST_NATS:
-            found, needed = f"{version.major}.{version.minor}.{version.patch}", ".".join(map(str, OLDEST_NATS))
-            raise StartupError(f"NATS {found} can lose the order of moves; use {needed} or later")
-
-    async def _on_error(self, error: Exception) -> None:
-        if isinstance(error, nats.errors.SlowConsumerError):
-            await self._report_loss()
-        elif not isinstance(error, nats.errors.Error | OSError):
-            log.error("message handler failed", exc_info=error)
-        elif self.client.is_connected or (self.client.is_reconnecting and type(error) is not type(self._last_error)):
-            log.warning("NATS error", cause=str(error))
-        self._last_error = error
-
-    async def _report_loss(self) -> None:
+    def _report_loss(self) -> None:
         for listener in self.on_loss:
             listener()
 
@@ -193,14 +148,13 @@ async def connect_bus(
     url: str, ca_file: Path | None = None, replicas: int = 1, *, echo: bool = True
 ) -> AsyncIterator[Bus]:
     """Connects to NATS for the length of the block. Without `echo`, the bus does not receive its own messages."""
-    bus = Bus(replicas)
-    with keeping_cancellation():
-        await bus._connect(url, ca_file, echo)
+    bus = Bus(url, ca_file, replicas, echo=echo)
+    await bus._connection.open()
     try:
-        bus._check_version()
         await bus.subscribe_raw(f"{bus._inbox}.*", lambda message: bus._resolve(message.subject, message))
-        yield bus
+        async with Tasks() as tasks:
+            tasks.spawn(bus._connection.supervise())
+            yield bus
     finally:
-        await bus._tasks.finish(_CLOSE_WAIT_S)
-        with suppress(nats.errors.Error, OSError):
-            await within(_CLOSE_WAIT_S, bus.client.close())
+        await bus._tasks.finish(CLOSE_WAIT_S)
+        await bus._connection.close()

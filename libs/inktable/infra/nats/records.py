@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
-from inktable.infra.nats.stream import Conflict, Stored, Stream
+from inktable.infra.nats.stream import Conflict, Handle, Stored, Stream
 
 
 class Records:
@@ -44,8 +44,8 @@ class Records:
         """Yields the records that were set after a position. Keys that contain a dot are left out."""
         return self._stream.read(self._prefix + "*", after)
 
-    def follow(self, after: int) -> AsyncGenerator[Stored]:
-        return self._stream.follow(self._prefix + "*", after)
+    async def follow(self, name: str, after: int, handle: Handle) -> None:
+        await self._stream.follow(name, self._prefix + "*", after, handle)
 
     async def keys(self, pattern: str = "*") -> list[str]:
         return [subject.removeprefix(self._prefix) for subject in await self._stream.subjects(self._prefix + pattern)]

@@ -8,7 +8,7 @@ import asyncio
 import base64
 import json
 import time
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ import structlog
 from nats.aio.msg import Msg
 
 from inktable.infra.nats.bus import Bus, NoResponders, reaching_nats
+from inktable.infra.nats.following import keep_following
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol.refusal import Refusal, unavailable
 
@@ -59,6 +60,9 @@ class Stored(NamedTuple):
     # The message's sequence number in the stream.
     position: int
     data: bytes
+
+
+Handle = Callable[[Stored], Awaitable[None]]
 
 
 class Stream:
@@ -216,16 +220,13 @@ class Stream:
                             return
             singly, is_long = _PULL_BATCH, True
 
-    async def follow(self, subject: str, after: int) -> AsyncGenerator[Stored]:
-        """Yields every message after a position, in order and without end, resuming after any server failure."""
-        while True:
-            try:
-                async with aclosing(self._pull(await self._create_consumer(subject, after), may_idle=True)) as messages:
-                    async for stored in messages:
-                        after = stored.position
-                        yield stored
-            except Refusal:
-                await asyncio.sleep(0.25)
+    async def follow(self, name: str, subject: str, after: int, handle: Handle) -> None:
+        """Handles every message after a position, in order and without end. `name` is for logs and metrics."""
+
+        async def open_after(position: int) -> AsyncGenerator[Stored]:
+            return self._pull(await self._create_consumer(subject, position), may_idle=True)
+
+        await keep_following(name, self._bus.health, open_after, after, handle)
 
     async def _create_consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
         """Creates a consumer that starts after a position, and returns its name. `_pull` deletes it."""

@@ -8,7 +8,7 @@ from redis import RedisError
 from redis import TimeoutError as RedisTimeoutError
 from redis.asyncio import BlockingConnectionPool, Redis
 
-from inktable.infra.nats.bus import without_password
+from inktable.infra.nats.connection import without_password
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import keeping_cancellation
 from inktable.protocol.refusal import Refusal, unavailable

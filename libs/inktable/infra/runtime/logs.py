@@ -5,6 +5,7 @@ Commands, events and chat are never logged, because they hold secret words and p
 
 import logging
 import sys
+import time
 
 import structlog
 from aiohttp.http_exceptions import HttpProcessingError
@@ -43,3 +44,16 @@ def _is_the_servers_fault(record: logging.LogRecord) -> bool:
     """
     error = record.exc_info[1] if record.exc_info else None
     return not isinstance(error, ConnectionError | HttpProcessingError | RequestPayloadError)
+
+
+class RareWarning:
+    """Logs a warning at most once in 10 s, with how often it has happened since the last one."""
+
+    def __init__(self) -> None:
+        self._times, self._quiet_until = 0, float("-inf")
+
+    def __call__(self, event: str, **fields: object) -> None:
+        self._times += 1
+        if time.monotonic() >= self._quiet_until:
+            structlog.get_logger().warning(event, times=self._times, **fields)
+            self._times, self._quiet_until = 0, time.monotonic() + 10

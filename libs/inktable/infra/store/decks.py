@@ -21,7 +21,7 @@ _KEPT_BYTES = 16 * 1024 * 1024
 class Decks:
     def __init__(self, bus: Bus) -> None:
         self._stream = Stream(bus, f"OBJ_{_BUCKET}")
-        self._jetstream = bus.client.jetstream()
+        self._bus = bus
         self._stored: LRUCache[str, Deck] = LRUCache(_KEPT_BYTES, lambda deck: len(deck.encoded))
         self._one_at_a_time = asyncio.Lock()
 
@@ -58,4 +58,4 @@ class Decks:
         return deck
 
     async def _bucket(self) -> ObjectStore:
-        return await self._jetstream.object_store(_BUCKET)
+        return await self._bus.client.jetstream().object_store(_BUCKET)

@@ -1,7 +1,6 @@
 """The bots that the server itself runs, and the room that each is in."""
 
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from collections.abc import Awaitable, Callable
 
 from inktable.infra.store.store import Store
 
@@ -22,8 +21,8 @@ class HostedBots:
     async def ids(self) -> list[str]:
         return await self._records.keys()
 
-    async def follow(self) -> AsyncGenerator[tuple[str, str]]:
-        """Yields each bot's player id and room id: first the existing bots, then each new one."""
-        async with aclosing(self._records.follow(0)) as records:
-            async for stored in records:
-                yield stored.subject.rpartition(".")[2], stored.data.decode()
+    async def follow(self, on_bot: Callable[[str, str], Awaitable[None]]) -> None:
+        """Calls `on_bot` with each bot's player id and room id: first the existing bots, then each new one."""
+        await self._records.follow(
+            "bots", 0, lambda stored: on_bot(stored.subject.rpartition(".")[2], stored.data.decode())
+        )

@@ -2,11 +2,11 @@
 
 import asyncio
 import zlib
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
 
 from inktable.infra.nats.records import Records
-from inktable.infra.nats.stream import Stream
+from inktable.infra.nats.stream import Stored, Stream
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.refusal import Refusal
 
@@ -78,11 +78,13 @@ class Logs:
         stream, subject = self._locate(log_id)
         await stream.delete_all(subject)
 
-    async def follow(self, stream: Stream, after: int) -> AsyncGenerator[tuple[str, LogEntry]]:
-        """Yields every new entry in one of `streams`, with its log's id."""
-        async with aclosing(stream.follow("", after)) as messages:
-            async for stored in messages:
-                yield stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data)
+    async def follow(self, stream: Stream, after: int, on_entry: Callable[[str, LogEntry], None]) -> None:
+        """Calls `on_entry` with every new entry in one of `streams`, and its log's id."""
+
+        async def handle(stored: Stored) -> None:
+            on_entry(stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data))
+
+        await stream.follow(stream.name, "", after, handle)
 
     async def check_leaders(self) -> None:
         """Raises UNAVAILABLE while one of the streams has no leader."""

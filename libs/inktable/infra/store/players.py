@@ -65,11 +65,14 @@ class Players:
 
     async def follow(self, after: int) -> None:
         """Keeps the cache current."""
-        async for stored in self._records.follow(after):
+
+        async def handle(stored: Stored) -> None:
             position, player = _entry(stored)
             self._remember(position, player)
             for listener in self.on_change:
                 listener(player)
+
+        await self._records.follow("names", after, handle)
 
     async def forget_old(self) -> None:
         self._known.expire()

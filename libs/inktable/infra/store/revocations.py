@@ -37,8 +37,10 @@ class Revocations:
             self._remember(stored)
 
     async def follow(self, on_revoked: Callable[[str], None]) -> None:
-        async for stored in self._records.follow(self._position):
+        async def handle(stored: Stored) -> None:
             on_revoked(self._remember(stored))
+
+        await self._records.follow("revocations", self._position, handle)
 
     async def _change(self, player_id: str, generation: int, banned: bool | None) -> None:
         while True:

@@ -1,7 +1,7 @@
 """What is stored beside the logs: ink, chat, results and uploads."""
 
 import hashlib
-from collections.abc import AsyncGenerator, Set
+from collections.abc import AsyncGenerator, Awaitable, Callable, Set
 from contextlib import aclosing, suppress
 
 from inktable.domain.round_ink import KeySet
@@ -126,10 +126,10 @@ class Results:
             async for stored in messages:
                 yield stored.position, _result_in(stored)
 
-    async def follow(self, after: int) -> AsyncGenerator[Scoreboard]:
-        async with aclosing(self._stream.follow("result.*", after)) as messages:
-            async for stored in messages:
-                yield Scoreboard.FromString(stored.data)
+    async def follow(self, after: int, on_result: Callable[[Scoreboard], Awaitable[None]]) -> None:
+        await self._stream.follow(
+            "results", "result.*", after, lambda stored: on_result(Scoreboard.FromString(stored.data))
+        )
 
 
 def _result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:

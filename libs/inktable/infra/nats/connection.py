@@ -1,0 +1,163 @@
+"""One connection to NATS, which is made again for as long as it is wanted."""
+
+import asyncio
+import re
+import ssl
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import nats.errors
+import structlog
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
+from prometheus_client import Counter
+
+from inktable.infra.nats.versions import OLDEST_NATS
+from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.tasks import keeping_cancellation, within
+
+log = structlog.get_logger()
+
+RECONNECTS = Counter("inktable_nats_reconnects", "Times that a connection to NATS was made again.")
+DROPPED = Counter("inktable_nats_dropped", "Messages from NATS that came faster than they were handled.")
+
+_CONNECT_WAIT_S = 5.0
+CLOSE_WAIT_S = 2.0
+_CHECK_EVERY_S = 0.25
+# nats-py's reconnection can die, or wait for ever on a socket that does not drain. After this long it is replaced.
+_REPLACE_AFTER_S = 5.0
+
+Deliver = Callable[[Msg], Awaitable[None]]
+Unsubscribe = Callable[[], Awaitable[None]]
+
+
+def without_password(url: str) -> str:
+    return ",".join(server.rpartition("@")[2] for server in re.split(r",(?=\w+://)", url))
+
+
+class Connection:
+    """Holds a nats-py client, and replaces it when it gives up.
+
+    nats-py reconnects after a lost socket, but closes for good after most errors that a server sends.
+    """
+
+    def __init__(self, url: str, ca_file: Path | None, *, echo: bool, on_loss: Callable[[], None]) -> None:
+        """`on_loss` is called whenever messages may have been lost."""
+        self.client = Client()
+        self._url, self._ca_file, self._echo, self._on_loss = url, ca_file, echo, on_loss
+        self._last_error: Exception | None = None
+        # Each wanted subscription, with the one that the current client has for it.
+        self._subscriptions: dict[tuple[str, Deliver], Subscription] = {}
+
+    async def open(self) -> None:
+        """Connects, or raises StartupError."""
+        try:
+            await self._connect(self.client)
+        except (nats.errors.Error, OSError, ValueError) as error:
+            cause = str(self._last_error or error) or "no answer"
+            raise StartupError(f"cannot connect to NATS at {without_password(self._url)}: {cause}") from None
+        version = self.client.connected_server_version
+        if (version.major, version.minor, version.patch) < OLDEST_NATS:
+            found, needed = f"{version.major}.{version.minor}.{version.patch}", ".".join(map(str, OLDEST_NATS))
+            await self.close()
+            raise StartupError(f"NATS {found} can lose the order of moves; use {needed} or later")
+
+    async def close(self) -> None:
+        await _close(self.client)
+
+    async def subscribe(self, subject: str, deliver: Deliver) -> Unsubscribe:
+        self._subscriptions[subject, deliver] = await _subscribe(self.client, subject, deliver)
+
+        async def unsubscribe() -> None:
+            if (subscription := self._subscriptions.pop((subject, deliver), None)) is not None:
+                with suppress(nats.errors.Error):
+                    await subscription.unsubscribe()
+
+        return unsubscribe
+
+    async def supervise(self) -> None:
+        """Replaces the client whenever it has closed, or has not reconnected in time. It never returns."""
+        connected_at = time.monotonic()
+        while True:
+            await asyncio.sleep(_CHECK_EVERY_S)
+            if self.client.is_connected:
+                connected_at = time.monotonic()
+            elif self.client.is_closed or time.monotonic() - connected_at > _REPLACE_AFTER_S:
+                with suppress(nats.errors.Error, OSError, RuntimeError):
+                    await self._replace_client()
+
+    async def _replace_client(self) -> None:
+        if self.client.is_closed:
+            self._note_error(self.client.last_error or nats.errors.ConnectionClosedError())
+        await _close(self.client)
+        client = Client()
+        try:
+            await self._connect(client)
+            for wanted in list(self._subscriptions):
+                subscription = await _subscribe(client, *wanted)
+                if wanted in self._subscriptions:
+                    self._subscriptions[wanted] = subscription
+                else:
+                    await subscription.unsubscribe()
+            await client.flush(2)
+        except BaseException:
+            await _close(client)
+            raise
+        # Callers compare this count to notice a reconnection.
+        client.stats["reconnects"] = self.client.stats["reconnects"] + 1
+        self.client = client
+        await self._on_reconnected()
+
+    async def _connect(self, client: Client) -> None:
+        url, ca_file = self._url, self._ca_file
+        for server in url.split(","):
+            _ = urlsplit(server).port
+        connecting = client.connect(
+            url.split(","),
+            tls=ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None,
+            no_echo=not self._echo,
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=0.25,  # type: ignore[arg-type]
+            ping_interval=2,
+            max_outstanding_pings=3,
+            # Without this, a publisher waits for ever once the buffer of a silent connection is full.
+            flush_timeout=2,
+            error_cb=self._on_error,
+            reconnected_cb=self._on_reconnected,
+        )
+        with keeping_cancellation():
+            await within(_CONNECT_WAIT_S, connecting)
+
+    async def _on_reconnected(self) -> None:
+        RECONNECTS.inc()
+        log.info("reconnected to NATS")
+        self._last_error = None
+        self._on_loss()
+
+    async def _on_error(self, error: Exception) -> None:
+        if isinstance(error, nats.errors.SlowConsumerError):
+            DROPPED.inc()
+            self._on_loss()
+        if isinstance(error, nats.errors.Error | OSError):
+            self._note_error(error)
+        else:
+            log.error("message handler failed", exc_info=error)
+
+    def _note_error(self, error: Exception) -> None:
+        """Logs an error unless it repeats the last one. Those of the first connection are reported by `open`."""
+        if self._subscriptions and type(error) is not type(self._last_error):
+            log.warning("NATS error", cause=str(error))
+        self._last_error = error
+
+
+async def _subscribe(client: Client, subject: str, deliver: Deliver) -> Subscription:
+    return await client.subscribe(subject, cb=deliver, pending_msgs_limit=65_536)
+
+
+async def _close(client: Client) -> None:
+    with suppress(nats.errors.Error, OSError, RuntimeError):
+        await within(CLOSE_WAIT_S, client.close())
