@@ -23,7 +23,7 @@ API_IMAGE := tests/compatibility/api.binpb
 STORED := ApiKey Erasure LogEntry MatchState Pulse Retired RoomCommit RoomState WebhookRecord
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test chaos bench lint check-deploy format generate freeze lock install install-runtime
+.PHONY: help run web test test-fallback chaos bench lint check-deploy format generate freeze lock install install-runtime
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
@@ -41,6 +41,10 @@ test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips t
 	@$(CLIENTS) build
 	$(if $(ARGS),,$(WITH_NODE) npm --prefix clients test)
 	$(TEST_ENV) $(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)
+
+test-fallback: install ## Run the store, backup and compatibility tests on NATS 2.10, the fallback
+	nats=$$($(BIN)/python scripts/install_servers.py --fallback) && \
+		INKTABLE_NATS_SERVER=$$nats $(TEST_ENV) $(BIN)/pytest -n $(WORKERS) --dist loadgroup -m both_nats $(ARGS)
 
 chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)

@@ -8,6 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from inktable.infra.nats.versions import VersionRange
 from inktable.infra.runtime.errors import StartupError
 from inktable_launcher.programs.binaries import Program, find
 from inktable_launcher.programs.conda_tools import CondaTool
@@ -27,10 +28,9 @@ _CONDA_FORGE = {
 # promtool comes from Debian, because conda-forge's Prometheus lacks it.
 _PROMTOOL = Program(
     name="promtool",
-    oldest=(2, 42, 0),
     version_prefix="promtool, version ",
     setting="PROMTOOL",
-    debian=DebianPackages(("promtool",), executable="usr/bin/promtool", suite="trixie"),
+    tested={VersionRange((2, 42, 0), (4,)): DebianPackages(("promtool",), "usr/bin/promtool", suite="trixie")},
 )
 _RUN_LIMIT_S = 120
 

@@ -23,6 +23,8 @@ from tests.support.process import Process, run
 from tests.support.tables import NEVER_MS, no_limite_room
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.both_nats
+
 
 def unpack(release, data):
     with tarfile.open(release / "data.tar.xz") as packed:

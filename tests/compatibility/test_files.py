@@ -18,6 +18,8 @@ from inktable.formats.wordlists.importing import WordListError, import_words
 from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
 from tests.support.examples import ROOT
 
+pytestmark = pytest.mark.both_nats
+
 FIRST = RELEASES / "0.1.0"
 READ_IN_NODE = """
 import { readFileSync } from "node:fs";

@@ -21,7 +21,7 @@ from tests.support.servers import nats_server
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.xdist_group("retention")
+pytestmark = [pytest.mark.both_nats, pytest.mark.xdist_group("retention")]
 
 AT_ONCE = 1e-8
 

@@ -18,6 +18,8 @@ from inktable.v1.player_pb2 import Actor
 from tests.support.game import refused
 from tests.support.servers import nats_server
 
+pytestmark = pytest.mark.both_nats
+
 
 class Echo(Machine):
     state_type, command_type, commit_type = GameState, GameCommand, GameCommit

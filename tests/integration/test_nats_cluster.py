@@ -14,7 +14,7 @@ from inktable.protocol.refusal import Refusal
 from tests.support.process import Process
 from tests.support.tables import pictomania_room, start_drawing
 
-pytestmark = pytest.mark.xdist_group("nats-cluster")
+pytestmark = [pytest.mark.both_nats, pytest.mark.xdist_group("nats-cluster")]
 
 
 @pytest.fixture(scope="module")

@@ -1,165 +1,86 @@
-"""Finds nats-server and redis-server, and installs them into the user's cache when the machine has none."""
+"""Chooses the binary of a server program, and has it downloaded when the machine lacks the preferred version."""
 
-import asyncio
 import os
-import re
 import shutil
-import subprocess
 import sys
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+import time
+from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from inktable.infra.nats.versions import OLDEST_NATS
+from inktable.infra.nats.versions import Version, VersionRange, dotted
 from inktable.infra.runtime.errors import StartupError
-from inktable_launcher.programs.downloads import DebianPackages, DownloadError, from_conda_forge, from_debian
-from inktable_launcher.programs.locks import file_lock
+from inktable_launcher.programs.cache import cache_dir, cached, install
+from inktable_launcher.programs.downloads import DownloadError
+from inktable_launcher.programs.program import NATS_SERVER, REDIS_SERVER, Program, UnusableError
 
-_VERSION_TIMEOUT_S = 30
-_INSTALL_WAIT_S = 1200
-_COMPLETE = ".complete"
+__all__ = ["NATS_SERVER", "REDIS_SERVER", "Program", "find", "find_in_range"]
 
-
-@dataclass(frozen=True)
-class Program:
-    name: str
-    oldest: tuple[int, ...]
-    version_prefix: str
-    setting: str
-    debian: DebianPackages
-
-    @property
-    def wanted(self) -> str:
-        return f"{self.name} {_dotted(self.oldest)} or later"
-
-
-# Trixie's static build runs on older releases.
-NATS_SERVER = Program(
-    name="nats-server",
-    oldest=OLDEST_NATS,
-    version_prefix="nats-server: v",
-    setting="INKTABLE_NATS_SERVER",
-    debian=DebianPackages(("nats-server",), executable="usr/sbin/nats-server", suite="trixie"),
-)
-# Redis links to the system's C library, so it comes from the machine's own release.
-REDIS_SERVER = Program(
-    name="redis-server",
-    oldest=(7, 0, 0),
-    version_prefix=" v=",
-    setting="INKTABLE_REDIS_SERVER",
-    debian=DebianPackages(
-        ("redis-server", "redis-tools", "libatomic1", "libjemalloc2", "liblzf1"), executable="usr/bin/redis-server"
-    ),
-)
+# A machine without a network would otherwise wait for the download to fail at every start.
+_RETRY_DOWNLOAD_AFTER_S = 24 * 3600
 
 
 async def find(program: Program, chosen: Path | None = None) -> Path:
-    """The `chosen` binary, else one on PATH that is new enough, else the cached one, which is installed if missing."""
-    if chosen is not None:
-        binary = _resolved(chosen)
-        if problem := await _problem_with(program, binary):
-            raise StartupError(f"{problem}; set {program.setting} to {program.wanted}, or unset it")
-        return binary
-    for binary in _on_path(program.name):
-        if not await _problem_with(program, binary):
+    """The `chosen` binary, else one of the preferred versions, else the best that the machine has or can get."""
+    if chosen is None:
+        return await _find_best(program)
+    # A bare name is looked up on PATH, as a shell would.
+    binary = Path(shutil.which(chosen.expanduser()) or chosen.expanduser()).absolute()  # noqa: ASYNC240
+    try:
+        await program.version_of(binary)
+    except UnusableError as error:
+        raise StartupError(f"{error}; set {program.setting} to {program.wanted}, or unset it") from None
+    return binary
+
+
+async def find_in_range(program: Program, versions: VersionRange) -> Path:
+    """A binary in one of the tested ranges, downloaded if need be. Raises DownloadError if there is none."""
+    for binary, version in (await _on_machine(program)).items():
+        if versions.has(version):
             return binary
     try:
-        return await _cached(program) or await _install_once(program)
+        return await install(program, versions)
     except OSError as error:
-        raise StartupError(
+        raise DownloadError(
             f"cannot install {program.name} into {cache_dir()}: {error.strerror}; "
-            f"set XDG_CACHE_HOME to a writable folder, or put {program.wanted} on PATH"
+            "set XDG_CACHE_HOME to a writable folder"
         ) from error
 
 
-def cache_dir() -> Path:
-    return user_cache_path("inktable")
-
-
-def _on_path(name: str) -> list[Path]:
-    found = (shutil.which(name, path=folder) for folder in os.get_exec_path())
-    return [Path(binary).absolute() for binary in found if binary]
-
-
-def _resolved(chosen: Path) -> Path:
-    """The absolute path of a chosen binary. A bare name is looked up on PATH, as a shell would."""
-    return Path(shutil.which(chosen.expanduser()) or chosen.expanduser()).absolute()
-
-
-async def _problem_with(program: Program, binary: Path) -> str | None:
-    """Why `binary` cannot be used, or None if it can."""
-    try:
-        answer = await asyncio.to_thread(_ask_version, binary)
-    except OSError as error:
-        return f"cannot run {binary}: {error.strerror}"
-    except subprocess.TimeoutExpired:
-        return f"{binary} did not answer --version"
-    match = re.search(rf"{program.version_prefix}(\d+)\.(\d+)\.(\d+)", answer)
-    if match is None:
-        return f"{binary} gave no {program.name} version"
-    version = tuple(map(int, match.groups()))
-    return f"{program.name} {_dotted(version)} at {binary} is too old" if version < program.oldest else None
-
-
-def _ask_version(binary: Path) -> str:
-    command = [str(binary), "--version"]
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_VERSION_TIMEOUT_S, check=False
-    )
-    return done.stdout.decode(errors="replace")
-
-
-async def _cached(program: Program) -> Path | None:
-    prefix = cache_dir() / program.name
-    binary = prefix / "bin" / program.name
-    return binary if (prefix / _COMPLETE).exists() and not await _problem_with(program, binary) else None
-
-
-async def _install_once(program: Program) -> Path:
-    cache_dir().mkdir(parents=True, exist_ok=True)
-    busy = f"another process is still installing {program.name} into {cache_dir()}"
-    async with file_lock(cache_dir() / f"{program.name}.lock", wait_s=_INSTALL_WAIT_S, busy=busy):
-        return await _cached(program) or await _install(program)
-
-
-async def _install(program: Program) -> Path:
-    """Installs in place, because a conda prefix cannot be moved.
-
-    The install is used only once it is marked complete.
-    """
-    prefix = cache_dir() / program.name
-    binary = prefix / "bin" / program.name
-    sources: dict[str, Callable[[], Awaitable[None]]] = {
-        "conda-forge": lambda: from_conda_forge(f"{program.name} >={_dotted(program.oldest)}", prefix),
-        "Debian": lambda: from_debian(program.debian, prefix),
-    }
-    problems = []
-    for source, download in sources.items():
-        _remove(prefix)
-        print(f"Looking for {program.name} in {source}, to download it once into {prefix}", file=sys.stderr, flush=True)
+async def _find_best(program: Program) -> Path:
+    own = await _on_machine(program)
+    for binary, version in own.items():
+        if program.preferred.has(version):
+            return binary
+    failed = cache_dir() / f"{program.name}.unavailable"
+    problem = f"the next try is within a day, or once {failed} is deleted"
+    if not (own and failed.exists() and time.time() - failed.stat().st_mtime < _RETRY_DOWNLOAD_AFTER_S):
         try:
-            await download()
-            problem = await _problem_with(program, binary)
+            return await find_in_range(program, program.preferred)
         except DownloadError as error:
             problem = str(error)
-        if problem is None:
-            (prefix / _COMPLETE).touch()
-            return binary
-        problems.append(f"{source}: {problem}")
-    _remove(prefix)
-    raise StartupError(
-        f"install {program.wanted} and put it on PATH, or set {program.setting} to it; "
-        f"it could not be downloaded ({'; '.join(problems)})"
-    )
+        with suppress(OSError):
+            failed.touch()
+    for versions in [] if own else list(program.tested)[1:]:
+        with suppress(DownloadError):
+            await find_in_range(program, versions)
+            own = await _on_machine(program)
+    if not own:
+        raise StartupError(
+            f"install {program.wanted} and put it on PATH, or set {program.setting} to it; "
+            f"it could not be downloaded ({problem})"
+        )
+    # The newest is the likeliest to have written the data that is there.
+    binary = max(own, key=own.__getitem__)
+    using = f"Using {program.name} {dotted(own[binary])}"
+    print(f"{using}, because {program.preferred} could not be downloaded ({problem})", file=sys.stderr, flush=True)
+    return binary
 
 
-def _remove(prefix: Path) -> None:
-    (prefix / _COMPLETE).unlink(missing_ok=True)
-    if prefix.exists():
-        shutil.rmtree(prefix)
-
-
-def _dotted(version: tuple[int, ...]) -> str:
-    return ".".join(map(str, version))
+async def _on_machine(program: Program) -> dict[Path, Version]:
+    """The usable binaries on PATH and then in the cache, with their versions."""
+    on_path = (shutil.which(program.name, path=folder) for folder in os.get_exec_path())
+    found = {}
+    for binary in dict.fromkeys([*(Path(each).absolute() for each in on_path if each), *cached(program)]):  # noqa: ASYNC240
+        with suppress(UnusableError):
+            found[binary] = await program.version_of(binary)
+    return found

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from inktable.infra.runtime.errors import StartupError
-from inktable_launcher.programs.binaries import cache_dir
+from inktable_launcher.programs.cache import cache_dir
 from inktable_launcher.programs.downloads import DownloadError, from_conda_forge
 from inktable_launcher.programs.locks import file_lock
 

@@ -6,6 +6,7 @@ import ssl
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,7 +17,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from prometheus_client import Counter
 
-from inktable.infra.nats.versions import OLDEST_NATS
+from inktable.infra.nats.versions import FALLBACK_NATS, OLDEST_NATS, PREFERRED_NATS, Version, dotted
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import keeping_cancellation, within
 
@@ -60,11 +61,13 @@ class Connection:
         except (nats.errors.Error, OSError, ValueError) as error:
             cause = str(self._last_error or error) or "no answer"
             raise StartupError(f"cannot connect to NATS at {without_password(self._url)}: {cause}") from None
-        version = self.client.connected_server_version
-        if (version.major, version.minor, version.patch) < OLDEST_NATS:
-            found, needed = f"{version.major}.{version.minor}.{version.patch}", ".".join(map(str, OLDEST_NATS))
+        server = self.client.connected_server_version
+        if (version := (server.major, server.minor, server.patch)) < OLDEST_NATS:
             await self.close()
-            raise StartupError(f"NATS {found} can lose the order of moves; use {needed} or later")
+            raise StartupError(
+                f"NATS {dotted(version)} can lose the order of moves; use {dotted(OLDEST_NATS)} or later"
+            )
+        _warn_if_untested(version)
 
     async def close(self) -> None:
         await _close(self.client)
@@ -152,6 +155,12 @@ class Connection:
         if self._subscriptions and type(error) is not type(self._last_error):
             log.warning("NATS error", cause=str(error))
         self._last_error = error
+
+
+@cache
+def _warn_if_untested(version: Version) -> None:
+    if not (PREFERRED_NATS.has(version) or FALLBACK_NATS.has(version)):
+        log.warning("Inktable is not tested with this NATS", version=dotted(version), tested=str(PREFERRED_NATS))
 
 
 async def _subscribe(client: Client, subject: str, deliver: Deliver) -> Subscription:
