@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import jwt.api_jwt
 
+from inktable.infra.nats import reference_clock
 from inktable.infra.rpc import tokens
 from inktable_cli.main import main
 
@@ -26,6 +27,8 @@ def set_clock(at_ms):
     real_ns = time.time_ns
     shift_ns = at_ms * 1_000_000 - real_ns()
     time.time_ns = lambda: real_ns() + shift_ns
+    real_reference_ns = reference_clock.reference_ns
+    reference_clock.reference_ns = lambda timestamp: real_reference_ns(timestamp) + shift_ns
     tokens.time = SimpleNamespace(time=lambda: time.time_ns() / 1e9)
     jwt.api_jwt.datetime = Shifted
 

@@ -47,13 +47,14 @@ def _is_the_servers_fault(record: logging.LogRecord) -> bool:
 
 
 class RareWarning:
-    """Logs a warning at most once in 10 s, with how often it has happened since the last one."""
+    """Logs a warning at most once in `quiet_s`, with how often it has happened since the last one."""
 
-    def __init__(self) -> None:
+    def __init__(self, quiet_s: float = 10) -> None:
+        self._quiet_s = quiet_s
         self._times, self._quiet_until = 0, float("-inf")
 
     def __call__(self, event: str, **fields: object) -> None:
         self._times += 1
         if time.monotonic() >= self._quiet_until:
             structlog.get_logger().warning(event, times=self._times, **fields)
-            self._times, self._quiet_until = 0, time.monotonic() + 10
+            self._times, self._quiet_until = 0, time.monotonic() + self._quiet_s

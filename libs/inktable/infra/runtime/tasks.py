@@ -1,20 +1,16 @@
 """Helpers for asyncio: tracked background tasks, time limits and retries."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
 import structlog
 
+from inktable.infra.runtime.clock import now_ms as now_ms
 from inktable.protocol.refusal import Refusal
 
 log = structlog.get_logger()
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 @contextmanager

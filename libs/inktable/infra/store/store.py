@@ -7,6 +7,7 @@ from typing import Any
 
 from inktable.infra.nats.bus import Bus, connect_bus
 from inktable.infra.nats.records import Records
+from inktable.infra.nats.reference_clock import SYNC_EVERY_S, ReferenceClock
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
@@ -98,6 +99,9 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
         await check_usable(bus)
         store = Store(bus, settings.game_streams)
         await store.ensure()
+        reference_clock = ReferenceClock(bus, store._streams["record"].name)
+        await reference_clock.sync()
+        tasks.every(SYNC_EVERY_S, reference_clock.sync)
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
         tasks.every(KEPT_S / 2, store.players.forget_old)
         yield store
