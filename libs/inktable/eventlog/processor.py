@@ -110,6 +110,10 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         """Returns the time at which to decide a command, and the time lost to outages since the last commit."""
         return arrived_ms, 0
 
+    def last_known(self, log_id: str) -> S | None:
+        """Returns the state that this replica holds in memory, without checking it against the log."""
+        return slot.state if (slot := self._slots.get(log_id)) else None
+
     async def load(self, log_id: str) -> S:
         """Returns the current state, checked against the log, with overdue deadlines applied."""
         state, _ = await self.submit(log_id, SERVER, "", None)
@@ -228,7 +232,13 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         commits: list[C] = []
         outcomes: list[C | int | Exception | None] = []
         for job in jobs:
-            context = await self.context(state, job.command)
+            try:
+                context = await self.context(state, job.command)
+            except Exception as error:
+                if isinstance(error, Refusal) and error.reason == "UNAVAILABLE":
+                    raise  # The store is not answering, and each further job would wait for it in turn.
+                outcomes.append(version_made_by(state, job.actor, job.request_id) or error)
+                continue
             at_ms, lost_ms = await self.timing(state, job.arrived_ms)
             state, overdue = self.machine.catch_up(state, at_ms, lost_ms, context)
             commits += overdue

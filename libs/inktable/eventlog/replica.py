@@ -5,13 +5,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from prometheus_client import Counter
+
 from inktable.eventlog.processor import CommandProcessor
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
 from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
 from inktable.protocol.refusal import Refusal
+
+EXPIRED = Counter("inktable_commands_expired", "Commands that arrived after their caller had given up.", ["kind"])
 
 ANNOUNCE_EVERY_S = 0.25
 
@@ -20,7 +25,7 @@ ANNOUNCE_EVERY_S = 0.25
 async def serve_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
     """Takes commands while the block runs. On exit it announces that it is leaving, and finishes those it has."""
     replica_id, kind = secrets.token_hex(6), processor.logs.kind
-    answering = Tasks()
+    answering, expired, warn = Tasks(), EXPIRED.labels(kind), RareWarning()
 
     async def announce(leaving: bool = False) -> None:
         announcement = Announcement(replica_id=replica_id, leaving=leaving)
@@ -28,8 +33,10 @@ async def serve_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -
 
     async def answer(reply_to: str, data: bytes) -> None:
         request = CommandRequest.FromString(data)
-        if request.expires_at_ms < now_ms():
+        if (late_ms := now_ms() - request.expires_at_ms) > 0:
             # The caller has given up, as happens when this replica wakes from a freeze.
+            expired.inc()
+            warn("dropped a command whose caller had given up", kind=kind, late_ms=late_ms)
             return
         try:
             reply = await _handle_request(processor, request)
