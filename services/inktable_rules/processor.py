@@ -53,6 +53,10 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         except Refusal as refusal:
             if refusal.reason == "GAME_NOT_FOUND" and await self._has_result(log_id):
                 raise game_expired() from None
+            known = self.last_known(log_id)
+            if refusal.reason == "GAME_EXPIRED" and command is not None and known and not is_over(known.public.table):
+                # A running game never expires, so its log is lost. Its room looks into that.
+                self._tasks.spawn(self._rooms.apply_deadlines(known.public.table.room_id))
             raise
 
     async def _has_result(self, log_id: str) -> bool:

@@ -4,23 +4,25 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-import structlog
 from google.protobuf.message import Message
 from prometheus_client import Gauge, Histogram
 
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary
+from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.infra.store.logs import Logs
-from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.internal.v1.hosts_pb2 import CommandReply, LogEntry
 from inktable.protocol.refusal import Refusal
-
-log = structlog.get_logger()
 
 LIVE = Gauge("inktable_live", "Games, rooms and tournaments that have not ended.", ["kind"])
 LATENESS = Histogram("inktable_deadline_lateness_seconds", "From a deadline until it was applied.", ["kind"])
+OVERDUE = Gauge("inktable_deadlines_overdue", "Deadlines that passed over a second ago, and are not applied.", ["kind"])
 
+_OVERDUE_AFTER_MS = 1_000
 _REQUESTS_AT_ONCE = 64
+_MISSING = ("_NOT_FOUND", "_EXPIRED")
 _FIRST_RETRY_S = 0.02
 _SLOWEST_RETRY_S = 1.0
 
@@ -45,14 +47,17 @@ class TrackedLog:
 
 
 class DeadlineTracker:
-    def __init__(self, logs: Logs, router: Router, tasks: Tasks) -> None:
+    def __init__(self, logs: Logs, router: Router, tasks: Tasks, rooms: Router | None = None) -> None:
+        """`rooms` is for a tracker of games, which has a game's room look into a log that has gone missing."""
         self.kind = logs.kind
         self.tracked: dict[str, TrackedLog] = {}
         self._logs = logs
-        self._router = router
+        self._router, self._rooms = router, rooms
+        self._warn = RareWarning()
         self._tasks = tasks
         self._request_slots = asyncio.Semaphore(_REQUESTS_AT_ONCE)
         LIVE.labels(self.kind).set_function(lambda: len(self.tracked))
+        OVERDUE.labels(self.kind).set_function(self._count_overdue)
 
     async def start(self) -> None:
         """Follows the logs from now on, and then reads the active index.
@@ -74,6 +79,14 @@ class DeadlineTracker:
         reply = await self._router.send(log_id, command)
         if (tracked := self.tracked.get(log_id)) is not None:
             self._learn(log_id, tracked, reply.version, reply.watch)
+
+    def _count_overdue(self) -> int:
+        # Metrics are read in another thread, so this works on a copy.
+        summaries, before_ms = (
+            [tracked.summary for tracked in list(self.tracked.values())],
+            now_ms() - _OVERDUE_AFTER_MS,
+        )
+        return sum(0 < summary.deadline_ms < before_ms for summary in summaries if summary is not None)
 
     def _read(self, log_id: str, entry: LogEntry) -> None:
         tracked = self.tracked.setdefault(log_id, TrackedLog())
@@ -112,16 +125,13 @@ class DeadlineTracker:
             version, deadline_ms = tracked.version, tracked.summary.deadline_ms if tracked.summary else 0
             try:
                 async with self._request_slots:
-                    reply = await self._router.apply_deadlines(log_id)
-            except Refusal as refusal:
-                # The log has expired, or it entered the active index before its first commit, which `_read` will
-                # bring.
-                if refusal.reason.endswith(("_NOT_FOUND", "_EXPIRED")) and tracked.version == version:
-                    self.tracked.pop(log_id, None)
-                    return
-                log.warning("not settled", kind=self.kind, id=log_id, reason=refusal.reason)
+                    reply = await self._ask(log_id, tracked)
+            except Exception as error:
+                self._warn("deadlines not applied", kind=self.kind, id=log_id, reason=as_refusal(error).reason)
             else:
-                if reply.watch.ended and not reply.watch.deadline_ms:
+                if reply is None and tracked.version != version:
+                    continue
+                if reply is None or (reply.watch.ended and not reply.watch.deadline_ms):
                     self.tracked.pop(log_id, None)
                     return
                 self._learn(log_id, tracked, reply.version, reply.watch)
@@ -133,3 +143,21 @@ class DeadlineTracker:
             retry_s = min(retry_s * 2, _SLOWEST_RETRY_S)
         tracked.is_applying = False
         self._arm(log_id, tracked)
+
+    async def _ask(self, log_id: str, tracked: TrackedLog) -> CommandReply | None:
+        """Asks for the deadlines once. Returns None if there is no such log.
+
+        It has expired, or has been lost, or entered the active index before its first commit, which `_read` will bring.
+        """
+        try:
+            return await self._router.apply_deadlines(log_id)
+        except Refusal as refusal:
+            if not refusal.reason.endswith(_MISSING):
+                raise
+        if self._rooms is not None and tracked.summary is not None:
+            try:
+                await self._rooms.apply_deadlines(tracked.summary.room_id)
+            except Refusal as refusal:
+                if not refusal.reason.endswith(_MISSING):
+                    raise
+        return None

@@ -91,9 +91,9 @@ class Timer:
 @asynccontextmanager
 async def open_timer(settings: Settings) -> AsyncIterator[Service]:
     async with open_store(settings) as store, Tasks() as tasks:
-        rules = await Router.open(store.bus, "game")
-        games = DeadlineTracker(store.games, rules, tasks)
-        rooms = DeadlineTracker(store.rooms, await Router.open(store.bus, "room"), tasks)
+        rules, lobby = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
+        games = DeadlineTracker(store.games, rules, tasks, lobby)
+        rooms = DeadlineTracker(store.rooms, lobby, tasks)
         tournaments = DeadlineTracker(store.tournaments, await Router.open(store.bus, "tournament"), tasks)
         timer = Timer(store.bus, games, rooms, rules, tasks)
         await store.bus.subscribe(subjects.PRESENCE_REPORTS, timer.on_presence_report)

@@ -4,6 +4,7 @@ import asyncio
 from itertools import takewhile
 
 from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.table import MISSING_GAME
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
@@ -62,5 +63,5 @@ class Outbox:
             # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(tell.game_id, tell.command, arbiter, f"ruling {entry.number}")
         except Refusal as refusal:
-            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED"):
+            if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED"):
                 raise

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.table import MISSING_GAME
 from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import OUTBOX_OVERDUE_MS, TimerSummary, timer_summary_of
@@ -17,9 +18,10 @@ from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import tracked_members
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.lost_games import abandon_lost_game, is_lost
 
 
 class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
@@ -81,11 +83,14 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         await self._store.bus.publish(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
-        """Drains the room's outbox, and retires the room once it has closed."""
+        """Drains the room's outbox, or else checks on its running game. Retires the room once it has closed."""
         if state.errands:
             for entry in state.errands:
                 await self._run(entry)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
+        elif state.public.status == ROOM_STATUS_PLAYING and await is_lost(self._games, state.public.game_id):
+            await abandon_lost_game(self._store, state.public)
+            state, _ = await self.submit(log_id, SERVER, "", RoomCommand(lost_game_id=state.public.game_id))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
             await self._directory.forget(state.public)
             # An erasure finds games through their rooms, so a tournament's rooms are retired with its games, when it
@@ -100,6 +105,6 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(entry.game_id, entry.command, entry.actor, f"errand {entry.number}")
         except Refusal as refusal:
-            # The game is over, or the player has no seat in it: there is nothing left to do.
-            if refusal.reason not in ("GAME_OVER", "GAME_EXPIRED", "NOT_SEATED", "ALREADY_DONE"):
+            # The game is over or lost, or the player has no seat in it: there is nothing left to do.
+            if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
                 raise

@@ -1,6 +1,7 @@
 """How the lobby reaches a room. Reads and writes alike go to the replica that the room's id hashes to."""
 
 from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.table import MISSING_GAME
 from inktable.eventlog.router import Router
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.protocol.fields import check_request_id
@@ -54,5 +55,10 @@ class Rooms:
         state = await self.finish(room_id, await self.load(room_id))
         if state.public.status != ROOM_STATUS_PLAYING:
             return state
-        await self._games.apply_deadlines(state.public.game_id)
+        try:
+            await self._games.apply_deadlines(state.public.game_id)
+        except Refusal as refusal:
+            if refusal.reason not in MISSING_GAME:
+                raise
+            await self._rooms.apply_deadlines(room_id)  # The room then finds that its game is lost.
         return await self.load(room_id)

@@ -10,6 +10,10 @@ def game_not_found() -> Refusal:
     return Refusal("GAME_NOT_FOUND", "There is no such game.")
 
 
+# The reasons with which a game that has no log is refused.
+MISSING_GAME = ("GAME_NOT_FOUND", "GAME_EXPIRED")
+
+
 def game_name(public: PublicState) -> str:
     """The game's name in decks, archives and scores: its field in the `oneof`, with hyphens."""
     return str(public.WhichOneof("game")).replace("_", "-")

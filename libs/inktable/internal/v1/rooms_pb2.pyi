@@ -286,6 +286,7 @@ class RoomCommand(_message.Message):
     OPEN_TABLE_FIELD_NUMBER: _builtins.int
     ADD_BOT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     TICKET_ID_FIELD_NUMBER: _builtins.int
+    LOST_GAME_ID_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
@@ -295,6 +296,8 @@ class RoomCommand(_message.Message):
     add_bot_player_id: _builtins.str
     ticket_id: _builtins.str
     """The host has queued the players for a quick match."""
+    lost_game_id: _builtins.str
+    """The running game's log is gone from the store."""
     @_builtins.property
     def create(self) -> Global___RoomCommand.Create: ...
     @_builtins.property
@@ -331,12 +334,13 @@ class RoomCommand(_message.Message):
         open_table: Global___RoomCommand.OpenTable | None = ...,
         add_bot_player_id: _builtins.str = ...,
         ticket_id: _builtins.str = ...,
+        lost_game_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

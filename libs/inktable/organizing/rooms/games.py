@@ -10,7 +10,13 @@ from inktable.organizing.rooms.draft import RoomDraft
 from inktable.organizing.rooms.teams import arrange_teams
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
-from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, ROOM_STATUS_STARTING, RoomSettings
+from inktable.v1.room_pb2 import (
+    ROOM_STATUS_CLOSED,
+    ROOM_STATUS_OPEN,
+    ROOM_STATUS_PLAYING,
+    ROOM_STATUS_STARTING,
+    RoomSettings,
+)
 from inktable.v1.table_pb2 import Side
 
 
@@ -80,3 +86,10 @@ def end_game(draft: RoomDraft, game_id: str) -> None:
         raise unavailable("The room, which has yet to log the game's start,")
     if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
         draft.add(status=ROOM_STATUS_OPEN)
+
+
+def forget_lost_game(draft: RoomDraft, game_id: str) -> None:
+    """Leaves the room as it was before any game, since there is none to show. A room for that one game closes."""
+    if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
+        draft.add(game_id="")
+        draft.add(status=ROOM_STATUS_CLOSED if draft.room.fixed_seats else ROOM_STATUS_OPEN)

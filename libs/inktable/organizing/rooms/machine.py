@@ -99,6 +99,8 @@ def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:
             games.finish_outbox_entries(draft, command.errands_done)
         case "ended_game_id":
             games.end_game(draft, command.ended_game_id)
+        case "lost_game_id":
+            games.forget_lost_game(draft, command.lost_game_id)
 
 
 ROOMS = RoomMachine()
