@@ -139,3 +139,28 @@ tests:
       - {eval_time: 4m, expr: &given-up 'count(ALERTS{alertname="InktableWebhooksGivenUp"})'}
       - {eval_time: 6m, expr: *given-up, exp_samples: *one}
       - {eval_time: 70m, expr: *given-up}
+
+  - name: a deadline that stays overdue counts, and one that is applied late does not
+    interval: 1m
+    input_series:
+      - {series: 'inktable_deadlines_overdue{kind="game"}', values: 0 9 0 0 0 1+0x5}
+    promql_expr_test:
+      - {eval_time: 4m, expr: &stuck 'count(ALERTS{alertname="InktableDeadlinesStuck", alertstate="firing"})'}
+      - {eval_time: 8m, expr: *stuck, exp_samples: *one}
+
+  - name: steady drops count, and those of one failover do not
+    interval: 1m
+    input_series:
+      - {series: 'inktable_commands_expired_total{kind="game"}', values: 0 50+0x19 51+1x20}
+    promql_expr_test:
+      - {eval_time: 12m, expr: &dropped 'count(ALERTS{alertname="InktableMessagesDropped", alertstate="firing"})'}
+      - {eval_time: 35m, expr: *dropped, exp_samples: *one}
+
+  - name: one lost game shows for an hour
+    interval: 1m
+    input_series:
+      - {series: inktable_games_lost_total, values: 0+0x4 1+0x85}
+    promql_expr_test:
+      - {eval_time: 4m, expr: &damaged 'count(ALERTS{alertname="InktableDataDamaged"})'}
+      - {eval_time: 6m, expr: *damaged, exp_samples: *one}
+      - {eval_time: 70m, expr: *damaged}

@@ -64,7 +64,36 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Over 1% of {{ $labels.kind }} deadlines are applied more than 1 s late.
-          action: Look at the CPU of the timer and rules replicas, and check that the machines' clocks agree.
+          action: Look at the CPU of the timer and rules replicas.
+
+      # A deadline that is never applied has no lateness, so the alert above cannot see it.
+      - alert: InktableDeadlinesStuck
+        expr: min by (kind) (inktable_deadlines_overdue) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Some {{ $labels.kind }} deadlines are not being applied.
+          action: The timer's log names the logs and the reason.
+
+      - alert: InktableMessagesDropped
+        expr: >
+          sum(rate(inktable_commands_expired_total[2m])) > 0
+          or sum(rate(inktable_nats_unsent_total[2m])) > 0
+          or sum(rate(inktable_nats_dropped_total[2m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Commands or notifications keep being dropped.
+          action: Find the replica that is overloaded, or that keeps losing NATS.
+
+      - alert: InktableDataDamaged
+        expr: >
+          sum(increase(inktable_games_lost_total[1h])) > 0
+          or sum(increase(inktable_follower_skipped_total[1h])) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: A running game's log was gone, or a stored message could not be handled.
+          action: The error in the log names it. Check NATS's disks, and who may delete from its streams.
 
       - alert: InktableAppendConflicts
         expr: >

@@ -44,6 +44,7 @@ async def keep_following(
 
     The service is not ready while the follower is failing or cut off.
     """
+    failures, skipped = FAILURES.labels(name), SKIPPED.labels(name)
     part, failed_tries, refused_since = f"{name} follower", 0, None
     while True:
         message = None
@@ -63,13 +64,13 @@ async def keep_following(
                 if time.monotonic() - refused_since > _CUT_OFF_AFTER_S:
                     health.report(part, error.message)
             else:
-                FAILURES.labels(name).inc()
+                failures.inc()
                 health.report(part, repr(error))
                 if not failed_tries:
                     log.error("follower failed", follower=name, after=after, exc_info=error)
                 failed_tries += in_handler
                 if message is not None and failed_tries >= _TRIES_PER_MESSAGE:
-                    SKIPPED.labels(name).inc()
+                    skipped.inc()
                     log.error("follower skipped a message", follower=name, position=message.position)
                     after, failed_tries = message.position, 0
         await asyncio.sleep(_RESTART_AFTER_S)
