@@ -35,6 +35,11 @@ def restore(file: Path, data_dir: DataDir = None, nats_url: NatsUrl = None) -> N
     settings = load_settings(data_dir=data_dir, nats_url=nats_url)
     restored = run_or_exit(restore_backup(settings, file))
     print(f"Restored the backup of {datetime.fromtimestamp(restored.made_at_ms / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC.")
+    if restored.lost_records:
+        print(
+            f"The file lacks {restored.lost_records} of the records, which changed while Inktable 0.1.0 wrote it. "
+            "Check the webhooks, API keys and bans."
+        )
     if restored.key_file:
         print_safely(f"Its signing keys are in {restored.key_file}.")
     if restored.game_streams != settings.game_streams:

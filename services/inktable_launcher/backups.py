@@ -13,6 +13,8 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.keys import KEY_FILE, public_archive_key, read_key_file, with_signing_keys, write_key_file
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.backup.api import patiently
+from inktable.infra.store.backup.checking import check_backup
 from inktable.infra.store.backup.file import open_backup
 from inktable.infra.store.backup.restoring import restore
 from inktable.infra.store.backup.saving import back_up
@@ -28,10 +30,12 @@ class Restored:
     game_streams: int
     # Where the backup's signing keys were written, unless the server had them already.
     key_file: Path | None
+    # How many records the server had that the file lacks, as one of version 1 can.
+    lost_records: int
 
 
 async def write_backup(settings: Settings, file: Path) -> int:
-    """Writes a backup to `file`, and returns its size in bytes."""
+    """Writes a backup to `file`, checks it, and returns its size in bytes."""
     configure_logging("error")
     check_exists(settings)
     settings = with_signing_keys(settings)
@@ -39,8 +43,10 @@ async def write_backup(settings: Settings, file: Path) -> int:
     async with nats_for(settings) as url, _connected(settings, url) as bus:
         await check_usable(bus)
         with _replacing(file) as out:
-            await back_up(bus, keys, out)
-            used = await Store(bus, game_streams=0).records("archive-key").keys()
+            await back_up(bus, keys, out, file.parent)
+            out.flush()
+            await check_backup(bus, Path(out.name))
+            used = await patiently(Store(bus, game_streams=0).records("archive-key").keys)
             if used and public_archive_key(keys[0]).hex() not in used:
                 raise StartupError("the server has never had this signing key; restart it, or give its own key")
             return out.tell()
@@ -60,8 +66,10 @@ async def restore_backup(settings: Settings, file: Path) -> Restored:
                 nats or embedded_nats(settings.data_dir, settings.nats_server) as url,
                 _connected(settings, url) as bus,
             ):
-                await restore(bus, manifest, archive, lambda: None if has_keys else write_key_file(key_file, keys))
-    return Restored(manifest.made_at_ms, manifest.game_streams, None if has_keys else key_file)
+                lost = await restore(
+                    bus, manifest, archive, lambda: None if has_keys else write_key_file(key_file, keys)
+                )
+    return Restored(manifest.made_at_ms, manifest.game_streams, None if has_keys else key_file, lost)
 
 
 def _has_keys(settings: Settings, signing_key: str) -> bool:

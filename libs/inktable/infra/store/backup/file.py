@@ -1,4 +1,7 @@
-"""A backup's file: a ZIP of a manifest and each stream's JetStream snapshot."""
+"""A backup's file: a ZIP of a manifest and each stream's messages.
+
+Version 1 has JetStream's snapshot of each stream instead, and a cut to roll them back to.
+"""
 
 import lzma
 import zlib
@@ -13,7 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import SigningKey
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "inktable-backup.json"
 STREAM_NAME = r"^(INKTABLE_[A-Z0-9_]+|OBJ_inktable_decks)$"
 
@@ -30,11 +33,17 @@ _DAMAGE_ERRORS = (
 )
 
 
-class Snapshot(BaseModel):
-    """A stream's configuration and state, as JetStream reported them with its snapshot."""
+class StreamState(BaseModel):
+    messages: Annotated[int, Field(ge=0)]
+    first_seq: Annotated[int, Field(ge=0)]
+    last_seq: Annotated[int, Field(ge=0, lt=2**62)]
+
+
+class StreamInfo(BaseModel):
+    """A stream's configuration and state, as JetStream reported them."""
 
     config: dict[str, Any]
-    state: dict[str, Any]
+    state: StreamState
 
 
 class Cut(BaseModel):
@@ -56,16 +65,15 @@ class _Header(BaseModel):
 class Manifest(_Header):
     made_at_ms: Annotated[int, Field(ge=0, lt=2**47)]
     signing_keys: Annotated[list[SigningKey], Field(min_length=1, repr=False)]
-    cut: Cut
-    streams: dict[Annotated[str, StringConstraints(pattern=STREAM_NAME)], Snapshot]
+    cut: Cut | None = None
+    streams: dict[Annotated[str, StringConstraints(pattern=STREAM_NAME)], StreamInfo]
 
     @property
     def game_streams(self) -> int:
         return sum(name.startswith("INKTABLE_GAME_") for name in self.streams)
 
-
-def member_for(stream: str) -> str:
-    return f"{stream}.snapshot"
+    def member_for(self, stream: str) -> str:
+        return f"{stream}.snapshot" if self.version == 1 else f"{stream}.messages"
 
 
 @contextmanager
@@ -90,13 +98,13 @@ def _checked(path: Path, archive: ZipFile) -> Manifest:
         raise StartupError(f"{path} is not an Inktable backup")
     text = archive.read(MANIFEST)
     try:
-        if (version := _Header.model_validate_json(text).version) != FORMAT_VERSION:
-            raise StartupError(f"{path} is a backup of format {version}, and this Inktable reads {FORMAT_VERSION}")
+        if not 1 <= (version := _Header.model_validate_json(text).version) <= FORMAT_VERSION:
+            raise StartupError(f"{path} is a backup of format {version}, and this Inktable reads 1 to {FORMAT_VERSION}")
         manifest = Manifest.model_validate_json(text)
     except ValidationError:
         raise StartupError(f"{path} is damaged: its manifest cannot be read") from None
-    for stream in {"INKTABLE_RECORD", *manifest.streams, *manifest.cut.positions}:
-        if stream not in manifest.streams or member_for(stream) not in names:
+    for stream in {"INKTABLE_RECORD", *manifest.streams, *(manifest.cut.positions if manifest.cut else ())}:
+        if stream not in manifest.streams or manifest.member_for(stream) not in names:
             raise StartupError(f"{path} is damaged: it lacks the stream {stream}")
     if archive.testzip() is not None:
         raise BadZipFile

@@ -1,25 +1,35 @@
 """Restores a backup, wholly or not at all."""
 
+import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 from zipfile import ZipFile
 
 from inktable.infra.nats.bus import Bus, NoResponders
-from inktable.infra.nats.stream import Conflict, Stream
+from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.backup import snapshots
-from inktable.infra.store.backup.file import Cut, Manifest, member_for
+from inktable.infra.store.backup.api import QUESTION_WAIT_S, ask, patiently, stream_info, stream_names
+from inktable.infra.store.backup.file import Manifest
+from inktable.infra.store.backup.messages import decoded
+from inktable.infra.store.backup.nats_formats import archive as nats_archive
+from inktable.infra.store.backup.nats_formats import s2
+from inktable.infra.store.backup.nats_formats.blocks import snapshot_of
+from inktable.infra.store.backup.version_1 import roll_back_to
 from inktable.infra.store.store import RESTORING, Store
 from inktable.protocol.refusal import Refusal
 
 _IN_PROGRESS_SUBJECT = "restore.at-work"
-_INK = "INKTABLE_INK"
+_RECORDS = "INKTABLE_RECORD"
+_REPLICATION_WAIT_S = 3600.0
+_REPLICATION_POLL_S = 0.1
 
 
-async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Callable[[], None]) -> None:
-    """Restores a backup into a NATS that has no Inktable data.
+async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Callable[[], None]) -> int:
+    """Restores a backup into a NATS that has no Inktable data. Returns how many records the file turned out to lack.
 
     The stream `RESTORING` marks an unfinished restore. While it exists no server starts, and the next restore may
     delete the data that it finds.
@@ -33,54 +43,69 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
             tasks.spawn(bus.publish(reply_to, b""))
 
         await bus.serve(_IN_PROGRESS_SUBJECT, answer)
-        found = await snapshots.stream_names(bus)
+        found = await stream_names(bus)
         if found and RESTORING not in found:
             raise StartupError("there is Inktable data here already; restore to a new data folder or an empty NATS")
         await Stream(bus, RESTORING).ensure(["restore.unfinished"])
         try:
             await _delete_streams(bus)
-            for name, snapshot in manifest.streams.items():
-                with archive.open(member_for(name)) as source:
-                    await snapshots.load(bus, name, snapshot, source)
-                await Stream(bus, name).wait_for_leader()
-            await _roll_back_to(bus, manifest.cut)
-            await Store(bus, manifest.game_streams).records("server").put("epoch", secrets.token_hex(4).encode())
+            lacking = {name: await _restore_stream(bus, manifest, archive, name) for name in manifest.streams}
+            if manifest.cut:
+                await roll_back_to(bus, manifest.cut)
+            server_records = Store(bus, manifest.game_streams).records("server")
+            await patiently(server_records.put, "epoch", secrets.token_hex(4).encode())
             save_keys()
         except BaseException:
             with suppress(Refusal, StartupError):
                 await _delete_streams(bus)
-                await snapshots.ask(bus, f"STREAM.DELETE.{RESTORING}")
+                await ask(bus, f"STREAM.DELETE.{RESTORING}")
             raise
-        await snapshots.ask(bus, f"STREAM.DELETE.{RESTORING}")
+        await ask(bus, f"STREAM.DELETE.{RESTORING}")
+    return lacking[_RECORDS]
+
+
+async def _restore_stream(bus: Bus, manifest: Manifest, archive: ZipFile, name: str) -> int:
+    """Returns how many messages the stream has fewer than it had, which only a file of version 1 may."""
+    saved = manifest.streams[name]
+    # Each server adds metadata of its own, which says what an older one cannot do.
+    config = saved.config | {"name": name, "num_replicas": bus.replicas, "metadata": {}}
+    try:
+        await snapshots.load(bus, config, _snapshot(manifest, archive, config))
+    except ValueError as error:
+        raise StartupError(f"the backup is damaged in the stream {name}: {error}") from None
+    await Stream(bus, name).wait_for_leader()
+    await _wait_for_majority(bus, name)
+    state = (await patiently(stream_info, bus, name)).state
+    lacking = 0 if config.get("max_age") else saved.state.messages - state.messages
+    if manifest.version > 1 and (lacking or state.last_seq != saved.state.last_seq):
+        raise StartupError(f"the restored stream {name} is not as the backup describes it")
+    return max(lacking, 0)
+
+
+def _snapshot(manifest: Manifest, archive: ZipFile, config: dict[str, Any]) -> Iterator[bytes]:
+    last_position = manifest.streams[config["name"]].state.last_seq
+    with archive.open(manifest.member_for(config["name"])) as member:
+        if manifest.version > 1:
+            yield from snapshot_of(config, decoded(member), last_position)
+            return
+        has_blocks = not nats_archive.is_archive(member)
+        member.seek(0)
+        yield from (
+            s2.frames(member) if has_blocks else snapshot_of(config, nats_archive.messages_in(member), last_position)
+        )
+
+
+async def _wait_for_majority(bus: Bus, name: str) -> None:
+    """Waits until most of a stream's replicas have it. Only the leader gets the snapshot, and writes need most."""
+    for _ in range(round(_REPLICATION_WAIT_S / _REPLICATION_POLL_S)):
+        info = await patiently(ask, bus, f"STREAM.INFO.{name}", None, QUESTION_WAIT_S)
+        followers = info.get("cluster", {}).get("replicas", [])
+        if sum(follower["current"] and not follower.get("lag") for follower in followers) >= bus.replicas // 2:
+            return
+        await asyncio.sleep(_REPLICATION_POLL_S)
+    raise StartupError(f"the cluster has not replicated the stream {name}")
 
 
 async def _delete_streams(bus: Bus) -> None:
-    for name in set(await snapshots.stream_names(bus)) - {RESTORING}:
-        await snapshots.ask(bus, f"STREAM.DELETE.{name}")
-
-
-async def _roll_back_to(bus: Bus, cut: Cut) -> None:
-    """Drops what the restored streams hold after the cut, and repairs the active index of each shortened log."""
-    records = Stream(bus, "INKTABLE_RECORD")
-    for subject, value in cut.records.items():
-        with suppress(Conflict):
-            await records.append(subject, value, after=0)
-    shortened: set[str] = set()
-    for name in sorted(cut.positions, key=_INK.__eq__):
-        stream, position = Stream(bus, name), cut.positions[name]
-        if await stream.last_position() < position:
-            raise StartupError(f"the backup is damaged: the stream {name} ends early")
-        logs: set[str] = set()
-        while (stored := await stream.next(">", position)) is not None:
-            position, (kind, *rest) = stored.position, stored.subject.split(".")
-            # Later ink is dropped only for games whose log was shortened. Other games' ink is on canvases that were
-            # open at the cut, and may be an erasure's copy of older ink.
-            if name != _INK or rest[0] in shortened:
-                await stream.delete(position)
-            if kind in ("game", "room", "tournament"):
-                logs.add(stored.subject)
-        for subject in logs:
-            kind, _, log_id = subject.split(".")
-            shortened.add(log_id)
-            index_entry = f"record.live-{kind}.{log_id}"
-            await (records.append(index_entry, b"") if await stream.last(subject) else records.purge(index_entry))
+    for name in set(await stream_names(bus)) - {RESTORING}:
+        await ask(bus, f"STREAM.DELETE.{name}")

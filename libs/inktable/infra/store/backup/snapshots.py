@@ -1,69 +1,43 @@
-"""JetStream's snapshots, which keep each message's position."""
+"""Loads a snapshot into JetStream, which makes a stream of it."""
 
 import asyncio
-import json
-import re
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any
+from typing import Any
 
-from nats.aio.msg import Msg
-
-from inktable.infra.nats.bus import Bus, NoResponders, reaching_nats
+from inktable.infra.nats.bus import Bus, NoResponders
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.store.backup.file import STREAM_NAME, Snapshot
+from inktable.infra.store.backup.api import WAIT_S, ask, checked
+from inktable.infra.store.backup.nats_formats import s2
 
-_WAIT_S = 30.0
 # Long enough for NATS to unpack and index a whole stream.
 _UNPACK_WAIT_S = 3600.0
+# NATS abandons a restore that it has not heard from for 5 s.
+_KEEPALIVE_S = 1.0
 _CHUNK_BYTES = 128 * 1024
 _NO_RESPONDER_TRIES, _NO_RESPONDER_PAUSE_S = 100, 0.05
 
 
-async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None) -> dict[str, Any]:
-    data = b"" if request is None else json.dumps(request).encode()
-    return _checked(await bus.request(f"$JS.API.{action}", data, _WAIT_S))
+async def load(bus: Bus, config: dict[str, Any], snapshot: Iterator[bytes]) -> None:
+    """Sends a snapshot, each part of which is whole S2 frames."""
+    subject = (await ask(bus, f"STREAM.RESTORE.{config['name']}", {"config": config}))["deliver_subject"]
 
+    async def send(data: bytes) -> None:
+        for start in range(0, len(data), _CHUNK_BYTES):
+            if refusal := await _send_chunk(bus, subject, data[start : start + _CHUNK_BYTES], WAIT_S):
+                raise StartupError(f"NATS refused {config['name']}: {refusal.decode(errors='replace')}")
 
-async def stream_names(bus: Bus) -> list[str]:
-    """Returns the names of the streams that belong to Inktable."""
-    names: list[str] = []
-    while page := (await ask(bus, "STREAM.NAMES", {"offset": len(names)}))["streams"]:
-        names += page
-    return [name for name in names if re.match(STREAM_NAME, name)]
-
-
-async def save(bus: Bus, stream: str, out: IO[bytes]) -> Snapshot:
-    arrived: asyncio.Queue[Msg] = asyncio.Queue()  # NATS sends only so much ahead of the acknowledgements.
-    inbox, reconnects = bus.client.new_inbox(), bus.client.stats["reconnects"]
-    unsubscribe = await bus.subscribe_raw(inbox, arrived.put_nowait)
-    try:
-        await bus.flush()
-        request = {"deliver_subject": inbox, "no_consumers": True, "chunk_size": _CHUNK_BYTES}
-        snapshot = Snapshot.model_validate(await ask(bus, f"STREAM.SNAPSHOT.{stream}", request))
-        while True:
-            with reaching_nats():
-                chunk = await asyncio.wait_for(arrived.get(), _WAIT_S)
-            if not chunk.data:
-                break
-            await asyncio.to_thread(out.write, chunk.data)
-            if chunk.reply:
-                await bus.publish(chunk.reply, b"")
-    finally:
-        await unsubscribe()
-    if (chunk.headers or {}).get("Status", "204") != "204" or bus.client.stats["reconnects"] != reconnects:
-        raise StartupError(f"NATS broke off its snapshot of {stream}; try again")
-    return snapshot
-
-
-async def load(bus: Bus, stream: str, snapshot: Snapshot, source: IO[bytes]) -> None:
-    config = snapshot.config | {"name": stream, "num_replicas": bus.replicas}
-    subject = (await ask(bus, f"STREAM.RESTORE.{stream}", {"config": config, "state": snapshot.state}))[
-        "deliver_subject"
-    ]
-    while chunk := await asyncio.to_thread(source.read, _CHUNK_BYTES):
-        if refusal := await _send_chunk(bus, subject, chunk, _WAIT_S):
-            raise StartupError(f"NATS refused {stream}: {refusal.decode(errors='replace')}")
-    _checked(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S))
+    while True:
+        making = asyncio.create_task(asyncio.to_thread(next, snapshot, b""))
+        try:
+            while not (await asyncio.wait([making], timeout=_KEEPALIVE_S))[0]:
+                await send(s2.IDENTIFIER)
+        finally:
+            making.cancel()
+        if not (part := making.result()):
+            break
+        await send(part)
+    checked(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S))
 
 
 async def _send_chunk(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
@@ -76,10 +50,3 @@ async def _send_chunk(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> by
             return await bus.request(subject, chunk, wait_s)
         await asyncio.sleep(_NO_RESPONDER_PAUSE_S)
     raise NoResponders
-
-
-def _checked(reply: bytes) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(reply)
-    if "error" in answer:
-        raise StartupError(f"JetStream refused: {answer['error'].get('description')}")
-    return answer
