@@ -18,9 +18,9 @@ from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.keys import read_key_file
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.store.backup import snapshots
+from inktable.infra.store.backup import saving
+from inktable.infra.store.backup.api import stream_names
 from inktable.infra.store.backup.file import MANIFEST, open_backup
-from inktable.infra.store.backup.saving import back_up
 from inktable.infra.store.store import RESTORING, open_store
 from inktable.v1 import webhook_pb2
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
@@ -90,7 +90,7 @@ async def has_backed_up(file, settings):
     return (await run("backup", file, **settings)).returncode == 0
 
 
-async def test_what_happens_between_snapshots_is_dropped_and_all_goes_on_from_one_moment(tmp_path, held, monkeypatch):
+async def test_what_happens_after_the_moment_is_left_out_and_all_goes_on_from_there(tmp_path, held, monkeypatch):
     """Redis stays, and holds states from after the backup."""
     settings = {"redis_url": await held(redis_server(tmp_path)), "webhooks_allow_private": True}
     server = await held(Process(tmp_path, "serve", **settings))
@@ -117,17 +117,16 @@ async def test_what_happens_between_snapshots_is_dropped_and_all_goes_on_from_on
         await asyncio.gather(*map(find_table, event.entrants.values()))
         await waiting.start()
 
-    async def save_late(bus, stream, out, save=snapshots.save):
-        if stream in meanwhile:
-            await meanwhile.pop(stream)()
-        return await save(bus, stream, out)
+    async def play_on_after_the_moment(bus, copies, find_moment=saving.find_moment):
+        await find_moment(bus, copies)
+        await end_a_game_and_close_its_room()
+        await end_a_round_and_start_more()
 
-    meanwhile = {"INKTABLE_RECORD": end_a_game_and_close_its_room, "INKTABLE_RESULT": end_a_round_and_start_more}
-    monkeypatch.setattr(snapshots, "save", save_late)
+    monkeypatch.setattr(saving, "find_moment", play_on_after_the_moment)
     async with connect_bus(nats_url) as bus:
         with (tmp_path / "backup").open("wb") as out:
-            await back_up(bus, read_key_file(tmp_path / "data" / "signing.key"), out)
-    assert not meanwhile
+            await saving.back_up(bus, read_key_file(tmp_path / "data" / "signing.key"), out, tmp_path)
+    assert receiver.ids
     await stop(server.popen)
     assert (await run("restore", tmp_path / "backup", "--data-dir", tmp_path / "new")).returncode == 0
     restored = await held(Process(tmp_path, "serve", data_dir=tmp_path / "new", **settings))
@@ -171,9 +170,9 @@ def test_a_file_that_is_cut_damaged_or_of_another_kind_or_version_is_refused(sav
         file.write_bytes(data)
         with pytest.raises(StartupError, match="cut short or damaged"), open_backup(file):
             pass
-    newer = json.dumps({"format": "inktable-backup", "version": 2})
+    newer = json.dumps({"format": "inktable-backup", "version": 3})
     rewritten(saved.file, file, lambda name, data: newer if name == MANIFEST else data)
-    with pytest.raises(StartupError, match="format 2"), open_backup(file):
+    with pytest.raises(StartupError, match="format 3"), open_backup(file):
         pass
 
 
@@ -183,7 +182,7 @@ async def test_a_restore_that_fails_leaves_nothing_and_one_that_was_killed_is_ne
     bad = rewritten(saved.file, tmp_path / "bad", lambda name, data: data[:-99] if "ROOM" in name else data)
     assert (await run("restore", bad, **target)).returncode == 1
     assert "not the backup's key" in (await run("restore", saved.file, signing_key=SIGNING_KEY, **target)).stderr
-    assert await snapshots.stream_names(bus) == []
+    assert await stream_names(bus) == []
     assert not (tmp_path / "keys" / "signing.key").exists()
 
     await Stream(bus, RESTORING).ensure(["restore.unfinished"])

@@ -6,7 +6,7 @@ stream's leader whether the messages have gone.
 
 import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -22,7 +22,7 @@ _QUESTIONS_AT_ONCE = 64
 @dataclass
 class _Request:
     heard_at: float = field(default_factory=time.monotonic)
-    # The stream's last position at some time after the request. A purge takes nothing past it.
+    # The stream's last position at some time after the request. The request takes nothing past it.
     last_position: int | None = None
 
 
@@ -52,25 +52,24 @@ class Deletions:
         old = time.monotonic() - _TAKES_EFFECT_WITHIN_S
 
         async def apply(target: int | str, request: _Request) -> None:
-            checking: Awaitable[bool] = (
-                self._delete(target) if isinstance(target, int) else self._purge(target, request)
-            )
-            if (await checking or request.heard_at < old) and self._pending.get(target) is request:
+            end = request.last_position
+            is_done = await (self._delete(target, end) if isinstance(target, int) else self._purge(target, end))
+            if (is_done or request.heard_at < old) and self._pending.get(target) is request:
                 del self._pending[target]
 
         due = [(target, request) for target, request in self._pending.items() if request.heard_at < old or not only_old]
         for start in range(0, len(due), _QUESTIONS_AT_ONCE):
             await all_of(*(apply(*each) for each in due[start : start + _QUESTIONS_AT_ONCE]))
 
-    async def _delete(self, position: int) -> bool:
+    async def _delete(self, position: int, end: int | None) -> bool:
         """Applies a delete. Returns whether it is done with, as `_purge` does."""
         if (following := await self._stream.next(">", position - 1)) and following.position == position:
             return False
         self._table.delete(position)
-        return position <= self._copied()
+        return position <= self._copied() or (end is not None and position > end)
 
-    async def _purge(self, pattern: str, request: _Request) -> bool:
-        copied, end = self._copied(), request.last_position
+    async def _purge(self, pattern: str, end: int | None) -> bool:
+        copied = self._copied()
         survivor = await self._stream.next(pattern, 0)
         self._table.purge(pattern, before=min(copied + 1, survivor.position) if survivor else copied + 1)
         return end is not None and end <= copied and (survivor is None or survivor.position > end)
