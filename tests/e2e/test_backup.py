@@ -35,7 +35,7 @@ from tests.support.servers import nats_server, redis_server
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.xdist_group("backup")
+pytestmark = [pytest.mark.xdist_group("backup"), pytest.mark.both_nats]
 
 
 @pytest.fixture(scope="module")

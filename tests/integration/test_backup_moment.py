@@ -196,7 +196,7 @@ async def test_what_goes_after_it_was_copied_is_not_restored(overheard, store, t
         await eventually(is_empty)
 
     async def is_empty():
-        return await uploads.last(">") is None
+        return await uploads.next(">", 0) is None
 
     after_the_copying(monkeypatch, delete_in_every_way)
     monkeypatch.setattr(copies, "_MISCOUNTS", 10**9 if overheard else 3)

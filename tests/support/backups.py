@@ -22,6 +22,6 @@ async def contents(bus):
     """Returns each stream's messages, but for the epoch, which a restore changes."""
 
     async def read(name):
-        return [stored async for stored in Stream(bus, name).read(">") if stored.subject != "record.server.epoch"]
+        return [stored async for stored in Stream(bus, name).read("*.>") if stored.subject != "record.server.epoch"]
 
     return {name: await patiently(read, name) for name in await patiently(stream_names, bus)}

@@ -67,8 +67,9 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
 async def _restore_stream(bus: Bus, manifest: Manifest, archive: ZipFile, name: str) -> int:
     """Returns how many messages the stream has fewer than it had, which only a file of version 1 may."""
     saved = manifest.streams[name]
-    # Each server adds metadata of its own, which says what an older one cannot do.
-    config = saved.config | {"name": name, "num_replicas": bus.replicas, "metadata": {}}
+    # Each server adds metadata of its own, which says what an older one cannot do. A configuration with no storage type
+    # would wedge a 2.10 cluster for good.
+    config = saved.config | {"name": name, "num_replicas": bus.replicas, "storage": "file", "metadata": {}}
     try:
         await snapshots.load(bus, config, _snapshot(manifest, archive, config))
     except ValueError as error:

@@ -12,8 +12,8 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from inktable.infra.nats.bus import Bus
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.backup.api import patiently, stream_info, stream_names
 from inktable.infra.store.backup.copies import copying
 from inktable.infra.store.backup.file import FORMAT_VERSION, MANIFEST, Manifest
