@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import structlog
+
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.table import governs, is_over, seat_of
 from inktable.domain.engine.views import snapshot_from_change
@@ -9,12 +11,15 @@ from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
+from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.protocol.fields import name_key
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import Room
+from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Table
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,14 @@ class Backend:
     async def room_for(self, caller: Actor, room_id: str) -> Room:
         """Returns the room, or refuses a caller who is not in it."""
         return Room.FromString(await self.rooms.read(room_id, caller))
+
+    async def report_lost_game(self, room: Room) -> None:
+        """Has a room forget its game, whose log is gone. The lobby first checks on a running game, and abandons it."""
+        if room.status == ROOM_STATUS_PLAYING:
+            await self.rooms.apply_deadlines(room.id)
+        else:
+            log.error("the log of a room's last game is gone from the store", game=room.game_id, room=room.id)
+            await self.rooms.send(room.id, RoomCommand(lost_game_id=room.game_id))
 
     async def snapshot(self, game_id: str) -> Snapshot:
         return snapshot_from_change(game_id, await self.latest_change(game_id))

@@ -209,6 +209,7 @@ export class Live {
     } else if (kind.case === "room" && kind.value.version >= (this.room?.version ?? 0)) {
       // An equal version is accepted, because a member's name can change without a new version.
       this.room = kind.value;
+      if (this.view && !this.room.gameId) this.dropLostGame();
       this.changed();
     } else if (kind.case === "chat" && !this.chat.some((said) => said.id === kind.value.id)) {
       this.chat = [...this.chat, kind.value].sort((a, b) => Number(a.id - b.id)).slice(-CHAT_KEPT);
@@ -226,6 +227,13 @@ export class Live {
     }
     if ((kind.case === "game" || kind.case === "tick") && this.table?.status !== GameStatus.PAUSED) this.pen.resend();
     for (const check of this.waiters) check();
+  }
+
+  /** A room forgets its game only if the server has lost the game's log. */
+  private dropLostGame(): void {
+    [this.view, this.players, this.reading] = [undefined, [], undefined];
+    this.pen.attach("");
+    this.drawings.clear();
   }
 
   private read(reading: ClockReading | undefined): void {

@@ -99,7 +99,7 @@ class Live:
         A slow reader skips to the newest view.
         """
         finished = self.view.game_id if _is_over(self.view) else ""
-        await self.wait_for(lambda: self.view.game_id != finished)
+        await self.wait_for(lambda: self.view.game_id not in ("", finished))
         view = self.view
         yield view
         while not _is_over(view):
@@ -173,6 +173,9 @@ class Live:
             # An equal version is accepted too, because a player's name can change without a new version.
             case "room" if message.room.version >= self.room.version:
                 self.room, self._hello.room_version = message.room, message.room.version
+                if game_id and not self.room.game_id:  # The server has lost the game's log.
+                    self.view, self.players, self.ink = View(), [], []
+                    self._pen.enter("")
             case "game":
                 await self._update(message.game)
             case "tick" if message.tick.game_id == game_id and message.tick.version >= self.view.version:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
-from inktable.domain.engine.table import is_over
+from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.runtime.tasks import Tasks
@@ -19,7 +19,7 @@ from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.meters import rate_limited
 from inktable_gateway.auth.quotas import Quotas
@@ -30,6 +30,9 @@ from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
 from inktable_gateway.live.send_queue import Sender, SendQueue, outgoing
+
+# The time for a room's change to reach this gateway, even if its notification is lost.
+_FORGETTING_S = 5.0
 
 
 class Link(Sender, Protocol):
@@ -140,11 +143,23 @@ class Session:
             self._game_id = room.game_id
             if self._viewing is not None:
                 self._viewing.cancel()
-            self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view, room.game_id)))
+            if room.game_id:
+                self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view_or_report, room)))
         # A finished game sends no more notifications, so only its room can reveal that its last change was lost.
         feed = self._gateway.games.get(room.game_id)
         if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
             feed.refresh_soon()
+
+    async def _view_or_report(self, room: Room) -> None:
+        """Views the room's game. If its log is gone, the room is told, and cancels this by forgetting the game."""
+        try:
+            await self._view(room.game_id)
+        except Refusal as refusal:
+            if refusal.reason not in MISSING_GAME or room.status == ROOM_STATUS_CLOSED:
+                raise
+            await self._gateway.backend.report_lost_game(room)
+            await asyncio.sleep(_FORGETTING_S)
+            await self._view(room.game_id)
 
     async def _view(self, game_id: str) -> None:
         async with self._gateway.games.use(game_id) as feed:

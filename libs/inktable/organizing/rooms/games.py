@@ -90,6 +90,8 @@ def end_game(draft: RoomDraft, game_id: str) -> None:
 
 def forget_lost_game(draft: RoomDraft, game_id: str) -> None:
     """Leaves the room as it was before any game, since there is none to show. A room for that one game closes."""
-    if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
-        draft.add(game_id="")
+    if draft.room.game_id != game_id or draft.room.status == ROOM_STATUS_CLOSED:
+        return
+    draft.add(game_id="")
+    if draft.room.status == ROOM_STATUS_PLAYING:
         draft.add(status=ROOM_STATUS_CLOSED if draft.room.fixed_seats else ROOM_STATUS_OPEN)
