@@ -2,7 +2,9 @@
 
 import asyncio
 import socket
+import time
 from contextlib import asynccontextmanager
+from email.utils import formatdate
 
 import pytest
 from aiohttp import web
@@ -178,7 +180,7 @@ async def test_the_address_that_is_really_connected_to_is_checked(held, host, al
         await held(Receiver()),
         await held(open_sender(Guard(allow_private=allowed, resolver=ToLoopback()))),
     )
-    assert await sender.send(f"http://{host}:{receiver.port}/", SECRET, EVENT) == error
+    assert (await sender.send(f"http://{host}:{receiver.port}/", SECRET, EVENT)).error == error
     assert len(receiver.requests) == allowed
 
 
@@ -195,7 +197,7 @@ async def test_no_redirect_or_proxy_is_followed_no_body_is_awaited_and_no_wait_i
 
     async def error_if(answer, url=receiver.url):
         receiver.answer = answer
-        return await sender.send(url, SECRET, EVENT)
+        return (await sender.send(url, SECRET, EVENT)).error
 
     assert await error_if(lambda request: web.Response(status=307, headers={"location": elsewhere.url})) == "status 307"
     assert await error_if(endless) == ""
@@ -204,3 +206,45 @@ async def test_no_redirect_or_proxy_is_followed_no_body_is_awaited_and_no_wait_i
     monkeypatch.setattr(limits, "TRY_S", 0.05)
     assert await error_if(never) == "no answer in time"
     assert elsewhere.requests == []
+
+
+async def test_a_receiver_that_is_gone_gets_nothing_more(scoring, held):
+    gone, other = await scoring.receiver(lambda request: 410), await scoring.receiver()
+    ids = await scoring.end(*range(3))
+    await held(scoring.replica())
+    await scoring.status(gone, disabled=True, last_error="status 410")
+
+    await scoring.end(*range(3, 20))
+    await scoring.status(other, delivered=20)
+    await scoring.status(gone, waiting=19, retrying=1)
+    assert gone.ids == ids[:1]
+
+
+async def test_retry_after_holds_back_every_event_of_that_webhook_and_loses_none(scoring, held):
+    times = []
+
+    def busy_at_first(request):
+        times.append(time.monotonic())
+        return web.Response(status=503, headers={"Retry-After": "1"}) if len(times) == 1 else 204
+
+    receiver = await scoring.receiver(busy_at_first)
+    await scoring.end(*range(5))
+    await held(scoring.replica())
+    await scoring.status(receiver, delivered=5, waiting=0, retrying=0, paused_until_ms=0)
+    assert len(times) == 6
+    assert times[1] - times[0] >= 0.9
+
+
+async def test_retry_after_is_seconds_or_a_date_and_has_a_limit(held):
+    receiver, sender = await held(Receiver()), await held(open_sender(Guard(allow_private=True)))
+
+    async def pause_s(status, retry_after):
+        receiver.answer = lambda request: web.Response(status=status, headers={"Retry-After": retry_after})
+        return (await sender.send(receiver.url, SECRET, EVENT)).pause_ms / 1000
+
+    assert await pause_s(429, "120") == 120
+    assert 500 < await pause_s(503, formatdate(time.time() + 600, usegmt=True)) <= 600
+    assert await pause_s(503, "9" * 5_000) == await pause_s(503, "Fri, 31 Dec 9999 23:59:59 GMT") == 3_600
+    for useless in ("", "soon", "-5", "1.5", "Mon, 01 Jan 2001 00:00:00 GMT"):
+        assert (await pause_s(500, useless), await pause_s(429, useless)) == (0, 1)
+    assert await pause_s(204, "120") == 0

@@ -36,6 +36,8 @@ class Webhook(_message.Message):
     GIVEN_UP_FIELD_NUMBER: _builtins.int
     LAST_TRY_AT_MS_FIELD_NUMBER: _builtins.int
     LAST_ERROR_FIELD_NUMBER: _builtins.int
+    DISABLED_FIELD_NUMBER: _builtins.int
+    PAUSED_UNTIL_MS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     url: _builtins.str
     created_at_ms: _builtins.int
@@ -52,6 +54,10 @@ class Webhook(_message.Message):
     """Unix milliseconds. 0 before the first try."""
     last_error: _builtins.str
     """Why the last try failed, such as "status 503". Empty if it did not."""
+    disabled: _builtins.bool
+    """The receiver answered 410 Gone, so nothing more is sent."""
+    paused_until_ms: _builtins.int
+    """Unix milliseconds. The receiver asked for a wait, so nothing is sent before this time."""
     def __init__(
         self,
         *,
@@ -64,10 +70,12 @@ class Webhook(_message.Message):
         given_up: _builtins.int = ...,
         last_try_at_ms: _builtins.int = ...,
         last_error: _builtins.str = ...,
+        disabled: _builtins.bool = ...,
+        paused_until_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "delivered", b"delivered", "given_up", b"given_up", "id", b"id", "last_error", b"last_error", "last_try_at_ms", b"last_try_at_ms", "retrying", b"retrying", "url", b"url", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "delivered", b"delivered", "disabled", b"disabled", "given_up", b"given_up", "id", b"id", "last_error", b"last_error", "last_try_at_ms", b"last_try_at_ms", "paused_until_ms", b"paused_until_ms", "retrying", b"retrying", "url", b"url", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -13,7 +13,7 @@ from inktable.protocol.refusal import Refusal
 from inktable_scoring.webhooks import cursor, limits
 from inktable_scoring.webhooks.events import Result, event_for
 from inktable_scoring.webhooks.records import StoredWebhook, Webhooks
-from inktable_scoring.webhooks.sender import Sender
+from inktable_scoring.webhooks.sender import Delivery, Sender
 
 log = structlog.get_logger()
 
@@ -37,7 +37,7 @@ class Dispatcher:
             found = await self._webhooks.get(webhook_id)
             if found is None or found.record.held_until_ms > now_ms():
                 continue
-            if cursor.takes_new(found.record, last) or cursor.due_retry(found.record, now_ms()):
+            if cursor.has_due(found.record, last, now_ms()):
                 self._busy.add(webhook_id)
                 self._tasks.spawn(self._run(found, last))
 
@@ -61,18 +61,13 @@ class _Run:
         self._ahead: list[tuple[int, Result]] = []
 
     async def send_all(self, last: int) -> None:
-        """Sends all that is due, taking retries and new results in turn so that neither starves the other.
+        """Sends all that is due, taking new results and retries in turn so that neither starves the other.
 
         A position with no result is skipped, because a restore can leave gaps.
         """
         record = self._record
         await self._save()
-        while (retry := cursor.due_retry(record, now_ms())) or cursor.takes_new(record, last):
-            if retry:
-                if (found := await self._read(retry - 1, 1)) and found[0][0] == retry:
-                    await self._try(*found[0])
-                else:
-                    cursor.advance_past(record, retry)
+        while cursor.has_due(record, last, now_ms()):
             if cursor.takes_new(record, last):
                 self._ahead = self._ahead or await self._read(record.position, _READ_AHEAD)
                 if self._ahead:
@@ -80,6 +75,11 @@ class _Run:
                 else:
                     cursor.advance_past(record, last)
                 last = await self._store.results.last_position()
+            if cursor.may_send(record, now_ms()) and (retry := cursor.due_retry(record, now_ms())):
+                if (found := await self._read(retry - 1, 1)) and found[0][0] == retry:
+                    await self._try(*found[0])
+                else:
+                    cursor.advance_past(record, retry)
         await self._save(hold_ms=0)
 
     async def _read(self, after: int, most: int) -> list[tuple[int, Result]]:
@@ -98,17 +98,20 @@ class _Run:
                 await self._save()
         finally:
             posting.cancel()
-        if (error := posting.result()) is None:
+        if (delivery := posting.result()) is None:
             cursor.advance_past(self._record, position)
         else:
-            outcome = cursor.note_try(self._record, position, error, now_ms())
+            outcome = cursor.note_try(self._record, position, delivery, now_ms())
             TRIES.labels(outcome).inc()
+            webhook_id = self._record.webhook.id
             if outcome == "given_up":
-                log.warning("webhook event given up", webhook=self._record.webhook.id, position=position, cause=error)
+                log.warning("webhook event given up", webhook=webhook_id, position=position, cause=delivery.error)
+            if delivery.is_gone:
+                log.warning("webhook disabled, because its receiver answered 410 Gone", webhook=webhook_id)
         await self._save()
 
-    async def _post(self, result: Result) -> str | None:
-        """Posts a result's event. Returns why that failed, "" if it succeeded, or None if the result has no event."""
+    async def _post(self, result: Result) -> Delivery | None:
+        """Posts a result's event. Returns None if the result has no event."""
         try:
             event = await event_for(self._store, result)
             return event and await self._sender.send(self._record.webhook.url, self._record.secret, event)
@@ -116,7 +119,7 @@ class _Run:
             raise  # The log is not answering, which is no fault of this event.
         except Exception:
             log.exception("webhook event failed", webhook=self._record.webhook.id)
-            return "server fault"
+            return Delivery("server fault")
 
     async def _save(self, hold_ms: int = limits.HOLD_MS) -> None:
         self._record.held_until_ms = hold_ms and now_ms() + hold_ms

@@ -8,6 +8,9 @@ TRY_S = 10.0
 # The wait doubles after each failure.
 FIRST_WAIT_MS = 1_000
 LONGEST_WAIT_MS = 600_000
+# The longest `Retry-After` that is honoured in full, and the pause after a sign of overload that names none.
+LONGEST_PAUSE_MS = 3_600_000
+OVERLOAD_PAUSE_MS = 1_000
 GIVE_UP_AFTER_MS = 72 * 3_600_000
 # Once this many events await a retry, a webhook's newer events wait untried.
 RETRYING = 100
