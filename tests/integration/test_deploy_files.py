@@ -142,6 +142,10 @@ def test_skaffold_builds_the_image_that_each_overlay_runs(overlays):
             assert manifests.reached(forward["resourceName"], forward["port"])
 
 
+def test_skaffold_labels_pods_alike_on_every_run_so_that_nats_and_redis_stay_up():
+    assert "SKAFFOLD_LABEL=skaffold.dev/run-id=inktable" in (ROOT / "skaffold.env").read_text().splitlines()
+
+
 def test_every_alert_says_what_to_do_and_is_tested_and_documented():
     (group,) = yaml.safe_load((DEPLOY / "monitoring/alerts.yaml").read_bytes())["groups"]
     assert all(rule["annotations"].keys() == {"summary", "action"} for rule in group["rules"])
