@@ -129,3 +129,9 @@ async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, source):
     for result in results:
         assert (result.returncode, result.stderr) == (0, "")
         assert "1 of 1 played to a winner" in result.stdout
+
+
+@pytest.mark.parametrize("platform", ["x86_64-apple-darwin", "aarch64-apple-darwin", "aarch64-manylinux_2_28"])
+def test_every_locked_package_has_a_wheel_for_other_machines(tmp_path, platform):
+    wheels_only = ["--dry-run", "--only-binary", ":all:", "--python-platform", platform]
+    must(*UV, "pip", "install", *wheels_only, "--target", tmp_path, "-r", ROOT / "requirements/dev.txt")
