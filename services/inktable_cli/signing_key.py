@@ -29,7 +29,7 @@ def rotate(data_dir: DataDir = None, as_json: Json = False) -> None:
     """Make a key that signs, and go on accepting the others. With several replicas, `add` and then `use` it."""
     from inktable.infra.runtime.keys import new_signing_key
 
-    _change(data_dir, as_json, lambda keys: [new_signing_key(), *keys])
+    _change(data_dir, as_json, lambda keys: [new_signing_key(), *keys], may_be_lost=True)
 
 
 @signing_key.command()
@@ -58,7 +58,7 @@ def retire(key_id: KeyId, data_dir: DataDir = None, as_json: Json = False) -> No
     _change(data_dir, as_json, without)
 
 
-def _change(data_dir: Path | None, as_json: bool, change: Callable[[Keys], Keys]) -> None:
+def _change(data_dir: Path | None, as_json: bool, change: Callable[[Keys], Keys], *, may_be_lost: bool = False) -> None:
     from inktable.infra.runtime.keys import KEY_FILE, MOST_KEYS, public_archive_key, read_key_file, write_key_file
     from inktable.infra.runtime.settings import load_settings
 
@@ -66,12 +66,14 @@ def _change(data_dir: Path | None, as_json: bool, change: Callable[[Keys], Keys]
     if settings.signing_key is not None:
         raise StartupError("INKTABLE_SIGNING_KEY overrides the key file; change it and INKTABLE_OTHER_SIGNING_KEYS")
     path = settings.data_dir / KEY_FILE
-    keys = change(before := read_key_file(path))
+    is_lost = may_be_lost and settings.data_dir.is_dir() and not path.exists()
+    keys = change(before := [] if is_lost else read_key_file(path))
     if len(keys) > max(MOST_KEYS, len(before)):
         raise StartupError(f"there may be {MOST_KEYS} signing keys at most; retire one first")
     if keys != before:
         write_key_file(path, keys)
-        typer.echo("Restart the server for this to take effect. Games go on.", err=True)
+        effect = "There was no key to keep, so older tokens end." if is_lost else "Games go on."
+        typer.echo(f"Restart the server for this to take effect. {effect}", err=True)
     rows = [{"id": _id_of(key), "signs": key == keys[0], "archive_key": public_archive_key(key).hex()} for key in keys]
     lines = (f"{row['id']}  {'signs' if row['signs'] else 'accepted'}" for row in rows)
     print(json.dumps(rows) if as_json else "\n".join(lines))

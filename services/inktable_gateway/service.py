@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.internal import open_upstream
+from inktable.infra.runtime.keys import ARCHIVE_KEY_RECORDS
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks, retrying
@@ -56,7 +57,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         ink = InkCalls(backend, games, quotas)
         handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
         calls = quotas.around(admission.around(handlers))
-        calls[GetServerInfoRequest] = await server_info(settings, store.records("archive-key"))
+        calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
         unary = Handlers(
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )

@@ -15,6 +15,7 @@ from inktable.infra.store.store import open_store
 from inktable_bots.service import check_sketches
 from inktable_launcher.data_folder import announce_nats, holding
 from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_launcher.first_key import has_signing_key, make_first_key
 from inktable_launcher.processes import in_processes, until_ready
 from inktable_launcher.service import run_service, serve_metrics
 
@@ -31,7 +32,8 @@ async def serve_all(settings: Settings) -> None:
         check_sketches(settings.sketches)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(holding(settings.data_dir))
-        settings = with_signing_keys(settings, create=True)
+        if has_signing_key(settings):  # A bad key is refused before any server is downloaded or started.
+            settings = with_signing_keys(settings)
         given: dict[str, Any] = {}
         if settings.nats_url is None:
             given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
@@ -42,12 +44,18 @@ async def serve_all(settings: Settings) -> None:
                 embedded_redis(settings.data_dir, settings.redis_server)
             )
         settings = settings.model_copy(update=given)
+        if not has_signing_key(settings):
+            await make_first_key(settings)
+            settings = with_signing_keys(settings)
         announce_nats(settings.data_dir, settings.required("nats_url"))
         plans = _plan(settings)
         if settings.processes:
             # Connect once here, so that a problem with NATS or Redis is reported once and not by each process.
-            async with open_store(settings) as store, connect_redis(settings.required("redis_url"), store.epoch):
-                pass
+            async with (
+                open_store(settings) as store,
+                connect_redis(settings.required("redis_url"), store.epoch) as redis,
+            ):
+                redis.check_keeps_keys()
             await stack.enter_async_context(in_processes(plans))
         else:
             serve_metrics(settings)

@@ -31,6 +31,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         open_sender(guard) as sender,
         Tasks() as tasks,
     ):
+        redis_connection.check_keeps_keys()
         history = History(store.results, Histories(redis_connection))
         leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
         tasks.every(1.0, history.catch_up)

@@ -100,3 +100,32 @@ async def test_rotating_keeps_the_old_key_and_the_one_that_signs_cannot_be_retir
         assert (done.returncode, said in done.stderr) == (1, True), done.stderr
     assert (tmp_path / "signing.key").read_text().splitlines()[1:] == [SIGNING_KEY]
     assert (tmp_path / "signing.key").stat().st_mode & 0o077 == 0
+
+
+async def test_a_lost_key_is_refused_until_it_is_put_back_or_replaced_on_purpose(tmp_path, held):
+    async with Process(tmp_path, "serve") as server:
+        client = await held(Client(server.url))
+        await client.sign_in("Ana")
+    folder = server.settings["data_dir"]
+    (folder / "signing.key").unlink()
+
+    done = await run("serve", log_level="error", **server.settings)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert (
+        f"put it back or set INKTABLE_SIGNING_KEY, or run `inktable signing-key rotate --data-dir {folder}`"
+        in done.stderr
+    )
+    assert not (folder / "signing.key").exists()
+
+    assert len(await signing_key(folder, "rotate")) == 1
+    async with server:
+        with refused("UNAUTHENTICATED"):
+            await client.create_room(pictomania_room())
+    assert "none of the server's earlier signing keys is given" in server.log.read_text()
+
+
+async def test_a_new_data_folder_makes_no_key_for_a_nats_that_has_had_one(server, tmp_path):
+    given = {name: server.settings[name] for name in ("nats_url", "redis_url")}
+    done = await run("serve", data_dir=tmp_path, port=0, grpc_port=0, **given)
+    assert done.returncode == 1
+    assert "this server has had a signing key" in done.stderr

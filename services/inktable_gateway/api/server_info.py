@@ -1,5 +1,7 @@
 """What clients are told of the server itself."""
 
+import structlog
+
 from inktable.infra.nats.records import Records
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.keys import public_archive_keys
@@ -8,6 +10,8 @@ from inktable.infra.runtime.sharing import share_url
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 
+log = structlog.get_logger()
+
 
 async def server_info(settings: Settings, archive_keys: Records) -> Handler:
     """Returns the handler of `GetServerInfo`.
@@ -15,6 +19,8 @@ async def server_info(settings: Settings, archive_keys: Records) -> Handler:
     Each archive key is recorded, so that it stays published after its signing key is retired.
     """
     listed = public_archive_keys(settings)
+    if (earlier := await archive_keys.keys()) and not {key.hex() for key in listed} & set(earlier):
+        log.warning("none of the server's earlier signing keys is given, so the tokens that they signed are refused")
     for key in listed:
         await archive_keys.claim(key.hex(), b"")
     others = [key for key in map(bytes.fromhex, await archive_keys.keys()) if key != listed[0]]

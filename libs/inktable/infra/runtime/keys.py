@@ -12,6 +12,8 @@ from inktable.infra.runtime.files import write_private
 from inktable.infra.runtime.settings import SIGNING_KEY_CHARS, Settings
 
 KEY_FILE = "signing.key"
+# The records that list the public archive key of every signing key that the server has had.
+ARCHIVE_KEY_RECORDS = "archive-key"
 MOST_KEYS = 16
 # Keys for these purposes prove who is speaking, so they rotate with the signing key.
 _ROTATING_PURPOSES = ("tokens", "services", "archives")
@@ -42,13 +44,10 @@ def write_key_file(path: Path, keys: Sequence[str]) -> None:
         raise StartupError(f"cannot write the signing key {path}: {error.strerror}") from None
 
 
-def with_signing_keys(settings: Settings, *, create: bool = False) -> Settings:
+def with_signing_keys(settings: Settings) -> Settings:
     """Returns the settings with their signing keys, which come from the data folder unless a signing key is set."""
     if settings.signing_key is None:
-        path = settings.data_dir / KEY_FILE
-        if create and not path.exists():
-            write_key_file(path, [new_signing_key()])
-        first, *others = read_key_file(path)
+        first, *others = read_key_file(settings.data_dir / KEY_FILE)
         others += settings.other_signing_keys.splitlines()
         settings = settings.model_copy(update={"signing_key": first, "other_signing_keys": "\n".join(others)})
     if len(_signing_keys(settings)) > MOST_KEYS:
