@@ -10,7 +10,14 @@ from typing import IO
 
 from inktable.infra.nats.bus import Bus, connect_bus
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.runtime.keys import KEY_FILE, public_archive_key, read_key_file, with_signing_keys, write_key_file
+from inktable.infra.runtime.keys import (
+    ARCHIVE_KEY_RECORDS,
+    KEY_FILE,
+    public_archive_key,
+    read_key_file,
+    with_signing_keys,
+    write_key_file,
+)
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.backup.api import patiently
@@ -46,7 +53,7 @@ async def write_backup(settings: Settings, file: Path) -> int:
             await back_up(bus, keys, out, file.parent)
             out.flush()
             await check_backup(bus, Path(out.name))
-            used = await patiently(Store(bus, game_streams=0).records("archive-key").keys)
+            used = await patiently(Store(bus, game_streams=0).records(ARCHIVE_KEY_RECORDS).keys)
             if used and public_archive_key(keys[0]).hex() not in used:
                 raise StartupError("the server has never had this signing key; restart it, or give its own key")
             return out.tell()

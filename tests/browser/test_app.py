@@ -6,8 +6,12 @@ import aiohttp
 import pytest
 from playwright.async_api import expect
 
+from inktable.bots.party import gather_party
 from inktable.client import pictomania, table
+from inktable.infra.store.store import open_store
+from tests.support.game import refused
 from tests.support.process import Process
+from tests.support.servers import nats_server
 from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import DESKTOP, PHONE, shows_ink
 
@@ -184,6 +188,22 @@ async def test_a_latecomer_watches_to_the_results_and_a_table_address_without_it
     await lia.sees("The game ended with no winner.")
     await lia.press("Back to the room")
     await lia.sees("Waiting for Ana to start")
+
+
+async def test_players_whose_game_the_server_has_lost_are_told_and_are_back_in_the_room(tmp_path, visit, held):
+    server = await held(Process(tmp_path, "serve", nats_url=await held(nats_server(tmp_path))))
+    party, lia = await held(gather_party(server.urls(2), pictomania_room())), await visit("Lia", PHONE)
+    await lia.join(f"{server.url}/#/{party.lives[0].room.code}")
+    game_id = await party.start()
+    await lia.button("Ready").wait_for()
+    async with open_store(server.store_settings) as store:
+        await store.games.delete(game_id)
+
+    with refused("GAME_EXPIRED"):
+        await party.lives[0].play(pictomania.ready())
+    await lia.sees("The server lost this game.")
+    await lia.sees("Waiting for Player 1 to start")
+    await lia.check("game-lost")
 
 
 async def test_the_host_pastes_or_uploads_a_word_list(server, visit):

@@ -16,6 +16,7 @@ export const en = {
   anonymous: "Anonymous",
   connecting: "Connecting…",
   reconnecting: "Reconnecting… Your seat is kept.",
+  gameLost: "The server lost this game. You can start another.",
   symbols: ["Star", "Moon", "Heart", "Triangle", "Diamond", "Bolt"],
   pawns: ["", "Red", "Blue", "Green", "Yellow"] as Five,
   team: (pawn: string) => `Team ${pawn}`,

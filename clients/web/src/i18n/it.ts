@@ -13,6 +13,7 @@ export const it: typeof en = {
   anonymous: "Anonimo",
   connecting: "Connessione…",
   reconnecting: "Riconnessione… Il tuo posto resta tuo.",
+  gameLost: "Il server ha perso questa partita. Potete iniziarne un’altra.",
   symbols: ["Stella", "Luna", "Cuore", "Triangolo", "Rombo", "Fulmine"],
   pawns: ["", "Rossa", "Blu", "Verde", "Gialla"],
   team: (pawn) => `Squadra ${pawn}`,

@@ -13,6 +13,7 @@ export const pt: typeof en = {
   anonymous: "Anônimo",
   connecting: "Conectando…",
   reconnecting: "Reconectando… Seu lugar está guardado.",
+  gameLost: "O servidor perdeu este jogo. Vocês podem começar outro.",
   symbols: ["Estrela", "Lua", "Coração", "Triângulo", "Losango", "Raio"],
   pawns: ["", "Vermelho", "Azul", "Verde", "Amarelo"],
   team: (pawn) => `Time ${pawn}`,

@@ -7,7 +7,7 @@ import { PartyWait } from "../match/Party";
 import { exitLink, HOME, tableLink } from "../route";
 import { playCue } from "../sound";
 import { readStored, writeStored } from "../storage";
-import { report } from "../ui/Notices";
+import { notify, report } from "../ui/Notices";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { RoomContext } from "./context";
 import { Lobby } from "./lobby/Lobby";
@@ -29,6 +29,11 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = game?.definition.phase?.(game.state);
   useEffect(() => void scrollTo(0, 0), [phase, live?.table?.status]);
+  const hasView = live?.view !== undefined;
+  // A view goes away only when the server has lost its game.
+  useEffect(() => {
+    if (!hasView && watchedGameId.current) notify(t.gameLost);
+  }, [hasView]);
   // The table view's address holds no code, so it lets no other browser in.
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
   if (isTable && unknown)
