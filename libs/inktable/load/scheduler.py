@@ -9,6 +9,8 @@ from collections.abc import Callable
 from inktable.load.meter import Meter
 
 _TICK_S = 0.001
+# A generator that is behind must still read its sockets and run its timers, or each tick would be longer than the last.
+_LONGEST_TICK_S = 0.02
 
 # An action is called with the time at which it was due.
 Action = Callable[[float], None]
@@ -27,7 +29,8 @@ class Scheduler:
             heapq.heappush(self._heap, (due_at, next(self._order), action))
 
     def start(self) -> None:
-        self._timer = asyncio.get_running_loop().call_later(_TICK_S, self._tick)
+        if self._timer is None:
+            self._tick_later()
 
     def stop(self) -> None:
         if self._timer is not None:
@@ -35,10 +38,13 @@ class Scheduler:
         self._timer = None
         self._heap.clear()
 
+    def _tick_later(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(_TICK_S, self._tick)
+
     def _tick(self) -> None:
-        self.start()
+        self._tick_later()
         heap, began_at = self._heap, time.monotonic()
-        while heap and heap[0][0] <= began_at:
+        while heap and heap[0][0] <= began_at and (now := time.monotonic()) - began_at < _LONGEST_TICK_S:
             due_at, _, action = heapq.heappop(heap)
-            self._meter.lateness.add(time.monotonic() - due_at)
+            self._meter.lateness.add(now - due_at)
             action(due_at)

@@ -49,6 +49,7 @@ async def run_load(options: LoadOptions) -> bool:
     await server_info(options.server)
     async with Generator(options.server, _WORKLOADS[options.workload], chunks, key=options.key) as generator:
         try:
+            await _set_up(generator, options.games)
             summary = await _measure(generator, options)
             return _print_summary(options, summary, *await _count_ink(generator))
         except Refusal as refusal:
@@ -68,18 +69,23 @@ def _check(options: LoadOptions) -> None:
         raise StartupError(f"{options.games:,} games need {needed:,} open files, and `ulimit -n` allows {allowed:,}")
 
 
-async def _measure(generator: Generator, options: LoadOptions) -> Summary:
-    def set_up() -> str:
+async def _set_up(generator: Generator, games: int) -> None:
+    def state() -> str:
         return f"{len(generator.tables):,} opened, {generator.ready_count:,} connected"
 
+    async with _progress(f"Setting up {counted(games, 'game')}", state):
+        refusal = await generator.ramp_up(games)
+    if refusal is not None:
+        if not generator.tables:
+            raise refusal
+        _say(f"The server took {counted(len(generator.tables), 'game')}, and then {_met_limit(refusal)}")
+
+
+async def _measure(generator: Generator, options: LoadOptions) -> Summary:
     def measured() -> str:
         ink, moves = generator.meter.ink, generator.meter.moves
         return f"{counted(ink.done, 'chunk')}, {counted(moves.done, 'move')}"
 
-    async with _progress(f"Setting up {counted(options.games, 'game')}", set_up):
-        await generator.open_games(options.games)
-        await generator.connect()
-    generator.start()
     await asyncio.sleep(options.warm_up_s)
     async with generator.window() as window, _progress(f"Measuring for {options.seconds:,} s", measured):
         await asyncio.sleep(options.seconds)
@@ -102,7 +108,7 @@ async def _count_ink(generator: Generator) -> tuple[int, int | None]:
 
 
 async def _end_games(generator: Generator) -> None:
-    if not any(table.room.id for table in generator.tables):
+    if not any(table.room.id for table in (*generator.tables, *generator.unopened)):
         return
     _say("Ending the games")
     try:
@@ -129,24 +135,30 @@ async def _progress(title: str, state: Callable[[], str]) -> AsyncIterator[None]
         yield
 
 
+def _met_limit(refusal: Refusal) -> str:
+    return f"met its limit {printable(refusal.metadata.get('limit', ''))}"
+
+
 def _explained(refusal: Refusal) -> str:
     limit = refusal.metadata.get("limit", "")
     if limit.endswith("_per_address"):
         return f"this address met the server's limit {limit}. {_USE_A_KEY}, whose players are exempt"
     if limit:
-        return f"the server met its limit {limit}, and takes no more games now. Ask for fewer"
+        return f"the server {_met_limit(refusal)}, and takes no more games now"
     if refusal.reason in ("GUESTS_NOT_ALLOWED", "UNAUTHENTICATED"):
         return f"{refusal.message} {_USE_A_KEY}"
     return "the server is not answering" if refusal.reason == "UNAVAILABLE" else refusal.message
 
 
 def _print_summary(options: LoadOptions, summary: Summary, sent: int, stored: int | None) -> bool:
+    refused = options.games - summary.games
     if options.as_json:
         more = {"chunks_sent": sent, "chunks_stored": stored, "was_bottleneck": summary.was_bottleneck}
-        print(json.dumps({"workload": options.workload, **asdict(summary), **more}), flush=True)
+        found = {"workload": options.workload, **asdict(summary), "games_refused": refused, **more}
+        print(json.dumps(found), flush=True)
     else:
         print_safely(*_lines(options, summary, sent, stored))
-    return sent == stored and not (summary.ink.missed or summary.moves.missed or summary.problems)
+    return sent == stored and not (refused or summary.ink.missed or summary.moves.missed or summary.problems)
 
 
 def _lines(options: LoadOptions, summary: Summary, sent: int, stored: int | None) -> Iterator[str]:
@@ -157,6 +169,8 @@ def _lines(options: LoadOptions, summary: Summary, sent: int, stored: int | None
         return f"{of.due:,} due, {of.missed:,} missed, {of.done / summary.seconds:,.1f} a second; {times(of.latency)}"
 
     yield f"{counted(summary.games, 'game')} of six for {options.seconds:,} s, workload {options.workload}"
+    if summary.games < options.games:
+        yield f"Refused    {options.games - summary.games:,} of the {options.games:,} games: the server was overloaded"
     if summary.moves.due:
         yield f"Moves      {flow(summary.moves)}"
     if summary.ink.due:

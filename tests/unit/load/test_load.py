@@ -1,5 +1,6 @@
 """The load generator's bookkeeping, and the benchmark's arithmetic."""
 
+import asyncio
 import json
 from types import SimpleNamespace
 
@@ -11,11 +12,13 @@ from bench.report import against, cost_ratio
 from inktable.load.ink import Ink, encode
 from inktable.load.meter import Flow, Latencies, Meter, Percentiles, record_done, record_due
 from inktable.load.moves import MoveTracker
+from inktable.load.scheduler import Scheduler
 from inktable.load.strokes import cut, read_chunks
 from inktable.protocol.ink.encoded_chunks import check_and_encode
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+from tests.support.waiting import eventually
 
 
 def test_percentiles_are_by_nearest_rank_and_rounded_up():
@@ -97,3 +100,22 @@ def test_games_hold_if_most_windows_met_both_targets_and_had_something_to_time()
     assert holds([window(), window(move_p99_ms=101), window()])
     for miss in ({"move_p99_ms": 101}, {"deadline_p99_ms": 51}, {"missed": 1}, {"deadlines": 0}):
         assert not holds([window(), window(**miss), window(**miss)])
+
+
+async def test_a_generator_that_cannot_keep_up_still_lets_its_other_work_run(monkeypatch):
+    now = SimpleNamespace(s=100.0)
+    monkeypatch.setattr("inktable.load.scheduler.time", SimpleNamespace(monotonic=lambda: now.s))
+    scheduler, sent = Scheduler(Meter()), []
+
+    def send(due_at):
+        now.s += 0.001
+        sent.append(due_at)
+
+    scheduler.start()
+    for due_at in range(100):
+        scheduler.at(due_at, send)
+    while not sent:  # noqa: ASYNC110
+        await asyncio.sleep(0)
+    assert len(sent) < 100
+    await eventually(lambda: sent == list(range(100)))
+    scheduler.stop()

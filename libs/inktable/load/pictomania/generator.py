@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import math
 import random
 import resource
 import time
@@ -17,6 +18,8 @@ from inktable.load.pictomania.script import Script
 from inktable.load.pictomania.table import Table
 from inktable.load.pictomania.workloads import Workload
 from inktable.load.scheduler import Scheduler
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.ink_pb2 import StrokePart
 from inktable.v1.room_pb2 import RoomSettings
@@ -27,6 +30,8 @@ T = TypeVar("T")
 _AT_ONCE = 16
 _STRAGGLERS_WAIT_S = 5.0
 _STORING_WAIT_S = 20.0
+# After a first refusal, games are offered again for at most this long.
+_OFFER_FOR_S = 300.0
 # The fractional parts of the golden ratio's multiples are spread evenly from 0 to 1, however many are taken.
 _GOLDEN = 0.6180339887498949
 # For ten minutes, a seat that has yet to connect or has been cut off does not pause its game.
@@ -69,13 +74,16 @@ class Generator:
         self, url: str, workload: Workload, chunks: Sequence[StrokePart], *, key: str = "", rated: bool = False
     ) -> None:
         self.calls, self.meter = Calls(url, key), Meter()
+        # The tables whose games have started, and those that have begun to set theirs up.
         self.tables: list[Table] = []
+        self.unopened: list[Table] = []
         self.ready_count = 0
         self._workload, self._requests = workload, encode(chunks)
         game = GameSettings(pictomania=workload.settings)
         self._settings = RoomSettings(game=game, table=_SELDOM_AWAY, private=not rated)
         self._scheduler, self._tasks, self._rng = Scheduler(self.meter), Tasks(), random.Random(0)
         self._scripts: list[Script] = []
+        self._started_count = 0
 
     async def __aenter__(self) -> Self:
         return self
@@ -88,7 +96,30 @@ class Generator:
 
     async def open_games(self, count: int) -> None:
         """Adds games that nobody is connected to."""
-        await for_each(range(count), lambda _: self._new_table().open(self._settings))
+        if (refusal := await self._offer_games(count)) is not None:
+            raise refusal
+
+    async def ramp_up(self, count: int) -> Refusal | None:
+        """Opens, connects and starts games, up to `count` in all. If the server takes fewer, returns its refusal.
+
+        A server takes only so many games before it sees their load. So those that are in start to play, and the rest
+        are offered again.
+        """
+        give_up_at, grew_at = math.inf, time.monotonic()
+        while True:
+            refusal = await self._offer_games(count - len(self.tables))
+            if has_grown := len(self.tables) > self.ready_count:
+                await self.connect()
+                self.start()
+                grew_at = time.monotonic()
+            if refusal is None:
+                return None
+            now = time.monotonic()
+            give_up_at = min(give_up_at, now + _OFFER_FOR_S)
+            may_clear = refusal.metadata.get("limit") == "starting_games" and now - grew_at < limits.STARTING_GAME_S
+            if now > give_up_at or not (has_grown or may_clear):
+                return refusal
+            await asyncio.sleep(refusal.retry_after_s)
 
     async def connect(self, *, stay: bool = True) -> None:
         """Connects the players of the games that were added, and plays each game up to its starting point."""
@@ -101,8 +132,8 @@ class Generator:
                 self.tables[number].disconnect()
 
         await for_each(range(self.ready_count, len(self.tables)), prepare)
-        # Set-up is not paced, and its moves may meet a phase's deadline.
-        for problem in [problem for problem in self.meter.problems if problem.startswith("move ")]:
+        # Set-up is not paced: its moves may meet a phase's deadline, and its new games may keep a rematch waiting.
+        for problem in [problem for problem in self.meter.problems if problem.startswith(("move ", "rematch "))]:
             del self.meter.problems[problem]
 
     def disconnect(self) -> None:
@@ -110,13 +141,16 @@ class Generator:
             table.disconnect()
 
     def start(self) -> None:
+        """Starts the scripts that are not running."""
         gc.freeze()  # A full collection among thousands of connections would count as the server's latency.
         self._scheduler.start()
-        for script in self._scripts:
+        for script in self._scripts[self._started_count :]:
             script.start()
+        self._started_count = len(self._scripts)
 
     def stop(self) -> None:
         self._scheduler.stop()
+        self._started_count = 0
         gc.unfreeze()
 
     @asynccontextmanager
@@ -162,13 +196,35 @@ class Generator:
         self.stop()
         self.disconnect()
         await _wait_for(lambda: not len(self._tasks), _STRAGGLERS_WAIT_S)
-        await for_each(self.tables, Table.leave)
+        await for_each([*self.tables, *self.unopened], Table.leave)
+
+    async def _offer_games(self, count: int) -> Refusal | None:
+        """Adds games until the server is overloaded, and returns that refusal. Any other is raised."""
+        refusals: list[Refusal] = []
+        half_opened = self.unopened[::-1]
+
+        async def offer(_: int) -> None:
+            if refusals:
+                return
+            table = half_opened.pop() if half_opened else self._new_table()
+            try:
+                await table.open(self._settings)
+            except Refusal as refusal:
+                if refusal.reason != "OVERLOADED":
+                    raise
+                refusals.append(refusal)
+            else:
+                self.unopened.remove(table)
+                self.tables.append(table)
+                self._scripts.append(self._workload.script(table, self._scheduler, self._rng))
+
+        await for_each(range(count), offer)
+        return refusals[-1] if refusals else None
 
     def _new_table(self) -> Table:
         offsets = [self._rng.randrange(len(self._requests)) for _ in range(SEATS)]
         table = Table(self.calls, self.meter, Ink(self.meter, self._requests, offsets), self._tasks)
-        self.tables.append(table)
-        self._scripts.append(self._workload.script(table, self._scheduler, self._rng))
+        self.unopened.append(table)
         return table
 
 

@@ -46,15 +46,21 @@ class Table:
         self._games: dict[str, MoveTracker] = {}
         self._phase = ("", 0, 0)
         self._rematched_id = ""
+        self._is_connected = False
         self._request_ids = map(str, itertools.count())
         self._changed = asyncio.Event()
 
     async def open(self, settings: room_pb2.RoomSettings) -> None:
-        """Creates six players and their room, and starts a game. Players are seated in the order in which they join."""
-        self.tokens = [await self._calls.new_player() for _ in range(SEATS)]
-        create = room_pb2.CreateRoomRequest(settings=settings)
-        self.room = (await self._calls.call(self.tokens[0], create, room_pb2.CreateRoomResponse)).room
-        for token in self.tokens[1:]:
+        """Creates six players and their room, and starts a game. Players are seated in the order in which they join.
+
+        After an OVERLOADED refusal, another call goes on from there.
+        """
+        self.tokens = self.tokens or [await self._calls.new_player()]
+        if not self.room.id:
+            create = room_pb2.CreateRoomRequest(settings=settings)
+            self.room = (await self._calls.call(self.tokens[0], create, room_pb2.CreateRoomResponse)).room
+        while len(self.tokens) < SEATS:
+            self.tokens.append(token := await self._calls.new_player())
             await self._calls.call(token, room_pb2.JoinRoomRequest(code=self.room.code), room_pb2.JoinRoomResponse)
         await self._start_game()
 
@@ -62,11 +68,13 @@ class Table:
         self.links = [Link(self._handlers(seat), self.on_lost) for seat in range(SEATS)]
         for link, token in zip(self.links, self.tokens, strict=True):
             await link.open(self._calls.url, token, self.room.id)
+        self._is_connected = True
         await self.until(lambda: self.view.game_id == self.room.game_id)
 
     def disconnect(self) -> None:
         for link in self.links:
             link.close()
+        self._is_connected = False
 
     async def until(self, holds: Callable[[], bool]) -> None:
         """Waits until `holds()` is true, or raises `TimeoutError`."""
@@ -119,10 +127,17 @@ class Table:
         self.room = (await self._calls.call(self.tokens[0], start, room_pb2.StartGameResponse)).room
 
     async def _rematch(self) -> None:
-        try:
-            await self._start_game()
-        except Refusal as refusal:
-            self.meter.problems[f"rematch refused: {refusal.reason}"] += 1
+        while True:
+            try:
+                await self._start_game()
+                return
+            except Refusal as refusal:
+                self.meter.problems[f"rematch refused: {refusal.reason}"] += 1
+                if refusal.reason != "OVERLOADED":
+                    return
+                await asyncio.sleep(refusal.retry_after_s)
+            if not self._is_connected:
+                return
 
     def _handlers(self, seat: int) -> Handlers:
         hosts: Handlers = {} if seat else {FollowResponse.ROOM_FIELD_NUMBER: self._on_room}
