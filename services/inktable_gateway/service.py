@@ -10,25 +10,27 @@ from inktable.infra.rpc.internal import open_upstream
 from inktable.infra.runtime.keys import ARCHIVE_KEY_RECORDS
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import Tasks, retrying
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
-from inktable.v1.player_pb2 import Player
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.addresses import Addresses
-from inktable_gateway.auth.admission import OVERLOAD_CHECK_EVERY_S, Admission, OverloadDetector
+from inktable_gateway.auth.admission import Admission
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
+from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
+from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.room_feed import RoomFeed
 from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
+from inktable_gateway.overload.shedding import Shedding
 from inktable_gateway.transport.connect import connect_route
 from inktable_gateway.transport.native_grpc import add_public_api
 from inktable_gateway.transport.web_app import web_app_routes
@@ -49,14 +51,18 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
         access, presence = Access(settings, store), PresenceReporter(store.bus)
-        rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), tasks)
-        games = Feeds(store.bus, "game", lambda game_id: GameFeed(game_id, backend, tasks), tasks)
-        addresses, quotas, overload = Addresses(settings), Quotas(settings), OverloadDetector(settings.shed_after_ms)
-        tasks.every(OVERLOAD_CHECK_EVERY_S, overload.check)
-        admission = Admission(settings.max_live_games, store.games.active_index, overload)
-        ink = InkCalls(backend, games, quotas)
+        pacer, reloads = InkPacer(), Reloads(tasks)
+        rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), reloads, tasks)
+        games = Feeds(
+            store.bus, "game", lambda game_id: GameFeed(game_id, backend, pacer, reloads, tasks), reloads, tasks
+        )
+        addresses, quotas = Addresses(settings), Quotas(settings)
+        ink = InkCalls(backend, games, quotas, pacer)
         handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
-        calls = quotas.around(admission.around(handlers))
+        handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
+        if settings.shed_after_ms:
+            handlers = Shedding(settings.shed_after_ms, games, pacer, tasks).around(handlers)
+        calls = quotas.around(handlers)
         calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
         unary = Handlers(
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
@@ -65,29 +71,12 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, presence, quotas), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
-        def rename(player: Player) -> None:
-            for room in rooms.all():
-                room.rename(player)
-            for feed in games.all():
-                feed.rename(player)
-
-        def resync() -> None:
-            """Reads chat and ink again after notifications were lost.
-
-            The timer's announcements reveal a lost change, but nothing reveals lost chat or the last of the ink.
-            """
-            for room in rooms.all():
-                room.mark_stale()
-                tasks.spawn(retrying(room.load))
-            for feed in games.all():
-                tasks.spawn(retrying(feed.ink.read_store))
-
         async def drain() -> None:
             sessions.close_all()
             await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
 
-        store.players.on_change.append(rename)
-        store.bus.on_loss.append(resync)
+        store.players.on_change += [rooms.rename, games.rename]
+        store.bus.on_loss += [rooms.resync, games.resync]
         yield Service(
             is_ready=backend.is_ready,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),

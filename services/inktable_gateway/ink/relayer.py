@@ -11,29 +11,35 @@ from prometheus_client import Counter
 
 from inktable.domain.round_ink import RoundInk
 from inktable.infra.nats import subjects
-from inktable.infra.runtime.tasks import Tasks, retrying
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol import wire
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks, encoded_batch, parts_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
+from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.ink.writer import InkWriter, OnStored
 
 CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
 
-# New chunks are gathered for 30 to 40 ms, and then relayed in one frame: this long, rounded up by `_STEP_S`.
-_TICK_S = 0.03
-# Relays fall on multiples of 10 ms, so that many games share one turn of the event loop and one write to NATS.
+# Ticks are rounded up to multiples of 10 ms, so that many games share one turn of the event loop and one write to NATS.
 _STEP_S = 0.01
 _IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
 
 
 class InkRelayer:
     def __init__(
-        self, game_id: str, store: Store, show: Callable[[Sequence[EncodedChunk]], None], tasks: Tasks
+        self,
+        game_id: str,
+        store: Store,
+        pacer: InkPacer,
+        show: Callable[[Sequence[EncodedChunk]], None],
+        on_gap: Callable[[], None],
+        tasks: Tasks,
     ) -> None:
-        self._game_id, self._store, self._show, self._tasks = game_id, store, show, tasks
+        """`on_gap` is called when a stored batch was missed, and arranges a `read_store`."""
+        self._game_id, self._store, self._pacer, self._show, self._on_gap = game_id, store, pacer, show, on_gap
         self._subject = subjects.notifications("game", game_id, "ink")
         self.writer = InkWriter(game_id, store, self._on_written, tasks)
         self._round = 0
@@ -72,7 +78,7 @@ class InkRelayer:
         self.writer.add(self._round, chunks, self._ink, on_stored)
         if not self._unrelayed:
             loop = asyncio.get_running_loop()
-            loop.call_at(math.ceil((loop.time() + _TICK_S) / _STEP_S) * _STEP_S, self.relay_now)
+            loop.call_at(math.ceil((loop.time() + self._pacer.tick_s) / _STEP_S) * _STEP_S, self.relay_now)
         self._unrelayed += self._ink.add(chunks)
 
     def drop(self, canvas_ids: Set[int]) -> None:
@@ -99,12 +105,12 @@ class InkRelayer:
         if relay.batch.round == self._round:
             self._add(chunks, relay.position)
             if relay.previous_position not in self._positions:
-                self._tasks.spawn(retrying(self.read_store))
+                self._on_gap()
 
     async def read_store(self) -> None:
         round_number = self._round
         async for position, batch in self._store.ink.read(self._game_id, round_number):
-            if round_number == self._round:
+            if round_number == self._round and position not in self._positions:
                 self._add(encode_chunks(batch.chunks), position)
 
     def _enter(self, round_number: int) -> None:

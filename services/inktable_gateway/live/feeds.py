@@ -3,9 +3,10 @@
 import asyncio
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Set
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from inktable.infra.nats import subjects
@@ -15,17 +16,37 @@ from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import Player
+from inktable_gateway.live.reloads import Reloads
 
 # An unused feed is kept this long, so that a client that reconnects, or draws by unary calls, finds it still open.
 _KEPT_UNUSED_S = 5.0
 
 
 class Feed(ABC):
+    def __init__(self) -> None:
+        # A feed calls this with all the players whose new names it needs, whenever those change.
+        self.on_players: Callable[[Set[str]], None] = lambda player_ids: None
+
     @abstractmethod
     def receive(self, topic: str, data: bytes) -> None: ...
 
-    async def load(self) -> None:  # noqa: B027
+    @abstractmethod
+    def rename(self, player: Player) -> None: ...
+
+    @abstractmethod
+    async def load(self) -> None:
         """Reads the current state. It is called after subscribing, so that no change falls between the two."""
+
+    @abstractmethod
+    async def reload(self) -> None:
+        """Reads again what nothing else would show to be missing after notifications were lost.
+
+        The timer's announcements reveal a lost change, but nothing reveals lost chat or the last of the ink.
+        """
+
+    def mark_stale(self) -> None:  # noqa: B027
+        """Called as soon as notifications were lost, while the reload may have to wait."""
 
     def is_busy(self) -> bool:
         return False
@@ -40,12 +61,15 @@ class _Held(Generic[F]):
     opening: "asyncio.Task[Unsubscribe | Refusal]"
     users: int = 0
     used_at: float = 0.0
+    player_ids: Set[str] = frozenset()
 
 
 class Feeds(Generic[F]):
-    def __init__(self, bus: Bus, kind: str, make: Callable[[str], F], tasks: Tasks) -> None:
-        self._bus, self._kind, self._make, self._tasks = bus, kind, make, tasks
+    def __init__(self, bus: Bus, kind: str, make: Callable[[str], F], reloads: Reloads, tasks: Tasks) -> None:
+        self._bus, self._kind, self._make, self._reloads, self._tasks = bus, kind, make, reloads, tasks
         self._held: dict[str, _Held[F]] = {}
+        self._by_player: dict[str, set[F]] = {}
+        self._is_resync_due = False
         tasks.every(1.0, self._close_unused)
 
     def get(self, log_id: str) -> F | None:
@@ -57,8 +81,26 @@ class Feeds(Generic[F]):
         held = self._held.get(log_id)
         return held.feed if held is not None and held.users and held.opening.done() else None
 
+    def is_in_use(self, log_id: str) -> bool:
+        """Whether anyone uses the log's feed, or waits for it to open."""
+        return log_id in self._held and self._held[log_id].users > 0
+
     def all(self) -> list[F]:
         return [held.feed for held in self._held.values()]
+
+    def rename(self, player: Player) -> None:
+        """Tells the feeds that have the player.
+
+        All feeds hear of an erasure, which has an empty name, because any room may hold or be reading their old chat.
+        """
+        for feed in list(self._by_player.get(player.id, ())) if player.name else self.all():
+            feed.rename(player)
+
+    def resync(self) -> None:
+        """Reloads every feed after notifications were lost. NATS reports each dropped message, so calls are merged."""
+        if not self._is_resync_due:
+            self._is_resync_due = True
+            asyncio.get_running_loop().call_soon(self._resync_now)
 
     @asynccontextmanager
     async def use(self, log_id: str) -> AsyncIterator[F]:
@@ -67,6 +109,7 @@ class Feeds(Generic[F]):
         if (held := self._held.get(log_id)) is None:
             feed = self._make(log_id)
             held = self._held[log_id] = _Held(feed, self._tasks.spawn(self._open(log_id, feed)))
+            feed.on_players = partial(self._note_players, log_id, held)
         held.users += 1
         try:
             if isinstance(opened := await asyncio.shield(held.opening), Refusal):
@@ -74,6 +117,27 @@ class Feeds(Generic[F]):
             yield held.feed
         finally:
             held.users, held.used_at = held.users - 1, time.monotonic()
+
+    def _resync_now(self) -> None:
+        self._is_resync_due = False
+        for feed in self.all():
+            feed.mark_stale()
+            self._reloads.request(feed.reload)
+
+    def _note_players(self, log_id: str, held: _Held[F], player_ids: Set[str]) -> None:
+        if self._held.get(log_id) is not held:  # A read that was under way can finish after its feed has closed.
+            return
+        for player_id in held.player_ids - player_ids:
+            self._by_player[player_id].remove(held.feed)
+            if not self._by_player[player_id]:
+                del self._by_player[player_id]
+        for player_id in player_ids - held.player_ids:
+            self._by_player.setdefault(player_id, set()).add(held.feed)
+        held.player_ids = player_ids
+
+    def _forget(self, log_id: str) -> None:
+        self._note_players(log_id, self._held[log_id], frozenset())
+        del self._held[log_id]
 
     async def _open(self, log_id: str, feed: F) -> Unsubscribe | Refusal:
         def receive(subject: str, data: bytes) -> None:
@@ -85,7 +149,7 @@ class Feeds(Generic[F]):
             await self._bus.flush()
             await feed.load()
         except Exception as error:
-            del self._held[log_id]
+            self._forget(log_id)
             if unsubscribe is not None:
                 await unsubscribe()
             return as_refusal(error)
@@ -96,5 +160,5 @@ class Feeds(Generic[F]):
         for log_id, held in list(self._held.items()):
             unused = held.opening.done() and not held.users and held.used_at < oldest and not held.feed.is_busy()
             if unused and not isinstance(unsubscribe := held.opening.result(), Refusal):
-                del self._held[log_id]
+                self._forget(log_id)
                 await unsubscribe()

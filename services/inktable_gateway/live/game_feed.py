@@ -1,6 +1,7 @@
 """Passes a game's changes, ticks and ink to its viewers, each with what they may see."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,10 +17,12 @@ from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
+from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.ink.relayer import InkRelayer
 from inktable_gateway.live.feeds import Feed
 from inktable_gateway.live.framing import InkFrames, Updates
 from inktable_gateway.live.permissions import TablePermissions
+from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
 from inktable_gateway.live.spectators import SpectatorFanout
 
@@ -34,19 +37,24 @@ class _Viewer:
 
 
 class GameFeed(Feed):
-    def __init__(self, game_id: str, backend: Backend, tasks: Tasks) -> None:
+    def __init__(self, game_id: str, backend: Backend, pacer: InkPacer, reloads: Reloads, tasks: Tasks) -> None:
+        super().__init__()
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
         self._latest = GameChanged()
         self.permissions = TablePermissions(Table())
         self._frames = InkFrames(game_id)
-        self._ticked_at = time.monotonic()
+        self.opened_at = self._ticked_at = time.monotonic()
+        # When the game last changed, and when it last had new ink.
+        self.changed_at = self.inked_at = -math.inf
         self._players: list[Player] = []
         self._spectators = SpectatorFanout(tasks)
         # One viewer for each player's connection, and one for all the spectators if there are any.
         self._viewers: dict[SendQueue | SpectatorFanout, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
-        self.ink = InkRelayer(game_id, backend.store, self._show_ink, tasks)
+        self.ink = InkRelayer(
+            game_id, backend.store, pacer, self._show_ink, lambda: reloads.request(self.reload), tasks
+        )
 
     @property
     def table(self) -> Table:
@@ -56,7 +64,10 @@ class GameFeed(Feed):
         await self.refresh()
         self._players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
         if self.table.canvases:
-            await self.ink.read_store()
+            await self.reload()
+
+    async def reload(self) -> None:
+        await self.ink.read_store()
 
     async def refresh(self) -> None:
         self._adopt(await self._backend.latest_change(self._game_id))
@@ -129,6 +140,7 @@ class GameFeed(Feed):
             relay = InkRelay.FromString(data)
             self.ink.receive(relay, encode_chunks(relay.batch.chunks))
         elif topic == "changed":
+            self.changed_at = time.monotonic()
             self._adopt(GameChanged.FromString(data))
         elif int(data) > self._latest.version:
             self.refresh_soon()
@@ -141,6 +153,7 @@ class GameFeed(Feed):
         if table_changed := table != self.table:
             self.permissions = TablePermissions(table)
             self.ink.follow(table)
+            self.on_players({seat.player_id for seat in table.seats})
         updates = self._updates(GameUpdate(after_version=changed.after_version))
         self._ticked_at = time.monotonic()
         del changed.events[:]  # Viewers who join later get the state without these events.
@@ -166,6 +179,7 @@ class GameFeed(Feed):
                 viewer.send_queue.put(frame)
 
     def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:
+        self.inked_at = time.monotonic()
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
         for viewer in self._viewers.values():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:

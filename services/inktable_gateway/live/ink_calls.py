@@ -1,6 +1,7 @@
 """The calls that draw and read ink. They enforce who holds each pen, and who may see each canvas."""
 
 import asyncio
+import math
 from collections.abc import Sequence
 from contextlib import aclosing
 
@@ -15,6 +16,7 @@ from inktable.v1.ink_pb2 import InkChunk, ListInkRequest, ListInkResponse, SendI
 from inktable.v1.player_pb2 import Actor
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
+from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.ink.writer import OnStored
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
@@ -23,10 +25,11 @@ _STORE_WAIT_S = 5.0
 
 
 class InkCalls:
-    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas) -> None:
+    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas, pacer: InkPacer) -> None:
         self._backend = backend
         self._feeds = feeds
         self._quotas = quotas
+        self._pacer = pacer
 
     async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
         """Takes ink from the live channel.
@@ -34,6 +37,9 @@ class InkCalls:
         Unlike `send_ink`, it does not refresh the feed after a refusal: the drawer's view came from the same feed, and
         so is never ahead of it.
         """
+        if not self._pacer.try_take(count := len(request.chunks) or 1):
+            feed = self._feeds.get(request.game_id)
+            await self._pacer.take(count, math.inf if feed is None else feed.opened_at)
         chunks, player_id = check_and_encode(request.chunks), caller.player_id
         self._quotas.spend_ink(player_id, chunks)
         if (feed := self._feeds.watched(request.game_id)) is not None:

@@ -31,6 +31,7 @@ class Listener:
 
 class RoomFeed(Feed):
     def __init__(self, room_id: str, backend: Backend, tasks: Tasks) -> None:
+        super().__init__()
         self._room_id, self._backend, self._tasks = room_id, backend, tasks
         self._room = Room()
         self._members: set[str] = set()
@@ -44,10 +45,7 @@ class RoomFeed(Feed):
         self._refreshing: asyncio.Task[None] | None = None
 
     async def load(self) -> None:
-        """Reads the stored chat.
-
-        It is called again after notifications were lost, since nothing else would reveal missed chat.
-        """
+        """Reads the stored chat."""
         self._loaded_at = time.monotonic()
         self._chat_reads += 1
         try:
@@ -55,6 +53,9 @@ class RoomFeed(Feed):
                 self.relay(message)
         finally:
             self._chat_reads -= 1
+
+    async def reload(self) -> None:
+        await self.load()
 
     def mark_stale(self) -> None:
         self._confirmed_at = -math.inf
@@ -94,6 +95,7 @@ class RoomFeed(Feed):
         else:
             if player.id in self._members or self._chat_reads:
                 self._erased.add(player.id)
+                self._note_players()
             self._chat = {number: kept for number, kept in self._chat.items() if kept[0] != player.id}
 
     def receive(self, topic: str, data: bytes) -> None:
@@ -122,7 +124,12 @@ class RoomFeed(Feed):
             self._confirmed_at = time.monotonic()
         if room.version > self._room.version:
             self._room, self._members = room, {member.player_id for member in room.members}
+            self._note_players()
             self._show(self._listeners, removed)
+
+    def _note_players(self) -> None:
+        """An erased player may chat again once they have a new name, even if they get it outside the room."""
+        self.on_players(self._members | self._erased)
 
     def _show(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
         shown = outgoing(room=self._room)

@@ -4,7 +4,6 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import load_settings
 from inktable.protocol import limits
 from inktable_gateway.auth.addresses import Addresses, source
-from inktable_gateway.auth.admission import OVERLOAD_CHECK_EVERY_S, OverloadDetector
 from inktable_gateway.auth.meters import RateLimit
 from tests.support.game import refused
 
@@ -91,27 +90,3 @@ def test_a_bad_network_gets_one_line(monkeypatch):
     monkeypatch.setenv("INKTABLE_TRUSTED_PROXIES", "10.0.0.0/8, proxy.example")
     with pytest.raises(StartupError, match=r"^INKTABLE_TRUSTED_PROXIES is not valid: 'proxy.example' is not an.*8$"):
         load_settings()
-
-
-@pytest.mark.parametrize(
-    ("late_ms", "moves_s", "lag_s", "sheds"),
-    [
-        (1000, [2] * 6 + [0.01] * 5, 0, True),
-        (1000, [], 1.5, True),
-        (1000, [2] * 5 + [0.01] * 6, 0.9, False),
-        (1000, [2] * 4, 0, False),
-        (0, [9] * 9, 9, False),
-    ],
-)
-async def test_only_lasting_lateness_sheds_and_one_good_second_ends_it(late_ms, moves_s, lag_s, sheds):
-    overload = OverloadDetector(late_ms, clock := Clock())
-    for _ in range(limits.LATE_SECONDS_TO_SHED):
-        assert not overload.is_behind
-        for took_s in moves_s:
-            overload.note_move(took_s)
-        clock.now += OVERLOAD_CHECK_EVERY_S + lag_s
-        await overload.check()
-    assert overload.is_behind == sheds
-    clock.now += OVERLOAD_CHECK_EVERY_S
-    await overload.check()
-    assert not overload.is_behind

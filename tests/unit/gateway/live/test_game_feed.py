@@ -4,7 +4,9 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_pb2 import PublicState
+from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.live.game_feed import GameFeed
+from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.send_queue import SendQueue
 from inktable_gateway.live.spectators import AT_ONCE
 from tests.support.readers import Reader
@@ -22,7 +24,7 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
 
     tasks, client = await held(Tasks()), Reader()
     feed, send_queue = (
-        GameFeed("game", SimpleNamespace(store=None, latest_change=latest_change), tasks),
+        GameFeed("game", SimpleNamespace(store=None, latest_change=latest_change), InkPacer(), Reloads(tasks), tasks),
         SendQueue(client, tasks),
     )
     feed.receive("changed", before.SerializeToString())
@@ -45,7 +47,7 @@ def versions_read_by(client):
 
 async def test_a_player_does_not_wait_for_a_crowd_and_each_spectator_gets_every_change_in_order(held):
     tasks = await held(Tasks())
-    feed = GameFeed("game", SimpleNamespace(store=None), tasks)
+    feed = GameFeed("game", SimpleNamespace(store=None), InkPacer(), Reloads(tasks), tasks)
     feed.receive("changed", change(1))
     player, leaver, latecomer, crowd = Reader(), Reader(), Reader(), [Reader() for _ in range(3 * AT_ONCE)]
     feed.add("leaver", leaving := SendQueue(leaver, tasks))

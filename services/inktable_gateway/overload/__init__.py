@@ -1,0 +1,1 @@
+"""Notices that the gateway is near its capacity, and refuses newcomers."""

@@ -1,0 +1,87 @@
+"""A server that is offered more games than it has room for. Its limits are scaled down, so that two games fill it."""
+
+import asyncio
+import json
+import sys
+
+from inktable.bots.party import gather_party
+from inktable.client import Client, pictomania
+from inktable.infra.runtime.ports import free_port
+from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
+from inktable.v1.player_pb2 import CreateGuestRequest, CreateGuestResponse
+from tests.support.game import refused
+from tests.support.gateways import another_gateway
+from tests.support.process import run
+from tests.support.tables import pictomania_room, start_drawing
+from tests.support.waiting import eventually
+
+SCALED_DOWN = """
+import runpy
+from inktable.protocol import limits
+limits.BUSY_SHARE, limits.STARTING_GAME_SHARE, limits.GAMES_IN_PLAY_TO_SHED = 0.0001, 0.00008, 2
+runpy.run_module("inktable_cli", run_name="__main__")
+"""
+
+
+def small_gateway(server, folder, **settings):
+    gateway = another_gateway(server, folder, fork=False, metrics_port=free_port(), **settings)
+    gateway.command = [sys.executable, "-c", SCALED_DOWN]
+    return gateway
+
+
+def load(url, games):
+    return run("load", "--server", url, "--workload", "ink", "--games", games, "--seconds", 1, "--warm-up", 0, "--json")
+
+
+async def test_newcomers_are_refused_while_a_running_game_goes_on_and_load_measures_the_rest(server, tmp_path, held):
+    gateway = await held(small_gateway(server, tmp_path))
+    running = await held(gather_party(gateway.urls(3), pictomania_room()))
+    waiting = await held(gather_party(server.urls(3), pictomania_room()))
+    await start_drawing(running)
+    drawer, watcher = running.lives[:2]
+    hasty = await held(Client(gateway.url, waiting.clients[0].token, patience_s=0))
+
+    async def draws_and_is_shedding():
+        await drawer.draw(drawer.my_canvas, [(1, 1, 0)])
+        return await gateway.metric("inktable_shedding")
+
+    # This game's start counts until it draws, which leaves room for one more.
+    loading = asyncio.create_task(load(gateway.url, 5))
+    await eventually(lambda: gateway.metric('inktable_limit_refusals_total{limit="starting_games"}'))
+    await eventually(draws_and_is_shedding)
+    for call in (
+        hasty.call(CreateGuestRequest(name="Late"), CreateGuestResponse),
+        hasty.create_room("pictomania"),
+        hasty.start_game(waiting.lives[0].room.id),
+        hasty.call(JoinQueueRequest(game="pictomania"), JoinQueueResponse),
+    ):
+        await eventually(draws_and_is_shedding)
+        with refused("OVERLOADED") as caught:
+            await call
+        assert caught.value.metadata["limit"] == "shed_after_ms"
+
+    await watcher.play(pictomania.guess(0, 1))
+    await drawer.ink_stored()
+    returned = await held(running.clients[2].live(drawer.room.id))
+    await returned.wait_for(lambda: returned.ink and len(returned.ink) == len(watcher.ink) == len(drawer.ink))
+
+    while not loading.done():
+        await draws_and_is_shedding()
+        await asyncio.wait([loading], timeout=0.25)
+    found = json.loads((result := loading.result()).stdout)
+    assert (result.returncode, found["games"], found["games_refused"]) == (1, 1, 4)
+    assert found["chunks_stored"] == found["chunks_sent"] >= found["ink"]["due"] > 0
+    assert (found["ink"]["missed"], found["problems"]) == (0, {})
+
+    async def has_stopped_shedding():
+        return not await gateway.metric("inktable_shedding")
+
+    await eventually(has_stopped_shedding)
+    await hasty.create_room("pictomania")
+
+
+async def test_with_shedding_off_every_game_gets_in(server, tmp_path):
+    async with small_gateway(server, tmp_path, shed_after_ms=0) as gateway:
+        result = await load(gateway.url, 4)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert json.loads(result.stdout)["games"] == 4
