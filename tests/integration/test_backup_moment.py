@@ -209,6 +209,50 @@ async def test_what_goes_after_it_was_copied_is_not_restored(overheard, store, t
     assert await restored(tmp_path / "backup") == await contents(store.bus)
 
 
+def during_an_observation(monkeypatch, stream, change):
+    """Makes a change once, after a copy of the stream has begun to hold messages back."""
+    changes = [change]
+
+    async def stream_info(bus, name, ask_leader=copies.stream_info):
+        if name == stream and changes:
+            await changes.pop()()
+        return await ask_leader(bus, name)
+
+    monkeypatch.setattr(copies, "stream_info", stream_info)
+
+
+async def test_a_full_chat_that_loses_and_gains_a_message_is_restored_exactly(store, tmp_path, monkeypatch, restored):
+    chat = Stream(store.bus, "INKTABLE_CHAT")
+    await asyncio.gather(*(chat.append("chat.room", b"") for _ in range(limits.CHAT_KEPT_PER_ROOM)))
+
+    async def erase_and_say():
+        await chat.delete(5)
+        await chat.append("chat.room", b"")
+
+    during_an_observation(monkeypatch, chat.name, erase_and_say)
+    monkeypatch.setattr(copies, "_MISCOUNTS", 3)
+    await back_up(store.url, tmp_path / "backup")
+    assert await restored(tmp_path / "backup") == await contents(store.bus)
+
+
+async def test_a_burst_is_not_held_in_memory(store, tmp_path, monkeypatch, restored):
+    ink, most_held = Stream(store.bus, "INKTABLE_INK"), []
+
+    async def burst():
+        await asyncio.gather(*(ink.append("ink.game.1", bytes(10_000)) for _ in range(50)))
+
+    def receive(copy, message, receive=copies.StreamCopy._receive):
+        receive(copy, message)
+        most_held.append(len(copy._held or ()))
+
+    during_an_observation(monkeypatch, ink.name, burst)
+    monkeypatch.setattr(copies.StreamCopy, "_receive", receive)
+    monkeypatch.setattr(copies, "_HELD_BYTES", 50_000)
+    await back_up(store.url, tmp_path / "backup")
+    assert max(most_held) == 5
+    assert await restored(tmp_path / "backup") == await contents(store.bus)
+
+
 async def test_a_backup_outlasts_the_loss_of_a_leader(tmp_path, held, monkeypatch, restored):
     nats = await held(nats_cluster(tmp_path))
     store = await store_at(held, nats.url(), 3)

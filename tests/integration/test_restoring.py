@@ -29,8 +29,9 @@ from tests.support.servers import chosen_binary, nats_server
 pytestmark = pytest.mark.both_nats
 
 RECORDS = {"subjects": ["record.>"], "storage": "file", "discard": "new", "max_msgs_per_subject": 1}
+UPLOADS = {"subjects": ["upload.>"], "max_age": 3600 * 10**9}
 HEADERS = b"NATS/1.0\r\nNats-Msg-Id: once\r\n\r\n"
-NOW_NS = 1_790_000_000 * 10**9
+NOW_NS, LONG_AGO_NS = 1_790_000_000 * 10**9, 1_000_000_000 * 10**9
 
 
 @pytest.fixture
@@ -72,6 +73,8 @@ def with_gaps(path):
         "INKTABLE_INK": stream_of({"subjects": ["ink.>"]}, [Message(7, NOW_NS, "ink.game.1", b"", b"")], 2_000_000),
         "INKTABLE_CHAT": stream_of({"subjects": ["chat.>"]}, [], 41),
         "INKTABLE_ROOM": stream_of({"subjects": ["room.>"]}, [], 0),
+        "INKTABLE_UPLOAD": stream_of(UPLOADS, [Message(3, LONG_AGO_NS, "upload.expired", b"", b"")], 8),
+        "INKTABLE_OLD": stream_of(UPLOADS | {"subjects": ["old.>"]}, [Message(3, LONG_AGO_NS, "old.a", b"", b"")], 3),
     }
     return write_file(path, streams), records
 
@@ -80,7 +83,7 @@ async def assert_positions_go_on(bus, records):
     found = await contents(bus)
     assert found["INKTABLE_RECORD"] == as_stored(records)
     assert found["INKTABLE_INK"] == [("ink.game.1", 7, b"")]
-    for kind, position in (("ink", 2_000_001), ("chat", 42), ("room", 1)):
+    for kind, position in (("ink", 2_000_001), ("chat", 42), ("room", 1), ("upload", 9), ("old", 4)):
         assert await Stream(bus, f"INKTABLE_{kind.upper()}").append(f"{kind}.new", b"") == position
     await Stream(bus, "INKTABLE_RECORD").append(records[0].subject, b"", after=records[0].position)
 
@@ -141,7 +144,7 @@ async def test_a_restore_keeps_nats_waiting_for_a_slow_part_and_retries_a_subjec
 
     def slow_snapshot():
         parts = snapshot_of(config, players(3), 3)
-        yield from islice(parts, 2)
+        yield from islice(parts, 3)
         assert kept_alive.wait(10)
         yield from parts
 

@@ -27,6 +27,8 @@ _GIVE_UP_AFTER_S = 60.0
 _RETRY_PAUSE_S = 0.25
 # A copy whose count is wrong this many times in a row has missed a deletion, and starts again.
 _MISCOUNTS = 100
+# A copy holds back no more than this. Each message counts for its data and for the objects around it.
+_HELD_BYTES, _MESSAGE_OVERHEAD_BYTES = 8 * 1024 * 1024, 400
 
 
 class StreamCopy:
@@ -39,6 +41,8 @@ class StreamCopy:
         # Every message up to `_received` has arrived or is gone. Those past `_copied` are held back from the table.
         self._received = self._copied = 0
         self._held: deque[Message] | None = None
+        self._held_bytes = 0
+        self._count_may_mislead = False
         self._arrival = asyncio.Event()
         self._miscounts = 0
         self._following: asyncio.Task[None] | None = None
@@ -49,17 +53,21 @@ class StreamCopy:
     def is_astray(self) -> bool:
         return self._miscounts >= _MISCOUNTS
 
+    @property
+    def _is_paused(self) -> bool:
+        return self._held_bytes > _HELD_BYTES
+
     def start(self) -> None:
         """Copies the stream from its beginning."""
         self.table.delete_before(self._received + 1)
-        self._received = self._copied = self._miscounts = 0
+        self._received = self._copied = self._miscounts = self._held_bytes = 0
         self._held = None
         self._follow()
 
     async def catch_up(self) -> None:
-        """Waits until every message up to the observed end has arrived or is gone."""
+        """Waits until every message up to the observed end has arrived or is gone, or no more can be held back."""
         end, waiting_since, replaced_at = self.info.state.last_seq, time.monotonic(), time.monotonic()
-        while self._received < end:
+        while self._received < end and not self._is_paused:
             if self._failure is not None:
                 raise self._failure
             self._arrival.clear()
@@ -84,6 +92,8 @@ class StreamCopy:
         self._held, self._copied, asked_at = deque(), self._received, time.monotonic()
         self.info = await stream_info(self._bus, self.name)
         self.deletions.note_end(self.info.state.last_seq, asked_at)
+        # If a subject at its limit lost a message and then gained one, the table has dropped its oldest instead.
+        self._count_may_mislead = bool(self.deletions) and self.info.config["max_msgs_per_subject"] > 1
 
     async def matches(self) -> bool:
         """Brings the table up to the observed state, and returns whether it is exactly what the stream then held.
@@ -100,13 +110,15 @@ class StreamCopy:
             return False
         self.table.delete_before(state.first_seq)  # Messages that age out go without a request.
         self._miscounts = 0 if self.table.count == state.messages else self._miscounts + 1
-        return not self._miscounts
+        return not (self._miscounts or self._count_may_mislead)
 
     def release(self) -> None:
         held, self._held = self._held, None
         for message in held or ():
             self._copy(message)
-        self._copied = self._received
+        if self._is_paused:
+            self._follow()
+        self._copied, self._held_bytes = self._received, 0
 
     def _follow(self) -> None:
         async def follow() -> None:
@@ -123,13 +135,16 @@ class StreamCopy:
         self._following = self._tasks.spawn(follow())
 
     def _receive(self, message: Message) -> None:
-        if message.position > self._received:
+        if message.position > self._received and not self._is_paused:
             if self._held is None:
                 self._copy(message)
             else:
                 self._held.append(message)
+                self._held_bytes += len(message.data) + _MESSAGE_OVERHEAD_BYTES
             self._received = message.position
             self._arrival.set()
+            if self._is_paused and self._following is not None:
+                self._following.cancel()
 
     def _copy(self, message: Message) -> None:
         self.table.add(message)

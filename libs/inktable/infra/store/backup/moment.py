@@ -47,6 +47,7 @@ async def find_moment(bus: Bus, copies: Sequence[StreamCopy]) -> None:
             for copy in astray:
                 copy.start()
             give_up_at += await _catch_up(copies)
+        await all_of(*(copy.catch_up() for copy in copies))
 
 
 async def _catch_up(copies: Sequence[StreamCopy]) -> float:

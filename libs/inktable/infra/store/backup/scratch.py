@@ -26,7 +26,7 @@ def scratch_database(folder: Path) -> Iterator[sqlite3.Connection]:
             )
         with closing(database):
             yield database
-    except sqlite3.OperationalError as error:
+    except sqlite3.DatabaseError as error:
         raise StartupError(f"cannot write a scratch file in {folder}: {error}") from None
 
 

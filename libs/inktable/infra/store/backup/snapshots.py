@@ -27,6 +27,8 @@ async def load(bus: Bus, config: dict[str, Any], snapshot: Iterator[bytes]) -> N
             if refusal := await _send_chunk(bus, subject, data[start : start + _CHUNK_BYTES], WAIT_S):
                 raise StartupError(f"NATS refused {config['name']}: {refusal.decode(errors='replace')}")
 
+    # Each part waits until the next is made. So no keepalive follows the last: NATS, busy indexing, would not read it.
+    made = b""
     while True:
         making = asyncio.create_task(asyncio.to_thread(next, snapshot, b""))
         try:
@@ -34,9 +36,9 @@ async def load(bus: Bus, config: dict[str, Any], snapshot: Iterator[bytes]) -> N
                 await send(s2.IDENTIFIER)
         finally:
             making.cancel()
-        if not (part := making.result()):
+        await send(made)
+        if not (made := making.result()):
             break
-        await send(part)
     checked(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S))
 
 
