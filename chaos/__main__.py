@@ -13,10 +13,11 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 
 import uvloop
 
-from chaos.checker import FAILURES
+from chaos.cluster import SERVICES
 from chaos.faults import FAULTS
-from chaos.run import Plan, run
+from chaos.run import FAILURES, Plan, run
 from chaos.sabotage import SABOTAGES
+from inktable.infra.runtime.errors import StartupError
 
 
 def main() -> None:
@@ -29,6 +30,7 @@ def main() -> None:
     parser.add_argument(
         "--faults", nargs="+", choices=FAULTS, default=list(FAULTS), metavar="KIND", help=" ".join(FAULTS)
     )
+    parser.add_argument("--service", choices=SERVICES, help="whose replica is partitioned or has a wrong clock")
     parser.add_argument("--sabotage", choices=SABOTAGES, help="break a guarantee, to see the checker fail")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the servers' logs and data")
     given = parser.parse_args()
@@ -39,11 +41,16 @@ def main() -> None:
             given.keep.mkdir(parents=True)
         except OSError as error:
             parser.error(f"cannot make {given.keep}: {error.strerror}")
-    plan = Plan(given.games, given.seconds, given.seed, given.think, given.finish, given.faults, given.sabotage)
+    plan = Plan(
+        given.games, given.seconds, given.seed, given.think, given.finish, given.faults, given.service, given.sabotage
+    )
     with nullcontext(given.keep) if given.keep else tempfile.TemporaryDirectory(prefix="inktable-chaos-") as folder:
-        result = uvloop.run(run(plan, Path(folder).absolute()))
+        try:
+            result = uvloop.run(run(plan, Path(folder).absolute()))
+        except StartupError as error:
+            sys.exit(f"error: {error}")
     print(json.dumps(result))
-    sys.exit(any(result[kind] for kind in (*FAILURES, "errors")))
+    sys.exit(any(result[kind] for kind in FAILURES))
 
 
 main()

@@ -10,8 +10,6 @@ from inktable.protocol.ink.chunks import Key
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 
-FAILURES = ("lost", "duplicated", "unfinished", "diverged", "leaked")
-
 
 def check_game(
     record: GameRecord, log: Sequence[GameCommit], ink: Set[Key], deck: Deck, has_result: bool

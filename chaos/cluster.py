@@ -1,9 +1,9 @@
 """Two replicas of every service over three NATS servers and a Redis, behind a load balancer."""
 
 import asyncio
+import itertools
 import secrets
-import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,8 +13,10 @@ from redis import RedisError
 from redis.asyncio import Redis
 
 from chaos.nats_cluster import SIZE, NatsCluster, nats_cluster
+from chaos.network import Network
 from chaos.node import Node, answers
 from chaos.proxy import Proxy
+from chaos.replica import Replica
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable.infra.runtime.settings import Settings, load_settings
 from inktable.infra.runtime.tasks import Tasks
@@ -30,15 +32,24 @@ _PROBE_EVERY_S, _PROBE_WAIT_S = 0.25, 1.0
 
 @dataclass
 class Cluster:
+    folder: Path
+    network: Network
     nats: NatsCluster
     redis: Node
     redis_url: str
+    # What all replicas share, with the addresses that bypass the links.
     settings: Settings
     # The proxies between the players and the gateways: one for HTTP, and one for gRPC.
     front: list[Proxy]
-    # The proxies between NATS and the first gateway and rules replicas, and between Redis and every service.
-    back: list[Proxy]
-    services: dict[str, list[Node]] = field(default_factory=dict)
+    # The first replica of each service reaches everything through links. The second uses links only to reach Redis and
+    # the first replicas, which spares the run's own process half of the traffic.
+    services: dict[str, list[Replica]] = field(default_factory=dict)
+
+    @property
+    def back(self) -> list[Proxy]:
+        """The proxies between the replicas and the stores."""
+        stores = {node.name for node in (*self.nats.nodes, self.redis)}
+        return [proxy for source, target, proxy in self.network.links if target in stores and source not in stores]
 
     @property
     def urls(self) -> list[str]:
@@ -48,7 +59,8 @@ class Cluster:
 
 
 @asynccontextmanager
-async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[Cluster]:
+async def running_cluster(folder: Path, sabotage: str | None, release: Sequence[str] | None) -> AsyncIterator[Cluster]:
+    """With `release`, which is an older `inktable` command, every replica starts on that."""
     http, grpc = ({name: [free_port() for _ in range(REPLICAS)] for name in SERVICES} for _ in range(2))
     failed_probes = [0] * REPLICAS
 
@@ -57,49 +69,52 @@ async def running_cluster(folder: Path, sabotage: str | None) -> AsyncIterator[C
         failed_probes[number] = 0 if is_ready else failed_probes[number] + 1
 
     async with AsyncExitStack() as stack:
-        nats, redis_config = (
-            await stack.enter_async_context(nats_cluster(folder)),
-            RedisConfig(folder, free_port(), "chaos"),
-        )
+        network = await stack.enter_async_context(Network())
+        nats = await stack.enter_async_context(nats_cluster(folder, network))
+        redis_config = RedisConfig(folder, free_port(), "chaos")
         redis = await _redis(redis_config)
         stack.push_async_callback(redis.kill)
         await redis.start()
-        front = [Proxy(ports["gateway"], failed_probes.__getitem__) for ports in (http, grpc)]
-        back = [Proxy([port]) for port in (*nats.ports, redis_config.port)]
-        for proxy in (*front, *back):
-            await stack.enter_async_context(proxy)
+        front = [
+            await stack.enter_async_context(Proxy(ports["gateway"], failed_probes.__getitem__))
+            for ports in (http, grpc)
+        ]
         settings = Settings.model_construct(
-            nats_url=nats.url(),
-            redis_url=RedisConfig(folder, back[-1].port, redis_config.password).url(),
-            signing_key=secrets.token_hex(24),
-            stream_replicas=SIZE,
+            nats_url=nats.url(), signing_key=secrets.token_hex(24), stream_replicas=SIZE
         )
-        addresses = {
-            f"{name}_address": ",".join(f"{LOOPBACK}:{port}" for port in grpc[name])
-            for name in SERVICES
-            if f"{name}_address" in Settings.model_fields
-        }
-        addresses["gateway_address"] = f"{LOOPBACK}:{front[1].port}"
-        cluster = Cluster(nats, redis, redis_config.url(), settings, front, back)
-        program = ["chaos.sabotage", sabotage] if sabotage else ["inktable_cli"]
-        for name in SERVICES:
-            for number in range(REPLICAS):
-                own = addresses | {"port": http[name][number], "grpc_port": grpc[name][number]}
-                if number == 0 and name in ("gateway", "rules"):
-                    own["nats_url"] = nats.url([proxy.port for proxy in back[:SIZE]])
-                node = Node(
-                    folder / f"{name}-{number}.log",
-                    [sys.executable, "-m", *program, "service", name],
-                    partial(answers, f"http://{LOOPBACK}:{http[name][number]}/readyz"),
-                    settings.model_copy(update=own).as_environment(),
-                )
-                cluster.services.setdefault(name, []).append(node)
-                stack.push_async_callback(node.kill)
+        cluster = Cluster(folder, network, nats, redis, redis_config.url(), settings, front)
+        for service, number in itertools.product(SERVICES, range(REPLICAS)):
+            name = f"{service}-{number}"
+            ports = {"port": http[service][number], "grpc_port": grpc[service][number], "metrics_port": free_port()}
+            own = settings.model_copy(update=ports | await _addresses(cluster, name, redis_config, grpc))
+            replica = Replica(folder / f"{name}.log", service, own, sabotage, release)
+            cluster.services.setdefault(service, []).append(replica)
+            stack.push_async_callback(replica.kill)
         tasks = await stack.enter_async_context(Tasks())
         for number in range(REPLICAS):
             tasks.every(_PROBE_EVERY_S, partial(probe, number))
         await asyncio.gather(*(node.start() for nodes in cluster.services.values() for node in nodes))
         yield cluster
+
+
+async def _addresses(cluster: Cluster, name: str, redis: RedisConfig, grpc: dict[str, list[int]]) -> dict[str, str]:
+    """Makes a replica's links, and returns the settings by which it reaches the stores and the other services."""
+
+    async def reach(target: str, port: int) -> int:
+        is_first = name.endswith("-0") or (target.endswith("-0") and not target.startswith("nats"))
+        return await cluster.network.link(name, target, port) if is_first or target == cluster.redis.name else port
+
+    nats = zip(cluster.nats.nodes, cluster.nats.ports, strict=True)
+    addresses = {
+        "nats_url": cluster.nats.url([await reach(node.name, port) for node, port in nats]),
+        "redis_url": RedisConfig(cluster.folder, await reach(cluster.redis.name, redis.port), redis.password).url(),
+        "gateway_address": f"{LOOPBACK}:{await reach('balancer', cluster.front[1].port)}",
+    }
+    for service in SERVICES:
+        if (setting := f"{service}_address") in Settings.model_fields and setting not in addresses:
+            ports = [await reach(f"{service}-{number}", port) for number, port in enumerate(grpc[service])]
+            addresses[setting] = ",".join(f"{LOOPBACK}:{port}" for port in ports)
+    return addresses
 
 
 async def _redis(redis_config: RedisConfig) -> Node:

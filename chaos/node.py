@@ -23,6 +23,15 @@ async def answers(url: str, timeout_s: float = 2.0) -> bool:
     return False
 
 
+class NotReady(RuntimeError):
+    """A process has stopped, or has not become ready in time."""
+
+
+def environment(variables: Mapping[str, str]) -> dict[str, str]:
+    """This process's environment with `variables`, and without any of the developer's own Inktable settings."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")} | dict(variables)
+
+
 class Node:
     def __init__(
         self,
@@ -34,14 +43,17 @@ class Node:
     ) -> None:
         """A process that is not ready within `stuck_after_s` is started once more, as a startup probe would do."""
         self._stuck_after_s, self.times_stuck = stuck_after_s, 0
-        self.log, self._command, self._is_ready = log, command, is_ready
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")}
-        self._environment = {**inherited, **variables}
+        self.log, self.command, self.is_ready = log, command, is_ready
+        self._environment = environment(variables)
         self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.log.stem
 
     async def start(self) -> None:
         for limit_s in (self._stuck_after_s, None):
-            self._process = spawn(self._command, env=self._environment, log=self.log)
+            self._process = spawn(self.command, env=self._environment, log=self.log)
             with suppress(TimeoutError):
                 async with asyncio.timeout(limit_s):
                     await self.until_ready()
@@ -51,11 +63,11 @@ class Node:
 
     async def until_ready(self) -> None:
         give_up_at = time.monotonic() + _READY_WAIT_S
-        while not await self._is_ready():
+        while not await self.is_ready():
             has_stopped = self._process is None or self._process.poll() is not None
             if has_stopped or time.monotonic() > give_up_at:
                 state = "stopped" if has_stopped else f"is not ready after {_READY_WAIT_S} s"
-                raise RuntimeError(f"{self.log.stem} {state}: {self.log.read_text()[-2000:]}")
+                raise NotReady(f"{self.name} {state}: {self.log.read_text()[-2000:]}")
             await asyncio.sleep(0.1)
 
     def send(self, number: signal.Signals) -> None:
@@ -67,8 +79,11 @@ class Node:
             self._process.kill()
             await exited(self._process)
 
-    async def restart(self) -> None:
-        """Stops the process gracefully, and starts it again."""
+    async def stop(self) -> None:
+        """Stops the process gracefully."""
         assert self._process is not None
         await stop(self._process)
+
+    async def restart(self) -> None:
+        await self.stop()
         await self.start()

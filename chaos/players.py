@@ -8,10 +8,9 @@ from contextlib import AsyncExitStack
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from chaos.records import GameRecord, Recorder, Records
+from chaos.records import GameRecord, Recorder, Records, true_ms
 from inktable.bots.party import Party
 from inktable.client import Client, Refusal
-from inktable.infra.runtime.tasks import now_ms
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.no_limite_pb2 import NoLimiteSettings
 from inktable.v1.pictomania_pb2 import PictomaniaSettings
@@ -33,6 +32,8 @@ class Players:
         self.waits: list[tuple[int, int]] = []
         # What the SDK raised to a player.
         self.errors: list[str] = []
+        # Each host's token, by the id of their room.
+        self.tokens: dict[str, str] = {}
         self.playing = 0
         # The tables start at different moments within this time.
         self.spread_s = min(think_s, 6)
@@ -79,6 +80,7 @@ class Players:
             client.transport = Recorder(client.transport, self.records)
             await client.sign_in(f"Player {seat}")
         room = await clients[0].create_room(RoomSettings(game=_GAMES[number % len(_GAMES)]))
+        self.tokens[room.id] = clients[0].token
         for client in clients[1:]:
             await client.join_room(room.code)
         lives = [await stack.enter_async_context(client.live(room.id)) for client in clients]
@@ -89,12 +91,12 @@ class Players:
     def _timed(self, work: Callable[P, Awaitable[T]]) -> Callable[P, Coroutine[Any, Any, T]]:
         @wraps(work)
         async def timed(*arguments: P.args, **options: P.kwargs) -> T:
-            began_ms, done = now_ms(), asyncio.get_running_loop().create_future()
+            began_ms, done = true_ms(), asyncio.get_running_loop().create_future()
             self._waiting.add(done)
             try:
                 return await work(*arguments, **options)
             finally:
-                self.waits.append((began_ms, now_ms()))
+                self.waits.append((began_ms, true_ms()))
                 self._waiting.remove(done)
                 done.set_result(None)
 

@@ -1,4 +1,4 @@
-"""A TCP proxy on loopback that takes its targets in turn, and can cut or stall its connections."""
+"""A TCP proxy on loopback that takes its targets in turn, and can cut, stall or partition its connections."""
 
 import asyncio
 import itertools
@@ -14,15 +14,18 @@ class _End(asyncio.Protocol):
 
     def __init__(self, proxy: "Proxy", other: "_End | None" = None) -> None:
         self._proxy, self.other = proxy, other
+        # What has arrived here, and has not been passed on yet.
+        self._held: list[bytes] = []
+        self._is_lost = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self._proxy.ends.add(self)
-        self._early: list[bytes] = []
         if self.other is None:
             self._proxy.tasks.spawn(self._connect())
 
     async def _connect(self) -> None:
+        await self._proxy.whole.wait()
         for port in self._proxy.next_targets():
             try:
                 _, self.other = await asyncio.get_running_loop().create_connection(
@@ -30,21 +33,32 @@ class _End(asyncio.Protocol):
                 )
             except OSError:
                 continue
-            self.data_received(b"".join(self._early))
-            if self.transport.is_closing():
-                self.other.transport.close()
+            self.pass_on()
             return
+        self._proxy.ends.discard(self)
         self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if self.other is None:
-            self._early.append(data)
-        elif not self.other.transport.is_closing():
-            self.other.transport.write(data)
+        self._held.append(data)
+        if not self._proxy.whole.is_set():
+            self.transport.pause_reading()
+        self.pass_on()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._proxy.ends.discard(self)
-        if self.other is not None:
+        self._is_lost = True
+        self.pass_on()
+        if self.other is None:
+            self._proxy.ends.discard(self)
+
+    def pass_on(self) -> None:
+        """Gives the other end the data that is held, and then the news that this end has closed."""
+        if self.other is None or not self._proxy.whole.is_set():
+            return
+        if not self.other.transport.is_closing():
+            self.other.transport.write(b"".join(self._held))
+        self._held.clear()
+        if self._is_lost:
+            self._proxy.ends.discard(self)
             self.other.transport.close()
 
 
@@ -54,6 +68,9 @@ class Proxy:
         self.ends: set[_End] = set()
         self.tasks = Tasks()
         self._stalled: list[_End] = []
+        # This is set except during a partition.
+        self.whole = asyncio.Event()
+        self.whole.set()
 
     async def __aenter__(self) -> Self:
         self._server = await asyncio.get_running_loop().create_server(lambda: _End(self), LOOPBACK, 0, backlog=2048)
@@ -63,6 +80,7 @@ class Proxy:
     async def __aexit__(self, *_: object) -> None:
         self._server.close()
         await self.tasks.cancel()
+        self.heal()
         self.cut()
 
     def next_targets(self) -> list[int]:
@@ -85,3 +103,25 @@ class Proxy:
         for end in self._stalled:
             if not end.transport.is_closing():
                 end.transport.resume_reading()
+
+    def partition(self) -> None:
+        """Lets nothing through until `heal`: no data, no new connection and no close. Neither side gets an error."""
+        self.whole.clear()
+
+    def heal(self) -> None:
+        """Delivers what was held back, as TCP would."""
+        self.whole.set()
+        for end in list(self.ends):
+            end.pass_on()
+            if not end.transport.is_closing():
+                end.transport.resume_reading()
+
+    def connections_to(self, port: int) -> int:
+        return sum(
+            not end.transport.is_closing() and end.transport.get_extra_info("peername")[1] == port for end in self.ends
+        )
+
+    @property
+    def has_waiting_connection(self) -> bool:
+        """Whether a client has connected, and has not been put through."""
+        return any(end.other is None for end in self.ends)

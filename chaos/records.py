@@ -1,5 +1,6 @@
 """Records from the wire what each game's players were sent, and which moves and ink were acknowledged."""
 
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,6 +13,11 @@ from inktable.client.transport import Channel, Transport
 from inktable.protocol.ink.chunks import Key, key_of
 from inktable.v1.game_pb2 import Event, ListEventsResponse
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+
+
+def true_ms() -> int:
+    """The machine's time in Unix milliseconds, which NATS shares. The run shifts only the replicas' clocks."""
+    return time.time_ns() // 1_000_000
 
 
 def digest(message: Message) -> int:
@@ -41,6 +47,8 @@ class GameRecord:
     # Each entry is a player's id, a version, and an event's digest or a canvas's id.
     events: set[tuple[str, int, int]] = field(default_factory=set)
     canvases: set[tuple[str, int, int]] = field(default_factory=set)
+    # When each move was first sent, in Unix milliseconds, by its request id.
+    sent_ms: dict[str, int] = field(default_factory=dict)
 
 
 Records = defaultdict[str, GameRecord]
@@ -69,6 +77,7 @@ class Recorder:
     def note_sent(self, request: FollowRequest) -> None:
         if request.HasField("play"):
             self._sent[request.play.request_id] = request.play.game_id, digest(request.play.move)
+            self._records[request.play.game_id].sent_ms.setdefault(request.play.request_id, true_ms())
 
     def note_received(self, message: FollowResponse) -> None:
         match message.WhichOneof("kind"):

@@ -7,24 +7,37 @@ import random
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chaos.checker import FAILURES, check_game
-from chaos.cluster import Cluster, running_cluster
-from chaos.faults import FAULTS, schedule
+from chaos.backups import check_backup
+from chaos.checker import check_game
+from chaos.cluster import running_cluster
+from chaos.contents import Contents, read_contents
+from chaos.faults import ANY_SERVICE, FAULTS, UPGRADE, schedule, struck_service
+from chaos.node import NotReady
 from chaos.players import Players
+from chaos.records import true_ms
+from chaos.release import unpack_release
+from chaos.scene import FaultFailed, Scene
+from chaos.timing import HeartbeatWatch, Span, check_timing
 from inktable.client import Refusal
 from inktable.client.backoff import Backoff
-from inktable.infra.runtime.tasks import Tasks, now_ms
-from inktable.infra.store.store import Store, open_store
-from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.protocol.ink.chunks import key_of
-from inktable.v1.game_log_pb2 import GameCommit
+from inktable.domain.decks.deck import Deck
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import open_store
+
+# The run fails if any of these counts is above 0.
+FAILURES = (
+    *("lost", "duplicated", "unfinished", "diverged", "leaked"),
+    *("mistimed", "misrestored", "errors", "failed_faults"),
+)
 
 _CALM_S = 1.0
+_LOOK_EVERY_S = 0.2
 _RECOVERY_WAIT_S = 60
 _RESULTS_WAIT_S = 20
 
@@ -37,91 +50,135 @@ class Plan:
     think_s: float
     finish_wait_s: float
     kinds: Sequence[str]
+    service: str | None
     sabotage: str | None
 
 
+_BEGAN_AT = time.monotonic()
+
+
 def say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    print(f"{time.monotonic() - _BEGAN_AT:6.1f} s  {text}", file=sys.stderr, flush=True)
 
 
 async def run(plan: Plan, folder: Path) -> dict[str, Any]:
+    release = unpack_release(folder / "release") if UPGRADE in plan.kinds else None
+    found: Counter[str] = Counter()
     say("Starting three NATS servers, Redis and two replicas of each service")
-    async with running_cluster(folder, plan.sabotage) as cluster, Tasks() as tasks:
-        players, semaphore = Players(cluster.urls, plan.think_s), asyncio.Semaphore(8)
-        tables = [tasks.spawn(players.keep_playing(number, semaphore)) for number in range(plan.games)]
-        while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
-        await asyncio.sleep(players.spread_s + _CALM_S)
-        faults = await _break_things(cluster, players, plan)
-        say("Letting the games end")
-        players.finish()
-        await asyncio.wait(tables, timeout=plan.finish_wait_s)
-        await tasks.cancel()
-        async with open_store(cluster.settings) as store:
-            found, late = await _check_with_retries(store, players)
-    for error in players.errors:
-        say(error)
+    async with running_cluster(folder, plan.sabotage, release) as cluster, open_store(cluster.settings) as store:
+        players, heartbeats = Players(cluster.urls, plan.think_s), HeartbeatWatch(store)
+        scene = Scene(cluster, players, store, random.Random(plan.seed))
+        async with Tasks() as tasks:
+            tasks.every(_LOOK_EVERY_S, heartbeats.look)
+            say("Seating the players")
+            semaphore = asyncio.Semaphore(8)
+            tables = [tasks.spawn(players.keep_playing(number, semaphore)) for number in range(plan.games)]
+            while players.playing + len(players.errors) < plan.games:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+            await asyncio.sleep(players.spread_s + _CALM_S)
+            faults = await _break_things(scene, plan, found)
+            say("Letting the games end")
+            players.finish()
+            await asyncio.wait(tables, timeout=plan.finish_wait_s)
+        say("Checking")
+        contents, decks = await _read_with_retries(scene)
+    found += _check_games(scene, contents, decks, heartbeats.silences())
+    for backup in scene.backups:
+        say(f"Restoring {backup.file.name}")
+        found["misrestored"] += _report(backup.file.name, await check_backup(backup, contents, players.tokens))
+    found["errors"] = _report("a player", players.errors)
+    expiries = [
+        (before.next_deadline_ms, commit.at_ms)
+        for log in contents.games.values()
+        for before, commit in itertools.pairwise(log)
+        if commit.command.HasField("expire") and before.next_deadline_ms
+    ]
     return {
         "seed": plan.seed,
+        "nats": cluster.nats.version,
         "games": len(players.records),
         "acknowledged": sum(len(record.acknowledged) for record in players.records.values()),
         "ink_stored": sum(len(record.stored_ink) for record in players.records.values()),
+        "deadlines": len(expiries),
+        "credits": sum(commit.command.HasField("credit") for log in contents.games.values() for commit in log),
         **{kind: found[kind] for kind in FAILURES},
-        "errors": len(players.errors),
         "faults": len(faults),
+        "faults_by_kind": Counter(sorted(kind for kind, _, _ in faults)),
         "nats_stuck": sum(node.times_stuck for node in cluster.nats.nodes),
-        "longest_stall_s": _longest_stalls(faults, [*players.waits, *late]),
+        "longest_stall_s": _longest_stalls(faults, [*players.waits, *expiries]),
+        "took_s": round(time.monotonic() - _BEGAN_AT),
     }
 
 
-async def _break_things(cluster: Cluster, players: Players, plan: Plan) -> list[tuple[str, int, int]]:
-    """Injects faults for the plan's time. Returns each one's kind, its start, and the end of the calm after it."""
-    chance, faults, began = random.Random(plan.seed), [], time.monotonic()
-    for kind in schedule(plan.kinds, chance):
-        if (elapsed_s := time.monotonic() - began) >= plan.seconds:
+async def _break_things(scene: Scene, plan: Plan, found: Counter[str]) -> list[tuple[str, int, int]]:
+    """Injects faults for the plan's time, or until one fails.
+
+    Returns each one's kind, its start, and the end of the calm after it.
+    """
+    faults: list[tuple[str, int, int]] = []
+    times: Counter[str] = Counter()
+    end_at = time.monotonic() + plan.seconds
+    for kind in schedule(plan.kinds, plan.seed):
+        if time.monotonic() >= end_at or found["failed_faults"]:
             break
-        say(f"{elapsed_s:6.1f} s  {kind}")
+        name = kind
+        if kind in ANY_SERVICE:
+            scene.service = plan.service or struck_service(kind, plan.seed, times[kind])
+            name = f"{kind}:{scene.service}"
+        times[kind] += 1
+        say(name)
         gc.freeze()  # A full collection among all the players' records would count as a stall.
-        from_ms = now_ms()
-        await FAULTS[kind](cluster, chance)
-        await asyncio.gather(*(node.until_ready() for node in cluster.services["gateway"]))
-        await players.until_answered(_RECOVERY_WAIT_S)
+        from_ms = true_ms()
+        try:
+            await FAULTS[kind](scene)
+            await asyncio.gather(*(node.until_ready() for nodes in scene.cluster.services.values() for node in nodes))
+        except (FaultFailed, NotReady) as error:
+            found["failed_faults"] += _report(name, [str(error)])
+        await scene.players.until_answered(_RECOVERY_WAIT_S)
         await asyncio.sleep(_CALM_S)
-        faults.append((kind, from_ms, now_ms()))
+        faults.append((name, from_ms, true_ms()))
     return faults
 
 
-async def _check_with_retries(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
-    """Runs `_check`, with retries, because the cluster may still be electing a leader."""
+async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[bytes, Deck]]:
+    """Reads the store and the games' decks, with retries, because the cluster may still be electing a leader."""
+    with suppress(TimeoutError, Refusal):
+        async with asyncio.timeout(_RESULTS_WAIT_S):
+            for game_id in scene.players.records:
+                while not await scene.store.results.get(game_id):  # noqa: ASYNC110
+                    await asyncio.sleep(0.1)
     backoff = Backoff(_RECOVERY_WAIT_S)
     while True:
         try:
-            return await _check(store, players)
+            contents = await read_contents(scene.store.bus)
+            hashes = {log[0].command.create.deck_sha256 for log in contents.games.values()}
+            return contents, {each: await scene.store.decks.pinned(each) for each in hashes}
         except Refusal as refusal:
             await backoff.wait_or_raise(refusal)
 
 
-async def _check(store: Store, players: Players) -> tuple[Counter[str], list[tuple[int, int]]]:
-    """Checks every game. Returns the failures, and for each deadline when it was due and when it was applied."""
-    logs: dict[str, list[GameCommit]] = {game_id: [] for game_id in players.records}
-    for stream in store.games.streams:
-        async for stored in stream.read("game.>"):
-            commits = map(GameCommit.FromString, LogEntry.FromString(stored.data).commits)
-            logs.setdefault(stored.subject.rpartition(".")[2], []).extend(commits)
+def _check_games(
+    scene: Scene, contents: Contents, decks: Mapping[bytes, Deck], silences: Sequence[Span]
+) -> Counter[str]:
     found: Counter[str] = Counter()
-    late: list[tuple[int, int]] = []
-    give_up_at = time.monotonic() + _RESULTS_WAIT_S
-    for game_id, log in logs.items():
-        while not (result := await store.results.get(game_id)) and time.monotonic() < give_up_at:  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
-        ink = {key_of(chunk) async for _, batch in store.ink.read(game_id, None) for chunk in batch.chunks}
-        deck = await store.decks.pinned(log[0].command.create.deck_sha256)
-        if failures := check_game(players.records[game_id], log, ink, deck, result is not None):
+    for game_id in sorted(scene.players.records.keys() | contents.games.keys()):
+        record = scene.players.records[game_id]
+        if not (log := contents.games.get(game_id)):
+            found["lost"] += _report(f"game {game_id}", ["it has no log"])
+            continue
+        deck = decks[log[0].command.create.deck_sha256]
+        if failures := check_game(record, log, contents.ink[game_id], deck, game_id in contents.results):
             say(f"game {game_id}: {dict(failures)}")
         found += failures
-        expiries = ((before, commit) for before, commit in itertools.pairwise(log) if commit.command.HasField("expire"))
-        late += [(before.next_deadline_ms, commit.at_ms) for before, commit in expiries if before.next_deadline_ms]
-    return found, late
+        mistimed = check_timing(log, contents.stored_ms[game_id], record.sent_ms, silences, scene.leaderless)
+        found["mistimed"] += _report(f"game {game_id}", mistimed)
+    return found
+
+
+def _report(subject: str, failures: Sequence[str]) -> int:
+    for failure in failures:
+        say(f"{subject}: {failure}")
+    return len(failures)
 
 
 def _longest_stalls(faults: Sequence[tuple[str, int, int]], waits: Sequence[tuple[int, int]]) -> dict[str, float]:

@@ -1,13 +1,11 @@
-"""Runs the `inktable` command with a guarantee broken, to show that the checker notices."""
+"""Ways to break a guarantee inside a replica, to show that the checker notices."""
 
-import sys
 from typing import Any
 
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable_cli.main import main
 
 
 def _drop_the_sequence_check() -> None:
@@ -36,7 +34,3 @@ def _acknowledge_before_appending() -> None:
 
 
 SABOTAGES = {"no-sequence-check": _drop_the_sequence_check, "early-acknowledgement": _acknowledge_before_appending}
-
-if __name__ == "__main__":
-    SABOTAGES[sys.argv.pop(1)]()
-    main()
