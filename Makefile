@@ -46,7 +46,7 @@ test-fallback: install ## Run the store, backup and compatibility tests on NATS 
 	nats=$$($(BIN)/python scripts/install_servers.py --fallback) && \
 		INKTABLE_NATS_SERVER=$$nats $(TEST_ENV) $(BIN)/pytest -n $(WORKERS) --dist loadgroup -m both_nats $(ARGS)
 
-chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seconds 120 --seed 1"
+chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)
 
 bench: install ## Measure the server beside Colyseus and boardgame.io; ARGS=--quick is one short pass

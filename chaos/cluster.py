@@ -27,7 +27,7 @@ from inktable_launcher.server_configs import RedisConfig
 SERVICES = [name.value for name in ServiceName]
 REPLICAS = 2
 # The load balancer asks each gateway this often whether it is ready, and waits this long for the answer.
-_PROBE_EVERY_S, _PROBE_WAIT_S = 0.25, 1.0
+PROBE_EVERY_S, _PROBE_WAIT_S = 0.25, 1.0
 
 
 @dataclass
@@ -44,6 +44,10 @@ class Cluster:
     # The first replica of each service reaches everything through links. The second uses links only to reach Redis and
     # the first replicas, which spares the run's own process half of the traffic.
     services: dict[str, list[Replica]] = field(default_factory=dict)
+
+    @property
+    def replicas(self) -> list[Replica]:
+        return list(itertools.chain(*self.services.values()))
 
     @property
     def back(self) -> list[Proxy]:
@@ -92,8 +96,8 @@ async def running_cluster(folder: Path, sabotage: str | None, release: Sequence[
             stack.push_async_callback(replica.kill)
         tasks = await stack.enter_async_context(Tasks())
         for number in range(REPLICAS):
-            tasks.every(_PROBE_EVERY_S, partial(probe, number))
-        await asyncio.gather(*(node.start() for nodes in cluster.services.values() for node in nodes))
+            tasks.every(PROBE_EVERY_S, partial(probe, number))
+        await asyncio.gather(*(replica.start() for replica in cluster.replicas))
         yield cluster
 
 

@@ -1,122 +1,139 @@
 """The faults, and the seeded order in which they come."""
 
 import asyncio
-import itertools
 import random
 import signal
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from redis.asyncio import Redis
 
 from chaos import nats_faults
 from chaos.backups import take_backup
-from chaos.cluster import SERVICES
+from chaos.cluster import PROBE_EVERY_S, SERVICES
 from chaos.node import Node
 from chaos.proxy import Proxy
-from chaos.scene import FaultFailed, Scene, until
+from chaos.replica import Replica
+from chaos.scene import Scene, until, until_play_goes_on
 
 Fault = Callable[[Scene], Awaitable[None]]
 
 UPGRADE = "upgrade"
 # A replica is out for long enough that players who waited for it would be stalled past their limit.
 _KILLED_S, _FROZEN_S = 2.0, 5.0
-# A replica stays cut off for this long after it has noticed, so that its attempts to reconnect meet the partition too.
-_RECONNECTING_S = 2.5
 # A clock is wrong for long enough that many of No Limite's deadlines fall meanwhile.
-_CLOCK_OFF_BY_S, _CLOCK_OFF_FOR_S = 5, 7.0
+_CLOCK_OFF_BY_S, _CLOCK_OFF_FOR_S = 5, 4.0
 _SIDE_BY_SIDE_S = 4.0
-# Seeds take their turns in this list, so any ten in a row strike every service, and most often those that games need.
-_STRUCK = ("rules", "gateway", "timer", "rules", "lobby", "scoring", "rules", "gateway", "tournament", "bots")
+# A fault strikes one replica of each service in a group at once, so that a run has time for every kind.
+_GROUPS = {"gateway": ["gateway"], "rules": ["rules"], "others": sorted(set(SERVICES) - {"gateway", "rules"})}
+# The services whose time decides something in a game.
+_TIMED = ("gateway", "lobby", "rules", "timer")
 
 
-async def _kill(node: Node, down_s: float) -> None:
-    await node.kill()
+def _one_of_each(scene: Scene, services: Sequence[str]) -> list[Replica]:
+    return [scene.chance.choice(scene.cluster.services[name]) for name in services]
+
+
+async def _kill(nodes: Sequence[Node], down_s: float) -> None:
+    await asyncio.gather(*(node.kill() for node in nodes))
     await asyncio.sleep(down_s)
-    await node.start()
+    await asyncio.gather(*(node.start() for node in nodes))
 
 
-async def _kill_replica(name: str, scene: Scene) -> None:
-    await _kill(scene.chance.choice(scene.cluster.services[name]), _KILLED_S)
+async def _kill_replicas(services: Sequence[str], scene: Scene) -> None:
+    await _kill(_one_of_each(scene, services), _KILLED_S)
 
 
-async def _freeze_replica(name: str, scene: Scene) -> None:
-    node = scene.chance.choice(scene.cluster.services[name])
-    node.send(signal.SIGSTOP)
-    await asyncio.sleep(_FROZEN_S if name in ("gateway", "rules", "timer", "lobby") else _FROZEN_S / 2)
-    node.send(signal.SIGCONT)
-    await node.until_ready()
+async def _freeze_replicas(services: Sequence[str], scene: Scene) -> None:
+    replicas = _one_of_each(scene, services)
+    for replica in replicas:
+        replica.send(signal.SIGSTOP)
+    await asyncio.sleep(_FROZEN_S)
+    for replica in replicas:
+        replica.send(signal.SIGCONT)
 
 
-async def _partition_replica(scene: Scene) -> None:
-    """Cuts a replica off from NATS, Redis and the other services. Players still reach a gateway that is cut off."""
-    replica = scene.cluster.services[scene.service][0]
-    to_nats = [
-        proxy for source, target, proxy in scene.cluster.network.links if source == replica.name and "nats" in target
-    ]
+async def _partition_replicas(services: Sequence[str], scene: Scene) -> None:
+    """Cuts replicas off from NATS, Redis and the other services. Players still reach a gateway that is cut off."""
+    replicas = [scene.cluster.services[name][0] for name in services]
+    if "gateway" in services:
+        await _share_players_out(scene)
 
-    async def is_reconnecting() -> bool:
-        return any(proxy.has_waiting_connection for proxy in to_nats)
+    async def have_noticed() -> bool:
+        return not any([await replica.is_ready() for replica in replicas])
 
-    with scene.cluster.network.partitioned(replica.name):
-        await until(f"{replica.name} tries to connect to NATS again", is_reconnecting)
-        await asyncio.sleep(_RECONNECTING_S)
-        if await replica.is_ready():
-            raise FaultFailed(f"{replica.name} says that it is ready")
-    await replica.until_ready()
+    with scene.cluster.network.partitioned([replica.name for replica in replicas]):
+        await asyncio.sleep(_FROZEN_S)
+        await until("the replicas that are cut off say that they are not ready", have_noticed)
+        await until_play_goes_on(scene, without=replicas)
 
 
-async def _shift_clock(offset_s: float, scene: Scene) -> None:
-    replica = scene.chance.choice(scene.cluster.services[scene.service])
+async def _shift_clocks(offset_s: float, scene: Scene, *, from_start: bool) -> None:
+    """Sets one replica's clock wrong in each service, either under the running process or before it starts."""
+    replicas = _one_of_each(scene, _TIMED if from_start else SERVICES)
 
-    async def is_off() -> bool:
-        return abs(await replica.clock_offset_s() - offset_s) < 1
+    async def shift(replica: Replica) -> None:
+        if from_start:
+            await replica.stop()
+        replica.shift_clock(offset_s)
+        if from_start:
+            await replica.start()
 
-    replica.shift_clock(offset_s)
+    async def are_off() -> bool:
+        return all([abs(await replica.clock_offset_s() - offset_s) < 1 for replica in replicas])
+
     try:
-        await until(f"{replica.name}'s clock is {offset_s} s ahead", is_off)
+        await asyncio.gather(*map(shift, replicas))
+        await until(f"the clocks are {offset_s} s ahead", are_off)
         await asyncio.sleep(_CLOCK_OFF_FOR_S)
+        await until_play_goes_on(scene)
     finally:
-        replica.shift_clock(0)
-    await replica.until_ready()
+        for replica in replicas:
+            replica.shift_clock(0)
+
+
+async def _share_players_out(scene: Scene) -> None:
+    """Sees to it that both gateways have players. An earlier fault may have sent them all to one."""
+    cluster = scene.cluster
+
+    async def are_shared() -> bool:
+        return all(cluster.front[0].connections_to(gateway.settings.port) for gateway in cluster.services["gateway"])
+
+    if not await are_shared():
+        await _cut("front", scene)
+        await until("both gateways have players", are_shared)
+        await until_play_goes_on(scene)
 
 
 async def _back_up(scene: Scene) -> None:
     file = scene.cluster.folder / f"{len(scene.backups)}.backup"
-    scene.backups.append(backup := await take_backup(file, scene.cluster.settings, scene.store, scene.players.records))
-    if backup.marks[0] == backup.marks[-1]:
-        raise FaultFailed("no game was played during the backup")
+    scene.backups.append(await take_backup(file, scene.cluster.settings, scene.store, scene.players.records))
 
 
 async def _upgrade(scene: Scene) -> None:
-    """Replaces the release's replicas one at a time. Half way, both versions of every service serve side by side."""
-    services, front = scene.cluster.services, scene.cluster.front
+    """Replaces one of the release's replicas in each service, and then the other. In between, both versions serve."""
+    services = scene.cluster.services
     first, second = zip(*(scene.chance.sample(pair, 2) for pair in services.values()), strict=True)
-    for replica in scene.chance.sample(first, len(first)):
-        await replica.upgrade()
-    for proxy in front:  # The old gateway has all the players by now, and this shares them out again.
-        proxy.cut()
+    await asyncio.gather(*(replica.upgrade() for replica in first))
+    await asyncio.sleep(PROBE_EVERY_S * 2)  # The balancer has to notice the new gateway.
+    await _share_players_out(scene)
     before = {replica: await replica.commits() for replica in services["rules"]}
 
-    async def both_serve() -> bool:
-        have_players = all(front[0].connections_to(gateway.settings.port) for gateway in services["gateway"])
-        return have_players and all([await replica.commits() > count for replica, count in before.items()])
+    async def both_commit() -> bool:
+        return all([await replica.commits() > count for replica, count in before.items()])
 
     await asyncio.sleep(_SIDE_BY_SIDE_S)
-    await until("both versions have players, and commit their moves", both_serve)
-    for replica in scene.chance.sample(second, len(second)):
-        await replica.upgrade()
+    await until("both versions commit moves", both_commit)
+    await asyncio.gather(*(replica.upgrade() for replica in second))
 
 
-async def _restart_all(scene: Scene) -> None:
-    """Restarts one process at a time: each replica, each NATS server, then Redis."""
-    cluster = scene.cluster
-    for node in (*itertools.chain(*cluster.services.values()), *cluster.nats.nodes, cluster.redis):
+async def _restart_stores(scene: Scene) -> None:
+    for node in (*scene.cluster.nats.nodes, scene.cluster.redis):
         await node.restart()
 
 
 async def _kill_redis(scene: Scene) -> None:
-    await _kill(scene.cluster.redis, 1.5)
+    await _kill([scene.cluster.redis], 1.5)
 
 
 async def _flush_redis(scene: Scene) -> None:
@@ -138,25 +155,20 @@ async def _stall(side: str, scene: Scene) -> None:
         proxy.release()
 
 
-# These strike whichever service `struck_service` gives.
-ANY_SERVICE: dict[str, Fault] = {
-    "partition-replica": _partition_replica,
-    "clock-ahead": partial(_shift_clock, _CLOCK_OFF_BY_S),
-    "clock-behind": partial(_shift_clock, -_CLOCK_OFF_BY_S),
-}
-_EVERY_RUN: dict[str, Fault] = {
-    **ANY_SERVICE,
-    "partition-nats-leader": nats_faults.partition_leader,
-    "freeze-nats-leader": nats_faults.freeze_leader,
-    "backup": _back_up,
-}
 FAULTS: dict[str, Fault] = {
     UPGRADE: _upgrade,
-    **_EVERY_RUN,
-    **{f"kill-{name}": partial(_kill_replica, name) for name in SERVICES},
-    **{f"freeze-{name}": partial(_freeze_replica, name) for name in SERVICES},
-    "rolling-restart": _restart_all,
+    "backup": _back_up,
+    **{f"kill-{group}": partial(_kill_replicas, services) for group, services in _GROUPS.items()},
+    **{f"freeze-{group}": partial(_freeze_replicas, services) for group, services in _GROUPS.items()},
+    **{f"partition-{group}": partial(_partition_replicas, services) for group, services in _GROUPS.items()},
+    "step-clock-ahead": partial(_shift_clocks, _CLOCK_OFF_BY_S, from_start=False),
+    "step-clock-behind": partial(_shift_clocks, -_CLOCK_OFF_BY_S, from_start=False),
+    "start-clock-ahead": partial(_shift_clocks, _CLOCK_OFF_BY_S, from_start=True),
+    "start-clock-behind": partial(_shift_clocks, -_CLOCK_OFF_BY_S, from_start=True),
     "kill-nats-leader": nats_faults.kill_leader,
+    "freeze-nats-leader": nats_faults.freeze_leader,
+    "partition-nats-leader": nats_faults.partition_leader,
+    "restart-stores": _restart_stores,
     "kill-redis": _kill_redis,
     "flush-redis": _flush_redis,
     "cut-players": partial(_cut, "front"),
@@ -166,22 +178,8 @@ FAULTS: dict[str, Fault] = {
 }
 
 
-def schedule(kinds: Sequence[str], seed: int) -> Iterator[str]:
-    """Yields the upgrade once, and every other kind over and over.
-
-    A run has no time for all kinds. So those of `_EVERY_RUN` come first, and the others stand in a ring, which ten
-    seeds in a row enter at ten evenly spaced places.
-    """
+def schedule(kinds: Sequence[str], seed: int, rounds: int) -> list[str]:
+    """The upgrade comes first, because the replicas start on the release. Then each round has every other kind once."""
     chance, repeated = random.Random(seed), sorted(set(kinds) - {UPGRADE})
-    early = [kind for kind in repeated if kind in _EVERY_RUN]
-    ring = random.Random(0).sample([kind for kind in repeated if kind not in early], len(repeated) - len(early))
-    start = seed % 10 * len(ring) // 10
-    if UPGRADE in kinds:
-        yield UPGRADE
-    yield from (*chance.sample(early, len(early)), *ring[start:], *ring[:start])
-    while repeated:
-        yield from chance.sample(repeated, len(repeated))
-
-
-def struck_service(kind: str, seed: int, times_before: int) -> str:
-    return _STRUCK[(seed + list(ANY_SERVICE).index(kind) + times_before) % len(_STRUCK)]
+    shuffled = [kind for _ in range(rounds) for kind in chance.sample(repeated, len(repeated))]
+    return [UPGRADE, *shuffled] if UPGRADE in kinds else shuffled

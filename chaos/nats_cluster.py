@@ -23,8 +23,6 @@ from inktable_launcher.programs import binaries
 
 SIZE = 3
 _PLACEMENT_WAIT_S = 8
-# A NATS 2.10 server that is started again sometimes never catches up with the others.
-_STUCK_AFTER_S = 30
 _MONITOR_WAIT = aiohttp.ClientTimeout(2)
 
 
@@ -32,8 +30,6 @@ class NatsCluster:
     def __init__(self, folder: Path, binary: Path) -> None:
         self._folder, self._password = folder, secrets.token_hex(16)
         self.version = subprocess.check_output([binary, "--version"], text=True).rpartition("v")[2].strip()
-        # Only 2.10 is helped over its two known faults. A later server has to recover by itself.
-        self.needs_restarts = self.version.startswith("2.10.")
         self.ports, self._monitors, self._routes = ([free_port() for _ in range(SIZE)] for _ in range(3))
         self.nodes = [
             Node(
@@ -41,7 +37,6 @@ class NatsCluster:
                 [str(binary), "--config", f"{folder}/nats-{number}.conf", "--store_dir", f"{folder}/nats-{number}"],
                 partial(answers, f"http://{LOOPBACK}:{self._monitors[number]}/healthz"),
                 {},
-                _STUCK_AFTER_S if self.needs_restarts else None,
             )
             for number in range(SIZE)
         ]
@@ -135,7 +130,8 @@ async def nats_cluster(folder: Path, network: Network | None = None) -> AsyncIte
         await cluster.route_through(network)
     try:
         await asyncio.gather(*(node.start() for node in cluster.nodes))
-        await until_streams_fit(cluster.url(), [node.restart for node in cluster.nodes if cluster.needs_restarts])
+        is_old = cluster.version.startswith("2.10.")
+        await until_streams_fit(cluster.url(), [node.restart for node in cluster.nodes if is_old])
         yield cluster
     finally:
         await asyncio.gather(*(node.kill() for node in cluster.nodes))

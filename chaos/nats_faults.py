@@ -1,6 +1,5 @@
-"""Faults that take a stream's leader away. Each lasts until another server has been elected, and a while longer."""
+"""Faults that take a stream's leader away. Each lasts until games go on without that server."""
 
-import asyncio
 import signal
 from contextlib import suppress
 
@@ -8,14 +7,12 @@ import aiohttp
 
 from chaos.node import Node
 from chaos.records import true_ms
-from chaos.scene import FaultFailed, Scene, until
+from chaos.scene import FaultFailed, Scene, until, until_play_goes_on
 from chaos.timing import Span
 from inktable.infra.nats.bus import connect_bus
 
 _GAMES = "INKTABLE_GAME_0"
 _STREAMS = (_GAMES, _GAMES, _GAMES, "INKTABLE_RECORD", "INKTABLE_INK", "INKTABLE_ROOM")
-# The new leader takes writes for this long before the old one is back.
-_REPLACED_S = 3.0
 
 
 async def kill_leader(scene: Scene) -> None:
@@ -23,7 +20,7 @@ async def kill_leader(scene: Scene) -> None:
     await leader.kill()
     try:
         await _until_replaced(scene, stream, leader)
-        await asyncio.sleep(_REPLACED_S)
+        await until_play_goes_on(scene)
     finally:
         await leader.start()
 
@@ -33,7 +30,7 @@ async def freeze_leader(scene: Scene) -> None:
     leader.send(signal.SIGSTOP)
     try:
         await _until_replaced(scene, stream, leader)
-        await asyncio.sleep(_REPLACED_S)
+        await until_play_goes_on(scene)
     finally:
         leader.send(signal.SIGCONT)
     await leader.until_ready()
@@ -43,12 +40,12 @@ async def partition_leader(scene: Scene) -> None:
     """Cuts the leader off from its peers. Its clients still reach it, and at first it believes that it still leads."""
     nats = scene.cluster.nats
     stream, leader = await _choose(scene)
-    with scene.cluster.network.partitioned(leader.name, peers="nats"):
+    with scene.cluster.network.partitioned([leader.name], peers="nats"):
         await _until_replaced(scene, stream, leader)
         heard = await nats.heard_from_peers(leader)
         async with connect_bus(nats.url([nats.ports[nats.nodes.index(leader)]])) as bus:
             await bus.flush()
-        await asyncio.sleep(_REPLACED_S)
+        await until_play_goes_on(scene)
         if await nats.heard_from_peers(leader) - heard:
             raise FaultFailed(f"{leader.name} still heard from its peers")
     await leader.until_ready()

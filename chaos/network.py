@@ -1,6 +1,6 @@
 """The links between the run's processes, each a proxy of its own, so that one process can be cut off."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AsyncExitStack, contextmanager
 
 from chaos.proxy import Proxy
@@ -19,12 +19,12 @@ class Network(AsyncExitStack):
         return proxy.port
 
     @contextmanager
-    def partitioned(self, name: str, peers: str = "") -> Iterator[None]:
-        """Cuts a process off, in both directions, from all whose names start with `peers`."""
+    def partitioned(self, names: Collection[str], peers: str = "") -> Iterator[None]:
+        """Cuts each named process off, in both directions, from all whose names start with `peers`."""
         proxies = [
             proxy
             for source, target, proxy in self.links
-            if name in (source, target) and source.startswith(peers) and target.startswith(peers)
+            if (source in names or target in names) and source.startswith(peers) and target.startswith(peers)
         ]
         for proxy in proxies:
             proxy.partition()

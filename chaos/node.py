@@ -34,15 +34,8 @@ def environment(variables: Mapping[str, str]) -> dict[str, str]:
 
 class Node:
     def __init__(
-        self,
-        log: Path,
-        command: Sequence[str],
-        is_ready: Callable[[], Awaitable[bool]],
-        variables: Mapping[str, str],
-        stuck_after_s: float | None = None,
+        self, log: Path, command: Sequence[str], is_ready: Callable[[], Awaitable[bool]], variables: Mapping[str, str]
     ) -> None:
-        """A process that is not ready within `stuck_after_s` is started once more, as a startup probe would do."""
-        self._stuck_after_s, self.times_stuck = stuck_after_s, 0
         self.log, self.command, self.is_ready = log, command, is_ready
         self._environment = environment(variables)
         self._process: subprocess.Popen[bytes] | None = None
@@ -52,14 +45,8 @@ class Node:
         return self.log.stem
 
     async def start(self) -> None:
-        for limit_s in (self._stuck_after_s, None):
-            self._process = spawn(self.command, env=self._environment, log=self.log)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(limit_s):
-                    await self.until_ready()
-                return
-            self.times_stuck += 1
-            await stop(self._process)
+        self._process = spawn(self.command, env=self._environment, log=self.log)
+        await self.until_ready()
 
     async def until_ready(self) -> None:
         give_up_at = time.monotonic() + _READY_WAIT_S

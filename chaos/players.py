@@ -50,10 +50,9 @@ class Players:
             for stand_in in party.stand_ins:
                 stand_in.think_s = 0
 
-    async def until_answered(self, limit_s: float) -> None:
-        """Returns once every call that is in flight now has been answered, or after `limit_s`."""
-        if self._waiting:
-            await asyncio.wait(self._waiting, timeout=limit_s)
+    async def until_answered(self, limit_s: float) -> int:
+        """Waits up to `limit_s` for the calls that are in flight now, and returns how many are still unanswered."""
+        return len((await asyncio.wait(self._waiting, timeout=limit_s))[1]) if self._waiting else 0
 
     async def keep_playing(self, number: int, one_at_a_time: asyncio.Semaphore) -> None:
         try:

@@ -120,8 +120,3 @@ class Proxy:
         return sum(
             not end.transport.is_closing() and end.transport.get_extra_info("peername")[1] == port for end in self.ends
         )
-
-    @property
-    def has_waiting_connection(self) -> bool:
-        """Whether a client has connected, and has not been put through."""
-        return any(end.other is None for end in self.ends)

@@ -17,11 +17,12 @@ from chaos.backups import check_backup
 from chaos.checker import check_game
 from chaos.cluster import running_cluster
 from chaos.contents import Contents, read_contents
-from chaos.faults import ANY_SERVICE, FAULTS, UPGRADE, schedule, struck_service
+from chaos.faults import FAULTS, UPGRADE, schedule
 from chaos.node import NotReady
 from chaos.players import Players
 from chaos.records import true_ms
 from chaos.release import unpack_release
+from chaos.results import FAILURES
 from chaos.scene import FaultFailed, Scene
 from chaos.timing import HeartbeatWatch, Span, check_timing
 from inktable.client import Refusal
@@ -30,13 +31,7 @@ from inktable.domain.decks.deck import Deck
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 
-# The run fails if any of these counts is above 0.
-FAILURES = (
-    *("lost", "duplicated", "unfinished", "diverged", "leaked"),
-    *("mistimed", "misrestored", "errors", "failed_faults"),
-)
-
-_CALM_S = 1.0
+_CALM_S = 0.5
 _LOOK_EVERY_S = 0.2
 _RECOVERY_WAIT_S = 60
 _RESULTS_WAIT_S = 20
@@ -45,12 +40,11 @@ _RESULTS_WAIT_S = 20
 @dataclass(frozen=True)
 class Plan:
     games: int
-    seconds: float
+    rounds: int
     seed: int
     think_s: float
     finish_wait_s: float
     kinds: Sequence[str]
-    service: str | None
     sabotage: str | None
 
 
@@ -96,6 +90,7 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
     return {
         "seed": plan.seed,
         "nats": cluster.nats.version,
+        "tables": plan.games,
         "games": len(players.records),
         "acknowledged": sum(len(record.acknowledged) for record in players.records.values()),
         "ink_stored": sum(len(record.stored_ink) for record in players.records.values()),
@@ -103,40 +98,28 @@ async def run(plan: Plan, folder: Path) -> dict[str, Any]:
         "credits": sum(commit.command.HasField("credit") for log in contents.games.values() for commit in log),
         **{kind: found[kind] for kind in FAILURES},
         "faults": len(faults),
-        "faults_by_kind": Counter(sorted(kind for kind, _, _ in faults)),
-        "nats_stuck": sum(node.times_stuck for node in cluster.nats.nodes),
         "longest_stall_s": _longest_stalls(faults, [*players.waits, *expiries]),
         "took_s": round(time.monotonic() - _BEGAN_AT),
     }
 
 
 async def _break_things(scene: Scene, plan: Plan, found: Counter[str]) -> list[tuple[str, int, int]]:
-    """Injects faults for the plan's time, or until one fails.
-
-    Returns each one's kind, its start, and the end of the calm after it.
-    """
+    """Injects the plan's faults, until one fails. Returns each one's kind, its start, and the end of the calm after."""
     faults: list[tuple[str, int, int]] = []
-    times: Counter[str] = Counter()
-    end_at = time.monotonic() + plan.seconds
-    for kind in schedule(plan.kinds, plan.seed):
-        if time.monotonic() >= end_at or found["failed_faults"]:
+    for kind in schedule(plan.kinds, plan.seed, plan.rounds):
+        if found["failed_faults"]:
             break
-        name = kind
-        if kind in ANY_SERVICE:
-            scene.service = plan.service or struck_service(kind, plan.seed, times[kind])
-            name = f"{kind}:{scene.service}"
-        times[kind] += 1
-        say(name)
+        say(kind)
         gc.freeze()  # A full collection among all the players' records would count as a stall.
         from_ms = true_ms()
         try:
             await FAULTS[kind](scene)
-            await asyncio.gather(*(node.until_ready() for nodes in scene.cluster.services.values() for node in nodes))
+            await asyncio.gather(*(replica.until_ready() for replica in scene.cluster.replicas))
         except (FaultFailed, NotReady) as error:
-            found["failed_faults"] += _report(name, [str(error)])
+            found["failed_faults"] += _report(kind, [str(error)])
         await scene.players.until_answered(_RECOVERY_WAIT_S)
         await asyncio.sleep(_CALM_S)
-        faults.append((name, from_ms, true_ms()))
+        faults.append((kind, from_ms, true_ms()))
     return faults
 
 

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.timeout(600)
 async def test_a_short_chaos_run_loses_nothing():
     faults = ["kill-rules", "freeze-gateway", "flush-redis", "cut-stores"]
-    arguments = ["--games", 4, "--seconds", 12, "--think", 1, "--faults", *faults]
+    arguments = ["--games", 4, "--think", 1, "--faults", *faults]
     done = await run(
         *arguments, command=[sys.executable, "-m", "tests.support.forked_chaos"], cwd=ROOT, fork=False, limit_s=500
     )
