@@ -14,7 +14,7 @@ from chaos.cluster import PROBE_EVERY_S, SERVICES
 from chaos.node import Node
 from chaos.proxy import Proxy
 from chaos.replica import Replica
-from chaos.scene import Scene, until, until_play_goes_on
+from chaos.scene import FaultFailed, Scene, until, until_play_goes_on
 
 Fault = Callable[[Scene], Awaitable[None]]
 
@@ -107,7 +107,9 @@ async def _share_players_out(scene: Scene) -> None:
 
 async def _back_up(scene: Scene) -> None:
     file = scene.cluster.folder / f"{len(scene.backups)}.backup"
-    scene.backups.append(await take_backup(file, scene.cluster.settings, scene.store, scene.players.records))
+    scene.backups.append(backup := await take_backup(file, scene.cluster.settings, scene.store, scene.players.records))
+    if backup.marks[0] == backup.marks[-1]:
+        raise FaultFailed("no game was played during the backup")
 
 
 async def _upgrade(scene: Scene) -> None:

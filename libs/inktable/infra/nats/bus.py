@@ -46,7 +46,7 @@ def reaching_nats() -> Iterator[None]:
 
 class Bus:
     def __init__(self, url: str, ca_file: Path | None, replicas: int, *, echo: bool) -> None:
-        self._connection = Connection(url, ca_file, echo=echo, on_loss=self._report_loss)
+        self._connection = Connection(url, ca_file, replicas, echo=echo, on_loss=self._report_loss)
         self.health = Health()
         # How many servers keep each stream.
         self.replicas = replicas

@@ -1,6 +1,7 @@
 """One connection to NATS, which is made again for as long as it is wanted."""
 
 import asyncio
+import random
 import re
 import ssl
 import time
@@ -17,6 +18,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from prometheus_client import Counter
 
+from inktable.infra.nats.quorum import reaches_quorum
 from inktable.infra.nats.versions import FALLBACK_NATS, OLDEST_NATS, PREFERRED_NATS, Version, dotted
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import keeping_cancellation, within
@@ -31,6 +33,8 @@ CLOSE_WAIT_S = 2.0
 _CHECK_EVERY_S = 0.25
 # nats-py's reconnection can die, or wait for ever on a socket that does not drain. After this long it is replaced.
 _REPLACE_AFTER_S = 5.0
+# Leaving a server takes two roll calls that fail. That is done before the others have elected a leader in its place.
+_ROLL_CALL_EVERY_S = 1.0
 
 Deliver = Callable[[Msg], Awaitable[None]]
 Unsubscribe = Callable[[], Awaitable[None]]
@@ -41,14 +45,15 @@ def without_password(url: str) -> str:
 
 
 class Connection:
-    """Holds a nats-py client, and replaces it when it gives up.
+    """Holds a nats-py client, and replaces it when it gives up, or when its server is cut off from the cluster.
 
     nats-py reconnects after a lost socket, but closes for good after most errors that a server sends.
     """
 
-    def __init__(self, url: str, ca_file: Path | None, *, echo: bool, on_loss: Callable[[], None]) -> None:
-        """`on_loss` is called whenever messages may have been lost."""
+    def __init__(self, url: str, ca_file: Path | None, servers: int, *, echo: bool, on_loss: Callable[[], None]) -> None:
+        """`servers` is how many keep each stream. `on_loss` is called whenever messages may have been lost."""
         self.client = Client()
+        self._servers = servers
         self._url, self._ca_file, self._echo, self._on_loss = url, ca_file, echo, on_loss
         self._last_error: Exception | None = None
         # Each wanted subscription, with the one that the current client has for it.
@@ -83,23 +88,42 @@ class Connection:
         return unsubscribe
 
     async def supervise(self) -> None:
-        """Replaces the client whenever it has closed, or has not reconnected in time. It never returns."""
-        connected_at = time.monotonic()
+        """Replaces the client whenever it has closed, has not reconnected in time, or is cut off. It never returns."""
+        connected_at = called_at = time.monotonic()
         while True:
             await asyncio.sleep(_CHECK_EVERY_S)
-            if self.client.is_connected:
-                connected_at = time.monotonic()
-            elif self.client.is_closed or time.monotonic() - connected_at > _REPLACE_AFTER_S:
-                with suppress(nats.errors.Error, OSError, RuntimeError):
-                    await self._replace_client()
+            with suppress(nats.errors.Error, OSError, RuntimeError):
+                if self.client.is_connected:
+                    connected_at = time.monotonic()
+                    if self._servers > 1 and connected_at - called_at > _ROLL_CALL_EVERY_S:
+                        called_at = connected_at
+                        await self._stay_with_quorum()
+                elif self.client.is_closed or time.monotonic() - connected_at > _REPLACE_AFTER_S:
+                    await self._replace_client(Client())
 
-    async def _replace_client(self) -> None:
+    async def _stay_with_quorum(self) -> None:
+        """Moves to another server if that one reaches most of the cluster, and the current one does not."""
+        if await reaches_quorum(self.client, self._servers):
+            return
+        other = Client()
+        try:
+            await self._connect(other)
+            # Asking both at once tells a server that is cut off from a moment in which everything was slow.
+            here, there = await asyncio.gather(*(reaches_quorum(each, self._servers) for each in (self.client, other)))
+            if there and not here:
+                log.warning("leaving a NATS server that is frozen, or cut off from its cluster")
+                await self._replace_client(other)
+        finally:
+            if other is not self.client:
+                await _close(other)
+
+    async def _replace_client(self, client: Client) -> None:
         if self.client.is_closed:
             self._note_error(self.client.last_error or nats.errors.ConnectionClosedError())
         await _close(self.client)
-        client = Client()
         try:
-            await self._connect(client)
+            if not client.is_connected:
+                await self._connect(client)
             for wanted in list(self._subscriptions):
                 subscription = await _subscribe(client, *wanted)
                 if wanted in self._subscriptions:
@@ -117,10 +141,15 @@ class Connection:
 
     async def _connect(self, client: Client) -> None:
         url, ca_file = self._url, self._ca_file
-        for server in url.split(","):
+        servers, current = url.split(","), self.client.connected_url
+        for server in servers:
             _ = urlsplit(server).port
+        # A random order spreads the replicas over the servers. The one that is being left comes last.
+        random.shuffle(servers)
+        servers.sort(key=lambda server: current is not None and urlsplit(server).netloc == current.netloc)
         connecting = client.connect(
-            url.split(","),
+            servers,
+            dont_randomize=True,
             tls=ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None,
             no_echo=not self._echo,
             max_reconnect_attempts=-1,
