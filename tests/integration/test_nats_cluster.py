@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 
 from chaos.nats_cluster import nats_cluster
+from chaos.network import Network
 from inktable.bots.party import gather_party
 from inktable.client import pictomania
 from inktable.infra.nats.bus import connect_bus
@@ -13,6 +14,7 @@ from inktable.infra.nats.stream import Conflict, Stream
 from inktable.protocol.refusal import Refusal
 from tests.support.process import Process
 from tests.support.tables import pictomania_room, start_drawing
+from tests.support.waiting import eventually
 
 pytestmark = [pytest.mark.both_nats, pytest.mark.xdist_group("nats-cluster")]
 
@@ -71,3 +73,19 @@ async def test_losing_the_games_leader_does_not_eat_the_rounds_clock(nats, held,
     passed_ms = (asyncio.get_running_loop().time() - began_s) * 1000
     assert credited_ms > 3_000
     assert left_ms - live.view.clock.time_left_ms < passed_ms - 2_000
+
+
+async def test_a_client_leaves_a_server_that_is_cut_off_from_its_peers(held, tmp_path):
+    network = await held(Network())
+    nats = await held(nats_cluster(tmp_path, network))
+    bus, heard = await held(connect_bus(nats.url(), replicas=3)), []
+    await bus.subscribe("news", lambda _, data: heard.append(data))
+    port = bus.client.connected_url.port
+    elsewhere = await held(connect_bus(nats.url([other for other in nats.ports if other != port])))
+
+    async def is_heard():
+        await elsewhere.publish("news", b"")
+        return heard
+
+    with network.partitioned([nats.nodes[nats.ports.index(port)].name]):
+        await eventually(is_heard)

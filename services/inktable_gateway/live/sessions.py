@@ -1,5 +1,6 @@
 """All of this gateway's live connections."""
 
+import asyncio
 import time
 
 from prometheus_client import Gauge
@@ -7,6 +8,7 @@ from prometheus_client import Gauge
 from inktable.infra.runtime.tasks import Tasks, now_ms
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import Heartbeat
+from inktable_gateway.live import isolation
 from inktable_gateway.live.presence import REPORT_EVERY_S
 from inktable_gateway.live.send_queue import outgoing
 from inktable_gateway.live.session import Gateway, Link, Session
@@ -18,6 +20,13 @@ _HEARTBEAT = outgoing(heartbeat=Heartbeat())
 # the clock, and any message shows that the connection is alive.
 _QUIET_S = 0.85
 _QUIET_CHECK_S = 0.1
+# A gateway that is cut off keeps a new connection in silence for this long. After a silence, unlike after a refusal, a
+# gRPC client opens a new socket, which a load balancer can send elsewhere.
+_HELD_S = 5.0
+
+
+def _cut_off() -> Refusal:
+    return Refusal("UNAVAILABLE", "This gateway is cut off from the rest of the server. Connect again.")
 
 
 class Sessions:
@@ -26,16 +35,25 @@ class Sessions:
         self._open: set[Session] = set()
         self._pen_epoch = 0
         self._stopping: Refusal | None = None
+        self._isolation = isolation.Isolation(gateway.backend, lambda: self._close_open(_cut_off()))
+        tasks.every(isolation.CHECK_EVERY_S, self._isolation.check)
         CONNECTIONS.set_function(lambda: len(self._open))
         tasks.every(_QUIET_CHECK_S, self._send_heartbeats)
         tasks.every(REPORT_EVERY_S, self._report_presence)
 
     async def serve(self, link: Link) -> Refusal | None:
+        try:
+            async with asyncio.timeout(_HELD_S):
+                await self._isolation.in_touch.wait()
+        except TimeoutError:
+            refusal: Refusal | None = _cut_off()
+        else:
+            refusal = self._stopping
         # The pen epoch comes from the clock, so that a later connection has a higher one on any gateway.
         self._pen_epoch = max(self._pen_epoch + 1, now_ms())
         session = Session(self._gateway, link, self._pen_epoch)
-        if self._stopping is not None:
-            session.send_queue.close(self._stopping)
+        if refusal is not None:
+            session.send_queue.close(refusal)
         self._open.add(session)
         try:
             return await session.run()
@@ -49,8 +67,11 @@ class Sessions:
     def close_all(self) -> None:
         """Closes every connection, and any that opens later, because the server is stopping."""
         self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")
+        self._close_open(self._stopping)
+
+    def _close_open(self, refusal: Refusal) -> None:
         for session in self._open:
-            session.send_queue.close(self._stopping)
+            session.send_queue.close(refusal)
 
     async def _send_heartbeats(self) -> None:
         """Sends ticks to quiet games, then heartbeats to the connections that are still quiet."""

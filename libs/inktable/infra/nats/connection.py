@@ -50,7 +50,9 @@ class Connection:
     nats-py reconnects after a lost socket, but closes for good after most errors that a server sends.
     """
 
-    def __init__(self, url: str, ca_file: Path | None, servers: int, *, echo: bool, on_loss: Callable[[], None]) -> None:
+    def __init__(
+        self, url: str, ca_file: Path | None, servers: int, *, echo: bool, on_loss: Callable[[], None]
+    ) -> None:
         """`servers` is how many keep each stream. `on_loss` is called whenever messages may have been lost."""
         self.client = Client()
         self._servers = servers

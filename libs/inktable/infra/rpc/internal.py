@@ -61,6 +61,10 @@ class Upstream:
     async def is_ready(self) -> bool:
         return await self._replicas.any_serving()
 
+    @property
+    def says_not_ready(self) -> bool:
+        return self._replicas.say_not_serving
+
 
 @asynccontextmanager
 async def open_upstream(name: str, settings: Settings) -> AsyncIterator[Upstream]:

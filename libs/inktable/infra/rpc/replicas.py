@@ -63,6 +63,11 @@ class Replicas:
             await asyncio.sleep(0.01)
         return bool(self._serving())
 
+    @property
+    def say_not_serving(self) -> bool:
+        """Whether replicas can be reached, and none of them is serving."""
+        return bool(_ready(self._unchecked)) and not self._serving()
+
     def _in_turn(self) -> Iterator[grpc.aio.Channel]:
         turn, serving, connected = next(self._turn), self._serving(), _ready(self._unchecked)
         yield from _rotated(serving, turn)

@@ -1,0 +1,41 @@
+"""A gateway that loses the rest of the cluster, while its players still reach it."""
+
+import asyncio
+from urllib.parse import urlsplit
+
+from chaos.proxy import Proxy
+from inktable.bots.party import gather_party
+from inktable.client import Client, pictomania
+from tests.support.gateways import another_gateway
+from tests.support.process import Process
+from tests.support.servers import nats_server
+from tests.support.tables import pictomania_room, start_drawing
+from tests.support.waiting import eventually
+
+
+async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_path):
+    nats_url = await held(nats_server(tmp_path))
+    server = await held(Process(tmp_path, "serve", nats_url=nats_url))
+    link = await held(Proxy([nats_port := urlsplit(nats_url).port]))
+    gateway = await held(another_gateway(server, tmp_path, nats_url=nats_url.replace(f":{nats_port}", f":{link.port}")))
+    failed_probes = [0, 1]
+    http, grpc = [
+        await held(Proxy([gateway.settings[port], server.settings[port]], failed_probes.__getitem__))
+        for port in ("port", "grpc_port")
+    ]
+    urls = [f"http://127.0.0.1:{http.port}", f"grpc://127.0.0.1:{grpc.port}"]
+    party = await held(gather_party([*urls, server.url], pictomania_room(), patience_s=30))
+    game_id = await start_drawing(party)
+    callers = [await held(Client(url, party.clients[0].token, patience_s=30)) for url in urls]
+    for caller in callers:
+        await caller.view(game_id)
+
+    link.partition()
+    failed_probes.reverse()
+    moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
+    await asyncio.gather(*moves, *(caller.view(game_id) for caller in callers))
+
+    link.heal()
+    await eventually(gateway.is_ready)
+    async with Client(gateway.url, party.clients[0].token) as client, client.live(party.lives[0].room.id) as live:
+        await live.play(pictomania.guess(1, 2))
