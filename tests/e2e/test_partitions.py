@@ -33,7 +33,7 @@ async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_
     link.partition()
     failed_probes.reverse()
     moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
-    await asyncio.gather(*moves, *(caller.view(game_id) for caller in callers))
+    await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers))
 
     link.heal()
     await eventually(gateway.is_ready)

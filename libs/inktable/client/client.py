@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import time
 import uuid
 from collections.abc import AsyncIterator
 from typing import Any, Self, TypeVar
@@ -83,6 +84,7 @@ class Client:
         if getattr(asked, "request_id", None) == "":
             asked.request_id = uuid.uuid4().hex
         backoff, limit_s = Backoff(self.patience_s), SILENCE_S if isinstance(request, _URGENT) else None
+        move_at = time.monotonic() + SILENCE_S
         while True:
             try:
                 async with asyncio.timeout(limit_s):
@@ -91,6 +93,11 @@ class Client:
                 self.transport.forget_connections()
                 limit_s = None
             except Refusal as refusal:
+                # This gateway may be cut off from its cluster, and a new connection can reach another. It is tried only
+                # once, because it interrupts the client's other calls.
+                if refusal.reason == "UNAVAILABLE" and time.monotonic() > move_at:
+                    self.transport.forget_connections()
+                    move_at = float("inf")
                 await backoff.wait_or_raise(refusal)
             else:
                 if not isinstance(response, response_type):
