@@ -26,6 +26,8 @@ from inktable_launcher.programs.children import exited, spawn, stop
 _INKTABLE = [sys.executable, "-m", "inktable_cli"]
 _COMMAND_WAIT_S = 120
 _MARK_EVERY_S = 0.05
+# A backup of a server with no lull observes the games a few requests before the records.
+_GAMES_BEHIND_BY_MARKS = 5
 
 
 @dataclass
@@ -97,6 +99,7 @@ def _check_moment(backup: Backup, restored: Contents) -> Iterator[str]:
         return
     # The moment is after this mark was read. It is before the next was written, and so before the one after was read.
     earliest, *later = backup.marks[int(mark) :]
+    earliest = [backup.marks[max(0, int(mark) - _GAMES_BEHIND_BY_MARKS)][0], *earliest[1:]]
     latest = later[1] if len(later) > 1 else restored.ends
     for stream, low, end, high in zip(LOG_STREAMS, earliest, restored.ends, latest, strict=True):
         if not low <= end <= high:

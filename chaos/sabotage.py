@@ -1,8 +1,11 @@
 """Ways to break a guarantee inside a replica, to show that the checker notices."""
 
+import time
 from typing import Any
 
+from inktable.infra.nats.connection import Connection
 from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime import clock
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
@@ -33,4 +36,27 @@ def _acknowledge_before_appending() -> None:
     Logs.append = write_behind  # type: ignore[method-assign]
 
 
-SABOTAGES = {"no-sequence-check": _drop_the_sequence_check, "early-acknowledgement": _acknowledge_before_appending}
+def _trust_the_machines_clock() -> None:
+    correct = clock.correct
+
+    def by_the_machine(reference_ns: int, asked_ns: int, answered_ns: int) -> None:
+        correct(time.time_ns(), time.monotonic_ns(), time.monotonic_ns())
+
+    clock.correct = by_the_machine
+
+
+def _stay_when_cut_off() -> None:
+    from inktable_gateway.live.isolation import Isolation  # Not at the top, where every replica would load it.
+
+    async def stay(self: object) -> None:
+        pass
+
+    Connection._stay_with_quorum = Isolation.check = stay  # type: ignore[method-assign]
+
+
+SABOTAGES = {
+    "no-sequence-check": _drop_the_sequence_check,
+    "early-acknowledgement": _acknowledge_before_appending,
+    "machine-clock": _trust_the_machines_clock,
+    "no-failover": _stay_when_cut_off,
+}
