@@ -123,7 +123,7 @@ async def _break_things(scene: Scene, plan: Plan, found: Counter[str]) -> list[t
     return faults
 
 
-async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[bytes, Deck]]:
+async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[str, Deck]]:
     """Reads the store and the games' decks, with retries, because the cluster may still be electing a leader."""
     with suppress(TimeoutError, Refusal):
         async with asyncio.timeout(_RESULTS_WAIT_S):
@@ -141,7 +141,7 @@ async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[bytes, Deck]]
 
 
 def _check_games(
-    scene: Scene, contents: Contents, decks: Mapping[bytes, Deck], silences: Sequence[Span]
+    scene: Scene, contents: Contents, decks: Mapping[str, Deck], silences: Sequence[Span]
 ) -> Counter[str]:
     found: Counter[str] = Counter()
     for game_id in sorted(scene.players.records.keys() | contents.games.keys()):
