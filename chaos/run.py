@@ -140,9 +140,7 @@ async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[str, Deck]]:
             await backoff.wait_or_raise(refusal)
 
 
-def _check_games(
-    scene: Scene, contents: Contents, decks: Mapping[str, Deck], silences: Sequence[Span]
-) -> Counter[str]:
+def _check_games(scene: Scene, contents: Contents, decks: Mapping[str, Deck], silences: Sequence[Span]) -> Counter[str]:
     found: Counter[str] = Counter()
     for game_id in sorted(scene.players.records.keys() | contents.games.keys()):
         record = scene.players.records[game_id]

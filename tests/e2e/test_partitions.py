@@ -3,6 +3,7 @@
 import asyncio
 from urllib.parse import urlsplit
 
+from chaos.network import Network
 from chaos.proxy import Proxy
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
@@ -16,8 +17,15 @@ from tests.support.waiting import eventually
 async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_path):
     nats_url = await held(nats_server(tmp_path))
     server = await held(Process(tmp_path, "serve", nats_url=nats_url))
-    link = await held(Proxy([nats_port := urlsplit(nats_url).port]))
-    gateway = await held(another_gateway(server, tmp_path, nats_url=nats_url.replace(f":{nats_port}", f":{link.port}")))
+    network, nats_port = await held(Network()), urlsplit(nats_url).port
+    rules_port = next(
+        line["grpc_port"] for line in server.log_lines() if (line["event"], line.get("service")) == ("started", "rules")
+    )
+    addresses = {
+        "nats_url": nats_url.replace(f":{nats_port}", f":{await network.link('gateway', 'nats', nats_port)}"),
+        "rules_address": f"127.0.0.1:{await network.link('gateway', 'rules', rules_port)}",
+    }
+    gateway = await held(another_gateway(server, tmp_path, **addresses))
     failed_probes = [0, 1]
     http, grpc = [
         await held(Proxy([gateway.settings[port], server.settings[port]], failed_probes.__getitem__))
@@ -30,12 +38,11 @@ async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_
     for caller in callers:
         await caller.view(game_id)
 
-    link.partition()
-    failed_probes.reverse()
-    moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
-    await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers))
+    with network.partitioned(["gateway"]):
+        failed_probes.reverse()
+        moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
+        await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers))
 
-    link.heal()
     await eventually(gateway.is_ready)
     async with Client(gateway.url, party.clients[0].token) as client, client.live(party.lives[0].room.id) as live:
         await live.play(pictomania.guess(1, 2))

@@ -184,7 +184,7 @@ class Connection:
     def _note_error(self, error: Exception) -> None:
         """Logs an error unless it repeats the last one. Those of the first connection are reported by `open`."""
         if self._subscriptions and type(error) is not type(self._last_error):
-            log.warning("NATS error", cause=str(error))
+            log.warning("NATS error", cause=str(error) or type(error).__name__)
         self._last_error = error
 
 

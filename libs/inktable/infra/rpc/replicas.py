@@ -31,6 +31,8 @@ _OPTIONS = {
     "grpc.keepalive_timeout_ms": 900,
     "grpc.http2.ping_timeout_ms": 900,
     "grpc.http2.max_pings_without_data": 0,
+    # A channel without calls would otherwise pass for connected all through a partition.
+    "grpc.keepalive_permit_without_calls": 1,
     # A name is resolved again whenever a connection ends, as replicas come and go.
     "grpc.dns_min_time_between_resolutions_ms": 1_000,
 }
