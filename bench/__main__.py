@@ -16,7 +16,7 @@ from bench.peers.running import install
 from bench.recovery import recovery
 from bench.scaling import growth
 from bench.spectators import spectators
-from inktable.load.pictomania.generator import raise_open_file_limit
+from inktable.infra.runtime.open_files import raise_open_file_limit
 from inktable.load.strokes import read_chunks
 from inktable_cli.common.signals import run_until_stopped
 from tests.support.shared import SHARED

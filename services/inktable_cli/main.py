@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.open_files import raise_open_file_limit
 from inktable_cli.backup import backup, restore
 from inktable_cli.bots.command import bots
 from inktable_cli.deck import deck
@@ -53,6 +54,7 @@ def main() -> None:
     # gRPC's core would otherwise write lines of its own among the JSON logs.
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+    raise_open_file_limit()
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="inktable")

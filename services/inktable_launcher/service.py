@@ -6,12 +6,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
-from prometheus_client import start_http_server
-
 from inktable.infra.runtime.keys import with_signing_keys
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.ports import listen
 from inktable.infra.runtime.service import running
+from inktable.infra.runtime.serving.metrics_port import start_metrics_server
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_records
 
@@ -32,8 +31,7 @@ async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
 
 def serve_metrics(settings: Settings) -> None:
     if settings.metrics_port is not None:
-        listen(settings.host, settings.metrics_port, "--metrics-port").close()
-        start_http_server(settings.metrics_port, settings.host)
+        start_metrics_server(listen(settings.host, settings.metrics_port, "--metrics-port"))
 
 
 async def serve_one(name: str, settings: Settings) -> None:

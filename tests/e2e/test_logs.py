@@ -20,7 +20,7 @@ async def test_broken_http_and_clients_that_hang_up_leave_no_error_and_no_token(
     for broken in (
         b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n",
         call + b"authorization: Bearer a-players-token" + b"x" * 9_000 + b"\r\n\r\n",
-        call + b"content-encoding: gzip\r\ncontent-length: 4\r\n\r\nnope",
+        call + b"connection: close\r\ncontent-encoding: gzip\r\ncontent-length: 4\r\n\r\nnope",
     ):
         assert b" 400 " in await send(server, broken)
     for _ in range(20):

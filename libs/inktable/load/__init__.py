@@ -1,6 +1,6 @@
 """The load generator: many six-player games from one core, timed from when each message was due."""
 
-from inktable.load.pictomania.generator import Generator, raise_open_file_limit
+from inktable.load.pictomania.generator import Generator
 from inktable.load.pictomania.workloads import Drawing, Moving, Playing, Workload
 
-__all__ = ["Drawing", "Generator", "Moving", "Playing", "Workload", "raise_open_file_limit"]
+__all__ = ["Drawing", "Generator", "Moving", "Playing", "Workload"]

@@ -11,8 +11,9 @@ from pathlib import Path
 
 from inktable.bots.sketches import SketchesError
 from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.open_files import open_file_limit
 from inktable.infra.runtime.tasks import Tasks
-from inktable.load import Drawing, Generator, Moving, Playing, Workload, raise_open_file_limit
+from inktable.load import Drawing, Generator, Moving, Playing, Workload
 from inktable.load.ink import SEATS
 from inktable.load.meter import FlowSummary, Percentiles, Summary
 from inktable.load.strokes import read_chunks
@@ -65,7 +66,7 @@ def _check(options: LoadOptions) -> None:
         raise StartupError("--server must start with http:// or https://: the load goes by WebSocket")
     if not (options.key.isascii() and options.key.isprintable()):
         raise StartupError("--key is not an API key")
-    if (needed := options.games * SEATS + _SPARE_FILES) > (allowed := raise_open_file_limit()):
+    if (needed := options.games * SEATS + _SPARE_FILES) > (allowed := open_file_limit()):
         raise StartupError(f"{options.games:,} games need {needed:,} open files, and `ulimit -n` allows {allowed:,}")
 
 

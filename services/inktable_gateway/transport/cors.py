@@ -6,7 +6,7 @@ from aiohttp.typedefs import Handler
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "POST",
     "Access-Control-Allow-Headers": (
-        "authorization, content-type, connect-protocol-version, connect-timeout-ms, x-user-agent"
+        "authorization, content-type, content-encoding, connect-protocol-version, connect-timeout-ms, x-user-agent"
     ),
     "Access-Control-Max-Age": "7200",
 }
@@ -23,6 +23,7 @@ def with_cors(handle: Handler, origins: list[str]) -> Handler:
         response.headers["Vary"] = "Origin"
         if allowed:
             response.headers["Access-Control-Allow-Origin"] = allowed
+            response.headers["Access-Control-Expose-Headers"] = "retry-after"
         return response
 
     return handle_with_cors if origins else handle

@@ -10,30 +10,22 @@ from aiohttp import web
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from prometheus_client import Gauge
 
+from inktable.infra.runtime.open_files import is_out_of_files, open_file_limit
 from inktable.infra.runtime.ports import LOOPBACK, address, listen
+from inktable.infra.runtime.serving.connection_limits import (
+    STOP_GRACE_S,
+    WANTED_OPEN_FILES,
+    warn_of_dropped_connections,
+)
+from inktable.infra.runtime.serving.grpc_port import new_grpc_server
+from inktable.infra.runtime.serving.http_port import serving_http
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.tls import load_tls
-from inktable.protocol import limits
 
 log = structlog.get_logger()
 
 READY = Gauge("inktable_ready", "Whether a service can do its work.", ["service"])
-
-_GRACE_S = 3.0
-_GRPC_OPTIONS = [
-    ("grpc.so_reuseport", 0),
-    ("grpc.max_receive_message_length", limits.TRANSPORT_BYTES),
-    # An open stream keeps its seat present, so keepalives must detect a dead connection.
-    ("grpc.keepalive_time_ms", 2_000),
-    ("grpc.keepalive_timeout_ms", 5_000),
-    ("grpc.http2.ping_timeout_ms", 5_000),
-    ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
-    ("grpc.keepalive_permit_without_calls", 1),
-]
-# A caller resolves a service's name again only when a connection ends, so this is how soon a new replica gets calls.
-_INTERNAL_GRPC_OPTIONS = [("grpc.max_connection_age_ms", 20_000)]
 
 
 async def _nothing() -> None:
@@ -57,12 +49,15 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
     """Runs a service for the length of the block. On the way out, calls in progress get time to finish."""
     async with AsyncExitStack() as stack:
         stack.enter_context(structlog.contextvars.bound_contextvars(service=name))
+        # Only a gateway's connections grow with the players.
+        if name == "gateway" and (limit := open_file_limit()) < WANTED_OPEN_FILES:
+            log.warning("few open files are allowed; raise the hard limit", limit=limit, wanted=WANTED_OPEN_FILES)
         tls = load_tls(settings) if name == "gateway" else None
         http_socket = stack.enter_context(listen(settings.host, settings.port, "--port"))
         service = await stack.enter_async_context(open_service(settings))
         probes = _Probes(name, service)
 
-        server = grpc.aio.server(options=_GRPC_OPTIONS + ([] if name == "gateway" else _INTERNAL_GRPC_OPTIONS))
+        server = new_grpc_server(public=name == "gateway")
         health_pb2_grpc.add_HealthServicer_to_server(probes.grpc, server)
         service.add_to_grpc(server)
         listen(settings.host, settings.grpc_port, "--grpc-port").close()  # gRPC does not say why it cannot bind.
@@ -71,23 +66,27 @@ async def running(name: str, open_service: OpenService, settings: Settings) -> A
         if tls and settings.loopback_grpc_port:
             server.add_insecure_port(address(LOOPBACK, settings.loopback_grpc_port))
         await server.start()
-        stack.push_async_callback(server.stop, _GRACE_S)
+        stack.push_async_callback(server.stop, STOP_GRACE_S)
 
-        app = web.Application(client_max_size=limits.REQUEST_BYTES)
-        app.add_routes([web.get("/healthz", probes.healthz), web.get("/readyz", probes.readyz), *service.routes])
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=_GRACE_S)
-        await runner.setup()
-        stack.push_async_callback(runner.cleanup)
-        await web.SockSite(runner, http_socket, backlog=1024, ssl_context=tls.http if tls else None).start()
+        routes = [web.get("/healthz", probes.healthz), web.get("/readyz", probes.readyz), *service.routes]
+        await stack.enter_async_context(serving_http(http_socket, routes, tls.http if tls else None))
 
         stack.push_async_callback(service.drain)
         stack.push_async_callback(probes.stop)
-        (await stack.enter_async_context(Tasks())).every(1.0, probes.refresh)
+        tasks = await stack.enter_async_context(Tasks())
+        tasks.every(1.0, probes.refresh)
+        tasks.every(1.0, _check_open_files)
         log.info("started", port=http_socket.getsockname()[1], grpc_port=grpc_port)
         try:
             yield
         finally:
             log.info("stopping")
+
+
+async def _check_open_files() -> None:
+    """gRPC does not tell when it cannot accept a connection, so this looks for the cause."""
+    if is_out_of_files():
+        warn_of_dropped_connections()
 
 
 class _Probes:

@@ -4,10 +4,9 @@ import asyncio
 import gc
 import math
 import random
-import resource
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Self, TypeVar
 
 from inktable.infra.runtime.tasks import Tasks
@@ -52,14 +51,6 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], a
                 group.create_task(worker())
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
-
-
-def raise_open_file_limit() -> int:
-    """Raises the open-file limit of this process and its children as far as allowed, and returns the new limit."""
-    with suppress(ValueError, OSError):
-        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 class Window:
