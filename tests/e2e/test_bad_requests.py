@@ -58,7 +58,7 @@ def room_with(**settings):
         ("GameService/GetGame", {"gameId": "a" * 16}, 404, "GAME_NOT_FOUND", "game"),
         ("GameService/Play", {"requestId": "1", "gameId": "*"}, 404, "GAME_NOT_FOUND", "game"),
         ("ScoreService/ListHistory", {"pageToken": "²"}, 400, "INVALID_FIELD", "page_token"),
-        ("RoomService/Explode", {}, 404, "UNKNOWN_METHOD", "no such"),
+        ("RoomService/Explode", {}, 501, "UNKNOWN_METHOD", "no such"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -144,7 +144,7 @@ async def test_the_websocket_says_why_it_will_not_open(server, guest):
         ({"hello": {"token": "x", "roomId": room.id}}, "UNAUTHENTICATED"),
         ({"hello": {"token": member.token, "roomId": ">"}}, "ROOM_NOT_FOUND"),
         ({"hello": {"token": stranger.token, "roomId": room.id}}, "NOT_IN_ROOM"),
-        (None, "UNAUTHENTICATED"),
+        (None, "TOO_SLOW"),
     ]:
         async with open_socket(server.url) as socket:
             if first is not None:

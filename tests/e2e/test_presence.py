@@ -5,9 +5,13 @@ import time
 
 from inktable.bots.party import gather_party
 from inktable.client import no_limite, pictomania
+from inktable.protocol import grpc_client
+from inktable.protocol.methods import FOLLOW
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
+from inktable.v1.live_pb2 import FollowRequest
 from inktable.v1.table_pb2 import GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, PAUSE_CAUSE_TOO_FEW
 from tests.support.game import refused
+from tests.support.grpc_proxy import GrpcProxy
 from tests.support.proxy import Proxy
 from tests.support.tables import QUICK_AWAY, everyone, no_limite_room, pictomania_room, start_drawing
 from tests.support.waiting import eventually
@@ -46,6 +50,26 @@ async def test_a_seat_whose_socket_has_gone_dead_is_away_and_back_when_it_is_see
     await host.wait_for(lambda: away_seats(host) == [3])
     proxy.cut()
     await host.wait_for(lambda: away_seats(host) == [])
+
+
+async def test_behind_a_grpc_proxy_a_frozen_player_is_away_and_one_that_sends_no_heartbeats_is_not(server, held):
+    proxy = await held(GrpcProxy(server.grpc_address))
+    party = await held(gather_party([server.url, server.grpc_url, server.url, proxy.url], pictomania_room(QUICK_AWAY)))
+    host = party.lives[0]
+    await party.start()
+    # Like a client of release 0.1.0, seat 2 says hello and then nothing.
+    quiet = (await held(grpc_client.open_channel(proxy.address))).stream_stream(FOLLOW.path)()
+    await quiet.write(
+        FollowRequest(hello={"token": party.clients[2].token, "room_id": host.room.id}).SerializeToString()
+    )
+    await quiet.read()
+    await close_tab(party.lives[2])
+
+    proxy.freeze_requests()
+    await eventually(lambda: 3 in away_seats(host))
+    assert away_seats(host) == [3]
+    proxy.thaw()
+    await eventually(lambda: away_seats(host) == [])
 
 
 async def test_unary_calls_alone_keep_a_seat_present(party_of):

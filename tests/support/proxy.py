@@ -10,7 +10,7 @@ class Proxy:
         self.loses_answers = False
         self.loses_requests = False
         self._target, self._idle_limit_s = port, idle_limit_s
-        self._writers, self._frozen = set(), set()
+        self._writers, self._to_server, self._frozen = set(), set(), set()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
@@ -28,16 +28,22 @@ class Proxy:
         for writer in self._writers:
             writer.transport.abort()
         self._writers.clear()
+        self._to_server.clear()
 
     def freeze(self):
         """The open connections carry nothing more, as if their gateway had stopped. New ones work."""
         self._frozen |= self._writers
+
+    def freeze_requests(self):
+        """The open connections carry nothing more to the server. New ones work."""
+        self._frozen |= self._to_server
 
     async def _serve(self, from_client, to_client):
         self.connections += 1
         with suppress(OSError):
             from_server, to_server = await asyncio.open_connection("127.0.0.1", self._target)
             self._writers |= {to_client, to_server}
+            self._to_server.add(to_server)
             await asyncio.gather(
                 self._pipe(from_client, to_server, lambda: self.loses_requests, None),
                 self._pipe(from_server, to_client, lambda: self.loses_answers, self._idle_limit_s),

@@ -1,7 +1,6 @@
 import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
-import { SILENCE_MS } from "./connection.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
@@ -15,8 +14,9 @@ import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
-import { refusalOf } from "./refusal.js";
+import { type Refusal, refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
+import { SILENCE_MS } from "./silence.js";
 
 const CALL_TIMEOUT_MS = 15_000;
 // These calls are quick and players wait for them, so a silence is taken for a frozen gateway and retried early.
@@ -26,8 +26,10 @@ const UPLOAD_PART_BYTES = 128 * 1024;
 export interface ClientOptions {
   /** The token from an earlier `signIn`, to be the same player again. */
   token?: string;
-  /** How long a call is sent again while the server is unavailable. 60 s by default. */
+  /** How long a call is sent again while the server is unavailable or asks for a wait. 60 s by default. */
   patienceMs?: number;
+  /** Picks the refusals that a call throws at once instead of waiting them out, such as those to show to a person. */
+  throwAtOnce?: (refusal: Refusal) => boolean;
 }
 
 type Calls<S extends DescService> = {
@@ -53,11 +55,13 @@ export class Client {
   readonly patienceMs: number;
   token: string;
   private readonly transport: Transport;
+  private readonly throwAtOnce: ClientOptions["throwAtOnce"];
 
   constructor(url: string, options: ClientOptions = {}) {
     this.url = url.replace(/\/$/, "");
     this.token = options.token ?? "";
     this.patienceMs = options.patienceMs ?? 60_000;
+    this.throwAtOnce = options.throwAtOnce;
     this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
   }
 
@@ -145,7 +149,9 @@ export class Client {
         const headers = { authorization: `Bearer ${this.token}` };
         return (await this.transport.unary(method, undefined, limitMs, headers, message)).message;
       } catch (failure) {
-        await backoff.waitOrThrow(refusalOf(failure));
+        const refusal = refusalOf(failure);
+        if (this.throwAtOnce?.(refusal)) throw refusal;
+        await backoff.waitOrThrow(refusal);
       }
     }
   }

@@ -8,11 +8,13 @@ import {
 } from "./gen/inktable/v1/live_pb.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { Backoff, retryAfterMs, shouldRetry } from "./retry.js";
+import { SilenceLimit } from "./silence.js";
 
 const REQUEST_BYTES = 256 * 1024;
-export const SILENCE_MS = 2500;
-// A socket gets longer than `SILENCE_MS` to open, because handshakes on a slow network take time.
-const OPENING_MS = 8000;
+// A socket gets this much longer for its first message, because handshakes on a slow network take time.
+const HANDSHAKE_MS = 5500;
+// A socket can go on bringing messages while it carries none to the server, so a request has a limit of its own.
+const ANSWER_MS = 10_000;
 
 export type Outgoing = NonNullable<MessageInitShape<typeof FollowRequestSchema>["kind"]>;
 
@@ -26,6 +28,8 @@ export interface Listener {
 
 interface PendingRequest {
   request: Outgoing;
+  /** When it was last sent. */
+  sentAt: number;
   resolve(answer: Answer): void;
   reject(refusal: Refusal): void;
 }
@@ -41,6 +45,7 @@ export class Connection {
   private socket: WebSocket | undefined;
   private dropSocket: (() => void) | undefined;
   private ended: Refusal | undefined;
+  private readonly silence = new SilenceLimit();
   private readonly pending = new Map<string, PendingRequest>();
 
   constructor(
@@ -69,7 +74,7 @@ export class Connection {
     const backoff = new Backoff(this.retryForMs);
     while (!this.ended) {
       const { kind } = await new Promise<Answer>((resolve, reject) => {
-        this.pending.set(requestId, { request, resolve, reject });
+        this.pending.set(requestId, { request, sentAt: performance.now(), resolve, reject });
         this.send(request);
       });
       if (kind.case !== "error") return kind;
@@ -104,7 +109,11 @@ export class Connection {
         socket.close();
         resolve(refusal.reason === "TOO_SLOW" ? unavailable() : refusal);
       };
-      let silence = setTimeout(drop, OPENING_MS);
+      const dropSilent = () => {
+        this.silence.noteExceeded();
+        drop();
+      };
+      let silence = setTimeout(dropSilent, HANDSHAKE_MS + this.silence.ms);
       this.dropSocket = drop;
       socket.binaryType = "arraybuffer";
       socket.onerror = () => {}; // Every error is followed by a close, which is handled.
@@ -112,13 +121,20 @@ export class Connection {
       socket.onopen = () => this.send(this.hello, socket);
       socket.onmessage = (event) => {
         clearTimeout(silence);
-        silence = setTimeout(drop, SILENCE_MS);
+        this.silence.noteMessage();
+        silence = setTimeout(dropSilent, this.silence.ms);
         const message = fromBinary(FollowResponseSchema, new Uint8Array(event.data));
         if (message.kind.case === "closing") return drop(new Refusal(message.kind.value));
-        if (this.socket && (message.kind.case === "heartbeat" || message.kind.case === "game")) backoff.reset();
+        if (this.socket && ["heartbeat", "game", "answer"].includes(message.kind.case ?? "")) backoff.reset();
         this.handle(socket, message);
+        if (this.socket && this.isAnswerOverdue()) drop();
       };
     });
+  }
+
+  private isAnswerOverdue(): boolean {
+    const [oldest] = this.pending.values();
+    return oldest !== undefined && performance.now() - oldest.sentAt >= ANSWER_MS;
   }
 
   private handle(socket: WebSocket, message: FollowResponse): void {
@@ -136,7 +152,10 @@ export class Connection {
     }
     if (message.kind.case === "welcome") {
       this.socket = socket;
-      for (const { request } of this.pending.values()) this.send(request);
+      for (const pending of this.pending.values()) {
+        pending.sentAt = performance.now();
+        this.send(pending.request);
+      }
     }
     this.listener.receive(message);
   }

@@ -1,6 +1,6 @@
 import type { Event } from "./gen/inktable/v1/game_pb.js";
 import { Refusal, refusalOf } from "./refusal.js";
-import { Backoff, retryAfterMs } from "./retry.js";
+import { Backoff } from "./retry.js";
 
 // At most this many updates are queued behind a backfill. Later ones merge into one range, which is backfilled too.
 export const HELD_UPDATES = 256;
@@ -19,11 +19,6 @@ interface Listener {
   lost(refusal: Refusal, range: VersionRange): void;
   /** Called after each range, whether it was delivered or lost. */
   rangeDone(): void;
-}
-
-/** No caller is waiting for a backfill's result, so it waits out a rate limit of any length. */
-function maySucceedLater(refusal: Refusal): boolean {
-  return refusal.isRetryable || retryAfterMs(refusal) !== undefined;
 }
 
 /** Delivers events once and in order. It backfills those that the live channel missed, and later ones wait for that. */
@@ -71,7 +66,7 @@ export class EventQueue {
 
   /** Resolves with the events, or with the refusal that ended the tries. */
   private async backfill({ gameId, afterVersion }: VersionRange): Promise<Event[] | Refusal> {
-    const backoff = new Backoff(this.retryForMs, this.retrying.signal, maySucceedLater);
+    const backoff = new Backoff(this.retryForMs, this.retrying.signal);
     try {
       for (;;) {
         try {

@@ -1,17 +1,19 @@
 import type { Refusal } from "./refusal.js";
 
 const FIRST_WAIT_MS = 50;
-const MAX_WAIT_MS = 1000;
-// A refusal that asks for a longer wait than this is thrown to the caller instead of being retried.
-const MAX_HINT_MS = 5000;
+// Waits stay short through a failover. In a longer outage they grow to a tenth of its length, so that the clients of
+// a struggling server do not keep it down.
+const FAILOVER_WAIT_MS = 1000;
+const MAX_WAIT_MS = 5000;
+const ACCEPTED_LATER = ["RATE_LIMITED", "OVERLOADED", "STORAGE_FULL"];
 
-/** How long to wait, if the server asked for that. OVERLOADED is left out, so that a person hears of it at once. */
+/** How long to wait, if the server asked for that. */
 export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & { reason: string }): number | undefined {
-  return reason === "RATE_LIMITED" || reason === "STORAGE_FULL" ? Number(metadata.retry_after_ms) || 0 : undefined;
+  return ACCEPTED_LATER.includes(reason) ? Number(metadata.retry_after_ms) || 0 : undefined;
 }
 
 export function shouldRetry(refusal: Refusal): boolean {
-  return refusal.isRetryable || (retryAfterMs(refusal) ?? Number.POSITIVE_INFINITY) <= MAX_HINT_MS;
+  return refusal.isRetryable || retryAfterMs(refusal) !== undefined;
 }
 
 /** Exponential backoff with jitter. It gives up `limitMs` after the first failure, or when the signal aborts. */
@@ -22,7 +24,6 @@ export class Backoff {
   constructor(
     private readonly limitMs: number,
     private readonly signal?: AbortSignal,
-    private readonly mayRetry = shouldRetry,
   ) {}
 
   reset(): void {
@@ -33,11 +34,12 @@ export class Backoff {
   /** Waits before the next try, or throws the refusal if there should be none. */
   async waitOrThrow(refusal: Refusal): Promise<void> {
     this.failingSince ??= performance.now();
+    const failingMs = performance.now() - this.failingSince;
     const hintMs = retryAfterMs(refusal) ?? 0;
-    if (!this.mayRetry(refusal) || performance.now() + hintMs - this.failingSince >= this.limitMs) throw refusal;
+    if (!shouldRetry(refusal) || failingMs + hintMs >= this.limitMs) throw refusal;
     await sleep(hintMs + this.waitMs * (0.5 + Math.random() / 2), this.signal);
     if (this.signal?.aborted) throw refusal;
-    this.waitMs = Math.min(this.waitMs * 2, MAX_WAIT_MS);
+    this.waitMs = Math.min(this.waitMs * 2, Math.max(FAILOVER_WAIT_MS, failingMs / 10), MAX_WAIT_MS);
   }
 }
 

@@ -39,7 +39,7 @@ test("a backfill is retried through a long outage, while the view goes on and la
   expect(heard).toEqual([]);
 
   server.refusal = undefined;
-  await server.idle(2000);
+  await server.idle(5000);
   expect(heard).toEqual([2, 3, 4]);
 });
 

@@ -67,7 +67,7 @@ export class Socket {
   accept(update: Update): this {
     this.onopen?.();
     this.push({ case: "welcome", value: { playerId: "ana", penEpoch: BigInt(server.sockets.length) } });
-    this.push({ case: "room", value: { id: "room", version: 7 } });
+    this.push({ case: "room", value: { id: "room", version: 7, gameId: update.gameId ?? GAME } });
     this.update({ afterVersion: update.version, ...update }, [{ name: "Ana" }]);
     return this;
   }

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import math
 import time
 import uuid
 from collections.abc import AsyncIterator
@@ -12,10 +13,10 @@ from weakref import WeakSet
 from google.protobuf.message import Message
 
 from inktable.client.backoff import Backoff
-from inktable.client.connection import SILENCE_S
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
+from inktable.client.silence import SILENCE_S
 from inktable.client.tournament import TournamentCalls
 from inktable.client.transport import Transport
 from inktable.protocol import limits
@@ -33,6 +34,7 @@ from inktable.v1.tournament_state_pb2 import TournamentSettings
 
 M = TypeVar("M", bound=Message)
 
+_PATIENCE_S = 60.0
 _ASK_FOR_TICKET_EVERY_S = 0.5
 # Other players wait on these calls, and the server answers them quickly. If one is slow, its connection probably leads
 # to a frozen gateway, so it is retried on a new connection.
@@ -49,15 +51,17 @@ class Client:
     """One player's client. Use it in `async with`.
 
     An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC. Any call may raise `Refusal`. While
-    the server is unavailable a call is retried, for up to `patience_s`.
+    the server is unavailable a call is retried, for up to `patience_s`, and a live channel reconnects for as long. By
+    default a call is retried for 60 s, and a channel that has once been open reconnects for ever.
     """
 
-    def __init__(self, url: str, token: str = "", *, patience_s: float = 60.0) -> None:
+    def __init__(self, url: str, token: str = "", *, patience_s: float | None = None) -> None:
         check_url(url)
         parts = urlsplit(url)
         over_grpc, secure = parts.scheme.startswith("grpc"), parts.scheme.endswith("s")
         self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
-        self.patience_s = patience_s
+        self.patience_s = _PATIENCE_S if patience_s is None else patience_s
+        self._reconnect_for_s = math.inf if patience_s is None else patience_s
         self._token = token
         self._live_channels: WeakSet[Live] = WeakSet()
 
@@ -238,6 +242,6 @@ class Client:
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
-        live = Live(self, room_id, on_event)
+        live = Live(self, room_id, on_event, self._reconnect_for_s)
         self._live_channels.add(live)
         return live

@@ -6,14 +6,12 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from inktable.client.backoff import Backoff
-from inktable.client.transport import Channel, Transport
+from inktable.client.silence import SilenceLimit
+from inktable.client.transport import Channel, Transport, answer_wait_s
 from inktable.protocol import limits
 from inktable.protocol.codecs import too_large
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello
-
-# A connection that stays silent for this long is taken for dead, and replaced.
-SILENCE_S = 2.5
 
 
 class Connection:
@@ -23,9 +21,16 @@ class Connection:
         hello: Hello,
         receive: Callable[[FollowResponse], Awaitable[None]],
         patience_s: float,
+        reconnect_for_s: float,
     ) -> None:
+        """`patience_s` limits the tries of a request and of the first connection, and `reconnect_for_s` later ones."""
         self._transport, self._hello, self._receive, self._patience_s = transport, hello, receive, patience_s
+        self._reconnect_for_s = reconnect_for_s
+        self._silence = SilenceLimit()
         self._channel: Channel | None = None
+        self._writes: set[asyncio.Task[None]] = set()
+        # Ends the current connection when it expires.
+        self._stalled = asyncio.timeout(None)
         self._unanswered: dict[str, tuple[FollowRequest, asyncio.Future[Answer]]] = {}
         self.failure: BaseException | None = None
 
@@ -57,12 +62,17 @@ class Connection:
             with suppress(Refusal):
                 await channel.send(request)
 
-        if self._channel is not None:
-            # A caller who gives up must not leave half a message written.
-            await asyncio.shield(write(self._channel))
+        if (channel := self._channel) is not None:
+            # The write has a task of its own, because a caller who gives up must not leave half a message written.
+            writing = asyncio.create_task(write(channel))
+            self._writes.add(writing)
+            writing.add_done_callback(self._writes.discard)
+            await asyncio.wait([writing], timeout=answer_wait_s(request))
+            if not writing.done():
+                self._replace(channel)
 
     async def ask(self, request: FollowRequest) -> Answer:
-        """Sends a move or a chat message under a new request id, as often as it takes to get an answer."""
+        """Sends a move or a chat message under a new request id, until it is answered or `patience_s` has passed."""
         request_id = uuid.uuid4().hex
         (request.play if request.HasField("play") else request.chat).request_id = request_id
         if request.ByteSize() > limits.REQUEST_BYTES:
@@ -73,33 +83,62 @@ class Connection:
             while self.failure is None:
                 future: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
                 self._unanswered[request_id] = request, future
-                await self.send(request)
-                if not (answer := await future).HasField("error"):
+                channel = self._channel
+                try:
+                    async with asyncio.timeout(answer_wait_s(request)):
+                        await self.send(request)
+                        answer = await future
+                except TimeoutError:
+                    future.cancel()
+                    # A channel can go on bringing messages while it carries none to the server.
+                    self._replace(channel)
+                    await backoff.wait_or_raise(unavailable("The server"))
+                    continue
+                if not answer.HasField("error"):
                     return answer
                 await backoff.wait_or_raise(Refusal.from_error(answer.error))
             raise self.failure
         finally:
             self._unanswered.pop(request_id, None)
 
+    def _replace(self, stalled: Channel | None) -> None:
+        if stalled is not None and stalled is self._channel:
+            self._channel = None
+            self._stalled.reschedule(0)
+
     async def _follow(self, backoff: Backoff) -> None:
-        loop = asyncio.get_running_loop()
         try:
-            async with asyncio.timeout(SILENCE_S) as silence, self._transport.open_channel() as channel:
-                await channel.send(FollowRequest(hello=self._hello))
-                while True:
-                    silence.reschedule(loop.time() + SILENCE_S)
-                    message = await channel.receive()
-                    if message.HasField("closing"):
-                        raise Refusal.from_error(message.closing)
-                    silence.reschedule(None)
-                    await self._handle(channel, message)
-                    if self._channel is not None and message.WhichOneof("kind") in ("heartbeat", "game"):
-                        backoff.reset()
+            async with (
+                asyncio.timeout(None) as self._stalled,
+                asyncio.timeout(self._silence.seconds) as silence,
+                self._transport.open_channel() as channel,
+            ):
+                try:
+                    await channel.send(FollowRequest(hello=self._hello))
+                    await self._read(channel, silence, backoff)
+                finally:
+                    self._channel = None
+                    for writing in self._writes:
+                        writing.cancel()
         except TimeoutError:
+            self._silence.note_exceeded()
             self._transport.forget_connections()
             raise unavailable("The server") from None
-        finally:
-            self._channel = None
+
+    async def _read(self, channel: Channel, silence: asyncio.Timeout, backoff: Backoff) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            silence.reschedule(loop.time() + self._silence.seconds)
+            message = await channel.receive()
+            if message.HasField("closing"):
+                raise Refusal.from_error(message.closing)
+            silence.reschedule(None)
+            self._silence.note_message()
+            await self._handle(channel, message)
+            if self._channel is not None:
+                backoff.limit_s = self._reconnect_for_s
+                if message.WhichOneof("kind") in ("heartbeat", "game", "answer"):
+                    backoff.reset()
 
     async def _handle(self, channel: Channel, message: FollowResponse) -> None:
         if message.HasField("answer"):

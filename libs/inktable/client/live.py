@@ -1,16 +1,19 @@
 """A room and its game as they happen."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import suppress
 from typing import Self
 
 from inktable.client.caller import Caller
 from inktable.client.connection import Connection
 from inktable.client.pen import Pen, Point, stroke_chunks
+from inktable.client.transport import CALL_TIMEOUT_S
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.chat_pb2 import ChatMessage, SendChatRequest
 from inktable.v1.game_pb2 import Event, Move, PlayRequest, PlayResponse, View
 from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool
@@ -30,7 +33,9 @@ class Live:
     The attributes stay current through any number of reconnections. `view` is empty before the first game.
     """
 
-    def __init__(self, client: Caller, room_id: str, on_event: OnEvent | None) -> None:
+    def __init__(
+        self, client: Caller, room_id: str, on_event: OnEvent | None, reconnect_for_s: float = math.inf
+    ) -> None:
         self.player_id = ""
         self.room = Room()
         self.view = View()
@@ -42,7 +47,7 @@ class Live:
         self.ink: list[InkChunk] = []
         self._client, self._on_event = client, on_event
         self._hello = Hello(token=client.token, room_id=room_id)
-        self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s)
+        self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s)
         self._pen = Pen(self._connection)
         self._clock, self._clock_read_at = ClockReading(), 0.0
         self._changed = asyncio.Event()
@@ -51,7 +56,7 @@ class Live:
         self._running = asyncio.create_task(self._connection.run())
         self._running.add_done_callback(lambda _: self._wake())
         try:
-            await self.wait_for(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
+            await self._wait_for_server(lambda: bool(self.room.id) and self.view.game_id == self.room.game_id)
         except BaseException:
             await self.__aexit__()
             raise
@@ -110,14 +115,16 @@ class Live:
     async def play(self, move: Move, seen: View | None = None) -> PlayResponse:
         """Makes a move exactly once, in the game and round of `seen`, by default the current view.
 
-        When it returns, `view` shows the move.
+        When it returns, `view` shows the move, unless the server has since been away for the client's `patience_s`.
         """
         seen = seen or self.view
         request = PlayRequest(game_id=seen.game_id, move=move)
         if not move.round and not move.HasField("table"):
             request.move.round = seen.public.table.round
         response = (await self._connection.ask(FollowRequest(play=request))).play
-        await self.wait_for(lambda: self.view.game_id != request.game_id or self.view.version >= response.version)
+        with suppress(TimeoutError):  # The move was made, so its caller must not be told to make it again.
+            async with asyncio.timeout(self._longest_wait_s):
+                await self.wait_for(lambda: self.view.game_id != seen.game_id or self.view.version >= response.version)
         return response
 
     async def try_play(self, move: Move, seen: View | None = None) -> PlayResponse | None:
@@ -154,11 +161,32 @@ class Live:
         await self._pen.add([InkChunk(canvas_id=canvas_id, clear=InkChunk.Clear())])
 
     async def ink_stored(self) -> None:
-        """Waits until all of your ink is stored. Raises the refusal if any was lost since the last call."""
-        await self.wait_for(lambda: self._pen.is_stored)
+        """Waits until all of your ink is stored. Raises the refusal if any was lost since the last call.
+
+        Raises UNAVAILABLE if the server is away for the client's `patience_s`. The ink is still sent when it is back.
+        """
+
+        def is_paused() -> bool:
+            return self.is_connected and self.view.public.table.status == GAME_STATUS_PAUSED
+
+        # Ink that a pause refused waits for the game to resume, however long that takes.
+        while not self._pen.is_stored:
+            await self.wait_for(lambda: self._pen.is_stored or not is_paused())
+            await self._wait_for_server(lambda: self._pen.is_stored or is_paused())
         refusal, self._pen.refusal = self._pen.refusal, None
         if isinstance(refusal, Refusal):
             raise refusal
+
+    @property
+    def _longest_wait_s(self) -> float:
+        return CALL_TIMEOUT_S + self._client.patience_s
+
+    async def _wait_for_server(self, condition: Callable[[], object]) -> None:
+        try:
+            async with asyncio.timeout(self._longest_wait_s):
+                await self.wait_for(condition)
+        except TimeoutError:
+            raise unavailable("The server") from None
 
     def _wake(self) -> None:
         self._changed.set()

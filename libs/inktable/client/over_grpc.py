@@ -1,30 +1,47 @@
 """The SDK's transport over native gRPC."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 import grpc
 from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
-from inktable.client.transport import CALL_TIMEOUT_S
+from inktable.client.transport import answer_wait_s
 from inktable.protocol import grpc_client
 from inktable.protocol.methods import FOLLOW
-from inktable.protocol.refusal import unavailable
-from inktable.v1.live_pb2 import FollowRequest, FollowResponse
+from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Heartbeat
+
+_HEARTBEAT = FollowRequest(heartbeat=Heartbeat())
+_HEARTBEAT_AFTER_S = 1.0
 
 
 class StreamChannel:
     def __init__(self, stream: Any) -> None:
         self._stream = stream
         self._one_write_at_a_time = asyncio.Lock()
+        self._has_sent = asyncio.Event()
+        self._sent_at = 0.0
+
+    async def send_heartbeats(self) -> None:
+        """Sends a heartbeat after the hello, and then in each lull. Unlike a ping, no proxy sends one for us."""
+        await self._has_sent.wait()
+        with suppress(Refusal):
+            while True:
+                await self.send(_HEARTBEAT)
+                while (wait_s := self._sent_at + _HEARTBEAT_AFTER_S - time.monotonic()) > 0:  # noqa: ASYNC110
+                    await asyncio.sleep(wait_s + 0.01)  # A timer can fire a little early.
 
     async def send(self, request: FollowRequest) -> None:
         try:
             async with self._one_write_at_a_time:
                 await self._stream.write(request.SerializeToString())
+            self._sent_at = time.monotonic()
+            self._has_sent.set()
         except (grpc.aio.AioRpcError, asyncio.InvalidStateError) as error:
             raise unavailable("The server") from error
         except asyncio.CancelledError:
@@ -48,17 +65,27 @@ class GrpcTransport:
         self._channels = Renewable(lambda: grpc_client.open_channel(address, secure=secure), lambda old: old.close())
 
     async def call(self, request: Message, token: str) -> Message:
-        metadata = [("authorization", f"Bearer {token}")]
-        async with self._channels.use_until_renewed() as channel:
-            return await grpc_client.call(channel, "The server", request, metadata, CALL_TIMEOUT_S)
+        metadata, wait_s = [("authorization", f"Bearer {token}")], answer_wait_s(request)
+        started_at = time.monotonic()
+        try:
+            async with self._channels.use_until_renewed() as channel:
+                return await grpc_client.call(channel, "The server", request, metadata, wait_s)
+        except Refusal:
+            # gRPC would send the next try on the same silent connection.
+            if time.monotonic() - started_at >= wait_s:
+                self.forget_connections()
+            raise
 
     @asynccontextmanager
     async def open_channel(self) -> AsyncIterator[StreamChannel]:
         async with self._channels.use() as channel:
             stream: Any = channel.stream_stream(FOLLOW.path)()
+            opened = StreamChannel(stream)
+            beating = asyncio.create_task(opened.send_heartbeats())
             try:
-                yield StreamChannel(stream)
+                yield opened
             finally:
+                beating.cancel()
                 stream.cancel()
 
     def forget_connections(self) -> None:

@@ -1,19 +1,21 @@
 """The SDK's transport over HTTP: Connect calls and the WebSocket, both in binary."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import aiohttp
 from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
-from inktable.client.transport import CALL_TIMEOUT_S
+from inktable.client.transport import answer_wait_s
 from inktable.protocol.methods import method_of
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.protocol.status import from_connect_error
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 _BINARY = "application/proto"
+_CLOSE_WAIT_S = 0.2
 
 
 @contextmanager
@@ -41,7 +43,8 @@ class WebSocketChannel:
 
 
 def _new_session() -> aiohttp.ClientSession:
-    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=CALL_TIMEOUT_S))
+    # Each call and each channel sets its own time limit.
+    return aiohttp.ClientSession(timeout=aiohttp.ClientTimeout())
 
 
 class HttpTransport:
@@ -50,11 +53,17 @@ class HttpTransport:
         self._sessions = Renewable(_new_session, aiohttp.ClientSession.close)
 
     async def call(self, request: Message, token: str) -> Message:
-        method = method_of(type(request))
-        headers = {"content-type": _BINARY, "connect-protocol-version": "1", "authorization": f"Bearer {token}"}
+        method, wait_s = method_of(type(request)), answer_wait_s(request)
+        headers = {
+            "content-type": _BINARY,
+            "connect-protocol-version": "1",
+            "connect-timeout-ms": str(round(wait_s * 1000)),
+            "authorization": f"Bearer {token}",
+        }
         with _network_errors_as_unavailable():
             async with (
                 self._sessions.use_until_renewed() as session,
+                asyncio.timeout(wait_s),
                 session.post(self._url + method.path, data=request.SerializeToString(), headers=headers) as reply,
             ):
                 body = await reply.read()
@@ -62,7 +71,7 @@ class HttpTransport:
             return method.response_type.FromString(body)
         if refusal := from_connect_error(body):
             raise refusal
-        if reply.status in (429, 502, 503, 504):
+        if reply.status in (408, 429, 502, 503, 504):
             raise unavailable("The server")
         raise Refusal("UNKNOWN_METHOD", f"{self._url} is not an Inktable server: it answered HTTP {reply.status}.")
 
@@ -70,11 +79,14 @@ class HttpTransport:
     async def open_channel(self) -> AsyncIterator[WebSocketChannel]:
         async with self._sessions.use() as session:
             with _network_errors_as_unavailable():
-                socket = await session.ws_connect(f"{self._url}/live", timeout=aiohttp.ClientWSTimeout(ws_close=0.2))
+                socket = await session.ws_connect(f"{self._url}/live")
             try:
                 yield WebSocketChannel(socket)
             finally:
-                await socket.close()
+                # aiohttp's own limit does not cover writing the closing frame, which a full buffer holds up.
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_CLOSE_WAIT_S):
+                        await socket.close()
 
     def forget_connections(self) -> None:
         self._sessions.renew()

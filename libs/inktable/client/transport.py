@@ -8,6 +8,13 @@ from google.protobuf.message import Message
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 CALL_TIMEOUT_S = 10.0
+# The slowest upload that the server waits for.
+_SLOWEST_BYTES_PER_S = 2 * 1024
+
+
+def answer_wait_s(request: Message) -> float:
+    """How long one try of a request may take. A large one gets the time to cross a slow network."""
+    return CALL_TIMEOUT_S + request.ByteSize() / _SLOWEST_BYTES_PER_S
 
 
 class Channel(Protocol):

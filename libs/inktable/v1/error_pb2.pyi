@@ -47,7 +47,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_TOO_FAST: _Reason.ValueType  # 10
     """No Limite: guesses too close together, or none left this round."""
     REASON_TOO_SLOW: _Reason.ValueType  # 11
-    """The client stopped reading the live channel, so it was closed. Connect again."""
+    """The live channel was closed: the client stopped reading, or its `hello` or heartbeats did not come. Connect again."""
     REASON_TOKEN_REVOKED: _Reason.ValueType  # 12
     """The token was revoked, or a newer one was issued in its place."""
     REASON_PRIVATE: _Reason.ValueType  # 13
@@ -184,7 +184,7 @@ REASON_INTERNAL: Reason.ValueType  # 9
 REASON_TOO_FAST: Reason.ValueType  # 10
 """No Limite: guesses too close together, or none left this round."""
 REASON_TOO_SLOW: Reason.ValueType  # 11
-"""The client stopped reading the live channel, so it was closed. Connect again."""
+"""The live channel was closed: the client stopped reading, or its `hello` or heartbeats did not come. Connect again."""
 REASON_TOKEN_REVOKED: Reason.ValueType  # 12
 """The token was revoked, or a newer one was issued in its place."""
 REASON_PRIVATE: Reason.ValueType  # 13

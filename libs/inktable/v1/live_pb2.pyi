@@ -35,6 +35,7 @@ class FollowRequest(_message.Message):
     PLAY_FIELD_NUMBER: _builtins.int
     INK_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
+    HEARTBEAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def hello(self) -> Global___Hello: ...
     @_builtins.property
@@ -49,6 +50,12 @@ class FollowRequest(_message.Message):
     def chat(self) -> _chat_pb2.SendChatRequest:
         """Gets an `answer`."""
 
+    @_builtins.property
+    def heartbeat(self) -> Global___Heartbeat:
+        """Shows that you are still there, which a proxy cannot fake. Over gRPC, send one after `hello`, and then whenever
+        you have sent nothing for a second. From the first on, silence counts as being gone. A WebSocket needs none.
+        """
+
     def __init__(
         self,
         *,
@@ -56,12 +63,13 @@ class FollowRequest(_message.Message):
         play: _game_pb2.PlayRequest | None = ...,
         ink: _ink_pb2.SendInkRequest | None = ...,
         chat: _chat_pb2.SendChatRequest | None = ...,
+        heartbeat: Global___Heartbeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -54,7 +54,8 @@ class LiveServiceServicer:
         that is all there is to resuming. Then send again the moves that got no `answer`, with the same request ids, and
         the ink that was not `ink_stored`.
 
-        An open channel keeps your seat from being away. Before closing it, the server sends `closing`.
+        An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
+        sends `closing`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,8 @@ class LiveServiceStub:
     that is all there is to resuming. Then send again the moves that got no `answer`, with the same request ids, and
     the ink that was not `ink_stored`.
 
-    An open channel keeps your seat from being away. Before closing it, the server sends `closing`.
+    An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
+    sends `closing`.
     """
 
 @_typing.type_check_only
@@ -57,7 +58,8 @@ class LiveServiceAsyncStub(LiveServiceStub):
     that is all there is to resuming. Then send again the moves that got no `answer`, with the same request ids, and
     the ink that was not `ink_stored`.
 
-    An open channel keeps your seat from being away. Before closing it, the server sends `closing`.
+    An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
+    sends `closing`.
     """
 
 class LiveServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -76,7 +78,8 @@ class LiveServiceServicer(metaclass=_abc_1.ABCMeta):
         that is all there is to resuming. Then send again the moves that got no `answer`, with the same request ids, and
         the ink that was not `ink_stored`.
 
-        An open channel keeps your seat from being away. Before closing it, the server sends `closing`.
+        An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
+        sends `closing`.
         """
 
 def add_LiveServiceServicer_to_server(servicer: LiveServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

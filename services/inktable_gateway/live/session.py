@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -33,6 +32,8 @@ from inktable_gateway.live.send_queue import Sender, SendQueue, outgoing
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
+# A client that has been silent for longer than this is not reported as present.
+HEARD_WITHIN_S = 2.5
 
 
 class Link(Sender, Protocol):
@@ -132,11 +133,14 @@ class Session:
                 feed.remove(listener)
 
     async def _hello(self) -> Hello:
-        with suppress(TimeoutError):
+        try:
             first = await asyncio.wait_for(self._link.receive(), limits.HELLO_WAIT_S)
-            if first.HasField("hello"):
-                return first.hello
-        raise Refusal("UNAUTHENTICATED", f"Send `hello` first, within {limits.HELLO_WAIT_S:g} seconds.")
+        except TimeoutError:
+            # A stalled network or a busy server can be the cause, so the reason is one after which clients reconnect.
+            raise Refusal("TOO_SLOW", f"Send `hello` within {limits.HELLO_WAIT_S:g} seconds. Connect again.") from None
+        if not first.HasField("hello"):
+            raise Refusal("UNAUTHENTICATED", "Send `hello` first.")
+        return first.hello
 
     def _on_room(self, room: Room) -> None:
         if room.game_id != self._game_id:
@@ -182,8 +186,10 @@ class Session:
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
             case "play" | "chat":
                 self._requests.spawn(self._answer(kind, getattr(request, kind)))
+            case "heartbeat":
+                pass  # The link has noted that the client is alive.
             case _:
-                self._refuse("", invalid("kind", "be play, ink or chat once the channel is open"))
+                self._refuse("", invalid("kind", "be play, ink, chat or heartbeat once the channel is open"))
 
     async def _answer(self, kind: str, request: PlayRequest | SendChatRequest) -> None:
         try:

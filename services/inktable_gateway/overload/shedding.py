@@ -25,8 +25,8 @@ SHEDDING = Gauge("inktable_shedding", "Whether this gateway refuses newcomers be
 _SAMPLE_EVERY_S = 0.25
 # A game is in play if it has changed or had ink within this time.
 _IN_PLAY_S = 2.0
-# Once the core has been busy for longer than a burst takes, callers are told to wait so long that the SDKs raise the
-# refusal. Late moves alone may be an outage, which they should sit out.
+# Once the core has been busy for longer than a burst takes, callers are told to wait longer, so that their tries
+# add less to its load. Late moves alone may be an outage, which is soon over.
 _BURST_S, _LONG_RETRY_MS = 3.0, 10_000
 
 

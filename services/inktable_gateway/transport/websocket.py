@@ -11,11 +11,11 @@ from inktable.protocol.codecs import decode_binary, decode_json
 from inktable.v1.live_pb2 import FollowRequest
 from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.live.send_queue import Outgoing
+from inktable_gateway.live.session import HEARD_WITHIN_S
 from inktable_gateway.live.sessions import Sessions
 
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
-_HEARD_WITHIN_S = 2.5
 # A frame is written directly while the socket's buffer holds at most 64 KiB, because waking a task for each viewer
 # costs more than the write. Beyond that it waits in the send queue, which enforces the limits.
 _BUFFERED_BYTES = 64 * 1024
@@ -29,7 +29,7 @@ class WebSocketLink:
         self._heard_at = self._pinged_at = time.monotonic()
 
     def is_alive(self) -> bool:
-        return time.monotonic() - self._heard_at < _HEARD_WITHIN_S
+        return time.monotonic() - self._heard_at < HEARD_WITHIN_S
 
     async def receive(self) -> FollowRequest:
         while True:

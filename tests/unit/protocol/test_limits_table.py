@@ -7,6 +7,7 @@ import pytest
 from inktable.formats.decks import text
 from inktable.formats.sheets import package, rows, workbook
 from inktable.formats.wordlists import parsed
+from inktable.infra.runtime.serving import connection_limits
 from inktable.infra.runtime.settings import Settings
 from inktable.protocol import limits
 from inktable_cli.tournament import organizing
@@ -15,7 +16,7 @@ from inktable_lobby.rooms import bots
 from inktable_scoring.webhooks import limits as webhooks
 from tests.support.examples import ROOT
 
-HOMES = (limits, queue, parsed, text, rows, workbook, package, webhooks, bots, organizing)
+HOMES = (limits, connection_limits, queue, parsed, text, rows, workbook, package, webhooks, bots, organizing)
 UNITS = {"KiB": 1024, "MiB": 1024**2, "minutes": 60, "hours": 3600, "days": 86_400}
 
 _table = (ROOT / "docs/integrate/limits.md").read_text().partition("## The table")[2].partition("\n## ")[0]

@@ -139,7 +139,7 @@ export enum Reason {
   TOO_FAST = 10,
 
   /**
-   * The client stopped reading the live channel, so it was closed. Connect again.
+   * The live channel was closed: the client stopped reading, or its `hello` or heartbeats did not come. Connect again.
    *
    * @generated from enum value: REASON_TOO_SLOW = 11;
    */
