@@ -90,7 +90,13 @@ services:
     stop_signal: SIGUSR2
     stop_grace_period: 60s
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      # After a write has failed on a full disk, only a restart revives the stream. Docker restarts only a container
+      # that has stopped, so this check stops a NATS that has started and has a failed stream.
+      test:
+        - CMD-SHELL
+        - >-
+          wget -q -O /dev/null 'http://127.0.0.1:8222/healthz?js-server-only=true' || exit 1;
+          wget -q -O /dev/null http://127.0.0.1:8222/healthz || { kill 1; exit 1; }
       interval: 5s
       start_period: 10m
   redis:

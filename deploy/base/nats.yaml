@@ -35,13 +35,12 @@ spec:
             - {name: client, containerPort: 4222}
             - {name: cluster, containerPort: 6222}
             - {name: monitor, containerPort: 8222}
-          # The startup probe passes once every stream has caught up, and a rolling update waits for that. The later
-          # probes check only the node itself, so that an election restarts nothing.
+          # The startup probe passes once every stream has caught up, and a rolling update waits for that. After a
+          # write has failed on a full disk, only a restart revives the stream, so the liveness probe checks streams too.
           startupProbe:
             {httpGet: {path: /healthz, port: monitor}, periodSeconds: 5, timeoutSeconds: 5, failureThreshold: 360}
           readinessProbe: {httpGet: {path: "/healthz?js-server-only=true", port: monitor}, timeoutSeconds: 5}
-          livenessProbe:
-            {httpGet: {path: "/healthz?js-enabled-only=true", port: monitor}, periodSeconds: 30, timeoutSeconds: 5}
+          livenessProbe: {httpGet: {path: /healthz, port: monitor}, periodSeconds: 10, timeoutSeconds: 5}
           # Once it is in lame-duck mode, which takes a moment, NATS ignores the SIGTERM that follows.
           lifecycle: {preStop: {exec: {command: [sh, -c, nats-server --signal ldm=1 && sleep 1]}}}
           resources: {requests: {cpu: 50m, memory: 128Mi}, limits: {memory: 1Gi}}

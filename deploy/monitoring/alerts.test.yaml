@@ -105,10 +105,10 @@ tests:
       - {eval_time: 18m, expr: &behind 'count(ALERTS{alertname="InktableProjectionBehind", alertstate="firing"})'}
       - {eval_time: 36m, expr: *behind, exp_samples: *one}
 
-  - name: a store that passes 80% counts, and one whose limit is not known does not
+  - name: a store that passes 70% counts, and one whose limit is not known does not
     interval: 1m
     input_series:
-      - {series: 'inktable_storage_used_bytes{instance="a"}', values: 790+0x10 810+0x10}
+      - {series: 'inktable_storage_used_bytes{instance="a"}', values: 690+0x10 710+0x10}
       - {series: 'inktable_storage_limit_bytes{instance="a"}', values: 1000+0x21}
       - {series: 'inktable_storage_used_bytes{instance="b"}', values: 5000+0x21}
       - {series: 'inktable_storage_limit_bytes{instance="b"}', values: NaN+0x21}

@@ -115,12 +115,12 @@ groups:
           action: After Redis restarts, wait while the lag falls. If it does not fall, check Redis's memory and scoring's log.
 
       - alert: InktableStorageFilling
-        expr: max(inktable_storage_used_bytes / inktable_storage_limit_bytes) > 0.8
+        expr: max(inktable_storage_used_bytes / inktable_storage_limit_bytes) > 0.7
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: JetStream has used over 80% of the disk that it may.
-          action: Enlarge the volumes and raise NATS's limit, or keep ink and games for less time. At the limit nobody can play.
+          summary: JetStream has used over 70% of the disk that it may.
+          action: Enlarge the volumes and raise NATS's limit, or keep ink and games for less time. At 80% new games are refused.
 
       - alert: InktableReplicaBusy
         expr: max by (instance) (rate(process_cpu_seconds_total[5m])) * on (instance) group_right inktable_ready > 0.8

@@ -51,6 +51,6 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
                 tasks.spawn(supervisor.follow())
                 if settings.sketches is not None:
                     tasks.spawn(supervisor.learn(settings.sketches))
-                yield Service(is_ready=is_ready)
+                yield Service(is_ready=is_ready, is_storage_full=store.quota.is_full)
         finally:
             await sharding.announce(leaving=True)

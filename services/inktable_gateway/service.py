@@ -79,6 +79,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         store.bus.on_loss += [rooms.resync, games.resync]
         yield Service(
             is_ready=backend.is_ready,
+            is_storage_full=store.quota.is_full,
             add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),
             routes=[
                 *web_app_routes(),

@@ -10,13 +10,14 @@ import asyncio
 import os
 import secrets
 import subprocess
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.files import write_private
 from inktable.infra.runtime.ports import LOOPBACK, free_port
+from inktable_launcher.nats_disk import watching_disk
 from inktable_launcher.programs import binaries
 from inktable_launcher.programs.children import kept_running, spawn, stop
 from inktable_launcher.programs.locks import file_lock
@@ -36,25 +37,42 @@ class _PortTakenError(StartupError):
     """Another process bound the free port before the server did."""
 
 
-def embedded_nats(data_dir: Path, binary: Path | None = None) -> AbstractAsyncContextManager[str]:
+@asynccontextmanager
+async def embedded_nats(data_dir: Path, binary: Path | None = None) -> AsyncIterator[str]:
     """Yields the URL, password included, of a NATS server whose JetStream syncs every write to `data_dir`/nats."""
-    return _embedded(NatsConfig, data_dir.absolute(), binary)
-
-
-def embedded_redis(data_dir: Path, binary: Path | None = None) -> AbstractAsyncContextManager[str]:
-    """Yields the URL, password included, of an empty Redis server that saves nothing."""
-    return _embedded(RedisConfig, data_dir.absolute(), binary)
+    async with _embedded(NatsConfig, data_dir, binary) as (url, _):
+        yield url
 
 
 @asynccontextmanager
-async def _embedded(kind: type[ServerConfig], data_dir: Path, chosen: Path | None) -> AsyncIterator[str]:
+async def watched_nats(data_dir: Path, binary: Path | None = None) -> AsyncIterator[str]:
+    """Like `embedded_nats`, but tells the services about its disk, and restarts it when it needs that to recover."""
+    async with (
+        _embedded(NatsConfig, data_dir, binary) as (url, restart),
+        watching_disk(url, data_dir / "nats", restart),
+    ):
+        yield url
+
+
+@asynccontextmanager
+async def embedded_redis(data_dir: Path, binary: Path | None = None) -> AsyncIterator[str]:
+    """Yields the URL, password included, of an empty Redis server that saves nothing."""
+    async with _embedded(RedisConfig, data_dir, binary) as (url, _):
+        yield url
+
+
+@asynccontextmanager
+async def _embedded(
+    kind: type[ServerConfig], data_dir: Path, chosen: Path | None
+) -> AsyncIterator[tuple[str, Callable[[], Awaitable[None]]]]:
+    """Yields the server's URL, and a function that restarts it."""
     binary = await binaries.find(kind.program, chosen)
     try:
-        process, server = await _start_on_free_port(kind, data_dir, binary)
+        process, server = await _start_on_free_port(kind, data_dir.absolute(), binary)  # noqa: ASYNC240
     except OSError as error:
         raise StartupError(f"cannot start {kind.program.name} in {data_dir}: {error.strerror}") from error
-    async with kept_running(kind.program.name, process, lambda: _start(server, binary)):
-        yield server.url()
+    async with kept_running(kind.program.name, process, lambda: _start(server, binary)) as restart:
+        yield server.url(), restart
 
 
 async def _start_on_free_port(

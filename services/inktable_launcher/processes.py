@@ -12,6 +12,7 @@ import aiohttp
 
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.ports import address, reachable
+from inktable.infra.runtime.service import STORAGE_IS_FULL
 from inktable.infra.runtime.settings import Settings
 from inktable_launcher.programs.children import kept_running, spawn
 
@@ -52,7 +53,8 @@ async def until_ready(
             while process is None or process.poll() is None:
                 with suppress(aiohttp.ClientError):
                     async with session.get(url, ssl=False) as response:
-                        if response.ok:
+                        # A server with a full store must start, since its retention is what frees the space.
+                        if response.ok or await response.text() == STORAGE_IS_FULL:
                             return
                 await asyncio.sleep(0.05)
     raise StartupError(f"{name} did not start")

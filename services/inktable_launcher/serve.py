@@ -1,7 +1,6 @@
 """`inktable serve`: all the services, with NATS and Redis if none are given."""
 
 import asyncio
-import shutil
 from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
@@ -14,7 +13,7 @@ from inktable.infra.runtime.sharing import share_url
 from inktable.infra.store.store import open_store
 from inktable_bots.service import check_sketches
 from inktable_launcher.data_folder import announce_nats, holding
-from inktable_launcher.embedded import embedded_nats, embedded_redis
+from inktable_launcher.embedded import embedded_redis, watched_nats
 from inktable_launcher.first_key import has_signing_key, make_first_key
 from inktable_launcher.processes import in_processes, until_ready
 from inktable_launcher.service import run_service, serve_metrics
@@ -36,9 +35,7 @@ async def serve_all(settings: Settings) -> None:
             settings = with_signing_keys(settings)
         given: dict[str, Any] = {}
         if settings.nats_url is None:
-            given["nats_url"] = await stack.enter_async_context(embedded_nats(settings.data_dir, settings.nats_server))
-            # NATS has just set its own limit in the same way: three quarters of the free space.
-            given["nats_max_store"] = max(1, shutil.disk_usage(settings.data_dir).free * 3 // 4)
+            given["nats_url"] = await stack.enter_async_context(watched_nats(settings.data_dir, settings.nats_server))
         if settings.redis_url is None:
             given["redis_url"] = await stack.enter_async_context(
                 embedded_redis(settings.data_dir, settings.redis_server)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from inktable.infra.nats.space import LARGEST_STORE_BYTES
 from inktable.infra.runtime.ports import LOOPBACK
 from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, Program
 
@@ -50,7 +51,8 @@ class NatsConfig(ServerConfig):
         return (
             f'listen: "{LOOPBACK}:{self.port}"\n'
             f'authorization {{ user: "{_NATS_USER}", password: "{self.password}" }}\n'
-            "jetstream { sync_interval: always }\n"
+            # NATS would fix its limit by the space that is free as it starts. The services follow the disk instead.
+            f"jetstream {{ sync_interval: always, max_file_store: {LARGEST_STORE_BYTES} }}\n"
         )
 
     def arguments(self) -> list[str]:

@@ -15,6 +15,11 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.hosted_bots import REPLICAS
 from inktable.infra.store.store import open_store
+from inktable.internal.v1.rooms_pb2 import OpenTableRequest
+from inktable.v1.match_pb2 import JoinQueueRequest
+from inktable.v1.platform_pb2 import CreateGameRequest
+from inktable.v1.player_pb2 import CreateGuestRequest
+from inktable.v1.room_pb2 import AddBotRequest, CreateRoomRequest, ImportDeckRequest, StartGameRequest
 from inktable_lobby.calls import Lobby
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.calls import QuickMatch
@@ -30,6 +35,18 @@ from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.processor import RoomProcessor
 from inktable_lobby.rooms.routing import Rooms
 from inktable_lobby.rooms.tables import Tables
+
+# The calls that make the store grow, and that no running game needs.
+_GROWTH = (
+    CreateGuestRequest,
+    CreateRoomRequest,
+    AddBotRequest,
+    ImportDeckRequest,
+    StartGameRequest,
+    JoinQueueRequest,
+    CreateGameRequest,
+    OpenTableRequest,
+)
 
 
 @asynccontextmanager
@@ -63,12 +80,17 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         Expiry(settings, store, rooms, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         evictor = Evictor(rooms, directory, record)
-        eraser = Eraser(store, rooms, directory, evictor, tasks)
+        eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
         handlers |= PlatformPlayers(settings, store, evictor, eraser, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
+        handlers = store.quota.admitting(handlers, _GROWTH)
 
         async def is_ready() -> bool:
             return store.bus.is_healthy
 
         async with serve_commands(store.bus, processor):
-            yield Service(is_ready=is_ready, add_to_grpc=internal_api("lobby", settings, handlers))
+            yield Service(
+                is_ready=is_ready,
+                is_storage_full=store.quota.is_full,
+                add_to_grpc=internal_api("lobby", settings, handlers),
+            )

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Outages
+from inktable.eventlog.outages import Outages
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.infra.redis.connection import connect_redis
@@ -30,8 +30,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
     ):
         # "pulse" is the stored name of the rules replicas' heartbeat.
         outages = Outages(store.records("server"), "pulse", store.games)
-        await outages.write_heartbeat()
-        tasks.every(HEARTBEAT_EVERY_MS / 1000, outages.write_heartbeat)
+        await outages.start(tasks)
         processor = GameProcessor(
             store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), tasks
         )
@@ -54,4 +53,4 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
             return store.bus.is_healthy and outages.is_current
 
         async with serve_commands(store.bus, processor):
-            yield Service(is_ready=is_ready, add_to_grpc=api)
+            yield Service(is_ready=is_ready, is_storage_full=store.quota.is_full, add_to_grpc=api)

@@ -15,7 +15,7 @@ from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, List
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
 from inktable_scoring.scoreboards import Scoreboards
-from inktable_scoring.storage import MEASURE_EVERY_S, measure_storage
+from inktable_scoring.storage import export_storage
 from inktable_scoring.webhooks.calls import WebhookCalls
 from inktable_scoring.webhooks.delivery import Dispatcher
 from inktable_scoring.webhooks.guard import Guard
@@ -37,7 +37,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         tasks.every(0.5, Dispatcher(store, sender, tasks).start_due)
-        tasks.every(MEASURE_EVERY_S, lambda: measure_storage(store.bus, settings.nats_max_store))
+        export_storage(store.quota)
         api = internal_api(
             "scoring",
             settings,
@@ -52,4 +52,4 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         async def is_ready() -> bool:
             return store.bus.is_healthy and await redis_connection.is_up()
 
-        yield Service(is_ready=is_ready, add_to_grpc=api)
+        yield Service(is_ready=is_ready, is_storage_full=store.quota.is_full, add_to_grpc=api)

@@ -107,7 +107,7 @@ async def open_timer(settings: Settings) -> AsyncIterator[Service]:
             return store.bus.is_healthy
 
         try:
-            yield Service(is_ready=is_ready)
+            yield Service(is_ready=is_ready, is_storage_full=store.quota.is_full)
         finally:
             for tracker in (games, rooms, tournaments):
                 tracker.stop()

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Outages
+from inktable.eventlog.outages import Outages
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.infra.redis.connection import connect_redis
@@ -15,6 +15,7 @@ from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
+from inktable.v1.tournament_pb2 import AddEntrantsRequest, CreateTournamentRequest
 from inktable_tournament.calls import Calls
 from inktable_tournament.exports import Exports
 from inktable_tournament.outbox import Outbox
@@ -32,8 +33,7 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         Tasks() as tasks,
     ):
         outages = Outages(store.records("server"), "tournament-pulse", store.tournaments)
-        await outages.write_heartbeat()
-        tasks.every(HEARTBEAT_EVERY_MS / 1000, outages.write_heartbeat)
+        await outages.start(tasks)
         outbox = Outbox(store, lobby, await Router.open(store.bus, "game"))
         processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, outbox, tasks)
         await ResultsFollower(store, processor).start(tasks)
@@ -41,9 +41,14 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
             store, processor, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments")
         )
         handlers = calls.handlers() | Exports(store, processor, rules, archive_key(settings)).handlers()
+        handlers = store.quota.admitting(handlers, (CreateTournamentRequest, AddEntrantsRequest))
 
         async def is_ready() -> bool:
             return store.bus.is_healthy and outages.is_current
 
         async with serve_commands(store.bus, processor):
-            yield Service(is_ready=is_ready, add_to_grpc=internal_api("tournament", settings, handlers))
+            yield Service(
+                is_ready=is_ready,
+                is_storage_full=store.quota.is_full,
+                add_to_grpc=internal_api("tournament", settings, handlers),
+            )

@@ -55,9 +55,16 @@ def test_every_service_has_two_replicas_and_only_variables_that_are_settings(man
         assert_are_settings(manifests.variables(pod))
 
 
-def test_scoring_is_told_the_limit_that_nats_has(manifests):
-    nats, scoring = (manifests.selected({"matchLabels": {"app": app}})[0] for app in ("nats", "scoring"))
-    assert manifests.variables(scoring)["INKTABLE_NATS_MAX_STORE"] == manifests.variables(nats)["NATS_MAX_STORE"]
+def test_every_service_is_told_the_limit_that_nats_has(manifests):
+    nats = manifests.selected({"matchLabels": {"app": "nats"}})[0]
+    told = {manifests.variables(pod)["INKTABLE_NATS_MAX_STORE"] for pod in services(manifests)}
+    assert told == {manifests.variables(nats)["NATS_MAX_STORE"]}
+
+
+def test_a_lone_nats_is_restarted_for_a_failed_stream_and_a_clustered_one_not_for_an_election(overlays):
+    for name, path in (("dev", "/healthz"), ("production", "/healthz?js-enabled-only=true")):
+        nats = overlays[name].selected({"matchLabels": {"app": "nats"}})[0]
+        assert nats.container["livenessProbe"]["httpGet"] == {"path": path, "port": "monitor"}
 
 
 async def test_dev_and_compose_give_each_service_what_production_does(deploy, overlays):

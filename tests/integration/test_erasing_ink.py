@@ -5,9 +5,13 @@ import itertools
 import pytest
 
 from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Stream
-from inktable.infra.store.side_streams import Ink
+from inktable.infra.store.erasures import Erasures
+from inktable.infra.store.side_streams import Chat, Ink
+from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
 from tests.support.servers import nats_server
 
@@ -24,9 +28,9 @@ class Dying(Stream):
         self._count()
         return await super().append(*arguments)
 
-    async def wipe(self, position):
+    async def delete(self, position, **options):
         self._count()
-        await super().wipe(position)
+        await super().delete(position, **options)
 
     def _count(self):
         self.writes_left -= 1
@@ -49,11 +53,11 @@ async def test_a_second_try_leaves_the_others_ink_whole_and_in_order_wherever_th
             chunks = [{"canvas_id": canvas, "sequence": at_ms} for canvas in canvases]
             await ink.append(game_id, InkBatch(round=number, at_ms=at_ms, chunks=chunks))
         try:
-            finished = await Ink(dying).erase(game_id, {1, 4})
+            finished = await Ink(dying).erase(game_id, {1, 4}, WipeBudget())
         except Refusal:
             finished = False
 
-        assert await ink.erase(game_id, {1, 4}) is not finished
+        assert await ink.erase(game_id, {1, 4}, WipeBudget()) is not finished
 
         left = [(b.round, b.at_ms, [c.canvas_id for c in b.chunks]) async for _, b in ink.read(game_id, None)]
         assert left == [(1, 0, [2]), (1, 1, [2, 3]), (1, 2, [3]), (2, 4, [5]), (2, 5, [5])]
@@ -68,3 +72,25 @@ async def test_wiping_twice_is_no_error(bus):
     for _ in range(2):
         await stream.wipe(position)
     assert await stream.last("ink.game.1") is None
+
+
+async def test_chat_past_the_budget_is_deleted_but_not_wiped(bus):
+    stream, budget = Stream(bus, "CHAT"), WipeBudget(2 * CHAT_BLOCK_MB)
+    await stream.ensure(["chat.>"])
+    chat = Chat(stream)
+    for author, text in [("stays", "zero"), ("goes", "first"), ("goes", "second"), ("goes", "third")]:
+        await chat.append("room", text, ChatMessage(author={"id": author}, text=text))
+
+    await chat.erase("room", "goes", budget)
+
+    assert [message.text for message in await chat.read("room")] == ["zero"]
+    assert budget.unwiped == 1
+
+
+async def test_a_games_lock_is_released_when_its_block_raises(bus):
+    turns = Records(Stream(bus, "RECORD"), "turn")
+    await Stream(bus, "RECORD").ensure(["record.>"])
+    with pytest.raises(Refusal):
+        async with Erasures(turns, turns, turns).lock("game"):
+            raise unavailable("The log")
+    assert (await turns.get("game")).data == b"0"

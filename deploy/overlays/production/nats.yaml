@@ -18,6 +18,8 @@ spec:
           env:
             - {name: NATS_MAX_STORE, value: 40GB}
             - {name: GOMEMLIMIT, value: 3GiB}
+          # An election must restart nothing. A clustered node whose disk fills turns JetStream off, which this finds.
+          livenessProbe: {httpGet: {path: "/healthz?js-enabled-only=true"}, periodSeconds: 30}
           resources: {requests: {cpu: 500m, memory: 4Gi}, limits: {memory: 4Gi}}
           volumeMounts: [{name: tls, mountPath: /etc/tls, readOnly: true}]
       volumes: [{name: tls, secret: {secretName: nats-tls, defaultMode: 0440}}]

@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import Pulse
+from inktable.protocol.refusal import Refusal
 
 # The stored message keeps its released name.
 Heartbeat = Pulse
@@ -35,11 +37,25 @@ class Outages:
         """Whether every outage up to now is known."""
         return now_ms() - self._heartbeat.at_ms <= OUTAGE_OVER_MS
 
+    async def start(self, tasks: Tasks) -> None:
+        """Keeps writing the heartbeat. A full store does not stop a replica from starting."""
+        await self._write_unless_full()
+        tasks.every(HEARTBEAT_EVERY_MS / 1000, self._write_unless_full)
+
+    async def _write_unless_full(self) -> bool:
+        try:
+            await self.write_heartbeat()
+        except Refusal as refusal:
+            if refusal.reason != "STORAGE_FULL":
+                raise
+            return False
+        return True
+
     async def write_heartbeat(self) -> None:
         """Writes the heartbeat, unless some replica just has, and records the gap before it if that was an outage."""
         async with self._writing_heartbeat:
             while now_ms() - self._heartbeat.at_ms >= HEARTBEAT_EVERY_MS // 2:
-                await self._logs.check_leaders()
+                await self._logs.check_writable()
                 stored = await self._records.get(self._key)
                 heartbeat, now = Heartbeat.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
@@ -58,10 +74,10 @@ class Outages:
         """Returns the time at which to decide a command, and the time lost to outages since the log's last commit.
 
         The first is never before an outage's end, so the commit that credits an outage is dated after it, and no outage
-        is credited twice.
+        is credited twice. While the store is full, time stands at the last heartbeat, so states can still be read.
         """
-        if not self.is_current:
-            await self.write_heartbeat()
+        if not self.is_current and not await self._write_unless_full() and last_commit_ms:
+            arrived_ms = max(last_commit_ms, self._heartbeat.at_ms)
         lost_ms = 0
         for outage in reversed(self._heartbeat.outages):
             if outage.until_ms <= last_commit_ms:

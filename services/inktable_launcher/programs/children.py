@@ -73,8 +73,11 @@ async def stop(process: subprocess.Popen[bytes], grace_s: float = STOP_GRACE_S) 
 @asynccontextmanager
 async def kept_running(
     name: str, process: subprocess.Popen[bytes], start: Callable[[], Awaitable[subprocess.Popen[bytes]]]
-) -> AsyncIterator[None]:
-    """Starts the process again whenever it exits, at most once a second, and stops it on leaving the block."""
+) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+    """Starts the process again whenever it exits, at most once a second, and stops it on leaving the block.
+
+    Yields a function that stops the current process, and so restarts it.
+    """
 
     async def restart_on_exit() -> None:
         nonlocal process
@@ -85,7 +88,7 @@ async def kept_running(
     try:
         async with Tasks() as tasks:
             tasks.every(1.0, restart_on_exit)
-            yield
+            yield lambda: stop(process)
     finally:
         await stop(process)
 

@@ -13,6 +13,7 @@ from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.quota import Level
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.protocol import limits
@@ -50,7 +51,9 @@ class PlatformPlayers:
             raise Refusal("PLAYER_BANNED", "This user is banned.", player_id=player_id)
         if await self._is_being_erased(player_id):
             raise _still_erasing()
-        known = await players.find(player_id) or Player(id=player_id, bot=request.bot)
+        if (known := await players.find(player_id)) is None:
+            self._store.quota.check(Level.NO_NEW_GAMES)
+            known = Player(id=player_id, bot=request.bot)
         player = Player(id=player_id, name=one_line("name", request.name or known.name, limits.NAME_CHARS))
         player.bot = known.bot
         await players.replace(player)

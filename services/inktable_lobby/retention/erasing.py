@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
 
+import structlog
+
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
+from inktable.infra.store.wiping import WipeBudget, wipe_budget
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Revocation
@@ -14,14 +17,19 @@ from inktable_lobby.retention.eviction import Evictor
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.routing import Rooms
 
+log = structlog.get_logger()
+
 _SWEEP_EVERY_S = 5.0
 # Time for gateways to store the chat and ink that they took from the player just before the tokens were revoked.
 _IN_FLIGHT_S = 1.5
 
 
 class Eraser:
-    def __init__(self, store: Store, rooms: Rooms, directory: Directory, evictor: Evictor, tasks: Tasks) -> None:
+    def __init__(
+        self, store: Store, rooms: Rooms, directory: Directory, evictor: Evictor, wipe_mb: int, tasks: Tasks
+    ) -> None:
         self._store, self._rooms, self._directory, self._evictor = store, rooms, directory, evictor
+        self._wipe_mb = wipe_mb
         tasks.every(_SWEEP_EVERY_S, self._sweep)
 
     async def finish(self, player_id: str) -> None:
@@ -46,14 +54,20 @@ class Eraser:
         await self._evictor.evict(erasure.actor, player_id)
         await store.players.erase(player_id)
         await asyncio.sleep(_IN_FLIGHT_S)
-        for room_id in await self._directory.rooms_ever_of(player_id):
+        room_ids, budget = await self._directory.rooms_ever_of(player_id), wipe_budget(store.bus, self._wipe_mb)
+        # Chat says more about a person than their drawings do, so it has the first call on the budget.
+        for room_id in room_ids:
             yield
-            await store.chat.erase(room_id, player_id)
+            await store.chat.erase(room_id, player_id, budget)
+        for room_id in room_ids:
+            yield
             for game_id, seat in await self._seats_in(room_id, player_id):
                 async with store.erasures.lock(game_id):
-                    await self._erase_ink(game_id, seat)
+                    await self._erase_ink(game_id, seat, budget)
                 yield
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
+        if budget.unwiped:
+            log.info("erased messages stay in NATS's files", player_id=player_id, messages=budget.unwiped)
 
     async def _seats_in(self, room_id: str, player_id: str) -> list[tuple[str, int]]:
         entries = [event.errand_added async for commit in self._rooms.commits(room_id) for event in commit.events]
@@ -64,7 +78,7 @@ class Eraser:
             if entrant.player_id == player_id
         ]
 
-    async def _erase_ink(self, game_id: str, seat: int) -> None:
+    async def _erase_ink(self, game_id: str, seat: int, budget: WipeBudget) -> None:
         """Erases the seat's ink from a game.
 
         An erasure that stalls past its turn can write back ink that the next one has erased. So each erasure repeats
@@ -81,4 +95,5 @@ class Eraser:
         found = True
         while found:
             seats = await erased.keys(f"{game_id}.*")
-            found = await self._store.ink.erase(game_id, {canvas for canvas, pen in pens.items() if pen in seats})
+            canvas_ids = {canvas for canvas, pen in pens.items() if pen in seats}
+            found = await self._store.ink.erase(game_id, canvas_ids, budget)

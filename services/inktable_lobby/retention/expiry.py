@@ -57,7 +57,12 @@ class Expiry:
         result = await self._store.results.get(game_id)
         if result is None or not await self._store.rooms.is_live(result.room_id):
             return False
-        return (await self._rooms.load(result.room_id)).public.game_id == game_id
+        try:
+            return (await self._rooms.load(result.room_id)).public.game_id == game_id
+        except Refusal as refusal:
+            if refusal.reason != "STORAGE_FULL":
+                raise
+            return True  # The room cannot log an overdue deadline. That must not hold up what would free the space.
 
     async def _delete_room(self, room_id: str) -> bool:
         """Deletes a room unless it is live, and returns whether it did.

@@ -36,12 +36,16 @@ _CLUSTER_CONSUMER_WAIT_S = 0.3
 # it tries another.
 _PULL_BATCH = 256
 _PULL_WAIT_S = 1.0
+# An append that got no reply waits this much longer to learn whether its stream has failed.
+_DIAGNOSIS_WAIT_S = 0.25
+_UNUSED_POSITION = 2**62
 _NS_PER_S = 1_000_000_000
 
 # JetStream's error codes. These two mean that too few servers are known yet to place a stream, or that there is no
 # leader yet.
 _NOT_READY = {10005, 10008}
 _NO_MESSAGE = 10037
+_DELETE_FAILED = 10057
 _NO_STREAM = 10059
 # A wrong last sequence, in its two forms, and a write to the subject still in flight.
 _CONFLICTS = {10071, 10164, 10158}
@@ -49,6 +53,10 @@ _CONFLICTS = {10071, 10164, 10158}
 _STORAGE_FULL = {10002, 10023, 10047}
 # A full stream and a full disk share a code with every other failure to store, so only the text tells them apart.
 _STORAGE_FULL_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota exceeded")
+
+
+def storage_full() -> Refusal:
+    return Refusal("STORAGE_FULL", "The server's storage is full. Send the same request again.", retry_after_ms=1000)
 
 
 class Conflict(Exception):
@@ -66,9 +74,11 @@ Handle = Callable[[Stored], Awaitable[None]]
 
 
 class Stream:
-    def __init__(self, bus: Bus, name: str) -> None:
+    def __init__(self, bus: Bus, name: str, check_space: Callable[[], None] = lambda: None) -> None:
         self._bus = bus
         self.name = name
+        # Raises STORAGE_FULL while nothing may be appended.
+        self.check_space = check_space
 
     async def ensure(
         self, subjects: Sequence[str], *, kept_per_subject: int = -1, kept_s: int = 0, rollups: bool = False
@@ -128,13 +138,32 @@ class Stream:
         position of the subject's last message (0 if it has none). `once` is a de-duplication id: a second append with
         the same one within two minutes stores nothing, and returns the first one's position.
         """
+        self.check_space()
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         if once is not None:
             headers["Nats-Msg-Id"] = once
-        answer = json.loads((await self._bus.request(subject, data, _TIMEOUT_S, headers or None)).decode())
+        try:
+            answer = json.loads((await self._bus.request(subject, data, _TIMEOUT_S, headers or None)).decode())
+        except Refusal:
+            if self._bus.client.is_connected and _is_about_space(await self.write_failure(_DIAGNOSIS_WAIT_S) or ""):
+                raise storage_full() from None
+            raise
         if _error_code(answer) in _CONFLICTS:
             raise Conflict
         return int(self._checked(answer)["seq"])
+
+    async def write_failure(self, wait_s: float = _TIMEOUT_S) -> str | None:
+        """Returns the error of a failed write, after which NATS 2.15 ignores this stream's appends until it restarts.
+
+        NATS gives that error for any delete, even of a message that does not exist. A replicated stream has no such
+        state to ask about: its failed copy steps down.
+        """
+        if self._bus.replicas > 1:
+            return None
+        answer = await self._call_api("STREAM.MSG.DELETE", {"seq": _UNUSED_POSITION, "no_erase": True}, wait_s)
+        # A file's error reads "write PATH: CAUSE". The answers of a sound stream have no colon.
+        cause: str = answer["error"]["description"] if _error_code(answer) == _DELETE_FAILED else ""
+        return cause if ": " in cause else None
 
     async def last(self, subject: str) -> Stored | None:
         return await self._get({"last_by_subj": subject})
@@ -282,11 +311,14 @@ class Stream:
         if "error" in answer:
             cause = answer["error"].get("description", "")
             log.warning("JetStream refused", stream=self.name, cause=cause)
-            if _error_code(answer) in _STORAGE_FULL or any(words in cause for words in _STORAGE_FULL_CAUSES):
-                message = "The server's storage is full. Send the same request again."
-                raise Refusal("STORAGE_FULL", message, retry_after_ms=1000)
+            if _error_code(answer) in _STORAGE_FULL or _is_about_space(cause):
+                raise storage_full()
             raise unavailable("The log")
         return answer
+
+
+def _is_about_space(cause: str) -> bool:
+    return any(words in cause for words in _STORAGE_FULL_CAUSES)
 
 
 def _error_code(answer: dict[str, Any]) -> int | None:

@@ -27,6 +27,8 @@ log = structlog.get_logger()
 
 READY = Gauge("inktable_ready", "Whether a service can do its work.", ["service"])
 
+STORAGE_IS_FULL = "not ready: storage is full\n"
+
 
 async def _nothing() -> None:
     pass
@@ -35,6 +37,7 @@ async def _nothing() -> None:
 @dataclass(frozen=True, kw_only=True)
 class Service:
     is_ready: Callable[[], Awaitable[bool]]
+    is_storage_full: Callable[[], bool] = lambda: False
     add_to_grpc: Callable[[grpc.aio.Server], None] = lambda server: None
     routes: Sequence[web.RouteDef] = field(default=())
     # Called before the ports close, to end the calls that would never end on their own.
@@ -100,7 +103,12 @@ class _Probes:
         self._ready = not self._stopping and await self._service.is_ready()
         READY.labels(self._name).set(self._ready)
         status = health_pb2.HealthCheckResponse
-        await self.grpc.set("", status.SERVING if self._ready else status.NOT_SERVING)
+        # Other services call only a replica that is serving. With a full store it must still read, delete and refuse.
+        is_serving = self._ready or (self._name != "gateway" and self._is_storage_full())
+        await self.grpc.set("", status.SERVING if is_serving else status.NOT_SERVING)
+
+    def _is_storage_full(self) -> bool:
+        return not self._stopping and self._service.is_storage_full()
 
     async def stop(self) -> None:
         self._stopping = True
@@ -111,4 +119,6 @@ class _Probes:
 
     async def readyz(self, request: web.Request) -> web.Response:
         await self.refresh()
-        return web.Response(text="ready\n") if self._ready else web.Response(status=503, text="not ready\n")
+        if self._ready:
+            return web.Response(text="ready\n")
+        return web.Response(status=503, text=STORAGE_IS_FULL if self._is_storage_full() else "not ready\n")

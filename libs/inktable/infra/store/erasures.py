@@ -8,6 +8,7 @@ from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.runtime.tasks import now_ms
 from inktable.internal.v1.erasures_pb2 import Erasure
+from inktable.protocol.refusal import Refusal
 
 # A replica that shows no progress for this long is presumed dead. If it is alive, the work is merely done twice.
 _STALLED_AFTER_MS = 10_000
@@ -69,9 +70,11 @@ class Erasures:
                 continue
             with suppress(Conflict):
                 position = await self._turns.put(game_id, b"%d" % now_ms(), after=stored.position if stored else 0)
-        yield
-        with suppress(Conflict):
-            await self._turns.put(game_id, b"0", after=position)
+        try:
+            yield
+        finally:
+            with suppress(Conflict, Refusal):  # A lock that cannot be released runs out.
+                await self._turns.put(game_id, b"0", after=position)
 
     async def forget_game(self, game_id: str) -> None:
         if await self._turns.get(game_id):

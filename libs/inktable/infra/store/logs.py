@@ -86,8 +86,9 @@ class Logs:
 
         await stream.follow(stream.name, "", after, handle)
 
-    async def check_leaders(self) -> None:
-        """Raises UNAVAILABLE while one of the streams has no leader."""
+    async def check_writable(self) -> None:
+        """Raises STORAGE_FULL while the store is full, and UNAVAILABLE while one of the streams has no leader."""
+        self.streams[0].check_space()
         await asyncio.gather(*(stream.last(f"{self.kind}.{number}.none") for number, stream in enumerate(self.streams)))
 
     def _deleted(self) -> Refusal:

@@ -6,6 +6,7 @@ from contextlib import aclosing, suppress
 
 from inktable.domain.round_ink import KeySet
 from inktable.infra.nats.stream import Conflict, Stored, Stream
+from inktable.infra.store.wiping import CHAT_BLOCK_MB, INK_BLOCK_MB, WipeBudget
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.room_pb2 import ImportDeckRequest
@@ -14,10 +15,16 @@ from inktable.v1.tournament_state_pb2 import TournamentResult
 
 
 class Ink:
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, check_space: Callable[[], None] = lambda: None) -> None:
         self._stream = stream
+        # Raises STORAGE_FULL while new ink is refused.
+        self._check_space = check_space
 
     async def append(self, game_id: str, batch: InkBatch) -> int:
+        self._check_space()
+        return await self._append(game_id, batch)
+
+    async def _append(self, game_id: str, batch: InkBatch) -> int:
         return await self._stream.append(f"ink.{game_id}.{batch.round}", batch.SerializeToString())
 
     async def read(
@@ -33,12 +40,14 @@ class Ink:
     async def delete(self, game_id: str) -> None:
         await self._stream.delete_all(f"ink.{game_id}.*")
 
-    async def erase(self, game_id: str, canvas_ids: Set[int]) -> bool:
-        """Wipes these canvases' ink. Returns whether there was any.
+    async def erase(self, game_id: str, canvas_ids: Set[int], budget: WipeBudget) -> bool:
+        """Deletes these canvases' ink. Returns whether there was any.
 
         A batch mixes canvases and cannot be edited, and replays need batches in order. So every batch from the first
-        that has such ink is stored again without it, and only then are the originals wiped. That first batch is wiped
+        that has such ink is stored again without it, and only then are the originals deleted. That first batch goes
         last: if this is interrupted, the next attempt starts at the same place, and merges the copies that it finds.
+
+        The originals are wiped only if the budget covers them all, since wiping a few would cost much and hide little.
         """
         tail: list[tuple[int, InkBatch]] = []
         async for position, batch in self.read(game_id, None):
@@ -47,9 +56,10 @@ class Ink:
         seen = KeySet()
         for _, batch in sorted(tail, key=lambda stored: stored[1].at_ms):
             if kept := [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids and seen.add(chunk)]:
-                await self.append(game_id, InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept))
+                await self._append(game_id, InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept))
+        overwrite = budget.spend(len(tail), INK_BLOCK_MB)
         for position, _ in reversed(tail):
-            await self._stream.wipe(position)
+            await self._stream.delete(position, overwrite=overwrite)
         return bool(tail)
 
 
@@ -73,10 +83,10 @@ class Chat:
     async def delete(self, room_id: str) -> None:
         await self._stream.delete_all(f"chat.{room_id}")
 
-    async def erase(self, room_id: str, player_id: str) -> None:
+    async def erase(self, room_id: str, player_id: str, budget: WipeBudget) -> None:
         for message in await self.read(room_id):
             if message.author.id == player_id:
-                await self._stream.wipe(message.id)
+                await self._stream.delete(message.id, overwrite=budget.spend(1, CHAT_BLOCK_MB))
 
 
 class Results:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from typing import Any
 
 from inktable.infra.nats.bus import Bus, connect_bus
@@ -18,6 +19,7 @@ from inktable.infra.store.erasures import Erasures
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.organizers import Organizers
 from inktable.infra.store.players import KEPT_S, Players
+from inktable.infra.store.quota import MEASURE_EVERY_S, Level, Quota
 from inktable.infra.store.retirements import Retirements
 from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Chat, Ink, Results, Uploads
@@ -40,16 +42,19 @@ class Store:
     # history is never used.
     epoch: str
 
-    def __init__(self, bus: Bus, game_streams: int) -> None:
+    def __init__(self, bus: Bus, game_streams: int, server_limit: int | None = None) -> None:
         self.bus = bus
-        self._streams = {
-            name: Stream(bus, f"INKTABLE_{name.upper()}")
-            for name in ("record", "ink", "chat", "result", "upload", "retired")
-        }
-        games = [Stream(bus, f"INKTABLE_GAME_{number}") for number in range(game_streams)]
+        self.quota = Quota(bus, server_limit)
+
+        def limited(name: str) -> Stream:
+            return Stream(bus, f"INKTABLE_{name.upper()}", partial(self.quota.check, Level.FULL))
+
+        self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "result", "retired")}
+        self._streams |= {name: limited(name) for name in ("ink", "chat", "upload")}
+        games = [limited(f"game_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
-        self.rooms = Logs("room", [Stream(bus, "INKTABLE_ROOM")], self.records("live-room"))
-        self.tournaments = Logs("tournament", [Stream(bus, "INKTABLE_TOURNAMENT")], self.records("live-tournament"))
+        self.rooms = Logs("room", [limited("room")], self.records("live-room"))
+        self.tournaments = Logs("tournament", [limited("tournament")], self.records("live-tournament"))
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.players = Players(self.records("player"), self.records("player-stub"))
@@ -57,7 +62,7 @@ class Store:
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
         self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)
-        self.ink = Ink(self._streams["ink"])
+        self.ink = Ink(self._streams["ink"], partial(self.quota.check, Level.NO_INK))
         self.chat = Chat(self._streams["chat"])
         self.results = Results(self._streams["result"])
         self.uploads = Uploads(self._streams["upload"])
@@ -97,11 +102,13 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
         Tasks() as tasks,
     ):
         await check_usable(bus)
-        store = Store(bus, settings.game_streams)
+        store = Store(bus, settings.game_streams, settings.nats_max_store)
         await store.ensure()
         reference_clock = ReferenceClock(bus, store._streams["record"].name)
         await reference_clock.sync()
         tasks.every(SYNC_EVERY_S, reference_clock.sync)
+        await store.quota.measure()
+        tasks.every(MEASURE_EVERY_S, store.quota.measure)
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
         tasks.every(KEPT_S / 2, store.players.forget_old)
         yield store
