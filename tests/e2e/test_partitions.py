@@ -3,6 +3,8 @@
 import asyncio
 from urllib.parse import urlsplit
 
+import aiohttp
+
 from chaos.network import Network
 from chaos.proxy import Proxy
 from inktable.bots.party import gather_party
@@ -38,10 +40,18 @@ async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_
     for caller in callers:
         await caller.view(game_id)
 
+    async def call_as_a_browser():
+        url, headers = f"{gateway.url}/inktable.v1.GameService/GetGame", {"authorization": f"Bearer {callers[0].token}"}
+        async with (
+            aiohttp.ClientSession() as session,
+            session.post(url, json={"gameId": game_id}, headers=headers) as reply,
+        ):
+            assert (reply.status, reply.headers.get("connection")) == (503, "close")
+
     with network.partitioned(["gateway"]):
         failed_probes.reverse()
         moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
-        await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers))
+        await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers), call_as_a_browser())
 
     await eventually(gateway.is_ready)
     async with Client(gateway.url, party.clients[0].token) as client, client.live(party.lives[0].room.id) as live:

@@ -102,6 +102,9 @@ def _error(
 ) -> web.Response:
     error = connect_error(refusal) | ({"code": code} if code else {})
     response = web.json_response(error, status=status or _HTTP_STATUSES[error["code"]], headers=headers)
+    if error["code"] == "unavailable":
+        # This gateway may be cut off. A retry on a new connection can reach another, and a browser cannot ask for one.
+        response.force_close()
     if refusal.retry_after_s:
         response.headers["Retry-After"] = str(math.ceil(refusal.retry_after_s))
     return response
