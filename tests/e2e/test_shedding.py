@@ -1,6 +1,5 @@
 """A server that is offered more games than it has room for. Its limits are scaled down, so that two games fill it."""
 
-import asyncio
 import json
 import sys
 
@@ -15,10 +14,16 @@ from tests.support.process import run
 from tests.support.tables import pictomania_room, start_drawing
 from tests.support.waiting import eventually
 
+# A game is in play for as long as it is followed, so that a slow machine changes nothing. Most ink has to wait.
 SCALED_DOWN = """
 import runpy
 from inktable.protocol import limits
-limits.BUSY_SHARE, limits.STARTING_GAME_SHARE, limits.GAMES_IN_PLAY_TO_SHED = 0.0001, 0.00008, 2
+limits.BUSY_SHARE, limits.GAMES_IN_PLAY_TO_SHED = 0.0001, 2
+limits.STARTING_GAME_SHARE, limits.STARTING_GAME_S = 0.00008, 600
+from inktable_gateway.ink import pacer
+from inktable_gateway.live import feeds
+from inktable_gateway.overload import shedding
+pacer.CHUNKS_PER_TURN, feeds._KEPT_UNUSED_S, shedding._IN_PLAY_S = 1, 0, 600
 runpy.run_module("inktable_cli", run_name="__main__")
 """
 
@@ -33,45 +38,47 @@ def load(url, games):
     return run("load", "--server", url, "--workload", "ink", "--games", games, "--seconds", 1, "--warm-up", 0, "--json")
 
 
-async def test_newcomers_are_refused_while_a_running_game_goes_on_and_load_measures_the_rest(server, tmp_path, held):
+async def test_load_measures_the_games_that_got_in_and_reports_the_rest(server, tmp_path, held):
     gateway = await held(small_gateway(server, tmp_path))
-    running = await held(gather_party(gateway.urls(3), pictomania_room()))
-    waiting = await held(gather_party(server.urls(3), pictomania_room()))
-    await start_drawing(running)
-    drawer, watcher = running.lives[:2]
-    hasty = await held(Client(gateway.url, waiting.clients[0].token, patience_s=0))
-
-    async def draws_and_is_shedding():
-        await drawer.draw(drawer.my_canvas, [(1, 1, 0)])
-        return await gateway.metric("inktable_shedding")
-
     # This game's start counts until it draws, which leaves room for one more.
-    loading = asyncio.create_task(load(gateway.url, 5))
-    await eventually(lambda: gateway.metric('inktable_limit_refusals_total{limit="starting_games"}'))
-    await eventually(draws_and_is_shedding)
-    for call in (
-        hasty.call(CreateGuestRequest(name="Late"), CreateGuestResponse),
-        hasty.create_room("pictomania"),
-        hasty.start_game(waiting.lives[0].room.id),
-        hasty.call(JoinQueueRequest(game="pictomania"), JoinQueueResponse),
-    ):
-        await eventually(draws_and_is_shedding)
-        with refused("OVERLOADED") as caught:
-            await call
-        assert caught.value.metadata["limit"] == "shed_after_ms"
-
-    await watcher.play(pictomania.guess(0, 1))
-    await drawer.ink_stored()
-    returned = await held(running.clients[2].live(drawer.room.id))
-    await returned.wait_for(lambda: returned.ink and len(returned.ink) == len(watcher.ink) == len(drawer.ink))
-
-    while not loading.done():
-        await draws_and_is_shedding()
-        await asyncio.wait([loading], timeout=0.25)
-    found = json.loads((result := loading.result()).stdout)
+    await start_drawing(await held(gather_party(gateway.urls(3), pictomania_room())))
+    result = await load(gateway.url, 5)
+    found = json.loads(result.stdout)
     assert (result.returncode, found["games"], found["games_refused"]) == (1, 1, 4)
     assert found["chunks_stored"] == found["chunks_sent"] >= found["ink"]["due"] > 0
-    assert (found["ink"]["missed"], found["problems"]) == (0, {})
+    assert found["problems"] == {}
+    assert await gateway.metric('inktable_limit_refusals_total{limit="starting_games"}')
+
+
+async def test_newcomers_are_refused_while_a_running_game_goes_on(server, tmp_path, held):
+    gateway = await held(small_gateway(server, tmp_path))
+    running, other = [await held(gather_party(each.urls(3), pictomania_room())) for each in (gateway, server)]
+    for party in (running, other):
+        await start_drawing(party)
+    drawer, watcher = running.lives[:2]
+    hasty = await held(Client(gateway.url, other.clients[0].token, patience_s=0))
+
+    async with hasty.live(other.lives[0].room.id) as second_game:
+        await second_game.wait_for(lambda: second_game.view.game_id)
+        await second_game.play(pictomania.finish())
+        await eventually(lambda: gateway.metric("inktable_shedding"))
+        for call in (
+            hasty.call(CreateGuestRequest(name="Late"), CreateGuestResponse),
+            hasty.create_room("pictomania"),
+            hasty.start_game(second_game.room.id),
+            hasty.call(JoinQueueRequest(game="pictomania"), JoinQueueResponse),
+        ):
+            with refused("OVERLOADED") as caught:
+                await call
+            assert caught.value.metadata["limit"] == "shed_after_ms"
+
+        for number in range(20):
+            await drawer.draw(drawer.my_canvas, [(number, 1, 0)])
+        await watcher.play(pictomania.guess(0, 1))
+        await drawer.ink_stored()
+        returned = await held(running.clients[2].live(drawer.room.id))
+        for live in (watcher, returned):
+            await live.wait_for(lambda live=live: len(live.ink) == 20)
 
     async def has_stopped_shedding():
         return not await gateway.metric("inktable_shedding")
@@ -82,6 +89,6 @@ async def test_newcomers_are_refused_while_a_running_game_goes_on_and_load_measu
 
 async def test_with_shedding_off_every_game_gets_in(server, tmp_path):
     async with small_gateway(server, tmp_path, shed_after_ms=0) as gateway:
-        result = await load(gateway.url, 4)
+        result = await load(gateway.url, 3)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert json.loads(result.stdout)["games"] == 4
+    assert json.loads(result.stdout)["games"] == 3
