@@ -60,6 +60,10 @@ class GameFeed(Feed):
     def table(self) -> Table:
         return self.permissions.table
 
+    @property
+    def version(self) -> int:
+        return self._latest.version
+
     async def load(self) -> None:
         await self.refresh()
         self._players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)

@@ -12,6 +12,9 @@ from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.overload.signals import LOAD_WINDOW_S
 
+# A table gets to its first drawing in fewer commits than this. One that goes on without ink already shows its load.
+_OPENING_VERSIONS = 24
+
 
 @dataclass
 class _Start:
@@ -47,11 +50,11 @@ class StartingGames:
         self._by_room[room.id] = _Start(room.game_id, share, self._clock() + limits.STARTING_GAME_S)
 
     def sample(self) -> None:
-        """Stops counting the games whose ink is in the measured load by now, and those that are over or deserted."""
+        """Stops counting the games whose play is in the measured load by now, and those that are over or deserted."""
         now = self._clock()
         for room_id, start in list(self._by_room.items()):
             feed = self._games.get(start.game_id)
-            if feed is not None and feed.inked_at > feed.opened_at:
+            if feed is not None and (feed.inked_at > feed.opened_at or feed.version > _OPENING_VERSIONS):
                 start.counts_until = min(start.counts_until, now + LOAD_WINDOW_S)
             is_gone = feed is not None and (is_over(feed.table) or not self._games.is_in_use(start.game_id))
             if is_gone or now >= start.counts_until:

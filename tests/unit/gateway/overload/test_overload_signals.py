@@ -99,8 +99,9 @@ async def test_a_process_that_was_frozen_is_not_behind():
     assert not lateness.is_behind
 
 
-def test_a_new_game_counts_until_its_ink_shows_or_it_is_over_or_deserted_or_old():
-    feeds = {name: SimpleNamespace(table=Table(), opened_at=0, inked_at=-1) for name in ("draws", "ends", "leaves")}
+def test_a_new_game_counts_until_its_play_shows_or_it_is_over_or_deserted_or_old():
+    names = "draws", "only moves", "ends", "leaves"
+    feeds = {name: SimpleNamespace(table=Table(), version=8, opened_at=0, inked_at=-1) for name in names}
     in_use = set(feeds)
     starting = StartingGames(SimpleNamespace(get=feeds.get, is_in_use=in_use.__contains__), clock := Clock())
 
@@ -111,10 +112,10 @@ def test_a_new_game_counts_until_its_ink_shows_or_it_is_over_or_deserted_or_old(
 
     with starting.starting():
         assert count_after(0) == 1
-    for name, members in (("draws", 6), ("ends", 64), ("leaves", 6), ("elsewhere", 6), ("elsewhere", 3)):
+    for name, members in (*zip(names, (6, 6, 64, 6), strict=True), ("elsewhere", 6), ("elsewhere", 3)):
         starting.add(Room(id=name, game_id=name, members=[{}] * members))
-    assert count_after(1) == 3.5
+    assert count_after(1) == 4.5
     feeds["ends"].table.status = GAME_STATUS_ENDED
     in_use.remove("leaves")
-    feeds["draws"].inked_at = clock.now
-    assert [count_after(0), count_after(LOAD_WINDOW_S), count_after(limits.STARTING_GAME_S)] == [1.5, 0.5, 0]
+    feeds["draws"].inked_at, feeds["only moves"].version = clock.now, 30
+    assert [count_after(0), count_after(LOAD_WINDOW_S), count_after(limits.STARTING_GAME_S)] == [2.5, 0.5, 0]
