@@ -123,8 +123,8 @@ class Generator:
                 self.tables[number].disconnect()
 
         await for_each(range(self.ready_count, len(self.tables)), prepare)
-        # Set-up is not paced: its moves may meet a phase's deadline, and its new games may keep a rematch waiting.
-        for problem in [problem for problem in self.meter.problems if problem.startswith(("move ", "rematch "))]:
+        # Set-up is not paced: its moves may meet a phase's deadline.
+        for problem in [problem for problem in self.meter.problems if problem.startswith("move ")]:
             del self.meter.problems[problem]
 
     def disconnect(self) -> None:
@@ -148,6 +148,7 @@ class Generator:
     async def window(self) -> AsyncIterator[Window]:
         """Measures while the block runs, then waits briefly for messages that are still in flight."""
         meter, window = self.meter, Window()
+        del meter.problems["rematch refused: OVERLOADED"]  # The set-up may have kept the server busy for a moment.
         meter.begin_window()
         began_at, began_cpu_s = time.monotonic(), time.process_time()
         yield window

@@ -23,6 +23,8 @@ from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, TableMove
 
 _SET_UP_WAIT_S = 60.0
 _RESEND_AFTER_S = 0.25
+# This is shorter than the server asks for, so that a rematch which the set-up held up starts within the warm-up.
+_REMATCH_AFTER_S = 1.0
 
 
 class _PendingMove(NamedTuple):
@@ -135,7 +137,7 @@ class Table:
                 self.meter.problems[f"rematch refused: {refusal.reason}"] += 1
                 if refusal.reason != "OVERLOADED":
                     return
-                await asyncio.sleep(refusal.retry_after_s)
+                await asyncio.sleep(_REMATCH_AFTER_S)
             if not self._is_connected:
                 return
 
