@@ -50,7 +50,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         routers = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
-        access, presence = Access(settings, store), PresenceReporter(store.bus)
+        access, presence = Access(settings, store), PresenceReporter(store.bus, tasks)
         pacer, reloads = InkPacer(), Reloads(tasks)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), reloads, tasks)
         games = Feeds(

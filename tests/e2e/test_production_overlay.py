@@ -110,8 +110,9 @@ async def exported(pods):
     """The values of each label of each metric. A counter that has counted nothing yet has the labels it declares."""
     metrics = {}
     for pod in pods.of(role="service"):
-        assert pod.template["metadata"]["annotations"]["prometheus.io/port"] == str(pod.ports["metrics"])
         import_module(f"inktable_{pod.app}.service")
+    for pod in pods.of(role="service"):
+        assert pod.template["metadata"]["annotations"]["prometheus.io/port"] == str(pod.ports["metrics"])
         _, text = await http_get(f"http://{pods.address(pod, 'metrics')}/metrics")
         for family in text_string_to_metric_families(text):
             if suffix := {"counter": "_total", "histogram": "_bucket"}.get(family.type):

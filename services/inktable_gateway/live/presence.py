@@ -6,6 +6,7 @@ from itertools import islice
 
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
+from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.hosts_pb2 import PresenceReport
 from inktable.protocol.fields import is_id
 
@@ -17,8 +18,8 @@ _PLACES_PER_MESSAGE = 100
 
 
 class PresenceReporter:
-    def __init__(self, bus: Bus) -> None:
-        self._bus = bus
+    def __init__(self, bus: Bus, tasks: Tasks) -> None:
+        self._bus, self._tasks = bus, tasks
         self._is_due = False
         self._connected: defaultdict[str, set[str]] = defaultdict(set)
         self._calling: defaultdict[str, set[str]] = defaultdict(set)
@@ -34,7 +35,11 @@ class PresenceReporter:
         """Schedules an early report. One report serves all the players who connect before it goes out."""
         if not self._is_due:
             self._is_due = True
-            asyncio.get_running_loop().call_later(_REPORT_SOON_S, self.report)
+            self._tasks.spawn(self._report_after_pause())
+
+    async def _report_after_pause(self) -> None:
+        await asyncio.sleep(_REPORT_SOON_S)
+        self.report()
 
     def report(self) -> None:
         self._is_due = False

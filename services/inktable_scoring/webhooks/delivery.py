@@ -18,6 +18,7 @@ from inktable_scoring.webhooks.sender import Delivery, Sender
 log = structlog.get_logger()
 
 TRIES = Counter("inktable_webhook_tries", "Tries at posting an event: delivered, failed or given_up.", ["outcome"])
+TRIES.labels("given_up")  # An alert sees a series rise only if it was there before.
 
 _READ_AHEAD = 200
 
