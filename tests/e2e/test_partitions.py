@@ -4,11 +4,14 @@ import asyncio
 from urllib.parse import urlsplit
 
 import aiohttp
+import pytest
 
 from chaos.network import Network
 from chaos.proxy import Proxy
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
+from inktable.client.silence import SILENCE_S
+from inktable.v1.live_pb2 import FollowRequest
 from tests.support.gateways import another_gateway
 from tests.support.process import Process
 from tests.support.servers import nats_server
@@ -48,10 +51,21 @@ async def test_a_gateway_that_is_cut_off_sends_its_players_to_another(held, tmp_
         ):
             assert (reply.status, reply.headers.get("connection")) == (503, "close")
 
+    for live in party.lives:  # Earlier trouble has made these clients patient, so no silence will move them.
+        live._connection._silence.note_message = lambda: None
+        live._connection._silence.seconds = 60
+
     with network.partitioned(["gateway"]):
         failed_probes.reverse()
-        moves = [live.play(pictomania.guess(2, 1)) for live in party.lives[:2]]
-        await asyncio.gather(*moves, *(caller.scoreboard(game_id) for caller in callers), call_as_a_browser())
+        await asyncio.gather(*(caller.scoreboard(game_id) for caller in callers), call_as_a_browser())
+        moved = await party.lives[2].play(pictomania.guess(1, 1))
+        await eventually(lambda: all(live.view.version >= moved.version for live in party.lives))
+
+        # A gRPC client of release 0.1.0 leaves a gateway only after a silence.
+        async with Client(gateway.grpc_url) as client, client.transport.open_channel() as channel:
+            await channel.send(FollowRequest(hello={"token": callers[0].token, "room_id": party.lives[0].room.id}))
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(channel.receive(), SILENCE_S)
 
     await eventually(gateway.is_ready)
     async with Client(gateway.url, party.clients[0].token) as client, client.live(party.lives[0].room.id) as live:

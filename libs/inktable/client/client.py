@@ -99,7 +99,7 @@ class Client:
             except Refusal as refusal:
                 # This gateway may be cut off from its cluster, and a new connection can reach another. It is tried only
                 # once, because it interrupts the client's other calls.
-                if refusal.reason == "UNAVAILABLE" and time.monotonic() > move_at:
+                if refusal.reason in ("UNAVAILABLE", "OVERLOADED") and time.monotonic() > move_at:
                     self.transport.forget_connections()
                     move_at = float("inf")
                 await backoff.wait_or_raise(refusal)

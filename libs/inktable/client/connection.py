@@ -131,7 +131,11 @@ class Connection:
             silence.reschedule(loop.time() + self._silence.seconds)
             message = await channel.receive()
             if message.HasField("closing"):
-                raise Refusal.from_error(message.closing)
+                refusal = Refusal.from_error(message.closing)
+                if refusal.reason == "UNAVAILABLE":
+                    # The gateway is stopping or cut off, and only a new connection can lead to another.
+                    self._transport.forget_connections()
+                raise refusal
             silence.reschedule(None)
             self._silence.note_message()
             await self._handle(channel, message)

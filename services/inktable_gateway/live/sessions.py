@@ -20,8 +20,8 @@ _HEARTBEAT = outgoing(heartbeat=Heartbeat())
 # the clock, and any message shows that the connection is alive.
 _QUIET_S = 0.85
 _QUIET_CHECK_S = 0.1
-# A gateway that is cut off keeps a new connection in silence for this long. After a silence, unlike after a refusal, a
-# gRPC client opens a new socket, which a load balancer can send elsewhere.
+# A gateway that is cut off keeps a new connection in silence for this long. After a silence, unlike after a refusal,
+# every gRPC client opens a new socket, which a load balancer can send elsewhere.
 _HELD_S = 5.0
 
 

@@ -36,6 +36,9 @@ class Server:
         if self.refusals:
             raise self.refusals.pop(0)
 
+    def forget_connections(self):
+        pass
+
     async def call(self, request, token):
         self._admit()
         return CreateGuestResponse(token="welcome")
