@@ -137,6 +137,17 @@ async def test_a_file_that_lacks_a_message_is_not_restored(bus, tmp_path):
     assert await stream_names(bus) == []
 
 
+async def test_a_restore_that_breaks_off_leaves_a_cluster_ready_for_the_next(tmp_path, held):
+    bus = await held(connect_bus((await held(nats_cluster(tmp_path))).url(), replicas=3))
+    *description, member = stream_of(RECORDS, players(3), 3)
+    with pytest.raises(StartupError, match="damaged in the stream INKTABLE_RECORD"):
+        await restore_into(bus, write_file(tmp_path / "bad", {"INKTABLE_RECORD": (*description, member[:-1])}))
+    assert await stream_names(bus) == []
+
+    await restore_into(bus, write_file(tmp_path / "good", {"INKTABLE_RECORD": (*description, member)}))
+    assert await contents(bus) == {"INKTABLE_RECORD": as_stored(players(3))}
+
+
 async def test_a_restore_keeps_nats_waiting_for_a_slow_part_and_retries_a_subject_without_a_subscriber(
     bus, monkeypatch
 ):

@@ -26,6 +26,8 @@ _IN_PROGRESS_SUBJECT = "restore.at-work"
 _RECORDS = "INKTABLE_RECORD"
 _REPLICATION_WAIT_S = 3600.0
 _REPLICATION_POLL_S = 0.1
+# NATS drops an abandoned snapshot after 5 s. A cluster then removes the stream of that name, even if it is a new one.
+_ABANDONED_WAIT_S = 6.0
 
 
 async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Callable[[], None]) -> int:
@@ -48,7 +50,8 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
             raise StartupError("there is Inktable data here already; restore to a new data folder or an empty NATS")
         await Stream(bus, RESTORING).ensure(["restore.unfinished"])
         try:
-            await _delete_streams(bus)
+            if found:
+                await _delete_streams(bus)
             lacking = {name: await _restore_stream(bus, manifest, archive, name) for name in manifest.streams}
             if manifest.cut:
                 await roll_back_to(bus, manifest.cut)
@@ -58,9 +61,9 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
         except BaseException:
             with suppress(Refusal, StartupError):
                 await _delete_streams(bus)
-                await ask(bus, f"STREAM.DELETE.{RESTORING}")
+                await patiently(_delete_stream, bus, RESTORING)
             raise
-        await ask(bus, f"STREAM.DELETE.{RESTORING}")
+        await patiently(_delete_stream, bus, RESTORING)
     return lacking[_RECORDS]
 
 
@@ -108,5 +111,14 @@ async def _wait_for_majority(bus: Bus, name: str) -> None:
 
 
 async def _delete_streams(bus: Bus) -> None:
-    for name in set(await stream_names(bus)) - {RESTORING}:
-        await ask(bus, f"STREAM.DELETE.{name}")
+    """Deletes what an unfinished restore has left."""
+    if bus.replicas > 1:
+        await asyncio.sleep(_ABANDONED_WAIT_S)
+    for name in set(await patiently(stream_names, bus)) - {RESTORING}:
+        await patiently(_delete_stream, bus, name)
+
+
+async def _delete_stream(bus: Bus, name: str) -> None:
+    """Safe to repeat, since a cluster deletes a stream that has no leader without a reply."""
+    if name in await stream_names(bus):
+        await ask(bus, f"STREAM.DELETE.{name}", wait_s=QUESTION_WAIT_S)
