@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 from zipfile import ZipFile
 
@@ -39,12 +39,12 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
     with suppress(NoResponders):
         await bus.request(_IN_PROGRESS_SUBJECT, b"", 5.0)
         raise StartupError("another restore is at work on this NATS")
-    async with Tasks() as tasks:
+    async with Tasks() as tasks, AsyncExitStack() as subscriptions:
 
         def answer(reply_to: str, _: bytes) -> None:
             tasks.spawn(bus.publish(reply_to, b""))
 
-        await bus.serve(_IN_PROGRESS_SUBJECT, answer)
+        subscriptions.push_async_callback(await bus.serve(_IN_PROGRESS_SUBJECT, answer))
         found = await stream_names(bus)
         if found and RESTORING not in found:
             raise StartupError("there is Inktable data here already; restore to a new data folder or an empty NATS")
