@@ -24,6 +24,9 @@ _KILLED_S, _FROZEN_S = 2.0, 5.0
 # A clock is wrong for long enough that many of No Limite's deadlines fall meanwhile.
 _CLOCK_OFF_BY_S, _CLOCK_OFF_FOR_S = 5, 4.0
 _SIDE_BY_SIDE_S = 4.0
+# Players whose connections were cut have this long to come back.
+_RETURN_S = 1.5
+_COMMITS = "inktable_commits_total"
 # A fault strikes one replica of each service in a group at once, so that a run has time for every kind.
 _GROUPS = {"gateway": ["gateway"], "rules": ["rules"], "others": sorted(set(SERVICES) - {"gateway", "rules"})}
 # The services whose time decides something in a game.
@@ -56,8 +59,6 @@ async def _freeze_replicas(services: Sequence[str], scene: Scene) -> None:
 async def _partition_replicas(services: Sequence[str], scene: Scene) -> None:
     """Cuts replicas off from NATS, Redis and the other services. Players still reach a gateway that is cut off."""
     replicas = [scene.cluster.services[name][0] for name in services]
-    if "gateway" in services:
-        await _share_players_out(scene)
 
     async def have_noticed() -> bool:
         return not any([await replica.is_ready() for replica in replicas])
@@ -92,17 +93,19 @@ async def _shift_clocks(offset_s: float, scene: Scene, *, from_start: bool) -> N
             replica.shift_clock(0)
 
 
-async def _share_players_out(scene: Scene) -> None:
-    """Sees to it that both gateways have players. An earlier fault may have sent them all to one."""
-    cluster = scene.cluster
+async def share_players_out(scene: Scene) -> None:
+    """Sees to it that each gateway has a good share of the players. An earlier fault may have sent them all to one."""
 
     async def are_shared() -> bool:
-        return all(cluster.front[0].connections_to(gateway.settings.port) for gateway in cluster.services["gateway"])
-
-    if not await are_shared():
+        counts = [await gateway.metric("inktable_live_connections") for gateway in scene.cluster.services["gateway"]]
+        if min(counts) > sum(counts) / 5:
+            return True
         await _cut("front", scene)
-        await until("both gateways have players", are_shared)
+        await asyncio.sleep(_RETURN_S)
         await until_play_goes_on(scene)
+        return False
+
+    await until("both gateways have players", are_shared)
 
 
 async def _back_up(scene: Scene) -> None:
@@ -118,11 +121,11 @@ async def _upgrade(scene: Scene) -> None:
     first, second = zip(*(scene.chance.sample(pair, 2) for pair in services.values()), strict=True)
     await asyncio.gather(*(replica.upgrade() for replica in first))
     await asyncio.sleep(PROBE_EVERY_S * 2)  # The balancer has to notice the new gateway.
-    await _share_players_out(scene)
-    before = {replica: await replica.commits() for replica in services["rules"]}
+    await share_players_out(scene)
+    before = {replica: await replica.metric(_COMMITS) for replica in services["rules"]}
 
     async def both_commit() -> bool:
-        return all([await replica.commits() > count for replica, count in before.items()])
+        return all([await replica.metric(_COMMITS) > count for replica, count in before.items()])
 
     await asyncio.sleep(_SIDE_BY_SIDE_S)
     await until("both versions commit moves", both_commit)

@@ -115,8 +115,3 @@ class Proxy:
             end.pass_on()
             if not end.transport.is_closing():
                 end.transport.resume_reading()
-
-    def connections_to(self, port: int) -> int:
-        return sum(
-            not end.transport.is_closing() and end.transport.get_extra_info("peername")[1] == port for end in self.ends
-        )

@@ -45,10 +45,8 @@ class Replica(Node):
         async with aiohttp.request("GET", f"http://{LOOPBACK}:{self.settings.port}/healthz", timeout=_WAIT) as got:
             return parsedate_to_datetime(got.headers["Date"]).timestamp() + 0.5 - true_ms() / 1000
 
-    async def commits(self) -> float:
-        """How many commits this process has appended."""
+    async def metric(self, name: str) -> float:
+        """The sum of the samples with this name."""
         async with aiohttp.request("GET", f"http://{LOOPBACK}:{self.settings.metrics_port}", timeout=_WAIT) as got:
             families = text_string_to_metric_families(await got.text())
-        return sum(
-            each.value for family in families for each in family.samples if each.name == "inktable_commits_total"
-        )
+        return sum(each.value for family in families for each in family.samples if each.name == name)

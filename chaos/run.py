@@ -17,7 +17,7 @@ from chaos.backups import check_backup
 from chaos.checker import check_game
 from chaos.cluster import running_cluster
 from chaos.contents import Contents, read_contents
-from chaos.faults import FAULTS, UPGRADE, schedule
+from chaos.faults import FAULTS, UPGRADE, schedule, share_players_out
 from chaos.node import NotReady
 from chaos.players import Players
 from chaos.records import true_ms
@@ -113,6 +113,9 @@ async def _break_things(scene: Scene, plan: Plan, found: Counter[str]) -> list[t
         gc.freeze()  # A full collection among all the players' records would count as a stall.
         from_ms = true_ms()
         try:
+            if kind.endswith("-gateway"):
+                await share_players_out(scene)
+                from_ms = true_ms()
             await FAULTS[kind](scene)
             await asyncio.gather(*(replica.until_ready() for replica in scene.cluster.replicas))
         except (FaultFailed, NotReady) as error:
