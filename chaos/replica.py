@@ -9,7 +9,7 @@ from pathlib import Path
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
-from chaos.node import Node, answers
+from chaos.node import Node, NotReady, answers
 from chaos.records import true_ms
 from chaos.shifted import set_offset
 from inktable.infra.runtime.ports import LOOPBACK
@@ -32,6 +32,16 @@ class Replica(Node):
             partial(answers, f"http://{LOOPBACK}:{settings.port}/readyz"),
             settings.as_environment(),
         )
+
+    async def start(self) -> None:
+        try:
+            await super().start()
+        except NotReady:
+            if self.command == self._current:
+                raise
+            # Release 0.1.0 exits if a stream that was just created does not answer yet.
+            await self.kill()
+            await super().start()
 
     async def upgrade(self) -> None:
         self.command = self._current

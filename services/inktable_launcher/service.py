@@ -2,10 +2,12 @@
 
 import asyncio
 import gc
+import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 
+from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.keys import with_signing_keys
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.ports import listen
@@ -13,15 +15,30 @@ from inktable.infra.runtime.service import running
 from inktable.infra.runtime.serving.metrics_port import start_metrics_server
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_records
+from inktable.protocol.refusal import Refusal
 
 _OBJECTS_PER_COLLECTION = 10_000
+# A stream in a cluster does not answer just after it is created, or while it elects a leader.
+_START_WAIT_S, _RETRY_AFTER_S = 30.0, 0.25
 
 
 @asynccontextmanager
 async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
-    async with open_records(settings) as store:
-        settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
-    async with running(name, getattr(import_module(f"inktable_{name}.service"), f"open_{name}"), settings):
+    open_service = getattr(import_module(f"inktable_{name}.service"), f"open_{name}")
+    give_up_at = time.monotonic() + _START_WAIT_S
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                async with open_records(settings) as store:
+                    settings = settings.model_copy(update={"lasting_secret": await store.random_once("secret", 32)})
+                await stack.enter_async_context(running(name, open_service, settings))
+                break
+            except Refusal as refusal:
+                if refusal.reason != "UNAVAILABLE":
+                    raise
+                if time.monotonic() > give_up_at:
+                    raise StartupError(f"cannot start {name}: NATS's streams are not answering") from refusal
+                await asyncio.sleep(_RETRY_AFTER_S)
         # A garbage collection holds every game up. So collections skip what is loaded by now, such as modules, and run
         # less often than by default, since most objects are short-lived.
         gc.freeze()
