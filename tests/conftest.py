@@ -3,6 +3,7 @@ import signal
 from contextlib import AsyncExitStack
 
 import pytest
+import structlog
 
 from inktable.bots.party import gather_party
 from inktable.client import Client
@@ -26,6 +27,13 @@ def pytest_collection_modifyitems(items):
     # As in the server, garbage collections skip all that has been imported, and are rarer.
     gc.freeze()
     gc.set_threshold(10_000)
+
+
+@pytest.fixture(autouse=True)
+def _default_logging():
+    """A command that runs in the tests' own process sets the log level, which would hide later tests' warnings."""
+    yield
+    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="session")

@@ -10,8 +10,9 @@ from prometheus_client import Gauge, Histogram
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.logs import RareWarning
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import CommandReply, LogEntry
 from inktable.protocol.refusal import Refusal

@@ -15,7 +15,7 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.rpc.tokens import Tokens
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter

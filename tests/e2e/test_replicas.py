@@ -10,8 +10,9 @@ from inktable.client import Client, pictomania
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import connect_bus
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import PlayResponse

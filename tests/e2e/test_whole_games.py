@@ -158,6 +158,7 @@ async def test_reflection_lists_and_describes_the_public_services(server):
     names = {service.name for service in listed.list_services_response.service}
     services = "Chat Game Ink Live Match Platform Player Replay Room Score Server Tournament Webhook"
     public = {f"inktable.v1.{name}Service" for name in services.split()}
-    assert names == public | {"grpc.health.v1.Health", "grpc.reflection.v1alpha.ServerReflection"}
+    reflection = {f"grpc.reflection.{version}.ServerReflection" for version in ("v1", "v1alpha")}
+    assert names == public | reflection | {"grpc.health.v1.Health"}
     file = descriptor_pb2.FileDescriptorProto.FromString(described.file_descriptor_response.file_descriptor_proto[0])
     assert "Play" in [method.name for method in file.service[0].method]

@@ -14,9 +14,9 @@ from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import now_ms
 from inktable.infra.store.players import KEPT_S
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry

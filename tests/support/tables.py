@@ -4,7 +4,7 @@ import asyncio
 
 from inktable.client import no_limite, pictomania
 from inktable.games.machine import GAME_MACHINE
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.v1.game_log_pb2 import GameCommit

@@ -21,7 +21,8 @@ from inktable.domain.engine.machine import SERVER, C, K, Machine, S, version_mad
 from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.state_cache import StateCache
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol import limits

@@ -11,8 +11,9 @@ from inktable.eventlog.processor import CommandProcessor
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
 from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.logs import RareWarning
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
 from inktable.protocol.refusal import Refusal
 

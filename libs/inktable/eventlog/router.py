@@ -12,7 +12,7 @@ from inktable.domain.engine.definition import UNKNOWN_RULESET
 from inktable.domain.engine.machine import SERVER
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus, NoResponders
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor

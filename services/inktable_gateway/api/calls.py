@@ -8,7 +8,7 @@ from inktable.domain.engine.table import seat_of
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens, lifetime_s
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.methods import PUBLIC_UNARY

@@ -8,7 +8,7 @@ from inktable.domain.engine.table import game_name, is_over
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_of, page_size
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.refusal import Refusal

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from inktable.domain.round_ink import RoundInk
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol import limits

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from inktable.domain.engine import clock
 from inktable.domain.engine.table import is_over
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks
 from inktable.protocol.refusal import Refusal

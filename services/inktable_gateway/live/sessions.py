@@ -5,7 +5,8 @@ import time
 
 from prometheus_client import Gauge
 
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import Heartbeat
 from inktable_gateway.live import isolation

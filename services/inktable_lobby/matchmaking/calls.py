@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 from inktable.domain.engine.chance import Chance
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.players import Players
 from inktable.internal.v1.matching_pb2 import Entry, MatchState
 from inktable.internal.v1.rooms_pb2 import RoomCommand

@@ -6,7 +6,7 @@ import secrets
 from inktable.domain.engine.chance import SEED_BYTES, Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.formats.decks.catalog import shipped_names
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.matching_pb2 import MatchedTable, MatchState
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.organizing.rooms.bots import sketchbook_deck

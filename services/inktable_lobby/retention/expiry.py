@@ -2,8 +2,9 @@
 
 from contextlib import aclosing
 
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable_lobby.rooms.directory import Directory

@@ -11,7 +11,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.table import governs
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_of, page_size
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import Store
 from inktable.internal.v1.webhooks_pb2 import WebhookRecord
 from inktable.protocol.fields import check_request_id, is_id

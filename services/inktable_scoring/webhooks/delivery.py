@@ -7,7 +7,8 @@ import structlog
 from prometheus_client import Counter
 
 from inktable.infra.nats.stream import Conflict
-from inktable.infra.runtime.tasks import Tasks, now_ms
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable_scoring.webhooks import cursor, limits

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import structlog
 
-from inktable.infra.runtime.clock import now_ms as now_ms
 from inktable.protocol.refusal import Refusal
 
 log = structlog.get_logger()

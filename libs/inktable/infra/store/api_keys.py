@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from inktable.domain.engine.chance import SEED_BYTES, Chance
 from inktable.infra.nats.records import Records
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.keys_pb2 import ApiKey
 from inktable.protocol import limits
 from inktable.protocol.fields import is_id, one_line

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.protocol.refusal import Refusal
 

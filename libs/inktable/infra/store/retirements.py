@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict, Stream
-from inktable.infra.runtime.tasks import now_ms
+from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.retention_pb2 import Retired
 
 _SUBJECT = "retired.logs"
