@@ -14,7 +14,7 @@ import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
-import { type Refusal, refusalOf } from "./refusal.js";
+import { refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
 import { SILENCE_MS } from "./silence.js";
 
@@ -26,10 +26,8 @@ const UPLOAD_PART_BYTES = 128 * 1024;
 export interface ClientOptions {
   /** The token from an earlier `signIn`, to be the same player again. */
   token?: string;
-  /** How long a call is sent again while the server is unavailable or asks for a wait. 60 s by default. */
+  /** How long a call is sent again while the server is unavailable. 60 s by default. */
   patienceMs?: number;
-  /** Picks the refusals that a call throws at once instead of waiting them out, such as those to show to a person. */
-  throwAtOnce?: (refusal: Refusal) => boolean;
 }
 
 type Calls<S extends DescService> = {
@@ -55,13 +53,11 @@ export class Client {
   readonly patienceMs: number;
   token: string;
   private readonly transport: Transport;
-  private readonly throwAtOnce: ClientOptions["throwAtOnce"];
 
   constructor(url: string, options: ClientOptions = {}) {
     this.url = url.replace(/\/$/, "");
     this.token = options.token ?? "";
     this.patienceMs = options.patienceMs ?? 60_000;
-    this.throwAtOnce = options.throwAtOnce;
     this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
   }
 
@@ -149,9 +145,7 @@ export class Client {
         const headers = { authorization: `Bearer ${this.token}` };
         return (await this.transport.unary(method, undefined, limitMs, headers, message)).message;
       } catch (failure) {
-        const refusal = refusalOf(failure);
-        if (this.throwAtOnce?.(refusal)) throw refusal;
-        await backoff.waitOrThrow(refusal);
+        await backoff.waitOrThrow(refusalOf(failure));
       }
     }
   }

@@ -7,7 +7,7 @@ import {
   type InkRefused,
 } from "./gen/inktable/v1/live_pb.js";
 import { Refusal, unavailable } from "./refusal.js";
-import { Backoff, retryAfterMs, shouldRetry } from "./retry.js";
+import { Backoff, maySucceedLater, retryAfterMs } from "./retry.js";
 import { SilenceLimit } from "./silence.js";
 
 const REQUEST_BYTES = 256 * 1024;
@@ -84,14 +84,14 @@ export class Connection {
   }
 
   private async run(): Promise<void> {
-    const backoff = new Backoff(this.retryForMs);
+    const backoff = new Backoff(this.retryForMs, undefined, maySucceedLater);
     try {
       // Node before 22 has no WebSocket of its own.
       const Socket = globalThis.WebSocket ?? ((await import("ws")).WebSocket as unknown as typeof WebSocket);
       while (!this.ended) {
         const refusal = await this.follow(new Socket(this.url), backoff);
         if (this.ended) return;
-        if (shouldRetry(refusal)) this.listener.disconnected();
+        if (maySucceedLater(refusal)) this.listener.disconnected();
         await backoff.waitOrThrow(refusal);
       }
     } catch (failure) {

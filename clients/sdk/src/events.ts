@@ -1,6 +1,6 @@
 import type { Event } from "./gen/inktable/v1/game_pb.js";
 import { Refusal, refusalOf } from "./refusal.js";
-import { Backoff } from "./retry.js";
+import { Backoff, maySucceedLater } from "./retry.js";
 
 // At most this many updates are queued behind a backfill. Later ones merge into one range, which is backfilled too.
 export const HELD_UPDATES = 256;
@@ -66,7 +66,7 @@ export class EventQueue {
 
   /** Resolves with the events, or with the refusal that ended the tries. */
   private async backfill({ gameId, afterVersion }: VersionRange): Promise<Event[] | Refusal> {
-    const backoff = new Backoff(this.retryForMs, this.retrying.signal);
+    const backoff = new Backoff(this.retryForMs, this.retrying.signal, maySucceedLater);
     try {
       for (;;) {
         try {

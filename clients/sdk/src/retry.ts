@@ -5,6 +5,7 @@ const FIRST_WAIT_MS = 50;
 // a struggling server do not keep it down.
 const FAILOVER_WAIT_MS = 1000;
 const MAX_WAIT_MS = 5000;
+const MAX_HINT_MS = 5000;
 const ACCEPTED_LATER = ["RATE_LIMITED", "OVERLOADED", "STORAGE_FULL"];
 
 /** How long to wait, if the server asked for that. */
@@ -12,8 +13,14 @@ export function retryAfterMs({ reason, metadata }: Pick<Refusal, "metadata"> & {
   return ACCEPTED_LATER.includes(reason) ? Number(metadata.retry_after_ms) || 0 : undefined;
 }
 
-export function shouldRetry(refusal: Refusal): boolean {
+/** Whether to try again. This is the test for what nobody waits for, such as a reconnection. */
+export function maySucceedLater(refusal: Refusal): boolean {
   return refusal.isRetryable || retryAfterMs(refusal) !== undefined;
+}
+
+/** A request's OVERLOADED, or a long wait, is thrown to its caller, so that a person hears of it at once. */
+function shouldRetryRequest(refusal: Refusal): boolean {
+  return maySucceedLater(refusal) && refusal.reason !== "OVERLOADED" && (retryAfterMs(refusal) ?? 0) <= MAX_HINT_MS;
 }
 
 /** Exponential backoff with jitter. It gives up `limitMs` after the first failure, or when the signal aborts. */
@@ -24,6 +31,7 @@ export class Backoff {
   constructor(
     private readonly limitMs: number,
     private readonly signal?: AbortSignal,
+    private readonly mayRetry = shouldRetryRequest,
   ) {}
 
   reset(): void {
@@ -36,7 +44,7 @@ export class Backoff {
     this.failingSince ??= performance.now();
     const failingMs = performance.now() - this.failingSince;
     const hintMs = retryAfterMs(refusal) ?? 0;
-    if (!shouldRetry(refusal) || failingMs + hintMs >= this.limitMs) throw refusal;
+    if (!this.mayRetry(refusal) || failingMs + hintMs >= this.limitMs) throw refusal;
     await sleep(hintMs + this.waitMs * (0.5 + Math.random() / 2), this.signal);
     if (this.signal?.aborted) throw refusal;
     this.waitMs = Math.min(this.waitMs * 2, Math.max(FAILOVER_WAIT_MS, failingMs / 10), MAX_WAIT_MS);

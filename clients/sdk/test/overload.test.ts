@@ -2,6 +2,7 @@ import { expect, test, vi } from "vitest";
 import { Client, moves } from "../src/index.js";
 import { connect, GAME, server } from "./server.js";
 
+const WAIT_5_S = { retry_after_ms: "5000" };
 const WAIT_20_S = { retry_after_ms: "20000" };
 
 /** Lets the current socket fall silent, and gives how long the client kept it. */
@@ -13,19 +14,23 @@ async function msUntilDropped(): Promise<number> {
   return keptMs;
 }
 
-test.each(["OVERLOADED", "RATE_LIMITED", "STORAGE_FULL"])("a call waits out a long %s", async (reason) => {
-  server.refusal = { reason, metadata: WAIT_20_S };
+test.each(["RATE_LIMITED", "STORAGE_FULL"])("a call waits out a short %s", async (reason) => {
+  server.refusal = { reason, metadata: WAIT_5_S };
   const listed = new Client("http://inktable.test").events(GAME);
-  await vi.advanceTimersByTimeAsync(20_000);
+  await vi.advanceTimersByTimeAsync(5000);
   expect(server.callTimes).toHaveLength(1);
   server.refusal = undefined;
   await vi.advanceTimersByTimeAsync(100);
   expect(await listed).toEqual([]);
 });
 
-test.each([{ patienceMs: 19_000 }, { throwAtOnce: () => true }])("a call with %o throws at once", async (options) => {
-  server.refusal = { reason: "OVERLOADED", metadata: WAIT_20_S };
-  await expect(new Client("http://inktable.test", options).events(GAME)).rejects.toMatchObject(server.refusal);
+test.each([
+  { reason: "OVERLOADED", metadata: WAIT_5_S },
+  { reason: "RATE_LIMITED", metadata: WAIT_20_S },
+  { reason: "STORAGE_FULL", metadata: WAIT_20_S },
+])("a call throws %o at once", async (refusal) => {
+  server.refusal = refusal;
+  await expect(new Client("http://inktable.test").events(GAME)).rejects.toMatchObject(refusal);
 });
 
 test.each(["OVERLOADED", "RATE_LIMITED"])("a channel closed with a long %s comes back after it", async (reason) => {

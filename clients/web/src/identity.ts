@@ -4,15 +4,9 @@ import { server } from "./server";
 import { passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
 
 const RETRY_FOR_MS = 20_000;
-const LONGEST_UNEXPLAINED_WAIT_MS = 5000;
-
-/** A person would rather be told that the server is busy than watch a button do nothing. */
-function isWorthTelling({ reason, metadata }: Refusal): boolean {
-  return reason === "OVERLOADED" || Number(metadata.retry_after_ms) > LONGEST_UNEXPLAINED_WAIT_MS;
-}
 
 export function clientFor(token: string): Client {
-  return new Client(location.origin, { token, patienceMs: RETRY_FOR_MS, throwAtOnce: isWorthTelling });
+  return new Client(location.origin, { token, patienceMs: RETRY_FOR_MS });
 }
 
 /** Whether a failure means that the token is no longer valid, so that a new one would work. A ban does not count. */

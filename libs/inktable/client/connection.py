@@ -1,6 +1,7 @@
 """A live channel that reconnects when it is cut, and resends the requests that had no answer."""
 
 import asyncio
+import math
 import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -40,7 +41,7 @@ class Connection:
 
     async def run(self) -> None:
         """Keeps the channel connected. Returns only when it has failed for good, with `failure` set."""
-        backoff = Backoff(self._patience_s)
+        backoff = Backoff(self._patience_s, longest_hint_s=math.inf)
         try:
             while True:
                 try:

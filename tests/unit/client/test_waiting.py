@@ -76,17 +76,19 @@ def wait_20_s(reason):
 
 
 @pytest.mark.parametrize("reason", ["OVERLOADED", "RATE_LIMITED", "STORAGE_FULL"])
-async def test_a_call_waits_as_long_as_it_is_asked_to(scripted, reason):
-    scripted.refusals = [wait_20_s(reason)]
-    await client_of(scripted).sign_in("Ana")
+async def test_a_call_sits_out_a_wait_of_five_seconds_and_raises_a_longer_one_at_once(scripted, clock, reason):
+    scripted.refusals = [Refusal(reason, "Not now.", retry_after_ms=5_000), wait_20_s(reason)]
+    with refused(reason):
+        await client_of(scripted).sign_in("Ana")
     first, second = scripted.tried_at
-    assert 20 < second - first < 21
+    assert 5 < second - first < 6
+    assert second == clock.now
 
 
 async def test_a_wait_beyond_the_clients_patience_is_raised_at_once(scripted, clock):
-    scripted.refusals = [wait_20_s("OVERLOADED")]
+    scripted.refusals = [Refusal("OVERLOADED", "Not now.", retry_after_ms=5_000)]
     with refused("OVERLOADED"):
-        await client_of(scripted, patience_s=19).sign_in("Ana")
+        await client_of(scripted, patience_s=4).sign_in("Ana")
     assert scripted.tried_at == [clock.now]
 
 
