@@ -14,10 +14,10 @@ os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
 import structlog
 import uvloop
 
-from chaos.faults import FAULTS
+from chaos.cluster.sabotage import SABOTAGES
+from chaos.faults.kinds import FAULTS
 from chaos.results import FAILURES
 from chaos.run import Plan, run
-from chaos.sabotage import SABOTAGES
 from inktable.infra.runtime.errors import StartupError
 
 

@@ -13,18 +13,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from chaos.backups import check_backup
-from chaos.checker import check_game
-from chaos.cluster import running_cluster
-from chaos.contents import Contents, read_contents
-from chaos.faults import FAULTS, UPGRADE, schedule, share_players_out
-from chaos.node import NotReady
+from chaos.checks.backups import check_backup
+from chaos.checks.checker import check_game
+from chaos.checks.contents import Contents, read_contents
+from chaos.checks.timing import HeartbeatWatch, Span, check_timing
+from chaos.cluster.node import NotReady
+from chaos.cluster.release import unpack_release
+from chaos.cluster.services import running_cluster
+from chaos.faults.kinds import FAULTS, UPGRADE, schedule, share_players_out
+from chaos.faults.scene import FaultFailed, Scene
 from chaos.players import Players
 from chaos.records import true_ms
-from chaos.release import unpack_release
 from chaos.results import FAILURES
-from chaos.scene import FaultFailed, Scene
-from chaos.timing import HeartbeatWatch, Span, check_timing
 from inktable.client import Refusal
 from inktable.client.backoff import Backoff
 from inktable.domain.decks.deck import Deck

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from chaos.nats_cluster import nats_cluster
+from chaos.cluster.nats import nats_cluster
 from inktable.bots.entrants import find_table, play_round
 from inktable.bots.party import Party, gather_party
 from inktable.client import Client

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 import aiohttp
 import pytest
 
-from chaos.network import Network
-from chaos.proxy import Proxy
+from chaos.cluster.network import Network
+from chaos.cluster.proxy import Proxy
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
 from inktable.client.silence import SILENCE_S

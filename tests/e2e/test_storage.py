@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from chaos.nats_cluster import NatsCluster, until_streams_fit
-from chaos.node import Node, answers
+from chaos.cluster.nats import NatsCluster, until_streams_fit
+from chaos.cluster.node import Node, answers
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
 from inktable.formats.decks.catalog import shipped_deck

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from chaos.nats_cluster import nats_cluster
-from chaos.network import Network
+from chaos.cluster.nats import nats_cluster
+from chaos.cluster.network import Network
 from inktable.bots.party import gather_party
 from inktable.client import pictomania
 from inktable.infra.nats.bus import connect_bus

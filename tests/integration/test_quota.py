@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from chaos.node import Node, answers
+from chaos.cluster.node import Node, answers
 from inktable.infra.nats.space import Disk, stream_sizes
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.ports import free_port

@@ -9,7 +9,7 @@ from itertools import islice
 
 import pytest
 
-from chaos.nats_cluster import nats_cluster
+from chaos.cluster.nats import nats_cluster
 from inktable.infra.nats.bus import NoResponders, connect_bus
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError

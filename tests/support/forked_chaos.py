@@ -2,9 +2,9 @@
 
 import runpy
 
-import chaos.node
+import chaos.cluster.node
 from tests.support import forked
 
 if __name__ == "__main__":
-    chaos.node.spawn = forked.start
+    chaos.cluster.node.spawn = forked.start
     runpy.run_module("chaos", run_name="__main__")

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
-from chaos.nats_cluster import until_streams_fit
+from chaos.cluster.nats import until_streams_fit
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable_launcher.programs.binaries import NATS_SERVER, REDIS_SERVER, find
 from inktable_launcher.programs.children import exited, spawn, stop

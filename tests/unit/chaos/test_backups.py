@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from chaos.backups import Backup, compare
-from chaos.contents import Contents
+from chaos.checks.backups import Backup, compare
+from chaos.checks.contents import Contents
 from chaos.records import Acknowledged, digest
 from tests.support.pictomania import Pictomania
 from tests.support.room import PICTOMANIA, Room

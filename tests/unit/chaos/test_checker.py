@@ -2,7 +2,7 @@
 
 import pytest
 
-from chaos.checker import check_game
+from chaos.checks.checker import check_game
 from chaos.records import Acknowledged, GameRecord, Seen, digest
 from inktable.games.machine import GAME_MACHINE
 from tests.support.pictomania import Pictomania

@@ -2,8 +2,8 @@
 
 import pytest
 
-from chaos.faults import FAULTS, UPGRADE, schedule
-from chaos.release import unpack_release
+from chaos.cluster.release import unpack_release
+from chaos.faults.kinds import FAULTS, UPGRADE, schedule
 from inktable.infra.runtime.errors import StartupError
 
 

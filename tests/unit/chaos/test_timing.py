@@ -2,7 +2,7 @@
 
 import pytest
 
-from chaos.timing import Span, check_timing
+from chaos.checks.timing import Span, check_timing
 from tests.support.pictomania import Pictomania
 
 

@@ -8,13 +8,13 @@ from functools import partial
 
 from redis.asyncio import Redis
 
-from chaos import nats_faults
-from chaos.backups import take_backup
-from chaos.cluster import PROBE_EVERY_S, SERVICES
-from chaos.node import Node
-from chaos.proxy import Proxy
-from chaos.replica import Replica
-from chaos.scene import FaultFailed, Scene, until, until_play_goes_on
+from chaos.checks.backups import take_backup
+from chaos.cluster.node import Node
+from chaos.cluster.proxy import Proxy
+from chaos.cluster.replica import Replica
+from chaos.cluster.services import PROBE_EVERY_S, SERVICES
+from chaos.faults import nats_leader
+from chaos.faults.scene import FaultFailed, Scene, until, until_play_goes_on
 
 Fault = Callable[[Scene], Awaitable[None]]
 
@@ -170,9 +170,9 @@ FAULTS: dict[str, Fault] = {
     "step-clock-behind": partial(_shift_clocks, -_CLOCK_OFF_BY_S, from_start=False),
     "start-clock-ahead": partial(_shift_clocks, _CLOCK_OFF_BY_S, from_start=True),
     "start-clock-behind": partial(_shift_clocks, -_CLOCK_OFF_BY_S, from_start=True),
-    "kill-nats-leader": nats_faults.kill_leader,
-    "freeze-nats-leader": nats_faults.freeze_leader,
-    "partition-nats-leader": nats_faults.partition_leader,
+    "kill-nats-leader": nats_leader.kill_leader,
+    "freeze-nats-leader": nats_leader.freeze_leader,
+    "partition-nats-leader": nats_leader.partition_leader,
     "restart-stores": _restart_stores,
     "kill-redis": _kill_redis,
     "flush-redis": _flush_redis,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import AsyncExitStack, contextmanager
 
-from chaos.proxy import Proxy
+from chaos.cluster.proxy import Proxy
 
 
 class Network(AsyncExitStack):

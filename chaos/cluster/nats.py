@@ -12,8 +12,8 @@ from typing import Any
 
 import aiohttp
 
-from chaos.network import Network
-from chaos.node import Node, answers
+from chaos.cluster.network import Network
+from chaos.cluster.node import Node, answers
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.ports import LOOPBACK, free_port

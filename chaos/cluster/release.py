@@ -7,7 +7,7 @@ from pathlib import Path
 from inktable.infra.runtime.errors import StartupError
 
 VERSION, COMMIT = "0.1.0", "04f138cc1f9c6b97735a45c6c8b6e76d351f2a40"
-_REPOSITORY = Path(__file__).parents[1]
+_REPOSITORY = Path(__file__).parents[2]
 # The release has the same package names as the installed code, so the program checks which of the two it has got.
 _PROGRAM = """
 import sys

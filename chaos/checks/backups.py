@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from chaos.contents import LOG_STREAMS, Contents, log_ends, read_contents
-from chaos.node import Node, NotReady, answers, environment
+from chaos.checks.contents import LOG_STREAMS, Contents, log_ends, read_contents
+from chaos.cluster.node import Node, NotReady, answers, environment
 from chaos.records import Acknowledged, Records, digest
 from inktable.client import Client, Refusal
 from inktable.games.machine import GAME_MACHINE

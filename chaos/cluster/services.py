@@ -12,11 +12,11 @@ from pathlib import Path
 from redis import RedisError
 from redis.asyncio import Redis
 
-from chaos.nats_cluster import SIZE, NatsCluster, nats_cluster
-from chaos.network import Network
-from chaos.node import Node, answers
-from chaos.proxy import Proxy
-from chaos.replica import Replica
+from chaos.cluster.nats import SIZE, NatsCluster, nats_cluster
+from chaos.cluster.network import Network
+from chaos.cluster.node import Node, answers
+from chaos.cluster.proxy import Proxy
+from chaos.cluster.replica import Replica
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable.infra.runtime.settings import Settings, load_settings
 from inktable.infra.runtime.tasks import Tasks

@@ -1,4 +1,4 @@
-"""`python -m chaos.shifted FILE SABOTAGE ...` runs the `inktable` command with a wall clock that the run can shift.
+"""`python -m chaos.cluster.shifted FILE SABOTAGE ...` runs `inktable` with a wall clock that the run can shift.
 
 The file holds the offset, and is mapped into memory, so a change takes effect at once. SABOTAGE may be empty.
 """
@@ -29,7 +29,7 @@ def _shift_clock(file: Path) -> None:
 if __name__ == "__main__":
     _shift_clock(Path(sys.argv.pop(1)))
 
-    from chaos.sabotage import SABOTAGES
+    from chaos.cluster.sabotage import SABOTAGES
     from inktable_cli.main import main
 
     if sabotage := sys.argv.pop(1):

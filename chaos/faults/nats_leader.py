@@ -5,10 +5,10 @@ from contextlib import suppress
 
 import aiohttp
 
-from chaos.node import Node
+from chaos.checks.timing import Span
+from chaos.cluster.node import Node
+from chaos.faults.scene import FaultFailed, Scene, until, until_play_goes_on
 from chaos.records import true_ms
-from chaos.scene import FaultFailed, Scene, until, until_play_goes_on
-from chaos.timing import Span
 from inktable.infra.nats.bus import connect_bus
 
 _GAMES = "INKTABLE_GAME_0"

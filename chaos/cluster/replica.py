@@ -9,9 +9,9 @@ from pathlib import Path
 import aiohttp
 from prometheus_client.parser import text_string_to_metric_families
 
-from chaos.node import Node, NotReady, answers
+from chaos.cluster.node import Node, NotReady, answers
+from chaos.cluster.shifted import set_offset
 from chaos.records import true_ms
-from chaos.shifted import set_offset
 from inktable.infra.runtime.ports import LOOPBACK
 from inktable.infra.runtime.settings import Settings
 
@@ -25,7 +25,15 @@ class Replica(Node):
         """With `release`, which is an older `inktable` command, the replica runs that until `upgrade`."""
         self.settings, self._clock = settings, log.with_suffix(".clock")
         self.shift_clock(0)
-        self._current = [sys.executable, "-m", "chaos.shifted", str(self._clock), sabotage or "", "service", service]
+        self._current = [
+            sys.executable,
+            "-m",
+            "chaos.cluster.shifted",
+            str(self._clock),
+            sabotage or "",
+            "service",
+            service,
+        ]
         super().__init__(
             log,
             [*release, "service", service] if release else self._current,

@@ -6,11 +6,11 @@ import time
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass, field
 
-from chaos.backups import Backup
-from chaos.cluster import Cluster
+from chaos.checks.backups import Backup
+from chaos.checks.timing import Span
+from chaos.cluster.replica import Replica
+from chaos.cluster.services import Cluster
 from chaos.players import Players
-from chaos.replica import Replica
-from chaos.timing import Span
 from inktable.infra.store.store import Store
 
 _EFFECT_WAIT_S = 30

@@ -1,0 +1,1 @@
+"""What the chaos run checks once the games have ended."""

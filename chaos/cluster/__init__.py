@@ -1,0 +1,1 @@
+"""The processes that the chaos run plays on, and the links between them."""

@@ -1,0 +1,1 @@
+"""What the chaos run does to its cluster."""
