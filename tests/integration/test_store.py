@@ -10,6 +10,7 @@ import pytest
 
 from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Heartbeat, Outages
 from inktable.infra.nats.bus import connect_bus
+from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
@@ -20,6 +21,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.players import KEPT_S
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.protocol.refusal import unavailable
 from inktable.v1.player_pb2 import Player
 from inktable.v1.score_pb2 import HistoryEntry, Scoreboard
 from tests.support.game import refused
@@ -197,3 +199,20 @@ async def test_a_name_that_nobody_asks_for_leaves_memory_and_is_read_again(store
     store.players._known.expire(time.monotonic() + KEPT_S)
     assert len(store.players._known) == 0
     assert await store.players.get("ana") == player
+
+
+async def test_no_heartbeat_is_written_on_the_word_of_a_leader_that_has_since_been_lost(store, monkeypatch):
+    """A leader that is cut off answers reads for a while, and the read of the heartbeat can outlast the move away."""
+    records, get = store.records("server"), Records.get
+
+    async def no_leader():
+        raise unavailable("The log")
+
+    async def get_while_the_leader_goes(self, key):
+        monkeypatch.setattr(store.games, "check_writable", no_leader)
+        return await get(self, key)
+
+    monkeypatch.setattr(Records, "get", get_while_the_leader_goes)
+    with refused("UNAVAILABLE"):
+        await Outages(records, "pulse", store.games).write_heartbeat()
+    assert await get(records, "pulse") is None

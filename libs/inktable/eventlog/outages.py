@@ -55,8 +55,9 @@ class Outages:
         """Writes the heartbeat, unless some replica just has, and records the gap before it if that was an outage."""
         async with self._writing_heartbeat:
             while now_ms() - self._heartbeat.at_ms >= HEARTBEAT_EVERY_MS // 2:
-                await self._logs.check_writable()
                 stored = await self._records.get(self._key)
+                # The check comes last, because the read can outlast a partition's start and the move to another server.
+                await self._logs.check_writable()
                 heartbeat, now = Heartbeat.FromString(stored.data if stored else b""), now_ms()
                 with suppress(Conflict):
                     if now - heartbeat.at_ms >= HEARTBEAT_EVERY_MS // 2:
