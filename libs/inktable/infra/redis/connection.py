@@ -1,7 +1,7 @@
 """The connection to Redis, which holds only what can be rebuilt from JetStream."""
 
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -76,21 +76,16 @@ async def connect_redis(url: str, epoch: str) -> AsyncIterator[RedisConnection]:
 
 async def _first_info(redis: Redis) -> Mapping[str, Any]:
     """Retries after a time-out: the time-out is short for games' sake, and a busy machine may need longer."""
-    info: Mapping[str, Any] = {}
-    for tries_left in reversed(range(_FIRST_TRIES)):
-        try:
-            with keeping_cancellation():
-                await redis.ping()
-                info = await _read_info(redis)
-            break
-        except RedisTimeoutError:
-            if not tries_left:
-                raise
-    return info
+    for _ in range(_FIRST_TRIES - 1):
+        with suppress(RedisTimeoutError), keeping_cancellation():
+            return await _read_info(redis)
+    with keeping_cancellation():
+        return await _read_info(redis)
 
 
 async def _read_info(redis: Redis) -> Mapping[str, Any]:
     """Reads INFO rather than CONFIG, which hosted servers turn off."""
+    await redis.ping()  # Unlike a refused INFO, a refused ping stops the start.
     try:
         info: Mapping[str, Any] = await redis.info()
     except ResponseError:
