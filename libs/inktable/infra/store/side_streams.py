@@ -21,8 +21,12 @@ class Ink:
         self._check_space = check_space
 
     async def append(self, game_id: str, batch: InkBatch) -> int:
+        return await self.append_encoded(game_id, batch.round, batch.SerializeToString())
+
+    async def append_encoded(self, game_id: str, round_number: int, batch: bytes) -> int:
+        """Stores an encoded `InkBatch`. Returns its position, which is not zero and rises within the game's round."""
         self._check_space()
-        return await self._append(game_id, batch)
+        return await self._stream.append(f"ink.{game_id}.{round_number}", batch)
 
     async def _append(self, game_id: str, batch: InkBatch) -> int:
         return await self._stream.append(f"ink.{game_id}.{batch.round}", batch.SerializeToString())
@@ -31,11 +35,19 @@ class Ink:
         self, game_id: str, round_number: int | None, after: int = 0
     ) -> AsyncGenerator[tuple[int, InkBatch]]:
         """Yields the batches of one round, or of all rounds, each with its position."""
+        async with aclosing(self.read_encoded(game_id, round_number, after)) as batches:
+            async for position, batch in batches:
+                yield position, InkBatch.FromString(batch)
+
+    async def read_encoded(
+        self, game_id: str, round_number: int | None, after: int = 0
+    ) -> AsyncGenerator[tuple[int, bytes]]:
+        """Does what `read` does, without parsing the batches."""
         async with aclosing(
             self._stream.read(f"ink.{game_id}.{'*' if round_number is None else round_number}", after)
         ) as messages:
             async for stored in messages:
-                yield stored.position, InkBatch.FromString(stored.data)
+                yield stored.position, stored.data
 
     async def delete(self, game_id: str) -> None:
         await self._stream.delete_all(f"ink.{game_id}.*")
