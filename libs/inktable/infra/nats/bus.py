@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
@@ -18,6 +19,9 @@ from inktable.infra.runtime.tasks import Tasks, keeping_cancellation
 from inktable.protocol.refusal import Refusal, unavailable
 
 UNSENT = Counter("inktable_nats_unsent", "Messages that could not be published to NATS.")
+
+# A message that was heard gets no answer, so only this many of the latest `if_unheard` callbacks are kept.
+_IF_UNHEARD_KEPT = 4096
 
 
 class NoResponders(Refusal):
@@ -54,7 +58,8 @@ class Bus:
         self.on_loss: list[Callable[[], None]] = []
         self._inbox, self._numbers = self.client.new_inbox(), itertools.count()
         self._pending_replies: dict[str, asyncio.Future[Msg | None]] = {}
-        self._posted: list[tuple[str, bytes]] = []
+        self._posted: list[tuple[str, bytes, str]] = []
+        self._if_unheard: OrderedDict[str, Callable[[], None]] = OrderedDict()
         self._tasks = Tasks()
         self._warn_unsent = RareWarning()
 
@@ -78,11 +83,16 @@ class Bus:
             UNSENT.inc()
             self._warn_unsent("could not publish to NATS", subject=subject, cause=str(error))
 
-    def post(self, subject: str, data: bytes) -> None:
-        """Publishes in the event loop's next turn, for a caller that cannot await."""
+    def post(self, subject: str, data: bytes, *, if_unheard: Callable[[], None] | None = None) -> None:
+        """Publishes in the event loop's next turn. `if_unheard` is called if NATS says that nobody subscribes."""
+        reply = ""
+        if if_unheard is not None:
+            self._if_unheard[reply := f"{self._inbox}.{next(self._numbers)}"] = if_unheard
+            if len(self._if_unheard) > _IF_UNHEARD_KEPT:
+                self._if_unheard.popitem(last=False)
         if not self._posted:
             self._tasks.spawn(self._publish_posted())
-        self._posted.append((subject, data))
+        self._posted.append((subject, data, reply))
 
     async def request(
         self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, resend_s: float = 0
@@ -131,12 +141,14 @@ class Bus:
 
     async def _publish_posted(self) -> None:
         posted, self._posted = self._posted, []
-        for subject, data in posted:
-            await self.publish(subject, data)
+        for subject, data, reply in posted:
+            await self.publish(subject, data, reply=reply)
 
     def _resolve(self, reply_to: str, message: Msg | None) -> None:
         if (reply := self._pending_replies.get(reply_to)) is not None and not reply.done():
             reply.set_result(message)
+        elif (if_unheard := self._if_unheard.pop(reply_to, None)) is not None:
+            if_unheard()
 
     def _report_loss(self) -> None:
         for listener in self.on_loss:
