@@ -15,6 +15,7 @@ from inktable.infra.store.store import open_store
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
+from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.addresses import Addresses
@@ -68,7 +69,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(Gateway(backend, access, live, ink, rooms, games, presence, quotas), tasks)
+        sessions = Sessions(
+            Gateway(backend, access, live, Moves(live, tasks).play, ink, rooms, games, presence, quotas), tasks
+        )
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         async def drain() -> None:

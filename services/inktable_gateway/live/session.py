@@ -9,14 +9,15 @@ from typing import Protocol
 from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.rpc.handlers import Handlers
+from inktable.infra.rpc.tokens import Claims
 from inktable.infra.runtime.tasks import Tasks
-from inktable.protocol import limits
+from inktable.protocol import limits, wire
 from inktable.protocol.ink.chunks import Keyed
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
-from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, InkRefused, InkStored, Welcome
+from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello, InkRefused, InkStored, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_gateway.auth.access import Access
@@ -28,12 +29,13 @@ from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
-from inktable_gateway.live.send_queue import Sender, SendQueue, outgoing
+from inktable_gateway.live.send_queue import Outgoing, Sender, SendQueue, outgoing
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
 # A client that has been silent for longer than this is not reported as present.
 HEARD_WITHIN_S = 2.5
+_ANSWER, _PLAY = wire.tag(FollowResponse.ANSWER_FIELD_NUMBER), wire.tag(Answer.PLAY_FIELD_NUMBER)
 
 
 class Link(Sender, Protocol):
@@ -54,6 +56,8 @@ class Gateway:
     backend: Backend
     access: Access
     handlers: Handlers
+    # Calls back exactly once, maybe at once, with the encoded `PlayResponse` or the refusal. Never raises.
+    play: Callable[[Claims, PlayRequest, Callable[[bytes | Refusal], None]], None]
     ink: InkCalls
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
@@ -72,6 +76,7 @@ class Session:
         self._viewing: asyncio.Task[None] | None = None
         self._receipt = _InkReceipt(self.send_queue, "")
         self._requests = Tasks()
+        self._claims, self._unanswered_moves = Claims(self._caller, 0, False), 0
 
     async def run(self) -> Refusal | None:
         """Returns why the server closed the connection, or None if the client did."""
@@ -113,7 +118,7 @@ class Session:
         with self._gateway.quotas.new_socket():
             hello = await self._hello()
         claims = self._gateway.access.verify(hello.token)
-        self._token, self._caller = hello.token, claims.actor
+        self._token, self._caller, self._claims = hello.token, claims.actor, claims
         with self._gateway.quotas.socket(claims):
             await self._follow(hello)
 
@@ -182,22 +187,35 @@ class Session:
         match kind := request.WhichOneof("kind"):
             case "ink":
                 await self._draw(request.ink)
-            case "play" | "chat" if len(self._requests) >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
+            case "play" | "chat" if (
+                len(self._requests) + self._unanswered_moves >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION
+            ):
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
-            case "play" | "chat":
-                self._requests.spawn(self._answer(kind, getattr(request, kind)))
+            case "play":
+                self._unanswered_moves += 1
+                self._gateway.play(self._claims, request.play, partial(self._answer_move, request.play.request_id))
+            case "chat":
+                self._requests.spawn(self._answer_chat(request.chat))
             case "heartbeat":
                 pass  # The link has noted that the client is alive.
             case _:
                 self._refuse("", invalid("kind", "be play, ink, chat or heartbeat once the channel is open"))
 
-    async def _answer(self, kind: str, request: PlayRequest | SendChatRequest) -> None:
+    def _answer_move(self, request_id: str, response: bytes | Refusal) -> None:
+        self._unanswered_moves -= 1
+        if isinstance(response, Refusal):
+            self._refuse(request_id, response)
+        else:
+            answer = Answer(request_id=request_id).SerializeToString() + _PLAY + wire.sized(response)
+            self.send_queue.put(Outgoing(_ANSWER + wire.sized(answer)))
+
+    async def _answer_chat(self, request: SendChatRequest) -> None:
         try:
             response = await self._gateway.handlers.call(self._caller, request)
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
-            self.send_queue.put(outgoing(answer={"request_id": request.request_id, kind: response}))
+            self.send_queue.put(outgoing(answer={"request_id": request.request_id, "chat": response}))
 
     def _refuse(self, request_id: str, refusal: Refusal) -> None:
         self.send_queue.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
