@@ -8,14 +8,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bench import beside_peers, chart, machine, report, report_alone
-from bench.capacity import capacity
+from bench import chart, machine, report
 from bench.harness import Plan, say
-from bench.memory import memory
 from bench.peers.running import install
-from bench.recovery import recovery
-from bench.scaling import growth
-from bench.spectators import spectators
+from bench.rows import beside_peers, capacity, growth, late, memory, recovery, spectators
 from inktable.infra.runtime.open_files import raise_open_file_limit
 from inktable.load.strokes import read_chunks
 from inktable_cli.common.signals import run_until_stopped
@@ -24,11 +20,12 @@ from tests.support.shared import SHARED
 ROWS = {
     "ink": (beside_peers.ink, report.ink),
     "moves": (beside_peers.moves, report.moves),
-    "capacity": (capacity, report_alone.capacity),
-    "memory": (memory, report_alone.memory),
-    "growth": (growth, report_alone.growth),
-    "recovery": (recovery, report_alone.recovery),
-    "spectators": (spectators, report_alone.spectators),
+    "capacity": (capacity.take, capacity.tell),
+    "late": (late.take, late.tell),
+    "memory": (memory.take, memory.tell),
+    "growth": (growth.take, growth.tell),
+    "recovery": (recovery.take, recovery.tell),
+    "spectators": (spectators.take, spectators.tell),
 }
 
 

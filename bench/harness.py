@@ -74,6 +74,15 @@ class Server(Process):
         await eventually(self.is_ready, limit_s=120)
         say(f"  server pid {self.popen.pid}")
 
+    async def kill(self) -> None:
+        """Kills the server and then its NATS and Redis, and waits until all are gone."""
+        children = psutil.Process(self.popen.pid).children(recursive=True) if self.popen.poll() is None else []
+        await super().kill()
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        await eventually(lambda: all(map(_is_gone, children)))
+
     def cpu_s(self) -> Counter[str]:
         return self._by_program(lambda process: sum(process.cpu_times()[:2]))
 
@@ -89,6 +98,13 @@ class Server(Process):
         return totals
 
 
+def _is_gone(process: psutil.Process) -> bool:
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 @contextmanager
 def scratch() -> Iterator[Path]:
     """Yields a temporary folder under $TMPDIR, whose disk is therefore the one measured."""
@@ -101,13 +117,31 @@ def generator_for(server: Server, workload: Workload, plan: Plan) -> Generator:
 
 
 @asynccontextmanager
+async def new_server(plan: Plan) -> AsyncIterator[Server]:
+    """A server on an empty data folder. It is killed afterwards, since an overloaded one is slow to stop."""
+    with scratch() as folder:
+        server = Server(folder, plan.server_cpu)
+        try:
+            await server.start()
+            yield server
+        finally:
+            await server.kill()
+
+
+@asynccontextmanager
+async def playing(plan: Plan, server: Server, workload: Workload, games: int) -> AsyncIterator[Generator]:
+    """Games that are connected and ready to start."""
+    async with generator_for(server, workload, plan) as generator:
+        await generator.open_games(games)
+        await generator.connect()
+        yield generator
+
+
+@asynccontextmanager
 async def serving(plan: Plan, workload: Workload, games: int) -> AsyncIterator[tuple[Server, Generator]]:
     """A new server, with games that are connected and ready to start."""
-    with scratch() as folder:
-        async with Server(folder, plan.server_cpu) as server, generator_for(server, workload, plan) as generator:
-            await generator.open_games(games)
-            await generator.connect()
-            yield server, generator
+    async with new_server(plan) as server, playing(plan, server, workload, games) as generator:
+        yield server, generator
 
 
 @dataclass(frozen=True)

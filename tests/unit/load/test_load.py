@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.capacity import holds
 from bench.figures import figure, ratio
 from bench.report import against, cost_ratio
+from bench.rows.capacity import holds
 from inktable.load.ink import Ink, encode
 from inktable.load.meter import Flow, Latencies, Meter, Percentiles, record_done, record_due
 from inktable.load.moves import MoveTracker

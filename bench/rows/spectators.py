@@ -6,8 +6,11 @@ import math
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from bench.figures import figure, ratio
 from bench.harness import WARM_UP_S, Plan, Run, Server, measure, say, scratch, serving
+from bench.report import against, caveats
 from inktable.load.calls import Calls
 from inktable.load.link import Link
 from inktable.load.pictomania.generator import Generator, for_each
@@ -23,7 +26,7 @@ SPECTATORS = 1_000
 _WATCHING = "watching"
 
 
-async def spectators(plan: Plan) -> list[Run]:
+async def take(plan: Plan) -> list[Run]:
     """Measures one game alone and then with a crowd. Its players make six moves a second, and draw as they guess."""
     count = plan.scaled(SPECTATORS)
     async with serving(plan, Moving(draws=True), 1) as (server, generator):
@@ -81,6 +84,19 @@ async def _watch(url: str, code: str, count: int) -> None:
         await asyncio.Event().wait()
     finally:
         print(json.dumps({"people": len(firsts), "lost": len(lost), "saw_ink": len(frames)}), flush=True)
+
+
+def tell(runs: Sequence[Run]) -> Iterator[str]:
+    alone, watched, crowd = [run["alone"] for run in runs], [run["watched"] for run in runs], runs[0]
+    share = figure(watched, "server_cpu_share").median
+    yield f"{crowd['spectators']:,} connections of {crowd['people']} spectators; server at {share:.0%} of its core"
+    for name, key in (("move", "move_p99_ms"), ("ink", "ink_p99_ms")):
+        without, within = (figure(case, key).text("ms") for case in (alone, watched))
+        yield f"The players' {name} p99: {without} alone, {within} watched"
+        yield against("  ratio", ratio([run[key] for run in watched], [run[key] for run in alone]), 2, "×", 2)
+    if crowd["lost"] or crowd["saw_ink"] < crowd["spectators"]:
+        yield f"WARNING: {crowd['saw_ink']:,} connections saw ink, and {crowd['lost']:,} were cut off"
+    yield from caveats(alone + watched)
 
 
 if __name__ == "__main__":

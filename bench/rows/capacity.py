@@ -1,8 +1,12 @@
 """The capacity row: games as people play them. If the server misses its latency targets, fewer games are tried."""
 
 import asyncio
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
+from bench.figures import figure
 from bench.harness import Plan, Run, measure, say, serving
+from bench.report import against, caveats
 from inktable.load.pictomania.workloads import Playing
 
 GAMES = 300
@@ -13,7 +17,7 @@ DEADLINE_P99_MS = 50
 _WARM_UP_S = 20
 
 
-async def capacity(plan: Plan) -> list[Run]:
+async def take(plan: Plan) -> list[Run]:
     """Returns the runs of each number of games that was tried."""
     runs = []
     for games in (GAMES, *FEWER_GAMES):
@@ -55,3 +59,16 @@ async def _with(plan: Plan, games: int) -> list[Run]:
             if 2 * sum(not _held(run) for run in runs) > plan.runs or p99s["move_p99_ms"] > 10 * MOVE_P99_MS:
                 break
     return runs
+
+
+def tell(runs: Sequence[Run]) -> Iterator[str]:
+    for games, group in groupby(runs, key=lambda run: run["games"]):
+        own = list(group)
+        server, load = (figure(own, key).median for key in ("server_cpu_share", "load_cpu_share"))
+        verdict = "hold" if holds(own) else "DO NOT HOLD"
+        yield f"{games} games {verdict}; windows: {len(own)}, server at {server:.0%} of its core, load at {load:.0%}"
+        yield against("  move p99", figure(own, "move_p99_ms"), MOVE_P99_MS, "ms")
+        deadlines = sum(run["window"]["deadlines"]["count"] for run in own)
+        yield against(f"  lateness p99 of {deadlines} deadlines", figure(own, "deadline_p99_ms"), DEADLINE_P99_MS, "ms")
+        yield f"  ink p99: {figure(own, 'ink_p99_ms').text('ms')}"
+        yield from caveats(own)

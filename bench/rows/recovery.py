@@ -1,10 +1,13 @@
 """The recovery row: the server is killed among live games, and each must take a move again."""
 
 import time
+from collections.abc import Iterator, Sequence
 
 import psutil
 
+from bench.figures import figure
 from bench.harness import Plan, Run, Server, generator_for, say, scratch
+from bench.report import against, problems
 from inktable.client.pictomania import DRAW, finish, ready
 from inktable.load.calls import Calls
 from inktable.load.ink import SEATS
@@ -19,7 +22,7 @@ GAMES = 1_000
 _AT_ONCE = 64
 
 
-async def recovery(plan: Plan) -> list[Run]:
+async def take(plan: Plan) -> list[Run]:
     """Kills and restarts one server for each run, with games spread over their first four rounds.
 
     The server's Redis saves nothing, so each start finds it empty.
@@ -83,3 +86,10 @@ def _is_gone(process: psutil.Process) -> bool:
         return process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def tell(runs: Sequence[Run]) -> Iterator[str]:
+    name = f"From starting the process until each of {runs[0]['games']:,} games took a move"
+    yield against(name, figure(runs, "playable_s"), 5, "s", 2)
+    yield f"Of that, until the server was ready: {figure(runs, 'ready_s').text('s', 2)}"
+    yield from problems(runs)

@@ -2,8 +2,11 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from bench.figures import figure
 from bench.harness import Plan, Run, Server, say, serving
+from bench.report import against, problems
 from inktable.load.ink import SEATS
 from inktable.load.link import Link
 from inktable.load.pictomania.generator import Generator, for_each
@@ -21,7 +24,7 @@ _CHUNKS_A_REQUEST = 200
 _WRITE_BEHIND_S = 1.5
 
 
-async def memory(plan: Plan) -> list[Run]:
+async def take(plan: Plan) -> list[Run]:
     return [await _once(plan) for _ in range(plan.runs)]
 
 
@@ -88,3 +91,16 @@ async def _draw_a_round(plan: Plan, generator: Generator, table: Table) -> None:
                 epoch = table.links[seat].pen_epoch
                 request.chunks.append(InkChunk(canvas_id=canvas.id, pen_epoch=epoch, sequence=number, stroke=stroke))
             await generator.calls.call(table.tokens[seat], request, SendInkResponse)
+
+
+def tell(runs: Sequence[Run]) -> Iterator[str]:
+    def by_process(key: str) -> str:
+        return "  " + ", ".join(f"{name} {figure(runs, key, name).median:.1f}" for name in list(runs[0][key])[1:])
+
+    yield against(f"Each of {runs[0]['games']} live games, without ink", figure(runs, "game_kb", "all"), 60, "KB")
+    yield by_process("game_kb")
+    yield against("Each connection", figure(runs, "connection_kb", "all"), 30, "KB")
+    yield by_process("connection_kb")
+    yield f"A round's ink, 20 s from each player, adds {figure(runs, 'round_of_ink_kb', 'all').text('KB')} to a game"
+    yield by_process("round_of_ink_kb")
+    yield from problems(runs)

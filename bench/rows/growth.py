@@ -1,9 +1,12 @@
 """The growth row: what a move costs among more live games, and after more finished ones."""
 
 import asyncio
+from collections.abc import Iterator, Sequence
 
+from bench.figures import figure, ratio
 from bench.growth import copy_game, play
 from bench.harness import Plan, Run, Server, generator_for, measure, say, scratch
+from bench.report import against, caveats
 from inktable.infra.runtime.settings import Settings
 from inktable.load.pictomania.generator import Generator
 from inktable.load.pictomania.workloads import MOVES_A_ROUND, Moving
@@ -16,7 +19,7 @@ _QUIET_SHARE = 0.15
 _QUIET_WAIT_S = 90
 
 
-async def growth(plan: Plan) -> list[Run]:
+async def take(plan: Plan) -> list[Run]:
     """Measures four cases: few and many live games, and few and many finished ones.
 
     Each returned run has all four. A case's runs are successive windows on one server.
@@ -84,3 +87,15 @@ async def _until_quiet(server: Server) -> None:
         if server.cpu_s().total() - before < _QUIET_SHARE:
             return
     say(f"  WARNING: the server is still busy after {_QUIET_WAIT_S} s")
+
+
+def tell(runs: Sequence[Run]) -> Iterator[str]:
+    for kind in ("live", "finished"):
+        few, many = ([run[f"{size}_{kind}"] for run in runs] for size in ("few", "many"))
+        for case in (few, many):
+            gross, net = (figure(case, key).text("µs", 0) for key in ("us", "net_us"))
+            idle = f"{case[0]['idle_cpu_share']:.0%} of a core"
+            yield f"{case[0]['games']:,} {kind} games: {gross} a move; {net} net of idling, which takes {idle}"
+        for key, name in (("us", "all CPU"), ("net_us", "net of idling")):
+            yield against(f"  {name}", ratio([run[key] for run in many], [run[key] for run in few]), 1.25, "×", 2)
+        yield from caveats(few + many)
