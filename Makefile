@@ -21,18 +21,27 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --cus
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
 STORED := ApiKey Erasure LogEntry MatchState Pulse Retired RoomCommit RoomState WebhookRecord
+# The tests of ink and of the live channel, which are all that the kernel can change.
+KERNEL_TESTS := tests/unit/gateway tests/e2e/test_ink.py tests/e2e/test_bad_requests.py
 
 .DEFAULT_GOAL := help
-.PHONY: help run web test test-fallback chaos bench lint check-deploy format generate freeze lock install install-runtime
+.PHONY: help run web kernel test test-fallback test-python-kernel fuzz chaos bench lint check-deploy format generate \
+	freeze lock install install-runtime
+
+# These would otherwise run on the Python kernel unnoticed, on a machine that cannot build the compiled one.
+kernel test test-fallback chaos bench: export INKTABLE_KERNEL ?= compiled
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-20s%s\n", $$1, $$2 }' Makefile
 
 run: web ## Start the server; ARGS="--port 9000" goes to `inktable serve`
 	@exec $(BIN)/inktable serve $(ARGS)
 
 web: install-runtime ## Build the TypeScript SDK and the web app, if their sources changed
 	@$(CLIENTS) build
+
+kernel: install-runtime ## Compile the gateway's kernel if its source changed, and fail if that cannot be done
+	@$(BIN)/python scripts/build_kernel.py
 
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips the TypeScript unit tests
 	@$(BIN)/python scripts/install_servers.py
@@ -46,6 +55,13 @@ test-fallback: install ## Run the store, backup and compatibility tests on NATS 
 	nats=$$($(BIN)/python scripts/install_servers.py --fallback) && \
 		INKTABLE_NATS_SERVER=$$nats $(TEST_ENV) $(BIN)/pytest -n $(WORKERS) --dist loadgroup -m both_nats $(ARGS)
 
+test-python-kernel: install ## Run the ink and live-channel tests on the Python kernel
+	@$(BIN)/python scripts/install_servers.py
+	INKTABLE_KERNEL=python $(TEST_ENV) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(KERNEL_TESTS) $(ARGS)
+
+fuzz: install ## Fuzz the compiled kernel under AddressSanitizer; ARGS="--seconds 600 --seed 1"
+	@$(BIN)/python scripts/sanitize_kernel.py -m tests.fuzz_kernel $(ARGS)
+
 chaos: install ## Play games on a failing cluster and check the log; ARGS="--games 100 --seed 1"
 	@$(BIN)/python -m chaos $(ARGS)
 
@@ -55,6 +71,7 @@ bench: install ## Measure the server beside Colyseus and boardgame.io; ARGS=--qu
 lint: install ## Check style, types, imports, the protos, their compatibility and the generated code
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(wildcard services/inktable_gateway/kernel/*.pyx services/inktable_gateway/kernel/*.px[di])
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python scripts/check_game_names.py

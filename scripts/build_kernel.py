@@ -1,4 +1,4 @@
-"""Compiles the gateway's kernel beside its source: `python scripts/build_kernel.py [--optional]`.
+"""Compiles the gateway's kernel beside its source: `python scripts/build_kernel.py`.
 
 It does nothing if the source, Python, Cython and the flags are unchanged. `CC`, `CFLAGS`, `LDFLAGS` and, on macOS,
 `ARCHFLAGS` apply.
@@ -30,17 +30,17 @@ class MissingToolError(Exception):
     """This machine cannot compile any extension, so nothing is known to be wrong with the kernel."""
 
 
-def build(kernel: Path, target: Path, flags: Sequence[str] = _RELEASE_FLAGS) -> None:
-    """Compiles the Cython in the folder `kernel` to the file `target`. Exits if that source does not compile."""
-    compiler = _compiler(flags)
-    stamp = _stamp(kernel, compiler)
+def build(into: Path, flags: Sequence[str] = _RELEASE_FLAGS) -> None:
+    """Puts the extension in the folder `into`. Exits if the kernel's own source does not compile."""
+    target, compiler = into / EXTENSION_NAME, _compiler(flags)
+    stamp = _stamp(compiler)
     if target.exists() and stamp.encode() in target.read_bytes():
         return
     with tempfile.TemporaryDirectory() as folder:
         c_file, built = Path(folder, "compiled.c"), Path(folder, target.name)
         _check_tools(compiler, Path(folder))
         print("Compiling the gateway's kernel", file=sys.stderr)
-        _must(*_CYTHON, "compiled.pyx", "-o", c_file, cwd=kernel)
+        _must(*_CYTHON, "compiled.pyx", "-o", c_file, cwd=KERNEL)
         with c_file.open("a", encoding="utf-8") as text:
             text.write(f'\n__attribute__((used)) const char inktable_kernel_stamp[] = "{stamp}";\n')
         _must(*compiler, c_file, "-o", built)
@@ -48,19 +48,17 @@ def build(kernel: Path, target: Path, flags: Sequence[str] = _RELEASE_FLAGS) -> 
         Path(shutil.copy(built, target.with_name(f"{target.name}.{os.getpid()}"))).replace(target)
 
 
-def build_for_install(target: Path) -> bool:
-    """Builds the kernel if this machine can, and returns whether it did. `INKTABLE_KERNEL` can insist, or decline."""
+def build_for_install(into: Path) -> None:
+    """Builds the kernel if this machine can. `INKTABLE_KERNEL` can insist on it, or do without it."""
     wanted = os.environ.get("INKTABLE_KERNEL")
     if wanted == "python":
-        return False
+        return
     try:
-        build(KERNEL, target)
+        build(into)
     except MissingToolError as error:
         if wanted == "compiled":
-            sys.exit(f"INKTABLE_KERNEL is compiled, but that kernel cannot be built: {error}.")
+            raise
         print(f"Inktable will run on its slower Python kernel: {error}.", file=sys.stderr)
-        return False
-    return True
 
 
 def _compiler(flags: Sequence[str]) -> list[str]:
@@ -78,9 +76,9 @@ def _compiler(flags: Sequence[str]) -> list[str]:
     return [*program, "-fPIC", *linking, *headers, *flags, *given("CFLAGS"), *given("LDFLAGS")]
 
 
-def _stamp(kernel: Path, compiler: list[str]) -> str:
+def _stamp(compiler: list[str]) -> str:
     """Digests of the source and of how it is built. The kernel's `choice.py` looks for the first in the extension."""
-    sources = sorted([*kernel.glob("*.pyx"), *kernel.glob("*.px[di]")])
+    sources = sorted([*KERNEL.glob("*.pyx"), *KERNEL.glob("*.px[di]")])
     source = b"".join(file.read_bytes() for file in sources)
     recipe = repr([sys.version, version("cython"), _CYTHON[1:], compiler]).encode()
     return " ".join(hashlib.sha256(part).hexdigest() for part in (source, recipe))
@@ -102,19 +100,18 @@ def _check_tools(compiler: list[str], scratch: Path) -> None:
 
 def _must(*command: str | Path, cwd: Path | None = None) -> None:
     if subprocess.run(command, cwd=cwd, check=False).returncode != 0:
-        sys.exit("The gateway's kernel does not compile. INKTABLE_KERNEL=python installs Inktable without it.")
+        sys.exit("The kernel's source does not compile. INKTABLE_KERNEL=python does without it.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--optional", action="store_true", help="succeed without a C compiler, as an install does")
-    if parser.parse_args().optional:
-        build_for_install(KERNEL / EXTENSION_NAME)
-        return
+    parser.add_argument("--into", type=Path, default=KERNEL, metavar="DIR", help="put the extension in this folder")
+    arguments = parser.parse_args()
     try:
-        build(KERNEL, KERNEL / EXTENSION_NAME)
+        (build_for_install if arguments.optional else build)(arguments.into)
     except MissingToolError as error:
-        sys.exit(f"The gateway's kernel cannot be built: {error}.")
+        sys.exit(f"The compiled kernel cannot be built: {error}. INKTABLE_KERNEL=python does without it.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Brings .venv up to date with the lock files: `python scripts/install.py runtime|dev|uv`.
+"""Brings .venv and the compiled kernel up to date: `python scripts/install.py runtime|dev|uv`.
 
 It needs only the standard library, does nothing when nothing changed, and repairs an install that was interrupted.
 Packages come through pip, so the machine's own pip settings (mirror, proxy, certificates) apply.
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import fcntl
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,7 @@ INSTALLED_FOR = VENV / ".installed-for"
 
 PIP_INSTALL: list[str | Path] = [PYTHON, "-m", "pip", "install", "-qq", "--no-compile", "--disable-pip-version-check"]
 PACKAGES: dict[str, list[str | Path]] = {
-    "runtime": ["--requirement", RUNTIME_LOCK, "--constraint", DEV_LOCK, "hatchling", "editables"],
+    "runtime": ["--requirement", RUNTIME_LOCK, "--constraint", DEV_LOCK, "hatchling", "editables", "cython"],
     "dev": ["--requirement", DEV_LOCK],
 }
 
@@ -42,7 +43,9 @@ def succeeds(*command: str | Path, cwd: Path | None = None) -> bool:
 
 
 def pip_install(*arguments: str | Path, advice: str = "check the network and pip's settings, and try again") -> None:
-    if subprocess.run([*PIP_INSTALL, *arguments], check=False).returncode != 0:
+    # pip would hide what the kernel's build says, so that is a step of its own.
+    without_kernel = {**os.environ, "INKTABLE_KERNEL": "python"}
+    if subprocess.run([*PIP_INSTALL, *arguments], env=without_kernel, check=False).returncode != 0:
         sys.exit(f"The install failed: {advice}.")
 
 
@@ -118,6 +121,11 @@ def install(group: str) -> None:
     stamp(group).write_text(fingerprint(), encoding="utf-8")
 
 
+def build_kernel() -> None:
+    if subprocess.run([PYTHON, ROOT / "scripts" / "build_kernel.py", "--optional"], check=False).returncode != 0:
+        sys.exit(1)  # The script has said why.
+
+
 def install_uv() -> None:
     """Enough for `make lock`, which has to work while the lock is out of date."""
     prepare_environment()
@@ -129,10 +137,12 @@ def main(group: str) -> None:
         fcntl.flock(one_at_a_time, fcntl.LOCK_EX)
         if group == "uv":
             install_uv()
-        elif not is_current(group):
+            return
+        if not is_current(group):
             install(group)
-        if group != "uv":  # For the same reason as the dependencies. Only what has changed is compiled.
-            succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "libs", ROOT / "services")
+        build_kernel()
+        # For the same reason as the dependencies. Only what has changed is compiled.
+        succeeds(PYTHON, "-m", "compileall", "-q", ROOT / "libs", ROOT / "services")
 
 
 if __name__ == "__main__":

@@ -28,8 +28,9 @@ class NotReady(RuntimeError):
 
 
 def environment(variables: Mapping[str, str]) -> dict[str, str]:
-    """This process's environment with `variables`, and without any of the developer's own Inktable settings."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("INKTABLE_")} | dict(variables)
+    """This process's environment with `variables`, and of the developer's own Inktable settings only the kernel."""
+    kept = (name for name in os.environ if not name.startswith("INKTABLE_") or name == "INKTABLE_KERNEL")
+    return {name: os.environ[name] for name in kept} | dict(variables)
 
 
 class Node:

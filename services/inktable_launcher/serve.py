@@ -12,6 +12,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.sharing import share_url
 from inktable.infra.store.store import open_store
 from inktable_bots.service import check_sketches
+from inktable_gateway import kernel
 from inktable_launcher.data_folder import announce_nats, holding
 from inktable_launcher.embedded import embedded_redis, watched_nats
 from inktable_launcher.first_key import has_signing_key, make_first_key
@@ -62,6 +63,7 @@ async def serve_all(settings: Settings) -> None:
         host = reachable(settings.host)
         http, grpc = address(host, settings.port), address(host, settings.grpc_port)
         s = settings.tls_suffix
+        print(f"Inktable is running {kernel.DESCRIPTION}", flush=True)
         print(f"Inktable is ready at http{s}://{http} and grpc{s}://{grpc}", flush=True)
         if url := share_url(settings):
             print(f"Inktable is open to other devices at {url}", flush=True)

@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
 
+import structlog
+
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.keys import with_signing_keys
 from inktable.infra.runtime.logs import configure_logging
@@ -55,5 +57,8 @@ async def serve_one(name: str, settings: Settings) -> None:
     configure_logging(settings.log_level)
     settings = with_signing_keys(settings)
     serve_metrics(settings)
+    kernel = import_module("inktable_gateway.kernel") if name == "gateway" else None
     async with run_service(name, settings):
+        if kernel:
+            structlog.get_logger().info(f"running {kernel.DESCRIPTION}", kernel=kernel.NAME)
         await asyncio.Event().wait()

@@ -13,6 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from inktable.bots.party import gather_party
 from inktable.infra.runtime.ports import free_port
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
+from inktable_gateway import kernel
 from inktable_launcher.programs.children import exited
 from tests.support.process import SIGNING_KEY, Process, command_line, http_get, run
 from tests.support.proxy import Proxy
@@ -48,6 +49,7 @@ async def test_the_server_is_healthy_on_loopback_alone_and_counts_what_it_does(s
     listening = [c.laddr.ip for c in psutil.Process(server.popen.pid).net_connections() if c.status == "LISTEN"]
     assert {address.removeprefix("::ffff:") for address in listening} == {"127.0.0.1"}
     assert f"Inktable is ready at {server.url} and {server.grpc_url}\n" in server.log.read_text()
+    assert f"Inktable is running {kernel.DESCRIPTION}\n" in server.log.read_text()
 
     moves = 'inktable_requests_total{method="Play",outcome="OK",service="gateway"}'
     before = await server.metric(moves)
@@ -77,6 +79,7 @@ async def test_other_mistakes_get_one_line_and_no_password(server, tmp_path):
     cases = [
         (run("serve", port="eighty"), "INKTABLE_PORT"),
         (run("serve", "--port", 70000), "--port"),
+        (run("serve", kernel="fast"), "INKTABLE_KERNEL"),
         (run("serve", "--data-dir", tmp_path / "file", **ports), "data folder"),
         (
             run(
@@ -147,6 +150,8 @@ async def test_a_graceful_stop_stores_the_ink_says_goodbye_and_leaves_nothing_ru
 
 async def test_with_processes_each_service_has_its_own_and_comes_back_if_it_is_killed(tmp_path, held):
     server = await held(Process(tmp_path, "serve", "--processes", metrics_port=free_ports_in_a_row()))
+    said = await eventually(lambda: [line for line in server.log_lines() if "kernel" in line])
+    assert [(line["service"], line["kernel"]) for line in said] == [("gateway", kernel.NAME)]
     for offset, name in enumerate(SERVICES):
         await eventually(lambda offset=offset, name=name: server.metric(f'inktable_ready{{service="{name}"}}', offset))
     await eventually(lambda: "Inktable is ready" in server.log.read_text())

@@ -102,6 +102,8 @@ async def test_the_python_sdk_installs_alone_and_plays_a_game(server, guest, tmp
 
     installed = {path.name.partition("-")[0].lower() for path in venv.glob("lib/*/site-packages/*.dist-info")}
     assert "inktable_client" in installed
+    (wheel,) = venv.glob("lib/*/site-packages/inktable_client-*/WHEEL")
+    assert "Tag: py3-none-any" in wheel.read_text()
     assert installed.isdisjoint({"inktable", "numpy", "redis", "nats_py", "cryptography", "py_rattler"})
     bot, command = examples(GUIDE, "A Python bot")
     (tmp_path / "bot.py").write_text(bot)
@@ -112,7 +114,9 @@ async def test_the_python_sdk_installs_alone_and_plays_a_game(server, guest, tmp
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, source):
+async def test_an_install_serves_the_app_and_plays_both_games(tmp_path, monkeypatch, source):
+    monkeypatch.setenv("INKTABLE_KERNEL", "compiled")
+    monkeypatch.setenv("CFLAGS", "-O0")  # Optimizing would only make the test longer.
     checkout, venv = committed_copy(tmp_path / "checkout"), tmp_path / "venv"
     requirement = wheel_from_sdist(checkout, tmp_path / "dist") if source == "wheel" else f"git+{checkout.as_uri()}"
     must(*UV, "venv", "--python", sys.executable, venv, cwd=tmp_path)

@@ -69,13 +69,14 @@ class Forked:
 
 def start(command, *, env, log):
     """Like the launcher's `spawn`, but forks a `python -m` command."""
-    if is_module(command):
+    if can_run(command, env):
         return Forked(command[2], command[3:], env, log, log)
     return spawn(command, env=env, log=log)
 
 
-def is_module(command):
-    return command[:2] == [sys.executable, "-m"]
+def can_run(command, env):
+    """A fork has already picked its kernel, so a command that asks for another needs an interpreter of its own."""
+    return command[:2] == [sys.executable, "-m"] and env.get("INKTABLE_KERNEL") == os.environ.get("INKTABLE_KERNEL")
 
 
 def _run(module, arguments, env, stdout, stderr, cwd):

@@ -19,11 +19,11 @@ from tests.support.waiting import eventually
 
 INKTABLE = [sys.executable, "-m", "inktable_cli"]
 SIGNING_KEY = "a key that is only ever used in tests"
-_BINARY_SETTINGS = ("INKTABLE_NATS_SERVER", "INKTABLE_REDIS_SERVER")
+_BINARY_SETTINGS = ("INKTABLE_NATS_SERVER", "INKTABLE_REDIS_SERVER", "INKTABLE_KERNEL")
 
 
 def environment(**settings):
-    """The developer's own INKTABLE_* variables stay out, but for the servers' binaries."""
+    """The developer's own INKTABLE_* variables stay out, but for the servers' binaries and the kernel."""
     kept = {name: value for name, value in os.environ.items() if "INKTABLE_" not in name or name in _BINARY_SETTINGS}
     return kept | {f"INKTABLE_{name.upper()}": str(value) for name, value in settings.items()}
 
@@ -31,7 +31,7 @@ def environment(**settings):
 async def run(*arguments, command=INKTABLE, cwd=None, limit_s=150, fork=True, **settings):
     """Runs a command to its end. `python -m` is forked, unless the test is about how an interpreter starts or exits."""
     words, env = [*command, *map(str, arguments)], environment(**settings)
-    if not (fork and forked.is_module(words)):
+    if not (fork and forked.can_run(words, env)):
         options = {"env": env, "cwd": cwd, "capture_output": True, "text": True, "timeout": limit_s}
         return await asyncio.to_thread(subprocess.run, words, **options)
     with NamedTemporaryFile("r") as stdout, NamedTemporaryFile("r") as stderr:

@@ -11,6 +11,7 @@ from inktable.infra.runtime.errors import StartupError
 
 _EXTENSION = "inktable_gateway.kernel.compiled"
 _FOLDER = Path(__file__).parent
+_REMEDY = "With a C compiler and Python's headers, run `make kernel` or install Inktable again"
 
 
 def choose() -> tuple[Literal["compiled", "python"], str]:
@@ -24,11 +25,9 @@ def choose() -> tuple[Literal["compiled", "python"], str]:
     problem = _load_extension()
     if problem is None:
         return "compiled", "the compiled kernel"
-    in_checkout = (_FOLDER.parents[2] / "scripts" / "build_kernel.py").exists()
-    remedy = f"with a C compiler and Python's headers, {'run `make kernel`' if in_checkout else 'reinstall Inktable'}"
     if wanted == "compiled":
-        raise StartupError(f"INKTABLE_KERNEL is compiled, but that kernel {problem}: {remedy}")
-    return "python", f"the slower Python kernel, because the compiled one {problem}: {remedy}"
+        raise StartupError(f"INKTABLE_KERNEL is compiled, but that kernel {problem}. {_REMEDY}")
+    return "python", f"the slower Python kernel, because the compiled one {problem}. {_REMEDY}"
 
 
 def _load_extension() -> str | None:

@@ -76,6 +76,8 @@ class Settings(BaseSettings):
     nats_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
     processes: bool = False
+    # The gateway's kernel is picked on import, so it reads this variable itself.
+    kernel: Literal["compiled", "python"] | None = None
     signing_key: SigningKey | None = Field(default=None, repr=False)
     other_signing_keys: Annotated[str, AfterValidator(_signing_keys)] = Field(default="", repr=False)
     # The secret that survives key rotations. The operator does not set it: each service reads it from JetStream as it
