@@ -21,7 +21,8 @@ from pathlib import Path
 KERNEL = Path(__file__).resolve().parent.parent / "services" / "inktable_gateway" / "kernel"
 EXTENSION_NAME = f"compiled{sysconfig.get_config_var('EXT_SUFFIX')}"
 
-_CYTHON = [sys.executable, "-m", "cython", "-3", "--module-name", "inktable_gateway.kernel.compiled"]
+# The C file is thrown away, so line directives make compilers, profilers and sanitizers name the Cython's own lines.
+_CYTHON_OPTIONS = ("-3", "--line-directives", "--module-name", "inktable_gateway.kernel.compiled")
 # Python builds its own extensions with these.
 _RELEASE_FLAGS = ("-O3", "-DNDEBUG", "-fwrapv")
 
@@ -40,7 +41,7 @@ def build(into: Path, flags: Sequence[str] = _RELEASE_FLAGS) -> None:
         c_file, built = Path(folder, "compiled.c"), Path(folder, target.name)
         _check_tools(compiler, Path(folder))
         print("Compiling the gateway's kernel", file=sys.stderr)
-        _must(*_CYTHON, "compiled.pyx", "-o", c_file, cwd=KERNEL)
+        _must(sys.executable, "-m", "cython", *_CYTHON_OPTIONS, "compiled.pyx", "-o", c_file, cwd=KERNEL)
         with c_file.open("a", encoding="utf-8") as text:
             text.write(f'\n__attribute__((used)) const char inktable_kernel_stamp[] = "{stamp}";\n')
         _must(*compiler, c_file, "-o", built)
@@ -80,7 +81,7 @@ def _stamp(compiler: list[str]) -> str:
     """Digests of the source and of how it is built. The kernel's `choice.py` looks for the first in the extension."""
     sources = sorted([*KERNEL.glob("*.pyx"), *KERNEL.glob("*.px[di]")])
     source = b"".join(file.read_bytes() for file in sources)
-    recipe = repr([sys.version, version("cython"), _CYTHON[1:], compiler]).encode()
+    recipe = repr([sys.version, version("cython"), _CYTHON_OPTIONS, compiler]).encode()
     return " ".join(hashlib.sha256(part).hexdigest() for part in (source, recipe))
 
 
