@@ -9,14 +9,13 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from inktable.load.calls import Calls
 from inktable.load.link import Link
-from inktable.load.pictomania.generator import for_each
+from inktable.load.pictomania.generator import for_each, wait_for
 from inktable.protocol.ink.chunks import Key, key_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import FollowResponse
@@ -54,7 +53,7 @@ async def seat(url: str, code: str, count: int) -> dict[str, Any]:
     began_s = time.monotonic()
     async with Calls(url) as calls:
         await for_each(range(count), join)
-    await _wait_for(all_are_current, _LAST_UPDATE_WAIT_S)
+    await wait_for(all_are_current, _LAST_UPDATE_WAIT_S)
     return {"tokens": tokens, "seconds": time.monotonic() - began_s, "bytes": sent_bytes, "dropped": len(lost)}
 
 
@@ -93,7 +92,7 @@ async def arrive(url: str, room_id: str, tokens: list[str], chunks: int, limit_s
 
     began_s, began_cpu_s = time.monotonic(), time.process_time()
     connecting = asyncio.gather(*(connect(*each) for each in viewers.items()))
-    await _wait_for(lambda: all(each.dropped_for or each.chunks >= chunks for each in viewers.values()), limit_s)
+    await wait_for(lambda: all(each.dropped_for or each.chunks >= chunks for each in viewers.values()), limit_s)
     seconds, cpu_s = time.monotonic() - began_s, time.process_time() - began_cpu_s
     connecting.cancel()
     with suppress(asyncio.CancelledError):
@@ -111,12 +110,6 @@ async def arrive(url: str, room_id: str, tokens: list[str], chunks: int, limit_s
         "bytes": sum(each.bytes for each in viewers.values()),
         "crowd_cpu_share": cpu_s / seconds,
     }
-
-
-async def _wait_for(holds: Callable[[], bool], limit_s: float) -> None:
-    until = time.monotonic() + limit_s
-    while not holds() and time.monotonic() < until:  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
 
 
 if __name__ == "__main__":

@@ -160,6 +160,8 @@ class Measured:
             "load_cpu_share": summary.cpu_share,
             "load_was_bottleneck": summary.was_bottleneck,
             "missed": summary.ink.missed + summary.moves.missed,
+            "late": summary.ink.late + summary.moves.late,
+            "lost": summary.ink.lost + summary.moves.lost,
             "problems": summary.problems,
             "window": asdict(summary),
         }

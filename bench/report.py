@@ -28,7 +28,9 @@ def caveats(runs: Sequence[Run]) -> Iterator[str]:
     if count := sum(run["load_was_bottleneck"] for run in runs):
         yield f"WARNING: the load generator was the bottleneck in {count} of {len(runs)} windows"
     if missed := sum(run["missed"] for run in runs):
-        yield f"WARNING: {missed:,} chunks or moves did not reach their whole table"
+        late, lost = (sum(run[key] for run in runs) for key in ("late", "lost"))
+        fates = f"{late:,} came late, {lost:,} were LOST, {missed - late - lost:,} were refused or not sent"
+        yield f"WARNING: {missed:,} chunks or moves did not reach their whole table in time: {fates}"
     yield from problems(runs)
 
 

@@ -76,7 +76,7 @@ async def _probed(server: Server, drawing: Generator, moving: Generator, **asked
         "ink_ms": ink.latency.max_ms,
         "move_ms": moves.latency.max_ms,
         "stall_ms": max(ink.latency.max_ms, moves.latency.max_ms),
-        "missed": ink.missed + moves.missed,
+        "never_came": ink.missed - ink.late + moves.missed - moves.late,
         "probe_late_ms": max(inked.summary.lateness.max_ms, moved.summary.lateness.max_ms),
         "server_cpu_s": cpu_s,
     }
@@ -117,6 +117,6 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
         f"{reasons}; target all and none: {verdict}"
     )
     yield f"The viewers took {figure(runs, 'arriving', 'crowd_cpu_share').median:.0%} of the load's core"
-    if missed := sum(run[step]["missed"] for run in runs for step in ("seating", "arriving")):
-        yield f"WARNING: {missed:,} of the other games' chunks and moves had not come, so the stall is a lower bound"
+    if missed := sum(run[step]["never_came"] for run in runs for step in ("seating", "arriving")):
+        yield f"WARNING: {missed:,} of the other games' chunks and moves never came, so the stall is a lower bound"
     yield from problems(runs)

@@ -51,6 +51,31 @@ async def test_the_moves_counted_are_those_of_whole_games_and_their_rematches(se
     assert await host.my_rooms() == []
 
 
+async def test_moves_that_come_faster_than_the_server_takes_them_are_late_and_none_is_lost(server, held):
+    generator = await held(Generator(server.url, Moving(moves_per_s=100_000), CHUNKS))
+    await generator.open_games(1)
+    await generator.connect()
+    async with generator.window(patience_s=0) as window:
+        generator.start()
+        await eventually(lambda: generator.meter.moves.failed)
+    await generator.end_games()
+    assert window.summary.moves.late > MOVES_A_GAME
+    assert window.summary.moves.lost == 0
+
+
+async def test_a_move_that_one_seat_never_gets_is_lost(server, held, monkeypatch):
+    monkeypatch.setattr("inktable.load.pictomania.generator._DRAIN_SILENCE_S", 0.1)
+    generator = await held(Generator(server.url, Moving(moves_per_s=100), CHUNKS))
+    await generator.open_games(1)
+    await generator.connect()
+    generator.tables[0].links[-1].close()
+    async with generator.window(patience_s=0) as window:
+        generator.start()
+        await eventually(lambda: generator.meter.moves.due)
+    await generator.end_games()
+    assert window.summary.moves.lost == window.summary.moves.due > 0
+
+
 async def test_the_play_workload_draws_moves_and_meets_deadlines(server, held):
     generator = await held(Generator(server.url, Playing(round_s=3), CHUNKS))
     await generator.open_games(2)

@@ -9,6 +9,8 @@ from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Hello
 
 _WELCOME_WAIT_S = 60.0
+# Looking a member up in its enum is slow enough to show in a profile.
+_BINARY, _CONTINUATION, _CLOSE = WSMsgType.BINARY, WSMsgType.CONTINUATION, WSMsgType.CLOSE
 
 # Handlers, keyed by the field number of the `FollowResponse` kind that each takes. Other kinds are dropped unparsed.
 Handlers = dict[int, Callable[[bytes], None]]
@@ -28,13 +30,14 @@ class Link(WSListener):
         self._why_closed = Refusal("UNAVAILABLE", "The server closed a live connection.")
         self._parts: list[bytes] = []
 
-    async def open(self, url: str, token: str, room_id: str) -> None:
+    async def open(self, url: str, token: str, room_id: str, room_version: int = 0) -> None:
         """Connects and waits for the welcome, or raises a `Refusal`. `url` is the server's http:// or https:// URL."""
         live_url = f"ws{url.rstrip('/')[len('http') :]}/live"
         try:
             async with asyncio.timeout(_WELCOME_WAIT_S):
                 await ws_connect(lambda: self, live_url, websocket_handshake_timeout=None, max_redirects=0)
-                self.send(FollowRequest(hello=Hello(token=token, room_id=room_id)).SerializeToString())
+                hello = Hello(token=token, room_id=room_id, room_version=room_version)
+                self.send(FollowRequest(hello=hello).SerializeToString())
                 await self._greeted.wait()
         except (OSError, WSError) as error:
             raise unavailable("The server's WebSocket") from error
@@ -43,7 +46,7 @@ class Link(WSListener):
 
     def send(self, data: bytes) -> None:
         if self._transport is not None:
-            self._transport.send(WSMsgType.BINARY, data)
+            self._transport.send(_BINARY, data)
 
     def close(self) -> None:
         transport, self._transport = self._transport, None
@@ -55,9 +58,7 @@ class Link(WSListener):
 
     def on_ws_frame(self, transport: WSTransport, frame: WSFrame) -> None:
         kind = frame.msg_type
-        if kind == WSMsgType.CLOSE:
-            transport.disconnect()
-        elif kind in (WSMsgType.BINARY, WSMsgType.CONTINUATION):
+        if kind is _BINARY or kind is _CONTINUATION:
             data = frame.get_payload_as_bytes()
             if self._parts or not frame.fin:  # A proxy may split a message.
                 self._parts.append(data)
@@ -67,6 +68,8 @@ class Link(WSListener):
             # A message holds one field, whose number is in its first byte.
             if data and (handle := self._handlers.get(data[0] >> 3)):
                 handle(data)
+        elif kind is _CLOSE:
+            transport.disconnect()
 
     def on_ws_disconnected(self, transport: WSTransport) -> None:
         if self._transport is not None and self._greeted.is_set():

@@ -1,7 +1,7 @@
 """Counts and latencies."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 # The generator itself is the bottleneck if it uses more than this share of a core, or sends later than this at p99.
@@ -21,7 +21,7 @@ class Latencies:
     """A histogram of latencies, rounded up to 0.1 ms, or to 10 ms from one second on."""
 
     def __init__(self) -> None:
-        self._tenths: Counter[int] = Counter()
+        self._tenths: defaultdict[int, int] = defaultdict(int)
         self.count = 0
 
     def add(self, took_s: float, times: int = 1) -> None:
@@ -41,31 +41,43 @@ class Latencies:
 
 @dataclass(frozen=True)
 class FlowSummary:
-    # The messages that were due in the window, and how many of them never reached the whole table.
+    # The messages that were due in the window, and how many had not reached the whole table shortly after it.
     due: int
     missed: int
+    # Of those missed: how many came once the load had stopped, and how many never did. The rest were refused, or were
+    # not sent because their table was too far behind.
+    late: int
+    lost: int
     # The messages that reached the whole table during the window, whenever they were due.
     done: int
-    # The latency of the messages that were due. A missed one counts as the time spent waiting for it after the window.
+    # The latency of the messages that were due. One that never came counts as the time spent waiting after the window.
     latency: Percentiles
 
 
-@dataclass
+@dataclass(slots=True)
 class Flow:
     """The counts and latencies of one window's chunks, or of its moves."""
 
     due: int = 0
     done: int = 0
+    # The messages that were refused or not sent, so that nobody waits for them.
+    failed: int = 0
     latencies: Latencies = field(default_factory=Latencies)
 
     @property
-    def awaited(self) -> int:
+    def not_arrived(self) -> int:
         return self.due - self.latencies.count
 
-    def sum_up(self, waited_s: float) -> FlowSummary:
-        if missed := self.awaited:
-            self.latencies.add(waited_s, missed)
-        return FlowSummary(self.due, missed, self.done, self.latencies.percentiles())
+    @property
+    def awaited(self) -> int:
+        return self.not_arrived - self.failed
+
+    def sum_up(self, missed: int, waited_s: float) -> FlowSummary:
+        """`missed` is what `not_arrived` was when the messages' time was up."""
+        lost, never_came = self.awaited, self.not_arrived
+        if never_came:
+            self.latencies.add(waited_s, never_came)
+        return FlowSummary(self.due, missed, missed - never_came, lost, self.done, self.latencies.percentiles())
 
 
 # The time at which a message was due, and the `Flow` of the window in which that time fell.

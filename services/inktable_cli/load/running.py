@@ -176,6 +176,10 @@ def _lines(options: LoadOptions, summary: Summary, sent: int, stored: int | None
         yield f"Moves      {flow(summary.moves)}"
     if summary.ink.due:
         yield f"Chunks     {flow(summary.ink)}"
+    for of, kind in ((summary.moves, "move"), (summary.ink, "chunk")):
+        if of.missed:
+            failed = f"{of.missed - of.late - of.lost:,} refused or not sent"
+            yield f"Missed     {counted(of.missed, kind)}: {of.late:,} late, {of.lost:,} lost, {failed}"
     if sent:
         yield f"Stored     {'an unknown number' if stored is None else f'{stored:,}'} of the {sent:,} chunks sent"
     if summary.deadlines.count:

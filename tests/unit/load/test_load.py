@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import time
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -31,15 +33,19 @@ def test_percentiles_are_by_nearest_rank_and_rounded_up():
 def test_a_late_message_is_timed_in_the_window_where_it_was_due_and_counted_where_it_arrived():
     first, second = Flow(), Flow()
     record_done(record_due(first, due_at=10), done_at=12, current=second)
-    assert (first.sum_up(0).latency.max_ms, first.done, second.done, second.latencies.count) == (2000, 0, 1, 0)
+    assert (first.sum_up(0, 0).latency.max_ms, first.done, second.done, second.latencies.count) == (2000, 0, 1, 0)
 
 
-def test_a_message_that_never_arrives_is_missed_and_counts_as_its_wait():
+def test_a_missed_message_is_late_or_lost_or_failed_and_one_that_never_came_counts_as_its_wait():
     flow = Flow()
-    record_done(record_due(flow, 0), 0.5, flow)
-    record_due(flow, 0)
-    summary = flow.sum_up(waited_s=5)
-    assert (summary.due, summary.done, summary.missed, summary.latency.p99_ms) == (2, 1, 1, 5000)
+    in_time, late, *_ = [record_due(flow, 0) for _ in range(7)]
+    record_done(in_time, 0.5, flow)
+    flow.failed += 3
+    missed = flow.not_arrived
+    record_done(late, 7, Flow())
+    summary = flow.sum_up(missed, waited_s=9)
+    assert (summary.due, summary.done, summary.missed, summary.late, summary.lost) == (7, 1, 6, 1, 2)
+    assert summary.latency.p99_ms == 9000
 
 
 @pytest.mark.parametrize("answer_first", [True, False])
@@ -59,6 +65,31 @@ def test_a_chunk_is_done_once_the_five_others_have_it_however_often_it_comes():
     frame = FollowResponse(ink={"chunks": FollowRequest.FromString(sent[0]).ink.chunks}).SerializeToString()
     done = [ink.on_frame(seat, frame) or meter.ink.done for seat in (0, 0, 1, 2, 3, 4, 5, 5)]
     assert done == [0, 0, 0, 0, 0, 0, 1, 1]
+
+
+def test_a_spliced_request_has_the_bytes_that_protobuf_would_write():
+    strokes, sent = read_chunks(None)[:200], []
+    ink, link = Ink(Meter(), encode(strokes), [0] * 6), SimpleNamespace(pen_epoch=2**40, send=sent.append)
+    ink.enter(View(game_id="g", public={"table": {"canvases": [{"id": 9, "pen_seat": 2}]}}))
+    for _ in strokes:
+        ink.draw(2, link, due_at=0)
+    chunks = [InkChunk(canvas_id=9, pen_epoch=2**40, sequence=n, stroke=each) for n, each in enumerate(strokes)]
+    assert sent == [FollowRequest(ink={"game_id": "g", "chunks": [chunk]}).SerializeToString() for chunk in chunks]
+
+
+async def test_repeated_actions_keep_their_period_until_each_ends():
+    scheduler, first_at, calls = Scheduler(Meter()), round(time.monotonic()) - 2, {2: [], 4: []}
+
+    def note(times, due_at):
+        calls[times].append(round((due_at - first_at) * 1000))
+        return len(calls[times]) < times
+
+    scheduler.start()
+    for times in calls:
+        scheduler.every(0.05, first_at, partial(note, times))
+    await eventually(lambda: len(calls[4]) == 4)
+    scheduler.stop()
+    assert calls == {2: [0, 50], 4: [0, 50, 100, 150]}
 
 
 def test_a_stroke_is_cut_into_three_points_for_each_50_ms():

@@ -28,6 +28,8 @@ T = TypeVar("T")
 
 _AT_ONCE = 16
 _STRAGGLERS_WAIT_S = 5.0
+# A backlog gets this long to drain, unless nothing at all arrives for the shorter time.
+_DRAIN_LIMIT_S, _DRAIN_SILENCE_S = 60.0, 10.0
 _STORING_WAIT_S = 20.0
 # After a first refusal, games are offered again for at most this long.
 _OFFER_FOR_S = 300.0
@@ -69,7 +71,7 @@ class Generator:
         self.tables: list[Table] = []
         self.unopened: list[Table] = []
         self.ready_count = 0
-        self._workload, self._requests = workload, encode(chunks)
+        self._workload, self._strokes = workload, encode(chunks)
         game = GameSettings(pictomania=workload.settings)
         self._settings = RoomSettings(game=game, table=_SELDOM_AWAY, private=not rated)
         self._scheduler, self._tasks, self._rng = Scheduler(self.meter), Tasks(), random.Random(0)
@@ -145,8 +147,11 @@ class Generator:
         gc.unfreeze()
 
     @asynccontextmanager
-    async def window(self) -> AsyncIterator[Window]:
-        """Measures while the block runs, then waits briefly for messages that are still in flight."""
+    async def window(self, patience_s: float = _STRAGGLERS_WAIT_S) -> AsyncIterator[Window]:
+        """Measures while the block runs. A message that is still in flight `patience_s` after that is missed.
+
+        If any is, the load is stopped and the backlog drained, which tells the late messages from the lost.
+        """
         meter, window = self.meter, Window()
         del meter.problems["rematch refused: OVERLOADED"]  # The set-up may have kept the server busy for a moment.
         meter.begin_window()
@@ -155,13 +160,17 @@ class Generator:
         ended_at, cpu_s = time.monotonic(), time.process_time() - began_cpu_s
         ink, moves, deadlines, lateness = meter.ink, meter.moves, meter.deadlines, meter.lateness
         meter.begin_window()
-        await _wait_for(lambda: not (ink.awaited or moves.awaited), _STRAGGLERS_WAIT_S)
-        waited_s, seconds = time.monotonic() - ended_at, ended_at - began_at
+        await wait_for(lambda: not (ink.awaited or moves.awaited), patience_s)
+        missed_chunks, missed_moves = ink.not_arrived, moves.not_arrived
+        if ink.awaited or moves.awaited:
+            self.stop()
+            await _drain(lambda: ink.awaited + moves.awaited)
+        waited_s, seconds = max(patience_s, time.monotonic() - ended_at), ended_at - began_at
         window.summary = Summary(
             games=len(self.tables),
             seconds=seconds,
-            ink=ink.sum_up(waited_s),
-            moves=moves.sum_up(waited_s),
+            ink=ink.sum_up(missed_chunks, waited_s),
+            moves=moves.sum_up(missed_moves, waited_s),
             deadlines=deadlines.percentiles(),
             cpu_share=cpu_s / seconds,
             lateness=lateness.percentiles(),
@@ -171,11 +180,11 @@ class Generator:
     @property
     def chunks_sent(self) -> int:
         """The number of chunks sent in all, inside windows and outside them."""
-        return sum(table.ink.sent.total() for table in self.tables)
+        return sum(table.ink.sent for table in self.tables)
 
     async def count_stored(self) -> int:
         """Returns how many of the chunks sent the server lists as stored. Call it after `stop`."""
-        await _wait_for(lambda: not any(table.ink.unanswered for table in self.tables), _STORING_WAIT_S)
+        await wait_for(lambda: not any(table.ink.unanswered for table in self.tables), _STORING_WAIT_S)
         stored = []
 
         async def count(table: Table) -> None:
@@ -187,7 +196,7 @@ class Generator:
     async def end_games(self) -> None:
         self.stop()
         self.disconnect()
-        await _wait_for(lambda: not len(self._tasks), _STRAGGLERS_WAIT_S)
+        await wait_for(lambda: not len(self._tasks), _STRAGGLERS_WAIT_S)
         await for_each([*self.tables, *self.unopened], Table.leave)
 
     async def _offer_games(self, count: int) -> Refusal | None:
@@ -214,13 +223,22 @@ class Generator:
         return refusals[-1] if refusals else None
 
     def _new_table(self) -> Table:
-        offsets = [self._rng.randrange(len(self._requests)) for _ in range(SEATS)]
-        table = Table(self.calls, self.meter, Ink(self.meter, self._requests, offsets), self._tasks)
+        offsets = [self._rng.randrange(len(self._strokes)) for _ in range(SEATS)]
+        table = Table(self.calls, self.meter, Ink(self.meter, self._strokes, offsets), self._tasks)
         self.unopened.append(table)
         return table
 
 
-async def _wait_for(holds: Callable[[], bool], limit_s: float) -> None:
+async def _drain(awaited: Callable[[], int]) -> None:
+    give_up_at = time.monotonic() + _DRAIN_LIMIT_S
+    while (before := awaited()) and time.monotonic() < give_up_at:
+        if not await wait_for(lambda: awaited() < before, _DRAIN_SILENCE_S):
+            return
+
+
+async def wait_for(holds: Callable[[], bool], limit_s: float) -> bool:
+    """Waits until `holds()` is true or the time is up, and returns whether it is."""
     until = time.monotonic() + limit_s
     while not holds() and time.monotonic() < until:  # noqa: ASYNC110
         await asyncio.sleep(0.02)
+    return holds()

@@ -54,11 +54,11 @@ class Script(ABC):
         self._table.play(*step, record_due(self._table.meter.moves, due_at))
 
     def _draw(self, seat: int, from_at: float, until_at: float) -> None:
-        table, lifted = self._table, self._pens_lifted
+        ink, link, lifted = self._table.ink, self._table.links[seat], self._pens_lifted
 
-        def send(due_at: float) -> None:
-            if due_at < until_at and lifted == self._pens_lifted:
-                table.ink.draw(seat, table.links[seat], due_at)
-                self._scheduler.at(due_at + CHUNK_S, send)
+        def send(due_at: float) -> bool:
+            if is_down := due_at < until_at and lifted == self._pens_lifted:
+                ink.draw(seat, link, due_at)
+            return is_down
 
-        self._scheduler.at(max(from_at, time.monotonic()) + self._rng.uniform(0, CHUNK_S), send)
+        self._scheduler.every(CHUNK_S, max(from_at, time.monotonic()) + self._rng.uniform(0, CHUNK_S), send)

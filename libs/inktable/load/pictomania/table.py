@@ -96,7 +96,7 @@ class Table:
     async def count_stored(self) -> int:
         """Counts the stored chunks, by reading back the ink of every round that was drawn in."""
         count = 0
-        for game_id, round_number in self.ink.sent:
+        for game_id, round_number in self.ink.rounds:
             request, keys = ListInkRequest(game_id=game_id, round=round_number), set()
             while True:
                 page = await self._calls.call(self.tokens[0], request, ListInkResponse)
@@ -191,6 +191,7 @@ class Table:
             return
         else:
             self.meter.problems[f"move refused: {refusal.reason}"] += 1
+            pending.due[1].failed += 1
         del self.unanswered[answer.request_id]
         self.on_answer()
         self._changed.set()

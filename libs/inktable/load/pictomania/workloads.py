@@ -89,6 +89,8 @@ class _MovingScript(Script):
         due = record_due(self._table.meter.moves, due_at)
         if len(self._backlog) < _BACKLOG_LIMIT:
             self._backlog.append(due)
+        else:
+            due[1].failed += 1
         self._send_backlog()
         self._scheduler.at(due_at + 1 / self._workload.moves_per_s, self._on_move_due)
 
