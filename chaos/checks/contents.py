@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from nats.aio.msg import Msg
 
-from inktable.infra.nats.bus import Bus, reaching_nats
+from chaos.cluster.nats_client import jetstream_of
+from inktable.infra.nats.bus import Bus
 from inktable.infra.nats.stream import Stream
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.internal.v1.rooms_pb2 import RoomCommit
@@ -64,10 +65,9 @@ async def _read(bus: Bus, stream: str, subjects: str) -> AsyncIterator[Msg]:
     """Yields a stream's messages up to the end that its leader gives. Inktable's own reader drops their times."""
     if (last := await Stream(bus, stream).last(subjects)) is None:
         return
-    with reaching_nats():
-        subscription = await bus.client.jetstream().subscribe(subjects, stream=stream, ordered_consumer=True)
+    async with jetstream_of(bus) as jetstream:
+        subscription = await jetstream.subscribe(subjects, stream=stream, ordered_consumer=True)
         position = 0
         while position < last.position:
             yield (message := await subscription.next_msg(_MESSAGE_WAIT_S))
             position = message.metadata.sequence.stream
-        await subscription.unsubscribe()

@@ -18,7 +18,6 @@ from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.ports import LOOPBACK, free_port
 from inktable.infra.runtime.settings import load_settings
-from inktable.infra.runtime.tasks import within
 from inktable_launcher.programs import binaries
 
 SIZE = 3
@@ -117,7 +116,7 @@ async def until_streams_fit(
 
     for restart in (*restarts, *restarts):
         with suppress(TimeoutError):
-            return await within(_PLACEMENT_WAIT_S, place())
+            return await asyncio.wait_for(place(), _PLACEMENT_WAIT_S)
         await restart()
     return await place()
 

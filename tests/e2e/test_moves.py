@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from chaos.cluster.nats_client import jetstream_of
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania, table
 from inktable.formats.decks.catalog import shipped_deck
@@ -55,10 +56,11 @@ async def test_a_guess_in_a_burst_of_strokes_does_not_wait_for_the_ink_to_be_sto
     socket = await held(open_socket(server.url, party.clients[0].token, live.room.id))
     await socket.first("game")
     store = await held(open_store(server.store_settings))
+    jetstream = await held(jetstream_of(store.bus))
     stroke = {"x": [1] * 100, "y": [1] * 100, "tMs": [0] * 100, "width": 4}
 
     # Without its stream no ink can be stored, so a move that waited for it would never be answered.
-    await store.bus.client.jetstream().update_stream(name="INKTABLE_INK", subjects=["elsewhere"], discard="new")
+    await jetstream.update_stream(name="INKTABLE_INK", subjects=["elsewhere"], discard="new")
     try:
         for number in range(200):
             chunk = {"canvasId": live.my_canvas, "sequence": number, "stroke": stroke}
@@ -69,7 +71,7 @@ async def test_a_guess_in_a_burst_of_strokes_does_not_wait_for_the_ink_to_be_sto
         assert "play" in answer
         assert socket.all("inkStored") == []
     finally:
-        await store.bus.client.jetstream().update_stream(name="INKTABLE_INK", subjects=["ink.>"], discard="new")
+        await jetstream.update_stream(name="INKTABLE_INK", subjects=["ink.>"], discard="new")
     await socket.first("inkStored", lambda stored: stored["keys"][-1]["sequence"] == 199)
 
 

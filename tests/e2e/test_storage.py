@@ -122,7 +122,7 @@ async def test_composes_health_check_restarts_a_nats_that_a_full_disk_has_stuck(
 
         filler = fill(disk)
         assert (await write_past_the_quota(store.bus, "INKTABLE_INK", "ink.game.1")).reason == "STORAGE_FULL"
-        if store.bus.client.connected_server_version.minor > 10:  # NATS 2.10 needs no restart.
+        if store.bus.server_version >= (2, 11):  # NATS 2.10 needs no restart.
             await eventually(lambda: not store.bus.is_healthy)
             assert await check() == ("restart", 1)
             filler.unlink()

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from chaos.cluster.nats import nats_cluster
+from chaos.cluster.nats_client import jetstream_of
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
@@ -178,9 +179,9 @@ def after_the_copying(monkeypatch, change):
 
 
 @pytest.mark.parametrize("overheard", [True, False])
-async def test_what_goes_after_it_was_copied_is_not_restored(overheard, store, tmp_path, monkeypatch, restored):
+async def test_what_goes_after_it_was_copied_is_not_restored(overheard, store, tmp_path, monkeypatch, restored, held):
     members, uploads = store.records("membership"), Stream(store.bus, "INKTABLE_UPLOAD")
-    decks = await store.bus.client.jetstream().object_store("inktable_decks")
+    decks = await (await held(jetstream_of(store.bus))).object_store("inktable_decks")
     for key in ("ana.one", "ana.two", "bo.one", "cy.two"):
         await members.put(key)
     await uploads.append("upload.room.1", b"part")

@@ -80,7 +80,7 @@ async def test_a_client_leaves_a_server_that_is_cut_off_from_its_peers(held, tmp
     nats = await held(nats_cluster(tmp_path, network))
     bus, heard = await held(connect_bus(nats.url(), replicas=3)), []
     await bus.subscribe("news", lambda _, data: heard.append(data))
-    port = bus.client.connected_url.port
+    port = bus.server.port
     elsewhere = await held(connect_bus(nats.url([other for other in nats.ports if other != port])))
 
     async def is_heard():

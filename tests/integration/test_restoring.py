@@ -11,6 +11,7 @@ import pytest
 
 from chaos.cluster.nats import nats_cluster
 from inktable.infra.nats.bus import NoResponders, connect_bus
+from inktable.infra.nats.core.wire import new_inbox
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.store.backup import snapshots
@@ -159,12 +160,12 @@ async def test_a_restore_keeps_nats_waiting_for_a_slow_part_and_retries_a_subjec
         assert kept_alive.wait(10)
         yield from parts
 
-    async def request(subject, data, wait_s, request=bus.request):
+    async def request(subject, data, wait_s, request=bus.request, **options):
         if subject.startswith("$JS.SNAPSHOT") and refusals:
             raise refusals.pop()
         if data == s2.IDENTIFIER:
             kept_alive.set()
-        return await request(subject, data, wait_s)
+        return await request(subject, data, wait_s, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(snapshots, "_KEEPALIVE_S", 0.05)
@@ -174,7 +175,7 @@ async def test_a_restore_keeps_nats_waiting_for_a_slow_part_and_retries_a_subjec
 
 
 async def natss_own_snapshot(bus, name):
-    chunks, inbox = asyncio.Queue(), bus.client.new_inbox()
+    chunks, inbox = asyncio.Queue(), new_inbox()
     await bus.subscribe_raw(inbox, chunks.put_nowait)
     info = await ask(bus, f"STREAM.SNAPSHOT.{name}", {"deliver_subject": inbox, "no_consumers": True})
     data = b""

@@ -8,6 +8,7 @@ from contextlib import aclosing
 
 import pytest
 
+from chaos.cluster.nats_client import jetstream_of
 from inktable.eventlog.outages import HEARTBEAT_EVERY_MS, Heartbeat, Outages
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.records import Records
@@ -73,11 +74,11 @@ async def test_a_logs_last_few_commits_are_found_without_a_consumer(store):
         assert bool(asked) == (after < 108)
 
 
-async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store):
+async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store, held):
     await write_log(store.games, "game", [1] * 20)
     async with aclosing(store.games.read("game")) as commits:
         await anext(commits)
-    jetstream = store.bus.client.jetstream()
+    jetstream = await held(jetstream_of(store.bus))
 
     async def has_no_consumer():
         return not (await jetstream.stream_info("INKTABLE_GAME_0")).state.consumer_count
@@ -166,7 +167,8 @@ async def test_a_read_whose_subject_is_purged_under_it_fails_and_does_not_wait_f
 
 async def has_pending(store, stream):
     """Whether a whole batch has been sent, and more is left."""
-    (consumer,) = await store.bus.client.jetstream().consumers_info(stream)
+    async with jetstream_of(store.bus) as jetstream:
+        (consumer,) = await jetstream.consumers_info(stream)
     return consumer.delivered.consumer_seq == 256 and consumer.num_pending
 
 

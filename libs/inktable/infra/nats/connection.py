@@ -1,203 +1,215 @@
-"""One connection to NATS, which is made again for as long as it is wanted."""
+"""One connection to NATS, which is made again for as long as it is wanted.
+
+All that is sent in one turn of the event loop leaves in one write, in the order in which it was sent.
+"""
 
 import asyncio
-import random
-import re
 import ssl
-import time
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import nats.errors
 import structlog
-from nats.aio.client import Client
-from nats.aio.msg import Msg
-from nats.aio.subscription import Subscription
 from prometheus_client import Counter
 
-from inktable.infra.nats.quorum import reaches_quorum
+from inktable.infra.nats.core import wire
+from inktable.infra.nats.core.dispatcher import Dispatcher, Receive
+from inktable.infra.nats.core.quorum import reaches_quorum
+from inktable.infra.nats.core.server_socket import ServerSocket
+from inktable.infra.nats.core.servers import Servers, without_password
 from inktable.infra.nats.versions import FALLBACK_NATS, OLDEST_NATS, PREFERRED_NATS, Version, dotted
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.runtime.tasks import keeping_cancellation, within
+from inktable.infra.runtime.logs import RareWarning
+from inktable.infra.runtime.tasks import Tasks
 
 log = structlog.get_logger()
 
 RECONNECTS = Counter("inktable_nats_reconnects", "Times that a connection to NATS was made again.")
-DROPPED = Counter("inktable_nats_dropped", "Messages from NATS that came faster than they were handled.")
+UNSENT = Counter("inktable_nats_unsent", "Messages that could not be published to NATS.")
 
 _CONNECT_WAIT_S = 5.0
-CLOSE_WAIT_S = 2.0
-_CHECK_EVERY_S = 0.25
-# nats-py's reconnection can die, or wait for ever on a socket that does not drain. After this long it is replaced.
-_REPLACE_AFTER_S = 5.0
+_RETRY_AFTER_S = 0.25
+_PING_EVERY_S = 2.0
 # Leaving a server takes two roll calls that fail. That is done before the others have elected a leader in its place.
 _ROLL_CALL_EVERY_S = 1.0
+# Without a server, messages wait for the next one, up to these limits. After that, sending fails at once.
+_HOLD_S, _MOST_HELD_BYTES = 5.0, 2 * 1024 * 1024
+# A turn that sends more than this is written in parts, so that the socket's own limit applies to it.
+_MOST_BYTES_PER_WRITE = 1024 * 1024
 
-Deliver = Callable[[Msg], Awaitable[None]]
 Unsubscribe = Callable[[], Awaitable[None]]
 
 
-def without_password(url: str) -> str:
-    return ",".join(server.rpartition("@")[2] for server in re.split(r",(?=\w+://)", url))
-
-
 class Connection:
-    """Holds a nats-py client, and replaces it when it gives up, or when its server is cut off from the cluster.
+    # The current socket, or the last one while there is none.
+    socket: ServerSocket
+    _servers: Servers
+    _tls: ssl.SSLContext | None
 
-    nats-py reconnects after a lost socket, but closes for good after most errors that a server sends.
-    """
+    def __init__(self, cluster_size: int, *, echo: bool, on_loss: Callable[[], None]) -> None:
+        """`cluster_size` servers keep each stream. `on_loss` is called whenever messages may have been lost."""
+        self._cluster_size, self._echo, self._on_loss = cluster_size, echo, on_loss
+        self._loop = asyncio.get_running_loop()
+        self._dispatcher = Dispatcher(on_loss)
+        # The SUB line of each subscription, by its id.
+        self._subscriptions: dict[str, bytes] = {}
+        self._unwritten: list[bytes] = []
+        self._unwritten_bytes = 0
+        self._on_received: list[Callable[[], object]] = []
+        self._is_write_due = self._is_holding = False
+        self._last_error, self._warn = "", RareWarning()
 
-    def __init__(
-        self, url: str, ca_file: Path | None, servers: int, *, echo: bool, on_loss: Callable[[], None]
-    ) -> None:
-        """`servers` is how many keep each stream. `on_loss` is called whenever messages may have been lost."""
-        self.client = Client()
-        self._servers = servers
-        self._url, self._ca_file, self._echo, self._on_loss = url, ca_file, echo, on_loss
-        self._last_error: Exception | None = None
-        # Each wanted subscription, with the one that the current client has for it.
-        self._subscriptions: dict[tuple[str, Deliver], Subscription] = {}
-
-    async def open(self) -> None:
-        """Connects, or raises StartupError."""
+    @asynccontextmanager
+    async def open(self, url: str, ca_file: Path | None) -> AsyncIterator[None]:
+        """Stays connected for the length of the block. Raises StartupError if it cannot connect at first."""
         try:
-            await self._connect(self.client)
-        except (nats.errors.Error, OSError, ValueError) as error:
-            cause = str(self._last_error or error) or "no answer"
-            raise StartupError(f"cannot connect to NATS at {without_password(self._url)}: {cause}") from None
-        server = self.client.connected_server_version
-        if (version := (server.major, server.minor, server.patch)) < OLDEST_NATS:
-            await self.close()
-            raise StartupError(
-                f"NATS {dotted(version)} can lose the order of moves; use {dotted(OLDEST_NATS)} or later"
-            )
-        _warn_if_untested(version)
+            self._servers = Servers(url)
+            self._tls = ssl.create_default_context(cafile=ca_file) if ca_file or "tls://" in url else None
+            async with asyncio.timeout(_CONNECT_WAIT_S):
+                self.socket = await self._connect()
+        except (OSError, ValueError) as error:
+            cause = self._last_error or str(error) or "no answer"
+            raise StartupError(f"cannot connect to NATS at {without_password(url)}: {cause}") from None
+        self._is_holding = True
+        try:
+            _check_version(self.socket.version)
+            async with Tasks() as tasks:
+                tasks.spawn(self._stay_connected())
+                tasks.every(_PING_EVERY_S, self._check_alive)
+                if self._cluster_size > 1:
+                    tasks.every(_ROLL_CALL_EVERY_S, self._stay_with_quorum)
+                yield
+        finally:
+            self._write()
+            self._is_holding = False
+            await self.socket.close()
 
-    async def close(self) -> None:
-        await _close(self.client)
+    def send(self, data: bytes) -> None:
+        """Adds to the next write, or raises `Unsendable`."""
+        if self.socket.is_open:
+            if self.socket.is_full:
+                raise wire.Unsendable("NATS is not reading")
+        elif not self._is_holding or self._unwritten_bytes > _MOST_HELD_BYTES:
+            raise wire.Unsendable("there is no connection")
+        self._add(data)
 
-    async def subscribe(self, subject: str, deliver: Deliver) -> Unsubscribe:
-        self._subscriptions[subject, deliver] = await _subscribe(self.client, subject, deliver)
+    def when_received(self, callback: Callable[[], object]) -> None:
+        """Calls back once the server has all that was sent so far. That is never, if the socket is lost first."""
+        self.send(b"")
+        self._on_received.append(callback)
 
-        async def unsubscribe() -> None:
-            if (subscription := self._subscriptions.pop((subject, deliver), None)) is not None:
-                with suppress(nats.errors.Error):
-                    await subscription.unsubscribe()
+    def subscribe(self, subject: str, receive: Receive) -> str:
+        """Returns the subscription's id. It lasts through reconnections."""
+        wire.check_subject(subject)
+        subscription_id = self._dispatcher.add(receive)
+        line = self._subscriptions[subscription_id] = wire.subscribe(subject, subscription_id)
+        if self.socket.is_open:
+            self._add(line)
+        return subscription_id
 
-        return unsubscribe
+    def unsubscribe(self, subscription_id: str) -> None:
+        if self._subscriptions.pop(subscription_id, None) is not None:
+            self._dispatcher.remove(subscription_id)
+            if self.socket.is_open or self._unwritten:  # Its SUB may be among what is held.
+                self._add(wire.unsubscribe(subscription_id))
 
-    async def supervise(self) -> None:
-        """Replaces the client whenever it has closed, has not reconnected in time, or is cut off. It never returns."""
-        connected_at = called_at = time.monotonic()
+    def _add(self, data: bytes) -> None:
+        self._unwritten.append(data)
+        self._unwritten_bytes += len(data)
+        if self._unwritten_bytes > _MOST_BYTES_PER_WRITE:
+            self._write()
+        if not self._is_write_due:
+            self._is_write_due = True
+            self._loop.call_soon(self._end_turn)
+
+    def _end_turn(self) -> None:
+        self._is_write_due = False
+        self._write()
+
+    def _write(self) -> None:
+        if self.socket.is_open:
+            self.socket.write(b"".join(self._unwritten), self._on_received)
+            self._unwritten, self._unwritten_bytes, self._on_received = [], 0, []
+
+    async def _check_alive(self) -> None:
+        if self.socket.is_open:
+            self.socket.check_alive()
+
+    async def _stay_connected(self) -> None:
         while True:
-            await asyncio.sleep(_CHECK_EVERY_S)
-            with suppress(nats.errors.Error, OSError, RuntimeError):
-                if self.client.is_connected:
-                    connected_at = time.monotonic()
-                    if self._servers > 1 and connected_at - called_at > _ROLL_CALL_EVERY_S:
-                        called_at = connected_at
-                        await self._stay_with_quorum()
-                elif self.client.is_closed or time.monotonic() - connected_at > _REPLACE_AFTER_S:
-                    await self._replace_client(Client())
+            await self.socket.closed.wait()
+            if self.socket.is_open:  # The socket was closed because another took its place.
+                continue
+            stop_holding = self._loop.call_later(_HOLD_S, self._stop_holding)
+            try:
+                self._move_to(await self._connect(leaving=self.socket))
+            finally:
+                stop_holding.cancel()
+            await asyncio.sleep(_RETRY_AFTER_S)  # A server that drops every connection must not cause a busy loop.
+
+    def _stop_holding(self) -> None:
+        if not self.socket.is_open:
+            UNSENT.inc(sum(data.startswith((b"PUB", b"HPUB")) for data in self._unwritten))
+            self._unwritten, self._unwritten_bytes, self._on_received = [], 0, []
+            self._is_holding = False
 
     async def _stay_with_quorum(self) -> None:
         """Moves to another server if that one reaches most of the cluster, and the current one does not."""
-        if await reaches_quorum(self.client, self._servers):
+        current = self.socket
+        if not current.is_open or await self._reaches_quorum(current) or current.closed.is_set():
             return
-        other = Client()
+        if (other := await self._try_servers(leaving=current)) is None:
+            return
         try:
-            await self._connect(other)
             # Asking both at once tells a server that is cut off from a moment in which everything was slow.
-            here, there = await asyncio.gather(*(reaches_quorum(each, self._servers) for each in (self.client, other)))
-            if there and not here:
+            here, there = await asyncio.gather(self._reaches_quorum(current), self._reaches_quorum(other))
+            if there and not here and self.socket is current:
                 log.warning("leaving a NATS server that is frozen, or cut off from its cluster")
-                await self._replace_client(other)
+                self._move_to(other)
         finally:
-            if other is not self.client:
-                await _close(other)
+            if other is not self.socket:
+                other.abort()
 
-    async def _replace_client(self, client: Client) -> None:
-        if self.client.is_closed:
-            self._note_error(self.client.last_error or nats.errors.ConnectionClosedError())
-        await _close(self.client)
-        try:
-            if not client.is_connected:
-                await self._connect(client)
-            for wanted in list(self._subscriptions):
-                subscription = await _subscribe(client, *wanted)
-                if wanted in self._subscriptions:
-                    self._subscriptions[wanted] = subscription
-                else:
-                    await subscription.unsubscribe()
-            await client.flush(2)
-        except BaseException:
-            await _close(client)
-            raise
-        # Callers compare this count to notice a reconnection.
-        client.stats["reconnects"] = self.client.stats["reconnects"] + 1
-        self.client = client
-        await self._on_reconnected()
+    async def _reaches_quorum(self, socket: ServerSocket) -> bool:
+        return await reaches_quorum(socket, self._dispatcher, self._cluster_size)
 
-    async def _connect(self, client: Client) -> None:
-        url, ca_file = self._url, self._ca_file
-        servers, current = url.split(","), self.client.connected_url
-        for server in servers:
-            _ = urlsplit(server).port
-        # A random order spreads the replicas over the servers. The one that is being left comes last.
-        random.shuffle(servers)
-        servers.sort(key=lambda server: current is not None and urlsplit(server).netloc == current.netloc)
-        connecting = client.connect(
-            servers,
-            dont_randomize=True,
-            tls=ssl.create_default_context(cafile=ca_file) if ca_file or url.startswith("tls:") else None,
-            no_echo=not self._echo,
-            max_reconnect_attempts=-1,
-            reconnect_time_wait=0.25,  # type: ignore[arg-type]
-            ping_interval=2,
-            max_outstanding_pings=3,
-            # Without this, a publisher waits for ever once the buffer of a silent connection is full.
-            flush_timeout=2,
-            error_cb=self._on_error,
-            reconnected_cb=self._on_reconnected,
-        )
-        with keeping_cancellation():
-            await within(_CONNECT_WAIT_S, connecting)
-
-    async def _on_reconnected(self) -> None:
+    def _move_to(self, socket: ServerSocket) -> None:
+        self.socket.abort()
+        self.socket, self._is_holding = socket, True
+        socket.write(b"".join(self._subscriptions.values()))
+        self._write()
         RECONNECTS.inc()
         log.info("reconnected to NATS")
-        self._last_error = None
         self._on_loss()
 
-    async def _on_error(self, error: Exception) -> None:
-        if isinstance(error, nats.errors.SlowConsumerError):
-            DROPPED.inc()
-            self._on_loss()
-        if isinstance(error, nats.errors.Error | OSError):
-            self._note_error(error)
-        else:
-            log.error("message handler failed", exc_info=error)
+    async def _connect(self, leaving: ServerSocket | None = None) -> ServerSocket:
+        while (socket := await self._try_servers(leaving)) is None:  # noqa: ASYNC110
+            await asyncio.sleep(_RETRY_AFTER_S)
+        return socket
 
-    def _note_error(self, error: Exception) -> None:
-        """Logs an error unless it repeats the last one. Those of the first connection are reported by `open`."""
-        if self._subscriptions and type(error) is not type(self._last_error):
-            log.warning("NATS error", cause=str(error) or type(error).__name__)
-        self._last_error = error
+    async def _try_servers(self, leaving: ServerSocket | None) -> ServerSocket | None:
+        if leaving is not None:
+            self._servers.discover(leaving.server, leaving.info.get("connect_urls") or ())
+        for server in self._servers.in_order(leaving.server if leaving else None):
+            socket = ServerSocket(server, self._dispatcher, self._note_error)
+            try:
+                await socket.open(self._tls, echo=self._echo)
+            except (OSError, ValueError) as error:
+                self._note_error(str(error) or "no answer")
+            else:
+                return socket
+        return None
+
+    def _note_error(self, cause: str) -> None:
+        if self._subscriptions:  # The errors of the first connection are reported by `open`.
+            self._warn("NATS error", cause=cause)
+        self._last_error = cause
 
 
 @cache
-def _warn_if_untested(version: Version) -> None:
+def _check_version(version: Version) -> None:
+    if version < OLDEST_NATS:
+        raise StartupError(f"NATS {dotted(version)} can lose the order of moves; use {dotted(OLDEST_NATS)} or later")
     if not (PREFERRED_NATS.has(version) or FALLBACK_NATS.has(version)):
         log.warning("Inktable is not tested with this NATS", version=dotted(version), tested=str(PREFERRED_NATS))
-
-
-async def _subscribe(client: Client, subject: str, deliver: Deliver) -> Subscription:
-    return await client.subscribe(subject, cb=deliver, pending_msgs_limit=65_536)
-
-
-async def _close(client: Client) -> None:
-    with suppress(nats.errors.Error, OSError, RuntimeError):
-        await within(CLOSE_WAIT_S, client.close())

@@ -4,9 +4,10 @@ import json
 import math
 import secrets
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.jetstream_api import Answer, call_api, error_code
 from inktable.protocol.refusal import Refusal, unavailable
 
 # The launcher answers here, with the `Disk` of the NATS that it runs.
@@ -43,7 +44,7 @@ async def stream_sizes(bus: Bus) -> dict[str, int | None]:
     sizes: dict[str, int | None] = {}
     offset, total = 0, 1
     while offset < total:
-        page = _checked(await _call_api(bus, "STREAM.LIST", {"offset": offset}))
+        page = _checked(await call_api(bus, "STREAM.LIST", {"offset": offset}, _TIMEOUT_S))
         sizes |= dict.fromkeys(page.get("missing") or ())
         for info in page["streams"] or ():
             if info["config"]["storage"] == "file":
@@ -54,7 +55,7 @@ async def stream_sizes(bus: Bus) -> dict[str, int | None]:
 
 async def account_limit(bus: Bus) -> float:
     """Returns the bytes that the account lets one copy of the data take, which may be infinite."""
-    limit: int = _checked(await _call_api(bus, "INFO", {}))["limits"]["max_storage"]
+    limit: int = _checked(await call_api(bus, "INFO", None, _TIMEOUT_S))["limits"]["max_storage"]
     return limit / bus.replicas if limit > 0 else math.inf
 
 
@@ -72,11 +73,11 @@ async def find_server_limit(bus: Bus, recent_use: Collection[int], previous: flo
     size, least_use, most_use = 1.0, 0, 0
     while too_large > fits * _PRECISION:
         config = {"name": name, "storage": "file", "num_replicas": _MOST_REPLICAS, "max_bytes": round(size)}
-        answer = await _call_api(bus, f"STREAM.CREATE.{name}", config)
+        answer = await call_api(bus, f"STREAM.CREATE.{name}", config, _TIMEOUT_S)
         if "error" not in answer:  # The cluster has five servers or more.
-            await _call_api(bus, f"STREAM.DELETE.{name}", {})
+            await call_api(bus, f"STREAM.DELETE.{name}", None, _TIMEOUT_S)
             return math.inf
-        code, cause = answer["error"].get("err_code"), answer["error"].get("description", "")
+        code, cause = error_code(answer), answer["error"].get("description", "")
         if code == _NO_LEADER:
             raise unavailable("The log")
         if code not in (_NO_PLACEMENT, _NOT_A_CLUSTER, _OVER_LIMIT):
@@ -88,14 +89,7 @@ async def find_server_limit(bus: Bus, recent_use: Collection[int], previous: flo
     return previous if least_use + fits <= previous <= most_use + too_large else least_use + fits
 
 
-async def _call_api(bus: Bus, action: str, request: dict[str, Any]) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(
-        await bus.request(f"$JS.API.{action}", json.dumps(request).encode(), _TIMEOUT_S)
-    )
-    return answer
-
-
-def _checked(answer: dict[str, Any]) -> dict[str, Any]:
+def _checked(answer: Answer) -> Answer:
     if "error" in answer:
         raise unavailable("The log")
     return answer

@@ -7,16 +7,18 @@ its consumer may live on a follower that is behind.
 import asyncio
 import base64
 import json
+import re
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
 import structlog
-from nats.aio.msg import Msg
 
-from inktable.infra.nats.bus import Bus, NoResponders, reaching_nats
+from inktable.infra.nats.bus import Bus, NoResponders
+from inktable.infra.nats.core.wire import Message
 from inktable.infra.nats.following import keep_following
+from inktable.infra.nats.jetstream_api import Answer, call_api, error_code
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol.refusal import Refusal, unavailable
 
@@ -35,11 +37,16 @@ _CLUSTER_CONSUMER_WAIT_S = 0.3
 # Messages in one pull. If a consumer fails or is not created in time, a read also fetches this many one by one before
 # it tries another.
 _PULL_BATCH = 256
-_PULL_WAIT_S = 1.0
+# A pull ends after this long, and the answer shows that its consumer is alive. A lone server can lose a consumer
+# only by saying so or by closing the connection, so a follower need not keep asking it.
+_PULL_WAIT_S, _LONE_SERVER_PULL_WAIT_S = 1.0, 20.0
+_PULL_EXPIRED = b"408"
 # An append that got no reply waits this much longer to learn whether its stream has failed.
 _DIAGNOSIS_WAIT_S = 0.25
 _UNUSED_POSITION = 2**62
 _NS_PER_S = 1_000_000_000
+# The usual answer to an append, which this reads faster than a JSON parser does.
+_ACKNOWLEDGEMENT = re.compile(rb'\{"stream":"\w+", ?"seq":(\d+)\}')
 
 # JetStream's error codes. These two mean that too few servers are known yet to place a stream, or that there is no
 # leader yet.
@@ -93,7 +100,7 @@ class Stream:
             "allow_rollup_hdrs": rollups,
         }
         info = await self._set_up("STREAM.INFO", {})
-        if _error_code(info) == _NO_STREAM:
+        if error_code(info) == _NO_STREAM:
             info = await self._set_up(
                 "STREAM.CREATE", {"name": self.name, "num_replicas": self._bus.replicas, **wanted}
             )
@@ -109,17 +116,17 @@ class Stream:
             await self.wait_for_leader()
 
     async def exists(self) -> bool:
-        return _error_code(await self._set_up("STREAM.INFO", {})) != _NO_STREAM
+        return error_code(await self._set_up("STREAM.INFO", {})) != _NO_STREAM
 
     async def wait_for_leader(self) -> None:
         await self._set_up("STREAM.MSG.GET", {"last_by_subj": "none"})  # Only a leader answers it.
 
-    async def _set_up(self, action: str, request: dict[str, Any]) -> dict[str, Any]:
+    async def _set_up(self, action: str, request: dict[str, Any]) -> Answer:
         """Makes an API call at start-up, retrying while the cluster is still forming or electing a leader."""
         give_up_at, answer = time.monotonic() + _SET_UP_WAIT_S, None
         while time.monotonic() < give_up_at:
             try:
-                if _error_code(answer := await self._call_api(action, request)) not in _NOT_READY:
+                if error_code(answer := await self._call_api(action, request)) not in _NOT_READY:
                     return answer
             except NoResponders:
                 if self._bus.replicas == 1:
@@ -143,12 +150,14 @@ class Stream:
         if once is not None:
             headers["Nats-Msg-Id"] = once
         try:
-            answer = json.loads((await self._bus.request(subject, data, _TIMEOUT_S, headers or None)).decode())
+            reply = await self._bus.request(subject, data, _TIMEOUT_S, headers)
         except Refusal:
-            if self._bus.client.is_connected and _is_about_space(await self.write_failure(_DIAGNOSIS_WAIT_S) or ""):
+            if self._bus.is_connected and _is_about_space(await self.write_failure(_DIAGNOSIS_WAIT_S) or ""):
                 raise storage_full() from None
             raise
-        if _error_code(answer) in _CONFLICTS:
+        if acknowledged := _ACKNOWLEDGEMENT.match(reply):
+            return int(acknowledged[1])
+        if error_code(answer := json.loads(reply)) in _CONFLICTS:
             raise Conflict
         return int(self._checked(answer)["seq"])
 
@@ -162,7 +171,7 @@ class Stream:
             return None
         answer = await self._call_api("STREAM.MSG.DELETE", {"seq": _UNUSED_POSITION, "no_erase": True}, wait_s)
         # A file's error reads "write PATH: CAUSE". The answers of a sound stream have no colon.
-        cause: str = answer["error"]["description"] if _error_code(answer) == _DELETE_FAILED else ""
+        cause: str = answer["error"]["description"] if error_code(answer) == _DELETE_FAILED else ""
         return cause if ": " in cause else None
 
     async def last(self, subject: str) -> Stored | None:
@@ -173,7 +182,7 @@ class Stream:
 
     async def _get(self, request: dict[str, Any]) -> Stored | None:
         answer = await self._call_api("STREAM.MSG.GET", request)
-        if _error_code(answer) == _NO_MESSAGE:
+        if error_code(answer) == _NO_MESSAGE:
             return None
         message = self._checked(answer)["message"]
         return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")))
@@ -209,7 +218,7 @@ class Stream:
 
     async def delete(self, position: int, *, overwrite: bool = False) -> None:
         answer = await self._call_api("STREAM.MSG.DELETE", {"seq": position, "no_erase": not overwrite})
-        if "error" in answer and _error_code(await self._call_api("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
+        if "error" in answer and error_code(await self._call_api("STREAM.MSG.GET", {"seq": position})) != _NO_MESSAGE:
             self._checked(answer)
 
     async def read(self, subject: str, after: int = 0) -> AsyncGenerator[Stored]:
@@ -276,42 +285,35 @@ class Stream:
 
         Raises UNAVAILABLE if the consumer goes silent or a message goes missing, as when one is purged.
         """
-        arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one batch.
-        inbox = self._bus.client.new_inbox()
-        unsubscribe = await self._bus.subscribe_raw(inbox, arrived.put_nowait)
-        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(_PULL_WAIT_S * _NS_PER_S)}).encode()
+        wait_s = _LONE_SERVER_PULL_WAIT_S if may_idle and self._bus.is_server_alone else _PULL_WAIT_S
+        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(wait_s * _NS_PER_S)}).encode()
         delivered = 0
         try:
-            while True:
-                await self._bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{self.name}.{consumer}", pull, reply=inbox)
-                for _ in range(_PULL_BATCH):
-                    if arrived.empty():
-                        with reaching_nats():
-                            async with asyncio.timeout(_PULL_WAIT_S + _TIMEOUT_S):
-                                message = await arrived.get()
-                    else:
-                        message = arrived.get_nowait()
-                    if may_idle and not message.reply and (message.headers or {}).get("Status") == "408":
-                        break
-                    delivered += 1
-                    if not message.reply or _sequences(message)[1] != delivered:
-                        raise unavailable("The log")
-                    yield Stored(message.subject, _sequences(message)[0], message.data)
+            with self._bus.inbox() as inbox:
+                while True:
+                    self._bus.post(f"$JS.API.CONSUMER.MSG.NEXT.{self.name}.{consumer}", pull, reply=inbox.subject)
+                    for _ in range(_PULL_BATCH):
+                        message = await inbox.next(wait_s + _TIMEOUT_S)
+                        if message is None or not message.reply:
+                            if may_idle and message is not None and message.status == _PULL_EXPIRED:
+                                break
+                            raise unavailable("The log")
+                        position, number = _sequences(message)
+                        if number != (delivered := delivered + 1):
+                            raise unavailable("The log")
+                        yield Stored(message.subject, position, message.data)
         finally:
-            await unsubscribe()
-            await self._bus.publish(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
+            self._bus.post(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
 
-    async def _call_api(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> dict[str, Any]:
-        subject, resend_s = f"$JS.API.{action}.{self.name}", _GET_RESEND_S if action == "STREAM.MSG.GET" else 0
-        reply = await self._bus.request(subject, json.dumps(request).encode(), wait_s, resend_s=resend_s)
-        answer: dict[str, Any] = json.loads(reply)
-        return answer
+    async def _call_api(self, action: str, request: dict[str, Any], wait_s: float = _TIMEOUT_S) -> Answer:
+        resend_s = _GET_RESEND_S if action == "STREAM.MSG.GET" else 0
+        return await call_api(self._bus, f"{action}.{self.name}", request, wait_s, resend_s=resend_s)
 
-    def _checked(self, answer: dict[str, Any]) -> dict[str, Any]:
+    def _checked(self, answer: Answer) -> Answer:
         if "error" in answer:
             cause = answer["error"].get("description", "")
             log.warning("JetStream refused", stream=self.name, cause=cause)
-            if _error_code(answer) in _STORAGE_FULL or _is_about_space(cause):
+            if error_code(answer) in _STORAGE_FULL or _is_about_space(cause):
                 raise storage_full()
             raise unavailable("The log")
         return answer
@@ -321,12 +323,7 @@ def _is_about_space(cause: str) -> bool:
     return any(words in cause for words in _STORAGE_FULL_CAUSES)
 
 
-def _error_code(answer: dict[str, Any]) -> int | None:
-    code: int | None = answer.get("error", {}).get("err_code")
-    return code
-
-
-def _sequences(message: Msg) -> tuple[int, int]:
+def _sequences(message: Message) -> tuple[int, int]:
     """Returns a delivery's stream and consumer sequence numbers, from its reply subject's short or long form."""
     tokens = message.reply.split(".")
     at = 5 if len(tokens) == 9 else 7

@@ -11,7 +11,7 @@ from redis import TimeoutError as RedisTimeoutError
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import ResponseError
 
-from inktable.infra.nats.connection import without_password
+from inktable.infra.nats.core.servers import without_password
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.tasks import keeping_cancellation
 from inktable.protocol.refusal import Refusal, unavailable

@@ -33,8 +33,6 @@ def configure_logging(level: str) -> None:
     libraries.setFormatter(structlog.stdlib.ProcessorFormatter(processor=render, foreign_pre_chain=shared))
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
     logging.getLogger("aiohttp.server").addFilter(_is_the_servers_fault)
-    # asyncio logs this warning whenever nats-py closes a TLS connection.
-    logging.getLogger("asyncio").addFilter(lambda record: "eof_received" not in record.getMessage())
 
 
 def _is_the_servers_fault(record: logging.LogRecord) -> bool:

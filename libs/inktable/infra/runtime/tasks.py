@@ -1,4 +1,4 @@
-"""Helpers for asyncio: tracked background tasks, time limits and retries."""
+"""Helpers for asyncio: tracked background tasks and retries."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
@@ -26,20 +26,6 @@ def keeping_cancellation() -> Iterator[None]:
     finally:
         if task.cancelling() > before:
             raise asyncio.CancelledError
-
-
-async def within(limit_s: float, work: Coroutine[Any, Any, object]) -> None:
-    """Runs `work` with a time limit. Unlike `asyncio.timeout`, it holds even if `work` swallows a cancellation."""
-    task = asyncio.create_task(work)
-    try:
-        await asyncio.wait([task], timeout=limit_s)
-    finally:
-        timed_out = not task.done()
-        while task.cancel():
-            await asyncio.wait([task], timeout=0.1)
-    if timed_out:
-        raise TimeoutError from (None if task.cancelled() else task.exception())
-    task.result()
 
 
 async def retrying(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:

@@ -81,7 +81,7 @@ class Quota:
 
     def is_full(self) -> bool:
         """Whether the store is full while NATS is connected, so that reads and deletes may still work."""
-        return self.level is Level.FULL and self._bus.client.is_connected
+        return self.level is Level.FULL and self._bus.is_connected
 
     def check(self, refused_from: Level) -> None:
         """Raises STORAGE_FULL at that level or above."""

@@ -28,5 +28,4 @@ class WipeBudget:
 
 
 def wipe_budget(bus: Bus, limit_mb: int) -> WipeBudget:
-    version = bus.client.connected_server_version
-    return WipeBudget(math.inf if (version.major, version.minor) == (2, 10) else limit_mb)
+    return WipeBudget(math.inf if bus.server_version[:2] == (2, 10) else limit_mb)

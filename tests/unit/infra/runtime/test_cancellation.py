@@ -3,17 +3,15 @@ from contextlib import suppress
 
 import pytest
 
-from inktable.infra.nats.bus import reaching_nats
 from inktable.infra.redis.connection import reaching_redis
-from inktable.infra.runtime.tasks import retrying, within
+from inktable.infra.runtime.tasks import retrying
 from inktable.protocol.refusal import Refusal, unavailable
 from tests.support.game import refused
 
 
-@pytest.mark.parametrize("reaching", [reaching_nats, reaching_redis])
-async def test_a_cancellation_is_not_lost_when_a_client_library_swallows_it(reaching):
+async def test_a_cancellation_is_not_lost_when_a_client_library_swallows_it():
     async def start_up():
-        with reaching(), suppress(asyncio.CancelledError):
+        with reaching_redis(), suppress(asyncio.CancelledError):
             asyncio.current_task().cancel()
             await asyncio.Event().wait()
 
@@ -30,23 +28,13 @@ async def test_cleaning_up_after_a_cancellation_and_timing_out_are_not_cancellat
             asyncio.current_task().cancel()
             await asyncio.Event().wait()
         finally:
-            with refused("UNAVAILABLE"), reaching_nats():
+            with refused("UNAVAILABLE"), reaching_redis():
                 async with asyncio.timeout(0):
                     await asyncio.Event().wait()
             done.append("cleaned up")
 
     await asyncio.wait([asyncio.create_task(serve())])
     assert done == ["cleaned up"]
-
-
-async def test_a_time_limit_holds_for_work_that_swallows_a_cancellation():
-    async def stubborn():
-        with suppress(asyncio.CancelledError):
-            await asyncio.Event().wait()
-        await asyncio.Event().wait()
-
-    with pytest.raises(TimeoutError):
-        await within(0.01, stubborn())
 
 
 async def test_work_is_tried_again_only_while_its_outcome_is_unknown():

@@ -1,7 +1,6 @@
 """The calls to JetStream's API that only backups and restores make."""
 
 import asyncio
-import json
 import re
 import time
 from collections.abc import Awaitable, Callable, Coroutine
@@ -9,6 +8,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, TypeVarTuple
 
 from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.jetstream_api import Answer, call_api
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.store.backup.file import STREAM_NAME, StreamInfo
 from inktable.protocol.refusal import Refusal, unavailable
@@ -25,13 +25,11 @@ _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None, wait_s: float = WAIT_S) -> dict[str, Any]:
-    data = b"" if request is None else json.dumps(request).encode()
-    return checked(await bus.request(f"$JS.API.{action}", data, wait_s))
+async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None, wait_s: float = WAIT_S) -> Answer:
+    return checked(await call_api(bus, action, request, wait_s))
 
 
-def checked(reply: bytes) -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(reply)
+def checked(answer: Answer) -> Answer:
     if error := answer.get("error"):
         if error.get("err_code") in _NOT_NOW:
             raise unavailable("The log")

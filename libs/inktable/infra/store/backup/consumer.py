@@ -1,10 +1,7 @@
 """Follows a whole stream. Unlike `Stream.follow`, it keeps each message's time and headers, and limits the bytes."""
 
-import asyncio
 import json
 from collections.abc import Callable
-
-from nats.aio.msg import Msg
 
 from inktable.infra.nats.bus import Bus
 from inktable.infra.store.backup.api import QUESTION_WAIT_S, ask
@@ -14,7 +11,7 @@ _PULL_MESSAGES = 1000
 _PULL_WAIT_S = 1
 _NS_PER_S = 1_000_000_000
 # The statuses of a pull that has expired, and of one that has reached its limit of bytes.
-_PULL_ENDED = ("408", "409")
+_PULL_ENDED = (b"408", b"409")
 
 
 async def consume(bus: Bus, stream: str, after: int, receive: Callable[[Message], None]) -> None:
@@ -28,39 +25,24 @@ async def consume(bus: Bus, stream: str, after: int, receive: Callable[[Message]
         "inactive_threshold": 30 * _NS_PER_S,
     }
     created = await ask(bus, f"CONSUMER.CREATE.{stream}", {"stream_name": stream, "config": config}, QUESTION_WAIT_S)
-    consumer, inbox = f"{stream}.{created['name']}", bus.client.new_inbox()
-    pull = {"batch": _PULL_MESSAGES, "max_bytes": 2 * bus.client.max_payload, "expires": _PULL_WAIT_S * _NS_PER_S}
-    arrived: asyncio.Queue[Msg] = asyncio.Queue()  # Never holds more than one pull.
-    unsubscribe = await bus.subscribe_raw(inbox, arrived.put_nowait)
+    consumer = f"{stream}.{created['name']}"
+    pull = {"batch": _PULL_MESSAGES, "max_bytes": 2 * bus.max_payload, "expires": _PULL_WAIT_S * _NS_PER_S}
     delivered = 0
     try:
-        while True:
-            await bus.publish(f"$JS.API.CONSUMER.MSG.NEXT.{consumer}", json.dumps(pull).encode(), reply=inbox)
-            for _ in range(_PULL_MESSAGES):
-                if arrived.empty():
-                    async with asyncio.timeout(_PULL_WAIT_S + QUESTION_WAIT_S):
-                        delivery = await arrived.get()
-                else:
-                    delivery = arrived.get_nowait()
-                if not delivery.reply:
-                    if (delivery.headers or {}).get("Status") in _PULL_ENDED:
-                        break
-                    return
-                tokens = delivery.reply.split(".")
-                position, number, time_ns = map(int, tokens[5:8] if len(tokens) == 9 else tokens[7:10])
-                if number != (delivered := delivered + 1):
-                    return
-                receive(Message(position, time_ns, delivery.subject, _wire_headers(delivery), delivery.data))
-    except TimeoutError:
-        return
+        with bus.inbox() as inbox:
+            while True:
+                bus.post(f"$JS.API.CONSUMER.MSG.NEXT.{consumer}", json.dumps(pull).encode(), reply=inbox.subject)
+                for _ in range(_PULL_MESSAGES):
+                    if (delivery := await inbox.next(_PULL_WAIT_S + QUESTION_WAIT_S)) is None:
+                        return
+                    if not delivery.reply:
+                        if delivery.status in _PULL_ENDED:
+                            break
+                        return
+                    tokens = delivery.reply.split(".")
+                    position, number, time_ns = map(int, tokens[5:8] if len(tokens) == 9 else tokens[7:10])
+                    if number != (delivered := delivered + 1):
+                        return
+                    receive(Message(position, time_ns, delivery.subject, delivery.headers, delivery.data))
     finally:
-        await unsubscribe()
-        await bus.publish(f"$JS.API.CONSUMER.DELETE.{consumer}", b"", reply="_INBOX.unheard")
-
-
-def _wire_headers(delivery: Msg) -> bytes:
-    if not delivery.headers:
-        return b""
-    return "".join(
-        ["NATS/1.0\r\n", *(f"{key}: {value}\r\n" for key, value in delivery.headers.items()), "\r\n"]
-    ).encode()
+        bus.post(f"$JS.API.CONSUMER.DELETE.{consumer}", b"", reply="_INBOX.unheard")

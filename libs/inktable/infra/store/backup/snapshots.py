@@ -1,6 +1,7 @@
 """Loads a snapshot into JetStream, which makes a stream of it."""
 
 import asyncio
+import json
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -39,7 +40,7 @@ async def load(bus: Bus, config: dict[str, Any], snapshot: Iterator[bytes]) -> N
         await send(made)
         if not (made := making.result()):
             break
-    checked(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S))
+    checked(json.loads(await _send_chunk(bus, subject, b"", _UNPACK_WAIT_S)))
 
 
 async def _send_chunk(bus: Bus, subject: str, chunk: bytes, wait_s: float) -> bytes:
