@@ -32,6 +32,7 @@ from inktable_gateway.live.room_feed import RoomFeed
 from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
 from inktable_gateway.overload.shedding import Shedding
+from inktable_gateway.overload.signals import Lateness
 from inktable_gateway.transport.connect import connect_route
 from inktable_gateway.transport.native_grpc import add_public_api
 from inktable_gateway.transport.web_app import web_app_routes
@@ -59,19 +60,19 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         )
         addresses, quotas = Addresses(settings), Quotas(settings)
         ink = InkCalls(backend, games, quotas, pacer)
-        handlers = Calls(backend, access.tokens, games).handlers(ink, ChatCalls(backend, rooms))
+        lateness = Lateness(settings.shed_after_ms / 1000)
+        moves = Moves(backend.games, quotas, lateness)
+        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, ChatCalls(backend, rooms))
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
-            handlers = Shedding(settings.shed_after_ms, games, pacer, tasks).around(handlers)
+            handlers = Shedding(lateness, games, pacer, tasks).around(handlers)
         calls = quotas.around(handlers)
         calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
         unary = Handlers(
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(
-            Gateway(backend, access, live, Moves(live, tasks).play, ink, rooms, games, presence, quotas), tasks
-        )
+        sessions = Sessions(Gateway(backend, access, live, moves.play, ink, rooms, games, presence, quotas), tasks)
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         async def drain() -> None:

@@ -10,7 +10,7 @@ from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
 from inktable.domain.engine.views import change_of, events_for
 from inktable.eventlog.outages import Outages
-from inktable.eventlog.processor import CommandProcessor
+from inktable.eventlog.processor import CommandProcessor, OnDone
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary, timer_summary_of
 from inktable.games.machine import GAME_MACHINE, rules_to_create
@@ -27,6 +27,8 @@ from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.game_pb2 import PlayResponse
 from inktable.v1.player_pb2 import Actor
 
+_OnDone = OnDone[GameState, GameCommit]
+
 
 class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
@@ -39,25 +41,33 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def not_found(self) -> Refusal:
         return game_not_found()
 
-    async def submit(
-        self, log_id: str, actor: Actor, request_id: str, command: GameCommand | None
-    ) -> tuple[GameState, GameCommit | None]:
-        """Submits a command, and refuses one for a game whose log has expired.
+    def enqueue(
+        self, log_id: str, actor: Actor, request_id: str, command: GameCommand | None, on_done: _OnDone
+    ) -> None:
+        if command is not None and command.HasField("create"):
+            self._tasks.spawn(self._create(log_id, actor, request_id, command, on_done))
+        else:
+            super().enqueue(log_id, actor, request_id, command, on_done)
 
-        A deleted log would accept a first append again, so the game's result is the proof that it existed.
-        """
-        if command is not None and command.HasField("create") and await self._has_result(log_id):
-            raise Refusal("GAME_OVER", "The game has ended.")
+    async def _create(self, log_id: str, actor: Actor, request_id: str, command: GameCommand, on_done: _OnDone) -> None:
+        """A deleted log would accept a first append again, so a game's result is the proof that it existed."""
         try:
-            return await super().submit(log_id, actor, request_id, command)
-        except Refusal as refusal:
-            if refusal.reason == "GAME_NOT_FOUND" and await self._has_result(log_id):
-                raise game_expired() from None
-            known = self.last_known(log_id)
-            if refusal.reason == "GAME_EXPIRED" and command is not None and known and not is_over(known.public.table):
-                # A running game never expires, so its log is lost. Its room looks into that.
-                self._tasks.spawn(self._rooms.apply_deadlines(known.public.table.room_id))
-            raise
+            if await self._has_result(log_id):
+                raise Refusal("GAME_OVER", "The game has ended.")
+        except Exception as error:
+            on_done(error)
+        else:
+            super().enqueue(log_id, actor, request_id, command, on_done)
+
+    async def explain(self, log_id: str, state: GameState, command: GameCommand | None, refusal: Refusal) -> Refusal:
+        """Tells a game whose log has expired from one that never existed."""
+        if refusal.reason == "GAME_NOT_FOUND" and await self._has_result(log_id):
+            return game_expired()
+        table = state.public.table
+        if refusal.reason == "GAME_EXPIRED" and command is not None and state.version and not is_over(table):
+            # A running game never expires, so its log is lost. Its room looks into that.
+            self._tasks.spawn(self._rooms.apply_deadlines(table.room_id))
+        return refusal
 
     async def _has_result(self, log_id: str) -> bool:
         return is_id(log_id) and await self._store.results.get(log_id) is not None
@@ -87,6 +97,9 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         summary.ended = is_over(table)
         return summary
 
+    def may_change_timer_summary(self, before: GameState, after: GameState) -> bool:
+        return before.public.table != after.public.table or before.hidden.clock != after.hidden.clock
+
     def answer(self, state: GameState, commit: GameCommit) -> bytes:
         events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
         return PlayResponse(version=commit.version, events=events).SerializeToString()
@@ -96,7 +109,7 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
         changed = change_of(state, commits)
-        await self._store.bus.publish(subjects.notifications("game", log_id, "changed"), changed.SerializeToString())
+        self._store.bus.post(subjects.notifications("game", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
         """Once the game is over, stores its result, tells its room and retires it.

@@ -8,10 +8,10 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections import deque
-from collections.abc import AsyncGenerator, Iterable, Sequence
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate
 from typing import Any, Generic
 
@@ -22,7 +22,7 @@ from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.clock import now_ms
-from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.tasks import Tasks, resolve
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol import limits
@@ -43,31 +43,37 @@ _KEPT_IDLE_S = 60.0
 # States are written behind to Redis this often, so no command waits for Redis. A replica that takes over a log reads
 # the newer commits from the log itself.
 _CACHE_EVERY_S = 1.0
+# A state that has not been used for this long is kept encoded, which takes a fraction of the memory.
+_KEPT_PARSED_S = 0.5
+
+# Takes the state and the command's commit, or the error. It must not raise, because other commands wait behind it.
+OnDone = Callable[[tuple[S, C | None] | Exception], None]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Job(Generic[S, K, C]):
     actor: Actor
     request_id: str
     # None for a job that only brings the state up to date and applies overdue deadlines.
     command: K | None
     arrived_ms: int
-    done: "asyncio.Future[tuple[S, C | int | None]]"
+    on_done: OnDone[S, C]
 
 
-@dataclass
+@dataclass(slots=True)
 class _Slot(Generic[S, K, C]):
-    """One log's state and waiting commands. `state` is replaced, never mutated, so callers may keep it."""
+    """One log's state and waiting commands."""
 
-    state: S
+    # The state is replaced, never mutated, so callers may keep it. It is encoded while the slot is idle.
+    state: S | bytes = b""
     position: int = 0
-    # Timer summary of `state`, computed lazily.
-    summary: TimerSummary | None = None
+    # The encoded timer summary of `state`, computed lazily.
+    summary: bytes | None = None
     # Whether the log may have commits that `state` lacks.
     stale: bool = True
     busy: bool = False
     used_at: float = 0.0
-    queue: deque[_Job[S, K, C]] = field(default_factory=deque)
+    queue: list[_Job[S, K, C]] = field(default_factory=list)
 
 
 class CommandProcessor(ABC, Generic[S, K, C]):
@@ -79,7 +85,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         self._commits = COMMITS.labels(logs.kind)
         self._slots: dict[str, _Slot[S, K, C]] = {}
         tasks.every(_CACHE_EVERY_S, cache.write)
-        tasks.every(_KEPT_IDLE_S / 2, self._forget_idle)
+        tasks.every(_CACHE_EVERY_S, self._shrink_idle)
 
     @abstractmethod
     def not_found(self) -> Refusal: ...
@@ -111,9 +117,13 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         """Returns the time at which to decide a command, and the time lost to outages since the last commit."""
         return arrived_ms, 0
 
-    def last_known(self, log_id: str) -> S | None:
-        """Returns the state that this replica holds in memory, without checking it against the log."""
-        return slot.state if (slot := self._slots.get(log_id)) else None
+    def may_change_timer_summary(self, before: S, after: S) -> bool:
+        """A quick test that spares most commits the work of computing a timer summary."""
+        return True
+
+    async def explain(self, log_id: str, state: S, command: K | None, refusal: Refusal) -> Refusal:
+        """Returns the refusal to give in place of this one. `state` is the last that this replica knew."""
+        return refusal
 
     async def load(self, log_id: str) -> S:
         """Returns the current state, checked against the log, with overdue deadlines applied."""
@@ -125,51 +135,72 @@ class CommandProcessor(ABC, Generic[S, K, C]):
 
         A repeated request returns the commit that it made the first time.
         """
-        if not is_id(log_id):
-            raise self.not_found()
-        slot = self._slots.get(log_id) or self._slots.setdefault(log_id, _Slot(self.machine.state_type()))
+        done: asyncio.Future[tuple[S, C | None]] = asyncio.get_running_loop().create_future()
+        self.enqueue(log_id, actor, request_id, command, partial(resolve, done))
+        return await done
+
+    def enqueue(self, log_id: str, actor: Actor, request_id: str, command: K | None, on_done: OnDone[S, C]) -> None:
+        """Like `submit`, but calls `on_done` once with the outcome, maybe at once."""
+        if (slot := self._slots.get(log_id)) is None:
+            if not is_id(log_id):
+                on_done(self.not_found())
+                return
+            slot = self._slots[log_id] = _Slot()
         if len(slot.queue) >= limits.QUEUED_COMMANDS_PER_LOG:
-            raise Refusal("UNAVAILABLE", f"This {self.logs.kind} is too busy. Send the same request again.")
-        job: _Job[S, K, C] = _Job(actor, request_id, command, now_ms(), asyncio.get_running_loop().create_future())
-        slot.queue.append(job)
+            on_done(Refusal("UNAVAILABLE", f"This {self.logs.kind} is too busy. Send the same request again."))
+            return
+        slot.queue.append(_Job(actor, request_id, command, now_ms(), on_done))
         if not slot.busy:
             # The work has a task of its own, so that a caller who gives up cannot interrupt an append.
             slot.busy = True
             self._tasks.spawn(self._drain_queue(log_id, slot))
-        state, outcome = await job.done
-        if not isinstance(outcome, int):
-            return state, outcome
-        async with aclosing(self.commits(log_id, after_version=outcome - 1)) as commits:
-            first = await anext(commits)
-        if first.command != command:
-            raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
-        await self.publish(log_id, state, [])
-        return state, first
 
     async def commits(self, log_id: str, after_version: int = 0) -> AsyncGenerator[C]:
         async with aclosing(self.logs.read(log_id, after_version)) as stored:
             async for _, data in stored:
-                yield self._parse(data)
+                yield self.machine.commit_type.FromString(data)
 
     async def _drain_queue(self, log_id: str, slot: _Slot[S, K, C]) -> None:
         while slot.queue:
-            jobs = [slot.queue.popleft() for _ in range(min(len(slot.queue), _COMMANDS_PER_APPEND))]
+            jobs, slot.queue = slot.queue[:_COMMANDS_PER_APPEND], slot.queue[_COMMANDS_PER_APPEND:]
             outcomes: Sequence[C | int | Exception | None]
             try:
                 outcomes = await self._commit(log_id, slot, jobs)
             except Exception as error:
                 slot.stale = True
                 outcomes = [error] * len(jobs)
+            state = self._state_of(slot)
             for job, outcome in zip(jobs, outcomes, strict=True):
-                if job.done.cancelled():
-                    continue
-                if isinstance(outcome, Exception):
-                    job.done.set_exception(outcome)
+                if isinstance(outcome, (int, Exception)):
+                    self._tasks.spawn(self._conclude(log_id, state, job, outcome))
                 else:
-                    job.done.set_result((slot.state, outcome))
+                    job.on_done((state, outcome))
         slot.busy, slot.used_at = False, time.monotonic()
-        if not slot.state.version:
+        if not slot.position:
             del self._slots[log_id]
+
+    async def _conclude(self, log_id: str, state: S, job: _Job[S, K, C], outcome: int | Exception) -> None:
+        """Answers a job that failed or was a repeat. That may take a read, for which the log's queue does not wait."""
+        done: tuple[S, C] | Exception
+        try:
+            if isinstance(outcome, int):
+                done = state, await self._repeat(log_id, state, job.command, outcome)
+            elif isinstance(outcome, Refusal):
+                done = await self.explain(log_id, state, job.command, outcome)
+            else:
+                done = outcome
+        except Exception as error:
+            done = error
+        job.on_done(done)
+
+    async def _repeat(self, log_id: str, state: S, command: K | None, version: int) -> C:
+        """Returns the commit that a repeated request made, and publishes the state again in case that was lost too."""
+        async with aclosing(self.commits(log_id, after_version=version - 1)) as commits:
+            first = await anext(commits)
+        if first.command != command:
+            raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
+        await self.publish(log_id, state, [])
+        return first
 
     async def _commit(
         self, log_id: str, slot: _Slot[S, K, C], jobs: Sequence[_Job[S, K, C]]
@@ -180,7 +211,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             if slot.stale:
                 await self._read_tail(log_id, slot)
                 confirmed = True
-            state, commits, outcomes = await self._decide(slot.state, jobs)
+            state, commits, encoded, outcomes = await self._decide(self._state_of(slot), jobs)
             if not commits:
                 # With no append, nothing has checked that the state was current, so read the log's tail.
                 if confirmed or not await self._read_tail(log_id, slot):
@@ -188,7 +219,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
                 confirmed = True
                 continue
             try:
-                await self._append(log_id, slot, state, commits)
+                await self._append(log_id, slot, state, commits, encoded)
             except Conflict:
                 CONFLICTS.labels(self.logs.kind).inc()
                 slot.stale = True
@@ -196,24 +227,33 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             return outcomes
         raise unavailable("The log")
 
-    async def _append(self, log_id: str, slot: _Slot[S, K, C], final: S, commits: Sequence[C]) -> None:
+    async def _append(
+        self, log_id: str, slot: _Slot[S, K, C], final: S, commits: list[C], encoded: list[bytes]
+    ) -> None:
         """Appends the commits, in as many messages as their size needs, and publishes each change.
 
         A failure part way is as safe as a lost reply: a retry finds the commits that were stored.
         """
-        encoded = [commit.SerializeToString() for commit in commits]
         while commits:
-            count = max(1, bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND))
-            state = final if count == len(commits) else self._state_after(slot.state, commits[:count])
+            count = bisect_right(list(accumulate(map(len, encoded))), _BYTES_PER_APPEND) or 1
+            before, summary = self._state_of(slot), slot.summary
+            state = final if count == len(commits) else self._state_after(before, commits[:count])
             entry = LogEntry(version=state.version, commits=encoded[:count])
-            if (summary := self.timer_summary(state)) != (slot.summary or self.timer_summary(slot.state)):
-                entry.watch.CopyFrom(summary)
+            if self.may_change_timer_summary(before, state):
+                summary = self.timer_summary(state).SerializeToString()
+                if summary != (slot.summary or self.timer_summary(before).SerializeToString()):
+                    entry.watch.MergeFromString(summary)
             position = await self.logs.append(log_id, entry, slot.position)
             self._commits.inc(count)
             self._set_state(log_id, slot, state, position)
             slot.summary = summary
             await self.publish(log_id, state, commits[:count])
             commits, encoded = commits[count:], encoded[count:]
+
+    def _state_of(self, slot: _Slot[S, K, C]) -> S:
+        if isinstance(slot.state, bytes):
+            slot.state = self.machine.state_type.FromString(slot.state)
+        return slot.state
 
     def _state_after(self, before: S, commits: Iterable[C]) -> S:
         state = self.machine.state_type()
@@ -224,13 +264,14 @@ class CommandProcessor(ABC, Generic[S, K, C]):
 
     async def _decide(
         self, state: S, jobs: Sequence[_Job[S, K, C]]
-    ) -> tuple[S, list[C], list[C | int | Exception | None]]:
-        """Decides the jobs in order, and returns the new state, the commits to append, and each job's outcome.
+    ) -> tuple[S, list[C], list[bytes], list[C | int | Exception | None]]:
+        """Decides the jobs in order, and returns the new state, the commits, their encodings and each job's outcome.
 
         An outcome is the job's commit, the version that a repeated request made before, an exception, or None if there
         was nothing to commit.
         """
         commits: list[C] = []
+        encoded: list[bytes] = []
         outcomes: list[C | int | Exception | None] = []
         for job in jobs:
             try:
@@ -243,6 +284,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             at_ms, lost_ms = await self.timing(state, job.arrived_ms)
             state, overdue = self.machine.catch_up(state, at_ms, lost_ms, context)
             commits += overdue
+            encoded += [commit.SerializeToString() for commit in overdue]
             if job.command is None:
                 outcomes.append(None if state.version else self.not_found())
             elif (version := version_made_by(state, job.actor, job.request_id)) is not None:
@@ -250,15 +292,17 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             else:
                 try:
                     after, commit = self.machine.commit(state, job.actor, job.request_id, job.command, at_ms, context)
-                    if commit is not None and len(commit.SerializeToString()) > limits.COMMIT_BYTES:
+                    if commit is not None and len(data := commit.SerializeToString()) > limits.COMMIT_BYTES:
                         raise Refusal("TOO_LARGE", "That change is too large to store. Make it in smaller parts.")
                     state = after
                 except Exception as error:  # A refusal or a bug fails only this command, not the batch.
                     outcomes.append(error)
                     continue
                 outcomes.append(commit)
-                commits += [] if commit is None else [commit]
-        return state, commits, outcomes
+                if commit is not None:
+                    commits.append(commit)
+                    encoded.append(data)
+        return state, commits, encoded, outcomes
 
     async def _read_tail(self, log_id: str, slot: _Slot[S, K, C]) -> bool:
         """Brings the slot up to the log's end, and returns whether that took any commits from the log.
@@ -266,25 +310,25 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         An empty slot starts from the state cached in Redis, if there is one.
         """
         if not slot.position and (cached := await self._cache.get(log_id)):
-            slot.state, slot.position = self.machine.state_type(), cached.position
-            slot.state.MergeFromString(cached.state)
-        tail = [stored async for stored in self.logs.read(log_id, slot.state.version, slot.position)]
+            slot.state, slot.position = self.machine.state_type.FromString(cached.state), cached.position
+        state = self._state_of(slot)
+        tail = [stored async for stored in self.logs.read(log_id, state.version, slot.position)]
         slot.stale = False
         if tail:
-            self._set_state(
-                log_id, slot, self._state_after(slot.state, (self._parse(data) for _, data in tail)), tail[-1][0]
-            )
+            commits = (self.machine.commit_type.FromString(data) for _, data in tail)
+            self._set_state(log_id, slot, self._state_after(state, commits), tail[-1][0])
         return bool(tail)
 
     def _set_state(self, log_id: str, slot: _Slot[S, K, C], state: S, position: int) -> None:
         slot.state, slot.position, slot.summary = state, position, None
         self._cache.put(log_id, state.version, position, state.SerializeToString)
 
-    def _parse(self, data: bytes) -> C:
-        commit = self.machine.commit_type()
-        commit.MergeFromString(data)
-        return commit
-
-    async def _forget_idle(self) -> None:
-        oldest = time.monotonic() - _KEPT_IDLE_S
-        self._slots = {log_id: slot for log_id, slot in self._slots.items() if slot.busy or slot.used_at > oldest}
+    async def _shrink_idle(self) -> None:
+        """Encodes the states that are not in use, and forgets those that have been idle for long."""
+        now = time.monotonic()
+        for log_id, slot in list(self._slots.items()):
+            idle_s = 0 if slot.busy else now - slot.used_at
+            if idle_s > _KEPT_IDLE_S:
+                del self._slots[log_id]
+            elif idle_s > _KEPT_PARSED_S and not isinstance(slot.state, bytes):
+                slot.state = slot.state.SerializeToString()

@@ -2,18 +2,23 @@
 
 import asyncio
 import hashlib
+import secrets
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from google.protobuf.message import Message
 
 from inktable.domain.engine.definition import UNKNOWN_RULESET
 from inktable.domain.engine.machine import SERVER
+from inktable.eventlog.batches import Batches
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus, NoResponders
 from inktable.infra.runtime.clock import now_ms
-from inktable.internal.v1.hosts_pb2 import Announcement, CommandReply, CommandRequest
+from inktable.infra.runtime.tasks import Tasks, resolve
+from inktable.internal.v1.hosts_pb2 import Announcement, CommandBatch, CommandReply, CommandRequest, ReplyBatch
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
 
@@ -26,18 +31,41 @@ _GIVE_UP_AFTER_S = 3.0
 # A replica that has not announced itself for this long is tried last.
 _SILENT_AFTER_S = 1.0
 _FORGET_AFTER_S = 10.0
+# Requests that have no replica, or no connection to NATS, are tried again this often.
+_TRY_AGAIN_S = 0.05
+
+OnReply = Callable[[CommandReply | Refusal], None]
+
+
+@dataclass(slots=True)
+class _Call:
+    log_id: str
+    # An encoded `CommandRequest`.
+    request: bytes
+    on_reply: OnReply
+    give_up_at: float
+    # The replicas to try after the current one.
+    untried: list[str] = field(default_factory=list)
 
 
 class Router:
     def __init__(self, bus: Bus, kind: str) -> None:
         self._bus = bus
         self._kind = kind
+        self._reply_subject = subjects.replies(kind, secrets.token_hex(8))
         self._heard_at: dict[str, float] = {}
-        self._announced = asyncio.Event()
+        self._takes_batches: set[str] = set()
+        self._batches = Batches(self._send_batch)
+        # The calls that wait for a reply. Each try has a new number, so only the reply to the latest one counts.
+        self._waiting: dict[int, _Call] = {}
+        self._next_number = 0
+        self._unsendable: list[_Call] = []
+        self._tasks = Tasks()
 
     @classmethod
     async def open(cls, bus: Bus, kind: str) -> Self:
         router = cls(bus, kind)
+        await bus.subscribe(router._reply_subject, router._on_replies)
         await bus.subscribe(subjects.announcements(kind), router._on_announcement)
         return router
 
@@ -73,39 +101,104 @@ class Router:
             CommandRequest(id=log_id, actor=actor, request_id=request_id, command=encoded, return_state=return_state)
         )
 
-    async def _ask(self, asked: CommandRequest) -> CommandReply:
-        """Tries the replicas in turn with the same request."""
-        asked.expires_at_ms = now_ms() + int(_GIVE_UP_AFTER_S * 1000)
-        log_id, request = asked.id, asked.SerializeToString()
-        give_up_at = time.monotonic() + _GIVE_UP_AFTER_S
-        while (left_s := give_up_at - time.monotonic()) > 0:
-            replicas = self._in_order(log_id)
-            if not replicas:
-                self._announced.clear()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._announced.wait(), left_s)
-            for replica in replicas:
-                wait_s = _NEXT_REPLICA_AFTER_S if replica != replicas[-1] else max(give_up_at - time.monotonic(), 0.01)
-                if (reply := await self._try(replica, request, wait_s)) is None:
-                    continue
-                if not reply.HasField("error"):
-                    return reply
-                refusal = Refusal.from_error(reply.error)
-                # During a rolling upgrade, the next replica may have the ruleset that this one lacks.
-                if UNKNOWN_RULESET not in refusal.metadata or replica == replicas[-1]:
-                    raise refusal
-        raise unavailable(f"The {self._kind}'s service")
+    def post(self, request: CommandRequest, on_reply: OnReply) -> None:
+        """Tries the replicas in turn with the same request, and calls `on_reply` once, which must not raise.
 
-    async def _try(self, replica: str, request: bytes, wait_s: float) -> CommandReply | None:
+        The requests of one turn of the event loop reach each replica in one message.
+        """
+        request.expires_at_ms = now_ms() + int(_GIVE_UP_AFTER_S * 1000)
+        self._try_next(_Call(request.id, request.SerializeToString(), on_reply, time.monotonic() + _GIVE_UP_AFTER_S))
+
+    async def _ask(self, request: CommandRequest) -> CommandReply:
+        reply: asyncio.Future[CommandReply] = asyncio.get_running_loop().create_future()
+        self.post(request, partial(resolve, reply))
+        return await reply
+
+    def _try_next(self, call: _Call) -> None:
+        if time.monotonic() >= call.give_up_at:
+            call.on_reply(unavailable(f"The {self._kind}'s service"))
+            return
+        call.untried = call.untried or self._in_order(call.log_id)
+        if not call.untried:
+            self._try_later(call)
+        elif (replica := call.untried.pop(0)) in self._takes_batches:
+            self._batches.add(replica, call, len(call.request))
+        else:
+            self._tasks.spawn(self._send_alone(replica, call))
+
+    def _try_later(self, call: _Call) -> None:
+        if not self._unsendable:
+            asyncio.get_running_loop().call_later(_TRY_AGAIN_S, self._try_unsendable)
+        self._unsendable.append(call)
+
+    def _try_unsendable(self) -> None:
+        calls, self._unsendable = self._unsendable, []
+        for call in calls:
+            self._try_next(call)
+
+    def _send_batch(self, replica: str, calls: list[_Call]) -> None:
+        if not self._bus.client.is_connected:
+            for call in calls:
+                call.untried.insert(0, replica)
+                self._try_later(call)
+            return
+        numbers = range(self._next_number, self._next_number + len(calls))
+        self._next_number = numbers.stop
+        self._waiting.update(zip(numbers, calls, strict=True))
+        batch = CommandBatch(
+            reply_subject=self._reply_subject, first_number=numbers.start, requests=[call.request for call in calls]
+        )
+        self._bus.post(
+            subjects.command_batches(self._kind, replica),
+            batch.SerializeToString(),
+            if_unheard=partial(self._on_gone, replica, numbers),
+        )
+        asyncio.get_running_loop().call_later(_NEXT_REPLICA_AFTER_S, self._on_slow, numbers)
+
+    async def _send_alone(self, replica: str, call: _Call) -> None:
+        """Sends a request to a replica of release 0.1.0, which takes no batches."""
+        wait_s = _NEXT_REPLICA_AFTER_S if call.untried else max(call.give_up_at - time.monotonic(), 0.01)
         try:
-            return CommandReply.FromString(
-                await self._bus.request(subjects.commands(self._kind, replica), request, wait_s)
-            )
+            reply = await self._bus.request(subjects.commands(self._kind, replica), call.request, wait_s)
         except NoResponders:
             self._heard_at.pop(replica, None)
+            self._try_next(call)
         except Refusal:
             await asyncio.sleep(0.01)  # Without a connection the failure is instant.
-        return None
+            self._try_next(call)
+        else:
+            self._conclude(call, reply)
+
+    def _on_replies(self, subject: str, data: bytes) -> None:
+        batch = ReplyBatch.FromString(data)
+        for number, reply in zip(batch.numbers[:], batch.replies[:], strict=True):
+            if (call := self._waiting.pop(number, None)) is not None:
+                self._conclude(call, reply)
+
+    def _conclude(self, call: _Call, encoded_reply: bytes) -> None:
+        reply = CommandReply.FromString(encoded_reply)
+        if not reply.HasField("error"):
+            call.on_reply(reply)
+        elif UNKNOWN_RULESET in reply.error.metadata and call.untried:
+            self._try_next(call)  # During a rolling upgrade, the next replica may have the ruleset that this one lacks.
+        else:
+            call.on_reply(Refusal.from_error(reply.error))
+
+    def _on_gone(self, replica: str, numbers: range) -> None:
+        self._heard_at.pop(replica, None)
+        for number in numbers:
+            self._stop_waiting(number)
+
+    def _on_slow(self, numbers: range) -> None:
+        """Moves a batch's unanswered calls on. One with no other replica to try waits until its caller gives up."""
+        for number in filter(self._waiting.__contains__, numbers):
+            call = self._waiting[number]
+            wait_s = 0 if call.untried else call.give_up_at - time.monotonic()
+            asyncio.get_running_loop().call_later(wait_s, self._stop_waiting, number)
+
+    def _stop_waiting(self, number: int) -> None:
+        if (call := self._waiting.pop(number, None)) is not None:
+            self._try_next(call)
 
     def _in_order(self, log_id: str) -> list[str]:
         """Orders the replicas to try for a log, with the silent ones last.
@@ -130,4 +223,7 @@ class Router:
             self._heard_at.pop(announcement.replica_id, None)
         else:
             self._heard_at[announcement.replica_id] = now
-            self._announced.set()
+        if announcement.takes_batches:
+            self._takes_batches.add(announcement.replica_id)
+        self._takes_batches.intersection_update(self._heard_at)
+        self._try_unsendable()

@@ -6,12 +6,13 @@ from inktable.domain.engine.commands import decide_command
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.rules import Rules
-from inktable.domain.engine.table import game_not_found, is_over
+from inktable.domain.engine.table import game_not_found
 from inktable.domain.engine.table_events import evolve_table
 from inktable.games.registry import game_of, game_with_field, pinned_rules
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand, GameCommit, GameState, LoggedEvent
 from inktable.v1.log_pb2 import Expire
 from inktable.v1.player_pb2 import Actor
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_UNSPECIFIED
 
 
 def rules_to_create(create: CreateGame) -> Rules:
@@ -41,9 +42,10 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
             game_with_field(str(kind)).rules(state.public.table.ruleset_version).evolve(state, event.event)
 
     def next_deadline(self, state: GameState) -> int | None:
-        if not state.HasField("public") or is_over(state.public.table):
+        table = state.public.table
+        if table.status in (GAME_STATUS_UNSPECIFIED, GAME_STATUS_ENDED):
             return None
-        return clock.due_at(state.hidden.clock, state.public.table.deadline_ms)
+        return clock.due_at(state.hidden.clock, table.deadline_ms)
 
     def credit(self, state: GameState, lost_ms: int) -> GameCommand | None:
         if self.next_deadline(state) is None:

@@ -11,12 +11,16 @@ def sized(payload: bytes) -> bytes:
         return _BYTES[size] + payload
     if size < 0x4000:
         return _BYTES[size & 0x7F | 0x80] + _BYTES[size >> 7] + payload
-    length = bytearray()
-    while size > 0x7F:
-        length.append(size & 0x7F | 0x80)
-        size >>= 7
-    length.append(size)
-    return b"".join((length, payload))
+    return varint(size) + payload
+
+
+def varint(number: int) -> bytes:
+    encoded = bytearray()
+    while number > 0x7F:
+        encoded.append(number & 0x7F | 0x80)
+        number >>= 7
+    encoded.append(number)
+    return bytes(encoded)
 
 
 def tag(field_number: int) -> bytes:

@@ -1,6 +1,7 @@
 """Releases frequent calls in batches, which costs far less CPU than handling them one at a time."""
 
 import asyncio
+from collections.abc import Callable
 
 
 class Batcher:
@@ -11,28 +12,24 @@ class Batcher:
 
     def __init__(self, step_s: float, busy_per_s: float) -> None:
         self._step_s, self._busy_per_s = step_s, busy_per_s
-        self._second = self._calls = self._calls_before = self._waiting = 0
-        self._batch: asyncio.Event | None = None
+        self._loop = asyncio.get_running_loop()
+        self._second = self._calls = self._calls_before = 0
+        self._batch: list[Callable[[], None]] = []
 
-    async def wait(self) -> None:
-        """Returns when the caller's batch is released. Callers resume in the order in which they came."""
-        loop = asyncio.get_running_loop()
-        if (second := int(now := loop.time())) != self._second:
+    def call(self, work: Callable[[], None]) -> None:
+        """Calls `work` when its batch is released. The calls keep their order."""
+        if (second := int(now := self._loop.time())) != self._second:
             self._calls_before = self._calls if second == self._second + 1 else 0
             self._second, self._calls = second, 0
         self._calls += 1
-        if self._batch is None:
-            if self._calls_before < self._busy_per_s and not self._waiting:
+        if not self._batch:
+            if self._calls_before < self._busy_per_s:
+                work()
                 return
-            self._batch = asyncio.Event()
-            loop.call_later(self._step_s - now % self._step_s, self._release)
-        self._waiting += 1
-        try:
-            await self._batch.wait()
-        finally:
-            self._waiting -= 1
+            self._loop.call_later(self._step_s - now % self._step_s, self._release)
+        self._batch.append(work)
 
     def _release(self) -> None:
-        assert self._batch is not None
-        self._batch.set()
-        self._batch = None
+        batch, self._batch = self._batch, []
+        for work in batch:
+            work()

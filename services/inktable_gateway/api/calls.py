@@ -10,18 +10,15 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens, lifetime_s
 from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id
 from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.protocol.refusal import Refusal
 from inktable.v1.chat_pb2 import ListChatRequest, SendChatRequest
-from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import (
     ExportGameRequest,
     GetGameRequest,
     GetGameResponse,
     ListEventsRequest,
     PlayRequest,
-    PlayResponse,
 )
 from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
 from inktable.v1.player_pb2 import (
@@ -34,8 +31,8 @@ from inktable.v1.player_pb2 import (
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable.v1.tournament_pb2 import ManageTournamentRequest
-from inktable_gateway.api.batching import Batcher
 from inktable_gateway.api.chat import ChatCalls
+from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.platform import PlatformCalls
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.backend import Backend
@@ -44,19 +41,14 @@ from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 
-# From 100 moves a second, a gateway gathers moves for up to 20 ms, so that each process on their way wakes once for
-# many moves. Below that rate no move waits.
-_BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
-
 
 class Calls:
     def __init__(self, backend: Backend, tokens: Tokens, feeds: Feeds[GameFeed]) -> None:
         self._backend = backend
         self._tokens = tokens
         self._feeds = feeds
-        self._batcher = Batcher(_GATHER_S, _BUSY_MOVES_PER_S)
 
-    def handlers(self, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
+    def handlers(self, moves: Moves, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
         backend = self._backend
         return {
             **_all_of("RoomService", backend.lobby.forward),
@@ -70,7 +62,7 @@ class Calls:
             ListLeaderboardRequest: backend.scoring.forward,
             CreateGuestRequest: self.create_guest,
             RefreshTokenRequest: self.refresh_token,
-            PlayRequest: self.play,
+            PlayRequest: moves.play_unary,
             GetGameRequest: self.get_game,
             ListEventsRequest: self.list_events,
             ExportGameRequest: self.export_game,
@@ -94,14 +86,6 @@ class Calls:
             token=self._tokens.issue(*current_claims.get()),
             expires_in_seconds=lifetime_s(caller),
         )
-
-    async def play(self, caller: Actor, request: PlayRequest) -> PlayResponse:
-        check_request_id(request.request_id)
-        await self._batcher.wait()
-        reply = await self._backend.games.send(
-            request.game_id, GameCommand(move=request.move), caller, request.request_id
-        )
-        return PlayResponse.FromString(reply.answer)
 
     async def get_game(self, caller: Actor, request: GetGameRequest) -> GetGameResponse:
         snapshot = await self._backend.snapshot_for(caller, request.game_id)

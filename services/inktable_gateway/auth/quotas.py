@@ -14,7 +14,7 @@ from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
-from inktable.v1.game_pb2 import ExportGameRequest, PlayRequest
+from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
 from inktable_gateway.auth.access import current_claims
@@ -41,6 +41,7 @@ class Quotas:
         def per_address(limit: str) -> RateLimit:
             return RateLimit(limit, most := getattr(settings, limit), most / limits.ADDRESS_WINDOW_S)
 
+        self.moves = RateLimit("moves_per_seat", limits.MOVES_BURST, limits.MOVES_PER_S)
         self._ink = RateLimit("ink_per_seat", limits.INK_BURST, limits.INK_PER_S)
         self._new_sockets = ConcurrencyLimit("new_sockets_per_address", limits.NEW_SOCKETS_PER_ADDRESS, 1)
         self._own_sockets = ConcurrencyLimit("sockets_per_player", limits.SOCKETS_PER_PLAYER, 2)
@@ -53,7 +54,6 @@ class Quotas:
         self._wrong_codes = per_address("wrong_codes_per_address")
         rooms = _by_address(per_address("rooms_per_address"))
         self._guards: dict[type[Message], _Guard] = {
-            PlayRequest: _by_player(RateLimit("moves_per_seat", limits.MOVES_BURST, limits.MOVES_PER_S)),
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
             CreateGuestRequest: _by_address(per_address("guests_per_address")),
             room_pb2.CreateRoomRequest: rooms,

@@ -1,9 +1,8 @@
 """The live channel's frequent messages, put together from parts that are encoded once."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
-from inktable.domain.engine.views import audience_of
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol import wire
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, parts_of
@@ -15,6 +14,7 @@ from inktable_gateway.live.send_queue import Outgoing
 _GAME, _INK = wire.tag(FollowResponse.GAME_FIELD_NUMBER), wire.tag(FollowResponse.INK_FIELD_NUMBER)
 _VIEW, _EVENTS = wire.tag(GameUpdate.VIEW_FIELD_NUMBER), wire.tag(GameUpdate.EVENTS_FIELD_NUMBER)
 _PUBLIC, _CHUNKS = wire.tag(View.PUBLIC_FIELD_NUMBER), wire.tag(InkFrame.CHUNKS_FIELD_NUMBER)
+_PRIVATE = wire.tag(View.PRIVATE_FIELD_NUMBER)
 
 
 class Updates:
@@ -26,24 +26,38 @@ class Updates:
 
     def __init__(self, game_id: str, changed: GameChanged, reading: ClockReading, opening: GameUpdate) -> None:
         shared = View(game_id=game_id, version=changed.version, clock=reading).SerializeToString()
-        self._shared, self._private = shared + _PUBLIC + wire.sized(changed.public), changed.private[:]
-        self._opening = opening.SerializeToString()
-        self._events = [(audience_of(each), wire.sized(each.event.SerializeToString())) for each in changed.events[:]]
-        self._by_seat: dict[int | None, Outgoing] = {}
+        public = changed.public
+        self._shared, self._private = shared + _head(_PUBLIC, len(public)) + public, changed.private[:]
+        # What follows the view, for the seats that have events of their own and for all other viewers.
+        self._own_tails: dict[int | None, bytes] = {}
+        self._tail = opening.SerializeToString()
+        for logged in changed.events[:]:
+            event = logged.event.SerializeToString()
+            event = _head(_EVENTS, len(event)) + event
+            for seat in self._own_tails if (is_for_everyone := logged.everyone) else set(logged.seats[:]):
+                self._own_tails[seat] = self._own_tails.get(seat, self._tail) + event
+            if is_for_everyone:
+                self._tail += event
 
     def for_seat(self, seat: int | None) -> Outgoing:
-        if (message := self._by_seat.get(seat)) is None:
-            view = self._shared if seat is None else self._shared + _seated(seat) + wire.sized(self._private[seat])
-            events = wire.repeated(_EVENTS, [event for is_told, event in self._events if is_told(seat)])
-            update = _VIEW + wire.sized(view) + self._opening + events
-            message = self._by_seat[seat] = Outgoing(_GAME + wire.sized(update))
-        return message
+        private, tail = b"" if seat is None else self._private[seat], self._own_tails.get(seat, self._tail)
+        seated = _seated(seat, len(private))
+        view_size = len(self._shared) + len(seated) + len(private)
+        view_head = _head(_VIEW, view_size)
+        head = _head(_GAME, len(view_head) + view_size + len(tail))
+        return Outgoing(b"".join((head, view_head, self._shared, seated, private, tail)))
 
 
-@cache
-def _seated(seat: int) -> bytes:
-    """A view's encoded `seat` field, followed by the tag of its `private` field."""
-    return View(seat=seat).SerializeToString() + wire.tag(View.PRIVATE_FIELD_NUMBER)
+@lru_cache(8192)
+def _head(tag: bytes, size: int) -> bytes:
+    """The bytes that precede a nested message of this size."""
+    return tag + wire.varint(size)
+
+
+@lru_cache(1024)
+def _seated(seat: int | None, private_size: int) -> bytes:
+    """A view's encoded `seat` field, and the head of its `private` field. A spectator's view has neither."""
+    return b"" if seat is None else View(seat=seat).SerializeToString() + _head(_PRIVATE, private_size)
 
 
 class InkFrames:

@@ -10,10 +10,9 @@ from inktable.domain.engine import clock
 from inktable.domain.engine.table import is_over
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
-from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
+from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, PublicTable
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks
 from inktable.protocol.refusal import Refusal
-from inktable.v1.game_pb2 import PublicState
 from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
@@ -41,7 +40,7 @@ class GameFeed(Feed):
     def __init__(self, game_id: str, backend: Backend, pacer: InkPacer, reloads: Reloads, tasks: Tasks) -> None:
         super().__init__()
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
-        self._latest = GameChanged()
+        self._latest, self._encoded_table = GameChanged(), b""
         self.permissions = TablePermissions(Table())
         self._frames = InkFrames(game_id)
         self.opened_at = self._ticked_at = time.monotonic()
@@ -154,8 +153,9 @@ class GameFeed(Feed):
         if changed.version <= self._latest.version:
             return
         self.ink.relay_now()
-        self._latest, table = changed, PublicState.FromString(changed.public).table
-        if table_changed := table != self.table:
+        self._latest, encoded_table = changed, PublicTable.FromString(changed.public).table
+        if table_changed := encoded_table != self._encoded_table:
+            self._encoded_table, table = encoded_table, Table.FromString(encoded_table)
             self.permissions = TablePermissions(table)
             self.ink.follow(table)
             self.on_players({seat.player_id for seat in table.seats})

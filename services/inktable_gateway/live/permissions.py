@@ -1,14 +1,15 @@
 """Caches what a table lets each player do and see. Every move and stroke asks, and the table seldom changes."""
 
-from inktable.domain.engine.table import check_pen, seat_of, visible_canvases
+from inktable.domain.engine.table import check_pen, visible_canvases
 from inktable.v1.table_pb2 import Table
 
 
 class TablePermissions:
     def __init__(self, table: Table) -> None:
         self.table, self.round = table, table.round
-        self._seats = {seat.player_id: seat_of(table, seat.player_id) for seat in table.seats}
+        self._seats = {seat.player_id: None if seat.removed else number for number, seat in enumerate(table.seats[:])}
         self._visible: dict[int | None, frozenset[int]] = {}
+        self._is_all_visible = not any(canvas.side_only for canvas in table.canvases[:])
         self._pens: set[tuple[str, int]] = set()
 
     def seat_of(self, player_id: str) -> int | None:
@@ -19,6 +20,8 @@ class TablePermissions:
         return player_id in self._seats
 
     def visible_to(self, seat: int | None) -> frozenset[int]:
+        if self._is_all_visible:
+            seat = None
         if seat not in self._visible:
             self._visible[seat] = visible_canvases(self.table, seat)
         return self._visible[seat]

@@ -11,7 +11,6 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
-from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
 from inktable_gateway.auth.admission import LEAD_TO_GAMES, SHORT_RETRY_MS, STARTS, overloaded
 from inktable_gateway.ink.pacer import InkPacer
@@ -31,9 +30,9 @@ _BURST_S, _LONG_RETRY_MS = 3.0, 10_000
 
 
 class Shedding:
-    def __init__(self, late_ms: int, games: Feeds[GameFeed], pacer: InkPacer, tasks: Tasks) -> None:
+    def __init__(self, lateness: Lateness, games: Feeds[GameFeed], pacer: InkPacer, tasks: Tasks) -> None:
         self._games, self._pacer = games, pacer
-        self._core, self._lateness, self._starting = CoreLoad(), Lateness(late_ms / 1000), StartingGames(games)
+        self._core, self._lateness, self._starting = CoreLoad(), lateness, StartingGames(games)
         self._warn = RareWarning()
         SHEDDING.set_function(lambda: self._is_shedding)
         tasks.every(_SAMPLE_EVERY_S, self._sample_load)
@@ -45,7 +44,6 @@ class Shedding:
             **{kind: self._start(handlers[kind]) for kind in STARTS},
             **{kind: self._lead_to_game(handlers[kind]) for kind in LEAD_TO_GAMES},
             CreateGuestRequest: self._new_guest(handlers[CreateGuestRequest]),
-            PlayRequest: self._move(handlers[PlayRequest]),
         }
 
     @property
@@ -95,12 +93,5 @@ class Shedding:
                 response = await handler(caller, request)
             self._starting.add(response.room)  # type: ignore[attr-defined]
             return response
-
-        return handle
-
-    def _move(self, handler: Handler) -> Handler:
-        async def handle(caller: Actor, request: Any) -> Message:
-            with self._lateness.timing_move():
-                return await handler(caller, request)
 
         return handle

@@ -2,8 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
@@ -68,20 +67,16 @@ class Lateness:
     def is_behind(self) -> bool:
         return self._late_for_s >= limits.LATE_SECONDS_TO_SHED
 
-    @contextmanager
-    def timing_move(self) -> Iterator[None]:
+    def begin_move(self) -> object:
+        """Starts timing a move, and returns the key to end it with."""
+        self._waiting[move := object()] = self._clock()
+        return move
+
+    def end_move(self, move: object, refusal: Refusal | None = None) -> None:
         """A move that the server fails to decide is late, however soon it fails. One against the rules is not."""
-        key, failed = object(), False
-        self._waiting[key] = self._clock()
-        try:
-            yield
-        except Refusal as refusal:
-            failed = refusal.reason == "UNAVAILABLE"
-            raise
-        finally:
-            took_s = self._clock() - self._waiting.pop(key)
-            self._moves += 1
-            self._late_moves += failed or took_s > self._late_s
+        took_s = self._clock() - self._waiting.pop(move)
+        self._moves += 1
+        self._late_moves += took_s > self._late_s or (refusal is not None and refusal.reason == "UNAVAILABLE")
 
     async def sample(self) -> None:
         """Closes one second's count. Call it once a second.

@@ -6,7 +6,7 @@ from inktable.domain.engine import clock
 from inktable.domain.engine.chance import SEED_BYTES
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.rules import Rules
-from inktable.domain.engine.table import governs, remaining_seats, seat_of
+from inktable.domain.engine.table import governs
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
 from inktable.v1.game_pb2 import Move
@@ -134,19 +134,19 @@ def _expire(rules: Rules, draft: Draft) -> None:
     elif draft.table.status == GAME_STATUS_WAITING:
         _begin(rules, draft)
     else:
-        for seat in sorted(remaining_seats(draft.table) - draft.present):
+        for seat in sorted(draft.remaining - draft.present):
             _remove_seat(draft, seat, REMOVAL_CAUSE_FORFEITED)
         draft.end(OUTCOME_CUT_SHORT)
 
 
 def _set_away(draft: Draft, player_id: str, away: bool) -> None:
-    seat = seat_of(draft.table, player_id)
+    seat = draft.seat_of(player_id)
     if seat is not None and draft.table.seats[seat].away != away:
         draft.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
 
 
 def _remove(rules: Rules, draft: Draft, player_id: str) -> None:
-    seat = seat_of(draft.table, player_id)
+    seat = draft.seat_of(player_id)
     if seat is None:
         raise Refusal("NOT_SEATED", "That player has no seat in this game.")
     leaving = player_id == draft.actor.player_id
@@ -173,9 +173,9 @@ def _advance_game(rules: Rules, draft: Draft) -> None:
     The game is paused before it is advanced, so that a lost connection cannot end a round.
     """
     table = draft.table
-    if not draft.over and not rules.enough(table, remaining_seats(table)):
+    if not draft.over and not rules.enough(table, draft.remaining):
         draft.end(OUTCOME_CUT_SHORT)  # No pause could bring enough players back.
-    if table.status == GAME_STATUS_WAITING and draft.present == remaining_seats(table):
+    if table.status == GAME_STATUS_WAITING and draft.present == draft.remaining:
         _begin(rules, draft)
     _pause_or_resume(rules, draft)
     if table.status == GAME_STATUS_PLAYING:

@@ -8,8 +8,8 @@ from google.protobuf.message import Message
 from inktable.domain.decks.deck import JudgedDeck
 from inktable.domain.engine import clock
 from inktable.domain.engine.chance import Chance
-from inktable.domain.engine.table import governs, is_over, present_seats, remaining_seats, seat_of
-from inktable.domain.engine.table_events import evolve_table
+from inktable.domain.engine.table import governs, is_over
+from inktable.domain.engine.table_events import SEAT_EVENTS, evolve_table
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState, LoggedEvent
 from inktable.v1.game_pb2 import Event
@@ -41,6 +41,21 @@ class StateRules(Protocol):
     def rank(self) -> Callable[[GameState, int], tuple[int, ...]]: ...
 
 
+class _Seating:
+    """Who sits at a table. The rules ask many times for one command, and a message's fields are slow to read."""
+
+    def __init__(self, table: Table) -> None:
+        self.by_player: dict[str, int] = {}
+        self.remaining: list[int] = []
+        self.present: list[int] = []
+        for number, seat in enumerate(table.seats[:]):
+            if not seat.removed:
+                self.by_player.setdefault(seat.player_id, number)
+                self.remaining.append(number)
+                if not seat.away:
+                    self.present.append(number)
+
+
 class Draft:
     """Collects a command's events, and applies each to a copy of the state at once, so that later rules see it."""
 
@@ -49,11 +64,9 @@ class Draft:
         self.state = state
         self.actor = actor
         self.deck = deck
+        self.table = state.public.table
         self.events: list[LoggedEvent] = []
-
-    @property
-    def table(self) -> Table:
-        return self.state.public.table
+        self._seating: _Seating | None = None
 
     @property
     def now_ms(self) -> int:
@@ -62,7 +75,11 @@ class Draft:
 
     @property
     def present(self) -> set[int]:
-        return present_seats(self.table)
+        return set(self._seats().present)
+
+    @property
+    def remaining(self) -> set[int]:
+        return set(self._seats().remaining)
 
     @property
     def over(self) -> bool:
@@ -72,9 +89,13 @@ class Draft:
         """Returns this round's random draws for one purpose. Asking again in the same round repeats them."""
         return Chance(self.state.hidden.seed, f"{self.table.round}/{purpose}")
 
+    def seat_of(self, player_id: str) -> int | None:
+        """Returns the player's seat, or None if they have none or were removed."""
+        return self._seats().by_player.get(player_id)
+
     def seat(self) -> int:
         """Returns the actor's seat, or refuses if they have none."""
-        seat = seat_of(self.table, self.actor.player_id)
+        seat = self.seat_of(self.actor.player_id)
         if seat is None:
             raise Refusal("NOT_SEATED", "You have no seat in this game.")
         return seat
@@ -87,7 +108,7 @@ class Draft:
     def overrule(self) -> None:
         """Checks that the actor may make a ruling or remove a player. If they also play, the game becomes unrated."""
         self.check_host()
-        if self.table.rated and seat_of(self.table, self.actor.player_id) is not None:
+        if self.table.rated and self.seat_of(self.actor.player_id) is not None:
             self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
 
     def tell_all(self, event: Message) -> None:
@@ -102,14 +123,22 @@ class Draft:
         """Adds an event that is logged but sent to no viewer."""
         self._add(event, LoggedEvent())
 
+    def _seats(self) -> _Seating:
+        if self._seating is None:
+            self._seating = _Seating(self.table)
+        return self._seating
+
     def _add(self, event: Message, logged: LoggedEvent) -> None:
-        logged.event.version = self.state.version
+        wrapped = logged.event
+        wrapped.version = self.state.version
         if isinstance(event, TableEvent):
-            logged.event.table.CopyFrom(event)
+            wrapped.table.CopyFrom(event)
             evolve_table(self.state, event)
+            if event.WhichOneof("kind") in SEAT_EVENTS:
+                self._seating = None
         else:
-            getattr(logged.event, self._rules.field).CopyFrom(event)
-            self._rules.evolve(self.state, logged.event)
+            getattr(wrapped, self._rules.field).CopyFrom(event)
+            self._rules.evolve(self.state, wrapped)
         self.events.append(logged)
 
     def start_round(self) -> None:
@@ -153,7 +182,7 @@ class Draft:
         """Ends the game, ranking the sides by the rules' `rank`. A side with no seat left comes last."""
         if self.table.rated and self.table.status == GAME_STATUS_WAITING:
             self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
-        remaining = remaining_seats(self.table)
+        remaining = self.remaining
         ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
         if ending.outcome != OUTCOME_ABANDONED:
             sides = self.table.sides

@@ -3,7 +3,8 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from google.protobuf.message import Message
@@ -23,7 +24,8 @@ class State(Protocol):
     def receipts(self) -> RepeatedCompositeFieldContainer[Receipts]: ...
     def CopyFrom(self, other: Any, /) -> None: ...
     def SerializeToString(self) -> bytes: ...
-    def MergeFromString(self, serialized: bytes, /) -> int: ...
+    @classmethod
+    def FromString(cls, serialized: bytes, /) -> Self: ...
 
 
 class Commit(Protocol):
@@ -39,7 +41,8 @@ class Commit(Protocol):
     @property
     def events(self) -> Sequence[Any]: ...
     def SerializeToString(self) -> bytes: ...
-    def MergeFromString(self, serialized: bytes, /) -> int: ...
+    @classmethod
+    def FromString(cls, serialized: bytes, /) -> Self: ...
 
 
 S = TypeVar("S", bound=State)
@@ -80,9 +83,16 @@ class Machine(ABC, Generic[S, K, C]):
         events = self.decide(draft, actor, command, context)
         if not events and not request_id:
             return state, None
-        fields: dict[str, Any] = {"actor": actor, "request_id": request_id, "command": command, "events": events}
-        fields |= {"version": draft.version, "at_ms": draft.at_ms, "next_deadline_ms": self.next_deadline(draft)}
-        return draft, self.commit_type(**fields)
+        commit = self.commit_type(  # type: ignore[call-arg]
+            version=draft.version,
+            at_ms=draft.at_ms,
+            actor=actor,
+            request_id=request_id,
+            command=command,
+            events=events,
+            next_deadline_ms=self.next_deadline(draft),
+        )
+        return draft, commit
 
     def catch_up(self, state: S, now_ms: int, lost_ms: int, context: Any) -> tuple[S, list[C]]:
         """Credits time lost to an outage, then applies overdue deadlines. This runs before every command."""
@@ -124,7 +134,7 @@ def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
     receipts = _receipts_of(state, actor) if request_id else None
     if receipts is None:
         return None
-    hashes, wanted = list(receipts.request_hashes), _hash(request_id)
+    hashes, wanted = receipts.request_hashes[:], _hash(request_id)
     return receipts.versions[hashes.index(wanted)] if wanted in hashes else None
 
 
@@ -132,18 +142,25 @@ def _begin_commit(state: State, version: int, at_ms: int, actor: Actor, request_
     """Stamps the state with a commit's version and time, and records a receipt by which a retry is recognized."""
     state.version, state.at_ms = version, at_ms
     if request_id:
-        receipts = _receipts_of(state, actor) or state.receipts.add(player_id=actor.player_id)
-        receipts.request_hashes.append(_hash(request_id))
-        receipts.versions.append(version)
-        if len(receipts.versions) > limits.RECEIPTS_PER_ACTOR:
-            del receipts.request_hashes[0], receipts.versions[0]
-        if len(state.receipts) > limits.ACTORS_PER_LOG:
-            state.receipts.remove(min(state.receipts, key=lambda kept: kept.versions[-1]))
+        everyones = state.receipts
+        receipts = _receipts_of(state, actor) or everyones.add(player_id=actor.player_id)
+        hashes, versions = receipts.request_hashes, receipts.versions
+        hashes.append(_hash(request_id))
+        versions.append(version)
+        if len(versions) > limits.RECEIPTS_PER_ACTOR:
+            del hashes[0], versions[0]
+        if len(everyones) > limits.ACTORS_PER_LOG:
+            everyones.remove(min(everyones, key=lambda kept: kept.versions[-1]))
 
 
 def _receipts_of(state: State, actor: Actor) -> Receipts | None:
-    return next((receipts for receipts in state.receipts if receipts.player_id == actor.player_id), None)
+    player_id = actor.player_id
+    for receipts in state.receipts:
+        if receipts.player_id == player_id:
+            return receipts
+    return None
 
 
+@lru_cache(1)  # A request is looked up and then recorded.
 def _hash(request_id: str) -> int:
     return int.from_bytes(hashlib.sha256(request_id.encode()).digest()[:8])

@@ -1,4 +1,7 @@
-"""Queries on a game's table, which is the only part of a game that the gateway reads."""
+"""Queries on a game's table, which is the only part of a game that the gateway reads.
+
+The frequent ones loop over a slice of a repeated field, which is quicker than looping over the field.
+"""
 
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import PublicState
@@ -33,18 +36,18 @@ def is_over(table: Table) -> bool:
 
 def seat_of(table: Table, player_id: str) -> int | None:
     """Returns the player's seat number, or None if they have no seat or were removed."""
-    for number, seat in enumerate(table.seats):
+    for number, seat in enumerate(table.seats[:]):
         if seat.player_id == player_id and not seat.removed:
             return number
     return None
 
 
 def remaining_seats(table: Table) -> set[int]:
-    return {number for number, seat in enumerate(table.seats) if not seat.removed}
+    return {number for number, seat in enumerate(table.seats[:]) if not seat.removed}
 
 
 def present_seats(table: Table) -> set[int]:
-    return {number for number, seat in enumerate(table.seats) if not seat.removed and not seat.away}
+    return {number for number, seat in enumerate(table.seats[:]) if not seat.removed and not seat.away}
 
 
 def is_muted(table: Table, player_id: str) -> bool:
@@ -60,7 +63,7 @@ def visible_canvases(table: Table, seat: int | None) -> frozenset[int]:
             return canvas.spectators_watch
         return table.seats[seat].side == table.seats[canvas.pen_seat].side
 
-    return frozenset(canvas.id for canvas in table.canvases if may_watch(canvas))
+    return frozenset(canvas.id for canvas in table.canvases[:] if may_watch(canvas))
 
 
 def check_pen(table: Table, seat: int | None, canvas_id: int) -> None:

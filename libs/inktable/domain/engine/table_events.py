@@ -13,6 +13,9 @@ from inktable.v1.table_pb2 import (
     TableEvent,
 )
 
+# The only events that change who has a seat, or who is present.
+SEAT_EVENTS = ("created", "presence_changed", "seat_removed")
+
 
 def evolve_table(state: GameState, event: TableEvent) -> None:
     table, hidden = state.public.table, state.hidden

@@ -1,6 +1,6 @@
 """Builds views. A viewer is shown only `public`, their own `private`, and the events addressed to them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from inktable.domain.engine import clock
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
@@ -47,10 +47,6 @@ def view_for(snapshot: Snapshot, seat: int | None, now_ms: int) -> View:
     )
 
 
-def audience_of(logged: LoggedEvent) -> Callable[[int | None], bool]:
-    """Returns a predicate for whether a seat, or None for a spectator, is sent this event."""
-    return (lambda seat: True) if logged.everyone else logged.seats[:].__contains__
-
-
 def events_for(events: Iterable[LoggedEvent], seat: int | None) -> list[Event]:
-    return [logged.event for logged in events if audience_of(logged)(seat)]
+    """Returns the events that a seat is sent, or with None those that a spectator is."""
+    return [logged.event for logged in events if logged.everyone or seat in logged.seats[:]]

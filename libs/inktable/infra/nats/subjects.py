@@ -17,3 +17,11 @@ def announcements(log_kind: str) -> str:
 
 def commands(log_kind: str, replica_id: str) -> str:
     return f"commands.{log_kind}.{replica_id}"
+
+
+def command_batches(log_kind: str, replica_id: str) -> str:
+    return f"commands.{log_kind}.{replica_id}.batch"
+
+
+def replies(log_kind: str, router_id: str) -> str:
+    return f"replies.{log_kind}.{router_id}"

@@ -8,10 +8,16 @@ from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.protocol.refusal import Refusal
 
 _EXPIRY_S = 3600
-_WRITE_IF_NEWER = """
-if tonumber(redis.call('HGET', KEYS[1], 'version') or 0) < tonumber(ARGV[1]) then
-    redis.call('HSET', KEYS[1], 'version', ARGV[1], 'position', ARGV[2], 'state', ARGV[3])
-    redis.call('EXPIRE', KEYS[1], ARGV[4])
+# Redis does nothing else while a script runs, so one call writes only this many states.
+_STATES_PER_CALL = 100
+# Each key has three arguments: the version, the position and the state.
+_WRITE_IF_NEWER = f"""
+for number, key in ipairs(KEYS) do
+    local version, position, state = unpack(ARGV, 3 * number - 2, 3 * number)
+    if tonumber(redis.call('HGET', key, 'version') or 0) < tonumber(version) then
+        redis.call('HSET', key, 'version', version, 'position', position, 'state', state)
+        redis.call('EXPIRE', key, {_EXPIRY_S})
+    end
 end
 """
 
@@ -39,12 +45,14 @@ class StateCache:
         self._unwritten[log_id] = version, position, encode
 
     async def write(self) -> None:
-        """Writes the states queued by `put`, in one pipeline. A failed write is dropped, since the log has the data."""
-        states, self._unwritten = self._unwritten, {}
-        if not states:
-            return
-        with reaching_redis():
-            async with self._redis.pipeline(transaction=False) as pipeline:
-                for log_id, (version, position, encode) in states.items():
-                    pipeline.eval(_WRITE_IF_NEWER, 1, self._prefix + log_id, version, position, encode(), _EXPIRY_S)
-                await pipeline.execute()
+        """Writes the states queued by `put`. A failed write is dropped, since the log has the data."""
+        states, self._unwritten = list(self._unwritten.items()), {}
+        while states:
+            keys: list[str] = []
+            arguments: list[int | bytes] = []
+            for log_id, (version, position, encode) in states[-_STATES_PER_CALL:]:
+                keys.append(self._prefix + log_id)
+                arguments += version, position, encode()
+            del states[-_STATES_PER_CALL:]
+            with reaching_redis():
+                await self._redis.eval(_WRITE_IF_NEWER, len(keys), *keys, *arguments)

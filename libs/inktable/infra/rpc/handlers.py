@@ -40,9 +40,14 @@ class Handlers:
             outcome = refusal.reason
             raise refusal from None
         finally:
-            count, duration = _metrics(self._service, method.name, outcome)
-            count.inc()
-            duration.observe(time.perf_counter() - started)
+            record_call(self._service, method.name, outcome, started)
+
+
+def record_call(service: str, method: str, outcome: str, started: float) -> None:
+    """Adds a finished call to the metrics. `started` is a reading of `time.perf_counter`."""
+    count, duration = _metrics(service, method, outcome)
+    count.inc()
+    duration.observe(time.perf_counter() - started)
 
 
 @cache

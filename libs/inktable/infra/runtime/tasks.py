@@ -3,13 +3,25 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import structlog
 
 from inktable.protocol.refusal import Refusal
 
 log = structlog.get_logger()
+
+T = TypeVar("T")
+
+
+def resolve(future: asyncio.Future[T], outcome: T | Exception) -> None:
+    """Gives a callback's result or error to whoever awaits `future`, unless they have given up."""
+    if future.cancelled():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
 
 
 @contextmanager

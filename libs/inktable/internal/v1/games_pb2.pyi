@@ -103,6 +103,28 @@ class GameChanged(_message.Message):
 Global___GameChanged: _TypeAlias = GameChanged  # noqa: Y015
 
 @_typing.final
+class PublicTable(_message.Message):
+    """Reads an encoded `PublicState` only as far as its table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TABLE_FIELD_NUMBER: _builtins.int
+    table: _builtins.bytes
+    """An encoded `Table`."""
+    def __init__(
+        self,
+        *,
+        table: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PublicTable: _TypeAlias = PublicTable  # noqa: Y015
+
+@_typing.final
 class InkRelay(_message.Message):
     """Ink on its way between gateways."""
 

@@ -100,7 +100,9 @@ Global___Watch: _TypeAlias = Watch  # noqa: Y015
 
 @_typing.final
 class CommandRequest(_message.Message):
-    """A command for a game, a room or a tournament, sent to one replica as a NATS request."""
+    """A command for a game, a room or a tournament, sent to one replica in a `CommandBatch`. Release 0.1.0 sends and
+    takes each one alone, as a NATS request.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -184,6 +186,68 @@ class CommandReply(_message.Message):
 Global___CommandReply: _TypeAlias = CommandReply  # noqa: Y015
 
 @_typing.final
+class CommandBatch(_message.Message):
+    """The requests that one router has for one replica at one moment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REPLY_SUBJECT_FIELD_NUMBER: _builtins.int
+    FIRST_NUMBER_FIELD_NUMBER: _builtins.int
+    REQUESTS_FIELD_NUMBER: _builtins.int
+    reply_subject: _builtins.str
+    """Where the `ReplyBatch` messages go."""
+    first_number: _builtins.int
+    """The number of the first request. The others count on from it."""
+    @_builtins.property
+    def requests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each is an encoded `CommandRequest`."""
+
+    def __init__(
+        self,
+        *,
+        reply_subject: _builtins.str = ...,
+        first_number: _builtins.int = ...,
+        requests: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["first_number", b"first_number", "reply_subject", b"reply_subject", "requests", b"requests"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CommandBatch: _TypeAlias = CommandBatch  # noqa: Y015
+
+@_typing.final
+class ReplyBatch(_message.Message):
+    """The replies that one replica has for one router at one moment, whichever batches their requests came in."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBERS_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def numbers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The number of each reply's request."""
+
+    @_builtins.property
+    def replies(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Each is an encoded `CommandReply`."""
+
+    def __init__(
+        self,
+        *,
+        numbers: _abc.Iterable[_builtins.int] | None = ...,
+        replies: _abc.Iterable[_builtins.bytes] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["numbers", b"numbers", "replies", b"replies"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReplyBatch: _TypeAlias = ReplyBatch  # noqa: Y015
+
+@_typing.final
 class Announcement(_message.Message):
     """A replica's periodic notice that it takes commands, or its last one before it stops."""
 
@@ -191,17 +255,21 @@ class Announcement(_message.Message):
 
     REPLICA_ID_FIELD_NUMBER: _builtins.int
     LEAVING_FIELD_NUMBER: _builtins.int
+    TAKES_BATCHES_FIELD_NUMBER: _builtins.int
     replica_id: _builtins.str
     leaving: _builtins.bool
+    takes_batches: _builtins.bool
+    """Whether it takes `CommandBatch`. A replica of release 0.1.0 does not."""
     def __init__(
         self,
         *,
         replica_id: _builtins.str = ...,
         leaving: _builtins.bool = ...,
+        takes_batches: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaving", b"leaving", "replica_id", b"replica_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["leaving", b"leaving", "replica_id", b"replica_id", "takes_batches", b"takes_batches"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,4 +1,3 @@
-from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -52,10 +51,9 @@ def test_a_shared_core_is_busy_when_ink_stays_behind(core):
 
 
 def play(lateness, clock, took_s=0.0, reason=None):
-    with suppress(Refusal), lateness.timing_move():
-        clock.now += took_s
-        if reason:
-            raise Refusal(reason, "No.")
+    move = lateness.begin_move()
+    clock.now += took_s
+    lateness.end_move(move, reason and Refusal(reason, "No."))
     clock.now -= took_s
 
 
@@ -74,17 +72,17 @@ def play(lateness, clock, took_s=0.0, reason=None):
 )
 async def test_only_lasting_lateness_sheds_and_one_good_second_ends_it(moves, waiting, lag_s, sheds):
     lateness = Lateness(0.99, clock := Clock())
-    with ExitStack() as unanswered:
-        for _ in range(waiting):
-            unanswered.enter_context(lateness.timing_move())
-        until = clock.now + limits.LATE_SECONDS_TO_SHED
-        while clock.now < until:
-            assert not lateness.is_behind
-            for move in moves:
-                play(lateness, clock, *move)
-            clock.now += 1 + lag_s
-            await lateness.sample()
-        assert lateness.is_behind == sheds
+    unanswered = [lateness.begin_move() for _ in range(waiting)]
+    until = clock.now + limits.LATE_SECONDS_TO_SHED
+    while clock.now < until:
+        assert not lateness.is_behind
+        for move in moves:
+            play(lateness, clock, *move)
+        clock.now += 1 + lag_s
+        await lateness.sample()
+    assert lateness.is_behind == sheds
+    for move in unanswered:
+        lateness.end_move(move)
     for _ in range(waiting):
         play(lateness, clock)
     clock.now += 1

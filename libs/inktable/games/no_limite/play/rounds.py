@@ -1,7 +1,6 @@
 """The course of a round: roll, wildcard, order, draw, review."""
 
 from inktable.domain.engine.draft import Draft
-from inktable.domain.engine.table import remaining_seats
 from inktable.games.no_limite.piles import CATEGORIES, piles_of
 from inktable.games.no_limite.play import order, scoring, teams, timer, words
 from inktable.games.no_limite.play.cards import draw_value
@@ -30,7 +29,7 @@ def advance(draft: Draft) -> None:
     """Moves the round on as far as it can. With too few present it changes nothing, since the game will pause."""
     if teams.enough(draft.table, draft.present):
         _stop_waiting_for_the_absent(draft)
-    elif not teams.enough(draft.table, remaining_seats(draft.table)) and _in_review(draft):
+    elif not teams.enough(draft.table, draft.remaining) and _in_review(draft):
         _score(draft)  # The game is about to be cut short, and leaving must not erase a round that was played out.
 
 

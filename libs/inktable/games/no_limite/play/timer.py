@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from inktable.domain.engine.draft import Draft
-from inktable.domain.engine.table import remaining_seats
 from inktable.games.no_limite.play import review
 from inktable.games.no_limite.play.words import texts
 from inktable.v1.no_limite_pb2 import NoLimiteEvent
@@ -13,7 +12,7 @@ def start(draft: Draft, order: Sequence[int]) -> None:
     public = draft.state.public.no_limite
     draft.tell_all(NoLimiteEvent(timer_started=NoLimiteEvent.TimerStarted(cards=order, started_ms=draft.now_ms)))
     if not public.mime:
-        remaining = remaining_seats(draft.table)
+        remaining = draft.remaining
         draft.open_canvases(
             [seat for seat in public.drawer_seats if seat in remaining],
             side_only=public.all_play,

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from inktable.domain.engine.draft import Draft
-from inktable.domain.engine.table import remaining_seats
 from inktable.games.no_limite.piles import distinct_to_judge, piles_of
 from inktable.games.no_limite.play.cards import LINES_PER_COLOUR, deal_card, read_line, returned_words
 from inktable.v1.no_limite_pb2 import (
@@ -49,7 +48,7 @@ def name_line_by_seed(draft: Draft) -> None:
 def show_to_drawers(draft: Draft) -> None:
     """Shows the lead drawer the wildcard's lines, or every drawer the words, unless they have them already."""
     public, hidden, private = draft.state.public.no_limite, draft.state.hidden.no_limite, draft.state.private
-    remaining = remaining_seats(draft.table)
+    remaining = draft.remaining
     if public.phase == NO_LIMITE_PHASE_WILDCARD:
         if public.lead_seat in remaining and not private[public.lead_seat].no_limite.lines:
             lines = [NoLimiteLine(words=texts(draft, line.words)) for line in hidden.lines]

@@ -1,7 +1,6 @@
 """The course of a round: study, draw, reveal."""
 
 from inktable.domain.engine.draft import Draft
-from inktable.domain.engine.table import remaining_seats
 from inktable.games.pictomania.play.lists import choose_lists
 from inktable.games.pictomania.play.scoring import resolve_piles, score_items
 from inktable.games.pictomania.setup import NUMBERS, ROUNDS, SYMBOLS, TOKENS
@@ -58,7 +57,7 @@ def _deal(draft: Draft) -> None:
         hand = PictomaniaHand(symbol=symbol, number=number, word=public.lists[symbol].words[number - 1])
         draft.tell([seat], PictomaniaEvent(hand_dealt=PictomaniaEvent.HandDealt(seat=seat, hand=hand)))
     draft.tell_all(PictomaniaEvent(drawing_began=PictomaniaEvent.DrawingBegan()))
-    drawers = sorted(remaining_seats(draft.table))
+    drawers = sorted(draft.remaining)
     draft.mute(drawers)
     draft.open_canvases(drawers)
     draft.set_deadline(draft.now_ms + public.settings.draw_ms)
