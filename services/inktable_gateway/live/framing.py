@@ -38,14 +38,18 @@ class Updates:
                 self._own_tails[seat] = self._own_tails.get(seat, self._tail) + event
             if is_for_everyone:
                 self._tail += event
+        self._by_seat: dict[int | None, Outgoing] = {}
 
     def for_seat(self, seat: int | None) -> Outgoing:
+        if seat in self._by_seat:
+            return self._by_seat[seat]
         private, tail = b"" if seat is None else self._private[seat], self._own_tails.get(seat, self._tail)
         seated = _seated(seat, len(private))
         view_size = len(self._shared) + len(seated) + len(private)
         view_head = _head(_VIEW, view_size)
         head = _head(_GAME, len(view_head) + view_size + len(tail))
-        return Outgoing(b"".join((head, view_head, self._shared, seated, private, tail)))
+        message = self._by_seat[seat] = Outgoing(b"".join((head, view_head, self._shared, seated, private, tail)))
+        return message
 
 
 @lru_cache(8192)

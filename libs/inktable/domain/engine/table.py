@@ -42,14 +42,6 @@ def seat_of(table: Table, player_id: str) -> int | None:
     return None
 
 
-def remaining_seats(table: Table) -> set[int]:
-    return {number for number, seat in enumerate(table.seats[:]) if not seat.removed}
-
-
-def present_seats(table: Table) -> set[int]:
-    return {number for number, seat in enumerate(table.seats[:]) if not seat.removed and not seat.away}
-
-
 def is_muted(table: Table, player_id: str) -> bool:
     """Whether the player may not chat. Leaving a seat does not lift its mute, since they still know the word."""
     return any(table.seats[seat].player_id == player_id for seat in table.muted_seats)
