@@ -137,7 +137,7 @@ class Router:
             self._try_next(call)
 
     def _send_batch(self, replica: str, calls: list[_Call]) -> None:
-        if not self._bus.client.is_connected:
+        if not self._bus.is_connected:
             for call in calls:
                 call.untried.insert(0, replica)
                 self._try_later(call)
