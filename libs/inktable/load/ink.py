@@ -102,7 +102,8 @@ class Ink:
             chunks = self._parse(data)
         bit = 1 << seat
         for sent in chunks:
-            if sent.unseen_by == bit and self._unseen.pop(sent.key, None):
+            if sent.unseen_by == bit:
+                del self._unseen[sent.key]
                 record_done(sent.due, time.monotonic(), self._meter.ink)
             sent.unseen_by &= ~bit
 
@@ -122,4 +123,5 @@ class Ink:
         self._answered += len(refused.keys)
         for key in refused.keys:
             if sent := self._unseen.pop((key.canvas_id, key.sequence), None):
+                sent.unseen_by = 0
                 sent.due[1].failed += 1
