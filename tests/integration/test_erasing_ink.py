@@ -8,7 +8,9 @@ from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Stream
 from inktable.infra.store.erasures import Erasures
-from inktable.infra.store.side_streams import Chat, Ink
+from inktable.infra.store.ink import Ink
+from inktable.infra.store.logs import Logs
+from inktable.infra.store.side_streams import Chat
 from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.chat_pb2 import ChatMessage
@@ -46,14 +48,16 @@ async def bus(tmp_path, held):
 
 
 async def test_a_second_try_leaves_the_others_ink_whole_and_in_order_wherever_the_first_stopped(bus):
-    ink, dying = Ink(Stream(bus, "INK")), Dying(bus, "INK")
+    games, dying = Logs("game", [Stream(bus, "GAMES")], Records(Stream(bus, "RECORD"), "live")), Dying(bus, "INK")
+    await games.ensure()
+    ink = Ink(games, lambda _: Stream(bus, "INK"))
     for writes in itertools.count():
         game_id, dying.writes_left = f"game{writes}", writes
         for at_ms, (number, canvases) in enumerate(BATCHES):
             chunks = [{"canvas_id": canvas, "sequence": at_ms} for canvas in canvases]
             await ink.append(game_id, InkBatch(round=number, at_ms=at_ms, chunks=chunks))
         try:
-            finished = await Ink(dying).erase(game_id, {1, 4}, WipeBudget())
+            finished = await Ink(games, lambda _: dying).erase(game_id, {1, 4}, WipeBudget())
         except Refusal:
             finished = False
 

@@ -18,6 +18,7 @@ async def running_cluster(folder):
             "redis_url": await stack.enter_async_context(redis_server(folder)),
             "signing_key": SIGNING_KEY,
             "game_streams": 4,
+            "ink_streams": 3,
         }
 
         def service(name, **settings):

@@ -15,6 +15,7 @@ configMapGenerator:
       - INKTABLE_NATS_MAX_STORE=40GB
       # This cannot be changed once there is a log.
       - INKTABLE_GAME_STREAMS=4
+      - INKTABLE_INK_STREAMS=4
       - INKTABLE_NATS_CA_FILE=/etc/inktable/ca.crt
   - name: nats
     behavior: merge

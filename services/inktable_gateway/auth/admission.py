@@ -20,6 +20,8 @@ from inktable_gateway.auth.meters import REFUSALS
 STARTS: tuple[type[Message], ...] = (StartGameRequest, CreateGameRequest)
 LEAD_TO_GAMES: tuple[type[Message], ...] = (CreateRoomRequest, JoinQueueRequest, CreateTournamentRequest)
 _COUNT_KEPT_S = 1.0
+# Counting takes NATS longer the more games there are, and more gateways ask. So a larger count is kept longer.
+_COUNT_KEPT_S_PER_GAME = 1 / 5_000
 # The longest wait that the Python SDK sits out before it tries again.
 SHORT_RETRY_MS = 5_000
 
@@ -48,9 +50,10 @@ class Admission:
 
         While one call counts them, the others use the previous count.
         """
-        if time.monotonic() - self._counted_at > _COUNT_KEPT_S and not self._counting.locked():
+        kept_s = max(_COUNT_KEPT_S, self._games * _COUNT_KEPT_S_PER_GAME)
+        if time.monotonic() - self._counted_at > kept_s and not self._counting.locked():
             async with self._counting:
-                self._games, self._counted_at = len(await self._active_index.keys()), time.monotonic()
+                self._games, self._counted_at = await self._active_index.count(), time.monotonic()
         return self._games
 
 

@@ -47,5 +47,8 @@ class Records:
     async def follow(self, name: str, after: int, handle: Handle) -> None:
         await self._stream.follow(name, self._prefix + "*", after, handle)
 
+    async def count(self) -> int:
+        return await self._stream.count_subjects(self._prefix + "*")
+
     async def keys(self, pattern: str = "*") -> list[str]:
         return [subject.removeprefix(self._prefix) for subject in await self._stream.subjects(self._prefix + pattern)]

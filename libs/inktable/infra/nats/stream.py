@@ -8,6 +8,7 @@ import asyncio
 import base64
 import json
 import re
+import secrets
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
@@ -47,6 +48,8 @@ _UNUSED_POSITION = 2**62
 _NS_PER_S = 1_000_000_000
 # The usual answer to an append, which this reads faster than a JSON parser does.
 _ACKNOWLEDGEMENT = re.compile(rb'\{"stream":"\w+", ?"seq":(\d+)\}')
+# Release 0.1.0 lets NATS name its consumers, so this prefix tells a later one's from them.
+_CONSUMER_PREFIX = "inktable-"
 
 # JetStream's error codes. These two mean that too few servers are known yet to place a stream, or that there is no
 # leader yet.
@@ -64,6 +67,10 @@ _STORAGE_FULL_CAUSES = ("maximum bytes exceeded", "no space left", "disk quota e
 
 def storage_full() -> Refusal:
     return Refusal("STORAGE_FULL", "The server's storage is full. Send the same request again.", retry_after_ms=1000)
+
+
+def new_consumer_name() -> str:
+    return _CONSUMER_PREFIX + secrets.token_hex(8)
 
 
 class Conflict(Exception):
@@ -201,6 +208,20 @@ class Stream:
             if not page or len(found) >= info["total"]:
                 return sorted(found)
 
+    async def count_subjects(self, pattern: str) -> int:
+        """Returns how many subjects match. An offset past the end spares NATS the sending of their names."""
+        request = {"subjects_filter": pattern, "offset": _UNUSED_POSITION}
+        return int(self._checked(await self._call_api("STREAM.INFO", request))["total"])
+
+    async def has_old_reader(self) -> bool:
+        """Whether a replica of release 0.1.0, or some other program, is reading or following the stream."""
+        names: list[str] = []
+        while True:
+            page = self._checked(await self._call_api("CONSUMER.NAMES", {"offset": len(names)}))
+            names += page["consumers"] or ()
+            if len(names) >= page["total"] or not page["consumers"]:
+                return not all(name.startswith(_CONSUMER_PREFIX) for name in names)
+
     async def purge(self, subject: str) -> None:
         self._checked(await self._call_api("STREAM.PURGE", {"filter": subject}))
 
@@ -258,7 +279,7 @@ class Stream:
                             return
             singly, is_long = _PULL_BATCH, True
 
-    async def follow(self, name: str, subject: str, after: int, handle: Handle) -> None:
+    async def follow(self, name: str, subject: str | list[str], after: int, handle: Handle) -> None:
         """Handles every message after a position, in order and without end. `name` is for logs and metrics."""
 
         async def open_after(position: int) -> AsyncGenerator[Stored]:
@@ -266,10 +287,11 @@ class Stream:
 
         await keep_following(name, self._bus.health, open_after, after, handle)
 
-    async def _create_consumer(self, subject: str, after: int, wait_s: float = _TIMEOUT_S) -> str:
+    async def _create_consumer(self, subject: str | list[str], after: int, wait_s: float = _TIMEOUT_S) -> str:
         """Creates a consumer that starts after a position, and returns its name. `_pull` deletes it."""
         config = {
-            "filter_subject": subject,
+            "name": new_consumer_name(),
+            "filter_subject" if isinstance(subject, str) else "filter_subjects": subject,
             "deliver_policy": "by_start_sequence",
             "opt_start_seq": after + 1,
             "ack_policy": "none",

@@ -108,6 +108,7 @@ class Settings(BaseSettings):
     max_live_games: Count = limits.MAX_LIVE_GAMES
     shed_after_ms: Annotated[int, Field(ge=0, le=60_000)] = limits.SHED_AFTER_MS
     game_streams: Annotated[int, Field(ge=1, le=64)] = 1
+    ink_streams: Annotated[int, Field(ge=1, le=64)] = 1
     keep_ink_days: Days | None = None
     keep_games_days: Days | None = None
     erasure_wipe_mb: Annotated[int, Field(ge=0)] = 512

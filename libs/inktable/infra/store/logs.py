@@ -18,12 +18,18 @@ def game_expired() -> Refusal:
     return Refusal("GAME_EXPIRED", "This game is older than the server keeps games. Only its scoreboard is left.")
 
 
+def shard_of(log_id: str) -> int:
+    return zlib.crc32(log_id.encode()) % SHARDS
+
+
 class Logs:
     def __init__(self, kind: str, streams: Sequence[Stream], active_index: Records) -> None:
         self.kind = kind
         self.streams = streams
         # A log is in this index from before its first commit until all the work that follows from its last is done.
         self.active_index = active_index
+        # Adds to a log's first entry whatever else is to be fixed for the log's life.
+        self.complete_first: Callable[[str, LogEntry], None] = lambda log_id, entry: None
 
     async def ensure(self) -> None:
         for number, stream in enumerate(self.streams):
@@ -36,6 +42,7 @@ class Logs:
         sequence, so there are no locks.
         """
         if not after:
+            self.complete_first(log_id, entry)
             await self.active_index.put(log_id)
         stream, subject = self._locate(log_id)
         return await stream.append(subject, entry.SerializeToString(), after=after)
@@ -70,6 +77,14 @@ class Logs:
         if position < last.position:
             raise self._deleted()
 
+    async def first(self, log_id: str) -> LogEntry | None:
+        """Returns the log's first entry, or None if there is none or it has been deleted."""
+        stream, subject = self._locate(log_id)
+        if (stored := await stream.next(subject, 0)) is None:
+            return None
+        entry = LogEntry.FromString(stored.data)
+        return entry if entry.version == len(entry.commits) else None
+
     async def is_live(self, log_id: str) -> bool:
         return await self.active_index.get(log_id) is not None
 
@@ -95,7 +110,7 @@ class Logs:
         return game_expired() if self.kind == "game" else Refusal("ROOM_NOT_FOUND", "There is no such room.")
 
     def _locate(self, log_id: str) -> tuple[Stream, str]:
-        shard = zlib.crc32(log_id.encode()) % SHARDS
+        shard = shard_of(log_id)
         return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
 
 

@@ -1,78 +1,15 @@
-"""What is stored beside the logs: ink, chat, results and uploads."""
+"""What is stored beside the logs, apart from ink: chat, results and uploads."""
 
 import hashlib
-from collections.abc import AsyncGenerator, Awaitable, Callable, Set
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 
-from inktable.domain.round_ink import KeySet
 from inktable.infra.nats.stream import Conflict, Stored, Stream
-from inktable.infra.store.wiping import CHAT_BLOCK_MB, INK_BLOCK_MB, WipeBudget
+from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.v1.chat_pb2 import ChatMessage
-from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.room_pb2 import ImportDeckRequest
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.tournament_state_pb2 import TournamentResult
-
-
-class Ink:
-    def __init__(self, stream: Stream, check_space: Callable[[], None] = lambda: None) -> None:
-        self._stream = stream
-        # Raises STORAGE_FULL while new ink is refused.
-        self._check_space = check_space
-
-    async def append(self, game_id: str, batch: InkBatch) -> int:
-        return await self.append_encoded(game_id, batch.round, batch.SerializeToString())
-
-    async def append_encoded(self, game_id: str, round_number: int, batch: bytes) -> int:
-        """Stores an encoded `InkBatch`. Returns its position, which is not zero and rises within the game's round."""
-        self._check_space()
-        return await self._stream.append(f"ink.{game_id}.{round_number}", batch)
-
-    async def _append(self, game_id: str, batch: InkBatch) -> int:
-        return await self._stream.append(f"ink.{game_id}.{batch.round}", batch.SerializeToString())
-
-    async def read(
-        self, game_id: str, round_number: int | None, after: int = 0
-    ) -> AsyncGenerator[tuple[int, InkBatch]]:
-        """Yields the batches of one round, or of all rounds, each with its position."""
-        async with aclosing(self.read_encoded(game_id, round_number, after)) as batches:
-            async for position, batch in batches:
-                yield position, InkBatch.FromString(batch)
-
-    async def read_encoded(
-        self, game_id: str, round_number: int | None, after: int = 0
-    ) -> AsyncGenerator[tuple[int, bytes]]:
-        """Does what `read` does, without parsing the batches."""
-        async with aclosing(
-            self._stream.read(f"ink.{game_id}.{'*' if round_number is None else round_number}", after)
-        ) as messages:
-            async for stored in messages:
-                yield stored.position, stored.data
-
-    async def delete(self, game_id: str) -> None:
-        await self._stream.delete_all(f"ink.{game_id}.*")
-
-    async def erase(self, game_id: str, canvas_ids: Set[int], budget: WipeBudget) -> bool:
-        """Deletes these canvases' ink. Returns whether there was any.
-
-        A batch mixes canvases and cannot be edited, and replays need batches in order. So every batch from the first
-        that has such ink is stored again without it, and only then are the originals deleted. That first batch goes
-        last: if this is interrupted, the next attempt starts at the same place, and merges the copies that it finds.
-
-        The originals are wiped only if the budget covers them all, since wiping a few would cost much and hide little.
-        """
-        tail: list[tuple[int, InkBatch]] = []
-        async for position, batch in self.read(game_id, None):
-            if tail or any(chunk.canvas_id in canvas_ids for chunk in batch.chunks):
-                tail.append((position, batch))
-        seen = KeySet()
-        for _, batch in sorted(tail, key=lambda stored: stored[1].at_ms):
-            if kept := [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids and seen.add(chunk)]:
-                await self._append(game_id, InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept))
-        overwrite = budget.spend(len(tail), INK_BLOCK_MB)
-        for position, _ in reversed(tail):
-            await self._stream.delete(position, overwrite=overwrite)
-        return bool(tail)
 
 
 class Chat:

@@ -3,8 +3,10 @@
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
+
+import structlog
 
 from inktable.infra.nats.bus import Bus, connect_bus
 from inktable.infra.nats.records import Records
@@ -12,23 +14,28 @@ from inktable.infra.nats.reference_clock import SYNC_EVERY_S, ReferenceClock
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.api_keys import ApiKeys
 from inktable.infra.store.decks import Decks
 from inktable.infra.store.erasures import Erasures
+from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.organizers import Organizers
 from inktable.infra.store.players import KEPT_S, Players
 from inktable.infra.store.quota import MEASURE_EVERY_S, Level, Quota
 from inktable.infra.store.retirements import Retirements
 from inktable.infra.store.revocations import Revocations
-from inktable.infra.store.side_streams import Chat, Ink, Results, Uploads
+from inktable.infra.store.side_streams import Chat, Results, Uploads
 from inktable.protocol import limits
+
+log = structlog.get_logger()
 
 # A stream that exists only until a restore has finished.
 RESTORING = "INKTABLE_RESTORING"
-# The version of the stored data's format. It goes up when an older Inktable would misread the data.
-FORMAT_VERSION = 1
+# The stored data's format goes up when an older Inktable would misread the data. Data starts in the first, which
+# release 0.1.0 reads, and takes the second once ink is spread over several streams.
+_FIRST_FORMAT, _SPREAD_INK_FORMAT = b"1", b"2"
+_LOOK_FOR_OLD_REPLICAS_EVERY_S = 2.0
 
 _RETENTION: dict[str, dict[str, Any]] = {
     "record": {"kept_per_subject": 1},
@@ -46,11 +53,12 @@ class Store:
         self.bus = bus
         self.quota = Quota(bus, server_limit)
 
+        @cache
         def limited(name: str) -> Stream:
             return Stream(bus, f"INKTABLE_{name.upper()}", partial(self.quota.check, Level.FULL))
 
         self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "result", "retired")}
-        self._streams |= {name: limited(name) for name in ("ink", "chat", "upload")}
+        self._streams |= {name: limited(name) for name in ("chat", "upload")}
         games = [limited(f"game_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
         self.rooms = Logs("room", [limited("room")], self.records("live-room"))
@@ -62,7 +70,7 @@ class Store:
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
         self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)
-        self.ink = Ink(self._streams["ink"], partial(self.quota.check, Level.NO_INK))
+        self.ink = Ink(self.games, limited, partial(self.quota.check, Level.NO_INK))
         self.chat = Chat(self._streams["chat"])
         self.results = Results(self._streams["result"])
         self.uploads = Uploads(self._streams["upload"])
@@ -73,16 +81,32 @@ class Store:
     async def ensure_stream(self, name: str) -> None:
         await self._streams[name].ensure([f"{name}.>"], **_RETENTION.get(name, {}))
         if name == "record" and not await self.records("server").get("format"):
-            await self.records("server").claim("format", b"%d" % FORMAT_VERSION)
+            await self.records("server").claim("format", _FIRST_FORMAT)
 
-    async def ensure(self) -> None:
+    async def ensure(self, ink_streams: int = 1) -> None:
         for name in self._streams:
             await self.ensure_stream(name)
         await self.games.ensure()
         await self.rooms.ensure()
         await self.tournaments.ensure()
+        await self.ink.ensure(ink_streams)
         await self.decks.ensure()
         self.epoch = await self.random_once("epoch", 4)
+
+    async def spread_ink(self, streams: int) -> None:
+        """Spreads new games' ink over that many streams, unless a replica of release 0.1.0 is still running.
+
+        That release would look for all ink in the first stream. Each of its replicas follows the records, which gives
+        it away, and the new format then keeps any more from starting.
+        """
+        if self.ink.spread == streams:
+            return
+        if (stored := await self.records("server").get("format")) is None or stored.data == _FIRST_FORMAT:
+            if await self._streams["record"].has_old_reader():
+                return
+            await self.records("server").put("format", _SPREAD_INK_FORMAT)
+        self.ink.spread = streams
+        log.info("new games' ink is spread", streams=streams)
 
     async def random_once(self, name: str, size: int) -> str:
         """Returns `size` random bytes in hex.
@@ -103,7 +127,11 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
     ):
         await check_usable(bus)
         store = Store(bus, settings.game_streams, settings.nats_max_store)
-        await store.ensure()
+        await store.ensure(settings.ink_streams)
+        await retrying(partial(store.spread_ink, settings.ink_streams))
+        if store.ink.spread != settings.ink_streams:
+            log.warning("all ink goes to one stream while a replica of release 0.1.0 is running")
+            tasks.every(_LOOK_FOR_OLD_REPLICAS_EVERY_S, partial(store.spread_ink, settings.ink_streams))
         reference_clock = ReferenceClock(bus, store._streams["record"].name)
         await reference_clock.sync()
         tasks.every(SYNC_EVERY_S, reference_clock.sync)
@@ -134,11 +162,10 @@ async def check_usable(bus: Bus) -> None:
     records = Stream(bus, "INKTABLE_RECORD")
     if await records.exists():
         await records.wait_for_leader()
-        if (stored := await Records(records, "server").get("format")) and stored.data != b"%d" % FORMAT_VERSION:
+        stored = await Records(records, "server").get("format")
+        if stored and stored.data not in (_FIRST_FORMAT, _SPREAD_INK_FORMAT):
             found = stored.data.decode(errors="replace")
-            raise StartupError(
-                f"the data has format {found}, and this Inktable reads {FORMAT_VERSION}; use a later one"
-            )
+            raise StartupError(f"the data has format {found}, and this Inktable reads 1 and 2; use a later one")
 
 
 def _connect(settings: Settings, echo: bool = True) -> AbstractAsyncContextManager[Bus]:

@@ -29,8 +29,11 @@ class LogEntry(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     COMMITS_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
+    INK_STREAM_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the last commit."""
+    ink_stream: _builtins.int
+    """In a game's first entry: the number of the stream that holds all of its ink."""
     @_builtins.property
     def commits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """One or more encoded `GameCommit`, `RoomCommit` or `TournamentCommit`, depending on the subject."""
@@ -45,10 +48,11 @@ class LogEntry(_message.Message):
         version: _builtins.int = ...,
         commits: _abc.Iterable[_builtins.bytes] | None = ...,
         watch: Global___Watch | None = ...,
+        ink_stream: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "version", b"version", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "ink_stream", b"ink_stream", "version", b"version", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

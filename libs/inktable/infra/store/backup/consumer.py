@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 
 from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.stream import new_consumer_name
 from inktable.infra.store.backup.api import QUESTION_WAIT_S, ask
 from inktable.infra.store.backup.messages import Message
 
@@ -17,6 +18,7 @@ _PULL_ENDED = (b"408", b"409")
 async def consume(bus: Bus, stream: str, after: int, receive: Callable[[Message], None]) -> None:
     """Passes on the stream's messages after a position. Returns if the consumer fails or a delivery is lost."""
     config = {
+        "name": new_consumer_name(),
         "deliver_policy": "by_start_sequence",
         "opt_start_seq": after + 1,
         "ack_policy": "none",

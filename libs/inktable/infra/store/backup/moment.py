@@ -25,6 +25,7 @@ _PAUSE_S = 0.25
 
 _RECORDS = "INKTABLE_RECORD"
 _GAMES = "INKTABLE_GAME_"
+# The starts of these streams' names, since there can be several for ink.
 _BESIDE_LOGS = ("INKTABLE_INK", "INKTABLE_CHAT", "INKTABLE_UPLOAD")
 
 
@@ -82,7 +83,7 @@ async def _effects_first(bus: Bus, copies: Sequence[StreamCopy]) -> bool:
     """
     records = [copy for copy in copies if copy.name == _RECORDS]
     games = [copy for copy in copies if copy.name.startswith(_GAMES)]
-    beside = [copy for copy in copies if copy.name in _BESIDE_LOGS]
+    beside = [copy for copy in copies if copy.name.startswith(_BESIDE_LOGS)]
     between = [copy for copy in copies if copy not in (*records, *games, *beside)]
     records_before = await _states(bus, records)
     for group in (between, beside, games, records):

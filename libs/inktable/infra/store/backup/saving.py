@@ -31,6 +31,8 @@ async def back_up(bus: Bus, signing_keys: Sequence[str], out: IO[bytes], scratch
     with scratch_database(scratch_folder) as database:
         async with copying(bus, {name: await patiently(stream_info, bus, name) for name in names}, database) as copies:
             await find_moment(bus, copies)
+        if set(await patiently(stream_names, bus)) - set(names):  # A copied game's ink could be in the new stream.
+            raise StartupError("a stream was added during the backup; try again")
         manifest = Manifest(
             format="inktable-backup",
             version=FORMAT_VERSION,
