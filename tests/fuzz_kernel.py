@@ -1,26 +1,11 @@
-"""Feeds both kernels the same random inputs, and requires the same results. `make fuzz` runs it under sanitizers."""
+"""Runs the kernel's property checks on ever new inputs. `make fuzz` runs it under sanitizers."""
 
 import argparse
 import random
 import time
 
-from inktable_gateway.kernel import compiled, python
-
-
-def outcome(function, *arguments):
-    try:
-        return function(*arguments)
-    except ValueError:
-        return ValueError
-
-
-def fuzz_unmask(chance):
-    mask = chance.randbytes(4 if chance.random() < 0.9 else chance.randrange(9))
-    payload = chance.randbytes(chance.randrange(2 ** chance.randrange(12)))
-    assert outcome(compiled.unmask, mask, payload) == outcome(python.unmask, mask, payload), (mask, payload)
-
-
-TARGETS = [fuzz_unmask]
+from inktable_gateway.kernel import compiled
+from tests.support.kernel_inputs import CHECKS
 
 
 def main():
@@ -32,7 +17,7 @@ def main():
     print(f"Fuzzing {compiled.__file__} with --seed {arguments.seed}", flush=True)
     chance, inputs, until = random.Random(arguments.seed), 0, time.monotonic() + arguments.seconds
     while time.monotonic() < until:
-        chance.choice(TARGETS)(chance)
+        chance.choice(CHECKS)(chance)
         inputs += 1
     print(f"{inputs:,} inputs, and no fault")
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.handlers import Handlers
@@ -22,7 +22,7 @@ from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.auth.admission import Admission
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
-from inktable_gateway.ink.pacer import InkPacer
+from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
@@ -53,42 +53,44 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
         access, presence = Access(settings, store), PresenceReporter(store.bus, tasks)
-        pacer, reloads = InkPacer(), Reloads(tasks)
-        rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, tasks), reloads, tasks)
+        scheduler, reloads = Scheduler(), Reloads(tasks)
+        rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, scheduler, tasks), reloads, tasks)
         games = Feeds(
-            store.bus, "game", lambda game_id: GameFeed(game_id, backend, pacer, reloads, tasks), reloads, tasks
+            store.bus, "game", lambda game_id: GameFeed(game_id, backend, scheduler, reloads, tasks), reloads, tasks
         )
         addresses, quotas = Addresses(settings), Quotas(settings)
-        ink = InkCalls(backend, games, quotas, pacer)
+        ink = InkCalls(backend, games, quotas)
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
         handlers = Calls(backend, access.tokens, games).handlers(moves, ink, ChatCalls(backend, rooms))
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
-            handlers = Shedding(lateness, games, pacer, tasks).around(handlers)
+            handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)
         calls = quotas.around(handlers)
         calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
         unary = Handlers(
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )
         live = Handlers("gateway", access.identify, calls)
-        sessions = Sessions(Gateway(backend, access, live, moves.play, ink, rooms, games, presence, quotas), tasks)
+        sessions = Sessions(
+            Gateway(backend, access, live, moves.play, rooms, games, presence, quotas, tasks), scheduler
+        )
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         async def drain() -> None:
-            sessions.close_all()
-            await asyncio.gather(*(feed.ink.writer.flush() for feed in games.all()))
+            await asyncio.gather(sessions.close_all(), *(feed.relayer.writer.flush() for feed in games.all()))
 
         store.players.on_change += [rooms.rename, games.rename]
         store.bus.on_loss += [rooms.resync, games.resync]
-        yield Service(
-            is_ready=backend.is_ready,
-            is_storage_full=store.quota.is_full,
-            add_to_grpc=lambda server: add_public_api(server, unary, sessions, addresses),
-            routes=[
-                *web_app_routes(),
-                websocket_route(sessions, addresses),
-                connect_route(unary, addresses, settings.cors_origins.split()),
-            ],
-            drain=drain,
-        )
+        with closing(scheduler):
+            yield Service(
+                is_ready=backend.is_ready,
+                is_storage_full=store.quota.is_full,
+                add_to_grpc=lambda server: add_public_api(server, unary, sessions, scheduler, addresses),
+                routes=[
+                    *web_app_routes(),
+                    websocket_route(sessions, scheduler, addresses),
+                    connect_route(unary, addresses, settings.cors_origins.split()),
+                ],
+                drain=drain,
+            )

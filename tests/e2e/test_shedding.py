@@ -20,10 +20,10 @@ import runpy
 from inktable.protocol import limits
 limits.BUSY_SHARE, limits.GAMES_IN_PLAY_TO_SHED = 0.0001, 2
 limits.STARTING_GAME_SHARE, limits.STARTING_GAME_S = 0.00008, 600
-from inktable_gateway.ink import pacer
+from inktable_gateway.connections import scheduler
 from inktable_gateway.live import feeds
 from inktable_gateway.overload import shedding
-pacer.CHUNKS_PER_TURN, feeds._KEPT_UNUSED_S, shedding._IN_PLAY_S = 1, 0, 600
+scheduler.READING_S, feeds._KEPT_UNUSED_S, shedding._IN_PLAY_S = 0, 0, 600
 runpy.run_module("inktable_cli", run_name="__main__")
 """
 

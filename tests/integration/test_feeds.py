@@ -13,12 +13,12 @@ from inktable.internal.v1.games_pb2 import GameChanged, InkRelay
 from inktable.internal.v1.rooms_pb2 import RoomChanged
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.player_pb2 import Player
-from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.live import feeds as feeds_module
 from inktable_gateway.live import reloads
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.room_feed import RoomFeed
+from tests.support.readers import new_scheduler
 from tests.support.servers import nats_server
 from tests.support.waiting import eventually
 
@@ -52,7 +52,7 @@ async def bus(tmp_path_factory):
 async def gateway(bus, held, monkeypatch):
     """Rooms and games in each of which the one player has the log's id."""
     monkeypatch.setattr(reloads, "REST_S", 0.01)
-    reads, tasks = Reads(), await held(Tasks())
+    reads, tasks, scheduler = Reads(), await held(Tasks()), await held(new_scheduler())
 
     async def latest_change(game_id):
         public = PublicState(table={"seats": [{"player_id": game_id}]}).SerializeToString()
@@ -63,7 +63,8 @@ async def gateway(bus, held, monkeypatch):
 
     store = SimpleNamespace(
         chat=SimpleNamespace(read=reads.chat),
-        ink=SimpleNamespace(read=reads.ink),
+        ink=SimpleNamespace(read_encoded=reads.ink),
+        bus=bus,
         players=SimpleNamespace(get_all=get_all),
     )
     backend, paced = SimpleNamespace(store=store, latest_change=latest_change), reloads.Reloads(reloading := Tasks())
@@ -71,8 +72,8 @@ async def gateway(bus, held, monkeypatch):
     return SimpleNamespace(
         reads=reads,
         reloading=reloading,
-        room=Feeds(bus, "room", lambda log_id: RoomFeed(log_id, backend, tasks), paced, tasks),
-        game=Feeds(bus, "game", lambda log_id: GameFeed(log_id, backend, InkPacer(), paced, tasks), paced, tasks),
+        room=Feeds(bus, "room", lambda log_id: RoomFeed(log_id, backend, scheduler, tasks), paced, tasks),
+        game=Feeds(bus, "game", lambda log_id: GameFeed(log_id, backend, scheduler, paced, tasks), paced, tasks),
     )
 
 

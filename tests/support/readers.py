@@ -1,21 +1,45 @@
-"""The far end of an outbox."""
+"""A live connection whose far end is the test."""
 
-import asyncio
+from contextlib import asynccontextmanager, closing
 
 from inktable.v1.live_pb2 import FollowResponse
+from inktable_gateway.connections.connection import Connection
+from inktable_gateway.connections.scheduler import Scheduler
 
 
-class Reader:
-    def __init__(self, *, reading=True):
-        self.read, self.reading = [], asyncio.Event()
-        if reading:
-            self.reading.set()
+@asynccontextmanager
+async def new_scheduler():
+    with closing(Scheduler()) as scheduler:
+        yield scheduler
 
-    def send_now(self, message, now):
-        if self.reading.is_set():
-            self.read.append(FollowResponse.FromString(message.binary))
-        return self.reading.is_set()
 
-    async def send(self, message):
-        await self.reading.wait()
-        self.send_now(message, 0)
+class Reader(Connection):
+    def __init__(self, scheduler, *, reading=True):
+        super().__init__(scheduler)
+        self.receiver, self._is_full = self, not reading
+        self.messages, self.is_finished = [], False
+
+    def all(self, kind):
+        return [getattr(message, kind) for message in self.messages if message.HasField(kind)]
+
+    def start_reading(self):
+        self._is_full = False
+        self._write_on()
+
+    def silent_s(self):
+        return 0
+
+    def on_closed(self):
+        pass
+
+    def _receive(self):
+        pass
+
+    def _send(self, messages):
+        self.messages += [FollowResponse.FromString(message.binary) for message in messages]
+
+    def _finish(self):
+        self.is_finished = True
+
+    def _abort(self):
+        pass

@@ -107,7 +107,7 @@ class Calls:
 
     async def _read_with_all_ink(self, caller: Actor, request: Any) -> Message:
         if (feed := self._feeds.get(request.game_id)) is not None:
-            await feed.ink.writer.flush()
+            await feed.relayer.writer.flush()
         return await self._backend.rules.forward(caller, request)
 
     async def manage_tournament(self, caller: Actor, request: ManageTournamentRequest) -> Message:

@@ -16,13 +16,9 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
 from inktable.v1.player_pb2 import Actor
-from inktable_gateway.api.batching import Batcher
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.overload.signals import Lateness
 
-# From 100 moves a second, a gateway gathers moves for up to 20 ms, so that each process on their way wakes once for
-# many moves. Below that rate no move waits.
-_BUSY_MOVES_PER_S, _GATHER_S = 100, 0.02
 _MOVE = wire.tag(GameCommand.MOVE_FIELD_NUMBER)
 
 # Takes an encoded `PlayResponse`, or the refusal. It must not raise, because other moves' answers follow it.
@@ -32,7 +28,6 @@ OnAnswer = Callable[[bytes | Refusal], None]
 class Moves:
     def __init__(self, games: Router, quotas: Quotas, lateness: Lateness) -> None:
         self._games, self._rate, self._lateness = games, quotas.moves, lateness
-        self._batcher = Batcher(_GATHER_S, _BUSY_MOVES_PER_S)
 
     def play(self, claims: Claims, request: PlayRequest, on_answer: OnAnswer) -> None:
         """Takes a move from the live channel, and calls `on_answer` exactly once, maybe at once."""
@@ -54,7 +49,7 @@ class Moves:
         command = _MOVE + wire.sized(request.move.SerializeToString())
         asked = CommandRequest(id=request.game_id, actor=caller, request_id=request_id, command=command)
         on_reply = partial(self._on_reply, player_id, self._lateness.begin_move(), on_answer)
-        self._batcher.call(partial(self._games.post, asked, on_reply))
+        self._games.post(asked, on_reply)
 
     def _on_reply(self, player_id: str, move: object, on_answer: OnAnswer, reply: CommandReply | Refusal) -> None:
         if isinstance(reply, Refusal):

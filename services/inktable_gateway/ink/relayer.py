@@ -1,31 +1,28 @@
-"""Holds the current round's ink of one game, relays new chunks in frames, and passes them on to be stored.
-
-The ink is held encoded, so a viewer who comes late costs no read.
-"""
+"""Takes one game's ink from every transport, relays it in frames, and passes it on to be stored."""
 
 import asyncio
-import math
 from collections.abc import Callable, Sequence, Set
 
 from prometheus_client import Counter
 
-from inktable.domain.round_ink import RoundInk
-from inktable.infra.nats import subjects
+from inktable.domain.engine.table import check_pen, seat_of
+from inktable.domain.round_ink import KeySet
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
-from inktable.protocol import wire
-from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks, encoded_batch, parts_of
+from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
-from inktable_gateway.ink.pacer import InkPacer
+from inktable_gateway.connections.scheduler import Scheduler
+from inktable_gateway.ink.peers import InkPeers
+from inktable_gateway.ink.round_ink import RoundInk
 from inktable_gateway.ink.writer import InkWriter, OnStored
+from inktable_gateway.kernel import read_batch
 
 CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
 
-# Ticks are rounded up to multiples of 10 ms, so that many games share one turn of the event loop and one write to NATS.
-_STEP_S = 0.01
-_IN_RELAY = wire.tag(InkRelay.BATCH_FIELD_NUMBER)
+# Ink after a lull is relayed at once, and then a frame at most every 50 ms. A busy gateway sends fewer, larger frames.
+_STEPS_PER_FRAME, _BUSY_STEPS_PER_FRAME = 2, 8
 
 
 class InkRelayer:
@@ -33,101 +30,135 @@ class InkRelayer:
         self,
         game_id: str,
         store: Store,
-        pacer: InkPacer,
         show: Callable[[Sequence[EncodedChunk]], None],
         on_gap: Callable[[], None],
+        scheduler: Scheduler,
         tasks: Tasks,
     ) -> None:
         """`on_gap` is called when a stored batch was missed, and arranges a `read_store`."""
-        self._game_id, self._store, self._pacer, self._show, self._on_gap = game_id, store, pacer, show, on_gap
-        self._subject = subjects.notifications("game", game_id, "ink")
-        self.writer = InkWriter(game_id, store, self._on_written, tasks)
-        self._round = 0
-        self._ink = RoundInk()
-        # The positions of this round's stored batches that `_ink` holds. A relay of unstored chunks has the position 0.
-        self._positions = {0}
+        self._game_id, self._store, self._scheduler, self._show, self._on_gap = game_id, store, scheduler, show, on_gap
+        self.writer = InkWriter(game_id, store, self._on_written, scheduler, tasks)
+        self.peers = InkPeers(game_id, store.bus)
+        self._table = Table()
+        # Who may draw on each open canvas.
+        self._pens: dict[int, str] = {}
+        self._dropped: frozenset[int] = frozenset()
         self._unrelayed: list[EncodedChunk] = []
-        self._dropped: set[int] = set()
-
-    @property
-    def is_busy(self) -> bool:
-        return self.writer.is_busy
-
-    def on(self, canvas_ids: Set[int]) -> list[EncodedChunk]:
-        return self._ink.on(canvas_ids)
-
-    def is_stored(self, chunk: EncodedChunk) -> bool:
-        return chunk in self._ink.stored
+        self._relayed_step = 0
+        self._begin_round(0)
 
     def follow(self, table: Table) -> None:
         self._enter(table.round)
-        if table.status != GAME_STATUS_PLAYING or not any(canvas.open for canvas in table.canvases):
+        self._table, self._pens = table, {}
+        if table.status == GAME_STATUS_PLAYING and table.round == self._round:
+            for canvas in table.canvases:
+                player_id = table.seats[canvas.pen_seat].player_id
+                if canvas.open and canvas.id not in self._dropped and seat_of(table, player_id) == canvas.pen_seat:
+                    self._pens[canvas.id] = player_id
+        if not self._pens:
             self.writer.flush_soon()
 
-    def take(self, round_number: int, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
-        """Takes a drawer's chunks, to be relayed and stored.
-
-        The caller has checked the pen against its copy of the table. That copy may be out of date, and another
-        gateway's ink may already have shown that the round is over.
-        """
-        if round_number < self._round:
-            raise Refusal("CANVAS_CLOSED", "The canvas's round is over.")
-        if self._dropped and any(chunk.canvas_id in self._dropped for chunk in chunks):
-            raise Refusal("CANVAS_CLOSED", "The canvas has been erased.")
-        self._ink.check_room_for(chunks)
-        self.writer.add(self._round, chunks, self._ink, on_stored)
-        if not self._unrelayed:
-            loop = asyncio.get_running_loop()
-            loop.call_at(math.ceil((loop.time() + self._pacer.tick_s) / _STEP_S) * _STEP_S, self.relay_now)
-        self._unrelayed += self._ink.add(chunks)
+    def take(self, player_id: str, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
+        """Takes all of a drawer's chunks, to be relayed and stored, or refuses them all."""
+        for chunk in chunks:
+            if self._pens.get(chunk.canvas_id) != player_id:
+                self._take_repeats(player_id, chunk.canvas_id, chunks, on_stored)
+                return
+        ink = self.ink
+        ink.check_room_for(chunks)
+        to_store = self.writer.add(self._round, chunks, on_stored)
+        for chunk in chunks:
+            if ink.add(chunk):
+                to_store.append(chunk)
+                if not self._unrelayed:
+                    steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
+                    self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
+                self._unrelayed.append(chunk)
+            elif self._unstored.discard(chunk):  # The gateway that relayed it may have died before storing it.
+                to_store.append(chunk)
 
     def drop(self, canvas_ids: Set[int]) -> None:
         """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
         self._dropped |= canvas_ids
+        self._unrelayed = [chunk for chunk in self._unrelayed if chunk.canvas_id not in canvas_ids]
         self.writer.drop(canvas_ids)
-        self._ink.drop(canvas_ids)
+        self.ink.drop(canvas_ids)
+        self.follow(self._table)
 
     def relay_now(self) -> None:
-        chunks, self._unrelayed = self._unrelayed, []
-        if chunks:
+        if chunks := self._unrelayed:
+            self._unrelayed, self._relayed_step = [], self._scheduler.step
             CHUNKS.inc(len(chunks))
             self._show(chunks)
-            for part in parts_of(chunks):
-                self._store.bus.post(self._subject, _IN_RELAY + wire.sized(encoded_batch(part, self._round)))
+            if self.peers.exist:
+                self.peers.relay(self._round, chunks)
 
-    def receive(self, relay: InkRelay, chunks: Sequence[EncodedChunk]) -> None:
-        """Adds the `chunks` of a relay.
+    def receive(self, relay: InkRelay) -> None:
+        """Adds another gateway's ink.
 
         Stored batches are relayed too, which fills in for any relay that was lost. Each names the batch before it, so a
         missing batch is noticed and read from the store.
         """
-        self._enter(relay.batch.round)
-        if relay.batch.round == self._round:
+        self.peers.exist = True
+        round_number, chunks = read_batch(relay.batch)
+        self._enter(round_number)
+        if round_number == self._round:
             self._add(chunks, relay.position)
             if relay.previous_position not in self._positions:
                 self._on_gap()
+        if not relay.batch:  # A newcomer lacks what has not been stored yet.
+            self.writer.flush_soon()
 
     async def read_store(self) -> None:
         round_number = self._round
-        async for position, batch in self._store.ink.read(self._game_id, round_number):
+        async for position, batch in self._store.ink.read_encoded(self._game_id, round_number):
             if round_number == self._round and position not in self._positions:
-                self._add(encode_chunks(batch.chunks), position)
+                self._add(read_batch(batch)[1], position)
+                await asyncio.sleep(0)  # Batches that have already come would otherwise be taken without a pause.
+
+    def _take_repeats(
+        self, player_id: str, canvas_id: int, chunks: Sequence[EncodedChunk], on_stored: OnStored
+    ) -> None:
+        """Acknowledges a player's own chunks that were all taken before `canvas_id` closed, and refuses any others."""
+        seat = seat_of(self._table, player_id)
+        own = {canvas.id for canvas in self._table.canvases if canvas.pen_seat == seat}
+        if all(each.canvas_id in own and each in self.ink.known and each not in self._unstored for each in chunks):
+            self.writer.add(self._round, chunks, on_stored)
+            self.writer.flush_soon()
+            return
+        check_pen(self._table, seat, canvas_id)
+        # The table may be out of date: another gateway's ink can be the first to show that the round is over.
+        why = "The canvas has been erased." if canvas_id in self._dropped else "The canvas's round is over."
+        raise Refusal("CANVAS_CLOSED", why)
 
     def _enter(self, round_number: int) -> None:
         if round_number > self._round:
             self.relay_now()
-            self._round, self._ink, self._positions = round_number, RoundInk(), {0}
+            self._begin_round(round_number)
+
+    def _begin_round(self, round_number: int) -> None:
+        self._round, self._pens, self.ink = round_number, {}, RoundInk(self._game_id)
+        # The chunks that other gateways have relayed, and that are not known to be stored or on their way there.
+        self._unstored = KeySet()
+        # The positions of this round's stored batches that `ink` holds. A relay of unstored chunks has the position 0.
+        self._positions = {0}
 
     def _add(self, chunks: Sequence[EncodedChunk], position: int) -> None:
-        if position not in self._positions:
-            self._positions.add(position)
-            for chunk in chunks:
-                self._ink.stored.add(chunk)
-        elif position:
+        if position and position in self._positions:
             return
-        if new := self._ink.add([chunk for chunk in chunks if chunk.canvas_id not in self._dropped]):
+        self._positions.add(position)
+        new = []
+        for chunk in chunks:
+            if chunk.canvas_id not in self._dropped and self.ink.add(chunk):
+                new.append(chunk)
+                if not position:
+                    self._unstored.add(chunk)
+            elif position:
+                self._unstored.discard(chunk)
+        if new:
             self._show(new)
 
-    def _on_written(self, relay: InkRelay, chunks: Sequence[EncodedChunk]) -> None:
-        self.receive(relay, chunks)
-        self._store.bus.post(self._subject, relay.SerializeToString())
+    def _on_written(self, round_number: int, stored: InkRelay) -> None:
+        if round_number == self._round:
+            self._positions.add(stored.position)
+        self.peers.relay_stored(round_number, stored)

@@ -1,11 +1,10 @@
 """Stores one game's ink in batches, and acknowledges each batch to its drawers."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
-from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 
-from inktable.domain.round_ink import RoundInk
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
@@ -13,73 +12,80 @@ from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol import limits
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, encoded_batch
 from inktable.protocol.refusal import Refusal
-from inktable.v1.ink_pb2 import InkBatch
+from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 
 # Called once for each stored batch, with the chunks that were added to the batch with this callback.
 OnStored = Callable[[Sequence[EncodedChunk]], None]
-OnWritten = Callable[[InkRelay, Sequence[EncodedChunk]], None]
 
 # A game's ink is stored about once a second, so that one append serves many chunks. Viewers do not wait for it, because
-# chunks are relayed before they are stored.
-_WRITE_EVERY_S = 1.0
+# chunks are relayed before they are stored. All games store on the same few steps, so that NATS wakes once for many.
+_WRITE_AFTER_STEPS, _SHARED_STEPS = STEPS_PER_S, STEPS_PER_S // 4
 _RETRY_S = 0.25
-_BATCH_BYTES = 512 * 1024
+# A gateway that reads a batch works through it in one go.
+_BATCH_BYTES = 128 * 1024
 
 
-@dataclass
 class _Batch:
-    round: int
-    # The chunks to write: those that are neither stored nor in an earlier batch.
-    new: list[EncodedChunk] = field(default_factory=list)
-    by_drawer: dict[OnStored, list[EncodedChunk]] = field(default_factory=dict)
-    size: int = 0
-    # Set once a write of the batch has begun. It then takes no more chunks.
-    sealed: bool = False
+    __slots__ = ("by_drawer", "is_due", "new", "round", "size")
+
+    def __init__(self, round_number: int) -> None:
+        self.round = round_number
+        # The chunks to write: those that are neither stored nor in an earlier batch.
+        self.new: list[EncodedChunk] = []
+        self.by_drawer: defaultdict[OnStored, list[EncodedChunk]] = defaultdict(list)
+        self.size = 0
+        self.is_due = False
 
 
 class InkWriter:
-    def __init__(self, game_id: str, store: Store, on_written: OnWritten, tasks: Tasks) -> None:
-        self._game_id, self._store, self._on_written, self._tasks = game_id, store, on_written, tasks
+    def __init__(
+        self,
+        game_id: str,
+        store: Store,
+        on_written: Callable[[int, InkRelay], None],
+        scheduler: Scheduler,
+        tasks: Tasks,
+    ) -> None:
+        """`on_written` gets each stored batch's round, and the batch."""
+        self._game_id, self._store, self._on_written = game_id, store, on_written
+        self._scheduler, self._tasks = scheduler, tasks
         self._waiting: list[_Batch] = []
+        # The last of those, until its write begins.
+        self._filling: _Batch | None = None
         self._waiting_bytes = 0
         self._writing: asyncio.Task[None] | None = None
-        self._flush_requested = asyncio.Event()
         self._last_round = self._last_position = 0
 
     @property
     def is_busy(self) -> bool:
-        return self._writing is not None and not self._writing.done()
+        return bool(self._waiting)
 
-    def add(self, round_number: int, chunks: Sequence[EncodedChunk], ink: RoundInk, on_stored: OnStored) -> None:
-        """Queues chunks for the next batch.
+    def add(self, round_number: int, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> list[EncodedChunk]:
+        """Has `on_stored` called for the chunks once the next batch is stored.
 
-        A repeated chunk is acknowledged with its batch but not written again, because a canvas's limits count each key
-        once.
+        Returns the list of what that batch writes. The caller adds the chunks that are not repeats, because a canvas's
+        limits count each key once.
         """
         size = 0
         for chunk in chunks:
             size += len(chunk.encoded)
         if self._waiting_bytes + size > limits.UNSTORED_INK_BYTES_PER_GAME:
             raise Refusal("UNAVAILABLE", "Ink is coming faster than it can be stored. Send it again.")
-        batch = self._waiting[-1] if self._waiting else None
-        if batch is None or batch.sealed or batch.round != round_number or batch.size + size > _BATCH_BYTES:
-            self._waiting.append(batch := _Batch(round_number))
-        if not self.is_busy:
-            self._flush_requested.clear()
-            self._writing = self._tasks.spawn(self._write())
-        for chunk in chunks:
-            if chunk not in ink.stored and ink.queued.add(chunk):
-                batch.new.append(chunk)
-        batch.by_drawer.setdefault(on_stored, []).extend(chunks)
+        batch = self._filling
+        if batch is None or batch.round != round_number or batch.size + size > _BATCH_BYTES:
+            batch = self._begin_batch(round_number)
+        batch.by_drawer[on_stored] += chunks
         batch.size += size
         self._waiting_bytes += size
+        return batch.new
 
     def drop(self, canvas_ids: Set[int]) -> None:
         for batch in self._waiting:
             batch.new = [chunk for chunk in batch.new if chunk.canvas_id not in canvas_ids]
 
     def flush_soon(self) -> None:
-        self._flush_requested.set()
+        if self._filling is not None:
+            self._make_due(self._filling)
 
     async def flush(self) -> None:
         """Stores what is waiting, if that can be done within a few seconds."""
@@ -87,25 +93,38 @@ class InkWriter:
         if self._writing is not None:
             await asyncio.wait([self._writing], timeout=3)
 
+    def _begin_batch(self, round_number: int) -> _Batch:
+        self.flush_soon()
+        self._waiting.append(batch := _Batch(round_number))
+        self._filling = batch
+        step = (self._scheduler.current_step() + _WRITE_AFTER_STEPS) // _SHARED_STEPS * _SHARED_STEPS
+        self._scheduler.call_at(step, partial(self._make_due, batch))
+        return batch
+
+    def _make_due(self, batch: _Batch) -> None:
+        if not batch.is_due:
+            batch.is_due = True
+            self._writing = self._writing or self._tasks.spawn(self._write())
+
     async def _write(self) -> None:
-        while self._waiting:
-            if len(self._waiting) == 1:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_WRITE_EVERY_S):
-                        await self._flush_requested.wait()
-            try:
-                await self._write_batch(self._waiting[0])
-            except Refusal:
-                await asyncio.sleep(_RETRY_S)
+        try:
+            while self._waiting and self._waiting[0].is_due:
+                try:
+                    await self._write_batch(self._waiting[0])
+                except Refusal:
+                    await asyncio.sleep(_RETRY_S)
+        finally:
+            self._writing = None
 
     async def _write_batch(self, batch: _Batch) -> None:
-        batch.sealed = True
-        if chunks := batch.new:
-            stored = InkBatch.FromString(encoded_batch(chunks, batch.round, now_ms()))
-            position = await self._store.ink.append(self._game_id, stored)
+        if batch is self._filling:
+            self._filling = None
+        if batch.new:
+            encoded = encoded_batch(batch.new, batch.round, now_ms())
+            position = await self._store.ink.append_encoded(self._game_id, batch.round, encoded)
             previous = self._last_position if self._last_round == batch.round else 0
             self._last_round, self._last_position = batch.round, position
-            self._on_written(InkRelay(batch=stored, position=position, previous_position=previous), chunks)
+            self._on_written(batch.round, InkRelay(batch=encoded, position=position, previous_position=previous))
         del self._waiting[0]
         self._waiting_bytes -= batch.size
         for on_stored, own in batch.by_drawer.items():

@@ -1,1 +1,3 @@
-def unmask(mask: bytes, payload: bytes) -> bytes: ...
+from inktable_gateway.kernel.python import frame, read_batch, read_ink, take_frame
+
+__all__ = ["frame", "read_batch", "read_ink", "take_frame"]

@@ -63,6 +63,9 @@ class _Held(Generic[F]):
     used_at: float = 0.0
     player_ids: Set[str] = frozenset()
 
+    def release(self) -> None:
+        self.users, self.used_at = self.users - 1, time.monotonic()
+
 
 class Feeds(Generic[F]):
     def __init__(self, bus: Bus, kind: str, make: Callable[[str], F], reloads: Reloads, tasks: Tasks) -> None:
@@ -76,10 +79,8 @@ class Feeds(Generic[F]):
         held = self._held.get(log_id)
         return None if held is None else held.feed
 
-    def watched(self, log_id: str) -> F | None:
-        """The log's feed if it is open and in use, or else None."""
-        held = self._held.get(log_id)
-        return held.feed if held is not None and held.users and held.opening.done() else None
+    def is_open(self, log_id: str) -> bool:
+        return log_id in self._held and self._held[log_id].opening.done()
 
     def is_in_use(self, log_id: str) -> bool:
         """Whether anyone uses the log's feed, or waits for it to open."""
@@ -104,6 +105,14 @@ class Feeds(Generic[F]):
 
     @asynccontextmanager
     async def use(self, log_id: str) -> AsyncIterator[F]:
+        feed = await self.hold(log_id)
+        try:
+            yield feed
+        finally:
+            self.release(log_id)
+
+    async def hold(self, log_id: str) -> F:
+        """Returns the log's feed, which stays open until it is released."""
         if not is_id(log_id):
             raise Refusal(f"{self._kind.upper()}_NOT_FOUND", f"There is no such {self._kind}.")
         if (held := self._held.get(log_id)) is None:
@@ -114,9 +123,18 @@ class Feeds(Generic[F]):
         try:
             if isinstance(opened := await asyncio.shield(held.opening), Refusal):
                 raise opened
-            yield held.feed
-        finally:
-            held.users, held.used_at = held.users - 1, time.monotonic()
+        except BaseException:
+            held.release()
+            raise
+        return held.feed
+
+    def hold_open(self, log_id: str) -> F:
+        """Does what `hold` does, without waiting, for a feed that `is_open`."""
+        self._held[log_id].users += 1
+        return self._held[log_id].feed
+
+    def release(self, log_id: str) -> None:
+        self._held[log_id].release()
 
     def _resync_now(self) -> None:
         self._is_resync_due = False

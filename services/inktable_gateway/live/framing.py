@@ -1,19 +1,16 @@
-"""The live channel's frequent messages, put together from parts that are encoded once."""
+"""A game's updates, put together from parts that are encoded once."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol import wire
-from inktable.protocol.ink.encoded_chunks import EncodedChunk, parts_of
 from inktable.v1.game_pb2 import View
-from inktable.v1.live_pb2 import FollowResponse, GameUpdate, InkFrame
+from inktable.v1.live_pb2 import FollowResponse, GameUpdate
 from inktable.v1.table_pb2 import ClockReading
-from inktable_gateway.live.send_queue import Outgoing
+from inktable_gateway.connections.outgoing import Outgoing
 
-_GAME, _INK = wire.tag(FollowResponse.GAME_FIELD_NUMBER), wire.tag(FollowResponse.INK_FIELD_NUMBER)
+_GAME, _PUBLIC = wire.tag(FollowResponse.GAME_FIELD_NUMBER), wire.tag(View.PUBLIC_FIELD_NUMBER)
 _VIEW, _EVENTS = wire.tag(GameUpdate.VIEW_FIELD_NUMBER), wire.tag(GameUpdate.EVENTS_FIELD_NUMBER)
-_PUBLIC, _CHUNKS = wire.tag(View.PUBLIC_FIELD_NUMBER), wire.tag(InkFrame.CHUNKS_FIELD_NUMBER)
 _PRIVATE = wire.tag(View.PRIVATE_FIELD_NUMBER)
 
 
@@ -62,14 +59,3 @@ def _head(tag: bytes, size: int) -> bytes:
 def _seated(seat: int | None, private_size: int) -> bytes:
     """A view's encoded `seat` field, and the head of its `private` field. A spectator's view has neither."""
     return b"" if seat is None else View(seat=seat).SerializeToString() + _head(_PRIVATE, private_size)
-
-
-class InkFrames:
-    def __init__(self, game_id: str) -> None:
-        self._opening = InkFrame(game_id=game_id).SerializeToString()
-
-    def of(self, chunks: Sequence[EncodedChunk]) -> list[Outgoing]:
-        return [
-            Outgoing(_INK + wire.sized(self._opening + wire.repeated(_CHUNKS, [chunk.encoded for chunk in part])))
-            for part in parts_of(chunks)
-        ]

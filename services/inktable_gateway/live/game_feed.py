@@ -11,49 +11,47 @@ from inktable.domain.engine.table import is_over
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, PublicTable
-from inktable.protocol.ink.encoded_chunks import EncodedChunk, encode_chunks
+from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import GameUpdate, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
-from inktable_gateway.ink.pacer import InkPacer
+from inktable_gateway.connections.connection import Connection
+from inktable_gateway.connections.outgoing import Outgoing, outgoing
+from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.ink.relayer import InkRelayer
 from inktable_gateway.live.feeds import Feed
-from inktable_gateway.live.framing import InkFrames, Updates
+from inktable_gateway.live.framing import Updates
 from inktable_gateway.live.permissions import TablePermissions
 from inktable_gateway.live.reloads import Reloads
-from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
-from inktable_gateway.live.spectators import SpectatorFanout
 
 _RETRY_S = 0.5
 
 
-@dataclass(eq=False)
+@dataclass(slots=True)
 class _Viewer:
     player_id: str
-    send_queue: SendQueue | SpectatorFanout
     canvases: frozenset[int] = frozenset()
 
 
 class GameFeed(Feed):
-    def __init__(self, game_id: str, backend: Backend, pacer: InkPacer, reloads: Reloads, tasks: Tasks) -> None:
+    def __init__(self, game_id: str, backend: Backend, scheduler: Scheduler, reloads: Reloads, tasks: Tasks) -> None:
         super().__init__()
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
         self._latest, self._encoded_table = GameChanged(), b""
         self.permissions = TablePermissions(Table())
-        self._frames = InkFrames(game_id)
-        self.opened_at = self._ticked_at = time.monotonic()
+        self.opened_at = time.monotonic()
+        # When the viewers last got the clock, in a tick or an update.
+        self.ticked_at = self.opened_at
         # When the game last changed, and when it last had new ink.
         self.changed_at = self.inked_at = -math.inf
         self._players: list[Player] = []
-        self._spectators = SpectatorFanout(tasks)
-        # One viewer for each player's connection, and one for all the spectators if there are any.
-        self._viewers: dict[SendQueue | SpectatorFanout, _Viewer] = {}
+        self._viewers: dict[Connection, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
-        self.ink = InkRelayer(
-            game_id, backend.store, pacer, self._show_ink, lambda: reloads.request(self.reload), tasks
+        self.relayer = InkRelayer(
+            game_id, backend.store, self._show_ink, lambda: reloads.request(self.reload), scheduler, tasks
         )
 
     @property
@@ -65,13 +63,14 @@ class GameFeed(Feed):
         return self._latest.version
 
     async def load(self) -> None:
+        self.relayer.peers.announce()
         await self.refresh()
         self._players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
         if self.table.canvases:
             await self.reload()
 
     async def reload(self) -> None:
-        await self.ink.read_store()
+        await self.relayer.read_store()
 
     async def refresh(self) -> None:
         self._adopt(await self._backend.latest_change(self._game_id))
@@ -97,23 +96,20 @@ class GameFeed(Feed):
                 await asyncio.sleep(_RETRY_S)
 
     def is_busy(self) -> bool:
-        return self.ink.is_busy
+        return self.relayer.writer.is_busy
 
-    def add(self, player_id: str, send_queue: SendQueue) -> None:
-        self.ink.relay_now()
+    def add(self, player_id: str, connection: Connection) -> None:
+        self.relayer.relay_now()
+        connection.is_spectator = not self.permissions.was_seated(player_id)
+        # If not all connections can be served, it is better that the newest games lag than that all do.
+        connection.rank = self.opened_at
         first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
-        send_queue.put(first.for_seat(self.permissions.seat_of(player_id)))
-        self._send_newly_visible_ink(viewer := _Viewer(player_id, send_queue))
-        if not self.permissions.was_seated(player_id):
-            self._spectators.add(send_queue)
-            viewer = _Viewer("", self._spectators, viewer.canvases)
-        self._viewers[viewer.send_queue] = viewer
+        connection.put(first.for_seat(self.permissions.seat_of(player_id)))
+        self._viewers[connection] = viewer = _Viewer(player_id)
+        self._send_newly_visible_ink(connection, viewer)
 
-    def remove(self, send_queue: SendQueue) -> None:
-        self._viewers.pop(send_queue, None)
-        self._spectators.remove(send_queue)
-        if not self._spectators:
-            self._viewers.pop(self._spectators, None)
+    def remove(self, connection: Connection) -> None:
+        del self._viewers[connection]
 
     def rename(self, player: Player) -> None:
         """Updates a seated player's name.
@@ -126,23 +122,19 @@ class GameFeed(Feed):
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
         if own and not player.name:
-            self.ink.drop(own)
+            self.relayer.drop(own)
 
-    def tick(self, unless_since: float) -> None:
-        """Sends the viewers a tick, unless they have had a tick or an update since `unless_since`.
-
-        An update carries the clock too. Ticks are made from this gateway's own copy of the clock.
-        """
-        if self._ticked_at < unless_since and self._viewers and not is_over(self.table):
-            self._ticked_at = time.monotonic()
+    def tick(self) -> None:
+        """Sends the viewers the clock, from this gateway's own copy of it."""
+        self.ticked_at = time.monotonic()
+        if self._viewers and not is_over(self.table):
             tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
-            for send_queue in self._viewers:
-                send_queue.put(tick)
+            for connection in self._viewers:
+                connection.put(tick)
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":
-            relay = InkRelay.FromString(data)
-            self.ink.receive(relay, encode_chunks(relay.batch.chunks))
+            self.relayer.receive(InkRelay.FromString(data))
         elif topic == "changed":
             self.changed_at = time.monotonic()
             self._adopt(GameChanged.FromString(data))
@@ -152,20 +144,20 @@ class GameFeed(Feed):
     def _adopt(self, changed: GameChanged) -> None:
         if changed.version <= self._latest.version:
             return
-        self.ink.relay_now()
+        self.relayer.relay_now()
         self._latest, encoded_table = changed, PublicTable.FromString(changed.public).table
         if table_changed := encoded_table != self._encoded_table:
             self._encoded_table, table = encoded_table, Table.FromString(encoded_table)
             self.permissions = TablePermissions(table)
-            self.ink.follow(table)
+            self.relayer.follow(table)
             self.on_players({seat.player_id for seat in table.seats})
         updates = self._updates(GameUpdate(after_version=changed.after_version))
-        self._ticked_at = time.monotonic()
+        self.ticked_at = time.monotonic()
         del changed.events[:]  # Viewers who join later get the state without these events.
-        for viewer in self._viewers.values():
-            viewer.send_queue.put(updates.for_seat(self.permissions.seat_of(viewer.player_id)))
+        for connection, viewer in self._viewers.items():
+            connection.put(updates.for_seat(self.permissions.seat_of(viewer.player_id)))
             if table_changed:
-                self._send_newly_visible_ink(viewer)
+                self._send_newly_visible_ink(connection, viewer)
 
     def _updates(self, opening: GameUpdate) -> Updates:
         return Updates(self._game_id, self._latest, self._read_clock(), opening)
@@ -173,23 +165,18 @@ class GameFeed(Feed):
     def _read_clock(self) -> ClockReading:
         return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
 
-    def _send_newly_visible_ink(self, viewer: _Viewer) -> None:
+    def _send_newly_visible_ink(self, connection: Connection, viewer: _Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""
-        before, viewer.canvases = (
-            viewer.canvases,
-            self.permissions.visible_to(self.permissions.seat_of(viewer.player_id)),
-        )
-        if newly_visible := viewer.canvases - before:
-            for frame in self._frames.of(self.ink.on(newly_visible)):
-                viewer.send_queue.put(frame)
+        visible = self.permissions.visible_to(self.permissions.seat_of(viewer.player_id))
+        if newly_visible := visible - viewer.canvases:
+            connection.put_backlog(self.relayer.ink.frames_on(newly_visible))
+        viewer.canvases = visible
 
     def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:
         self.inked_at = time.monotonic()
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
-        for viewer in self._viewers.values():
+        for connection, viewer in self._viewers.items():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
-                frames = by_canvases[canvases] = self._frames.of(
-                    [each for each in chunks if each.canvas_id in canvases]
-                )
+                frames = by_canvases[canvases] = self.relayer.ink.frames_of(chunks, canvases)
             for frame in frames:
-                viewer.send_queue.put(frame)
+                connection.put(frame)

@@ -1,8 +1,6 @@
-"""The calls that draw and read ink. They enforce who holds each pen, and who may see each canvas."""
+"""The unary calls that draw and read ink."""
 
 import asyncio
-import math
-from collections.abc import Sequence
 from contextlib import aclosing
 
 from inktable.domain.engine.table import seat_of, visible_canvases
@@ -10,14 +8,12 @@ from inktable.infra.rpc.paging import number_in
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range
 from inktable.protocol.ink.chunks import in_order
-from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
+from inktable.protocol.ink.encoded_chunks import check_and_encode
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.ink_pb2 import InkChunk, ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from inktable.v1.player_pb2 import Actor
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
-from inktable_gateway.ink.pacer import InkPacer
-from inktable_gateway.ink.writer import OnStored
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 
@@ -25,28 +21,10 @@ _STORE_WAIT_S = 5.0
 
 
 class InkCalls:
-    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas, pacer: InkPacer) -> None:
+    def __init__(self, backend: Backend, feeds: Feeds[GameFeed], quotas: Quotas) -> None:
         self._backend = backend
         self._feeds = feeds
         self._quotas = quotas
-        self._pacer = pacer
-
-    async def draw(self, caller: Actor, request: SendInkRequest, on_stored: OnStored) -> None:
-        """Takes ink from the live channel.
-
-        Unlike `send_ink`, it does not refresh the feed after a refusal: the drawer's view came from the same feed, and
-        so is never ahead of it.
-        """
-        if not self._pacer.try_take(count := len(request.chunks) or 1):
-            feed = self._feeds.get(request.game_id)
-            await self._pacer.take(count, math.inf if feed is None else feed.opened_at)
-        chunks, player_id = check_and_encode(request.chunks), caller.player_id
-        self._quotas.spend_ink(player_id, chunks)
-        if (feed := self._feeds.watched(request.game_id)) is not None:
-            _take(feed, player_id, chunks, on_stored)
-            return
-        async with self._feeds.use(request.game_id) as feed:
-            _take(feed, player_id, chunks, on_stored)
 
     async def send_ink(self, caller: Actor, request: SendInkRequest) -> SendInkResponse:
         chunks = check_and_encode(request.chunks)
@@ -54,12 +32,12 @@ class InkCalls:
         stored = asyncio.Event()
         async with self._feeds.use(request.game_id) as feed:
             try:
-                _take(feed, caller.player_id, chunks, lambda _: stored.set())
+                feed.relayer.take(caller.player_id, chunks, lambda _: stored.set())
             except Refusal:
                 await self._backend.snapshot_for(caller, request.game_id)
                 await feed.refresh()
-                _take(feed, caller.player_id, chunks, lambda _: stored.set())
-            feed.ink.writer.flush_soon()
+                feed.relayer.take(caller.player_id, chunks, lambda _: stored.set())
+            feed.relayer.writer.flush_soon()
         try:
             await asyncio.wait_for(stored.wait(), _STORE_WAIT_S)
         except TimeoutError:
@@ -90,19 +68,3 @@ class InkCalls:
         return ListInkResponse(
             chunks=in_order(chunks), next_page_token=str(after) if more else "", resume_token=str(after)
         )
-
-
-def _take(feed: GameFeed, player_id: str, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
-    """Checks the player's pen, and hands the chunks to the game's relayer.
-
-    A repeat of stored chunks is acknowledged even if their canvas has since closed.
-    """
-    try:
-        for chunk in chunks:
-            feed.permissions.check_pen(player_id, chunk.canvas_id)
-        feed.ink.take(feed.permissions.round, chunks, on_stored)
-    except Refusal:
-        own = {canvas.id for canvas in feed.table.canvases if canvas.pen_seat == feed.permissions.seat_of(player_id)}
-        if not all(chunk.canvas_id in own and feed.ink.is_stored(chunk) for chunk in chunks):
-            raise
-        on_stored(chunks)

@@ -1,16 +1,15 @@
-"""Caches what a table lets each player do and see. Every move and stroke asks, and the table seldom changes."""
+"""Caches what a table lets each player see. Every change asks, and the table seldom changes."""
 
-from inktable.domain.engine.table import check_pen, visible_canvases
+from inktable.domain.engine.table import visible_canvases
 from inktable.v1.table_pb2 import Table
 
 
 class TablePermissions:
     def __init__(self, table: Table) -> None:
-        self.table, self.round = table, table.round
+        self.table = table
         self._seats = {seat.player_id: None if seat.removed else number for number, seat in enumerate(table.seats[:])}
         self._visible: dict[int | None, frozenset[int]] = {}
         self._is_all_visible = not any(canvas.side_only for canvas in table.canvases[:])
-        self._pens: set[tuple[str, int]] = set()
 
     def seat_of(self, player_id: str) -> int | None:
         return self._seats.get(player_id)
@@ -25,8 +24,3 @@ class TablePermissions:
         if seat not in self._visible:
             self._visible[seat] = visible_canvases(self.table, seat)
         return self._visible[seat]
-
-    def check_pen(self, player_id: str, canvas_id: int) -> None:
-        if (player_id, canvas_id) not in self._pens:
-            check_pen(self.table, self.seat_of(player_id), canvas_id)
-            self._pens.add((player_id, canvas_id))

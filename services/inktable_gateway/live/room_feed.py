@@ -14,26 +14,35 @@ from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_gateway.backend import Backend
+from inktable_gateway.connections.connection import Connection
+from inktable_gateway.connections.outgoing import Outgoing, outgoing
+from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 from inktable_gateway.live.feeds import Feed
-from inktable_gateway.live.send_queue import Outgoing, SendQueue, outgoing
 
 # A member who reconnects is let in from this gateway's copy of the room, if a change, a read or the timer's
 # announcement confirmed the copy within this time. The timer announces even a quiet room's version every 5 s.
 _TRUSTED_S = 7.0
+# Each change sends the whole room to everyone in it. While only spectators come and go, changes are therefore merged,
+# so as to send about this much a second. A small room never waits, and the largest waits for a few seconds.
+_SPECTATOR_CHANGE_BYTES_PER_S = 1024 * 1024
 
 
 @dataclass(eq=False)
 class Listener:
     caller: Actor
-    send_queue: SendQueue
+    connection: Connection
     on_room: Callable[[Room], None]
 
 
 class RoomFeed(Feed):
-    def __init__(self, room_id: str, backend: Backend, tasks: Tasks) -> None:
+    def __init__(self, room_id: str, backend: Backend, scheduler: Scheduler, tasks: Tasks) -> None:
         super().__init__()
-        self._room_id, self._backend, self._tasks = room_id, backend, tasks
+        self._room_id, self._backend, self._scheduler, self._tasks = room_id, backend, scheduler, tasks
         self._room = Room()
+        # The room as a message, made when it is first needed.
+        self._message: Outgoing | None = None
+        # The step until which changes of spectators are merged, and whether one waits for it.
+        self._merging_until, self._is_change_waiting = 0, False
         self._members: set[str] = set()
         # The latest chat messages by id, each with its author's id.
         self._chat: dict[int, tuple[str, Outgoing]] = {}
@@ -73,15 +82,16 @@ class RoomFeed(Feed):
             return
         self._adopt(room := await self._backend.room_for(caller, self._room_id))
         if room.version == self._room.version:
-            self._room = room  # A member's name can change without a new version of the room.
+            self._room, self._message = room, None  # A member's name can change without a new version of the room.
         if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
             await self.load()
 
     def add(self, listener: Listener) -> None:
         self._listeners.add(listener)
-        self._show([listener], ())
+        self._dismiss([listener], ())
+        self._show([listener])
         for message_id in sorted(self._chat):
-            listener.send_queue.put(self._chat[message_id][1])
+            listener.connection.put(self._chat[message_id][1])
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
@@ -90,6 +100,7 @@ class RoomFeed(Feed):
         """Updates a member's name. An empty name means that the player is being erased, so their chat is dropped."""
         if player.id in self._members:
             next(member for member in self._room.members if member.player_id == player.id).name = player.name
+            self._message = None
         if player.name:
             self._erased.discard(player.id)
         else:
@@ -117,32 +128,54 @@ class RoomFeed(Feed):
             if len(self._chat) > limits.CHAT_KEPT_PER_ROOM:
                 del self._chat[min(self._chat)]
             for listener in self._listeners:
-                listener.send_queue.put(said)
+                listener.connection.put(said)
 
     def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:
         if room.version >= self._room.version:
             self._confirmed_at = time.monotonic()
         if room.version > self._room.version:
-            self._room, self._members = room, {member.player_id for member in room.members}
+            before, self._room, self._message = self._room, room, None
+            self._members = {member.player_id for member in room.members}
             self._note_players()
-            self._show(self._listeners, removed)
+            self._dismiss(self._listeners, removed)
+            is_merging = self._scheduler.current_step() < self._merging_until
+            if not is_merging or _without_spectators(room) != _without_spectators(before):
+                self._show_to_all()
+            elif not self._is_change_waiting:
+                self._is_change_waiting = True
+                self._scheduler.call_at(self._merging_until, self._show_waiting_change)
 
     def _note_players(self) -> None:
         """An erased player may chat again once they have a new name, even if they get it outside the room."""
         self.on_players(self._members | self._erased)
 
-    def _show(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
-        shown = outgoing(room=self._room)
+    def _dismiss(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
+        """Closes the connections of those who may no longer follow the room."""
         for listener in listeners:
             if listener.caller.player_id in removed:
-                listener.send_queue.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
+                listener.connection.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
             elif listener.caller.player_id not in self._members:
-                listener.send_queue.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
+                listener.connection.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))
             elif self._room.status == ROOM_STATUS_CLOSED:
-                listener.send_queue.close(Refusal("ROOM_CLOSED", "The room has closed."))
-            else:
-                listener.send_queue.put(shown)
+                listener.connection.close(Refusal("ROOM_CLOSED", "The room has closed."))
+
+    def _show_waiting_change(self) -> None:
+        if self._is_change_waiting:
+            self._show_to_all()
+
+    def _show_to_all(self) -> None:
+        sent_bytes = self._show(self._listeners)
+        self._is_change_waiting = False
+        self._merging_until = self._scheduler.current_step() + sent_bytes * STEPS_PER_S // _SPECTATOR_CHANGE_BYTES_PER_S
+
+    def _show(self, listeners: Collection[Listener]) -> int:
+        """Sends the room, and returns how many bytes that takes."""
+        message = self._message = self._message or outgoing(room=self._room)
+        for listener in listeners:
+            if not listener.connection.is_closed:
+                listener.connection.put(message)
                 listener.on_room(self._room)
+        return message.size * len(listeners)
 
     async def _refresh(self) -> None:
         for listener in list(self._listeners):
@@ -152,4 +185,12 @@ class RoomFeed(Feed):
             except Refusal as refusal:
                 if refusal.is_retryable:
                     raise
-                listener.send_queue.close(refusal)
+                listener.connection.close(refusal)
+
+
+def _without_spectators(room: Room) -> Room:
+    (rest := Room()).CopyFrom(room)
+    rest.ClearField("version")
+    rest.ClearField("members")
+    rest.members.extend(member for member in room.members if not member.spectator)
+    return rest

@@ -1,52 +1,46 @@
-"""One live connection, whichever transport carries it."""
+"""What one live connection may send and see, whichever transport carries it.
+
+A session has a task only while it waits for something: its `hello`, a feed to open, or a chat message to be stored.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Any
 
 from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.tokens import Claims
 from inktable.infra.runtime.tasks import Tasks
-from inktable.protocol import limits, wire
-from inktable.protocol.ink.chunks import Keyed
+from inktable.protocol import limits
+from inktable.protocol.codecs import decode_binary, decode_json
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
-from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello, InkRefused, InkStored, Welcome
+from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, Welcome
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.meters import rate_limited
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
+from inktable_gateway.connections.connection import HEARD_WITHIN_S, Connection
+from inktable_gateway.connections.outgoing import outgoing
+from inktable_gateway.kernel import read_ink
+from inktable_gateway.live.answers import InkReceipts, ink_refused, move_answer
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
-from inktable_gateway.live.ink_calls import InkCalls
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
-from inktable_gateway.live.send_queue import Outgoing, Sender, SendQueue, outgoing
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
-# A client that has been silent for longer than this is not reported as present.
-HEARD_WITHIN_S = 2.5
-_ANSWER, _PLAY = wire.tag(FollowResponse.ANSWER_FIELD_NUMBER), wire.tag(Answer.PLAY_FIELD_NUMBER)
-
-
-class Link(Sender, Protocol):
-    async def receive(self) -> FollowRequest:
-        """Returns the next message.
-
-        Raises a `Refusal` for one that cannot be read, and `ConnectionError` once the client is gone.
-        """
-
-    def is_alive(self) -> bool:
-        """Whether the client has lately shown that it is there."""
+_NOBODY = Claims(Actor(), 0, False)
 
 
 @dataclass(frozen=True)
@@ -58,32 +52,29 @@ class Gateway:
     handlers: Handlers
     # Calls back exactly once, maybe at once, with the encoded `PlayResponse` or the refusal. Never raises.
     play: Callable[[Claims, PlayRequest, Callable[[bytes | Refusal], None]], None]
-    ink: InkCalls
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
     presence: PresenceReporter
     quotas: Quotas
+    tasks: Tasks
 
 
 class Session:
-    def __init__(self, gateway: Gateway, link: Link, pen_epoch: int) -> None:
-        self._tasks = Tasks()
-        self.send_queue = SendQueue(link, self._tasks)
-        self._gateway, self._link, self._pen_epoch = gateway, link, pen_epoch
-        self._token, self._caller = "", Actor()
-        self._room_id = ""
+    def __init__(self, gateway: Gateway, connection: Connection, on_gone: Callable[["Session"], None]) -> None:
+        self.connection = connection
+        connection.receiver = self
+        self._gateway, self._on_gone = gateway, on_gone
+        self._token, self._claims, self._player_id, self._room_id = "", _NOBODY, "", ""
+        self._first_request: asyncio.Future[FollowRequest] | None = None
+        # The room's game, its feed once that is open, and the task that opens it.
         self._game_id = ""
-        self._viewing: asyncio.Task[None] | None = None
-        self._receipt = _InkReceipt(self.send_queue, "")
-        self._requests = Tasks()
-        self._claims, self._unanswered_moves = Claims(self._caller, 0, False), 0
-
-    async def run(self) -> Refusal | None:
-        """Returns why the server closed the connection, or None if the client did."""
-        async with self._tasks, self._requests:
-            self._tasks.spawn(self._closing_on_failure(self._serve))
-            await self.send_queue.until_done()
-        return self.send_queue.refusal
+        self._game: GameFeed | None = None
+        self._opening_game: asyncio.Task[None] | None = None
+        self._receipts = InkReceipts(connection, "")
+        self._unanswered = 0
+        self._running: list[asyncio.Task[None]] = []
+        # What the session holds until it closes.
+        self._held = ExitStack()
 
     @property
     def has_said_hello(self) -> bool:
@@ -94,156 +85,195 @@ class Session:
         """
         return bool(self._token)
 
+    def start(self, admission: Callable[[], Coroutine[Any, Any, int]]) -> None:
+        """`admission` returns the connection's pen epoch once the gateway can serve it, or refuses."""
+        self._first_request = asyncio.get_running_loop().create_future()
+        self._run(partial(self._open, admission, self._first_request))
+
     def check_token(self, player_id: str) -> None:
         """Closes the connection if it is this player's, and its token no longer works."""
-        if player_id == self._caller.player_id:
+        if player_id == self._player_id:
             try:
                 self._gateway.access.verify(self._token)
             except Refusal as refusal:
-                self.send_queue.close(refusal)
+                self.connection.close(refusal)
 
     def report_presence(self) -> None:
-        if self._room_id and self._link.is_alive():
-            self._gateway.presence.saw_connection(self._room_id, self._caller.player_id)
+        if self._room_id and self.connection.silent_s() < HEARD_WITHIN_S:
+            self._gateway.presence.saw_connection(self._room_id, self._player_id)
 
-    async def _closing_on_failure(self, work: Callable[[], Awaitable[None]]) -> None:
+    def on_message(self, data: bytes, is_binary: bool) -> None:
+        if is_binary and self._room_id and (ink := read_ink(data)) is not None:
+            self._draw(*ink)
+            return
         try:
-            await work()
-        except ConnectionError:
-            self.send_queue.close(None)
-        except Exception as error:
-            self.send_queue.close(as_refusal(error))
+            request = (decode_binary if is_binary else decode_json)(FollowRequest, data)
+        except Refusal as refusal:
+            if not self._room_id:
+                raise
+            self._refuse("", refusal)
+            return
+        if self._first_request is None:
+            self._handle(request)
+        else:
+            self.connection.pause()
+            if not self._first_request.done():
+                self._first_request.set_result(request)
 
-    async def _serve(self) -> None:
-        with self._gateway.quotas.new_socket():
-            hello = await self._hello()
-        claims = self._gateway.access.verify(hello.token)
-        self._token, self._caller, self._claims = hello.token, claims.actor, claims
-        with self._gateway.quotas.socket(claims):
-            await self._follow(hello)
+    def on_closed(self) -> None:
+        self._room_id = ""
+        for task in self._running:
+            task.cancel()
+        self._leave_game()
+        self._held.close()
 
-    async def _follow(self, hello: Hello) -> None:
-        async with self._gateway.rooms.use(hello.room_id) as feed:
-            await feed.admit(self._caller, hello.room_version)
-            self._room_id = hello.room_id
-            self.send_queue.put(outgoing(welcome=Welcome(player_id=self._caller.player_id, pen_epoch=self._pen_epoch)))
-            self.report_presence()
-            self._gateway.presence.report_soon()
-            listener = Listener(self._caller, self.send_queue, self._on_room)
+    def on_gone(self) -> None:
+        self._on_gone(self)
+
+    def _run(self, work: Callable[[], Coroutine[Any, Any, None]]) -> asyncio.Task[None]:
+        """Starts a task that ends with the connection, and closes the connection if it fails."""
+
+        async def run() -> None:
             try:
-                feed.add(listener)
-                while not self.send_queue.closed.is_set():
-                    await self._handle_next()
-            finally:
-                feed.remove(listener)
+                await work()
+            except Exception as error:
+                self.connection.close(as_refusal(error))
 
-    async def _hello(self) -> Hello:
-        try:
-            first = await asyncio.wait_for(self._link.receive(), limits.HELLO_WAIT_S)
-        except TimeoutError:
-            # A stalled network or a busy server can be the cause, so the reason is one after which clients reconnect.
-            raise Refusal("TOO_SLOW", f"Send `hello` within {limits.HELLO_WAIT_S:g} seconds. Connect again.") from None
-        if not first.HasField("hello"):
-            raise Refusal("UNAUTHENTICATED", "Send `hello` first.")
-        return first.hello
+        self._running.append(task := self._gateway.tasks.spawn(run()))
+        task.add_done_callback(self._running.remove)
+        return task
+
+    async def _open(
+        self, admission: Callable[[], Coroutine[Any, Any, int]], first_request: asyncio.Future[FollowRequest]
+    ) -> None:
+        gateway, pen_epoch = self._gateway, await admission()
+        with gateway.quotas.new_socket():
+            hello = await _hello(first_request)
+        claims = gateway.access.verify(hello.token)
+        self._token, self._claims, self._player_id = hello.token, claims, claims.actor.player_id
+        self._held.enter_context(gateway.quotas.socket(claims))
+        feed = await gateway.rooms.hold(hello.room_id)
+        self._held.callback(gateway.rooms.release, hello.room_id)
+        await feed.admit(claims.actor, hello.room_version)
+        self._room_id, self._first_request = hello.room_id, None
+        self.connection.put(outgoing(welcome=Welcome(player_id=self._player_id, pen_epoch=pen_epoch)))
+        self.report_presence()
+        gateway.presence.report_soon()
+        self._held.callback(feed.remove, listener := Listener(claims.actor, self.connection, self._on_room))
+        feed.add(listener)
+        self.connection.resume()
 
     def _on_room(self, room: Room) -> None:
+        games = self._gateway.games
         if room.game_id != self._game_id:
+            self._leave_game()
             self._game_id = room.game_id
-            if self._viewing is not None:
-                self._viewing.cancel()
-            if room.game_id:
-                self._viewing = self._tasks.spawn(self._closing_on_failure(partial(self._view_or_report, room)))
+            if games.is_open(room.game_id):
+                self._view(games.hold_open(room.game_id))
+            elif room.game_id:
+                self._opening_game = self._run(partial(self._open_game, room))
         # A finished game sends no more notifications, so only its room can reveal that its last change was lost.
-        feed = self._gateway.games.get(room.game_id)
+        feed = games.get(room.game_id)
         if feed is not None and room.status != ROOM_STATUS_PLAYING and not is_over(feed.table):
             feed.refresh_soon()
 
-    async def _view_or_report(self, room: Room) -> None:
+    async def _open_game(self, room: Room) -> None:
         """Views the room's game. If its log is gone, the room is told, and cancels this by forgetting the game."""
         try:
-            await self._view(room.game_id)
+            self._view(await self._gateway.games.hold(room.game_id))
         except Refusal as refusal:
             if refusal.reason not in MISSING_GAME or room.status == ROOM_STATUS_CLOSED:
                 raise
             await self._gateway.backend.report_lost_game(room)
             await asyncio.sleep(_FORGETTING_S)
-            await self._view(room.game_id)
+            self._view(await self._gateway.games.hold(room.game_id))
 
-    async def _view(self, game_id: str) -> None:
-        async with self._gateway.games.use(game_id) as feed:
-            feed.add(self._caller.player_id, self.send_queue)
-            try:
-                await self.send_queue.closed.wait()
-            finally:
-                feed.remove(self.send_queue)
+    def _view(self, feed: GameFeed) -> None:
+        self._game, self._opening_game = feed, None
+        feed.add(self._player_id, self.connection)
 
-    async def _handle_next(self) -> None:
-        try:
-            request = await self._link.receive()
-        except Refusal as refusal:
-            self._refuse("", refusal)
-            return
+    def _leave_game(self) -> None:
+        if self._opening_game is not None:
+            self._opening_game.cancel()
+        if self._game is not None:
+            self._game.remove(self.connection)
+            self._gateway.games.release(self._game_id)
+        self._game = self._opening_game = None
+
+    def _handle(self, request: FollowRequest) -> None:
         match kind := request.WhichOneof("kind"):
-            case "ink":
-                await self._draw(request.ink)
-            case "play" | "chat" if (
-                len(self._requests) + self._unanswered_moves >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION
-            ):
+            case "play" | "chat" if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
             case "play":
-                self._unanswered_moves += 1
-                self._gateway.play(self._claims, request.play, partial(self._answer_move, request.play.request_id))
+                self._unanswered += 1
+                self._gateway.play(self._claims, move := request.play, partial(self._answer_move, move.request_id))
             case "chat":
-                self._requests.spawn(self._answer_chat(request.chat))
+                self._unanswered += 1
+                self._run(partial(self._chat, request.chat))
+            case "ink":
+                self._check_and_draw(request.ink)
             case "heartbeat":
-                pass  # The link has noted that the client is alive.
+                pass  # The connection has noted that the client is alive.
             case _:
                 self._refuse("", invalid("kind", "be play, ink, chat or heartbeat once the channel is open"))
 
     def _answer_move(self, request_id: str, response: bytes | Refusal) -> None:
-        self._unanswered_moves -= 1
+        self._unanswered -= 1
         if isinstance(response, Refusal):
             self._refuse(request_id, response)
         else:
-            answer = Answer(request_id=request_id).SerializeToString() + _PLAY + wire.sized(response)
-            self.send_queue.put(Outgoing(_ANSWER + wire.sized(answer)))
+            self.connection.put(move_answer(request_id, response))
 
-    async def _answer_chat(self, request: SendChatRequest) -> None:
+    async def _chat(self, request: SendChatRequest) -> None:
         try:
-            response = await self._gateway.handlers.call(self._caller, request)
+            response = await self._gateway.handlers.call(self._claims.actor, request)
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
-            self.send_queue.put(outgoing(answer={"request_id": request.request_id, "chat": response}))
+            self.connection.put(outgoing(answer={"request_id": request.request_id, "chat": response}))
+        self._unanswered -= 1
 
     def _refuse(self, request_id: str, refusal: Refusal) -> None:
-        self.send_queue.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
+        self.connection.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
 
-    async def _draw(self, request: SendInkRequest) -> None:
-        if request.game_id != self._receipt.game_id:
-            self._receipt = _InkReceipt(self.send_queue, request.game_id)
+    def _check_and_draw(self, request: SendInkRequest) -> None:
         try:
-            await self._gateway.ink.draw(self._caller, request, self._receipt)
+            chunks = check_and_encode(request.chunks)
         except Refusal as refusal:
-            refused = InkRefused(game_id=request.game_id, error=refusal.to_error())
-            _list_keys(refused, request.chunks)
-            self.send_queue.put(outgoing(ink_refused=refused))
+            self.connection.put(ink_refused(request.game_id, request.chunks, refusal))
+        else:
+            self._draw(request.game_id, chunks)
+
+    def _draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> None:
+        """Unlike `SendInk`, this does not refresh the feed after a refusal: the drawer's view came from that feed."""
+        if game_id != self._receipts.game_id:
+            self._receipts = InkReceipts(self.connection, game_id)
+        try:
+            self._gateway.quotas.spend_ink(self._player_id, chunks)
+            if self._game is not None and game_id == self._game_id:
+                self._game.relayer.take(self._player_id, chunks, self._receipts)
+            else:
+                self.connection.pause()
+                self._run(partial(self._draw_once_open, game_id, chunks))
+        except Refusal as refusal:
+            self.connection.put(ink_refused(game_id, chunks, refusal))
+
+    async def _draw_once_open(self, game_id: str, chunks: Sequence[EncodedChunk]) -> None:
+        try:
+            async with self._gateway.games.use(game_id) as feed:
+                feed.relayer.take(self._player_id, chunks, self._receipts)
+        except Refusal as refusal:
+            self.connection.put(ink_refused(game_id, chunks, refusal))
+        self.connection.resume()
 
 
-@dataclass(eq=False)
-class _InkReceipt:
-    """Acknowledges stored chunks. A connection has one for each game, so that a batch takes one message."""
-
-    send_queue: SendQueue
-    game_id: str
-
-    def __call__(self, chunks: Iterable[Keyed]) -> None:
-        _list_keys(stored := InkStored(game_id=self.game_id), chunks)
-        self.send_queue.put(outgoing(ink_stored=stored))
-
-
-def _list_keys(message: InkStored | InkRefused, chunks: Iterable[Keyed]) -> None:
-    add = message.keys.add
-    for chunk in chunks:
-        add(canvas_id=chunk.canvas_id, pen_epoch=chunk.pen_epoch, sequence=chunk.sequence)
+async def _hello(first_request: asyncio.Future[FollowRequest]) -> Hello:
+    try:
+        async with asyncio.timeout(limits.HELLO_WAIT_S):
+            request = await first_request
+    except TimeoutError:
+        # A stalled network or a busy server can be the cause, so the reason is one after which clients reconnect.
+        raise Refusal("TOO_SLOW", f"Send `hello` within {limits.HELLO_WAIT_S:g} seconds. Connect again.") from None
+    if not request.HasField("hello"):
+        raise Refusal("UNAUTHENTICATED", "Send `hello` first.")
+    return request.hello

@@ -13,7 +13,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
 from inktable_gateway.auth.admission import LEAD_TO_GAMES, SHORT_RETRY_MS, STARTS, overloaded
-from inktable_gateway.ink.pacer import InkPacer
+from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.overload.signals import CoreLoad, Lateness
@@ -30,8 +30,8 @@ _BURST_S, _LONG_RETRY_MS = 3.0, 10_000
 
 
 class Shedding:
-    def __init__(self, lateness: Lateness, games: Feeds[GameFeed], pacer: InkPacer, tasks: Tasks) -> None:
-        self._games, self._pacer = games, pacer
+    def __init__(self, lateness: Lateness, games: Feeds[GameFeed], scheduler: Scheduler, tasks: Tasks) -> None:
+        self._games, self._scheduler = games, scheduler
         self._core, self._lateness, self._starting = CoreLoad(), lateness, StartingGames(games)
         self._warn = RareWarning()
         SHEDDING.set_function(lambda: self._is_shedding)
@@ -53,8 +53,8 @@ class Shedding:
     async def _sample_load(self) -> None:
         since = time.monotonic() - _IN_PLAY_S
         in_play = sum(feed.inked_at > since or feed.changed_at > since for feed in self._games.all())
-        self._core.sample(in_play, self._pacer.stayed_behind())
-        self._pacer.set_busy(self._core.is_busy)
+        self._core.sample(in_play, self._scheduler.stayed_behind())
+        self._scheduler.is_busy = self._core.is_busy
         self._starting.sample()
         if self._is_shedding:
             share, is_behind = round(self._core.share, 2), self._lateness.is_behind

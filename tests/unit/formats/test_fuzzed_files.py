@@ -8,7 +8,6 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from inktable.domain.round_ink import RoundInk
 from inktable.formats.archives.archive import (
     Archive,
     ArchiveError,
@@ -30,7 +29,6 @@ from inktable.formats.wordlists.importing import WordListError, import_words
 from inktable.protocol import limits
 from inktable.protocol.codecs import decode_binary, decode_json, encode_json
 from inktable.protocol.fields import name_key, one_line
-from inktable.protocol.ink.chunks import in_order
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.protocol.ink.encoded_chunks import check_and_encode, encoded_batch
 from inktable.protocol.refusal import Refusal
@@ -73,9 +71,7 @@ def test_ink_is_refused_or_can_be_kept_relayed_and_drawn_within_the_canvas(sent)
     except Refusal as refusal:
         assert refusal.to_error().reason in ("MALFORMED", "INVALID_FIELD")  # noqa: PT017
         return
-    (ink := RoundInk()).add(encoded_chunks)
-    kept = InkBatch.FromString(encoded_batch(ink.on({chunk.canvas_id for chunk in request.chunks}), 1))
-    assert list(kept.chunks) == in_order(request.chunks)
+    assert InkBatch.FromString(encoded_batch(encoded_chunks, 1)).chunks == request.chunks
     assert len(decode_json(SendInkRequest, encode_json(request).encode()).chunks) == len(request.chunks)
     for stroke in strokes_on(1, request.chunks):
         assert len(stroke.x) == len(stroke.y)

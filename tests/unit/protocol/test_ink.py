@@ -4,14 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inktable.domain.round_ink import KeySet, RoundInk
+from inktable.domain.round_ink import KeySet
 from inktable.protocol import limits
 from inktable.protocol.codecs import encode_json
 from inktable.protocol.ink.chunks import in_parts
 from inktable.protocol.ink.drawing import strokes_on
-from inktable.protocol.ink.encoded_chunks import encode_chunks
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
-from tests.support.game import refused
 
 
 def chunks(script, canvas_id=1):
@@ -60,14 +58,9 @@ def test_a_key_set_is_a_set(keys):
         chunk = InkChunk(canvas_id=key[0], pen_epoch=key[1], sequence=key[2])
         assert (chunk in compact, compact.add(chunk)) == (key in plain, key not in plain)
         plain.add(key)
-
-
-def test_a_canvas_full_of_chunks_refuses_new_ones_but_not_repeats_or_other_canvases():
-    ink, full = RoundInk(), encode_chunks(chunks("u" * limits.CHUNKS_PER_CANVAS))
-    ink.add(full)
-    ink.check_room_for([*full[:5], *encode_chunks(chunks("1", canvas_id=2))])
-    with refused("CANVAS_FULL"):
-        ink.check_room_for(encode_chunks([InkChunk(canvas_id=1, pen_epoch=1, undo={})]))
+    for key in keys:
+        assert compact.discard(InkChunk(canvas_id=key[0], pen_epoch=key[1], sequence=key[2])) == (key in plain)
+        plain.discard(key)
 
 
 def test_parts_fit_a_request_even_in_json():

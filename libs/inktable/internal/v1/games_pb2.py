@@ -24,22 +24,21 @@ _sym_db = _symbol_database.Default()
 
 from inktable.v1 import game_pb2 as inktable_dot_v1_dot_game__pb2
 from inktable.v1 import game_log_pb2 as inktable_dot_v1_dot_game__log__pb2
-from inktable.v1 import ink_pb2 as inktable_dot_v1_dot_ink__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/games.proto\x12\x14inktable.internal.v1\x1a\x16inktable/v1/game.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/ink.proto\"\xa5\x01\n\x08Snapshot\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12(\n\x06public\x18\x03 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x04 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12!\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Clock\"\xa3\x01\n\x0bGameChanged\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x0e\n\x06public\x18\x03 \x01(\x0c\x12\x0f\n\x07private\x18\x04 \x03(\x0c\x12!\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Clock\x12(\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x18.inktable.v1.LoggedEvent\"\x1c\n\x0bPublicTable\x12\r\n\x05table\x18\x01 \x01(\x0c\"]\n\x08InkRelay\x12$\n\x05\x62\x61tch\x18\x01 \x01(\x0b\x32\x15.inktable.v1.InkBatch\x12\x10\n\x08position\x18\x02 \x01(\x04\x12\x19\n\x11previous_position\x18\x03 \x01(\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/games.proto\x12\x14inktable.internal.v1\x1a\x16inktable/v1/game.proto\x1a\x1ainktable/v1/game_log.proto\"\xa5\x01\n\x08Snapshot\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12(\n\x06public\x18\x03 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x04 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12!\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Clock\"\xa3\x01\n\x0bGameChanged\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x0e\n\x06public\x18\x03 \x01(\x0c\x12\x0f\n\x07private\x18\x04 \x03(\x0c\x12!\n\x05\x63lock\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Clock\x12(\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x18.inktable.v1.LoggedEvent\"\x1c\n\x0bPublicTable\x12\r\n\x05table\x18\x01 \x01(\x0c\"F\n\x08InkRelay\x12\r\n\x05\x62\x61tch\x18\x01 \x01(\x0c\x12\x10\n\x08position\x18\x02 \x01(\x04\x12\x19\n\x11previous_position\x18\x03 \x01(\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.games_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_SNAPSHOT']._serialized_start=134
-  _globals['_SNAPSHOT']._serialized_end=299
-  _globals['_GAMECHANGED']._serialized_start=302
-  _globals['_GAMECHANGED']._serialized_end=465
-  _globals['_PUBLICTABLE']._serialized_start=467
-  _globals['_PUBLICTABLE']._serialized_end=495
-  _globals['_INKRELAY']._serialized_start=497
-  _globals['_INKRELAY']._serialized_end=590
+  _globals['_SNAPSHOT']._serialized_start=111
+  _globals['_SNAPSHOT']._serialized_end=276
+  _globals['_GAMECHANGED']._serialized_start=279
+  _globals['_GAMECHANGED']._serialized_end=442
+  _globals['_PUBLICTABLE']._serialized_start=444
+  _globals['_PUBLICTABLE']._serialized_end=472
+  _globals['_INKRELAY']._serialized_start=474
+  _globals['_INKRELAY']._serialized_end=544
 # @@protoc_insertion_point(module_scope)

@@ -9,7 +9,6 @@ from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import game_pb2 as _game_pb2
-from inktable.v1 import ink_pb2 as _ink_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -126,27 +125,27 @@ Global___PublicTable: _TypeAlias = PublicTable  # noqa: Y015
 
 @_typing.final
 class InkRelay(_message.Message):
-    """Ink on its way between gateways."""
+    """Ink on its way between gateways. An empty one says that its sender has begun to follow the game."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     BATCH_FIELD_NUMBER: _builtins.int
     POSITION_FIELD_NUMBER: _builtins.int
     PREVIOUS_POSITION_FIELD_NUMBER: _builtins.int
+    batch: _builtins.bytes
+    """An encoded `InkBatch`."""
     position: _builtins.int
     """The batch's position in the ink stream, or 0 if it is not stored yet."""
     previous_position: _builtins.int
     """The position of this round's previous batch from the same gateway, so that a receiver can detect a lost message."""
-    @_builtins.property
-    def batch(self) -> _ink_pb2.InkBatch: ...
     def __init__(
         self,
         *,
-        batch: _ink_pb2.InkBatch | None = ...,
+        batch: _builtins.bytes = ...,
         position: _builtins.int = ...,
         previous_position: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["batch", b"batch", "position", b"position", "previous_position", b"previous_position"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...

@@ -1,5 +1,6 @@
 """Chunks as a gateway holds them: each is checked, read and encoded once, however often it is passed on."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from inktable.protocol import limits, wire
@@ -9,17 +10,20 @@ from inktable.protocol.refusal import invalid
 from inktable.v1.ink_pb2 import InkBatch, InkChunk, StrokePart, Tool
 
 _TOOLS = frozenset(Tool.values())
-IN_BATCH = wire.tag(InkBatch.CHUNKS_FIELD_NUMBER)
+_IN_BATCH = wire.tag(InkBatch.CHUNKS_FIELD_NUMBER)
+# An encoded chunk begins with the three varint fields of its key, which have the same numbers in an `InkKey`.
+_KEY_FIELDS = re.compile(rb"(?:[\x08\x10\x18][\x80-\xff]*[\x00-\x7f])*")
 
 
 class EncodedChunk:
-    __slots__ = ("canvas_id", "encoded", "pen_epoch", "points", "sequence")
+    __slots__ = ("canvas_id", "encoded", "encoded_key", "pen_epoch", "points", "sequence")
 
     def __init__(self, chunk: InkChunk, points: int) -> None:
         self.canvas_id, self.pen_epoch, self.sequence = chunk.canvas_id, chunk.pen_epoch, chunk.sequence
         self.points = points
-        # The serialized chunk with its length prefix, ready to follow a field's tag.
-        self.encoded = wire.sized(chunk.SerializeToString())
+        # The chunk and its `InkKey`, each with its length prefix, ready to follow a field's tag.
+        self.encoded = wire.sized(encoded := chunk.SerializeToString())
+        self.encoded_key = wire.sized(_KEY_FIELDS.match(encoded)[0])  # type: ignore[index]
 
 
 def encode_chunks(chunks: Iterable[InkChunk]) -> list[EncodedChunk]:
@@ -45,7 +49,7 @@ def parts_of(chunks: Iterable[EncodedChunk]) -> list[list[EncodedChunk]]:
 
 def encoded_batch(chunks: Sequence[EncodedChunk], round_number: int, at_ms: int = 0) -> bytes:
     opening = InkBatch(round=round_number, at_ms=at_ms).SerializeToString()
-    return opening + wire.repeated(IN_BATCH, [chunk.encoded for chunk in chunks])
+    return opening + wire.repeated(_IN_BATCH, [chunk.encoded for chunk in chunks])
 
 
 def _checked_points(part: StrokePart) -> int:

@@ -1,10 +1,8 @@
 import pytest
 
 from inktable.domain.engine.views import change_of, events_for, snapshot_from_change, snapshot_of, view_for
-from inktable.protocol.ink.encoded_chunks import encode_chunks
-from inktable.v1.ink_pb2 import InkChunk
 from inktable.v1.live_pb2 import FollowResponse, GameUpdate
-from inktable_gateway.live.framing import InkFrames, Updates
+from inktable_gateway.live.framing import Updates
 from tests.support.no_limite import no_limite
 from tests.support.pictomania import drawing
 
@@ -21,11 +19,3 @@ def test_each_seat_is_sent_its_view_and_its_events_and_no_byte_more(start):
         wanted = FollowResponse(game=GameUpdate(view=view, after_version=1, events=events_for(events, seat)))
         sent = updates.for_seat(seat).binary
         assert (FollowResponse.FromString(sent), len(sent)) == (wanted, wanted.ByteSize())
-
-
-@pytest.mark.parametrize(("count", "points"), [(0, 1), (1, 1), (1, 60), (600, 1), (40, 512)])
-def test_frames_of_any_size_hold_the_chunks_in_order(count, points):
-    chunks = [InkChunk(sequence=number, stroke={"x": [4000] * points}) for number in range(count)]
-    frames = [FollowResponse.FromString(frame.binary).ink for frame in InkFrames("game").of(encode_chunks(chunks))]
-    assert [chunk for frame in frames for chunk in frame.chunks] == chunks
-    assert all(frame.game_id == "game" and frame.chunks for frame in frames)

@@ -4,16 +4,13 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_pb2 import PublicState
-from inktable_gateway.ink.pacer import InkPacer
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.reloads import Reloads
-from inktable_gateway.live.send_queue import SendQueue
-from inktable_gateway.live.spectators import AT_ONCE
 from tests.support.readers import Reader
 from tests.support.waiting import eventually
 
 
-async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(held):
+async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(held, scheduler):
     before, last = (GameChanged(version=version, clock={"stopped_at_ms": 0}) for version in (1, 2))
     answers = [unavailable("The rules service"), last]
 
@@ -22,18 +19,15 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
             raise answer
         return answer
 
-    tasks, client = await held(Tasks()), Reader()
-    feed, send_queue = (
-        GameFeed("game", SimpleNamespace(store=None, latest_change=latest_change), InkPacer(), Reloads(tasks), tasks),
-        SendQueue(client, tasks),
-    )
+    tasks, client = await held(Tasks()), Reader(scheduler)
+    backend = SimpleNamespace(store=SimpleNamespace(bus=None), latest_change=latest_change)
+    feed = GameFeed("game", backend, scheduler, Reloads(tasks), tasks)
     feed.receive("changed", before.SerializeToString())
-    feed.add("spectator", send_queue)
+    feed.add("spectator", client)
 
     feed.refresh_soon()
 
-    await eventually(lambda: not answers, limit_s=10)
-    assert [message.game.view.version for message in client.read] == [1, 2]
+    await eventually(lambda: versions_read_by(client) == [1, 2], limit_s=10)
 
 
 def change(version):
@@ -42,27 +36,24 @@ def change(version):
 
 
 def versions_read_by(client):
-    return [message.game.view.version for message in client.read]
+    return [message.game.view.version for message in client.messages]
 
 
-async def test_a_player_does_not_wait_for_a_crowd_and_each_spectator_gets_every_change_in_order(held):
+async def test_each_viewer_gets_every_change_from_joining_to_leaving_and_only_a_player_a_seat(held, scheduler):
     tasks = await held(Tasks())
-    feed = GameFeed("game", SimpleNamespace(store=None), InkPacer(), Reloads(tasks), tasks)
+    feed = GameFeed("game", SimpleNamespace(store=SimpleNamespace(bus=None)), scheduler, Reloads(tasks), tasks)
     feed.receive("changed", change(1))
-    player, leaver, latecomer, crowd = Reader(), Reader(), Reader(), [Reader() for _ in range(3 * AT_ONCE)]
-    feed.add("leaver", leaving := SendQueue(leaver, tasks))
-    for number, spectator in enumerate(crowd):
-        feed.add(f"spectator-{number}", SendQueue(spectator, tasks))
-    feed.add("player", SendQueue(player, tasks))
+    player, leaver, latecomer = Reader(scheduler), Reader(scheduler), Reader(scheduler)
+    feed.add("leaver", leaver)
+    feed.add("player", player)
 
     feed.receive("changed", change(2))
-    feed.remove(leaving)
-    feed.add("latecomer", SendQueue(latecomer, tasks))
+    feed.remove(leaver)
+    feed.add("latecomer", latecomer)
     feed.receive("changed", change(3))
 
-    assert versions_read_by(player) == [1, 2, 3]
-    assert all(versions_read_by(spectator) == [1] for spectator in crowd)
-    await eventually(lambda: not len(tasks))
-    assert all(versions_read_by(spectator) == [1, 2, 3] for spectator in crowd)
-    assert (versions_read_by(leaver), versions_read_by(latecomer)) == ([1, 2], [2, 3])
-    assert not any(message.game.view.HasField("seat") for spectator in crowd for message in spectator.read)
+    await eventually(lambda: latecomer.messages)
+    assert list(map(versions_read_by, (player, leaver, latecomer))) == [[1, 2, 3], [1, 2], [2, 3]]
+    assert (player.is_spectator, leaver.is_spectator) == (False, True)
+    assert all(update.view.HasField("seat") for update in player.all("game"))
+    assert not any(update.view.HasField("seat") for update in leaver.all("game") + latecomer.all("game"))

@@ -4,31 +4,34 @@ from unittest.mock import AsyncMock
 import pytest
 
 from inktable.infra.runtime.tasks import Tasks
+from inktable.internal.v1.rooms_pb2 import RoomChanged
+from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import Room
 from inktable_gateway.live.room_feed import Listener, RoomFeed
-from inktable_gateway.live.send_queue import SendQueue
 from tests.support.game import refused
 from tests.support.readers import Reader
+from tests.support.waiting import eventually
 
 ANA, BIA = Actor(player_id="ana"), Actor(player_id="bia")
 
 
 @pytest.fixture
-async def room(monkeypatch, held):
+async def room(monkeypatch, held, scheduler):
     """A feed that has just let Ana in at version 5."""
     now, stored, tasks = SimpleNamespace(s=0), [], await held(Tasks())
     monkeypatch.setattr("inktable_gateway.live.room_feed.time", SimpleNamespace(monotonic=lambda: now.s))
     lobby = AsyncMock(return_value=Room(version=5, members=[{"player_id": "ana"}]))
     store = SimpleNamespace(chat=SimpleNamespace(read=AsyncMock(return_value=stored)))
-    feed = RoomFeed("room", SimpleNamespace(room_for=lobby, store=store), tasks)
+    feed = RoomFeed("room", SimpleNamespace(room_for=lobby, store=store), scheduler, tasks)
     await feed.admit(ANA, 0)
 
-    def chat_shown():
-        feed.add(Listener(ANA, SendQueue(client := Reader(), tasks), lambda room: None))
-        return [message.chat.text for message in client.read if message.HasField("chat")]
+    async def chat_shown():
+        feed.add(Listener(ANA, client := Reader(scheduler), lambda room: None))
+        await eventually(lambda: client.messages)
+        return [message.text for message in client.all("chat")]
 
     return SimpleNamespace(feed=feed, lobby=lobby, now=now, stored=stored, chat_shown=chat_shown)
 
@@ -64,11 +67,36 @@ async def test_an_erased_players_chat_goes_and_a_late_copy_does_not_bring_it_bac
         room.feed.relay(message)
     room.feed.rename(Player(id="ana"))
     room.feed.relay(said[0])
-    assert room.chat_shown() == ["bia"]
+    assert await room.chat_shown() == ["bia"]
 
 
 async def test_stored_chat_whose_notification_was_lost_reaches_a_later_joiner(room):
     room.stored.append(ChatMessage(id=1, text="hello"))
     room.now.s = 8
     await room.feed.admit(ANA, 0)
-    assert room.chat_shown() == ["hello"]
+    assert await room.chat_shown() == ["hello"]
+
+
+async def test_a_crowd_being_seated_is_told_in_few_messages_but_of_any_other_change_at_once(room, scheduler):
+    members, clients = [{"player_id": "ana"}], []
+
+    def change(**fields):
+        changed = RoomChanged(room=Room(version=next(versions), members=members, **fields))
+        room.feed.receive("changed", changed.SerializeToString())
+        return changed.room
+
+    versions = iter(range(6, 1000))
+    for number in range(limits.SPECTATORS_PER_ROOM):
+        members.append({"player_id": f"spectator-{number}", "spectator": True})
+        latest = change()
+        clients.append(Reader(scheduler))
+        room.feed.add(Listener(Actor(player_id=f"spectator-{number}"), clients[-1], lambda room: None))
+    await eventually(lambda: all(client.all("room")[-1:] == [latest] for client in clients))
+    assert sum(len(client.messages) for client in clients) < 10 * len(clients)
+
+    del members[1]
+    change()
+    assert clients[0].refusal.reason == "NOT_IN_ROOM"
+    latest = change(game_id="game")
+    clients[1].write()
+    assert clients[1].all("room")[-1] == latest

@@ -31,13 +31,13 @@ class _Connection(web.RequestHandler):
     def __init__(self, server: web.Server, accepted: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         super().__init__(server, loop=loop, access_log=None, auto_decompress=False)  # type: ignore[arg-type]
-        self._accepted = accepted
+        self._accepted, self._is_taken_over = accepted, False
         self._deadline: asyncio.TimerHandle | None = None
         self.cut_in(connection_limits.REQUEST_WAIT_S)
 
     def cut_in(self, wait_s: float) -> None:
         self.clear_deadline()
-        if self._accepted.fileno() >= 0:
+        if self._accepted.fileno() >= 0 and not self._is_taken_over:
             self._deadline = asyncio.get_running_loop().call_later(wait_s, self._cut)
 
     def clear_deadline(self) -> None:
@@ -47,6 +47,11 @@ class _Connection(web.RequestHandler):
     def connection_lost(self, error: BaseException | None) -> None:
         self.clear_deadline()
         super().connection_lost(error)
+
+    def give_up_transport(self) -> tuple[asyncio.Transport, bytes] | None:
+        transport, self.transport, self._is_taken_over = self.transport, None, True
+        self.connection_lost(None)
+        return None if transport is None or transport.is_closing() else (transport, self._message_tail)
 
     def _cut(self) -> None:
         # Closing the transport would wait for the client to read, and during the handshake there is no transport.
@@ -66,6 +71,24 @@ async def _pausing_the_deadline(request: web.Request, handler: Handler) -> web.S
         return response
     finally:
         connection.cut_in(wait_s)
+
+
+def take_over(request: web.Request) -> tuple[asyncio.Transport, bytes] | None:
+    """Takes an upgraded connection from aiohttp, which then forgets it. The handler must return `TakenOver()`.
+
+    Returns the transport and the bytes that came behind the request, or None if the client has gone.
+    """
+    return cast(_Connection, request.protocol).give_up_transport()
+
+
+class TakenOver(web.StreamResponse):
+    """A response that sends nothing."""
+
+    async def prepare(self, request: web.BaseRequest) -> None:
+        pass
+
+    async def write_eof(self, data: bytes = b"") -> None:
+        pass
 
 
 async def read_body(request: web.Request) -> bytes:

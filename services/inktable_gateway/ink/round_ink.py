@@ -1,0 +1,96 @@
+"""One round's ink, without duplicates, held as the frames that a late viewer gets."""
+
+from collections.abc import Sequence, Set
+
+from inktable.domain.round_ink import KeySet
+from inktable.protocol import limits, wire
+from inktable.protocol.ink.encoded_chunks import EncodedChunk
+from inktable.protocol.refusal import Refusal
+from inktable.v1.live_pb2 import FollowResponse, InkFrame
+from inktable_gateway.connections.outgoing import Outgoing
+
+_INK, _CHUNKS = wire.tag(FollowResponse.INK_FIELD_NUMBER), wire.tag(InkFrame.CHUNKS_FIELD_NUMBER)
+# A frame is full at this size, which keeps turning one into JSON short.
+_FRAME_BYTES = 8 * 1024
+
+
+class InkFrames:
+    """Packs chunks into frames."""
+
+    __slots__ = ("_chunks", "_filling", "_full", "_opening")
+
+    def __init__(self, opening: bytes) -> None:
+        """`opening` is the encoded `InkFrame` without its chunks."""
+        self._opening = opening
+        self._full: list[Outgoing] = []
+        self._filling, self._chunks = bytearray(opening), 0
+
+    def add(self, chunk: EncodedChunk) -> None:
+        self._filling += _CHUNKS + chunk.encoded
+        self._chunks += 1
+        if self._chunks == limits.CHUNKS_PER_REQUEST or len(self._filling) > _FRAME_BYTES:
+            self._full = self.all()
+            self._filling, self._chunks = bytearray(self._opening), 0
+
+    def all(self) -> list[Outgoing]:
+        return [*self._full, Outgoing(_INK + wire.sized(bytes(self._filling)))] if self._chunks else self._full
+
+
+class _Canvas(InkFrames):
+    __slots__ = ("chunks", "points")
+
+    def __init__(self, opening: bytes) -> None:
+        super().__init__(opening)
+        self.chunks = self.points = 0
+
+
+class RoundInk:
+    def __init__(self, game_id: str) -> None:
+        self._opening = InkFrame(game_id=game_id).SerializeToString()
+        self.known = KeySet()
+        self._canvases: dict[int, _Canvas] = {}
+
+    def check_room_for(self, chunks: Sequence[EncodedChunk]) -> None:
+        totals: dict[int, tuple[int, int]] = {}
+        for chunk in chunks:
+            canvas = self._canvas(chunk.canvas_id)
+            count, points = totals.get(chunk.canvas_id) or (canvas.chunks, canvas.points)
+            if chunk not in self.known:
+                totals[chunk.canvas_id] = count, points = count + 1, points + chunk.points
+                if count > limits.CHUNKS_PER_CANVAS or points > limits.POINTS_PER_CANVAS:
+                    most = f"{limits.CHUNKS_PER_CANVAS} chunks and {limits.POINTS_PER_CANVAS} points"
+                    raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
+
+    def add(self, chunk: EncodedChunk) -> bool:
+        """Adds the chunk, and returns whether it was new."""
+        if not self.known.add(chunk):
+            return False
+        canvas = self._canvases.get(chunk.canvas_id) or self._canvas(chunk.canvas_id)
+        canvas.chunks += 1
+        canvas.points += chunk.points
+        canvas.add(chunk)
+        return True
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        for canvas_id in canvas_ids:
+            self._canvases.pop(canvas_id, None)
+
+    def frames_on(self, canvas_ids: Set[int]) -> list[Outgoing]:
+        """All the ink on these canvases. Each canvas's chunks are in the order in which they came."""
+        return [frame for each in sorted(canvas_ids & self._canvases.keys()) for frame in self._canvases[each].all()]
+
+    def frames_of(self, chunks: Sequence[EncodedChunk], canvas_ids: Set[int]) -> list[Outgoing]:
+        """Frames with those of the chunks that are on these canvases."""
+        encoded = [chunk.encoded for chunk in chunks if chunk.canvas_id in canvas_ids]
+        if len(encoded) <= limits.CHUNKS_PER_REQUEST and len(joined := _CHUNKS.join(encoded)) <= _FRAME_BYTES:
+            return [Outgoing(_INK + wire.sized(self._opening + _CHUNKS + joined))] if encoded else []
+        frames = InkFrames(self._opening)
+        for chunk in chunks:
+            if chunk.canvas_id in canvas_ids:
+                frames.add(chunk)
+        return frames.all()
+
+    def _canvas(self, canvas_id: int) -> _Canvas:
+        if canvas_id not in self._canvases:
+            self._canvases[canvas_id] = _Canvas(self._opening)
+        return self._canvases[canvas_id]
