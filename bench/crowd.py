@@ -57,7 +57,7 @@ async def seat(url: str, code: str, count: int) -> dict[str, Any]:
     return {"tokens": tokens, "seconds": time.monotonic() - began_s, "bytes": sent_bytes, "dropped": len(lost)}
 
 
-class _LateViewer:
+class LateViewer:
     """Counts the ink that one connection gets. Viewers get the same frames, so each frame is parsed once for all."""
 
     def __init__(self, keys_by_frame: dict[bytes, list[Key]]) -> None:
@@ -82,9 +82,9 @@ class _LateViewer:
 async def arrive(url: str, room_id: str, tokens: list[str], chunks: int, limit_s: float) -> dict[str, Any]:
     """All the spectators connect at once, and wait for the round's `chunks`. One who is dropped does not come back."""
     keys_by_frame: dict[bytes, list[Key]] = {}
-    viewers = {token: _LateViewer(keys_by_frame) for token in tokens}
+    viewers = {token: LateViewer(keys_by_frame) for token in tokens}
 
-    async def connect(token: str, viewer: _LateViewer) -> None:
+    async def connect(token: str, viewer: LateViewer) -> None:
         try:
             await Link({FollowResponse.INK_FIELD_NUMBER: viewer.on_ink}, viewer.on_lost).open(url, token, room_id)
         except Refusal as refusal:

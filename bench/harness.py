@@ -1,9 +1,11 @@
 """What the rows share: a server on one core, its CPU time and memory, and a measured window of load."""
 
 import asyncio
+import ctypes
 import os
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
@@ -13,18 +15,20 @@ from typing import Any
 
 import psutil
 
+from bench.builds import Build
 from inktable.load.meter import Summary
 from inktable.load.pictomania.generator import Generator
 from inktable.load.pictomania.workloads import Workload
 from inktable.v1.ink_pb2 import StrokePart
 from inktable_launcher.programs.children import spawn
-from tests.support.process import INKTABLE, Process, environment
+from tests.support.process import Process
 from tests.support.waiting import eventually
 
 # What one run of a row found. It goes into the JSON as it is.
 Run = dict[str, Any]
 
 WARM_UP_S = 2.0
+_LIBC = ctypes.CDLL(None)
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,17 @@ class Plan:
     server_cpu: int
     load_cpu: int
     chunks: list[StrokePart]
+    current: Build
+    baseline: Build | None
+
+    @property
+    def builds(self) -> list[Build]:
+        return [self.current, self.baseline] if self.baseline else [self.current]
+
+    @property
+    def play_warm_up_s(self) -> float:
+        """The time after which the `play` workload has tables in every phase of the round. A trial waits less."""
+        return min(15.0, 2 * self.seconds)
 
     def scaled(self, count: int) -> int:
         return max(1, round(count * self.scale))
@@ -64,15 +79,20 @@ def on_cpu(cpu: int) -> Iterator[None]:
 class Server(Process):
     """`inktable serve` with its own NATS and Redis, on one core, and with load shedding off."""
 
-    def __init__(self, folder: Path, cpu: int) -> None:
+    def __init__(self, folder: Path, cpu: int, build: Build) -> None:
         super().__init__(folder, "serve", shed_after_ms=0)
-        self._cpu = cpu
+        self._cpu, self._build = cpu, build
 
     async def start(self) -> None:
         with on_cpu(self._cpu):
-            self.popen = spawn([*INKTABLE, *self.arguments], env=environment(**self.settings), log=self.log)
-        await eventually(self.is_ready, limit_s=120)
-        say(f"  server pid {self.popen.pid}")
+            self.popen = spawn(
+                [*self._build.command, *self.arguments], env=self._build.environment(**self.settings), log=self.log
+            )
+        # The recovery row times this, so it asks more often than `eventually` would.
+        async with asyncio.timeout(120):
+            while not await self.is_ready():  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+        say(f"  {self._build.name}: server pid {self.popen.pid}")
 
     async def kill(self) -> None:
         """Kills the server and then its NATS and Redis, and waits until all are gone."""
@@ -84,7 +104,7 @@ class Server(Process):
         await eventually(lambda: all(map(_is_gone, children)))
 
     def cpu_s(self) -> Counter[str]:
-        return self._by_program(lambda process: sum(process.cpu_times()[:2]))
+        return self._by_program(process_cpu_s)
 
     def resident_bytes(self) -> Counter[str]:
         return self._by_program(lambda process: process.memory_info().rss)
@@ -96,6 +116,14 @@ class Server(Process):
                 name = process.name()
                 totals[name if name in ("nats-server", "redis-server") else "inktable"] += read(process)
         return totals
+
+
+def process_cpu_s(process: psutil.Process) -> float:
+    """A process's CPU time by its own clock, since /proc counts only in steps of 10 ms."""
+    clock = ctypes.c_int()
+    if _LIBC.clock_getcpuclockid(process.pid, ctypes.byref(clock)):
+        raise psutil.NoSuchProcess(process.pid)
+    return time.clock_gettime(clock.value)
 
 
 def _is_gone(process: psutil.Process) -> bool:
@@ -117,10 +145,10 @@ def generator_for(server: Server, workload: Workload, plan: Plan) -> Generator:
 
 
 @asynccontextmanager
-async def new_server(plan: Plan) -> AsyncIterator[Server]:
+async def new_server(plan: Plan, build: Build | None = None) -> AsyncIterator[Server]:
     """A server on an empty data folder. It is killed afterwards, since an overloaded one is slow to stop."""
     with scratch() as folder:
-        server = Server(folder, plan.server_cpu)
+        server = Server(folder, plan.server_cpu, build or plan.current)
         try:
             await server.start()
             yield server
@@ -138,9 +166,11 @@ async def playing(plan: Plan, server: Server, workload: Workload, games: int) ->
 
 
 @asynccontextmanager
-async def serving(plan: Plan, workload: Workload, games: int) -> AsyncIterator[tuple[Server, Generator]]:
+async def serving(
+    plan: Plan, workload: Workload, games: int, build: Build | None = None
+) -> AsyncIterator[tuple[Server, Generator]]:
     """A new server, with games that are connected and ready to start."""
-    async with new_server(plan) as server, playing(plan, server, workload, games) as generator:
+    async with new_server(plan, build) as server, playing(plan, server, workload, games) as generator:
         yield server, generator
 
 

@@ -4,11 +4,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SEATS } from "./rules.js";
 import { Tally } from "./tally.js";
+import { timetable } from "./timetable.js";
 
-const PERIOD_MS = { ink: 50, moves: 1000 };
-const WARM_UP_MS = 6000;
 const DRAIN_LIMIT_MS = 1500;
 const START_LIMIT_MS = 30_000;
 const SEATING_AT_ONCE = 8;
@@ -16,61 +14,66 @@ const SEATING_AT_ONCE = 8;
 const TICKS_A_SECOND = 100;
 
 /**
- * `seatTable(game, saw)` gives a function for each seat, which sends that player's next message. Players call
- * `saw(sender, viewer, total)` with how many of a sender's messages they have seen so far.
+ * `seatTable(game, saw)` gives a function for each seat, which sends that player's next message of the act that it is
+ * given. Players call `saw.ink` or `saw.moves` with `(sender, viewer, total)`: how many of a sender's chunks or moves
+ * they have seen so far.
  */
 export async function measure(plan, seatTable) {
   await listening(plan.port);
-  let tally;
+  let tallies;
   const tables = [];
   const unseated = Array(plan.games).keys();
   const seatSome = async () => {
     for (const game of unseated) {
-      tables[game] = await seatTable(game, (sender, viewer, total) => tally?.saw(game, sender, viewer, total));
+      const sawOf = (kind) => (sender, viewer, total) => tallies?.[kind].saw(game, sender, viewer, total);
+      tables[game] = await seatTable(game, { ink: sawOf("ink"), moves: sawOf("moves") });
     }
   };
   await Promise.all(Array.from({ length: SEATING_AT_ONCE }, seatSome));
 
+  const sends = timetable(plan, (plan.warmUpS + plan.seconds) * 1000);
   const startMs = performance.now();
-  const periodMs = PERIOD_MS[plan.workload];
-  const wholeTable = plan.workload === "moves";
-  const [fromMs, untilMs] = [startMs + WARM_UP_MS, startMs + WARM_UP_MS + plan.seconds * 1000];
-  tally = new Tally({ games: plan.games, periodMs, wholeTable, startMs, fromMs, untilMs });
-  sendOnTime(tables, tally);
+  const fromMs = startMs + plan.warmUpS * 1000;
+  const untilMs = fromMs + plan.seconds * 1000;
+  const tally = (wholeTable) => new Tally({ games: plan.games, wholeTable, fromMs });
+  tallies = { ink: tally(false), moves: tally(true) };
+  for (const { atMs, game, seat, act } of sends)
+    tallies[act === "ink" ? act : "moves"].expect(game, seat, startMs + atMs);
+  sendOnTime(tables, sends, startMs);
 
-  const before = await sampleAt(fromMs, plan.serverPid, tally);
-  const after = await sampleAt(untilMs, plan.serverPid, tally);
+  const before = await sampleAt(fromMs, plan.serverPid, tallies);
+  const after = await sampleAt(untilMs, plan.serverPid, tallies);
+  const isDrained = () => Object.values(tallies).every((each) => each.outstanding().missing === 0);
   do await sleep(150);
-  while (tally.outstanding().missing > 0 && performance.now() < untilMs + DRAIN_LIMIT_MS);
+  while (!isDrained() && performance.now() < untilMs + DRAIN_LIMIT_MS);
 
+  const flow = (kind) => ({ ...tallies[kind].summary(), count: after[kind] - before[kind] });
   const figures = {
-    ...tally.summary(),
-    count: after.count - before.count,
+    flows: { ink: flow("ink"), moves: flow("moves") },
     cpu_s: after.serverS - before.serverS,
     load_cpu_share: (after.loadS - before.loadS) / (after.clockS - before.clockS),
   };
   process.stdout.write(`${JSON.stringify(figures)}\n`, () => process.exit(0));
 }
 
-function sendOnTime(tables, tally) {
-  let turn = 0;
+function sendOnTime(tables, sends, startMs) {
+  let next = 0;
   setInterval(() => {
-    for (const nowMs = Math.min(performance.now(), tally.untilMs); ; turn++) {
-      const game = turn % tables.length;
-      const lap = Math.floor(turn / tables.length);
-      if (tally.dueMs(game, lap % SEATS, Math.floor(lap / SEATS)) >= nowMs) return;
-      tables[game][lap % SEATS]();
+    for (const nowMs = performance.now() - startMs; sends[next]?.atMs < nowMs; next++) {
+      const { game, seat, act } = sends[next];
+      tables[game][seat](act);
     }
   }, 1);
 }
 
-/** Reads the count and the CPU times together, so that a late timer moves both alike. */
-async function sampleAt(timeMs, serverPid, tally) {
+/** Reads the counts and the CPU times together, so that a late timer moves both alike. */
+async function sampleAt(timeMs, serverPid, tallies) {
   await sleep(timeMs - performance.now());
   const afterName = readFileSync(`/proc/${serverPid}/stat`, "utf8").split(") ").at(-1).split(" ");
   const { user, system } = process.cpuUsage();
   return {
-    count: tally.count,
+    ink: tallies.ink.count,
+    moves: tallies.moves.count,
     serverS: (Number(afterName[11]) + Number(afterName[12])) / TICKS_A_SECOND,
     loadS: (user + system) / 1e6,
     clockS: performance.now() / 1000,

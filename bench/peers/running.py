@@ -22,7 +22,7 @@ MODULES = HERE / "node_modules"
 INSTALLED = MODULES / ".installed"
 
 WORKLOADS = {
-    "colyseus-batched": ("ink",),
+    "colyseus-batched": ("ink", "play"),
     "colyseus": ("ink", "moves"),
     "boardgame.io": ("moves",),
     "boardgame.io-file": ("moves",),
@@ -35,19 +35,25 @@ _OVERHEAD_LIMIT_S = 120
 
 
 @dataclass(frozen=True)
-class PeerRun:
+class PeerFlow:
     # Chunks delivered to other players, or moves that the whole table saw, in the window.
     count: int
-    # All the CPU time of the server's process in the window.
-    cpu_s: float
     # From when a message was due until another player saw it. One never seen counts as seen when the run ended.
     p50_ms: float
     p99_ms: float
+    # Deliveries or moves that were due in the window, and how many of them had not happened when the run ended.
+    due: int
+    missing: int
+
+
+@dataclass(frozen=True)
+class PeerRun:
+    # By kind: "ink" and "moves".
+    flows: dict[str, PeerFlow]
+    # All the CPU time of the server's process in the window.
+    cpu_s: float
     # How much of its core the load generator used in the window, from 0 to 1.
     load_cpu_share: float
-    # Deliveries or moves that were due in the window, and how many of them had not happened when the run ended.
-    due: int = 0
-    missing: int = 0
 
 
 async def install() -> dict[str, str]:
@@ -69,13 +75,19 @@ async def install() -> dict[str, str]:
 
 
 async def run_peer(
-    name: str, workload: str, *, games: int, seconds: float, server_cpu: int, load_cpu: int, strokes_file: Path | None
+    name: str,
+    workload: str,
+    *,
+    games: int,
+    warm_up_s: float,
+    seconds: float,
+    server_cpu: int,
+    load_cpu: int,
+    strokes_file: Path,
 ) -> PeerRun:
     """Starts the peer, warms it up, and measures it for `seconds`. Needs `install` first."""
     if workload not in WORKLOADS.get(name, ()):
         raise ValueError(f"there is no {workload} room for {name}; there are {WORKLOADS}")
-    if workload == "ink" and strokes_file is None:
-        raise ValueError("the ink workload needs a strokes file")
     environment = await _node_environment()
     framework = "colyseus" if name.startswith("colyseus") else "boardgame"
     async with AsyncExitStack() as stack:
@@ -87,8 +99,9 @@ async def run_peer(
             "batched": name == "colyseus-batched",
             "store": str(scratch / "store") if name == "boardgame.io-file" else None,
             "games": games,
+            "warmUpS": warm_up_s,
             "seconds": seconds,
-            "strokesFile": strokes_file and str(Path.cwd() / strokes_file),
+            "strokesFile": str(Path.cwd() / strokes_file),
         }
         server = spawn(_pinned(server_cpu, f"{framework}/server.js", plan), env=environment, log=log, cwd=HERE)
         stack.push_async_callback(stop, server, 0)
@@ -99,10 +112,8 @@ async def run_peer(
                 raise StartupError(f"the server ended with status {server.returncode} before the run did")
         except StartupError as error:
             raise StartupError(f"{error}\nThe server of {name} said: {log.read_text() or 'nothing'}") from None
-    run = PeerRun(**json.loads(answer.splitlines()[-1]))
-    if run.missing:
-        print(f"{name} left {run.missing:,} of {run.due:,} undone in the {workload} workload", file=sys.stderr)
-    return run
+    found = json.loads(answer.splitlines()[-1])
+    return PeerRun(**found | {"flows": {kind: PeerFlow(**flow) for kind, flow in found["flows"].items()}})
 
 
 def _pinned(cpu: int, script: str, plan: dict[str, object]) -> list[str]:

@@ -1,4 +1,4 @@
-// Keeps the load's timetable, and counts what the players see of it.
+// Counts what the players see of one kind of message: chunks, or moves.
 
 import { eachSeat, SEATS } from "./rules.js";
 
@@ -6,19 +6,21 @@ export class Tally {
   /** Deliveries, or moves, that have been completed so far. */
   count = 0;
   #latenciesMs = [];
+  #dueMs;
   #seen;
   #completed;
 
   /** With `wholeTable`, the unit is a message that all six have seen; without, one delivery to another player. */
-  constructor({ games, periodMs, wholeTable, startMs, fromMs, untilMs }) {
-    Object.assign(this, { games, periodMs, wholeTable, startMs, fromMs, untilMs });
+  constructor({ games, wholeTable, fromMs }) {
+    Object.assign(this, { wholeTable, fromMs });
+    this.#dueMs = Array.from({ length: games }, () => eachSeat(() => []));
     this.#seen = Array.from({ length: games }, () => eachSeat(() => eachSeat(() => 0)));
     this.#completed = Array.from({ length: games }, () => eachSeat(() => 0));
   }
 
-  /** All the players take turns at even gaps, and so do the players of one game. */
-  dueMs(game, seat, index) {
-    return this.startMs + this.periodMs * (index + (seat * this.games + game) / (SEATS * this.games));
+  /** Notes when `sender`'s next message is due. Nothing is due after the window. */
+  expect(game, sender, dueMs) {
+    this.#dueMs[game][sender].push(dueMs);
   }
 
   /** `viewer` has now seen the first `total` messages of `sender`. */
@@ -28,8 +30,8 @@ export class Tally {
     const nowMs = performance.now();
     if (viewer !== sender) {
       for (let index = seen[viewer]; index < total; index++) {
-        const dueMs = this.dueMs(game, sender, index);
-        if (this.#inWindow(dueMs)) this.#latenciesMs.push(nowMs - dueMs);
+        const dueMs = this.#dueMs[game][sender][index];
+        if (dueMs >= this.fromMs) this.#latenciesMs.push(nowMs - dueMs);
       }
     }
     seen[viewer] = total;
@@ -44,14 +46,13 @@ export class Tally {
     const result = { due: 0, missing: 0, waitsMs: [] };
     this.#seen.forEach((table, game) => {
       table.forEach((seen, sender) => {
-        for (let index = 0; this.dueMs(game, sender, index) < this.untilMs; index++) {
-          const dueMs = this.dueMs(game, sender, index);
-          if (!this.#inWindow(dueMs)) continue;
+        this.#dueMs[game][sender].forEach((dueMs, index) => {
+          if (dueMs < this.fromMs) return;
           const behind = seen.filter((total, viewer) => viewer !== sender && total <= index);
           result.due += this.wholeTable ? 1 : SEATS - 1;
           result.missing += this.wholeTable ? Number(Math.min(...seen) <= index) : behind.length;
           result.waitsMs.push(...behind.map(() => nowMs - dueMs));
-        }
+        });
       });
     });
     return result;
@@ -60,11 +61,7 @@ export class Tally {
   summary() {
     const { due, missing, waitsMs } = this.outstanding();
     const sorted = Float64Array.from(this.#latenciesMs.concat(waitsMs)).sort();
-    const percentile = (share) => sorted[Math.ceil(share * sorted.length) - 1];
+    const percentile = (share) => sorted[Math.ceil(share * sorted.length) - 1] ?? 0;
     return { due, missing, p50_ms: percentile(0.5), p99_ms: percentile(0.99) };
-  }
-
-  #inWindow(timeMs) {
-    return timeMs >= this.fromMs && timeMs < this.untilMs;
   }
 }

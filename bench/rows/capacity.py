@@ -1,74 +1,164 @@
-"""The capacity row: games as people play them. If the server misses its latency targets, fewer games are tried."""
+"""The capacity row: how many games one core carries, as people play them."""
 
 import asyncio
+import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from contextlib import suppress
+from typing import NamedTuple
 
+from bench.builds import BASELINE, CURRENT, Build
 from bench.figures import figure
-from bench.harness import Plan, Run, measure, say, serving
-from bench.report import against, caveats
+from bench.harness import WARM_UP_S, Plan, Run, Server, generator_for, measure, new_server, say
+from bench.report import TITLES, Headline, caveats
+from inktable.load.pictomania.generator import Generator
 from inktable.load.pictomania.workloads import Playing
+from inktable.protocol.refusal import Refusal
 
-GAMES = 300
-FEWER_GAMES = (150, 100, 50)
+FIRST_GAMES = 150
 MOVE_P99_MS = 100
-DEADLINE_P99_MS = 50
-# After this long, there are tables in every phase of the round.
-_WARM_UP_S = 20
+LEAST_RATIO = 2.5
+_MOST_STEPS = 8
+# The search ends once a number of games that holds is this close to one that does not.
+_RESOLUTION = 1.15
+# Each game costs less among more, so a step that aims at this share of the core falls somewhat short of it.
+_AIMED_SHARE = 0.95
+# A server that holds with less than this share of its core, or misses by this factor, needs no second window.
+_EASY_SHARE, _FAR_OFF = 0.75, 10
+
+
+class Step(NamedTuple):
+    """What one number of games showed."""
+
+    games: int
+    holds: bool
+    server_cpu_share: float
+    # Whether the load generator was the bottleneck, so that a miss says nothing about the server.
+    load_was_bottleneck: bool
+
+
+def step_of(games: int, windows: Sequence[Run]) -> Step:
+    """The games hold if most windows did. Without a window, the server failed to take them."""
+    if not windows:
+        return Step(games, False, 1.0, False)
+    holds, was_bottleneck = (
+        2 * sum(map(test, windows)) > len(windows) for test in (_held, lambda window: window["load_was_bottleneck"])
+    )
+    return Step(games, holds, figure(windows, "server_cpu_share").median, was_bottleneck)
+
+
+def _held(window: Run) -> bool:
+    """A window without a move shows nothing, and so fails."""
+    return bool(window["window"]["moves"]["due"] and not window["missed"] and window["move_p99_ms"] <= MOVE_P99_MS)
+
+
+def next_games(steps: Sequence[Step]) -> int | None:
+    """The number of games to try next: more while all hold, and then between the bounds. None ends the search."""
+    held = max((step for step in steps if step.holds), default=None)
+    missed = min((step for step in steps if not step.holds), default=None)
+    if len(steps) >= _MOST_STEPS:
+        return None
+    if held is None:
+        return missed.games // 2 or None
+    if missed is None:
+        factor = min(max(_AIMED_SHARE / held.server_cpu_share, _RESOLUTION), 4)
+        return max(held.games + 1, int(held.games * factor))
+    between = math.isqrt(held.games * missed.games)
+    return between if missed.games > held.games * _RESOLUTION and between > held.games else None
+
+
+def most_games(steps: Sequence[Step]) -> tuple[int, bool]:
+    """The most games that held, and whether that is only a lower bound, since the server's own limit was not met."""
+    missed = min((step for step in steps if not step.holds), default=None)
+    return max((step.games for step in steps if step.holds), default=0), missed is None or missed.load_was_bottleneck
 
 
 async def take(plan: Plan) -> list[Run]:
-    """Returns the runs of each number of games that was tried."""
-    runs = []
-    for games in (GAMES, *FEWER_GAMES):
-        runs += (latest := await _with(plan, plan.scaled(games)))
-        if holds(latest):
+    """One search for each build. Its runs are windows, so there is one result."""
+    return [{build.name: await _search(plan, build) for build in plan.builds}]
+
+
+async def _search(plan: Plan, build: Build) -> list[Run]:
+    """Adds games to a running server while they hold. After a miss, the search goes on with a new server."""
+    tried: list[Run] = []
+    games = plan.scaled(FIRST_GAMES)
+    while games:
+        async with new_server(plan, build) as server, generator_for(server, Playing(), plan) as generator:
+            while games:
+                tried.append({"games": games, "windows": await _windows(plan, server, generator, games)})
+                steps = _steps(tried)
+                games = next_games(steps)
+                if not steps[-1].holds:
+                    break
+    return tried
+
+
+def _steps(tried: Sequence[Run]) -> list[Step]:
+    return [step_of(each["games"], each["windows"]) for each in tried]
+
+
+async def _windows(plan: Plan, server: Server, generator: Generator, games: int) -> list[Run]:
+    """Brings the games up to this number, and measures until most of `plan.runs` windows agree."""
+    windows: list[Run] = []
+    added = games - len(generator.tables)
+    with suppress(Refusal, TimeoutError):  # A server that cannot take the games does not hold them.
+        await generator.open_games(added)
+        await generator.connect()
+    if generator.ready_count < games:
+        return windows
+    generator.start()
+    # Only the added games are short of some phases, so a few of them need less time.
+    await asyncio.sleep(max(WARM_UP_S, plan.play_warm_up_s * min(1, 2 * added / games)))
+    while len(windows) < plan.runs:
+        measured = await measure(server, generator, plan.seconds)
+        found = measured.summary
+        p99s = {"move": found.moves.latency, "ink": found.ink.latency, "deadline": found.deadlines}
+        windows.append(window := measured.as_run() | {f"{name}_p99_ms": each.p99_ms for name, each in p99s.items()})
+        say(
+            f"  {games} games: move p99 {window['move_p99_ms']:.1f} ms, at {window['server_cpu_share']:.0%} of the core"
+        )
+        held = sum(map(_held, windows))
+        is_easy = held == len(windows) and window["server_cpu_share"] < _EASY_SHARE
+        is_far_off = window["missed"] or window["move_p99_ms"] > _FAR_OFF * MOVE_P99_MS
+        if is_easy or is_far_off or 2 * max(held, len(windows) - held) > plan.runs:
             break
-    return runs
-
-
-def holds(runs: list[Run]) -> bool:
-    return 2 * sum(map(_held, runs)) > len(runs)
-
-
-def _held(run: Run) -> bool:
-    """Whether a run met the targets. A window without a move or a deadline shows nothing, and so fails."""
-    is_whole = run["window"]["moves"]["due"] and run["window"]["deadlines"]["count"] and not run["missed"]
-    return bool(is_whole and run["move_p99_ms"] <= MOVE_P99_MS and run["deadline_p99_ms"] <= DEADLINE_P99_MS)
-
-
-async def _with(plan: Plan, games: int) -> list[Run]:
-    """Measures this many games, in successive windows on one server.
-
-    It stops early once the server is overloaded, or most of the runs have missed the targets.
-    """
-    runs: list[Run] = []
-    async with serving(plan, Playing(), games) as (server, generator):
-        generator.start()
-        await asyncio.sleep(_WARM_UP_S)
-        for _ in range(plan.runs):
-            measured = await measure(server, generator, 2 * plan.seconds)
-            found = measured.summary
-            p99s = {
-                "move_p99_ms": found.moves.latency.p99_ms,
-                "ink_p99_ms": found.ink.latency.p99_ms,
-                "deadline_p99_ms": found.deadlines.p99_ms,
-            }
-            runs.append(measured.as_run() | p99s | {"games": games})
-            say(f"  {games} games: move p99 {p99s['move_p99_ms']:.1f} ms")
-            if 2 * sum(not _held(run) for run in runs) > plan.runs or p99s["move_p99_ms"] > 10 * MOVE_P99_MS:
-                break
-    return runs
+    return windows
 
 
 def tell(runs: Sequence[Run]) -> Iterator[str]:
-    for games, group in groupby(runs, key=lambda run: run["games"]):
-        own = list(group)
-        server, load = (figure(own, key).median for key in ("server_cpu_share", "load_cpu_share"))
-        verdict = "hold" if holds(own) else "DO NOT HOLD"
-        yield f"{games} games {verdict}; windows: {len(own)}, server at {server:.0%} of its core, load at {load:.0%}"
-        yield against("  move p99", figure(own, "move_p99_ms"), MOVE_P99_MS, "ms")
-        deadlines = sum(run["window"]["deadlines"]["count"] for run in own)
-        yield against(f"  lateness p99 of {deadlines} deadlines", figure(own, "deadline_p99_ms"), DEADLINE_P99_MS, "ms")
-        yield f"  ink p99: {figure(own, 'ink_p99_ms').text('ms')}"
-        yield from caveats(own)
+    (run,) = runs
+    for name, tried in run.items():
+        games, is_bound = most_games(_steps(tried))
+        bound = "AT LEAST " if is_bound else ""
+        yield f"{TITLES[name]}: {bound}{games:,} games on a core at move p99 of at most {MOVE_P99_MS} ms"
+        for each in sorted(tried, key=lambda each: each["games"]):
+            yield from _tell_step(each["games"], each["windows"])
+    if found := _ratio(run):
+        is_bound = most_games(_steps(run[CURRENT]))[1]
+        verdict = "met" if found >= LEAST_RATIO else "NOT SHOWN" if is_bound else "MISSED"
+        bound = "at least " if is_bound else ""
+        yield f"Against the baseline: {bound}{found:.2f} ×; target at least {LEAST_RATIO} ×: {verdict}"
+
+
+def _tell_step(games: int, windows: Sequence[Run]) -> Iterator[str]:
+    if not windows:
+        yield f"  {games:,} could not be set up"
+        return
+    server, load = (figure(windows, key).median for key in ("server_cpu_share", "load_cpu_share"))
+    move, ink, late = (figure(windows, f"{name}_p99_ms").text("ms", 0) for name in ("move", "ink", "deadline"))
+    verdict = "hold" if step_of(games, windows).holds else "do not hold"
+    shares = f"server {server:.0%}, load {load:.0%}"
+    yield f"  {games:,} {verdict}: p99 of moves {move}, ink {ink}, deadlines {late}; {shares}"
+    yield from (f"    {caveat}" for caveat in caveats(windows))
+
+
+def _ratio(run: Run) -> float | None:
+    """There is none unless the baseline's own limit was found."""
+    if BASELINE not in run:
+        return None
+    games, is_bound = most_games(_steps(run[BASELINE]))
+    return None if is_bound or not games else most_games(_steps(run[CURRENT]))[0] / games
+
+
+def headline(runs: Sequence[Run]) -> Headline:
+    games, is_bound = most_games(_steps(runs[0][CURRENT]))
+    return {"games_a_core": games, "games_a_core_is_lower_bound": is_bound, "capacity_to_baseline": _ratio(runs[0])}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bench.figures import figure, ratio
 from bench.growth import copy_game, play
-from bench.harness import Plan, Run, Server, generator_for, measure, say, scratch
+from bench.harness import Plan, Run, Server, generator_for, measure, new_server, say, scratch
 from bench.report import against, caveats
 from inktable.infra.runtime.settings import Settings
 from inktable.load.pictomania.generator import Generator
@@ -31,18 +31,17 @@ async def take(plan: Plan) -> list[Run]:
 
 async def _by_live_games(plan: Plan) -> list[list[Run]]:
     cases, workload = [], Moving(spread=MOVES_A_ROUND)
-    with scratch() as folder:
-        async with Server(folder, plan.server_cpu) as server, generator_for(server, workload, plan) as generator:
-            for games in map(plan.scaled, LIVE_GAMES):
-                await generator.open_games(games - len(generator.tables))
-                cases.append(await _costs(plan, server, generator, workload, games))
+    async with new_server(plan) as server, generator_for(server, workload, plan) as generator:
+        for games in map(plan.scaled, LIVE_GAMES):
+            await generator.open_games(games - len(generator.tables))
+            cases.append(await _costs(plan, server, generator, workload, games))
     return cases
 
 
 async def _by_finished_games(plan: Plan) -> list[list[Run]]:
     cases, stored, workload = [], 0, Moving(spread=MOVES_A_ROUND)
     with scratch() as folder:
-        server = Server(folder, plan.server_cpu)
+        server = Server(folder, plan.server_cpu, plan.current)
         async with server:
             played_id = await play(server, 1)
         for games in map(plan.scaled, FINISHED_GAMES):

@@ -5,15 +5,15 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
 
 from bench.figures import figure
 from bench.harness import Plan, Run, Server, new_server, playing, say, scratch
-from bench.report import against, problems
-from inktable.load.pictomania.generator import Generator, for_each
+from bench.report import Headline, against, problems
+from bench.stored_ink import store_ink
+from inktable.load.pictomania.generator import Generator
 from inktable.load.pictomania.workloads import Drawing, Moving
 from inktable.protocol import limits
-from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse, StrokePart
+from inktable.v1.ink_pb2 import StrokePart
 from inktable_launcher.programs.children import exited, spawn, stop
 
 STALL_MS = 100
@@ -21,7 +21,6 @@ STALL_MS = 100
 _MOVING_GAMES = 8
 _ARRIVE_LIMIT_S = 20
 _CROWD_LIMIT_S = 90
-_POINTS_PER_CHUNK = limits.POINTS_PER_CANVAS // limits.CHUNKS_PER_CANVAS
 
 
 async def take(plan: Plan) -> list[Run]:
@@ -39,7 +38,7 @@ async def _once(plan: Plan) -> Run:
     ):
         room = watched.tables[0].room
         seating = await _probed(server, drawing, moving, act="seat", code=room.code, count=count)
-        chunks = await _fill_canvases(plan, watched)
+        chunks = await store_ink(watched, watched.tables, _longer_strokes(plan), limits.CHUNKS_PER_CANVAS, at_once=96)
         asked = {"room_id": room.id, "tokens": seating.pop("tokens"), "chunks": chunks, "limit_s": _ARRIVE_LIMIT_S}
         arriving = await _probed(server, drawing, moving, act="arrive", **asked)
     say(f"  stalled for {arriving['stall_ms']:.0f} ms; {arriving['complete']} of {count} viewers got all the ink")
@@ -82,20 +81,12 @@ async def _probed(server: Server, drawing: Generator, moving: Generator, **asked
     }
 
 
-async def _fill_canvases(plan: Plan, generator: Generator) -> int:
-    """Brings each canvas to its limits of chunks and of points, and returns the number of chunks, which are stored."""
-    (table,), requests = generator.tables, []
-    points = cycle([point for chunk in plan.chunks for point in zip(chunk.x, chunk.y, chunk.t_ms, strict=True)])
-    for first in range(0, limits.CHUNKS_PER_CANVAS, limits.CHUNKS_PER_REQUEST):
-        for canvas in table.view.public.table.canvases:
-            request, epoch = SendInkRequest(game_id=table.view.game_id), table.links[canvas.pen_seat].pen_epoch
-            for number in range(first, min(first + limits.CHUNKS_PER_REQUEST, limits.CHUNKS_PER_CANVAS)):
-                x, y, t_ms = zip(*islice(points, _POINTS_PER_CHUNK), strict=True)
-                stroke = StrokePart(x=x, y=y, t_ms=sorted(t_ms), colour=0x202020, width=24)
-                request.chunks.append(InkChunk(canvas_id=canvas.id, pen_epoch=epoch, sequence=number, stroke=stroke))
-            requests.append((table.tokens[canvas.pen_seat], request))
-    await for_each(requests, lambda asked: generator.calls.call(*asked, SendInkResponse), at_once=96)
-    return sum(len(request.chunks) for _, request in requests)
+def _longer_strokes(plan: Plan) -> list[StrokePart]:
+    """Strokes cut so that a canvas meets its limits of chunks and of points together."""
+    size = limits.POINTS_PER_CANVAS // limits.CHUNKS_PER_CANVAS
+    points = [point for chunk in plan.chunks for point in zip(chunk.x, chunk.y, chunk.t_ms, strict=True)]
+    parts = (zip(*points[first : first + size], strict=True) for first in range(0, len(points) - size, size))
+    return [StrokePart(x=x, y=y, t_ms=sorted(t_ms), colour=0x202020, width=24) for x, y, t_ms in parts]
 
 
 def tell(runs: Sequence[Run]) -> Iterator[str]:
@@ -120,3 +111,8 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
     if missed := sum(run[step]["never_came"] for run in runs for step in ("seating", "arriving")):
         yield f"WARNING: {missed:,} of the other games' chunks and moves never came, so the stall is a lower bound"
     yield from problems(runs)
+
+
+def headline(runs: Sequence[Run]) -> Headline:
+    left_out = sum(run["viewers"] - run["arriving"]["complete"] for run in runs)
+    return {"late_stall_ms": figure(runs, "stall_ms"), "late_viewers_left_out": left_out}

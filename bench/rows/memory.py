@@ -6,20 +6,17 @@ from collections.abc import Iterator, Sequence
 
 from bench.figures import figure
 from bench.harness import Plan, Run, Server, say, serving
-from bench.report import against, problems
+from bench.report import Headline, against, problems
+from bench.stored_ink import CHUNKS_A_PLAYER, store_ink
 from inktable.load.ink import SEATS
 from inktable.load.link import Link
-from inktable.load.pictomania.generator import Generator, for_each
+from inktable.load.pictomania.generator import for_each
 from inktable.load.pictomania.table import Table
 from inktable.load.pictomania.workloads import Moving
-from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
 
 GAMES = 200
 _WARM_UP_GAMES = 40
 _INKED_GAMES = 60
-# The chunks that one player sends in 20 s of drawing.
-_CHUNKS_A_PLAYER = 400
-_CHUNKS_A_REQUEST = 200
 # Time for the server to write its states to Redis and store its ink, before memory is read.
 _WRITE_BEHIND_S = 1.5
 
@@ -49,7 +46,7 @@ async def _once(plan: Plan) -> Run:
             await for_each(generator.tables, connect_again)
             doubled = await _memory_at_rest(server)
             drawing = [table for table in generator.tables if _all_pens_open(table)][: plan.scaled(_INKED_GAMES)]
-            await for_each(drawing, lambda table: _draw_a_round(plan, generator, table), at_once=2)
+            await store_ink(generator, drawing, plan.chunks, CHUNKS_A_PLAYER, at_once=12)
             inked = await _memory_at_rest(server)
         finally:
             for link in links:
@@ -80,27 +77,19 @@ def _all_pens_open(table: Table) -> bool:
     return sum(canvas.open for canvas in table.view.public.table.canvases) == SEATS
 
 
-async def _draw_a_round(plan: Plan, generator: Generator, table: Table) -> None:
-    """Sends 20 s of drawing from each player. Unary calls let that take only a moment."""
-    for canvas in table.view.public.table.canvases:
-        seat = canvas.pen_seat
-        for first in range(0, _CHUNKS_A_PLAYER, _CHUNKS_A_REQUEST):
-            request = SendInkRequest(game_id=table.view.game_id)
-            for number in range(first, first + _CHUNKS_A_REQUEST):
-                stroke = plan.chunks[(seat * _CHUNKS_A_PLAYER + number) % len(plan.chunks)]
-                epoch = table.links[seat].pen_epoch
-                request.chunks.append(InkChunk(canvas_id=canvas.id, pen_epoch=epoch, sequence=number, stroke=stroke))
-            await generator.calls.call(table.tokens[seat], request, SendInkResponse)
-
-
 def tell(runs: Sequence[Run]) -> Iterator[str]:
     def by_process(key: str) -> str:
-        return "  " + ", ".join(f"{name} {figure(runs, key, name).median:.1f}" for name in list(runs[0][key])[1:])
+        return "  " + ", ".join(f"{name} {figure(runs, key, name).median:.1f}" for name in runs[0][key])
 
-    yield against(f"Each of {runs[0]['games']} live games, without ink", figure(runs, "game_kb", "all"), 60, "KB")
+    name = f"In Inktable, each of {runs[0]['games']} live games, without ink"
+    yield against(name, figure(runs, "game_kb", "inktable"), 60, "KB")
     yield by_process("game_kb")
-    yield against("Each connection", figure(runs, "connection_kb", "all"), 30, "KB")
+    yield against("In Inktable, each connection", figure(runs, "connection_kb", "inktable"), 15, "KB")
     yield by_process("connection_kb")
     yield f"A round's ink, 20 s from each player, adds {figure(runs, 'round_of_ink_kb', 'all').text('KB')} to a game"
     yield by_process("round_of_ink_kb")
     yield from problems(runs)
+
+
+def headline(runs: Sequence[Run]) -> Headline:
+    return {key: figure(runs, key, "inktable") for key in ("game_kb", "connection_kb")}

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import AsyncExitStack
 
-import psutil
-
+from bench.builds import BASELINE, CURRENT
 from bench.figures import figure
-from bench.harness import Plan, Run, Server, generator_for, say, scratch
-from bench.report import against, problems
+from bench.harness import Plan, Run, Server, generator_for, new_server, say
+from bench.report import TITLES, Headline, against, problems, ratio_to
 from inktable.client.pictomania import DRAW, finish, ready
 from inktable.load.calls import Calls
 from inktable.load.ink import SEATS
@@ -16,30 +16,47 @@ from inktable.load.pictomania.table import Table
 from inktable.load.pictomania.workloads import MOVES_A_ROUND, Moving
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import GetGameRequest, GetGameResponse, PlayRequest, PlayResponse
-from tests.support.waiting import eventually
 
 GAMES = 1_000
 _AT_ONCE = 64
 
 
 async def take(plan: Plan) -> list[Run]:
-    """Kills and restarts one server for each run, with games spread over their first four rounds.
+    """Gives each build games that are spread over their first four rounds, and then has the builds recover in turn.
 
     The server's Redis saves nothing, so each start finds it empty.
     """
-    with scratch() as folder:
-        async with Server(folder, plan.server_cpu) as server:
+    async with AsyncExitStack() as stack:
+        killed = {}
+        for build in plan.builds:
+            server = await stack.enter_async_context(new_server(plan, build))
             async with generator_for(server, Moving(spread=4 * MOVES_A_ROUND), plan) as generator:
                 await generator.open_games(plan.scaled(GAMES))
                 await generator.connect(stay=False)
-            return [await _once(server, generator.tables) for _ in range(plan.runs)]
+            killed[build.name] = _Killed(server, generator.tables)
+            await killed[build.name].kill()
+        return [{name: await each.recover() for name, each in killed.items()} for _ in range(plan.runs)]
 
 
-async def _once(server: Server, tables: list[Table]) -> Run:
-    moves, refused = await _next_moves(server, tables), []
-    children = psutil.Process(server.popen.pid).children(recursive=True)
-    await server.kill()
-    await eventually(lambda: all(map(_is_gone, children)))
+class _Killed:
+    """A server that is down between its runs, so that it takes nothing from the other build's."""
+
+    def __init__(self, server: Server, tables: list[Table]) -> None:
+        self._server, self._tables = server, tables
+        self._moves: list[tuple[str, PlayRequest]] = []
+
+    async def kill(self) -> None:
+        self._moves = await _next_moves(self._server, self._tables)
+        await self._server.kill()
+
+    async def recover(self) -> Run:
+        run = await _time_recovery(self._server, self._moves)
+        await self.kill()
+        return run
+
+
+async def _time_recovery(server: Server, moves: list[tuple[str, PlayRequest]]) -> Run:
+    refused = []
     began_s = time.monotonic()
     await server.start()
     ready_s = time.monotonic() - began_s
@@ -55,7 +72,7 @@ async def _once(server: Server, tables: list[Table]) -> Run:
     playable_s = time.monotonic() - began_s
     say(f"  ready in {ready_s:.2f} s, all moved in {playable_s:.2f} s")
     return {
-        "games": len(tables),
+        "games": len(moves),
         "ready_s": ready_s,
         "playable_s": playable_s,
         "cpu_s": dict(server.cpu_s()),
@@ -81,15 +98,15 @@ async def _next_moves(server: Server, tables: list[Table]) -> list[tuple[str, Pl
     return moves
 
 
-def _is_gone(process: psutil.Process) -> bool:
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def tell(runs: Sequence[Run]) -> Iterator[str]:
-    name = f"From starting the process until each of {runs[0]['games']:,} games took a move"
-    yield against(name, figure(runs, "playable_s"), 5, "s", 2)
-    yield f"Of that, until the server was ready: {figure(runs, 'ready_s').text('s', 2)}"
-    yield from problems(runs)
+    yield f"From starting the process until each of {runs[0][CURRENT]['games']:,} games took a move"
+    for name in runs[0]:
+        playable, until_ready = (figure(runs, name, key).text("s", 2) for key in ("playable_s", "ready_s"))
+        yield f"{TITLES[name]}: {playable}, of which {until_ready} until the server was ready"
+        yield from problems([run[name] for run in runs])
+    if found := ratio_to(BASELINE, runs, "playable_s"):
+        yield against("Against the baseline", found, 0.5, "×", 2)
+
+
+def headline(runs: Sequence[Run]) -> Headline:
+    return {"recovery_to_baseline": ratio_to(BASELINE, runs, "playable_s")}

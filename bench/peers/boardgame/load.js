@@ -48,5 +48,5 @@ await measure(plan, async (_game, saw) => {
   for (let seat = 0; seat < SEATS; seat++) {
     tickets.push(await lobby(`${matchID}/join`, { playerID: String(seat), playerName: `Player ${seat}` }));
   }
-  return Promise.all(tickets.map((ticket) => sit(matchID, ticket, saw)));
+  return Promise.all(tickets.map((ticket) => sit(matchID, ticket, saw.moves)));
 });

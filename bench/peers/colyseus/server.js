@@ -73,6 +73,87 @@ class GuessRoom extends SeatedRoom {
   }
 }
 
+const PAUSE_MS = 10_000;
+const [STUDY, DRAW, REVEAL] = [0, 1, 2];
+const PlayTable = schema(
+  {
+    round: t.uint32(),
+    phase: t.uint8(),
+    scores: t.array("uint32"),
+    piles: t.array(Pile),
+    // The seats that are ready, or have finished.
+    done: t.array("uint8"),
+    // How many moves each seat has made, by which the load knows who has seen which.
+    moves: t.array("uint32"),
+  },
+  "PlayTable",
+);
+
+// Batched ink and whole rounds, on the one timer that a room has anyway.
+class PlayRoom extends BatchedInkRoom {
+  state = new PlayTable({
+    round: 0,
+    phase: DRAW,
+    scores: eachSeat(() => 0),
+    piles: eachSeat(() => new Pile()),
+    done: [],
+    moves: eachSeat(() => 0),
+  });
+  players = dealt(shuffled(NUMBERS));
+
+  onCreate() {
+    super.onCreate();
+    for (const act of ["guess", "finish", "ready"]) {
+      this.onMessage(act, ({ userData: { seat } }, move, request) => {
+        if (!this[act](seat, move)) return request.reject("not allowed");
+        this.state.moves[seat]++;
+      });
+    }
+  }
+
+  guess(seat, { pile, number }) {
+    const { guesses } = this.players[seat];
+    if (this.state.phase !== DRAW || !isAllowed(seat, guesses, pile, number)) return false;
+    guesses[pile] = number;
+    this.state.piles[pile].seats.push(seat);
+    return true;
+  }
+
+  finish(seat) {
+    if (this.state.phase !== DRAW || !this.noteDone(seat)) return false;
+    if (this.state.done.length === SEATS - 1) this.reveal();
+    return true;
+  }
+
+  ready(seat) {
+    return this.state.phase !== DRAW && this.noteDone(seat);
+  }
+
+  noteDone(seat) {
+    return !this.state.done.includes(seat) && this.state.done.push(seat) > 0;
+  }
+
+  reveal() {
+    const piles = this.state.piles.map(({ seats }) => seats);
+    score(this.state.scores, piles, this.players);
+    this.enter(REVEAL, () => this.study());
+  }
+
+  study() {
+    for (const { seats } of this.state.piles) seats.clear();
+    this.state.round++;
+    this.players = dealt(shuffled(NUMBERS));
+    for (const client of this.clients) client.send("number", this.players[client.userData.seat].number);
+    this.enter(STUDY, () => this.enter(DRAW));
+  }
+
+  enter(phase, atDeadline) {
+    this.state.phase = phase;
+    this.state.done.clear();
+    if (atDeadline) this.clock.setTimeout(atDeadline, PAUSE_MS);
+  }
+}
+
 function shuffled(cards) {
   const left = [...cards];
   return cards.map(() => left.splice(randomInt(left.length), 1)[0]);
@@ -80,5 +161,6 @@ function shuffled(cards) {
 
 const plan = JSON.parse(process.argv[2]);
 const server = new Server({ transport: new WebSocketTransport(), greet: false });
-server.define("table", { ink: plan.batched ? BatchedInkRoom : InkRoom, moves: GuessRoom }[plan.workload]);
+const rooms = { ink: plan.batched ? BatchedInkRoom : InkRoom, moves: GuessRoom, play: PlayRoom };
+server.define("table", rooms[plan.workload]);
 await server.listen(plan.port, "127.0.0.1");

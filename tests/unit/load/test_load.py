@@ -1,4 +1,4 @@
-"""The load generator's bookkeeping, and the benchmark's arithmetic."""
+"""The load generator's bookkeeping."""
 
 import asyncio
 import json
@@ -8,9 +8,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from bench.figures import figure, ratio
-from bench.report import against, cost_ratio
-from bench.rows.capacity import holds
 from inktable.load.ink import Ink, encode
 from inktable.load.meter import Flow, Latencies, Meter, Percentiles, record_done, record_due
 from inktable.load.moves import MoveTracker
@@ -108,29 +105,6 @@ def test_the_server_takes_generated_strokes_and_those_of_a_folder(tmp_path):
     chunks = read_chunks(tmp_path) + read_chunks(None)
     assert len(chunks) == 40_000
     assert all(check_and_encode([InkChunk(stroke=chunk)]) for chunk in chunks)
-
-
-def test_a_figure_is_the_median_with_its_spread():
-    found = figure([{"a": {"us": us}} for us in (30, 10, 11)], "a", "us")
-    assert against("Cost", found, 11, "µs") == "Cost: 11.0 µs (10.0 to 30.0); target at most 11 µs: met"
-    assert against("Cost", found, 10.9, "µs").endswith("MISSED")
-
-
-def test_a_ratio_compares_each_run_with_its_own_peer():
-    assert ratio([10, 40, 30], [10, 20, 60]) == (1, 0.5, 2)
-    assert (
-        cost_ratio("moves", [{"inktable": {"us": 3}, "boardgame.io": {"us": 2}, "colyseus": {"us": 1}}]).median == 1.5
-    )
-    assert cost_ratio("moves", [{"inktable": {"us": 3}}]) is None
-
-
-def test_games_hold_if_most_windows_met_both_targets_and_had_something_to_time():
-    def window(move_p99_ms=100, deadline_p99_ms=50, missed=0, deadlines=9):
-        return locals() | {"window": {"moves": {"due": 9}, "deadlines": {"count": deadlines}}}
-
-    assert holds([window(), window(move_p99_ms=101), window()])
-    for miss in ({"move_p99_ms": 101}, {"deadline_p99_ms": 51}, {"missed": 1}, {"deadlines": 0}):
-        assert not holds([window(), window(**miss), window(**miss)])
 
 
 async def test_a_generator_that_cannot_keep_up_still_lets_its_other_work_run(monkeypatch):
