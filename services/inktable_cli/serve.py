@@ -1,5 +1,6 @@
 """`inktable serve` and `inktable service`. Each imports its work only when it runs."""
 
+import gc
 from enum import StrEnum
 from typing import Annotated
 
@@ -7,6 +8,10 @@ import typer
 
 from inktable_cli.bots.evaluating import Sketches
 from inktable_cli.common.options import DataDir, NatsUrl
+
+# The garbage collector runs less often than by default, since most objects die young, by their reference counts. This
+# is set before the server's imports, which would otherwise spend a tenth of their time collecting.
+_OBJECTS_PER_COLLECTION = 10_000
 
 
 class ServiceName(StrEnum):
@@ -45,6 +50,7 @@ def serve(
     Each flag is also a variable: --grpc-port is INKTABLE_GRPC_PORT.
     """
     flags = locals() | {"processes": processes or None}
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     from inktable.infra.runtime.settings import load_settings
     from inktable_cli.common.signals import run_until_stopped
     from inktable_launcher.serve import serve_all
@@ -65,6 +71,7 @@ def service(
 ) -> None:
     """Run one service, against NATS and Redis servers that are already running."""
     flags = locals() | {"name": None}
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     from inktable.infra.runtime.settings import load_settings
     from inktable_cli.common.signals import run_until_stopped
     from inktable_launcher.service import serve_one

@@ -1,5 +1,6 @@
 """Watches the disk of the launcher's own NATS, which no client of NATS can see."""
 
+import asyncio
 import json
 import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -9,7 +10,7 @@ from pathlib import Path
 import structlog
 
 from inktable.infra.nats.bus import connect_bus
-from inktable.infra.nats.space import DISK_SUBJECT, Disk, stream_sizes
+from inktable.infra.nats.space import DISK_SUBJECT, FAILURE_SUBJECT, Disk, stream_sizes
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.quota import Level, disk_level, write_failure
 from inktable.protocol.refusal import Refusal
@@ -26,11 +27,15 @@ async def watching_disk(url: str, folder: Path, restart: Callable[[], Awaitable[
     Nothing but a restart revives a stream on NATS 2.15.
     """
 
+    suspected = asyncio.Event()
+
     def disk() -> Disk:
         usage = shutil.disk_usage(folder)
         return Disk(usage.total, usage.free)
 
     async def revive() -> None:
+        await suspected.wait()
+        suspected.clear()
         with suppress(Refusal):  # NATS is starting.
             sizes = await stream_sizes(bus)
             cause = await write_failure(bus, sizes)
@@ -40,6 +45,7 @@ async def watching_disk(url: str, folder: Path, restart: Callable[[], Awaitable[
 
     async with connect_bus(url) as bus, Tasks() as tasks:
         await bus.serve(DISK_SUBJECT, lambda reply, _: bus.post(reply, json.dumps(disk()).encode()))
+        await bus.subscribe(FAILURE_SUBJECT, lambda subject, data: suspected.set())
         await bus.flush()
         tasks.every(_CHECK_EVERY_S, revive)
         yield

@@ -70,7 +70,8 @@ class RedisConfig(ServerConfig):
     program = REDIS_SERVER
 
     def config(self) -> str:
-        return f'bind {LOOPBACK}\nport {self.port}\nrequirepass {self.password}\nsave ""\nappendonly no\n'
+        # By default Redis wakes ten times a second to look for expired keys.
+        return f'bind {LOOPBACK}\nport {self.port}\nrequirepass {self.password}\nsave ""\nappendonly no\nhz 1\n'
 
     def arguments(self) -> list[str]:
         return [str(self.file("conf")), "--dir", str(self.data_dir)]

@@ -19,7 +19,6 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_records
 from inktable.protocol.refusal import Refusal
 
-_OBJECTS_PER_COLLECTION = 10_000
 # A stream in a cluster does not answer just after it is created, or while it elects a leader.
 _START_WAIT_S, _RETRY_AFTER_S = 30.0, 0.25
 
@@ -41,10 +40,8 @@ async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
                 if time.monotonic() > give_up_at:
                     raise StartupError(f"cannot start {name}: NATS's streams are not answering") from refusal
                 await asyncio.sleep(_RETRY_AFTER_S)
-        # A garbage collection holds every game up. So collections skip what is loaded by now, such as modules, and run
-        # less often than by default, since most objects are short-lived.
+        # A garbage collection holds every game up, so collections skip what is loaded by now, such as modules.
         gc.freeze()
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         yield
 
 

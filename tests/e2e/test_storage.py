@@ -25,7 +25,6 @@ from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from inktable_launcher.programs import binaries
 from inktable_launcher.programs.children import stop
-from inktable_launcher.serve import SERVICES
 from tests.support.disks import MB, fill, small_disk, write_past_the_quota
 from tests.support.game import refused
 from tests.support.keys import make_key
@@ -51,13 +50,10 @@ async def used_bytes(bus):
 
 
 async def until_level(server, level):
-    """Each service measures the store for itself."""
+    def last_level():
+        return ["OPEN", *(line["storage_level"] for line in server.log_lines() if "storage_level" in line)][-1]
 
-    def has_reached_all():
-        levels = {line["service"]: line["storage_level"] for line in server.log_lines() if "storage_level" in line}
-        return all(levels.get(service, "OPEN") == level for service in SERVICES)
-
-    await eventually(has_reached_all)
+    await eventually(lambda: last_level() == level)
 
 
 async def assert_refuses_changes_and_serves_reads(server, party, held):

@@ -9,6 +9,7 @@ from inktable.infra.nats.space import Disk, stream_sizes
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.store import monitoring
 from inktable.infra.store.quota import Level, disk_level
 from inktable.infra.store.store import open_store
 from inktable.v1.chat_pb2 import ChatMessage
@@ -17,7 +18,8 @@ from inktable.v1.score_pb2 import Scoreboard
 from inktable_launcher.programs import binaries
 from tests.support.disks import MB
 from tests.support.game import refused
-from tests.support.servers import chosen_binary
+from tests.support.servers import chosen_binary, nats_server
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -64,6 +66,21 @@ async def test_ink_is_refused_before_chat_and_results_and_deletes_never_are(stor
     await store.quota.measure()
     await store.ink.append("game", InkBatch(round=1))
     assert store.bus.is_healthy
+
+
+async def test_the_services_of_a_process_share_one_measurement_which_outlives_the_first(tmp_path, held, monkeypatch):
+    monkeypatch.setattr(monitoring, "MEASURE_EVERY_S", 0.02)
+    settings = Settings(nats_url=await held(nats_server(tmp_path)), nats_max_store=MB)
+    async with open_store(settings) as first:
+        second = await held(open_store(settings))
+        assert second.quota is first.quota
+        await Stream(first.bus, "INKTABLE_INK").append("ink.old.1", bytes(int(0.96 * MB)))
+        await eventually(lambda: not first.bus.is_healthy and not second.bus.is_healthy)
+
+    third = await held(open_store(settings))
+    assert not third.bus.is_healthy
+    await third.ink.delete("old")
+    await eventually(lambda: second.bus.is_healthy and third.bus.is_healthy)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ class Shedding:
         self._warn = RareWarning()
         SHEDDING.set_function(lambda: self._is_shedding)
         tasks.every(_SAMPLE_EVERY_S, self._sample_load)
-        tasks.every(1.0, self._lateness.sample)
+        tasks.every(1.0, self._lateness.sample, aligned=False)
 
     def around(self, handlers: Mapping[type[Message], Handler]) -> dict[type[Message], Handler]:
         return {

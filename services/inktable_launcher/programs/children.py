@@ -2,9 +2,11 @@
 
 import asyncio
 import functools
+import math
 import os
 import subprocess
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
@@ -18,6 +20,7 @@ STOP_GRACE_S = 10.0
 _WATCHDOG = Path(__file__).with_name("watchdog.py")
 _FIRST_POLL_S = 0.005
 _SLOWEST_POLL_S = 0.1
+_CHECK_EVERY_S, _RESTART_PAUSE_S = 0.25, 1.0
 
 
 def spawn(
@@ -79,15 +82,19 @@ async def kept_running(
     Yields a function that stops the current process, and so restarts it.
     """
 
+    restarted_at = -math.inf
+
     async def restart_on_exit() -> None:
-        nonlocal process
-        status = await exited(process)
-        structlog.get_logger().error("exited, and is being started again", process=name, status=status)
-        process = await start()
+        nonlocal process, restarted_at
+        if (status := process.poll()) is not None:
+            structlog.get_logger().error("exited, and is being started again", process=name, status=status)
+            await asyncio.sleep(max(0, restarted_at + _RESTART_PAUSE_S - time.monotonic()))
+            restarted_at = time.monotonic()
+            process = await start()
 
     try:
         async with Tasks() as tasks:
-            tasks.every(1.0, restart_on_exit)
+            tasks.every(_CHECK_EVERY_S, restart_on_exit)
             yield lambda: stop(process)
     finally:
         await stop(process)

@@ -12,7 +12,7 @@ import signal
 import sys
 import time
 
-IDLE_POLL_S = 0.25
+IDLE_POLL_S = 1.0
 GRACE_POLL_S = 0.01
 CANNOT_RUN_STATUS = 127
 

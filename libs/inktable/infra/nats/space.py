@@ -12,6 +12,8 @@ from inktable.protocol.refusal import Refusal, unavailable
 
 # The launcher answers here, with the `Disk` of the NATS that it runs.
 DISK_SUBJECT = "storage.disk"
+# A service that finds a failed stream says so here, for the launcher to restart its NATS.
+FAILURE_SUBJECT = "storage.failure"
 # No store is expected to be larger than this.
 LARGEST_STORE_BYTES = 2**50
 

@@ -3,10 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, Self, TypeVar
 
 import structlog
 
+from inktable.infra.runtime.ticks import Ticks
 from inktable.protocol.refusal import Refusal
 
 log = structlog.get_logger()
@@ -73,8 +75,12 @@ class Tasks:
         task.add_done_callback(self._forget)
         return task
 
-    def every(self, interval_s: float, work: Callable[[], Awaitable[object]]) -> None:
-        """Runs `work` now, and again that long after each run ends, whether or not it failed."""
+    def every(self, interval_s: float, work: Callable[[], Awaitable[object]], *, aligned: bool = True) -> None:
+        """Runs `work` now, and again at the first of the process's ticks after each run, whether or not that failed.
+
+        If not `aligned`, it waits the whole interval after each run.
+        """
+        wait = Ticks(interval_s).wait if aligned else partial(asyncio.sleep, interval_s)
 
         async def repeat() -> None:
             while True:
@@ -82,7 +88,7 @@ class Tasks:
                     await work()
                 except Exception as error:
                     _report(getattr(work, "__qualname__", ""), error)
-                await asyncio.sleep(interval_s)
+                await wait()
 
         self.spawn(repeat())
 

@@ -62,7 +62,9 @@ def _level(used_bytes: float, limit_bytes: float) -> Level:
 
 class Quota:
     def __init__(self, bus: Bus, server_limit: int | None) -> None:
-        self._bus, self._server_limit = bus, server_limit
+        # Those of the services that share this quota. All of them are told when the store is full.
+        self.buses = [bus]
+        self._server_limit = server_limit
         self.level = Level.OPEN
         # What one copy of the data takes.
         self.used_bytes = 0
@@ -75,13 +77,21 @@ class Quota:
         self._limit_read_at = self._failures_read_at = -math.inf
 
     @property
+    def bus(self) -> Bus:
+        return self.buses[0]
+
+    @property
     def limit_bytes(self) -> float:
         """What one copy of the data could take. Infinite if that is not known."""
         return min(self._nats_limit, self.used_bytes + self._disk.free_bytes if self._disk else math.inf)
 
+    def share_with(self, bus: Bus) -> None:
+        self.buses.append(bus)
+        self._report_health()
+
     def is_full(self) -> bool:
         """Whether the store is full while NATS is connected, so that reads and deletes may still work."""
-        return self.level is Level.FULL and self._bus.is_connected
+        return self.level is Level.FULL and self.bus.is_connected
 
     def check(self, refused_from: Level) -> None:
         """Raises STORAGE_FULL at that level or above."""
@@ -104,15 +114,17 @@ class Quota:
         self._set_level()
 
     async def _read_figures(self) -> None:
-        sizes = await space.stream_sizes(self._bus)
+        sizes = await space.stream_sizes(self.bus)
         self._sizes = {name: self._sizes.get(name, 0) if size is None else size for name, size in sizes.items()}
         self.used_bytes = sum(self._sizes.values())
         self._recent_use.append(self.used_bytes)
         now = time.monotonic()
-        if self._disk is not None:
-            self._disk = await space.launchers_disk(self._bus) or self._disk
         if self._failure or now - self._failures_read_at >= _FAILURES_EVERY_S:
-            self._failure, self._failures_read_at = await write_failure(self._bus, self._sizes), now
+            self._failure, self._failures_read_at = await write_failure(self.bus, self._sizes), now
+        if self._failure:
+            self.bus.post(space.FAILURE_SUBJECT, b"")
+        if self._disk is not None:
+            self._disk = await space.launchers_disk(self.bus) or self._disk
         is_settled = self.level is Level.OPEN and len(self._recent_use) == _STALE_MEASUREMENTS
         if now - self._limit_read_at >= (_LIMIT_EVERY_S if is_settled else _UNSETTLED_LIMIT_EVERY_S):
             self._nats_limit, self._limit_read_at = await self._read_limit(), now
@@ -122,10 +134,10 @@ class Quota:
         return await handler(caller, request)
 
     async def _read_limit(self) -> float:
-        limit = min(await space.account_limit(self._bus), self._server_limit or math.inf)
-        self._disk = self._disk or await space.launchers_disk(self._bus)
+        limit = min(await space.account_limit(self.bus), self._server_limit or math.inf)
+        self._disk = self._disk or await space.launchers_disk(self.bus)
         if limit == math.inf and self._disk is None:
-            limit = await space.find_server_limit(self._bus, self._recent_use, self._nats_limit)
+            limit = await space.find_server_limit(self.bus, self._recent_use, self._nats_limit)
             if limit == math.inf:
                 log.warning("NATS's storage limit is unknown, so nothing guards it; set INKTABLE_NATS_MAX_STORE")
         return limit
@@ -138,10 +150,14 @@ class Quota:
             write = log.warning if level > self.level else log.info
             write("storage level changed", storage_level=level.name, used_bytes=self.used_bytes)
         self.level = level
-        if level is Level.FULL:
-            self._bus.health.report("storage", self._failure or "the store is full")
-        else:
-            self._bus.health.clear("storage")
+        self._report_health()
+
+    def _report_health(self) -> None:
+        for bus in self.buses:
+            if self.level is Level.FULL:
+                bus.health.report("storage", self._failure or "the store is full")
+            else:
+                bus.health.clear("storage")
 
 
 async def write_failure(bus: Bus, streams: Collection[str]) -> str | None:

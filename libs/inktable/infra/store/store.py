@@ -10,7 +10,6 @@ import structlog
 
 from inktable.infra.nats.bus import Bus, connect_bus
 from inktable.infra.nats.records import Records
-from inktable.infra.nats.reference_clock import SYNC_EVERY_S, ReferenceClock
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
@@ -20,9 +19,10 @@ from inktable.infra.store.decks import Decks
 from inktable.infra.store.erasures import Erasures
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
+from inktable.infra.store.monitoring import shared_monitor
 from inktable.infra.store.organizers import Organizers
 from inktable.infra.store.players import KEPT_S, Players
-from inktable.infra.store.quota import MEASURE_EVERY_S, Level, Quota
+from inktable.infra.store.quota import Level, Quota
 from inktable.infra.store.retirements import Retirements
 from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Chat, Results, Uploads
@@ -49,9 +49,9 @@ class Store:
     # history is never used.
     epoch: str
 
-    def __init__(self, bus: Bus, game_streams: int, server_limit: int | None = None) -> None:
+    def __init__(self, bus: Bus, game_streams: int, quota: Quota | None = None) -> None:
         self.bus = bus
-        self.quota = Quota(bus, server_limit)
+        self.quota = quota or Quota(bus, None)
 
         @cache
         def limited(name: str) -> Stream:
@@ -123,20 +123,17 @@ class Store:
 async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[Store]:
     async with (
         _connect(settings, echo) as bus,
+        shared_monitor(bus, settings.required("nats_url"), settings.nats_max_store, "INKTABLE_RECORD") as monitor,
         Tasks() as tasks,
     ):
         await check_usable(bus)
-        store = Store(bus, settings.game_streams, settings.nats_max_store)
+        store = Store(bus, settings.game_streams, monitor.quota)
         await store.ensure(settings.ink_streams)
         await retrying(partial(store.spread_ink, settings.ink_streams))
         if store.ink.spread != settings.ink_streams:
             log.warning("all ink goes to one stream while a replica of release 0.1.0 is running")
             tasks.every(_LOOK_FOR_OLD_REPLICAS_EVERY_S, partial(store.spread_ink, settings.ink_streams))
-        reference_clock = ReferenceClock(bus, store._streams["record"].name)
-        await reference_clock.sync()
-        tasks.every(SYNC_EVERY_S, reference_clock.sync)
-        await store.quota.measure()
-        tasks.every(MEASURE_EVERY_S, store.quota.measure)
+        await monitor.start()
         tasks.spawn(store.players.follow(await store._streams["record"].last_position()))
         tasks.every(KEPT_S / 2, store.players.forget_old)
         yield store
