@@ -81,10 +81,10 @@ class Server(Process):
 
     def __init__(self, folder: Path, cpu: int, build: Build) -> None:
         super().__init__(folder, "serve", shed_after_ms=0)
-        self._cpu, self._build = cpu, build
+        self.cpu, self._build = cpu, build
 
     async def start(self) -> None:
-        with on_cpu(self._cpu):
+        with on_cpu(self.cpu):
             self.popen = spawn(
                 [*self._build.command, *self.arguments], env=self._build.environment(**self.settings), log=self.log
             )
@@ -145,10 +145,10 @@ def generator_for(server: Server, workload: Workload, plan: Plan) -> Generator:
 
 
 @asynccontextmanager
-async def new_server(plan: Plan, build: Build | None = None) -> AsyncIterator[Server]:
+async def new_server(plan: Plan, build: Build | None = None, cpu: int | None = None) -> AsyncIterator[Server]:
     """A server on an empty data folder. It is killed afterwards, since an overloaded one is slow to stop."""
     with scratch() as folder:
-        server = Server(folder, plan.server_cpu, build or plan.current)
+        server = Server(folder, plan.server_cpu if cpu is None else cpu, build or plan.current)
         try:
             await server.start()
             yield server

@@ -27,32 +27,39 @@ async def take(plan: Plan) -> list[Run]:
     The server's Redis saves nothing, so each start finds it empty.
     """
     async with AsyncExitStack() as stack:
-        killed = {}
-        for build in plan.builds:
-            server = await stack.enter_async_context(new_server(plan, build))
-            async with generator_for(server, Moving(spread=4 * MOVES_A_ROUND), plan) as generator:
-                await generator.open_games(plan.scaled(GAMES))
-                await generator.connect(stay=False)
-            killed[build.name] = _Killed(server, generator.tables)
-            await killed[build.name].kill()
-        return [{name: await each.recover() for name, each in killed.items()} for _ in range(plan.runs)]
+        # Setting the games up takes most of the row's time and is not measured, so each build does it on its own core.
+        servers = {
+            build.name: _Recovering(await stack.enter_async_context(new_server(plan, build, cpu)))
+            for build, cpu in zip(plan.builds, (plan.server_cpu, plan.load_cpu), strict=False)
+        }
+        await for_each(servers.values(), lambda each: each.set_up(plan))
+        return [{name: await each.recover() for name, each in servers.items()} for _ in range(plan.runs)]
 
 
-class _Killed:
+class _Recovering:
     """A server that is down between its runs, so that it takes nothing from the other build's."""
 
-    def __init__(self, server: Server, tables: list[Table]) -> None:
-        self._server, self._tables = server, tables
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._tables: list[Table] = []
         self._moves: list[tuple[str, PlayRequest]] = []
 
-    async def kill(self) -> None:
-        self._moves = await _next_moves(self._server, self._tables)
-        await self._server.kill()
+    async def set_up(self, plan: Plan) -> None:
+        async with generator_for(self._server, Moving(spread=4 * MOVES_A_ROUND), plan) as generator:
+            await generator.open_games(plan.scaled(GAMES))
+            await generator.connect(stay=False)
+        self._tables = generator.tables
+        await self._kill()
+        self._server.cpu = plan.server_cpu
 
     async def recover(self) -> Run:
         run = await _time_recovery(self._server, self._moves)
-        await self.kill()
+        await self._kill()
         return run
+
+    async def _kill(self) -> None:
+        self._moves = await _next_moves(self._server, self._tables)
+        await self._server.kill()
 
 
 async def _time_recovery(server: Server, moves: list[tuple[str, PlayRequest]]) -> Run:

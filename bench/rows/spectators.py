@@ -91,6 +91,9 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
     share = figure(watched, "server_cpu_share").median
     yield f"{crowd['spectators']:,} connections of {crowd['people']} spectators; server at {share:.0%} of its core"
     for name, key in (("move", "move_p99_ms"), ("ink", "ink_p99_ms")):
+        if not all(run[key] for run in alone + watched):
+            yield f"WARNING: a window was too short to hold any {name}"
+            continue
         without, within = (figure(case, key).text("ms") for case in (alone, watched))
         yield f"The players' {name} p99: {without} alone, {within} watched"
         yield against("  ratio", ratio([run[key] for run in watched], [run[key] for run in alone]), 2, "×", 2)
