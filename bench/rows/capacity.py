@@ -67,9 +67,10 @@ def next_games(steps: Sequence[Step]) -> int | None:
 
 
 def most_games(steps: Sequence[Step]) -> tuple[int, bool]:
-    """The most games that held, and whether that is only a lower bound, since the server's own limit was not met."""
+    """The most games that held, and whether that is only a lower bound, since the server's own limit was not found."""
+    held = max((step.games for step in steps if step.holds), default=0)
     missed = min((step for step in steps if not step.holds), default=None)
-    return max((step.games for step in steps if step.holds), default=0), missed is None or missed.load_was_bottleneck
+    return held, missed is None or missed.load_was_bottleneck or missed.games > held * _RESOLUTION + 1
 
 
 async def take(plan: Plan) -> list[Run]:
@@ -136,6 +137,7 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
         is_bound = most_games(_steps(run[CURRENT]))[1]
         verdict = "met" if found >= LEAST_RATIO else "NOT SHOWN" if is_bound else "MISSED"
         bound = "at least " if is_bound else ""
+        yield f"Each search ends within {_RESOLUTION - 1:.0%} of the limit, so the ratio is no more exact than that"
         yield f"Against the baseline: {bound}{found:.2f} ×; target at least {LEAST_RATIO} ×: {verdict}"
 
 
