@@ -14,7 +14,7 @@ from bench import builds, chart, machine
 from bench.figures import Figure
 from bench.harness import Plan, say, scratch
 from bench.peers.running import install
-from bench.rows import beside_peers, capacity, growth, late, memory, reconnect, recovery, spectators
+from bench.rows import beside_peers, capacity, growth, late, memory, reconnect, recovery, spectators, timer
 from chaos.cluster import release
 from inktable.infra.runtime.open_files import raise_open_file_limit
 from inktable.load.strokes import read_chunks

@@ -7,6 +7,7 @@ from chaos.cluster.nats_client import jetstream_of
 from inktable.infra.nats import following
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.logs import SHARDS
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.v1.player_pb2 import Player
@@ -29,7 +30,7 @@ async def store(nats_url, held):
 async def test_a_follower_misses_nothing_when_its_consumer_is_lost(store, held):
     stream, jetstream, seen = store.games.streams[0], await held(jetstream_of(store.bus)), []
     await store.games.append("first", LogEntry(version=1), 0)
-    (await held(Tasks())).spawn(store.games.follow(stream, 0, lambda log_id, entry: seen.append(log_id)))
+    (await held(Tasks())).spawn(store.games.follow(stream, range(SHARDS), 0, lambda log_id, *_: seen.append(log_id)))
     await eventually(lambda: seen)
 
     (consumer,) = await jetstream.consumers_info(stream.name)

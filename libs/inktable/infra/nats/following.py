@@ -17,6 +17,9 @@ log = structlog.get_logger()
 FAILURES = Counter("inktable_follower_failures", "Times that a follower raised and was started again.", ["follower"])
 SKIPPED = Counter("inktable_follower_skipped", "Messages that a follower gave up on.", ["follower"])
 
+# How the name of a follower's part in the service's health ends.
+FOLLOWER = " follower"
+
 _RESTART_AFTER_S = 0.25
 # A message that fails this often is skipped. Every replica reads the same messages, so one that can never be handled
 # would otherwise stop them all for good.
@@ -44,8 +47,21 @@ async def keep_following(
 
     The service is not ready while the follower is failing or cut off.
     """
+    try:
+        await _follow(name, health, open_after, after, handle)
+    finally:
+        health.clear(name + FOLLOWER)
+
+
+async def _follow(
+    name: str,
+    health: Health,
+    open_after: Callable[[int], Awaitable[AsyncGenerator[M]]],
+    after: int,
+    handle: Callable[[M], Awaitable[None]],
+) -> None:
     failures, skipped = FAILURES.labels(name), SKIPPED.labels(name)
-    part, failed_tries, refused_since = f"{name} follower", 0, None
+    part, failed_tries, refused_since = name + FOLLOWER, 0, None
     while True:
         message = None
         try:

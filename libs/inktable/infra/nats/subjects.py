@@ -1,6 +1,19 @@
 """The core NATS subjects. Only ids that the server made go into them."""
 
-PRESENCE_REPORTS = "sightings"
+# Every timer hears the presence reports on this subject, which is the only one that release 0.1.0 knows.
+ALL_PRESENCE_REPORTS = "sightings"
+
+
+def presence(shard: int, topic: str) -> str:
+    """The subject of what the timer that holds a shard needs to know about presence.
+
+    `topic` is "seen" for presence reports, "games" for games' attendances, or "*" for both.
+    """
+    return f"sightings.{shard}.{topic}"
+
+
+def upcoming_deadlines(replica_id: str, log_kind: str) -> str:
+    return f"deadlines.{replica_id}.{log_kind}"
 
 
 def notifications(log_kind: str, log_id: str, topic: str) -> str:

@@ -1,6 +1,7 @@
 """Helpers for asyncio: tracked background tasks and retries."""
 
 import asyncio
+import itertools
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -42,14 +43,14 @@ def keeping_cancellation() -> Iterator[None]:
             raise asyncio.CancelledError
 
 
-async def retrying(work: Callable[[], Awaitable[object]], tries: int = 60) -> None:
+async def retrying(work: Callable[[], Awaitable[object]], tries: float = 60) -> None:
     """Runs `work`, retrying every half second after a retryable refusal. The default outlasts a NATS election."""
-    for tries_left in reversed(range(tries)):
+    for tried in itertools.count(1):
         try:
             await work()
             return
         except Refusal as refusal:
-            if not (refusal.is_retryable and tries_left):
+            if not (refusal.is_retryable and tried < tries):
                 raise
         await asyncio.sleep(0.5)
 

@@ -93,13 +93,22 @@ class Logs:
         stream, subject = self._locate(log_id)
         await stream.delete_all(subject)
 
-    async def follow(self, stream: Stream, after: int, on_entry: Callable[[str, LogEntry], None]) -> None:
-        """Calls `on_entry` with every new entry in one of `streams`, and its log's id."""
+    def stream_of(self, shard: int) -> Stream:
+        return self.streams[shard % len(self.streams)]
+
+    async def follow(
+        self, stream: Stream, shards: Sequence[int], after: int, on_entry: Callable[[str, int, LogEntry], None]
+    ) -> None:
+        """Calls `on_entry` with the log's id, the position and the entry, for every new entry in a stream's shards."""
 
         async def handle(stored: Stored) -> None:
-            on_entry(stored.subject.rpartition(".")[2], LogEntry.FromString(stored.data))
+            on_entry(stored.subject.rpartition(".")[2], stored.position, LogEntry.FromString(stored.data))
 
-        await stream.follow(stream.name, "", after, handle)
+        # NATS has less to do for a consumer without a filter.
+        is_whole = len(shards) == len(range(self.streams.index(stream), SHARDS, len(self.streams)))
+        await stream.follow(
+            stream.name, "" if is_whole else [f"{self.kind}.{shard}.*" for shard in shards], after, handle
+        )
 
     async def check_writable(self) -> None:
         """Raises STORAGE_FULL while the store is full, and UNAVAILABLE while one of the streams has no leader."""
@@ -111,7 +120,7 @@ class Logs:
 
     def _locate(self, log_id: str) -> tuple[Stream, str]:
         shard = shard_of(log_id)
-        return self.streams[shard % len(self.streams)], f"{self.kind}.{shard}.{log_id}"
+        return self.stream_of(shard), f"{self.kind}.{shard}.{log_id}"
 
 
 async def _seek(stream: Stream, subject: str, version: int, last_position: int) -> int:

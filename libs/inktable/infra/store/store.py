@@ -152,6 +152,11 @@ async def open_records(settings: Settings) -> AsyncIterator[Store]:
         yield store
 
 
+async def has_old_timer(bus: Bus) -> bool:
+    """Whether a timer of release 0.1.0 may be running. Nothing but a timer follows the tournaments' logs."""
+    return await Stream(bus, "INKTABLE_TOURNAMENT").has_old_reader()
+
+
 async def check_usable(bus: Bus) -> None:
     """Raises StartupError if a restore is unfinished or the data has another format. Call it before any write."""
     if await Stream(bus, RESTORING).exists():

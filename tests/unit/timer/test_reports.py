@@ -5,8 +5,11 @@ import pytest
 
 from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.runtime.tasks import Tasks
+from inktable.internal.v1.hosts_pb2 import CommandReply
 from inktable_timer.deadlines import TrackedLog
-from inktable_timer.service import Timer
+from inktable_timer.presence import attendance_in
+from inktable_timer.reports import ReportListener
+from inktable_timer.shares import ALL_SHARDS
 
 
 @pytest.mark.parametrize(
@@ -16,14 +19,18 @@ from inktable_timer.service import Timer
 )
 async def test_time_in_which_the_server_stood_still_makes_nobody_away(monkeypatch, step_s, rules_silence_s, is_away):
     clock, tasks = SimpleNamespace(now=0), Tasks()
-    monkeypatch.setattr("inktable_timer.service.time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr("inktable_timer.reports.time", SimpleNamespace(monotonic=lambda: clock.now))
     summary = TimerSummary(room_id="room", present_player_ids=["ana"], away_after_ms=10_000, unary_away_after_ms=10_000)
-    games = SimpleNamespace(tracked={"game": TrackedLog(1, summary, {"ana": 0})}, send=AsyncMock())
-    timer = Timer(None, games, SimpleNamespace(tracked={}), SimpleNamespace(silence_s=rules_silence_s), tasks)
+    game = TrackedLog(version=1, room_id="room", attendance=attendance_in(summary))
+    rules = SimpleNamespace(silence_s=rules_silence_s, send=AsyncMock(return_value=CommandReply()))
+    listener = ReportListener(AsyncMock(), SimpleNamespace(router=rules), None, tasks)
+    await listener.hold(ALL_SHARDS)
+    listener.attend("game", game)
 
     while clock.now < 20:
         clock.now += step_s
-        await timer.check_presence()
+        listener.attend("game", game)
+        listener.check()
     await tasks.finish(grace_s=10)
 
-    assert games.send.called == is_away
+    assert rules.send.called == is_away
