@@ -41,7 +41,8 @@ _PULL_BATCH = 256
 # A pull ends after this long, and the answer shows that its consumer is alive. A lone server can lose a consumer
 # only by saying so or by closing the connection, so a follower need not keep asking it.
 _PULL_WAIT_S, _LONE_SERVER_PULL_WAIT_S = 1.0, 20.0
-_PULL_EXPIRED = b"408"
+# The statuses of a pull that has expired, and of one that has found no more messages.
+_PULL_ENDED = (b"408", b"404")
 # An append that got no reply waits this much longer to learn whether its stream has failed.
 _DIAGNOSIS_WAIT_S = 0.25
 _UNUSED_POSITION = 2**62
@@ -279,11 +280,16 @@ class Stream:
                             return
             singly, is_long = _PULL_BATCH, True
 
-    async def follow(self, name: str, subject: str | list[str], after: int, handle: Handle) -> None:
-        """Handles every message after a position, in order and without end. `name` is for logs and metrics."""
+    async def follow(
+        self, name: str, subject: str | list[str], after: int, handle: Handle, *, gather_s: float = 0
+    ) -> None:
+        """Handles every message after a position, in order and without end. `name` is for logs and metrics.
+
+        With `gather_s`, messages that follow each other closely are left to gather for that long, and come together.
+        """
 
         async def open_after(position: int) -> AsyncGenerator[Stored]:
-            return self._pull(await self._create_consumer(subject, position), may_idle=True)
+            return self._pull(await self._create_consumer(subject, position), may_idle=True, gather_s=gather_s)
 
         await keep_following(name, self._bus.health, open_after, after, handle)
 
@@ -302,13 +308,14 @@ class Stream:
         info = await self._call_api("CONSUMER.CREATE", {"stream_name": self.name, "config": config}, wait_s)
         return str(self._checked(info)["name"])
 
-    async def _pull(self, consumer: str, *, may_idle: bool) -> AsyncGenerator[Stored]:
+    async def _pull(self, consumer: str, *, may_idle: bool, gather_s: float = 0) -> AsyncGenerator[Stored]:
         """Yields a consumer's messages, and deletes the consumer at the end.
 
         Raises UNAVAILABLE if the consumer goes silent or a message goes missing, as when one is purged.
         """
         wait_s = _LONE_SERVER_PULL_WAIT_S if may_idle and self._bus.is_server_alone else _PULL_WAIT_S
-        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(wait_s * _NS_PER_S)}).encode()
+        # A pull with both `expires` and `no_wait` waits for a first message, and ends as soon as there are no more.
+        pull = json.dumps({"batch": _PULL_BATCH, "expires": int(wait_s * _NS_PER_S), "no_wait": gather_s > 0}).encode()
         delivered = 0
         try:
             with self._bus.inbox() as inbox:
@@ -317,7 +324,8 @@ class Stream:
                     for _ in range(_PULL_BATCH):
                         message = await inbox.next(wait_s + _TIMEOUT_S)
                         if message is None or not message.reply:
-                            if may_idle and message is not None and message.status == _PULL_EXPIRED:
+                            if may_idle and message is not None and message.status in _PULL_ENDED:
+                                await asyncio.sleep(gather_s)
                                 break
                             raise unavailable("The log")
                         position, number = _sequences(message)

@@ -12,6 +12,9 @@ from inktable.protocol.refusal import Refusal
 
 # The games' shards are spread over `game_streams` streams, because a stream takes only one append per fsync.
 SHARDS = 64
+# Waking for an entry costs a follower far more than reading it. This is less than the shortest phase that a game can
+# have, so the timer still learns of each deadline before it comes.
+_GATHER_S = 0.04
 
 
 def game_expired() -> Refusal:
@@ -106,9 +109,8 @@ class Logs:
 
         # NATS has less to do for a consumer without a filter.
         is_whole = len(shards) == len(range(self.streams.index(stream), SHARDS, len(self.streams)))
-        await stream.follow(
-            stream.name, "" if is_whole else [f"{self.kind}.{shard}.*" for shard in shards], after, handle
-        )
+        subjects = "" if is_whole else [f"{self.kind}.{shard}.*" for shard in shards]
+        await stream.follow(stream.name, subjects, after, handle, gather_s=_GATHER_S)
 
     async def check_writable(self) -> None:
         """Raises STORAGE_FULL while the store is full, and UNAVAILABLE while one of the streams has no leader."""
