@@ -33,6 +33,7 @@ ROWS = {
     "reconnect": reconnect,
     "growth": growth,
     "spectators": spectators,
+    "timer": timer,
 }
 WITH_PEERS = {"ink", "moves", "play"}
 WITH_BASELINE = {"play", "capacity", "recovery", "reconnect"}

@@ -13,7 +13,7 @@ from functools import partial
 
 import psutil
 
-from bench.figures import figure, ratio
+from bench.figures import Figure, figure, ratio
 from bench.harness import Plan, Run, on_cpu, say, scratch
 from bench.report import against
 from inktable.infra.runtime.ports import free_port
@@ -44,11 +44,14 @@ async def take(plan: Plan) -> list[Run]:
 def tell(runs: Sequence[Run]) -> Iterator[str]:
     one, busiest = (figure(runs, key).text("%") for key in ("one_percent", "busiest_percent"))
     yield f"{runs[0]['games']:,} games: one timer takes {one} of a core, and the busiest of three {busiest}"
-    shares = ratio([run["busiest_percent"] for run in runs], [run["one_percent"] for run in runs])
-    yield against("  ratio", shares, 0.5, "×", 2)
+    yield against("  ratio", headline(runs)["timer_ratio"], 0.5, "×", 2)
     yield against("The latest deadline after one of three is killed", figure(runs, "latest_ms"), 1_000, "ms", 0)
     if called_away := sum(run["called_away"] for run in runs):
         yield f"WARNING: {called_away:,} players who were present were called away"
+
+
+def headline(runs: Sequence[Run]) -> dict[str, Figure]:
+    return {"timer_ratio": ratio([run["busiest_percent"] for run in runs], [run["one_percent"] for run in runs])}
 
 
 async def _run(plan: Plan) -> Run:
