@@ -37,6 +37,11 @@ class RateLimit:
 
     def spend(self, key: str, cost: float = 1) -> None:
         """Takes `cost` from the key's bucket, or refuses with RATE_LIMITED. A refused call spends nothing."""
+        if wait_s := self.try_spend(key, cost):
+            raise rate_limited(self._limit, wait_s)
+
+    def try_spend(self, key: str, cost: float) -> float:
+        """Returns 0 if it took `cost` from the key's bucket, or else the seconds until it could."""
         now, buckets = self._clock(), self._full_at
         if key not in buckets:
             while len(buckets) >= limits.METERED_KEYS or (buckets and next(iter(buckets.values())) < now):
@@ -44,8 +49,9 @@ class RateLimit:
         full_at = buckets[key] = max(buckets.get(key, now), now)
         buckets.move_to_end(key)
         if (wait_s := full_at - now + (cost - self._burst) / self._per_s) > 1e-6:
-            raise rate_limited(self._limit, wait_s)
+            return wait_s
         buckets[key] = full_at + cost / self._per_s
+        return 0
 
     def refund(self, key: str, cost: float = 1) -> None:
         if key in self._full_at:

@@ -73,6 +73,13 @@ class Quotas:
             cost += chunk.points + limits.INK_CHUNK_COST
         self._ink.spend(player_id, cost)
 
+    def reserve_ink(self, player_id: str, cost: int) -> bool:
+        """Spends on ink that is yet to come, if the player can afford it."""
+        return not self._ink.try_spend(player_id, cost)
+
+    def refund_ink(self, player_id: str, cost: int) -> None:
+        self._ink.refund(player_id, cost)
+
     def new_socket(self) -> AbstractContextManager[None]:
         """Counts a live connection against its address, until its `hello` says which player it belongs to."""
         return self._new_sockets.hold(source.get())

@@ -13,8 +13,10 @@ from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
+from inktable_gateway.connections.outgoing import Outgoing
 from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.ink.peers import InkPeers
+from inktable_gateway.ink.pen import ALLOWANCE, Pen
 from inktable_gateway.ink.round_ink import RoundInk
 from inktable_gateway.ink.writer import InkWriter, OnStored
 from inktable_gateway.kernel import read_batch
@@ -37,52 +39,73 @@ class InkRelayer:
     ) -> None:
         """`on_gap` is called when a stored batch was missed, and arranges a `read_store`."""
         self._game_id, self._store, self._scheduler, self._show, self._on_gap = game_id, store, scheduler, show, on_gap
-        self.writer = InkWriter(game_id, store, self._on_written, scheduler, tasks)
+        self.writer = InkWriter(game_id, store, self._take_pens_back, self._on_written, scheduler, tasks)
         self.peers = InkPeers(game_id, store.bus)
         self._table = Table()
         # Who may draw on each open canvas.
-        self._pens: dict[int, str] = {}
+        self._drawers: dict[int, str] = {}
+        # The pens that are lent, by canvas, each with who is to hear that its chunks are stored.
+        self._lent: dict[int, tuple[Pen, OnStored]] = {}
         self._dropped: frozenset[int] = frozenset()
         self._unrelayed: list[EncodedChunk] = []
         self._relayed_step = 0
         self._begin_round(0)
 
     def follow(self, table: Table) -> None:
+        self._take_pens_back()
         self._enter(table.round)
-        self._table, self._pens = table, {}
+        self._table, self._drawers = table, {}
         if table.status == GAME_STATUS_PLAYING and table.round == self._round:
             for canvas in table.canvases:
                 player_id = table.seats[canvas.pen_seat].player_id
                 if canvas.open and canvas.id not in self._dropped and seat_of(table, player_id) == canvas.pen_seat:
-                    self._pens[canvas.id] = player_id
-        if not self._pens:
+                    self._drawers[canvas.id] = player_id
+        if not self._drawers:
             self.writer.flush_soon()
 
     def take(self, player_id: str, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> None:
         """Takes all of a drawer's chunks, to be relayed and stored, or refuses them all."""
+        self._take_back_pens_for(chunks)
+        self.writer.check_room_for(chunks)
         for chunk in chunks:
-            if self._pens.get(chunk.canvas_id) != player_id:
+            if self._drawers.get(chunk.canvas_id) != player_id:
                 self._take_repeats(player_id, chunk.canvas_id, chunks, on_stored)
                 return
-        ink = self.ink
-        ink.check_room_for(chunks)
-        to_store = self.writer.add(self._round, chunks, on_stored)
+        self._ink.check_room_for(chunks)
+        to_store = []
         for chunk in chunks:
-            if ink.add(chunk):
+            if self._ink.add(chunk):
                 to_store.append(chunk)
-                if not self._unrelayed:
-                    steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
-                    self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
-                self._unrelayed.append(chunk)
+                self._relay_soon(chunk)
             elif self._unstored.discard(chunk):  # The gateway that relayed it may have died before storing it.
                 to_store.append(chunk)
+        self.writer.add(self._round, chunks, to_store, on_stored)
+
+    def lend_pen(self, last: EncodedChunk, on_stored: OnStored) -> Pen | None:
+        """A pen for the drawer whose chunk `take` has just taken, unless a limit is near."""
+        canvas_id = last.canvas_id
+        if canvas_id not in self._drawers or not (
+            self.writer.is_keeping_up and self._ink.can_go_on_from(last, ALLOWANCE)
+        ):
+            return None
+        self._lent[canvas_id] = (pen := Pen(self._game_id, last, self._relay_soon)), on_stored
+        return pen
+
+    def frames_on(self, canvas_ids: Set[int]) -> list[Outgoing]:
+        """All of the round's ink on these canvases."""
+        self._take_pens_back()
+        return self._ink.frames_on(canvas_ids)
+
+    def frames_of(self, chunks: Sequence[EncodedChunk], canvas_ids: Set[int]) -> list[Outgoing]:
+        return self._ink.frames_of(chunks, canvas_ids)
 
     def drop(self, canvas_ids: Set[int]) -> None:
         """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
+        self._take_pens_back()
         self._dropped |= canvas_ids
         self._unrelayed = [chunk for chunk in self._unrelayed if chunk.canvas_id not in canvas_ids]
         self.writer.drop(canvas_ids)
-        self.ink.drop(canvas_ids)
+        self._ink.drop(canvas_ids)
         self.follow(self._table)
 
     def relay_now(self) -> None:
@@ -116,14 +139,37 @@ class InkRelayer:
                 self._add(read_batch(batch)[1], position)
                 await asyncio.sleep(0)  # Batches that have already come would otherwise be taken without a pause.
 
+    def _relay_soon(self, chunk: EncodedChunk) -> None:
+        if not self._unrelayed:
+            steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
+            self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
+        self._unrelayed.append(chunk)
+
+    def _take_pens_back(self) -> None:
+        for canvas_id in list(self._lent):
+            self._take_pen_back(canvas_id)
+
+    def _take_back_pens_for(self, chunks: Sequence[EncodedChunk]) -> None:
+        for chunk in chunks:
+            if chunk.canvas_id in self._lent:
+                self._take_pen_back(chunk.canvas_id)
+
+    def _take_pen_back(self, canvas_id: int) -> None:
+        pen, on_stored = self._lent.pop(canvas_id)
+        drawn, pen.drawn, pen.is_lent = pen.drawn, [], False
+        if drawn:
+            for chunk in drawn:
+                self._ink.add(chunk)
+            self.writer.add(self._round, drawn, drawn, on_stored)
+
     def _take_repeats(
         self, player_id: str, canvas_id: int, chunks: Sequence[EncodedChunk], on_stored: OnStored
     ) -> None:
         """Acknowledges a player's own chunks that were all taken before `canvas_id` closed, and refuses any others."""
         seat = seat_of(self._table, player_id)
         own = {canvas.id for canvas in self._table.canvases if canvas.pen_seat == seat}
-        if all(each.canvas_id in own and each in self.ink.known and each not in self._unstored for each in chunks):
-            self.writer.add(self._round, chunks, on_stored)
+        if all(each.canvas_id in own and each in self._ink.known and each not in self._unstored for each in chunks):
+            self.writer.add(self._round, chunks, (), on_stored)
             self.writer.flush_soon()
             return
         check_pen(self._table, seat, canvas_id)
@@ -133,11 +179,12 @@ class InkRelayer:
 
     def _enter(self, round_number: int) -> None:
         if round_number > self._round:
+            self._take_pens_back()
             self.relay_now()
             self._begin_round(round_number)
 
     def _begin_round(self, round_number: int) -> None:
-        self._round, self._pens, self.ink = round_number, {}, RoundInk(self._game_id)
+        self._round, self._drawers, self._ink = round_number, {}, RoundInk(self._game_id)
         # The chunks that other gateways have relayed, and that are not known to be stored or on their way there.
         self._unstored = KeySet()
         # The positions of this round's stored batches that `ink` holds. A relay of unstored chunks has the position 0.
@@ -147,9 +194,10 @@ class InkRelayer:
         if position and position in self._positions:
             return
         self._positions.add(position)
+        self._take_back_pens_for(chunks)
         new = []
         for chunk in chunks:
-            if chunk.canvas_id not in self._dropped and self.ink.add(chunk):
+            if chunk.canvas_id not in self._dropped and self._ink.add(chunk):
                 new.append(chunk)
                 if not position:
                     self._unstored.add(chunk)

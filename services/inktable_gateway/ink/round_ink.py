@@ -37,11 +37,12 @@ class InkFrames:
 
 
 class _Canvas(InkFrames):
-    __slots__ = ("chunks", "points")
+    __slots__ = ("chunks", "highest_key", "points")
 
     def __init__(self, opening: bytes) -> None:
         super().__init__(opening)
         self.chunks = self.points = 0
+        self.highest_key = 0, 0
 
 
 class RoundInk:
@@ -61,6 +62,15 @@ class RoundInk:
                     most = f"{limits.CHUNKS_PER_CANVAS} chunks and {limits.POINTS_PER_CANVAS} points"
                     raise Refusal("CANVAS_FULL", f"A canvas holds {most}.")
 
+    def can_go_on_from(self, chunk: EncodedChunk, allowance: int) -> bool:
+        """Whether every higher key on the chunk's canvas is new, and the canvas has room for a pen's allowance."""
+        canvas = self._canvas(chunk.canvas_id)
+        return (
+            canvas.highest_key == (chunk.pen_epoch, chunk.sequence)
+            and canvas.chunks + allowance // limits.INK_CHUNK_COST <= limits.CHUNKS_PER_CANVAS
+            and canvas.points + allowance <= limits.POINTS_PER_CANVAS
+        )
+
     def add(self, chunk: EncodedChunk) -> bool:
         """Adds the chunk, and returns whether it was new."""
         if not self.known.add(chunk):
@@ -68,6 +78,8 @@ class RoundInk:
         canvas = self._canvases.get(chunk.canvas_id) or self._canvas(chunk.canvas_id)
         canvas.chunks += 1
         canvas.points += chunk.points
+        if (key := (chunk.pen_epoch, chunk.sequence)) > canvas.highest_key:
+            canvas.highest_key = key
         canvas.add(chunk)
         return True
 

@@ -42,13 +42,14 @@ class InkWriter:
         self,
         game_id: str,
         store: Store,
+        before_write: Callable[[], None],
         on_written: Callable[[int, InkRelay], None],
         scheduler: Scheduler,
         tasks: Tasks,
     ) -> None:
-        """`on_written` gets each stored batch's round, and the batch."""
+        """`before_write` may still add to the batch. `on_written` gets each stored batch's round, and the batch."""
         self._game_id, self._store, self._on_written = game_id, store, on_written
-        self._scheduler, self._tasks = scheduler, tasks
+        self._before_write, self._scheduler, self._tasks = before_write, scheduler, tasks
         self._waiting: list[_Batch] = []
         # The last of those, until its write begins.
         self._filling: _Batch | None = None
@@ -60,24 +61,28 @@ class InkWriter:
     def is_busy(self) -> bool:
         return bool(self._waiting)
 
-    def add(self, round_number: int, chunks: Sequence[EncodedChunk], on_stored: OnStored) -> list[EncodedChunk]:
-        """Has `on_stored` called for the chunks once the next batch is stored.
+    @property
+    def is_keeping_up(self) -> bool:
+        return self._waiting_bytes < _BATCH_BYTES
 
-        Returns the list of what that batch writes. The caller adds the chunks that are not repeats, because a canvas's
-        limits count each key once.
-        """
-        size = 0
-        for chunk in chunks:
-            size += len(chunk.encoded)
-        if self._waiting_bytes + size > limits.UNSTORED_INK_BYTES_PER_GAME:
+    def check_room_for(self, chunks: Sequence[EncodedChunk]) -> None:
+        if self._waiting_bytes + _size_of(chunks) > limits.UNSTORED_INK_BYTES_PER_GAME:
             raise Refusal("UNAVAILABLE", "Ink is coming faster than it can be stored. Send it again.")
-        batch = self._filling
+
+    def add(
+        self, round_number: int, chunks: Sequence[EncodedChunk], new: Sequence[EncodedChunk], on_stored: OnStored
+    ) -> None:
+        """Stores the `new` chunks with the next batch, and then acknowledges all the `chunks`.
+
+        A repeat is not written again, because a canvas's limits count each key once.
+        """
+        batch, size = self._filling, _size_of(chunks)
         if batch is None or batch.round != round_number or batch.size + size > _BATCH_BYTES:
             batch = self._begin_batch(round_number)
+        batch.new += new
         batch.by_drawer[on_stored] += chunks
         batch.size += size
         self._waiting_bytes += size
-        return batch.new
 
     def drop(self, canvas_ids: Set[int]) -> None:
         for batch in self._waiting:
@@ -117,6 +122,7 @@ class InkWriter:
             self._writing = None
 
     async def _write_batch(self, batch: _Batch) -> None:
+        self._before_write()
         if batch is self._filling:
             self._filling = None
         if batch.new:
@@ -129,3 +135,7 @@ class InkWriter:
         self._waiting_bytes -= batch.size
         for on_stored, own in batch.by_drawer.items():
             on_stored(own)
+
+
+def _size_of(chunks: Sequence[EncodedChunk]) -> int:
+    return sum([len(chunk.encoded) for chunk in chunks])

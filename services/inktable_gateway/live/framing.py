@@ -1,17 +1,22 @@
-"""A game's updates, put together from parts that are encoded once."""
+"""A game's updates and its moves' answers, put together from parts that are encoded once."""
 
 from functools import lru_cache
 
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol import wire
 from inktable.v1.game_pb2 import View
-from inktable.v1.live_pb2 import FollowResponse, GameUpdate
+from inktable.v1.live_pb2 import Answer, FollowResponse, GameUpdate
 from inktable.v1.table_pb2 import ClockReading
 from inktable_gateway.connections.outgoing import Outgoing
 
 _GAME, _PUBLIC = wire.tag(FollowResponse.GAME_FIELD_NUMBER), wire.tag(View.PUBLIC_FIELD_NUMBER)
 _VIEW, _EVENTS = wire.tag(GameUpdate.VIEW_FIELD_NUMBER), wire.tag(GameUpdate.EVENTS_FIELD_NUMBER)
-_PRIVATE = wire.tag(View.PRIVATE_FIELD_NUMBER)
+_PRIVATE, _ANSWER = wire.tag(View.PRIVATE_FIELD_NUMBER), wire.tag(FollowResponse.ANSWER_FIELD_NUMBER)
+_REQUEST_ID, _PLAY = wire.tag(Answer.REQUEST_ID_FIELD_NUMBER), wire.tag(Answer.PLAY_FIELD_NUMBER)
+
+
+def move_answer(request_id: str, response: bytes) -> Outgoing:
+    return Outgoing(_ANSWER + wire.sized(_REQUEST_ID + wire.sized(request_id.encode()) + _PLAY + wire.sized(response)))
 
 
 class Updates:

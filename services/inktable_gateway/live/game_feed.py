@@ -169,7 +169,7 @@ class GameFeed(Feed):
         """Sends what is already on the canvases that the viewer could not see before."""
         visible = self.permissions.visible_to(self.permissions.seat_of(viewer.player_id))
         if newly_visible := visible - viewer.canvases:
-            connection.put_backlog(self.relayer.ink.frames_on(newly_visible))
+            connection.put_backlog(self.relayer.frames_on(newly_visible))
         viewer.canvases = visible
 
     def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:
@@ -177,6 +177,6 @@ class GameFeed(Feed):
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
         for connection, viewer in self._viewers.items():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
-                frames = by_canvases[canvases] = self.relayer.ink.frames_of(chunks, canvases)
+                frames = by_canvases[canvases] = self.relayer.frames_of(chunks, canvases)
             for frame in frames:
                 connection.put(frame)

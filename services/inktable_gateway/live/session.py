@@ -32,8 +32,9 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.connections.connection import HEARD_WITHIN_S, Connection
 from inktable_gateway.connections.outgoing import outgoing
 from inktable_gateway.kernel import read_ink
-from inktable_gateway.live.answers import InkReceipts, ink_refused, move_answer
+from inktable_gateway.live.drawer import Drawer
 from inktable_gateway.live.feeds import Feeds
+from inktable_gateway.live.framing import move_answer
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
@@ -70,7 +71,7 @@ class Session:
         self._game_id = ""
         self._game: GameFeed | None = None
         self._opening_game: asyncio.Task[None] | None = None
-        self._receipts = InkReceipts(connection, "")
+        self._drawer: Drawer | None = None
         self._unanswered = 0
         self._running: list[asyncio.Task[None]] = []
         # What the session holds until it closes.
@@ -104,7 +105,7 @@ class Session:
 
     def on_message(self, data: bytes, is_binary: bool) -> None:
         if is_binary and self._room_id and (ink := read_ink(data)) is not None:
-            self._draw(*ink)
+            self._draw(ink[0], ink[1])
             return
         try:
             request = (decode_binary if is_binary else decode_json)(FollowRequest, data)
@@ -236,34 +237,40 @@ class Session:
     def _refuse(self, request_id: str, refusal: Refusal) -> None:
         self.connection.put(outgoing(answer=Answer(request_id=request_id, error=refusal.to_error())))
 
+    def _drawer_in(self, game_id: str) -> Drawer:
+        if self._drawer is None or self._drawer.game_id != game_id:
+            self._drawer = Drawer(self._player_id, game_id, self.connection, self._gateway.quotas)
+        return self._drawer
+
     def _check_and_draw(self, request: SendInkRequest) -> None:
         try:
             chunks = check_and_encode(request.chunks)
         except Refusal as refusal:
-            self.connection.put(ink_refused(request.game_id, request.chunks, refusal))
+            self._drawer_in(request.game_id).refuse(request.chunks, refusal)
         else:
             self._draw(request.game_id, chunks)
 
     def _draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> None:
         """Unlike `SendInk`, this does not refresh the feed after a refusal: the drawer's view came from that feed."""
-        if game_id != self._receipts.game_id:
-            self._receipts = InkReceipts(self.connection, game_id)
+        if (drawer := self._drawer) is not None and drawer.pen is not None and drawer.pen.draw(game_id, chunks):
+            return
+        drawer = self._drawer_in(game_id)
         try:
-            self._gateway.quotas.spend_ink(self._player_id, chunks)
+            drawer.pay_for(chunks)
             if self._game is not None and game_id == self._game_id:
-                self._game.relayer.take(self._player_id, chunks, self._receipts)
+                drawer.draw(self._game.relayer, chunks)
             else:
                 self.connection.pause()
-                self._run(partial(self._draw_once_open, game_id, chunks))
+                self._run(partial(self._draw_once_open, drawer, chunks))
         except Refusal as refusal:
-            self.connection.put(ink_refused(game_id, chunks, refusal))
+            drawer.refuse(chunks, refusal)
 
-    async def _draw_once_open(self, game_id: str, chunks: Sequence[EncodedChunk]) -> None:
+    async def _draw_once_open(self, drawer: Drawer, chunks: Sequence[EncodedChunk]) -> None:
         try:
-            async with self._gateway.games.use(game_id) as feed:
-                feed.relayer.take(self._player_id, chunks, self._receipts)
+            async with self._gateway.games.use(drawer.game_id) as feed:
+                drawer.draw(feed.relayer, chunks)
         except Refusal as refusal:
-            self.connection.put(ink_refused(game_id, chunks, refusal))
+            drawer.refuse(chunks, refusal)
         self.connection.resume()
 
 
