@@ -175,6 +175,17 @@ def client_frame(first_byte, payload, mask=b"mask"):
     return bytes([first_byte]) + length + mask + body
 
 
+def check_a_lone_frame_of_ink_is_read_like_its_payload(chance):
+    payload = valid_request(chance).SerializeToString()
+    data = client_frame(0x82, payload, chance.randbytes(4))
+    others = [data[: chance.randrange(len(data))], data + data, b"\x02" + data[1:], client_frame(0x82, payload, b"")]
+    for kernel in (compiled, python):
+        assert plain(kernel.read_ink_frame(data)) == plain(python.read_ink(payload))
+        assert not any(map(kernel.read_ink_frame, others))
+    data = damaged(chance, data)
+    assert plain(compiled.read_ink_frame(data)) in (None, plain(python.read_ink_frame(data))), data
+
+
 def frames_in(kernel, pieces):
     received, frames = bytearray(), []
     try:

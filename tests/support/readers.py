@@ -32,7 +32,7 @@ class Reader(Connection):
     def on_closed(self):
         pass
 
-    def _receive(self):
+    def read(self):
         pass
 
     def _send(self, messages):

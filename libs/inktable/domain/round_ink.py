@@ -1,5 +1,7 @@
 """A compact set of chunk keys."""
 
+from collections.abc import Sequence
+
 from inktable.protocol.ink.chunks import Key, Keyed
 
 
@@ -19,6 +21,16 @@ class KeySet:
         before = self._pages.get(page, 0)
         after = self._pages[page] = before | 1 << (chunk.sequence & 255)
         return after != before
+
+    def add_run(self, chunks: Sequence[Keyed]) -> None:
+        """Adds keys of one canvas and pen epoch, whose sequence numbers rise."""
+        first, last = chunks[0], chunks[-1]
+        if last.sequence - first.sequence == len(chunks) - 1 and first.sequence >> 8 == last.sequence >> 8:
+            page = first.canvas_id, first.pen_epoch, first.sequence >> 8
+            self._pages[page] = self._pages.get(page, 0) | (1 << len(chunks)) - 1 << (first.sequence & 255)
+        else:
+            for chunk in chunks:
+                self.add(chunk)
 
     def discard(self, chunk: Keyed) -> bool:
         """Removes the chunk's key, and returns whether it was there."""

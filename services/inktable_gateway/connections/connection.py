@@ -8,6 +8,7 @@ from typing import Protocol
 
 from inktable.infra.rpc.faults import as_refusal
 from inktable.protocol import limits
+from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
 from inktable_gateway.auth.meters import REFUSALS
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
@@ -31,6 +32,11 @@ class Receiver(Protocol):
         """Called once, after `on_closed`, when nothing more will be sent."""
 
 
+class InkTaker(Protocol):
+    def draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> bool:
+        """Returns whether it took the chunks."""
+
+
 class Connection(ABC):
     """`put` never waits, so a client that stops reading holds nobody up: it is closed."""
 
@@ -38,6 +44,8 @@ class Connection(ABC):
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.rank = 0.0
+        # Ink may be offered to this first, which spares the receiver most of it.
+        self.pen: InkTaker | None = None
         self.is_spectator = self.is_closed = False
         # Why the server closed the connection, if it did.
         self.refusal: Refusal | None = None
@@ -57,7 +65,7 @@ class Connection(ABC):
         """For how long the client has not shown that it is there."""
 
     @abstractmethod
-    def _receive(self) -> None:
+    def read(self) -> None:
         """Passes up to `MESSAGES_PER_TURN` messages to the receiver, stopping if it pauses."""
 
     @abstractmethod
@@ -87,6 +95,17 @@ class Connection(ABC):
             return
         waiting.append(message)
         self._waiting_bytes += message.size
+
+    def put_now(self, message: Outgoing) -> None:
+        """Does what `put` does, for a message that no other is about to follow. It may skip a player's queue."""
+        if self._waiting or self._backlog or self._is_full or self.is_spectator or self.is_closed:
+            self.put(message)
+            return
+        self.last_put_at = self._scheduler.now
+        try:
+            self._send([message])
+        except Exception as error:  # The caller has other viewers to serve.
+            self.close(as_refusal(error))
 
     def put_backlog(self, messages: Sequence[Outgoing]) -> None:
         """Queues many messages that the gateway holds anyway, and that therefore do not count against the limits.
@@ -126,12 +145,6 @@ class Connection(ABC):
             self._mark_closed()
             asyncio.get_running_loop().call_later(_CLOSE_WAIT_S, self._abort)
 
-    def read(self) -> None:
-        try:
-            self._receive()
-        except Exception as error:  # The scheduler has other connections to serve.
-            self.close(as_refusal(error))
-
     def write(self) -> None:
         if self._is_full or not (self._waiting or self._backlog):
             return
@@ -153,6 +166,12 @@ class Connection(ABC):
         elif self.is_closed:
             self._finish()
 
+    def _deliver(self, data: bytes, is_binary: bool) -> None:
+        try:
+            self.receiver.on_message(data, is_binary)
+        except Exception as error:  # The scheduler has other connections to serve.
+            self.close(as_refusal(error))
+
     def _write_on(self) -> None:
         self._scheduler.write_soon(self, self.is_spectator or bool(self._backlog))
 
@@ -164,7 +183,7 @@ class Connection(ABC):
 
     def _mark_closed(self) -> None:
         if not self.is_closed:
-            self.is_closed = True
+            self.is_closed, self.pen = True, None
             self.resume()
             asyncio.get_running_loop().call_soon(self.receiver.on_closed)
 

@@ -62,9 +62,9 @@ class GrpcStream(Connection):
         except grpc.aio.BaseError:
             self._abort()
 
-    def _receive(self) -> None:
+    def read(self) -> None:
         while self._received and not (self._is_paused or self.is_closed):
-            self.receiver.on_message(self._received.pop(0), True)
+            self._deliver(self._received.pop(0), True)
         if not self._received:
             self._all_taken.set()
 

@@ -9,12 +9,11 @@ from inktable.protocol import limits
 from inktable_gateway.connections.connection import MESSAGES_PER_TURN, Connection
 from inktable_gateway.connections.outgoing import Outgoing
 from inktable_gateway.connections.scheduler import Scheduler
-from inktable_gateway.kernel import frame, take_frame
+from inktable_gateway.kernel import frame, read_ink_frame, take_frame
 
 # A frame's first byte is its opcode, plus `_FINAL` unless more fragments follow.
 _FINAL = 0x80
 _CONTINUATION, _TEXT, _BINARY, _CLOSE, _PING, _PONG = 0x0, 0x1, 0x2, 0x8, 0x9, 0xA
-_WHOLE_BINARY = _FINAL | _BINARY
 _CONTROL_BYTES = 125
 # A socket can stay open long after its phone is gone. Every WebSocket client answers pings on its own.
 _PING_EVERY_S = 1.0
@@ -56,6 +55,25 @@ class WebSocket(Connection, asyncio.Protocol):
         super().resume()
         self._listen(not self._is_gone)
 
+    def read(self) -> None:
+        if self._is_listening and not (self._has_frames or self._is_tls):
+            try:
+                data = os.read(self._descriptor, _READ_BYTES)
+            except BlockingIOError:
+                return
+            except OSError:
+                data = b""
+            if not data:
+                self._abort()
+                return
+            # Most reads are one frame of ink, from a player who has the pen.
+            pen = None if self._received or self._fragments else self.pen
+            if pen is not None and (ink := read_ink_frame(data)) and pen.draw(ink[0], ink[1]):
+                self._heard_at = self._scheduler.now
+                return
+            self._received += data
+        self._take_frames()
+
     def data_received(self, data: bytes) -> None:
         self._received += data
         self._has_frames = True
@@ -71,8 +89,7 @@ class WebSocket(Connection, asyncio.Protocol):
         self._write_on()
 
     def connection_lost(self, error: Exception | None) -> None:
-        if self._has_frames:
-            self.read()
+        self._take_frames()
         self._mark_gone()
         self._listen(False)
 
@@ -87,19 +104,8 @@ class WebSocket(Connection, asyncio.Protocol):
             else:
                 self._scheduler.unwatch(self._descriptor)
 
-    def _receive(self) -> None:
+    def _take_frames(self) -> None:
         received = self._received
-        if self._is_listening and not (self._has_frames or self._is_tls):
-            try:
-                data = os.read(self._descriptor, _READ_BYTES)
-            except BlockingIOError:
-                return
-            except OSError:
-                data = b""
-            if not data:
-                self._abort()
-                return
-            received += data
         if self._is_gone or not received:
             return
         self._heard_at = self._scheduler.now
@@ -118,10 +124,7 @@ class WebSocket(Connection, asyncio.Protocol):
             if taken is None:
                 break
             left -= 1
-            if taken[0] == _WHOLE_BINARY and self._is_binary and not (self._fragments or self.is_closed):
-                self.receiver.on_message(taken[1], True)
-            else:
-                self._on_frame(*taken)
+            self._on_frame(taken[0], taken[1])
         self._has_frames = False
         if self._is_tls and not self._is_paused:
             self._listen(not self._is_gone)
@@ -160,7 +163,7 @@ class WebSocket(Connection, asyncio.Protocol):
             self._is_binary = opcode == _BINARY
             self._backlog_per_write = _BINARY_BACKLOG_PER_WRITE if self._is_binary else 1
         if not self.is_closed:
-            self.receiver.on_message(payload, opcode == _BINARY)
+            self._deliver(payload, opcode == _BINARY)
 
     def _send(self, messages: list[Outgoing]) -> None:
         if len(messages) == 1 and self._is_binary:

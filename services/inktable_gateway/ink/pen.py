@@ -19,7 +19,7 @@ class Pen:
 
     __slots__ = ("_canvas_id", "_game_id", "_pen_epoch", "_relay", "_sequence", "allowance", "drawn", "is_lent")
 
-    def __init__(self, game_id: str, last: EncodedChunk, relay: Callable[[EncodedChunk], None]) -> None:
+    def __init__(self, game_id: str, last: EncodedChunk, relay: Callable[[Sequence[EncodedChunk]], None]) -> None:
         """`last` has the highest key on its canvas."""
         self._game_id, self._relay = game_id, relay
         self._canvas_id, self._pen_epoch, self._sequence = last.canvas_id, last.pen_epoch, last.sequence
@@ -37,6 +37,5 @@ class Pen:
             return False
         self.allowance, self._sequence = allowance, sequence
         self.drawn += chunks
-        for chunk in chunks:
-            self._relay(chunk)
+        self._relay(chunks)
         return True

@@ -72,13 +72,15 @@ class InkRelayer:
                 self._take_repeats(player_id, chunk.canvas_id, chunks, on_stored)
                 return
         self._ink.check_room_for(chunks)
-        to_store = []
+        new, to_store = [], []
         for chunk in chunks:
             if self._ink.add(chunk):
                 to_store.append(chunk)
-                self._relay_soon(chunk)
+                new.append(chunk)
             elif self._unstored.discard(chunk):  # The gateway that relayed it may have died before storing it.
                 to_store.append(chunk)
+        if new:
+            self._relay_soon(new)
         self.writer.add(self._round, chunks, to_store, on_stored)
 
     def lend_pen(self, last: EncodedChunk, on_stored: OnStored) -> Pen | None:
@@ -139,11 +141,11 @@ class InkRelayer:
                 self._add(read_batch(batch)[1], position)
                 await asyncio.sleep(0)  # Batches that have already come would otherwise be taken without a pause.
 
-    def _relay_soon(self, chunk: EncodedChunk) -> None:
+    def _relay_soon(self, chunks: Sequence[EncodedChunk]) -> None:
         if not self._unrelayed:
             steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
             self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
-        self._unrelayed.append(chunk)
+        self._unrelayed += chunks
 
     def _take_pens_back(self) -> None:
         for canvas_id in list(self._lent):
@@ -158,8 +160,7 @@ class InkRelayer:
         pen, on_stored = self._lent.pop(canvas_id)
         drawn, pen.drawn, pen.is_lent = pen.drawn, [], False
         if drawn:
-            for chunk in drawn:
-                self._ink.add(chunk)
+            self._ink.add_run(drawn)
             self.writer.add(self._round, drawn, drawn, on_stored)
 
     def _take_repeats(

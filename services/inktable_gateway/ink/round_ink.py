@@ -25,12 +25,13 @@ class InkFrames:
         self._full: list[Outgoing] = []
         self._filling, self._chunks = bytearray(opening), 0
 
-    def add(self, chunk: EncodedChunk) -> None:
-        self._filling += _CHUNKS + chunk.encoded
-        self._chunks += 1
-        if self._chunks == limits.CHUNKS_PER_REQUEST or len(self._filling) > _FRAME_BYTES:
+    def add(self, encoded: list[bytes]) -> None:
+        """Adds a few chunks, which stay in one frame."""
+        if self._chunks + len(encoded) > limits.CHUNKS_PER_REQUEST or len(self._filling) > _FRAME_BYTES:
             self._full = self.all()
             self._filling, self._chunks = bytearray(self._opening), 0
+        self._filling += wire.repeated(_CHUNKS, encoded)
+        self._chunks += len(encoded)
 
     def all(self) -> list[Outgoing]:
         return [*self._full, Outgoing(_INK + wire.sized(bytes(self._filling)))] if self._chunks else self._full
@@ -80,8 +81,17 @@ class RoundInk:
         canvas.points += chunk.points
         if (key := (chunk.pen_epoch, chunk.sequence)) > canvas.highest_key:
             canvas.highest_key = key
-        canvas.add(chunk)
+        canvas.add([chunk.encoded])
         return True
+
+    def add_run(self, chunks: Sequence[EncodedChunk]) -> None:
+        """Adds what a pen drew: chunks of one canvas and pen epoch, whose keys rise from the canvas's highest."""
+        self.known.add_run(chunks)
+        canvas, last = self._canvas(chunks[0].canvas_id), chunks[-1]
+        canvas.chunks += len(chunks)
+        canvas.points += sum([chunk.points for chunk in chunks])
+        canvas.highest_key = last.pen_epoch, last.sequence
+        canvas.add([chunk.encoded for chunk in chunks])
 
     def drop(self, canvas_ids: Set[int]) -> None:
         for canvas_id in canvas_ids:
@@ -97,9 +107,8 @@ class RoundInk:
         if len(encoded) <= limits.CHUNKS_PER_REQUEST and len(joined := _CHUNKS.join(encoded)) <= _FRAME_BYTES:
             return [Outgoing(_INK + wire.sized(self._opening + _CHUNKS + joined))] if encoded else []
         frames = InkFrames(self._opening)
-        for chunk in chunks:
-            if chunk.canvas_id in canvas_ids:
-                frames.add(chunk)
+        for each in encoded:
+            frames.add([each])
         return frames.all()
 
     def _canvas(self, canvas_id: int) -> _Canvas:

@@ -16,7 +16,7 @@ from inktable.protocol import limits
 from inktable.v1.ink_pb2 import Tool
 from inktable_gateway.kernel import python
 
-__all__ = ["frame", "read_batch", "read_ink", "take_frame"]
+__all__ = ["frame", "read_batch", "read_ink", "read_ink_frame", "take_frame"]
 
 cdef Py_ssize_t TRANSPORT_BYTES = limits.TRANSPORT_BYTES, REQUEST_BYTES = limits.REQUEST_BYTES
 cdef Py_ssize_t CHUNKS_PER_REQUEST = limits.CHUNKS_PER_REQUEST, POINTS_PER_CHUNK = limits.POINTS_PER_CHUNK
@@ -89,7 +89,22 @@ def take_frame(bytearray received not None):
     return first_byte, payload
 
 
-def read_ink(bytes request not None):
+def read_ink_frame(bytes received not None):
+    if len(received) < 8 or <uint8_t>received[0] != 0x82:
+        return None
+    cdef Py_ssize_t index, size = <uint8_t>received[1] - 0x80, start = 6
+    if size == 126:
+        size, start = <uint8_t>received[2] << 8 | <uint8_t>received[3], 8
+    if <uint8_t>received[1] == 0xFF or len(received) != start + size:
+        return None
+    cdef bytes request = PyBytes_FromStringAndSize(NULL, size)
+    cdef uint8_t *out = <uint8_t *>PyBytes_AS_STRING(request)
+    for index in range(size):
+        out[index] = <uint8_t>received[start + index] ^ <uint8_t>received[start - 4 + (index & 3)]
+    return read_ink(request)
+
+
+cpdef read_ink(bytes request):
     cdef Reader reader = Reader(request)
     if len(request) > REQUEST_BYTES or not reader.takes(REQUEST_INK):
         return None

@@ -9,7 +9,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.live_pb2 import FollowRequest
 
-__all__ = ["frame", "read_batch", "read_ink", "take_frame"]
+__all__ = ["frame", "read_batch", "read_ink", "read_ink_frame", "take_frame"]
 
 _INK = wire.tag(FollowRequest.INK_FIELD_NUMBER)
 _LENGTH_BYTES = {126: 2, 127: 8}
@@ -40,11 +40,23 @@ def take_frame(received: bytearray) -> tuple[int, bytes] | None:
             raise ValueError("the frame is too large")
     if len(received) < (end := start + mask_bytes + size):
         return None
-    # One XOR of two long integers is much cheaper than one for each byte.
-    mask = (received[start : start + mask_bytes] * (size // 4 + 1))[:size]
-    payload = (int.from_bytes(received[start + mask_bytes : end]) ^ int.from_bytes(mask)).to_bytes(size)
+    payload = bytes(received[start + mask_bytes : end])
+    if mask_bytes:
+        payload = _unmasked(payload, bytes(received[start : start + mask_bytes]))
     del received[:end]
     return first_byte, payload
+
+
+def read_ink_frame(received: bytes) -> tuple[str, list[EncodedChunk]] | None:
+    """Does what `read_ink` does, if `received` is exactly one masked binary frame of less than 64 KiB."""
+    if len(received) < 8 or received[0] != 0x82:
+        return None
+    size, start = received[1] - 0x80, 6
+    if size == 126:
+        size, start = received[2] << 8 | received[3], 8
+    if received[1] == 0xFF or len(received) != start + size:
+        return None
+    return read_ink(_unmasked(received[start:], received[start - 4 : start]))
 
 
 def read_ink(request: bytes) -> tuple[str, list[EncodedChunk]] | None:
@@ -65,3 +77,9 @@ def read_batch(encoded: bytes) -> tuple[int, list[EncodedChunk]]:
     """The round and the chunks of an `InkBatch` that a gateway has already checked."""
     batch = InkBatch.FromString(encoded)
     return batch.round, encode_chunks(batch.chunks)
+
+
+def _unmasked(payload: bytes, mask: bytes) -> bytes:
+    # One XOR of two long integers is much cheaper than one for each byte.
+    size = len(payload)
+    return (int.from_bytes(payload) ^ int.from_bytes((mask * (size // 4 + 1))[:size])).to_bytes(size)

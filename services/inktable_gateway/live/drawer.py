@@ -20,17 +20,17 @@ _GAME_ID, _KEYS = wire.tag(InkStored.GAME_ID_FIELD_NUMBER), wire.tag(InkStored.K
 class Drawer:
     """A player who draws in one game, on one connection."""
 
-    __slots__ = ("_connection", "_player_id", "_quotas", "game_id", "pen")
+    __slots__ = ("_connection", "_pen", "_player_id", "_quotas", "game_id")
 
     def __init__(self, player_id: str, game_id: str, connection: Connection, quotas: Quotas) -> None:
         self._player_id, self.game_id, self._connection, self._quotas = player_id, game_id, connection, quotas
-        # Try this first. Its allowance has been paid for.
-        self.pen: Pen | None = None
+        # The latest pen, whose allowance has been paid for.
+        self._pen: Pen | None = None
 
     def pay_for(self, chunks: Sequence[EncodedChunk]) -> None:
         """Counts chunks that the pen did not take against the player's rate limit, or refuses them."""
-        if (pen := self.pen) is not None:
-            self.pen = None
+        if (pen := self._pen) is not None:
+            self._pen = self._connection.pen = None
             self._quotas.refund_ink(self._player_id, pen.allowance)
         self._quotas.spend_ink(self._player_id, chunks)
 
@@ -39,7 +39,7 @@ class Drawer:
         relayer.take(self._player_id, chunks, self._acknowledge)
         pen = relayer.lend_pen(chunks[-1], self._acknowledge)
         if pen is not None and self._quotas.reserve_ink(self._player_id, ALLOWANCE):
-            self.pen = pen
+            self._pen = self._connection.pen = pen
 
     def refuse(self, chunks: Sequence[Keyed], refusal: Refusal) -> None:
         refused = InkRefused(game_id=self.game_id, error=refusal.to_error())

@@ -179,4 +179,4 @@ class GameFeed(Feed):
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
                 frames = by_canvases[canvases] = self.relayer.frames_of(chunks, canvases)
             for frame in frames:
-                connection.put(frame)
+                connection.put_now(frame)

@@ -252,7 +252,7 @@ class Session:
 
     def _draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> None:
         """Unlike `SendInk`, this does not refresh the feed after a refusal: the drawer's view came from that feed."""
-        if (drawer := self._drawer) is not None and drawer.pen is not None and drawer.pen.draw(game_id, chunks):
+        if (pen := self.connection.pen) is not None and pen.draw(game_id, chunks):
             return
         drawer = self._drawer_in(game_id)
         try:

@@ -33,10 +33,11 @@ def encode_chunks(chunks: Iterable[InkChunk]) -> list[EncodedChunk]:
 
 def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
     """Checks and encodes the chunks of one client request."""
+    chunks = chunks[:]  # Protobuf slices faster than it iterates.
     if not 1 <= len(chunks) <= limits.CHUNKS_PER_REQUEST:
         raise invalid("chunks", f"have 1 to {limits.CHUNKS_PER_REQUEST} entries", min=1, max=limits.CHUNKS_PER_REQUEST)
     encoded = []
-    for chunk in chunks[:]:  # Protobuf slices faster than it iterates.
+    for chunk in chunks:
         if (kind := chunk.WhichOneof("kind")) is None:
             raise invalid("chunks", "each hold a stroke, an undo or a clear")
         encoded.append(EncodedChunk(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
