@@ -1,9 +1,13 @@
 """Seeded inputs for the gateway's kernel, and the checks that hold the compiled one to protobuf's own parser."""
 
+from functools import partial
+from itertools import pairwise
+
 from google.protobuf.message import DecodeError
 
 from inktable.protocol import limits, wire
-from inktable.v1.ink_pb2 import InkBatch, InkChunk, InkKey
+from inktable.v1.ink_pb2 import InkBatch, InkChunk, InkKey, SendInkRequest
+from inktable.protocol.ink.encoded_chunks import encode_chunks
 from inktable.v1.live_pb2 import FollowRequest
 from inktable_gateway.kernel import compiled, python
 
@@ -175,15 +179,39 @@ def client_frame(first_byte, payload, mask=b"mask"):
     return bytes([first_byte]) + length + mask + body
 
 
-def check_a_lone_frame_of_ink_is_read_like_its_payload(chance):
-    payload = valid_request(chance).SerializeToString()
-    data = client_frame(0x82, payload, chance.randbytes(4))
-    others = [data[: chance.randrange(len(data))], data + data, b"\x02" + data[1:], client_frame(0x82, payload, b"")]
+def check_a_pen_takes_only_whole_frames_of_rising_keys_within_its_allowance(chance):
+    (last,) = encode_chunks([InkChunk(canvas_id=1, pen_epoch=2, sequence=3)])
+    allowance, sequence, steps = 100, last.sequence, []
+    for _ in range(4):
+        chunks = [valid_chunk(chance) for _ in range(chance.randint(1, 2))]
+        for number, chunk in enumerate(chunks, 1):
+            chunk.canvas_id, chunk.pen_epoch, chunk.sequence = 1, 2, sequence + number * chance.choice([1, 1, 1, 0, 9])
+        ink = SendInkRequest(game_id="game", chunks=chunks)
+        fault = chance.choice([None] * 12 + ["game_id", "canvas_id", "pen_epoch", "cut", "more", "fragment", "unmasked"])
+        if fault == "game_id":
+            ink.game_id = "other"
+        elif fault in ("canvas_id", "pen_epoch"):
+            setattr(chance.choice(ink.chunks), fault, 7)
+        payload = FollowRequest(ink=ink).SerializeToString()
+        data = client_frame(0x02 if fault == "fragment" else 0x82, payload, b"" if fault == "unmasked" else b"mask")
+        data = {"cut": data[: chance.randrange(len(data))], "more": data + b"\x82"}.get(fault, data)
+        cost = sum(len(chunk.stroke.x) + limits.INK_CHUNK_COST for chunk in chunks)
+        rises = all(a < b for a, b in pairwise([sequence, *(chunk.sequence for chunk in chunks)]))
+        if is_taken := not fault and rises and cost <= allowance:
+            allowance, sequence = allowance - cost, chunks[-1].sequence
+        steps.append((data, chunks if is_taken else []))
+    wanted = expected([chunk for _, taken in steps for chunk in taken])
     for kernel in (compiled, python):
-        assert plain(kernel.read_ink_frame(data)) == plain(python.read_ink(payload))
-        assert not any(map(kernel.read_ink_frame, others))
-    data = damaged(chance, data)
-    assert plain(compiled.read_ink_frame(data)) in (None, plain(python.read_ink_frame(data))), data
+        unrelayed, woken = [], []
+        pen = kernel.Pen("game", last, 100, unrelayed, partial(woken.append, True))
+        assert [pen.draw_frame(data) for data, _ in steps] == [bool(taken) for _, taken in steps]
+        assert (plain((0, pen.take_back())), plain((0, unrelayed))) == ((0, wanted), (0, wanted))
+        assert (pen.allowance, len(woken)) == (allowance, bool(wanted))
+        assert not pen.draw("game", encode_chunks([InkChunk(canvas_id=1, pen_epoch=2, sequence=10**6)]))
+    data, found = damaged(chance, steps[0][0]), {compiled: [], python: []}
+    for kernel, unrelayed in found.items():
+        kernel.Pen("game", last, 10**6, unrelayed, list).draw_frame(data)
+    assert plain((0, found[compiled])) in ((0, []), plain((0, found[python]))), data
 
 
 def frames_in(kernel, pieces):

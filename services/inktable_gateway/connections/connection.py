@@ -8,7 +8,7 @@ from typing import Protocol
 
 from inktable.infra.rpc.faults import as_refusal
 from inktable.protocol import limits
-from inktable.protocol.ink.encoded_chunks import EncodedChunk
+from inktable_gateway.kernel import Pen
 from inktable.protocol.refusal import Refusal
 from inktable_gateway.auth.meters import REFUSALS
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
@@ -32,11 +32,6 @@ class Receiver(Protocol):
         """Called once, after `on_closed`, when nothing more will be sent."""
 
 
-class InkTaker(Protocol):
-    def draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> bool:
-        """Returns whether it took the chunks."""
-
-
 class Connection(ABC):
     """`put` never waits, so a client that stops reading holds nobody up: it is closed."""
 
@@ -44,8 +39,8 @@ class Connection(ABC):
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.rank = 0.0
-        # Ink may be offered to this first, which spares the receiver most of it.
-        self.pen: InkTaker | None = None
+        # The receiver may hand a pen down. Ink that it takes need not reach the receiver.
+        self.pen: Pen | None = None
         self.is_spectator = self.is_closed = False
         # Why the server closed the connection, if it did.
         self.refusal: Refusal | None = None

@@ -9,7 +9,7 @@ from inktable.protocol import limits
 from inktable_gateway.connections.connection import MESSAGES_PER_TURN, Connection
 from inktable_gateway.connections.outgoing import Outgoing
 from inktable_gateway.connections.scheduler import Scheduler
-from inktable_gateway.kernel import frame, read_ink_frame, take_frame
+from inktable_gateway.kernel import frame, take_frame
 
 # A frame's first byte is its opcode, plus `_FINAL` unless more fragments follow.
 _FINAL = 0x80
@@ -67,8 +67,7 @@ class WebSocket(Connection, asyncio.Protocol):
                 self._abort()
                 return
             # Most reads are one frame of ink, from a player who has the pen.
-            pen = None if self._received or self._fragments else self.pen
-            if pen is not None and (ink := read_ink_frame(data)) and pen.draw(ink[0], ink[1]):
+            if self.pen is not None and not (self._received or self._fragments) and self.pen.draw_frame(data):
                 self._heard_at = self._scheduler.now
                 return
             self._received += data

@@ -16,15 +16,16 @@ from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
 from inktable_gateway.connections.outgoing import Outgoing
 from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.ink.peers import InkPeers
-from inktable_gateway.ink.pen import ALLOWANCE, Pen
 from inktable_gateway.ink.round_ink import RoundInk
 from inktable_gateway.ink.writer import InkWriter, OnStored
-from inktable_gateway.kernel import read_batch
+from inktable_gateway.kernel import Pen, read_batch
 
 CHUNKS = Counter("inktable_ink_chunks", "New ink chunks taken from drawers.")
 
 # Ink after a lull is relayed at once, and then a frame at most every 50 ms. A busy gateway sends fewer, larger frames.
 _STEPS_PER_FRAME, _BUSY_STEPS_PER_FRAME = 2, 8
+# What a pen may draw, counted as the rate limit counts ink. It is more than a hand draws between two stored batches.
+PEN_ALLOWANCE = 1_000
 
 
 class InkRelayer:
@@ -47,6 +48,7 @@ class InkRelayer:
         # The pens that are lent, by canvas, each with who is to hear that its chunks are stored.
         self._lent: dict[int, tuple[Pen, OnStored]] = {}
         self._dropped: frozenset[int] = frozenset()
+        # Pens add to this very list.
         self._unrelayed: list[EncodedChunk] = []
         self._relayed_step = 0
         self._begin_round(0)
@@ -72,25 +74,25 @@ class InkRelayer:
                 self._take_repeats(player_id, chunk.canvas_id, chunks, on_stored)
                 return
         self._ink.check_room_for(chunks)
-        new, to_store = [], []
+        to_store = []
         for chunk in chunks:
             if self._ink.add(chunk):
                 to_store.append(chunk)
-                new.append(chunk)
+                if not self._unrelayed:
+                    self._relay_soon()
+                self._unrelayed.append(chunk)
             elif self._unstored.discard(chunk):  # The gateway that relayed it may have died before storing it.
                 to_store.append(chunk)
-        if new:
-            self._relay_soon(new)
         self.writer.add(self._round, chunks, to_store, on_stored)
 
     def lend_pen(self, last: EncodedChunk, on_stored: OnStored) -> Pen | None:
         """A pen for the drawer whose chunk `take` has just taken, unless a limit is near."""
         canvas_id = last.canvas_id
         if canvas_id not in self._drawers or not (
-            self.writer.is_keeping_up and self._ink.can_go_on_from(last, ALLOWANCE)
+            self.writer.is_keeping_up and self._ink.can_go_on_from(last, PEN_ALLOWANCE)
         ):
             return None
-        self._lent[canvas_id] = (pen := Pen(self._game_id, last, self._relay_soon)), on_stored
+        self._lent[canvas_id] = (pen := Pen(self._game_id, last, PEN_ALLOWANCE, self._unrelayed, self._relay_soon)), on_stored
         return pen
 
     def frames_on(self, canvas_ids: Set[int]) -> list[Outgoing]:
@@ -105,14 +107,15 @@ class InkRelayer:
         """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
         self._take_pens_back()
         self._dropped |= canvas_ids
-        self._unrelayed = [chunk for chunk in self._unrelayed if chunk.canvas_id not in canvas_ids]
+        self._unrelayed[:] = [chunk for chunk in self._unrelayed if chunk.canvas_id not in canvas_ids]
         self.writer.drop(canvas_ids)
         self._ink.drop(canvas_ids)
         self.follow(self._table)
 
     def relay_now(self) -> None:
-        if chunks := self._unrelayed:
-            self._unrelayed, self._relayed_step = [], self._scheduler.step
+        if self._unrelayed:
+            chunks, self._relayed_step = self._unrelayed[:], self._scheduler.step
+            self._unrelayed.clear()
             CHUNKS.inc(len(chunks))
             self._show(chunks)
             if self.peers.exist:
@@ -141,11 +144,9 @@ class InkRelayer:
                 self._add(read_batch(batch)[1], position)
                 await asyncio.sleep(0)  # Batches that have already come would otherwise be taken without a pause.
 
-    def _relay_soon(self, chunks: Sequence[EncodedChunk]) -> None:
-        if not self._unrelayed:
-            steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
-            self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
-        self._unrelayed += chunks
+    def _relay_soon(self) -> None:
+        steps = _BUSY_STEPS_PER_FRAME if self._scheduler.is_busy else _STEPS_PER_FRAME
+        self._scheduler.call_at(self._relayed_step + steps, self.relay_now)
 
     def _take_pens_back(self) -> None:
         for canvas_id in list(self._lent):
@@ -158,8 +159,7 @@ class InkRelayer:
 
     def _take_pen_back(self, canvas_id: int) -> None:
         pen, on_stored = self._lent.pop(canvas_id)
-        drawn, pen.drawn, pen.is_lent = pen.drawn, [], False
-        if drawn:
+        if drawn := pen.take_back():
             self._ink.add_run(drawn)
             self.writer.add(self._round, drawn, drawn, on_stored)
 

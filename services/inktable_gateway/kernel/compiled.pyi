@@ -1,3 +1,3 @@
-from inktable_gateway.kernel.python import frame, read_batch, read_ink, read_ink_frame, take_frame
+from inktable_gateway.kernel.python import Pen, frame, read_batch, read_ink, take_frame
 
-__all__ = ["frame", "read_batch", "read_ink", "read_ink_frame", "take_frame"]
+__all__ = ["Pen", "frame", "read_batch", "read_ink", "take_frame"]

@@ -16,11 +16,12 @@ from inktable.protocol import limits
 from inktable.v1.ink_pb2 import Tool
 from inktable_gateway.kernel import python
 
-__all__ = ["frame", "read_batch", "read_ink", "read_ink_frame", "take_frame"]
+__all__ = ["Pen", "frame", "read_batch", "read_ink", "take_frame"]
 
 cdef Py_ssize_t TRANSPORT_BYTES = limits.TRANSPORT_BYTES, REQUEST_BYTES = limits.REQUEST_BYTES
 cdef Py_ssize_t CHUNKS_PER_REQUEST = limits.CHUNKS_PER_REQUEST, POINTS_PER_CHUNK = limits.POINTS_PER_CHUNK
 cdef uint64_t LAST_X = limits.CANVAS_WIDTH - 1, LAST_Y = limits.CANVAS_HEIGHT - 1, LAST_MS = limits.LONGEST_PHASE_MS
+cdef Py_ssize_t INK_CHUNK_COST = limits.INK_CHUNK_COST
 cdef uint64_t WIDEST = limits.STROKE_WIDTH, LAST_TOOL = max(Tool.values())
 
 # The tags of the fields: the number shifted left by three, plus 2 for a field that has a length.
@@ -89,21 +90,6 @@ def take_frame(bytearray received not None):
     return first_byte, payload
 
 
-def read_ink_frame(bytes received not None):
-    if len(received) < 8 or <uint8_t>received[0] != 0x82:
-        return None
-    cdef Py_ssize_t index, size = <uint8_t>received[1] - 0x80, start = 6
-    if size == 126:
-        size, start = <uint8_t>received[2] << 8 | <uint8_t>received[3], 8
-    if <uint8_t>received[1] == 0xFF or len(received) != start + size:
-        return None
-    cdef bytes request = PyBytes_FromStringAndSize(NULL, size)
-    cdef uint8_t *out = <uint8_t *>PyBytes_AS_STRING(request)
-    for index in range(size):
-        out[index] = <uint8_t>received[start + index] ^ <uint8_t>received[start - 4 + (index & 3)]
-    return read_ink(request)
-
-
 cpdef read_ink(bytes request):
     cdef Reader reader = Reader(request)
     if len(request) > REQUEST_BYTES or not reader.takes(REQUEST_INK):
@@ -133,7 +119,70 @@ def read_batch(bytes encoded not None):
 cdef class Chunk:
     """It has the attributes of an `EncodedChunk`."""
 
-    cdef readonly object canvas_id, pen_epoch, sequence, points, encoded, encoded_key
+    cdef readonly uint64_t canvas_id, pen_epoch, sequence
+    cdef readonly Py_ssize_t points
+    cdef readonly bytes encoded, encoded_key
+
+
+cdef Chunk as_chunk(checked):
+    """Protobuf's parser, which reads JSON and unusual encodings, gives an `EncodedChunk`."""
+    if type(checked) is Chunk:
+        return checked
+    cdef Chunk chunk = Chunk.__new__(Chunk)
+    chunk.canvas_id, chunk.pen_epoch, chunk.sequence = checked.canvas_id, checked.pen_epoch, checked.sequence
+    chunk.points, chunk.encoded, chunk.encoded_key = checked.points, checked.encoded, checked.encoded_key
+    return chunk
+
+
+@cython.final
+cdef class Pen:
+    cdef readonly Py_ssize_t allowance
+    cdef str game_id
+    cdef uint64_t canvas_id, pen_epoch, sequence
+    cdef list drawn, unrelayed
+    cdef object wake
+
+    def __init__(self, str game_id, last, Py_ssize_t allowance, list unrelayed, wake):
+        self.game_id, self.unrelayed, self.wake = game_id, unrelayed, wake
+        self.canvas_id, self.pen_epoch, self.sequence = last.canvas_id, last.pen_epoch, last.sequence
+        self.allowance, self.drawn = allowance, []
+
+    cpdef bint draw(self, str game_id, chunks) except -1:
+        cdef Py_ssize_t allowance = self.allowance
+        cdef uint64_t sequence = self.sequence
+        cdef Chunk chunk
+        for each in chunks:
+            chunk = as_chunk(each)
+            if chunk.sequence <= sequence or chunk.pen_epoch != self.pen_epoch or chunk.canvas_id != self.canvas_id:
+                return False
+            allowance, sequence = allowance - chunk.points - INK_CHUNK_COST, chunk.sequence
+        if allowance < 0 or self.drawn is None or game_id != self.game_id:
+            return False
+        self.allowance, self.sequence = allowance, sequence
+        self.drawn.extend(chunks)
+        if not self.unrelayed:
+            self.wake()
+        self.unrelayed.extend(chunks)
+        return True
+
+    def draw_frame(self, bytes received not None):
+        if len(received) < 8 or <uint8_t>received[0] != 0x82 or <uint8_t>received[1] == 0xFF:
+            return False
+        cdef Py_ssize_t index, size = <uint8_t>received[1] - 0x80, start = 6
+        if size == 126:
+            size, start = <uint8_t>received[2] << 8 | <uint8_t>received[3], 8
+        if len(received) != start + size:
+            return False
+        cdef bytes request = PyBytes_FromStringAndSize(NULL, size)
+        cdef uint8_t *out = <uint8_t *>PyBytes_AS_STRING(request)
+        for index in range(size):
+            out[index] = <uint8_t>received[start + index] ^ <uint8_t>received[start - 4 + (index & 3)]
+        cdef tuple ink = read_ink(request)
+        return ink is not None and self.draw(ink[0], ink[1])
+
+    def take_back(self):
+        drawn, self.drawn = self.drawn or [], None
+        return drawn
 
 
 cdef inline int require(bint holds) except -1:

@@ -1,6 +1,7 @@
 """The kernel in Python, for an install that had no C compiler. Protobuf's own parser reads the ink."""
 
 import struct
+from collections.abc import Callable, Sequence
 
 from inktable.protocol import limits, wire
 from inktable.protocol.codecs import decode_binary
@@ -9,7 +10,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.live_pb2 import FollowRequest
 
-__all__ = ["frame", "read_batch", "read_ink", "read_ink_frame", "take_frame"]
+__all__ = ["Pen", "frame", "read_batch", "read_ink", "take_frame"]
 
 _INK = wire.tag(FollowRequest.INK_FIELD_NUMBER)
 _LENGTH_BYTES = {126: 2, 127: 8}
@@ -47,18 +48,6 @@ def take_frame(received: bytearray) -> tuple[int, bytes] | None:
     return first_byte, payload
 
 
-def read_ink_frame(received: bytes) -> tuple[str, list[EncodedChunk]] | None:
-    """Does what `read_ink` does, if `received` is exactly one masked binary frame of less than 64 KiB."""
-    if len(received) < 8 or received[0] != 0x82:
-        return None
-    size, start = received[1] - 0x80, 6
-    if size == 126:
-        size, start = received[2] << 8 | received[3], 8
-    if received[1] == 0xFF or len(received) != start + size:
-        return None
-    return read_ink(_unmasked(received[start:], received[start - 4 : start]))
-
-
 def read_ink(request: bytes) -> tuple[str, list[EncodedChunk]] | None:
     """The game's id and the checked chunks of a binary `FollowRequest`.
 
@@ -77,6 +66,56 @@ def read_batch(encoded: bytes) -> tuple[int, list[EncodedChunk]]:
     """The round and the chunks of an `InkBatch` that a gateway has already checked."""
     batch = InkBatch.FromString(encoded)
     return batch.round, encode_chunks(batch.chunks)
+
+
+class Pen:
+    """Leave to go on drawing on one canvas, up to an allowance. Most chunks only continue what came a moment before.
+
+    The relayer lends a pen once it has checked the drawer's right to the canvas, and that the whole allowance fits
+    every limit. So a chunk needs only a higher key than the one before, which shows that it is new. The relayer takes
+    the pen back before anything else touches the canvas, and only then records all that it drew.
+    """
+
+    def __init__(
+        self, game_id: str, last: EncodedChunk, allowance: int, unrelayed: list[EncodedChunk], wake: Callable[[], None]
+    ) -> None:
+        """`last` has the highest key on its canvas. Chunks are added to `unrelayed`, and the first of those wakes."""
+        self._game_id, self._unrelayed, self._wake = game_id, unrelayed, wake
+        self._canvas_id, self._pen_epoch, self._sequence = last.canvas_id, last.pen_epoch, last.sequence
+        # What is left, counted as the rate limit counts ink.
+        self.allowance = allowance
+        self._drawn: list[EncodedChunk] | None = []
+
+    def draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> bool:
+        """Takes all of the checked chunks, or returns False and takes none."""
+        allowance, sequence = self.allowance, self._sequence
+        for chunk in chunks:
+            if chunk.sequence <= sequence or chunk.pen_epoch != self._pen_epoch or chunk.canvas_id != self._canvas_id:
+                return False
+            allowance, sequence = allowance - chunk.points - limits.INK_CHUNK_COST, chunk.sequence
+        if allowance < 0 or self._drawn is None or game_id != self._game_id:
+            return False
+        self.allowance, self._sequence = allowance, sequence
+        self._drawn += chunks
+        if not self._unrelayed:
+            self._wake()
+        self._unrelayed += chunks
+        return True
+
+    def draw_frame(self, received: bytes) -> bool:
+        """Does what `draw` does, if `received` is exactly one masked binary frame of valid ink, under 64 KiB."""
+        if len(received) < 8 or received[0] != 0x82 or received[1] == 0xFF:
+            return False
+        size, start = received[1] - 0x80, 6
+        if size == 126:
+            size, start = received[2] << 8 | received[3], 8
+        ink = len(received) == start + size and read_ink(_unmasked(received[start:], received[start - 4 : start]))
+        return self.draw(ink[0], ink[1]) if ink else False
+
+    def take_back(self) -> list[EncodedChunk]:
+        """Returns what the pen drew. It draws no more."""
+        drawn, self._drawn = self._drawn or [], None
+        return drawn
 
 
 def _unmasked(payload: bytes, mask: bytes) -> bytes:

@@ -10,8 +10,8 @@ from inktable.v1.live_pb2 import FollowResponse, InkRefused, InkStored
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.connections.connection import Connection
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
-from inktable_gateway.ink.pen import ALLOWANCE, Pen
-from inktable_gateway.ink.relayer import InkRelayer
+from inktable_gateway.kernel import Pen
+from inktable_gateway.ink.relayer import PEN_ALLOWANCE, InkRelayer
 
 _STORED = wire.tag(FollowResponse.INK_STORED_FIELD_NUMBER)
 _GAME_ID, _KEYS = wire.tag(InkStored.GAME_ID_FIELD_NUMBER), wire.tag(InkStored.KEYS_FIELD_NUMBER)
@@ -38,7 +38,7 @@ class Drawer:
         """Has the relayer check and take the chunks, or refuse them, and borrows a pen for those that follow."""
         relayer.take(self._player_id, chunks, self._acknowledge)
         pen = relayer.lend_pen(chunks[-1], self._acknowledge)
-        if pen is not None and self._quotas.reserve_ink(self._player_id, ALLOWANCE):
+        if pen is not None and self._quotas.reserve_ink(self._player_id, PEN_ALLOWANCE):
             self._pen = self._connection.pen = pen
 
     def refuse(self, chunks: Sequence[Keyed], refusal: Refusal) -> None:
