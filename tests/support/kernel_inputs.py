@@ -6,8 +6,8 @@ from itertools import pairwise
 from google.protobuf.message import DecodeError
 
 from inktable.protocol import limits, wire
-from inktable.v1.ink_pb2 import InkBatch, InkChunk, InkKey, SendInkRequest
 from inktable.protocol.ink.encoded_chunks import encode_chunks
+from inktable.v1.ink_pb2 import InkBatch, InkChunk, InkKey, SendInkRequest
 from inktable.v1.live_pb2 import FollowRequest
 from inktable_gateway.kernel import compiled, python
 
@@ -187,7 +187,9 @@ def check_a_pen_takes_only_whole_frames_of_rising_keys_within_its_allowance(chan
         for number, chunk in enumerate(chunks, 1):
             chunk.canvas_id, chunk.pen_epoch, chunk.sequence = 1, 2, sequence + number * chance.choice([1, 1, 1, 0, 9])
         ink = SendInkRequest(game_id="game", chunks=chunks)
-        fault = chance.choice([None] * 12 + ["game_id", "canvas_id", "pen_epoch", "cut", "more", "fragment", "unmasked"])
+        fault = chance.choice(
+            [None] * 12 + ["game_id", "canvas_id", "pen_epoch", "cut", "more", "fragment", "unmasked"]
+        )
         if fault == "game_id":
             ink.game_id = "other"
         elif fault in ("canvas_id", "pen_epoch"):

@@ -8,11 +8,11 @@ from typing import Protocol
 
 from inktable.infra.rpc.faults import as_refusal
 from inktable.protocol import limits
-from inktable_gateway.kernel import Pen
 from inktable.protocol.refusal import Refusal
 from inktable_gateway.auth.meters import REFUSALS
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
 from inktable_gateway.connections.scheduler import Scheduler
+from inktable_gateway.kernel import Pen
 
 # A connection gets this much of a turn, so that no flood in either direction holds the others up.
 MESSAGES_PER_TURN = 32

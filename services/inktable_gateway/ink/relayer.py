@@ -92,7 +92,10 @@ class InkRelayer:
             self.writer.is_keeping_up and self._ink.can_go_on_from(last, PEN_ALLOWANCE)
         ):
             return None
-        self._lent[canvas_id] = (pen := Pen(self._game_id, last, PEN_ALLOWANCE, self._unrelayed, self._relay_soon)), on_stored
+        self._lent[canvas_id] = (
+            (pen := Pen(self._game_id, last, PEN_ALLOWANCE, self._unrelayed, self._relay_soon)),
+            on_stored,
+        )
         return pen
 
     def frames_on(self, canvas_ids: Set[int]) -> list[Outgoing]:

@@ -10,8 +10,8 @@ from inktable.v1.live_pb2 import FollowResponse, InkRefused, InkStored
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.connections.connection import Connection
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
-from inktable_gateway.kernel import Pen
 from inktable_gateway.ink.relayer import PEN_ALLOWANCE, InkRelayer
+from inktable_gateway.kernel import Pen
 
 _STORED = wire.tag(FollowResponse.INK_STORED_FIELD_NUMBER)
 _GAME_ID, _KEYS = wire.tag(InkStored.GAME_ID_FIELD_NUMBER), wire.tag(InkStored.KEYS_FIELD_NUMBER)
