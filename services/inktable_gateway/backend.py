@@ -45,10 +45,11 @@ class Backend:
             await self.rooms.send(room.id, RoomCommand(lost_game_id=room.game_id))
 
     async def snapshot(self, game_id: str) -> Snapshot:
-        return snapshot_from_change(game_id, await self.latest_change(game_id))
+        return snapshot_from_change(game_id, GameChanged.FromString(await self.latest_change(game_id)))
 
-    async def latest_change(self, game_id: str) -> GameChanged:
-        return GameChanged.FromString(await self.games.read(game_id, SERVER))
+    async def latest_change(self, game_id: str) -> bytes:
+        """Returns the game's state as an encoded `GameChanged`."""
+        return await self.games.read(game_id, SERVER)
 
     async def snapshot_for(self, caller: Actor, game_id: str) -> Snapshot:
         """Returns the game's snapshot, or refuses a caller who may not read the game."""

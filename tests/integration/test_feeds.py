@@ -56,7 +56,7 @@ async def gateway(bus, held, monkeypatch):
 
     async def latest_change(game_id):
         public = PublicState(table={"seats": [{"player_id": game_id}]}).SerializeToString()
-        return GameChanged(version=1, public=public, private=[b""], clock={"stopped_at_ms": 0})
+        return GameChanged(version=1, public=public, private=[b""], clock={"stopped_at_ms": 0}).SerializeToString()
 
     async def get_all(player_ids):
         return [Player(id=player_id) for player_id in player_ids]

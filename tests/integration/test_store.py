@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import time
 from contextlib import aclosing
 
 import pytest
@@ -19,7 +18,6 @@ from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.store.players import KEPT_S
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.refusal import unavailable
@@ -197,9 +195,10 @@ async def test_an_expiry_that_is_cut_off_takes_up_the_same_entry_and_stops_at_wh
 
 async def test_a_name_that_nobody_asks_for_leaves_memory_and_is_read_again(store):
     await store.players.add(player := Player(id="ana", name="Ana"))
-    assert len(store.players._known) == 1
-    store.players._known.expire(time.monotonic() + KEPT_S)
-    assert len(store.players._known) == 0
+    assert "ana" in store.players._known
+    for _ in range(2):
+        await store.players.forget_old()
+    assert "ana" not in store.players._known
     assert await store.players.get("ana") == player
 
 

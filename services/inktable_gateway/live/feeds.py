@@ -71,7 +71,7 @@ class Feeds(Generic[F]):
     def __init__(self, bus: Bus, kind: str, make: Callable[[str], F], reloads: Reloads, tasks: Tasks) -> None:
         self._bus, self._kind, self._make, self._reloads, self._tasks = bus, kind, make, reloads, tasks
         self._held: dict[str, _Held[F]] = {}
-        self._by_player: dict[str, set[F]] = {}
+        self._by_player: dict[str, list[F]] = {}
         self._is_resync_due = False
         tasks.every(1.0, self._close_unused)
 
@@ -145,12 +145,14 @@ class Feeds(Generic[F]):
     def _note_players(self, log_id: str, held: _Held[F], player_ids: Set[str]) -> None:
         if self._held.get(log_id) is not held:  # A read that was under way can finish after its feed has closed.
             return
+        if player_ids == held.player_ids:
+            return
         for player_id in held.player_ids - player_ids:
             self._by_player[player_id].remove(held.feed)
             if not self._by_player[player_id]:
                 del self._by_player[player_id]
         for player_id in player_ids - held.player_ids:
-            self._by_player.setdefault(player_id, set()).add(held.feed)
+            self._by_player.setdefault(player_id, []).append(held.feed)
         held.player_ids = player_ids
 
     def _forget(self, log_id: str) -> None:

@@ -26,13 +26,14 @@ class Updates:
     encoded, so no view is built for a viewer.
     """
 
-    def __init__(self, game_id: str, changed: GameChanged, reading: ClockReading, opening: GameUpdate) -> None:
+    def __init__(self, game_id: str, changed: GameChanged, reading: ClockReading, opening: bytes) -> None:
+        """`opening` is an encoded `GameUpdate` with the fields other than the view and the events."""
         shared = View(game_id=game_id, version=changed.version, clock=reading).SerializeToString()
         public = changed.public
         self._shared, self._private = shared + _head(_PUBLIC, len(public)) + public, changed.private[:]
         # What follows the view, for the seats that have events of their own and for all other viewers.
         self._own_tails: dict[int | None, bytes] = {}
-        self._tail = opening.SerializeToString()
+        self._tail = opening
         for logged in changed.events[:]:
             event = logged.event.SerializeToString()
             event = _head(_EVENTS, len(event)) + event

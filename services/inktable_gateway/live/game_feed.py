@@ -39,14 +39,17 @@ class GameFeed(Feed):
     def __init__(self, game_id: str, backend: Backend, scheduler: Scheduler, reloads: Reloads, tasks: Tasks) -> None:
         super().__init__()
         self._game_id, self._backend, self._tasks = game_id, backend, tasks
-        self._latest, self._encoded_table = GameChanged(), b""
+        self.version = 0
+        # The latest `GameChanged` and its table. Messages are kept encoded, which takes a fraction of the memory.
+        self._latest = self._encoded_table = b""
         self.permissions = TablePermissions(Table())
         self.opened_at = time.monotonic()
         # When the viewers last got the clock, in a tick or an update.
         self.ticked_at = self.opened_at
         # When the game last changed, and when it last had new ink.
         self.changed_at = self.inked_at = -math.inf
-        self._players: list[Player] = []
+        # An encoded `GameUpdate` with only the players.
+        self._players = b""
         self._viewers: dict[Connection, _Viewer] = {}
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
@@ -58,14 +61,11 @@ class GameFeed(Feed):
     def table(self) -> Table:
         return self.permissions.table
 
-    @property
-    def version(self) -> int:
-        return self._latest.version
-
     async def load(self) -> None:
         self.relayer.peers.announce()
         await self.refresh()
-        self._players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
+        players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
+        self._players = GameUpdate(players=players).SerializeToString()
         if self.table.canvases:
             await self.reload()
 
@@ -103,7 +103,9 @@ class GameFeed(Feed):
         connection.is_spectator = not self.permissions.was_seated(player_id)
         # If not all connections can be served, it is better that the newest games lag than that all do.
         connection.rank = self.opened_at
-        first = self._updates(GameUpdate(after_version=self._latest.version, players=self._players))
+        latest = GameChanged.FromString(self._latest)
+        del latest.events[:]
+        first = self._updates(latest, GameUpdate(after_version=self.version).SerializeToString() + self._players)
         connection.put(first.for_seat(self.permissions.seat_of(player_id)))
         self._viewers[connection] = viewer = _Viewer(player_id)
         self._send_newly_visible_ink(connection, viewer)
@@ -118,7 +120,8 @@ class GameFeed(Feed):
         """
         if not self.permissions.was_seated(player.id):
             return
-        self._players = [player if seated.id == player.id else seated for seated in self._players]
+        players = [player if old.id == player.id else old for old in GameUpdate.FromString(self._players).players]
+        self._players = GameUpdate(players=players).SerializeToString()
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
         if own and not player.name:
@@ -128,7 +131,8 @@ class GameFeed(Feed):
         """Sends the viewers the clock, from this gateway's own copy of it."""
         self.ticked_at = time.monotonic()
         if self._viewers and not is_over(self.table):
-            tick = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
+            reading = self._read_clock(GameChanged.FromString(self._latest))
+            tick = outgoing(tick=Tick(game_id=self._game_id, version=self.version, clock=reading))
             for connection in self._viewers:
                 connection.put(tick)
 
@@ -137,33 +141,34 @@ class GameFeed(Feed):
             self.relayer.receive(InkRelay.FromString(data))
         elif topic == "changed":
             self.changed_at = time.monotonic()
-            self._adopt(GameChanged.FromString(data))
-        elif int(data) > self._latest.version:
+            self._adopt(data)
+        elif int(data) > self.version:
             self.refresh_soon()
 
-    def _adopt(self, changed: GameChanged) -> None:
-        if changed.version <= self._latest.version:
+    def _adopt(self, encoded: bytes) -> None:
+        changed = GameChanged.FromString(encoded)
+        if changed.version <= self.version:
             return
         self.relayer.relay_now()
-        self._latest, encoded_table = changed, PublicTable.FromString(changed.public).table
+        self._latest, self.version = encoded, changed.version
+        encoded_table = PublicTable.FromString(changed.public).table
         if table_changed := encoded_table != self._encoded_table:
             self._encoded_table, table = encoded_table, Table.FromString(encoded_table)
             self.permissions = TablePermissions(table)
             self.relayer.follow(table)
-            self.on_players({seat.player_id for seat in table.seats})
-        updates = self._updates(GameUpdate(after_version=changed.after_version))
+            self.on_players(self.permissions.player_ids)
+        updates = self._updates(changed, GameUpdate(after_version=changed.after_version).SerializeToString())
         self.ticked_at = time.monotonic()
-        del changed.events[:]  # Viewers who join later get the state without these events.
         for connection, viewer in self._viewers.items():
             connection.put(updates.for_seat(self.permissions.seat_of(viewer.player_id)))
             if table_changed:
                 self._send_newly_visible_ink(connection, viewer)
 
-    def _updates(self, opening: GameUpdate) -> Updates:
-        return Updates(self._game_id, self._latest, self._read_clock(), opening)
+    def _updates(self, changed: GameChanged, opening: bytes) -> Updates:
+        return Updates(self._game_id, changed, self._read_clock(changed), opening)
 
-    def _read_clock(self) -> ClockReading:
-        return clock.read(self._latest.clock, self.table.deadline_ms, now_ms())
+    def _read_clock(self, changed: GameChanged) -> ClockReading:
+        return clock.read(changed.clock, self.table.deadline_ms, now_ms())
 
     def _send_newly_visible_ink(self, connection: Connection, viewer: _Viewer) -> None:
         """Sends what is already on the canvases that the viewer could not see before."""

@@ -8,6 +8,7 @@ class TablePermissions:
     def __init__(self, table: Table) -> None:
         self.table = table
         self._seats = {seat.player_id: None if seat.removed else number for number, seat in enumerate(table.seats[:])}
+        self.player_ids = self._seats.keys()
         self._visible: dict[int | None, frozenset[int]] = {}
         self._is_all_visible = not any(canvas.side_only for canvas in table.canvases[:])
 

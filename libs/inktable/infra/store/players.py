@@ -1,16 +1,51 @@
 """Players' names, kept beside the logs so that a log holds only opaque ids."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-
-from cachetools import TTLCache
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict, Stored
 from inktable.v1.player_pb2 import Player
 
 KEPT_S = 60.0
+_MOST_KEPT = 50_000
+_POSITION_BYTES = 8
+
+
+class _Cache:
+    """Recent players' records, each behind its position.
+
+    Every service holds every new player, so an entry is a single byte string. Entries expire a generation at a time.
+    """
+
+    def __init__(self) -> None:
+        self._newer: dict[str, bytes] = {}
+        self._older: dict[str, bytes] = {}
+
+    def __contains__(self, player_id: str) -> bool:
+        return player_id in self._newer or player_id in self._older
+
+    def get(self, player_id: str) -> Player | None:
+        entry = self._entry(player_id)
+        return Player.FromString(entry[_POSITION_BYTES:]) if entry else None
+
+    def put(self, position: int, player: Player) -> Player:
+        """Caches the player unless a newer record is cached already, and returns the newer of the two."""
+        if (entry := self._entry(player.id)) and position <= int.from_bytes(entry[:_POSITION_BYTES]):
+            return Player.FromString(entry[_POSITION_BYTES:])
+        if len(self._newer) >= _MOST_KEPT // 2:
+            self.age()
+        self._older.pop(player.id, None)
+        self._newer[sys.intern(player.id)] = position.to_bytes(_POSITION_BYTES) + player.SerializeToString()
+        return player
+
+    def age(self) -> None:
+        self._older, self._newer = self._newer, {}
+
+    def _entry(self, player_id: str) -> bytes | None:
+        return self._newer.get(player_id) or self._older.get(player_id)
 
 
 class Players:
@@ -18,9 +53,7 @@ class Players:
         self._records = records
         # Nameless copies, which show that a player exists while their record is being replaced.
         self._stubs = stubs
-        # A cache of each player with their record's position. They are kept encoded, which takes a fraction of the
-        # memory of a parsed message.
-        self._known: TTLCache[str, tuple[int, bytes]] = TTLCache(50_000, KEPT_S)
+        self._known = _Cache()
         # Called with each player who is new or renamed, and with a nameless player at the start and the end of an
         # erasure.
         self.on_change: list[Callable[[Player], None]] = []
@@ -54,9 +87,9 @@ class Players:
     async def get(self, player_id: str) -> Player:
         """Returns a player, from the cache if possible. A player without a record comes back with no name."""
         if (known := self._known.get(player_id)) is not None:
-            return Player.FromString(known[1])
+            return known
         stored = await self._records.get(player_id)
-        return self._remember(*(_entry(stored) if stored else (0, Player(id=player_id))))
+        return self._known.put(*(_entry(stored) if stored else (0, Player(id=player_id))))
 
     async def get_all(self, player_ids: Iterable[str]) -> list[Player]:
         player_ids = list(player_ids)
@@ -68,26 +101,19 @@ class Players:
 
         async def handle(stored: Stored) -> None:
             position, player = _entry(stored)
-            self._remember(position, player)
+            self._known.put(position, player)
             for listener in self.on_change:
                 listener(player)
 
         await self._records.follow("names", after, handle)
 
     async def forget_old(self) -> None:
-        self._known.expire()
+        """Call this every half of `KEPT_S`."""
+        self._known.age()
 
     async def _put(self, player: Player) -> None:
         position = await self._records.put(player.id, player.SerializeToString(), after=0)
-        self._remember(position, player)
-
-    def _remember(self, position: int, player: Player) -> Player:
-        """Caches the player unless a newer record is cached already, and returns the newer of the two."""
-        known = self._known.get(player.id)
-        if known is None or position > known[0]:
-            self._known[player.id] = position, player.SerializeToString()
-            return player
-        return Player.FromString(known[1])
+        self._known.put(position, player)
 
 
 def _entry(stored: Stored) -> tuple[int, Player]:

@@ -13,7 +13,7 @@ def test_each_seat_is_sent_its_view_and_its_events_and_no_byte_more(start):
     snapshot, events = snapshot_of("game", game.state), [each for commit in game.commits for each in commit.events]
     changed = change_of(game.state, game.commits)
     assert snapshot_from_change("game", changed) == snapshot
-    updates = Updates("game", changed, game.view(None).clock, GameUpdate(after_version=1))
+    updates = Updates("game", changed, game.view(None).clock, GameUpdate(after_version=1).SerializeToString())
     for seat in (None, *range(len(game.names))):
         view = view_for(snapshot, seat, game.now_ms)
         wanted = FollowResponse(game=GameUpdate(view=view, after_version=1, events=events_for(events, seat)))

@@ -17,7 +17,7 @@ async def test_a_lost_last_change_is_asked_for_until_the_rules_service_answers(h
     async def latest_change(game_id):
         if isinstance(answer := answers.pop(0), Exception):
             raise answer
-        return answer
+        return answer.SerializeToString()
 
     tasks, client = await held(Tasks()), Reader(scheduler)
     backend = SimpleNamespace(store=SimpleNamespace(bus=None), latest_change=latest_change)
