@@ -69,7 +69,7 @@ async def test_a_logs_last_few_commits_are_found_without_a_consumer(store):
     await store.bus.subscribe("$JS.API.CONSUMER.CREATE.INKTABLE_GAME_0", lambda subject, data: asked.append(data))
     for after in range(120, -1, -1):
         assert [int(data) async for _, data in store.games.read("game", after)] == list(range(after + 1, 121))
-        assert bool(asked) == (after < 108)
+        assert bool(asked) == (after < 116)
 
 
 async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store, held):

@@ -29,9 +29,9 @@ _TIMEOUT_S = 2.0
 # A read sent during a leader election gets no reply, and the new leader never sees it, so it is resent this often.
 _GET_RESEND_S = 0.5
 _SET_UP_WAIT_S = 30.0
-# Creating a consumer needs the whole cluster's agreement, so a read fetches this many messages one by one first, unless
-# the caller expects more than this.
-_READ_SINGLY = 12
+# A read fetches this many messages one by one before it creates a consumer, unless the caller expects more than this.
+# A consumer costs a lone server about as much as four fetches. In a cluster it also needs the others' agreement.
+_READ_SINGLY, _LONE_SERVER_READ_SINGLY = 12, 4
 # How long a read waits for a cluster to create a consumer. A cluster that has lost a server places a third of new
 # consumers on the dead one, and creates none while it elects its own leader.
 _CLUSTER_CONSUMER_WAIT_S = 0.3
@@ -258,7 +258,8 @@ class Stream:
 
         `expected` is roughly how many messages there are to read, if the caller knows.
         """
-        singly, is_long = _READ_SINGLY if expected <= _READ_SINGLY else 0, False
+        few = _LONE_SERVER_READ_SINGLY if self._bus.is_server_alone else _READ_SINGLY
+        singly, is_long = few if expected <= few else 0, False
         wait_s = _TIMEOUT_S if self._bus.replicas == 1 else _CLUSTER_CONSUMER_WAIT_S
         while after < last.position:
             if singly:
