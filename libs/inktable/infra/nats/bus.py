@@ -111,6 +111,7 @@ class Bus:
             self._warn_unsent("could not publish to NATS", subject=subject, cause=str(error))
 
     async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
+        """Is `post`, for a caller that needs a coroutine."""
         self.post(subject, data, reply=reply)
 
     async def request(
