@@ -98,6 +98,15 @@ async def test_an_older_state_never_replaces_a_newer_one_in_redis(redis_connecti
     assert await cache.get("game") == (20, b"state 10")
 
 
+async def test_many_states_are_written_and_read_together_and_each_log_gets_its_own(redis_connection):
+    cache = StateCache(redis_connection, "game")
+    for number in range(0, 500, 2):
+        cache.put(str(number), 1, number, lambda number=number: b"state %d" % number)
+    await cache.write()
+    found = await asyncio.gather(*(cache.get(str(number)) for number in range(500)))
+    assert found == [None if number % 2 else (number, b"state %d" % number) for number in range(500)]
+
+
 async def test_a_projection_takes_no_batch_that_does_not_start_where_it_is(redis_connection):
     histories = Histories(redis_connection)
     assert await histories.extend(0, 1, [("ana", 1, HistoryEntry(game_id="first"))])

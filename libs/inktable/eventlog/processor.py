@@ -258,8 +258,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     def _state_after(self, before: S, commits: Iterable[C]) -> S:
         state = self.machine.state_type()
         state.CopyFrom(before)
-        for commit in commits:
-            self.machine.apply(state, commit)
+        self.machine.apply(state, *commits)
         return state
 
     async def _decide(

@@ -34,12 +34,12 @@ class GameMachine(Machine[GameState, GameCommand, GameCommit]):
         return decision.events
 
     def evolve(self, state: GameState, event: LoggedEvent) -> None:
-        kind = event.event.WhichOneof("kind")
+        kind = (inner := event.event).WhichOneof("kind")
         if kind == "table":
-            evolve_table(state, event.event.table)
+            evolve_table(state, inner.table)
         else:
             # Take the game from the event, because `public` names none until the game's first event has been applied.
-            game_with_field(str(kind)).rules(state.public.table.ruleset_version).evolve(state, event.event)
+            game_with_field(str(kind)).rules(state.public.table.ruleset_version).evolve(state, inner)
 
     def next_deadline(self, state: GameState) -> int | None:
         table = state.public.table

@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -79,13 +79,15 @@ class Machine(ABC, Generic[S, K, C]):
         """
         draft = self.state_type()
         draft.CopyFrom(state)
-        _begin_commit(draft, state.version + 1, max(now_ms, state.at_ms), actor, request_id)
+        draft.version, draft.at_ms = version, at_ms = state.version + 1, max(now_ms, state.at_ms)
+        if request_id:
+            _ReceiptBook(draft).record(actor.player_id, request_id, version)
         events = self.decide(draft, actor, command, context)
         if not events and not request_id:
             return state, None
         commit = self.commit_type(  # type: ignore[call-arg]
-            version=draft.version,
-            at_ms=draft.at_ms,
+            version=version,
+            at_ms=at_ms,
             actor=actor,
             request_id=request_id,
             command=command,
@@ -115,46 +117,55 @@ class Machine(ABC, Generic[S, K, C]):
         deadline_ms = self.next_deadline(state)
         return deadline_ms is not None and deadline_ms <= max(now_ms, state.at_ms)
 
-    def apply(self, state: S, commit: C) -> None:
-        if commit.version != state.version + 1:
-            raise ValueError(f"commit {commit.version} cannot follow version {state.version}")
-        _begin_commit(state, commit.version, commit.at_ms, commit.actor, commit.request_id)
-        for event in commit.events:
-            self.evolve(state, event)
+    def apply(self, state: S, *commits: C) -> None:
+        receipts, evolve = _ReceiptBook(state), self.evolve
+        for commit in commits:
+            if (version := commit.version) != state.version + 1:
+                raise ValueError(f"commit {version} cannot follow version {state.version}")
+            state.version, state.at_ms = version, commit.at_ms
+            if request_id := commit.request_id:
+                receipts.record(commit.actor.player_id, request_id, version)
+            for event in commit.events[:]:
+                evolve(state, event)
 
     def fold(self, commits: Iterable[C]) -> S:
-        state = self.state_type()
-        for commit in commits:
-            self.apply(state, commit)
+        self.apply(state := self.state_type(), *commits)
         return state
 
 
 def version_made_by(state: State, actor: Actor, request_id: str) -> int | None:
     """Returns the version that this request already committed, if it is among the actor's recent requests."""
-    receipts = _receipts_of(state, actor) if request_id else None
+    receipts = _receipts_of(state, actor.player_id) if request_id else None
     if receipts is None:
         return None
     hashes, wanted = receipts.request_hashes[:], _hash(request_id)
     return receipts.versions[hashes.index(wanted)] if wanted in hashes else None
 
 
-def _begin_commit(state: State, version: int, at_ms: int, actor: Actor, request_id: str) -> None:
-    """Stamps the state with a commit's version and time, and records a receipt by which a retry is recognized."""
-    state.version, state.at_ms = version, at_ms
-    if request_id:
-        everyones = state.receipts
-        receipts = _receipts_of(state, actor) or everyones.add(player_id=actor.player_id)
-        hashes, versions = receipts.request_hashes, receipts.versions
+class _ReceiptBook:
+    """Records the receipts by which retries are recognized. It looks each actor up once, however long the fold."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._found: dict[str, tuple[MutableSequence[int], MutableSequence[int]]] = {}
+
+    def record(self, player_id: str, request_id: str, version: int) -> None:
+        is_new = False
+        if player_id not in self._found:
+            if (receipts := _receipts_of(self._state, player_id)) is None:
+                is_new, receipts = True, self._state.receipts.add(player_id=player_id)
+            self._found[player_id] = receipts.request_hashes, receipts.versions
+        hashes, versions = self._found[player_id]
         hashes.append(_hash(request_id))
         versions.append(version)
         if len(versions) > limits.RECEIPTS_PER_ACTOR:
             del hashes[0], versions[0]
-        if len(everyones) > limits.ACTORS_PER_LOG:
+        if is_new and len(everyones := self._state.receipts) > limits.ACTORS_PER_LOG:
             everyones.remove(min(everyones, key=lambda kept: kept.versions[-1]))
+            self._found.clear()
 
 
-def _receipts_of(state: State, actor: Actor) -> Receipts | None:
-    player_id = actor.player_id
+def _receipts_of(state: State, player_id: str) -> Receipts | None:
     for receipts in state.receipts:
         if receipts.player_id == player_id:
             return receipts

@@ -14,6 +14,7 @@ NUMBERS = 7
 # Each player's score tokens, by the number of players. The bonus tokens have the same values.
 TOKENS = {3: (2, 1), 4: (2, 1, 1), 5: (3, 2, 1, 1), 6: (3, 2, 1, 1, 1)}
 _HIGHEST_TOKEN = 20
+_FEWEST_PLAYERS = min(TOKENS)
 
 
 def apply_defaults(game: GameSettings) -> None:
@@ -54,4 +55,4 @@ def check_deck(deck: JudgedDeck) -> None:
 
 
 def enough(table: Table, seats: set[int]) -> bool:
-    return len(seats) >= min(TOKENS)
+    return len(seats) >= _FEWEST_PLAYERS

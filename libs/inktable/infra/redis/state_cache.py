@@ -1,5 +1,6 @@
 """A write-behind cache of live logs' states in Redis."""
 
+import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
@@ -8,8 +9,18 @@ from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.protocol.refusal import Refusal
 
 _EXPIRY_S = 3600
-# Redis does nothing else while a script runs, so one call writes only this many states.
+# Redis does nothing else while a script runs, so one call takes only this many states.
 _STATES_PER_CALL = 100
+_READ = """
+local found = {}
+for number, key in ipairs(KEYS) do
+    local position, state = unpack(redis.call('HMGET', key, 'position', 'state'))
+    if position and state then
+        table.insert(found, {number, position, state})
+    end
+end
+return found
+"""
 # Each key has three arguments: the version, the position and the state.
 _WRITE_IF_NEWER = f"""
 for number, key in ipairs(KEYS) do
@@ -32,14 +43,28 @@ class StateCache:
         self._redis = redis_connection.redis
         self._prefix = f"{redis_connection.prefix}{kind}:"
         self._unwritten: dict[str, tuple[int, int, Callable[[], bytes]]] = {}
+        # The read that has yet to begin, and the logs that it is for.
+        self._reading: asyncio.Task[dict[str, Cached]] | None = None
+        self._wanted: list[str] = []
 
     async def get(self, log_id: str) -> Cached | None:
-        """Returns the cached state, or None if there is none or Redis is down."""
+        """Returns the cached state, or None if there is none or Redis is down.
+
+        A replica that takes over asks for many states at once, so the reads of one turn of the event loop share a call.
+        """
+        if self._reading is None or len(self._wanted) >= _STATES_PER_CALL:
+            self._wanted = []
+            self._reading = asyncio.create_task(self._read(self._wanted))
+        self._wanted.append(log_id)
+        return (await asyncio.shield(self._reading)).get(log_id)
+
+    async def _read(self, log_ids: list[str]) -> dict[str, Cached]:
+        if self._wanted is log_ids:
+            self._wanted, self._reading = [], None
         with suppress(Refusal), reaching_redis():
-            position, state = await self._redis.hmget(self._prefix + log_id, ["position", "state"])
-            if position is not None and isinstance(state, bytes):
-                return Cached(int(position), state)
-        return None
+            found = await self._redis.eval(_READ, len(log_ids), *(self._prefix + log_id for log_id in log_ids))
+            return {log_ids[number - 1]: Cached(int(position), state) for number, position, state in found}
+        return {}
 
     def put(self, log_id: str, version: int, position: int, encode: Callable[[], bytes]) -> None:
         self._unwritten[log_id] = version, position, encode

@@ -25,17 +25,20 @@ class Tokens:
         """`key` signs new tokens. Tokens signed with any of `other_keys` are accepted too."""
         self._keys = {_id_of(each): each for each in (key, *other_keys)}
         self._key_id = _id_of(key)
+        # All the tokens that a key signs begin with the same header, which then need not be parsed to find the key.
+        self._keys_by_header = {_header_of(_sign({}, each)): each for each in self._keys.values()}
 
     def issue(self, actor: Actor, generation: int = 0, guest: bool = False) -> str:
         claims: dict[str, Any] = {"sub": actor.player_id, "exp": int(time.time()) + lifetime_s(actor)}
         optional = {"aut": actor.authority, "tid": actor.tournament_id, "gen": generation, "gst": guest}
         claims |= {name: value for name, value in optional.items() if value}
-        return jwt.encode(claims, self._keys[self._key_id], _ALGORITHM, headers={"kid": self._key_id})
+        return _sign(claims, self._keys[self._key_id])
 
     def read(self, token: str) -> Claims:
         """Returns a token's claims. Checks the signature and the expiry, but not whether it has been revoked."""
         try:
-            key = self._keys[jwt.get_unverified_header(token).get("kid", self._key_id)]
+            if (key := self._keys_by_header.get(_header_of(token))) is None:
+                key = self._keys[jwt.get_unverified_header(token).get("kid", self._key_id)]
             claims = jwt.decode(token, key, [_ALGORITHM], options={"require": ["sub", "exp"]})
         except jwt.ExpiredSignatureError:
             raise Refusal("TOKEN_EXPIRED", "The token has expired.") from None
@@ -47,6 +50,14 @@ class Tokens:
 
 def lifetime_s(actor: Actor) -> int:
     return limits.TOURNAMENT_TOKEN_LIFETIME_S if actor.tournament_id else limits.TOKEN_LIFETIME_S
+
+
+def _sign(claims: dict[str, Any], key: bytes) -> str:
+    return jwt.encode(claims, key, _ALGORITHM, headers={"kid": _id_of(key)})
+
+
+def _header_of(token: str) -> str:
+    return token.partition(".")[0]
 
 
 def _id_of(key: bytes) -> str:
