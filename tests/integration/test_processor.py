@@ -8,7 +8,7 @@ from structlog.testing import capture_logs
 
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import game_not_found
-from inktable.eventlog import batches, router
+from inktable.eventlog import batches, replica, router
 from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
@@ -138,6 +138,17 @@ async def test_an_expired_command_is_dropped_counted_and_logged(bus, processor, 
     assert REGISTRY.get_sample_value("inktable_commands_expired_total", {"kind": "game"}) > before
     assert [line["event"] for line in logged] == ["dropped a command whose caller had given up"]
     assert [commit async for commit in processor.commits("a" * 16)] == []
+
+
+async def test_a_new_router_need_not_wait_for_the_next_announcement(bus, processor, held, monkeypatch):
+    monkeypatch.setattr(replica, "ANNOUNCE_EVERY_S", 1e6)
+    first = await Router.open(bus, "game")
+    await held(serve_commands(bus, processor))
+    await eventually(lambda: first._heard_at)
+
+    second = await Router.open(bus, "game")
+
+    await eventually(lambda: second._heard_at)
 
 
 LOG_IDS = [letter * 16 for letter in "abcdefghijklmnop"]

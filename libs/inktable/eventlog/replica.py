@@ -33,21 +33,26 @@ _Respond = Callable[[bytes], None]
 async def serve_commands(bus: Bus, processor: CommandProcessor[Any, Any, Any]) -> AsyncIterator[None]:
     """Takes commands while the block runs. On exit it announces that it is leaving, and finishes those it has."""
     replica_id, kind, replica = secrets.token_hex(6), processor.logs.kind, _Replica(bus, processor)
+    announcement = Announcement(replica_id=replica_id, takes_batches=True)
 
-    async def announce(leaving: bool = False) -> None:
-        announcement = Announcement(replica_id=replica_id, leaving=leaving, takes_batches=True)
-        await bus.publish(subjects.announcements(kind), announcement.SerializeToString())
+    def announce() -> None:
+        bus.post(subjects.announcements(kind), announcement.SerializeToString())
+
+    async def announce_on_tick() -> None:
+        announce()
 
     subscriptions = [
         await bus.subscribe(subjects.command_batches(kind, replica_id), replica.take_batch),
         await bus.serve(subjects.commands(kind, replica_id), replica.take_alone),
+        await bus.subscribe(subjects.announcement_requests(kind), lambda subject, data: announce()),
     ]
     try:
         async with Tasks() as tasks:
-            tasks.every(ANNOUNCE_EVERY_S, announce)
+            tasks.every(ANNOUNCE_EVERY_S, announce_on_tick)
             yield
     finally:
-        await announce(leaving=True)
+        announcement.leaving = True
+        announce()
         with suppress(Refusal):
             await bus.flush()
         for unsubscribe in subscriptions:

@@ -67,6 +67,7 @@ class Router:
         router = cls(bus, kind)
         await bus.subscribe(router._reply_subject, router._on_replies)
         await bus.subscribe(subjects.announcements(kind), router._on_announcement)
+        bus.post(subjects.announcement_requests(kind), b"")
         return router
 
     @property

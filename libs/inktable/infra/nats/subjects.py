@@ -28,6 +28,11 @@ def announcements(log_kind: str) -> str:
     return f"replicas.{log_kind}"
 
 
+def announcement_requests(log_kind: str) -> str:
+    """A new router asks here, so that it need not wait for the replicas' next announcements."""
+    return f"who-serves.{log_kind}"
+
+
 def commands(log_kind: str, replica_id: str) -> str:
     return f"commands.{log_kind}.{replica_id}"
 
