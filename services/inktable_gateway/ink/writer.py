@@ -135,6 +135,7 @@ class InkWriter:
         self._waiting_bytes -= batch.size
         for on_stored, own in batch.by_drawer.items():
             on_stored(own)
+        batch.new, batch.by_drawer = [], defaultdict(list)  # The scheduler may hold the batch for another second.
 
 
 def _size_of(chunks: Sequence[EncodedChunk]) -> int:

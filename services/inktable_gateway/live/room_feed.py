@@ -50,6 +50,8 @@ class RoomFeed(Feed):
         self._chat_reads = 0
         # When the room was last known to be current, and when the chat was last read from the store.
         self._confirmed_at = self._loaded_at = -math.inf
+        # The lobby is asked about one newcomer at a time. Those reads are numbered.
+        self._reading, self._reads_begun, self._last_good_read = asyncio.Lock(), 0, 0
         self._listeners: set[Listener] = set()
         self._refreshing: asyncio.Task[None] | None = None
 
@@ -80,11 +82,18 @@ class RoomFeed(Feed):
         is_current = 0 < known_version <= self._room.version and self._confirmed_at > trusted_since
         if is_current and caller.player_id in self._members:
             return
-        self._adopt(room := await self._backend.room_for(caller, self._room_id))
-        if room.version == self._room.version:
-            self._room, self._message = room, None  # A member's name can change without a new version of the room.
-        if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
-            await self.load()
+        reads_before = self._reads_begun
+        # Those who come together share a read, as long as it began after they came.
+        async with self._reading:
+            if self._last_good_read > reads_before and caller.player_id in self._members:
+                return
+            self._reads_begun += 1
+            self._adopt(room := await self._backend.room_for(caller, self._room_id))
+            if room.version == self._room.version:
+                self._room, self._message = room, None  # A member's name can change without a new version of the room.
+            if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
+                await self.load()
+            self._last_good_read = self._reads_begun
 
     def add(self, listener: Listener) -> None:
         self._listeners.add(listener)

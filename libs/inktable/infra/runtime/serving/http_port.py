@@ -18,6 +18,8 @@ from inktable.protocol import limits
 from inktable.protocol.codecs import too_large
 
 _BACKLOG = 1024
+# A crowd that connects at once is taken in over several turns of the event loop, so that it holds no game up.
+_ACCEPTED_PER_TURN = 16
 _ACCEPT_AGAIN_S = 0.1
 _SEND_TIMEOUT_RESPONSE_S = 1.0
 
@@ -125,8 +127,9 @@ class _Acceptor:
             try:
                 self._admit((await self._loop.sock_accept(self._listener))[0])
                 with suppress(BlockingIOError):
-                    for _ in range(_BACKLOG):
+                    for _ in range(_ACCEPTED_PER_TURN - 1):
                         self._admit(self._listener.accept()[0])
+                await asyncio.sleep(0)
             except OSError as error:
                 if error.errno in (errno.EMFILE, errno.ENFILE):
                     connection_limits.warn_of_dropped_connections()
