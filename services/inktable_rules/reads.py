@@ -8,11 +8,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.domain.engine.table import game_name, is_over, seat_of
 from inktable.domain.engine.views import events_for
-from inktable.domain.round_ink import KeySet
 from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.store import Store
 from inktable.protocol import limits
+from inktable.protocol.ink.key_set import KeySet
 from inktable.protocol.refusal import Refusal
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from inktable.client import pictomania, table
+from inktable.client import Client, pictomania, table
 from inktable.formats.archives.archive import parse_archive
 from inktable.infra.store.store import open_store
 from inktable.protocol import limits
@@ -12,6 +12,8 @@ from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse, SendInkRequest, SendInkResponse
 from tests.support.game import refused
 from tests.support.tables import end_pictomania_round, no_limite_room, pictomania_room, start_drawing
+from tests.support.waiting import eventually
+from tests.support.wire import open_socket
 
 
 @pytest.fixture
@@ -164,3 +166,19 @@ async def test_a_full_canvas_refuses_more_and_all_that_it_holds_can_be_listed_an
     )
     assert list(later.chunks) == []
     assert await archived_ink(party) == listed
+
+
+async def test_a_late_viewer_gets_a_large_drawing_once_and_then_what_follows_on_every_transport(server, party, held):
+    drawer, count = party.lives[0], 12 * limits.CHUNKS_PER_REQUEST
+    for first in range(0, count, limits.CHUNKS_PER_REQUEST):
+        await send_ink(party, 0, *(dot(drawer.my_canvas, first + each) for each in range(limits.CHUNKS_PER_REQUEST)))
+    token, room_id = party.clients[1].token, drawer.room.id
+    lives = [await held((await held(Client(url, token))).live(room_id)) for url in set(server.urls(2))]
+    socket = await held(open_socket(server.url, token, room_id))
+    await send_ink(party, 0, dot(drawer.my_canvas, count))
+
+    def sequences():
+        return [chunk["sequence"] for frame in socket.all("ink") for chunk in frame["chunks"]]
+
+    await eventually(lambda: count in sequences() and [len(live.ink) for live in lives] == [count + 1] * 2)
+    assert sequences() == list(range(count + 1))

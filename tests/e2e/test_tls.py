@@ -1,18 +1,14 @@
 """TLS and passwords on every connection that may leave a machine."""
 
-import datetime
-import ipaddress
 import ssl
 
 import aiohttp
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from inktable.infra.runtime.ports import free_port
 from inktable_launcher.programs import binaries
 from inktable_launcher.programs.children import spawn, stop
+from tests.support.certificates import self_signed
 from tests.support.process import Process, run
 from tests.support.servers import chosen_binary
 from tests.support.waiting import eventually
@@ -20,17 +16,7 @@ from tests.support.waiting import eventually
 
 @pytest.fixture
 def pem(tmp_path):
-    """A self-signed certificate for 127.0.0.1, and its key."""
-    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=test")
-    now, day = datetime.datetime.now(datetime.UTC), datetime.timedelta(days=1)
-    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
-    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-    certificate = builder.add_extension(loopback, critical=False).sign(key, hashes.SHA256())
-    (cert_file := tmp_path / "cert.pem").write_bytes(certificate.public_bytes(serialization.Encoding.PEM))
-    (key_file := tmp_path / "key.pem").write_bytes(
-        key.private_bytes(serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    )
-    return cert_file, key_file
+    return self_signed(tmp_path)
 
 
 @pytest.fixture

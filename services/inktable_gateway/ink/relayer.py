@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence, Set
 from prometheus_client import Counter
 
 from inktable.domain.engine.table import check_pen, seat_of
-from inktable.domain.round_ink import KeySet
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import InkRelay
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
+from inktable.protocol.ink.key_set import KeySet
 from inktable.protocol.refusal import Refusal
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, Table
 from inktable_gateway.connections.outgoing import Outgoing

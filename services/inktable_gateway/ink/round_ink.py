@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence, Set
 
-from inktable.domain.round_ink import KeySet
 from inktable.protocol import limits, wire
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
+from inktable.protocol.ink.key_set import KeySet
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import FollowResponse, InkFrame
 from inktable_gateway.connections.outgoing import Outgoing

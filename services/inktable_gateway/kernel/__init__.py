@@ -1,4 +1,4 @@
-"""The gateway's work for each chunk and each viewer.
+"""The gateway's work for each chunk and each frame.
 
 `compiled.pyx` and `python.py` define the same names, and this package exports those of the one that `choice.py` picks.
 """

@@ -22,7 +22,7 @@ def websocket_route(sessions: Sessions, scheduler: Scheduler, addresses: Address
 
     async def handle(request: web.Request) -> web.StreamResponse:
         if not checker.can_prepare(request):
-            return web.WebSocketResponse()  # aiohttp answers with what is wrong with the handshake.
+            await web.WebSocketResponse().prepare(request)  # This raises the error that says what is wrong.
         addresses.note_http(request)
         if (taken := take_over(request)) is not None:
             transport, received = taken

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from inktable.domain.round_ink import KeySet
 from inktable.protocol import limits
 from inktable.protocol.codecs import encode_json
 from inktable.protocol.ink.chunks import in_parts
 from inktable.protocol.ink.drawing import strokes_on
+from inktable.protocol.ink.key_set import KeySet
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest
 
 

@@ -11,11 +11,11 @@ from contextlib import aclosing
 
 from cachetools import LRUCache
 
-from inktable.domain.round_ink import KeySet
 from inktable.infra.nats.stream import Stream
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.wiping import INK_BLOCK_MB, WipeBudget
 from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.protocol.ink.key_set import KeySet
 from inktable.v1.ink_pb2 import InkBatch
 
 # Several times the games that one gateway can serve.

@@ -1,3 +1,4 @@
+import asyncio
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
@@ -100,3 +101,18 @@ async def test_a_crowd_being_seated_is_told_in_few_messages_but_of_any_other_cha
     latest = change(game_id="game")
     clients[1].write()
     assert clients[1].all("room")[-1] == latest
+
+
+async def test_a_crowd_shares_a_read_that_began_after_it_came_and_a_stranger_is_still_refused(room):
+    async def read(caller, room_id):
+        await asyncio.sleep(0)
+        if caller == BIA:
+            raise Refusal("NOT_IN_ROOM", "No.")
+        return room.lobby.return_value
+
+    room.lobby.reset_mock()
+    room.lobby.side_effect = read
+    *members, stranger = await asyncio.gather(
+        *(room.feed.admit(caller, 0) for caller in [ANA] * 50 + [BIA]), return_exceptions=True
+    )
+    assert (set(members), stranger.reason, room.lobby.await_count) == ({None}, "NOT_IN_ROOM", 3)
