@@ -31,9 +31,9 @@ ROWS = {
     "memory": memory,
     "recovery": recovery,
     "reconnect": reconnect,
+    "timer": timer,
     "growth": growth,
     "spectators": spectators,
-    "timer": timer,
 }
 WITH_PEERS = {"ink", "moves", "play"}
 WITH_BASELINE = {"play", "capacity", "recovery", "reconnect"}

@@ -20,10 +20,10 @@ LEAST_RATIO = 2.5
 _MOST_STEPS = 8
 # The search ends once a number of games that holds is this close to one that does not.
 _RESOLUTION = 1.15
-# Each game costs less among more, so a step that aims at this share of the core falls somewhat short of it.
-_AIMED_SHARE = 0.95
+# A step aims at this share of the core, where latency begins to climb. Overshooting costs a new server.
+_AIMED_SHARE = 0.75
 # A server that holds with less than this share of its core, or misses by this factor, needs no second window.
-_EASY_SHARE, _FAR_OFF = 0.75, 10
+_EASY_SHARE, _FAR_OFF = 0.6, 5
 
 
 class Step(NamedTuple):
@@ -101,7 +101,8 @@ async def _windows(plan: Plan, server: Server, generator: Generator, games: int)
     """Brings the games up to this number, and measures until most of `plan.runs` windows agree."""
     windows: list[Run] = []
     added = games - len(generator.tables)
-    with suppress(Refusal, TimeoutError):  # A server that cannot take the games does not hold them.
+    # The running games' ink would leave the server little time to open more. One that still cannot does not hold them.
+    with generator.without_ink(), suppress(Refusal, TimeoutError):
         await generator.open_games(added)
         await generator.connect()
     if generator.ready_count < games:

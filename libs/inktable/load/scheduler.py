@@ -26,6 +26,8 @@ class Scheduler:
         self._heap: list[tuple[float, int, Action]] = []
         # The repeated actions, by period and by the millisecond in which they are next due.
         self._groups: dict[tuple[int, int], list[Repeated]] = {}
+        # While this is set, repeated actions miss their turns.
+        self.skips_repeats = False
         self._order = itertools.count()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -57,7 +59,8 @@ class Scheduler:
             self.at(due_ms / 1000, partial(self._run_group, period_ms, due_ms))
 
     def _run_group(self, period_ms: int, due_ms: int, due_at: float) -> None:
-        if going_on := [action for action in self._groups.pop((period_ms, due_ms)) if action(due_at)]:
+        group = self._groups.pop((period_ms, due_ms))
+        if going_on := group if self.skips_repeats else [action for action in group if action(due_at)]:
             self._add_to_group(period_ms, due_ms + period_ms, going_on)
 
     def _tick_later(self) -> None:

@@ -5,8 +5,8 @@ import gc
 import math
 import random
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import Self, TypeVar
 
 from inktable.infra.runtime.tasks import Tasks
@@ -145,6 +145,15 @@ class Generator:
         self._scheduler.stop()
         self._started_count = 0
         gc.unfreeze()
+
+    @contextmanager
+    def without_ink(self) -> Iterator[None]:
+        """Leaves out the chunks that fall due in the block. The moves go on, so each table keeps to its timetable."""
+        self._scheduler.skips_repeats = True
+        try:
+            yield
+        finally:
+            self._scheduler.skips_repeats = False
 
     @asynccontextmanager
     async def window(self, patience_s: float = _STRAGGLERS_WAIT_S) -> AsyncIterator[Window]:
