@@ -118,7 +118,9 @@ async def test_name_chat_and_ink_go_from_every_room_and_the_disk_while_results_s
 
     for url in (near, far):
         async with open_socket(url, minted[1].token, created.room.id) as socket:
-            held_ink = (await socket.first("ink"))["chunks"]
+            await socket.first("ink")
+            await socket.ask("play")  # Its answer comes after the last frame of ink.
+            held_ink = [chunk for frame in socket.all("ink") for chunk in frame["chunks"]]
             assert sorted(chunk["stroke"]["x"][0] for chunk in held_ink) == [2200, 2300, 2400]
             assert "Zuleica" not in str(socket.messages)
 
