@@ -75,7 +75,8 @@ class Connection:
         try:
             _check_version(self.socket.version)
             async with Tasks() as tasks:
-                tasks.spawn(self._stay_connected())
+                # The pause keeps a server that drops every connection from causing a busy loop.
+                tasks.every(_RETRY_AFTER_S, self._reconnect_when_lost, aligned=False)
                 tasks.every(_PING_EVERY_S, self._check_alive)
                 if self._cluster_size > 1:
                     tasks.every(_ROLL_CALL_EVERY_S, self._stay_with_quorum)
@@ -136,17 +137,14 @@ class Connection:
         if self.socket.is_open:
             self.socket.check_alive()
 
-    async def _stay_connected(self) -> None:
-        while True:
+    async def _reconnect_when_lost(self) -> None:
+        while self.socket.is_open:  # A socket also closes when another has taken its place.
             await self.socket.closed.wait()
-            if self.socket.is_open:  # The socket was closed because another took its place.
-                continue
-            stop_holding = self._loop.call_later(_HOLD_S, self._stop_holding)
-            try:
-                self._move_to(await self._connect(leaving=self.socket))
-            finally:
-                stop_holding.cancel()
-            await asyncio.sleep(_RETRY_AFTER_S)  # A server that drops every connection must not cause a busy loop.
+        stop_holding = self._loop.call_later(_HOLD_S, self._stop_holding)
+        try:
+            self._move_to(await self._connect(leaving=self.socket))
+        finally:
+            stop_holding.cancel()
 
     def _stop_holding(self) -> None:
         if not self.socket.is_open:
