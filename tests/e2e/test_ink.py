@@ -182,3 +182,14 @@ async def test_a_late_viewer_gets_a_large_drawing_once_and_then_what_follows_on_
 
     await eventually(lambda: count in sequences() and [len(live.ink) for live in lives] == [count + 1] * 2)
     assert sequences() == list(range(count + 1))
+
+
+async def test_a_connection_gets_the_room_its_chat_the_game_and_its_ink_in_that_order(server, party_of, held):
+    party = await party_of(3, pictomania_room())
+    await party.lives[0].say("hello")
+    await start_drawing(party)
+    await send_ink(party, 0, dot(party.lives[0].my_canvas))
+    socket = await held(open_socket(server.url, party.clients[1].token, party.lives[0].room.id))
+    await socket.first("ink")
+    kinds = [kind for message in socket.messages for kind in message if kind != "heartbeat"]
+    assert kinds[:5] == ["welcome", "room", "chat", "game", "ink"]

@@ -172,3 +172,25 @@ async def test_sockets_that_are_cut_at_any_point_stop_counting_against_their_pla
 async def test_a_request_that_is_no_handshake_is_told_so(server):
     async with aiohttp.ClientSession() as session, session.get(f"{server.url}/live") as reply:
         assert (reply.status, "WebSocket" in await reply.text()) == (400, True)
+
+
+async def test_a_gateway_stops_although_sockets_keep_coming_that_never_answer_the_close(server, tmp_path, held):
+    gateway, writers = await held(another_gateway(server, tmp_path)), []
+
+    async def connect():
+        reader, writer = await asyncio.open_connection("127.0.0.1", gateway.port)
+        writers.append(writer)
+        writer.write(HANDSHAKE)
+        await reader.readuntil(b"\r\n\r\n")
+
+    async def is_refusing():
+        try:
+            await connect()
+        except (OSError, asyncio.IncompleteReadError):
+            return True
+
+    await connect()
+    gateway.popen.terminate()
+    await eventually(is_refusing, limit_s=15)
+    for writer in writers:
+        writer.close()

@@ -17,7 +17,7 @@ class Reader(Connection):
     def __init__(self, scheduler, *, reading=True):
         super().__init__(scheduler)
         self.receiver, self._is_full = self, not reading
-        self.messages, self.is_finished = [], False
+        self.messages, self.is_finished, self.is_aborted = [], False, False
 
     def all(self, kind):
         return [getattr(message, kind) for message in self.messages if message.HasField(kind)]
@@ -41,5 +41,5 @@ class Reader(Connection):
     def _finish(self):
         self.is_finished = True
 
-    def _abort(self):
-        pass
+    def abort(self):
+        self.is_aborted = True

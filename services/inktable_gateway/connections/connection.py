@@ -1,6 +1,7 @@
 """One live connection with its bounded send queue, whichever transport carries it."""
 
 import asyncio
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ MESSAGES_PER_TURN = 32
 # A client that has been silent for longer than this is not reported as present.
 HEARD_WITHIN_S = 2.5
 # A closed connection has this long to send what waits, and the reason.
-_CLOSE_WAIT_S = 2.0
+CLOSE_WAIT_S = 2.0
 
 
 class Receiver(Protocol):
@@ -38,7 +39,7 @@ class Connection(ABC):
     receiver: Receiver
 
     def __init__(self, scheduler: Scheduler) -> None:
-        self.rank = 0.0
+        self.rank, self.is_costly = math.inf, False
         # The receiver may hand a pen down. Ink that it takes need not reach the receiver.
         self.pen: Pen | None = None
         self.is_spectator = self.is_closed = False
@@ -51,6 +52,8 @@ class Connection(ABC):
         # What must be sent before `_waiting`, and how many of its messages one write takes.
         self._backlog: list[Outgoing] = []
         self._backlog_per_write = 1
+        # How many messages `put_backlog` added. Any before those were waiting already, and outlive a `close`.
+        self._backlog_added = 0
         # Whether the transport has asked for no more, and whether the receiver has.
         self._is_full = self._is_paused = False
         self._is_gone = False
@@ -71,17 +74,17 @@ class Connection(ABC):
         """Ends the transport in good order, after the last message."""
 
     @abstractmethod
-    def _abort(self) -> None: ...
+    def abort(self) -> None:
+        """Ends the transport at once."""
 
     def put(self, message: Outgoing) -> None:
         if self.is_closed:
             return
+        self.last_put_at = self._scheduler.now
         if not (waiting := self._waiting):
-            scheduler = self._scheduler
-            self.last_put_at = scheduler.now
             if not self._backlog:
-                self._progressed_at = scheduler.now
-                scheduler.write_soon(self, self.is_spectator)
+                self._progressed_at = self.last_put_at
+                self._scheduler.write_soon(self, self.is_spectator)
         elif (
             len(waiting) >= limits.UNSENT_MESSAGES_PER_CONNECTION
             or self._waiting_bytes + message.size > limits.UNSENT_BYTES_PER_CONNECTION
@@ -115,6 +118,7 @@ class Connection(ABC):
                 self._progressed_at = self._scheduler.now
                 self._scheduler.write_soon(self, self.is_spectator)
             self._backlog, self._waiting, self._waiting_bytes = [*self._waiting, *messages], [], 0
+            self._backlog_added = len(messages)
 
     def pause(self) -> None:
         """Holds the client's messages back, in order, until `resume`."""
@@ -133,12 +137,12 @@ class Connection(ABC):
     def close(self, refusal: Refusal) -> None:
         """Closes the connection, with `refusal` as its last message."""
         if not self.is_closed:
-            self._backlog = []
+            del self._backlog[-self._backlog_added :]
             self._waiting.append(outgoing(closing=refusal.to_error()))
             self.refusal = refusal
             self._scheduler.write_soon(self, False)
             self._mark_closed()
-            asyncio.get_running_loop().call_later(_CLOSE_WAIT_S, self._abort)
+            asyncio.get_running_loop().call_later(CLOSE_WAIT_S, self.abort)
 
     def write(self) -> None:
         if self._is_full or not (self._waiting or self._backlog):
@@ -152,10 +156,7 @@ class Connection(ABC):
             messages, self._waiting = self._waiting[:MESSAGES_PER_TURN], self._waiting[MESSAGES_PER_TURN:]
             self._waiting_bytes -= sum(message.size for message in messages)
         self._progressed_at = self._scheduler.now
-        try:
-            self._send(messages)
-        except Exception as error:  # The scheduler has other connections to serve.
-            self.close(as_refusal(error))
+        self._send(messages)
         if self._waiting or self._backlog:
             self._write_on()
         elif self.is_closed:
@@ -164,7 +165,7 @@ class Connection(ABC):
     def _deliver(self, data: bytes, is_binary: bool) -> None:
         try:
             self.receiver.on_message(data, is_binary)
-        except Exception as error:  # The scheduler has other connections to serve.
+        except Exception as error:
             self.close(as_refusal(error))
 
     def _write_on(self) -> None:
@@ -173,7 +174,7 @@ class Connection(ABC):
     def _close_as_too_slow(self) -> None:
         if not self.is_closed:
             REFUSALS.labels("unread").inc()
-            self._waiting = []
+            self._waiting, self._backlog = [], []
             self.close(Refusal("TOO_SLOW", "You stopped reading or answering. Connect again."))
 
     def _mark_closed(self) -> None:

@@ -60,7 +60,7 @@ class GrpcStream(Connection):
                     self._all_taken.clear()
                     await self._all_taken.wait()
         except grpc.aio.BaseError:
-            self._abort()
+            self.abort()
 
     def read(self) -> None:
         while self._received and not (self._is_paused or self.is_closed):
@@ -82,10 +82,10 @@ class GrpcStream(Connection):
                     if self._waiting or self._backlog:
                         self._write_on()
         finally:
-            self._abort()
+            self.abort()
 
     def _finish(self) -> None:
         self._writes.put_nowait(None)
 
-    def _abort(self) -> None:
+    def abort(self) -> None:
         self._ended.set()

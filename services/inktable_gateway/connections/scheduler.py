@@ -6,6 +6,7 @@ import selectors
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import islice
+from operator import attrgetter
 from time import monotonic
 from typing import Protocol
 
@@ -25,15 +26,21 @@ READING_S, _WRITING_S, _CROWD_WRITING_S = 0.01, 0.01, 0.0005
 CROWD_WRITES_PER_TURN = 32
 # A player whose connection waits for longer than this would soon seem to be away.
 LONGEST_WAIT_S = 1.5
+# A read of a move or a chunk takes far less. A connection whose reads take longer goes after all the others.
+COSTLY_READ_S = 0.0005
 
 
 class Scheduled(Protocol):
     # When not all connections can be read, the lowest ranks go first.
     rank: float
+    # Whether its latest read was costly.
+    is_costly: bool
 
     def read(self) -> None: ...
 
     def write(self) -> None: ...
+
+    def abort(self) -> None: ...
 
 
 class Scheduler:
@@ -64,7 +71,9 @@ class Scheduler:
         self._loop.add_reader(self._selector.fileno(), self._turn_now)
 
     def close(self) -> None:
+        """Takes no more turns. Connections that remain may still call it."""
         self._loop.remove_reader(self._selector.fileno())
+        self._selector.close()
         self._is_closed = True
 
     def current_step(self) -> int:
@@ -73,10 +82,12 @@ class Scheduler:
 
     def watch(self, descriptor: int, connection: Scheduled) -> None:
         """Reads the connection whenever its socket has input."""
-        self._selector.register(descriptor, selectors.EVENT_READ, connection)
+        if not self._is_closed:
+            self._selector.register(descriptor, selectors.EVENT_READ, connection)
 
     def unwatch(self, descriptor: int) -> None:
-        self._selector.unregister(descriptor)
+        if not self._is_closed:
+            self._selector.unregister(descriptor)
 
     def read_soon(self, connection: Scheduled) -> None:
         """Reads a connection whose input is already in memory."""
@@ -146,19 +157,32 @@ class Scheduler:
         unread, now = self._unread, self.now
         for key, _ in self._selector.select(0):
             unread.setdefault(key.data, now)
-        connections = list(unread)
+        ordinary, costly = list(unread), []
         if self._is_behind:
-            overdue = now - LONGEST_WAIT_S
-            connections.sort(key=lambda each: unread[each] if unread[each] < overdue else now + each.rank)
-        until, self._is_behind = now + READING_S, False
+            costly = [each for each in ordinary if each.is_costly]
+            overdue = [each for each in ordinary if not each.is_costly and unread[each] < now - LONGEST_WAIT_S]
+            recent = [each for each in ordinary if not each.is_costly and unread[each] >= now - LONGEST_WAIT_S]
+            ordinary = overdue + sorted(recent, key=attrgetter("rank"))
+        self._is_behind = False
+        self._read_until(now + READING_S, ordinary)
+        self._read_until(now + READING_S, costly)
+        self._has_caught_up |= not self._is_behind
+
+    def _read_until(self, until: float, connections: list[Scheduled]) -> None:
+        """Reads at least the first connection, so that costly ones are not starved either."""
+        unread, began = self._unread, monotonic()
         for connection in connections:
             del unread[connection]
-            connection.read()
+            try:
+                connection.read()
+            except Exception:
+                _give_up_on(connection)
             self._reads += 1
-            if monotonic() > until:
+            ended = monotonic()
+            connection.is_costly, began = ended - began > COSTLY_READ_S, ended
+            if ended > until:
                 self._is_behind = True
                 return
-        self._has_caught_up = True
 
     def _choose_pace(self) -> None:
         should_gather = self._reads * _COUNTED_STEPS >= _READS_TO_GATHER * (self.step - self._counted_since)
@@ -191,6 +215,14 @@ def _write(connections: dict[Scheduled, None], most: int, budget_s: float) -> No
     until = monotonic() + budget_s
     for connection in list(islice(connections, most)):
         del connections[connection]
-        connection.write()
+        try:
+            connection.write()
+        except Exception:
+            _give_up_on(connection)
         if monotonic() > until:
             return
+
+
+def _give_up_on(connection: Scheduled) -> None:
+    log.exception("a live connection failed")
+    asyncio.get_running_loop().call_soon(connection.abort)

@@ -64,7 +64,7 @@ class WebSocket(Connection, asyncio.Protocol):
             except OSError:
                 data = b""
             if not data:
-                self._abort()
+                self.abort()
                 return
             # Most reads are one frame of ink, from a player who has the pen.
             if self.pen is not None and not (self._received or self._fragments) and self.pen.draw_frame(data):
@@ -189,9 +189,9 @@ class WebSocket(Connection, asyncio.Protocol):
         self._received.clear()
         if not self._transport.is_closing():
             self._send_close(code)
-        self._abort()
+        self.abort()
 
-    def _abort(self) -> None:
+    def abort(self) -> None:
         # A graceful close would wait for a client that does not read.
         if not self._is_gone:
             self._mark_gone()

@@ -86,7 +86,10 @@ class InkRelayer:
         self.writer.add(self._round, chunks, to_store, on_stored)
 
     def lend_pen(self, last: EncodedChunk, on_stored: OnStored) -> Pen | None:
-        """A pen for the drawer whose chunk `take` has just taken, unless a limit is near."""
+        """A pen for the drawer whose chunk `take` has just taken, unless a limit is near.
+
+        That call left a batch waiting. Writing it takes the pen back, so all that the pen draws gets stored.
+        """
         canvas_id = last.canvas_id
         if canvas_id not in self._drawers or not (
             self.writer.is_keeping_up and self._ink.can_go_on_from(last, PEN_ALLOWANCE)

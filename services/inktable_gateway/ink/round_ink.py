@@ -17,24 +17,25 @@ _FRAME_BYTES = 8 * 1024
 class InkFrames:
     """Packs chunks into frames."""
 
-    __slots__ = ("_chunks", "_filling", "_full", "_opening")
+    __slots__ = ("_filled", "_filling", "_full", "_opening")
 
     def __init__(self, opening: bytes) -> None:
         """`opening` is the encoded `InkFrame` without its chunks."""
         self._opening = opening
         self._full: list[Outgoing] = []
-        self._filling, self._chunks = bytearray(opening), 0
+        # The last frame so far, and how many chunks it has.
+        self._filling, self._filled = bytearray(opening), 0
 
     def add(self, encoded: list[bytes]) -> None:
         """Adds a few chunks, which stay in one frame."""
-        if self._chunks + len(encoded) > limits.CHUNKS_PER_REQUEST or len(self._filling) > _FRAME_BYTES:
+        if self._filled + len(encoded) > limits.CHUNKS_PER_REQUEST or len(self._filling) > _FRAME_BYTES:
             self._full = self.all()
-            self._filling, self._chunks = bytearray(self._opening), 0
+            self._filling, self._filled = bytearray(self._opening), 0
         self._filling += wire.repeated(_CHUNKS, encoded)
-        self._chunks += len(encoded)
+        self._filled += len(encoded)
 
     def all(self) -> list[Outgoing]:
-        return [*self._full, Outgoing(_INK + wire.sized(bytes(self._filling)))] if self._chunks else self._full
+        return [*self._full, Outgoing(_INK + wire.sized(bytes(self._filling)))] if self._filled else self._full
 
 
 class _Canvas(InkFrames):

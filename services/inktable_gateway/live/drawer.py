@@ -29,10 +29,13 @@ class Drawer:
 
     def pay_for(self, chunks: Sequence[EncodedChunk]) -> None:
         """Counts chunks that the pen did not take against the player's rate limit, or refuses them."""
+        self.put_pen_down()
+        self._quotas.spend_ink(self._player_id, chunks)
+
+    def put_pen_down(self) -> None:
         if (pen := self._pen) is not None:
             self._pen = self._connection.pen = None
             self._quotas.refund_ink(self._player_id, pen.allowance)
-        self._quotas.spend_ink(self._player_id, chunks)
 
     def draw(self, relayer: InkRelayer, chunks: Sequence[EncodedChunk]) -> None:
         """Has the relayer check and take the chunks, or refuse them, and borrows a pen for those that follow."""

@@ -102,7 +102,7 @@ class GameFeed(Feed):
         self.relayer.relay_now()
         connection.is_spectator = not self.permissions.was_seated(player_id)
         # If not all connections can be served, it is better that the newest games lag than that all do.
-        connection.rank = self.opened_at
+        connection.rank = math.inf if connection.is_spectator else self.opened_at
         latest = GameChanged.FromString(self._latest)
         del latest.events[:]
         first = self._updates(latest, GameUpdate(after_version=self.version).SerializeToString() + self._players)

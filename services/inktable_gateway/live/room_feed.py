@@ -98,9 +98,11 @@ class RoomFeed(Feed):
     def add(self, listener: Listener) -> None:
         self._listeners.add(listener)
         self._dismiss([listener], ())
-        self._show([listener])
-        for message_id in sorted(self._chat):
-            listener.connection.put(self._chat[message_id][1])
+        if not listener.connection.is_closed:
+            listener.connection.put(self._as_message())
+            for message_id in sorted(self._chat):
+                listener.connection.put(self._chat[message_id][1])
+            listener.on_room(self._room)
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
@@ -173,18 +175,17 @@ class RoomFeed(Feed):
             self._show_to_all()
 
     def _show_to_all(self) -> None:
-        sent_bytes = self._show(self._listeners)
-        self._is_change_waiting = False
-        self._merging_until = self._scheduler.current_step() + sent_bytes * STEPS_PER_S // _SPECTATOR_CHANGE_BYTES_PER_S
-
-    def _show(self, listeners: Collection[Listener]) -> int:
-        """Sends the room, and returns how many bytes that takes."""
-        message = self._message = self._message or outgoing(room=self._room)
-        for listener in listeners:
+        message = self._as_message()
+        for listener in self._listeners:
             if not listener.connection.is_closed:
                 listener.connection.put(message)
                 listener.on_room(self._room)
-        return message.size * len(listeners)
+        steps = message.size * len(self._listeners) * STEPS_PER_S // _SPECTATOR_CHANGE_BYTES_PER_S
+        self._merging_until, self._is_change_waiting = self._scheduler.current_step() + steps, False
+
+    def _as_message(self) -> Outgoing:
+        self._message = self._message or outgoing(room=self._room)
+        return self._message
 
     async def _refresh(self) -> None:
         for listener in list(self._listeners):

@@ -65,7 +65,9 @@ class Session:
         self.connection = connection
         connection.receiver = self
         self._gateway, self._on_gone = gateway, on_gone
-        self._token, self._claims, self._player_id, self._room_id = "", _NOBODY, "", ""
+        self._token, self._claims, self._player_id = "", _NOBODY, ""
+        # The room, from the welcome until the connection closes.
+        self._room_id = ""
         self._first_request: asyncio.Future[FollowRequest] | None = None
         # The room's game, its feed once that is open, and the task that opens it.
         self._game_id = ""
@@ -239,6 +241,8 @@ class Session:
 
     def _drawer_in(self, game_id: str) -> Drawer:
         if self._drawer is None or self._drawer.game_id != game_id:
+            if self._drawer is not None:
+                self._drawer.put_pen_down()
             self._drawer = Drawer(self._player_id, game_id, self.connection, self._gateway.quotas)
         return self._drawer
 

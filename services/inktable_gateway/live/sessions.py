@@ -1,13 +1,14 @@
 """All of this gateway's live connections."""
 
 import asyncio
+from contextlib import suppress
 
 from prometheus_client import Gauge
 
 from inktable.infra.runtime.clock import now_ms
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import Heartbeat
-from inktable_gateway.connections.connection import Connection
+from inktable_gateway.connections.connection import CLOSE_WAIT_S, Connection
 from inktable_gateway.connections.outgoing import outgoing
 from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 from inktable_gateway.live import isolation
@@ -59,7 +60,8 @@ class Sessions:
         self._stopping = Refusal("UNAVAILABLE", "The server is stopping. Connect again.")
         self._close_open(self._stopping)
         if self._open:
-            await self._all_gone.wait()
+            with suppress(TimeoutError):  # Newcomers could keep the wait going.
+                await asyncio.wait_for(self._all_gone.wait(), CLOSE_WAIT_S)
 
     async def _admit(self) -> int:
         """Returns a new connection's pen epoch, or refuses the connection."""

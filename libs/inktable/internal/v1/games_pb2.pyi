@@ -137,7 +137,9 @@ class InkRelay(_message.Message):
     position: _builtins.int
     """The batch's position in the ink stream, or 0 if it is not stored yet."""
     previous_position: _builtins.int
-    """The position of this round's previous batch from the same gateway, so that a receiver can detect a lost message."""
+    """The position of this round's previous batch from the same gateway, so that a receiver can detect a lost message.
+    A gateway that believes itself alone sends no chunks, and gives its latest batch's position here.
+    """
     def __init__(
         self,
         *,

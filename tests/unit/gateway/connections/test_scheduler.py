@@ -1,6 +1,7 @@
 import asyncio
 import socket
 from contextvars import ContextVar
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,6 +17,8 @@ HEARTBEAT = outgoing(heartbeat={})
 class Sender:
     """A connection that has `left` messages in memory."""
 
+    is_costly = False
+
     def __init__(self, scheduler, rank, left, taken):
         self.scheduler, self.rank, self.left, self.taken = scheduler, rank, left, taken
         scheduler.read_soon(self)
@@ -30,6 +33,7 @@ class Sender:
 @pytest.fixture
 def one_read_a_turn(monkeypatch):
     monkeypatch.setattr(scheduling, "READING_S", -1)
+    monkeypatch.setattr(scheduling, "COSTLY_READ_S", 600)
 
 
 async def test_a_flood_is_all_read_a_little_in_each_turn_and_the_oldest_game_first(
@@ -55,6 +59,32 @@ async def test_the_newest_game_is_not_left_waiting_for_ever(scheduler, one_read_
     Sender(scheduler, 1, 10**9, taken)
     newest = Sender(scheduler, 2, 3, taken)
     await eventually(lambda: not newest.left)
+
+
+async def test_a_costly_connection_of_the_oldest_game_neither_holds_the_others_up_nor_starves(scheduler, monkeypatch):
+    clock, taken = SimpleNamespace(s=scheduler.now), []
+    monkeypatch.setattr(scheduling, "monotonic", lambda: clock.s)
+
+    class Costly(Sender):
+        def read(self):
+            clock.s += 2 * scheduling.READING_S
+            super().read()
+
+    Costly(scheduler, 1, 4, taken)
+    Sender(scheduler, 2, 3, taken)
+    await eventually(lambda: len(taken) == 7)
+    assert taken == [1, 2, 1, 2, 1, 2, 1]
+
+
+@pytest.mark.parametrize("failing", ["read", "_send"])
+async def test_a_connection_that_fails_is_cut_and_the_next_is_served(scheduler, failing):
+    broken, sound = Reader(scheduler), Reader(scheduler)
+    setattr(broken, failing, lambda *_: 1 / 0)
+    scheduler.read_soon(broken)
+    broken.put(HEARTBEAT)
+    sound.put(HEARTBEAT)
+    await eventually(lambda: sound.messages and broken.is_aborted)
+    assert not sound.is_aborted
 
 
 async def test_a_socket_is_read_in_a_flood_and_again_after_it(scheduler):

@@ -61,13 +61,14 @@ async def test_backlogs_cannot_pile_up(client):
 
 
 async def test_the_reason_for_closing_follows_what_waits_and_does_not_wait_for_a_backlog(client):
+    client.put(chat(0))
     client.put_backlog([HEARTBEAT] * 100)
     client.put(chat(1))
     client.close(Refusal("ROOM_CLOSED", "Closed."))
     client.put(chat(2))
     client.start_reading()
     await eventually(lambda: client.is_finished)
-    assert [message.WhichOneof("kind") for message in client.messages] == ["chat", "closing"]
+    assert [message.WhichOneof("kind") for message in client.messages] == ["chat", "chat", "closing"]
 
 
 @pytest.mark.parametrize("queue", [Reader.put, lambda client, message: client.put_backlog([message])])
@@ -83,10 +84,8 @@ async def test_a_message_that_waits_too_long_closes_it(client, scheduler, queue)
     assert client.refusal.reason == "TOO_SLOW"
 
 
-async def test_a_write_that_fails_closes_that_connection_and_spares_the_next(scheduler):
-    broken, sound = Reader(scheduler), Reader(scheduler)
-    broken._send = lambda messages: 1 / 0
-    broken.put(HEARTBEAT)
-    sound.put(HEARTBEAT)
-    await eventually(lambda: sound.messages)
-    assert broken.refusal.reason == "INTERNAL"
+async def test_a_write_that_fails_closes_that_connection_and_spares_the_caller(scheduler):
+    client = Reader(scheduler)
+    client._send = lambda messages: 1 / 0
+    client.put_now(HEARTBEAT)
+    assert client.refusal.reason == "INTERNAL"

@@ -53,6 +53,9 @@ class _Connection(web.RequestHandler):
     def give_up_transport(self) -> tuple[asyncio.Transport, bytes] | None:
         transport, self.transport, self._is_taken_over = self.transport, None, True
         self.connection_lost(None)
+        if transport is not None and transport.get_write_buffer_size():
+            transport.abort()  # A new protocol would not be told that the buffer is full.
+            return None
         return None if transport is None or transport.is_closing() else (transport, self._message_tail)
 
     def _cut(self) -> None:
@@ -78,7 +81,8 @@ async def _pausing_the_deadline(request: web.Request, handler: Handler) -> web.S
 def take_over(request: web.Request) -> tuple[asyncio.Transport, bytes] | None:
     """Takes an upgraded connection from aiohttp, which then forgets it. The handler must return `TakenOver()`.
 
-    Returns the transport and the bytes that came behind the request, or None if the client has gone.
+    Returns the transport and the bytes that came behind the request, or None if the client has gone or has not read
+    its earlier responses.
     """
     return cast(_Connection, request.protocol).give_up_transport()
 
