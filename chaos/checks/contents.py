@@ -18,7 +18,8 @@ from inktable.v1.ink_pb2 import InkBatch
 
 # The streams that must be at one moment in a backup, with their subjects.
 LOG_STREAMS = {"INKTABLE_GAME_0": "game.>", "INKTABLE_ROOM": "room.>", "INKTABLE_RESULT": "result.>"}
-_STREAMS = LOG_STREAMS | {"INKTABLE_INK": "ink.>", "INKTABLE_RECORD": "record.>"}
+INK_STREAMS = {"INKTABLE_INK": "ink.>", "INKTABLE_INK_1": "ink_1.>"}
+_STREAMS = LOG_STREAMS | INK_STREAMS | {"INKTABLE_RECORD": "record.>"}
 _MESSAGE_WAIT_S = 10
 
 
@@ -38,16 +39,19 @@ class Contents:
 
 async def read_contents(bus: Bus) -> Contents:
     contents = Contents(ends=await log_ends(bus))
+    # Ink counts as stored only in the stream that its game's log names, since no reader looks elsewhere.
+    ink_streams: dict[str, str] = {}
     for stream, subjects in _STREAMS.items():
         async for message in _read(bus, stream, subjects):
             match message.subject.split("."):
                 case ["game", _, game_id]:
-                    commits = LogEntry.FromString(message.data).commits
+                    commits = (entry := LogEntry.FromString(message.data)).commits
+                    ink_streams.setdefault(game_id, list(INK_STREAMS)[entry.ink_stream])
                     contents.games[game_id] += map(GameCommit.FromString, commits)
                     contents.stored_ms[game_id] += [int(message.metadata.timestamp.timestamp() * 1000)] * len(commits)
                 case ["room", _, room_id]:
                     contents.rooms[room_id] += map(RoomCommit.FromString, LogEntry.FromString(message.data).commits)
-                case ["ink", game_id, _]:
+                case [_, game_id, _] if stream == ink_streams.get(game_id):
                     contents.ink[game_id].update(map(key_of, InkBatch.FromString(message.data).chunks))
                 case ["result", game_id]:
                     contents.results.add(game_id)

@@ -12,6 +12,7 @@ from pathlib import Path
 from redis import RedisError
 from redis.asyncio import Redis
 
+from chaos.checks.contents import INK_STREAMS
 from chaos.cluster.nats import SIZE, NatsCluster, nats_cluster
 from chaos.cluster.network import Network
 from chaos.cluster.node import Node, answers
@@ -84,7 +85,7 @@ async def running_cluster(folder: Path, sabotage: str | None, release: Sequence[
             for ports in (http, grpc)
         ]
         settings = Settings.model_construct(
-            nats_url=nats.url(), signing_key=secrets.token_hex(24), stream_replicas=SIZE
+            nats_url=nats.url(), signing_key=secrets.token_hex(24), stream_replicas=SIZE, ink_streams=len(INK_STREAMS)
         )
         cluster = Cluster(folder, network, nats, redis, redis_config.url(), settings, front)
         for service, number in itertools.product(SERVICES, range(REPLICAS)):

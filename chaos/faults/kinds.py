@@ -131,6 +131,12 @@ async def _upgrade(scene: Scene) -> None:
     await until("both versions commit moves", both_commit)
     await asyncio.gather(*(replica.upgrade() for replica in second))
 
+    async def is_ink_spread() -> bool:
+        stored = await scene.store.records("server").get("format")
+        return stored is not None and stored.data != b"1"
+
+    await until("ink is spread, now that the release has gone", is_ink_spread)
+
 
 async def _restart_stores(scene: Scene) -> None:
     for node in (*scene.cluster.nats.nodes, scene.cluster.redis):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import aiohttp
 
+from chaos.checks.contents import INK_STREAMS
 from chaos.checks.timing import Span
 from chaos.cluster.node import Node
 from chaos.faults.scene import FaultFailed, Scene, until, until_play_goes_on
@@ -12,7 +13,7 @@ from chaos.records import true_ms
 from inktable.infra.nats.bus import connect_bus
 
 _GAMES = "INKTABLE_GAME_0"
-_STREAMS = (_GAMES, _GAMES, _GAMES, "INKTABLE_RECORD", "INKTABLE_INK", "INKTABLE_ROOM")
+_STREAMS = (_GAMES, _GAMES, _GAMES, "INKTABLE_RECORD", *INK_STREAMS, "INKTABLE_ROOM")
 
 
 async def kill_leader(scene: Scene) -> None:
