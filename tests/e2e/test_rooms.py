@@ -103,6 +103,7 @@ async def test_when_everyone_has_left_nothing_of_the_room_or_its_game_is_live(se
         return not await store.games.active_index.get(game_id) and not await store.rooms.active_index.get(room.id)
 
     await eventually(is_unmarked)
+    assert await store.records("membership").keys(f"*.{room.id}") == []
     with refused("ROOM_NOT_FOUND"):
         await (await guest()).join_room(room.code)
     assert (await store.results.get(game_id)).HasField("ending")

@@ -7,7 +7,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
-from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.directory import Directory, members_ever_in
 from inktable_lobby.rooms.routing import Rooms
 
 _DAY_MS = 86_400_000
@@ -81,12 +81,11 @@ class Expiry:
 
     async def _members_ever_of(self, room_id: str) -> set[str]:
         try:
-            events = [event async for commit in self._rooms.commits(room_id) for event in commit.events]
+            return await members_ever_in(self._rooms.commits(room_id))
         except Refusal as refusal:
             if refusal.is_retryable:
                 raise
             return set()  # An earlier try has already deleted the log.
-        return {event.member_set.player_id for event in events if event.HasField("member_set")}
 
 
 def _ago_ms(days: float | None) -> int:

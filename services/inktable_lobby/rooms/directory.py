@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from collections.abc import AsyncIterable, Iterable
 
 from inktable.domain.engine.chance import Chance
 from inktable.infra.nats.records import Records
 from inktable.infra.store.store import Store
+from inktable.internal.v1.rooms_pb2 import RoomCommit
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.room_pb2 import Room
 
@@ -47,9 +49,6 @@ class Directory:
     async def forget_visit(self, player_id: str, room_id: str) -> None:
         await self._visits.discard(f"{player_id}.{room_id}")
 
-    async def forget_member(self, player_id: str, room_id: str) -> None:
-        await self._memberships.delete(f"{player_id}.{room_id}")
-
     async def rooms_of(self, player_id: str) -> list[str]:
         return await _rooms_in(self._memberships, player_id)
 
@@ -62,12 +61,23 @@ class Directory:
     async def ever_listed(self) -> list[str]:
         return await self._listed.keys()
 
-    async def forget(self, room: Room) -> None:
+    async def forget(self, room: Room, member_ids: Iterable[str]) -> None:
+        """`member_ids` are all who ever were in the room. A wildcard would make NATS walk every room's members."""
         await self._listed.delete(room.id)
-        await self.forget_member("*", room.id)
+        for player_id in member_ids:
+            await self._memberships.discard(f"{player_id}.{room.id}")
         stored = await self._codes.get(room.code)
         if stored is not None and stored.data.decode() == room.id:
             await self._codes.delete(room.code)
+
+
+async def members_ever_in(commits: AsyncIterable[RoomCommit]) -> set[str]:
+    return {
+        event.member_set.player_id
+        async for commit in commits
+        for event in commit.events
+        if event.HasField("member_set")
+    }
 
 
 async def _rooms_in(records: Records, player_id: str) -> list[str]:

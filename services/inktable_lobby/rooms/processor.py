@@ -20,7 +20,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
 from inktable_lobby.deck_catalog import DeckCatalog
-from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.directory import Directory, members_ever_in
 from inktable_lobby.rooms.lost_games import abandon_lost_game, is_lost
 
 
@@ -92,7 +92,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             await abandon_lost_game(self._store, state.public)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(lost_game_id=state.public.game_id))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
-            await self._directory.forget(state.public)
+            await self._directory.forget(state.public, await members_ever_in(self.commits(log_id)))
             # An erasure finds games through their rooms, so a tournament's rooms are retired with its games, when it
             # closes.
             if not state.public.tournament_id:
