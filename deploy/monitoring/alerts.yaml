@@ -128,7 +128,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A {{ $labels.service }} replica uses over 80% of a core.
-          action: Add replicas, or raise the autoscaler's maximum. Every timer follows every log, so a timer needs a faster core.
+          action: Add replicas, or raise the autoscaler's maximum.
 
       - alert: InktableWebhooksGivenUp
         expr: >

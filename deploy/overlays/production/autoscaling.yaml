@@ -31,6 +31,16 @@ spec:
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
+metadata: {name: timer}
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: timer}
+  minReplicas: 2
+  maxReplicas: 4
+  metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 500m}}}]
+  behavior: {scaleDown: {stabilizationWindowSeconds: 900, policies: [{type: Pods, value: 1, periodSeconds: 300}]}}
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
 metadata: {name: bots}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: bots}

@@ -28,7 +28,7 @@ patches:
   - path: redis-clients.yaml
     target: {kind: Deployment, name: lobby|rules|scoring|tournament}
   - path: autoscaled.yaml
-    target: {kind: Deployment, name: gateway|rules|lobby|bots}
+    target: {kind: Deployment, name: gateway|rules|lobby|timer|bots}
   - target: {kind: Service, name: gateway-grpc}
     patch: |
       - {op: add, path: /metadata/annotations, value: {traefik.ingress.kubernetes.io/service.serversscheme: h2c}}
