@@ -7,6 +7,7 @@ from inktable.bots.party import gather_party
 from inktable.client import Client, Refusal
 from inktable.formats.archives.bundle import verify_bundle
 from inktable.formats.archives.verify import verify_archive
+from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
@@ -66,7 +67,8 @@ async def let_another_game_expire(server, held):
 
 async def until_nothing_names(store, *ids):
     """But for results."""
-    streams = [*store.games.streams, *store.rooms.streams, *map(store._streams.get, ("record", "ink", "chat"))]
+    beside = [Stream(store.bus, f"INKTABLE_{name}") for name in ("RECORD", "INK", "CHAT")]
+    streams = [*store.games.streams, *store.rooms.streams, *beside]
 
     async def is_gone():
         subjects = [subject for stream in streams for subject in await stream.subjects(">")]
