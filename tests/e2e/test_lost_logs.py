@@ -54,7 +54,10 @@ async def test_a_move_finds_the_loss_and_the_room_plays_another_game(damaged, he
 
 async def test_a_deadline_finds_the_loss_though_nobody_moves(damaged, held):
     party = await held(gather_party(damaged.urls(3), pictomania_room(study_ms=1_000, draw_ms=2_000, reveal_ms=1_000)))
-    await lose(damaged, await party.start())
+    game_id, live = await party.start(), party.lives[0]
+    # Only the timer can have ended the study, so it has read the log before that vanishes.
+    await live.wait_for(lambda: live.view.public.pictomania.phase == pictomania.DRAW)
+    await lose(damaged, game_id)
     await party.lives[0].wait_for(lambda: party.lives[0].room.status == ROOM_STATUS_OPEN)
     assert party.lives[0].room.game_id == ""
 
