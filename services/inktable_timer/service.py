@@ -2,8 +2,8 @@
 
 import itertools
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 
 from cachetools import TTLCache
 from prometheus_client import Gauge
@@ -18,6 +18,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import SHARDS
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.timers_pb2 import TimerAnnouncement, UpcomingDeadlines
+from inktable.protocol.refusal import Refusal
 from inktable_timer.deadlines import UPCOMING_S, DeadlineTracker
 from inktable_timer.reports import ReportListener
 from inktable_timer.shares import ANNOUNCE_EVERY_S, Shares
@@ -50,8 +51,11 @@ class Timer:
     async def running(self) -> AsyncIterator[None]:
         """Takes a share of the work for the length of the block, and then tells the others to take it over."""
         await self._reports.start()
+        self._announce(if_unheard=self._shares.start_alone)
         await self._bus.subscribe(subjects.announcements("timer"), self._on_announcement)
         await self._bus.subscribe(subjects.upcoming_deadlines("*", "*"), self._upcoming.__setitem__)
+        with suppress(Refusal):
+            await self._bus.flush()  # NATS says before this returns if nobody has heard the announcement.
         try:
             async with Tasks() as tasks:
                 tasks.every(ANNOUNCE_EVERY_S, self._keep_share)
@@ -88,9 +92,9 @@ class Timer:
                 if tracker.kind == kind and replica_id not in (self._shares.replica_id, *self._shares.peers):
                     tracker.expect(UpcomingDeadlines.FromString(data))
 
-    def _announce(self, *, leaving: bool) -> None:
+    def _announce(self, *, leaving: bool = False, if_unheard: Callable[[], None] | None = None) -> None:
         announcement = self._shares.announcement(self._held, self._loaded, self._counts(), leaving=leaving)
-        self._bus.post(subjects.announcements("timer"), announcement.SerializeToString())
+        self._bus.post(subjects.announcements("timer"), announcement.SerializeToString(), if_unheard=if_unheard)
 
     def _counts(self) -> list[TimerAnnouncement.Count]:
         return [

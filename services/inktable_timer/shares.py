@@ -67,6 +67,10 @@ class Shares:
             counts=counts,
         )
 
+    def start_alone(self) -> None:
+        """Notes that no other replica is running, so there is none to listen for first."""
+        self._echoes = max(self._echoes, _LISTEN_FIRST_ECHOES)
+
     def hear(self, announcement: TimerAnnouncement) -> None:
         replica_id = announcement.replica_id
         if replica_id == self.replica_id:

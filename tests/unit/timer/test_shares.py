@@ -45,6 +45,13 @@ def test_every_shard_has_one_owner_and_no_share_is_above_the_cap(count, most):
     assert max(share.bit_count() for share in shares) == most
 
 
+def test_a_replica_listens_before_it_takes_anything_unless_it_is_known_to_be_alone():
+    shares = Shares()
+    assert shares.wanted(0) == 0
+    shares.start_alone()
+    assert shares.wanted(0) == ALL_SHARDS
+
+
 def test_a_silent_replicas_shards_are_taken_within_half_a_second():
     *others, _ = replicas = settled(3)
     assert (sum(sizes(replicas)), others[0].shares.is_settled(others[0].loaded)) == (64, True)
