@@ -94,7 +94,8 @@ class ReportListener:
                     self._presence.attend(game.room_id, game.id, game.version, game.attendance, now)
             return
         for place in PresenceReport.FromString(data).places:
-            if (place_id := place.id) in self._presence:
+            # A game that was reported before it was loaded has been taken for a room, so the games are asked too.
+            if (place_id := place.id) in self._presence and place_id not in self._games.tracked:
                 self._presence.see(place_id, place.connected_player_ids, place.calling_player_ids, now)
             else:
                 self._see_elsewhere(place, now)
