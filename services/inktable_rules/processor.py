@@ -100,6 +100,10 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     def may_change_timer_summary(self, before: GameState, after: GameState) -> bool:
         return before.public.table != after.public.table or before.hidden.clock != after.hidden.clock
 
+    def keeps_checkpoints(self, state: GameState) -> bool:
+        """A finished game is folded from its start, which shows whether its log has begun to expire."""
+        return not is_over(state.public.table)
+
     def answer(self, state: GameState, commit: GameCommit) -> bytes:
         events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
         return PlayResponse(version=commit.version, events=events).SerializeToString()

@@ -18,6 +18,7 @@ from typing import Any, Generic
 from prometheus_client import Counter
 
 from inktable.domain.engine.machine import SERVER, C, K, Machine, S, version_made_by
+from inktable.eventlog.checkpoints import Checkpoints
 from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.state_cache import StateCache
@@ -74,6 +75,7 @@ class _Slot(Generic[S, K, C]):
     busy: bool = False
     used_at: float = 0.0
     queue: list[_Job[S, K, C]] = field(default_factory=list)
+    checkpoints: Checkpoints = field(default_factory=Checkpoints)
 
 
 class CommandProcessor(ABC, Generic[S, K, C]):
@@ -120,6 +122,9 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     def may_change_timer_summary(self, before: S, after: S) -> bool:
         """A quick test that spares most commits the work of computing a timer summary."""
         return True
+
+    def keeps_checkpoints(self, state: S) -> bool:
+        return False
 
     async def explain(self, log_id: str, state: S, command: K | None, refusal: Refusal) -> Refusal:
         """Returns the refusal to give in place of this one. `state` is the last that this replica knew."""
@@ -243,7 +248,10 @@ class CommandProcessor(ABC, Generic[S, K, C]):
                 summary = self.timer_summary(state).SerializeToString()
                 if summary != (slot.summary or self.timer_summary(before).SerializeToString()):
                     entry.watch.MergeFromString(summary)
+            if self.keeps_checkpoints(state):
+                slot.checkpoints.add_to(entry, state)
             position = await self.logs.append(log_id, entry, slot.position)
+            slot.checkpoints.note_stored(entry, position)
             self._commits.inc(count)
             self._set_state(log_id, slot, state, position)
             slot.summary = summary
@@ -306,10 +314,10 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     async def _read_tail(self, log_id: str, slot: _Slot[S, K, C]) -> bool:
         """Brings the slot up to the log's end, and returns whether that took any commits from the log.
 
-        An empty slot starts from the state cached in Redis, if there is one.
+        An empty slot starts from the state cached in Redis, or else from the log's latest checkpoint.
         """
-        if not slot.position and (cached := await self._cache.get(log_id)):
-            slot.state, slot.position = self.machine.state_type.FromString(cached.state), cached.position
+        if not slot.position and (start := await self._cache.get(log_id) or await self.logs.checkpoint(log_id)):
+            slot.position, slot.state = start
         state = self._state_of(slot)
         tail = [stored async for stored in self.logs.read(log_id, state.version, slot.position)]
         slot.stale = False

@@ -80,6 +80,16 @@ class Logs:
         if position < last.position:
             raise self._deleted()
 
+    async def checkpoint(self, log_id: str) -> tuple[int, bytes] | None:
+        """Returns the position and the encoded state of the checkpoint that the log's last entry has or names."""
+        stream, subject = self._locate(log_id)
+        stored = await stream.last(subject)
+        if stored is not None and (position := LogEntry.FromString(stored.data).checkpoint_position):
+            stored = await stream.next(subject, position - 1)
+        if stored is None or not (state := LogEntry.FromString(stored.data).checkpoint):
+            return None
+        return stored.position, state
+
     async def first(self, log_id: str) -> LogEntry | None:
         """Returns the log's first entry, or None if there is none or it has been deleted."""
         stream, subject = self._locate(log_id)

@@ -30,10 +30,16 @@ class LogEntry(_message.Message):
     COMMITS_FIELD_NUMBER: _builtins.int
     WATCH_FIELD_NUMBER: _builtins.int
     INK_STREAM_FIELD_NUMBER: _builtins.int
+    CHECKPOINT_FIELD_NUMBER: _builtins.int
+    CHECKPOINT_POSITION_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the last commit."""
     ink_stream: _builtins.int
     """In a game's first entry: the number of the stream that holds all of its ink."""
+    checkpoint: _builtins.bytes
+    """In some entries: the encoded state after the last commit. It only saves folding, and a reader may ignore it."""
+    checkpoint_position: _builtins.int
+    """The position of a recent earlier entry that has a checkpoint, or 0."""
     @_builtins.property
     def commits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """One or more encoded `GameCommit`, `RoomCommit` or `TournamentCommit`, depending on the subject."""
@@ -49,10 +55,12 @@ class LogEntry(_message.Message):
         commits: _abc.Iterable[_builtins.bytes] | None = ...,
         watch: Global___Watch | None = ...,
         ink_stream: _builtins.int = ...,
+        checkpoint: _builtins.bytes = ...,
+        checkpoint_position: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commits", b"commits", "ink_stream", b"ink_stream", "version", b"version", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["checkpoint", b"checkpoint", "checkpoint_position", b"checkpoint_position", "commits", b"commits", "ink_stream", b"ink_stream", "version", b"version", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
