@@ -9,6 +9,7 @@ from structlog.testing import capture_logs
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import game_not_found
 from inktable.eventlog import batches, replica, router
+from inktable.eventlog.checkpoints import FEWEST_COMMITS
 from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
@@ -249,3 +250,41 @@ async def test_an_idle_state_is_kept_encoded_and_the_next_command_follows_it(pro
     first, _ = await submit("first")
     await eventually(lambda: processor._slots[LOG_IDS[0]].state == first.SerializeToString())
     assert [(await submit(name))[1].version for name in ("second", "first")] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("keeps", "folded"),
+    [
+        pytest.param([True] * (2 * FEWEST_COMMITS), 0, id="the last entry has one"),
+        pytest.param([True] * (2 * FEWEST_COMMITS + 3), 3, id="the last entry names one"),
+        pytest.param([True] * 3, 3, id="a short log"),
+        pytest.param([True] * FEWEST_COMMITS + [False], FEWEST_COMMITS + 1, id="an older release wrote the last entry"),
+    ],
+)
+async def test_without_redis_a_log_is_folded_from_its_checkpoint_to_the_same_state(processor, held, keeps, folded):
+    log_id, ana, applied = "a" * 16, Actor(player_id="ana"), []
+    processor.keeps_checkpoints = lambda state: keeps[state.version - 1]
+    for number in range(len(keeps)):
+        await processor.submit(log_id, ana, str(number), GameCommand(create={}))
+
+    class Counting(Echo):
+        def apply(self, state, *commits):
+            applied.extend(commits)
+            super().apply(state, *commits)
+
+    successor = EchoProcessor(Counting(), processor.logs, NoCache(), await held(Tasks()))
+    successor.published = []
+    assert await successor.load(log_id) == Echo().fold([commit async for commit in processor.commits(log_id)])
+    assert len(applied) == folded
+    (_, repeat), (_, new) = [await successor.submit(log_id, ana, name, GameCommand(create={})) for name in ("0", "new")]
+    assert (repeat.version, new.version) == (1, len(keeps) + 1)
+
+
+async def test_a_checkpoint_gives_way_to_a_commit_that_nearly_fills_a_message(processor):
+    processor.keeps_checkpoints = lambda state: True
+    for number in range(FEWEST_COMMITS):
+        size = limits.COMMIT_BYTES - 100_000 if number == FEWEST_COMMITS - 1 else 1
+        await processor.submit(
+            "a" * 16, Actor(player_id="ana"), str(number), GameCommand(create={"room_id": "x" * size})
+        )
+    assert await processor.logs.checkpoint("a" * 16) is None
