@@ -30,7 +30,7 @@ class RoomSharding:
 
     async def announce(self, leaving: bool = False) -> None:
         announcement = Announcement(replica_id=self._id, leaving=leaving)
-        await self._bus.publish(subjects.announcements(REPLICAS), announcement.SerializeToString())
+        self._bus.post(subjects.announcements(REPLICAS), announcement.SerializeToString())
 
     def owns(self, room_id: str) -> bool:
         """Whether this replica plays for the room's bots, by rendezvous hash among the live replicas.

@@ -17,9 +17,13 @@ from inktable.infra.nats.core import dispatcher, server_socket
 from inktable.infra.nats.objects import Objects
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.ports import free_port
+from inktable_launcher.programs import binaries
+from inktable_launcher.programs.children import spawn, stop
+from tests.support.certificates import self_signed
 from tests.support.game import refused
 from tests.support.proxy import Proxy
-from tests.support.servers import nats_server
+from tests.support.servers import chosen_binary, nats_server
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.both_nats
@@ -68,12 +72,16 @@ async def test_a_turn_is_written_at_once_and_in_order_with_one_ping(nats_url, he
         write(data, on_received)
 
     monkeypatch.setattr(socket, "write", write)
+
+    async def post(data):
+        bus.post("echo", data)
+
     await asyncio.gather(
-        bus.publish("echo", b"1"),
+        post(b"1"),
         bus.flush(),
         bus.request("echo", b"2", 0.01),
         bus.flush(),
-        bus.publish("echo", b"3"),
+        post(b"3"),
         return_exceptions=True,
     )
 
@@ -254,3 +262,27 @@ async def echoing(nats_url, held):
 
 def count(name):
     return REGISTRY.get_sample_value(f"inktable_nats_{name}_total")
+
+
+@pytest.mark.parametrize("scheme", ["ws", "wss"])
+async def test_nats_is_reached_through_a_websocket_and_again_after_a_cut(tmp_path, held, scheme):
+    port, (cert, key), log = free_port(), self_signed(tmp_path), tmp_path / "nats.log"
+    tls = f'tls {{ cert_file: "{cert}", key_file: "{key}" }}' if scheme == "wss" else "no_tls: true"
+    (config := tmp_path / "nats.conf").write_text(
+        f'listen: "127.0.0.1:-1"\nauthorization {{ user: ink, password: secret }}\n'
+        f'websocket {{ listen: "127.0.0.1:{port}", {tls} }}\n'
+    )
+    program = await binaries.find(binaries.NATS_SERVER, chosen_binary(binaries.NATS_SERVER))
+    server = spawn([str(program), "-c", str(config)], log=log)
+    try:
+        await eventually(lambda: "Server is ready" in log.read_text())
+        async with connect_bus(f"{scheme}://ink:secret@127.0.0.1:{port}", cert if scheme == "wss" else None) as bus:
+            await bus.serve("echo", bus.post)
+            large, lost = random.Random(1).randbytes(900_000), asyncio.Event()
+            assert await bus.request("echo", large, 30) == large
+            bus.on_loss.append(lost.set)
+            bus._connection.socket.abort()
+            await lost.wait()
+            assert await bus.request("echo", b"again", 30) == b"again"
+    finally:
+        await stop(server)

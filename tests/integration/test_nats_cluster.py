@@ -84,7 +84,7 @@ async def test_a_client_leaves_a_server_that_is_cut_off_from_its_peers(held, tmp
     elsewhere = await held(connect_bus(nats.url([other for other in nats.ports if other != port])))
 
     async def is_heard():
-        await elsewhere.publish("news", b"")
+        elsewhere.post("news", b"")
         return heard
 
     with network.partitioned([nats.nodes[nats.ports.index(port)].name]):

@@ -182,7 +182,7 @@ async def natss_own_snapshot(bus, name):
     while (chunk := await chunks.get()).data:
         data += chunk.data
         if chunk.reply:
-            await bus.publish(chunk.reply, b"")
+            bus.post(chunk.reply, b"")
     return info["config"], info["state"]["messages"], info["state"]["last_seq"], data
 
 

@@ -103,7 +103,7 @@ GAMES_IN_PLAY_TO_SHED = 20
 # Until its players draw, and for at most this long, a new game counts as this share of a core: about what a table takes
 # at which everyone draws. A room with fewer members counts in proportion.
 STARTING_GAME_S = 30
-STARTING_GAME_SHARE = 0.01
+STARTING_GAME_SHARE = 0.005
 STARTING_GAME_MEMBERS = 6
 # How many players or addresses a gateway tracks for each rate limit.
 METERED_KEYS = 50_000

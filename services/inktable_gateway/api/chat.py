@@ -36,7 +36,7 @@ class ChatCalls:
                 raise Refusal("MUTED", "At a tournament's table, spectators cannot chat until the game ends.")
         message = ChatMessage(author=await store.players.get(caller.player_id), text=text)
         message.id = await store.chat.append(room.id, request.request_id, message)
-        await store.bus.publish(subjects.notifications("room", room.id, "chat"), message.SerializeToString())
+        store.bus.post(subjects.notifications("room", room.id, "chat"), message.SerializeToString())
         if (feed := self._rooms.get(room.id)) is not None:  # A gateway does not receive its own notifications.
             feed.relay(message)
         return SendChatResponse(message=message)

@@ -80,7 +80,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
 
     async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
         changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)
-        await self._store.bus.publish(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
+        self._store.bus.post(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
         """Drains the room's outbox, or else checks on its running game. Retires the room once it has closed."""

@@ -110,10 +110,6 @@ class Bus:
             UNSENT.inc()
             self._warn_unsent("could not publish to NATS", subject=subject, cause=str(error))
 
-    async def publish(self, subject: str, data: bytes, *, reply: str = "") -> None:
-        """Is `post`, for a caller that needs a coroutine."""
-        self.post(subject, data, reply=reply)
-
     async def request(
         self, subject: str, data: bytes, timeout_s: float, headers: dict[str, str] | None = None, *, resend_s: float = 0
     ) -> bytes:

@@ -12,6 +12,7 @@ from typing import Any
 from inktable.infra.nats.core import wire
 from inktable.infra.nats.core.dispatcher import Dispatcher
 from inktable.infra.nats.core.servers import Server
+from inktable.infra.nats.core.websocket import connect_websocket
 from inktable.infra.nats.versions import Version
 
 _HANDSHAKE_WAIT_S = 2.0
@@ -49,9 +50,12 @@ class ServerSocket(asyncio.Protocol):
         loop = asyncio.get_running_loop()
         try:
             async with asyncio.timeout(_HANDSHAKE_WAIT_S):
-                await loop.create_connection(lambda: self, self.server.host, self.server.port)
+                if self.server.websocket_url:
+                    await connect_websocket(self, self.server, tls)
+                else:
+                    await loop.create_connection(lambda: self, self.server.host, self.server.port)
                 await self._next_handshake_step()
-                if tls or self.info.get("tls_required"):
+                if not self.server.websocket_url and (tls or self.info.get("tls_required")):
                     await self._start_tls(tls or ssl.create_default_context())
                 self._parser = wire.Parser(self._dispatcher.put, self._on_line)
                 options = {"verbose": False, "protocol": 1, "headers": True, "no_responders": True, "echo": echo}

@@ -10,7 +10,6 @@ from zipfile import ZipFile
 from inktable.infra.nats.bus import Bus, NoResponders
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.backup import snapshots
 from inktable.infra.store.backup.api import QUESTION_WAIT_S, ask, patiently, stream_info, stream_names
 from inktable.infra.store.backup.file import Manifest
@@ -39,10 +38,10 @@ async def restore(bus: Bus, manifest: Manifest, archive: ZipFile, save_keys: Cal
     with suppress(NoResponders):
         await bus.request(_IN_PROGRESS_SUBJECT, b"", 5.0)
         raise StartupError("another restore is at work on this NATS")
-    async with Tasks() as tasks, AsyncExitStack() as subscriptions:
+    async with AsyncExitStack() as subscriptions:
 
         def answer(reply_to: str, _: bytes) -> None:
-            tasks.spawn(bus.publish(reply_to, b""))
+            bus.post(reply_to, b"")
 
         subscriptions.push_async_callback(await bus.serve(_IN_PROGRESS_SUBJECT, answer))
         found = await stream_names(bus)
