@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import random
 import signal
 import socket
 
@@ -31,12 +32,13 @@ def assert_one_line(result, *words):
 
 
 def free_ports_in_a_row():
+    """Ports below those that the system gives to outgoing connections, which could take one while its server is down."""
     while True:
-        first = free_port()
+        first = random.randrange(20_000, 30_000)
         try:
             for port in range(first, first + len(SERVICES)):
                 socket.create_server(("127.0.0.1", port)).close()
-        except (OSError, OverflowError):
+        except OSError:
             continue
         return first
 
