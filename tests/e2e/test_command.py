@@ -32,7 +32,7 @@ def assert_one_line(result, *words):
 
 
 def free_ports_in_a_row():
-    """Ports below those that the system gives to outgoing connections, which could take one while its server is down."""
+    """Ports below those of outgoing connections, which could take one while its server is down."""
     while True:
         first = random.randrange(20_000, 30_000)
         try:

@@ -180,7 +180,7 @@ def client_frame(first_byte, payload, mask=b"mask"):
 
 
 def check_a_pen_takes_only_whole_frames_of_rising_keys_within_its_allowance(chance):
-    (last,) = encode_chunks([InkChunk(canvas_id=1, pen_epoch=2, sequence=3)])
+    (last,) = encode_chunks([InkChunk(canvas_id=1, pen_epoch=2, sequence=near(chance, 0, 20_000))])
     allowance, sequence, steps = 100, last.sequence, []
     for _ in range(4):
         chunks = [valid_chunk(chance) for _ in range(chance.randint(1, 2))]
@@ -210,10 +210,12 @@ def check_a_pen_takes_only_whole_frames_of_rising_keys_within_its_allowance(chan
         assert (plain((0, pen.take_back())), plain((0, unrelayed))) == ((0, wanted), (0, wanted))
         assert (pen.allowance, len(woken)) == (allowance, bool(wanted))
         assert not pen.draw("game", encode_chunks([InkChunk(canvas_id=1, pen_epoch=2, sequence=10**6)]))
-    data, found = damaged(chance, steps[0][0]), {compiled: [], python: []}
-    for kernel, unrelayed in found.items():
-        kernel.Pen("game", last, 10**6, unrelayed, list).draw_frame(data)
-    assert plain((0, found[compiled])) in ((0, []), plain((0, found[python]))), data
+    usual = FollowRequest(ink=ink)
+    for payload in (damaged(chance, usual.SerializeToString()), written_oddly(chance, usual)):
+        for kernel in (compiled, python):
+            if kernel.Pen("game", last, 10**6, drawn := [], list).draw_frame(client_frame(0x82, payload)):
+                assert plain(("game", drawn)) == plain(python.read_ink(payload)), payload
+    compiled.Pen("game", last, 10**6, [], list).draw_frame(damaged(chance, steps[0][0]))
 
 
 def frames_in(kernel, pieces):

@@ -1,18 +1,24 @@
 """The kernel in Python, for an install that had no C compiler. Protobuf's own parser reads the ink."""
 
+import re
 import struct
 from collections.abc import Callable, Sequence
 
+from google.protobuf.message import DecodeError
+
 from inktable.protocol import limits, wire
 from inktable.protocol.codecs import decode_binary
-from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode, encode_chunks
+from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode, checked_points, encode_chunks
 from inktable.protocol.refusal import Refusal
-from inktable.v1.ink_pb2 import InkBatch
+from inktable.v1.ink_pb2 import InkBatch, InkChunk, InkKey, SendInkRequest, StrokePart
 from inktable.v1.live_pb2 import FollowRequest
 
 __all__ = ["Pen", "frame", "read_batch", "read_ink", "take_frame"]
 
 _INK = wire.tag(FollowRequest.INK_FIELD_NUMBER)
+_CHUNKS, _STROKE = wire.tag(SendInkRequest.CHUNKS_FIELD_NUMBER), wire.tag(InkChunk.STROKE_FIELD_NUMBER)
+# The end of a chunk: a sequence number of one or two bytes, and a stroke with its tag and length.
+_SEQUENCE_AND_STROKE = re.compile(rb"([\x80-\xff]?[\x01-\x7f])\x22[\x80-\xff]?[\x00-\x7f](.*)", re.DOTALL)
 _LENGTH_BYTES = {126: 2, 127: 8}
 
 
@@ -85,6 +91,11 @@ class Pen:
         # What is left, counted as the rate limit counts ink.
         self.allowance = allowance
         self._drawn: list[EncodedChunk] | None = []
+        # How this pen's requests begin, up to their chunk, and how its keys do, up to the sequence number.
+        self._opening = SendInkRequest(game_id=game_id).SerializeToString() + _CHUNKS
+        self._key_start = InkKey(canvas_id=last.canvas_id, pen_epoch=last.pen_epoch, sequence=1).SerializeToString()[
+            :-1
+        ]
 
     def draw(self, game_id: str, chunks: Sequence[EncodedChunk]) -> bool:
         """Takes all of the checked chunks, or returns False and takes none."""
@@ -109,13 +120,37 @@ class Pen:
         size, start = received[1] - 0x80, 6
         if size == 126:
             size, start = received[2] << 8 | received[3], 8
-        ink = len(received) == start + size and read_ink(_unmasked(received[start:], received[start - 4 : start]))
-        return self.draw(ink[0], ink[1]) if ink else False
+        if len(received) != start + size:
+            return False
+        request = _unmasked(received[start:], received[start - 4 : start])
+        if (chunk := self._lone_stroke(request)) is not None:
+            return self.draw(self._game_id, (chunk,))
+        return (ink := read_ink(request)) is not None and self.draw(ink[0], ink[1])
 
     def take_back(self) -> list[EncodedChunk]:
         """Returns what the pen drew. It draws no more."""
         drawn, self._drawn = self._drawn or [], None
         return drawn
+
+    def _lone_stroke(self, request: bytes) -> EncodedChunk | None:
+        """Reads the usual request, which has one stroke by this pen. Parsing only the stroke takes half the time.
+
+        The pattern merely guesses where the stroke is. The guess counts if encoding it again gives the very request.
+        """
+        if (found := _SEQUENCE_AND_STROKE.match(request.partition(self._key_start)[2])) is None:
+            return None
+        number, stroke = found.groups()
+        try:
+            (part := StrokePart.FromString(stroke)).DiscardUnknownFields()
+            points = checked_points(part)
+        except (DecodeError, Refusal):
+            return None
+        key = self._key_start + number
+        encoded = wire.sized(key + _STROKE + wire.sized(part.SerializeToString()))
+        if request != _INK + wire.sized(self._opening + encoded):
+            return None
+        sequence = number[0] if len(number) == 1 else number[0] & 0x7F | number[1] << 7
+        return EncodedChunk(self._canvas_id, self._pen_epoch, sequence, points, encoded, wire.sized(key))
 
 
 def _unmasked(payload: bytes, mask: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from inktable.protocol import limits, wire
 from inktable.protocol.fields import check_range
@@ -15,20 +16,20 @@ _IN_BATCH = wire.tag(InkBatch.CHUNKS_FIELD_NUMBER)
 _KEY_FIELDS = re.compile(rb"(?:[\x08\x10\x18][\x80-\xff]*[\x00-\x7f])*")
 
 
+@dataclass(slots=True)
 class EncodedChunk:
-    __slots__ = ("canvas_id", "encoded", "encoded_key", "pen_epoch", "points", "sequence")
-
-    def __init__(self, chunk: InkChunk, points: int) -> None:
-        self.canvas_id, self.pen_epoch, self.sequence = chunk.canvas_id, chunk.pen_epoch, chunk.sequence
-        self.points = points
-        # The chunk and its `InkKey`, each with its length prefix, ready to follow a field's tag.
-        self.encoded = wire.sized(encoded := chunk.SerializeToString())
-        self.encoded_key = wire.sized(_KEY_FIELDS.match(encoded)[0])  # type: ignore[index]
+    canvas_id: int
+    pen_epoch: int
+    sequence: int
+    points: int
+    # The chunk and its `InkKey`, each with its length prefix, ready to follow a field's tag.
+    encoded: bytes
+    encoded_key: bytes
 
 
 def encode_chunks(chunks: Iterable[InkChunk]) -> list[EncodedChunk]:
     """Encodes chunks that a gateway has already checked."""
-    return [EncodedChunk(chunk, len(chunk.stroke.x)) for chunk in chunks]
+    return [_encode(chunk, len(chunk.stroke.x)) for chunk in chunks]
 
 
 def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
@@ -40,7 +41,7 @@ def check_and_encode(chunks: Sequence[InkChunk]) -> list[EncodedChunk]:
     for chunk in chunks:
         if (kind := chunk.WhichOneof("kind")) is None:
             raise invalid("chunks", "each hold a stroke, an undo or a clear")
-        encoded.append(EncodedChunk(chunk, _checked_points(chunk.stroke) if kind == "stroke" else 0))
+        encoded.append(_encode(chunk, checked_points(chunk.stroke) if kind == "stroke" else 0))
     return encoded
 
 
@@ -53,7 +54,16 @@ def encoded_batch(chunks: Sequence[EncodedChunk], round_number: int, at_ms: int 
     return opening + wire.repeated(_IN_BATCH, [chunk.encoded for chunk in chunks])
 
 
-def _checked_points(part: StrokePart) -> int:
+def _encode(chunk: InkChunk, points: int) -> EncodedChunk:
+    key = _KEY_FIELDS.match(encoded := chunk.SerializeToString())
+    assert key is not None
+    return EncodedChunk(
+        chunk.canvas_id, chunk.pen_epoch, chunk.sequence, points, wire.sized(encoded), wire.sized(key[0])
+    )
+
+
+def checked_points(part: StrokePart) -> int:
+    """Checks part of a stroke, and returns how many points it has."""
     x, y, t_ms = part.x[:], part.y[:], part.t_ms[:]
     if not 1 <= len(x) == len(y) == len(t_ms) <= limits.POINTS_PER_CHUNK:
         raise invalid("stroke", f"have 1 to {limits.POINTS_PER_CHUNK} points, each with its x, y and t_ms")
