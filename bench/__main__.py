@@ -59,8 +59,8 @@ def parse_arguments() -> argparse.Namespace:
         asked.seconds = 4.0 if asked.quick else 8.0
     if unknown := set(asked.rows) - set(ROWS):
         parser.error(f"there is no row {min(unknown)!r}: choose from {','.join(ROWS)}")
-    if not (asked.runs >= 1 and 1 <= asked.seconds <= 300 and 0 < asked.scale <= 4):
-        parser.error("--runs is at least 1, --seconds from 1 to 300, and --scale above 0 and at most 4")
+    if not (asked.runs >= 1 and 1 <= asked.seconds <= 300 and 0 < asked.scale <= 8):
+        parser.error("--runs is at least 1, --seconds from 1 to 300, and --scale above 0 and at most 8")
     if asked.chart and (asked.only or not {"ink", "moves"} <= set(asked.rows)):
         parser.error("--chart needs the ink and moves rows, with the peers")
     for file in (asked.json, asked.chart):

@@ -23,7 +23,7 @@ from inktable.eventlog.timer_summary import TimerSummary
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.clock import now_ms
-from inktable.infra.runtime.tasks import Tasks, resolve
+from inktable.infra.runtime.tasks import Tasks, in_slices, resolve
 from inktable.infra.store.logs import Logs
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol import limits
@@ -332,10 +332,12 @@ class CommandProcessor(ABC, Generic[S, K, C]):
 
     async def _shrink_idle(self) -> None:
         """Encodes the states that are not in use, and forgets those that have been idle for long."""
-        now = time.monotonic()
-        for log_id, slot in list(self._slots.items()):
-            idle_s = 0 if slot.busy else now - slot.used_at
-            if idle_s > _KEPT_IDLE_S:
-                del self._slots[log_id]
-            elif idle_s > _KEPT_PARSED_S and not isinstance(slot.state, bytes):
-                slot.state = slot.state.SerializeToString()
+        async for log_ids in in_slices(self._slots, 32):
+            now = time.monotonic()
+            for log_id in log_ids:
+                if (slot := self._slots.get(log_id)) is None or slot.busy:
+                    continue
+                if now - slot.used_at > _KEPT_IDLE_S:
+                    del self._slots[log_id]
+                elif now - slot.used_at > _KEPT_PARSED_S and not isinstance(slot.state, bytes):
+                    slot.state = slot.state.SerializeToString()

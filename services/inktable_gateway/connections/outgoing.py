@@ -3,7 +3,7 @@
 from typing import Any
 
 from inktable.protocol.codecs import encode_json
-from inktable.v1.live_pb2 import FollowResponse
+from inktable.v1.live_pb2 import FollowResponse, Heartbeat
 from inktable_gateway.kernel import frame
 
 _TEXT_FRAME, _BINARY_FRAME = 0x81, 0x82
@@ -32,3 +32,6 @@ class Outgoing:
 
 def outgoing(**kind: Any) -> Outgoing:
     return Outgoing(FollowResponse(**kind).SerializeToString())
+
+
+HEARTBEAT = outgoing(heartbeat=Heartbeat())

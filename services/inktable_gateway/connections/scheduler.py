@@ -2,8 +2,9 @@
 
 import asyncio
 import contextvars
+import math
 import selectors
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from itertools import islice
 from operator import attrgetter
@@ -17,11 +18,11 @@ log = structlog.get_logger()
 # Gathered work is due on a whole step, so that many games share one turn and one write to NATS.
 STEP_S = 0.025
 STEPS_PER_S = round(1 / STEP_S)
-# Waking up costs more than reading a message. So from this many reads in a quarter of a second, sockets are read
-# together, once a step. Below that rate nothing waits.
+# Waking up costs more than reading a message. So from this many reads from players in a quarter of a second, sockets
+# are read together, once a step. Below that rate nothing waits.
 _READS_TO_GATHER, _COUNTED_STEPS = 50, 10
 # A move takes several turns of the event loop, so each part of a turn stops after this long, and goes on in the next.
-READING_S, _WRITING_S, _CROWD_WRITING_S = 0.01, 0.01, 0.0005
+READING_S, _RUNNING_S, _WRITING_S, _CROWD_WRITING_S = 0.005, 0.002, 0.002, 0.0005
 # gRPC does its writing after the turn, where the clock does not see it, so the crowd's writes are also counted.
 CROWD_WRITES_PER_TURN = 32
 # A player whose connection waits for longer than this would soon seem to be away.
@@ -31,7 +32,7 @@ COSTLY_READ_S = 0.0005
 
 
 class Scheduled(Protocol):
-    # When not all connections can be read, the lowest ranks go first.
+    # When not all connections can be read, the lowest ranks go first. Only a player's rank is finite.
     rank: float
     # Whether its latest read was costly.
     is_costly: bool
@@ -61,7 +62,7 @@ class Scheduler:
         self._context = contextvars.copy_context()
         # The connections that have input, each with the time since when.
         self._unread: dict[Scheduled, float] = {}
-        self._due: defaultdict[int, list[Callable[[], None]]] = defaultdict(list)
+        self._due: defaultdict[int, deque[Callable[[], None]]] = defaultdict(deque)
         self._players: dict[Scheduled, None] = {}
         self._crowd: dict[Scheduled, None] = {}
         self._is_turn_coming = self._is_gathering = self._is_behind = self._is_closed = False
@@ -140,13 +141,14 @@ class Scheduler:
             self._read()
         if self.step >= self._counted_since + _COUNTED_STEPS:
             self._choose_pace()
-        self._run_due()
+        has_run_all = self._run_due()
         if self._players:
             _write(self._players, len(self._players), _WRITING_S)
         if self._crowd:
             _write(self._crowd, CROWD_WRITES_PER_TURN, _CROWD_WRITING_S)
         self._is_turn_coming = False
-        if self._is_behind or self._players or self._crowd or (self._unread and not self._is_gathering):
+        has_input = self._is_behind or (self._unread and not self._is_gathering)
+        if has_input or not has_run_all or self._players or self._crowd:
             self._turn_soon()
         elif self._is_gathering:
             self._wake_at(self.step + 1)
@@ -177,7 +179,7 @@ class Scheduler:
                 connection.read()
             except Exception:
                 _give_up_on(connection)
-            self._reads += 1
+            self._reads += connection.rank < math.inf
             ended = monotonic()
             connection.is_costly, began = ended - began > COSTLY_READ_S, ended
             if ended > until:
@@ -194,15 +196,20 @@ class Scheduler:
             else:
                 self._loop.add_reader(descriptor, self._turn_now)
 
-    def _run_due(self) -> None:
-        for step in sorted(self._due):
-            if step > self.step:
-                return
-            for callback in self._due.pop(step):
+    def _run_due(self) -> bool:
+        """Returns whether it ran all that is due."""
+        until = monotonic() + _RUNNING_S
+        while self._due and (step := min(self._due)) <= self.step:
+            callbacks = self._due[step]
+            while callbacks:
                 try:
-                    callback()
+                    callbacks.popleft()()
                 except Exception:
                     log.exception("scheduled work failed")
+                if monotonic() > until:
+                    return False
+            del self._due[step]
+        return True
 
 
 def _step_at(now: float) -> int:

@@ -18,7 +18,7 @@ __all__ = ["Pen", "frame", "read_batch", "read_ink", "take_frame"]
 _INK = wire.tag(FollowRequest.INK_FIELD_NUMBER)
 _CHUNKS, _STROKE = wire.tag(SendInkRequest.CHUNKS_FIELD_NUMBER), wire.tag(InkChunk.STROKE_FIELD_NUMBER)
 # The end of a chunk: a sequence number of one or two bytes, and a stroke with its tag and length.
-_SEQUENCE_AND_STROKE = re.compile(rb"([\x80-\xff]?[\x01-\x7f])\x22[\x80-\xff]?[\x00-\x7f](.*)", re.DOTALL)
+_SEQUENCE_AND_STROKE = re.compile(rb"([\x80-\xff]?[\x01-\x7f])\x22.(.*)", re.DOTALL)
 _LENGTH_BYTES = {126: 2, 127: 8}
 
 
@@ -133,10 +133,12 @@ class Pen:
         return drawn
 
     def _lone_stroke(self, request: bytes) -> EncodedChunk | None:
-        """Reads the usual request, which has one stroke by this pen. Parsing only the stroke takes half the time.
+        """Reads the usual request, which has one short stroke by this pen. Parsing only the stroke is quicker.
 
         The pattern merely guesses where the stroke is. The guess counts if encoding it again gives the very request.
         """
+        if len(request) > 0x7F:  # Up to here, each length takes one byte.
+            return None
         if (found := _SEQUENCE_AND_STROKE.match(request.partition(self._key_start)[2])) is None:
             return None
         number, stroke = found.groups()
@@ -146,11 +148,13 @@ class Pen:
         except (DecodeError, Refusal):
             return None
         key = self._key_start + number
-        encoded = wire.sized(key + _STROKE + wire.sized(part.SerializeToString()))
-        if request != _INK + wire.sized(self._opening + encoded):
+        if part.SerializeToString() != stroke:
+            return None
+        encoded = b"%c%b%b%c%b" % (len(key) + 2 + len(stroke), key, _STROKE, len(stroke), stroke)
+        if request != b"%b%c%b%b" % (_INK, len(request) - 2, self._opening, encoded):
             return None
         sequence = number[0] if len(number) == 1 else number[0] & 0x7F | number[1] << 7
-        return EncodedChunk(self._canvas_id, self._pen_epoch, sequence, points, encoded, wire.sized(key))
+        return EncodedChunk(self._canvas_id, self._pen_epoch, sequence, points, encoded, b"%c%b" % (len(key), key))
 
 
 def _unmasked(payload: bytes, mask: bytes) -> bytes:

@@ -18,7 +18,7 @@ from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
 from inktable_gateway.connections.connection import Connection
-from inktable_gateway.connections.outgoing import Outgoing, outgoing
+from inktable_gateway.connections.outgoing import HEARTBEAT, Outgoing, outgoing
 from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.ink.relayer import InkRelayer
 from inktable_gateway.live.feeds import Feed
@@ -128,13 +128,12 @@ class GameFeed(Feed):
             self.relayer.drop(own)
 
     def tick(self) -> None:
-        """Sends the viewers the clock, from this gateway's own copy of it."""
-        self.ticked_at = time.monotonic()
+        """Sends the viewers the clock, from this gateway's own copy of it. Once the game is over, it is a heartbeat."""
+        self.ticked_at, message = time.monotonic(), HEARTBEAT
         if self._viewers and not is_over(self.table):
-            reading = self._read_clock(GameChanged.FromString(self._latest))
-            tick = outgoing(tick=Tick(game_id=self._game_id, version=self.version, clock=reading))
-            for connection in self._viewers:
-                connection.put(tick)
+            message = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
+        for connection in self._viewers:
+            connection.put(message)
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "ink":

@@ -6,7 +6,7 @@ A session has a task only while it waits for something: its `hello`, a feed to o
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -58,6 +58,9 @@ class Gateway:
     presence: PresenceReporter
     quotas: Quotas
     tasks: Tasks
+    # The connections that have said a valid `hello` and view no game, whose ticks would show that they are alive. They
+    # get heartbeats even before their welcome, so that in a crowd of reconnections nobody times out and starts again.
+    unticked: set[Connection] = field(default_factory=set)
 
 
 class Session:
@@ -78,15 +81,6 @@ class Session:
         self._running: list[asyncio.Task[None]] = []
         # What the session holds until it closes.
         self._held = ExitStack()
-
-    @property
-    def has_said_hello(self) -> bool:
-        """Whether the client has sent a valid `hello`.
-
-        It gets heartbeats from then on, even before it is welcomed, so that in a crowd of reconnections nobody times
-        out and starts again.
-        """
-        return bool(self._token)
 
     def start(self, admission: Callable[[], Coroutine[Any, Any, int]]) -> None:
         """`admission` returns the connection's pen epoch once the gateway can serve it, or refuses."""
@@ -155,6 +149,8 @@ class Session:
         claims = gateway.access.verify(hello.token)
         self._token, self._claims, self._player_id = hello.token, claims, claims.actor.player_id
         self._held.enter_context(gateway.quotas.socket(claims))
+        gateway.unticked.add(self.connection)
+        self._held.callback(gateway.unticked.discard, self.connection)
         feed = await gateway.rooms.hold(hello.room_id)
         self._held.callback(gateway.rooms.release, hello.room_id)
         await feed.admit(claims.actor, hello.room_version)
@@ -193,12 +189,14 @@ class Session:
 
     def _view(self, feed: GameFeed) -> None:
         self._game, self._opening_game = feed, None
+        self._gateway.unticked.discard(self.connection)
         feed.add(self._player_id, self.connection)
 
     def _leave_game(self) -> None:
         if self._opening_game is not None:
             self._opening_game.cancel()
         if self._game is not None:
+            self._gateway.unticked.add(self.connection)
             self._game.remove(self.connection)
             self._gateway.games.release(self._game_id)
         self._game = self._opening_game = None

@@ -6,10 +6,10 @@ from contextlib import suppress
 from prometheus_client import Gauge
 
 from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.tasks import in_slices
 from inktable.protocol.refusal import Refusal
-from inktable.v1.live_pb2 import Heartbeat
 from inktable_gateway.connections.connection import CLOSE_WAIT_S, Connection
-from inktable_gateway.connections.outgoing import outgoing
+from inktable_gateway.connections.outgoing import HEARTBEAT
 from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 from inktable_gateway.live import isolation
 from inktable_gateway.live.presence import REPORT_EVERY_S
@@ -17,11 +17,10 @@ from inktable_gateway.live.session import Gateway, Session
 
 CONNECTIONS = Gauge("inktable_live_connections", "Open live channels.")
 
-_HEARTBEAT = outgoing(heartbeat=Heartbeat())
 # A game gets a tick, and a connection a heartbeat, only after about a second with nothing else sent: an update carries
 # the clock, and any message shows that the connection is alive.
-_QUIET_S = 0.85
-_QUIET_CHECK_STEPS = STEPS_PER_S // 10
+_QUIET_S = 0.9
+_QUIET_CHECK_STEPS = STEPS_PER_S // 20
 # A gateway that is cut off keeps a new connection in silence for this long. After a silence, unlike after a refusal,
 # every gRPC client opens a new socket, which a load balancer can send elsewhere.
 _HELD_S = 5.0
@@ -91,18 +90,19 @@ class Sessions:
             self._scheduler.call_at(self._scheduler.step + _QUIET_CHECK_STEPS, self._send_heartbeats)
 
     def _send_heartbeats(self) -> None:
-        """Sends ticks to quiet games, then heartbeats to the connections that are still quiet."""
+        """Sends ticks to quiet games, and heartbeats to the quiet connections that view no game."""
         self._check_quiet_soon()
         quiet_since = self._scheduler.now - _QUIET_S
         for feed in self._gateway.games.all():
             if feed.ticked_at < quiet_since:
                 feed.tick()
-        for session in self._open:
-            if session.connection.last_put_at < quiet_since and session.has_said_hello:
-                session.connection.put(_HEARTBEAT)
+        for connection in self._gateway.unticked:
+            if connection.last_put_at < quiet_since:
+                connection.put(HEARTBEAT)
 
     async def _report_presence(self) -> None:
-        for session in self._open:
-            session.connection.check_progress()
-            session.report_presence()
+        async for sessions in in_slices(self._open, 512):
+            for session in sessions:
+                session.connection.check_progress()
+                session.report_presence()
         self._gateway.presence.report()

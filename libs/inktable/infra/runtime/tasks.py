@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -53,6 +53,15 @@ async def retrying(work: Callable[[], Awaitable[object]], tries: float = 60) -> 
             if not (refusal.is_retryable and tried < tries):
                 raise
         await asyncio.sleep(0.5)
+
+
+async def in_slices(items: Iterable[T], size: int) -> AsyncIterator[list[T]]:
+    """Yields a copy of the items in slices, each in its own turn of the event loop, so that other work goes between."""
+    copy = list(items)
+    for start in range(0, len(copy), size):
+        if start:
+            await asyncio.sleep(0)
+        yield copy[start : start + size]
 
 
 class Tasks:

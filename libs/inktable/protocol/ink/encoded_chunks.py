@@ -67,9 +67,11 @@ def checked_points(part: StrokePart) -> int:
     x, y, t_ms = part.x[:], part.y[:], part.t_ms[:]
     if not 1 <= len(x) == len(y) == len(t_ms) <= limits.POINTS_PER_CHUNK:
         raise invalid("stroke", f"have 1 to {limits.POINTS_PER_CHUNK} points, each with its x, y and t_ms")
-    check_range("x", max(x), 0, limits.CANVAS_WIDTH - 1)
-    check_range("y", max(y), 0, limits.CANVAS_HEIGHT - 1)
-    check_range("t_ms", max(t_ms), 0, limits.LONGEST_PHASE_MS)
+    # The calls are needed only to name what is wrong.
+    if max(x) >= limits.CANVAS_WIDTH or max(y) >= limits.CANVAS_HEIGHT or max(t_ms) > limits.LONGEST_PHASE_MS:
+        check_range("x", max(x), 0, limits.CANVAS_WIDTH - 1)
+        check_range("y", max(y), 0, limits.CANVAS_HEIGHT - 1)
+        check_range("t_ms", max(t_ms), 0, limits.LONGEST_PHASE_MS)
     check_range("width", part.width, 1, limits.STROKE_WIDTH)
     check_range("colour", part.colour, 0, 0xFFFFFF)
     if part.tool not in _TOOLS:

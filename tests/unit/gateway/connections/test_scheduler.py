@@ -92,6 +92,7 @@ async def test_a_socket_is_read_in_a_flood_and_again_after_it(scheduler):
     with near, far:
         received = bytearray()
         connection = Reader(scheduler)
+        connection.rank = 0
         connection.read = lambda: received.extend(near.recv(1))
         scheduler.watch(near.fileno(), connection)
         while not scheduler._is_gathering:
