@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 
 from aiohttp import WSCloseCode
 
@@ -19,6 +20,8 @@ _CONTROL_BYTES = 125
 _PING_EVERY_S = 1.0
 _PING_FRAME = frame(_FINAL | _PING, b"")
 _READ_BYTES = 32 * 1024
+# Nearly all reads are tiny, and Python allocates a buffer of under 512 bytes much faster than a large one.
+_FIRST_READ_BYTES = 448
 # A binary backlog costs only copying, so a write takes more of it than of one that must be turned into JSON.
 _BINARY_BACKLOG_PER_WRITE = 8
 
@@ -58,7 +61,10 @@ class WebSocket(Connection, asyncio.Protocol):
     def read(self) -> None:
         if self._is_listening and not (self._has_frames or self._is_tls):
             try:
-                data = os.read(self._descriptor, _READ_BYTES)
+                data = os.read(self._descriptor, _FIRST_READ_BYTES)
+                if len(data) == _FIRST_READ_BYTES:
+                    with suppress(OSError):  # An error shows again at the next read.
+                        data += os.read(self._descriptor, _READ_BYTES)
             except BlockingIOError:
                 return
             except OSError:

@@ -19,7 +19,7 @@ OnStored = Callable[[Sequence[EncodedChunk]], None]
 
 # A game's ink is stored about once a second, so that one append serves many chunks. Viewers do not wait for it, because
 # chunks are relayed before they are stored. All games store on the same few steps, so that NATS wakes once for many.
-_WRITE_AFTER_STEPS, _SHARED_STEPS = STEPS_PER_S, STEPS_PER_S // 8
+_WRITE_AFTER_STEPS, _SHARED_STEPS = STEPS_PER_S, STEPS_PER_S // 4
 _RETRY_S = 0.25
 # A gateway that reads a batch works through it in one go.
 _BATCH_BYTES = 128 * 1024

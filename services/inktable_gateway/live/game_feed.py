@@ -27,6 +27,8 @@ from inktable_gateway.live.permissions import TablePermissions
 from inktable_gateway.live.reloads import Reloads
 
 _RETRY_S = 0.5
+# A tick that would soon be due goes with a frame of ink, and shares its write.
+_EARLY_TICK_S = 0.84
 
 
 @dataclass(slots=True)
@@ -178,6 +180,8 @@ class GameFeed(Feed):
 
     def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:
         self.inked_at = time.monotonic()
+        if self.inked_at - self.ticked_at > _EARLY_TICK_S:
+            self.tick()
         by_canvases: dict[frozenset[int], list[Outgoing]] = {}
         for connection, viewer in self._viewers.items():
             if (frames := by_canvases.get(canvases := viewer.canvases)) is None:
