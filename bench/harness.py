@@ -152,6 +152,9 @@ async def new_server(plan: Plan, build: Build | None = None, cpu: int | None = N
         try:
             await server.start()
             yield server
+            # A server that fails at part of its work can seem cheap.
+            if errors := server.log.read_text().count('"level": "error"'):
+                print(f"WARNING: the server logged {errors:,} errors", flush=True)
         finally:
             await server.kill()
 

@@ -133,7 +133,8 @@ class GameFeed(Feed):
         """Sends the viewers the clock, from this gateway's own copy of it. Once the game is over, it is a heartbeat."""
         self.ticked_at, message = time.monotonic(), HEARTBEAT
         if self._viewers and not is_over(self.table):
-            message = outgoing(tick=Tick(game_id=self._game_id, version=self._latest.version, clock=self._read_clock()))
+            reading = self._read_clock(GameChanged.FromString(self._latest))
+            message = outgoing(tick=Tick(game_id=self._game_id, version=self.version, clock=reading))
         for connection in self._viewers:
             connection.put(message)
 

@@ -1,9 +1,12 @@
 from types import SimpleNamespace
 
+import pytest
+
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_pb2 import PublicState
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.reloads import Reloads
 from tests.support.readers import Reader
@@ -57,3 +60,15 @@ async def test_each_viewer_gets_every_change_from_joining_to_leaving_and_only_a_
     assert (player.is_spectator, leaver.is_spectator) == (False, True)
     assert all(update.view.HasField("seat") for update in player.all("game"))
     assert not any(update.view.HasField("seat") for update in leaver.all("game") + latecomer.all("game"))
+
+
+@pytest.mark.parametrize(("status", "kind"), [(GAME_STATUS_PLAYING, "tick"), (GAME_STATUS_ENDED, "heartbeat")])
+async def test_a_quiet_games_viewers_get_its_clock_or_once_it_is_over_a_heartbeat(held, scheduler, status, kind):
+    tasks, viewer = await held(Tasks()), Reader(scheduler)
+    feed = GameFeed("game", SimpleNamespace(store=SimpleNamespace(bus=None)), scheduler, Reloads(tasks), tasks)
+    public = PublicState(table={"status": status}).SerializeToString()
+    feed.receive("changed", GameChanged(version=1, public=public, clock={"stopped_at_ms": 0}).SerializeToString())
+    feed.add("spectator", viewer)
+    feed.tick()
+    await eventually(lambda: viewer.messages)
+    assert [message.WhichOneof("kind") for message in viewer.messages] == ["game", kind]
