@@ -71,7 +71,7 @@ bench: install ## Measure the server beside Colyseus and boardgame.io; ARGS=--qu
 lint: install ## Check style, types, imports, the protos, their compatibility and the generated code
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(wildcard services/inktable_gateway/kernel/*.pyx services/inktable_gateway/kernel/*.px[di])
+	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/cython-lint $(wildcard services/inktable_gateway/kernel/*.pyx services/inktable_gateway/kernel/*.px[di])
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python scripts/check_game_names.py
