@@ -3,6 +3,7 @@ import pytest
 from inktable.client import no_limite, table
 from inktable.formats.archives.archive import parse_archive
 from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import View
 from inktable.v1.ink_pb2 import ListInkRequest, ListInkResponse
 from inktable.v1.replay_pb2 import (
@@ -17,6 +18,7 @@ from inktable.v1.replay_pb2 import (
 )
 from tests.support.game import refused
 from tests.support.tables import in_step, no_limite_room, pictomania_room, quick_no_limite_room, start_drawing
+from tests.support.waiting import eventually
 
 
 async def frames_of(client, game_id, **fields):
@@ -119,8 +121,16 @@ async def test_frames_and_ink_come_whole_in_pages(party_of):
     for live in (red, blue, red):
         await live.draw(live.my_canvas, [(4000, 3000, 800_000)] * 25_000)
         await live.ink_stored()
+
+    async def guess(number):
+        try:
+            return await guessers[number % 2].play(no_limite.guess(f"{number} {'字' * 70}"))
+        except Refusal as refusal:  # The server can answer faster than the game lets anyone guess.
+            if refusal.reason != "TOO_FAST":
+                raise
+
     for number in range(140):
-        await guessers[number % 2].play(no_limite.guess(f"{number} {'字' * 70}"))
+        await eventually(lambda number=number: guess(number))
     last = (await red.play(table.abandon())).version
 
     pages = [page async for page in client.pages(ListFramesRequest(game_id=game_id), ListFramesResponse)]
