@@ -12,10 +12,12 @@ from chaos.cluster.nats import NatsCluster, until_streams_fit
 from chaos.cluster.node import Node, answers
 from inktable.bots.party import gather_party
 from inktable.client import Client, pictomania
+from inktable.eventlog.outages import OUTAGE_OVER_MS
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.space import stream_sizes
 from inktable.infra.nats.stream import Stream
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_store
@@ -187,6 +189,7 @@ async def test_a_filling_cluster_refuses_new_games_first_and_retention_frees_it(
 
     await fill_to(0.97)
     await until_level(server, "FULL")
+    full_since_ms = now_ms()
     await assert_refuses_changes_and_serves_reads(server, long, held)
 
     await stop(server.popen)
@@ -197,6 +200,7 @@ async def test_a_filling_cluster_refuses_new_games_first_and_retention_frees_it(
     await server.start()
     await assert_refuses_changes_and_serves_reads(server, long, held)
     await stop(server.popen)
+    await eventually(lambda: now_ms() - full_since_ms > OUTAGE_OVER_MS)  # A shorter stop earns the clocks no credit.
     del server.is_ready
     server.settings["keep_ink_days"] = 1e-8
     server.log.write_text("")
