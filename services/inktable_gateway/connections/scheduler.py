@@ -98,8 +98,7 @@ class Scheduler:
 
     def write_soon(self, connection: Scheduled, in_crowd: bool) -> None:
         (self._crowd if in_crowd else self._players)[connection] = None
-        if not self._is_turn_coming:
-            self._turn_soon()
+        self._turn_soon()
 
     def call_at(self, step: int, callback: Callable[[], None]) -> None:
         """Runs the callback once that step has begun."""

@@ -90,15 +90,12 @@ class InkRelayer:
 
         That call left a batch waiting. Writing it takes the pen back, so all that the pen draws gets stored.
         """
-        canvas_id = last.canvas_id
-        if canvas_id not in self._drawers or not (
-            self.writer.is_keeping_up and self._ink.can_go_on_from(last, PEN_ALLOWANCE)
-        ):
+        if last.canvas_id not in self._drawers:
             return None
-        self._lent[canvas_id] = (
-            (pen := Pen(self._game_id, last, PEN_ALLOWANCE, self._unrelayed, self._relay_soon)),
-            on_stored,
-        )
+        if not (self.writer.is_keeping_up and self._ink.can_go_on_from(last, PEN_ALLOWANCE)):
+            return None
+        pen = Pen(self._game_id, last, PEN_ALLOWANCE, self._unrelayed, self._relay_soon)
+        self._lent[last.canvas_id] = pen, on_stored
         return pen
 
     def frames_on(self, canvas_ids: Set[int]) -> list[Outgoing]:
@@ -194,7 +191,7 @@ class InkRelayer:
         self._round, self._drawers, self._ink = round_number, {}, RoundInk(self._game_id)
         # The chunks that other gateways have relayed, and that are not known to be stored or on their way there.
         self._unstored = KeySet()
-        # The positions of this round's stored batches that `ink` holds. A relay of unstored chunks has the position 0.
+        # The positions of this round's stored batches that `_ink` holds. A relay of unstored chunks has the position 0.
         self._positions = {0}
 
     def _add(self, chunks: Sequence[EncodedChunk], position: int) -> None:

@@ -77,7 +77,7 @@ class RoundInk:
         """Adds the chunk, and returns whether it was new."""
         if not self.known.add(chunk):
             return False
-        canvas = self._canvases.get(chunk.canvas_id) or self._canvas(chunk.canvas_id)
+        canvas = self._canvas(chunk.canvas_id)
         canvas.chunks += 1
         canvas.points += chunk.points
         if (key := (chunk.pen_epoch, chunk.sequence)) > canvas.highest_key:
