@@ -1,13 +1,16 @@
 import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { AuditService } from "./gen/inktable/v1/audit_pb.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
 import { MatchService } from "./gen/inktable/v1/match_pb.js";
+import { ModerationService } from "./gen/inktable/v1/moderation_pb.js";
 import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
 import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
 import { ReplayService } from "./gen/inktable/v1/replay_pb.js";
+import { ReportService } from "./gen/inktable/v1/report_pb.js";
 import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.js";
 import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
@@ -47,6 +50,9 @@ export class Client {
   readonly tournaments = this.callsOf(TournamentService);
   readonly matches = this.callsOf(MatchService);
   readonly platform = this.callsOf(PlatformService);
+  readonly moderation = this.callsOf(ModerationService);
+  readonly reports = this.callsOf(ReportService);
+  readonly audit = this.callsOf(AuditService);
   readonly webhooks = this.callsOf(WebhookService);
   readonly server = this.callsOf(ServerService);
   readonly url: string;

@@ -8,14 +8,17 @@ from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.message import Message
 
 from inktable.v1 import (
+    audit_pb2,
     chat_pb2,
     game_pb2,
     ink_pb2,
     live_pb2,
     match_pb2,
+    moderation_pb2,
     platform_pb2,
     player_pb2,
     replay_pb2,
+    report_pb2,
     room_pb2,
     score_pb2,
     server_pb2,
@@ -49,6 +52,9 @@ def _methods_in(*files: FileDescriptor) -> list[Method]:
 _PUBLIC = (
     match_pb2,
     platform_pb2,
+    moderation_pb2,
+    report_pb2,
+    audit_pb2,
     webhook_pb2,
     chat_pb2,
     game_pb2,

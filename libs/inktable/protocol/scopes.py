@@ -9,3 +9,4 @@ class Scope(StrEnum):
     moderation = "moderation"
     tournaments = "tournaments"
     webhooks = "webhooks"
+    audit = "audit"

@@ -28,10 +28,19 @@ class ChatMessage(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     AUTHOR_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    SPECTATORS_ONLY_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """Rises with each message, with gaps. Ignore one that you already have."""
+    """Rises with each message, with gaps. Ignore one that you already have, unless this one is `withheld`."""
     text: _builtins.str
-    """Escape it where you show it."""
+    """Escape it where you show it. Empty once it is withheld."""
+    at_ms: _builtins.int
+    """When it was sent, in Unix milliseconds."""
+    spectators_only: _builtins.bool
+    """A spectator sent it while a round was being played, so the game's players do not get it."""
+    withheld: _builtins.bool
+    """A moderator has taken it down. This message replaces the one that you have with its id."""
     @_builtins.property
     def author(self) -> _player_pb2.Player: ...
     def __init__(
@@ -40,10 +49,13 @@ class ChatMessage(_message.Message):
         id: _builtins.int = ...,
         author: _player_pb2.Player | None = ...,
         text: _builtins.str = ...,
+        at_ms: _builtins.int = ...,
+        spectators_only: _builtins.bool = ...,
+        withheld: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["author", b"author"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["author", b"author", "id", b"id", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "author", b"author", "id", b"id", "spectators_only", b"spectators_only", "text", b"text", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -86,6 +86,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
     REASON_WORD_LIST_UNREADABLE: _Reason.ValueType  # 33
     """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
+    REASON_NO_SPECTATORS: _Reason.ValueType  # 34
+    """The room takes no spectators."""
+    REASON_NAME_NOT_ALLOWED: _Reason.ValueType  # 35
+    """The name has a word that this server does not allow."""
     REASON_GAME_NOT_FOUND: _Reason.ValueType  # 40
     """No game has this id."""
     REASON_NOT_SEATED: _Reason.ValueType  # 41
@@ -143,13 +147,19 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_GUESTS_NOT_ALLOWED: _Reason.ValueType  # 101
     """This server has guests, or guests' tournaments, switched off."""
     REASON_PLAYER_BANNED: _Reason.ValueType  # 102
-    """The player is banned."""
+    """The player is banned. The metadata may give the ban's `reason` and `until_ms`."""
     REASON_PLAYER_NOT_FOUND: _Reason.ValueType  # 103
     """No player has this id."""
     REASON_WEBHOOK_NOT_FOUND: _Reason.ValueType  # 104
     """No webhook has this id."""
     REASON_TARGET_NOT_ALLOWED: _Reason.ValueType  # 105
     """The webhook's address is private or loopback, which this server does not allow."""
+    REASON_PLAYER_MUTED: _Reason.ValueType  # 106
+    """A moderator has muted you. The metadata may give the mute's `reason` and `until_ms`."""
+    REASON_CONTENT_NOT_FOUND: _Reason.ValueType  # 107
+    """There is no such message, drawing, guess or name, or none that you may see."""
+    REASON_REPORT_NOT_FOUND: _Reason.ValueType  # 108
+    """No report has this id."""
     REASON_NOT_QUEUED: _Reason.ValueType  # 110
     """You are not in a quick match queue."""
     REASON_BOTS_CANNOT_PLAY: _Reason.ValueType  # 111
@@ -223,6 +233,10 @@ REASON_MUTED: Reason.ValueType  # 32
 """You may not chat while you know a secret word, nor as a spectator of a tournament's game."""
 REASON_WORD_LIST_UNREADABLE: Reason.ValueType  # 33
 """The file cannot be read as a word list. The message says why, and the metadata may name the `line`."""
+REASON_NO_SPECTATORS: Reason.ValueType  # 34
+"""The room takes no spectators."""
+REASON_NAME_NOT_ALLOWED: Reason.ValueType  # 35
+"""The name has a word that this server does not allow."""
 REASON_GAME_NOT_FOUND: Reason.ValueType  # 40
 """No game has this id."""
 REASON_NOT_SEATED: Reason.ValueType  # 41
@@ -280,13 +294,19 @@ REASON_MISSING_SCOPE: Reason.ValueType  # 100
 REASON_GUESTS_NOT_ALLOWED: Reason.ValueType  # 101
 """This server has guests, or guests' tournaments, switched off."""
 REASON_PLAYER_BANNED: Reason.ValueType  # 102
-"""The player is banned."""
+"""The player is banned. The metadata may give the ban's `reason` and `until_ms`."""
 REASON_PLAYER_NOT_FOUND: Reason.ValueType  # 103
 """No player has this id."""
 REASON_WEBHOOK_NOT_FOUND: Reason.ValueType  # 104
 """No webhook has this id."""
 REASON_TARGET_NOT_ALLOWED: Reason.ValueType  # 105
 """The webhook's address is private or loopback, which this server does not allow."""
+REASON_PLAYER_MUTED: Reason.ValueType  # 106
+"""A moderator has muted you. The metadata may give the mute's `reason` and `until_ms`."""
+REASON_CONTENT_NOT_FOUND: Reason.ValueType  # 107
+"""There is no such message, drawing, guess or name, or none that you may see."""
+REASON_REPORT_NOT_FOUND: Reason.ValueType  # 108
+"""No report has this id."""
 REASON_NOT_QUEUED: Reason.ValueType  # 110
 """You are not in a quick match queue."""
 REASON_BOTS_CANNOT_PLAY: Reason.ValueType  # 111

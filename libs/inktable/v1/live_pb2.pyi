@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from inktable.v1 import chat_pb2 as _chat_pb2
+from inktable.v1 import content_pb2 as _content_pb2
 from inktable.v1 import error_pb2 as _error_pb2
 from inktable.v1 import game_pb2 as _game_pb2
 from inktable.v1 import ink_pb2 as _ink_pb2
@@ -121,6 +122,7 @@ class FollowResponse(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     CLOSING_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def welcome(self) -> Global___Welcome: ...
     @_builtins.property
@@ -145,6 +147,10 @@ class FollowResponse(_message.Message):
     def closing(self) -> _error_pb2.Error:
         """The last message. Connect again if the reason is UNAVAILABLE, INTERNAL, RATE_LIMITED or TOO_SLOW."""
 
+    @_builtins.property
+    def withheld(self) -> _content_pb2.Withheld:
+        """Comes when something is taken down from the game, and when you connect to a game that has had that."""
+
     def __init__(
         self,
         *,
@@ -159,12 +165,13 @@ class FollowResponse(_message.Message):
         answer: Global___Answer | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
         closing: _error_pb2.Error | None = ...,
+        withheld: _content_pb2.Withheld | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

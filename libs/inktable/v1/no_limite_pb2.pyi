@@ -386,12 +386,15 @@ class NoLimiteGuess(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
     AT_MS_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     text: _builtins.str
     id: _builtins.int
     """The game version that it made, so later guesses have higher ids."""
     at_ms: _builtins.int
     """Counted from the timer's start."""
+    withheld: _builtins.bool
+    """A moderator has taken it down, and `text` is only asterisks."""
     def __init__(
         self,
         *,
@@ -399,10 +402,11 @@ class NoLimiteGuess(_message.Message):
         text: _builtins.str = ...,
         id: _builtins.int = ...,
         at_ms: _builtins.int = ...,
+        withheld: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "id", b"id", "seat", b"seat", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "id", b"id", "seat", b"seat", "text", b"text", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

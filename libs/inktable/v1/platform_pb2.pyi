@@ -23,6 +23,117 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class GetKeyRequest(_message.Message):
+    """Asks about the key that you send."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetKeyRequest: _TypeAlias = GetKeyRequest  # noqa: Y015
+
+@_typing.final
+class GetKeyResponse(_message.Message):
+    """Your key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEY_ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SCOPES_FIELD_NUMBER: _builtins.int
+    key_id: _builtins.str
+    name: _builtins.str
+    @_builtins.property
+    def scopes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        key_id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        scopes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key_id", b"key_id", "name", b"name", "scopes", b"scopes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetKeyResponse: _TypeAlias = GetKeyResponse  # noqa: Y015
+
+@_typing.final
+class GetStatsRequest(_message.Message):
+    """Asks for the live figures."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetStatsRequest: _TypeAlias = GetStatsRequest  # noqa: Y015
+
+@_typing.final
+class GetStatsResponse(_message.Message):
+    """The server's figures, which may be a few seconds old."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIVE_GAMES_FIELD_NUMBER: _builtins.int
+    OPEN_ROOMS_FIELD_NUMBER: _builtins.int
+    OPEN_TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    CONNECTIONS_FIELD_NUMBER: _builtins.int
+    GATEWAYS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    STORED_BYTES_FIELD_NUMBER: _builtins.int
+    STORE_LIMIT_BYTES_FIELD_NUMBER: _builtins.int
+    MAX_LIVE_GAMES_FIELD_NUMBER: _builtins.int
+    live_games: _builtins.int
+    open_rooms: _builtins.int
+    open_tournaments: _builtins.int
+    connections: _builtins.int
+    """Live channels, on all the gateways."""
+    gateways: _builtins.int
+    players: _builtins.int
+    """Everyone who has ever been made a player."""
+    stored_bytes: _builtins.int
+    """What NATS stores, and its limit, which is 0 if it is unknown."""
+    store_limit_bytes: _builtins.int
+    max_live_games: _builtins.int
+    """The most games that may be live at once."""
+    def __init__(
+        self,
+        *,
+        live_games: _builtins.int = ...,
+        open_rooms: _builtins.int = ...,
+        open_tournaments: _builtins.int = ...,
+        connections: _builtins.int = ...,
+        gateways: _builtins.int = ...,
+        players: _builtins.int = ...,
+        stored_bytes: _builtins.int = ...,
+        store_limit_bytes: _builtins.int = ...,
+        max_live_games: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connections", b"connections", "gateways", b"gateways", "live_games", b"live_games", "max_live_games", b"max_live_games", "open_rooms", b"open_rooms", "open_tournaments", b"open_tournaments", "players", b"players", "store_limit_bytes", b"store_limit_bytes", "stored_bytes", b"stored_bytes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetStatsResponse: _TypeAlias = GetStatsResponse  # noqa: Y015
+
+@_typing.final
 class MintTokenRequest(_message.Message):
     """Whose token to make."""
 
@@ -310,17 +421,21 @@ class EndGameRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game_id: _builtins.str
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         game_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "reason", b"reason", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -345,25 +460,33 @@ Global___EndGameResponse: _TypeAlias = EndGameResponse  # noqa: Y015
 
 @_typing.final
 class BanPlayerRequest(_message.Message):
-    """Whom to ban. Asking twice changes nothing."""
+    """Whom to ban. It replaces any ban that they have."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     USER_ID_FIELD_NUMBER: _builtins.int
+    DURATION_SECONDS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Any player, guests included."""
     user_id: _builtins.str
     """As given to `MintToken`."""
+    duration_seconds: _builtins.int
+    """At most ten years. 0, the default, never expires."""
+    reason: _builtins.str
+    """For the audit trail, and shown to the player: at most 500 characters, on one line."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         user_id: _builtins.str = ...,
+        duration_seconds: _builtins.int = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duration_seconds", b"duration_seconds", "player_id", b"player_id", "reason", b"reason", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["player_id", "user_id"]  # noqa: Y015
     _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
@@ -400,19 +523,23 @@ class UnbanPlayerRequest(_message.Message):
 
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     USER_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Any player, guests included."""
     user_id: _builtins.str
     """As given to `MintToken`."""
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
     def __init__(
         self,
         *,
         player_id: _builtins.str = ...,
         user_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["player_id", "user_id"]  # noqa: Y015
     _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
@@ -450,22 +577,26 @@ class ErasePlayerRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     USER_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """A repeat of the player's latest erasure waits for that one, and starts no other."""
     player_id: _builtins.str
     """Any player, guests included."""
     user_id: _builtins.str
     """As given to `MintToken`."""
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         player_id: _builtins.str = ...,
         user_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "request_id", b"request_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["player_id", "user_id"]  # noqa: Y015
     _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015

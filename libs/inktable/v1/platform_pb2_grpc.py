@@ -36,6 +36,16 @@ class PlatformServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.GetKey = channel.unary_unary(
+                '/inktable.v1.PlatformService/GetKey',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.GetKeyRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.GetKeyResponse.FromString,
+                _registered_method=True)
+        self.GetStats = channel.unary_unary(
+                '/inktable.v1.PlatformService/GetStats',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.GetStatsRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.GetStatsResponse.FromString,
+                _registered_method=True)
         self.MintToken = channel.unary_unary(
                 '/inktable.v1.PlatformService/MintToken',
                 request_serializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.SerializeToString,
@@ -82,6 +92,20 @@ class PlatformServiceServicer:
     """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
     Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
+
+    def GetKey(self, request, context):
+        """Says which key you sent, and what it may do. Any key may ask.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStats(self, request, context):
+        """Gives the whole server's live figures. Scope `games`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
     def MintToken(self, request, context):
         """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
@@ -149,6 +173,16 @@ class PlatformServiceServicer:
 
 def add_PlatformServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'GetKey': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetKey,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.GetKeyRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.GetKeyResponse.SerializeToString,
+            ),
+            'GetStats': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStats,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.GetStatsRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.GetStatsResponse.SerializeToString,
+            ),
             'MintToken': grpc.unary_unary_rpc_method_handler(
                     servicer.MintToken,
                     request_deserializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.FromString,
@@ -201,6 +235,60 @@ class PlatformService:
     """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
     Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
+
+    @staticmethod
+    def GetKey(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/GetKey',
+            inktable_dot_v1_dot_platform__pb2.GetKeyRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.GetKeyResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStats(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/GetStats',
+            inktable_dot_v1_dot_platform__pb2.GetStatsRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.GetStatsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def MintToken(request,

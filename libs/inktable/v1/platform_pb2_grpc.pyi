@@ -35,6 +35,10 @@ class PlatformServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> PlatformServiceAsyncStub: ...
+    GetKey: _grpc.UnaryUnaryMultiCallable[_platform_pb2.GetKeyRequest, _platform_pb2.GetKeyResponse]
+    """Says which key you sent, and what it may do. Any key may ask."""
+    GetStats: _grpc.UnaryUnaryMultiCallable[_platform_pb2.GetStatsRequest, _platform_pb2.GetStatsResponse]
+    """Gives the whole server's live figures. Scope `games`."""
     MintToken: _grpc.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]
     """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
     Scope `players`. Errors: PLAYER_BANNED.
@@ -71,6 +75,10 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    GetKey: _aio.UnaryUnaryMultiCallable[_platform_pb2.GetKeyRequest, _platform_pb2.GetKeyResponse]  # type: ignore[assignment]
+    """Says which key you sent, and what it may do. Any key may ask."""
+    GetStats: _aio.UnaryUnaryMultiCallable[_platform_pb2.GetStatsRequest, _platform_pb2.GetStatsResponse]  # type: ignore[assignment]
+    """Gives the whole server's live figures. Scope `games`."""
     MintToken: _aio.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]  # type: ignore[assignment]
     """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
     Scope `players`. Errors: PLAYER_BANNED.
@@ -104,6 +112,22 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
     """For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
     Errors of every call: MISSING_SCOPE, INVALID_FIELD.
     """
+
+    @_abc_1.abstractmethod
+    def GetKey(
+        self,
+        request: _platform_pb2.GetKeyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.GetKeyResponse, _abc.Awaitable[_platform_pb2.GetKeyResponse]]:
+        """Says which key you sent, and what it may do. Any key may ask."""
+
+    @_abc_1.abstractmethod
+    def GetStats(
+        self,
+        request: _platform_pb2.GetStatsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.GetStatsResponse, _abc.Awaitable[_platform_pb2.GetStatsResponse]]:
+        """Gives the whole server's live figures. Scope `games`."""
 
     @_abc_1.abstractmethod
     def MintToken(

@@ -141,12 +141,15 @@ class RoomSettings(_message.Message):
     DECK_FIELD_NUMBER: _builtins.int
     LISTED_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    NO_SPECTATORS_FIELD_NUMBER: _builtins.int
     deck: _builtins.str
     """A name from `ListDecks` or `ImportDeck`. By default the game's English deck."""
     listed: _builtins.bool
     """Shows the room and its code to everyone, in `ListRooms`."""
     private: _builtins.bool
     """Keeps the room's finished games to their players and the room's members."""
+    no_spectators: _builtins.bool
+    """Refuses anyone who would only watch. A host and a tournament's arbiters still may."""
     @_builtins.property
     def game(self) -> _game_pb2.GameSettings:
         """Required: `{"pictomania": {}}` or `{"noLimite": {}}` plays by the defaults."""
@@ -161,10 +164,11 @@ class RoomSettings(_message.Message):
         deck: _builtins.str = ...,
         listed: _builtins.bool = ...,
         private: _builtins.bool = ...,
+        no_spectators: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "game", b"game", "listed", b"listed", "private", b"private", "table", b"table"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "game", b"game", "listed", b"listed", "no_spectators", b"no_spectators", "private", b"private", "table", b"table"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

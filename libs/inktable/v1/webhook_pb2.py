@@ -23,11 +23,12 @@ _sym_db = _symbol_database.Default()
 
 
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
+from inktable.v1 import report_pb2 as inktable_dot_v1_dot_report__pb2
 from inktable.v1 import score_pb2 as inktable_dot_v1_dot_score__pb2
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19inktable/v1/webhook.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/score.proto\x1a\"inktable/v1/tournament_state.proto\"\xd8\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x15\n\rcreated_at_ms\x18\x03 \x01(\x03\x12\x11\n\tdelivered\x18\x04 \x01(\r\x12\x0f\n\x07waiting\x18\x05 \x01(\r\x12\x10\n\x08retrying\x18\x06 \x01(\r\x12\x10\n\x08given_up\x18\x07 \x01(\r\x12\x16\n\x0elast_try_at_ms\x18\x08 \x01(\x03\x12\x12\n\nlast_error\x18\t \x01(\t\x12\x10\n\x08\x64isabled\x18\n \x01(\x08\x12\x17\n\x0fpaused_until_ms\x18\x0b \x01(\x03\"7\n\x14\x43reateWebhookRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\"N\n\x15\x43reateWebhookResponse\x12%\n\x07webhook\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\"<\n\x13ListWebhooksRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"W\n\x14ListWebhooksResponse\x12&\n\x08webhooks\x18\x01 \x03(\x0b\x32\x14.inktable.v1.Webhook\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\">\n\x14\x44\x65leteWebhookRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x12\n\nwebhook_id\x18\x02 \x01(\t\"\x17\n\x15\x44\x65leteWebhookResponse\"\xc8\x01\n\x0bGameWebhook\x12\x0c\n\x04type\x18\x01 \x01(\t\x12\x11\n\ttimestamp\x18\x02 \x01(\t\x12+\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.GameWebhook.Data\x1ak\n\x04\x44\x61ta\x12+\n\nscoreboard\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Scoreboard\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x10\n\x08revision\x18\x03 \x01(\r\"\xd5\x01\n\x11TournamentWebhook\x12\x0c\n\x04type\x18\x01 \x01(\t\x12\x11\n\ttimestamp\x18\x02 \x01(\t\x12\x31\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32#.inktable.v1.TournamentWebhook.Data\x1al\n\x04\x44\x61ta\x12-\n\x06result\x18\x01 \x01(\x0b\x32\x1d.inktable.v1.TournamentResult\x12\r\n\x05title\x18\x02 \x01(\t\x12&\n\x08\x65ntrants\x18\x03 \x03(\x0b\x32\x14.inktable.v1.Entrant2\x95\x02\n\x0eWebhookService\x12V\n\rCreateWebhook\x12!.inktable.v1.CreateWebhookRequest\x1a\".inktable.v1.CreateWebhookResponse\x12S\n\x0cListWebhooks\x12 .inktable.v1.ListWebhooksRequest\x1a!.inktable.v1.ListWebhooksResponse\x12V\n\rDeleteWebhook\x12!.inktable.v1.DeleteWebhookRequest\x1a\".inktable.v1.DeleteWebhookResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19inktable/v1/webhook.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\x1a\x18inktable/v1/report.proto\x1a\x17inktable/v1/score.proto\x1a\"inktable/v1/tournament_state.proto\"\xed\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x15\n\rcreated_at_ms\x18\x03 \x01(\x03\x12\x11\n\tdelivered\x18\x04 \x01(\r\x12\x0f\n\x07waiting\x18\x05 \x01(\r\x12\x10\n\x08retrying\x18\x06 \x01(\r\x12\x10\n\x08given_up\x18\x07 \x01(\r\x12\x16\n\x0elast_try_at_ms\x18\x08 \x01(\x03\x12\x12\n\nlast_error\x18\t \x01(\t\x12\x10\n\x08\x64isabled\x18\n \x01(\x08\x12\x17\n\x0fpaused_until_ms\x18\x0b \x01(\x03\x12\x13\n\x0b\x65vent_types\x18\x0c \x03(\t\"L\n\x14\x43reateWebhookRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12\x13\n\x0b\x65vent_types\x18\x03 \x03(\t\"N\n\x15\x43reateWebhookResponse\x12%\n\x07webhook\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\"<\n\x13ListWebhooksRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"W\n\x14ListWebhooksResponse\x12&\n\x08webhooks\x18\x01 \x03(\x0b\x32\x14.inktable.v1.Webhook\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"N\n\x14\x44\x65leteWebhookRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x12\n\nwebhook_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x17\n\x15\x44\x65leteWebhookResponse\"W\n\x1aListWebhookFailuresRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"e\n\x1bListWebhookFailuresResponse\x12-\n\x08\x66\x61ilures\x18\x01 \x03(\x0b\x32\x1b.inktable.v1.WebhookFailure\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x7f\n\x0eWebhookFailure\x12\x10\n\x08\x65vent_id\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05tries\x18\x03 \x01(\r\x12\r\n\x05\x65rror\x18\x04 \x01(\t\x12\x17\n\x0f\x66irst_try_at_ms\x18\x05 \x01(\x03\x12\x16\n\x0enext_try_at_ms\x18\x06 \x01(\x03\"K\n\x13RetryWebhookRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\x12\x10\n\x08\x65vent_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"=\n\x14RetryWebhookResponse\x12%\n\x07webhook\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Webhook\"\x99\x01\n\rReportWebhook\x12\x0c\n\x04type\x18\x01 \x01(\t\x12\x11\n\ttimestamp\x18\x02 \x01(\t\x12-\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32\x1f.inktable.v1.ReportWebhook.Data\x1a\x38\n\x04\x44\x61ta\x12#\n\x06report\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Report\x12\x0b\n\x03url\x18\x02 \x01(\t\"\xc8\x01\n\x0bGameWebhook\x12\x0c\n\x04type\x18\x01 \x01(\t\x12\x11\n\ttimestamp\x18\x02 \x01(\t\x12+\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.GameWebhook.Data\x1ak\n\x04\x44\x61ta\x12+\n\nscoreboard\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Scoreboard\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x10\n\x08revision\x18\x03 \x01(\r\"\xd5\x01\n\x11TournamentWebhook\x12\x0c\n\x04type\x18\x01 \x01(\t\x12\x11\n\ttimestamp\x18\x02 \x01(\t\x12\x31\n\x04\x64\x61ta\x18\x03 \x01(\x0b\x32#.inktable.v1.TournamentWebhook.Data\x1al\n\x04\x44\x61ta\x12-\n\x06result\x18\x01 \x01(\x0b\x32\x1d.inktable.v1.TournamentResult\x12\r\n\x05title\x18\x02 \x01(\t\x12&\n\x08\x65ntrants\x18\x03 \x03(\x0b\x32\x14.inktable.v1.Entrant2\xd4\x03\n\x0eWebhookService\x12V\n\rCreateWebhook\x12!.inktable.v1.CreateWebhookRequest\x1a\".inktable.v1.CreateWebhookResponse\x12S\n\x0cListWebhooks\x12 .inktable.v1.ListWebhooksRequest\x1a!.inktable.v1.ListWebhooksResponse\x12V\n\rDeleteWebhook\x12!.inktable.v1.DeleteWebhookRequest\x1a\".inktable.v1.DeleteWebhookResponse\x12h\n\x13ListWebhookFailures\x12\'.inktable.v1.ListWebhookFailuresRequest\x1a(.inktable.v1.ListWebhookFailuresResponse\x12S\n\x0cRetryWebhook\x12 .inktable.v1.RetryWebhookRequest\x1a!.inktable.v1.RetryWebhookResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,28 +36,42 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.webhook_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_WEBHOOK']._serialized_start=130
-  _globals['_WEBHOOK']._serialized_end=346
-  _globals['_CREATEWEBHOOKREQUEST']._serialized_start=348
-  _globals['_CREATEWEBHOOKREQUEST']._serialized_end=403
-  _globals['_CREATEWEBHOOKRESPONSE']._serialized_start=405
-  _globals['_CREATEWEBHOOKRESPONSE']._serialized_end=483
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=485
-  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=545
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=547
-  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=634
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=636
-  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=698
-  _globals['_DELETEWEBHOOKRESPONSE']._serialized_start=700
-  _globals['_DELETEWEBHOOKRESPONSE']._serialized_end=723
-  _globals['_GAMEWEBHOOK']._serialized_start=726
-  _globals['_GAMEWEBHOOK']._serialized_end=926
-  _globals['_GAMEWEBHOOK_DATA']._serialized_start=819
-  _globals['_GAMEWEBHOOK_DATA']._serialized_end=926
-  _globals['_TOURNAMENTWEBHOOK']._serialized_start=929
-  _globals['_TOURNAMENTWEBHOOK']._serialized_end=1142
-  _globals['_TOURNAMENTWEBHOOK_DATA']._serialized_start=1034
-  _globals['_TOURNAMENTWEBHOOK_DATA']._serialized_end=1142
-  _globals['_WEBHOOKSERVICE']._serialized_start=1145
-  _globals['_WEBHOOKSERVICE']._serialized_end=1422
+  _globals['_WEBHOOK']._serialized_start=156
+  _globals['_WEBHOOK']._serialized_end=393
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_start=395
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_end=471
+  _globals['_CREATEWEBHOOKRESPONSE']._serialized_start=473
+  _globals['_CREATEWEBHOOKRESPONSE']._serialized_end=551
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=553
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=613
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=615
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=702
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=704
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=782
+  _globals['_DELETEWEBHOOKRESPONSE']._serialized_start=784
+  _globals['_DELETEWEBHOOKRESPONSE']._serialized_end=807
+  _globals['_LISTWEBHOOKFAILURESREQUEST']._serialized_start=809
+  _globals['_LISTWEBHOOKFAILURESREQUEST']._serialized_end=896
+  _globals['_LISTWEBHOOKFAILURESRESPONSE']._serialized_start=898
+  _globals['_LISTWEBHOOKFAILURESRESPONSE']._serialized_end=999
+  _globals['_WEBHOOKFAILURE']._serialized_start=1001
+  _globals['_WEBHOOKFAILURE']._serialized_end=1128
+  _globals['_RETRYWEBHOOKREQUEST']._serialized_start=1130
+  _globals['_RETRYWEBHOOKREQUEST']._serialized_end=1205
+  _globals['_RETRYWEBHOOKRESPONSE']._serialized_start=1207
+  _globals['_RETRYWEBHOOKRESPONSE']._serialized_end=1268
+  _globals['_REPORTWEBHOOK']._serialized_start=1271
+  _globals['_REPORTWEBHOOK']._serialized_end=1424
+  _globals['_REPORTWEBHOOK_DATA']._serialized_start=1368
+  _globals['_REPORTWEBHOOK_DATA']._serialized_end=1424
+  _globals['_GAMEWEBHOOK']._serialized_start=1427
+  _globals['_GAMEWEBHOOK']._serialized_end=1627
+  _globals['_GAMEWEBHOOK_DATA']._serialized_start=1520
+  _globals['_GAMEWEBHOOK_DATA']._serialized_end=1627
+  _globals['_TOURNAMENTWEBHOOK']._serialized_start=1630
+  _globals['_TOURNAMENTWEBHOOK']._serialized_end=1843
+  _globals['_TOURNAMENTWEBHOOK_DATA']._serialized_start=1735
+  _globals['_TOURNAMENTWEBHOOK_DATA']._serialized_end=1843
+  _globals['_WEBHOOKSERVICE']._serialized_start=1846
+  _globals['_WEBHOOKSERVICE']._serialized_end=2314
 # @@protoc_insertion_point(module_scope)

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from inktable.v1 import player_pb2 as _player_pb2
+from inktable.v1 import report_pb2 as _report_pb2
 from inktable.v1 import score_pb2 as _score_pb2
 from inktable.v1 import tournament_state_pb2 as _tournament_state_pb2
 import builtins as _builtins
@@ -38,6 +39,7 @@ class Webhook(_message.Message):
     LAST_ERROR_FIELD_NUMBER: _builtins.int
     DISABLED_FIELD_NUMBER: _builtins.int
     PAUSED_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    EVENT_TYPES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     url: _builtins.str
     created_at_ms: _builtins.int
@@ -58,6 +60,10 @@ class Webhook(_message.Message):
     """The receiver answered 410 Gone, so nothing more is sent."""
     paused_until_ms: _builtins.int
     """Unix milliseconds. The receiver asked for a wait, so nothing is sent before this time."""
+    @_builtins.property
+    def event_types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The types of event that it is sent."""
+
     def __init__(
         self,
         *,
@@ -72,10 +78,11 @@ class Webhook(_message.Message):
         last_error: _builtins.str = ...,
         disabled: _builtins.bool = ...,
         paused_until_ms: _builtins.int = ...,
+        event_types: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "delivered", b"delivered", "disabled", b"disabled", "given_up", b"given_up", "id", b"id", "last_error", b"last_error", "last_try_at_ms", b"last_try_at_ms", "paused_until_ms", b"paused_until_ms", "retrying", b"retrying", "url", b"url", "waiting", b"waiting"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at_ms", b"created_at_ms", "delivered", b"delivered", "disabled", b"disabled", "event_types", b"event_types", "given_up", b"given_up", "id", b"id", "last_error", b"last_error", "last_try_at_ms", b"last_try_at_ms", "paused_until_ms", b"paused_until_ms", "retrying", b"retrying", "url", b"url", "waiting", b"waiting"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -89,18 +96,26 @@ class CreateWebhookRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     URL_FIELD_NUMBER: _builtins.int
+    EVENT_TYPES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     url: _builtins.str
     """`http` or `https`, of at most 2,000 characters, with no user name or password."""
+    @_builtins.property
+    def event_types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By default "game.ended", "game.amended" and "tournament.finished". "report.created" is sent only if it is named
+        here, which also takes the scope `moderation`.
+        """
+
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         url: _builtins.str = ...,
+        event_types: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_types", b"event_types", "request_id", b"request_id", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -192,17 +207,21 @@ class DeleteWebhookRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     WEBHOOK_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     webhook_id: _builtins.str
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         webhook_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "webhook_id", b"webhook_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "request_id", b"request_id", "webhook_id", b"webhook_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -224,6 +243,209 @@ class DeleteWebhookResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteWebhookResponse: _TypeAlias = DeleteWebhookResponse  # noqa: Y015
+
+@_typing.final
+class ListWebhookFailuresRequest(_message.Message):
+    """Whose failures to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WEBHOOK_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    webhook_id: _builtins.str
+    page_size: _builtins.int
+    """At most 50, which is the default."""
+    page_token: _builtins.str
+    """From the previous page."""
+    def __init__(
+        self,
+        *,
+        webhook_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "webhook_id", b"webhook_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListWebhookFailuresRequest: _TypeAlias = ListWebhookFailuresRequest  # noqa: Y015
+
+@_typing.final
+class ListWebhookFailuresResponse(_message.Message):
+    """A page of failures."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FAILURES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def failures(self) -> _containers.RepeatedCompositeFieldContainer[Global___WebhookFailure]: ...
+    def __init__(
+        self,
+        *,
+        failures: _abc.Iterable[Global___WebhookFailure] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["failures", b"failures", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListWebhookFailuresResponse: _TypeAlias = ListWebhookFailuresResponse  # noqa: Y015
+
+@_typing.final
+class WebhookFailure(_message.Message):
+    """An event that the receiver has not taken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    TRIES_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    FIRST_TRY_AT_MS_FIELD_NUMBER: _builtins.int
+    NEXT_TRY_AT_MS_FIELD_NUMBER: _builtins.int
+    event_id: _builtins.str
+    """As in the request's `webhook-id` header."""
+    type: _builtins.str
+    """Such as "game.ended"."""
+    tries: _builtins.int
+    error: _builtins.str
+    """Why the last try failed, such as "status 503"."""
+    first_try_at_ms: _builtins.int
+    """Unix milliseconds."""
+    next_try_at_ms: _builtins.int
+    """Unix milliseconds. 0 once the event has been given up."""
+    def __init__(
+        self,
+        *,
+        event_id: _builtins.str = ...,
+        type: _builtins.str = ...,
+        tries: _builtins.int = ...,
+        error: _builtins.str = ...,
+        first_try_at_ms: _builtins.int = ...,
+        next_try_at_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "event_id", b"event_id", "first_try_at_ms", b"first_try_at_ms", "next_try_at_ms", b"next_try_at_ms", "tries", b"tries", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WebhookFailure: _TypeAlias = WebhookFailure  # noqa: Y015
+
+@_typing.final
+class RetryWebhookRequest(_message.Message):
+    """What to try again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WEBHOOK_ID_FIELD_NUMBER: _builtins.int
+    EVENT_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    webhook_id: _builtins.str
+    event_id: _builtins.str
+    """From `ListWebhookFailures`. By default all the failed events."""
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
+    def __init__(
+        self,
+        *,
+        webhook_id: _builtins.str = ...,
+        event_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["event_id", b"event_id", "reason", b"reason", "webhook_id", b"webhook_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RetryWebhookRequest: _TypeAlias = RetryWebhookRequest  # noqa: Y015
+
+@_typing.final
+class RetryWebhookResponse(_message.Message):
+    """The webhook. The tries follow in a moment."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WEBHOOK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def webhook(self) -> Global___Webhook: ...
+    def __init__(
+        self,
+        *,
+        webhook: Global___Webhook | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["webhook", b"webhook"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["webhook", b"webhook"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RetryWebhookResponse: _TypeAlias = RetryWebhookResponse  # noqa: Y015
+
+@_typing.final
+class ReportWebhook(_message.Message):
+    """What is posted when a player makes a report."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Data(_message.Message):
+        """The report."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        REPORT_FIELD_NUMBER: _builtins.int
+        URL_FIELD_NUMBER: _builtins.int
+        url: _builtins.str
+        """The report's page in the console, if the server knows its own public address."""
+        @_builtins.property
+        def report(self) -> _report_pb2.Report:
+            """As it stands when this is sent."""
+
+        def __init__(
+            self,
+            *,
+            report: _report_pb2.Report | None = ...,
+            url: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["report", b"report", "url", b"url"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TYPE_FIELD_NUMBER: _builtins.int
+    TIMESTAMP_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    type: _builtins.str
+    """"report.created"."""
+    timestamp: _builtins.str
+    """When that happened, in RFC 3339."""
+    @_builtins.property
+    def data(self) -> Global___ReportWebhook.Data: ...
+    def __init__(
+        self,
+        *,
+        type: _builtins.str = ...,
+        timestamp: _builtins.str = ...,
+        data: Global___ReportWebhook.Data | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["data", b"data"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "timestamp", b"timestamp", "type", b"type"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReportWebhook: _TypeAlias = ReportWebhook  # noqa: Y015
 
 @_typing.final
 class GameWebhook(_message.Message):

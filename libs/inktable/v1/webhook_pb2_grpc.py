@@ -51,6 +51,16 @@ class WebhookServiceStub:
                 request_serializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
                 _registered_method=True)
+        self.ListWebhookFailures = channel.unary_unary(
+                '/inktable.v1.WebhookService/ListWebhookFailures',
+                request_serializer=inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresResponse.FromString,
+                _registered_method=True)
+        self.RetryWebhook = channel.unary_unary(
+                '/inktable.v1.WebhookService/RetryWebhook',
+                request_serializer=inktable_dot_v1_dot_webhook__pb2.RetryWebhookRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_webhook__pb2.RetryWebhookResponse.FromString,
+                _registered_method=True)
 
 
 class WebhookServiceServicer:
@@ -81,6 +91,21 @@ class WebhookServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListWebhookFailures(self, request, context):
+        """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RetryWebhook(self, request, context):
+        """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
+        Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_WebhookServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -98,6 +123,16 @@ def add_WebhookServiceServicer_to_server(servicer, server):
                     servicer.DeleteWebhook,
                     request_deserializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.SerializeToString,
+            ),
+            'ListWebhookFailures': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhookFailures,
+                    request_deserializer=inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresResponse.SerializeToString,
+            ),
+            'RetryWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.RetryWebhook,
+                    request_deserializer=inktable_dot_v1_dot_webhook__pb2.RetryWebhookRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_webhook__pb2.RetryWebhookResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -183,6 +218,60 @@ class WebhookService:
             '/inktable.v1.WebhookService/DeleteWebhook',
             inktable_dot_v1_dot_webhook__pb2.DeleteWebhookRequest.SerializeToString,
             inktable_dot_v1_dot_webhook__pb2.DeleteWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhookFailures(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.WebhookService/ListWebhookFailures',
+            inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresRequest.SerializeToString,
+            inktable_dot_v1_dot_webhook__pb2.ListWebhookFailuresResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RetryWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.WebhookService/RetryWebhook',
+            inktable_dot_v1_dot_webhook__pb2.RetryWebhookRequest.SerializeToString,
+            inktable_dot_v1_dot_webhook__pb2.RetryWebhookResponse.FromString,
             options,
             channel_credentials,
             insecure,

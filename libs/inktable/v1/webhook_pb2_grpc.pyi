@@ -44,6 +44,12 @@ class WebhookServiceStub:
     """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE."""
     DeleteWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]
     """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    ListWebhookFailures: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookFailuresRequest, _webhook_pb2.ListWebhookFailuresResponse]
+    """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    RetryWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.RetryWebhookRequest, _webhook_pb2.RetryWebhookResponse]
+    """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
+    Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+    """
 
 @_typing.type_check_only
 class WebhookServiceAsyncStub(WebhookServiceStub):
@@ -61,6 +67,12 @@ class WebhookServiceAsyncStub(WebhookServiceStub):
     """Lists the webhooks, with how delivery is going. Errors: MISSING_SCOPE."""
     DeleteWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]  # type: ignore[assignment]
     """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    ListWebhookFailures: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookFailuresRequest, _webhook_pb2.ListWebhookFailuresResponse]  # type: ignore[assignment]
+    """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    RetryWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.RetryWebhookRequest, _webhook_pb2.RetryWebhookResponse]  # type: ignore[assignment]
+    """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
+    Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+    """
 
 class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
     """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
@@ -93,5 +105,23 @@ class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_webhook_pb2.DeleteWebhookResponse, _abc.Awaitable[_webhook_pb2.DeleteWebhookResponse]]:
         """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+
+    @_abc_1.abstractmethod
+    def ListWebhookFailures(
+        self,
+        request: _webhook_pb2.ListWebhookFailuresRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.ListWebhookFailuresResponse, _abc.Awaitable[_webhook_pb2.ListWebhookFailuresResponse]]:
+        """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+
+    @_abc_1.abstractmethod
+    def RetryWebhook(
+        self,
+        request: _webhook_pb2.RetryWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_webhook_pb2.RetryWebhookResponse, _abc.Awaitable[_webhook_pb2.RetryWebhookResponse]]:
+        """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
+        Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+        """
 
 def add_WebhookServiceServicer_to_server(servicer: WebhookServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -8,16 +8,28 @@ from inktable.infra.runtime.keys import accepted_keys
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store import api_keys
 from inktable.infra.store.store import Store
+from inktable.internal.v1.keys_pb2 import ApiKey
 from inktable.protocol.methods import Method
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.scopes import Scope
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 
 _OPEN = ("PlayerService/CreateGuest", "ServerService/GetServerInfo")
-_FOR_KEYS_ONLY = ("PlatformService", "WebhookService")
+_FOR_ANY_KEY = "PlatformService/GetKey"
+# The services and single calls that refuse a player's token.
+_FOR_KEYS_ONLY = {
+    "PlatformService",
+    "WebhookService",
+    "ModerationService",
+    "AuditService",
+    "ReportService/ListReports",
+    "ReportService/GetReport",
+    "ReportService/CloseReport",
+}
 # The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
 _SCOPES = {
     "PlatformService/MintToken": Scope.players,
+    "PlatformService/GetStats": Scope.games,
     "PlatformService/CreateGame": Scope.games,
     "PlatformService/ListLiveGames": Scope.games,
     "PlatformService/InspectGame": Scope.games,
@@ -25,6 +37,12 @@ _SCOPES = {
     "PlatformService/BanPlayer": Scope.moderation,
     "PlatformService/UnbanPlayer": Scope.moderation,
     "PlatformService/ErasePlayer": Scope.moderation,
+    "ModerationService": Scope.moderation,
+    "ChatService/ListChat": Scope.moderation,
+    "ScoreService/ListHistory": Scope.moderation,
+    "ReportService/ListReports": Scope.moderation,
+    "ReportService/GetReport": Scope.moderation,
+    "ReportService/CloseReport": Scope.moderation,
     "GameService/GetGame": Scope.games,
     "GameService/ListEvents": Scope.games,
     "GameService/ExportGame": Scope.games,
@@ -41,10 +59,13 @@ _SCOPES = {
     "TournamentService/ExportStandings": Scope.tournaments,
     "TournamentService/ExportTournament": Scope.tournaments,
     "WebhookService": Scope.webhooks,
+    "AuditService": Scope.audit,
 }
 
 # Claims of the current call's token.
 current_claims: ContextVar[Claims] = ContextVar("presented")
+# The API key of the current call, if it was made with one.
+current_key: ContextVar[ApiKey] = ContextVar("key")
 
 
 class Access:
@@ -66,11 +87,14 @@ class Access:
         credential, scope = _bearer(headers), _SCOPES.get(call) or _SCOPES.get(service)
         if credential.startswith(api_keys.PREFIX):
             key = await self._keys.verify(credential)
-            if scope not in key.scopes:
+            if scope not in key.scopes and call != _FOR_ANY_KEY:
                 raise _missing(scope)
+            current_key.set(key)
             return Actor(player_id=key.id, authority=AUTHORITY_ORGANIZER)
         claims = self.verify(credential)
-        if service in _FOR_KEYS_ONLY:
+        if call == _FOR_ANY_KEY:
+            raise Refusal("MISSING_SCOPE", "This call needs an API key.")
+        if service in _FOR_KEYS_ONLY or call in _FOR_KEYS_ONLY:
             raise _missing(scope)
         # A tournament's token is treated like a guest's, or one link would let anybody go on making tournaments.
         if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):

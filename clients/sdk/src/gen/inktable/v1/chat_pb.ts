@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/chat.proto.
  */
 export const file_inktable_v1_chat: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9jaGF0LnByb3RvEgtpbmt0YWJsZS52MSJMCgtDaGF0TWVzc2FnZRIKCgJpZBgBIAEoBBIjCgZhdXRob3IYAiABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDAoEdGV4dBgDIAEoCSJECg9TZW5kQ2hhdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEgwKBHRleHQYAyABKAkiPQoQU2VuZENoYXRSZXNwb25zZRIpCgdtZXNzYWdlGAEgASgLMhguaW5rdGFibGUudjEuQ2hhdE1lc3NhZ2UiWwoPTGlzdENoYXRSZXF1ZXN0Eg8KB3Jvb21faWQYASABKAkSEAoIYWZ0ZXJfaWQYAiABKAQSEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiVwoQTGlzdENoYXRSZXNwb25zZRIqCghtZXNzYWdlcxgBIAMoCzIYLmlua3RhYmxlLnYxLkNoYXRNZXNzYWdlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCTKfAQoLQ2hhdFNlcnZpY2USRwoIU2VuZENoYXQSHC5pbmt0YWJsZS52MS5TZW5kQ2hhdFJlcXVlc3QaHS5pbmt0YWJsZS52MS5TZW5kQ2hhdFJlc3BvbnNlEkcKCExpc3RDaGF0EhwuaW5rdGFibGUudjEuTGlzdENoYXRSZXF1ZXN0Gh0uaW5rdGFibGUudjEuTGlzdENoYXRSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_player]);
+  fileDesc("ChZpbmt0YWJsZS92MS9jaGF0LnByb3RvEgtpbmt0YWJsZS52MSKGAQoLQ2hhdE1lc3NhZ2USCgoCaWQYASABKAQSIwoGYXV0aG9yGAIgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEgwKBHRleHQYAyABKAkSDQoFYXRfbXMYBCABKAMSFwoPc3BlY3RhdG9yc19vbmx5GAUgASgIEhAKCHdpdGhoZWxkGAYgASgIIkQKD1NlbmRDaGF0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSDAoEdGV4dBgDIAEoCSI9ChBTZW5kQ2hhdFJlc3BvbnNlEikKB21lc3NhZ2UYASABKAsyGC5pbmt0YWJsZS52MS5DaGF0TWVzc2FnZSJbCg9MaXN0Q2hhdFJlcXVlc3QSDwoHcm9vbV9pZBgBIAEoCRIQCghhZnRlcl9pZBgCIAEoBBIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCSJXChBMaXN0Q2hhdFJlc3BvbnNlEioKCG1lc3NhZ2VzGAEgAygLMhguaW5rdGFibGUudjEuQ2hhdE1lc3NhZ2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMp8BCgtDaGF0U2VydmljZRJHCghTZW5kQ2hhdBIcLmlua3RhYmxlLnYxLlNlbmRDaGF0UmVxdWVzdBodLmlua3RhYmxlLnYxLlNlbmRDaGF0UmVzcG9uc2USRwoITGlzdENoYXQSHC5pbmt0YWJsZS52MS5MaXN0Q2hhdFJlcXVlc3QaHS5pbmt0YWJsZS52MS5MaXN0Q2hhdFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_player]);
 
 /**
  * Something said in a room.
@@ -21,7 +21,7 @@ export const file_inktable_v1_chat: GenFile = /*@__PURE__*/
  */
 export type ChatMessage = Message<"inktable.v1.ChatMessage"> & {
   /**
-   * Rises with each message, with gaps. Ignore one that you already have.
+   * Rises with each message, with gaps. Ignore one that you already have, unless this one is `withheld`.
    *
    * @generated from field: uint64 id = 1;
    */
@@ -33,11 +33,32 @@ export type ChatMessage = Message<"inktable.v1.ChatMessage"> & {
   author?: Player | undefined;
 
   /**
-   * Escape it where you show it.
+   * Escape it where you show it. Empty once it is withheld.
    *
    * @generated from field: string text = 3;
    */
   text: string;
+
+  /**
+   * When it was sent, in Unix milliseconds.
+   *
+   * @generated from field: int64 at_ms = 4;
+   */
+  atMs: bigint;
+
+  /**
+   * A spectator sent it while a round was being played, so the game's players do not get it.
+   *
+   * @generated from field: bool spectators_only = 5;
+   */
+  spectatorsOnly: boolean;
+
+  /**
+   * A moderator has taken it down. This message replaces the one that you have with its id.
+   *
+   * @generated from field: bool withheld = 6;
+   */
+  withheld: boolean;
 };
 
 /**

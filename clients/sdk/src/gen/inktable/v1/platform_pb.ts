@@ -18,7 +18,133 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/platform.proto.
  */
 export const file_inktable_v1_platform: GenFile = /*@__PURE__*/
-  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiPgoQTWludFRva2VuUmVxdWVzdBIPCgd1c2VyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSCwoDYm90GAMgASgIImMKEU1pbnRUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0ipAEKEUNyZWF0ZUdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSMgoFc2lkZXMYAyADKAsyIy5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5TaWRlGhoKBFNpZGUSEgoKcGxheWVyX2lkcxgBIAMoCSJGChJDcmVhdGVHYW1lUmVzcG9uc2USDwoHZ2FtZV9pZBgBIAEoCRIfCgRyb29tGAIgASgLMhEuaW5rdGFibGUudjEuUm9vbSI9ChRMaXN0TGl2ZUdhbWVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJWChVMaXN0TGl2ZUdhbWVzUmVzcG9uc2USJAoFZ2FtZXMYASADKAsyFS5pbmt0YWJsZS52MS5MaXZlR2FtZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkicgoITGl2ZUdhbWUSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEiEKBXRhYmxlGAMgASgLMhIuaW5rdGFibGUudjEuVGFibGUSJAoHcGxheWVycxgEIAMoCzITLmlua3RhYmxlLnYxLlBsYXllciIlChJJbnNwZWN0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSJ9ChNJbnNwZWN0R2FtZVJlc3BvbnNlEh8KBHZpZXcYASABKAsyES5pbmt0YWJsZS52MS5WaWV3EiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISHwoEcm9vbRgDIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNQoORW5kR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdnYW1lX2lkGAIgASgJIhEKD0VuZEdhbWVSZXNwb25zZSJBChBCYW5QbGF5ZXJSZXF1ZXN0EhMKCXBsYXllcl9pZBgBIAEoCUgAEhEKB3VzZXJfaWQYAiABKAlIAEIFCgN3aG8iJgoRQmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJIkMKElVuYmFuUGxheWVyUmVxdWVzdBITCglwbGF5ZXJfaWQYASABKAlIABIRCgd1c2VyX2lkGAIgASgJSABCBQoDd2hvIigKE1VuYmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJIlcKEkVyYXNlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIAEIFCgN3aG8iKAoTRXJhc2VQbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkyjAUKD1BsYXRmb3JtU2VydmljZRJKCglNaW50VG9rZW4SHS5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTWludFRva2VuUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiDwoNR2V0S2V5UmVxdWVzdCI+Cg5HZXRLZXlSZXNwb25zZRIOCgZrZXlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZzY29wZXMYAyADKAkiEQoPR2V0U3RhdHNSZXF1ZXN0ItUBChBHZXRTdGF0c1Jlc3BvbnNlEhIKCmxpdmVfZ2FtZXMYASABKA0SEgoKb3Blbl9yb29tcxgCIAEoDRIYChBvcGVuX3RvdXJuYW1lbnRzGAMgASgNEhMKC2Nvbm5lY3Rpb25zGAQgASgNEhAKCGdhdGV3YXlzGAUgASgNEg8KB3BsYXllcnMYBiABKA0SFAoMc3RvcmVkX2J5dGVzGAcgASgEEhkKEXN0b3JlX2xpbWl0X2J5dGVzGAggASgEEhYKDm1heF9saXZlX2dhbWVzGAkgASgNIj4KEE1pbnRUb2tlblJlcXVlc3QSDwoHdXNlcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCJjChFNaW50VG9rZW5SZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIqQBChFDcmVhdGVHYW1lUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEisKCHNldHRpbmdzGAIgASgLMhkuaW5rdGFibGUudjEuUm9vbVNldHRpbmdzEjIKBXNpZGVzGAMgAygLMiMuaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlcXVlc3QuU2lkZRoaCgRTaWRlEhIKCnBsYXllcl9pZHMYASADKAkiRgoSQ3JlYXRlR2FtZVJlc3BvbnNlEg8KB2dhbWVfaWQYASABKAkSHwoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iPQoUTGlzdExpdmVHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVgoVTGlzdExpdmVHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuaW5rdGFibGUudjEuTGl2ZUdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJInIKCExpdmVHYW1lEg8KB2dhbWVfaWQYASABKAkSDAoEZ2FtZRgCIAEoCRIhCgV0YWJsZRgDIAEoCzISLmlua3RhYmxlLnYxLlRhYmxlEiQKB3BsYXllcnMYBCADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIiJQoSSW5zcGVjdEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkifQoTSW5zcGVjdEdhbWVSZXNwb25zZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEh8KBHJvb20YAyABKAsyES5pbmt0YWJsZS52MS5Sb29tIkUKDkVuZEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHZ2FtZV9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiEQoPRW5kR2FtZVJlc3BvbnNlImsKEEJhblBsYXllclJlcXVlc3QSEwoJcGxheWVyX2lkGAEgASgJSAASEQoHdXNlcl9pZBgCIAEoCUgAEhgKEGR1cmF0aW9uX3NlY29uZHMYAyABKA0SDgoGcmVhc29uGAQgASgJQgUKA3dobyImChFCYW5QbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkiUwoSVW5iYW5QbGF5ZXJSZXF1ZXN0EhMKCXBsYXllcl9pZBgBIAEoCUgAEhEKB3VzZXJfaWQYAiABKAlIABIOCgZyZWFzb24YAyABKAlCBQoDd2hvIigKE1VuYmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJImcKEkVyYXNlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIABIOCgZyZWFzb24YBCABKAlCBQoDd2hvIigKE0VyYXNlUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJMpgGCg9QbGF0Zm9ybVNlcnZpY2USQQoGR2V0S2V5EhouaW5rdGFibGUudjEuR2V0S2V5UmVxdWVzdBobLmlua3RhYmxlLnYxLkdldEtleVJlc3BvbnNlEkcKCEdldFN0YXRzEhwuaW5rdGFibGUudjEuR2V0U3RhdHNSZXF1ZXN0Gh0uaW5rdGFibGUudjEuR2V0U3RhdHNSZXNwb25zZRJKCglNaW50VG9rZW4SHS5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTWludFRva2VuUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+
+/**
+ * Asks about the key that you send.
+ *
+ * @generated from message inktable.v1.GetKeyRequest
+ */
+export type GetKeyRequest = Message<"inktable.v1.GetKeyRequest"> & {
+};
+
+/**
+ * Describes the message inktable.v1.GetKeyRequest.
+ * Use `create(GetKeyRequestSchema)` to create a new message.
+ */
+export const GetKeyRequestSchema: GenMessage<GetKeyRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 0);
+
+/**
+ * Your key.
+ *
+ * @generated from message inktable.v1.GetKeyResponse
+ */
+export type GetKeyResponse = Message<"inktable.v1.GetKeyResponse"> & {
+  /**
+   * @generated from field: string key_id = 1;
+   */
+  keyId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: repeated string scopes = 3;
+   */
+  scopes: string[];
+};
+
+/**
+ * Describes the message inktable.v1.GetKeyResponse.
+ * Use `create(GetKeyResponseSchema)` to create a new message.
+ */
+export const GetKeyResponseSchema: GenMessage<GetKeyResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 1);
+
+/**
+ * Asks for the live figures.
+ *
+ * @generated from message inktable.v1.GetStatsRequest
+ */
+export type GetStatsRequest = Message<"inktable.v1.GetStatsRequest"> & {
+};
+
+/**
+ * Describes the message inktable.v1.GetStatsRequest.
+ * Use `create(GetStatsRequestSchema)` to create a new message.
+ */
+export const GetStatsRequestSchema: GenMessage<GetStatsRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 2);
+
+/**
+ * The server's figures, which may be a few seconds old.
+ *
+ * @generated from message inktable.v1.GetStatsResponse
+ */
+export type GetStatsResponse = Message<"inktable.v1.GetStatsResponse"> & {
+  /**
+   * @generated from field: uint32 live_games = 1;
+   */
+  liveGames: number;
+
+  /**
+   * @generated from field: uint32 open_rooms = 2;
+   */
+  openRooms: number;
+
+  /**
+   * @generated from field: uint32 open_tournaments = 3;
+   */
+  openTournaments: number;
+
+  /**
+   * Live channels, on all the gateways.
+   *
+   * @generated from field: uint32 connections = 4;
+   */
+  connections: number;
+
+  /**
+   * @generated from field: uint32 gateways = 5;
+   */
+  gateways: number;
+
+  /**
+   * Everyone who has ever been made a player.
+   *
+   * @generated from field: uint32 players = 6;
+   */
+  players: number;
+
+  /**
+   * What NATS stores, and its limit, which is 0 if it is unknown.
+   *
+   * @generated from field: uint64 stored_bytes = 7;
+   */
+  storedBytes: bigint;
+
+  /**
+   * @generated from field: uint64 store_limit_bytes = 8;
+   */
+  storeLimitBytes: bigint;
+
+  /**
+   * The most games that may be live at once.
+   *
+   * @generated from field: uint32 max_live_games = 9;
+   */
+  maxLiveGames: number;
+};
+
+/**
+ * Describes the message inktable.v1.GetStatsResponse.
+ * Use `create(GetStatsResponseSchema)` to create a new message.
+ */
+export const GetStatsResponseSchema: GenMessage<GetStatsResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 3);
 
 /**
  * Whose token to make.
@@ -53,7 +179,7 @@ export type MintTokenRequest = Message<"inktable.v1.MintTokenRequest"> & {
  * Use `create(MintTokenRequestSchema)` to create a new message.
  */
 export const MintTokenRequestSchema: GenMessage<MintTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 0);
+  messageDesc(file_inktable_v1_platform, 4);
 
 /**
  * The user's player.
@@ -84,7 +210,7 @@ export type MintTokenResponse = Message<"inktable.v1.MintTokenResponse"> & {
  * Use `create(MintTokenResponseSchema)` to create a new message.
  */
 export const MintTokenResponseSchema: GenMessage<MintTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 1);
+  messageDesc(file_inktable_v1_platform, 5);
 
 /**
  * A game to create.
@@ -117,7 +243,7 @@ export type CreateGameRequest = Message<"inktable.v1.CreateGameRequest"> & {
  * Use `create(CreateGameRequestSchema)` to create a new message.
  */
 export const CreateGameRequestSchema: GenMessage<CreateGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 2);
+  messageDesc(file_inktable_v1_platform, 6);
 
 /**
  * Who plays together.
@@ -138,7 +264,7 @@ export type CreateGameRequest_Side = Message<"inktable.v1.CreateGameRequest.Side
  * Use `create(CreateGameRequest_SideSchema)` to create a new message.
  */
 export const CreateGameRequest_SideSchema: GenMessage<CreateGameRequest_Side> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 2, 0);
+  messageDesc(file_inktable_v1_platform, 6, 0);
 
 /**
  * The game exists.
@@ -164,7 +290,7 @@ export type CreateGameResponse = Message<"inktable.v1.CreateGameResponse"> & {
  * Use `create(CreateGameResponseSchema)` to create a new message.
  */
 export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 3);
+  messageDesc(file_inktable_v1_platform, 7);
 
 /**
  * Which page of live games to list.
@@ -192,7 +318,7 @@ export type ListLiveGamesRequest = Message<"inktable.v1.ListLiveGamesRequest"> &
  * Use `create(ListLiveGamesRequestSchema)` to create a new message.
  */
 export const ListLiveGamesRequestSchema: GenMessage<ListLiveGamesRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 4);
+  messageDesc(file_inktable_v1_platform, 8);
 
 /**
  * A page of live games.
@@ -218,7 +344,7 @@ export type ListLiveGamesResponse = Message<"inktable.v1.ListLiveGamesResponse">
  * Use `create(ListLiveGamesResponseSchema)` to create a new message.
  */
 export const ListLiveGamesResponseSchema: GenMessage<ListLiveGamesResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 5);
+  messageDesc(file_inktable_v1_platform, 9);
 
 /**
  * A game that is waiting, being played or paused.
@@ -256,7 +382,7 @@ export type LiveGame = Message<"inktable.v1.LiveGame"> & {
  * Use `create(LiveGameSchema)` to create a new message.
  */
 export const LiveGameSchema: GenMessage<LiveGame> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 6);
+  messageDesc(file_inktable_v1_platform, 10);
 
 /**
  * Which game to inspect.
@@ -275,7 +401,7 @@ export type InspectGameRequest = Message<"inktable.v1.InspectGameRequest"> & {
  * Use `create(InspectGameRequestSchema)` to create a new message.
  */
 export const InspectGameRequestSchema: GenMessage<InspectGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 7);
+  messageDesc(file_inktable_v1_platform, 11);
 
 /**
  * The game and its room now.
@@ -306,7 +432,7 @@ export type InspectGameResponse = Message<"inktable.v1.InspectGameResponse"> & {
  * Use `create(InspectGameResponseSchema)` to create a new message.
  */
 export const InspectGameResponseSchema: GenMessage<InspectGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 8);
+  messageDesc(file_inktable_v1_platform, 12);
 
 /**
  * Which game to end.
@@ -323,6 +449,13 @@ export type EndGameRequest = Message<"inktable.v1.EndGameRequest"> & {
    * @generated from field: string game_id = 2;
    */
   gameId: string;
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
 };
 
 /**
@@ -330,7 +463,7 @@ export type EndGameRequest = Message<"inktable.v1.EndGameRequest"> & {
  * Use `create(EndGameRequestSchema)` to create a new message.
  */
 export const EndGameRequestSchema: GenMessage<EndGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 9);
+  messageDesc(file_inktable_v1_platform, 13);
 
 /**
  * The game has ended.
@@ -345,10 +478,10 @@ export type EndGameResponse = Message<"inktable.v1.EndGameResponse"> & {
  * Use `create(EndGameResponseSchema)` to create a new message.
  */
 export const EndGameResponseSchema: GenMessage<EndGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 10);
+  messageDesc(file_inktable_v1_platform, 14);
 
 /**
- * Whom to ban. Asking twice changes nothing.
+ * Whom to ban. It replaces any ban that they have.
  *
  * @generated from message inktable.v1.BanPlayerRequest
  */
@@ -373,6 +506,20 @@ export type BanPlayerRequest = Message<"inktable.v1.BanPlayerRequest"> & {
     value: string;
     case: "userId";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * At most ten years. 0, the default, never expires.
+   *
+   * @generated from field: uint32 duration_seconds = 3;
+   */
+  durationSeconds: number;
+
+  /**
+   * For the audit trail, and shown to the player: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
 };
 
 /**
@@ -380,7 +527,7 @@ export type BanPlayerRequest = Message<"inktable.v1.BanPlayerRequest"> & {
  * Use `create(BanPlayerRequestSchema)` to create a new message.
  */
 export const BanPlayerRequestSchema: GenMessage<BanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 11);
+  messageDesc(file_inktable_v1_platform, 15);
 
 /**
  * The player is banned, and in no room.
@@ -399,7 +546,7 @@ export type BanPlayerResponse = Message<"inktable.v1.BanPlayerResponse"> & {
  * Use `create(BanPlayerResponseSchema)` to create a new message.
  */
 export const BanPlayerResponseSchema: GenMessage<BanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 12);
+  messageDesc(file_inktable_v1_platform, 16);
 
 /**
  * Whose ban to lift. Asking twice changes nothing.
@@ -427,6 +574,13 @@ export type UnbanPlayerRequest = Message<"inktable.v1.UnbanPlayerRequest"> & {
     value: string;
     case: "userId";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
 };
 
 /**
@@ -434,7 +588,7 @@ export type UnbanPlayerRequest = Message<"inktable.v1.UnbanPlayerRequest"> & {
  * Use `create(UnbanPlayerRequestSchema)` to create a new message.
  */
 export const UnbanPlayerRequestSchema: GenMessage<UnbanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 13);
+  messageDesc(file_inktable_v1_platform, 17);
 
 /**
  * The player is not banned.
@@ -453,7 +607,7 @@ export type UnbanPlayerResponse = Message<"inktable.v1.UnbanPlayerResponse"> & {
  * Use `create(UnbanPlayerResponseSchema)` to create a new message.
  */
 export const UnbanPlayerResponseSchema: GenMessage<UnbanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 14);
+  messageDesc(file_inktable_v1_platform, 18);
 
 /**
  * Whom to erase.
@@ -488,6 +642,13 @@ export type ErasePlayerRequest = Message<"inktable.v1.ErasePlayerRequest"> & {
     value: string;
     case: "userId";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
 };
 
 /**
@@ -495,7 +656,7 @@ export type ErasePlayerRequest = Message<"inktable.v1.ErasePlayerRequest"> & {
  * Use `create(ErasePlayerRequestSchema)` to create a new message.
  */
 export const ErasePlayerRequestSchema: GenMessage<ErasePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 15);
+  messageDesc(file_inktable_v1_platform, 19);
 
 /**
  * The name, chat and drawings are gone.
@@ -514,7 +675,7 @@ export type ErasePlayerResponse = Message<"inktable.v1.ErasePlayerResponse"> & {
  * Use `create(ErasePlayerResponseSchema)` to create a new message.
  */
 export const ErasePlayerResponseSchema: GenMessage<ErasePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 16);
+  messageDesc(file_inktable_v1_platform, 20);
 
 /**
  * For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
@@ -523,6 +684,26 @@ export const ErasePlayerResponseSchema: GenMessage<ErasePlayerResponse> = /*@__P
  * @generated from service inktable.v1.PlatformService
  */
 export const PlatformService: GenService<{
+  /**
+   * Says which key you sent, and what it may do. Any key may ask.
+   *
+   * @generated from rpc inktable.v1.PlatformService.GetKey
+   */
+  getKey: {
+    methodKind: "unary";
+    input: typeof GetKeyRequestSchema;
+    output: typeof GetKeyResponseSchema;
+  },
+  /**
+   * Gives the whole server's live figures. Scope `games`.
+   *
+   * @generated from rpc inktable.v1.PlatformService.GetStats
+   */
+  getStats: {
+    methodKind: "unary";
+    input: typeof GetStatsRequestSchema;
+    output: typeof GetStatsResponseSchema;
+  },
   /**
    * Gives a token for one of your users. A user id always gives the same player, whichever key asks.
    * Scope `players`. Errors: PLAYER_BANNED.

@@ -6,6 +6,8 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Player } from "./player_pb.js";
 import { file_inktable_v1_player } from "./player_pb.js";
+import type { Report } from "./report_pb.js";
+import { file_inktable_v1_report } from "./report_pb.js";
 import type { Scoreboard } from "./score_pb.js";
 import { file_inktable_v1_score } from "./score_pb.js";
 import type { Entrant, TournamentResult } from "./tournament_state_pb.js";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/webhook.proto.
  */
 export const file_inktable_v1_webhook: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS93ZWJob29rLnByb3RvEgtpbmt0YWJsZS52MSLYAQoHV2ViaG9vaxIKCgJpZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNY3JlYXRlZF9hdF9tcxgDIAEoAxIRCglkZWxpdmVyZWQYBCABKA0SDwoHd2FpdGluZxgFIAEoDRIQCghyZXRyeWluZxgGIAEoDRIQCghnaXZlbl91cBgHIAEoDRIWCg5sYXN0X3RyeV9hdF9tcxgIIAEoAxISCgpsYXN0X2Vycm9yGAkgASgJEhAKCGRpc2FibGVkGAogASgIEhcKD3BhdXNlZF91bnRpbF9tcxgLIAEoAyI3ChRDcmVhdGVXZWJob29rUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgsKA3VybBgCIAEoCSJOChVDcmVhdGVXZWJob29rUmVzcG9uc2USJQoHd2ViaG9vaxgBIAEoCzIULmlua3RhYmxlLnYxLldlYmhvb2sSDgoGc2VjcmV0GAIgASgJIjwKE0xpc3RXZWJob29rc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoUTGlzdFdlYmhvb2tzUmVzcG9uc2USJgoId2ViaG9va3MYASADKAsyFC5pbmt0YWJsZS52MS5XZWJob29rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI+ChREZWxldGVXZWJob29rUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhIKCndlYmhvb2tfaWQYAiABKAkiFwoVRGVsZXRlV2ViaG9va1Jlc3BvbnNlIsgBCgtHYW1lV2ViaG9vaxIMCgR0eXBlGAEgASgJEhEKCXRpbWVzdGFtcBgCIAEoCRIrCgRkYXRhGAMgASgLMh0uaW5rdGFibGUudjEuR2FtZVdlYmhvb2suRGF0YRprCgREYXRhEisKCnNjb3JlYm9hcmQYASABKAsyFy5pbmt0YWJsZS52MS5TY29yZWJvYXJkEiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISEAoIcmV2aXNpb24YAyABKA0i1QEKEVRvdXJuYW1lbnRXZWJob29rEgwKBHR5cGUYASABKAkSEQoJdGltZXN0YW1wGAIgASgJEjEKBGRhdGEYAyABKAsyIy5pbmt0YWJsZS52MS5Ub3VybmFtZW50V2ViaG9vay5EYXRhGmwKBERhdGESLQoGcmVzdWx0GAEgASgLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFJlc3VsdBINCgV0aXRsZRgCIAEoCRImCghlbnRyYW50cxgDIAMoCzIULmlua3RhYmxlLnYxLkVudHJhbnQylQIKDldlYmhvb2tTZXJ2aWNlElYKDUNyZWF0ZVdlYmhvb2sSIS5pbmt0YWJsZS52MS5DcmVhdGVXZWJob29rUmVxdWVzdBoiLmlua3RhYmxlLnYxLkNyZWF0ZVdlYmhvb2tSZXNwb25zZRJTCgxMaXN0V2ViaG9va3MSIC5pbmt0YWJsZS52MS5MaXN0V2ViaG9va3NSZXF1ZXN0GiEuaW5rdGFibGUudjEuTGlzdFdlYmhvb2tzUmVzcG9uc2USVgoNRGVsZXRlV2ViaG9vaxIhLmlua3RhYmxlLnYxLkRlbGV0ZVdlYmhvb2tSZXF1ZXN0GiIuaW5rdGFibGUudjEuRGVsZXRlV2ViaG9va1Jlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_player, file_inktable_v1_score, file_inktable_v1_tournament_state]);
+  fileDesc("Chlpbmt0YWJsZS92MS93ZWJob29rLnByb3RvEgtpbmt0YWJsZS52MSLtAQoHV2ViaG9vaxIKCgJpZBgBIAEoCRILCgN1cmwYAiABKAkSFQoNY3JlYXRlZF9hdF9tcxgDIAEoAxIRCglkZWxpdmVyZWQYBCABKA0SDwoHd2FpdGluZxgFIAEoDRIQCghyZXRyeWluZxgGIAEoDRIQCghnaXZlbl91cBgHIAEoDRIWCg5sYXN0X3RyeV9hdF9tcxgIIAEoAxISCgpsYXN0X2Vycm9yGAkgASgJEhAKCGRpc2FibGVkGAogASgIEhcKD3BhdXNlZF91bnRpbF9tcxgLIAEoAxITCgtldmVudF90eXBlcxgMIAMoCSJMChRDcmVhdGVXZWJob29rUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgsKA3VybBgCIAEoCRITCgtldmVudF90eXBlcxgDIAMoCSJOChVDcmVhdGVXZWJob29rUmVzcG9uc2USJQoHd2ViaG9vaxgBIAEoCzIULmlua3RhYmxlLnYxLldlYmhvb2sSDgoGc2VjcmV0GAIgASgJIjwKE0xpc3RXZWJob29rc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVwoUTGlzdFdlYmhvb2tzUmVzcG9uc2USJgoId2ViaG9va3MYASADKAsyFC5pbmt0YWJsZS52MS5XZWJob29rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJOChREZWxldGVXZWJob29rUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhIKCndlYmhvb2tfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIhcKFURlbGV0ZVdlYmhvb2tSZXNwb25zZSJXChpMaXN0V2ViaG9va0ZhaWx1cmVzUmVxdWVzdBISCgp3ZWJob29rX2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJImUKG0xpc3RXZWJob29rRmFpbHVyZXNSZXNwb25zZRItCghmYWlsdXJlcxgBIAMoCzIbLmlua3RhYmxlLnYxLldlYmhvb2tGYWlsdXJlEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJ/Cg5XZWJob29rRmFpbHVyZRIQCghldmVudF9pZBgBIAEoCRIMCgR0eXBlGAIgASgJEg0KBXRyaWVzGAMgASgNEg0KBWVycm9yGAQgASgJEhcKD2ZpcnN0X3RyeV9hdF9tcxgFIAEoAxIWCg5uZXh0X3RyeV9hdF9tcxgGIAEoAyJLChNSZXRyeVdlYmhvb2tSZXF1ZXN0EhIKCndlYmhvb2tfaWQYASABKAkSEAoIZXZlbnRfaWQYAiABKAkSDgoGcmVhc29uGAMgASgJIj0KFFJldHJ5V2ViaG9va1Jlc3BvbnNlEiUKB3dlYmhvb2sYASABKAsyFC5pbmt0YWJsZS52MS5XZWJob29rIpkBCg1SZXBvcnRXZWJob29rEgwKBHR5cGUYASABKAkSEQoJdGltZXN0YW1wGAIgASgJEi0KBGRhdGEYAyABKAsyHy5pbmt0YWJsZS52MS5SZXBvcnRXZWJob29rLkRhdGEaOAoERGF0YRIjCgZyZXBvcnQYASABKAsyEy5pbmt0YWJsZS52MS5SZXBvcnQSCwoDdXJsGAIgASgJIsgBCgtHYW1lV2ViaG9vaxIMCgR0eXBlGAEgASgJEhEKCXRpbWVzdGFtcBgCIAEoCRIrCgRkYXRhGAMgASgLMh0uaW5rdGFibGUudjEuR2FtZVdlYmhvb2suRGF0YRprCgREYXRhEisKCnNjb3JlYm9hcmQYASABKAsyFy5pbmt0YWJsZS52MS5TY29yZWJvYXJkEiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISEAoIcmV2aXNpb24YAyABKA0i1QEKEVRvdXJuYW1lbnRXZWJob29rEgwKBHR5cGUYASABKAkSEQoJdGltZXN0YW1wGAIgASgJEjEKBGRhdGEYAyABKAsyIy5pbmt0YWJsZS52MS5Ub3VybmFtZW50V2ViaG9vay5EYXRhGmwKBERhdGESLQoGcmVzdWx0GAEgASgLMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFJlc3VsdBINCgV0aXRsZRgCIAEoCRImCghlbnRyYW50cxgDIAMoCzIULmlua3RhYmxlLnYxLkVudHJhbnQy1AMKDldlYmhvb2tTZXJ2aWNlElYKDUNyZWF0ZVdlYmhvb2sSIS5pbmt0YWJsZS52MS5DcmVhdGVXZWJob29rUmVxdWVzdBoiLmlua3RhYmxlLnYxLkNyZWF0ZVdlYmhvb2tSZXNwb25zZRJTCgxMaXN0V2ViaG9va3MSIC5pbmt0YWJsZS52MS5MaXN0V2ViaG9va3NSZXF1ZXN0GiEuaW5rdGFibGUudjEuTGlzdFdlYmhvb2tzUmVzcG9uc2USVgoNRGVsZXRlV2ViaG9vaxIhLmlua3RhYmxlLnYxLkRlbGV0ZVdlYmhvb2tSZXF1ZXN0GiIuaW5rdGFibGUudjEuRGVsZXRlV2ViaG9va1Jlc3BvbnNlEmgKE0xpc3RXZWJob29rRmFpbHVyZXMSJy5pbmt0YWJsZS52MS5MaXN0V2ViaG9va0ZhaWx1cmVzUmVxdWVzdBooLmlua3RhYmxlLnYxLkxpc3RXZWJob29rRmFpbHVyZXNSZXNwb25zZRJTCgxSZXRyeVdlYmhvb2sSIC5pbmt0YWJsZS52MS5SZXRyeVdlYmhvb2tSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmV0cnlXZWJob29rUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player, file_inktable_v1_report, file_inktable_v1_score, file_inktable_v1_tournament_state]);
 
 /**
  * Where results go, and how that is going.
@@ -96,6 +98,13 @@ export type Webhook = Message<"inktable.v1.Webhook"> & {
    * @generated from field: int64 paused_until_ms = 11;
    */
   pausedUntilMs: bigint;
+
+  /**
+   * The types of event that it is sent.
+   *
+   * @generated from field: repeated string event_types = 12;
+   */
+  eventTypes: string[];
 };
 
 /**
@@ -122,6 +131,14 @@ export type CreateWebhookRequest = Message<"inktable.v1.CreateWebhookRequest"> &
    * @generated from field: string url = 2;
    */
   url: string;
+
+  /**
+   * By default "game.ended", "game.amended" and "tournament.finished". "report.created" is sent only if it is named
+   * here, which also takes the scope `moderation`.
+   *
+   * @generated from field: repeated string event_types = 3;
+   */
+  eventTypes: string[];
 };
 
 /**
@@ -226,6 +243,13 @@ export type DeleteWebhookRequest = Message<"inktable.v1.DeleteWebhookRequest"> &
    * @generated from field: string webhook_id = 2;
    */
   webhookId: string;
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
 };
 
 /**
@@ -249,6 +273,232 @@ export type DeleteWebhookResponse = Message<"inktable.v1.DeleteWebhookResponse">
  */
 export const DeleteWebhookResponseSchema: GenMessage<DeleteWebhookResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_webhook, 6);
+
+/**
+ * Whose failures to list.
+ *
+ * @generated from message inktable.v1.ListWebhookFailuresRequest
+ */
+export type ListWebhookFailuresRequest = Message<"inktable.v1.ListWebhookFailuresRequest"> & {
+  /**
+   * @generated from field: string webhook_id = 1;
+   */
+  webhookId: string;
+
+  /**
+   * At most 50, which is the default.
+   *
+   * @generated from field: uint32 page_size = 2;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 3;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListWebhookFailuresRequest.
+ * Use `create(ListWebhookFailuresRequestSchema)` to create a new message.
+ */
+export const ListWebhookFailuresRequestSchema: GenMessage<ListWebhookFailuresRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 7);
+
+/**
+ * A page of failures.
+ *
+ * @generated from message inktable.v1.ListWebhookFailuresResponse
+ */
+export type ListWebhookFailuresResponse = Message<"inktable.v1.ListWebhookFailuresResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.WebhookFailure failures = 1;
+   */
+  failures: WebhookFailure[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListWebhookFailuresResponse.
+ * Use `create(ListWebhookFailuresResponseSchema)` to create a new message.
+ */
+export const ListWebhookFailuresResponseSchema: GenMessage<ListWebhookFailuresResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 8);
+
+/**
+ * An event that the receiver has not taken.
+ *
+ * @generated from message inktable.v1.WebhookFailure
+ */
+export type WebhookFailure = Message<"inktable.v1.WebhookFailure"> & {
+  /**
+   * As in the request's `webhook-id` header.
+   *
+   * @generated from field: string event_id = 1;
+   */
+  eventId: string;
+
+  /**
+   * Such as "game.ended".
+   *
+   * @generated from field: string type = 2;
+   */
+  type: string;
+
+  /**
+   * @generated from field: uint32 tries = 3;
+   */
+  tries: number;
+
+  /**
+   * Why the last try failed, such as "status 503".
+   *
+   * @generated from field: string error = 4;
+   */
+  error: string;
+
+  /**
+   * Unix milliseconds.
+   *
+   * @generated from field: int64 first_try_at_ms = 5;
+   */
+  firstTryAtMs: bigint;
+
+  /**
+   * Unix milliseconds. 0 once the event has been given up.
+   *
+   * @generated from field: int64 next_try_at_ms = 6;
+   */
+  nextTryAtMs: bigint;
+};
+
+/**
+ * Describes the message inktable.v1.WebhookFailure.
+ * Use `create(WebhookFailureSchema)` to create a new message.
+ */
+export const WebhookFailureSchema: GenMessage<WebhookFailure> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 9);
+
+/**
+ * What to try again.
+ *
+ * @generated from message inktable.v1.RetryWebhookRequest
+ */
+export type RetryWebhookRequest = Message<"inktable.v1.RetryWebhookRequest"> & {
+  /**
+   * @generated from field: string webhook_id = 1;
+   */
+  webhookId: string;
+
+  /**
+   * From `ListWebhookFailures`. By default all the failed events.
+   *
+   * @generated from field: string event_id = 2;
+   */
+  eventId: string;
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 3;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message inktable.v1.RetryWebhookRequest.
+ * Use `create(RetryWebhookRequestSchema)` to create a new message.
+ */
+export const RetryWebhookRequestSchema: GenMessage<RetryWebhookRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 10);
+
+/**
+ * The webhook. The tries follow in a moment.
+ *
+ * @generated from message inktable.v1.RetryWebhookResponse
+ */
+export type RetryWebhookResponse = Message<"inktable.v1.RetryWebhookResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Webhook webhook = 1;
+   */
+  webhook?: Webhook | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.RetryWebhookResponse.
+ * Use `create(RetryWebhookResponseSchema)` to create a new message.
+ */
+export const RetryWebhookResponseSchema: GenMessage<RetryWebhookResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 11);
+
+/**
+ * What is posted when a player makes a report.
+ *
+ * @generated from message inktable.v1.ReportWebhook
+ */
+export type ReportWebhook = Message<"inktable.v1.ReportWebhook"> & {
+  /**
+   * "report.created".
+   *
+   * @generated from field: string type = 1;
+   */
+  type: string;
+
+  /**
+   * When that happened, in RFC 3339.
+   *
+   * @generated from field: string timestamp = 2;
+   */
+  timestamp: string;
+
+  /**
+   * @generated from field: inktable.v1.ReportWebhook.Data data = 3;
+   */
+  data?: ReportWebhook_Data | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.ReportWebhook.
+ * Use `create(ReportWebhookSchema)` to create a new message.
+ */
+export const ReportWebhookSchema: GenMessage<ReportWebhook> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 12);
+
+/**
+ * The report.
+ *
+ * @generated from message inktable.v1.ReportWebhook.Data
+ */
+export type ReportWebhook_Data = Message<"inktable.v1.ReportWebhook.Data"> & {
+  /**
+   * As it stands when this is sent.
+   *
+   * @generated from field: inktable.v1.Report report = 1;
+   */
+  report?: Report | undefined;
+
+  /**
+   * The report's page in the console, if the server knows its own public address.
+   *
+   * @generated from field: string url = 2;
+   */
+  url: string;
+};
+
+/**
+ * Describes the message inktable.v1.ReportWebhook.Data.
+ * Use `create(ReportWebhook_DataSchema)` to create a new message.
+ */
+export const ReportWebhook_DataSchema: GenMessage<ReportWebhook_Data> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_webhook, 12, 0);
 
 /**
  * What is posted when a game ends, or a tournament's ruling changes its places.
@@ -281,7 +531,7 @@ export type GameWebhook = Message<"inktable.v1.GameWebhook"> & {
  * Use `create(GameWebhookSchema)` to create a new message.
  */
 export const GameWebhookSchema: GenMessage<GameWebhook> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_webhook, 7);
+  messageDesc(file_inktable_v1_webhook, 13);
 
 /**
  * A game's result.
@@ -316,7 +566,7 @@ export type GameWebhook_Data = Message<"inktable.v1.GameWebhook.Data"> & {
  * Use `create(GameWebhook_DataSchema)` to create a new message.
  */
 export const GameWebhook_DataSchema: GenMessage<GameWebhook_Data> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_webhook, 7, 0);
+  messageDesc(file_inktable_v1_webhook, 13, 0);
 
 /**
  * What is posted when a tournament finishes, and again whenever a ruling changes its final standings.
@@ -349,7 +599,7 @@ export type TournamentWebhook = Message<"inktable.v1.TournamentWebhook"> & {
  * Use `create(TournamentWebhookSchema)` to create a new message.
  */
 export const TournamentWebhookSchema: GenMessage<TournamentWebhook> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_webhook, 8);
+  messageDesc(file_inktable_v1_webhook, 14);
 
 /**
  * A tournament's result.
@@ -382,7 +632,7 @@ export type TournamentWebhook_Data = Message<"inktable.v1.TournamentWebhook.Data
  * Use `create(TournamentWebhook_DataSchema)` to create a new message.
  */
 export const TournamentWebhook_DataSchema: GenMessage<TournamentWebhook_Data> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_webhook, 8, 0);
+  messageDesc(file_inktable_v1_webhook, 14, 0);
 
 /**
  * Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
@@ -422,6 +672,27 @@ export const WebhookService: GenService<{
     methodKind: "unary";
     input: typeof DeleteWebhookRequestSchema;
     output: typeof DeleteWebhookResponseSchema;
+  },
+  /**
+   * Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.WebhookService.ListWebhookFailures
+   */
+  listWebhookFailures: {
+    methodKind: "unary";
+    input: typeof ListWebhookFailuresRequestSchema;
+    output: typeof ListWebhookFailuresResponseSchema;
+  },
+  /**
+   * Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
+   * Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+   *
+   * @generated from rpc inktable.v1.WebhookService.RetryWebhook
+   */
+  retryWebhook: {
+    methodKind: "unary";
+    input: typeof RetryWebhookRequestSchema;
+    output: typeof RetryWebhookResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_webhook, 0);
