@@ -110,6 +110,15 @@ export interface GameReplay<G extends Game = Game> {
   mergeSecrets?(secrets: Secrets): PrivateState;
   /** Labels an event that is worth jumping to. It must not give away what `context.seat` was not told. */
   marker?(event: EventOf<G>, context: MarkerContext<G>): MarkerLabel | undefined;
+  /** The typed guess that an event holds, if any. The console lists them, so that a moderator can take one down. */
+  typedGuess?(event: EventOf<G>): TypedGuess | undefined;
+}
+
+export interface TypedGuess {
+  id: number;
+  seat: number;
+  text: string;
+  withheld: boolean;
 }
 
 /** The version of the game that an event belongs to. */

@@ -1,11 +1,7 @@
 import { GameStatus } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
-import { gameIn, roundCountOf } from "../games";
-import type { GameReplay, Secrets } from "../games/definition";
 import { shownName, t } from "../i18n";
-import { RoomContext, useGame } from "../room/context";
-import { Countdown } from "../room/play/Countdown";
-import { Standings } from "../room/play/Standings";
+import { RoomContext } from "../room/context";
 import { HOME } from "../route";
 import { Action } from "../ui/Action";
 import { IconButton } from "../ui/Icon";
@@ -15,6 +11,7 @@ import type { LoadedReplay } from "./loading";
 import { markersOf } from "./markers";
 import { usePlayhead } from "./playhead";
 import { Share } from "./Share";
+import { Heading, Stage } from "./Stage";
 import { sceneOf } from "./scene";
 import { texts } from "./texts";
 
@@ -88,23 +85,4 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
       </div>
     </RoomContext.Provider>
   );
-}
-
-function Heading() {
-  const { view, table } = useGame();
-  return (
-    <>
-      <h1>{t.round(Math.max(1, table.round), roundCountOf(view))}</h1>
-      {table.status === GameStatus.PLAYING && <Countdown />}
-      {table.status === GameStatus.PAUSED && <span class="tag gold">{t.paused}</span>}
-    </>
-  );
-}
-
-function Stage({ gameReplay, secrets }: { gameReplay: GameReplay; secrets: Secrets }) {
-  const { view, table } = useGame();
-  const game = gameIn(view);
-  if (!game) return null;
-  if (gameReplay.Stage) return <gameReplay.Stage game={game.state} secrets={secrets} />;
-  return table.ending ? <Standings /> : <game.definition.Screen game={game.state} onEndingSeen={() => {}} />;
 }

@@ -24,6 +24,7 @@ export const replay: GameReplay<"noLimite"> = {
     const won = event.kind.case !== "revealed" && context.events.some(({ kind }) => kind.case === "cardWon");
     return label ? { label, won } : undefined;
   },
+  typedGuess: ({ kind }) => (kind.case === "guessed" || kind.case === "teamGuessed" ? kind.value : undefined),
 };
 
 function Stage({ game }: { game: NoLimitePublic }) {
