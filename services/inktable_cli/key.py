@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -11,13 +10,15 @@ import typer
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol.scopes import Scope
 from inktable_cli.common.options import DataDir, Json, NatsUrl
-from inktable_cli.common.output import print_safely
+from inktable_cli.common.output import print_safely, utc_time
 
 if TYPE_CHECKING:
     from inktable.infra.store.store import Store
     from inktable.internal.v1.keys_pb2 import ApiKey
 
 T = TypeVar("T")
+
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the audit trail.")]
 
 key = typer.Typer(
     no_args_is_help=True, rich_markup_mode=None, help="Make, list and revoke platforms' API keys, on the server."
@@ -30,19 +31,15 @@ def create(
     scopes: Annotated[
         list[Scope] | None, typer.Option("--scope", help="What the key may do. Repeat it for more.  [default: all]")
     ] = None,
+    reason: Reason = "",
     data_dir: DataDir = None,
     nats_url: NatsUrl = None,
     as_json: Json = False,
 ) -> None:
     """Make a key and print it. It cannot be shown again."""
-    from inktable.v1.player_pb2 import Player
+    from inktable_launcher.api_keys import create_key
 
-    async def make(store: "Store") -> tuple[str, "ApiKey"]:
-        secret, record = await store.api_keys.create(name, scopes or Scope)
-        await store.players.add(Player(id=record.id, name=record.name))
-        return secret, record
-
-    secret, record = _in_store(data_dir, nats_url, make)
+    secret, record = _in_store(data_dir, nats_url, lambda store: create_key(store, name, scopes or Scope, reason))
     if as_json:
         print(json.dumps(_fields(record) | {"key": secret}))
     else:
@@ -63,14 +60,17 @@ def list_keys(data_dir: DataDir = None, nats_url: NatsUrl = None, as_json: Json 
 @key.command()
 def revoke(
     key_id: Annotated[str, typer.Argument(metavar="ID", help="From `key list`. The key itself will do too.")],
+    reason: Reason = "",
     data_dir: DataDir = None,
     nats_url: NatsUrl = None,
     as_json: Json = False,
 ) -> None:
     """End a key at once. The tokens, games and webhooks that it made stay."""
     from inktable.infra.store.api_keys import id_in
+    from inktable_launcher.api_keys import revoke_key
 
-    record = _in_store(data_dir, nats_url, lambda store: store.api_keys.revoke(id_in(key_id.strip())), may_be_new=False)
+    key_id = id_in(key_id.strip())
+    record = _in_store(data_dir, nats_url, lambda store: revoke_key(store, key_id, reason), may_be_new=False)
     if record is None:
         raise StartupError("there is no such key; `inktable key list` shows the ids")
     print_safely(json.dumps(_fields(record)) if as_json else _line(record))
@@ -99,15 +99,11 @@ def _fields(record: "ApiKey") -> dict[str, Any]:
         "id": record.id,
         "name": record.name,
         "scopes": list(record.scopes),
-        "created": _time(record.created_at_ms),
-        "revoked": _time(record.revoked_at_ms) if record.revoked_at_ms else None,
+        "created": utc_time(record.created_at_ms),
+        "revoked": utc_time(record.revoked_at_ms) if record.revoked_at_ms else None,
     }
 
 
 def _line(record: "ApiKey") -> str:
     status = "revoked" if record.revoked_at_ms else "active "
-    return f"{record.id}  {_time(record.created_at_ms)}  {status}  {record.name} ({', '.join(record.scopes)})"
-
-
-def _time(at_ms: int) -> str:
-    return datetime.fromtimestamp(at_ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return f"{record.id}  {utc_time(record.created_at_ms)}  {status}  {record.name} ({', '.join(record.scopes)})"

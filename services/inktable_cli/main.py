@@ -9,6 +9,7 @@ import typer
 
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.open_files import raise_open_file_limit
+from inktable_cli.audit import audit
 from inktable_cli.backup import backup, restore
 from inktable_cli.bots.command import bots
 from inktable_cli.deck import deck
@@ -27,6 +28,7 @@ app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 app.add_typer(key, name="key")
 app.add_typer(signing_key, name="signing-key")
+app.command()(audit)
 app.command()(backup)
 app.command()(restore)
 app.command()(load)

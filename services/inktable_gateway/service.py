@@ -3,20 +3,27 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.internal import open_upstream
+from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import ARCHIVE_KEY_RECORDS
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
+from inktable.v1.audit_pb2 import ListAuditEntriesRequest
+from inktable.v1.platform_pb2 import GetStatsRequest
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.server_info import server_info
+from inktable_gateway.api.stats import Stats
+from inktable_gateway.audit.listing import list_entries
+from inktable_gateway.audit.recorder import Recorder
 from inktable_gateway.auth.access import Access
 from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.auth.admission import Admission
@@ -68,12 +75,16 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)
         calls = quotas.around(handlers)
         calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
-        unary = Handlers(
-            "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
-        )
         live = Handlers("gateway", access.identify, calls)
         sessions = Sessions(
             Gateway(backend, access, live, moves.play, rooms, games, presence, quotas, tasks), scheduler
+        )
+        stats = Stats(store, settings.max_live_games, lambda: len(sessions))
+        await stats.answer_other_gateways()
+        calls |= {GetStatsRequest: stats.get_stats, ListAuditEntriesRequest: partial(list_entries, store.audit)}
+        calls = Recorder(store.audit, UserIds(settings).player_id_of, tasks).around(calls)
+        unary = Handlers(
+            "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 

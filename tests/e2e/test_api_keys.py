@@ -17,6 +17,9 @@ def calls_of(service):
     return {method.name for method in PUBLIC_UNARY if method.service == f"inktable.v1.{service}"}
 
 
+FOR_MODERATORS = calls_of("ModerationService") | calls_of("ReportService") - {"CreateReport"}
+
+
 async def calls_open_to(client):
     reached = set()
     for method in PUBLIC_UNARY:
@@ -45,19 +48,23 @@ async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope
     reading = {"GetGame", "ListEvents", "ExportGame", "ListInk", "ListDecks", "GetScoreboard", "ListLeaderboard"}
     expected = {
         "players": {"MintToken"},
-        "games": {"CreateGame", "ListLiveGames", "InspectGame", "EndGame"} | reading | calls_of("ReplayService"),
-        "moderation": {"BanPlayer", "UnbanPlayer", "ErasePlayer"},
+        "games": {"CreateGame", "ListLiveGames", "InspectGame", "EndGame", "GetStats"}
+        | reading
+        | calls_of("ReplayService"),
+        "moderation": {"BanPlayer", "UnbanPlayer", "ErasePlayer", "ListChat", "ListHistory"} | FOR_MODERATORS,
         "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"},
         "webhooks": calls_of("WebhookService"),
+        "audit": calls_of("AuditService"),
     }
     for url in server.urls(2):
-        assert await calls_open_to(await platform(scope, url=url)) == expected[scope]
+        assert await calls_open_to(await platform(scope, url=url)) == expected[scope] | {"GetKey"}
 
 
 async def test_a_player_reaches_no_call_that_is_for_keys(guest):
     reached = await calls_open_to(await guest())
     assert "Play" in reached
-    assert not reached & (calls_of("PlatformService") | calls_of("WebhookService"))
+    assert not reached & (calls_of("PlatformService") | calls_of("WebhookService") | calls_of("AuditService"))
+    assert not reached & FOR_MODERATORS
 
 
 async def test_a_key_that_is_cut_or_altered_is_refused(server, platform):

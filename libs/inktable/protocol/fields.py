@@ -55,6 +55,11 @@ def one_line(field: str, text: str, most_chars: int) -> str:
     return text
 
 
+def optional_reason(text: str) -> str:
+    """Checks the reason that is given for an act, and returns it trimmed."""
+    return one_line("reason", text, limits.REASON_CHARS) if text.strip() else ""
+
+
 def name_key(name: str) -> str:
     """Returns a key that is equal for names that differ only in letter case, spacing or the encoding of accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

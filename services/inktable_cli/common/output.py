@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from datetime import UTC, datetime
 
 
 def printable(text: str) -> str:
@@ -16,6 +17,10 @@ def print_safely(*lines: str) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(printable(f"warning: {warning}"), file=sys.stderr)
+
+
+def utc_time(at_ms: int) -> str:
+    return datetime.fromtimestamp(at_ms / 1000, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def counted(count: int, noun: str) -> str:

@@ -17,6 +17,7 @@ from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import Move
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import TableMove
+from inktable_gateway.auth.access import current_key
 from inktable_gateway.backend import Backend
 
 
@@ -27,6 +28,7 @@ class PlatformCalls:
     def handlers(self) -> dict[type[Message], Handler]:
         lobby = self._backend.lobby.forward
         return {
+            api.GetKeyRequest: self.get_key,
             api.MintTokenRequest: lobby,
             api.CreateGameRequest: lobby,
             api.ListLiveGamesRequest: self.list_live_games,
@@ -36,6 +38,10 @@ class PlatformCalls:
             api.UnbanPlayerRequest: self.moderate,
             api.ErasePlayerRequest: self.moderate,
         }
+
+    async def get_key(self, caller: Actor, request: api.GetKeyRequest) -> api.GetKeyResponse:
+        key = current_key.get()
+        return api.GetKeyResponse(key_id=key.id, name=key.name, scopes=key.scopes)
 
     async def list_live_games(self, caller: Actor, request: api.ListLiveGamesRequest) -> api.ListLiveGamesResponse:
         size = page_size(request.page_size, limits.GAME_PAGE_SIZE)

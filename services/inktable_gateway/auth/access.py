@@ -84,7 +84,7 @@ class Access:
             self._check_guests_allowed()
         if call in _OPEN:
             return Actor()
-        credential, scope = _bearer(headers), _SCOPES.get(call) or _SCOPES.get(service)
+        credential, scope = _bearer(headers), scope_of(method)
         if credential.startswith(api_keys.PREFIX):
             key = await self._keys.verify(credential)
             if scope not in key.scopes and call != _FOR_ANY_KEY:
@@ -121,6 +121,12 @@ class Access:
     def _check_guest_tournaments_allowed(self) -> None:
         if not (self._settings.guests and self._settings.guest_tournaments):
             raise Refusal("GUESTS_NOT_ALLOWED", "On this server only its platform and its users create tournaments.")
+
+
+def scope_of(method: Method) -> Scope | None:
+    """The scope that lets an API key make this call, if any does."""
+    service = method.service.rpartition(".")[2]
+    return _SCOPES.get(f"{service}/{method.name}") or _SCOPES.get(service)
 
 
 def _bearer(headers: Mapping[str, str]) -> str:

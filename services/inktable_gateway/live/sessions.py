@@ -43,6 +43,9 @@ class Sessions:
         CONNECTIONS.set_function(lambda: len(self._open))
         gateway.tasks.every(REPORT_EVERY_S, self._report_presence)
 
+    def __len__(self) -> int:
+        return len(self._open)
+
     def open(self, connection: Connection) -> None:
         self._open.add(session := Session(self._gateway, connection, self._forget))
         self._all_gone.clear()

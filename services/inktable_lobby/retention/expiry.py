@@ -1,4 +1,4 @@
-"""Deletes ink, games and closed rooms once their time is up. Every step is safe to repeat, on any replica."""
+"""Deletes ink, games, closed rooms and audit entries once their time is up. Any replica can repeat any step."""
 
 from contextlib import aclosing
 
@@ -12,18 +12,25 @@ from inktable_lobby.rooms.routing import Rooms
 
 _DAY_MS = 86_400_000
 _SWEEP_EVERY_S = 2.0
+_AUDIT_SWEEP_EVERY_S = 600.0
 
 
 class Expiry:
     def __init__(self, settings: Settings, store: Store, rooms: Rooms, directory: Directory) -> None:
         self._store, self._rooms, self._directory = store, rooms, directory
         self._ink_days, self._games_days = settings.keep_ink_days, settings.keep_games_days
+        self._audit_days = settings.keep_audit_days
 
     def start(self, tasks: Tasks) -> None:
         if self._ink_days:
             tasks.every(_SWEEP_EVERY_S, self._expire_ink)
         if self._games_days:
             tasks.every(_SWEEP_EVERY_S, self._expire_logs)
+        if self._audit_days:
+            tasks.every(_AUDIT_SWEEP_EVERY_S, self._expire_audit)
+
+    async def _expire_audit(self) -> None:
+        await self._store.audit.expire(_ago_ms(self._audit_days))
 
     async def _expire_ink(self) -> None:
         store = self._store

@@ -37,6 +37,10 @@ class Records:
         if (stored := await self.get(key)) is not None:
             await self._stream.delete(stored.position)
 
+    async def delete_at(self, position: int) -> None:
+        """Deletes a record, unless it has been set again since it was at that position."""
+        await self._stream.delete(position)
+
     async def wipe(self, stored: Stored) -> None:
         await self._stream.wipe(stored.position)
 

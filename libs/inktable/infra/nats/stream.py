@@ -226,6 +226,9 @@ class Stream:
     async def purge(self, subject: str) -> None:
         self._checked(await self._call_api("STREAM.PURGE", {"filter": subject}))
 
+    async def purge_before(self, position: int) -> None:
+        self._checked(await self._call_api("STREAM.PURGE", {"seq": position}))
+
     async def wipe(self, position: int) -> None:
         """Deletes a message if it is there, and overwrites its bytes on disk, which a purge does not."""
         await self.delete(position, overwrite=True)

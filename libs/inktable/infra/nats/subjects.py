@@ -2,6 +2,8 @@
 
 # Every timer hears the presence reports on this subject, which is the only one that release 0.1.0 knows.
 ALL_PRESENCE_REPORTS = "sightings"
+# Every gateway answers a request here with its number of live connections.
+CONNECTION_COUNTS = "connection-counts"
 
 
 def presence(shard: int, topic: str) -> str:

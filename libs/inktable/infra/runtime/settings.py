@@ -111,6 +111,7 @@ class Settings(BaseSettings):
     ink_streams: Annotated[int, Field(ge=1, le=64)] = 1
     keep_ink_days: Days | None = None
     keep_games_days: Days | None = None
+    keep_audit_days: Days | None = None
     erasure_wipe_mb: Annotated[int, Field(ge=0)] = 512
     webhooks_allow_private: bool = False
     quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20

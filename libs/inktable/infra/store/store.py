@@ -15,6 +15,7 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.api_keys import ApiKeys
+from inktable.infra.store.audit import AuditTrail
 from inktable.infra.store.decks import Decks
 from inktable.infra.store.erasures import Erasures
 from inktable.infra.store.ink import Ink
@@ -57,7 +58,8 @@ class Store:
         def limited(name: str) -> Stream:
             return Stream(bus, f"INKTABLE_{name.upper()}", partial(self.quota.check, Level.FULL))
 
-        self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in ("record", "result", "retired")}
+        unlimited = ("record", "result", "retired", "audit")
+        self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in unlimited}
         self._streams |= {name: limited(name) for name in ("chat", "upload")}
         games = [limited(f"game_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
@@ -65,6 +67,7 @@ class Store:
         self.tournaments = Logs("tournament", [limited("tournament")], self.records("live-tournament"))
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
+        self.audit = AuditTrail(self._streams["audit"], self.records("audit-pending"))
         self.players = Players(self.records("player"), self.records("player-stub"))
         self.organizers = Organizers(self.records("organizer"))
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
@@ -141,7 +144,7 @@ async def open_store(settings: Settings, *, echo: bool = True) -> AsyncIterator[
 
 @asynccontextmanager
 async def open_records(settings: Settings) -> AsyncIterator[Store]:
-    """Opens a store of which only the records may be used.
+    """Opens a store of which only the records may be used, and any stream that the caller ensures.
 
     It creates no log streams, since their number is the server's to choose.
     """

@@ -24,6 +24,7 @@ _TRIES_FOR_A_LULL = 20
 _PAUSE_S = 0.25
 
 _RECORDS = "INKTABLE_RECORD"
+_AUDIT = "INKTABLE_AUDIT"
 _GAMES = "INKTABLE_GAME_"
 # The starts of these streams' names, since there can be several for ink.
 _BESIDE_LOGS = ("INKTABLE_INK", "INKTABLE_CHAT", "INKTABLE_UPLOAD")
@@ -79,14 +80,16 @@ async def _effects_first(bus: Bus, copies: Sequence[StreamCopy]) -> bool:
 
     Ink, chat and uploads follow from the logs, and a log from records such as its entry in the active index. Whatever
     leads the other way, or from one game to another, passes through the remaining streams, which must stand still. The
-    exception is an erasure or expiry, which records its progress directly.
+    exception is an erasure or expiry, which records its progress directly. The audit trail goes last, so that an act
+    which is seen has either its pending record or its entry.
     """
     records = [copy for copy in copies if copy.name == _RECORDS]
     games = [copy for copy in copies if copy.name.startswith(_GAMES)]
     beside = [copy for copy in copies if copy.name.startswith(_BESIDE_LOGS)]
-    between = [copy for copy in copies if copy not in (*records, *games, *beside)]
+    audit = [copy for copy in copies if copy.name == _AUDIT]
+    between = [copy for copy in copies if copy not in (*records, *games, *beside, *audit)]
     records_before = await _states(bus, records)
-    for group in (between, beside, games, records):
+    for group in (between, beside, games, records, audit):
         await _observe(group)
     if await _states(bus, between) != [copy.info.state for copy in between]:
         return False

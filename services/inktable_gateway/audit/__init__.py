@@ -1,0 +1,1 @@
+"""Records what API keys do, and serves that record."""
