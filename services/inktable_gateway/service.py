@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, closing
 from functools import partial
 
 from inktable.eventlog.router import Router
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.internal import open_upstream
 from inktable.infra.rpc.user_ids import UserIds
@@ -13,6 +14,7 @@ from inktable.infra.runtime.keys import ARCHIVE_KEY_RECORDS
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest
 from inktable.v1.platform_pb2 import GetStatsRequest
@@ -65,11 +67,12 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         games = Feeds(
             store.bus, "game", lambda game_id: GameFeed(game_id, backend, scheduler, reloads, tasks), reloads, tasks
         )
+        blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
         addresses, quotas = Addresses(settings), Quotas(settings)
         ink = InkCalls(backend, games, quotas)
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
-        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, ChatCalls(backend, rooms))
+        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, ChatCalls(backend, rooms, blocklist))
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
             handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)

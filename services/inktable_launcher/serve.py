@@ -4,12 +4,14 @@ import asyncio
 from contextlib import AsyncExitStack, ExitStack
 from typing import Any
 
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.runtime.keys import with_signing_keys
 from inktable.infra.runtime.logs import configure_logging
 from inktable.infra.runtime.ports import LOOPBACK, address, free_port, listen, reachable
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.sharing import share_url
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable_bots.service import check_sketches
 from inktable_gateway import kernel
@@ -30,6 +32,7 @@ async def serve_all(settings: Settings) -> None:
     settings = _with_free_ports(settings)
     if settings.sketches is not None:
         check_sketches(settings.sketches)
+    WatchedFile("blocklist", settings.blocklist, read_blocklist)  # A bad file is refused before anything is started.
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(holding(settings.data_dir))
         if has_signing_key(settings):  # A bad key is refused before any server is downloaded or started.

@@ -5,10 +5,12 @@ import secrets
 
 from google.protobuf.message import Message
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import SEED_BYTES, Chance
 from inktable.domain.engine.table import governs
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.organizing.rooms.draft import RoomDraft, check_member, check_token_scope
@@ -40,6 +42,7 @@ class Lobby:
         bot_pool: BotPool,
         matchmaker: Matchmaker,
         room_key: bytes,
+        blocklist: WatchedFile[Blocklist],
     ) -> None:
         self._store = store
         self._rooms = rooms
@@ -48,6 +51,7 @@ class Lobby:
         self._bot_pool = bot_pool
         self._matchmaker = matchmaker
         self._room_key = room_key
+        self._blocklist = blocklist
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -73,6 +77,8 @@ class Lobby:
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
         name = one_line("name", request.name, limits.NAME_CHARS)
+        if self._blocklist.value.matches(name):
+            raise Refusal("NAME_NOT_ALLOWED", "This server does not allow that name. Choose another.")
         player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name, bot=request.bot)
         await self._store.players.add(player)
         return CreateGuestResponse(player=player)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.redis.state_cache import StateCache
@@ -13,6 +14,7 @@ from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.hosted_bots import REPLICAS
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
@@ -65,7 +67,8 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         bot_pool = BotPool(store, rooms, directory, await Router.open(store.bus, REPLICAS), key)
         record = MatchRecord(store.records("quick-match"), tasks)
         matchmaker = Matchmaker(record, tables, bot_pool)
-        lobby = Lobby(store, rooms, directory, deck_catalog, bot_pool, matchmaker, key)
+        blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
+        lobby = Lobby(store, rooms, directory, deck_catalog, bot_pool, matchmaker, key, blocklist)
         quick_match = QuickMatch(
             record,
             matchmaker,
@@ -81,7 +84,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         evictor = Evictor(rooms, directory, record)
         eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
-        handlers |= PlatformPlayers(settings, store, evictor, eraser, tasks).handlers()
+        handlers |= PlatformPlayers(settings, store, evictor, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from google.protobuf.message import Message
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER, version_made_by
 from inktable.formats.rosters.reading import DuplicateName, Roster, read_roster
@@ -16,6 +17,7 @@ from inktable.infra.rpc.internal import Upstream
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
@@ -30,6 +32,7 @@ from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
+from inktable_tournament.masking import masked_name
 from inktable_tournament.processor import TournamentProcessor
 
 _NAMES_AT_ONCE = 64
@@ -38,8 +41,15 @@ _OUTBOX_AWAITED_S = 6.0
 
 class Calls:
     def __init__(
-        self, store: Store, processor: TournamentProcessor, lobby: Upstream, tokens: Tokens, id_key: bytes
+        self,
+        store: Store,
+        processor: TournamentProcessor,
+        lobby: Upstream,
+        tokens: Tokens,
+        id_key: bytes,
+        blocklist: WatchedFile[Blocklist],
     ) -> None:
+        self._blocklist = blocklist
         self._store, self._processor, self._lobby, self._tokens, self._id_key = store, processor, lobby, tokens, id_key
 
     def handlers(self) -> dict[type[Message], Handler]:
@@ -62,13 +72,14 @@ class Calls:
         check_request_id(request.request_id)
         await self._lobby.forward(SERVER, CheckSettingsRequest(settings=with_defaults(request.settings).room))
         tournament_id = self._new_id(caller, request.request_id, "tournament")
-        name = (await self._store.players.get(caller.player_id)).name
+        name = self._blocklist.value.mask((await self._store.players.get(caller.player_id)).name)
         organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
         await self._store.organizers.add(caller.player_id, organizer.id)
         await self._store.players.add(organizer)
         create = TournamentCommand.Create(
             tournament_id=tournament_id, settings=request.settings, organizer_player_id=organizer.id
         )
+        create.settings.title = self._blocklist.value.mask(create.settings.title)
         state, _ = await self._processor.submit(
             tournament_id, caller, request.request_id, TournamentCommand(create=create)
         )
@@ -92,8 +103,8 @@ class Calls:
         newcomers = [self._newcomer(caller, request, person.name) for person in roster.people]
         enter = TournamentCommand.Enter()
         for person, player in zip(roster.people, newcomers, strict=True):
-            entrant = Entrant(player_id=player.id, club=person.club, seed=person.seed)
-            enter.people.add(entrant=entrant, team=person.team if teams else "")
+            entrant = Entrant(player_id=player.id, club=self._masked(request, person.club), seed=person.seed)
+            enter.people.add(entrant=entrant, team=self._masked(request, person.team) if teams else "")
         view = await self._change(state, caller, request.request_id, TournamentCommand(enter=enter), newcomers)
         response = api.AddEntrantsResponse(tournament=view, warnings=roster.warnings)
         if not teams and any(person.team for person in roster.people):
@@ -180,7 +191,13 @@ class Calls:
         self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str
     ) -> Player:
         name = one_line("name", name, limits.NAME_CHARS)
-        return Player(id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"), name=name)
+        return Player(
+            id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"),
+            name=self._masked(request, name),
+        )
+
+    def _masked(self, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str) -> str:
+        return masked_name(self._blocklist.value, name, self._id_key + request.tournament_id.encode())
 
     def _new_id(self, caller: Actor, request_id: str, what: str) -> str:
         """Derives an id from the request. A repeat gets the same ids, and so is the same command."""

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api, open_upstream
@@ -14,6 +15,7 @@ from inktable.infra.runtime.keys import archive_key, derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.tournament_pb2 import AddEntrantsRequest, CreateTournamentRequest
 from inktable_tournament.calls import Calls
@@ -37,8 +39,14 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
         outbox = Outbox(store, lobby, await Router.open(store.bus, "game"))
         processor = TournamentProcessor(store, StateCache(redis_connection, "tournament"), outages, outbox, tasks)
         await ResultsFollower(store, processor).start(tasks)
+        blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
         calls = Calls(
-            store, processor, lobby, Tokens(derive_key(settings, "tokens")), derive_key(settings, "tournaments")
+            store,
+            processor,
+            lobby,
+            Tokens(derive_key(settings, "tokens")),
+            derive_key(settings, "tournaments"),
+            blocklist,
         )
         handlers = calls.handlers() | Exports(store, processor, rules, archive_key(settings)).handlers()
         handlers = store.quota.admitting(handlers, (CreateTournamentRequest, AddEntrantsRequest))

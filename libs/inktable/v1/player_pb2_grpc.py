@@ -54,7 +54,7 @@ class PlayerServiceServicer:
     def CreateGuest(self, request, context):
         """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
         same token; a retry just makes another guest.
-        Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+        Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class PlayerServiceStub:
     CreateGuest: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]
     """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
     same token; a retry just makes another guest.
-    Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+    Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
     """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
@@ -51,7 +51,7 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     CreateGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]  # type: ignore[assignment]
     """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
     same token; a retry just makes another guest.
-    Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+    Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
     """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]  # type: ignore[assignment]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
@@ -69,7 +69,7 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_player_pb2.CreateGuestResponse, _abc.Awaitable[_player_pb2.CreateGuestResponse]]:
         """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
         same token; a retry just makes another guest.
-        Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+        Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
         """
 
     @_abc_1.abstractmethod

@@ -1,8 +1,10 @@
 """Sends and lists a room's chat, and enforces the table's mutes."""
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.table import governs, is_muted, seat_of
 from inktable.infra.nats import subjects
 from inktable.infra.rpc.paging import number_in, page_size
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range, check_request_id, one_line
 from inktable.protocol.refusal import Refusal
@@ -15,8 +17,8 @@ from inktable_gateway.live.room_feed import RoomFeed
 
 
 class ChatCalls:
-    def __init__(self, backend: Backend, rooms: Feeds[RoomFeed]) -> None:
-        self._backend, self._rooms = backend, rooms
+    def __init__(self, backend: Backend, rooms: Feeds[RoomFeed], blocklist: WatchedFile[Blocklist]) -> None:
+        self._backend, self._rooms, self._blocklist = backend, rooms, blocklist
 
     async def send_chat(self, caller: Actor, request: SendChatRequest) -> SendChatResponse:
         """Stores a message and relays it, unless its author is muted.
@@ -25,7 +27,7 @@ class ChatCalls:
         already seen. Chat is rare enough to afford that.
         """
         check_request_id(request.request_id)
-        text = one_line("text", request.text, limits.CHAT_CHARS)
+        text = self._blocklist.value.mask(one_line("text", request.text, limits.CHAT_CHARS))
         room, store = await self._backend.room_for(caller, request.room_id), self._backend.store
         if room.status == ROOM_STATUS_PLAYING:
             table = (await self._backend.snapshot(room.game_id)).public.table

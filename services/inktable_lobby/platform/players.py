@@ -7,12 +7,14 @@ from collections.abc import AsyncIterator
 
 from google.protobuf.message import Message
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import Chance
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.quota import Level
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
@@ -32,7 +34,16 @@ _RequestAboutPlayer = api.BanPlayerRequest | api.UnbanPlayerRequest | api.EraseP
 
 
 class PlatformPlayers:
-    def __init__(self, settings: Settings, store: Store, evictor: Evictor, eraser: Eraser, tasks: Tasks) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        evictor: Evictor,
+        eraser: Eraser,
+        blocklist: WatchedFile[Blocklist],
+        tasks: Tasks,
+    ) -> None:
+        self._blocklist = blocklist
         self._store, self._evictor, self._eraser, self._tasks = store, evictor, eraser, tasks
         self._tokens, self._user_key = Tokens(derive_key(settings, "tokens")), derive_key(settings, "users")
 
@@ -55,7 +66,7 @@ class PlatformPlayers:
             self._store.quota.check(Level.NO_NEW_GAMES)
             known = Player(id=player_id, bot=request.bot)
         player = Player(id=player_id, name=one_line("name", request.name or known.name, limits.NAME_CHARS))
-        player.bot = known.bot
+        player.name, player.bot = self._blocklist.value.mask(player.name), known.bot
         await players.replace(player)
         token = self._tokens.issue(Actor(player_id=player_id), revocation.generation)
         return api.MintTokenResponse(player=player, token=token, expires_in_seconds=limits.TOKEN_LIFETIME_S)

@@ -36,7 +36,7 @@ def readings(text: str, language: Language, *, typed: bool = False) -> list[Read
     Notes in brackets are left out or kept, and "&" is dropped or read as "and". A deck's "A-frame" has no article, but
     in a `typed` text any punctuation may stand for the space after one.
     """
-    folded = _fold(text)
+    folded = fold(text)
     if folded.isalnum():
         return [Reading((folded,), (folded,))]
     plain = _without_notes(folded)
@@ -61,11 +61,11 @@ def forms(found: list[Reading]) -> frozenset[str]:
 
 def whole_words(text: str) -> frozenset[str]:
     """The words of a text, notes left out. "lion's" gives both "lion" and "lions", and "t-shirt" also "tshirt"."""
-    plain = _without_notes(_fold(text))
+    plain = _without_notes(fold(text))
     return frozenset((*_words(plain), *("".join(_words(part)) for part in plain.split())))
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     if text.isascii():
         return text.lower().replace("`", "'")
     # An acute accent typed as an apostrophe would decompose to a space.

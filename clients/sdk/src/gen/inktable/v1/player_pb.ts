@@ -255,7 +255,7 @@ export const PlayerService: GenService<{
   /**
    * Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
    * same token; a retry just makes another guest.
-   * Errors: INVALID_FIELD, GUESTS_NOT_ALLOWED.
+   * Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
    *
    * @generated from rpc inktable.v1.PlayerService.CreateGuest
    */
