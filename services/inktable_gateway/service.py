@@ -17,6 +17,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.platform_pb2 import GetStatsRequest
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
@@ -61,6 +62,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         routers = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
+        await store.takedowns.catch_up()
         access, presence = Access(settings, store), PresenceReporter(store.bus, tasks)
         scheduler, reloads = Scheduler(), Reloads(tasks)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, scheduler, tasks), reloads, tasks)
@@ -90,6 +92,13 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
         )
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
+
+        def withhold(withheld: Withheld) -> None:
+            if (feed := games.get(withheld.game_id)) is not None:
+                feed.withhold(withheld)
+
+        store.takedowns.on_change.append(withhold)
+        tasks.spawn(store.takedowns.follow())
 
         async def drain() -> None:
             await asyncio.gather(sessions.close_all(), *(feed.relayer.writer.flush() for feed in games.all()))

@@ -11,6 +11,7 @@ from inktable.infra.store.erasures import Erasures
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.side_streams import Chat
+from inktable.infra.store.takedowns import Takedowns
 from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.chat_pb2 import ChatMessage
@@ -50,14 +51,16 @@ async def bus(tmp_path, held):
 async def test_a_second_try_leaves_the_others_ink_whole_and_in_order_wherever_the_first_stopped(bus):
     games, dying = Logs("game", [Stream(bus, "GAMES")], Records(Stream(bus, "RECORD"), "live")), Dying(bus, "INK")
     await games.ensure()
-    ink = Ink(games, lambda _: Stream(bus, "INK"))
+    await Stream(bus, "RECORD").ensure(["record.>"])
+    takedowns = Takedowns(Records(Stream(bus, "RECORD"), "withheld"))
+    ink = Ink(games, lambda _: Stream(bus, "INK"), takedowns)
     for writes in itertools.count():
         game_id, dying.writes_left = f"game{writes}", writes
         for at_ms, (number, canvases) in enumerate(BATCHES):
             chunks = [{"canvas_id": canvas, "sequence": at_ms} for canvas in canvases]
             await ink.append(game_id, InkBatch(round=number, at_ms=at_ms, chunks=chunks))
         try:
-            finished = await Ink(games, lambda _: dying).erase(game_id, {1, 4}, WipeBudget())
+            finished = await Ink(games, lambda _: dying, takedowns).erase(game_id, {1, 4}, WipeBudget())
         except Refusal:
             finished = False
 

@@ -65,6 +65,7 @@ async def gateway(bus, held, monkeypatch):
         chat=SimpleNamespace(read=reads.chat),
         ink=SimpleNamespace(read_encoded=reads.ink),
         bus=bus,
+        takedowns=SimpleNamespace(known=lambda game_id: None),
         players=SimpleNamespace(get_all=get_all),
     )
     backend, paced = SimpleNamespace(store=store, latest_change=latest_change), reloads.Reloads(reloading := Tasks())

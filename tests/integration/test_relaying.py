@@ -168,7 +168,7 @@ async def test_a_pen_does_not_draw_on_anothers_canvas_and_an_erasure_drops_what_
         ana.draw(chunk(2, canvas_id=2))
     ana.draw(chunk(2))
     ana.draw(chunk(3))
-    here.relayer.drop({1})
+    here.relayer.drop({1}, "Erased.")
     with refused("CANVAS_CLOSED"):
         ana.draw(chunk(4))
     assert (await here.stored(), here.shown, here.relayer.frames_on({1})) == ([], [], [])

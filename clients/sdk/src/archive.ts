@@ -1,10 +1,11 @@
 import { fromJson, type JsonValue } from "@bufbuild/protobuf";
-import { type ArchiveLine, ArchiveLineSchema } from "./gen/inktable/v1/archive_pb.js";
+import { type ArchiveLine, type ArchiveLine_Header, ArchiveLineSchema } from "./gen/inktable/v1/archive_pb.js";
+import type { Withheld } from "./gen/inktable/v1/content_pb.js";
 import type { GameCommit } from "./gen/inktable/v1/game_log_pb.js";
 import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 
-const FORMAT_VERSION = 1;
+const LATEST_FORMAT = 2;
 const MAX_BYTES = 256 * 1024 * 1024;
 
 const PROBLEMS = {
@@ -30,12 +31,15 @@ export interface Archive {
   players: Player[];
   commits: GameCommit[];
   ink: InkBatch[];
+  /** What a moderator had taken down, and the archive therefore lacks. */
+  withheld?: Withheld | undefined;
 }
 
 /** Parses an archive, which may be gzipped or in UTF-16. It checks neither the signature nor the rules. */
 export async function readArchive(file: Blob): Promise<Archive> {
   const [first = "", ...rest] = (await textOf(file)).split(/[\r\n]+/).filter((line) => line.trim());
-  const archive: Archive = { gameId: gameIdIn(first), players: [], commits: [], ink: [] };
+  const { gameId, withheld } = headerIn(first);
+  const archive: Archive = { gameId, players: [], commits: [], ink: [], withheld };
   for (const [index, text] of rest.entries()) {
     const { kind } = parse(text);
     if (kind.case === "names") archive.players = kind.value.players;
@@ -50,12 +54,12 @@ export async function readArchive(file: Blob): Promise<Archive> {
   throw new ArchiveError("damaged");
 }
 
-function gameIdIn(line: string): string {
+function headerIn(line: string): ArchiveLine_Header {
   if (/^\s*\{\s*"tournament"\s*:/.test(line)) throw new ArchiveError("bundle");
   const header = /^\s*\{\s*"header"\s*:/.test(line) ? parse(line).kind : undefined;
   if (header?.case !== "header" || !header.value.formatVersion) throw new ArchiveError("notArchive");
-  if (header.value.formatVersion !== FORMAT_VERSION) throw new ArchiveError("newer");
-  return header.value.gameId;
+  if (header.value.formatVersion > LATEST_FORMAT) throw new ArchiveError("newer");
+  return header.value;
 }
 
 function parse(line: string): ArchiveLine {

@@ -71,6 +71,7 @@ export class Drawing {
 
   reset(): void {
     this.chunks.length = 0;
+    this.wet = { x: [], y: [] };
     this.applyAll();
     this.notify();
   }

@@ -15,7 +15,7 @@ export interface VersionRange {
 export type FetchEvents = (gameId: string, afterVersion: number) => Promise<Event[]>;
 
 interface Listener {
-  event(event: Event): void;
+  event(event: Event, gameId: string): void;
   lost(refusal: Refusal, range: VersionRange): void;
   /** Called after each range, whether it was delivered or lost. */
   rangeDone(): void;
@@ -56,7 +56,9 @@ export class EventQueue {
       if (outcome instanceof Refusal) this.listener.lost(outcome, range);
       else {
         for (const event of outcome) {
-          if (event.version > range.afterVersion && event.version <= range.untilVersion) this.listener.event(event);
+          if (event.version > range.afterVersion && event.version <= range.untilVersion) {
+            this.listener.event(event, range.gameId);
+          }
         }
       }
       this.listener.rangeDone();

@@ -37,6 +37,7 @@ export { Live, type LiveStatus } from "./live.js";
 export { CANVAS_HEIGHT, CANVAS_WIDTH, type OpenStroke } from "./pen.js";
 export { type ReasonName, Refusal } from "./refusal.js";
 export { Replay, tableOf } from "./replay.js";
+export { hideWithheld } from "./withheld.js";
 
 /** Builds moves for `Live.play`. */
 export namespace moves {

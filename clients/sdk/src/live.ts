@@ -4,6 +4,7 @@ import { Drawing, type StrokeStyle } from "./drawing.js";
 import { EventQueue, type FetchEvents, type VersionRange } from "./events.js";
 import type { Move } from "./games/table.js";
 import type { ChatMessage } from "./gen/inktable/v1/chat_pb.js";
+import type { Withheld } from "./gen/inktable/v1/content_pb.js";
 import type { Event, PlayResponse, View } from "./gen/inktable/v1/game_pb.js";
 import type { FollowResponse, GameUpdate, InkRefused } from "./gen/inktable/v1/live_pb.js";
 import type { Player } from "./gen/inktable/v1/player_pb.js";
@@ -12,6 +13,7 @@ import { type ClockReading, GameStatus, type Table } from "./gen/inktable/v1/tab
 import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
+import { hideWithheld, nothingWithheld } from "./withheld.js";
 
 const CHAT_KEPT = 200;
 
@@ -27,7 +29,7 @@ interface LiveClient {
 }
 
 interface Listeners {
-  /** The status, the room, the view or the chat changed. Ink has `Drawing.watch`. */
+  /** The status, the room, the view, the chat or `withheld` changed. Ink has `Drawing.watch`. */
   change: () => void;
   /** Each event that you may see from your first view of a game on, once and in order. */
   event: (event: Event) => void;
@@ -52,6 +54,8 @@ export class Live {
   players: Player[] = [];
   /** The latest chat messages, oldest first. */
   chat: ChatMessage[] = [];
+  /** What moderators have taken down from this game. The view and the drawings already lack it. */
+  withheld: Withheld = nothingWithheld();
   private readonly connection: Connection;
   private readonly pen: Pen;
   private readonly events: EventQueue;
@@ -100,7 +104,8 @@ export class Live {
     this.events = new EventQueue(
       (gameId, afterVersion) => client.events(gameId, afterVersion),
       {
-        event: (event) => callEach(this.listeners.event, event),
+        event: (event, gameId) =>
+          callEach(this.listeners.event, gameId === this.withheld.gameId ? hideWithheld(event, this.withheld) : event),
         lost: (refusal, range) =>
           this.listeners.eventsLost.size > 0
             ? callEach(this.listeners.eventsLost, refusal, range)
@@ -118,7 +123,8 @@ export class Live {
   /** The id of the canvas that you may draw on now. */
   get myCanvas(): number | undefined {
     if (this.table?.status !== GameStatus.PLAYING) return undefined;
-    return this.table.canvases.find((canvas) => canvas.open && canvas.penSeat === this.view?.seat)?.id;
+    const id = this.table.canvases.find((canvas) => canvas.open && canvas.penSeat === this.view?.seat)?.id;
+    return id !== undefined && this.withheld.canvasIds.includes(id) ? undefined : id;
   }
 
   /** The game clock now. The device's date and time play no part. */
@@ -219,7 +225,11 @@ export class Live {
     } else if (kind.case === "tick" && inThisGame && kind.value.version >= (this.view?.version ?? 0)) {
       this.read(kind.value.clock);
     } else if (kind.case === "ink" && inThisGame) {
-      for (const chunk of kind.value.chunks) this.drawing(chunk.canvasId).add(chunk);
+      for (const chunk of kind.value.chunks) {
+        if (!this.withheld.canvasIds.includes(chunk.canvasId)) this.drawing(chunk.canvasId).add(chunk);
+      }
+    } else if (kind.case === "withheld" && inThisGame) {
+      this.withhold(kind.value);
     } else if (kind.case === "inkStored" && inThisGame) {
       this.pen.stored(kind.value.keys);
     } else if (kind.case === "inkRefused" && inThisGame) {
@@ -232,8 +242,17 @@ export class Live {
   /** A room forgets its game only if the server has lost the game's log. */
   private dropLostGame(): void {
     [this.view, this.players, this.reading] = [undefined, [], undefined];
+    this.withheld = nothingWithheld();
     this.pen.attach("");
     this.drawings.clear();
+  }
+
+  private withhold(withheld: Withheld): void {
+    this.withheld = withheld;
+    this.view = hideWithheld(this.view, withheld);
+    this.pen.drop(withheld.canvasIds);
+    for (const canvasId of withheld.canvasIds) this.drawings.get(canvasId)?.reset();
+    this.changed();
   }
 
   private read(reading: ClockReading | undefined): void {
@@ -268,7 +287,8 @@ export class Live {
       const range = { gameId: view.gameId, afterVersion: version, untilVersion: view.version };
       this.enqueue(range, afterVersion > version ? undefined : events);
     }
-    this.view = view;
+    if (version === 0) this.withheld = nothingWithheld();
+    this.view = hideWithheld(view, this.withheld);
     this.changed();
   }
 

@@ -33,6 +33,8 @@ export class Pen {
   private sequence = 0;
   private resendAt = 0;
   private open: OpenStroke | undefined;
+  /** The canvases that were taken down. A stroke on one goes nowhere. */
+  private dropped = new Set<number>();
   private readonly unstored = new Map<string, InkChunk>();
   private readonly toResend = new Set<string>();
 
@@ -56,6 +58,7 @@ export class Pen {
     if (gameId !== this.gameId) {
       this.open?.end();
       this.unstored.clear();
+      this.dropped.clear();
     }
     this.gameId = gameId;
     for (const id of this.unstored.keys()) this.toResend.add(id);
@@ -82,7 +85,7 @@ export class Pen {
     const timer = setInterval(send, SEND_EVERY_MS);
     const stroke: OpenStroke = {
       add: (x, y, tMs = performance.now() - began) => {
-        if (this.open !== stroke) return;
+        if (this.open !== stroke || this.dropped.has(canvasId)) return;
         points.x.push(clamp(x, CANVAS_WIDTH - 1));
         points.y.push(clamp(y, CANVAS_HEIGHT - 1));
         points.tMs.push(clamp(tMs, MAX_STROKE_MS));
@@ -109,6 +112,12 @@ export class Pen {
     this.add(canvasId, { case: kind, value: {} });
   }
 
+  /** Gives up the unstored ink of the canvases that were taken down, and makes no more on them. */
+  drop(canvasIds: number[]): void {
+    this.dropped = new Set(canvasIds);
+    for (const [id, chunk] of this.unstored) if (this.dropped.has(chunk.canvasId)) this.unstored.delete(id);
+  }
+
   stored(keys: InkKey[]): void {
     for (const key of keys) this.unstored.delete(idOf(key));
   }
@@ -132,6 +141,7 @@ export class Pen {
   }
 
   private add(canvasId: number, kind: NonNullable<MessageInitShape<typeof InkChunkSchema>["kind"]>): void {
+    if (this.dropped.has(canvasId)) return;
     const chunk = create(InkChunkSchema, { canvasId, penEpoch: this.epoch, sequence: this.sequence++, kind });
     this.unstored.set(idOf(chunk), chunk);
     this.drawingOn(canvasId).add(chunk);

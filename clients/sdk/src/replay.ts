@@ -3,6 +3,7 @@ import { type Archive, ArchiveError } from "./archive.js";
 import type { Client } from "./client.js";
 import { type Clock, clockAfter } from "./clock.js";
 import type { Drawing } from "./drawing.js";
+import type { Withheld } from "./gen/inktable/v1/content_pb.js";
 import { type GameCommit, GameCommitSchema } from "./gen/inktable/v1/game_log_pb.js";
 import { EventSchema } from "./gen/inktable/v1/game_pb.js";
 import type { InkBatch } from "./gen/inktable/v1/ink_pb.js";
@@ -11,6 +12,7 @@ import type { Frame } from "./gen/inktable/v1/replay_pb.js";
 import { GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
 import { Refusal } from "./refusal.js";
 import { InkTimeline, type StoredChunk } from "./timeline.js";
+import { hideWithheld, nothingWithheld } from "./withheld.js";
 
 const PLAY_BACK_BYTES = 192 * 1024;
 const COMMITS_PER_PLAY_BACK = 500;
@@ -27,6 +29,8 @@ export class Replay {
   readonly frames: Frame[] = [];
   /** The game's players, by seat. */
   players: Player[] = [];
+  /** What moderators have taken down from the game. The frames and the drawings already lack it. */
+  withheld: Withheld = nothingWithheld();
   private readonly ink = new Map<number, StoredChunk[]>();
   private readonly timelines = new Map<number, InkTimeline>();
   private inkToken = "";
@@ -64,6 +68,7 @@ export class Replay {
     }
     replay.players = archive.players;
     replay.addInk(archive.ink);
+    replay.withhold(archive.withheld);
     return replay;
   }
 
@@ -77,7 +82,7 @@ export class Replay {
     return this.isOver ? lastMs : Math.max(lastMs, this.timeOf({ atMs: this.lastInkAtMs }));
   }
 
-  /** Adds what has happened in a running game since the last fetch. Calls must not overlap. */
+  /** Adds what has happened since the last fetch, and drops what has been taken down. Calls must not overlap. */
   async fetchMore(onProgress?: OnProgress): Promise<void> {
     const { client, gameId } = this;
     for (let more = true; more; ) {
@@ -89,6 +94,7 @@ export class Replay {
     for (let more = true; more; ) {
       const page = await client.replays.listInkBatches({ gameId, pageToken: this.inkToken });
       this.addInk(page.batches);
+      this.withhold(page.withheld);
       [this.inkToken, more] = [page.resumeToken, !!page.nextPageToken];
     }
   }
@@ -127,6 +133,16 @@ export class Replay {
     const closed = this.frames.find((frame, index) => index >= opened && !canvasIn(frame)?.open);
     const openedMs = this.timeOf(this.frames[Math.max(0, opened)] as Frame);
     return new InkTimeline(this.ink.get(canvasId) ?? [], openedMs, closed ? this.timeOf(closed) : this.durationMs);
+  }
+
+  /** Removes what was taken down after an earlier page had brought it. */
+  private withhold(withheld: Withheld | undefined): void {
+    if (!withheld) return;
+    if (withheld.guessIds.length > this.withheld.guessIds.length) {
+      Object.assign(this.frames, hideWithheld(this.frames, withheld));
+    }
+    for (const canvasId of withheld.canvasIds) this.ink.delete(canvasId);
+    this.withheld = withheld;
   }
 
   private addFrames(frames: Frame[], onProgress: OnProgress | undefined): void {

@@ -14,7 +14,9 @@ from inktable.client.transport import CALL_TIMEOUT_S
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.protocol.refusal import Refusal, unavailable
+from inktable.protocol.withholding import withhold_guesses
 from inktable.v1.chat_pb2 import ChatMessage, SendChatRequest
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.game_pb2 import Event, Move, PlayRequest, PlayResponse, View
 from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse, GameUpdate, Hello
@@ -45,6 +47,8 @@ class Live:
         self.chat: list[ChatMessage] = []
         # This round's ink chunks, in order of arrival. `strokes` turns them into drawings.
         self.ink: list[InkChunk] = []
+        # What moderators have taken down from this game. `view` and `ink` already lack it.
+        self.withheld = Withheld()
         self._client, self._on_event = client, on_event
         self._hello = Hello(token=client.token, room_id=room_id)
         self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s)
@@ -82,7 +86,8 @@ class Live:
         """The id of the canvas that you may draw on now."""
         table, seat = self.view.public.table, self.view.seat if self.view.HasField("seat") else None
         mine = (canvas.id for canvas in table.canvases if canvas.pen_seat == seat and canvas.open)
-        return next(mine, None) if table.status == GAME_STATUS_PLAYING else None
+        allowed = (canvas_id for canvas_id in mine if canvas_id not in self.withheld.canvas_ids)
+        return next(allowed, None) if table.status == GAME_STATUS_PLAYING else None
 
     def use_token(self, token: str) -> None:
         """Sets the token for later reconnections. The client calls this when its token changes."""
@@ -202,14 +207,17 @@ class Live:
             case "room" if message.room.version >= self.room.version:
                 self.room, self._hello.room_version = message.room, message.room.version
                 if game_id and not self.room.game_id:  # The server has lost the game's log.
-                    self.view, self.players, self.ink = View(), [], []
+                    self.view, self.players, self.ink, self.withheld = View(), [], [], Withheld()
                     self._pen.enter("")
             case "game":
                 await self._update(message.game)
             case "tick" if message.tick.game_id == game_id and message.tick.version >= self.view.version:
                 self._clock, self._clock_read_at = message.tick.clock, time.monotonic()
             case "ink" if message.ink.game_id == game_id:
-                self.ink += message.ink.chunks
+                hidden = self.withheld.canvas_ids[:]
+                self.ink += [chunk for chunk in message.ink.chunks if chunk.canvas_id not in hidden]
+            case "withheld" if message.withheld.game_id == game_id:
+                self._withhold(message.withheld)
             case "ink_stored" if message.ink_stored.game_id == game_id:
                 self._pen.forget(message.ink_stored.keys)
             case "ink_refused" if message.ink_refused.game_id == game_id:
@@ -219,6 +227,13 @@ class Live:
         if message.WhichOneof("kind") in ("game", "tick") and self.view.public.table.status != GAME_STATUS_PAUSED:
             await self._pen.resend()
         self._wake()
+
+    def _withhold(self, withheld: Withheld) -> None:
+        self.withheld, canvas_ids = withheld, set(withheld.canvas_ids)
+        self.ink = [chunk for chunk in self.ink if chunk.canvas_id not in canvas_ids]
+        self._pen.drop(canvas_ids)
+        # The view is changed in place, because `views` would yield a new one although the game has not moved on.
+        withhold_guesses(self.view, set(withheld.guess_ids))
 
     async def _update(self, update: GameUpdate) -> None:
         view = update.view
@@ -236,6 +251,9 @@ class Live:
                 self._on_event(event)
         if view.public.table.round != self.view.public.table.round:
             self.ink = []
+        if view.game_id != self.withheld.game_id:
+            self.withheld = Withheld()
+        withhold_guesses(view, set(self.withheld.guess_ids))
         self.view = view
 
     async def _events_up_to(self, update: GameUpdate, version: int) -> list[Event]:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 from inktable.client.connection import Connection
 from inktable.protocol import limits
@@ -66,6 +66,12 @@ class Pen:
     def forget(self, keys: Iterable[InkKey]) -> None:
         for key in keys:
             self._unstored.pop(key_of(key), None)
+
+    def drop(self, canvas_ids: Set[int]) -> None:
+        """Gives up the unstored ink of canvases that were taken down."""
+        kept = {key: chunk for key, chunk in self._unstored.items() if chunk.canvas_id not in canvas_ids}
+        if len(kept) < len(self._unstored):
+            self._unstored, self.refusal = kept, Refusal("CANVAS_CLOSED", "A moderator has taken the canvas down.")
 
     def note_refusal(self, refused: InkRefused, paused: bool) -> None:
         refusal = Refusal.from_error(refused.error)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import content_pb2 as _content_pb2
 from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import ink_pb2 as _ink_pb2
@@ -39,13 +40,19 @@ class ArchiveLine(_message.Message):
         GAME_FIELD_NUMBER: _builtins.int
         RULESET_VERSION_FIELD_NUMBER: _builtins.int
         DECK_FIELD_NUMBER: _builtins.int
+        WITHHELD_FIELD_NUMBER: _builtins.int
         format_version: _builtins.int
+        """2 if `withheld` is set, and otherwise 1."""
         game_id: _builtins.str
         game: _builtins.str
         """"pictomania" or "no-limite"."""
         ruleset_version: _builtins.int
         @_builtins.property
         def deck(self) -> _deck_pb2.Deck: ...
+        @_builtins.property
+        def withheld(self) -> _content_pb2.Withheld:
+            """What a moderator had taken down, and the archive therefore lacks."""
+
         def __init__(
             self,
             *,
@@ -54,10 +61,11 @@ class ArchiveLine(_message.Message):
             game: _builtins.str = ...,
             ruleset_version: _builtins.int = ...,
             deck: _deck_pb2.Deck | None = ...,
+            withheld: _content_pb2.Withheld | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "withheld", b"withheld"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "ruleset_version", b"ruleset_version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "ruleset_version", b"ruleset_version", "withheld", b"withheld"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,13 +22,14 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from inktable.v1 import content_pb2 as inktable_dot_v1_dot_content__pb2
 from inktable.v1 import no_limite_pb2 as inktable_dot_v1_dot_no__limite__pb2
 from inktable.v1 import pictomania_pb2 as inktable_dot_v1_dot_pictomania__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/game.proto\x12\x0binktable.v1\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\x81\x01\n\x0cGameSettings\x12\x35\n\npictomania\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettingsH\x00\x12\x32\n\tno_limite\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.NoLimiteSettingsH\x00\x42\x06\n\x04game\"\x9f\x01\n\x0bPublicState\x12!\n\x05table\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Table\x12\x33\n\npictomania\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaPublicH\x00\x12\x30\n\tno_limite\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.NoLimitePublicH\x00\x42\x06\n\x04game\"\x7f\n\x0cPrivateState\x12\x34\n\npictomania\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.PictomaniaPrivateH\x00\x12\x31\n\tno_limite\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.NoLimitePrivateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x01(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x19.inktable.v1.ClockReadingB\x07\n\x05_seat\"\xa9\x01\n\x04Move\x12\r\n\x05round\x18\x01 \x01(\r\x12\'\n\x05table\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableMoveH\x00\x12\x31\n\npictomania\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaMoveH\x00\x12.\n\tno_limite\x18\x04 \x01(\x0b\x32\x19.inktable.v1.NoLimiteMoveH\x00\x42\x06\n\x04kind\"\xaf\x01\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x05table\x18\x02 \x01(\x0b\x32\x17.inktable.v1.TableEventH\x00\x12\x32\n\npictomania\x18\x03 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaEventH\x00\x12/\n\tno_limite\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.NoLimiteEventH\x00\x42\x06\n\x04kind\"S\n\x0bPlayRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x1f\n\x04move\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Move\"C\n\x0cPlayResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.inktable.v1.Event\"!\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"X\n\x0fGetGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\"b\n\x11ListEventsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListEventsResponse\x12\"\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Event\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"8\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\";\n\x12\x45xportGameResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xae\x02\n\x0bGameService\x12;\n\x04Play\x12\x18.inktable.v1.PlayRequest\x1a\x19.inktable.v1.PlayResponse\x12\x44\n\x07GetGame\x12\x1b.inktable.v1.GetGameRequest\x1a\x1c.inktable.v1.GetGameResponse\x12M\n\nListEvents\x12\x1e.inktable.v1.ListEventsRequest\x1a\x1f.inktable.v1.ListEventsResponse\x12M\n\nExportGame\x12\x1e.inktable.v1.ExportGameRequest\x1a\x1f.inktable.v1.ExportGameResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/game.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\x81\x01\n\x0cGameSettings\x12\x35\n\npictomania\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettingsH\x00\x12\x32\n\tno_limite\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.NoLimiteSettingsH\x00\x42\x06\n\x04game\"\x9f\x01\n\x0bPublicState\x12!\n\x05table\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Table\x12\x33\n\npictomania\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaPublicH\x00\x12\x30\n\tno_limite\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.NoLimitePublicH\x00\x42\x06\n\x04game\"\x7f\n\x0cPrivateState\x12\x34\n\npictomania\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.PictomaniaPrivateH\x00\x12\x31\n\tno_limite\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.NoLimitePrivateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x01(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x19.inktable.v1.ClockReadingB\x07\n\x05_seat\"\xa9\x01\n\x04Move\x12\r\n\x05round\x18\x01 \x01(\r\x12\'\n\x05table\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableMoveH\x00\x12\x31\n\npictomania\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaMoveH\x00\x12.\n\tno_limite\x18\x04 \x01(\x0b\x32\x19.inktable.v1.NoLimiteMoveH\x00\x42\x06\n\x04kind\"\xaf\x01\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x05table\x18\x02 \x01(\x0b\x32\x17.inktable.v1.TableEventH\x00\x12\x32\n\npictomania\x18\x03 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaEventH\x00\x12/\n\tno_limite\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.NoLimiteEventH\x00\x42\x06\n\x04kind\"S\n\x0bPlayRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x1f\n\x04move\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Move\"C\n\x0cPlayResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.inktable.v1.Event\"!\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x81\x01\n\x0fGetGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\'\n\x08withheld\x18\x03 \x01(\x0b\x32\x15.inktable.v1.Withheld\"b\n\x11ListEventsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListEventsResponse\x12\"\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Event\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"8\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\";\n\x12\x45xportGameResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xae\x02\n\x0bGameService\x12;\n\x04Play\x12\x18.inktable.v1.PlayRequest\x1a\x19.inktable.v1.PlayResponse\x12\x44\n\x07GetGame\x12\x1b.inktable.v1.GetGameRequest\x1a\x1c.inktable.v1.GetGameResponse\x12M\n\nListEvents\x12\x1e.inktable.v1.ListEventsRequest\x1a\x1f.inktable.v1.ListEventsResponse\x12M\n\nExportGame\x12\x1e.inktable.v1.ExportGameRequest\x1a\x1f.inktable.v1.ExportGameResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,34 +37,34 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.game_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_GAMESETTINGS']._serialized_start=150
-  _globals['_GAMESETTINGS']._serialized_end=279
-  _globals['_PUBLICSTATE']._serialized_start=282
-  _globals['_PUBLICSTATE']._serialized_end=441
-  _globals['_PRIVATESTATE']._serialized_start=443
-  _globals['_PRIVATESTATE']._serialized_end=570
-  _globals['_VIEW']._serialized_start=573
-  _globals['_VIEW']._serialized_end=769
-  _globals['_MOVE']._serialized_start=772
-  _globals['_MOVE']._serialized_end=941
-  _globals['_EVENT']._serialized_start=944
-  _globals['_EVENT']._serialized_end=1119
-  _globals['_PLAYREQUEST']._serialized_start=1121
-  _globals['_PLAYREQUEST']._serialized_end=1204
-  _globals['_PLAYRESPONSE']._serialized_start=1206
-  _globals['_PLAYRESPONSE']._serialized_end=1273
-  _globals['_GETGAMEREQUEST']._serialized_start=1275
-  _globals['_GETGAMEREQUEST']._serialized_end=1308
-  _globals['_GETGAMERESPONSE']._serialized_start=1310
-  _globals['_GETGAMERESPONSE']._serialized_end=1398
-  _globals['_LISTEVENTSREQUEST']._serialized_start=1400
-  _globals['_LISTEVENTSREQUEST']._serialized_end=1498
-  _globals['_LISTEVENTSRESPONSE']._serialized_start=1500
-  _globals['_LISTEVENTSRESPONSE']._serialized_end=1581
-  _globals['_EXPORTGAMEREQUEST']._serialized_start=1583
-  _globals['_EXPORTGAMEREQUEST']._serialized_end=1639
-  _globals['_EXPORTGAMERESPONSE']._serialized_start=1641
-  _globals['_EXPORTGAMERESPONSE']._serialized_end=1700
-  _globals['_GAMESERVICE']._serialized_start=1703
-  _globals['_GAMESERVICE']._serialized_end=2005
+  _globals['_GAMESETTINGS']._serialized_start=177
+  _globals['_GAMESETTINGS']._serialized_end=306
+  _globals['_PUBLICSTATE']._serialized_start=309
+  _globals['_PUBLICSTATE']._serialized_end=468
+  _globals['_PRIVATESTATE']._serialized_start=470
+  _globals['_PRIVATESTATE']._serialized_end=597
+  _globals['_VIEW']._serialized_start=600
+  _globals['_VIEW']._serialized_end=796
+  _globals['_MOVE']._serialized_start=799
+  _globals['_MOVE']._serialized_end=968
+  _globals['_EVENT']._serialized_start=971
+  _globals['_EVENT']._serialized_end=1146
+  _globals['_PLAYREQUEST']._serialized_start=1148
+  _globals['_PLAYREQUEST']._serialized_end=1231
+  _globals['_PLAYRESPONSE']._serialized_start=1233
+  _globals['_PLAYRESPONSE']._serialized_end=1300
+  _globals['_GETGAMEREQUEST']._serialized_start=1302
+  _globals['_GETGAMEREQUEST']._serialized_end=1335
+  _globals['_GETGAMERESPONSE']._serialized_start=1338
+  _globals['_GETGAMERESPONSE']._serialized_end=1467
+  _globals['_LISTEVENTSREQUEST']._serialized_start=1469
+  _globals['_LISTEVENTSREQUEST']._serialized_end=1567
+  _globals['_LISTEVENTSRESPONSE']._serialized_start=1569
+  _globals['_LISTEVENTSRESPONSE']._serialized_end=1650
+  _globals['_EXPORTGAMEREQUEST']._serialized_start=1652
+  _globals['_EXPORTGAMEREQUEST']._serialized_end=1708
+  _globals['_EXPORTGAMERESPONSE']._serialized_start=1710
+  _globals['_EXPORTGAMERESPONSE']._serialized_end=1769
+  _globals['_GAMESERVICE']._serialized_start=1772
+  _globals['_GAMESERVICE']._serialized_end=2074
 # @@protoc_insertion_point(module_scope)

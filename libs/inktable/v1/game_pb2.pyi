@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import content_pb2 as _content_pb2
 from inktable.v1 import no_limite_pb2 as _no_limite_pb2
 from inktable.v1 import pictomania_pb2 as _pictomania_pb2
 from inktable.v1 import player_pb2 as _player_pb2
@@ -314,21 +315,27 @@ class GetGameResponse(_message.Message):
 
     VIEW_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def view(self) -> Global___View: ...
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
         """By seat."""
 
+    @_builtins.property
+    def withheld(self) -> _content_pb2.Withheld:
+        """Set if something has been taken down from the game, in any round."""
+
     def __init__(
         self,
         *,
         view: Global___View | None = ...,
         players: _abc.Iterable[_player_pb2.Player] | None = ...,
+        withheld: _content_pb2.Withheld | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "view", b"view"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "view", b"view", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -91,7 +91,8 @@ class GameServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportGame(self, request, context):
-        """Gives a finished game's archive, in pages. Errors: GAME_IN_PROGRESS.
+        """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
+        Errors: GAME_IN_PROGRESS, INVALID_FIELD.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

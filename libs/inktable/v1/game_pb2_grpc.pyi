@@ -47,7 +47,9 @@ class GameServiceStub:
     ListEvents: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListEventsRequest, _game_pb2.ListEventsResponse]
     """Lists the events that you may see, oldest first."""
     ExportGame: _grpc.UnaryUnaryMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
-    """Gives a finished game's archive, in pages. Errors: GAME_IN_PROGRESS."""
+    """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
+    Errors: GAME_IN_PROGRESS, INVALID_FIELD.
+    """
 
 @_typing.type_check_only
 class GameServiceAsyncStub(GameServiceStub):
@@ -68,7 +70,9 @@ class GameServiceAsyncStub(GameServiceStub):
     ListEvents: _aio.UnaryUnaryMultiCallable[_game_pb2.ListEventsRequest, _game_pb2.ListEventsResponse]  # type: ignore[assignment]
     """Lists the events that you may see, oldest first."""
     ExportGame: _aio.UnaryUnaryMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]  # type: ignore[assignment]
-    """Gives a finished game's archive, in pages. Errors: GAME_IN_PROGRESS."""
+    """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
+    Errors: GAME_IN_PROGRESS, INVALID_FIELD.
+    """
 
 class GameServiceServicer(metaclass=_abc_1.ABCMeta):
     """Playing and reading a game. Games are started by `RoomService.StartGame`.
@@ -110,6 +114,8 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _game_pb2.ExportGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.ExportGameResponse, _abc.Awaitable[_game_pb2.ExportGameResponse]]:
-        """Gives a finished game's archive, in pages. Errors: GAME_IN_PROGRESS."""
+        """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
+        Errors: GAME_IN_PROGRESS, INVALID_FIELD.
+        """
 
 def add_GameServiceServicer_to_server(servicer: GameServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -149,7 +149,9 @@ class FollowResponse(_message.Message):
 
     @_builtins.property
     def withheld(self) -> _content_pb2.Withheld:
-        """Comes when something is taken down from the game, and when you connect to a game that has had that."""
+        """Comes when something is taken down from the game, and when you connect to a game that has had that. Blank
+        those canvases, and hide the text of those guesses in the view and the events that you hold.
+        """
 
     def __init__(
         self,

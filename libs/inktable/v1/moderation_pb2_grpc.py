@@ -173,7 +173,7 @@ class ModerationServiceServicer:
 
     def TakeDown(self, request, context):
         """Takes a message, a drawing or a typed guess off screens, replays and new exports, for good. No score changes.
-        Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND.
+        Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND, TOO_LARGE.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

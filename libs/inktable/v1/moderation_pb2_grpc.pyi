@@ -60,7 +60,7 @@ class ModerationServiceStub:
     """Ends a requested pause. Errors: GAME_NOT_FOUND, GAME_OVER, ALREADY_DONE, TOO_FEW_PRESENT."""
     TakeDown: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.TakeDownRequest, _moderation_pb2.TakeDownResponse]
     """Takes a message, a drawing or a typed guess off screens, replays and new exports, for good. No score changes.
-    Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND.
+    Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND, TOO_LARGE.
     """
 
 @_typing.type_check_only
@@ -95,7 +95,7 @@ class ModerationServiceAsyncStub(ModerationServiceStub):
     """Ends a requested pause. Errors: GAME_NOT_FOUND, GAME_OVER, ALREADY_DONE, TOO_FEW_PRESENT."""
     TakeDown: _aio.UnaryUnaryMultiCallable[_moderation_pb2.TakeDownRequest, _moderation_pb2.TakeDownResponse]  # type: ignore[assignment]
     """Takes a message, a drawing or a typed guess off screens, replays and new exports, for good. No score changes.
-    Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND.
+    Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND, TOO_LARGE.
     """
 
 class ModerationServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -193,7 +193,7 @@ class ModerationServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_moderation_pb2.TakeDownResponse, _abc.Awaitable[_moderation_pb2.TakeDownResponse]]:
         """Takes a message, a drawing or a typed guess off screens, replays and new exports, for good. No score changes.
-        Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND.
+        Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND, TOO_LARGE.
         """
 
 def add_ModerationServiceServicer_to_server(servicer: ModerationServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import content_pb2 as _content_pb2
 from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import game_pb2 as _game_pb2
 from inktable.v1 import ink_pb2 as _ink_pb2
@@ -118,6 +119,7 @@ class GetFrameResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     INK_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -132,6 +134,10 @@ class GetFrameResponse(_message.Message):
         A page may be empty, and a chunk that its drawer sent twice may be on two.
         """
 
+    @_builtins.property
+    def withheld(self) -> _content_pb2.Withheld:
+        """Set if something has been taken down from the game, in any round."""
+
     def __init__(
         self,
         *,
@@ -139,10 +145,11 @@ class GetFrameResponse(_message.Message):
         players: _abc.Iterable[_player_pb2.Player] | None = ...,
         ink: _abc.Iterable[_ink_pb2.InkChunk] | None = ...,
         next_page_token: _builtins.str = ...,
+        withheld: _content_pb2.Withheld | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "ink", b"ink", "next_page_token", b"next_page_token", "players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "ink", b"ink", "next_page_token", b"next_page_token", "players", b"players", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -192,6 +199,7 @@ class ListFramesResponse(_message.Message):
     FRAMES_FIELD_NUMBER: _builtins.int
     PLAYERS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -200,16 +208,21 @@ class ListFramesResponse(_message.Message):
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
         """By seat."""
 
+    @_builtins.property
+    def withheld(self) -> _content_pb2.Withheld:
+        """Set if something has been taken down from the game, in any round."""
+
     def __init__(
         self,
         *,
         frames: _abc.Iterable[Global___Frame] | None = ...,
         players: _abc.Iterable[_player_pb2.Player] | None = ...,
         next_page_token: _builtins.str = ...,
+        withheld: _content_pb2.Withheld | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames", "next_page_token", b"next_page_token", "players", b"players"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames", "next_page_token", b"next_page_token", "players", b"players", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -249,22 +262,28 @@ class ListInkBatchesResponse(_message.Message):
     BATCHES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     RESUME_TOKEN_FIELD_NUMBER: _builtins.int
+    WITHHELD_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     resume_token: _builtins.str
     """In a running game, pass this as `page_token` later: it lists what has been stored since."""
     @_builtins.property
     def batches(self) -> _containers.RepeatedCompositeFieldContainer[_ink_pb2.InkBatch]: ...
+    @_builtins.property
+    def withheld(self) -> _content_pb2.Withheld:
+        """Set if something has been taken down from the game, in any round."""
+
     def __init__(
         self,
         *,
         batches: _abc.Iterable[_ink_pb2.InkBatch] | None = ...,
         next_page_token: _builtins.str = ...,
         resume_token: _builtins.str = ...,
+        withheld: _content_pb2.Withheld | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "next_page_token", b"next_page_token", "resume_token", b"resume_token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["batches", b"batches", "next_page_token", b"next_page_token", "resume_token", b"resume_token", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

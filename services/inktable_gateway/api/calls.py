@@ -12,6 +12,7 @@ from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
 from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.protocol.refusal import Refusal
+from inktable.protocol.withholding import withhold_guesses
 from inktable.v1.chat_pb2 import ListChatRequest, SendChatRequest
 from inktable.v1.game_pb2 import (
     ExportGameRequest,
@@ -91,7 +92,10 @@ class Calls:
         snapshot = await self._backend.snapshot_for(caller, request.game_id)
         table = snapshot.public.table
         players = await self._backend.store.players.get_all(seat.player_id for seat in table.seats)
-        return GetGameResponse(view=view_for(snapshot, seat_of(table, caller.player_id), now_ms()), players=players)
+        view = view_for(snapshot, seat_of(table, caller.player_id), now_ms())
+        if (withheld := self._backend.store.takedowns.known(request.game_id)) is not None:
+            withhold_guesses(view, set(withheld.guess_ids))  # The rules service may not have heard yet.
+        return GetGameResponse(view=view, players=players, withheld=withheld)
 
     async def list_events(self, caller: Actor, request: ListEventsRequest) -> Message:
         await self._backend.snapshot_for(caller, request.game_id)

@@ -47,7 +47,8 @@ class InkRelayer:
         self._drawers: dict[int, str] = {}
         # The pens that are lent, by canvas, each with who is to hear that its chunks are stored.
         self._lent: dict[int, tuple[Pen, OnStored]] = {}
-        self._dropped: frozenset[int] = frozenset()
+        # The canvases that take no more ink, each with what its drawer is told.
+        self._dropped: dict[int, str] = {}
         # Pens add to this very list.
         self._unrelayed: list[EncodedChunk] = []
         self._relayed_step = 0
@@ -106,10 +107,10 @@ class InkRelayer:
     def frames_of(self, chunks: Sequence[EncodedChunk], canvas_ids: Set[int]) -> list[Outgoing]:
         return self._ink.frames_of(chunks, canvas_ids)
 
-    def drop(self, canvas_ids: Set[int]) -> None:
-        """Forgets some of the round's canvases, whose drawer is being erased, and takes no more of their ink."""
+    def drop(self, canvas_ids: Set[int], why: str) -> None:
+        """Forgets some canvases, which are being erased or taken down, and refuses any more of their ink with `why`."""
         self._take_pens_back()
-        self._dropped |= canvas_ids
+        self._dropped |= dict.fromkeys(canvas_ids, why)
         self._unrelayed[:] = [chunk for chunk in self._unrelayed if chunk.canvas_id not in canvas_ids]
         self.writer.drop(canvas_ids)
         self._ink.drop(canvas_ids)
@@ -178,8 +179,7 @@ class InkRelayer:
             return
         check_pen(self._table, seat, canvas_id)
         # The table may be out of date: another gateway's ink can be the first to show that the round is over.
-        why = "The canvas has been erased." if canvas_id in self._dropped else "The canvas's round is over."
-        raise Refusal("CANVAS_CLOSED", why)
+        raise Refusal("CANVAS_CLOSED", self._dropped.get(canvas_id, "The canvas's round is over."))
 
     def _enter(self, round_number: int) -> None:
         if round_number > self._round:

@@ -3,17 +3,22 @@
 import asyncio
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 
 from inktable.domain.engine import clock
 from inktable.domain.engine.table import is_over
+from inktable.domain.engine.views import edit_change
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged, InkRelay, PublicTable
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
-from inktable.v1.live_pb2 import GameUpdate, Tick
+from inktable.protocol.withholding import withhold_guesses
+from inktable.v1.content_pb2 import Withheld
+from inktable.v1.ink_pb2 import InkChunk
+from inktable.v1.live_pb2 import GameUpdate, InkFrame, Tick
 from inktable.v1.player_pb2 import Player
 from inktable.v1.table_pb2 import ClockReading, Table
 from inktable_gateway.backend import Backend
@@ -29,6 +34,8 @@ from inktable_gateway.live.reloads import Reloads
 _RETRY_S = 0.5
 # A tick that would soon be due goes with a frame of ink, and shares its write.
 _EARLY_TICK_S = 0.84
+# A chunk with this key is a canvas's last, whatever its drawer sends.
+_LAST_PEN_EPOCH, _LAST_SEQUENCE = 2**64 - 1, 2**32 - 1
 
 
 @dataclass(slots=True)
@@ -53,6 +60,10 @@ class GameFeed(Feed):
         # An encoded `GameUpdate` with only the players.
         self._players = b""
         self._viewers: dict[Connection, _Viewer] = {}
+        # What has been taken down, and the message that says so.
+        self._withheld_canvases: Set[int] = frozenset()
+        self._withheld_guesses: Set[int] = frozenset()
+        self._withheld: Outgoing | None = None
         self._is_behind = False
         self._refreshing: asyncio.Task[None] | None = None
         self.relayer = InkRelayer(
@@ -65,6 +76,8 @@ class GameFeed(Feed):
 
     async def load(self) -> None:
         self.relayer.peers.announce()
+        if (withheld := self._backend.store.takedowns.known(self._game_id)) is not None:
+            self.withhold(withheld)
         await self.refresh()
         players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
         self._players = GameUpdate(players=players).SerializeToString()
@@ -109,6 +122,8 @@ class GameFeed(Feed):
         del latest.events[:]
         first = self._updates(latest, GameUpdate(after_version=self.version).SerializeToString() + self._players)
         connection.put(first.for_seat(self.permissions.seat_of(player_id)))
+        if self._withheld is not None:
+            connection.put(self._withheld)
         self._viewers[connection] = viewer = _Viewer(player_id)
         self._send_newly_visible_ink(connection, viewer)
 
@@ -127,7 +142,18 @@ class GameFeed(Feed):
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
         if own and not player.name:
-            self.relayer.drop(own)
+            self.relayer.drop(own, "The canvas has been erased.")
+
+    def withhold(self, withheld: Withheld) -> None:
+        """Takes drawings and guesses off the viewers' screens, and out of what later viewers get."""
+        canvas_ids = frozenset(withheld.canvas_ids) - self._withheld_canvases
+        self._withheld_canvases, self._withheld_guesses = frozenset(withheld.canvas_ids), frozenset(withheld.guess_ids)
+        self._withheld = outgoing(withheld=withheld)
+        self._latest = self._without_withheld(self._latest)
+        self.relayer.drop(canvas_ids, "A moderator has taken the canvas down.")
+        for connection, viewer in self._viewers.items():
+            connection.put(self._withheld)
+            self._clear(connection, canvas_ids & viewer.canvases)
 
     def tick(self) -> None:
         """Sends the viewers the clock, from this gateway's own copy of it. Once the game is over, it is a heartbeat."""
@@ -148,6 +174,8 @@ class GameFeed(Feed):
             self.refresh_soon()
 
     def _adopt(self, encoded: bytes) -> None:
+        if self._withheld_guesses:  # The change may have left the rules service before that learnt of a takedown.
+            encoded = self._without_withheld(encoded)
         changed = GameChanged.FromString(encoded)
         if changed.version <= self.version:
             return
@@ -166,6 +194,20 @@ class GameFeed(Feed):
             if table_changed:
                 self._send_newly_visible_ink(connection, viewer)
 
+    def _without_withheld(self, encoded: bytes) -> bytes:
+        changed = GameChanged.FromString(encoded)
+        edit_change(changed, partial(withhold_guesses, guess_ids=self._withheld_guesses))
+        return changed.SerializeToString()
+
+    def _clear(self, connection: Connection, canvas_ids: Set[int]) -> None:
+        """Blanks canvases for a client that does not know the `withheld` message."""
+        if canvas_ids:
+            last = InkChunk(pen_epoch=_LAST_PEN_EPOCH, sequence=_LAST_SEQUENCE, clear=InkChunk.Clear())
+            frame = InkFrame(game_id=self._game_id)
+            for canvas_id in sorted(canvas_ids):
+                frame.chunks.add(canvas_id=canvas_id).MergeFrom(last)
+            connection.put(outgoing(ink=frame))
+
     def _updates(self, changed: GameChanged, opening: bytes) -> Updates:
         return Updates(self._game_id, changed, self._read_clock(changed), opening)
 
@@ -177,6 +219,7 @@ class GameFeed(Feed):
         visible = self.permissions.visible_to(self.permissions.seat_of(viewer.player_id))
         if newly_visible := visible - viewer.canvases:
             connection.put_backlog(self.relayer.frames_on(newly_visible))
+            self._clear(connection, newly_visible & self._withheld_canvases)
         viewer.canvases = visible
 
     def _show_ink(self, chunks: Sequence[EncodedChunk]) -> None:

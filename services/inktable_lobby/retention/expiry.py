@@ -59,6 +59,7 @@ class Expiry:
         await store.ink.delete(game_id)
         await store.games.delete(game_id)
         await store.erasures.forget_game(game_id)
+        await store.takedowns.forget_game(game_id)
         return True
 
     async def _is_shown(self, game_id: str) -> bool:

@@ -1,6 +1,8 @@
 """Builds views. A viewer is shown only `public`, their own `private`, and the events addressed to them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+
+from google.protobuf.message import Message
 
 from inktable.domain.engine import clock
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
@@ -29,6 +31,14 @@ def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
         clock=state.hidden.clock,
         events=[logged for commit in commits for logged in commit.events[:] if logged.everyone or logged.seats],
     )
+
+
+def edit_change(changed: GameChanged, edit: Callable[[Message], None]) -> None:
+    """Lets `edit` alter each part of a change that viewers are sent, including those that are already encoded."""
+    public, private = PublicState.FromString(changed.public), list(map(PrivateState.FromString, changed.private))
+    for part in (public, *private, *changed.events):
+        edit(part)
+    changed.public, changed.private[:] = public.SerializeToString(), [own.SerializeToString() for own in private]
 
 
 def snapshot_from_change(game_id: str, changed: GameChanged) -> Snapshot:

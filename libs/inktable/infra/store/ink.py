@@ -13,9 +13,11 @@ from cachetools import LRUCache
 
 from inktable.infra.nats.stream import Stream
 from inktable.infra.store.logs import Logs
+from inktable.infra.store.takedowns import Takedowns
 from inktable.infra.store.wiping import INK_BLOCK_MB, WipeBudget
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.ink.key_set import KeySet
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.ink_pb2 import InkBatch
 
 # Several times the games that one gateway can serve.
@@ -24,12 +26,17 @@ _GAMES_REMEMBERED = 20_000
 
 class Ink:
     def __init__(
-        self, games: Logs, stream_named: Callable[[str], Stream], check_space: Callable[[], None] = lambda: None
+        self,
+        games: Logs,
+        stream_named: Callable[[str], Stream],
+        takedowns: Takedowns,
+        check_space: Callable[[], None] = lambda: None,
     ) -> None:
         # How many streams the games that this replica creates are spread over.
         self.spread = 1
         self._games = games
         self._stream_named = stream_named
+        self._takedowns = takedowns
         # Raises STORAGE_FULL while new ink is refused.
         self._check_space = check_space
         self._stream_numbers: LRUCache[str, int] = LRUCache(_GAMES_REMEMBERED)
@@ -52,7 +59,10 @@ class Ink:
     async def read(
         self, game_id: str, round_number: int | None, after: int = 0
     ) -> AsyncGenerator[tuple[int, InkBatch]]:
-        """Yields the batches of one round, or of all rounds, each with its position."""
+        """Yields the batches of one round, or of all rounds, each with its position.
+
+        The ink of a canvas that was taken down is left out, so a batch may have no chunks.
+        """
         async with aclosing(self.read_encoded(game_id, round_number, after)) as batches:
             async for position, batch in batches:
                 yield position, InkBatch.FromString(batch)
@@ -65,8 +75,11 @@ class Ink:
         async with aclosing(
             stream.read(f"{subject}.{'*' if round_number is None else round_number}", after)
         ) as batches:
+            hidden = None
             async for stored in batches:
-                yield stored.position, stored.data
+                if hidden is None:  # Most reads find no ink, and are spared this look-up.
+                    hidden = frozenset((await self._takedowns.get(game_id) or Withheld()).canvas_ids)
+                yield stored.position, _without(stored.data, hidden) if hidden else stored.data
 
     async def delete(self, game_id: str) -> None:
         """Deletes a game's ink. If its log is gone, the ink could be in any stream."""
@@ -85,9 +98,10 @@ class Ink:
         """
         stream, subject = await self._locate(game_id)
         tail: list[tuple[int, InkBatch]] = []
-        async for position, batch in self.read(game_id, None):
+        async for stored in stream.read(f"{subject}.*"):  # `read` would miss the ink that was taken down.
+            batch = InkBatch.FromString(stored.data)
             if tail or any(chunk.canvas_id in canvas_ids for chunk in batch.chunks):
-                tail.append((position, batch))
+                tail.append((stored.position, batch))
         seen = KeySet()
         for _, batch in sorted(tail, key=lambda stored: stored[1].at_ms):
             if kept := [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids and seen.add(chunk)]:
@@ -126,6 +140,12 @@ class Ink:
 
     def _stream(self, number: int) -> Stream:
         return self._stream_named(_prefix(number))
+
+
+def _without(encoded: bytes, canvas_ids: Set[int]) -> bytes:
+    batch = InkBatch.FromString(encoded)
+    kept = [chunk for chunk in batch.chunks if chunk.canvas_id not in canvas_ids]
+    return InkBatch(round=batch.round, at_ms=batch.at_ms, chunks=kept).SerializeToString()
 
 
 def _prefix(number: int) -> str:

@@ -27,6 +27,7 @@ from inktable.infra.store.quota import Level, Quota
 from inktable.infra.store.retirements import Retirements
 from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Chat, Results, Uploads
+from inktable.infra.store.takedowns import Takedowns
 from inktable.protocol import limits
 
 log = structlog.get_logger()
@@ -73,7 +74,8 @@ class Store:
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
         self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)
-        self.ink = Ink(self.games, limited, partial(self.quota.check, Level.NO_INK))
+        self.takedowns = Takedowns(self.records("withheld"))
+        self.ink = Ink(self.games, limited, self.takedowns, partial(self.quota.check, Level.NO_INK))
         self.chat = Chat(self._streams["chat"])
         self.results = Results(self._streams["result"])
         self.uploads = Uploads(self._streams["upload"])

@@ -4,6 +4,8 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Withheld } from "./content_pb.js";
+import { file_inktable_v1_content } from "./content_pb.js";
 import type { Deck } from "./deck_pb.js";
 import { file_inktable_v1_deck } from "./deck_pb.js";
 import type { GameCommit } from "./game_log_pb.js";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/archive.proto.
  */
 export const file_inktable_v1_archive: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSKEBAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGnkKBkhlYWRlchIWCg5mb3JtYXRfdmVyc2lvbhgBIAEoDRIPCgdnYW1lX2lkGAIgASgJEgwKBGdhbWUYAyABKAkSFwoPcnVsZXNldF92ZXJzaW9uGAQgASgNEh8KBGRlY2sYBSABKAsyES5pbmt0YWJsZS52MS5EZWNrGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSKuBAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGqIBCgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SDwoHZ2FtZV9pZBgCIAEoCRIMCgRnYW1lGAMgASgJEhcKD3J1bGVzZXRfdmVyc2lvbhgEIAEoDRIfCgRkZWNrGAUgASgLMhEuaW5rdGFibGUudjEuRGVjaxInCgh3aXRoaGVsZBgGIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_content, file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * One line of an archive: a `header`, the `names`, every `commit`, the `ink`, and the `end`, in that order.
@@ -76,6 +78,8 @@ export const ArchiveLineSchema: GenMessage<ArchiveLine> = /*@__PURE__*/
  */
 export type ArchiveLine_Header = Message<"inktable.v1.ArchiveLine.Header"> & {
   /**
+   * 2 if `withheld` is set, and otherwise 1.
+   *
    * @generated from field: uint32 format_version = 1;
    */
   formatVersion: number;
@@ -101,6 +105,13 @@ export type ArchiveLine_Header = Message<"inktable.v1.ArchiveLine.Header"> & {
    * @generated from field: inktable.v1.Deck deck = 5;
    */
   deck?: Deck | undefined;
+
+  /**
+   * What a moderator had taken down, and the archive therefore lacks.
+   *
+   * @generated from field: inktable.v1.Withheld withheld = 6;
+   */
+  withheld?: Withheld | undefined;
 };
 
 /**

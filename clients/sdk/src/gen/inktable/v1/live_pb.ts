@@ -198,7 +198,8 @@ export type FollowResponse = Message<"inktable.v1.FollowResponse"> & {
     case: "closing";
   } | {
     /**
-     * Comes when something is taken down from the game, and when you connect to a game that has had that.
+     * Comes when something is taken down from the game, and when you connect to a game that has had that. Blank
+     * those canvases, and hide the text of those guesses in the view and the events that you hold.
      *
      * @generated from field: inktable.v1.Withheld withheld = 12;
      */

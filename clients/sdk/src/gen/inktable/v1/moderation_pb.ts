@@ -842,7 +842,7 @@ export const ModerationService: GenService<{
   },
   /**
    * Takes a message, a drawing or a typed guess off screens, replays and new exports, for good. No score changes.
-   * Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND.
+   * Errors: ROOM_NOT_FOUND, GAME_NOT_FOUND, GAME_EXPIRED, CONTENT_NOT_FOUND, TOO_LARGE.
    *
    * @generated from rpc inktable.v1.ModerationService.TakeDown
    */

@@ -4,6 +4,8 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Withheld } from "./content_pb.js";
+import { file_inktable_v1_content } from "./content_pb.js";
 import type { Event, PrivateState, View } from "./game_pb.js";
 import { file_inktable_v1_game } from "./game_pb.js";
 import type { GameCommit } from "./game_log_pb.js";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/replay.proto.
  */
 export const file_inktable_v1_replay: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9yZXBsYXkucHJvdG8SC2lua3RhYmxlLnYxIocBCgVGcmFtZRINCgVhdF9tcxgBIAEoAxIfCgR2aWV3GAIgASgLMhEuaW5rdGFibGUudjEuVmlldxIqCgdzZWNyZXRzGAMgAygLMhkuaW5rdGFibGUudjEuUHJpdmF0ZVN0YXRlEiIKBmV2ZW50cxgEIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50IoEBCg9HZXRGcmFtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSAGIAQESEQoHdmVyc2lvbhgDIAEoDUgAEhQKCmVsYXBzZWRfbXMYBCABKA1IABISCgpwYWdlX3Rva2VuGAUgASgJQgQKAmF0QgcKBV9zZWF0IpgBChBHZXRGcmFtZVJlc3BvbnNlEiEKBWZyYW1lGAEgASgLMhIuaW5rdGFibGUudjEuRnJhbWUSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIiCgNpbmsYAyADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuaxIXCg9uZXh0X3BhZ2VfdG9rZW4YBCABKAkiawoRTGlzdEZyYW1lc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSACIAQESFQoNYWZ0ZXJfdmVyc2lvbhgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJQgcKBV9zZWF0IncKEkxpc3RGcmFtZXNSZXNwb25zZRIiCgZmcmFtZXMYASADKAsyEi5pbmt0YWJsZS52MS5GcmFtZRIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEhcKD25leHRfcGFnZV90b2tlbhgDIAEoCSI8ChVMaXN0SW5rQmF0Y2hlc1JlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRISCgpwYWdlX3Rva2VuGAIgASgJIm8KFkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USJgoHYmF0Y2hlcxgBIAMoCzIVLmlua3RhYmxlLnYxLklua0JhdGNoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIUCgxyZXN1bWVfdG9rZW4YAyABKAkiZgoPUGxheUJhY2tSZXF1ZXN0Eg0KBXN0YXRlGAEgASgMEigKB2NvbW1pdHMYAiADKAsyFy5pbmt0YWJsZS52MS5HYW1lQ29tbWl0EhEKBHNlYXQYAyABKA1IAIgBAUIHCgVfc2VhdCJFChBQbGF5QmFja1Jlc3BvbnNlEiIKBmZyYW1lcxgBIAMoCzISLmlua3RhYmxlLnYxLkZyYW1lEg0KBXN0YXRlGAIgASgMMssCCg1SZXBsYXlTZXJ2aWNlEkcKCEdldEZyYW1lEhwuaW5rdGFibGUudjEuR2V0RnJhbWVSZXF1ZXN0Gh0uaW5rdGFibGUudjEuR2V0RnJhbWVSZXNwb25zZRJNCgpMaXN0RnJhbWVzEh4uaW5rdGFibGUudjEuTGlzdEZyYW1lc1JlcXVlc3QaHy5pbmt0YWJsZS52MS5MaXN0RnJhbWVzUmVzcG9uc2USWQoOTGlzdElua0JhdGNoZXMSIi5pbmt0YWJsZS52MS5MaXN0SW5rQmF0Y2hlc1JlcXVlc3QaIy5pbmt0YWJsZS52MS5MaXN0SW5rQmF0Y2hlc1Jlc3BvbnNlEkcKCFBsYXlCYWNrEhwuaW5rdGFibGUudjEuUGxheUJhY2tSZXF1ZXN0Gh0uaW5rdGFibGUudjEuUGxheUJhY2tSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_game, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chhpbmt0YWJsZS92MS9yZXBsYXkucHJvdG8SC2lua3RhYmxlLnYxIocBCgVGcmFtZRINCgVhdF9tcxgBIAEoAxIfCgR2aWV3GAIgASgLMhEuaW5rdGFibGUudjEuVmlldxIqCgdzZWNyZXRzGAMgAygLMhkuaW5rdGFibGUudjEuUHJpdmF0ZVN0YXRlEiIKBmV2ZW50cxgEIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50IoEBCg9HZXRGcmFtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCgRzZWF0GAIgASgNSAGIAQESEQoHdmVyc2lvbhgDIAEoDUgAEhQKCmVsYXBzZWRfbXMYBCABKA1IABISCgpwYWdlX3Rva2VuGAUgASgJQgQKAmF0QgcKBV9zZWF0IsEBChBHZXRGcmFtZVJlc3BvbnNlEiEKBWZyYW1lGAEgASgLMhIuaW5rdGFibGUudjEuRnJhbWUSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIiCgNpbmsYAyADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuaxIXCg9uZXh0X3BhZ2VfdG9rZW4YBCABKAkSJwoId2l0aGhlbGQYBSABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZCJrChFMaXN0RnJhbWVzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKBHNlYXQYAiABKA1IAIgBARIVCg1hZnRlcl92ZXJzaW9uGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAlCBwoFX3NlYXQioAEKEkxpc3RGcmFtZXNSZXNwb25zZRIiCgZmcmFtZXMYASADKAsyEi5pbmt0YWJsZS52MS5GcmFtZRIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEhcKD25leHRfcGFnZV90b2tlbhgDIAEoCRInCgh3aXRoaGVsZBgEIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkIjwKFUxpc3RJbmtCYXRjaGVzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkimAEKFkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USJgoHYmF0Y2hlcxgBIAMoCzIVLmlua3RhYmxlLnYxLklua0JhdGNoEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIUCgxyZXN1bWVfdG9rZW4YAyABKAkSJwoId2l0aGhlbGQYBCABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZCJmCg9QbGF5QmFja1JlcXVlc3QSDQoFc3RhdGUYASABKAwSKAoHY29tbWl0cxgCIAMoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXQSEQoEc2VhdBgDIAEoDUgAiAEBQgcKBV9zZWF0IkUKEFBsYXlCYWNrUmVzcG9uc2USIgoGZnJhbWVzGAEgAygLMhIuaW5rdGFibGUudjEuRnJhbWUSDQoFc3RhdGUYAiABKAwyywIKDVJlcGxheVNlcnZpY2USRwoIR2V0RnJhbWUSHC5pbmt0YWJsZS52MS5HZXRGcmFtZVJlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRGcmFtZVJlc3BvbnNlEk0KCkxpc3RGcmFtZXMSHi5pbmt0YWJsZS52MS5MaXN0RnJhbWVzUmVxdWVzdBofLmlua3RhYmxlLnYxLkxpc3RGcmFtZXNSZXNwb25zZRJZCg5MaXN0SW5rQmF0Y2hlcxIiLmlua3RhYmxlLnYxLkxpc3RJbmtCYXRjaGVzUmVxdWVzdBojLmlua3RhYmxlLnYxLkxpc3RJbmtCYXRjaGVzUmVzcG9uc2USRwoIUGxheUJhY2sSHC5pbmt0YWJsZS52MS5QbGF5QmFja1JlcXVlc3QaHS5pbmt0YWJsZS52MS5QbGF5QmFja1Jlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_content, file_inktable_v1_game, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * A game at one version.
@@ -151,6 +153,13 @@ export type GetFrameResponse = Message<"inktable.v1.GetFrameResponse"> & {
    * @generated from field: string next_page_token = 4;
    */
   nextPageToken: string;
+
+  /**
+   * Set if something has been taken down from the game, in any round.
+   *
+   * @generated from field: inktable.v1.Withheld withheld = 5;
+   */
+  withheld?: Withheld | undefined;
 };
 
 /**
@@ -224,6 +233,13 @@ export type ListFramesResponse = Message<"inktable.v1.ListFramesResponse"> & {
    * @generated from field: string next_page_token = 3;
    */
   nextPageToken: string;
+
+  /**
+   * Set if something has been taken down from the game, in any round.
+   *
+   * @generated from field: inktable.v1.Withheld withheld = 4;
+   */
+  withheld?: Withheld | undefined;
 };
 
 /**
@@ -283,6 +299,13 @@ export type ListInkBatchesResponse = Message<"inktable.v1.ListInkBatchesResponse
    * @generated from field: string resume_token = 3;
    */
   resumeToken: string;
+
+  /**
+   * Set if something has been taken down from the game, in any round.
+   *
+   * @generated from field: inktable.v1.Withheld withheld = 4;
+   */
+  withheld?: Withheld | undefined;
 };
 
 /**
