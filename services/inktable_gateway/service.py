@@ -72,9 +72,11 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
         addresses, quotas = Addresses(settings), Quotas(settings)
         ink = InkCalls(backend, games, quotas)
+        chat = ChatCalls(backend, rooms, blocklist)
+        tasks.spawn(store.chat.follow_withheld(await store.chat.last_position(), chat.show_withheld))
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
-        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, ChatCalls(backend, rooms, blocklist))
+        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, chat)
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
             handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)

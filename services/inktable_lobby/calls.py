@@ -20,12 +20,14 @@ from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id, one_line
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import room_pb2 as api
+from inktable.v1.moderation_pb2 import KickPlayerRequest, KickPlayerResponse
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.matchmaker import Matchmaker
 from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.imports import Imports
+from inktable_lobby.rooms.inspection import Inspection
 from inktable_lobby.rooms.listing import Listing
 from inktable_lobby.rooms.routing import Rooms
 
@@ -66,6 +68,8 @@ class Lobby:
             ).list_rooms,
             api.LeaveRoomRequest: self.leave_room,
             api.RemovePlayerRequest: self.remove_player,
+            KickPlayerRequest: self.kick_player,
+            **Inspection(self._store.rooms.active_index, self._directory, self._rooms).handlers(),
             api.UpdateSettingsRequest: self.update_settings,
             api.UpdateMemberRequest: self.update_member,
             api.UpdateTeamRequest: self.update_team,
@@ -156,6 +160,10 @@ class Lobby:
             raise invalid("player_id", "name someone else; LeaveRoom is for yourself")
         command = RoomCommand(remove_player_id=request.player_id)
         return api.RemovePlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def kick_player(self, caller: Actor, request: KickPlayerRequest) -> KickPlayerResponse:
+        command = RoomCommand(remove_player_id=request.player_id)
+        return KickPlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def update_settings(self, caller: Actor, request: api.UpdateSettingsRequest) -> api.UpdateSettingsResponse:
         await self._deck_catalog.deck_for(request.settings)

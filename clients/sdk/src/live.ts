@@ -29,7 +29,7 @@ interface LiveClient {
 }
 
 interface Listeners {
-  /** The status, the room, the view, the chat or `withheld` changed. Ink has `Drawing.watch`. */
+  /** The status, the room, the view, a name, the chat or `withheld` changed. Ink has `Drawing.watch`. */
   change: () => void;
   /** Each event that you may see from your first view of a game on, once and in order. */
   event: (event: Event) => void;
@@ -52,7 +52,7 @@ export class Live {
   view: View | undefined;
   /** The game's players, by seat. */
   players: Player[] = [];
-  /** The latest chat messages, oldest first. */
+  /** The latest chat messages, oldest first. One that was taken down is `withheld`, and has no text. */
   chat: ChatMessage[] = [];
   /** What moderators have taken down from this game. The view and the drawings already lack it. */
   withheld: Withheld = nothingWithheld();
@@ -217,9 +217,10 @@ export class Live {
       this.room = kind.value;
       if (this.view && !this.room.gameId) this.dropLostGame();
       this.changed();
-    } else if (kind.case === "chat" && !this.chat.some((said) => said.id === kind.value.id)) {
-      this.chat = [...this.chat, kind.value].sort((a, b) => Number(a.id - b.id)).slice(-CHAT_KEPT);
-      this.changed();
+    } else if (kind.case === "chat") {
+      this.addChat(kind.value);
+    } else if (kind.case === "renamed") {
+      this.rename(kind.value);
     } else if (kind.case === "game") {
       this.update(kind.value);
     } else if (kind.case === "tick" && inThisGame && kind.value.version >= (this.view?.version ?? 0)) {
@@ -237,6 +238,27 @@ export class Live {
     }
     if ((kind.case === "game" || kind.case === "tick") && this.table?.status !== GameStatus.PAUSED) this.pen.resend();
     for (const check of this.waiters) check();
+  }
+
+  /** A message replaces the one with its id, whose author may have had another name. A withheld one stays so. */
+  private addChat(message: ChatMessage): void {
+    if (!message.withheld && this.chat.some((said) => said.id === message.id && said.withheld)) return;
+    const others = this.chat.filter((said) => said.id !== message.id);
+    this.chat = [...others, message].sort((a, b) => Number(a.id - b.id)).slice(-CHAT_KEPT);
+    this.changed();
+  }
+
+  private rename(player: Player): void {
+    const { room } = this;
+    this.room = room && {
+      ...room,
+      members: room.members.map((member) =>
+        member.playerId === player.id ? { ...member, name: player.name } : member,
+      ),
+    };
+    this.players = this.players.map((known) => (known.id === player.id ? player : known));
+    this.chat = this.chat.map((said) => (said.author?.id === player.id ? { ...said, author: player } : said));
+    this.changed();
   }
 
   /** A room forgets its game only if the server has lost the game's log. */

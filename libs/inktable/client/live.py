@@ -43,7 +43,7 @@ class Live:
         self.view = View()
         # The game's players, by seat.
         self.players: list[Player] = []
-        # The latest messages, oldest first.
+        # The latest messages, oldest first. One that was taken down is `withheld`, and has no text.
         self.chat: list[ChatMessage] = []
         # This round's ink chunks, in order of arrival. `strokes` turns them into drawings.
         self.ink: list[InkChunk] = []
@@ -222,8 +222,10 @@ class Live:
                 self._pen.forget(message.ink_stored.keys)
             case "ink_refused" if message.ink_refused.game_id == game_id:
                 self._pen.note_refusal(message.ink_refused, self.view.public.table.status == GAME_STATUS_PAUSED)
-            case "chat" if all(known.id != message.chat.id for known in self.chat):
-                self.chat = sorted([*self.chat, message.chat], key=lambda said: said.id)[-limits.CHAT_KEPT_PER_ROOM :]
+            case "chat":
+                self._add_chat(message.chat)
+            case "renamed":
+                self._rename(message.renamed)
         if message.WhichOneof("kind") in ("game", "tick") and self.view.public.table.status != GAME_STATUS_PAUSED:
             await self._pen.resend()
         self._wake()
@@ -234,6 +236,21 @@ class Live:
         self._pen.drop(canvas_ids)
         # The view is changed in place, because `views` would yield a new one although the game has not moved on.
         withhold_guesses(self.view, set(withheld.guess_ids))
+
+    def _add_chat(self, message: ChatMessage) -> None:
+        """A message replaces the one with its id, whose author may have had another name. A withheld one stays so."""
+        by_id = {said.id: said for said in self.chat}
+        if message.withheld or not (message.id in by_id and by_id[message.id].withheld):
+            by_id[message.id] = message
+            self.chat = sorted(by_id.values(), key=lambda said: said.id)[-limits.CHAT_KEPT_PER_ROOM :]
+
+    def _rename(self, player: Player) -> None:
+        for member in self.room.members:
+            if member.player_id == player.id:
+                member.name = player.name
+        for known in (*self.players, *(said.author for said in self.chat)):
+            if known.id == player.id:
+                known.name = player.name
 
     async def _update(self, update: GameUpdate) -> None:
         view = update.view

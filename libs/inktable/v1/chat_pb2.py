@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/chat.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\"\x86\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\x04\x12#\n\x06\x61uthor\x18\x02 \x01(\x0b\x32\x13.inktable.v1.Player\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05\x61t_ms\x18\x04 \x01(\x03\x12\x17\n\x0fspectators_only\x18\x05 \x01(\x08\x12\x10\n\x08withheld\x18\x06 \x01(\x08\"D\n\x0fSendChatRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"=\n\x10SendChatResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.inktable.v1.ChatMessage\"[\n\x0fListChatRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x66ter_id\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"W\n\x10ListChatResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.inktable.v1.ChatMessage\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x9f\x01\n\x0b\x43hatService\x12G\n\x08SendChat\x12\x1c.inktable.v1.SendChatRequest\x1a\x1d.inktable.v1.SendChatResponse\x12G\n\x08ListChat\x12\x1c.inktable.v1.ListChatRequest\x1a\x1d.inktable.v1.ListChatResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/chat.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\"\xa6\x01\n\x0b\x43hatMessage\x12\n\n\x02id\x18\x01 \x01(\x04\x12#\n\x06\x61uthor\x18\x02 \x01(\x0b\x32\x13.inktable.v1.Player\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05\x61t_ms\x18\x04 \x01(\x03\x12\x17\n\x0fspectators_only\x18\x05 \x01(\x08\x12\x10\n\x08withheld\x18\x06 \x01(\x08\x12\x1e\n\x16hidden_from_player_ids\x18\x07 \x03(\t\"D\n\x0fSendChatRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x0c\n\x04text\x18\x03 \x01(\t\"=\n\x10SendChatResponse\x12)\n\x07message\x18\x01 \x01(\x0b\x32\x18.inktable.v1.ChatMessage\"[\n\x0fListChatRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x66ter_id\x18\x02 \x01(\x04\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"W\n\x10ListChatResponse\x12*\n\x08messages\x18\x01 \x03(\x0b\x32\x18.inktable.v1.ChatMessage\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x9f\x01\n\x0b\x43hatService\x12G\n\x08SendChat\x12\x1c.inktable.v1.SendChatRequest\x1a\x1d.inktable.v1.SendChatResponse\x12G\n\x08ListChat\x12\x1c.inktable.v1.ListChatRequest\x1a\x1d.inktable.v1.ListChatResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,15 +34,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
   _globals['_CHATMESSAGE']._serialized_start=66
-  _globals['_CHATMESSAGE']._serialized_end=200
-  _globals['_SENDCHATREQUEST']._serialized_start=202
-  _globals['_SENDCHATREQUEST']._serialized_end=270
-  _globals['_SENDCHATRESPONSE']._serialized_start=272
-  _globals['_SENDCHATRESPONSE']._serialized_end=333
-  _globals['_LISTCHATREQUEST']._serialized_start=335
-  _globals['_LISTCHATREQUEST']._serialized_end=426
-  _globals['_LISTCHATRESPONSE']._serialized_start=428
-  _globals['_LISTCHATRESPONSE']._serialized_end=515
-  _globals['_CHATSERVICE']._serialized_start=518
-  _globals['_CHATSERVICE']._serialized_end=677
+  _globals['_CHATMESSAGE']._serialized_end=232
+  _globals['_SENDCHATREQUEST']._serialized_start=234
+  _globals['_SENDCHATREQUEST']._serialized_end=302
+  _globals['_SENDCHATRESPONSE']._serialized_start=304
+  _globals['_SENDCHATRESPONSE']._serialized_end=365
+  _globals['_LISTCHATREQUEST']._serialized_start=367
+  _globals['_LISTCHATREQUEST']._serialized_end=458
+  _globals['_LISTCHATRESPONSE']._serialized_start=460
+  _globals['_LISTCHATRESPONSE']._serialized_end=547
+  _globals['_CHATSERVICE']._serialized_start=550
+  _globals['_CHATSERVICE']._serialized_end=709
 # @@protoc_insertion_point(module_scope)

@@ -31,18 +31,27 @@ class ChatMessage(_message.Message):
     AT_MS_FIELD_NUMBER: _builtins.int
     SPECTATORS_ONLY_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
+    HIDDEN_FROM_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     id: _builtins.int
-    """Rises with each message, with gaps. Ignore one that you already have, unless this one is `withheld`."""
+    """Rises with each message, with gaps. If you already have one with this id, this one replaces it, unless yours is
+    `withheld`.
+    """
     text: _builtins.str
     """Escape it where you show it. Empty once it is withheld."""
     at_ms: _builtins.int
     """When it was sent, in Unix milliseconds."""
     spectators_only: _builtins.bool
-    """A spectator sent it while a round was being played, so the game's players do not get it."""
+    """A spectator sent it while a round was being played, so the game's players never get it."""
     withheld: _builtins.bool
     """A moderator has taken it down. This message replaces the one that you have with its id."""
     @_builtins.property
-    def author(self) -> _player_pb2.Player: ...
+    def author(self) -> _player_pb2.Player:
+        """Under the name that they have now."""
+
+    @_builtins.property
+    def hidden_from_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With `spectators_only`: those who had a seat when it was sent."""
+
     def __init__(
         self,
         *,
@@ -52,10 +61,11 @@ class ChatMessage(_message.Message):
         at_ms: _builtins.int = ...,
         spectators_only: _builtins.bool = ...,
         withheld: _builtins.bool = ...,
+        hidden_from_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["author", b"author"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "author", b"author", "id", b"id", "spectators_only", b"spectators_only", "text", b"text", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "author", b"author", "hidden_from_player_ids", b"hidden_from_player_ids", "id", b"id", "spectators_only", b"spectators_only", "text", b"text", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

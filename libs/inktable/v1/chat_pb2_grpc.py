@@ -52,14 +52,16 @@ class ChatServiceServicer:
     """
 
     def SendChat(self, request, context):
-        """Says something to everyone in the room. Errors: MUTED, INVALID_FIELD.
+        """Says something to everyone in the room. While a round is being played, what someone without a seat says goes only
+        to the others without one. Errors: MUTED, INVALID_FIELD.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def ListChat(self, request, context):
-        """Lists what was said, oldest first. A room keeps its latest 200 messages.
+        """Lists what was said to you, oldest first. A room keeps its latest 200 messages, and 200 more that are
+        `spectators_only`. An API key with the scope `moderation` gets all of any room's, unseen.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

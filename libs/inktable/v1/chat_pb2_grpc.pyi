@@ -34,9 +34,13 @@ class ChatServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ChatServiceAsyncStub: ...
     SendChat: _grpc.UnaryUnaryMultiCallable[_chat_pb2.SendChatRequest, _chat_pb2.SendChatResponse]
-    """Says something to everyone in the room. Errors: MUTED, INVALID_FIELD."""
+    """Says something to everyone in the room. While a round is being played, what someone without a seat says goes only
+    to the others without one. Errors: MUTED, INVALID_FIELD.
+    """
     ListChat: _grpc.UnaryUnaryMultiCallable[_chat_pb2.ListChatRequest, _chat_pb2.ListChatResponse]
-    """Lists what was said, oldest first. A room keeps its latest 200 messages."""
+    """Lists what was said to you, oldest first. A room keeps its latest 200 messages, and 200 more that are
+    `spectators_only`. An API key with the scope `moderation` gets all of any room's, unseen.
+    """
 
 @_typing.type_check_only
 class ChatServiceAsyncStub(ChatServiceStub):
@@ -44,9 +48,13 @@ class ChatServiceAsyncStub(ChatServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     SendChat: _aio.UnaryUnaryMultiCallable[_chat_pb2.SendChatRequest, _chat_pb2.SendChatResponse]  # type: ignore[assignment]
-    """Says something to everyone in the room. Errors: MUTED, INVALID_FIELD."""
+    """Says something to everyone in the room. While a round is being played, what someone without a seat says goes only
+    to the others without one. Errors: MUTED, INVALID_FIELD.
+    """
     ListChat: _aio.UnaryUnaryMultiCallable[_chat_pb2.ListChatRequest, _chat_pb2.ListChatResponse]  # type: ignore[assignment]
-    """Lists what was said, oldest first. A room keeps its latest 200 messages."""
+    """Lists what was said to you, oldest first. A room keeps its latest 200 messages, and 200 more that are
+    `spectators_only`. An API key with the scope `moderation` gets all of any room's, unseen.
+    """
 
 class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
     """A room's chat. Errors of every call: ROOM_NOT_FOUND, NOT_IN_ROOM, PLAYER_REMOVED."""
@@ -57,7 +65,9 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_pb2.SendChatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_pb2.SendChatResponse, _abc.Awaitable[_chat_pb2.SendChatResponse]]:
-        """Says something to everyone in the room. Errors: MUTED, INVALID_FIELD."""
+        """Says something to everyone in the room. While a round is being played, what someone without a seat says goes only
+        to the others without one. Errors: MUTED, INVALID_FIELD.
+        """
 
     @_abc_1.abstractmethod
     def ListChat(
@@ -65,6 +75,8 @@ class ChatServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _chat_pb2.ListChatRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_chat_pb2.ListChatResponse, _abc.Awaitable[_chat_pb2.ListChatResponse]]:
-        """Lists what was said, oldest first. A room keeps its latest 200 messages."""
+        """Lists what was said to you, oldest first. A room keeps its latest 200 messages, and 200 more that are
+        `spectators_only`. An API key with the scope `moderation` gets all of any room's, unseen.
+        """
 
 def add_ChatServiceServicer_to_server(servicer: ChatServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

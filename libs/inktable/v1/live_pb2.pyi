@@ -123,6 +123,7 @@ class FollowResponse(_message.Message):
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     CLOSING_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def welcome(self) -> Global___Welcome: ...
     @_builtins.property
@@ -153,6 +154,10 @@ class FollowResponse(_message.Message):
         those canvases, and hide the text of those guesses in the view and the events that you hold.
         """
 
+    @_builtins.property
+    def renamed(self) -> _player_pb2.Player:
+        """Someone has a new name. Put it in the room's members, the game's players and the chat that you have."""
+
     def __init__(
         self,
         *,
@@ -168,12 +173,13 @@ class FollowResponse(_message.Message):
         heartbeat: Global___Heartbeat | None = ...,
         closing: _error_pb2.Error | None = ...,
         withheld: _content_pb2.Withheld | None = ...,
+        renamed: _player_pb2.Player | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld", "renamed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -136,7 +136,7 @@ class ModerationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListOpenRooms(self, request, context):
-        """Lists all the rooms that are open, listed or not, by id.
+        """Lists all the rooms that are open, listed or not, oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

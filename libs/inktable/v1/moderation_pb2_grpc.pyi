@@ -47,7 +47,7 @@ class ModerationServiceStub:
     UnmutePlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.UnmutePlayerRequest, _moderation_pb2.UnmutePlayerResponse]
     """Lets the player chat again. Errors: PLAYER_NOT_FOUND."""
     ListOpenRooms: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.ListOpenRoomsRequest, _moderation_pb2.ListOpenRoomsResponse]
-    """Lists all the rooms that are open, listed or not, by id."""
+    """Lists all the rooms that are open, listed or not, oldest first."""
     InspectRoom: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.InspectRoomRequest, _moderation_pb2.InspectRoomResponse]
     """Gives any room. Its members are not told. Errors: ROOM_NOT_FOUND."""
     KickPlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.KickPlayerRequest, _moderation_pb2.KickPlayerResponse]
@@ -82,7 +82,7 @@ class ModerationServiceAsyncStub(ModerationServiceStub):
     UnmutePlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.UnmutePlayerRequest, _moderation_pb2.UnmutePlayerResponse]  # type: ignore[assignment]
     """Lets the player chat again. Errors: PLAYER_NOT_FOUND."""
     ListOpenRooms: _aio.UnaryUnaryMultiCallable[_moderation_pb2.ListOpenRoomsRequest, _moderation_pb2.ListOpenRoomsResponse]  # type: ignore[assignment]
-    """Lists all the rooms that are open, listed or not, by id."""
+    """Lists all the rooms that are open, listed or not, oldest first."""
     InspectRoom: _aio.UnaryUnaryMultiCallable[_moderation_pb2.InspectRoomRequest, _moderation_pb2.InspectRoomResponse]  # type: ignore[assignment]
     """Gives any room. Its members are not told. Errors: ROOM_NOT_FOUND."""
     KickPlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.KickPlayerRequest, _moderation_pb2.KickPlayerResponse]  # type: ignore[assignment]
@@ -150,7 +150,7 @@ class ModerationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _moderation_pb2.ListOpenRoomsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_moderation_pb2.ListOpenRoomsResponse, _abc.Awaitable[_moderation_pb2.ListOpenRoomsResponse]]:
-        """Lists all the rooms that are open, listed or not, by id."""
+        """Lists all the rooms that are open, listed or not, oldest first."""
 
     @_abc_1.abstractmethod
     def InspectRoom(

@@ -72,7 +72,7 @@ class Room(_message.Message):
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
-    """Ignore a room whose version is not above the one you have."""
+    """Ignore a room whose version is below the one you have. A member's name can change without a new version."""
     code: _builtins.str
     """Six letters that let others join."""
     status: Global___RoomStatus.ValueType
@@ -149,7 +149,9 @@ class RoomSettings(_message.Message):
     private: _builtins.bool
     """Keeps the room's finished games to their players and the room's members."""
     no_spectators: _builtins.bool
-    """Refuses anyone who would only watch. A host and a tournament's arbiters still may."""
+    """Refuses anyone who would only watch, as does a player who joins during a game. A host and a tournament's arbiters
+    still may, and those who are already watching stay.
+    """
     @_builtins.property
     def game(self) -> _game_pb2.GameSettings:
         """Required: `{"pictomania": {}}` or `{"noLimite": {}}` plays by the defaults."""
@@ -186,6 +188,7 @@ class Member(_message.Message):
     AWAY_FIELD_NUMBER: _builtins.int
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    ARBITER_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -197,6 +200,8 @@ class Member(_message.Message):
     """No Limite is mimed, not drawn, if every player agrees."""
     bot: _builtins.bool
     """A program. It is never the host, and a game in which it has a seat is not rated."""
+    arbiter: _builtins.bool
+    """An arbiter of the table's tournament, whom no player can remove."""
     def __init__(
         self,
         *,
@@ -206,10 +211,11 @@ class Member(_message.Message):
         away: _builtins.bool = ...,
         agrees_to_mime: _builtins.bool = ...,
         bot: _builtins.bool = ...,
+        arbiter: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "spectator", b"spectator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "spectator", b"spectator"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -132,7 +132,7 @@ class RoomServiceServicer:
 
     def JoinRoom(self, request, context):
         """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+        in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -175,7 +175,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RemovePlayer(self, request, context):
-        """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST.
+        """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
+        remove a spectator who is not an arbiter. Errors: NOT_HOST.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -191,7 +192,7 @@ class RoomServiceServicer:
 
     def UpdateMember(self, request, context):
         """Changes your role, team or vote, between games. The host may change anyone's role and team.
-        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -43,7 +43,7 @@ class RoomServiceStub:
     """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+    in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
     """
     AddBot: _grpc.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]
     """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
@@ -58,14 +58,16 @@ class RoomServiceStub:
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]
     """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]
-    """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST."""
+    """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
+    remove a spectator who is not an arbiter. Errors: NOT_HOST.
+    """
     UpdateSettings: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]
     """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
     BOTS_CANNOT_PLAY.
     """
     UpdateMember: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]
     """Changes your role, team or vote, between games. The host may change anyone's role and team.
-    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]
     """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
@@ -100,7 +102,7 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]  # type: ignore[assignment]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+    in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
     """
     AddBot: _aio.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]  # type: ignore[assignment]
     """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
@@ -115,14 +117,16 @@ class RoomServiceAsyncStub(RoomServiceStub):
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]  # type: ignore[assignment]
     """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]  # type: ignore[assignment]
-    """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST."""
+    """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
+    remove a spectator who is not an arbiter. Errors: NOT_HOST.
+    """
     UpdateSettings: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]  # type: ignore[assignment]
     """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
     BOTS_CANNOT_PLAY.
     """
     UpdateMember: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]  # type: ignore[assignment]
     """Changes your role, team or vote, between games. The host may change anyone's role and team.
-    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
+    Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]  # type: ignore[assignment]
     """Picks a team's pawn or drawing order, between games. For the team's players and the host. If the host
@@ -166,7 +170,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.JoinRoomResponse, _abc.Awaitable[_room_pb2.JoinRoomResponse]]:
         """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL, and for a bot BOTS_CANNOT_PLAY.
+        in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod
@@ -217,7 +221,9 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.RemovePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.RemovePlayerResponse, _abc.Awaitable[_room_pb2.RemovePlayerResponse]]:
-        """Removes someone from the room and its game. They cannot come back. Errors: NOT_HOST."""
+        """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
+        remove a spectator who is not an arbiter. Errors: NOT_HOST.
+        """
 
     @_abc_1.abstractmethod
     def UpdateSettings(
@@ -236,7 +242,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateMemberResponse, _abc.Awaitable[_room_pb2.UpdateMemberResponse]]:
         """Changes your role, team or vote, between games. The host may change anyone's role and team.
-        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, BOTS_CANNOT_PLAY.
+        Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod

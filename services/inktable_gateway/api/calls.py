@@ -22,6 +22,7 @@ from inktable.v1.game_pb2 import (
     PlayRequest,
 )
 from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
+from inktable.v1.moderation_pb2 import TakeDownRequest
 from inktable.v1.player_pb2 import (
     Actor,
     CreateGuestRequest,
@@ -35,6 +36,8 @@ from inktable.v1.tournament_pb2 import ManageTournamentRequest
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.platform import PlatformCalls
+from inktable_gateway.api.rooms import RoomModeration
+from inktable_gateway.api.takedown import Takedowns
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
@@ -58,6 +61,7 @@ class Calls:
             **_all_of("TournamentService", backend.tournament.forward),
             **_all_of("ReplayService", self.replay),
             **PlatformCalls(backend).handlers(),
+            **RoomModeration(backend).handlers(),
             PlayBackRequest: backend.rules.forward,
             ManageTournamentRequest: self.manage_tournament,
             ListLeaderboardRequest: backend.scoring.forward,
@@ -73,6 +77,7 @@ class Calls:
             ListInkRequest: ink.list_ink,
             SendChatRequest: chat.send_chat,
             ListChatRequest: chat.list_chat,
+            TakeDownRequest: Takedowns(chat).take_down,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:

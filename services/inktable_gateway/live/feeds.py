@@ -165,7 +165,7 @@ class Feeds(Generic[F]):
 
         unsubscribe = None
         try:
-            unsubscribe = await self._bus.subscribe(subjects.notifications(self._kind, log_id, "*"), receive)
+            unsubscribe = await self._bus.subscribe(subjects.notifications(self._kind, log_id, ">"), receive)
             await self._bus.flush()
             await feed.load()
         except Exception as error:

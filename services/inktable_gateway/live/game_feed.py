@@ -131,14 +131,18 @@ class GameFeed(Feed):
         del self._viewers[connection]
 
     def rename(self, player: Player) -> None:
-        """Updates a seated player's name.
+        """Shows a seated player's new name. The room's feed does too, but only while the player is in the room.
 
         An empty name means that the player is being erased, so their ink is dropped.
         """
         if not self.permissions.was_seated(player.id):
             return
         players = [player if old.id == player.id else old for old in GameUpdate.FromString(self._players).players]
-        self._players = GameUpdate(players=players).SerializeToString()
+        before, self._players = self._players, GameUpdate(players=players).SerializeToString()
+        if player.name and self._players != before:
+            renamed = outgoing(renamed=player)
+            for connection in self._viewers:
+                connection.put(renamed)
         seats = self.table.seats
         own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
         if own and not player.name:

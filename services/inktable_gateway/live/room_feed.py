@@ -6,9 +6,9 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.rooms_pb2 import RoomChanged
-from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.player_pb2 import Actor, Player
@@ -18,6 +18,7 @@ from inktable_gateway.connections.connection import Connection
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
 from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
 from inktable_gateway.live.feeds import Feed
+from inktable_gateway.live.room_chat import RoomChat, name_authors
 
 # A member who reconnects is let in from this gateway's copy of the room, if a change, a read or the timer's
 # announcement confirmed the copy within this time. The timer announces even a quiet room's version every 5 s.
@@ -44,8 +45,9 @@ class RoomFeed(Feed):
         # The step until which changes of spectators are merged, and whether one waits for it.
         self._merging_until, self._is_change_waiting = 0, False
         self._members: set[str] = set()
-        # The latest chat messages by id, each with its author's id.
-        self._chat: dict[int, tuple[str, Outgoing]] = {}
+        self._chat = RoomChat()
+        # The new names that this gateway has heard of. A room or a message that was on its way can have an older one.
+        self._new_names: dict[str, str] = {}
         self._erased: set[str] = set()
         self._chat_reads = 0
         # When the room was last known to be current, and when the chat was last read from the store.
@@ -60,8 +62,11 @@ class RoomFeed(Feed):
         self._loaded_at = time.monotonic()
         self._chat_reads += 1
         try:
-            for message in await self._backend.store.chat.read(self._room_id):
-                self.relay(message)
+            messages = await self._backend.store.chat.read(self._room_id)
+            await name_authors(self._backend.store, messages)
+            for message in messages:
+                self._relay(message)
+            self._note_players()
         finally:
             self._chat_reads -= 1
 
@@ -90,7 +95,7 @@ class RoomFeed(Feed):
             self._reads_begun += 1
             self._adopt(room := await self._backend.room_for(caller, self._room_id))
             if room.version == self._room.version:
-                self._room, self._message = room, None  # A member's name can change without a new version of the room.
+                self._hold(room)  # A member's name can change without a new version of the room.
             if self._loaded_at < trusted_since:  # A gateway can die between storing a message and telling the others.
                 await self.load()
             self._last_good_read = self._reads_begun
@@ -100,31 +105,39 @@ class RoomFeed(Feed):
         self._dismiss([listener], ())
         if not listener.connection.is_closed:
             listener.connection.put(self._as_message())
-            for message_id in sorted(self._chat):
-                listener.connection.put(self._chat[message_id][1])
+            for message in self._chat.visible_to(listener.caller.player_id):
+                listener.connection.put(message)
             listener.on_room(self._room)
 
     def remove(self, listener: Listener) -> None:
         self._listeners.discard(listener)
 
     def rename(self, player: Player) -> None:
-        """Updates a member's name. An empty name means that the player is being erased, so their chat is dropped."""
-        if player.id in self._members:
-            next(member for member in self._room.members if member.player_id == player.id).name = player.name
-            self._message = None
-        if player.name:
-            self._erased.discard(player.id)
-        else:
-            if player.id in self._members or self._chat_reads:
+        """Shows a player's new name. An empty name means that the player is being erased, so their chat is dropped."""
+        member = next((member for member in self._room.members if member.player_id == player.id), None)
+        if member is not None:
+            member.name, self._message = player.name, None
+        if not player.name:
+            self._new_names.pop(player.id, None)
+            self._chat.erase(player.id)
+            if member is not None or self._chat_reads:
                 self._erased.add(player.id)
                 self._note_players()
-            self._chat = {number: kept for number, kept in self._chat.items() if kept[0] != player.id}
+        elif self._new_names.get(player.id) != player.name:
+            self._erased.discard(player.id)
+            self._new_names[player.id] = player.name
+            changed, renamed = self._chat.rename(player), outgoing(renamed=player)
+            for listener in self._listeners:
+                if member is not None or any(listener.caller.player_id not in held.hidden_from for held in changed):
+                    listener.connection.put(renamed)
+            if member is not None:  # A client of release 0.1.0 knows no `renamed`, but takes the name from the room.
+                self._show_to_all()
 
     def receive(self, topic: str, data: bytes) -> None:
         if topic == "changed":
             changed = RoomChanged.FromString(data)
             self._adopt(changed.room, changed.removed_player_ids)
-        elif topic == "chat":
+        elif topic in ("chat", "spectators"):
             self.relay(ChatMessage.FromString(data))
         elif int(data) == self._room.version:
             self._confirmed_at = time.monotonic()
@@ -134,18 +147,32 @@ class RoomFeed(Feed):
                 self._refreshing = self._tasks.spawn(self._refresh())
 
     def relay(self, message: ChatMessage) -> None:
-        if message.id not in self._chat and message.author.id not in self._erased:
-            self._chat[message.id] = message.author.id, (said := outgoing(chat=message))
-            if len(self._chat) > limits.CHAT_KEPT_PER_ROOM:
-                del self._chat[min(self._chat)]
+        self._relay(message)
+        if message.author.id not in self._members:
+            self._note_players()
+
+    def _relay(self, message: ChatMessage) -> None:
+        if message.author.id in self._erased and not message.withheld:
+            return
+        message.author.name = self._new_names.get(message.author.id, message.author.name)
+        message.at_ms = message.at_ms or now_ms()  # A gateway of release 0.1.0 relays a message without its time.
+        if (held := self._chat.add(message)) is not None:
             for listener in self._listeners:
-                listener.connection.put(said)
+                if listener.caller.player_id not in held.hidden_from:
+                    listener.connection.put(held.encoded)
+
+    def _hold(self, room: Room) -> None:
+        if self._new_names:
+            for member in room.members:
+                member.name = self._new_names.get(member.player_id, member.name)
+        self._room, self._message = room, None
 
     def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:
         if room.version >= self._room.version:
             self._confirmed_at = time.monotonic()
         if room.version > self._room.version:
-            before, self._room, self._message = self._room, room, None
+            before = self._room
+            self._hold(room)
             self._members = {member.player_id for member in room.members}
             self._note_players()
             self._dismiss(self._listeners, removed)
@@ -157,8 +184,10 @@ class RoomFeed(Feed):
                 self._scheduler.call_at(self._merging_until, self._show_waiting_change)
 
     def _note_players(self) -> None:
-        """An erased player may chat again once they have a new name, even if they get it outside the room."""
-        self.on_players(self._members | self._erased)
+        """Asks for the new names of the members, the authors and the erased, who may chat again once they have one."""
+        player_ids = self._members | self._chat.author_ids() | self._erased
+        self._new_names = {player_id: name for player_id, name in self._new_names.items() if player_id in player_ids}
+        self.on_players(player_ids)
 
     def _dismiss(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
         """Closes the connections of those who may no longer follow the room."""

@@ -35,7 +35,7 @@ class Rooms:
         try:
             return await self.submit(room_id, caller, request_id, command)
         except Refusal as refusal:
-            if refusal.reason != "GAME_IN_PROGRESS":
+            if refusal.reason not in ("GAME_IN_PROGRESS", "NO_SPECTATORS"):
                 raise
         await self.up_to_date(room_id)
         return await self.submit(room_id, caller, request_id, command)

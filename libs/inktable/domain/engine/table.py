@@ -34,6 +34,11 @@ def is_over(table: Table) -> bool:
     return table.status == GAME_STATUS_ENDED
 
 
+def is_in_round(table: Table) -> bool:
+    """Whether a round has started and is not yet scored, be the game paused or not."""
+    return not is_over(table) and table.last_score.round < table.round
+
+
 def seat_of(table: Table, player_id: str) -> int | None:
     """Returns the player's seat number, or None if they have no seat or were removed."""
     for number, seat in enumerate(table.seats[:]):

@@ -48,6 +48,13 @@ class Records:
         """Yields the records that were set after a position. Keys that contain a dot are left out."""
         return self._stream.read(self._prefix + "*", after)
 
+    async def page(self, after: int, size: int) -> list[tuple[int, str]]:
+        """Returns the positions and keys of the next records after a position. Unlike `keys`, it reads no others."""
+        found: list[tuple[int, str]] = []
+        while len(found) < size and (stored := await self._stream.next(self._prefix + "*", after)) is not None:
+            found.append((after := stored.position, stored.subject.removeprefix(self._prefix)))
+        return found
+
     async def follow(self, name: str, after: int, handle: Handle) -> None:
         await self._stream.follow(name, self._prefix + "*", after, handle)
 

@@ -12,6 +12,7 @@ import secrets
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import structlog
@@ -46,7 +47,8 @@ _PULL_ENDED = (b"408", b"404")
 # An append that got no reply waits this much longer to learn whether its stream has failed.
 _DIAGNOSIS_WAIT_S = 0.25
 _UNUSED_POSITION = 2**62
-_NS_PER_S = 1_000_000_000
+_NS_PER_S, _NS_PER_MS = 1_000_000_000, 1_000_000
+_UNIX_EPOCH = datetime.fromtimestamp(0, UTC)
 # The usual answer to an append, which this reads faster than a JSON parser does.
 _ACKNOWLEDGEMENT = re.compile(rb'\{"stream":"\w+", ?"seq":(\d+)\}')
 # Release 0.1.0 lets NATS name its consumers, so this prefix tells a later one's from them.
@@ -83,6 +85,8 @@ class Stored(NamedTuple):
     # The message's sequence number in the stream.
     position: int
     data: bytes
+    # When NATS stored it, in Unix milliseconds.
+    at_ms: int = 0
 
 
 Handle = Callable[[Stored], Awaitable[None]]
@@ -185,6 +189,9 @@ class Stream:
     async def last(self, subject: str) -> Stored | None:
         return await self._get({"last_by_subj": subject})
 
+    async def at(self, position: int) -> Stored | None:
+        return await self._get({"seq": position})
+
     async def next(self, subject: str, after: int) -> Stored | None:
         return await self._get({"seq": after + 1, "next_by_subj": subject})
 
@@ -193,7 +200,8 @@ class Stream:
         if error_code(answer) == _NO_MESSAGE:
             return None
         message = self._checked(answer)["message"]
-        return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")))
+        at_ms = (datetime.fromisoformat(message["time"]) - _UNIX_EPOCH) // timedelta(milliseconds=1)
+        return Stored(message["subject"], message["seq"], base64.b64decode(message.get("data", "")), at_ms)
 
     async def last_position(self) -> int:
         return int(self._checked(await self._call_api("STREAM.INFO", {}))["state"]["last_seq"])
@@ -332,10 +340,10 @@ class Stream:
                                 await asyncio.sleep(gather_s)
                                 break
                             raise unavailable("The log")
-                        position, number = _sequences(message)
+                        position, number, at_ms = _delivery(message)
                         if number != (delivered := delivered + 1):
                             raise unavailable("The log")
-                        yield Stored(message.subject, position, message.data)
+                        yield Stored(message.subject, position, message.data, at_ms)
         finally:
             self._bus.post(f"$JS.API.CONSUMER.DELETE.{self.name}.{consumer}", b"", reply="_INBOX.unheard")
 
@@ -357,8 +365,8 @@ def _is_about_space(cause: str) -> bool:
     return any(words in cause for words in _STORAGE_FULL_CAUSES)
 
 
-def _sequences(message: Message) -> tuple[int, int]:
-    """Returns a delivery's stream and consumer sequence numbers, from its reply subject's short or long form."""
+def _delivery(message: Message) -> tuple[int, int, int]:
+    """Returns a delivery's stream and consumer sequence numbers and its time, from either form of its reply subject."""
     tokens = message.reply.split(".")
     at = 5 if len(tokens) == 9 else 7
-    return int(tokens[at]), int(tokens[at + 1])
+    return int(tokens[at]), int(tokens[at + 1]), int(tokens[at + 2]) // _NS_PER_MS

@@ -21,7 +21,8 @@ def upcoming_deadlines(replica_id: str, log_kind: str) -> str:
 def notifications(log_kind: str, log_id: str, topic: str) -> str:
     """The subject of a log's notifications.
 
-    `topic` is "changed", "version", a game's "ink", a room's "chat", or "*" for all.
+    `topic` is "changed", "version", a game's "ink", a room's "chat" or "chat.spectators", or ">" for all. A gateway of
+    release 0.1.0 hears only the topics that are one word.
     """
     return f"news.{log_kind}.{log_id}.{topic}"
 

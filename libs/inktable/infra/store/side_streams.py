@@ -6,36 +6,110 @@ from contextlib import aclosing, suppress
 
 from inktable.infra.nats.stream import Conflict, Stored, Stream
 from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
+from inktable.protocol import limits
+from inktable.protocol.fields import is_id
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.room_pb2 import ImportDeckRequest
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.tournament_state_pb2 import TournamentResult
 
+_LARGEST_ID = 2**53
+
 
 class Chat:
-    """Rooms' chat. A message's id is its position in the stream."""
+    """Rooms' chat. A message's id is its position in the stream, and its time is the stream's.
+
+    A room has three subjects, each of which keeps its latest messages: `chat.<room>` for what everyone may read,
+    `.spectators` for what the players may not, and `.withheld` for the tombstones of what was taken down. So spectators
+    cannot push the players' chat out, and a gateway of release 0.1.0, which reads only the first, shows nothing amiss.
+    """
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
 
     async def append(self, room_id: str, request_id: str, message: ChatMessage) -> int:
+        """Stores a message and returns its id. A repeat returns the first one's id, even if that is now withheld."""
         once = hashlib.sha256(f"{room_id} {message.author.id} {request_id} {message.text}".encode()).hexdigest()
-        return await self._stream.append(f"chat.{room_id}", message.SerializeToString(), once=once)
+        subject = f"chat.{room_id}.spectators" if message.spectators_only else f"chat.{room_id}"
+        return await self._stream.append(subject, message.SerializeToString(), once=once)
+
+    async def get(self, room_id: str, message_id: int) -> ChatMessage | None:
+        """Returns one message, or its tombstone if it was taken down, or None if the room does not keep it."""
+        if not (is_id(room_id) and 0 < message_id <= _LARGEST_ID):
+            return None
+        stored = await self._stream.at(message_id)
+        # A tombstone is stored before its message is deleted, so in this order one of the two is always found.
+        for later in await self._read(f"chat.{room_id}.withheld", message_id):
+            if later.id == message_id:
+                return later
+        if stored is None or stored.subject not in (f"chat.{room_id}", f"chat.{room_id}.spectators"):
+            return None
+        return _message_in(stored)
 
     async def read(self, room_id: str, after_id: int = 0) -> list[ChatMessage]:
-        messages = []
-        async for stored in self._stream.read(f"chat.{room_id}", after_id):
-            messages.append(ChatMessage.FromString(stored.data))
-            messages[-1].id = stored.position
-        return messages
+        """Returns the messages after an id, for all audiences, oldest first. A tombstone stands in for its message."""
+        public = await self._read(f"chat.{room_id}", after_id)
+        others = await self._read(f"chat.{room_id}.*", after_id)
+        if others:  # A message that came between the two reads must not be missing from before a later one.
+            newest = max(message.id for message in (*public, *others))
+            missed = await self._read(f"chat.{room_id}", public[-1].id if public else after_id)
+            public += [message for message in missed if message.id < newest]
+        by_id: dict[int, ChatMessage] = {}
+        for message in (*public, *others):
+            if message.id in by_id and not by_id[message.id].withheld:
+                await self._stream.wipe(message.id)  # Whoever stored the tombstone may have died before doing this.
+            by_id[message.id] = message
+        # Tombstones outlast the messages around them, and are left out once those have gone.
+        ordered = [by_id[number] for number in sorted(by_id) if number > after_id]
+        kept = [
+            message
+            for audience in (False, True)
+            for message in [each for each in ordered if each.spectators_only == audience][-limits.CHAT_KEPT_PER_ROOM :]
+        ]
+        return sorted(kept, key=lambda message: message.id)
+
+    async def withhold(self, room_id: str, message_id: int) -> ChatMessage | None:
+        """Takes a message down and returns its tombstone, or None if the room does not keep it. Safe to repeat."""
+        if (message := await self.get(room_id, message_id)) is None:
+            return None
+        if not message.withheld:
+            message.text, message.author.name, message.withheld = "", "", True
+            await self._stream.append(f"chat.{room_id}.withheld", message.SerializeToString())
+        await self._stream.wipe(message_id)
+        return message
+
+    async def last_position(self) -> int:
+        return await self._stream.last_position()
+
+    async def follow_withheld(self, after: int, on_withheld: Callable[[str, ChatMessage], Awaitable[None]]) -> None:
+        """Calls `on_withheld` with the room's id and the tombstone, for each message that is taken down."""
+        await self._stream.follow(
+            "withheld chat",
+            "chat.*.withheld",
+            after,
+            lambda stored: on_withheld(stored.subject.split(".")[1], _message_in(stored)),
+        )
 
     async def delete(self, room_id: str) -> None:
         await self._stream.delete_all(f"chat.{room_id}")
+        await self._stream.delete_all(f"chat.{room_id}.*")
 
     async def erase(self, room_id: str, player_id: str, budget: WipeBudget) -> None:
-        for message in await self.read(room_id):
-            if message.author.id == player_id:
-                await self._stream.delete(message.id, overwrite=budget.spend(1, CHAT_BLOCK_MB))
+        """Deletes a player's messages. Their tombstones stay, since those hold no name or text."""
+        for subject in (f"chat.{room_id}", f"chat.{room_id}.spectators"):
+            for message in await self._read(subject, 0):
+                if message.author.id == player_id:
+                    await self._stream.delete(message.id, overwrite=budget.spend(1, CHAT_BLOCK_MB))
+
+    async def _read(self, subject: str, after: int) -> list[ChatMessage]:
+        return [_message_in(stored) async for stored in self._stream.read(subject, after)]
+
+
+def _message_in(stored: Stored) -> ChatMessage:
+    message = ChatMessage.FromString(stored.data)
+    if not message.withheld:
+        message.id, message.at_ms = stored.position, stored.at_ms
+    return message
 
 
 class Results:

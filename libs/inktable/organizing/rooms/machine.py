@@ -65,8 +65,13 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFac
     deck_before = draft.room.settings.deck
     match kind:
         case "join":
-            spectator = command.join.spectator or draft.room.fixed_seats
-            members.join(draft, Member(player_id=draft.actor.player_id, spectator=spectator, bot=command.join.bot))
+            member = Member(
+                player_id=draft.actor.player_id,
+                spectator=command.join.spectator or draft.room.fixed_seats,
+                bot=command.join.bot,
+                arbiter=governs(draft.actor, draft.room.tournament_id),
+            )
+            members.join(draft, member)
         case "add_bot_player_id":
             bots.add(draft, command.add_bot_player_id)
         case "ticket_id":

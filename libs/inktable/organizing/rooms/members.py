@@ -9,7 +9,7 @@ from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.log_pb2 import Presence
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Member, MemberChange, Room
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member, MemberChange, Room
 
 
 def tracked_members(room: Room) -> list[Member]:
@@ -28,6 +28,9 @@ def is_deserted(room: Room) -> bool:
 def join(draft: RoomDraft, member: Member) -> None:
     check_not_removed(draft.state, member.player_id)
     if member_of(draft.room, member.player_id) is None:
+        is_host = not draft.room.members
+        if (member.spectator or draft.room.status != ROOM_STATUS_OPEN) and not (is_host or member.arbiter):
+            _check_takes_spectators(draft)
         _check_capacity(draft, member.spectator)
         draft.add(member_set=member)
         arrange_teams(draft)
@@ -35,7 +38,7 @@ def join(draft: RoomDraft, member: Member) -> None:
 
 def remove(draft: RoomDraft, player_id: str) -> None:
     """Removes a member, or lets the actor leave. The bots leave with the last person."""
-    if player_id != draft.actor.player_id:
+    if player_id != draft.actor.player_id and not _may_remove_without_host(draft, player_id):
         draft.check_host()
     member = draft.member(player_id)
     was_person = not member.bot
@@ -46,6 +49,14 @@ def remove(draft: RoomDraft, player_id: str) -> None:
     arrange_teams(draft)
     if not draft.room.members:
         draft.add(status=ROOM_STATUS_CLOSED)
+
+
+def _may_remove_without_host(draft: RoomDraft, player_id: str) -> bool:
+    """Where there is no host to do it, any seated player may remove a spectator who is not an arbiter."""
+    actor = member_of(draft.room, draft.actor.player_id)
+    if not draft.room.fixed_seats or actor is None or actor.spectator:
+        return False
+    return (member := draft.member(player_id)).spectator and not member.arbiter
 
 
 def _remove_member(draft: RoomDraft, member: Member, actor: Actor) -> None:
@@ -64,6 +75,8 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
     if change.HasField("agrees_to_mime"):
         draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
     if change.HasField("spectator") and change.spectator != member.spectator:
+        if change.spectator and member.player_id != draft.room.host_player_id:
+            _check_takes_spectators(draft)
         _check_capacity(draft, change.spectator)
         draft.change_member(member, spectator=change.spectator)
         arrange_teams(draft)
@@ -93,6 +106,11 @@ def ensure_host(draft: RoomDraft) -> None:
     successors = [member for member in in_line if not member.bot]
     if successors and (host is None or host.away):
         set_host(draft, successors[0])
+
+
+def _check_takes_spectators(draft: RoomDraft) -> None:
+    if draft.room.settings.no_spectators:
+        raise Refusal("NO_SPECTATORS", "This room takes no spectators, and nobody new during a game.")
 
 
 def _check_capacity(draft: RoomDraft, spectator: bool) -> None:

@@ -54,8 +54,9 @@ async def _check_stream(stream: Stream, state: StreamState, messages: Iterator[M
 async def _compare(stream: Stream, previous: int, message: Message) -> None:
     """Compares a message, and the gap before it, with the server's. The server may have deleted it since."""
     stored = await patiently(stream.next, ">", previous)
-    is_there = stored is not None and stored.position <= message.position
-    if is_there and stored != (message.subject, message.position, message.data):
+    if stored is None or stored.position > message.position:
+        return
+    if (stored.subject, stored.position, stored.data) != (message.subject, message.position, message.data):
         raise _Wrong(f"it differs from NATS in {stream.name}, after position {previous}")
 
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/chat.proto.
  */
 export const file_inktable_v1_chat: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9jaGF0LnByb3RvEgtpbmt0YWJsZS52MSKGAQoLQ2hhdE1lc3NhZ2USCgoCaWQYASABKAQSIwoGYXV0aG9yGAIgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEgwKBHRleHQYAyABKAkSDQoFYXRfbXMYBCABKAMSFwoPc3BlY3RhdG9yc19vbmx5GAUgASgIEhAKCHdpdGhoZWxkGAYgASgIIkQKD1NlbmRDaGF0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSDAoEdGV4dBgDIAEoCSI9ChBTZW5kQ2hhdFJlc3BvbnNlEikKB21lc3NhZ2UYASABKAsyGC5pbmt0YWJsZS52MS5DaGF0TWVzc2FnZSJbCg9MaXN0Q2hhdFJlcXVlc3QSDwoHcm9vbV9pZBgBIAEoCRIQCghhZnRlcl9pZBgCIAEoBBIRCglwYWdlX3NpemUYAyABKA0SEgoKcGFnZV90b2tlbhgEIAEoCSJXChBMaXN0Q2hhdFJlc3BvbnNlEioKCG1lc3NhZ2VzGAEgAygLMhguaW5rdGFibGUudjEuQ2hhdE1lc3NhZ2USFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMp8BCgtDaGF0U2VydmljZRJHCghTZW5kQ2hhdBIcLmlua3RhYmxlLnYxLlNlbmRDaGF0UmVxdWVzdBodLmlua3RhYmxlLnYxLlNlbmRDaGF0UmVzcG9uc2USRwoITGlzdENoYXQSHC5pbmt0YWJsZS52MS5MaXN0Q2hhdFJlcXVlc3QaHS5pbmt0YWJsZS52MS5MaXN0Q2hhdFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_player]);
+  fileDesc("ChZpbmt0YWJsZS92MS9jaGF0LnByb3RvEgtpbmt0YWJsZS52MSKmAQoLQ2hhdE1lc3NhZ2USCgoCaWQYASABKAQSIwoGYXV0aG9yGAIgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEgwKBHRleHQYAyABKAkSDQoFYXRfbXMYBCABKAMSFwoPc3BlY3RhdG9yc19vbmx5GAUgASgIEhAKCHdpdGhoZWxkGAYgASgIEh4KFmhpZGRlbl9mcm9tX3BsYXllcl9pZHMYByADKAkiRAoPU2VuZENoYXRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIMCgR0ZXh0GAMgASgJIj0KEFNlbmRDaGF0UmVzcG9uc2USKQoHbWVzc2FnZRgBIAEoCzIYLmlua3RhYmxlLnYxLkNoYXRNZXNzYWdlIlsKD0xpc3RDaGF0UmVxdWVzdBIPCgdyb29tX2lkGAEgASgJEhAKCGFmdGVyX2lkGAIgASgEEhEKCXBhZ2Vfc2l6ZRgDIAEoDRISCgpwYWdlX3Rva2VuGAQgASgJIlcKEExpc3RDaGF0UmVzcG9uc2USKgoIbWVzc2FnZXMYASADKAsyGC5pbmt0YWJsZS52MS5DaGF0TWVzc2FnZRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkynwEKC0NoYXRTZXJ2aWNlEkcKCFNlbmRDaGF0EhwuaW5rdGFibGUudjEuU2VuZENoYXRSZXF1ZXN0Gh0uaW5rdGFibGUudjEuU2VuZENoYXRSZXNwb25zZRJHCghMaXN0Q2hhdBIcLmlua3RhYmxlLnYxLkxpc3RDaGF0UmVxdWVzdBodLmlua3RhYmxlLnYxLkxpc3RDaGF0UmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player]);
 
 /**
  * Something said in a room.
@@ -21,13 +21,16 @@ export const file_inktable_v1_chat: GenFile = /*@__PURE__*/
  */
 export type ChatMessage = Message<"inktable.v1.ChatMessage"> & {
   /**
-   * Rises with each message, with gaps. Ignore one that you already have, unless this one is `withheld`.
+   * Rises with each message, with gaps. If you already have one with this id, this one replaces it, unless yours is
+   * `withheld`.
    *
    * @generated from field: uint64 id = 1;
    */
   id: bigint;
 
   /**
+   * Under the name that they have now.
+   *
    * @generated from field: inktable.v1.Player author = 2;
    */
   author?: Player | undefined;
@@ -47,7 +50,7 @@ export type ChatMessage = Message<"inktable.v1.ChatMessage"> & {
   atMs: bigint;
 
   /**
-   * A spectator sent it while a round was being played, so the game's players do not get it.
+   * A spectator sent it while a round was being played, so the game's players never get it.
    *
    * @generated from field: bool spectators_only = 5;
    */
@@ -59,6 +62,13 @@ export type ChatMessage = Message<"inktable.v1.ChatMessage"> & {
    * @generated from field: bool withheld = 6;
    */
   withheld: boolean;
+
+  /**
+   * With `spectators_only`: those who had a seat when it was sent.
+   *
+   * @generated from field: repeated string hidden_from_player_ids = 7;
+   */
+  hiddenFromPlayerIds: string[];
 };
 
 /**
@@ -193,7 +203,8 @@ export const ListChatResponseSchema: GenMessage<ListChatResponse> = /*@__PURE__*
  */
 export const ChatService: GenService<{
   /**
-   * Says something to everyone in the room. Errors: MUTED, INVALID_FIELD.
+   * Says something to everyone in the room. While a round is being played, what someone without a seat says goes only
+   * to the others without one. Errors: MUTED, INVALID_FIELD.
    *
    * @generated from rpc inktable.v1.ChatService.SendChat
    */
@@ -203,7 +214,8 @@ export const ChatService: GenService<{
     output: typeof SendChatResponseSchema;
   },
   /**
-   * Lists what was said, oldest first. A room keeps its latest 200 messages.
+   * Lists what was said to you, oldest first. A room keeps its latest 200 messages, and 200 more that are
+   * `spectators_only`. An API key with the scope `moderation` gets all of any room's, unseen.
    *
    * @generated from rpc inktable.v1.ChatService.ListChat
    */

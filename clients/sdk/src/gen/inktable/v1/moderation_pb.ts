@@ -790,7 +790,7 @@ export const ModerationService: GenService<{
     output: typeof UnmutePlayerResponseSchema;
   },
   /**
-   * Lists all the rooms that are open, listed or not, by id.
+   * Lists all the rooms that are open, listed or not, oldest first.
    *
    * @generated from rpc inktable.v1.ModerationService.ListOpenRooms
    */
