@@ -110,7 +110,7 @@ async def test_names_and_chat_stay_text_and_a_removed_player_is_told(server, vis
     await other.join(link)
     await other.page.get_by_label("Say something").fill(MARKUP + "W" * 300)
     await other.press("Send")
-    await expect(host.page.get_by_role("log")).to_have_text(f"{MARKUP} {MARKUP}{'W' * 300}")
+    await expect(host.page.get_by_role("log").locator("bdi")).to_have_text([MARKUP, MARKUP + "W" * 300])
     await expect(host.page.locator("main img")).to_have_count(0)
     await host.press("Start the game")
     await host.sees("This game needs 3 to 6 players.")

@@ -112,7 +112,7 @@ async def test_a_pause_covers_the_game_and_a_pen_held_down_through_it_draws_no_m
     host, lia = await drawing(PHONE)
     await lia.stroke([(0.1, 0.1), (0.4, 0.1)], lift=False)
     await host.play(table.pause())
-    await lia.sees("The host has paused the game.")
+    await lia.sees("The host or a moderator has paused the game.")
     await lia.check("paused")
     await host.play(table.resume())
     await lia.button("Undo").wait_for()

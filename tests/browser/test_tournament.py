@@ -224,7 +224,7 @@ async def test_an_arbiter_enters_a_table_and_rules_on_a_card(server, visit, held
     await follow(olga, "Enter as arbiter")
     await olga.press("Menu")
     await olga.press("Pause")
-    await olga.sees("An arbiter has paused the game.")
+    await olga.sees("An arbiter or a moderator has paused the game.")
     await olga.press("Resume")
     await lives[0].wait_for(lambda: lives[0].view.public.table.status == GAME_STATUS_PLAYING)
     await in_step(lives)

@@ -1,4 +1,4 @@
-import { Client, Refusal } from "@inktable/sdk";
+import { Client, type Player, Refusal } from "@inktable/sdk";
 import { shownName } from "./i18n";
 import { server } from "./server";
 import { passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
@@ -40,21 +40,32 @@ class Identity {
     writeStored(this.key, this.client.token);
   }
 
-  async refresh(): Promise<void> {
+  /** Renews the token, if there is one. Resolves with the user as the server knows them now. */
+  async refresh(): Promise<Player | undefined> {
     const old = this.client.token;
-    if (!old) return;
-    await this.client.refreshToken();
+    if (!old) return undefined;
+    const user = await this.client.refreshToken();
     replaceStored(this.key, old, this.client.token);
+    return user;
   }
 }
 
 /** The current player: a platform's user if there is one, or else the browser's guest, whose token is kept. */
 export let player = new Identity(readStored("platform-token") ? "platform-token" : "token");
 export const tableGuest = new Identity("table-token");
+/** The name that the server has replaced. A form that was filled in before the page learnt of that still holds it. */
+let renamedFrom: string | undefined;
 
 /** Renews the stored tokens. A failure is ignored here, because the token's next use reports it. */
 export function refreshTokens(): void {
-  for (const identity of [player, tableGuest]) identity.refresh().catch(() => {});
+  const [key, stored] = [nameKey(), ownName()] as const;
+  const keepName = (user: Player | undefined) => {
+    if (!user?.name || user.name === stored || ownName() !== stored) return;
+    renamedFrom = stored;
+    replaceStored(key, stored, user.name);
+  };
+  player.refresh().then(keepName, () => {});
+  tableGuest.refresh().catch(() => {});
 }
 
 /** Whether the player came with a platform's token. */
@@ -66,8 +77,12 @@ export function mayPlay(): boolean {
   return isPlatformUser() || !server.guestsOff;
 }
 
+function nameKey() {
+  return isPlatformUser() ? "platform-name" : "name";
+}
+
 export function ownName(): string {
-  return readStored(isPlatformUser() ? "platform-name" : "name");
+  return readStored(nameKey());
 }
 
 export async function becomePlatformUser(token: string): Promise<void> {
@@ -83,11 +98,13 @@ export function forgetPlatformUser(): void {
   location.reload();
 }
 
-/** Runs work as the player. A guest's name is fixed, so a different name signs in a new guest. */
+/** Runs work as the player. A different name signs in a new guest, unless the last one is banned. */
 export async function playAs<T>(name: string, work: (client: Client) => Promise<T>): Promise<T> {
-  if (!isPlatformUser() && name !== readStored("name")) {
+  if (!isPlatformUser() && name !== readStored("name") && name !== renamedFrom) {
+    await player.refresh().catch((failure) => isBadToken(failure) || Promise.reject(failure));
     await player.signIn(name);
     writeStored("name", name);
+    renamedFrom = undefined;
   }
   return player.as(name, work);
 }

@@ -4,6 +4,7 @@ import "./styles/components.css";
 import "./styles/home.css";
 import "./styles/room.css";
 import "./styles/canvas.css";
+import "./styles/moderation.css";
 import { render } from "preact";
 import { App } from "./App";
 import { language } from "./i18n";

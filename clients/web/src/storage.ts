@@ -6,8 +6,9 @@
 type Key = "name" | TokenKey | "platform-name" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
+type SharedKey = "hidden-players";
 
-const memory = new Map<Key, string>();
+const memory = new Map<Key | SharedKey, string>();
 
 export function readStored(key: Key): string {
   const name = `inktable-${key}`;
@@ -43,6 +44,23 @@ export function removeStored(key: Key): void {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.removeItem(`inktable-${key}`);
   } catch {}
+}
+
+/** Reads a value that all tabs share, of which a tab keeps no copy. */
+export function readShared(key: SharedKey): string {
+  try {
+    return memory.get(key) ?? localStorage.getItem(`inktable-${key}`) ?? "";
+  } catch {
+    return "";
+  }
+}
+
+export function writeShared(key: SharedKey, value: string): void {
+  try {
+    localStorage.setItem(`inktable-${key}`, value);
+  } catch {
+    memory.set(key, value);
+  }
 }
 
 export function passKeys(): PassKey[] {

@@ -130,6 +130,8 @@ export interface MarkerContext<G extends Game> {
   /** The seat whose point of view is shown. Undefined shows everything. */
   seat: number | undefined;
   nameOf(seat: number): string;
+  /** Whether the viewer has hidden a player, whose words a label must then leave out. */
+  isHidden(playerId: string): boolean;
 }
 
 export interface MarkerLabel {

@@ -46,6 +46,19 @@ export function languageName(tag: string): string {
 
 /** Why something failed, in the player's language. */
 export function explain(failure: unknown): string {
+  return [headlineOf(failure), ...sanctionOf(failure)].join(" ");
+}
+
+/** When a ban or a mute ends and why it was given, as far as the refusal says. */
+export function sanctionOf(failure: unknown): string[] {
+  if (!(failure instanceof Refusal) || !["PLAYER_BANNED", "PLAYER_MUTED"].includes(failure.reason)) return [];
+  const [untilMs, reason] = [Number(failure.metadata.until_ms), failure.metadata.reason];
+  const until = untilMs > 0 && new Date(untilMs).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  return [...(until ? [t.sanctionEnds(until)] : []), ...(reason ? [t.sanctionReason(reason)] : [])];
+}
+
+/** The first sentence of `explain`. */
+export function headlineOf(failure: unknown): string {
   if (!(failure instanceof Refusal)) {
     console.error(failure);
     return t.reasons.INTERNAL;

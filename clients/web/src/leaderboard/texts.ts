@@ -7,7 +7,7 @@ const en = {
   games: "Games",
   wins: "Wins",
   yours: (rank: number, rating: string) => `You are number ${rank}, with a rating of ${rating}`,
-  unrated: "Finish a game to get a rating.",
+  unrated: "Finish a rated game to get a rating.",
   nobody: "Nobody has a rating in this game yet.",
   more: "Show more",
   method:
@@ -21,7 +21,7 @@ const pt: typeof en = {
   games: "Jogos",
   wins: "Vitórias",
   yours: (rank, rating) => `Você está em ${rank}º, com rating ${rating}`,
-  unrated: "Termine um jogo para ganhar um rating.",
+  unrated: "Termine um jogo ranqueado para ganhar um rating.",
   nobody: "Ninguém tem rating neste jogo ainda.",
   more: "Mostrar mais",
   method:
@@ -35,7 +35,7 @@ const it: typeof en = {
   games: "Partite",
   wins: "Vittorie",
   yours: (rank, rating) => `Sei al ${rank}º posto, con un rating di ${rating}`,
-  unrated: "Finisci una partita per avere un rating.",
+  unrated: "Finisci una partita classificata per avere un rating.",
   nobody: "Nessuno ha ancora un rating in questo gioco.",
   more: "Mostra altri",
   method:

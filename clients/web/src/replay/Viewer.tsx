@@ -1,6 +1,8 @@
 import { GameStatus } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
 import { shownName, t } from "../i18n";
+import { ModerationContext } from "../moderation/context";
+import { useIsHidden } from "../moderation/hidden";
 import { RoomContext } from "../room/context";
 import { HOME } from "../route";
 import { Action } from "../ui/Action";
@@ -26,7 +28,11 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
   const playhead = usePlayhead(replay, start.ms);
   const [seat, setSeat] = useState(replay.players[start.seat ?? -1] && start.seat);
   const [dialog, setDialog] = useState<"jump" | "share">();
-  const markers = useMemo(() => markersOf(replay, gameReplay, seat), [replay, gameReplay, replay.frames.length, seat]);
+  const isHidden = useIsHidden();
+  const markers = useMemo(
+    () => markersOf(replay, gameReplay, seat, isHidden),
+    [replay, gameReplay, replay.frames.length, seat, isHidden],
+  );
   const [context, secrets] = sceneOf(loaded, playhead, seat);
   const open = (name: typeof dialog) => () => {
     playhead.pause();
@@ -65,7 +71,9 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
           )}
           <div class="play">
             {context.live.table?.status === GameStatus.WAITING && <h2 class="prompt">{texts.notBegun}</h2>}
-            <Stage gameReplay={gameReplay} secrets={secrets} />
+            <ModerationContext.Provider value={{ isHidden }}>
+              <Stage gameReplay={gameReplay} secrets={secrets} />
+            </ModerationContext.Provider>
           </div>
           {fromFile && (
             <p class="row centred watching">

@@ -11,7 +11,12 @@ export interface Marker extends MarkerLabel {
 }
 
 /** Lists a replay's markers. For a seat, their labels say only what that seat was told. */
-export function markersOf(replay: Replay, gameReplay: GameReplay, seat: number | undefined): Marker[] {
+export function markersOf(
+  replay: Replay,
+  gameReplay: GameReplay,
+  seat: number | undefined,
+  isHidden: (playerId: string) => boolean = () => false,
+): Marker[] {
   const nameOf = (number: number) => shownName(replay.players[number]);
   return replay.frames.flatMap((frame) => {
     const [table, game] = [tableOf(frame), gameIn(frame.view)?.state];
@@ -19,7 +24,7 @@ export function markersOf(replay: Replay, gameReplay: GameReplay, seat: number |
     const labelOf = ({ kind }: Event) =>
       kind.case === "table"
         ? tableLabel(kind.value)
-        : kind.value && game && gameReplay.marker?.(kind.value, { game, table, events, seat, nameOf });
+        : kind.value && game && gameReplay.marker?.(kind.value, { game, table, events, seat, nameOf, isHidden });
     // Events that precede a round's start in the same version belong to the round before.
     let round = frame.events.some(startsRound) ? table.round - 1 : table.round;
     return frame.events.flatMap((event) => {

@@ -1,30 +1,53 @@
+import { type ChatMessage, GameStatus } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
-import { shownName, t } from "../i18n";
+import { language, shownName, t } from "../i18n";
+import { type Author, useModeration } from "../moderation/context";
+import { Flag, HiddenAuthors, Name } from "../moderation/Flag";
+import { texts } from "../moderation/texts";
 import { SendLine } from "../ui/Form";
 import { useChannel } from "./context";
 
 const CHAT_CHARS = 500;
+const AT_END_PX = 24;
+const TIME = new Intl.DateTimeFormat(language, { timeStyle: "short" });
+
+function authorOf({ author }: ChatMessage): Author {
+  return { id: author?.id ?? "", name: shownName(author) };
+}
+
+/** The room's messages, without those of hidden players. */
+export function useShownChat(): ChatMessage[] {
+  const { isHidden } = useModeration();
+  return useChannel().chat.filter((said) => !isHidden(authorOf(said).id));
+}
 
 export function Chat() {
   const live = useChannel();
+  const shown = useShownChat();
   const log = useRef<HTMLDivElement>(null);
-  useEffect(() => log.current?.scrollTo(0, log.current.scrollHeight), [live.chat]);
+  // New messages leave the log alone while it is scrolled back, so that a flag stays under the finger.
+  const atEnd = useRef(true);
+  const latest = shown.at(-1);
+  useEffect(() => {
+    if (atEnd.current || latest?.author?.id === live.playerId) log.current?.scrollTo(0, log.current.scrollHeight);
+  }, [latest?.id]);
+  const noteScroll = ({ currentTarget: box }: { currentTarget: HTMLElement }) => {
+    atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < AT_END_PX;
+  };
   const seat = live.view?.seat;
   const muted = seat !== undefined && !!live.table?.mutedSeats.includes(seat);
+  const watches = !!live.table && live.table.status !== GameStatus.ENDED && seat === undefined;
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: This element scrolls, so the keyboard must reach it. */}
-      <div ref={log} class="chat-log" role="log" aria-label={t.chat} tabIndex={0}>
+      <div ref={log} class="chat-log" role="log" aria-label={t.chat} tabIndex={0} onScroll={noteScroll}>
         {live.chat.length === 0 && <p class="muted">{t.noChat}</p>}
-        {live.chat.map((said) => (
-          <p key={said.id}>
-            <b>
-              <bdi>{shownName(said.author)}</bdi>
-            </b>{" "}
-            <bdi>{said.text}</bdi>
-          </p>
+        {shown.map((said) => (
+          <Message key={said.id} said={said} />
         ))}
       </div>
+      <HiddenAuthors authors={live.chat.map(authorOf)} />
+      {watches && <p class="note">{t.spectatorsChat}</p>}
       <SendLine
         label={muted ? t.reasons.MUTED : t.saySomething}
         button={t.send}
@@ -33,5 +56,23 @@ export function Chat() {
         send={(text) => live.say(text)}
       />
     </div>
+  );
+}
+
+function Message({ said }: { said: ChatMessage }) {
+  const { roomId } = useChannel();
+  const [author, { text, withheld }, at] = [authorOf(said), said, new Date(Number(said.atMs))];
+  return (
+    <p class="message">
+      <span class="grow">
+        <Name author={author} class="author" /> {said.spectatorsOnly && <span class="tag">{t.spectatorsOnly}</span>}{" "}
+        {withheld ? <i class="muted">{texts.removed}</i> : <bdi>{text}</bdi>}
+      </span>
+      {/* A gateway of release 0.1.0 sends no time. */}
+      {said.atMs > 0n && <time dateTime={at.toISOString()}>{TIME.format(at)}</time>}
+      {!withheld && (
+        <Flag subject={{ author, text, content: { case: "message", value: { roomId, messageId: said.id } } }} />
+      )}
+    </p>
   );
 }

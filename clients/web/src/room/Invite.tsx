@@ -53,7 +53,7 @@ export function Invite() {
           <button type="button" class="button" onClick={() => copy(field.current)}>
             <Icon name="link" /> {t.copyLink}
           </button>
-          {!server.guestsOff && (
+          {!server.guestsOff && !room.settings?.noSpectators && (
             <a class="button" href={`/${tableLink(room.code)}`} target="_blank" rel="noopener">
               <Icon name="screen" /> {t.tableView}
             </a>

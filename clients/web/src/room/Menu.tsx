@@ -12,7 +12,7 @@ import { useChannel, useRoom } from "./context";
 import { Invite } from "./Invite";
 import { People } from "./People";
 
-export function Menu({ running, onClose }: { running: boolean; onClose: () => void }) {
+export function Menu({ inGame, running, onClose }: { inGame: boolean; running: boolean; onClose: () => void }) {
   const { client, room, isHost } = useRoom();
   const game = gameOf(room.settings);
   const live = useChannel();
@@ -43,7 +43,7 @@ export function Menu({ running, onClose }: { running: boolean; onClose: () => vo
           <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} onAction={leave} />
         )}
       </div>
-      {running && <People members={room.members} />}
+      {inGame && <People members={room.members} />}
       {running && !room.fixedSeats && <Invite />}
       <LanguagePicker />
       {howTo && game && <HowTo game={game} onClose={() => setHowTo(false)} />}

@@ -1,6 +1,9 @@
 import { type Member, RoomStatus } from "@inktable/sdk";
 import { useState } from "preact/hooks";
-import { t } from "../i18n";
+import { shownName, t } from "../i18n";
+import { nameSubject, useModeration } from "../moderation/context";
+import { ReportOptions } from "../moderation/Report";
+import { texts } from "../moderation/texts";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
@@ -10,9 +13,13 @@ import { useRoom } from "./context";
 
 /** A list of room members. `onMoveUp` lets a team change its drawing order. */
 export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((index: number) => void) | undefined }) {
-  const { live, room, isHost, isTable } = useRoom();
+  const { live, room, me, isHost, isTable } = useRoom();
+  const { isHidden } = useModeration();
   const [managedId, setManagedId] = useState("");
-  const managed = isHost ? members.find((member) => member.playerId === managedId) : undefined;
+  const managed = members.find((member) => member.playerId === managedId);
+  // In a room without a host, its players keep order among those who watch.
+  const mayManage = (member: Member) => isHost || (room.fixedSeats && member.spectator && me?.spectator === false);
+  const close = () => setManagedId("");
   const players = room.members.filter((member) => !member.spectator);
   return (
     <>
@@ -26,17 +33,30 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
               {member.playerId === room.hostPlayerId && <span class="tag gold">{t.host}</span>}
               {member.bot && <span class="tag">{t.bot}</span>}
               {member.away && <span class="tag">{t.away}</span>}
+              {isHidden(member.playerId) && <span class="tag">{texts.hidden}</span>}
             </span>
             {onMoveUp && index > 0 && (
               <IconButton icon="up" label={t.drawsEarlier(member.name)} onClick={() => onMoveUp(index)} />
             )}
-            {isHost && member.playerId !== live.playerId && (
-              <IconButton icon="more" label={t.manage(member.name)} onClick={() => setManagedId(member.playerId)} />
+            {!isTable && member.playerId !== live.playerId && (
+              <IconButton
+                icon={mayManage(member) ? "more" : "flag"}
+                label={mayManage(member) ? t.manage(member.name) : texts.reportOrHide(member.name)}
+                onClick={() => setManagedId(member.playerId)}
+              />
             )}
           </li>
         ))}
       </ol>
-      {managed && <Manage member={managed} onClose={() => setManagedId("")} />}
+      {managed && (
+        <Dialog title={shownName(managed)} onClose={close}>
+          {mayManage(managed) && <Manage member={managed} onClose={close} />}
+          <ReportOptions
+            subject={nameSubject({ id: managed.playerId, name: shownName(managed) }, room.id)}
+            onClose={close}
+          />
+        </Dialog>
+      )}
     </>
   );
 }
@@ -49,7 +69,7 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
   const remove = () => client.rooms.removePlayer({ roomId, playerId });
   const open = room.status === RoomStatus.OPEN && !room.fixedSeats;
   return (
-    <Dialog title={member.name} onClose={onClose}>
+    <div class="row fill">
       {room.teams.map(
         (team, number) =>
           open &&
@@ -59,7 +79,7 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
             </Action>
           ),
       )}
-      {open && (
+      {open && (member.spectator || !room.settings?.noSpectators) && (
         <Action onAction={change({ spectator: !member.spectator })}>
           {member.spectator ? t.giveSeat : t.makeSpectator}
         </Action>
@@ -72,6 +92,6 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
       ) : (
         <Confirm label={t.remove} question={t.removeAsk(member.name)} onAction={remove} />
       )}
-    </Dialog>
+    </div>
   );
 }

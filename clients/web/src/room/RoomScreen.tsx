@@ -4,6 +4,7 @@ import { GAMES, gameIn, gameOf } from "../games";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { PartyWait } from "../match/Party";
+import { Reporting } from "../moderation/Report";
 import { exitLink, HOME, tableLink } from "../route";
 import { playCue } from "../sound";
 import { readStored, writeStored } from "../storage";
@@ -38,7 +39,8 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
   if (isTable && unknown)
     return <StatusPage title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</StatusPage>;
-  if (live?.failure) return <ErrorPage failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} />;
+  if (live?.failure)
+    return <ErrorPage failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} isTable={isTable} />;
   const awaitsView = (live?.room?.gameId || live?.room?.fixedSeats) && !live.view;
   if (!live?.room || awaitsView) return <StatusPage title={t.connecting} />;
 
@@ -58,12 +60,14 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   return (
     <RoomContext.Provider value={{ client, live, room, isTable, isArbiter }}>
       <div class={isTable ? "room is-table" : "room"}>
-        <TopBar inGame={inGame} />
-        <div class="banner" role="status">
-          {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
-        </div>
-        {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
-        {!isTable && <PartyWait />}
+        <Reporting>
+          <TopBar inGame={inGame} />
+          <div class="banner" role="status">
+            {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
+          </div>
+          {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
+          {!isTable && <PartyWait />}
+        </Reporting>
       </div>
     </RoomContext.Provider>
   );

@@ -8,7 +8,7 @@ import { isMuted, setMuted } from "../sound";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
 import { Logo } from "../ui/Symbols";
-import { Chat } from "./Chat";
+import { Chat, useShownChat } from "./Chat";
 import { useChannel, useRoom } from "./context";
 import { useCodeHidden } from "./Invite";
 import { Menu } from "./Menu";
@@ -21,6 +21,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
   const [readId, setReadId] = useState(0n);
   const [codeHidden, setCodeHidden] = useCodeHidden();
   const rerender = useRerender();
+  const shownChat = useShownChat();
   const latestId = live.chat.at(-1)?.id ?? 0n;
   if ((open === "chat" || !inGame) && readId !== latestId) setReadId(latestId);
   const running = inGame && live.table?.status !== GameStatus.ENDED;
@@ -57,7 +58,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
           <IconButton
             icon="chat"
             label={t.chat}
-            badge={live.chat.filter((said) => said.id > readId).length}
+            badge={shownChat.filter((said) => said.id > readId && !said.withheld).length}
             onClick={() => setOpen("chat")}
           />
         )}
@@ -68,7 +69,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
           <Chat />
         </Dialog>
       )}
-      {open === "menu" && <Menu running={running} onClose={close} />}
+      {open === "menu" && <Menu inGame={inGame} running={running} onClose={close} />}
     </header>
   );
 }

@@ -40,6 +40,7 @@ const DEFAULTS = {
   waitMs: "300000",
   checkIn: false,
   private: false,
+  noSpectators: false,
 };
 type Choices = typeof DEFAULTS;
 
@@ -51,6 +52,7 @@ async function create(name: string, choices: Choices): Promise<void> {
       game: settingsFor(choices.game, choices.gameSettings).game,
       deck: choices.deck,
       private: choices.private,
+      noSpectators: choices.noSpectators,
       table: { noShowMs: Number(choices.waitMs) },
     },
     format,
@@ -155,6 +157,12 @@ function Options({ choices, set }: { choices: Choices; set: (change: Partial<Cho
         hint={tt.privateHint}
         checked={choices.private}
         onChange={(on) => set({ private: on })}
+      />
+      <Check
+        label={t.noSpectators}
+        hint={tt.noSpectatorsHint}
+        checked={choices.noSpectators}
+        onChange={(noSpectators) => set({ noSpectators })}
       />
     </div>
   );

@@ -101,12 +101,13 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
 }
 
 function TableLinks({ table }: { table: TournamentTable }) {
-  const { poller, link, replay } = useTournament();
+  const { poller, settings, link, replay } = useTournament();
   const { myTable, arbiter } = poller;
   const destination = ({ roomId, roomCode }: TableGame) =>
     roomId === myTable?.roomId && !arbiter
       ? [link("play", roomId), tt.backToTable]
       : [link("watch", roomCode), arbiter ? tt.enter : tt.watch];
+  const mayEnter = ({ roomId }: TableGame) => !!arbiter || roomId === myTable?.roomId || !settings.room?.noSpectators;
   return table.games.map((game, index) => {
     const [href, label] = destination(game);
     return game.outcome ? (
@@ -114,7 +115,7 @@ function TableLinks({ table }: { table: TournamentTable }) {
         {index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay}
       </a>
     ) : (
-      game.roomCode && (
+      game.roomCode && mayEnter(game) && (
         <a key={game.gameId} class="button" href={href}>
           {label}
         </a>

@@ -2,6 +2,8 @@ import { useEffect, useState } from "preact/hooks";
 import { explain } from "../i18n";
 
 const SHOWN_MS = 5000;
+// A long notice, such as a mute with its reason, stays for as long as it takes to read.
+const MS_PER_CHARACTER = 60;
 
 type Show = (notice: { text: string } | undefined) => void;
 
@@ -23,7 +25,8 @@ export function Notices() {
     return () => void mounted.splice(mounted.indexOf(setNotice), 1);
   }, []);
   useEffect(() => {
-    const timer = notice && setTimeout(() => setNotice(undefined), SHOWN_MS);
+    const timer =
+      notice && setTimeout(() => setNotice(undefined), Math.max(SHOWN_MS, notice.text.length * MS_PER_CHARACTER));
     return () => clearTimeout(timer);
   }, [notice]);
   return (

@@ -1,7 +1,7 @@
 import { Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
-import { explain, t } from "../i18n";
+import { headlineOf, sanctionOf, t } from "../i18n";
 import { isBadToken } from "../identity";
 import { HOME } from "../route";
 import { server } from "../server";
@@ -20,13 +20,29 @@ export function StatusPage({ title, children }: { title: string; children?: Comp
   );
 }
 
+interface ErrorProps {
+  failure: unknown;
+  retry?: () => void;
+  exit?: string;
+  /** The page is the table view, to which a refusal of spectators needs explaining. */
+  isTable?: boolean;
+}
+
 /** Explains why a page could not be opened. It keeps retrying while the server is merely unavailable. */
-export function ErrorPage({ failure, retry, exit = HOME }: { failure: unknown; retry?: () => void; exit?: string }) {
+export function ErrorPage({ failure, retry, exit = HOME, isTable }: ErrorProps) {
+  const reason = failure instanceof Refusal ? failure.reason : undefined;
+  const hint = isTable && reason === "NO_SPECTATORS" ? t.tableIsSpectator : reason && t.refusalHints[reason];
   const isRetryable = failure instanceof Refusal && failure.isRetryable;
-  const isUnknown = isBadToken(failure) || (failure instanceof Refusal && failure.reason === "GUESTS_NOT_ALLOWED");
+  const isUnknown = isBadToken(failure) || reason === "GUESTS_NOT_ALLOWED";
   useEffect(() => void (isRetryable && retry?.()), [failure]);
   return (
-    <StatusPage title={explain(failure)}>
+    <StatusPage title={headlineOf(failure)}>
+      {sanctionOf(failure).map((line) => (
+        <p key={line} class="note">
+          {line}
+        </p>
+      ))}
+      {hint && <p>{hint}</p>}
       {server.guestsOff && isUnknown && <p>{t.howToEnter}</p>}
       <a class="button primary" href={exit}>
         {exit === HOME ? t.home : t.backToTournament}

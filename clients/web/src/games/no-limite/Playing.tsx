@@ -3,6 +3,7 @@ import { DrawingPad } from "../../canvas/DrawingPad";
 import { Picture } from "../../canvas/Picture";
 import { useTicks } from "../../hooks";
 import { t } from "../../i18n";
+import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Action } from "../../ui/Action";
 import { SendLine } from "../../ui/Form";
@@ -51,8 +52,12 @@ export function Gallery({ canvases }: { canvases: Canvas[] }) {
   return (
     <div class={canvases.length > 1 ? "gallery several" : "gallery"}>
       {canvases.map((canvas) => (
-        <figure key={canvas.id} class={`frame team-${table.sides[table.seats[canvas.penSeat]?.side ?? 0]?.pawn}`}>
+        <figure
+          key={canvas.id}
+          class={`frame flagged team-${table.sides[table.seats[canvas.penSeat]?.side ?? 0]?.pawn}`}
+        >
           <Picture canvas={canvas} />
+          <DrawingFlag canvas={canvas} />
           <figcaption>
             <bdi>{nameOf(canvas.penSeat)}</bdi>
           </figcaption>

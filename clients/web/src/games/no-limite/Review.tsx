@@ -2,6 +2,7 @@ import { moves, type NoLimiteGuess, type NoLimitePublic } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { useAction } from "../../hooks";
 import { t } from "../../i18n";
+import { useModeration } from "../../moderation/context";
 import { useGame } from "../../room/context";
 import { Ready } from "../../room/play/Ready";
 import { Action } from "../../ui/Action";
@@ -9,7 +10,7 @@ import { Dialog } from "../../ui/Dialog";
 import { Form, Select } from "../../ui/Form";
 import { report } from "../../ui/Notices";
 import { Card } from "./Card";
-import { Guesses } from "./Guesses";
+import { Guesses, quoted } from "./Guesses";
 import { Gallery } from "./Playing";
 import { texts } from "./texts";
 
@@ -17,6 +18,7 @@ const REASON_CHARS = 200;
 
 export function Review({ game }: { game: NoLimitePublic }) {
   const { room, table, seat, isHost, nameOf, sideName, play } = useGame();
+  const { isHidden } = useModeration();
   const [ruling, setRuling] = useState(false);
   const canChallenge = seat !== undefined && game.challengerSeat === undefined;
   const challenged = room.tournamentId ? texts.challengedToArbiter : texts.challenged;
@@ -44,14 +46,14 @@ export function Review({ game }: { game: NoLimitePublic }) {
         </div>
         <div class="stack" role="status">
           {game.challengerSeat !== undefined && <p class="note">{challenged(nameOf(game.challengerSeat))}</p>}
-          {game.rulings.map(({ slot, team, reason }, index) => (
+          {game.rulings.map(({ slot, team, reason, authorPlayerId }, index) => (
             <p key={index} class="note">
               <b>
                 {team === undefined
                   ? texts.voided(game.cards[slot]?.word ?? "")
                   : texts.awarded(game.cards[slot]?.word ?? "", t.team(sideName(team)))}
               </b>{" "}
-              <bdi>{reason}</bdi>
+              {!isHidden(authorPlayerId) && <bdi>{reason}</bdi>}
             </p>
           ))}
         </div>
@@ -92,7 +94,8 @@ function useAllGuesses(game: NoLimitePublic): NoLimiteGuess[] {
 }
 
 function Ruling({ game, onClose }: { game: NoLimitePublic; onClose: () => void }) {
-  const { table, nameOf, sideName, play } = useGame();
+  const { table, authorOf, sideName, play } = useGame();
+  const { isHidden } = useModeration();
   const [{ slot, choice, reason }, setFields] = useState({ slot: 0, choice: "", reason: "" });
   const [busy, run] = useAction();
   const guesses = useAllGuesses(game);
@@ -105,9 +108,11 @@ function Ruling({ game, onClose }: { game: NoLimitePublic; onClose: () => void }
       options.push([texts.awardToTeam(t.team(sideName(team))), () => moves.noLimite.awardToTeam(slot, team, reason)]);
     }
   } else {
-    for (const { id, seat, text, atMs } of guesses) {
+    for (const guess of guesses) {
+      const [{ id, atMs }, author] = [guess, authorOf(guess.seat)];
       if (atMs >= (game.settings?.fallsMs[slot] ?? 0) || holding.includes(id)) continue;
-      options.push([texts.awardTo(`${nameOf(seat)}: “${text}”`), () => moves.noLimite.awardToGuess(slot, id, reason)]);
+      const label = texts.awardTo(`${author.name}: ${quoted(guess, isHidden(author.id))}`);
+      options.push([label, () => moves.noLimite.awardToGuess(slot, id, reason)]);
     }
   }
   const chosen = options[Number(choice)];

@@ -1,12 +1,13 @@
 import type { NoLimitePublic } from "@inktable/sdk";
 import { t } from "../../i18n";
+import { Name } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Icon } from "../../ui/Icon";
 import { PawnFigure } from "../../ui/Symbols";
 import { texts } from "./texts";
 
 export function Teams({ game }: { game: NoLimitePublic }) {
-  const { table, seat, nameOf, sideName } = useGame();
+  const { table, seat, authorOf, sideName } = useGame();
   return (
     <ul class="card people teams">
       {table.sides.map((side, team) => (
@@ -22,7 +23,7 @@ export function Teams({ game }: { game: NoLimitePublic }) {
                   !table.seats[mate]?.removed && (
                     <span key={mate}>
                       {game.drawerSeats.includes(mate) && <Icon name="pencil" />}
-                      <bdi>{nameOf(mate)}</bdi>
+                      <Name author={authorOf(mate)} />
                       {table.seats[mate]?.away && ` (${t.away})`}
                     </span>
                   ),

@@ -12,6 +12,7 @@ import { useGame } from "../../room/context";
 import { Standings } from "../../room/play/Standings";
 import type { GameReplay, MarkerContext, Secrets } from "../definition";
 import { Board } from "./Board";
+import { quoted } from "./Guesses";
 import { NoLimite } from "./NoLimite";
 import { texts } from "./texts";
 import "./replay.css";
@@ -50,7 +51,7 @@ function mergeSecrets(secrets: Secrets): PrivateState {
   return create(PrivateStateSchema, { game: { case: "noLimite", value } });
 }
 
-function labelOf({ kind }: NoLimiteEvent, { game, table, seat, nameOf }: MarkerContext<"noLimite">): string {
+function labelOf({ kind }: NoLimiteEvent, { game, table, seat, nameOf, isHidden }: MarkerContext<"noLimite">): string {
   switch (kind.case) {
     case "timerStarted":
       return replayTexts.drawingBegins;
@@ -59,14 +60,15 @@ function labelOf({ kind }: NoLimiteEvent, { game, table, seat, nameOf }: MarkerC
     case "guessed":
     case "teamGuessed": {
       const sameTeam = seat === undefined || table.seats[seat]?.side === table.seats[kind.value.seat]?.side;
-      return kind.case === "guessed" || sameTeam ? `${nameOf(kind.value.seat)}: “${kind.value.text}”` : "";
+      const text = quoted(kind.value, isHidden(table.seats[kind.value.seat]?.playerId ?? ""));
+      return kind.case === "guessed" || sameTeam ? `${nameOf(kind.value.seat)}: ${text}` : "";
     }
     case "cardWon":
       return game.settings?.spoken ? texts.tookMarker(nameOf(kind.value.seat), kind.value.word) : "";
     case "challenged":
       return texts.challengedMarker(nameOf(kind.value.seat));
     case "ruled":
-      return `${t.ruling}: ${kind.value.reason}`;
+      return isHidden(kind.value.authorPlayerId) ? t.ruling : `${t.ruling}: ${kind.value.reason}`;
     default:
       return "";
   }

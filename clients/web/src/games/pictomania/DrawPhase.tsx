@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { DrawingPad } from "../../canvas/DrawingPad";
 import { Picture } from "../../canvas/Picture";
 import { t } from "../../i18n";
+import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Action } from "../../ui/Action";
 import { Dialog } from "../../ui/Dialog";
@@ -97,12 +98,17 @@ function Pile({ game, pile, myCard, onOpen }: PileProps) {
       )}
     </>
   );
-  return onOpen ? (
-    <button type="button" class="pile" onClick={onOpen}>
-      {face}
-    </button>
-  ) : (
-    <div class="pile">{face}</div>
+  return (
+    <div class="flagged pile-place">
+      {onOpen ? (
+        <button type="button" class="pile" onClick={onOpen}>
+          {face}
+        </button>
+      ) : (
+        <div class="pile">{face}</div>
+      )}
+      <DrawingFlag canvas={canvasOf(pile)} />
+    </div>
   );
 }
 

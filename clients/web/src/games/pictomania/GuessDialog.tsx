@@ -2,6 +2,7 @@ import { moves, type PictomaniaPrivate, type PictomaniaPublic } from "@inktable/
 import { useState } from "preact/hooks";
 import { Picture } from "../../canvas/Picture";
 import { t } from "../../i18n";
+import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Action } from "../../ui/Action";
 import { Dialog } from "../../ui/Dialog";
@@ -28,8 +29,9 @@ export function GuessDialog({ game, own, pile, onClose }: Props) {
     <Dialog title={t.drawingBy(nameOf(pile))} wide onClose={onClose}>
       <div class="guessing">
         <div class="subject">
-          <div class="frame">
+          <div class="frame flagged">
             <Picture canvas={canvasOf(pile)} />
+            <DrawingFlag canvas={canvasOf(pile)} />
           </div>
           {canGuess ? (
             <div class="hand">

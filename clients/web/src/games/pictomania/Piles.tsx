@@ -1,6 +1,7 @@
 import type { PictomaniaPrivate, PictomaniaPublic } from "@inktable/sdk";
 import { Picture } from "../../canvas/Picture";
 import { t } from "../../i18n";
+import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Standings } from "../../room/play/Standings";
 import { Icon } from "../../ui/Icon";
@@ -51,7 +52,10 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
         <bdi class="name grow">{nameOf(pile)}</bdi>
         {absence && <span class="tag">{absence}</span>}
       </h2>
-      <Picture canvas={canvasOf(pile)} />
+      <div class="flagged">
+        <Picture canvas={canvasOf(pile)} />
+        <DrawingFlag canvas={canvasOf(pile)} />
+      </div>
       {bonus !== undefined && <Token value={bonus} bonus />}
       <p class={hand ? `drawn hue-${hand.symbol}` : "drawn muted"}>
         {hand && <Shape symbol={hand.symbol} />}

@@ -2,6 +2,7 @@ import { GameStatus, moves, type PictomaniaPublic, type PictomaniaReveal } from 
 import { useEffect, useState } from "preact/hooks";
 import { Picture } from "../../canvas/Picture";
 import { t } from "../../i18n";
+import { DrawingFlag, Name } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Ready } from "../../room/play/Ready";
 import { Icon, IconButton } from "../../ui/Icon";
@@ -63,7 +64,7 @@ export function Reveal({ game, reveal, onLastSeen }: Props) {
 }
 
 function OpenPile({ game, reveal, pile }: { game: PictomaniaPublic; reveal: PictomaniaReveal; pile: number }) {
-  const { nameOf, canvasOf } = useGame();
+  const { nameOf, authorOf, canvasOf } = useGame();
   const { symbol = 0, number = 0, word = "" } = reveal.hands[pile] ?? {};
   const cards = reveal.cards.filter((card) => card.pile === pile);
   const right = cards.filter((card) => card.token > 0);
@@ -77,8 +78,9 @@ function OpenPile({ game, reveal, pile }: { game: PictomaniaPublic; reveal: Pict
           <span class="word">{word}</span>
         </h2>
       </header>
-      <div class="frame">
+      <div class="frame flagged">
         <Picture canvas={canvasOf(pile)} />
+        <DrawingFlag canvas={canvasOf(pile)} />
       </div>
       <ol class="people">
         <li class="owner">
@@ -104,7 +106,9 @@ function OpenPile({ game, reveal, pile }: { game: PictomaniaPublic; reveal: Pict
             style={{ ...turnOf(card), "--row": index + 1 }}
           >
             <span class="number-card">{card.number}</span>
-            <bdi class="name grow">{nameOf(card.seat)}</bdi>
+            <span class="grow">
+              <Name author={authorOf(card.seat)} class="name" />
+            </span>
             <Icon name={card.token ? "check" : "close"} />
             <span class="visually-hidden">{card.token ? t.right : t.wrong}</span>
             <span class="taken">{card.token > 0 && <Token value={card.token} />}</span>

@@ -1,12 +1,13 @@
 import type { PictomaniaReveal } from "@inktable/sdk";
 import { minus, signed } from "../../format";
+import { Name } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Avatar } from "../../ui/Symbols";
 import { texts } from "./texts";
 
 /** The round's itemised score, best total first, and its black sheep. */
 export function Tally({ reveal }: { reveal: PictomaniaReveal }) {
-  const { table, seat, nameOf } = useGame();
+  const { table, seat, nameOf, authorOf } = useGame();
   const total = (side: number) => table.sides[side]?.score ?? 0;
   const seats = table.sides.map((_, side) => side).sort((a, b) => total(b) - total(a));
   const item = (side: number, ...labels: string[]) => {
@@ -36,7 +37,7 @@ export function Tally({ reveal }: { reveal: PictomaniaReveal }) {
             <tr key={side} class={side === seat ? "me" : ""}>
               <th scope="row">
                 <Avatar name={nameOf(side)} hue={side} />
-                <bdi class="name">{nameOf(side)}</bdi>
+                <Name author={authorOf(side)} class="name" />
               </th>
               <td>{item(side, "received")}</td>
               <td>{item(side, "kept")}</td>

@@ -1,4 +1,4 @@
-import type { Client } from "@inktable/sdk";
+import { type Client, Refusal } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { NameField } from "../../home/Fields";
 import { t } from "../../i18n";
@@ -25,12 +25,18 @@ export function JoinPage({ code }: { code: string }) {
 
   if (!mayPlay()) return <StatusPage title={t.noGuests}>{t.howToEnter}</StatusPage>;
   if (roomId) return <RoomScreen client={player.client} roomId={roomId} isTable={false} />;
-  if (failure) return <ErrorPage failure={failure} retry={enter} />;
-  if (!asking) return <StatusPage title={t.connecting} />;
+  const nameRefused = failure instanceof Refusal && failure.reason === "NAME_NOT_ALLOWED";
+  if (failure && !nameRefused) return <ErrorPage failure={failure} retry={enter} />;
+  if (!asking && !nameRefused) return <StatusPage title={t.connecting} />;
   return (
     <StatusPage title={t.invited}>
       <Form class="stack" onSubmit={() => name.trim() && enter()}>
         <NameField name={name} onInput={setName} inputRef={input} />
+        {nameRefused && (
+          <p class="note bad" role="alert">
+            {t.reasons.NAME_NOT_ALLOWED}
+          </p>
+        )}
         <button type="submit" class="button primary big">
           {t.join}
         </button>

@@ -18,5 +18,5 @@ export function TableJoinPage({ room }: { room: string }) {
   useEffect(() => void (joined || enter()), []);
 
   if (joined) return <RoomScreen client={tableGuest.client} roomId={room} isTable />;
-  return failure ? <ErrorPage failure={failure} retry={enter} /> : <StatusPage title={t.connecting} />;
+  return failure ? <ErrorPage failure={failure} retry={enter} isTable /> : <StatusPage title={t.connecting} />;
 }

@@ -41,7 +41,7 @@ export function Seats() {
       {game?.PlayerOptions && !isTable && !me?.spectator && <game.PlayerOptions />}
       {spectators.length > 0 && <h3>{t.spectators}</h3>}
       {spectators.length > 0 && <People members={spectators} />}
-      {!isTable && (
+      {!isTable && (isHost || me?.spectator || !room.settings?.noSpectators) && (
         <Action
           class="quiet"
           onAction={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: !me?.spectator } })}

@@ -27,7 +27,12 @@ export function Settings() {
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>
     edit((next) =>
-      Object.assign(next, settingsFor(to as Game), { listed: next.listed, private: next.private, table: next.table }),
+      Object.assign(next, settingsFor(to as Game), {
+        listed: next.listed,
+        private: next.private,
+        noSpectators: next.noSpectators,
+        table: next.table,
+      }),
     );
   return (
     <fieldset class="stack" disabled={!isHost}>
@@ -62,6 +67,12 @@ export function Settings() {
         hint={t.privateGamesHint}
         checked={settings.private}
         onChange={(on) => edit((next) => Object.assign(next, { private: on }))}
+      />
+      <Check
+        label={t.noSpectators}
+        hint={t.noSpectatorsHint}
+        checked={settings.noSpectators}
+        onChange={(noSpectators) => edit((next) => Object.assign(next, { noSpectators }))}
       />
       {importing && isHost && texts.pasteHint && (
         <OwnWords hint={texts.pasteHint} onClose={() => setImporting(false)} />

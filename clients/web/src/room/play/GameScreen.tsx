@@ -31,7 +31,7 @@ function Stopped() {
   const { live, room, table, isHost, nameOf, play } = useGame();
   useTicks(500);
   const requested = table.pauseCause === PauseCause.REQUESTED;
-  const pausedBy = room.tournamentId ? t.pausedByArbiter : t.pausedByHost;
+  const pausedBy = room.tournamentId ? t.pausedByArbiter : table.hostPlayerId ? t.pausedByHost : t.pausedByModerator;
   const away = table.seats.flatMap((seat, number) => (seat.away && !seat.removed ? [nameOf(number)] : []));
   return (
     <section class="card stack stopped">

@@ -1,13 +1,14 @@
 import { Outcome } from "@inktable/sdk";
 import { minus } from "../../format";
 import { t } from "../../i18n";
+import { Name } from "../../moderation/Flag";
 import { Icon } from "../../ui/Icon";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
 import { useGame } from "../context";
 
 /** The winners and the final scores of a finished game. */
 export function Standings() {
-  const { table, nameOf, sideName } = useGame();
+  const { table, authorOf, sideName } = useGame();
   const { standings = [], outcome } = table.ending ?? {};
   const hasTeams = !!table.sides[0]?.pawn;
   const label = (side: number) => (hasTeams ? t.team(sideName(side)) : sideName(side));
@@ -29,8 +30,14 @@ export function Standings() {
               <b class="place">{place}</b>
               {hasTeams ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
               <span class="grow">
-                <bdi class="name">{label(side)}</bdi>
-                {hasTeams && <small>{t.list(seats.map(nameOf))}</small>}
+                {hasTeams ? <bdi class="name">{label(side)}</bdi> : <Name author={authorOf(side)} class="name" />}
+                {hasTeams && (
+                  <small class="mates">
+                    {seats.map((seat) => (
+                      <Name key={seat} author={authorOf(seat)} />
+                    ))}
+                  </small>
+                )}
               </span>
               <b class="score">{minus(score)}</b>
             </li>

@@ -34,6 +34,7 @@ export const en = {
   askCheckInHint: "Only those who have checked in get a table.",
   private: "Private",
   privateHint: "Only arbiters and entrants see the standings and replays.",
+  noSpectatorsHint: "Only a table’s players and the arbiters can enter it.",
   roles: { organizer: "organizer", arbiter: "arbiter", entrant: "entrant" },
 
   // Everyone

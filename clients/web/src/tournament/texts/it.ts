@@ -29,6 +29,7 @@ export const it: typeof en = {
   askCheckInHint: "Ha un tavolo solo chi ha fatto il check-in.",
   private: "Privato",
   privateHint: "Solo arbitri e iscritti vedono classifica e replay.",
+  noSpectatorsHint: "A un tavolo entrano solo i suoi giocatori e gli arbitri.",
   roles: { organizer: "organizzatore", arbiter: "arbitro", entrant: "partecipante" },
 
   // Everyone

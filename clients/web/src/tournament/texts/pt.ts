@@ -29,6 +29,7 @@ export const pt: typeof en = {
   askCheckInHint: "Só ganha mesa quem fez o check-in.",
   private: "Privado",
   privateHint: "Só a arbitragem e os inscritos veem a classificação e os replays.",
+  noSpectatorsHint: "Só os jogadores de uma mesa e a arbitragem podem entrar nela.",
   roles: { organizer: "organização", arbiter: "arbitragem", entrant: "participante" },
 
   // Everyone
