@@ -138,7 +138,7 @@ async def test_the_enter_that_confirms_a_composition_sends_nothing(server, visit
     await lia.devtools("Input.dispatchKeyEvent", windowsVirtualKeyCode=229, **enter)  # As Safari reports it.
     await lia.page.keyboard.type("!")
     await lia.page.keyboard.press("Enter")
-    await expect(lia.page.get_by_role("log").locator("p")).to_have_text(["Lia 猫!"])
+    await expect(lia.page.get_by_role("log").locator("bdi")).to_have_text(["Lia", "猫!"])
 
 
 async def test_a_round_can_be_played_by_keyboard_alone_and_sounds_can_be_muted(seated):

@@ -84,6 +84,7 @@ export const en = {
   chat: "Chat",
   noChat: "Nobody has said anything yet.",
   spectatorsOnly: "spectators only",
+  noSpectatorsChat: "No chat for spectators here.",
   spectatorsChat: "While a round is being played, only other spectators see your messages.",
   saySomething: "Say something",
   send: "Send",
@@ -181,7 +182,7 @@ export const en = {
   sanctionReason: (reason: string) => `Reason: ${reason}`,
   refusalHints: {
     PLAYER_REMOVED: "A moderator or someone in charge of the room did that. You can still play in other rooms.",
-    NO_SPECTATORS: "Only its players may be there while a game is on.",
+    NO_SPECTATORS: "If a game is on, you may be able to join as a player once it ends.",
   } as Partial<Record<ReasonName, string>>,
   reasons: {
     MALFORMED: "The server did not understand that. Reload the page.",

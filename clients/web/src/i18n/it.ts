@@ -81,6 +81,7 @@ export const it: typeof en = {
   chat: "Chat",
   noChat: "Nessuno ha ancora scritto.",
   spectatorsOnly: "solo spettatori",
+  noSpectatorsChat: "Qui gli spettatori non scrivono.",
   spectatorsChat: "Durante un round, solo gli altri spettatori vedono i tuoi messaggi.",
   saySomething: "Scrivi qualcosa",
   send: "Invia",
@@ -179,7 +180,7 @@ export const it: typeof en = {
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {
     PLAYER_REMOVED: "È stato un moderatore o chi gestisce la stanza. Puoi ancora giocare in altre stanze.",
-    NO_SPECTATORS: "Durante una partita può starci solo chi gioca.",
+    NO_SPECTATORS: "Se c’è una partita in corso, forse potrai entrare per giocare quando finisce.",
   },
   reasons: {
     MALFORMED: "Il server non ha capito. Ricarica la pagina.",

@@ -81,6 +81,7 @@ export const pt: typeof en = {
   chat: "Chat",
   noChat: "Ninguém falou nada ainda.",
   spectatorsOnly: "só espectadores",
+  noSpectatorsChat: "Aqui espectadores não usam o chat.",
   spectatorsChat: "Durante uma rodada, só os outros espectadores veem suas mensagens.",
   saySomething: "Diga alguma coisa",
   send: "Enviar",
@@ -178,7 +179,7 @@ export const pt: typeof en = {
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {
     PLAYER_REMOVED: "Foi a moderação ou alguém responsável pela sala. Você ainda pode jogar em outras salas.",
-    NO_SPECTATORS: "Durante um jogo, só quem joga pode ficar nela.",
+    NO_SPECTATORS: "Se há um jogo em andamento, talvez dê para entrar para jogar quando ele acabar.",
   },
   reasons: {
     MALFORMED: "O servidor não entendeu. Recarregue a página.",

@@ -16,6 +16,7 @@ import { Share } from "./Share";
 import { Heading, Stage } from "./Stage";
 import { sceneOf } from "./scene";
 import { texts } from "./texts";
+import { countOf, useUpdates } from "./updates";
 
 export interface Moment {
   ms?: number | undefined;
@@ -31,14 +32,14 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
   const isHidden = useIsHidden();
   const markers = useMemo(
     () => markersOf(replay, gameReplay, seat, isHidden),
-    [replay, gameReplay, replay.frames.length, seat, isHidden],
+    [replay, gameReplay, replay.frames.length, replay.withheld, seat, isHidden],
   );
   const [context, secrets] = sceneOf(loaded, playhead, seat);
   const open = (name: typeof dialog) => () => {
     playhead.pause();
     setDialog(name);
   };
-  const fetchMore = () => replay.fetchMore().then(() => playhead.seek(playhead.ms));
+  const fetchMore = useUpdates(loaded, playhead);
   return (
     <RoomContext.Provider value={context}>
       <div class="room replay">
@@ -75,6 +76,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
               <Stage gameReplay={gameReplay} secrets={secrets} />
             </ModerationContext.Provider>
           </div>
+          {countOf(replay.withheld) > 0 && <p class="watching">{texts.withheld}</p>}
           {fromFile && (
             <p class="row centred watching">
               {texts.unverified}

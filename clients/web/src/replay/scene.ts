@@ -30,6 +30,7 @@ export function sceneOf(
     table,
     players: replay.players,
     playerId: "",
+    withheld: replay.withheld,
     clock: replay.clockAt(playhead.ms),
     drawing: (canvasId) => replay.drawingAt(canvasId, playhead.ms),
   };

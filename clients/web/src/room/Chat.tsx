@@ -5,7 +5,7 @@ import { type Author, useModeration } from "../moderation/context";
 import { Flag, HiddenAuthors, Name } from "../moderation/Flag";
 import { texts } from "../moderation/texts";
 import { SendLine } from "../ui/Form";
-import { useChannel } from "./context";
+import { useChannel, useRoom } from "./context";
 
 const CHAT_CHARS = 500;
 const AT_END_PX = 24;
@@ -23,6 +23,7 @@ export function useShownChat(): ChatMessage[] {
 
 export function Chat() {
   const live = useChannel();
+  const { isArbiter } = useRoom();
   const shown = useShownChat();
   const log = useRef<HTMLDivElement>(null);
   // New messages leave the log alone while it is scrolled back, so that a flag stays under the finger.
@@ -34,9 +35,11 @@ export function Chat() {
   const noteScroll = ({ currentTarget: box }: { currentTarget: HTMLElement }) => {
     atEnd.current = box.scrollHeight - box.scrollTop - box.clientHeight < AT_END_PX;
   };
-  const seat = live.view?.seat;
-  const muted = seat !== undefined && !!live.table?.mutedSeats.includes(seat);
-  const watches = !!live.table && live.table.status !== GameStatus.ENDED && seat === undefined;
+  const { table, view } = live;
+  const running = !!table && table.status !== GameStatus.ENDED;
+  const watches = running && view?.seat === undefined && !isArbiter;
+  const knowsWord = !!table?.mutedSeats.some((seat) => seat === view?.seat);
+  const silence = knowsWord ? t.reasons.MUTED : watches && table.tournamentId ? t.noSpectatorsChat : "";
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: This element scrolls, so the keyboard must reach it. */}
@@ -47,12 +50,12 @@ export function Chat() {
         ))}
       </div>
       <HiddenAuthors authors={live.chat.map(authorOf)} />
-      {watches && <p class="note">{t.spectatorsChat}</p>}
+      {watches && !silence && <p class="note">{t.spectatorsChat}</p>}
       <SendLine
-        label={muted ? t.reasons.MUTED : t.saySomething}
+        label={silence || t.saySomething}
         button={t.send}
         maxLength={CHAT_CHARS}
-        disabled={muted}
+        disabled={!!silence}
         send={(text) => live.say(text)}
       />
     </div>

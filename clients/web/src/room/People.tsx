@@ -18,7 +18,8 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
   const [managedId, setManagedId] = useState("");
   const managed = members.find((member) => member.playerId === managedId);
   // In a room without a host, its players keep order among those who watch.
-  const mayManage = (member: Member) => isHost || (room.fixedSeats && member.spectator && me?.spectator === false);
+  const mayManage = (member: Member) =>
+    isHost || (room.fixedSeats && member.spectator && !member.arbiter && me?.spectator === false);
   const close = () => setManagedId("");
   const players = room.members.filter((member) => !member.spectator);
   return (

@@ -1,21 +1,10 @@
-import {
-  type Canvas,
-  type Client,
-  Live,
-  type moves,
-  type Room,
-  type Table,
-  type View,
-  type Withheld,
-} from "@inktable/sdk";
+import { type Canvas, type Client, Live, type moves, type Room, type Table, type View } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { shownName, t } from "../i18n";
 
 /** The part of `Live` that showing a game needs. A replay provides only this part. */
-export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing"> & {
-  withheld?: Withheld;
-};
+export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing" | "withheld">;
 
 export interface RoomContextValue {
   client: Client;
@@ -62,7 +51,7 @@ export function useGame() {
     nameOf,
     authorOf: (seat: number) => ({ id: table.seats[seat]?.playerId ?? "", name: nameOf(seat) }),
     /** Whether a moderator has taken the canvas down. */
-    isWithheld: (canvas: Canvas) => !!room.live.withheld?.canvasIds.includes(canvas.id),
+    isWithheld: (canvas: Canvas) => room.live.withheld.canvasIds.includes(canvas.id),
     sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),
     canvasOf: (seat: number) => table.canvases.find((canvas) => canvas.penSeat === seat),
     /** Makes a move in the round that is on the screen. */
