@@ -80,6 +80,7 @@ async def assert_the_running_game_goes_on(held, facts, clients):
     assert [list(point) for point in zip(stroke.x, stroke.y, stroke.t_ms, strict=True)] == running["stroke"]
     chat = await clients[1].call(ListChatRequest(room_id=running["room"]), ListChatResponse)
     assert [message.text for message in chat.messages] == [running["chat"]]
+    assert chat.messages[0].at_ms > 0
     assert (await party.play(running["id"])).public.table.ending.outcome == OUTCOME_COMPLETED
     verify_archive(await clients[0].export(running["id"]), facts["archive_key"])
 

@@ -115,6 +115,17 @@ async def test_a_key_pauses_resumes_and_kicks_in_a_game_without_a_host(server, p
     await live.wait_for(lambda: live.view.public.table.seats[3].removed == REMOVAL_CAUSE_REMOVED)
 
 
+async def test_a_player_who_is_kicked_from_a_quick_match_can_queue_again(key, guest):
+    clients = [await guest() for _ in range(3)]
+    for client in clients:
+        await client.join_queue("pictomania", "pt-BR")
+    ticket, *_ = await asyncio.gather(*(client.wait_for_table() for client in clients))
+    kicked = await moderate(key, "KickPlayer", room_id=ticket.room_id, player_id=ticket.player_ids[0])
+    assert len(kicked.room.members) == 2
+    assert not (await clients[0].join_queue("pictomania", "pt-BR")).room_id
+    await clients[0].leave_queue()
+
+
 async def test_a_message_that_is_taken_down_goes_everywhere_and_a_retry_does_not_bring_it_back(key, party_of, held):
     party = await party_of(2, pictomania_room())
     room_id, author = party.lives[0].room.id, party.clients[1]

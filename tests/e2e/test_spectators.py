@@ -83,10 +83,14 @@ async def test_a_no_limite_guesser_does_not_hear_a_spectator(party_of, guest):
     assert await heard_up_to(guesser, "any hints?") == ["any hints?"]
 
 
-async def test_a_seated_player_removes_a_spectator_for_good(seated, guest, held):
+async def test_only_a_seated_player_removes_only_a_spectator_and_for_good(seated, guest, held):
     party, stranger = await seated(), await guest()
     room = await stranger.join_room(party.lives[0].room.code)
     watching = await held(stranger.live(room.id))
+    await (other := await guest()).join_room(room.code)
+    for client, player_id in ((other, watching.player_id), (party.clients[2], party.lives[0].player_id)):
+        with refused("NOT_HOST"):
+            await client.remove_player(room.id, player_id)
     await party.clients[2].remove_player(room.id, watching.player_id)
     with refused("PLAYER_REMOVED"):
         await watching.wait_for(lambda: False)

@@ -9,6 +9,7 @@ from inktable.client import pictomania, table
 from inktable.formats.archives.bundle import verify_bundle
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import PlayRequest, PlayResponse
+from inktable.v1.moderation_pb2 import KickPlayerRequest, KickPlayerResponse
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, OUTCOME_ABANDONED
 from tests.support.game import refused
@@ -84,6 +85,28 @@ async def test_an_arbiter_removes_a_player_without_entering_the_room(event_of, a
     (ana, *others) = await at_table(event)
     room = await event.desk.client.remove_player(ana.room.id, ana.player_id)
     assert {member.player_id for member in room.members} == {live.player_id for live in others}
+
+
+async def test_a_table_without_spectators_takes_an_arbiter_whom_no_player_removes(event_of, at_table, guest):
+    settings = pictomania_room()
+    settings.no_spectators = True
+    event = await event_of(room=settings)
+    (ana, *_) = await at_table(event)
+    with refused("NO_SPECTATORS"):
+        await (await guest()).join_room(ana.room.code)
+    arbiter = (await event.desk.client.join_room(ana.room.code)).members[-1]
+    assert (arbiter.spectator, arbiter.arbiter) == (True, True)
+    with refused("NOT_HOST"):
+        await event.entrants["Ana"].client.remove_player(ana.room.id, arbiter.player_id)
+
+
+async def test_a_key_kicks_an_entrant_from_a_table(event_of, at_table, platform):
+    (ana, bia, *_) = await at_table(await event_of())
+    kick = KickPlayerRequest(room_id=ana.room.id, player_id=ana.player_id)
+    await (await platform("moderation")).call(kick, KickPlayerResponse)
+    await bia.wait_for(
+        lambda: [seat.player_id for seat in bia.view.public.table.seats if seat.removed] == [ana.player_id]
+    )
 
 
 async def test_an_organizers_token_has_no_power_in_an_ordinary_room(event_of, party_of):

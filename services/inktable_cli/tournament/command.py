@@ -93,6 +93,7 @@ def create(
     ] = 300,
     check_in: Annotated[bool, typer.Option("--check-in", help="Seat only those who have checked in.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it to its arbiters and entrants.")] = False,
+    no_spectators: Annotated[bool, typer.Option("--no-spectators", help="Let only arbiters watch a table.")] = False,
     organizer: Annotated[str, typer.Option(metavar="NAME", help="Your name, for the record of rulings.")] = "Organizer",
     server: Server = LOCAL_SERVER,
     token: Token = "",
@@ -107,6 +108,7 @@ def create(
         "game": {game.replace("-", "_"): {}},
         "deck": deck,
         "private": private,
+        "no_spectators": no_spectators,
         "table": {"no_show_ms": wait * 1000},
     }
     settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}

@@ -71,6 +71,31 @@ async def test_an_erased_players_chat_goes_and_a_late_copy_does_not_bring_it_bac
     assert await room.chat_shown() == ["bia"]
 
 
+async def test_a_late_copy_does_not_bring_back_a_message_that_was_taken_down(room):
+    room.feed.relay(ChatMessage(id=1, withheld=True))
+    room.feed.relay(ChatMessage(id=1, text="rude"))
+    assert await room.chat_shown() == [""]
+
+
+async def test_a_room_or_a_message_that_was_on_its_way_does_not_bring_back_an_old_name(room, scheduler):
+    room.feed.add(Listener(ANA, client := Reader(scheduler), lambda room: None))
+    room.feed.rename(Player(id="ana", name="New"))
+    changed = RoomChanged(room=Room(version=6, members=[{"player_id": "ana", "name": "Old"}]))
+    room.feed.receive("changed", changed.SerializeToString())
+    room.feed.relay(ChatMessage(id=1, author={"id": "ana", "name": "Old"}))
+    await eventually(lambda: client.all("chat"))
+    assert (client.all("room")[-1].members[0].name, client.all("chat")[0].author.name) == ("New", "New")
+
+
+async def test_players_are_not_told_the_new_name_of_one_who_spoke_only_to_spectators_and_left(room, scheduler):
+    room.feed.add(Listener(ANA, client := Reader(scheduler), lambda room: None))
+    room.feed.relay(ChatMessage(id=1, author={"id": "bia"}, spectators_only=True, hidden_from_player_ids=["ana"]))
+    room.feed.rename(Player(id="bia", name="A cat"))
+    room.feed.relay(ChatMessage(id=2))
+    await eventually(lambda: client.all("chat"))
+    assert [message.WhichOneof("kind") for message in client.messages] == ["room", "chat"]
+
+
 async def test_stored_chat_whose_notification_was_lost_reaches_a_later_joiner(room):
     room.stored.append(ChatMessage(id=1, text="hello"))
     room.now.s = 8

@@ -126,3 +126,29 @@ def test_a_room_whose_members_stay_connected_closes_after_a_day_with_no_change(r
     assert room.public.status == ROOM_STATUS_OPEN
     room.wait(1)
     assert room.public.status == ROOM_STATUS_CLOSED
+
+
+def test_a_room_without_spectators_lets_only_its_host_and_those_already_there_watch(room):
+    room.join("early", spectator=True)
+    room.command("ana", update_settings=PICTOMANIA | {"no_spectators": True})
+    with refused("NO_SPECTATORS"):
+        room.join("late", spectator=True)
+    for name in ("ana", "bia"):
+        with refused("NO_SPECTATORS"):
+            room.command(name, update_member={"player_id": "bia", "spectator": True})
+    room.join("duda")
+    room.command("ana", update_member={"spectator": True})
+    assert [member.player_id for member in room.public.members if member.spectator] == ["ana", "early"]
+
+
+def test_a_host_may_open_a_room_without_spectators_as_a_spectator():
+    room = Room(PICTOMANIA, "ana")
+    room.state, room.commits = type(room.state)(), []
+    room.command("ana", create={"room_id": "room", "settings": PICTOMANIA | {"no_spectators": True}, "spectator": True})
+    assert (room.public.host_player_id, room.public.members[0].spectator) == ("ana", True)
+
+
+def test_in_a_room_with_a_host_no_other_player_removes_a_spectator(room):
+    room.join("watcher", spectator=True)
+    with refused("NOT_HOST"):
+        room.command("bia", remove_player_id="watcher")
