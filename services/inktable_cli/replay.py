@@ -72,17 +72,25 @@ def verify(
 ) -> None:
     """Check the signatures, seeds and commands of an archive or a tournament's bundle. It needs no server."""
     from inktable.formats.archives.archive import is_bundle, read_text
-    from inktable.formats.archives.bundle import finished_games, verify_bundle
+    from inktable.formats.archives.bundle import finished_games, verify_bundle, withheld_in
     from inktable.formats.archives.signature import fingerprint
     from inktable.formats.archives.verify import verify_archive
+    from inktable.formats.archives.withheld import describe_withheld
 
     with _one_line_on_failure(f"verify {archive}"):
         if is_bundle(text := read_text(archive)):
             event, signer = verify_bundle(text, key)
             print_safely(f"Verified tournament {event.id}: {len(finished_games(event))} games and the standings.")
+            withheld = {f"Game {each.game_id}. ": each for each in withheld_in(text)}
         else:
             game, signer = verify_archive(text, key)
             print_safely(f"Verified {game.header.game} {game.header.game_id}: {len(game.commits)} commands.")
+            withheld = {"": game.header.withheld}
+    for prefix, each in withheld.items():
+        for line in describe_withheld(each):
+            print_safely(prefix + line)
+    if any(each.guess_ids for each in withheld.values()):
+        print("Whether a withheld guess was right, close or wrong is taken on trust.")
     if key is None:
         print(f"The signer is unchecked: {fingerprint(signer)}. Pass the server's key with --key to check it.")
     else:
@@ -129,10 +137,13 @@ def render(
     """Write each drawing as SVG, with a page that shows them all."""
     from inktable.formats.archives.archive import read_archive
     from inktable.formats.archives.gallery import gallery
+    from inktable.formats.archives.withheld import describe_withheld
 
     with _one_line_on_failure(f"render {archive}"):
-        files = gallery(read_archive(archive, game))
+        files = gallery(played := read_archive(archive, game))
         out.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
             (out / name).write_text(text, encoding="utf-8")
     print(f"Wrote {len(files) - 1} drawings. Open {out / 'index.html'}")
+    for line in describe_withheld(played.header.withheld):
+        print(line)

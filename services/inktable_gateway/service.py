@@ -62,7 +62,6 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         routers = await Router.open(store.bus, "game"), await Router.open(store.bus, "room")
         backend = Backend(store, *routers, lobby, rules, scoring, tournament)
         await store.revocations.catch_up()
-        await store.takedowns.catch_up()
         access, presence = Access(settings, store), PresenceReporter(store.bus, tasks)
         scheduler, reloads = Scheduler(), Reloads(tasks)
         rooms = Feeds(store.bus, "room", lambda room_id: RoomFeed(room_id, backend, scheduler, tasks), reloads, tasks)
@@ -100,7 +99,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 feed.withhold(withheld)
 
         store.takedowns.on_change.append(withhold)
-        tasks.spawn(store.takedowns.follow())
+        await store.takedowns.follow(tasks)
 
         async def drain() -> None:
             await asyncio.gather(sessions.close_all(), *(feed.relayer.writer.flush() for feed in games.all()))

@@ -2,19 +2,20 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
-from inktable.domain.engine.views import change_of, events_for
+from inktable.domain.engine.views import change_of, edit_change, events_for
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.processor import CommandProcessor, OnDone
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary, timer_summary_of
 from inktable.games.machine import GAME_MACHINE, rules_to_create
-from inktable.games.registry import pinned_rules
+from inktable.games.registry import game_of, pinned_rules
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
@@ -26,16 +27,20 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
 from inktable.v1.game_pb2 import PlayResponse
 from inktable.v1.player_pb2 import Actor
+from inktable_rules.masking import Masking
 
 _OnDone = OnDone[GameState, GameCommit]
 
 
 class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
-    def __init__(self, store: Store, cache: StateCache, outages: Outages, rooms: Router, tasks: Tasks) -> None:
+    def __init__(
+        self, store: Store, cache: StateCache, outages: Outages, rooms: Router, masking: Masking, tasks: Tasks
+    ) -> None:
         super().__init__(GAME_MACHINE, store.games, cache, tasks)
         self._store = store
         self._outages = outages
         self._rooms = rooms
+        self._masking = masking
         self._indexed: WeakKeyDictionary[Deck, set[Rules]] = WeakKeyDictionary()
 
     def not_found(self) -> Refusal:
@@ -104,16 +109,24 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         """A finished game is folded from its start, which shows whether its log has begun to expire."""
         return not is_over(state.public.table)
 
-    def answer(self, state: GameState, commit: GameCommit) -> bytes:
+    def answer(self, log_id: str, state: GameState, commit: GameCommit) -> bytes:
         events = events_for(commit.events, seat_of(state.public.table, commit.actor.player_id))
-        return PlayResponse(version=commit.version, events=events).SerializeToString()
+        response = PlayResponse(version=commit.version, events=events)
+        self._masking.apply(response, self._store.takedowns.known(log_id))
+        return response.SerializeToString()
 
     async def show(self, log_id: str, state: GameState, actor: Actor) -> bytes:
-        return change_of(state, []).SerializeToString()
+        return self._shown_change(log_id, state, [])
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
-        changed = change_of(state, commits)
-        self._store.bus.post(subjects.notifications("game", log_id, "changed"), changed.SerializeToString())
+        changed = self._shown_change(log_id, state, commits)
+        self._store.bus.post(subjects.notifications("game", log_id, "changed"), changed)
+
+    def _shown_change(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> bytes:
+        changed, withheld = change_of(state, commits), self._store.takedowns.known(log_id)
+        if self._masking.is_needed(withheld) and game_of(state.public).typed_text.shown:
+            edit_change(changed, partial(self._masking.apply, withheld=withheld))
+        return changed.SerializeToString()
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
         """Once the game is over, stores its result, tells its room and retires it.

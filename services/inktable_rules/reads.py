@@ -9,25 +9,32 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from inktable.domain.engine.table import game_name, is_over, seat_of
 from inktable.domain.engine.views import events_for
 from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
+from inktable.formats.archives.withheld import withhold
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.store import Store
 from inktable.protocol import limits
 from inktable.protocol.ink.key_set import KeySet
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
 from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import Actor, Player
+from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
+
+# An export's page token is an offset plus this for each thing that is withheld, so pages of two texts are never joined.
+_TOKEN_STEP = 10**10
 
 
 class GameReads:
-    def __init__(self, processor: GameProcessor, store: Store, key: Ed25519PrivateKey) -> None:
+    def __init__(self, processor: GameProcessor, store: Store, masking: Masking, key: Ed25519PrivateKey) -> None:
         self._processor = processor
         self._store = store
+        self._masking = masking
         self._key = key
-        # Recent archives by game id, so that an archive is not written again for each of its pages.
-        self._archives: TTLCache[str, str] = TTLCache(maxsize=4, ttl=30)
+        # Recent archives by game id and first token, so that an archive is not written again for each of its pages.
+        self._archives: TTLCache[tuple[str, int], str] = TTLCache(maxsize=4, ttl=30)
         store.players.on_change.append(self._forget_if_erased)
 
     async def list_events(self, caller: Actor, request: ListEventsRequest) -> ListEventsResponse:
@@ -40,22 +47,34 @@ class GameReads:
                 response.events.extend(events_for(commit.events, seat))
                 if commit.version >= until:
                     break
+        self._masking.apply(response, await self._store.takedowns.get(request.game_id))
         return response
 
     async def export_game(self, caller: Actor, request: ExportGameRequest) -> ExportGameResponse:
-        start = number_in(request.page_token)
+        game_id, withheld = request.game_id, await self._store.takedowns.get(request.game_id)
+        first = _TOKEN_STEP * (len(withheld.canvas_ids) + len(withheld.guess_ids)) if withheld else 0
+        start = (number_in(request.page_token) or first) - first
+        if start < 0:
+            raise invalid("page_token", "be empty again, because something was taken down during the export")
         end = start + limits.EXPORT_PAGE_CHARS
-        text = self._archives.get(request.game_id) if start else None
+        text = self._archives.get((game_id, first)) if start else None
         if text is None:
-            text = await asyncio.to_thread(write_archive, await self._archive(request.game_id), self._key)
+            text = await asyncio.to_thread(self._write, await self._archive(game_id), withheld)
+            if await self._store.takedowns.get(game_id) != withheld:  # The ink may lack more than the header says.
+                raise Refusal("UNAVAILABLE", "Something was taken down just now. Send the same request again.")
         if end < len(text):
-            self._archives[request.game_id] = text
-        return ExportGameResponse(text=text[start:end], next_page_token=str(end) if end < len(text) else "")
+            self._archives[game_id, first] = text
+        return ExportGameResponse(text=text[start:end], next_page_token=str(first + end) if end < len(text) else "")
+
+    def _write(self, archive: Archive, withheld: Withheld | None) -> str:
+        if withheld is not None:
+            withhold(archive, withheld)
+        return write_archive(archive, self._key)
 
     def _forget_if_erased(self, player: Player) -> None:
         if not player.name:
-            for game_id in [game_id for game_id, text in self._archives.items() if player.id in text]:
-                self._archives.pop(game_id, None)
+            for key in [key for key, text in self._archives.items() if player.id in text]:
+                self._archives.pop(key, None)
 
     async def _archive(self, game_id: str) -> Archive:
         state = await self._processor.load(game_id)

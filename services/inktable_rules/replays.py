@@ -22,15 +22,17 @@ from inktable.v1.replay_pb2 import (
     PlayBackRequest,
     PlayBackResponse,
 )
+from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 from inktable_rules.rewinding import Rewinder
 from inktable_rules.untrusted import play_back
 
 
 class Replays:
-    def __init__(self, processor: GameProcessor, store: Store, playback_key: bytes) -> None:
+    def __init__(self, processor: GameProcessor, store: Store, masking: Masking, playback_key: bytes) -> None:
         self._processor = processor
         self._store = store
+        self._masking = masking
         self._playback_key = playback_key
         self._rewinder = Rewinder(store.games)
 
@@ -59,8 +61,11 @@ class Replays:
             for chunk in batch.chunks
             if chunk.canvas_id in closed and (closed[chunk.canvas_id] or until_ms is None or batch.at_ms <= until_ms)
         )
+        frame, withheld = frame_of(game_id, state, commit, seat), await self._store.takedowns.get(game_id)
+        self._masking.apply(frame, withheld)
         return GetFrameResponse(
-            frame=frame_of(game_id, state, commit, seat),
+            frame=frame,
+            withheld=withheld,
             players=await self._players(state),
             ink=ink,
             next_page_token=f"{state.version}-{last}" if more else "",
@@ -70,15 +75,18 @@ class Replays:
         after = number_in(request.page_token, request.after_version)
         latest = await self._processor.load(request.game_id)
         seat, page = _seat_in(request, latest), FramePage()
+        withheld = await self._store.takedowns.get(request.game_id)
         if after < latest.version:
             async with aclosing(self._rewinder.after(request.game_id, after)) as steps:
                 async for state, commit in steps:
-                    page.add(frame_of(request.game_id, state, commit, seat))
+                    self._masking.apply(frame := frame_of(request.game_id, state, commit, seat), withheld)
+                    page.add(frame)
                     if page.is_full:
                         break
         last = after + len(page.frames)
         return ListFramesResponse(
             frames=page.frames,
+            withheld=withheld,
             players=await self._players(latest),
             next_page_token=str(last) if last < latest.version else "",
         )
@@ -87,11 +95,14 @@ class Replays:
         await self._processor.load(request.game_id)
         batches, last, more = await self._ink_page(request.game_id, None, number_in(request.page_token))
         return ListInkBatchesResponse(
-            batches=batches, next_page_token=str(last) if more else "", resume_token=str(last)
+            batches=batches,
+            withheld=await self._store.takedowns.get(request.game_id),
+            next_page_token=str(last) if more else "",
+            resume_token=str(last),
         )
 
     async def play_back(self, caller: Actor, request: PlayBackRequest) -> PlayBackResponse:
-        return await play_back(request, self._playback_key)
+        return await play_back(request, self._playback_key, self._masking)
 
     async def _ink_page(self, game_id: str, round_number: int | None, after: int) -> tuple[list[InkBatch], int, bool]:
         """Returns a page of ink batches, the last one's position, and whether there are more."""
@@ -101,7 +112,8 @@ class Replays:
             async for position, batch in stored:
                 if size > limits.INK_PAGE_BYTES:
                     return batches, after, True
-                batches.append(batch)
+                if batch.chunks:
+                    batches.append(batch)
                 size, after = size + batch.ByteSize(), position
         return batches, after, False
 

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api
@@ -13,9 +14,11 @@ from inktable.infra.runtime.keys import archive_key, derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
+from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 from inktable_rules.reads import GameReads
 from inktable_rules.replays import Replays
@@ -31,11 +34,14 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         # "pulse" is the stored name of the rules replicas' heartbeat.
         outages = Outages(store.records("server"), "pulse", store.games)
         await outages.start(tasks)
+        await store.takedowns.follow(tasks)
+        blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
+        masking = Masking(lambda: blocklist.value)
         processor = GameProcessor(
-            store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), tasks
+            store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), masking, tasks
         )
-        reads = GameReads(processor, store, archive_key(settings))
-        replays = Replays(processor, store, derive_key(settings, "playback"))
+        reads = GameReads(processor, store, masking, archive_key(settings))
+        replays = Replays(processor, store, masking, derive_key(settings, "playback"))
         api = internal_api(
             "rules",
             settings,

@@ -10,9 +10,11 @@ from inktable.formats.archives.frames import FramePage, TimeSlice, advance, fram
 from inktable.formats.archives.playback import playing_back
 from inktable.games.registry import GAMES, game_of, game_with_field
 from inktable.protocol.refusal import invalid
+from inktable.protocol.withholding import guesses_in
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.game_pb2 import Event, GameSettings
 from inktable.v1.replay_pb2 import PlayBackRequest, PlayBackResponse
+from inktable_rules.masking import Masking
 
 _SEAL_BYTES = 32
 
@@ -28,7 +30,7 @@ _SHORT_LISTS = {"inktable.v1.Side.seats": 64} | {
 _LONG_LISTS = {name for game in GAMES.values() for name in game.replay_bounds.long_lists}
 
 
-async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
+async def play_back(request: PlayBackRequest, key: bytes, masking: Masking) -> PlayBackResponse:
     """Applies a page of commits, and returns their frames and the new state.
 
     The caller carries the state between calls. `key` signs it, so that only a state made here is accepted back.
@@ -43,7 +45,8 @@ async def play_back(request: PlayBackRequest, key: bytes) -> PlayBackResponse:
                 _apply(state, commit)
                 if seat is not None and seat >= len(state.private):
                     break
-                page.add(frame_of("", state, commit, seat))
+                masking.apply(frame := frame_of("", state, commit, seat), None)
+                page.add(frame)
         except ArchiveError:
             must = f"be a game's, in order, and the one of version {commit.version} is not"
             raise invalid("commits", must, version=commit.version) from None
@@ -64,6 +67,8 @@ def _apply(state: GameState, commit: GameCommit) -> None:
             raise ValueError("a game is created once, first of all")
         ruleset_version = ruleset_version or logged.event.table.created.ruleset_version
         _check_settings(logged.event, ruleset_version)
+    if any(len(guess.text) > _TEXT_CHARS for guess in guesses_in(commit)):  # `_spend` skips the long lists.
+        raise ValueError("too large")
     advance(state, commit)
     # Drop the lists that only grow, and from which no view is made.
     del state.hidden.scores[:]

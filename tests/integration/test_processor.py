@@ -72,7 +72,7 @@ class EchoProcessor(CommandProcessor):
         if command is not None and command.create.room_id == self.slow_room_id:
             await self.released.wait()
 
-    def answer(self, state, commit):
+    def answer(self, log_id, state, commit):
         return commit.request_id.encode()
 
     def timer_summary(self, state):

@@ -103,7 +103,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     async def finish(self, log_id: str, state: S) -> S:
         """Does the work that the state still calls for outside this log, such as its outbox. Must be idempotent."""
 
-    def answer(self, state: S, commit: C) -> bytes:
+    def answer(self, log_id: str, state: S, commit: C) -> bytes:
         """Returns the encoded reply for the player whose command made this commit."""
         return b""
 

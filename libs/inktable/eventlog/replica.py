@@ -101,17 +101,19 @@ class _Replica:
             command = self._processor.machine.command_type.FromString(encoded) if encoded else None
             if encoded and request_id and not request.return_state:
                 # A move is by far the most frequent request, so it gets no task.
-                on_done = partial(self._answer_move, respond)
+                on_done = partial(self._answer_move, request.id, respond)
                 self._processor.enqueue(request.id, request.actor, request_id, command, on_done)
             else:
                 self._tasks.spawn(self._answer_other(respond, request, command))
         except Exception as error:
             self._reply(respond, _refusing(error))
 
-    def _answer_move(self, respond: _Respond, done: tuple[Any, Any] | Exception) -> None:
+    def _answer_move(self, log_id: str, respond: _Respond, done: tuple[Any, Any] | Exception) -> None:
         try:
             reply = (
-                _refusing(done) if isinstance(done, Exception) else CommandReply(answer=self._processor.answer(*done))
+                _refusing(done)
+                if isinstance(done, Exception)
+                else CommandReply(answer=self._processor.answer(log_id, *done))
             )
         except Exception as error:
             reply = _refusing(error)

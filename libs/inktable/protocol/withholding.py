@@ -42,6 +42,17 @@ def finder_of(is_wanted: Callable[[Any], bool]) -> Callable[[Message], Iterator[
 guesses_in = finder_of(lambda descriptor: {"id", "text", "withheld"} <= set(descriptor.fields_by_name))
 
 
+def field_finder_of(full_names: Container[str]) -> Callable[[Message], Iterator[tuple[Message, str]]]:
+    """Returns a function that yields each of these fields in a message, as the part that has it and its name."""
+
+    @cache
+    def names_in(descriptor: Any) -> list[str]:
+        return [field.name for field in descriptor.fields if field.full_name in full_names]
+
+    parts_in = finder_of(lambda descriptor: bool(names_in(descriptor)))
+    return lambda message: ((part, name) for part in parts_in(message) for name in names_in(part.DESCRIPTOR))
+
+
 def withhold_guesses(message: Message, guess_ids: Container[int]) -> None:
     """Hides the text of these guesses wherever the message holds them, in place."""
     if guess_ids:

@@ -11,12 +11,14 @@ from google.protobuf.message import Message
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.formats.archives.frames import frame_of
 from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.replay_pb2 import PlayBackRequest
+from inktable_rules.masking import Masking
 from inktable_rules.untrusted import play_back
 from tests.support.game import refused
 from tests.support.no_limite import no_limite, seed_rolling
@@ -48,7 +50,7 @@ def played(name):
 
 
 def play(commits, **fields):
-    return asyncio.run(play_back(PlayBackRequest(commits=commits, **fields), KEY))
+    return asyncio.run(play_back(PlayBackRequest(commits=commits, **fields), KEY, Masking(Blocklist)))
 
 
 @pytest.mark.parametrize("seat", [None, 0, 2])

@@ -83,6 +83,16 @@ class ReplayBounds:
     trim: Callable[[GameState], None] = lambda state: None
 
 
+@dataclass(frozen=True, kw_only=True)
+class TypedText:
+    """Where a game holds text that players typed, by the full names of the proto fields."""
+
+    # The fields of views and events that pass the blocklist.
+    shown: Collection[str] = ()
+    # The field of the move that makes a typed guess. An archive lacks its text if the guess is taken down.
+    guess_move: str = ""
+
+
 def _refuse_bots(settings: GameSettings) -> None:
     raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot play this game.", why="game")
 
@@ -105,6 +115,7 @@ class GameDefinition:
     # For `inktable demo`. A game that sets it needs a stand-in in `bots/registry.py`.
     demo: Callable[[DemoLoad], DemoPreset] | None = None
     replay_bounds: ReplayBounds = field(default_factory=ReplayBounds)
+    typed_text: TypedText = TypedText()
 
     def __post_init__(self) -> None:
         found = [(rules.field, rules.version) for rules in self.rulesets]

@@ -35,10 +35,17 @@ def change_of(state: GameState, commits: Sequence[GameCommit]) -> GameChanged:
 
 def edit_change(changed: GameChanged, edit: Callable[[Message], None]) -> None:
     """Lets `edit` alter each part of a change that viewers are sent, including those that are already encoded."""
-    public, private = PublicState.FromString(changed.public), list(map(PrivateState.FromString, changed.private))
-    for part in (public, *private, *changed.events):
+
+    def edited(part: Message) -> bytes:
         edit(part)
-    changed.public, changed.private[:] = public.SerializeToString(), [own.SerializeToString() for own in private]
+        return part.SerializeToString()
+
+    changed.public = edited(PublicState.FromString(changed.public))
+    # Teammates mostly have the same private state.
+    private = {own: edited(PrivateState.FromString(own)) for own in set(changed.private)}
+    changed.private[:] = [private[own] for own in changed.private]
+    for logged in changed.events:
+        edit(logged)
 
 
 def snapshot_from_change(game_id: str, changed: GameChanged) -> Snapshot:

@@ -20,6 +20,8 @@ from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import BundleLine
 
 FORMAT_VERSION = 1
+# Only an archive that withholds something has this format. Release 0.1.0 would take such a file for a forged one.
+WITHHELD_FORMAT = 2
 MOST_BYTES = 1024**3
 
 Line = TypeVar("Line", ArchiveLine, BundleLine)
@@ -72,9 +74,14 @@ def read_archive(path: Path, game_id: str | None = None) -> Archive:
     if game_id is None:
         return parse_archive(text)
     for part in split_at_archives(text)[1:]:
-        if next(messages_in(part.partition("\n")[0], ArchiveLine))[1].header.game_id == game_id:
+        if header_of(part).game_id == game_id:
             return parse_archive(part)
     raise ArchiveError(f"it holds no game {game_id!a}")
+
+
+def header_of(text: str) -> ArchiveLine.Header:
+    """Reads only the first line of an archive that `split_at_archives` has given."""
+    return next(messages_in(text.partition("\n")[0], ArchiveLine))[1].header
 
 
 def split_at_archives(text: str) -> list[str]:
@@ -138,13 +145,16 @@ def messages_in(lines: str, line_type: type[Line]) -> Iterator[tuple[int, Line]]
         try:
             fields = json.loads(text)
             if isinstance(header := fields.get("header", fields.get("tournament")), dict):
-                _check_format(header.get("formatVersion", header.get("format_version")))
+                latest = WITHHELD_FORMAT if "header" in fields else FORMAT_VERSION
+                _check_format(header.get("formatVersion", header.get("format_version")), latest)
             yield number, json_format.ParseDict(fields, line_type())
         except _UNREADABLE as error:
             cause = ascii(str(error).partition("\n")[0][:200])[1:-1].rstrip(".")
             raise ArchiveError(f"line {number} is not an archive line ({cause})") from None
 
 
-def _check_format(version: object) -> None:
-    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)):  # Proto3 JSON allows a number in quotes.
-        raise ArchiveError(f"it has format version {version!a}, and this Inktable reads version {FORMAT_VERSION}")
+def _check_format(version: object, latest: int) -> None:
+    known = range(FORMAT_VERSION, latest + 1)
+    if version not in (*known, *map(str, known)):  # Proto3 JSON allows a number in quotes.
+        versions = " or ".join(map(str, known))
+        raise ArchiveError(f"it has format version {version!a}, and this Inktable reads version {versions}")

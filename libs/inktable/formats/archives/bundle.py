@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.domain.engine.scoreboard import scoreboard_of
-from inktable.formats.archives.archive import FORMAT_VERSION, ArchiveError, messages_in, split_at_archives, write_signed
+from inktable.formats.archives.archive import (
+    FORMAT_VERSION,
+    ArchiveError,
+    header_of,
+    messages_in,
+    split_at_archives,
+    write_signed,
+)
 from inktable.formats.archives.playback import final_state, playing_back
 from inktable.formats.archives.signature import check_signature
 from inktable.formats.archives.verify import verify_archive
@@ -13,6 +20,7 @@ from inktable.organizing.tournaments.events import all_games
 from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.rulings import ending_of
 from inktable.organizing.tournaments.views import view_of
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import BundleLine, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import TableGame, Tournament
@@ -59,6 +67,11 @@ def verify_bundle(text: str, expected_key: str | None) -> tuple[Tournament, byte
     if view.standings != lines[-2].standings.standings:
         raise ArchiveError("its standings are not what its results and rulings add up to")
     return view, signer
+
+
+def withheld_in(text: str) -> list[Withheld]:
+    """Returns what is withheld from each of a verified bundle's games that withholds anything."""
+    return [header.withheld for header in map(header_of, split_at_archives(text)[1:]) if header.HasField("withheld")]
 
 
 def _check_lineups(tournament: Tournament, commit: TournamentCommit) -> None:

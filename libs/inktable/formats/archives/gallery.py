@@ -4,13 +4,12 @@ from collections import defaultdict
 from html import escape
 
 from inktable.formats.archives.archive import Archive
-from inktable.formats.archives.playback import playing_back
+from inktable.formats.archives.playback import canvases_of, playing_back
 from inktable.formats.archives.sheet import score_sheet
 from inktable.games.machine import rules_to_create
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
-from inktable.v1.table_pb2 import Canvas
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
@@ -30,7 +29,8 @@ img {{ width: 100%; border: 2px solid #221c35; border-radius: 6px; box-sizing: b
 def gallery(archive: Archive) -> dict[str, str]:
     """Returns the gallery's files, as text by file name.
 
-    Names are built from numbers, never from players' text. Blank canvases are left out.
+    Names are built from numbers, never from players' text. Blank canvases are left out, and a withheld one has only a
+    caption.
     """
     sheet, _ = score_sheet(archive)
     chunks: defaultdict[int, list[InkChunk]] = defaultdict(list)
@@ -40,8 +40,11 @@ def gallery(archive: Archive) -> dict[str, str]:
     figures: defaultdict[int, str] = defaultdict(str)
     with playing_back():
         rules = rules_to_create(archive.commits[0].command.create)
-        for number, canvas in _canvases(archive):
-            if strokes := strokes_on(canvas.id, chunks[canvas.id]):
+        for number, canvas in canvases_of(archive):
+            if canvas.id in archive.header.withheld.canvas_ids:
+                caption = escape(f"{sheet['players'][canvas.pen_seat]}: withheld by a moderator")
+                figures[number] += f"<figure><figcaption>{caption}</figcaption></figure>\n"
+            elif strokes := strokes_on(canvas.id, chunks[canvas.id]):
                 # A round that was cut off is not on the sheet.
                 words = [
                     word
@@ -55,15 +58,6 @@ def gallery(archive: Archive) -> dict[str, str]:
     rounds = "".join(f"<h2>Round {number}</h2>\n<section>\n{shown}</section>\n" for number, shown in figures.items())
     title = escape(f"{sheet['game']} {sheet['game_id']}")
     return files | {"index.html": _PAGE.format(title=title, rounds=rounds or "<p>Nothing was drawn.</p>")}
-
-
-def _canvases(archive: Archive) -> list[tuple[int, Canvas]]:
-    """Returns every canvas of the game, each with its round number."""
-    found, number = [], 0
-    for event in (logged.event.table for commit in archive.commits for logged in commit.events):
-        number = event.round_started.round or number
-        found += [(number, canvas) for canvas in event.canvases_opened.canvases]
-    return found
 
 
 def _svg(strokes: list[StrokePart]) -> str:

@@ -14,6 +14,7 @@ from inktable.formats.archives.frames import frame_of
 from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
+from inktable.v1.table_pb2 import Canvas
 
 
 @contextmanager
@@ -37,6 +38,15 @@ def final_state(archive: Archive) -> GameState:
     return state
 
 
+def canvases_of(archive: Archive) -> list[tuple[int, Canvas]]:
+    """Returns every canvas of the game, each with its round number."""
+    found, number = [], 0
+    for event in (logged.event.table for commit in archive.commits for logged in commit.events):
+        number = event.round_started.round or number
+        found += [(number, canvas) for canvas in event.canvases_opened.canvases]
+    return found
+
+
 def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str, Any]:
     """Returns, as JSON, what a seat was sent at a version. Without a seat, it returns every secret and the commit."""
     version = len(archive.commits) if version is None else version
@@ -47,7 +57,9 @@ def moment(archive: Archive, version: int | None, seat: int | None) -> dict[str,
         if seat is not None and not 0 <= seat < len(state.private):
             raise ArchiveError(f"it has seats 0 to {len(state.private) - 1}, not {seat}")
         frame = frame_of(archive.header.game_id, state, commit, seat)
-    shown = {"players": [player.name for player in archive.players], "view": _json(frame.view)}
+    shown: dict[str, Any] = {"players": [player.name for player in archive.players], "view": _json(frame.view)}
+    if archive.header.HasField("withheld"):
+        shown["withheld"] = _json(archive.header.withheld)
     if seat is None:
         return shown | {"private": [_json(private) for private in frame.secrets], "commit": _json(commit)}
     return shown | {"events": [_json(event) for event in frame.events]}

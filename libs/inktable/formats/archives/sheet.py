@@ -5,6 +5,7 @@ from typing import Any
 from inktable.domain.engine.table import game_name
 from inktable.formats.archives.archive import Archive
 from inktable.formats.archives.playback import final_state, playing_back
+from inktable.formats.archives.withheld import describe_withheld
 from inktable.games.registry import pinned_rules
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import Outcome
@@ -15,7 +16,11 @@ def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     with playing_back():
         state = final_state(archive)
         sheet = _sheet(archive, state)
-        return sheet, _lines(sheet, state)
+        lines = _lines(sheet, state)
+    if notes := describe_withheld(withheld := archive.header.withheld):
+        sheet["withheld"] = {"canvas_ids": list(withheld.canvas_ids), "guess_ids": list(withheld.guess_ids)}
+        lines += ["", *notes]
+    return sheet, lines
 
 
 def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:

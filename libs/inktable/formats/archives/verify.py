@@ -1,15 +1,19 @@
 """Checks that an archive is what a server signed, and that its game was played by the rules."""
 
 import hashlib
+from collections.abc import Set
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine.machine import version_made_by
 from inktable.domain.engine.table import game_name
-from inktable.formats.archives.archive import Archive, ArchiveError, parse_archive
-from inktable.formats.archives.playback import final_state, playing_back
+from inktable.formats.archives.archive import WITHHELD_FORMAT, Archive, ArchiveError, parse_archive
+from inktable.formats.archives.playback import canvases_of, final_state, playing_back
 from inktable.formats.archives.signature import check_signature
+from inktable.formats.archives.trusting import with_each_verdict, with_placeholder
+from inktable.formats.archives.withheld import withhold_in_commit
 from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.refusal import Refusal
+from inktable.protocol.withholding import guesses_in
 from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.player_pb2 import AUTHORITY_SERVER
@@ -24,8 +28,10 @@ def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]
     with playing_back():
         deck, state = Deck(archive.header.deck), GameState()
         _check_pins(archive, final_state(archive), deck)
+        _check_withheld(archive)
+        guess_ids = set(archive.header.withheld.guess_ids)
         for commit in archive.commits:
-            state = _decide_again(state, commit, deck)
+            state = _decide_again(state, commit, deck, guess_ids)
     return archive, signer
 
 
@@ -41,7 +47,23 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
         raise ArchiveError("its names are not those of the game's seats")
 
 
-def _decide_again(state: GameState, logged: GameCommit, deck: Deck) -> GameState:
+def _check_withheld(archive: Archive) -> None:
+    """Checks that the header lists only this game's canvases and typed guesses, and that those canvases are blank."""
+    header, withheld = archive.header, archive.header.withheld
+    canvas_ids, guess_ids = set(withheld.canvas_ids), set(withheld.guess_ids)
+    if {header.HasField("withheld"), bool(canvas_ids or guess_ids)} != {header.format_version == WITHHELD_FORMAT}:
+        raise ArchiveError(f"it must have format version {WITHHELD_FORMAT} if it withholds something, and only then")
+    if not header.HasField("withheld"):
+        return
+    canvases = {canvas.id for _, canvas in canvases_of(archive)}
+    guesses = {guess.id for commit in archive.commits for guess in guesses_in(commit)}
+    if withheld.game_id != header.game_id or not (canvas_ids <= canvases and guess_ids <= guesses):
+        raise ArchiveError("it withholds a canvas or a guess that its game does not have")
+    if any(chunk.canvas_id in canvas_ids for batch in archive.ink for chunk in batch.chunks):
+        raise ArchiveError("it has ink on a canvas that it says is withheld")
+
+
+def _decide_again(state: GameState, logged: GameCommit, deck: Deck, withheld_guess_ids: Set[int]) -> GameState:
     """Decides a logged command again, checks that it gives the logged commit, and returns the next state.
 
     It also repeats the checks that the command processor makes before it decides.
@@ -55,10 +77,15 @@ def _decide_again(state: GameState, logged: GameCommit, deck: Deck) -> GameState
         raise ArchiveError(f"{where} gives back more time than had passed")
     if version_made_by(state, logged.actor, logged.request_id) is not None:
         raise ArchiveError(f"{where} repeats a request")
-    try:
-        state, decided = GAME_MACHINE.commit(state, logged.actor, logged.request_id, logged.command, logged.at_ms, deck)
-    except Refusal as refusal:
-        raise ArchiveError(f"{where} is a command that the rules refuse ({refusal.reason})") from None
-    if decided != logged:
-        raise ArchiveError(f"{where} is not what the rules make of its command")
-    return state
+    is_withheld = logged.version in withheld_guess_ids
+    command = with_placeholder(logged.command) if is_withheld else logged.command
+    for judging in with_each_verdict(deck) if is_withheld else [deck]:
+        try:
+            after, decided = GAME_MACHINE.commit(state, logged.actor, logged.request_id, command, logged.at_ms, judging)
+        except Refusal as refusal:
+            raise ArchiveError(f"{where} is a command that the rules refuse ({refusal.reason})") from None
+        if decided is not None:
+            withhold_in_commit(decided, withheld_guess_ids)
+        if decided == logged:
+            return after
+    raise ArchiveError(f"{where} is not what the rules make of its command")

@@ -8,6 +8,7 @@ from inktable.domain.engine.definition import (
     QuickMatchPreset,
     ReplayBounds,
     TableShape,
+    TypedText,
 )
 from inktable.games.no_limite import piles, rules
 from inktable.games.no_limite.setup import FEWEST_TEAMS, MOST_TEAMS, SLOTS, SMALLEST_TEAM
@@ -76,5 +77,9 @@ NO_LIMITE = GameDefinition(
             "inktable.v1.NoLimiteEvent.LinesDealt.returned_words",
         },
         trim=_trim,
+    ),
+    typed_text=TypedText(
+        shown={"inktable.v1.NoLimiteGuess.text", "inktable.v1.NoLimiteRuling.reason"},
+        guess_move="inktable.v1.NoLimiteMove.Guess.text",
     ),
 )

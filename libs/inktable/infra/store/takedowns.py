@@ -5,9 +5,12 @@ from contextlib import suppress
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict, Stored
+from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.content_pb2 import Content, Withheld
+
+_FORGET_EVERY_S = 3600.0
 
 
 class Takedowns:
@@ -49,23 +52,31 @@ class Takedowns:
         return number in ids
 
     def known(self, game_id: str) -> Withheld | None:
-        """Returns the copy in memory, which is as of `catch_up`, or nearly current while `follow` runs."""
+        """Returns the copy in memory, which `follow` keeps nearly current."""
         stored = self._known.get(game_id)
         return None if stored is None else Withheld.FromString(stored.data)
 
-    async def catch_up(self) -> None:
-        async for stored in self._records.read(self._position):
+    async def follow(self, tasks: Tasks) -> None:
+        """Reads all the records into memory, and keeps that copy current for as long as `tasks` run."""
+        position = 0
+        async for stored in self._records.read(position):
             self._remember(stored)
-            self._position = stored.position
+            position = stored.position
 
-    async def follow(self) -> None:
         async def handle(stored: Stored) -> None:
             self._remember(stored)
 
-        await self._records.follow("takedowns", self._position, handle)
+        tasks.spawn(self._records.follow("takedowns", position, handle))
+        tasks.every(_FORGET_EVERY_S, self._forget_expired)
 
     async def forget_game(self, game_id: str) -> None:
         await self._records.discard(game_id)
+
+    async def _forget_expired(self) -> None:
+        """A follower hears nothing of a deletion."""
+        if game_ids := set(self._known):
+            for game_id in game_ids.difference(await self._records.keys()):
+                del self._known[game_id]
 
     def _remember(self, stored: Stored) -> None:
         withheld = Withheld.FromString(stored.data)

@@ -57,8 +57,8 @@ def test_an_archive_reads_back_whole_however_it_was_saved(archive, tmp_path, sav
         (lambda lines: [*lines[:2], "[]", *lines[2:]], "line 3 is not"),
         (lambda lines: [*lines[:2], "{}", *lines[2:]], "line 3 is out of place"),
         (
-            lambda lines: [lines[0].replace('"formatVersion":1', '"formatVersion":2,"new":1'), *lines[1:]],
-            "format version 2",
+            lambda lines: [lines[0].replace('"formatVersion":1', '"formatVersion":3,"new":1'), *lines[1:]],
+            "format version 3",
         ),
         (lambda lines: [*lines[:2], lines[3], lines[2], *lines[4:]], "do not add up"),
     ],

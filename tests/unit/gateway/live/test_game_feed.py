@@ -5,6 +5,7 @@ import pytest
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.refusal import unavailable
+from inktable.v1.content_pb2 import Withheld
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING
 from inktable_gateway.live.game_feed import GameFeed
@@ -60,6 +61,24 @@ async def test_each_viewer_gets_every_change_from_joining_to_leaving_and_only_a_
     assert (player.is_spectator, leaver.is_spectator) == (False, True)
     assert all(update.view.HasField("seat") for update in player.all("game"))
     assert not any(update.view.HasField("seat") for update in leaver.all("game") + latecomer.all("game"))
+
+
+async def test_a_change_from_a_replica_that_has_not_heard_of_a_takedown_is_masked(held, scheduler):
+    tasks, viewer = await held(Tasks()), Reader(scheduler)
+    feed = GameFeed("game", SimpleNamespace(store=SimpleNamespace(bus=None)), scheduler, Reloads(tasks), tasks)
+    guess = {"id": 2, "text": "rude"}
+    late = GameChanged(version=2, clock={"stopped_at_ms": 0})
+    late.public = PublicState(no_limite={"guesses": [guess]}).SerializeToString()
+    late.events.add(everyone=True, event={"no_limite": {"guessed": guess}})
+    feed.receive("changed", change(1))
+    feed.add("spectator", viewer)
+
+    feed.withhold(Withheld(game_id="game", guess_ids=[2]))
+    feed.receive("changed", late.SerializeToString())
+
+    await eventually(lambda: len(viewer.messages) == 3)
+    update = viewer.messages[-1].game
+    assert [update.view.public.no_limite.guesses[0].text, update.events[0].no_limite.guessed.text] == ["***"] * 2
 
 
 @pytest.mark.parametrize(("status", "kind"), [(GAME_STATUS_PLAYING, "tick"), (GAME_STATUS_ENDED, "heartbeat")])
