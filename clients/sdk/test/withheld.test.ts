@@ -65,7 +65,10 @@ test("a replay drops what was taken down since it was fetched", async () => {
   const answers: Uint8Array<ArrayBuffer>[] = [];
   const answer = <Schema extends DescMessage>(schema: Schema, fields: MessageInitShape<Schema>) =>
     answers.push(toBinary(schema, create(schema, fields)));
-  vi.stubGlobal("fetch", async () => new Response(answers.shift(), { headers: { "content-type": "application/proto" } }));
+  vi.stubGlobal(
+    "fetch",
+    async () => new Response(answers.shift(), { headers: { "content-type": "application/proto" } }),
+  );
   answer(ListFramesResponseSchema, { frames: [1, 2].map((version) => ({ view: viewWithGuesses(version) })) });
   answer(ListInkBatchesResponseSchema, { batches: [{ chunks: [DOT] }] });
   const replay = await Replay.ofGame(new Client("http://inktable.test"), GAME);
@@ -86,7 +89,9 @@ test("a replay drops what was taken down since it was fetched", async () => {
 test("an archive says what it withholds, and a later format is refused", async () => {
   const file = (formatVersion: number) => {
     const header = { formatVersion, withheld: { guessIds: [2] } };
-    return new Blob([[{ header }, { commit: {} }, { end: { commits: 1 } }].map((line) => JSON.stringify(line)).join("\n")]);
+    return new Blob([
+      [{ header }, { commit: {} }, { end: { commits: 1 } }].map((line) => JSON.stringify(line)).join("\n"),
+    ]);
   };
   expect((await readArchive(file(2))).withheld?.guessIds).toEqual([2]);
   await expect(readArchive(file(3))).rejects.toEqual(new ArchiveError("newer"));

@@ -77,7 +77,7 @@ class Calls:
             ListInkRequest: ink.list_ink,
             SendChatRequest: chat.send_chat,
             ListChatRequest: chat.list_chat,
-            TakeDownRequest: Takedowns(chat).take_down,
+            TakeDownRequest: Takedowns(backend.store, chat).take_down,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
