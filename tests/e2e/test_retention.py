@@ -12,6 +12,7 @@ from inktable.infra.runtime.ports import free_port
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
 from inktable.v1.platform_pb2 import CreateGameRequest, CreateGameResponse, EndGameRequest, EndGameResponse
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
 from tests.support.game import refused
@@ -85,6 +86,9 @@ async def test_of_a_game_and_its_closed_room_only_the_result_is_left_and_it_stay
     await party.lives[0].say("Hello")
     game_id, room_id, player = await play_with_ink(party), party.lives[0].room.id, party.clients[0]
     ending = party.lives[0].view.public.table.ending
+    key = await held(Client(forgetful.url, await make_key(forgetful.settings["nats_url"])))
+    take_down = TakeDownRequest(content={"drawing": {"game_id": game_id, "canvas_id": 1}})
+    await key.call(take_down, TakeDownResponse)
 
     await let_another_game_expire(forgetful, held)
     assert (await player.view(game_id)).public.table.ending == ending  # Its room still shows it.
@@ -92,6 +96,8 @@ async def test_of_a_game_and_its_closed_room_only_the_result_is_left_and_it_stay
     await until_expired(player, game_id)
     with refused("GAME_EXPIRED"):
         await player.export(game_id)
+    with refused("GAME_EXPIRED"):
+        await key.call(take_down, TakeDownResponse)
     for client in party.clients:
         await client.leave_room(room_id)
     await until_nothing_names(await held(open_store(forgetful.store_settings)), game_id, room_id)

@@ -10,6 +10,7 @@ from inktable.bots.entrants import play_round
 from inktable.bots.party import gather_party
 from inktable.client import Client, no_limite, table
 from inktable.formats.archives.verify import verify_archive
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable.infra.store.wiping import WipeBudget
 from inktable.protocol import limits
@@ -194,7 +195,10 @@ async def test_a_bundle_verifies_and_names_the_game_that_withholds_something(ser
     assert f"Game {game.game_id}. Withheld by a moderator: the ink of canvas 2." in checked.stdout
 
 
-async def test_a_game_has_a_limit_of_takedowns_and_repeats_do_not_count(server, held, monkeypatch):
+@pytest.mark.both_nats
+async def test_a_games_record_takes_concurrent_repeats_up_to_its_limit_and_a_new_replica_reads_it(
+    server, held, monkeypatch
+):
     monkeypatch.setattr(limits, "TAKEDOWNS_PER_GAME", 4)
     takedowns, game_id = (await held(open_store(server.store_settings))).takedowns, uuid.uuid4().hex
     contents = [Content(guess={"game_id": game_id, "guess_id": number}) for number in range(1, 6)]
@@ -202,6 +206,10 @@ async def test_a_game_has_a_limit_of_takedowns_and_repeats_do_not_count(server, 
     with refused("TOO_LARGE"):
         await takedowns.add(contents[4])
     assert [await takedowns.has(each) for each in contents] == [True] * 4 + [False]
+
+    started_later = (await held(open_store(server.store_settings))).takedowns
+    await started_later.follow(await held(Tasks()))
+    assert started_later.known(game_id).guess_ids == [1, 2, 3, 4]
 
 
 async def test_the_blocklist_masks_what_is_shown_and_changes_neither_verdict_nor_export(tmp_path, held):

@@ -52,8 +52,8 @@ async def _of_drawing(store: Store, drawing: Content.Drawing, first: GameCommit)
 
 async def _of_guess(store: Store, guess: Content.Guess, first: GameCommit) -> Origin:
     async with aclosing(store.games.read(guess.game_id, max(guess.guess_id - 1, 0))) as stored:
-        _, data = await anext(stored, (0, b""))
-    commit = GameCommit.FromString(data)
+        found = await anext(stored, None)
+    commit = GameCommit.FromString(found[1] if found else b"")
     for made in guesses_in(commit):
         if made.id == guess.guess_id:
             elapsed_ms = commit.at_ms - first.at_ms

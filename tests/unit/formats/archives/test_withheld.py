@@ -41,7 +41,7 @@ def guesser_in(game):
 @pytest.fixture(scope="module")
 def played():
     """An ALL PLAY round and an ordinary one. Gives the archive, and by round and kind each guess's id and text."""
-    game, guesses = no_limite(guess_burst=20), {}
+    game, guesses = no_limite(guess_burst=20, all_play_every=20), {}
     for number in (1, 2):
         game.start_timer()
         assert game.public.all_play == (number == 1)
