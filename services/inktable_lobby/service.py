@@ -60,7 +60,15 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
     ):
         directory, deck_catalog = Directory(store), DeckCatalog(store.decks)
         games = await Router.open(store.bus, "game")
-        processor = RoomProcessor(store, StateCache(redis_connection, "room"), directory, deck_catalog, games, tasks)
+        processor = RoomProcessor(
+            store,
+            StateCache(redis_connection, "room"),
+            directory,
+            deck_catalog,
+            games,
+            tasks,
+            rates_only_seated=settings.rated_games == "seated",
+        )
         rooms = Rooms(await Router.open(store.bus, "room"), games, processor)
         key = derive_key(settings, "rooms")
         tables = Tables(rooms, directory, deck_catalog, store.players, key)

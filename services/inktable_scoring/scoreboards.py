@@ -8,6 +8,7 @@ from inktable.protocol.fields import is_id
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.score_pb2 import GetScoreboardRequest, GetScoreboardResponse, Scoreboard
+from inktable_scoring.eligibility import as_rated
 
 
 class Scoreboards:
@@ -19,7 +20,7 @@ class Scoreboards:
             raise game_not_found()
         scoreboard = await self._store.results.get(request.game_id) or await self._so_far(request.game_id)
         players = await self._store.players.get_all(seat.player_id for seat in scoreboard.seats)
-        return GetScoreboardResponse(scoreboard=scoreboard, players=players)
+        return GetScoreboardResponse(scoreboard=as_rated(scoreboard), players=players)
 
     async def _so_far(self, game_id: str) -> Scoreboard:
         """A running game's scoreboard, from its log.

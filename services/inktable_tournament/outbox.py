@@ -1,10 +1,11 @@
 """Carries out a tournament's outbox entries: opens tables, sends rulings, revokes tokens and adds results."""
 
 import asyncio
+from contextlib import aclosing
 from itertools import takewhile
 
 from inktable.domain.engine.machine import SERVER
-from inktable.domain.engine.table import MISSING_GAME
+from inktable.domain.engine.table import MISSING_GAME, is_api_key
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
@@ -14,8 +15,8 @@ from inktable.organizing.tournaments.settings import table_settings
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.room_pb2 import Team
-from inktable.v1.tournament_log_pb2 import ErrandsDone, TournamentErrand, TournamentState
-from inktable.v1.tournament_state_pb2 import TableGame, Tournament
+from inktable.v1.tournament_log_pb2 import ErrandsDone, TournamentCommit, TournamentErrand, TournamentState
+from inktable.v1.tournament_state_pb2 import TableGame
 
 _TABLES_AT_ONCE = 16
 
@@ -30,7 +31,8 @@ class Outbox:
         for revocation in (entry.revoke for entry in state.errands if entry.HasField("revoke")):
             await self._store.revocations.add(revocation)
         if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
-            opened = await asyncio.gather(*(self._open(state.public, each.open_game_id) for each in openings))
+            key_created = await self._was_created_by_key(state.public.id)
+            opened = await asyncio.gather(*(self._open(state, each.open_game_id, key_created) for each in openings))
             return ErrandsDone(number=openings[-1].number, opened=opened)
         entry = state.errands[0]
         match entry.WhichOneof("kind"):
@@ -42,16 +44,23 @@ class Outbox:
                 await self._store.results.announce(entry.announce)
         return ErrandsDone(number=entry.number)
 
-    async def _open(self, tournament: Tournament, game_id: str) -> TableGame:
+    async def _was_created_by_key(self, tournament_id: str) -> bool:
+        async with aclosing(self._store.tournaments.read(tournament_id)) as commits:
+            first = await anext(commits, None)
+        return first is not None and is_api_key(TournamentCommit.FromString(first[1]).actor)
+
+    async def _open(self, state: TournamentState, game_id: str, key_created: bool) -> TableGame:
+        tournament = state.public
         found = find_game(tournament, game_id)
         assert found is not None
-        game = found[2]
+        played, _, game = found
         request = OpenTableRequest(
             room_id=game.room_id,
             game_id=game_id,
             settings=table_settings(tournament, len(game.lineups)),
             sides=[Team(player_ids=lineup.player_ids) for lineup in game.lineups],
             tournament_id=tournament.id,
+            self_seated=not key_created and played.number not in state.key_started_rounds,
         )
         room = (await self._lobby.call(SERVER, request, OpenTableResponse)).room
         return TableGame(game_id=game_id, room_code=room.code)

@@ -25,6 +25,9 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.both_nats
 
+# Release 0.1.0 rated with another model. These are first, second and third place among three newcomers, then and now.
+CORRECTED_MU = {27.869: 30.271, 25.717: 25.0, 21.414: 19.729}
+
 
 def unpack(release, data):
     with tarfile.open(release / "data.tar.xz") as packed:
@@ -64,7 +67,8 @@ async def assert_the_results_are_there(facts, key, clients):
         game: played["id"] for game, played in facts["games"].items()
     }
     ratings = {row.player.name: row.mu for row in (await key.leaderboard("pictomania")).ratings}
-    assert ratings == pytest.approx(facts["ratings"])
+    corrected = {name: CORRECTED_MU.get(round(mu, 3), mu) for name, mu in facts["ratings"].items()}
+    assert ratings == pytest.approx(corrected, abs=0.001)
 
 
 async def assert_the_running_game_goes_on(held, facts, clients):

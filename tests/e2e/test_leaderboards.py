@@ -1,6 +1,6 @@
 """Ratings through the API."""
 
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse
 from tests.support.tables import pictomania_room
@@ -12,7 +12,7 @@ async def test_a_finished_game_puts_its_players_on_that_games_leaderboard(party_
     table = (await party.play(await party.start())).public.table
     await eventually(party.clients[0].history)
 
-    model, places = PlackettLuce(), {standing.side: standing.place for standing in table.ending.standings}
+    model, places = BradleyTerryFull(), {standing.side: standing.place for standing in table.ending.standings}
     expected = model.rate([[model.rating()] for _ in range(3)], ranks=[places[side] for side in range(3)])
     for seat, client in enumerate(party.clients):
         pages = [

@@ -7,7 +7,7 @@ from collections import defaultdict
 from fractions import Fraction
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from redis.asyncio import Redis
 
 from inktable.bots.entrants import find_table, play_round, play_tables
@@ -103,7 +103,7 @@ async def test_the_standings_the_ratings_and_the_bundle_are_those_worked_out_fro
     ]
     assert [row["name"] for row in csv.DictReader(io.StringIO(await desk.standings("csv")))] == order
 
-    model, ratings = PlackettLuce(), defaultdict(PlackettLuce().rating)
+    model, ratings = BradleyTerryFull(), defaultdict(BradleyTerryFull().rating)
     for scores in [*games, final]:
         rated = model.rate([[ratings[name]] for name in scores], scores=list(scores.values()))
         ratings |= {name: team[0] for name, team in zip(scores, rated, strict=True)}

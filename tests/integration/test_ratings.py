@@ -1,12 +1,15 @@
 """Ratings and histories as projections of the results, against a real NATS and Redis."""
 
 import asyncio
+import math
 import random
+from statistics import fmean
 
 import pytest
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 from prometheus_client import REGISTRY
 
+from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
@@ -19,6 +22,7 @@ from inktable_scoring import follower
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
 from tests.support.game import refused
+from tests.support.pictomania import Pictomania
 from tests.support.servers import nats_server, redis_server
 
 GAMES = ["pictomania", "no-limite"]
@@ -85,7 +89,7 @@ async def test_the_lag_grows_while_redis_is_down(tmp_path, held):
 
 def plain_fold(games, kind):
     """The leaderboard, best first, from nothing but the library."""
-    model, skills = PlackettLuce(), {}
+    model, skills = BradleyTerryFull(), {}
     for game in games:
         if game["game"] != kind or not game["rated"] or not game["places"]:
             continue
@@ -96,6 +100,10 @@ def plain_fold(games, kind):
                 if player in game["left"]:
                     ranks[side] = 99
                 teams = [[model.rating(mu, sigma) for mu, sigma, _, _ in members] for members in before]
+                for members in teams:
+                    if len(members) < max(map(len, teams)):
+                        sigma = math.sqrt(fmean(each.sigma**2 for each in members))
+                        members.append(model.rating(fmean(each.mu for each in members), sigma))
                 after = model.rate(teams, ranks=ranks)[side][index]
                 _, _, played, wins = before[side][index]
                 skills[player] = after.mu, after.sigma, played + 1, wins + (ranks[side] == 1)
@@ -237,6 +245,35 @@ async def test_leaving_neither_shares_a_win_nor_softens_a_loss(scoring):
     board = await scoring.board()
     assert board["quit"] == board["fled"] == board["lost"]
     assert board["lost"][0] < 25 < board["won"][0]
+
+
+async def test_games_that_guests_leave_in_the_first_round_put_nobody_on_the_leaderboard(scoring):
+    game = Pictomania(["farmer", "guest", "other"])
+    game.remove("guest", by="guest")
+    for number in range(3):
+        await scoring.store.results.add(scoreboard_of(f"g{number}", game.state))
+    await scoring.amend("g0", 1, [1, 2, 3])
+    assert await scoring.board() == {}
+
+
+async def test_a_walkover_counts_only_against_its_leaver_even_after_a_ruling(scoring):
+    game = Pictomania(["farmer", "guest", "other"])
+    game.play_round(("farmer", "guest"))
+    game.remove("guest", by="guest")
+    await scoring.store.results.add(scoreboard_of("game", game.state))
+    board = await scoring.board()
+    assert {player: skill[2:] for player, skill in board.items()} == {"guest": (1, 0)}
+    await scoring.amend("game", 1, [2, 3, 1])
+    assert await scoring.board() == board
+
+
+async def test_the_projection_of_release_0_1_0_is_neither_read_nor_changed(scoring):
+    redis, prefix = scoring.redis_connection.redis, scoring.redis_connection.prefix
+    await scoring.add("game", [["ana"], ["bia"]], [1, 2])
+    await redis.set(f"{prefix}rating-position", 1)
+    await redis.zadd(f"{prefix}rating:board:pictomania", {"farmer": -40})
+    assert list(await scoring.board()) == ["ana", "bia"]
+    assert await redis.zrange(f"{prefix}rating:board:pictomania", 0, -1) == [b"farmer"]
 
 
 async def test_pages_are_best_first_with_names_and_equal_ratings_share_a_rank(scoring):

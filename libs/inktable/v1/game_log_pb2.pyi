@@ -216,6 +216,7 @@ class CreateGame(_message.Message):
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    UNRATED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     host_player_id: _builtins.str
     fixed_seats: _builtins.bool
@@ -226,6 +227,8 @@ class CreateGame(_message.Message):
     ruleset_version: _builtins.int
     tournament_id: _builtins.str
     private: _builtins.bool
+    unrated: _builtins.bool
+    """The server rates only games that it or an API key seated, and this is not one."""
     @_builtins.property
     def settings(self) -> _game_pb2.GameSettings: ...
     @_builtins.property
@@ -251,10 +254,11 @@ class CreateGame(_message.Message):
         ruleset_version: _builtins.int = ...,
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
+        unrated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

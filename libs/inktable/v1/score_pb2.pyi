@@ -37,6 +37,7 @@ class Scoreboard(_message.Message):
     RATED_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    WALKOVER_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     game: _builtins.str
     """"pictomania" or "no-limite"."""
@@ -44,10 +45,17 @@ class Scoreboard(_message.Message):
     ended_at_ms: _builtins.int
     """Unix milliseconds. 0 while the game runs."""
     rated: _builtins.bool
+    """Whether the game moves anyone's rating. It is `Table.rated` while the game runs, and turns false if the game is
+    abandoned, or is a walkover that counts against nobody.
+    """
     tournament_id: _builtins.str
     """Set at a tournament's table, where rulings may come on top of this result."""
     private: _builtins.bool
     """Only those who took part may read it."""
+    walkover: _builtins.bool
+    """It broke off before it was really played. Whatever `ending` says, it gives no rated win: if it is `rated`, it counts
+    only against the seats that were removed.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Seat]: ...
     @_builtins.property
@@ -74,10 +82,11 @@ class Scoreboard(_message.Message):
         rated: _builtins.bool = ...,
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
+        walkover: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "private", b"private", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "private", b"private", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id", "walkover", b"walkover"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -327,7 +336,7 @@ Global___ListLeaderboardResponse: _TypeAlias = ListLeaderboardResponse  # noqa: 
 
 @_typing.final
 class Rating(_message.Message):
-    """One player's rating in one game, by OpenSkill's Plackett-Luce model."""
+    """One player's rating in one game, by OpenSkill's Bradley-Terry model with full pairing."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -346,6 +355,7 @@ class Rating(_message.Message):
     """The estimate of their skill, which starts at 25, and its uncertainty, which starts at 25/3."""
     sigma: _builtins.float
     games: _builtins.int
+    """Rated games, and those won alone or in a tie."""
     wins: _builtins.int
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...

@@ -72,7 +72,7 @@ class ScoreServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListLeaderboard(self, request, context):
-        """Lists one game's rated players, best first. Errors: INVALID_FIELD.
+        """Lists one game's rated players, best first, leaving out those who are banned. Errors: INVALID_FIELD.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,7 +40,7 @@ class ScoreServiceStub:
     ListHistory: _grpc.UnaryUnaryMultiCallable[_score_pb2.ListHistoryRequest, _score_pb2.ListHistoryResponse]
     """Lists your finished games, newest first."""
     ListLeaderboard: _grpc.UnaryUnaryMultiCallable[_score_pb2.ListLeaderboardRequest, _score_pb2.ListLeaderboardResponse]
-    """Lists one game's rated players, best first. Errors: INVALID_FIELD."""
+    """Lists one game's rated players, best first, leaving out those who are banned. Errors: INVALID_FIELD."""
 
 @_typing.type_check_only
 class ScoreServiceAsyncStub(ScoreServiceStub):
@@ -54,7 +54,7 @@ class ScoreServiceAsyncStub(ScoreServiceStub):
     ListHistory: _aio.UnaryUnaryMultiCallable[_score_pb2.ListHistoryRequest, _score_pb2.ListHistoryResponse]  # type: ignore[assignment]
     """Lists your finished games, newest first."""
     ListLeaderboard: _aio.UnaryUnaryMultiCallable[_score_pb2.ListLeaderboardRequest, _score_pb2.ListLeaderboardResponse]  # type: ignore[assignment]
-    """Lists one game's rated players, best first. Errors: INVALID_FIELD."""
+    """Lists one game's rated players, best first, leaving out those who are banned. Errors: INVALID_FIELD."""
 
 class ScoreServiceServicer(metaclass=_abc_1.ABCMeta):
     """Scores. A finished game appears in its players' histories a moment after it ends."""
@@ -83,6 +83,6 @@ class ScoreServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _score_pb2.ListLeaderboardRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_score_pb2.ListLeaderboardResponse, _abc.Awaitable[_score_pb2.ListLeaderboardResponse]]:
-        """Lists one game's rated players, best first. Errors: INVALID_FIELD."""
+        """Lists one game's rated players, best first, leaving out those who are banned. Errors: INVALID_FIELD."""
 
 def add_ScoreServiceServicer_to_server(servicer: ScoreServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -181,7 +181,10 @@ class Table(_message.Message):
     pause_cause: Global___PauseCause.ValueType
     """Set while the status is PAUSED."""
     rated: _builtins.bool
-    """False in a private game, in one with a bot, and once a seated host has ruled or removed someone."""
+    """Whether the game will be rated if it is played out. False in a private game, in one with a bot, in one whose seating
+    the server does not rate, and once a seated host has ruled or removed someone. Once the game has ended,
+    `Scoreboard.rated` says whether it counted.
+    """
     seed_hash: _builtins.bytes
     """The SHA-256 of the seed behind every deal and roll. `ending` holds the seed."""
     deck_sha256: _builtins.str

@@ -338,12 +338,15 @@ class TournamentEvent(_message.Message):
     ERRAND_ADDED_FIELD_NUMBER: _builtins.int
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
+    KEY_STARTED_ROUND_FIELD_NUMBER: _builtins.int
     created_id: _builtins.str
     called_until_ms: _builtins.int
     """When the round that is called stops waiting, in Unix milliseconds."""
     came_player_id: _builtins.str
     closed: _builtins.bool
     """Always true."""
+    key_started_round: _builtins.int
+    """An API key started the round with this number."""
     @_builtins.property
     def settings_set(self) -> _tournament_state_pb2.TournamentSettings: ...
     @_builtins.property
@@ -394,12 +397,13 @@ class TournamentEvent(_message.Message):
         errand_added: Global___TournamentErrand | None = ...,
         errands_done: Global___ErrandsDone | None = ...,
         closed: _builtins.bool = ...,
+        key_started_round: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_added", "entrant_changed", "competitor_added", "round_set", "unseated", "planned", "called_until_ms", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_added", "entrant_changed", "competitor_added", "round_set", "unseated", "planned", "called_until_ms", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed", "key_started_round"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -494,6 +498,7 @@ class TournamentState(_message.Message):
     CLOSED_FIELD_NUMBER: _builtins.int
     CAME_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     ANNOUNCED_FIELD_NUMBER: _builtins.int
+    KEY_STARTED_ROUNDS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     called_until_ms: _builtins.int
@@ -522,6 +527,10 @@ class TournamentState(_message.Message):
     def announced(self) -> _tournament_state_pb2.TournamentResult:
         """The latest."""
 
+    @_builtins.property
+    def key_started_rounds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The rounds that an API key started."""
+
     def __init__(
         self,
         *,
@@ -537,10 +546,11 @@ class TournamentState(_message.Message):
         closed: _builtins.bool = ...,
         came_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         announced: _tournament_state_pb2.TournamentResult | None = ...,
+        key_started_rounds: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "key_started_rounds", b"key_started_rounds", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

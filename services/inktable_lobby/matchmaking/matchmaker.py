@@ -74,7 +74,12 @@ class Matchmaker:
         """Opens a matched table's room and starts its bots. Safe to repeat, even on two replicas at once."""
         await self._bot_pool.create_players(table.bot_player_ids)
         request = OpenTableRequest(
-            room_id=table.room_id, game_id=table.game_id, settings=_settings(table), sides=table.sides, quick_match=True
+            room_id=table.room_id,
+            game_id=table.game_id,
+            settings=_settings(table),
+            sides=table.sides,
+            quick_match=True,
+            self_seated=table.one_party,
         )
         room = (await self._tables.open_table(SERVER, request)).room
         await self._bot_pool.start_playing(table.bot_player_ids, room.id)

@@ -109,6 +109,7 @@ def _table(formed: Formed, now_ms: int, chance: Chance) -> MatchedTable:
         language=first.language,
         sides=[Team(player_ids=[players[each] for each in side]) for side in sides_of(PRESETS[first.game], skills)],
         bot_player_ids=bots,
+        one_party=len(formed.entries) == 1,
         at_ms=now_ms,
     )
 

@@ -33,12 +33,15 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         deck_catalog: DeckCatalog,
         games: Router,
         tasks: Tasks,
+        *,
+        rates_only_seated: bool,
     ) -> None:
         super().__init__(ROOMS, store.rooms, cache, tasks)
         self._store = store
         self._directory = directory
         self._deck_catalog = deck_catalog
         self._games = games
+        self._rates_only_seated = rates_only_seated
 
     def not_found(self) -> Refusal:
         return room_not_found()
@@ -50,7 +53,10 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         if kind == ("start" if state.version else "open_table"):
             deck = await self._deck_catalog.deck_for(settings if state.version else command.open_table.table.settings)
             await self._store.decks.put(deck)
-            return DeckFacts(sha256=deck.sha256)
+            self_seated = kind == "start" or command.open_table.table.self_seated
+            # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
+            unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
+            return DeckFacts(sha256=deck.sha256, unrated=unrated)
         has_bots = any(member.bot for member in state.public.members)
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):

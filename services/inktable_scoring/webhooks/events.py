@@ -12,6 +12,7 @@ from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 from inktable.v1.tournament_log_pb2 import TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import Tournament, TournamentResult
 from inktable.v1.webhook_pb2 import GameWebhook, TournamentWebhook
+from inktable_scoring.eligibility import as_rated
 from inktable_scoring.follower import amend
 
 Result = Scoreboard | Amendment | TournamentResult
@@ -42,7 +43,7 @@ async def event_for(store: Store, result: Result) -> Event | None:
 
 async def _game_event(store: Store, kind: str, at_ms: int, scoreboard: Scoreboard, revision: int) -> Event:
     players = await store.players.get_all(seat.player_id for seat in scoreboard.seats)
-    data = GameWebhook.Data(scoreboard=scoreboard, players=players, revision=revision)
+    data = GameWebhook.Data(scoreboard=as_rated(scoreboard), players=players, revision=revision)
     body = encode_json(GameWebhook(type=kind, timestamp=_timestamp(at_ms), data=data))
     return Event(f"game_{scoreboard.game_id}_{revision}", body)
 

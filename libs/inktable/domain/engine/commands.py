@@ -72,7 +72,7 @@ def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
         sides=create.sides,
         host_player_id=create.host_player_id,
         settings=create.table_settings,
-        rated=not create.private and not any(entrant.bot for entrant in create.entrants),
+        rated=not (create.private or create.unrated or any(entrant.bot for entrant in create.entrants)),
         seed_hash=hashlib.sha256(create.seed).digest(),
         deck_sha256=create.deck_sha256,
         ruleset_version=create.ruleset_version,

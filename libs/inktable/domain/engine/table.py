@@ -30,6 +30,10 @@ def governs(actor: Actor, tournament_id: str) -> bool:
     return actor.authority == AUTHORITY_ORGANIZER and actor.tournament_id in ("", tournament_id)
 
 
+def is_api_key(actor: Actor) -> bool:
+    return actor.authority == AUTHORITY_ORGANIZER and not actor.tournament_id
+
+
 def is_over(table: Table) -> bool:
     return table.status == GAME_STATUS_ENDED
 

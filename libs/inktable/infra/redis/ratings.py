@@ -70,7 +70,9 @@ class Changes:
 
 class Ratings(Projection):
     def __init__(self, redis_connection: RedisConnection) -> None:
-        super().__init__(redis_connection, "rating")
+        # The number rises whenever the same results would give other ratings. Replicas of two releases then keep a
+        # projection each, and the new one is built from the first result.
+        super().__init__(redis_connection, "rating2")
         self._games_key = f"{self._prefix}games"
 
     @asynccontextmanager

@@ -85,6 +85,7 @@ class Settings(BaseSettings):
     lasting_secret: str | None = Field(default=None, repr=False)
     guests: bool = True
     guest_tournaments: bool = True
+    rated_games: Literal["all", "seated"] = "all"
     blocklist: Path | None = None
     cors_origins: Annotated[str, AfterValidator(_origins)] = ""
     nats_server: Path | None = None

@@ -35,8 +35,9 @@ log = structlog.get_logger()
 # A stream that exists only until a restore has finished.
 RESTORING = "INKTABLE_RESTORING"
 # The stored data's format goes up when an older Inktable would misread the data. Data starts in the first, which
-# release 0.1.0 reads, and takes the second once ink is spread over several streams.
-_FIRST_FORMAT, _SPREAD_INK_FORMAT = b"1", b"2"
+# release 0.1.0 reads, and takes the second once ink is spread over several streams, or a game is unrated for its
+# seating.
+_FIRST_FORMAT, _SECOND_FORMAT = b"1", b"2"
 _LOOK_FOR_OLD_REPLICAS_EVERY_S = 2.0
 
 _RETENTION: dict[str, dict[str, Any]] = {
@@ -53,6 +54,7 @@ class Store:
 
     def __init__(self, bus: Bus, game_streams: int, quota: Quota | None = None) -> None:
         self.bus = bus
+        self._has_second_format = False
         self.quota = quota or Quota(bus, None)
 
         @cache
@@ -101,17 +103,24 @@ class Store:
     async def spread_ink(self, streams: int) -> None:
         """Spreads new games' ink over that many streams, unless a replica of release 0.1.0 is still running.
 
-        That release would look for all ink in the first stream. Each of its replicas follows the records, which gives
-        it away, and the new format then keeps any more from starting.
+        That release would look for all ink in the first stream.
         """
-        if self.ink.spread == streams:
-            return
-        if (stored := await self.records("server").get("format")) is None or stored.data == _FIRST_FORMAT:
-            if await self._streams["record"].has_old_reader():
-                return
-            await self.records("server").put("format", _SPREAD_INK_FORMAT)
-        self.ink.spread = streams
-        log.info("new games' ink is spread", streams=streams)
+        if self.ink.spread != streams and await self.shut_out_first_release():
+            self.ink.spread = streams
+            log.info("new games' ink is spread", streams=streams)
+
+    async def shut_out_first_release(self) -> bool:
+        """Raises the data's format, which keeps release 0.1.0 from starting. Returns False while that still runs.
+
+        Each of its replicas follows the records, which gives it away.
+        """
+        if not self._has_second_format:
+            if (stored := await self.records("server").get("format")) is None or stored.data == _FIRST_FORMAT:
+                if await self._streams["record"].has_old_reader():
+                    return False
+                await self.records("server").put("format", _SECOND_FORMAT)
+            self._has_second_format = True
+        return True
 
     async def random_once(self, name: str, size: int) -> str:
         """Returns `size` random bytes in hex.
@@ -170,7 +179,7 @@ async def check_usable(bus: Bus) -> None:
     if await records.exists():
         await records.wait_for_leader()
         stored = await Records(records, "server").get("format")
-        if stored and stored.data not in (_FIRST_FORMAT, _SPREAD_INK_FORMAT):
+        if stored and stored.data not in (_FIRST_FORMAT, _SECOND_FORMAT):
             found = stored.data.decode(errors="replace")
             raise StartupError(f"the data has format {found}, and this Inktable reads 1 and 2; use a later one")
 

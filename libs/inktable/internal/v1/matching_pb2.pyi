@@ -111,6 +111,7 @@ class MatchedTable(_message.Message):
     BOT_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     AT_MS_FIELD_NUMBER: _builtins.int
     ROOM_CODE_FIELD_NUMBER: _builtins.int
+    ONE_PARTY_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     game_id: _builtins.str
     game: _builtins.str
@@ -119,6 +120,8 @@ class MatchedTable(_message.Message):
     """When the table was formed or, once it is open, when it was opened."""
     room_code: _builtins.str
     """Set once the table is open."""
+    one_party: _builtins.bool
+    """Its players all came on one ticket."""
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_room_pb2.Team]: ...
     @_builtins.property
@@ -134,10 +137,11 @@ class MatchedTable(_message.Message):
         bot_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         at_ms: _builtins.int = ...,
         room_code: _builtins.str = ...,
+        one_party: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot_player_ids", b"bot_player_ids", "game", b"game", "game_id", b"game_id", "language", b"language", "room_code", b"room_code", "room_id", b"room_id", "sides", b"sides"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "bot_player_ids", b"bot_player_ids", "game", b"game", "game_id", b"game_id", "language", b"language", "one_party", b"one_party", "room_code", b"room_code", "room_id", b"room_id", "sides", b"sides"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

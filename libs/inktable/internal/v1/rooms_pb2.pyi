@@ -34,10 +34,13 @@ class OpenTableRequest(_message.Message):
     SIDES_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
+    SELF_SEATED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     game_id: _builtins.str
     tournament_id: _builtins.str
     quick_match: _builtins.bool
+    self_seated: _builtins.bool
+    """A player chose who plays: the table is one party's alone, or in a tournament that no API key answers for."""
     @_builtins.property
     def settings(self) -> _room_pb2.RoomSettings: ...
     @_builtins.property
@@ -53,10 +56,11 @@ class OpenTableRequest(_message.Message):
         sides: _abc.Iterable[_room_pb2.Team] | None = ...,
         tournament_id: _builtins.str = ...,
         quick_match: _builtins.bool = ...,
+        self_seated: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "quick_match", b"quick_match", "room_id", b"room_id", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "quick_match", b"quick_match", "room_id", b"room_id", "self_seated", b"self_seated", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

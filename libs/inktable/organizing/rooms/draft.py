@@ -18,6 +18,8 @@ class DeckFacts(NamedTuple):
     sha256: str = ""
     # Needed to choose the bots' deck.
     language: str = ""
+    # Needed to start a game: whether the server declines to rate one that is seated as this is.
+    unrated: bool = False
 
 
 def room_not_found() -> Refusal:

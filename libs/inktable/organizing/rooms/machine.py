@@ -24,7 +24,7 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         if command.HasField("create"):
             _create(decision, command.create)
         elif command.HasField("open_table"):
-            fixed_seats.open_table(decision, command.open_table, context.sha256)
+            fixed_seats.open_table(decision, command.open_table, context)
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
@@ -88,7 +88,7 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFac
         case "pass_host_player_id":
             members.set_host(draft, draft.member(command.pass_host_player_id))
         case "start":
-            games.start(draft, deck.sha256)
+            games.start(draft, deck)
     if not draft.room.fixed_seats:
         bots.adapt_room(draft, deck_before, deck.language)
 

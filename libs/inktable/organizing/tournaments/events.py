@@ -47,6 +47,8 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
         case "round_set":
             del tournament.rounds[event.round_set.number - 1 :], state.came_player_ids[:]
             tournament.rounds.append(event.round_set)
+        case "key_started_round":
+            state.key_started_rounds.append(event.key_started_round)
         case "unseated":
             del tournament.rounds[-1]
         case "planned":

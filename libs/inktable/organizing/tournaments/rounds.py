@@ -3,6 +3,7 @@
 import hashlib
 
 from inktable.domain.engine.chance import Chance
+from inktable.domain.engine.table import is_api_key
 from inktable.organizing.tournaments import people, seating, seats
 from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
 from inktable.organizing.tournaments.lineups import lineups
@@ -35,6 +36,8 @@ def start(draft: TournamentDraft, number: int) -> None:
     if not called.knockout and not tournament.settings.rounds:
         _set_length(draft, planned_rounds(tournament, len(lineups(tournament))), tournament.settings.cut)
     draft.add(round_set=called)
+    if is_api_key(draft.actor):
+        draft.add(key_started_round=number)
     draft.add(called_until_ms=draft.state.at_ms + tournament.settings.room.table.no_show_ms)
 
 

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/score.proto.
  */
 export const file_inktable_v1_score: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEimgIKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCBIVCg10b3VybmFtZW50X2lkGAogASgJEg8KB3ByaXZhdGUYCyABKAgiJwoUR2V0U2NvcmVib2FyZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSJqChVHZXRTY29yZWJvYXJkUmVzcG9uc2USKwoKc2NvcmVib2FyZBgBIAEoCzIXLmlua3RhYmxlLnYxLlNjb3JlYm9hcmQSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllciJOChJMaXN0SGlzdG9yeVJlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIloKE0xpc3RIaXN0b3J5UmVzcG9uc2USKgoHZW50cmllcxgBIAMoCzIZLmlua3RhYmxlLnYxLkhpc3RvcnlFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiqAEKDEhpc3RvcnlFbnRyeRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSEwoLZW5kZWRfYXRfbXMYAyABKAMSJQoHb3V0Y29tZRgEIAEoDjIULmlua3RhYmxlLnYxLk91dGNvbWUSDQoFc2NvcmUYBSABKBESDQoFcGxhY2UYBiABKA0SEgoKc2lkZV9jb3VudBgHIAEoDRILCgN3b24YCCABKAgiPgoJQW1lbmRtZW50Eg8KB2dhbWVfaWQYASABKAkSEAoIcmV2aXNpb24YAiABKA0SDgoGcGxhY2VzGAMgAygNIk0KFkxpc3RMZWFkZXJib2FyZFJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJ8ChdMaXN0TGVhZGVyYm9hcmRSZXNwb25zZRIkCgdyYXRpbmdzGAEgAygLMhMuaW5rdGFibGUudjEuUmF0aW5nEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIiCgV5b3VycxgDIAEoCzITLmlua3RhYmxlLnYxLlJhdGluZyKDAQoGUmF0aW5nEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchIMCgRyYW5rGAIgASgNEg4KBnJhdGluZxgDIAEoARIKCgJtdRgEIAEoARINCgVzaWdtYRgFIAEoARINCgVnYW1lcxgGIAEoDRIMCgR3aW5zGAcgASgNMpYCCgxTY29yZVNlcnZpY2USVgoNR2V0U2NvcmVib2FyZBIhLmlua3RhYmxlLnYxLkdldFNjb3JlYm9hcmRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlc3BvbnNlElAKC0xpc3RIaXN0b3J5Eh8uaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXNwb25zZRJcCg9MaXN0TGVhZGVyYm9hcmQSIy5pbmt0YWJsZS52MS5MaXN0TGVhZGVyYm9hcmRSZXF1ZXN0GiQuaW5rdGFibGUudjEuTGlzdExlYWRlcmJvYXJkUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player, file_inktable_v1_table]);
+  fileDesc("Chdpbmt0YWJsZS92MS9zY29yZS5wcm90bxILaW5rdGFibGUudjEirAIKClNjb3JlYm9hcmQSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEg8KB3Jvb21faWQYAyABKAkSIAoFc2VhdHMYBCADKAsyES5pbmt0YWJsZS52MS5TZWF0EiAKBXNpZGVzGAUgAygLMhEuaW5rdGFibGUudjEuU2lkZRInCgZyb3VuZHMYBiADKAsyFy5pbmt0YWJsZS52MS5Sb3VuZFNjb3JlEiMKBmVuZGluZxgHIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZxITCgtlbmRlZF9hdF9tcxgIIAEoAxINCgVyYXRlZBgJIAEoCBIVCg10b3VybmFtZW50X2lkGAogASgJEg8KB3ByaXZhdGUYCyABKAgSEAoId2Fsa292ZXIYDCABKAgiJwoUR2V0U2NvcmVib2FyZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSJqChVHZXRTY29yZWJvYXJkUmVzcG9uc2USKwoKc2NvcmVib2FyZBgBIAEoCzIXLmlua3RhYmxlLnYxLlNjb3JlYm9hcmQSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllciJOChJMaXN0SGlzdG9yeVJlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIloKE0xpc3RIaXN0b3J5UmVzcG9uc2USKgoHZW50cmllcxgBIAMoCzIZLmlua3RhYmxlLnYxLkhpc3RvcnlFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiqAEKDEhpc3RvcnlFbnRyeRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSEwoLZW5kZWRfYXRfbXMYAyABKAMSJQoHb3V0Y29tZRgEIAEoDjIULmlua3RhYmxlLnYxLk91dGNvbWUSDQoFc2NvcmUYBSABKBESDQoFcGxhY2UYBiABKA0SEgoKc2lkZV9jb3VudBgHIAEoDRILCgN3b24YCCABKAgiPgoJQW1lbmRtZW50Eg8KB2dhbWVfaWQYASABKAkSEAoIcmV2aXNpb24YAiABKA0SDgoGcGxhY2VzGAMgAygNIk0KFkxpc3RMZWFkZXJib2FyZFJlcXVlc3QSDAoEZ2FtZRgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJ8ChdMaXN0TGVhZGVyYm9hcmRSZXNwb25zZRIkCgdyYXRpbmdzGAEgAygLMhMuaW5rdGFibGUudjEuUmF0aW5nEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRIiCgV5b3VycxgDIAEoCzITLmlua3RhYmxlLnYxLlJhdGluZyKDAQoGUmF0aW5nEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchIMCgRyYW5rGAIgASgNEg4KBnJhdGluZxgDIAEoARIKCgJtdRgEIAEoARINCgVzaWdtYRgFIAEoARINCgVnYW1lcxgGIAEoDRIMCgR3aW5zGAcgASgNMpYCCgxTY29yZVNlcnZpY2USVgoNR2V0U2NvcmVib2FyZBIhLmlua3RhYmxlLnYxLkdldFNjb3JlYm9hcmRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0U2NvcmVib2FyZFJlc3BvbnNlElAKC0xpc3RIaXN0b3J5Eh8uaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEhpc3RvcnlSZXNwb25zZRJcCg9MaXN0TGVhZGVyYm9hcmQSIy5pbmt0YWJsZS52MS5MaXN0TGVhZGVyYm9hcmRSZXF1ZXN0GiQuaW5rdGFibGUudjEuTGlzdExlYWRlcmJvYXJkUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_player, file_inktable_v1_table]);
 
 /**
  * A game's points. The scoreboard of a finished game is its result, and is kept for good.
@@ -71,6 +71,9 @@ export type Scoreboard = Message<"inktable.v1.Scoreboard"> & {
   endedAtMs: bigint;
 
   /**
+   * Whether the game moves anyone's rating. It is `Table.rated` while the game runs, and turns false if the game is
+   * abandoned, or is a walkover that counts against nobody.
+   *
    * @generated from field: bool rated = 9;
    */
   rated: boolean;
@@ -88,6 +91,14 @@ export type Scoreboard = Message<"inktable.v1.Scoreboard"> & {
    * @generated from field: bool private = 11;
    */
   private: boolean;
+
+  /**
+   * It broke off before it was really played. Whatever `ending` says, it gives no rated win: if it is `rated`, it counts
+   * only against the seats that were removed.
+   *
+   * @generated from field: bool walkover = 12;
+   */
+  walkover: boolean;
 };
 
 /**
@@ -363,7 +374,7 @@ export const ListLeaderboardResponseSchema: GenMessage<ListLeaderboardResponse> 
   messageDesc(file_inktable_v1_score, 8);
 
 /**
- * One player's rating in one game, by OpenSkill's Plackett-Luce model.
+ * One player's rating in one game, by OpenSkill's Bradley-Terry model with full pairing.
  *
  * @generated from message inktable.v1.Rating
  */
@@ -400,6 +411,8 @@ export type Rating = Message<"inktable.v1.Rating"> & {
   sigma: number;
 
   /**
+   * Rated games, and those won alone or in a tie.
+   *
    * @generated from field: uint32 games = 6;
    */
   games: number;
@@ -445,7 +458,7 @@ export const ScoreService: GenService<{
     output: typeof ListHistoryResponseSchema;
   },
   /**
-   * Lists one game's rated players, best first. Errors: INVALID_FIELD.
+   * Lists one game's rated players, best first, leaving out those who are banned. Errors: INVALID_FIELD.
    *
    * @generated from rpc inktable.v1.ScoreService.ListLeaderboard
    */

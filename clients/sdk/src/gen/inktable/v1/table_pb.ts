@@ -93,7 +93,9 @@ export type Table = Message<"inktable.v1.Table"> & {
   pauseCause: PauseCause;
 
   /**
-   * False in a private game, in one with a bot, and once a seated host has ruled or removed someone.
+   * Whether the game will be rated if it is played out. False in a private game, in one with a bot, in one whose seating
+   * the server does not rate, and once a seated host has ruled or removed someone. Once the game has ended,
+   * `Scoreboard.rated` says whether it counted.
    *
    * @generated from field: bool rated = 12;
    */
