@@ -15,6 +15,8 @@ x-settings: &settings
   INKTABLE_OTHER_SIGNING_KEYS: ${INKTABLE_OTHER_SIGNING_KEYS:-}
   INKTABLE_NATS_URL: nats://inktable:${NATS_PASSWORD:?}@nats:4222
   INKTABLE_NATS_MAX_STORE: &max-store ${NATS_MAX_STORE:-10GB}
+  INKTABLE_BLOCKLIST: /etc/blocklist/blocklist.txt
+  INKTABLE_RATED_GAMES: ${RATED_GAMES:-seated}
 
 x-redis: &redis
   INKTABLE_REDIS_URL: redis://:${REDIS_PASSWORD:?}@redis:6379/0
@@ -24,6 +26,8 @@ x-service: &service
   image: inktable
   pull_policy: never
   deploy: {replicas: 2}
+  # The folder is mounted, because a mounted file would not follow an editor that replaces it.
+  volumes: ["./base/blocklist:/etc/blocklist:ro"]
   tmpfs: [/tmp]
   stop_grace_period: 30s
   depends_on:

@@ -42,5 +42,5 @@ spec:
           lifecycle: {preStop: {sleep: {seconds: 5}}}
           # A CPU limit would only add pauses: a process can use about one core.
           resources: {requests: {cpu: 50m, memory: 128Mi}, limits: {memory: 1Gi}}
-          volumeMounts: [{name: tmp, mountPath: /tmp}]
-      volumes: [{name: tmp, emptyDir: {sizeLimit: 256Mi}}]
+          volumeMounts: [{name: tmp, mountPath: /tmp}, {name: blocklist, mountPath: /etc/blocklist, readOnly: true}]
+      volumes: [{name: tmp, emptyDir: {sizeLimit: 256Mi}}, {name: blocklist, configMap: {name: blocklist}}]

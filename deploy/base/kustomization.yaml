@@ -11,10 +11,15 @@ configMapGenerator:
       - INKTABLE_PORT=8080
       - INKTABLE_GRPC_PORT=50051
       - INKTABLE_METRICS_PORT=9090
+      - INKTABLE_BLOCKLIST=/etc/blocklist/blocklist.txt
       # The same as NATS_MAX_STORE in nats.yaml.
       - INKTABLE_NATS_MAX_STORE=1GB
   - name: nats
     files: [nats.conf]
+  - name: blocklist
+    files: [blocklist/blocklist.txt]
+    # The services follow the file, so a change need not restart them.
+    options: {disableNameSuffixHash: true}
 patches:
   - path: every-service.yaml
     target: {kind: Deployment, labelSelector: role=service}

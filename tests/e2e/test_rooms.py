@@ -6,7 +6,7 @@ from inktable.client import Refusal, table
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.rooms_pb2 import RoomCommand
-from inktable.organizing.rooms.draft import DeckFacts
+from inktable.organizing.rooms.draft import RoomContext
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.v1 import room_pb2 as api
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse, SendChatRequest, SendChatResponse
@@ -185,7 +185,7 @@ async def test_a_start_that_was_logged_and_then_cut_off_is_finished_by_whoever_f
     await store.decks.put(deck)
     start, summary = RoomCommand(start={}), RoomProcessor.timer_summary
     state = await append_unannounced(
-        store.rooms, ROOMS, live.room.id, live.player_id, start, DeckFacts(deck.sha256), summary
+        store.rooms, ROOMS, live.room.id, live.player_id, start, RoomContext(deck.sha256), summary
     )
 
     await live.wait_for(lambda: live.view.version)
@@ -199,7 +199,7 @@ async def test_a_removal_whose_notification_was_lost_still_reaches_the_room_and_
     (host, _, removed), store = party.lives, await held(open_store(server.store_settings))
     await host.wait_for(lambda: len(host.room.members) == 3)
     command = RoomCommand(remove_player_id=removed.player_id)
-    await append_unannounced(store.rooms, ROOMS, host.room.id, host.player_id, command, DeckFacts())
+    await append_unannounced(store.rooms, ROOMS, host.room.id, host.player_id, command, RoomContext())
 
     await host.wait_for(lambda: removed.player_id not in [member.player_id for member in host.room.members])
     with pytest.raises(Refusal, match=r"PLAYER_REMOVED|NOT_IN_ROOM"):

@@ -4,9 +4,11 @@ import asyncio
 
 import pytest
 
+from chaos.cluster.nats_client import jetstream_of
 from inktable.bots.party import gather_party
 from inktable.client import Client
 from inktable.formats.archives.verify import verify_archive
+from inktable.infra.store.store import open_records
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.keys import make_key
@@ -110,6 +112,24 @@ async def test_a_hosts_game_is_not_rated_and_verifies_and_a_keys_game_is(strict,
     result = await key.scoreboard(created.game_id)
     assert (result.rated, result.walkover) == (False, True)
     assert not (await key.leaderboard("pictomania")).ratings
+
+
+async def test_seating_is_ignored_while_release_0_1_0_runs_since_it_would_log_a_game_that_does_not_verify(
+    tmp_path, held
+):
+    nats_url = await held(nats_server(tmp_path))
+    server = await held(Process(tmp_path, "serve", nats_url=nats_url, signing_key=SIGNING_KEY, rated_games="seated"))
+    jetstream = await held(jetstream_of((await held(open_records(server.store_settings))).bus))
+
+    async def is_new_game_rated():
+        party = await held(gather_party(server.urls(3), pictomania_room()))
+        await party.start()
+        return party.lives[0].view.public.table.rated
+
+    await jetstream.add_consumer("INKTABLE_RECORD", name="NamedByNats", filter_subject="record.player.*")
+    assert await is_new_game_rated()
+    await jetstream.delete_consumer("INKTABLE_RECORD", "NamedByNats")
+    assert not await is_new_game_rated()
 
 
 async def test_quick_match_is_rated_unless_one_party_fills_the_table(visitor, key):

@@ -7,6 +7,7 @@ import subprocess
 import pytest
 import yaml
 
+from inktable.formats.blocklist import read_blocklist
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
 from inktable_cli.serve import ServiceName
 from scripts.check_deploy.tools import DEPLOY, ROOT, compose_config, copy_with_secrets
@@ -59,6 +60,21 @@ def test_every_service_is_told_the_limit_that_nats_has(manifests):
     nats = manifests.selected({"matchLabels": {"app": "nats"}})[0]
     told = {manifests.variables(pod)["INKTABLE_NATS_MAX_STORE"] for pod in services(manifests)}
     assert told == {manifests.variables(nats)["NATS_MAX_STORE"]}
+
+
+def test_every_service_can_read_the_blocklist_which_is_empty(manifests):
+    for pod in services(manifests):
+        folder, _, name = manifests.variables(pod)["INKTABLE_BLOCKLIST"].rpartition("/")
+        assert not read_blocklist(manifests.mounts(pod)[folder][name].encode())
+
+
+async def test_production_and_compose_rate_only_seated_games_and_compose_mounts_the_blocklist(deploy, overlays):
+    compose, production = json.loads(await compose_config(deploy))["services"], overlays["production"]
+    for pod in services(production):
+        variables, (mount,) = compose[pod.app]["environment"], compose[pod.app]["volumes"]
+        assert variables["INKTABLE_RATED_GAMES"] == production.variables(pod)["INKTABLE_RATED_GAMES"] == "seated"
+        assert variables["INKTABLE_BLOCKLIST"] == f"{mount['target']}/blocklist.txt"
+        assert mount["source"] == str(deploy / "base/blocklist")
 
 
 def test_a_lone_nats_is_restarted_for_a_failed_stream_and_a_clustered_one_not_for_an_election(overlays):

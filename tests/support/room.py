@@ -4,7 +4,7 @@ import itertools
 
 from inktable.domain.engine.machine import SERVER
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
-from inktable.organizing.rooms.draft import DeckFacts
+from inktable.organizing.rooms.draft import RoomContext
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 
@@ -18,7 +18,7 @@ def no_limite(**settings):
 class Room:
     def __init__(self, settings, host, *others):
         self.state, self.commits, self.now_ms = RoomState(), [], 1_000
-        self.deck = DeckFacts("sha", "en")
+        self.deck = RoomContext("sha", "en")
         self._request_ids = itertools.count()
         self.command(host, create={"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings})
         self.join(*others)

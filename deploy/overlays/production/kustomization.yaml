@@ -10,6 +10,8 @@ configMapGenerator:
       - INKTABLE_PUBLIC_URL=https://games.example.com
       # The network that the ingress controller's pods are in.
       - INKTABLE_TRUSTED_PROXIES=10.0.0.0/8
+      # Whoever chooses their own opponents can arrange to win.
+      - INKTABLE_RATED_GAMES=seated
       - INKTABLE_STREAM_REPLICAS=3
       # The same as NATS_MAX_STORE in nats.yaml.
       - INKTABLE_NATS_MAX_STORE=40GB

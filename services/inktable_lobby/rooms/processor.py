@@ -12,7 +12,7 @@ from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
-from inktable.organizing.rooms.draft import DeckFacts, check_member, room_not_found
+from inktable.organizing.rooms.draft import RoomContext, check_member, room_not_found
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import tracked_members
@@ -46,9 +46,9 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
     def not_found(self) -> Refusal:
         return room_not_found()
 
-    async def context(self, state: RoomState, command: RoomCommand | None) -> DeckFacts:
+    async def context(self, state: RoomState, command: RoomCommand | None) -> RoomContext:
         if command is None:
-            return DeckFacts()
+            return RoomContext()
         kind, settings = command.WhichOneof("kind"), state.public.settings
         if kind == ("start" if state.version else "open_table"):
             deck = await self._deck_catalog.deck_for(settings if state.version else command.open_table.table.settings)
@@ -56,13 +56,13 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             self_seated = kind == "start" or command.open_table.table.self_seated
             # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
             unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
-            return DeckFacts(sha256=deck.sha256, unrated=unrated)
+            return RoomContext(deck_sha256=deck.sha256, unrated=unrated)
         has_bots = any(member.bot for member in state.public.members)
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
             name = with_room_defaults(command.update_settings).deck if kind == "update_settings" else settings.deck
-            return DeckFacts(language=(await self._deck_catalog.named(name)).message.language)
-        return DeckFacts()
+            return RoomContext(deck_language=(await self._deck_catalog.named(name)).message.language)
+        return RoomContext()
 
     @staticmethod
     def timer_summary(state: RoomState) -> TimerSummary:

@@ -11,13 +11,13 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
 
 
-class DeckFacts(NamedTuple):
-    """What a command needs to know about the room's deck, or about the deck that the command names."""
+class RoomContext(NamedTuple):
+    """What a command needs to know from outside the room's log. The deck is the room's, or the one that it names."""
 
     # Needed to start a game. The deck is already stored under this hash.
-    sha256: str = ""
+    deck_sha256: str = ""
     # Needed to choose the bots' deck.
-    language: str = ""
+    deck_language: str = ""
     # Needed to start a game: whether the server declines to rate one that is seated as this is.
     unrated: bool = False
 

@@ -3,13 +3,13 @@
 from inktable.games.registry import game_of
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomEvent
 from inktable.organizing.rooms import games
-from inktable.organizing.rooms.draft import DeckFacts, RoomDraft
+from inktable.organizing.rooms.draft import RoomContext, RoomDraft
 from inktable.organizing.rooms.teams import PAWNS
 from inktable.protocol.refusal import Refusal
 from inktable.v1.room_pb2 import Member, Team
 
 
-def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, facts: DeckFacts) -> None:
+def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, context: RoomContext) -> None:
     if draft.state.HasField("public"):
         return
     table, settings = command.table, games.with_room_defaults(command.table.settings)
@@ -29,7 +29,7 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, facts: DeckFact
     if game_of(settings.game).tables.team_count(settings.game):
         teams = [Team(player_ids=side.player_ids, pawn=pawn) for side, pawn in zip(table.sides, PAWNS, strict=False)]
         draft.add(teams_set={"teams": teams})
-    games.start(draft, facts, table.game_id)
+    games.start(draft, context, table.game_id)
 
 
 def check_allowed(command_kind: str | None) -> None:

@@ -6,7 +6,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.settings import apply_table_defaults
 from inktable.games.registry import game_of
-from inktable.organizing.rooms.draft import DeckFacts, RoomDraft
+from inktable.organizing.rooms.draft import RoomContext, RoomDraft
 from inktable.organizing.rooms.teams import arrange_teams
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
@@ -37,7 +37,7 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     arrange_teams(draft)
 
 
-def start(draft: RoomDraft, facts: DeckFacts, game_id: str = "") -> None:
+def start(draft: RoomDraft, context: RoomContext, game_id: str = "") -> None:
     """Starts a game. The outbox entry holds the whole create command, so every replica would make the same game."""
     draft.check_between_games()
     room, players = draft.room, draft.players
@@ -59,12 +59,12 @@ def start(draft: RoomDraft, facts: DeckFacts, game_id: str = "") -> None:
         sides=sides,
         host_player_id=room.host_player_id,
         seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
-        deck_sha256=facts.sha256,
+        deck_sha256=context.deck_sha256,
         ruleset_version=rules.version,
         fixed_seats=room.fixed_seats,
         tournament_id=room.tournament_id,
         private=room.settings.private,
-        unrated=facts.unrated,
+        unrated=context.unrated,
     )
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
     draft.add_to_outbox(game_id, SERVER, GameCommand(create=create))

@@ -4,7 +4,7 @@ from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
 from inktable.organizing.rooms import bots, fixed_seats, games, members, teams
-from inktable.organizing.rooms.draft import DeckFacts, RoomDraft, check_member, check_not_closed, room_not_found
+from inktable.organizing.rooms.draft import RoomContext, RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.organizing.rooms.events import evolve
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
@@ -19,7 +19,7 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
     commit_type = RoomCommit
     expire = RoomCommand(expire=Expire())
 
-    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: DeckFacts) -> list[RoomEvent]:
+    def decide(self, draft: RoomState, actor: Actor, command: RoomCommand, context: RoomContext) -> list[RoomEvent]:
         decision = RoomDraft(draft, actor)
         if command.HasField("create"):
             _create(decision, command.create)
@@ -52,7 +52,7 @@ def _create(draft: RoomDraft, create: RoomCommand.Create) -> None:
     members.join(draft, Member(player_id=draft.actor.player_id, spectator=create.spectator))
 
 
-def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFacts) -> None:
+def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: RoomContext) -> None:
     """Decides a player's command."""
     kind = command.WhichOneof("kind")
     check_not_closed(draft.state)
@@ -88,9 +88,9 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, deck: DeckFac
         case "pass_host_player_id":
             members.set_host(draft, draft.member(command.pass_host_player_id))
         case "start":
-            games.start(draft, deck)
+            games.start(draft, context)
     if not draft.room.fixed_seats:
-        bots.adapt_room(draft, deck_before, deck.language)
+        bots.adapt_room(draft, deck_before, context.deck_language)
 
 
 def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:

@@ -1,7 +1,7 @@
 import pytest
 
 from inktable.organizing.rooms.bots import BOTS_PER_ROOM
-from inktable.organizing.rooms.draft import DeckFacts
+from inktable.organizing.rooms.draft import RoomContext
 from inktable.protocol import limits
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN
 from tests.support.game import refused
@@ -24,7 +24,7 @@ def decks(room):
 
 def test_bots_bring_the_sketchbooks_deck_in_the_rooms_language_and_the_last_takes_it_away():
     room = Room(PICTOMANIA | {"deck": "sha256:mine"}, "ana")
-    room.deck = DeckFacts(language="pt-PT")
+    room.deck = RoomContext(deck_language="pt-PT")
     add(room, "hosted")
     room.command("outside", join={"bot": True})
     assert [member.bot for member in room.public.members] == [False, True, True]
@@ -39,7 +39,7 @@ def test_settings_that_are_sent_back_keep_the_deck_that_was_set_aside_and_anothe
     add(room, "bot")
     room.command("ana", update_settings={"game": {"pictomania": {"draw_ms": 9_000}}, "deck": decks(room)[0]})
     assert decks(room) == ("pictomania-sketchbook-en", "pictomania-en")
-    room.deck = DeckFacts(language="pt-BR")
+    room.deck = RoomContext(deck_language="pt-BR")
     room.command("ana", update_settings=no_limite() | {"deck": "no-limite-pt-BR"})
     assert decks(room) == ("no-limite-sketchbook-pt-BR", "no-limite-pt-BR")
 
@@ -52,7 +52,7 @@ def test_a_bot_that_only_watches_changes_no_deck(room):
 
 
 def test_bots_are_refused_in_a_language_that_they_do_not_know(room):
-    room.deck = DeckFacts(language="es")
+    room.deck = RoomContext(deck_language="es")
     with refused("BOTS_CANNOT_PLAY"):
         add(room, "bot")
 
