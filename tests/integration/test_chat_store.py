@@ -12,7 +12,9 @@ from inktable.infra.store.store import open_store
 from inktable.infra.store.wiping import WipeBudget
 from inktable.protocol import limits
 from inktable.v1.chat_pb2 import ChatMessage
-from tests.support.servers import nats_server
+from inktable_launcher.embedded import embedded_nats
+from inktable_launcher.programs.binaries import NATS_SERVER
+from tests.support.servers import chosen_binary, nats_server
 
 pytestmark = pytest.mark.both_nats
 
@@ -104,4 +106,15 @@ async def test_erasure_and_expiry_reach_spectators_chat_and_expiry_the_tombstone
     await room.chat.erase(room.id, "ana", WipeBudget())
     assert await room.texts() == ["", "stays"]
     await room.chat.delete(room.id)
-    assert await room.texts() == []
+    assert await room.stream.subjects(f"chat.{room.id}.>") == []
+
+
+async def test_a_retry_does_not_bring_a_message_back_after_nats_has_forgotten_its_request(tmp_path):
+    binary = chosen_binary(NATS_SERVER)
+    async with embedded_nats(tmp_path, binary) as url, open_store(Settings(nats_url=url)) as store:
+        room = Room(store)
+        await room.chat.withhold(room.id, rude := await room.say("rude"))
+    async with embedded_nats(tmp_path, binary) as url, open_store(Settings(nats_url=url)) as store:
+        room.chat = store.chat
+        assert await room.say("rude") == rude
+        assert await room.texts() == [""]

@@ -51,6 +51,7 @@ _NS_PER_S, _NS_PER_MS = 1_000_000_000, 1_000_000
 _UNIX_EPOCH = datetime.fromtimestamp(0, UTC)
 # The usual answer to an append, which this reads faster than a JSON parser does.
 _ACKNOWLEDGEMENT = re.compile(rb'\{"stream":"\w+", ?"seq":(\d+)\}')
+_ONCE_HEADER = re.compile(rb"\nNats-Msg-Id: ?(\S+)")
 # Release 0.1.0 lets NATS name its consumers, so this prefix tells a later one's from them.
 _CONSUMER_PREFIX = "inktable-"
 
@@ -191,6 +192,14 @@ class Stream:
 
     async def at(self, position: int) -> Stored | None:
         return await self._get({"seq": position})
+
+    async def once_of(self, position: int) -> str | None:
+        """Returns the de-duplication id that a message was appended with, or None if it had none or is gone."""
+        answer = await self._call_api("STREAM.MSG.GET", {"seq": position})
+        if error_code(answer) == _NO_MESSAGE:
+            return None
+        found = _ONCE_HEADER.search(base64.b64decode(self._checked(answer)["message"].get("hdrs", "")))
+        return found[1].decode() if found else None
 
     async def next(self, subject: str, after: int) -> Stored | None:
         return await self._get({"seq": after + 1, "next_by_subj": subject})

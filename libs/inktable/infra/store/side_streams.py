@@ -22,6 +22,7 @@ class Chat:
     A room has three subjects, each of which keeps its latest messages: `chat.<room>` for what everyone may read,
     `.spectators` for what the players may not, and `.withheld` for the tombstones of what was taken down. So spectators
     cannot push the players' chat out, and a gateway of release 0.1.0, which reads only the first, shows nothing amiss.
+    `.request.<hash>` holds the id of a message that was taken down, for any retry of the request that sent it.
     """
 
     def __init__(self, stream: Stream) -> None:
@@ -30,6 +31,8 @@ class Chat:
     async def append(self, room_id: str, request_id: str, message: ChatMessage) -> int:
         """Stores a message and returns its id. A repeat returns the first one's id, even if that is now withheld."""
         once = hashlib.sha256(f"{room_id} {message.author.id} {request_id} {message.text}".encode()).hexdigest()
+        if (withheld := await self._stream.last(f"chat.{room_id}.request.{once}")) is not None:
+            return int(withheld.data)
         subject = f"chat.{room_id}.spectators" if message.spectators_only else f"chat.{room_id}"
         return await self._stream.append(subject, message.SerializeToString(), once=once)
 
@@ -73,6 +76,9 @@ class Chat:
         if (message := await self.get(room_id, message_id)) is None:
             return None
         if not message.withheld:
+            # NATS forgets a request after two minutes, or on a restart once its message is gone. A retry can be later.
+            if once := await self._stream.once_of(message_id):
+                await self._stream.append(f"chat.{room_id}.request.{once}", str(message_id).encode())
             message.text, message.author.name, message.withheld = "", "", True
             await self._stream.append(f"chat.{room_id}.withheld", message.SerializeToString())
         await self._stream.wipe(message_id)
@@ -92,7 +98,7 @@ class Chat:
 
     async def delete(self, room_id: str) -> None:
         await self._stream.delete_all(f"chat.{room_id}")
-        await self._stream.delete_all(f"chat.{room_id}.*")
+        await self._stream.delete_all(f"chat.{room_id}.>")
 
     async def erase(self, room_id: str, player_id: str, budget: WipeBudget) -> None:
         """Deletes a player's messages. Their tombstones stay, since those hold no name or text."""
