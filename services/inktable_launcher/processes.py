@@ -14,18 +14,19 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.ports import address, reachable
 from inktable.infra.runtime.service import STORAGE_IS_FULL
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.tracing.environment import name_among_others
 from inktable_launcher.programs.children import kept_running, spawn
 
 # A first start may have to download NATS and Redis.
 _READY_WAIT_S = 600
 
 
-async def start(settings: Settings, *arguments: str) -> subprocess.Popen[bytes]:
+async def start(settings: Settings, *arguments: str, **variables: str) -> subprocess.Popen[bytes]:
     """Starts `inktable` with these arguments.
 
     The settings go in environment variables, which keeps passwords off the command line.
     """
-    environment = {**os.environ, **settings.as_environment()}
+    environment = {**os.environ, **settings.as_environment(), **variables}
     return spawn([sys.executable, "-P", "-m", "inktable_cli", *arguments], env=environment)
 
 
@@ -35,7 +36,7 @@ async def in_processes(plans: Mapping[str, Settings]) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         processes = {}
         for name, plan in plans.items():
-            start_service = partial(start, plan, "service", name)
+            start_service = partial(start, plan, "service", name, OTEL_SERVICE_NAME=name_among_others(name))
             processes[name] = await start_service()
             await stack.enter_async_context(kept_running(name, processes[name], start_service))
         for name, plan in plans.items():

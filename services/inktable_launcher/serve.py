@@ -13,6 +13,8 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.sharing import share_url
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
+from inktable.infra.tracing.environment import name_among_others
+from inktable.infra.tracing.exporting import exporting_traces
 from inktable_bots.service import check_sketches
 from inktable_gateway import kernel
 from inktable_launcher.data_folder import announce_nats, holding
@@ -60,6 +62,7 @@ async def serve_all(settings: Settings) -> None:
             await stack.enter_async_context(in_processes(plans))
         else:
             serve_metrics(settings)
+            await stack.enter_async_context(exporting_traces({name: name_among_others(name) for name in plans}))
             for name, plan in plans.items():
                 await stack.enter_async_context(run_service(name, plan))
             await until_ready(plans["gateway"])

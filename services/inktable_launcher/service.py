@@ -17,6 +17,9 @@ from inktable.infra.runtime.service import running
 from inktable.infra.runtime.serving.metrics_port import start_metrics_server
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_records
+from inktable.infra.tracing import spans
+from inktable.infra.tracing.environment import name_alone
+from inktable.infra.tracing.exporting import exporting_traces
 from inktable.protocol.refusal import Refusal
 
 # A stream in a cluster does not answer just after it is created, or while it elects a leader.
@@ -28,6 +31,7 @@ async def run_service(name: str, settings: Settings) -> AsyncIterator[None]:
     open_service = getattr(import_module(f"inktable_{name}.service"), f"open_{name}")
     give_up_at = time.monotonic() + _START_WAIT_S
     async with AsyncExitStack() as stack:
+        stack.enter_context(spans.as_service(name))
         while True:
             try:
                 async with open_records(settings) as store:
@@ -55,7 +59,7 @@ async def serve_one(name: str, settings: Settings) -> None:
     settings = with_signing_keys(settings)
     serve_metrics(settings)
     kernel = import_module("inktable_gateway.kernel") if name == "gateway" else None
-    async with run_service(name, settings):
+    async with exporting_traces({name: name_alone(name)}), run_service(name, settings):
         if kernel:
             structlog.get_logger().info(f"running {kernel.DESCRIPTION}", kernel=kernel.NAME)
         await asyncio.Event().wait()

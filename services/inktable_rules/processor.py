@@ -6,10 +6,12 @@ from functools import partial
 from weakref import WeakKeyDictionary
 
 from inktable.domain.decks.deck import Deck
+from inktable.domain.engine.clock import game_time
 from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
 from inktable.domain.engine.views import change_of, edit_change, events_for
+from inktable.eventlog.game_lines import log_game_end, log_game_start
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.processor import CommandProcessor, OnDone
 from inktable.eventlog.router import Router
@@ -63,6 +65,9 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
             on_done(error)
         else:
             super().enqueue(log_id, actor, request_id, command, on_done)
+
+    def note_created(self, log_id: str, state: GameState) -> None:
+        log_game_start(scoreboard_of(log_id, state))
 
     async def explain(self, log_id: str, state: GameState, command: GameCommand | None, refusal: Refusal) -> Refusal:
         """Tells a game whose log has expired from one that never existed."""
@@ -120,7 +125,7 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
 
     async def publish(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> None:
         changed = self._shown_change(log_id, state, commits)
-        self._store.bus.post(subjects.notifications("game", log_id, "changed"), changed)
+        self._store.bus.notify(subjects.notifications("game", log_id, "changed"), changed)
 
     def _shown_change(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> bytes:
         changed, withheld = change_of(state, commits), self._store.takedowns.known(log_id)
@@ -135,7 +140,8 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         """
         table = state.public.table
         if is_over(table):
-            await self._store.results.add(scoreboard_of(log_id, state))
+            if await self._store.results.add(result := scoreboard_of(log_id, state)):
+                log_game_end(result, game_time(state.hidden.clock, state.at_ms))
             try:
                 await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id))
             except Refusal as refusal:

@@ -8,7 +8,7 @@ from tests.support.gateways import another_gateway
 CALL = """async ([url, token]) => {
   const headers = {
     "content-type": "application/json", "connect-protocol-version": "1", "connect-timeout-ms": "60000",
-    authorization: `Bearer ${token}`,
+    authorization: `Bearer ${token}`, traceparent: `00-${"1".repeat(32)}-${"2".repeat(16)}-01`, tracestate: "a=b",
   };
   const asked = fetch(`${url}/inktable.v1.PlayerService/RefreshToken`, { method: "POST", headers, body: "{}" });
   return asked.then((reply) => reply.json()).then((body) => body.code ?? body.player.name, () => "blocked");

@@ -50,6 +50,8 @@ async def test_a_move_finds_the_loss_and_the_room_plays_another_game(damaged, he
     await assert_plays_again(party)
     assert errors_about(damaged, game_id) == ["a running game's log is gone from the store, so the game is abandoned"]
     assert await damaged.metric("inktable_games_lost_total") >= 1
+    lines = [(line["event"], line.get("outcome")) for line in damaged.log_lines() if line.get("game_id") == game_id]
+    assert lines == [("game started", None), ("game ended", "ABANDONED")]
 
 
 async def test_a_deadline_finds_the_loss_though_nobody_moves(damaged, held):

@@ -20,6 +20,7 @@ import { Live } from "./live.js";
 import { refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
 import { SILENCE_MS } from "./silence.js";
+import { type InjectTrace, traceContext } from "./tracing.js";
 
 const CALL_TIMEOUT_MS = 15_000;
 // These calls are quick and players wait for them, so a silence is taken for a frozen gateway and retried early.
@@ -31,6 +32,8 @@ export interface ClientOptions {
   token?: string;
   /** How long a call is sent again while the server is unavailable. 60 s by default. */
   patienceMs?: number;
+  /** Called for each call, move and chat message, so that the server's spans for it join your trace. */
+  injectTrace?: InjectTrace;
 }
 
 type Calls<S extends DescService> = {
@@ -57,6 +60,7 @@ export class Client {
   readonly server = this.callsOf(ServerService);
   readonly url: string;
   readonly patienceMs: number;
+  readonly injectTrace: InjectTrace | undefined;
   token: string;
   private readonly transport: Transport;
 
@@ -64,6 +68,7 @@ export class Client {
     this.url = url.replace(/\/$/, "");
     this.token = options.token ?? "";
     this.patienceMs = options.patienceMs ?? 60_000;
+    this.injectTrace = options.injectTrace;
     this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
   }
 
@@ -145,10 +150,11 @@ export class Client {
   private async call(method: DescMethodUnary, request: Record<string, unknown>): Promise<unknown> {
     const message =
       "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
+    const trace = traceContext(this.injectTrace);
     const backoff = new Backoff(this.patienceMs);
     for (let limitMs = URGENT.includes(method.name) ? SILENCE_MS : CALL_TIMEOUT_MS; ; limitMs = CALL_TIMEOUT_MS) {
       try {
-        const headers = { authorization: `Bearer ${this.token}` };
+        const headers = { authorization: `Bearer ${this.token}`, ...trace };
         return (await this.transport.unary(method, undefined, limitMs, headers, message)).message;
       } catch (failure) {
         await backoff.waitOrThrow(refusalOf(failure));

@@ -9,6 +9,7 @@ import {
 import { Refusal, unavailable } from "./refusal.js";
 import { Backoff, maySucceedLater, retryAfterMs } from "./retry.js";
 import { SilenceLimit } from "./silence.js";
+import type { TraceContext } from "./tracing.js";
 
 const REQUEST_BYTES = 256 * 1024;
 // A socket gets this much longer for its first message, because handshakes on a slow network take time.
@@ -27,15 +28,15 @@ export interface Listener {
 }
 
 interface PendingRequest {
-  request: Outgoing;
+  encoded: ReturnType<typeof encode>;
   /** When it was last sent. */
   sentAt: number;
   resolve(answer: Answer): void;
   reject(refusal: Refusal): void;
 }
 
-function encode(kind: Outgoing) {
-  return toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind }));
+function encode(kind: Outgoing, trace: TraceContext = {}) {
+  return toBinary(FollowRequestSchema, create(FollowRequestSchema, { kind, ...trace }));
 }
 
 /** The live channel's WebSocket. It reconnects when it drops, and resends unanswered requests. */
@@ -67,15 +68,16 @@ export class Connection {
   }
 
   /** Sends a move or a chat message as often as it takes to get an answer. */
-  async request(requestId: string, request: Outgoing): Promise<Answer["kind"]> {
+  async request(requestId: string, request: Outgoing, trace?: TraceContext): Promise<Answer["kind"]> {
+    const encoded = encode(request, trace);
     // The server cannot read an oversized request's id, so its refusal could not be matched to this request.
-    if (encode(request).length > REQUEST_BYTES)
+    if (encoded.length > REQUEST_BYTES)
       throw new Refusal({ reason: "TOO_LARGE", message: "The message is too large." });
     const backoff = new Backoff(this.retryForMs);
     while (!this.ended) {
       const { kind } = await new Promise<Answer>((resolve, reject) => {
-        this.pending.set(requestId, { request, sentAt: performance.now(), resolve, reject });
-        this.send(request);
+        this.pending.set(requestId, { encoded, sentAt: performance.now(), resolve, reject });
+        this.socket?.send(encoded);
       });
       if (kind.case !== "error") return kind;
       await backoff.waitOrThrow(new Refusal(kind.value));
@@ -154,7 +156,7 @@ export class Connection {
       this.socket = socket;
       for (const pending of this.pending.values()) {
         pending.sentAt = performance.now();
-        this.send(pending.request);
+        socket.send(pending.encoded);
       }
     }
     this.listener.receive(message);

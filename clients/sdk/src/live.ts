@@ -1,5 +1,5 @@
 import { type Clock, clockAfter } from "./clock.js";
-import { Connection } from "./connection.js";
+import { Connection, type Outgoing } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
 import { EventQueue, type FetchEvents, type VersionRange } from "./events.js";
 import type { Move } from "./games/table.js";
@@ -14,6 +14,7 @@ import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
 import { hideWithheld, nothingWithheld } from "./withheld.js";
+import { type InjectTrace, traceContext } from "./tracing.js";
 
 const CHAT_KEPT = 200;
 
@@ -25,6 +26,7 @@ export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
 interface LiveClient {
   readonly url: string;
   readonly token: string;
+  readonly injectTrace?: InjectTrace | undefined;
   events: FetchEvents;
 }
 
@@ -73,7 +75,7 @@ export class Live {
   private readAt = 0;
 
   constructor(
-    client: LiveClient,
+    private readonly client: LiveClient,
     readonly roomId: string,
     retryForMs: number,
   ) {
@@ -157,7 +159,7 @@ export class Live {
   async play(kind: Move, seen = this.view): Promise<PlayResponse> {
     const [requestId, gameId] = [newRequestId(), seen?.gameId];
     const move = { kind, round: kind.case === "table" ? 0 : seen?.public?.table?.round };
-    const answer = await this.connection.request(requestId, { case: "play", value: { requestId, gameId, move } });
+    const answer = await this.request(requestId, { case: "play", value: { requestId, gameId, move } });
     const response = answer.value as PlayResponse;
     await this.waitFor(() => this.view && (this.view.gameId !== gameId || this.view.version >= response.version));
     return response;
@@ -165,7 +167,7 @@ export class Live {
 
   async say(text: string): Promise<void> {
     const requestId = newRequestId();
-    await this.connection.request(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
+    await this.request(requestId, { case: "chat", value: { requestId, roomId: this.roomId, text } });
   }
 
   /** The drawing on one of this round's canvases. */
@@ -195,6 +197,10 @@ export class Live {
   close(): void {
     this.pen.endStroke();
     this.connection.close();
+  }
+
+  private request(requestId: string, kind: Outgoing) {
+    return this.connection.request(requestId, kind, traceContext(this.client.injectTrace));
   }
 
   private setStatus(status: LiveStatus): void {

@@ -18,6 +18,7 @@ from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
 from inktable.client.silence import SILENCE_S
 from inktable.client.tournament import TournamentCalls
+from inktable.client.tracing import InjectTrace
 from inktable.client.transport import Transport
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
@@ -53,13 +54,22 @@ class Client:
     An `http(s)://` URL uses Connect and the WebSocket, and `grpc(s)://` uses gRPC. Any call may raise `Refusal`. While
     the server is unavailable a call is retried, for up to `patience_s`, and a live channel reconnects for as long. By
     default a call is retried for 60 s, and a channel that has once been open reconnects for ever.
+
+    `inject_trace` is called for each call, move and chat message, to write its `traceparent` into a dict.
     """
 
-    def __init__(self, url: str, token: str = "", *, patience_s: float | None = None) -> None:
+    def __init__(
+        self, url: str, token: str = "", *, patience_s: float | None = None, inject_trace: InjectTrace | None = None
+    ) -> None:
         check_url(url)
         parts = urlsplit(url)
         over_grpc, secure = parts.scheme.startswith("grpc"), parts.scheme.endswith("s")
-        self.transport: Transport = GrpcTransport(parts.netloc, secure=secure) if over_grpc else HttpTransport(url)
+        self.transport: Transport = (
+            GrpcTransport(parts.netloc, secure=secure, inject_trace=inject_trace)
+            if over_grpc
+            else HttpTransport(url, inject_trace=inject_trace)
+        )
+        self._inject_trace = inject_trace
         self.patience_s = _PATIENCE_S if patience_s is None else patience_s
         self._reconnect_for_s = math.inf if patience_s is None else patience_s
         self._token = token
@@ -242,6 +252,6 @@ class Client:
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
-        live = Live(self, room_id, on_event, self._reconnect_for_s)
+        live = Live(self, room_id, on_event, self._reconnect_for_s, self._inject_trace)
         self._live_channels.add(live)
         return live

@@ -10,6 +10,7 @@ from typing import Self
 from inktable.client.caller import Caller
 from inktable.client.connection import Connection
 from inktable.client.pen import Pen, Point, stroke_chunks
+from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import CALL_TIMEOUT_S
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
@@ -19,7 +20,7 @@ from inktable.v1.chat_pb2 import ChatMessage, SendChatRequest
 from inktable.v1.content_pb2 import Withheld
 from inktable.v1.game_pb2 import Event, Move, PlayRequest, PlayResponse, View
 from inktable.v1.ink_pb2 import TOOL_UNSPECIFIED, InkChunk, StrokePart, Tool
-from inktable.v1.live_pb2 import FollowRequest, FollowResponse, GameUpdate, Hello
+from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, GameUpdate, Hello
 from inktable.v1.player_pb2 import Player
 from inktable.v1.room_pb2 import Room
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, ClockReading
@@ -36,7 +37,12 @@ class Live:
     """
 
     def __init__(
-        self, client: Caller, room_id: str, on_event: OnEvent | None, reconnect_for_s: float = math.inf
+        self,
+        client: Caller,
+        room_id: str,
+        on_event: OnEvent | None,
+        reconnect_for_s: float = math.inf,
+        inject_trace: InjectTrace | None = None,
     ) -> None:
         self.player_id = ""
         self.room = Room()
@@ -49,7 +55,7 @@ class Live:
         self.ink: list[InkChunk] = []
         # What moderators have taken down from this game. `view` and `ink` already lack it.
         self.withheld = Withheld()
-        self._client, self._on_event = client, on_event
+        self._client, self._on_event, self._inject_trace = client, on_event, inject_trace
         self._hello = Hello(token=client.token, room_id=room_id)
         self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s)
         self._pen = Pen(self._connection)
@@ -126,7 +132,7 @@ class Live:
         request = PlayRequest(game_id=seen.game_id, move=move)
         if not move.round and not move.HasField("table"):
             request.move.round = seen.public.table.round
-        response = (await self._connection.ask(FollowRequest(play=request))).play
+        response = (await self._ask(FollowRequest(play=request))).play
         with suppress(TimeoutError):  # The move was made, so its caller must not be told to make it again.
             async with asyncio.timeout(self._longest_wait_s):
                 await self.wait_for(lambda: self.view.game_id != seen.game_id or self.view.version >= response.version)
@@ -143,7 +149,7 @@ class Live:
 
     async def say(self, text: str) -> ChatMessage:
         request = SendChatRequest(room_id=self.room.id, text=text)
-        return (await self._connection.ask(FollowRequest(chat=request))).chat.message
+        return (await self._ask(FollowRequest(chat=request))).chat.message
 
     async def draw(
         self,
@@ -185,6 +191,11 @@ class Live:
     @property
     def _longest_wait_s(self) -> float:
         return CALL_TIMEOUT_S + self._client.patience_s
+
+    async def _ask(self, request: FollowRequest) -> Answer:
+        for field, value in trace_context(self._inject_trace).items():
+            setattr(request, field, value)
+        return await self._connection.ask(request)
 
     async def _wait_for_server(self, condition: Callable[[], object]) -> None:
         try:

@@ -10,6 +10,7 @@ import grpc
 from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
+from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import answer_wait_s
 from inktable.protocol import grpc_client
 from inktable.protocol.methods import FOLLOW
@@ -61,12 +62,13 @@ class StreamChannel:
 
 
 class GrpcTransport:
-    def __init__(self, address: str, *, secure: bool = False) -> None:
+    def __init__(self, address: str, *, secure: bool = False, inject_trace: InjectTrace | None = None) -> None:
+        self._inject_trace = inject_trace
         self._channels = Renewable(lambda: grpc_client.open_channel(address, secure=secure), lambda old: old.close())
 
     async def call(self, request: Message, token: str) -> Message:
-        metadata, wait_s = [("authorization", f"Bearer {token}")], answer_wait_s(request)
-        started_at = time.monotonic()
+        metadata = [("authorization", f"Bearer {token}"), *trace_context(self._inject_trace).items()]
+        wait_s, started_at = answer_wait_s(request), time.monotonic()
         try:
             async with self._channels.use_until_renewed() as channel:
                 return await grpc_client.call(channel, "The server", request, metadata, wait_s)

@@ -8,6 +8,7 @@ import aiohttp
 from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
+from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import answer_wait_s
 from inktable.protocol.methods import method_of
 from inktable.protocol.refusal import Refusal, unavailable
@@ -48,8 +49,8 @@ def _new_session() -> aiohttp.ClientSession:
 
 
 class HttpTransport:
-    def __init__(self, url: str) -> None:
-        self._url = url.rstrip("/")
+    def __init__(self, url: str, *, inject_trace: InjectTrace | None = None) -> None:
+        self._url, self._inject_trace = url.rstrip("/"), inject_trace
         self._sessions = Renewable(_new_session, aiohttp.ClientSession.close)
 
     async def call(self, request: Message, token: str) -> Message:
@@ -59,6 +60,7 @@ class HttpTransport:
             "connect-protocol-version": "1",
             "connect-timeout-ms": str(round(wait_s * 1000)),
             "authorization": f"Bearer {token}",
+            **trace_context(self._inject_trace),
         }
         with _network_errors_as_unavailable():
             async with (

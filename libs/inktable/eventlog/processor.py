@@ -15,6 +15,7 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, Generic
 
+from google.protobuf.message import Message
 from prometheus_client import Counter
 
 from inktable.domain.engine.machine import SERVER, C, K, Machine, S, version_made_by
@@ -25,6 +26,7 @@ from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks, in_slices, resolve
 from inktable.infra.store.logs import Logs
+from inktable.infra.tracing import spans
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol import limits
 from inktable.protocol.fields import is_id
@@ -59,6 +61,8 @@ class _Job(Generic[S, K, C]):
     command: K | None
     arrived_ms: int
     on_done: OnDone[S, C]
+    # The spans that the job is done for.
+    parents: Sequence[spans.Span]
 
 
 @dataclass(slots=True)
@@ -76,6 +80,10 @@ class _Slot(Generic[S, K, C]):
     used_at: float = 0.0
     queue: list[_Job[S, K, C]] = field(default_factory=list)
     checkpoints: Checkpoints = field(default_factory=Checkpoints)
+
+
+def _work_for(jobs: Iterable[_Job[S, K, C]]) -> None:
+    spans.work_for([parent for job in jobs for parent in job.parents])
 
 
 class CommandProcessor(ABC, Generic[S, K, C]):
@@ -126,6 +134,9 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     def keeps_checkpoints(self, state: S) -> bool:
         return False
 
+    def note_created(self, log_id: str, state: S) -> None:
+        """Called in the one replica whose append began the log."""
+
     async def explain(self, log_id: str, state: S, command: K | None, refusal: Refusal) -> Refusal:
         """Returns the refusal to give in place of this one. `state` is the last that this replica knew."""
         return refusal
@@ -154,7 +165,7 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         if len(slot.queue) >= limits.QUEUED_COMMANDS_PER_LOG:
             on_done(Refusal("UNAVAILABLE", f"This {self.logs.kind} is too busy. Send the same request again."))
             return
-        slot.queue.append(_Job(actor, request_id, command, now_ms(), on_done))
+        slot.queue.append(_Job(actor, request_id, command, now_ms(), on_done, spans.current() if spans.is_on else ()))
         if not slot.busy:
             # The work has a task of its own, so that a caller who gives up cannot interrupt an append.
             slot.busy = True
@@ -169,6 +180,8 @@ class CommandProcessor(ABC, Generic[S, K, C]):
         while slot.queue:
             jobs, slot.queue = slot.queue[:_COMMANDS_PER_APPEND], slot.queue[_COMMANDS_PER_APPEND:]
             outcomes: Sequence[C | int | Exception | None]
+            if spans.is_on:
+                _work_for(jobs)
             try:
                 outcomes = await self._commit(log_id, slot, jobs)
             except Exception as error:
@@ -187,6 +200,8 @@ class CommandProcessor(ABC, Generic[S, K, C]):
     async def _conclude(self, log_id: str, state: S, job: _Job[S, K, C], outcome: int | Exception) -> None:
         """Answers a job that failed or was a repeat. That may take a read, for which the log's queue does not wait."""
         done: tuple[S, C] | Exception
+        if spans.is_on:
+            _work_for([job])
         try:
             if isinstance(outcome, int):
                 done = state, await self._repeat(log_id, state, job.command, outcome)
@@ -223,6 +238,9 @@ class CommandProcessor(ABC, Generic[S, K, C]):
                     return outcomes
                 confirmed = True
                 continue
+            if spans.is_on:
+                # If no job has a commit of its own, the commits are of deadlines that the jobs found overdue.
+                _work_for([job for job, made in zip(jobs, outcomes, strict=True) if isinstance(made, Message)] or jobs)
             try:
                 await self._append(log_id, slot, state, commits, encoded)
             except Conflict:
@@ -251,6 +269,8 @@ class CommandProcessor(ABC, Generic[S, K, C]):
             if self.keeps_checkpoints(state):
                 slot.checkpoints.add_to(entry, state)
             position = await self.logs.append(log_id, entry, slot.position)
+            if not slot.position:
+                self.note_created(log_id, state)
             slot.checkpoints.note_stored(entry, position)
             self._commits.inc(count)
             self._set_state(log_id, slot, state, position)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from google.protobuf.message import DecodeError
 from prometheus_client import Counter
 
 from inktable.eventlog.batches import Batches
@@ -14,9 +15,11 @@ from inktable.eventlog.processor import CommandProcessor
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
 from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.rpc.observing import ObservedCall, are_calls_observed
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.tracing import conventions, spans
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandBatch, CommandReply, CommandRequest, ReplyBatch
 from inktable.protocol.refusal import Refusal
 
@@ -69,6 +72,7 @@ class _Replica:
         self._tasks = Tasks()
         self._unanswered = 0
         self._expired, self._warn = EXPIRED.labels(processor.logs.kind), RareWarning()
+        self._take = self._take_observed if are_calls_observed() else self._start
 
     def take_batch(self, subject: str, data: bytes) -> None:
         batch = CommandBatch.FromString(data)
@@ -88,13 +92,26 @@ class _Replica:
         await self._tasks.cancel()
         self._replies.flush()
 
-    def _take(self, data: bytes, respond: _Respond) -> None:
+    def _take_observed(self, data: bytes, respond: _Respond) -> bool:
+        observed = _observe(self._processor, CommandRequest.FromString(data))
+
+        def end(reply: bytes) -> None:
+            observed.end(CommandReply.FromString(reply).error.reason or "OK")
+            respond(reply)
+
+        with observed.as_current():
+            if not (is_started := self._start(data, end)):
+                observed.end("EXPIRED")
+        return is_started
+
+    def _start(self, data: bytes, respond: _Respond) -> bool:
+        """Starts on a request, and returns whether it will be answered."""
         request = CommandRequest.FromString(data)
         if (late_ms := now_ms() - request.expires_at_ms) > 0:
             # The caller has given up, as happens when this replica wakes from a freeze.
             self._expired.inc()
             self._warn("dropped a command whose caller had given up", kind=self._processor.logs.kind, late_ms=late_ms)
-            return
+            return False
         self._unanswered += 1
         try:
             encoded, request_id = request.command, request.request_id
@@ -107,6 +124,7 @@ class _Replica:
                 self._tasks.spawn(self._answer_other(respond, request, command))
         except Exception as error:
             self._reply(respond, _refusing(error))
+        return True
 
     def _answer_move(self, log_id: str, respond: _Respond, done: tuple[Any, Any] | Exception) -> None:
         try:
@@ -136,6 +154,23 @@ class _Replica:
     def _send_replies(self, reply_subject: str, numbered: list[tuple[int, bytes]]) -> None:
         numbers, replies = zip(*numbered, strict=True)
         self._bus.post(reply_subject, ReplyBatch(numbers=numbers, replies=replies).SerializeToString())
+
+
+def _observe(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> ObservedCall:
+    kind, span = processor.logs.kind, None
+    name = "read" if request.read or request.return_state else "apply_deadlines"
+    if request.command:
+        name = "unknown"
+        with suppress(DecodeError):
+            name = processor.machine.command_type.FromString(request.command).WhichOneof("kind") or name
+    if spans.is_on:
+        about = {"inktable.command": name, **conventions.log_id(kind, request.id)}
+        parent = {"traceparent": request.traceparent, "tracestate": request.tracestate}
+        span = spans.start(*conventions.messaging("process", f"commands.{kind}", about), parent)
+    observed = ObservedCall(f"{kind}.{name}", "nats", span)
+    observed.note_caller(request.actor)
+    observed.note_request(request)
+    return observed
 
 
 async def _handle(processor: CommandProcessor[Any, Any, Any], request: CommandRequest, command: Any) -> CommandReply:

@@ -18,6 +18,7 @@ from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus, NoResponders
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks, resolve
+from inktable.infra.tracing import conventions, spans
 from inktable.internal.v1.hosts_pb2 import Announcement, CommandBatch, CommandReply, CommandRequest, ReplyBatch
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
@@ -107,8 +108,23 @@ class Router:
 
         The requests of one turn of the event loop reach each replica in one message.
         """
+        if spans.is_on:
+            on_reply = self._trace(request, on_reply)
         request.expires_at_ms = now_ms() + int(_GIVE_UP_AFTER_S * 1000)
         self._try_next(_Call(request.id, request.SerializeToString(), on_reply, time.monotonic() + _GIVE_UP_AFTER_S))
+
+    def _trace(self, request: CommandRequest, on_reply: OnReply) -> OnReply:
+        """Starts a span that covers all tries, and names it in the request, since a batch mixes many traces."""
+        about = conventions.log_id(self._kind, request.id)
+        span = spans.start_under_current(*conventions.messaging("send", f"commands.{self._kind}", about))
+        carrier = span.carrier()
+        request.traceparent, request.tracestate = carrier["traceparent"], carrier.get("tracestate", "")
+
+        def end(reply: CommandReply | Refusal) -> None:
+            span.end(reply.reason if isinstance(reply, Refusal) else "OK")
+            on_reply(reply)
+
+        return end
 
     async def _ask(self, request: CommandRequest) -> CommandReply:
         reply: asyncio.Future[CommandReply] = asyncio.get_running_loop().create_future()

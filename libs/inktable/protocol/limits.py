@@ -4,6 +4,8 @@ REQUEST_BYTES = 256 * 1024
 # An oversized request up to this size is read, and refused with TOO_LARGE. The transport cuts off a larger one.
 TRANSPORT_BYTES = 8 * 1024 * 1024
 REQUEST_ID_CHARS = 64
+# A longer `traceparent` or `tracestate` is ignored.
+TRACE_CONTEXT_CHARS = 512
 RECEIPTS_PER_ACTOR = 128
 ACTORS_PER_LOG = 512
 NAME_CHARS = 32

@@ -37,6 +37,13 @@ class FollowRequest(_message.Message):
     INK_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
+    TRACESTATE_FIELD_NUMBER: _builtins.int
+    traceparent: _builtins.str
+    """Optional, beside `hello`, `play` or `chat`: the W3C trace context that the server's spans for it join, as the
+    headers of these names are for a unary call. One that is malformed, or over 512 characters, is ignored.
+    """
+    tracestate: _builtins.str
     @_builtins.property
     def hello(self) -> Global___Hello: ...
     @_builtins.property
@@ -65,10 +72,12 @@ class FollowRequest(_message.Message):
         ink: _ink_pb2.SendInkRequest | None = ...,
         chat: _chat_pb2.SendChatRequest | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
+        traceparent: _builtins.str = ...,
+        tracestate: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

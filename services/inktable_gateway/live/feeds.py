@@ -10,10 +10,12 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from inktable.infra.nats import subjects
-from inktable.infra.nats.bus import Bus
+from inktable.infra.nats.bus import Bus, Message
 from inktable.infra.nats.connection import Unsubscribe
+from inktable.infra.nats.trace_headers import carriers_in
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.tracing import conventions, spans
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Player
@@ -160,12 +162,18 @@ class Feeds(Generic[F]):
         del self._held[log_id]
 
     async def _open(self, log_id: str, feed: F) -> Unsubscribe | Refusal:
-        def receive(subject: str, data: bytes) -> None:
-            feed.receive(subject.rpartition(".")[2], data)
+        def receive(message: Message) -> None:
+            topic = message.subject.rpartition(".")[2]
+            if not (spans.is_on and message.headers):
+                feed.receive(topic, message.data)
+                return
+            fan_out = self._describe_fan_out(log_id, topic)
+            with spans.ending([spans.start(*fan_out, parent) for parent in carriers_in(message.headers)]):
+                feed.receive(topic, message.data)
 
         unsubscribe = None
         try:
-            unsubscribe = await self._bus.subscribe(subjects.notifications(self._kind, log_id, ">"), receive)
+            unsubscribe = await self._bus.subscribe_raw(subjects.notifications(self._kind, log_id, ">"), receive)
             await self._bus.flush()
             await feed.load()
         except Exception as error:
@@ -174,6 +182,9 @@ class Feeds(Generic[F]):
                 await unsubscribe()
             return as_refusal(error)
         return unsubscribe
+
+    def _describe_fan_out(self, log_id: str, topic: str) -> conventions.Description:
+        return conventions.messaging("process", f"news.{self._kind}.{topic}", conventions.log_id(self._kind, log_id))
 
     async def _close_unused(self) -> None:
         oldest = time.monotonic() - _KEPT_UNUSED_S

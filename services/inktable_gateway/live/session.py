@@ -5,7 +5,7 @@ A session has a task only while it waits for something: its `hello`, a feed to o
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -13,13 +13,14 @@ from typing import Any
 from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
 from inktable.infra.rpc.handlers import Handlers
+from inktable.infra.rpc.observing import ObservedRpc, are_calls_observed
 from inktable.infra.rpc.tokens import Claims
 from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
 from inktable.protocol.codecs import decode_binary, decode_json
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
+from inktable.protocol.methods import FOLLOW, method_of
 from inktable.protocol.refusal import Refusal, invalid
-from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, Welcome
@@ -58,6 +59,7 @@ class Gateway:
     presence: PresenceReporter
     quotas: Quotas
     tasks: Tasks
+    is_observed: bool = field(default_factory=are_calls_observed)
     # The connections that have said a valid `hello` and view no game, whose ticks would show that they are alive. They
     # get heartbeats even before their welcome, so that in a crowd of reconnections nobody times out and starts again.
     unticked: set[Connection] = field(default_factory=set)
@@ -145,7 +147,16 @@ class Session:
     ) -> None:
         gateway, pen_epoch = self._gateway, await admission()
         with gateway.quotas.new_socket():
-            hello = await _hello(first_request)
+            request = await _hello(first_request)
+        with self._observe(request) if gateway.is_observed else nullcontext() as observed:
+            try:
+                await self._welcome(request.hello, pen_epoch)
+            finally:
+                if observed is not None:
+                    observed.note_caller(self._claims.actor)
+
+    async def _welcome(self, hello: Hello, pen_epoch: int) -> None:
+        gateway = self._gateway
         claims = gateway.access.verify(hello.token)
         self._token, self._claims, self._player_id = hello.token, claims, claims.actor.player_id
         self._held.enter_context(gateway.quotas.socket(claims))
@@ -204,19 +215,41 @@ class Session:
     def _handle(self, request: FollowRequest) -> None:
         match kind := request.WhichOneof("kind"):
             case "play" | "chat" if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
+                if self._gateway.is_observed:
+                    self._observe(request).end("RATE_LIMITED")
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
+            case "play" if self._gateway.is_observed:
+                self._unanswered += 1
+                self._play_observed(request.play, self._observe(request))
             case "play":
                 self._unanswered += 1
                 self._gateway.play(self._claims, move := request.play, partial(self._answer_move, move.request_id))
             case "chat":
                 self._unanswered += 1
-                self._run(partial(self._chat, request.chat))
+                self._run(partial(self._chat, request))
             case "ink":
                 self._check_and_draw(request.ink)
             case "heartbeat":
                 pass  # The connection has noted that the client is alive.
             case _:
                 self._refuse("", invalid("kind", "be play, ink, chat or heartbeat once the channel is open"))
+
+    def _observe(self, request: FollowRequest) -> ObservedRpc:
+        """Begins to observe a move or a chat message as the call that it stands for, or a `hello` as `Follow`."""
+        inner = getattr(request, request.WhichOneof("kind") or "")
+        parent = {"traceparent": request.traceparent, "tracestate": request.tracestate}
+        observed = ObservedRpc(FOLLOW if isinstance(inner, Hello) else method_of(type(inner)), "inktable.live", parent)
+        observed.note_caller(self._claims.actor)
+        observed.note_request(inner)
+        return observed
+
+    def _play_observed(self, move: PlayRequest, observed: ObservedRpc) -> None:
+        def answer(response: bytes | Refusal) -> None:
+            observed.end(response.reason if isinstance(response, Refusal) else "OK")
+            self._answer_move(move.request_id, response)
+
+        with observed.as_current():
+            self._gateway.play(self._claims, move, answer)
 
     def _answer_move(self, request_id: str, response: bytes | Refusal) -> None:
         self._unanswered -= 1
@@ -225,9 +258,11 @@ class Session:
         else:
             self.connection.put(move_answer(request_id, response))
 
-    async def _chat(self, request: SendChatRequest) -> None:
+    async def _chat(self, sent: FollowRequest) -> None:
+        request = sent.chat
         try:
-            response = await self._gateway.handlers.call(self._claims.actor, request)
+            with self._observe(sent) if self._gateway.is_observed else nullcontext():
+                response = await self._gateway.handlers.call(self._claims.actor, request)
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
@@ -276,7 +311,7 @@ class Session:
         self.connection.resume()
 
 
-async def _hello(first_request: asyncio.Future[FollowRequest]) -> Hello:
+async def _hello(first_request: asyncio.Future[FollowRequest]) -> FollowRequest:
     try:
         async with asyncio.timeout(limits.HELLO_WAIT_S):
             request = await first_request
@@ -285,4 +320,4 @@ async def _hello(first_request: asyncio.Future[FollowRequest]) -> Hello:
         raise Refusal("TOO_SLOW", f"Send `hello` within {limits.HELLO_WAIT_S:g} seconds. Connect again.") from None
     if not request.HasField("hello"):
         raise Refusal("UNAUTHENTICATED", "Send `hello` first.")
-    return request.hello
+    return request

@@ -6,6 +6,7 @@ import re
 
 from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
+from google.protobuf.message import Message
 
 from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.runtime.serving.http_port import read_body
@@ -51,9 +52,11 @@ def connect_route(handlers: Handlers, addresses: Addresses, origins: list[str]) 
 
     async def call(method: Method, request: web.Request) -> web.Response:
         binary = request.content_type == _BINARY
-        caller = await handlers.identify(method, request.headers)
-        message = (decode_binary if binary else decode_json)(method.request_type, await _body(request))
-        response = await handlers.call(caller, message)
+
+        async def read() -> Message:
+            return (decode_binary if binary else decode_json)(method.request_type, await _body(request))
+
+        response = await handlers.serve(method, "connectrpc", request.headers, read)
         body = response.SerializeToString() if binary else encode_json(response).encode()
         return web.Response(body=body, content_type=request.content_type)
 

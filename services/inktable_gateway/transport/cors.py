@@ -6,7 +6,8 @@ from aiohttp.typedefs import Handler
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "POST",
     "Access-Control-Allow-Headers": (
-        "authorization, content-type, content-encoding, connect-protocol-version, connect-timeout-ms, x-user-agent"
+        "authorization, content-type, content-encoding, connect-protocol-version, connect-timeout-ms, x-user-agent, "
+        "traceparent, tracestate"
     ),
     "Access-Control-Max-Age": "7200",
 }

@@ -6,11 +6,9 @@ from typing import Any
 import grpc
 from grpc_health.v1 import health
 
-from inktable.infra.rpc.grpc_server import Context, abort, add_method
+from inktable.infra.rpc.grpc_server import Context, abort, add_method, answer_unary
 from inktable.infra.rpc.handlers import Handlers
-from inktable.protocol.codecs import decode_binary
 from inktable.protocol.methods import FOLLOW, PUBLIC_UNARY, Method
-from inktable.protocol.refusal import Refusal
 from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.connections.grpc_stream import GrpcStream
 from inktable_gateway.connections.scheduler import Scheduler
@@ -21,18 +19,13 @@ from inktable_gateway.transport.reflection import add_reflection
 def add_public_api(
     server: grpc.aio.Server, handlers: Handlers, sessions: Sessions, scheduler: Scheduler, addresses: Addresses
 ) -> None:
-    def note_source(context: Context) -> dict[str, str]:
-        """Notes the address that the call comes from, and returns the call's headers."""
+    def note_source(context: Context) -> None:
         metadata: Any = context.invocation_metadata() or ()
         addresses.note_grpc(context.peer(), metadata)
-        return {key: value for key, value in metadata if isinstance(value, str)}
 
     async def call(method: Method, data: bytes, context: Context) -> bytes:
-        try:
-            caller = await handlers.identify(method, note_source(context))
-            return (await handlers.call(caller, decode_binary(method.request_type, data))).SerializeToString()
-        except Refusal as refusal:
-            await abort(context, refusal)
+        note_source(context)
+        return await answer_unary(handlers, method, data, context)
 
     async def follow(requests: object, context: Context) -> None:
         note_source(context)

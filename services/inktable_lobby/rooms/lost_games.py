@@ -6,6 +6,7 @@ import structlog
 from prometheus_client import Counter
 
 from inktable.domain.engine.table import MISSING_GAME
+from inktable.eventlog.game_lines import log_game_end
 from inktable.eventlog.router import Router
 from inktable.games.registry import game_of
 from inktable.infra.runtime.clock import now_ms
@@ -52,7 +53,8 @@ async def abandon_lost_game(store: Store, room: Room) -> None:
         tournament_id=room.tournament_id,
         private=room.settings.private,
     )
-    await store.results.add(result)
+    if await store.results.add(result):
+        log_game_end(result, None)
     if not room.tournament_id:  # A tournament retires its games when it closes.
         await store.retirements.add(game_ids=[room.game_id])
     await store.games.active_index.delete(room.game_id)

@@ -86,7 +86,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
 
     async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
         changed = RoomChanged(room=await self.view(state), removed_player_ids=state.removed_player_ids)
-        self._store.bus.post(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
+        self._store.bus.notify(subjects.notifications("room", log_id, "changed"), changed.SerializeToString())
 
     async def finish(self, log_id: str, state: RoomState) -> RoomState:
         """Drains the room's outbox, or else checks on its running game. Retires the room once it has closed."""

@@ -11,11 +11,16 @@ from inktable.infra.nats.core import wire
 from inktable.infra.nats.core.dispatcher import Receive
 from inktable.infra.nats.core.replies import Replies
 from inktable.infra.nats.core.servers import Server
+from inktable.infra.nats.trace_headers import headers_for
 from inktable.infra.nats.versions import Version
 from inktable.infra.runtime.health import Health
 from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.tracing import spans
 from inktable.protocol.refusal import Refusal, unavailable
+
+# What `subscribe_raw` receives.
+Message = wire.Message
 
 _FLUSH_WAIT_S = 2.0
 # A post that was heard gets no answer, so its `if_unheard` is dropped after between one and two times this long.
@@ -97,7 +102,19 @@ class Bus:
         size: int = self._connection.socket.info["max_payload"]
         return size
 
-    def post(self, subject: str, data: bytes, *, reply: str = "", if_unheard: Callable[[], None] | None = None) -> None:
+    def notify(self, subject: str, data: bytes) -> None:
+        """Posts a notification, whose fan-out joins the current traces."""
+        self.post(subject, data, headers=headers_for(spans.current()) if spans.is_on else None)
+
+    def post(
+        self,
+        subject: str,
+        data: bytes,
+        *,
+        reply: str = "",
+        headers: dict[str, str] | None = None,
+        if_unheard: Callable[[], None] | None = None,
+    ) -> None:
         """Sends a message if it can. One that cannot be sent is counted and logged.
 
         `if_unheard` is called if NATS says that nobody subscribes. It takes the place of `reply`.
@@ -105,7 +122,7 @@ class Bus:
         if if_unheard is not None:
             self._if_unheard[reply := self._new_reply_subject()] = if_unheard
         try:
-            self._connection.send(wire.publish(subject, data, reply, None, self.max_payload))
+            self._connection.send(wire.publish(subject, data, reply, headers, self.max_payload))
         except wire.Unsendable as error:
             UNSENT.inc()
             self._warn_unsent("could not publish to NATS", subject=subject, cause=str(error))

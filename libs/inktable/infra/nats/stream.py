@@ -22,6 +22,7 @@ from inktable.infra.nats.core.wire import Message
 from inktable.infra.nats.following import keep_following
 from inktable.infra.nats.jetstream_api import Answer, call_api, error_code
 from inktable.infra.runtime.errors import StartupError
+from inktable.infra.tracing import conventions, spans
 from inktable.protocol.refusal import Refusal, unavailable
 
 log = structlog.get_logger()
@@ -158,6 +159,8 @@ class Stream:
         position of the subject's last message (0 if it has none). `once` is a de-duplication id: a second append with
         the same one within two minutes stores nothing, and returns the first one's position.
         """
+        if spans.is_on and spans.current():
+            return await self._append_traced(subject, data, after, once)
         self.check_space()
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
         if once is not None:
@@ -173,6 +176,20 @@ class Stream:
         if error_code(answer := json.loads(reply)) in _CONFLICTS:
             raise Conflict
         return int(self._checked(answer)["seq"])
+
+    async def _append_traced(self, subject: str, data: bytes, after: int | None, once: str | None) -> int:
+        """Gives each trace that shares the append a span for it. A subject may hold a secret, so they leave it out."""
+        description = conventions.messaging("send", self.name, {"messaging.message.body.size": len(data)})
+        with spans.ending([parent.start_child(*description) for parent in spans.current()]) as appends:
+            try:
+                position = await self.append(subject, data, after=after, once=once)
+            except Conflict:
+                for span in appends:
+                    span.end("CONFLICT")
+                raise
+            for span in appends:
+                span.describe({"messaging.message.id": str(position)})
+            return position
 
     async def write_failure(self, wait_s: float = _TIMEOUT_S) -> str | None:
         """Returns the error of a failed write, after which NATS 2.15 ignores this stream's appends until it restarts.

@@ -1,9 +1,10 @@
 """Serves handlers over gRPC."""
 
-from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, NoReturn
 
 import grpc
+from google.protobuf.message import Message
 from grpc_status import rpc_status
 
 from inktable.infra.rpc.handlers import Handlers
@@ -27,20 +28,19 @@ def add_method(server: grpc.aio.Server, method: Method, handler: Any) -> None:
 
 def add_handlers(server: grpc.aio.Server, handlers: Handlers, refusal_trailers: Trailers = ()) -> None:
     for method in handlers.by_path.values():
-        add_method(server, method, grpc.unary_unary_rpc_method_handler(_adapt(handlers, method, refusal_trailers)))
+        answer = partial(answer_unary, handlers, method, refusal_trailers=refusal_trailers)
+        add_method(server, method, grpc.unary_unary_rpc_method_handler(answer))
 
 
-def _adapt(
-    handlers: Handlers, method: Method, refusal_trailers: Trailers
-) -> Callable[[bytes, Context], Awaitable[bytes]]:
-    async def handle(data: bytes, context: Context) -> bytes:
-        metadata: Any = context.invocation_metadata() or ()
-        try:
-            headers = {key: value for key, value in metadata if isinstance(value, str)}
-            caller = await handlers.identify(method, headers)
-            response = await handlers.call(caller, decode_binary(method.request_type, data))
-        except Refusal as refusal:
-            await abort(context, refusal, refusal_trailers)
-        return response.SerializeToString()
+async def answer_unary(
+    handlers: Handlers, method: Method, data: bytes, context: Context, refusal_trailers: Trailers = ()
+) -> bytes:
+    async def read() -> Message:
+        return decode_binary(method.request_type, data)
 
-    return handle
+    metadata: Any = context.invocation_metadata() or ()
+    headers = {key: value for key, value in metadata if isinstance(value, str)}
+    try:
+        return (await handlers.serve(method, "grpc", headers, read)).SerializeToString()
+    except Refusal as refusal:
+        await abort(context, refusal, refusal_trailers)

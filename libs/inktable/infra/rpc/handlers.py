@@ -9,6 +9,8 @@ from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
 from inktable.infra.rpc.faults import as_refusal
+from inktable.infra.rpc.observing import ObservedRpc, are_calls_observed
+from inktable.infra.tracing.conventions import RpcSystem
 from inktable.protocol.methods import Method, method_of
 from inktable.v1.player_pb2 import Actor
 
@@ -26,9 +28,21 @@ DURATION = Histogram("inktable_request_seconds", "How long calls take.", ["servi
 class Handlers:
     def __init__(self, service: str, identify: Identify, by_request_type: Mapping[type[Message], Handler]) -> None:
         self._service = service
-        self.identify = identify
+        self._identify = identify
+        self._is_observed = are_calls_observed()
         self._by_request_type = dict(by_request_type)
         self.by_path = {method_of(kind).path: method_of(kind) for kind in by_request_type}
+
+    async def serve(
+        self, method: Method, system: RpcSystem, headers: Mapping[str, str], read: Callable[[], Awaitable[Message]]
+    ) -> Message:
+        """Answers a unary call. `read` returns its request, and is called only once the caller is known."""
+        if not self._is_observed:
+            return await self.call(await self._identify(method, headers), await read())
+        with ObservedRpc(method, system, headers) as observed:
+            observed.note_caller(caller := await self._identify(method, headers))
+            observed.note_request(request := await read())
+            return await self.call(caller, request)
 
     async def call(self, caller: Actor, request: Message) -> Message:
         """Runs the request's handler and records its metrics. Any error is raised as a `Refusal`."""

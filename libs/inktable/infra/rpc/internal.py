@@ -12,8 +12,9 @@ from inktable.infra.rpc.handlers import Handler, Handlers
 from inktable.infra.rpc.replicas import Replicas, open_replicas
 from inktable.infra.runtime.keys import accepted_keys
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.tracing import conventions, spans
 from inktable.protocol.codecs import M
-from inktable.protocol.methods import Method
+from inktable.protocol.methods import Method, method_of
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 
@@ -51,7 +52,18 @@ class Upstream:
 
     async def forward(self, caller: Actor, request: Message) -> Message:
         metadata = [("inktable-key", self._key), ("inktable-caller", caller.SerializeToString().hex())]
-        return await self._replicas.call(f"The {self._name} service", request, metadata, _TIMEOUT_S)
+        peer = f"The {self._name} service"
+        if not spans.is_on:
+            return await self._replicas.call(peer, request, metadata, _TIMEOUT_S)
+        span, outcome = spans.start_under_current(*conventions.rpc("CLIENT", "grpc", method_of(type(request)))), "OK"
+        try:
+            return await self._replicas.call(peer, request, [*metadata, *span.carrier().items()], _TIMEOUT_S)
+        except BaseException as error:
+            outcome = spans.outcome_of(error)
+            raise
+        finally:
+            span.describe(conventions.rpc_status("grpc", outcome))
+            span.end(outcome)
 
     async def call(self, caller: Actor, request: Message, response_type: type[M]) -> M:
         response = await self.forward(caller, request)

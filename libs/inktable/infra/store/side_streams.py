@@ -124,10 +124,13 @@ class Results:
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
 
-    async def add(self, result: Scoreboard) -> None:
-        """Stores a game's result, unless it already has one."""
-        with suppress(Conflict):
+    async def add(self, result: Scoreboard) -> bool:
+        """Stores a game's result, unless it already has one. Returns whether it did."""
+        try:
             await self._stream.append(f"result.{result.game_id}", result.SerializeToString(), after=0)
+        except Conflict:
+            return False
+        return True
 
     async def amend(self, amendment: Amendment) -> None:
         """Stores an amendment, unless the game already has this revision or a later one."""

@@ -26,7 +26,7 @@ from inktable.v1 import error_pb2 as inktable_dot_v1_dot_error__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/hosts.proto\x12\x14inktable.internal.v1\x1a\x17inktable/v1/error.proto\x1a\x18inktable/v1/player.proto\"\x9d\x01\n\x08LogEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07\x63ommits\x18\x02 \x03(\x0c\x12*\n\x05watch\x18\x03 \x01(\x0b\x32\x1b.inktable.internal.v1.Watch\x12\x12\n\nink_stream\x18\x04 \x01(\r\x12\x12\n\ncheckpoint\x18\x05 \x01(\x0c\x12\x1b\n\x13\x63heckpoint_position\x18\x06 \x01(\x04\"\xb1\x01\n\x05Watch\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x01 \x01(\x03\x12\r\n\x05\x65nded\x18\x02 \x01(\x08\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x1a\n\x12present_player_ids\x18\x04 \x03(\t\x12\x17\n\x0f\x61way_player_ids\x18\x05 \x03(\t\x12\x15\n\raway_after_ms\x18\x06 \x01(\r\x12\x1b\n\x13unary_away_after_ms\x18\x07 \x01(\rJ\x04\x08\x08\x10\tJ\x04\x08\t\x10\n\"\x9f\x01\n\x0e\x43ommandRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x04 \x01(\x0c\x12\x15\n\rexpires_at_ms\x18\x05 \x01(\x03\x12\x0c\n\x04read\x18\x06 \x01(\x08\x12\x14\n\x0creturn_state\x18\x07 \x01(\x08\"\x8d\x01\n\x0c\x43ommandReply\x12!\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Error\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\x0c\x12\x0f\n\x07version\x18\x03 \x01(\r\x12*\n\x05watch\x18\x04 \x01(\x0b\x32\x1b.inktable.internal.v1.Watch\x12\r\n\x05state\x18\x05 \x01(\x0c\"M\n\x0c\x43ommandBatch\x12\x15\n\rreply_subject\x18\x01 \x01(\t\x12\x14\n\x0c\x66irst_number\x18\x02 \x01(\x04\x12\x10\n\x08requests\x18\x03 \x03(\x0c\".\n\nReplyBatch\x12\x0f\n\x07numbers\x18\x01 \x03(\x04\x12\x0f\n\x07replies\x18\x02 \x03(\x0c\"J\n\x0c\x41nnouncement\x12\x12\n\nreplica_id\x18\x01 \x01(\t\x12\x0f\n\x07leaving\x18\x02 \x01(\x08\x12\x15\n\rtakes_batches\x18\x03 \x01(\x08\"x\n\x05Pulse\x12\r\n\x05\x61t_ms\x18\x01 \x01(\x03\x12\x33\n\x07outages\x18\x02 \x03(\x0b\x32\".inktable.internal.v1.Pulse.Outage\x1a+\n\x06Outage\x12\x0f\n\x07\x66rom_ms\x18\x01 \x01(\x03\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\"\x9b\x01\n\x0ePresenceReport\x12:\n\x06places\x18\x01 \x03(\x0b\x32*.inktable.internal.v1.PresenceReport.Place\x1aM\n\x05Place\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1c\n\x14\x63onnected_player_ids\x18\x02 \x03(\t\x12\x1a\n\x12\x63\x61lling_player_ids\x18\x03 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/hosts.proto\x12\x14inktable.internal.v1\x1a\x17inktable/v1/error.proto\x1a\x18inktable/v1/player.proto\"\x9d\x01\n\x08LogEntry\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\x0f\n\x07\x63ommits\x18\x02 \x03(\x0c\x12*\n\x05watch\x18\x03 \x01(\x0b\x32\x1b.inktable.internal.v1.Watch\x12\x12\n\nink_stream\x18\x04 \x01(\r\x12\x12\n\ncheckpoint\x18\x05 \x01(\x0c\x12\x1b\n\x13\x63heckpoint_position\x18\x06 \x01(\x04\"\xb1\x01\n\x05Watch\x12\x13\n\x0b\x64\x65\x61\x64line_ms\x18\x01 \x01(\x03\x12\r\n\x05\x65nded\x18\x02 \x01(\x08\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12\x1a\n\x12present_player_ids\x18\x04 \x03(\t\x12\x17\n\x0f\x61way_player_ids\x18\x05 \x03(\t\x12\x15\n\raway_after_ms\x18\x06 \x01(\r\x12\x1b\n\x13unary_away_after_ms\x18\x07 \x01(\rJ\x04\x08\x08\x10\tJ\x04\x08\t\x10\n\"\xc8\x01\n\x0e\x43ommandRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12!\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63ommand\x18\x04 \x01(\x0c\x12\x15\n\rexpires_at_ms\x18\x05 \x01(\x03\x12\x0c\n\x04read\x18\x06 \x01(\x08\x12\x14\n\x0creturn_state\x18\x07 \x01(\x08\x12\x13\n\x0btraceparent\x18\x08 \x01(\t\x12\x12\n\ntracestate\x18\t \x01(\t\"\x8d\x01\n\x0c\x43ommandReply\x12!\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Error\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\x0c\x12\x0f\n\x07version\x18\x03 \x01(\r\x12*\n\x05watch\x18\x04 \x01(\x0b\x32\x1b.inktable.internal.v1.Watch\x12\r\n\x05state\x18\x05 \x01(\x0c\"M\n\x0c\x43ommandBatch\x12\x15\n\rreply_subject\x18\x01 \x01(\t\x12\x14\n\x0c\x66irst_number\x18\x02 \x01(\x04\x12\x10\n\x08requests\x18\x03 \x03(\x0c\".\n\nReplyBatch\x12\x0f\n\x07numbers\x18\x01 \x03(\x04\x12\x0f\n\x07replies\x18\x02 \x03(\x0c\"J\n\x0c\x41nnouncement\x12\x12\n\nreplica_id\x18\x01 \x01(\t\x12\x0f\n\x07leaving\x18\x02 \x01(\x08\x12\x15\n\rtakes_batches\x18\x03 \x01(\x08\"x\n\x05Pulse\x12\r\n\x05\x61t_ms\x18\x01 \x01(\x03\x12\x33\n\x07outages\x18\x02 \x03(\x0b\x32\".inktable.internal.v1.Pulse.Outage\x1a+\n\x06Outage\x12\x0f\n\x07\x66rom_ms\x18\x01 \x01(\x03\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\"\x9b\x01\n\x0ePresenceReport\x12:\n\x06places\x18\x01 \x03(\x0b\x32*.inktable.internal.v1.PresenceReport.Place\x1aM\n\x05Place\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1c\n\x14\x63onnected_player_ids\x18\x02 \x03(\t\x12\x1a\n\x12\x63\x61lling_player_ids\x18\x03 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,21 +38,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WATCH']._serialized_start=270
   _globals['_WATCH']._serialized_end=447
   _globals['_COMMANDREQUEST']._serialized_start=450
-  _globals['_COMMANDREQUEST']._serialized_end=609
-  _globals['_COMMANDREPLY']._serialized_start=612
-  _globals['_COMMANDREPLY']._serialized_end=753
-  _globals['_COMMANDBATCH']._serialized_start=755
-  _globals['_COMMANDBATCH']._serialized_end=832
-  _globals['_REPLYBATCH']._serialized_start=834
-  _globals['_REPLYBATCH']._serialized_end=880
-  _globals['_ANNOUNCEMENT']._serialized_start=882
-  _globals['_ANNOUNCEMENT']._serialized_end=956
-  _globals['_PULSE']._serialized_start=958
-  _globals['_PULSE']._serialized_end=1078
-  _globals['_PULSE_OUTAGE']._serialized_start=1035
-  _globals['_PULSE_OUTAGE']._serialized_end=1078
-  _globals['_PRESENCEREPORT']._serialized_start=1081
-  _globals['_PRESENCEREPORT']._serialized_end=1236
-  _globals['_PRESENCEREPORT_PLACE']._serialized_start=1159
-  _globals['_PRESENCEREPORT_PLACE']._serialized_end=1236
+  _globals['_COMMANDREQUEST']._serialized_end=650
+  _globals['_COMMANDREPLY']._serialized_start=653
+  _globals['_COMMANDREPLY']._serialized_end=794
+  _globals['_COMMANDBATCH']._serialized_start=796
+  _globals['_COMMANDBATCH']._serialized_end=873
+  _globals['_REPLYBATCH']._serialized_start=875
+  _globals['_REPLYBATCH']._serialized_end=921
+  _globals['_ANNOUNCEMENT']._serialized_start=923
+  _globals['_ANNOUNCEMENT']._serialized_end=997
+  _globals['_PULSE']._serialized_start=999
+  _globals['_PULSE']._serialized_end=1119
+  _globals['_PULSE_OUTAGE']._serialized_start=1076
+  _globals['_PULSE_OUTAGE']._serialized_end=1119
+  _globals['_PRESENCEREPORT']._serialized_start=1122
+  _globals['_PRESENCEREPORT']._serialized_end=1277
+  _globals['_PRESENCEREPORT_PLACE']._serialized_start=1200
+  _globals['_PRESENCEREPORT_PLACE']._serialized_end=1277
 # @@protoc_insertion_point(module_scope)

@@ -125,6 +125,8 @@ class CommandRequest(_message.Message):
     EXPIRES_AT_MS_FIELD_NUMBER: _builtins.int
     READ_FIELD_NUMBER: _builtins.int
     RETURN_STATE_FIELD_NUMBER: _builtins.int
+    TRACEPARENT_FIELD_NUMBER: _builtins.int
+    TRACESTATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     request_id: _builtins.str
     """Empty for the server's own commands, which are safe to repeat."""
@@ -138,6 +140,9 @@ class CommandRequest(_message.Message):
     """Asks for the state, checked against the log, instead of sending a command."""
     return_state: _builtins.bool
     """Asks for the whole state after the command. With no command it only reads, and finishes no work."""
+    traceparent: _builtins.str
+    """The W3C trace context of the sender's span, if it traces. It is never stored."""
+    tracestate: _builtins.str
     @_builtins.property
     def actor(self) -> _player_pb2.Actor: ...
     def __init__(
@@ -150,10 +155,12 @@ class CommandRequest(_message.Message):
         expires_at_ms: _builtins.int = ...,
         read: _builtins.bool = ...,
         return_state: _builtins.bool = ...,
+        traceparent: _builtins.str = ...,
+        tracestate: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "read", b"read", "request_id", b"request_id", "return_state", b"return_state"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "expires_at_ms", b"expires_at_ms", "id", b"id", "read", b"read", "request_id", b"request_id", "return_state", b"return_state", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

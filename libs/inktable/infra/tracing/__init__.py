@@ -1,0 +1,1 @@
+"""OpenTelemetry traces. `docs/operate/tracing.md` describes them."""
