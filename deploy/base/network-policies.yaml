@@ -1,5 +1,5 @@
 # Calls between services are not encrypted, and carry a key. So a pod takes only the connections named below, and makes
-# none out of the namespace but for DNS and webhooks.
+# none out of the namespace but for DNS, traces and webhooks.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: default}
@@ -65,6 +65,16 @@ spec:
   ingress:
     - from: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}}]
       ports: [{port: 9090}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: {name: traces}
+spec:
+  podSelector: {matchLabels: {role: service}}
+  policyTypes: [Egress]
+  egress:
+    - to: [{namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: monitoring}}}]
+      ports: [{port: 4317}, {port: 4318}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

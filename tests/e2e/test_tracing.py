@@ -273,7 +273,7 @@ async def test_a_clean_stop_flushes_the_services_of_one_process_and_ink_has_no_s
     game_id, live = await start_drawing(party), party.lives[0]
     await under(caller.traceparent, live.play(pictomania.guess(1, 1)))
     await under(Caller(flags="00").traceparent, live.play(pictomania.guess(2, 2)))
-    await under(drawer.traceparent, live.draw(live.my_canvas, [(1, 1), (9, 9)]))
+    await under(drawer.traceparent, live.draw(live.my_canvas, [(1, 1, 0), (9, 9, 10)]))
     await live.ink_stored()
     await eventually(lambda: live.ink)
     await under(

@@ -13,8 +13,8 @@ import { type ClockReading, GameStatus, type Table } from "./gen/inktable/v1/tab
 import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
-import { hideWithheld, nothingWithheld } from "./withheld.js";
 import { type InjectTrace, traceContext } from "./tracing.js";
+import { hideWithheld, nothingWithheld } from "./withheld.js";
 
 const CHAT_KEPT = 200;
 

@@ -54,9 +54,10 @@ class ChatCalls:
         await name_authors(store, [stored])
         if not stored.withheld:
             topic = "chat.spectators" if stored.spectators_only else "chat"
-            store.bus.post(subjects.notifications("room", room.id, topic), stored.SerializeToString())
+            store.bus.notify(subjects.notifications("room", room.id, topic), stored.SerializeToString())
             if (feed := self._rooms.get(room.id)) is not None:  # A gateway does not receive its own notifications.
-                feed.relay(stored)
+                with self._rooms.fanning_out(room.id, topic.rpartition(".")[2]):
+                    feed.relay(stored)
         return SendChatResponse(message=stored)
 
     async def list_chat(self, caller: Actor, request: ListChatRequest) -> ListChatResponse:

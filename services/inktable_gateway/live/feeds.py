@@ -4,7 +4,7 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Set
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
@@ -137,6 +137,10 @@ class Feeds(Generic[F]):
 
     def release(self, log_id: str) -> None:
         self._held[log_id].release()
+
+    def fanning_out(self, log_id: str, topic: str) -> AbstractContextManager[object]:
+        """Traces the fan-out of a notification of this gateway's own, which NATS does not send back to it."""
+        return spans.ending([span.start_child(*self._describe_fan_out(log_id, topic)) for span in spans.current()])
 
     def _resync_now(self) -> None:
         self._is_resync_due = False

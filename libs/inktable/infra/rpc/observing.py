@@ -1,6 +1,5 @@
 """What an operator sees of a single call: its span, and its line in the debug log."""
 
-import logging
 import re
 import time
 from contextlib import AbstractContextManager
@@ -9,6 +8,7 @@ from typing import Self
 import structlog
 from google.protobuf.message import Message
 
+from inktable.infra.runtime import logs
 from inktable.infra.tracing import conventions, spans
 from inktable.protocol import limits
 from inktable.protocol.methods import Method
@@ -22,7 +22,7 @@ _NOT_VISIBLE_ASCII = re.compile("[^!-~]")
 
 def are_calls_observed() -> bool:
     """Neither tracing nor the log level changes while a service runs, so ask once, and keep the answer as a flag."""
-    return spans.is_on or bool(log.is_enabled_for(logging.DEBUG))
+    return spans.is_on or logs.is_debug
 
 
 class ObservedCall:

@@ -11,8 +11,13 @@ import structlog
 from aiohttp.http_exceptions import HttpProcessingError
 from aiohttp.web import RequestPayloadError
 
+# Whether debug lines are written. Code that would prepare one on a busy path tests this first.
+is_debug = False
+
 
 def configure_logging(level: str) -> None:
+    global is_debug  # noqa: PLW0603
+    is_debug = level == "debug"
     shared: list[structlog.typing.Processor] = [
         structlog.contextvars.merge_contextvars,
         structlog.processors.add_log_level,
