@@ -59,6 +59,8 @@ async def serving(folder, processes=False, **variables):
     async with nats_server(folder) as nats_url, redis_server(folder) as redis_url:
         settings = {"nats_url": nats_url, "redis_url": redis_url, "signing_key": SIGNING_KEY, "log_level": "debug"}
         async with started(Process(folder, "serve", processes=processes, **settings), **variables) as server:
+            # The gateway is ready before some of the other services are.
+            await eventually(lambda: "Inktable is ready" in server.log.read_text(), limit_s=120)
             yield server
 
 
