@@ -11,6 +11,7 @@ x-hardened: &hardened
 x-settings: &settings
   INKTABLE_HOST: 0.0.0.0
   INKTABLE_METRICS_PORT: "9090"
+  INKTABLE_PUBLIC_URL: ${SITE:+https://${SITE}}
   INKTABLE_SIGNING_KEY: ${INKTABLE_SIGNING_KEY:?run deploy/make-secrets.sh, and pass --env-file deploy/secrets/compose.env}
   INKTABLE_OTHER_SIGNING_KEYS: ${INKTABLE_OTHER_SIGNING_KEYS:-}
   INKTABLE_NATS_URL: nats://inktable:${NATS_PASSWORD:?}@nats:4222
@@ -47,7 +48,6 @@ services:
     command: [inktable, service, gateway]
     environment:
       <<: *settings
-      INKTABLE_PUBLIC_URL: ${SITE:+https://${SITE}}
       INKTABLE_TRUSTED_PROXIES: &network 172.29.86.0/24
       INKTABLE_LOBBY_ADDRESS: lobby:50051
       INKTABLE_RULES_ADDRESS: rules:50051

@@ -7,19 +7,26 @@ from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.rpc.internal import internal_api
+from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
+from inktable.internal.v1.reports_pb2 import FileReportRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
+from inktable_scoring.reports.index import ReportIndex, export_queue
+from inktable_scoring.reports.intake import Intake
+from inktable_scoring.reports.queue import Queue
+from inktable_scoring.reports.sweeper import Sweeper
 from inktable_scoring.scoreboards import Scoreboards
 from inktable_scoring.storage import export_storage
 from inktable_scoring.webhooks.calls import WebhookCalls
 from inktable_scoring.webhooks.delivery import Dispatcher
 from inktable_scoring.webhooks.guard import Guard
 from inktable_scoring.webhooks.sender import open_sender
+from inktable_scoring.webhooks.sources import all_sources
 
 
 @asynccontextmanager
@@ -36,7 +43,11 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
-        tasks.every(0.5, Dispatcher(store, sender, tasks).start_due)
+        reports = ReportIndex(store.reports)
+        sources = all_sources(store, reports, settings.public_url)
+        tasks.every(0.5, Dispatcher(store, sender, tasks, sources).start_due)
+        tasks.every(5.0, Sweeper(store, reports, settings.keep_reports_days).sweep)
+        export_queue(reports)
         export_storage(store.quota)
         api = internal_api(
             "scoring",
@@ -45,7 +56,9 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
                 GetScoreboardRequest: Scoreboards(store).get_scoreboard,
                 ListHistoryRequest: history.list_history,
                 ListLeaderboardRequest: leaderboards.list_leaderboard,
-                **WebhookCalls(store, guard).handlers(),
+                FileReportRequest: Intake(store, reports, derive_key(settings, "reports")).file_report,
+                **Queue(store, reports).handlers(),
+                **WebhookCalls(store, guard, sources).handlers(),
             },
         )
 

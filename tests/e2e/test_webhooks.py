@@ -17,6 +17,7 @@ from tests.support.keys import make_key
 from tests.support.organizing import organize
 from tests.support.process import Process
 from tests.support.receiver import Receiver
+from tests.support.reports import read_report, report
 from tests.support.servers import nats_server, redis_server
 from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
@@ -33,12 +34,21 @@ async def test_by_default_a_loopback_target_is_refused_and_so_is_a_caller_withou
             await client.call(request, api.CreateWebhookResponse)
 
 
-async def test_a_game_its_tournament_and_a_ruling_arrive_signed_across_a_kill_and_a_flush(tmp_path, held):
+async def test_a_game_its_tournament_a_ruling_and_a_report_arrive_signed_across_a_kill_and_a_flush(tmp_path, held):
     urls = {"nats_url": await held(nats_server(tmp_path)), "redis_url": await held(redis_server(tmp_path))}
-    server = await held(Process(tmp_path, "serve", webhooks_allow_private=True, **urls))
+    server = await held(
+        Process(tmp_path, "serve", webhooks_allow_private=True, public_url="https://play.example/", **urls)
+    )
     key = await held(Client(server.url, await make_key(urls["nats_url"], "webhooks")))
     receiver = await held(Receiver(lambda request: 503))
     receiver.secret = (await key.call(api.CreateWebhookRequest(url=receiver.url), api.CreateWebhookResponse)).secret
+
+    moderator = await held(Client(server.url, await make_key(urls["nats_url"], "webhooks", "moderation")))
+    inbox = await held(Receiver(lambda request: 503))
+    for_reports = api.CreateWebhookRequest(url=inbox.url, event_types=["report.created"])
+    with refused("MISSING_SCOPE"):
+        await key.call(for_reports, api.CreateWebhookResponse)
+    inbox.secret = (await moderator.call(for_reports, api.CreateWebhookResponse)).secret
 
     port, printed = free_port(), tmp_path / "receiver.log"
     url = f"http://127.0.0.1:{port}/results"
@@ -54,13 +64,20 @@ async def test_a_game_its_tournament_and_a_ruling_arrive_signed_across_a_kill_an
     finally:
         await stop(as_printed)
 
+    report_id = await report(event.desk.client, name={"player_id": finished.entrants[0].player_id})
     await server.kill()
+    inbox.requests, inbox.answer = [], lambda request: 204
     await (await held(Redis.from_url(urls["redis_url"]))).flushall()
     refused_ids, receiver.requests, receiver.answer = set(receiver.ids), [], lambda request: 204
     await server.start()
     ruled = await event.desk.manage(rule={"void_game": {"round": 1, "table": 1}, "reason": "Wrong deck"})
     await eventually(lambda: len(set(receiver.ids)) == 4)
     assert refused_ids < set(receiver.ids)
+
+    told = json_format.ParseDict(await inbox.first(bool), api.ReportWebhook())
+    assert (told.type, set(inbox.ids)) == ("report.created", {f"report_{report_id}"})
+    assert told.data.report == (await read_report(moderator, report_id)).report
+    assert (told.data.report.text, told.data.url) == ("Ana", f"https://play.example/admin#/reports/{report_id}")
 
     payloads = dict(zip(receiver.ids, receiver.events(), strict=True))
     ended, amended, first, second = (

@@ -9,9 +9,11 @@ from email.utils import formatdate
 import pytest
 from aiohttp import web
 
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
+from inktable.internal.v1.reports_pb2 import ReportRecord
 from inktable.v1 import webhook_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.score_pb2 import Amendment, Scoreboard
@@ -21,9 +23,11 @@ from inktable_scoring.webhooks.calls import WebhookCalls
 from inktable_scoring.webhooks.delivery import Dispatcher
 from inktable_scoring.webhooks.events import Event
 from inktable_scoring.webhooks.guard import Guard
+from inktable_scoring.webhooks.records import Webhooks
 from inktable_scoring.webhooks.sender import open_sender
 from tests.support.game import refused
 from tests.support.receiver import Receiver
+from tests.support.reports import server_id
 from tests.support.servers import nats_server
 from tests.support.waiting import eventually
 from tests.support.wire import new_id
@@ -42,9 +46,9 @@ class Scoring:
             tasks.every(0.02, Dispatcher(self.store, sender, tasks).start_due)
             yield
 
-    async def create(self, url, request_id=None, caller=KEY):
+    async def create(self, url, request_id=None, caller=KEY, types=()):
         return await self.calls.create_webhook(
-            caller, api.CreateWebhookRequest(request_id=request_id or new_id(), url=url)
+            caller, api.CreateWebhookRequest(request_id=request_id or new_id(), url=url, event_types=types)
         )
 
     async def delete(self, webhook_id, request_id="delete", caller=KEY):
@@ -53,9 +57,9 @@ class Scoring:
     async def page(self, caller=KEY, **request):
         return await self.calls.list_webhooks(caller, api.ListWebhooksRequest(**request))
 
-    async def receiver(self, *answer):
+    async def receiver(self, *answer, types=()):
         receiver = await self.held(Receiver(*answer))
-        created = await self.create(receiver.url)
+        created = await self.create(receiver.url, types=types)
         receiver.secret, receiver.webhook_id = created.secret, created.webhook.id
         return receiver
 
@@ -65,6 +69,19 @@ class Scoring:
             return all(getattr(webhook, name) == value for name, value in expected.items()) and webhook
 
         return await eventually(matching)
+
+    async def failures(self, receiver, **request):
+        asked = api.ListWebhookFailuresRequest(webhook_id=receiver.webhook_id, **request)
+        return await self.calls.list_webhook_failures(KEY, asked)
+
+    async def retry(self, receiver, event_id=""):
+        asked = api.RetryWebhookRequest(webhook_id=receiver.webhook_id, event_id=event_id)
+        return (await self.calls.retry_webhook(KEY, asked)).webhook
+
+    async def report(self):
+        report = {"id": server_id(), "status": "REPORT_STATUS_OPEN", "reporter": {"id": "a"}, "author": {"id": "b"}}
+        await self.store.reports.add(ReportRecord(report=report, places=1))
+        return f"report_{report['id']}"
 
     async def end(self, *game_ids):
         for game_id in game_ids:
@@ -248,3 +265,69 @@ async def test_retry_after_is_seconds_or_a_date_and_has_a_limit(held):
     for useless in ("", "soon", "-5", "1.5", "Mon, 01 Jan 2001 00:00:00 GMT"):
         assert (await pause_s(500, useless), await pause_s(429, useless)) == (0, 1)
     assert await pause_s(204, "120") == 0
+
+
+async def test_each_webhook_gets_only_its_types_and_looks_held_to_release_0_1_0_if_it_names_any(scoring, held):
+    await scoring.report()
+    plain, reports = await scoring.receiver(), await scoring.receiver(types=["report.created"])
+    both = await scoring.receiver(types=["report.created", "game.ended", "game.ended"])
+    neither = await scoring.receiver(types=["game.amended"])
+    games, made = await scoring.end("a", "b"), [await scoring.report() for _ in range(3)]
+    await scoring.status(both, waiting=5, event_types=["game.ended", "report.created"])
+    await scoring.status(plain, waiting=2, event_types=["game.ended", "game.amended", "tournament.finished"])
+    for _ in range(2):
+        await held(scoring.replica())
+    for receiver, ids in ((plain, games), (reports, made), (both, games + made), (neither, [])):
+        await scoring.status(receiver, waiting=0, delivered=len(ids))
+        assert sorted(receiver.ids) == sorted(ids)
+        record = (await Webhooks(scoring.store).get(receiver.webhook_id)).record
+        assert (record.held_until_ms > now_ms() + limits.GIVE_UP_AFTER_MS) == (receiver is not plain)
+
+    with refused("INVALID_FIELD"):
+        await scoring.create(plain.url, types=["game.began"])
+    await scoring.create(plain.url, "one")
+    with refused("REQUEST_ID_REUSED"):
+        await scoring.create(plain.url, "one", types=["report.created"])
+    from_old_gateway = api.CreateWebhookRequest(request_id="old", url=plain.url, event_types=["report.created"])
+    with refused("UNAVAILABLE"):
+        await scoring.calls.handlers()[api.CreateWebhookRequest](KEY, from_old_gateway)
+
+
+async def test_given_up_events_are_kept_up_to_a_limit_listed_and_retried_singly_or_all(scoring, held, monkeypatch):
+    monkeypatch.setattr(limits, "GIVE_UP_AFTER_MS", 0)
+    monkeypatch.setattr(limits, "GIVEN_UP_KEPT", 3)
+    receiver = await scoring.receiver(lambda request: 500, types=["game.ended", "report.created"])
+    await held(scoring.replica())
+    _, *games = await scoring.end(*"abc")
+    await scoring.status(receiver, given_up=3)
+    made = await scoring.report()
+    await scoring.status(receiver, given_up=4)
+    page = await scoring.failures(receiver, page_size=2)
+    failures = [*page.failures, *(await scoring.failures(receiver, page_token=page.next_page_token)).failures]
+    assert [each.event_id for each in failures] == [*games, made]
+    assert [each.type for each in failures] == ["game.ended", "game.ended", "report.created"]
+    assert {(each.tries, each.error, each.next_try_at_ms) for each in failures} == {(1, "status 500", 0)}
+
+    receiver.answer, receiver.requests = lambda request: 204, []
+    with refused("INVALID_FIELD"):
+        await scoring.retry(receiver, "game_a_0")
+    await scoring.retry(receiver, made)
+    await scoring.status(receiver, delivered=1, retrying=0, given_up=3)
+    await scoring.retry(receiver)
+    await scoring.status(receiver, delivered=3, retrying=0, given_up=1)
+    assert (receiver.ids, list((await scoring.failures(receiver)).failures)) == ([made, *games], [])
+
+
+async def test_a_retry_resumes_a_disabled_or_paused_webhook(scoring, held, monkeypatch):
+    monkeypatch.setattr(limits, "FIRST_WAIT_MS", limits.LONGEST_WAIT_MS)
+    gone = await scoring.receiver(lambda request: 410)
+    paused = await scoring.receiver(lambda request: web.Response(status=503, headers={"Retry-After": "3600"}))
+    await scoring.end("a", "b")
+    await held(scoring.replica())
+    for receiver in (gone, paused):
+        await scoring.status(receiver, retrying=1, waiting=1)
+        assert (await scoring.failures(receiver)).failures[0].next_try_at_ms > now_ms()
+        receiver.answer = lambda request: 204
+        resumed = await scoring.retry(receiver)
+        assert (resumed.disabled, resumed.paused_until_ms) == (False, 0)
+        await scoring.status(receiver, delivered=2, retrying=0, waiting=0)

@@ -1,5 +1,6 @@
 """The public calls. Most are checked here and answered by another service."""
 
+from functools import partial
 from typing import Any
 
 from google.protobuf.message import Message
@@ -33,11 +34,14 @@ from inktable.v1.player_pb2 import (
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
 from inktable.v1.tournament_pb2 import ManageTournamentRequest
+from inktable.v1.webhook_pb2 import CreateWebhookRequest
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.platform import PlatformCalls
+from inktable_gateway.api.reports import ReportCalls
 from inktable_gateway.api.rooms import RoomModeration
 from inktable_gateway.api.takedown import Takedowns
+from inktable_gateway.api.webhooks import create_webhook
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
@@ -62,6 +66,8 @@ class Calls:
             **_all_of("ReplayService", self.replay),
             **PlatformCalls(backend).handlers(),
             **RoomModeration(backend).handlers(),
+            **ReportCalls(backend, self._feeds).handlers(),
+            CreateWebhookRequest: partial(create_webhook, backend),
             PlayBackRequest: backend.rules.forward,
             ManageTournamentRequest: self.manage_tournament,
             ListLeaderboardRequest: backend.scoring.forward,

@@ -17,6 +17,7 @@ from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest
+from inktable.v1.report_pb2 import CreateReportRequest
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.auth.addresses import source
 from inktable_gateway.auth.meters import ConcurrencyLimit, RateLimit
@@ -52,6 +53,8 @@ class Quotas:
         self._costly = per_address("costly_calls_per_address")
         self._costly_now = ConcurrencyLimit("costly_calls_at_once", limits.COSTLY_CALLS_AT_ONCE, 0.25)
         self._wrong_codes = per_address("wrong_codes_per_address")
+        self._own_reports = RateLimit("reports_per_player", limits.REPORTS_BURST, limits.REPORTS_PER_S)
+        self._reports = per_address("reports_per_address")
         rooms = _by_address(per_address("rooms_per_address"))
         self._guards: dict[type[Message], _Guard] = {
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
@@ -61,6 +64,7 @@ class Quotas:
             tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),
             room_pb2.ImportDeckRequest: _by_address(per_address("uploads_per_address"), _upload_cost),
             room_pb2.JoinRoomRequest: self._joining,
+            CreateReportRequest: self._reporting,
             **dict.fromkeys(_COSTLY, self._costly_call),
         }
 
@@ -102,7 +106,7 @@ class Quotas:
         Each try is charged first, and refunded unless the code was wrong. Many tries at once thus gain nothing, and
         over the limit a right code is refused like a wrong one.
         """
-        if (address := _address_of(caller)) is None:
+        if (address := address_of(caller)) is None:
             yield
             return
         self._wrong_codes.spend(address)
@@ -115,8 +119,13 @@ class Quotas:
         self._wrong_codes.refund(address)
 
     @contextmanager
+    def _reporting(self, caller: Actor, request: Message) -> Iterator[None]:
+        with _spending(self._own_reports, caller.player_id), _spending(self._reports, address_of(caller)):
+            yield
+
+    @contextmanager
     def _costly_call(self, caller: Actor, request: Message) -> Iterator[None]:
-        with self._costly_now.hold(address := _address_of(caller)), _spending(self._costly, address):
+        with self._costly_now.hold(address := address_of(caller)), _spending(self._costly, address):
             yield
 
 
@@ -133,7 +142,7 @@ def _by_player(rate: RateLimit) -> _Guard:
 
 
 def _by_address(rate: RateLimit, cost: Callable[[Any], float] = lambda request: 1) -> _Guard:
-    return lambda caller, request: _spending(rate, _address_of(caller), cost(request))
+    return lambda caller, request: _spending(rate, address_of(caller), cost(request))
 
 
 @contextmanager
@@ -153,7 +162,7 @@ def _upload_cost(request: room_pb2.ImportDeckRequest) -> float:
     return 1 / limits.PARTS_COUNTED_AS_UPLOAD if request.more else 1
 
 
-def _address_of(caller: Actor) -> str | None:
+def address_of(caller: Actor) -> str | None:
     """The address that the call counts against.
 
     It is None for an exempt address, a minted player or an API key. An API key is recognised as a caller that has an id

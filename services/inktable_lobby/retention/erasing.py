@@ -1,4 +1,4 @@
-"""Erases a player's name, chat and drawings. Every step is safe to repeat."""
+"""Erases a player's name, chat and drawings, and reports' copies of them. Every step is safe to repeat."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -59,6 +59,8 @@ class Eraser:
         for room_id in room_ids:
             yield
             await store.chat.erase(room_id, player_id, budget)
+        async for _ in store.reports.erase(player_id, budget):
+            yield
         for room_id in room_ids:
             yield
             for game_id, seat in await self._seats_in(room_id, player_id):

@@ -14,5 +14,8 @@ OVERLOAD_PAUSE_MS = 1_000
 GIVE_UP_AFTER_MS = 72 * 3_600_000
 # Once this many events await a retry, a webhook's newer events wait untried.
 RETRYING = 100
+# How many given-up events a webhook keeps, so that they can be retried.
+GIVEN_UP_KEPT = 500
+FAILURE_PAGE_SIZE = 50
 # The length of a lease: how long a replica that falls silent keeps a webhook from the others.
 HOLD_MS = 3_000

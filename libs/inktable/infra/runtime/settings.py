@@ -105,6 +105,7 @@ class Settings(BaseSettings):
     rooms_per_address: Count = limits.ROOMS_PER_ADDRESS
     tournaments_per_address: Count = limits.TOURNAMENTS_PER_ADDRESS
     uploads_per_address: Count = limits.UPLOADS_PER_ADDRESS
+    reports_per_address: Count = limits.REPORTS_PER_ADDRESS
     wrong_codes_per_address: Count = limits.WRONG_CODES_PER_ADDRESS
     costly_calls_per_address: Count = limits.COSTLY_CALLS_PER_ADDRESS
     max_live_games: Count = limits.MAX_LIVE_GAMES
@@ -114,6 +115,7 @@ class Settings(BaseSettings):
     keep_ink_days: Days | None = None
     keep_games_days: Days | None = None
     keep_audit_days: Days | None = None
+    keep_reports_days: Days = 90
     erasure_wipe_mb: Annotated[int, Field(ge=0)] = 512
     webhooks_allow_private: bool = False
     quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20

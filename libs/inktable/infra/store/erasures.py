@@ -37,10 +37,15 @@ class Erasures:
 
     async def unfinished(self) -> list[str]:
         """Returns the ids of the players whose erasure is unfinished."""
-        async for stored in self._records.read(self._position):
-            erasure, self._position = Erasure.FromString(stored.data), stored.position
+        async for position, erasure in self.read(self._position):
+            self._position = position
             (self._unfinished.discard if erasure.done else self._unfinished.add)(erasure.player_id)
         return sorted(self._unfinished)
+
+    async def read(self, after: int) -> AsyncIterator[tuple[int, Erasure]]:
+        """Yields the erasures that changed after a position, each with its own."""
+        async for stored in self._records.read(after):
+            yield stored.position, Erasure.FromString(stored.data)
 
     async def take(self, player_id: str) -> tuple[Erasure, int] | None:
         """Claims an erasure, and returns it with its position.

@@ -168,6 +168,10 @@ class Results:
             async for stored in messages:
                 yield stored.position, _result_in(stored)
 
+    async def at(self, position: int) -> Scoreboard | Amendment | TournamentResult | None:
+        stored = await self._stream.next("result.>", position - 1)
+        return _result_in(stored) if stored and stored.position == position else None
+
     async def follow(self, after: int, on_result: Callable[[Scoreboard], Awaitable[None]]) -> None:
         await self._stream.follow(
             "results", "result.*", after, lambda stored: on_result(Scoreboard.FromString(stored.data))

@@ -24,6 +24,7 @@ from inktable.infra.store.monitoring import shared_monitor
 from inktable.infra.store.organizers import Organizers
 from inktable.infra.store.players import KEPT_S, Players
 from inktable.infra.store.quota import Level, Quota
+from inktable.infra.store.reports import Reports
 from inktable.infra.store.retirements import Retirements
 from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Chat, Results, Uploads
@@ -63,6 +64,7 @@ class Store:
 
         unlimited = ("record", "result", "retired", "audit")
         self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in unlimited}
+        self._streams["report"] = Stream(bus, "INKTABLE_REPORT")
         self._streams |= {name: limited(name) for name in ("chat", "upload")}
         games = [limited(f"game_{number}") for number in range(game_streams)]
         self.games = Logs("game", games, self.records("live-game"))
@@ -80,6 +82,7 @@ class Store:
         self.ink = Ink(self.games, limited, self.takedowns, partial(self.quota.check, Level.NO_INK))
         self.chat = Chat(self._streams["chat"])
         self.results = Results(self._streams["result"])
+        self.reports = Reports(self._streams["report"], self.erasures)
         self.uploads = Uploads(self._streams["upload"])
 
     def records(self, kind: str) -> Records:

@@ -10,6 +10,7 @@ from inktable.infra.nats.bus import Bus
 # The sizes that NATS gives these streams' blocks.
 CHAT_BLOCK_MB = 4
 INK_BLOCK_MB = 8
+EVIDENCE_BLOCK_MB = 8
 
 
 class WipeBudget:

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from inktable.v1 import webhook_pb2 as _webhook_pb2
 import builtins as _builtins
 import sys
@@ -19,15 +20,77 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _EventSource:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EventSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EventSource.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EVENT_SOURCE_UNSPECIFIED: _EventSource.ValueType  # 0
+    """The results, which are the only source that release 0.1.0 has."""
+    EVENT_SOURCE_REPORTS: _EventSource.ValueType  # 1
+
+class EventSource(_EventSource, metaclass=_EventSourceEnumTypeWrapper):
+    """A stream from which webhooks' events are made."""
+
+EVENT_SOURCE_UNSPECIFIED: EventSource.ValueType  # 0
+"""The results, which are the only source that release 0.1.0 has."""
+EVENT_SOURCE_REPORTS: EventSource.ValueType  # 1
+Global___EventSource: _TypeAlias = EventSource  # noqa: Y015
+
+@_typing.final
+class CreateFilteredWebhookRequest(_message.Message):
+    """The public request."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def request(self) -> _webhook_pb2.CreateWebhookRequest: ...
+    def __init__(
+        self,
+        *,
+        request: _webhook_pb2.CreateWebhookRequest | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateFilteredWebhookRequest: _TypeAlias = CreateFilteredWebhookRequest  # noqa: Y015
+
+@_typing.final
+class CreateFilteredWebhookResponse(_message.Message):
+    """The public answer."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESPONSE_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def response(self) -> _webhook_pb2.CreateWebhookResponse: ...
+    def __init__(
+        self,
+        *,
+        response: _webhook_pb2.CreateWebhookResponse | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["response", b"response"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateFilteredWebhookResponse: _TypeAlias = CreateFilteredWebhookResponse  # noqa: Y015
+
 @_typing.final
 class WebhookRecord(_message.Message):
-    """A webhook as it is stored, with its position in the results stream."""
+    """A webhook as it is stored, with its position in each source of events."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
     class Retry(_message.Message):
-        """A result whose delivery failed."""
+        """An event whose delivery failed."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -35,10 +98,16 @@ class WebhookRecord(_message.Message):
         TRIES_FIELD_NUMBER: _builtins.int
         FIRST_TRY_AT_MS_FIELD_NUMBER: _builtins.int
         DUE_AT_MS_FIELD_NUMBER: _builtins.int
+        SOURCE_FIELD_NUMBER: _builtins.int
+        ERROR_FIELD_NUMBER: _builtins.int
         position: _builtins.int
         tries: _builtins.int
         first_try_at_ms: _builtins.int
         due_at_ms: _builtins.int
+        """0 once it has been given up."""
+        source: Global___EventSource.ValueType
+        error: _builtins.str
+        """Why the last try failed. Release 0.1.0 does not set it."""
         def __init__(
             self,
             *,
@@ -46,10 +115,32 @@ class WebhookRecord(_message.Message):
             tries: _builtins.int = ...,
             first_try_at_ms: _builtins.int = ...,
             due_at_ms: _builtins.int = ...,
+            source: Global___EventSource.ValueType = ...,
+            error: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["due_at_ms", b"due_at_ms", "first_try_at_ms", b"first_try_at_ms", "position", b"position", "tries", b"tries"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["due_at_ms", b"due_at_ms", "error", b"error", "first_try_at_ms", b"first_try_at_ms", "position", b"position", "source", b"source", "tries", b"tries"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class PositionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.int
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.int = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -58,17 +149,34 @@ class WebhookRecord(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     RETRIES_FIELD_NUMBER: _builtins.int
     HELD_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    FILTERED_HELD_UNTIL_MS_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    GIVEN_UP_FIELD_NUMBER: _builtins.int
     secret: _builtins.str
     position: _builtins.int
-    """Every result up to this position has been delivered or given up, or is in `retries`."""
+    """Every result up to this position has been delivered, skipped or given up, or is in `retries`."""
     held_until_ms: _builtins.int
-    """The end of the sending replica's lease. Until then, the other replicas leave this webhook alone."""
+    """The end of the sending replica's lease. Until then, the other replicas leave this webhook alone. For a webhook with
+    `event_types` it never comes, so that release 0.1.0, which would send it every result, only lists and deletes it.
+    """
+    filtered_held_until_ms: _builtins.int
+    """The end of the lease on a webhook with `event_types`."""
     @_builtins.property
     def webhook(self) -> _webhook_pb2.Webhook:
-        """The webhook without `waiting` and `retrying`, which are derived from the fields below."""
+        """The webhook without `waiting` and `retrying`, which are derived from the fields below. Its `event_types` are empty
+        if they are the default ones.
+        """
 
     @_builtins.property
     def retries(self) -> _containers.RepeatedCompositeFieldContainer[Global___WebhookRecord.Retry]: ...
+    @_builtins.property
+    def positions(self) -> _containers.ScalarMap[_builtins.int, _builtins.int]:
+        """The same as `position`, for each other `EventSource` that the webhook takes events from."""
+
+    @_builtins.property
+    def given_up(self) -> _containers.RepeatedCompositeFieldContainer[Global___WebhookRecord.Retry]:
+        """The latest events to be given up, oldest first."""
+
     def __init__(
         self,
         *,
@@ -77,10 +185,13 @@ class WebhookRecord(_message.Message):
         position: _builtins.int = ...,
         retries: _abc.Iterable[Global___WebhookRecord.Retry] | None = ...,
         held_until_ms: _builtins.int = ...,
+        filtered_held_until_ms: _builtins.int = ...,
+        positions: _abc.Mapping[_builtins.int, _builtins.int] | None = ...,
+        given_up: _abc.Iterable[Global___WebhookRecord.Retry] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["webhook", b"webhook"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["held_until_ms", b"held_until_ms", "position", b"position", "retries", b"retries", "secret", b"secret", "webhook", b"webhook"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["filtered_held_until_ms", b"filtered_held_until_ms", "given_up", b"given_up", "held_until_ms", b"held_until_ms", "position", b"position", "positions", b"positions", "retries", b"retries", "secret", b"secret", "webhook", b"webhook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

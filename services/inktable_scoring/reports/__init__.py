@@ -1,0 +1,1 @@
+"""Players' reports: their evidence, the moderators' queue, and their expiry."""

@@ -1,0 +1,29 @@
+"""Who may add to the queue.
+
+Nobody's share depends on what others hold until the queue is crowded, and then everyone keeps a small one. So filling
+it takes thousands of addresses, and even that leaves the reserve.
+"""
+
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable_scoring.reports.index import ReportIndex
+
+# Only a moderator makes room, so the SDKs are to report the wait and not sit through it.
+_WAIT_MS = 600_000
+
+
+def check_room(index: ReportIndex, reporter_id: str, address_hash: bytes) -> None:
+    """Refuses a reporter who has no place left. A report that is let in may take more places than were left."""
+    if index.open_places >= limits.QUEUE_PLACES - (limits.RESERVED_QUEUE_PLACES if address_hash else 0):
+        raise _refusal("open_reports", "The moderators' queue is full.")
+    own, shared = limits.QUEUE_PLACES_PER_REPORTER, limits.QUEUE_PLACES_PER_ADDRESS
+    if index.open_places >= limits.CROWDED_QUEUE_PLACES:
+        own = shared = limits.CROWDED_QUEUE_PLACES_EACH
+    if index.held[reporter_id] >= own:
+        raise _refusal("open_reports_per_player", "Your earlier reports are still waiting for a moderator.")
+    if address_hash and index.held[address_hash] >= shared:
+        raise _refusal("open_reports_per_address", "Earlier reports from your network are waiting for a moderator.")
+
+
+def _refusal(limit: str, message: str) -> Refusal:
+    return Refusal("RATE_LIMITED", f"{message} Try again later.", limit=limit, retry_after_ms=_WAIT_MS)

@@ -1,0 +1,43 @@
+"""A drawing as evidence: its stored form, and the moment of the replay that shows it."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+
+from inktable.internal.v1.reports_pb2 import EvidenceInk
+from inktable.protocol import limits
+from inktable.v1.ink_pb2 import InkBatch, InkChunk
+
+
+def compress(chunks: Sequence[InkChunk]) -> bytes:
+    """A canvas within its limits fits whole. One that was pushed past them through several gateways loses its end."""
+    while len(packed := zlib.compress(EvidenceInk(chunks=chunks).SerializeToString())) > limits.EVIDENCE_BYTES:
+        chunks = chunks[: len(chunks) * 9 // 10]
+    return packed
+
+
+def decompress(packed: bytes) -> Sequence[InkChunk]:
+    return EvidenceInk.FromString(zlib.decompress(packed)).chunks if packed else ()
+
+
+def shown_at_ms(batches: Iterable[InkBatch]) -> int:
+    """The time of the last batch after which the canvas showed at least half of the most that it ever did.
+
+    That is the latest batch, unless the drawer has since cleared or undone the drawing.
+    """
+    # The points on show, after each stroke or clear that still stands.
+    shown = [0]
+    most = at_ms = 0
+    for batch in batches:
+        for chunk in batch.chunks:
+            if chunk.HasField("clear"):
+                shown.append(0)
+            elif chunk.HasField("undo"):
+                del shown[max(1, len(shown) - 1) :]
+            elif chunk.stroke.continues and shown[-1]:
+                shown[-1] += len(chunk.stroke.x)
+            else:
+                shown.append(shown[-1] + len(chunk.stroke.x))
+        most = max(most, shown[-1])
+        if 2 * shown[-1] >= most:
+            at_ms = batch.at_ms
+    return at_ms
