@@ -7,9 +7,11 @@ from inktable.eventlog.replica import serve_commands
 from inktable.eventlog.router import Router
 from inktable.formats.blocklist import read_blocklist
 from inktable.infra.redis.connection import connect_redis
+from inktable.infra.redis.player_names import PlayerNames
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api
+from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
@@ -29,6 +31,10 @@ from inktable_lobby.matchmaking.matchmaker import PASS_EVERY_S, Matchmaker
 from inktable_lobby.matchmaking.record import MatchRecord
 from inktable_lobby.platform.games import PlatformGames
 from inktable_lobby.platform.players import PlatformPlayers
+from inktable_lobby.players.bans import Bans
+from inktable_lobby.players.calls import PlayerModeration
+from inktable_lobby.players.names import Names
+from inktable_lobby.players.search import PlayerSearch
 from inktable_lobby.retention.erasing import Eraser
 from inktable_lobby.retention.eviction import Evictor
 from inktable_lobby.retention.expiry import Expiry
@@ -92,7 +98,11 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         evictor = Evictor(rooms, directory, record)
         eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
-        handlers |= PlatformPlayers(settings, store, evictor, eraser, blocklist, tasks).handlers()
+        bans, names = Bans(store, evictor, tasks), Names(store, derive_key(settings, "users"))
+        search = PlayerSearch(store.players, store.revocations, PlayerNames(redis_connection))
+        search.start(tasks)
+        handlers |= PlayerModeration(store, UserIds(settings), bans, names, search, rooms, directory).handlers()
+        handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)
 

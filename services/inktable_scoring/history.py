@@ -4,9 +4,13 @@ from collections.abc import Mapping
 
 from prometheus_client import Gauge
 
+from inktable.domain.engine.table import governs
 from inktable.infra.redis.histories import Histories
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.side_streams import Results
+from inktable.protocol.fields import is_id
+from inktable.protocol.refusal import Refusal, invalid
+from inktable.protocol.scopes import Scope
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.score_pb2 import HistoryEntry, ListHistoryRequest, ListHistoryResponse, Scoreboard
 from inktable_scoring.follower import ProjectionFollower
@@ -21,7 +25,8 @@ class History(ProjectionFollower):
 
     async def list_history(self, caller: Actor, request: ListHistoryRequest) -> ListHistoryResponse:
         before, size = number_in(request.page_token), page_size(request.page_size)
-        found = await self._current(lambda: self._histories.page(caller.player_id, before, size + 1))
+        player_id = _whose(caller, request)
+        found = await self._current(lambda: self._histories.page(player_id, before, size + 1))
         token = str(found[size - 1][0]) if len(found) > size else ""
         return ListHistoryResponse(entries=[entry for _, entry in found[:size]], next_page_token=token)
 
@@ -32,6 +37,17 @@ class History(ProjectionFollower):
             for number, seat in enumerate(result.seats)
         ]
         await self._histories.extend(start, end, entries)
+
+
+def _whose(caller: Actor, request: ListHistoryRequest) -> str:
+    if governs(caller, ""):  # An API key.
+        if not is_id(request.player_id):
+            raise invalid("player_id", "be a player's id, since an API key has no history of its own")
+        return request.player_id
+    if request.player_id not in ("", caller.player_id):
+        message = f"Another player's history needs an API key with the scope `{Scope.moderation}`."
+        raise Refusal("MISSING_SCOPE", message, scope=Scope.moderation)
+    return caller.player_id
 
 
 def _entry(result: Scoreboard, seat: int) -> HistoryEntry:

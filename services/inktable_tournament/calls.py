@@ -125,6 +125,11 @@ class Calls:
 
     async def list_links(self, caller: Actor, request: api.ListLinksRequest) -> Message:
         view = await self._processor.view(await self._as_arbiter(caller, request.tournament_id))
+        revocations = self._store.revocations
+        await revocations.catch_up()
+        # A gateway of release 0.1.0 lets through an arbiter who came from a banned player.
+        revocations.check_not_banned(caller.player_id)
+        generation = revocations.known(view.id).generation
         co_arbiters = [] if is_co_arbiter(view, caller.player_id) else [a for a in view.arbiters[1:] if not a.revoked]
         people: list[Entrant | Arbiter] = [*view.entrants, *co_arbiters]
         start = number_in(request.page_token)
@@ -133,9 +138,10 @@ class Calls:
         for person in people[start:end]:
             link = response.links.add(player_id=person.player_id, name=person.name)
             if isinstance(person, Entrant):
-                link.token = self._tokens.issue(Actor(player_id=link.player_id, tournament_id=view.id), person.reissues)
+                entrant = Actor(player_id=link.player_id, tournament_id=view.id)
+                link.token = self._tokens.issue(entrant, person.reissues, tournament_generation=generation)
             else:
-                link.arbiter, link.token = True, self._arbiters_token(view.id, link.player_id)
+                link.arbiter, link.token = True, self._arbiters_token(view.id, link.player_id, generation)
         return response
 
     async def get_my_table(self, caller: Actor, request: api.GetMyTableRequest) -> Message:
@@ -204,10 +210,9 @@ class Calls:
         origin = f"{caller.player_id} {request_id}"
         return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
 
-    def _arbiters_token(self, tournament_id: str, player_id: str) -> str:
-        return self._tokens.issue(
-            Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
-        )
+    def _arbiters_token(self, tournament_id: str, player_id: str, generation: int = 0) -> str:
+        arbiter = Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
+        return self._tokens.issue(arbiter, tournament_generation=generation)
 
 
 def _wait_left_ms(state: TournamentState) -> int:

@@ -24,13 +24,14 @@ from inktable_tournament.processor import TournamentProcessor
 from inktable_tournament.reports import standings_csv, standings_json
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
+_Bundle = tuple[str, list[str], list[Player]]
 
 
 class Exports:
     def __init__(self, store: Store, processor: TournamentProcessor, rules: Upstream, key: Ed25519PrivateKey) -> None:
         self._store, self._processor, self._rules, self._key = store, processor, rules, key
-        # By tournament and version: the bundle's opening, and the games whose archives follow it.
-        self._bundles: TTLCache[tuple[str, int], tuple[str, list[str]]] = TTLCache(maxsize=4, ttl=60)
+        # By tournament and version: the bundle's opening, the games whose archives follow it, and the people in it.
+        self._bundles: TTLCache[tuple[str, int], _Bundle] = TTLCache(maxsize=4, ttl=60)
         store.players.on_change.append(self._forget_if_erased)
 
     def _forget_if_erased(self, player: Player) -> None:
@@ -59,7 +60,7 @@ class Exports:
         if len(numbers) != 3 or not 1 <= numbers[0] <= state.version:
             raise invalid("page_token", "be the one that the previous page gave")
         version, part, start = numbers
-        opening, game_ids = await self._bundle(request.tournament_id, version)
+        opening, game_ids, _ = await self._bundle(request.tournament_id, version, is_new=not request.page_token)
         if part > len(game_ids):
             raise invalid("page_token", "be the one that the previous page gave")
         if part:
@@ -72,12 +73,14 @@ class Exports:
         token = f"{version}.{part}.{rest}" if rest else f"{version}.{part + 1}.0" if part < len(game_ids) else ""
         return api.ExportTournamentResponse(text=text, next_page_token=token)
 
-    async def _bundle(self, tournament_id: str, version: int) -> tuple[str, list[str]]:
-        if (bundle := self._bundles.get((tournament_id, version))) is None:
+    async def _bundle(self, tournament_id: str, version: int, *, is_new: bool) -> _Bundle:
+        """A new export has the latest names. A later page keeps to the text that is cached."""
+        bundle = self._bundles.get((tournament_id, version))
+        if bundle is None or (is_new and bundle[2] != await self._store.players.get_all(each.id for each in bundle[2])):
             commits = [commit async for commit in self._processor.commits(tournament_id)][:version]
             tournament = (await asyncio.to_thread(TOURNAMENTS.fold, commits)).public
             players = await self._store.players.get_all(people_in(tournament))
             opening = await asyncio.to_thread(write_opening, commits, players, self._key)
-            bundle = opening, [game.game_id for game in finished_games(tournament)]
+            bundle = opening, [game.game_id for game in finished_games(tournament)], players
             self._bundles[tournament_id, version] = bundle
         return bundle

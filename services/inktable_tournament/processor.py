@@ -32,12 +32,14 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
     def __init__(self, store: Store, cache: StateCache, outages: Outages, outbox: Outbox, tasks: Tasks) -> None:
         super().__init__(TOURNAMENTS, store.tournaments, cache, tasks)
         self._store, self._outages, self._outbox = store, outages, outbox
-        self._views: TTLCache[tuple[str, bool], Tournament] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
+        # Each view, with the names in it by player id.
+        self._views: TTLCache[tuple[str, bool], tuple[Tournament, dict[str, str]]] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
-        store.players.on_change.append(self._forget_if_erased)
+        store.players.on_change.append(self._forget_if_renamed)
 
-    def _forget_if_erased(self, player: Player) -> None:
-        if not player.name:
+    def _forget_if_renamed(self, player: Player) -> None:
+        cached_names = (names for _, names in filter(None, map(self._views.get, list(self._views))))
+        if any(names.get(player.id, player.name) != player.name for names in cached_names):
             self._views.clear()
 
     def not_found(self) -> Refusal:
@@ -73,10 +75,11 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
 
     async def view(self, state: TournamentState, *, outline: bool = False) -> Tournament:
         """The tournament as clients see it. The view is cached and shared, so callers must not change it."""
-        view = self._views.get((state.public.id, outline))
+        view, _ = self._views.get((state.public.id, outline), (None, None))
         if view is None or view.version != state.version:
             names = await self.names(people_in(state.public))
-            view = self._views[state.public.id, outline] = (outline_of if outline else view_of)(state, names)
+            view = (outline_of if outline else view_of)(state, names)
+            self._views[state.public.id, outline] = view, names
         return view
 
     async def finish(self, log_id: str, state: TournamentState) -> TournamentState:

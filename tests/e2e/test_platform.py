@@ -216,7 +216,9 @@ async def test_a_ban_and_an_erasure_reach_the_organizers_of_the_players_tourname
     await eventually(partial(all_named, ""))
 
 
-@pytest.mark.parametrize("method", ["BanPlayer", "UnbanPlayer", "ErasePlayer"])
+@pytest.mark.parametrize(
+    "method", ["BanPlayer", "UnbanPlayer", "ErasePlayer", "MutePlayer", "UnmutePlayer", "InspectPlayer"]
+)
 async def test_moderating_nobody_is_refused(key, method):
     for who in ({"player_id": "a" * 16}, {"player_id": "*"}, {"user_id": "never minted"}):
         with refused("PLAYER_NOT_FOUND"):

@@ -10,7 +10,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.logs import SHARDS
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.hosts_pb2 import LogEntry
-from inktable.v1.player_pb2 import Player
+from inktable.v1.player_pb2 import Player, Revocation
 from tests.support.servers import nats_server
 from tests.support.waiting import eventually
 
@@ -63,7 +63,7 @@ async def test_a_message_that_can_never_be_handled_is_skipped_loudly(store, held
     with capture_logs() as logged:
         (await held(Tasks())).spawn(store.revocations.follow(revoked.append))
         position = await store.records("revoked").put("damaged", b"\xff")
-        await store.revocations.set_banned("cheat", True)
+        await store.revocations.add(Revocation(player_id="cheat", generation=1))
         await eventually(lambda: revoked == ["cheat"])
 
     assert store.bus.is_healthy

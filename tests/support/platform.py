@@ -4,6 +4,7 @@ import uuid
 
 from inktable.bots.party import Party
 from inktable.client import Client
+from inktable.v1 import moderation_pb2
 from inktable.v1 import platform_pb2 as api
 
 
@@ -12,8 +13,9 @@ def new_user_id():
 
 
 async def call(client, method, **fields):
-    """One of `PlatformService`'s calls, by name."""
-    return await client.call(getattr(api, f"{method}Request")(**fields), getattr(api, f"{method}Response"))
+    """One of `PlatformService`'s or `ModerationService`'s calls, by name."""
+    messages = api if hasattr(api, f"{method}Request") else moderation_pb2
+    return await client.call(getattr(messages, f"{method}Request")(**fields), getattr(messages, f"{method}Response"))
 
 
 async def mint(key, name, user_id=None):

@@ -31,21 +31,25 @@ class Sanction(_message.Message):
     SINCE_MS_FIELD_NUMBER: _builtins.int
     UNTIL_MS_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    SOURCE_PLAYER_ID_FIELD_NUMBER: _builtins.int
     since_ms: _builtins.int
     """Unix milliseconds. 0 for a ban that release 0.1.0 stored."""
     until_ms: _builtins.int
     """Unix milliseconds. 0 if it never expires."""
     reason: _builtins.str
+    source_player_id: _builtins.str
+    """Set if the ban is that of another player, from whom this identity came. It ends with that player's ban."""
     def __init__(
         self,
         *,
         since_ms: _builtins.int = ...,
         until_ms: _builtins.int = ...,
         reason: _builtins.str = ...,
+        source_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "since_ms", b"since_ms", "until_ms", b"until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason", "since_ms", b"since_ms", "source_player_id", b"source_player_id", "until_ms", b"until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -123,7 +127,9 @@ Global___ListPlayersRequest: _TypeAlias = ListPlayersRequest  # noqa: Y015
 
 @_typing.final
 class ListPlayersResponse(_message.Message):
-    """A page of players, by name. It can be short although more follow."""
+    """A page of players, by name, or for a search by the part of the name that matches. It can be short although more
+    follow.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -192,7 +198,7 @@ class InspectPlayerResponse(_message.Message):
 
     @_builtins.property
     def made_by(self) -> _player_pb2.Player:
-        """For a tournament's organizer, arbiter or entrant: the player from whom this identity came."""
+        """For a tournament's organizer, arbiter or entrant: the player from whom this identity came, unless a key made it."""
 
     def __init__(
         self,

@@ -145,7 +145,9 @@ class MintTokenRequest(_message.Message):
     user_id: _builtins.str
     """Your own id for the user: 1 to 256 characters, compared exactly. It is not stored."""
     name: _builtins.str
-    """1 to 32 characters, on one line. It replaces the player's name; leave it empty to keep the one that they have."""
+    """1 to 32 characters, on one line. It replaces the player's name; leave it empty to keep the one that they have.
+    A name that `RenamePlayer` took from them is ignored.
+    """
     bot: _builtins.bool
     """The user is a program. It is read only the first time."""
     def __init__(
@@ -549,7 +551,7 @@ Global___UnbanPlayerRequest: _TypeAlias = UnbanPlayerRequest  # noqa: Y015
 
 @_typing.final
 class UnbanPlayerResponse(_message.Message):
-    """The player is not banned."""
+    """The player has no ban of their own."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

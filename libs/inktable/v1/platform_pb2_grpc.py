@@ -147,6 +147,7 @@ class PlatformServiceServicer:
 
     def BanPlayer(self, request, context):
         """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+        It also bans the tournament identities that came from them, and ends the links that they could have copied.
         Scope `moderation`. Errors: PLAYER_NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -155,7 +156,8 @@ class PlatformServiceServicer:
 
     def UnbanPlayer(self, request, context):
         """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
-        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND, and PLAYER_BANNED for an identity whose only ban is that of the
+        `source_player_id` in the metadata.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -56,11 +56,13 @@ class PlatformServiceStub:
     """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER."""
     BanPlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.BanPlayerRequest, _platform_pb2.BanPlayerResponse]
     """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+    It also bans the tournament identities that came from them, and ends the links that they could have copied.
     Scope `moderation`. Errors: PLAYER_NOT_FOUND.
     """
     UnbanPlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.UnbanPlayerRequest, _platform_pb2.UnbanPlayerResponse]
     """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
-    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND, and PLAYER_BANNED for an identity whose only ban is that of the
+    `source_player_id` in the metadata.
     """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]
     """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
@@ -96,11 +98,13 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     """Ends a game as abandoned, with no winner. Scope `games`. Errors: GAME_NOT_FOUND, GAME_OVER."""
     BanPlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.BanPlayerRequest, _platform_pb2.BanPlayerResponse]  # type: ignore[assignment]
     """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+    It also bans the tournament identities that came from them, and ends the links that they could have copied.
     Scope `moderation`. Errors: PLAYER_NOT_FOUND.
     """
     UnbanPlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.UnbanPlayerRequest, _platform_pb2.UnbanPlayerResponse]  # type: ignore[assignment]
     """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
-    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    Scope `moderation`. Errors: PLAYER_NOT_FOUND, and PLAYER_BANNED for an identity whose only ban is that of the
+    `source_player_id` in the metadata.
     """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]  # type: ignore[assignment]
     """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
@@ -181,6 +185,7 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_platform_pb2.BanPlayerResponse, _abc.Awaitable[_platform_pb2.BanPlayerResponse]]:
         """Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+        It also bans the tournament identities that came from them, and ends the links that they could have copied.
         Scope `moderation`. Errors: PLAYER_NOT_FOUND.
         """
 
@@ -191,7 +196,8 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_platform_pb2.UnbanPlayerResponse, _abc.Awaitable[_platform_pb2.UnbanPlayerResponse]]:
         """Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
-        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        Scope `moderation`. Errors: PLAYER_NOT_FOUND, and PLAYER_BANNED for an identity whose only ban is that of the
+        `source_player_id` in the metadata.
         """
 
     @_abc_1.abstractmethod

@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from inktable.domain.engine.table import seat_of
+from inktable.domain.engine.table import governs, seat_of
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens, lifetime_s
@@ -33,7 +33,7 @@ from inktable.v1.player_pb2 import (
 )
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
-from inktable.v1.tournament_pb2 import ManageTournamentRequest
+from inktable.v1.tournament_pb2 import CreateTournamentRequest, ListLinksRequest, ManageTournamentRequest
 from inktable.v1.webhook_pb2 import CreateWebhookRequest
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.moves import Moves
@@ -70,6 +70,8 @@ class Calls:
             CreateWebhookRequest: partial(create_webhook, backend),
             PlayBackRequest: backend.rules.forward,
             ManageTournamentRequest: self.manage_tournament,
+            CreateTournamentRequest: self.give_tokens,
+            ListLinksRequest: self.give_tokens,
             ListLeaderboardRequest: backend.scoring.forward,
             CreateGuestRequest: self.create_guest,
             RefreshTokenRequest: self.refresh_token,
@@ -133,6 +135,18 @@ class Calls:
         """
         response = await self._backend.tournament.forward(caller, request)
         await self._backend.store.revocations.catch_up()
+        return response
+
+    async def give_tokens(self, caller: Actor, request: Message) -> Message:
+        """Forwards a call whose answer holds tokens, and withholds them if the caller's own has been ended meanwhile.
+
+        A link that is listed after a ban counts as one that the banned player never saw.
+        """
+        response = await self._backend.tournament.forward(caller, request)
+        if not governs(caller, ""):
+            claims, revocations = current_claims.get(), self._backend.store.revocations
+            await revocations.catch_up()
+            revocations.check_token(caller, claims.generation, claims.tournament_generation)
         return response
 
     async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:

@@ -29,6 +29,7 @@ class ChatCalls:
         already seen. Chat is rare enough to afford that.
         """
         check_request_id(request.request_id)
+        self._backend.store.revocations.check_not_muted(caller.player_id)
         text = self._blocklist.value.mask(one_line("text", request.text, limits.CHAT_CHARS))
         room, store = await self._backend.room_for(caller, request.room_id), self._backend.store
         hidden_from: list[str] = []

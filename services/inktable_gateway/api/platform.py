@@ -12,6 +12,7 @@ from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.refusal import Refusal
+from inktable.v1 import moderation_pb2
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import Move
@@ -37,6 +38,11 @@ class PlatformCalls:
             api.BanPlayerRequest: self.moderate,
             api.UnbanPlayerRequest: self.moderate,
             api.ErasePlayerRequest: self.moderate,
+            moderation_pb2.MutePlayerRequest: self.moderate,
+            moderation_pb2.UnmutePlayerRequest: self.moderate,
+            moderation_pb2.RenamePlayerRequest: lobby,
+            moderation_pb2.ListPlayersRequest: lobby,
+            moderation_pb2.InspectPlayerRequest: lobby,
         }
 
     async def get_key(self, caller: Actor, request: api.GetKeyRequest) -> api.GetKeyResponse:
@@ -64,7 +70,7 @@ class PlatformCalls:
         return api.EndGameResponse()
 
     async def moderate(self, caller: Actor, request: Message) -> Message:
-        """Forwards a ban, an unban or an erasure, then reads the new revocations.
+        """Forwards a change to a ban or a mute, or an erasure, then reads the new revocations.
 
         The change to the player's tokens thus holds at this gateway from the answer on, and at the others a moment
         later.

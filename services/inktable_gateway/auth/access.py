@@ -105,11 +105,7 @@ class Access:
     def verify(self, token: str) -> Claims:
         """Returns the claims of a player's token, or refuses it if it no longer works."""
         claims = self.tokens.read(token)
-        revocation = self._revocations.known(claims.actor.player_id)
-        if revocation.banned:
-            raise Refusal("PLAYER_BANNED", "You are banned from this server.")
-        if claims.generation < revocation.generation:
-            raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
+        self._revocations.check_token(claims.actor, claims.generation, claims.tournament_generation)
         if claims.guest:
             self._check_guests_allowed()
         return claims

@@ -70,7 +70,7 @@ class Session:
         self.connection = connection
         connection.receiver = self
         self._gateway, self._on_gone = gateway, on_gone
-        self._token, self._claims, self._player_id = "", _NOBODY, ""
+        self._claims, self._player_id = _NOBODY, ""
         # The room, from the welcome until the connection closes.
         self._room_id = ""
         self._first_request: asyncio.Future[FollowRequest] | None = None
@@ -89,11 +89,13 @@ class Session:
         self._first_request = asyncio.get_running_loop().create_future()
         self._run(partial(self._open, admission, self._first_request))
 
-    def check_token(self, player_id: str) -> None:
-        """Closes the connection if it is this player's, and its token no longer works."""
-        if player_id == self._player_id:
+    def check_token(self, revoked_id: str) -> None:
+        """Closes the connection if its token is this player's or this tournament's, and no longer works."""
+        claims = self._claims
+        if revoked_id in (self._player_id, claims.actor.tournament_id):
+            revocations = self._gateway.backend.store.revocations
             try:
-                self._gateway.access.verify(self._token)
+                revocations.check_token(claims.actor, claims.generation, claims.tournament_generation)
             except Refusal as refusal:
                 self.connection.close(refusal)
 
@@ -158,7 +160,7 @@ class Session:
     async def _welcome(self, hello: Hello, pen_epoch: int) -> None:
         gateway = self._gateway
         claims = gateway.access.verify(hello.token)
-        self._token, self._claims, self._player_id = hello.token, claims, claims.actor.player_id
+        self._claims, self._player_id = claims, claims.actor.player_id
         self._held.enter_context(gateway.quotas.socket(claims))
         gateway.unticked.add(self.connection)
         self._held.callback(gateway.unticked.discard, self.connection)

@@ -53,9 +53,9 @@ class Sessions:
         if not self._is_checking_quiet:
             self._check_quiet_soon()
 
-    def check_tokens(self, player_id: str) -> None:
+    def check_tokens(self, revoked_id: str) -> None:
         for session in self._open:
-            session.check_token(player_id)
+            session.check_token(revoked_id)
 
     async def close_all(self) -> None:
         """Closes every connection, and any that opens later, because the server is stopping."""

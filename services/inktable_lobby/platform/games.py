@@ -12,6 +12,7 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.logs import game_expired
+from inktable.infra.store.revocations import sanction_refusal
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.organizing.rooms.games import with_room_defaults
@@ -22,6 +23,7 @@ from inktable.v1 import platform_pb2 as api
 from inktable.v1.game_log_pb2 import GameCommit
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import Team
+from inktable_lobby.players.lookup import is_erased
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.routing import Rooms
 from inktable_lobby.rooms.tables import Tables
@@ -80,14 +82,14 @@ class PlatformGames:
         player_ids = [player_id for side in table.sides for player_id in side.player_ids]
         if len(set(player_ids)) < len(player_ids):
             raise invalid("sides", "name each player once")
+        await self._store.revocations.catch_up()
         await asyncio.gather(*map(self._check_player, player_ids))
 
     async def _check_player(self, player_id: str) -> None:
         if not is_id(player_id) or (player := await self._store.players.find(player_id)) is None:
             shown = player_id[: limits.NAME_CHARS]
             raise Refusal("PLAYER_NOT_FOUND", "One of the ids is no player's. MintToken gives them.", player_id=shown)
-        erasure = await self._store.erasures.get(player_id)
-        if erasure is not None and not (erasure.done and player.name):  # Minting gives them a name again.
+        if await is_erased(player, self._store):
             raise Refusal("PLAYER_NOT_FOUND", "One of the players is erased. Mint them again.", player_id=player_id)
-        if (await self._store.revocations.get(player_id)).banned:
-            raise Refusal("PLAYER_BANNED", "One of the players is banned.", player_id=player_id)
+        if (ban := self._store.revocations.ban_of(player_id)) is not None:
+            raise sanction_refusal("PLAYER_BANNED", "One of the players is banned.", ban, player_id=player_id)

@@ -1,36 +1,35 @@
-"""A platform's calls about players."""
+"""A platform's calls that mint and erase players."""
 
 import asyncio
-import hmac
 import time
 from collections.abc import AsyncIterator
 
 from google.protobuf.message import Message
 
 from inktable.domain.decks.blocklist import Blocklist
-from inktable.domain.engine.chance import Chance
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.quota import Level
+from inktable.infra.store.revocations import sanction_refusal
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id, is_id, one_line
-from inktable.protocol.refusal import Refusal, invalid
+from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.refusal import Refusal
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.player_pb2 import Actor, Player
+from inktable_lobby.players.lookup import player_named_in
+from inktable_lobby.players.names import Names
 from inktable_lobby.retention.erasing import Eraser
-from inktable_lobby.retention.eviction import Evictor
 
 # How long a call waits for its erasure. This is shorter than the gateway's wait for the lobby.
 _ERASURE_WAIT_S = 6.0
 _ERASURE_POLL_S = 0.1
-
-_RequestAboutPlayer = api.BanPlayerRequest | api.UnbanPlayerRequest | api.ErasePlayerRequest
 
 
 class PlatformPlayers:
@@ -38,28 +37,26 @@ class PlatformPlayers:
         self,
         settings: Settings,
         store: Store,
-        evictor: Evictor,
+        names: Names,
         eraser: Eraser,
         blocklist: WatchedFile[Blocklist],
         tasks: Tasks,
     ) -> None:
         self._blocklist = blocklist
-        self._store, self._evictor, self._eraser, self._tasks = store, evictor, eraser, tasks
-        self._tokens, self._user_key = Tokens(derive_key(settings, "tokens")), derive_key(settings, "users")
+        self._store, self._names, self._eraser, self._tasks = store, names, eraser, tasks
+        self._tokens, self._user_ids = Tokens(derive_key(settings, "tokens")), UserIds(settings)
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
             api.MintTokenRequest: self.mint_token,
-            api.BanPlayerRequest: self.ban_player,
-            api.UnbanPlayerRequest: self.unban_player,
             api.ErasePlayerRequest: self.erase_player,
         }
 
     async def mint_token(self, caller: Actor, request: api.MintTokenRequest) -> api.MintTokenResponse:
-        player_id, players = self._player_id_of(request.user_id), self._store.players
+        player_id, players = self._user_ids.player_id_of(request.user_id), self._store.players
         revocation = await self._store.revocations.get(player_id)
-        if revocation.banned:
-            raise Refusal("PLAYER_BANNED", "This user is banned.", player_id=player_id)
+        if (ban := self._store.revocations.own_ban_of(player_id)) is not None:
+            raise sanction_refusal("PLAYER_BANNED", "This user is banned.", ban, player_id=player_id)
         if await self._is_being_erased(player_id):
             raise _still_erasing()
         if (known := await players.find(player_id)) is None:
@@ -67,27 +64,16 @@ class PlatformPlayers:
             known = Player(id=player_id, bot=request.bot)
         player = Player(id=player_id, name=one_line("name", request.name or known.name, limits.NAME_CHARS))
         player.name, player.bot = self._blocklist.value.mask(player.name), known.bot
+        if known.name not in ("", player.name) and await self._names.was_taken_from(player_id, player.name):
+            player.name = known.name
         await players.replace(player)
         token = self._tokens.issue(Actor(player_id=player_id), revocation.generation)
         return api.MintTokenResponse(player=player, token=token, expires_in_seconds=limits.TOKEN_LIFETIME_S)
 
-    async def ban_player(self, caller: Actor, request: api.BanPlayerRequest) -> api.BanPlayerResponse:
-        player_id = await self._named_in(request)
-        async for each in self._with_organizers(player_id):
-            await self._store.revocations.set_banned(each, True)
-            await self._evictor.evict(caller, each)
-        return api.BanPlayerResponse(player_id=player_id)
-
-    async def unban_player(self, caller: Actor, request: api.UnbanPlayerRequest) -> api.UnbanPlayerResponse:
-        player_id = await self._named_in(request)
-        async for each in self._with_organizers(player_id):
-            await self._store.revocations.set_banned(each, False)
-        return api.UnbanPlayerResponse(player_id=player_id)
-
     async def erase_player(self, caller: Actor, request: api.ErasePlayerRequest) -> api.ErasePlayerResponse:
         """Erases a player. The work has a task of its own, so it goes on if the caller gives up."""
         check_request_id(request.request_id)
-        player_id = await self._named_in(request)
+        player_id = (await player_named_in(request, self._store, self._user_ids)).id
         give_up_at, asked = time.monotonic() + _ERASURE_WAIT_S, []
         async for each in self._with_organizers(player_id):
             generation = (await self._store.revocations.get(each)).generation + 1
@@ -108,20 +94,6 @@ class PlatformPlayers:
         yield player_id
         for organizer_id in await self._store.organizers.made_from(player_id):
             yield organizer_id
-
-    def _player_id_of(self, user_id: str) -> str:
-        """The player id of a platform's user. It is a keyed hash, so the user id itself is kept nowhere."""
-        if not 1 <= len(user_id) <= limits.USER_ID_CHARS:
-            raise invalid("user_id", f"be 1 to {limits.USER_ID_CHARS} characters", min=1, max=limits.USER_ID_CHARS)
-        return Chance(hmac.digest(self._user_key, user_id.encode(), "sha256"), "player").new_id()
-
-    async def _named_in(self, request: _RequestAboutPlayer) -> str:
-        if not request.HasField("who"):
-            raise invalid("player_id", "be given, or else user_id")
-        player_id = self._player_id_of(request.user_id) if request.HasField("user_id") else request.player_id
-        if is_id(player_id) and await self._store.players.find(player_id) is not None:
-            return player_id
-        raise Refusal("PLAYER_NOT_FOUND", "There is no such player.")
 
     async def _is_being_erased(self, player_id: str) -> bool:
         erasure = await self._store.erasures.get(player_id)

@@ -54,6 +54,8 @@ class Eraser:
         await self._evictor.evict(erasure.actor, player_id)
         await store.players.erase(player_id)
         await asyncio.sleep(_IN_FLIGHT_S)
+        for key in await store.replaced_names.keys(f"{player_id}.*"):
+            await store.replaced_names.discard(key)
         room_ids, budget = await self._directory.rooms_ever_of(player_id), wipe_budget(store.bus, self._wipe_mb)
         # Chat says more about a person than their drawings do, so it has the first call on the budget.
         for room_id in room_ids:

@@ -55,6 +55,10 @@ class Records:
             found.append((after := stored.position, stored.subject.removeprefix(self._prefix)))
         return found
 
+    def read_up_to(self, after: int, last_position: int) -> AsyncGenerator[Stored]:
+        """Like `read`, for a caller that knows where they end. To find that out, NATS walks through all the keys."""
+        return self._stream.read_up_to(self._prefix + "*", after, Stored("", last_position, b""))
+
     async def follow(self, name: str, after: int, handle: Handle) -> None:
         await self._stream.follow(name, self._prefix + "*", after, handle)
 

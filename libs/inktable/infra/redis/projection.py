@@ -1,4 +1,4 @@
-"""A projection of the results stream in Redis, with the stream position that it has reached."""
+"""A projection of a stream in Redis, with the position that it has reached."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -18,6 +18,8 @@ class Claims(NamedTuple):
     generation: int
     # Whether the token came from `CreateGuest`, directly or by being refreshed.
     guest: bool
+    # For a link: how many bans had reached its tournament when it was listed.
+    tournament_generation: int = 0
 
 
 class Tokens:
@@ -28,9 +30,10 @@ class Tokens:
         # All the tokens that a key signs begin with the same header, which then need not be parsed to find the key.
         self._keys_by_header = {_sign({}, each).partition(".")[0]: each for each in self._keys.values()}
 
-    def issue(self, actor: Actor, generation: int = 0, guest: bool = False) -> str:
+    def issue(self, actor: Actor, generation: int = 0, guest: bool = False, tournament_generation: int = 0) -> str:
         claims: dict[str, Any] = {"sub": actor.player_id, "exp": int(time.time()) + lifetime_s(actor)}
         optional = {"aut": actor.authority, "tid": actor.tournament_id, "gen": generation, "gst": guest}
+        optional["tgn"] = tournament_generation
         claims |= {name: value for name, value in optional.items() if value}
         return _sign(claims, self._keys[self._key_id])
 
@@ -45,7 +48,7 @@ class Tokens:
         except (jwt.InvalidTokenError, UnicodeError, KeyError):
             raise Refusal("UNAUTHENTICATED", "The token is not one of this server's.") from None
         actor = Actor(player_id=claims["sub"], authority=claims.get("aut", 0), tournament_id=claims.get("tid", ""))
-        return Claims(actor, claims.get("gen", 0), claims.get("gst", False))
+        return Claims(actor, claims.get("gen", 0), claims.get("gst", False), claims.get("tgn", 0))
 
 
 def lifetime_s(actor: Actor) -> int:

@@ -1,4 +1,4 @@
-"""Which player created each tournament organizer identity, so that a ban or an erasure reaches both."""
+"""Which player created each tournament organizer identity, so that a moderator's act reaches both."""
 
 from inktable.infra.nats.records import Records
 
@@ -9,6 +9,14 @@ class Organizers:
 
     async def add(self, creator_id: str, organizer_id: str) -> None:
         await self._records.put(f"{creator_id}.{organizer_id}")
+
+    async def by_creator(self) -> dict[str, list[str]]:
+        """Returns every organizer's id, by its creator's. One listing is cheaper than one for each of many entrants."""
+        found: dict[str, list[str]] = {}
+        for key in await self._records.keys("*.*"):
+            creator_id, _, organizer_id = key.partition(".")
+            found.setdefault(creator_id, []).append(organizer_id)
+        return found
 
     async def made_from(self, player_id: str) -> list[str]:
         """Returns the organizers created by this player, transitively: an organizer can create a tournament too."""

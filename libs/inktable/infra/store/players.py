@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Iterable
+from contextlib import aclosing, suppress
 
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict, Stored
@@ -54,6 +54,8 @@ class Players:
         # Nameless copies, which show that a player exists while their record is being replaced.
         self._stubs = stubs
         self._known = _Cache()
+        # That of the latest record that this replica knows of.
+        self._last_position = 0
         # Called with each player who is new or renamed, and with a nameless player at the start and the end of an
         # erasure.
         self.on_change: list[Callable[[Player], None]] = []
@@ -96,10 +98,23 @@ class Players:
         await asyncio.gather(*(self.get(player_id) for player_id in player_ids if player_id not in self._known))
         return [await self.get(player_id) for player_id in player_ids]
 
+    async def last_position(self) -> int:
+        """The position of the latest record. That of another replica counts a moment after it was written."""
+        if not self._last_position and (stored := await self._records.get("*")) is not None:
+            self._note(stored.position)
+        return self._last_position
+
+    async def changes(self, after: int) -> AsyncGenerator[tuple[int, Player]]:
+        """Yields the records after a position and up to `last_position`, each with its own. It fills no cache."""
+        async with aclosing(self._records.read_up_to(after, await self.last_position())) as records:
+            async for stored in records:
+                yield _entry(stored)
+
     async def follow(self, after: int) -> None:
         """Keeps the cache current."""
 
         async def handle(stored: Stored) -> None:
+            self._note(stored.position)
             position, player = _entry(stored)
             self._known.put(position, player)
             for listener in self.on_change:
@@ -114,6 +129,10 @@ class Players:
     async def _put(self, player: Player) -> None:
         position = await self._records.put(player.id, player.SerializeToString(), after=0)
         self._known.put(position, player)
+        self._note(position)
+
+    def _note(self, position: int) -> None:
+        self._last_position = max(self._last_position, position)
 
 
 def _entry(stored: Stored) -> tuple[int, Player]:

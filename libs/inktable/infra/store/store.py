@@ -18,6 +18,7 @@ from inktable.infra.store.api_keys import ApiKeys
 from inktable.infra.store.audit import AuditTrail
 from inktable.infra.store.decks import Decks
 from inktable.infra.store.erasures import Erasures
+from inktable.infra.store.identities import Identities
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.monitoring import shared_monitor
@@ -74,7 +75,10 @@ class Store:
         self.api_keys = ApiKeys(self.records("api-key"))
         self.audit = AuditTrail(self._streams["audit"], self.records("audit-pending"))
         self.players = Players(self.records("player"), self.records("player-stub"))
+        # Has the key "<player id>.<keyed hash of a name>" for each name that a moderator has replaced.
+        self.replaced_names = self.records("replaced-name")
         self.organizers = Organizers(self.records("organizer"))
+        self.identities = Identities(self.records("identity"), self.records("server"), limited("tournament"))
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
         self.retirements = Retirements(self._streams["retired"], self.records("expiry"))
         self.decks = Decks(bus)

@@ -161,6 +161,7 @@ export type MintTokenRequest = Message<"inktable.v1.MintTokenRequest"> & {
 
   /**
    * 1 to 32 characters, on one line. It replaces the player's name; leave it empty to keep the one that they have.
+   * A name that `RenamePlayer` took from them is ignored.
    *
    * @generated from field: string name = 2;
    */
@@ -591,7 +592,7 @@ export const UnbanPlayerRequestSchema: GenMessage<UnbanPlayerRequest> = /*@__PUR
   messageDesc(file_inktable_v1_platform, 17);
 
 /**
- * The player is not banned.
+ * The player has no ban of their own.
  *
  * @generated from message inktable.v1.UnbanPlayerResponse
  */
@@ -759,6 +760,7 @@ export const PlatformService: GenService<{
   },
   /**
    * Refuses the player's tokens, closes their live connections, and removes them from their rooms and running games.
+   * It also bans the tournament identities that came from them, and ends the links that they could have copied.
    * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
    *
    * @generated from rpc inktable.v1.PlatformService.BanPlayer
@@ -770,7 +772,8 @@ export const PlatformService: GenService<{
   },
   /**
    * Lets the player's tokens work again. The rooms that they were removed from stay closed to them.
-   * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+   * Scope `moderation`. Errors: PLAYER_NOT_FOUND, and PLAYER_BANNED for an identity whose only ban is that of the
+   * `source_player_id` in the metadata.
    *
    * @generated from rpc inktable.v1.PlatformService.UnbanPlayer
    */

@@ -1,0 +1,1 @@
+"""Finding, renaming, muting and banning players."""
