@@ -30,7 +30,7 @@ from inktable.protocol.fields import check_request_id, one_line
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
-from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
+from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
 from inktable_tournament.masking import masked_name
 from inktable_tournament.processor import TournamentProcessor
@@ -70,6 +70,8 @@ class Calls:
         creator's own identity.
         """
         check_request_id(request.request_id)
+        if caller.tournament_id:
+            await self._check_no_ban_on_its_way(caller)
         await self._lobby.forward(SERVER, CheckSettingsRequest(settings=with_defaults(request.settings).room))
         tournament_id = self._new_id(caller, request.request_id, "tournament")
         name = self._blocklist.value.mask((await self._store.players.get(caller.player_id)).name)
@@ -158,6 +160,25 @@ class Calls:
         command = TournamentCommand(attend=TournamentCommand.Attend())
         state, _ = await self._processor.submit(request.tournament_id, caller, "", command)
         return api.AttendResponse(table=await self._table_of(caller, state))
+
+    async def _check_no_ban_on_its_way(self, caller: Actor) -> None:
+        """Refuses for now if the caller's token descends from a player whose ban is still being applied.
+
+        Otherwise a program could outrun the ban for ever, by making each tournament with a token from the last.
+        """
+        await self._store.revocations.catch_up()
+        unsettled, actor = set(self._store.revocations.unsettled()), caller
+        while unsettled:
+            holders = [actor.player_id]
+            if actor.tournament_id:
+                # An entrant's token can be listed by any arbiter, and an arbiter's by the organizer.
+                arbiters = (await self._processor.load(actor.tournament_id)).public.arbiters
+                holders += [each.player_id for each in (arbiters[:1] if actor.authority else arbiters)]
+            if not unsettled.isdisjoint(holders):
+                raise Refusal("UNAVAILABLE", "A ban is being applied to this tournament. Send the same request again.")
+            if not actor.tournament_id or (first := await self._store.tournaments.first(actor.tournament_id)) is None:
+                return
+            actor = TournamentCommit.FromString(first.commits[0]).actor
 
     async def _as_arbiter(self, caller: Actor, tournament_id: str) -> TournamentState:
         state = await self._processor.load(tournament_id)

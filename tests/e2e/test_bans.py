@@ -1,6 +1,7 @@
 """Bans and mutes: their terms, and all that a ban ends in tournaments."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -222,7 +223,7 @@ async def test_no_token_that_is_got_while_the_ban_is_applied_works(key, holding,
 
     async def multiply():
         client = await holding(troll.token)
-        with refused(BANNED):
+        with suppress(Refusal):
             while True:
                 desk = await create(client)
                 tokens.append(desk.client.token)
@@ -231,10 +232,10 @@ async def test_no_token_that_is_got_while_the_ban_is_applied_works(key, holding,
                 client = await holding(tokens[-1])
 
     async def ban():
-        await eventually(lambda: len(tokens) >= 6)
+        await eventually(lambda: len(tokens) >= 40)
         await call(key, "BanPlayer", player_id=troll.player.id)
 
-    await asyncio.gather(ban(), multiply(), multiply())
+    await asyncio.wait_for(asyncio.gather(ban(), multiply(), multiply()), 60)
     assert set(await states(*tokens)) <= {BANNED, REVOKED}
 
 

@@ -74,7 +74,8 @@ class Bans:
     async def _spread(self, player_id: str) -> list[str]:
         """Takes an unsettled ban to the tournaments that it reaches, and returns the identities that it bans there.
 
-        A token can make a tournament until its own is reached, so this repeats until it finds nothing new.
+        Calls in flight can add to those, so this repeats until it finds nothing new. It ends, because the tournament
+        service lets no token that descends from the player create another tournament meanwhile.
         """
         identities, is_new = list[str](), True
         while is_new and self._revocations.is_unsettled(player_id):
