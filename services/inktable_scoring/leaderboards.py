@@ -7,6 +7,7 @@ from prometheus_client import Gauge
 from inktable.infra.redis.ratings import Ratings, Row
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.players import Players
+from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Results
 from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import PublicState
@@ -21,16 +22,20 @@ _GAMES = [field.name.replace("_", "-") for field in PublicState.DESCRIPTOR.oneof
 
 
 class Leaderboards(ProjectionFollower):
-    def __init__(self, results: Results, ratings: Ratings, players: Players) -> None:
+    def __init__(self, results: Results, ratings: Ratings, players: Players, revocations: Revocations) -> None:
         super().__init__(results, ratings, LAG)
         self._ratings = ratings
         self._players = players
+        self._revocations = revocations
 
     async def list_leaderboard(self, caller: Actor, request: ListLeaderboardRequest) -> ListLeaderboardResponse:
         if request.game not in _GAMES:
             raise invalid("game", f"be {' or '.join(_GAMES)}")
         skip, size = number_in(request.page_token), page_size(request.page_size)
-        rows, own = await self._current(lambda: self._ratings.page(request.game, skip, size + 1, caller.player_id))
+        await self._revocations.catch_up()
+        rows, own = await self._current(
+            lambda: self._ratings.page(request.game, skip, size + 1, caller.player_id, self._revocations.banned())
+        )
         players = await self._players.get_all(row.player_id for row in rows[:size])
         return ListLeaderboardResponse(
             ratings=map(_rating, rows, players),

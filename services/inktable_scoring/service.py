@@ -40,7 +40,8 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
     ):
         redis_connection.check_keeps_keys()
         history = History(store.results, Histories(redis_connection))
-        leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players)
+        leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players, store.revocations)
+        await store.revocations.catch_up()
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         reports = ReportIndex(store.reports)

@@ -3,11 +3,12 @@
 from openskill.models import BradleyTerryFull
 
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse
+from tests.support.platform import call
 from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
 
 
-async def test_a_finished_game_puts_its_players_on_that_games_leaderboard(party_of):
+async def test_a_finished_game_puts_its_players_on_that_games_leaderboard_until_they_are_banned(party_of, platform):
     party = await party_of(3, pictomania_room())
     table = (await party.play(await party.start())).public.table
     await eventually(party.clients[0].history)
@@ -25,3 +26,9 @@ async def test_a_finished_game_puts_its_players_on_that_games_leaderboard(party_
         assert yours.player in [row.player for page in pages for row in page.ratings]
         other = await client.call(ListLeaderboardRequest(game="no-limite"), ListLeaderboardResponse)
         assert not other.HasField("yours")
+
+    key, player_id = await platform(), table.seats[0].player_id
+    for method, listed in (("BanPlayer", False), ("UnbanPlayer", True)):
+        await call(key, method, player_id=player_id)
+        pages = key.pages(ListLeaderboardRequest(game="pictomania"), ListLeaderboardResponse)
+        assert (player_id in [row.player.id async for page in pages for row in page.ratings]) == listed

@@ -13,8 +13,11 @@ from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.store import revocations
 from inktable.infra.store.store import open_store
+from inktable.v1.moderation_pb2 import Sanction
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.score_pb2 import Amendment, ListHistoryRequest, ListLeaderboardRequest, Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED, REMOVAL_CAUSE_LEFT
@@ -33,7 +36,7 @@ class Scoring:
 
     def __init__(self, store, redis_connection):
         self.store, self.redis_connection, self.ratings = store, redis_connection, Ratings(redis_connection)
-        self.leaderboards = Leaderboards(store.results, self.ratings, store.players)
+        self.leaderboards = Leaderboards(store.results, self.ratings, store.players, store.revocations)
         self.histories = History(store.results, Histories(redis_connection))
 
     async def add(self, game_id, teams, places, *, game="pictomania", left=(), rated=True):
@@ -66,8 +69,13 @@ class Scoring:
 
 
 @pytest.fixture
-async def scoring(tmp_path, held):
-    store = await held(open_store(Settings(nats_url=await held(nats_server(tmp_path)))))
+async def nats_url(tmp_path, held):
+    return await held(nats_server(tmp_path))
+
+
+@pytest.fixture
+async def scoring(tmp_path, held, nats_url):
+    store = await held(open_store(Settings(nats_url=nats_url)))
     return Scoring(store, await held(connect_redis(await held(redis_server(tmp_path)), "epoch")))
 
 
@@ -289,3 +297,32 @@ async def test_pages_are_best_first_with_names_and_equal_ratings_share_a_rank(sc
     for request in [{"game": ""}, {"game": "no_limite"}, {"page_token": "-1"}]:
         with refused("INVALID_FIELD"):
             await scoring.page(**request)
+
+
+async def test_a_banned_player_is_off_every_page_until_the_ban_is_lifted_or_ends(scoring, nats_url, held, monkeypatch):
+    other = Scoring(await held(open_store(Settings(nats_url=nats_url))), scoring.redis_connection)
+    bans = (await held(open_store(Settings(nats_url=nats_url)))).revocations
+
+    async def ranks(replica):
+        first = await replica.page(page_size=2)
+        rest = (await replica.page(page_token=first.next_page_token)).ratings if first.next_page_token else []
+        return " ".join(f"{row.rank}{row.player.id}" for row in [*first.ratings, *rest])
+
+    await scoring.add("game", [["a"], ["b"], ["c"], ["d"], ["e"]], [1, 2, 3, 4, 5])
+    assert await ranks(scoring) == "1a 2b 3c 4d 5e"
+    until_ms = now_ms() + 3_600_000
+    await bans.ban("a", Sanction(), Actor())
+    await bans.ban("c", Sanction(until_ms=until_ms), Actor())
+    assert await ranks(other) == await ranks(scoring) == "1b 2d 3e"
+    assert (await scoring.page(caller="e")).yours.rank == 3
+
+    await scoring.add("ended during the ban", [["a"], ["c"]], [1, 2])
+    assert await ranks(scoring) == "1b 2d 3e"
+    await scoring.redis_connection.redis.flushall()
+    assert await ranks(other) == "1b 2d 3e"
+
+    await bans.unban("a")
+    assert await ranks(scoring) == "1a 2b 3d 4e"
+    assert (await scoring.board())["a"][2:] == (2, 2)
+    monkeypatch.setattr(revocations, "now_ms", lambda: until_ms)
+    assert await ranks(other) == await ranks(scoring) == "1a 2b 3c 4d 5e"

@@ -129,10 +129,7 @@ class QuickMatch:
         """The party's mean skill, from the ratings as Redis has them now. Anyone missing there counts as a newcomer."""
         skills = dict.fromkeys(party, queue.NEWCOMER_SKILL)
         with suppress(Refusal):
-            for player_id in party:
-                _, (_, row) = await self._ratings.page(game, 0, 1, player_id)
-                if row is not None:
-                    skills[player_id] = row.skill.mu
+            skills |= {player_id: skill.mu for player_id, skill in (await self._ratings.skills(game, party)).items()}
         return fmean(skills.values())
 
     async def _seats_done_with(self, party: Sequence[str]) -> set[tuple[str, str]]:
