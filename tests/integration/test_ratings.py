@@ -316,7 +316,7 @@ async def test_a_banned_player_is_off_every_page_until_the_ban_is_lifted_or_ends
     assert await ranks(other) == await ranks(scoring) == "1b 2d 3e"
     assert (await scoring.page(caller="e")).yours.rank == 3
 
-    await scoring.add("ended during the ban", [["a"], ["c"]], [1, 2])
+    await scoring.add("meanwhile", [["a"], ["c"]], [1, 2])
     assert await ranks(scoring) == "1b 2d 3e"
     await scoring.redis_connection.redis.flushall()
     assert await ranks(other) == "1b 2d 3e"

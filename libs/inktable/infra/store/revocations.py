@@ -4,6 +4,7 @@ A service that asks holds the whole list, so a check costs no read. The answers 
 current while `follow` runs. A sanction's end is compared with the clock each time, so nothing has to lift it.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -35,6 +36,8 @@ class Revocations:
         self._ever_sanctioned: set[str] = set()
         self._unsettled: set[str] = set()
         self._position = 0
+        self._banned: frozenset[str] = frozenset()
+        self._banned_until_ms = 0.0
 
     def ban_of(self, player_id: str) -> Sanction | None:
         """The ban that is in force on a player: their own, or else that of a player from whom they came."""
@@ -53,9 +56,13 @@ class Revocations:
         record = self.known(player_id)
         return _if_in_force(record.mute) if record.HasField("mute") else None
 
-    def banned(self) -> set[str]:
-        """The ids of all who are banned now."""
-        return {player_id for player_id in self._ever_sanctioned if self.ban_of(player_id) is not None}
+    def banned(self) -> frozenset[str]:
+        """The ids of all who are banned now. The set is computed again only after a record changes or a ban ends."""
+        if now_ms() >= self._banned_until_ms:
+            bans = {each: ban for each in self._ever_sanctioned if (ban := self.ban_of(each)) is not None}
+            self._banned = frozenset(bans)
+            self._banned_until_ms = min((ban.until_ms or math.inf for ban in bans.values()), default=math.inf)
+        return self._banned
 
     def ever_sanctioned(self) -> list[str]:
         """The ids of all who are banned or muted now, and of some who no longer are."""
@@ -195,6 +202,7 @@ class Revocations:
         record = RevocationRecord.FromString(stored.data)
         if stored.position > self._known.get(record.id, _NONE)[0]:
             self._known[record.id] = stored.position, record
+            self._banned_until_ms = 0
             (self._unsettled.add if record.banned and not record.ban_settled else self._unsettled.discard)(record.id)
             if record.banned or record.HasField("mute"):
                 self._ever_sanctioned.add(record.id)
