@@ -81,8 +81,7 @@ class Lobby:
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
         name = one_line("name", request.name, limits.NAME_CHARS)
-        if self._blocklist.value.matches(name):
-            raise Refusal("NAME_NOT_ALLOWED", "This server does not allow that name. Choose another.")
+        self._blocklist.value.check_name(name)
         player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name, bot=request.bot)
         await self._store.players.add(player)
         return CreateGuestResponse(player=player)

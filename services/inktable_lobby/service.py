@@ -101,7 +101,9 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         bans, names = Bans(store, evictor, tasks), Names(store, derive_key(settings, "users"))
         search = PlayerSearch(store.players, store.revocations, PlayerNames(redis_connection))
         search.start(tasks)
-        handlers |= PlayerModeration(store, UserIds(settings), bans, names, search, rooms, directory).handlers()
+        handlers |= PlayerModeration(
+            store, UserIds(settings), bans, names, search, rooms, directory, blocklist
+        ).handlers()
         handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)

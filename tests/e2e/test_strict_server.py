@@ -9,6 +9,7 @@ from inktable.bots.party import gather_party
 from inktable.client import Client
 from inktable.formats.archives.verify import verify_archive
 from inktable.infra.store.store import open_records
+from inktable.v1.moderation_pb2 import RenamePlayerRequest, RenamePlayerResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.keys import make_key
@@ -53,7 +54,10 @@ def visitor(strict, held):
 async def test_a_guests_name_is_refused_and_a_minted_one_and_chat_are_masked(visitor, key, held):
     with refused("NAME_NOT_ALLOWED"):
         await visitor("Big DÁRN")
-    assert (await mint(key, "Big Darn")).player.name == "Big ****"
+    minted = (await mint(key, "Big Darn")).player
+    assert minted.name == "Big ****"
+    with refused("NAME_NOT_ALLOWED"):
+        await key.call(RenamePlayerRequest(player_id=minted.id, name="Heck"), RenamePlayerResponse)
     host = await visitor("Darnell")
     room = await host.create_room("pictomania")
     live = await held(host.live(room.id))

@@ -115,7 +115,7 @@ class ModerationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RenamePlayer(self, request, context):
-        """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND.
+        """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND, NAME_NOT_ALLOWED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -41,7 +41,7 @@ class ModerationServiceStub:
     InspectPlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.InspectPlayerRequest, _moderation_pb2.InspectPlayerResponse]
     """Gives a player, with their ban, their mute and their rooms. Errors: PLAYER_NOT_FOUND."""
     RenamePlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.RenamePlayerRequest, _moderation_pb2.RenamePlayerResponse]
-    """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND."""
+    """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND, NAME_NOT_ALLOWED."""
     MutePlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.MutePlayerRequest, _moderation_pb2.MutePlayerResponse]
     """Refuses the player's chat in every room. They can still play. Errors: PLAYER_NOT_FOUND."""
     UnmutePlayer: _grpc.UnaryUnaryMultiCallable[_moderation_pb2.UnmutePlayerRequest, _moderation_pb2.UnmutePlayerResponse]
@@ -76,7 +76,7 @@ class ModerationServiceAsyncStub(ModerationServiceStub):
     InspectPlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.InspectPlayerRequest, _moderation_pb2.InspectPlayerResponse]  # type: ignore[assignment]
     """Gives a player, with their ban, their mute and their rooms. Errors: PLAYER_NOT_FOUND."""
     RenamePlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.RenamePlayerRequest, _moderation_pb2.RenamePlayerResponse]  # type: ignore[assignment]
-    """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND."""
+    """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND, NAME_NOT_ALLOWED."""
     MutePlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.MutePlayerRequest, _moderation_pb2.MutePlayerResponse]  # type: ignore[assignment]
     """Refuses the player's chat in every room. They can still play. Errors: PLAYER_NOT_FOUND."""
     UnmutePlayer: _aio.UnaryUnaryMultiCallable[_moderation_pb2.UnmutePlayerRequest, _moderation_pb2.UnmutePlayerResponse]  # type: ignore[assignment]
@@ -126,7 +126,7 @@ class ModerationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _moderation_pb2.RenamePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_moderation_pb2.RenamePlayerResponse, _abc.Awaitable[_moderation_pb2.RenamePlayerResponse]]:
-        """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND."""
+        """Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND, NAME_NOT_ALLOWED."""
 
     @_abc_1.abstractmethod
     def MutePlayer(

@@ -4,10 +4,12 @@ from functools import partial
 
 from google.protobuf.message import Message
 
+from inktable.domain.decks.blocklist import Blocklist
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_size
 from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.events import member_of
 from inktable.protocol import limits
@@ -35,7 +37,9 @@ class PlayerModeration:
         search: PlayerSearch,
         rooms: Rooms,
         directory: Directory,
+        blocklist: WatchedFile[Blocklist],
     ) -> None:
+        self._blocklist = blocklist
         self._store, self._user_ids, self._bans, self._names, self._search = store, user_ids, bans, names, search
         self._rooms, self._directory = rooms, directory
         self._named_in = partial(player_named_in, store=store, user_ids=user_ids)
@@ -78,6 +82,7 @@ class PlayerModeration:
 
     async def rename_player(self, caller: Actor, request: api.RenamePlayerRequest) -> api.RenamePlayerResponse:
         name, player = one_line("name", request.name, limits.NAME_CHARS), await self._named_in(request)
+        self._blocklist.value.check_name(name)
         if await is_erased(player, self._store):
             raise Refusal("PLAYER_NOT_FOUND", "The player is erased, and has no name to replace.")
         return api.RenamePlayerResponse(player=await self._names.rename(player, name))

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from inktable.domain.decks.folding import fold
+from inktable.protocol.refusal import Refusal
 
 # The classes of a folded character: part of a word, a symbol, a space, an apostrophe, and other punctuation.
 _LETTER, _SYMBOL, _SPACE, _APOSTROPHE, _PUNCTUATION = "ws '-"
@@ -54,6 +55,10 @@ class Blocklist:
 
     def matches(self, text: str) -> bool:
         return any(self._spans(text))
+
+    def check_name(self, name: str) -> None:
+        if self.matches(name):
+            raise Refusal("NAME_NOT_ALLOWED", "This server does not allow that name. Choose another.")
 
     def mask(self, text: str) -> str:
         """Returns the text with an asterisk for each character of each match, so its length stays the same."""

@@ -768,7 +768,7 @@ export const ModerationService: GenService<{
     output: typeof InspectPlayerResponseSchema;
   },
   /**
-   * Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND.
+   * Replaces a player's name everywhere, even if they are banned. Errors: PLAYER_NOT_FOUND, NAME_NOT_ALLOWED.
    *
    * @generated from rpc inktable.v1.ModerationService.RenamePlayer
    */
