@@ -22,7 +22,7 @@ API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
 STORED := ApiKey Erasure Evidence EvidenceInk IdentityOrigin LogEntry MatchState Pulse ReportRecord Retired RevocationRecord RoomCommit RoomState WebhookRecord
 # The tests of ink and of the live channel, which are all that the kernel can change.
-KERNEL_TESTS := tests/unit/gateway $(patsubst %,tests/e2e/test_%.py,ink websocket bad_requests secrets seat_limits)
+KERNEL_TESTS := tests/unit/gateway $(patsubst %,tests/e2e/test_%.py,ink websocket bad_requests secrets seat_limits takedowns)
 
 .DEFAULT_GOAL := help
 .PHONY: help run web kernel test test-fallback test-python-kernel fuzz chaos bench lint check-deploy format generate \

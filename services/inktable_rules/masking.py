@@ -4,14 +4,19 @@ Only copies are masked, on their way out. The log and the state keep the text as
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from cachetools import LRUCache
 from google.protobuf.message import Message
 
 from inktable.domain.decks.blocklist import Blocklist
+from inktable.domain.engine.views import edit_change
 from inktable.games.registry import GAMES
+from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.withholding import field_finder_of, withhold_guesses
 from inktable.v1.content_pb2 import Withheld
+
+_GAMES_REMEMBERED = 20_000
 
 _typed_texts_in = field_finder_of({name for game in GAMES.values() for name in game.typed_text.shown})
 
@@ -19,9 +24,25 @@ _typed_texts_in = field_finder_of({name for game in GAMES.values() for name in g
 class Masking:
     def __init__(self, blocklist: Callable[[], Blocklist]) -> None:
         self._blocklist = blocklist
+        # By game: a version at which its views had nothing to mask, and the blocklist of that time.
+        self._clean: LRUCache[str, tuple[int, Blocklist]] = LRUCache(_GAMES_REMEMBERED)
 
-    def is_needed(self, withheld: Withheld | None) -> bool:
-        return withheld is not None or bool(self._blocklist())
+    def encode_change(self, game_id: str, changed: GameChanged, withheld: Withheld | None) -> bytes:
+        """Encodes a change as it is to be shown.
+
+        Text comes into a view only by an event. So while a game's views stay clean, only its new events are searched.
+        """
+        encoded, blocklist = changed.SerializeToString(), self._blocklist()
+        if withheld is None and not blocklist:
+            return encoded
+        was_clean = withheld is None and self._clean.get(game_id) == (changed.after_version, blocklist)
+        texts = (getattr(part, name) for part, name in _typed_texts_in(changed))  # These are the events' alone.
+        if not was_clean or any(_masked(blocklist, text) for text in texts):
+            edit_change(changed, partial(self.apply, withheld=withheld))
+            if (masked := changed.SerializeToString()) != encoded:
+                return masked
+        self._clean[game_id] = changed.version, blocklist
+        return encoded
 
     def apply(self, message: Message, withheld: Withheld | None) -> None:
         """Masks a message in place."""

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
 from weakref import WeakKeyDictionary
 
 from inktable.domain.decks.deck import Deck
@@ -10,14 +9,14 @@ from inktable.domain.engine.clock import game_time
 from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.scoreboard import scoreboard_of
 from inktable.domain.engine.table import game_not_found, is_over, seat_of
-from inktable.domain.engine.views import change_of, edit_change, events_for
+from inktable.domain.engine.views import change_of, events_for
 from inktable.eventlog.game_lines import log_game_end, log_game_start
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.processor import CommandProcessor, OnDone
 from inktable.eventlog.router import Router
 from inktable.eventlog.timer_summary import TimerSummary, timer_summary_of
 from inktable.games.machine import GAME_MACHINE, rules_to_create
-from inktable.games.registry import game_of, pinned_rules
+from inktable.games.registry import pinned_rules
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
@@ -128,10 +127,7 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
         self._store.bus.notify(subjects.notifications("game", log_id, "changed"), changed)
 
     def _shown_change(self, log_id: str, state: GameState, commits: Sequence[GameCommit]) -> bytes:
-        changed, withheld = change_of(state, commits), self._store.takedowns.known(log_id)
-        if self._masking.is_needed(withheld) and game_of(state.public).typed_text.shown:
-            edit_change(changed, partial(self._masking.apply, withheld=withheld))
-        return changed.SerializeToString()
+        return self._masking.encode_change(log_id, change_of(state, commits), self._store.takedowns.known(log_id))
 
     async def finish(self, log_id: str, state: GameState) -> GameState:
         """Once the game is over, stores its result, tells its room and retires it.

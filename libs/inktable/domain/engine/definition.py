@@ -87,7 +87,8 @@ class ReplayBounds:
 class TypedText:
     """Where a game holds text that players typed, by the full names of the proto fields."""
 
-    # The fields of views and events that pass the blocklist.
+    # The fields of views and events that pass the blocklist. Such text may enter a view only along with an event
+    # that holds it, and that someone is told of.
     shown: Collection[str] = ()
     # The field of the move that makes a typed guess. An archive lacks its text if the guess is taken down.
     guess_move: str = ""

@@ -35,5 +35,9 @@ def withhold_in_commit(commit: GameCommit, guess_ids: Container[int]) -> None:
 
 def describe_withheld(withheld: Withheld) -> list[str]:
     """Says what an archive lacks, in a line for its drawings and one for its guesses, if it lacks any."""
-    lists = {"the ink of canvas": withheld.canvas_ids, "the text of the guess at version": withheld.guess_ids}
+    canvas_ids, guess_ids = withheld.canvas_ids, withheld.guess_ids
+    lists = {
+        "the ink of canvases" if canvas_ids[1:] else "the ink of canvas": canvas_ids,
+        "the text of the guesses at versions" if guess_ids[1:] else "the text of the guess at version": guess_ids,
+    }
     return [f"Withheld by a moderator: {what} {', '.join(map(str, ids))}." for what, ids in lists.items() if ids]
