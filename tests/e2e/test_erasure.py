@@ -22,6 +22,7 @@ from tests.support.keys import make_key
 from tests.support.organizing import organize
 from tests.support.platform import call, mint, seated_party
 from tests.support.process import run
+from tests.support.reports import read_report, report
 from tests.support.tables import everyone, pictomania_room, start_drawing
 from tests.support.waiting import eventually
 from tests.support.wire import open_socket
@@ -201,3 +202,28 @@ async def test_an_erased_entrant_leaves_a_bundle_that_was_just_exported(server, 
     entrant = next(each for each in (await event.desk.get()).entrants if each.name == "Zacarias")
     await call(await platform("moderation"), "ErasePlayer", player_id=entrant.player_id)
     assert "Zacarias" not in await event.desk.export() + await event.desk.standings("csv")
+
+
+async def test_a_report_has_the_ink_that_another_gateway_has_yet_to_store_until_its_author_is_erased(
+    cluster, key, held
+):
+    near, far = (gateway.url for gateway in cluster.gateways)
+    minted = [await mint(key, name) for name in ("Troll", "Bia", "Caio")]
+    party, _ = await seated_party(held, key, [far, near, near], minted, pictomania_room())
+    troll, witness, _ = party.lives
+    await everyone(party.lives, pictomania.ready())
+    await everyone(party.lives[:-1], pictomania.finish())
+    said = await troll.say("meet me at Praça Oculta")
+    for _ in range(2):
+        await everyone(party.lives, pictomania.ready())
+    await troll.draw(canvas_id := troll.my_canvas, line(3100))
+    await witness.wait_for(lambda: witness.strokes(canvas_id))
+    drawing = await report(party.clients[1], drawing={"game_id": troll.view.game_id, "canvas_id": canvas_id})
+    message = await report(party.clients[1], message={"room_id": troll.room.id, "message_id": said.id})
+    assert [chunk.stroke.x[0] for chunk in (await read_report(key, drawing)).ink] == [3100]
+
+    await call(key, "ErasePlayer", player_id=troll.player_id)
+    for report_id in (drawing, message):
+        shown = await read_report(key, report_id)
+        assert (shown.report.author.name, shown.report.text, [*shown.ink, *shown.messages]) == ("", "", [])
+    assert "Praça Oculta".encode() not in on_disk(cluster)

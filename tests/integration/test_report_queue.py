@@ -110,6 +110,9 @@ async def test_a_flood_uses_up_its_own_share_and_leaves_room_for_others(store, m
     assert await limits_met(4, reporter="flooder", address="a") == [None] * 3 + ["open_reports_per_player"]
     assert await limits_met(3, address="a") == [None, None, "open_reports_per_address"]
     assert await limits_met(3, address="b") == [None, None, "open_reports_per_address"]
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "EVIDENCE_BYTES_PER_PLACE", 2)
+        assert await replica.limit_met(address="c") == "open_reports_per_address"
     assert await limits_met(3, address="c") == [None, None, "open_reports"]
     assert await limits_met(2) == [None, "open_reports"]
     for report_id in (await replica.ids())[:5]:

@@ -143,7 +143,9 @@ Global___Report: _TypeAlias = Report  # noqa: Y015
 
 @_typing.final
 class CreateReportRequest(_message.Message):
-    """What to report. Reporting the same thing again gives the same report, so this needs no `request_id`."""
+    """What to report. Reporting the same thing again gives the same report, so this needs no `request_id`. A new name, a
+    name whose report was upheld, and a drawing that has grown since its report was closed give a new one.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -292,7 +294,7 @@ class GetReportResponse(_message.Message):
 
     @_builtins.property
     def messages(self) -> _containers.RepeatedCompositeFieldContainer[_chat_pb2.ChatMessage]:
-        """For a message: its author's messages in that room up to it, oldest first."""
+        """For a message: its author's latest 20 messages in that room up to it, oldest first."""
 
     def __init__(
         self,

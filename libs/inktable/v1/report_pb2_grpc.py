@@ -63,7 +63,8 @@ class ReportServiceServicer:
 
     def CreateReport(self, request, context):
         """Reports something that you can see. The server keeps its own copy as evidence, and its author is not told.
-        Errors: INVALID_FIELD, CONTENT_NOT_FOUND, RATE_LIMITED, and those of reading the room or the game.
+        Errors: INVALID_FIELD also if it is your own, CONTENT_NOT_FOUND also if it is hidden from you, RATE_LIMITED, and
+        those of reading the room or the game.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -35,7 +35,8 @@ class ReportServiceStub:
     def __new__(cls, channel: _aio.Channel) -> ReportServiceAsyncStub: ...
     CreateReport: _grpc.UnaryUnaryMultiCallable[_report_pb2.CreateReportRequest, _report_pb2.CreateReportResponse]
     """Reports something that you can see. The server keeps its own copy as evidence, and its author is not told.
-    Errors: INVALID_FIELD, CONTENT_NOT_FOUND, RATE_LIMITED, and those of reading the room or the game.
+    Errors: INVALID_FIELD also if it is your own, CONTENT_NOT_FOUND also if it is hidden from you, RATE_LIMITED, and
+    those of reading the room or the game.
     """
     ListReports: _grpc.UnaryUnaryMultiCallable[_report_pb2.ListReportsRequest, _report_pb2.ListReportsResponse]
     """Lists reports. Scope `moderation`. Errors: MISSING_SCOPE, INVALID_FIELD."""
@@ -53,7 +54,8 @@ class ReportServiceAsyncStub(ReportServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateReport: _aio.UnaryUnaryMultiCallable[_report_pb2.CreateReportRequest, _report_pb2.CreateReportResponse]  # type: ignore[assignment]
     """Reports something that you can see. The server keeps its own copy as evidence, and its author is not told.
-    Errors: INVALID_FIELD, CONTENT_NOT_FOUND, RATE_LIMITED, and those of reading the room or the game.
+    Errors: INVALID_FIELD also if it is your own, CONTENT_NOT_FOUND also if it is hidden from you, RATE_LIMITED, and
+    those of reading the room or the game.
     """
     ListReports: _aio.UnaryUnaryMultiCallable[_report_pb2.ListReportsRequest, _report_pb2.ListReportsResponse]  # type: ignore[assignment]
     """Lists reports. Scope `moderation`. Errors: MISSING_SCOPE, INVALID_FIELD."""
@@ -74,7 +76,8 @@ class ReportServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_report_pb2.CreateReportResponse, _abc.Awaitable[_report_pb2.CreateReportResponse]]:
         """Reports something that you can see. The server keeps its own copy as evidence, and its author is not told.
-        Errors: INVALID_FIELD, CONTENT_NOT_FOUND, RATE_LIMITED, and those of reading the room or the game.
+        Errors: INVALID_FIELD also if it is your own, CONTENT_NOT_FOUND also if it is hidden from you, RATE_LIMITED, and
+        those of reading the room or the game.
         """
 
     @_abc_1.abstractmethod

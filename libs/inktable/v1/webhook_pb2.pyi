@@ -51,13 +51,13 @@ class Webhook(_message.Message):
     retrying: _builtins.int
     """Events that failed and will be tried again."""
     given_up: _builtins.int
-    """Events that failed for 72 hours."""
+    """Events that failed for 72 hours, less those that `RetryWebhook` took up again."""
     last_try_at_ms: _builtins.int
     """Unix milliseconds. 0 before the first try."""
     last_error: _builtins.str
     """Why the last try failed, such as "status 503". Empty if it did not."""
     disabled: _builtins.bool
-    """The receiver answered 410 Gone, so nothing more is sent."""
+    """The receiver answered 410 Gone, so nothing is sent until `RetryWebhook`."""
     paused_until_ms: _builtins.int
     """Unix milliseconds. The receiver asked for a wait, so nothing is sent before this time."""
     @_builtins.property

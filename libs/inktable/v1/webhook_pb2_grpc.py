@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class WebhookServiceStub:
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     def __init__(self, channel):
@@ -64,12 +64,12 @@ class WebhookServiceStub:
 
 
 class WebhookServiceServicer:
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     def CreateWebhook(self, request, context):
-        """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+        """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
         Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
         WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
         """
@@ -92,7 +92,8 @@ class WebhookServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListWebhookFailures(self, request, context):
-        """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+        """Lists the events that a webhook has failed to deliver, by their first try. Of those given up, it keeps the latest
+        500. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -143,8 +144,8 @@ def add_WebhookServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class WebhookService:
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     @staticmethod

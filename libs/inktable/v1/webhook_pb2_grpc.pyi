@@ -27,8 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class WebhookServiceStub:
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     @_typing.overload
@@ -36,7 +36,7 @@ class WebhookServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> WebhookServiceAsyncStub: ...
     CreateWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]
-    """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+    """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
     Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
     WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
     """
@@ -45,7 +45,9 @@ class WebhookServiceStub:
     DeleteWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]
     """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
     ListWebhookFailures: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookFailuresRequest, _webhook_pb2.ListWebhookFailuresResponse]
-    """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    """Lists the events that a webhook has failed to deliver, by their first try. Of those given up, it keeps the latest
+    500. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+    """
     RetryWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.RetryWebhookRequest, _webhook_pb2.RetryWebhookResponse]
     """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
     Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
@@ -53,13 +55,13 @@ class WebhookServiceStub:
 
 @_typing.type_check_only
 class WebhookServiceAsyncStub(WebhookServiceStub):
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]  # type: ignore[assignment]
-    """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+    """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
     Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
     WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
     """
@@ -68,15 +70,17 @@ class WebhookServiceAsyncStub(WebhookServiceStub):
     DeleteWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.DeleteWebhookRequest, _webhook_pb2.DeleteWebhookResponse]  # type: ignore[assignment]
     """Stops a webhook, and drops what it has not delivered. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
     ListWebhookFailures: _aio.UnaryUnaryMultiCallable[_webhook_pb2.ListWebhookFailuresRequest, _webhook_pb2.ListWebhookFailuresResponse]  # type: ignore[assignment]
-    """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+    """Lists the events that a webhook has failed to deliver, by their first try. Of those given up, it keeps the latest
+    500. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+    """
     RetryWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.RetryWebhookRequest, _webhook_pb2.RetryWebhookResponse]  # type: ignore[assignment]
     """Tries failed events again now, given-up ones included, and ends the webhook's pause or its being disabled.
     Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
     """
 
 class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
-    all of the server's webhooks.
+    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+    key manages all of the server's webhooks.
     """
 
     @_abc_1.abstractmethod
@@ -85,7 +89,7 @@ class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _webhook_pb2.CreateWebhookRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_webhook_pb2.CreateWebhookResponse, _abc.Awaitable[_webhook_pb2.CreateWebhookResponse]]:
-        """Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+        """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
         Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
         WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
         """
@@ -112,7 +116,9 @@ class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _webhook_pb2.ListWebhookFailuresRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_webhook_pb2.ListWebhookFailuresResponse, _abc.Awaitable[_webhook_pb2.ListWebhookFailuresResponse]]:
-        """Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND."""
+        """Lists the events that a webhook has failed to deliver, by their first try. Of those given up, it keeps the latest
+        500. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
+        """
 
     @_abc_1.abstractmethod
     def RetryWebhook(

@@ -120,8 +120,17 @@ class Quotas:
 
     @contextmanager
     def _reporting(self, caller: Actor, request: Message) -> Iterator[None]:
+        """A report that finds no room in the queue is charged all the same, since its evidence may have been read."""
+        no_room = None
         with _spending(self._own_reports, caller.player_id), _spending(self._reports, address_of(caller)):
-            yield
+            try:
+                yield
+            except Refusal as refusal:
+                if refusal.reason != "RATE_LIMITED":
+                    raise
+                no_room = refusal
+        if no_room is not None:
+            raise no_room
 
     @contextmanager
     def _costly_call(self, caller: Actor, request: Message) -> Iterator[None]:

@@ -20,6 +20,8 @@ from inktable_gateway.transport.cors import with_cors
 
 _JSON, _BINARY = "application/json", "application/proto"
 _TIMEOUT = "connect-timeout-ms"
+# An answer with this much ink, such as a report's evidence, would hold games up while it was turned into JSON.
+_LARGE_ANSWER_BYTES = 128 * 1024
 _HTTP_STATUSES = {
     "invalid_argument": 400,
     "failed_precondition": 400,
@@ -57,10 +59,15 @@ def connect_route(handlers: Handlers, addresses: Addresses, origins: list[str]) 
             return (decode_binary if binary else decode_json)(method.request_type, await _body(request))
 
         response = await handlers.serve(method, "connectrpc", request.headers, read)
-        body = response.SerializeToString() if binary else encode_json(response).encode()
+        body = response.SerializeToString() if binary else await _in_json(response)
         return web.Response(body=body, content_type=request.content_type)
 
     return web.route("*", "/inktable.{service}/{method}", with_cors(handle, origins))
+
+
+async def _in_json(response: Message) -> bytes:
+    is_large = response.ByteSize() > _LARGE_ANSWER_BYTES
+    return (await asyncio.to_thread(encode_json, response) if is_large else encode_json(response)).encode()
 
 
 def _check_headers(request: web.Request) -> web.Response | None:

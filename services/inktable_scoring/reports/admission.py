@@ -12,17 +12,21 @@ from inktable_scoring.reports.index import ReportIndex
 _WAIT_MS = 600_000
 
 
-def check_room(index: ReportIndex, reporter_id: str, address_hash: bytes) -> None:
-    """Refuses a reporter who has no place left. A report that is let in may take more places than were left."""
+def check_room(index: ReportIndex, reporter_id: str, address_hash: bytes, places: int) -> None:
+    """Refuses a reporter who has no place left.
+
+    A large report may take more places than were left, but not an address's in a crowded queue. Otherwise a few full
+    canvases would count for as much as many addresses.
+    """
     if index.open_places >= limits.QUEUE_PLACES - (limits.RESERVED_QUEUE_PLACES if address_hash else 0):
         raise _refusal("open_reports", "The moderators' queue is full.")
     own, shared = limits.QUEUE_PLACES_PER_REPORTER, limits.QUEUE_PLACES_PER_ADDRESS
     if index.open_places >= limits.CROWDED_QUEUE_PLACES:
-        own = shared = limits.CROWDED_QUEUE_PLACES_EACH
+        own, shared = limits.CROWDED_QUEUE_PLACES_EACH, limits.CROWDED_QUEUE_PLACES_EACH - (places - 1)
     if index.held[reporter_id] >= own:
         raise _refusal("open_reports_per_player", "Your earlier reports are still waiting for a moderator.")
     if address_hash and index.held[address_hash] >= shared:
-        raise _refusal("open_reports_per_address", "Earlier reports from your network are waiting for a moderator.")
+        raise _refusal("open_reports_per_address", "The moderators' queue has no more room for your network.")
 
 
 def _refusal(limit: str, message: str) -> Refusal:

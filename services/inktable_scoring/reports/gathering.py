@@ -15,8 +15,6 @@ from inktable.infra.store.origins import Origin, origin_of
 from inktable.infra.store.store import Store
 from inktable.internal.v1.reports_pb2 import Evidence, FileReportRequest
 from inktable.protocol import limits
-from inktable.protocol.ink.chunks import in_order
-from inktable.protocol.ink.key_set import KeySet
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.withholding import guesses_in
 from inktable.v1.content_pb2 import Content
@@ -82,22 +80,20 @@ async def _drawing(store: Store, reporter_id: str, asked: FileReportRequest, ori
     may_be_secret = origin.round == table.round and not is_over(table)
     if may_be_secret and drawing.canvas_id not in visible_canvases(table, seat_of(table, reporter_id)):
         raise _not_found()
-    batches, seen = [], KeySet()
-    stored = [batch async for batch in _ink_of(store, drawing, origin.round)]
-    for batch in sorted(stored, key=lambda batch: batch.at_ms):  # An erasure may have stored some of them twice.
-        if chunks := [chunk for chunk in batch.chunks if seen.add(chunk)]:
-            batches.append(InkBatch(at_ms=batch.at_ms, chunks=in_order(chunks)))
-    if not (chunks := in_order(chunk for batch in batches for chunk in batch.chunks)):
+    if not (batches := [batch async for batch in _ink_of(store, drawing, origin.round)]):
         raise _not_found()
-    evidence = Evidence(compressed_ink=await asyncio.to_thread(ink.compress, chunks))
-    elapsed_ms = await moments.within_round(store, drawing.game_id, origin, ink.shown_at_ms(batches))
-    return Found(origin.player_id, evidence, table.room_id, drawing.game_id, elapsed_ms, len(chunks))
+    # The fullest canvas is too much work for one turn of a loop that `inktable serve` shares with its games.
+    packed = await asyncio.to_thread(ink.pack, batches)
+    elapsed_ms = await moments.within_round(store, drawing.game_id, origin, packed.shown_at_ms)
+    evidence = Evidence(compressed_ink=packed.compressed)
+    return Found(origin.player_id, evidence, table.room_id, drawing.game_id, elapsed_ms, packed.chunk_count)
 
 
 async def _ink_of(store: Store, drawing: Content.Drawing, round_number: int) -> AsyncIterator[InkBatch]:
     async for _, batch in store.ink.read(drawing.game_id, round_number):
         if chunks := [chunk for chunk in batch.chunks if chunk.canvas_id == drawing.canvas_id]:
             yield InkBatch(at_ms=batch.at_ms, chunks=chunks)
+        await asyncio.sleep(0)
 
 
 async def _guess(store: Store, reporter_id: str, asked: FileReportRequest, origin: Origin) -> Found:

@@ -2,13 +2,33 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from inktable.internal.v1.reports_pb2 import EvidenceInk
 from inktable.protocol import limits
+from inktable.protocol.ink.chunks import in_order
+from inktable.protocol.ink.key_set import KeySet
 from inktable.v1.ink_pb2 import InkBatch, InkChunk
 
 
-def compress(chunks: Sequence[InkChunk]) -> bytes:
+class PackedInk(NamedTuple):
+    compressed: bytes
+    chunk_count: int
+    shown_at_ms: int
+
+
+def pack(stored: Iterable[InkBatch]) -> PackedInk:
+    """Makes evidence of one canvas's batches. An erasure may have stored some of them twice, and out of order."""
+    seen = KeySet()
+    batches = [
+        InkBatch(at_ms=batch.at_ms, chunks=in_order(filter(seen.add, batch.chunks)))
+        for batch in sorted(stored, key=lambda batch: batch.at_ms)
+    ]
+    chunks = in_order(chunk for batch in batches for chunk in batch.chunks)
+    return PackedInk(_compress(chunks), len(chunks), _shown_at_ms(batches))
+
+
+def _compress(chunks: Sequence[InkChunk]) -> bytes:
     """A canvas within its limits fits whole. One that was pushed past them through several gateways loses its end."""
     while len(packed := zlib.compress(EvidenceInk(chunks=chunks).SerializeToString())) > limits.EVIDENCE_BYTES:
         chunks = chunks[: len(chunks) * 9 // 10]
@@ -19,7 +39,7 @@ def decompress(packed: bytes) -> Sequence[InkChunk]:
     return EvidenceInk.FromString(zlib.decompress(packed)).chunks if packed else ()
 
 
-def shown_at_ms(batches: Iterable[InkBatch]) -> int:
+def _shown_at_ms(batches: Iterable[InkBatch]) -> int:
     """The time of the last batch after which the canvas showed at least half of the most that it ever did.
 
     That is the latest batch, unless the drawer has since cleared or undone the drawing.

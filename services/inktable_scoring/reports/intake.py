@@ -49,7 +49,7 @@ class Intake:
         record.address_hash = address_hash
         async with self._filing:
             if await self._store.reports.get(report_id) is None:
-                await self._check_room(reporter_id, address_hash)
+                await self._check_room(reporter_id, address_hash, record.places)
                 await self._file(record, found, began_at_ms)
         return FileReportResponse(report_id=report_id)
 
@@ -63,10 +63,10 @@ class Intake:
             latest = record
         return report_id, latest
 
-    async def _check_room(self, reporter_id: str, address_hash: bytes) -> None:
+    async def _check_room(self, reporter_id: str, address_hash: bytes, places: int = 1) -> None:
         self._store.quota.check(Level.NO_NEW_GAMES)
         await self._index.catch_up()
-        check_room(self._index, reporter_id, address_hash)
+        check_room(self._index, reporter_id, address_hash, places)
 
     async def _file(self, record: ReportRecord, found: Found, began_at_ms: int) -> None:
         """The evidence goes first, so no report lacks it. If the report does not follow, the sweeper wipes it."""

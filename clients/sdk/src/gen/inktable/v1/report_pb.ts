@@ -117,7 +117,8 @@ export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
   messageDesc(file_inktable_v1_report, 0);
 
 /**
- * What to report. Reporting the same thing again gives the same report, so this needs no `request_id`.
+ * What to report. Reporting the same thing again gives the same report, so this needs no `request_id`. A new name, a
+ * name whose report was upheld, and a drawing that has grown since its report was closed give a new one.
  *
  * @generated from message inktable.v1.CreateReportRequest
  */
@@ -272,7 +273,7 @@ export type GetReportResponse = Message<"inktable.v1.GetReportResponse"> & {
   ink: InkChunk[];
 
   /**
-   * For a message: its author's messages in that room up to it, oldest first.
+   * For a message: its author's latest 20 messages in that room up to it, oldest first.
    *
    * @generated from field: repeated inktable.v1.ChatMessage messages = 3;
    */
@@ -427,7 +428,8 @@ export const ReportStatusSchema: GenEnum<ReportStatus> = /*@__PURE__*/
 export const ReportService: GenService<{
   /**
    * Reports something that you can see. The server keeps its own copy as evidence, and its author is not told.
-   * Errors: INVALID_FIELD, CONTENT_NOT_FOUND, RATE_LIMITED, and those of reading the room or the game.
+   * Errors: INVALID_FIELD also if it is your own, CONTENT_NOT_FOUND also if it is hidden from you, RATE_LIMITED, and
+   * those of reading the room or the game.
    *
    * @generated from rpc inktable.v1.ReportService.CreateReport
    */

@@ -65,7 +65,7 @@ export type Webhook = Message<"inktable.v1.Webhook"> & {
   retrying: number;
 
   /**
-   * Events that failed for 72 hours.
+   * Events that failed for 72 hours, less those that `RetryWebhook` took up again.
    *
    * @generated from field: uint32 given_up = 7;
    */
@@ -86,7 +86,7 @@ export type Webhook = Message<"inktable.v1.Webhook"> & {
   lastError: string;
 
   /**
-   * The receiver answered 410 Gone, so nothing more is sent.
+   * The receiver answered 410 Gone, so nothing is sent until `RetryWebhook`.
    *
    * @generated from field: bool disabled = 10;
    */
@@ -635,14 +635,14 @@ export const TournamentWebhook_DataSchema: GenMessage<TournamentWebhook_Data> = 
   messageDesc(file_inktable_v1_webhook, 14, 0);
 
 /**
- * Results, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such key manages
- * all of the server's webhooks.
+ * Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
+ * key manages all of the server's webhooks.
  *
  * @generated from service inktable.v1.WebhookService
  */
 export const WebhookService: GenService<{
   /**
-   * Sends each result from now on to a URL, as a `GameWebhook` or a `TournamentWebhook` in JSON.
+   * Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
    * Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
    * WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
    *
@@ -674,7 +674,8 @@ export const WebhookService: GenService<{
     output: typeof DeleteWebhookResponseSchema;
   },
   /**
-   * Lists the events that a webhook has failed to deliver. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND.
+   * Lists the events that a webhook has failed to deliver, by their first try. Of those given up, it keeps the latest
+   * 500. Errors: MISSING_SCOPE, WEBHOOK_NOT_FOUND, INVALID_FIELD.
    *
    * @generated from rpc inktable.v1.WebhookService.ListWebhookFailures
    */
