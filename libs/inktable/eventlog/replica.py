@@ -157,16 +157,20 @@ class _Replica:
 
 
 def _observe(processor: CommandProcessor[Any, Any, Any], request: CommandRequest) -> ObservedCall:
-    kind, span = processor.logs.kind, None
+    kind = processor.logs.kind
+    span: spans.Span | None = None
     name = "read" if request.read or request.return_state else "apply_deadlines"
     if request.command:
         name = "unknown"
         with suppress(DecodeError):
             name = processor.machine.command_type.FromString(request.command).WhichOneof("kind") or name
     if spans.is_on:
-        about = {"inktable.command": name, **conventions.log_id(kind, request.id)}
         parent = {"traceparent": request.traceparent, "tracestate": request.tracestate}
-        span = spans.start(*conventions.messaging("process", f"commands.{kind}", about), parent)
+        if spans.says_unsampled(request.traceparent):
+            span = spans.UnsampledSpan({key: value for key, value in parent.items() if value})
+        else:
+            about = {"inktable.command": name, **conventions.log_id(kind, request.id)}
+            span = spans.start(*conventions.messaging("process", f"commands.{kind}", about), parent)
     observed = ObservedCall(f"{kind}.{name}", "nats", span)
     observed.note_caller(request.actor)
     observed.note_request(request)

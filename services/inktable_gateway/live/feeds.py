@@ -140,7 +140,7 @@ class Feeds(Generic[F]):
 
     def fanning_out(self, log_id: str, topic: str) -> AbstractContextManager[object]:
         """Traces the fan-out of a notification of this gateway's own, which NATS does not send back to it."""
-        return spans.ending([span.start_child(*self._describe_fan_out(log_id, topic)) for span in spans.current()])
+        return spans.ending([span.start_child(*self._describe_fan_out(log_id, topic)) for span in spans.sampled()])
 
     def _resync_now(self) -> None:
         self._is_resync_due = False

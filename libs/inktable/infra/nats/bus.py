@@ -104,7 +104,7 @@ class Bus:
 
     def notify(self, subject: str, data: bytes) -> None:
         """Posts a notification, whose fan-out joins the current traces."""
-        self.post(subject, data, headers=headers_for(spans.current()) if spans.is_on else None)
+        self.post(subject, data, headers=headers_for(spans.sampled()) if spans.is_on else None)
 
     def post(
         self,

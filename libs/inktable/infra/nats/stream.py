@@ -159,7 +159,7 @@ class Stream:
         position of the subject's last message (0 if it has none). `once` is a de-duplication id: a second append with
         the same one within two minutes stores nothing, and returns the first one's position.
         """
-        if spans.is_on and spans.current():
+        if spans.is_on and spans.sampled():
             return await self._append_traced(subject, data, after, once)
         self.check_space()
         headers = {} if after is None else {"Nats-Expected-Last-Subject-Sequence": str(after)}
@@ -180,7 +180,7 @@ class Stream:
     async def _append_traced(self, subject: str, data: bytes, after: int | None, once: str | None) -> int:
         """Gives each trace that shares the append a span for it. A subject may hold a secret, so they leave it out."""
         description = conventions.messaging("send", self.name, {"messaging.message.body.size": len(data)})
-        with spans.ending([parent.start_child(*description) for parent in spans.current()]) as appends:
+        with spans.ending([parent.start_child(*description) for parent in spans.sampled()]) as appends:
             try:
                 position = await self.append(subject, data, after=after, once=once)
             except Conflict:

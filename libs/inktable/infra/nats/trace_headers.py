@@ -6,10 +6,9 @@ from inktable.infra.tracing.spans import Carrier, Span
 
 
 def headers_for(spans: Iterable[Span]) -> dict[str, str]:
-    """A span that is not sampled is left out, which spares the receivers all work for it."""
     return {
         f"{name}-{number}" if number else name: value
-        for number, span in enumerate(span for span in spans if span.is_sampled)
+        for number, span in enumerate(spans)
         for name, value in span.carrier().items()
     }
 

@@ -30,6 +30,8 @@ class ObservedCall:
 
     def __init__(self, method: str, transport: str, span: spans.Span | None) -> None:
         self._method, self._transport, self._span = method, transport, span
+        # The span, if it is worth describing.
+        self._recorded = span if span is not None and span.is_sampled else None
         self._caller = self._request_id = ""
         self._started = time.perf_counter()
 
@@ -47,31 +49,31 @@ class ObservedCall:
 
     def note_caller(self, caller: Actor) -> None:
         self._caller = caller.player_id
-        if self._span is not None and self._caller:
-            self._span.describe({"inktable.caller.id": self._caller})
+        if self._recorded is not None and self._caller:
+            self._recorded.describe({"inktable.caller.id": self._caller})
 
     def note_request(self, request: Message) -> None:
-        # The request has not been checked yet, so its ids may be any text.
-        self._request_id = _NOT_VISIBLE_ASCII.sub("?", getattr(request, "request_id", "")[: limits.REQUEST_ID_CHARS])
-        if self._span is not None:
+        """The request has not been checked yet, so its ids may be any text."""
+        self._request_id = getattr(request, "request_id", "")[: limits.REQUEST_ID_CHARS]
+        if self._recorded is not None:
             for kind in ("game", "room", "tournament"):
-                self._span.describe(conventions.log_id(kind, getattr(request, f"{kind}_id", "")))
+                if text := getattr(request, f"{kind}_id", ""):
+                    self._recorded.describe(conventions.log_id(kind, text))
 
     def end(self, outcome: str) -> None:
-        trace = {}
         if self._span is not None:
-            trace["trace_id"] = self._span.trace_id
             self._span.end(outcome)
-        log.debug(
-            "call",
-            method=self._method,
-            transport=self._transport,
-            caller=self._caller,
-            request_id=self._request_id,
-            outcome=outcome,
-            duration_ms=round((time.perf_counter() - self._started) * 1000, 2),
-            **trace,
-        )
+        if logs.is_debug:
+            log.debug(
+                "call",
+                method=self._method,
+                transport=self._transport,
+                caller=self._caller,
+                request_id=_NOT_VISIBLE_ASCII.sub("?", self._request_id),
+                outcome=outcome,
+                duration_ms=round((time.perf_counter() - self._started) * 1000, 2),
+                **({} if self._span is None else {"trace_id": self._span.trace_id}),
+            )
 
 
 class ObservedRpc(ObservedCall):
@@ -83,6 +85,6 @@ class ObservedRpc(ObservedCall):
         self._system = system
 
     def end(self, outcome: str) -> None:
-        if self._span is not None:
-            self._span.describe(conventions.rpc_status(self._system, outcome))
+        if self._recorded is not None:
+            self._recorded.describe(conventions.rpc_status(self._system, outcome))
         super().end(outcome)

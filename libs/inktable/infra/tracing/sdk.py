@@ -19,7 +19,7 @@ from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapProp
 from inktable.infra.runtime.logs import RareWarning
 from inktable.infra.tracing import environment
 from inktable.infra.tracing.conventions import FAILURES
-from inktable.infra.tracing.spans import Attributes, Carrier, Kind
+from inktable.infra.tracing.spans import Attributes, Carrier, Kind, Span, UnsampledSpan
 from inktable.protocol import limits
 
 log = structlog.get_logger()
@@ -65,25 +65,25 @@ class _Tracer:
     def __init__(self, tracer: trace.Tracer) -> None:
         self._tracer = tracer
 
-    def start(self, name: str, kind: Kind, attributes: Attributes, parent: Carrier) -> "_Span":
+    def start(self, name: str, kind: Kind, attributes: Attributes, parent: Carrier) -> Span:
         bounded = {
             key: value
             for key in ("traceparent", "tracestate")
             if (value := parent.get(key)) and len(value) <= limits.TRACE_CONTEXT_CHARS
         }
-        return _Span(self._tracer, name, kind, attributes, _W3C.extract(bounded))
+        return _start(self._tracer, name, kind, attributes, _W3C.extract(bounded) if bounded else Context())
+
+
+def _start(tracer: trace.Tracer, name: str, kind: Kind, attributes: Attributes, parent: Context) -> Span:
+    span = _Span(tracer, tracer.start_span(name, parent, trace.SpanKind[kind], attributes))
+    return span if span.is_sampled else UnsampledSpan(span.carrier())
 
 
 class _Span:
-    def __init__(self, tracer: trace.Tracer, name: str, kind: Kind, attributes: Attributes, parent: Context) -> None:
-        self._tracer = tracer
-        self._span = tracer.start_span(name, parent, trace.SpanKind[kind], attributes)
-        self._as_parent = trace.set_span_in_context(self._span, parent)
-        self.is_open = True
-
-    @property
-    def is_sampled(self) -> bool:
-        return self._span.get_span_context().trace_flags.sampled
+    def __init__(self, tracer: trace.Tracer, span: trace.Span) -> None:
+        self._tracer, self._span = tracer, span
+        self._as_parent = trace.set_span_in_context(span, Context())
+        self.is_open, self.is_sampled = True, span.get_span_context().trace_flags.sampled
 
     @property
     def trace_id(self) -> str:
@@ -97,8 +97,8 @@ class _Span:
     def describe(self, attributes: Attributes) -> None:
         self._span.set_attributes(attributes)
 
-    def start_child(self, name: str, kind: Kind, attributes: Attributes) -> "_Span":
-        return _Span(self._tracer, name, kind, attributes, self._as_parent)
+    def start_child(self, name: str, kind: Kind, attributes: Attributes) -> Span:
+        return _start(self._tracer, name, kind, attributes, self._as_parent)
 
     def end(self, outcome: str) -> None:
         if not self.is_open:

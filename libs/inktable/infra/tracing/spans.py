@@ -19,9 +19,7 @@ Carrier = Mapping[str, str]
 
 class Span(Protocol):
     is_open: bool
-
-    @property
-    def is_sampled(self) -> bool: ...
+    is_sampled: bool
 
     @property
     def trace_id(self) -> str: ...
@@ -34,6 +32,36 @@ class Span(Protocol):
 
     def end(self, outcome: str) -> None:
         """`outcome` is OK, a refusal's reason or the like. Only the first call counts."""
+
+
+class UnsampledSpan:
+    """Only passes on the decision not to sample its trace. The SDK's own such span costs many times as much."""
+
+    is_sampled = False
+
+    def __init__(self, carrier: dict[str, str]) -> None:
+        self._carrier, self.is_open = carrier, True
+
+    @property
+    def trace_id(self) -> str:
+        return self._carrier["traceparent"].split("-")[1]
+
+    def carrier(self) -> dict[str, str]:
+        return self._carrier
+
+    def describe(self, attributes: Attributes) -> None:
+        pass
+
+    def start_child(self, name: str, kind: Kind, attributes: Attributes) -> Span:
+        return UnsampledSpan(self._carrier)
+
+    def end(self, outcome: str) -> None:
+        self.is_open = False
+
+
+def says_unsampled(traceparent: str) -> bool:
+    """Reads the flags of a `traceparent` that another service wrote. A client's is for the sampler to judge."""
+    return bool(traceparent) and not int(traceparent[-2:], 16) & 1
 
 
 class Tracer(Protocol):
@@ -77,6 +105,11 @@ def start_under_current(name: str, kind: Kind, attributes: Attributes) -> Span:
 def current() -> list[Span]:
     """Returns the spans that the running code works for. A task that outlives them no longer does."""
     return [span for span in _current.get() if span.is_open]
+
+
+def sampled() -> list[Span]:
+    """Returns those of the current spans that are recorded."""
+    return [span for span in _current.get() if span.is_sampled and span.is_open]
 
 
 def work_for(spans: Sequence[Span]) -> None:
