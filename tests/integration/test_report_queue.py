@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from inktable.infra.nats.bus import connect_bus
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_store
@@ -18,6 +19,7 @@ from inktable_scoring.reports import sweeper
 from inktable_scoring.reports.index import ReportIndex
 from inktable_scoring.reports.intake import Intake
 from inktable_scoring.reports.queue import Queue
+from tests.support.backups import back_up, restore_into
 from tests.support.game import refused
 from tests.support.reports import server_id
 from tests.support.servers import nats_server
@@ -175,3 +177,18 @@ async def test_evidence_is_wiped_by_an_erasure_by_one_of_an_old_lobby_and_if_nev
     await replica.sweep()
     await eventually(lambda: on_disk() == names[3:])
     assert [report.text for report in (await replica.page()).reports] == ["", "", "", "Stays"]
+
+
+async def test_a_restored_backup_has_the_queue_the_closed_reports_and_their_evidence(tmp_path, held):
+    url = await held(nats_server(tmp_path))
+    replica = Replica(await held(open_store(Settings(nats_url=url))))
+    await replica.report()
+    await replica.close(await replica.report())
+    await back_up(url, tmp_path / "backup")
+    (tmp_path / "new").mkdir()
+    url = await held(nats_server(tmp_path / "new"))
+    await restore_into(await held(connect_bus(url)), tmp_path / "backup")
+    restored = Replica(await held(open_store(Settings(nats_url=url))))
+    for closed in (False, True):
+        page = await restored.page(closed=closed)
+        assert (page, [report.text for report in page.reports]) == (await replica.page(closed=closed), ["Troll"])
