@@ -112,7 +112,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 is_storage_full=store.quota.is_full,
                 add_to_grpc=lambda server: add_public_api(server, unary, sessions, scheduler, addresses),
                 routes=[
-                    *web_app_routes(),
+                    *web_app_routes(with_console=settings.console),
                     websocket_route(sessions, scheduler, addresses),
                     connect_route(unary, addresses, settings.cors_origins.split()),
                 ],

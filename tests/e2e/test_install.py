@@ -70,14 +70,15 @@ class InstalledServer(Process):
 
 
 async def assert_serves_the_app(server):
-    status, page = await http_get(f"{server.url}/")
-    assert status == 200
-    assets = re.findall(r'(?:src|href)="\.?(/[^"]+\.(?:js|css))"', page)
-    assert any(asset.endswith(".js") for asset in assets), page
-    for asset in assets:
-        status, text = await http_get(server.url + asset)
-        assert status == 200, asset
-        assert text != page, asset
+    for path in ("/", "/admin"):
+        status, page = await http_get(server.url + path)
+        assert status == 200
+        assets = re.findall(r'(?:src|href)="\.?(/[^"]+\.(?:js|css))"', page)
+        assert any(asset.endswith(".js") for asset in assets), page
+        for asset in assets:
+            status, text = await http_get(server.url + asset)
+            assert status == 200, asset
+            assert text != page, asset
 
 
 def test_the_npm_lock_names_no_registry():

@@ -11,9 +11,9 @@ export function shareUrl(): string {
 }
 
 /** Copies a field's text. It avoids `navigator.clipboard`, which is missing on a page served over plain HTTP. */
-export function copy(field: HTMLInputElement | HTMLTextAreaElement | null): void {
+export function copy(field: HTMLInputElement | HTMLTextAreaElement | null, notice = t.copied): void {
   field?.select();
-  if (document.execCommand("copy")) notify(t.copied);
+  if (document.execCommand("copy")) notify(notice);
 }
 
 export function download(name: string, file: Blob): void {

@@ -1,4 +1,4 @@
-"""Serves the web app's files, from memory."""
+"""Serves the files of the web app and of the console, from memory."""
 
 import gzip
 import hashlib
@@ -10,6 +10,7 @@ from aiohttp import web
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the app in this package. In a checkout it is where Vite builds it.
 _FOLDERS = (_PACKAGE / "web", _PACKAGE.parents[1] / "clients/web/dist")
+_CONSOLE = "/admin"
 _TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -41,12 +42,19 @@ class _File:
         return web.Response(body=self.plain, headers=self.headers)
 
 
-def web_app_routes() -> list[web.RouteDef]:
+def web_app_routes(*, with_console: bool) -> list[web.RouteDef]:
     folder = next((folder for folder in _FOLDERS if (folder / "index.html").is_file()), None)
     if folder is None:
         return [web.get("/", _not_built)]
     paths = {f"/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("[!.]*") if path.is_file()}
-    return [web.get(url.removesuffix("index.html"), _load(url, path).serve) for url, path in paths.items()]
+    files = {
+        url.removesuffix("index.html"): _load(url, path)
+        for url, path in paths.items()
+        if with_console or not url.startswith(f"{_CONSOLE}/")
+    }
+    if console := files.get(f"{_CONSOLE}/"):
+        files[_CONSOLE] = console
+    return [web.get(url, file.serve) for url, file in files.items()]
 
 
 def _load(url: str, path: Path) -> _File:
@@ -54,7 +62,7 @@ def _load(url: str, path: Path) -> _File:
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
         # An asset's name holds the hash of its content, so it can be cached for ever.
-        "Cache-Control": "public, max-age=31536000, immutable" if url.startswith("/assets/") else "no-cache",
+        "Cache-Control": "public, max-age=31536000, immutable" if "/assets/" in url else "no-cache",
         "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
         "Vary": "Accept-Encoding",
     }

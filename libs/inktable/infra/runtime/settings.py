@@ -86,6 +86,7 @@ class Settings(BaseSettings):
     guests: bool = True
     guest_tournaments: bool = True
     rated_games: Literal["all", "seated"] = "all"
+    console: bool = True
     blocklist: Path | None = None
     cors_origins: Annotated[str, AfterValidator(_origins)] = ""
     nats_server: Path | None = None
