@@ -117,6 +117,7 @@ async def test_only_a_working_key_opens_it_and_only_in_its_tab(server, platform,
     await expect(page.get_by_role("listitem").filter(has_text="Players")).to_have_text(re.compile(r"Players[1-9]"))
     await ana.check("console-overview")
     assert (await run("key", "revoke", id_in(key.token), nats_url=server.settings["nats_url"])).returncode == 0
+    await ana.page.evaluate("location.hash = '#/games'")
     await ana.sees("That key has been revoked")
 
 
@@ -186,8 +187,7 @@ async def test_a_game_is_watched_live_moderated_ended_and_replayed(platform, par
     await ana.press(link(ana, "Games"))
     await ana.page.get_by_label("Any game’s id").fill(game_id)
     await ana.press("Open")
-    await ana.press("Jump to")
-    await ana.press(ana.page.get_by_role("dialog").get_by_role("button", name="*").last)
+    await ana.page.get_by_label("Position").press("End")
     await expect(ana.page.get_by_text("Taken down", exact=True)).to_have_count(2)
 
 
