@@ -17,8 +17,10 @@ const words = texts.reports;
 
 /** Opens the report after this one in the queue. After the last it goes back to the first, and then to the queue. */
 async function openNext(current: Report): Promise<void> {
-  const others = (await api.reports.listReports()).reports.filter(({ id }) => id !== current.id);
-  const next = others.find(({ createdAtMs }) => createdAtMs >= current.createdAtMs) ?? others[0];
+  const { reports } = await api.reports.listReports();
+  const others = reports.filter(({ id }) => id !== current.id);
+  const place = reports.findIndex(({ id, createdAtMs }) => id === current.id || createdAtMs > current.createdAtMs);
+  const next = others[place] ?? others[0];
   location.assign(next ? link("reports", next.id) : link("reports"));
 }
 

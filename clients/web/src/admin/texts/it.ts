@@ -66,7 +66,7 @@ export const it: typeof en = {
     noneClosed: "Nessuna segnalazione è stata ancora chiusa.",
     about: "Segnalazioni su questo giocatore",
     noneAbout: "Nessuno ha segnalato questo giocatore.",
-    next: "Prossima segnalazione",
+    next: "Prossima",
     evidence: "Prova",
     noEvidence: "Non c’è nulla da mostrare: era vuoto, o l’autore è stato cancellato.",
     earlierMessages: "I messaggi dell’autore fino a questo",
