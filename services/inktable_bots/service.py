@@ -12,7 +12,6 @@ from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
-from inktable.infra.store.hosted_bots import HostedBots
 from inktable.infra.store.store import open_store
 from inktable_bots.sharding import RoomSharding
 from inktable_bots.supervisor import BotSupervisor
@@ -43,7 +42,7 @@ async def open_bots(settings: Settings) -> AsyncIterator[Service]:
         try:
             async with Tasks() as tasks:
                 supervisor = BotSupervisor(
-                    url, Tokens(derive_key(settings, "tokens")), HostedBots(store), sharding, tasks
+                    url, Tokens(derive_key(settings, "tokens")), store.hosted_bots, sharding, tasks
                 )
                 tasks.every(ANNOUNCE_EVERY_S, sharding.announce)
                 tasks.every(ANNOUNCE_EVERY_S, supervisor.rebalance)

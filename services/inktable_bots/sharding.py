@@ -9,7 +9,7 @@ import time
 
 from inktable.infra.nats import subjects
 from inktable.infra.nats.bus import Bus
-from inktable.infra.store.hosted_bots import REPLICAS
+from inktable.infra.store.people.hosted_bots import REPLICAS
 from inktable.internal.v1.hosts_pb2 import Announcement
 
 # A replica that is silent this long loses its rooms. This is well within the time after which a seat is away.

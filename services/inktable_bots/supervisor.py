@@ -10,7 +10,7 @@ from prometheus_client import Gauge
 from inktable.client import Client, Refusal
 from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.tasks import Tasks
-from inktable.infra.store.hosted_bots import HostedBots
+from inktable.infra.store.people.hosted_bots import HostedBots
 from inktable.v1.player_pb2 import Actor
 from inktable_bots.sharding import RoomSharding
 

@@ -66,7 +66,7 @@ def revoke(
     as_json: Json = False,
 ) -> None:
     """End a key at once. The tokens, games and webhooks that it made stay."""
-    from inktable.infra.store.api_keys import id_in
+    from inktable.infra.store.people.api_keys import id_in
     from inktable_launcher.api_keys import revoke_key
 
     key_id = id_in(key_id.strip())

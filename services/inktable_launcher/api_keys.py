@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable
 
 from inktable.infra.runtime.clock import now_ms
-from inktable.infra.store.api_keys import new_key
-from inktable.infra.store.audit import KEYS_SCOPE
+from inktable.infra.store.moderation.audit import KEYS_SCOPE
+from inktable.infra.store.people.api_keys import new_key
 from inktable.infra.store.store import Store
 from inktable.internal.v1.keys_pb2 import ApiKey
 from inktable.protocol.fields import optional_reason

@@ -17,7 +17,7 @@ from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
-from inktable.infra.store.hosted_bots import REPLICAS
+from inktable.infra.store.people.hosted_bots import REPLICAS
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.v1.match_pb2 import JoinQueueRequest

@@ -6,8 +6,8 @@ from prometheus_client import Gauge
 
 from inktable.infra.redis.ratings import Ratings, Row
 from inktable.infra.rpc.paging import number_in, page_size
-from inktable.infra.store.players import Players
-from inktable.infra.store.revocations import Revocations
+from inktable.infra.store.people.players import Players
+from inktable.infra.store.people.revocations import Revocations
 from inktable.infra.store.side_streams import Results
 from inktable.protocol.refusal import invalid
 from inktable.v1.game_pb2 import PublicState

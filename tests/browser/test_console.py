@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import no_limite
-from inktable.infra.store.api_keys import id_in
+from inktable.infra.store.people.api_keys import id_in
 from inktable.v1 import report_pb2, webhook_pb2
 from tests.support.game import refused
 from tests.support.gateways import another_gateway

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from inktable.client import Client, Refusal
-from inktable.infra.store.api_keys import id_in
+from inktable.infra.store.people.api_keys import id_in
 from inktable.protocol import limits
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest, ListAuditEntriesResponse
 from inktable.v1.room_pb2 import RoomSettings

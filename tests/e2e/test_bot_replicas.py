@@ -13,7 +13,6 @@ from inktable.infra.redis.ratings import Rated, Ratings, Skill, Step
 from inktable.infra.rpc.internal import open_upstream
 from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.store.hosted_bots import HostedBots
 from inktable.infra.store.store import open_store
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
@@ -113,7 +112,7 @@ async def test_a_ticket_and_hosted_bots_come_through_kills_and_a_redis_flush(pro
     assert len(live.view.public.pictomania.reveal.cards) >= 3
     await host.leave_room(room.id)
     async with open_store(server.store_settings) as store:
-        hosted = HostedBots(store)
+        hosted = store.hosted_bots
 
         async def are_all_forgotten():
             return not await hosted.ids()

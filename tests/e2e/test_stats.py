@@ -1,7 +1,7 @@
 """What a key can learn about itself and the server."""
 
 from inktable.client import Client
-from inktable.infra.store.api_keys import id_in
+from inktable.infra.store.people.api_keys import id_in
 from inktable.v1.room_pb2 import RoomSettings
 from tests.support.keys import make_key
 from tests.support.platform import call, mint, seated_party

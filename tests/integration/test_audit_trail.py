@@ -8,7 +8,7 @@ import pytest
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
-from inktable.infra.store import audit
+from inktable.infra.store.moderation import audit
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.keys_pb2 import ApiKey
 from inktable.protocol.refusal import Refusal, unavailable

@@ -7,11 +7,11 @@ import pytest
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Stream
-from inktable.infra.store.erasures import Erasures
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
+from inktable.infra.store.moderation.takedowns import Takedowns
+from inktable.infra.store.people.erasures import Erasures
 from inktable.infra.store.side_streams import Chat
-from inktable.infra.store.takedowns import Takedowns
 from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.chat_pb2 import ChatMessage

@@ -15,7 +15,7 @@ from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.store import revocations
+from inktable.infra.store.people import revocations
 from inktable.infra.store.store import open_store
 from inktable.v1.moderation_pb2 import Sanction
 from inktable.v1.player_pb2 import Actor, Player

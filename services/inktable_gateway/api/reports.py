@@ -6,7 +6,7 @@ from google.protobuf.message import Message
 
 from inktable.domain.engine.table import is_over
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.store.takedowns import game_of
+from inktable.infra.store.moderation.takedowns import game_of
 from inktable.internal.v1.reports_pb2 import FileReportRequest, FileReportResponse
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import invalid

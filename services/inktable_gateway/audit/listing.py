@@ -1,7 +1,7 @@
 """`ListAuditEntries`."""
 
 from inktable.infra.rpc.paging import number_in, page_size
-from inktable.infra.store.audit import KEYS_SCOPE, AuditTrail
+from inktable.infra.store.moderation.audit import KEYS_SCOPE, AuditTrail
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import invalid
 from inktable.protocol.scopes import Scope

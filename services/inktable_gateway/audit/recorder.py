@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks, retrying
-from inktable.infra.store.audit import AuditTrail
+from inktable.infra.store.moderation.audit import AuditTrail
 from inktable.protocol import limits
 from inktable.protocol.methods import Method, method_of
 from inktable.protocol.refusal import Refusal

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from inktable.infra.rpc.tokens import Claims, Tokens
 from inktable.infra.runtime.keys import accepted_keys
 from inktable.infra.runtime.settings import Settings
-from inktable.infra.store import api_keys
+from inktable.infra.store.people import api_keys
 from inktable.infra.store.store import Store
 from inktable.internal.v1.keys_pb2 import ApiKey
 from inktable.protocol.methods import Method

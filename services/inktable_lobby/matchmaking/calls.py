@@ -11,7 +11,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.clock import now_ms
-from inktable.infra.store.players import Players
+from inktable.infra.store.people.players import Players
 from inktable.internal.v1.matching_pb2 import Entry, MatchState
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.organizing.rooms.bots import LANGUAGES, known_language

@@ -12,7 +12,7 @@ from inktable.infra.rpc.handlers import Handler
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.logs import game_expired
-from inktable.infra.store.revocations import sanction_refusal
+from inktable.infra.store.people.revocations import sanction_refusal
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.organizing.rooms.games import with_room_defaults

@@ -14,8 +14,8 @@ from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
+from inktable.infra.store.people.revocations import sanction_refusal
 from inktable.infra.store.quota import Level
-from inktable.infra.store.revocations import sanction_refusal
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.protocol import limits

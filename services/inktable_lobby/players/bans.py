@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks, in_slices
-from inktable.infra.store.revocations import sanction_refusal
+from inktable.infra.store.people.revocations import sanction_refusal
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable.v1.moderation_pb2 import Sanction

@@ -7,7 +7,7 @@ any of those could have listed it, or could have made it with another token that
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
-from inktable.infra.store.identities import identities_made_by
+from inktable.infra.store.people.identities import identities_made_by
 from inktable.infra.store.store import Store
 from inktable.internal.v1.revocations_pb2 import DerivedBan
 from inktable.v1.player_pb2 import Revocation

@@ -10,8 +10,8 @@ from functools import partial
 from inktable.infra.redis.player_names import PlayerNames, entry, search_form, searchable_parts, split_entry
 from inktable.infra.redis.projection import ProjectionConflict
 from inktable.infra.runtime.tasks import Tasks, in_slices, retrying
-from inktable.infra.store.players import Players
-from inktable.infra.store.revocations import Revocations
+from inktable.infra.store.people.players import Players
+from inktable.infra.store.people.revocations import Revocations
 from inktable.protocol.refusal import Refusal, invalid
 
 _CATCH_UP_EVERY_S = 1.0

@@ -10,7 +10,6 @@ from inktable.bots.names import NAMES
 from inktable.domain.engine.chance import Chance
 from inktable.eventlog.replica import ANNOUNCE_EVERY_S
 from inktable.eventlog.router import Router
-from inktable.infra.store.hosted_bots import HostedBots
 from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Player
@@ -25,7 +24,7 @@ _LISTEN_TIMES = 12
 
 class BotPool:
     def __init__(self, store: Store, rooms: Rooms, directory: Directory, replicas: Router, key: bytes) -> None:
-        self._players, self._hosted, self._replicas, self._key = store.players, HostedBots(store), replicas, key
+        self._players, self._hosted, self._replicas, self._key = store.players, store.hosted_bots, replicas, key
         self._rooms, self._directory = rooms, directory
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

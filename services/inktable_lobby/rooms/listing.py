@@ -1,7 +1,7 @@
 """Lists the rooms whose hosts chose to have them listed."""
 
 from inktable.infra.rpc.paging import page_of, page_size
-from inktable.infra.store.players import Players
+from inktable.infra.store.people.players import Players
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor

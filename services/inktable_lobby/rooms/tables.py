@@ -7,7 +7,7 @@ from google.protobuf.message import Message
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.store.players import Players
+from inktable.infra.store.people.players import Players
 from inktable.internal.v1.rooms_pb2 import (
     CheckSettingsRequest,
     CheckSettingsResponse,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from prometheus_client import Gauge
 
-from inktable.infra.store.reports import Reports
+from inktable.infra.store.moderation.reports import Reports
 from inktable.internal.v1.reports_pb2 import ReportRecord
 from inktable.v1.report_pb2 import REPORT_STATUS_OPEN
 

@@ -13,7 +13,7 @@ from cachetools import LRUCache
 
 from inktable.infra.nats.stream import Stream
 from inktable.infra.store.logs import Logs
-from inktable.infra.store.takedowns import Takedowns
+from inktable.infra.store.moderation.takedowns import Takedowns
 from inktable.infra.store.wiping import INK_BLOCK_MB, WipeBudget
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.protocol.ink.key_set import KeySet

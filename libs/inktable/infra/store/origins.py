@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from inktable.domain.engine.table import game_not_found
 from inktable.infra.store.logs import game_expired
+from inktable.infra.store.moderation.takedowns import game_of
 from inktable.infra.store.store import Store
-from inktable.infra.store.takedowns import game_of
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.withholding import guesses_in

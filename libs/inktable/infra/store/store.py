@@ -14,22 +14,23 @@ from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks, retrying
-from inktable.infra.store.api_keys import ApiKeys
-from inktable.infra.store.audit import AuditTrail
 from inktable.infra.store.decks import Decks
-from inktable.infra.store.erasures import Erasures
-from inktable.infra.store.identities import Identities
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
+from inktable.infra.store.moderation.audit import AuditTrail
+from inktable.infra.store.moderation.reports import Reports
+from inktable.infra.store.moderation.takedowns import Takedowns
 from inktable.infra.store.monitoring import shared_monitor
-from inktable.infra.store.organizers import Organizers
-from inktable.infra.store.players import KEPT_S, Players
+from inktable.infra.store.people.api_keys import ApiKeys
+from inktable.infra.store.people.erasures import Erasures
+from inktable.infra.store.people.hosted_bots import HostedBots
+from inktable.infra.store.people.identities import Identities
+from inktable.infra.store.people.organizers import Organizers
+from inktable.infra.store.people.players import KEPT_S, Players
+from inktable.infra.store.people.revocations import Revocations
 from inktable.infra.store.quota import Level, Quota
-from inktable.infra.store.reports import Reports
 from inktable.infra.store.retirements import Retirements
-from inktable.infra.store.revocations import Revocations
 from inktable.infra.store.side_streams import Chat, Results, Uploads
-from inktable.infra.store.takedowns import Takedowns
 from inktable.protocol import limits
 
 log = structlog.get_logger()
@@ -77,6 +78,7 @@ class Store:
         self.players = Players(self.records("player"), self.records("player-stub"))
         # Has the key "<player id>.<keyed hash of a name>" for each name that a moderator has replaced.
         self.replaced_names = self.records("replaced-name")
+        self.hosted_bots = HostedBots(self.records("hosted-bot"))
         self.organizers = Organizers(self.records("organizer"))
         self.identities = Identities(self.records("identity"), self.records("server"), limited("tournament"))
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))

@@ -9,7 +9,7 @@ from contextlib import aclosing, suppress
 
 from inktable.infra.nats.stream import Conflict, Stream
 from inktable.infra.runtime.clock import now_ms
-from inktable.infra.store.erasures import Erasures
+from inktable.infra.store.people.erasures import Erasures
 from inktable.infra.store.wiping import EVIDENCE_BLOCK_MB, WipeBudget
 from inktable.internal.v1.reports_pb2 import Evidence, ReportRecord
 from inktable.protocol.refusal import Refusal

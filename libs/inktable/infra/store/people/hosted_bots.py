@@ -2,15 +2,15 @@
 
 from collections.abc import Awaitable, Callable
 
-from inktable.infra.store.store import Store
+from inktable.infra.nats.records import Records
 
 # The kind under which the bots service's replicas announce themselves.
 REPLICAS = "bots"
 
 
 class HostedBots:
-    def __init__(self, store: Store) -> None:
-        self._records = store.records("hosted-bot")
+    def __init__(self, records: Records) -> None:
+        self._records = records
 
     async def add(self, player_id: str, room_id: str) -> None:
         await self._records.put(player_id, room_id.encode())

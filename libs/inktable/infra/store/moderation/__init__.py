@@ -1,0 +1,1 @@
+"""What moderation stores: reports, takedowns and the audit trail."""

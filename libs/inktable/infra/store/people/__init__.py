@@ -1,0 +1,1 @@
+"""Who may act: players, the identities made from them, and API keys."""
