@@ -9,6 +9,8 @@ import { ModerationContext, type Subject, useModeration } from "./context";
 import { setHidden, useIsHidden } from "./hidden";
 import { texts } from "./texts";
 
+// A notice covers the word that is being drawn, so the thanks are brief.
+const THANKS_MS = 2500;
 const CAUSES = [
   [ReportCause.OFFENSIVE, texts.offensive],
   [ReportCause.CHEATING, texts.cheating],
@@ -41,7 +43,9 @@ export function ReportOptions({ subject, onClose }: { subject: Subject; onClose:
   // The dialog closes at once, because the game does not wait. The outcome comes as a notice.
   const send = (cause: ReportCause) => {
     onClose();
-    client.reports.createReport({ content: { kind: content }, cause }).then(() => notify(texts.thanks), explainRefusal);
+    client.reports
+      .createReport({ content: { kind: content }, cause })
+      .then(() => notify(texts.thanks, THANKS_MS), explainRefusal);
   };
   const toggleHidden = () => {
     onClose();

@@ -13,7 +13,7 @@ const en = {
   cheating: "Cheating",
   spam: "Spam",
   reportHint: "It goes to the moderators. This player is not told.",
-  thanks: "Thank you. Your report went to the moderators.",
+  thanks: "Thank you. Report sent.",
   refusals: {
     RATE_LIMITED: "Not sent: there have been too many reports. Try again later.",
     CONTENT_NOT_FOUND: "Not sent: there is nothing there to report, or it is already gone.",
@@ -41,7 +41,7 @@ const pt: typeof en = {
   cheating: "Trapaça",
   spam: "Spam",
   reportHint: "Vai para a moderação. Esta pessoa não fica sabendo.",
-  thanks: "Agradecemos. Sua denúncia foi para a moderação.",
+  thanks: "Agradecemos. Denúncia enviada.",
   refusals: {
     RATE_LIMITED: "Não foi enviada: houve denúncias demais. Tente mais tarde.",
     CONTENT_NOT_FOUND: "Não foi enviada: não há nada ali para denunciar, ou já foi removido.",
@@ -69,7 +69,7 @@ const it: typeof en = {
   cheating: "Imbroglio",
   spam: "Spam",
   reportHint: "Arriva ai moderatori. Questa persona non lo saprà.",
-  thanks: "Grazie. La tua segnalazione è arrivata ai moderatori.",
+  thanks: "Grazie. Segnalazione inviata.",
   refusals: {
     RATE_LIMITED: "Non inviata: ci sono state troppe segnalazioni. Riprova più tardi.",
     CONTENT_NOT_FOUND: "Non inviata: lì non c’è nulla da segnalare, o è già stato rimosso.",

@@ -5,13 +5,18 @@ const SHOWN_MS = 5000;
 // A long notice, such as a mute with its reason, stays for as long as it takes to read.
 const MS_PER_CHARACTER = 60;
 
-type Show = (notice: { text: string } | undefined) => void;
+interface Notice {
+  text: string;
+  shownMs: number;
+}
+
+type Show = (notice: Notice | undefined) => void;
 
 // Each mounted `Notices`. An open dialog covers the page, so it has its own, and the latest one shows a notice.
 const mounted: Show[] = [];
 
-export function notify(text: string): void {
-  mounted.at(-1)?.({ text });
+export function notify(text: string, shownMs = Math.max(SHOWN_MS, text.length * MS_PER_CHARACTER)): void {
+  mounted.at(-1)?.({ text, shownMs });
 }
 
 export function report(failure: unknown): void {
@@ -19,14 +24,13 @@ export function report(failure: unknown): void {
 }
 
 export function Notices() {
-  const [notice, setNotice] = useState<{ text: string }>();
+  const [notice, setNotice] = useState<Notice>();
   useEffect(() => {
     mounted.push(setNotice);
     return () => void mounted.splice(mounted.indexOf(setNotice), 1);
   }, []);
   useEffect(() => {
-    const timer =
-      notice && setTimeout(() => setNotice(undefined), Math.max(SHOWN_MS, notice.text.length * MS_PER_CHARACTER));
+    const timer = notice && setTimeout(() => setNotice(undefined), notice.shownMs);
     return () => clearTimeout(timer);
   }, [notice]);
   return (
