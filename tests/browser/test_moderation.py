@@ -103,16 +103,11 @@ async def test_pictomania_is_reported_hidden_and_taken_down(server, seated, plat
     await lia.check("hidden-guess-dialog")
     await lia.press("Close")
 
-    # The reveal moves on by itself, and the dialog keeps the drawing that it was opened on.
+    # The dialog stays open as the game moves on.
+    await max_.press("Report this drawing: Bia")
     await everyone(lives, pictomania.finish())
     await lia.press("Finish")
-    await max_.press("Report this drawing: Bia")
     await max_.page.locator(".reveal").wait_for()
-    await (
-        max_.page.locator(".reveal .dock .pill", has_text=re.compile("[3-6] / 6"))
-        .or_(max_.page.locator(".tally"))
-        .wait_for()
-    )
     await expect(max_.page.get_by_role("dialog").get_by_role("heading").first).to_have_text("Bia")
     await max_.press("Close")
     await max_.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")

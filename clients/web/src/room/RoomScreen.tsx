@@ -26,6 +26,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
   const rerender = useRerender();
   const watchedGameId = useRef("");
+  const readId = useRef(0n);
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = game?.definition.phase?.(game.state);
@@ -61,7 +62,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
     <RoomContext.Provider value={{ client, live, room, isTable, isArbiter }}>
       <div class={isTable ? "room is-table" : "room"}>
         <Reporting>
-          <TopBar inGame={inGame} />
+          <TopBar readId={readId} inGame={inGame} />
           <div class="banner" role="status">
             {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
           </div>

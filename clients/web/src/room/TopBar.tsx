@@ -14,16 +14,20 @@ import { useCodeHidden } from "./Invite";
 import { Menu } from "./Menu";
 import { Countdown } from "./play/Countdown";
 
-export function TopBar({ inGame }: { inGame: boolean }) {
+interface Props {
+  inGame: boolean;
+  /** The id of the latest message that was read. The room keeps it, as the bar goes away while a game starts. */
+  readId: { current: bigint };
+}
+
+export function TopBar({ inGame, readId }: Props) {
   const { room, isTable } = useRoom();
   const live = useChannel();
   const [open, setOpen] = useState<"chat" | "menu">();
-  const [readId, setReadId] = useState(0n);
   const [codeHidden, setCodeHidden] = useCodeHidden();
   const rerender = useRerender();
   const shownChat = useShownChat();
-  const latestId = live.chat.at(-1)?.id ?? 0n;
-  if ((open === "chat" || !inGame) && readId !== latestId) setReadId(latestId);
+  if (open === "chat" || !inGame) readId.current = live.chat.at(-1)?.id ?? 0n;
   const running = inGame && live.table?.status !== GameStatus.ENDED;
   const offersCode = isTable && !room.fixedSeats;
   const close = () => setOpen(undefined);
@@ -58,7 +62,7 @@ export function TopBar({ inGame }: { inGame: boolean }) {
           <IconButton
             icon="chat"
             label={t.chat}
-            badge={shownChat.filter((said) => said.id > readId && !said.withheld).length}
+            badge={shownChat.filter((said) => said.id > readId.current && !said.withheld).length}
             onClick={() => setOpen("chat")}
           />
         )}
