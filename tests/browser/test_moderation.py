@@ -9,7 +9,7 @@ from inktable.v1 import moderation_pb2, report_pb2
 from inktable.v1.report_pb2 import REPORT_CAUSE_CHEATING, REPORT_CAUSE_OFFENSIVE, REPORT_CAUSE_SPAM
 from tests.support.platform import alone, call, mint
 from tests.support.tables import everyone, no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import DESKTOP, PHONE, shows_ink
+from tests.support.visitor import DESKTOP, PHONE, client_of, shows_ink
 
 CAUSES = {"Offensive": REPORT_CAUSE_OFFENSIVE, "Cheating": REPORT_CAUSE_CHEATING, "Spam": REPORT_CAUSE_SPAM}
 REMOVED, HIDDEN = "Removed by a moderator", "Hidden by you"
@@ -43,9 +43,10 @@ async def report(visitor, target, cause, key, author_id):
     return stored.report
 
 
-async def refuse_once(visitor, method, reason):
+async def refuse_once(visitor, method, reason, **metadata):
     """Stands in for a refusal that the shared server cannot be brought to give at a known moment."""
-    error = {"code": "unknown", "details": [{"type": "google.rpc.ErrorInfo", "value": "", "debug": {"reason": reason}}]}
+    info = {"reason": reason, "metadata": metadata}
+    error = {"code": "unknown", "details": [{"type": "google.rpc.ErrorInfo", "value": "", "debug": info}]}
     await visitor.page.route(f"**/{method}", lambda route: route.fulfill(status=400, json=error), times=1)
 
 
@@ -193,6 +194,8 @@ async def test_chat_and_names_are_reported_hidden_and_moderated(server, guest, h
     key, client, lia = await platform(), await guest("Troll"), await visit("Lia", PHONE)
     link = await lia.create_room(server.url, "Pictomania")
     room = await client.join_room(link[-6:])
+    async with await client_of(server, lia) as own:
+        await own.update_settings(room.id, pictomania_room())
     troll, other = await held(client.live(room.id)), await guest("Bia")
     await other.join_room(room.code)
     bia = await held(other.live(room.id))
@@ -236,7 +239,7 @@ async def test_chat_and_names_are_reported_hidden_and_moderated(server, guest, h
     await moderate(key, "TakeDown", content={"message": {"room_id": room.id, "message_id": said.id}})
     await lia.press("Spam")
     await lia.sees("it is already gone")
-    await refuse_once(lia, "CreateReport", "RATE_LIMITED")
+    await refuse_once(lia, "CreateReport", "RATE_LIMITED", retry_after_ms="600000")
     await lia.press("Report this message: Bia")
     await lia.press("Spam")
     await lia.sees("too many reports")
@@ -302,7 +305,7 @@ async def test_a_refused_spectator_or_name_is_explained_and_a_renamed_guest_keep
     await tv.sees("That name is not allowed here.")
     await expect(tv.page.get_by_label("Your name")).to_have_value("Rude")
 
-    async with Client(server.url, await lia.page.evaluate("sessionStorage['inktable-token']")) as own:
+    async with await client_of(server, lia) as own:
         await moderate(await platform(), "RenamePlayer", player_id=(await own.refresh_token()).id, name="Tom")
     await lia.page.reload()
     await lia.page.wait_for_function("() => sessionStorage['inktable-name'] === 'Tom'")

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from inktable.client import Client, no_limite, table
+from inktable.client import no_limite, table
 from inktable.v1.room_pb2 import UpdateMemberRequest, UpdateMemberResponse
-from tests.support.visitor import PHONE, TV, shows_ink
+from tests.support.visitor import PHONE, TV, client_of, shows_ink
 from tests.support.waiting import eventually
 
 
@@ -38,10 +38,6 @@ async def up_to_the_timer(visitors, first_round):
 async def type_guess(guesser, text):
     await guesser.page.get_by_label("Type a guess").fill(text)
     await guesser.page.keyboard.press("Enter")
-
-
-async def client_of(server, visitor):
-    return Client(server.url, await visitor.page.evaluate("sessionStorage['inktable-token']"))
 
 
 async def slow_down(server, host, falls_ms=()):

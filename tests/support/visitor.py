@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
+from inktable.client import Client
 from tests.support.waiting import eventually
 
 AXE = Path(__file__).parents[2] / "clients/node_modules/axe-core/axe.min.js"
@@ -31,6 +32,10 @@ async def is_inked(canvas, point):
 async def shows_ink(canvas, *points):
     for point in points:
         await eventually(lambda point=point: is_inked(canvas, point))
+
+
+async def client_of(server, visitor):
+    return Client(server.url, await visitor.page.evaluate("sessionStorage['inktable-token']"))
 
 
 class Visitor:

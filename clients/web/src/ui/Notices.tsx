@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { explain } from "../i18n";
 
 const SHOWN_MS = 5000;
@@ -25,7 +25,8 @@ export function report(failure: unknown): void {
 
 export function Notices() {
   const [notice, setNotice] = useState<Notice>();
-  useEffect(() => {
+  // A plain effect is cleaned up only after the next paint, and until then a closed dialog would swallow notices.
+  useLayoutEffect(() => {
     mounted.push(setNotice);
     return () => void mounted.splice(mounted.indexOf(setNotice), 1);
   }, []);
