@@ -7,6 +7,7 @@ from playwright.async_api import expect
 from inktable.client import Client, no_limite, pictomania, table
 from inktable.v1 import moderation_pb2, report_pb2
 from inktable.v1.report_pb2 import REPORT_CAUSE_CHEATING, REPORT_CAUSE_OFFENSIVE, REPORT_CAUSE_SPAM
+from inktable.v1.tournament_pb2 import GetTournamentRequest, GetTournamentResponse
 from tests.support.platform import alone, call, mint
 from tests.support.tables import everyone, no_limite_room, pictomania_room, start_drawing
 from tests.support.visitor import DESKTOP, PHONE, client_of, shows_ink
@@ -310,3 +311,16 @@ async def test_a_refused_spectator_or_name_is_explained_and_a_renamed_guest_keep
     await lia.page.reload()
     await lia.page.wait_for_function("() => sessionStorage['inktable-name'] === 'Tom'")
     await expect(lia.page.locator(".people .name")).to_have_text(["Tom"])
+
+
+async def test_a_tournament_can_refuse_spectators(server, guest, visit):
+    olga = await visit("Olga")
+    await olga.page.goto(f"{server.url}/#/t")
+    await olga.page.get_by_label("Title").fill("Closed Cup")
+    await olga.page.get_by_label("Your name").fill(olga.name)
+    await olga.page.get_by_text("More options").click()
+    await olga.page.get_by_label("No spectators").check()
+    await olga.press("Create the tournament")
+    await olga.sees("First, add the entrants")
+    request = GetTournamentRequest(tournament_id=olga.page.url.rpartition("/")[2])
+    assert (await (await guest()).call(request, GetTournamentResponse)).tournament.settings.room.no_spectators
