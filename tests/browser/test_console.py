@@ -6,9 +6,10 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from inktable.client import no_limite
+from inktable.client import Client, no_limite
 from inktable.infra.store.people.api_keys import id_in
 from inktable.v1 import report_pb2, webhook_pb2
+from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.gateways import another_gateway
 from tests.support.platform import alone, call, mint, seated_party
@@ -281,6 +282,20 @@ async def test_a_player_is_found_and_sanctioned_and_the_audit_trail_says_so(serv
     await expect(page.get_by_role("heading", level=1)).to_have_text("Anonymous")
 
 
+async def test_an_identity_that_is_banned_with_its_maker_leads_to_them(server, platform, held, console):
+    key = await platform()
+    maker = await mint(key, "Maker")
+    client = await held(Client(server.url, maker.token))
+    await client.create_tournament(TournamentSettings(title="Cup", room=pictomania_room()))
+    await call(key, "BanPlayer", player_id=maker.player.id, reason="Farming")
+    ana = await console(key, "players?sanctioned=1")
+    await ana.press(rows(ana, "Players").filter(has_text="another player’s ban").get_by_role("link").first)
+    await expect(ana.button("Ban: Maker")).to_be_visible()
+    await ana.press(link(ana, "Comes from another player’s ban"))
+    await expect(ana.button("Lift the ban: Maker")).to_be_visible()
+    assert ana.page.url.endswith(maker.player.id)
+
+
 async def test_the_queue_of_reports_is_worked_through(platform, party_of, console):
     party = await party_of(3, pictomania_room())
     troll, room_id = party.lives[1], party.lives[0].room.id
@@ -307,10 +322,8 @@ async def test_the_queue_of_reports_is_worked_through(platform, party_of, consol
     await ana.press("As reported")
     await until_blank(drawing)
     await ana.press(page.get_by_role("link", name="Replay at"))
-    position = page.get_by_label("Position")
-    await expect(position).to_have_value(re.compile("[1-9]"))
-    assert 0 < int(await position.input_value()) <= int(page.url.rpartition("/")[2])
     await expect(ana.button("Back to live")).to_be_visible()
+    await shows_ink(drawing, MIDDLE)
     await page.go_back()
     await act(ana, "Take down", None)
     await expect(page.get_by_text("Taken down", exact=True)).to_be_visible()
@@ -351,20 +364,16 @@ async def test_a_webhook_is_created_its_failures_are_retried_and_it_is_deleted(p
     await ana.press("Close")
     await ana.press(link(ana, receiver.url))
 
-    async def end_a_game():
-        minted = [await mint(key, name) for name in ("Ana", "Bia", "Caio")]
-        created = await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted))
-        await call(key, "EndGame", game_id=created.game_id)
-
-    failures = rows(ana, "Failures")
-    for button in (page.get_by_role("button", name="Retry: "), "Retry all"):
-        receiver.answer = lambda request: 410
-        await end_a_game()
-        await expect(failures).to_contain_text("410")
-        await ana.check("console-webhook")
-        receiver.answer = lambda request: 204
-        await act(ana, button)
-        await ana.sees("No delivery is failing.")
+    minted = [await mint(key, name) for name in ("Ana", "Bia", "Caio")]
+    created = await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted))
+    await call(key, "EndGame", game_id=created.game_id)
+    await expect(rows(ana, "Failures")).to_contain_text("410")
+    await ana.check("console-webhook")
+    await act(ana, page.get_by_role("button", name="Retry: "))
+    await expect(rows(ana, "Failures").locator("[data-label=Tries]")).to_have_text("2")
+    receiver.answer = lambda request: 204
+    await act(ana, "Retry all")
+    await ana.sees("No delivery is failing.")
     assert {event["type"] for event in receiver.events()} == {"game.ended"}
 
     await act(ana, "Delete")

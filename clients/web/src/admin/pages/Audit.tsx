@@ -26,7 +26,15 @@ export const AUDIT_COLUMNS: Column<AuditEntry>[] = [
   [words.act, (entry) => <Action entry={entry} />],
   [words.target, (entry) => <Target entry={entry} />],
   [t.reason, ({ reason }) => reason && <bdi>{reason}</bdi>],
-  [words.outcome, ({ outcome }) => <Tag tone={outcome === "OK" ? "good" : "bad"}>{outcome}</Tag>],
+  [
+    words.outcome,
+    ({ outcome }) =>
+      outcome === "OK" ? (
+        <Tag tone="good">{outcome}</Tag>
+      ) : (
+        <small class="failed">{outcome.replaceAll("_", " ")}</small>
+      ),
+  ],
 ];
 
 /** Whether the act changed something, or tried to. The trail also records what a key has read. */
@@ -35,7 +43,7 @@ export function isChange({ action }: AuditEntry): boolean {
 }
 
 function Actor({ entry: { keyId, actorName } }: { entry: AuditEntry }) {
-  const name = <bdi>{actorName}</bdi>;
+  const name = <bdi class="actor">{actorName}</bdi>;
   if (keyId) return <a href={filteredLink("audit", { key: keyId })}>{name}</a>;
   return (
     <>

@@ -75,7 +75,8 @@ export function Sanctions({ record, reason }: { record: PlayerRecord; reason?: s
           {durationField}
         </Act>
       )}
-      {record.ban ? (
+      {/* A ban that came from another player's ends only with theirs. */}
+      {record.ban && !record.ban.sourcePlayerId ? (
         <Act
           key="unban"
           texts={texts.acts.unban}

@@ -107,6 +107,11 @@ export function SanctionText({ sanction }: { sanction: Sanction }) {
   return (
     <>
       {sanction.untilMs ? texts.players.until(until) : texts.players.forGood}
+      {sanction.sourcePlayerId && (
+        <small class="under">
+          <a href={link("players", sanction.sourcePlayerId)}>{texts.players.sourceOfBan}</a>
+        </small>
+      )}
       {sanction.reason && (
         <small class="under">
           <bdi>{sanction.reason}</bdi>

@@ -91,6 +91,7 @@ export const en = {
     duration: "Duration",
     newName: "New name",
     eraseCheck: "I understand that this cannot be undone",
+    sourceOfBan: "Comes from another player’s ban",
     madeBy: "Identity made by",
     noRooms: "This player is in no open room.",
     history: "History",

@@ -91,6 +91,7 @@ export const it: typeof en = {
     duration: "Durata",
     newName: "Nuovo nome",
     eraseCheck: "Ho capito che non si può annullare",
+    sourceOfBan: "Deriva dal bando di un altro giocatore",
     madeBy: "Identità creata da",
     noRooms: "Questo giocatore non è in nessuna stanza aperta.",
     history: "Storico",

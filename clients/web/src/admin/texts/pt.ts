@@ -91,6 +91,7 @@ export const pt: typeof en = {
     duration: "Duração",
     newName: "Novo nome",
     eraseCheck: "Entendo que isto não pode ser desfeito",
+    sourceOfBan: "Vem do banimento de outro jogador",
     madeBy: "Identidade criada por",
     noRooms: "Este jogador não está em nenhuma sala aberta.",
     history: "Histórico",
