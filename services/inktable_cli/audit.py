@@ -24,6 +24,7 @@ def audit(
     scope: Annotated[
         str, typer.Option("--scope", metavar="SCOPE", help="Only the calls of this scope, or `keys` for acts on keys.")
     ] = "",
+    without_reads: Annotated[bool, typer.Option("--without-reads", help="Leave out what keys only read.")] = False,
     most: Annotated[int, typer.Option("--limit", metavar="N", min=0, help="How many entries. 0 prints all.")] = 50,
     as_json: Annotated[bool, typer.Option("--json", help="Print each entry as a line of JSON.")] = False,
 ) -> None:
@@ -35,7 +36,8 @@ def audit(
     from inktable_cli.common.remote import call_server
 
     async def print_entries(client: Client) -> None:
-        request, printed = ListAuditEntriesRequest(key_id=key_id, target_id=target_id, scope=scope), 0
+        request = ListAuditEntriesRequest(key_id=key_id, target_id=target_id, scope=scope, without_reads=without_reads)
+        printed = 0
         async for page in client.pages(request, ListAuditEntriesResponse):
             for entry in page.entries:
                 print_safely(json.dumps(MessageToDict(entry)) if as_json else _line(entry))

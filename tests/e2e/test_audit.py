@@ -73,6 +73,7 @@ async def test_reading_one_thing_is_entered_once_and_listing_is_not(platform, he
         ("InspectGame", {}),
         ("EndGame", {}),
     ]
+    assert await trail(key, target_id=created.game_id, without_reads=True) == [entries[0], entries[2]]
 
 
 async def test_a_webhooks_entry_has_its_host_and_not_its_path(platform):

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/audit.proto\x12\x0binktable.v1\"\x9a\x02\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\x04\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\x0e\n\x06key_id\x18\x03 \x01(\t\x12\x12\n\nactor_name\x18\x04 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\t\x12\r\n\x05scope\x18\x06 \x01(\t\x12\x13\n\x0btarget_kind\x18\x07 \x01(\t\x12\x11\n\ttarget_id\x18\x08 \x01(\t\x12\x0e\n\x06reason\x18\t \x01(\t\x12\x0f\n\x07outcome\x18\n \x01(\t\x12\x35\n\x07\x64\x65tails\x18\x0b \x03(\x0b\x32$.inktable.v1.AuditEntry.DetailsEntry\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"r\n\x17ListAuditEntriesRequest\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\r\n\x05scope\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\"]\n\x18ListAuditEntriesResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.inktable.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2o\n\x0c\x41uditService\x12_\n\x10ListAuditEntries\x12$.inktable.v1.ListAuditEntriesRequest\x1a%.inktable.v1.ListAuditEntriesResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/audit.proto\x12\x0binktable.v1\"\xa8\x02\n\nAuditEntry\x12\n\n\x02id\x18\x01 \x01(\x04\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\x0e\n\x06key_id\x18\x03 \x01(\t\x12\x12\n\nactor_name\x18\x04 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\t\x12\r\n\x05scope\x18\x06 \x01(\t\x12\x13\n\x0btarget_kind\x18\x07 \x01(\t\x12\x11\n\ttarget_id\x18\x08 \x01(\t\x12\x0e\n\x06reason\x18\t \x01(\t\x12\x0f\n\x07outcome\x18\n \x01(\t\x12\x35\n\x07\x64\x65tails\x18\x0b \x03(\x0b\x32$.inktable.v1.AuditEntry.DetailsEntry\x12\x0c\n\x04read\x18\x0c \x01(\x08\x1a.\n\x0c\x44\x65tailsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\x89\x01\n\x17ListAuditEntriesRequest\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\r\n\x05scope\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\r\x12\x12\n\npage_token\x18\x05 \x01(\t\x12\x15\n\rwithout_reads\x18\x06 \x01(\x08\"]\n\x18ListAuditEntriesResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.inktable.v1.AuditEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2o\n\x0c\x41uditService\x12_\n\x10ListAuditEntries\x12$.inktable.v1.ListAuditEntriesRequest\x1a%.inktable.v1.ListAuditEntriesResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,13 +35,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_AUDITENTRY_DETAILSENTRY']._loaded_options = None
   _globals['_AUDITENTRY_DETAILSENTRY']._serialized_options = b'8\001'
   _globals['_AUDITENTRY']._serialized_start=41
-  _globals['_AUDITENTRY']._serialized_end=323
-  _globals['_AUDITENTRY_DETAILSENTRY']._serialized_start=277
-  _globals['_AUDITENTRY_DETAILSENTRY']._serialized_end=323
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_start=325
-  _globals['_LISTAUDITENTRIESREQUEST']._serialized_end=439
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_start=441
-  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_end=534
-  _globals['_AUDITSERVICE']._serialized_start=536
-  _globals['_AUDITSERVICE']._serialized_end=647
+  _globals['_AUDITENTRY']._serialized_end=337
+  _globals['_AUDITENTRY_DETAILSENTRY']._serialized_start=291
+  _globals['_AUDITENTRY_DETAILSENTRY']._serialized_end=337
+  _globals['_LISTAUDITENTRIESREQUEST']._serialized_start=340
+  _globals['_LISTAUDITENTRIESREQUEST']._serialized_end=477
+  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_start=479
+  _globals['_LISTAUDITENTRIESRESPONSE']._serialized_end=572
+  _globals['_AUDITSERVICE']._serialized_start=574
+  _globals['_AUDITSERVICE']._serialized_end=685
 # @@protoc_insertion_point(module_scope)

@@ -55,6 +55,7 @@ class AuditEntry(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     DETAILS_FIELD_NUMBER: _builtins.int
+    READ_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Rises with each entry."""
     at_ms: _builtins.int
@@ -76,6 +77,8 @@ class AuditEntry(_message.Message):
     """"OK", the reason of a refusal, or "UNKNOWN" if the server stopped during the act. After UNKNOWN, UNAVAILABLE,
     INTERNAL or STORAGE_FULL the act may have taken effect.
     """
+    read: _builtins.bool
+    """The key only read its target."""
     @_builtins.property
     def details(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The request's other ids and choices, such as `room_id` and `duration_seconds`."""
@@ -94,10 +97,11 @@ class AuditEntry(_message.Message):
         reason: _builtins.str = ...,
         outcome: _builtins.str = ...,
         details: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        read: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "actor_name", b"actor_name", "at_ms", b"at_ms", "details", b"details", "id", b"id", "key_id", b"key_id", "outcome", b"outcome", "reason", b"reason", "scope", b"scope", "target_id", b"target_id", "target_kind", b"target_kind"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "actor_name", b"actor_name", "at_ms", b"at_ms", "details", b"details", "id", b"id", "key_id", b"key_id", "outcome", b"outcome", "read", b"read", "reason", b"reason", "scope", b"scope", "target_id", b"target_id", "target_kind", b"target_kind"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -114,6 +118,7 @@ class ListAuditEntriesRequest(_message.Message):
     TARGET_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    WITHOUT_READS_FIELD_NUMBER: _builtins.int
     key_id: _builtins.str
     scope: _builtins.str
     target_id: _builtins.str
@@ -121,6 +126,8 @@ class ListAuditEntriesRequest(_message.Message):
     """At most 200, which is the default."""
     page_token: _builtins.str
     """From the previous page."""
+    without_reads: _builtins.bool
+    """Leaves out the entries that are marked `read`."""
     def __init__(
         self,
         *,
@@ -129,10 +136,11 @@ class ListAuditEntriesRequest(_message.Message):
         target_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        without_reads: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["key_id", b"key_id", "page_size", b"page_size", "page_token", b"page_token", "scope", b"scope", "target_id", b"target_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key_id", b"key_id", "page_size", b"page_size", "page_token", b"page_token", "scope", b"scope", "target_id", b"target_id", "without_reads", b"without_reads"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

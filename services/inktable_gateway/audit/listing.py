@@ -23,5 +23,6 @@ async def list_entries(trail: AuditTrail, caller: Actor, request: ListAuditEntri
         scope=request.scope,
         key_id=request.key_id,
         target_id=request.target_id,
+        without_reads=request.without_reads,
     )
     return ListAuditEntriesResponse(entries=entries, next_page_token=str(before or ""))

@@ -84,7 +84,8 @@ class Recorder:
         response = await call()
         set_facts(entry, facts or facts_in_response(response))
         if entry.target_id and (read := (entry.key_id, entry.action, entry.target_id)) not in self._recent_reads:
-            self._recent_reads[read], entry.outcome = True, "OK"
+            self._recent_reads[read] = True
+            entry.read, entry.outcome = True, "OK"
             await self._store(entry, partial(self._trail.append, entry, once=secrets.token_hex(12)))
         return response
 

@@ -37,11 +37,6 @@ export const AUDIT_COLUMNS: Column<AuditEntry>[] = [
   ],
 ];
 
-/** Whether the act changed something, or tried to. The trail also records what a key has read. */
-export function isChange({ action }: AuditEntry): boolean {
-  return !/^(Get|List|Inspect|Export)/.test(action);
-}
-
 function Actor({ entry: { keyId, actorName } }: { entry: AuditEntry }) {
   const name = <bdi class="actor">{actorName}</bdi>;
   if (keyId) return <a href={filteredLink("audit", { key: keyId })}>{name}</a>;
@@ -121,8 +116,10 @@ export function Audit({ filters }: { filters: URLSearchParams }) {
         <List
           key={filters.toString()}
           label={words.title}
-          fetchPage={(page) => api.audit.listAuditEntries({ ...page, keyId: key, scope, targetId: target })}
-          rowsOf={(answer) => (changes ? answer.entries.filter(isChange) : answer.entries)}
+          fetchPage={(page) =>
+            api.audit.listAuditEntries({ ...page, keyId: key, scope, targetId: target, withoutReads: !!changes })
+          }
+          rowsOf={(answer) => answer.entries}
           pageSize={ROWS}
           keyOf={(entry) => entry.id}
           columns={AUDIT_COLUMNS}

@@ -7,7 +7,7 @@ import { REPORT_COLUMNS } from "../reports/Reports";
 import { link } from "../route";
 import { api, may, type Scope } from "../session";
 import { texts } from "../texts";
-import { AUDIT_COLUMNS, isChange } from "./Audit";
+import { AUDIT_COLUMNS } from "./Audit";
 import { isFailing } from "./Webhooks";
 
 const ROWS = 5;
@@ -27,7 +27,9 @@ export function Overview() {
     "webhooks",
     async () => (await api.webhooks.listWebhooks()).webhooks.filter(isFailing).length,
   );
-  const audit = usePart("audit", () => api.audit.listAuditEntries());
+  const audit = usePart("audit", () =>
+    api.audit.listAuditEntries({ scope: "moderation", withoutReads: true, pageSize: ROWS }),
+  );
   const open = queue?.value?.openCount;
   return (
     <Page title={words.title}>
@@ -67,7 +69,7 @@ export function Overview() {
             {({ entries }) => (
               <Table
                 label={words.latestActs}
-                rows={entries.filter(isChange).slice(0, ROWS)}
+                rows={entries}
                 columns={AUDIT_COLUMNS}
                 keyOf={(entry) => entry.id}
                 empty={texts.audit.none}

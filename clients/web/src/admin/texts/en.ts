@@ -45,7 +45,7 @@ export const en = {
     outOf: (limit: string) => `of ${limit}`,
     failingWebhooks: "Failing webhooks",
     oldestReports: "Waiting longest",
-    latestActs: "Latest acts",
+    latestActs: "Latest moderation",
     seeAll: "See all",
     noScopes: "This key has none of the scopes that the console uses: games, moderation, webhooks and audit.",
   },

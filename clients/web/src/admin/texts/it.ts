@@ -45,7 +45,7 @@ export const it: typeof en = {
     outOf: (limit) => `su ${limit}`,
     failingWebhooks: "Webhook in errore",
     oldestReports: "In attesa da più tempo",
-    latestActs: "Ultime azioni",
+    latestActs: "Ultime azioni di moderazione",
     seeAll: "Vedi tutto",
     noScopes: "Questa chiave non ha nessuno degli ambiti usati dalla console: games, moderation, webhooks e audit.",
   },

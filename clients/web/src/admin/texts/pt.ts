@@ -45,7 +45,7 @@ export const pt: typeof en = {
     outOf: (limit) => `de ${limit}`,
     failingWebhooks: "Webhooks com falha",
     oldestReports: "Há mais tempo na fila",
-    latestActs: "Últimas ações",
+    latestActs: "Últimas ações de moderação",
     seeAll: "Ver tudo",
     noScopes: "Esta chave não tem nenhum dos escopos que o console usa: games, moderation, webhooks e audit.",
   },

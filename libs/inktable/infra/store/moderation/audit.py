@@ -44,7 +44,8 @@ class AuditTrail:
 
     async def append(self, entry: AuditEntry, once: str) -> None:
         """A repeat with the same `once` adds nothing."""
-        subject = f"audit.{entry.scope}.{entry.key_id or '-'}.{_hash(entry.target_id)}"
+        kind = "read" if entry.read else "act"
+        subject = f"audit.{entry.scope}.{kind}.{entry.key_id or '-'}.{_hash(entry.target_id)}"
         await self._stream.append(subject, entry.SerializeToString(), once=once)
 
     async def finish_abandoned(self, begun_before_ms: int) -> list[AuditEntry]:
@@ -65,14 +66,22 @@ class AuditTrail:
         await self._stream.follow("audit", f"audit.{KEYS_SCOPE}.>", await self._stream.last_position(), handle)
 
     async def page(
-        self, size: int, before: int = 0, *, scope: str = "", key_id: str = "", target_id: str = ""
+        self,
+        size: int,
+        before: int = 0,
+        *,
+        scope: str = "",
+        key_id: str = "",
+        target_id: str = "",
+        without_reads: bool = False,
     ) -> tuple[list[AuditEntry], int]:
         """Returns the matching entries before a position, newest first, and the `before` of the next page or 0.
 
         JetStream reads only forwards, so this steps back through ranges of positions. They grow while they hold few
         matches, and shrink if one holds too many.
         """
-        subject = f"audit.{scope or '*'}.{key_id or '*'}.{_hash(target_id) if target_id else '*'}"
+        kind = "act" if without_reads else "*"
+        subject = f"audit.{scope or '*'}.{kind}.{key_id or '*'}.{_hash(target_id) if target_id else '*'}"
         first, last = await self._stream.next(subject, 0), await self._stream.last(subject)
         if first is None or last is None:
             return [], 0

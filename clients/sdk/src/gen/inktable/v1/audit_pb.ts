@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/audit.proto.
  */
 export const file_inktable_v1_audit: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS9hdWRpdC5wcm90bxILaW5rdGFibGUudjEimgIKCkF1ZGl0RW50cnkSCgoCaWQYASABKAQSDQoFYXRfbXMYAiABKAMSDgoGa2V5X2lkGAMgASgJEhIKCmFjdG9yX25hbWUYBCABKAkSDgoGYWN0aW9uGAUgASgJEg0KBXNjb3BlGAYgASgJEhMKC3RhcmdldF9raW5kGAcgASgJEhEKCXRhcmdldF9pZBgIIAEoCRIOCgZyZWFzb24YCSABKAkSDwoHb3V0Y29tZRgKIAEoCRI1CgdkZXRhaWxzGAsgAygLMiQuaW5rdGFibGUudjEuQXVkaXRFbnRyeS5EZXRhaWxzRW50cnkaLgoMRGV0YWlsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEicgoXTGlzdEF1ZGl0RW50cmllc1JlcXVlc3QSDgoGa2V5X2lkGAEgASgJEg0KBXNjb3BlGAIgASgJEhEKCXRhcmdldF9pZBgDIAEoCRIRCglwYWdlX3NpemUYBCABKA0SEgoKcGFnZV90b2tlbhgFIAEoCSJdChhMaXN0QXVkaXRFbnRyaWVzUmVzcG9uc2USKAoHZW50cmllcxgBIAMoCzIXLmlua3RhYmxlLnYxLkF1ZGl0RW50cnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMm8KDEF1ZGl0U2VydmljZRJfChBMaXN0QXVkaXRFbnRyaWVzEiQuaW5rdGFibGUudjEuTGlzdEF1ZGl0RW50cmllc1JlcXVlc3QaJS5pbmt0YWJsZS52MS5MaXN0QXVkaXRFbnRyaWVzUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
+  fileDesc("Chdpbmt0YWJsZS92MS9hdWRpdC5wcm90bxILaW5rdGFibGUudjEiqAIKCkF1ZGl0RW50cnkSCgoCaWQYASABKAQSDQoFYXRfbXMYAiABKAMSDgoGa2V5X2lkGAMgASgJEhIKCmFjdG9yX25hbWUYBCABKAkSDgoGYWN0aW9uGAUgASgJEg0KBXNjb3BlGAYgASgJEhMKC3RhcmdldF9raW5kGAcgASgJEhEKCXRhcmdldF9pZBgIIAEoCRIOCgZyZWFzb24YCSABKAkSDwoHb3V0Y29tZRgKIAEoCRI1CgdkZXRhaWxzGAsgAygLMiQuaW5rdGFibGUudjEuQXVkaXRFbnRyeS5EZXRhaWxzRW50cnkSDAoEcmVhZBgMIAEoCBouCgxEZXRhaWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKJAQoXTGlzdEF1ZGl0RW50cmllc1JlcXVlc3QSDgoGa2V5X2lkGAEgASgJEg0KBXNjb3BlGAIgASgJEhEKCXRhcmdldF9pZBgDIAEoCRIRCglwYWdlX3NpemUYBCABKA0SEgoKcGFnZV90b2tlbhgFIAEoCRIVCg13aXRob3V0X3JlYWRzGAYgASgIIl0KGExpc3RBdWRpdEVudHJpZXNSZXNwb25zZRIoCgdlbnRyaWVzGAEgAygLMhcuaW5rdGFibGUudjEuQXVkaXRFbnRyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkybwoMQXVkaXRTZXJ2aWNlEl8KEExpc3RBdWRpdEVudHJpZXMSJC5pbmt0YWJsZS52MS5MaXN0QXVkaXRFbnRyaWVzUmVxdWVzdBolLmlua3RhYmxlLnYxLkxpc3RBdWRpdEVudHJpZXNSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
  * One act. It holds no player's name, words or chat.
@@ -93,6 +93,13 @@ export type AuditEntry = Message<"inktable.v1.AuditEntry"> & {
    * @generated from field: map<string, string> details = 11;
    */
   details: { [key: string]: string };
+
+  /**
+   * The key only read its target.
+   *
+   * @generated from field: bool read = 12;
+   */
+  read: boolean;
 };
 
 /**
@@ -136,6 +143,13 @@ export type ListAuditEntriesRequest = Message<"inktable.v1.ListAuditEntriesReque
    * @generated from field: string page_token = 5;
    */
   pageToken: string;
+
+  /**
+   * Leaves out the entries that are marked `read`.
+   *
+   * @generated from field: bool without_reads = 6;
+   */
+  withoutReads: boolean;
 };
 
 /**
