@@ -3,7 +3,7 @@
 Only copies are masked, on their way out. The log and the state keep the text as it was typed, so no verdict changes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from cachetools import LRUCache
@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 
 from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.views import edit_change
+from inktable.formats.archives.frames import TimeSlice
 from inktable.games.registry import GAMES
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.protocol.withholding import field_finder_of, withhold_guesses
@@ -46,12 +47,22 @@ class Masking:
 
     def apply(self, message: Message, withheld: Withheld | None) -> None:
         """Masks a message in place."""
+        for _ in self._steps(message, withheld):
+            pass
+
+    async def apply_in_slices(self, message: Message, withheld: Withheld | None, time_slice: TimeSlice) -> None:
+        """The same for a read, which can hold a whole round's guesses that this replica has never searched."""
+        for _ in self._steps(message, withheld):
+            await time_slice.yield_if_spent()
+
+    def _steps(self, message: Message, withheld: Withheld | None) -> Iterator[None]:
         if withheld is not None:
             withhold_guesses(message, set(withheld.guess_ids))
         if blocklist := self._blocklist():
             for part, name in _typed_texts_in(message):
                 if (masked := _masked(blocklist, getattr(part, name))) is not None:
                     setattr(part, name, masked)
+                yield
 
 
 # Each view repeats the round's latest guesses.

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from inktable.domain.engine.table import game_name, is_over, seat_of
 from inktable.domain.engine.views import events_for
 from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
+from inktable.formats.archives.frames import TimeSlice
 from inktable.formats.archives.withheld import withhold
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.store import Store
@@ -47,7 +48,7 @@ class GameReads:
                 response.events.extend(events_for(commit.events, seat))
                 if commit.version >= until:
                     break
-        self._masking.apply(response, await self._store.takedowns.get(request.game_id))
+        await self._masking.apply_in_slices(response, await self._store.takedowns.get(request.game_id), TimeSlice())
         return response
 
     async def export_game(self, caller: Actor, request: ExportGameRequest) -> ExportGameResponse:

@@ -3,7 +3,7 @@
 from contextlib import aclosing
 
 from inktable.domain.engine.table import visible_canvases
-from inktable.formats.archives.frames import FramePage, frame_of, viewer_in
+from inktable.formats.archives.frames import FramePage, TimeSlice, frame_of, viewer_in
 from inktable.infra.rpc.paging import number_in
 from inktable.infra.store.store import Store
 from inktable.protocol import limits
@@ -62,7 +62,7 @@ class Replays:
             if chunk.canvas_id in closed and (closed[chunk.canvas_id] or until_ms is None or batch.at_ms <= until_ms)
         )
         frame, withheld = frame_of(game_id, state, commit, seat), await self._store.takedowns.get(game_id)
-        self._masking.apply(frame, withheld)
+        await self._masking.apply_in_slices(frame, withheld, TimeSlice())
         return GetFrameResponse(
             frame=frame,
             withheld=withheld,
@@ -74,12 +74,13 @@ class Replays:
     async def list_frames(self, caller: Actor, request: ListFramesRequest) -> ListFramesResponse:
         after = number_in(request.page_token, request.after_version)
         latest = await self._processor.load(request.game_id)
-        seat, page = _seat_in(request, latest), FramePage()
+        seat, page, time_slice = _seat_in(request, latest), FramePage(), TimeSlice()
         withheld = await self._store.takedowns.get(request.game_id)
         if after < latest.version:
             async with aclosing(self._rewinder.after(request.game_id, after)) as steps:
                 async for state, commit in steps:
-                    self._masking.apply(frame := frame_of(request.game_id, state, commit, seat), withheld)
+                    frame = frame_of(request.game_id, state, commit, seat)
+                    await self._masking.apply_in_slices(frame, withheld, time_slice)
                     page.add(frame)
                     if page.is_full:
                         break

@@ -42,10 +42,11 @@ async def play_back(request: PlayBackRequest, key: bytes, masking: Masking) -> P
     for commit in request.commits:
         try:
             with playing_back():
+                await _check_guesses(commit, time_slice)
                 _apply(state, commit)
                 if seat is not None and seat >= len(state.private):
                     break
-                masking.apply(frame := frame_of("", state, commit, seat), None)
+                await masking.apply_in_slices(frame := frame_of("", state, commit, seat), None, time_slice)
                 page.add(frame)
         except ArchiveError:
             must = f"be a game's, in order, and the one of version {commit.version} is not"
@@ -58,6 +59,14 @@ async def play_back(request: PlayBackRequest, key: bytes, masking: Masking) -> P
     return PlayBackResponse(frames=page.frames, state=_seal(state, key))
 
 
+async def _check_guesses(commit: GameCommit, time_slice: TimeSlice) -> None:
+    """`_spend` skips the long lists, but each guess in them is masked in one go."""
+    for guess in guesses_in(commit):
+        if len(guess.text) > _TEXT_CHARS:
+            raise ValueError("too large")
+        await time_slice.yield_if_spent()
+
+
 def _apply(state: GameState, commit: GameCommit) -> None:
     left = _VALUES_PER_COMMIT
     ruleset_version = state.public.table.ruleset_version
@@ -67,8 +76,6 @@ def _apply(state: GameState, commit: GameCommit) -> None:
             raise ValueError("a game is created once, first of all")
         ruleset_version = ruleset_version or logged.event.table.created.ruleset_version
         _check_settings(logged.event, ruleset_version)
-    if any(len(guess.text) > _TEXT_CHARS for guess in guesses_in(commit)):  # `_spend` skips the long lists.
-        raise ValueError("too large")
     advance(state, commit)
     # Drop the lists that only grow, and from which no view is made.
     del state.hidden.scores[:]

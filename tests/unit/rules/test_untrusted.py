@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from inktable.domain.decks.blocklist import Blocklist
+from inktable.formats.archives import frames
 from inktable.formats.archives.frames import frame_of
 from inktable.games.machine import GAME_MACHINE
 from inktable.protocol import limits
@@ -117,6 +118,25 @@ def test_an_event_that_would_cost_far_more_than_its_bytes_is_refused_unapplied(e
         assert tracemalloc.get_traced_memory()[1] < 2**22
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("blocked", "text", "turns_each"), [([], "darn", 1), (["darn"], "****", 2)])
+async def test_other_work_gets_turns_while_a_rounds_guesses_are_checked_and_masked(
+    monkeypatch, blocked, text, turns_each
+):
+    monkeypatch.setattr(frames, "_SLICE_S", 0)
+    monkeypatch.setattr(limits, "FRAME_PAGE_S", 3600)
+    commits, guesses = copy.deepcopy(played("no-limite")), [{"text": f"darn {number}"} for number in range(500)]
+    reveal = next(each for each in commits if any(one.event.no_limite.HasField("revealed") for one in each.events))
+    reveal.events.add(everyone=True, event={"no_limite": {"revealed": {"guesses": guesses, "words": ["w"] * 3}}})
+    request, blocklist = PlayBackRequest(commits=commits[: reveal.version]), Blocklist(blocked)
+    playing, turns = asyncio.create_task(play_back(request, KEY, Masking(lambda: blocklist))), 0
+    while not playing.done():
+        turns += 1
+        await asyncio.sleep(0)
+    shown = playing.result().frames[-1].events[-1].no_limite.revealed.guesses
+    assert [guess.text for guess in shown] == [f"{text} {number}" for number in range(500)]
+    assert turns >= turns_each * len(guesses)
 
 
 def messages_in(message):
