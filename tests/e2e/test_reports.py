@@ -6,12 +6,17 @@ import random
 import pytest
 
 from inktable.client import no_limite, pictomania, table
+from inktable.infra.store.store import open_store
+from inktable.internal.v1.reports_pb2 import FileReportRequest
 from inktable.protocol import limits
 from inktable.protocol.ink.chunks import in_parts
 from inktable.v1 import report_pb2 as api
 from inktable.v1.ink_pb2 import InkChunk, SendInkRequest, SendInkResponse
 from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
+from inktable.v1.player_pb2 import Actor
 from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
+from inktable_scoring.reports.index import ReportIndex
+from inktable_scoring.reports.intake import Intake
 from tests.support.game import refused
 from tests.support.platform import call, mint
 from tests.support.reports import close_report, read_report, report, server_id
@@ -67,7 +72,9 @@ async def test_a_drawing_has_its_unstored_ink_and_outlives_a_clear_and_a_takedow
     assert (shown.report.room_id, shown.report.cause) == (troll.room.id, api.REPORT_CAUSE_OFFENSIVE)
 
 
-async def test_the_fullest_canvas_is_kept_whole(server, party_of, key):
+async def test_the_fullest_canvas_is_kept_whole_and_is_cut_to_fit_a_crowded_queue(
+    server, party_of, key, held, monkeypatch
+):
     party, chance = await party_of(3, pictomania_room()), random.Random(1)
     game_id, canvas_id = await start_drawing(party), party.lives[0].my_canvas
 
@@ -95,6 +102,20 @@ async def test_the_fullest_canvas_is_kept_whole(server, party_of, key):
     assert list((await read_report(key, report_id)).ink) == chunks
     status, in_json = await post(server.url, "ReportService/GetReport", {"reportId": report_id}, key.token)
     assert (status, len(in_json["ink"])) == (200, len(chunks))
+
+    monkeypatch.setattr(limits, "CROWDED_QUEUE_PLACES", 0)
+    store, witness = await held(open_store(server.store_settings)), party.lives[2]
+    asked = FileReportRequest(
+        request={"content": {"drawing": {"game_id": game_id, "canvas_id": canvas_id}}},
+        address="192.0.2.1",
+        version=witness.view.version,
+        table=witness.view.public.table,
+    )
+    intake = Intake(store, ReportIndex(store.reports), b"key")
+    filed = await intake.file_report(Actor(player_id=witness.player_id), asked)
+    kept = list((await read_report(key, filed.report_id)).ink)
+    assert kept == chunks[: len(kept)]
+    assert (await store.reports.get(filed.report_id)).places == limits.CROWDED_QUEUE_PLACES_EACH
 
 
 async def test_a_hidden_guess_or_canvas_is_refused_like_one_that_is_not_there_until_it_is_shown(party_of, guest, key):

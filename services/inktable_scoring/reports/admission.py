@@ -10,6 +10,8 @@ from inktable_scoring.reports.index import ReportIndex
 
 # Only a moderator makes room, so the SDKs are to report the wait and not sit through it.
 _WAIT_MS = 600_000
+# More than evidence takes beside its ink.
+_FRAMING_BYTES = 16
 
 
 def check_room(index: ReportIndex, reporter_id: str, address_hash: bytes, places: int) -> None:
@@ -27,6 +29,14 @@ def check_room(index: ReportIndex, reporter_id: str, address_hash: bytes, places
         raise _refusal("open_reports_per_player", "Your earlier reports are still waiting for a moderator.")
     if address_hash and index.held[address_hash] >= shared:
         raise _refusal("open_reports_per_address", "The moderators' queue has no more room for your network.")
+
+
+def ink_allowance(index: ReportIndex, address_hash: bytes) -> int:
+    """How many bytes of ink `check_room` lets in. The rest is cut off, so that no canvas is too large to report."""
+    if not address_hash or index.open_places < limits.CROWDED_QUEUE_PLACES:
+        return limits.EVIDENCE_BYTES
+    places = limits.CROWDED_QUEUE_PLACES_EACH - index.held[address_hash]
+    return places * limits.EVIDENCE_BYTES_PER_PLACE - _FRAMING_BYTES
 
 
 def _refusal(limit: str, message: str) -> Refusal:

@@ -33,7 +33,7 @@ class Found:
     chunk_count: int = 0
 
 
-async def gather(store: Store, reporter_id: str, asked: FileReportRequest) -> Found:
+async def gather(store: Store, reporter_id: str, asked: FileReportRequest, ink_bytes: int) -> Found:
     content = asked.request.content
     if content.HasField("name"):
         return await _name(store, content.name)
@@ -45,7 +45,9 @@ async def gather(store: Store, reporter_id: str, asked: FileReportRequest) -> Fo
         raise _not_found() if refusal.reason == "CONTENT_NOT_FOUND" else refusal from None
     if origin.version > asked.version or await store.takedowns.has(content):
         raise _not_found()
-    return await (_drawing if content.HasField("drawing") else _guess)(store, reporter_id, asked, origin)
+    if content.HasField("drawing"):
+        return await _drawing(store, reporter_id, asked, origin, ink_bytes)
+    return await _guess(store, reporter_id, asked, origin)
 
 
 async def is_taken_down(store: Store, content: Content) -> bool:
@@ -75,7 +77,7 @@ async def _message(store: Store, reporter_id: str, named: Content.Message) -> Fo
     return Found(message.author.id, evidence, named.room_id, *game)
 
 
-async def _drawing(store: Store, reporter_id: str, asked: FileReportRequest, origin: Origin) -> Found:
+async def _drawing(store: Store, reporter_id: str, asked: FileReportRequest, origin: Origin, ink_bytes: int) -> Found:
     drawing, table = asked.request.content.drawing, asked.table
     may_be_secret = origin.round == table.round and not is_over(table)
     if may_be_secret and drawing.canvas_id not in visible_canvases(table, seat_of(table, reporter_id)):
@@ -83,7 +85,7 @@ async def _drawing(store: Store, reporter_id: str, asked: FileReportRequest, ori
     if not (batches := [batch async for batch in _ink_of(store, drawing, origin.round)]):
         raise _not_found()
     # The fullest canvas is too much work for one turn of a loop that `inktable serve` shares with its games.
-    packed = await asyncio.to_thread(ink.pack, batches)
+    packed = await asyncio.to_thread(ink.pack, batches, ink_bytes)
     elapsed_ms = await moments.within_round(store, drawing.game_id, origin, packed.shown_at_ms)
     evidence = Evidence(compressed_ink=packed.compressed)
     return Found(origin.player_id, evidence, table.room_id, drawing.game_id, elapsed_ms, packed.chunk_count)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from inktable.internal.v1.reports_pb2 import EvidenceInk
-from inktable.protocol import limits
 from inktable.protocol.ink.chunks import in_order
 from inktable.protocol.ink.key_set import KeySet
 from inktable.v1.ink_pb2 import InkBatch, InkChunk
@@ -17,7 +16,7 @@ class PackedInk(NamedTuple):
     shown_at_ms: int
 
 
-def pack(stored: Iterable[InkBatch]) -> PackedInk:
+def pack(stored: Iterable[InkBatch], most_bytes: int) -> PackedInk:
     """Makes evidence of one canvas's batches. An erasure may have stored some of them twice, and out of order."""
     seen = KeySet()
     batches = [
@@ -25,13 +24,13 @@ def pack(stored: Iterable[InkBatch]) -> PackedInk:
         for batch in sorted(stored, key=lambda batch: batch.at_ms)
     ]
     chunks = in_order(chunk for batch in batches for chunk in batch.chunks)
-    return PackedInk(_compress(chunks), len(chunks), _shown_at_ms(batches))
+    return PackedInk(_compress(chunks, most_bytes), len(chunks), _shown_at_ms(batches))
 
 
-def _compress(chunks: Sequence[InkChunk]) -> bytes:
-    """A canvas within its limits fits whole. One that was pushed past them through several gateways loses its end."""
-    while len(packed := zlib.compress(EvidenceInk(chunks=chunks).SerializeToString())) > limits.EVIDENCE_BYTES:
-        chunks = chunks[: len(chunks) * 9 // 10]
+def _compress(chunks: Sequence[InkChunk], most_bytes: int) -> bytes:
+    """A drawing that does not fit loses its end. A canvas within its limits fits `EVIDENCE_BYTES` whole."""
+    while len(packed := zlib.compress(EvidenceInk(chunks=chunks).SerializeToString())) > most_bytes and chunks:
+        chunks = chunks[: int(len(chunks) * 0.95 * most_bytes / len(packed))]
     return packed
 
 

@@ -14,7 +14,7 @@ from inktable.protocol.refusal import invalid
 from inktable.v1.content_pb2 import Content
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.report_pb2 import REPORT_STATUS_OPEN, REPORT_STATUS_UPHELD, Report
-from inktable_scoring.reports.admission import check_room
+from inktable_scoring.reports.admission import check_room, ink_allowance
 from inktable_scoring.reports.gathering import Found, gather
 from inktable_scoring.reports.index import ReportIndex
 
@@ -38,9 +38,10 @@ class Intake:
         if earlier and not _may_be_reported_anew(earlier.report):
             return FileReportResponse(report_id=earlier.report.id)
         await self._check_room(reporter_id, address_hash)
+        ink_bytes = ink_allowance(self._index, address_hash)
         async with self._gathering:
             began_at_ms = now_ms()
-            found = await gather(self._store, reporter_id, asked)
+            found = await gather(self._store, reporter_id, asked, ink_bytes)
         if found.author_id == reporter_id:
             raise invalid("content", "be another player's")
         if earlier and content.HasField("drawing") and found.chunk_count <= earlier.chunk_count:

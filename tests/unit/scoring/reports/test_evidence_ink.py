@@ -29,12 +29,13 @@ def batches(*kinds):
     ],
 )
 def test_its_moment_is_the_latest_unless_the_drawing_has_been_taken_back(kinds, moment):
-    assert pack(batches(*kinds)).shown_at_ms == moment
+    assert pack(batches(*kinds), limits.EVIDENCE_BYTES).shown_at_ms == moment
 
 
-def test_repeated_batches_count_once_and_ink_past_the_limit_loses_its_end(monkeypatch):
+def test_repeated_batches_count_once_and_ink_past_the_limit_loses_its_end():
     stored = batches(*map(stroke, range(1, 100)))
-    chunks, whole = [batch.chunks[0] for batch in stored], pack(stored[::-1] + stored)
+    chunks, whole = [batch.chunks[0] for batch in stored], pack(stored[::-1] + stored, limits.EVIDENCE_BYTES)
     assert (list(decompress(whole.compressed)), whole.chunk_count) == (chunks, 99)
-    monkeypatch.setattr(limits, "EVIDENCE_BYTES", len(whole.compressed) - 1)
-    assert list(decompress(pack(stored).compressed)) == chunks[:89]
+    cut = pack(stored, len(whole.compressed) - 1).compressed
+    assert len(cut) < len(whole.compressed)
+    assert list(decompress(cut)) == chunks[:93]
