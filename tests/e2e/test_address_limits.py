@@ -65,7 +65,7 @@ async def proxied(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 async def strict(server, tmp_path_factory):
-    names = ("guests", "rooms", "tournaments", "uploads", "wrong_codes", "costly_calls", "sockets")
+    names = ("guests", "rooms", "tournaments", "uploads", "wrong_codes", "costly_calls", "sockets", "reports")
     settings = {f"{name}_per_address": 2 for name in names} | {"tournament_sockets_per_address": 3}
     folder = tmp_path_factory.mktemp("strict")
     async with another_gateway(server, folder, trusted_proxies="127.0.0.1", **settings) as gateway:
@@ -154,6 +154,18 @@ async def test_a_limit_holds_for_an_addresss_guests_alone(strict, behind, platfo
     assert not await limited(there, first)
     assert not await limited(here, (await mint(key, "Ana")).token)
     assert not await limited(here, key.token)
+
+
+async def test_an_addresss_guests_share_a_rate_of_reports(strict, behind, platform):
+    here, there, key = await behind(strict), await behind(strict), await platform()
+    first, second, troll = await here.guest(), await here.guest(), await mint(key, "Troll")
+
+    async def met(address, token):
+        content = {"name": {"playerId": troll.player.id}}
+        return (await address.call("ReportService/CreateReport", token, content=content)).get("refused")
+
+    assert [await met(here, token) for token in (first, second, first)] == [None, None, "reports_per_address"]
+    assert (await met(there, first), await met(here, (await mint(key, "Ana")).token)) == (None, None)
 
 
 async def test_right_codes_are_free_until_the_wrong_ones_are_spent(strict, behind, guest):

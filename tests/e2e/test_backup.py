@@ -24,6 +24,8 @@ from inktable.infra.store.backup.file import MANIFEST, open_backup
 from inktable.infra.store.store import RESTORING, open_store
 from inktable.v1 import webhook_pb2
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
+from inktable.v1.ink_pb2 import SendInkRequest, SendInkResponse
+from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable_launcher.data_folder import nats_for
 from inktable_launcher.programs.children import stop
@@ -40,7 +42,7 @@ pytestmark = [pytest.mark.xdist_group("backup"), pytest.mark.both_nats]
 
 @pytest.fixture(scope="module")
 async def saved(tmp_path_factory):
-    """The backup of a running server, with a game that has ended and one that is being drawn."""
+    """The backup of a running server, with a game that has ended and one that is being drawn, less one canvas."""
     folder = tmp_path_factory.mktemp("saved")
     async with (
         Process(folder, "serve", game_streams=2) as server,
@@ -51,6 +53,12 @@ async def saved(tmp_path_factory):
         running_id, archive = await start_drawing(party), await party.clients[0].export(ended_id)
         await party.lives[0].draw(party.lives[0].my_canvas, [(1, 1, 0)])
         await party.lives[0].ink_stored()
+        hidden = party.lives[1].my_canvas
+        chunk = {"canvas_id": hidden, "pen_epoch": 1, "stroke": {"x": [2], "y": [2], "t_ms": [0], "width": 8}}
+        await party.clients[1].call(SendInkRequest(game_id=running_id, chunks=[chunk]), SendInkResponse)
+        async with nats_for(Settings(data_dir=folder / "data")) as url, Client(server.url, await make_key(url)) as key:
+            drawing = {"game_id": running_id, "canvas_id": hidden}
+            await key.call(TakeDownRequest(content={"drawing": drawing}), TakeDownResponse)
         done = await run("backup", folder / "backup", "--data-dir", folder / "data")
         assert done.returncode == 0, done.stderr
         busy = await run("restore", folder / "backup", "--data-dir", folder / "data")
@@ -83,7 +91,10 @@ async def test_a_backup_goes_onto_a_cluster_and_from_there_to_a_folder_where_pla
     assert await client.export(saved.ended_id) == saved.archive
     assert list((await client.call(ListChatRequest(room_id=saved.room.id), ListChatResponse)).messages) == [saved.said]
     await live.wait_for(lambda: live.strokes(live.view.public.table.canvases[0].id))
+    assert (list(live.withheld.canvas_ids), bool(live.strokes(saved.hidden))) == ([saved.hidden], False)
     assert (await party.play(saved.running_id)).public.table.ending.outcome == OUTCOME_COMPLETED
+    archive, _ = verify_archive(await client.export(saved.running_id), None)
+    assert archive.header.withheld.canvas_ids == [saved.hidden]
 
 
 async def has_backed_up(file, settings):

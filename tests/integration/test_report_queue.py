@@ -7,6 +7,7 @@ import pytest
 from inktable.infra.nats.bus import connect_bus
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.settings import Settings
+from inktable.infra.store.quota import Level
 from inktable.infra.store.store import open_store
 from inktable.infra.store.wiping import WipeBudget
 from inktable.internal.v1.erasures_pb2 import Erasure
@@ -120,6 +121,18 @@ async def test_a_flood_uses_up_its_own_share_and_leaves_room_for_others(store, m
     for report_id in (await replica.ids())[:5]:
         await replica.close(report_id)
     assert await replica.limit_met(reporter="flooder", address="a") is None
+
+
+async def test_a_store_that_takes_no_new_games_takes_no_new_reports_and_lets_moderators_work(store):
+    replica = Replica(store)
+    troll, reporter = await replica.troll(), server_id()
+    earlier = await replica.report(troll, reporter)
+    store.quota.level = Level.NO_NEW_GAMES
+    with refused("STORAGE_FULL"):
+        await replica.report(troll)
+    assert await replica.report(troll, reporter) == earlier
+    await replica.close(earlier)
+    assert (await replica.ids(), await replica.ids(closed=True)) == ([], [earlier])
 
 
 async def test_closed_reports_go_by_number_and_by_age_with_their_evidence_and_open_ones_stay(store, monkeypatch):
