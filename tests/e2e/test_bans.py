@@ -259,6 +259,28 @@ async def test_a_ban_that_a_crash_cut_short_or_that_the_first_release_stored_is_
     assert await states(*tokens) == [None] * 4
 
 
+async def test_a_gateway_of_the_first_release_sees_a_ban_on_the_players_organizers(server, key, holding, states):
+    troll = await mint(key, "Troll")
+    desk = await create(await holding(troll.token))
+    organizer_id = (await desk.manage(add_arbiter_name="Helper")).arbiters[0].player_id
+
+    async def is_banned_there():
+        async with open_records(server.store_settings) as store:
+            stored = await store.records("revoked").get(organizer_id)
+        return stored is not None and Revocation.FromString(stored.data).banned
+
+    await call(key, "BanPlayer", player_id=troll.player.id)
+    assert await is_banned_there()
+    assert (await ban_of(key, organizer_id)).source_player_id == troll.player.id
+    await call(key, "UnbanPlayer", player_id=troll.player.id)
+    assert not await is_banned_there()
+
+    await call(key, "BanPlayer", player_id=troll.player.id)
+    await call(key, "BanPlayer", player_id=organizer_id)
+    await call(key, "UnbanPlayer", player_id=troll.player.id)
+    assert await states(troll.token, desk.client.token) == [None, BANNED]
+
+
 async def test_a_ban_reaches_a_full_roster(key, holding, states):
     troll = await mint(key, "Troll")
     desk = await create(await holding(troll.token))

@@ -45,10 +45,10 @@ class Bans:
         if (ban := revocations.ban_of(player_id)) is not None and ban.source_player_id:
             message = "This identity came from a banned player. Unban that player, or reissue an entrant's link."
             raise sanction_refusal("PLAYER_BANNED", message, ban, source_player_id=ban.source_player_id)
-        # Release 0.1.0 stored a copy of a ban, without terms, for each of the player's organizers.
+        # Each of the player's organizers has a copy of the ban, which has no terms.
         if revocations.known(player_id).banned:
             for organizer_id in await self._store.organizers.made_from(player_id):
-                if not revocations.known(organizer_id).HasField("ban"):
+                if not revocations.known(organizer_id).ban.since_ms:
                     await revocations.unban(organizer_id)
         await revocations.unban(player_id)
 
@@ -84,6 +84,11 @@ class Bans:
             async for tournament_id, derived in derived_bans(self._store, player_id, since_ms):
                 is_new |= await self._revocations.derive(tournament_id, derived)
                 identities += [each.player_id for each in derived.identities]
+        if identities:
+            for organizer_id in await self._store.organizers.made_from(player_id):
+                await self._revocations.catch_up()
+                if self._revocations.own_ban_of(player_id) is not None:
+                    await self._revocations.copy_ban(player_id, organizer_id)
         return identities
 
     async def _evict(self, caller: Actor, player_ids: list[str]) -> None:

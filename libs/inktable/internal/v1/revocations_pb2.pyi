@@ -48,7 +48,9 @@ class RevocationRecord(_message.Message):
     """The ban has reached every tournament that it must, and no call that began before it can still add to those."""
     @_builtins.property
     def ban(self) -> _moderation_pb2.Sanction:
-        """The ban's terms, if release 0.1.0 did not store it."""
+        """The ban's terms, if release 0.1.0 did not store it. If it names a source, it is a copy for that release, and
+        this one goes by `derived_bans` instead.
+        """
 
     @_builtins.property
     def banned_by(self) -> _player_pb2.Actor: ...

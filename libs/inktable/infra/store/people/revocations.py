@@ -131,11 +131,21 @@ class Revocations:
 
         def change(record: RevocationRecord) -> None:
             if _ban_in(record) is None or not record.ban.since_ms:
+                record.ClearField("ban")
                 record.ban.since_ms, record.ban_settled = ban.since_ms, False
             record.banned, record.ban.until_ms, record.ban.reason = True, ban.until_ms, ban.reason
             record.banned_by.CopyFrom(by)
 
         await self._change(player_id, change)
+
+    async def copy_ban(self, source_id: str, organizer_id: str) -> None:
+        """Bans an organizer in the eyes of release 0.1.0 alone, which knows no derived bans."""
+
+        def change(record: RevocationRecord) -> None:
+            if not record.banned:
+                record.banned, record.ban_settled, record.ban.source_player_id = True, True, source_id
+
+        await self._change(organizer_id, change)
 
     async def unban(self, player_id: str) -> None:
         def change(record: RevocationRecord) -> None:
@@ -214,7 +224,7 @@ class Revocations:
 
 
 def _ban_in(record: RevocationRecord) -> Sanction | None:
-    return _if_in_force(record.ban) if record.banned else None
+    return _if_in_force(record.ban) if record.banned and not record.ban.source_player_id else None
 
 
 def _if_in_force(sanction: Sanction) -> Sanction | None:
