@@ -5,9 +5,12 @@ import uuid
 import pytest
 
 from inktable.client import Client
+from inktable.infra.store.store import open_records
+from inktable.protocol.scopes import Scope
 from inktable.v1.moderation_pb2 import ListPlayersRequest, ListPlayersResponse
 from inktable.v1.score_pb2 import ListHistoryRequest, ListHistoryResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
+from inktable_launcher.api_keys import create_key
 from tests.support.game import refused
 from tests.support.platform import alone, call, mint, new_user_id
 from tests.support.tables import pictomania_room
@@ -46,6 +49,16 @@ async def test_a_player_is_found_once_by_any_word_or_by_either_id(key, word):
     for bad in ({"query": "x" * 257}, {"page_token": "é"}, {"page_token": "abcd"}):
         with refused("INVALID_FIELD"):
             await call(key, "ListPlayers", **bad)
+
+
+async def test_a_key_is_not_listed_as_a_player_and_cannot_be_banned(server, key, word):
+    async with open_records(server.store_settings) as store:
+        _, record = await create_key(store, f"{word} platform", Scope, "")
+    await mint(key, f"{word} Ana")
+    assert await found(key, word) == [f"{word} Ana"]
+    for method, fields in (("BanPlayer", {}), ("MutePlayer", {}), ("RenamePlayer", {"name": "Bia"})):
+        with refused("PLAYER_NOT_FOUND"):
+            await call(key, method, player_id=record.id, **fields)
 
 
 async def test_the_sanctioned_are_listed_with_their_terms(key, word):

@@ -1,9 +1,12 @@
 """What a key can learn about itself and the server."""
 
 from inktable.client import Client
+from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.people.api_keys import id_in
+from inktable.infra.store.store import open_records
+from inktable.protocol.scopes import Scope
 from inktable.v1.room_pb2 import RoomSettings
-from tests.support.keys import make_key
+from inktable_launcher.api_keys import create_key
 from tests.support.platform import call, mint, seated_party
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
@@ -21,7 +24,9 @@ async def test_the_figures_cover_every_gateway(tmp_path, held):
     for name in "ab":
         (tmp_path / name).mkdir()
     first, second = [await held(Process(tmp_path / name, "serve", **settings)) for name in "ab"]
-    key = await held(Client(first.url, await make_key(nats_url)))
+    async with open_records(Settings(nats_url=nats_url)) as store:
+        secret, _ = await create_key(store, "A platform", Scope, "")
+    key = await held(Client(first.url, secret))
     minted = [await mint(key, name) for name in "ABC"]
     await seated_party(held, key, [first.url, second.url, second.url], minted, RoomSettings(game={"pictomania": {}}))
 

@@ -39,7 +39,7 @@ class Stats:
     async def _count(self) -> GetStatsResponse:
         store, players = self._store, self._latest.players
         if time.monotonic() - self._players_counted_at > players * _PLAYERS_KEPT_S_EACH:
-            players, self._players_counted_at = await store.records("player").count(), time.monotonic()
+            players, self._players_counted_at = await self._count_players(), time.monotonic()
         connections, limit = await self._connections_by_gateway(), store.quota.limit_bytes
         return GetStatsResponse(
             live_games=await store.games.active_index.count(),
@@ -52,6 +52,11 @@ class Stats:
             store_limit_bytes=0 if limit == math.inf else int(limit),
             max_live_games=self._max_live_games,
         )
+
+    async def _count_players(self) -> int:
+        """An API key's name is kept in a player's record too."""
+        keys = await self._store.players.get_all(key.id for key in await self._store.api_keys.all())
+        return await self._store.records("player").count() - sum(bool(each.name) for each in keys)
 
     async def _connections_by_gateway(self) -> list[int]:
         """A gateway does not receive its own messages, so it adds its own count."""

@@ -66,7 +66,9 @@ class PlayerModeration:
         player_ids, token = await self._search.page(
             request.query, request.sanctioned, request.page_token, size - len(first)
         )
-        by_name = await self._store.players.get_all(each for each in player_ids if not by_id or each != by_id[0].id)
+        # A key has a player's record, which gives its name to its tournaments' organizers.
+        left_out = {each.id for each in by_id} | {each.id for each in await self._store.api_keys.all()}
+        by_name = await self._store.players.get_all(each for each in player_ids if each not in left_out)
         return api.ListPlayersResponse(players=map(self._record_of, [*first, *by_name]), next_page_token=token)
 
     async def inspect_player(self, caller: Actor, request: api.InspectPlayerRequest) -> api.InspectPlayerResponse:
@@ -81,14 +83,14 @@ class PlayerModeration:
         )
 
     async def rename_player(self, caller: Actor, request: api.RenamePlayerRequest) -> api.RenamePlayerResponse:
-        name, player = one_line("name", request.name, limits.NAME_CHARS), await self._named_in(request)
+        name, player = one_line("name", request.name, limits.NAME_CHARS), await self._target_of(request)
         self._blocklist.value.check_name(name)
         if await is_erased(player, self._store):
             raise Refusal("PLAYER_NOT_FOUND", "The player is erased, and has no name to replace.")
         return api.RenamePlayerResponse(player=await self._names.rename(player, name))
 
     async def mute_player(self, caller: Actor, request: api.MutePlayerRequest) -> api.MutePlayerResponse:
-        mute, player = _sanction_in(request), await self._named_in(request)
+        mute, player = _sanction_in(request), await self._target_of(request)
         await self._store.revocations.set_mute(player.id, mute)
         return api.MutePlayerResponse(player_id=player.id)
 
@@ -98,7 +100,7 @@ class PlayerModeration:
         return api.UnmutePlayerResponse(player_id=player.id)
 
     async def ban_player(self, caller: Actor, request: BanPlayerRequest) -> BanPlayerResponse:
-        ban, player = _sanction_in(request), await self._named_in(request)
+        ban, player = _sanction_in(request), await self._target_of(request)
         await self._bans.ban(caller, player.id, ban)
         return BanPlayerResponse(player_id=player.id)
 
@@ -106,6 +108,13 @@ class PlayerModeration:
         player = await self._named_in(request)
         await self._bans.unban(player.id)
         return UnbanPlayerResponse(player_id=player.id)
+
+    async def _target_of(self, request: Message) -> Player:
+        """A ban would not stop a key, and would end every identity in all of its tournaments."""
+        player = await self._named_in(request)
+        if await self._store.api_keys.get(player.id) is not None:
+            raise Refusal("PLAYER_NOT_FOUND", "This id is an API key's. `inktable key revoke` ends a key.")
+        return player
 
     def _record_of(self, player: Player) -> api.PlayerRecord:
         revocations = self._store.revocations
