@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from prometheus_client import Gauge
 
-from inktable.domain.engine.table import governs
+from inktable.domain.engine.table import is_api_key
 from inktable.infra.redis.histories import Histories
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.side_streams import Results
@@ -40,7 +40,7 @@ class History(ProjectionFollower):
 
 
 def _whose(caller: Actor, request: ListHistoryRequest) -> str:
-    if governs(caller, ""):  # An API key.
+    if is_api_key(caller):
         if not is_id(request.player_id):
             raise invalid("player_id", "be a player's id, since an API key has no history of its own")
         return request.player_id

@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from inktable.domain.engine.table import governs, seat_of
+from inktable.domain.engine.table import is_api_key, seat_of
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.tokens import Tokens, lifetime_s
@@ -143,7 +143,7 @@ class Calls:
         A link that is listed after a ban counts as one that the banned player never saw.
         """
         response = await self._backend.tournament.forward(caller, request)
-        if not governs(caller, ""):
+        if not is_api_key(caller):
             claims, revocations = current_claims.get(), self._backend.store.revocations
             await revocations.catch_up()
             revocations.check_token(caller, claims.generation, claims.tournament_generation)

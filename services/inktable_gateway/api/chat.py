@@ -1,7 +1,7 @@
 """Sends, lists and takes down a room's chat. It enforces the table's mutes, and keeps spectators from the players."""
 
 from inktable.domain.decks.blocklist import Blocklist
-from inktable.domain.engine.table import governs, is_in_round, is_muted, seat_of
+from inktable.domain.engine.table import governs, is_api_key, is_in_round, is_muted, seat_of
 from inktable.infra.nats import subjects
 from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.runtime.watched_file import WatchedFile
@@ -64,7 +64,7 @@ class ChatCalls:
     async def list_chat(self, caller: Actor, request: ListChatRequest) -> ListChatResponse:
         after_id, size = number_in(request.page_token, request.after_id), page_size(request.page_size)
         check_range("after_id", after_id, 0, 2**53)
-        if governs(caller, ""):  # An API key may read any room that exists.
+        if is_api_key(caller):  # An API key may read any room that exists.
             await self._backend.rooms.send(request.room_id, None)
         else:
             await self._backend.room_for(caller, request.room_id)
