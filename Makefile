@@ -20,7 +20,7 @@ PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js 
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
-STORED := ApiKey Erasure Evidence EvidenceInk IdentityOrigin LogEntry MatchState Pulse ReportRecord Retired RevocationRecord RoomCommit RoomState WebhookRecord
+STORED := ApiKey Erasure Evidence EvidenceInk GameMetadata IdentityOrigin LogEntry MatchState Pulse ReportRecord Retired RevocationRecord RoomCommit RoomState WebhookRecord
 # The tests of ink and of the live channel, which are all that the kernel can change.
 KERNEL_TESTS := tests/unit/gateway $(patsubst %,tests/e2e/test_%.py,ink websocket bad_requests secrets seat_limits takedowns)
 

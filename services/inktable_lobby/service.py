@@ -10,6 +10,7 @@ from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.player_names import PlayerNames
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.redis.state_cache import StateCache
+from inktable.infra.rpc.extended import extended_handlers
 from inktable.infra.rpc.internal import internal_api
 from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import derive_key
@@ -107,6 +108,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)
+        handlers |= extended_handlers(handlers)
 
         async def is_ready() -> bool:
             return store.bus.is_healthy

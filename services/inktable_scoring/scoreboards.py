@@ -1,7 +1,7 @@
 """Itemised scoreboards: a finished game's result, or what a running game's log holds so far."""
 
 from inktable.domain.engine.scoreboard import scoreboard_of
-from inktable.domain.engine.table import game_not_found
+from inktable.domain.engine.table import game_not_found, is_api_key
 from inktable.domain.engine.table_events import evolve_table
 from inktable.infra.store.store import Store
 from inktable.protocol.fields import is_id
@@ -20,7 +20,11 @@ class Scoreboards:
             raise game_not_found()
         scoreboard = await self._store.results.get(request.game_id) or await self._so_far(request.game_id)
         players = await self._store.players.get_all(seat.player_id for seat in scoreboard.seats)
-        return GetScoreboardResponse(scoreboard=as_rated(scoreboard), players=players)
+        response = GetScoreboardResponse(scoreboard=as_rated(scoreboard), players=players)
+        if is_api_key(caller):
+            response.metadata.update(await self._store.game_metadata.get(request.game_id))
+            response.references.update(await self._store.references.of(player.id for player in players))
+        return response
 
     async def _so_far(self, game_id: str) -> Scoreboard:
         """A running game's scoreboard, from its log.

@@ -18,8 +18,8 @@ async def call(client, method, **fields):
     return await client.call(getattr(messages, f"{method}Request")(**fields), getattr(messages, f"{method}Response"))
 
 
-async def mint(key, name, user_id=None):
-    return await call(key, "MintToken", user_id=user_id or new_user_id(), name=name)
+async def mint(key, name, user_id=None, **fields):
+    return await call(key, "MintToken", user_id=user_id or new_user_id(), name=name, **fields)
 
 
 def alone(minted):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from google.protobuf.message import Message
 
@@ -58,6 +59,27 @@ def one_line(field: str, text: str, most_chars: int) -> str:
 def optional_reason(text: str) -> str:
     """Checks the reason that is given for an act, and returns it trimmed."""
     return one_line("reason", text, limits.REASON_CHARS) if text.strip() else ""
+
+
+def check_reference(reference: str) -> None:
+    if not _is_line(reference, limits.REFERENCE_CHARS):
+        most = limits.REFERENCE_CHARS
+        raise invalid("reference", f"be one line of at most {most} characters", max=most)
+
+
+def check_metadata(metadata: Mapping[str, str]) -> None:
+    if len(metadata) > (most := limits.METADATA_ENTRIES):
+        raise invalid("metadata", f"have at most {most} entries", max=most)
+    for key, value in metadata.items():
+        if not (key and _is_line(key, limits.METADATA_KEY_CHARS)):
+            raise invalid("metadata", f"have keys of 1 to {limits.METADATA_KEY_CHARS} characters, on one line")
+        if not _is_line(value, most := limits.METADATA_VALUE_CHARS):
+            raise invalid("metadata", f"have values of at most {most} characters, on one line", max=most)
+
+
+def _is_line(text: str, most_chars: int) -> bool:
+    """For a platform's own values, which come back exactly as they were sent, and so are not trimmed."""
+    return len(text) <= most_chars and not _FORBIDDEN.search(text)
 
 
 def name_key(name: str) -> str:

@@ -28,7 +28,7 @@ from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/moderation.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"X\n\x08Sanction\x12\x10\n\x08since_ms\x18\x01 \x01(\x03\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x18\n\x10source_player_id\x18\x04 \x01(\t\"|\n\x0cPlayerRecord\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\"\n\x03\x62\x61n\x18\x02 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12#\n\x04mute\x18\x03 \x01(\x0b\x32\x15.inktable.v1.Sanction\"^\n\x12ListPlayersRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x12\n\nsanctioned\x18\x02 \x01(\x08\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Z\n\x13ListPlayersResponse\x12*\n\x07players\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PlayerRecord\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"E\n\x14InspectPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x42\x05\n\x03who\"\x8a\x01\n\x15InspectPlayerResponse\x12)\n\x06record\x18\x01 \x01(\x0b\x32\x19.inktable.v1.PlayerRecord\x12 \n\x05rooms\x18\x02 \x03(\x0b\x32\x11.inktable.v1.Room\x12$\n\x07made_by\x18\x03 \x01(\x0b\x32\x13.inktable.v1.Player\"b\n\x13RenamePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\"l\n\x11MutePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x18\n\x10\x64uration_seconds\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"\'\n\x12MutePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"T\n\x13UnmutePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x05\n\x03who\")\n\x14UnmutePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\x14ListOpenRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x15ListOpenRoomsResponse\x12 \n\x05rooms\x18\x01 \x03(\x0b\x32\x11.inktable.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x12InspectRoomRequest\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x63ode\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"Y\n\x13InspectRoomResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Table\"[\n\x11KickPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\"5\n\x12KickPlayerResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"G\n\x10PauseGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x13\n\x11PauseGameResponse\"H\n\x11ResumeGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x14\n\x12ResumeGameResponse\"H\n\x0fTakeDownRequest\x12%\n\x07\x63ontent\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Content\x12\x0e\n\x06reason\x18\x02 \x01(\t\"%\n\x10TakeDownResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t2\x93\x07\n\x11ModerationService\x12P\n\x0bListPlayers\x12\x1f.inktable.v1.ListPlayersRequest\x1a .inktable.v1.ListPlayersResponse\x12V\n\rInspectPlayer\x12!.inktable.v1.InspectPlayerRequest\x1a\".inktable.v1.InspectPlayerResponse\x12S\n\x0cRenamePlayer\x12 .inktable.v1.RenamePlayerRequest\x1a!.inktable.v1.RenamePlayerResponse\x12M\n\nMutePlayer\x12\x1e.inktable.v1.MutePlayerRequest\x1a\x1f.inktable.v1.MutePlayerResponse\x12S\n\x0cUnmutePlayer\x12 .inktable.v1.UnmutePlayerRequest\x1a!.inktable.v1.UnmutePlayerResponse\x12V\n\rListOpenRooms\x12!.inktable.v1.ListOpenRoomsRequest\x1a\".inktable.v1.ListOpenRoomsResponse\x12P\n\x0bInspectRoom\x12\x1f.inktable.v1.InspectRoomRequest\x1a .inktable.v1.InspectRoomResponse\x12M\n\nKickPlayer\x12\x1e.inktable.v1.KickPlayerRequest\x1a\x1f.inktable.v1.KickPlayerResponse\x12J\n\tPauseGame\x12\x1d.inktable.v1.PauseGameRequest\x1a\x1e.inktable.v1.PauseGameResponse\x12M\n\nResumeGame\x12\x1e.inktable.v1.ResumeGameRequest\x1a\x1f.inktable.v1.ResumeGameResponse\x12G\n\x08TakeDown\x12\x1c.inktable.v1.TakeDownRequest\x1a\x1d.inktable.v1.TakeDownResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/moderation.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"X\n\x08Sanction\x12\x10\n\x08since_ms\x18\x01 \x01(\x03\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x18\n\x10source_player_id\x18\x04 \x01(\t\"|\n\x0cPlayerRecord\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\"\n\x03\x62\x61n\x18\x02 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12#\n\x04mute\x18\x03 \x01(\x0b\x32\x15.inktable.v1.Sanction\"^\n\x12ListPlayersRequest\x12\r\n\x05query\x18\x01 \x01(\t\x12\x12\n\nsanctioned\x18\x02 \x01(\x08\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Z\n\x13ListPlayersResponse\x12*\n\x07players\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PlayerRecord\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"E\n\x14InspectPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x42\x05\n\x03who\"\x9d\x01\n\x15InspectPlayerResponse\x12)\n\x06record\x18\x01 \x01(\x0b\x32\x19.inktable.v1.PlayerRecord\x12 \n\x05rooms\x18\x02 \x03(\x0b\x32\x11.inktable.v1.Room\x12$\n\x07made_by\x18\x03 \x01(\x0b\x32\x13.inktable.v1.Player\x12\x11\n\treference\x18\x04 \x01(\t\"b\n\x13RenamePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\";\n\x14RenamePlayerResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\"l\n\x11MutePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x18\n\x10\x64uration_seconds\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"\'\n\x12MutePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"T\n\x13UnmutePlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x05\n\x03who\")\n\x14UnmutePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"=\n\x14ListOpenRoomsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"R\n\x15ListOpenRoomsResponse\x12 \n\x05rooms\x18\x01 \x03(\x0b\x32\x11.inktable.v1.Room\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"@\n\x12InspectRoomRequest\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x0e\n\x04\x63ode\x18\x02 \x01(\tH\x00\x42\x07\n\x05which\"Y\n\x13InspectRoomResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12!\n\x05table\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Table\"[\n\x11KickPlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x0e\n\x06reason\x18\x04 \x01(\t\"5\n\x12KickPlayerResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"G\n\x10PauseGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x13\n\x11PauseGameResponse\"H\n\x11ResumeGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x14\n\x12ResumeGameResponse\"H\n\x0fTakeDownRequest\x12%\n\x07\x63ontent\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Content\x12\x0e\n\x06reason\x18\x02 \x01(\t\"%\n\x10TakeDownResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t2\x93\x07\n\x11ModerationService\x12P\n\x0bListPlayers\x12\x1f.inktable.v1.ListPlayersRequest\x1a .inktable.v1.ListPlayersResponse\x12V\n\rInspectPlayer\x12!.inktable.v1.InspectPlayerRequest\x1a\".inktable.v1.InspectPlayerResponse\x12S\n\x0cRenamePlayer\x12 .inktable.v1.RenamePlayerRequest\x1a!.inktable.v1.RenamePlayerResponse\x12M\n\nMutePlayer\x12\x1e.inktable.v1.MutePlayerRequest\x1a\x1f.inktable.v1.MutePlayerResponse\x12S\n\x0cUnmutePlayer\x12 .inktable.v1.UnmutePlayerRequest\x1a!.inktable.v1.UnmutePlayerResponse\x12V\n\rListOpenRooms\x12!.inktable.v1.ListOpenRoomsRequest\x1a\".inktable.v1.ListOpenRoomsResponse\x12P\n\x0bInspectRoom\x12\x1f.inktable.v1.InspectRoomRequest\x1a .inktable.v1.InspectRoomResponse\x12M\n\nKickPlayer\x12\x1e.inktable.v1.KickPlayerRequest\x1a\x1f.inktable.v1.KickPlayerResponse\x12J\n\tPauseGame\x12\x1d.inktable.v1.PauseGameRequest\x1a\x1e.inktable.v1.PauseGameResponse\x12M\n\nResumeGame\x12\x1e.inktable.v1.ResumeGameRequest\x1a\x1f.inktable.v1.ResumeGameResponse\x12G\n\x08TakeDown\x12\x1c.inktable.v1.TakeDownRequest\x1a\x1d.inktable.v1.TakeDownResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -47,43 +47,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_INSPECTPLAYERREQUEST']._serialized_start=551
   _globals['_INSPECTPLAYERREQUEST']._serialized_end=620
   _globals['_INSPECTPLAYERRESPONSE']._serialized_start=623
-  _globals['_INSPECTPLAYERRESPONSE']._serialized_end=761
-  _globals['_RENAMEPLAYERREQUEST']._serialized_start=763
-  _globals['_RENAMEPLAYERREQUEST']._serialized_end=861
-  _globals['_RENAMEPLAYERRESPONSE']._serialized_start=863
-  _globals['_RENAMEPLAYERRESPONSE']._serialized_end=922
-  _globals['_MUTEPLAYERREQUEST']._serialized_start=924
-  _globals['_MUTEPLAYERREQUEST']._serialized_end=1032
-  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1034
-  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1073
-  _globals['_UNMUTEPLAYERREQUEST']._serialized_start=1075
-  _globals['_UNMUTEPLAYERREQUEST']._serialized_end=1159
-  _globals['_UNMUTEPLAYERRESPONSE']._serialized_start=1161
-  _globals['_UNMUTEPLAYERRESPONSE']._serialized_end=1202
-  _globals['_LISTOPENROOMSREQUEST']._serialized_start=1204
-  _globals['_LISTOPENROOMSREQUEST']._serialized_end=1265
-  _globals['_LISTOPENROOMSRESPONSE']._serialized_start=1267
-  _globals['_LISTOPENROOMSRESPONSE']._serialized_end=1349
-  _globals['_INSPECTROOMREQUEST']._serialized_start=1351
-  _globals['_INSPECTROOMREQUEST']._serialized_end=1415
-  _globals['_INSPECTROOMRESPONSE']._serialized_start=1417
-  _globals['_INSPECTROOMRESPONSE']._serialized_end=1506
-  _globals['_KICKPLAYERREQUEST']._serialized_start=1508
-  _globals['_KICKPLAYERREQUEST']._serialized_end=1599
-  _globals['_KICKPLAYERRESPONSE']._serialized_start=1601
-  _globals['_KICKPLAYERRESPONSE']._serialized_end=1654
-  _globals['_PAUSEGAMEREQUEST']._serialized_start=1656
-  _globals['_PAUSEGAMEREQUEST']._serialized_end=1727
-  _globals['_PAUSEGAMERESPONSE']._serialized_start=1729
-  _globals['_PAUSEGAMERESPONSE']._serialized_end=1748
-  _globals['_RESUMEGAMEREQUEST']._serialized_start=1750
-  _globals['_RESUMEGAMEREQUEST']._serialized_end=1822
-  _globals['_RESUMEGAMERESPONSE']._serialized_start=1824
-  _globals['_RESUMEGAMERESPONSE']._serialized_end=1844
-  _globals['_TAKEDOWNREQUEST']._serialized_start=1846
-  _globals['_TAKEDOWNREQUEST']._serialized_end=1918
-  _globals['_TAKEDOWNRESPONSE']._serialized_start=1920
-  _globals['_TAKEDOWNRESPONSE']._serialized_end=1957
-  _globals['_MODERATIONSERVICE']._serialized_start=1960
-  _globals['_MODERATIONSERVICE']._serialized_end=2875
+  _globals['_INSPECTPLAYERRESPONSE']._serialized_end=780
+  _globals['_RENAMEPLAYERREQUEST']._serialized_start=782
+  _globals['_RENAMEPLAYERREQUEST']._serialized_end=880
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_start=882
+  _globals['_RENAMEPLAYERRESPONSE']._serialized_end=941
+  _globals['_MUTEPLAYERREQUEST']._serialized_start=943
+  _globals['_MUTEPLAYERREQUEST']._serialized_end=1051
+  _globals['_MUTEPLAYERRESPONSE']._serialized_start=1053
+  _globals['_MUTEPLAYERRESPONSE']._serialized_end=1092
+  _globals['_UNMUTEPLAYERREQUEST']._serialized_start=1094
+  _globals['_UNMUTEPLAYERREQUEST']._serialized_end=1178
+  _globals['_UNMUTEPLAYERRESPONSE']._serialized_start=1180
+  _globals['_UNMUTEPLAYERRESPONSE']._serialized_end=1221
+  _globals['_LISTOPENROOMSREQUEST']._serialized_start=1223
+  _globals['_LISTOPENROOMSREQUEST']._serialized_end=1284
+  _globals['_LISTOPENROOMSRESPONSE']._serialized_start=1286
+  _globals['_LISTOPENROOMSRESPONSE']._serialized_end=1368
+  _globals['_INSPECTROOMREQUEST']._serialized_start=1370
+  _globals['_INSPECTROOMREQUEST']._serialized_end=1434
+  _globals['_INSPECTROOMRESPONSE']._serialized_start=1436
+  _globals['_INSPECTROOMRESPONSE']._serialized_end=1525
+  _globals['_KICKPLAYERREQUEST']._serialized_start=1527
+  _globals['_KICKPLAYERREQUEST']._serialized_end=1618
+  _globals['_KICKPLAYERRESPONSE']._serialized_start=1620
+  _globals['_KICKPLAYERRESPONSE']._serialized_end=1673
+  _globals['_PAUSEGAMEREQUEST']._serialized_start=1675
+  _globals['_PAUSEGAMEREQUEST']._serialized_end=1746
+  _globals['_PAUSEGAMERESPONSE']._serialized_start=1748
+  _globals['_PAUSEGAMERESPONSE']._serialized_end=1767
+  _globals['_RESUMEGAMEREQUEST']._serialized_start=1769
+  _globals['_RESUMEGAMEREQUEST']._serialized_end=1841
+  _globals['_RESUMEGAMERESPONSE']._serialized_start=1843
+  _globals['_RESUMEGAMERESPONSE']._serialized_end=1863
+  _globals['_TAKEDOWNREQUEST']._serialized_start=1865
+  _globals['_TAKEDOWNREQUEST']._serialized_end=1937
+  _globals['_TAKEDOWNRESPONSE']._serialized_start=1939
+  _globals['_TAKEDOWNRESPONSE']._serialized_end=1976
+  _globals['_MODERATIONSERVICE']._serialized_start=1979
+  _globals['_MODERATIONSERVICE']._serialized_end=2894
 # @@protoc_insertion_point(module_scope)

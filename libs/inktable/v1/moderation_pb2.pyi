@@ -190,6 +190,9 @@ class InspectPlayerResponse(_message.Message):
     RECORD_FIELD_NUMBER: _builtins.int
     ROOMS_FIELD_NUMBER: _builtins.int
     MADE_BY_FIELD_NUMBER: _builtins.int
+    REFERENCE_FIELD_NUMBER: _builtins.int
+    reference: _builtins.str
+    """As given to `MintToken`."""
     @_builtins.property
     def record(self) -> Global___PlayerRecord: ...
     @_builtins.property
@@ -206,10 +209,11 @@ class InspectPlayerResponse(_message.Message):
         record: Global___PlayerRecord | None = ...,
         rooms: _abc.Iterable[_room_pb2.Room] | None = ...,
         made_by: _player_pb2.Player | None = ...,
+        reference: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["made_by", b"made_by", "record", b"record"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["made_by", b"made_by", "record", b"record", "rooms", b"rooms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["made_by", b"made_by", "record", b"record", "reference", b"reference", "rooms", b"rooms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,7 @@ from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ainktable/v1/platform.proto\x12\x0binktable.v1\x1a\x16inktable/v1/game.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"\x0f\n\rGetKeyRequest\">\n\x0eGetKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06scopes\x18\x03 \x03(\t\"\x11\n\x0fGetStatsRequest\"\xd5\x01\n\x10GetStatsResponse\x12\x12\n\nlive_games\x18\x01 \x01(\r\x12\x12\n\nopen_rooms\x18\x02 \x01(\r\x12\x18\n\x10open_tournaments\x18\x03 \x01(\r\x12\x13\n\x0b\x63onnections\x18\x04 \x01(\r\x12\x10\n\x08gateways\x18\x05 \x01(\r\x12\x0f\n\x07players\x18\x06 \x01(\r\x12\x14\n\x0cstored_bytes\x18\x07 \x01(\x04\x12\x19\n\x11store_limit_bytes\x18\x08 \x01(\x04\x12\x16\n\x0emax_live_games\x18\t \x01(\r\">\n\x10MintTokenRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"c\n\x11MintTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"\xa4\x01\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x32\n\x05sides\x18\x03 \x03(\x0b\x32#.inktable.v1.CreateGameRequest.Side\x1a\x1a\n\x04Side\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"F\n\x12\x43reateGameResponse\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x04room\x18\x02 \x01(\x0b\x32\x11.inktable.v1.Room\"=\n\x14ListLiveGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x15ListLiveGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.inktable.v1.LiveGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"r\n\x08LiveGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12!\n\x05table\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Table\x12$\n\x07players\x18\x04 \x03(\x0b\x32\x13.inktable.v1.Player\"%\n\x12InspectGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"}\n\x13InspectGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x1f\n\x04room\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Room\"E\n\x0e\x45ndGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x11\n\x0f\x45ndGameResponse\"k\n\x10\x42\x61nPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x18\n\x10\x64uration_seconds\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"&\n\x11\x42\x61nPlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"S\n\x12UnbanPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x05\n\x03who\"(\n\x13UnbanPlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"g\n\x12\x45rasePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x03 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"(\n\x13\x45rasePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t2\x98\x06\n\x0fPlatformService\x12\x41\n\x06GetKey\x12\x1a.inktable.v1.GetKeyRequest\x1a\x1b.inktable.v1.GetKeyResponse\x12G\n\x08GetStats\x12\x1c.inktable.v1.GetStatsRequest\x1a\x1d.inktable.v1.GetStatsResponse\x12J\n\tMintToken\x12\x1d.inktable.v1.MintTokenRequest\x1a\x1e.inktable.v1.MintTokenResponse\x12M\n\nCreateGame\x12\x1e.inktable.v1.CreateGameRequest\x1a\x1f.inktable.v1.CreateGameResponse\x12V\n\rListLiveGames\x12!.inktable.v1.ListLiveGamesRequest\x1a\".inktable.v1.ListLiveGamesResponse\x12P\n\x0bInspectGame\x12\x1f.inktable.v1.InspectGameRequest\x1a .inktable.v1.InspectGameResponse\x12\x44\n\x07\x45ndGame\x12\x1b.inktable.v1.EndGameRequest\x1a\x1c.inktable.v1.EndGameResponse\x12J\n\tBanPlayer\x12\x1d.inktable.v1.BanPlayerRequest\x1a\x1e.inktable.v1.BanPlayerResponse\x12P\n\x0bUnbanPlayer\x12\x1f.inktable.v1.UnbanPlayerRequest\x1a .inktable.v1.UnbanPlayerResponse\x12P\n\x0b\x45rasePlayer\x12\x1f.inktable.v1.ErasePlayerRequest\x1a .inktable.v1.ErasePlayerResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ainktable/v1/platform.proto\x12\x0binktable.v1\x1a\x16inktable/v1/game.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"\x0f\n\rGetKeyRequest\">\n\x0eGetKeyResponse\x12\x0e\n\x06key_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06scopes\x18\x03 \x03(\t\"\x11\n\x0fGetStatsRequest\"\xd5\x01\n\x10GetStatsResponse\x12\x12\n\nlive_games\x18\x01 \x01(\r\x12\x12\n\nopen_rooms\x18\x02 \x01(\r\x12\x18\n\x10open_tournaments\x18\x03 \x01(\r\x12\x13\n\x0b\x63onnections\x18\x04 \x01(\r\x12\x10\n\x08gateways\x18\x05 \x01(\r\x12\x0f\n\x07players\x18\x06 \x01(\r\x12\x14\n\x0cstored_bytes\x18\x07 \x01(\x04\x12\x19\n\x11store_limit_bytes\x18\x08 \x01(\x04\x12\x16\n\x0emax_live_games\x18\t \x01(\r\"d\n\x10MintTokenRequest\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\x16\n\treference\x18\n \x01(\tH\x00\x88\x01\x01\x42\x0c\n\n_reference\"c\n\x11MintTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"\x95\x02\n\x11\x43reateGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x32\n\x05sides\x18\x03 \x03(\x0b\x32#.inktable.v1.CreateGameRequest.Side\x12>\n\x08metadata\x18\x04 \x03(\x0b\x32,.inktable.v1.CreateGameRequest.MetadataEntry\x1a\x1a\n\x04Side\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"F\n\x12\x43reateGameResponse\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x1f\n\x04room\x18\x02 \x01(\x0b\x32\x11.inktable.v1.Room\"=\n\x14ListLiveGamesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\"V\n\x15ListLiveGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.inktable.v1.LiveGame\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xc8\x02\n\x08LiveGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12!\n\x05table\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Table\x12$\n\x07players\x18\x04 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x35\n\x08metadata\x18\x05 \x03(\x0b\x32#.inktable.v1.LiveGame.MetadataEntry\x12\x39\n\nreferences\x18\x06 \x03(\x0b\x32%.inktable.v1.LiveGame.ReferencesEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x31\n\x0fReferencesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"%\n\x12InspectGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\xe9\x02\n\x13InspectGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x1f\n\x04room\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Room\x12@\n\x08metadata\x18\x04 \x03(\x0b\x32..inktable.v1.InspectGameResponse.MetadataEntry\x12\x44\n\nreferences\x18\x05 \x03(\x0b\x32\x30.inktable.v1.InspectGameResponse.ReferencesEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x31\n\x0fReferencesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"E\n\x0e\x45ndGameRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\"\x11\n\x0f\x45ndGameResponse\"k\n\x10\x42\x61nPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x18\n\x10\x64uration_seconds\x18\x03 \x01(\r\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"&\n\x11\x42\x61nPlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"S\n\x12UnbanPlayerRequest\x12\x13\n\tplayer_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x03 \x01(\tB\x05\n\x03who\"(\n\x13UnbanPlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"g\n\x12\x45rasePlayerRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12\x11\n\x07user_id\x18\x03 \x01(\tH\x00\x12\x0e\n\x06reason\x18\x04 \x01(\tB\x05\n\x03who\"(\n\x13\x45rasePlayerResponse\x12\x11\n\tplayer_id\x18\x01 \x01(\t2\x98\x06\n\x0fPlatformService\x12\x41\n\x06GetKey\x12\x1a.inktable.v1.GetKeyRequest\x1a\x1b.inktable.v1.GetKeyResponse\x12G\n\x08GetStats\x12\x1c.inktable.v1.GetStatsRequest\x1a\x1d.inktable.v1.GetStatsResponse\x12J\n\tMintToken\x12\x1d.inktable.v1.MintTokenRequest\x1a\x1e.inktable.v1.MintTokenResponse\x12M\n\nCreateGame\x12\x1e.inktable.v1.CreateGameRequest\x1a\x1f.inktable.v1.CreateGameResponse\x12V\n\rListLiveGames\x12!.inktable.v1.ListLiveGamesRequest\x1a\".inktable.v1.ListLiveGamesResponse\x12P\n\x0bInspectGame\x12\x1f.inktable.v1.InspectGameRequest\x1a .inktable.v1.InspectGameResponse\x12\x44\n\x07\x45ndGame\x12\x1b.inktable.v1.EndGameRequest\x1a\x1c.inktable.v1.EndGameResponse\x12J\n\tBanPlayer\x12\x1d.inktable.v1.BanPlayerRequest\x1a\x1e.inktable.v1.BanPlayerResponse\x12P\n\x0bUnbanPlayer\x12\x1f.inktable.v1.UnbanPlayerRequest\x1a .inktable.v1.UnbanPlayerResponse\x12P\n\x0b\x45rasePlayer\x12\x1f.inktable.v1.ErasePlayerRequest\x1a .inktable.v1.ErasePlayerResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,6 +36,16 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.platform_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
+  _globals['_CREATEGAMEREQUEST_METADATAENTRY']._loaded_options = None
+  _globals['_CREATEGAMEREQUEST_METADATAENTRY']._serialized_options = b'8\001'
+  _globals['_LIVEGAME_METADATAENTRY']._loaded_options = None
+  _globals['_LIVEGAME_METADATAENTRY']._serialized_options = b'8\001'
+  _globals['_LIVEGAME_REFERENCESENTRY']._loaded_options = None
+  _globals['_LIVEGAME_REFERENCESENTRY']._serialized_options = b'8\001'
+  _globals['_INSPECTGAMERESPONSE_METADATAENTRY']._loaded_options = None
+  _globals['_INSPECTGAMERESPONSE_METADATAENTRY']._serialized_options = b'8\001'
+  _globals['_INSPECTGAMERESPONSE_REFERENCESENTRY']._loaded_options = None
+  _globals['_INSPECTGAMERESPONSE_REFERENCESENTRY']._serialized_options = b'8\001'
   _globals['_GETKEYREQUEST']._serialized_start=142
   _globals['_GETKEYREQUEST']._serialized_end=157
   _globals['_GETKEYRESPONSE']._serialized_start=159
@@ -45,41 +55,51 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSTATSRESPONSE']._serialized_start=243
   _globals['_GETSTATSRESPONSE']._serialized_end=456
   _globals['_MINTTOKENREQUEST']._serialized_start=458
-  _globals['_MINTTOKENREQUEST']._serialized_end=520
-  _globals['_MINTTOKENRESPONSE']._serialized_start=522
-  _globals['_MINTTOKENRESPONSE']._serialized_end=621
-  _globals['_CREATEGAMEREQUEST']._serialized_start=624
-  _globals['_CREATEGAMEREQUEST']._serialized_end=788
-  _globals['_CREATEGAMEREQUEST_SIDE']._serialized_start=762
-  _globals['_CREATEGAMEREQUEST_SIDE']._serialized_end=788
-  _globals['_CREATEGAMERESPONSE']._serialized_start=790
-  _globals['_CREATEGAMERESPONSE']._serialized_end=860
-  _globals['_LISTLIVEGAMESREQUEST']._serialized_start=862
-  _globals['_LISTLIVEGAMESREQUEST']._serialized_end=923
-  _globals['_LISTLIVEGAMESRESPONSE']._serialized_start=925
-  _globals['_LISTLIVEGAMESRESPONSE']._serialized_end=1011
-  _globals['_LIVEGAME']._serialized_start=1013
-  _globals['_LIVEGAME']._serialized_end=1127
-  _globals['_INSPECTGAMEREQUEST']._serialized_start=1129
-  _globals['_INSPECTGAMEREQUEST']._serialized_end=1166
-  _globals['_INSPECTGAMERESPONSE']._serialized_start=1168
-  _globals['_INSPECTGAMERESPONSE']._serialized_end=1293
-  _globals['_ENDGAMEREQUEST']._serialized_start=1295
-  _globals['_ENDGAMEREQUEST']._serialized_end=1364
-  _globals['_ENDGAMERESPONSE']._serialized_start=1366
-  _globals['_ENDGAMERESPONSE']._serialized_end=1383
-  _globals['_BANPLAYERREQUEST']._serialized_start=1385
-  _globals['_BANPLAYERREQUEST']._serialized_end=1492
-  _globals['_BANPLAYERRESPONSE']._serialized_start=1494
-  _globals['_BANPLAYERRESPONSE']._serialized_end=1532
-  _globals['_UNBANPLAYERREQUEST']._serialized_start=1534
-  _globals['_UNBANPLAYERREQUEST']._serialized_end=1617
-  _globals['_UNBANPLAYERRESPONSE']._serialized_start=1619
-  _globals['_UNBANPLAYERRESPONSE']._serialized_end=1659
-  _globals['_ERASEPLAYERREQUEST']._serialized_start=1661
-  _globals['_ERASEPLAYERREQUEST']._serialized_end=1764
-  _globals['_ERASEPLAYERRESPONSE']._serialized_start=1766
-  _globals['_ERASEPLAYERRESPONSE']._serialized_end=1806
-  _globals['_PLATFORMSERVICE']._serialized_start=1809
-  _globals['_PLATFORMSERVICE']._serialized_end=2601
+  _globals['_MINTTOKENREQUEST']._serialized_end=558
+  _globals['_MINTTOKENRESPONSE']._serialized_start=560
+  _globals['_MINTTOKENRESPONSE']._serialized_end=659
+  _globals['_CREATEGAMEREQUEST']._serialized_start=662
+  _globals['_CREATEGAMEREQUEST']._serialized_end=939
+  _globals['_CREATEGAMEREQUEST_SIDE']._serialized_start=864
+  _globals['_CREATEGAMEREQUEST_SIDE']._serialized_end=890
+  _globals['_CREATEGAMEREQUEST_METADATAENTRY']._serialized_start=892
+  _globals['_CREATEGAMEREQUEST_METADATAENTRY']._serialized_end=939
+  _globals['_CREATEGAMERESPONSE']._serialized_start=941
+  _globals['_CREATEGAMERESPONSE']._serialized_end=1011
+  _globals['_LISTLIVEGAMESREQUEST']._serialized_start=1013
+  _globals['_LISTLIVEGAMESREQUEST']._serialized_end=1074
+  _globals['_LISTLIVEGAMESRESPONSE']._serialized_start=1076
+  _globals['_LISTLIVEGAMESRESPONSE']._serialized_end=1162
+  _globals['_LIVEGAME']._serialized_start=1165
+  _globals['_LIVEGAME']._serialized_end=1493
+  _globals['_LIVEGAME_METADATAENTRY']._serialized_start=892
+  _globals['_LIVEGAME_METADATAENTRY']._serialized_end=939
+  _globals['_LIVEGAME_REFERENCESENTRY']._serialized_start=1444
+  _globals['_LIVEGAME_REFERENCESENTRY']._serialized_end=1493
+  _globals['_INSPECTGAMEREQUEST']._serialized_start=1495
+  _globals['_INSPECTGAMEREQUEST']._serialized_end=1532
+  _globals['_INSPECTGAMERESPONSE']._serialized_start=1535
+  _globals['_INSPECTGAMERESPONSE']._serialized_end=1896
+  _globals['_INSPECTGAMERESPONSE_METADATAENTRY']._serialized_start=892
+  _globals['_INSPECTGAMERESPONSE_METADATAENTRY']._serialized_end=939
+  _globals['_INSPECTGAMERESPONSE_REFERENCESENTRY']._serialized_start=1444
+  _globals['_INSPECTGAMERESPONSE_REFERENCESENTRY']._serialized_end=1493
+  _globals['_ENDGAMEREQUEST']._serialized_start=1898
+  _globals['_ENDGAMEREQUEST']._serialized_end=1967
+  _globals['_ENDGAMERESPONSE']._serialized_start=1969
+  _globals['_ENDGAMERESPONSE']._serialized_end=1986
+  _globals['_BANPLAYERREQUEST']._serialized_start=1988
+  _globals['_BANPLAYERREQUEST']._serialized_end=2095
+  _globals['_BANPLAYERRESPONSE']._serialized_start=2097
+  _globals['_BANPLAYERRESPONSE']._serialized_end=2135
+  _globals['_UNBANPLAYERREQUEST']._serialized_start=2137
+  _globals['_UNBANPLAYERREQUEST']._serialized_end=2220
+  _globals['_UNBANPLAYERRESPONSE']._serialized_start=2222
+  _globals['_UNBANPLAYERRESPONSE']._serialized_end=2262
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=2264
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=2367
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=2369
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=2409
+  _globals['_PLATFORMSERVICE']._serialized_start=2412
+  _globals['_PLATFORMSERVICE']._serialized_end=3204
 # @@protoc_insertion_point(module_scope)

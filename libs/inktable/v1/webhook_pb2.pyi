@@ -459,9 +459,51 @@ class GameWebhook(_message.Message):
 
         DESCRIPTOR: _descriptor.Descriptor
 
+        @_typing.final
+        class MetadataEntry(_message.Message):
+            DESCRIPTOR: _descriptor.Descriptor
+
+            KEY_FIELD_NUMBER: _builtins.int
+            VALUE_FIELD_NUMBER: _builtins.int
+            key: _builtins.str
+            value: _builtins.str
+            def __init__(
+                self,
+                *,
+                key: _builtins.str = ...,
+                value: _builtins.str = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+        @_typing.final
+        class ReferencesEntry(_message.Message):
+            DESCRIPTOR: _descriptor.Descriptor
+
+            KEY_FIELD_NUMBER: _builtins.int
+            VALUE_FIELD_NUMBER: _builtins.int
+            key: _builtins.str
+            value: _builtins.str
+            def __init__(
+                self,
+                *,
+                key: _builtins.str = ...,
+                value: _builtins.str = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
         SCOREBOARD_FIELD_NUMBER: _builtins.int
         PLAYERS_FIELD_NUMBER: _builtins.int
         REVISION_FIELD_NUMBER: _builtins.int
+        METADATA_FIELD_NUMBER: _builtins.int
+        REFERENCES_FIELD_NUMBER: _builtins.int
         revision: _builtins.int
         """0 as played, then from 1 for each change. Keep the highest."""
         @_builtins.property
@@ -472,16 +514,26 @@ class GameWebhook(_message.Message):
         def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
             """By seat, with the names that they have when this is sent."""
 
+        @_builtins.property
+        def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+            """As given to `CreateGame`."""
+
+        @_builtins.property
+        def references(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+            """By player id, as given to `MintToken`."""
+
         def __init__(
             self,
             *,
             scoreboard: _score_pb2.Scoreboard | None = ...,
             players: _abc.Iterable[_player_pb2.Player] | None = ...,
             revision: _builtins.int = ...,
+            metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+            references: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["scoreboard", b"scoreboard"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "revision", b"revision", "scoreboard", b"scoreboard"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["metadata", b"metadata", "players", b"players", "references", b"references", "revision", b"revision", "scoreboard", b"scoreboard"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -524,7 +576,10 @@ class TournamentWebhook(_message.Message):
         RESULT_FIELD_NUMBER: _builtins.int
         TITLE_FIELD_NUMBER: _builtins.int
         ENTRANTS_FIELD_NUMBER: _builtins.int
+        CREATOR_REFERENCE_FIELD_NUMBER: _builtins.int
         title: _builtins.str
+        creator_reference: _builtins.str
+        """The `reference` of the user who created the tournament. Entrants come from a roster, and so have none."""
         @_builtins.property
         def result(self) -> _tournament_state_pb2.TournamentResult:
             """Keep the highest `revision`."""
@@ -539,10 +594,11 @@ class TournamentWebhook(_message.Message):
             result: _tournament_state_pb2.TournamentResult | None = ...,
             title: _builtins.str = ...,
             entrants: _abc.Iterable[_tournament_state_pb2.Entrant] | None = ...,
+            creator_reference: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "result", b"result", "title", b"title"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["creator_reference", b"creator_reference", "entrants", b"entrants", "result", b"result", "title", b"title"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

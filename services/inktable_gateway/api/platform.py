@@ -1,11 +1,13 @@
 """A platform's calls about games. Those that change players or rooms are the lobby's."""
 
 import asyncio
+from functools import partial
 
 from google.protobuf.message import Message
 
 from inktable.domain.engine.table import game_name, is_over
 from inktable.domain.engine.views import view_for
+from inktable.infra.rpc.extended import forward_extended
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.runtime.clock import now_ms
@@ -30,8 +32,8 @@ class PlatformCalls:
         lobby = self._backend.lobby.forward
         return {
             api.GetKeyRequest: self.get_key,
-            api.MintTokenRequest: lobby,
-            api.CreateGameRequest: lobby,
+            api.MintTokenRequest: partial(forward_extended, self._backend.lobby),
+            api.CreateGameRequest: partial(forward_extended, self._backend.lobby),
             api.ListLiveGamesRequest: self.list_live_games,
             api.InspectGameRequest: self.inspect_game,
             api.EndGameRequest: self.end_game,
@@ -59,8 +61,10 @@ class PlatformCalls:
         snapshot = await self._backend.snapshot(request.game_id)
         response = await self._backend.lobby.call(caller, request, api.InspectGameResponse)
         response.view.CopyFrom(view_for(snapshot, None, now_ms()))
-        seats = snapshot.public.table.seats
-        response.players.extend(await self._backend.store.players.get_all(seat.player_id for seat in seats))
+        store, player_ids = self._backend.store, [seat.player_id for seat in snapshot.public.table.seats]
+        response.players.extend(await store.players.get_all(player_ids))
+        response.metadata.update(await store.game_metadata.get(request.game_id))
+        response.references.update(await store.references.of(player_ids))
         return response
 
     async def end_game(self, caller: Actor, request: api.EndGameRequest) -> api.EndGameResponse:
@@ -92,5 +96,12 @@ class PlatformCalls:
             return None
         if is_over(public.table):
             return None
-        players = await self._backend.store.players.get_all(seat.player_id for seat in public.table.seats)
-        return api.LiveGame(game_id=game_id, game=game_name(public), table=public.table, players=players)
+        store, player_ids = self._backend.store, [seat.player_id for seat in public.table.seats]
+        return api.LiveGame(
+            game_id=game_id,
+            game=game_name(public),
+            table=public.table,
+            players=await store.players.get_all(player_ids),
+            metadata=await store.game_metadata.get(game_id),
+            references=await store.references.of(player_ids),
+        )

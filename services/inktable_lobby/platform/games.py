@@ -14,10 +14,10 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.logs import game_expired
 from inktable.infra.store.people.revocations import sanction_refusal
 from inktable.infra.store.store import Store
-from inktable.internal.v1.rooms_pb2 import OpenTableRequest
+from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest, OpenTableRequest
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id, is_id
+from inktable.protocol.fields import check_metadata, check_request_id, is_id
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.game_log_pb2 import GameCommit
@@ -40,15 +40,23 @@ class PlatformGames:
     async def create_game(self, caller: Actor, request: api.CreateGameRequest) -> api.CreateGameResponse:
         """Opens a table with fixed seats. Its ids derive from the request, so a repeat opens the same table."""
         check_request_id(request.request_id)
+        check_metadata(request.metadata)
         chance = Chance(self._id_key, f"{caller.player_id} {request.request_id}")
         sides = [Team(player_ids=side.player_ids) for side in request.sides]
         table = OpenTableRequest(
             room_id=chance.new_id(), game_id=chance.new_id(), settings=request.settings, sides=sides
         )
-        if not await self._is_open(table):
+        if await self._is_open(table):
+            if await self._store.game_metadata.get(table.game_id) != dict(request.metadata):
+                raise _reused()
+        else:
             if await self._store.results.get(table.game_id):
                 raise game_expired()  # A late repeat, whose room is gone.
             await self._check(table)
+            # This comes after every check, so that a refused request can be sent again with other metadata.
+            await self._tables.check_settings(caller, CheckSettingsRequest(settings=table.settings))
+            if not await self._store.game_metadata.claim(table.game_id, request.metadata):
+                raise _reused()
             for side in sides:
                 for player_id in side.player_ids:
                     await self._directory.note_visit(player_id, table.room_id)
@@ -71,7 +79,7 @@ class PlatformGames:
         if first is not None:
             opened = first.command.open_table.table
             if (opened.settings, opened.sides) != (table.settings, table.sides):
-                raise Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")
+                raise _reused()
         return first is not None
 
     async def _check(self, table: OpenTableRequest) -> None:
@@ -93,3 +101,7 @@ class PlatformGames:
             raise Refusal("PLAYER_NOT_FOUND", "One of the players is erased. Mint them again.", player_id=player_id)
         if (ban := self._store.revocations.ban_of(player_id)) is not None:
             raise sanction_refusal("PLAYER_BANNED", "One of the players is banned.", ban, player_id=player_id)
+
+
+def _reused() -> Refusal:
+    return Refusal("REQUEST_ID_REUSED", "You already used this request_id for something else.")

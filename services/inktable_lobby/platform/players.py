@@ -19,7 +19,7 @@ from inktable.infra.store.quota import Level
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.fields import check_reference, check_request_id, one_line
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.player_pb2 import Actor, Player
@@ -54,6 +54,7 @@ class PlatformPlayers:
 
     async def mint_token(self, caller: Actor, request: api.MintTokenRequest) -> api.MintTokenResponse:
         player_id, players = self._user_ids.player_id_of(request.user_id), self._store.players
+        check_reference(request.reference)
         revocation = await self._store.revocations.get(player_id)
         if (ban := self._store.revocations.own_ban_of(player_id)) is not None:
             raise sanction_refusal("PLAYER_BANNED", "This user is banned.", ban, player_id=player_id)
@@ -67,6 +68,8 @@ class PlatformPlayers:
         if known.name not in ("", player.name) and await self._names.was_taken_from(player_id, player.name):
             player.name = known.name
         await players.replace(player)
+        if request.HasField("reference"):
+            await self._store.references.set(player_id, request.reference)
         token = self._tokens.issue(Actor(player_id=player_id), revocation.generation)
         return api.MintTokenResponse(player=player, token=token, expires_in_seconds=limits.TOKEN_LIFETIME_S)
 

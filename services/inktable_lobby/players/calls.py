@@ -80,6 +80,7 @@ class PlayerModeration:
             record=self._record_of(player),
             rooms=await self._open_rooms_of(player.id),
             made_by=await store.players.find(origin.made_by_id) if origin else None,
+            reference=await store.references.get(player.id),
         )
 
     async def rename_player(self, caller: Actor, request: api.RenamePlayerRequest) -> api.RenamePlayerResponse:

@@ -1,4 +1,4 @@
-"""Erases a player's name, chat and drawings, and reports' copies of them. Every step is safe to repeat."""
+"""Erases a player's name, reference, chat and drawings, and reports' copies of them. Every step is safe to repeat."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -53,6 +53,7 @@ class Eraser:
         await store.revocations.add(Revocation(player_id=player_id, generation=erasure.generation))
         await self._evictor.evict(erasure.actor, player_id)
         await store.players.erase(player_id)
+        await store.references.erase(player_id)
         await asyncio.sleep(_IN_FLIGHT_S)
         for key in await store.replaced_names.keys(f"{player_id}.*"):
             await store.replaced_names.discard(key)
@@ -70,6 +71,7 @@ class Eraser:
                     await self._erase_ink(game_id, seat, budget)
                 yield
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
+        await store.references.erase(player_id)  # A `MintToken` may have been on its way.
         if budget.unwiped:
             log.info("erased messages stay in NATS's files", player_id=player_id, messages=budget.unwiped)
 

@@ -60,6 +60,7 @@ class Expiry:
         await store.games.delete(game_id)
         await store.erasures.forget_game(game_id)
         await store.takedowns.forget_game(game_id)
+        await store.game_metadata.forget_if_empty(game_id)
         return True
 
     async def _is_shown(self, game_id: str) -> bool:

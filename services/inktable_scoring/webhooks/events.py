@@ -62,12 +62,18 @@ async def result_body(store: Store, result: Result) -> str | None:
 async def _game_body(store: Store, kind: str, at_ms: int, scoreboard: Scoreboard, revision: int) -> str:
     players = await store.players.get_all(seat.player_id for seat in scoreboard.seats)
     data = GameWebhook.Data(scoreboard=as_rated(scoreboard), players=players, revision=revision)
+    data.metadata.update(await store.game_metadata.get(scoreboard.game_id))
+    data.references.update(await store.references.of(player.id for player in players))
     return encode_json(GameWebhook(type=kind, timestamp=_timestamp(at_ms), data=data))
 
 
 async def _tournament_body(store: Store, result: TournamentResult) -> str:
     tournament, at_ms = await _tournament_at(store, result.tournament_id, result)
     data = TournamentWebhook.Data(result=result, title=tournament.settings.title, entrants=tournament.entrants)
+    if (first := await store.tournaments.first(result.tournament_id)) is not None:
+        data.creator_reference = await store.references.get(
+            TournamentCommit.FromString(first.commits[0]).actor.player_id
+        )
     players = await store.players.get_all(entrant.player_id for entrant in data.entrants)
     for entrant, player in zip(data.entrants, players, strict=True):
         entrant.name = player.name

@@ -14,6 +14,10 @@ class Records:
     async def get(self, key: str) -> Stored | None:
         return await self._stream.last(self._prefix + key)
 
+    async def first(self, pattern: str) -> Stored | None:
+        """Returns the oldest record whose key matches. Given a pattern, `get` returns the latest."""
+        return await self._stream.next(self._prefix + pattern, 0)
+
     async def put(self, key: str, value: bytes = b"", *, after: int | None = None) -> int:
         """Sets the record and returns its position.
 

@@ -15,6 +15,7 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.decks import Decks
+from inktable.infra.store.game_metadata import GameMetadata
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
 from inktable.infra.store.moderation.audit import AuditTrail
@@ -27,6 +28,7 @@ from inktable.infra.store.people.hosted_bots import HostedBots
 from inktable.infra.store.people.identities import Identities
 from inktable.infra.store.people.organizers import Organizers
 from inktable.infra.store.people.players import KEPT_S, Players
+from inktable.infra.store.people.references import References
 from inktable.infra.store.people.revocations import Revocations
 from inktable.infra.store.quota import Level, Quota
 from inktable.infra.store.retirements import Retirements
@@ -78,6 +80,8 @@ class Store:
         self.players = Players(self.records("player"), self.records("player-stub"))
         # Has the key "<player id>.<keyed hash of a name>" for each name that a moderator has replaced.
         self.replaced_names = self.records("replaced-name")
+        self.references = References(self.records("reference"))
+        self.game_metadata = GameMetadata(self.records("game-metadata"))
         self.hosted_bots = HostedBots(self.records("hosted-bot"))
         self.organizers = Organizers(self.records("organizer"))
         self.identities = Identities(self.records("identity"), self.records("server"), limited("tournament"))
