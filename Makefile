@@ -17,7 +17,7 @@ WITH_NODE := $(BIN)/python scripts/nodejs.py
 TEST_ENV := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 GOMAXPROCS=1
 BIOME := cd clients && ../$(BIN)/python ../scripts/nodejs.py node_modules/.bin/biome
 PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
-COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --custom-compile-command "make lock"
+COMPILE := $(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
 STORED := ApiKey Erasure Evidence EvidenceInk GameMetadata IdentityOrigin LogEntry MatchState Pulse ReportRecord Retired RevocationRecord RoomCommit RoomState WebhookRecord
