@@ -92,7 +92,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	$(WITH_NODE) npm --prefix clients run format
 	$(BIOME) check --write $(PEERS_JS:%=../%)
 
-generate: install ## Generate the Python and TypeScript code for the protos, and docs/integrate/reference.md
+generate: install ## Generate the Python and TypeScript code for the protos, their reference and openapi.json
 	$(BIN)/python scripts/generate.py
 
 freeze: install web ## Add the API's new calls and names to those that every later release must keep

@@ -1,4 +1,7 @@
-"""Generates the protos' Python and TypeScript code, and their reference. With --check, fails if any is out of date."""
+"""Generates the protos' Python and TypeScript code, their reference and their OpenAPI document.
+
+With --check, it fails if any is out of date.
+"""
 
 import asyncio
 import json
@@ -44,6 +47,13 @@ def generate_reference(out: Path) -> None:
     (out / "reference.md").write_text(reference(), encoding="utf-8")
 
 
+def generate_openapi(out: Path) -> None:
+    # Imported late, because it needs the Python code that is generated before this document.
+    from openapi.document import document
+
+    (out / "openapi.json").write_text(document(), encoding="utf-8")
+
+
 def generated_in(folder: Path, patterns: tuple[str, ...]) -> dict[Path, bytes]:
     return {file.relative_to(folder): file.read_bytes() for pattern in patterns for file in folder.rglob(pattern)}
 
@@ -63,6 +73,7 @@ def main() -> None:
     stale |= changes(generate_typescript, CLIENTS / "sdk" / "src" / "gen", "*_pb.ts")
     apply(stale)
     apply(changes(generate_reference, ROOT / "docs/integrate", "reference.md"))
+    apply(changes(generate_openapi, ROOT / "services/inktable_gateway/transport", "openapi.json"))
 
 
 def apply(stale: dict[Path, bytes | None]) -> None:

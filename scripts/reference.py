@@ -1,8 +1,6 @@
 """Writes `docs/integrate/reference.md` from the comments in the public protos."""
 
 import re
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,14 +10,11 @@ from google.protobuf.descriptor_pb2 import (
     EnumDescriptorProto,
     FieldDescriptorProto,
     FileDescriptorProto,
-    FileDescriptorSet,
     ServiceDescriptorProto,
 )
 from google.rpc import code_pb2
 
-ROOT = Path(__file__).resolve().parent.parent
-PACKAGE = ".inktable.v1."
-REASON = "Reason"
+from proto_sources import PACKAGE, REASON, Comments, Place, map_entry_of, public_files
 
 INTRODUCTION = """\
 # API reference
@@ -28,16 +23,13 @@ INTRODUCTION = """\
 Start with [Your own client](clients.md), and see [the API](api.md) for what holds for every call. A call's path is
 `/inktable.v1.<Service>/<Call>`. In JSON a field's name is in lowerCamelCase, and a 64-bit integer is a string."""
 
-# Where a declaration is in its file, as protobuf's `SourceCodeInfo` counts.
-Place = tuple[int, ...]
-
 
 class Source:
     """One proto file, as blocks of Markdown. A link to a type is `(#<name>)` until `_with_anchors` has run."""
 
     def __init__(self, file: FileDescriptorProto) -> None:
         self.file, self.name = file, Path(file.name).name
-        self._comments = {tuple(at.path): at.leading_comments for at in file.source_code_info.location}
+        self._text = Comments(file).markdown
 
     def services(self) -> Iterator[str]:
         for index, service in enumerate(self.file.service):
@@ -101,11 +93,6 @@ class Source:
             for index, value in enumerate(enum.value)
         ]
 
-    def _text(self, place: Place) -> str:
-        """A comment's paragraphs, each on one line, with what Markdown would take for markup escaped outside code."""
-        text = "\n\n".join(" ".join(each.split()) for each in re.split(r"\n\s*\n", self._comments.get(place, "")))
-        return re.sub(r"(`[^`]*`)|[<*]", lambda found: found[1] or f"\\{found[0]}", text)
-
 
 def _link(type_name: str) -> str:
     name = type_name.removeprefix(PACKAGE)
@@ -113,9 +100,8 @@ def _link(type_name: str) -> str:
 
 
 def _type_of(field: FieldDescriptorProto, message: DescriptorProto) -> str:
-    for entry in message.nested_type:
-        if entry.options.map_entry and field.type_name.endswith(f".{message.name}.{entry.name}"):
-            return "map of " + " to ".join(_type_of(part, entry) for part in entry.field)
+    if entry := map_entry_of(field, message):
+        return "map of " + " to ".join(_type_of(part, entry) for part in entry.field)
     name = _link(field.type_name) if field.type_name else field.Type.Name(field.type).removeprefix("TYPE_").lower()
     if field.label == field.LABEL_REPEATED:
         return f"repeated {name}"
@@ -144,9 +130,7 @@ def _with_anchors(page: str) -> str:
 
 
 def reference() -> str:
-    build = [str(Path(sys.executable).with_name("buf")), "build", "--as-file-descriptor-set", "--output", "-"]
-    files = FileDescriptorSet.FromString(subprocess.check_output(build, cwd=ROOT)).file
-    sources = sorted((Source(file) for file in files if f".{file.package}." == PACKAGE), key=lambda each: each.name)
+    sources = [Source(file) for file in public_files()]
     calls = [
         (_link(service.name), ", ".join(f"[{c.name}](#<{service.name}.{c.name}>)" for c in service.method))
         for source in sources

@@ -13,6 +13,19 @@ from google.rpc.status_pb2 import Status
 from inktable.protocol.refusal import Refusal
 
 DOMAIN = "inktable"
+# The HTTP status of each Connect code that the server gives.
+HTTP_STATUSES = {
+    "invalid_argument": 400,
+    "failed_precondition": 400,
+    "unauthenticated": 401,
+    "permission_denied": 403,
+    "not_found": 404,
+    "resource_exhausted": 429,
+    "internal": 500,
+    "unimplemented": 501,
+    "unavailable": 503,
+    "deadline_exceeded": 504,
+}
 
 
 def error_info(refusal: Refusal) -> ErrorInfo:
@@ -33,6 +46,10 @@ def from_status(status: Status) -> Refusal | None:
     return None
 
 
+def connect_code(refusal: Refusal) -> str:
+    return str(code_pb2.Code.Name(refusal.code)).lower()
+
+
 def connect_error(refusal: Refusal) -> dict[str, Any]:
     """Returns the refusal as the JSON body of a Connect error."""
     info = error_info(refusal)
@@ -41,7 +58,7 @@ def connect_error(refusal: Refusal) -> dict[str, Any]:
         "value": base64.b64encode(info.SerializeToString(deterministic=True)).decode().rstrip("="),
         "debug": json_format.MessageToDict(info),
     }
-    return {"code": code_pb2.Code.Name(refusal.code).lower(), "message": refusal.message, "details": [detail]}
+    return {"code": connect_code(refusal), "message": refusal.message, "details": [detail]}
 
 
 def from_connect_error(body: bytes) -> Refusal | None:

@@ -125,6 +125,15 @@ def scope_of(method: Method) -> Scope | None:
     return _SCOPES.get(f"{service}/{method.name}") or _SCOPES.get(service)
 
 
+def needs_token(method: Method) -> bool:
+    return method.path.rpartition(".")[2] not in _OPEN
+
+
+def is_for_keys_only(method: Method) -> bool:
+    call = method.path.rpartition(".")[2]
+    return call in _FOR_KEYS_ONLY or call.partition("/")[0] in _FOR_KEYS_ONLY
+
+
 def _bearer(headers: Mapping[str, str]) -> str:
     scheme, _, credential = headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":

@@ -13,7 +13,7 @@ from inktable.infra.runtime.serving.http_port import read_body
 from inktable.protocol.codecs import decode_binary, decode_json, encode_json
 from inktable.protocol.methods import Method
 from inktable.protocol.refusal import Refusal
-from inktable.protocol.status import connect_error
+from inktable.protocol.status import HTTP_STATUSES, connect_error
 from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.transport.compression import ENCODINGS, decompress
 from inktable_gateway.transport.cors import with_cors
@@ -22,18 +22,6 @@ _JSON, _BINARY = "application/json", "application/proto"
 _TIMEOUT = "connect-timeout-ms"
 # An answer with this much ink, such as a report's evidence, would hold games up while it was turned into JSON.
 _LARGE_ANSWER_BYTES = 128 * 1024
-_HTTP_STATUSES = {
-    "invalid_argument": 400,
-    "failed_precondition": 400,
-    "unauthenticated": 401,
-    "permission_denied": 403,
-    "not_found": 404,
-    "resource_exhausted": 429,
-    "internal": 500,
-    "unimplemented": 501,
-    "unavailable": 503,
-    "deadline_exceeded": 504,
-}
 
 
 def connect_route(handlers: Handlers, addresses: Addresses, origins: list[str]) -> web.RouteDef:
@@ -111,7 +99,7 @@ def _error(
     refusal: Refusal, *, code: str = "", status: int | None = None, headers: dict[str, str] | None = None
 ) -> web.Response:
     error = connect_error(refusal) | ({"code": code} if code else {})
-    response = web.json_response(error, status=status or _HTTP_STATUSES[error["code"]], headers=headers)
+    response = web.json_response(error, status=status or HTTP_STATUSES[error["code"]], headers=headers)
     if error["code"] == "unavailable":
         # This gateway may be cut off. A retry on a new connection can reach another, and a browser cannot ask for one.
         response.force_close()
