@@ -45,6 +45,7 @@ from inktable_gateway.overload.shedding import Shedding
 from inktable_gateway.overload.signals import Lateness
 from inktable_gateway.transport.connect import connect_route
 from inktable_gateway.transport.native_grpc import add_public_api
+from inktable_gateway.transport.openapi import openapi_routes
 from inktable_gateway.transport.web_app import web_app_routes
 from inktable_gateway.transport.websocket import websocket_route
 
@@ -113,6 +114,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 add_to_grpc=lambda server: add_public_api(server, unary, sessions, scheduler, addresses),
                 routes=[
                     *web_app_routes(with_console=settings.console),
+                    *openapi_routes(settings.public_url),
                     websocket_route(sessions, scheduler, addresses),
                     connect_route(unary, addresses, settings.cors_origins.split()),
                 ],

@@ -13,6 +13,7 @@ import pytest
 from inktable_launcher.programs.children import spawn
 from scripts.nodejs import Versions
 from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, shell
+from tests.support.openapi import fetch_document
 from tests.support.process import Process, environment, http_get, run
 from tests.support.waiting import eventually
 
@@ -70,6 +71,7 @@ class InstalledServer(Process):
 
 
 async def assert_serves_the_app(server):
+    assert "/inktable.v1.GameService/Play" in (await fetch_document(server.url))["paths"]
     for path in ("/", "/admin"):
         status, page = await http_get(server.url + path)
         assert status == 200

@@ -1,11 +1,10 @@
 """Serves the files of the web app and of the console, from memory."""
 
-import gzip
-import hashlib
-from dataclasses import dataclass
 from pathlib import Path
 
 from aiohttp import web
+
+from inktable_gateway.transport.static_file import StaticFile
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the app in this package. In a checkout it is where Vite builds it.
@@ -28,20 +27,6 @@ _SECURITY_HEADERS = {
 }
 
 
-@dataclass(frozen=True)
-class _File:
-    plain: bytes
-    gzipped: bytes
-    headers: dict[str, str]
-
-    async def serve(self, request: web.Request) -> web.Response:
-        if request.headers.get("If-None-Match") == self.headers["ETag"]:
-            return web.Response(status=304, headers=self.headers)
-        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.gzipped) < len(self.plain):
-            return web.Response(body=self.gzipped, headers=self.headers | {"Content-Encoding": "gzip"})
-        return web.Response(body=self.plain, headers=self.headers)
-
-
 def web_app_routes(*, with_console: bool) -> list[web.RouteDef]:
     folder = next((folder for folder in _FOLDERS if (folder / "index.html").is_file()), None)
     if folder is None:
@@ -57,16 +42,14 @@ def web_app_routes(*, with_console: bool) -> list[web.RouteDef]:
     return [web.get(url, file.serve) for url, file in files.items()]
 
 
-def _load(url: str, path: Path) -> _File:
+def _load(url: str, path: Path) -> StaticFile:
     data, kind = path.read_bytes(), _TYPES.get(path.suffix, "text/plain")
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
         # An asset's name holds the hash of its content, so it can be cached for ever.
         "Cache-Control": "public, max-age=31536000, immutable" if "/assets/" in url else "no-cache",
-        "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
-        "Vary": "Accept-Encoding",
     }
-    return _File(data, gzip.compress(data), headers | _SECURITY_HEADERS)
+    return StaticFile(data, headers | _SECURITY_HEADERS)
 
 
 async def _not_built(request: web.Request) -> web.Response:
