@@ -73,6 +73,8 @@ def verify(
     """Check the signatures, seeds and commands of an archive or a tournament's bundle. It needs no server."""
     from inktable.formats.archives.archive import is_bundle, read_text
     from inktable.formats.archives.bundle import finished_games, verify_bundle, withheld_in
+    from inktable.formats.archives.playback import final_state
+    from inktable.formats.archives.sheet import PRACTICE_NOTE
     from inktable.formats.archives.signature import fingerprint
     from inktable.formats.archives.verify import verify_archive
     from inktable.formats.archives.withheld import describe_withheld
@@ -85,6 +87,8 @@ def verify(
         else:
             game, signer = verify_archive(text, key)
             print_safely(f"Verified {game.header.game} {game.header.game_id}: {len(game.commits)} commands.")
+            if final_state(game).public.table.practice:
+                print(PRACTICE_NOTE)
             withheld = {"": game.header.withheld}
     for prefix, each in withheld.items():
         for line in describe_withheld(each):

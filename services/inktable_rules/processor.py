@@ -101,7 +101,8 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
     @staticmethod
     def timer_summary(state: GameState) -> TimerSummary:
         table = state.public.table
-        summary = timer_summary_of(table.room_id, table.settings, (seat for seat in table.seats if not seat.removed))
+        tracked = (seat for seat in table.seats if not (seat.removed or seat.scripted))
+        summary = timer_summary_of(table.room_id, table.settings, tracked)
         summary.deadline_ms = GAME_MACHINE.next_deadline(state) or 0
         summary.ended = is_over(table)
         return summary

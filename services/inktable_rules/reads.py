@@ -88,6 +88,7 @@ class GameReads:
             game=game_name(state.public),
             ruleset_version=table.ruleset_version,
             deck=(await self._store.decks.pinned(table.deck_sha256)).message,
+            practice=table.practice,
         )
         players = await self._store.players.get_all(seat.player_id for seat in table.seats)
         archive = Archive(header, players, [commit async for commit in self._processor.commits(game_id)])

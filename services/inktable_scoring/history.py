@@ -61,4 +61,5 @@ def _entry(result: Scoreboard, seat: int) -> HistoryEntry:
         place=next((standing.place for standing in result.ending.standings if standing.side == side), 0),
         side_count=len(result.sides),
         won=seat in result.ending.winner_seats,
+        practice=result.practice,
     )

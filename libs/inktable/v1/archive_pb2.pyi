@@ -41,12 +41,15 @@ class ArchiveLine(_message.Message):
         RULESET_VERSION_FIELD_NUMBER: _builtins.int
         DECK_FIELD_NUMBER: _builtins.int
         WITHHELD_FIELD_NUMBER: _builtins.int
+        PRACTICE_FIELD_NUMBER: _builtins.int
         format_version: _builtins.int
         """2 if `withheld` is set, and otherwise 1."""
         game_id: _builtins.str
         game: _builtins.str
         """"pictomania" or "no-limite"."""
         ruleset_version: _builtins.int
+        practice: _builtins.bool
+        """From `Table.practice`, which the first commit has too."""
         @_builtins.property
         def deck(self) -> _deck_pb2.Deck: ...
         @_builtins.property
@@ -62,10 +65,11 @@ class ArchiveLine(_message.Message):
             ruleset_version: _builtins.int = ...,
             deck: _deck_pb2.Deck | None = ...,
             withheld: _content_pb2.Withheld | None = ...,
+            practice: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "withheld", b"withheld"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "ruleset_version", b"ruleset_version", "withheld", b"withheld"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "practice", b"practice", "ruleset_version", b"ruleset_version", "withheld", b"withheld"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -188,19 +188,22 @@ class CreateGame(_message.Message):
         PLAYER_ID_FIELD_NUMBER: _builtins.int
         AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
         BOT_FIELD_NUMBER: _builtins.int
+        SCRIPTED_FIELD_NUMBER: _builtins.int
         player_id: _builtins.str
         agrees_to_mime: _builtins.bool
         bot: _builtins.bool
+        scripted: _builtins.bool
         def __init__(
             self,
             *,
             player_id: _builtins.str = ...,
             agrees_to_mime: _builtins.bool = ...,
             bot: _builtins.bool = ...,
+            scripted: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "bot", b"bot", "player_id", b"player_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "bot", b"bot", "player_id", b"player_id", "scripted", b"scripted"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -217,18 +220,21 @@ class CreateGame(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     UNRATED_FIELD_NUMBER: _builtins.int
+    PRACTICE_SEED_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     host_player_id: _builtins.str
     fixed_seats: _builtins.bool
     """The game waits for its players to arrive."""
     seed: _builtins.bytes
-    """32 bytes."""
+    """32 bytes, or empty in a practice game."""
     deck_sha256: _builtins.str
     ruleset_version: _builtins.int
     tournament_id: _builtins.str
     private: _builtins.bool
     unrated: _builtins.bool
     """The server rates only games that it or an API key seated, and this is not one."""
+    practice_seed: _builtins.int
+    """Set in a practice game, whose seed is made from this number alone."""
     @_builtins.property
     def settings(self) -> _game_pb2.GameSettings: ...
     @_builtins.property
@@ -255,12 +261,15 @@ class CreateGame(_message.Message):
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
         unrated: _builtins.bool = ...,
+        practice_seed: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "practice_seed", b"practice_seed", "settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__practice_seed: _TypeAlias = _typing.Literal["practice_seed"]  # noqa: Y015
+    _WhichOneofArgType__practice_seed: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__practice_seed) -> _WhichOneofReturnType__practice_seed | None: ...
 
 Global___CreateGame: _TypeAlias = CreateGame  # noqa: Y015
 

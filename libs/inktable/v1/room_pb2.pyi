@@ -70,6 +70,7 @@ class Room(_message.Message):
     OWN_DECK_FIELD_NUMBER: _builtins.int
     TICKET_ID_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Ignore a room whose version is below the one you have. A member's name can change without a new version."""
@@ -92,6 +93,8 @@ class Room(_message.Message):
     """The latest quick match ticket of the room's players. When it changes, call `MatchService.GetTicket`."""
     quick_match: _builtins.bool
     """Set at a table that quick match formed."""
+    practice: _builtins.bool
+    """Set in a practice room, whose one game has a chosen seed and scripted opponents."""
     @_builtins.property
     def settings(self) -> Global___RoomSettings:
         """With every default filled in."""
@@ -121,10 +124,11 @@ class Room(_message.Message):
         own_deck: _builtins.str = ...,
         ticket_id: _builtins.str = ...,
         quick_match: _builtins.bool = ...,
+        practice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -189,6 +193,7 @@ class Member(_message.Message):
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     ARBITER_FIELD_NUMBER: _builtins.int
+    SCRIPTED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -202,6 +207,8 @@ class Member(_message.Message):
     """A program. It is never the host, and a game in which it has a seat is not rated."""
     arbiter: _builtins.bool
     """An arbiter of the table's tournament, whom no player can remove."""
+    scripted: _builtins.bool
+    """An opponent in a practice room. It is a bot, and is never away."""
     def __init__(
         self,
         *,
@@ -212,10 +219,11 @@ class Member(_message.Message):
         agrees_to_mime: _builtins.bool = ...,
         bot: _builtins.bool = ...,
         arbiter: _builtins.bool = ...,
+        scripted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "spectator", b"spectator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -26,7 +26,7 @@ from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/score.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\xac\x02\n\nScoreboard\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12 \n\x05seats\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Seat\x12 \n\x05sides\x18\x05 \x03(\x0b\x32\x11.inktable.v1.Side\x12\'\n\x06rounds\x18\x06 \x03(\x0b\x32\x17.inktable.v1.RoundScore\x12#\n\x06\x65nding\x18\x07 \x01(\x0b\x32\x13.inktable.v1.Ending\x12\x13\n\x0b\x65nded_at_ms\x18\x08 \x01(\x03\x12\r\n\x05rated\x18\t \x01(\x08\x12\x15\n\rtournament_id\x18\n \x01(\t\x12\x0f\n\x07private\x18\x0b \x01(\x08\x12\x10\n\x08walkover\x18\x0c \x01(\x08\"\'\n\x14GetScoreboardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\xda\x02\n\x15GetScoreboardResponse\x12+\n\nscoreboard\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Scoreboard\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x42\n\x08metadata\x18\x03 \x03(\x0b\x32\x30.inktable.v1.GetScoreboardResponse.MetadataEntry\x12\x46\n\nreferences\x18\x04 \x03(\x0b\x32\x32.inktable.v1.GetScoreboardResponse.ReferencesEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x31\n\x0fReferencesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"N\n\x12ListHistoryRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"Z\n\x13ListHistoryResponse\x12*\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x19.inktable.v1.HistoryEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xa8\x01\n\x0cHistoryEntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x13\n\x0b\x65nded_at_ms\x18\x03 \x01(\x03\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.inktable.v1.Outcome\x12\r\n\x05score\x18\x05 \x01(\x11\x12\r\n\x05place\x18\x06 \x01(\r\x12\x12\n\nside_count\x18\x07 \x01(\r\x12\x0b\n\x03won\x18\x08 \x01(\x08\">\n\tAmendment\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x0e\n\x06places\x18\x03 \x03(\r\"M\n\x16ListLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"|\n\x17ListLeaderboardResponse\x12$\n\x07ratings\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Rating\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\"\n\x05yours\x18\x03 \x01(\x0b\x32\x13.inktable.v1.Rating\"\x83\x01\n\x06Rating\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x0e\n\x06rating\x18\x03 \x01(\x01\x12\n\n\x02mu\x18\x04 \x01(\x01\x12\r\n\x05sigma\x18\x05 \x01(\x01\x12\r\n\x05games\x18\x06 \x01(\r\x12\x0c\n\x04wins\x18\x07 \x01(\r2\x96\x02\n\x0cScoreService\x12V\n\rGetScoreboard\x12!.inktable.v1.GetScoreboardRequest\x1a\".inktable.v1.GetScoreboardResponse\x12P\n\x0bListHistory\x12\x1f.inktable.v1.ListHistoryRequest\x1a .inktable.v1.ListHistoryResponse\x12\\\n\x0fListLeaderboard\x12#.inktable.v1.ListLeaderboardRequest\x1a$.inktable.v1.ListLeaderboardResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17inktable/v1/score.proto\x12\x0binktable.v1\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\xbe\x02\n\nScoreboard\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x0f\n\x07room_id\x18\x03 \x01(\t\x12 \n\x05seats\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Seat\x12 \n\x05sides\x18\x05 \x03(\x0b\x32\x11.inktable.v1.Side\x12\'\n\x06rounds\x18\x06 \x03(\x0b\x32\x17.inktable.v1.RoundScore\x12#\n\x06\x65nding\x18\x07 \x01(\x0b\x32\x13.inktable.v1.Ending\x12\x13\n\x0b\x65nded_at_ms\x18\x08 \x01(\x03\x12\r\n\x05rated\x18\t \x01(\x08\x12\x15\n\rtournament_id\x18\n \x01(\t\x12\x0f\n\x07private\x18\x0b \x01(\x08\x12\x10\n\x08walkover\x18\x0c \x01(\x08\x12\x10\n\x08practice\x18\r \x01(\x08\"\'\n\x14GetScoreboardRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\xda\x02\n\x15GetScoreboardResponse\x12+\n\nscoreboard\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Scoreboard\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x42\n\x08metadata\x18\x03 \x03(\x0b\x32\x30.inktable.v1.GetScoreboardResponse.MetadataEntry\x12\x46\n\nreferences\x18\x04 \x03(\x0b\x32\x32.inktable.v1.GetScoreboardResponse.ReferencesEntry\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x31\n\x0fReferencesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"N\n\x12ListHistoryRequest\x12\x11\n\tpage_size\x18\x01 \x01(\r\x12\x12\n\npage_token\x18\x02 \x01(\t\x12\x11\n\tplayer_id\x18\x03 \x01(\t\"Z\n\x13ListHistoryResponse\x12*\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x19.inktable.v1.HistoryEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xba\x01\n\x0cHistoryEntry\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x13\n\x0b\x65nded_at_ms\x18\x03 \x01(\x03\x12%\n\x07outcome\x18\x04 \x01(\x0e\x32\x14.inktable.v1.Outcome\x12\r\n\x05score\x18\x05 \x01(\x11\x12\r\n\x05place\x18\x06 \x01(\r\x12\x12\n\nside_count\x18\x07 \x01(\r\x12\x0b\n\x03won\x18\x08 \x01(\x08\x12\x10\n\x08practice\x18\t \x01(\x08\">\n\tAmendment\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x0e\n\x06places\x18\x03 \x03(\r\"M\n\x16ListLeaderboardRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"|\n\x17ListLeaderboardResponse\x12$\n\x07ratings\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Rating\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\"\n\x05yours\x18\x03 \x01(\x0b\x32\x13.inktable.v1.Rating\"\x83\x01\n\x06Rating\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\x0c\n\x04rank\x18\x02 \x01(\r\x12\x0e\n\x06rating\x18\x03 \x01(\x01\x12\n\n\x02mu\x18\x04 \x01(\x01\x12\r\n\x05sigma\x18\x05 \x01(\x01\x12\r\n\x05games\x18\x06 \x01(\r\x12\x0c\n\x04wins\x18\x07 \x01(\r2\x96\x02\n\x0cScoreService\x12V\n\rGetScoreboard\x12!.inktable.v1.GetScoreboardRequest\x1a\".inktable.v1.GetScoreboardResponse\x12P\n\x0bListHistory\x12\x1f.inktable.v1.ListHistoryRequest\x1a .inktable.v1.ListHistoryResponse\x12\\\n\x0fListLeaderboard\x12#.inktable.v1.ListLeaderboardRequest\x1a$.inktable.v1.ListLeaderboardResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,29 +39,29 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._loaded_options = None
   _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._serialized_options = b'8\001'
   _globals['_SCOREBOARD']._serialized_start=92
-  _globals['_SCOREBOARD']._serialized_end=392
-  _globals['_GETSCOREBOARDREQUEST']._serialized_start=394
-  _globals['_GETSCOREBOARDREQUEST']._serialized_end=433
-  _globals['_GETSCOREBOARDRESPONSE']._serialized_start=436
-  _globals['_GETSCOREBOARDRESPONSE']._serialized_end=782
-  _globals['_GETSCOREBOARDRESPONSE_METADATAENTRY']._serialized_start=684
-  _globals['_GETSCOREBOARDRESPONSE_METADATAENTRY']._serialized_end=731
-  _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._serialized_start=733
-  _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._serialized_end=782
-  _globals['_LISTHISTORYREQUEST']._serialized_start=784
-  _globals['_LISTHISTORYREQUEST']._serialized_end=862
-  _globals['_LISTHISTORYRESPONSE']._serialized_start=864
-  _globals['_LISTHISTORYRESPONSE']._serialized_end=954
-  _globals['_HISTORYENTRY']._serialized_start=957
-  _globals['_HISTORYENTRY']._serialized_end=1125
-  _globals['_AMENDMENT']._serialized_start=1127
-  _globals['_AMENDMENT']._serialized_end=1189
-  _globals['_LISTLEADERBOARDREQUEST']._serialized_start=1191
-  _globals['_LISTLEADERBOARDREQUEST']._serialized_end=1268
-  _globals['_LISTLEADERBOARDRESPONSE']._serialized_start=1270
-  _globals['_LISTLEADERBOARDRESPONSE']._serialized_end=1394
-  _globals['_RATING']._serialized_start=1397
-  _globals['_RATING']._serialized_end=1528
-  _globals['_SCORESERVICE']._serialized_start=1531
-  _globals['_SCORESERVICE']._serialized_end=1809
+  _globals['_SCOREBOARD']._serialized_end=410
+  _globals['_GETSCOREBOARDREQUEST']._serialized_start=412
+  _globals['_GETSCOREBOARDREQUEST']._serialized_end=451
+  _globals['_GETSCOREBOARDRESPONSE']._serialized_start=454
+  _globals['_GETSCOREBOARDRESPONSE']._serialized_end=800
+  _globals['_GETSCOREBOARDRESPONSE_METADATAENTRY']._serialized_start=702
+  _globals['_GETSCOREBOARDRESPONSE_METADATAENTRY']._serialized_end=749
+  _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._serialized_start=751
+  _globals['_GETSCOREBOARDRESPONSE_REFERENCESENTRY']._serialized_end=800
+  _globals['_LISTHISTORYREQUEST']._serialized_start=802
+  _globals['_LISTHISTORYREQUEST']._serialized_end=880
+  _globals['_LISTHISTORYRESPONSE']._serialized_start=882
+  _globals['_LISTHISTORYRESPONSE']._serialized_end=972
+  _globals['_HISTORYENTRY']._serialized_start=975
+  _globals['_HISTORYENTRY']._serialized_end=1161
+  _globals['_AMENDMENT']._serialized_start=1163
+  _globals['_AMENDMENT']._serialized_end=1225
+  _globals['_LISTLEADERBOARDREQUEST']._serialized_start=1227
+  _globals['_LISTLEADERBOARDREQUEST']._serialized_end=1304
+  _globals['_LISTLEADERBOARDRESPONSE']._serialized_start=1306
+  _globals['_LISTLEADERBOARDRESPONSE']._serialized_end=1430
+  _globals['_RATING']._serialized_start=1433
+  _globals['_RATING']._serialized_end=1564
+  _globals['_SCORESERVICE']._serialized_start=1567
+  _globals['_SCORESERVICE']._serialized_end=1845
 # @@protoc_insertion_point(module_scope)

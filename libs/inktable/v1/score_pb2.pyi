@@ -38,6 +38,7 @@ class Scoreboard(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     WALKOVER_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     game: _builtins.str
     """"pictomania" or "no-limite"."""
@@ -56,6 +57,8 @@ class Scoreboard(_message.Message):
     """It broke off before it was really played. Whatever `ending` says, it gives no rated win: if it is `rated`, it counts
     only against the seats that were removed.
     """
+    practice: _builtins.bool
+    """From `Table.practice`: its player chose the seed, so the result proves nothing."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Seat]: ...
     @_builtins.property
@@ -83,10 +86,11 @@ class Scoreboard(_message.Message):
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
         walkover: _builtins.bool = ...,
+        practice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "private", b"private", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id", "walkover", b"walkover"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "ending", b"ending", "game", b"game", "game_id", b"game_id", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "rounds", b"rounds", "seats", b"seats", "sides", b"sides", "tournament_id", b"tournament_id", "walkover", b"walkover"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -263,6 +267,7 @@ class HistoryEntry(_message.Message):
     PLACE_FIELD_NUMBER: _builtins.int
     SIDE_COUNT_FIELD_NUMBER: _builtins.int
     WON_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     game: _builtins.str
     ended_at_ms: _builtins.int
@@ -274,6 +279,8 @@ class HistoryEntry(_message.Message):
     """From 1, after any rulings. 0 in an abandoned or voided game."""
     side_count: _builtins.int
     won: _builtins.bool
+    practice: _builtins.bool
+    """From `Table.practice`."""
     def __init__(
         self,
         *,
@@ -285,10 +292,11 @@ class HistoryEntry(_message.Message):
         place: _builtins.int = ...,
         side_count: _builtins.int = ...,
         won: _builtins.bool = ...,
+        practice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "game", b"game", "game_id", b"game_id", "outcome", b"outcome", "place", b"place", "score", b"score", "side_count", b"side_count", "won", b"won"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ended_at_ms", b"ended_at_ms", "game", b"game", "game_id", b"game_id", "outcome", b"outcome", "place", b"place", "practice", b"practice", "score", b"score", "side_count", b"side_count", "won", b"won"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

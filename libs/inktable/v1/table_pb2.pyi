@@ -170,6 +170,7 @@ class Table(_message.Message):
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
+    PRACTICE_FIELD_NUMBER: _builtins.int
     status: Global___GameStatus.ValueType
     room_id: _builtins.str
     round: _builtins.int
@@ -194,6 +195,8 @@ class Table(_message.Message):
     """Set at a tournament's table."""
     private: _builtins.bool
     """From `RoomSettings.private`."""
+    practice: _builtins.bool
+    """A practice game: its player chose the seed, and the other seats are scripted. It is never rated."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """A seat's number is its index here, from 0."""
@@ -242,10 +245,11 @@ class Table(_message.Message):
         ruleset_version: _builtins.int = ...,
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
+        practice: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "last_score", b"last_score", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -326,6 +330,7 @@ class Seat(_message.Message):
     SIDE_FIELD_NUMBER: _builtins.int
     AWAY_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
+    SCRIPTED_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     side: _builtins.int
     """An index into `Table.sides`."""
@@ -333,6 +338,8 @@ class Seat(_message.Message):
     """Nobody waits for a seat that is away. It is back as soon as it connects or calls."""
     removed: Global___RemovalCause.ValueType
     """Set if the seat is out of the game for good. It cannot win."""
+    scripted: _builtins.bool
+    """An opponent in a practice game. It is never away."""
     def __init__(
         self,
         *,
@@ -340,10 +347,11 @@ class Seat(_message.Message):
         side: _builtins.int = ...,
         away: _builtins.bool = ...,
         removed: Global___RemovalCause.ValueType = ...,
+        scripted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "player_id", b"player_id", "removed", b"removed", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "player_id", b"player_id", "removed", b"removed", "scripted", b"scripted", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

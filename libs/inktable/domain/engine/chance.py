@@ -8,6 +8,16 @@ from typing import TypeVar
 T = TypeVar("T")
 
 SEED_BYTES = 32
+# A chosen seed says so itself, wherever it is shown. A fair seed begins like this once in 2^128.
+_PRACTICE_PREFIX = b"practice seed no"
+
+
+def practice_seed(number: int) -> bytes:
+    return _PRACTICE_PREFIX + number.to_bytes(SEED_BYTES - len(_PRACTICE_PREFIX))
+
+
+def is_practice_seed(seed: bytes) -> bool:
+    return seed.startswith(_PRACTICE_PREFIX)
 
 
 class Chance:

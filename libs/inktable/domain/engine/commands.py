@@ -3,7 +3,7 @@
 import hashlib
 
 from inktable.domain.engine import clock
-from inktable.domain.engine.chance import SEED_BYTES
+from inktable.domain.engine.chance import SEED_BYTES, is_practice_seed, practice_seed
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.table import governs
@@ -58,7 +58,10 @@ def decide_command(rules: Rules, draft: Draft, command: GameCommand) -> None:
 def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
     if draft.table.status:
         raise Refusal("ALREADY_DONE", "The game exists.")
-    assert len(create.seed) == SEED_BYTES
+    # A practice game's command has no `seed`, so release 0.1.0, which would log it as a fair game, cannot create it.
+    seed = practice_seed(create.practice_seed) if create.HasField("practice_seed") else create.seed
+    assert len(seed) == SEED_BYTES
+    practice = is_practice_seed(seed)
     rules.check_sides(create.settings, [len(side.seats) for side in create.sides])
     rules.prepare_deck(draft.deck)
     side_of = {seat: number for number, side in enumerate(create.sides) for seat in side.seats}
@@ -66,21 +69,22 @@ def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
         status=GAME_STATUS_WAITING,
         room_id=create.room_id,
         seats=[
-            Seat(player_id=entrant.player_id, side=side_of[seat], away=create.fixed_seats)
+            Seat(player_id=entrant.player_id, side=side_of[seat], away=create.fixed_seats, scripted=entrant.scripted)
             for seat, entrant in enumerate(create.entrants)
         ],
         sides=create.sides,
         host_player_id=create.host_player_id,
         settings=create.table_settings,
-        rated=not (create.private or create.unrated or any(entrant.bot for entrant in create.entrants)),
-        seed_hash=hashlib.sha256(create.seed).digest(),
+        rated=not (practice or create.private or create.unrated or any(entrant.bot for entrant in create.entrants)),
+        seed_hash=hashlib.sha256(seed).digest(),
         deck_sha256=create.deck_sha256,
         ruleset_version=create.ruleset_version,
         tournament_id=create.tournament_id,
         private=create.private,
+        practice=practice,
     )
     draft.tell_all(TableEvent(created=table))
-    draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=create.seed)))
+    draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=seed)))
     rules.set_up(draft, create)
 
 

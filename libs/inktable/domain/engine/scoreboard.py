@@ -19,4 +19,5 @@ def scoreboard_of(game_id: str, state: GameState) -> Scoreboard:
         rated=table.rated,
         tournament_id=table.tournament_id,
         private=table.private,
+        practice=table.practice,
     )

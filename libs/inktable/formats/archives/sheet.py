@@ -10,6 +10,8 @@ from inktable.games.registry import pinned_rules
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import Outcome
 
+PRACTICE_NOTE = "This is a practice game: its player chose the seed, and the opponents were scripted."
+
 
 def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     """Returns the sheet as plain JSON and as lines of text. `totals` and `winners` are by side: a seat or a team."""
@@ -20,6 +22,9 @@ def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
     if notes := describe_withheld(withheld := archive.header.withheld):
         sheet["withheld"] = {"canvas_ids": list(withheld.canvas_ids), "guess_ids": list(withheld.guess_ids)}
         lines += ["", *notes]
+    if state.public.table.practice:
+        sheet["practice"] = True
+        lines.insert(1, PRACTICE_NOTE)
     return sheet, lines
 
 

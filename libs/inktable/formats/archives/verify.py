@@ -39,6 +39,8 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
     table, header = final.public.table, archive.header
     if (header.game, header.ruleset_version) != (game_name(final.public), table.ruleset_version):
         raise ArchiveError("its header names another game or ruleset than its commits do")
+    if header.practice and not table.practice:
+        raise ArchiveError("its header calls it a practice game, and its commits do not")
     if deck.sha256 != table.deck_sha256:
         raise ArchiveError("its deck is not the one that the game pinned")
     if hashlib.sha256(table.ending.seed).digest() != table.seed_hash:

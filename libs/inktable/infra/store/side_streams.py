@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
 
+from inktable.domain.engine.chance import is_practice_seed
 from inktable.infra.nats.stream import Conflict, Stored, Stream
 from inktable.infra.store.wiping import CHAT_BLOCK_MB, WipeBudget
 from inktable.protocol import limits
@@ -152,7 +153,7 @@ class Results:
     async def find(self, game_id: str) -> tuple[int, Scoreboard] | None:
         """Returns the position of a game's result, and the result without any amendments."""
         stored = await self._stream.last(f"result.{game_id}")
-        return None if stored is None else (stored.position, Scoreboard.FromString(stored.data))
+        return None if stored is None else (stored.position, _scoreboard_in(stored))
 
     async def last_position(self) -> int:
         return await self._stream.last_position()
@@ -173,15 +174,20 @@ class Results:
         return _result_in(stored) if stored and stored.position == position else None
 
     async def follow(self, after: int, on_result: Callable[[Scoreboard], Awaitable[None]]) -> None:
-        await self._stream.follow(
-            "results", "result.*", after, lambda stored: on_result(Scoreboard.FromString(stored.data))
-        )
+        await self._stream.follow("results", "result.*", after, lambda stored: on_result(_scoreboard_in(stored)))
+
+
+def _scoreboard_in(stored: Stored) -> Scoreboard:
+    result = Scoreboard.FromString(stored.data)
+    # After a rollback, release 0.1.0 may have finished a practice game, and stored its result without the mark.
+    result.practice |= is_practice_seed(result.ending.seed)
+    return result
 
 
 def _result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:
     match stored.subject.split(".")[2:]:
         case []:
-            return Scoreboard.FromString(stored.data)
+            return _scoreboard_in(stored)
         case ["amended"]:
             return Amendment.FromString(stored.data)
     return TournamentResult.FromString(stored.data)

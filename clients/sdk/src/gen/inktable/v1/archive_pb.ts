@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/archive.proto.
  */
 export const file_inktable_v1_archive: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSKuBAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGqIBCgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SDwoHZ2FtZV9pZBgCIAEoCRIMCgRnYW1lGAMgASgJEhcKD3J1bGVzZXRfdmVyc2lvbhgEIAEoDRIfCgRkZWNrGAUgASgLMhEuaW5rdGFibGUudjEuRGVjaxInCgh3aXRoaGVsZBgGIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_content, file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSLABAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGrQBCgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SDwoHZ2FtZV9pZBgCIAEoCRIMCgRnYW1lGAMgASgJEhcKD3J1bGVzZXRfdmVyc2lvbhgEIAEoDRIfCgRkZWNrGAUgASgLMhEuaW5rdGFibGUudjEuRGVjaxInCgh3aXRoaGVsZBgGIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkEhAKCHByYWN0aWNlGAcgASgIGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_content, file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * One line of an archive: a `header`, the `names`, every `commit`, the `ink`, and the `end`, in that order.
@@ -112,6 +112,13 @@ export type ArchiveLine_Header = Message<"inktable.v1.ArchiveLine.Header"> & {
    * @generated from field: inktable.v1.Withheld withheld = 6;
    */
   withheld?: Withheld | undefined;
+
+  /**
+   * From `Table.practice`, which the first commit has too.
+   *
+   * @generated from field: bool practice = 7;
+   */
+  practice: boolean;
 };
 
 /**
