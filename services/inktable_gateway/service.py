@@ -18,7 +18,8 @@ from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest
 from inktable.v1.content_pb2 import Withheld
-from inktable.v1.platform_pb2 import GetStatsRequest
+from inktable.v1.platform_pb2 import GetStatsRequest, MintTokenRequest
+from inktable.v1.player_pb2 import ExchangeIdTokenRequest
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
@@ -41,6 +42,7 @@ from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.room_feed import RoomFeed
 from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
+from inktable_gateway.oidc.exchange import id_token_exchange
 from inktable_gateway.overload.shedding import Shedding
 from inktable_gateway.overload.signals import Lateness
 from inktable_gateway.transport.connect import connect_route
@@ -77,6 +79,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
         handlers = Calls(backend, access.tokens, games).handlers(moves, ink, chat)
+        handlers[ExchangeIdTokenRequest] = await id_token_exchange(settings, store, handlers[MintTokenRequest], tasks)
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
             handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)

@@ -10,7 +10,7 @@ from inktable.protocol.scopes import Scope
 from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse
 from tests.support.process import Process, run
 
-OPEN = {"CreateGuest", "GetServerInfo"}
+OPEN = {"CreateGuest", "ExchangeIdToken", "GetServerInfo"}
 
 
 def calls_of(service):

@@ -15,7 +15,7 @@ from inktable.protocol import limits
 from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.v1 import room_pb2
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
-from inktable.v1.player_pb2 import CreateGuestRequest
+from inktable.v1.player_pb2 import CreateGuestRequest, ExchangeIdTokenRequest
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from tests.support.game import refused
 from tests.support.process import SIGNING_KEY
@@ -79,7 +79,7 @@ async def test_curls_default_content_type_is_refused_by_name(server):
     assert "application/json" in error["message"]
 
 
-async def test_every_call_but_two_needs_a_token_of_this_server(server):
+async def test_every_call_but_three_needs_a_token_of_this_server(server):
     claims = {"sub": "a" * 16, "exp": time.time() + 600}
     key = derive_key(Settings(signing_key=SIGNING_KEY), "tokens")
     tokens = {
@@ -91,7 +91,9 @@ async def test_every_call_but_two_needs_a_token_of_this_server(server):
     }
     for method in PUBLIC_UNARY:
         for token, reason in (
-            tokens.items() if method.request_type not in (CreateGuestRequest, GetServerInfoRequest) else ()
+            tokens.items()
+            if method.request_type not in (CreateGuestRequest, ExchangeIdTokenRequest, GetServerInfoRequest)
+            else ()
         ):
             status, error = await post(server.url, method.path.removeprefix("/inktable.v1."), {}, token)
             assert (status, reason_of(error)) == (401, reason)

@@ -77,6 +77,17 @@ async def test_production_and_compose_rate_only_seated_games_and_compose_mounts_
         assert mount["source"] == str(deploy / "base/blocklist")
 
 
+async def test_a_gateway_can_be_given_an_issuer_and_can_reach_it(deploy, overlays):
+    passed_on = json.loads(await compose_config(deploy))["services"]["gateway"]["environment"]
+    assert {ENV_PREFIX + name.upper() for name in Settings.model_fields if name.startswith("oidc_")} <= set(passed_on)
+    for manifests in overlays.values():
+        policy = manifests.all("NetworkPolicy")["oidc-issuer"]["spec"]
+        assert {pod.app for pod in manifests.selected(policy["podSelector"])} == {"gateway"}
+        assert [(rule["to"][0]["ipBlock"]["cidr"], rule["ports"]) for rule in policy["egress"]] == [
+            ("0.0.0.0/0", [{"port": 443}])
+        ]
+
+
 def test_a_lone_nats_is_restarted_for_a_failed_stream_and_a_clustered_one_not_for_an_election(overlays):
     for name, path in (("dev", "/healthz"), ("production", "/healthz?js-enabled-only=true")):
         nats = overlays[name].selected({"matchLabels": {"app": "nats"}})[0]

@@ -79,6 +79,13 @@ export class Client {
     return guest.player as Player;
   }
 
+  /** Signs in as a platform's user, with an ID token from the server's OpenID Connect issuer. */
+  async signInWithIdToken(idToken: string): Promise<Player> {
+    const user = await this.callsOf(PlayerService).exchangeIdToken({ idToken });
+    this.token = user.token;
+    return user.player as Player;
+  }
+
   /** Replaces `token` with one that has the same rights and a full lifetime. */
   async refreshToken(): Promise<Player> {
     const old = this.token;

@@ -26,6 +26,8 @@ from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import (
     CreateGuestRequest,
     CreateGuestResponse,
+    ExchangeIdTokenRequest,
+    ExchangeIdTokenResponse,
     Player,
     RefreshTokenRequest,
     RefreshTokenResponse,
@@ -131,6 +133,12 @@ class Client:
     async def sign_in(self, name: str, *, bot: bool = False) -> Player:
         """Signs in as a new guest. Keep `token` to be the same player later. A `bot` is marked, and cannot host."""
         response = await self.call(CreateGuestRequest(name=name, bot=bot), CreateGuestResponse)
+        self.token = response.token
+        return response.player
+
+    async def sign_in_with_id_token(self, id_token: str) -> Player:
+        """Signs in as a platform's user, with an ID token from the server's OpenID Connect issuer."""
+        response = await self.call(ExchangeIdTokenRequest(id_token=id_token), ExchangeIdTokenResponse)
         self.token = response.token
         return response.player
 

@@ -49,11 +49,23 @@ def one_line(field: str, text: str, most_chars: int) -> str:
     """
     sent_chars, text = len(text), text.strip()
     too_long = len(text) > most_chars or sent_chars > 2 * most_chars
-    if too_long or all(unicodedata.category(char)[0] in "CZ" for char in text):
+    if too_long or _shows_nothing(text):
         raise invalid(field, f"be 1 to {most_chars} characters", min=1, max=most_chars)
     if _FORBIDDEN.search(text):
         raise invalid(field, "be one line, without control characters")
     return text
+
+
+def as_one_line(text: str, most_chars: int) -> str:
+    """Makes any text into one that `one_line` takes, or into "" if it shows nothing."""
+    # JSON can spell half a surrogate pair, which UTF-8 cannot.
+    text = " ".join(_FORBIDDEN.sub(" ", text).encode(errors="ignore").decode().split())
+    text = unicodedata.normalize("NFC", text[: 4 * most_chars])[:most_chars].strip()
+    return "" if _shows_nothing(text) else text
+
+
+def _shows_nothing(text: str) -> bool:
+    return all(unicodedata.category(char)[0] in "CZ" for char in text)
 
 
 def optional_reason(text: str) -> str:

@@ -164,6 +164,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """You are not in a quick match queue."""
     REASON_BOTS_CANNOT_PLAY: _Reason.ValueType  # 111
     """Bots cannot play this way or in this language. The message says why."""
+    REASON_OIDC_OFF: _Reason.ValueType  # 140
+    """This server has no OpenID Connect issuer set."""
+    REASON_ID_TOKEN_INVALID: _Reason.ValueType  # 141
+    """The ID token is not acceptable. The metadata may name the `claim` or header parameter at fault."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why a request was refused. A refused request changes nothing. Only UNAVAILABLE, INTERNAL and STORAGE_FULL leave the
@@ -311,6 +315,10 @@ REASON_NOT_QUEUED: Reason.ValueType  # 110
 """You are not in a quick match queue."""
 REASON_BOTS_CANNOT_PLAY: Reason.ValueType  # 111
 """Bots cannot play this way or in this language. The message says why."""
+REASON_OIDC_OFF: Reason.ValueType  # 140
+"""This server has no OpenID Connect issuer set."""
+REASON_ID_TOKEN_INVALID: Reason.ValueType  # 141
+"""The ID token is not acceptable. The metadata may name the `claim` or header parameter at fault."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class PlayerServiceStub:
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     def __init__(self, channel):
@@ -40,6 +40,11 @@ class PlayerServiceStub:
                 request_serializer=inktable_dot_v1_dot_player__pb2.CreateGuestRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_player__pb2.CreateGuestResponse.FromString,
                 _registered_method=True)
+        self.ExchangeIdToken = channel.unary_unary(
+                '/inktable.v1.PlayerService/ExchangeIdToken',
+                request_serializer=inktable_dot_v1_dot_player__pb2.ExchangeIdTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_player__pb2.ExchangeIdTokenResponse.FromString,
+                _registered_method=True)
         self.RefreshToken = channel.unary_unary(
                 '/inktable.v1.PlayerService/RefreshToken',
                 request_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
@@ -48,13 +53,22 @@ class PlayerServiceStub:
 
 
 class PlayerServiceServicer:
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     def CreateGuest(self, request, context):
         """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
         same token; a retry just makes another guest.
         Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExchangeIdToken(self, request, context):
+        """Takes an ID token from the server's OpenID Connect issuer, and gives that user's player and a token, as `MintToken`
+        does. The same `sub` always gives the same player.
+        Errors: OIDC_OFF, INVALID_FIELD, ID_TOKEN_INVALID, TOKEN_EXPIRED, TOKEN_REVOKED, PLAYER_BANNED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -76,6 +90,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     request_deserializer=inktable_dot_v1_dot_player__pb2.CreateGuestRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_player__pb2.CreateGuestResponse.SerializeToString,
             ),
+            'ExchangeIdToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExchangeIdToken,
+                    request_deserializer=inktable_dot_v1_dot_player__pb2.ExchangeIdTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_player__pb2.ExchangeIdTokenResponse.SerializeToString,
+            ),
             'RefreshToken': grpc.unary_unary_rpc_method_handler(
                     servicer.RefreshToken,
                     request_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.FromString,
@@ -90,7 +109,7 @@ def add_PlayerServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class PlayerService:
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`.
     """
 
     @staticmethod
@@ -110,6 +129,33 @@ class PlayerService:
             '/inktable.v1.PlayerService/CreateGuest',
             inktable_dot_v1_dot_player__pb2.CreateGuestRequest.SerializeToString,
             inktable_dot_v1_dot_player__pb2.CreateGuestResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExchangeIdToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlayerService/ExchangeIdToken',
+            inktable_dot_v1_dot_player__pb2.ExchangeIdTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_player__pb2.ExchangeIdTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class PlayerServiceStub:
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,6 +38,11 @@ class PlayerServiceStub:
     same token; a retry just makes another guest.
     Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
     """
+    ExchangeIdToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.ExchangeIdTokenRequest, _player_pb2.ExchangeIdTokenResponse]
+    """Takes an ID token from the server's OpenID Connect issuer, and gives that user's player and a token, as `MintToken`
+    does. The same `sub` always gives the same player.
+    Errors: OIDC_OFF, INVALID_FIELD, ID_TOKEN_INVALID, TOKEN_EXPIRED, TOKEN_REVOKED, PLAYER_BANNED.
+    """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
     one works until it expires, and whatever revokes it revokes both.
@@ -45,7 +50,7 @@ class PlayerServiceStub:
 
 @_typing.type_check_only
 class PlayerServiceAsyncStub(PlayerServiceStub):
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateGuest: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateGuestRequest, _player_pb2.CreateGuestResponse]  # type: ignore[assignment]
@@ -53,13 +58,18 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     same token; a retry just makes another guest.
     Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
     """
+    ExchangeIdToken: _aio.UnaryUnaryMultiCallable[_player_pb2.ExchangeIdTokenRequest, _player_pb2.ExchangeIdTokenResponse]  # type: ignore[assignment]
+    """Takes an ID token from the server's OpenID Connect issuer, and gives that user's player and a token, as `MintToken`
+    does. The same `sub` always gives the same player.
+    Errors: OIDC_OFF, INVALID_FIELD, ID_TOKEN_INVALID, TOKEN_EXPIRED, TOKEN_REVOKED, PLAYER_BANNED.
+    """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]  # type: ignore[assignment]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
     one works until it expires, and whatever revokes it revokes both.
     """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`."""
+    """Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`."""
 
     @_abc_1.abstractmethod
     def CreateGuest(
@@ -70,6 +80,17 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         """Makes a new player and gives its token. It takes no `request_id`, because whoever guessed that id would get the
         same token; a retry just makes another guest.
         Errors: INVALID_FIELD, NAME_NOT_ALLOWED, GUESTS_NOT_ALLOWED.
+        """
+
+    @_abc_1.abstractmethod
+    def ExchangeIdToken(
+        self,
+        request: _player_pb2.ExchangeIdTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ExchangeIdTokenResponse, _abc.Awaitable[_player_pb2.ExchangeIdTokenResponse]]:
+        """Takes an ID token from the server's OpenID Connect issuer, and gives that user's player and a token, as `MintToken`
+        does. The same `sub` always gives the same player.
+        Errors: OIDC_OFF, INVALID_FIELD, ID_TOKEN_INVALID, TOKEN_EXPIRED, TOKEN_REVOKED, PLAYER_BANNED.
         """
 
     @_abc_1.abstractmethod

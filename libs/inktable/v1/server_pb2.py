@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/server.proto\x12\x0binktable.v1\"\x16\n\x14GetServerInfoRequest\"\x8e\x01\n\x15GetServerInfoResponse\x12\x11\n\tshare_url\x18\x01 \x01(\t\x12\x13\n\x0b\x61rchive_key\x18\x02 \x01(\x0c\x12\x1a\n\x12other_archive_keys\x18\x03 \x03(\x0c\x12\x12\n\nguests_off\x18\x04 \x01(\x08\x12\x1d\n\x15guest_tournaments_off\x18\x05 \x01(\x08\x32g\n\rServerService\x12V\n\rGetServerInfo\x12!.inktable.v1.GetServerInfoRequest\x1a\".inktable.v1.GetServerInfoResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/server.proto\x12\x0binktable.v1\"\x16\n\x14GetServerInfoRequest\"\xa3\x01\n\x15GetServerInfoResponse\x12\x11\n\tshare_url\x18\x01 \x01(\t\x12\x13\n\x0b\x61rchive_key\x18\x02 \x01(\x0c\x12\x1a\n\x12other_archive_keys\x18\x03 \x03(\x0c\x12\x12\n\nguests_off\x18\x04 \x01(\x08\x12\x1d\n\x15guest_tournaments_off\x18\x05 \x01(\x08\x12\x13\n\x0boidc_issuer\x18\x0f \x01(\t2g\n\rServerService\x12V\n\rGetServerInfo\x12!.inktable.v1.GetServerInfoRequest\x1a\".inktable.v1.GetServerInfoResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,7 +35,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETSERVERINFOREQUEST']._serialized_start=41
   _globals['_GETSERVERINFOREQUEST']._serialized_end=63
   _globals['_GETSERVERINFORESPONSE']._serialized_start=66
-  _globals['_GETSERVERINFORESPONSE']._serialized_end=208
-  _globals['_SERVERSERVICE']._serialized_start=210
-  _globals['_SERVERSERVICE']._serialized_end=313
+  _globals['_GETSERVERINFORESPONSE']._serialized_end=229
+  _globals['_SERVERSERVICE']._serialized_start=231
+  _globals['_SERVERSERVICE']._serialized_end=334
 # @@protoc_insertion_point(module_scope)

@@ -46,6 +46,7 @@ class GetServerInfoResponse(_message.Message):
     OTHER_ARCHIVE_KEYS_FIELD_NUMBER: _builtins.int
     GUESTS_OFF_FIELD_NUMBER: _builtins.int
     GUEST_TOURNAMENTS_OFF_FIELD_NUMBER: _builtins.int
+    OIDC_ISSUER_FIELD_NUMBER: _builtins.int
     share_url: _builtins.str
     """Where the web app is for other devices, for join links: the operator's setting, or else the server's address on
     the local network. Empty if only the server's own machine can reach it.
@@ -56,6 +57,8 @@ class GetServerInfoResponse(_message.Message):
     """`CreateGuest` and guests' tokens are refused. Tokens come from a platform or a tournament."""
     guest_tournaments_off: _builtins.bool
     """Only an API key, or a player that one minted, may create a tournament."""
+    oidc_issuer: _builtins.str
+    """The OpenID Connect issuer whose ID tokens `ExchangeIdToken` takes. Empty if that call is off."""
     @_builtins.property
     def other_archive_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """Those of its earlier signing keys, retired ones included, and of any that is about to take over."""
@@ -68,10 +71,11 @@ class GetServerInfoResponse(_message.Message):
         other_archive_keys: _abc.Iterable[_builtins.bytes] | None = ...,
         guests_off: _builtins.bool = ...,
         guest_tournaments_off: _builtins.bool = ...,
+        oidc_issuer: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_key", b"archive_key", "guest_tournaments_off", b"guest_tournaments_off", "guests_off", b"guests_off", "other_archive_keys", b"other_archive_keys", "share_url", b"share_url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["archive_key", b"archive_key", "guest_tournaments_off", b"guest_tournaments_off", "guests_off", b"guests_off", "oidc_issuer", b"oidc_issuer", "other_archive_keys", b"other_archive_keys", "share_url", b"share_url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -32,6 +32,7 @@ async def server_info(settings: Settings, archive_keys: Records) -> Handler:
             other_archive_keys=others,
             guests_off=not settings.guests,
             guest_tournaments_off=not (settings.guests and settings.guest_tournaments),
+            oidc_issuer=settings.oidc_issuer or "",
         )
 
     return get_server_info

@@ -14,7 +14,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.protocol.scopes import Scope
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 
-_OPEN = ("PlayerService/CreateGuest", "ServerService/GetServerInfo")
+_OPEN = ("PlayerService/CreateGuest", "PlayerService/ExchangeIdToken", "ServerService/GetServerInfo")
 _FOR_ANY_KEY = "PlatformService/GetKey"
 # The services and single calls that refuse a player's token.
 _FOR_KEYS_ONLY = {

@@ -16,7 +16,7 @@ from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
-from inktable.v1.player_pb2 import Actor, CreateGuestRequest
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest, ExchangeIdTokenRequest
 from inktable.v1.report_pb2 import CreateReportRequest
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.auth.addresses import source
@@ -59,6 +59,7 @@ class Quotas:
         self._guards: dict[type[Message], _Guard] = {
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
             CreateGuestRequest: _by_address(per_address("guests_per_address")),
+            ExchangeIdTokenRequest: _by_address(per_address("id_tokens_per_address")),
             room_pb2.CreateRoomRequest: rooms,
             JoinQueueRequest: rooms,
             tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),

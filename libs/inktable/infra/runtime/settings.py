@@ -3,12 +3,21 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, FilePath, StringConstraints, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from inktable.infra.runtime.errors import StartupError
+from inktable.infra.runtime.urls import is_secure_url
 from inktable.protocol import limits
 
 ENV_PREFIX = "INKTABLE_"
@@ -64,6 +73,24 @@ def _signing_keys(text: str) -> str:
     return "\n".join(keys)
 
 
+def _secure_url(url: str) -> str:
+    if not is_secure_url(url):
+        raise ValueError("give an https:// address, or an http:// one on loopback, with no password in it")
+    return url
+
+
+def _issuer(url: str) -> str:
+    if re.search("[?#]", url) or len(url) > limits.ISSUER_CHARS:
+        raise ValueError(f"an issuer has no query or fragment, and at most {limits.ISSUER_CHARS} characters")
+    if url.endswith("/.well-known/openid-configuration"):
+        raise ValueError("give the issuer as its tokens' `iss` does, and not its discovery document")
+    return _secure_url(url)
+
+
+def _words(text: str) -> str:
+    return " ".join(text.replace(",", " ").split())
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=ENV_PREFIX, env_ignore_empty=True, frozen=True)
 
@@ -85,6 +112,12 @@ class Settings(BaseSettings):
     lasting_secret: str | None = Field(default=None, repr=False)
     guests: bool = True
     guest_tournaments: bool = True
+    oidc_issuer: Annotated[str, AfterValidator(_issuer)] | None = None
+    oidc_audience: Annotated[str, AfterValidator(_words)] = ""
+    oidc_jwks_url: Annotated[str, AfterValidator(_secure_url)] | None = None
+    oidc_bare_user_ids: bool = False
+    oidc_name_claims: Annotated[str, AfterValidator(_words)] = "nickname preferred_username name given_name"
+    oidc_reference_claim: str | None = None
     rated_games: Literal["all", "seated"] = "all"
     console: bool = True
     blocklist: Path | None = None
@@ -103,6 +136,7 @@ class Settings(BaseSettings):
     sockets_per_address: Count = limits.SOCKETS_PER_ADDRESS
     tournament_sockets_per_address: Count = limits.TOURNAMENT_SOCKETS_PER_ADDRESS
     guests_per_address: Count = limits.GUESTS_PER_ADDRESS
+    id_tokens_per_address: Count = limits.ID_TOKENS_PER_ADDRESS
     rooms_per_address: Count = limits.ROOMS_PER_ADDRESS
     tournaments_per_address: Count = limits.TOURNAMENTS_PER_ADDRESS
     uploads_per_address: Count = limits.UPLOADS_PER_ADDRESS
@@ -127,6 +161,14 @@ class Settings(BaseSettings):
     scoring_address: str | None = None
     tournament_address: str | None = None
 
+    @model_validator(mode="after")
+    def _check_oidc(self) -> Self:
+        given = [name for name in ("oidc_issuer", "oidc_audience", "oidc_jwks_url") if getattr(self, name)]
+        for needed in ("oidc_issuer", "oidc_audience"):
+            if given and needed not in given:
+                raise ValueError(f"{ENV_PREFIX}{given[0].upper()} needs {ENV_PREFIX}{needed.upper()} too")
+        return self
+
     @property
     def tls_suffix(self) -> str:
         """What follows "http" or "grpc" in this server's URLs."""
@@ -148,6 +190,8 @@ def load_settings(**flags: Any) -> Settings:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         problem = error.errors()[0]
+        if not problem["loc"]:
+            raise StartupError(problem["msg"].removeprefix("Value error, ")) from None
         name = str(problem["loc"][0])
         source = f"{ENV_PREFIX}{name.upper()}" if flags.get(name) is None else f"--{name.replace('_', '-')}"
         raise StartupError(f"{source} is not valid: {problem['msg'].removeprefix('Value error, ')}") from None

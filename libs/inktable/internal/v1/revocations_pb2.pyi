@@ -36,6 +36,7 @@ class RevocationRecord(_message.Message):
     BAN_SETTLED_FIELD_NUMBER: _builtins.int
     MUTE_FIELD_NUMBER: _builtins.int
     DERIVED_BANS_FIELD_NUMBER: _builtins.int
+    REVOKED_AT_MS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A player's id or a tournament's."""
     generation: _builtins.int
@@ -46,6 +47,8 @@ class RevocationRecord(_message.Message):
     """Stays set after the ban has expired."""
     ban_settled: _builtins.bool
     """The ban has reached every tournament that it must, and no call that began before it can still add to those."""
+    revoked_at_ms: _builtins.int
+    """When a player's generation last rose. An ID token from before then is not exchanged."""
     @_builtins.property
     def ban(self) -> _moderation_pb2.Sanction:
         """The ban's terms, if release 0.1.0 did not store it. If it names a source, it is a copy for that release, and
@@ -71,10 +74,11 @@ class RevocationRecord(_message.Message):
         ban_settled: _builtins.bool = ...,
         mute: _moderation_pb2.Sanction | None = ...,
         derived_bans: _abc.Iterable[Global___DerivedBan] | None = ...,
+        revoked_at_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "banned_by", b"banned_by", "mute", b"mute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "ban_settled", b"ban_settled", "banned", b"banned", "banned_by", b"banned_by", "derived_bans", b"derived_bans", "generation", b"generation", "id", b"id", "mute", b"mute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "ban_settled", b"ban_settled", "banned", b"banned", "banned_by", b"banned_by", "derived_bans", b"derived_bans", "generation", b"generation", "id", b"id", "mute", b"mute", "revoked_at_ms", b"revoked_at_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -122,7 +122,8 @@ class Revocations:
         """Revokes a player's older tokens. The generation only rises, so a late repeat never undoes a newer one."""
 
         def change(record: RevocationRecord) -> None:
-            record.generation = max(record.generation, revocation.generation)
+            if revocation.generation > record.generation:
+                record.generation, record.revoked_at_ms = revocation.generation, now_ms()
 
         await self._change(revocation.player_id, change)
 

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIhUKE1JlZnJlc2hUb2tlblJlcXVlc3QiZgoUUmVmcmVzaFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJcCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5EhUKDXRvdXJuYW1lbnRfaWQYAyABKAkiQwoKUmV2b2NhdGlvbhIRCglwbGF5ZXJfaWQYASABKAkSEgoKZ2VuZXJhdGlvbhgCIAEoDRIOCgZiYW5uZWQYAyABKAgqVQoJQXV0aG9yaXR5EhkKFUFVVEhPUklUWV9VTlNQRUNJRklFRBAAEhcKE0FVVEhPUklUWV9PUkdBTklaRVIQARIUChBBVVRIT1JJVFlfU0VSVkVSEAIytgEKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlElMKDFJlZnJlc2hUb2tlbhIgLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZWZyZXNoVG9rZW5SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIioKFkV4Y2hhbmdlSWRUb2tlblJlcXVlc3QSEAoIaWRfdG9rZW4YASABKAkiaQoXRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSIVChNSZWZyZXNoVG9rZW5SZXF1ZXN0ImYKFFJlZnJlc2hUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0iXAoFQWN0b3ISEQoJcGxheWVyX2lkGAEgASgJEikKCWF1dGhvcml0eRgCIAEoDjIWLmlua3RhYmxlLnYxLkF1dGhvcml0eRIVCg10b3VybmFtZW50X2lkGAMgASgJIkMKClJldm9jYXRpb24SEQoJcGxheWVyX2lkGAEgASgJEhIKCmdlbmVyYXRpb24YAiABKA0SDgoGYmFubmVkGAMgASgIKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMpQCCg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZRJcCg9FeGNoYW5nZUlkVG9rZW4SIy5pbmt0YWJsZS52MS5FeGNoYW5nZUlkVG9rZW5SZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USUwoMUmVmcmVzaFRva2VuEiAuaW5rdGFibGUudjEuUmVmcmVzaFRva2VuUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
 
 /**
  * A player. Games name players by id alone.
@@ -105,6 +105,58 @@ export const CreateGuestResponseSchema: GenMessage<CreateGuestResponse> = /*@__P
   messageDesc(file_inktable_v1_player, 2);
 
 /**
+ * Proof that the platform has signed a user in.
+ *
+ * @generated from message inktable.v1.ExchangeIdTokenRequest
+ */
+export type ExchangeIdTokenRequest = Message<"inktable.v1.ExchangeIdTokenRequest"> & {
+  /**
+   * A signed JWT, of at most 16,384 characters. It is neither stored nor logged.
+   *
+   * @generated from field: string id_token = 1;
+   */
+  idToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ExchangeIdTokenRequest.
+ * Use `create(ExchangeIdTokenRequestSchema)` to create a new message.
+ */
+export const ExchangeIdTokenRequestSchema: GenMessage<ExchangeIdTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 3);
+
+/**
+ * The user's player.
+ *
+ * @generated from message inktable.v1.ExchangeIdTokenResponse
+ */
+export type ExchangeIdTokenResponse = Message<"inktable.v1.ExchangeIdTokenResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * When it expires, exchange a new ID token. The user's earlier tokens still work.
+   *
+   * @generated from field: string token = 2;
+   */
+  token: string;
+
+  /**
+   * @generated from field: uint32 expires_in_seconds = 3;
+   */
+  expiresInSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.ExchangeIdTokenResponse.
+ * Use `create(ExchangeIdTokenResponseSchema)` to create a new message.
+ */
+export const ExchangeIdTokenResponseSchema: GenMessage<ExchangeIdTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 4);
+
+/**
  * Asks for a fresh token, before the old one expires.
  *
  * @generated from message inktable.v1.RefreshTokenRequest
@@ -117,7 +169,7 @@ export type RefreshTokenRequest = Message<"inktable.v1.RefreshTokenRequest"> & {
  * Use `create(RefreshTokenRequestSchema)` to create a new message.
  */
 export const RefreshTokenRequestSchema: GenMessage<RefreshTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 3);
+  messageDesc(file_inktable_v1_player, 5);
 
 /**
  * The fresh token.
@@ -146,7 +198,7 @@ export type RefreshTokenResponse = Message<"inktable.v1.RefreshTokenResponse"> &
  * Use `create(RefreshTokenResponseSchema)` to create a new message.
  */
 export const RefreshTokenResponseSchema: GenMessage<RefreshTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 4);
+  messageDesc(file_inktable_v1_player, 6);
 
 /**
  * Who gave a command.
@@ -179,7 +231,7 @@ export type Actor = Message<"inktable.v1.Actor"> & {
  * Use `create(ActorSchema)` to create a new message.
  */
 export const ActorSchema: GenMessage<Actor> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 5);
+  messageDesc(file_inktable_v1_player, 7);
 
 /**
  * A player's tokens of earlier generations no longer work. The first generation is 0.
@@ -210,7 +262,7 @@ export type Revocation = Message<"inktable.v1.Revocation"> & {
  * Use `create(RevocationSchema)` to create a new message.
  */
 export const RevocationSchema: GenMessage<Revocation> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 6);
+  messageDesc(file_inktable_v1_player, 8);
 
 /**
  * The right by which a command is given.
@@ -247,7 +299,7 @@ export const AuthoritySchema: GenEnum<Authority> = /*@__PURE__*/
   enumDesc(file_inktable_v1_player, 0);
 
 /**
- * Identity. Every call but `CreateGuest` and `GetServerInfo` needs `authorization: Bearer <token>`.
+ * Identity. Every call but `CreateGuest`, `ExchangeIdToken` and `GetServerInfo` needs `authorization: Bearer <token>`.
  *
  * @generated from service inktable.v1.PlayerService
  */
@@ -263,6 +315,18 @@ export const PlayerService: GenService<{
     methodKind: "unary";
     input: typeof CreateGuestRequestSchema;
     output: typeof CreateGuestResponseSchema;
+  },
+  /**
+   * Takes an ID token from the server's OpenID Connect issuer, and gives that user's player and a token, as `MintToken`
+   * does. The same `sub` always gives the same player.
+   * Errors: OIDC_OFF, INVALID_FIELD, ID_TOKEN_INVALID, TOKEN_EXPIRED, TOKEN_REVOKED, PLAYER_BANNED.
+   *
+   * @generated from rpc inktable.v1.PlayerService.ExchangeIdToken
+   */
+  exchangeIdToken: {
+    methodKind: "unary";
+    input: typeof ExchangeIdTokenRequestSchema;
+    output: typeof ExchangeIdTokenResponseSchema;
   },
   /**
    * Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old

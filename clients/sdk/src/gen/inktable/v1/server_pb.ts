@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/server.proto.
  */
 export const file_inktable_v1_server: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0Io4BChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USEQoJc2hhcmVfdXJsGAEgASgJEhMKC2FyY2hpdmVfa2V5GAIgASgMEhoKEm90aGVyX2FyY2hpdmVfa2V5cxgDIAMoDBISCgpndWVzdHNfb2ZmGAQgASgIEh0KFWd1ZXN0X3RvdXJuYW1lbnRzX29mZhgFIAEoCDJnCg1TZXJ2ZXJTZXJ2aWNlElYKDUdldFNlcnZlckluZm8SIS5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFNlcnZlckluZm9SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("Chhpbmt0YWJsZS92MS9zZXJ2ZXIucHJvdG8SC2lua3RhYmxlLnYxIhYKFEdldFNlcnZlckluZm9SZXF1ZXN0IqMBChVHZXRTZXJ2ZXJJbmZvUmVzcG9uc2USEQoJc2hhcmVfdXJsGAEgASgJEhMKC2FyY2hpdmVfa2V5GAIgASgMEhoKEm90aGVyX2FyY2hpdmVfa2V5cxgDIAMoDBISCgpndWVzdHNfb2ZmGAQgASgIEh0KFWd1ZXN0X3RvdXJuYW1lbnRzX29mZhgFIAEoCBITCgtvaWRjX2lzc3VlchgPIAEoCTJnCg1TZXJ2ZXJTZXJ2aWNlElYKDUdldFNlcnZlckluZm8SIS5pbmt0YWJsZS52MS5HZXRTZXJ2ZXJJbmZvUmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFNlcnZlckluZm9SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
  * Asks about the server.
@@ -68,6 +68,13 @@ export type GetServerInfoResponse = Message<"inktable.v1.GetServerInfoResponse">
    * @generated from field: bool guest_tournaments_off = 5;
    */
   guestTournamentsOff: boolean;
+
+  /**
+   * The OpenID Connect issuer whose ID tokens `ExchangeIdToken` takes. Empty if that call is off.
+   *
+   * @generated from field: string oidc_issuer = 15;
+   */
+  oidcIssuer: string;
 };
 
 /**
