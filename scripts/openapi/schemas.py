@@ -29,6 +29,10 @@ _SCALARS: dict[int, Json] = {
     **dict.fromkeys((Field.TYPE_INT64, Field.TYPE_SINT64, Field.TYPE_SFIXED64), _INT64),
     **dict.fromkeys((Field.TYPE_UINT64, Field.TYPE_FIXED64), _UINT64),
 }
+# A client only copies this from an archive, which leaves zero values out. Spelling it out would make the table and all
+# the events types of requests too, and so take `required` from them in answers.
+_OPAQUE = f"{PACKAGE}GameCommit"
+_OPAQUE_NOTE = "Send it as it stands in the archive."
 
 
 @dataclass(frozen=True)
@@ -94,6 +98,9 @@ class Types:
             declared = self._declared[name]
             if isinstance(declared.type, EnumDescriptorProto):
                 schemas.append((schema_name(name), self._enum(name)))
+            elif name == _OPAQUE:
+                any_object = {"type": "object", "additionalProperties": True}
+                schemas.append((schema_name(name), described(any_object, self.comment(name), _OPAQUE_NOTE)))
             elif not declared.type.options.map_entry:
                 schema = self._message(declared.type, declared)
                 # A message that travels both ways gets neither of these, so that it is one type in a client.
@@ -115,7 +122,7 @@ class Types:
         while waiting:
             if (name := waiting.pop()) not in found:
                 found.add(name)
-                waiting += [field.type_name for field in self._fields(name) if field.type_name]
+                waiting += [field.type_name for field in self._fields(name) if field.type_name and name != _OPAQUE]
         return found
 
     def _enum(self, name: str) -> Json:

@@ -97,7 +97,7 @@ def test_every_field_of_every_schema_is_as_the_server_prints_it(document):
     strict, checked = Strict(document), set()
     for message in with_nested(each for file in public_files() for each in file.message_types_by_name.values()):
         name = message.full_name.removeprefix("inktable.v1.").replace(".", "")
-        if (schema := strict.schemas.get(name)) is None:
+        if "properties" not in (schema := strict.schemas.get(name, {})):
             continue
         make = message_factory.GetMessageClass(message)
         empty = json.loads(encode_json(make()))
@@ -107,7 +107,7 @@ def test_every_field_of_every_schema_is_as_the_server_prints_it(document):
             strict.check(name, json.loads(encode_json(make(**{field.name: extreme(field)}))))
         checked.add(name)
     objects = {name for name, schema in strict.schemas.items() if schema["type"] == "object"}
-    assert objects - checked == {"ConnectError", "ErrorDetail", "ErrorInfo"}
+    assert objects - checked == {"ConnectError", "ErrorDetail", "ErrorInfo", "GameCommit"}
 
 
 @pytest.mark.parametrize(
