@@ -87,10 +87,9 @@ def test_it_has_every_unary_call_of_the_protos_under_a_name_of_its_own(document)
 
 
 def test_it_has_a_callback_for_every_type_of_webhook(document):
-    callbacks = document["paths"]["/inktable.v1.WebhookService/CreateWebhook"]["post"]["callbacks"].values()
-    bodies = [body_schema(callback["{$request.body#/url}"]["post"]["requestBody"]) for callback in callbacks]
-    types = str([document["components"]["schemas"][body]["properties"]["type"] for body in bodies])
-    assert [kind for kind in webhook_types.ALL if f'"{kind}"' not in types] == []
+    strict = Strict(document)
+    bodies = {kind: body_schema(strict.callback_for(kind)["requestBody"]) for kind in webhook_types.ALL}
+    assert (bodies["game.amended"], bodies["report.created"]) == ("GameWebhook", "ReportWebhook")
 
 
 def test_every_field_of_every_schema_is_as_the_server_prints_it(document):

@@ -183,15 +183,9 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
 
     expected = {"game.ended", "tournament.finished", "report.created"}
     await eventually(lambda: expected <= {event["type"] for event in receiver.events()})
-    callbacks = strict.document["paths"][call.paths["CreateWebhook"]]["post"]["callbacks"].values()
-    operations = [callback["{$request.body#/url}"]["post"] for callback in callbacks]
     for request, event in zip(receiver.requests, receiver.events(), strict=True):
-        (operation,) = [each for each in operations if f'"{event["type"]}"' in types_sent_as(each, strict)]
+        operation = strict.callback_for(event["type"])
         strict.check(body_schema(operation["requestBody"]), event)
         assert {header["name"] for header in operation["parameters"]} <= request.headers.keys()
     await call(key, "DeleteWebhook")
     assert len(call.answered) >= 70, call.paths.keys() - call.answered
-
-
-def types_sent_as(callback, strict):
-    return strict.schemas[body_schema(callback["requestBody"])]["properties"]["type"]["description"]

@@ -46,6 +46,17 @@ class Strict:
         if status != 200:
             assert f"`{answer['details'][0]['debug']['reason']}` ({status})" in self.schemas["Reason"]["description"]
 
+    def callback_for(self, kind):
+        """The operation that posts this type of event: the one whose `type` names it, or else whose data's does."""
+        callbacks = self.document["paths"]["/inktable.v1.WebhookService/CreateWebhook"]["post"]["callbacks"]
+        bodies = {name: self.schemas[name]["properties"] for name in callbacks}
+        names = [name for name, body in bodies.items() if f'"{kind}"' in str(body["type"])]
+        for name, body in bodies.items():
+            data = self.schemas[body["data"]["$ref"].rpartition("/")[2]]["properties"]
+            names += [name] * (f'"{kind}"' in str(data.get("type")))
+        assert names, f"no callback is described for {kind}"
+        return callbacks[names[0]]["{$request.body#/url}"]["post"]
+
     def check_answer(self, path, status, answer):
         responses = self.document["paths"][path]["post"]["responses"]
         response = responses.get(str(status), responses["default"])
