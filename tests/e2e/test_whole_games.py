@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 
 import grpc
 import pytest
@@ -22,6 +23,7 @@ from inktable.v1 import (
     room_pb2_grpc,
 )
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, OUTCOME_COMPLETED
+from tests.support.examples import ROOT
 from tests.support.process import run
 from tests.support.tables import (
     assert_holds_the_acknowledged_moves,
@@ -156,8 +158,8 @@ async def test_reflection_lists_and_describes_the_public_services(server):
             a async for a in reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo(requests)
         ]
     names = {service.name for service in listed.list_services_response.service}
-    services = "Chat Game Ink Live Match Platform Player Replay Room Score Server Tournament Webhook"
-    public = {f"inktable.v1.{name}Service" for name in services.split()}
+    protos = "".join(file.read_text() for file in (ROOT / "protos/inktable/v1").glob("*.proto"))
+    public = {f"inktable.v1.{name}" for name in re.findall(r"^service (\w+)", protos, re.MULTILINE)}
     reflection = {f"grpc.reflection.{version}.ServerReflection" for version in ("v1", "v1alpha")}
     assert names == public | reflection | {"grpc.health.v1.Health"}
     file = descriptor_pb2.FileDescriptorProto.FromString(described.file_descriptor_response.file_descriptor_proto[0])
