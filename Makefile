@@ -17,6 +17,7 @@ WITH_NODE := $(BIN)/python scripts/nodejs.py
 TEST_ENV := PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 GOMAXPROCS=1
 BIOME := cd clients && ../$(BIN)/python ../scripts/nodejs.py node_modules/.bin/biome
 PEERS_JS := $(filter-out bench/peers/node_modules/%,$(wildcard bench/peers/*.js bench/peers/*/*.js))
+EXAMPLES_WEB := $(wildcard $(patsubst %,examples/*/*.%,js css json))
 COMPILE := $(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 --custom-compile-command "make lock"
 API_IMAGE := tests/compatibility/api.binpb
 # The internal messages that JetStream and Redis hold. All that they contain comes with them.
@@ -80,7 +81,7 @@ lint: install ## Check style, types, imports, the protos, their compatibility an
 	$(BIN)/python scripts/generate.py --check
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run lint
-	$(BIOME) ci $(PEERS_JS:%=../%)
+	$(BIOME) ci $(PEERS_JS:%=../%) $(EXAMPLES_WEB:%=../%)
 
 check-deploy: install ## Validate deploy/ with a Kubernetes API server, Compose and promtool
 	@$(BIN)/python -m scripts.check_deploy
@@ -90,7 +91,7 @@ format: install ## Sort imports and format the Python and TypeScript code
 	$(BIN)/ruff format .
 	@$(CLIENTS) install
 	$(WITH_NODE) npm --prefix clients run format
-	$(BIOME) check --write $(PEERS_JS:%=../%)
+	$(BIOME) check --write $(PEERS_JS:%=../%) $(EXAMPLES_WEB:%=../%)
 
 generate: install ## Generate the Python and TypeScript code for the protos, their reference and openapi.json
 	$(BIN)/python scripts/generate.py

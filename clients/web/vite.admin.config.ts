@@ -6,7 +6,6 @@ export default mergeConfig(
   app,
   defineConfig({
     root: "src/admin",
-    base: "/admin/",
     publicDir: false,
     build: { outDir: "../../dist/admin", emptyOutDir: true },
   }),

@@ -116,7 +116,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
                 is_storage_full=store.quota.is_full,
                 add_to_grpc=lambda server: add_public_api(server, unary, sessions, scheduler, addresses),
                 routes=[
-                    *web_app_routes(with_console=settings.console),
+                    *web_app_routes(settings),
                     *openapi_routes(settings.public_url),
                     websocket_route(sessions, scheduler, addresses),
                     connect_route(unary, addresses, settings.cors_origins.split()),

@@ -1,12 +1,26 @@
+import { PLATFORM_EXIT } from "./embed/exit";
+import { LeavePage } from "./embed/LeavePage";
+import { retryEntering, session } from "./embed/session";
 import { Home } from "./home/Home";
+import { useRerender } from "./hooks";
+import { t } from "./i18n";
 import { Lazy } from "./Lazy";
 import { JoinPage } from "./room/join/JoinPage";
 import { PlatformJoinPage } from "./room/join/PlatformJoinPage";
 import { TableJoinPage } from "./room/join/TableJoinPage";
 import { useRoute } from "./route";
 import { Notices } from "./ui/Notices";
+import { ErrorPage, StatusPage } from "./ui/StatusPage";
 
 export function App() {
+  session.onChange = useRerender();
+  if (useRoute().page === "leave") return <LeavePage />;
+  if (session.isWaiting) return <StatusPage title={t.connecting} />;
+  if (session.failure) return <ErrorPage failure={session.failure} retry={retryEntering} exit={PLATFORM_EXIT} />;
+  return <Pages key={session.opening} />;
+}
+
+function Pages() {
   const route = useRoute();
   return (
     <>

@@ -1,12 +1,13 @@
 import { Client, type Player, Refusal } from "@inktable/sdk";
 import { shownName } from "./i18n";
+import { appUrl } from "./page";
 import { server } from "./server";
-import { passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
+import { holdInMemory, passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
 
 const RETRY_FOR_MS = 20_000;
 
 export function clientFor(token: string): Client {
-  return new Client(location.origin, { token, patienceMs: RETRY_FOR_MS });
+  return new Client(appUrl, { token, patienceMs: RETRY_FOR_MS });
 }
 
 /** Whether a failure means that the token is no longer valid, so that a new one would work. A ban does not count. */
@@ -90,6 +91,31 @@ export async function becomePlatformUser(token: string): Promise<void> {
   writeStored("platform-name", shownName(await client.refreshToken()));
   writeStored("platform-token", client.token);
   player = new Identity("platform-token");
+}
+
+/** Whether the token is from the page that frames the app. */
+export let isTokenBorrowed = false;
+
+/** Plays with the parent's token, which stays in memory. An open channel keeps its client. Returns the player's id. */
+export async function borrowToken(token: string): Promise<string> {
+  // A browser would refuse to send a header with any other character.
+  if (!/^[!-~]+$/.test(token)) throw new Refusal({ reason: "UNAUTHENTICATED", message: "That is not a token." });
+  const user = await new Client(appUrl, { token, patienceMs: Number.POSITIVE_INFINITY }).refreshToken();
+  holdInMemory("platform-name", shownName(user));
+  holdInMemory("platform-token", token);
+  if (!isTokenBorrowed) player = new Identity("platform-token");
+  player.client.token = token;
+  isTokenBorrowed = true;
+  return user.id;
+}
+
+/** Notes whether the platform named a room. If so, its user came for that room and not for the home page. */
+export function noteSentToRoom(sent: boolean): void {
+  (isTokenBorrowed ? holdInMemory : writeStored)("sent-to-room", sent ? "yes" : "");
+}
+
+export function wasSentToRoom(): boolean {
+  return isPlatformUser() && readStored("sent-to-room") === "yes";
 }
 
 export function forgetPlatformUser(): void {

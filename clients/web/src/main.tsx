@@ -7,10 +7,12 @@ import "./styles/canvas.css";
 import "./styles/moderation.css";
 import { render } from "preact";
 import { App } from "./App";
+import { session, startSession } from "./embed/session";
 import { language } from "./i18n";
 import { refreshTokens } from "./identity";
 import { readServerInfo } from "./server";
 
 document.documentElement.lang = language;
-refreshTokens();
+startSession();
+if (!session.isWaiting) refreshTokens();
 void readServerInfo().then(() => render(<App />, document.getElementById("app") as HTMLElement));

@@ -8,12 +8,15 @@ export type LazyPage = (typeof LAZY_PAGES)[number];
 
 export type Route =
   | { page: "home" }
+  | { page: "leave" }
   | { page: "room"; code: string }
   | { page: "table"; room: string }
   | { page: "enter"; token: string; room: string }
   | { page: LazyPage; parts: string[] };
 
 export const HOME = "#/";
+/** The way back to the platform. */
+export const LEAVE = "#/leave";
 
 export function isRoomId(room: string): boolean {
   return /^[a-z2-7]{16}$/.test(room);
@@ -36,15 +39,11 @@ export function tournamentLink(...parts: string[]): string {
   return ["#/t", ...parts].join("/");
 }
 
-/** The page that leaving a room leads to. */
-export function exitLink(room: { tournamentId: string }): string {
-  return room.tournamentId ? tournamentLink(room.tournamentId) : HOME;
-}
-
 function current(): Route {
   const [, first = "", ...parts] = location.hash.split("/");
   const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
   if (lazy) return { page: lazy, parts };
+  if (first === "leave") return { page: "leave" };
   if (first === "enter") return second ? { page: "enter", token: second, room: parts[1] ?? "" } : { page: "home" };
   if (first === "table" && second) return { page: "table", room: second };
   return first ? { page: "room", code: first } : { page: "home" };

@@ -1,4 +1,5 @@
 import { t } from "./i18n";
+import { appUrl } from "./page";
 import { server } from "./server";
 import { notify } from "./ui/Notices";
 
@@ -7,13 +8,13 @@ const THIS_MACHINE = /^(localhost|.*\.localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])
 
 /** The address that others can open: this page's own, unless that means only this machine. Empty if there is none. */
 export function shareUrl(): string {
-  return THIS_MACHINE.test(location.hostname) ? server.shareUrl : location.origin;
+  return THIS_MACHINE.test(location.hostname) ? server.shareUrl : appUrl;
 }
 
 /** Copies a field's text. It avoids `navigator.clipboard`, which is missing on a page served over plain HTTP. */
 export function copy(field: HTMLInputElement | HTMLTextAreaElement | null, notice = t.copied): void {
   field?.select();
-  if (document.execCommand("copy")) notify(notice);
+  notify(document.execCommand("copy") ? notice : t.copyYourself);
 }
 
 export function download(name: string, file: Blob): void {

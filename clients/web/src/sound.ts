@@ -20,8 +20,12 @@ let quietUntil = 0;
 // A browser lets sound start only from a gesture.
 for (const gesture of ["pointerup", "keydown"]) {
   addEventListener(gesture, () => {
-    audio ??= new AudioContext();
-    if (audio.state !== "running") audio.resume().catch(() => {});
+    try {
+      audio ??= new AudioContext();
+      if (audio.state !== "running") audio.resume().catch(() => {});
+    } catch {
+      // Where sound is denied or missing, the game is silent.
+    }
   });
 }
 

@@ -3,7 +3,8 @@
  * tab starts from the latest value. Where storage is blocked, values last until the page is closed.
  */
 
-type Key = "name" | TokenKey | "platform-name" | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
+type PlatformKey = "platform-name" | "sent-to-room";
+type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type SharedKey = "hidden-players";
@@ -12,18 +13,31 @@ const memory = new Map<Key | SharedKey, string>();
 
 export function readStored(key: Key): string {
   const name = `inktable-${key}`;
+  const held = memory.get(key);
+  if (held !== undefined) return held;
   try {
-    const value = memory.get(key) ?? sessionStorage.getItem(name) ?? localStorage.getItem(name) ?? "";
+    const value = sessionStorage.getItem(name) ?? localStorage.getItem(name) ?? "";
     sessionStorage.setItem(name, value);
     return value;
   } catch {
-    return memory.get(key) ?? "";
+    return "";
   }
+}
+
+/** Sets a value for this page alone, in front of whatever is stored. */
+export function holdInMemory(key: Key, value: string): void {
+  memory.set(key, value);
+}
+
+/** Whether a value that was written would be gone after a reload. */
+export function isOnlyInMemory(key: Key): boolean {
+  return memory.has(key);
 }
 
 export function writeStored(key: Key, value: string): void {
   try {
     for (const storage of [sessionStorage, localStorage]) storage.setItem(`inktable-${key}`, value);
+    memory.delete(key);
   } catch {
     memory.set(key, value);
   }

@@ -153,6 +153,11 @@ STARTING_GAME_MEMBERS = 6
 # How many players or addresses a gateway tracks for each rate limit.
 METERED_KEYS = 50_000
 
+# What an operator may give to embed and brand the web app.
+EMBED_ORIGINS = 32
+BRAND_NAME_CHARS = 40
+BRAND_LOGO_BYTES = 256 * 1024
+
 # The range of every setting that times a phase.
 SHORTEST_PHASE_MS = 50
 LONGEST_PHASE_MS = 900_000

@@ -1,10 +1,20 @@
-"""Serves the files of the web app and of the console, from memory."""
+"""Serves the files of the web app and of the console, from memory, with the platform's brand written in.
 
-from pathlib import Path
+The pages name every file by a relative address, so they work under any prefix that a proxy strips.
+"""
+
+import gzip
+import hashlib
+import re
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path, PurePosixPath
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
-from inktable_gateway.transport.static_file import StaticFile
+from inktable.infra.runtime.settings import Settings
+from inktable_gateway.transport.brand import Logo, logo_of, palette
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the app in this package. In a checkout it is where Vite builds it.
@@ -15,41 +25,111 @@ _TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
     ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".webp": "image/webp",
     ".woff2": "font/woff2",
 }
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {}"
+)
 _SECURITY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    ),
+    "Content-Security-Policy": _POLICY.format("'none'"),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+# An SVG runs no script as an image, but would if it were opened as a page. Either header prevents that, and some
+# proxies replace the policy.
+_LOGO_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox",
+    "Content-Disposition": "attachment",
+}
+# At `/prefix` without its slash, relative addresses miss the prefix, and the gateway cannot tell. An address that is
+# only a query still reaches it, so the page loads this script in that way.
+_ADD_SLASH = "add-slash"
+_ADD_SLASH_SCRIPT = b"""if (!location.pathname.endsWith("/"))
+  location.replace(`${location.origin}${location.pathname}/${location.search}${location.hash}`);
+"""
 
 
-def web_app_routes(*, with_console: bool) -> list[web.RouteDef]:
+@dataclass(frozen=True)
+class _File:
+    plain: bytes
+    gzipped: bytes
+    headers: dict[str, str]
+
+    async def serve(self, request: web.Request) -> web.Response:
+        if request.headers.get("If-None-Match") == self.headers["ETag"]:
+            return web.Response(status=304, headers=self.headers)
+        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.gzipped) < len(self.plain):
+            return web.Response(body=self.gzipped, headers=self.headers | {"Content-Encoding": "gzip"})
+        return web.Response(body=self.plain, headers=self.headers)
+
+
+def web_app_routes(settings: Settings) -> list[web.RouteDef]:
+    logo = logo_of(settings)
     folder = next((folder for folder in _FOLDERS if (folder / "index.html").is_file()), None)
     if folder is None:
         return [web.get("/", _not_built)]
     paths = {f"/{path.relative_to(folder).as_posix()}": path for path in folder.rglob("[!.]*") if path.is_file()}
     files = {
-        url.removesuffix("index.html"): _load(url, path)
+        url.removesuffix("index.html"): _file(url, path.read_bytes())
         for url, path in paths.items()
-        if with_console or not url.startswith(f"{_CONSOLE}/")
+        if settings.console or not url.startswith(f"{_CONSOLE}/")
     }
     if console := files.get(f"{_CONSOLE}/"):
-        files[_CONSOLE] = console
-    return [web.get(url, file.serve) for url, file in files.items()]
+        files[_CONSOLE] = _file("index.html", console.plain.replace(b'="./', f'=".{_CONSOLE}/'.encode()))
+    files |= _branded(files["/"].plain.decode(), settings, logo)
+    return [web.get("/", _front_page(files.pop("/"))), *(web.get(url, file.serve) for url, file in files.items())]
 
 
-def _load(url: str, path: Path) -> StaticFile:
-    data, kind = path.read_bytes(), _TYPES.get(path.suffix, "text/plain")
+def _front_page(page: _File) -> Handler:
+    script = _file(f"{_ADD_SLASH}.js", _ADD_SLASH_SCRIPT)
+
+    async def serve(request: web.Request) -> web.Response:
+        return await (script if _ADD_SLASH in request.query else page).serve(request)
+
+    return serve
+
+
+def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, _File]:
+    """Returns the app's page and the brand's files. The brand is in the page itself, so Inktable's never shows."""
+    files = {}
+    told = {
+        "application-name": settings.brand_name,
+        "inktable-return-url": settings.return_url,
+        "inktable-embed-origins": settings.embed_origins,
+    }
+    head = [f'<meta name="{name}" content="{escape(value)}" />' for name, value in told.items() if value]
+    head.append(f'<script async src="?{_ADD_SLASH}"></script>')
+    if logo:
+        url = f"/brand/logo{logo.suffix}"
+        files[url] = _file(url, logo.data, _LOGO_HEADERS)
+        page = page.replace('href="./icon.svg"', f'href=".{url}" data-brand')
+    if colours := palette(settings.brand_background, settings.brand_accent):
+        url = "/brand/colours.css"
+        files[url] = _file(url, f":root{{{';'.join(map(':'.join, colours.items()))}}}".encode())
+        head.append(f'<link rel="stylesheet" href=".{url}" />')
+    if settings.brand_background:
+        page = re.sub(r'(?<=name="theme-color" content=")[^"]*', settings.brand_background, page)
+    if settings.brand_name:
+        page = page.replace(">Inktable", f">{escape(settings.brand_name)}")
+    page = page.replace("</head>", "".join(f"  {tag}\n  " for tag in head) + "</head>")
+    policy = _POLICY.format(settings.embed_origins or "'none'")
+    return files | {"/": _file("index.html", page.encode(), {"Content-Security-Policy": policy})}
+
+
+def _file(name: str, data: bytes, own_headers: dict[str, str] | None = None) -> _File:
+    kind = _TYPES.get(PurePosixPath(name).suffix, "text/plain")
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
         # An asset's name holds the hash of its content, so it can be cached for ever.
-        "Cache-Control": "public, max-age=31536000, immutable" if "/assets/" in url else "no-cache",
+        "Cache-Control": "public, max-age=31536000, immutable" if "/assets/" in name else "no-cache",
+        "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
+        "Vary": "Accept-Encoding",
     }
-    return StaticFile(data, headers | _SECURITY_HEADERS)
+    return _File(data, gzip.compress(data), headers | _SECURITY_HEADERS | (own_headers or {}))
 
 
 async def _not_built(request: web.Request) -> web.Response:

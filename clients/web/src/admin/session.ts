@@ -2,6 +2,7 @@
 
 import { Client, type GetKeyResponse, Refusal } from "@inktable/sdk";
 import { explain } from "../i18n";
+import { appUrl } from "../page";
 import { texts } from "./texts";
 
 export type Scope = "games" | "moderation" | "webhooks" | "audit";
@@ -11,7 +12,7 @@ const RETRY_FOR_MS = 8000;
 // A browser refuses to send a header with any other character.
 const SENDABLE = /^[!-~]+$/;
 
-export const api = new Client(location.origin, { patienceMs: RETRY_FOR_MS });
+export const api = new Client(appUrl.replace(/\/admin$/, ""), { patienceMs: RETRY_FOR_MS });
 
 interface Session {
   key?: GetKeyResponse;

@@ -1,13 +1,15 @@
 import { type Client, type ListedRoom, type Room, RoomStatus, type Ticket } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { exitLabel, PLATFORM_EXIT } from "../embed/exit";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game } from "../games/definition";
 import { settingsFor } from "../games/presets";
 import { useAction } from "../hooks";
 import { language, t } from "../i18n";
-import { forgetPlatformUser, isPlatformUser, mayPlay, ownName, playAs, player } from "../identity";
+import { forgetPlatformUser, isPlatformUser, isTokenBorrowed, mayPlay, ownName, playAs, player } from "../identity";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
+import { brand } from "../page";
 import { roomLink, tournamentLink } from "../route";
 import { server } from "../server";
 import { Action } from "../ui/Action";
@@ -114,6 +116,11 @@ export function Home() {
         })}
       </div>
       <footer>
+        {(brand.returnUrl || isTokenBorrowed) && (
+          <a class="button" href={PLATFORM_EXIT}>
+            {exitLabel(PLATFORM_EXIT)}
+          </a>
+        )}
         {mayPlay() && <Action onAction={browse}>{t.publicRooms}</Action>}
         <LanguagePicker />
         <nav class="row centred">
@@ -134,9 +141,11 @@ function PlatformUser() {
   return (
     <div class="row">
       <bdi class="name grow">{t.playingAs(ownName())}</bdi>
-      <button type="button" class="button" onClick={forgetPlatformUser}>
-        {t.notYou}
-      </button>
+      {!isTokenBorrowed && (
+        <button type="button" class="button" onClick={forgetPlatformUser}>
+          {t.notYou}
+        </button>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "@inktable/sdk";
-import { readStored, writeStored } from "../storage";
+import { isFramed, parameter, reloadWith } from "../page";
+import { isOnlyInMemory, readStored, writeStored } from "../storage";
 import { en } from "./en";
 import { it } from "./it";
 import { pt } from "./pt";
@@ -7,13 +8,16 @@ import { pt } from "./pt";
 export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano" };
 export type Language = keyof typeof LANGUAGES;
 
-/** The player's choice, or else the first of the browser's languages that the app speaks. */
+function spoken(tag: string | null): Language | undefined {
+  return (Object.keys(LANGUAGES) as Language[]).find(
+    (known) => known.split("-")[0] === tag?.toLowerCase().split("-")[0],
+  );
+}
+
+/** The player's choice on this page, the platform's, an earlier choice, or one of the browser's languages. */
 function choose(): Language {
-  for (const tag of [readStored("language"), ...navigator.languages]) {
-    const found = (Object.keys(LANGUAGES) as Language[]).find((known) => known.split("-")[0] === tag.split("-")[0]);
-    if (found) return found;
-  }
-  return "en";
+  const tags = [parameter("chosen-lang"), parameter("lang"), readStored("language"), ...navigator.languages];
+  return tags.map(spoken).find(Boolean) ?? "en";
 }
 
 export const language = choose();
@@ -26,7 +30,16 @@ export function translated<Texts>(versions: { en: Texts } & Partial<Record<Langu
 
 export function setLanguage(chosen: string): void {
   writeStored("language", chosen);
-  location.reload();
+  const needsAddress = isFramed || isOnlyInMemory("language") || parameter("lang") || parameter("chosen-lang");
+  if (needsAddress) reloadWith("chosen-lang", chosen);
+  else location.reload();
+}
+
+/** Takes the platform's language, unless the player has picked one. Returns whether the page is reloading for it. */
+export function suggestLanguage(tag: string): boolean {
+  const changes = !spoken(parameter("chosen-lang")) && (spoken(tag) ?? language) !== language;
+  if (changes) reloadWith("lang", tag);
+  return changes;
 }
 
 /** A person's name, or "Anonymous" for an erased player, whose name is empty. */

@@ -1,7 +1,7 @@
 import { ArchiveError } from "@inktable/sdk";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
-import { explain, t } from "../i18n";
-import { HOME } from "../route";
+import { exitLabel, homeLink } from "../embed/exit";
+import { explain } from "../i18n";
 import { StatusPage } from "../ui/StatusPage";
 import { type LoadedReplay, openFile } from "./loading";
 import { texts } from "./texts";
@@ -59,8 +59,8 @@ export function FromFile() {
           {problem}
         </p>
       )}
-      <a class="button quiet" href={HOME}>
-        {t.home}
+      <a class="button quiet" href={homeLink()}>
+        {exitLabel(homeLink())}
       </a>
     </StatusPage>
   );

@@ -1,13 +1,27 @@
 import { language } from "../i18n";
+import { appUrl, isFramed } from "../page";
 import { replayLink } from "../route";
 
 // This label is kept apart from the viewer's texts, which are not in the app's first load.
 const LABEL = { en: "Watch the replay", "pt-BR": "Ver o replay", it: "Guarda il replay" }[language];
 
-/** Opens the replay in a new tab, so the player stays in the room. `opener` makes that tab the same guest. */
+/** The page from which a replay was opened in the same frame. */
+export let openedFrom = "";
+
+/**
+ * Opens the replay in a new tab, so the player stays in the room. `opener` makes that tab the same guest. A new tab
+ * would lack a frame's token, so there the replay opens in place.
+ */
 export function ReplayLink({ gameId }: { gameId: string }) {
-  return (
-    <a class="button" href={`/${replayLink(gameId)}`} target="_blank" rel="noopener opener">
+  const remember = () => {
+    openedFrom = location.hash;
+  };
+  return isFramed ? (
+    <a class="button" href={replayLink(gameId)} onClick={remember}>
+      {LABEL}
+    </a>
+  ) : (
+    <a class="button" href={`${appUrl}/${location.search}${replayLink(gameId)}`} target="_blank" rel="noopener opener">
       {LABEL}
     </a>
   );

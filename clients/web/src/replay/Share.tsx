@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { t } from "../i18n";
+import { appUrl } from "../page";
 import { replayLink } from "../route";
 import { copy, download, shareUrl } from "../share";
 import { Action } from "../ui/Action";
@@ -18,7 +19,7 @@ interface Props {
 
 export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) {
   const field = useRef<HTMLInputElement>(null);
-  const parts = [shareUrl() || location.origin, replayLink(replay.gameId), Math.floor(ms), seat];
+  const parts = [shareUrl() || appUrl, replayLink(replay.gameId), Math.floor(ms), seat];
   const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));
   return (
     <Dialog title={texts.share} onClose={onClose}>

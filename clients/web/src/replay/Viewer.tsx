@@ -1,17 +1,19 @@
 import { GameStatus } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
+import { exitLabel, homeLink } from "../embed/exit";
 import { shownName, t } from "../i18n";
 import { ModerationContext } from "../moderation/context";
 import { useIsHidden } from "../moderation/hidden";
 import { RoomContext } from "../room/context";
-import { HOME } from "../route";
 import { Action } from "../ui/Action";
 import { IconButton } from "../ui/Icon";
+import { LogoImage } from "../ui/Symbols";
 import { Controls } from "./Controls";
 import { Jump } from "./Jump";
 import type { LoadedReplay } from "./loading";
 import { markersOf } from "./markers";
 import { usePlayhead } from "./playhead";
+import { openedFrom } from "./ReplayLink";
 import { Share } from "./Share";
 import { Heading, Stage } from "./Stage";
 import { sceneOf } from "./scene";
@@ -44,9 +46,13 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
     <RoomContext.Provider value={context}>
       <div class="room replay">
         <header class="top-bar">
-          <a class="logo" href={HOME}>
-            <img src="/icon.svg" alt={t.home} width="64" height="64" />
-          </a>
+          {openedFrom ? (
+            <IconButton icon="left" label={t.goBack} onClick={() => location.assign(openedFrom)} />
+          ) : (
+            <a class="logo" href={homeLink()}>
+              <LogoImage alt={exitLabel(homeLink())} />
+            </a>
+          )}
           <Heading />
           <select
             aria-label={texts.seenBy}

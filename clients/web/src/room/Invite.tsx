@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
+import { appUrl } from "../page";
 import { roomLink, tableLink } from "../route";
 import { server } from "../server";
 import { copy, shareUrl } from "../share";
@@ -29,7 +30,7 @@ export function Invite() {
   const { room, isTable } = useRoom();
   const [hidden] = useCodeHidden();
   const field = useRef<HTMLInputElement>(null);
-  const link = `${shareUrl() || location.origin}/${roomLink(room.code)}`;
+  const link = `${shareUrl() || appUrl}/${roomLink(room.code)}`;
   if (isTable && hidden) return <p class="invite muted">{t.codeHidden}</p>;
   return (
     <div class="invite">
@@ -54,7 +55,7 @@ export function Invite() {
             <Icon name="link" /> {t.copyLink}
           </button>
           {!server.guestsOff && !room.settings?.noSpectators && (
-            <a class="button" href={`/${tableLink(room.code)}`} target="_blank" rel="noopener">
+            <a class="button" href={`${appUrl}/${tableLink(room.code)}`} target="_blank" rel="noopener">
               <Icon name="screen" /> {t.tableView}
             </a>
           )}

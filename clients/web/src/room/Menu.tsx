@@ -1,10 +1,10 @@
 import { GameStatus, moves } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { exitLink } from "../embed/exit";
 import { gameOf } from "../games";
 import { LanguagePicker } from "../home/Fields";
 import { HowTo } from "../home/HowTo";
 import { t } from "../i18n";
-import { exitLink } from "../route";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";

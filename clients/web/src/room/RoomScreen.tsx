@@ -1,11 +1,14 @@
 import { type Client, type Event, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { exitLink } from "../embed/exit";
+import { reportGames } from "../embed/games";
 import { GAMES, gameIn, gameOf } from "../games";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { PartyWait } from "../match/Party";
 import { Reporting } from "../moderation/Report";
-import { exitLink, HOME, tableLink } from "../route";
+import { appUrl, isFramed } from "../page";
+import { tableLink } from "../route";
 import { playCue } from "../sound";
 import { readStored, writeStored } from "../storage";
 import { notify, report } from "../ui/Notices";
@@ -39,9 +42,9 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   // The table view's address holds no code, so it lets no other browser in.
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
   if (isTable && unknown)
-    return <StatusPage title={t.tableNeedsCode}>{`${location.host}/${tableLink(t.codeWord)}`}</StatusPage>;
+    return <StatusPage title={t.tableNeedsCode}>{`${appUrl.split("://")[1]}/${tableLink(t.codeWord)}`}</StatusPage>;
   if (live?.failure)
-    return <ErrorPage failure={live.failure} exit={live.room ? exitLink(live.room) : HOME} isTable={isTable} />;
+    return <ErrorPage failure={live.failure} exit={live.room && exitLink(live.room)} isTable={isTable} />;
   const awaitsView = (live?.room?.gameId || live?.room?.fixedSeats) && !live.view;
   if (!live?.room || awaitsView) return <StatusPage title={t.connecting} />;
 
@@ -83,6 +86,7 @@ function useLive(client: Client, roomId: string): Live | undefined {
     opened.on("event", playEvent);
     // Ink that just missed the end of a round needs no remark.
     opened.on("inkRefused", (refusal) => refusal.reason === "CANVAS_CLOSED" || report(refusal));
+    if (isFramed) reportGames(client, opened);
     setLive(opened);
     return () => opened.close();
   }, [client, roomId, rerender]);

@@ -1,9 +1,10 @@
 import { GameStatus } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { exitLink } from "../embed/exit";
 import { roundCountOf } from "../games";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
-import { exitLink } from "../route";
+import { LEAVE } from "../route";
 import { isMuted, setMuted } from "../sound";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
@@ -30,6 +31,7 @@ export function TopBar({ inGame, readId }: Props) {
   if (open === "chat" || !inGame) readId.current = live.chat.at(-1)?.id ?? 0n;
   const running = inGame && live.table?.status !== GameStatus.ENDED;
   const offersCode = isTable && !room.fixedSeats;
+  const logoLink = !isTable && exitLink(room) === LEAVE ? LEAVE : undefined;
   const close = () => setOpen(undefined);
   // The chat gets out of the way when it is your turn to draw, and when the lobby returns with its own chat.
   const muted = !!live.table?.mutedSeats.some((seat) => seat === live.view?.seat);
@@ -45,7 +47,7 @@ export function TopBar({ inGame, readId }: Props) {
       {room.tournamentId && live.view?.seat === undefined && (
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(exitLink(room))} />
       )}
-      <h1>{running ? t.round(live.table?.round ?? 0, roundCountOf(live.view)) : <Logo />}</h1>
+      <h1>{running ? t.round(live.table?.round ?? 0, roundCountOf(live.view)) : <Logo href={logoLink} />}</h1>
       {running && <Countdown />}
       <div class="row">
         {offersCode && inGame && !codeHidden && <span class="code small">{room.code}</span>}

@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { noteFailure } from "../embed/refusals";
 import { explain } from "../i18n";
 
 const SHOWN_MS = 5000;
@@ -20,6 +21,7 @@ export function notify(text: string, shownMs = Math.max(SHOWN_MS, text.length * 
 }
 
 export function report(failure: unknown): void {
+  noteFailure(failure, false);
   notify(explain(failure));
 }
 

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { homeLink } from "../embed/exit";
 import { LanguagePicker } from "../home/Fields";
-import { HOME } from "../route";
+import { brand } from "../page";
 import { Logo } from "./Symbols";
 
 interface Props {
@@ -15,9 +16,9 @@ interface Props {
 /** The layout of the tournament and leaderboard pages. Its styles are in `styles/shell.css`. */
 export function Shell({ title, subtitle, tools, children }: Props) {
   useEffect(() => {
-    document.title = `${title} · Inktable`;
+    document.title = `${title} · ${brand.name}`;
     return () => {
-      document.title = "Inktable";
+      document.title = brand.name;
     };
   }, [title]);
   return (
@@ -30,7 +31,7 @@ export function Shell({ title, subtitle, tools, children }: Props) {
           <p>{subtitle}</p>
         </div>
         {tools}
-        <a class="to-home" href={HOME}>
+        <a class="to-home" href={homeLink()}>
           <Logo />
         </a>
       </header>

@@ -1,9 +1,10 @@
 import { Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { exitAfter, exitLabel } from "../embed/exit";
+import { noteFailure } from "../embed/refusals";
 import { headlineOf, sanctionOf, t } from "../i18n";
 import { isBadToken } from "../identity";
-import { HOME } from "../route";
 import { server } from "../server";
 import { Logo } from "./Symbols";
 
@@ -23,18 +24,20 @@ export function StatusPage({ title, children }: { title: string; children?: Comp
 interface ErrorProps {
   failure: unknown;
   retry?: () => void;
-  exit?: string;
+  exit?: string | undefined;
   /** The page is the table view, to which a refusal of spectators needs explaining. */
   isTable?: boolean;
 }
 
 /** Explains why a page could not be opened. It keeps retrying while the server is merely unavailable. */
-export function ErrorPage({ failure, retry, exit = HOME, isTable }: ErrorProps) {
+export function ErrorPage({ failure, retry, exit, isTable }: ErrorProps) {
   const reason = failure instanceof Refusal ? failure.reason : undefined;
   const hint = isTable && reason === "NO_SPECTATORS" ? t.tableIsSpectator : reason && t.refusalHints[reason];
   const isRetryable = failure instanceof Refusal && failure.isRetryable;
   const isUnknown = isBadToken(failure) || reason === "GUESTS_NOT_ALLOWED";
   useEffect(() => void (isRetryable && retry?.()), [failure]);
+  useEffect(() => noteFailure(failure, true), [failure]);
+  const link = exitAfter(failure, exit);
   return (
     <StatusPage title={headlineOf(failure)}>
       {sanctionOf(failure).map((line) => (
@@ -44,8 +47,8 @@ export function ErrorPage({ failure, retry, exit = HOME, isTable }: ErrorProps) 
       ))}
       {hint && <p>{hint}</p>}
       {server.guestsOff && isUnknown && <p>{t.howToEnter}</p>}
-      <a class="button primary" href={exit}>
-        {exit === HOME ? t.home : t.backToTournament}
+      <a class="button primary" href={link}>
+        {exitLabel(link)}
       </a>
     </StatusPage>
   );

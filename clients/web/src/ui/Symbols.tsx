@@ -2,6 +2,7 @@
 
 import { Pawn } from "@inktable/sdk";
 import { t } from "../i18n";
+import { brand } from "../page";
 
 const SHAPES = [
   "M12 2l3 7 7 .6-5.4 4.8 1.7 7.1L12 17.7l-6.3 3.8 1.7-7.1L2 9.6 9 9z",
@@ -45,11 +46,17 @@ export function Avatar({ name, hue }: { name: string; hue: number }) {
   );
 }
 
-export function Logo() {
+export function LogoImage({ alt = "" }: { alt?: string }) {
+  return <img class={brand.hasOwnLogo ? "own" : undefined} src={brand.logoUrl} alt={alt} width="64" height="64" />;
+}
+
+/** The logo and the name, as a link if there is somewhere to go. */
+export function Logo({ href }: { href?: string | undefined }) {
+  const Tag = href ? "a" : "span";
   return (
-    <span class="logo">
-      <img src="/icon.svg" alt="" width="64" height="64" />
-      Inktable
-    </span>
+    <Tag class="logo" href={href}>
+      <LogoImage />
+      <bdi>{brand.name}</bdi>
+    </Tag>
   );
 }

@@ -4,12 +4,14 @@ import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from unicodedata import category
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
     FilePath,
+    HttpUrl,
     StringConstraints,
     ValidationError,
     model_validator,
@@ -30,14 +32,61 @@ SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
+_EMBED_ORIGIN = re.compile(r"https?://(\*\.[a-z0-9-]+\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:(?P<port>[1-9][0-9]{0,4}))?")
+
+
+def _spelled_origins(text: str) -> list[str]:
+    """Splits a list of origins, and spells each as a browser sends it."""
+    origins = [each.removesuffix("/") for each in text.lower().replace(",", " ").split()]
+    return [re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins]
 
 
 def _origins(text: str) -> str:
-    """Validates a list of origins, and returns it space-separated, each spelled as a browser sends it."""
-    origins = [each.removesuffix("/") for each in text.lower().replace(",", " ").split()]
+    """Validates a list of origins, and returns it space-separated."""
+    origins = _spelled_origins(text)
     if not all(map(_ORIGIN.fullmatch, origins)):
         raise ValueError("give origins such as https://play.example, without a path, or * for all")
-    return " ".join(re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins)
+    return " ".join(origins)
+
+
+def _embed_origins(text: str) -> str:
+    """Validates the origins that may frame the app, which must also be valid sources in a Content-Security-Policy."""
+    origins = _spelled_origins(text)
+    for origin in origins:
+        if not (found := _EMBED_ORIGIN.fullmatch(origin)) or int(found["port"] or 0) > 65535:
+            raise ValueError(
+                f"{origin!a} is not an origin such as https://play.example or https://*.play.example, without a path"
+            )
+    if len(origins) > limits.EMBED_ORIGINS:
+        raise ValueError(f"give at most {limits.EMBED_ORIGINS} origins")
+    return " ".join(origins)
+
+
+def _public_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s/?#]+)*/?", text):
+        raise ValueError("give an address such as https://games.example or https://play.example/draw, without ? or #")
+    return text
+
+
+def _return_url(text: str) -> str:
+    try:
+        return str(HttpUrl(text))
+    except ValidationError:
+        raise ValueError("give an address that starts with https:// or http://, such as https://play.example") from None
+
+
+def _brand_name(text: str) -> str:
+    name = " ".join(text.split())
+    if not 0 < len(name) <= limits.BRAND_NAME_CHARS or any(category(each) in ("Cc", "Cs") for each in name):
+        raise ValueError(f"give 1 to {limits.BRAND_NAME_CHARS} characters of text")
+    return name
+
+
+def _colour(text: str) -> str:
+    """Validates a colour, and returns it as #rrggbb. The # is optional, since it starts a comment in many files."""
+    if not (found := re.fullmatch(r"#?([0-9a-f]{3}|[0-9a-f]{6})", text.strip().lower())):
+        raise ValueError("give a colour in hexadecimal, such as #12494a or #fc3")
+    return "#" + (found[1] if len(found[1]) == 6 else "".join(digit * 2 for digit in found[1]))
 
 
 def _networks(text: str) -> str:
@@ -98,7 +147,7 @@ class Settings(BaseSettings):
     port: Port = 8080
     grpc_port: Port = 50051
     metrics_port: Annotated[int, Field(ge=1, le=65529)] | None = None
-    public_url: Annotated[str, Field(pattern=r"^https?://[^\s/?#]+/?$")] | None = None
+    public_url: Annotated[str, AfterValidator(_public_url)] | None = None
     data_dir: Path = Path("inktable-data")
     nats_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
@@ -122,6 +171,13 @@ class Settings(BaseSettings):
     console: bool = True
     blocklist: Path | None = None
     cors_origins: Annotated[str, AfterValidator(_origins)] = ""
+    embed_origins: Annotated[str, AfterValidator(_embed_origins)] = ""
+    brand_name: Annotated[str, AfterValidator(_brand_name)] | None = None
+    # Only the gateway reads the file, so other services need not have it.
+    brand_logo: Path | None = None
+    brand_background: Annotated[str, AfterValidator(_colour)] | None = None
+    brand_accent: Annotated[str, AfterValidator(_colour)] | None = None
+    return_url: Annotated[str, AfterValidator(_return_url)] | None = None
     nats_server: Path | None = None
     redis_server: Path | None = None
     log_level: LogLevel = "info"

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
+import { PLATFORM_EXIT } from "../../embed/exit";
 import { t } from "../../i18n";
-import { becomePlatformUser, player } from "../../identity";
+import { becomePlatformUser, noteSentToRoom, player } from "../../identity";
 import { HOME, isRoomId, roomLink } from "../../route";
 import { ErrorPage, StatusPage } from "../../ui/StatusPage";
 
@@ -14,11 +15,18 @@ export function PlatformJoinPage({ token, room }: { token: string; room: string 
     destination(token, room).then((link) => location.replace(link), setFailure);
   };
   useEffect(enter, []);
-  return failure ? <ErrorPage failure={failure} retry={enter} /> : <StatusPage title={t.connecting} />;
+  if (failure) return <ErrorPage failure={failure} retry={enter} exit={PLATFORM_EXIT} />;
+  return <StatusPage title={t.connecting} />;
 }
 
 async function destination(token: string, room: string): Promise<string> {
   await becomePlatformUser(token);
-  if (!isRoomId(room)) return room ? roomLink(room) : HOME;
+  noteSentToRoom(!!room);
+  return room ? linkToRoom(room) : HOME;
+}
+
+/** The address of a room that is given by its id or its code. */
+export async function linkToRoom(room: string): Promise<string> {
+  if (!isRoomId(room)) return roomLink(room);
   return roomLink((await player.client.rooms.getRoom({ roomId: room })).room?.code ?? "");
 }

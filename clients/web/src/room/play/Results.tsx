@@ -1,5 +1,6 @@
 import { RoomStatus } from "@inktable/sdk";
 import { useEffect } from "preact/hooks";
+import { exitLabel, exitLink } from "../../embed/exit";
 import { t } from "../../i18n";
 import { PlayAgain } from "../../match/Party";
 import { ReplayLink } from "../../replay/ReplayLink";
@@ -25,7 +26,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
         {!isTable && <ReplayLink gameId={view.gameId} />}
         {!isTable && (
           <button type="button" class="button" onClick={onLeave}>
-            {room.tournamentId ? t.backToTournament : room.fixedSeats ? t.home : t.backToRoom}
+            {room.tournamentId || room.fixedSeats ? exitLabel(exitLink(room)) : t.backToRoom}
           </button>
         )}
       </div>

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../i18n";
+import { appUrl } from "../../page";
 import { copy, shareUrl } from "../../share";
 import { Icon } from "../../ui/Icon";
 import { report } from "../../ui/Notices";
@@ -37,7 +38,7 @@ export function useTokens(): Map<string, string> {
 export function useLinks() {
   const { link } = useTournament();
   return {
-    linkTo: (token?: string) => `${shareUrl() || location.origin}/${token ? link(token) : link()}`,
+    linkTo: (token?: string) => `${shareUrl() || appUrl}/${token ? link(token) : link()}`,
     warning: shareUrl() === "" && <p class="note">{t.onlyThisMachine}</p>,
   };
 }
