@@ -11,6 +11,8 @@ from pathlib import Path
 from aiohttp import web
 
 from inktable.client import Client, Refusal
+from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.pictomania_pb2 import PictomaniaSettings
 from inktable.v1.platform_pb2 import CreateGameRequest, CreateGameResponse, MintTokenRequest, MintTokenResponse
 from inktable.v1.room_pb2 import RoomSettings
 
@@ -24,7 +26,7 @@ FILES = {
     "/embed.js": HERE.parents[1] / "clients/sdk/dist/embed.js",
 }
 SEATS = 3
-SETTINGS = RoomSettings(game={"pictomania": {}})
+SETTINGS = RoomSettings(game=GameSettings(pictomania=PictomaniaSettings()))
 
 
 @dataclass

@@ -16,6 +16,8 @@ const REQUEST_BYTES = 256 * 1024;
 const HANDSHAKE_MS = 5500;
 // A socket can go on bringing messages while it carries none to the server, so a request has a limit of its own.
 const ANSWER_MS = 10_000;
+// These end the channel only if the client has not been given another token since the socket opened.
+const ENDS_A_TOKEN = ["TOKEN_EXPIRED", "TOKEN_REVOKED"];
 
 export type Outgoing = NonNullable<MessageInitShape<typeof FollowRequestSchema>["kind"]>;
 
@@ -85,16 +87,23 @@ export class Connection {
     throw this.ended;
   }
 
+  /** The token that the next socket would send. */
+  private get token(): string | undefined {
+    return this.hello.case === "hello" ? this.hello.value.token : undefined;
+  }
+
   private async run(): Promise<void> {
     const backoff = new Backoff(this.retryForMs, undefined, maySucceedLater);
     try {
       // Node before 22 has no WebSocket of its own.
       const Socket = globalThis.WebSocket ?? ((await import("ws")).WebSocket as unknown as typeof WebSocket);
       while (!this.ended) {
+        const token = this.token;
         const refusal = await this.follow(new Socket(this.url), backoff);
         if (this.ended) return;
-        if (maySucceedLater(refusal)) this.listener.disconnected();
-        await backoff.waitOrThrow(refusal);
+        const isRenewed = ENDS_A_TOKEN.includes(refusal.reason) && this.token !== token;
+        if (isRenewed || maySucceedLater(refusal)) this.listener.disconnected();
+        if (!isRenewed) await backoff.waitOrThrow(refusal);
       }
     } catch (failure) {
       this.end(failure instanceof Refusal ? failure : new Refusal({ reason: "INTERNAL", message: String(failure) }));

@@ -42,6 +42,19 @@ test.each(["UNAVAILABLE", "TOO_SLOW", "RATE_LIMITED"])("a channel closed with %s
   expect(server.sockets).toHaveLength(2);
 });
 
+test("the end of a token closes the channel only if the client has no newer one", async () => {
+  const { client, live } = connect();
+  client.token = "fresh";
+  server.socket.push({ case: "closing", value: { reason: "TOKEN_EXPIRED" } });
+  await vi.advanceTimersByTimeAsync(0);
+  expect(server.socket.accept({ version: 2 }).sent("hello")).toMatchObject([{ token: "fresh" }]);
+  expect(live.status).toBe("open");
+
+  server.socket.push({ case: "closing", value: { reason: "TOKEN_REVOKED" } });
+  await vi.advanceTimersByTimeAsync(0);
+  expect([live.status, live.failure?.reason]).toEqual(["closed", "TOKEN_REVOKED"]);
+});
+
 test("a final refusal closes the channel and rejects those who wait", async () => {
   const { live } = connect();
   const waited = live.waitFor(() => false).catch((refusal) => refusal);

@@ -67,7 +67,7 @@ def _suffix_of(picture: bytes) -> str | None:
 
 def palette(background: str | None, accent: str | None) -> dict[str, str]:
     """Returns the CSS variables that replace the app's own."""
-    colours = {}
+    colours: dict[str, str] = {}
     if background:
         text = _text_on(background)
         # Bars are darker than the background, or lighter if dark text could not be read on that.
