@@ -11,15 +11,20 @@ from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
-from inktable.internal.v1.rooms_pb2 import RoomCommand
+from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.protocol.fields import name_key
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Table
 
 log = structlog.get_logger()
+
+
+def is_viewer(caller: Actor) -> bool:
+    """Whether the caller holds a view-only token. `Confinement` has then checked that it reaches what it asks for."""
+    return not caller.player_id and not caller.authority
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,21 @@ class Backend:
 
     async def room_for(self, caller: Actor, room_id: str) -> Room:
         """Returns the room, or refuses a caller who is not in it."""
+        if is_viewer(caller):
+            return await self.any_room(room_id)
         return Room.FromString(await self.rooms.read(room_id, caller))
+
+    async def any_room(self, room_id: str) -> Room:
+        """Returns a room, even a closed one, with no check of who asks."""
+        if not (encoded := (await self.rooms.send(room_id, None, return_state=True)).state):
+            raise unavailable("The lobby")  # In mid-upgrade, an older replica returns no state.
+        state = RoomState.FromString(encoded)
+        room = state.public
+        room.version = state.version
+        players = await self.store.players.get_all(member.player_id for member in room.members)
+        for member, player in zip(room.members, players, strict=True):
+            member.name = player.name
+        return room
 
     async def report_lost_game(self, room: Room) -> None:
         """Has a room forget its game, whose log is gone. The lobby first checks on a running game, and abandons it."""
@@ -97,7 +116,7 @@ class Backend:
 
     async def _check_took_part(self, caller: Actor, table: Table | Scoreboard) -> None:
         in_tournament = table.tournament_id and table.tournament_id == caller.tournament_id
-        if in_tournament or any(seat.player_id == caller.player_id for seat in table.seats):
+        if in_tournament or is_viewer(caller) or any(seat.player_id == caller.player_id for seat in table.seats):
             return
         try:
             await self.room_for(caller, table.room_id)

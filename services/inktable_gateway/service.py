@@ -34,6 +34,7 @@ from inktable_gateway.auth.admission import Admission
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
 from inktable_gateway.connections.scheduler import Scheduler
+from inktable_gateway.live.confinement import Confinement
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.ink_calls import InkCalls
@@ -78,24 +79,24 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         tasks.spawn(store.chat.follow_withheld(await store.chat.last_position(), chat.show_withheld))
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
-        handlers = Calls(backend, access.tokens, games).handlers(moves, ink, chat)
+        handlers = Calls(backend, access, games).handlers(moves, ink, chat)
         handlers[ExchangeIdTokenRequest] = await id_token_exchange(settings, store, handlers[MintTokenRequest], tasks)
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
             handlers = Shedding(lateness, games, scheduler, tasks).around(handlers)
         calls = quotas.around(handlers)
         calls[GetServerInfoRequest] = await server_info(settings, store.records(ARCHIVE_KEY_RECORDS))
-        live = Handlers("gateway", access.identify, calls)
+        confinement = Confinement(backend, quotas)
+        live = Handlers("gateway", access.identify, confinement.around(calls))
         sessions = Sessions(
-            Gateway(backend, access, live, moves.play, rooms, games, presence, quotas, tasks), scheduler
+            Gateway(backend, access, confinement, live, moves.play, rooms, games, presence, quotas, tasks), scheduler
         )
         stats = Stats(store, settings.max_live_games, lambda: len(sessions))
         await stats.answer_other_gateways()
         calls |= {GetStatsRequest: stats.get_stats, ListAuditEntriesRequest: partial(list_entries, store.audit)}
         calls = Recorder(store.audit, UserIds(settings).player_id_of, tasks).around(calls)
-        unary = Handlers(
-            "gateway", access.identify, {kind: noting_presence(call, presence) for kind, call in calls.items()}
-        )
+        calls = {kind: noting_presence(call, presence) for kind, call in calls.items()}
+        unary = Handlers("gateway", access.identify, confinement.around(calls))
         tasks.spawn(store.revocations.follow(sessions.check_tokens))
 
         def withhold(withheld: Withheld) -> None:

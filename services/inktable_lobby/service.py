@@ -35,6 +35,7 @@ from inktable_lobby.platform.players import PlatformPlayers
 from inktable_lobby.players.bans import Bans
 from inktable_lobby.players.calls import PlayerModeration
 from inktable_lobby.players.names import Names
+from inktable_lobby.players.revoking import Revoker
 from inktable_lobby.players.search import PlayerSearch
 from inktable_lobby.retention.erasing import Eraser
 from inktable_lobby.retention.eviction import Evictor
@@ -103,7 +104,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         search = PlayerSearch(store.players, store.revocations, PlayerNames(redis_connection))
         search.start(tasks)
         handlers |= PlayerModeration(
-            store, UserIds(settings), bans, names, search, rooms, directory, blocklist
+            store, UserIds(settings), bans, Revoker(store, tasks), names, search, rooms, directory, blocklist
         ).handlers()
         handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()

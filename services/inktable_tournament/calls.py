@@ -85,9 +85,12 @@ class Calls:
         state, _ = await self._processor.submit(
             tournament_id, caller, request.request_id, TournamentCommand(create=create)
         )
+        # A repeat with a fresh token gives the tournament back to a creator whose tokens were revoked.
+        revoked = (await self._store.revocations.get(tournament_id)).derived_revocations
+        generation = max((each.generation for each in revoked), default=0)
         return api.CreateTournamentResponse(
             tournament=await self._processor.view(state),
-            organizer_token=self._arbiters_token(tournament_id, organizer.id),
+            organizer_token=self._arbiters_token(tournament_id, organizer.id, generation),
         )
 
     async def get_tournament(self, caller: Actor, request: api.GetTournamentRequest) -> Message:
@@ -162,12 +165,12 @@ class Calls:
         return api.AttendResponse(table=await self._table_of(caller, state))
 
     async def _check_no_ban_on_its_way(self, caller: Actor) -> None:
-        """Refuses for now if the caller's token descends from a player whose ban is still being applied.
+        """Refuses for now if the caller's token descends from a player whose ban or revocation is under way.
 
         Otherwise a program could outrun the ban for ever, by making each tournament with a token from the last.
         """
-        await self._store.revocations.catch_up()
-        unsettled, actor = set(self._store.revocations.unsettled()), caller
+        await (revocations := self._store.revocations).catch_up()
+        unsettled, actor = {*revocations.unsettled(), *revocations.being_revoked()}, caller
         while unsettled:
             holders = [actor.player_id]
             if actor.tournament_id:
@@ -231,7 +234,7 @@ class Calls:
         origin = f"{caller.player_id} {request_id}"
         return Chance(hmac.digest(self._id_key, origin.encode(), "sha256"), what).new_id()
 
-    def _arbiters_token(self, tournament_id: str, player_id: str, generation: int = 0) -> str:
+    def _arbiters_token(self, tournament_id: str, player_id: str, generation: int) -> str:
         arbiter = Actor(player_id=player_id, authority=AUTHORITY_ORGANIZER, tournament_id=tournament_id)
         return self._tokens.issue(arbiter, tournament_generation=generation)
 

@@ -47,12 +47,13 @@ async def outcome_with(url, key):
 async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope):
     reading = {"GetGame", "ListEvents", "ExportGame", "ListInk", "ListDecks", "GetScoreboard", "ListLeaderboard"}
     expected = {
-        "players": {"MintToken"},
-        "games": {"CreateGame", "ListLiveGames", "InspectGame", "EndGame", "GetStats"}
+        "players": {"RevokeTokens", "MintToken"},
+        "games": {"CreateViewToken", "CreateGame", "ListLiveGames", "InspectGame", "EndGame", "GetStats"}
         | reading
         | calls_of("ReplayService"),
-        "moderation": {"BanPlayer", "UnbanPlayer", "ErasePlayer", "ListChat", "ListHistory"} | FOR_MODERATORS,
-        "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"},
+        "moderation": {"RevokeTokens", "BanPlayer", "UnbanPlayer", "ErasePlayer", "ListChat", "ListHistory"}
+        | FOR_MODERATORS,
+        "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"} | {"CreateViewToken"},
         "webhooks": calls_of("WebhookService"),
         "audit": calls_of("AuditService"),
     }

@@ -34,6 +34,11 @@ export interface ClientOptions {
   patienceMs?: number;
   /** Called for each call, move and chat message, so that the server's spans for it join your trace. */
   injectTrace?: InjectTrace;
+  /**
+   * Gives a fresh token for the same player. It is called when the token has expired, or is about to on a live channel,
+   * and the call or the channel then goes on. If it fails, they end with TOKEN_EXPIRED.
+   */
+  renewToken?: () => Promise<string>;
 }
 
 type Calls<S extends DescService> = {
@@ -44,6 +49,7 @@ type Calls<S extends DescService> = {
 
 /** One player's client of a server. A failed call throws `Refusal`. Retries of a call share its `requestId`. */
 export class Client {
+  readonly players = this.callsOf(PlayerService);
   readonly rooms = this.callsOf(RoomService);
   readonly games = this.callsOf(GameService);
   readonly ink = this.callsOf(InkService);
@@ -62,6 +68,8 @@ export class Client {
   readonly patienceMs: number;
   readonly injectTrace: InjectTrace | undefined;
   token: string;
+  renewToken: ClientOptions["renewToken"];
+  private renewing: Promise<void> | undefined;
   private readonly transport: Transport;
 
   constructor(url: string, options: ClientOptions = {}) {
@@ -69,29 +77,47 @@ export class Client {
     this.token = options.token ?? "";
     this.patienceMs = options.patienceMs ?? 60_000;
     this.injectTrace = options.injectTrace;
+    this.renewToken = options.renewToken;
     this.transport = createConnectTransport({ baseUrl: this.url, useBinaryFormat: true });
   }
 
   /** Signs in as a new guest. Keep `token` to be the same player later. */
   async signIn(name: string): Promise<Player> {
-    const guest = await this.callsOf(PlayerService).createGuest({ name });
+    const guest = await this.players.createGuest({ name });
     this.token = guest.token;
     return guest.player as Player;
   }
 
   /** Signs in as a platform's user, with an ID token from the server's OpenID Connect issuer. */
   async signInWithIdToken(idToken: string): Promise<Player> {
-    const user = await this.callsOf(PlayerService).exchangeIdToken({ idToken });
+    const user = await this.players.exchangeIdToken({ idToken });
     this.token = user.token;
     return user.player as Player;
   }
 
-  /** Replaces `token` with one that has the same rights and a full lifetime. */
+  /** Replaces `token` with one that has the same rights and a full lifetime, unless its expiry is fixed. */
   async refreshToken(): Promise<Player> {
     const old = this.token;
-    const fresh = await this.callsOf(PlayerService).refreshToken();
+    const fresh = await this.players.refreshToken();
     if (this.token === old) this.token = fresh.token;
     return fresh.player as Player;
+  }
+
+  /** Asks `renewToken` for a fresh token unless `old` has been replaced already. Resolves to whether it now is. */
+  async replaceToken(old: string): Promise<boolean> {
+    const renew = async () => {
+      const fresh = await this.renewToken?.();
+      if (fresh && this.token === old) this.token = fresh;
+    };
+    if (this.token === old) {
+      this.renewing ??= renew()
+        .catch(console.error)
+        .finally(() => {
+          this.renewing = undefined;
+        });
+      await this.renewing;
+    }
+    return this.token !== old;
   }
 
   /** A page of a game's ratings, best first, with your own. `game` is its name as in `DeckSummary.game`. */
@@ -159,12 +185,16 @@ export class Client {
       "requestId" in method.input.field ? { ...request, requestId: request.requestId || newRequestId() } : request;
     const trace = traceContext(this.injectTrace);
     const backoff = new Backoff(this.patienceMs);
+    let mayRenew = method.name !== "ExchangeIdToken"; // `renewToken` itself may be making that call.
     for (let limitMs = URGENT.includes(method.name) ? SILENCE_MS : CALL_TIMEOUT_MS; ; limitMs = CALL_TIMEOUT_MS) {
+      const { token } = this;
       try {
-        const headers = { authorization: `Bearer ${this.token}`, ...trace };
+        const headers = { authorization: `Bearer ${token}`, ...trace };
         return (await this.transport.unary(method, undefined, limitMs, headers, message)).message;
       } catch (failure) {
-        await backoff.waitOrThrow(refusalOf(failure));
+        const refusal = refusalOf(failure);
+        if (refusal.reason === "TOKEN_EXPIRED" && mayRenew && (await this.replaceToken(token))) mayRenew = false;
+        else await backoff.waitOrThrow(refusal);
       }
     }
   }

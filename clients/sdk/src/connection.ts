@@ -29,6 +29,13 @@ export interface Listener {
   closed(refusal: Refusal | undefined): void;
 }
 
+/** Whoever has the player's current token. */
+export interface TokenHolder {
+  readonly token: string;
+  /** Has a token replaced if it can, and resolves to whether `token` is now another. */
+  replaceToken?(old: string): Promise<boolean>;
+}
+
 interface PendingRequest {
   encoded: ReturnType<typeof encode>;
   /** When it was last sent. */
@@ -45,9 +52,14 @@ function encode(kind: Outgoing, trace: TraceContext = {}) {
 export class Connection {
   /** Called, instead of the listener, when the server refuses ink that it will accept after a wait. */
   onInkDeferred: ((refused: InkRefused, waitMs: number) => void) | undefined;
+  /** When the connection's token expires, by `performance.now`, once the server has warned of that. */
+  expiresAt: number | undefined;
   private socket: WebSocket | undefined;
   private dropSocket: (() => void) | undefined;
   private ended: Refusal | undefined;
+  /** The token that the server holds, and the latest that it was sent. */
+  private token = "";
+  private sentToken = "";
   private readonly silence = new SilenceLimit();
   private readonly pending = new Map<string, PendingRequest>();
 
@@ -56,6 +68,7 @@ export class Connection {
     private readonly hello: Outgoing,
     private readonly listener: Listener,
     private readonly retryForMs: number,
+    private readonly holder: TokenHolder,
   ) {
     void this.run();
   }
@@ -87,27 +100,28 @@ export class Connection {
     throw this.ended;
   }
 
-  /** The token that the next socket would send. */
-  private get token(): string | undefined {
-    return this.hello.case === "hello" ? this.hello.value.token : undefined;
-  }
-
   private async run(): Promise<void> {
     const backoff = new Backoff(this.retryForMs, undefined, maySucceedLater);
     try {
       // Node before 22 has no WebSocket of its own.
       const Socket = globalThis.WebSocket ?? ((await import("ws")).WebSocket as unknown as typeof WebSocket);
       while (!this.ended) {
-        const token = this.token;
         const refusal = await this.follow(new Socket(this.url), backoff);
         if (this.ended) return;
-        const isRenewed = ENDS_A_TOKEN.includes(refusal.reason) && this.token !== token;
+        const isRenewed = ENDS_A_TOKEN.includes(refusal.reason) && this.holder.token !== this.token;
         if (isRenewed || maySucceedLater(refusal)) this.listener.disconnected();
-        if (!isRenewed) await backoff.waitOrThrow(refusal);
+        if (!isRenewed) await backoff.waitOrThrow((await this.renewAfter(refusal)) ? unavailable() : refusal);
       }
     } catch (failure) {
       this.end(failure instanceof Refusal ? failure : new Refusal({ reason: "INTERNAL", message: String(failure) }));
     }
+  }
+
+  /** Asks for a fresh token if the refusal is its expiry, and resolves to whether one came. */
+  private async renewAfter({ reason }: Refusal): Promise<boolean> {
+    if (reason !== "TOKEN_EXPIRED" || !this.holder.replaceToken) return false;
+    this.listener.disconnected();
+    return this.holder.replaceToken(this.token);
   }
 
   /** Handles one socket's messages until it drops, and resolves with the reason. */
@@ -129,7 +143,10 @@ export class Connection {
       socket.binaryType = "arraybuffer";
       socket.onerror = () => {}; // Every error is followed by a close, which is handled.
       socket.onclose = () => drop();
-      socket.onopen = () => this.send(this.hello, socket);
+      socket.onopen = () => {
+        [this.token, this.sentToken, this.expiresAt] = [this.holder.token, this.holder.token, undefined];
+        this.send(this.hello, socket);
+      };
       socket.onmessage = (event) => {
         clearTimeout(silence);
         this.silence.noteMessage();
@@ -161,6 +178,13 @@ export class Connection {
         return;
       }
     }
+    if (message.kind.case === "tokenExpiring") {
+      this.expiresAt = performance.now() + message.kind.value.expiresInMs;
+      void this.holder.replaceToken?.(this.token).then(() => this.offerToken());
+    } else if (message.kind.case === "tokenAccepted") {
+      [this.token, this.expiresAt] = [this.sentToken, undefined];
+    }
+    this.offerToken();
     if (message.kind.case === "welcome") {
       this.socket = socket;
       for (const pending of this.pending.values()) {
@@ -169,6 +193,12 @@ export class Connection {
       }
     }
     this.listener.receive(message);
+  }
+
+  private offerToken(): void {
+    if (this.expiresAt === undefined || this.holder.token === this.sentToken) return;
+    this.sentToken = this.holder.token;
+    this.send({ case: "token", value: this.sentToken });
   }
 
   private end(refusal: Refusal | undefined): void {

@@ -1,5 +1,5 @@
 import { type Clock, clockAfter } from "./clock.js";
-import { Connection, type Outgoing } from "./connection.js";
+import { Connection, type Outgoing, type TokenHolder } from "./connection.js";
 import { Drawing, type StrokeStyle } from "./drawing.js";
 import { EventQueue, type FetchEvents, type VersionRange } from "./events.js";
 import type { Move } from "./games/table.js";
@@ -23,15 +23,14 @@ type Truthy<T> = Exclude<T, false | 0 | 0n | "" | null | undefined>;
 export type LiveStatus = "connecting" | "open" | "reconnecting" | "closed";
 
 /** The part of a `Client` that a live channel uses. */
-interface LiveClient {
+interface LiveClient extends TokenHolder {
   readonly url: string;
-  readonly token: string;
   readonly injectTrace?: InjectTrace | undefined;
   events: FetchEvents;
 }
 
 interface Listeners {
-  /** The status, the room, the view, a name, the chat or `withheld` changed. Ink has `Drawing.watch`. */
+  /** The status, the room, the view, a name, the chat, `withheld` or `tokenExpiresInMs` changed. Ink has `Drawing.watch`. */
   change: () => void;
   /** Each event that you may see from your first view of a game on, once and in order. */
   event: (event: Event) => void;
@@ -101,7 +100,7 @@ export class Live {
       },
     };
     const hello = { case: "hello", value } as const;
-    this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, retryForMs);
+    this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, retryForMs, client);
     this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
     this.events = new EventQueue(
       (gameId, afterVersion) => client.events(gameId, afterVersion),
@@ -132,6 +131,12 @@ export class Live {
   /** The game clock now. The device's date and time play no part. */
   get clock(): Clock {
     return clockAfter(this.reading, performance.now() - this.readAt);
+  }
+
+  /** Set from the server's warning that the token will expire, until the client has a fresh one. */
+  get tokenExpiresInMs(): number | undefined {
+    const { expiresAt } = this.connection;
+    return expiresAt && Math.max(0, expiresAt - performance.now());
   }
 
   /** Adds a listener. Returns the function that removes it. */
@@ -225,6 +230,8 @@ export class Live {
       this.changed();
     } else if (kind.case === "chat") {
       this.addChat(kind.value);
+    } else if (kind.case === "tokenExpiring" || kind.case === "tokenAccepted") {
+      this.changed();
     } else if (kind.case === "renamed") {
       this.rename(kind.value);
     } else if (kind.case === "game") {

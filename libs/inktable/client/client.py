@@ -5,7 +5,7 @@ import copy
 import math
 import time
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 from weakref import WeakSet
@@ -58,10 +58,18 @@ class Client:
     default a call is retried for 60 s, and a channel that has once been open reconnects for ever.
 
     `inject_trace` is called for each call, move and chat message, to write its `traceparent` into a dict.
+    `renew_token` returns a fresh token for the same player. It is called when `token` has expired, or is about to on a
+    live channel, and the call or the channel then goes on.
     """
 
     def __init__(
-        self, url: str, token: str = "", *, patience_s: float | None = None, inject_trace: InjectTrace | None = None
+        self,
+        url: str,
+        token: str = "",
+        *,
+        patience_s: float | None = None,
+        inject_trace: InjectTrace | None = None,
+        renew_token: Callable[[], Awaitable[str]] | None = None,
     ) -> None:
         check_url(url)
         parts = urlsplit(url)
@@ -75,11 +83,12 @@ class Client:
         self.patience_s = _PATIENCE_S if patience_s is None else patience_s
         self._reconnect_for_s = math.inf if patience_s is None else patience_s
         self._token = token
+        self._renew_token, self._renewing = renew_token, asyncio.Lock()
         self._live_channels: WeakSet[Live] = WeakSet()
 
     @property
     def token(self) -> str:
-        """The player's token. A new one applies from the next call, and to each live channel when it reconnects."""
+        """The player's token. A new one applies from the next call, and to each live channel when that needs one."""
         return self._token
 
     @token.setter
@@ -101,14 +110,19 @@ class Client:
             asked.request_id = uuid.uuid4().hex
         backoff, limit_s = Backoff(self.patience_s), SILENCE_S if isinstance(request, _URGENT) else None
         move_at = time.monotonic() + SILENCE_S
+        may_renew = not isinstance(request, ExchangeIdTokenRequest)  # `renew_token` itself may be making that call.
         while True:
+            token = self.token
             try:
                 async with asyncio.timeout(limit_s):
-                    response = await self.transport.call(asked, self.token)
+                    response = await self.transport.call(asked, token)
             except TimeoutError:
                 self.transport.forget_connections()
                 limit_s = None
             except Refusal as refusal:
+                if refusal.reason == "TOKEN_EXPIRED" and may_renew and await self._replace_token(token):
+                    may_renew = False
+                    continue
                 # This gateway may be cut off from its cluster, and a new connection can reach another. It is tried only
                 # once, because it interrupts the client's other calls.
                 if refusal.reason in ("UNAVAILABLE", "OVERLOADED") and time.monotonic() > move_at:
@@ -119,6 +133,13 @@ class Client:
                 if not isinstance(response, response_type):
                     raise TypeError(f"this call gives a {type(response).__name__}")
                 return response
+
+    async def _replace_token(self, old: str) -> bool:
+        """Asks for a fresh token unless `old` has been replaced already, and returns whether it now is."""
+        async with self._renewing:
+            if self.token == old and self._renew_token is not None:
+                self.token = await self._renew_token()
+        return self.token != old
 
     async def pages(self, request: Message, response_type: type[M]) -> AsyncIterator[M]:
         """Makes a paginated call, and yields each page."""
@@ -143,7 +164,7 @@ class Client:
         return response.player
 
     async def refresh_token(self) -> Player:
-        """Replaces `token` with one that has the same rights and a full lifetime."""
+        """Replaces `token` with one that has the same rights and a full lifetime, unless its expiry is fixed."""
         old = self.token
         response = await self.call(RefreshTokenRequest(), RefreshTokenResponse)
         if self.token == old:
@@ -260,6 +281,6 @@ class Client:
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
-        live = Live(self, room_id, on_event, self._reconnect_for_s, self._inject_trace)
+        live = Live(self, room_id, on_event, self._reconnect_for_s, self._inject_trace, self._replace_token)
         self._live_channels.add(live)
         return live

@@ -14,6 +14,11 @@ from inktable.protocol.codecs import too_large
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, Hello
 
+# Has a token replaced if it can, and returns whether `Hello.token` is now another.
+ReplaceToken = Callable[[str], Awaitable[bool]]
+
+_ENDS_A_TOKEN = ("TOKEN_EXPIRED", "TOKEN_REVOKED")
+
 
 class Connection:
     def __init__(
@@ -23,10 +28,16 @@ class Connection:
         receive: Callable[[FollowResponse], Awaitable[None]],
         patience_s: float,
         reconnect_for_s: float,
+        replace_token: ReplaceToken | None = None,
     ) -> None:
         """`patience_s` limits the tries of a request and of the first connection, and `reconnect_for_s` later ones."""
         self._transport, self._hello, self._receive, self._patience_s = transport, hello, receive, patience_s
         self._reconnect_for_s = reconnect_for_s
+        self._replace_token = replace_token
+        # The token that the server holds, the latest that it was sent, and whether it has warned of the first's expiry.
+        self._token = self._sent_token = hello.token
+        self._is_expiring = False
+        self._renewing: asyncio.Task[None] | None = None
         self._silence = SilenceLimit()
         self._channel: Channel | None = None
         self._writes: set[asyncio.Task[None]] = set()
@@ -47,10 +58,16 @@ class Connection:
                 try:
                     await self._follow(backoff)
                 except Refusal as refusal:
-                    await backoff.wait_or_raise(unavailable("The server") if refusal.reason == "TOO_SLOW" else refusal)
+                    if refusal.reason == "TOKEN_EXPIRED":
+                        await self._ask_for_token()
+                    is_renewed = refusal.reason in _ENDS_A_TOKEN and self._hello.token != self._token
+                    reconnects = is_renewed or refusal.reason == "TOO_SLOW"
+                    await backoff.wait_or_raise(unavailable("The server") if reconnects else refusal)
         except Exception as error:
             self.failure = error
         finally:
+            if self._renewing is not None:
+                self._renewing.cancel()
             self.failure = self.failure or RuntimeError("the live channel was closed")
             for _, answer in self._unanswered.values():
                 if not answer.done():
@@ -102,6 +119,20 @@ class Connection:
         finally:
             self._unanswered.pop(request_id, None)
 
+    async def _ask_for_token(self) -> None:
+        if self._replace_token is not None:
+            await self._replace_token(self._token)
+
+    async def _renew(self) -> None:
+        with suppress(Exception):  # It is tried again when the token expires, and its error is raised then.
+            await self._ask_for_token()
+        await self._offer_token()
+
+    async def _offer_token(self) -> None:
+        if self._is_expiring and self._hello.token != self._sent_token:
+            self._sent_token = self._hello.token
+            await self.send(FollowRequest(token=self._sent_token))
+
     def _replace(self, stalled: Channel | None) -> None:
         if stalled is not None and stalled is self._channel:
             self._channel = None
@@ -115,6 +146,8 @@ class Connection:
                 self._transport.open_channel() as channel,
             ):
                 try:
+                    self._token = self._sent_token = self._hello.token
+                    self._is_expiring = False
                     await channel.send(FollowRequest(hello=self._hello))
                     await self._read(channel, silence, backoff)
                 finally:
@@ -151,6 +184,14 @@ class Connection:
             if future is not None and not future.done():
                 future.set_result(message.answer)
             return
+        if message.HasField("token_expiring"):
+            self._is_expiring = True
+            if self._renewing is None or self._renewing.done():
+                self._renewing = asyncio.create_task(self._renew())
+        elif message.HasField("token_accepted"):
+            self._token, self._is_expiring = self._sent_token, False
+        elif self._is_expiring:
+            await self._offer_token()
         if message.HasField("welcome"):
             self._channel = channel
             for request, future in list(self._unanswered.values()):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Self
 
 from inktable.client.caller import Caller
-from inktable.client.connection import Connection
+from inktable.client.connection import Connection, ReplaceToken
 from inktable.client.pen import Pen, Point, stroke_chunks
 from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import CALL_TIMEOUT_S
@@ -43,6 +43,7 @@ class Live:
         on_event: OnEvent | None,
         reconnect_for_s: float = math.inf,
         inject_trace: InjectTrace | None = None,
+        replace_token: ReplaceToken | None = None,
     ) -> None:
         self.player_id = ""
         self.room = Room()
@@ -57,7 +58,9 @@ class Live:
         self.withheld = Withheld()
         self._client, self._on_event, self._inject_trace = client, on_event, inject_trace
         self._hello = Hello(token=client.token, room_id=room_id)
-        self._connection = Connection(client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s)
+        self._connection = Connection(
+            client.transport, self._hello, self._receive, client.patience_s, reconnect_for_s, replace_token
+        )
         self._pen = Pen(self._connection)
         self._clock, self._clock_read_at = ClockReading(), 0.0
         self._changed = asyncio.Event()
@@ -96,7 +99,7 @@ class Live:
         return next(allowed, None) if table.status == GAME_STATUS_PLAYING else None
 
     def use_token(self, token: str) -> None:
-        """Sets the token for later reconnections. The client calls this when its token changes."""
+        """Sets the token that the channel uses once it reconnects or its own expires. The client calls this."""
         self._hello.token = token
 
     def strokes(self, canvas_id: int) -> list[StrokePart]:

@@ -19,6 +19,10 @@ AUDIT_READ_S = 600
 SANCTION_S = 3653 * 24 * 3600
 TOKEN_LIFETIME_S = 30 * 24 * 3600
 TOURNAMENT_TOKEN_LIFETIME_S = 365 * 24 * 3600
+# A tournament or a shared link must be able to outlast the short token that made it, and does so by at most this.
+DERIVED_TOKEN_LIFETIME_S = 24 * 3600
+ROOM_VIEW_LIFETIME_S = 24 * 3600
+EXPIRY_NOTICE_S = 60
 PAGE_SIZE = 200
 ROOM_PAGE_SIZE = 20
 GAME_PAGE_SIZE = 50
@@ -120,6 +124,12 @@ INK_BURST = 200_000
 INK_PER_S = 5_000
 INK_CHUNK_COST = 10
 SOCKETS_PER_PLAYER = 32
+NEW_TOKENS_BURST = 60
+NEW_TOKENS_PER_S = 1
+# These are shared by all the view-only tokens that one player or key has made for one thing.
+VIEW_CALLS_BURST = 1_200
+VIEW_CALLS_PER_S = 200
+SOCKETS_PER_VIEW = 256
 
 # The defaults of the settings with these names. For a rate limit, the number is both the burst and the refill over each
 # `ADDRESS_WINDOW_S`.

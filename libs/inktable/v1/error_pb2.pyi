@@ -58,6 +58,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
     REASON_STORAGE_FULL: _Reason.ValueType  # 16
     """The server's disk is full. Send the same request after `retry_after_ms`."""
+    REASON_NOT_PERMITTED: _Reason.ValueType  # 17
+    """The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
+    that is for one room, or "more_than_viewing" for a view-only one.
+    """
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
     REASON_ROOM_FULL: _Reason.ValueType  # 21
@@ -209,6 +213,10 @@ REASON_OVERLOADED: Reason.ValueType  # 15
 """The server takes no new games for now, and running ones go on. Try again after `retry_after_ms`."""
 REASON_STORAGE_FULL: Reason.ValueType  # 16
 """The server's disk is full. Send the same request after `retry_after_ms`."""
+REASON_NOT_PERMITTED: Reason.ValueType  # 17
+"""The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
+that is for one room, or "more_than_viewing" for a view-only one.
+"""
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""
 REASON_ROOM_FULL: Reason.ValueType  # 21

@@ -37,8 +37,13 @@ class FollowRequest(_message.Message):
     INK_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
     TRACESTATE_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """A fresh token for the same player and room, which replaces the connection's: see `token_expiring`. One that is
+    refused gets an `answer` with no request id, and changes nothing.
+    """
     traceparent: _builtins.str
     """Optional, beside `hello`, `play` or `chat`: the W3C trace context that the server's spans for it join, as the
     headers of these names are for a unary call. One that is malformed, or over 512 characters, is ignored.
@@ -72,14 +77,15 @@ class FollowRequest(_message.Message):
         ink: _ink_pb2.SendInkRequest | None = ...,
         chat: _chat_pb2.SendChatRequest | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
+        token: _builtins.str = ...,
         traceparent: _builtins.str = ...,
         tracestate: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat", "token"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -95,8 +101,9 @@ class Hello(_message.Message):
     ROOM_ID_FIELD_NUMBER: _builtins.int
     ROOM_VERSION_FIELD_NUMBER: _builtins.int
     token: _builtins.str
+    """A player's token, or a view-only one. An API key is refused with MISSING_SCOPE."""
     room_id: _builtins.str
-    """A room that you have joined."""
+    """A room that you have joined. A token that is for this room joins it, unless `room_version` is set."""
     room_version: _builtins.int
     """When you connect again: the version of the room that you have. The server may then answer from memory."""
     def __init__(
@@ -133,6 +140,8 @@ class FollowResponse(_message.Message):
     CLOSING_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
     RENAMED_FIELD_NUMBER: _builtins.int
+    TOKEN_EXPIRING_FIELD_NUMBER: _builtins.int
+    TOKEN_ACCEPTED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def welcome(self) -> Global___Welcome: ...
     @_builtins.property
@@ -167,6 +176,16 @@ class FollowResponse(_message.Message):
     def renamed(self) -> _player_pb2.Player:
         """Someone has a new name. Put it in the room's members, the game's players and the chat that you have."""
 
+    @_builtins.property
+    def token_expiring(self) -> Global___TokenExpiring:
+        """Comes once for each token that has `fixed_expiry`, when a minute or half of its remaining time is left, whichever
+        is less. Send a fresh `token` in time, or the channel closes with TOKEN_EXPIRED.
+        """
+
+    @_builtins.property
+    def token_accepted(self) -> _player_pb2.Rights:
+        """The `token` that you sent now holds for this connection."""
+
     def __init__(
         self,
         *,
@@ -183,16 +202,39 @@ class FollowResponse(_message.Message):
         closing: _error_pb2.Error | None = ...,
         withheld: _content_pb2.Withheld | None = ...,
         renamed: _player_pb2.Player | None = ...,
+        token_expiring: Global___TokenExpiring | None = ...,
+        token_accepted: _player_pb2.Rights | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld", "renamed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld", "renamed", "token_expiring", "token_accepted"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___FollowResponse: _TypeAlias = FollowResponse  # noqa: Y015
+
+@_typing.final
+class TokenExpiring(_message.Message):
+    """The connection's token is about to expire."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXPIRES_IN_MS_FIELD_NUMBER: _builtins.int
+    expires_in_ms: _builtins.int
+    def __init__(
+        self,
+        *,
+        expires_in_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_ms", b"expires_in_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TokenExpiring: _TypeAlias = TokenExpiring  # noqa: Y015
 
 @_typing.final
 class Welcome(_message.Message):
@@ -203,6 +245,7 @@ class Welcome(_message.Message):
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     PEN_EPOCH_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
+    """Empty for a view-only token."""
     pen_epoch: _builtins.int
     """For the ink that you make on this connection."""
     def __init__(

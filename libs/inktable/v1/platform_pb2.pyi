@@ -142,6 +142,9 @@ class MintTokenRequest(_message.Message):
     USER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    LIFETIME_SECONDS_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    PERMISSIONS_FIELD_NUMBER: _builtins.int
     REFERENCE_FIELD_NUMBER: _builtins.int
     user_id: _builtins.str
     """Your own id for the user: 1 to 256 characters, compared exactly. It is not stored."""
@@ -151,21 +154,36 @@ class MintTokenRequest(_message.Message):
     """
     bot: _builtins.bool
     """The user is a program. It is read only the first time."""
+    lifetime_seconds: _builtins.int
+    """At most 30 days. `RefreshToken` cannot prolong such a token, and its live channels close when it expires. With 0,
+    the default, it lasts 30 days and can be refreshed for ever.
+    """
+    room_id: _builtins.str
+    """Keeps the token to this room and its games, and lets it in without the join code. Of the permissions, it can then
+    have only `chat`.
+    """
     reference: _builtins.str
     """Your own label for the user, which is stored, and comes back in `references` to keys and webhooks alone. At most
     256 characters, on one line. Unset keeps the one that they have, and empty removes it.
     """
+    @_builtins.property
+    def permissions(self) -> _player_pb2.Permissions:
+        """Unset gives all. If it is set, the token has only those that are true."""
+
     def __init__(
         self,
         *,
         user_id: _builtins.str = ...,
         name: _builtins.str = ...,
         bot: _builtins.bool = ...,
+        lifetime_seconds: _builtins.int = ...,
+        room_id: _builtins.str = ...,
+        permissions: _player_pb2.Permissions | None = ...,
         reference: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_reference", b"_reference", "reference", b"reference"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reference", b"_reference", "permissions", b"permissions", "reference", b"reference"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference", b"_reference", "bot", b"bot", "name", b"name", "reference", b"reference", "user_id", b"user_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reference", b"_reference", "bot", b"bot", "lifetime_seconds", b"lifetime_seconds", "name", b"name", "permissions", b"permissions", "reference", b"reference", "room_id", b"room_id", "user_id", b"user_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reference: _TypeAlias = _typing.Literal["reference"]  # noqa: Y015
     _WhichOneofArgType__reference: _TypeAlias = _typing.Literal["_reference", b"_reference"]  # noqa: Y015
@@ -182,25 +200,86 @@ class MintTokenResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    RIGHTS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """For the user's client. Their earlier tokens still work."""
     expires_in_seconds: _builtins.int
     @_builtins.property
     def player(self) -> _player_pb2.Player: ...
+    @_builtins.property
+    def rights(self) -> _player_pb2.Rights: ...
     def __init__(
         self,
         *,
         player: _player_pb2.Player | None = ...,
         token: _builtins.str = ...,
         expires_in_seconds: _builtins.int = ...,
+        rights: _player_pb2.Rights | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rights", b"rights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "rights", b"rights", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MintTokenResponse: _TypeAlias = MintTokenResponse  # noqa: Y015
+
+@_typing.final
+class RevokeTokensRequest(_message.Message):
+    """Whose tokens to end."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """A repeat of the player's latest revocation ends no further token."""
+    player_id: _builtins.str
+    """A platform's user or a guest. A guest has no way back to their player."""
+    user_id: _builtins.str
+    """As given to `MintToken`."""
+    reason: _builtins.str
+    """Why, for the audit trail: at most 500 characters, on one line."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        user_id: _builtins.str = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "reason", b"reason", "request_id", b"request_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["player_id", "user_id"]  # noqa: Y015
+    _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_who) -> _WhichOneofReturnType_who | None: ...
+
+Global___RevokeTokensRequest: _TypeAlias = RevokeTokensRequest  # noqa: Y015
+
+@_typing.final
+class RevokeTokensResponse(_message.Message):
+    """The tokens no longer work."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RevokeTokensResponse: _TypeAlias = RevokeTokensResponse  # noqa: Y015
 
 @_typing.final
 class CreateGameRequest(_message.Message):

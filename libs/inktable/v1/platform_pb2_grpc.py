@@ -51,6 +51,11 @@ class PlatformServiceStub:
                 request_serializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_platform__pb2.MintTokenResponse.FromString,
                 _registered_method=True)
+        self.RevokeTokens = channel.unary_unary(
+                '/inktable.v1.PlatformService/RevokeTokens',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.RevokeTokensRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.RevokeTokensResponse.FromString,
+                _registered_method=True)
         self.CreateGame = channel.unary_unary(
                 '/inktable.v1.PlatformService/CreateGame',
                 request_serializer=inktable_dot_v1_dot_platform__pb2.CreateGameRequest.SerializeToString,
@@ -109,7 +114,16 @@ class PlatformServiceServicer:
 
     def MintToken(self, request, context):
         """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
-        Scope `players`. Errors: PLAYER_BANNED.
+        Scope `players`. Errors: PLAYER_BANNED, ROOM_NOT_FOUND.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RevokeTokens(self, request, context):
+        """Ends all of the player's tokens for good, with the view-only tokens and the tournaments' links that came from
+        them, and closes their live connections. The player keeps their seats, and tokens that are minted afterwards work.
+        Scope `players` or `moderation`. Errors: PLAYER_NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -189,6 +203,11 @@ def add_PlatformServiceServicer_to_server(servicer, server):
                     servicer.MintToken,
                     request_deserializer=inktable_dot_v1_dot_platform__pb2.MintTokenRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_platform__pb2.MintTokenResponse.SerializeToString,
+            ),
+            'RevokeTokens': grpc.unary_unary_rpc_method_handler(
+                    servicer.RevokeTokens,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.RevokeTokensRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.RevokeTokensResponse.SerializeToString,
             ),
             'CreateGame': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateGame,
@@ -309,6 +328,33 @@ class PlatformService:
             '/inktable.v1.PlatformService/MintToken',
             inktable_dot_v1_dot_platform__pb2.MintTokenRequest.SerializeToString,
             inktable_dot_v1_dot_platform__pb2.MintTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RevokeTokens(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/RevokeTokens',
+            inktable_dot_v1_dot_platform__pb2.RevokeTokensRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.RevokeTokensResponse.FromString,
             options,
             channel_credentials,
             insecure,

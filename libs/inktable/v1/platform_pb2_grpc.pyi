@@ -41,7 +41,12 @@ class PlatformServiceStub:
     """Gives the whole server's live figures. Scope `games`."""
     MintToken: _grpc.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]
     """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
-    Scope `players`. Errors: PLAYER_BANNED.
+    Scope `players`. Errors: PLAYER_BANNED, ROOM_NOT_FOUND.
+    """
+    RevokeTokens: _grpc.UnaryUnaryMultiCallable[_platform_pb2.RevokeTokensRequest, _platform_pb2.RevokeTokensResponse]
+    """Ends all of the player's tokens for good, with the view-only tokens and the tournaments' links that came from
+    them, and closes their live connections. The player keeps their seats, and tokens that are minted afterwards work.
+    Scope `players` or `moderation`. Errors: PLAYER_NOT_FOUND.
     """
     CreateGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]
     """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
@@ -83,7 +88,12 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     """Gives the whole server's live figures. Scope `games`."""
     MintToken: _aio.UnaryUnaryMultiCallable[_platform_pb2.MintTokenRequest, _platform_pb2.MintTokenResponse]  # type: ignore[assignment]
     """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
-    Scope `players`. Errors: PLAYER_BANNED.
+    Scope `players`. Errors: PLAYER_BANNED, ROOM_NOT_FOUND.
+    """
+    RevokeTokens: _aio.UnaryUnaryMultiCallable[_platform_pb2.RevokeTokensRequest, _platform_pb2.RevokeTokensResponse]  # type: ignore[assignment]
+    """Ends all of the player's tokens for good, with the view-only tokens and the tournaments' links that came from
+    them, and closes their live connections. The player keeps their seats, and tokens that are minted afterwards work.
+    Scope `players` or `moderation`. Errors: PLAYER_NOT_FOUND.
     """
     CreateGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
@@ -140,7 +150,18 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_platform_pb2.MintTokenResponse, _abc.Awaitable[_platform_pb2.MintTokenResponse]]:
         """Gives a token for one of your users. A user id always gives the same player, whichever key asks.
-        Scope `players`. Errors: PLAYER_BANNED.
+        Scope `players`. Errors: PLAYER_BANNED, ROOM_NOT_FOUND.
+        """
+
+    @_abc_1.abstractmethod
+    def RevokeTokens(
+        self,
+        request: _platform_pb2.RevokeTokensRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.RevokeTokensResponse, _abc.Awaitable[_platform_pb2.RevokeTokensResponse]]:
+        """Ends all of the player's tokens for good, with the view-only tokens and the tournaments' links that came from
+        them, and closes their live connections. The player keeps their seats, and tokens that are minted afterwards work.
+        Scope `players` or `moderation`. Errors: PLAYER_NOT_FOUND.
         """
 
     @_abc_1.abstractmethod

@@ -202,24 +202,229 @@ class RefreshTokenResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    RIGHTS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     expires_in_seconds: _builtins.int
     @_builtins.property
     def player(self) -> Global___Player: ...
+    @_builtins.property
+    def rights(self) -> Global___Rights: ...
     def __init__(
         self,
         *,
         player: Global___Player | None = ...,
         token: _builtins.str = ...,
         expires_in_seconds: _builtins.int = ...,
+        rights: Global___Rights | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rights", b"rights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "rights", b"rights", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RefreshTokenResponse: _TypeAlias = RefreshTokenResponse  # noqa: Y015
+
+@_typing.final
+class Permissions(_message.Message):
+    """What a token may do besides joining rooms and playing. A refusal is NOT_PERMITTED, and names the field."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CREATE_ROOMS_FIELD_NUMBER: _builtins.int
+    LIST_ROOMS_FIELD_NUMBER: _builtins.int
+    CREATE_TOURNAMENTS_FIELD_NUMBER: _builtins.int
+    CHAT_FIELD_NUMBER: _builtins.int
+    create_rooms: _builtins.bool
+    """Also quick match and practice rooms."""
+    list_rooms: _builtins.bool
+    """`ListRooms`."""
+    create_tournaments: _builtins.bool
+    chat: _builtins.bool
+    """Sending messages. Anyone in a room reads its chat."""
+    def __init__(
+        self,
+        *,
+        create_rooms: _builtins.bool = ...,
+        list_rooms: _builtins.bool = ...,
+        create_tournaments: _builtins.bool = ...,
+        chat: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "create_rooms", b"create_rooms", "create_tournaments", b"create_tournaments", "list_rooms", b"list_rooms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Permissions: _TypeAlias = Permissions  # noqa: Y015
+
+@_typing.final
+class Rights(_message.Message):
+    """The limits that a token carries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERMISSIONS_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    FIXED_EXPIRY_FIELD_NUMBER: _builtins.int
+    VIEW_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """If set, the token reaches only this room and its games."""
+    fixed_expiry: _builtins.bool
+    """Refreshing does not prolong the token, and a live channel closes when it expires."""
+    @_builtins.property
+    def permissions(self) -> Global___Permissions: ...
+    @_builtins.property
+    def view(self) -> Global___Viewable:
+        """Set for a view-only token."""
+
+    def __init__(
+        self,
+        *,
+        permissions: Global___Permissions | None = ...,
+        room_id: _builtins.str = ...,
+        fixed_expiry: _builtins.bool = ...,
+        view: Global___Viewable | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["permissions", b"permissions", "view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fixed_expiry", b"fixed_expiry", "permissions", b"permissions", "room_id", b"room_id", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rights: _TypeAlias = Rights  # noqa: Y015
+
+@_typing.final
+class Viewable(_message.Message):
+    """What a view-only token shows."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    room_id: _builtins.str
+    """The room and its games, live, as a spectator sees them."""
+    game_id: _builtins.str
+    """A finished game, with its replay and its archive."""
+    tournament_id: _builtins.str
+    """The standings, the tables as a spectator sees them, and the finished games."""
+    def __init__(
+        self,
+        *,
+        room_id: _builtins.str = ...,
+        game_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "kind", b"kind", "room_id", b"room_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "kind", b"kind", "room_id", b"room_id", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["room_id", "game_id", "tournament_id"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Viewable: _TypeAlias = Viewable  # noqa: Y015
+
+@_typing.final
+class GetTokenRequest(_message.Message):
+    """Asks about the token that you send."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTokenRequest: _TypeAlias = GetTokenRequest  # noqa: Y015
+
+@_typing.final
+class GetTokenResponse(_message.Message):
+    """Your token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    RIGHTS_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    expires_in_seconds: _builtins.int
+    @_builtins.property
+    def player(self) -> Global___Player:
+        """Unset for a view-only token."""
+
+    @_builtins.property
+    def rights(self) -> Global___Rights: ...
+    def __init__(
+        self,
+        *,
+        player: Global___Player | None = ...,
+        rights: Global___Rights | None = ...,
+        expires_in_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rights", b"rights"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "rights", b"rights"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetTokenResponse: _TypeAlias = GetTokenResponse  # noqa: Y015
+
+@_typing.final
+class CreateViewTokenRequest(_message.Message):
+    """What to share. Nothing is stored, so there is no `request_id`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VIEW_FIELD_NUMBER: _builtins.int
+    LIFETIME_SECONDS_FIELD_NUMBER: _builtins.int
+    lifetime_seconds: _builtins.int
+    """At most 30 days. By default a day for a room, and otherwise 30 days. If your own token has `fixed_expiry`, the new
+    one lasts at most until then, or for a day if that is longer.
+    """
+    @_builtins.property
+    def view(self) -> Global___Viewable: ...
+    def __init__(
+        self,
+        *,
+        view: Global___Viewable | None = ...,
+        lifetime_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["view", b"view"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lifetime_seconds", b"lifetime_seconds", "view", b"view"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateViewTokenRequest: _TypeAlias = CreateViewTokenRequest  # noqa: Y015
+
+@_typing.final
+class CreateViewTokenResponse(_message.Message):
+    """The view-only token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOKEN_FIELD_NUMBER: _builtins.int
+    EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    expires_in_seconds: _builtins.int
+    def __init__(
+        self,
+        *,
+        token: _builtins.str = ...,
+        expires_in_seconds: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "token", b"token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreateViewTokenResponse: _TypeAlias = CreateViewTokenResponse  # noqa: Y015
 
 @_typing.final
 class Actor(_message.Message):

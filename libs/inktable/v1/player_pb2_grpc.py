@@ -50,6 +50,16 @@ class PlayerServiceStub:
                 request_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
                 _registered_method=True)
+        self.GetToken = channel.unary_unary(
+                '/inktable.v1.PlayerService/GetToken',
+                request_serializer=inktable_dot_v1_dot_player__pb2.GetTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_player__pb2.GetTokenResponse.FromString,
+                _registered_method=True)
+        self.CreateViewToken = channel.unary_unary(
+                '/inktable.v1.PlayerService/CreateViewToken',
+                request_serializer=inktable_dot_v1_dot_player__pb2.CreateViewTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_player__pb2.CreateViewTokenResponse.FromString,
+                _registered_method=True)
 
 
 class PlayerServiceServicer:
@@ -76,7 +86,25 @@ class PlayerServiceServicer:
 
     def RefreshToken(self, request, context):
         """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
-        one works until it expires, and whatever revokes it revokes both.
+        one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
+        expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetToken(self, request, context):
+        """Says whose token you sent, and what it may do.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateViewToken(self, request, context):
+        """Gives a token that can only view one room, finished game or tournament that you may see. It is nobody's, and ends
+        with your own tokens if those are revoked. A private game or tournament is shared only by its host, an arbiter or
+        a key. A key needs the scope `games`, or `tournaments` for a tournament.
+        Errors: NOT_PERMITTED, PRIVATE, NO_SPECTATORS, GAME_IN_PROGRESS, and those of reading the thing itself.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -99,6 +127,16 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.RefreshToken,
                     request_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.SerializeToString,
+            ),
+            'GetToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetToken,
+                    request_deserializer=inktable_dot_v1_dot_player__pb2.GetTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_player__pb2.GetTokenResponse.SerializeToString,
+            ),
+            'CreateViewToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateViewToken,
+                    request_deserializer=inktable_dot_v1_dot_player__pb2.CreateViewTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_player__pb2.CreateViewTokenResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -183,6 +221,60 @@ class PlayerService:
             '/inktable.v1.PlayerService/RefreshToken',
             inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
             inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlayerService/GetToken',
+            inktable_dot_v1_dot_player__pb2.GetTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_player__pb2.GetTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateViewToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlayerService/CreateViewToken',
+            inktable_dot_v1_dot_player__pb2.CreateViewTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_player__pb2.CreateViewTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

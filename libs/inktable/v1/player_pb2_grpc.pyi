@@ -45,7 +45,16 @@ class PlayerServiceStub:
     """
     RefreshToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
-    one works until it expires, and whatever revokes it revokes both.
+    one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
+    expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+    """
+    GetToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetTokenRequest, _player_pb2.GetTokenResponse]
+    """Says whose token you sent, and what it may do."""
+    CreateViewToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateViewTokenRequest, _player_pb2.CreateViewTokenResponse]
+    """Gives a token that can only view one room, finished game or tournament that you may see. It is nobody's, and ends
+    with your own tokens if those are revoked. A private game or tournament is shared only by its host, an arbiter or
+    a key. A key needs the scope `games`, or `tournaments` for a tournament.
+    Errors: NOT_PERMITTED, PRIVATE, NO_SPECTATORS, GAME_IN_PROGRESS, and those of reading the thing itself.
     """
 
 @_typing.type_check_only
@@ -65,7 +74,16 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """
     RefreshToken: _aio.UnaryUnaryMultiCallable[_player_pb2.RefreshTokenRequest, _player_pb2.RefreshTokenResponse]  # type: ignore[assignment]
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
-    one works until it expires, and whatever revokes it revokes both.
+    one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
+    expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+    """
+    GetToken: _aio.UnaryUnaryMultiCallable[_player_pb2.GetTokenRequest, _player_pb2.GetTokenResponse]  # type: ignore[assignment]
+    """Says whose token you sent, and what it may do."""
+    CreateViewToken: _aio.UnaryUnaryMultiCallable[_player_pb2.CreateViewTokenRequest, _player_pb2.CreateViewTokenResponse]  # type: ignore[assignment]
+    """Gives a token that can only view one room, finished game or tournament that you may see. It is nobody's, and ends
+    with your own tokens if those are revoked. A private game or tournament is shared only by its host, an arbiter or
+    a key. A key needs the scope `games`, or `tournaments` for a tournament.
+    Errors: NOT_PERMITTED, PRIVATE, NO_SPECTATORS, GAME_IN_PROGRESS, and those of reading the thing itself.
     """
 
 class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -100,7 +118,28 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_player_pb2.RefreshTokenResponse, _abc.Awaitable[_player_pb2.RefreshTokenResponse]]:
         """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
-        one works until it expires, and whatever revokes it revokes both.
+        one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
+        expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+        """
+
+    @_abc_1.abstractmethod
+    def GetToken(
+        self,
+        request: _player_pb2.GetTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.GetTokenResponse, _abc.Awaitable[_player_pb2.GetTokenResponse]]:
+        """Says whose token you sent, and what it may do."""
+
+    @_abc_1.abstractmethod
+    def CreateViewToken(
+        self,
+        request: _player_pb2.CreateViewTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.CreateViewTokenResponse, _abc.Awaitable[_player_pb2.CreateViewTokenResponse]]:
+        """Gives a token that can only view one room, finished game or tournament that you may see. It is nobody's, and ends
+        with your own tokens if those are revoked. A private game or tournament is shared only by its host, an arbiter or
+        a key. A key needs the scope `games`, or `tournaments` for a tournament.
+        Errors: NOT_PERMITTED, PRIVATE, NO_SPECTATORS, GAME_IN_PROGRESS, and those of reading the thing itself.
         """
 
 def add_PlayerServiceServicer_to_server(servicer: PlayerServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -318,7 +318,7 @@ class JoinRoomRequest(_message.Message):
     SPECTATOR_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     code: _builtins.str
-    """Case, spaces and hyphens do not matter."""
+    """Case, spaces and hyphens do not matter. A token that is for one room needs none."""
     spectator: _builtins.bool
     def __init__(
         self,

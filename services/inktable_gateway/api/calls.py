@@ -5,12 +5,10 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from inktable.domain.engine.table import is_api_key, seat_of
+from inktable.domain.engine.table import seat_of
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.rpc.tokens import Tokens, lifetime_s
 from inktable.infra.runtime.clock import now_ms
-from inktable.protocol import limits
 from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.withholding import withhold_guesses
@@ -26,14 +24,10 @@ from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
 from inktable.v1.moderation_pb2 import TakeDownRequest
 from inktable.v1.player_pb2 import (
     Actor,
-    CreateGuestRequest,
-    CreateGuestResponse,
-    RefreshTokenRequest,
-    RefreshTokenResponse,
 )
 from inktable.v1.replay_pb2 import PlayBackRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
-from inktable.v1.tournament_pb2 import CreateTournamentRequest, ListLinksRequest, ManageTournamentRequest
+from inktable.v1.tournament_pb2 import ManageTournamentRequest
 from inktable.v1.webhook_pb2 import CreateWebhookRequest
 from inktable_gateway.api.chat import ChatCalls
 from inktable_gateway.api.moves import Moves
@@ -41,8 +35,9 @@ from inktable_gateway.api.platform import PlatformCalls
 from inktable_gateway.api.reports import ReportCalls
 from inktable_gateway.api.rooms import RoomModeration
 from inktable_gateway.api.takedown import Takedowns
+from inktable_gateway.api.tokens import TokenCalls
 from inktable_gateway.api.webhooks import create_webhook
-from inktable_gateway.auth.access import current_claims
+from inktable_gateway.auth.access import Access
 from inktable_gateway.backend import Backend
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.game_feed import GameFeed
@@ -51,9 +46,9 @@ from inktable_gateway.live.presence import PresenceReporter
 
 
 class Calls:
-    def __init__(self, backend: Backend, tokens: Tokens, feeds: Feeds[GameFeed]) -> None:
+    def __init__(self, backend: Backend, access: Access, feeds: Feeds[GameFeed]) -> None:
         self._backend = backend
-        self._tokens = tokens
+        self._access = access
         self._feeds = feeds
 
     def handlers(self, moves: Moves, ink: InkCalls, chat: ChatCalls) -> dict[type[Message], Handler]:
@@ -64,17 +59,14 @@ class Calls:
             **_all_of("WebhookService", backend.scoring.forward),
             **_all_of("TournamentService", backend.tournament.forward),
             **_all_of("ReplayService", self.replay),
+            **TokenCalls(backend, self._access).handlers(),
             **PlatformCalls(backend).handlers(),
             **RoomModeration(backend).handlers(),
             **ReportCalls(backend, self._feeds).handlers(),
             CreateWebhookRequest: partial(create_webhook, backend),
             PlayBackRequest: backend.rules.forward,
             ManageTournamentRequest: self.manage_tournament,
-            CreateTournamentRequest: self.give_tokens,
-            ListLinksRequest: self.give_tokens,
             ListLeaderboardRequest: backend.scoring.forward,
-            CreateGuestRequest: self.create_guest,
-            RefreshTokenRequest: self.refresh_token,
             PlayRequest: moves.play_unary,
             GetGameRequest: self.get_game,
             ListEventsRequest: self.list_events,
@@ -87,19 +79,6 @@ class Calls:
             ListChatRequest: chat.list_chat,
             TakeDownRequest: Takedowns(backend.store, chat).take_down,
         }
-
-    async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
-        response = await self._backend.lobby.call(caller, request, CreateGuestResponse)
-        response.token = self._tokens.issue(Actor(player_id=response.player.id), guest=True)
-        response.expires_in_seconds = limits.TOKEN_LIFETIME_S
-        return response
-
-    async def refresh_token(self, caller: Actor, request: RefreshTokenRequest) -> RefreshTokenResponse:
-        return RefreshTokenResponse(
-            player=await self._backend.store.players.get(caller.player_id),
-            token=self._tokens.issue(*current_claims.get()),
-            expires_in_seconds=lifetime_s(caller),
-        )
 
     async def get_game(self, caller: Actor, request: GetGameRequest) -> GetGameResponse:
         snapshot = await self._backend.snapshot_for(caller, request.game_id)
@@ -137,18 +116,6 @@ class Calls:
         await self._backend.store.revocations.catch_up()
         return response
 
-    async def give_tokens(self, caller: Actor, request: Message) -> Message:
-        """Forwards a call whose answer holds tokens, and withholds them if the caller's own has been ended meanwhile.
-
-        A link that is listed after a ban counts as one that the banned player never saw.
-        """
-        response = await self._backend.tournament.forward(caller, request)
-        if not is_api_key(caller):
-            claims, revocations = current_claims.get(), self._backend.store.revocations
-            await revocations.catch_up()
-            revocations.check_token(caller, claims.generation, claims.tournament_generation)
-        return response
-
     async def get_scoreboard(self, caller: Actor, request: GetScoreboardRequest) -> Message:
         await self._backend.check_may_read_scores(caller, request.game_id)
         return await self._backend.scoring.forward(caller, request)
@@ -165,6 +132,8 @@ def noting_presence(handler: Handler, presence: PresenceReporter) -> Handler:
     """
 
     async def handle(caller: Actor, request: Any) -> Message:
+        if not caller.player_id:
+            return await handler(caller, request)
         named = getattr(request, "game_id", "") or getattr(request, "room_id", "")
         try:
             response = await handler(caller, request)

@@ -40,6 +40,7 @@ class PlatformCalls:
             api.BanPlayerRequest: self.moderate,
             api.UnbanPlayerRequest: self.moderate,
             api.ErasePlayerRequest: self.moderate,
+            api.RevokeTokensRequest: self.moderate,
             moderation_pb2.MutePlayerRequest: self.moderate,
             moderation_pb2.UnmutePlayerRequest: self.moderate,
             moderation_pb2.RenamePlayerRequest: lobby,
@@ -74,7 +75,7 @@ class PlatformCalls:
         return api.EndGameResponse()
 
     async def moderate(self, caller: Actor, request: Message) -> Message:
-        """Forwards a change to a ban or a mute, or an erasure, then reads the new revocations.
+        """Forwards a change to a ban or a mute, an erasure or a revocation, then reads the new revocations.
 
         The change to the player's tokens thus holds at this gateway from the answer on, and at the others a moment
         later.

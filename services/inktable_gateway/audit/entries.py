@@ -14,7 +14,7 @@ from inktable.v1.webhook_pb2 import CreateWebhookRequest
 
 # An act's target is the first of these whose id it has.
 _TARGETS = ("report", "webhook", "tournament", "player", "game", "room")
-_NUMBERS = ("duration_seconds", "message_id", "canvas_id", "guess_id")
+_NUMBERS = ("duration_seconds", "lifetime_seconds", "message_id", "canvas_id", "guess_id")
 _HOST_CHARS = 253
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextvars import ContextVar
 
+from inktable.domain.engine.table import is_api_key
 from inktable.infra.rpc.tokens import Claims, Tokens
 from inktable.infra.runtime.keys import accepted_keys
 from inktable.infra.runtime.settings import Settings
@@ -29,6 +30,8 @@ _FOR_KEYS_ONLY = {
 # The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
 _SCOPES = {
     "PlatformService/MintToken": Scope.players,
+    "PlatformService/RevokeTokens": Scope.players,
+    "PlayerService/CreateViewToken": Scope.games,
     "PlatformService/GetStats": Scope.games,
     "PlatformService/CreateGame": Scope.games,
     "PlatformService/ListLiveGames": Scope.games,
@@ -61,9 +64,12 @@ _SCOPES = {
     "WebhookService": Scope.webhooks,
     "AuditService": Scope.audit,
 }
+# A second scope that opens a call.
+_OR_SCOPES = {"PlatformService/RevokeTokens": Scope.moderation, "PlayerService/CreateViewToken": Scope.tournaments}
 
 # Claims of the current call's token.
 current_claims: ContextVar[Claims] = ContextVar("presented")
+current_token: ContextVar[str] = ContextVar("token")
 # The API key of the current call, if it was made with one.
 current_key: ContextVar[ApiKey] = ContextVar("key")
 
@@ -87,28 +93,46 @@ class Access:
         credential, scope = _bearer(headers), scope_of(method)
         if credential.startswith(api_keys.PREFIX):
             key = await self._keys.verify(credential)
-            if scope not in key.scopes and call != _FOR_ANY_KEY:
-                raise _missing(scope)
+            if scope not in key.scopes and _OR_SCOPES.get(call) not in key.scopes and call != _FOR_ANY_KEY:
+                raise missing_scope(scope)
             current_key.set(key)
             return Actor(player_id=key.id, authority=AUTHORITY_ORGANIZER)
         claims = self.verify(credential)
+        if claims.limits.view:
+            await self.check_key_of(claims)
         if call == _FOR_ANY_KEY:
             raise Refusal("MISSING_SCOPE", "This call needs an API key.")
         if service in _FOR_KEYS_ONLY or call in _FOR_KEYS_ONLY:
-            raise _missing(scope)
+            raise missing_scope(scope)
         # A tournament's token is treated like a guest's, or one link would let anybody go on making tournaments.
         if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
             self._check_guest_tournaments_allowed()
         current_claims.set(claims)
+        current_token.set(credential)
         return claims.actor
 
     def verify(self, token: str) -> Claims:
         """Returns the claims of a player's token, or refuses it if it no longer works."""
         claims = self.tokens.read(token)
-        self._revocations.check_token(claims.actor, claims.generation, claims.tournament_generation)
+        self.check_not_revoked(claims)
         if claims.guest:
             self._check_guests_allowed()
         return claims
+
+    def check_not_revoked(self, claims: Claims) -> None:
+        try:
+            self._revocations.check_token(claims.owner, claims.generation, claims.tournament_generation)
+        except Refusal:
+            if claims.limits.view:  # Its holder is not banned, and must not learn why somebody else is.
+                raise _view_revoked() from None
+            raise
+
+    async def check_key_of(self, claims: Claims) -> None:
+        """Refuses a view-only token whose maker is a key that has been revoked."""
+        if is_api_key(claims.owner):
+            key = await self._keys.get(claims.owner.player_id)
+            if key is None or key.revoked_at_ms:
+                raise _view_revoked()
 
     def _check_guests_allowed(self) -> None:
         if not self._settings.guests:
@@ -141,7 +165,11 @@ def _bearer(headers: Mapping[str, str]) -> str:
     return credential.strip()
 
 
-def _missing(scope: Scope | None) -> Refusal:
+def _view_revoked() -> Refusal:
+    return Refusal("TOKEN_REVOKED", "This view-only token has been revoked. Ask for a new one.")
+
+
+def missing_scope(scope: Scope | None) -> Refusal:
     if scope is None:
         return Refusal("MISSING_SCOPE", "No API key may make this call. Use a player's token.")
     return Refusal("MISSING_SCOPE", f"This call needs an API key with the scope `{scope}`.", scope=scope)

@@ -6,8 +6,9 @@ from typing import Any
 
 from google.protobuf.message import Message
 
+from inktable.domain.engine.table import is_api_key
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.rpc.tokens import Claims
+from inktable.infra.rpc.tokens import Claims, ViewGrant
 from inktable.infra.runtime.settings import Settings
 from inktable.protocol import limits
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
@@ -16,7 +17,7 @@ from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
-from inktable.v1.player_pb2 import Actor, CreateGuestRequest, ExchangeIdTokenRequest
+from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateViewTokenRequest, ExchangeIdTokenRequest
 from inktable.v1.report_pb2 import CreateReportRequest
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.auth.addresses import source
@@ -46,6 +47,9 @@ class Quotas:
         self._ink = RateLimit("ink_per_seat", limits.INK_BURST, limits.INK_PER_S)
         self._new_sockets = ConcurrencyLimit("new_sockets_per_address", limits.NEW_SOCKETS_PER_ADDRESS, 1)
         self._own_sockets = ConcurrencyLimit("sockets_per_player", limits.SOCKETS_PER_PLAYER, 2)
+        self.new_tokens = RateLimit("new_tokens_per_player", limits.NEW_TOKENS_BURST, limits.NEW_TOKENS_PER_S)
+        self._view_calls = RateLimit("calls_per_view", limits.VIEW_CALLS_BURST, limits.VIEW_CALLS_PER_S)
+        self._view_sockets = ConcurrencyLimit("sockets_per_view", limits.SOCKETS_PER_VIEW, 2)
         self._sockets = ConcurrencyLimit("sockets_per_address", settings.sockets_per_address, 2)
         self._tournament_sockets = ConcurrencyLimit(
             "tournament_sockets_per_address", settings.tournament_sockets_per_address, 2
@@ -66,6 +70,7 @@ class Quotas:
             room_pb2.ImportDeckRequest: _by_address(per_address("uploads_per_address"), _upload_cost),
             room_pb2.JoinRoomRequest: self._joining,
             CreateReportRequest: self._reporting,
+            CreateViewTokenRequest: self._sharing,
             **dict.fromkeys(_COSTLY, self._costly_call),
         }
 
@@ -85,6 +90,9 @@ class Quotas:
     def refund_ink(self, player_id: str, cost: int) -> None:
         self._ink.refund(player_id, cost)
 
+    def spend_view_call(self, view: ViewGrant) -> None:
+        self._view_calls.spend(_key_of(view))
+
     def new_socket(self) -> AbstractContextManager[None]:
         """Counts a live connection against its address, until its `hello` says which player it belongs to."""
         return self._new_sockets.hold(source.get())
@@ -97,8 +105,13 @@ class Quotas:
         exemption.
         """
         shared = self._tournament_sockets if claims.actor.tournament_id else self._sockets
-        with self._own_sockets.hold(claims.actor.player_id), shared.hold(None if _is_minted(claims) else source.get()):
+        view = claims.limits.view
+        own = self._view_sockets.hold(_key_of(view)) if view else self._own_sockets.hold(claims.actor.player_id)
+        with own, shared.hold(None if _is_minted(claims) else source.get()):
             yield
+
+    def _sharing(self, caller: Actor, request: Message) -> AbstractContextManager[None]:
+        return _spending(self.new_tokens, None if is_api_key(caller) else caller.player_id)
 
     @contextmanager
     def _joining(self, caller: Actor, request: Message) -> Iterator[None]:
@@ -185,4 +198,8 @@ def address_of(caller: Actor) -> str | None:
 
 def _is_minted(claims: Claims) -> bool:
     """Whether a platform minted the token, with `MintToken`."""
-    return not claims.guest and not claims.actor.tournament_id
+    return not (claims.guest or claims.actor.tournament_id or claims.limits.view)
+
+
+def _key_of(view: ViewGrant) -> str:
+    return f"{view.maker.player_id} {view.id}"

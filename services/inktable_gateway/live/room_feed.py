@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from inktable.infra.rpc.tokens import ViewGrant
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.rooms_pb2 import RoomChanged
@@ -17,6 +18,7 @@ from inktable_gateway.backend import Backend
 from inktable_gateway.connections.connection import Connection
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
 from inktable_gateway.connections.scheduler import STEPS_PER_S, Scheduler
+from inktable_gateway.live.confinement import check_may_view
 from inktable_gateway.live.feeds import Feed
 from inktable_gateway.live.room_chat import RoomChat, name_authors
 
@@ -33,6 +35,13 @@ class Listener:
     caller: Actor
     connection: Connection
     on_room: Callable[[Room], None]
+    # Set for a view-only token, whose holder is no member.
+    view: ViewGrant | None = None
+
+    @property
+    def reader_id(self) -> str:
+        """A viewer gets no chat that is kept from its maker, who may be playing in front of the same screen."""
+        return (self.view.maker if self.view else self.caller).player_id
 
 
 class RoomFeed(Feed):
@@ -105,7 +114,7 @@ class RoomFeed(Feed):
         self._dismiss([listener], ())
         if not listener.connection.is_closed:
             listener.connection.put(self._as_message())
-            for message in self._chat.visible_to(listener.caller.player_id):
+            for message in self._chat.visible_to(listener.reader_id):
                 listener.connection.put(message)
             listener.on_room(self._room)
 
@@ -128,7 +137,7 @@ class RoomFeed(Feed):
             self._new_names[player.id] = player.name
             changed, renamed = self._chat.rename(player), outgoing(renamed=player)
             for listener in self._listeners:
-                if member is not None or any(listener.caller.player_id not in held.hidden_from for held in changed):
+                if member is not None or any(listener.reader_id not in held.hidden_from for held in changed):
                     listener.connection.put(renamed)
             if member is not None:  # A client of release 0.1.0 knows no `renamed`, but takes the name from the room.
                 self._show_to_all()
@@ -158,7 +167,7 @@ class RoomFeed(Feed):
         message.at_ms = message.at_ms or now_ms()  # A gateway of release 0.1.0 relays a message without its time.
         if (held := self._chat.add(message)) is not None:
             for listener in self._listeners:
-                if listener.caller.player_id not in held.hidden_from:
+                if listener.reader_id not in held.hidden_from:
                     listener.connection.put(held.encoded)
 
     def _hold(self, room: Room) -> None:
@@ -192,7 +201,12 @@ class RoomFeed(Feed):
     def _dismiss(self, listeners: Collection[Listener], removed: Collection[str]) -> None:
         """Closes the connections of those who may no longer follow the room."""
         for listener in listeners:
-            if listener.caller.player_id in removed:
+            if listener.view is not None:
+                try:
+                    check_may_view(listener.view, self._room)
+                except Refusal as refusal:
+                    listener.connection.close(refusal)
+            elif listener.caller.player_id in removed:
                 listener.connection.close(Refusal("PLAYER_REMOVED", "You were removed from this room."))
             elif listener.caller.player_id not in self._members:
                 listener.connection.close(Refusal("NOT_IN_ROOM", "You are no longer in this room."))

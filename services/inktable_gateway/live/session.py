@@ -1,14 +1,18 @@
 """What one live connection may send and see, whichever transport carries it.
 
-A session has a task only while it waits for something: its `hello`, a feed to open, or a chat message to be stored.
+A session has a task only while it waits for something: its `hello`, a feed to open, a chat message to be stored, or
+the end of its token's chosen lifetime.
 """
 
 import asyncio
+import secrets
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from google.protobuf.message import Message
 
 from inktable.domain.engine.table import MISSING_GAME, is_over
 from inktable.infra.rpc.faults import as_refusal
@@ -16,6 +20,7 @@ from inktable.infra.rpc.handlers import Handlers
 from inktable.infra.rpc.observing import ObservedRpc, are_calls_observed
 from inktable.infra.rpc.tokens import Claims
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.people import api_keys
 from inktable.protocol import limits
 from inktable.protocol.codecs import decode_binary, decode_json
 from inktable.protocol.ink.encoded_chunks import EncodedChunk, check_and_encode
@@ -25,20 +30,22 @@ from inktable.v1.game_pb2 import PlayRequest
 from inktable.v1.ink_pb2 import SendInkRequest
 from inktable.v1.live_pb2 import Answer, FollowRequest, Hello, Welcome
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
-from inktable_gateway.auth.access import Access
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, JoinRoomRequest, Room
+from inktable_gateway.auth.access import Access, current_claims
 from inktable_gateway.auth.meters import rate_limited
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
 from inktable_gateway.connections.connection import HEARD_WITHIN_S, Connection
 from inktable_gateway.connections.outgoing import outgoing
 from inktable_gateway.kernel import read_ink
+from inktable_gateway.live.confinement import Confinement, only_its_room, only_viewing
 from inktable_gateway.live.drawer import Drawer
 from inktable_gateway.live.feeds import Feeds
 from inktable_gateway.live.framing import move_answer
 from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
+from inktable_gateway.live.token_watch import watch_token
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
@@ -51,6 +58,7 @@ class Gateway:
 
     backend: Backend
     access: Access
+    confinement: Confinement
     handlers: Handlers
     # Calls back exactly once, maybe at once, with the encoded `PlayResponse` or the refusal. Never raises.
     play: Callable[[Claims, PlayRequest, Callable[[bytes | Refusal], None]], None]
@@ -71,6 +79,9 @@ class Session:
         connection.receiver = self
         self._gateway, self._on_gone = gateway, on_gone
         self._claims, self._player_id = _NOBODY, ""
+        # Whether the token is for one room or view-only, and the task that waits for it to expire.
+        self._is_confined = False
+        self._watching_token: asyncio.Task[None] | None = None
         # The room, from the welcome until the connection closes.
         self._room_id = ""
         self._first_request: asyncio.Future[FollowRequest] | None = None
@@ -91,16 +102,15 @@ class Session:
 
     def check_token(self, revoked_id: str) -> None:
         """Closes the connection if its token is this player's or this tournament's, and no longer works."""
-        claims = self._claims
-        if revoked_id in (self._player_id, claims.actor.tournament_id):
-            revocations = self._gateway.backend.store.revocations
+        owner = self._claims.owner
+        if revoked_id in (owner.player_id, owner.tournament_id):
             try:
-                revocations.check_token(claims.actor, claims.generation, claims.tournament_generation)
+                self._gateway.access.check_not_revoked(self._claims)
             except Refusal as refusal:
                 self.connection.close(refusal)
 
     def report_presence(self) -> None:
-        if self._room_id and self.connection.silent_s() < HEARD_WITHIN_S:
+        if self._room_id and self._player_id and self.connection.silent_s() < HEARD_WITHIN_S:
             self._gateway.presence.saw_connection(self._room_id, self._player_id)
 
     def on_message(self, data: bytes, is_binary: bool) -> None:
@@ -159,11 +169,14 @@ class Session:
 
     async def _welcome(self, hello: Hello, pen_epoch: int) -> None:
         gateway = self._gateway
-        claims = gateway.access.verify(hello.token)
-        self._claims, self._player_id = claims, claims.actor.player_id
+        if hello.token.startswith(api_keys.PREFIX):
+            raise Refusal("MISSING_SCOPE", "API keys cannot open the live channel. Use a player's or view-only token.")
+        self._adopt(claims := gateway.access.verify(hello.token))
         self._held.enter_context(gateway.quotas.socket(claims))
         gateway.unticked.add(self.connection)
         self._held.callback(gateway.unticked.discard, self.connection)
+        if self._is_confined:
+            await self._check_reach(hello)
         feed = await gateway.rooms.hold(hello.room_id)
         self._held.callback(gateway.rooms.release, hello.room_id)
         await feed.admit(claims.actor, hello.room_version)
@@ -171,9 +184,62 @@ class Session:
         self.connection.put(outgoing(welcome=Welcome(player_id=self._player_id, pen_epoch=pen_epoch)))
         self.report_presence()
         gateway.presence.report_soon()
-        self._held.callback(feed.remove, listener := Listener(claims.actor, self.connection, self._on_room))
+        self._held.callback(
+            feed.remove, listener := Listener(claims.actor, self.connection, self._on_room, claims.limits.view)
+        )
         feed.add(listener)
+        self._watch_token()
         self.connection.resume()
+
+    def _adopt(self, claims: Claims) -> None:
+        self._claims, self._player_id = claims, claims.actor.player_id
+        self._is_confined = bool(claims.limits.room_id or claims.limits.view)
+
+    async def _check_reach(self, hello: Hello) -> None:
+        """Refuses a confined token that is not for this room, and has one that is for it join."""
+        gateway, claims = self._gateway, self._claims
+        if claims.limits.view:
+            gateway.quotas.spend_view_call(claims.limits.view)
+            await gateway.access.check_key_of(claims)
+        await gateway.confinement.check_room(claims, hello.room_id)
+        if claims.limits.view or hello.room_version:  # One who reconnects may have left in the meantime.
+            return
+        try:
+            await gateway.backend.room_for(claims.actor, hello.room_id)
+        except Refusal as refusal:
+            if refusal.reason != "NOT_IN_ROOM":
+                raise
+            await self._call(JoinRoomRequest(request_id=secrets.token_hex(12)))
+
+    async def _call(self, request: Message) -> Message:
+        """Makes a unary call with this connection's token. It must run in a task of the session's own."""
+        current_claims.set(self._claims)
+        return await self._gateway.handlers.call(self._claims.actor, request)
+
+    def _watch_token(self) -> None:
+        if self._watching_token is not None:
+            self._watching_token.cancel()
+        if self._claims.limits.ends_at_s and not self.connection.is_closed:
+            self._watching_token = self._run(partial(watch_token, self._claims, self.connection, self._gateway.access))
+
+    def _replace_token(self, token: str) -> None:
+        try:
+            if self._claims.limits.view:
+                raise only_viewing()
+            self._gateway.quotas.new_tokens.spend(self._player_id)
+            claims = self._gateway.access.verify(token)
+            if claims.actor != self._claims.actor:
+                raise invalid("token", "be for the same player")
+            if claims.limits.room_id not in ("", self._room_id):
+                raise only_its_room()
+        except Refusal as refusal:
+            self._refuse("", refusal)
+            return
+        self._adopt(claims)
+        if self._drawer is not None:  # Its pen may be for a game that the new token does not reach.
+            self._drawer.put_pen_down()
+        self.connection.put(outgoing(token_accepted=claims.limits.as_rights()))
+        self._watch_token()
 
     def _on_room(self, room: Room) -> None:
         games = self._gateway.games
@@ -220,6 +286,9 @@ class Session:
                 if self._gateway.is_observed:
                     self._observe(request).end("RATE_LIMITED")
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
+            case "play" if self._is_confined and not self._surely_plays_in(request.play.game_id):
+                self._unanswered += 1
+                self._run(partial(self._play_if_permitted, request))
             case "play" if self._gateway.is_observed:
                 self._unanswered += 1
                 self._play_observed(request.play, self._observe(request))
@@ -233,8 +302,23 @@ class Session:
                 self._check_and_draw(request.ink)
             case "heartbeat":
                 pass  # The connection has noted that the client is alive.
+            case "token":
+                self._replace_token(request.token)
             case _:
-                self._refuse("", invalid("kind", "be play, ink, chat or heartbeat once the channel is open"))
+                self._refuse("", invalid("kind", "be play, ink, chat, heartbeat or token once the channel is open"))
+
+    def _surely_plays_in(self, game_id: str) -> bool:
+        """Whether a confined token is known to be allowed to move in the game, without a look-up."""
+        return bool(self._player_id) and game_id == self._game_id
+
+    async def _play_if_permitted(self, sent: FollowRequest) -> None:
+        try:
+            with self._observe(sent) if self._gateway.is_observed else nullcontext():
+                response = await self._call(sent.play)
+        except Refusal as refusal:
+            self._answer_move(sent.play.request_id, refusal)
+        else:
+            self._answer_move(sent.play.request_id, response.SerializeToString())
 
     def _observe(self, request: FollowRequest) -> ObservedRpc:
         """Begins to observe a move or a chat message as the call that it stands for, or a `hello` as `Follow`."""
@@ -264,7 +348,7 @@ class Session:
         request = sent.chat
         try:
             with self._observe(sent) if self._gateway.is_observed else nullcontext():
-                response = await self._gateway.handlers.call(self._claims.actor, request)
+                response = await self._call(request)
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
@@ -295,6 +379,8 @@ class Session:
             return
         drawer = self._drawer_in(game_id)
         try:
+            if not self._player_id:
+                raise only_viewing()
             drawer.pay_for(chunks)
             if self._game is not None and game_id == self._game_id:
                 drawer.draw(self._game.relayer, chunks)
@@ -306,6 +392,7 @@ class Session:
 
     async def _draw_once_open(self, drawer: Drawer, chunks: Sequence[EncodedChunk]) -> None:
         try:
+            await self._gateway.confinement.check_game(self._claims, drawer.game_id)
             async with self._gateway.games.use(drawer.game_id) as feed:
                 drawer.draw(feed.relayer, chunks)
         except Refusal as refusal:

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 
 from inktable.domain.decks.blocklist import Blocklist
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.rpc.tokens import Tokens
+from inktable.infra.rpc.tokens import PERMISSIONS, TokenLimits, Tokens, end_after
 from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.settings import Settings
@@ -18,8 +18,9 @@ from inktable.infra.store.people.revocations import sanction_refusal
 from inktable.infra.store.quota import Level
 from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
+from inktable.organizing.rooms.draft import room_not_found
 from inktable.protocol import limits
-from inktable.protocol.fields import check_reference, check_request_id, one_line
+from inktable.protocol.fields import check_range, check_reference, check_request_id, is_id, one_line
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.player_pb2 import Actor, Player
@@ -55,6 +56,9 @@ class PlatformPlayers:
     async def mint_token(self, caller: Actor, request: api.MintTokenRequest) -> api.MintTokenResponse:
         player_id, players = self._user_ids.player_id_of(request.user_id), self._store.players
         check_reference(request.reference)
+        check_range("lifetime_seconds", request.lifetime_seconds, 0, limits.TOKEN_LIFETIME_S)
+        if request.room_id and not (is_id(request.room_id) and await self._store.rooms.first(request.room_id)):
+            raise room_not_found()
         revocation = await self._store.revocations.get(player_id)
         if (ban := self._store.revocations.own_ban_of(player_id)) is not None:
             raise sanction_refusal("PLAYER_BANNED", "This user is banned.", ban, player_id=player_id)
@@ -70,8 +74,13 @@ class PlatformPlayers:
         await players.replace(player)
         if request.HasField("reference"):
             await self._store.references.set(player_id, request.reference)
-        token = self._tokens.issue(Actor(player_id=player_id), revocation.generation)
-        return api.MintTokenResponse(player=player, token=token, expires_in_seconds=limits.TOKEN_LIFETIME_S)
+        token_limits = _limits_in(request)
+        return api.MintTokenResponse(
+            player=player,
+            token=self._tokens.issue(Actor(player_id=player_id), revocation.generation, limits=token_limits),
+            expires_in_seconds=request.lifetime_seconds or limits.TOKEN_LIFETIME_S,
+            rights=token_limits.as_rights(),
+        )
 
     async def erase_player(self, caller: Actor, request: api.ErasePlayerRequest) -> api.ErasePlayerResponse:
         """Erases a player. The work has a task of its own, so it goes on if the caller gives up."""
@@ -101,6 +110,16 @@ class PlatformPlayers:
     async def _is_being_erased(self, player_id: str) -> bool:
         erasure = await self._store.erasures.get(player_id)
         return erasure is not None and not erasure.done
+
+
+def _limits_in(request: api.MintTokenRequest) -> TokenLimits:
+    granted = PERMISSIONS
+    if request.HasField("permissions"):
+        granted = frozenset(field.name for field, _ in request.permissions.ListFields())
+    if request.room_id:  # All the others lead to other rooms.
+        granted &= {"chat"}
+    ends_at_s = request.lifetime_seconds and end_after(request.lifetime_seconds)
+    return TokenLimits(PERMISSIONS - granted, request.room_id, ends_at_s)
 
 
 def _still_erasing() -> Refusal:

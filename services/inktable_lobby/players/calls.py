@@ -13,15 +13,23 @@ from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.events import member_of
 from inktable.protocol import limits
-from inktable.protocol.fields import check_range, is_id, one_line
+from inktable.protocol.fields import check_range, check_request_id, is_id, one_line
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import moderation_pb2 as api
-from inktable.v1.platform_pb2 import BanPlayerRequest, BanPlayerResponse, UnbanPlayerRequest, UnbanPlayerResponse
+from inktable.v1.platform_pb2 import (
+    BanPlayerRequest,
+    BanPlayerResponse,
+    RevokeTokensRequest,
+    RevokeTokensResponse,
+    UnbanPlayerRequest,
+    UnbanPlayerResponse,
+)
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, Room
 from inktable_lobby.players.bans import Bans
 from inktable_lobby.players.lookup import is_erased, player_named_in
 from inktable_lobby.players.names import Names
+from inktable_lobby.players.revoking import Revoker
 from inktable_lobby.players.search import PlayerSearch
 from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.routing import Rooms
@@ -33,13 +41,14 @@ class PlayerModeration:
         store: Store,
         user_ids: UserIds,
         bans: Bans,
+        revoker: Revoker,
         names: Names,
         search: PlayerSearch,
         rooms: Rooms,
         directory: Directory,
         blocklist: WatchedFile[Blocklist],
     ) -> None:
-        self._blocklist = blocklist
+        self._blocklist, self._revoker = blocklist, revoker
         self._store, self._user_ids, self._bans, self._names, self._search = store, user_ids, bans, names, search
         self._rooms, self._directory = rooms, directory
         self._named_in = partial(player_named_in, store=store, user_ids=user_ids)
@@ -53,6 +62,7 @@ class PlayerModeration:
             api.UnmutePlayerRequest: self.unmute_player,
             BanPlayerRequest: self.ban_player,
             UnbanPlayerRequest: self.unban_player,
+            RevokeTokensRequest: self.revoke_tokens,
         }
 
     async def list_players(self, caller: Actor, request: api.ListPlayersRequest) -> api.ListPlayersResponse:
@@ -109,6 +119,12 @@ class PlayerModeration:
         player = await self._named_in(request)
         await self._bans.unban(player.id)
         return UnbanPlayerResponse(player_id=player.id)
+
+    async def revoke_tokens(self, caller: Actor, request: RevokeTokensRequest) -> RevokeTokensResponse:
+        check_request_id(request.request_id)
+        player = await self._target_of(request)
+        await self._revoker.revoke(player.id, f"{caller.player_id} {request.request_id}")
+        return RevokeTokensResponse(player_id=player.id)
 
     async def _target_of(self, request: Message) -> Player:
         """A ban would not stop a key, and would end every identity in all of its tournaments."""

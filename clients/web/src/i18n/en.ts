@@ -246,6 +246,7 @@ export const en = {
     ROSTER_UNREADABLE: "That list of names cannot be read.",
     DUPLICATE_NAME: "Someone already has that name.",
     WRONG_STAGE: "That cannot be done at this stage.",
+    NOT_PERMITTED: "Your access does not allow that.",
     MISSING_SCOPE: "That needs an API key.",
     GUESTS_NOT_ALLOWED: "This server does not let guests do that.",
     PLAYER_BANNED: "You are banned from this server.",

@@ -244,6 +244,7 @@ export const it: typeof en = {
     ROSTER_UNREADABLE: "Questa lista di nomi non si può leggere.",
     DUPLICATE_NAME: "Qualcuno ha già quel nome.",
     WRONG_STAGE: "Non si può fare in questa fase.",
+    NOT_PERMITTED: "Il tuo accesso non lo permette.",
     MISSING_SCOPE: "Serve una chiave API.",
     GUESTS_NOT_ALLOWED: "Questo server non lo permette agli ospiti.",
     PLAYER_BANNED: "Ti hanno bandito da questo server.",

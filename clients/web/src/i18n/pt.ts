@@ -243,6 +243,7 @@ export const pt: typeof en = {
     ROSTER_UNREADABLE: "Não deu para ler essa lista de nomes.",
     DUPLICATE_NAME: "Já existe alguém com esse nome.",
     WRONG_STAGE: "Não dá para fazer isso nesta etapa.",
+    NOT_PERMITTED: "O seu acesso não permite isso.",
     MISSING_SCOPE: "Isso exige uma chave de API.",
     GUESTS_NOT_ALLOWED: "Este servidor não deixa convidados fazerem isso.",
     PLAYER_BANNED: "Baniram você deste servidor.",

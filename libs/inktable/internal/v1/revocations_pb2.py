@@ -26,7 +26,7 @@ from inktable.v1 import moderation_pb2 as inktable_dot_v1_dot_moderation__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&inktable/internal/v1/revocations.proto\x12\x14inktable.internal.v1\x1a\x1cinktable/v1/moderation.proto\x1a\x18inktable/v1/player.proto\"\x96\x02\n\x10RevocationRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\"\n\x03\x62\x61n\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12%\n\tbanned_by\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x13\n\x0b\x62\x61n_settled\x18\x06 \x01(\x08\x12#\n\x04mute\x18\x07 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12\x36\n\x0c\x64\x65rived_bans\x18\x08 \x03(\x0b\x32 .inktable.internal.v1.DerivedBan\x12\x15\n\rrevoked_at_ms\x18\x0f \x01(\x03\"\x90\x01\n\nDerivedBan\x12\x18\n\x10source_player_id\x18\x01 \x01(\t\x12\x10\n\x08since_ms\x18\x02 \x01(\x03\x12\x12\n\ngeneration\x18\x03 \x01(\r\x12\x15\n\rends_arbiters\x18\x04 \x01(\x08\x12+\n\nidentities\x18\x05 \x03(\x0b\x32\x17.inktable.v1.Revocation\"L\n\x0eIdentityOrigin\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nmade_by_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&inktable/internal/v1/revocations.proto\x12\x14inktable.internal.v1\x1a\x1cinktable/v1/moderation.proto\x1a\x18inktable/v1/player.proto\"\x87\x03\n\x10RevocationRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08\x12\"\n\x03\x62\x61n\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12%\n\tbanned_by\x18\x05 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x13\n\x0b\x62\x61n_settled\x18\x06 \x01(\x08\x12#\n\x04mute\x18\x07 \x01(\x0b\x32\x15.inktable.v1.Sanction\x12\x36\n\x0c\x64\x65rived_bans\x18\x08 \x03(\x0b\x32 .inktable.internal.v1.DerivedBan\x12\x30\n\x08revoking\x18\t \x01(\x0b\x32\x1e.inktable.internal.v1.Revoking\x12=\n\x13\x64\x65rived_revocations\x18\n \x03(\x0b\x32 .inktable.internal.v1.DerivedBan\x12\x15\n\rrevoked_at_ms\x18\x0f \x01(\x03\";\n\x08Revoking\x12\x0f\n\x07request\x18\x01 \x01(\t\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\x0f\n\x07settled\x18\x03 \x01(\x08\"\x90\x01\n\nDerivedBan\x12\x18\n\x10source_player_id\x18\x01 \x01(\t\x12\x10\n\x08since_ms\x18\x02 \x01(\x03\x12\x12\n\ngeneration\x18\x03 \x01(\r\x12\x15\n\rends_arbiters\x18\x04 \x01(\x08\x12+\n\nidentities\x18\x05 \x03(\x0b\x32\x17.inktable.v1.Revocation\"L\n\x0eIdentityOrigin\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\nmade_by_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,9 +34,11 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.revoca
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_REVOCATIONRECORD']._serialized_start=121
-  _globals['_REVOCATIONRECORD']._serialized_end=399
-  _globals['_DERIVEDBAN']._serialized_start=402
-  _globals['_DERIVEDBAN']._serialized_end=546
-  _globals['_IDENTITYORIGIN']._serialized_start=548
-  _globals['_IDENTITYORIGIN']._serialized_end=624
+  _globals['_REVOCATIONRECORD']._serialized_end=512
+  _globals['_REVOKING']._serialized_start=514
+  _globals['_REVOKING']._serialized_end=573
+  _globals['_DERIVEDBAN']._serialized_start=576
+  _globals['_DERIVEDBAN']._serialized_end=720
+  _globals['_IDENTITYORIGIN']._serialized_start=722
+  _globals['_IDENTITYORIGIN']._serialized_end=798
 # @@protoc_insertion_point(module_scope)

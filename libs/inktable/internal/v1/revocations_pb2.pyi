@@ -36,12 +36,14 @@ class RevocationRecord(_message.Message):
     BAN_SETTLED_FIELD_NUMBER: _builtins.int
     MUTE_FIELD_NUMBER: _builtins.int
     DERIVED_BANS_FIELD_NUMBER: _builtins.int
+    REVOKING_FIELD_NUMBER: _builtins.int
+    DERIVED_REVOCATIONS_FIELD_NUMBER: _builtins.int
     REVOKED_AT_MS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A player's id or a tournament's."""
     generation: _builtins.int
-    """A player's tokens of earlier generations never work again. A tournament's generation counts the bans that have
-    reached it, and each link carries the one at which it was listed.
+    """A player's tokens of earlier generations never work again. A tournament's generation counts the bans and
+    revocations that have reached it, and each link carries the one at which it was listed.
     """
     banned: _builtins.bool
     """Stays set after the ban has expired."""
@@ -63,6 +65,14 @@ class RevocationRecord(_message.Message):
     def derived_bans(self) -> _containers.RepeatedCompositeFieldContainer[Global___DerivedBan]:
         """For a tournament: at most one for each banned player."""
 
+    @_builtins.property
+    def revoking(self) -> Global___Revoking:
+        """For a player: the latest `RevokeTokens`."""
+
+    @_builtins.property
+    def derived_revocations(self) -> _containers.RepeatedCompositeFieldContainer[Global___DerivedBan]:
+        """For a tournament: what each player's `RevokeTokens` ended. These name no identities, and are in force for ever."""
+
     def __init__(
         self,
         *,
@@ -74,15 +84,46 @@ class RevocationRecord(_message.Message):
         ban_settled: _builtins.bool = ...,
         mute: _moderation_pb2.Sanction | None = ...,
         derived_bans: _abc.Iterable[Global___DerivedBan] | None = ...,
+        revoking: Global___Revoking | None = ...,
+        derived_revocations: _abc.Iterable[Global___DerivedBan] | None = ...,
         revoked_at_ms: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "banned_by", b"banned_by", "mute", b"mute"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "banned_by", b"banned_by", "mute", b"mute", "revoking", b"revoking"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "ban_settled", b"ban_settled", "banned", b"banned", "banned_by", b"banned_by", "derived_bans", b"derived_bans", "generation", b"generation", "id", b"id", "mute", b"mute", "revoked_at_ms", b"revoked_at_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ban", b"ban", "ban_settled", b"ban_settled", "banned", b"banned", "banned_by", b"banned_by", "derived_bans", b"derived_bans", "derived_revocations", b"derived_revocations", "generation", b"generation", "id", b"id", "mute", b"mute", "revoked_at_ms", b"revoked_at_ms", "revoking", b"revoking"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RevocationRecord: _TypeAlias = RevocationRecord  # noqa: Y015
+
+@_typing.final
+class Revoking(_message.Message):
+    """One call of `RevokeTokens`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_FIELD_NUMBER: _builtins.int
+    AT_MS_FIELD_NUMBER: _builtins.int
+    SETTLED_FIELD_NUMBER: _builtins.int
+    request: _builtins.str
+    """The key's id and the request id, which tell a repeat from a new call."""
+    at_ms: _builtins.int
+    settled: _builtins.bool
+    """It has reached every tournament that it must."""
+    def __init__(
+        self,
+        *,
+        request: _builtins.str = ...,
+        at_ms: _builtins.int = ...,
+        settled: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "request", b"request", "settled", b"settled"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Revoking: _TypeAlias = Revoking  # noqa: Y015
 
 @_typing.final
 class DerivedBan(_message.Message):

@@ -4,7 +4,7 @@ import time
 import jwt
 import pytest
 
-from inktable.infra.rpc.tokens import Claims, Tokens
+from inktable.infra.rpc.tokens import PERMISSIONS, Claims, TokenLimits, Tokens, ViewGrant
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from tests.support.game import refused
 
@@ -50,3 +50,20 @@ def test_a_token_with_any_character_changed_or_cut_off_is_refused():
 def test_the_servers_own_header_excuses_no_check(claims, reason):
     with refused(reason):
         Tokens(KEY).read(signed(**claims))
+
+
+@pytest.mark.parametrize(
+    "limits",
+    [
+        TokenLimits(denied=frozenset({"chat"})),
+        TokenLimits(room_id="room"),
+        TokenLimits(ends_at_s=2**40),
+        TokenLimits(PERMISSIONS, ends_at_s=2**40, view=ViewGrant("game_id", "game", ANA)),
+    ],
+    ids=["permissions", "room", "lifetime", "view"],
+)
+def test_a_limited_token_keeps_its_limits_and_the_first_release_refuses_it(limits):
+    token = Tokens(KEY).issue(ANA, limits=limits)
+    assert Tokens(KEY).read(token) == Claims(Actor() if limits.view else ANA, 0, False, 0, limits)
+    with pytest.raises(jwt.InvalidAudienceError):
+        jwt.decode(token, KEY, ["HS256"], options={"require": ["sub", "exp"]})  # As release 0.1.0 reads a token.

@@ -11,7 +11,7 @@ from contextlib import suppress
 from inktable.infra.nats.records import Records
 from inktable.infra.nats.stream import Conflict, Stored
 from inktable.infra.runtime.clock import now_ms
-from inktable.internal.v1.revocations_pb2 import DerivedBan, RevocationRecord
+from inktable.internal.v1.revocations_pb2 import DerivedBan, RevocationRecord, Revoking
 from inktable.protocol.refusal import Refusal
 from inktable.v1.moderation_pb2 import Sanction
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Revocation
@@ -35,6 +35,7 @@ class Revocations:
         # These spare a walk through the many records that hold only a generation.
         self._ever_sanctioned: set[str] = set()
         self._unsettled: set[str] = set()
+        self._revoking: set[str] = set()
         self._position = 0
         self._banned: frozenset[str] = frozenset()
         self._banned_until_ms = 0.0
@@ -75,6 +76,10 @@ class Revocations:
         """Whether the player has a ban that may have more tournaments to reach."""
         return player_id in self._unsettled and self.own_ban_of(player_id) is not None
 
+    def being_revoked(self) -> list[str]:
+        """The ids of the players whose `RevokeTokens` may have more tournaments to reach."""
+        return list(self._revoking)
+
     def known(self, record_id: str) -> RevocationRecord:
         return self._known.get(record_id, _NONE)[1]
 
@@ -92,13 +97,14 @@ class Revocations:
         self.check_not_banned(actor.player_id)
         if generation < self.known(actor.player_id).generation:
             raise Refusal("TOKEN_REVOKED", "The token has been revoked.")
-        for derived in self.known(actor.tournament_id).derived_bans:
-            if (
-                tournament_generation < derived.generation
-                and (derived.ends_arbiters or actor.authority != AUTHORITY_ORGANIZER)
-                and self.own_ban_of(derived.source_player_id) is not None
-            ):
+        if not actor.tournament_id:
+            return
+        tournament = self.known(actor.tournament_id)
+        for derived in tournament.derived_bans:
+            if _ends(derived, actor, tournament_generation) and self.own_ban_of(derived.source_player_id) is not None:
                 raise Refusal("TOKEN_REVOKED", "A banned player could have copied this link. Ask for a new one.")
+        if any(_ends(derived, actor, tournament_generation) for derived in tournament.derived_revocations):
+            raise Refusal("TOKEN_REVOKED", "This link came from a token that has been revoked. Ask for a new one.")
 
     async def catch_up(self) -> None:
         async for stored in self._records.read(self._position):
@@ -126,6 +132,38 @@ class Revocations:
                 record.generation, record.revoked_at_ms = revocation.generation, now_ms()
 
         await self._change(revocation.player_id, change)
+
+    async def revoke(self, player_id: str, request: str) -> None:
+        """Revokes all of a player's tokens, unless their latest revocation was for the same request."""
+
+        def change(record: RevocationRecord) -> None:
+            if record.revoking.request != request:
+                record.generation, record.revoked_at_ms = record.generation + 1, now_ms()
+                at_ms = max(now_ms(), record.revoking.at_ms + 1)
+                record.revoking.CopyFrom(Revoking(request=request, at_ms=at_ms))
+
+        await self._change(player_id, change)
+
+    async def settle_revoking(self, player_id: str, at_ms: int) -> None:
+        def change(record: RevocationRecord) -> None:
+            if record.revoking.at_ms == at_ms:
+                record.revoking.settled = True
+
+        await self._change(player_id, change)
+
+    async def derive_revocation(self, tournament_id: str, derived: DerivedBan) -> bool:
+        """Ends a tournament's tokens for good, once for each of a player's revocations. Returns whether it did."""
+
+        def change(record: RevocationRecord) -> None:
+            entries, source_id = record.derived_revocations, derived.source_player_id
+            same = (each for each in entries if each.source_player_id == source_id)
+            entry = next(same, None) or entries.add(source_player_id=source_id)
+            if entry.since_ms < derived.since_ms:
+                record.generation += 1
+                entry.generation, entry.since_ms = record.generation, derived.since_ms
+                entry.ends_arbiters = derived.ends_arbiters
+
+        return await self._change(tournament_id, change)
 
     async def ban(self, player_id: str, ban: Sanction, by: Actor) -> None:
         """Bans a player. If they are banned already, only the reason and the end change."""
@@ -215,6 +253,8 @@ class Revocations:
             self._known[record.id] = stored.position, record
             self._banned_until_ms = 0
             (self._unsettled.add if record.banned and not record.ban_settled else self._unsettled.discard)(record.id)
+            is_revoking = record.HasField("revoking") and not record.revoking.settled
+            (self._revoking.add if is_revoking else self._revoking.discard)(record.id)
             if record.banned or record.HasField("mute"):
                 self._ever_sanctioned.add(record.id)
             for derived in record.derived_bans:
@@ -222,6 +262,11 @@ class Revocations:
                     self._derived.setdefault(identity.player_id, {})[derived.source_player_id] = identity.generation
                     self._ever_sanctioned.add(identity.player_id)
         return record.id
+
+
+def _ends(derived: DerivedBan, actor: Actor, tournament_generation: int) -> bool:
+    is_listed_earlier = tournament_generation < derived.generation
+    return is_listed_earlier and (derived.ends_arbiters or actor.authority != AUTHORITY_ORGANIZER)
 
 
 def _ban_in(record: RevocationRecord) -> Sanction | None:

@@ -14,7 +14,7 @@ import type { Event, PlayRequest, PlayResponse, View } from "./game_pb.js";
 import { file_inktable_v1_game } from "./game_pb.js";
 import type { InkChunk, InkKey, SendInkRequest } from "./ink_pb.js";
 import { file_inktable_v1_ink } from "./ink_pb.js";
-import type { Player } from "./player_pb.js";
+import type { Player, Rights } from "./player_pb.js";
 import { file_inktable_v1_player } from "./player_pb.js";
 import type { Room } from "./room_pb.js";
 import { file_inktable_v1_room } from "./room_pb.js";
@@ -26,7 +26,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/live.proto.
  */
 export const file_inktable_v1_live: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9saXZlLnByb3RvEgtpbmt0YWJsZS52MSKWAgoNRm9sbG93UmVxdWVzdBIjCgVoZWxsbxgBIAEoCzISLmlua3RhYmxlLnYxLkhlbGxvSAASKAoEcGxheRgCIAEoCzIYLmlua3RhYmxlLnYxLlBsYXlSZXF1ZXN0SAASKgoDaW5rGAMgASgLMhsuaW5rdGFibGUudjEuU2VuZElua1JlcXVlc3RIABIsCgRjaGF0GAQgASgLMhwuaW5rdGFibGUudjEuU2VuZENoYXRSZXF1ZXN0SAASKwoJaGVhcnRiZWF0GAUgASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASEwoLdHJhY2VwYXJlbnQYBiABKAkSEgoKdHJhY2VzdGF0ZRgHIAEoCUIGCgRraW5kIj0KBUhlbGxvEg0KBXRva2VuGAEgASgJEg8KB3Jvb21faWQYAiABKAkSFAoMcm9vbV92ZXJzaW9uGAMgASgNIqwECg5Gb2xsb3dSZXNwb25zZRInCgd3ZWxjb21lGAEgASgLMhQuaW5rdGFibGUudjEuV2VsY29tZUgAEiEKBHJvb20YAiABKAsyES5pbmt0YWJsZS52MS5Sb29tSAASJwoEZ2FtZRgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVVcGRhdGVIABIhCgR0aWNrGAQgASgLMhEuaW5rdGFibGUudjEuVGlja0gAEiQKA2luaxgFIAEoCzIVLmlua3RhYmxlLnYxLklua0ZyYW1lSAASLAoKaW5rX3N0b3JlZBgGIAEoCzIWLmlua3RhYmxlLnYxLklua1N0b3JlZEgAEi4KC2lua19yZWZ1c2VkGAcgASgLMhcuaW5rdGFibGUudjEuSW5rUmVmdXNlZEgAEigKBGNoYXQYCCABKAsyGC5pbmt0YWJsZS52MS5DaGF0TWVzc2FnZUgAEiUKBmFuc3dlchgJIAEoCzITLmlua3RhYmxlLnYxLkFuc3dlckgAEisKCWhlYXJ0YmVhdBgKIAEoCzIWLmlua3RhYmxlLnYxLkhlYXJ0YmVhdEgAEiUKB2Nsb3NpbmcYCyABKAsyEi5pbmt0YWJsZS52MS5FcnJvckgAEikKCHdpdGhoZWxkGAwgASgLMhUuaW5rdGFibGUudjEuV2l0aGhlbGRIABImCgdyZW5hbWVkGA0gASgLMhMuaW5rdGFibGUudjEuUGxheWVySABCBgoEa2luZCIvCgdXZWxjb21lEhEKCXBsYXllcl9pZBgBIAEoCRIRCglwZW5fZXBvY2gYAiABKAQijgEKCkdhbWVVcGRhdGUSHwoEdmlldxgBIAEoCzIRLmlua3RhYmxlLnYxLlZpZXcSFQoNYWZ0ZXJfdmVyc2lvbhgCIAEoDRIiCgZldmVudHMYAyADKAsyEi5pbmt0YWJsZS52MS5FdmVudBIkCgdwbGF5ZXJzGAQgAygLMhMuaW5rdGFibGUudjEuUGxheWVyIlIKBFRpY2sSDwoHZ2FtZV9pZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEigKBWNsb2NrGAMgASgLMhkuaW5rdGFibGUudjEuQ2xvY2tSZWFkaW5nIkIKCElua0ZyYW1lEg8KB2dhbWVfaWQYASABKAkSJQoGY2h1bmtzGAIgAygLMhUuaW5rdGFibGUudjEuSW5rQ2h1bmsiPwoJSW5rU3RvcmVkEg8KB2dhbWVfaWQYASABKAkSIQoEa2V5cxgCIAMoCzITLmlua3RhYmxlLnYxLklua0tleSJjCgpJbmtSZWZ1c2VkEg8KB2dhbWVfaWQYASABKAkSIQoEa2V5cxgCIAMoCzITLmlua3RhYmxlLnYxLklua0tleRIhCgVlcnJvchgDIAEoCzISLmlua3RhYmxlLnYxLkVycm9yIqMBCgZBbnN3ZXISEgoKcmVxdWVzdF9pZBgBIAEoCRIpCgRwbGF5GAIgASgLMhkuaW5rdGFibGUudjEuUGxheVJlc3BvbnNlSAASLQoEY2hhdBgDIAEoCzIdLmlua3RhYmxlLnYxLlNlbmRDaGF0UmVzcG9uc2VIABIjCgVlcnJvchgEIAEoCzISLmlua3RhYmxlLnYxLkVycm9ySABCBgoEa2luZCILCglIZWFydGJlYXQyVAoLTGl2ZVNlcnZpY2USRQoGRm9sbG93EhouaW5rdGFibGUudjEuRm9sbG93UmVxdWVzdBobLmlua3RhYmxlLnYxLkZvbGxvd1Jlc3BvbnNlKAEwAUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_chat, file_inktable_v1_content, file_inktable_v1_error, file_inktable_v1_game, file_inktable_v1_ink, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9saXZlLnByb3RvEgtpbmt0YWJsZS52MSKnAgoNRm9sbG93UmVxdWVzdBIjCgVoZWxsbxgBIAEoCzISLmlua3RhYmxlLnYxLkhlbGxvSAASKAoEcGxheRgCIAEoCzIYLmlua3RhYmxlLnYxLlBsYXlSZXF1ZXN0SAASKgoDaW5rGAMgASgLMhsuaW5rdGFibGUudjEuU2VuZElua1JlcXVlc3RIABIsCgRjaGF0GAQgASgLMhwuaW5rdGFibGUudjEuU2VuZENoYXRSZXF1ZXN0SAASKwoJaGVhcnRiZWF0GAUgASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASDwoFdG9rZW4YCCABKAlIABITCgt0cmFjZXBhcmVudBgGIAEoCRISCgp0cmFjZXN0YXRlGAcgASgJQgYKBGtpbmQiPQoFSGVsbG8SDQoFdG9rZW4YASABKAkSDwoHcm9vbV9pZBgCIAEoCRIUCgxyb29tX3ZlcnNpb24YAyABKA0ikQUKDkZvbGxvd1Jlc3BvbnNlEicKB3dlbGNvbWUYASABKAsyFC5pbmt0YWJsZS52MS5XZWxjb21lSAASIQoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb21IABInCgRnYW1lGAMgASgLMhcuaW5rdGFibGUudjEuR2FtZVVwZGF0ZUgAEiEKBHRpY2sYBCABKAsyES5pbmt0YWJsZS52MS5UaWNrSAASJAoDaW5rGAUgASgLMhUuaW5rdGFibGUudjEuSW5rRnJhbWVIABIsCgppbmtfc3RvcmVkGAYgASgLMhYuaW5rdGFibGUudjEuSW5rU3RvcmVkSAASLgoLaW5rX3JlZnVzZWQYByABKAsyFy5pbmt0YWJsZS52MS5JbmtSZWZ1c2VkSAASKAoEY2hhdBgIIAEoCzIYLmlua3RhYmxlLnYxLkNoYXRNZXNzYWdlSAASJQoGYW5zd2VyGAkgASgLMhMuaW5rdGFibGUudjEuQW5zd2VySAASKwoJaGVhcnRiZWF0GAogASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASJQoHY2xvc2luZxgLIAEoCzISLmlua3RhYmxlLnYxLkVycm9ySAASKQoId2l0aGhlbGQYDCABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZEgAEiYKB3JlbmFtZWQYDSABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXJIABI0Cg50b2tlbl9leHBpcmluZxgOIAEoCzIaLmlua3RhYmxlLnYxLlRva2VuRXhwaXJpbmdIABItCg50b2tlbl9hY2NlcHRlZBgPIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0c0gAQgYKBGtpbmQiJgoNVG9rZW5FeHBpcmluZxIVCg1leHBpcmVzX2luX21zGAEgASgNIi8KB1dlbGNvbWUSEQoJcGxheWVyX2lkGAEgASgJEhEKCXBlbl9lcG9jaBgCIAEoBCKOAQoKR2FtZVVwZGF0ZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIVCg1hZnRlcl92ZXJzaW9uGAIgASgNEiIKBmV2ZW50cxgDIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50EiQKB3BsYXllcnMYBCADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIiUgoEVGljaxIPCgdnYW1lX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SKAoFY2xvY2sYAyABKAsyGS5pbmt0YWJsZS52MS5DbG9ja1JlYWRpbmciQgoISW5rRnJhbWUSDwoHZ2FtZV9pZBgBIAEoCRIlCgZjaHVua3MYAiADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuayI/CglJbmtTdG9yZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5ImMKCklua1JlZnVzZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5EiEKBWVycm9yGAMgASgLMhIuaW5rdGFibGUudjEuRXJyb3IiowEKBkFuc3dlchISCgpyZXF1ZXN0X2lkGAEgASgJEikKBHBsYXkYAiABKAsyGS5pbmt0YWJsZS52MS5QbGF5UmVzcG9uc2VIABItCgRjaGF0GAMgASgLMh0uaW5rdGFibGUudjEuU2VuZENoYXRSZXNwb25zZUgAEiMKBWVycm9yGAQgASgLMhIuaW5rdGFibGUudjEuRXJyb3JIAEIGCgRraW5kIgsKCUhlYXJ0YmVhdDJUCgtMaXZlU2VydmljZRJFCgZGb2xsb3cSGi5pbmt0YWJsZS52MS5Gb2xsb3dSZXF1ZXN0GhsuaW5rdGFibGUudjEuRm9sbG93UmVzcG9uc2UoATABQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_chat, file_inktable_v1_content, file_inktable_v1_error, file_inktable_v1_game, file_inktable_v1_ink, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
 
 /**
  * From the client.
@@ -76,6 +76,15 @@ export type FollowRequest = Message<"inktable.v1.FollowRequest"> & {
      */
     value: Heartbeat;
     case: "heartbeat";
+  } | {
+    /**
+     * A fresh token for the same player and room, which replaces the connection's: see `token_expiring`. One that is
+     * refused gets an `answer` with no request id, and changes nothing.
+     *
+     * @generated from field: string token = 8;
+     */
+    value: string;
+    case: "token";
   } | { case: undefined; value?: undefined };
 
   /**
@@ -106,12 +115,14 @@ export const FollowRequestSchema: GenMessage<FollowRequest> = /*@__PURE__*/
  */
 export type Hello = Message<"inktable.v1.Hello"> & {
   /**
+   * A player's token, or a view-only one. An API key is refused with MISSING_SCOPE.
+   *
    * @generated from field: string token = 1;
    */
   token: string;
 
   /**
-   * A room that you have joined.
+   * A room that you have joined. A token that is for this room joins it, unless `room_version` is set.
    *
    * @generated from field: string room_id = 2;
    */
@@ -226,6 +237,23 @@ export type FollowResponse = Message<"inktable.v1.FollowResponse"> & {
      */
     value: Player;
     case: "renamed";
+  } | {
+    /**
+     * Comes once for each token that has `fixed_expiry`, when a minute or half of its remaining time is left, whichever
+     * is less. Send a fresh `token` in time, or the channel closes with TOKEN_EXPIRED.
+     *
+     * @generated from field: inktable.v1.TokenExpiring token_expiring = 14;
+     */
+    value: TokenExpiring;
+    case: "tokenExpiring";
+  } | {
+    /**
+     * The `token` that you sent now holds for this connection.
+     *
+     * @generated from field: inktable.v1.Rights token_accepted = 15;
+     */
+    value: Rights;
+    case: "tokenAccepted";
   } | { case: undefined; value?: undefined };
 };
 
@@ -237,12 +265,33 @@ export const FollowResponseSchema: GenMessage<FollowResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_live, 2);
 
 /**
+ * The connection's token is about to expire.
+ *
+ * @generated from message inktable.v1.TokenExpiring
+ */
+export type TokenExpiring = Message<"inktable.v1.TokenExpiring"> & {
+  /**
+   * @generated from field: uint32 expires_in_ms = 1;
+   */
+  expiresInMs: number;
+};
+
+/**
+ * Describes the message inktable.v1.TokenExpiring.
+ * Use `create(TokenExpiringSchema)` to create a new message.
+ */
+export const TokenExpiringSchema: GenMessage<TokenExpiring> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_live, 3);
+
+/**
  * You are connected.
  *
  * @generated from message inktable.v1.Welcome
  */
 export type Welcome = Message<"inktable.v1.Welcome"> & {
   /**
+   * Empty for a view-only token.
+   *
    * @generated from field: string player_id = 1;
    */
   playerId: string;
@@ -260,7 +309,7 @@ export type Welcome = Message<"inktable.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 3);
+  messageDesc(file_inktable_v1_live, 4);
 
 /**
  * The game has changed, or you have just connected.
@@ -299,7 +348,7 @@ export type GameUpdate = Message<"inktable.v1.GameUpdate"> & {
  * Use `create(GameUpdateSchema)` to create a new message.
  */
 export const GameUpdateSchema: GenMessage<GameUpdate> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 4);
+  messageDesc(file_inktable_v1_live, 5);
 
 /**
  * The game clock, after about a second in which no update or tick has given it.
@@ -330,7 +379,7 @@ export type Tick = Message<"inktable.v1.Tick"> & {
  * Use `create(TickSchema)` to create a new message.
  */
 export const TickSchema: GenMessage<Tick> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 5);
+  messageDesc(file_inktable_v1_live, 6);
 
 /**
  * New ink on the canvases that you may see. Your own comes back too.
@@ -354,7 +403,7 @@ export type InkFrame = Message<"inktable.v1.InkFrame"> & {
  * Use `create(InkFrameSchema)` to create a new message.
  */
 export const InkFrameSchema: GenMessage<InkFrame> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 6);
+  messageDesc(file_inktable_v1_live, 7);
 
 /**
  * These chunks of yours are safe. Forget them.
@@ -378,7 +427,7 @@ export type InkStored = Message<"inktable.v1.InkStored"> & {
  * Use `create(InkStoredSchema)` to create a new message.
  */
 export const InkStoredSchema: GenMessage<InkStored> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 7);
+  messageDesc(file_inktable_v1_live, 8);
 
 /**
  * These chunks of yours were not taken. If their canvas opens again after a pause, you may send them again.
@@ -407,7 +456,7 @@ export type InkRefused = Message<"inktable.v1.InkRefused"> & {
  * Use `create(InkRefusedSchema)` to create a new message.
  */
 export const InkRefusedSchema: GenMessage<InkRefused> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 8);
+  messageDesc(file_inktable_v1_live, 9);
 
 /**
  * The outcome of a move or a chat message.
@@ -451,7 +500,7 @@ export type Answer = Message<"inktable.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 9);
+  messageDesc(file_inktable_v1_live, 10);
 
 /**
  * The connection is alive. From a busy server, some may come before `welcome`.
@@ -466,7 +515,7 @@ export type Heartbeat = Message<"inktable.v1.Heartbeat"> & {
  * Use `create(HeartbeatSchema)` to create a new message.
  */
 export const HeartbeatSchema: GenMessage<Heartbeat> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 10);
+  messageDesc(file_inktable_v1_live, 11);
 
 /**
  * The live channel. The WebSocket at `/live` carries the same two messages, one a frame, in binary or in JSON.

@@ -6,7 +6,7 @@ import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegen
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { View } from "./game_pb.js";
 import { file_inktable_v1_game } from "./game_pb.js";
-import type { Player } from "./player_pb.js";
+import type { Permissions, Player, Rights } from "./player_pb.js";
 import { file_inktable_v1_player } from "./player_pb.js";
 import type { Room, RoomSettings } from "./room_pb.js";
 import { file_inktable_v1_room } from "./room_pb.js";
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/platform.proto.
  */
 export const file_inktable_v1_platform: GenFile = /*@__PURE__*/
-  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiDwoNR2V0S2V5UmVxdWVzdCI+Cg5HZXRLZXlSZXNwb25zZRIOCgZrZXlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZzY29wZXMYAyADKAkiEQoPR2V0U3RhdHNSZXF1ZXN0ItUBChBHZXRTdGF0c1Jlc3BvbnNlEhIKCmxpdmVfZ2FtZXMYASABKA0SEgoKb3Blbl9yb29tcxgCIAEoDRIYChBvcGVuX3RvdXJuYW1lbnRzGAMgASgNEhMKC2Nvbm5lY3Rpb25zGAQgASgNEhAKCGdhdGV3YXlzGAUgASgNEg8KB3BsYXllcnMYBiABKA0SFAoMc3RvcmVkX2J5dGVzGAcgASgEEhkKEXN0b3JlX2xpbWl0X2J5dGVzGAggASgEEhYKDm1heF9saXZlX2dhbWVzGAkgASgNImQKEE1pbnRUb2tlblJlcXVlc3QSDwoHdXNlcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCBIWCglyZWZlcmVuY2UYCiABKAlIAIgBAUIMCgpfcmVmZXJlbmNlImMKEU1pbnRUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0ilQIKEUNyZWF0ZUdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSMgoFc2lkZXMYAyADKAsyIy5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5TaWRlEj4KCG1ldGFkYXRhGAQgAygLMiwuaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlcXVlc3QuTWV0YWRhdGFFbnRyeRoaCgRTaWRlEhIKCnBsYXllcl9pZHMYASADKAkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkYKEkNyZWF0ZUdhbWVSZXNwb25zZRIPCgdnYW1lX2lkGAEgASgJEh8KBHJvb20YAiABKAsyES5pbmt0YWJsZS52MS5Sb29tIj0KFExpc3RMaXZlR2FtZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlYKFUxpc3RMaXZlR2FtZXNSZXNwb25zZRIkCgVnYW1lcxgBIAMoCzIVLmlua3RhYmxlLnYxLkxpdmVHYW1lEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLIAgoITGl2ZUdhbWUSDwoHZ2FtZV9pZBgBIAEoCRIMCgRnYW1lGAIgASgJEiEKBXRhYmxlGAMgASgLMhIuaW5rdGFibGUudjEuVGFibGUSJAoHcGxheWVycxgEIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchI1CghtZXRhZGF0YRgFIAMoCzIjLmlua3RhYmxlLnYxLkxpdmVHYW1lLk1ldGFkYXRhRW50cnkSOQoKcmVmZXJlbmNlcxgGIAMoCzIlLmlua3RhYmxlLnYxLkxpdmVHYW1lLlJlZmVyZW5jZXNFbnRyeRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMQoPUmVmZXJlbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJQoSSW5zcGVjdEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAki6QIKE0luc3BlY3RHYW1lUmVzcG9uc2USHwoEdmlldxgBIAEoCzIRLmlua3RhYmxlLnYxLlZpZXcSJAoHcGxheWVycxgCIAMoCzITLmlua3RhYmxlLnYxLlBsYXllchIfCgRyb29tGAMgASgLMhEuaW5rdGFibGUudjEuUm9vbRJACghtZXRhZGF0YRgEIAMoCzIuLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2UuTWV0YWRhdGFFbnRyeRJECgpyZWZlcmVuY2VzGAUgAygLMjAuaW5rdGFibGUudjEuSW5zcGVjdEdhbWVSZXNwb25zZS5SZWZlcmVuY2VzRW50cnkaLwoNTWV0YWRhdGFFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGjEKD1JlZmVyZW5jZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkUKDkVuZEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHZ2FtZV9pZBgCIAEoCRIOCgZyZWFzb24YAyABKAkiEQoPRW5kR2FtZVJlc3BvbnNlImsKEEJhblBsYXllclJlcXVlc3QSEwoJcGxheWVyX2lkGAEgASgJSAASEQoHdXNlcl9pZBgCIAEoCUgAEhgKEGR1cmF0aW9uX3NlY29uZHMYAyABKA0SDgoGcmVhc29uGAQgASgJQgUKA3dobyImChFCYW5QbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkiUwoSVW5iYW5QbGF5ZXJSZXF1ZXN0EhMKCXBsYXllcl9pZBgBIAEoCUgAEhEKB3VzZXJfaWQYAiABKAlIABIOCgZyZWFzb24YAyABKAlCBQoDd2hvIigKE1VuYmFuUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJImcKEkVyYXNlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIABIOCgZyZWFzb24YBCABKAlCBQoDd2hvIigKE0VyYXNlUGxheWVyUmVzcG9uc2USEQoJcGxheWVyX2lkGAEgASgJMpgGCg9QbGF0Zm9ybVNlcnZpY2USQQoGR2V0S2V5EhouaW5rdGFibGUudjEuR2V0S2V5UmVxdWVzdBobLmlua3RhYmxlLnYxLkdldEtleVJlc3BvbnNlEkcKCEdldFN0YXRzEhwuaW5rdGFibGUudjEuR2V0U3RhdHNSZXF1ZXN0Gh0uaW5rdGFibGUudjEuR2V0U3RhdHNSZXNwb25zZRJKCglNaW50VG9rZW4SHS5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTWludFRva2VuUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiDwoNR2V0S2V5UmVxdWVzdCI+Cg5HZXRLZXlSZXNwb25zZRIOCgZrZXlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZzY29wZXMYAyADKAkiEQoPR2V0U3RhdHNSZXF1ZXN0ItUBChBHZXRTdGF0c1Jlc3BvbnNlEhIKCmxpdmVfZ2FtZXMYASABKA0SEgoKb3Blbl9yb29tcxgCIAEoDRIYChBvcGVuX3RvdXJuYW1lbnRzGAMgASgNEhMKC2Nvbm5lY3Rpb25zGAQgASgNEhAKCGdhdGV3YXlzGAUgASgNEg8KB3BsYXllcnMYBiABKA0SFAoMc3RvcmVkX2J5dGVzGAcgASgEEhkKEXN0b3JlX2xpbWl0X2J5dGVzGAggASgEEhYKDm1heF9saXZlX2dhbWVzGAkgASgNIr4BChBNaW50VG9rZW5SZXF1ZXN0Eg8KB3VzZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRILCgNib3QYAyABKAgSGAoQbGlmZXRpbWVfc2Vjb25kcxgEIAEoDRIPCgdyb29tX2lkGAUgASgJEi0KC3Blcm1pc3Npb25zGAYgASgLMhguaW5rdGFibGUudjEuUGVybWlzc2lvbnMSFgoJcmVmZXJlbmNlGAogASgJSACIAQFCDAoKX3JlZmVyZW5jZSKIAQoRTWludFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDRIjCgZyaWdodHMYBCABKAsyEy5pbmt0YWJsZS52MS5SaWdodHMiaAoTUmV2b2tlVG9rZW5zUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIABIOCgZyZWFzb24YBCABKAlCBQoDd2hvIikKFFJldm9rZVRva2Vuc1Jlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSKVAgoRQ3JlYXRlR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIyCgVzaWRlcxgDIAMoCzIjLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlNpZGUSPgoIbWV0YWRhdGEYBCADKAsyLC5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5NZXRhZGF0YUVudHJ5GhoKBFNpZGUSEgoKcGxheWVyX2lkcxgBIAMoCRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRgoSQ3JlYXRlR2FtZVJlc3BvbnNlEg8KB2dhbWVfaWQYASABKAkSHwoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iPQoUTGlzdExpdmVHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVgoVTGlzdExpdmVHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuaW5rdGFibGUudjEuTGl2ZUdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIsgCCghMaXZlR2FtZRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSIQoFdGFibGUYAyABKAsyEi5pbmt0YWJsZS52MS5UYWJsZRIkCgdwbGF5ZXJzGAQgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEjUKCG1ldGFkYXRhGAUgAygLMiMuaW5rdGFibGUudjEuTGl2ZUdhbWUuTWV0YWRhdGFFbnRyeRI5CgpyZWZlcmVuY2VzGAYgAygLMiUuaW5rdGFibGUudjEuTGl2ZUdhbWUuUmVmZXJlbmNlc0VudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoxCg9SZWZlcmVuY2VzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIlChJJbnNwZWN0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSLpAgoTSW5zcGVjdEdhbWVSZXNwb25zZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEh8KBHJvb20YAyABKAsyES5pbmt0YWJsZS52MS5Sb29tEkAKCG1ldGFkYXRhGAQgAygLMi4uaW5rdGFibGUudjEuSW5zcGVjdEdhbWVSZXNwb25zZS5NZXRhZGF0YUVudHJ5EkQKCnJlZmVyZW5jZXMYBSADKAsyMC5pbmt0YWJsZS52MS5JbnNwZWN0R2FtZVJlc3BvbnNlLlJlZmVyZW5jZXNFbnRyeRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMQoPUmVmZXJlbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRQoORW5kR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdnYW1lX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSIRCg9FbmRHYW1lUmVzcG9uc2UiawoQQmFuUGxheWVyUmVxdWVzdBITCglwbGF5ZXJfaWQYASABKAlIABIRCgd1c2VyX2lkGAIgASgJSAASGAoQZHVyYXRpb25fc2Vjb25kcxgDIAEoDRIOCgZyZWFzb24YBCABKAlCBQoDd2hvIiYKEUJhblBsYXllclJlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSJTChJVbmJhblBsYXllclJlcXVlc3QSEwoJcGxheWVyX2lkGAEgASgJSAASEQoHdXNlcl9pZBgCIAEoCUgAEg4KBnJlYXNvbhgDIAEoCUIFCgN3aG8iKAoTVW5iYW5QbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkiZwoSRXJhc2VQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEwoJcGxheWVyX2lkGAIgASgJSAASEQoHdXNlcl9pZBgDIAEoCUgAEg4KBnJlYXNvbhgEIAEoCUIFCgN3aG8iKAoTRXJhc2VQbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAky7QYKD1BsYXRmb3JtU2VydmljZRJBCgZHZXRLZXkSGi5pbmt0YWJsZS52MS5HZXRLZXlSZXF1ZXN0GhsuaW5rdGFibGUudjEuR2V0S2V5UmVzcG9uc2USRwoIR2V0U3RhdHMSHC5pbmt0YWJsZS52MS5HZXRTdGF0c1JlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRTdGF0c1Jlc3BvbnNlEkoKCU1pbnRUb2tlbhIdLmlua3RhYmxlLnYxLk1pbnRUb2tlblJlcXVlc3QaHi5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXNwb25zZRJTCgxSZXZva2VUb2tlbnMSIC5pbmt0YWJsZS52MS5SZXZva2VUb2tlbnNSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmV2b2tlVG9rZW5zUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
 
 /**
  * Asks about the key that you send.
@@ -175,6 +175,29 @@ export type MintTokenRequest = Message<"inktable.v1.MintTokenRequest"> & {
   bot: boolean;
 
   /**
+   * At most 30 days. `RefreshToken` cannot prolong such a token, and its live channels close when it expires. With 0,
+   * the default, it lasts 30 days and can be refreshed for ever.
+   *
+   * @generated from field: uint32 lifetime_seconds = 4;
+   */
+  lifetimeSeconds: number;
+
+  /**
+   * Keeps the token to this room and its games, and lets it in without the join code. Of the permissions, it can then
+   * have only `chat`.
+   *
+   * @generated from field: string room_id = 5;
+   */
+  roomId: string;
+
+  /**
+   * Unset gives all. If it is set, the token has only those that are true.
+   *
+   * @generated from field: inktable.v1.Permissions permissions = 6;
+   */
+  permissions?: Permissions | undefined;
+
+  /**
    * Your own label for the user, which is stored, and comes back in `references` to keys and webhooks alone. At most
    * 256 characters, on one line. Unset keeps the one that they have, and empty removes it.
    *
@@ -212,6 +235,11 @@ export type MintTokenResponse = Message<"inktable.v1.MintTokenResponse"> & {
    * @generated from field: uint32 expires_in_seconds = 3;
    */
   expiresInSeconds: number;
+
+  /**
+   * @generated from field: inktable.v1.Rights rights = 4;
+   */
+  rights?: Rights | undefined;
 };
 
 /**
@@ -220,6 +248,74 @@ export type MintTokenResponse = Message<"inktable.v1.MintTokenResponse"> & {
  */
 export const MintTokenResponseSchema: GenMessage<MintTokenResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_platform, 5);
+
+/**
+ * Whose tokens to end.
+ *
+ * @generated from message inktable.v1.RevokeTokensRequest
+ */
+export type RevokeTokensRequest = Message<"inktable.v1.RevokeTokensRequest"> & {
+  /**
+   * A repeat of the player's latest revocation ends no further token.
+   *
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from oneof inktable.v1.RevokeTokensRequest.who
+   */
+  who: {
+    /**
+     * A platform's user or a guest. A guest has no way back to their player.
+     *
+     * @generated from field: string player_id = 2;
+     */
+    value: string;
+    case: "playerId";
+  } | {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 3;
+     */
+    value: string;
+    case: "userId";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * Why, for the audit trail: at most 500 characters, on one line.
+   *
+   * @generated from field: string reason = 4;
+   */
+  reason: string;
+};
+
+/**
+ * Describes the message inktable.v1.RevokeTokensRequest.
+ * Use `create(RevokeTokensRequestSchema)` to create a new message.
+ */
+export const RevokeTokensRequestSchema: GenMessage<RevokeTokensRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 6);
+
+/**
+ * The tokens no longer work.
+ *
+ * @generated from message inktable.v1.RevokeTokensResponse
+ */
+export type RevokeTokensResponse = Message<"inktable.v1.RevokeTokensResponse"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.RevokeTokensResponse.
+ * Use `create(RevokeTokensResponseSchema)` to create a new message.
+ */
+export const RevokeTokensResponseSchema: GenMessage<RevokeTokensResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 7);
 
 /**
  * A game to create.
@@ -260,7 +356,7 @@ export type CreateGameRequest = Message<"inktable.v1.CreateGameRequest"> & {
  * Use `create(CreateGameRequestSchema)` to create a new message.
  */
 export const CreateGameRequestSchema: GenMessage<CreateGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 6);
+  messageDesc(file_inktable_v1_platform, 8);
 
 /**
  * Who plays together.
@@ -281,7 +377,7 @@ export type CreateGameRequest_Side = Message<"inktable.v1.CreateGameRequest.Side
  * Use `create(CreateGameRequest_SideSchema)` to create a new message.
  */
 export const CreateGameRequest_SideSchema: GenMessage<CreateGameRequest_Side> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 6, 0);
+  messageDesc(file_inktable_v1_platform, 8, 0);
 
 /**
  * The game exists.
@@ -307,7 +403,7 @@ export type CreateGameResponse = Message<"inktable.v1.CreateGameResponse"> & {
  * Use `create(CreateGameResponseSchema)` to create a new message.
  */
 export const CreateGameResponseSchema: GenMessage<CreateGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 7);
+  messageDesc(file_inktable_v1_platform, 9);
 
 /**
  * Which page of live games to list.
@@ -335,7 +431,7 @@ export type ListLiveGamesRequest = Message<"inktable.v1.ListLiveGamesRequest"> &
  * Use `create(ListLiveGamesRequestSchema)` to create a new message.
  */
 export const ListLiveGamesRequestSchema: GenMessage<ListLiveGamesRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 8);
+  messageDesc(file_inktable_v1_platform, 10);
 
 /**
  * A page of live games.
@@ -361,7 +457,7 @@ export type ListLiveGamesResponse = Message<"inktable.v1.ListLiveGamesResponse">
  * Use `create(ListLiveGamesResponseSchema)` to create a new message.
  */
 export const ListLiveGamesResponseSchema: GenMessage<ListLiveGamesResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 9);
+  messageDesc(file_inktable_v1_platform, 11);
 
 /**
  * A game that is waiting, being played or paused.
@@ -413,7 +509,7 @@ export type LiveGame = Message<"inktable.v1.LiveGame"> & {
  * Use `create(LiveGameSchema)` to create a new message.
  */
 export const LiveGameSchema: GenMessage<LiveGame> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 10);
+  messageDesc(file_inktable_v1_platform, 12);
 
 /**
  * Which game to inspect.
@@ -432,7 +528,7 @@ export type InspectGameRequest = Message<"inktable.v1.InspectGameRequest"> & {
  * Use `create(InspectGameRequestSchema)` to create a new message.
  */
 export const InspectGameRequestSchema: GenMessage<InspectGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 11);
+  messageDesc(file_inktable_v1_platform, 13);
 
 /**
  * The game and its room now.
@@ -477,7 +573,7 @@ export type InspectGameResponse = Message<"inktable.v1.InspectGameResponse"> & {
  * Use `create(InspectGameResponseSchema)` to create a new message.
  */
 export const InspectGameResponseSchema: GenMessage<InspectGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 12);
+  messageDesc(file_inktable_v1_platform, 14);
 
 /**
  * Which game to end.
@@ -508,7 +604,7 @@ export type EndGameRequest = Message<"inktable.v1.EndGameRequest"> & {
  * Use `create(EndGameRequestSchema)` to create a new message.
  */
 export const EndGameRequestSchema: GenMessage<EndGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 13);
+  messageDesc(file_inktable_v1_platform, 15);
 
 /**
  * The game has ended.
@@ -523,7 +619,7 @@ export type EndGameResponse = Message<"inktable.v1.EndGameResponse"> & {
  * Use `create(EndGameResponseSchema)` to create a new message.
  */
 export const EndGameResponseSchema: GenMessage<EndGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 14);
+  messageDesc(file_inktable_v1_platform, 16);
 
 /**
  * Whom to ban. It replaces any ban that they have.
@@ -572,7 +668,7 @@ export type BanPlayerRequest = Message<"inktable.v1.BanPlayerRequest"> & {
  * Use `create(BanPlayerRequestSchema)` to create a new message.
  */
 export const BanPlayerRequestSchema: GenMessage<BanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 15);
+  messageDesc(file_inktable_v1_platform, 17);
 
 /**
  * The player is banned, and in no room.
@@ -591,7 +687,7 @@ export type BanPlayerResponse = Message<"inktable.v1.BanPlayerResponse"> & {
  * Use `create(BanPlayerResponseSchema)` to create a new message.
  */
 export const BanPlayerResponseSchema: GenMessage<BanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 16);
+  messageDesc(file_inktable_v1_platform, 18);
 
 /**
  * Whose ban to lift. Asking twice changes nothing.
@@ -633,7 +729,7 @@ export type UnbanPlayerRequest = Message<"inktable.v1.UnbanPlayerRequest"> & {
  * Use `create(UnbanPlayerRequestSchema)` to create a new message.
  */
 export const UnbanPlayerRequestSchema: GenMessage<UnbanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 17);
+  messageDesc(file_inktable_v1_platform, 19);
 
 /**
  * The player has no ban of their own.
@@ -652,7 +748,7 @@ export type UnbanPlayerResponse = Message<"inktable.v1.UnbanPlayerResponse"> & {
  * Use `create(UnbanPlayerResponseSchema)` to create a new message.
  */
 export const UnbanPlayerResponseSchema: GenMessage<UnbanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 18);
+  messageDesc(file_inktable_v1_platform, 20);
 
 /**
  * Whom to erase.
@@ -701,7 +797,7 @@ export type ErasePlayerRequest = Message<"inktable.v1.ErasePlayerRequest"> & {
  * Use `create(ErasePlayerRequestSchema)` to create a new message.
  */
 export const ErasePlayerRequestSchema: GenMessage<ErasePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 19);
+  messageDesc(file_inktable_v1_platform, 21);
 
 /**
  * The name, chat and drawings are gone.
@@ -720,7 +816,7 @@ export type ErasePlayerResponse = Message<"inktable.v1.ErasePlayerResponse"> & {
  * Use `create(ErasePlayerResponseSchema)` to create a new message.
  */
 export const ErasePlayerResponseSchema: GenMessage<ErasePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 20);
+  messageDesc(file_inktable_v1_platform, 22);
 
 /**
  * For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
@@ -751,7 +847,7 @@ export const PlatformService: GenService<{
   },
   /**
    * Gives a token for one of your users. A user id always gives the same player, whichever key asks.
-   * Scope `players`. Errors: PLAYER_BANNED.
+   * Scope `players`. Errors: PLAYER_BANNED, ROOM_NOT_FOUND.
    *
    * @generated from rpc inktable.v1.PlatformService.MintToken
    */
@@ -759,6 +855,18 @@ export const PlatformService: GenService<{
     methodKind: "unary";
     input: typeof MintTokenRequestSchema;
     output: typeof MintTokenResponseSchema;
+  },
+  /**
+   * Ends all of the player's tokens for good, with the view-only tokens and the tournaments' links that came from
+   * them, and closes their live connections. The player keeps their seats, and tokens that are minted afterwards work.
+   * Scope `players` or `moderation`. Errors: PLAYER_NOT_FOUND.
+   *
+   * @generated from rpc inktable.v1.PlatformService.RevokeTokens
+   */
+  revokeTokens: {
+    methodKind: "unary";
+    input: typeof RevokeTokensRequestSchema;
+    output: typeof RevokeTokensResponseSchema;
   },
   /**
    * Opens a room with the players seated, and creates its one game. Play begins once they are all present.

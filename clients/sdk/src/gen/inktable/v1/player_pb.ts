@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIioKFkV4Y2hhbmdlSWRUb2tlblJlcXVlc3QSEAoIaWRfdG9rZW4YASABKAkiaQoXRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSIVChNSZWZyZXNoVG9rZW5SZXF1ZXN0ImYKFFJlZnJlc2hUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0iXAoFQWN0b3ISEQoJcGxheWVyX2lkGAEgASgJEikKCWF1dGhvcml0eRgCIAEoDjIWLmlua3RhYmxlLnYxLkF1dGhvcml0eRIVCg10b3VybmFtZW50X2lkGAMgASgJIkMKClJldm9jYXRpb24SEQoJcGxheWVyX2lkGAEgASgJEhIKCmdlbmVyYXRpb24YAiABKA0SDgoGYmFubmVkGAMgASgIKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMpQCCg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZRJcCg9FeGNoYW5nZUlkVG9rZW4SIy5pbmt0YWJsZS52MS5FeGNoYW5nZUlkVG9rZW5SZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USUwoMUmVmcmVzaFRva2VuEiAuaW5rdGFibGUudjEuUmVmcmVzaFRva2VuUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIioKFkV4Y2hhbmdlSWRUb2tlblJlcXVlc3QSEAoIaWRfdG9rZW4YASABKAkiaQoXRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSIVChNSZWZyZXNoVG9rZW5SZXF1ZXN0IosBChRSZWZyZXNoVG9rZW5SZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNEiMKBnJpZ2h0cxgEIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0cyJhCgtQZXJtaXNzaW9ucxIUCgxjcmVhdGVfcm9vbXMYASABKAgSEgoKbGlzdF9yb29tcxgCIAEoCBIaChJjcmVhdGVfdG91cm5hbWVudHMYAyABKAgSDAoEY2hhdBgEIAEoCCKDAQoGUmlnaHRzEi0KC3Blcm1pc3Npb25zGAEgASgLMhguaW5rdGFibGUudjEuUGVybWlzc2lvbnMSDwoHcm9vbV9pZBgCIAEoCRIUCgxmaXhlZF9leHBpcnkYAyABKAgSIwoEdmlldxgEIAEoCzIVLmlua3RhYmxlLnYxLlZpZXdhYmxlIlEKCFZpZXdhYmxlEhEKB3Jvb21faWQYASABKAlIABIRCgdnYW1lX2lkGAIgASgJSAASFwoNdG91cm5hbWVudF9pZBgDIAEoCUgAQgYKBGtpbmQiEQoPR2V0VG9rZW5SZXF1ZXN0IngKEEdldFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEiMKBnJpZ2h0cxgCIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0cxIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0iVwoWQ3JlYXRlVmlld1Rva2VuUmVxdWVzdBIjCgR2aWV3GAEgASgLMhUuaW5rdGFibGUudjEuVmlld2FibGUSGAoQbGlmZXRpbWVfc2Vjb25kcxgCIAEoDSJEChdDcmVhdGVWaWV3VG9rZW5SZXNwb25zZRINCgV0b2tlbhgBIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAiABKA0iXAoFQWN0b3ISEQoJcGxheWVyX2lkGAEgASgJEikKCWF1dGhvcml0eRgCIAEoDjIWLmlua3RhYmxlLnYxLkF1dGhvcml0eRIVCg10b3VybmFtZW50X2lkGAMgASgJIkMKClJldm9jYXRpb24SEQoJcGxheWVyX2lkGAEgASgJEhIKCmdlbmVyYXRpb24YAiABKA0SDgoGYmFubmVkGAMgASgIKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMrsDCg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZRJcCg9FeGNoYW5nZUlkVG9rZW4SIy5pbmt0YWJsZS52MS5FeGNoYW5nZUlkVG9rZW5SZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USUwoMUmVmcmVzaFRva2VuEiAuaW5rdGFibGUudjEuUmVmcmVzaFRva2VuUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlc3BvbnNlEkcKCEdldFRva2VuEhwuaW5rdGFibGUudjEuR2V0VG9rZW5SZXF1ZXN0Gh0uaW5rdGFibGUudjEuR2V0VG9rZW5SZXNwb25zZRJcCg9DcmVhdGVWaWV3VG9rZW4SIy5pbmt0YWJsZS52MS5DcmVhdGVWaWV3VG9rZW5SZXF1ZXN0GiQuaW5rdGFibGUudjEuQ3JlYXRlVmlld1Rva2VuUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
  * A player. Games name players by id alone.
@@ -191,6 +191,11 @@ export type RefreshTokenResponse = Message<"inktable.v1.RefreshTokenResponse"> &
    * @generated from field: uint32 expires_in_seconds = 3;
    */
   expiresInSeconds: number;
+
+  /**
+   * @generated from field: inktable.v1.Rights rights = 4;
+   */
+  rights?: Rights | undefined;
 };
 
 /**
@@ -199,6 +204,226 @@ export type RefreshTokenResponse = Message<"inktable.v1.RefreshTokenResponse"> &
  */
 export const RefreshTokenResponseSchema: GenMessage<RefreshTokenResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_player, 6);
+
+/**
+ * What a token may do besides joining rooms and playing. A refusal is NOT_PERMITTED, and names the field.
+ *
+ * @generated from message inktable.v1.Permissions
+ */
+export type Permissions = Message<"inktable.v1.Permissions"> & {
+  /**
+   * Also quick match and practice rooms.
+   *
+   * @generated from field: bool create_rooms = 1;
+   */
+  createRooms: boolean;
+
+  /**
+   * `ListRooms`.
+   *
+   * @generated from field: bool list_rooms = 2;
+   */
+  listRooms: boolean;
+
+  /**
+   * @generated from field: bool create_tournaments = 3;
+   */
+  createTournaments: boolean;
+
+  /**
+   * Sending messages. Anyone in a room reads its chat.
+   *
+   * @generated from field: bool chat = 4;
+   */
+  chat: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.Permissions.
+ * Use `create(PermissionsSchema)` to create a new message.
+ */
+export const PermissionsSchema: GenMessage<Permissions> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 7);
+
+/**
+ * The limits that a token carries.
+ *
+ * @generated from message inktable.v1.Rights
+ */
+export type Rights = Message<"inktable.v1.Rights"> & {
+  /**
+   * @generated from field: inktable.v1.Permissions permissions = 1;
+   */
+  permissions?: Permissions | undefined;
+
+  /**
+   * If set, the token reaches only this room and its games.
+   *
+   * @generated from field: string room_id = 2;
+   */
+  roomId: string;
+
+  /**
+   * Refreshing does not prolong the token, and a live channel closes when it expires.
+   *
+   * @generated from field: bool fixed_expiry = 3;
+   */
+  fixedExpiry: boolean;
+
+  /**
+   * Set for a view-only token.
+   *
+   * @generated from field: inktable.v1.Viewable view = 4;
+   */
+  view?: Viewable | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.Rights.
+ * Use `create(RightsSchema)` to create a new message.
+ */
+export const RightsSchema: GenMessage<Rights> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 8);
+
+/**
+ * What a view-only token shows.
+ *
+ * @generated from message inktable.v1.Viewable
+ */
+export type Viewable = Message<"inktable.v1.Viewable"> & {
+  /**
+   * @generated from oneof inktable.v1.Viewable.kind
+   */
+  kind: {
+    /**
+     * The room and its games, live, as a spectator sees them.
+     *
+     * @generated from field: string room_id = 1;
+     */
+    value: string;
+    case: "roomId";
+  } | {
+    /**
+     * A finished game, with its replay and its archive.
+     *
+     * @generated from field: string game_id = 2;
+     */
+    value: string;
+    case: "gameId";
+  } | {
+    /**
+     * The standings, the tables as a spectator sees them, and the finished games.
+     *
+     * @generated from field: string tournament_id = 3;
+     */
+    value: string;
+    case: "tournamentId";
+  } | { case: undefined; value?: undefined };
+};
+
+/**
+ * Describes the message inktable.v1.Viewable.
+ * Use `create(ViewableSchema)` to create a new message.
+ */
+export const ViewableSchema: GenMessage<Viewable> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 9);
+
+/**
+ * Asks about the token that you send.
+ *
+ * @generated from message inktable.v1.GetTokenRequest
+ */
+export type GetTokenRequest = Message<"inktable.v1.GetTokenRequest"> & {
+};
+
+/**
+ * Describes the message inktable.v1.GetTokenRequest.
+ * Use `create(GetTokenRequestSchema)` to create a new message.
+ */
+export const GetTokenRequestSchema: GenMessage<GetTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 10);
+
+/**
+ * Your token.
+ *
+ * @generated from message inktable.v1.GetTokenResponse
+ */
+export type GetTokenResponse = Message<"inktable.v1.GetTokenResponse"> & {
+  /**
+   * Unset for a view-only token.
+   *
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+
+  /**
+   * @generated from field: inktable.v1.Rights rights = 2;
+   */
+  rights?: Rights | undefined;
+
+  /**
+   * @generated from field: uint32 expires_in_seconds = 3;
+   */
+  expiresInSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.GetTokenResponse.
+ * Use `create(GetTokenResponseSchema)` to create a new message.
+ */
+export const GetTokenResponseSchema: GenMessage<GetTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 11);
+
+/**
+ * What to share. Nothing is stored, so there is no `request_id`.
+ *
+ * @generated from message inktable.v1.CreateViewTokenRequest
+ */
+export type CreateViewTokenRequest = Message<"inktable.v1.CreateViewTokenRequest"> & {
+  /**
+   * @generated from field: inktable.v1.Viewable view = 1;
+   */
+  view?: Viewable | undefined;
+
+  /**
+   * At most 30 days. By default a day for a room, and otherwise 30 days. If your own token has `fixed_expiry`, the new
+   * one lasts at most until then, or for a day if that is longer.
+   *
+   * @generated from field: uint32 lifetime_seconds = 2;
+   */
+  lifetimeSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.CreateViewTokenRequest.
+ * Use `create(CreateViewTokenRequestSchema)` to create a new message.
+ */
+export const CreateViewTokenRequestSchema: GenMessage<CreateViewTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 12);
+
+/**
+ * The view-only token.
+ *
+ * @generated from message inktable.v1.CreateViewTokenResponse
+ */
+export type CreateViewTokenResponse = Message<"inktable.v1.CreateViewTokenResponse"> & {
+  /**
+   * @generated from field: string token = 1;
+   */
+  token: string;
+
+  /**
+   * @generated from field: uint32 expires_in_seconds = 2;
+   */
+  expiresInSeconds: number;
+};
+
+/**
+ * Describes the message inktable.v1.CreateViewTokenResponse.
+ * Use `create(CreateViewTokenResponseSchema)` to create a new message.
+ */
+export const CreateViewTokenResponseSchema: GenMessage<CreateViewTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 13);
 
 /**
  * Who gave a command.
@@ -231,7 +456,7 @@ export type Actor = Message<"inktable.v1.Actor"> & {
  * Use `create(ActorSchema)` to create a new message.
  */
 export const ActorSchema: GenMessage<Actor> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 7);
+  messageDesc(file_inktable_v1_player, 14);
 
 /**
  * A player's tokens of earlier generations no longer work. The first generation is 0.
@@ -262,7 +487,7 @@ export type Revocation = Message<"inktable.v1.Revocation"> & {
  * Use `create(RevocationSchema)` to create a new message.
  */
 export const RevocationSchema: GenMessage<Revocation> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 8);
+  messageDesc(file_inktable_v1_player, 15);
 
 /**
  * The right by which a command is given.
@@ -330,7 +555,8 @@ export const PlayerService: GenService<{
   },
   /**
    * Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
-   * one works until it expires, and whatever revokes it revokes both.
+   * one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
+   * expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
    *
    * @generated from rpc inktable.v1.PlayerService.RefreshToken
    */
@@ -338,6 +564,29 @@ export const PlayerService: GenService<{
     methodKind: "unary";
     input: typeof RefreshTokenRequestSchema;
     output: typeof RefreshTokenResponseSchema;
+  },
+  /**
+   * Says whose token you sent, and what it may do.
+   *
+   * @generated from rpc inktable.v1.PlayerService.GetToken
+   */
+  getToken: {
+    methodKind: "unary";
+    input: typeof GetTokenRequestSchema;
+    output: typeof GetTokenResponseSchema;
+  },
+  /**
+   * Gives a token that can only view one room, finished game or tournament that you may see. It is nobody's, and ends
+   * with your own tokens if those are revoked. A private game or tournament is shared only by its host, an arbiter or
+   * a key. A key needs the scope `games`, or `tournaments` for a tournament.
+   * Errors: NOT_PERMITTED, PRIVATE, NO_SPECTATORS, GAME_IN_PROGRESS, and those of reading the thing itself.
+   *
+   * @generated from rpc inktable.v1.PlayerService.CreateViewToken
+   */
+  createViewToken: {
+    methodKind: "unary";
+    input: typeof CreateViewTokenRequestSchema;
+    output: typeof CreateViewTokenResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_inktable_v1_player, 0);

@@ -345,7 +345,7 @@ export type JoinRoomRequest = Message<"inktable.v1.JoinRoomRequest"> & {
   requestId: string;
 
   /**
-   * Case, spaces and hyphens do not matter.
+   * Case, spaces and hyphens do not matter. A token that is for one room needs none.
    *
    * @generated from field: string code = 2;
    */
