@@ -37,7 +37,7 @@ export type ParentMessage =
 export interface EmbedOptions {
   /** The web app's address, with any path prefix. */
   url: string;
-  /** Gets the user's token from your backend. It is called whenever the frame loads, and when a token runs out. */
+  /** Gets the user's minted token or ID token. It is called whenever the frame loads, and when a token runs out. */
   getToken: () => string | Promise<string>;
   /** A room's id or join code. Without one, the app opens the page that `url` names. */
   room?: string;

@@ -1,4 +1,5 @@
 import { Client, type Player, Refusal } from "@inktable/sdk";
+import { asOwnToken } from "./embed/tokens";
 import { shownName } from "./i18n";
 import { appUrl } from "./page";
 import { server } from "./server";
@@ -87,7 +88,7 @@ export function ownName(): string {
 }
 
 export async function becomePlatformUser(token: string): Promise<void> {
-  const client = clientFor(token);
+  const client = clientFor(await asOwnToken(token, RETRY_FOR_MS));
   writeStored("platform-name", shownName(await client.refreshToken()));
   writeStored("platform-token", client.token);
   player = new Identity("platform-token");

@@ -2,6 +2,7 @@
 
 import { appUrl } from "../page";
 import { tellParent } from "./parent";
+import { claimsOf } from "./tokens";
 
 const NOTICE_MS = 60_000;
 const CHECK_EVERY_MS = 1000;
@@ -15,15 +16,10 @@ async function measureClock(): Promise<number> {
   return Date.now() - Date.parse(reply?.headers.get("date") ?? "") || 0;
 }
 
-function expiryMs(token: string): number {
-  const claims = (token.split(".")[1] ?? "").replaceAll("-", "+").replaceAll("_", "/");
-  return JSON.parse(atob(claims)).exp * 1000;
-}
-
 /** Warns a minute ahead, or halfway through a shorter life. The server must have accepted the token. */
 export async function watchExpiry(token: string): Promise<void> {
   clockErrorMs ??= measureClock();
-  const endsAt = expiryMs(token) + (await clockErrorMs);
+  const endsAt = Number(claimsOf(token).exp) * 1000 + (await clockErrorMs);
   const warnAt = endsAt - Math.min(NOTICE_MS, (endsAt - Date.now()) / 2);
   clearInterval(timer);
   // One long timer would stand still while the device sleeps.

@@ -2,7 +2,15 @@
 
 import { Refusal } from "@inktable/sdk";
 
-const OF_THE_TOKEN = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "TOKEN_REVOKED", "PLAYER_BANNED", "GUESTS_NOT_ALLOWED"];
+const OF_THE_TOKEN = [
+  "UNAUTHENTICATED",
+  "TOKEN_EXPIRED",
+  "TOKEN_REVOKED",
+  "PLAYER_BANNED",
+  "GUESTS_NOT_ALLOWED",
+  "ID_TOKEN_INVALID",
+  "OIDC_OFF",
+];
 
 type Listener = (refusal: Refusal, stopsPage: boolean) => void;
 

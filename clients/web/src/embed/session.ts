@@ -10,6 +10,7 @@ import { HOME, LEAVE } from "../route";
 import { watchExpiry } from "./expiry";
 import { listenToParent, tellParent } from "./parent";
 import { onTokenRefused, refusesToken } from "./refusals";
+import { asOwnToken } from "./tokens";
 
 interface Session {
   /** No page is shown, because the parent has yet to say who the user is. */
@@ -63,8 +64,9 @@ async function handle(message: ParentMessage): Promise<void> {
   lastToken = message.token;
   try {
     const before = playerId;
-    playerId = await borrowToken(message.token);
-    await watchExpiry(message.token);
+    const token = await asOwnToken(message.token, Number.POSITIVE_INFINITY);
+    playerId = await borrowToken(token);
+    await watchExpiry(token);
     if (pendingRoom !== undefined) await goTo(pendingRoom);
     else if (isStopped || playerId !== before) open();
   } catch (failure) {

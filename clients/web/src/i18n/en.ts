@@ -251,6 +251,8 @@ export const en = {
     GUESTS_NOT_ALLOWED: "This server does not let guests do that.",
     PLAYER_BANNED: "You are banned from this server.",
     PLAYER_NOT_FOUND: "There is no such player.",
+    OIDC_OFF: "This server is not set up for that way of signing in.",
+    ID_TOKEN_INVALID: "The server did not accept your sign-in. Sign in again on the site that sent you.",
     WEBHOOK_NOT_FOUND: "There is no such webhook.",
     TARGET_NOT_ALLOWED: "That address is not allowed.",
     PLAYER_MUTED: "A moderator has muted you. You can play, but not chat.",
