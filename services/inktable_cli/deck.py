@@ -1,6 +1,7 @@
 """The `inktable deck` commands. Each imports its work only when it runs."""
 
 import json
+import os
 import sys
 from contextlib import suppress
 from dataclasses import asdict
@@ -12,8 +13,8 @@ import typer
 from inktable.games.registry import GAMES
 from inktable.infra.runtime.errors import StartupError
 from inktable_cli.common.files import read_sheet_file, write_out
-from inktable_cli.common.options import Json
-from inktable_cli.common.output import counted, warn
+from inktable_cli.common.options import LOCAL_SERVER, Json
+from inktable_cli.common.output import counted, print_safely, warn
 
 deck = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, check and import decks, and try the judge.")
 
@@ -76,27 +77,54 @@ def import_list(
     language: Language = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the deck here.", readable=False)] = None,
     as_json: Json = False,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send the list to this server, and print the deck's name there.")
+    ] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="KEY", help="An API key with the scope `games`.  [default: INKTABLE_TOKEN]")
+    ] = None,
 ) -> None:
-    """Read a word list. With neither --out nor --json, print it as a deck."""
+    """Read a word list. Unless it goes to a file or a server, print it as a deck."""
     from inktable.formats.decks.writing import deck_fields, deck_text
     from inktable.formats.wordlists.importing import WordListError, import_words
 
     try:
-        imported = import_words(read_sheet_file(file), game=game, language=language)
+        imported = import_words(data := read_sheet_file(file), game=game, language=language)
     except WordListError as error:
         raise StartupError(f"cannot import {file}: {error}") from None
     made = imported.deck
     if out is not None:
         _write(out, deck_text(made), source=file)
+    # The variables alone send nothing, since they are set for other commands too.
+    name = None if server is None and token is None else _send(data, made.game, language, server, token)
     if as_json:
-        print(json.dumps(deck_fields(made) | {"warnings": imported.warnings}))
+        print(json.dumps(deck_fields(made) | {"warnings": imported.warnings} | ({"deck": name} if name else {})))
         return
-    if out is None:
+    if name:
+        print_safely(name)
+    elif out is None:
         sys.stdout.buffer.write(deck_text(made).encode())
         sys.stdout.flush()
     warn(imported.warnings)
     size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
-    print(f"{out or file}: {size}, for {made.game} in {made.language}", file=sys.stdout if out else sys.stderr)
+    print(
+        f"{out or file}: {size}, for {made.game} in {made.language}",
+        file=sys.stdout if out and not name else sys.stderr,
+    )
+
+
+def _send(data: bytes, game: str, language: str | None, server: str | None, token: str | None) -> str:
+    """Imports the list on a server, and returns the name by which games can use it."""
+    from inktable.infra.store.people.api_keys import PREFIX
+    from inktable_cli.common.remote import call_server
+
+    if not (key := os.environ.get("INKTABLE_TOKEN", "") if token is None else token).strip():
+        raise StartupError("sending a deck needs --token, with an API key that has the scope `games`")
+    if not key.strip().startswith(PREFIX):
+        raise StartupError("--token is not an API key")
+    url = os.environ.get("INKTABLE_SERVER", LOCAL_SERVER) if server is None else server
+    sent = call_server(url, key, lambda client: client.import_deck(None, data, language=language or "", game=game))
+    return sent.deck.name
 
 
 @deck.command(context_settings={"ignore_unknown_options": True})

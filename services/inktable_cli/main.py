@@ -14,6 +14,7 @@ from inktable_cli.backup import backup, restore
 from inktable_cli.bots.command import bots
 from inktable_cli.deck import deck
 from inktable_cli.demo.command import demo
+from inktable_cli.games.command import games
 from inktable_cli.key import key
 from inktable_cli.load.command import load
 from inktable_cli.replay import replay
@@ -23,6 +24,7 @@ from inktable_cli.tournament.command import tournament
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.add_typer(replay, name="replay")
+app.add_typer(games, name="games")
 app.add_typer(tournament, name="tournament")
 app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")

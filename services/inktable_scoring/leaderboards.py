@@ -9,16 +9,13 @@ from inktable.infra.rpc.paging import number_in, page_size
 from inktable.infra.store.people.players import Players
 from inktable.infra.store.people.revocations import Revocations
 from inktable.infra.store.side_streams import Results
-from inktable.protocol.refusal import invalid
-from inktable.v1.game_pb2 import PublicState
 from inktable.v1.player_pb2 import Actor, Player
 from inktable.v1.score_pb2 import ListLeaderboardRequest, ListLeaderboardResponse, Rating, Scoreboard
 from inktable_scoring.follower import ProjectionFollower
+from inktable_scoring.game_names import check_game_name
 from inktable_scoring.rating_pass import RatingPass
 
 LAG = Gauge("inktable_rating_lag_results", "Results that are not yet in the ratings.")
-
-_GAMES = [field.name.replace("_", "-") for field in PublicState.DESCRIPTOR.oneofs_by_name["game"].fields]
 
 
 class Leaderboards(ProjectionFollower):
@@ -29,8 +26,7 @@ class Leaderboards(ProjectionFollower):
         self._revocations = revocations
 
     async def list_leaderboard(self, caller: Actor, request: ListLeaderboardRequest) -> ListLeaderboardResponse:
-        if request.game not in _GAMES:
-            raise invalid("game", f"be {' or '.join(_GAMES)}")
+        check_game_name(request.game)
         skip, size = number_in(request.page_token), page_size(request.page_size)
         await self._revocations.catch_up()
         rows, own = await self._current(

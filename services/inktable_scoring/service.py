@@ -4,16 +4,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from inktable.infra.redis.connection import connect_redis
+from inktable.infra.redis.finished_games import FinishedGames
 from inktable.infra.redis.histories import Histories
 from inktable.infra.redis.ratings import Ratings
 from inktable.infra.rpc.internal import internal_api
+from inktable.infra.rpc.user_ids import UserIds
 from inktable.infra.runtime.keys import derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.reports_pb2 import FileReportRequest
+from inktable.v1.platform_pb2 import ListFinishedGamesRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
+from inktable_scoring.finished_games import FinishedGameList
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
 from inktable_scoring.reports.index import ReportIndex, export_queue
@@ -41,7 +45,9 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         redis_connection.check_keeps_keys()
         history = History(store.results, Histories(redis_connection))
         leaderboards = Leaderboards(store.results, Ratings(redis_connection), store.players, store.revocations)
+        finished_games = FinishedGameList(store, FinishedGames(redis_connection), UserIds(settings))
         await store.revocations.catch_up()
+        tasks.every(1.0, finished_games.catch_up)
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         reports = ReportIndex(store.reports)
@@ -56,6 +62,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
             {
                 GetScoreboardRequest: Scoreboards(store).get_scoreboard,
                 ListHistoryRequest: history.list_history,
+                ListFinishedGamesRequest: finished_games.list_finished_games,
                 ListLeaderboardRequest: leaderboards.list_leaderboard,
                 FileReportRequest: Intake(store, reports, derive_key(settings, "reports")).file_report,
                 **Queue(store, reports).handlers(),

@@ -1,13 +1,18 @@
 """A host brings their own words."""
 
+import asyncio
 import hashlib
+import json
 
 import pytest
 
 from inktable.formats.archives.archive import parse_archive
 from inktable.protocol import limits
 from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse, ListDecksRequest, ListDecksResponse
+from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
+from tests.support.platform import alone, call, mint
+from tests.support.process import run
 from tests.support.tables import no_limite_room, pictomania_room, quick_no_limite_room
 
 
@@ -94,6 +99,52 @@ async def test_parts_of_two_files_are_never_joined(host):
             ImportDeckRequest(request_id="second", room_id=room.id, data=b"drum\n", part=1), ImportDeckResponse
         )
     assert "part 0 is missing" in caught.value.message
+
+
+async def test_a_key_imports_two_large_lists_at_once_and_plays_one(platform):
+    key, words = await platform(), made_up_words(14_000)
+    rows = [";".join(words[start : start + 7]) for start in range(0, len(words), 7)]
+    files = ["\n".join(half).encode() for half in (rows[:1_000], rows[1_000:])]
+    assert len(files[0]) > limits.UPLOAD_PART_BYTES
+    _, imported = await asyncio.gather(*(key.import_deck(None, data, game="pictomania") for data in files))
+    settings = with_deck(pictomania_room(), imported.deck.name)
+    sides = alone([await mint(key, "User") for _ in range(3)])
+    game_id = (await call(key, "CreateGame", settings=settings, sides=sides)).game_id
+    await call(key, "EndGame", game_id=game_id)
+    deck = parse_archive(await key.export(game_id)).header.deck
+    assert [word for each in deck.lists for word in each.words] == words[7_000:]
+    desk = await key.create_tournament(TournamentSettings(title="Cup", room=settings))
+    assert (await desk.get()).settings.room.deck == imported.deck.name
+
+
+async def test_a_key_names_a_game_and_a_host_a_room(platform, host):
+    key, room_id = await platform("games"), (await host.create_room("no-limite")).id
+    for client, room, game, field in [
+        (key, None, "", "game"),
+        (key, None, "chess", "game"),
+        (key, room_id, "no-limite", "room_id"),
+        (host, room_id, "pictomania", "game"),
+    ]:
+        with refused("INVALID_FIELD") as caught:
+            await client.import_deck(room, b"kite", game=game)
+        assert caught.value.metadata["field"] == field
+    with refused("ROOM_NOT_FOUND"):
+        await host.import_deck(None, b"kite", game="no-limite")
+
+
+async def test_the_command_sends_a_list_only_when_a_flag_says_so(server, platform, host, tmp_path):
+    (file := tmp_path / "words.txt").write_text("\n".join(made_up_words(40)))
+    variables = {"server": server.url, "token": (await platform("games")).token}
+    sent, as_json, kept, keyless = await asyncio.gather(
+        run("deck", "import", file, "--server", server.url, **variables),
+        run("deck", "import", file, "--token", variables["token"], "--json", **variables),
+        run("deck", "import", file, **variables),
+        run("deck", "import", file, "--server", server.url),
+    )
+    name = sent.stdout.strip()
+    assert (await host.create_room(with_deck(no_limite_room(), name))).settings.deck == name
+    assert (json.loads(as_json.stdout)["deck"], made_up_words(1)[0] in kept.stdout) == (name, True)
+    assert (keyless.returncode, keyless.stderr.count("\n"), "--token" in keyless.stderr) == (1, 1, True)
 
 
 async def test_every_listed_deck_can_be_picked(host):

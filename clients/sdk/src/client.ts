@@ -154,15 +154,18 @@ export class Client {
     return new Blob(texts, { type: "application/x-ndjson" });
   }
 
-  /** Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it. */
-  async importDeck(roomId: string, file: Uint8Array, language = ""): Promise<ImportDeckResponse> {
+  /**
+   * Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it.
+   * A host gives the room's id, and an API key names the game.
+   */
+  async importDeck(target: string | { game: string }, file: Uint8Array, language = ""): Promise<ImportDeckResponse> {
     const requestId = newRequestId();
     for (let part = 0; ; part++) {
       const end = (part + 1) * UPLOAD_PART_BYTES;
       const data = file.subarray(part * UPLOAD_PART_BYTES, end);
       const response = await this.rooms.importDeck({
         requestId,
-        roomId,
+        ...(typeof target === "string" ? { roomId: target } : { game: target.game }),
         language,
         part,
         data,

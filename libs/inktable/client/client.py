@@ -228,9 +228,16 @@ class Client:
         request = room_pb2.UpdateSettingsRequest(room_id=room_id, settings=settings)
         return (await self.call(request, room_pb2.UpdateSettingsResponse)).room
 
-    async def import_deck(self, room_id: str, data: bytes, *, language: str = "") -> room_pb2.ImportDeckResponse:
-        """Uploads a word list's file, in parts if it is large. To play the deck, put its name in the settings."""
-        request = room_pb2.ImportDeckRequest(request_id=uuid.uuid4().hex, room_id=room_id, language=language)
+    async def import_deck(
+        self, room_id: str | None, data: bytes, *, language: str = "", game: str = ""
+    ) -> room_pb2.ImportDeckResponse:
+        """Uploads a word list's file, in parts if it is large. To play the deck, put its name in the settings.
+
+        A host names the room. An API key passes None for that, and names the `game`.
+        """
+        request = room_pb2.ImportDeckRequest(
+            request_id=uuid.uuid4().hex, room_id=room_id or "", language=language, game=game
+        )
         while True:
             start, end = request.part * limits.UPLOAD_PART_BYTES, (request.part + 1) * limits.UPLOAD_PART_BYTES
             request.data, request.more = data[start:end], end < len(data)

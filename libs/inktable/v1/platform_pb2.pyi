@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from inktable.v1 import game_pb2 as _game_pb2
 from inktable.v1 import player_pb2 as _player_pb2
 from inktable.v1 import room_pb2 as _room_pb2
+from inktable.v1 import score_pb2 as _score_pb2
 from inktable.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
@@ -528,6 +529,173 @@ class LiveGame(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LiveGame: _TypeAlias = LiveGame  # noqa: Y015
+
+@_typing.final
+class ListFinishedGamesRequest(_message.Message):
+    """Which finished games to list. A game must pass every filter that is set."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SINCE_MS_FIELD_NUMBER: _builtins.int
+    UNTIL_MS_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    USER_ID_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    since_ms: _builtins.int
+    """Unix milliseconds: it ended at this time or later."""
+    until_ms: _builtins.int
+    """Unix milliseconds: it ended before this time."""
+    game: _builtins.str
+    """"pictomania" or "no-limite"."""
+    player_id: _builtins.str
+    user_id: _builtins.str
+    """As given to `MintToken`."""
+    page_size: _builtins.int
+    """At most 50, which is the default. A page may be shorter although more follow."""
+    page_token: _builtins.str
+    """From the previous page. Send the same filters with it."""
+    def __init__(
+        self,
+        *,
+        since_ms: _builtins.int = ...,
+        until_ms: _builtins.int = ...,
+        game: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        user_id: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id", "since_ms", b"since_ms", "until_ms", b"until_ms", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["player_id", "user_id"]  # noqa: Y015
+    _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_who) -> _WhichOneofReturnType_who | None: ...
+
+Global___ListFinishedGamesRequest: _TypeAlias = ListFinishedGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListFinishedGamesResponse(_message.Message):
+    """A page of finished games."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    total: _builtins.int
+    """How many games pass the filters now, on all pages."""
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___FinishedGame]: ...
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[Global___FinishedGame] | None = ...,
+        next_page_token: _builtins.str = ...,
+        total: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "next_page_token", b"next_page_token", "total", b"total"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListFinishedGamesResponse: _TypeAlias = ListFinishedGamesResponse  # noqa: Y015
+
+@_typing.final
+class FinishedGame(_message.Message):
+    """A game that has ended, in any way."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class MetadataEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class ReferencesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SCOREBOARD_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    REFERENCES_FIELD_NUMBER: _builtins.int
+    EXPIRED_FIELD_NUMBER: _builtins.int
+    revision: _builtins.int
+    """0 as played, then from 1 for each change by a tournament's rulings."""
+    expired: _builtins.bool
+    """Its log is gone, so it can no longer be exported or replayed."""
+    @_builtins.property
+    def scoreboard(self) -> _score_pb2.Scoreboard:
+        """After a ruling, its `ending` has the new standings and winners, or none if the game counts for nobody."""
+
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
+        """By seat."""
+
+    @_builtins.property
+    def metadata(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """As given to `CreateGame`."""
+
+    @_builtins.property
+    def references(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """By player id, as given to `MintToken`."""
+
+    def __init__(
+        self,
+        *,
+        scoreboard: _score_pb2.Scoreboard | None = ...,
+        players: _abc.Iterable[_player_pb2.Player] | None = ...,
+        revision: _builtins.int = ...,
+        metadata: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        references: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        expired: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["scoreboard", b"scoreboard"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expired", b"expired", "metadata", b"metadata", "players", b"players", "references", b"references", "revision", b"revision", "scoreboard", b"scoreboard"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FinishedGame: _TypeAlias = FinishedGame  # noqa: Y015
 
 @_typing.final
 class InspectGameRequest(_message.Message):

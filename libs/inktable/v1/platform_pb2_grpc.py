@@ -66,6 +66,11 @@ class PlatformServiceStub:
                 request_serializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.FromString,
                 _registered_method=True)
+        self.ListFinishedGames = channel.unary_unary(
+                '/inktable.v1.PlatformService/ListFinishedGames',
+                request_serializer=inktable_dot_v1_dot_platform__pb2.ListFinishedGamesRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_platform__pb2.ListFinishedGamesResponse.FromString,
+                _registered_method=True)
         self.InspectGame = channel.unary_unary(
                 '/inktable.v1.PlatformService/InspectGame',
                 request_serializer=inktable_dot_v1_dot_platform__pb2.InspectGameRequest.SerializeToString,
@@ -145,6 +150,14 @@ class PlatformServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListFinishedGames(self, request, context):
+        """Lists the server's finished games, newest first, private ones and those of banned or erased players too. Games
+        that end meanwhile move no other to another page. Scope `games`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def InspectGame(self, request, context):
         """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND.
         """
@@ -178,9 +191,9 @@ class PlatformServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ErasePlayer(self, request, context):
-        """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
-        results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
-        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """Ends the player's tokens, removes them from their rooms, and deletes their name, reference, chat and drawings.
+        Moves and results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it
+        succeeds. Scope `moderation`. Errors: PLAYER_NOT_FOUND.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -218,6 +231,11 @@ def add_PlatformServiceServicer_to_server(servicer, server):
                     servicer.ListLiveGames,
                     request_deserializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.SerializeToString,
+            ),
+            'ListFinishedGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFinishedGames,
+                    request_deserializer=inktable_dot_v1_dot_platform__pb2.ListFinishedGamesRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_platform__pb2.ListFinishedGamesResponse.SerializeToString,
             ),
             'InspectGame': grpc.unary_unary_rpc_method_handler(
                     servicer.InspectGame,
@@ -409,6 +427,33 @@ class PlatformService:
             '/inktable.v1.PlatformService/ListLiveGames',
             inktable_dot_v1_dot_platform__pb2.ListLiveGamesRequest.SerializeToString,
             inktable_dot_v1_dot_platform__pb2.ListLiveGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFinishedGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlatformService/ListFinishedGames',
+            inktable_dot_v1_dot_platform__pb2.ListFinishedGamesRequest.SerializeToString,
+            inktable_dot_v1_dot_platform__pb2.ListFinishedGamesResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -55,6 +55,10 @@ class PlatformServiceStub:
     """
     ListLiveGames: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]
     """Lists the server's games that have not ended, by id. Scope `games`."""
+    ListFinishedGames: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ListFinishedGamesRequest, _platform_pb2.ListFinishedGamesResponse]
+    """Lists the server's finished games, newest first, private ones and those of banned or erased players too. Games
+    that end meanwhile move no other to another page. Scope `games`.
+    """
     InspectGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.InspectGameRequest, _platform_pb2.InspectGameResponse]
     """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND."""
     EndGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.EndGameRequest, _platform_pb2.EndGameResponse]
@@ -70,9 +74,9 @@ class PlatformServiceStub:
     `source_player_id` in the metadata.
     """
     ErasePlayer: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]
-    """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
-    results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
-    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """Ends the player's tokens, removes them from their rooms, and deletes their name, reference, chat and drawings.
+    Moves and results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it
+    succeeds. Scope `moderation`. Errors: PLAYER_NOT_FOUND.
     """
 
 @_typing.type_check_only
@@ -102,6 +106,10 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     """
     ListLiveGames: _aio.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
     """Lists the server's games that have not ended, by id. Scope `games`."""
+    ListFinishedGames: _aio.UnaryUnaryMultiCallable[_platform_pb2.ListFinishedGamesRequest, _platform_pb2.ListFinishedGamesResponse]  # type: ignore[assignment]
+    """Lists the server's finished games, newest first, private ones and those of banned or erased players too. Games
+    that end meanwhile move no other to another page. Scope `games`.
+    """
     InspectGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.InspectGameRequest, _platform_pb2.InspectGameResponse]  # type: ignore[assignment]
     """Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND."""
     EndGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.EndGameRequest, _platform_pb2.EndGameResponse]  # type: ignore[assignment]
@@ -117,9 +125,9 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     `source_player_id` in the metadata.
     """
     ErasePlayer: _aio.UnaryUnaryMultiCallable[_platform_pb2.ErasePlayerRequest, _platform_pb2.ErasePlayerResponse]  # type: ignore[assignment]
-    """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
-    results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
-    Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+    """Ends the player's tokens, removes them from their rooms, and deletes their name, reference, chat and drawings.
+    Moves and results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it
+    succeeds. Scope `moderation`. Errors: PLAYER_NOT_FOUND.
     """
 
 class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -184,6 +192,16 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists the server's games that have not ended, by id. Scope `games`."""
 
     @_abc_1.abstractmethod
+    def ListFinishedGames(
+        self,
+        request: _platform_pb2.ListFinishedGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_platform_pb2.ListFinishedGamesResponse, _abc.Awaitable[_platform_pb2.ListFinishedGamesResponse]]:
+        """Lists the server's finished games, newest first, private ones and those of banned or erased players too. Games
+        that end meanwhile move no other to another page. Scope `games`.
+        """
+
+    @_abc_1.abstractmethod
     def InspectGame(
         self,
         request: _platform_pb2.InspectGameRequest,
@@ -227,9 +245,9 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _platform_pb2.ErasePlayerRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_platform_pb2.ErasePlayerResponse, _abc.Awaitable[_platform_pb2.ErasePlayerResponse]]:
-        """Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
-        results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
-        Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+        """Ends the player's tokens, removes them from their rooms, and deletes their name, reference, chat and drawings.
+        Moves and results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it
+        succeeds. Scope `moderation`. Errors: PLAYER_NOT_FOUND.
         """
 
 def add_PlatformServiceServicer_to_server(servicer: PlatformServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -975,9 +975,11 @@ class ImportDeckRequest(_message.Message):
     PART_FIELD_NUMBER: _builtins.int
     MORE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """The same on every part of one file."""
     room_id: _builtins.str
+    """Empty for an API key."""
     data: _builtins.bytes
     """The file's bytes as they were saved: text, CSV, TSV, JSON or xlsx. At most 128 KiB a part, and 5 MiB in all."""
     part: _builtins.int
@@ -986,6 +988,8 @@ class ImportDeckRequest(_message.Message):
     """True on every part but the last."""
     language: _builtins.str
     """A BCP 47 tag, for the judge. By default the file's own, or else a guess from its words."""
+    game: _builtins.str
+    """Only for an API key, which must give it: "pictomania" or "no-limite"."""
     def __init__(
         self,
         *,
@@ -995,10 +999,11 @@ class ImportDeckRequest(_message.Message):
         part: _builtins.int = ...,
         more: _builtins.bool = ...,
         language: _builtins.str = ...,
+        game: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "language", b"language", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "game", b"game", "language", b"language", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

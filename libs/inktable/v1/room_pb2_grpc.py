@@ -230,7 +230,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ImportDeck(self, request, context):
-        """Makes a deck for the room's game from the host's own word list. It does not change the room.
+        """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
+        scope `games` names a game instead of a room.
         Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)

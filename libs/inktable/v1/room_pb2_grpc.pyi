@@ -83,7 +83,8 @@ class RoomServiceStub:
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
     """Lists the server's own decks."""
     ImportDeck: _grpc.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]
-    """Makes a deck for the room's game from the host's own word list. It does not change the room.
+    """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
+    scope `games` names a game instead of a room.
     Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
     """
 
@@ -142,7 +143,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
     """Lists the server's own decks."""
     ImportDeck: _aio.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]  # type: ignore[assignment]
-    """Makes a deck for the room's game from the host's own word list. It does not change the room.
+    """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
+    scope `games` names a game instead of a room.
     Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
     """
 
@@ -288,7 +290,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.ImportDeckRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ImportDeckResponse, _abc.Awaitable[_room_pb2.ImportDeckResponse]]:
-        """Makes a deck for the room's game from the host's own word list. It does not change the room.
+        """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
+        scope `games` names a game instead of a room.
         Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
         """
 

@@ -22,7 +22,9 @@ async def server_info(url: str) -> GetServerInfoResponse:
         raise StartupError(f"no Inktable server answers at {url}") from None
 
 
-def call_server(url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest") -> T:
+def call_server(
+    url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest", patience_s: float = 20
+) -> T:
     """Runs `work` with a client that has the token, or else is a new guest.
 
     A refusal becomes the command's one-line error.
@@ -33,7 +35,7 @@ def call_server(url: str, token: str, work: Callable[[Client], Awaitable[T]], gu
         if not (token.isascii() and token.strip().isprintable()):
             raise StartupError("--token is not a token")
         try:
-            async with Client(url, token.strip(), patience_s=20) as client:
+            async with Client(url, token.strip(), patience_s=patience_s) as client:
                 if not client.token:
                     await client.sign_in(guest_name)
                 return await work(client)

@@ -9,7 +9,7 @@ from inktable.domain.engine.table import game_name, is_over
 from inktable.domain.engine.views import view_for
 from inktable.infra.rpc.extended import forward_extended
 from inktable.infra.rpc.handlers import Handler
-from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.rpc.paging import fitting, page_of, page_size
 from inktable.infra.runtime.clock import now_ms
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
@@ -35,6 +35,7 @@ class PlatformCalls:
             api.MintTokenRequest: partial(forward_extended, self._backend.lobby),
             api.CreateGameRequest: partial(forward_extended, self._backend.lobby),
             api.ListLiveGamesRequest: self.list_live_games,
+            api.ListFinishedGamesRequest: self._backend.scoring.forward,
             api.InspectGameRequest: self.inspect_game,
             api.EndGameRequest: self.end_game,
             api.BanPlayerRequest: self.moderate,
@@ -55,8 +56,10 @@ class PlatformCalls:
     async def list_live_games(self, caller: Actor, request: api.ListLiveGamesRequest) -> api.ListLiveGamesResponse:
         size = page_size(request.page_size, limits.GAME_PAGE_SIZE)
         game_ids, token = page_of(await self._backend.store.games.active_index.keys(), request.page_token, size)
-        games = await asyncio.gather(*map(self._live_game, game_ids))
-        return api.ListLiveGamesResponse(games=[game for game in games if game is not None], next_page_token=token)
+        games = [game for game in await asyncio.gather(*map(self._live_game, game_ids)) if game is not None]
+        if len(page := fitting(games, limits.GAME_PAGE_BYTES)) < len(games):
+            token = page[-1].game_id
+        return api.ListLiveGamesResponse(games=page, next_page_token=token)
 
     async def inspect_game(self, caller: Actor, request: api.InspectGameRequest) -> api.InspectGameResponse:
         snapshot = await self._backend.snapshot(request.game_id)

@@ -13,7 +13,7 @@ import numpy as np
 from inktable.bots.sketches.strokes import Drawing, Line
 from inktable.formats.sheets.report import quoted
 
-MOST_FILES = 2000
+MOST_FILES = 100_000
 MOST_LINES_A_FILE = 200_000
 MOST_LINE_CHARS = 4_000_000
 MOST_WORD_CHARS = 80

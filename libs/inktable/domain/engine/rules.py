@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from inktable.domain.decks.deck import Deck, JudgedDeck
 from inktable.domain.decks.judge import Judge
@@ -10,6 +10,16 @@ from inktable.domain.engine.draft import Draft
 from inktable.v1.game_log_pb2 import CreateGame, GameCommit, GameState
 from inktable.v1.game_pb2 import Event, GameSettings, Move
 from inktable.v1.table_pb2 import Table
+
+
+class Prompt(NamedTuple):
+    """A word that a seat has to draw."""
+
+    word: str
+    # Someone has guessed it from this seat's drawing.
+    guessed: bool
+    # It is out of play, so what the seat draws from now on is of another word.
+    closed: bool = False
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -55,6 +65,8 @@ class Rules:
     describe_round: Callable[[dict[str, Any], dict[str, Any]], list[str]]
     # Returns the words that a seat was drawing, given one of the sheet's `rounds` and the seat.
     words_drawn: Callable[[dict[str, Any], int], list[str]]
+    # Returns what a seat with a canvas has to draw in the current round, in the order in which it would be drawn.
+    prompts: Callable[[GameState, int], list[Prompt]] = lambda state, seat: []
 
     def check_deck(self, deck: Deck) -> None:
         """Refuses a deck that cannot be played. The first call for a large deck is slow."""

@@ -23,4 +23,5 @@ V1 = Rules(
     sheet=sheet.sheet,
     describe_round=sheet.describe_round,
     words_drawn=lambda played, seat: [card["word"] for card in played["cards"]],
+    prompts=sheet.prompts,
 )

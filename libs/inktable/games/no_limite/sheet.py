@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from inktable.domain.engine.rules import Prompt
 from inktable.domain.engine.table_events import evolve_table
 from inktable.games.no_limite.piles import category_name
 from inktable.games.no_limite.play.events import evolve
@@ -70,6 +71,14 @@ def _ruling(state: GameState, ruling: NoLimiteRuling) -> dict[str, Any]:
         "slot": ruling.slot,
         "awarded_to": ruling.team if ruling.HasField("team") else None,
     }
+
+
+def prompts(state: GameState, seat: int) -> list[Prompt]:
+    team = state.public.table.seats[seat].side
+    return [
+        Prompt(word, card.HasField("won_by") and card.won_by == team, closed=card.fallen or card.HasField("won_by"))
+        for word, card in zip(state.private[seat].no_limite.words, state.public.no_limite.cards, strict=False)
+    ]
 
 
 def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:

@@ -23,4 +23,5 @@ V1 = Rules(
     sheet=sheet.sheet,
     describe_round=sheet.describe_round,
     words_drawn=lambda played, seat: [played["words"][seat]],
+    prompts=sheet.prompts,
 )

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from inktable.v1.game_log_pb2 import GameCommit
+from inktable.domain.engine.rules import Prompt
+from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.pictomania_pb2 import PictomaniaReveal
 
 
@@ -31,6 +32,12 @@ def _round(reveal: PictomaniaReveal, finished: list[int]) -> dict[str, Any]:
         "finished": finished,
         "black_sheep": reveal.black_sheep if reveal.HasField("black_sheep") else None,
     }
+
+
+def prompts(state: GameState, seat: int) -> list[Prompt]:
+    hand = state.private[seat].pictomania.hand
+    guesses = (guess for private in state.private for guess in private.pictomania.guesses)
+    return [Prompt(hand.word, any((guess.pile, guess.number) == (seat, hand.number) for guess in guesses))]
 
 
 def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:

@@ -155,6 +155,11 @@ class Results:
         stored = await self._stream.last(f"result.{game_id}")
         return None if stored is None else (stored.position, _scoreboard_in(stored))
 
+    async def amendment(self, game_id: str, after: int) -> Amendment | None:
+        """Returns a game's latest amendment. One from before its result, which is at `after`, does not count."""
+        stored = await self._stream.last(f"result.{game_id}.amended")
+        return Amendment.FromString(stored.data) if stored and stored.position > after else None
+
     async def last_position(self) -> int:
         return await self._stream.last_position()
 
@@ -198,13 +203,13 @@ def _revision(stored: Stored) -> int:
 
 
 class Uploads:
-    """The parts of the word list that each room's host is uploading. They expire."""
+    """The parts of the word lists that are being uploaded. They expire. An upload id must be safe in a subject."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
 
-    async def put(self, part: ImportDeckRequest) -> None:
-        await self._stream.append(f"upload.{part.room_id}.{part.part}", part.SerializeToString())
+    async def put(self, upload_id: str, part: ImportDeckRequest) -> None:
+        await self._stream.append(f"upload.{upload_id}.{part.part}", part.SerializeToString())
 
-    async def parts(self, room_id: str) -> list[ImportDeckRequest]:
-        return [ImportDeckRequest.FromString(stored.data) async for stored in self._stream.read(f"upload.{room_id}.*")]
+    async def parts(self, upload_id: str) -> list[ImportDeckRequest]:
+        return [ImportDeckRequest.FromString(each.data) async for each in self._stream.read(f"upload.{upload_id}.*")]

@@ -10,6 +10,8 @@ import type { Permissions, Player, Rights } from "./player_pb.js";
 import { file_inktable_v1_player } from "./player_pb.js";
 import type { Room, RoomSettings } from "./room_pb.js";
 import { file_inktable_v1_room } from "./room_pb.js";
+import type { Scoreboard } from "./score_pb.js";
+import { file_inktable_v1_score } from "./score_pb.js";
 import type { Table } from "./table_pb.js";
 import { file_inktable_v1_table } from "./table_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/platform.proto.
  */
 export const file_inktable_v1_platform: GenFile = /*@__PURE__*/
-  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiDwoNR2V0S2V5UmVxdWVzdCI+Cg5HZXRLZXlSZXNwb25zZRIOCgZrZXlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZzY29wZXMYAyADKAkiEQoPR2V0U3RhdHNSZXF1ZXN0ItUBChBHZXRTdGF0c1Jlc3BvbnNlEhIKCmxpdmVfZ2FtZXMYASABKA0SEgoKb3Blbl9yb29tcxgCIAEoDRIYChBvcGVuX3RvdXJuYW1lbnRzGAMgASgNEhMKC2Nvbm5lY3Rpb25zGAQgASgNEhAKCGdhdGV3YXlzGAUgASgNEg8KB3BsYXllcnMYBiABKA0SFAoMc3RvcmVkX2J5dGVzGAcgASgEEhkKEXN0b3JlX2xpbWl0X2J5dGVzGAggASgEEhYKDm1heF9saXZlX2dhbWVzGAkgASgNIr4BChBNaW50VG9rZW5SZXF1ZXN0Eg8KB3VzZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRILCgNib3QYAyABKAgSGAoQbGlmZXRpbWVfc2Vjb25kcxgEIAEoDRIPCgdyb29tX2lkGAUgASgJEi0KC3Blcm1pc3Npb25zGAYgASgLMhguaW5rdGFibGUudjEuUGVybWlzc2lvbnMSFgoJcmVmZXJlbmNlGAogASgJSACIAQFCDAoKX3JlZmVyZW5jZSKIAQoRTWludFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDRIjCgZyaWdodHMYBCABKAsyEy5pbmt0YWJsZS52MS5SaWdodHMiaAoTUmV2b2tlVG9rZW5zUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIABIOCgZyZWFzb24YBCABKAlCBQoDd2hvIikKFFJldm9rZVRva2Vuc1Jlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSKVAgoRQ3JlYXRlR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIyCgVzaWRlcxgDIAMoCzIjLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlNpZGUSPgoIbWV0YWRhdGEYBCADKAsyLC5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5NZXRhZGF0YUVudHJ5GhoKBFNpZGUSEgoKcGxheWVyX2lkcxgBIAMoCRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRgoSQ3JlYXRlR2FtZVJlc3BvbnNlEg8KB2dhbWVfaWQYASABKAkSHwoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iPQoUTGlzdExpdmVHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVgoVTGlzdExpdmVHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuaW5rdGFibGUudjEuTGl2ZUdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIsgCCghMaXZlR2FtZRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSIQoFdGFibGUYAyABKAsyEi5pbmt0YWJsZS52MS5UYWJsZRIkCgdwbGF5ZXJzGAQgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEjUKCG1ldGFkYXRhGAUgAygLMiMuaW5rdGFibGUudjEuTGl2ZUdhbWUuTWV0YWRhdGFFbnRyeRI5CgpyZWZlcmVuY2VzGAYgAygLMiUuaW5rdGFibGUudjEuTGl2ZUdhbWUuUmVmZXJlbmNlc0VudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoxCg9SZWZlcmVuY2VzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIlChJJbnNwZWN0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSLpAgoTSW5zcGVjdEdhbWVSZXNwb25zZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEh8KBHJvb20YAyABKAsyES5pbmt0YWJsZS52MS5Sb29tEkAKCG1ldGFkYXRhGAQgAygLMi4uaW5rdGFibGUudjEuSW5zcGVjdEdhbWVSZXNwb25zZS5NZXRhZGF0YUVudHJ5EkQKCnJlZmVyZW5jZXMYBSADKAsyMC5pbmt0YWJsZS52MS5JbnNwZWN0R2FtZVJlc3BvbnNlLlJlZmVyZW5jZXNFbnRyeRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMQoPUmVmZXJlbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRQoORW5kR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdnYW1lX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSIRCg9FbmRHYW1lUmVzcG9uc2UiawoQQmFuUGxheWVyUmVxdWVzdBITCglwbGF5ZXJfaWQYASABKAlIABIRCgd1c2VyX2lkGAIgASgJSAASGAoQZHVyYXRpb25fc2Vjb25kcxgDIAEoDRIOCgZyZWFzb24YBCABKAlCBQoDd2hvIiYKEUJhblBsYXllclJlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSJTChJVbmJhblBsYXllclJlcXVlc3QSEwoJcGxheWVyX2lkGAEgASgJSAASEQoHdXNlcl9pZBgCIAEoCUgAEg4KBnJlYXNvbhgDIAEoCUIFCgN3aG8iKAoTVW5iYW5QbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkiZwoSRXJhc2VQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEwoJcGxheWVyX2lkGAIgASgJSAASEQoHdXNlcl9pZBgDIAEoCUgAEg4KBnJlYXNvbhgEIAEoCUIFCgN3aG8iKAoTRXJhc2VQbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAky7QYKD1BsYXRmb3JtU2VydmljZRJBCgZHZXRLZXkSGi5pbmt0YWJsZS52MS5HZXRLZXlSZXF1ZXN0GhsuaW5rdGFibGUudjEuR2V0S2V5UmVzcG9uc2USRwoIR2V0U3RhdHMSHC5pbmt0YWJsZS52MS5HZXRTdGF0c1JlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRTdGF0c1Jlc3BvbnNlEkoKCU1pbnRUb2tlbhIdLmlua3RhYmxlLnYxLk1pbnRUb2tlblJlcXVlc3QaHi5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXNwb25zZRJTCgxSZXZva2VUb2tlbnMSIC5pbmt0YWJsZS52MS5SZXZva2VUb2tlbnNSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmV2b2tlVG9rZW5zUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJQCgtJbnNwZWN0R2FtZRIfLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVxdWVzdBogLmlua3RhYmxlLnYxLkluc3BlY3RHYW1lUmVzcG9uc2USRAoHRW5kR2FtZRIbLmlua3RhYmxlLnYxLkVuZEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuRW5kR2FtZVJlc3BvbnNlEkoKCUJhblBsYXllchIdLmlua3RhYmxlLnYxLkJhblBsYXllclJlcXVlc3QaHi5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXNwb25zZRJQCgtVbmJhblBsYXllchIfLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVxdWVzdBogLmlua3RhYmxlLnYxLlVuYmFuUGxheWVyUmVzcG9uc2USUAoLRXJhc2VQbGF5ZXISHy5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5FcmFzZVBsYXllclJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+  fileDesc("Chppbmt0YWJsZS92MS9wbGF0Zm9ybS5wcm90bxILaW5rdGFibGUudjEiDwoNR2V0S2V5UmVxdWVzdCI+Cg5HZXRLZXlSZXNwb25zZRIOCgZrZXlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZzY29wZXMYAyADKAkiEQoPR2V0U3RhdHNSZXF1ZXN0ItUBChBHZXRTdGF0c1Jlc3BvbnNlEhIKCmxpdmVfZ2FtZXMYASABKA0SEgoKb3Blbl9yb29tcxgCIAEoDRIYChBvcGVuX3RvdXJuYW1lbnRzGAMgASgNEhMKC2Nvbm5lY3Rpb25zGAQgASgNEhAKCGdhdGV3YXlzGAUgASgNEg8KB3BsYXllcnMYBiABKA0SFAoMc3RvcmVkX2J5dGVzGAcgASgEEhkKEXN0b3JlX2xpbWl0X2J5dGVzGAggASgEEhYKDm1heF9saXZlX2dhbWVzGAkgASgNIr4BChBNaW50VG9rZW5SZXF1ZXN0Eg8KB3VzZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRILCgNib3QYAyABKAgSGAoQbGlmZXRpbWVfc2Vjb25kcxgEIAEoDRIPCgdyb29tX2lkGAUgASgJEi0KC3Blcm1pc3Npb25zGAYgASgLMhguaW5rdGFibGUudjEuUGVybWlzc2lvbnMSFgoJcmVmZXJlbmNlGAogASgJSACIAQFCDAoKX3JlZmVyZW5jZSKIAQoRTWludFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEg0KBXRva2VuGAIgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDRIjCgZyaWdodHMYBCABKAsyEy5pbmt0YWJsZS52MS5SaWdodHMiaAoTUmV2b2tlVG9rZW5zUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhMKCXBsYXllcl9pZBgCIAEoCUgAEhEKB3VzZXJfaWQYAyABKAlIABIOCgZyZWFzb24YBCABKAlCBQoDd2hvIikKFFJldm9rZVRva2Vuc1Jlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSKVAgoRQ3JlYXRlR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIyCgVzaWRlcxgDIAMoCzIjLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0LlNpZGUSPgoIbWV0YWRhdGEYBCADKAsyLC5pbmt0YWJsZS52MS5DcmVhdGVHYW1lUmVxdWVzdC5NZXRhZGF0YUVudHJ5GhoKBFNpZGUSEgoKcGxheWVyX2lkcxgBIAMoCRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRgoSQ3JlYXRlR2FtZVJlc3BvbnNlEg8KB2dhbWVfaWQYASABKAkSHwoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iPQoUTGlzdExpdmVHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVgoVTGlzdExpdmVHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuaW5rdGFibGUudjEuTGl2ZUdhbWUSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIsgCCghMaXZlR2FtZRIPCgdnYW1lX2lkGAEgASgJEgwKBGdhbWUYAiABKAkSIQoFdGFibGUYAyABKAsyEi5pbmt0YWJsZS52MS5UYWJsZRIkCgdwbGF5ZXJzGAQgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEjUKCG1ldGFkYXRhGAUgAygLMiMuaW5rdGFibGUudjEuTGl2ZUdhbWUuTWV0YWRhdGFFbnRyeRI5CgpyZWZlcmVuY2VzGAYgAygLMiUuaW5rdGFibGUudjEuTGl2ZUdhbWUuUmVmZXJlbmNlc0VudHJ5Gi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoxCg9SZWZlcmVuY2VzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASKiAQoYTGlzdEZpbmlzaGVkR2FtZXNSZXF1ZXN0EhAKCHNpbmNlX21zGAEgASgDEhAKCHVudGlsX21zGAIgASgDEgwKBGdhbWUYAyABKAkSEwoJcGxheWVyX2lkGAQgASgJSAASEQoHdXNlcl9pZBgFIAEoCUgAEhEKCXBhZ2Vfc2l6ZRgGIAEoDRISCgpwYWdlX3Rva2VuGAcgASgJQgUKA3dobyJtChlMaXN0RmluaXNoZWRHYW1lc1Jlc3BvbnNlEigKBWdhbWVzGAEgAygLMhkuaW5rdGFibGUudjEuRmluaXNoZWRHYW1lEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCRINCgV0b3RhbBgDIAEoDSLiAgoMRmluaXNoZWRHYW1lEisKCnNjb3JlYm9hcmQYASABKAsyFy5pbmt0YWJsZS52MS5TY29yZWJvYXJkEiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISEAoIcmV2aXNpb24YAyABKA0SOQoIbWV0YWRhdGEYBCADKAsyJy5pbmt0YWJsZS52MS5GaW5pc2hlZEdhbWUuTWV0YWRhdGFFbnRyeRI9CgpyZWZlcmVuY2VzGAUgAygLMikuaW5rdGFibGUudjEuRmluaXNoZWRHYW1lLlJlZmVyZW5jZXNFbnRyeRIPCgdleHBpcmVkGAYgASgIGi8KDU1ldGFkYXRhRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ARoxCg9SZWZlcmVuY2VzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASIlChJJbnNwZWN0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSLpAgoTSW5zcGVjdEdhbWVSZXNwb25zZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIkCgdwbGF5ZXJzGAIgAygLMhMuaW5rdGFibGUudjEuUGxheWVyEh8KBHJvb20YAyABKAsyES5pbmt0YWJsZS52MS5Sb29tEkAKCG1ldGFkYXRhGAQgAygLMi4uaW5rdGFibGUudjEuSW5zcGVjdEdhbWVSZXNwb25zZS5NZXRhZGF0YUVudHJ5EkQKCnJlZmVyZW5jZXMYBSADKAsyMC5pbmt0YWJsZS52MS5JbnNwZWN0R2FtZVJlc3BvbnNlLlJlZmVyZW5jZXNFbnRyeRovCg1NZXRhZGF0YUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaMQoPUmVmZXJlbmNlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiRQoORW5kR2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdnYW1lX2lkGAIgASgJEg4KBnJlYXNvbhgDIAEoCSIRCg9FbmRHYW1lUmVzcG9uc2UiawoQQmFuUGxheWVyUmVxdWVzdBITCglwbGF5ZXJfaWQYASABKAlIABIRCgd1c2VyX2lkGAIgASgJSAASGAoQZHVyYXRpb25fc2Vjb25kcxgDIAEoDRIOCgZyZWFzb24YBCABKAlCBQoDd2hvIiYKEUJhblBsYXllclJlc3BvbnNlEhEKCXBsYXllcl9pZBgBIAEoCSJTChJVbmJhblBsYXllclJlcXVlc3QSEwoJcGxheWVyX2lkGAEgASgJSAASEQoHdXNlcl9pZBgCIAEoCUgAEg4KBnJlYXNvbhgDIAEoCUIFCgN3aG8iKAoTVW5iYW5QbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAkiZwoSRXJhc2VQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSEwoJcGxheWVyX2lkGAIgASgJSAASEQoHdXNlcl9pZBgDIAEoCUgAEg4KBnJlYXNvbhgEIAEoCUIFCgN3aG8iKAoTRXJhc2VQbGF5ZXJSZXNwb25zZRIRCglwbGF5ZXJfaWQYASABKAky0QcKD1BsYXRmb3JtU2VydmljZRJBCgZHZXRLZXkSGi5pbmt0YWJsZS52MS5HZXRLZXlSZXF1ZXN0GhsuaW5rdGFibGUudjEuR2V0S2V5UmVzcG9uc2USRwoIR2V0U3RhdHMSHC5pbmt0YWJsZS52MS5HZXRTdGF0c1JlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRTdGF0c1Jlc3BvbnNlEkoKCU1pbnRUb2tlbhIdLmlua3RhYmxlLnYxLk1pbnRUb2tlblJlcXVlc3QaHi5pbmt0YWJsZS52MS5NaW50VG9rZW5SZXNwb25zZRJTCgxSZXZva2VUb2tlbnMSIC5pbmt0YWJsZS52MS5SZXZva2VUb2tlbnNSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmV2b2tlVG9rZW5zUmVzcG9uc2USTQoKQ3JlYXRlR2FtZRIeLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlR2FtZVJlc3BvbnNlElYKDUxpc3RMaXZlR2FtZXMSIS5pbmt0YWJsZS52MS5MaXN0TGl2ZUdhbWVzUmVxdWVzdBoiLmlua3RhYmxlLnYxLkxpc3RMaXZlR2FtZXNSZXNwb25zZRJiChFMaXN0RmluaXNoZWRHYW1lcxIlLmlua3RhYmxlLnYxLkxpc3RGaW5pc2hlZEdhbWVzUmVxdWVzdBomLmlua3RhYmxlLnYxLkxpc3RGaW5pc2hlZEdhbWVzUmVzcG9uc2USUAoLSW5zcGVjdEdhbWUSHy5pbmt0YWJsZS52MS5JbnNwZWN0R2FtZVJlcXVlc3QaIC5pbmt0YWJsZS52MS5JbnNwZWN0R2FtZVJlc3BvbnNlEkQKB0VuZEdhbWUSGy5pbmt0YWJsZS52MS5FbmRHYW1lUmVxdWVzdBocLmlua3RhYmxlLnYxLkVuZEdhbWVSZXNwb25zZRJKCglCYW5QbGF5ZXISHS5pbmt0YWJsZS52MS5CYW5QbGF5ZXJSZXF1ZXN0Gh4uaW5rdGFibGUudjEuQmFuUGxheWVyUmVzcG9uc2USUAoLVW5iYW5QbGF5ZXISHy5pbmt0YWJsZS52MS5VbmJhblBsYXllclJlcXVlc3QaIC5pbmt0YWJsZS52MS5VbmJhblBsYXllclJlc3BvbnNlElAKC0VyYXNlUGxheWVyEh8uaW5rdGFibGUudjEuRXJhc2VQbGF5ZXJSZXF1ZXN0GiAuaW5rdGFibGUudjEuRXJhc2VQbGF5ZXJSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_game, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_score, file_inktable_v1_table]);
 
 /**
  * Asks about the key that you send.
@@ -512,6 +514,165 @@ export const LiveGameSchema: GenMessage<LiveGame> = /*@__PURE__*/
   messageDesc(file_inktable_v1_platform, 12);
 
 /**
+ * Which finished games to list. A game must pass every filter that is set.
+ *
+ * @generated from message inktable.v1.ListFinishedGamesRequest
+ */
+export type ListFinishedGamesRequest = Message<"inktable.v1.ListFinishedGamesRequest"> & {
+  /**
+   * Unix milliseconds: it ended at this time or later.
+   *
+   * @generated from field: int64 since_ms = 1;
+   */
+  sinceMs: bigint;
+
+  /**
+   * Unix milliseconds: it ended before this time.
+   *
+   * @generated from field: int64 until_ms = 2;
+   */
+  untilMs: bigint;
+
+  /**
+   * "pictomania" or "no-limite".
+   *
+   * @generated from field: string game = 3;
+   */
+  game: string;
+
+  /**
+   * Someone who had a seat, even if they left it.
+   *
+   * @generated from oneof inktable.v1.ListFinishedGamesRequest.who
+   */
+  who: {
+    /**
+     * @generated from field: string player_id = 4;
+     */
+    value: string;
+    case: "playerId";
+  } | {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 5;
+     */
+    value: string;
+    case: "userId";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * At most 50, which is the default. A page may be shorter although more follow.
+   *
+   * @generated from field: uint32 page_size = 6;
+   */
+  pageSize: number;
+
+  /**
+   * From the previous page. Send the same filters with it.
+   *
+   * @generated from field: string page_token = 7;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListFinishedGamesRequest.
+ * Use `create(ListFinishedGamesRequestSchema)` to create a new message.
+ */
+export const ListFinishedGamesRequestSchema: GenMessage<ListFinishedGamesRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 13);
+
+/**
+ * A page of finished games.
+ *
+ * @generated from message inktable.v1.ListFinishedGamesResponse
+ */
+export type ListFinishedGamesResponse = Message<"inktable.v1.ListFinishedGamesResponse"> & {
+  /**
+   * @generated from field: repeated inktable.v1.FinishedGame games = 1;
+   */
+  games: FinishedGame[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+
+  /**
+   * How many games pass the filters now, on all pages.
+   *
+   * @generated from field: uint32 total = 3;
+   */
+  total: number;
+};
+
+/**
+ * Describes the message inktable.v1.ListFinishedGamesResponse.
+ * Use `create(ListFinishedGamesResponseSchema)` to create a new message.
+ */
+export const ListFinishedGamesResponseSchema: GenMessage<ListFinishedGamesResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 14);
+
+/**
+ * A game that has ended, in any way.
+ *
+ * @generated from message inktable.v1.FinishedGame
+ */
+export type FinishedGame = Message<"inktable.v1.FinishedGame"> & {
+  /**
+   * After a ruling, its `ending` has the new standings and winners, or none if the game counts for nobody.
+   *
+   * @generated from field: inktable.v1.Scoreboard scoreboard = 1;
+   */
+  scoreboard?: Scoreboard | undefined;
+
+  /**
+   * By seat.
+   *
+   * @generated from field: repeated inktable.v1.Player players = 2;
+   */
+  players: Player[];
+
+  /**
+   * 0 as played, then from 1 for each change by a tournament's rulings.
+   *
+   * @generated from field: uint32 revision = 3;
+   */
+  revision: number;
+
+  /**
+   * As given to `CreateGame`.
+   *
+   * @generated from field: map<string, string> metadata = 4;
+   */
+  metadata: { [key: string]: string };
+
+  /**
+   * By player id, as given to `MintToken`.
+   *
+   * @generated from field: map<string, string> references = 5;
+   */
+  references: { [key: string]: string };
+
+  /**
+   * Its log is gone, so it can no longer be exported or replayed.
+   *
+   * @generated from field: bool expired = 6;
+   */
+  expired: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.FinishedGame.
+ * Use `create(FinishedGameSchema)` to create a new message.
+ */
+export const FinishedGameSchema: GenMessage<FinishedGame> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_platform, 15);
+
+/**
  * Which game to inspect.
  *
  * @generated from message inktable.v1.InspectGameRequest
@@ -528,7 +689,7 @@ export type InspectGameRequest = Message<"inktable.v1.InspectGameRequest"> & {
  * Use `create(InspectGameRequestSchema)` to create a new message.
  */
 export const InspectGameRequestSchema: GenMessage<InspectGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 13);
+  messageDesc(file_inktable_v1_platform, 16);
 
 /**
  * The game and its room now.
@@ -573,7 +734,7 @@ export type InspectGameResponse = Message<"inktable.v1.InspectGameResponse"> & {
  * Use `create(InspectGameResponseSchema)` to create a new message.
  */
 export const InspectGameResponseSchema: GenMessage<InspectGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 14);
+  messageDesc(file_inktable_v1_platform, 17);
 
 /**
  * Which game to end.
@@ -604,7 +765,7 @@ export type EndGameRequest = Message<"inktable.v1.EndGameRequest"> & {
  * Use `create(EndGameRequestSchema)` to create a new message.
  */
 export const EndGameRequestSchema: GenMessage<EndGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 15);
+  messageDesc(file_inktable_v1_platform, 18);
 
 /**
  * The game has ended.
@@ -619,7 +780,7 @@ export type EndGameResponse = Message<"inktable.v1.EndGameResponse"> & {
  * Use `create(EndGameResponseSchema)` to create a new message.
  */
 export const EndGameResponseSchema: GenMessage<EndGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 16);
+  messageDesc(file_inktable_v1_platform, 19);
 
 /**
  * Whom to ban. It replaces any ban that they have.
@@ -668,7 +829,7 @@ export type BanPlayerRequest = Message<"inktable.v1.BanPlayerRequest"> & {
  * Use `create(BanPlayerRequestSchema)` to create a new message.
  */
 export const BanPlayerRequestSchema: GenMessage<BanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 17);
+  messageDesc(file_inktable_v1_platform, 20);
 
 /**
  * The player is banned, and in no room.
@@ -687,7 +848,7 @@ export type BanPlayerResponse = Message<"inktable.v1.BanPlayerResponse"> & {
  * Use `create(BanPlayerResponseSchema)` to create a new message.
  */
 export const BanPlayerResponseSchema: GenMessage<BanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 18);
+  messageDesc(file_inktable_v1_platform, 21);
 
 /**
  * Whose ban to lift. Asking twice changes nothing.
@@ -729,7 +890,7 @@ export type UnbanPlayerRequest = Message<"inktable.v1.UnbanPlayerRequest"> & {
  * Use `create(UnbanPlayerRequestSchema)` to create a new message.
  */
 export const UnbanPlayerRequestSchema: GenMessage<UnbanPlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 19);
+  messageDesc(file_inktable_v1_platform, 22);
 
 /**
  * The player has no ban of their own.
@@ -748,7 +909,7 @@ export type UnbanPlayerResponse = Message<"inktable.v1.UnbanPlayerResponse"> & {
  * Use `create(UnbanPlayerResponseSchema)` to create a new message.
  */
 export const UnbanPlayerResponseSchema: GenMessage<UnbanPlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 20);
+  messageDesc(file_inktable_v1_platform, 23);
 
 /**
  * Whom to erase.
@@ -797,7 +958,7 @@ export type ErasePlayerRequest = Message<"inktable.v1.ErasePlayerRequest"> & {
  * Use `create(ErasePlayerRequestSchema)` to create a new message.
  */
 export const ErasePlayerRequestSchema: GenMessage<ErasePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 21);
+  messageDesc(file_inktable_v1_platform, 24);
 
 /**
  * The name, chat and drawings are gone.
@@ -816,7 +977,7 @@ export type ErasePlayerResponse = Message<"inktable.v1.ErasePlayerResponse"> & {
  * Use `create(ErasePlayerResponseSchema)` to create a new message.
  */
 export const ErasePlayerResponseSchema: GenMessage<ErasePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_platform, 22);
+  messageDesc(file_inktable_v1_platform, 25);
 
 /**
  * For a platform's own server. Every call needs `authorization: Bearer <API key>`, with the scope that it names.
@@ -891,6 +1052,17 @@ export const PlatformService: GenService<{
     output: typeof ListLiveGamesResponseSchema;
   },
   /**
+   * Lists the server's finished games, newest first, private ones and those of banned or erased players too. Games
+   * that end meanwhile move no other to another page. Scope `games`.
+   *
+   * @generated from rpc inktable.v1.PlatformService.ListFinishedGames
+   */
+  listFinishedGames: {
+    methodKind: "unary";
+    input: typeof ListFinishedGamesRequestSchema;
+    output: typeof ListFinishedGamesResponseSchema;
+  },
+  /**
    * Gives any game as a spectator sees it, with its room. Scope `games`. Errors: GAME_NOT_FOUND.
    *
    * @generated from rpc inktable.v1.PlatformService.InspectGame
@@ -935,9 +1107,9 @@ export const PlatformService: GenService<{
     output: typeof UnbanPlayerResponseSchema;
   },
   /**
-   * Ends the player's tokens, removes them from their rooms, and deletes their name, chat and drawings. Moves and
-   * results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it succeeds.
-   * Scope `moderation`. Errors: PLAYER_NOT_FOUND.
+   * Ends the player's tokens, removes them from their rooms, and deletes their name, reference, chat and drawings.
+   * Moves and results stay. A long history gets UNAVAILABLE while the work goes on: send the same request until it
+   * succeeds. Scope `moderation`. Errors: PLAYER_NOT_FOUND.
    *
    * @generated from rpc inktable.v1.PlatformService.ErasePlayer
    */

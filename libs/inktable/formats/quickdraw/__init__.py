@@ -1,0 +1,1 @@
+"""A game's drawings in the raw NDJSON format of Google's Quick, Draw!."""

@@ -1,0 +1,1 @@
+"""`inktable games`: lists and exports a server's finished games."""
