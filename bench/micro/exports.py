@@ -31,12 +31,14 @@ from tests.support.no_limite import no_limite
 from tests.support.process import INKTABLE, Process
 from tests.support.stored_games import abandoned_while_drawing, new_id, scribbles, store_game
 from tests.support.tables import pictomania_room
+from tests.support.waiting import eventually
 
 RESULTS = 100_000
 PLAYERS = 2_000
 SEATS = 6
 EXPORTS = (1_000, 10_000)
 WRITES_AT_ONCE = 50
+PROJECTIONS = ("finished", "history", "rating2")
 REPEATS = 9
 MOVES_S = 6
 FIRST_END_MS = 1_700_000_000_000
@@ -90,8 +92,12 @@ async def time_list() -> None:
         await page_s()
         await redis.flushall()
         print(f"first page of {RESULTS} after a flush, while all projections are rebuilt: {await page_s():.1f} s")
-        while len({await redis.get(name) for name in await redis.keys("*:[hrf]*-position")}) > 1:
-            await asyncio.sleep(1)
+
+        async def all_rebuilt() -> bool:
+            positions = await redis.mget(f"inktable:{server.store.epoch}:{each}-position" for each in PROJECTIONS)
+            return len(set(positions)) == 1
+
+        await eventually(all_rebuilt, limit_s=600)
         sizes = [await redis.memory_usage(name, samples=0) or 0 async for name in redis.scan_iter("*:finished:*")]
         print(f"the list takes {sum(sizes) / 1e6:.0f} MB in Redis")
         for what, filters in {

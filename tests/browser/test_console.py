@@ -2,12 +2,14 @@
 
 import asyncio
 import re
+from datetime import datetime
 
 import pytest
 from playwright.async_api import expect
 
 from inktable.client import Client, no_limite
 from inktable.infra.store.people.api_keys import id_in
+from inktable.infra.store.store import open_store
 from inktable.v1 import report_pb2, webhook_pb2
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
@@ -16,6 +18,7 @@ from tests.support.platform import alone, call, mint, seated_party
 from tests.support.process import SIGNING_KEY, Process, http_get, run
 from tests.support.receiver import Receiver
 from tests.support.servers import nats_server, redis_server
+from tests.support.stored_games import abandoned_while_drawing, store_result
 from tests.support.tables import no_limite_room, pictomania_room, start_drawing
 from tests.support.visitor import DESKTOP, PHONE, is_inked, shows_ink
 from tests.support.waiting import eventually
@@ -190,6 +193,37 @@ async def test_a_game_is_watched_live_moderated_ended_and_replayed(platform, par
     await ana.press("Open")
     await ana.page.get_by_label("Position").press("End")
     await expect(ana.page.get_by_text("Taken down", exact=True)).to_have_count(2)
+
+
+async def test_finished_games_are_filtered_and_show_the_platforms_own_facts(server, platform, held, console):
+    key, store = await platform(), await held(open_store(server.store_settings))
+    minted = [await mint(key, "Lia", "lia", reference=MARKUP), await mint(key, "Bia"), await mint(key, "Caio")]
+    created = await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted), metadata={"match": "7"})
+    await call(key, "EndGame", game_id=created.game_id)
+    practice = abandoned_while_drawing([each.player.id for each in minted])
+    practice.table.practice = True
+    expired = await store_result(store, practice, round(datetime(2020, 5, 17, 12).timestamp() * 1000))
+
+    ana = await console(key, "games")
+    await ana.press(link(ana, "Finished"))
+    await ana.page.get_by_label("User id").fill("lia")
+    await ana.page.get_by_label("User id").press("Enter")
+    await expect(rows(ana, "Finished")).to_have_text([re.compile("match: 7"), re.compile("Practice.*Replay expired")])
+    await ana.check("console-finished-games")
+    for label in ("From", "Until"):
+        await ana.page.get_by_label(label).fill("2020-05-17")
+    await expect(rows(ana, "Finished")).to_have_text([re.compile(expired)])
+    await ana.page.get_by_label("Game", exact=True).select_option("no-limite")
+    await ana.sees("No finished game matches.")
+
+    await ana.press(link(ana, "Clear the filters"))
+    await ana.press(link(ana, created.game_id))
+    await ana.sees("match: 7")
+    await ana.sees(f"Lia: {MARKUP}")
+    await ana.press(link(ana, "Lia"))
+    await expect(
+        ana.page.get_by_role("definition").filter(has_text=re.compile(f"^{re.escape(MARKUP)}$"))
+    ).to_be_visible()
 
 
 async def test_a_room_is_read_unseen_and_kept_in_order_from_a_phone(platform, guest, held, console):

@@ -62,8 +62,8 @@ const SECTIONS: SectionDefinition[] = [
     title: texts.games.title,
     scope: "games",
     icon: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
-    page: ({ id, more }) =>
-      id ? <GamePage id={id} startMs={/^\d+$/.test(more) ? Number(more) : undefined} /> : <Games />,
+    page: ({ id, more, filters }) =>
+      id ? <GamePage id={id} startMs={/^\d+$/.test(more) ? Number(more) : undefined} /> : <Games filters={filters} />,
   },
   {
     name: "webhooks",

@@ -1,15 +1,16 @@
-import { GameStatus, PauseCause, Replay, type Table, tableOf } from "@inktable/sdk";
+import { GameStatus, type GetScoreboardResponse, PauseCause, Replay, type Table, tableOf } from "@inktable/sdk";
 import { useMemo } from "preact/hooks";
 import { gameIn } from "../../games";
-import { t } from "../../i18n";
+import { shownName, t } from "../../i18n";
 import type { LoadedReplay } from "../../replay/loading";
 import { REFRESH_MS, useLoad } from "../loading";
 import { Act } from "../parts/Act";
 import { Facts, Loaded, Page } from "../parts/Page";
-import { AuditButton, GameStatusTag, gameTitle, PlayerLinks, Time } from "../parts/values";
+import { AuditButton, GameStatusTag, gameTitle, PlayerLinks, Tag, Time } from "../parts/values";
 import { link } from "../route";
 import { api, may } from "../session";
 import { texts } from "../texts";
+import { entriesOf } from "./labels";
 import { Watch, type Watched } from "./Watch";
 
 /** Makes a function that loads a game's replay, and on each later call adds what has happened since. */
@@ -36,27 +37,62 @@ export function GamePage({ id, startMs }: { id: string; startMs: number | undefi
   );
   const latest = watched.value?.loaded.replay.frames.at(-1);
   const table = latest && tableOf(latest);
+  // Unlike the replay, this outlives the game's log.
+  const result = useLoad(() => api.scores.getScoreboard({ gameId: id }), [id]).value;
   return (
     <Page
-      title={gameTitle(gameIn(latest?.view)?.definition.name) || texts.games.one}
+      title={gameTitle(gameIn(latest?.view)?.definition.name ?? result?.scoreboard?.game) || texts.games.one}
       back={[link("games"), texts.games.title]}
-      tags={<GameStatusTag status={table?.status} />}
+      tags={
+        <>
+          <GameStatusTag status={table?.status} />
+          {result?.scoreboard?.practice && <Tag>{texts.games.practice}</Tag>}
+        </>
+      }
       actions={table && <Acts gameId={id} table={table} />}
     >
       <Loaded from={watched}>{(value) => <Watch watched={value} startMs={startMs} />}</Loaded>
-      {latest && (
+      {(latest || result) && (
         <div class="panel">
           <Facts
             facts={[
               [texts.id, <code key="id">{id}</code>],
-              [texts.games.began, <Time key="began" ms={watched.value?.loaded.replay.frames[0]?.atMs ?? 0n} />],
-              [t.players, <PlayerLinks key="players" players={watched.value?.loaded.replay.players ?? []} all />],
+              [
+                texts.games.began,
+                latest && <Time key="began" ms={watched.value?.loaded.replay.frames[0]?.atMs ?? 0n} />,
+              ],
+              [
+                t.players,
+                <PlayerLinks
+                  key="players"
+                  players={watched.value?.loaded.replay.players ?? result?.players ?? []}
+                  all
+                />,
+              ],
+              [texts.games.metadata, pairs(entriesOf(result?.metadata ?? {}))],
+              [texts.games.references, pairs(referencesIn(result))],
             ]}
           />
         </div>
       )}
     </Page>
   );
+}
+
+function referencesIn(result: GetScoreboardResponse | undefined): [string, string][] {
+  return (result?.players ?? []).flatMap((player): [string, string][] => {
+    const reference = result?.references[player.id];
+    return reference ? [[shownName(player), reference]] : [];
+  });
+}
+
+function pairs(entries: [string, string][]) {
+  if (entries.length === 0) return null;
+  return entries.map(([name, value], index) => (
+    <div key={index}>
+      <bdi>{name}</bdi>: <bdi>{value}</bdi>
+    </div>
+  ));
 }
 
 function Acts({ gameId, table: { status, pauseCause, roomId } }: { gameId: string; table: Table }) {

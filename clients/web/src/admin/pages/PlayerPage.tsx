@@ -52,12 +52,13 @@ export function PlayerPage({ id }: { id: string }) {
       }
     >
       <Loaded from={found}>
-        {({ rooms, madeBy }) => (
+        {({ rooms, madeBy, reference }) => (
           <>
             <div class="panel">
               <Facts
                 facts={[
                   [texts.id, <code key="id">{id}</code>],
+                  [words.reference, reference && <bdi key="reference">{reference}</bdi>],
                   [words.madeBy, madeBy && <PlayerLink player={madeBy} />],
                   [words.banned, record?.ban && <SanctionText sanction={record.ban} />],
                   [words.muted, record?.mute && <SanctionText sanction={record.mute} />],
