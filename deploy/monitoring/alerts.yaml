@@ -107,7 +107,7 @@ groups:
           action: Nothing is lost. Find the replica that is slow or restarting, which makes callers try a second one.
 
       - alert: InktableProjectionBehind
-        expr: max(inktable_history_lag_results) > 0 or max(inktable_rating_lag_results) > 0
+        expr: max(inktable_history_lag_results) > 0 or max(inktable_rating_lag_results) > 0 or max(inktable_finished_games_lag_results) > 0
         for: 15m
         labels: {severity: warning}
         annotations:

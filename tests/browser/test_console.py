@@ -213,7 +213,7 @@ async def test_finished_games_are_filtered_and_show_the_platforms_own_facts(serv
     for label in ("From", "Until"):
         await ana.page.get_by_label(label).fill("2020-05-17")
     await expect(rows(ana, "Finished")).to_have_text([re.compile(expired)])
-    await ana.page.get_by_label("Game", exact=True).select_option("no-limite")
+    await ana.page.get_by_role("combobox", name="Game").select_option("no-limite")
     await ana.sees("No finished game matches.")
 
     await ana.press(link(ana, "Clear the filters"))

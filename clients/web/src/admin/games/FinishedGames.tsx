@@ -53,16 +53,19 @@ export function FinishedGames({ filters }: { filters: URLSearchParams }) {
   // Typing a date changes it several times, and none of those is a step to go back to.
   const apply = (changed: Record<string, string>) =>
     location.replace(filteredLink("games", { ...Object.fromEntries(filters), ...changed }));
-  const field = (name: string, label: string, type: "date" | "text") => (
+  const dateField = (name: string, label: string) => (
+    <label class="field">
+      <span>{label}</span>
+      <input type="date" value={filter(name)} onChange={(event) => apply({ [name]: event.currentTarget.value })} />
+    </label>
+  );
+  const idField = (name: string, label: string) => (
     <label class="field">
       <span>{label}</span>
       <input
-        {...(type === "date" && { type })}
         spellcheck={false}
         value={filter(name)}
-        onChange={({ currentTarget: { value } }) =>
-          apply({ ...(type === "text" && { player: "", user: "" }), [name]: value.trim() })
-        }
+        onChange={(event) => apply({ player: "", user: "", [name]: event.currentTarget.value.trim() })}
       />
     </label>
   );
@@ -76,10 +79,10 @@ export function FinishedGames({ filters }: { filters: URLSearchParams }) {
           options={[["", texts.audit.anyScope], ...names.map((name): [string, string] => [name, gameTitle(name)])]}
           onChange={(game) => apply({ game })}
         />
-        {field("since", words.since, "date")}
-        {field("until", words.until, "date")}
-        {field("player", words.playerId, "text")}
-        {field("user", words.userId, "text")}
+        {dateField("since", words.since)}
+        {dateField("until", words.until)}
+        {idField("player", words.playerId)}
+        {idField("user", words.userId)}
         {[...filters.keys()].length > 1 && (
           <a class="button" href={filteredLink("games", { finished: "1" })}>
             {texts.audit.clear}
