@@ -129,6 +129,18 @@ live.close();
 """
 
 
+async def test_a_key_imports_a_deck_in_parts(project, server, platform):
+    (project / "deck.mjs").write_text(
+        'import { Client } from "@inktable/sdk";\n'
+        "const words = Array.from({ length: 9000 }, (_, number) => `a rather long word ${number}`);\n"
+        "const client = new Client(process.argv[2], { token: process.argv[3] });\n"
+        'const { deck } = await client.importDeck({ game: "no-limite" }, Buffer.from(words.join("\\n")), "it");\n'
+        "console.log(deck.game, deck.language, deck.wordCount);\n"
+    )
+    done = await shell("node deck.mjs $SERVER $KEY", server, project, KEY=(await platform("games")).token)
+    assert output_of(done).strip() == "no-limite it 9000"
+
+
 async def test_a_channel_reconnects_with_the_token_that_the_client_has_by_then(project, server, guest, held):
     (project / "new-token.mjs").write_text(NEW_TOKEN)
     ana, bia, proxy = await guest("Ana"), await guest("Bia"), await held(Proxy(server.port))

@@ -9,6 +9,7 @@ from redis.asyncio import Redis
 from inktable.bots.entrants import play_round
 from inktable.client import Client
 from inktable.infra.runtime.ports import free_port
+from inktable.infra.store.store import open_store
 from inktable.v1 import webhook_pb2 as api
 from inktable_launcher.programs.children import spawn, stop
 from tests.support.examples import examples, output_of, shell
@@ -57,6 +58,9 @@ async def test_a_game_its_tournament_a_ruling_and_a_report_arrive_signed_across_
     as_printed = spawn([sys.executable, str(tmp_path / "receiver.py"), created["secret"], str(port)], log=printed)
     try:
         event = await organize(held, server.url, ["Ana", "Bia", "Zoë"], pictomania_room(), rounds=1)
+        store = await held(open_store(server.store_settings))
+        (creator_id,) = await store.organizers.by_creator()
+        await store.references.set(creator_id, "crm-1")
         await event.desk.manage(start_round=1)
         await play_round(event.entrants.values())
         finished = await event.round_done()
@@ -91,6 +95,6 @@ async def test_a_game_its_tournament_a_ruling_and_a_report_arrive_signed_across_
     assert f"Won by {[ended.data.players[s].name for s in scoreboard.ending.winner_seats]}" in printed.read_text()
     assert (amended.type, amended.data.revision, amended.data.scoreboard.ending.standings) == ("game.amended", 1, [])
     for told, tournament in ((first, finished), (second, ruled)):
-        assert (told.type, told.data.title) == ("tournament.finished", "Cup")
+        assert (told.type, told.data.title, told.data.creator_reference) == ("tournament.finished", "Cup", "crm-1")
         assert (told.data.result.standings, told.data.entrants) == (tournament.standings, tournament.entrants)
     assert ended.timestamp <= first.timestamp < amended.timestamp == second.timestamp

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import json
 import re
+import time
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -58,7 +59,12 @@ def write_archive(archive: Archive, key: Ed25519PrivateKey) -> str:
 
 
 def write_signed(lines: Iterable[Line], closing: Line, key: Ed25519PrivateKey) -> str:
-    signed = "\n".join(map(write_line, lines))
+    written = []
+    for line in lines:
+        written.append(write_line(line))
+        # A server does this in a thread. Its event loop would otherwise wait 5 ms for the GIL after each system call.
+        time.sleep(0)
+    signed = "\n".join(written)
     closing.end.public_key, closing.end.signature = key.public_key().public_bytes_raw(), key.sign(signed.encode())
     return f"{signed}\n{write_line(closing)}\n"
 

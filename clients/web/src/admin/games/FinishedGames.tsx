@@ -24,7 +24,7 @@ function Result({ game: { scoreboard, players, revision, expired } }: { game: Fi
   const ending = scoreboard?.ending;
   const winners = players.filter((_, seat) => ending?.winnerSeats.includes(seat));
   return (
-    <span class="players">
+    <span class="row">
       {winners.length > 0 && <PlayerLinks players={winners} />}
       {ending?.outcome === Outcome.ABANDONED && <Tag>{texts.players.abandoned}</Tag>}
       {revision > 0 && <Tag tone="warning">{ending?.standings.length ? words.amended : texts.players.voided}</Tag>}
