@@ -5,12 +5,20 @@ import ssl
 import time
 from unittest.mock import patch
 
+import jwt
 import pytest
 
 from inktable.bots.party import Party
 from inktable.client import Client
 from inktable.infra.runtime.ports import free_port
-from inktable.v1.player_pb2 import ExchangeIdTokenRequest
+from inktable.v1.player_pb2 import (
+    ExchangeIdTokenRequest,
+    ExchangeIdTokenResponse,
+    Permissions,
+    RefreshTokenRequest,
+    RefreshTokenResponse,
+    Rights,
+)
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.certificates import self_signed
@@ -33,7 +41,11 @@ async def issuer():
 
 @pytest.fixture(scope="module")
 async def gateway(server, issuer, tmp_path_factory):
-    settings = issuer.settings | {"guests": "off", "oidc_reference_claim": "employee"}
+    settings = issuer.settings | {
+        "guests": "off",
+        "oidc_reference_claim": "employee",
+        "oidc_permissions": "chat,list_rooms",
+    }
     async with another_gateway(server, tmp_path_factory.mktemp("oidc"), **settings) as process:
         yield process
     assert [line for line in process.log_lines() if line["level"] == "error"] == []
@@ -85,6 +97,30 @@ async def test_a_wrong_token_is_a_401_that_names_the_claim(gateway, issuer):
     assert "`aud`" in error["message"]
 
 
+async def test_the_token_has_the_set_permissions_and_cannot_be_prolonged(gateway, issuer, held):
+    client = await held(Client(gateway.url))
+    given = await client.call(ExchangeIdTokenRequest(id_token=issuer.id_token()), ExchangeIdTokenResponse)
+    assert given.rights == Rights(permissions=Permissions(chat=True, list_rooms=True), fixed_expiry=True)
+    assert given.expires_in_seconds == pytest.approx(12 * 3600, abs=60)
+    client.token = given.token
+    with refused("NOT_PERMITTED"):
+        await client.create_room("pictomania")
+    refreshed = await client.call(RefreshTokenRequest(), RefreshTokenResponse)
+    old, new = (jwt.decode(each.token, options={"verify_signature": False}) for each in (given, refreshed))
+    assert new["exp"] == old["exp"]
+
+
+async def test_an_id_token_from_before_a_revocation_does_not_undo_it(gateway, issuer, sign_in, platform):
+    key, subject = await platform(url=gateway.url), new_user_id()
+    client, player = await sign_in(kept := issuer.id_token(sub=subject, iat=int(time.time()) - 2))
+    await call(key, "RevokeTokens", user_id=f"{issuer.url}#{subject}")
+    for attempt in (client.my_rooms, lambda: sign_in(kept)):
+        with refused("TOKEN_REVOKED"):
+            await attempt()
+    client, again = await sign_in(issuer.id_token(sub=subject))
+    assert (again, await client.my_rooms()) == (player, [])
+
+
 async def test_the_name_follows_the_claims_but_not_past_a_moderator(issuer, sign_in, platform):
     subject = new_user_id()
 
@@ -108,7 +144,7 @@ async def test_a_claim_becomes_the_reference_if_it_fits(issuer, sign_in, platfor
 
 async def test_a_ban_and_an_erasure_by_user_id_hold(gateway, issuer, sign_in, platform):
     key, subject = await platform(url=gateway.url), new_user_id()
-    user_id, kept = f"{issuer.url}#{subject}", issuer.id_token(sub=subject, name="Ana", iat=int(time.time()) - 1)
+    user_id, kept = f"{issuer.url}#{subject}", issuer.id_token(sub=subject, name="Ana", iat=int(time.time()) - 2)
     client, player = await sign_in(kept)
     await call(key, "BanPlayer", user_id=user_id)
     with refused("PLAYER_BANNED"):
@@ -150,6 +186,8 @@ async def test_a_gateway_starts_without_its_issuer_limits_an_address_and_records
         "exempt_networks": "none",
         "id_tokens_per_address": 2,
         "log_level": "debug",
+        "oidc_permissions": "none",
+        "oidc_token_lifetime_s": 600,
         "metrics_port": free_port(),
     }
     tracing = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.http_url, "OTEL_BSP_SCHEDULE_DELAY": "50"}
@@ -163,7 +201,9 @@ async def test_a_gateway_starts_without_its_issuer_limits_an_address_and_records
     assert await gateway.metric('inktable_oidc_key_fetches_total{outcome="failed"}')
 
     await held(issuer)
-    assert (await client.sign_in_with_id_token(good)).name == "telltale"
+    given = await client.call(ExchangeIdTokenRequest(id_token=good), ExchangeIdTokenResponse)
+    assert (given.player.name, given.rights.permissions) == ("telltale", Permissions())
+    assert given.expires_in_seconds == pytest.approx(600, abs=60)
     with refused("ID_TOKEN_INVALID"):
         await client.sign_in_with_id_token(bad)
     with refused("RATE_LIMITED") as caught:

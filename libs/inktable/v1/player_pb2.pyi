@@ -156,21 +156,25 @@ class ExchangeIdTokenResponse(_message.Message):
     PLAYER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     EXPIRES_IN_SECONDS_FIELD_NUMBER: _builtins.int
+    RIGHTS_FIELD_NUMBER: _builtins.int
     token: _builtins.str
-    """When it expires, exchange a new ID token. The user's earlier tokens still work."""
+    """Refreshing does not prolong it: exchange a new ID token instead. The user's earlier tokens still work."""
     expires_in_seconds: _builtins.int
     @_builtins.property
     def player(self) -> Global___Player: ...
+    @_builtins.property
+    def rights(self) -> Global___Rights: ...
     def __init__(
         self,
         *,
         player: Global___Player | None = ...,
         token: _builtins.str = ...,
         expires_in_seconds: _builtins.int = ...,
+        rights: Global___Rights | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["player", b"player", "rights", b"rights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expires_in_seconds", b"expires_in_seconds", "player", b"player", "rights", b"rights", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

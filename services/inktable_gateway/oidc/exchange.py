@@ -10,7 +10,7 @@ from inktable.protocol import limits
 from inktable.protocol.fields import as_one_line
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.platform_pb2 import MintTokenRequest, MintTokenResponse
-from inktable.v1.player_pb2 import Actor, ExchangeIdTokenRequest, ExchangeIdTokenResponse
+from inktable.v1.player_pb2 import Actor, ExchangeIdTokenRequest, ExchangeIdTokenResponse, Permissions
 from inktable_gateway.oidc.id_tokens import IdClaims, IdTokens, bad_claim
 from inktable_gateway.oidc.issuer_keys import IssuerKeys
 from inktable_gateway.oidc.users import bare_user_id_of, name_in, user_id_of
@@ -44,23 +44,34 @@ class _Exchange:
         self._issuer, self._settings, self._store, self._mint_token = issuer, settings, store, mint_token
         keys = IssuerKeys(issuer, settings.oidc_jwks_url, tasks)
         self._id_tokens, self._user_ids = IdTokens(issuer, settings.oidc_audience.split(), keys), UserIds(settings)
+        self._permissions = Permissions(**{name: True for name in settings.oidc_permissions.split() if name != "none"})
         self._bare_issuer: bytes | None = None
 
     async def exchange_id_token(self, caller: Actor, request: ExchangeIdTokenRequest) -> ExchangeIdTokenResponse:
         claims = await self._id_tokens.verify(request.id_token)
         user_id = await self._user_id_of(claims["sub"])
         player_id = self._user_ids.player_id_of(user_id)
-        # An ID token that was kept must not undo a revocation, or bring an erased name back.
+        await self._check_not_revoked(player_id, claims)
+        asked = MintTokenRequest(
+            user_id=user_id,
+            name=name_in(claims, self._settings.oidc_name_claims.split()) or await self._name_if_nameless(player_id),
+            reference=self._reference_in(claims),
+            lifetime_seconds=self._settings.oidc_token_lifetime_s,
+            permissions=self._permissions,
+        )
+        minted = await self._mint_token(caller, asked)
+        assert isinstance(minted, MintTokenResponse)
+        # A token that was minted just after a revocation would outlive it.
+        await self._check_not_revoked(player_id, claims)
+        return ExchangeIdTokenResponse(
+            player=minted.player, token=minted.token, expires_in_seconds=minted.expires_in_seconds, rights=minted.rights
+        )
+
+    async def _check_not_revoked(self, player_id: str, claims: IdClaims) -> None:
+        """An ID token that was kept must not undo a revocation, or bring an erased name back."""
         if claims["iat"] < (await self._store.revocations.get(player_id)).revoked_at_ms // 1000:
             message = "The user's tokens were revoked after the ID token's `iat`. Get a new one."
             raise Refusal("TOKEN_REVOKED", message, claim="iat")
-        name = name_in(claims, self._settings.oidc_name_claims.split()) or await self._name_if_nameless(player_id)
-        asked = MintTokenRequest(user_id=user_id, name=name, reference=self._reference_in(claims))
-        minted = await self._mint_token(caller, asked)
-        assert isinstance(minted, MintTokenResponse)
-        return ExchangeIdTokenResponse(
-            player=minted.player, token=minted.token, expires_in_seconds=minted.expires_in_seconds
-        )
 
     async def _user_id_of(self, subject: str) -> str:
         if not self._settings.oidc_bare_user_ids:

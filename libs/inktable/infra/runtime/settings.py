@@ -21,6 +21,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.urls import is_secure_url
 from inktable.protocol import limits
+from inktable.v1.player_pb2 import Permissions
 
 ENV_PREFIX = "INKTABLE_"
 SIGNING_KEY_CHARS = 32
@@ -31,6 +32,7 @@ Count = Annotated[int, Field(ge=1, le=10**9)]
 SigningKey = Annotated[str, StringConstraints(strip_whitespace=True, min_length=SIGNING_KEY_CHARS)]
 LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
+_PERMISSIONS = [field.name for field in Permissions.DESCRIPTOR.fields]
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:\d{1,5})?")
 _EMBED_ORIGIN = re.compile(r"https?://(\*\.[a-z0-9-]+\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:(?P<port>[1-9][0-9]{0,4}))?")
 
@@ -136,6 +138,14 @@ def _issuer(url: str) -> str:
     return _secure_url(url)
 
 
+def _permissions(text: str) -> str:
+    """An empty variable means the default, so `none` stands for no permission."""
+    names = _words(text.lower())
+    if names != "none" and not (names and set(names.split()) <= set(_PERMISSIONS)):
+        raise ValueError(f"give some of {', '.join(_PERMISSIONS)}, or none")
+    return names
+
+
 def _words(text: str) -> str:
     return " ".join(text.replace(",", " ").split())
 
@@ -167,6 +177,8 @@ class Settings(BaseSettings):
     oidc_bare_user_ids: bool = False
     oidc_name_claims: Annotated[str, AfterValidator(_words)] = "nickname preferred_username name given_name"
     oidc_reference_claim: str | None = None
+    oidc_token_lifetime_s: Annotated[int, Field(ge=60, le=limits.TOKEN_LIFETIME_S)] = 12 * 3600
+    oidc_permissions: Annotated[str, AfterValidator(_permissions)] = " ".join(_PERMISSIONS)
     rated_games: Literal["all", "seated"] = "all"
     console: bool = True
     blocklist: Path | None = None

@@ -61,6 +61,9 @@ def test_a_bare_subject_cannot_pose_as_another_issuers_user():
         ({"issuer": f"{ISSUER}#a"}, "fragment"),
         ({"issuer": ISSUER.ljust(191, "x")}, "190"),
         ({"issuer": f"{ISSUER}/.well-known/openid-configuration"}, "not its discovery document"),
+        ({"permissions": "chat,fly"}, "INKTABLE_OIDC_PERMISSIONS is not valid: give some of create_rooms"),
+        ({"permissions": "none,chat"}, "or none"),
+        ({"token_lifetime_s": "0"}, "INKTABLE_OIDC_TOKEN_LIFETIME_S is not valid"),
         ({"jwks_url": "http://id.example/keys"}, "INKTABLE_OIDC_JWKS_URL is not valid"),
     ],
 )
