@@ -62,6 +62,7 @@ class Recorder:
         self._player_id, self._version = "", 0
         self._sent: dict[str, tuple[str, int]] = {}
         self.forget_connections, self.close = transport.forget_connections, transport.close
+        self.follow_feed = transport.follow_feed
 
     async def call(self, request: Message, token: str) -> Message:
         response = await self._transport.call(request, token)

@@ -14,6 +14,7 @@ from inktable_cli.backup import backup, restore
 from inktable_cli.bots.command import bots
 from inktable_cli.deck import deck
 from inktable_cli.demo.command import demo
+from inktable_cli.events import events
 from inktable_cli.games.command import games
 from inktable_cli.key import key
 from inktable_cli.load.command import load
@@ -31,6 +32,7 @@ app.add_typer(deck, name="deck")
 app.add_typer(key, name="key")
 app.add_typer(signing_key, name="signing-key")
 app.command()(audit)
+app.command()(events)
 app.command()(backup)
 app.command()(restore)
 app.command()(load)

@@ -18,11 +18,13 @@ from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest
 from inktable.v1.content_pb2 import Withheld
+from inktable.v1.feed_pb2 import ListFeedEventsRequest
 from inktable.v1.platform_pb2 import GetStatsRequest, MintTokenRequest
 from inktable.v1.player_pb2 import ExchangeIdTokenRequest
 from inktable.v1.server_pb2 import GetServerInfoRequest
 from inktable_gateway.api.calls import Calls, noting_presence
 from inktable_gateway.api.chat import ChatCalls
+from inktable_gateway.api.event_feed import EventFeed
 from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.api.stats import Stats
@@ -94,6 +96,8 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         stats = Stats(store, settings.max_live_games, lambda: len(sessions))
         await stats.answer_other_gateways()
         calls |= {GetStatsRequest: stats.get_stats, ListAuditEntriesRequest: partial(list_entries, store.audit)}
+        event_feed = EventFeed(scoring, access)
+        calls[ListFeedEventsRequest] = event_feed.list_feed_events
         calls = Recorder(store.audit, UserIds(settings).player_id_of, tasks).around(calls)
         calls = {kind: noting_presence(call, presence) for kind, call in calls.items()}
         unary = Handlers("gateway", access.identify, confinement.around(calls))
@@ -107,6 +111,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         await store.takedowns.follow(tasks)
 
         async def drain() -> None:
+            event_feed.end_streams()
             await asyncio.gather(sessions.close_all(), *(feed.relayer.writer.flush() for feed in games.all()))
 
         store.players.on_change += [rooms.rename, games.rename]
@@ -115,7 +120,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             yield Service(
                 is_ready=backend.is_ready,
                 is_storage_full=store.quota.is_full,
-                add_to_grpc=lambda server: add_public_api(server, unary, sessions, scheduler, addresses),
+                add_to_grpc=lambda server: add_public_api(
+                    server, unary, sessions, event_feed.follow, scheduler, addresses
+                ),
                 routes=[
                     *web_app_routes(settings),
                     *openapi_routes(settings.public_url),

@@ -15,8 +15,13 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.reports_pb2 import FileReportRequest
+from inktable.internal.v1.webhooks_pb2 import EVENT_SOURCE_FEED
+from inktable.v1.feed_pb2 import ListFeedEventsRequest
 from inktable.v1.platform_pb2 import ListFinishedGamesRequest
 from inktable.v1.score_pb2 import GetScoreboardRequest, ListHistoryRequest, ListLeaderboardRequest
+from inktable_scoring.feed.reader import FeedReader
+from inktable_scoring.feed.webhook_source import FeedSource
+from inktable_scoring.feed.writer import KEEP_UP_EVERY_S, FeedWriter
 from inktable_scoring.finished_games import FinishedGameList
 from inktable_scoring.history import History
 from inktable_scoring.leaderboards import Leaderboards
@@ -51,7 +56,13 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(1.0, history.catch_up)
         tasks.every(1.0, leaderboards.catch_up)
         reports = ReportIndex(store.reports)
-        sources = all_sources(store, reports, settings.public_url)
+        feed_writer = FeedWriter(store, settings.keep_events_days, tasks)
+        feed = FeedReader(store, feed_writer)
+        tasks.every(KEEP_UP_EVERY_S, feed_writer.keep_up)
+        sources = {
+            **all_sources(store, reports, settings.public_url),
+            EVENT_SOURCE_FEED: FeedSource(store, feed_writer, feed),
+        }
         tasks.every(0.5, Dispatcher(store, sender, tasks, sources).start_due)
         tasks.every(5.0, Sweeper(store, reports, settings.keep_reports_days).sweep)
         export_queue(reports)
@@ -61,6 +72,7 @@ async def open_scoring(settings: Settings) -> AsyncIterator[Service]:
             settings,
             {
                 GetScoreboardRequest: Scoreboards(store).get_scoreboard,
+                ListFeedEventsRequest: feed.list_feed_events,
                 ListHistoryRequest: history.list_history,
                 ListFinishedGamesRequest: finished_games.list_finished_games,
                 ListLeaderboardRequest: leaderboards.list_leaderboard,

@@ -10,6 +10,7 @@ from playwright.async_api import expect
 from inktable.client import Client, no_limite
 from inktable.infra.store.people.api_keys import id_in
 from inktable.infra.store.store import open_store
+from inktable.protocol import webhook_types
 from inktable.v1 import report_pb2, webhook_pb2
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
@@ -413,3 +414,10 @@ async def test_a_webhook_is_created_its_failures_are_retried_and_it_is_deleted(p
     await act(ana, "Delete")
     await ana.sees("There is no webhook yet.")
     assert not (await key.call(webhook_pb2.ListWebhooksRequest(), webhook_pb2.ListWebhooksResponse)).webhooks
+
+    bia = await console(key, "webhooks")
+    await bia.press("New webhook")
+    await expect(bia.page.get_by_role("checkbox")).to_have_count(len(webhook_types.ALL))
+    for kind in webhook_types.ALL:
+        await expect(bia.page.get_by_role("checkbox", name=kind, exact=True)).to_have_count(1)
+    await bia.check("console-webhook-types")

@@ -57,6 +57,7 @@ async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope
         "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"} | {"CreateViewToken"},
         "webhooks": calls_of("WebhookService"),
         "audit": calls_of("AuditService"),
+        "events": {"ListFeedEvents"},
     }
     for url in server.urls(2):
         assert await calls_open_to(await platform(scope, url=url)) == expected[scope] | {"GetKey"}

@@ -12,7 +12,7 @@ import pytest
 from google.rpc.error_details_pb2 import ErrorInfo
 
 from inktable.client import pictomania
-from inktable.protocol.methods import FOLLOW, PUBLIC_UNARY
+from inktable.protocol.methods import FOLLOW, FOLLOW_FEED, PUBLIC_UNARY
 from inktable_launcher.programs.children import spawn, stop
 from scripts.install_grpcurl import find_grpcurl
 from tests.support.examples import GUIDE, ROOT, examples, output_of, shell
@@ -45,7 +45,7 @@ async def test_grpcurl_finds_every_call_by_reflection_and_reads_an_errors_detail
         return await shell(script, server, first_on_path=[grpcurl.parent])
 
     printed = output_of(await run(examples(GUIDE, "Stock tools")[0]))
-    (guest,), methods = documents(printed), [*PUBLIC_UNARY, FOLLOW]
+    (guest,), methods = documents(printed), [*PUBLIC_UNARY, FOLLOW, FOLLOW_FEED]
     assert (guest["player"]["name"], "expires_in_seconds" in guest) == ("Ana", True)
     assert {method.service for method in methods} < set(printed.split())
     described = output_of(await run("grpcurl -plaintext $GRPC describe"))

@@ -1,8 +1,10 @@
 import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { Feed, type FeedOptions } from "./feed.js";
 import { AuditService } from "./gen/inktable/v1/audit_pb.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
+import { FeedService } from "./gen/inktable/v1/feed_pb.js";
 import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
 import { MatchService } from "./gen/inktable/v1/match_pb.js";
@@ -63,6 +65,7 @@ export class Client {
   readonly reports = this.callsOf(ReportService);
   readonly audit = this.callsOf(AuditService);
   readonly webhooks = this.callsOf(WebhookService);
+  readonly feedPages: Pick<Calls<typeof FeedService>, "listFeedEvents"> = this.callsOf(FeedService);
   readonly server = this.callsOf(ServerService);
   readonly url: string;
   readonly patienceMs: number;
@@ -128,6 +131,11 @@ export class Client {
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */
   live(roomId: string, options: { patienceMs?: number } = {}): Live {
     return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY);
+  }
+
+  /** Follows the server's feed of events. It needs an API key with the scope `events`. */
+  feed(options: FeedOptions = {}): Feed {
+    return new Feed(this.feedPages.listFeedEvents, options);
   }
 
   /** All of a game's events that you may see, after a version. */

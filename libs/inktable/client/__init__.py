@@ -2,7 +2,8 @@
 
 from inktable.client import no_limite, pictomania, table
 from inktable.client.client import Client
+from inktable.client.feed import Feed
 from inktable.client.live import Live
 from inktable.protocol.refusal import Refusal
 
-__all__ = ["Client", "Live", "Refusal", "no_limite", "pictomania", "table"]
+__all__ = ["Client", "Feed", "Live", "Refusal", "no_limite", "pictomania", "table"]

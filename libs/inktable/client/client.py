@@ -5,7 +5,7 @@ import copy
 import math
 import time
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from typing import Any, Self, TypeVar
 from urllib.parse import urlsplit
 from weakref import WeakSet
@@ -13,6 +13,7 @@ from weakref import WeakSet
 from google.protobuf.message import Message
 
 from inktable.client.backoff import Backoff
+from inktable.client.feed import Feed
 from inktable.client.live import Live, OnEvent
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
@@ -285,6 +286,13 @@ class Client:
 
     def tournament(self, tournament_id: str) -> TournamentCalls[Self]:
         return TournamentCalls(self, tournament_id)
+
+    def feed(self, cursor: str = "", *, from_now: bool = False, types: Iterable[str] = (), follow: bool = True) -> Feed:
+        """The server's events, for an API key: those after `cursor`, or else from now or from the oldest.
+
+        Without `follow`, it ends when it has caught up.
+        """
+        return Feed(self, cursor, types, self._reconnect_for_s, from_now=from_now, follow=follow)
 
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""

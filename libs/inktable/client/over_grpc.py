@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -11,10 +11,11 @@ from google.protobuf.message import Message
 
 from inktable.client.renewable import Renewable
 from inktable.client.tracing import InjectTrace, trace_context
-from inktable.client.transport import answer_wait_s
+from inktable.client.transport import CALL_TIMEOUT_S, answer_wait_s
 from inktable.protocol import grpc_client
-from inktable.protocol.methods import FOLLOW
+from inktable.protocol.methods import FOLLOW, FOLLOW_FEED
 from inktable.protocol.refusal import Refusal, unavailable
+from inktable.v1.feed_pb2 import FollowFeedRequest, FollowFeedResponse
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse, Heartbeat
 
 _HEARTBEAT = FollowRequest(heartbeat=Heartbeat())
@@ -89,6 +90,21 @@ class GrpcTransport:
             finally:
                 beating.cancel()
                 stream.cancel()
+
+    async def follow_feed(self, request: FollowFeedRequest, token: str) -> AsyncGenerator[FollowFeedResponse]:
+        async with self._channels.use() as channel:
+            call: Any = channel.unary_stream(FOLLOW_FEED.path)
+            stream = call(request.SerializeToString(), metadata=(("authorization", f"Bearer {token}"),))
+            try:
+                while (data := await asyncio.wait_for(stream.read(), CALL_TIMEOUT_S)) is not grpc.aio.EOF:
+                    yield FollowFeedResponse.FromString(data)
+            except grpc.aio.AioRpcError as error:
+                raise grpc_client.refusal_in(error, "The server") from None
+            except TimeoutError:
+                self.forget_connections()  # Even a lull has its messages, so this gateway is frozen or cut off.
+            finally:
+                stream.cancel()
+        raise unavailable("The server")
 
     def forget_connections(self) -> None:
         self._channels.renew()

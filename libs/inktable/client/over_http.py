@@ -1,7 +1,7 @@
 """The SDK's transport over HTTP: Connect calls and the WebSocket, both in binary."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
 import aiohttp
@@ -10,9 +10,11 @@ from google.protobuf.message import Message
 from inktable.client.renewable import Renewable
 from inktable.client.tracing import InjectTrace, trace_context
 from inktable.client.transport import answer_wait_s
+from inktable.protocol import limits
 from inktable.protocol.methods import method_of
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.protocol.status import from_connect_error
+from inktable.v1.feed_pb2 import FollowFeedRequest, FollowFeedResponse, ListFeedEventsRequest, ListFeedEventsResponse
 from inktable.v1.live_pb2 import FollowRequest, FollowResponse
 
 _BINARY = "application/proto"
@@ -89,6 +91,15 @@ class HttpTransport:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_CLOSE_WAIT_S):
                         await socket.close()
+
+    async def follow_feed(self, request: FollowFeedRequest, token: str) -> AsyncGenerator[FollowFeedResponse]:
+        """Gives what the gRPC stream would, from a series of calls."""
+        asked = ListFeedEventsRequest(cursor=request.cursor, from_now=request.from_now, types=request.types)
+        while True:
+            page = await self.call(asked, token)
+            assert isinstance(page, ListFeedEventsResponse)
+            yield FollowFeedResponse(events=page.events, cursor=page.cursor, caught_up=page.caught_up)
+            asked.cursor, asked.wait_ms = page.cursor, limits.FEED_WAIT_MS if page.caught_up else 0
 
     def forget_connections(self) -> None:
         self._sessions.renew()

@@ -114,6 +114,13 @@ HELLO_WAIT_S = 5.0
 # A NATS message holds 1 MiB, which must also cover the log entry's timer summary and headers.
 COMMIT_BYTES = 960 * 1024
 
+# The feed of events. A key's streams and calls in progress are counted together, at each gateway.
+FEED_READS_PER_KEY = 16
+FEED_WAIT_MS = 5_000
+FEED_PAGE_BYTES = 256 * 1024
+# A stream with no events to send sends an empty message this often, and checks its key each time.
+FEED_HEARTBEAT_MS = 2_000
+
 # Each player's rate limits, as a burst and a refill per second. An ink chunk costs its points plus `INK_CHUNK_COST`.
 MOVES_BURST = 600
 MOVES_PER_S = 60

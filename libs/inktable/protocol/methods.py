@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from inktable.v1 import (
     audit_pb2,
     chat_pb2,
+    feed_pb2,
     game_pb2,
     ink_pb2,
     live_pb2,
@@ -68,6 +69,8 @@ _PUBLIC = (
 )
 
 PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))
+_LIST_FEED_EVENTS, FOLLOW_FEED = _methods_in(feed_pb2.DESCRIPTOR)
+PUBLIC_UNARY.append(_LIST_FEED_EVENTS)
 (FOLLOW,) = _methods_in(live_pb2.DESCRIPTOR)
 
 

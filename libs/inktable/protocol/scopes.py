@@ -10,3 +10,4 @@ class Scope(StrEnum):
     tournaments = "tournaments"
     webhooks = "webhooks"
     audit = "audit"
+    events = "events"

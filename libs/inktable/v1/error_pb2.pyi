@@ -168,6 +168,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """You are not in a quick match queue."""
     REASON_BOTS_CANNOT_PLAY: _Reason.ValueType  # 111
     """Bots cannot play this way or in this language. The message says why."""
+    REASON_CURSOR_EXPIRED: _Reason.ValueType  # 130
+    """The feed cannot go on from this cursor. The metadata's `why` is "too_old" or "restored"."""
     REASON_OIDC_OFF: _Reason.ValueType  # 140
     """This server has no OpenID Connect issuer set."""
     REASON_ID_TOKEN_INVALID: _Reason.ValueType  # 141
@@ -323,6 +325,8 @@ REASON_NOT_QUEUED: Reason.ValueType  # 110
 """You are not in a quick match queue."""
 REASON_BOTS_CANNOT_PLAY: Reason.ValueType  # 111
 """Bots cannot play this way or in this language. The message says why."""
+REASON_CURSOR_EXPIRED: Reason.ValueType  # 130
+"""The feed cannot go on from this cursor. The metadata's `why` is "too_old" or "restored"."""
 REASON_OIDC_OFF: Reason.ValueType  # 140
 """This server has no OpenID Connect issuer set."""
 REASON_ID_TOKEN_INVALID: Reason.ValueType  # 141

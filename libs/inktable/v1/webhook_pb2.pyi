@@ -102,8 +102,8 @@ class CreateWebhookRequest(_message.Message):
     """`http` or `https`, of at most 2,000 characters, with no user name or password."""
     @_builtins.property
     def event_types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """By default "game.ended", "game.amended" and "tournament.finished". "report.created" is sent only if it is named
-        here, which also takes the scope `moderation`.
+        """By default "game.ended", "game.amended" and "tournament.finished". Any other value of `FeedEvent.type` is sent only
+        if it is named here. That takes the scope `moderation` for a report, and `events` for all but "report.created".
         """
 
     def __init__(

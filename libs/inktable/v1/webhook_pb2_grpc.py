@@ -26,8 +26,8 @@ if _version_not_supported:
 
 
 class WebhookServiceStub:
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     def __init__(self, channel):
@@ -64,12 +64,13 @@ class WebhookServiceStub:
 
 
 class WebhookServiceServicer:
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     def CreateWebhook(self, request, context):
-        """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
+        """Sends each event from now on to a URL, in JSON: a `GameWebhook`, `TournamentWebhook`, `ReportWebhook` or
+        `FeedWebhook`.
         Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
         WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
         """
@@ -144,8 +145,8 @@ def add_WebhookServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class WebhookService:
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     @staticmethod

@@ -27,8 +27,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class WebhookServiceStub:
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     @_typing.overload
@@ -36,7 +36,8 @@ class WebhookServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> WebhookServiceAsyncStub: ...
     CreateWebhook: _grpc.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]
-    """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
+    """Sends each event from now on to a URL, in JSON: a `GameWebhook`, `TournamentWebhook`, `ReportWebhook` or
+    `FeedWebhook`.
     Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
     WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
     """
@@ -55,13 +56,14 @@ class WebhookServiceStub:
 
 @_typing.type_check_only
 class WebhookServiceAsyncStub(WebhookServiceStub):
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateWebhook: _aio.UnaryUnaryMultiCallable[_webhook_pb2.CreateWebhookRequest, _webhook_pb2.CreateWebhookResponse]  # type: ignore[assignment]
-    """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
+    """Sends each event from now on to a URL, in JSON: a `GameWebhook`, `TournamentWebhook`, `ReportWebhook` or
+    `FeedWebhook`.
     Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
     WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
     """
@@ -79,8 +81,8 @@ class WebhookServiceAsyncStub(WebhookServiceStub):
     """
 
 class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
-    key manages all of the server's webhooks.
+    """Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+    such key manages all of the server's webhooks.
     """
 
     @_abc_1.abstractmethod
@@ -89,7 +91,8 @@ class WebhookServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _webhook_pb2.CreateWebhookRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_webhook_pb2.CreateWebhookResponse, _abc.Awaitable[_webhook_pb2.CreateWebhookResponse]]:
-        """Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
+        """Sends each event from now on to a URL, in JSON: a `GameWebhook`, `TournamentWebhook`, `ReportWebhook` or
+        `FeedWebhook`.
         Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
         WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
         """

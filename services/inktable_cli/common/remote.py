@@ -23,7 +23,11 @@ async def server_info(url: str) -> GetServerInfoResponse:
 
 
 def call_server(
-    url: str, token: str, work: Callable[[Client], Awaitable[T]], guest_name: str = "Guest", patience_s: float = 20
+    url: str,
+    token: str,
+    work: Callable[[Client], Awaitable[T]],
+    guest_name: str = "Guest",
+    patience_s: float | None = 20,
 ) -> T:
     """Runs `work` with a client that has the token, or else is a new guest.
 

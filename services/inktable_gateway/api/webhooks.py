@@ -12,8 +12,9 @@ from inktable_gateway.backend import Backend
 async def create_webhook(backend: Backend, caller: Actor, request: CreateWebhookRequest) -> CreateWebhookResponse:
     if not request.event_types:
         return await backend.scoring.call(caller, request, CreateWebhookResponse)
-    for event_type, scope in webhook_types.OPT_IN.items():
-        if event_type in request.event_types and scope not in current_key.get().scopes:
-            raise Refusal("MISSING_SCOPE", f"`{event_type}` needs an API key with the scope `{scope}`.", scope=scope)
+    for scope, types in webhook_types.SCOPES.items():
+        named = next((each for each in types if each in request.event_types), None)
+        if named and scope not in current_key.get().scopes:
+            raise Refusal("MISSING_SCOPE", f"`{named}` needs an API key with the scope `{scope}`.", scope=scope)
     filtered = CreateFilteredWebhookRequest(request=request)
     return (await backend.scoring.call(caller, filtered, CreateFilteredWebhookResponse)).response

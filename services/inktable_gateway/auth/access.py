@@ -23,6 +23,7 @@ _FOR_KEYS_ONLY = {
     "WebhookService",
     "ModerationService",
     "AuditService",
+    "FeedService",
     "ReportService/ListReports",
     "ReportService/GetReport",
     "ReportService/CloseReport",
@@ -65,6 +66,7 @@ _SCOPES = {
     "TournamentService/ExportTournament": Scope.tournaments,
     "WebhookService": Scope.webhooks,
     "AuditService": Scope.audit,
+    "FeedService": Scope.events,
 }
 # A second scope that opens a call.
 _OR_SCOPES = {"PlatformService/RevokeTokens": Scope.moderation, "PlayerService/CreateViewToken": Scope.tournaments}

@@ -43,7 +43,8 @@ class Expiry:
     async def _expire_logs(self) -> None:
         """Deletes the games and rooms that are due.
 
-        The wait starts again for a log that has work left, and for a game that an open room still shows.
+        The wait starts again for a log that has work left or that the feed has yet to read, and for a game that an
+        open room still shows.
         """
         store = self._store
         async with aclosing(store.retirements.due("logs", _ago_ms(self._games_days), is_last=True)) as due:
@@ -55,6 +56,8 @@ class Expiry:
     async def _delete_game(self, game_id: str) -> bool:
         store = self._store
         if await store.games.is_live(game_id) or await self._is_shown(game_id):
+            return False
+        if await store.feed.still_needs(store.games, game_id):
             return False
         await store.ink.delete(game_id)
         await store.games.delete(game_id)
@@ -80,7 +83,7 @@ class Expiry:
         The log goes last, since it says who was there.
         """
         store = self._store
-        if await store.rooms.is_live(room_id):
+        if await store.rooms.is_live(room_id) or await store.feed.still_needs(store.rooms, room_id):
             return False
         for player_id in await self._members_ever_of(room_id):
             await self._directory.forget_visit(player_id, room_id)

@@ -139,7 +139,7 @@ class WebhookCalls:
                 record.webhook.event_types.extend(types)
             cursor.hold(record, 0)
             for number, source in sources_of(record, self._sources).items():
-                cursor.advance_past(record, await source.last_position(), number)
+                cursor.advance_past(record, await source.first_position(), number)
             await self._webhooks.add(record)
 
     async def _get(self, webhook_id: str) -> StoredWebhook:
@@ -152,13 +152,13 @@ class WebhookCalls:
         webhook.MergeFrom(record.webhook)
         webhook.event_types[:] = types_of(record)
         for number, source in sources_of(record, self._sources).items():
-            webhook.waiting += await source.count_after(cursor.position_in(record, number))
+            webhook.waiting += await source.count_after(cursor.position_in(record, number), types_of(record))
         return webhook
 
     async def _with_occurrences(
         self, retries: list[WebhookRecord.Retry]
     ) -> list[tuple[WebhookRecord.Retry, Occurrence]]:
-        """Pairs each failure with what it was about. One whose report has expired is left out."""
+        """Pairs each failure with what it was about. One whose report or event has expired is left out."""
         found: dict[tuple[int, int], Occurrence] = {}
         for number in {retry.source for retry in retries}:
             positions = [retry.position for retry in retries if retry.source == number]

@@ -84,8 +84,11 @@ class _Run:
         if cursor.may_send(record, now_ms()) and cursor.takes_new(record, last, number):
             if not self._ahead.get(number):
                 self._ahead[number] = await self._sources[number].read(cursor.position_in(record, number), _READ_AHEAD)
-            if self._ahead[number]:
-                await self._try(number, self._ahead[number].pop(0))
+            if ahead := self._ahead[number]:
+                # Each try costs a write of the record, so the types that are not wanted are passed over together.
+                while len(ahead) > 1 and ahead[0].type not in types_of(record):
+                    cursor.advance_past(record, ahead.pop(0).position, number)
+                await self._try(number, ahead.pop(0))
             else:
                 cursor.advance_past(record, last, number)
 

@@ -1,10 +1,10 @@
 """The streams from which webhooks' events are made.
 
-To add one, give it a number in `EventSource`, a `Source` here, and its types in `inktable.protocol.webhook_types`.
+To add one, give it a number in `EventSource`, a `Source`, and its types in `inktable.protocol.webhook_types`.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import aclosing
 from functools import partial
 from itertools import takewhile
@@ -36,9 +36,12 @@ class Source(Protocol):
     @property
     def types(self) -> tuple[str, ...]: ...
 
+    async def first_position(self) -> int:
+        """Where a new webhook starts."""
+
     async def last_position(self) -> int: ...
 
-    async def count_after(self, position: int) -> int: ...
+    async def count_after(self, position: int, types: Collection[str]) -> int: ...
 
     async def read(self, after: int, most: int) -> list[Occurrence]: ...
 
@@ -69,7 +72,9 @@ class _Results:
     async def last_position(self) -> int:
         return await self._store.results.last_position()
 
-    async def count_after(self, position: int) -> int:
+    first_position = last_position
+
+    async def count_after(self, position: int, types: Collection[str]) -> int:
         return max(0, await self.last_position() - position)
 
     async def read(self, after: int, most: int) -> list[Occurrence]:
@@ -102,7 +107,9 @@ class _Reports:
         await self._index.catch_up()
         return self._index.last_filed_position
 
-    async def count_after(self, position: int) -> int:
+    first_position = last_position
+
+    async def count_after(self, position: int, types: Collection[str]) -> int:
         return len(await self._filed_after(position))
 
     async def read(self, after: int, most: int) -> list[Occurrence]:

@@ -5,7 +5,7 @@ import { explain } from "../i18n";
 import { appUrl } from "../page";
 import { texts } from "./texts";
 
-export type Scope = "games" | "moderation" | "webhooks" | "audit";
+export type Scope = "games" | "moderation" | "webhooks" | "audit" | "events";
 
 const STORED = "inktable-console-key";
 const RETRY_FOR_MS = 8000;

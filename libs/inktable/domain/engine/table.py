@@ -4,7 +4,7 @@ The frequent ones loop over a slice of a repeated field, which is quicker than l
 """
 
 from inktable.protocol.refusal import Refusal
-from inktable.v1.game_pb2 import PublicState
+from inktable.v1.game_pb2 import GameSettings, PublicState
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Table
 
@@ -17,7 +17,7 @@ def game_not_found() -> Refusal:
 MISSING_GAME = ("GAME_NOT_FOUND", "GAME_EXPIRED")
 
 
-def game_name(public: PublicState) -> str:
+def game_name(public: PublicState | GameSettings) -> str:
     """The game's name in decks, archives and scores: its field in the `oneof`, with hyphens."""
     return str(public.WhichOneof("game")).replace("_", "-")
 

@@ -232,6 +232,14 @@ class Stream:
     async def last_position(self) -> int:
         return int(self._checked(await self._call_api("STREAM.INFO", {}))["state"]["last_seq"])
 
+    async def position_before(self, at_ms: int) -> int:
+        """Returns the position after which all messages were stored at this time or later."""
+        old, new = 0, await self.last_position() + 1
+        while new - old > 1:
+            stored = await self.next(">", (middle := (old + new) // 2) - 1)
+            old, new = (middle, new) if stored and stored.at_ms < at_ms else (old, middle)
+        return old
+
     async def subjects(self, pattern: str) -> list[str]:
         found: list[str] = []
         while True:

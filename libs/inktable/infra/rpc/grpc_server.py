@@ -22,6 +22,11 @@ async def abort(context: Context, refusal: Refusal, trailers: Trailers = ()) -> 
     await context.abort(status.code, status.details, (*status.trailing_metadata, *trailers))
 
 
+def headers_of(context: Context) -> dict[str, str]:
+    metadata: Any = context.invocation_metadata() or ()
+    return {key: value for key, value in metadata if isinstance(value, str)}
+
+
 def add_method(server: grpc.aio.Server, method: Method, handler: Any) -> None:
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(method.service, {method.name: handler})])
 
@@ -38,9 +43,7 @@ async def answer_unary(
     async def read() -> Message:
         return decode_binary(method.request_type, data)
 
-    metadata: Any = context.invocation_metadata() or ()
-    headers = {key: value for key, value in metadata if isinstance(value, str)}
     try:
-        return (await handlers.serve(method, "grpc", headers, read)).SerializeToString()
+        return (await handlers.serve(method, "grpc", headers_of(context), read)).SerializeToString()
     except Refusal as refusal:
         await abort(context, refusal, refusal_trailers)

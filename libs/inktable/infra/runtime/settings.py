@@ -219,6 +219,7 @@ class Settings(BaseSettings):
     keep_games_days: Days | None = None
     keep_audit_days: Days | None = None
     keep_reports_days: Days = 90
+    keep_events_days: Days = 7
     erasure_wipe_mb: Annotated[int, Field(ge=0)] = 512
     webhooks_allow_private: bool = False
     quick_match_bots_after_s: Annotated[float, Field(ge=0, le=3600)] = 20

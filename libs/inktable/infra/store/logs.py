@@ -98,6 +98,12 @@ class Logs:
         entry = LogEntry.FromString(stored.data)
         return entry if entry.version == len(entry.commits) else None
 
+    async def end_of(self, log_id: str) -> tuple[Stream, int]:
+        """Returns the log's stream, and the position of its last entry or 0."""
+        stream, subject = self._locate(log_id)
+        stored = await stream.last(subject)
+        return stream, stored.position if stored else 0
+
     async def is_live(self, log_id: str) -> bool:
         return await self.active_index.get(log_id) is not None
 

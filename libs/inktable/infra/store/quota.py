@@ -1,8 +1,8 @@
 """Keeps the store from filling, by refusing the writes that matter least first.
 
 NATS must never reach its own limit or fill its disk: a cluster then elects nobody, so nothing can even be deleted.
-Records, results, the audit trail and the queue of ended logs are never refused here. They are small, and expiry, bans
-and the end of a game need them.
+Records, results, the audit trail, the feed and the queue of ended logs are never refused here. They are small, and
+expiry, bans and the end of a game need them.
 """
 
 import asyncio

@@ -166,17 +166,17 @@ class Results:
     async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
         async with aclosing(self._stream.read("result.>", after)) as messages:
             async for stored in messages:
-                if not isinstance(result := _result_in(stored), TournamentResult):
+                if not isinstance(result := result_in(stored), TournamentResult):
                     yield stored.position, result
 
     async def read_all(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment | TournamentResult]]:
         async with aclosing(self._stream.read("result.>", after)) as messages:
             async for stored in messages:
-                yield stored.position, _result_in(stored)
+                yield stored.position, result_in(stored)
 
     async def at(self, position: int) -> Scoreboard | Amendment | TournamentResult | None:
         stored = await self._stream.next("result.>", position - 1)
-        return _result_in(stored) if stored and stored.position == position else None
+        return result_in(stored) if stored and stored.position == position else None
 
     async def follow(self, after: int, on_result: Callable[[Scoreboard], Awaitable[None]]) -> None:
         await self._stream.follow("results", "result.*", after, lambda stored: on_result(_scoreboard_in(stored)))
@@ -189,7 +189,7 @@ def _scoreboard_in(stored: Stored) -> Scoreboard:
     return result
 
 
-def _result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:
+def result_in(stored: Stored) -> Scoreboard | Amendment | TournamentResult:
     match stored.subject.split(".")[2:]:
         case []:
             return _scoreboard_in(stored)

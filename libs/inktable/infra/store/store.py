@@ -15,6 +15,7 @@ from inktable.infra.runtime.errors import StartupError
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks, retrying
 from inktable.infra.store.decks import Decks
+from inktable.infra.store.feed import FeedLog, Origin
 from inktable.infra.store.game_metadata import GameMetadata
 from inktable.infra.store.ink import Ink
 from inktable.infra.store.logs import Logs
@@ -66,7 +67,7 @@ class Store:
         def limited(name: str) -> Stream:
             return Stream(bus, f"INKTABLE_{name.upper()}", partial(self.quota.check, Level.FULL))
 
-        unlimited = ("record", "result", "retired", "audit")
+        unlimited = ("record", "result", "retired", "audit", "feed")
         self._streams = {name: Stream(bus, f"INKTABLE_{name.upper()}") for name in unlimited}
         self._streams["report"] = Stream(bus, "INKTABLE_REPORT")
         self._streams |= {name: limited(name) for name in ("chat", "upload")}
@@ -94,6 +95,15 @@ class Store:
         self.results = Results(self._streams["result"])
         self.reports = Reports(self._streams["report"], self.erasures)
         self.uploads = Uploads(self._streams["upload"])
+        # Causes come before their effects, which orders the events of one millisecond.
+        origins = [
+            Origin("room", limited("room")),
+            *(Origin("game", stream) for stream in games),
+            Origin("result", self._streams["result"]),
+            Origin("tournament", limited("tournament")),
+            Origin("report", self._streams["report"], "report.entry.>"),
+        ]
+        self.feed = FeedLog(self._streams["feed"], origins)
 
     def records(self, kind: str) -> Records:
         return Records(self._streams["record"], kind)

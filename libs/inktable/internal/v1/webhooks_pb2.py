@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import webhook_pb2 as inktable_dot_v1_dot_webhook__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#inktable/internal/v1/webhooks.proto\x12\x14inktable.internal.v1\x1a\x19inktable/v1/webhook.proto\"R\n\x1c\x43reateFilteredWebhookRequest\x12\x32\n\x07request\x18\x01 \x01(\x0b\x32!.inktable.v1.CreateWebhookRequest\"U\n\x1d\x43reateFilteredWebhookResponse\x12\x34\n\x08response\x18\x01 \x01(\x0b\x32\".inktable.v1.CreateWebhookResponse\"\x9a\x04\n\rWebhookRecord\x12%\n\x07webhook\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\x12\x10\n\x08position\x18\x03 \x01(\x04\x12:\n\x07retries\x18\x04 \x03(\x0b\x32).inktable.internal.v1.WebhookRecord.Retry\x12\x15\n\rheld_until_ms\x18\x05 \x01(\x03\x12\x1e\n\x16\x66iltered_held_until_ms\x18\x06 \x01(\x03\x12\x45\n\tpositions\x18\x07 \x03(\x0b\x32\x32.inktable.internal.v1.WebhookRecord.PositionsEntry\x12;\n\x08given_up\x18\x08 \x03(\x0b\x32).inktable.internal.v1.WebhookRecord.Retry\x1a\x96\x01\n\x05Retry\x12\x10\n\x08position\x18\x01 \x01(\x04\x12\r\n\x05tries\x18\x02 \x01(\r\x12\x17\n\x0f\x66irst_try_at_ms\x18\x03 \x01(\x03\x12\x11\n\tdue_at_ms\x18\x04 \x01(\x03\x12\x31\n\x06source\x18\x05 \x01(\x0e\x32!.inktable.internal.v1.EventSource\x12\r\n\x05\x65rror\x18\x06 \x01(\t\x1a\x30\n\x0ePositionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01*E\n\x0b\x45ventSource\x12\x1c\n\x18\x45VENT_SOURCE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x45VENT_SOURCE_REPORTS\x10\x01\x32\x98\x01\n\x13WebhookSetupService\x12\x80\x01\n\x15\x43reateFilteredWebhook\x12\x32.inktable.internal.v1.CreateFilteredWebhookRequest\x1a\x33.inktable.internal.v1.CreateFilteredWebhookResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#inktable/internal/v1/webhooks.proto\x12\x14inktable.internal.v1\x1a\x19inktable/v1/webhook.proto\"R\n\x1c\x43reateFilteredWebhookRequest\x12\x32\n\x07request\x18\x01 \x01(\x0b\x32!.inktable.v1.CreateWebhookRequest\"U\n\x1d\x43reateFilteredWebhookResponse\x12\x34\n\x08response\x18\x01 \x01(\x0b\x32\".inktable.v1.CreateWebhookResponse\"\x9a\x04\n\rWebhookRecord\x12%\n\x07webhook\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\x12\x10\n\x08position\x18\x03 \x01(\x04\x12:\n\x07retries\x18\x04 \x03(\x0b\x32).inktable.internal.v1.WebhookRecord.Retry\x12\x15\n\rheld_until_ms\x18\x05 \x01(\x03\x12\x1e\n\x16\x66iltered_held_until_ms\x18\x06 \x01(\x03\x12\x45\n\tpositions\x18\x07 \x03(\x0b\x32\x32.inktable.internal.v1.WebhookRecord.PositionsEntry\x12;\n\x08given_up\x18\x08 \x03(\x0b\x32).inktable.internal.v1.WebhookRecord.Retry\x1a\x96\x01\n\x05Retry\x12\x10\n\x08position\x18\x01 \x01(\x04\x12\r\n\x05tries\x18\x02 \x01(\r\x12\x17\n\x0f\x66irst_try_at_ms\x18\x03 \x01(\x03\x12\x11\n\tdue_at_ms\x18\x04 \x01(\x03\x12\x31\n\x06source\x18\x05 \x01(\x0e\x32!.inktable.internal.v1.EventSource\x12\r\n\x05\x65rror\x18\x06 \x01(\t\x1a\x30\n\x0ePositionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12\r\n\x05value\x18\x02 \x01(\x04:\x02\x38\x01*\\\n\x0b\x45ventSource\x12\x1c\n\x18\x45VENT_SOURCE_UNSPECIFIED\x10\x00\x12\x18\n\x14\x45VENT_SOURCE_REPORTS\x10\x01\x12\x15\n\x11\x45VENT_SOURCE_FEED\x10\x02\x32\x98\x01\n\x13WebhookSetupService\x12\x80\x01\n\x15\x43reateFilteredWebhook\x12\x32.inktable.internal.v1.CreateFilteredWebhookRequest\x1a\x33.inktable.internal.v1.CreateFilteredWebhookResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,7 +35,7 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WEBHOOKRECORD_POSITIONSENTRY']._loaded_options = None
   _globals['_WEBHOOKRECORD_POSITIONSENTRY']._serialized_options = b'8\001'
   _globals['_EVENTSOURCE']._serialized_start=800
-  _globals['_EVENTSOURCE']._serialized_end=869
+  _globals['_EVENTSOURCE']._serialized_end=892
   _globals['_CREATEFILTEREDWEBHOOKREQUEST']._serialized_start=88
   _globals['_CREATEFILTEREDWEBHOOKREQUEST']._serialized_end=170
   _globals['_CREATEFILTEREDWEBHOOKRESPONSE']._serialized_start=172
@@ -46,6 +46,6 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_WEBHOOKRECORD_RETRY']._serialized_end=748
   _globals['_WEBHOOKRECORD_POSITIONSENTRY']._serialized_start=750
   _globals['_WEBHOOKRECORD_POSITIONSENTRY']._serialized_end=798
-  _globals['_WEBHOOKSETUPSERVICE']._serialized_start=872
-  _globals['_WEBHOOKSETUPSERVICE']._serialized_end=1024
+  _globals['_WEBHOOKSETUPSERVICE']._serialized_start=895
+  _globals['_WEBHOOKSETUPSERVICE']._serialized_end=1047
 # @@protoc_insertion_point(module_scope)

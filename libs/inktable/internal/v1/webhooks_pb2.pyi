@@ -29,6 +29,7 @@ class _EventSourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EventSour
     EVENT_SOURCE_UNSPECIFIED: _EventSource.ValueType  # 0
     """The results, which are the only source that release 0.1.0 has."""
     EVENT_SOURCE_REPORTS: _EventSource.ValueType  # 1
+    EVENT_SOURCE_FEED: _EventSource.ValueType  # 2
 
 class EventSource(_EventSource, metaclass=_EventSourceEnumTypeWrapper):
     """A stream from which webhooks' events are made."""
@@ -36,6 +37,7 @@ class EventSource(_EventSource, metaclass=_EventSourceEnumTypeWrapper):
 EVENT_SOURCE_UNSPECIFIED: EventSource.ValueType  # 0
 """The results, which are the only source that release 0.1.0 has."""
 EVENT_SOURCE_REPORTS: EventSource.ValueType  # 1
+EVENT_SOURCE_FEED: EventSource.ValueType  # 2
 Global___EventSource: _TypeAlias = EventSource  # noqa: Y015
 
 @_typing.final

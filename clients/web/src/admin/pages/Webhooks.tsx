@@ -18,7 +18,15 @@ import { texts } from "../texts";
 const words = texts.webhooks;
 const URL_CHARS = 2000;
 const RESULT_EVENTS = ["game.ended", "game.amended", "tournament.finished"];
-const REPORT_EVENT = "report.created";
+const FEED_EVENTS = [
+  "game.started",
+  "game.round_scored",
+  "player.joined",
+  "player.left",
+  "room.closed",
+  "tournament.round_started",
+  "tournament.round_ended",
+];
 
 export function isFailing({ disabled, retrying, givenUp }: Webhook): boolean {
   return disabled || retrying > 0 || givenUp > 0;
@@ -90,7 +98,12 @@ export function Webhooks() {
 function Create({ onCreated, onClose }: { onCreated(answer: CreateWebhookResponse): void; onClose(): void }) {
   const [url, setUrl] = useState("");
   const [eventTypes, setEventTypes] = useState(RESULT_EVENTS);
-  const offered = may("moderation") ? [...RESULT_EVENTS, REPORT_EVENT] : RESULT_EVENTS;
+  const offered = [
+    ...RESULT_EVENTS,
+    ...(may("events") ? FEED_EVENTS : []),
+    ...(may("moderation") ? ["report.created"] : []),
+    ...(may("events") && may("moderation") ? ["report.closed"] : []),
+  ];
   // The server would take an empty list to mean the results.
   const submit = async () =>
     eventTypes.length > 0

@@ -133,8 +133,8 @@ export type CreateWebhookRequest = Message<"inktable.v1.CreateWebhookRequest"> &
   url: string;
 
   /**
-   * By default "game.ended", "game.amended" and "tournament.finished". "report.created" is sent only if it is named
-   * here, which also takes the scope `moderation`.
+   * By default "game.ended", "game.amended" and "tournament.finished". Any other value of `FeedEvent.type` is sent only
+   * if it is named here. That takes the scope `moderation` for a report, and `events` for all but "report.created".
    *
    * @generated from field: repeated string event_types = 3;
    */
@@ -656,14 +656,15 @@ export const TournamentWebhook_DataSchema: GenMessage<TournamentWebhook_Data> = 
   messageDesc(file_inktable_v1_webhook, 14, 0);
 
 /**
- * Results and reports, posted to your own server. Every call needs an API key with the `webhooks` scope, and any such
- * key manages all of the server's webhooks.
+ * Results and other events, posted to your own server. Every call needs an API key with the `webhooks` scope, and any
+ * such key manages all of the server's webhooks.
  *
  * @generated from service inktable.v1.WebhookService
  */
 export const WebhookService: GenService<{
   /**
-   * Sends each event from now on to a URL, as a `GameWebhook`, a `TournamentWebhook` or a `ReportWebhook` in JSON.
+   * Sends each event from now on to a URL, in JSON: a `GameWebhook`, `TournamentWebhook`, `ReportWebhook` or
+   * `FeedWebhook`.
    * Errors: MISSING_SCOPE, INVALID_FIELD, TARGET_NOT_ALLOWED, REQUEST_ID_REUSED, TOO_LARGE if there are 16 already,
    * WEBHOOK_NOT_FOUND for a repeat whose webhook has been deleted.
    *

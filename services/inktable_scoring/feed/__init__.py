@@ -1,0 +1,1 @@
+"""The feed of events: deriving it from the logs, and reading it."""
