@@ -9,7 +9,7 @@ from collections import Counter
 from google.protobuf.descriptor_pb2 import MethodDescriptorProto
 
 from inktable.protocol.methods import PUBLIC_UNARY, Method
-from inktable_gateway.auth.access import is_for_keys_only, needs_token, scope_of
+from inktable_gateway.auth.access import is_for_keys_only, needs_token, scopes_of
 from openapi.errors import error_refs, error_responses, error_schemas, json_body
 from openapi.schemas import Json, Types, described, schema_name
 from proto_sources import ROOT, Comments, public_files
@@ -98,11 +98,11 @@ def _operation(call: MethodDescriptorProto, comment: str, method: Method | None)
 def _callers(method: Method) -> str:
     if not needs_token(method):
         return "Authorization: none."
-    scope = scope_of(method)
-    key = f"an API key with the scope `{scope}`" if scope else "any API key"
+    scopes = " or ".join(f"`{scope}`" for scope in scopes_of(method))
+    key = f"an API key with the scope {scopes}" if scopes else "any API key"
     if is_for_keys_only(method):
         return f"Authorization: {key}."
-    return f"Authorization: a player's token, or {key}." if scope else "Authorization: a player's token."
+    return f"Authorization: a player's token, or {key}." if scopes else "Authorization: a player's token."
 
 
 def _callback(body: str, types: Types) -> Json:

@@ -133,7 +133,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     call.known["tournamentId"] = (await event.round_done()).id
     entrant = event.entrants["Ana"].client.token
 
-    users = [await call(key, "MintToken", userId=f"user-{n}", name=f"User {n}") for n in range(4)]
+    users = [await call(key, "MintToken", userId=f"user-{n}", name=f"User {n}", roomId="") for n in range(4)]
     user, call.known["playerId"] = users[0]["token"], users[0]["player"]["id"]
     room = (await call(ana, "UpdateSettings", settings={"game": {"noLimite": {}}, "listed": True}))["room"]
     await call(user, "JoinRoom", code=room["code"])
@@ -156,6 +156,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     sides = [{"playerIds": [each["player"]["id"] for each in pair]} for pair in (users[:2], users[2:])]
     await call(user, "LeaveQueue")
     await call(user, "RefreshToken")
+    await call(ana, "CreateViewToken", view={"gameId": game.gameId})
     for other in users[1:3]:
         await call(other["token"], "JoinRoom", code=room["code"])
     await call(ana, "RemovePlayer", playerId=users[1]["player"]["id"])
@@ -173,6 +174,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     for name in ("KickPlayer", "MutePlayer", "BanPlayer", "InspectPlayer", "UnbanPlayer", "UnmutePlayer"):
         await call(key, name)
 
+    await call(key, "RevokeTokens")
     await call(key, "TakeDown", content={"message": {"roomId": game.roomId, "messageId": message["id"]}})
     call.known["roomId"] = (await call(ana, "CreateRoom", settings={"game": {"pictomania": {}}}))["room"]["id"]
     await call(ana, "AddBot")

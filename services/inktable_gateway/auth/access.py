@@ -92,7 +92,7 @@ class Access:
         call = f"{service}/{method.name}"
         if call == "PlayerService/CreateGuest":
             self._check_guests_allowed()
-        if call in _OPEN:
+        if not needs_token(method):
             return Actor()
         credential, scope = _bearer(headers), scope_of(method)
         if credential.startswith(api_keys.PREFIX):
@@ -106,7 +106,7 @@ class Access:
             await self.check_key_of(claims)
         if call == _FOR_ANY_KEY:
             raise Refusal("MISSING_SCOPE", "This call needs an API key.")
-        if service in _FOR_KEYS_ONLY or call in _FOR_KEYS_ONLY:
+        if is_for_keys_only(method):
             raise missing_scope(scope)
         # A tournament's token is treated like a guest's, or one link would let anybody go on making tournaments.
         if call == "TournamentService/CreateTournament" and (claims.guest or claims.actor.tournament_id):
@@ -151,6 +151,11 @@ def scope_of(method: Method) -> Scope | None:
     """The scope that lets an API key make this call, if any does."""
     service = method.service.rpartition(".")[2]
     return _SCOPES.get(f"{service}/{method.name}") or _SCOPES.get(service)
+
+
+def scopes_of(method: Method) -> list[Scope]:
+    """All the scopes of which any one opens this call."""
+    return [scope for scope in (scope_of(method), _OR_SCOPES.get(method.path.rpartition(".")[2])) if scope]
 
 
 def needs_token(method: Method) -> bool:

@@ -3,10 +3,7 @@
 The pages name every file by a relative address, so they work under any prefix that a proxy strips.
 """
 
-import gzip
-import hashlib
 import re
-from dataclasses import dataclass
 from html import escape
 from pathlib import Path, PurePosixPath
 
@@ -15,6 +12,7 @@ from aiohttp.typedefs import Handler
 
 from inktable.infra.runtime.settings import Settings
 from inktable_gateway.transport.brand import Logo, logo_of, palette
+from inktable_gateway.transport.static_file import StaticFile
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the app in this package. In a checkout it is where Vite builds it.
@@ -53,20 +51,6 @@ _ADD_SLASH_SCRIPT = b"""if (!location.pathname.endsWith("/"))
 """
 
 
-@dataclass(frozen=True)
-class _File:
-    plain: bytes
-    gzipped: bytes
-    headers: dict[str, str]
-
-    async def serve(self, request: web.Request) -> web.Response:
-        if request.headers.get("If-None-Match") == self.headers["ETag"]:
-            return web.Response(status=304, headers=self.headers)
-        if "gzip" in request.headers.get("Accept-Encoding", "") and len(self.gzipped) < len(self.plain):
-            return web.Response(body=self.gzipped, headers=self.headers | {"Content-Encoding": "gzip"})
-        return web.Response(body=self.plain, headers=self.headers)
-
-
 def web_app_routes(settings: Settings) -> list[web.RouteDef]:
     logo = logo_of(settings)
     folder = next((folder for folder in _FOLDERS if (folder / "index.html").is_file()), None)
@@ -84,7 +68,7 @@ def web_app_routes(settings: Settings) -> list[web.RouteDef]:
     return [web.get("/", _front_page(files.pop("/"))), *(web.get(url, file.serve) for url, file in files.items())]
 
 
-def _front_page(page: _File) -> Handler:
+def _front_page(page: StaticFile) -> Handler:
     script = _file(f"{_ADD_SLASH}.js", _ADD_SLASH_SCRIPT)
 
     async def serve(request: web.Request) -> web.Response:
@@ -93,7 +77,7 @@ def _front_page(page: _File) -> Handler:
     return serve
 
 
-def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, _File]:
+def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, StaticFile]:
     """Returns the app's page and the brand's files. The brand is in the page itself, so Inktable's never shows."""
     files = {}
     told = {
@@ -120,16 +104,14 @@ def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, _Fil
     return files | {"/": _file("index.html", page.encode(), {"Content-Security-Policy": policy})}
 
 
-def _file(name: str, data: bytes, own_headers: dict[str, str] | None = None) -> _File:
+def _file(name: str, data: bytes, own_headers: dict[str, str] | None = None) -> StaticFile:
     kind = _TYPES.get(PurePosixPath(name).suffix, "text/plain")
     headers = {
         "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
         # An asset's name holds the hash of its content, so it can be cached for ever.
         "Cache-Control": "public, max-age=31536000, immutable" if "/assets/" in name else "no-cache",
-        "ETag": f'W/"{hashlib.sha256(data).hexdigest()[:16]}"',
-        "Vary": "Accept-Encoding",
     }
-    return _File(data, gzip.compress(data), headers | _SECURITY_HEADERS | (own_headers or {}))
+    return StaticFile(data, headers | _SECURITY_HEADERS | (own_headers or {}))
 
 
 async def _not_built(request: web.Request) -> web.Response:
