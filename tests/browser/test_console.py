@@ -302,6 +302,9 @@ async def test_a_player_is_found_and_sanctioned_and_the_audit_trail_says_so(serv
     await ana.press(link(ana, "Zed"))
     await act(ana, "Lift the ban: Zed")
     await client.my_rooms()
+    await act(ana, "Revoke tokens: Zed")
+    with refused("TOKEN_REVOKED"):
+        await client.my_rooms()
     await act(ana, "Erase: Zed", cannot_be_undone=True)
     await expect(page.get_by_role("heading", level=1)).to_have_text("Anonymous")
 
@@ -309,9 +312,9 @@ async def test_a_player_is_found_and_sanctioned_and_the_audit_trail_says_so(serv
     await page.get_by_label("Scope").select_option("moderation")
     await ana.sees("InspectPlayer")
     await ana.press(page.get_by_label("Hide reads"))
-    acts = ["ErasePlayer", "UnbanPlayer", "BanPlayer", "UnmutePlayer", "MutePlayer", "RenamePlayer"]
+    acts = ["ErasePlayer", "RevokeTokens", "UnbanPlayer", "BanPlayer", "UnmutePlayer", "MutePlayer", "RenamePlayer"]
     await expect(rows(ana, "Audit trail").locator("b")).to_have_text(acts)
-    await expect(rows(ana, "Audit trail").nth(2)).to_contain_text(re.compile("604800.*Cheating"))
+    await expect(rows(ana, "Audit trail").nth(3)).to_contain_text(re.compile("604800.*Cheating"))
     await ana.check("console-audit")
     await ana.press(link(ana, live.player_id))
     await expect(page.get_by_role("heading", level=1)).to_have_text("Anonymous")

@@ -7,12 +7,15 @@ import "./styles/canvas.css";
 import "./styles/moderation.css";
 import { render } from "preact";
 import { App } from "./App";
+import { learnRights } from "./access/rights";
 import { session, startSession } from "./embed/session";
 import { language } from "./i18n";
-import { refreshTokens } from "./identity";
+import { player, refreshTokens } from "./identity";
 import { readServerInfo } from "./server";
 
 document.documentElement.lang = language;
 startSession();
 if (!session.isWaiting) refreshTokens();
-void readServerInfo().then(() => render(<App />, document.getElementById("app") as HTMLElement));
+void Promise.all([readServerInfo(), session.isWaiting || learnRights(player.client)]).then(() =>
+  render(<App />, document.getElementById("app") as HTMLElement),
+);

@@ -1,6 +1,7 @@
 /** Routes live in the fragment, so a join code is never in a server's or a proxy's log. */
 
 import { useEffect, useState } from "preact/hooks";
+import { writeStored } from "./storage";
 
 /** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
 const LAZY_PAGES = ["replay", "t", "leaderboard"] as const;
@@ -17,6 +18,7 @@ export type Route =
 export const HOME = "#/";
 /** The way back to the platform. */
 export const LEAVE = "#/leave";
+const VIEW = "?view=";
 
 export function isRoomId(room: string): boolean {
   return /^[a-z2-7]{16}$/.test(room);
@@ -39,7 +41,22 @@ export function tournamentLink(...parts: string[]): string {
   return ["#/t", ...parts].join("/");
 }
 
+/** Makes a link to a table view, a replay or a tournament open for anyone, given a view-only token for it. */
+export function withView(link: string, token = ""): string {
+  return token ? link + VIEW + token : link;
+}
+
+/** Keeps a view-only link's token for the thing that the link names, and takes it out of the address bar. */
+function takeViewToken(): void {
+  const [link = "", token] = location.hash.split(VIEW);
+  if (token === undefined) return;
+  const id = link.split("/")[2];
+  if (id && /^[\w.-]+$/.test(token)) writeStored(`view/${id}`, token);
+  history.replaceState(null, "", link);
+}
+
 function current(): Route {
+  takeViewToken();
   const [, first = "", ...parts] = location.hash.split("/");
   const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
   if (lazy) return { page: lazy, parts };

@@ -4,9 +4,10 @@
  */
 
 type PlatformKey = "platform-name" | "sent-to-room";
-type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | PassKey;
+type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | LinkKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
+type LinkKey = PassKey | `view/${string}`;
 type SharedKey = "hidden-players";
 
 const memory = new Map<Key | SharedKey, string>();

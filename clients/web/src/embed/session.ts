@@ -2,6 +2,7 @@
 
 import type { Refusal } from "@inktable/sdk";
 import type { ParentMessage } from "@inktable/sdk/embed";
+import { learnRights, onlyRoom } from "../access/rights";
 import { suggestLanguage } from "../i18n";
 import { borrowToken, noteSentToRoom, player } from "../identity";
 import { isFramed, parameter } from "../page";
@@ -66,7 +67,7 @@ async function handle(message: ParentMessage): Promise<void> {
     const before = playerId;
     const token = await asOwnToken(message.token, Number.POSITIVE_INFINITY);
     playerId = await borrowToken(token);
-    await watchExpiry(token);
+    await Promise.all([watchExpiry(token), learnRights(player.client)]);
     if (pendingRoom !== undefined) await goTo(pendingRoom);
     else if (isStopped || playerId !== before) open();
   } catch (failure) {
@@ -76,8 +77,9 @@ async function handle(message: ParentMessage): Promise<void> {
   }
 }
 
-async function goTo(room: string): Promise<void> {
-  noteSentToRoom(!!room);
+async function goTo(named: string): Promise<void> {
+  const room = named || (["", HOME, LEAVE].includes(location.hash) ? onlyRoom() : "");
+  noteSentToRoom(!!(room || onlyRoom()));
   if (room) location.replace(await linkToRoom(room));
   else if (location.hash === LEAVE) location.replace(HOME);
   pendingRoom = undefined;

@@ -1,11 +1,12 @@
 import { type Client, type ListedRoom, type Room, RoomStatus, type Ticket } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { onlyRoom, playerMay, useKnown } from "../access/rights";
 import { exitLabel, PLATFORM_EXIT } from "../embed/exit";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game } from "../games/definition";
 import { settingsFor } from "../games/presets";
 import { useAction } from "../hooks";
-import { language, t } from "../i18n";
+import { language, sessionEnd, t } from "../i18n";
 import { forgetPlatformUser, isPlatformUser, isTokenBorrowed, mayPlay, ownName, playAs, player } from "../identity";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
@@ -28,6 +29,9 @@ export function Home() {
   const [ticket, setTicket] = useState<Ticket>();
   const [joining, run] = useAction();
   const nameInput = useRef<HTMLInputElement>(null);
+
+  const { refusal } = useKnown(player.client);
+  const mayCreate = !refusal && playerMay("createRooms");
 
   const named = async (work: (client: Client) => Promise<void>) => {
     if (name.trim()) return playAs(name.trim(), work);
@@ -57,27 +61,39 @@ export function Home() {
           {t.tagline} {!server.guestsOff && t.noAccount}
         </p>
       </header>
-      {mayPlay() ? (
+      {refusal ? (
+        <section class="card stack">
+          <h2>{sessionEnd(refusal)}</h2>
+          <p>{t.howToReturn}</p>
+          {!server.guestsOff && !isTokenBorrowed && (
+            <button type="button" class="button" onClick={forgetPlatformUser}>
+              {t.playAsGuest}
+            </button>
+          )}
+        </section>
+      ) : mayPlay() ? (
         <section class="card start">
           {isPlatformUser() ? <PlatformUser /> : <NameField name={name} onInput={setName} inputRef={nameInput} />}
-          <Form class="join-form" onSubmit={join}>
-            <label class="field">
-              <span>{t.haveCode}</span>
-              <input
-                class="code-input"
-                required
-                maxLength={12}
-                autoComplete="off"
-                autoCapitalize="characters"
-                spellcheck={false}
-                value={code}
-                onInput={(event) => setCode(event.currentTarget.value)}
-              />
-            </label>
-            <button type="submit" class="button">
-              {t.join}
-            </button>
-          </Form>
+          {!onlyRoom() && (
+            <Form class="join-form" onSubmit={join}>
+              <label class="field">
+                <span>{t.haveCode}</span>
+                <input
+                  class="code-input"
+                  required
+                  maxLength={12}
+                  autoComplete="off"
+                  autoCapitalize="characters"
+                  spellcheck={false}
+                  value={code}
+                  onInput={(event) => setCode(event.currentTarget.value)}
+                />
+              </label>
+              <button type="submit" class="button">
+                {t.join}
+              </button>
+            </Form>
+          )}
         </section>
       ) : (
         <section class="card stack">
@@ -96,7 +112,7 @@ export function Home() {
               <p>{texts.pitch}</p>
               <p class="muted">{texts.playerRange}</p>
               <div class="row">
-                {mayPlay() && (
+                {mayCreate && (
                   <Action class="primary" onAction={() => create(game)}>
                     {t.createRoom}
                   </Action>
@@ -105,7 +121,7 @@ export function Home() {
                   {t.howToPlay}
                 </button>
               </div>
-              {mayPlay() && (quickMatch || !!botCount) && (
+              {mayCreate && (quickMatch || !!botCount) && (
                 <div class="row quick-start">
                   {quickMatch && <Action onAction={() => queue(game)}>{t.quickMatch}</Action>}
                   {!!botCount && <Action onAction={() => playWithBots(game)}>{t.playWithBots}</Action>}
@@ -121,7 +137,7 @@ export function Home() {
             {exitLabel(PLATFORM_EXIT)}
           </a>
         )}
-        {mayPlay() && <Action onAction={browse}>{t.publicRooms}</Action>}
+        {!refusal && playerMay("listRooms") && <Action onAction={browse}>{t.publicRooms}</Action>}
         <LanguagePicker />
         <nav class="row centred">
           <a href={tournamentLink()}>{t.tournaments}</a>

@@ -57,6 +57,15 @@ export function languageName(tag: string): string {
   }
 }
 
+export function dateAndTime(date: Date): string {
+  return date.toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Why a platform's token no longer works. */
+export function sessionEnd(failure: unknown): string {
+  return failure instanceof Refusal && failure.reason === "TOKEN_EXPIRED" ? t.sessionExpired : t.signedOut;
+}
+
 /** Why something failed, in the player's language. */
 export function explain(failure: unknown): string {
   return [headlineOf(failure), ...sanctionOf(failure)].join(" ");
@@ -66,7 +75,7 @@ export function explain(failure: unknown): string {
 export function sanctionOf(failure: unknown): string[] {
   if (!(failure instanceof Refusal) || !["PLAYER_BANNED", "PLAYER_MUTED"].includes(failure.reason)) return [];
   const [untilMs, reason] = [Number(failure.metadata.until_ms), failure.metadata.reason];
-  const until = untilMs > 0 && new Date(untilMs).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const until = untilMs > 0 && dateAndTime(new Date(untilMs));
   return [...(until ? [t.sanctionEnds(until)] : []), ...(reason ? [t.sanctionReason(reason)] : [])];
 }
 
@@ -77,6 +86,7 @@ export function headlineOf(failure: unknown): string {
     return t.reasons.INTERNAL;
   }
   const { min, max, needed, found, why = "" } = failure.metadata;
+  if (failure.metadata.permission === "other_rooms") return t.onlyOneRoom;
   if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);
   if (failure.reason === "DECK_UNSUITABLE" && needed && found) return t.deckTooSmall(needed, found);
   if (failure.reason === "BOTS_CANNOT_PLAY") return t.botsCannot[why] ?? t.reasons.BOTS_CANNOT_PLAY;

@@ -1,5 +1,6 @@
 import type { Ticket } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { permits } from "../access/rights";
 import { gameOf } from "../games";
 import { language, t } from "../i18n";
 import { useChannel, useRoom } from "../room/context";
@@ -17,6 +18,7 @@ function useQueue() {
 export function QueueAsParty() {
   const { client, room } = useRoom();
   const queue = useQueue();
+  if (!permits(client, "createRooms")) return null;
   return <Action onAction={() => client.matches.joinQueue({ ...queue, roomId: room.id })}>{t.queueAsParty}</Action>;
 }
 
@@ -37,6 +39,7 @@ export function PlayAgain() {
   const { client } = useRoom();
   const [ticket, setTicket] = useState<Ticket>();
   const queue = useQueue();
+  if (!permits(client, "createRooms")) return null;
   return (
     <>
       <Action class="primary big" onAction={async () => setTicket((await client.matches.joinQueue(queue)).ticket)}>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { viewTokenFor } from "../access/viewing";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { FromFile } from "./FromFile";
 import { type LoadedReplay, openGame } from "./loading";
@@ -9,7 +10,13 @@ import "./replay.css";
 /** `#/replay/<game id>/<milliseconds>/<seat>`, of which any number of last parts may be missing. */
 export function Page({ parts: [gameId, ms, seat] }: { parts: string[] }) {
   if (!gameId) return <FromFile />;
-  return <FromServer key={gameId} gameId={gameId} moment={{ ms: numberIn(ms), seat: numberIn(seat) }} />;
+  return (
+    <FromServer
+      key={gameId + viewTokenFor(gameId)}
+      gameId={gameId}
+      moment={{ ms: numberIn(ms), seat: numberIn(seat) }}
+    />
+  );
 }
 
 function numberIn(part = ""): number | undefined {

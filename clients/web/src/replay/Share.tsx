@@ -1,7 +1,9 @@
 import { useRef } from "preact/hooks";
-import { t } from "../i18n";
+import { useViewToken, viewToken } from "../access/viewing";
+import { dateAndTime, t } from "../i18n";
 import { appUrl } from "../page";
-import { replayLink } from "../route";
+import { replayLink, withView } from "../route";
+import { server } from "../server";
 import { copy, download, shareUrl } from "../share";
 import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
@@ -20,19 +22,21 @@ interface Props {
 export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const parts = [shareUrl() || appUrl, replayLink(replay.gameId), Math.floor(ms), seat];
+  const isPrivate = !!replay.frames.at(-1)?.view?.public?.table?.private;
+  const needsToken = replay.isOver && (server.guestsOff || isPrivate);
+  const { made, failure } = useViewToken(needsToken, () => viewToken(client, { case: "gameId", value: replay.gameId }));
+  const isReady = !needsToken || !!made || !!failure;
+  const link = withView(parts.filter((part) => part !== undefined).join("/"), made?.token);
   const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));
   return (
     <Dialog title={texts.share} onClose={onClose}>
       <label class="field">
         <span>{texts.momentLink(timeText(ms))}</span>
-        <input
-          ref={field}
-          readOnly
-          value={parts.filter((part) => part !== undefined).join("/")}
-          onFocus={(event) => event.currentTarget.select()}
-        />
+        <input ref={field} readOnly value={isReady ? link : ""} onFocus={(event) => event.currentTarget.select()} />
       </label>
-      <button type="button" class="button primary" onClick={() => copy(field.current)}>
+      {made && <p class="note">{t.viewLinkLasts(dateAndTime(made.endsAt))}</p>}
+      {!!failure && <p class="note">{texts.onlyForInsiders}</p>}
+      <button type="button" class="button primary" disabled={!isReady} onClick={() => copy(field.current)}>
         <Icon name="link" /> {t.copyLink}
       </button>
       {replay.isOver && <Action onAction={save}>{texts.download}</Action>}

@@ -1,4 +1,5 @@
 import { type Client, Refusal, Replay, readArchive } from "@inktable/sdk";
+import { asViewer } from "../access/viewing";
 import { gameIn } from "../games";
 import type { GameReplay } from "../games/definition";
 import { asReader, clientFor, isBadToken, mayPlay, ownName, player, tournamentTokens } from "../identity";
@@ -20,11 +21,15 @@ function asGuest<T>(work: (client: Client) => Promise<T>): Promise<T> {
 }
 
 function isForbidden(failure: unknown): boolean {
-  return failure instanceof Refusal && ["PRIVATE", "GAME_IN_PROGRESS"].includes(failure.reason);
+  return failure instanceof Refusal && ["PRIVATE", "GAME_IN_PROGRESS", "NOT_PERMITTED"].includes(failure.reason);
 }
 
 export async function openGame(gameId: string, onProgress: OnProgress): Promise<LoadedReplay> {
   const open = async (client: Client) => withViewer(await Replay.ofGame(client, gameId, onProgress), client, false);
+  return asViewer(gameId, open, () => withOwnTokens(open));
+}
+
+async function withOwnTokens(open: (client: Client) => Promise<LoadedReplay>): Promise<LoadedReplay> {
   try {
     return await asGuest(open);
   } catch (refusal) {

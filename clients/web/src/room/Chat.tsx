@@ -1,5 +1,6 @@
 import { type ChatMessage, GameStatus } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
+import { permits } from "../access/rights";
 import { language, shownName, t } from "../i18n";
 import { type Author, useModeration } from "../moderation/context";
 import { Flag, HiddenAuthors, Name } from "../moderation/Flag";
@@ -23,7 +24,7 @@ export function useShownChat(): ChatMessage[] {
 
 export function Chat() {
   const live = useChannel();
-  const { isArbiter } = useRoom();
+  const { client, isArbiter } = useRoom();
   const shown = useShownChat();
   const log = useRef<HTMLDivElement>(null);
   // New messages leave the log alone while it is scrolled back, so that a flag stays under the finger.
@@ -38,26 +39,29 @@ export function Chat() {
   const { table, view } = live;
   const running = !!table && table.status !== GameStatus.ENDED;
   const watches = running && view?.seat === undefined && !isArbiter;
+  const mayChat = permits(client, "chat");
   const knowsWord = !!table?.mutedSeats.some((seat) => seat === view?.seat);
   const silence = knowsWord ? t.reasons.MUTED : watches && table.tournamentId ? t.noSpectatorsChat : "";
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: This element scrolls, so the keyboard must reach it. */}
       <div ref={log} class="chat-log" role="log" aria-label={t.chat} tabIndex={0} onScroll={noteScroll}>
-        {live.chat.length === 0 && <p class="muted">{t.noChat}</p>}
+        {live.chat.length === 0 && <p class="muted">{mayChat ? t.noChat : t.onlyReadChat}</p>}
         {shown.map((said) => (
           <Message key={said.id} said={said} />
         ))}
       </div>
       <HiddenAuthors authors={live.chat.map(authorOf)} />
-      {watches && !silence && <p class="note">{t.spectatorsChat}</p>}
-      <SendLine
-        label={silence || t.saySomething}
-        button={t.send}
-        maxLength={CHAT_CHARS}
-        disabled={!!silence}
-        send={(text) => live.say(text)}
-      />
+      {mayChat && watches && !silence && <p class="note">{t.spectatorsChat}</p>}
+      {mayChat && (
+        <SendLine
+          label={silence || t.saySomething}
+          button={t.send}
+          maxLength={CHAT_CHARS}
+          disabled={!!silence}
+          send={(text) => live.say(text)}
+        />
+      )}
     </div>
   );
 }

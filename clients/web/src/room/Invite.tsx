@@ -2,13 +2,13 @@ import { useEffect, useRef } from "preact/hooks";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
 import { appUrl } from "../page";
-import { roomLink, tableLink } from "../route";
-import { server } from "../server";
+import { roomLink } from "../route";
 import { copy, shareUrl } from "../share";
 import { readStored, writeStored } from "../storage";
 import { Icon } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
 import { useRoom } from "./context";
+import { TvLink } from "./TvLink";
 
 const HIDING = "inktable-code-hidden";
 
@@ -54,11 +54,7 @@ export function Invite() {
           <button type="button" class="button" onClick={() => copy(field.current)}>
             <Icon name="link" /> {t.copyLink}
           </button>
-          {!server.guestsOff && !room.settings?.noSpectators && (
-            <a class="button" href={`${appUrl}/${tableLink(room.code)}`} target="_blank" rel="noopener">
-              <Icon name="screen" /> {t.tableView}
-            </a>
-          )}
+          <TvLink />
         </div>
       )}
       {shareUrl() === "" && !isTable && <p class="note">{t.onlyThisMachine}</p>}

@@ -5,12 +5,14 @@ import { gameOf } from "../games";
 import { LanguagePicker } from "../home/Fields";
 import { HowTo } from "../home/HowTo";
 import { t } from "../i18n";
+import { server } from "../server";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { useChannel, useRoom } from "./context";
 import { Invite } from "./Invite";
 import { People } from "./People";
+import { TvLink } from "./TvLink";
 
 export function Menu({ inGame, running, onClose }: { inGame: boolean; running: boolean; onClose: () => void }) {
   const { client, room, isHost } = useRoom();
@@ -34,6 +36,7 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
         {running && isHost && (
           <Confirm label={t.abandon} question={t.abandonAsk} onAction={thenClose(moves.table.abandon())} />
         )}
+        {server.guestsOff && room.fixedSeats && !room.tournamentId && <TvLink />}
         {room.tournamentId && (
           <a class="button" href={exitLink(room)}>
             {t.backToTournament}

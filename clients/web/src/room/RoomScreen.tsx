@@ -1,10 +1,14 @@
 import { type Client, type Event, GameStatus, type Live } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { useExpiryWarning } from "../access/expiry";
+import { useKnown } from "../access/rights";
+import { DeadLink } from "../access/viewing";
 import { exitLink } from "../embed/exit";
 import { reportGames } from "../embed/games";
 import { GAMES, gameIn, gameOf } from "../games";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
+import { isBadToken, tableGuest } from "../identity";
 import { PartyWait } from "../match/Party";
 import { Reporting } from "../moderation/Report";
 import { appUrl, isFramed } from "../page";
@@ -27,6 +31,8 @@ interface Props {
 
 export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
+  useKnown(isTable ? undefined : client);
+  useExpiryWarning(isTable ? undefined : live);
   const rerender = useRerender();
   const watchedGameId = useRef("");
   const readId = useRef(0n);
@@ -39,12 +45,16 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   useEffect(() => {
     if (!hasView && watchedGameId.current) notify(t.gameLost);
   }, [hasView]);
+  const isViewer = isTable && client !== tableGuest.client;
+  if (isViewer && isBadToken(live?.failure)) return <ErrorPage failure={new DeadLink()} />;
   // The table view's address holds no code, so it lets no other browser in.
   const unknown = ["UNAUTHENTICATED", "TOKEN_EXPIRED", "NOT_IN_ROOM"].includes(live?.failure?.reason ?? "");
-  if (isTable && unknown)
+  if (isTable && !isViewer && unknown)
     return <StatusPage title={t.tableNeedsCode}>{`${appUrl.split("://")[1]}/${tableLink(t.codeWord)}`}</StatusPage>;
   if (live?.failure)
-    return <ErrorPage failure={live.failure} exit={live.room && exitLink(live.room)} isTable={isTable} />;
+    return (
+      <ErrorPage failure={live.failure} exit={live.room && exitLink(live.room)} isTable={isTable} client={client} />
+    );
   const awaitsView = (live?.room?.gameId || live?.room?.fixedSeats) && !live.view;
   if (!live?.room || awaitsView) return <StatusPage title={t.connecting} />;
 

@@ -1,5 +1,6 @@
 import { type DeckSummary, TournamentFormat } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
+import { playerMay } from "../access/rights";
 import { minutes } from "../format";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game, SettingsOf } from "../games/definition";
@@ -74,7 +75,9 @@ export function Create() {
   const [choices, setChoices] = useState(DEFAULTS);
   const [hasOpened, setHasOpened] = useState(false);
   const set = (change: Partial<Choices>) => setChoices((was) => ({ ...was, ...change }));
-  const mayCreate = isPlatformUser() || !(server.guestsOff || server.guestTournamentsOff);
+  const mayCreate = isPlatformUser()
+    ? playerMay("createTournaments")
+    : !(server.guestsOff || server.guestTournamentsOff);
   return (
     <Shell title={t.tournaments} subtitle={tt.pitch}>
       <div class="two-cards">
@@ -113,7 +116,7 @@ export function Create() {
               </details>
             </ActionForm>
           ) : (
-            <p>{tt.notForGuests}</p>
+            <p>{isPlatformUser() ? t.reasons.NOT_PERMITTED : tt.notForGuests}</p>
           )}
         </section>
       </div>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { viewTokenFor } from "../access/viewing";
 import { shownName, t } from "../i18n";
 import { clientFor, keepPass, type Pass } from "../identity";
 import { tournamentLink } from "../route";
@@ -13,7 +14,7 @@ export function Page({ parts }: { parts: string[] }) {
   if (!id) return <Create />;
   // No section's name has a dot, and every token does.
   if (section.includes(".")) return <PersonalLink key={section} id={id} token={section} />;
-  return <TournamentScreen key={id} id={id} section={section} detail={detail} />;
+  return <TournamentScreen key={id + viewTokenFor(id)} id={id} section={section} detail={detail} />;
 }
 
 /** Stores a personal link's token, then takes it out of the address bar. */

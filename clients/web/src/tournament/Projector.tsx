@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
-import { useLinks } from "./arbiter/Links";
+import { useSpectatorsLink } from "./arbiter/Links";
 import { Awaited } from "./arbiter/NextStep";
 import { roundName, summary, useTournament } from "./context";
 import { TableCard, Unseated } from "./Rounds";
@@ -21,7 +21,7 @@ function chunks<T>(items: T[], size: number): T[][] {
 /** The view for a projector: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
   const { tournament, settings, hasTeams, link } = useTournament();
-  const { linkTo } = useLinks();
+  const { href } = useSpectatorsLink(!settings.room?.private);
   const { standings, status } = tournament;
   const round = status < TournamentStatus.FINISHED ? tournament.rounds.at(-1) : undefined;
   const lines = settings.tableSize * (hasTeams ? 2 : 1);
@@ -74,7 +74,7 @@ export function Projector() {
             <IconButton icon="right" label={t.next} onClick={() => setTurn(turn + 1)} />
           </>
         )}
-        {!settings.room?.private && <Qr text={linkTo()} label={tt.qrOf(tt.publicPage)} />}
+        {href && <Qr text={href} label={tt.qrOf(tt.publicPage)} />}
       </header>
       {slides[shown] ?? <p class="card">{tt.noRounds}</p>}
       {round?.status === RoundStatus.CALLED && <Awaited round={round} />}

@@ -9,9 +9,10 @@ import {
 } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { viewTokenFor } from "../access/viewing";
 import { gameOf } from "../games";
 import { t } from "../i18n";
-import { replayLink, tournamentLink } from "../route";
+import { replayLink, tournamentLink, withView } from "../route";
 import type { TournamentPoller } from "./poller";
 import { tt } from "./texts";
 
@@ -35,7 +36,10 @@ export function useTournament() {
     mine: poller.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
     /** A replay link's attributes. An entrant gets a new tab, so that this page can answer the next round's call. */
-    replay: (gameId: string) => ({ href: replayLink(gameId), target: poller.entrant ? "_blank" : "_self" }),
+    replay: (gameId: string) => ({
+      href: withView(replayLink(gameId), poller.arbiter || poller.entrant ? "" : viewTokenFor(tournament.id)),
+      target: poller.entrant ? "_blank" : "_self",
+    }),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {
       const asked = { tournamentId: tournament.id, action: { kind } } as Request;

@@ -2,6 +2,7 @@
 
 import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
+import { asViewer } from "../access/viewing";
 import { useRerender } from "../hooks";
 import { shownName } from "../i18n";
 import { asReader, clientFor, dropPass, isBadToken, type Pass, passes } from "../identity";
@@ -16,7 +17,7 @@ export interface PassClient {
 
 /** Whether polling should continue after this failure. */
 function shouldPollAgain(failure: unknown): boolean {
-  return failure instanceof Refusal && (failure.isRetryable || failure.reason === "TOO_FAST");
+  return failure instanceof Refusal && (failure.isRetryable || ["TOO_FAST", "RATE_LIMITED"].includes(failure.reason));
 }
 
 /** Calls `ask` at once, after each wait, and when the page becomes visible. Returns the function that stops it. */
@@ -93,10 +94,10 @@ export class TournamentPoller {
     return () => stops.forEach((stop) => void stop());
   }
 
-  /** Runs work with the most privileged pass that is still valid, or else as a member of the public. */
+  /** Runs work with the most privileged pass that is still valid, or else as a viewer or a member of the public. */
   async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const [holder] = this.passClients;
-    if (!holder) return asReader(work);
+    if (!holder) return asViewer(this.id, work, () => asReader(work));
     try {
       return await work(holder.client);
     } catch (failure) {

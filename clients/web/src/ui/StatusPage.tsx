@@ -1,10 +1,11 @@
-import { Refusal } from "@inktable/sdk";
+import { type Client, Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { DeadLink } from "../access/viewing";
 import { exitAfter, exitLabel } from "../embed/exit";
 import { noteFailure } from "../embed/refusals";
-import { headlineOf, sanctionOf, t } from "../i18n";
-import { isBadToken } from "../identity";
+import { headlineOf, sanctionOf, sessionEnd, t } from "../i18n";
+import { isBadToken, isPlatformUser, player } from "../identity";
 import { server } from "../server";
 import { Logo } from "./Symbols";
 
@@ -27,26 +28,30 @@ interface ErrorProps {
   exit?: string | undefined;
   /** The page is the table view, to which a refusal of spectators needs explaining. */
   isTable?: boolean;
+  /** Whose token was refused. A platform's user is told that their session is over, where others have a dead link. */
+  client?: Client;
 }
 
 /** Explains why a page could not be opened. It keeps retrying while the server is merely unavailable. */
-export function ErrorPage({ failure, retry, exit, isTable }: ErrorProps) {
+export function ErrorPage({ failure, retry, exit, isTable, client }: ErrorProps) {
   const reason = failure instanceof Refusal ? failure.reason : undefined;
   const hint = isTable && reason === "NO_SPECTATORS" ? t.tableIsSpectator : reason && t.refusalHints[reason];
   const isRetryable = failure instanceof Refusal && failure.isRetryable;
   const isUnknown = isBadToken(failure) || reason === "GUESTS_NOT_ALLOWED";
   useEffect(() => void (isRetryable && retry?.()), [failure]);
-  useEffect(() => noteFailure(failure, true), [failure]);
+  const isDeadLink = failure instanceof DeadLink;
+  useEffect(() => noteFailure(isDeadLink ? undefined : failure, true), [failure]);
   const link = exitAfter(failure, exit);
+  const isSignedOut = isPlatformUser() && client === player.client && isBadToken(failure);
   return (
-    <StatusPage title={headlineOf(failure)}>
+    <StatusPage title={isSignedOut ? sessionEnd(failure) : headlineOf(failure)}>
       {sanctionOf(failure).map((line) => (
         <p key={line} class="note">
           {line}
         </p>
       ))}
       {hint && <p>{hint}</p>}
-      {server.guestsOff && isUnknown && <p>{t.howToEnter}</p>}
+      {isSignedOut ? <p>{t.howToReturn}</p> : server.guestsOff && isUnknown && !isDeadLink && <p>{t.howToEnter}</p>}
       <a class="button primary" href={link}>
         {exitLabel(link)}
       </a>

@@ -2,7 +2,7 @@ import { type HistoryEntry, Outcome } from "@inktable/sdk";
 import { minus } from "../../format";
 import { shownName, t } from "../../i18n";
 import { useLoad } from "../loading";
-import { Erase, Sanctions } from "../parts/acts";
+import { Erase, RevokeTokens, Sanctions } from "../parts/acts";
 import { type Column, List, Table } from "../parts/List";
 import { Facts, Loaded, Page, Panel } from "../parts/Page";
 import { AuditButton, GameLink, gameTitle, PlayerLink, SanctionTags, SanctionText, Tag, Time } from "../parts/values";
@@ -46,6 +46,8 @@ export function PlayerPage({ id }: { id: string }) {
           <>
             <AuditButton targetId={id} />
             <Sanctions record={record} />
+            {/* A tournament's link is ended by reissuing it, or through its maker. */}
+            {!found.value?.madeBy && <RevokeTokens player={record.player} />}
             <Erase player={record.player} />
           </>
         )

@@ -100,6 +100,11 @@ export function Sanctions({ record, reason }: { record: PlayerRecord; reason?: s
   );
 }
 
+export function RevokeTokens({ player }: { player: Player }) {
+  const revoke = (reason: string) => api.platform.revokeTokens({ who: { case: "playerId", value: player.id }, reason });
+  return <Act texts={texts.acts.revoke} subject={shownName(player)} run={revoke} />;
+}
+
 export function Erase({ player }: { player: Player }) {
   const erase = (reason: string) =>
     new Client(api.url, { token: api.token, patienceMs: ERASE_FOR_MS }).platform.erasePlayer({

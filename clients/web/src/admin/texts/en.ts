@@ -240,6 +240,12 @@ export const en = {
       effect: "The player can play again. The rooms that they were removed from stay closed to them.",
       done: "The ban is lifted.",
     },
+    revoke: {
+      label: "Revoke tokens",
+      effect:
+        "The player’s tokens end, with the view-only and tournament links that came from them. This is no ban: a platform’s user can enter again, but a guest loses this identity.",
+      done: "Tokens revoked.",
+    },
     erase: {
       label: "Erase",
       effect:

@@ -241,6 +241,12 @@ export const it: typeof en = {
       effect: "Il giocatore può giocare di nuovo. Le stanze da cui è stato tolto gli restano chiuse.",
       done: "Bando revocato.",
     },
+    revoke: {
+      label: "Revoca i token",
+      effect:
+        "I token del giocatore smettono di valere, insieme ai link per guardare e dei tornei che ne derivano. Non è un bando: l’utente di una piattaforma può rientrare, ma un ospite perde questa identità.",
+      done: "Token revocati.",
+    },
     erase: {
       label: "Cancella",
       effect:

@@ -241,6 +241,12 @@ export const pt: typeof en = {
       effect: "O jogador pode voltar a jogar. As salas de que foi retirado continuam fechadas para ele.",
       done: "Banimento retirado.",
     },
+    revoke: {
+      label: "Revogar tokens",
+      effect:
+        "Os tokens do jogador deixam de valer, junto com os links para assistir e de torneios que vieram dele. Não é um banimento: o usuário de uma plataforma pode entrar de novo, mas um convidado perde esta identidade.",
+      done: "Tokens revogados.",
+    },
     erase: {
       label: "Apagar",
       effect:

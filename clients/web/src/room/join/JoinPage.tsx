@@ -26,7 +26,7 @@ export function JoinPage({ code }: { code: string }) {
   if (!mayPlay()) return <StatusPage title={t.noGuests}>{t.howToEnter}</StatusPage>;
   if (roomId) return <RoomScreen client={player.client} roomId={roomId} isTable={false} />;
   const nameRefused = failure instanceof Refusal && failure.reason === "NAME_NOT_ALLOWED";
-  if (failure && !nameRefused) return <ErrorPage failure={failure} retry={enter} />;
+  if (failure && !nameRefused) return <ErrorPage failure={failure} retry={enter} client={player.client} />;
   if (!asking && !nameRefused) return <StatusPage title={t.connecting} />;
   return (
     <StatusPage title={t.invited}>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { learnRights, onlyRoom } from "../../access/rights";
 import { PLATFORM_EXIT } from "../../embed/exit";
 import { t } from "../../i18n";
 import { becomePlatformUser, noteSentToRoom, player } from "../../identity";
@@ -19,8 +20,10 @@ export function PlatformJoinPage({ token, room }: { token: string; room: string 
   return <StatusPage title={t.connecting} />;
 }
 
-async function destination(token: string, room: string): Promise<string> {
+async function destination(token: string, named: string): Promise<string> {
   await becomePlatformUser(token);
+  await learnRights(player.client);
+  const room = named || onlyRoom();
   noteSentToRoom(!!room);
   return room ? linkToRoom(room) : HOME;
 }
@@ -28,5 +31,7 @@ async function destination(token: string, room: string): Promise<string> {
 /** The address of a room that is given by its id or its code. */
 export async function linkToRoom(room: string): Promise<string> {
   if (!isRoomId(room)) return roomLink(room);
-  return roomLink((await player.client.rooms.getRoom({ roomId: room })).room?.code ?? "");
+  const { rooms } = player.client;
+  const found = await (room === onlyRoom() ? rooms.joinRoom() : rooms.getRoom({ roomId: room }));
+  return roomLink(found.room?.code ?? "");
 }

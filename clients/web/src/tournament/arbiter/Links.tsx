@@ -1,6 +1,11 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../i18n";
+import { useKnown } from "../../access/rights";
+import { useViewToken, viewToken } from "../../access/viewing";
+import { dateAndTime, explain, t } from "../../i18n";
 import { appUrl } from "../../page";
+import { withView } from "../../route";
+import { server } from "../../server";
 import { copy, shareUrl } from "../../share";
 import { Icon } from "../../ui/Icon";
 import { report } from "../../ui/Notices";
@@ -34,33 +39,73 @@ export function useTokens(): Map<string, string> {
   return found.revision === revision ? found.tokens : new Map();
 }
 
-/** Makes links that other devices can open: a personal one from a token, or else the public page's. */
+/** Makes personal links that other devices can open. */
 export function useLinks() {
-  const { link } = useTournament();
+  const { link, poller } = useTournament();
+  const { endsAt } = useKnown(poller.arbiter?.client);
   return {
     linkTo: (token?: string) => `${shareUrl() || appUrl}/${token ? link(token) : link()}`,
-    warning: shareUrl() === "" && <p class="note">{t.onlyThisMachine}</p>,
+    warning: (
+      <>
+        {endsAt && <p class="note">{tt.linksLast(dateAndTime(endsAt))}</p>}
+        <LocalWarning />
+      </>
+    ),
   };
 }
 
-export function LinkBox({ label, token }: { label: string; token?: string | undefined }) {
+function LocalWarning() {
+  return shareUrl() === "" ? <p class="note">{t.onlyThisMachine}</p> : null;
+}
+
+/** The link for spectators, if it is `wanted`, and once it is made. It is view-only where a plain one would not open. */
+export function useSpectatorsLink(wanted = true) {
+  const { link, poller, settings } = useTournament();
+  const needsToken = server.guestsOff || !!settings.room?.private;
+  const { made, failure } = useViewToken(wanted && needsToken, () =>
+    poller.read((client) => viewToken(client, { case: "tournamentId", value: poller.id })),
+  );
+  const isReady = wanted && (made || !needsToken);
+  return { href: isReady ? `${shareUrl() || appUrl}/${withView(link(), made?.token)}` : "", made, failure };
+}
+
+export function SpectatorsLinkBox({ label }: { label: string }) {
+  const { href, made, failure } = useSpectatorsLink();
+  if (!href) return <p class="link-box">{failure ? explain(failure) : t.connecting}</p>;
+  return (
+    <Box label={label} href={href}>
+      {made && <p class="note">{t.viewLinkLasts(dateAndTime(made.endsAt))}</p>}
+      <LocalWarning />
+    </Box>
+  );
+}
+
+export function LinkBox({ label, token }: { label: string; token: string | undefined }) {
   const { linkTo, warning } = useLinks();
+  return (
+    <Box label={label} href={linkTo(token)}>
+      {warning}
+    </Box>
+  );
+}
+
+function Box({ label, href, children }: { label: string; href: string; children: ComponentChildren }) {
   const field = useRef<HTMLInputElement>(null);
   return (
     <div class="stack link-box">
-      <Qr text={linkTo(token)} label={tt.qrOf(label)} />
+      <Qr text={href} label={tt.qrOf(label)} />
       <input
         ref={field}
         class="link"
         readOnly
         aria-label={label}
-        value={linkTo(token)}
+        value={href}
         onFocus={(event) => event.currentTarget.select()}
       />
       <button type="button" class="button" onClick={() => copy(field.current)}>
         <Icon name="link" /> {t.copyLink}
       </button>
-      {warning}
+      {children}
     </div>
   );
 }

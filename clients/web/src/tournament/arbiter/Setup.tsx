@@ -9,7 +9,7 @@ import { useTournament } from "../context";
 import { ActionForm, NAME_CHARS, NumberField, TextField } from "../forms";
 import type { PassClient } from "../poller";
 import { tt } from "../texts";
-import { LinkBox, useTokens } from "./Links";
+import { LinkBox, SpectatorsLinkBox, useTokens } from "./Links";
 
 const MAX_ROUNDS = 32;
 const MAX_ENTRANTS = 1024;
@@ -37,12 +37,10 @@ export function Setup() {
       </div>
       <div class="stack">
         {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
-        {!settings.room?.private && (
-          <section class="card stack">
-            <h2>{tt.publicPage}</h2>
-            <LinkBox label={tt.publicPage} />
-          </section>
-        )}
+        <section class="card stack">
+          <h2>{settings.room?.private ? tt.viewOnlyLink : tt.publicPage}</h2>
+          <SpectatorsLinkBox label={settings.room?.private ? tt.viewOnlyLink : tt.publicPage} />
+        </section>
       </div>
     </div>
   );

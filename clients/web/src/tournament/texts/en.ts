@@ -178,6 +178,8 @@ export const en = {
   ownLink: "Your own link",
   ownLinkHint: "Keep it somewhere safe and private. It is your only way in from another browser.",
   showLink: "Show the link",
+  viewOnlyLink: "Link for a projector or spectators",
+  linksLast: (until: string) => `These links work until ${until}.`,
   publicPage: "Public page",
   arbiters: "Arbiters",
   arbiterName: "Co-arbiter’s name",

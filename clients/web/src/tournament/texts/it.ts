@@ -176,6 +176,8 @@ export const it: typeof en = {
   ownLink: "Il tuo link",
   ownLinkHint: "Conservalo al sicuro e non mostrarlo. È l’unico modo per entrare da un altro browser.",
   showLink: "Mostra il link",
+  viewOnlyLink: "Link per proiettore o spettatori",
+  linksLast: (until) => `Questi link valgono fino al ${until}.`,
   publicPage: "Pagina pubblica",
   arbiters: "Arbitri",
   arbiterName: "Nome del nuovo arbitro",

@@ -175,6 +175,8 @@ export const pt: typeof en = {
   ownLink: "Seu próprio link",
   ownLinkHint: "Guarde em lugar seguro e não mostre a ninguém. É o único jeito de entrar por outro navegador.",
   showLink: "Mostrar o link",
+  viewOnlyLink: "Link para projetor ou espectadores",
+  linksLast: (until) => `Estes links valem até ${until}.`,
   publicPage: "Página pública",
   arbiters: "Arbitragem",
   arbiterName: "Nome de quem vai arbitrar",
