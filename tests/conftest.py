@@ -12,7 +12,9 @@ from tests.support.keys import make_key
 from tests.support.process import SIGNING_KEY, Process
 from tests.support.servers import nats_server, redis_server
 
-pytest.register_assert_rewrite("tests.support.examples", "tests.support.tables", "tests.support.visitor")
+pytest.register_assert_rewrite(
+    "tests.support.examples", "tests.support.tables", "tests.support.vectors", "tests.support.visitor"
+)
 
 # A shell starts a background job with Ctrl-C ignored, and the servers that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

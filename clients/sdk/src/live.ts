@@ -309,6 +309,7 @@ export class Live {
       // Only the first update on a connection, or of a game, lists the players.
       this.players = players;
       this.pen.attach(view.gameId);
+      if (version > 0) this.dropOthersInk();
     }
     if (view.version >= version) this.read(view.clock);
     if (view.version <= version) return;
@@ -325,6 +326,16 @@ export class Live {
     if (version === 0) this.withheld = nothingWithheld();
     this.view = hideWithheld(view, this.withheld);
     this.changed();
+  }
+
+  /**
+   * A new connection brings the round's ink again. What was shown before may hold chunks that died with their gateway,
+   * and the drawer's next undo would take one of those back instead. Your own chunks are stored or will be resent.
+   */
+  private dropOthersInk(): void {
+    for (const { id, penSeat } of this.table?.canvases ?? []) {
+      if (penSeat !== this.view?.seat) this.drawings.get(id)?.reset();
+    }
   }
 
   /** Queues a range for the event listeners, if there are any. Without `events`, the range is backfilled. */

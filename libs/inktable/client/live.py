@@ -296,6 +296,9 @@ class Live:
         missed_end = seen.game_id not in ("", view.game_id) and not _is_over(seen)
         earlier = await self._client.events(seen.game_id, seen.version) if missed_end else []
         events = await self._client.events(view.game_id, version) if update.after_version > version else update.events
+        # A replica that has yet to learn of a takedown still gives the guess's text.
+        for event in events if view.game_id == seen.game_id else earlier:
+            withhold_guesses(event, self.withheld.guess_ids)
         return earlier + [event for event in events if version < event.version <= view.version]
 
 

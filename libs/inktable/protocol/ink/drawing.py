@@ -15,6 +15,8 @@ def strokes_on(canvas_id: int, chunks: Iterable[InkChunk]) -> list[StrokePart]:
             del done[-1:]
         elif chunk.HasField("clear"):
             done.append(None)
+        elif not chunk.HasField("stroke"):
+            continue  # A later release may add kinds.
         elif part.continues and latest is not None:
             latest.x.extend(part.x)
             latest.y.extend(part.y)

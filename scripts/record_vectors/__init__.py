@@ -1,0 +1,1 @@
+"""Records the test vectors in `vectors/` from a running server."""
