@@ -3,19 +3,29 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from inktable.infra.runtime.errors import StartupError
+from inktable.protocol import limits
 from inktable_cli.common.files import write_out
 from inktable_cli.common.options import LOCAL_SERVER, Json, Server, Token
 from inktable_cli.common.output import print_safely
 
+if TYPE_CHECKING:
+    from inktable.formats.archives.archive import Archive
+
 replay = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Export, read and verify finished games.")
 
 Game = Annotated[str | None, typer.Option("--game", metavar="GAME_ID", help="Which game of a tournament's bundle.")]
+
+
+class Format(StrEnum):
+    SVG = "svg"
+    PNG = "png"
 
 
 @contextmanager
@@ -137,17 +147,52 @@ def render(
     archive: Path,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The output folder. It is made if missing.")],
     game: Game = None,
+    file_format: Annotated[
+        Format, typer.Option("--format", help="PNG also gives a picture of each round, with the names and words.")
+    ] = Format.SVG,
+    width: Annotated[
+        int, typer.Option(metavar="PIXELS", min=1, max=limits.PICTURE_WIDTH, help="The width of a drawing's PNG.")
+    ] = 1024,
+    fonts: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--font",
+            metavar="FILE",
+            exists=True,
+            dir_okay=False,
+            help="A font to try first in a PNG. It may be repeated.",
+        ),
+    ] = None,
 ) -> None:
-    """Write each drawing as SVG, with a page that shows them all."""
+    """Write each drawing as SVG or PNG, with a page that shows them all."""
     from inktable.formats.archives.archive import read_archive
     from inktable.formats.archives.gallery import gallery
     from inktable.formats.archives.withheld import describe_withheld
 
     with _one_line_on_failure(f"render {archive}"):
-        files = gallery(played := read_archive(archive, game))
+        played, drawings = read_archive(archive, game), 0
+        if file_format is Format.PNG:
+            files = _png_files(played, width, fonts or [])
+        else:
+            files = ((name, text.encode()) for name, text in gallery(played).items())
         out.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (out / name).write_text(text, encoding="utf-8")
-    print(f"Wrote {len(files) - 1} drawings. Open {out / 'index.html'}")
+        for name, data in files:
+            (out / name).write_bytes(data)
+            drawings += "-seat-" in name
+    print(f"Wrote {drawings} drawings. Open {out / 'index.html'}")
     for line in describe_withheld(played.header.withheld):
         print(line)
+
+
+def _png_files(archive: "Archive", width: int, fonts: list[Path]) -> Iterator[tuple[str, bytes]]:
+    from inktable_gateway.transport.web_app import font_files
+
+    try:
+        # The SDK's module goes first, because its error says how to get Pillow.
+        import inktable.client.pictures  # noqa: F401
+        from inktable.formats.archives.lettering import Lettering
+        from inktable.formats.archives.png_gallery import png_gallery
+    except ModuleNotFoundError as error:
+        raise StartupError(f"cannot write PNG. {error}") from None
+    # The app's font has the accents of our languages, even on a system with no fonts.
+    return png_gallery(archive, width, Lettering(fonts, font_files()))

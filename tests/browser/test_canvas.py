@@ -1,10 +1,15 @@
 import asyncio
+import base64
+import io
+import math
 
 import pytest
+from PIL import Image, ImageChops, ImageStat
 from playwright.async_api import expect
 
 from inktable.bots.party import gather_party
 from inktable.client import pictomania, table
+from inktable.v1.ink_pb2 import TOOL_ERASER
 from tests.support.process import Process
 from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import DESKTOP, PHONE, TV, is_inked, shows_ink
@@ -157,3 +162,28 @@ async def test_after_a_server_restart_or_a_locked_phone_the_player_has_the_same_
     await shows_ink(lia.drawing_by("Player 1"), (0.5, 0.5))
     await shows_ink(lia.easel, (0.5, 0.2), (0.5, 0.5))
     await expect(lia.page.locator(".my-word .word")).to_have_text(word)
+
+
+async def test_the_python_sdks_picture_is_what_the_app_shows(drawing):
+    drawer, wide = await drawing(TV)
+    canvas = drawer.my_canvas
+    for row, width in enumerate((12, 24, 48, 120, 300)):
+        wave = [(200 + 25 * n, 300 + 550 * row + round(150 * math.sin(n / 5)), n) for n in range(70)]
+        await drawer.draw(canvas, wave, colour=0x1C7ED6, width=width)
+        await drawer.draw(canvas, [(2200, 300 + 550 * row, 0)], width=width)
+    await drawer.draw(
+        canvas, [(2500, 200, 0), (3900, 1500, 1), (2600, 1600, 2), (4095, 3071, 3)], colour=0xE03131, width=90
+    )
+    await drawer.draw(canvas, [(900, 100, 0), (1100, 3000, 1)], width=200, tool=TOOL_ERASER)
+    await drawer.wait_for(lambda: len(drawer.strokes(canvas)) == 12)
+    await wide.press(wide.page.locator("button.pile", has_text="Ana"))
+    seen = wide.page.get_by_role("dialog").locator("canvas")
+
+    async def is_alike():
+        url = await seen.evaluate("(canvas) => canvas.toDataURL()")
+        shown = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
+        difference = ImageChops.difference(shown, await drawer.picture(canvas, shown.width))
+        # Only the shades of edges may differ.
+        return max(ImageStat.Stat(difference).mean) < 1 and max(high for _, high in difference.getextrema()) < 160
+
+    await eventually(is_alike)

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import suppress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from inktable.client.caller import Caller
 from inktable.client.connection import Connection, ReplaceToken
@@ -24,6 +24,9 @@ from inktable.v1.live_pb2 import Answer, FollowRequest, FollowResponse, GameUpda
 from inktable.v1.player_pb2 import Player
 from inktable.v1.room_pb2 import Room
 from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, ClockReading
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 OnEvent = Callable[[Event], None]
 
@@ -104,6 +107,12 @@ class Live:
 
     def strokes(self, canvas_id: int) -> list[StrokePart]:
         return strokes_on(canvas_id, self.ink)
+
+    async def picture(self, canvas_id: int, width: int = 512) -> "Image":
+        """Returns what a canvas shows now as a Pillow image, painted in a thread. It needs the extra `pictures`."""
+        from inktable.client.pictures import picture_in_thread
+
+        return await picture_in_thread(canvas_id, self.ink, width)
 
     async def wait_for(self, condition: Callable[[], object]) -> None:
         """Waits until the condition holds, checking after each message. Raises if the channel fails for good first."""

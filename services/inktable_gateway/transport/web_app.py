@@ -116,3 +116,8 @@ def _file(name: str, data: bytes, own_headers: dict[str, str] | None = None) -> 
 
 async def _not_built(request: web.Request) -> web.Response:
     return web.Response(status=404, text="The web app is not built. `make run` builds it.\n")
+
+
+def font_files() -> list[Path]:
+    """The fonts of the built app."""
+    return sorted(path for folder in _FOLDERS for path in folder.glob("assets/*.woff2"))

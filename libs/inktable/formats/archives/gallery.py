@@ -1,6 +1,8 @@
 """A game's drawings as SVG files, and a page that shows them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from html import escape
 
 from inktable.formats.archives.archive import Archive
@@ -26,38 +28,71 @@ img {{ width: 100%; border: 2px solid #221c35; border-radius: 6px; box-sizing: b
 """
 
 
-def gallery(archive: Archive) -> dict[str, str]:
-    """Returns the gallery's files, as text by file name.
+@dataclass(frozen=True)
+class Figure:
+    """A canvas that the gallery shows."""
 
-    Names are built from numbers, never from players' text. Blank canvases are left out, and a withheld one has only a
-    caption.
-    """
+    round: int
+    seat: int
+    caption: str
+    # Empty if the canvas is withheld.
+    strokes: list[StrokePart]
+
+    @property
+    def name(self) -> str:
+        """The name of its file, without a suffix. It is built from numbers, never from players' text."""
+        return f"round-{self.round:03}-seat-{self.seat}"
+
+
+def gallery(archive: Archive) -> dict[str, str]:
+    """Returns the SVG gallery's files, as text by file name."""
+    title, figures = figures_of(archive)
+    files = {f"{figure.name}.svg": _svg(figure.strokes) for figure in figures if figure.strokes}
+    return files | {"index.html": index_page(title, figures, "svg")}
+
+
+def figures_of(archive: Archive) -> tuple[str, list[Figure]]:
+    """Returns the game's title, and its figures in order. Blank canvases are left out."""
     sheet, _ = score_sheet(archive)
     chunks: defaultdict[int, list[InkChunk]] = defaultdict(list)
     for chunk in (chunk for batch in archive.ink for chunk in batch.chunks):
         chunks[chunk.canvas_id].append(chunk)
-    files: dict[str, str] = {}
-    figures: defaultdict[int, str] = defaultdict(str)
+    figures = []
     with playing_back():
         rules = rules_to_create(archive.commits[0].command.create)
         for number, canvas in canvases_of(archive):
+            seat = canvas.pen_seat
             if canvas.id in archive.header.withheld.canvas_ids:
-                caption = escape(f"{sheet['players'][canvas.pen_seat]}: withheld by a moderator")
-                figures[number] += f"<figure><figcaption>{caption}</figcaption></figure>\n"
+                figures.append(Figure(number, seat, f"{sheet['players'][seat]}: withheld by a moderator", []))
             elif strokes := strokes_on(canvas.id, chunks[canvas.id]):
                 # A round that was cut off is not on the sheet.
                 words = [
-                    word
-                    for played in sheet["rounds"][number - 1 : number]
-                    for word in rules.words_drawn(played, canvas.pen_seat)
+                    word for played in sheet["rounds"][number - 1 : number] for word in rules.words_drawn(played, seat)
                 ]
-                name = f"round-{number:03}-seat-{canvas.pen_seat}.svg"
-                caption = escape(": ".join(filter(None, [sheet["players"][canvas.pen_seat], ", ".join(words)])))
-                files[name] = _svg(strokes)
-                figures[number] += f'<figure><img src="{name}" alt=""><figcaption>{caption}</figcaption></figure>\n'
-    rounds = "".join(f"<h2>Round {number}</h2>\n<section>\n{shown}</section>\n" for number, shown in figures.items())
-    title = escape(f"{sheet['game']} {sheet['game_id']}")
-    return files | {"index.html": _PAGE.format(title=title, rounds=rounds or "<p>Nothing was drawn.</p>")}
+                caption = ": ".join(filter(None, [sheet["players"][seat], ", ".join(words)]))
+                figures.append(Figure(number, seat, caption, strokes))
+    return f"{sheet['game']} {sheet['game_id']}", figures
+
+
+def by_round(figures: Iterable[Figure]) -> dict[int, list[Figure]]:
+    rounds: dict[int, list[Figure]] = {}
+    for figure in figures:
+        rounds.setdefault(figure.round, []).append(figure)
+    return rounds
+
+
+def index_page(title: str, figures: Iterable[Figure], suffix: str) -> str:
+    """Returns the page that shows the drawings' files. A withheld drawing has only a caption."""
+
+    def shown(figure: Figure) -> str:
+        image = f'<img src="{figure.name}.{suffix}" alt="">' if figure.strokes else ""
+        return f"<figure>{image}<figcaption>{escape(figure.caption)}</figcaption></figure>\n"
+
+    rounds = "".join(
+        f"<h2>Round {number}</h2>\n<section>\n{''.join(map(shown, drawn))}</section>\n"
+        for number, drawn in by_round(figures).items()
+    )
+    return _PAGE.format(title=escape(title), rounds=rounds or "<p>Nothing was drawn.</p>")
 
 
 def _svg(strokes: list[StrokePart]) -> str:

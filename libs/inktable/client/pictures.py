@@ -1,0 +1,156 @@
+"""Paints a canvas's strokes as a Pillow image, the way the web app paints them.
+
+This is the only module of the SDK that needs Pillow, and nothing imports it until a picture is asked for.
+"""
+
+import asyncio
+import itertools
+import math
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+
+from inktable.protocol import limits
+from inktable.protocol.ink.drawing import strokes_on
+from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
+
+try:
+    from PIL import Image, ImageDraw
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        'Pictures need Pillow, which the extra "pictures" installs. In a clone of Inktable, run '
+        '`pip install "./clients/python[pictures]"` for the SDK alone, or `pip install ".[pictures]"` for the server.',
+        name=error.name,
+    ) from error
+
+_Point = tuple[float, float]
+
+_PAPER = (255, 255, 255)
+# Pillow draws hard edges. So ink is painted on a finer grid, with at least this many samples along each side of a
+# pixel and this many across the canvas, and then averaged.
+_SAMPLES_PER_PIXEL, _SAMPLES_ACROSS = 4, 1024
+# A larger grid is painted band by band, which limits the memory that it takes.
+_SAMPLES_PER_BAND = 4 * 1024 * 1024
+# How far, in samples, a straight piece may stray from the curve that it stands for.
+_TOLERANCE = 0.5
+# Pillow holds the interpreter's lock while it draws, so a call is given only this many pieces.
+_PIECES_PER_CALL = 8
+# Anyone may fill a canvas with ink that covers it thousands of times. So that this takes seconds and not minutes, a
+# picture has about this many pieces at most, and its grid is made coarser if it would paint more samples than this,
+# or than so many coats of the whole grid.
+_PIECES, _SAMPLES, _COATS = 240_000, 2_000_000_000, 40
+# A thinner line costs about as much as one of this width.
+_CHEAPEST_WIDTH = 64
+
+
+def picture_of(strokes: Sequence[StrokePart], width: int = 512) -> Image.Image:
+    """Returns the strokes on white paper, as an RGB image that is `width` pixels wide and three quarters as high."""
+    return _paint(strokes, width, threading.Event())
+
+
+async def picture_in_thread(canvas_id: int, chunks: Iterable[InkChunk], width: int) -> Image.Image:
+    """Paints a canvas's chunks, as they are now, off the event loop. Cancelling this also stops the painting."""
+    held, cancelled = list(chunks), threading.Event()
+    try:
+        return await asyncio.to_thread(lambda: _paint(strokes_on(canvas_id, held), width, cancelled))
+    finally:
+        cancelled.set()
+
+
+def _paint(strokes: Sequence[StrokePart], width: int, cancelled: threading.Event) -> Image.Image:
+    if not isinstance(width, int) or not 1 <= width <= limits.PICTURE_WIDTH:
+        raise ValueError(f"a picture's width must be a whole number from 1 to {limits.PICTURE_WIDTH}, not {width!r}")
+    # Halves round up, as they do in the web app.
+    height = int(width * limits.CANVAS_HEIGHT / limits.CANVAS_WIDTH + 0.5)
+    finest = max(_SAMPLES_PER_PIXEL, math.ceil(_SAMPLES_ACROSS / width))
+    budget = max(_SAMPLES, _COATS * width * height * finest**2)
+    affordable = limits.CANVAS_WIDTH * math.sqrt(budget / max(1, sum(map(_inked_area, strokes))))
+    if affordable < width:
+        coarse = _paint_on_grid(strokes, int(affordable), int(affordable * height / width), 1, cancelled)
+        return coarse.resize((width, height), Image.Resampling.BILINEAR)
+    return _paint_on_grid(strokes, width, height, min(finest, int(affordable / width)), cancelled)
+
+
+def _inked_area(stroke: StrokePart) -> float:
+    """Roughly how much of the canvas is painted for a stroke, counting what is painted twice."""
+    length = sum(itertools.starmap(math.dist, itertools.pairwise(zip(stroke.x, stroke.y, strict=True))))
+    return (length + len(stroke.x) * stroke.width) * max(stroke.width, _CHEAPEST_WIDTH)
+
+
+def _paint_on_grid(
+    strokes: Sequence[StrokePart], width: int, height: int, samples: int, cancelled: threading.Event
+) -> Image.Image:
+    most_steps = max(1, _PIECES // max(1, sum(len(stroke.x) for stroke in strokes)))
+    scale_x, scale_y = width * samples / limits.CANVAS_WIDTH, height * samples / limits.CANVAS_HEIGHT
+    rows = max(1, _SAMPLES_PER_BAND // (width * samples * samples))
+    bands = range(0, height, rows)
+    # Each band's pieces of strokes, in the order in which they are painted.
+    pieces: list[list[tuple[list[_Point], float, tuple[int, ...]]]] = [[] for _ in bands]
+    for stroke in strokes:
+        colour = _PAPER if stroke.tool == TOOL_ERASER else tuple(stroke.colour.to_bytes(3))
+        thickness = stroke.width * scale_x
+        points = [(x * scale_x, y * scale_y) for x, y in zip(stroke.x, stroke.y, strict=True)]
+        for run in _runs(_curve(points, most_steps)):
+            _check(cancelled)
+            top, bottom = min(y for _, y in run) - thickness / 2 - 1, max(y for _, y in run) + thickness / 2 + 1
+            for band in pieces[max(0, int(top) // (rows * samples)) : int(bottom) // (rows * samples) + 1]:
+                band.append((run, thickness, colour))
+    picture = Image.new("RGB", (width, height), _PAPER)
+    for row, in_band in zip(bands, pieces, strict=True):
+        if in_band:
+            grid = Image.new("RGB", (width * samples, min(rows, height - row) * samples), _PAPER)
+            draw = ImageDraw.Draw(grid)
+            for run, thickness, colour in in_band:
+                _check(cancelled)
+                _draw(draw, [(x, y - row * samples) for x, y in run], thickness, colour)
+            picture.paste(grid.reduce(samples), (0, row))
+    return picture
+
+
+def _check(cancelled: threading.Event) -> None:
+    if cancelled.is_set():
+        raise CancelledError
+
+
+def _curve(points: Sequence[_Point], most_steps: int) -> Iterator[_Point]:
+    """Yields points along the web app's curves, which pass through the midpoints between a stroke's points."""
+    if not points:
+        return
+    from_x, from_y = points[0]
+    yield from_x, from_y
+    for (x, y), (next_x, next_y) in itertools.pairwise(points[1:]):
+        to_x, to_y = (x + next_x) / 2, (y + next_y) / 2
+        # A quadratic curve strays from its chord by a quarter of `bend`, and from n chords by n² times less.
+        bend_x, bend_y = from_x - 2 * x + to_x, from_y - 2 * y + to_y
+        steps = min(most_steps, math.ceil(math.sqrt(math.hypot(bend_x, bend_y) / (4 * _TOLERANCE))))
+        for step in range(1, steps):
+            t = step / steps
+            yield from_x + t * (2 * (x - from_x) + t * bend_x), from_y + t * (2 * (y - from_y) + t * bend_y)
+        yield to_x, to_y
+        from_x, from_y = to_x, to_y
+    if len(points) > 1:
+        yield points[-1]
+
+
+def _runs(points: Iterable[_Point]) -> Iterator[list[_Point]]:
+    """Splits a line into short ones, each of which begins where the last ended."""
+    run: list[_Point] = []
+    for point in points:
+        if len(run) > _PIECES_PER_CALL:
+            yield run
+            run = run[-1:]
+        run.append(point)
+    if run:
+        yield run
+
+
+def _draw(draw: ImageDraw.ImageDraw, line: list[_Point], thickness: float, colour: tuple[int, ...]) -> None:
+    """Draws a line with a disc at each of its points, which makes its caps and joins round."""
+    across = max(1, round(thickness))
+    corners = [(math.floor(x - (across - 1) / 2), math.floor(y - (across - 1) / 2)) for x, y in line]
+    draw.line([(math.floor(x), math.floor(y)) for x, y in line], colour, across)
+    if across == 1:
+        draw.point(corners, colour)
+    else:
+        for left, top in corners:
+            draw.ellipse((left, top, left + across - 1, top + across - 1), colour)
