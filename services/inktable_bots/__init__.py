@@ -1,1 +1,1 @@
-"""The bots service: plays for the bots that hosts and quick match have added, through the gateway like any client."""
+"""The bots service: plays for the server's own bots, and for the opponents in practice games."""

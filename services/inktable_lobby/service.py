@@ -24,7 +24,13 @@ from inktable.internal.v1.rooms_pb2 import OpenTableRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.platform_pb2 import CreateGameRequest
 from inktable.v1.player_pb2 import CreateGuestRequest
-from inktable.v1.room_pb2 import AddBotRequest, CreateRoomRequest, ImportDeckRequest, StartGameRequest
+from inktable.v1.room_pb2 import (
+    AddBotRequest,
+    CreatePracticeRoomRequest,
+    CreateRoomRequest,
+    ImportDeckRequest,
+    StartGameRequest,
+)
 from inktable_lobby.calls import Lobby
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.calls import QuickMatch
@@ -42,6 +48,7 @@ from inktable_lobby.retention.eviction import Evictor
 from inktable_lobby.retention.expiry import Expiry
 from inktable_lobby.rooms.bots import BotPool
 from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.practice import PracticeRooms
 from inktable_lobby.rooms.processor import RoomProcessor
 from inktable_lobby.rooms.routing import Rooms
 from inktable_lobby.rooms.tables import Tables
@@ -50,6 +57,7 @@ from inktable_lobby.rooms.tables import Tables
 _GROWTH = (
     CreateGuestRequest,
     CreateRoomRequest,
+    CreatePracticeRoomRequest,
     AddBotRequest,
     ImportDeckRequest,
     StartGameRequest,
@@ -98,6 +106,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         tasks.every(PASS_EVERY_S, matchmaker.make_pass)
         Expiry(settings, store, rooms, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
+        handlers |= PracticeRooms(store, rooms, directory, bot_pool, key).handlers()
         evictor = Evictor(rooms, directory, record)
         eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
         bans, names = Bans(store, evictor, tasks), Names(store, derive_key(settings, "users"))
@@ -107,7 +116,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
             store, UserIds(settings), bans, Revoker(store, tasks), names, search, rooms, directory, blocklist
         ).handlers()
         handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
-        handlers |= PlatformGames(settings, store, rooms, directory, tables).handlers()
+        handlers |= PlatformGames(settings, store, rooms, directory, tables, deck_catalog, bot_pool).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)
         handlers |= extended_handlers(handlers)
 

@@ -214,3 +214,22 @@ async def test_the_feeds_example_prints_a_result(project, server, platform):
     (project / "follow.mjs").write_text(examples("docs/integrate/events.md", "From a program")[1])
     printed = output_of(await shell('node follow.mjs "$SERVER" "$KEY"', server, project, KEY=key.token))
     assert f"game.ended {room.game_id} Ana, Bia, Caio" in printed.splitlines()
+
+
+PRACTISING = """
+import { Client } from "@inktable/sdk";
+const client = new Client(process.argv[2]);
+await client.signIn("Node");
+for (const game of ["no-limite", { game: { case: "pictomania", value: { drawMs: 500 } } }]) {
+  const room = await client.practice(game, 42, { seat: 2, language: "it" });
+  const { view } = await client.games.getGame({ gameId: room.gameId });
+  console.log(room.settings.deck, view.seat, view.public.table.practice);
+  await client.rooms.leaveRoom({ roomId: room.id });
+}
+"""
+
+
+async def test_one_line_opens_a_practice_room(project, server):
+    (project / "practising.mjs").write_text(PRACTISING)
+    printed = output_of(await shell("node practising.mjs $SERVER", server, project))
+    assert printed.splitlines() == ["no-limite-sketchbook-it 2 true", "pictomania-sketchbook-it 2 true"]

@@ -4,9 +4,11 @@ import itertools
 
 from inktable.domain.engine.machine import SERVER
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.organizing.rooms import practice
 from inktable.organizing.rooms.draft import RoomContext
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
+from inktable.v1.room_pb2 import CreatePracticeRoomRequest
 
 PICTOMANIA = {"game": {"pictomania": {}}}
 
@@ -16,11 +18,12 @@ def no_limite(**settings):
 
 
 class Room:
-    def __init__(self, settings, host, *others):
+    def __init__(self, settings, host, *others, **opening):
         self.state, self.commits, self.now_ms = RoomState(), [], 1_000
         self.deck = RoomContext("sha", "en")
         self._request_ids = itertools.count()
-        self.command(host, create={"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings})
+        create = {"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings}
+        self.command(host, **opening or {"create": create})
         self.join(*others)
 
     @property
@@ -65,3 +68,12 @@ class Room:
         """Returns the command that creates the game."""
         self.command(self.public.host_player_id, start={})
         return self.drain_outbox()[-1].command.create
+
+
+def practice_room(is_bot=False, **fields):
+    """Ana's practice room, and the command that creates its game."""
+    request = CreatePracticeRoomRequest(**fields)
+    opponents = [str(number) for number in range(sum(practice.side_sizes(request)) - 1)]
+    opening = {"room_id": "room", "game_id": "game", "request": request, "opponent_ids": opponents, "bot": is_bot}
+    room = Room(None, "Ana", open_practice=opening)
+    return room, room.drain_outbox()[-1].command.create

@@ -1,11 +1,17 @@
-import type { DescMethodUnary, DescService, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
+import {
+  type DescMethodUnary,
+  type DescService,
+  fromJson,
+  type MessageInitShape,
+  type MessageShape,
+} from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { Feed, type FeedOptions } from "./feed.js";
 import { AuditService } from "./gen/inktable/v1/audit_pb.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { FeedService } from "./gen/inktable/v1/feed_pb.js";
-import { type Event, GameService } from "./gen/inktable/v1/game_pb.js";
+import { type Event, GameService, GameSettingsSchema } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
 import { MatchService } from "./gen/inktable/v1/match_pb.js";
 import { ModerationService } from "./gen/inktable/v1/moderation_pb.js";
@@ -13,9 +19,10 @@ import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
 import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
 import { ReplayService } from "./gen/inktable/v1/replay_pb.js";
 import { ReportService } from "./gen/inktable/v1/report_pb.js";
-import { type ImportDeckResponse, RoomService } from "./gen/inktable/v1/room_pb.js";
+import { type ImportDeckResponse, type Room, RoomService } from "./gen/inktable/v1/room_pb.js";
 import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
+import type { TableSettingsSchema } from "./gen/inktable/v1/table_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import { Live } from "./live.js";
@@ -41,6 +48,14 @@ export interface ClientOptions {
    * and the call or the channel then goes on. If it fails, they end with TOKEN_EXPIRED.
    */
   renewToken?: () => Promise<string>;
+}
+
+/** The optional fields of `CreatePracticeRoomRequest`. */
+export interface PracticeOptions {
+  opponents?: number;
+  seat?: number;
+  language?: string;
+  table?: MessageInitShape<typeof TableSettingsSchema>;
 }
 
 type Calls<S extends DescService> = {
@@ -126,6 +141,20 @@ export class Client {
   /** A page of a game's ratings, best first, with your own. `game` is its name as in `DeckSummary.game`. */
   leaderboard(game: string, page: { pageSize?: number; pageToken?: string } = {}): Promise<ListLeaderboardResponse> {
     return this.scores.listLeaderboard({ game, ...page });
+  }
+
+  /**
+   * Opens a practice room, whose game begins at once. The same arguments give the same deal and opponents.
+   * `game` is its settings, or its name as in `DeckSummary.game`.
+   */
+  async practice(
+    game: string | MessageInitShape<typeof GameSettingsSchema>,
+    seed: number,
+    options: PracticeOptions = {},
+  ): Promise<Room> {
+    const settings =
+      typeof game === "string" ? fromJson(GameSettingsSchema, { [game.replaceAll("-", "_")]: {} }) : game;
+    return (await this.rooms.createPracticeRoom({ game: settings, seed, ...options })).room as Room;
   }
 
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */

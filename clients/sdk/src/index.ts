@@ -7,7 +7,7 @@ import { type Move as AnyMove, tableMoves } from "./games/table.js";
 export { clone, create } from "@bufbuild/protobuf";
 export { type Archive, ArchiveError, type ArchiveProblem, readArchive } from "./archive.js";
 export { mayWatch } from "./canvases.js";
-export { Client, type ClientOptions } from "./client.js";
+export { Client, type ClientOptions, type PracticeOptions } from "./client.js";
 export { Drawing, type Stroke, type StrokeStyle } from "./drawing.js";
 export type { VersionRange } from "./events.js";
 export { Feed, type FeedOptions } from "./feed.js";

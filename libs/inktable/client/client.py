@@ -33,6 +33,7 @@ from inktable.v1.player_pb2 import (
     RefreshTokenRequest,
     RefreshTokenResponse,
 )
+from inktable.v1.table_pb2 import TableSettings
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 
@@ -49,6 +50,11 @@ def check_url(url: str) -> None:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https", "grpc", "grpcs") or not parts.hostname or parts.port == 0:
         raise ValueError("a server's URL starts with http://, https://, grpc:// or grpcs://, then names a host")
+
+
+def _by_defaults(game: str) -> game_pb2.GameSettings:
+    field: dict[str, Any] = {game.replace("-", "_"): {}}
+    return game_pb2.GameSettings(**field)
 
 
 class Client:
@@ -174,10 +180,26 @@ class Client:
 
     async def create_room(self, settings: room_pb2.RoomSettings | str, *, spectator: bool = False) -> room_pb2.Room:
         if isinstance(settings, str):
-            game: dict[str, Any] = {settings.replace("-", "_"): {}}
-            settings = room_pb2.RoomSettings(game=game_pb2.GameSettings(**game))
+            settings = room_pb2.RoomSettings(game=_by_defaults(settings))
         request = room_pb2.CreateRoomRequest(settings=settings, spectator=spectator)
         return (await self.call(request, room_pb2.CreateRoomResponse)).room
+
+    async def practice(
+        self,
+        game: game_pb2.GameSettings | str,
+        seed: int,
+        *,
+        opponents: int | None = None,
+        seat: int = 0,
+        language: str = "en",
+        table: TableSettings | None = None,
+    ) -> room_pb2.Room:
+        """Opens a practice room, whose game begins at once. The same arguments give the same deal and opponents."""
+        game = _by_defaults(game) if isinstance(game, str) else game
+        request = room_pb2.CreatePracticeRoomRequest(
+            game=game, seed=seed, opponents=opponents, seat=seat, language=language, table=table
+        )
+        return (await self.call(request, room_pb2.CreatePracticeRoomResponse)).room
 
     async def join_room(self, code: str, *, spectator: bool = False) -> room_pb2.Room:
         return (

@@ -295,6 +295,11 @@ class CreateGameRequest(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         PLAYER_IDS_FIELD_NUMBER: _builtins.int
+        BOTS_FIELD_NUMBER: _builtins.int
+        bots: _builtins.int
+        """How many of the server's bots sit after those players. A game takes at most 8, and needs a person too. It is then
+        unrated, and plays the sketchbook's deck in the language of the deck that the settings name.
+        """
         @_builtins.property
         def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """In drawing order."""
@@ -303,10 +308,11 @@ class CreateGameRequest(_message.Message):
             self,
             *,
             player_ids: _abc.Iterable[_builtins.str] | None = ...,
+            bots: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bots", b"bots", "player_ids", b"player_ids"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -372,20 +378,26 @@ class CreateGameResponse(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     ROOM_FIELD_NUMBER: _builtins.int
+    BOT_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     @_builtins.property
     def room(self) -> _room_pb2.Room:
         """The players follow it by its id, and need not join. Its code lets spectators in."""
+
+    @_builtins.property
+    def bot_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The bots that `Side.bots` asked for, in the order of their seats. `room.members` has their names."""
 
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         room: _room_pb2.Room | None = ...,
+        bot_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "room", b"room"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_player_ids", b"bot_player_ids", "game_id", b"game_id", "room", b"room"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -137,7 +137,7 @@ class PlatformServiceServicer:
     def CreateGame(self, request, context):
         """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
         Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
-        DECK_UNSUITABLE, REQUEST_ID_REUSED.
+        DECK_UNSUITABLE, BOTS_CANNOT_PLAY, REQUEST_ID_REUSED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

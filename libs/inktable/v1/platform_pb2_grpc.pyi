@@ -51,7 +51,7 @@ class PlatformServiceStub:
     CreateGame: _grpc.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]
     """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
     Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
-    DECK_UNSUITABLE, REQUEST_ID_REUSED.
+    DECK_UNSUITABLE, BOTS_CANNOT_PLAY, REQUEST_ID_REUSED.
     """
     ListLiveGames: _grpc.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]
     """Lists the server's games that have not ended, by id. Scope `games`."""
@@ -102,7 +102,7 @@ class PlatformServiceAsyncStub(PlatformServiceStub):
     CreateGame: _aio.UnaryUnaryMultiCallable[_platform_pb2.CreateGameRequest, _platform_pb2.CreateGameResponse]  # type: ignore[assignment]
     """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
     Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
-    DECK_UNSUITABLE, REQUEST_ID_REUSED.
+    DECK_UNSUITABLE, BOTS_CANNOT_PLAY, REQUEST_ID_REUSED.
     """
     ListLiveGames: _aio.UnaryUnaryMultiCallable[_platform_pb2.ListLiveGamesRequest, _platform_pb2.ListLiveGamesResponse]  # type: ignore[assignment]
     """Lists the server's games that have not ended, by id. Scope `games`."""
@@ -180,7 +180,7 @@ class PlatformServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_platform_pb2.CreateGameResponse, _abc.Awaitable[_platform_pb2.CreateGameResponse]]:
         """Opens a room with the players seated, and creates its one game. Play begins once they are all present.
         Scope `games`. Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, WRONG_PLAYER_COUNT, UNEVEN_TEAMS, DECK_NOT_FOUND,
-        DECK_UNSUITABLE, REQUEST_ID_REUSED.
+        DECK_UNSUITABLE, BOTS_CANNOT_PLAY, REQUEST_ID_REUSED.
         """
 
     @_abc_1.abstractmethod

@@ -308,6 +308,81 @@ class CreateRoomResponse(_message.Message):
 Global___CreateRoomResponse: _TypeAlias = CreateRoomResponse  # noqa: Y015
 
 @_typing.final
+class CreatePracticeRoomRequest(_message.Message):
+    """A practice game to play."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    OPPONENTS_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    TABLE_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    seed: _builtins.int
+    """Any number. It decides every deal and roll, and the opponents' moves and ink."""
+    opponents: _builtins.int
+    """How many other players there are, your teammates among them: at most 11. By default 3 in Pictomania, and in
+    No Limite enough for teams of three.
+    """
+    seat: _builtins.int
+    """Your seat, from 0. Teams take the seats in order, and each team's first seat draws first."""
+    language: _builtins.str
+    """Of the words: "en", which is the default, "pt-BR" or "it"."""
+    @_builtins.property
+    def game(self) -> _game_pb2.GameSettings:
+        """Required: `{"pictomania": {}}` or `{"noLimite": {}}`. An unset clock takes a short default, as does the board."""
+
+    @_builtins.property
+    def table(self) -> _table_pb2.TableSettings:
+        """Unless this says otherwise, you are away after 20 s."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        game: _game_pb2.GameSettings | None = ...,
+        seed: _builtins.int = ...,
+        opponents: _builtins.int | None = ...,
+        seat: _builtins.int = ...,
+        language: _builtins.str = ...,
+        table: _table_pb2.TableSettings | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_opponents", b"_opponents", "game", b"game", "opponents", b"opponents", "table", b"table"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_opponents", b"_opponents", "game", b"game", "language", b"language", "opponents", b"opponents", "request_id", b"request_id", "seat", b"seat", "seed", b"seed", "table", b"table"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__opponents: _TypeAlias = _typing.Literal["opponents"]  # noqa: Y015
+    _WhichOneofArgType__opponents: _TypeAlias = _typing.Literal["_opponents", b"_opponents"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponents) -> _WhichOneofReturnType__opponents | None: ...
+
+Global___CreatePracticeRoomRequest: _TypeAlias = CreatePracticeRoomRequest  # noqa: Y015
+
+@_typing.final
+class CreatePracticeRoomResponse(_message.Message):
+    """The new room, whose game has begun."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CreatePracticeRoomResponse: _TypeAlias = CreatePracticeRoomResponse  # noqa: Y015
+
+@_typing.final
 class JoinRoomRequest(_message.Message):
     """A room to join."""
 

@@ -43,6 +43,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.CreateRoomRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.CreateRoomResponse.FromString,
                 _registered_method=True)
+        self.CreatePracticeRoom = channel.unary_unary(
+                '/inktable.v1.RoomService/CreatePracticeRoom',
+                request_serializer=inktable_dot_v1_dot_room__pb2.CreatePracticeRoomRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.CreatePracticeRoomResponse.FromString,
+                _registered_method=True)
         self.JoinRoom = channel.unary_unary(
                 '/inktable.v1.RoomService/JoinRoom',
                 request_serializer=inktable_dot_v1_dot_room__pb2.JoinRoomRequest.SerializeToString,
@@ -125,6 +130,15 @@ class RoomServiceServicer:
     def CreateRoom(self, request, context):
         """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
         BOTS_CANNOT_PLAY.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreatePracticeRoom(self, request, context):
+        """Opens a practice room, and starts its one game between you and scripted opponents. The same request gives the same
+        deal for any caller, who may be a bot. Errors: INVALID_FIELD, WRONG_PLAYER_COUNT, BOTS_CANNOT_PLAY,
+        REQUEST_ID_REUSED.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -246,6 +260,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     request_deserializer=inktable_dot_v1_dot_room__pb2.CreateRoomRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.CreateRoomResponse.SerializeToString,
             ),
+            'CreatePracticeRoom': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreatePracticeRoom,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.CreatePracticeRoomRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.CreatePracticeRoomResponse.SerializeToString,
+            ),
             'JoinRoom': grpc.unary_unary_rpc_method_handler(
                     servicer.JoinRoom,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.JoinRoomRequest.FromString,
@@ -348,6 +367,33 @@ class RoomService:
             '/inktable.v1.RoomService/CreateRoom',
             inktable_dot_v1_dot_room__pb2.CreateRoomRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.CreateRoomResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreatePracticeRoom(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/CreatePracticeRoom',
+            inktable_dot_v1_dot_room__pb2.CreatePracticeRoomRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.CreatePracticeRoomResponse.FromString,
             options,
             channel_credentials,
             insecure,

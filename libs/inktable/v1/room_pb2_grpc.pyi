@@ -41,6 +41,11 @@ class RoomServiceStub:
     """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
     BOTS_CANNOT_PLAY.
     """
+    CreatePracticeRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.CreatePracticeRoomRequest, _room_pb2.CreatePracticeRoomResponse]
+    """Opens a practice room, and starts its one game between you and scripted opponents. The same request gives the same
+    deal for any caller, who may be a bot. Errors: INVALID_FIELD, WRONG_PLAYER_COUNT, BOTS_CANNOT_PLAY,
+    REQUEST_ID_REUSED.
+    """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
     in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
@@ -100,6 +105,11 @@ class RoomServiceAsyncStub(RoomServiceStub):
     CreateRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.CreateRoomRequest, _room_pb2.CreateRoomResponse]  # type: ignore[assignment]
     """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
     BOTS_CANNOT_PLAY.
+    """
+    CreatePracticeRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.CreatePracticeRoomRequest, _room_pb2.CreatePracticeRoomResponse]  # type: ignore[assignment]
+    """Opens a practice room, and starts its one game between you and scripted opponents. The same request gives the same
+    deal for any caller, who may be a bot. Errors: INVALID_FIELD, WRONG_PLAYER_COUNT, BOTS_CANNOT_PLAY,
+    REQUEST_ID_REUSED.
     """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]  # type: ignore[assignment]
     """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
@@ -163,6 +173,17 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_room_pb2.CreateRoomResponse, _abc.Awaitable[_room_pb2.CreateRoomResponse]]:
         """Opens a room, with you as its host. Errors: INVALID_FIELD, DECK_NOT_FOUND, DECK_UNSUITABLE, and for a bot
         BOTS_CANNOT_PLAY.
+        """
+
+    @_abc_1.abstractmethod
+    def CreatePracticeRoom(
+        self,
+        request: _room_pb2.CreatePracticeRoomRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.CreatePracticeRoomResponse, _abc.Awaitable[_room_pb2.CreatePracticeRoomResponse]]:
+        """Opens a practice room, and starts its one game between you and scripted opponents. The same request gives the same
+        deal for any caller, who may be a bot. Errors: INVALID_FIELD, WRONG_PLAYER_COUNT, BOTS_CANNOT_PLAY,
+        REQUEST_ID_REUSED.
         """
 
     @_abc_1.abstractmethod

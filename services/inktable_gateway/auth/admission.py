@@ -13,11 +13,11 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.match_pb2 import JoinQueueRequest
 from inktable.v1.platform_pb2 import CreateGameRequest
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import CreateRoomRequest, StartGameRequest
+from inktable.v1.room_pb2 import CreatePracticeRoomRequest, CreateRoomRequest, StartGameRequest
 from inktable.v1.tournament_pb2 import CreateTournamentRequest
 from inktable_gateway.auth.meters import REFUSALS
 
-STARTS: tuple[type[Message], ...] = (StartGameRequest, CreateGameRequest)
+STARTS: tuple[type[Message], ...] = (StartGameRequest, CreateGameRequest, CreatePracticeRoomRequest)
 LEAD_TO_GAMES: tuple[type[Message], ...] = (CreateRoomRequest, JoinQueueRequest, CreateTournamentRequest)
 _COUNT_KEPT_S = 1.0
 # Counting takes NATS longer the more games there are, and more gateways ask. So a larger count is kept longer.

@@ -65,6 +65,7 @@ class Quotas:
             CreateGuestRequest: _by_address(per_address("guests_per_address")),
             ExchangeIdTokenRequest: _by_address(per_address("id_tokens_per_address")),
             room_pb2.CreateRoomRequest: rooms,
+            room_pb2.CreatePracticeRoomRequest: rooms,
             JoinQueueRequest: rooms,
             tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),
             room_pb2.ImportDeckRequest: _by_address(per_address("uploads_per_address"), _upload_cost),

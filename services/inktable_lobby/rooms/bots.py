@@ -25,7 +25,7 @@ _LISTEN_TIMES = 12
 class BotPool:
     def __init__(self, store: Store, rooms: Rooms, directory: Directory, replicas: Router, key: bytes) -> None:
         self._players, self._hosted, self._replicas, self._key = store.players, store.hosted_bots, replicas, key
-        self._rooms, self._directory = rooms, directory
+        self._store, self._rooms, self._directory = store, rooms, directory
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def id_for(self, request: str) -> str:
@@ -40,16 +40,28 @@ class BotPool:
         async with self._locks.setdefault(player_id, asyncio.Lock()):
             yield
 
-    async def check_spare(self, player_id: str) -> None:
+    async def check_upgraded(self) -> None:
+        """Refuses while release 0.1.0 runs, since it would open a table and never call that table's bots."""
+        if await self._store.runs_first_release():
+            raise Refusal("UNAVAILABLE", "This must wait until the server's upgrade from release 0.1.0 is finished.")
+
+    async def check_running(self) -> None:
         for _ in range(_LISTEN_TIMES):
             if self._replicas.has_replica:
                 break
             await asyncio.sleep(ANNOUNCE_EVERY_S)
         else:
             raise Refusal("BOTS_CANNOT_PLAY", "This server's bots are not running.", why="busy")
-        if await self.spare() <= 0:
-            message = f"All {HOSTED_BOTS} of this server's bots are playing."
+
+    async def check_free(self, count: int) -> None:
+        await self.check_running()
+        if (spare := await self.spare()) < count:
+            message = f"Only {spare} of this server's {HOSTED_BOTS} bots are free."
+            message = message if spare > 0 else f"All {HOSTED_BOTS} of this server's bots are playing."
             raise Refusal("BOTS_CANNOT_PLAY", message, why="busy", max=HOSTED_BOTS)
+
+    async def check_spare(self, player_id: str) -> None:
+        await self.check_free(1)
         if await self._count_with(player_id) >= HOSTED_BOTS_PER_PLAYER:
             message = f"Your rooms have {HOSTED_BOTS_PER_PLAYER} of this server's bots. Remove one, or leave a room."
             raise Refusal("BOTS_CANNOT_PLAY", message, why="yours", max=HOSTED_BOTS_PER_PLAYER)

@@ -10,8 +10,10 @@ from inktable.eventlog.timer_summary import OUTBOX_OVERDUE_MS, TimerSummary, tim
 from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.people.hosted_bots import practice_assignment
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
+from inktable.organizing.rooms import bots, practice
 from inktable.organizing.rooms.draft import RoomContext, check_member, room_not_found
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
@@ -50,13 +52,20 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         if command is None:
             return RoomContext()
         kind, settings = command.WhichOneof("kind"), state.public.settings
-        if kind == ("start" if state.version else "open_table"):
-            deck = await self._deck_catalog.deck_for(settings if state.version else command.open_table.table.settings)
+        if kind == "open_practice" and not state.version:
+            deck = await self._deck_catalog.deck_for(practice.settings_for(command.open_practice.request))
             await self._store.decks.put(deck)
-            self_seated = kind == "start" or command.open_table.table.self_seated
+            return RoomContext(deck_sha256=deck.sha256)
+        if kind == ("start" if state.version else "open_table"):
+            table = command.open_table.table
+            deck = await self._deck_catalog.deck_for(settings if state.version else table.settings)
+            if table.hosted_bot_ids:
+                deck = await self._deck_catalog.named(bots.deck_for_bots(table.settings.game, deck.message.language))
+            await self._store.decks.put(deck)
+            self_seated = kind == "start" or table.self_seated
             # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
             unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
-            return RoomContext(deck_sha256=deck.sha256, unrated=unrated)
+            return RoomContext(deck_sha256=deck.sha256, deck_language=deck.message.language, unrated=unrated)
         has_bots = any(member.bot for member in state.public.members)
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
@@ -93,6 +102,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         if state.errands:
             for entry in state.errands:
                 await self._run(entry)
+                await self._call_bots(entry)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(errands_done=state.errands[-1].number))
         elif state.public.status == ROOM_STATUS_PLAYING and await is_lost(self._games, state.public.game_id):
             await abandon_lost_game(self._store, state.public)
@@ -114,3 +124,12 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             # The game is over or lost, or the player has no seat in it: there is nothing left to do.
             if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
                 raise
+
+    async def _call_bots(self, entry: Errand) -> None:
+        """Hands a new game's bots to the bots service. As part of an outbox entry, this outlives a crash."""
+        create = entry.command.create
+        for player_id in entry.hosted_bot_ids:
+            await self._store.hosted_bots.add(player_id, create.room_id)
+        if create.HasField("practice_seed"):
+            player_id = next(entrant.player_id for entrant in create.entrants if not entrant.scripted)
+            await self._store.practice_games.add(practice_assignment(player_id, entry.game_id), create.room_id)

@@ -111,6 +111,7 @@ export const en = {
   leaveGameAsk: "You will lose your seat in this game.",
 
   // Quick match and bots
+  practiceNote: "Practice game: the deal was chosen, and the opponents follow a script.",
   quickMatch: "Quick match",
   queueAsParty: "Quick match together",
   playWithBots: "Play with bots",

@@ -109,6 +109,7 @@ export const it: typeof en = {
   leaveGameAsk: "Perderai il tuo posto in questa partita.",
 
   // Quick match and bots
+  practiceNote: "Partita di allenamento: le carte sono state scelte e gli avversari seguono un copione.",
   quickMatch: "Partita veloce",
   queueAsParty: "Partita veloce insieme",
   playWithBots: "Gioca con i bot",

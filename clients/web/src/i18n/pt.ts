@@ -109,6 +109,7 @@ export const pt: typeof en = {
   leaveGameAsk: "Você perde seu lugar neste jogo.",
 
   // Quick match and bots
+  practiceNote: "Jogo de treino: as cartas foram escolhidas, e os adversários seguem um roteiro.",
   quickMatch: "Partida rápida",
   queueAsParty: "Partida rápida em grupo",
   playWithBots: "Jogar com robôs",

@@ -82,6 +82,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
               <Stage gameReplay={gameReplay} secrets={secrets} />
             </ModerationContext.Provider>
           </div>
+          {context.live.table?.practice && <p class="watching">{t.practiceNote}</p>}
           {countOf(replay.withheld) > 0 && <p class="watching">{texts.withheld}</p>}
           {fromFile && (
             <p class="row centred watching">

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 
 from inktable.bots.sketches import Stroke
 from inktable.client import Live
+from inktable.client.pen import stroke_chunks
 from inktable.protocol import limits
+from inktable.v1.ink_pb2 import InkChunk, StrokePart
 
 _SIZE = 2400
+_WIDTH = 24
 _UNITS_PER_MS = 1.5
 _LIFT_MS = 280
 # As often as the web app sends a pen's points.
@@ -41,6 +44,16 @@ async def draw(live: Live, canvas_id: int, drawing: Sequence[Stroke], pace: floa
         done = max(done - len(line), 0)
 
 
+def at_once(canvas_id: int, seat: int, drawing: Sequence[Stroke]) -> list[InkChunk]:
+    """Returns a whole drawing as chunks that have no epoch or sequence yet."""
+    style, chunks = StrokePart(colour=_COLOURS[seat % len(_COLOURS)], width=_WIDTH), []
+    for line in map(_on_canvas, filter(None, drawing)):
+        lengths = itertools.accumulate((math.dist(*step) for step in itertools.pairwise(line)), initial=0.0)
+        points = [(x, y, round(length / _UNITS_PER_MS)) for (x, y), length in zip(line, lengths, strict=True)]
+        chunks += stroke_chunks(canvas_id, points, style)
+    return chunks
+
+
 class _Clock:
     """Keeps to a schedule, so that many short waits on a busy machine do not add up to a slow hand."""
 
@@ -61,7 +74,7 @@ async def _stroke(live: Live, canvas_id: int, line: Line, start: int, colour: in
         points.append((*line[index], round(at_ms)))
         if at_ms - sent_ms >= _SEND_EVERY_MS or index == len(line) - 1:
             await clock.pass_ms(at_ms - sent_ms)
-            await live.draw(canvas_id, points, colour=colour, continues=index >= len(points))
+            await live.draw(canvas_id, points, colour=colour, width=_WIDTH, continues=index >= len(points))
             points, sent_ms = [], at_ms
 
 

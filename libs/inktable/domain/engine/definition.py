@@ -52,6 +52,15 @@ class QuickMatchPreset:
     settings: GameSettings
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PracticePreset:
+    """What a practice game has unless its player chooses otherwise."""
+
+    side_size: int
+    # Each field that is set here stands in for the rules' default.
+    settings: GameSettings
+
+
 class DemoLoad(NamedTuple):
     """The load that a demo puts on the server, from which a game picks the fastest clocks that will work."""
 
@@ -113,6 +122,8 @@ class GameDefinition:
     check_bots: Callable[[GameSettings], None] = _refuse_bots
     # Quick match fills its tables with bots, so a game that sets it needs `check_bots` too.
     quick_match: QuickMatchPreset | None = None
+    # For practice rooms. A game that sets it needs `check_bots` too, and a script in `bots/registry.py`.
+    practice: PracticePreset | None = None
     # For `inktable demo`. A game that sets it needs a stand-in in `bots/registry.py`.
     demo: Callable[[DemoLoad], DemoPreset] | None = None
     replay_bounds: ReplayBounds = field(default_factory=ReplayBounds)

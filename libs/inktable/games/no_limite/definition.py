@@ -5,6 +5,7 @@ from inktable.domain.engine.definition import (
     DemoLoad,
     DemoPreset,
     GameDefinition,
+    PracticePreset,
     QuickMatchPreset,
     ReplayBounds,
     TableShape,
@@ -20,6 +21,15 @@ from inktable.v1.no_limite_pb2 import NoLimiteSettings
 
 # A third of the usual board keeps a demo tournament's many games short.
 _DEMO_TOURNAMENT_BOARD = 12
+_PRACTICE = NoLimiteSettings(
+    choice_ms=20_000,
+    falls_ms=[20_000, 25_000, 30_000],
+    review_ms=20_000,
+    challenge_ms=20_000,
+    guess_interval_ms=10,
+    guess_burst=20,
+    last_space=18,
+)
 
 
 def _fit_sides(settings: GameSettings, count: int) -> None:
@@ -64,6 +74,8 @@ NO_LIMITE = GameDefinition(
     deck_problems=piles.small_piles,
     check_bots=_check_bots,
     quick_match=QuickMatchPreset(fewest=4, most=8, in_teams=True, settings=GameSettings(no_limite=NoLimiteSettings())),
+    # In a team of three, an opponent can take the cards that the player misses, so that none has to fall.
+    practice=PracticePreset(side_size=3, settings=GameSettings(no_limite=_PRACTICE)),
     demo=_demo,
     replay_bounds=ReplayBounds(
         short_lists={

@@ -5,6 +5,7 @@ from inktable.domain.engine.definition import (
     DemoLoad,
     DemoPreset,
     GameDefinition,
+    PracticePreset,
     QuickMatchPreset,
     TableShape,
 )
@@ -38,5 +39,6 @@ PICTOMANIA = GameDefinition(
         # The reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
         settings=GameSettings(pictomania=PictomaniaSettings(reveal_ms=50_000)),
     ),
+    practice=PracticePreset(side_size=1, settings=GameSettings(pictomania=PictomaniaSettings(draw_ms=30_000))),
     demo=_demo,
 )

@@ -22,7 +22,8 @@ _FIRST_FIELDS = 3
 
 
 async def forward_extended(lobby: Upstream, caller: Actor, request: Message) -> Message:
-    if all(field.number <= _FIRST_FIELDS for field, _ in request.ListFields()):
+    seats_bots = isinstance(request, CreateGameRequest) and any(side.bots for side in request.sides)
+    if not seats_bots and all(field.number <= _FIRST_FIELDS for field, _ in request.ListFields()):
         return await lobby.forward(caller, request)
     wrapped: Any = await lobby.forward(caller, _WRAPPERS[type(request)](request=request))
     response: Message = wrapped.response

@@ -25,7 +25,7 @@ from inktable.infra.store.moderation.takedowns import Takedowns
 from inktable.infra.store.monitoring import shared_monitor
 from inktable.infra.store.people.api_keys import ApiKeys
 from inktable.infra.store.people.erasures import Erasures
-from inktable.infra.store.people.hosted_bots import HostedBots
+from inktable.infra.store.people.hosted_bots import Assignments
 from inktable.infra.store.people.identities import Identities
 from inktable.infra.store.people.organizers import Organizers
 from inktable.infra.store.people.players import KEPT_S, Players
@@ -83,7 +83,9 @@ class Store:
         self.replaced_names = self.records("replaced-name")
         self.references = References(self.records("reference"))
         self.game_metadata = GameMetadata(self.records("game-metadata"))
-        self.hosted_bots = HostedBots(self.records("hosted-bot"))
+        # A hosted bot's assignment has the bot's player id.
+        self.hosted_bots = Assignments(self.records("hosted-bot"), "bots")
+        self.practice_games = Assignments(self.records("practice-game"), "practice")
         self.organizers = Organizers(self.records("organizer"))
         self.identities = Identities(self.records("identity"), self.records("server"), limited("tournament"))
         self.erasures = Erasures(self.records("erasure"), self.records("erasure-turn"), self.records("erased-seat"))
@@ -144,6 +146,10 @@ class Store:
                 await self.records("server").put("format", _SECOND_FORMAT)
             self._has_second_format = True
         return True
+
+    async def runs_first_release(self) -> bool:
+        """Whether a replica of release 0.1.0 is running. Asking does not keep one from starting."""
+        return not self._has_second_format and await self._streams["record"].has_old_reader()
 
     async def random_once(self, name: str, size: int) -> str:
         """Returns `size` random bytes in hex.

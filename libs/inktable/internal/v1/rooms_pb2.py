@@ -28,7 +28,7 @@ from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/rooms.proto\x12\x14inktable.internal.v1\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\"\xc4\x01\n\x10OpenTableRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12+\n\x08settings\x18\x03 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12 \n\x05sides\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Team\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x13\n\x0bself_seated\x18\x07 \x01(\x08\"4\n\x11OpenTableResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"C\n\x14\x43heckSettingsRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\"\x17\n\x15\x43heckSettingsResponse\"\xe2\x01\n\nRoomCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x32\n\x07\x63ommand\x18\x05 \x01(\x0b\x32!.inktable.internal.v1.RoomCommand\x12/\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1f.inktable.internal.v1.RoomEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xc8\x07\n\x0bRoomCommand\x12:\n\x06\x63reate\x18\x01 \x01(\x0b\x32(.inktable.internal.v1.RoomCommand.CreateH\x00\x12\x36\n\x04join\x18\x02 \x01(\x0b\x32&.inktable.internal.v1.RoomCommand.JoinH\x00\x12\x1a\n\x10remove_player_id\x18\x03 \x01(\tH\x00\x12\x34\n\x0fupdate_settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12\x32\n\rupdate_member\x18\x05 \x01(\x0b\x32\x19.inktable.v1.MemberChangeH\x00\x12.\n\x0bupdate_team\x18\x06 \x01(\x0b\x32\x17.inktable.v1.TeamChangeH\x00\x12\x1d\n\x13pass_host_player_id\x18\x07 \x01(\tH\x00\x12\x38\n\x05start\x18\x08 \x01(\x0b\x32\'.inktable.internal.v1.RoomCommand.StartH\x00\x12%\n\x06\x65xpire\x18\t \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\n \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x16\n\x0c\x65rrands_done\x18\x0b \x01(\rH\x00\x12\x17\n\rended_game_id\x18\x0c \x01(\tH\x00\x12\x41\n\nopen_table\x18\r \x01(\x0b\x32+.inktable.internal.v1.RoomCommand.OpenTableH\x00\x12\x1b\n\x11\x61\x64\x64_bot_player_id\x18\x0e \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0f \x01(\tH\x00\x12\x16\n\x0clost_game_id\x18\x10 \x01(\tH\x00\x1au\n\x06\x43reate\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x11\n\tspectator\x18\x05 \x01(\x08\x1av\n\tOpenTable\x12\x35\n\x05table\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.OpenTableRequest\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x16\n\x0e\x62ot_player_ids\x18\x04 \x03(\t\x1a\x07\n\x05Start\x1a&\n\x04Join\x12\x11\n\tspectator\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xd4\x05\n\tRoomEvent\x12\x38\n\x06opened\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.RoomEvent.OpenedH\x00\x12\x31\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12)\n\nmember_set\x18\x03 \x01(\x0b\x32\x13.inktable.v1.MemberH\x00\x12\x41\n\x0bmember_left\x18\x04 \x01(\x0b\x32*.inktable.internal.v1.RoomEvent.MemberLeftH\x00\x12=\n\tteams_set\x18\x05 \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.TeamsSetH\x00\x12\x18\n\x0ehost_player_id\x18\x06 \x01(\tH\x00\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x17.inktable.v1.RoomStatusH\x00\x12\x34\n\x0c\x65rrand_added\x18\x08 \x01(\x0b\x32\x1c.inktable.internal.v1.ErrandH\x00\x12\x16\n\x0c\x65rrands_done\x18\t \x01(\rH\x00\x12\x11\n\x07game_id\x18\n \x01(\tH\x00\x12\x12\n\x08own_deck\x18\x0b \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0c \x01(\tH\x00\x1av\n\x06Opened\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x13\n\x0b\x66ixed_seats\x18\x04 \x01(\x08\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x1a\x30\n\nMemberLeft\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x1a,\n\x08TeamsSet\x12 \n\x05teams\x18\x01 \x03(\x0b\x32\x11.inktable.v1.TeamB\x06\n\x04kind\"w\n\x06\x45rrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12)\n\x07\x63ommand\x18\x04 \x01(\x0b\x32\x18.inktable.v1.GameCommand\"\xe6\x01\n\tRoomState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12!\n\x06public\x18\x04 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12\x1a\n\x12removed_player_ids\x18\x06 \x03(\t\x12-\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1c.inktable.internal.v1.Errand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\"J\n\x0bRoomChanged\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x1a\n\x12removed_player_ids\x18\x02 \x03(\t2\xd6\x01\n\x0cLobbyService\x12\\\n\tOpenTable\x12&.inktable.internal.v1.OpenTableRequest\x1a\'.inktable.internal.v1.OpenTableResponse\x12h\n\rCheckSettings\x12*.inktable.internal.v1.CheckSettingsRequest\x1a+.inktable.internal.v1.CheckSettingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/rooms.proto\x12\x14inktable.internal.v1\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\"\xdc\x01\n\x10OpenTableRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12+\n\x08settings\x18\x03 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12 \n\x05sides\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Team\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x13\n\x0bself_seated\x18\x07 \x01(\x08\x12\x16\n\x0ehosted_bot_ids\x18\x08 \x03(\t\"4\n\x11OpenTableResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"C\n\x14\x43heckSettingsRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\"\x17\n\x15\x43heckSettingsResponse\"\xe2\x01\n\nRoomCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x32\n\x07\x63ommand\x18\x05 \x01(\x0b\x32!.inktable.internal.v1.RoomCommand\x12/\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1f.inktable.internal.v1.RoomEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xae\t\n\x0bRoomCommand\x12:\n\x06\x63reate\x18\x01 \x01(\x0b\x32(.inktable.internal.v1.RoomCommand.CreateH\x00\x12\x36\n\x04join\x18\x02 \x01(\x0b\x32&.inktable.internal.v1.RoomCommand.JoinH\x00\x12\x1a\n\x10remove_player_id\x18\x03 \x01(\tH\x00\x12\x34\n\x0fupdate_settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12\x32\n\rupdate_member\x18\x05 \x01(\x0b\x32\x19.inktable.v1.MemberChangeH\x00\x12.\n\x0bupdate_team\x18\x06 \x01(\x0b\x32\x17.inktable.v1.TeamChangeH\x00\x12\x1d\n\x13pass_host_player_id\x18\x07 \x01(\tH\x00\x12\x38\n\x05start\x18\x08 \x01(\x0b\x32\'.inktable.internal.v1.RoomCommand.StartH\x00\x12%\n\x06\x65xpire\x18\t \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\n \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x16\n\x0c\x65rrands_done\x18\x0b \x01(\rH\x00\x12\x17\n\rended_game_id\x18\x0c \x01(\tH\x00\x12\x41\n\nopen_table\x18\r \x01(\x0b\x32+.inktable.internal.v1.RoomCommand.OpenTableH\x00\x12\x1b\n\x11\x61\x64\x64_bot_player_id\x18\x0e \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0f \x01(\tH\x00\x12\x16\n\x0clost_game_id\x18\x10 \x01(\tH\x00\x12G\n\ropen_practice\x18\x11 \x01(\x0b\x32..inktable.internal.v1.RoomCommand.OpenPracticeH\x00\x1au\n\x06\x43reate\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x11\n\tspectator\x18\x05 \x01(\x08\x1av\n\tOpenTable\x12\x35\n\x05table\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.OpenTableRequest\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x16\n\x0e\x62ot_player_ids\x18\x04 \x03(\t\x1a\x9a\x01\n\x0cOpenPractice\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x37\n\x07request\x18\x04 \x01(\x0b\x32&.inktable.v1.CreatePracticeRoomRequest\x12\x14\n\x0copponent_ids\x18\x05 \x03(\t\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x1a\x07\n\x05Start\x1a&\n\x04Join\x12\x11\n\tspectator\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xe7\x05\n\tRoomEvent\x12\x38\n\x06opened\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.RoomEvent.OpenedH\x00\x12\x31\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12)\n\nmember_set\x18\x03 \x01(\x0b\x32\x13.inktable.v1.MemberH\x00\x12\x41\n\x0bmember_left\x18\x04 \x01(\x0b\x32*.inktable.internal.v1.RoomEvent.MemberLeftH\x00\x12=\n\tteams_set\x18\x05 \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.TeamsSetH\x00\x12\x18\n\x0ehost_player_id\x18\x06 \x01(\tH\x00\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x17.inktable.v1.RoomStatusH\x00\x12\x34\n\x0c\x65rrand_added\x18\x08 \x01(\x0b\x32\x1c.inktable.internal.v1.ErrandH\x00\x12\x16\n\x0c\x65rrands_done\x18\t \x01(\rH\x00\x12\x11\n\x07game_id\x18\n \x01(\tH\x00\x12\x12\n\x08own_deck\x18\x0b \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0c \x01(\tH\x00\x1a\x88\x01\n\x06Opened\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x13\n\x0b\x66ixed_seats\x18\x04 \x01(\x08\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x10\n\x08practice\x18\x07 \x01(\x08\x1a\x30\n\nMemberLeft\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x1a,\n\x08TeamsSet\x12 \n\x05teams\x18\x01 \x03(\x0b\x32\x11.inktable.v1.TeamB\x06\n\x04kind\"\x8f\x01\n\x06\x45rrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12)\n\x07\x63ommand\x18\x04 \x01(\x0b\x32\x18.inktable.v1.GameCommand\x12\x16\n\x0ehosted_bot_ids\x18\x05 \x03(\t\"\xe6\x01\n\tRoomState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12!\n\x06public\x18\x04 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12\x1a\n\x12removed_player_ids\x18\x06 \x03(\t\x12-\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1c.inktable.internal.v1.Errand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\"J\n\x0bRoomChanged\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x1a\n\x12removed_player_ids\x18\x02 \x03(\t2\xd6\x01\n\x0cLobbyService\x12\\\n\tOpenTable\x12&.inktable.internal.v1.OpenTableRequest\x1a\'.inktable.internal.v1.OpenTableResponse\x12h\n\rCheckSettings\x12*.inktable.internal.v1.CheckSettingsRequest\x1a+.inktable.internal.v1.CheckSettingsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,39 +36,41 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.rooms_
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_OPENTABLEREQUEST']._serialized_start=160
-  _globals['_OPENTABLEREQUEST']._serialized_end=356
-  _globals['_OPENTABLERESPONSE']._serialized_start=358
-  _globals['_OPENTABLERESPONSE']._serialized_end=410
-  _globals['_CHECKSETTINGSREQUEST']._serialized_start=412
-  _globals['_CHECKSETTINGSREQUEST']._serialized_end=479
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=481
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=504
-  _globals['_ROOMCOMMIT']._serialized_start=507
-  _globals['_ROOMCOMMIT']._serialized_end=733
-  _globals['_ROOMCOMMAND']._serialized_start=736
-  _globals['_ROOMCOMMAND']._serialized_end=1704
-  _globals['_ROOMCOMMAND_CREATE']._serialized_start=1410
-  _globals['_ROOMCOMMAND_CREATE']._serialized_end=1527
-  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_start=1529
-  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_end=1647
-  _globals['_ROOMCOMMAND_START']._serialized_start=1649
-  _globals['_ROOMCOMMAND_START']._serialized_end=1656
-  _globals['_ROOMCOMMAND_JOIN']._serialized_start=1658
-  _globals['_ROOMCOMMAND_JOIN']._serialized_end=1696
-  _globals['_ROOMEVENT']._serialized_start=1707
-  _globals['_ROOMEVENT']._serialized_end=2431
-  _globals['_ROOMEVENT_OPENED']._serialized_start=2209
-  _globals['_ROOMEVENT_OPENED']._serialized_end=2327
-  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_start=2329
-  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_end=2377
-  _globals['_ROOMEVENT_TEAMSSET']._serialized_start=2379
-  _globals['_ROOMEVENT_TEAMSSET']._serialized_end=2423
-  _globals['_ERRAND']._serialized_start=2433
-  _globals['_ERRAND']._serialized_end=2552
-  _globals['_ROOMSTATE']._serialized_start=2555
-  _globals['_ROOMSTATE']._serialized_end=2785
-  _globals['_ROOMCHANGED']._serialized_start=2787
-  _globals['_ROOMCHANGED']._serialized_end=2861
-  _globals['_LOBBYSERVICE']._serialized_start=2864
-  _globals['_LOBBYSERVICE']._serialized_end=3078
+  _globals['_OPENTABLEREQUEST']._serialized_end=380
+  _globals['_OPENTABLERESPONSE']._serialized_start=382
+  _globals['_OPENTABLERESPONSE']._serialized_end=434
+  _globals['_CHECKSETTINGSREQUEST']._serialized_start=436
+  _globals['_CHECKSETTINGSREQUEST']._serialized_end=503
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=505
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=528
+  _globals['_ROOMCOMMIT']._serialized_start=531
+  _globals['_ROOMCOMMIT']._serialized_end=757
+  _globals['_ROOMCOMMAND']._serialized_start=760
+  _globals['_ROOMCOMMAND']._serialized_end=1958
+  _globals['_ROOMCOMMAND_CREATE']._serialized_start=1507
+  _globals['_ROOMCOMMAND_CREATE']._serialized_end=1624
+  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_start=1626
+  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_end=1744
+  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_start=1747
+  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_end=1901
+  _globals['_ROOMCOMMAND_START']._serialized_start=1903
+  _globals['_ROOMCOMMAND_START']._serialized_end=1910
+  _globals['_ROOMCOMMAND_JOIN']._serialized_start=1912
+  _globals['_ROOMCOMMAND_JOIN']._serialized_end=1950
+  _globals['_ROOMEVENT']._serialized_start=1961
+  _globals['_ROOMEVENT']._serialized_end=2704
+  _globals['_ROOMEVENT_OPENED']._serialized_start=2464
+  _globals['_ROOMEVENT_OPENED']._serialized_end=2600
+  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_start=2602
+  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_end=2650
+  _globals['_ROOMEVENT_TEAMSSET']._serialized_start=2652
+  _globals['_ROOMEVENT_TEAMSSET']._serialized_end=2696
+  _globals['_ERRAND']._serialized_start=2707
+  _globals['_ERRAND']._serialized_end=2850
+  _globals['_ROOMSTATE']._serialized_start=2853
+  _globals['_ROOMSTATE']._serialized_end=3083
+  _globals['_ROOMCHANGED']._serialized_start=3085
+  _globals['_ROOMCHANGED']._serialized_end=3159
+  _globals['_LOBBYSERVICE']._serialized_start=3162
+  _globals['_LOBBYSERVICE']._serialized_end=3376
 # @@protoc_insertion_point(module_scope)

@@ -35,6 +35,7 @@ class OpenTableRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
     SELF_SEATED_FIELD_NUMBER: _builtins.int
+    HOSTED_BOT_IDS_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     game_id: _builtins.str
     tournament_id: _builtins.str
@@ -47,6 +48,10 @@ class OpenTableRequest(_message.Message):
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_room_pb2.Team]:
         """One entry for each side, even in a game without teams."""
 
+    @_builtins.property
+    def hosted_bot_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those in `sides` whom the bots service must be told to play for. The room then takes the sketchbook's deck."""
+
     def __init__(
         self,
         *,
@@ -57,10 +62,11 @@ class OpenTableRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         quick_match: _builtins.bool = ...,
         self_seated: _builtins.bool = ...,
+        hosted_bot_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "quick_match", b"quick_match", "room_id", b"room_id", "self_seated", b"self_seated", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "hosted_bot_ids", b"hosted_bot_ids", "quick_match", b"quick_match", "room_id", b"room_id", "self_seated", b"self_seated", "settings", b"settings", "sides", b"sides", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -239,6 +245,45 @@ class RoomCommand(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class OpenPractice(_message.Message):
+        """Opens a practice room for the actor, and starts its one game."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ROOM_ID_FIELD_NUMBER: _builtins.int
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        CODE_FIELD_NUMBER: _builtins.int
+        REQUEST_FIELD_NUMBER: _builtins.int
+        OPPONENT_IDS_FIELD_NUMBER: _builtins.int
+        BOT_FIELD_NUMBER: _builtins.int
+        room_id: _builtins.str
+        game_id: _builtins.str
+        code: _builtins.str
+        bot: _builtins.bool
+        """Whether the actor is a bot."""
+        @_builtins.property
+        def request(self) -> _room_pb2.CreatePracticeRoomRequest: ...
+        @_builtins.property
+        def opponent_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """In the order of their seats."""
+
+        def __init__(
+            self,
+            *,
+            room_id: _builtins.str = ...,
+            game_id: _builtins.str = ...,
+            code: _builtins.str = ...,
+            request: _room_pb2.CreatePracticeRoomRequest | None = ...,
+            opponent_ids: _abc.Iterable[_builtins.str] | None = ...,
+            bot: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "code", b"code", "game_id", b"game_id", "opponent_ids", b"opponent_ids", "request", b"request", "room_id", b"room_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Start(_message.Message):
         """Starts a game with the deck that the settings name."""
 
@@ -291,6 +336,7 @@ class RoomCommand(_message.Message):
     ADD_BOT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     TICKET_ID_FIELD_NUMBER: _builtins.int
     LOST_GAME_ID_FIELD_NUMBER: _builtins.int
+    OPEN_PRACTICE_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
@@ -320,6 +366,8 @@ class RoomCommand(_message.Message):
     def presence(self) -> _log_pb2.Presence: ...
     @_builtins.property
     def open_table(self) -> Global___RoomCommand.OpenTable: ...
+    @_builtins.property
+    def open_practice(self) -> Global___RoomCommand.OpenPractice: ...
     def __init__(
         self,
         *,
@@ -339,12 +387,13 @@ class RoomCommand(_message.Message):
         add_bot_player_id: _builtins.str = ...,
         ticket_id: _builtins.str = ...,
         lost_game_id: _builtins.str = ...,
+        open_practice: Global___RoomCommand.OpenPractice | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -368,12 +417,14 @@ class RoomEvent(_message.Message):
         FIXED_SEATS_FIELD_NUMBER: _builtins.int
         TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
         QUICK_MATCH_FIELD_NUMBER: _builtins.int
+        PRACTICE_FIELD_NUMBER: _builtins.int
         room_id: _builtins.str
         code: _builtins.str
         seed: _builtins.bytes
         fixed_seats: _builtins.bool
         tournament_id: _builtins.str
         quick_match: _builtins.bool
+        practice: _builtins.bool
         def __init__(
             self,
             *,
@@ -383,10 +434,11 @@ class RoomEvent(_message.Message):
             fixed_seats: _builtins.bool = ...,
             tournament_id: _builtins.str = ...,
             quick_match: _builtins.bool = ...,
+            practice: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "quick_match", b"quick_match", "room_id", b"room_id", "seed", b"seed", "tournament_id", b"tournament_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "practice", b"practice", "quick_match", b"quick_match", "room_id", b"room_id", "seed", b"seed", "tournament_id", b"tournament_id"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -503,6 +555,7 @@ class Errand(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     ACTOR_FIELD_NUMBER: _builtins.int
     COMMAND_FIELD_NUMBER: _builtins.int
+    HOSTED_BOT_IDS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1 in each room."""
     game_id: _builtins.str
@@ -510,6 +563,10 @@ class Errand(_message.Message):
     def actor(self) -> _player_pb2.Actor: ...
     @_builtins.property
     def command(self) -> _game_log_pb2.GameCommand: ...
+    @_builtins.property
+    def hosted_bot_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With a command that creates a game: the bots to hand to the bots service once the game exists."""
+
     def __init__(
         self,
         *,
@@ -517,10 +574,11 @@ class Errand(_message.Message):
         game_id: _builtins.str = ...,
         actor: _player_pb2.Actor | None = ...,
         command: _game_log_pb2.GameCommand | None = ...,
+        hosted_bot_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "game_id", b"game_id", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "command", b"command", "game_id", b"game_id", "hosted_bot_ids", b"hosted_bot_ids", "number", b"number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -5,6 +5,7 @@ from inktable.organizing.rooms import members
 from inktable.organizing.rooms.draft import RoomDraft
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
+from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.room_pb2 import Member, RoomSettings
 
 BOTS_PER_ROOM = 8
@@ -19,6 +20,14 @@ def known_language(tag: str) -> str | None:
 
 def sketchbook_deck(game: str, language: str) -> str:
     return f"{game}-sketchbook-{language}"
+
+
+def deck_for_bots(game: GameSettings, language: str) -> str:
+    """Names the deck that bots play in place of one in this language, or refuses if they have none."""
+    if (known := known_language(language)) is None:
+        message = "Bots play in English, Portuguese and Italian, and the room's deck is in another language."
+        raise Refusal("BOTS_CANNOT_PLAY", message, why="language")
+    return sketchbook_deck(game_of(game).name, known)
 
 
 def add(draft: RoomDraft, player_id: str) -> None:
@@ -45,10 +54,7 @@ def adapt_room(draft: RoomDraft, deck_before: str, language: str) -> None:
         return
     _check_playable(draft)
     if not room.own_deck or room.settings.deck != deck_before:
-        if (known := known_language(language)) is None:
-            message = "Bots play in English, Portuguese and Italian, and the room's deck is in another language."
-            raise Refusal("BOTS_CANNOT_PLAY", message, why="language")
-        _set_decks(draft, sketchbook_deck(game_of(room.settings.game).name, known), room.settings.deck)
+        _set_decks(draft, deck_for_bots(room.settings.game, language), room.settings.deck)
 
 
 def _check_playable(draft: RoomDraft) -> None:

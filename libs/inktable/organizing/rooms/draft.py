@@ -1,5 +1,6 @@
 """The working state on which a room's command is decided, and the checks that its commands share."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from inktable.domain.engine.table import governs
@@ -95,8 +96,12 @@ class RoomDraft:
         if self.room.status != ROOM_STATUS_OPEN:
             raise Refusal("GAME_IN_PROGRESS", "This must wait until the game has ended.")
 
-    def add_to_outbox(self, game_id: str, actor: Actor, command: GameCommand) -> None:
-        self.add(errand_added=Errand(number=self.state.errand_count + 1, game_id=game_id, actor=actor, command=command))
+    def add_to_outbox(
+        self, game_id: str, actor: Actor, command: GameCommand, hosted_bot_ids: Iterable[str] = ()
+    ) -> None:
+        number = self.state.errand_count + 1
+        entry = Errand(number=number, game_id=game_id, actor=actor, command=command, hosted_bot_ids=hosted_bot_ids)
+        self.add(errand_added=entry)
 
     def tell_game(self, actor: Actor, command: GameCommand) -> None:
         """Adds an outbox entry for the game that is running or starting, if there is one."""

@@ -15,7 +15,7 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
         case "opened":
             room.id, room.code, room.status = event.opened.room_id, event.opened.code, ROOM_STATUS_OPEN
             room.fixed_seats, room.tournament_id = event.opened.fixed_seats, event.opened.tournament_id
-            room.quick_match = event.opened.quick_match
+            room.quick_match, room.practice = event.opened.quick_match, event.opened.practice
             state.seed = event.opened.seed
         case "settings_set":
             room.settings.CopyFrom(event.settings_set)

@@ -1,8 +1,11 @@
 """A room that is opened for one game, with its players already seated."""
 
+import itertools
+from collections.abc import Sequence
+
 from inktable.games.registry import game_of
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomEvent
-from inktable.organizing.rooms import games
+from inktable.organizing.rooms import bots, games
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft
 from inktable.organizing.rooms.teams import PAWNS
 from inktable.protocol.refusal import Refusal
@@ -23,13 +26,21 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, context: RoomCo
     )
     draft.add(opened=opened)
     draft.add(settings_set=settings)
-    for side in table.sides:
-        for player_id in side.player_ids:
-            draft.add(member_set=Member(player_id=player_id, bot=player_id in command.bot_player_ids))
-    if game_of(settings.game).tables.team_count(settings.game):
-        teams = [Team(player_ids=side.player_ids, pawn=pawn) for side, pawn in zip(table.sides, PAWNS, strict=False)]
+    bot_ids = command.bot_player_ids
+    seat(draft, [[Member(player_id=each, bot=each in bot_ids) for each in side.player_ids] for side in table.sides])
+    if table.hosted_bot_ids:
+        bots.adapt_room(draft, settings.deck, context.deck_language)
+    games.start(draft, context, table.game_id, hosted_bot_ids=table.hosted_bot_ids)
+
+
+def seat(draft: RoomDraft, sides: Sequence[Sequence[Member]]) -> None:
+    for member in itertools.chain(*sides):
+        draft.add(member_set=member)
+    if game_of(game := draft.room.settings.game).tables.team_count(game):
+        teams = [
+            Team(player_ids=[m.player_id for m in side], pawn=pawn) for side, pawn in zip(sides, PAWNS, strict=False)
+        ]
         draft.add(teams_set={"teams": teams})
-    games.start(draft, context, table.game_id)
 
 
 def check_allowed(command_kind: str | None) -> None:

@@ -1,6 +1,7 @@
 """A room's settings, and the start and end of its games."""
 
 import hmac
+from collections.abc import Iterable
 
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
@@ -37,7 +38,14 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     arrange_teams(draft)
 
 
-def start(draft: RoomDraft, context: RoomContext, game_id: str = "") -> None:
+def start(
+    draft: RoomDraft,
+    context: RoomContext,
+    game_id: str = "",
+    *,
+    hosted_bot_ids: Iterable[str] = (),
+    practice_seed: int | None = None,
+) -> None:
     """Starts a game. The outbox entry holds the whole create command, so every replica would make the same game."""
     draft.check_between_games()
     room, players = draft.room, draft.players
@@ -54,20 +62,23 @@ def start(draft: RoomDraft, context: RoomContext, game_id: str = "") -> None:
         settings=settings.game,
         table_settings=settings.table,
         entrants=[
-            CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot) for m in players
+            CreateGame.Entrant(player_id=m.player_id, agrees_to_mime=m.agrees_to_mime, bot=m.bot, scripted=m.scripted)
+            for m in players
         ],
         sides=sides,
         host_player_id=room.host_player_id,
-        seed=hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
+        seed=b"" if room.practice else hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
+        practice_seed=practice_seed,
         deck_sha256=context.deck_sha256,
         ruleset_version=rules.version,
-        fixed_seats=room.fixed_seats,
+        # A practice game waits for no arrival, which would put commits in its log at no fixed moment.
+        fixed_seats=room.fixed_seats and not room.practice,
         tournament_id=room.tournament_id,
         private=room.settings.private,
         unrated=context.unrated,
     )
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
-    draft.add_to_outbox(game_id, SERVER, GameCommand(create=create))
+    draft.add_to_outbox(game_id, SERVER, GameCommand(create=create), hosted_bot_ids)
     draft.add(status=ROOM_STATUS_STARTING)
 
 

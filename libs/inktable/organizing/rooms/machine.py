@@ -3,7 +3,7 @@
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
-from inktable.organizing.rooms import bots, fixed_seats, games, members, teams
+from inktable.organizing.rooms import bots, fixed_seats, games, members, practice, teams
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.organizing.rooms.events import evolve
 from inktable.protocol import limits
@@ -25,6 +25,8 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
             _create(decision, command.create)
         elif command.HasField("open_table"):
             fixed_seats.open_table(decision, command.open_table, context)
+        elif command.HasField("open_practice"):
+            practice.open_room(decision, command.open_practice, context)
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
@@ -39,6 +41,8 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         evolve(state, event)
 
     def next_deadline(self, state: RoomState) -> int | None:
+        if state.public.practice:
+            return practice.closes_at(state)
         if state.public.status != ROOM_STATUS_OPEN:
             return None
         return state.at_ms + (limits.EMPTY_ROOM_MS if members.is_deserted(state.public) else limits.IDLE_ROOM_MS)
@@ -77,6 +81,8 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
         case "ticket_id":
             draft.check_between_games()
             draft.add(ticket_id=command.ticket_id)
+        case "remove_player_id" if draft.room.practice:
+            practice.remove(draft, command.remove_player_id)
         case "remove_player_id":
             members.remove(draft, command.remove_player_id)
         case "update_settings":
@@ -96,6 +102,8 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
 def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:
     """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
+        case "expire" if draft.room.practice:
+            practice.close(draft)
         case "expire":
             draft.add(status=ROOM_STATUS_CLOSED)
         case "presence" if draft.room.status != ROOM_STATUS_CLOSED:

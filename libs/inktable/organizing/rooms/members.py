@@ -13,8 +13,8 @@ from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member, M
 
 
 def tracked_members(room: Room) -> list[Member]:
-    """Returns the members whose presence is tracked: the players and the host."""
-    return [member for member in room.members if not member.spectator or member.player_id == room.host_player_id]
+    """Returns the members whose presence is tracked: the host, and the players who are not scripted."""
+    return [m for m in room.members if not (m.spectator or m.scripted) or m.player_id == room.host_player_id]
 
 
 def bot_cannot_host() -> Refusal:
@@ -43,7 +43,7 @@ def remove(draft: RoomDraft, player_id: str) -> None:
     member = draft.member(player_id)
     was_person = not member.bot
     _remove_member(draft, member, draft.actor)
-    if was_person and all(other.bot for other in draft.room.members):
+    if was_person and not draft.room.practice and all(other.bot for other in draft.room.members):
         for bot in list(draft.room.members):
             _remove_member(draft, bot, Actor(player_id=bot.player_id))
     arrange_teams(draft)

@@ -2,11 +2,13 @@ import hashlib
 
 import pytest
 
+from inktable.domain.engine.chance import practice_seed
 from inktable.domain.engine.machine import SERVER
+from inktable.formats.decks.catalog import shipped_deck
 from inktable.games.machine import GAME_MACHINE
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import GAME_STATUS_PAUSED
-from tests.support.game import START_MS, refused
+from tests.support.game import START_MS, Game, refused
 from tests.support.pictomania import DECK, Pictomania
 
 
@@ -80,3 +82,11 @@ def test_a_game_of_a_later_ruleset_is_not_decided_by_this_one():
     with refused("UNAVAILABLE") as caught:
         game.command(None, set_host={"player_id": game.names[1]})
     assert "ruleset 2" in caught.value.message
+
+
+def test_a_practice_seed_marks_its_game_even_if_it_is_passed_as_a_fair_one():
+    settings, deck = {"pictomania": {}}, shipped_deck("pictomania-en")
+    marked = Game(settings, deck, "ABC", seed=b"", practice_seed=42).table
+    assert (marked.practice, marked.rated) == (True, False)
+    assert Game(settings, deck, "ABC", seed=practice_seed(42)).table == marked
+    assert not Game(settings, deck, "ABC").table.practice

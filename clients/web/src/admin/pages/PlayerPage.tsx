@@ -1,11 +1,12 @@
 import { type HistoryEntry, Outcome } from "@inktable/sdk";
 import { minus } from "../../format";
 import { shownName, t } from "../../i18n";
+import { GameKind } from "../games/labels";
 import { useLoad } from "../loading";
 import { Erase, RevokeTokens, Sanctions } from "../parts/acts";
 import { type Column, List, Table } from "../parts/List";
 import { Facts, Loaded, Page, Panel } from "../parts/Page";
-import { AuditButton, GameLink, gameTitle, PlayerLink, SanctionTags, SanctionText, Tag, Time } from "../parts/values";
+import { AuditButton, GameLink, PlayerLink, SanctionTags, SanctionText, Tag, Time } from "../parts/values";
 import { ReportsAbout } from "../reports/Reports";
 import { link } from "../route";
 import { api } from "../session";
@@ -17,7 +18,7 @@ const HISTORY_ROWS = 10;
 
 const HISTORY_COLUMNS: Column<HistoryEntry>[] = [
   [texts.id, ({ gameId }) => <GameLink id={gameId} />],
-  [t.game, ({ game }) => gameTitle(game)],
+  [t.game, ({ game, practice }) => <GameKind game={game} practice={practice} />],
   [words.ended, ({ endedAtMs }) => <Time ms={endedAtMs} />],
   [words.score, ({ score }) => minus(score)],
   [words.result, resultOf],

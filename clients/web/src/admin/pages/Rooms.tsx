@@ -24,6 +24,7 @@ export function RoomTags({ room }: { room: Room }) {
       {room.settings?.listed && <Tag>{words.listed}</Tag>}
       {room.settings?.noSpectators && <Tag>{words.noSpectators}</Tag>}
       {room.quickMatch && <Tag>{t.quickMatch}</Tag>}
+      {room.practice && <Tag>{texts.games.practice}</Tag>}
       {room.tournamentId && <Tag>{words.tournament}</Tag>}
     </span>
   );

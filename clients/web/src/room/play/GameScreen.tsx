@@ -19,6 +19,7 @@ export function GameScreen({ onLeaveResults }: { onLeaveResults: () => void }) {
   return (
     <main class="game">
       {stopped && <Stopped />}
+      {table.practice && <p class="watching">{t.practiceNote}</p>}
       {seat === undefined && !isTable && <p class="watching">{me?.spectator ? t.watching : t.playNext}</p>}
       <div class="play" inert={stopped}>
         {game && <game.definition.Screen game={game.state} onEndingSeen={() => setEndingSeen(true)} />}

@@ -20,6 +20,7 @@ export function Results({ onLeave }: { onLeave: () => void }) {
   return (
     <main class="results">
       <Standings />
+      {room.practice && <p class="watching">{t.practiceNote}</p>}
       <div class="row">
         {room.status !== RoomStatus.CLOSED && <Start label={t.rematch} />}
         {room.quickMatch && !isTable && <PlayAgain />}

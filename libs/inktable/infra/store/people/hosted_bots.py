@@ -1,4 +1,4 @@
-"""The bots that the server itself runs, and the room that each is in."""
+"""What the bots service plays: the server's own bots, and the opponents in practice games."""
 
 from collections.abc import Awaitable, Callable
 
@@ -8,21 +8,33 @@ from inktable.infra.nats.records import Records
 REPLICAS = "bots"
 
 
-class HostedBots:
-    def __init__(self, records: Records) -> None:
-        self._records = records
+class Assignments:
+    """Work for the bots service. Each piece has an id and a room, and that service forgets it when it is over."""
 
-    async def add(self, player_id: str, room_id: str) -> None:
-        await self._records.put(player_id, room_id.encode())
+    def __init__(self, records: Records, follower: str) -> None:
+        self._records, self._follower = records, follower
 
-    async def forget(self, player_id: str) -> None:
-        await self._records.delete(player_id)
+    async def add(self, assignment_id: str, room_id: str) -> None:
+        await self._records.put(assignment_id, room_id.encode())
+
+    async def forget(self, assignment_id: str) -> None:
+        await self._records.delete(assignment_id)
 
     async def ids(self) -> list[str]:
         return await self._records.keys()
 
-    async def follow(self, on_bot: Callable[[str, str], Awaitable[None]]) -> None:
-        """Calls `on_bot` with each bot's player id and room id: first the existing bots, then each new one."""
+    async def follow(self, on_added: Callable[[str, str], Awaitable[None]]) -> None:
+        """Calls `on_added` with each one's id and room id: first the existing ones, then each new one."""
         await self._records.follow(
-            "bots", 0, lambda stored: on_bot(stored.subject.rpartition(".")[2], stored.data.decode())
+            self._follower, 0, lambda stored: on_added(stored.subject.rpartition(".")[2], stored.data.decode())
         )
+
+
+def practice_assignment(player_id: str, game_id: str) -> str:
+    """The id of a practice game's assignment. It names the player, so that one listing can count their games."""
+    return f"{player_id}-{game_id}"
+
+
+def player_and_game(assignment_id: str) -> tuple[str, str]:
+    player_id, *_, game_id = assignment_id.split("-")
+    return player_id, game_id

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/room.proto.
  */
 export const file_inktable_v1_room: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSLwAgoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIIqgBCgxSb29tU2V0dGluZ3MSJwoEZ2FtZRgBIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIpCgV0YWJsZRgCIAEoCzIaLmlua3RhYmxlLnYxLlRhYmxlU2V0dGluZ3MSDAoEZGVjaxgDIAEoCRIOCgZsaXN0ZWQYBCABKAgSDwoHcHJpdmF0ZRgFIAEoCBIVCg1ub19zcGVjdGF0b3JzGAYgASgIIpIBCgZNZW1iZXISEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIEgwKBGF3YXkYBCABKAgSFgoOYWdyZWVzX3RvX21pbWUYBSABKAgSCwoDYm90GAYgASgIEg8KB2FyYml0ZXIYByABKAgSEAoIc2NyaXB0ZWQYCCABKAgiOwoEVGVhbRISCgpwbGF5ZXJfaWRzGAEgAygJEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduImcKEUNyZWF0ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSEQoJc3BlY3RhdG9yGAMgASgIIjUKEkNyZWF0ZVJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJGCg9Kb2luUm9vbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIMCgRjb2RlGAIgASgJEhEKCXNwZWN0YXRvchgDIAEoCCIzChBKb2luUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjQKDUFkZEJvdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJIkQKDkFkZEJvdFJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tEhEKCXBsYXllcl9pZBgCIAEoCSIhCg5HZXRSb29tUmVxdWVzdBIPCgdyb29tX2lkGAEgASgJIjIKD0dldFJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI7ChJMaXN0TXlSb29tc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiUAoTTGlzdE15Um9vbXNSZXNwb25zZRIgCgVyb29tcxgBIAMoCzIRLmlua3RhYmxlLnYxLlJvb20SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIjcKEExlYXZlUm9vbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJIhMKEUxlYXZlUm9vbVJlc3BvbnNlIk0KE1JlbW92ZVBsYXllclJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEhEKCXBsYXllcl9pZBgDIAEoCSI3ChRSZW1vdmVQbGF5ZXJSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJpChVVcGRhdGVTZXR0aW5nc1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEisKCHNldHRpbmdzGAMgASgLMhkuaW5rdGFibGUudjEuUm9vbVNldHRpbmdzIjkKFlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iZQoTVXBkYXRlTWVtYmVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKQoGY2hhbmdlGAMgASgLMhkuaW5rdGFibGUudjEuTWVtYmVyQ2hhbmdlIpMBCgxNZW1iZXJDaGFuZ2USEQoJcGxheWVyX2lkGAEgASgJEhYKCXNwZWN0YXRvchgCIAEoCEgAiAEBEhEKBHRlYW0YAyABKA1IAYgBARIbCg5hZ3JlZXNfdG9fbWltZRgEIAEoCEgCiAEBQgwKCl9zcGVjdGF0b3JCBwoFX3RlYW1CEQoPX2FncmVlc190b19taW1lIjcKFFVwZGF0ZU1lbWJlclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImEKEVVwZGF0ZVRlYW1SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRInCgZjaGFuZ2UYAyABKAsyFy5pbmt0YWJsZS52MS5UZWFtQ2hhbmdlIlIKClRlYW1DaGFuZ2USDAoEdGVhbRgBIAEoDRIfCgRwYXduGAIgASgOMhEuaW5rdGFibGUudjEuUGF3bhIVCg1kcmF3aW5nX29yZGVyGAMgAygJIjUKElVwZGF0ZVRlYW1SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJJCg9QYXNzSG9zdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEhEKCXBsYXllcl9pZBgDIAEoCSIzChBQYXNzSG9zdFJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjcKEFN0YXJ0R2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJIjQKEVN0YXJ0R2FtZVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjkKEExpc3REZWNrc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVQoRTGlzdERlY2tzUmVzcG9uc2USJwoFZGVja3MYASADKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKEUltcG9ydERlY2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIMCgRkYXRhGAMgASgMEgwKBHBhcnQYBCABKA0SDAoEbW9yZRgFIAEoCBIQCghsYW5ndWFnZRgGIAEoCRIMCgRnYW1lGAcgASgJIk4KEkltcG9ydERlY2tSZXNwb25zZRImCgRkZWNrGAEgASgLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSEAoId2FybmluZ3MYAiADKAkiOQoQTGlzdFJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJUChFMaXN0Um9vbXNSZXNwb25zZRImCgVyb29tcxgBIAMoCzIXLmlua3RhYmxlLnYxLkxpc3RlZFJvb20SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIpQBCgpMaXN0ZWRSb29tEgwKBGNvZGUYASABKAkSJgoEZGVjaxgCIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhEKCWhvc3RfbmFtZRgDIAEoCRIUCgxwbGF5ZXJfY291bnQYBCABKA0SJwoGc3RhdHVzGAUgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cyqKAQoKUm9vbVN0YXR1cxIbChdST09NX1NUQVRVU19VTlNQRUNJRklFRBAAEhQKEFJPT01fU1RBVFVTX09QRU4QARIYChRST09NX1NUQVRVU19TVEFSVElORxACEhcKE1JPT01fU1RBVFVTX1BMQVlJTkcQAxIWChJST09NX1NUQVRVU19DTE9TRUQQBDKcCQoLUm9vbVNlcnZpY2USTQoKQ3JlYXRlUm9vbRIeLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlUm9vbVJlc3BvbnNlEkcKCEpvaW5Sb29tEhwuaW5rdGFibGUudjEuSm9pblJvb21SZXF1ZXN0Gh0uaW5rdGFibGUudjEuSm9pblJvb21SZXNwb25zZRJBCgZBZGRCb3QSGi5pbmt0YWJsZS52MS5BZGRCb3RSZXF1ZXN0GhsuaW5rdGFibGUudjEuQWRkQm90UmVzcG9uc2USRAoHR2V0Um9vbRIbLmlua3RhYmxlLnYxLkdldFJvb21SZXF1ZXN0GhwuaW5rdGFibGUudjEuR2V0Um9vbVJlc3BvbnNlElAKC0xpc3RNeVJvb21zEh8uaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXNwb25zZRJKCglMaXN0Um9vbXMSHS5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdFJvb21zUmVzcG9uc2USSgoJTGVhdmVSb29tEh0uaW5rdGFibGUudjEuTGVhdmVSb29tUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlc3BvbnNlElMKDFJlbW92ZVBsYXllchIgLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJZCg5VcGRhdGVTZXR0aW5ncxIiLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVxdWVzdBojLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USUwoMVXBkYXRlTWVtYmVyEiAuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlc3BvbnNlEk0KClVwZGF0ZVRlYW0SHi5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVxdWVzdBofLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXNwb25zZRJHCghQYXNzSG9zdBIcLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVxdWVzdBodLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSLwAgoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIIqgBCgxSb29tU2V0dGluZ3MSJwoEZ2FtZRgBIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIpCgV0YWJsZRgCIAEoCzIaLmlua3RhYmxlLnYxLlRhYmxlU2V0dGluZ3MSDAoEZGVjaxgDIAEoCRIOCgZsaXN0ZWQYBCABKAgSDwoHcHJpdmF0ZRgFIAEoCBIVCg1ub19zcGVjdGF0b3JzGAYgASgIIpIBCgZNZW1iZXISEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIEgwKBGF3YXkYBCABKAgSFgoOYWdyZWVzX3RvX21pbWUYBSABKAgSCwoDYm90GAYgASgIEg8KB2FyYml0ZXIYByABKAgSEAoIc2NyaXB0ZWQYCCABKAgiOwoEVGVhbRISCgpwbGF5ZXJfaWRzGAEgAygJEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduImcKEUNyZWF0ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSEQoJc3BlY3RhdG9yGAMgASgIIjUKEkNyZWF0ZVJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSLXAQoZQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEicKBGdhbWUYAiABKAsyGS5pbmt0YWJsZS52MS5HYW1lU2V0dGluZ3MSDAoEc2VlZBgDIAEoDRIWCglvcHBvbmVudHMYBCABKA1IAIgBARIMCgRzZWF0GAUgASgNEhAKCGxhbmd1YWdlGAYgASgJEikKBXRhYmxlGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5nc0IMCgpfb3Bwb25lbnRzIj0KGkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkYKD0pvaW5Sb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgwKBGNvZGUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIIjMKEEpvaW5Sb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNAoNQWRkQm90UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiRAoOQWRkQm90UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20SEQoJcGxheWVyX2lkGAIgASgJIiEKDkdldFJvb21SZXF1ZXN0Eg8KB3Jvb21faWQYASABKAkiMgoPR2V0Um9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjsKEkxpc3RNeVJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJQChNMaXN0TXlSb29tc1Jlc3BvbnNlEiAKBXJvb21zGAEgAygLMhEuaW5rdGFibGUudjEuUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNwoQTGVhdmVSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiEwoRTGVhdmVSb29tUmVzcG9uc2UiTQoTUmVtb3ZlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjcKFFJlbW92ZVBsYXllclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImkKFVVwZGF0ZVNldHRpbmdzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKwoIc2V0dGluZ3MYAyABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MiOQoWVXBkYXRlU2V0dGluZ3NSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJlChNVcGRhdGVNZW1iZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIpCgZjaGFuZ2UYAyABKAsyGS5pbmt0YWJsZS52MS5NZW1iZXJDaGFuZ2UikwEKDE1lbWJlckNoYW5nZRIRCglwbGF5ZXJfaWQYASABKAkSFgoJc3BlY3RhdG9yGAIgASgISACIAQESEQoEdGVhbRgDIAEoDUgBiAEBEhsKDmFncmVlc190b19taW1lGAQgASgISAKIAQFCDAoKX3NwZWN0YXRvckIHCgVfdGVhbUIRCg9fYWdyZWVzX3RvX21pbWUiNwoUVXBkYXRlTWVtYmVyUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iYQoRVXBkYXRlVGVhbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEicKBmNoYW5nZRgDIAEoCzIXLmlua3RhYmxlLnYxLlRlYW1DaGFuZ2UiUgoKVGVhbUNoYW5nZRIMCgR0ZWFtGAEgASgNEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduEhUKDWRyYXdpbmdfb3JkZXIYAyADKAkiNQoSVXBkYXRlVGVhbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkkKD1Bhc3NIb3N0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjMKEFBhc3NIb3N0UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNwoQU3RhcnRHYW1lUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiNAoRU3RhcnRHYW1lUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iOQoQTGlzdERlY2tzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJVChFMaXN0RGVja3NSZXNwb25zZRInCgVkZWNrcxgBIAMoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKCAQoRSW1wb3J0RGVja1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEgwKBGRhdGEYAyABKAwSDAoEcGFydBgEIAEoDRIMCgRtb3JlGAUgASgIEhAKCGxhbmd1YWdlGAYgASgJEgwKBGdhbWUYByABKAkiTgoSSW1wb3J0RGVja1Jlc3BvbnNlEiYKBGRlY2sYASABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIQCgh3YXJuaW5ncxgCIAMoCSI5ChBMaXN0Um9vbXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlQKEUxpc3RSb29tc1Jlc3BvbnNlEiYKBXJvb21zGAEgAygLMhcuaW5rdGFibGUudjEuTGlzdGVkUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkilAEKCkxpc3RlZFJvb20SDAoEY29kZRgBIAEoCRImCgRkZWNrGAIgASgLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSEQoJaG9zdF9uYW1lGAMgASgJEhQKDHBsYXllcl9jb3VudBgEIAEoDRInCgZzdGF0dXMYBSABKA4yFy5pbmt0YWJsZS52MS5Sb29tU3RhdHVzKooBCgpSb29tU3RhdHVzEhsKF1JPT01fU1RBVFVTX1VOU1BFQ0lGSUVEEAASFAoQUk9PTV9TVEFUVVNfT1BFThABEhgKFFJPT01fU1RBVFVTX1NUQVJUSU5HEAISFwoTUk9PTV9TVEFUVVNfUExBWUlORxADEhYKElJPT01fU1RBVFVTX0NMT1NFRBAEMoMKCgtSb29tU2VydmljZRJNCgpDcmVhdGVSb29tEh4uaW5rdGFibGUudjEuQ3JlYXRlUm9vbVJlcXVlc3QaHy5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVzcG9uc2USZQoSQ3JlYXRlUHJhY3RpY2VSb29tEiYuaW5rdGFibGUudjEuQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBonLmlua3RhYmxlLnYxLkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEkcKCEpvaW5Sb29tEhwuaW5rdGFibGUudjEuSm9pblJvb21SZXF1ZXN0Gh0uaW5rdGFibGUudjEuSm9pblJvb21SZXNwb25zZRJBCgZBZGRCb3QSGi5pbmt0YWJsZS52MS5BZGRCb3RSZXF1ZXN0GhsuaW5rdGFibGUudjEuQWRkQm90UmVzcG9uc2USRAoHR2V0Um9vbRIbLmlua3RhYmxlLnYxLkdldFJvb21SZXF1ZXN0GhwuaW5rdGFibGUudjEuR2V0Um9vbVJlc3BvbnNlElAKC0xpc3RNeVJvb21zEh8uaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXNwb25zZRJKCglMaXN0Um9vbXMSHS5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdFJvb21zUmVzcG9uc2USSgoJTGVhdmVSb29tEh0uaW5rdGFibGUudjEuTGVhdmVSb29tUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlc3BvbnNlElMKDFJlbW92ZVBsYXllchIgLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJZCg5VcGRhdGVTZXR0aW5ncxIiLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVxdWVzdBojLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USUwoMVXBkYXRlTWVtYmVyEiAuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlc3BvbnNlEk0KClVwZGF0ZVRlYW0SHi5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVxdWVzdBofLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXNwb25zZRJHCghQYXNzSG9zdBIcLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVxdWVzdBodLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
 
 /**
  * A room as its members see it.
@@ -334,6 +334,87 @@ export const CreateRoomResponseSchema: GenMessage<CreateRoomResponse> = /*@__PUR
   messageDesc(file_inktable_v1_room, 5);
 
 /**
+ * A practice game to play.
+ *
+ * @generated from message inktable.v1.CreatePracticeRoomRequest
+ */
+export type CreatePracticeRoomRequest = Message<"inktable.v1.CreatePracticeRoomRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * Required: `{"pictomania": {}}` or `{"noLimite": {}}`. An unset clock takes a short default, as does the board.
+   *
+   * @generated from field: inktable.v1.GameSettings game = 2;
+   */
+  game?: GameSettings | undefined;
+
+  /**
+   * Any number. It decides every deal and roll, and the opponents' moves and ink.
+   *
+   * @generated from field: uint32 seed = 3;
+   */
+  seed: number;
+
+  /**
+   * How many other players there are, your teammates among them: at most 11. By default 3 in Pictomania, and in
+   * No Limite enough for teams of three.
+   *
+   * @generated from field: optional uint32 opponents = 4;
+   */
+  opponents?: number | undefined;
+
+  /**
+   * Your seat, from 0. Teams take the seats in order, and each team's first seat draws first.
+   *
+   * @generated from field: uint32 seat = 5;
+   */
+  seat: number;
+
+  /**
+   * Of the words: "en", which is the default, "pt-BR" or "it".
+   *
+   * @generated from field: string language = 6;
+   */
+  language: string;
+
+  /**
+   * Unless this says otherwise, you are away after 20 s.
+   *
+   * @generated from field: inktable.v1.TableSettings table = 7;
+   */
+  table?: TableSettings | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.CreatePracticeRoomRequest.
+ * Use `create(CreatePracticeRoomRequestSchema)` to create a new message.
+ */
+export const CreatePracticeRoomRequestSchema: GenMessage<CreatePracticeRoomRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 6);
+
+/**
+ * The new room, whose game has begun.
+ *
+ * @generated from message inktable.v1.CreatePracticeRoomResponse
+ */
+export type CreatePracticeRoomResponse = Message<"inktable.v1.CreatePracticeRoomResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Room room = 1;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.CreatePracticeRoomResponse.
+ * Use `create(CreatePracticeRoomResponseSchema)` to create a new message.
+ */
+export const CreatePracticeRoomResponseSchema: GenMessage<CreatePracticeRoomResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 7);
+
+/**
  * A room to join.
  *
  * @generated from message inktable.v1.JoinRoomRequest
@@ -362,7 +443,7 @@ export type JoinRoomRequest = Message<"inktable.v1.JoinRoomRequest"> & {
  * Use `create(JoinRoomRequestSchema)` to create a new message.
  */
 export const JoinRoomRequestSchema: GenMessage<JoinRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 6);
+  messageDesc(file_inktable_v1_room, 8);
 
 /**
  * The room, with you in it.
@@ -381,7 +462,7 @@ export type JoinRoomResponse = Message<"inktable.v1.JoinRoomResponse"> & {
  * Use `create(JoinRoomResponseSchema)` to create a new message.
  */
 export const JoinRoomResponseSchema: GenMessage<JoinRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 7);
+  messageDesc(file_inktable_v1_room, 9);
 
 /**
  * Where to add a bot.
@@ -405,7 +486,7 @@ export type AddBotRequest = Message<"inktable.v1.AddBotRequest"> & {
  * Use `create(AddBotRequestSchema)` to create a new message.
  */
 export const AddBotRequestSchema: GenMessage<AddBotRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 8);
+  messageDesc(file_inktable_v1_room, 10);
 
 /**
  * The room with the bot in it.
@@ -429,7 +510,7 @@ export type AddBotResponse = Message<"inktable.v1.AddBotResponse"> & {
  * Use `create(AddBotResponseSchema)` to create a new message.
  */
 export const AddBotResponseSchema: GenMessage<AddBotResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 9);
+  messageDesc(file_inktable_v1_room, 11);
 
 /**
  * Which room to read.
@@ -448,7 +529,7 @@ export type GetRoomRequest = Message<"inktable.v1.GetRoomRequest"> & {
  * Use `create(GetRoomRequestSchema)` to create a new message.
  */
 export const GetRoomRequestSchema: GenMessage<GetRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 10);
+  messageDesc(file_inktable_v1_room, 12);
 
 /**
  * The room.
@@ -467,7 +548,7 @@ export type GetRoomResponse = Message<"inktable.v1.GetRoomResponse"> & {
  * Use `create(GetRoomResponseSchema)` to create a new message.
  */
 export const GetRoomResponseSchema: GenMessage<GetRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 11);
+  messageDesc(file_inktable_v1_room, 13);
 
 /**
  * Which page of your rooms to list.
@@ -495,7 +576,7 @@ export type ListMyRoomsRequest = Message<"inktable.v1.ListMyRoomsRequest"> & {
  * Use `create(ListMyRoomsRequestSchema)` to create a new message.
  */
 export const ListMyRoomsRequestSchema: GenMessage<ListMyRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 12);
+  messageDesc(file_inktable_v1_room, 14);
 
 /**
  * A page of your rooms.
@@ -521,7 +602,7 @@ export type ListMyRoomsResponse = Message<"inktable.v1.ListMyRoomsResponse"> & {
  * Use `create(ListMyRoomsResponseSchema)` to create a new message.
  */
 export const ListMyRoomsResponseSchema: GenMessage<ListMyRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 13);
+  messageDesc(file_inktable_v1_room, 15);
 
 /**
  * A room to leave.
@@ -545,7 +626,7 @@ export type LeaveRoomRequest = Message<"inktable.v1.LeaveRoomRequest"> & {
  * Use `create(LeaveRoomRequestSchema)` to create a new message.
  */
 export const LeaveRoomRequestSchema: GenMessage<LeaveRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 14);
+  messageDesc(file_inktable_v1_room, 16);
 
 /**
  * You have left.
@@ -560,7 +641,7 @@ export type LeaveRoomResponse = Message<"inktable.v1.LeaveRoomResponse"> & {
  * Use `create(LeaveRoomResponseSchema)` to create a new message.
  */
 export const LeaveRoomResponseSchema: GenMessage<LeaveRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 15);
+  messageDesc(file_inktable_v1_room, 17);
 
 /**
  * Whom to remove.
@@ -589,7 +670,7 @@ export type RemovePlayerRequest = Message<"inktable.v1.RemovePlayerRequest"> & {
  * Use `create(RemovePlayerRequestSchema)` to create a new message.
  */
 export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 16);
+  messageDesc(file_inktable_v1_room, 18);
 
 /**
  * The room without them.
@@ -608,7 +689,7 @@ export type RemovePlayerResponse = Message<"inktable.v1.RemovePlayerResponse"> &
  * Use `create(RemovePlayerResponseSchema)` to create a new message.
  */
 export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 17);
+  messageDesc(file_inktable_v1_room, 19);
 
 /**
  * New settings.
@@ -637,7 +718,7 @@ export type UpdateSettingsRequest = Message<"inktable.v1.UpdateSettingsRequest">
  * Use `create(UpdateSettingsRequestSchema)` to create a new message.
  */
 export const UpdateSettingsRequestSchema: GenMessage<UpdateSettingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 18);
+  messageDesc(file_inktable_v1_room, 20);
 
 /**
  * The room with its new settings.
@@ -656,7 +737,7 @@ export type UpdateSettingsResponse = Message<"inktable.v1.UpdateSettingsResponse
  * Use `create(UpdateSettingsResponseSchema)` to create a new message.
  */
 export const UpdateSettingsResponseSchema: GenMessage<UpdateSettingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 19);
+  messageDesc(file_inktable_v1_room, 21);
 
 /**
  * A change to a member.
@@ -685,7 +766,7 @@ export type UpdateMemberRequest = Message<"inktable.v1.UpdateMemberRequest"> & {
  * Use `create(UpdateMemberRequestSchema)` to create a new message.
  */
 export const UpdateMemberRequestSchema: GenMessage<UpdateMemberRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 20);
+  messageDesc(file_inktable_v1_room, 22);
 
 /**
  * What to change about a member. An unset field stays as it is.
@@ -725,7 +806,7 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
  * Use `create(MemberChangeSchema)` to create a new message.
  */
 export const MemberChangeSchema: GenMessage<MemberChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 21);
+  messageDesc(file_inktable_v1_room, 23);
 
 /**
  * The room after the change.
@@ -744,7 +825,7 @@ export type UpdateMemberResponse = Message<"inktable.v1.UpdateMemberResponse"> &
  * Use `create(UpdateMemberResponseSchema)` to create a new message.
  */
 export const UpdateMemberResponseSchema: GenMessage<UpdateMemberResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 22);
+  messageDesc(file_inktable_v1_room, 24);
 
 /**
  * A change to a team.
@@ -773,7 +854,7 @@ export type UpdateTeamRequest = Message<"inktable.v1.UpdateTeamRequest"> & {
  * Use `create(UpdateTeamRequestSchema)` to create a new message.
  */
 export const UpdateTeamRequestSchema: GenMessage<UpdateTeamRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 23);
+  messageDesc(file_inktable_v1_room, 25);
 
 /**
  * What to change about a team. An unset field stays as it is.
@@ -806,7 +887,7 @@ export type TeamChange = Message<"inktable.v1.TeamChange"> & {
  * Use `create(TeamChangeSchema)` to create a new message.
  */
 export const TeamChangeSchema: GenMessage<TeamChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 24);
+  messageDesc(file_inktable_v1_room, 26);
 
 /**
  * The room after the change.
@@ -825,7 +906,7 @@ export type UpdateTeamResponse = Message<"inktable.v1.UpdateTeamResponse"> & {
  * Use `create(UpdateTeamResponseSchema)` to create a new message.
  */
 export const UpdateTeamResponseSchema: GenMessage<UpdateTeamResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 25);
+  messageDesc(file_inktable_v1_room, 27);
 
 /**
  * The next host.
@@ -854,7 +935,7 @@ export type PassHostRequest = Message<"inktable.v1.PassHostRequest"> & {
  * Use `create(PassHostRequestSchema)` to create a new message.
  */
 export const PassHostRequestSchema: GenMessage<PassHostRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 26);
+  messageDesc(file_inktable_v1_room, 28);
 
 /**
  * The room with its new host.
@@ -873,7 +954,7 @@ export type PassHostResponse = Message<"inktable.v1.PassHostResponse"> & {
  * Use `create(PassHostResponseSchema)` to create a new message.
  */
 export const PassHostResponseSchema: GenMessage<PassHostResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 27);
+  messageDesc(file_inktable_v1_room, 29);
 
 /**
  * Where to start a game.
@@ -897,7 +978,7 @@ export type StartGameRequest = Message<"inktable.v1.StartGameRequest"> & {
  * Use `create(StartGameRequestSchema)` to create a new message.
  */
 export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 28);
+  messageDesc(file_inktable_v1_room, 30);
 
 /**
  * The room, whose `game_id` names the new game.
@@ -916,7 +997,7 @@ export type StartGameResponse = Message<"inktable.v1.StartGameResponse"> & {
  * Use `create(StartGameResponseSchema)` to create a new message.
  */
 export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 29);
+  messageDesc(file_inktable_v1_room, 31);
 
 /**
  * Which page of decks to list.
@@ -944,7 +1025,7 @@ export type ListDecksRequest = Message<"inktable.v1.ListDecksRequest"> & {
  * Use `create(ListDecksRequestSchema)` to create a new message.
  */
 export const ListDecksRequestSchema: GenMessage<ListDecksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 30);
+  messageDesc(file_inktable_v1_room, 32);
 
 /**
  * A page of decks, by name.
@@ -970,7 +1051,7 @@ export type ListDecksResponse = Message<"inktable.v1.ListDecksResponse"> & {
  * Use `create(ListDecksResponseSchema)` to create a new message.
  */
 export const ListDecksResponseSchema: GenMessage<ListDecksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 31);
+  messageDesc(file_inktable_v1_room, 33);
 
 /**
  * A file of words, or one part of it.
@@ -1033,7 +1114,7 @@ export type ImportDeckRequest = Message<"inktable.v1.ImportDeckRequest"> & {
  * Use `create(ImportDeckRequestSchema)` to create a new message.
  */
 export const ImportDeckRequestSchema: GenMessage<ImportDeckRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 32);
+  messageDesc(file_inktable_v1_room, 34);
 
 /**
  * Empty until the last part.
@@ -1061,7 +1142,7 @@ export type ImportDeckResponse = Message<"inktable.v1.ImportDeckResponse"> & {
  * Use `create(ImportDeckResponseSchema)` to create a new message.
  */
 export const ImportDeckResponseSchema: GenMessage<ImportDeckResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 33);
+  messageDesc(file_inktable_v1_room, 35);
 
 /**
  * Which page of listed rooms to give.
@@ -1089,7 +1170,7 @@ export type ListRoomsRequest = Message<"inktable.v1.ListRoomsRequest"> & {
  * Use `create(ListRoomsRequestSchema)` to create a new message.
  */
 export const ListRoomsRequestSchema: GenMessage<ListRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 34);
+  messageDesc(file_inktable_v1_room, 36);
 
 /**
  * A page of listed rooms, in no particular order. It can be short although more follow.
@@ -1115,7 +1196,7 @@ export type ListRoomsResponse = Message<"inktable.v1.ListRoomsResponse"> & {
  * Use `create(ListRoomsResponseSchema)` to create a new message.
  */
 export const ListRoomsResponseSchema: GenMessage<ListRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 35);
+  messageDesc(file_inktable_v1_room, 37);
 
 /**
  * What anyone may know of a listed room.
@@ -1158,7 +1239,7 @@ export type ListedRoom = Message<"inktable.v1.ListedRoom"> & {
  * Use `create(ListedRoomSchema)` to create a new message.
  */
 export const ListedRoomSchema: GenMessage<ListedRoom> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 36);
+  messageDesc(file_inktable_v1_room, 38);
 
 /**
  * Where a room stands.
@@ -1223,6 +1304,18 @@ export const RoomService: GenService<{
     methodKind: "unary";
     input: typeof CreateRoomRequestSchema;
     output: typeof CreateRoomResponseSchema;
+  },
+  /**
+   * Opens a practice room, and starts its one game between you and scripted opponents. The same request gives the same
+   * deal for any caller, who may be a bot. Errors: INVALID_FIELD, WRONG_PLAYER_COUNT, BOTS_CANNOT_PLAY,
+   * REQUEST_ID_REUSED.
+   *
+   * @generated from rpc inktable.v1.RoomService.CreatePracticeRoom
+   */
+  createPracticeRoom: {
+    methodKind: "unary";
+    input: typeof CreatePracticeRoomRequestSchema;
+    output: typeof CreatePracticeRoomResponseSchema;
   },
   /**
    * Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
