@@ -14,7 +14,7 @@ from inktable.infra.store.people.api_keys import id_in
 from inktable.protocol import limits
 from inktable.protocol.methods import FOLLOW_FEED
 from inktable.v1.feed_pb2 import FollowFeedRequest
-from inktable.v1.room_pb2 import RoomSettings
+from inktable.v1.room_pb2 import CreatePracticeRoomRequest, CreatePracticeRoomResponse, RoomSettings
 from inktable.v1.webhook_pb2 import CreateWebhookRequest, CreateWebhookResponse
 from inktable_launcher.programs.children import spawn, stop
 from tests.e2e.test_secrets import EXACT, RED_GUESSER, mentions, texts_in
@@ -211,7 +211,7 @@ async def test_a_key_has_a_limit_of_streams_which_end_when_it_is_revoked(server,
             await asyncio.wait_for(collect(stream, []), 30)
 
 
-async def test_a_reader_that_takes_nothing_delays_no_other(server, platform, held):
+async def test_a_reader_that_takes_nothing_delays_no_other_and_misses_nothing(server, platform, held):
     key = await platform()
     options = [("grpc.http2.lookahead_bytes", 1), ("grpc.http2.bdp_probe", 0), ("grpc.enable_http_proxy", 0)]
     channel = await held(grpc.aio.insecure_channel(server.grpc_address, options=options))
@@ -220,18 +220,36 @@ async def test_a_reader_that_takes_nothing_delays_no_other(server, platform, hel
         FollowFeedRequest(cursor=start).SerializeToString(), metadata=[("authorization", f"Bearer {key.token}")]
     )
     await stalled.initial_metadata()
+    # These games' events are several times what gRPC's flow control lets through.
     metadata = {f"key {number}": "x" * limits.METADATA_VALUE_CHARS for number in range(limits.METADATA_ENTRIES)}
-    room = await abandoned_game(key, metadata=metadata)
-    expected, got = await so_far(key, start, about=room.game_id), []
+    games = {(await abandoned_game(key, start, metadata=metadata)).game_id for _ in range(12)}
+    expected, got = [event for event in await so_far(key, start) if event.game_id in games], []
+    assert len(expected) == 24
     while len(got) < len(expected):
         message = FOLLOW_FEED.response_type.FromString(await stalled.read())
-        got += [event for event in message.events if event.game_id == room.game_id]
+        got += [event for event in message.events if event.game_id in games]
     assert got == expected
+
+
+async def test_a_practice_games_events_say_so(platform, guest):
+    key, player = await platform(), await guest()
+    start = await cursor_now(key)
+    request = CreatePracticeRoomRequest(settings=pictomania_room(), seed=1)
+    room = (await player.call(request, CreatePracticeRoomResponse)).room
+    await call(key, "EndGame", game_id=room.game_id)
+    await eventually(lambda: so_far(key, start, about=room.id, types=["game.ended"]))
+    events = await so_far(key, start, about=room.id)
+    assert types_of(events).count("player.joined") == len(room.members)
+    assert [(each.type, each.practice) for each in events if each.game_id] == [
+        ("game.started", True),
+        ("game.ended", True),
+    ]
 
 
 async def test_the_pages_examples_run(server, platform, tmp_path):
     key = await platform()
-    start, room = await cursor_now(key), await abandoned_game(key)
+    start = await cursor_now(key)
+    room = await abandoned_game(key, start)
     printed = output_of(await shell(examples(PAGE, "From a terminal")[0], server, KEY=key.token))
     (ended,) = await so_far(key, start, about=room.id, types=["game.ended"])
     assert as_json(ended) in map(json.loads, printed.splitlines())

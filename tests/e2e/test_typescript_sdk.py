@@ -17,7 +17,7 @@ from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.ink_pb2 import InkBatch
 from inktable_launcher.programs.children import exited, spawn, stop
 from tests.support.examples import GUIDE, assert_three_bots_play_a_whole_game, examples, output_of, shell
-from tests.support.feed import abandoned_game
+from tests.support.feed import abandoned_game, cursor_now
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
 from tests.support.proxy import Proxy
@@ -210,7 +210,7 @@ async def test_a_replay_of_an_archive_has_each_version_and_winds_ink_both_ways_a
 
 async def test_the_feeds_example_prints_a_result(project, server, platform):
     key = await platform()
-    room = await abandoned_game(key)
+    room = await abandoned_game(key, await cursor_now(key))
     (project / "follow.mjs").write_text(examples("docs/integrate/events.md", "From a program")[1])
     printed = output_of(await shell('node follow.mjs "$SERVER" "$KEY"', server, project, KEY=key.token))
     assert f"game.ended {room.game_id} Ana, Bia, Caio" in printed.splitlines()

@@ -23,12 +23,12 @@ async def so_far(key, cursor="", *, about="", **options):
     return [each for each in events if not about or about in (each.game_id, each.room_id, each.tournament_id)]
 
 
-async def abandoned_game(key, **fields):
-    """Returns the game's room."""
+async def abandoned_game(key, cursor, **fields):
+    """Returns the game's room, once its end is in the feed after the cursor."""
     minted = [await mint(key, name) for name in ("Ana", "Bia", "Caio")]
     room = (await call(key, "CreateGame", settings=pictomania_room(), sides=alone(minted), **fields)).room
     await call(key, "EndGame", game_id=room.game_id)
-    await eventually(lambda: so_far(key, about=room.id, types=["game.ended"]))
+    await eventually(lambda: so_far(key, cursor, about=room.id, types=["game.ended"]))
     return room
 
 

@@ -35,5 +35,4 @@ class Feed:
                         if page.caught_up and not self._follow:
                             return
             except Refusal as refusal:
-                if refusal.reason != "TOO_SLOW":
-                    await backoff.wait_or_raise(refusal)
+                await backoff.wait_or_raise(refusal)

@@ -64,11 +64,9 @@ class EventFeed:
         while True:
             page = await self._scoring.call(caller, asked, ListFeedEventsResponse)
             await self._access.identify(FOLLOW_FEED, headers)  # The key may have been revoked during the wait.
-            try:
-                async with asyncio.timeout(limits.UNREAD_S):
-                    await send(FollowFeedResponse(events=page.events, cursor=page.cursor, caught_up=page.caught_up))
-            except TimeoutError:
-                raise Refusal("TOO_SLOW", "The stream was left unread. Follow again from your cursor.") from None
+            # This wait has no limit, because gRPC cannot end a stream ahead of what it has queued. A stalled reader
+            # keeps its place among its key's reads, which bounds the memory, and keepalives find a dead one.
+            await send(FollowFeedResponse(events=page.events, cursor=page.cursor, caught_up=page.caught_up))
             asked.cursor, asked.wait_ms = page.cursor, limits.FEED_HEARTBEAT_MS if page.caught_up else 0
 
     @contextmanager

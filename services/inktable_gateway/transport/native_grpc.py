@@ -52,6 +52,8 @@ def add_public_api(
     async def follow_feed(data: bytes, context: Context) -> None:
         note_source(context)
         try:
+            # The first write would carry these, and gRPC fails to end a stream in the middle of such a write.
+            await context.send_initial_metadata(())
             await serve_feed(
                 headers_of(context),
                 partial(decode_binary, FollowFeedRequest, data),

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import structlog
 from prometheus_client import Counter
 
+from inktable.infra.nats.following import SKIPPED
 from inktable.infra.nats.stream import Conflict, Stored
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
@@ -26,6 +27,7 @@ from inktable_scoring.feed.entries import Entries
 log = structlog.get_logger()
 
 EVENTS = Counter("inktable_feed_events", "Events that this replica added to the feed.")
+SKIPPED.labels("feed")  # An alert sees a series rise only if it was there before.
 
 # With no reader, a feed that has been used is still brought up to date this often, so that logs can expire.
 KEEP_UP_EVERY_S = 5.0
@@ -167,6 +169,7 @@ class FeedWriter:
         except Exception as error:
             if isinstance(error, Refusal) and error.is_retryable:
                 raise
+            SKIPPED.labels("feed").inc()
             log.exception("the feed skipped a message", stream=origin.stream.name, position=stored.position)
             return []
 
