@@ -10,6 +10,8 @@ from inktable.infra.nats.bus import connect_bus
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import open_store
 from inktable.v1 import webhook_pb2
+from inktable.v1.feed_pb2 import FollowFeedRequest
+from inktable_launcher.programs.children import stop
 from tests.support.backups import back_up, restore_into
 from tests.support.feed import as_json, collect, so_far, types_of
 from tests.support.keys import make_key
@@ -65,7 +67,7 @@ async def test_kills_of_the_server_and_of_a_second_writer_lose_and_repeat_nothin
 
 
 @pytest.mark.both_nats
-async def test_the_first_read_goes_back_through_the_logs_and_a_restore_ends_its_cursors(tmp_path, held):
+async def test_the_first_read_goes_back_a_restore_ends_cursors_and_a_stop_ends_streams(tmp_path, held):
     redis_url, file = await held(redis_server(tmp_path)), tmp_path / "backup"
     async with (
         nats_server(tmp_path) as url,
@@ -93,3 +95,10 @@ async def test_the_first_read_goes_back_through_the_logs_and_a_restore_ends_its_
     await call(key, "EndGame", game_id=game_id)
     await eventually(lambda: so_far(key, types=["game.ended"]))
     assert [event.id for event in await so_far(key)] == [*(event.id for event in before), f"game_{game_id}_0"]
+
+    stream = key.transport.follow_feed(FollowFeedRequest(), token)
+    await anext(stream)
+    await stop(server.popen)
+    with pytest.raises(Refusal, match="This gateway is stopping"):
+        await collect(stream, [])
+    assert [line for line in server.log_lines() if line["level"] == "error"] == []

@@ -61,7 +61,7 @@ class FeedServiceServicer:
 
     def FollowFeed(self, request, context):
         """Sends the events after a cursor, and then each new one. It is served over gRPC only.
-        Errors: those of `ListFeedEvents`, TOKEN_REVOKED, TOO_SLOW if a message is not taken for 30 s.
+        Errors: those of `ListFeedEvents`, and TOKEN_REVOKED once the key is revoked.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -39,7 +39,7 @@ class FeedServiceStub:
     """
     FollowFeed: _grpc.UnaryStreamMultiCallable[_feed_pb2.FollowFeedRequest, _feed_pb2.FollowFeedResponse]
     """Sends the events after a cursor, and then each new one. It is served over gRPC only.
-    Errors: those of `ListFeedEvents`, TOKEN_REVOKED, TOO_SLOW if a message is not taken for 30 s.
+    Errors: those of `ListFeedEvents`, and TOKEN_REVOKED once the key is revoked.
     """
 
 @_typing.type_check_only
@@ -53,7 +53,7 @@ class FeedServiceAsyncStub(FeedServiceStub):
     """
     FollowFeed: _aio.UnaryStreamMultiCallable[_feed_pb2.FollowFeedRequest, _feed_pb2.FollowFeedResponse]  # type: ignore[assignment]
     """Sends the events after a cursor, and then each new one. It is served over gRPC only.
-    Errors: those of `ListFeedEvents`, TOKEN_REVOKED, TOO_SLOW if a message is not taken for 30 s.
+    Errors: those of `ListFeedEvents`, and TOKEN_REVOKED once the key is revoked.
     """
 
 class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -76,7 +76,7 @@ class FeedServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_feed_pb2.FollowFeedResponse], _abc.AsyncIterator[_feed_pb2.FollowFeedResponse]]:
         """Sends the events after a cursor, and then each new one. It is served over gRPC only.
-        Errors: those of `ListFeedEvents`, TOKEN_REVOKED, TOO_SLOW if a message is not taken for 30 s.
+        Errors: those of `ListFeedEvents`, and TOKEN_REVOKED once the key is revoked.
         """
 
 def add_FeedServiceServicer_to_server(servicer: FeedServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -29,8 +29,8 @@ from inktable_scoring.webhooks.events import type_and_id
 
 _GAMES_KEPT = 10_000
 _TOURNAMENTS_KEPT = 32
-# The room commands that bring members in. In any other, `member_set` only changes a member.
-_JOINING = ("create", "join", "add_bot_player_id", "open_table")
+# The commands that bring members into a room that exists. In any other, `member_set` only changes a member.
+_JOINING = ("join", "add_bot_player_id")
 
 
 class Entries:
@@ -148,7 +148,7 @@ def _of_room(room_id: str, commit: RoomCommit) -> Iterator[FeedEntry]:
         event_id = f"room_{room_id}_{commit.version}_{number}"
         return FeedEntry(event=FeedEvent(id=event_id, type=kind, at_ms=commit.at_ms, room_id=room_id, **fields))
 
-    is_joining = commit.command.WhichOneof("kind") in _JOINING
+    is_joining = commit.version == 1 or commit.command.WhichOneof("kind") in _JOINING
     for number, event in enumerate(commit.events):
         if is_joining and event.HasField("member_set"):
             joined = event.member_set

@@ -480,7 +480,7 @@ export const FeedService: GenService<{
   },
   /**
    * Sends the events after a cursor, and then each new one. It is served over gRPC only.
-   * Errors: those of `ListFeedEvents`, TOKEN_REVOKED, TOO_SLOW if a message is not taken for 30 s.
+   * Errors: those of `ListFeedEvents`, and TOKEN_REVOKED once the key is revoked.
    *
    * @generated from rpc inktable.v1.FeedService.FollowFeed
    */
