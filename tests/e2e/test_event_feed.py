@@ -14,7 +14,7 @@ from inktable.infra.store.people.api_keys import id_in
 from inktable.protocol import limits
 from inktable.protocol.methods import FOLLOW_FEED
 from inktable.v1.feed_pb2 import FollowFeedRequest
-from inktable.v1.room_pb2 import RoomSettings
+from inktable.v1.room_pb2 import CreatePracticeRoomRequest, CreatePracticeRoomResponse, RoomSettings
 from inktable.v1.webhook_pb2 import CreateWebhookRequest, CreateWebhookResponse
 from inktable_launcher.programs.children import spawn, stop
 from tests.e2e.test_secrets import EXACT, RED_GUESSER, mentions, texts_in
@@ -229,6 +229,21 @@ async def test_a_reader_that_takes_nothing_delays_no_other_and_misses_nothing(se
         message = FOLLOW_FEED.response_type.FromString(await stalled.read())
         got += [event for event in message.events if event.game_id in games]
     assert got == expected
+
+
+async def test_a_practice_games_events_say_so(platform, guest):
+    key, player = await platform(), await guest()
+    start = await cursor_now(key)
+    request = CreatePracticeRoomRequest(game=pictomania_room().game, seed=1)
+    room = (await player.call(request, CreatePracticeRoomResponse)).room
+    await call(key, "EndGame", game_id=room.game_id)
+    await eventually(lambda: so_far(key, start, about=room.id, types=["game.ended"]))
+    events = await so_far(key, start, about=room.id)
+    assert types_of(events).count("player.joined") == len(room.members)
+    assert [(each.type, each.practice) for each in events if each.game_id] == [
+        ("game.started", True),
+        ("game.ended", True),
+    ]
 
 
 async def test_the_pages_examples_run(server, platform, tmp_path):
