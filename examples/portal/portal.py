@@ -14,6 +14,7 @@ from inktable.client import Client, Refusal
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.pictomania_pb2 import PictomaniaSettings
 from inktable.v1.platform_pb2 import CreateGameRequest, CreateGameResponse, MintTokenRequest, MintTokenResponse
+from inktable.v1.player_pb2 import Permissions
 from inktable.v1.room_pb2 import RoomSettings
 
 HERE = Path(__file__).resolve().parent
@@ -84,7 +85,11 @@ class Portal:
         user = self.sessions.get(request.headers.get("X-Session", ""))
         if user is None:
             raise web.HTTPUnauthorized(text="Sign in first.")
-        return await self.inktable.call(MintTokenRequest(user_id=user.id, name=user.name), MintTokenResponse)
+        # The token can only play and chat. The frame asks for another before it expires.
+        asked = MintTokenRequest(
+            user_id=user.id, name=user.name, lifetime_seconds=900, permissions=Permissions(chat=True)
+        )
+        return await self.inktable.call(asked, MintTokenResponse)
 
     async def connected(self, app: web.Application) -> AsyncIterator[None]:
         async with self.inktable:

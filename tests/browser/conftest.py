@@ -7,14 +7,16 @@ from tests.support.chromium import find_chromium
 from tests.support.visitor import DESKTOP, Visitor
 
 WAIT_MS = 60_000
-# The name reaches loopback, but a browser does not take a page from it for a secure context. No other name resolves.
-_RESOLVER = "--host-resolver-rules=MAP game-night.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Names under .test reach loopback, but a browser does not take their pages for a secure context. No others resolve.
+_RESOLVER = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Pages are too short-lived for V8's optimizing compilers to pay off.
 _LESS_CPU = [
     "--disable-gpu",
     "--disable-audio-output",
     "--js-flags=--max-optimized-bytecode-size=0 --no-maglev --single-threaded",
 ]
+_DENY_SESSION_STORAGE = """if (parent !== window)
+  Object.defineProperty(window, "sessionStorage", { get() { throw new DOMException("Denied", "SecurityError"); } });"""
 
 
 @pytest.fixture(scope="session")
@@ -45,6 +47,25 @@ async def visit(browser, held):
 
     yield open_browser
     assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+@pytest.fixture
+async def wary_visitor(browser, held, tmp_path):
+    """Someone whose browser denies storage to other sites' frames."""
+    executable, profile = find_chromium(), tmp_path / "profile"
+    (profile / "Default").mkdir(parents=True)
+    (profile / "Default/Preferences").write_text('{"profile": {"cookie_controls_mode": 1}}')
+    # The headless shell reads no preferences. It can go without `localStorage`, and a script denies the rest.
+    is_shell = "headless" in executable
+    options = {"args": [_RESOLVER, *_LESS_CPU, *["--disable-local-storage"] * is_shell], "reduced_motion": "reduce"}
+    launch = browser.browser_type.launch_persistent_context
+    context = await held(await launch(profile, executable_path=executable, locale="it", **options, **DESKTOP))
+    context.set_default_timeout(WAIT_MS)
+    if is_shell:
+        await context.add_init_script(_DENY_SESSION_STORAGE)
+    visitor = Visitor(await context.new_page(), "Ana", DESKTOP)
+    yield visitor
+    assert visitor.errors == []
 
 
 @pytest.fixture

@@ -59,12 +59,14 @@ export interface Embedded {
 }
 
 const RENEWABLE = ["TOKEN_EXPIRED", "TOKEN_REVOKED", "UNAUTHENTICATED"];
-// If the answer to a refusal is itself refused this soon, another token would fare no better.
+// Refusals are answered at most this often, in case every token is refused.
 const REFUSED_AGAIN_MS = 10_000;
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 15_000;
 
 let opened = 0;
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Opens the web app in a frame, and keeps it supplied with tokens. The server must list this page's origin. */
 export function embed(frame: HTMLIFrameElement, options: EmbedOptions): Embedded {
@@ -86,8 +88,9 @@ export function embed(frame: HTMLIFrameElement, options: EmbedOptions): Embedded
   const post = (message: ParentMessage) =>
     frame.contentWindow?.postMessage({ inktable: EMBED_VERSION, ...message }, url.origin);
 
-  async function supply(): Promise<void> {
+  async function supply(delayMs = 0): Promise<void> {
     const request = ++latest;
+    if (delayMs > 0) await sleep(delayMs);
     for (let waitMs = FIRST_RETRY_MS; isReady && request === latest; waitMs = Math.min(2 * waitMs, MAX_RETRY_MS)) {
       try {
         const token = await getToken();
@@ -96,8 +99,9 @@ export function embed(frame: HTMLIFrameElement, options: EmbedOptions): Embedded
         mustEnter = false;
         return;
       } catch (failure) {
+        if (request !== latest) return;
         onError(failure);
-        await new Promise((resolve) => setTimeout(resolve, waitMs));
+        await sleep(waitMs);
       }
     }
   }
@@ -115,7 +119,7 @@ export function embed(frame: HTMLIFrameElement, options: EmbedOptions): Embedded
     } else if (message.type === "tokenExpiring") {
       void supply();
     } else if (message.type === "tokenRefused" && RENEWABLE.includes(message.reason)) {
-      if (performance.now() - refusedAt > REFUSED_AGAIN_MS) void supply();
+      void supply(refusedAt + REFUSED_AGAIN_MS - performance.now());
       refusedAt = performance.now();
     }
     onMessage?.(message);

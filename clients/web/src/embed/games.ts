@@ -25,19 +25,22 @@ function report(roomId: string, { gameId, public: state }: View): void {
 
 export function reportGames(client: Client, live: Live): void {
   let followedId = "";
+  // Reports keep their order, even behind one that has to be fetched.
+  let reported = Promise.resolve();
   live.on("change", () => {
     const { view, roomId } = live;
     if (!view) return;
     // A game that was over before a newcomer came is no news.
     if (live.table?.ending && view.seat === undefined && view.gameId !== followedId) return;
-    if (followedId && followedId !== view.gameId && !ended.has(followedId)) {
-      // A rematch began while the channel was down. A game that the server has lost has no end to report.
-      client.games.getGame({ gameId: followedId }).then(
-        (missed) => missed.view && report(roomId, missed.view),
-        () => {},
-      );
-    }
+    const gameId = followedId;
     followedId = view.gameId;
-    report(roomId, view);
+    reported = reported.then(async () => {
+      if (gameId && gameId !== view.gameId && !ended.has(gameId)) {
+        // A rematch began while the channel was down. A game that the server has lost has no end to report.
+        const missed = await client.games.getGame({ gameId }).catch(() => undefined);
+        if (missed?.view) report(roomId, missed.view);
+      }
+      report(roomId, view);
+    });
   });
 }
