@@ -271,6 +271,7 @@ async def test_a_branded_game_is_readable_and_leads_back(sunny, table, visit, he
     await page.goto(sunny.url)
     await expect(page.get_by_role("heading", level=1)).to_have_text(NAME)
     await expect(page.locator("body")).to_have_css("background-color", "rgb(253, 240, 213)")
+    await page.evaluate("document.fonts.ready.then(() => document.querySelector('.logo img').decode())")
     await ana.check("light-home")
     await page.goto(f"{sunny.url}/#/enter/{minted[0].token}/{created.room.id}")
     lives = [await held((await held(Client(sunny.url, each.token))).live(created.room.id)) for each in minted[1:]]

@@ -131,7 +131,8 @@ async def test_a_whole_game_is_played_through_it_without_storage(portal, wary_vi
     await press("Back to Night Owl Club")
     await expect(page.get_by_role("button", name="Find a table")).to_be_visible()
 
-    view = await lives[0].wait_for(lambda: lives[0].view.public.table.HasField("ending") and lives[0].view)
+    await lives[0].wait_for(lambda: lives[0].view.public.table.HasField("ending"))
+    view = lives[0].view
     table, ids = view.public.table, {"roomId": lives[0].room.id, "gameId": view.game_id}
     standings = [
         {"playerIds": [table.seats[each.side].player_id], "score": table.sides[each.side].score, "place": each.place}
