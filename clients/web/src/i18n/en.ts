@@ -267,6 +267,7 @@ export const en = {
     PLAYER_NOT_FOUND: "There is no such player.",
     OIDC_OFF: "This server is not set up for that way of signing in.",
     ID_TOKEN_INVALID: "The server did not accept your sign-in. Sign in again on the site that sent you.",
+    CURSOR_EXPIRED: "Those events are no longer kept.",
     WEBHOOK_NOT_FOUND: "There is no such webhook.",
     TARGET_NOT_ALLOWED: "That address is not allowed.",
     PLAYER_MUTED: "A moderator has muted you. You can play, but not chat.",

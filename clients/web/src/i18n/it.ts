@@ -266,6 +266,7 @@ export const it: typeof en = {
     PLAYER_NOT_FOUND: "Questo giocatore non esiste.",
     OIDC_OFF: "Questo server non è configurato per questo tipo di accesso.",
     ID_TOKEN_INVALID: "Il server non ha accettato il tuo accesso. Accedi di nuovo dal sito da cui arrivi.",
+    CURSOR_EXPIRED: "Quegli eventi non sono più conservati.",
     WEBHOOK_NOT_FOUND: "Questo webhook non esiste.",
     TARGET_NOT_ALLOWED: "Questo indirizzo non è ammesso.",
     PLAYER_MUTED: "Un moderatore ti ha silenziato. Puoi giocare, ma non scrivere in chat.",

@@ -265,6 +265,7 @@ export const pt: typeof en = {
     PLAYER_NOT_FOUND: "Esse jogador não existe.",
     OIDC_OFF: "Este servidor não está configurado para essa forma de entrar.",
     ID_TOKEN_INVALID: "O servidor não aceitou o seu login. Entre de novo no site de onde você veio.",
+    CURSOR_EXPIRED: "Esses eventos não estão mais guardados.",
     WEBHOOK_NOT_FOUND: "Esse webhook não existe.",
     TARGET_NOT_ALLOWED: "Esse endereço não é permitido.",
     PLAYER_MUTED: "A moderação silenciou você. Dá para jogar, mas não para usar o chat.",
