@@ -3,6 +3,7 @@
 import importlib
 import itertools
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -13,6 +14,9 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 
+from inktable.client.pictures import picture_of
+from inktable.formats.archives.gallery import figures_of
+from inktable.formats.archives.verify import verify_archive
 from inktable.v1.error_pb2 import Reason
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support.examples import GUIDE, ROOT, assert_three_bots_play_a_whole_game, examples, output_of, shell
@@ -34,6 +38,21 @@ async def test_three_of_the_python_bot_play_a_whole_game(server, guest, tmp_path
     assert len(bot.splitlines()) <= 25
     (tmp_path / "bot.py").write_text(bot)
     await assert_three_bots_play_a_whole_game(command, server, await guest(), cwd=tmp_path)
+
+
+async def test_the_bot_that_looks_guesses_what_its_function_makes_of_each_drawing(server, guest, tmp_path):
+    model, bot, command = examples("docs/integrate/sdk.md", "A bot that looks")
+    (tmp_path / "my_model.py").write_text(model)
+    (tmp_path / "looker.py").write_text(bot)
+    *guesses, last = output_of(await shell(command, server, cwd=tmp_path)).splitlines()
+    archive, _ = verify_archive(await (await guest()).export(last.split()[1]), None)
+    recognise, (_, figures) = runpy.run_path(tmp_path / "my_model.py")["recognise"], figures_of(archive)
+    events = [logged.event.pictomania for commit in archive.commits for logged in commit.events]
+    lists = next(event.lists_shown.lists for event in events if event.HasField("lists_shown"))
+    own = next(event.hand_dealt.hand.number for event in events if event.HasField("hand_dealt"))
+    words = [word for each in lists for number, word in enumerate(each.words, 1) if number != own]
+    assert guesses[0] == f"Round 1, seat 1: {recognise(picture_of(figures[0].strokes, 256), words)}"
+    assert len(guesses) == 5 * 3
 
 
 async def test_three_apps_with_nothing_but_generated_stubs_play_a_whole_game(server, guest, tmp_path):
