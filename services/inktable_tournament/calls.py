@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER, version_made_by
+from inktable.domain.engine.table import is_api_key
 from inktable.formats.rosters.reading import DuplicateName, Roster, read_roster
 from inktable.formats.sheets.report import SheetError
 from inktable.infra.rpc.handlers import Handler
@@ -55,6 +56,7 @@ class Calls:
     def handlers(self) -> dict[type[Message], Handler]:
         return {
             api.CreateTournamentRequest: self.create_tournament,
+            api.IssueOrganizerTokenRequest: self.issue_organizer_token,
             api.GetTournamentRequest: self.get_tournament,
             api.AddEntrantsRequest: self.add_entrants,
             api.ManageTournamentRequest: self.manage_tournament,
@@ -85,13 +87,22 @@ class Calls:
         state, _ = await self._processor.submit(
             tournament_id, caller, request.request_id, TournamentCommand(create=create)
         )
-        # A repeat with a fresh token gives the tournament back to a creator whose tokens were revoked.
-        revoked = (await self._store.revocations.get(tournament_id)).derived_revocations
-        generation = max((each.generation for each in revoked), default=0)
         return api.CreateTournamentResponse(
             tournament=await self._processor.view(state),
-            organizer_token=self._arbiters_token(tournament_id, organizer.id, generation),
+            organizer_token=self._arbiters_token(tournament_id, organizer.id, 0),
         )
+
+    async def issue_organizer_token(self, caller: Actor, request: api.IssueOrganizerTokenRequest) -> Message:
+        tournament = (await self._processor.load(request.tournament_id)).public
+        first = await self._store.tournaments.first(tournament.id)
+        creator_id = first and TournamentCommit.FromString(first.commits[0]).actor.player_id
+        if caller.player_id != creator_id and not is_api_key(caller):
+            raise Refusal("NOT_ARBITER", "This needs a token of the player who created the tournament.")
+        if caller.tournament_id:
+            await self._check_no_ban_on_its_way(caller)
+        generation = (await self._store.revocations.get(tournament.id)).generation
+        token = self._arbiters_token(tournament.id, tournament.arbiters[0].player_id, generation)
+        return api.IssueOrganizerTokenResponse(organizer_token=token)
 
     async def get_tournament(self, caller: Actor, request: api.GetTournamentRequest) -> Message:
         state = await self._processor.load(request.tournament_id)

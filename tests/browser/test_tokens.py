@@ -106,7 +106,7 @@ async def test_a_tv_and_a_shared_replay_open_by_view_only_links(url, platform, v
 
 async def test_a_tournament_is_projected_watched_and_replayed_by_a_view_only_link(url, platform, visit, held):
     key, ana, screen = await platform(), await visit("Ana"), await visit("Screen")
-    organizer = await held(Client(url, (await mint(key, "Ana", lifetime_seconds=300)).token))
+    organizer = await held(Client(url, (await mint(key, "Ana", user_id := new_user_id())).token))
     desk = await organizer.create_tournament(TournamentSettings(title="Cup", room=pictomania_room(), rounds=1))
     await desk.add_entrants(b"Bia\nCaio\nDora\n")
     await desk.manage(seat_round=1)
@@ -115,6 +115,10 @@ async def test_a_tournament_is_projected_watched_and_replayed_by_a_view_only_lin
         await (await held(Client(url, link.token))).tournament(desk.id).attend()
     await ana.page.goto(f"{url}/#/t/{desk.id}/{organizer.token}")
     await ana.sees("Cup")
+    # The organizer's token goes with its creator's, and their next token brings the tournament back.
+    await call(key, "RevokeTokens", user_id=user_id)
+    await ana.page.goto(f"{url}/#/enter/{(await mint(key, 'Ana', user_id, lifetime_seconds=300)).token}")
+    await ana.sees("Playing as Ana")
     await ana.page.goto(f"{url}/#/t/{desk.id}/sheet")
     await ana.sees("These links work until")
     await ana.page.goto(f"{url}/#/t/{desk.id}/setup")
@@ -128,7 +132,7 @@ async def test_a_tournament_is_projected_watched_and_replayed_by_a_view_only_lin
     await screen.page.goto(f"{url}/#/t/{desk.id}/tables")
     await screen.press(screen.page.get_by_role("link", name="Watch"))
     await screen.page.locator(".room.is-table").wait_for()
-    await call(key, "EndGame", game_id=(await desk.get()).rounds[0].tables[0].games[0].game_id)
+    await call(key, "EndGame", game_id=(await key.tournament(desk.id).get()).rounds[0].tables[0].games[0].game_id)
     await screen.page.goto(f"{url}/#/t/{desk.id}/tables")
     await screen.press(screen.page.get_by_role("link", name="Replay"))
     await screen.press("Share")

@@ -44,7 +44,7 @@ def user(key, holding):
     [
         ("create_rooms", {"CreateRoom", "JoinQueue"}),
         ("list_rooms", {"ListRooms"}),
-        ("create_tournaments", {"CreateTournament"}),
+        ("create_tournaments", {"CreateTournament", "IssueOrganizerToken"}),
         ("chat", {"SendChat"}),
     ],
 )
@@ -218,7 +218,7 @@ async def test_revoking_ends_what_came_from_the_player_and_a_fresh_token_gets_it
     user_id = new_user_id()
 
     async def desk_of(client):
-        made = await ask(client, "CreateTournament", request_id="cup", settings=CUP)
+        made = await ask(client, "CreateTournament", settings=CUP)
         return (await holding(made.organizer_token)).tournament(made.tournament.id)
 
     desk = await desk_of(await user(user_id))
@@ -229,7 +229,11 @@ async def test_revoking_ends_what_came_from_the_player_and_a_fresh_token_gets_it
     await call(key, "RevokeTokens", user_id=user_id)
     clients = desk.client, entrant, descendant.client, unrelated.client
     assert [await outcome(client, "GetToken") for client in clients] == [REVOKED, REVOKED, REVOKED, "OK"]
-    (link,) = await (await desk_of(await user(user_id))).links()
+    assert await outcome(await user(), "IssueOrganizerToken", tournament_id=desk.id) == "NOT_ARBITER"
+    fresh = await user(user_id, lifetime_seconds=300)
+    desk.client.token = (await ask(fresh, "IssueOrganizerToken", tournament_id=desk.id)).organizer_token
+    assert (await ask(desk.client, "GetToken")).rights.fixed_expiry
+    (link,) = await desk.links()
     assert await outcome(await holding(link.token), "GetMyTable", tournament_id=desk.id) == "OK"
     with refused("INVALID_FIELD"):
         await call(key, "RevokeTokens", player_id=link.player_id)

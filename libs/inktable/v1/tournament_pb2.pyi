@@ -53,7 +53,7 @@ class CreateTournamentResponse(_message.Message):
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     ORGANIZER_TOKEN_FIELD_NUMBER: _builtins.int
     organizer_token: _builtins.str
-    """Keep it: it is the only way to run the tournament. The organizer has the name of whoever made the call."""
+    """Keep it: it is what runs the tournament. The organizer has the name of whoever made the call."""
     @_builtins.property
     def tournament(self) -> _tournament_state_pb2.Tournament: ...
     def __init__(
@@ -69,6 +69,48 @@ class CreateTournamentResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateTournamentResponse: _TypeAlias = CreateTournamentResponse  # noqa: Y015
+
+@_typing.final
+class IssueOrganizerTokenRequest(_message.Message):
+    """Whose organizer's token to make."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IssueOrganizerTokenRequest: _TypeAlias = IssueOrganizerTokenRequest  # noqa: Y015
+
+@_typing.final
+class IssueOrganizerTokenResponse(_message.Message):
+    """The fresh token."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ORGANIZER_TOKEN_FIELD_NUMBER: _builtins.int
+    organizer_token: _builtins.str
+    def __init__(
+        self,
+        *,
+        organizer_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["organizer_token", b"organizer_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___IssueOrganizerTokenResponse: _TypeAlias = IssueOrganizerTokenResponse  # noqa: Y015
 
 @_typing.final
 class GetTournamentRequest(_message.Message):

@@ -45,6 +45,11 @@ class TournamentServiceStub:
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.CreateTournamentRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_tournament__pb2.CreateTournamentResponse.FromString,
                 _registered_method=True)
+        self.IssueOrganizerToken = channel.unary_unary(
+                '/inktable.v1.TournamentService/IssueOrganizerToken',
+                request_serializer=inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenResponse.FromString,
+                _registered_method=True)
         self.GetTournament = channel.unary_unary(
                 '/inktable.v1.TournamentService/GetTournament',
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.GetTournamentRequest.SerializeToString,
@@ -98,6 +103,14 @@ class TournamentServiceServicer:
 
     def CreateTournament(self, request, context):
         """Makes a tournament, and gives its organizer's token. Errors: WRONG_PLAYER_COUNT, DECK_NOT_FOUND, DECK_UNSUITABLE.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def IssueOrganizerToken(self, request, context):
+        """For the player who created the tournament, or a key: gives a fresh token for its organizer, as creating it did. The
+        earlier ones are not ended. Errors: NOT_ARBITER.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -167,6 +180,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.CreateTournament,
                     request_deserializer=inktable_dot_v1_dot_tournament__pb2.CreateTournamentRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_tournament__pb2.CreateTournamentResponse.SerializeToString,
+            ),
+            'IssueOrganizerToken': grpc.unary_unary_rpc_method_handler(
+                    servicer.IssueOrganizerToken,
+                    request_deserializer=inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenResponse.SerializeToString,
             ),
             'GetTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTournament,
@@ -242,6 +260,33 @@ class TournamentService:
             '/inktable.v1.TournamentService/CreateTournament',
             inktable_dot_v1_dot_tournament__pb2.CreateTournamentRequest.SerializeToString,
             inktable_dot_v1_dot_tournament__pb2.CreateTournamentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def IssueOrganizerToken(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.TournamentService/IssueOrganizerToken',
+            inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenRequest.SerializeToString,
+            inktable_dot_v1_dot_tournament__pb2.IssueOrganizerTokenResponse.FromString,
             options,
             channel_credentials,
             insecure,

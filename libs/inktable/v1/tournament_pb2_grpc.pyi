@@ -41,6 +41,10 @@ class TournamentServiceStub:
     def __new__(cls, channel: _aio.Channel) -> TournamentServiceAsyncStub: ...
     CreateTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]
     """Makes a tournament, and gives its organizer's token. Errors: WRONG_PLAYER_COUNT, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    IssueOrganizerToken: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.IssueOrganizerTokenRequest, _tournament_pb2.IssueOrganizerTokenResponse]
+    """For the player who created the tournament, or a key: gives a fresh token for its organizer, as creating it did. The
+    earlier ones are not ended. Errors: NOT_ARBITER.
+    """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """Gives the roster, the rounds and the standings."""
     AddEntrants: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]
@@ -73,6 +77,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.CreateTournamentRequest, _tournament_pb2.CreateTournamentResponse]  # type: ignore[assignment]
     """Makes a tournament, and gives its organizer's token. Errors: WRONG_PLAYER_COUNT, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+    IssueOrganizerToken: _aio.UnaryUnaryMultiCallable[_tournament_pb2.IssueOrganizerTokenRequest, _tournament_pb2.IssueOrganizerTokenResponse]  # type: ignore[assignment]
+    """For the player who created the tournament, or a key: gives a fresh token for its organizer, as creating it did. The
+    earlier ones are not ended. Errors: NOT_ARBITER.
+    """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Gives the roster, the rounds and the standings."""
     AddEntrants: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]  # type: ignore[assignment]
@@ -108,6 +116,16 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.CreateTournamentResponse, _abc.Awaitable[_tournament_pb2.CreateTournamentResponse]]:
         """Makes a tournament, and gives its organizer's token. Errors: WRONG_PLAYER_COUNT, DECK_NOT_FOUND, DECK_UNSUITABLE."""
+
+    @_abc_1.abstractmethod
+    def IssueOrganizerToken(
+        self,
+        request: _tournament_pb2.IssueOrganizerTokenRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.IssueOrganizerTokenResponse, _abc.Awaitable[_tournament_pb2.IssueOrganizerTokenResponse]]:
+        """For the player who created the tournament, or a key: gives a fresh token for its organizer, as creating it did. The
+        earlier ones are not ended. Errors: NOT_ARBITER.
+        """
 
     @_abc_1.abstractmethod
     def GetTournament(

@@ -1,5 +1,7 @@
 """The calls that give or describe a player's tokens."""
 
+from typing import Any
+
 from google.protobuf.message import Message
 
 from inktable.domain.engine.table import governs, is_api_key, is_over
@@ -27,7 +29,8 @@ class TokenCalls:
             api.RefreshTokenRequest: self.refresh_token,
             api.GetTokenRequest: self.get_token,
             api.CreateViewTokenRequest: self.create_view_token,
-            tournament_pb2.CreateTournamentRequest: self.create_tournament,
+            tournament_pb2.CreateTournamentRequest: self.give_organizer_token,
+            tournament_pb2.IssueOrganizerTokenRequest: self.give_organizer_token,
             tournament_pb2.ListLinksRequest: self.list_links,
         }
 
@@ -53,12 +56,12 @@ class TokenCalls:
             expires_in_seconds=self._tokens.seconds_left(current_token.get()),
         )
 
-    async def create_tournament(self, caller: Actor, request: tournament_pb2.CreateTournamentRequest) -> Message:
+    async def give_organizer_token(self, caller: Actor, request: Message) -> Any:
         """The organizer has the creator's limits, but time enough to run an event.
 
         It may then create no tournament itself, or each would lead to a later one for ever.
         """
-        response = await self._backend.tournament.call(caller, request, tournament_pb2.CreateTournamentResponse)
+        response: Any = await self._backend.tournament.forward(caller, request)
         own = await self._limits_if_still_valid(caller)
         if own.ends_at_s:
             own = TokenLimits(own.denied | {"create_tournaments"}, ends_at_s=own.end_of_derived())

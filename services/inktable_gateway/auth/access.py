@@ -58,6 +58,7 @@ _SCOPES = {
     "ScoreService/GetScoreboard": Scope.games,
     "ScoreService/ListLeaderboard": Scope.games,
     "TournamentService/CreateTournament": Scope.tournaments,
+    "TournamentService/IssueOrganizerToken": Scope.tournaments,
     "TournamentService/GetTournament": Scope.tournaments,
     "TournamentService/AddEntrants": Scope.tournaments,
     "TournamentService/ManageTournament": Scope.tournaments,

@@ -36,6 +36,7 @@ _NEEDS = {
     "JoinQueue": "create_rooms",
     "ListRooms": "list_rooms",
     "CreateTournament": "create_tournaments",
+    "IssueOrganizerToken": "create_tournaments",
     "SendChat": "chat",
 }
 

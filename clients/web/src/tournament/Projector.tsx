@@ -21,9 +21,11 @@ function chunks<T>(items: T[], size: number): T[][] {
 /** The view for a projector: the round's tables and the standings in turn, a screenful at a time. */
 export function Projector() {
   const { tournament, settings, hasTeams, link } = useTournament();
-  const { href } = useSpectatorsLink(!settings.room?.private);
+  const { href, made } = useSpectatorsLink(!settings.room?.private);
   const { standings, status } = tournament;
   const round = status < TournamentStatus.FINISHED ? tournament.rounds.at(-1) : undefined;
+  // The larger QR code of a view-only link takes the room of a few rows.
+  const rowsPerColumn = made ? ROWS_PER_COLUMN - 3 : ROWS_PER_COLUMN;
   const lines = settings.tableSize * (hasTeams ? 2 : 1);
   const tableSlides = chunks(
     round?.tables.map((_, index) => index + 1) ?? [],
@@ -39,7 +41,7 @@ export function Projector() {
         </div>
       ),
   );
-  const standingSlides = chunks(standings, 2 * ROWS_PER_COLUMN).map((rows, index) => (
+  const standingSlides = chunks(standings, 2 * rowsPerColumn).map((rows, index) => (
     <div key={index} class="columns">
       {chunks(rows, rows.length > ROWS_PER_COLUMN / 2 ? Math.ceil(rows.length / 2) : rows.length).map((column) => (
         <div key={column[0]?.competitor} class="card">
@@ -60,7 +62,7 @@ export function Projector() {
   const onTables = round && (seating || shown >= standingSlides.length);
   return (
     <main class="projector">
-      <header>
+      <header class={made ? "long-link" : undefined}>
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(link())} />
         <div class="grow">
           <h1>

@@ -2,10 +2,21 @@
 
 import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
+import { knownOf, learnRights } from "../access/rights";
 import { asViewer } from "../access/viewing";
 import { useRerender } from "../hooks";
 import { shownName } from "../i18n";
-import { asReader, clientFor, dropPass, isBadToken, type Pass, passes } from "../identity";
+import {
+  asReader,
+  clientFor,
+  dropPass,
+  isBadToken,
+  isPlatformUser,
+  keepPass,
+  type Pass,
+  passes,
+  player,
+} from "../identity";
 
 const TOURNAMENT_EVERY_MS = 1500;
 const MY_TABLE_EVERY_MS = 1000;
@@ -55,6 +66,7 @@ export class TournamentPoller {
   refused: Pass[] = [];
   private passClients: PassClient[];
   private waitEndsAt = 0;
+  private renewal: Promise<void> | undefined;
   private seat: { roomId: string; isLost: boolean } | undefined;
 
   constructor(
@@ -145,7 +157,21 @@ export class TournamentPoller {
     this.stopUsing(holder.pass);
   }
 
+  /** A creator's own token gets them a fresh one for the organizer, if that has ended or cannot be prolonged. */
+  private async renewOrganizer(): Promise<void> {
+    const holder = this.arbiter;
+    if (holder?.pass.role !== "organizer" || !isPlatformUser()) return;
+    await learnRights(holder.client);
+    const { endsAt, refusal } = knownOf(holder.client);
+    if (!endsAt && !refusal) return;
+    const issued = await player.client.tournaments.issueOrganizerToken({ tournamentId: this.id });
+    holder.client.token = holder.pass.token = issued.organizerToken;
+    keepPass(holder.pass);
+  }
+
   private async readTournament(): Promise<void> {
+    this.renewal ??= this.renewOrganizer().catch(() => {}); // The pass may be another creator's.
+    await this.renewal;
     const asked = { tournamentId: this.id, knownVersion: this.tournament?.version ?? 0 };
     const { tournament, waitLeftMs } = await this.read((client) => client.tournaments.getTournament(asked));
     this.waitEndsAt = performance.now() + waitLeftMs;

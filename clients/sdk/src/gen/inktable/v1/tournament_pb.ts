@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/tournament.proto.
  */
 export const file_inktable_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiRAoUR2V0VG91cm5hbWVudFJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIVCg1rbm93bl92ZXJzaW9uGAIgASgNIm0KFUdldFRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIRCglwbGF5ZXJfaWQYAiABKAkSFAoMd2FpdF9sZWZ0X21zGAMgASgNIk8KEkFkZEVudHJhbnRzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSDgoGcm9zdGVyGAMgASgMIlQKE0FkZEVudHJhbnRzUmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEAoId2FybmluZ3MYAiADKAkicwoXTWFuYWdlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEi0KBmFjdGlvbhgDIAEoCzIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24iRwoYTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50Is4GChBUb3VybmFtZW50QWN0aW9uEkUKDnNldF9hdHRlbmRhbmNlGAEgASgLMisuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRBdHRlbmRhbmNlSAASPgoKc3Vic3RpdHV0ZRgCIAEoCzIoLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU3Vic3RpdHV0ZUgAEiAKFnJlaXNzdWVfbGlua19wbGF5ZXJfaWQYAyABKAlIABIUCgpzZWF0X3JvdW5kGAQgASgNSAASMgoEbW92ZRgFIAEoCzIiLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uTW92ZUgAEhUKC3N0YXJ0X3JvdW5kGAYgASgNSAASGAoOZW5kX3dhaXRfcm91bmQYByABKA1IABIlCgRydWxlGAggASgLMhUuaW5rdGFibGUudjEuRGVjaXNpb25IABIaChBhZGRfYXJiaXRlcl9uYW1lGAkgASgJSAASIgoYcmV2b2tlX2FyYml0ZXJfcGxheWVyX2lkGAogASgJSAASPQoKc2V0X2xlbmd0aBgLIAEoCzInLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0TGVuZ3RoSAASOQoIc2V0X3RlYW0YDCABKAsyJS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldFRlYW1IABpPCg1TZXRBdHRlbmRhbmNlEhEKCXBsYXllcl9pZBgBIAEoCRIrCgphdHRlbmRhbmNlGAIgASgOMhcuaW5rdGFibGUudjEuQXR0ZW5kYW5jZRotCgpTdWJzdGl0dXRlEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJGlEKBE1vdmUSEgoKY29tcGV0aXRvchgBIAEoDRIeChRzd2FwX3dpdGhfY29tcGV0aXRvchgCIAEoDUgAEg8KBXRhYmxlGAMgASgNSABCBAoCdG8aKAoJU2V0TGVuZ3RoEg4KBnJvdW5kcxgBIAEoDRILCgNjdXQYAiABKA0aMAoHU2V0VGVhbRIRCglwbGF5ZXJfaWQYASABKAkSEgoKY29tcGV0aXRvchgCIAEoDUIGCgRraW5kIlAKEExpc3RMaW5rc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJWChFMaXN0TGlua3NSZXNwb25zZRIoCgVsaW5rcxgBIAMoCzIZLmlua3RhYmxlLnYxLlBlcnNvbmFsTGluaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiTwoMUGVyc29uYWxMaW5rEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB2FyYml0ZXIYAyABKAgSDQoFdG9rZW4YBCABKAkiKgoRR2V0TXlUYWJsZVJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI5ChJHZXRNeVRhYmxlUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIp4CCgdNeVRhYmxlEiUKB2VudHJhbnQYASABKAsyFC5pbmt0YWJsZS52MS5FbnRyYW50EjgKEXRvdXJuYW1lbnRfc3RhdHVzGAIgASgOMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFN0YXR1cxINCgVyb3VuZBgDIAEoDRIuCgxyb3VuZF9zdGF0dXMYBCABKA4yGC5pbmt0YWJsZS52MS5Sb3VuZFN0YXR1cxINCgV0YWJsZRgFIAEoDRILCgNieWUYBiABKAgSDgoGY2FsbGVkGAcgASgIEhQKDHdhaXRfbGVmdF9tcxgIIAEoDRIPCgdyb29tX2lkGAkgASgJEg8KB2dhbWVfaWQYCiABKAkSDwoHb3BlbmluZxgLIAEoCCI6Cg1BdHRlbmRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCSI1Cg5BdHRlbmRSZXNwb25zZRIjCgV0YWJsZRgBIAEoCzIULmlua3RhYmxlLnYxLk15VGFibGUiPwoWRXhwb3J0U3RhbmRpbmdzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEg4KBmZvcm1hdBgCIAEoCSInChdFeHBvcnRTdGFuZGluZ3NSZXNwb25zZRIMCgR0ZXh0GAEgASgJIkQKF0V4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEgoKcGFnZV90b2tlbhgCIAEoCSJBChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDAoEdGV4dBgBIAEoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkynAYKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJWCg1HZXRUb3VybmFtZW50EiEuaW5rdGFibGUudjEuR2V0VG91cm5hbWVudFJlcXVlc3QaIi5pbmt0YWJsZS52MS5HZXRUb3VybmFtZW50UmVzcG9uc2USUAoLQWRkRW50cmFudHMSHy5pbmt0YWJsZS52MS5BZGRFbnRyYW50c1JlcXVlc3QaIC5pbmt0YWJsZS52MS5BZGRFbnRyYW50c1Jlc3BvbnNlEl8KEE1hbmFnZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5NYW5hZ2VUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRJKCglMaXN0TGlua3MSHS5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdExpbmtzUmVzcG9uc2USTQoKR2V0TXlUYWJsZRIeLmlua3RhYmxlLnYxLkdldE15VGFibGVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlc3BvbnNlEkEKBkF0dGVuZBIaLmlua3RhYmxlLnYxLkF0dGVuZFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BdHRlbmRSZXNwb25zZRJcCg9FeHBvcnRTdGFuZGluZ3MSIy5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USXwoQRXhwb3J0VG91cm5hbWVudBIkLmlua3RhYmxlLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_tournament_state]);
+  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJPChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDCJUChNBZGRFbnRyYW50c1Jlc3BvbnNlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50EhAKCHdhcm5pbmdzGAIgAygJInMKF01hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRItCgZhY3Rpb24YAyABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uIkcKGE1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudCLOBgoQVG91cm5hbWVudEFjdGlvbhJFCg5zZXRfYXR0ZW5kYW5jZRgBIAEoCzIrLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0QXR0ZW5kYW5jZUgAEj4KCnN1YnN0aXR1dGUYAiABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlN1YnN0aXR1dGVIABIgChZyZWlzc3VlX2xpbmtfcGxheWVyX2lkGAMgASgJSAASFAoKc2VhdF9yb3VuZBgEIAEoDUgAEjIKBG1vdmUYBSABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLk1vdmVIABIVCgtzdGFydF9yb3VuZBgGIAEoDUgAEhgKDmVuZF93YWl0X3JvdW5kGAcgASgNSAASJQoEcnVsZRgIIAEoCzIVLmlua3RhYmxlLnYxLkRlY2lzaW9uSAASGgoQYWRkX2FyYml0ZXJfbmFtZRgJIAEoCUgAEiIKGHJldm9rZV9hcmJpdGVyX3BsYXllcl9pZBgKIAEoCUgAEj0KCnNldF9sZW5ndGgYCyABKAsyJy5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldExlbmd0aEgAEjkKCHNldF90ZWFtGAwgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRUZWFtSAAaTwoNU2V0QXR0ZW5kYW5jZRIRCglwbGF5ZXJfaWQYASABKAkSKwoKYXR0ZW5kYW5jZRgCIAEoDjIXLmlua3RhYmxlLnYxLkF0dGVuZGFuY2UaLQoKU3Vic3RpdHV0ZRIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRpRCgRNb3ZlEhIKCmNvbXBldGl0b3IYASABKA0SHgoUc3dhcF93aXRoX2NvbXBldGl0b3IYAiABKA1IABIPCgV0YWJsZRgDIAEoDUgAQgQKAnRvGigKCVNldExlbmd0aBIOCgZyb3VuZHMYASABKA0SCwoDY3V0GAIgASgNGjAKB1NldFRlYW0SEQoJcGxheWVyX2lkGAEgASgJEhIKCmNvbXBldGl0b3IYAiABKA1CBgoEa2luZCJQChBMaXN0TGlua3NSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiVgoRTGlzdExpbmtzUmVzcG9uc2USKAoFbGlua3MYASADKAsyGS5pbmt0YWJsZS52MS5QZXJzb25hbExpbmsSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIk8KDFBlcnNvbmFsTGluaxIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdhcmJpdGVyGAMgASgIEg0KBXRva2VuGAQgASgJIioKEUdldE15VGFibGVSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiOQoSR2V0TXlUYWJsZVJlc3BvbnNlEiMKBXRhYmxlGAEgASgLMhQuaW5rdGFibGUudjEuTXlUYWJsZSKeAgoHTXlUYWJsZRIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBI4ChF0b3VybmFtZW50X3N0YXR1cxgCIAEoDjIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRTdGF0dXMSDQoFcm91bmQYAyABKA0SLgoMcm91bmRfc3RhdHVzGAQgASgOMhguaW5rdGFibGUudjEuUm91bmRTdGF0dXMSDQoFdGFibGUYBSABKA0SCwoDYnllGAYgASgIEg4KBmNhbGxlZBgHIAEoCBIUCgx3YWl0X2xlZnRfbXMYCCABKA0SDwoHcm9vbV9pZBgJIAEoCRIPCgdnYW1lX2lkGAogASgJEg8KB29wZW5pbmcYCyABKAgiOgoNQXR0ZW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkiNQoOQXR0ZW5kUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIj8KFkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZmb3JtYXQYAiABKAkiJwoXRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSJEChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkiQQoYRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlEgwKBHRleHQYASABKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMoYHChFUb3VybmFtZW50U2VydmljZRJfChBDcmVhdGVUb3VybmFtZW50EiQuaW5rdGFibGUudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USaAoTSXNzdWVPcmdhbml6ZXJUb2tlbhInLmlua3RhYmxlLnYxLklzc3VlT3JnYW5pemVyVG9rZW5SZXF1ZXN0GiguaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlc3BvbnNlElYKDUdldFRvdXJuYW1lbnQSIS5pbmt0YWJsZS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJQCgtBZGRFbnRyYW50cxIfLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVxdWVzdBogLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVzcG9uc2USXwoQTWFuYWdlVG91cm5hbWVudBIkLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEkoKCUxpc3RMaW5rcxIdLmlua3RhYmxlLnYxLkxpc3RMaW5rc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXNwb25zZRJNCgpHZXRNeVRhYmxlEh4uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5HZXRNeVRhYmxlUmVzcG9uc2USQQoGQXR0ZW5kEhouaW5rdGFibGUudjEuQXR0ZW5kUmVxdWVzdBobLmlua3RhYmxlLnYxLkF0dGVuZFJlc3BvbnNlElwKD0V4cG9ydFN0YW5kaW5ncxIjLmlua3RhYmxlLnYxLkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QaJC5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXNwb25zZRJfChBFeHBvcnRUb3VybmFtZW50EiQuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5FeHBvcnRUb3VybmFtZW50UmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_tournament_state]);
 
 /**
  * A tournament to make.
@@ -50,7 +50,7 @@ export type CreateTournamentResponse = Message<"inktable.v1.CreateTournamentResp
   tournament?: Tournament | undefined;
 
   /**
-   * Keep it: it is the only way to run the tournament. The organizer has the name of whoever made the call.
+   * Keep it: it is what runs the tournament. The organizer has the name of whoever made the call.
    *
    * @generated from field: string organizer_token = 2;
    */
@@ -63,6 +63,44 @@ export type CreateTournamentResponse = Message<"inktable.v1.CreateTournamentResp
  */
 export const CreateTournamentResponseSchema: GenMessage<CreateTournamentResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_tournament, 1);
+
+/**
+ * Whose organizer's token to make.
+ *
+ * @generated from message inktable.v1.IssueOrganizerTokenRequest
+ */
+export type IssueOrganizerTokenRequest = Message<"inktable.v1.IssueOrganizerTokenRequest"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+};
+
+/**
+ * Describes the message inktable.v1.IssueOrganizerTokenRequest.
+ * Use `create(IssueOrganizerTokenRequestSchema)` to create a new message.
+ */
+export const IssueOrganizerTokenRequestSchema: GenMessage<IssueOrganizerTokenRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 2);
+
+/**
+ * The fresh token.
+ *
+ * @generated from message inktable.v1.IssueOrganizerTokenResponse
+ */
+export type IssueOrganizerTokenResponse = Message<"inktable.v1.IssueOrganizerTokenResponse"> & {
+  /**
+   * @generated from field: string organizer_token = 1;
+   */
+  organizerToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.IssueOrganizerTokenResponse.
+ * Use `create(IssueOrganizerTokenResponseSchema)` to create a new message.
+ */
+export const IssueOrganizerTokenResponseSchema: GenMessage<IssueOrganizerTokenResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 3);
 
 /**
  * Which tournament to read.
@@ -88,7 +126,7 @@ export type GetTournamentRequest = Message<"inktable.v1.GetTournamentRequest"> &
  * Use `create(GetTournamentRequestSchema)` to create a new message.
  */
 export const GetTournamentRequestSchema: GenMessage<GetTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 2);
+  messageDesc(file_inktable_v1_tournament, 4);
 
 /**
  * The tournament now.
@@ -123,7 +161,7 @@ export type GetTournamentResponse = Message<"inktable.v1.GetTournamentResponse">
  * Use `create(GetTournamentResponseSchema)` to create a new message.
  */
 export const GetTournamentResponseSchema: GenMessage<GetTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 3);
+  messageDesc(file_inktable_v1_tournament, 5);
 
 /**
  * Names to add.
@@ -154,7 +192,7 @@ export type AddEntrantsRequest = Message<"inktable.v1.AddEntrantsRequest"> & {
  * Use `create(AddEntrantsRequestSchema)` to create a new message.
  */
 export const AddEntrantsRequestSchema: GenMessage<AddEntrantsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 4);
+  messageDesc(file_inktable_v1_tournament, 6);
 
 /**
  * The tournament with them in it.
@@ -180,7 +218,7 @@ export type AddEntrantsResponse = Message<"inktable.v1.AddEntrantsResponse"> & {
  * Use `create(AddEntrantsResponseSchema)` to create a new message.
  */
 export const AddEntrantsResponseSchema: GenMessage<AddEntrantsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 5);
+  messageDesc(file_inktable_v1_tournament, 7);
 
 /**
  * Something to do to a tournament.
@@ -209,7 +247,7 @@ export type ManageTournamentRequest = Message<"inktable.v1.ManageTournamentReque
  * Use `create(ManageTournamentRequestSchema)` to create a new message.
  */
 export const ManageTournamentRequestSchema: GenMessage<ManageTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 6);
+  messageDesc(file_inktable_v1_tournament, 8);
 
 /**
  * The tournament afterwards.
@@ -228,7 +266,7 @@ export type ManageTournamentResponse = Message<"inktable.v1.ManageTournamentResp
  * Use `create(ManageTournamentResponseSchema)` to create a new message.
  */
 export const ManageTournamentResponseSchema: GenMessage<ManageTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 7);
+  messageDesc(file_inktable_v1_tournament, 9);
 
 /**
  * What an arbiter can do. Rounds and tables count from 1.
@@ -335,7 +373,7 @@ export type TournamentAction = Message<"inktable.v1.TournamentAction"> & {
  * Use `create(TournamentActionSchema)` to create a new message.
  */
 export const TournamentActionSchema: GenMessage<TournamentAction> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8);
+  messageDesc(file_inktable_v1_tournament, 10);
 
 /**
  * Checks someone in, withdraws them, or brings them back. It counts from the next game.
@@ -359,7 +397,7 @@ export type TournamentAction_SetAttendance = Message<"inktable.v1.TournamentActi
  * Use `create(TournamentAction_SetAttendanceSchema)` to create a new message.
  */
 export const TournamentAction_SetAttendanceSchema: GenMessage<TournamentAction_SetAttendance> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8, 0);
+  messageDesc(file_inktable_v1_tournament, 10, 0);
 
 /**
  * A new person takes an entrant's place and results, from the next game. The entrant is withdrawn.
@@ -384,7 +422,7 @@ export type TournamentAction_Substitute = Message<"inktable.v1.TournamentAction.
  * Use `create(TournamentAction_SubstituteSchema)` to create a new message.
  */
 export const TournamentAction_SubstituteSchema: GenMessage<TournamentAction_Substitute> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8, 1);
+  messageDesc(file_inktable_v1_tournament, 10, 1);
 
 /**
  * Changes the seating of the round that is seated. Errors: WRONG_STAGE, WRONG_PLAYER_COUNT.
@@ -424,7 +462,7 @@ export type TournamentAction_Move = Message<"inktable.v1.TournamentAction.Move">
  * Use `create(TournamentAction_MoveSchema)` to create a new message.
  */
 export const TournamentAction_MoveSchema: GenMessage<TournamentAction_Move> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8, 2);
+  messageDesc(file_inktable_v1_tournament, 10, 2);
 
 /**
  * Changes the length of the event, until its knockout rounds begin. Errors: WRONG_STAGE.
@@ -448,7 +486,7 @@ export type TournamentAction_SetLength = Message<"inktable.v1.TournamentAction.S
  * Use `create(TournamentAction_SetLengthSchema)` to create a new message.
  */
 export const TournamentAction_SetLengthSchema: GenMessage<TournamentAction_SetLength> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8, 3);
+  messageDesc(file_inktable_v1_tournament, 10, 3);
 
 /**
  * No Limite: puts an entrant in another team, from the next game. Errors: UNEVEN_TEAMS.
@@ -472,7 +510,7 @@ export type TournamentAction_SetTeam = Message<"inktable.v1.TournamentAction.Set
  * Use `create(TournamentAction_SetTeamSchema)` to create a new message.
  */
 export const TournamentAction_SetTeamSchema: GenMessage<TournamentAction_SetTeam> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8, 4);
+  messageDesc(file_inktable_v1_tournament, 10, 4);
 
 /**
  * Which page of links to list.
@@ -505,7 +543,7 @@ export type ListLinksRequest = Message<"inktable.v1.ListLinksRequest"> & {
  * Use `create(ListLinksRequestSchema)` to create a new message.
  */
 export const ListLinksRequestSchema: GenMessage<ListLinksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 9);
+  messageDesc(file_inktable_v1_tournament, 11);
 
 /**
  * A page of links.
@@ -531,7 +569,7 @@ export type ListLinksResponse = Message<"inktable.v1.ListLinksResponse"> & {
  * Use `create(ListLinksResponseSchema)` to create a new message.
  */
 export const ListLinksResponseSchema: GenMessage<ListLinksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10);
+  messageDesc(file_inktable_v1_tournament, 12);
 
 /**
  * One person's way in. Give it to nobody else.
@@ -567,7 +605,7 @@ export type PersonalLink = Message<"inktable.v1.PersonalLink"> & {
  * Use `create(PersonalLinkSchema)` to create a new message.
  */
 export const PersonalLinkSchema: GenMessage<PersonalLink> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 11);
+  messageDesc(file_inktable_v1_tournament, 13);
 
 /**
  * Which tournament you are in.
@@ -586,7 +624,7 @@ export type GetMyTableRequest = Message<"inktable.v1.GetMyTableRequest"> & {
  * Use `create(GetMyTableRequestSchema)` to create a new message.
  */
 export const GetMyTableRequestSchema: GenMessage<GetMyTableRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12);
+  messageDesc(file_inktable_v1_tournament, 14);
 
 /**
  * Where you should be.
@@ -605,7 +643,7 @@ export type GetMyTableResponse = Message<"inktable.v1.GetMyTableResponse"> & {
  * Use `create(GetMyTableResponseSchema)` to create a new message.
  */
 export const GetMyTableResponseSchema: GenMessage<GetMyTableResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 13);
+  messageDesc(file_inktable_v1_tournament, 15);
 
 /**
  * Where one entrant stands.
@@ -685,7 +723,7 @@ export type MyTable = Message<"inktable.v1.MyTable"> & {
  * Use `create(MyTableSchema)` to create a new message.
  */
 export const MyTableSchema: GenMessage<MyTable> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 14);
+  messageDesc(file_inktable_v1_tournament, 16);
 
 /**
  * You are here.
@@ -709,7 +747,7 @@ export type AttendRequest = Message<"inktable.v1.AttendRequest"> & {
  * Use `create(AttendRequestSchema)` to create a new message.
  */
 export const AttendRequestSchema: GenMessage<AttendRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 15);
+  messageDesc(file_inktable_v1_tournament, 17);
 
 /**
  * Where you should be.
@@ -728,7 +766,7 @@ export type AttendResponse = Message<"inktable.v1.AttendResponse"> & {
  * Use `create(AttendResponseSchema)` to create a new message.
  */
 export const AttendResponseSchema: GenMessage<AttendResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 16);
+  messageDesc(file_inktable_v1_tournament, 18);
 
 /**
  * Which standings to give, and how.
@@ -754,7 +792,7 @@ export type ExportStandingsRequest = Message<"inktable.v1.ExportStandingsRequest
  * Use `create(ExportStandingsRequestSchema)` to create a new message.
  */
 export const ExportStandingsRequestSchema: GenMessage<ExportStandingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 17);
+  messageDesc(file_inktable_v1_tournament, 19);
 
 /**
  * The file.
@@ -773,7 +811,7 @@ export type ExportStandingsResponse = Message<"inktable.v1.ExportStandingsRespon
  * Use `create(ExportStandingsResponseSchema)` to create a new message.
  */
 export const ExportStandingsResponseSchema: GenMessage<ExportStandingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 18);
+  messageDesc(file_inktable_v1_tournament, 20);
 
 /**
  * Which tournament to export.
@@ -799,7 +837,7 @@ export type ExportTournamentRequest = Message<"inktable.v1.ExportTournamentReque
  * Use `create(ExportTournamentRequestSchema)` to create a new message.
  */
 export const ExportTournamentRequestSchema: GenMessage<ExportTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 19);
+  messageDesc(file_inktable_v1_tournament, 21);
 
 /**
  * A page of a bundle.
@@ -827,7 +865,7 @@ export type ExportTournamentResponse = Message<"inktable.v1.ExportTournamentResp
  * Use `create(ExportTournamentResponseSchema)` to create a new message.
  */
 export const ExportTournamentResponseSchema: GenMessage<ExportTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 20);
+  messageDesc(file_inktable_v1_tournament, 22);
 
 /**
  * Tournaments, from roster to final standings.
@@ -849,6 +887,17 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof CreateTournamentRequestSchema;
     output: typeof CreateTournamentResponseSchema;
+  },
+  /**
+   * For the player who created the tournament, or a key: gives a fresh token for its organizer, as creating it did. The
+   * earlier ones are not ended. Errors: NOT_ARBITER.
+   *
+   * @generated from rpc inktable.v1.TournamentService.IssueOrganizerToken
+   */
+  issueOrganizerToken: {
+    methodKind: "unary";
+    input: typeof IssueOrganizerTokenRequestSchema;
+    output: typeof IssueOrganizerTokenResponseSchema;
   },
   /**
    * Gives the roster, the rounds and the standings.
