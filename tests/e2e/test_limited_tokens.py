@@ -42,7 +42,7 @@ def user(key, holding):
 @pytest.mark.parametrize(
     ("permission", "closed"),
     [
-        ("create_rooms", {"CreateRoom", "JoinQueue"}),
+        ("create_rooms", {"CreateRoom", "CreatePracticeRoom", "JoinQueue"}),
         ("list_rooms", {"ListRooms"}),
         ("create_tournaments", {"CreateTournament", "IssueOrganizerToken"}),
         ("chat", {"SendChat"}),

@@ -19,7 +19,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.audit_pb2 import AuditEntry
 from inktable.v1.player_pb2 import Actor
 from inktable_gateway.audit.entries import facts_in_request, facts_in_response, reason_in, set_facts
-from inktable_gateway.auth.access import current_key, scope_of
+from inktable_gateway.auth.access import current_key, scope_of, scope_used
 
 log = structlog.get_logger()
 
@@ -45,13 +45,14 @@ class Recorder:
         return {kind: self._recording(method_of(kind), handler) for kind, handler in handlers.items()}
 
     def _recording(self, method: Method, handler: Handler) -> Handler:
-        if (scope := scope_of(method)) is None:
+        if scope_of(method) is None:
             return handler
         record = self._read if method.name.startswith(_READS) else self._act
 
         async def handle(caller: Actor, request: Message) -> Message:
             if (key := current_key.get(None)) is None:
                 return await handler(caller, request)
+            scope = scope_used(method, key)
             entry = AuditEntry(at_ms=now_ms(), key_id=key.id, actor_name=key.name, action=method.name, scope=scope)
             entry.reason, facts = reason_in(request), facts_in_request(request)
             if user_id := getattr(request, "user_id", ""):

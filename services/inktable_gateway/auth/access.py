@@ -31,7 +31,7 @@ _FOR_KEYS_ONLY = {
 # The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
 _SCOPES = {
     "PlatformService/MintToken": Scope.players,
-    "PlatformService/RevokeTokens": Scope.players,
+    "PlatformService/RevokeTokens": Scope.moderation,
     "PlayerService/CreateViewToken": Scope.games,
     "PlatformService/GetStats": Scope.games,
     "PlatformService/CreateGame": Scope.games,
@@ -70,7 +70,7 @@ _SCOPES = {
     "FeedService": Scope.events,
 }
 # A second scope that opens a call.
-_OR_SCOPES = {"PlatformService/RevokeTokens": Scope.moderation, "PlayerService/CreateViewToken": Scope.tournaments}
+_OR_SCOPES = {"PlatformService/RevokeTokens": Scope.players, "PlayerService/CreateViewToken": Scope.tournaments}
 
 # Claims of the current call's token.
 current_claims: ContextVar[Claims] = ContextVar("presented")
@@ -98,7 +98,7 @@ class Access:
         credential, scope = _bearer(headers), scope_of(method)
         if credential.startswith(api_keys.PREFIX):
             key = await self._keys.verify(credential)
-            if scope not in key.scopes and _OR_SCOPES.get(call) not in key.scopes and call != _FOR_ANY_KEY:
+            if scope_used(method, key) is None and call != _FOR_ANY_KEY:
                 raise missing_scope(scope)
             current_key.set(key)
             return Actor(player_id=key.id, authority=AUTHORITY_ORGANIZER)
@@ -166,6 +166,11 @@ def needs_token(method: Method) -> bool:
 def is_for_keys_only(method: Method) -> bool:
     call = method.path.rpartition(".")[2]
     return call in _FOR_KEYS_ONLY or call.partition("/")[0] in _FOR_KEYS_ONLY
+
+
+def scope_used(method: Method, key: ApiKey) -> Scope | None:
+    """The scope of this key's that lets it make the call, if any does."""
+    return next((scope for scope in scopes_of(method) if scope in key.scopes), None)
 
 
 def _bearer(headers: Mapping[str, str]) -> str:
