@@ -75,10 +75,8 @@ class ProjectionFollower(ABC):
     async def _changed(self, start: int, end: int) -> dict[int, Scoreboard]:
         results: dict[str, tuple[int, Scoreboard]] = {}
         amendments: dict[str, tuple[int, Amendment]] = {}
-        async with aclosing(self._results.read(start)) as messages:
+        async with aclosing(self._results.read(start, end)) as messages:
             async for position, message in messages:
-                if position > end:
-                    break
                 if isinstance(message, Amendment):
                     amendments[message.game_id] = position, message  # A game's revisions only rise.
                 else:

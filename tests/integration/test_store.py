@@ -87,7 +87,9 @@ async def test_a_reader_leaves_no_consumer_behind_even_if_it_stops_early(store, 
 async def test_a_game_has_one_result_however_often_it_is_added(store):
     for room_id in ("first", "second"):
         await store.results.add(Scoreboard(game_id="game", room_id=room_id))
-    assert [result.room_id async for _, result in store.results.read(0)] == ["first"]
+    assert [result.room_id async for _, result in store.results.read(0, await store.results.last_position())] == [
+        "first"
+    ]
 
 
 async def test_an_older_state_never_replaces_a_newer_one_in_redis(redis_connection):

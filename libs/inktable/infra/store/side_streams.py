@@ -163,8 +163,9 @@ class Results:
     async def last_position(self) -> int:
         return await self._stream.last_position()
 
-    async def read(self, after: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
-        async with aclosing(self._stream.read("result.>", after)) as messages:
+    async def read(self, after: int, end: int) -> AsyncGenerator[tuple[int, Scoreboard | Amendment]]:
+        """Reads up to and including a position. To find the end by itself, NATS would walk through every game's id."""
+        async with aclosing(self._stream.read_up_to("result.>", after, Stored("", end, b""), end - after)) as messages:
             async for stored in messages:
                 if not isinstance(result := result_in(stored), TournamentResult):
                     yield stored.position, result
