@@ -50,7 +50,10 @@ async def test_the_app_offers_what_a_token_may_do_and_says_when_it_has_ended(url
     await ana.sees("You have been signed out")
     await ana.check("signed-out")
 
-    await enter(room_id=room.id, lifetime_seconds=5)
+    # A slow machine could outlast so short a token on the way in by a link, so it is put where that would leave it.
+    short = (await mint(key, "Ana", user_id, room_id=room.id, lifetime_seconds=2)).token
+    await ana.page.evaluate("(token) => { sessionStorage['inktable-platform-token'] = token; }", short)
+    await ana.page.reload()
     await ana.sees("Your session has expired")
     await ana.page.goto(url)
     await ana.sees("Enter again from the site")

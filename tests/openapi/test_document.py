@@ -84,7 +84,7 @@ def test_it_has_every_unary_call_of_the_protos_under_a_name_of_its_own(document)
     assert (join["operationId"], join["tags"], join["summary"]) == ("joinRoom", ["Room"], "Join room")
     assert join["description"].startswith("Joins by code.")
     revoke = operations["/inktable.v1.PlatformService/RevokeTokens"]
-    assert revoke["description"].endswith("Authorization: an API key with the scope `players` or `moderation`.")
+    assert revoke["description"].endswith("Authorization: an API key with the scope `moderation` or `players`.")
     assert [name for name in document["components"]["schemas"] if not re.fullmatch("[A-Z][A-Za-z0-9]*", name)] == []
 
 

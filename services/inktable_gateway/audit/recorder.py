@@ -52,7 +52,7 @@ class Recorder:
         async def handle(caller: Actor, request: Message) -> Message:
             if (key := current_key.get(None)) is None:
                 return await handler(caller, request)
-            scope = scope_used(method, key)
+            scope = scope_used(method, key) or ""
             entry = AuditEntry(at_ms=now_ms(), key_id=key.id, actor_name=key.name, action=method.name, scope=scope)
             entry.reason, facts = reason_in(request), facts_in_request(request)
             if user_id := getattr(request, "user_id", ""):
