@@ -6,8 +6,10 @@ import json
 import pytest
 
 from inktable.client import Client, no_limite
+from inktable.domain.engine.chance import practice_seed
 from inktable.formats.archives.archive import parse_archive
 from inktable.formats.archives.sheet import PRACTICE_NOTE
+from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.store import open_store
 from inktable.protocol import limits
 from inktable.v1.game_pb2 import GameSettings
@@ -17,6 +19,7 @@ from inktable.v1.room_pb2 import (
     ListRoomsRequest,
     ListRoomsResponse,
 )
+from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED
 from inktable_lobby.rooms.bots import HOSTED_BOTS_PER_PLAYER
 from tests.support.examples import examples, output_of, shell
@@ -24,6 +27,7 @@ from tests.support.game import refused
 from tests.support.platform import call, mint
 from tests.support.practice import course_of, play_out, without
 from tests.support.process import SIGNING_KEY, Process, run
+from tests.support.servers import nats_server
 from tests.support.waiting import eventually
 
 PICTOMANIA = {"pictomania": {}}
@@ -226,3 +230,10 @@ async def test_the_guides_test_passes(server, tmp_path):
     test, command = examples("docs/integrate/practice.md", "A first test")
     (tmp_path / "test_bot.py").write_text(test)
     output_of(await shell(command, server, cwd=tmp_path))
+
+
+async def test_a_result_that_the_first_release_stored_without_the_mark_is_read_with_it(tmp_path, held):
+    store, game_id = await held(open_store(Settings(nats_url=await held(nats_server(tmp_path))))), "a" * 16
+    ending = {"outcome": OUTCOME_ABANDONED, "seed": practice_seed(1)}
+    await store.results.add(Scoreboard(game_id=game_id, game="pictomania", ending=ending))
+    assert (await store.results.get(game_id)).practice
