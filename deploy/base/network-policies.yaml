@@ -1,5 +1,5 @@
 # Calls between services are not encrypted, and carry a key. So a pod takes only the connections named below, and makes
-# none out of the namespace but for DNS, traces, webhooks and an OpenID Connect issuer's keys.
+# none out of the namespace but for DNS, traces and webhooks.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata: {name: default}
@@ -87,16 +87,3 @@ spec:
         - ipBlock:
             cidr: 0.0.0.0/0
             except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
----
-apiVersion: networking.k8s.io/v1
-kind: NetworkPolicy
-metadata: {name: oidc-issuer}
-spec:
-  podSelector: {matchLabels: {app: gateway}}
-  policyTypes: [Egress]
-  egress:
-    - to:
-        - ipBlock:
-            cidr: 0.0.0.0/0
-            except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
-      ports: [{port: 443}]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from inktable.infra.runtime.errors import StartupError
 
 from .api_server import ApiServer, api_server
-from .tools import Invalid, compose_config, copy_with_secrets, render, run_tool
+from .tools import Invalid, compose_config, copy_with_secrets, render, run_tool, with_oidc
 
 
 class Planted(NamedTuple):
@@ -39,6 +39,7 @@ IN_PRODUCTION = [
     Planted("overlays/production/nats.yaml", "limits: {memory: 4Gi}", "limits: {memory: 2Gi}", "memory limit"),
     Planted("overlays/production/autoscaling.yaml", "maxReplicas: 8", "maxReplicas: 1", "minReplicas"),
 ]
+IN_OIDC = [Planted("components/oidc/network-policy.yaml", "169.254.0.0/16", "169.254.0.0/33", "CIDR")]
 IN_COMPOSE = [
     Planted("compose.yaml", "stop_signal", "stop_signals", "stop_signals"),
     Planted("compose.yaml", "${GRAFANA_PASSWORD:?}", "${GRAFANA_PASWORD}", "GRAFANA_PASWORD"),
@@ -109,7 +110,7 @@ async def check_all(folder: Path) -> bool:
         # A dry run needs its namespace, whose labels ask for PodSecurity.
         await server.apply(await render(deploy / "secrets"))
         await server.apply(await render(deploy / "overlays" / "dev"), "--selector=pod-security.kubernetes.io/enforce")
-        for name, errors in {"dev": IN_BASE, "production": IN_PRODUCTION}.items():
+        for name, errors in {"dev": IN_BASE, "production": IN_PRODUCTION, with_oidc(deploy).name: IN_OIDC}.items():
             results.append(await passes(f"The {name} overlay", partial(check_overlay, server, name), deploy, errors))
     return all(results)
 

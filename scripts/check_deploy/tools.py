@@ -86,3 +86,11 @@ async def compose_config(deploy: Path) -> str:
     """The Compose file as JSON, with its variables filled in."""
     files = [f"--file={deploy / 'compose.yaml'}", f"--env-file={deploy / 'secrets' / 'compose.env'}"]
     return await run_tool("docker-compose", *files, "--profile=monitoring", "config", "--format=json")
+
+
+def with_oidc(deploy: Path) -> Path:
+    """Adds an overlay to a copy of deploy/: production's, opted in to OpenID Connect as the README says."""
+    overlay = shutil.copytree(deploy / "overlays" / "production", deploy / "overlays" / "oidc")
+    with (overlay / "kustomization.yaml").open("a", encoding="utf-8") as file:
+        file.write("components: [../../components/oidc]\n")
+    return overlay

@@ -10,7 +10,7 @@ import yaml
 from inktable.formats.blocklist import read_blocklist
 from inktable.infra.runtime.settings import ENV_PREFIX, Settings
 from inktable_cli.serve import ServiceName
-from scripts.check_deploy.tools import DEPLOY, ROOT, compose_config, copy_with_secrets
+from scripts.check_deploy.tools import DEPLOY, ROOT, compose_config, copy_with_secrets, with_oidc
 from tests.support.manifests import ADDRESS, Manifests
 
 pytestmark = pytest.mark.xdist_group("deploy-files")
@@ -77,15 +77,27 @@ async def test_production_and_compose_rate_only_seated_games_and_compose_mounts_
         assert mount["source"] == str(deploy / "base/blocklist")
 
 
-async def test_a_gateway_can_be_given_an_issuer_and_can_reach_it(deploy, overlays):
+async def test_compose_passes_a_platforms_settings_on_to_the_gateway(deploy):
     passed_on = json.loads(await compose_config(deploy))["services"]["gateway"]["environment"]
-    assert {ENV_PREFIX + name.upper() for name in Settings.model_fields if name.startswith("oidc_")} <= set(passed_on)
-    for manifests in overlays.values():
-        policy = manifests.all("NetworkPolicy")["oidc-issuer"]["spec"]
-        assert {pod.app for pod in manifests.selected(policy["podSelector"])} == {"gateway"}
-        assert [(rule["to"][0]["ipBlock"]["cidr"], rule["ports"]) for rule in policy["egress"]] == [
-            ("0.0.0.0/0", [{"port": 443}])
+    names = [name for name in Settings.model_fields if name.startswith(("oidc_", "embed_", "brand_", "return_"))]
+    assert {ENV_PREFIX + name.upper() for name in names} <= set(passed_on)
+
+
+async def test_gateways_reach_the_internet_only_in_an_overlay_that_opts_in_to_an_issuer(deploy, overlays):
+    def ways_out(manifests):
+        return [
+            (peer["ipBlock"]["cidr"], rule.get("ports"))
+            for policy in manifests.all("NetworkPolicy").values()
+            if any(pod.app == "gateway" for pod in manifests.selected(policy["spec"]["podSelector"]))
+            for rule in policy["spec"].get("egress", [])
+            for peer in rule.get("to", [])
+            if "ipBlock" in peer
         ]
+
+    assert [ways_out(manifests) for manifests in overlays.values()] == [[], []]
+    opted_in = await Manifests.of(with_oidc(deploy))
+    assert ways_out(opted_in) == [("0.0.0.0/0", [{"port": 443}])]
+    assert opted_in.all("NetworkPolicy")["oidc-issuer"]["metadata"]["namespace"] == "inktable"
 
 
 def test_a_lone_nats_is_restarted_for_a_failed_stream_and_a_clustered_one_not_for_an_election(overlays):
