@@ -52,6 +52,7 @@ async def sunny(server, tmp_path_factory):
     home = f"http://sun.test:{port}"
     brand = {"brand_name": NAME, "brand_logo": folder / "logo", "brand_background": "#fdf0d5", "brand_accent": "1864ab"}
     settings = {"embed_origins": f"{home},http://*.clubs.test:{port}", "return_url": f"{home}/?from=game&a=1"}
+    settings["public_url"] = home + PREFIX
     async with another_gateway(server, folder, **brand, **settings) as gateway, site(port, gateway.url) as proxy:
         yield SimpleNamespace(url=gateway.url, home=home, port=port, site=proxy)
 
@@ -260,6 +261,14 @@ async def test_all_of_it_works_under_a_prefix(sunny, platform, visit):
             await live.say("under a prefix")
     await ana.sees("under a prefix")
     assert "no such game" in (await run("replay", "export", "a" * 16, "--server", url)).stderr.lower()
+
+
+async def test_a_page_with_no_prefix_asks_for_no_redirect(server, visit):
+    page, asked = (await visit("Ana")).page, []
+    page.on("request", lambda request: asked.append(request.url))
+    await page.goto(server.url)
+    await expect(page.get_by_label("Your name")).to_be_visible()
+    assert [url for url in asked if "?" in url] == []
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])

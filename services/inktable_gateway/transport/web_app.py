@@ -6,6 +6,7 @@ The pages name every file by a relative address, so they work under any prefix t
 import re
 from html import escape
 from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -44,7 +45,8 @@ _LOGO_HEADERS = {
     "Content-Disposition": "attachment",
 }
 # At `/prefix` without its slash, relative addresses miss the prefix, and the gateway cannot tell. An address that is
-# only a query still reaches it, so the page loads this script in that way.
+# only a query still reaches it, so the page loads this script in that way. That costs a request, so it does so only
+# if the public URL has a prefix.
 _ADD_SLASH = "add-slash"
 _ADD_SLASH_SCRIPT = b"""if (!location.pathname.endsWith("/"))
   location.replace(`${location.origin}${location.pathname}/${location.search}${location.hash}`);
@@ -86,7 +88,8 @@ def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, Stat
         "inktable-embed-origins": settings.embed_origins,
     }
     head = [f'<meta name="{name}" content="{escape(value)}" />' for name, value in told.items() if value]
-    head.append(f'<script async src="?{_ADD_SLASH}"></script>')
+    if urlsplit(settings.public_url or "").path.strip("/"):
+        head.append(f'<script async src="?{_ADD_SLASH}"></script>')
     if logo:
         url = f"/brand/logo{logo.suffix}"
         files[url] = _file(url, logo.data, _LOGO_HEADERS)
