@@ -7,6 +7,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.people.api_keys import id_in
 from inktable.infra.store.store import open_records
 from inktable.protocol import limits
+from inktable.v1.room_pb2 import ROOM_STATUS_OPEN
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.platform import alone, call, mint, new_user_id
@@ -145,6 +146,19 @@ async def test_a_games_viewer_gets_that_replay_alone_and_a_private_one_is_not_an
     for each in (token, insider):
         assert await outcome(await holding(each), "CreateViewToken", view={"game_id": private_id}) == "PRIVATE"
     assert (await ask(await viewer(key, game_id=private_id), "ListFrames", game_id=private_id)).frames
+
+
+async def test_a_private_rooms_viewer_reads_only_its_latest_game(key, party_of, viewer):
+    settings = pictomania_room()
+    settings.private = True
+    party = await party_of(3, settings)
+    host = party.lives[0]
+    tv, first = await viewer(party.clients[1], room_id=host.room.id), await party.start()
+    await call(key, "EndGame", game_id=first)
+    await host.wait_for(lambda: host.room.status == ROOM_STATUS_OPEN)
+    assert await outcome(tv, "ListEvents", game_id=first) == "OK"
+    assert await outcome(tv, "ListEvents", game_id=await party.start()) == "OK"
+    assert {await outcome(tv, name, game_id=first) for name in READING - {"GetToken"}} == {"PRIVATE"}
 
 
 async def test_a_tournaments_viewer_sees_its_standings_tables_and_finished_games(held, key, guest, holding, viewer):

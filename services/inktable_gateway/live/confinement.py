@@ -176,15 +176,22 @@ class Confinement:
             if request.game_id != view.id:
                 raise only_viewing()
         else:
-            await self._check_views_game_of(view, await self._table_of(request.game_id))
+            await self._check_views_game(view, request.game_id)
         return None
 
-    async def _check_views_game_of(self, view: ViewGrant, table: Table | Scoreboard) -> None:
-        if view.kind == "room_id" or (isinstance(table, Table) and not is_over(table)):
+    async def _check_views_game(self, view: ViewGrant, game_id: str) -> None:
+        table = await self._table_of(game_id)
+        if isinstance(table, Table) and not is_over(table):
             await self._viewed_room(view, table.room_id)
-        elif table.tournament_id != view.id:
+            return
+        if view.kind == "room_id":
+            # Any member may show the room on a screen, but may not thereby share its earlier private games.
+            sees_private = (await self._viewed_room(view, table.room_id)).game_id == game_id
+        elif table.tournament_id == view.id:
+            sees_private = governs(view.maker, view.id)
+        else:
             raise only_viewing()
-        elif table.private and not governs(view.maker, view.id):
+        if table.private and not sees_private:
             raise Refusal("PRIVATE", "This game is only for those who took part in it.")
 
     async def _viewed_room(self, view: ViewGrant, room_id: str) -> Room:
