@@ -17,6 +17,7 @@ from inktable.infra.store.backup.api import ask, patiently
 from inktable.infra.store.backup.deletions import Deletions
 from inktable.infra.store.backup.scratch import MessageTable
 from inktable.infra.store.store import Store
+from inktable.internal.v1.feed_pb2 import FeedBatch
 from inktable.internal.v1.hosts_pb2 import LogEntry, Watch
 from inktable.protocol import limits
 from inktable.v1.score_pb2 import Scoreboard
@@ -220,6 +221,26 @@ def during_an_observation(monkeypatch, stream, change):
         return await ask_leader(bus, name)
 
     monkeypatch.setattr(copies, "stream_info", stream_info)
+
+
+async def test_a_feed_that_never_stands_still_is_restored_behind_its_logs(store, tmp_path, monkeypatch, restored):
+    game, one_at_a_time = Stream(store.bus, "INKTABLE_GAME_0"), asyncio.Lock()
+
+    async def score_a_round_and_ask(bus, name, ask_leader=copies.stream_info):
+        async with one_at_a_time:
+            position = await game.append("game.0.busy", LogEntry(version=2).SerializeToString())
+            last = await store.feed.last()
+            await store.feed.append(FeedBatch(positions={"GAME_0": position}), last.position if last else 0)
+            return await ask_leader(bus, name)
+
+    monkeypatch.setattr(copies, "stream_info", score_a_round_and_ask)
+    monkeypatch.setattr(moment, "_TRIES_FOR_A_LULL", 2)
+    monkeypatch.setattr(moment, "_WAIT_S", 20)
+    await back_up(store.url, tmp_path / "backup")
+
+    streams = await restored(tmp_path / "backup")
+    read_up_to = FeedBatch.FromString(streams["INKTABLE_FEED"][-1].data).positions["GAME_0"]
+    assert 0 < read_up_to <= streams["INKTABLE_GAME_0"][-1].position
 
 
 async def test_a_full_chat_that_loses_and_gains_a_message_is_restored_exactly(store, tmp_path, monkeypatch, restored):

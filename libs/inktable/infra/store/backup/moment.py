@@ -25,6 +25,7 @@ _PAUSE_S = 0.25
 
 _RECORDS = "INKTABLE_RECORD"
 _AUDIT = "INKTABLE_AUDIT"
+_FEED = "INKTABLE_FEED"
 _GAMES = "INKTABLE_GAME_"
 # The starts of these streams' names, since there can be several for ink.
 _BESIDE_LOGS = ("INKTABLE_INK", "INKTABLE_CHAT", "INKTABLE_UPLOAD")
@@ -81,15 +82,16 @@ async def _effects_first(bus: Bus, copies: Sequence[StreamCopy]) -> bool:
     Ink, chat and uploads follow from the logs, and a log from records such as its entry in the active index. Whatever
     leads the other way, or from one game to another, passes through the remaining streams, which must stand still. The
     exception is an erasure or expiry, which records its progress directly. The audit trail goes last, so that an act
-    which is seen has either its pending record or its entry.
+    which is seen has either its pending record or its entry. The feed goes first, since it follows from all the logs.
     """
     records = [copy for copy in copies if copy.name == _RECORDS]
     games = [copy for copy in copies if copy.name.startswith(_GAMES)]
     beside = [copy for copy in copies if copy.name.startswith(_BESIDE_LOGS)]
     audit = [copy for copy in copies if copy.name == _AUDIT]
-    between = [copy for copy in copies if copy not in (*records, *games, *beside, *audit)]
+    feed = [copy for copy in copies if copy.name == _FEED]
+    between = [copy for copy in copies if copy not in (*records, *games, *beside, *audit, *feed)]
     records_before = await _states(bus, records)
-    for group in (between, beside, games, records, audit):
+    for group in (feed, between, beside, games, records, audit):
         await _observe(group)
     if await _states(bus, between) != [copy.info.state for copy in between]:
         return False
