@@ -1,6 +1,6 @@
 """Measures the feed of events: `.venv/bin/python -m bench.micro.feed`.
 
-One server on one core takes the moves row's load: first with a feed that nobody has read, and then with a reader.
+One server on one core takes the moves row's load: with a feed that nobody has read, with a reader, and after it.
 """
 
 import asyncio
@@ -62,6 +62,8 @@ async def main(server: Server) -> None:
             delays_ms.clear()
             await cost_of_a_move(server, generator, "with a stream")
             following.cancel()
+        await asyncio.sleep(WARM_UP_S)
+        await cost_of_a_move(server, generator, "once the reader has gone")
         generator.stop()
     cuts = statistics.quantiles(delays_ms, n=100)
     print(f"{len(delays_ms):,} events came after a median of {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
