@@ -12,6 +12,7 @@ import pytest
 from inktable.bots.sketches.quickdraw import read_folder
 from inktable.client import Client, pictomania
 from inktable.formats.archives.verify import verify_archive
+from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import open_store
 from inktable.protocol import limits
 from inktable.v1.game_pb2 import ExportGameRequest
@@ -133,8 +134,9 @@ async def test_a_played_games_drawings_are_read_by_the_sketchbooks_reader(server
     assert done.stdout == f"{tmp_path}: 1 game with 1 drawing exported\n"
     (sketch,) = read_folder(tmp_path, 10, 10)
     assert (sketch.word, [line.tolist() for line in sketch.drawing]) == (word, [[10 + 20j, 30 + 40j]])
+    await store_game(own.store, own.game, now_ms())
     mixed = await own.run("export", "--out", tmp_path)
-    assert (mixed.returncode, "other format" in mixed.stderr) == (1, True)
+    assert (mixed.returncode, "other format" in mixed.stderr, names_in(tmp_path)) == (1, True, [created.game_id])
 
 
 async def test_a_mistake_is_one_clear_line(own, platform, tmp_path):

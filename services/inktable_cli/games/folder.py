@@ -33,6 +33,7 @@ class ExportFolder:
             with _one_line_on_failure(f"write to {self.path}"):
                 partial.touch()
                 partial.unlink()  # This also removes what a killed export left.
+            self._check_format()
             yield
         finally:
             os.close(descriptor)
@@ -67,6 +68,14 @@ class ExportFolder:
                 with suppress(OSError):
                     partial.unlink()
                 raise
+
+    def _check_format(self) -> None:
+        """Looks at one earlier file. Newer games come first, and would be written before `has` met any."""
+        with _one_line_on_failure(f"read {self.path}"), os.scandir(self.path) as files:
+            for file in files:
+                game_id, _, extension = file.name.partition(".")
+                if extension == "ndjson" and is_id(game_id) and file.stat().st_size and self.has(game_id):
+                    return
 
     def _path_of(self, game_id: str) -> Path:
         if not is_id(game_id):
