@@ -14,6 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from inktable.bots.party import gather_party
 from inktable.client import Client
 from inktable.formats.archives.archive import parse_archive
+from inktable.protocol.methods import PUBLIC_UNARY
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from scripts.check_deploy.tools import DEPLOY, ROOT, copy_with_secrets
 from tests.support.manifests import Manifests
@@ -136,8 +137,10 @@ async def test_every_metric_and_label_that_an_alert_or_a_panel_names_is_exported
             assert name in metrics, query
             for label, values in re.findall(r'(\w+)[=!~]+"(.*?)"', matchers):
                 for value in values.split("|"):
-                    # A game that goes well has no failures, so those outcomes are looked up in the source.
-                    assert value in metrics[name][label] or (label == "outcome" and f'"{value}"' in source), query
+                    # One game that goes well has no failures and makes few calls, so the others are looked up.
+                    is_outcome = label == "outcome" and f'"{value}"' in source
+                    is_call = label == "method" and any(value == method.name for method in PUBLIC_UNARY)
+                    assert value in metrics[name][label] or is_outcome or is_call, query
         grouped = set(re.findall(r"\w+", " ".join(re.findall(r"\b(?:by|on) \((.*?)\)", query))))
         shown = set(re.findall(r"\{\{ ?(?:\$labels\.)?(\w+)", caption))
         assert grouped | shown <= {"instance"}.union(*(metrics[name] for name, _ in selectors)), query
