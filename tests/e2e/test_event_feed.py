@@ -231,7 +231,7 @@ async def test_a_reader_that_takes_nothing_delays_no_other_and_misses_nothing(se
     assert got == expected
 
 
-async def test_a_practice_games_events_say_so(platform, guest):
+async def test_a_practice_rooms_events_say_so(platform, guest):
     key, player = await platform(), await guest()
     start = await cursor_now(key)
     request = CreatePracticeRoomRequest(game=pictomania_room().game, seed=1)
@@ -240,10 +240,10 @@ async def test_a_practice_games_events_say_so(platform, guest):
     await eventually(lambda: so_far(key, start, about=room.id, types=["game.ended"]))
     events = await so_far(key, start, about=room.id)
     assert types_of(events).count("player.joined") == len(room.members)
-    assert [(each.type, each.practice) for each in events if each.game_id] == [
-        ("game.started", True),
-        ("game.ended", True),
-    ]
+    assert [each.type for each in events if each.game_id] == ["game.started", "game.ended"]
+    assert all(each.practice for each in events)
+    ordinary = await abandoned_game(key, start)
+    assert {each.practice for each in await so_far(key, start, about=ordinary.id)} == {False}
 
 
 async def test_the_pages_examples_run(server, platform, tmp_path):

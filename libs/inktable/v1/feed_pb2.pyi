@@ -329,7 +329,7 @@ class FeedEvent(_message.Message):
     revision: _builtins.int
     """For "game.amended" and "tournament.finished". Keep the highest of each game and tournament."""
     practice: _builtins.bool
-    """For a game's events, from `Table.practice`."""
+    """For the events of a practice room and of its game."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
         """A game's players by seat, or the one player who joined or left."""

@@ -27,7 +27,7 @@ from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, TournamentResult
 from inktable_scoring.tournaments import state_after
 from inktable_scoring.webhooks.events import type_and_id
 
-_GAMES_KEPT = 10_000
+_GAMES_KEPT = _ROOMS_KEPT = 10_000
 _TOURNAMENTS_KEPT = 32
 # The commands that bring members into a room that exists. In any other, `member_set` only changes a member.
 _JOINING = ("join", "add_bot_player_id")
@@ -40,6 +40,7 @@ class Entries:
         self._store = store
         # The encoded fields that all of a game's events share.
         self._games: LRUCache[str, bytes] = LRUCache(_GAMES_KEPT)
+        self._is_practice: LRUCache[str, bool] = LRUCache(_ROOMS_KEPT)
         self._tournaments: LRUCache[str, TournamentState] = LRUCache(_TOURNAMENTS_KEPT)
 
     async def of(self, kind: str, stored: Stored) -> list[FeedEntry]:
@@ -52,7 +53,7 @@ class Entries:
             if kind == "game":
                 entries += await self._of_game(log_id, GameCommit.FromString(data))
             elif kind == "room":
-                entries += _of_room(log_id, RoomCommit.FromString(data))
+                entries += await self._of_room(log_id, RoomCommit.FromString(data))
             else:
                 entries += await self._of_tournament(log_id, TournamentCommit.FromString(data))
         return entries
@@ -84,6 +85,16 @@ class Entries:
         if game_id not in self._games and (first := await self._store.games.first(game_id)) is not None:
             self._games[game_id] = _game_event(game_id, GameCommit.FromString(first.commits[0])).SerializeToString()
         return self._games.get(game_id)
+
+    async def _of_room(self, room_id: str, commit: RoomCommit) -> list[FeedEntry]:
+        if commit.version == 1:
+            self._is_practice[room_id] = commit.command.HasField("open_practice")
+        entries = list(_room_entries(room_id, commit))
+        if entries and room_id not in self._is_practice and (first := await self._store.rooms.first(room_id)):
+            self._is_practice[room_id] = RoomCommit.FromString(first.commits[0]).command.HasField("open_practice")
+        for entry in entries:
+            entry.event.practice = self._is_practice.get(room_id, False)
+        return entries
 
     async def _of_tournament(self, log_id: str, commit: TournamentCommit) -> list[FeedEntry]:
         state = self._tournaments.pop(log_id, None) or TournamentState()
@@ -143,7 +154,7 @@ def _game_event(game_id: str, first: GameCommit) -> FeedEvent:
     )
 
 
-def _of_room(room_id: str, commit: RoomCommit) -> Iterator[FeedEntry]:
+def _room_entries(room_id: str, commit: RoomCommit) -> Iterator[FeedEntry]:
     def entry(number: int, kind: str, **fields: Any) -> FeedEntry:
         event_id = f"room_{room_id}_{commit.version}_{number}"
         return FeedEntry(event=FeedEvent(id=event_id, type=kind, at_ms=commit.at_ms, room_id=room_id, **fields))

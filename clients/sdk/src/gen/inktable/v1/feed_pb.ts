@@ -259,7 +259,7 @@ export type FeedEvent = Message<"inktable.v1.FeedEvent"> & {
   revision: number;
 
   /**
-   * For a game's events, from `Table.practice`.
+   * For the events of a practice room and of its game.
    *
    * @generated from field: bool practice = 13;
    */
