@@ -34,7 +34,7 @@ async def trail(tmp_path, held):
 def ban_with(trail, held):
     async def ban(handler):
         recorder = Recorder(trail, lambda user_id: TROLL, await held(Tasks()))
-        current_key.set(ApiKey(id="k" * 16, name="Moderators"))
+        current_key.set(ApiKey(id="k" * 16, name="Moderators", scopes=["moderation"]))
         recorded = recorder.around({BanPlayerRequest: handler})[BanPlayerRequest]
         return await recorded(Actor(), BanPlayerRequest(user_id="troll", reason="Spam"))
 

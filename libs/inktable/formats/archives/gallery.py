@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 
-from inktable.formats.archives.archive import Archive
+from inktable.formats.archives.archive import Archive, ArchiveError
 from inktable.formats.archives.playback import canvases_of, playing_back
 from inktable.formats.archives.sheet import score_sheet
 from inktable.games.machine import rules_to_create
 from inktable.protocol import limits
 from inktable.protocol.ink.drawing import strokes_on
+from inktable.protocol.ink.encoded_chunks import checked_points
+from inktable.protocol.refusal import Refusal
 from inktable.v1.ink_pb2 import TOOL_ERASER, InkChunk, StrokePart
 
 _PAGE = """<!doctype html>
@@ -56,6 +58,7 @@ def figures_of(archive: Archive) -> tuple[str, list[Figure]]:
     sheet, _ = score_sheet(archive)
     chunks: defaultdict[int, list[InkChunk]] = defaultdict(list)
     for chunk in (chunk for batch in archive.ink for chunk in batch.chunks):
+        _check(chunk)
         chunks[chunk.canvas_id].append(chunk)
     figures = []
     with playing_back():
@@ -93,6 +96,15 @@ def index_page(title: str, figures: Iterable[Figure], suffix: str) -> str:
         for number, drawn in by_round(figures).items()
     )
     return _PAGE.format(title=escape(title), rounds=rounds or "<p>Nothing was drawn.</p>")
+
+
+def _check(chunk: InkChunk) -> None:
+    """An edited file can hold a stroke that no server would take, and that no painter expects."""
+    if chunk.HasField("stroke"):
+        try:
+            checked_points(chunk.stroke)
+        except Refusal as refusal:
+            raise ArchiveError(f"its ink is damaged ({refusal.message.rstrip('.')})") from None
 
 
 def _svg(strokes: list[StrokePart]) -> str:

@@ -1,10 +1,12 @@
 import gzip
+from dataclasses import replace
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from inktable.client import table
 from inktable.formats.archives.archive import Archive, ArchiveError, parse_archive, read_archive, write_archive
+from inktable.formats.archives.gallery import figures_of
 from inktable.formats.archives.sheet import score_sheet
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.v1.archive_pb2 import ArchiveLine
@@ -66,6 +68,13 @@ def test_an_archive_reads_back_whole_however_it_was_saved(archive, tmp_path, sav
 def test_a_damaged_archive_is_refused_with_the_line_and_the_cause(archive, damage, cause):
     with pytest.raises(ArchiveError, match=cause):
         score_sheet(parse_archive("\n".join(damage(write_archive(archive, KEY).splitlines()))))
+
+
+@pytest.mark.parametrize("damage", [{"y": [1, 2]}, {"x": [2**31]}, {"colour": 2**24}, {"width": 0}])
+def test_a_damaged_stroke_is_refused_before_it_is_painted(archive, damage):
+    stroke = {"x": [1], "y": [1], "t_ms": [0], "width": 8} | damage
+    with pytest.raises(ArchiveError, match="its ink is damaged"):
+        figures_of(replace(archive, ink=[InkBatch(round=1, chunks=[{"canvas_id": 1, "stroke": stroke}])]))
 
 
 def test_a_cut_gzip_file_is_refused(archive, tmp_path):
