@@ -47,8 +47,9 @@ class Masking:
 
     def apply(self, message: Message, withheld: Withheld | None) -> None:
         """Masks a message in place."""
-        for _ in self._steps(message, withheld):
-            pass
+        if withheld is not None or self._blocklist():
+            for _ in self._steps(message, withheld):
+                pass
 
     async def apply_in_slices(self, message: Message, withheld: Withheld | None, time_slice: TimeSlice) -> None:
         """The same for a read, which can hold a whole round's guesses that this replica has never searched."""
