@@ -79,3 +79,13 @@ def platform(server, held):
         return await held(Client(url, await make_key(server.settings["nats_url"], *scopes)))
 
     return with_key
+
+
+@pytest.fixture
+async def key(platform):
+    return await platform()
+
+
+@pytest.fixture
+def holding(server, held):
+    return lambda token: held(Client(server.url, token))

@@ -27,16 +27,6 @@ BANNED, REVOKED = "PLAYER_BANNED", "TOKEN_REVOKED"
 
 
 @pytest.fixture
-async def key(platform):
-    return await platform()
-
-
-@pytest.fixture
-def holding(server, held):
-    return lambda token: held(Client(server.url, token))
-
-
-@pytest.fixture
 def states(holding):
     """For each token: the reason for which it is refused, or None if it works."""
 

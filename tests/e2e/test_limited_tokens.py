@@ -22,11 +22,6 @@ REVOKED = "TOKEN_REVOKED"
 
 
 @pytest.fixture
-async def key(platform):
-    return await platform()
-
-
-@pytest.fixture
 def holding(server, held):
     return lambda token, url=server.url, **options: held(Client(url, token, **options))
 

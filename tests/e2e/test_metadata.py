@@ -20,11 +20,6 @@ from tests.support.waiting import eventually
 from tests.support.wire import open_socket
 
 
-@pytest.fixture
-async def key(platform):
-    return await platform()
-
-
 async def request_for_three(key, **fields):
     return {"settings": pictomania_room(), "sides": alone([await mint(key, "User") for _ in range(3)]), **fields}
 

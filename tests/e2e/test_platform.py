@@ -22,11 +22,6 @@ from tests.support.waiting import eventually
 from tests.support.wire import open_socket
 
 
-@pytest.fixture
-async def key(platform):
-    return await platform()
-
-
 async def users(key, count):
     return [await mint(key, f"User {number}") for number in range(count)]
 

@@ -18,11 +18,6 @@ from tests.support.waiting import eventually
 
 
 @pytest.fixture
-async def key(platform):
-    return await platform()
-
-
-@pytest.fixture
 def word():
     """A word that no other test's names have."""
     return f"z{uuid.uuid4().hex[:8]}"

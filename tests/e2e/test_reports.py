@@ -3,8 +3,6 @@
 import asyncio
 import random
 
-import pytest
-
 from inktable.client import no_limite, pictomania, table
 from inktable.infra.store.store import open_store
 from inktable.internal.v1.reports_pb2 import FileReportRequest
@@ -24,11 +22,6 @@ from tests.support.tables import end_pictomania_round, in_step, no_limite_room, 
 from tests.support.wire import post
 
 LINE = [(100 + step, 7, step) for step in range(12)]
-
-
-@pytest.fixture
-async def key(platform):
-    return await platform()
 
 
 async def frame_at(key, shown):

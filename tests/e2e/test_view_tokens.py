@@ -2,7 +2,7 @@
 
 import pytest
 
-from inktable.client import Client, pictomania
+from inktable.client import pictomania
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.people.api_keys import id_in
 from inktable.infra.store.store import open_records
@@ -18,16 +18,6 @@ from tests.support.wire import open_socket
 READING = {"GetToken", "GetGame", "ListEvents", "ListInk", "GetScoreboard"}
 REPLAYING = {"ExportGame", "GetFrame", "ListFrames", "ListInkBatches"}
 REVOKED = "TOKEN_REVOKED"
-
-
-@pytest.fixture
-async def key(platform):
-    return await platform()
-
-
-@pytest.fixture
-def holding(server, held):
-    return lambda token: held(Client(server.url, token))
 
 
 @pytest.fixture
