@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import structlog
 
 from inktable.domain.engine.machine import SERVER
-from inktable.domain.engine.table import governs, is_over, seat_of
+from inktable.domain.engine.table import governs, is_api_key, is_over, seat_of
 from inktable.domain.engine.views import snapshot_from_change
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
@@ -106,7 +106,7 @@ class Backend:
             if table.private and not governs(caller, table.tournament_id):
                 await self._check_took_part(caller, table)
             return
-        if governs(caller, ""):  # An API key.
+        if is_api_key(caller):
             return
         if governs(caller, table.tournament_id):
             own, *seated = await self.store.players.get_all([caller.player_id, *(s.player_id for s in table.seats)])

@@ -89,8 +89,7 @@ class Access:
 
         An API key acts under its own id, as an organizer of everything.
         """
-        service = method.service.rpartition(".")[2]
-        call = f"{service}/{method.name}"
+        call = _call_of(method)
         if call == "PlayerService/CreateGuest":
             self._check_guests_allowed()
         if not needs_token(method):
@@ -150,27 +149,32 @@ class Access:
 
 def scope_of(method: Method) -> Scope | None:
     """The scope that lets an API key make this call, if any does."""
-    service = method.service.rpartition(".")[2]
-    return _SCOPES.get(f"{service}/{method.name}") or _SCOPES.get(service)
+    call = _call_of(method)
+    return _SCOPES.get(call) or _SCOPES.get(call.partition("/")[0])
 
 
 def scopes_of(method: Method) -> list[Scope]:
     """All the scopes of which any one opens this call."""
-    return [scope for scope in (scope_of(method), _OR_SCOPES.get(method.path.rpartition(".")[2])) if scope]
+    return [scope for scope in (scope_of(method), _OR_SCOPES.get(_call_of(method))) if scope]
 
 
 def needs_token(method: Method) -> bool:
-    return method.path.rpartition(".")[2] not in _OPEN
+    return _call_of(method) not in _OPEN
 
 
 def is_for_keys_only(method: Method) -> bool:
-    call = method.path.rpartition(".")[2]
+    call = _call_of(method)
     return call in _FOR_KEYS_ONLY or call.partition("/")[0] in _FOR_KEYS_ONLY
 
 
 def scope_used(method: Method, key: ApiKey) -> Scope | None:
     """The scope of this key's that lets it make the call, if any does."""
     return next((scope for scope in scopes_of(method) if scope in key.scopes), None)
+
+
+def _call_of(method: Method) -> str:
+    """The method's name in the tables above, such as "GameService/GetGame"."""
+    return method.path.rpartition(".")[2]
 
 
 def _bearer(headers: Mapping[str, str]) -> str:

@@ -2,7 +2,7 @@
 
 from contextlib import aclosing
 
-from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.clock import days_in_ms, now_ms
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
@@ -10,7 +10,6 @@ from inktable.protocol.refusal import Refusal
 from inktable_lobby.rooms.directory import Directory, members_ever_in
 from inktable_lobby.rooms.routing import Rooms
 
-_DAY_MS = 86_400_000
 _SWEEP_EVERY_S = 2.0
 _AUDIT_SWEEP_EVERY_S = 600.0
 
@@ -102,4 +101,4 @@ class Expiry:
 
 def _ago_ms(days: float | None) -> int:
     assert days is not None
-    return now_ms() - round(days * _DAY_MS)
+    return now_ms() - days_in_ms(days)

@@ -14,7 +14,7 @@ from prometheus_client import Counter
 
 from inktable.infra.nats.following import SKIPPED
 from inktable.infra.nats.stream import Conflict, Stored
-from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.clock import days_in_ms, now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.feed import Origin, StoredBatch, key_of
 from inktable.infra.store.quota import Level
@@ -31,7 +31,6 @@ SKIPPED.labels("feed")  # An alert sees a series rise only if it was there befor
 
 # With no reader, a feed that has been used is still brought up to date this often, so that logs can expire.
 KEEP_UP_EVERY_S = 5.0
-_DAY_MS = 86_400_000
 # A batch is stored once it has this many entries or bytes. One more message's entries come on top.
 _BATCH_ENTRIES, _BATCH_BYTES = 200, 128 * 1024
 # Progress through messages without events is stored at most this often. Losing it only means reading them again.
@@ -53,7 +52,7 @@ class _Step(NamedTuple):
 class FeedWriter:
     def __init__(self, store: Store, keep_days: float, tasks: Tasks) -> None:
         self._store, self._feed, self._tasks = store, store.feed, tasks
-        self._keep_ms = round(keep_days * _DAY_MS)
+        self._keep_ms = days_in_ms(keep_days)
         self._entries = Entries(store)
         # The latest batch that this replica knows of.
         self.last: StoredBatch | None = None

@@ -1,11 +1,10 @@
 """Deletes old closed reports, and evidence that should not be there. Every step is safe to repeat, on any replica."""
 
-from inktable.infra.runtime.clock import now_ms
+from inktable.infra.runtime.clock import days_in_ms, now_ms
 from inktable.infra.store.store import Store
 from inktable.protocol import limits
 from inktable_scoring.reports.index import ReportIndex
 
-_DAY_MS = 86_400_000
 # Far longer than a call can take to file the report whose evidence it has stored.
 FILED_WITHIN_MS = 60_000
 _CHECKED_RECORD = "checked-evidence"
@@ -13,7 +12,7 @@ _CHECKED_RECORD = "checked-evidence"
 
 class Sweeper:
     def __init__(self, store: Store, index: ReportIndex, keep_days: float) -> None:
-        self._store, self._index, self._keep_ms = store, index, round(keep_days * _DAY_MS)
+        self._store, self._index, self._keep_ms = store, index, days_in_ms(keep_days)
         self._erasures_position = 0
 
     async def sweep(self) -> None:

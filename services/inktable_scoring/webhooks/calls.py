@@ -9,7 +9,7 @@ from contextlib import suppress
 from google.protobuf.message import Message
 
 from inktable.domain.engine.chance import Chance
-from inktable.domain.engine.table import governs
+from inktable.domain.engine.table import is_api_key
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.paging import number_in, page_of, page_size
@@ -184,7 +184,7 @@ def _place_in(page_token: str) -> tuple[int, ...]:
 
 
 def _check_key(caller: Actor) -> None:
-    if not governs(caller, ""):
+    if not is_api_key(caller):
         raise Refusal("MISSING_SCOPE", "This needs an API key with the webhooks scope.", scope="webhooks")
 
 

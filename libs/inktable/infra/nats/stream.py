@@ -13,6 +13,7 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime, timedelta
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import structlog
@@ -232,12 +233,12 @@ class Stream:
     async def last_position(self) -> int:
         return int(self._checked(await self._call_api("STREAM.INFO", {}))["state"]["last_seq"])
 
-    async def position_before(self, at_ms: int) -> int:
-        """Returns the position after which all messages were stored at this time or later."""
+    async def position_before(self, at_ms: int, time_of: Callable[[Stored], int] = attrgetter("at_ms")) -> int:
+        """Returns the position after which all messages are of this time or later, by default as NATS timed them."""
         old, new = 0, await self.last_position() + 1
         while new - old > 1:
             stored = await self.next(">", (middle := (old + new) // 2) - 1)
-            old, new = (middle, new) if stored and stored.at_ms < at_ms else (old, middle)
+            old, new = (middle, new) if stored and time_of(stored) < at_ms else (old, middle)
         return old
 
     async def subjects(self, pattern: str) -> list[str]:

@@ -19,6 +19,10 @@ def now_ms() -> int:
     return (time.monotonic_ns() + _offset_ns) // 1_000_000
 
 
+def days_in_ms(days: float) -> int:
+    return round(days * 86_400_000)
+
+
 def machine_error_ms() -> int:
     return time.time_ns() // 1_000_000 - now_ms()
 

@@ -104,11 +104,8 @@ class AuditTrail:
         """Deletes the oldest entries, up to the first that is not from before that time."""
         if (first := await self._stream.next("audit.>", 0)) is None or _entry(first).at_ms >= before_ms:
             return
-        old, kept = first.position, await self._stream.last_position() + 1
-        while kept - old > 1:
-            stored = await self._stream.next("audit.>", (middle := (old + kept) // 2) - 1)
-            old, kept = (middle, kept) if stored and _entry(stored).at_ms < before_ms else (old, middle)
-        await self._stream.purge_before(kept)
+        last_old = await self._stream.position_before(before_ms, lambda stored: _entry(stored).at_ms)
+        await self._stream.purge_before(last_old + 1)
 
     async def _read_range(
         self, subject: str, after: int, until: int, last: Stored, most: int
