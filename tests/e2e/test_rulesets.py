@@ -4,15 +4,18 @@ import asyncio
 
 from inktable.bots.party import gather_party
 from inktable.client import no_limite
+from inktable.games.no_limite.definition import NO_LIMITE
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from tests.support import next_release
 from tests.support.process import INKTABLE, SIGNING_KEY, Process, run
 from tests.support.servers import nats_server, redis_server
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order, start_drawing
 
+LATEST = NO_LIMITE.latest.version
+
 
 async def wins_with_a_synonym(party):
-    """Guesses the first card by a synonym, which ruleset 1 accepts and the next release's judge does not."""
+    """Guesses the first card by a synonym, which this release accepts and the next release's judge does not."""
     view = party.lives[0].view
     drawer = party.lives[view.public.no_limite.lead_seat]
     team = view.public.table.sides[view.public.table.seats[drawer.view.seat].side].seats
@@ -71,7 +74,7 @@ async def test_a_game_carried_over_an_upgrade_keeps_its_ruleset_beside_a_game_of
     assert [await wins_with_a_synonym(party) for party in (old, new)] == [True, False]
 
     files = []
-    for version, party in enumerate((old, new), 1):
+    for version, party in enumerate((old, new), LATEST):
         view = await finish(party)
         assert (view.public.table.ruleset_version, view.public.table.ending.outcome) == (version, OUTCOME_COMPLETED)
         files.append(tmp_path / f"{version}.ndjson")
@@ -82,7 +85,7 @@ async def test_a_game_carried_over_an_upgrade_keeps_its_ruleset_beside_a_game_of
     *verified, too_new = await asyncio.gather(*checks)
     assert [(result.returncode, result.stderr) for result in verified] == [(0, "")] * 3
     assert too_new.returncode == 1
-    assert "played by ruleset 2, which this Inktable does not have" in too_new.stderr
+    assert f"played by ruleset {LATEST + 1}, which this Inktable does not have" in too_new.stderr
 
     # About half of these games hash to the old replica, which must pass them on.
     for _ in range(8):

@@ -1,4 +1,4 @@
-"""Inktable as a later release would be, with a second ruleset for each game. Run it in place of `inktable`."""
+"""Inktable as a later release would be, with one more ruleset for each game. Run it in place of `inktable`."""
 
 import sys
 from dataclasses import replace

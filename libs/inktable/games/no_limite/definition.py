@@ -61,7 +61,7 @@ def _trim(state: GameState) -> None:
 
 NO_LIMITE = GameDefinition(
     title="No Limite",
-    rulesets=(rules.V1,),
+    rulesets=(rules.V1, rules.V2),
     tables=TableShape(
         side_counts=range(FEWEST_TEAMS, MOST_TEAMS + 1),
         side_sizes=range(SMALLEST_TEAM, limits.TEAM_SIZE + 1),

@@ -1,5 +1,7 @@
 """The versions of No Limite's rules."""
 
+from dataclasses import replace
+
 from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.rules import Rules
 from inktable.games.no_limite import piles, setup, sheet
@@ -25,3 +27,5 @@ V1 = Rules(
     words_drawn=lambda played, seat: [card["word"] for card in played["cards"]],
     prompts=sheet.prompts,
 )
+
+V2 = replace(V1, version=2)

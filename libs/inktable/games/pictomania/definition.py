@@ -23,7 +23,7 @@ def _demo(load: DemoLoad) -> DemoPreset:
 
 PICTOMANIA = GameDefinition(
     title="Pictomania",
-    rulesets=(rules.V1,),
+    rulesets=(rules.V1, rules.V2),
     tables=TableShape(
         side_counts=range(min(TOKENS), max(TOKENS) + 1),
         usual_sides=4,

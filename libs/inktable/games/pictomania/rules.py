@@ -1,5 +1,7 @@
 """The versions of Pictomania's rules."""
 
+from dataclasses import replace
+
 from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.rules import Rules
 from inktable.games.pictomania import setup, sheet
@@ -25,3 +27,5 @@ V1 = Rules(
     words_drawn=lambda played, seat: [played["words"][seat]],
     prompts=sheet.prompts,
 )
+
+V2 = replace(V1, version=2)

@@ -81,7 +81,7 @@ def test_a_game_of_a_later_ruleset_is_not_decided_by_this_one():
     game.table.ruleset_version += 1
     with refused("UNAVAILABLE") as caught:
         game.command(None, set_host={"player_id": game.names[1]})
-    assert "ruleset 2" in caught.value.message
+    assert f"ruleset {game.table.ruleset_version}" in caught.value.message
 
 
 def test_a_practice_seed_marks_its_game_even_if_it_is_passed_as_a_fair_one():

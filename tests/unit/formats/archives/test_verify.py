@@ -30,7 +30,11 @@ def played():
     game.wait_for_deadline()
     game.abandon("ana")
     header = ArchiveLine.Header(
-        format_version=1, game_id="id", game="pictomania", ruleset_version=1, deck=game.deck.message
+        format_version=1,
+        game_id="id",
+        game="pictomania",
+        ruleset_version=game.table.ruleset_version,
+        deck=game.deck.message,
     )
     dot = {"x": [7], "y": [9], "t_ms": [0], "width": 40, "colour": 0xFF}
     chunks = [{"stroke": dot}, {"stroke": dot | {"x": [50]}}, {"undo": {}}, {"stroke": dot | {"tool": "TOOL_ERASER"}}]

@@ -25,7 +25,11 @@ KINDS = ["wrong", "close", "right", "last right", "awarded"]
 
 def archive_of(game):
     header = ArchiveLine.Header(
-        format_version=1, game_id="id", game="no-limite", ruleset_version=1, deck=game.deck.message
+        format_version=1,
+        game_id="id",
+        game="no-limite",
+        ruleset_version=game.table.ruleset_version,
+        deck=game.deck.message,
     )
     dot = {"x": [7], "y": [9], "t_ms": [0], "width": 40}
     ink = [InkBatch(round=1, chunks=[{"canvas_id": each, "stroke": dot} for each in ids]) for ids in ([1, 2], [1])]
