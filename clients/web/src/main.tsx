@@ -1,5 +1,6 @@
 // The shared styles come before the app, which imports each game's, so that a game's rules win ties.
 import "./styles/base.css";
+import "./phone/phone.css";
 import "./styles/components.css";
 import "./styles/home.css";
 import "./styles/room.css";
@@ -11,9 +12,11 @@ import { learnRights } from "./access/rights";
 import { session, startSession } from "./embed/session";
 import { language } from "./i18n";
 import { player, refreshTokens } from "./identity";
+import { followViewport } from "./phone/viewport";
 import { readServerInfo } from "./server";
 
 document.documentElement.lang = language;
+followViewport();
 startSession();
 if (!session.isWaiting) refreshTokens();
 void Promise.all([readServerInfo(), session.isWaiting || learnRights(player.client)]).then(() =>
