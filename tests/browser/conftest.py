@@ -17,6 +17,7 @@ _LESS_CPU = [
 ]
 _DENY_SESSION_STORAGE = """if (parent !== window)
   Object.defineProperty(window, "sessionStorage", { get() { throw new DOMException("Denied", "SecurityError"); } });"""
+_SKIP_TIPS = 'try { localStorage["inktable-tips"] ??= "skipped"; } catch {}'
 
 
 @pytest.fixture(scope="session")
@@ -33,15 +34,20 @@ async def browser():
 
 @pytest.fixture
 async def visit(browser, held):
-    """Opens a browser of its own for someone. An error in any page, such as a breach of its policy, fails the test."""
+    """Opens a browser of its own for someone. An error in any page, such as a breach of its policy, fails the test.
+
+    Only a visitor with `first_time` gets the tips of a first game.
+    """
     visitors = []
 
-    async def open_browser(name, device=DESKTOP, locale="en-US", lifelike=False):
+    async def open_browser(name, device=DESKTOP, locale="en-US", lifelike=False, first_time=False):
         # Without a GPU, animations and dense pixels take much of a browser's CPU. A few visitors keep them.
         plain = {"reduced_motion": "reduce", "device_scale_factor": 1}
         options = device if lifelike or os.environ.get("INKTABLE_TEST_SCREENSHOTS") else device | plain
         context = await held(await browser.new_context(locale=locale, **options))
         context.set_default_timeout(WAIT_MS)
+        if not first_time:
+            await context.add_init_script(_SKIP_TIPS)
         visitors.append(Visitor(await context.new_page(), name, device))
         return visitors[-1]
 

@@ -6,6 +6,7 @@ import "./styles/home.css";
 import "./styles/room.css";
 import "./styles/canvas.css";
 import "./styles/moderation.css";
+import "./teaching/teaching.css";
 import { render } from "preact";
 import { App } from "./App";
 import { learnRights } from "./access/rights";

@@ -8,7 +8,7 @@ type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;
-type SharedKey = "hidden-players";
+type SharedKey = "hidden-players" | "tips";
 
 const memory = new Map<Key | SharedKey, string>();
 

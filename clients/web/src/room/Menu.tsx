@@ -6,6 +6,7 @@ import { LanguagePicker } from "../home/Fields";
 import { HowTo } from "../home/HowTo";
 import { t } from "../i18n";
 import { server } from "../server";
+import { restoreTips } from "../teaching/tips";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
@@ -20,6 +21,10 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
   const live = useChannel();
   const [howTo, setHowTo] = useState(false);
   const thenClose = (move: moves.Move) => () => live.play(move).then(onClose);
+  const showTips = () => {
+    restoreTips();
+    onClose();
+  };
   const leave = async () => {
     live.close(); // Otherwise the server closes the channel with a refusal, which would be shown.
     await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(exitLink(room)));
@@ -30,6 +35,11 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
         <button type="button" class="button" onClick={() => setHowTo(true)}>
           {t.howToPlay}
         </button>
+        {running && live.view?.seat !== undefined && (
+          <button type="button" class="button" onClick={showTips}>
+            {t.restoreTips}
+          </button>
+        )}
         {running && isHost && live.table?.status === GameStatus.PLAYING && (
           <Action onAction={thenClose(moves.table.pause())}>{t.pause}</Action>
         )}

@@ -1,0 +1,40 @@
+import { GameStatus } from "@inktable/sdk";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../i18n";
+import { useGame } from "../room/context";
+import { markSeen, offer, skipTips, useOpenStep } from "./tips";
+
+interface Props {
+  /** A name without spaces that no other tip has, such as `pictomania.draw`. */
+  step: string;
+  children: ComponentChildren;
+}
+
+/**
+ * A tip for a player's first game: `<Coach step="pictomania.draw">Draw your word here.</Coach>`.
+ *
+ * Render it for as long as its step lasts, next to what it explains. It is a block in the page's flow, so it covers
+ * nothing, and it leaves no element behind. A browser shows each step once, and one tip at a time, in the order in which
+ * they were rendered. The TV, spectators and replays get none. Against bots the game waits while a tip is open.
+ */
+export function Coach({ step, children }: Props) {
+  const { table, seat, isTable } = useGame();
+  const applies = seat !== undefined && !isTable && table.status !== GameStatus.WAITING;
+  const isOpen = useOpenStep() === step && applies;
+  useLayoutEffect(() => (applies ? offer(step) : undefined), [applies, step]);
+  // A tip whose step passes while it is open has had its turn.
+  useLayoutEffect(() => (isOpen ? () => markSeen(step) : undefined), [isOpen, step]);
+  if (!isOpen) return null;
+  return (
+    <aside class="coach" aria-label={t.tip}>
+      <p role="status">{children}</p>
+      <button type="button" class="button quiet" onClick={skipTips}>
+        {t.skipTips}
+      </button>
+      <button type="button" class="button got-it" onClick={() => markSeen(step)}>
+        {t.gotIt}
+      </button>
+    </aside>
+  );
+}
