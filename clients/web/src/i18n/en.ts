@@ -177,6 +177,7 @@ export const en = {
   cutShort: "Too few were left, so the score so far counts.",
   wins: (names: string[], _areTeams: boolean) => `${list(names)} ${names.length > 1 ? "win" : "wins"}!`,
   rematch: "Rematch",
+  watchReplay: "Watch the replay",
   backToRoom: "Back to the room",
   backToTournament: "Back to the tournament",
   right: "right",

@@ -2,10 +2,11 @@ import { Refusal } from "@inktable/sdk";
 import { isFramed, parameter, reloadWith } from "../page";
 import { isOnlyInMemory, readStored, writeStored } from "../storage";
 import { en } from "./en";
+import { es } from "./es";
 import { it } from "./it";
 import { pt } from "./pt";
 
-export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano" };
+export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano", es: "Español" };
 export type Language = keyof typeof LANGUAGES;
 
 function spoken(tag: string | null): Language | undefined {
@@ -21,11 +22,11 @@ function choose(): Language {
 }
 
 export const language = choose();
-export const t = translated({ en, "pt-BR": pt, it });
+export const t = translated({ en, "pt-BR": pt, it, es });
 
-/** Picks the texts in the player's language, or the English ones if they have no translation. */
-export function translated<Texts>(versions: { en: Texts } & Partial<Record<Language, NoInfer<Texts>>>): Texts {
-  return versions[language] ?? versions.en;
+/** Picks the texts in the player's language. Every language must have all that English has. */
+export function translated<Texts>(versions: { en: Texts } & Record<Language, NoInfer<Texts>>): Texts {
+  return versions[language];
 }
 
 export function setLanguage(chosen: string): void {

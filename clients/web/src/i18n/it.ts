@@ -176,6 +176,7 @@ export const it: typeof en = {
   wins: (names, areTeams) =>
     `${names.length > 1 ? "Vincono" : "Vince"} ${list(areTeams ? names.map((team) => `la ${team}`) : names)}!`,
   rematch: "Rivincita",
+  watchReplay: "Guarda il replay",
   backToRoom: "Torna alla stanza",
   backToTournament: "Torna al torneo",
   right: "giusto",

@@ -175,6 +175,7 @@ export const pt: typeof en = {
   cutShort: "Sobraram poucos jogadores, então vale o placar até aqui.",
   wins: (names) => `${list(names)} ${names.length > 1 ? "venceram" : "venceu"}!`,
   rematch: "Revanche",
+  watchReplay: "Ver o replay",
   backToRoom: "Voltar para a sala",
   backToTournament: "Voltar para o torneio",
   right: "certo",

@@ -1,9 +1,6 @@
-import { language } from "../i18n";
+import { t } from "../i18n";
 import { appUrl, isFramed } from "../page";
 import { replayLink } from "../route";
-
-// This label is kept apart from the viewer's texts, which are not in the app's first load.
-const LABEL = { en: "Watch the replay", "pt-BR": "Ver o replay", it: "Guarda il replay" }[language];
 
 /** The page from which a replay was opened in the same frame. */
 export let openedFrom = "";
@@ -18,11 +15,11 @@ export function ReplayLink({ gameId }: { gameId: string }) {
   };
   return isFramed ? (
     <a class="button" href={replayLink(gameId)} onClick={remember}>
-      {LABEL}
+      {t.watchReplay}
     </a>
   ) : (
     <a class="button" href={`${appUrl}/${location.search}${replayLink(gameId)}`} target="_blank" rel="noopener opener">
-      {LABEL}
+      {t.watchReplay}
     </a>
   );
 }

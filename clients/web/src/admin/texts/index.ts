@@ -3,4 +3,4 @@ import { en } from "./en";
 import { it } from "./it";
 import { pt } from "./pt";
 
-export const texts = translated({ en, "pt-BR": pt, it });
+export const texts = translated({ en, "pt-BR": pt, it, es: en });

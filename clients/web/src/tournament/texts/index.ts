@@ -4,4 +4,4 @@ import { it } from "./it";
 import { pt } from "./pt";
 
 /** The tournament pages' own texts, which are loaded with them. */
-export const tt = translated({ en, "pt-BR": pt, it });
+export const tt = translated({ en, "pt-BR": pt, it, es: en });

@@ -1,0 +1,41 @@
+import type { en } from "./en";
+
+export const es: typeof en = {
+  pitch: "Todos dibujan y adivinan a la vez. Date prisa, pero no seas la oveja negra.",
+  playerRange: "De 3 a 6 jugadores",
+  howTo: [
+    "Lee las seis listas. Recibes en secreto una de sus palabras.",
+    "Dibújala mientras los demás dibujan la suya.",
+    "Toca otro dibujo para adivinarlo. Tienes un intento por dibujo, y cada carta de número se usa una sola vez.",
+    "Quien acierta se lleva las fichas de quien dibujó, de mayor a menor. Las que nadie te quite te restan puntos.",
+    "Termina pronto y llévate una ficha extra. Solo suma si alguien adivinó tu palabra, y resta si eres quien más falló.",
+    "Gana quien tenga más puntos tras cinco rondas.",
+  ],
+  pasteHint: "Pega 30 listas o más: siete palabras relacionadas en cada línea.",
+
+  difficulty: "Dificultad",
+  difficulties: ["Fácil", "Creciente", "Difícil"],
+  drawingTime: "Tiempo para dibujar",
+  study: "Una de estas palabras será la tuya",
+  yourWord: "Tu palabra",
+  cardCount: (n) => `${n} ${n === 1 ? "respuesta" : "respuestas"}`,
+  bonusLeft: "Fichas extra que quedan",
+  finish: "Terminar",
+  finished: "Terminó",
+  card: (n) => `Carta ${n}`,
+  placeCard: (n) => `Poner la carta ${n}`,
+  pickWord: "Elige una palabra",
+  youPlaced: (n) => `Pusiste aquí la carta ${n}.`,
+  previous: "Anterior",
+  toScores: "Puntos",
+  whoWon: "Ver quién ganó",
+  drawnBy: (name) => `De ${name}`,
+  keeps: (n) => `Fichas que sobran: ${n}`,
+  noGuesses: "Nadie intentó adivinarlo.",
+  roundScores: "Esta ronda",
+  score: { received: "Ganó", kept: "Sobró", bonus: "Extra", round: "Ronda", total: "Total" },
+  noBlackSheep: "En esta ronda no hay oveja negra.",
+  blackSheep: (name, n) =>
+    `${name} es la oveja negra, con ${n} ${n === 1 ? "error" : "errores"}. Si tiene ficha extra, le resta.`,
+  placedMarker: (name, drawer) => `${name} responde al dibujo de ${drawer}`,
+};

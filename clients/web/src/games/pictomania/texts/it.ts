@@ -1,0 +1,41 @@
+import type { en } from "./en";
+
+export const it: typeof en = {
+  pitch: "Tutti disegnano e indovinano insieme. Fai in fretta, ma non essere la pecora nera.",
+  playerRange: "Da 3 a 6 giocatori",
+  howTo: [
+    "Leggi le sei liste. Ricevi in segreto una delle parole.",
+    "Disegnala mentre gli altri disegnano la loro.",
+    "Tocca un altro disegno per indovinarlo. Hai un tentativo per disegno, e ogni carta numero si usa una volta sola.",
+    "Chi indovina prende i gettoni di chi ha disegnato, dal più alto. Quelli che ti restano sono punti in meno.",
+    "Finisci presto per prendere un gettone bonus. Vale solo se qualcuno indovina la tua parola, e ti toglie punti se hai sbagliato più di tutti.",
+    "Vince chi ha più punti dopo cinque round.",
+  ],
+  pasteHint: "Incolla almeno 30 liste: sette parole affini per riga.",
+
+  difficulty: "Difficoltà",
+  difficulties: ["Facile", "Crescente", "Difficile"],
+  drawingTime: "Tempo per disegnare",
+  study: "Una di queste parole sarà la tua",
+  yourWord: "La tua parola",
+  cardCount: (n) => `${n} ipotesi`,
+  bonusLeft: "Bonus rimasti",
+  finish: "Ho finito",
+  finished: "Finito",
+  card: (n) => `Carta ${n}`,
+  placeCard: (n) => `Gioca la carta ${n}`,
+  pickWord: "Scegli la parola",
+  youPlaced: (n) => `Qui hai giocato la carta ${n}.`,
+  previous: "Precedente",
+  toScores: "Punteggi",
+  whoWon: "Chi ha vinto?",
+  drawnBy: (name) => `Di ${name}`,
+  keeps: (n) => `Gettoni rimasti: ${n}`,
+  noGuesses: "Nessuno ha tentato.",
+  roundScores: "In questo round",
+  score: { received: "Presi", kept: "Rimasti", bonus: "Bonus", round: "Round", total: "Totale" },
+  noBlackSheep: "Nessuna pecora nera in questo round.",
+  blackSheep: (name, n) =>
+    `${name} è la pecora nera, con ${n} ${n === 1 ? "errore" : "errori"}. Se ha un bonus, vale in negativo.`,
+  placedMarker: (name, drawer) => `${name} risponde al disegno di ${drawer}`,
+};

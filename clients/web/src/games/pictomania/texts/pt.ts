@@ -1,0 +1,41 @@
+import type { en } from "./en";
+
+export const pt: typeof en = {
+  pitch: "Todo mundo desenha e adivinha ao mesmo tempo. Corra, mas não seja a ovelha negra.",
+  playerRange: "3 a 6 jogadores",
+  howTo: [
+    "Leia as seis listas. Você recebe, em segredo, uma dessas palavras.",
+    "Desenhe-a enquanto os outros desenham as deles.",
+    "Toque em outro desenho para dar seu palpite. É um por desenho, e cada carta numerada só vale uma vez.",
+    "Quem acerta leva as fichas de quem desenhou, da maior para a menor. As que sobrarem com você contam contra.",
+    "Termine cedo para pegar uma ficha de bônus. Ela só vale se alguém acertar sua palavra, e conta contra se você for quem mais errou.",
+    "Vence quem tiver mais pontos depois de cinco rodadas.",
+  ],
+  pasteHint: "Cole 30 listas ou mais: sete palavras parecidas por linha.",
+
+  difficulty: "Dificuldade",
+  difficulties: ["Fácil", "Crescente", "Difícil"],
+  drawingTime: "Tempo de desenho",
+  study: "Uma destas palavras será a sua",
+  yourWord: "Sua palavra",
+  cardCount: (n) => `${n} ${n === 1 ? "palpite" : "palpites"}`,
+  bonusLeft: "Bônus restantes",
+  finish: "Terminei",
+  finished: "Terminou",
+  card: (n) => `Carta ${n}`,
+  placeCard: (n) => `Pôr a carta ${n}`,
+  pickWord: "Escolha a palavra",
+  youPlaced: (n) => `Você pôs a carta ${n} aqui.`,
+  previous: "Anterior",
+  toScores: "Placar",
+  whoWon: "Ver quem venceu",
+  drawnBy: (name) => `De ${name}`,
+  keeps: (n) => `Fichas que sobraram: ${n}`,
+  noGuesses: "Ninguém deu palpite.",
+  roundScores: "Nesta rodada",
+  score: { received: "Ganhou", kept: "Sobrou", bonus: "Bônus", round: "Rodada", total: "Total" },
+  noBlackSheep: "Sem ovelha negra nesta rodada.",
+  blackSheep: (name, n) =>
+    `${name} é a ovelha negra, com ${n} ${n === 1 ? "erro" : "erros"}. Se tiver bônus, ele conta contra.`,
+  placedMarker: (name, drawer) => `${name} dá um palpite no desenho de ${drawer}`,
+};
