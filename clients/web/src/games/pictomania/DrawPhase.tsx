@@ -13,6 +13,7 @@ import { GuessDialog } from "./GuessDialog";
 import { Lists } from "./Lists";
 import { Token } from "./Token";
 import { texts } from "./texts";
+import { wordOf } from "./words";
 
 export function DrawPhase({ game }: { game: PictomaniaPublic }) {
   const { view, table, seat, canvasOf } = useGame();
@@ -32,7 +33,7 @@ export function DrawPhase({ game }: { game: PictomaniaPublic }) {
               <Shape symbol={hand.symbol} />
               <b>{hand.number}</b>
               <span class="visually-hidden">{texts.yourWord}</span>
-              <span class="word">{hand.word}</span>
+              <span class="word">{wordOf(game, hand)}</span>
             </h2>
             <button type="button" class="button words-button" onClick={() => setOpen("words")}>
               <Icon name="list" /> {t.words}

@@ -2,6 +2,7 @@ import type { PictomaniaHand, PictomaniaPublic } from "@inktable/sdk";
 import { Icon } from "../../ui/Icon";
 import { Shape } from "../../ui/Symbols";
 import { texts } from "./texts";
+import { listsOf } from "./words";
 
 export interface Pick {
   /** Undefined when a number card was picked, and no word. */
@@ -20,13 +21,13 @@ interface Props {
 export function Lists({ game, hand, choice }: Props) {
   return (
     <div class="lists">
-      {game.lists.map((list, symbol) => (
+      {listsOf(game).map((words, symbol) => (
         <section key={symbol} class={`list hue-${symbol}`}>
           <h3>
             <Shape symbol={symbol} />
           </h3>
           <ol>
-            {list.words.map((word, index) => {
+            {words.map((word, index) => {
               const number = index + 1;
               const mine = hand?.symbol === symbol && hand.number === number;
               const line = (

@@ -10,6 +10,7 @@ import type { Secrets } from "../definition";
 import { Lists } from "./Lists";
 import { Tally } from "./Tally";
 import { Token } from "./Token";
+import { wordOf } from "./words";
 
 interface Props {
   game: PictomaniaPublic;
@@ -60,7 +61,7 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
       <p class={hand ? `drawn hue-${hand.symbol}` : "drawn muted"}>
         {hand && <Shape symbol={hand.symbol} />}
         <b>{hand?.number ?? "?"}</b>
-        {hand && <span>{hand.word}</span>}
+        {hand && <span>{wordOf(game, hand)}</span>}
       </p>
       <ol class="laid" aria-label={t.guesses}>
         {game.placed.map(({ seat, pile: onto }) => {

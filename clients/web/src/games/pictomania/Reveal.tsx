@@ -10,6 +10,7 @@ import { Avatar, Shape } from "../../ui/Symbols";
 import { Tally } from "./Tally";
 import { Token } from "./Token";
 import { texts } from "./texts";
+import { wordOf } from "./words";
 
 const PILE_MS = 2600;
 const CARD_MS = 550;
@@ -65,7 +66,7 @@ export function Reveal({ game, reveal, onLastSeen }: Props) {
 
 function OpenPile({ game, reveal, pile }: { game: PictomaniaPublic; reveal: PictomaniaReveal; pile: number }) {
   const { nameOf, authorOf, canvasOf } = useGame();
-  const { symbol = 0, number = 0, word = "" } = reveal.hands[pile] ?? {};
+  const { symbol = 0, number = 0 } = reveal.hands[pile] ?? {};
   const cards = reveal.cards.filter((card) => card.pile === pile);
   const right = cards.filter((card) => card.token > 0);
   const turnOf = (card: (typeof cards)[number]) => ({ "--at": `${600 + cards.indexOf(card) * CARD_MS}ms` });
@@ -75,7 +76,7 @@ function OpenPile({ game, reveal, pile }: { game: PictomaniaPublic; reveal: Pict
         <h2 class={`hue-${symbol}`}>
           <Shape symbol={symbol} />
           <b>{number}</b>
-          <span class="word">{word}</span>
+          <span class="word">{wordOf(game, { symbol, number })}</span>
         </h2>
       </header>
       <div class="frame flagged">

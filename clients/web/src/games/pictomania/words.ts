@@ -1,0 +1,13 @@
+/** Every screen reads the round's words through these two functions. */
+
+import type { PictomaniaPublic } from "@inktable/sdk";
+
+/** The six lists, by symbol. The word with number n has index n - 1. */
+export function listsOf(game: PictomaniaPublic): string[][] {
+  return game.lists.map((list) => list.words);
+}
+
+/** The word that a symbol and a number pick, such as those of a hand. */
+export function wordOf(game: PictomaniaPublic, { symbol, number }: { symbol: number; number: number }): string {
+  return listsOf(game)[symbol]?.[number - 1] ?? "";
+}
