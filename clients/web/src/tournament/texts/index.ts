@@ -1,7 +1,8 @@
 import { translated } from "../../i18n";
 import { en } from "./en";
+import { es } from "./es";
 import { it } from "./it";
 import { pt } from "./pt";
 
 /** The tournament pages' own texts, which are loaded with them. */
-export const tt = translated({ en, "pt-BR": pt, it, es: en });
+export const tt = translated({ en, "pt-BR": pt, it, es });
