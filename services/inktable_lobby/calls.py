@@ -74,6 +74,7 @@ class Lobby:
             api.UpdateMemberRequest: self.update_member,
             api.UpdateTeamRequest: self.update_team,
             api.PassHostRequest: self.pass_host,
+            api.ResetEveningRequest: self.reset_evening,
             api.StartGameRequest: self.start_game,
             api.ListDecksRequest: self._deck_catalog.list_decks,
             api.ImportDeckRequest: Imports(self._store, self._rooms).import_deck,
@@ -180,6 +181,10 @@ class Lobby:
     async def pass_host(self, caller: Actor, request: api.PassHostRequest) -> api.PassHostResponse:
         command = RoomCommand(pass_host_player_id=request.player_id)
         return api.PassHostResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def reset_evening(self, caller: Actor, request: api.ResetEveningRequest) -> api.ResetEveningResponse:
+        command = RoomCommand(reset_evening=RoomCommand.ResetEvening())
+        return api.ResetEveningResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def start_game(self, caller: Actor, request: api.StartGameRequest) -> api.StartGameResponse:
         return api.StartGameResponse(

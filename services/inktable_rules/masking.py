@@ -45,6 +45,10 @@ class Masking:
         self._clean[game_id] = changed.version, blocklist
         return encoded
 
+    def masks(self, text: str) -> bool:
+        """Whether a typed text has a word of the blocklist."""
+        return bool(blocklist := self._blocklist()) and _masked(blocklist, text) is not None
+
     def apply(self, message: Message, withheld: Withheld | None) -> None:
         """Masks a message in place."""
         if withheld is not None or self._blocklist():

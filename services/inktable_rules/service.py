@@ -16,8 +16,9 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
-from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest
+from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest, ListGalleryRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
+from inktable_rules.gallery import Galleries
 from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 from inktable_rules.reads import GameReads
@@ -47,6 +48,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
             settings,
             {
                 ListEventsRequest: reads.list_events,
+                ListGalleryRequest: Galleries(processor, store, masking).list_gallery,
                 ExportGameRequest: reads.export_game,
                 GetFrameRequest: replays.get_frame,
                 ListFramesRequest: replays.list_frames,

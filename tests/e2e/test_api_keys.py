@@ -46,6 +46,7 @@ async def outcome_with(url, key):
 @pytest.mark.parametrize("scope", Scope)
 async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope):
     reading = {"GetGame", "ListEvents", "ExportGame", "ListInk", "ListDecks", "GetScoreboard", "ListLeaderboard"}
+    reading |= {"ListGallery"}
     expected = {
         "players": {"RevokeTokens", "MintToken"},
         "games": {"CreateViewToken", "CreateGame", "ListLiveGames", "InspectGame", "EndGame", "GetStats"}

@@ -238,6 +238,7 @@ async def test_the_blocklist_masks_what_is_shown_and_changes_neither_verdict_nor
     await party.lives[0].play(table.abandon())
     archive, _ = verify_archive(await key.export(game_id), None)
     assert archive.header.format_version == 1
+    assert [drawing.wrong_guesses for drawing in await key.gallery(game_id)] == [[], []]
     assert "darn letters" in str(archive.commits)
     played_back = await ask(key, replay_pb2, "PlayBack", commits=archive.commits)
     for shown in (await all_reads(key, party, game_id), str(played_back), str(party.lives[0].view)):

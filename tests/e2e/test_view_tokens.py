@@ -15,7 +15,7 @@ from tests.support.tables import pictomania_room, start_drawing
 from tests.support.tokens import ask, calls_let_through, outcome
 from tests.support.wire import open_socket
 
-READING = {"GetToken", "GetGame", "ListEvents", "ListInk", "GetScoreboard"}
+READING = {"GetToken", "GetGame", "ListEvents", "ListInk", "ListGallery", "GetScoreboard"}
 REPLAYING = {"ExportGame", "GetFrame", "ListFrames", "ListInkBatches"}
 REVOKED = "TOKEN_REVOKED"
 

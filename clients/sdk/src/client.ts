@@ -7,11 +7,12 @@ import {
 } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
+import { Drawing } from "./drawing.js";
 import { Feed, type FeedOptions } from "./feed.js";
 import { AuditService } from "./gen/inktable/v1/audit_pb.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { FeedService } from "./gen/inktable/v1/feed_pb.js";
-import { type Event, GameService, GameSettingsSchema } from "./gen/inktable/v1/game_pb.js";
+import { type Event, type GalleryDrawing, GameService, GameSettingsSchema } from "./gen/inktable/v1/game_pb.js";
 import { InkService } from "./gen/inktable/v1/ink_pb.js";
 import { MatchService } from "./gen/inktable/v1/match_pb.js";
 import { ModerationService } from "./gen/inktable/v1/moderation_pb.js";
@@ -177,6 +178,34 @@ export class Client {
       pageToken = page.nextPageToken;
     } while (pageToken);
     return events;
+  }
+
+  /** A finished game's drawings, with their words and the funniest wrong guesses. `drawings` gives their ink. */
+  async gallery(gameId: string): Promise<GalleryDrawing[]> {
+    const drawings: GalleryDrawing[] = [];
+    let pageToken = "";
+    do {
+      const page = await this.games.listGallery({ gameId, pageToken });
+      drawings.push(...page.drawings);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return drawings;
+  }
+
+  /** The stored ink of one round that you may see, by canvas id. A canvas without ink is left out. */
+  async drawings(gameId: string, round: number): Promise<Map<number, Drawing>> {
+    const drawings = new Map<number, Drawing>();
+    let pageToken = "";
+    do {
+      const page = await this.ink.listInk({ gameId, round, pageToken });
+      for (const chunk of page.chunks) {
+        const drawing = drawings.get(chunk.canvasId) ?? new Drawing();
+        drawings.set(chunk.canvasId, drawing);
+        drawing.add(chunk);
+      }
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return drawings;
   }
 
   /** A finished game's archive. */

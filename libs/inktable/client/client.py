@@ -295,6 +295,11 @@ class Client:
         request = score_pb2.ListLeaderboardRequest(game=game, page_size=page_size, page_token=page_token)
         return await self.call(request, score_pb2.ListLeaderboardResponse)
 
+    async def gallery(self, game_id: str) -> list[game_pb2.GalleryDrawing]:
+        """Returns a finished game's drawings, with their words and the funniest wrong guesses."""
+        pages = self.pages(game_pb2.ListGalleryRequest(game_id=game_id), game_pb2.ListGalleryResponse)
+        return [drawing async for page in pages for drawing in page.drawings]
+
     async def export(self, game_id: str) -> str:
         """Returns a finished game's archive."""
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)

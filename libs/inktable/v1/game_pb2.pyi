@@ -401,6 +401,133 @@ class ListEventsResponse(_message.Message):
 Global___ListEventsResponse: _TypeAlias = ListEventsResponse  # noqa: Y015
 
 @_typing.final
+class ListGalleryRequest(_message.Message):
+    """Whose drawings to list."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    page_token: _builtins.str
+    """From the previous page."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "page_token", b"page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGalleryRequest: _TypeAlias = ListGalleryRequest  # noqa: Y015
+
+@_typing.final
+class ListGalleryResponse(_message.Message):
+    """A page of a gallery: whole rounds, oldest first. It can be empty although more follow."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DRAWINGS_FIELD_NUMBER: _builtins.int
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    next_page_token: _builtins.str
+    """Empty on the last page."""
+    @_builtins.property
+    def drawings(self) -> _containers.RepeatedCompositeFieldContainer[Global___GalleryDrawing]:
+        """Without those that were taken down, and those of a round that broke off before its words were shown."""
+
+    def __init__(
+        self,
+        *,
+        drawings: _abc.Iterable[Global___GalleryDrawing] | None = ...,
+        next_page_token: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawings", b"drawings", "next_page_token", b"next_page_token"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGalleryResponse: _TypeAlias = ListGalleryResponse  # noqa: Y015
+
+@_typing.final
+class GalleryDrawing(_message.Message):
+    """A canvas of a finished game, which may be blank. `InkService.ListInk` gives its round's ink."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROUND_FIELD_NUMBER: _builtins.int
+    CANVAS_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    WRONG_GUESSES_FIELD_NUMBER: _builtins.int
+    round: _builtins.int
+    canvas_id: _builtins.int
+    seat: _builtins.int
+    """Who drew it."""
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What they had to draw."""
+
+    @_builtins.property
+    def wrong_guesses(self) -> _containers.RepeatedCompositeFieldContainer[Global___WrongGuess]:
+        """At most five, funniest first: those that the most players made, and then the longest. Near misses are left out,
+        and so is whatever was taken down or has a word of the blocklist.
+        """
+
+    def __init__(
+        self,
+        *,
+        round: _builtins.int = ...,
+        canvas_id: _builtins.int = ...,
+        seat: _builtins.int = ...,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+        wrong_guesses: _abc.Iterable[Global___WrongGuess] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_id", b"canvas_id", "round", b"round", "seat", b"seat", "words", b"words", "wrong_guesses", b"wrong_guesses"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GalleryDrawing: _TypeAlias = GalleryDrawing  # noqa: Y015
+
+@_typing.final
+class WrongGuess(_message.Message):
+    """Something that a drawing was taken for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    SEATS_FIELD_NUMBER: _builtins.int
+    GUESS_ID_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    """Escape it where you show it."""
+    guess_id: _builtins.int
+    """For a typed guess, the id of the first seat's. 0 for a word of the deck."""
+    @_builtins.property
+    def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Who made it, in order."""
+
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+        seats: _abc.Iterable[_builtins.int] | None = ...,
+        guess_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guess_id", b"guess_id", "seats", b"seats", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WrongGuess: _TypeAlias = WrongGuess  # noqa: Y015
+
+@_typing.final
 class ExportGameRequest(_message.Message):
     """Which game to export."""
 

@@ -53,6 +53,11 @@ class GameServiceStub:
                 request_serializer=inktable_dot_v1_dot_game__pb2.ListEventsRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_game__pb2.ListEventsResponse.FromString,
                 _registered_method=True)
+        self.ListGallery = channel.unary_unary(
+                '/inktable.v1.GameService/ListGallery',
+                request_serializer=inktable_dot_v1_dot_game__pb2.ListGalleryRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_game__pb2.ListGalleryResponse.FromString,
+                _registered_method=True)
         self.ExportGame = channel.unary_unary(
                 '/inktable.v1.GameService/ExportGame',
                 request_serializer=inktable_dot_v1_dot_game__pb2.ExportGameRequest.SerializeToString,
@@ -90,6 +95,13 @@ class GameServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListGallery(self, request, context):
+        """Lists a finished game's drawings, with their words and the funniest wrong guesses. Errors: GAME_IN_PROGRESS.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ExportGame(self, request, context):
         """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
         Errors: GAME_IN_PROGRESS, INVALID_FIELD.
@@ -115,6 +127,11 @@ def add_GameServiceServicer_to_server(servicer, server):
                     servicer.ListEvents,
                     request_deserializer=inktable_dot_v1_dot_game__pb2.ListEventsRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_game__pb2.ListEventsResponse.SerializeToString,
+            ),
+            'ListGallery': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGallery,
+                    request_deserializer=inktable_dot_v1_dot_game__pb2.ListGalleryRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_game__pb2.ListGalleryResponse.SerializeToString,
             ),
             'ExportGame': grpc.unary_unary_rpc_method_handler(
                     servicer.ExportGame,
@@ -207,6 +224,33 @@ class GameService:
             '/inktable.v1.GameService/ListEvents',
             inktable_dot_v1_dot_game__pb2.ListEventsRequest.SerializeToString,
             inktable_dot_v1_dot_game__pb2.ListEventsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGallery(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.GameService/ListGallery',
+            inktable_dot_v1_dot_game__pb2.ListGalleryRequest.SerializeToString,
+            inktable_dot_v1_dot_game__pb2.ListGalleryResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -46,6 +46,8 @@ class GameServiceStub:
     """Gives all that you may see of the game now."""
     ListEvents: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListEventsRequest, _game_pb2.ListEventsResponse]
     """Lists the events that you may see, oldest first."""
+    ListGallery: _grpc.UnaryUnaryMultiCallable[_game_pb2.ListGalleryRequest, _game_pb2.ListGalleryResponse]
+    """Lists a finished game's drawings, with their words and the funniest wrong guesses. Errors: GAME_IN_PROGRESS."""
     ExportGame: _grpc.UnaryUnaryMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]
     """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
     Errors: GAME_IN_PROGRESS, INVALID_FIELD.
@@ -69,6 +71,8 @@ class GameServiceAsyncStub(GameServiceStub):
     """Gives all that you may see of the game now."""
     ListEvents: _aio.UnaryUnaryMultiCallable[_game_pb2.ListEventsRequest, _game_pb2.ListEventsResponse]  # type: ignore[assignment]
     """Lists the events that you may see, oldest first."""
+    ListGallery: _aio.UnaryUnaryMultiCallable[_game_pb2.ListGalleryRequest, _game_pb2.ListGalleryResponse]  # type: ignore[assignment]
+    """Lists a finished game's drawings, with their words and the funniest wrong guesses. Errors: GAME_IN_PROGRESS."""
     ExportGame: _aio.UnaryUnaryMultiCallable[_game_pb2.ExportGameRequest, _game_pb2.ExportGameResponse]  # type: ignore[assignment]
     """Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.
     Errors: GAME_IN_PROGRESS, INVALID_FIELD.
@@ -107,6 +111,14 @@ class GameServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_game_pb2.ListEventsResponse, _abc.Awaitable[_game_pb2.ListEventsResponse]]:
         """Lists the events that you may see, oldest first."""
+
+    @_abc_1.abstractmethod
+    def ListGallery(
+        self,
+        request: _game_pb2.ListGalleryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_game_pb2.ListGalleryResponse, _abc.Awaitable[_game_pb2.ListGalleryResponse]]:
+        """Lists a finished game's drawings, with their words and the funniest wrong guesses. Errors: GAME_IN_PROGRESS."""
 
     @_abc_1.abstractmethod
     def ExportGame(

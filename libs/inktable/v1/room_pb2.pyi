@@ -71,6 +71,8 @@ class Room(_message.Message):
     TICKET_ID_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
     PRACTICE_FIELD_NUMBER: _builtins.int
+    EVENING_FIELD_NUMBER: _builtins.int
+    WAITS_FOR_WATCHERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Ignore a room whose version is below the one you have. A member's name can change without a new version."""
@@ -95,6 +97,10 @@ class Room(_message.Message):
     """Set at a table that quick match formed."""
     practice: _builtins.bool
     """Set in a practice room, whose one game has a chosen seed and scripted opponents."""
+    waits_for_watchers: _builtins.bool
+    """The new game is paused for the players who are `watching_ending`. The room resumes it once none of those present
+    is, or after a minute. The host may resume it sooner.
+    """
     @_builtins.property
     def settings(self) -> Global___RoomSettings:
         """With every default filled in."""
@@ -106,6 +112,10 @@ class Room(_message.Message):
     @_builtins.property
     def teams(self) -> _containers.RepeatedCompositeFieldContainer[Global___Team]:
         """Empty in a game without teams."""
+
+    @_builtins.property
+    def evening(self) -> Global___Evening:
+        """The score across the room's games. Unset before the first that counts, and in a room with fixed seats."""
 
     def __init__(
         self,
@@ -125,14 +135,82 @@ class Room(_message.Message):
         ticket_id: _builtins.str = ...,
         quick_match: _builtins.bool = ...,
         practice: _builtins.bool = ...,
+        evening: Global___Evening | None = ...,
+        waits_for_watchers: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Room: _TypeAlias = Room  # noqa: Y015
+
+@_typing.final
+class Evening(_message.Message):
+    """A room's score across its games. A game counts if it has standings and a scored round. Each player gets their side's
+    points: 3 for first place, 2 for second and 1 for third, but none for coming last or for losing their seat.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Score(_message.Message):
+        """One player's total."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        POINTS_FIELD_NUMBER: _builtins.int
+        WINS_FIELD_NUMBER: _builtins.int
+        GAMES_FIELD_NUMBER: _builtins.int
+        LAST_POINTS_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        points: _builtins.int
+        wins: _builtins.int
+        """Alone or in a tie."""
+        games: _builtins.int
+        last_points: _builtins.int
+        """What the game `Evening.last_game_id` added."""
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+            points: _builtins.int = ...,
+            wins: _builtins.int = ...,
+            games: _builtins.int = ...,
+            last_points: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "last_points", b"last_points", "player_id", b"player_id", "points", b"points", "wins", b"wins"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    LAST_GAME_ID_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    games: _builtins.int
+    last_game_id: _builtins.str
+    """The latest game that counted."""
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Evening.Score]:
+        """By points, then by wins. Those who have left the room stay while there is space, in case they come back."""
+
+    def __init__(
+        self,
+        *,
+        games: _builtins.int = ...,
+        last_game_id: _builtins.str = ...,
+        scores: _abc.Iterable[Global___Evening.Score] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games", "last_game_id", b"last_game_id", "scores", b"scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Evening: _TypeAlias = Evening  # noqa: Y015
 
 @_typing.final
 class RoomSettings(_message.Message):
@@ -194,6 +272,7 @@ class Member(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     ARBITER_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
+    WATCHING_ENDING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -209,6 +288,8 @@ class Member(_message.Message):
     """An arbiter of the table's tournament, whom no player can remove."""
     scripted: _builtins.bool
     """An opponent in a practice room. It is a bot, and is never away."""
+    watching_ending: _builtins.bool
+    """Their client is still showing how the last game ended, so the next one waits for them."""
     def __init__(
         self,
         *,
@@ -220,10 +301,11 @@ class Member(_message.Message):
         bot: _builtins.bool = ...,
         arbiter: _builtins.bool = ...,
         scripted: _builtins.bool = ...,
+        watching_ending: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -754,6 +836,7 @@ class MemberChange(_message.Message):
     SPECTATOR_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
+    WATCHING_ENDING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for yourself."""
     spectator: _builtins.bool
@@ -761,6 +844,8 @@ class MemberChange(_message.Message):
     """An index into `Room.teams`."""
     agrees_to_mime: _builtins.bool
     """Only your own."""
+    watching_ending: _builtins.bool
+    """Only your own. Sent without the other fields, it is also taken during a game."""
     def __init__(
         self,
         *,
@@ -768,10 +853,11 @@ class MemberChange(_message.Message):
         spectator: _builtins.bool | None = ...,
         team: _builtins.int | None = ...,
         agrees_to_mime: _builtins.bool | None = ...,
+        watching_ending: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "agrees_to_mime", b"agrees_to_mime", "spectator", b"spectator", "team", b"team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "agrees_to_mime", b"agrees_to_mime", "player_id", b"player_id", "spectator", b"spectator", "team", b"team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "player_id", b"player_id", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__agrees_to_mime: _TypeAlias = _typing.Literal["agrees_to_mime"]  # noqa: Y015
     _WhichOneofArgType__agrees_to_mime: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime"]  # noqa: Y015
@@ -779,12 +865,16 @@ class MemberChange(_message.Message):
     _WhichOneofArgType__spectator: _TypeAlias = _typing.Literal["_spectator", b"_spectator"]  # noqa: Y015
     _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
     _WhichOneofArgType__team: _TypeAlias = _typing.Literal["_team", b"_team"]  # noqa: Y015
+    _WhichOneofReturnType__watching_ending: _TypeAlias = _typing.Literal["watching_ending"]  # noqa: Y015
+    _WhichOneofArgType__watching_ending: _TypeAlias = _typing.Literal["_watching_ending", b"_watching_ending"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__agrees_to_mime) -> _WhichOneofReturnType__agrees_to_mime | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__spectator) -> _WhichOneofReturnType__spectator | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__team) -> _WhichOneofReturnType__team | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__watching_ending) -> _WhichOneofReturnType__watching_ending | None: ...
 
 Global___MemberChange: _TypeAlias = MemberChange  # noqa: Y015
 
@@ -939,6 +1029,52 @@ class PassHostResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PassHostResponse: _TypeAlias = PassHostResponse  # noqa: Y015
+
+@_typing.final
+class ResetEveningRequest(_message.Message):
+    """Whose score to reset."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    room_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResetEveningRequest: _TypeAlias = ResetEveningRequest  # noqa: Y015
+
+@_typing.final
+class ResetEveningResponse(_message.Message):
+    """The room without a score."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResetEveningResponse: _TypeAlias = ResetEveningResponse  # noqa: Y015
 
 @_typing.final
 class StartGameRequest(_message.Message):

@@ -103,6 +103,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.PassHostRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.PassHostResponse.FromString,
                 _registered_method=True)
+        self.ResetEvening = channel.unary_unary(
+                '/inktable.v1.RoomService/ResetEvening',
+                request_serializer=inktable_dot_v1_dot_room__pb2.ResetEveningRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.ResetEveningResponse.FromString,
+                _registered_method=True)
         self.StartGame = channel.unary_unary(
                 '/inktable.v1.RoomService/StartGame',
                 request_serializer=inktable_dot_v1_dot_room__pb2.StartGameRequest.SerializeToString,
@@ -228,8 +233,16 @@ class RoomServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ResetEvening(self, request, context):
+        """Sets the evening's score back to nothing. Errors: NOT_HOST.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def StartGame(self, request, context):
-        """Seats the players and starts a game. Call it again after the game for a rematch.
+        """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
+        `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
         Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -319,6 +332,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.PassHost,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.PassHostRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.PassHostResponse.SerializeToString,
+            ),
+            'ResetEvening': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResetEvening,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.ResetEveningRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.ResetEveningResponse.SerializeToString,
             ),
             'StartGame': grpc.unary_unary_rpc_method_handler(
                     servicer.StartGame,
@@ -691,6 +709,33 @@ class RoomService:
             '/inktable.v1.RoomService/PassHost',
             inktable_dot_v1_dot_room__pb2.PassHostRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.PassHostResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResetEvening(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/ResetEvening',
+            inktable_dot_v1_dot_room__pb2.ResetEveningRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.ResetEveningResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -81,8 +81,11 @@ class RoomServiceStub:
     """
     PassHost: _grpc.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]
     """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
+    ResetEvening: _grpc.UnaryUnaryMultiCallable[_room_pb2.ResetEveningRequest, _room_pb2.ResetEveningResponse]
+    """Sets the evening's score back to nothing. Errors: NOT_HOST."""
     StartGame: _grpc.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]
-    """Seats the players and starts a game. Call it again after the game for a rematch.
+    """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
+    `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
@@ -146,8 +149,11 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """
     PassHost: _aio.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]  # type: ignore[assignment]
     """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
+    ResetEvening: _aio.UnaryUnaryMultiCallable[_room_pb2.ResetEveningRequest, _room_pb2.ResetEveningResponse]  # type: ignore[assignment]
+    """Sets the evening's score back to nothing. Errors: NOT_HOST."""
     StartGame: _aio.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]  # type: ignore[assignment]
-    """Seats the players and starts a game. Call it again after the game for a rematch.
+    """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
+    `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
@@ -288,12 +294,21 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
 
     @_abc_1.abstractmethod
+    def ResetEvening(
+        self,
+        request: _room_pb2.ResetEveningRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.ResetEveningResponse, _abc.Awaitable[_room_pb2.ResetEveningResponse]]:
+        """Sets the evening's score back to nothing. Errors: NOT_HOST."""
+
+    @_abc_1.abstractmethod
     def StartGame(
         self,
         request: _room_pb2.StartGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.StartGameResponse, _abc.Awaitable[_room_pb2.StartGameResponse]]:
-        """Seats the players and starts a game. Call it again after the game for a rematch.
+        """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
+        `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
         Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
         """
 

@@ -18,6 +18,7 @@ from inktable.v1.game_pb2 import (
     GetGameRequest,
     GetGameResponse,
     ListEventsRequest,
+    ListGalleryRequest,
     PlayRequest,
 )
 from inktable.v1.ink_pb2 import ListInkRequest, SendInkRequest
@@ -70,6 +71,7 @@ class Calls:
             PlayRequest: moves.play_unary,
             GetGameRequest: self.get_game,
             ListEventsRequest: self.list_events,
+            ListGalleryRequest: self.list_gallery,
             ExportGameRequest: self.export_game,
             GetScoreboardRequest: self.get_scoreboard,
             ListHistoryRequest: backend.scoring.forward,
@@ -92,6 +94,11 @@ class Calls:
     async def list_events(self, caller: Actor, request: ListEventsRequest) -> Message:
         await self._backend.snapshot_for(caller, request.game_id)
         return await self._backend.rules.forward(caller, request)
+
+    async def list_gallery(self, caller: Actor, request: ListGalleryRequest) -> Message:
+        """The last round's ink is stored first, since the caller asks for that next."""
+        await self._backend.snapshot_for(caller, request.game_id)
+        return await self._read_with_all_ink(caller, request)
 
     async def export_game(self, caller: Actor, request: ExportGameRequest) -> Message:
         await self._backend.snapshot_for(caller, request.game_id)

@@ -50,6 +50,7 @@ _SCOPES = {
     "ReportService/CloseReport": Scope.moderation,
     "GameService/GetGame": Scope.games,
     "GameService/ListEvents": Scope.games,
+    "GameService/ListGallery": Scope.games,
     "GameService/ExportGame": Scope.games,
     "InkService/ListInk": Scope.games,
     "ReplayService": Scope.games,

@@ -40,12 +40,12 @@ _NEEDS = {
     "SendChat": "chat",
 }
 
-_READING_A_GAME = {"GetGame", "ListEvents", "ListInk", "GetScoreboard"}
+_READING_A_GAME = {"GetGame", "ListEvents", "ListInk", "ListGallery", "GetScoreboard"}
 _REPLAYING = {"ExportGame", "GetFrame", "ListFrames", "ListInkBatches"}
 _ABOUT_A_GAME = _READING_A_GAME | _REPLAYING | {"Play", "SendInk"}
 _ABOUT_A_ROOM = {
     *("GetRoom", "LeaveRoom", "RemovePlayer", "AddBot", "PassHost", "StartGame", "ImportDeck"),
-    *("UpdateSettings", "UpdateMember", "UpdateTeam", "SendChat", "ListChat"),
+    *("UpdateSettings", "UpdateMember", "UpdateTeam", "ResetEvening", "SendChat", "ListChat"),
 }
 _ABOUT_NO_ROOM = {"GetToken", "RefreshToken", "ListDecks", "ListLeaderboard", "PlayBack", "LeaveQueue"}
 _READING_A_TOURNAMENT = {"GetTournament", "ExportStandings", "ExportTournament"}

@@ -52,6 +52,9 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         if command is None:
             return RoomContext()
         kind, settings = command.WhichOneof("kind"), state.public.settings
+        if kind == "ended_game_id":
+            # A game stores its result before it tells its room.
+            return RoomContext(result=await self._store.results.get(command.ended_game_id))
         if kind == "open_practice" and not state.version:
             deck = await self._deck_catalog.deck_for(practice.settings_for(command.open_practice.request))
             await self._store.decks.put(deck)
@@ -121,8 +124,9 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(entry.game_id, entry.command, entry.actor, f"errand {entry.number}")
         except Refusal as refusal:
-            # The game is over or lost, or the player has no seat in it: there is nothing left to do.
-            if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE"):
+            # The game is over or lost, or the player has no seat in it: there is nothing left to do. A game that
+            # too few are present to resume is left to its host.
+            if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE", "TOO_FEW_PRESENT"):
                 raise
 
     async def _call_bots(self, entry: Errand) -> None:

@@ -6,10 +6,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from inktable.domain.decks.deck import JudgedDeck
+from inktable.domain.engine.gallery import PlayedRound
 from inktable.domain.engine.rules import Rules
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
-from inktable.v1.game_pb2 import GameSettings
+from inktable.v1.game_pb2 import GalleryDrawing, GameSettings
 
 # The metadata key that marks a refusal for a ruleset that this release lacks. Its value is the version.
 UNKNOWN_RULESET = "unknown_ruleset"
@@ -128,6 +129,8 @@ class GameDefinition:
     demo: Callable[[DemoLoad], DemoPreset] | None = None
     replay_bounds: ReplayBounds = field(default_factory=ReplayBounds)
     typed_text: TypedText = TypedText()
+    # Lists one round's drawings, for a finished game's gallery.
+    gallery: Callable[[PlayedRound], Iterable[GalleryDrawing]] = lambda played: ()
 
     def __post_init__(self) -> None:
         found = [(rules.field, rules.version) for rules in self.rulesets]

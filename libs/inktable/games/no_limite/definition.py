@@ -11,7 +11,7 @@ from inktable.domain.engine.definition import (
     TableShape,
     TypedText,
 )
-from inktable.games.no_limite import piles, rules
+from inktable.games.no_limite import gallery, piles, rules
 from inktable.games.no_limite.setup import FEWEST_TEAMS, MOST_TEAMS, SLOTS, SMALLEST_TEAM
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
@@ -77,6 +77,7 @@ NO_LIMITE = GameDefinition(
     # In a team of three, an opponent can take the cards that the player misses, so that none has to fall.
     practice=PracticePreset(side_size=3, settings=GameSettings(no_limite=_PRACTICE)),
     demo=_demo,
+    gallery=gallery.drawings_of,
     replay_bounds=ReplayBounds(
         short_lists={
             "inktable.v1.NoLimiteEvent.LinedUp.drawer_seats": MOST_TEAMS,

@@ -9,7 +9,7 @@ from inktable.domain.engine.definition import (
     QuickMatchPreset,
     TableShape,
 )
-from inktable.games.pictomania import rules
+from inktable.games.pictomania import gallery, rules
 from inktable.games.pictomania.setup import TOKENS
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.pictomania_pb2 import PictomaniaSettings
@@ -41,4 +41,5 @@ PICTOMANIA = GameDefinition(
     ),
     practice=PracticePreset(side_size=1, settings=GameSettings(pictomania=PictomaniaSettings(draw_ms=30_000))),
     demo=_demo,
+    gallery=gallery.drawings_of,
 )

@@ -299,6 +299,21 @@ class RoomCommand(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class ResetEvening(_message.Message):
+        """Clears the score across the room's games."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Join(_message.Message):
         """Adds the actor."""
 
@@ -337,6 +352,7 @@ class RoomCommand(_message.Message):
     TICKET_ID_FIELD_NUMBER: _builtins.int
     LOST_GAME_ID_FIELD_NUMBER: _builtins.int
     OPEN_PRACTICE_FIELD_NUMBER: _builtins.int
+    RESET_EVENING_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
@@ -368,6 +384,8 @@ class RoomCommand(_message.Message):
     def open_table(self) -> Global___RoomCommand.OpenTable: ...
     @_builtins.property
     def open_practice(self) -> Global___RoomCommand.OpenPractice: ...
+    @_builtins.property
+    def reset_evening(self) -> Global___RoomCommand.ResetEvening: ...
     def __init__(
         self,
         *,
@@ -388,12 +406,13 @@ class RoomCommand(_message.Message):
         ticket_id: _builtins.str = ...,
         lost_game_id: _builtins.str = ...,
         open_practice: Global___RoomCommand.OpenPractice | None = ...,
+        reset_evening: Global___RoomCommand.ResetEvening | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "reset_evening"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -497,12 +516,16 @@ class RoomEvent(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     OWN_DECK_FIELD_NUMBER: _builtins.int
     TICKET_ID_FIELD_NUMBER: _builtins.int
+    EVENING_SET_FIELD_NUMBER: _builtins.int
+    WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     host_player_id: _builtins.str
     status: _room_pb2.RoomStatus.ValueType
     errands_done: _builtins.int
     game_id: _builtins.str
     own_deck: _builtins.str
     ticket_id: _builtins.str
+    watchers_deadline_ms: _builtins.int
+    """Until when the new game waits for those who are watching the last one's ending. 0 ends the wait."""
     @_builtins.property
     def opened(self) -> Global___RoomEvent.Opened: ...
     @_builtins.property
@@ -517,6 +540,10 @@ class RoomEvent(_message.Message):
     def teams_set(self) -> Global___RoomEvent.TeamsSet: ...
     @_builtins.property
     def errand_added(self) -> Global___Errand: ...
+    @_builtins.property
+    def evening_set(self) -> _room_pb2.Evening:
+        """The whole score as it now is."""
+
     def __init__(
         self,
         *,
@@ -532,12 +559,14 @@ class RoomEvent(_message.Message):
         game_id: _builtins.str = ...,
         own_deck: _builtins.str = ...,
         ticket_id: _builtins.str = ...,
+        evening_set: _room_pb2.Evening | None = ...,
+        watchers_deadline_ms: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id", "evening_set", "watchers_deadline_ms"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -598,10 +627,13 @@ class RoomState(_message.Message):
     REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     ERRANDS_FIELD_NUMBER: _builtins.int
     ERRAND_COUNT_FIELD_NUMBER: _builtins.int
+    WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     seed: _builtins.bytes
     errand_count: _builtins.int
+    watchers_deadline_ms: _builtins.int
+    """Set while `Room.waits_for_watchers` is."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Receipts]: ...
     @_builtins.property
@@ -623,10 +655,11 @@ class RoomState(_message.Message):
         removed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         errands: _abc.Iterable[Global___Errand] | None = ...,
         errand_count: _builtins.int = ...,
+        watchers_deadline_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "errand_count", b"errand_count", "errands", b"errands", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "errand_count", b"errand_count", "errands", b"errands", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
+from inktable.v1.score_pb2 import Scoreboard
 
 
 class RoomContext(NamedTuple):
@@ -21,6 +22,8 @@ class RoomContext(NamedTuple):
     deck_language: str = ""
     # Needed to start a game: whether the server declines to rate one that is seated as this is.
     unrated: bool = False
+    # Needed to end a game: its stored result.
+    result: Scoreboard | None = None
 
 
 def room_not_found() -> Refusal:

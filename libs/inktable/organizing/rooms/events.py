@@ -41,6 +41,13 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
                 del state.errands[0]
         case "game_id":
             room.game_id = event.game_id
+        case "evening_set" if event.evening_set.games:
+            room.evening.CopyFrom(event.evening_set)
+        case "evening_set":
+            room.ClearField("evening")
+        case "watchers_deadline_ms":
+            state.watchers_deadline_ms = event.watchers_deadline_ms
+            room.waits_for_watchers = bool(event.watchers_deadline_ms)
         case "own_deck":
             room.own_deck = event.own_deck
         case "ticket_id":

@@ -7,6 +7,7 @@ from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.settings import apply_table_defaults
 from inktable.games.registry import game_of
+from inktable.organizing.rooms import evening, watchers
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft
 from inktable.organizing.rooms.teams import arrange_teams
 from inktable.protocol.refusal import unavailable
@@ -80,6 +81,7 @@ def start(
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
     draft.add_to_outbox(game_id, SERVER, GameCommand(create=create), hosted_bot_ids)
     draft.add(status=ROOM_STATUS_STARTING)
+    watchers.begin_wait(draft)
 
 
 def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
@@ -93,11 +95,13 @@ def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
             draft.add(status=ROOM_STATUS_PLAYING)
 
 
-def end_game(draft: RoomDraft, game_id: str) -> None:
+def end_game(draft: RoomDraft, game_id: str, context: RoomContext) -> None:
     if draft.room.status == ROOM_STATUS_STARTING and draft.state.errands[-1].game_id == game_id:
         raise unavailable("The room, which has yet to log the game's start,")
     if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
         draft.add(status=ROOM_STATUS_OPEN)
+        if context.result is not None:
+            evening.count_game(draft, context.result)
 
 
 def forget_lost_game(draft: RoomDraft, game_id: str) -> None:

@@ -3,7 +3,7 @@
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
-from inktable.organizing.rooms import bots, fixed_seats, games, members, practice, teams
+from inktable.organizing.rooms import bots, evening, fixed_seats, games, members, practice, teams, watchers
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.organizing.rooms.events import evolve
 from inktable.protocol import limits
@@ -30,11 +30,12 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         elif not draft.HasField("public"):
             raise room_not_found()
         elif actor.authority == AUTHORITY_SERVER:
-            _decide_server_command(decision, command)
+            _decide_server_command(decision, command, context)
         else:
             _decide_player_command(decision, command, context)
         if decision.room.status != ROOM_STATUS_CLOSED and not decision.room.fixed_seats:
             members.ensure_host(decision)
+        watchers.end_wait_if_over(decision)
         return decision.events
 
     def evolve(self, state: RoomState, event: RoomEvent) -> None:
@@ -44,7 +45,7 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         if state.public.practice:
             return practice.closes_at(state)
         if state.public.status != ROOM_STATUS_OPEN:
-            return None
+            return state.watchers_deadline_ms or None
         return state.at_ms + (limits.EMPTY_ROOM_MS if members.is_deserted(state.public) else limits.IDLE_ROOM_MS)
 
 
@@ -87,6 +88,10 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
             members.remove(draft, command.remove_player_id)
         case "update_settings":
             games.set_settings(draft, command.update_settings)
+        case "reset_evening":
+            evening.reset(draft)
+        case "update_member" if watchers.is_only_watching(command.update_member):
+            watchers.set_watching(draft, command.update_member)
         case "update_member":
             members.update_member(draft, command.update_member)
         case "update_team":
@@ -99,11 +104,13 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
         bots.adapt_room(draft, deck_before, context.deck_language)
 
 
-def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:
+def _decide_server_command(draft: RoomDraft, command: RoomCommand, context: RoomContext) -> None:
     """Decides one of the server's own commands."""
     match command.WhichOneof("kind"):
         case "expire" if draft.room.practice:
             practice.close(draft)
+        case "expire" if draft.state.watchers_deadline_ms:
+            watchers.end_wait_if_over(draft)
         case "expire":
             draft.add(status=ROOM_STATUS_CLOSED)
         case "presence" if draft.room.status != ROOM_STATUS_CLOSED:
@@ -111,7 +118,7 @@ def _decide_server_command(draft: RoomDraft, command: RoomCommand) -> None:
         case "errands_done":
             games.finish_outbox_entries(draft, command.errands_done)
         case "ended_game_id":
-            games.end_game(draft, command.ended_game_id)
+            games.end_game(draft, command.ended_game_id, context)
         case "lost_game_id":
             games.forget_lost_game(draft, command.lost_game_id)
 

@@ -4,6 +4,7 @@ from inktable.domain.engine.machine import SERVER
 from inktable.organizing.rooms.draft import RoomDraft, check_not_removed
 from inktable.organizing.rooms.events import member_of
 from inktable.organizing.rooms.teams import arrange_teams, move_to_team
+from inktable.organizing.rooms.watchers import set_watching
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import GameCommand
@@ -74,6 +75,8 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
             raise invalid("agrees_to_mime", "be set by each player for themself")
     if change.HasField("agrees_to_mime"):
         draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
+    if change.HasField("watching_ending"):
+        set_watching(draft, change)
     if change.HasField("spectator") and change.spectator != member.spectator:
         if change.spectator and member.player_id != draft.room.host_player_id:
             _check_takes_spectators(draft)

@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/game.proto.
  */
 export const file_inktable_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9nYW1lLnByb3RvEgtpbmt0YWJsZS52MSKBAQoMR2FtZVNldHRpbmdzEjUKCnBpY3RvbWFuaWEYASABKAsyHy5pbmt0YWJsZS52MS5QaWN0b21hbmlhU2V0dGluZ3NIABIyCglub19saW1pdGUYAiABKAsyHS5pbmt0YWJsZS52MS5Ob0xpbWl0ZVNldHRpbmdzSABCBgoEZ2FtZSKfAQoLUHVibGljU3RhdGUSIQoFdGFibGUYASABKAsyEi5pbmt0YWJsZS52MS5UYWJsZRIzCgpwaWN0b21hbmlhGAIgASgLMh0uaW5rdGFibGUudjEuUGljdG9tYW5pYVB1YmxpY0gAEjAKCW5vX2xpbWl0ZRgDIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUHVibGljSABCBgoEZ2FtZSJ/CgxQcml2YXRlU3RhdGUSNAoKcGljdG9tYW5pYRgBIAEoCzIeLmlua3RhYmxlLnYxLlBpY3RvbWFuaWFQcml2YXRlSAASMQoJbm9fbGltaXRlGAIgASgLMhwuaW5rdGFibGUudjEuTm9MaW1pdGVQcml2YXRlSABCBgoEZ2FtZSLEAQoEVmlldxIPCgdnYW1lX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEQoEc2VhdBgDIAEoDUgAiAEBEigKBnB1YmxpYxgEIAEoCzIYLmlua3RhYmxlLnYxLlB1YmxpY1N0YXRlEioKB3ByaXZhdGUYBSABKAsyGS5pbmt0YWJsZS52MS5Qcml2YXRlU3RhdGUSKAoFY2xvY2sYBiABKAsyGS5pbmt0YWJsZS52MS5DbG9ja1JlYWRpbmdCBwoFX3NlYXQiqQEKBE1vdmUSDQoFcm91bmQYASABKA0SJwoFdGFibGUYAiABKAsyFi5pbmt0YWJsZS52MS5UYWJsZU1vdmVIABIxCgpwaWN0b21hbmlhGAMgASgLMhsuaW5rdGFibGUudjEuUGljdG9tYW5pYU1vdmVIABIuCglub19saW1pdGUYBCABKAsyGS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmVIAEIGCgRraW5kIq8BCgVFdmVudBIPCgd2ZXJzaW9uGAEgASgNEigKBXRhYmxlGAIgASgLMhcuaW5rdGFibGUudjEuVGFibGVFdmVudEgAEjIKCnBpY3RvbWFuaWEYAyABKAsyHC5pbmt0YWJsZS52MS5QaWN0b21hbmlhRXZlbnRIABIvCglub19saW1pdGUYBCABKAsyGi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50SABCBgoEa2luZCJTCgtQbGF5UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB2dhbWVfaWQYAiABKAkSHwoEbW92ZRgDIAEoCzIRLmlua3RhYmxlLnYxLk1vdmUiQwoMUGxheVJlc3BvbnNlEg8KB3ZlcnNpb24YASABKA0SIgoGZXZlbnRzGAIgAygLMhIuaW5rdGFibGUudjEuRXZlbnQiIQoOR2V0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSKBAQoPR2V0R2FtZVJlc3BvbnNlEh8KBHZpZXcYASABKAsyES5pbmt0YWJsZS52MS5WaWV3EiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISJwoId2l0aGhlbGQYAyABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZCJiChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhUKDWFmdGVyX3ZlcnNpb24YAiABKA0SEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiUQoSTGlzdEV2ZW50c1Jlc3BvbnNlEiIKBmV2ZW50cxgBIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI4ChFFeHBvcnRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkiOwoSRXhwb3J0R2FtZVJlc3BvbnNlEgwKBHRleHQYASABKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMq4CCgtHYW1lU2VydmljZRI7CgRQbGF5EhguaW5rdGFibGUudjEuUGxheVJlcXVlc3QaGS5pbmt0YWJsZS52MS5QbGF5UmVzcG9uc2USRAoHR2V0R2FtZRIbLmlua3RhYmxlLnYxLkdldEdhbWVSZXF1ZXN0GhwuaW5rdGFibGUudjEuR2V0R2FtZVJlc3BvbnNlEk0KCkxpc3RFdmVudHMSHi5pbmt0YWJsZS52MS5MaXN0RXZlbnRzUmVxdWVzdBofLmlua3RhYmxlLnYxLkxpc3RFdmVudHNSZXNwb25zZRJNCgpFeHBvcnRHYW1lEh4uaW5rdGFibGUudjEuRXhwb3J0R2FtZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5FeHBvcnRHYW1lUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_content, file_inktable_v1_no_limite, file_inktable_v1_pictomania, file_inktable_v1_player, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9nYW1lLnByb3RvEgtpbmt0YWJsZS52MSKBAQoMR2FtZVNldHRpbmdzEjUKCnBpY3RvbWFuaWEYASABKAsyHy5pbmt0YWJsZS52MS5QaWN0b21hbmlhU2V0dGluZ3NIABIyCglub19saW1pdGUYAiABKAsyHS5pbmt0YWJsZS52MS5Ob0xpbWl0ZVNldHRpbmdzSABCBgoEZ2FtZSKfAQoLUHVibGljU3RhdGUSIQoFdGFibGUYASABKAsyEi5pbmt0YWJsZS52MS5UYWJsZRIzCgpwaWN0b21hbmlhGAIgASgLMh0uaW5rdGFibGUudjEuUGljdG9tYW5pYVB1YmxpY0gAEjAKCW5vX2xpbWl0ZRgDIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUHVibGljSABCBgoEZ2FtZSJ/CgxQcml2YXRlU3RhdGUSNAoKcGljdG9tYW5pYRgBIAEoCzIeLmlua3RhYmxlLnYxLlBpY3RvbWFuaWFQcml2YXRlSAASMQoJbm9fbGltaXRlGAIgASgLMhwuaW5rdGFibGUudjEuTm9MaW1pdGVQcml2YXRlSABCBgoEZ2FtZSLEAQoEVmlldxIPCgdnYW1lX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SEQoEc2VhdBgDIAEoDUgAiAEBEigKBnB1YmxpYxgEIAEoCzIYLmlua3RhYmxlLnYxLlB1YmxpY1N0YXRlEioKB3ByaXZhdGUYBSABKAsyGS5pbmt0YWJsZS52MS5Qcml2YXRlU3RhdGUSKAoFY2xvY2sYBiABKAsyGS5pbmt0YWJsZS52MS5DbG9ja1JlYWRpbmdCBwoFX3NlYXQiqQEKBE1vdmUSDQoFcm91bmQYASABKA0SJwoFdGFibGUYAiABKAsyFi5pbmt0YWJsZS52MS5UYWJsZU1vdmVIABIxCgpwaWN0b21hbmlhGAMgASgLMhsuaW5rdGFibGUudjEuUGljdG9tYW5pYU1vdmVIABIuCglub19saW1pdGUYBCABKAsyGS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmVIAEIGCgRraW5kIq8BCgVFdmVudBIPCgd2ZXJzaW9uGAEgASgNEigKBXRhYmxlGAIgASgLMhcuaW5rdGFibGUudjEuVGFibGVFdmVudEgAEjIKCnBpY3RvbWFuaWEYAyABKAsyHC5pbmt0YWJsZS52MS5QaWN0b21hbmlhRXZlbnRIABIvCglub19saW1pdGUYBCABKAsyGi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50SABCBgoEa2luZCJTCgtQbGF5UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB2dhbWVfaWQYAiABKAkSHwoEbW92ZRgDIAEoCzIRLmlua3RhYmxlLnYxLk1vdmUiQwoMUGxheVJlc3BvbnNlEg8KB3ZlcnNpb24YASABKA0SIgoGZXZlbnRzGAIgAygLMhIuaW5rdGFibGUudjEuRXZlbnQiIQoOR2V0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSKBAQoPR2V0R2FtZVJlc3BvbnNlEh8KBHZpZXcYASABKAsyES5pbmt0YWJsZS52MS5WaWV3EiQKB3BsYXllcnMYAiADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISJwoId2l0aGhlbGQYAyABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZCJiChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhUKDWFmdGVyX3ZlcnNpb24YAiABKA0SEQoJcGFnZV9zaXplGAMgASgNEhIKCnBhZ2VfdG9rZW4YBCABKAkiUQoSTGlzdEV2ZW50c1Jlc3BvbnNlEiIKBmV2ZW50cxgBIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI5ChJMaXN0R2FsbGVyeVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRISCgpwYWdlX3Rva2VuGAIgASgJIl0KE0xpc3RHYWxsZXJ5UmVzcG9uc2USLQoIZHJhd2luZ3MYASADKAsyGy5pbmt0YWJsZS52MS5HYWxsZXJ5RHJhd2luZxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkifwoOR2FsbGVyeURyYXdpbmcSDQoFcm91bmQYASABKA0SEQoJY2FudmFzX2lkGAIgASgNEgwKBHNlYXQYAyABKA0SDQoFd29yZHMYBCADKAkSLgoNd3JvbmdfZ3Vlc3NlcxgFIAMoCzIXLmlua3RhYmxlLnYxLldyb25nR3Vlc3MiOwoKV3JvbmdHdWVzcxIMCgR0ZXh0GAEgASgJEg0KBXNlYXRzGAIgAygNEhAKCGd1ZXNzX2lkGAMgASgNIjgKEUV4cG9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEgoKcGFnZV90b2tlbhgCIAEoCSI7ChJFeHBvcnRHYW1lUmVzcG9uc2USDAoEdGV4dBgBIAEoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkygAMKC0dhbWVTZXJ2aWNlEjsKBFBsYXkSGC5pbmt0YWJsZS52MS5QbGF5UmVxdWVzdBoZLmlua3RhYmxlLnYxLlBsYXlSZXNwb25zZRJECgdHZXRHYW1lEhsuaW5rdGFibGUudjEuR2V0R2FtZVJlcXVlc3QaHC5pbmt0YWJsZS52MS5HZXRHYW1lUmVzcG9uc2USTQoKTGlzdEV2ZW50cxIeLmlua3RhYmxlLnYxLkxpc3RFdmVudHNSZXF1ZXN0Gh8uaW5rdGFibGUudjEuTGlzdEV2ZW50c1Jlc3BvbnNlElAKC0xpc3RHYWxsZXJ5Eh8uaW5rdGFibGUudjEuTGlzdEdhbGxlcnlSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdEdhbGxlcnlSZXNwb25zZRJNCgpFeHBvcnRHYW1lEh4uaW5rdGFibGUudjEuRXhwb3J0R2FtZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5FeHBvcnRHYW1lUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_content, file_inktable_v1_no_limite, file_inktable_v1_pictomania, file_inktable_v1_player, file_inktable_v1_table]);
 
 /**
  * Which game, and how it is played.
@@ -434,6 +434,141 @@ export const ListEventsResponseSchema: GenMessage<ListEventsResponse> = /*@__PUR
   messageDesc(file_inktable_v1_game, 11);
 
 /**
+ * Whose drawings to list.
+ *
+ * @generated from message inktable.v1.ListGalleryRequest
+ */
+export type ListGalleryRequest = Message<"inktable.v1.ListGalleryRequest"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * From the previous page.
+   *
+   * @generated from field: string page_token = 2;
+   */
+  pageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListGalleryRequest.
+ * Use `create(ListGalleryRequestSchema)` to create a new message.
+ */
+export const ListGalleryRequestSchema: GenMessage<ListGalleryRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_game, 12);
+
+/**
+ * A page of a gallery: whole rounds, oldest first. It can be empty although more follow.
+ *
+ * @generated from message inktable.v1.ListGalleryResponse
+ */
+export type ListGalleryResponse = Message<"inktable.v1.ListGalleryResponse"> & {
+  /**
+   * Without those that were taken down, and those of a round that broke off before its words were shown.
+   *
+   * @generated from field: repeated inktable.v1.GalleryDrawing drawings = 1;
+   */
+  drawings: GalleryDrawing[];
+
+  /**
+   * Empty on the last page.
+   *
+   * @generated from field: string next_page_token = 2;
+   */
+  nextPageToken: string;
+};
+
+/**
+ * Describes the message inktable.v1.ListGalleryResponse.
+ * Use `create(ListGalleryResponseSchema)` to create a new message.
+ */
+export const ListGalleryResponseSchema: GenMessage<ListGalleryResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_game, 13);
+
+/**
+ * A canvas of a finished game, which may be blank. `InkService.ListInk` gives its round's ink.
+ *
+ * @generated from message inktable.v1.GalleryDrawing
+ */
+export type GalleryDrawing = Message<"inktable.v1.GalleryDrawing"> & {
+  /**
+   * @generated from field: uint32 round = 1;
+   */
+  round: number;
+
+  /**
+   * @generated from field: uint32 canvas_id = 2;
+   */
+  canvasId: number;
+
+  /**
+   * Who drew it.
+   *
+   * @generated from field: uint32 seat = 3;
+   */
+  seat: number;
+
+  /**
+   * What they had to draw.
+   *
+   * @generated from field: repeated string words = 4;
+   */
+  words: string[];
+
+  /**
+   * At most five, funniest first: those that the most players made, and then the longest. Near misses are left out,
+   * and so is whatever was taken down or has a word of the blocklist.
+   *
+   * @generated from field: repeated inktable.v1.WrongGuess wrong_guesses = 5;
+   */
+  wrongGuesses: WrongGuess[];
+};
+
+/**
+ * Describes the message inktable.v1.GalleryDrawing.
+ * Use `create(GalleryDrawingSchema)` to create a new message.
+ */
+export const GalleryDrawingSchema: GenMessage<GalleryDrawing> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_game, 14);
+
+/**
+ * Something that a drawing was taken for.
+ *
+ * @generated from message inktable.v1.WrongGuess
+ */
+export type WrongGuess = Message<"inktable.v1.WrongGuess"> & {
+  /**
+   * Escape it where you show it.
+   *
+   * @generated from field: string text = 1;
+   */
+  text: string;
+
+  /**
+   * Who made it, in order.
+   *
+   * @generated from field: repeated uint32 seats = 2;
+   */
+  seats: number[];
+
+  /**
+   * For a typed guess, the id of the first seat's. 0 for a word of the deck.
+   *
+   * @generated from field: uint32 guess_id = 3;
+   */
+  guessId: number;
+};
+
+/**
+ * Describes the message inktable.v1.WrongGuess.
+ * Use `create(WrongGuessSchema)` to create a new message.
+ */
+export const WrongGuessSchema: GenMessage<WrongGuess> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_game, 15);
+
+/**
  * Which game to export.
  *
  * @generated from message inktable.v1.ExportGameRequest
@@ -457,7 +592,7 @@ export type ExportGameRequest = Message<"inktable.v1.ExportGameRequest"> & {
  * Use `create(ExportGameRequestSchema)` to create a new message.
  */
 export const ExportGameRequestSchema: GenMessage<ExportGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_game, 12);
+  messageDesc(file_inktable_v1_game, 16);
 
 /**
  * A page of an archive.
@@ -485,7 +620,7 @@ export type ExportGameResponse = Message<"inktable.v1.ExportGameResponse"> & {
  * Use `create(ExportGameResponseSchema)` to create a new message.
  */
 export const ExportGameResponseSchema: GenMessage<ExportGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_game, 13);
+  messageDesc(file_inktable_v1_game, 17);
 
 /**
  * Playing and reading a game. Games are started by `RoomService.StartGame`.
@@ -527,6 +662,16 @@ export const GameService: GenService<{
     methodKind: "unary";
     input: typeof ListEventsRequestSchema;
     output: typeof ListEventsResponseSchema;
+  },
+  /**
+   * Lists a finished game's drawings, with their words and the funniest wrong guesses. Errors: GAME_IN_PROGRESS.
+   *
+   * @generated from rpc inktable.v1.GameService.ListGallery
+   */
+  listGallery: {
+    methodKind: "unary";
+    input: typeof ListGalleryRequestSchema;
+    output: typeof ListGalleryResponseSchema;
   },
   /**
    * Gives a finished game's archive, in pages. If something is taken down between two pages, begin again.

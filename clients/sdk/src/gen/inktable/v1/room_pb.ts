@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/room.proto.
  */
 export const file_inktable_v1_room: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSLwAgoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIIqgBCgxSb29tU2V0dGluZ3MSJwoEZ2FtZRgBIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIpCgV0YWJsZRgCIAEoCzIaLmlua3RhYmxlLnYxLlRhYmxlU2V0dGluZ3MSDAoEZGVjaxgDIAEoCRIOCgZsaXN0ZWQYBCABKAgSDwoHcHJpdmF0ZRgFIAEoCBIVCg1ub19zcGVjdGF0b3JzGAYgASgIIpIBCgZNZW1iZXISEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIEgwKBGF3YXkYBCABKAgSFgoOYWdyZWVzX3RvX21pbWUYBSABKAgSCwoDYm90GAYgASgIEg8KB2FyYml0ZXIYByABKAgSEAoIc2NyaXB0ZWQYCCABKAgiOwoEVGVhbRISCgpwbGF5ZXJfaWRzGAEgAygJEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduImcKEUNyZWF0ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSEQoJc3BlY3RhdG9yGAMgASgIIjUKEkNyZWF0ZVJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSLXAQoZQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEicKBGdhbWUYAiABKAsyGS5pbmt0YWJsZS52MS5HYW1lU2V0dGluZ3MSDAoEc2VlZBgDIAEoDRIWCglvcHBvbmVudHMYBCABKA1IAIgBARIMCgRzZWF0GAUgASgNEhAKCGxhbmd1YWdlGAYgASgJEikKBXRhYmxlGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5nc0IMCgpfb3Bwb25lbnRzIj0KGkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkYKD0pvaW5Sb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgwKBGNvZGUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIIjMKEEpvaW5Sb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNAoNQWRkQm90UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiRAoOQWRkQm90UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20SEQoJcGxheWVyX2lkGAIgASgJIiEKDkdldFJvb21SZXF1ZXN0Eg8KB3Jvb21faWQYASABKAkiMgoPR2V0Um9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjsKEkxpc3RNeVJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJQChNMaXN0TXlSb29tc1Jlc3BvbnNlEiAKBXJvb21zGAEgAygLMhEuaW5rdGFibGUudjEuUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNwoQTGVhdmVSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiEwoRTGVhdmVSb29tUmVzcG9uc2UiTQoTUmVtb3ZlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjcKFFJlbW92ZVBsYXllclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImkKFVVwZGF0ZVNldHRpbmdzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKwoIc2V0dGluZ3MYAyABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MiOQoWVXBkYXRlU2V0dGluZ3NSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJlChNVcGRhdGVNZW1iZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIpCgZjaGFuZ2UYAyABKAsyGS5pbmt0YWJsZS52MS5NZW1iZXJDaGFuZ2UikwEKDE1lbWJlckNoYW5nZRIRCglwbGF5ZXJfaWQYASABKAkSFgoJc3BlY3RhdG9yGAIgASgISACIAQESEQoEdGVhbRgDIAEoDUgBiAEBEhsKDmFncmVlc190b19taW1lGAQgASgISAKIAQFCDAoKX3NwZWN0YXRvckIHCgVfdGVhbUIRCg9fYWdyZWVzX3RvX21pbWUiNwoUVXBkYXRlTWVtYmVyUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iYQoRVXBkYXRlVGVhbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEicKBmNoYW5nZRgDIAEoCzIXLmlua3RhYmxlLnYxLlRlYW1DaGFuZ2UiUgoKVGVhbUNoYW5nZRIMCgR0ZWFtGAEgASgNEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduEhUKDWRyYXdpbmdfb3JkZXIYAyADKAkiNQoSVXBkYXRlVGVhbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkkKD1Bhc3NIb3N0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjMKEFBhc3NIb3N0UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNwoQU3RhcnRHYW1lUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiNAoRU3RhcnRHYW1lUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iOQoQTGlzdERlY2tzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJVChFMaXN0RGVja3NSZXNwb25zZRInCgVkZWNrcxgBIAMoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKCAQoRSW1wb3J0RGVja1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEgwKBGRhdGEYAyABKAwSDAoEcGFydBgEIAEoDRIMCgRtb3JlGAUgASgIEhAKCGxhbmd1YWdlGAYgASgJEgwKBGdhbWUYByABKAkiTgoSSW1wb3J0RGVja1Jlc3BvbnNlEiYKBGRlY2sYASABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIQCgh3YXJuaW5ncxgCIAMoCSI5ChBMaXN0Um9vbXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlQKEUxpc3RSb29tc1Jlc3BvbnNlEiYKBXJvb21zGAEgAygLMhcuaW5rdGFibGUudjEuTGlzdGVkUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkilAEKCkxpc3RlZFJvb20SDAoEY29kZRgBIAEoCRImCgRkZWNrGAIgASgLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSEQoJaG9zdF9uYW1lGAMgASgJEhQKDHBsYXllcl9jb3VudBgEIAEoDRInCgZzdGF0dXMYBSABKA4yFy5pbmt0YWJsZS52MS5Sb29tU3RhdHVzKooBCgpSb29tU3RhdHVzEhsKF1JPT01fU1RBVFVTX1VOU1BFQ0lGSUVEEAASFAoQUk9PTV9TVEFUVVNfT1BFThABEhgKFFJPT01fU1RBVFVTX1NUQVJUSU5HEAISFwoTUk9PTV9TVEFUVVNfUExBWUlORxADEhYKElJPT01fU1RBVFVTX0NMT1NFRBAEMoMKCgtSb29tU2VydmljZRJNCgpDcmVhdGVSb29tEh4uaW5rdGFibGUudjEuQ3JlYXRlUm9vbVJlcXVlc3QaHy5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVzcG9uc2USZQoSQ3JlYXRlUHJhY3RpY2VSb29tEiYuaW5rdGFibGUudjEuQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBonLmlua3RhYmxlLnYxLkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEkcKCEpvaW5Sb29tEhwuaW5rdGFibGUudjEuSm9pblJvb21SZXF1ZXN0Gh0uaW5rdGFibGUudjEuSm9pblJvb21SZXNwb25zZRJBCgZBZGRCb3QSGi5pbmt0YWJsZS52MS5BZGRCb3RSZXF1ZXN0GhsuaW5rdGFibGUudjEuQWRkQm90UmVzcG9uc2USRAoHR2V0Um9vbRIbLmlua3RhYmxlLnYxLkdldFJvb21SZXF1ZXN0GhwuaW5rdGFibGUudjEuR2V0Um9vbVJlc3BvbnNlElAKC0xpc3RNeVJvb21zEh8uaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXF1ZXN0GiAuaW5rdGFibGUudjEuTGlzdE15Um9vbXNSZXNwb25zZRJKCglMaXN0Um9vbXMSHS5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdFJvb21zUmVzcG9uc2USSgoJTGVhdmVSb29tEh0uaW5rdGFibGUudjEuTGVhdmVSb29tUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlc3BvbnNlElMKDFJlbW92ZVBsYXllchIgLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlcXVlc3QaIS5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXNwb25zZRJZCg5VcGRhdGVTZXR0aW5ncxIiLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVxdWVzdBojLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USUwoMVXBkYXRlTWVtYmVyEiAuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlc3BvbnNlEk0KClVwZGF0ZVRlYW0SHi5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVxdWVzdBofLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXNwb25zZRJHCghQYXNzSG9zdBIcLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVxdWVzdBodLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSKzAwoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIEiUKB2V2ZW5pbmcYHiABKAsyFC5pbmt0YWJsZS52MS5FdmVuaW5nEhoKEndhaXRzX2Zvcl93YXRjaGVycxgfIAEoCCK4AQoHRXZlbmluZxINCgVnYW1lcxgBIAEoDRIUCgxsYXN0X2dhbWVfaWQYAiABKAkSKgoGc2NvcmVzGAMgAygLMhouaW5rdGFibGUudjEuRXZlbmluZy5TY29yZRpcCgVTY29yZRIRCglwbGF5ZXJfaWQYASABKAkSDgoGcG9pbnRzGAIgASgNEgwKBHdpbnMYAyABKA0SDQoFZ2FtZXMYBCABKA0SEwoLbGFzdF9wb2ludHMYBSABKA0iqAEKDFJvb21TZXR0aW5ncxInCgRnYW1lGAEgASgLMhkuaW5rdGFibGUudjEuR2FtZVNldHRpbmdzEikKBXRhYmxlGAIgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIMCgRkZWNrGAMgASgJEg4KBmxpc3RlZBgEIAEoCBIPCgdwcml2YXRlGAUgASgIEhUKDW5vX3NwZWN0YXRvcnMYBiABKAgiqwEKBk1lbWJlchIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgSDAoEYXdheRgEIAEoCBIWCg5hZ3JlZXNfdG9fbWltZRgFIAEoCBILCgNib3QYBiABKAgSDwoHYXJiaXRlchgHIAEoCBIQCghzY3JpcHRlZBgIIAEoCBIXCg93YXRjaGluZ19lbmRpbmcYDyABKAgiOwoEVGVhbRISCgpwbGF5ZXJfaWRzGAEgAygJEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduImcKEUNyZWF0ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSEQoJc3BlY3RhdG9yGAMgASgIIjUKEkNyZWF0ZVJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSLXAQoZQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEicKBGdhbWUYAiABKAsyGS5pbmt0YWJsZS52MS5HYW1lU2V0dGluZ3MSDAoEc2VlZBgDIAEoDRIWCglvcHBvbmVudHMYBCABKA1IAIgBARIMCgRzZWF0GAUgASgNEhAKCGxhbmd1YWdlGAYgASgJEikKBXRhYmxlGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5nc0IMCgpfb3Bwb25lbnRzIj0KGkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkYKD0pvaW5Sb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgwKBGNvZGUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIIjMKEEpvaW5Sb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNAoNQWRkQm90UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiRAoOQWRkQm90UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20SEQoJcGxheWVyX2lkGAIgASgJIiEKDkdldFJvb21SZXF1ZXN0Eg8KB3Jvb21faWQYASABKAkiMgoPR2V0Um9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjsKEkxpc3RNeVJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJQChNMaXN0TXlSb29tc1Jlc3BvbnNlEiAKBXJvb21zGAEgAygLMhEuaW5rdGFibGUudjEuUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNwoQTGVhdmVSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiEwoRTGVhdmVSb29tUmVzcG9uc2UiTQoTUmVtb3ZlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjcKFFJlbW92ZVBsYXllclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImkKFVVwZGF0ZVNldHRpbmdzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKwoIc2V0dGluZ3MYAyABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MiOQoWVXBkYXRlU2V0dGluZ3NSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJlChNVcGRhdGVNZW1iZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIpCgZjaGFuZ2UYAyABKAsyGS5pbmt0YWJsZS52MS5NZW1iZXJDaGFuZ2UixQEKDE1lbWJlckNoYW5nZRIRCglwbGF5ZXJfaWQYASABKAkSFgoJc3BlY3RhdG9yGAIgASgISACIAQESEQoEdGVhbRgDIAEoDUgBiAEBEhsKDmFncmVlc190b19taW1lGAQgASgISAKIAQESHAoPd2F0Y2hpbmdfZW5kaW5nGA8gASgISAOIAQFCDAoKX3NwZWN0YXRvckIHCgVfdGVhbUIRCg9fYWdyZWVzX3RvX21pbWVCEgoQX3dhdGNoaW5nX2VuZGluZyI3ChRVcGRhdGVNZW1iZXJSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJhChFVcGRhdGVUZWFtUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSJwoGY2hhbmdlGAMgASgLMhcuaW5rdGFibGUudjEuVGVhbUNoYW5nZSJSCgpUZWFtQ2hhbmdlEgwKBHRlYW0YASABKA0SHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24SFQoNZHJhd2luZ19vcmRlchgDIAMoCSI1ChJVcGRhdGVUZWFtUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iSQoPUGFzc0hvc3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiMwoQUGFzc0hvc3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI6ChNSZXNldEV2ZW5pbmdSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI3ChRSZXNldEV2ZW5pbmdSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI3ChBTdGFydEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI0ChFTdGFydEdhbWVSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI5ChBMaXN0RGVja3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlUKEUxpc3REZWNrc1Jlc3BvbnNlEicKBWRlY2tzGAEgAygLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIoIBChFJbXBvcnREZWNrUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSDAoEZGF0YRgDIAEoDBIMCgRwYXJ0GAQgASgNEgwKBG1vcmUYBSABKAgSEAoIbGFuZ3VhZ2UYBiABKAkSDAoEZ2FtZRgHIAEoCSJOChJJbXBvcnREZWNrUmVzcG9uc2USJgoEZGVjaxgBIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhAKCHdhcm5pbmdzGAIgAygJIjkKEExpc3RSb29tc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoRTGlzdFJvb21zUmVzcG9uc2USJgoFcm9vbXMYASADKAsyFy5pbmt0YWJsZS52MS5MaXN0ZWRSb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKUAQoKTGlzdGVkUm9vbRIMCgRjb2RlGAEgASgJEiYKBGRlY2sYAiABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIRCglob3N0X25hbWUYAyABKAkSFAoMcGxheWVyX2NvdW50GAQgASgNEicKBnN0YXR1cxgFIAEoDjIXLmlua3RhYmxlLnYxLlJvb21TdGF0dXMqigEKClJvb21TdGF0dXMSGwoXUk9PTV9TVEFUVVNfVU5TUEVDSUZJRUQQABIUChBST09NX1NUQVRVU19PUEVOEAESGAoUUk9PTV9TVEFUVVNfU1RBUlRJTkcQAhIXChNST09NX1NUQVRVU19QTEFZSU5HEAMSFgoSUk9PTV9TVEFUVVNfQ0xPU0VEEAQy2AoKC1Jvb21TZXJ2aWNlEk0KCkNyZWF0ZVJvb20SHi5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVxdWVzdBofLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXNwb25zZRJlChJDcmVhdGVQcmFjdGljZVJvb20SJi5pbmt0YWJsZS52MS5DcmVhdGVQcmFjdGljZVJvb21SZXF1ZXN0GicuaW5rdGFibGUudjEuQ3JlYXRlUHJhY3RpY2VSb29tUmVzcG9uc2USRwoISm9pblJvb20SHC5pbmt0YWJsZS52MS5Kb2luUm9vbVJlcXVlc3QaHS5pbmt0YWJsZS52MS5Kb2luUm9vbVJlc3BvbnNlEkEKBkFkZEJvdBIaLmlua3RhYmxlLnYxLkFkZEJvdFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BZGRCb3RSZXNwb25zZRJECgdHZXRSb29tEhsuaW5rdGFibGUudjEuR2V0Um9vbVJlcXVlc3QaHC5pbmt0YWJsZS52MS5HZXRSb29tUmVzcG9uc2USUAoLTGlzdE15Um9vbXMSHy5pbmt0YWJsZS52MS5MaXN0TXlSb29tc1JlcXVlc3QaIC5pbmt0YWJsZS52MS5MaXN0TXlSb29tc1Jlc3BvbnNlEkoKCUxpc3RSb29tcxIdLmlua3RhYmxlLnYxLkxpc3RSb29tc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXNwb25zZRJKCglMZWF2ZVJvb20SHS5pbmt0YWJsZS52MS5MZWF2ZVJvb21SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGVhdmVSb29tUmVzcG9uc2USUwoMUmVtb3ZlUGxheWVyEiAuaW5rdGFibGUudjEuUmVtb3ZlUGxheWVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlc3BvbnNlElkKDlVwZGF0ZVNldHRpbmdzEiIuaW5rdGFibGUudjEuVXBkYXRlU2V0dGluZ3NSZXF1ZXN0GiMuaW5rdGFibGUudjEuVXBkYXRlU2V0dGluZ3NSZXNwb25zZRJTCgxVcGRhdGVNZW1iZXISIC5pbmt0YWJsZS52MS5VcGRhdGVNZW1iZXJSZXF1ZXN0GiEuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVzcG9uc2USTQoKVXBkYXRlVGVhbRIeLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXF1ZXN0Gh8uaW5rdGFibGUudjEuVXBkYXRlVGVhbVJlc3BvbnNlEkcKCFBhc3NIb3N0EhwuaW5rdGFibGUudjEuUGFzc0hvc3RSZXF1ZXN0Gh0uaW5rdGFibGUudjEuUGFzc0hvc3RSZXNwb25zZRJTCgxSZXNldEV2ZW5pbmcSIC5pbmt0YWJsZS52MS5SZXNldEV2ZW5pbmdSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmVzZXRFdmVuaW5nUmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
 
 /**
  * A room as its members see it.
@@ -125,6 +125,21 @@ export type Room = Message<"inktable.v1.Room"> & {
    * @generated from field: bool practice = 15;
    */
   practice: boolean;
+
+  /**
+   * The score across the room's games. Unset before the first that counts, and in a room with fixed seats.
+   *
+   * @generated from field: inktable.v1.Evening evening = 30;
+   */
+  evening?: Evening | undefined;
+
+  /**
+   * The new game is paused for the players who are `watching_ending`. The room resumes it once none of those present
+   * is, or after a minute. The host may resume it sooner.
+   *
+   * @generated from field: bool waits_for_watchers = 31;
+   */
+  waitsForWatchers: boolean;
 };
 
 /**
@@ -133,6 +148,83 @@ export type Room = Message<"inktable.v1.Room"> & {
  */
 export const RoomSchema: GenMessage<Room> = /*@__PURE__*/
   messageDesc(file_inktable_v1_room, 0);
+
+/**
+ * A room's score across its games. A game counts if it has standings and a scored round. Each player gets their side's
+ * points: 3 for first place, 2 for second and 1 for third, but none for coming last or for losing their seat.
+ *
+ * @generated from message inktable.v1.Evening
+ */
+export type Evening = Message<"inktable.v1.Evening"> & {
+  /**
+   * @generated from field: uint32 games = 1;
+   */
+  games: number;
+
+  /**
+   * The latest game that counted.
+   *
+   * @generated from field: string last_game_id = 2;
+   */
+  lastGameId: string;
+
+  /**
+   * By points, then by wins. Those who have left the room stay while there is space, in case they come back.
+   *
+   * @generated from field: repeated inktable.v1.Evening.Score scores = 3;
+   */
+  scores: Evening_Score[];
+};
+
+/**
+ * Describes the message inktable.v1.Evening.
+ * Use `create(EveningSchema)` to create a new message.
+ */
+export const EveningSchema: GenMessage<Evening> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 1);
+
+/**
+ * One player's total.
+ *
+ * @generated from message inktable.v1.Evening.Score
+ */
+export type Evening_Score = Message<"inktable.v1.Evening.Score"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * @generated from field: uint32 points = 2;
+   */
+  points: number;
+
+  /**
+   * Alone or in a tie.
+   *
+   * @generated from field: uint32 wins = 3;
+   */
+  wins: number;
+
+  /**
+   * @generated from field: uint32 games = 4;
+   */
+  games: number;
+
+  /**
+   * What the game `Evening.last_game_id` added.
+   *
+   * @generated from field: uint32 last_points = 5;
+   */
+  lastPoints: number;
+};
+
+/**
+ * Describes the message inktable.v1.Evening.Score.
+ * Use `create(Evening_ScoreSchema)` to create a new message.
+ */
+export const Evening_ScoreSchema: GenMessage<Evening_Score> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 1, 0);
 
 /**
  * What a room plays.
@@ -187,7 +279,7 @@ export type RoomSettings = Message<"inktable.v1.RoomSettings"> & {
  * Use `create(RoomSettingsSchema)` to create a new message.
  */
 export const RoomSettingsSchema: GenMessage<RoomSettings> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 1);
+  messageDesc(file_inktable_v1_room, 2);
 
 /**
  * Someone in a room.
@@ -248,6 +340,13 @@ export type Member = Message<"inktable.v1.Member"> & {
    * @generated from field: bool scripted = 8;
    */
   scripted: boolean;
+
+  /**
+   * Their client is still showing how the last game ended, so the next one waits for them.
+   *
+   * @generated from field: bool watching_ending = 15;
+   */
+  watchingEnding: boolean;
 };
 
 /**
@@ -255,7 +354,7 @@ export type Member = Message<"inktable.v1.Member"> & {
  * Use `create(MemberSchema)` to create a new message.
  */
 export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 2);
+  messageDesc(file_inktable_v1_room, 3);
 
 /**
  * A team in a room. A new player joins the smallest.
@@ -281,7 +380,7 @@ export type Team = Message<"inktable.v1.Team"> & {
  * Use `create(TeamSchema)` to create a new message.
  */
 export const TeamSchema: GenMessage<Team> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 3);
+  messageDesc(file_inktable_v1_room, 4);
 
 /**
  * A room to open.
@@ -312,7 +411,7 @@ export type CreateRoomRequest = Message<"inktable.v1.CreateRoomRequest"> & {
  * Use `create(CreateRoomRequestSchema)` to create a new message.
  */
 export const CreateRoomRequestSchema: GenMessage<CreateRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 4);
+  messageDesc(file_inktable_v1_room, 5);
 
 /**
  * The new room.
@@ -331,7 +430,7 @@ export type CreateRoomResponse = Message<"inktable.v1.CreateRoomResponse"> & {
  * Use `create(CreateRoomResponseSchema)` to create a new message.
  */
 export const CreateRoomResponseSchema: GenMessage<CreateRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 5);
+  messageDesc(file_inktable_v1_room, 6);
 
 /**
  * A practice game to play.
@@ -393,7 +492,7 @@ export type CreatePracticeRoomRequest = Message<"inktable.v1.CreatePracticeRoomR
  * Use `create(CreatePracticeRoomRequestSchema)` to create a new message.
  */
 export const CreatePracticeRoomRequestSchema: GenMessage<CreatePracticeRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 6);
+  messageDesc(file_inktable_v1_room, 7);
 
 /**
  * The new room, whose game has begun.
@@ -412,7 +511,7 @@ export type CreatePracticeRoomResponse = Message<"inktable.v1.CreatePracticeRoom
  * Use `create(CreatePracticeRoomResponseSchema)` to create a new message.
  */
 export const CreatePracticeRoomResponseSchema: GenMessage<CreatePracticeRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 7);
+  messageDesc(file_inktable_v1_room, 8);
 
 /**
  * A room to join.
@@ -443,7 +542,7 @@ export type JoinRoomRequest = Message<"inktable.v1.JoinRoomRequest"> & {
  * Use `create(JoinRoomRequestSchema)` to create a new message.
  */
 export const JoinRoomRequestSchema: GenMessage<JoinRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 8);
+  messageDesc(file_inktable_v1_room, 9);
 
 /**
  * The room, with you in it.
@@ -462,7 +561,7 @@ export type JoinRoomResponse = Message<"inktable.v1.JoinRoomResponse"> & {
  * Use `create(JoinRoomResponseSchema)` to create a new message.
  */
 export const JoinRoomResponseSchema: GenMessage<JoinRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 9);
+  messageDesc(file_inktable_v1_room, 10);
 
 /**
  * Where to add a bot.
@@ -486,7 +585,7 @@ export type AddBotRequest = Message<"inktable.v1.AddBotRequest"> & {
  * Use `create(AddBotRequestSchema)` to create a new message.
  */
 export const AddBotRequestSchema: GenMessage<AddBotRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 10);
+  messageDesc(file_inktable_v1_room, 11);
 
 /**
  * The room with the bot in it.
@@ -510,7 +609,7 @@ export type AddBotResponse = Message<"inktable.v1.AddBotResponse"> & {
  * Use `create(AddBotResponseSchema)` to create a new message.
  */
 export const AddBotResponseSchema: GenMessage<AddBotResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 11);
+  messageDesc(file_inktable_v1_room, 12);
 
 /**
  * Which room to read.
@@ -529,7 +628,7 @@ export type GetRoomRequest = Message<"inktable.v1.GetRoomRequest"> & {
  * Use `create(GetRoomRequestSchema)` to create a new message.
  */
 export const GetRoomRequestSchema: GenMessage<GetRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 12);
+  messageDesc(file_inktable_v1_room, 13);
 
 /**
  * The room.
@@ -548,7 +647,7 @@ export type GetRoomResponse = Message<"inktable.v1.GetRoomResponse"> & {
  * Use `create(GetRoomResponseSchema)` to create a new message.
  */
 export const GetRoomResponseSchema: GenMessage<GetRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 13);
+  messageDesc(file_inktable_v1_room, 14);
 
 /**
  * Which page of your rooms to list.
@@ -576,7 +675,7 @@ export type ListMyRoomsRequest = Message<"inktable.v1.ListMyRoomsRequest"> & {
  * Use `create(ListMyRoomsRequestSchema)` to create a new message.
  */
 export const ListMyRoomsRequestSchema: GenMessage<ListMyRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 14);
+  messageDesc(file_inktable_v1_room, 15);
 
 /**
  * A page of your rooms.
@@ -602,7 +701,7 @@ export type ListMyRoomsResponse = Message<"inktable.v1.ListMyRoomsResponse"> & {
  * Use `create(ListMyRoomsResponseSchema)` to create a new message.
  */
 export const ListMyRoomsResponseSchema: GenMessage<ListMyRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 15);
+  messageDesc(file_inktable_v1_room, 16);
 
 /**
  * A room to leave.
@@ -626,7 +725,7 @@ export type LeaveRoomRequest = Message<"inktable.v1.LeaveRoomRequest"> & {
  * Use `create(LeaveRoomRequestSchema)` to create a new message.
  */
 export const LeaveRoomRequestSchema: GenMessage<LeaveRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 16);
+  messageDesc(file_inktable_v1_room, 17);
 
 /**
  * You have left.
@@ -641,7 +740,7 @@ export type LeaveRoomResponse = Message<"inktable.v1.LeaveRoomResponse"> & {
  * Use `create(LeaveRoomResponseSchema)` to create a new message.
  */
 export const LeaveRoomResponseSchema: GenMessage<LeaveRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 17);
+  messageDesc(file_inktable_v1_room, 18);
 
 /**
  * Whom to remove.
@@ -670,7 +769,7 @@ export type RemovePlayerRequest = Message<"inktable.v1.RemovePlayerRequest"> & {
  * Use `create(RemovePlayerRequestSchema)` to create a new message.
  */
 export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 18);
+  messageDesc(file_inktable_v1_room, 19);
 
 /**
  * The room without them.
@@ -689,7 +788,7 @@ export type RemovePlayerResponse = Message<"inktable.v1.RemovePlayerResponse"> &
  * Use `create(RemovePlayerResponseSchema)` to create a new message.
  */
 export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 19);
+  messageDesc(file_inktable_v1_room, 20);
 
 /**
  * New settings.
@@ -718,7 +817,7 @@ export type UpdateSettingsRequest = Message<"inktable.v1.UpdateSettingsRequest">
  * Use `create(UpdateSettingsRequestSchema)` to create a new message.
  */
 export const UpdateSettingsRequestSchema: GenMessage<UpdateSettingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 20);
+  messageDesc(file_inktable_v1_room, 21);
 
 /**
  * The room with its new settings.
@@ -737,7 +836,7 @@ export type UpdateSettingsResponse = Message<"inktable.v1.UpdateSettingsResponse
  * Use `create(UpdateSettingsResponseSchema)` to create a new message.
  */
 export const UpdateSettingsResponseSchema: GenMessage<UpdateSettingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 21);
+  messageDesc(file_inktable_v1_room, 22);
 
 /**
  * A change to a member.
@@ -766,7 +865,7 @@ export type UpdateMemberRequest = Message<"inktable.v1.UpdateMemberRequest"> & {
  * Use `create(UpdateMemberRequestSchema)` to create a new message.
  */
 export const UpdateMemberRequestSchema: GenMessage<UpdateMemberRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 22);
+  messageDesc(file_inktable_v1_room, 23);
 
 /**
  * What to change about a member. An unset field stays as it is.
@@ -799,6 +898,13 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
    * @generated from field: optional bool agrees_to_mime = 4;
    */
   agreesToMime?: boolean | undefined;
+
+  /**
+   * Only your own. Sent without the other fields, it is also taken during a game.
+   *
+   * @generated from field: optional bool watching_ending = 15;
+   */
+  watchingEnding?: boolean | undefined;
 };
 
 /**
@@ -806,7 +912,7 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
  * Use `create(MemberChangeSchema)` to create a new message.
  */
 export const MemberChangeSchema: GenMessage<MemberChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 23);
+  messageDesc(file_inktable_v1_room, 24);
 
 /**
  * The room after the change.
@@ -825,7 +931,7 @@ export type UpdateMemberResponse = Message<"inktable.v1.UpdateMemberResponse"> &
  * Use `create(UpdateMemberResponseSchema)` to create a new message.
  */
 export const UpdateMemberResponseSchema: GenMessage<UpdateMemberResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 24);
+  messageDesc(file_inktable_v1_room, 25);
 
 /**
  * A change to a team.
@@ -854,7 +960,7 @@ export type UpdateTeamRequest = Message<"inktable.v1.UpdateTeamRequest"> & {
  * Use `create(UpdateTeamRequestSchema)` to create a new message.
  */
 export const UpdateTeamRequestSchema: GenMessage<UpdateTeamRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 25);
+  messageDesc(file_inktable_v1_room, 26);
 
 /**
  * What to change about a team. An unset field stays as it is.
@@ -887,7 +993,7 @@ export type TeamChange = Message<"inktable.v1.TeamChange"> & {
  * Use `create(TeamChangeSchema)` to create a new message.
  */
 export const TeamChangeSchema: GenMessage<TeamChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 26);
+  messageDesc(file_inktable_v1_room, 27);
 
 /**
  * The room after the change.
@@ -906,7 +1012,7 @@ export type UpdateTeamResponse = Message<"inktable.v1.UpdateTeamResponse"> & {
  * Use `create(UpdateTeamResponseSchema)` to create a new message.
  */
 export const UpdateTeamResponseSchema: GenMessage<UpdateTeamResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 27);
+  messageDesc(file_inktable_v1_room, 28);
 
 /**
  * The next host.
@@ -935,7 +1041,7 @@ export type PassHostRequest = Message<"inktable.v1.PassHostRequest"> & {
  * Use `create(PassHostRequestSchema)` to create a new message.
  */
 export const PassHostRequestSchema: GenMessage<PassHostRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 28);
+  messageDesc(file_inktable_v1_room, 29);
 
 /**
  * The room with its new host.
@@ -954,7 +1060,50 @@ export type PassHostResponse = Message<"inktable.v1.PassHostResponse"> & {
  * Use `create(PassHostResponseSchema)` to create a new message.
  */
 export const PassHostResponseSchema: GenMessage<PassHostResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 29);
+  messageDesc(file_inktable_v1_room, 30);
+
+/**
+ * Whose score to reset.
+ *
+ * @generated from message inktable.v1.ResetEveningRequest
+ */
+export type ResetEveningRequest = Message<"inktable.v1.ResetEveningRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string room_id = 2;
+   */
+  roomId: string;
+};
+
+/**
+ * Describes the message inktable.v1.ResetEveningRequest.
+ * Use `create(ResetEveningRequestSchema)` to create a new message.
+ */
+export const ResetEveningRequestSchema: GenMessage<ResetEveningRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 31);
+
+/**
+ * The room without a score.
+ *
+ * @generated from message inktable.v1.ResetEveningResponse
+ */
+export type ResetEveningResponse = Message<"inktable.v1.ResetEveningResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Room room = 1;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.ResetEveningResponse.
+ * Use `create(ResetEveningResponseSchema)` to create a new message.
+ */
+export const ResetEveningResponseSchema: GenMessage<ResetEveningResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 32);
 
 /**
  * Where to start a game.
@@ -978,7 +1127,7 @@ export type StartGameRequest = Message<"inktable.v1.StartGameRequest"> & {
  * Use `create(StartGameRequestSchema)` to create a new message.
  */
 export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 30);
+  messageDesc(file_inktable_v1_room, 33);
 
 /**
  * The room, whose `game_id` names the new game.
@@ -997,7 +1146,7 @@ export type StartGameResponse = Message<"inktable.v1.StartGameResponse"> & {
  * Use `create(StartGameResponseSchema)` to create a new message.
  */
 export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 31);
+  messageDesc(file_inktable_v1_room, 34);
 
 /**
  * Which page of decks to list.
@@ -1025,7 +1174,7 @@ export type ListDecksRequest = Message<"inktable.v1.ListDecksRequest"> & {
  * Use `create(ListDecksRequestSchema)` to create a new message.
  */
 export const ListDecksRequestSchema: GenMessage<ListDecksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 32);
+  messageDesc(file_inktable_v1_room, 35);
 
 /**
  * A page of decks, by name.
@@ -1051,7 +1200,7 @@ export type ListDecksResponse = Message<"inktable.v1.ListDecksResponse"> & {
  * Use `create(ListDecksResponseSchema)` to create a new message.
  */
 export const ListDecksResponseSchema: GenMessage<ListDecksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 33);
+  messageDesc(file_inktable_v1_room, 36);
 
 /**
  * A file of words, or one part of it.
@@ -1114,7 +1263,7 @@ export type ImportDeckRequest = Message<"inktable.v1.ImportDeckRequest"> & {
  * Use `create(ImportDeckRequestSchema)` to create a new message.
  */
 export const ImportDeckRequestSchema: GenMessage<ImportDeckRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 34);
+  messageDesc(file_inktable_v1_room, 37);
 
 /**
  * Empty until the last part.
@@ -1142,7 +1291,7 @@ export type ImportDeckResponse = Message<"inktable.v1.ImportDeckResponse"> & {
  * Use `create(ImportDeckResponseSchema)` to create a new message.
  */
 export const ImportDeckResponseSchema: GenMessage<ImportDeckResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 35);
+  messageDesc(file_inktable_v1_room, 38);
 
 /**
  * Which page of listed rooms to give.
@@ -1170,7 +1319,7 @@ export type ListRoomsRequest = Message<"inktable.v1.ListRoomsRequest"> & {
  * Use `create(ListRoomsRequestSchema)` to create a new message.
  */
 export const ListRoomsRequestSchema: GenMessage<ListRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 36);
+  messageDesc(file_inktable_v1_room, 39);
 
 /**
  * A page of listed rooms, in no particular order. It can be short although more follow.
@@ -1196,7 +1345,7 @@ export type ListRoomsResponse = Message<"inktable.v1.ListRoomsResponse"> & {
  * Use `create(ListRoomsResponseSchema)` to create a new message.
  */
 export const ListRoomsResponseSchema: GenMessage<ListRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 37);
+  messageDesc(file_inktable_v1_room, 40);
 
 /**
  * What anyone may know of a listed room.
@@ -1239,7 +1388,7 @@ export type ListedRoom = Message<"inktable.v1.ListedRoom"> & {
  * Use `create(ListedRoomSchema)` to create a new message.
  */
 export const ListedRoomSchema: GenMessage<ListedRoom> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 38);
+  messageDesc(file_inktable_v1_room, 41);
 
 /**
  * Where a room stands.
@@ -1435,7 +1584,18 @@ export const RoomService: GenService<{
     output: typeof PassHostResponseSchema;
   },
   /**
-   * Seats the players and starts a game. Call it again after the game for a rematch.
+   * Sets the evening's score back to nothing. Errors: NOT_HOST.
+   *
+   * @generated from rpc inktable.v1.RoomService.ResetEvening
+   */
+  resetEvening: {
+    methodKind: "unary";
+    input: typeof ResetEveningRequestSchema;
+    output: typeof ResetEveningResponseSchema;
+  },
+  /**
+   * Seats the players and starts a game. Call it again after the game for a rematch. If another player is
+   * `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
    * Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
    *
    * @generated from rpc inktable.v1.RoomService.StartGame
