@@ -13,9 +13,10 @@ from inktable.infra.rpc.paging import page_of, page_size
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.organizing.rooms.access import check_code
 from inktable.organizing.rooms.draft import RoomDraft, check_member, check_token_scope
 from inktable.organizing.rooms.events import member_of
-from inktable.organizing.rooms.members import bot_cannot_host
+from inktable.organizing.rooms.host import bot_cannot_host
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id, one_line
 from inktable.protocol.refusal import Refusal, invalid
@@ -25,7 +26,7 @@ from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestRespons
 from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.matchmaking.matchmaker import Matchmaker
 from inktable_lobby.rooms.bots import BotPool
-from inktable_lobby.rooms.directory import Directory
+from inktable_lobby.rooms.directory import Directory, plain_code
 from inktable_lobby.rooms.imports import Imports
 from inktable_lobby.rooms.inspection import Inspection
 from inktable_lobby.rooms.listing import Listing
@@ -68,6 +69,8 @@ class Lobby:
             ).list_rooms,
             api.LeaveRoomRequest: self.leave_room,
             api.RemovePlayerRequest: self.remove_player,
+            api.FreeSeatRequest: self.free_seat,
+            api.UpdateAccessRequest: self.update_access,
             KickPlayerRequest: self.kick_player,
             **Inspection(self._store.rooms.active_index, self._directory, self._rooms).handlers(),
             api.UpdateSettingsRequest: self.update_settings,
@@ -113,8 +116,9 @@ class Lobby:
 
     async def join_room(self, caller: Actor, request: api.JoinRoomRequest) -> api.JoinRoomResponse:
         room_id = await self._directory.room_with_code(request.code)
-        if caller.tournament_id:
-            check_token_scope(caller, (await self._rooms.load(room_id)).public.tournament_id)
+        state = await self._rooms.load(room_id)
+        check_code(state, caller.player_id, plain_code(request.code))
+        check_token_scope(caller, state.public.tournament_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))
@@ -156,10 +160,23 @@ class Lobby:
         return api.LeaveRoomResponse()
 
     async def remove_player(self, caller: Actor, request: api.RemovePlayerRequest) -> api.RemovePlayerResponse:
-        if request.player_id == caller.player_id:
-            raise invalid("player_id", "name someone else; LeaveRoom is for yourself")
+        _check_someone_else(caller, request.player_id)
         command = RoomCommand(remove_player_id=request.player_id)
         return api.RemovePlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def free_seat(self, caller: Actor, request: api.FreeSeatRequest) -> api.FreeSeatResponse:
+        _check_someone_else(caller, request.player_id)
+        if await self._store.runs_first_release():  # It would log the command and do nothing.
+            raise _upgrading()
+        command = RoomCommand(free_seat_player_id=request.player_id)
+        return api.FreeSeatResponse(room=await self._change(caller, request.request_id, request.room_id, command))
+
+    async def update_access(self, caller: Actor, request: api.UpdateAccessRequest) -> api.UpdateAccessResponse:
+        if not await self._store.shut_out_first_release():  # It would fold the room without its lock and its new code.
+            raise _upgrading()
+        locked = request.locked if request.HasField("locked") else None
+        command = RoomCommand(update_access=RoomCommand.UpdateAccess(locked=locked, new_code=request.new_code))
+        return api.UpdateAccessResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def kick_player(self, caller: Actor, request: KickPlayerRequest) -> KickPlayerResponse:
         command = RoomCommand(remove_player_id=request.player_id)
@@ -187,9 +204,8 @@ class Lobby:
         return api.ResetEveningResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def start_game(self, caller: Actor, request: api.StartGameRequest) -> api.StartGameResponse:
-        return api.StartGameResponse(
-            room=await self._change(caller, request.request_id, request.room_id, RoomCommand(start=RoomCommand.Start()))
-        )
+        command = RoomCommand(start=RoomCommand.Start(without_away=request.without_away, even_teams=request.even_teams))
+        return api.StartGameResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def _change(self, caller: Actor, request_id: str, room_id: str, command: RoomCommand) -> api.Room:
         """Submits a command, and returns the room as it then is. An arbiter need not be in the room."""
@@ -205,10 +221,19 @@ class Lobby:
         )
         if kind in ("create", "update_settings") and state.public.settings.listed:
             await self._directory.note_listed(room_id)
-        if kind in ("remove_player_id", "update_member", "start") and state.public.ticket_id:
+        if kind in ("remove_player_id", "free_seat_player_id", "update_member", "start") and state.public.ticket_id:
             await self._matchmaker.withdraw_if_party_changed(state.public)
         return await self._rooms.finish(room_id, state)
 
     async def _shown_to(self, caller: Actor, state: RoomState) -> api.Room:
         check_member(state, caller.player_id)
         return await self._rooms.view(state)
+
+
+def _check_someone_else(caller: Actor, player_id: str) -> None:
+    if player_id == caller.player_id:
+        raise invalid("player_id", "name someone else; LeaveRoom is for yourself")
+
+
+def _upgrading() -> Refusal:
+    return Refusal("UNAVAILABLE", "This call works once the server's upgrade is complete. Send the same request again.")

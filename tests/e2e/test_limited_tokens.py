@@ -84,6 +84,8 @@ async def test_a_token_for_a_room_gets_in_without_the_code_and_plays(user, held)
     lives = [await held(client.live(room.id)) for client in (host, by_call, by_hello)]
     await (await user(user_id)).create_room(pictomania_room())
     assert [each.id for each in await by_hello.my_rooms()] == [room.id]
+    await host.update_access(room.id, new_code=True)
+    assert (await by_call.join_room(room.code)).id == room.id
     await lives[2].say("Hello")
     game_id = await host.start_game(room.id)
     for live in lives:

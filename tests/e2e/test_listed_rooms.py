@@ -16,6 +16,10 @@ async def test_a_room_is_listed_only_while_its_host_wants_it_and_someone_is_ther
     assert await listed() == []
     await set_listed(True)
     assert await listed() == [("Ana", 1, "pictomania", "it")]
+    await host.update_access(room.id, locked=True)
+    assert await listed() == []
+    room = await host.update_access(room.id, locked=False, new_code=True)
+    assert await listed() == [("Ana", 1, "pictomania", "it")]
     await set_listed(False)
     assert await listed() == []
     await set_listed(True)

@@ -138,12 +138,16 @@ async def test_when_the_host_leaves_the_room_someone_else_can_start_the_game(par
     assert len((await party.clients[1].view(game_id)).public.table.seats) == 3
 
 
-async def test_when_the_host_closes_their_tab_the_role_passes_on_in_the_room_and_its_game(party_of):
+async def test_when_the_host_closes_their_tab_the_role_is_lent_in_the_room_and_its_game(party_of, held):
     party = await party_of(4, pictomania_room(QUICK_AWAY))
     await party.start()
     heir = party.lives[1]
     await close_tab(party.lives[0])
     await heir.wait_for(lambda: heir.room.host_player_id == heir.view.public.table.host_player_id == heir.player_id)
+    owner_id = party.lives[0].player_id
+    assert heir.room.owner_player_id == owner_id
+    await held(party.clients[0].live(heir.room.id))
+    await heir.wait_for(lambda: heir.room.host_player_id == heir.view.public.table.host_player_id == owner_id)
 
 
 async def test_a_removed_player_who_returns_with_their_old_token_is_refused(party_of):

@@ -161,6 +161,9 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
         await call(other["token"], "JoinRoom", code=room["code"])
     await call(ana, "RemovePlayer", playerId=users[1]["player"]["id"])
     await call(users[2]["token"], "LeaveRoom")
+    await call(users[2]["token"], "JoinRoom", code=room["code"])
+    await call(ana, "FreeSeat", playerId=users[2]["player"]["id"])
+    await call(ana, "UpdateAccess", locked=False, newCode=True)
     await call(ana, "UpdateTeam", change={"pawn": "PAWN_BLUE"})
     await call(ana, "StartGame")
     seated = (await call(key, "CreateGame", settings={"game": {"noLimite": {}}}, sides=sides))["room"]

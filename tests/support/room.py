@@ -59,14 +59,17 @@ class Room:
     def away(self, *names):
         self.command(None, presence={"away_player_ids": names})
 
+    def back(self, *names):
+        self.command(None, presence={"back_player_ids": names})
+
     def drain_outbox(self):
         entries = list(self.state.errands)
         self.command(None, errands_done=entries[-1].number)
         return entries
 
-    def start(self):
+    def start(self, **options):
         """Returns the command that creates the game."""
-        self.command(self.public.host_player_id, start={})
+        self.command(self.public.host_player_id, start=options)
         return self.drain_outbox()[-1].command.create
 
 

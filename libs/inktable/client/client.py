@@ -247,6 +247,16 @@ class Client:
         request = room_pb2.RemovePlayerRequest(room_id=room_id, player_id=player_id)
         return (await self.call(request, room_pb2.RemovePlayerResponse)).room
 
+    async def free_seat(self, room_id: str, player_id: str) -> room_pb2.Room:
+        """Takes someone out of the room. Unlike after `remove_player`, they may join again."""
+        request = room_pb2.FreeSeatRequest(room_id=room_id, player_id=player_id)
+        return (await self.call(request, room_pb2.FreeSeatResponse)).room
+
+    async def update_access(self, room_id: str, *, locked: bool | None = None, new_code: bool = False) -> room_pb2.Room:
+        """Locks or unlocks the room, or gives it a new code."""
+        request = room_pb2.UpdateAccessRequest(room_id=room_id, locked=locked, new_code=new_code)
+        return (await self.call(request, room_pb2.UpdateAccessResponse)).room
+
     async def update_settings(self, room_id: str, settings: room_pb2.RoomSettings) -> room_pb2.Room:
         request = room_pb2.UpdateSettingsRequest(room_id=room_id, settings=settings)
         return (await self.call(request, room_pb2.UpdateSettingsResponse)).room
@@ -269,9 +279,10 @@ class Client:
                 return response
             request.part += 1
 
-    async def start_game(self, room_id: str) -> str:
+    async def start_game(self, room_id: str, *, without_away: bool = False, even_teams: bool = False) -> str:
         """Starts the room's game, and returns the game's id."""
-        return (await self.call(room_pb2.StartGameRequest(room_id=room_id), room_pb2.StartGameResponse)).room.game_id
+        request = room_pb2.StartGameRequest(room_id=room_id, without_away=without_away, even_teams=even_teams)
+        return (await self.call(request, room_pb2.StartGameResponse)).room.game_id
 
     async def view(self, game_id: str) -> game_pb2.View:
         return (await self.call(game_pb2.GetGameRequest(game_id=game_id), game_pb2.GetGameResponse)).view

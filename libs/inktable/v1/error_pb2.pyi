@@ -94,6 +94,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The room takes no spectators."""
     REASON_NAME_NOT_ALLOWED: _Reason.ValueType  # 35
     """The name has a word that this server does not allow."""
+    REASON_ROOM_LOCKED: _Reason.ValueType  # 39
+    """The host has locked the room."""
     REASON_GAME_NOT_FOUND: _Reason.ValueType  # 40
     """No game has this id."""
     REASON_NOT_SEATED: _Reason.ValueType  # 41
@@ -251,6 +253,8 @@ REASON_NO_SPECTATORS: Reason.ValueType  # 34
 """The room takes no spectators."""
 REASON_NAME_NOT_ALLOWED: Reason.ValueType  # 35
 """The name has a word that this server does not allow."""
+REASON_ROOM_LOCKED: Reason.ValueType  # 39
+"""The host has locked the room."""
 REASON_GAME_NOT_FOUND: Reason.ValueType  # 40
 """No game has this id."""
 REASON_NOT_SEATED: Reason.ValueType  # 41

@@ -71,16 +71,19 @@ class Room(_message.Message):
     TICKET_ID_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
     PRACTICE_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    OWNER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    NEXT_GAME_FIELD_NUMBER: _builtins.int
     EVENING_FIELD_NUMBER: _builtins.int
     WAITS_FOR_WATCHERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Ignore a room whose version is below the one you have. A member's name can change without a new version."""
     code: _builtins.str
-    """Six letters that let others join."""
+    """Six letters that let others join. The host can change them."""
     status: Global___RoomStatus.ValueType
     host_player_id: _builtins.str
-    """When the host leaves or is away, the role passes to the person present who joined first."""
+    """When the host leaves, the role passes to the person present who joined first. While they are away, it is lent."""
     game_id: _builtins.str
     """The running game, or else the latest. Empty before the first."""
     fixed_seats: _builtins.bool
@@ -97,6 +100,12 @@ class Room(_message.Message):
     """Set at a table that quick match formed."""
     practice: _builtins.bool
     """Set in a practice room, whose one game has a chosen seed and scripted opponents."""
+    locked: _builtins.bool
+    """Nobody new can join."""
+    owner_player_id: _builtins.str
+    """Set while the host's role is lent: the member who gets it back on returning within 30 minutes. The borrower gets
+    NOT_HOST for removing them or freeing their seat.
+    """
     waits_for_watchers: _builtins.bool
     """The new game is paused for the players who are `watching_ending`. The room resumes it once none of those present
     is, or after a minute. The host may resume it sooner.
@@ -112,6 +121,10 @@ class Room(_message.Message):
     @_builtins.property
     def teams(self) -> _containers.RepeatedCompositeFieldContainer[Global___Team]:
         """Empty in a game without teams."""
+
+    @_builtins.property
+    def next_game(self) -> Global___NextGame:
+        """What the next game needs. Unset in a room with fixed seats."""
 
     @_builtins.property
     def evening(self) -> Global___Evening:
@@ -135,12 +148,15 @@ class Room(_message.Message):
         ticket_id: _builtins.str = ...,
         quick_match: _builtins.bool = ...,
         practice: _builtins.bool = ...,
+        locked: _builtins.bool = ...,
+        owner_player_id: _builtins.str = ...,
+        next_game: Global___NextGame | None = ...,
         evening: Global___Evening | None = ...,
         waits_for_watchers: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "next_game", b"next_game", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "members", b"members", "own_deck", b"own_deck", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "locked", b"locked", "members", b"members", "next_game", b"next_game", "own_deck", b"own_deck", "owner_player_id", b"owner_player_id", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -213,6 +229,35 @@ class Evening(_message.Message):
 Global___Evening: _TypeAlias = Evening  # noqa: Y015
 
 @_typing.final
+class NextGame(_message.Message):
+    """What a room's next game needs, under its present settings."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MIN_PLAYERS_FIELD_NUMBER: _builtins.int
+    MAX_PLAYERS_FIELD_NUMBER: _builtins.int
+    UNEVEN_TEAMS_FIELD_NUMBER: _builtins.int
+    min_players: _builtins.int
+    max_players: _builtins.int
+    """Further players are `waiting`."""
+    uneven_teams: _builtins.bool
+    """Enough players are present, but their teams would be refused. `StartGameRequest.even_teams` mends that."""
+    def __init__(
+        self,
+        *,
+        min_players: _builtins.int = ...,
+        max_players: _builtins.int = ...,
+        uneven_teams: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["max_players", b"max_players", "min_players", b"min_players", "uneven_teams", b"uneven_teams"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NextGame: _TypeAlias = NextGame  # noqa: Y015
+
+@_typing.final
 class RoomSettings(_message.Message):
     """What a room plays."""
 
@@ -272,6 +317,7 @@ class Member(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     ARBITER_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
+    WAITING_FIELD_NUMBER: _builtins.int
     WATCHING_ENDING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
@@ -279,7 +325,7 @@ class Member(_message.Message):
     spectator: _builtins.bool
     """A spectator gets no seat."""
     away: _builtins.bool
-    """Followed for players and the host."""
+    """Followed for players, the host and the role's owner. Anyone else who is away is followed until they return."""
     agrees_to_mime: _builtins.bool
     """No Limite is mimed, not drawn, if every player agrees."""
     bot: _builtins.bool
@@ -288,6 +334,8 @@ class Member(_message.Message):
     """An arbiter of the table's tournament, whom no player can remove."""
     scripted: _builtins.bool
     """An opponent in a practice room. It is a bot, and is never away."""
+    waiting: _builtins.bool
+    """A player for whom the game has no seat. They watch, and get the next seat that is free."""
     watching_ending: _builtins.bool
     """Their client is still showing how the last game ended, so the next one waits for them."""
     def __init__(
@@ -301,11 +349,12 @@ class Member(_message.Message):
         bot: _builtins.bool = ...,
         arbiter: _builtins.bool = ...,
         scripted: _builtins.bool = ...,
+        waiting: _builtins.bool = ...,
         watching_ending: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "waiting", b"waiting", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -749,6 +798,111 @@ class RemovePlayerResponse(_message.Message):
 Global___RemovePlayerResponse: _TypeAlias = RemovePlayerResponse  # noqa: Y015
 
 @_typing.final
+class FreeSeatRequest(_message.Message):
+    """Whose seat to free."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    room_id: _builtins.str
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FreeSeatRequest: _TypeAlias = FreeSeatRequest  # noqa: Y015
+
+@_typing.final
+class FreeSeatResponse(_message.Message):
+    """The room without them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FreeSeatResponse: _TypeAlias = FreeSeatResponse  # noqa: Y015
+
+@_typing.final
+class UpdateAccessRequest(_message.Message):
+    """A change to who can join."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    NEW_CODE_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    room_id: _builtins.str
+    locked: _builtins.bool
+    """Unset leaves the lock as it is."""
+    new_code: _builtins.bool
+    """The old code then works only for those who are in the room."""
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        locked: _builtins.bool | None = ...,
+        new_code: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_locked", b"_locked", "locked", b"locked"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_locked", b"_locked", "locked", b"locked", "new_code", b"new_code", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__locked: _TypeAlias = _typing.Literal["locked"]  # noqa: Y015
+    _WhichOneofArgType__locked: _TypeAlias = _typing.Literal["_locked", b"_locked"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__locked) -> _WhichOneofReturnType__locked | None: ...
+
+Global___UpdateAccessRequest: _TypeAlias = UpdateAccessRequest  # noqa: Y015
+
+@_typing.final
+class UpdateAccessResponse(_message.Message):
+    """The room after the change."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROOM_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def room(self) -> Global___Room: ...
+    def __init__(
+        self,
+        *,
+        room: Global___Room | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateAccessResponse: _TypeAlias = UpdateAccessResponse  # noqa: Y015
+
+@_typing.final
 class UpdateSettingsRequest(_message.Message):
     """New settings."""
 
@@ -836,6 +990,7 @@ class MemberChange(_message.Message):
     SPECTATOR_FIELD_NUMBER: _builtins.int
     TEAM_FIELD_NUMBER: _builtins.int
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
+    GIVE_SEAT_TO_PLAYER_ID_FIELD_NUMBER: _builtins.int
     WATCHING_ENDING_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for yourself."""
@@ -844,6 +999,8 @@ class MemberChange(_message.Message):
     """An index into `Room.teams`."""
     agrees_to_mime: _builtins.bool
     """Only your own."""
+    give_seat_to_player_id: _builtins.str
+    """A player who is `waiting`. They take this member's seat, and this member waits instead."""
     watching_ending: _builtins.bool
     """Only your own. Sent without the other fields, it is also taken during a game."""
     def __init__(
@@ -853,11 +1010,12 @@ class MemberChange(_message.Message):
         spectator: _builtins.bool | None = ...,
         team: _builtins.int | None = ...,
         agrees_to_mime: _builtins.bool | None = ...,
+        give_seat_to_player_id: _builtins.str = ...,
         watching_ending: _builtins.bool | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "player_id", b"player_id", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "give_seat_to_player_id", b"give_seat_to_player_id", "player_id", b"player_id", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__agrees_to_mime: _TypeAlias = _typing.Literal["agrees_to_mime"]  # noqa: Y015
     _WhichOneofArgType__agrees_to_mime: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime"]  # noqa: Y015
@@ -1084,17 +1242,25 @@ class StartGameRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
+    WITHOUT_AWAY_FIELD_NUMBER: _builtins.int
+    EVEN_TEAMS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     room_id: _builtins.str
+    without_away: _builtins.bool
+    """Leaves the players who are away out of this game. Those who are `waiting` take their seats."""
+    even_teams: _builtins.bool
+    """If the teams would be refused as uneven, first moves players from the largest to the smallest."""
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         room_id: _builtins.str = ...,
+        without_away: _builtins.bool = ...,
+        even_teams: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["even_teams", b"even_teams", "request_id", b"request_id", "room_id", b"room_id", "without_away", b"without_away"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

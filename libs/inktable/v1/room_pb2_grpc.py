@@ -83,6 +83,16 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.RemovePlayerRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.RemovePlayerResponse.FromString,
                 _registered_method=True)
+        self.FreeSeat = channel.unary_unary(
+                '/inktable.v1.RoomService/FreeSeat',
+                request_serializer=inktable_dot_v1_dot_room__pb2.FreeSeatRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.FreeSeatResponse.FromString,
+                _registered_method=True)
+        self.UpdateAccess = channel.unary_unary(
+                '/inktable.v1.RoomService/UpdateAccess',
+                request_serializer=inktable_dot_v1_dot_room__pb2.UpdateAccessRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.UpdateAccessResponse.FromString,
+                _registered_method=True)
         self.UpdateSettings = channel.unary_unary(
                 '/inktable.v1.RoomService/UpdateSettings',
                 request_serializer=inktable_dot_v1_dot_room__pb2.UpdateSettingsRequest.SerializeToString,
@@ -150,8 +160,9 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def JoinRoom(self, request, context):
-        """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
+        """Joins by code. A player who joins during a game watches it, and plays in the next unless they are `waiting`.
+        Joining a room that you are in changes nothing, and works even if it is locked or has a new code.
+        Errors: ROOM_LOCKED, ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -180,7 +191,7 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListRooms(self, request, context):
-        """Lists the rooms that are `listed` and have a player present.
+        """Lists the rooms that are `listed`, are not locked, and have a player present.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -201,6 +212,20 @@ class RoomServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FreeSeat(self, request, context):
+        """Takes someone out of the room and its game, as if they had left. They may join again. Errors: NOT_HOST.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateAccess(self, request, context):
+        """Locks or unlocks the room, or gives it a new code, at any time. Errors: NOT_HOST.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def UpdateSettings(self, request, context):
         """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
         BOTS_CANNOT_PLAY.
@@ -210,7 +235,7 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UpdateMember(self, request, context):
-        """Changes your role, team or vote, between games. The host may change anyone's role and team.
+        """Changes your role, seat, team or vote, between games. The host may change anyone's role, seat and team.
         Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -227,7 +252,7 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def PassHost(self, request, context):
-        """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
+        """Hands the host's role to another member. A role that is lent stays lent. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -241,8 +266,8 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def StartGame(self, request, context):
-        """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
-        `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
+        """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
+        is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
         Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
@@ -312,6 +337,16 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.RemovePlayer,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.RemovePlayerRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.RemovePlayerResponse.SerializeToString,
+            ),
+            'FreeSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.FreeSeat,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.FreeSeatRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.FreeSeatResponse.SerializeToString,
+            ),
+            'UpdateAccess': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateAccess,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.UpdateAccessRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.UpdateAccessResponse.SerializeToString,
             ),
             'UpdateSettings': grpc.unary_unary_rpc_method_handler(
                     servicer.UpdateSettings,
@@ -601,6 +636,60 @@ class RoomService:
             '/inktable.v1.RoomService/RemovePlayer',
             inktable_dot_v1_dot_room__pb2.RemovePlayerRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.RemovePlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FreeSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/FreeSeat',
+            inktable_dot_v1_dot_room__pb2.FreeSeatRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.FreeSeatResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateAccess(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/UpdateAccess',
+            inktable_dot_v1_dot_room__pb2.UpdateAccessRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.UpdateAccessResponse.FromString,
             options,
             channel_credentials,
             insecure,

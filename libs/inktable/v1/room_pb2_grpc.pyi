@@ -47,8 +47,9 @@ class RoomServiceStub:
     REQUEST_ID_REUSED.
     """
     JoinRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]
-    """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
+    """Joins by code. A player who joins during a game watches it, and plays in the next unless they are `waiting`.
+    Joining a room that you are in changes nothing, and works even if it is locked or has a new code.
+    Errors: ROOM_LOCKED, ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
     """
     AddBot: _grpc.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]
     """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
@@ -59,19 +60,23 @@ class RoomServiceStub:
     ListMyRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListMyRoomsRequest, _room_pb2.ListMyRoomsResponse]
     """Lists the open rooms that you are in, so that a relaunched app finds its games."""
     ListRooms: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]
-    """Lists the rooms that are `listed` and have a player present."""
+    """Lists the rooms that are `listed`, are not locked, and have a player present."""
     LeaveRoom: _grpc.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]
     """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _grpc.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]
     """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
     remove a spectator who is not an arbiter. Errors: NOT_HOST.
     """
+    FreeSeat: _grpc.UnaryUnaryMultiCallable[_room_pb2.FreeSeatRequest, _room_pb2.FreeSeatResponse]
+    """Takes someone out of the room and its game, as if they had left. They may join again. Errors: NOT_HOST."""
+    UpdateAccess: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateAccessRequest, _room_pb2.UpdateAccessResponse]
+    """Locks or unlocks the room, or gives it a new code, at any time. Errors: NOT_HOST."""
     UpdateSettings: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]
     """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
     BOTS_CANNOT_PLAY.
     """
     UpdateMember: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]
-    """Changes your role, team or vote, between games. The host may change anyone's role and team.
+    """Changes your role, seat, team or vote, between games. The host may change anyone's role, seat and team.
     Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _grpc.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]
@@ -80,12 +85,12 @@ class RoomServiceStub:
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _grpc.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]
-    """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
+    """Hands the host's role to another member. A role that is lent stays lent. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
     ResetEvening: _grpc.UnaryUnaryMultiCallable[_room_pb2.ResetEveningRequest, _room_pb2.ResetEveningResponse]
     """Sets the evening's score back to nothing. Errors: NOT_HOST."""
     StartGame: _grpc.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]
-    """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
-    `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
+    """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
+    is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
@@ -115,8 +120,9 @@ class RoomServiceAsyncStub(RoomServiceStub):
     REQUEST_ID_REUSED.
     """
     JoinRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.JoinRoomRequest, _room_pb2.JoinRoomResponse]  # type: ignore[assignment]
-    """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-    in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
+    """Joins by code. A player who joins during a game watches it, and plays in the next unless they are `waiting`.
+    Joining a room that you are in changes nothing, and works even if it is locked or has a new code.
+    Errors: ROOM_LOCKED, ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
     """
     AddBot: _aio.UnaryUnaryMultiCallable[_room_pb2.AddBotRequest, _room_pb2.AddBotResponse]  # type: ignore[assignment]
     """Adds one of the server's bots as a player, between games. `RemovePlayer` takes it out.
@@ -127,19 +133,23 @@ class RoomServiceAsyncStub(RoomServiceStub):
     ListMyRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListMyRoomsRequest, _room_pb2.ListMyRoomsResponse]  # type: ignore[assignment]
     """Lists the open rooms that you are in, so that a relaunched app finds its games."""
     ListRooms: _aio.UnaryUnaryMultiCallable[_room_pb2.ListRoomsRequest, _room_pb2.ListRoomsResponse]  # type: ignore[assignment]
-    """Lists the rooms that are `listed` and have a player present."""
+    """Lists the rooms that are `listed`, are not locked, and have a player present."""
     LeaveRoom: _aio.UnaryUnaryMultiCallable[_room_pb2.LeaveRoomRequest, _room_pb2.LeaveRoomResponse]  # type: ignore[assignment]
     """Leaves the room, and your seat in its game, for good. The last person to leave closes the room."""
     RemovePlayer: _aio.UnaryUnaryMultiCallable[_room_pb2.RemovePlayerRequest, _room_pb2.RemovePlayerResponse]  # type: ignore[assignment]
     """Removes someone from the room and its game. They cannot come back. In a room without a host, a seated player may
     remove a spectator who is not an arbiter. Errors: NOT_HOST.
     """
+    FreeSeat: _aio.UnaryUnaryMultiCallable[_room_pb2.FreeSeatRequest, _room_pb2.FreeSeatResponse]  # type: ignore[assignment]
+    """Takes someone out of the room and its game, as if they had left. They may join again. Errors: NOT_HOST."""
+    UpdateAccess: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateAccessRequest, _room_pb2.UpdateAccessResponse]  # type: ignore[assignment]
+    """Locks or unlocks the room, or gives it a new code, at any time. Errors: NOT_HOST."""
     UpdateSettings: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateSettingsRequest, _room_pb2.UpdateSettingsResponse]  # type: ignore[assignment]
     """Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
     BOTS_CANNOT_PLAY.
     """
     UpdateMember: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateMemberRequest, _room_pb2.UpdateMemberResponse]  # type: ignore[assignment]
-    """Changes your role, team or vote, between games. The host may change anyone's role and team.
+    """Changes your role, seat, team or vote, between games. The host may change anyone's role, seat and team.
     Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
     """
     UpdateTeam: _aio.UnaryUnaryMultiCallable[_room_pb2.UpdateTeamRequest, _room_pb2.UpdateTeamResponse]  # type: ignore[assignment]
@@ -148,12 +158,12 @@ class RoomServiceAsyncStub(RoomServiceStub):
     Errors: NOT_HOST, GAME_IN_PROGRESS, PAWN_TAKEN.
     """
     PassHost: _aio.UnaryUnaryMultiCallable[_room_pb2.PassHostRequest, _room_pb2.PassHostResponse]  # type: ignore[assignment]
-    """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
+    """Hands the host's role to another member. A role that is lent stays lent. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
     ResetEvening: _aio.UnaryUnaryMultiCallable[_room_pb2.ResetEveningRequest, _room_pb2.ResetEveningResponse]  # type: ignore[assignment]
     """Sets the evening's score back to nothing. Errors: NOT_HOST."""
     StartGame: _aio.UnaryUnaryMultiCallable[_room_pb2.StartGameRequest, _room_pb2.StartGameResponse]  # type: ignore[assignment]
-    """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
-    `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
+    """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
+    is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
@@ -198,8 +208,9 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.JoinRoomRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.JoinRoomResponse, _abc.Awaitable[_room_pb2.JoinRoomResponse]]:
-        """Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-        in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
+        """Joins by code. A player who joins during a game watches it, and plays in the next unless they are `waiting`.
+        Joining a room that you are in changes nothing, and works even if it is locked or has a new code.
+        Errors: ROOM_LOCKED, ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod
@@ -234,7 +245,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.ListRoomsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ListRoomsResponse, _abc.Awaitable[_room_pb2.ListRoomsResponse]]:
-        """Lists the rooms that are `listed` and have a player present."""
+        """Lists the rooms that are `listed`, are not locked, and have a player present."""
 
     @_abc_1.abstractmethod
     def LeaveRoom(
@@ -255,6 +266,22 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def FreeSeat(
+        self,
+        request: _room_pb2.FreeSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.FreeSeatResponse, _abc.Awaitable[_room_pb2.FreeSeatResponse]]:
+        """Takes someone out of the room and its game, as if they had left. They may join again. Errors: NOT_HOST."""
+
+    @_abc_1.abstractmethod
+    def UpdateAccess(
+        self,
+        request: _room_pb2.UpdateAccessRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.UpdateAccessResponse, _abc.Awaitable[_room_pb2.UpdateAccessResponse]]:
+        """Locks or unlocks the room, or gives it a new code, at any time. Errors: NOT_HOST."""
+
+    @_abc_1.abstractmethod
     def UpdateSettings(
         self,
         request: _room_pb2.UpdateSettingsRequest,
@@ -270,7 +297,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.UpdateMemberRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.UpdateMemberResponse, _abc.Awaitable[_room_pb2.UpdateMemberResponse]]:
-        """Changes your role, team or vote, between games. The host may change anyone's role and team.
+        """Changes your role, seat, team or vote, between games. The host may change anyone's role, seat and team.
         Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
         """
 
@@ -291,7 +318,7 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.PassHostRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.PassHostResponse, _abc.Awaitable[_room_pb2.PassHostResponse]]:
-        """Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
+        """Hands the host's role to another member. A role that is lent stays lent. Errors: NOT_HOST, BOTS_CANNOT_PLAY."""
 
     @_abc_1.abstractmethod
     def ResetEvening(
@@ -307,8 +334,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.StartGameRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.StartGameResponse, _abc.Awaitable[_room_pb2.StartGameResponse]]:
-        """Seats the players and starts a game. Call it again after the game for a rematch. If another player is
-        `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
+        """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
+        is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
         Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
         """
 

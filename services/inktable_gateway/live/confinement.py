@@ -46,6 +46,7 @@ _ABOUT_A_GAME = _READING_A_GAME | _REPLAYING | {"Play", "SendInk"}
 _ABOUT_A_ROOM = {
     *("GetRoom", "LeaveRoom", "RemovePlayer", "AddBot", "PassHost", "StartGame", "ImportDeck"),
     *("UpdateSettings", "UpdateMember", "UpdateTeam", "ResetEvening", "SendChat", "ListChat"),
+    *("UpdateAccess", "FreeSeat"),
 }
 _ABOUT_NO_ROOM = {"GetToken", "RefreshToken", "ListDecks", "ListLeaderboard", "PlayBack", "LeaveQueue"}
 _READING_A_TOURNAMENT = {"GetTournament", "ExportStandings", "ExportTournament"}
@@ -106,11 +107,17 @@ class Confinement:
     async def _with_code(self, room_id: str, request: JoinRoomRequest) -> JoinRoomRequest:
         """Returns the request with the code of the token's own room. Any other code is refused, whether or not real."""
         room = await self._backend.any_room(room_id)
-        if "".join(filter(str.isalnum, request.code)).upper() not in ("", room.code):
+        code = "".join(filter(str.isalnum, request.code)).upper()
+        if code not in ("", room.code) and not await self._is_former_code(code, room):
             raise only_its_room()
         if room.status == ROOM_STATUS_CLOSED:  # Its code may be another room's by now.
             raise Refusal("ROOM_CLOSED", "The room has closed.")
         return JoinRoomRequest(request_id=request.request_id, code=room.code, spectator=request.spectator)
+
+    async def _is_former_code(self, code: str, room: Room) -> bool:
+        is_code = code.isascii() and len(code) == len(room.code)
+        stored = await self._backend.store.records("code").get(code) if is_code else None
+        return stored is not None and stored.data.decode() == room.id
 
     async def _call(self, name: str, handler: Handler, caller: Actor, request: Any) -> Message:
         claims = current_claims.get(None)

@@ -27,7 +27,7 @@ class Listing:
         return ListRoomsResponse(rooms=rooms, next_page_token=token)
 
     async def _entry(self, room_id: str) -> ListedRoom | None:
-        """The room's entry in the list, or None unless it is still listed and a person is there to play with."""
+        """The room's entry, or None unless it is still listed, is not locked, and has a person to play with."""
         try:
             room = (await self._rooms.load(room_id)).public
         except Refusal as refusal:
@@ -35,7 +35,8 @@ class Listing:
                 raise
             return None
         present = [member for member in room.members if not member.spectator and not member.away]
-        if not room.settings.listed or room.status == ROOM_STATUS_CLOSED or all(member.bot for member in present):
+        is_open = room.settings.listed and not room.locked and room.status != ROOM_STATUS_CLOSED
+        if not is_open or all(member.bot for member in present):
             return None
         return ListedRoom(
             code=room.code,

@@ -13,7 +13,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.people.hosted_bots import practice_assignment
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
-from inktable.organizing.rooms import bots, practice
+from inktable.organizing.rooms import bots, practice, seats
 from inktable.organizing.rooms.draft import RoomContext, check_member, room_not_found
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
@@ -69,6 +69,9 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
             unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
             return RoomContext(deck_sha256=deck.sha256, deck_language=deck.message.language, unrated=unrated)
+        if command.update_access.new_code and state.version:
+            can_change = state.public.status != ROOM_STATUS_CLOSED and not state.public.fixed_seats
+            return RoomContext(new_code=await self._directory.claim_next_code(state) if can_change else "")
         has_bots = any(member.bot for member in state.public.members)
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
@@ -87,6 +90,8 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
     async def view(self, state: RoomState) -> Room:
         room = Room(version=state.version)
         room.MergeFrom(state.public)
+        if not room.fixed_seats:
+            room.next_game.CopyFrom(seats.next_game(room))
         players = await self._store.players.get_all(member.player_id for member in room.members)
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name
@@ -111,7 +116,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             await abandon_lost_game(self._store, state.public)
             state, _ = await self.submit(log_id, SERVER, "", RoomCommand(lost_game_id=state.public.game_id))
         if state.public.status == ROOM_STATUS_CLOSED and not state.errands:
-            await self._directory.forget(state.public, await members_ever_in(self.commits(log_id)))
+            await self._directory.forget(state, await members_ever_in(self.commits(log_id)))
             # An erasure finds games through their rooms, so a tournament's rooms are retired with its games, when it
             # closes.
             if not state.public.tournament_id:

@@ -203,6 +203,9 @@ export const en = {
   sanctionEnds: (time: string) => `Until: ${time}.`,
   sanctionReason: (reason: string) => `Reason: ${reason}`,
   refusalHints: {
+    ROOM_LOCKED: "Ask the host to unlock it, then try again.",
+    ROOM_NOT_FOUND: "Check the code, or ask for a new link: the host may have changed it.",
+    NOT_IN_ROOM: "Your seat was freed, or you left. You are not banned.",
     PLAYER_REMOVED: "A moderator or someone in charge of the room did that. You can still play in other rooms.",
     NO_SPECTATORS: "If a game is on, you may be able to join as a player once it ends.",
   } as Partial<Record<ReasonName, string>>,
@@ -222,6 +225,7 @@ export const en = {
     STORAGE_FULL: "The server has run out of space. Play goes on once it has room.",
     TOO_SLOW: "Your connection fell behind.",
     ROOM_NOT_FOUND: "No open room has that code.",
+    ROOM_LOCKED: "This room is locked.",
     ROOM_FULL: "The room is full.",
     ROOM_CLOSED: "The room has closed.",
     NOT_IN_ROOM: "Not in this room any more.",

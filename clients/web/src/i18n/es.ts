@@ -201,6 +201,9 @@ export const es: typeof en = {
   sanctionEnds: (time) => `Hasta: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {
+    ROOM_LOCKED: "Pide al anfitrión que la abra y vuelve a intentarlo.",
+    ROOM_NOT_FOUND: "Revisa el código o pide un enlace nuevo: puede que el anfitrión lo haya cambiado.",
+    NOT_IN_ROOM: "Liberaron tu lugar, o saliste. No es una expulsión.",
     PLAYER_REMOVED: "Lo hizo un moderador o alguien a cargo de la sala. Puedes seguir jugando en otras salas.",
     NO_SPECTATORS: "Si hay una partida en curso, quizá puedas entrar a jugar cuando termine.",
   },
@@ -220,6 +223,7 @@ export const es: typeof en = {
     STORAGE_FULL: "El servidor se quedó sin espacio. El juego seguirá cuando vuelva a tenerlo.",
     TOO_SLOW: "Tu conexión se quedó atrás.",
     ROOM_NOT_FOUND: "Ninguna sala abierta tiene ese código.",
+    ROOM_LOCKED: "Esta sala está cerrada con llave.",
     ROOM_FULL: "La sala está llena.",
     ROOM_CLOSED: "La sala se cerró.",
     NOT_IN_ROOM: "Ya no está en esta sala.",

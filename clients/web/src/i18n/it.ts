@@ -202,6 +202,9 @@ export const it: typeof en = {
   sanctionEnds: (time) => `Scadenza: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {
+    ROOM_LOCKED: "Chiedi all’host di aprirla, poi riprova.",
+    ROOM_NOT_FOUND: "Controlla il codice o chiedi un nuovo link: l’host potrebbe averlo cambiato.",
+    NOT_IN_ROOM: "Il tuo posto è stato liberato, o hai lasciato la stanza. Non è un’espulsione.",
     PLAYER_REMOVED: "È stato un moderatore o chi gestisce la stanza. Puoi ancora giocare in altre stanze.",
     NO_SPECTATORS: "Se c’è una partita in corso, forse potrai entrare per giocare quando finisce.",
   },
@@ -221,6 +224,7 @@ export const it: typeof en = {
     STORAGE_FULL: "Il server ha finito lo spazio. Si riprende appena se ne libera.",
     TOO_SLOW: "La tua connessione è rimasta indietro.",
     ROOM_NOT_FOUND: "Nessuna stanza aperta ha quel codice.",
+    ROOM_LOCKED: "Questa stanza è chiusa a chiave.",
     ROOM_FULL: "La stanza è piena.",
     ROOM_CLOSED: "La stanza è chiusa.",
     NOT_IN_ROOM: "Non risulta più in questa stanza.",

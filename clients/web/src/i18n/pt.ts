@@ -201,6 +201,9 @@ export const pt: typeof en = {
   sanctionEnds: (time) => `Até: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {
+    ROOM_LOCKED: "Peça ao anfitrião para destrancá-la e tente de novo.",
+    ROOM_NOT_FOUND: "Confira o código ou peça um novo link: o anfitrião pode tê-lo trocado.",
+    NOT_IN_ROOM: "Seu lugar foi liberado, ou você saiu. Não é um banimento.",
     PLAYER_REMOVED: "Foi a moderação ou alguém responsável pela sala. Você ainda pode jogar em outras salas.",
     NO_SPECTATORS: "Se há um jogo em andamento, talvez dê para entrar para jogar quando ele acabar.",
   },
@@ -220,6 +223,7 @@ export const pt: typeof en = {
     STORAGE_FULL: "O servidor ficou sem espaço. O jogo continua assim que houver.",
     TOO_SLOW: "Sua conexão ficou para trás.",
     ROOM_NOT_FOUND: "Nenhuma sala aberta tem esse código.",
+    ROOM_LOCKED: "Esta sala está trancada.",
     ROOM_FULL: "A sala está cheia.",
     ROOM_CLOSED: "A sala fechou.",
     NOT_IN_ROOM: "Não está mais nesta sala.",

@@ -289,14 +289,45 @@ class RoomCommand(_message.Message):
 
         DESCRIPTOR: _descriptor.Descriptor
 
+        WITHOUT_AWAY_FIELD_NUMBER: _builtins.int
+        EVEN_TEAMS_FIELD_NUMBER: _builtins.int
+        without_away: _builtins.bool
+        even_teams: _builtins.bool
         def __init__(
             self,
+            *,
+            without_away: _builtins.bool = ...,
+            even_teams: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["even_teams", b"even_teams", "without_away", b"without_away"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class UpdateAccess(_message.Message):
+        """Locks or unlocks the room, or changes its code."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LOCKED_FIELD_NUMBER: _builtins.int
+        NEW_CODE_FIELD_NUMBER: _builtins.int
+        locked: _builtins.bool
+        new_code: _builtins.bool
+        def __init__(
+            self,
+            *,
+            locked: _builtins.bool | None = ...,
+            new_code: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_locked", b"_locked", "locked", b"locked"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_locked", b"_locked", "locked", b"locked", "new_code", b"new_code"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__locked: _TypeAlias = _typing.Literal["locked"]  # noqa: Y015
+        _WhichOneofArgType__locked: _TypeAlias = _typing.Literal["_locked", b"_locked"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__locked) -> _WhichOneofReturnType__locked | None: ...
 
     @_typing.final
     class ResetEvening(_message.Message):
@@ -352,6 +383,8 @@ class RoomCommand(_message.Message):
     TICKET_ID_FIELD_NUMBER: _builtins.int
     LOST_GAME_ID_FIELD_NUMBER: _builtins.int
     OPEN_PRACTICE_FIELD_NUMBER: _builtins.int
+    UPDATE_ACCESS_FIELD_NUMBER: _builtins.int
+    FREE_SEAT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     RESET_EVENING_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
@@ -364,6 +397,8 @@ class RoomCommand(_message.Message):
     """The host has queued the players for a quick match."""
     lost_game_id: _builtins.str
     """The running game's log is gone from the store."""
+    free_seat_player_id: _builtins.str
+    """The host takes out someone who may come back."""
     @_builtins.property
     def create(self) -> Global___RoomCommand.Create: ...
     @_builtins.property
@@ -384,6 +419,8 @@ class RoomCommand(_message.Message):
     def open_table(self) -> Global___RoomCommand.OpenTable: ...
     @_builtins.property
     def open_practice(self) -> Global___RoomCommand.OpenPractice: ...
+    @_builtins.property
+    def update_access(self) -> Global___RoomCommand.UpdateAccess: ...
     @_builtins.property
     def reset_evening(self) -> Global___RoomCommand.ResetEvening: ...
     def __init__(
@@ -406,13 +443,15 @@ class RoomCommand(_message.Message):
         ticket_id: _builtins.str = ...,
         lost_game_id: _builtins.str = ...,
         open_practice: Global___RoomCommand.OpenPractice | None = ...,
+        update_access: Global___RoomCommand.UpdateAccess | None = ...,
+        free_seat_player_id: _builtins.str = ...,
         reset_evening: Global___RoomCommand.ResetEvening | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "reset_evening"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "update_access", "free_seat_player_id", "reset_evening"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -504,6 +543,28 @@ class RoomEvent(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class HostLent(_message.Message):
+        """The host only borrows the role. This follows `host_player_id`, which by itself gives the role for good."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        OWNER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        UNTIL_MS_FIELD_NUMBER: _builtins.int
+        owner_player_id: _builtins.str
+        until_ms: _builtins.int
+        def __init__(
+            self,
+            *,
+            owner_player_id: _builtins.str = ...,
+            until_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["owner_player_id", b"owner_player_id", "until_ms", b"until_ms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     OPENED_FIELD_NUMBER: _builtins.int
     SETTINGS_SET_FIELD_NUMBER: _builtins.int
     MEMBER_SET_FIELD_NUMBER: _builtins.int
@@ -516,6 +577,9 @@ class RoomEvent(_message.Message):
     GAME_ID_FIELD_NUMBER: _builtins.int
     OWN_DECK_FIELD_NUMBER: _builtins.int
     TICKET_ID_FIELD_NUMBER: _builtins.int
+    LOCKED_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    HOST_LENT_FIELD_NUMBER: _builtins.int
     EVENING_SET_FIELD_NUMBER: _builtins.int
     WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     host_player_id: _builtins.str
@@ -524,6 +588,8 @@ class RoomEvent(_message.Message):
     game_id: _builtins.str
     own_deck: _builtins.str
     ticket_id: _builtins.str
+    locked: _builtins.bool
+    code: _builtins.str
     watchers_deadline_ms: _builtins.int
     """Until when the new game waits for those who are watching the last one's ending. 0 ends the wait."""
     @_builtins.property
@@ -540,6 +606,8 @@ class RoomEvent(_message.Message):
     def teams_set(self) -> Global___RoomEvent.TeamsSet: ...
     @_builtins.property
     def errand_added(self) -> Global___Errand: ...
+    @_builtins.property
+    def host_lent(self) -> Global___RoomEvent.HostLent: ...
     @_builtins.property
     def evening_set(self) -> _room_pb2.Evening:
         """The whole score as it now is."""
@@ -559,14 +627,17 @@ class RoomEvent(_message.Message):
         game_id: _builtins.str = ...,
         own_deck: _builtins.str = ...,
         ticket_id: _builtins.str = ...,
+        locked: _builtins.bool = ...,
+        code: _builtins.str = ...,
+        host_lent: Global___RoomEvent.HostLent | None = ...,
         evening_set: _room_pb2.Evening | None = ...,
         watchers_deadline_ms: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_player_id", b"host_player_id", "kind", b"kind", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id", "evening_set", "watchers_deadline_ms"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id", "locked", "code", "host_lent", "evening_set", "watchers_deadline_ms"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -627,11 +698,17 @@ class RoomState(_message.Message):
     REMOVED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     ERRANDS_FIELD_NUMBER: _builtins.int
     ERRAND_COUNT_FIELD_NUMBER: _builtins.int
+    FORMER_CODES_FIELD_NUMBER: _builtins.int
+    CODE_CHANGES_FIELD_NUMBER: _builtins.int
+    LENT_UNTIL_MS_FIELD_NUMBER: _builtins.int
     WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     seed: _builtins.bytes
     errand_count: _builtins.int
+    code_changes: _builtins.int
+    lent_until_ms: _builtins.int
+    """While the host's role is lent: when the borrower keeps it."""
     watchers_deadline_ms: _builtins.int
     """Set while `Room.waits_for_watchers` is."""
     @_builtins.property
@@ -644,6 +721,10 @@ class RoomState(_message.Message):
     def removed_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def errands(self) -> _containers.RepeatedCompositeFieldContainer[Global___Errand]: ...
+    @_builtins.property
+    def former_codes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The latest of the codes that the room had before, oldest first."""
+
     def __init__(
         self,
         *,
@@ -655,11 +736,14 @@ class RoomState(_message.Message):
         removed_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         errands: _abc.Iterable[Global___Errand] | None = ...,
         errand_count: _builtins.int = ...,
+        former_codes: _abc.Iterable[_builtins.str] | None = ...,
+        code_changes: _builtins.int = ...,
+        lent_until_ms: _builtins.int = ...,
         watchers_deadline_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "errand_count", b"errand_count", "errands", b"errands", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "code_changes", b"code_changes", "errand_count", b"errand_count", "errands", b"errands", "former_codes", b"former_codes", "lent_until_ms", b"lent_until_ms", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

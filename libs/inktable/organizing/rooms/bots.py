@@ -3,7 +3,7 @@
 from inktable.games.registry import game_of
 from inktable.organizing.rooms import members
 from inktable.organizing.rooms.draft import RoomDraft
-from inktable.protocol import limits
+from inktable.organizing.rooms.seats import player_counts
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.room_pb2 import Member, RoomSettings
@@ -32,8 +32,7 @@ def deck_for_bots(game: GameSettings, language: str) -> str:
 
 def add(draft: RoomDraft, player_id: str) -> None:
     draft.check_between_games()
-    tables = game_of(draft.room.settings.game).tables
-    seats = min(tables.side_counts[-1] * tables.side_sizes[-1], limits.PLAYERS_PER_ROOM)
+    seats = player_counts(draft.room.settings.game)[-1]
     if len(draft.players) >= seats:
         raise Refusal("ROOM_FULL", f"The game has {seats} seats, and all are taken.", max=seats)
     if sum(member.bot for member in draft.room.members) >= BOTS_PER_ROOM:

@@ -24,6 +24,8 @@ class RoomContext(NamedTuple):
     unrated: bool = False
     # Needed to end a game: its stored result.
     result: Scoreboard | None = None
+    # Needed to change the code. It already leads to this room.
+    new_code: str = ""
 
 
 def room_not_found() -> Refusal:
@@ -92,7 +94,9 @@ class RoomDraft:
             self.add(member_set=changed)
 
     def check_host(self) -> None:
-        if self.actor.player_id != self.room.host_player_id and not governs(self.actor, self.room.tournament_id):
+        """The owner of a role that is lent counts as the host, since a call from them shows that they are back."""
+        hosts = (self.room.host_player_id, self.room.owner_player_id or self.room.host_player_id)
+        if self.actor.player_id not in hosts and not governs(self.actor, self.room.tournament_id):
             raise Refusal("NOT_HOST", "Only the host may do this.")
 
     def check_between_games(self) -> None:

@@ -30,7 +30,15 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
             del room.teams[:]
             room.teams.extend(event.teams_set.teams)
         case "host_player_id":
-            room.host_player_id = event.host_player_id
+            room.host_player_id, room.owner_player_id, state.lent_until_ms = event.host_player_id, "", 0
+        case "host_lent":
+            room.owner_player_id, state.lent_until_ms = event.host_lent.owner_player_id, event.host_lent.until_ms
+        case "locked":
+            room.locked = event.locked
+        case "code":
+            # One more is kept than is promised, so that the lobby can release it before it is forgotten.
+            state.former_codes[:] = [*state.former_codes[-limits.FORMER_CODES_PER_ROOM :], room.code]
+            room.code, state.code_changes = event.code, state.code_changes + 1
         case "status":
             room.status = event.status
         case "errand_added":

@@ -9,7 +9,8 @@ from inktable.domain.engine.settings import apply_table_defaults
 from inktable.games.registry import game_of
 from inktable.organizing.rooms import evening, watchers
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft
-from inktable.organizing.rooms.teams import arrange_teams
+from inktable.organizing.rooms.seats import dealt_in, has_uneven_teams
+from inktable.organizing.rooms.teams import arrange_teams, even_out_teams
 from inktable.protocol.refusal import unavailable
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
 from inktable.v1.room_pb2 import (
@@ -46,12 +47,19 @@ def start(
     *,
     hosted_bot_ids: Iterable[str] = (),
     practice_seed: int | None = None,
+    without_away: bool = False,
+    even_teams: bool = False,
 ) -> None:
     """Starts a game. The outbox entry holds the whole create command, so every replica would make the same game."""
     draft.check_between_games()
-    room, players = draft.room, draft.players
+    room, players = draft.room, dealt_in(draft, without_away)
+    if even_teams and has_uneven_teams(room, players):
+        even_out_teams(draft, players)
     seat_of = {member.player_id: seat for seat, member in enumerate(players)}
-    teams = [Side(seats=[seat_of[player_id] for player_id in team.player_ids], pawn=team.pawn) for team in room.teams]
+    teams = [
+        Side(seats=[seat_of[each] for each in team.player_ids if each in seat_of], pawn=team.pawn)
+        for team in room.teams
+    ]
     sides = teams or [Side(seats=[seat]) for seat in range(len(players))]
     # The room's settings may be older than the latest ruleset, and lack the defaults that it has added.
     rules, settings = game_of(room.settings.game).latest, with_room_defaults(room.settings)

@@ -3,7 +3,19 @@
 from inktable.domain.engine.machine import Machine
 from inktable.domain.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomCommit, RoomEvent, RoomState
-from inktable.organizing.rooms import bots, evening, fixed_seats, games, members, practice, teams, watchers
+from inktable.organizing.rooms import (
+    access,
+    bots,
+    evening,
+    fixed_seats,
+    games,
+    host,
+    members,
+    practice,
+    seats,
+    teams,
+    watchers,
+)
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft, check_member, check_not_closed, room_not_found
 from inktable.organizing.rooms.events import evolve
 from inktable.protocol import limits
@@ -11,6 +23,8 @@ from inktable.protocol.refusal import Refusal
 from inktable.v1.log_pb2 import Expire
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member
+
+_HOSTS_COMMANDS = ("update_settings", "update_access", "pass_host_player_id", "start", "add_bot_player_id", "ticket_id")
 
 
 class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
@@ -34,7 +48,8 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
         else:
             _decide_player_command(decision, command, context)
         if decision.room.status != ROOM_STATUS_CLOSED and not decision.room.fixed_seats:
-            members.ensure_host(decision)
+            seats.arrange_seats(decision)
+            host.ensure_host(decision)
         watchers.end_wait_if_over(decision)
         return decision.events
 
@@ -44,6 +59,9 @@ class RoomMachine(Machine[RoomState, RoomCommand, RoomCommit]):
     def next_deadline(self, state: RoomState) -> int | None:
         if state.public.practice:
             return practice.closes_at(state)
+        if state.public.owner_player_id and state.public.status != ROOM_STATUS_CLOSED:
+            # A loan ends sooner than an empty room closes, and can wait for the watchers' minute.
+            return state.watchers_deadline_ms or state.lent_until_ms
         if state.public.status != ROOM_STATUS_OPEN:
             return state.watchers_deadline_ms or None
         return state.at_ms + (limits.EMPTY_ROOM_MS if members.is_deserted(state.public) else limits.IDLE_ROOM_MS)
@@ -65,11 +83,14 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
         check_member(draft.state, draft.actor.player_id)
     if draft.room.fixed_seats:
         fixed_seats.check_allowed(kind)
-    if kind in ("update_settings", "pass_host_player_id", "start", "add_bot_player_id", "ticket_id"):
+    if command.remove_player_id != draft.actor.player_id:
+        host.welcome_owner(draft)
+    if kind in _HOSTS_COMMANDS:
         draft.check_host()
     deck_before = draft.room.settings.deck
     match kind:
         case "join":
+            access.check_not_locked_out(draft.state, draft.actor.player_id)
             member = Member(
                 player_id=draft.actor.player_id,
                 spectator=command.join.spectator or draft.room.fixed_seats,
@@ -86,6 +107,10 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
             practice.remove(draft, command.remove_player_id)
         case "remove_player_id":
             members.remove(draft, command.remove_player_id)
+        case "free_seat_player_id":
+            members.remove(draft, command.free_seat_player_id, may_return=True)
+        case "update_access":
+            access.update_access(draft, command.update_access, context)
         case "update_settings":
             games.set_settings(draft, command.update_settings)
         case "reset_evening":
@@ -97,9 +122,9 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
         case "update_team":
             teams.update_team(draft, command.update_team)
         case "pass_host_player_id":
-            members.set_host(draft, draft.member(command.pass_host_player_id))
+            host.pass_role(draft, draft.member(command.pass_host_player_id))
         case "start":
-            games.start(draft, context)
+            games.start(draft, context, without_away=command.start.without_away, even_teams=command.start.even_teams)
     if not draft.room.fixed_seats:
         bots.adapt_room(draft, deck_before, context.deck_language)
 
@@ -111,6 +136,8 @@ def _decide_server_command(draft: RoomDraft, command: RoomCommand, context: Room
             practice.close(draft)
         case "expire" if draft.state.watchers_deadline_ms:
             watchers.end_wait_if_over(draft)
+        case "expire" if draft.room.owner_player_id:
+            host.end_loan(draft)
         case "expire":
             draft.add(status=ROOM_STATUS_CLOSED)
         case "presence" if draft.room.status != ROOM_STATUS_CLOSED:

@@ -1,6 +1,6 @@
-"""Joining, leaving, roles, presence and the host."""
+"""Joining, leaving, roles and presence."""
 
-from inktable.domain.engine.machine import SERVER
+from inktable.organizing.rooms import host, seats
 from inktable.organizing.rooms.draft import RoomDraft, check_not_removed
 from inktable.organizing.rooms.events import member_of
 from inktable.organizing.rooms.teams import arrange_teams, move_to_team
@@ -14,12 +14,12 @@ from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member, M
 
 
 def tracked_members(room: Room) -> list[Member]:
-    """Returns the members whose presence is tracked: the host, and the players who are not scripted."""
-    return [m for m in room.members if not (m.spectator or m.scripted) or m.player_id == room.host_player_id]
+    """Returns the members whose presence is tracked: the hosts, and the players who are not scripted.
 
-
-def bot_cannot_host() -> Refusal:
-    return Refusal("BOTS_CANNOT_PLAY", "A bot cannot host a room.", why="host")
+    A spectator who was away when they stopped being one of those is tracked until they return.
+    """
+    hosts = (room.host_player_id, room.owner_player_id)
+    return [m for m in room.members if not (m.spectator or m.scripted) or m.away or m.player_id in hosts]
 
 
 def is_deserted(room: Room) -> bool:
@@ -33,20 +33,21 @@ def join(draft: RoomDraft, member: Member) -> None:
         if (member.spectator or draft.room.status != ROOM_STATUS_OPEN) and not (is_host or member.arbiter):
             _check_takes_spectators(draft)
         _check_capacity(draft, member.spectator)
+        member.waiting = not member.spectator and seats.is_full(draft)
         draft.add(member_set=member)
         arrange_teams(draft)
 
 
-def remove(draft: RoomDraft, player_id: str) -> None:
+def remove(draft: RoomDraft, player_id: str, *, may_return: bool = False) -> None:
     """Removes a member, or lets the actor leave. The bots leave with the last person."""
     if player_id != draft.actor.player_id and not _may_remove_without_host(draft, player_id):
-        draft.check_host()
+        host.check_may_take_out(draft, player_id)
     member = draft.member(player_id)
     was_person = not member.bot
-    _remove_member(draft, member, draft.actor)
+    _remove_member(draft, member, draft.actor, may_return or player_id == draft.actor.player_id)
     if was_person and not draft.room.practice and all(other.bot for other in draft.room.members):
         for bot in list(draft.room.members):
-            _remove_member(draft, bot, Actor(player_id=bot.player_id))
+            _remove_member(draft, bot, Actor(player_id=bot.player_id), may_return=True)
     arrange_teams(draft)
     if not draft.room.members:
         draft.add(status=ROOM_STATUS_CLOSED)
@@ -60,10 +61,10 @@ def _may_remove_without_host(draft: RoomDraft, player_id: str) -> bool:
     return (member := draft.member(player_id)).spectator and not member.arbiter
 
 
-def _remove_member(draft: RoomDraft, member: Member, actor: Actor) -> None:
+def _remove_member(draft: RoomDraft, member: Member, actor: Actor, may_return: bool) -> None:
     if not member.spectator:
         draft.tell_game(actor, GameCommand(remove=GameCommand.Remove(player_id=member.player_id)))
-    draft.add(member_left={"player_id": member.player_id, "removed": member.player_id != actor.player_id})
+    draft.add(member_left={"player_id": member.player_id, "removed": not may_return})
 
 
 def update_member(draft: RoomDraft, change: MemberChange) -> None:
@@ -81,34 +82,18 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
         if change.spectator and member.player_id != draft.room.host_player_id:
             _check_takes_spectators(draft)
         _check_capacity(draft, change.spectator)
-        draft.change_member(member, spectator=change.spectator)
+        draft.change_member(member, spectator=change.spectator, waiting=not change.spectator and seats.is_full(draft))
         arrange_teams(draft)
     if change.HasField("team"):
         move_to_team(draft, member, change.team)
+    if change.give_seat_to_player_id:
+        seats.give_seat(draft, member, change.give_seat_to_player_id)
 
 
 def set_presence(draft: RoomDraft, presence: Presence) -> None:
     for member in tracked_members(draft.room):
         if member.player_id in presence.away_player_ids or member.player_id in presence.back_player_ids:
             draft.change_member(member, away=member.player_id not in presence.back_player_ids)
-
-
-def set_host(draft: RoomDraft, member: Member) -> None:
-    if member.bot:
-        raise bot_cannot_host()
-    if member.player_id != draft.room.host_player_id:
-        draft.add(host_player_id=member.player_id)
-        draft.tell_game(SERVER, GameCommand(set_host=GameCommand.SetHost(player_id=member.player_id)))
-
-
-def ensure_host(draft: RoomDraft) -> None:
-    """Replaces a host who is away with a player who is present, and a host who has left with any person."""
-    host = member_of(draft.room, draft.room.host_player_id)
-    present = [member for member in draft.players if not member.away]
-    in_line = [*present, *draft.players, *draft.room.members] if host is None else present
-    successors = [member for member in in_line if not member.bot]
-    if successors and (host is None or host.away):
-        set_host(draft, successors[0])
 
 
 def _check_takes_spectators(draft: RoomDraft) -> None:

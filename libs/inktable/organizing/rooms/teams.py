@@ -37,6 +37,21 @@ def move_to_team(draft: RoomDraft, member: Member, number: int) -> None:
         _set(draft, teams)
 
 
+def even_out_teams(draft: RoomDraft, players: Sequence[Member]) -> None:
+    """Moves these players, the last of the largest team first, until their teams differ by one at most."""
+    player_ids = {member.player_id for member in players}
+    teams = _teams_with(draft, [member.player_id for member in draft.players])
+
+    def size(team: Team) -> int:
+        return len(player_ids.intersection(team.player_ids))
+
+    while size(largest := max(teams, key=size)) - size(smallest := min(teams, key=size)) > 1:
+        moved = next(player_id for player_id in reversed(largest.player_ids) if player_id in player_ids)
+        largest.player_ids.remove(moved)
+        smallest.player_ids.append(moved)
+    _set(draft, teams)
+
+
 def update_team(draft: RoomDraft, change: TeamChange) -> None:
     draft.check_between_games()
     _check_team(draft, change.team)

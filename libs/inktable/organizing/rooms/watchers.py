@@ -51,7 +51,7 @@ def end_wait_if_over(draft: RoomDraft) -> None:
 
 
 def _watchers(draft: RoomDraft) -> set[str]:
-    return {member.player_id for member in draft.players if member.watching_ending and not member.away}
+    return {m.player_id for m in draft.players if m.watching_ending and not (m.away or m.waiting)}
 
 
 def _forget_watchers(draft: RoomDraft) -> None:

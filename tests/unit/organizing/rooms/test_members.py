@@ -45,6 +45,8 @@ def test_a_room_that_is_full_of_players_still_takes_spectators():
         {"start": {}},
         {"update_settings": PICTOMANIA},
         {"remove_player_id": "caio"},
+        {"free_seat_player_id": "caio"},
+        {"update_access": {"locked": True}},
         {"pass_host_player_id": "bia"},
         {"update_member": {"player_id": "caio", "spectator": True}},
     ],
@@ -71,11 +73,29 @@ def test_a_player_who_left_may_come_back_and_one_who_was_removed_may_not(room):
         room.join("caio")
 
 
-def test_an_absent_host_gives_way_to_the_first_player_present_and_does_not_get_the_role_back(room):
-    room.away("ana", "bia")
-    assert room.public.host_player_id == "caio"
-    room.command(None, presence={"back_player_ids": ["ana"]})
-    assert room.public.host_player_id == "caio"
+def test_a_player_whose_seat_was_freed_is_out_of_the_game_and_may_come_back(room):
+    room.start()
+    room.command("ana", free_seat_player_id="caio")
+    assert [entry.command.remove.player_id for entry in room.drain_outbox()] == ["caio"]
+    assert len(room.public.members) == 2
+    room.join("caio")
+
+
+def test_a_lock_keeps_out_only_newcomers_and_outlasts_new_settings_and_a_new_code(room):
+    room.command("ana", remove_player_id="caio")
+    room.command("ana", update_access={"locked": True})
+    room.command("ana", update_settings=PICTOMANIA)
+    room.command("ana", update_access={"new_code": True})
+    for spectator in (False, True):
+        with refused("ROOM_LOCKED"):
+            room.join("dora", spectator=spectator)
+    with refused("PLAYER_REMOVED"):
+        room.join("caio")
+    room.join("bia")
+    room.command("ana", add_bot_player_id="bot")
+    room.start()
+    room.command("ana", update_access={"locked": False})
+    room.join("dora")
 
 
 def test_with_everyone_away_the_first_one_back_is_the_host(room):
@@ -110,7 +130,8 @@ def test_a_closed_room_refuses_an_organizer_too(room, command):
 
 
 def test_a_room_closes_after_an_hour_with_nobody_present(room):
-    room.away("ana", "bia")
+    room.away("bia")
+    room.leave("ana")
     room.wait(5 * limits.EMPTY_ROOM_MS)
     room.away("caio")
     room.wait(limits.EMPTY_ROOM_MS - 1)

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/room.proto.
  */
 export const file_inktable_v1_room: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSKzAwoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIEiUKB2V2ZW5pbmcYHiABKAsyFC5pbmt0YWJsZS52MS5FdmVuaW5nEhoKEndhaXRzX2Zvcl93YXRjaGVycxgfIAEoCCK4AQoHRXZlbmluZxINCgVnYW1lcxgBIAEoDRIUCgxsYXN0X2dhbWVfaWQYAiABKAkSKgoGc2NvcmVzGAMgAygLMhouaW5rdGFibGUudjEuRXZlbmluZy5TY29yZRpcCgVTY29yZRIRCglwbGF5ZXJfaWQYASABKAkSDgoGcG9pbnRzGAIgASgNEgwKBHdpbnMYAyABKA0SDQoFZ2FtZXMYBCABKA0SEwoLbGFzdF9wb2ludHMYBSABKA0iqAEKDFJvb21TZXR0aW5ncxInCgRnYW1lGAEgASgLMhkuaW5rdGFibGUudjEuR2FtZVNldHRpbmdzEikKBXRhYmxlGAIgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIMCgRkZWNrGAMgASgJEg4KBmxpc3RlZBgEIAEoCBIPCgdwcml2YXRlGAUgASgIEhUKDW5vX3NwZWN0YXRvcnMYBiABKAgiqwEKBk1lbWJlchIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgSDAoEYXdheRgEIAEoCBIWCg5hZ3JlZXNfdG9fbWltZRgFIAEoCBILCgNib3QYBiABKAgSDwoHYXJiaXRlchgHIAEoCBIQCghzY3JpcHRlZBgIIAEoCBIXCg93YXRjaGluZ19lbmRpbmcYDyABKAgiOwoEVGVhbRISCgpwbGF5ZXJfaWRzGAEgAygJEh8KBHBhd24YAiABKA4yES5pbmt0YWJsZS52MS5QYXduImcKEUNyZWF0ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSKwoIc2V0dGluZ3MYAiABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MSEQoJc3BlY3RhdG9yGAMgASgIIjUKEkNyZWF0ZVJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSLXAQoZQ3JlYXRlUHJhY3RpY2VSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEicKBGdhbWUYAiABKAsyGS5pbmt0YWJsZS52MS5HYW1lU2V0dGluZ3MSDAoEc2VlZBgDIAEoDRIWCglvcHBvbmVudHMYBCABKA1IAIgBARIMCgRzZWF0GAUgASgNEhAKCGxhbmd1YWdlGAYgASgJEikKBXRhYmxlGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5nc0IMCgpfb3Bwb25lbnRzIj0KGkNyZWF0ZVByYWN0aWNlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIkYKD0pvaW5Sb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEgwKBGNvZGUYAiABKAkSEQoJc3BlY3RhdG9yGAMgASgIIjMKEEpvaW5Sb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iNAoNQWRkQm90UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiRAoOQWRkQm90UmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20SEQoJcGxheWVyX2lkGAIgASgJIiEKDkdldFJvb21SZXF1ZXN0Eg8KB3Jvb21faWQYASABKAkiMgoPR2V0Um9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjsKEkxpc3RNeVJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJQChNMaXN0TXlSb29tc1Jlc3BvbnNlEiAKBXJvb21zGAEgAygLMhEuaW5rdGFibGUudjEuUm9vbRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiNwoQTGVhdmVSb29tUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkiEwoRTGVhdmVSb29tUmVzcG9uc2UiTQoTUmVtb3ZlUGxheWVyUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIjcKFFJlbW92ZVBsYXllclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImkKFVVwZGF0ZVNldHRpbmdzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKwoIc2V0dGluZ3MYAyABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MiOQoWVXBkYXRlU2V0dGluZ3NSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJlChNVcGRhdGVNZW1iZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIpCgZjaGFuZ2UYAyABKAsyGS5pbmt0YWJsZS52MS5NZW1iZXJDaGFuZ2UixQEKDE1lbWJlckNoYW5nZRIRCglwbGF5ZXJfaWQYASABKAkSFgoJc3BlY3RhdG9yGAIgASgISACIAQESEQoEdGVhbRgDIAEoDUgBiAEBEhsKDmFncmVlc190b19taW1lGAQgASgISAKIAQESHAoPd2F0Y2hpbmdfZW5kaW5nGA8gASgISAOIAQFCDAoKX3NwZWN0YXRvckIHCgVfdGVhbUIRCg9fYWdyZWVzX3RvX21pbWVCEgoQX3dhdGNoaW5nX2VuZGluZyI3ChRVcGRhdGVNZW1iZXJSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJhChFVcGRhdGVUZWFtUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSJwoGY2hhbmdlGAMgASgLMhcuaW5rdGFibGUudjEuVGVhbUNoYW5nZSJSCgpUZWFtQ2hhbmdlEgwKBHRlYW0YASABKA0SHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24SFQoNZHJhd2luZ19vcmRlchgDIAMoCSI1ChJVcGRhdGVUZWFtUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iSQoPUGFzc0hvc3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiMwoQUGFzc0hvc3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI6ChNSZXNldEV2ZW5pbmdSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI3ChRSZXNldEV2ZW5pbmdSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI3ChBTdGFydEdhbWVSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSI0ChFTdGFydEdhbWVSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI5ChBMaXN0RGVja3NSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlUKEUxpc3REZWNrc1Jlc3BvbnNlEicKBWRlY2tzGAEgAygLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIoIBChFJbXBvcnREZWNrUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSDAoEZGF0YRgDIAEoDBIMCgRwYXJ0GAQgASgNEgwKBG1vcmUYBSABKAgSEAoIbGFuZ3VhZ2UYBiABKAkSDAoEZ2FtZRgHIAEoCSJOChJJbXBvcnREZWNrUmVzcG9uc2USJgoEZGVjaxgBIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhAKCHdhcm5pbmdzGAIgAygJIjkKEExpc3RSb29tc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVAoRTGlzdFJvb21zUmVzcG9uc2USJgoFcm9vbXMYASADKAsyFy5pbmt0YWJsZS52MS5MaXN0ZWRSb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSKUAQoKTGlzdGVkUm9vbRIMCgRjb2RlGAEgASgJEiYKBGRlY2sYAiABKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIRCglob3N0X25hbWUYAyABKAkSFAoMcGxheWVyX2NvdW50GAQgASgNEicKBnN0YXR1cxgFIAEoDjIXLmlua3RhYmxlLnYxLlJvb21TdGF0dXMqigEKClJvb21TdGF0dXMSGwoXUk9PTV9TVEFUVVNfVU5TUEVDSUZJRUQQABIUChBST09NX1NUQVRVU19PUEVOEAESGAoUUk9PTV9TVEFUVVNfU1RBUlRJTkcQAhIXChNST09NX1NUQVRVU19QTEFZSU5HEAMSFgoSUk9PTV9TVEFUVVNfQ0xPU0VEEAQy2AoKC1Jvb21TZXJ2aWNlEk0KCkNyZWF0ZVJvb20SHi5pbmt0YWJsZS52MS5DcmVhdGVSb29tUmVxdWVzdBofLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXNwb25zZRJlChJDcmVhdGVQcmFjdGljZVJvb20SJi5pbmt0YWJsZS52MS5DcmVhdGVQcmFjdGljZVJvb21SZXF1ZXN0GicuaW5rdGFibGUudjEuQ3JlYXRlUHJhY3RpY2VSb29tUmVzcG9uc2USRwoISm9pblJvb20SHC5pbmt0YWJsZS52MS5Kb2luUm9vbVJlcXVlc3QaHS5pbmt0YWJsZS52MS5Kb2luUm9vbVJlc3BvbnNlEkEKBkFkZEJvdBIaLmlua3RhYmxlLnYxLkFkZEJvdFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BZGRCb3RSZXNwb25zZRJECgdHZXRSb29tEhsuaW5rdGFibGUudjEuR2V0Um9vbVJlcXVlc3QaHC5pbmt0YWJsZS52MS5HZXRSb29tUmVzcG9uc2USUAoLTGlzdE15Um9vbXMSHy5pbmt0YWJsZS52MS5MaXN0TXlSb29tc1JlcXVlc3QaIC5pbmt0YWJsZS52MS5MaXN0TXlSb29tc1Jlc3BvbnNlEkoKCUxpc3RSb29tcxIdLmlua3RhYmxlLnYxLkxpc3RSb29tc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0Um9vbXNSZXNwb25zZRJKCglMZWF2ZVJvb20SHS5pbmt0YWJsZS52MS5MZWF2ZVJvb21SZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGVhdmVSb29tUmVzcG9uc2USUwoMUmVtb3ZlUGxheWVyEiAuaW5rdGFibGUudjEuUmVtb3ZlUGxheWVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlbW92ZVBsYXllclJlc3BvbnNlElkKDlVwZGF0ZVNldHRpbmdzEiIuaW5rdGFibGUudjEuVXBkYXRlU2V0dGluZ3NSZXF1ZXN0GiMuaW5rdGFibGUudjEuVXBkYXRlU2V0dGluZ3NSZXNwb25zZRJTCgxVcGRhdGVNZW1iZXISIC5pbmt0YWJsZS52MS5VcGRhdGVNZW1iZXJSZXF1ZXN0GiEuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVzcG9uc2USTQoKVXBkYXRlVGVhbRIeLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXF1ZXN0Gh8uaW5rdGFibGUudjEuVXBkYXRlVGVhbVJlc3BvbnNlEkcKCFBhc3NIb3N0EhwuaW5rdGFibGUudjEuUGFzc0hvc3RSZXF1ZXN0Gh0uaW5rdGFibGUudjEuUGFzc0hvc3RSZXNwb25zZRJTCgxSZXNldEV2ZW5pbmcSIC5pbmt0YWJsZS52MS5SZXNldEV2ZW5pbmdSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmVzZXRFdmVuaW5nUmVzcG9uc2USSgoJU3RhcnRHYW1lEh0uaW5rdGFibGUudjEuU3RhcnRHYW1lUmVxdWVzdBoeLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlc3BvbnNlEkoKCUxpc3REZWNrcxIdLmlua3RhYmxlLnYxLkxpc3REZWNrc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXNwb25zZRJNCgpJbXBvcnREZWNrEh4uaW5rdGFibGUudjEuSW1wb3J0RGVja1JlcXVlc3QaHy5pbmt0YWJsZS52MS5JbXBvcnREZWNrUmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9yb29tLnByb3RvEgtpbmt0YWJsZS52MSKGBAoEUm9vbRIKCgJpZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgNEgwKBGNvZGUYAyABKAkSJwoGc3RhdHVzGAQgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cxIWCg5ob3N0X3BsYXllcl9pZBgFIAEoCRIrCghzZXR0aW5ncxgGIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIkCgdtZW1iZXJzGAcgAygLMhMuaW5rdGFibGUudjEuTWVtYmVyEiAKBXRlYW1zGAggAygLMhEuaW5rdGFibGUudjEuVGVhbRIPCgdnYW1lX2lkGAkgASgJEhMKC2ZpeGVkX3NlYXRzGAogASgIEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSEAoIb3duX2RlY2sYDCABKAkSEQoJdGlja2V0X2lkGA0gASgJEhMKC3F1aWNrX21hdGNoGA4gASgIEhAKCHByYWN0aWNlGA8gASgIEg4KBmxvY2tlZBgQIAEoCBIXCg9vd25lcl9wbGF5ZXJfaWQYESABKAkSKAoJbmV4dF9nYW1lGBIgASgLMhUuaW5rdGFibGUudjEuTmV4dEdhbWUSJQoHZXZlbmluZxgeIAEoCzIULmlua3RhYmxlLnYxLkV2ZW5pbmcSGgoSd2FpdHNfZm9yX3dhdGNoZXJzGB8gASgIIrgBCgdFdmVuaW5nEg0KBWdhbWVzGAEgASgNEhQKDGxhc3RfZ2FtZV9pZBgCIAEoCRIqCgZzY29yZXMYAyADKAsyGi5pbmt0YWJsZS52MS5FdmVuaW5nLlNjb3JlGlwKBVNjb3JlEhEKCXBsYXllcl9pZBgBIAEoCRIOCgZwb2ludHMYAiABKA0SDAoEd2lucxgDIAEoDRINCgVnYW1lcxgEIAEoDRITCgtsYXN0X3BvaW50cxgFIAEoDSJKCghOZXh0R2FtZRITCgttaW5fcGxheWVycxgBIAEoDRITCgttYXhfcGxheWVycxgCIAEoDRIUCgx1bmV2ZW5fdGVhbXMYAyABKAgiqAEKDFJvb21TZXR0aW5ncxInCgRnYW1lGAEgASgLMhkuaW5rdGFibGUudjEuR2FtZVNldHRpbmdzEikKBXRhYmxlGAIgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIMCgRkZWNrGAMgASgJEg4KBmxpc3RlZBgEIAEoCBIPCgdwcml2YXRlGAUgASgIEhUKDW5vX3NwZWN0YXRvcnMYBiABKAgivAEKBk1lbWJlchIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgSDAoEYXdheRgEIAEoCBIWCg5hZ3JlZXNfdG9fbWltZRgFIAEoCBILCgNib3QYBiABKAgSDwoHYXJiaXRlchgHIAEoCBIQCghzY3JpcHRlZBgIIAEoCBIPCgd3YWl0aW5nGAkgASgIEhcKD3dhdGNoaW5nX2VuZGluZxgPIAEoCCI7CgRUZWFtEhIKCnBsYXllcl9pZHMYASADKAkSHwoEcGF3bhgCIAEoDjIRLmlua3RhYmxlLnYxLlBhd24iZwoRQ3JlYXRlUm9vbVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLlJvb21TZXR0aW5ncxIRCglzcGVjdGF0b3IYAyABKAgiNQoSQ3JlYXRlUm9vbVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tItcBChlDcmVhdGVQcmFjdGljZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSJwoEZ2FtZRgCIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIMCgRzZWVkGAMgASgNEhYKCW9wcG9uZW50cxgEIAEoDUgAiAEBEgwKBHNlYXQYBSABKA0SEAoIbGFuZ3VhZ2UYBiABKAkSKQoFdGFibGUYByABKAsyGi5pbmt0YWJsZS52MS5UYWJsZVNldHRpbmdzQgwKCl9vcHBvbmVudHMiPQoaQ3JlYXRlUHJhY3RpY2VSb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iRgoPSm9pblJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDAoEY29kZRgCIAEoCRIRCglzcGVjdGF0b3IYAyABKAgiMwoQSm9pblJvb21SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSI0Cg1BZGRCb3RSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSJECg5BZGRCb3RSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbRIRCglwbGF5ZXJfaWQYAiABKAkiIQoOR2V0Um9vbVJlcXVlc3QSDwoHcm9vbV9pZBgBIAEoCSIyCg9HZXRSb29tUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iOwoSTGlzdE15Um9vbXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoDRISCgpwYWdlX3Rva2VuGAIgASgJIlAKE0xpc3RNeVJvb21zUmVzcG9uc2USIAoFcm9vbXMYASADKAsyES5pbmt0YWJsZS52MS5Sb29tEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSI3ChBMZWF2ZVJvb21SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCSITChFMZWF2ZVJvb21SZXNwb25zZSJNChNSZW1vdmVQbGF5ZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiNwoUUmVtb3ZlUGxheWVyUmVzcG9uc2USHwoEcm9vbRgBIAEoCzIRLmlua3RhYmxlLnYxLlJvb20iSQoPRnJlZVNlYXRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIRCglwbGF5ZXJfaWQYAyABKAkiMwoQRnJlZVNlYXRSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJsChNVcGRhdGVBY2Nlc3NSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRITCgZsb2NrZWQYAyABKAhIAIgBARIQCghuZXdfY29kZRgEIAEoCEIJCgdfbG9ja2VkIjcKFFVwZGF0ZUFjY2Vzc1Jlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImkKFVVwZGF0ZVNldHRpbmdzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB3Jvb21faWQYAiABKAkSKwoIc2V0dGluZ3MYAyABKAsyGS5pbmt0YWJsZS52MS5Sb29tU2V0dGluZ3MiOQoWVXBkYXRlU2V0dGluZ3NSZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJlChNVcGRhdGVNZW1iZXJSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIpCgZjaGFuZ2UYAyABKAsyGS5pbmt0YWJsZS52MS5NZW1iZXJDaGFuZ2Ui5QEKDE1lbWJlckNoYW5nZRIRCglwbGF5ZXJfaWQYASABKAkSFgoJc3BlY3RhdG9yGAIgASgISACIAQESEQoEdGVhbRgDIAEoDUgBiAEBEhsKDmFncmVlc190b19taW1lGAQgASgISAKIAQESHgoWZ2l2ZV9zZWF0X3RvX3BsYXllcl9pZBgFIAEoCRIcCg93YXRjaGluZ19lbmRpbmcYDyABKAhIA4gBAUIMCgpfc3BlY3RhdG9yQgcKBV90ZWFtQhEKD19hZ3JlZXNfdG9fbWltZUISChBfd2F0Y2hpbmdfZW5kaW5nIjcKFFVwZGF0ZU1lbWJlclJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImEKEVVwZGF0ZVRlYW1SZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRInCgZjaGFuZ2UYAyABKAsyFy5pbmt0YWJsZS52MS5UZWFtQ2hhbmdlIlIKClRlYW1DaGFuZ2USDAoEdGVhbRgBIAEoDRIfCgRwYXduGAIgASgOMhEuaW5rdGFibGUudjEuUGF3bhIVCg1kcmF3aW5nX29yZGVyGAMgAygJIjUKElVwZGF0ZVRlYW1SZXNwb25zZRIfCgRyb29tGAEgASgLMhEuaW5rdGFibGUudjEuUm9vbSJJCg9QYXNzSG9zdFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEhEKCXBsYXllcl9pZBgDIAEoCSIzChBQYXNzSG9zdFJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjoKE1Jlc2V0RXZlbmluZ1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJIjcKFFJlc2V0RXZlbmluZ1Jlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tImEKEFN0YXJ0R2FtZVJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIPCgdyb29tX2lkGAIgASgJEhQKDHdpdGhvdXRfYXdheRgDIAEoCBISCgpldmVuX3RlYW1zGAQgASgIIjQKEVN0YXJ0R2FtZVJlc3BvbnNlEh8KBHJvb20YASABKAsyES5pbmt0YWJsZS52MS5Sb29tIjkKEExpc3REZWNrc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgNEhIKCnBhZ2VfdG9rZW4YAiABKAkiVQoRTGlzdERlY2tzUmVzcG9uc2USJwoFZGVja3MYASADKAsyGC5pbmt0YWJsZS52MS5EZWNrU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiggEKEUltcG9ydERlY2tSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHcm9vbV9pZBgCIAEoCRIMCgRkYXRhGAMgASgMEgwKBHBhcnQYBCABKA0SDAoEbW9yZRgFIAEoCBIQCghsYW5ndWFnZRgGIAEoCRIMCgRnYW1lGAcgASgJIk4KEkltcG9ydERlY2tSZXNwb25zZRImCgRkZWNrGAEgASgLMhguaW5rdGFibGUudjEuRGVja1N1bW1hcnkSEAoId2FybmluZ3MYAiADKAkiOQoQTGlzdFJvb21zUmVxdWVzdBIRCglwYWdlX3NpemUYASABKA0SEgoKcGFnZV90b2tlbhgCIAEoCSJUChFMaXN0Um9vbXNSZXNwb25zZRImCgVyb29tcxgBIAMoCzIXLmlua3RhYmxlLnYxLkxpc3RlZFJvb20SFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIpQBCgpMaXN0ZWRSb29tEgwKBGNvZGUYASABKAkSJgoEZGVjaxgCIAEoCzIYLmlua3RhYmxlLnYxLkRlY2tTdW1tYXJ5EhEKCWhvc3RfbmFtZRgDIAEoCRIUCgxwbGF5ZXJfY291bnQYBCABKA0SJwoGc3RhdHVzGAUgASgOMhcuaW5rdGFibGUudjEuUm9vbVN0YXR1cyqKAQoKUm9vbVN0YXR1cxIbChdST09NX1NUQVRVU19VTlNQRUNJRklFRBAAEhQKEFJPT01fU1RBVFVTX09QRU4QARIYChRST09NX1NUQVRVU19TVEFSVElORxACEhcKE1JPT01fU1RBVFVTX1BMQVlJTkcQAxIWChJST09NX1NUQVRVU19DTE9TRUQQBDL2CwoLUm9vbVNlcnZpY2USTQoKQ3JlYXRlUm9vbRIeLmlua3RhYmxlLnYxLkNyZWF0ZVJvb21SZXF1ZXN0Gh8uaW5rdGFibGUudjEuQ3JlYXRlUm9vbVJlc3BvbnNlEmUKEkNyZWF0ZVByYWN0aWNlUm9vbRImLmlua3RhYmxlLnYxLkNyZWF0ZVByYWN0aWNlUm9vbVJlcXVlc3QaJy5pbmt0YWJsZS52MS5DcmVhdGVQcmFjdGljZVJvb21SZXNwb25zZRJHCghKb2luUm9vbRIcLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVxdWVzdBodLmlua3RhYmxlLnYxLkpvaW5Sb29tUmVzcG9uc2USQQoGQWRkQm90EhouaW5rdGFibGUudjEuQWRkQm90UmVxdWVzdBobLmlua3RhYmxlLnYxLkFkZEJvdFJlc3BvbnNlEkQKB0dldFJvb20SGy5pbmt0YWJsZS52MS5HZXRSb29tUmVxdWVzdBocLmlua3RhYmxlLnYxLkdldFJvb21SZXNwb25zZRJQCgtMaXN0TXlSb29tcxIfLmlua3RhYmxlLnYxLkxpc3RNeVJvb21zUmVxdWVzdBogLmlua3RhYmxlLnYxLkxpc3RNeVJvb21zUmVzcG9uc2USSgoJTGlzdFJvb21zEh0uaW5rdGFibGUudjEuTGlzdFJvb21zUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxpc3RSb29tc1Jlc3BvbnNlEkoKCUxlYXZlUm9vbRIdLmlua3RhYmxlLnYxLkxlYXZlUm9vbVJlcXVlc3QaHi5pbmt0YWJsZS52MS5MZWF2ZVJvb21SZXNwb25zZRJTCgxSZW1vdmVQbGF5ZXISIC5pbmt0YWJsZS52MS5SZW1vdmVQbGF5ZXJSZXF1ZXN0GiEuaW5rdGFibGUudjEuUmVtb3ZlUGxheWVyUmVzcG9uc2USRwoIRnJlZVNlYXQSHC5pbmt0YWJsZS52MS5GcmVlU2VhdFJlcXVlc3QaHS5pbmt0YWJsZS52MS5GcmVlU2VhdFJlc3BvbnNlElMKDFVwZGF0ZUFjY2VzcxIgLmlua3RhYmxlLnYxLlVwZGF0ZUFjY2Vzc1JlcXVlc3QaIS5pbmt0YWJsZS52MS5VcGRhdGVBY2Nlc3NSZXNwb25zZRJZCg5VcGRhdGVTZXR0aW5ncxIiLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVxdWVzdBojLmlua3RhYmxlLnYxLlVwZGF0ZVNldHRpbmdzUmVzcG9uc2USUwoMVXBkYXRlTWVtYmVyEiAuaW5rdGFibGUudjEuVXBkYXRlTWVtYmVyUmVxdWVzdBohLmlua3RhYmxlLnYxLlVwZGF0ZU1lbWJlclJlc3BvbnNlEk0KClVwZGF0ZVRlYW0SHi5pbmt0YWJsZS52MS5VcGRhdGVUZWFtUmVxdWVzdBofLmlua3RhYmxlLnYxLlVwZGF0ZVRlYW1SZXNwb25zZRJHCghQYXNzSG9zdBIcLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVxdWVzdBodLmlua3RhYmxlLnYxLlBhc3NIb3N0UmVzcG9uc2USUwoMUmVzZXRFdmVuaW5nEiAuaW5rdGFibGUudjEuUmVzZXRFdmVuaW5nUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlc2V0RXZlbmluZ1Jlc3BvbnNlEkoKCVN0YXJ0R2FtZRIdLmlua3RhYmxlLnYxLlN0YXJ0R2FtZVJlcXVlc3QaHi5pbmt0YWJsZS52MS5TdGFydEdhbWVSZXNwb25zZRJKCglMaXN0RGVja3MSHS5pbmt0YWJsZS52MS5MaXN0RGVja3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdERlY2tzUmVzcG9uc2USTQoKSW1wb3J0RGVjaxIeLmlua3RhYmxlLnYxLkltcG9ydERlY2tSZXF1ZXN0Gh8uaW5rdGFibGUudjEuSW1wb3J0RGVja1Jlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_deck, file_inktable_v1_game, file_inktable_v1_table]);
 
 /**
  * A room as its members see it.
@@ -37,7 +37,7 @@ export type Room = Message<"inktable.v1.Room"> & {
   version: number;
 
   /**
-   * Six letters that let others join.
+   * Six letters that let others join. The host can change them.
    *
    * @generated from field: string code = 3;
    */
@@ -49,7 +49,7 @@ export type Room = Message<"inktable.v1.Room"> & {
   status: RoomStatus;
 
   /**
-   * When the host leaves or is away, the role passes to the person present who joined first.
+   * When the host leaves, the role passes to the person present who joined first. While they are away, it is lent.
    *
    * @generated from field: string host_player_id = 5;
    */
@@ -125,6 +125,28 @@ export type Room = Message<"inktable.v1.Room"> & {
    * @generated from field: bool practice = 15;
    */
   practice: boolean;
+
+  /**
+   * Nobody new can join.
+   *
+   * @generated from field: bool locked = 16;
+   */
+  locked: boolean;
+
+  /**
+   * Set while the host's role is lent: the member who gets it back on returning within 30 minutes. The borrower gets
+   * NOT_HOST for removing them or freeing their seat.
+   *
+   * @generated from field: string owner_player_id = 17;
+   */
+  ownerPlayerId: string;
+
+  /**
+   * What the next game needs. Unset in a room with fixed seats.
+   *
+   * @generated from field: inktable.v1.NextGame next_game = 18;
+   */
+  nextGame?: NextGame | undefined;
 
   /**
    * The score across the room's games. Unset before the first that counts, and in a room with fixed seats.
@@ -227,6 +249,39 @@ export const Evening_ScoreSchema: GenMessage<Evening_Score> = /*@__PURE__*/
   messageDesc(file_inktable_v1_room, 1, 0);
 
 /**
+ * What a room's next game needs, under its present settings.
+ *
+ * @generated from message inktable.v1.NextGame
+ */
+export type NextGame = Message<"inktable.v1.NextGame"> & {
+  /**
+   * @generated from field: uint32 min_players = 1;
+   */
+  minPlayers: number;
+
+  /**
+   * Further players are `waiting`.
+   *
+   * @generated from field: uint32 max_players = 2;
+   */
+  maxPlayers: number;
+
+  /**
+   * Enough players are present, but their teams would be refused. `StartGameRequest.even_teams` mends that.
+   *
+   * @generated from field: bool uneven_teams = 3;
+   */
+  unevenTeams: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.NextGame.
+ * Use `create(NextGameSchema)` to create a new message.
+ */
+export const NextGameSchema: GenMessage<NextGame> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 2);
+
+/**
  * What a room plays.
  *
  * @generated from message inktable.v1.RoomSettings
@@ -279,7 +334,7 @@ export type RoomSettings = Message<"inktable.v1.RoomSettings"> & {
  * Use `create(RoomSettingsSchema)` to create a new message.
  */
 export const RoomSettingsSchema: GenMessage<RoomSettings> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 2);
+  messageDesc(file_inktable_v1_room, 3);
 
 /**
  * Someone in a room.
@@ -307,7 +362,7 @@ export type Member = Message<"inktable.v1.Member"> & {
   spectator: boolean;
 
   /**
-   * Followed for players and the host.
+   * Followed for players, the host and the role's owner. Anyone else who is away is followed until they return.
    *
    * @generated from field: bool away = 4;
    */
@@ -342,6 +397,13 @@ export type Member = Message<"inktable.v1.Member"> & {
   scripted: boolean;
 
   /**
+   * A player for whom the game has no seat. They watch, and get the next seat that is free.
+   *
+   * @generated from field: bool waiting = 9;
+   */
+  waiting: boolean;
+
+  /**
    * Their client is still showing how the last game ended, so the next one waits for them.
    *
    * @generated from field: bool watching_ending = 15;
@@ -354,7 +416,7 @@ export type Member = Message<"inktable.v1.Member"> & {
  * Use `create(MemberSchema)` to create a new message.
  */
 export const MemberSchema: GenMessage<Member> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 3);
+  messageDesc(file_inktable_v1_room, 4);
 
 /**
  * A team in a room. A new player joins the smallest.
@@ -380,7 +442,7 @@ export type Team = Message<"inktable.v1.Team"> & {
  * Use `create(TeamSchema)` to create a new message.
  */
 export const TeamSchema: GenMessage<Team> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 4);
+  messageDesc(file_inktable_v1_room, 5);
 
 /**
  * A room to open.
@@ -411,7 +473,7 @@ export type CreateRoomRequest = Message<"inktable.v1.CreateRoomRequest"> & {
  * Use `create(CreateRoomRequestSchema)` to create a new message.
  */
 export const CreateRoomRequestSchema: GenMessage<CreateRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 5);
+  messageDesc(file_inktable_v1_room, 6);
 
 /**
  * The new room.
@@ -430,7 +492,7 @@ export type CreateRoomResponse = Message<"inktable.v1.CreateRoomResponse"> & {
  * Use `create(CreateRoomResponseSchema)` to create a new message.
  */
 export const CreateRoomResponseSchema: GenMessage<CreateRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 6);
+  messageDesc(file_inktable_v1_room, 7);
 
 /**
  * A practice game to play.
@@ -492,7 +554,7 @@ export type CreatePracticeRoomRequest = Message<"inktable.v1.CreatePracticeRoomR
  * Use `create(CreatePracticeRoomRequestSchema)` to create a new message.
  */
 export const CreatePracticeRoomRequestSchema: GenMessage<CreatePracticeRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 7);
+  messageDesc(file_inktable_v1_room, 8);
 
 /**
  * The new room, whose game has begun.
@@ -511,7 +573,7 @@ export type CreatePracticeRoomResponse = Message<"inktable.v1.CreatePracticeRoom
  * Use `create(CreatePracticeRoomResponseSchema)` to create a new message.
  */
 export const CreatePracticeRoomResponseSchema: GenMessage<CreatePracticeRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 8);
+  messageDesc(file_inktable_v1_room, 9);
 
 /**
  * A room to join.
@@ -542,7 +604,7 @@ export type JoinRoomRequest = Message<"inktable.v1.JoinRoomRequest"> & {
  * Use `create(JoinRoomRequestSchema)` to create a new message.
  */
 export const JoinRoomRequestSchema: GenMessage<JoinRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 9);
+  messageDesc(file_inktable_v1_room, 10);
 
 /**
  * The room, with you in it.
@@ -561,7 +623,7 @@ export type JoinRoomResponse = Message<"inktable.v1.JoinRoomResponse"> & {
  * Use `create(JoinRoomResponseSchema)` to create a new message.
  */
 export const JoinRoomResponseSchema: GenMessage<JoinRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 10);
+  messageDesc(file_inktable_v1_room, 11);
 
 /**
  * Where to add a bot.
@@ -585,7 +647,7 @@ export type AddBotRequest = Message<"inktable.v1.AddBotRequest"> & {
  * Use `create(AddBotRequestSchema)` to create a new message.
  */
 export const AddBotRequestSchema: GenMessage<AddBotRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 11);
+  messageDesc(file_inktable_v1_room, 12);
 
 /**
  * The room with the bot in it.
@@ -609,7 +671,7 @@ export type AddBotResponse = Message<"inktable.v1.AddBotResponse"> & {
  * Use `create(AddBotResponseSchema)` to create a new message.
  */
 export const AddBotResponseSchema: GenMessage<AddBotResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 12);
+  messageDesc(file_inktable_v1_room, 13);
 
 /**
  * Which room to read.
@@ -628,7 +690,7 @@ export type GetRoomRequest = Message<"inktable.v1.GetRoomRequest"> & {
  * Use `create(GetRoomRequestSchema)` to create a new message.
  */
 export const GetRoomRequestSchema: GenMessage<GetRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 13);
+  messageDesc(file_inktable_v1_room, 14);
 
 /**
  * The room.
@@ -647,7 +709,7 @@ export type GetRoomResponse = Message<"inktable.v1.GetRoomResponse"> & {
  * Use `create(GetRoomResponseSchema)` to create a new message.
  */
 export const GetRoomResponseSchema: GenMessage<GetRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 14);
+  messageDesc(file_inktable_v1_room, 15);
 
 /**
  * Which page of your rooms to list.
@@ -675,7 +737,7 @@ export type ListMyRoomsRequest = Message<"inktable.v1.ListMyRoomsRequest"> & {
  * Use `create(ListMyRoomsRequestSchema)` to create a new message.
  */
 export const ListMyRoomsRequestSchema: GenMessage<ListMyRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 15);
+  messageDesc(file_inktable_v1_room, 16);
 
 /**
  * A page of your rooms.
@@ -701,7 +763,7 @@ export type ListMyRoomsResponse = Message<"inktable.v1.ListMyRoomsResponse"> & {
  * Use `create(ListMyRoomsResponseSchema)` to create a new message.
  */
 export const ListMyRoomsResponseSchema: GenMessage<ListMyRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 16);
+  messageDesc(file_inktable_v1_room, 17);
 
 /**
  * A room to leave.
@@ -725,7 +787,7 @@ export type LeaveRoomRequest = Message<"inktable.v1.LeaveRoomRequest"> & {
  * Use `create(LeaveRoomRequestSchema)` to create a new message.
  */
 export const LeaveRoomRequestSchema: GenMessage<LeaveRoomRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 17);
+  messageDesc(file_inktable_v1_room, 18);
 
 /**
  * You have left.
@@ -740,7 +802,7 @@ export type LeaveRoomResponse = Message<"inktable.v1.LeaveRoomResponse"> & {
  * Use `create(LeaveRoomResponseSchema)` to create a new message.
  */
 export const LeaveRoomResponseSchema: GenMessage<LeaveRoomResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 18);
+  messageDesc(file_inktable_v1_room, 19);
 
 /**
  * Whom to remove.
@@ -769,7 +831,7 @@ export type RemovePlayerRequest = Message<"inktable.v1.RemovePlayerRequest"> & {
  * Use `create(RemovePlayerRequestSchema)` to create a new message.
  */
 export const RemovePlayerRequestSchema: GenMessage<RemovePlayerRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 19);
+  messageDesc(file_inktable_v1_room, 20);
 
 /**
  * The room without them.
@@ -788,7 +850,112 @@ export type RemovePlayerResponse = Message<"inktable.v1.RemovePlayerResponse"> &
  * Use `create(RemovePlayerResponseSchema)` to create a new message.
  */
 export const RemovePlayerResponseSchema: GenMessage<RemovePlayerResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 20);
+  messageDesc(file_inktable_v1_room, 21);
+
+/**
+ * Whose seat to free.
+ *
+ * @generated from message inktable.v1.FreeSeatRequest
+ */
+export type FreeSeatRequest = Message<"inktable.v1.FreeSeatRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string room_id = 2;
+   */
+  roomId: string;
+
+  /**
+   * @generated from field: string player_id = 3;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.FreeSeatRequest.
+ * Use `create(FreeSeatRequestSchema)` to create a new message.
+ */
+export const FreeSeatRequestSchema: GenMessage<FreeSeatRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 22);
+
+/**
+ * The room without them.
+ *
+ * @generated from message inktable.v1.FreeSeatResponse
+ */
+export type FreeSeatResponse = Message<"inktable.v1.FreeSeatResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Room room = 1;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.FreeSeatResponse.
+ * Use `create(FreeSeatResponseSchema)` to create a new message.
+ */
+export const FreeSeatResponseSchema: GenMessage<FreeSeatResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 23);
+
+/**
+ * A change to who can join.
+ *
+ * @generated from message inktable.v1.UpdateAccessRequest
+ */
+export type UpdateAccessRequest = Message<"inktable.v1.UpdateAccessRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string room_id = 2;
+   */
+  roomId: string;
+
+  /**
+   * Unset leaves the lock as it is.
+   *
+   * @generated from field: optional bool locked = 3;
+   */
+  locked?: boolean | undefined;
+
+  /**
+   * The old code then works only for those who are in the room.
+   *
+   * @generated from field: bool new_code = 4;
+   */
+  newCode: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.UpdateAccessRequest.
+ * Use `create(UpdateAccessRequestSchema)` to create a new message.
+ */
+export const UpdateAccessRequestSchema: GenMessage<UpdateAccessRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 24);
+
+/**
+ * The room after the change.
+ *
+ * @generated from message inktable.v1.UpdateAccessResponse
+ */
+export type UpdateAccessResponse = Message<"inktable.v1.UpdateAccessResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Room room = 1;
+   */
+  room?: Room | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.UpdateAccessResponse.
+ * Use `create(UpdateAccessResponseSchema)` to create a new message.
+ */
+export const UpdateAccessResponseSchema: GenMessage<UpdateAccessResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_room, 25);
 
 /**
  * New settings.
@@ -817,7 +984,7 @@ export type UpdateSettingsRequest = Message<"inktable.v1.UpdateSettingsRequest">
  * Use `create(UpdateSettingsRequestSchema)` to create a new message.
  */
 export const UpdateSettingsRequestSchema: GenMessage<UpdateSettingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 21);
+  messageDesc(file_inktable_v1_room, 26);
 
 /**
  * The room with its new settings.
@@ -836,7 +1003,7 @@ export type UpdateSettingsResponse = Message<"inktable.v1.UpdateSettingsResponse
  * Use `create(UpdateSettingsResponseSchema)` to create a new message.
  */
 export const UpdateSettingsResponseSchema: GenMessage<UpdateSettingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 22);
+  messageDesc(file_inktable_v1_room, 27);
 
 /**
  * A change to a member.
@@ -865,7 +1032,7 @@ export type UpdateMemberRequest = Message<"inktable.v1.UpdateMemberRequest"> & {
  * Use `create(UpdateMemberRequestSchema)` to create a new message.
  */
 export const UpdateMemberRequestSchema: GenMessage<UpdateMemberRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 23);
+  messageDesc(file_inktable_v1_room, 28);
 
 /**
  * What to change about a member. An unset field stays as it is.
@@ -900,6 +1067,13 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
   agreesToMime?: boolean | undefined;
 
   /**
+   * A player who is `waiting`. They take this member's seat, and this member waits instead.
+   *
+   * @generated from field: string give_seat_to_player_id = 5;
+   */
+  giveSeatToPlayerId: string;
+
+  /**
    * Only your own. Sent without the other fields, it is also taken during a game.
    *
    * @generated from field: optional bool watching_ending = 15;
@@ -912,7 +1086,7 @@ export type MemberChange = Message<"inktable.v1.MemberChange"> & {
  * Use `create(MemberChangeSchema)` to create a new message.
  */
 export const MemberChangeSchema: GenMessage<MemberChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 24);
+  messageDesc(file_inktable_v1_room, 29);
 
 /**
  * The room after the change.
@@ -931,7 +1105,7 @@ export type UpdateMemberResponse = Message<"inktable.v1.UpdateMemberResponse"> &
  * Use `create(UpdateMemberResponseSchema)` to create a new message.
  */
 export const UpdateMemberResponseSchema: GenMessage<UpdateMemberResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 25);
+  messageDesc(file_inktable_v1_room, 30);
 
 /**
  * A change to a team.
@@ -960,7 +1134,7 @@ export type UpdateTeamRequest = Message<"inktable.v1.UpdateTeamRequest"> & {
  * Use `create(UpdateTeamRequestSchema)` to create a new message.
  */
 export const UpdateTeamRequestSchema: GenMessage<UpdateTeamRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 26);
+  messageDesc(file_inktable_v1_room, 31);
 
 /**
  * What to change about a team. An unset field stays as it is.
@@ -993,7 +1167,7 @@ export type TeamChange = Message<"inktable.v1.TeamChange"> & {
  * Use `create(TeamChangeSchema)` to create a new message.
  */
 export const TeamChangeSchema: GenMessage<TeamChange> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 27);
+  messageDesc(file_inktable_v1_room, 32);
 
 /**
  * The room after the change.
@@ -1012,7 +1186,7 @@ export type UpdateTeamResponse = Message<"inktable.v1.UpdateTeamResponse"> & {
  * Use `create(UpdateTeamResponseSchema)` to create a new message.
  */
 export const UpdateTeamResponseSchema: GenMessage<UpdateTeamResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 28);
+  messageDesc(file_inktable_v1_room, 33);
 
 /**
  * The next host.
@@ -1041,7 +1215,7 @@ export type PassHostRequest = Message<"inktable.v1.PassHostRequest"> & {
  * Use `create(PassHostRequestSchema)` to create a new message.
  */
 export const PassHostRequestSchema: GenMessage<PassHostRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 29);
+  messageDesc(file_inktable_v1_room, 34);
 
 /**
  * The room with its new host.
@@ -1060,7 +1234,7 @@ export type PassHostResponse = Message<"inktable.v1.PassHostResponse"> & {
  * Use `create(PassHostResponseSchema)` to create a new message.
  */
 export const PassHostResponseSchema: GenMessage<PassHostResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 30);
+  messageDesc(file_inktable_v1_room, 35);
 
 /**
  * Whose score to reset.
@@ -1084,7 +1258,7 @@ export type ResetEveningRequest = Message<"inktable.v1.ResetEveningRequest"> & {
  * Use `create(ResetEveningRequestSchema)` to create a new message.
  */
 export const ResetEveningRequestSchema: GenMessage<ResetEveningRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 31);
+  messageDesc(file_inktable_v1_room, 36);
 
 /**
  * The room without a score.
@@ -1103,7 +1277,7 @@ export type ResetEveningResponse = Message<"inktable.v1.ResetEveningResponse"> &
  * Use `create(ResetEveningResponseSchema)` to create a new message.
  */
 export const ResetEveningResponseSchema: GenMessage<ResetEveningResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 32);
+  messageDesc(file_inktable_v1_room, 37);
 
 /**
  * Where to start a game.
@@ -1120,6 +1294,20 @@ export type StartGameRequest = Message<"inktable.v1.StartGameRequest"> & {
    * @generated from field: string room_id = 2;
    */
   roomId: string;
+
+  /**
+   * Leaves the players who are away out of this game. Those who are `waiting` take their seats.
+   *
+   * @generated from field: bool without_away = 3;
+   */
+  withoutAway: boolean;
+
+  /**
+   * If the teams would be refused as uneven, first moves players from the largest to the smallest.
+   *
+   * @generated from field: bool even_teams = 4;
+   */
+  evenTeams: boolean;
 };
 
 /**
@@ -1127,7 +1315,7 @@ export type StartGameRequest = Message<"inktable.v1.StartGameRequest"> & {
  * Use `create(StartGameRequestSchema)` to create a new message.
  */
 export const StartGameRequestSchema: GenMessage<StartGameRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 33);
+  messageDesc(file_inktable_v1_room, 38);
 
 /**
  * The room, whose `game_id` names the new game.
@@ -1146,7 +1334,7 @@ export type StartGameResponse = Message<"inktable.v1.StartGameResponse"> & {
  * Use `create(StartGameResponseSchema)` to create a new message.
  */
 export const StartGameResponseSchema: GenMessage<StartGameResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 34);
+  messageDesc(file_inktable_v1_room, 39);
 
 /**
  * Which page of decks to list.
@@ -1174,7 +1362,7 @@ export type ListDecksRequest = Message<"inktable.v1.ListDecksRequest"> & {
  * Use `create(ListDecksRequestSchema)` to create a new message.
  */
 export const ListDecksRequestSchema: GenMessage<ListDecksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 35);
+  messageDesc(file_inktable_v1_room, 40);
 
 /**
  * A page of decks, by name.
@@ -1200,7 +1388,7 @@ export type ListDecksResponse = Message<"inktable.v1.ListDecksResponse"> & {
  * Use `create(ListDecksResponseSchema)` to create a new message.
  */
 export const ListDecksResponseSchema: GenMessage<ListDecksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 36);
+  messageDesc(file_inktable_v1_room, 41);
 
 /**
  * A file of words, or one part of it.
@@ -1263,7 +1451,7 @@ export type ImportDeckRequest = Message<"inktable.v1.ImportDeckRequest"> & {
  * Use `create(ImportDeckRequestSchema)` to create a new message.
  */
 export const ImportDeckRequestSchema: GenMessage<ImportDeckRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 37);
+  messageDesc(file_inktable_v1_room, 42);
 
 /**
  * Empty until the last part.
@@ -1291,7 +1479,7 @@ export type ImportDeckResponse = Message<"inktable.v1.ImportDeckResponse"> & {
  * Use `create(ImportDeckResponseSchema)` to create a new message.
  */
 export const ImportDeckResponseSchema: GenMessage<ImportDeckResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 38);
+  messageDesc(file_inktable_v1_room, 43);
 
 /**
  * Which page of listed rooms to give.
@@ -1319,7 +1507,7 @@ export type ListRoomsRequest = Message<"inktable.v1.ListRoomsRequest"> & {
  * Use `create(ListRoomsRequestSchema)` to create a new message.
  */
 export const ListRoomsRequestSchema: GenMessage<ListRoomsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 39);
+  messageDesc(file_inktable_v1_room, 44);
 
 /**
  * A page of listed rooms, in no particular order. It can be short although more follow.
@@ -1345,7 +1533,7 @@ export type ListRoomsResponse = Message<"inktable.v1.ListRoomsResponse"> & {
  * Use `create(ListRoomsResponseSchema)` to create a new message.
  */
 export const ListRoomsResponseSchema: GenMessage<ListRoomsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 40);
+  messageDesc(file_inktable_v1_room, 45);
 
 /**
  * What anyone may know of a listed room.
@@ -1388,7 +1576,7 @@ export type ListedRoom = Message<"inktable.v1.ListedRoom"> & {
  * Use `create(ListedRoomSchema)` to create a new message.
  */
 export const ListedRoomSchema: GenMessage<ListedRoom> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_room, 41);
+  messageDesc(file_inktable_v1_room, 46);
 
 /**
  * Where a room stands.
@@ -1467,8 +1655,9 @@ export const RoomService: GenService<{
     output: typeof CreatePracticeRoomResponseSchema;
   },
   /**
-   * Joins by code. A player who joins during a game watches it, and plays in the next. Joining a room that you are
-   * in changes nothing. Errors: ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
+   * Joins by code. A player who joins during a game watches it, and plays in the next unless they are `waiting`.
+   * Joining a room that you are in changes nothing, and works even if it is locked or has a new code.
+   * Errors: ROOM_LOCKED, ROOM_FULL, NO_SPECTATORS, and for a bot BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.JoinRoom
    */
@@ -1509,7 +1698,7 @@ export const RoomService: GenService<{
     output: typeof ListMyRoomsResponseSchema;
   },
   /**
-   * Lists the rooms that are `listed` and have a player present.
+   * Lists the rooms that are `listed`, are not locked, and have a player present.
    *
    * @generated from rpc inktable.v1.RoomService.ListRooms
    */
@@ -1540,6 +1729,26 @@ export const RoomService: GenService<{
     output: typeof RemovePlayerResponseSchema;
   },
   /**
+   * Takes someone out of the room and its game, as if they had left. They may join again. Errors: NOT_HOST.
+   *
+   * @generated from rpc inktable.v1.RoomService.FreeSeat
+   */
+  freeSeat: {
+    methodKind: "unary";
+    input: typeof FreeSeatRequestSchema;
+    output: typeof FreeSeatResponseSchema;
+  },
+  /**
+   * Locks or unlocks the room, or gives it a new code, at any time. Errors: NOT_HOST.
+   *
+   * @generated from rpc inktable.v1.RoomService.UpdateAccess
+   */
+  updateAccess: {
+    methodKind: "unary";
+    input: typeof UpdateAccessRequestSchema;
+    output: typeof UpdateAccessResponseSchema;
+  },
+  /**
    * Replaces the settings, between games. Errors: NOT_HOST, GAME_IN_PROGRESS, DECK_NOT_FOUND, DECK_UNSUITABLE,
    * BOTS_CANNOT_PLAY.
    *
@@ -1551,7 +1760,7 @@ export const RoomService: GenService<{
     output: typeof UpdateSettingsResponseSchema;
   },
   /**
-   * Changes your role, team or vote, between games. The host may change anyone's role and team.
+   * Changes your role, seat, team or vote, between games. The host may change anyone's role, seat and team.
    * Errors: NOT_HOST, GAME_IN_PROGRESS, ROOM_FULL, NO_SPECTATORS, BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.UpdateMember
@@ -1574,7 +1783,7 @@ export const RoomService: GenService<{
     output: typeof UpdateTeamResponseSchema;
   },
   /**
-   * Hands the host's role to another member. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
+   * Hands the host's role to another member. A role that is lent stays lent. Errors: NOT_HOST, BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.PassHost
    */
@@ -1594,8 +1803,8 @@ export const RoomService: GenService<{
     output: typeof ResetEveningResponseSchema;
   },
   /**
-   * Seats the players and starts a game. Call it again after the game for a rematch. If another player is
-   * `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
+   * Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
+   * is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
    * Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
    *
    * @generated from rpc inktable.v1.RoomService.StartGame
