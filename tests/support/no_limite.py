@@ -11,6 +11,7 @@ from inktable.v1.no_limite_pb2 import LINE_COLOUR_PINK, NoLimitePhase
 from tests.support.game import Game
 
 RED, BLUE, GREEN, YELLOW = range(4)
+RULESET_1 = {"ruleset_version": 1}
 ACTION, OBJECT, MIX = deck_pb2.CATEGORY_ACTION, deck_pb2.CATEGORY_OBJECT, deck_pb2.CATEGORY_MIX
 _NAMES = [
     ["rita", "rui", "rosa", "raul"],
@@ -58,7 +59,9 @@ def seed_rolling(*wildcards):
     raise AssertionError
 
 
-def no_limite(sizes=(2, 2), *, deck=None, seed=None, table=None, mime=(), host=None, fixed_seats=False, **settings):
+def no_limite(
+    sizes=(2, 2), *, deck=None, seed=None, table=None, mime=(), host=None, fixed_seats=False, create=None, **settings
+):
     """By default Action is worth 1, Object 2 and Mix 3, rita is the host, and the first rolls are no wildcards."""
     teams = [
         [*_NAMES[team], *(f"{_NAMES[team][0]}{number}" for number in range(4, size))][:size]
@@ -75,6 +78,7 @@ def no_limite(sizes=(2, 2), *, deck=None, seed=None, table=None, mime=(), host=N
         mime=names if mime == "everyone" else mime,
         host=host,
         fixed_seats=fixed_seats,
+        **(create or {}),
     )
 
 
@@ -149,6 +153,9 @@ class NoLimite(Game):
     def order(self, name, *cards):
         self.play(name, order={"cards": cards})
 
+    def arrange(self, name, *cards):
+        self.play(name, arrange={"cards": cards})
+
     def accept(self, name):
         self.play(name, accept_order={})
 
@@ -165,6 +172,12 @@ class NoLimite(Game):
 
     def challenge(self, name):
         self.play(name, challenge={})
+
+    def hold(self, name):
+        self.play(name, hold={})
+
+    def release(self, name):
+        self.play(name, release={})
 
     def void(self, name, slot, reason="drew letters"):
         self.play(name, rule={"slot": slot, "reason": reason, "void_card": {}})

@@ -22,6 +22,10 @@ def choose_line(line: int) -> Move:
     return Move(no_limite=NoLimiteMove(choose_line=NoLimiteMove.ChooseLine(line=line)))
 
 
+def arrange(cards: Sequence[int]) -> Move:
+    return Move(no_limite=NoLimiteMove(arrange=NoLimiteMove.Arrange(cards=cards)))
+
+
 def order(cards: Sequence[int]) -> Move:
     return Move(no_limite=NoLimiteMove(order=NoLimiteMove.Order(cards=cards)))
 
@@ -44,6 +48,14 @@ def ready() -> Move:
 
 def challenge() -> Move:
     return Move(no_limite=NoLimiteMove(challenge=NoLimiteMove.Challenge()))
+
+
+def hold() -> Move:
+    return Move(no_limite=NoLimiteMove(hold=NoLimiteMove.Hold()))
+
+
+def release() -> Move:
+    return Move(no_limite=NoLimiteMove(release=NoLimiteMove.Release()))
 
 
 def void_card(slot: int, reason: str) -> Move:

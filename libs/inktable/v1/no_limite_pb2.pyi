@@ -33,11 +33,15 @@ class _NoLimitePhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_NoLimit
     NO_LIMITE_PHASE_WILDCARD: _NoLimitePhase.ValueType  # 2
     """Only after a wildcard: the lead drawer sends `choose_line`."""
     NO_LIMITE_PHASE_ORDER: _NoLimitePhase.ValueType  # 3
-    """The lead drawer sends `order`. In the first round the other drawers then send `accept_order`."""
+    """The lead drawer may send `arrange`, and sends `order`. In the first round the other drawers then send
+    `accept_order`.
+    """
     NO_LIMITE_PHASE_DRAW: _NoLimitePhase.ValueType  # 4
     """The timer runs. Guessers send `guess`; in spoken play the drawers send `take_card`."""
     NO_LIMITE_PHASE_REVIEW: _NoLimitePhase.ValueType  # 5
-    """The words are shown. Players send `ready` or `challenge`; the host may send `rule`. The pawns move when it ends."""
+    """The words are shown. Players send `ready` or `challenge`; the host may send `hold`, `release` and `rule`. The pawns
+    move when it ends.
+    """
 
 class NoLimitePhase(_NoLimitePhase, metaclass=_NoLimitePhaseEnumTypeWrapper):
     """The parts of a No Limite round, in order."""
@@ -49,11 +53,15 @@ NO_LIMITE_PHASE_ROLL: NoLimitePhase.ValueType  # 1
 NO_LIMITE_PHASE_WILDCARD: NoLimitePhase.ValueType  # 2
 """Only after a wildcard: the lead drawer sends `choose_line`."""
 NO_LIMITE_PHASE_ORDER: NoLimitePhase.ValueType  # 3
-"""The lead drawer sends `order`. In the first round the other drawers then send `accept_order`."""
+"""The lead drawer may send `arrange`, and sends `order`. In the first round the other drawers then send
+`accept_order`.
+"""
 NO_LIMITE_PHASE_DRAW: NoLimitePhase.ValueType  # 4
 """The timer runs. Guessers send `guess`; in spoken play the drawers send `take_card`."""
 NO_LIMITE_PHASE_REVIEW: NoLimitePhase.ValueType  # 5
-"""The words are shown. Players send `ready` or `challenge`; the host may send `rule`. The pawns move when it ends."""
+"""The words are shown. Players send `ready` or `challenge`; the host may send `hold`, `release` and `rule`. The pawns
+move when it ends.
+"""
 Global___NoLimitePhase: _TypeAlias = NoLimitePhase  # noqa: Y015
 
 class _LineColour:
@@ -113,7 +121,7 @@ class NoLimiteSettings(_message.Message):
     review_ms: _builtins.int
     """Default 8,000."""
     challenge_ms: _builtins.int
-    """How long a challenge may hold the review. Default 180,000."""
+    """How long a challenge, or the writing of rulings, may hold the review. Default 180,000."""
     guess_interval_ms: _builtins.int
     """A seat earns one guess in this time: 10 to 60,000. Default 1,000."""
     guess_burst: _builtins.int
@@ -225,6 +233,9 @@ class NoLimitePublic(_message.Message):
     RULINGS_FIELD_NUMBER: _builtins.int
     CARDS_WON_FIELD_NUMBER: _builtins.int
     LAST_RESULT_FIELD_NUMBER: _builtins.int
+    ARRANGED_ORDER_FIELD_NUMBER: _builtins.int
+    HOLDING_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    TIMER_STOPPED_FIELD_NUMBER: _builtins.int
     phase: Global___NoLimitePhase.ValueType
     mime: _builtins.bool
     """Everyone agreed to mime, so no canvas opens."""
@@ -243,6 +254,8 @@ class NoLimitePublic(_message.Message):
     """From the DRAW phase on: the timer's start on the game clock. Slot i falls `settings.falls_ms[i]` after it."""
     challenger_seat: _builtins.int
     """Who challenged this round. Nobody else can."""
+    timer_stopped: _builtins.bool
+    """The standing cards fell early, because every team that played had lost its drawer or its guessers for good."""
     @_builtins.property
     def settings(self) -> Global___NoLimiteSettings: ...
     @_builtins.property
@@ -287,6 +300,14 @@ class NoLimitePublic(_message.Message):
     def last_result(self) -> Global___NoLimiteResult:
         """How the latest scored round came out. Its points are in `Table.last_score`."""
 
+    @_builtins.property
+    def arranged_order(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """In ORDER: the lead drawer's latest `arrange`, unless an `order` has followed it."""
+
+    @_builtins.property
+    def holding_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In REVIEW: the host or the organizers who are writing a ruling. The review waits for them, up to its deadline."""
+
     def __init__(
         self,
         *,
@@ -312,10 +333,13 @@ class NoLimitePublic(_message.Message):
         rulings: _abc.Iterable[Global___NoLimiteRuling] | None = ...,
         cards_won: _abc.Iterable[_builtins.int] | None = ...,
         last_result: Global___NoLimiteResult | None = ...,
+        arranged_order: _abc.Iterable[_builtins.int] | None = ...,
+        holding_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        timer_stopped: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat", "challenger_seat", b"challenger_seat", "last_result", b"last_result", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat", "accepted_seats", b"accepted_seats", "all_play", b"all_play", "all_play_spaces", b"all_play_spaces", "cards", b"cards", "cards_won", b"cards_won", "challenger_seat", b"challenger_seat", "colour", b"colour", "drawer_seats", b"drawer_seats", "guesses", b"guesses", "last_result", b"last_result", "lead_seat", b"lead_seat", "line", b"line", "mime", b"mime", "phase", b"phase", "proposed_order", b"proposed_order", "ready_seats", b"ready_seats", "roller_seat", b"roller_seat", "rulings", b"rulings", "settings", b"settings", "timer_started_ms", b"timer_started_ms", "turn", b"turn", "wildcard", b"wildcard"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat", "accepted_seats", b"accepted_seats", "all_play", b"all_play", "all_play_spaces", b"all_play_spaces", "arranged_order", b"arranged_order", "cards", b"cards", "cards_won", b"cards_won", "challenger_seat", b"challenger_seat", "colour", b"colour", "drawer_seats", b"drawer_seats", "guesses", b"guesses", "holding_player_ids", b"holding_player_ids", "last_result", b"last_result", "lead_seat", b"lead_seat", "line", b"line", "mime", b"mime", "phase", b"phase", "proposed_order", b"proposed_order", "ready_seats", b"ready_seats", "roller_seat", b"roller_seat", "rulings", b"rulings", "settings", b"settings", "timer_started_ms", b"timer_started_ms", "timer_stopped", b"timer_stopped", "turn", b"turn", "wildcard", b"wildcard"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__challenger_seat: _TypeAlias = _typing.Literal["challenger_seat"]  # noqa: Y015
     _WhichOneofArgType__challenger_seat: _TypeAlias = _typing.Literal["_challenger_seat", b"_challenger_seat"]  # noqa: Y015
@@ -601,6 +625,12 @@ class NoLimiteHidden(_message.Message):
     ROTATION_FIELD_NUMBER: _builtins.int
     GUESSES_FIELD_NUMBER: _builtins.int
     ALLOWANCES_FIELD_NUMBER: _builtins.int
+    HOLD_LIMIT_MS_FIELD_NUMBER: _builtins.int
+    HOLDING_HOST_ID_FIELD_NUMBER: _builtins.int
+    hold_limit_ms: _builtins.int
+    """On the game clock: how far a hold can put off this review's end. The round's first hold sets it."""
+    holding_host_id: _builtins.str
+    """Who last held this review as the host. Their hold ends if they lose that role."""
     @_builtins.property
     def seen_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The words that someone has seen since their pile last ran out."""
@@ -634,10 +664,12 @@ class NoLimiteHidden(_message.Message):
         rotation: _abc.Iterable[_builtins.int] | None = ...,
         guesses: _abc.Iterable[Global___NoLimiteGuess] | None = ...,
         allowances: _abc.Iterable[Global___NoLimiteHidden.Allowance] | None = ...,
+        hold_limit_ms: _builtins.int = ...,
+        holding_host_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowances", b"allowances", "guesses", b"guesses", "lines", b"lines", "rotation", b"rotation", "seen_words", b"seen_words", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["allowances", b"allowances", "guesses", b"guesses", "hold_limit_ms", b"hold_limit_ms", "holding_host_id", b"holding_host_id", "lines", b"lines", "rotation", b"rotation", "seen_words", b"seen_words", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -713,6 +745,30 @@ class NoLimiteMove(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Arrange(_message.Message):
+        """In ORDER, by the lead drawer, from ruleset 2. Moves the cards without starting the timer, so that they stand in this
+        order if time runs out. It withdraws a proposal. Errors: ALREADY_DONE.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """As in `Order`."""
+
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class AcceptOrder(_message.Message):
         """In the first round's ORDER, by each other drawer, once an order is proposed. Errors: ALREADY_DONE."""
 
@@ -771,7 +827,7 @@ class NoLimiteMove(_message.Message):
 
     @_typing.final
     class Ready(_message.Message):
-        """In REVIEW. The review ends when everyone present is ready. Errors: ALREADY_DONE."""
+        """In REVIEW. The review ends when everyone present is ready, and nobody holds it. Errors: ALREADY_DONE."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -787,6 +843,39 @@ class NoLimiteMove(_message.Message):
     @_typing.final
     class Challenge(_message.Message):
         """In REVIEW, once a round. Holds the review for a ruling: everyone must be ready anew. Errors: ALREADY_DONE."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Hold(_message.Message):
+        """In REVIEW, by the host or an organizer, from ruleset 2. The review waits while they write a ruling, for up to
+        `challenge_ms` from the round's first hold. Their `rule` ends the hold, and everyone must then be ready anew.
+        Errors: NOT_HOST, ALREADY_DONE.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Release(_message.Message):
+        """In REVIEW. Ends the sender's hold without a ruling. Errors: NOT_HOST, ALREADY_DONE."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -863,6 +952,9 @@ class NoLimiteMove(_message.Message):
     READY_FIELD_NUMBER: _builtins.int
     CHALLENGE_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    ARRANGE_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def roll(self) -> Global___NoLimiteMove.Roll: ...
     @_builtins.property
@@ -881,6 +973,12 @@ class NoLimiteMove(_message.Message):
     def challenge(self) -> Global___NoLimiteMove.Challenge: ...
     @_builtins.property
     def rule(self) -> Global___NoLimiteMove.Rule: ...
+    @_builtins.property
+    def arrange(self) -> Global___NoLimiteMove.Arrange: ...
+    @_builtins.property
+    def hold(self) -> Global___NoLimiteMove.Hold: ...
+    @_builtins.property
+    def release(self) -> Global___NoLimiteMove.Release: ...
     def __init__(
         self,
         *,
@@ -893,12 +991,15 @@ class NoLimiteMove(_message.Message):
         ready: Global___NoLimiteMove.Ready | None = ...,
         challenge: Global___NoLimiteMove.Challenge | None = ...,
         rule: Global___NoLimiteMove.Rule | None = ...,
+        arrange: Global___NoLimiteMove.Arrange | None = ...,
+        hold: Global___NoLimiteMove.Hold | None = ...,
+        release: Global___NoLimiteMove.Release | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "arrange", b"arrange", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "hold", b"hold", "kind", b"kind", "order", b"order", "ready", b"ready", "release", b"release", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "kind", b"kind", "order", b"order", "ready", b"ready", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept_order", b"accept_order", "arrange", b"arrange", "challenge", b"challenge", "choose_line", b"choose_line", "guess", b"guess", "hold", b"hold", "kind", b"kind", "order", b"order", "ready", b"ready", "release", b"release", "roll", b"roll", "rule", b"rule", "take_card", b"take_card"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["roll", "choose_line", "order", "accept_order", "guess", "take_card", "ready", "challenge", "rule"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["roll", "choose_line", "order", "accept_order", "guess", "take_card", "ready", "challenge", "rule", "arrange", "hold", "release"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1124,6 +1225,26 @@ class NoLimiteEvent(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Arranged(_message.Message):
+        """The lead drawer moved the cards. An earlier proposal no longer counts."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CARDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def cards(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            cards: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["cards", b"cards"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class OrderAccepted(_message.Message):
         """A drawer accepted the proposed order."""
 
@@ -1250,6 +1371,21 @@ class NoLimiteEvent(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class TimerStopped(_message.Message):
+        """No team is left to play for the standing cards, so `card_fell` follows for each. From ruleset 2."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Revealed(_message.Message):
         """The REVIEW phase began."""
 
@@ -1315,6 +1451,52 @@ class NoLimiteEvent(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Held(_message.Message):
+        """The host or an organizer began to write a ruling."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        LIMIT_MS_FIELD_NUMBER: _builtins.int
+        AS_HOST_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        limit_ms: _builtins.int
+        """On the game clock: the review waits for holds no longer than this."""
+        as_host: _builtins.bool
+        """They hold it as the host, and are no organizer."""
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+            limit_ms: _builtins.int = ...,
+            as_host: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["as_host", b"as_host", "limit_ms", b"limit_ms", "player_id", b"player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Released(_message.Message):
+        """A hold ended: by `release`, by its holder's ruling, or because the holder went away or is no longer the host."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SET_UP_FIELD_NUMBER: _builtins.int
     CARDS_DRAWN_FIELD_NUMBER: _builtins.int
     LINED_UP_FIELD_NUMBER: _builtins.int
@@ -1336,6 +1518,10 @@ class NoLimiteEvent(_message.Message):
     CHALLENGED_FIELD_NUMBER: _builtins.int
     RULED_FIELD_NUMBER: _builtins.int
     ROUND_ENDED_FIELD_NUMBER: _builtins.int
+    ARRANGED_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    RELEASED_FIELD_NUMBER: _builtins.int
+    TIMER_STOPPED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def set_up(self) -> Global___NoLimiteEvent.SetUp: ...
     @_builtins.property
@@ -1384,6 +1570,14 @@ class NoLimiteEvent(_message.Message):
     def round_ended(self) -> Global___NoLimiteResult:
         """The review is over. The table's `round_scored` follows, and moves the pawns."""
 
+    @_builtins.property
+    def arranged(self) -> Global___NoLimiteEvent.Arranged: ...
+    @_builtins.property
+    def held(self) -> Global___NoLimiteEvent.Held: ...
+    @_builtins.property
+    def released(self) -> Global___NoLimiteEvent.Released: ...
+    @_builtins.property
+    def timer_stopped(self) -> Global___NoLimiteEvent.TimerStopped: ...
     def __init__(
         self,
         *,
@@ -1408,12 +1602,16 @@ class NoLimiteEvent(_message.Message):
         challenged: Global___NoLimiteEvent.Challenged | None = ...,
         ruled: Global___NoLimiteRuling | None = ...,
         round_ended: Global___NoLimiteResult | None = ...,
+        arranged: Global___NoLimiteEvent.Arranged | None = ...,
+        held: Global___NoLimiteEvent.Held | None = ...,
+        released: Global___NoLimiteEvent.Released | None = ...,
+        timer_stopped: Global___NoLimiteEvent.TimerStopped | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "words_shown", b"words_shown"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arranged", b"arranged", "card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "held", b"held", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "released", b"released", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "timer_stopped", b"timer_stopped", "words_shown", b"words_shown"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "words_shown", b"words_shown"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arranged", b"arranged", "card_fell", b"card_fell", "card_won", b"card_won", "cards_drawn", b"cards_drawn", "challenged", b"challenged", "guess_was_close", b"guess_was_close", "guessed", b"guessed", "held", b"held", "kind", b"kind", "line_named", b"line_named", "lined_up", b"lined_up", "lines_dealt", b"lines_dealt", "lines_shown", b"lines_shown", "order_accepted", b"order_accepted", "order_proposed", b"order_proposed", "readied", b"readied", "released", b"released", "revealed", b"revealed", "rolled", b"rolled", "round_ended", b"round_ended", "ruled", b"ruled", "set_up", b"set_up", "team_guessed", b"team_guessed", "timer_started", b"timer_started", "timer_stopped", b"timer_stopped", "words_shown", b"words_shown"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_up", "cards_drawn", "lined_up", "rolled", "lines_dealt", "lines_shown", "line_named", "words_shown", "order_proposed", "order_accepted", "timer_started", "guessed", "team_guessed", "guess_was_close", "card_won", "card_fell", "revealed", "readied", "challenged", "ruled", "round_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_up", "cards_drawn", "lined_up", "rolled", "lines_dealt", "lines_shown", "line_named", "words_shown", "order_proposed", "order_accepted", "timer_started", "guessed", "team_guessed", "guess_was_close", "card_won", "card_fell", "revealed", "readied", "challenged", "ruled", "round_ended", "arranged", "held", "released", "timer_stopped"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -17,12 +17,15 @@ function rule(
 export const noLimiteMoves = {
   roll: (colour: LineColour) => noLimiteMove({ case: "roll", value: { colour } }),
   chooseLine: (line: number) => noLimiteMove({ case: "chooseLine", value: { line } }),
+  arrange: (cards: number[]) => noLimiteMove({ case: "arrange", value: { cards } }),
   order: (cards: number[]) => noLimiteMove({ case: "order", value: { cards } }),
   acceptOrder: () => noLimiteMove({ case: "acceptOrder", value: {} }),
   guess: (text: string) => noLimiteMove({ case: "guess", value: { text } }),
   takeCard: (slot: number) => noLimiteMove({ case: "takeCard", value: { slot } }),
   ready: () => noLimiteMove({ case: "ready", value: {} }),
   challenge: () => noLimiteMove({ case: "challenge", value: {} }),
+  hold: () => noLimiteMove({ case: "hold", value: {} }),
+  release: () => noLimiteMove({ case: "release", value: {} }),
   voidCard: (slot: number, reason: string) => rule(slot, reason, { case: "voidCard", value: {} }),
   awardToGuess: (slot: number, guessId: number, reason: string) =>
     rule(slot, reason, { case: "awardToGuess", value: guessId }),

@@ -40,7 +40,9 @@ class NoLimiteSeat(Seat):
             is_drawer = view.seat in public.drawer_seats
             return public.phase, tuple(_standing(view)[:1]) if is_drawer else _cards_won(view)
         roles = public.roller_seat, public.lead_seat, *public.drawer_seats
-        return public.phase, roles, tuple(public.proposed_order), public.HasField("challenger_seat")
+        # A challenge or a ruling can cancel everyone's `ready`.
+        disputes = public.HasField("challenger_seat"), len(public.rulings)
+        return public.phase, roles, tuple(public.proposed_order), disputes
 
     @property
     def pace(self) -> float:

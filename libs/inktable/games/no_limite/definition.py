@@ -80,6 +80,7 @@ NO_LIMITE = GameDefinition(
     gallery=gallery.drawings_of,
     replay_bounds=ReplayBounds(
         short_lists={
+            "inktable.v1.NoLimiteEvent.Arranged.cards": SLOTS,
             "inktable.v1.NoLimiteEvent.LinedUp.drawer_seats": MOST_TEAMS,
             "inktable.v1.NoLimiteEvent.TimerStarted.cards": SLOTS,
             "inktable.v1.NoLimiteEvent.WordsShown.seats": MOST_TEAMS,

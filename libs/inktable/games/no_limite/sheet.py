@@ -40,6 +40,7 @@ def _round(state: GameState) -> dict[str, Any]:
         "falls_ms": list(public.settings.falls_ms),
         "spaces": [side.score for side in table.sides],
         "cards": [_card(card) for card in public.cards],
+        "timer_stopped": public.timer_stopped,
         "winner": public.last_result.winner if public.last_result.HasField("winner") else None,
         "guesses": [
             {"id": guess.id, "by": guess.seat, "text": guess.text, "at_ms": guess.at_ms}
@@ -88,6 +89,8 @@ def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
     kind = "ALL PLAY" if played["all_play"] else "ordinary"
     lines = [f"Team {played['turn'] + 1}'s turn, {kind}; drawn by {', '.join(drawers)}"]
     lines += [_describe_card(names, played, slot) for slot in range(len(played["cards"]))]
+    if played["timer_stopped"]:
+        lines.append("The timer stopped early: no team had a drawer and a guesser left")
     if played["challenger"] is not None:
         lines.append(f"Challenged by {names[played['challenger']]}")
     lines += [_describe_ruling(names, ruling) for ruling in played["rulings"]]
@@ -102,7 +105,8 @@ def _describe_card(names: list[str], played: dict[str, Any], slot: int) -> str:
     line = f"Slot {slot + 1} (until {_seconds(played['falls_ms'][slot])}): {card['word']}"
     line += f", {card['category']} {card['points']}"
     if card["won_by"] is None:
-        return f"{line}; not won"
+        voided = any(ruling["slot"] == slot for ruling in played["rulings"])
+        return f"{line}; {'voided' if voided else 'not won'}"
     line += f"; team {card['won_by'] + 1} at {_seconds(card['at_ms'])}"
     guess = next((guess for guess in played["guesses"] if guess["id"] == card["claim_id"]), None)
     return line if guess is None else f'{line} ({names[guess["by"]]}: "{guess["text"]}")'

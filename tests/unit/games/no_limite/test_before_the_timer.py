@@ -147,8 +147,53 @@ def test_on_a_time_out_the_seed_chooses_the_colour_and_the_line():
     assert len({line for _, line in choices if line}) > 2
 
 
-def test_an_order_that_is_not_accepted_in_time_leaves_the_cards_as_dealt():
-    table = ordering()
+@pytest.mark.parametrize(("ruleset", "stands"), [(1, [ACTION, OBJECT, MIX]), (2, [MIX, OBJECT, ACTION])])
+def test_an_order_that_is_not_accepted_in_time_stands_from_ruleset_2(ruleset, stands):
+    table = no_limite(create={"ruleset_version": ruleset})
+    table.roll()
     table.order("rita", 2, 1, 0)
     table.wait(15_000)
-    assert (table.phase, categories(table)) == ("draw", [ACTION, OBJECT, MIX])
+    assert (table.phase, categories(table)) == ("draw", stands)
+
+
+@pytest.mark.parametrize("rounds_before", [0, 1])
+def test_an_arrangement_stands_when_time_runs_out(rounds_before):
+    table = no_limite().play_round() if rounds_before else no_limite()
+    table.roll()
+    action, object_, mix = table.words
+    table.arrange(table.lead, 1, 0, 2)
+    table.arrange(table.lead, 1, 2, 0)
+    assert (table.phase, table.time_left_ms) == ("order", 15_000)
+    table.wait(15_000)
+    assert (categories(table), table.private(table.lead).words) == ([OBJECT, MIX, ACTION], [object_, mix, action])
+
+
+def test_an_arrangement_stands_when_a_lead_drawer_who_cannot_be_replaced_goes_away():
+    table = no_limite((2, 2, 2))
+    table.roll()
+    table.arrange("rita", 2, 0, 1)
+    table.away("rita")
+    assert (table.phase, categories(table)) == ("draw", [MIX, ACTION, OBJECT])
+
+
+def test_the_later_of_an_arrangement_and_a_proposal_counts():
+    table = ordering()
+    table.order("rita", 2, 1, 0)
+    table.arrange("rita", 1, 2, 0)
+    with refused("WRONG_PHASE"):
+        table.accept("bia")
+    table.order("rita", 0, 2, 1)
+    table.wait(15_000)
+    assert categories(table) == [ACTION, MIX, OBJECT]
+
+
+def test_only_the_lead_drawer_arranges_and_each_arrangement_moves_all_three_cards():
+    table = ordering()
+    table.arrange("rita", 1, 2, 0)
+    for reason, name, cards in [
+        ("NOT_YOUR_MOVE", "bia", (2, 1, 0)),
+        ("INVALID_FIELD", "rita", (1, 1, 0)),
+        ("ALREADY_DONE", "rita", (1, 2, 0)),
+    ]:
+        with refused(reason):
+            table.arrange(name, *cards)

@@ -68,7 +68,7 @@ def test_an_arbiter_reads_the_cards_in_slot_order_after_rulings():
     sheet = sheet_of(table) | {"players": [name.title() for name in table.names]}
     assert V1.describe_round(sheet, sheet["rounds"][0]) == [
         "Team 1's turn, ALL PLAY; drawn by Rita for team 1, Bia for team 2",
-        f"Slot 1 (until 20 s): {mix}, mix 3; not won",
+        f"Slot 1 (until 20 s): {mix}, mix 3; voided",
         f"Slot 2 (until 40 s): {action}, action 1; not won",
         f'Slot 3 (until 60 s): {object_}, object 2; team 2 at 2.5 s (Beto: "near thing")',
         "Challenged by Bia",

@@ -2,16 +2,17 @@
 
 import pytest
 
+from inktable.games.no_limite.sheet import sheet
 from inktable.v1.table_pb2 import GAME_STATUS_PAUSED, GAME_STATUS_PLAYING, OUTCOME_COMPLETED, OUTCOME_CUT_SHORT
 from tests.support.game import refused
-from tests.support.no_limite import BLUE, GREEN, RED, YELLOW, no_limite, seed_rolling
+from tests.support.no_limite import BLUE, GREEN, RED, RULESET_1, YELLOW, no_limite, seed_rolling
 
 PHASES = ["roll", "wildcard", "order", "draw", "review"]
 
 
-def reach(phase, sizes, *, ordinary=False):
+def reach(phase, sizes, *, ordinary=False, create=None):
     """Red has the turn and the die shows the wildcard. In the ordinary round, which is the second, rui draws."""
-    table = no_limite(sizes, seed=seed_rolling(True, True))
+    table = no_limite(sizes, seed=seed_rolling(True, True), create=create)
     if ordinary:
         table.play_round(red=[0])
     steps = [table.roll, lambda: table.choose_line(table.lead, 1), table.start_timer, table.run_out_timer]
@@ -117,8 +118,8 @@ def test_a_turn_team_that_goes_short_before_the_roll_passes_the_turn_within_the_
 
 @pytest.mark.parametrize("phase", ["wildcard", "order", "draw"])
 @pytest.mark.parametrize("sizes", [(2, 2, 2), (2, 2, 2, 2)])
-def test_an_ordinary_round_whose_team_has_gone_ends_at_once(phase, sizes):
-    table = reach(phase, sizes, ordinary=True)
+def test_in_ruleset_1_an_ordinary_round_whose_team_has_gone_ends_at_once(phase, sizes):
+    table = reach(phase, sizes, ordinary=True, create=RULESET_1)
     table.away("rita", "rui")
     assert (table.phase, [card.fallen for card in table.public.cards]) == ("review", [True] * 3)
     table.end_round()
@@ -135,11 +136,34 @@ def test_all_play_goes_on_without_the_turn_team(phase):
     assert table.public.turn == GREEN
 
 
-def test_when_the_only_drawer_goes_away_the_cards_fall_and_those_won_still_count():
-    table = reach("draw", (3, 3), ordinary=True)
+@pytest.mark.parametrize(("sizes", "gone"), [((3, 3), ["rui"]), ((2, 2, 2), ["rita"]), ((2, 2, 2), ["rita", "rui"])])
+def test_the_timer_runs_on_for_those_who_are_away_and_they_play_on_when_they_return(sizes, gone):
+    table = reach("draw", sizes, ordinary=True)
+    table.away(*gone)
+    table.wait(25_000)
+    assert (table.time_left_ms, [card.fallen for card in table.public.cards]) == (15_000, [True, False, False])
+    table.back(*gone)
+    assert [(table.names[canvas.pen_seat], canvas.open) for canvas in table.table.canvases] == [("rui", True)]
+    table.win(RED, 1, 2)
+    assert (table.holders, table.public.timer_stopped) == ([None, RED, RED], False)
+
+
+@pytest.mark.parametrize(("sizes", "leaver"), [((3, 3), "rui"), ((2, 2, 2), "rita")])
+def test_the_timer_stops_when_the_only_drawer_or_guesser_leaves_for_good(sizes, leaver):
+    table = reach("draw", sizes, ordinary=True)
+    table.win(RED, 2)
+    table.remove(leaver, by=leaver)
+    assert (table.phase, table.public.timer_stopped) == ("review", True)
+    table.end_round()
+    assert (table.spaces[RED], table.public.timer_stopped) == (4, False)
+    assert [played["timer_stopped"] for played in sheet(table.commits)["rounds"]] == [False, True]
+
+
+def test_in_ruleset_1_the_cards_fall_when_the_only_drawer_goes_away_and_those_won_still_count():
+    table = reach("draw", (3, 3), ordinary=True, create=RULESET_1)
     table.win(RED, 2)
     table.away("rui")
-    assert table.phase == "review"
+    assert (table.phase, table.public.timer_stopped) == ("review", False)
     table.end_round()
     assert table.spaces == [4, 0]
 

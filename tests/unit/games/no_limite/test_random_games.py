@@ -42,6 +42,7 @@ SETUPS = st.fixed_dictionaries(
         "seed": st.binary(min_size=32, max_size=32),
         "fixed_seats": st.sampled_from([False, False, True]),
         "mime": st.sampled_from([(), (), "everyone"]),
+        "create": st.fixed_dictionaries({"ruleset_version": st.sampled_from([2, 2, 2, 1])}),
         "uneven_teams": st.just(True),
         "spoken": st.sampled_from([False, False, True]),
         "always_pass": st.booleans(),
@@ -108,6 +109,7 @@ def table_step(game, random):
         (2, actor, Call("pause", actor)),
         (12, actor, Call("resume", actor)),
         (2, actor, Call("remove", player, actor)),
+        (6 * (game.phase == "draw" and not game.public.all_play), game.lead, Call("remove", game.lead, game.lead)),
         (3, player, Call("play", player, ready={})),
     ]
     return random.choices(options, [weight for weight, *_ in options])[0][1:]
@@ -122,7 +124,8 @@ def likely_move(game, phase, random):
         case "order" if game.public.proposed_order and random.random() < 0.8:
             return drawer, {"accept_order": {}}
         case "order":
-            return game.lead, {"order": {"cards": random.sample(range(3), random.choice([3, 3, 3, 2]))}}
+            kind = random.choice(["order", "order", "order", "arrange"])
+            return game.lead, {kind: {"cards": random.sample(range(3), random.choice([3, 3, 3, 2]))}}
         case "draw" if game.public.settings.spoken:
             return drawer, {"take_card": {"slot": slot}}
         case "draw":
@@ -139,7 +142,9 @@ def review_move(game, slot, random):
     luck = random.random()
     if luck < 0.8:
         waiting = [name for seat, name in enumerate(game.names) if seat not in game.public.ready_seats]
-        return random.choice(waiting), {"ready" if luck < 0.77 else "challenge": {}}
+        return random.choice(waiting or game.names), {"ready" if luck < 0.77 else "challenge": {}}
+    if luck < 0.86:
+        return "rita", {"release" if game.public.holding_player_ids else "hold": {}}
     guess_id = random.choice([1, *(guess.id for guess in game.public.guesses)])
     decision = random.choice([{"void_card": {}}, {"award_to_guess": guess_id}, {"award_to_team": random.randrange(4)}])
     return random.choice(["rita", "organizer"]), {"rule": {"slot": slot, "reason": "why not", **decision}}

@@ -102,7 +102,13 @@ def _words_shown(state: GameState, event: NoLimiteEvent.WordsShown) -> None:
 def _order_proposed(state: GameState, event: NoLimiteEvent.OrderProposed) -> None:
     public = state.public.no_limite
     public.proposed_order[:] = event.cards
-    del public.accepted_seats[:]
+    del public.accepted_seats[:], public.arranged_order[:]
+
+
+def _arranged(state: GameState, event: NoLimiteEvent.Arranged) -> None:
+    public = state.public.no_limite
+    public.arranged_order[:] = event.cards
+    del public.accepted_seats[:], public.proposed_order[:]
 
 
 def _order_accepted(state: GameState, event: NoLimiteEvent.OrderAccepted) -> None:
@@ -113,7 +119,7 @@ def _timer_started(state: GameState, event: NoLimiteEvent.TimerStarted) -> None:
     table, public, hidden = state.public.table, state.public.no_limite, state.hidden.no_limite
     public.phase, public.timer_started_ms = NO_LIMITE_PHASE_DRAW, event.started_ms
     dealt = [NoLimiteCard(category=card.category, points=card.points) for card in public.cards]
-    del public.proposed_order[:], public.accepted_seats[:], public.cards[:]
+    del public.arranged_order[:], public.proposed_order[:], public.accepted_seats[:], public.cards[:]
     public.cards.extend(dealt[card] for card in event.cards)
     hidden.words[:] = [hidden.words[card] for card in event.cards]
     for seat in public.drawer_seats:
@@ -148,6 +154,10 @@ def _card_fell(state: GameState, event: NoLimiteEvent.CardFell) -> None:
     state.public.no_limite.cards[event.slot].fallen = True
 
 
+def _timer_stopped(state: GameState, event: NoLimiteEvent.TimerStopped) -> None:
+    state.public.no_limite.timer_stopped = True
+
+
 def _revealed(state: GameState, event: NoLimiteEvent.Revealed) -> None:
     public = state.public.no_limite
     public.phase = NO_LIMITE_PHASE_REVIEW
@@ -171,9 +181,22 @@ def _challenged(state: GameState, event: NoLimiteEvent.Challenged) -> None:
     del public.ready_seats[:]
 
 
+def _held(state: GameState, event: NoLimiteEvent.Held) -> None:
+    state.public.no_limite.holding_player_ids.append(event.player_id)
+    state.hidden.no_limite.hold_limit_ms = event.limit_ms
+    if event.as_host:
+        state.hidden.no_limite.holding_host_id = event.player_id
+
+
+def _released(state: GameState, event: NoLimiteEvent.Released) -> None:
+    state.public.no_limite.holding_player_ids.remove(event.player_id)
+
+
 def _ruled(state: GameState, ruling: NoLimiteRuling) -> None:
     public = state.public.no_limite
     public.rulings.append(ruling)
+    if ruling.author_player_id in public.holding_player_ids:
+        del public.ready_seats[:]  # Otherwise the round could end before anyone had read the ruling.
     card = public.cards[ruling.slot]
     card.fallen, card.claim_id = not ruling.HasField("team"), ruling.claim_id
     if card.fallen:
@@ -211,6 +234,7 @@ _APPLY: dict[str, Callable[[GameState, Any], None]] = {
     "line_named": _line_named,
     "words_shown": _words_shown,
     "order_proposed": _order_proposed,
+    "arranged": _arranged,
     "order_accepted": _order_accepted,
     "timer_started": _timer_started,
     "guessed": _guessed,
@@ -218,9 +242,12 @@ _APPLY: dict[str, Callable[[GameState, Any], None]] = {
     "guess_was_close": _guess_was_close,
     "card_won": _card_won,
     "card_fell": _card_fell,
+    "timer_stopped": _timer_stopped,
     "revealed": _revealed,
     "readied": _readied,
     "challenged": _challenged,
+    "held": _held,
+    "released": _released,
     "ruled": _ruled,
     "round_ended": _round_ended,
 }

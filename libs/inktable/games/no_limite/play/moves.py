@@ -20,22 +20,32 @@ _PHASES = {
     "roll": NO_LIMITE_PHASE_ROLL,
     "choose_line": NO_LIMITE_PHASE_WILDCARD,
     "order": NO_LIMITE_PHASE_ORDER,
+    "arrange": NO_LIMITE_PHASE_ORDER,
     "accept_order": NO_LIMITE_PHASE_ORDER,
     "guess": NO_LIMITE_PHASE_DRAW,
     "take_card": NO_LIMITE_PHASE_DRAW,
     "ready": NO_LIMITE_PHASE_REVIEW,
     "challenge": NO_LIMITE_PHASE_REVIEW,
+    "hold": NO_LIMITE_PHASE_REVIEW,
+    "release": NO_LIMITE_PHASE_REVIEW,
     "rule": NO_LIMITE_PHASE_REVIEW,
 }
+_SINCE_RULESET_2 = ("arrange", "hold", "release")
 
 
 def play(draft: Draft, move: Move) -> None:
     kind = str(move.no_limite.WhichOneof("kind"))
+    if kind in _SINCE_RULESET_2 and draft.table.ruleset_version < 2:
+        raise invalid("move.no_limite", f"be a move of this game's ruleset, which has no {kind}")
     if draft.state.public.no_limite.phase != _PHASES[kind]:
         phase = NoLimitePhase.Name(_PHASES[kind]).removeprefix("NO_LIMITE_PHASE_")
         raise Refusal("WRONG_PHASE", f"The move {kind} belongs to the {phase} phase.")
     if kind == "rule":
         rulings.rule(draft, move.no_limite.rule)
+    elif kind == "hold":
+        review.hold(draft)
+    elif kind == "release":
+        review.release(draft)
     else:
         _play_from_seat(draft, draft.seat(), move.no_limite)
 
@@ -55,6 +65,9 @@ def _play_from_seat(draft: Draft, seat: int, move: NoLimiteMove) -> None:
         case "order":
             _require(seat == public.lead_seat, "The lead drawer puts the cards in order.")
             order.put_in_order(draft, move.order.cards)
+        case "arrange":
+            _require(seat == public.lead_seat, "The lead drawer puts the cards in order.")
+            order.arrange(draft, move.arrange.cards)
         case "accept_order":
             _require(seat in public.drawer_seats and seat != public.lead_seat, "The other drawers accept the order.")
             order.accept(draft, seat)

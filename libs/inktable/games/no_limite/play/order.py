@@ -8,12 +8,18 @@ from inktable.games.no_limite.setup import SLOTS
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.no_limite_pb2 import NoLimiteEvent
 
-AS_DEALT = range(SLOTS)
+_AS_DEALT = range(SLOTS)
+
+
+def arrange(draft: Draft, cards: Sequence[int]) -> None:
+    _check_order(cards)
+    if list(cards) == list(draft.state.public.no_limite.arranged_order):
+        raise Refusal("ALREADY_DONE", "The cards stand in that order already.")
+    draft.tell_all(NoLimiteEvent(arranged=NoLimiteEvent.Arranged(cards=cards)))
 
 
 def put_in_order(draft: Draft, cards: Sequence[int]) -> None:
-    if sorted(cards) != list(AS_DEALT):
-        raise invalid("cards", "be 0, 1 and 2 in any order")
+    _check_order(cards)
     if draft.table.round > 1:
         timer.start(draft, cards)
     elif list(cards) == list(draft.state.public.no_limite.proposed_order):
@@ -36,6 +42,18 @@ def start_timer_if_agreed(draft: Draft) -> None:
     public, present = draft.state.public.no_limite, draft.present
     if not public.proposed_order:
         if public.lead_seat not in present:
-            timer.start(draft, AS_DEALT)
+            start_timer_unasked(draft)
     elif present.intersection(public.drawer_seats) <= {public.lead_seat, *public.accepted_seats}:
         timer.start(draft, list(public.proposed_order))
+
+
+def start_timer_unasked(draft: Draft) -> None:
+    """Starts the timer with the cards as the lead drawer left them, or in ruleset 1 as they were dealt."""
+    public = draft.state.public.no_limite
+    left = list(public.arranged_order or public.proposed_order) if draft.table.ruleset_version > 1 else []
+    timer.start(draft, left or _AS_DEALT)
+
+
+def _check_order(cards: Sequence[int]) -> None:
+    if sorted(cards) != list(_AS_DEALT):
+        raise invalid("cards", "be 0, 1 and 2 in any order")

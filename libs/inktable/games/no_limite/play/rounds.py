@@ -2,7 +2,7 @@
 
 from inktable.domain.engine.draft import Draft
 from inktable.games.no_limite.piles import CATEGORIES, piles_of
-from inktable.games.no_limite.play import order, scoring, teams, timer, words
+from inktable.games.no_limite.play import order, review, scoring, teams, timer, words
 from inktable.games.no_limite.play.cards import draw_value
 from inktable.games.no_limite.setup import all_play_spaces
 from inktable.v1.game_log_pb2 import CreateGame
@@ -47,10 +47,12 @@ def _stop_waiting_for_the_absent(draft: Draft) -> None:
         words.name_line_by_seed(draft)
     if public.phase == NO_LIMITE_PHASE_ORDER:
         order.start_timer_if_agreed(draft)
-    if public.phase == NO_LIMITE_PHASE_DRAW and not any(teams.can_draw(draft, seat) for seat in public.drawer_seats):
-        timer.drop_all_cards(draft)
-    if _in_review(draft) and draft.present.issubset(public.ready_seats):
-        _end_round(draft)
+    if public.phase == NO_LIMITE_PHASE_DRAW and not teams.any_plays_on(draft):
+        timer.stop(draft)
+    if _in_review(draft):
+        review.release_lapsed_holds(draft)
+        if draft.present.issubset(public.ready_seats) and not public.holding_player_ids:
+            _end_round(draft)
 
 
 def expire(draft: Draft) -> None:
@@ -60,7 +62,7 @@ def expire(draft: Draft) -> None:
     elif phase == NO_LIMITE_PHASE_WILDCARD:
         words.name_line_by_seed(draft)
     elif phase == NO_LIMITE_PHASE_ORDER:
-        timer.start(draft, order.AS_DEALT)
+        order.start_timer_unasked(draft)
     elif phase == NO_LIMITE_PHASE_DRAW:
         timer.drop_overdue_cards(draft)
     else:

@@ -1,6 +1,7 @@
 """The host or an organizer voids a card, or awards one."""
 
 from inktable.domain.engine.draft import Draft
+from inktable.games.no_limite.play import review
 from inktable.games.no_limite.play.teams import drawers_by_team
 from inktable.games.no_limite.setup import SLOTS
 from inktable.protocol import limits
@@ -18,6 +19,8 @@ def rule(draft: Draft, move: NoLimiteMove.Rule) -> None:
     ruling = _decide(draft, move)
     ruling.author_player_id, ruling.reason, ruling.slot = draft.actor.player_id, reason, move.slot
     draft.tell_all(NoLimiteEvent(ruled=ruling))
+    if draft.actor.player_id in draft.state.public.no_limite.holding_player_ids:
+        review.end_hold(draft, draft.actor.player_id)
 
 
 def _decide(draft: Draft, move: NoLimiteMove.Rule) -> NoLimiteRuling:

@@ -16,14 +16,16 @@ def drawers_by_team(draft: Draft) -> dict[int, int]:
     return {draft.table.seats[seat].side: seat for seat in draft.state.public.no_limite.drawer_seats}
 
 
-def guessers(draft: Draft, drawer: int) -> set[int]:
-    """The drawer's teammates who are present and have seen no word."""
-    team = draft.table.sides[draft.table.seats[drawer].side]
-    return draft.present.intersection(team.seats).difference(draft.table.muted_seats, [drawer])
+def any_plays_on(draft: Draft) -> bool:
+    """Whether some team still has its drawer and a guesser. From ruleset 2, those who are only away count."""
+    seats = draft.remaining if draft.table.ruleset_version > 1 else draft.present
+    return any(_can_draw(draft.table, drawer, seats) for drawer in draft.state.public.no_limite.drawer_seats)
 
 
-def can_draw(draft: Draft, seat: int) -> bool:
-    return seat in draft.present and bool(guessers(draft, seat))
+def _can_draw(table: Table, drawer: int, seats: set[int]) -> bool:
+    """Whether these seats include the drawer, and a teammate who has seen no word."""
+    team = table.sides[table.seats[drawer].side]
+    return drawer in seats and bool(seats.intersection(team.seats).difference(table.muted_seats, [drawer]))
 
 
 def line_up(draft: Draft, turn: int) -> None:
@@ -62,7 +64,7 @@ def _drawer(draft: Draft, team: int) -> int:
     if current is not None and current in draft.present:
         return current
     rotation = _starting_at(draft.table.sides[team].seats, draft.state.hidden.no_limite.rotation[team])
-    drawer = next((seat for seat in rotation if can_draw(draft, seat)), current)
+    drawer = next((seat for seat in rotation if _can_draw(draft.table, seat, draft.present)), current)
     assert drawer is not None, "a short team was lined up"
     return drawer
 

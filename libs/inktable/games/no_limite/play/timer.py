@@ -49,7 +49,10 @@ def drop_overdue_cards(draft: Draft) -> None:
     _drop(draft, {slot: falls_ms[slot] for slot in standing_slots(draft) if falls_ms[slot] <= elapsed_ms(draft)})
 
 
-def drop_all_cards(draft: Draft) -> None:
+def stop(draft: Draft) -> None:
+    """Drops all the standing cards at once."""
+    if draft.table.ruleset_version > 1:
+        draft.tell_all(NoLimiteEvent(timer_stopped=NoLimiteEvent.TimerStopped()))
     _drop(draft, dict.fromkeys(standing_slots(draft), elapsed_ms(draft)))
 
 

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/no_limite.proto.
  */
 export const file_inktable_v1_no_limite: GenFile = /*@__PURE__*/
-  fileDesc("Chtpbmt0YWJsZS92MS9ub19saW1pdGUucHJvdG8SC2lua3RhYmxlLnYxIsQEChBOb0xpbWl0ZVNldHRpbmdzEhIKBXRlYW1zGAEgASgNSACIAQESFAoMdW5ldmVuX3RlYW1zGAIgASgIEg4KBnNwb2tlbhgDIAEoCBIpCglwcmVjaXNpb24YBCABKAsyFi5pbmt0YWJsZS52MS5QcmVjaXNpb24SEwoLYWx3YXlzX3Bhc3MYBSABKAgSIQoZc3BlY3RhdG9yc193YXRjaF9hbGxfcGxheRgGIAEoCBIWCgljaG9pY2VfbXMYByABKA1IAYgBARIQCghmYWxsc19tcxgIIAMoDRIWCglyZXZpZXdfbXMYCSABKA1IAogBARIZCgxjaGFsbGVuZ2VfbXMYCiABKA1IA4gBARIeChFndWVzc19pbnRlcnZhbF9tcxgLIAEoDUgEiAEBEhgKC2d1ZXNzX2J1cnN0GAwgASgNSAWIAQESFwoKbGFzdF9zcGFjZRgNIAEoDUgGiAEBEhsKDmFsbF9wbGF5X2V2ZXJ5GA4gASgNSAeIAQESHAoPcm91bmRzX3Blcl90ZWFtGA8gASgNSAiIAQESFQoNdGltZV9saW1pdF9tcxgQIAEoDUIICgZfdGVhbXNCDAoKX2Nob2ljZV9tc0IMCgpfcmV2aWV3X21zQg8KDV9jaGFsbGVuZ2VfbXNCFAoSX2d1ZXNzX2ludGVydmFsX21zQg4KDF9ndWVzc19idXJzdEINCgtfbGFzdF9zcGFjZUIRCg9fYWxsX3BsYXlfZXZlcnlCEgoQX3JvdW5kc19wZXJfdGVhbSKVBQoOTm9MaW1pdGVQdWJsaWMSLwoIc2V0dGluZ3MYASABKAsyHS5pbmt0YWJsZS52MS5Ob0xpbWl0ZVNldHRpbmdzEikKBXBoYXNlGAIgASgOMhouaW5rdGFibGUudjEuTm9MaW1pdGVQaGFzZRIMCgRtaW1lGAMgASgIEhcKD2FsbF9wbGF5X3NwYWNlcxgEIAMoDRIMCgR0dXJuGAUgASgNEhAKCGFsbF9wbGF5GAYgASgIEhQKDGRyYXdlcl9zZWF0cxgHIAMoDRIRCglsZWFkX3NlYXQYCCABKA0SEwoLcm9sbGVyX3NlYXQYCSABKA0SKAoFY2FyZHMYCiADKAsyGS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUNhcmQSEwoLcmVhZHlfc2VhdHMYCyADKA0SKwoHZ3Vlc3NlcxgMIAMoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3MSJwoGY29sb3VyGA0gASgOMhcuaW5rdGFibGUudjEuTGluZUNvbG91chIQCgh3aWxkY2FyZBgOIAEoCBIMCgRsaW5lGA8gASgNEhYKDnByb3Bvc2VkX29yZGVyGBAgAygNEhYKDmFjY2VwdGVkX3NlYXRzGBEgAygNEhgKEHRpbWVyX3N0YXJ0ZWRfbXMYEiABKA0SHAoPY2hhbGxlbmdlcl9zZWF0GBMgASgNSACIAQESLAoHcnVsaW5ncxgUIAMoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUnVsaW5nEhEKCWNhcmRzX3dvbhgVIAMoDRIwCgtsYXN0X3Jlc3VsdBgWIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUmVzdWx0QhIKEF9jaGFsbGVuZ2VyX3NlYXQivQEKDE5vTGltaXRlQ2FyZBInCghjYXRlZ29yeRgBIAEoDjIVLmlua3RhYmxlLnYxLkNhdGVnb3J5Eg4KBnBvaW50cxgCIAEoDRIMCgR3b3JkGAMgASgJEhMKBndvbl9ieRgEIAEoDUgAiAEBEhYKCXdvbl9hdF9tcxgFIAEoDUgBiAEBEg4KBmZhbGxlbhgGIAEoCBIQCghjbGFpbV9pZBgHIAEoDUIJCgdfd29uX2J5QgwKCl93b25fYXRfbXMiWAoNTm9MaW1pdGVHdWVzcxIMCgRzZWF0GAEgASgNEgwKBHRleHQYAiABKAkSCgoCaWQYAyABKA0SDQoFYXRfbXMYBCABKA0SEAoId2l0aGhlbGQYBSABKAgihQEKDk5vTGltaXRlUnVsaW5nEhgKEGF1dGhvcl9wbGF5ZXJfaWQYASABKAkSDgoGcmVhc29uGAIgASgJEgwKBHNsb3QYAyABKA0SEQoEdGVhbRgEIAEoDUgAiAEBEg0KBWF0X21zGAUgASgNEhAKCGNsYWltX2lkGAYgASgNQgcKBV90ZWFtIkMKDk5vTGltaXRlUmVzdWx0EhMKBndpbm5lchgBIAEoDUgAiAEBEhEKCXdpbnNfZ2FtZRgCIAEoCEIJCgdfd2lubmVyIh0KDE5vTGltaXRlTGluZRINCgV3b3JkcxgBIAMoCSKVAQoPTm9MaW1pdGVQcml2YXRlEg0KBXdvcmRzGAEgAygJEigKBWxpbmVzGAIgAygLMhkuaW5rdGFibGUudjEuTm9MaW1pdGVMaW5lEjAKDHRlYW1fZ3Vlc3NlcxgDIAMoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3MSFwoPY2xvc2VfZ3Vlc3NfaWRzGAQgAygNIqsCCg5Ob0xpbWl0ZUhpZGRlbhISCgpzZWVuX3dvcmRzGAEgAygNEi8KBWxpbmVzGAIgAygLMiAuaW5rdGFibGUudjEuTm9MaW1pdGVIaWRkZW4uTGluZRINCgV3b3JkcxgDIAMoDRIQCghyb3RhdGlvbhgEIAMoDRIrCgdndWVzc2VzGAUgAygLMhouaW5rdGFibGUudjEuTm9MaW1pdGVHdWVzcxI5CgphbGxvd2FuY2VzGAYgAygLMiUuaW5rdGFibGUudjEuTm9MaW1pdGVIaWRkZW4uQWxsb3dhbmNlGhUKBExpbmUSDQoFd29yZHMYASADKA0aNAoJQWxsb3dhbmNlEhIKCmZ1bGxfYXRfbXMYASABKA0SEwoLc3BlbnRfYnl0ZXMYAiABKA0i3gYKDE5vTGltaXRlTW92ZRIuCgRyb2xsGAEgASgLMh4uaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLlJvbGxIABI7CgtjaG9vc2VfbGluZRgCIAEoCzIkLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5DaG9vc2VMaW5lSAASMAoFb3JkZXIYAyABKAsyHy5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuT3JkZXJIABI9CgxhY2NlcHRfb3JkZXIYBCABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuQWNjZXB0T3JkZXJIABIwCgVndWVzcxgFIAEoCzIfLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5HdWVzc0gAEjcKCXRha2VfY2FyZBgGIAEoCzIiLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5UYWtlQ2FyZEgAEjAKBXJlYWR5GAcgASgLMh8uaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLlJlYWR5SAASOAoJY2hhbGxlbmdlGAggASgLMiMuaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLkNoYWxsZW5nZUgAEi4KBHJ1bGUYCSABKAsyHi5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuUnVsZUgAGi8KBFJvbGwSJwoGY29sb3VyGAEgASgOMhcuaW5rdGFibGUudjEuTGluZUNvbG91choaCgpDaG9vc2VMaW5lEgwKBGxpbmUYASABKA0aFgoFT3JkZXISDQoFY2FyZHMYASADKA0aDQoLQWNjZXB0T3JkZXIaFQoFR3Vlc3MSDAoEdGV4dBgBIAEoCRoYCghUYWtlQ2FyZBIMCgRzbG90GAEgASgNGgcKBVJlYWR5GgsKCUNoYWxsZW5nZRqlAQoEUnVsZRIMCgRzbG90GAEgASgNEg4KBnJlYXNvbhgCIAEoCRI4Cgl2b2lkX2NhcmQYAyABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuUnVsZS5Wb2lkSAASGAoOYXdhcmRfdG9fZ3Vlc3MYBCABKA1IABIXCg1hd2FyZF90b190ZWFtGAUgASgNSAAaBgoEVm9pZEIKCghkZWNpc2lvbkIGCgRraW5kIrcRCg1Ob0xpbWl0ZUV2ZW50EjIKBnNldF91cBgBIAEoCzIgLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuU2V0VXBIABI8CgtjYXJkc19kcmF3bhgCIAEoCzIlLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuQ2FyZHNEcmF3bkgAEjYKCGxpbmVkX3VwGAMgASgLMiIuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5MaW5lZFVwSAASMwoGcm9sbGVkGAQgASgLMiEuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5Sb2xsZWRIABI8CgtsaW5lc19kZWFsdBgFIAEoCzIlLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuTGluZXNEZWFsdEgAEjwKC2xpbmVzX3Nob3duGAYgASgLMiUuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5MaW5lc1Nob3duSAASOgoKbGluZV9uYW1lZBgHIAEoCzIkLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuTGluZU5hbWVkSAASPAoLd29yZHNfc2hvd24YCCABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LldvcmRzU2hvd25IABJCCg5vcmRlcl9wcm9wb3NlZBgJIAEoCzIoLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuT3JkZXJQcm9wb3NlZEgAEkIKDm9yZGVyX2FjY2VwdGVkGAogASgLMiguaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5PcmRlckFjY2VwdGVkSAASQAoNdGltZXJfc3RhcnRlZBgLIAEoCzInLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuVGltZXJTdGFydGVkSAASLQoHZ3Vlc3NlZBgMIAEoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3NIABIyCgx0ZWFtX2d1ZXNzZWQYDSABKAsyGi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUd1ZXNzSAASQwoPZ3Vlc3Nfd2FzX2Nsb3NlGA4gASgLMiguaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5HdWVzc1dhc0Nsb3NlSAASNgoIY2FyZF93b24YDyABKAsyIi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNhcmRXb25IABI4CgljYXJkX2ZlbGwYECABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNhcmRGZWxsSAASNwoIcmV2ZWFsZWQYESABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LlJldmVhbGVkSAASNQoHcmVhZGllZBgSIAEoCzIiLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuUmVhZGllZEgAEjsKCmNoYWxsZW5nZWQYEyABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNoYWxsZW5nZWRIABIsCgVydWxlZBgUIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUnVsaW5nSAASMgoLcm91bmRfZW5kZWQYFSABKAsyGy5pbmt0YWJsZS52MS5Ob0xpbWl0ZVJlc3VsdEgAGl8KBVNldFVwEi8KCHNldHRpbmdzGAEgASgLMh0uaW5rdGFibGUudjEuTm9MaW1pdGVTZXR0aW5ncxIMCgRtaW1lGAIgASgIEhcKD2FsbF9wbGF5X3NwYWNlcxgDIAMoDRo2CgpDYXJkc0RyYXduEigKBWNhcmRzGAEgAygLMhkuaW5rdGFibGUudjEuTm9MaW1pdGVDYXJkGmcKB0xpbmVkVXASDAoEdHVybhgBIAEoDRIQCghhbGxfcGxheRgCIAEoCBIUCgxkcmF3ZXJfc2VhdHMYAyADKA0SEQoJbGVhZF9zZWF0GAQgASgNEhMKC3JvbGxlcl9zZWF0GAUgASgNGkMKBlJvbGxlZBInCgZjb2xvdXIYASABKA4yFy5pbmt0YWJsZS52MS5MaW5lQ29sb3VyEhAKCHdpbGRjYXJkGAIgASgIGlUKCkxpbmVzRGVhbHQSLwoFbGluZXMYASADKAsyIC5pbmt0YWJsZS52MS5Ob0xpbWl0ZUhpZGRlbi5MaW5lEhYKDnJldHVybmVkX3dvcmRzGAIgAygNGkQKCkxpbmVzU2hvd24SDAoEc2VhdBgBIAEoDRIoCgVsaW5lcxgCIAMoCzIZLmlua3RhYmxlLnYxLk5vTGltaXRlTGluZRoZCglMaW5lTmFtZWQSDAoEbGluZRgBIAEoDRoqCgpXb3Jkc1Nob3duEg0KBXNlYXRzGAEgAygNEg0KBXdvcmRzGAIgAygJGh4KDU9yZGVyUHJvcG9zZWQSDQoFY2FyZHMYASADKA0aHQoNT3JkZXJBY2NlcHRlZBIMCgRzZWF0GAEgASgNGjEKDFRpbWVyU3RhcnRlZBINCgVjYXJkcxgBIAMoDRISCgpzdGFydGVkX21zGAIgASgNGi8KDUd1ZXNzV2FzQ2xvc2USDAoEc2VhdBgBIAEoDRIQCghndWVzc19pZBgCIAEoDRpiCgdDYXJkV29uEgwKBHNsb3QYASABKA0SDAoEdGVhbRgCIAEoDRIMCgRzZWF0GAMgASgNEgwKBHdvcmQYBCABKAkSDQoFYXRfbXMYBSABKA0SEAoIY2xhaW1faWQYBiABKA0aJwoIQ2FyZEZlbGwSDAoEc2xvdBgBIAEoDRINCgVhdF9tcxgCIAEoDRpGCghSZXZlYWxlZBINCgV3b3JkcxgBIAMoCRIrCgdndWVzc2VzGAIgAygLMhouaW5rdGFibGUudjEuTm9MaW1pdGVHdWVzcxoXCgdSZWFkaWVkEgwKBHNlYXQYASABKA0aGgoKQ2hhbGxlbmdlZBIMCgRzZWF0GAEgASgNQgYKBGtpbmQquQEKDU5vTGltaXRlUGhhc2USHwobTk9fTElNSVRFX1BIQVNFX1VOU1BFQ0lGSUVEEAASGAoUTk9fTElNSVRFX1BIQVNFX1JPTEwQARIcChhOT19MSU1JVEVfUEhBU0VfV0lMRENBUkQQAhIZChVOT19MSU1JVEVfUEhBU0VfT1JERVIQAxIYChROT19MSU1JVEVfUEhBU0VfRFJBVxAEEhoKFk5PX0xJTUlURV9QSEFTRV9SRVZJRVcQBSpVCgpMaW5lQ29sb3VyEhsKF0xJTkVfQ09MT1VSX1VOU1BFQ0lGSUVEEAASFAoQTElORV9DT0xPVVJfUElOSxABEhQKEExJTkVfQ09MT1VSX0JMVUUQAkJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_deck]);
+  fileDesc("Chtpbmt0YWJsZS92MS9ub19saW1pdGUucHJvdG8SC2lua3RhYmxlLnYxIsQEChBOb0xpbWl0ZVNldHRpbmdzEhIKBXRlYW1zGAEgASgNSACIAQESFAoMdW5ldmVuX3RlYW1zGAIgASgIEg4KBnNwb2tlbhgDIAEoCBIpCglwcmVjaXNpb24YBCABKAsyFi5pbmt0YWJsZS52MS5QcmVjaXNpb24SEwoLYWx3YXlzX3Bhc3MYBSABKAgSIQoZc3BlY3RhdG9yc193YXRjaF9hbGxfcGxheRgGIAEoCBIWCgljaG9pY2VfbXMYByABKA1IAYgBARIQCghmYWxsc19tcxgIIAMoDRIWCglyZXZpZXdfbXMYCSABKA1IAogBARIZCgxjaGFsbGVuZ2VfbXMYCiABKA1IA4gBARIeChFndWVzc19pbnRlcnZhbF9tcxgLIAEoDUgEiAEBEhgKC2d1ZXNzX2J1cnN0GAwgASgNSAWIAQESFwoKbGFzdF9zcGFjZRgNIAEoDUgGiAEBEhsKDmFsbF9wbGF5X2V2ZXJ5GA4gASgNSAeIAQESHAoPcm91bmRzX3Blcl90ZWFtGA8gASgNSAiIAQESFQoNdGltZV9saW1pdF9tcxgQIAEoDUIICgZfdGVhbXNCDAoKX2Nob2ljZV9tc0IMCgpfcmV2aWV3X21zQg8KDV9jaGFsbGVuZ2VfbXNCFAoSX2d1ZXNzX2ludGVydmFsX21zQg4KDF9ndWVzc19idXJzdEINCgtfbGFzdF9zcGFjZUIRCg9fYWxsX3BsYXlfZXZlcnlCEgoQX3JvdW5kc19wZXJfdGVhbSLgBQoOTm9MaW1pdGVQdWJsaWMSLwoIc2V0dGluZ3MYASABKAsyHS5pbmt0YWJsZS52MS5Ob0xpbWl0ZVNldHRpbmdzEikKBXBoYXNlGAIgASgOMhouaW5rdGFibGUudjEuTm9MaW1pdGVQaGFzZRIMCgRtaW1lGAMgASgIEhcKD2FsbF9wbGF5X3NwYWNlcxgEIAMoDRIMCgR0dXJuGAUgASgNEhAKCGFsbF9wbGF5GAYgASgIEhQKDGRyYXdlcl9zZWF0cxgHIAMoDRIRCglsZWFkX3NlYXQYCCABKA0SEwoLcm9sbGVyX3NlYXQYCSABKA0SKAoFY2FyZHMYCiADKAsyGS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUNhcmQSEwoLcmVhZHlfc2VhdHMYCyADKA0SKwoHZ3Vlc3NlcxgMIAMoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3MSJwoGY29sb3VyGA0gASgOMhcuaW5rdGFibGUudjEuTGluZUNvbG91chIQCgh3aWxkY2FyZBgOIAEoCBIMCgRsaW5lGA8gASgNEhYKDnByb3Bvc2VkX29yZGVyGBAgAygNEhYKDmFjY2VwdGVkX3NlYXRzGBEgAygNEhgKEHRpbWVyX3N0YXJ0ZWRfbXMYEiABKA0SHAoPY2hhbGxlbmdlcl9zZWF0GBMgASgNSACIAQESLAoHcnVsaW5ncxgUIAMoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUnVsaW5nEhEKCWNhcmRzX3dvbhgVIAMoDRIwCgtsYXN0X3Jlc3VsdBgWIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUmVzdWx0EhYKDmFycmFuZ2VkX29yZGVyGBcgAygNEhoKEmhvbGRpbmdfcGxheWVyX2lkcxgYIAMoCRIVCg10aW1lcl9zdG9wcGVkGBkgASgIQhIKEF9jaGFsbGVuZ2VyX3NlYXQivQEKDE5vTGltaXRlQ2FyZBInCghjYXRlZ29yeRgBIAEoDjIVLmlua3RhYmxlLnYxLkNhdGVnb3J5Eg4KBnBvaW50cxgCIAEoDRIMCgR3b3JkGAMgASgJEhMKBndvbl9ieRgEIAEoDUgAiAEBEhYKCXdvbl9hdF9tcxgFIAEoDUgBiAEBEg4KBmZhbGxlbhgGIAEoCBIQCghjbGFpbV9pZBgHIAEoDUIJCgdfd29uX2J5QgwKCl93b25fYXRfbXMiWAoNTm9MaW1pdGVHdWVzcxIMCgRzZWF0GAEgASgNEgwKBHRleHQYAiABKAkSCgoCaWQYAyABKA0SDQoFYXRfbXMYBCABKA0SEAoId2l0aGhlbGQYBSABKAgihQEKDk5vTGltaXRlUnVsaW5nEhgKEGF1dGhvcl9wbGF5ZXJfaWQYASABKAkSDgoGcmVhc29uGAIgASgJEgwKBHNsb3QYAyABKA0SEQoEdGVhbRgEIAEoDUgAiAEBEg0KBWF0X21zGAUgASgNEhAKCGNsYWltX2lkGAYgASgNQgcKBV90ZWFtIkMKDk5vTGltaXRlUmVzdWx0EhMKBndpbm5lchgBIAEoDUgAiAEBEhEKCXdpbnNfZ2FtZRgCIAEoCEIJCgdfd2lubmVyIh0KDE5vTGltaXRlTGluZRINCgV3b3JkcxgBIAMoCSKVAQoPTm9MaW1pdGVQcml2YXRlEg0KBXdvcmRzGAEgAygJEigKBWxpbmVzGAIgAygLMhkuaW5rdGFibGUudjEuTm9MaW1pdGVMaW5lEjAKDHRlYW1fZ3Vlc3NlcxgDIAMoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3MSFwoPY2xvc2VfZ3Vlc3NfaWRzGAQgAygNItsCCg5Ob0xpbWl0ZUhpZGRlbhISCgpzZWVuX3dvcmRzGAEgAygNEi8KBWxpbmVzGAIgAygLMiAuaW5rdGFibGUudjEuTm9MaW1pdGVIaWRkZW4uTGluZRINCgV3b3JkcxgDIAMoDRIQCghyb3RhdGlvbhgEIAMoDRIrCgdndWVzc2VzGAUgAygLMhouaW5rdGFibGUudjEuTm9MaW1pdGVHdWVzcxI5CgphbGxvd2FuY2VzGAYgAygLMiUuaW5rdGFibGUudjEuTm9MaW1pdGVIaWRkZW4uQWxsb3dhbmNlEhUKDWhvbGRfbGltaXRfbXMYByABKA0SFwoPaG9sZGluZ19ob3N0X2lkGAggASgJGhUKBExpbmUSDQoFd29yZHMYASADKA0aNAoJQWxsb3dhbmNlEhIKCmZ1bGxfYXRfbXMYASABKA0SEwoLc3BlbnRfYnl0ZXMYAiABKA0ipwgKDE5vTGltaXRlTW92ZRIuCgRyb2xsGAEgASgLMh4uaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLlJvbGxIABI7CgtjaG9vc2VfbGluZRgCIAEoCzIkLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5DaG9vc2VMaW5lSAASMAoFb3JkZXIYAyABKAsyHy5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuT3JkZXJIABI9CgxhY2NlcHRfb3JkZXIYBCABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuQWNjZXB0T3JkZXJIABIwCgVndWVzcxgFIAEoCzIfLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5HdWVzc0gAEjcKCXRha2VfY2FyZBgGIAEoCzIiLmlua3RhYmxlLnYxLk5vTGltaXRlTW92ZS5UYWtlQ2FyZEgAEjAKBXJlYWR5GAcgASgLMh8uaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLlJlYWR5SAASOAoJY2hhbGxlbmdlGAggASgLMiMuaW5rdGFibGUudjEuTm9MaW1pdGVNb3ZlLkNoYWxsZW5nZUgAEi4KBHJ1bGUYCSABKAsyHi5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuUnVsZUgAEjQKB2FycmFuZ2UYCiABKAsyIS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuQXJyYW5nZUgAEi4KBGhvbGQYCyABKAsyHi5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuSG9sZEgAEjQKB3JlbGVhc2UYDCABKAsyIS5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuUmVsZWFzZUgAGi8KBFJvbGwSJwoGY29sb3VyGAEgASgOMhcuaW5rdGFibGUudjEuTGluZUNvbG91choaCgpDaG9vc2VMaW5lEgwKBGxpbmUYASABKA0aFgoFT3JkZXISDQoFY2FyZHMYASADKA0aGAoHQXJyYW5nZRINCgVjYXJkcxgBIAMoDRoNCgtBY2NlcHRPcmRlchoVCgVHdWVzcxIMCgR0ZXh0GAEgASgJGhgKCFRha2VDYXJkEgwKBHNsb3QYASABKA0aBwoFUmVhZHkaCwoJQ2hhbGxlbmdlGgYKBEhvbGQaCQoHUmVsZWFzZRqlAQoEUnVsZRIMCgRzbG90GAEgASgNEg4KBnJlYXNvbhgCIAEoCRI4Cgl2b2lkX2NhcmQYAyABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZU1vdmUuUnVsZS5Wb2lkSAASGAoOYXdhcmRfdG9fZ3Vlc3MYBCABKA1IABIXCg1hd2FyZF90b190ZWFtGAUgASgNSAAaBgoEVm9pZEIKCghkZWNpc2lvbkIGCgRraW5kIqQUCg1Ob0xpbWl0ZUV2ZW50EjIKBnNldF91cBgBIAEoCzIgLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuU2V0VXBIABI8CgtjYXJkc19kcmF3bhgCIAEoCzIlLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuQ2FyZHNEcmF3bkgAEjYKCGxpbmVkX3VwGAMgASgLMiIuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5MaW5lZFVwSAASMwoGcm9sbGVkGAQgASgLMiEuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5Sb2xsZWRIABI8CgtsaW5lc19kZWFsdBgFIAEoCzIlLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuTGluZXNEZWFsdEgAEjwKC2xpbmVzX3Nob3duGAYgASgLMiUuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5MaW5lc1Nob3duSAASOgoKbGluZV9uYW1lZBgHIAEoCzIkLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuTGluZU5hbWVkSAASPAoLd29yZHNfc2hvd24YCCABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LldvcmRzU2hvd25IABJCCg5vcmRlcl9wcm9wb3NlZBgJIAEoCzIoLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuT3JkZXJQcm9wb3NlZEgAEkIKDm9yZGVyX2FjY2VwdGVkGAogASgLMiguaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5PcmRlckFjY2VwdGVkSAASQAoNdGltZXJfc3RhcnRlZBgLIAEoCzInLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuVGltZXJTdGFydGVkSAASLQoHZ3Vlc3NlZBgMIAEoCzIaLmlua3RhYmxlLnYxLk5vTGltaXRlR3Vlc3NIABIyCgx0ZWFtX2d1ZXNzZWQYDSABKAsyGi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUd1ZXNzSAASQwoPZ3Vlc3Nfd2FzX2Nsb3NlGA4gASgLMiguaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5HdWVzc1dhc0Nsb3NlSAASNgoIY2FyZF93b24YDyABKAsyIi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNhcmRXb25IABI4CgljYXJkX2ZlbGwYECABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNhcmRGZWxsSAASNwoIcmV2ZWFsZWQYESABKAsyIy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LlJldmVhbGVkSAASNQoHcmVhZGllZBgSIAEoCzIiLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuUmVhZGllZEgAEjsKCmNoYWxsZW5nZWQYEyABKAsyJS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkNoYWxsZW5nZWRIABIsCgVydWxlZBgUIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlUnVsaW5nSAASMgoLcm91bmRfZW5kZWQYFSABKAsyGy5pbmt0YWJsZS52MS5Ob0xpbWl0ZVJlc3VsdEgAEjcKCGFycmFuZ2VkGBYgASgLMiMuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5BcnJhbmdlZEgAEi8KBGhlbGQYFyABKAsyHy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUV2ZW50LkhlbGRIABI3CghyZWxlYXNlZBgYIAEoCzIjLmlua3RhYmxlLnYxLk5vTGltaXRlRXZlbnQuUmVsZWFzZWRIABJACg10aW1lcl9zdG9wcGVkGBkgASgLMicuaW5rdGFibGUudjEuTm9MaW1pdGVFdmVudC5UaW1lclN0b3BwZWRIABpfCgVTZXRVcBIvCghzZXR0aW5ncxgBIAEoCzIdLmlua3RhYmxlLnYxLk5vTGltaXRlU2V0dGluZ3MSDAoEbWltZRgCIAEoCBIXCg9hbGxfcGxheV9zcGFjZXMYAyADKA0aNgoKQ2FyZHNEcmF3bhIoCgVjYXJkcxgBIAMoCzIZLmlua3RhYmxlLnYxLk5vTGltaXRlQ2FyZBpnCgdMaW5lZFVwEgwKBHR1cm4YASABKA0SEAoIYWxsX3BsYXkYAiABKAgSFAoMZHJhd2VyX3NlYXRzGAMgAygNEhEKCWxlYWRfc2VhdBgEIAEoDRITCgtyb2xsZXJfc2VhdBgFIAEoDRpDCgZSb2xsZWQSJwoGY29sb3VyGAEgASgOMhcuaW5rdGFibGUudjEuTGluZUNvbG91chIQCgh3aWxkY2FyZBgCIAEoCBpVCgpMaW5lc0RlYWx0Ei8KBWxpbmVzGAEgAygLMiAuaW5rdGFibGUudjEuTm9MaW1pdGVIaWRkZW4uTGluZRIWCg5yZXR1cm5lZF93b3JkcxgCIAMoDRpECgpMaW5lc1Nob3duEgwKBHNlYXQYASABKA0SKAoFbGluZXMYAiADKAsyGS5pbmt0YWJsZS52MS5Ob0xpbWl0ZUxpbmUaGQoJTGluZU5hbWVkEgwKBGxpbmUYASABKA0aKgoKV29yZHNTaG93bhINCgVzZWF0cxgBIAMoDRINCgV3b3JkcxgCIAMoCRoeCg1PcmRlclByb3Bvc2VkEg0KBWNhcmRzGAEgAygNGhkKCEFycmFuZ2VkEg0KBWNhcmRzGAEgAygNGh0KDU9yZGVyQWNjZXB0ZWQSDAoEc2VhdBgBIAEoDRoxCgxUaW1lclN0YXJ0ZWQSDQoFY2FyZHMYASADKA0SEgoKc3RhcnRlZF9tcxgCIAEoDRovCg1HdWVzc1dhc0Nsb3NlEgwKBHNlYXQYASABKA0SEAoIZ3Vlc3NfaWQYAiABKA0aYgoHQ2FyZFdvbhIMCgRzbG90GAEgASgNEgwKBHRlYW0YAiABKA0SDAoEc2VhdBgDIAEoDRIMCgR3b3JkGAQgASgJEg0KBWF0X21zGAUgASgNEhAKCGNsYWltX2lkGAYgASgNGicKCENhcmRGZWxsEgwKBHNsb3QYASABKA0SDQoFYXRfbXMYAiABKA0aDgoMVGltZXJTdG9wcGVkGkYKCFJldmVhbGVkEg0KBXdvcmRzGAEgAygJEisKB2d1ZXNzZXMYAiADKAsyGi5pbmt0YWJsZS52MS5Ob0xpbWl0ZUd1ZXNzGhcKB1JlYWRpZWQSDAoEc2VhdBgBIAEoDRoaCgpDaGFsbGVuZ2VkEgwKBHNlYXQYASABKA0aPAoESGVsZBIRCglwbGF5ZXJfaWQYASABKAkSEAoIbGltaXRfbXMYAiABKA0SDwoHYXNfaG9zdBgDIAEoCBodCghSZWxlYXNlZBIRCglwbGF5ZXJfaWQYASABKAlCBgoEa2luZCq5AQoNTm9MaW1pdGVQaGFzZRIfChtOT19MSU1JVEVfUEhBU0VfVU5TUEVDSUZJRUQQABIYChROT19MSU1JVEVfUEhBU0VfUk9MTBABEhwKGE5PX0xJTUlURV9QSEFTRV9XSUxEQ0FSRBACEhkKFU5PX0xJTUlURV9QSEFTRV9PUkRFUhADEhgKFE5PX0xJTUlURV9QSEFTRV9EUkFXEAQSGgoWTk9fTElNSVRFX1BIQVNFX1JFVklFVxAFKlUKCkxpbmVDb2xvdXISGwoXTElORV9DT0xPVVJfVU5TUEVDSUZJRUQQABIUChBMSU5FX0NPTE9VUl9QSU5LEAESFAoQTElORV9DT0xPVVJfQkxVRRACQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_deck]);
 
 /**
  * How a room plays Imagem & Ação: No Limite. An unset field takes its default. A time is in milliseconds, from 50 to
@@ -84,7 +84,7 @@ export type NoLimiteSettings = Message<"inktable.v1.NoLimiteSettings"> & {
   reviewMs?: number | undefined;
 
   /**
-   * How long a challenge may hold the review. Default 180,000.
+   * How long a challenge, or the writing of rulings, may hold the review. Default 180,000.
    *
    * @generated from field: optional uint32 challenge_ms = 10;
    */
@@ -289,6 +289,27 @@ export type NoLimitePublic = Message<"inktable.v1.NoLimitePublic"> & {
    * @generated from field: inktable.v1.NoLimiteResult last_result = 22;
    */
   lastResult?: NoLimiteResult | undefined;
+
+  /**
+   * In ORDER: the lead drawer's latest `arrange`, unless an `order` has followed it.
+   *
+   * @generated from field: repeated uint32 arranged_order = 23;
+   */
+  arrangedOrder: number[];
+
+  /**
+   * In REVIEW: the host or the organizers who are writing a ruling. The review waits for them, up to its deadline.
+   *
+   * @generated from field: repeated string holding_player_ids = 24;
+   */
+  holdingPlayerIds: string[];
+
+  /**
+   * The standing cards fell early, because every team that played had lost its drawer or its guessers for good.
+   *
+   * @generated from field: bool timer_stopped = 25;
+   */
+  timerStopped: boolean;
 };
 
 /**
@@ -589,6 +610,20 @@ export type NoLimiteHidden = Message<"inktable.v1.NoLimiteHidden"> & {
    * @generated from field: repeated inktable.v1.NoLimiteHidden.Allowance allowances = 6;
    */
   allowances: NoLimiteHidden_Allowance[];
+
+  /**
+   * On the game clock: how far a hold can put off this review's end. The round's first hold sets it.
+   *
+   * @generated from field: uint32 hold_limit_ms = 7;
+   */
+  holdLimitMs: number;
+
+  /**
+   * Who last held this review as the host. Their hold ends if they lose that role.
+   *
+   * @generated from field: string holding_host_id = 8;
+   */
+  holdingHostId: string;
 };
 
 /**
@@ -706,6 +741,24 @@ export type NoLimiteMove = Message<"inktable.v1.NoLimiteMove"> & {
      */
     value: NoLimiteMove_Rule;
     case: "rule";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteMove.Arrange arrange = 10;
+     */
+    value: NoLimiteMove_Arrange;
+    case: "arrange";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteMove.Hold hold = 11;
+     */
+    value: NoLimiteMove_Hold;
+    case: "hold";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteMove.Release release = 12;
+     */
+    value: NoLimiteMove_Release;
+    case: "release";
   } | { case: undefined; value?: undefined };
 };
 
@@ -779,6 +832,28 @@ export const NoLimiteMove_OrderSchema: GenMessage<NoLimiteMove_Order> = /*@__PUR
   messageDesc(file_inktable_v1_no_limite, 9, 2);
 
 /**
+ * In ORDER, by the lead drawer, from ruleset 2. Moves the cards without starting the timer, so that they stand in this
+ * order if time runs out. It withdraws a proposal. Errors: ALREADY_DONE.
+ *
+ * @generated from message inktable.v1.NoLimiteMove.Arrange
+ */
+export type NoLimiteMove_Arrange = Message<"inktable.v1.NoLimiteMove.Arrange"> & {
+  /**
+   * As in `Order`.
+   *
+   * @generated from field: repeated uint32 cards = 1;
+   */
+  cards: number[];
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteMove.Arrange.
+ * Use `create(NoLimiteMove_ArrangeSchema)` to create a new message.
+ */
+export const NoLimiteMove_ArrangeSchema: GenMessage<NoLimiteMove_Arrange> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 9, 3);
+
+/**
  * In the first round's ORDER, by each other drawer, once an order is proposed. Errors: ALREADY_DONE.
  *
  * @generated from message inktable.v1.NoLimiteMove.AcceptOrder
@@ -791,7 +866,7 @@ export type NoLimiteMove_AcceptOrder = Message<"inktable.v1.NoLimiteMove.AcceptO
  * Use `create(NoLimiteMove_AcceptOrderSchema)` to create a new message.
  */
 export const NoLimiteMove_AcceptOrderSchema: GenMessage<NoLimiteMove_AcceptOrder> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 3);
+  messageDesc(file_inktable_v1_no_limite, 9, 4);
 
 /**
  * In DRAW, in typed play, by a drawer's teammate. Errors: TOO_FAST, with `retry_after_ms` in the metadata unless the
@@ -813,7 +888,7 @@ export type NoLimiteMove_Guess = Message<"inktable.v1.NoLimiteMove.Guess"> & {
  * Use `create(NoLimiteMove_GuessSchema)` to create a new message.
  */
 export const NoLimiteMove_GuessSchema: GenMessage<NoLimiteMove_Guess> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 4);
+  messageDesc(file_inktable_v1_no_limite, 9, 5);
 
 /**
  * In DRAW, in spoken play, by a drawer who heard the word. Errors: CARD_NOT_STANDING.
@@ -834,10 +909,10 @@ export type NoLimiteMove_TakeCard = Message<"inktable.v1.NoLimiteMove.TakeCard">
  * Use `create(NoLimiteMove_TakeCardSchema)` to create a new message.
  */
 export const NoLimiteMove_TakeCardSchema: GenMessage<NoLimiteMove_TakeCard> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 5);
+  messageDesc(file_inktable_v1_no_limite, 9, 6);
 
 /**
- * In REVIEW. The review ends when everyone present is ready. Errors: ALREADY_DONE.
+ * In REVIEW. The review ends when everyone present is ready, and nobody holds it. Errors: ALREADY_DONE.
  *
  * @generated from message inktable.v1.NoLimiteMove.Ready
  */
@@ -849,7 +924,7 @@ export type NoLimiteMove_Ready = Message<"inktable.v1.NoLimiteMove.Ready"> & {
  * Use `create(NoLimiteMove_ReadySchema)` to create a new message.
  */
 export const NoLimiteMove_ReadySchema: GenMessage<NoLimiteMove_Ready> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 6);
+  messageDesc(file_inktable_v1_no_limite, 9, 7);
 
 /**
  * In REVIEW, once a round. Holds the review for a ruling: everyone must be ready anew. Errors: ALREADY_DONE.
@@ -864,7 +939,39 @@ export type NoLimiteMove_Challenge = Message<"inktable.v1.NoLimiteMove.Challenge
  * Use `create(NoLimiteMove_ChallengeSchema)` to create a new message.
  */
 export const NoLimiteMove_ChallengeSchema: GenMessage<NoLimiteMove_Challenge> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 7);
+  messageDesc(file_inktable_v1_no_limite, 9, 8);
+
+/**
+ * In REVIEW, by the host or an organizer, from ruleset 2. The review waits while they write a ruling, for up to
+ * `challenge_ms` from the round's first hold. Their `rule` ends the hold, and everyone must then be ready anew.
+ * Errors: NOT_HOST, ALREADY_DONE.
+ *
+ * @generated from message inktable.v1.NoLimiteMove.Hold
+ */
+export type NoLimiteMove_Hold = Message<"inktable.v1.NoLimiteMove.Hold"> & {
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteMove.Hold.
+ * Use `create(NoLimiteMove_HoldSchema)` to create a new message.
+ */
+export const NoLimiteMove_HoldSchema: GenMessage<NoLimiteMove_Hold> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 9, 9);
+
+/**
+ * In REVIEW. Ends the sender's hold without a ruling. Errors: NOT_HOST, ALREADY_DONE.
+ *
+ * @generated from message inktable.v1.NoLimiteMove.Release
+ */
+export type NoLimiteMove_Release = Message<"inktable.v1.NoLimiteMove.Release"> & {
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteMove.Release.
+ * Use `create(NoLimiteMove_ReleaseSchema)` to create a new message.
+ */
+export const NoLimiteMove_ReleaseSchema: GenMessage<NoLimiteMove_Release> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 9, 10);
 
 /**
  * In REVIEW, challenged or not, by the host or an organizer, who need no seat. At most 12 a round.
@@ -920,7 +1027,7 @@ export type NoLimiteMove_Rule = Message<"inktable.v1.NoLimiteMove.Rule"> & {
  * Use `create(NoLimiteMove_RuleSchema)` to create a new message.
  */
 export const NoLimiteMove_RuleSchema: GenMessage<NoLimiteMove_Rule> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 8);
+  messageDesc(file_inktable_v1_no_limite, 9, 11);
 
 /**
  * Takes a won card away.
@@ -935,7 +1042,7 @@ export type NoLimiteMove_Rule_Void = Message<"inktable.v1.NoLimiteMove.Rule.Void
  * Use `create(NoLimiteMove_Rule_VoidSchema)` to create a new message.
  */
 export const NoLimiteMove_Rule_VoidSchema: GenMessage<NoLimiteMove_Rule_Void> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 9, 8, 0);
+  messageDesc(file_inktable_v1_no_limite, 9, 11, 0);
 
 /**
  * Something that happened in No Limite. Everyone is told, unless the comment says otherwise.
@@ -1078,6 +1185,30 @@ export type NoLimiteEvent = Message<"inktable.v1.NoLimiteEvent"> & {
      */
     value: NoLimiteResult;
     case: "roundEnded";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteEvent.Arranged arranged = 22;
+     */
+    value: NoLimiteEvent_Arranged;
+    case: "arranged";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteEvent.Held held = 23;
+     */
+    value: NoLimiteEvent_Held;
+    case: "held";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteEvent.Released released = 24;
+     */
+    value: NoLimiteEvent_Released;
+    case: "released";
+  } | {
+    /**
+     * @generated from field: inktable.v1.NoLimiteEvent.TimerStopped timer_stopped = 25;
+     */
+    value: NoLimiteEvent_TimerStopped;
+    case: "timerStopped";
   } | { case: undefined; value?: undefined };
 };
 
@@ -1312,6 +1443,25 @@ export const NoLimiteEvent_OrderProposedSchema: GenMessage<NoLimiteEvent_OrderPr
   messageDesc(file_inktable_v1_no_limite, 10, 8);
 
 /**
+ * The lead drawer moved the cards. An earlier proposal no longer counts.
+ *
+ * @generated from message inktable.v1.NoLimiteEvent.Arranged
+ */
+export type NoLimiteEvent_Arranged = Message<"inktable.v1.NoLimiteEvent.Arranged"> & {
+  /**
+   * @generated from field: repeated uint32 cards = 1;
+   */
+  cards: number[];
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteEvent.Arranged.
+ * Use `create(NoLimiteEvent_ArrangedSchema)` to create a new message.
+ */
+export const NoLimiteEvent_ArrangedSchema: GenMessage<NoLimiteEvent_Arranged> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 10, 9);
+
+/**
  * A drawer accepted the proposed order.
  *
  * @generated from message inktable.v1.NoLimiteEvent.OrderAccepted
@@ -1328,7 +1478,7 @@ export type NoLimiteEvent_OrderAccepted = Message<"inktable.v1.NoLimiteEvent.Ord
  * Use `create(NoLimiteEvent_OrderAcceptedSchema)` to create a new message.
  */
 export const NoLimiteEvent_OrderAcceptedSchema: GenMessage<NoLimiteEvent_OrderAccepted> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 9);
+  messageDesc(file_inktable_v1_no_limite, 10, 10);
 
 /**
  * The DRAW phase began.
@@ -1356,7 +1506,7 @@ export type NoLimiteEvent_TimerStarted = Message<"inktable.v1.NoLimiteEvent.Time
  * Use `create(NoLimiteEvent_TimerStartedSchema)` to create a new message.
  */
 export const NoLimiteEvent_TimerStartedSchema: GenMessage<NoLimiteEvent_TimerStarted> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 10);
+  messageDesc(file_inktable_v1_no_limite, 10, 11);
 
 /**
  * A wrong guess was close. Only that seat is told.
@@ -1380,7 +1530,7 @@ export type NoLimiteEvent_GuessWasClose = Message<"inktable.v1.NoLimiteEvent.Gue
  * Use `create(NoLimiteEvent_GuessWasCloseSchema)` to create a new message.
  */
 export const NoLimiteEvent_GuessWasCloseSchema: GenMessage<NoLimiteEvent_GuessWasClose> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 11);
+  messageDesc(file_inktable_v1_no_limite, 10, 12);
 
 /**
  * A team took a card off the timer.
@@ -1428,7 +1578,7 @@ export type NoLimiteEvent_CardWon = Message<"inktable.v1.NoLimiteEvent.CardWon">
  * Use `create(NoLimiteEvent_CardWonSchema)` to create a new message.
  */
 export const NoLimiteEvent_CardWonSchema: GenMessage<NoLimiteEvent_CardWon> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 12);
+  messageDesc(file_inktable_v1_no_limite, 10, 13);
 
 /**
  * A card fell: at its slot's time, or sooner if no team was left to play for it.
@@ -1454,7 +1604,22 @@ export type NoLimiteEvent_CardFell = Message<"inktable.v1.NoLimiteEvent.CardFell
  * Use `create(NoLimiteEvent_CardFellSchema)` to create a new message.
  */
 export const NoLimiteEvent_CardFellSchema: GenMessage<NoLimiteEvent_CardFell> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 13);
+  messageDesc(file_inktable_v1_no_limite, 10, 14);
+
+/**
+ * No team is left to play for the standing cards, so `card_fell` follows for each. From ruleset 2.
+ *
+ * @generated from message inktable.v1.NoLimiteEvent.TimerStopped
+ */
+export type NoLimiteEvent_TimerStopped = Message<"inktable.v1.NoLimiteEvent.TimerStopped"> & {
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteEvent.TimerStopped.
+ * Use `create(NoLimiteEvent_TimerStoppedSchema)` to create a new message.
+ */
+export const NoLimiteEvent_TimerStoppedSchema: GenMessage<NoLimiteEvent_TimerStopped> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 10, 15);
 
 /**
  * The REVIEW phase began.
@@ -1482,7 +1647,7 @@ export type NoLimiteEvent_Revealed = Message<"inktable.v1.NoLimiteEvent.Revealed
  * Use `create(NoLimiteEvent_RevealedSchema)` to create a new message.
  */
 export const NoLimiteEvent_RevealedSchema: GenMessage<NoLimiteEvent_Revealed> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 14);
+  messageDesc(file_inktable_v1_no_limite, 10, 16);
 
 /**
  * A seat is ready.
@@ -1501,7 +1666,7 @@ export type NoLimiteEvent_Readied = Message<"inktable.v1.NoLimiteEvent.Readied">
  * Use `create(NoLimiteEvent_ReadiedSchema)` to create a new message.
  */
 export const NoLimiteEvent_ReadiedSchema: GenMessage<NoLimiteEvent_Readied> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 15);
+  messageDesc(file_inktable_v1_no_limite, 10, 17);
 
 /**
  * A seat holds the review, and nobody is ready any more.
@@ -1520,7 +1685,59 @@ export type NoLimiteEvent_Challenged = Message<"inktable.v1.NoLimiteEvent.Challe
  * Use `create(NoLimiteEvent_ChallengedSchema)` to create a new message.
  */
 export const NoLimiteEvent_ChallengedSchema: GenMessage<NoLimiteEvent_Challenged> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_no_limite, 10, 16);
+  messageDesc(file_inktable_v1_no_limite, 10, 18);
+
+/**
+ * The host or an organizer began to write a ruling.
+ *
+ * @generated from message inktable.v1.NoLimiteEvent.Held
+ */
+export type NoLimiteEvent_Held = Message<"inktable.v1.NoLimiteEvent.Held"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * On the game clock: the review waits for holds no longer than this.
+   *
+   * @generated from field: uint32 limit_ms = 2;
+   */
+  limitMs: number;
+
+  /**
+   * They hold it as the host, and are no organizer.
+   *
+   * @generated from field: bool as_host = 3;
+   */
+  asHost: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteEvent.Held.
+ * Use `create(NoLimiteEvent_HeldSchema)` to create a new message.
+ */
+export const NoLimiteEvent_HeldSchema: GenMessage<NoLimiteEvent_Held> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 10, 19);
+
+/**
+ * A hold ended: by `release`, by its holder's ruling, or because the holder went away or is no longer the host.
+ *
+ * @generated from message inktable.v1.NoLimiteEvent.Released
+ */
+export type NoLimiteEvent_Released = Message<"inktable.v1.NoLimiteEvent.Released"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+};
+
+/**
+ * Describes the message inktable.v1.NoLimiteEvent.Released.
+ * Use `create(NoLimiteEvent_ReleasedSchema)` to create a new message.
+ */
+export const NoLimiteEvent_ReleasedSchema: GenMessage<NoLimiteEvent_Released> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_no_limite, 10, 20);
 
 /**
  * The parts of a No Limite round, in order.
@@ -1550,7 +1767,8 @@ export enum NoLimitePhase {
   WILDCARD = 2,
 
   /**
-   * The lead drawer sends `order`. In the first round the other drawers then send `accept_order`.
+   * The lead drawer may send `arrange`, and sends `order`. In the first round the other drawers then send
+   * `accept_order`.
    *
    * @generated from enum value: NO_LIMITE_PHASE_ORDER = 3;
    */
@@ -1564,7 +1782,8 @@ export enum NoLimitePhase {
   DRAW = 4,
 
   /**
-   * The words are shown. Players send `ready` or `challenge`; the host may send `rule`. The pawns move when it ends.
+   * The words are shown. Players send `ready` or `challenge`; the host may send `hold`, `release` and `rule`. The pawns
+   * move when it ends.
    *
    * @generated from enum value: NO_LIMITE_PHASE_REVIEW = 5;
    */
