@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import structlog
 
 from inktable.domain.engine.machine import SERVER
-from inktable.domain.engine.table import governs, is_api_key, is_over, seat_of
+from inktable.domain.engine.table import governs, holders_of, is_api_key, is_over, seat_of
 from inktable.domain.engine.views import snapshot_from_change
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
@@ -116,7 +116,7 @@ class Backend:
 
     async def _check_took_part(self, caller: Actor, table: Table | Scoreboard) -> None:
         in_tournament = table.tournament_id and table.tournament_id == caller.tournament_id
-        if in_tournament or is_viewer(caller) or any(seat.player_id == caller.player_id for seat in table.seats):
+        if in_tournament or is_viewer(caller) or caller.player_id in holders_of(table.seats):
             return
         try:
             await self.room_for(caller, table.room_id)

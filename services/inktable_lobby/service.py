@@ -51,6 +51,7 @@ from inktable_lobby.rooms.directory import Directory
 from inktable_lobby.rooms.practice import PracticeRooms
 from inktable_lobby.rooms.processor import RoomProcessor
 from inktable_lobby.rooms.routing import Rooms
+from inktable_lobby.rooms.substitutes import Substitutes
 from inktable_lobby.rooms.tables import Tables
 
 # The calls that make the store grow, and that no running game needs.
@@ -107,6 +108,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         Expiry(settings, store, rooms, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         handlers |= PracticeRooms(store, rooms, directory, bot_pool, key).handlers()
+        handlers |= Substitutes(rooms, games).handlers()
         evictor = Evictor(rooms, directory, record)
         eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
         bans, names = Bans(store, evictor, tasks), Names(store, derive_key(settings, "users"))

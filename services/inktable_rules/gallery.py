@@ -10,6 +10,7 @@ from inktable.domain.engine.table import game_name, is_over
 from inktable.formats.archives.frames import TimeSlice
 from inktable.games.registry import GAMES
 from inktable.infra.rpc.paging import number_in
+from inktable.infra.store.origins import canvas_origins
 from inktable.infra.store.store import Store
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
@@ -35,9 +36,18 @@ class Galleries:
         if not is_over(state.public.table):
             raise Refusal("GAME_IN_PROGRESS", "A game has a gallery once it has ended.")
         if (reading := self._pages.get(key)) is None or (reading.done() and reading.exception()):
-            reading = self._pages[key] = asyncio.create_task(self._read(*key, state))
+            reading = self._pages[key] = asyncio.create_task(self._read_with_drawers(*key, state))
         page = await asyncio.shield(reading)
         return self._moderated(page, await self._store.takedowns.get(request.game_id) or Withheld())
+
+    async def _read_with_drawers(self, game_id: str, after: int, final: GameState) -> ListGalleryResponse:
+        page, seats = await self._read(game_id, after, final), final.public.table.seats
+        if any(seat.former_player_ids for seat in seats):
+            drawers = {canvas.id: origin.player_id async for canvas, origin in canvas_origins(self._store, game_id)}
+            for drawing in page.drawings:
+                if (drawer_id := drawers.get(drawing.canvas_id, "")) != seats[drawing.seat].player_id:
+                    drawing.drawer_player_id = drawer_id
+        return page
 
     async def _read(self, game_id: str, after: int, final: GameState) -> ListGalleryResponse:
         """Reads the rounds that start after a version. One commit can end a round and start the next."""

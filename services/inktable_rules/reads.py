@@ -6,7 +6,7 @@ from contextlib import aclosing
 from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from inktable.domain.engine.table import game_name, is_over, seat_of
+from inktable.domain.engine.table import game_name, holders_of, is_over, seat_of
 from inktable.domain.engine.views import events_for
 from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
 from inktable.formats.archives.frames import TimeSlice
@@ -90,7 +90,7 @@ class GameReads:
             deck=(await self._store.decks.pinned(table.deck_sha256)).message,
             practice=table.practice,
         )
-        players = await self._store.players.get_all(seat.player_id for seat in table.seats)
+        players = await self._store.players.get_all(holders_of(table.seats))
         archive = Archive(header, players, [commit async for commit in self._processor.commits(game_id)])
         seen = KeySet()
         async for _, batch in self._store.ink.read(game_id, None):

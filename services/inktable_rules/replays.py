@@ -2,7 +2,7 @@
 
 from contextlib import aclosing
 
-from inktable.domain.engine.table import visible_canvases
+from inktable.domain.engine.table import holders_of, visible_canvases
 from inktable.formats.archives.frames import FramePage, TimeSlice, frame_of, viewer_in
 from inktable.infra.rpc.paging import number_in
 from inktable.infra.store.store import Store
@@ -119,7 +119,7 @@ class Replays:
         return batches, after, False
 
     async def _players(self, state: GameState) -> list[Player]:
-        return await self._store.players.get_all(seat.player_id for seat in state.public.table.seats)
+        return await self._store.players.get_all(holders_of(state.public.table.seats))
 
 
 def _seat_in(request: GetFrameRequest | ListFramesRequest, state: GameState) -> int | None:

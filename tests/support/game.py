@@ -29,7 +29,9 @@ def refused(reason):
 class Game:
     """A player's id is their name. "organizer" acts with an organizer's authority."""
 
-    def __init__(self, settings, deck, names, *, sides=None, host=None, seed=bytes(32), mime=(), table=None, **create):
+    def __init__(
+        self, settings, deck, names, *, sides=None, host=None, seed=bytes(32), mime=(), table=None, bots=(), **create
+    ):
         self.deck, self.names = deck, list(names)
         self.state, self.commits, self.now_ms = GameState(), [], START_MS
         self._request_ids = itertools.count()
@@ -41,7 +43,7 @@ class Game:
             room_id="room",
             settings=settings,
             table_settings=table,
-            entrants=[{"player_id": name, "agrees_to_mime": name in mime} for name in names],
+            entrants=[{"player_id": name, "agrees_to_mime": name in mime, "bot": name in bots} for name in names],
             sides=[{"seats": self.seats(*side)} for side in sides or [[name] for name in names]],
             host_player_id=self.names[0] if host is None else host,
             seed=seed,
@@ -128,6 +130,15 @@ class Game:
 
     def abandon(self, name):
         self.move(name, table={"abandon": {}})
+
+    def table_move(self, name, kind):
+        self.move(name, table={kind: {}})
+
+    def take_seat(self, name, seat):
+        """Returns whether they got it."""
+        self.command(name, take_seat={"seat": seat})
+        self.names = [each.player_id for each in self.table.seats]
+        return self.seat(name) == seat
 
     def set_host(self, name):
         self.command(None, set_host={"player_id": name})

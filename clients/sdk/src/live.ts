@@ -51,7 +51,7 @@ export class Live {
   playerId = "";
   room: Room | undefined;
   view: View | undefined;
-  /** The game's players, by seat. */
+  /** The game's players by seat, and then those who held a seat before them. */
   players: Player[] = [];
   /** The latest chat messages, oldest first. One that was taken down is `withheld`, and has no text. */
   chat: ChatMessage[] = [];
@@ -306,13 +306,16 @@ export class Live {
     if (!view) return;
     const version = view.gameId === this.view?.gameId ? this.view.version : 0;
     if (players.length > 0) {
-      // Only the first update on a connection, or of a game, lists the players.
+      // Only the first update on a connection, of a game, or after a seat changed hands lists the players.
       this.players = players;
       this.pen.attach(view.gameId);
       if (version > 0) this.dropOthersInk();
     }
     if (view.version >= version) this.read(view.clock);
-    if (view.version <= version) return;
+    if (view.version <= version) {
+      if (players.length > 0) this.changed();
+      return;
+    }
     if (version === 0 || view.public?.table?.round !== this.table?.round) this.drawings.clear();
     if (this.view && version === 0 && this.table?.status !== GameStatus.ENDED) {
       // A rematch began while the channel was down, so the end of the last game was missed.

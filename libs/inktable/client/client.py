@@ -284,6 +284,12 @@ class Client:
         request = room_pb2.StartGameRequest(room_id=room_id, without_away=without_away, even_teams=even_teams)
         return (await self.call(request, room_pb2.StartGameResponse)).room.game_id
 
+    async def take_seat(self, room_id: str, game_id: str, seat: int) -> None:
+        """Takes the seat of a player who is away or has left, or takes your own back."""
+        await self.call(
+            room_pb2.TakeSeatRequest(room_id=room_id, game_id=game_id, seat=seat), room_pb2.TakeSeatResponse
+        )
+
     async def view(self, game_id: str) -> game_pb2.View:
         return (await self.call(game_pb2.GetGameRequest(game_id=game_id), game_pb2.GetGameResponse)).view
 

@@ -279,7 +279,7 @@ class Live:
         view = update.view
         version = self.view.version if view.game_id == self.view.game_id else 0
         if update.players:
-            # Only the first update of a connection or of a game has the players. The round's ink is sent after it.
+            # These come with a new connection, a new game or a seat's new holder. The round's ink is sent after them.
             self.players, self.ink = list(update.players), []
             self._pen.enter(view.game_id)
         if view.version >= version:

@@ -75,7 +75,7 @@ class ArchiveLine(_message.Message):
 
     @_typing.final
     class Names(_message.Message):
-        """The players, by seat."""
+        """The players by seat, and then those who held a seat before them."""
 
         DESCRIPTOR: _descriptor.Descriptor
 

@@ -126,6 +126,8 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """No Limite: the card has fallen or has been won."""
     REASON_INVALID_RULING: _Reason.ValueType  # 54
     """The ruling does not fit the card, guess, game or competitor that it names."""
+    REASON_SEAT_NOT_OPEN: _Reason.ValueType  # 58
+    """You cannot take that seat: its player is there, you have had another, or this game's seats do not change hands."""
     REASON_GAME_EXPIRED: _Reason.ValueType  # 60
     """The game ended longer ago than this server keeps games. `GetScoreboard` still gives its result."""
     REASON_CANVAS_CLOSED: _Reason.ValueType  # 70
@@ -285,6 +287,8 @@ REASON_CARD_NOT_STANDING: Reason.ValueType  # 53
 """No Limite: the card has fallen or has been won."""
 REASON_INVALID_RULING: Reason.ValueType  # 54
 """The ruling does not fit the card, guess, game or competitor that it names."""
+REASON_SEAT_NOT_OPEN: Reason.ValueType  # 58
+"""You cannot take that seat: its player is there, you have had another, or this game's seats do not change hands."""
 REASON_GAME_EXPIRED: Reason.ValueType  # 60
 """The game ended longer ago than this server keeps games. `GetScoreboard` still gives its result."""
 REASON_CANVAS_CLOSED: Reason.ValueType  # 70

@@ -131,6 +131,25 @@ class GameCommand(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class TakeSeat(_message.Message):
+        """Seats the actor, whom the room vouches for. It changes nothing if they may not take the seat."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CREATE_FIELD_NUMBER: _builtins.int
     MOVE_FIELD_NUMBER: _builtins.int
     EXPIRE_FIELD_NUMBER: _builtins.int
@@ -138,6 +157,7 @@ class GameCommand(_message.Message):
     CREDIT_FIELD_NUMBER: _builtins.int
     REMOVE_FIELD_NUMBER: _builtins.int
     SET_HOST_FIELD_NUMBER: _builtins.int
+    TAKE_SEAT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def create(self) -> Global___CreateGame: ...
     @_builtins.property
@@ -152,6 +172,8 @@ class GameCommand(_message.Message):
     def remove(self) -> Global___GameCommand.Remove: ...
     @_builtins.property
     def set_host(self) -> Global___GameCommand.SetHost: ...
+    @_builtins.property
+    def take_seat(self) -> Global___GameCommand.TakeSeat: ...
     def __init__(
         self,
         *,
@@ -162,12 +184,13 @@ class GameCommand(_message.Message):
         credit: Global___GameCommand.Credit | None = ...,
         remove: Global___GameCommand.Remove | None = ...,
         set_host: Global___GameCommand.SetHost | None = ...,
+        take_seat: Global___GameCommand.TakeSeat | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "credit", b"credit", "expire", b"expire", "kind", b"kind", "move", b"move", "presence", b"presence", "remove", b"remove", "set_host", b"set_host"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "credit", b"credit", "expire", b"expire", "kind", b"kind", "move", b"move", "presence", b"presence", "remove", b"remove", "set_host", b"set_host", "take_seat", b"take_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "credit", b"credit", "expire", b"expire", "kind", b"kind", "move", b"move", "presence", b"presence", "remove", b"remove", "set_host", b"set_host"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create", b"create", "credit", b"credit", "expire", b"expire", "kind", b"kind", "move", b"move", "presence", b"presence", "remove", b"remove", "set_host", b"set_host", "take_seat", b"take_seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "move", "expire", "presence", "credit", "remove", "set_host"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "move", "expire", "presence", "credit", "remove", "set_host", "take_seat"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -221,6 +244,7 @@ class CreateGame(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     UNRATED_FIELD_NUMBER: _builtins.int
     PRACTICE_SEED_FIELD_NUMBER: _builtins.int
+    QUICK_MATCH_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     host_player_id: _builtins.str
     fixed_seats: _builtins.bool
@@ -235,6 +259,8 @@ class CreateGame(_message.Message):
     """The server rates only games that it or an API key seated, and this is not one."""
     practice_seed: _builtins.int
     """Set in a practice game, whose seed is made from this number alone."""
+    quick_match: _builtins.bool
+    """Quick match formed the table."""
     @_builtins.property
     def settings(self) -> _game_pb2.GameSettings: ...
     @_builtins.property
@@ -262,10 +288,11 @@ class CreateGame(_message.Message):
         private: _builtins.bool = ...,
         unrated: _builtins.bool = ...,
         practice_seed: _builtins.int | None = ...,
+        quick_match: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "practice_seed", b"practice_seed", "settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "quick_match", b"quick_match", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__practice_seed: _TypeAlias = _typing.Literal["practice_seed"]  # noqa: Y015
     _WhichOneofArgType__practice_seed: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed"]  # noqa: Y015
@@ -359,6 +386,7 @@ class HiddenState(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     PICTOMANIA_FIELD_NUMBER: _builtins.int
     NO_LIMITE_FIELD_NUMBER: _builtins.int
+    SEAT_PASSES_FIELD_NUMBER: _builtins.int
     seed: _builtins.bytes
     canvas_count: _builtins.int
     """How many canvases the game has had."""
@@ -366,6 +394,8 @@ class HiddenState(_message.Message):
     """Whether a player has moved in this round."""
     idle_rounds: _builtins.int
     """How many rounds in a row had no move."""
+    seat_passes: _builtins.int
+    """How many times a seat has changed hands."""
     @_builtins.property
     def clock(self) -> Global___Clock: ...
     @_builtins.property
@@ -385,10 +415,11 @@ class HiddenState(_message.Message):
         scores: _abc.Iterable[_table_pb2.RoundScore] | None = ...,
         pictomania: _pictomania_pb2.PictomaniaHidden | None = ...,
         no_limite: _no_limite_pb2.NoLimiteHidden | None = ...,
+        seat_passes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "no_limite", b"no_limite", "pictomania", b"pictomania"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_count", b"canvas_count", "clock", b"clock", "game", b"game", "idle_rounds", b"idle_rounds", "moved", b"moved", "no_limite", b"no_limite", "pictomania", b"pictomania", "scores", b"scores", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_count", b"canvas_count", "clock", b"clock", "game", b"game", "idle_rounds", b"idle_rounds", "moved", b"moved", "no_limite", b"no_limite", "pictomania", b"pictomania", "scores", b"scores", "seat_passes", b"seat_passes", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pictomania", "no_limite"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
@@ -406,6 +437,7 @@ class Clock(_message.Message):
     STOPPED_AT_MS_FIELD_NUMBER: _builtins.int
     WAIT_UNTIL_MS_FIELD_NUMBER: _builtins.int
     PAUSED_MS_FIELD_NUMBER: _builtins.int
+    HELD_MS_FIELD_NUMBER: _builtins.int
     origin_ms: _builtins.int
     """While the game clock runs, it reads the server's time less this."""
     stopped_at_ms: _builtins.int
@@ -414,6 +446,8 @@ class Clock(_message.Message):
     """When the present wait or pause runs out."""
     paused_ms: _builtins.int
     """The length of the pauses that are over."""
+    held_ms: _builtins.int
+    """The length of the holds that are over, which `paused_ms` leaves out."""
     def __init__(
         self,
         *,
@@ -421,10 +455,11 @@ class Clock(_message.Message):
         stopped_at_ms: _builtins.int | None = ...,
         wait_until_ms: _builtins.int = ...,
         paused_ms: _builtins.int = ...,
+        held_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_stopped_at_ms", b"_stopped_at_ms", "stopped_at_ms", b"stopped_at_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stopped_at_ms", b"_stopped_at_ms", "origin_ms", b"origin_ms", "paused_ms", b"paused_ms", "stopped_at_ms", b"stopped_at_ms", "wait_until_ms", b"wait_until_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_stopped_at_ms", b"_stopped_at_ms", "held_ms", b"held_ms", "origin_ms", b"origin_ms", "paused_ms", b"paused_ms", "stopped_at_ms", b"stopped_at_ms", "wait_until_ms", b"wait_until_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__stopped_at_ms: _TypeAlias = _typing.Literal["stopped_at_ms"]  # noqa: Y015
     _WhichOneofArgType__stopped_at_ms: _TypeAlias = _typing.Literal["_stopped_at_ms", b"_stopped_at_ms"]  # noqa: Y015

@@ -464,10 +464,13 @@ class GalleryDrawing(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
     WRONG_GUESSES_FIELD_NUMBER: _builtins.int
+    DRAWER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     canvas_id: _builtins.int
     seat: _builtins.int
     """Who drew it."""
+    drawer_player_id: _builtins.str
+    """Who drew it. Set only if `seat` changed hands afterwards."""
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What they had to draw."""
@@ -486,10 +489,11 @@ class GalleryDrawing(_message.Message):
         seat: _builtins.int = ...,
         words: _abc.Iterable[_builtins.str] | None = ...,
         wrong_guesses: _abc.Iterable[Global___WrongGuess] | None = ...,
+        drawer_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_id", b"canvas_id", "round", b"round", "seat", b"seat", "words", b"words", "wrong_guesses", b"wrong_guesses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_id", b"canvas_id", "drawer_player_id", b"drawer_player_id", "round", b"round", "seat", b"seat", "words", b"words", "wrong_guesses", b"wrong_guesses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -282,7 +282,9 @@ class GameUpdate(_message.Message):
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Event]: ...
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
-        """By seat. Only in the first update of a game on each connection."""
+        """By seat, and then those who held a seat before them. Only in the first update of a game on each connection, and
+        again after a seat has changed hands. The round's ink follows it.
+        """
 
     def __init__(
         self,

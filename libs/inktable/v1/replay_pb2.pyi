@@ -126,7 +126,7 @@ class GetFrameResponse(_message.Message):
     def frame(self) -> Global___Frame: ...
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
-        """By seat."""
+        """By seat at the latest version, and then those who held a seat before them."""
 
     @_builtins.property
     def ink(self) -> _containers.RepeatedCompositeFieldContainer[_ink_pb2.InkChunk]:
@@ -206,7 +206,7 @@ class ListFramesResponse(_message.Message):
     def frames(self) -> _containers.RepeatedCompositeFieldContainer[Global___Frame]: ...
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]:
-        """By seat."""
+        """By seat at the latest version, and then those who held a seat before them."""
 
     @_builtins.property
     def withheld(self) -> _content_pb2.Withheld:

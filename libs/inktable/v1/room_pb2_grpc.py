@@ -123,6 +123,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.StartGameRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.StartGameResponse.FromString,
                 _registered_method=True)
+        self.TakeSeat = channel.unary_unary(
+                '/inktable.v1.RoomService/TakeSeat',
+                request_serializer=inktable_dot_v1_dot_room__pb2.TakeSeatRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.TakeSeatResponse.FromString,
+                _registered_method=True)
         self.ListDecks = channel.unary_unary(
                 '/inktable.v1.RoomService/ListDecks',
                 request_serializer=inktable_dot_v1_dot_room__pb2.ListDecksRequest.SerializeToString,
@@ -274,6 +279,15 @@ class RoomServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def TakeSeat(self, request, context):
+        """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
+        away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
+        Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListDecks(self, request, context):
         """Lists the server's own decks.
         """
@@ -377,6 +391,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.StartGame,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.StartGameRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.StartGameResponse.SerializeToString,
+            ),
+            'TakeSeat': grpc.unary_unary_rpc_method_handler(
+                    servicer.TakeSeat,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.TakeSeatRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.TakeSeatResponse.SerializeToString,
             ),
             'ListDecks': grpc.unary_unary_rpc_method_handler(
                     servicer.ListDecks,
@@ -852,6 +871,33 @@ class RoomService:
             '/inktable.v1.RoomService/StartGame',
             inktable_dot_v1_dot_room__pb2.StartGameRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.StartGameResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TakeSeat(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/TakeSeat',
+            inktable_dot_v1_dot_room__pb2.TakeSeatRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.TakeSeatResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -93,6 +93,11 @@ class RoomServiceStub:
     is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
     """
+    TakeSeat: _grpc.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]
+    """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
+    away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
+    Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+    """
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
     """Lists the server's own decks."""
     ImportDeck: _grpc.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]
@@ -165,6 +170,11 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
     is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
     Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
+    """
+    TakeSeat: _aio.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]  # type: ignore[assignment]
+    """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
+    away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
+    Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
     """Lists the server's own decks."""
@@ -337,6 +347,17 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts a game for the players who are not `waiting`. Call it again after the game for a rematch. If another player
         is `watching_ending`, the game starts paused: see `Room.waits_for_watchers`.
         Errors: NOT_HOST, GAME_IN_PROGRESS, WRONG_PLAYER_COUNT, UNEVEN_TEAMS.
+        """
+
+    @_abc_1.abstractmethod
+    def TakeSeat(
+        self,
+        request: _room_pb2.TakeSeatRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.TakeSeatResponse, _abc.Awaitable[_room_pb2.TakeSeatResponse]]:
+        """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
+        away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
+        Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod

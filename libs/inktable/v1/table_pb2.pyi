@@ -56,6 +56,8 @@ class _PauseCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PauseCause
     """The host or an organizer paused it, and one of them must resume it."""
     PAUSE_CAUSE_TOO_FEW: _PauseCause.ValueType  # 2
     """It resumes on its own when enough players are back."""
+    PAUSE_CAUSE_HELD: _PauseCause.ValueType  # 3
+    """The one person among bots has stopped the clock for a moment, as to read a tip. Show the game, not a pause."""
 
 class PauseCause(_PauseCause, metaclass=_PauseCauseEnumTypeWrapper):
     """Why a game is paused."""
@@ -65,6 +67,8 @@ PAUSE_CAUSE_REQUESTED: PauseCause.ValueType  # 1
 """The host or an organizer paused it, and one of them must resume it."""
 PAUSE_CAUSE_TOO_FEW: PauseCause.ValueType  # 2
 """It resumes on its own when enough players are back."""
+PAUSE_CAUSE_HELD: PauseCause.ValueType  # 3
+"""The one person among bots has stopped the clock for a moment, as to read a tip. Show the game, not a pause."""
 Global___PauseCause: _TypeAlias = PauseCause  # noqa: Y015
 
 class _RemovalCause:
@@ -115,6 +119,60 @@ PAWN_GREEN: Pawn.ValueType  # 3
 PAWN_YELLOW: Pawn.ValueType  # 4
 Global___Pawn: _TypeAlias = Pawn  # noqa: Y015
 
+class _EndCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EndCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    END_CAUSE_UNSPECIFIED: _EndCause.ValueType  # 0
+    END_CAUSE_LAST_ROUND: _EndCause.ValueType  # 1
+    """COMPLETED: its last round was played."""
+    END_CAUSE_GOAL_REACHED: _EndCause.ValueType  # 2
+    """COMPLETED: a side did what wins the game outright."""
+    END_CAUSE_TIME_LIMIT: _EndCause.ValueType  # 3
+    """COMPLETED: its time limit had passed when a round ended."""
+    END_CAUSE_PAUSE_RAN_OUT: _EndCause.ValueType  # 4
+    """CUT_SHORT: a pause reached its limit."""
+    END_CAUSE_TOO_FEW_LEFT: _EndCause.ValueType  # 5
+    """CUT_SHORT: so many left or were removed that it could not go on."""
+    END_CAUSE_FINISHED: _EndCause.ValueType  # 6
+    """CUT_SHORT: by the move `finish`."""
+    END_CAUSE_ABANDONED: _EndCause.ValueType  # 7
+    """ABANDONED: by the move `abandon`, or by a platform."""
+    END_CAUSE_ALL_GONE: _EndCause.ValueType  # 8
+    """ABANDONED: every seat had left, or was away when a pause ran out."""
+    END_CAUSE_IDLE: _EndCause.ValueType  # 9
+    """ABANDONED: `idle_round_limit` was reached."""
+    END_CAUSE_LOST: _EndCause.ValueType  # 10
+    """ABANDONED: the server lost its log. Only a result has this cause."""
+
+class EndCause(_EndCause, metaclass=_EndCauseEnumTypeWrapper):
+    """Why a game ended. Each cause has one `Outcome`."""
+
+END_CAUSE_UNSPECIFIED: EndCause.ValueType  # 0
+END_CAUSE_LAST_ROUND: EndCause.ValueType  # 1
+"""COMPLETED: its last round was played."""
+END_CAUSE_GOAL_REACHED: EndCause.ValueType  # 2
+"""COMPLETED: a side did what wins the game outright."""
+END_CAUSE_TIME_LIMIT: EndCause.ValueType  # 3
+"""COMPLETED: its time limit had passed when a round ended."""
+END_CAUSE_PAUSE_RAN_OUT: EndCause.ValueType  # 4
+"""CUT_SHORT: a pause reached its limit."""
+END_CAUSE_TOO_FEW_LEFT: EndCause.ValueType  # 5
+"""CUT_SHORT: so many left or were removed that it could not go on."""
+END_CAUSE_FINISHED: EndCause.ValueType  # 6
+"""CUT_SHORT: by the move `finish`."""
+END_CAUSE_ABANDONED: EndCause.ValueType  # 7
+"""ABANDONED: by the move `abandon`, or by a platform."""
+END_CAUSE_ALL_GONE: EndCause.ValueType  # 8
+"""ABANDONED: every seat had left, or was away when a pause ran out."""
+END_CAUSE_IDLE: EndCause.ValueType  # 9
+"""ABANDONED: `idle_round_limit` was reached."""
+END_CAUSE_LOST: EndCause.ValueType  # 10
+"""ABANDONED: the server lost its log. Only a result has this cause."""
+Global___EndCause: _TypeAlias = EndCause  # noqa: Y015
+
 class _Outcome:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -125,18 +183,18 @@ class _OutcomeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Outcome.Value
     OUTCOME_COMPLETED: _Outcome.ValueType  # 1
     """It was played out."""
     OUTCOME_CUT_SHORT: _Outcome.ValueType  # 2
-    """A pause ran out, or too few seats were left. Sides rank by the score so far."""
+    """It ended early. Sides rank by the score so far."""
     OUTCOME_ABANDONED: _Outcome.ValueType  # 3
     """Nobody wins."""
 
 class Outcome(_Outcome, metaclass=_OutcomeEnumTypeWrapper):
-    """What brought a game to its end."""
+    """How a game's result stands."""
 
 OUTCOME_UNSPECIFIED: Outcome.ValueType  # 0
 OUTCOME_COMPLETED: Outcome.ValueType  # 1
 """It was played out."""
 OUTCOME_CUT_SHORT: Outcome.ValueType  # 2
-"""A pause ran out, or too few seats were left. Sides rank by the score so far."""
+"""It ended early. Sides rank by the score so far."""
 OUTCOME_ABANDONED: Outcome.ValueType  # 3
 """Nobody wins."""
 Global___Outcome: _TypeAlias = Outcome  # noqa: Y015
@@ -171,6 +229,9 @@ class Table(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     PRACTICE_FIELD_NUMBER: _builtins.int
+    TABLE_VERSION_FIELD_NUMBER: _builtins.int
+    CASUAL_FIELD_NUMBER: _builtins.int
+    MUTED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     status: Global___GameStatus.ValueType
     room_id: _builtins.str
     round: _builtins.int
@@ -197,6 +258,12 @@ class Table(_message.Message):
     """From `RoomSettings.private`."""
     practice: _builtins.bool
     """A practice game: its player chose the seed, and the other seats are scripted. It is never rated."""
+    table_version: _builtins.int
+    """The version of the rules that all games share. From 2 on a table has `finish`, `hold` and `Ending.cause`, and a
+    seat can change hands. It is unset in ruleset 1.
+    """
+    casual: _builtins.bool
+    """An ordinary room or quick match seated it, and not a tournament, a platform or a practice room. Unset in ruleset 1."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]:
         """A seat's number is its index here, from 0."""
@@ -223,6 +290,10 @@ class Table(_message.Message):
     def ending(self) -> Global___Ending:
         """Set once the status is ENDED."""
 
+    @_builtins.property
+    def muted_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who held one of `muted_seats` earlier in this round. They may not chat either."""
+
     def __init__(
         self,
         *,
@@ -246,10 +317,13 @@ class Table(_message.Message):
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
         practice: _builtins.bool = ...,
+        table_version: _builtins.int = ...,
+        casual: _builtins.bool = ...,
+        muted_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "last_score", b"last_score", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "casual", b"casual", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_player_ids", b"muted_player_ids", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "table_version", b"table_version", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -331,15 +405,26 @@ class Seat(_message.Message):
     AWAY_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
     SCRIPTED_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
+    LENDER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    FORMER_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     side: _builtins.int
     """An index into `Table.sides`."""
     away: _builtins.bool
     """Nobody waits for a seat that is away. It is back as soon as it connects or calls."""
     removed: Global___RemovalCause.ValueType
-    """Set if the seat is out of the game for good. It cannot win."""
+    """Set if its player is out of the game. It cannot win, unless somebody takes it."""
     scripted: _builtins.bool
     """An opponent in a practice game. It is never away."""
+    bot: _builtins.bool
+    """A program plays it. Unset in ruleset 1."""
+    lender_player_id: _builtins.str
+    """The player who was away when a watcher took this seat, and who may take it back."""
+    @_builtins.property
+    def former_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Everyone else who has held this seat."""
+
     def __init__(
         self,
         *,
@@ -348,10 +433,13 @@ class Seat(_message.Message):
         away: _builtins.bool = ...,
         removed: Global___RemovalCause.ValueType = ...,
         scripted: _builtins.bool = ...,
+        bot: _builtins.bool = ...,
+        lender_player_id: _builtins.str = ...,
+        former_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "player_id", b"player_id", "removed", b"removed", "scripted", b"scripted", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "former_player_ids", b"former_player_ids", "lender_player_id", b"lender_player_id", "player_id", b"player_id", "removed", b"removed", "scripted", b"scripted", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -399,6 +487,7 @@ class Canvas(_message.Message):
     OPEN_FIELD_NUMBER: _builtins.int
     SIDE_ONLY_FIELD_NUMBER: _builtins.int
     SPECTATORS_WATCH_FIELD_NUMBER: _builtins.int
+    DRAWER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     id: _builtins.int
     """Never used again in this game."""
     pen_seat: _builtins.int
@@ -409,6 +498,8 @@ class Canvas(_message.Message):
     """If false, everyone may watch. If true, only the pen's side."""
     spectators_watch: _builtins.bool
     """Whether viewers without a seat may watch it although it is `side_only`."""
+    drawer_player_id: _builtins.str
+    """Who drew it. Set only if `pen_seat` has changed hands since."""
     def __init__(
         self,
         *,
@@ -417,10 +508,11 @@ class Canvas(_message.Message):
         open: _builtins.bool = ...,
         side_only: _builtins.bool = ...,
         spectators_watch: _builtins.bool = ...,
+        drawer_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "open", b"open", "pen_seat", b"pen_seat", "side_only", b"side_only", "spectators_watch", b"spectators_watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["drawer_player_id", b"drawer_player_id", "id", b"id", "open", b"open", "pen_seat", b"pen_seat", "side_only", b"side_only", "spectators_watch", b"spectators_watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -549,8 +641,14 @@ class Ending(_message.Message):
     STANDINGS_FIELD_NUMBER: _builtins.int
     WINNER_SEATS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
+    BY_SEAT_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
     seed: _builtins.bytes
+    cause: Global___EndCause.ValueType
+    """Unset in ruleset 1."""
+    by_seat: _builtins.int
+    """With the cause FINISHED or ABANDONED: who made the move, if they had a seat."""
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
         """Best first. Empty for an abandoned game."""
@@ -566,12 +664,16 @@ class Ending(_message.Message):
         standings: _abc.Iterable[Global___Standing] | None = ...,
         winner_seats: _abc.Iterable[_builtins.int] | None = ...,
         seed: _builtins.bytes = ...,
+        cause: Global___EndCause.ValueType = ...,
+        by_seat: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_by_seat", b"_by_seat", "by_seat", b"by_seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcome", b"outcome", "seed", b"seed", "standings", b"standings", "winner_seats", b"winner_seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_by_seat", b"_by_seat", "by_seat", b"by_seat", "cause", b"cause", "outcome", b"outcome", "seed", b"seed", "standings", b"standings", "winner_seats", b"winner_seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__by_seat: _TypeAlias = _typing.Literal["by_seat"]  # noqa: Y015
+    _WhichOneofArgType__by_seat: _TypeAlias = _typing.Literal["_by_seat", b"_by_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__by_seat) -> _WhichOneofReturnType__by_seat | None: ...
 
 Global___Ending: _TypeAlias = Ending  # noqa: Y015
 
@@ -602,7 +704,7 @@ Global___Standing: _TypeAlias = Standing  # noqa: Y015
 
 @_typing.final
 class TableMove(_message.Message):
-    """A move of the host or an organizer, in either game."""
+    """A move that every game has. It is the host's or an organizer's, unless it says otherwise."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -651,27 +753,90 @@ class TableMove(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Finish(_message.Message):
+        """Ends the game, unrated, and ranks the sides by the score so far. At a `casual` table whose host is missing or away,
+        a player may too, once a pause for too few has lasted 30 s. If that game is rated, their whole side must be present.
+        Errors: NOT_HOST, GAME_PAUSED, and in ruleset 1 INVALID_FIELD.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Hold(_message.Message):
+        """Stops every clock, for a player whose fellow players are all bots. It lasts until they release it, make a game move
+        or go away, and for 10 minutes a game at most. Errors: NOT_SEATED, NOT_YOUR_MOVE, GAME_PAUSED, ALREADY_DONE, and in
+        ruleset 1 INVALID_FIELD.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Release(_message.Message):
+        """Ends your hold. Errors: NOT_SEATED, NOT_YOUR_MOVE, ALREADY_DONE, and in ruleset 1 INVALID_FIELD."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     PAUSE_FIELD_NUMBER: _builtins.int
     RESUME_FIELD_NUMBER: _builtins.int
     ABANDON_FIELD_NUMBER: _builtins.int
+    FINISH_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
+    RELEASE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def pause(self) -> Global___TableMove.Pause: ...
     @_builtins.property
     def resume(self) -> Global___TableMove.Resume: ...
     @_builtins.property
     def abandon(self) -> Global___TableMove.Abandon: ...
+    @_builtins.property
+    def finish(self) -> Global___TableMove.Finish: ...
+    @_builtins.property
+    def hold(self) -> Global___TableMove.Hold: ...
+    @_builtins.property
+    def release(self) -> Global___TableMove.Release: ...
     def __init__(
         self,
         *,
         pause: Global___TableMove.Pause | None = ...,
         resume: Global___TableMove.Resume | None = ...,
         abandon: Global___TableMove.Abandon | None = ...,
+        finish: Global___TableMove.Finish | None = ...,
+        hold: Global___TableMove.Hold | None = ...,
+        release: Global___TableMove.Release | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["abandon", b"abandon", "kind", b"kind", "pause", b"pause", "resume", b"resume"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["abandon", b"abandon", "finish", b"finish", "hold", b"hold", "kind", b"kind", "pause", b"pause", "release", b"release", "resume", b"resume"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandon", b"abandon", "kind", b"kind", "pause", b"pause", "resume", b"resume"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abandon", b"abandon", "finish", b"finish", "hold", b"hold", "kind", b"kind", "pause", b"pause", "release", b"release", "resume", b"resume"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pause", "resume", "abandon"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["pause", "resume", "abandon", "finish", "hold", "release"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -853,7 +1018,7 @@ class TableEvent(_message.Message):
 
     @_typing.final
     class SeatRemoved(_message.Message):
-        """A seat is out for good."""
+        """A seat's player is out of the game."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -975,6 +1140,55 @@ class TableEvent(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class SeatPassed(_message.Message):
+        """A seat changed hands. Its open canvas, if it has one, leaves the table, and `canvases_opened` brings a blank one."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        LENDER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        AWAY_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        player_id: _builtins.str
+        lender_player_id: _builtins.str
+        """As in `Seat`."""
+        away: _builtins.bool
+        """The seat went back to its lender because its holder left, and waits for them."""
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            player_id: _builtins.str = ...,
+            lender_player_id: _builtins.str = ...,
+            away: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "lender_player_id", b"lender_player_id", "player_id", b"player_id", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LoanEnded(_message.Message):
+        """A seat's lender has left the room, so its holder keeps it."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CREATED_FIELD_NUMBER: _builtins.int
     SEED_KEPT_FIELD_NUMBER: _builtins.int
     PLAY_BEGAN_FIELD_NUMBER: _builtins.int
@@ -994,6 +1208,8 @@ class TableEvent(_message.Message):
     UNRATED_FIELD_NUMBER: _builtins.int
     ROUND_SCORED_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
+    SEAT_PASSED_FIELD_NUMBER: _builtins.int
+    LOAN_ENDED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def created(self) -> Global___Table:
         """The first event of every game."""
@@ -1036,6 +1252,10 @@ class TableEvent(_message.Message):
     def ended(self) -> Global___Ending:
         """The last event of every game."""
 
+    @_builtins.property
+    def seat_passed(self) -> Global___TableEvent.SeatPassed: ...
+    @_builtins.property
+    def loan_ended(self) -> Global___TableEvent.LoanEnded: ...
     def __init__(
         self,
         *,
@@ -1058,12 +1278,14 @@ class TableEvent(_message.Message):
         unrated: Global___TableEvent.Unrated | None = ...,
         round_scored: Global___RoundScore | None = ...,
         ended: Global___Ending | None = ...,
+        seat_passed: Global___TableEvent.SeatPassed | None = ...,
+        loan_ended: Global___TableEvent.LoanEnded | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "seed_kept", "play_began", "round_started", "deadline_set", "canvases_opened", "canvas_closed", "drawing_ended", "seats_muted", "presence_changed", "seat_removed", "host_changed", "paused", "resumed", "clock_credited", "player_moved", "unrated", "round_scored", "ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "seed_kept", "play_began", "round_started", "deadline_set", "canvases_opened", "canvas_closed", "drawing_ended", "seats_muted", "presence_changed", "seat_removed", "host_changed", "paused", "resumed", "clock_credited", "player_moved", "unrated", "round_scored", "ended", "seat_passed", "loan_ended"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -45,7 +45,7 @@ _REPLAYING = {"ExportGame", "GetFrame", "ListFrames", "ListInkBatches"}
 _ABOUT_A_GAME = _READING_A_GAME | _REPLAYING | {"Play", "SendInk"}
 _ABOUT_A_ROOM = {
     *("GetRoom", "LeaveRoom", "RemovePlayer", "AddBot", "PassHost", "StartGame", "ImportDeck"),
-    *("UpdateSettings", "UpdateMember", "UpdateTeam", "ResetEvening", "SendChat", "ListChat"),
+    *("UpdateSettings", "UpdateMember", "UpdateTeam", "TakeSeat", "ResetEvening", "SendChat", "ListChat"),
     *("UpdateAccess", "FreeSeat"),
 }
 _ABOUT_NO_ROOM = {"GetToken", "RefreshToken", "ListDecks", "ListLeaderboard", "PlayBack", "LeaveQueue"}

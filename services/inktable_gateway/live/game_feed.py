@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from inktable.domain.engine import clock
-from inktable.domain.engine.table import is_over
+from inktable.domain.engine.table import drawer_of, is_over
 from inktable.domain.engine.views import edit_change
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
@@ -59,6 +59,7 @@ class GameFeed(Feed):
         self.changed_at = self.inked_at = -math.inf
         # An encoded `GameUpdate` with only the players.
         self._players = b""
+        self._named_ids: list[str] = []
         self._viewers: dict[Connection, _Viewer] = {}
         # What has been taken down, and the message that says so.
         self._withheld_canvases: Set[int] = frozenset()
@@ -79,10 +80,17 @@ class GameFeed(Feed):
         if (withheld := self._backend.store.takedowns.known(self._game_id)) is not None:
             self.withhold(withheld)
         await self.refresh()
-        players = await self._backend.store.players.get_all(seat.player_id for seat in self.table.seats)
-        self._players = GameUpdate(players=players).SerializeToString()
+        await self._name_players()
         if self.table.canvases:
             await self.reload()
+
+    async def _name_players(self) -> None:
+        """Reads the players' names. After a seat has changed hands, each viewer then starts as a newcomer does."""
+        while self._named_ids != (holder_ids := self.permissions.holder_ids):
+            players = await self._backend.store.players.get_all(holder_ids)
+            self._players, self._named_ids = GameUpdate(players=players).SerializeToString(), holder_ids
+            for connection, viewer in list(self._viewers.items()):
+                self.add(viewer.player_id, connection)
 
     async def reload(self) -> None:
         await self.relayer.read_store()
@@ -143,8 +151,7 @@ class GameFeed(Feed):
             renamed = outgoing(renamed=player)
             for connection in self._viewers:
                 connection.put(renamed)
-        seats = self.table.seats
-        own = {canvas.id for canvas in self.table.canvases if seats[canvas.pen_seat].player_id == player.id}
+        own = {canvas.id for canvas in self.table.canvases if drawer_of(self.table, canvas) == player.id}
         if own and not player.name:
             self.relayer.drop(own, "The canvas has been erased.")
 
@@ -191,6 +198,8 @@ class GameFeed(Feed):
             self.permissions = TablePermissions(table)
             self.relayer.follow(table)
             self.on_players(self.permissions.player_ids)
+            if self._named_ids and self._named_ids != self.permissions.holder_ids:
+                self._tasks.spawn(self._name_players())
         updates = self._updates(changed, GameUpdate(after_version=changed.after_version).SerializeToString())
         self.ticked_at = time.monotonic()
         for connection, viewer in self._viewers.items():

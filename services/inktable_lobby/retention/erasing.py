@@ -8,6 +8,7 @@ import structlog
 
 from inktable.infra.nats.stream import Conflict
 from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.origins import canvas_origins
 from inktable.infra.store.store import Store
 from inktable.infra.store.wiping import WipeBudget, wipe_budget
 from inktable.internal.v1.erasures_pb2 import Erasure
@@ -66,40 +67,43 @@ class Eraser:
             yield
         for room_id in room_ids:
             yield
-            for game_id, seat in await self._seats_in(room_id, player_id):
+            for game_id, holder in await self._seats_in(room_id, player_id):
                 async with store.erasures.lock(game_id):
-                    await self._erase_ink(game_id, seat, budget)
+                    await self._erase_ink(game_id, holder, budget)
                 yield
         await store.players.erase(player_id)  # Caches that were filled in the meantime are dropped again.
         await store.references.erase(player_id)  # A `MintToken` may have been on its way.
         if budget.unwiped:
             log.info("erased messages stay in NATS's files", player_id=player_id, messages=budget.unwiped)
 
-    async def _seats_in(self, room_id: str, player_id: str) -> list[tuple[str, int]]:
+    async def _seats_in(self, room_id: str, player_id: str) -> set[tuple[str, str]]:
+        """The player's games, each with the seat that they began in, or with their id if they took one later."""
         entries = [event.errand_added async for commit in self._rooms.commits(room_id) for event in commit.events]
-        return [
-            (entry.game_id, seat)
+        taken = (each for each in entries if each.command.HasField("take_seat") and each.actor.player_id == player_id)
+        return {(entry.game_id, player_id) for entry in taken} | {
+            (entry.game_id, str(seat))
             for entry in entries
             for seat, entrant in enumerate(entry.command.create.entrants)
             if entrant.player_id == player_id
-        ]
+        }
 
-    async def _erase_ink(self, game_id: str, seat: int, budget: WipeBudget) -> None:
-        """Erases the seat's ink from a game.
+    async def _erase_ink(self, game_id: str, holder: str, budget: WipeBudget) -> None:
+        """Erases one player's ink from a game. `holder` names them as `_seats_in` does.
 
         An erasure that stalls past its turn can write back ink that the next one has erased. So each erasure repeats
-        until none of the game's erased seats has any ink.
+        until none of the game's erased players has any ink.
         """
         erased = self._store.erasures.seats
-        await erased.put(f"{game_id}.{seat}")
-        pens = {
-            canvas.id: f"{game_id}.{canvas.pen_seat}"
-            async for _, data in self._store.games.read(game_id)
-            for logged in GameCommit.FromString(data).events
-            for canvas in logged.event.table.canvases_opened.canvases
-        }
+        await erased.put(f"{game_id}.{holder}")
+        first = await self._store.games.first(game_id)
+        entrants = GameCommit.FromString(first.commits[0]).command.create.entrants if first else []
+        first_holders = {"", *(entrant.player_id for entrant in entrants)}
+        pens = {}
+        async for canvas, origin in canvas_origins(self._store, game_id):
+            is_first_holder = origin.player_id in first_holders
+            pens[canvas.id] = f"{game_id}.{canvas.pen_seat if is_first_holder else origin.player_id}"
         found = True
         while found:
-            seats = await erased.keys(f"{game_id}.*")
-            canvas_ids = {canvas for canvas, pen in pens.items() if pen in seats}
+            holders = await erased.keys(f"{game_id}.*")
+            canvas_ids = {canvas for canvas, pen in pens.items() if pen in holders}
             found = await self._store.ink.erase(game_id, canvas_ids, budget)

@@ -14,7 +14,7 @@ from inktable.infra.store.store import Store
 from inktable.protocol.refusal import Refusal
 from inktable.v1.room_pb2 import Room
 from inktable.v1.score_pb2 import Scoreboard
-from inktable.v1.table_pb2 import OUTCOME_ABANDONED, Ending
+from inktable.v1.table_pb2 import END_CAUSE_LOST, OUTCOME_ABANDONED, Ending
 
 log = structlog.get_logger()
 
@@ -48,7 +48,7 @@ async def abandon_lost_game(store: Store, room: Room) -> None:
         game_id=room.game_id,
         game=game_of(room.settings.game).name,
         room_id=room.id,
-        ending=Ending(outcome=OUTCOME_ABANDONED),
+        ending=Ending(outcome=OUTCOME_ABANDONED, cause=END_CAUSE_LOST),
         ended_at_ms=now_ms(),
         tournament_id=room.tournament_id,
         private=room.settings.private,

@@ -251,6 +251,7 @@ export const en = {
     NOT_YOUR_MOVE: "That is someone else’s move.",
     ALREADY_DONE: "That is done already.",
     TOO_FEW_PRESENT: "Too few players are here.",
+    SEAT_NOT_OPEN: "That seat is not free any more.",
     OWN_PILE: "You cannot guess your own drawing.",
     PILE_ALREADY_GUESSED: "You already guessed that drawing.",
     NUMBER_ALREADY_USED: "You already used that number.",

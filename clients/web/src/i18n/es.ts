@@ -249,6 +249,7 @@ export const es: typeof en = {
     NOT_YOUR_MOVE: "Eso le toca a otra persona.",
     ALREADY_DONE: "Eso ya está hecho.",
     TOO_FEW_PRESENT: "Hay muy pocos jugadores presentes.",
+    SEAT_NOT_OPEN: "Ese lugar ya no está libre.",
     OWN_PILE: "No puedes adivinar tu propio dibujo.",
     PILE_ALREADY_GUESSED: "Ya respondiste a ese dibujo.",
     NUMBER_ALREADY_USED: "Ya usaste ese número.",

@@ -250,6 +250,7 @@ export const it: typeof en = {
     NOT_YOUR_MOVE: "Tocca a qualcun altro.",
     ALREADY_DONE: "È già stato fatto.",
     TOO_FEW_PRESENT: "Ci sono troppo pochi giocatori.",
+    SEAT_NOT_OPEN: "Quel posto non è più libero.",
     OWN_PILE: "Non puoi indovinare il tuo disegno.",
     PILE_ALREADY_GUESSED: "Hai già tentato quel disegno.",
     NUMBER_ALREADY_USED: "Hai già usato quel numero.",

@@ -249,6 +249,7 @@ export const pt: typeof en = {
     NOT_YOUR_MOVE: "Essa jogada é de outra pessoa.",
     ALREADY_DONE: "Isso já foi feito.",
     TOO_FEW_PRESENT: "Há poucos jogadores presentes.",
+    SEAT_NOT_OPEN: "Esse lugar não está mais livre.",
     OWN_PILE: "Não vale palpite no próprio desenho.",
     PILE_ALREADY_GUESSED: "Você já deu palpite nesse desenho.",
     NUMBER_ALREADY_USED: "Você já usou esse número.",

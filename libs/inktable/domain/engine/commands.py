@@ -1,22 +1,20 @@
-"""The rules that hold in every game: arriving, presence, pauses, the host's powers, and who may move when."""
+"""The rules that hold in every game: arriving, presence, pauses, removals, and who may move when."""
 
 import hashlib
 
-from inktable.domain.engine import clock
+from inktable.domain.engine import clock, substitutes, table_moves
 from inktable.domain.engine.chance import SEED_BYTES, is_practice_seed, practice_seed
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.rules import Rules
-from inktable.domain.engine.table import governs
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
 from inktable.v1.game_pb2 import Move
 from inktable.v1.table_pb2 import (
-    GAME_STATUS_PAUSED,
+    END_CAUSE_PAUSE_RAN_OUT,
+    END_CAUSE_TOO_FEW_LEFT,
     GAME_STATUS_PLAYING,
     GAME_STATUS_WAITING,
-    OUTCOME_ABANDONED,
-    OUTCOME_CUT_SHORT,
-    PAUSE_CAUSE_REQUESTED,
+    PAUSE_CAUSE_HELD,
     PAUSE_CAUSE_TOO_FEW,
     REMOVAL_CAUSE_FORFEITED,
     REMOVAL_CAUSE_LEFT,
@@ -25,7 +23,6 @@ from inktable.v1.table_pb2 import (
     Seat,
     Table,
     TableEvent,
-    TableMove,
 )
 
 
@@ -42,14 +39,16 @@ def decide_command(rules: Rules, draft: Draft, command: GameCommand) -> None:
             _expire(rules, draft)
         case "presence":
             for player_id in command.presence.away_player_ids:
-                _set_away(draft, player_id, True)
+                draft.set_away(player_id, True)
             for player_id in command.presence.back_player_ids:
-                _set_away(draft, player_id, False)
+                draft.set_away(player_id, False)
         case "credit":
             draft.tell_all(TableEvent(clock_credited=TableEvent.ClockCredited(credit_ms=command.credit.credit_ms)))
             return  # A deadline may still be overdue, and must be applied before the game advances.
         case "remove":
             _remove(rules, draft, command.remove.player_id)
+        case "take_seat":
+            substitutes.take_seat(draft, command.take_seat.seat)
         case "set_host" if command.set_host.player_id != draft.table.host_player_id:
             draft.tell_all(TableEvent(host_changed=TableEvent.HostChanged(player_id=command.set_host.player_id)))
     _advance_game(rules, draft)
@@ -83,6 +82,11 @@ def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
         private=create.private,
         practice=practice,
     )
+    if rules.table_version > 1:
+        table.table_version = rules.table_version
+        table.casual = create.quick_match or not (create.fixed_seats or practice)
+        for seat, entrant in zip(table.seats, create.entrants, strict=True):
+            seat.bot = entrant.bot
     draft.tell_all(TableEvent(created=table))
     draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=seed)))
     rules.set_up(draft, create)
@@ -95,16 +99,17 @@ def _move(rules: Rules, draft: Draft, move: Move) -> None:
     if getattr(move, kind).WhichOneof("kind") is None:
         raise invalid(f"move.{kind}", "name one move")
     if kind == "table":
-        draft.check_host()
-    elif draft.actor.player_id != table.host_player_id and not governs(draft.actor, table.tournament_id):
+        table_moves.check_mover(draft, move.table)
+    elif not draft.is_in_charge():
         draft.seat()
-    _set_away(draft, draft.actor.player_id, False)
+    draft.set_away(draft.actor.player_id, False)
     if move.round != table.round and (kind != "table" or move.round):
         message = f"The move is for round {move.round}, and this is round {table.round}."
         raise Refusal("WRONG_ROUND", message, round=table.round)
     if kind == "table":
-        _table_move(rules, draft, move.table)
+        table_moves.play(rules, draft, move.table)
         return
+    table_moves.release_for_move(draft)
     _pause_or_resume(rules, draft)  # The mover may be the player that a pause was waiting for.
     if table.status != GAME_STATUS_PLAYING:
         raise Refusal("GAME_PAUSED", "The game is paused.")
@@ -113,43 +118,23 @@ def _move(rules: Rules, draft: Draft, move: Move) -> None:
     rules.play(draft, move)
 
 
-def _table_move(rules: Rules, draft: Draft, move: TableMove) -> None:
-    table = draft.table
-    if move.HasField("abandon"):
-        draft.end(OUTCOME_ABANDONED)
-    elif table.status == GAME_STATUS_WAITING:
-        raise Refusal("GAME_PAUSED", "The game is still waiting for its players.")
-    elif move.HasField("pause"):
-        if table.pause_cause == PAUSE_CAUSE_REQUESTED:
-            raise Refusal("ALREADY_DONE", "The game is paused already.")
-        draft.tell_all(TableEvent(paused=TableEvent.Paused(cause=PAUSE_CAUSE_REQUESTED)))
-    elif table.status != GAME_STATUS_PAUSED:
-        raise Refusal("ALREADY_DONE", "The game is not paused.")
-    elif not rules.enough(table, draft.present):
-        raise Refusal("TOO_FEW_PRESENT", "Too few players are present to go on.")
-    else:
-        draft.tell_all(TableEvent(resumed=TableEvent.Resumed()))
-
-
 def _expire(rules: Rules, draft: Draft) -> None:
-    """Handles a deadline, which ends a phase, the wait for players to arrive, or a pause that ran out."""
+    """Handles a deadline, which ends a phase, the wait for players to arrive, a hold, or a pause that ran out."""
     if draft.table.status == GAME_STATUS_PLAYING:
         rules.expire(draft)
     elif draft.table.status == GAME_STATUS_WAITING:
         _begin(rules, draft)
+    elif draft.table.pause_cause == PAUSE_CAUSE_HELD:
+        table_moves.release(draft)
     else:
         for seat in sorted(draft.remaining - draft.present):
             _remove_seat(draft, seat, REMOVAL_CAUSE_FORFEITED)
-        draft.end(OUTCOME_CUT_SHORT)
-
-
-def _set_away(draft: Draft, player_id: str, away: bool) -> None:
-    seat = draft.seat_of(player_id)
-    if seat is not None and draft.table.seats[seat].away != away:
-        draft.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
+        draft.end(END_CAUSE_PAUSE_RAN_OUT)
 
 
 def _remove(rules: Rules, draft: Draft, player_id: str) -> None:
+    if substitutes.end_loan(draft, player_id):
+        return
     seat = draft.seat_of(player_id)
     if seat is None:
         raise Refusal("NOT_SEATED", "That player has no seat in this game.")
@@ -178,9 +163,10 @@ def _advance_game(rules: Rules, draft: Draft) -> None:
     """
     table = draft.table
     if not draft.over and not rules.enough(table, draft.remaining):
-        draft.end(OUTCOME_CUT_SHORT)  # No pause could bring enough players back.
+        draft.end(END_CAUSE_TOO_FEW_LEFT)  # No pause could bring enough players back.
     if table.status == GAME_STATUS_WAITING and draft.present == draft.remaining:
         _begin(rules, draft)
+    table_moves.release_if_moot(draft)
     _pause_or_resume(rules, draft)
     if table.status == GAME_STATUS_PLAYING:
         rules.advance(draft)

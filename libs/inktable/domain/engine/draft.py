@@ -15,12 +15,20 @@ from inktable.v1.game_log_pb2 import GameState, LoggedEvent
 from inktable.v1.game_pb2 import Event
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.table_pb2 import (
+    END_CAUSE_ABANDONED,
+    END_CAUSE_ALL_GONE,
+    END_CAUSE_FINISHED,
+    END_CAUSE_IDLE,
+    END_CAUSE_LAST_ROUND,
+    END_CAUSE_PAUSE_RAN_OUT,
+    END_CAUSE_TOO_FEW_LEFT,
     GAME_STATUS_WAITING,
     OUTCOME_ABANDONED,
     OUTCOME_COMPLETED,
+    OUTCOME_CUT_SHORT,
     Canvas,
+    EndCause,
     Ending,
-    Outcome,
     RoundScore,
     ScoreItem,
     SideScore,
@@ -28,6 +36,12 @@ from inktable.v1.table_pb2 import (
     Table,
     TableEvent,
 )
+
+# Every other cause completes a game.
+_EARLY_OUTCOMES = {
+    **dict.fromkeys((END_CAUSE_PAUSE_RAN_OUT, END_CAUSE_TOO_FEW_LEFT, END_CAUSE_FINISHED), OUTCOME_CUT_SHORT),
+    **dict.fromkeys((END_CAUSE_ABANDONED, END_CAUSE_ALL_GONE, END_CAUSE_IDLE), OUTCOME_ABANDONED),
+}
 
 
 class StateRules(Protocol):
@@ -100,16 +114,29 @@ class Draft:
             raise Refusal("NOT_SEATED", "You have no seat in this game.")
         return seat
 
-    def check_host(self) -> None:
+    def is_in_charge(self) -> bool:
+        """Whether the actor is the host or an organizer."""
         is_host = self.actor.player_id and self.actor.player_id == self.table.host_player_id
-        if not is_host and not governs(self.actor, self.table.tournament_id):
+        return bool(is_host) or governs(self.actor, self.table.tournament_id)
+
+    def check_host(self) -> None:
+        if not self.is_in_charge():
             raise Refusal("NOT_HOST", "Only the host or an organizer may do this.")
 
     def overrule(self) -> None:
         """Checks that the actor may make a ruling or remove a player. If they also play, the game becomes unrated."""
         self.check_host()
-        if self.table.rated and self.seat_of(self.actor.player_id) is not None:
+        if self.seat_of(self.actor.player_id) is not None:
+            self.unrate()
+
+    def unrate(self) -> None:
+        if self.table.rated:
             self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
+
+    def set_away(self, player_id: str, away: bool) -> None:
+        seat = self.seat_of(player_id)
+        if seat is not None and self.table.seats[seat].away != away:
+            self.tell_all(TableEvent(presence_changed=TableEvent.PresenceChanged(seat=seat, away=away)))
 
     def tell_all(self, event: Message) -> None:
         """Adds an event that every viewer is sent."""
@@ -176,14 +203,18 @@ class Draft:
         ]
         self.tell_all(TableEvent(round_scored=RoundScore(round=self.table.round, sides=sides)))
         if self.state.hidden.idle_rounds >= self.table.settings.idle_round_limit:
-            self.end(OUTCOME_ABANDONED)
+            self.end(END_CAUSE_IDLE)
 
-    def end(self, outcome: Outcome.ValueType = OUTCOME_COMPLETED) -> None:
+    def end(self, cause: EndCause.ValueType = END_CAUSE_LAST_ROUND) -> None:
         """Ends the game, ranking the sides by the rules' `rank`. A side with no seat left comes last."""
-        if self.table.rated and self.table.status == GAME_STATUS_WAITING:
-            self.tell_all(TableEvent(unrated=TableEvent.Unrated()))
+        if self.table.status == GAME_STATUS_WAITING:
+            self.unrate()
         remaining = self.remaining
-        ending = Ending(outcome=outcome if remaining else OUTCOME_ABANDONED, seed=self.state.hidden.seed)
+        cause = cause if remaining else END_CAUSE_ALL_GONE
+        ending = Ending(outcome=_EARLY_OUTCOMES.get(cause, OUTCOME_COMPLETED), seed=self.state.hidden.seed)
+        if self.table.table_version:
+            by_seat = self.seat_of(self.actor.player_id) if cause in (END_CAUSE_FINISHED, END_CAUSE_ABANDONED) else None
+            ending.MergeFrom(Ending(cause=cause, by_seat=by_seat))
         if ending.outcome != OUTCOME_ABANDONED:
             sides = self.table.sides
             keys = [(not remaining.isdisjoint(s.seats), self._rules.rank(self.state, n)) for n, s in enumerate(sides)]

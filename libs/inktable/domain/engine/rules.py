@@ -35,6 +35,8 @@ class Rules:
     # A game pins this number when it is created.
     version: int
     judge: type[Judge]
+    # The version of the rules that all games share. Only the rulesets of release 0.1.0 have the first.
+    table_version: int = 2
 
     # Fills in the defaults, and refuses what is out of range.
     apply_defaults: Callable[[GameSettings], None]

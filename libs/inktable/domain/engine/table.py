@@ -3,10 +3,12 @@
 The frequent ones loop over a slice of a repeated field, which is quicker than looping over the field.
 """
 
+from collections.abc import Sequence
+
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import GameSettings, PublicState
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
-from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Table
+from inktable.v1.table_pb2 import GAME_STATUS_ENDED, GAME_STATUS_PLAYING, Canvas, Seat, Table
 
 
 def game_not_found() -> Refusal:
@@ -53,7 +55,16 @@ def seat_of(table: Table, player_id: str) -> int | None:
 
 def is_muted(table: Table, player_id: str) -> bool:
     """Whether the player may not chat. Leaving a seat does not lift its mute, since they still know the word."""
-    return any(table.seats[seat].player_id == player_id for seat in table.muted_seats)
+    return player_id in table.muted_player_ids or any(table.seats[n].player_id == player_id for n in table.muted_seats)
+
+
+def holders_of(seats: Sequence[Seat]) -> list[str]:
+    """The ids of a game's players by seat, and then of those who held a seat before them."""
+    return [seat.player_id for seat in seats] + [player_id for seat in seats for player_id in seat.former_player_ids]
+
+
+def drawer_of(table: Table, canvas: Canvas) -> str:
+    return canvas.drawer_player_id or table.seats[canvas.pen_seat].player_id
 
 
 def visible_canvases(table: Table, seat: int | None) -> frozenset[int]:

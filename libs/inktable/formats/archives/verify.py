@@ -5,7 +5,7 @@ from collections.abc import Set
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine.machine import version_made_by
-from inktable.domain.engine.table import game_name
+from inktable.domain.engine.table import game_name, holders_of
 from inktable.formats.archives.archive import WITHHELD_FORMAT, Archive, ArchiveError, parse_archive
 from inktable.formats.archives.playback import canvases_of, final_state, playing_back
 from inktable.formats.archives.signature import check_signature
@@ -45,7 +45,7 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
         raise ArchiveError("its deck is not the one that the game pinned")
     if hashlib.sha256(table.ending.seed).digest() != table.seed_hash:
         raise ArchiveError("its seed is not the one whose hash was shown at the start")
-    if [player.id for player in archive.players] != [seat.player_id for seat in table.seats]:
+    if [player.id for player in archive.players] != holders_of(table.seats):
         raise ArchiveError("its names are not those of the game's seats")
 
 

@@ -10,6 +10,7 @@ from inktable.games.no_limite.play import events, moves, rounds, scoring, teams
 V1 = Rules(
     field="no_limite",
     version=1,
+    table_version=1,
     judge=Judge,
     apply_defaults=setup.apply_defaults,
     check_sides=setup.check_sides,
@@ -28,4 +29,4 @@ V1 = Rules(
     prompts=sheet.prompts,
 )
 
-V2 = replace(V1, version=2)
+V2 = replace(V1, version=2, table_version=2)

@@ -1,5 +1,6 @@
 """Finds in a game's log who made a drawing or a typed guess, and when."""
 
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from inktable.protocol.refusal import Refusal
 from inktable.protocol.withholding import guesses_in
 from inktable.v1.content_pb2 import Content
 from inktable.v1.game_log_pb2 import GameCommit
+from inktable.v1.table_pb2 import Canvas
 
 
 class Origin(NamedTuple):
@@ -32,21 +34,34 @@ async def origin_of(store: Store, content: Content) -> Origin:
         raise game_expired() if await store.results.get(game_id) else game_not_found()
     first = GameCommit.FromString(entry.commits[0])
     if content.HasField("drawing"):
-        return await _of_drawing(store, content.drawing, first)
+        return await _of_drawing(store, content.drawing)
     return await _of_guess(store, content.guess, first)
 
 
-async def _of_drawing(store: Store, drawing: Content.Drawing, first: GameCommit) -> Origin:
-    seats, round_number = first.command.create.entrants, 0
-    async with aclosing(store.games.read(drawing.game_id)) as stored:
+async def canvas_origins(store: Store, game_id: str) -> AsyncGenerator[tuple[Canvas, Origin]]:
+    """Yields each of a game's canvases. Its drawer is whoever held its seat when it was opened."""
+    holder_ids: list[str] = []
+    round_number = created_ms = 0
+    async with aclosing(store.games.read(game_id)) as stored:
         async for _, data in stored:
             commit = GameCommit.FromString(data)
             for event in (logged.event.table for logged in commit.events):
                 round_number = event.round_started.round or round_number
+                if event.HasField("created"):
+                    holder_ids, created_ms = [seat.player_id for seat in event.created.seats], commit.at_ms
+                elif event.HasField("seat_passed") and holder_ids:
+                    holder_ids[event.seat_passed.seat] = event.seat_passed.player_id
                 for canvas in event.canvases_opened.canvases:
-                    if canvas.id == drawing.canvas_id:
-                        elapsed_ms = commit.at_ms - first.at_ms
-                        return Origin(seats[canvas.pen_seat].player_id, round_number, commit.version, elapsed_ms)
+                    # A log that has begun to expire names nobody.
+                    drawer_id = holder_ids[canvas.pen_seat] if holder_ids else ""
+                    yield canvas, Origin(drawer_id, round_number, commit.version, commit.at_ms - created_ms)
+
+
+async def _of_drawing(store: Store, drawing: Content.Drawing) -> Origin:
+    async with aclosing(canvas_origins(store, drawing.game_id)) as origins:
+        async for canvas, origin in origins:
+            if canvas.id == drawing.canvas_id:
+                return origin
     raise Refusal("CONTENT_NOT_FOUND", "The game has no such canvas.")
 
 

@@ -345,6 +345,28 @@ class RoomCommand(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class TakeSeat(_message.Message):
+        """Asks the running game to seat the actor."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_ID_FIELD_NUMBER: _builtins.int
+        SEAT_FIELD_NUMBER: _builtins.int
+        game_id: _builtins.str
+        seat: _builtins.int
+        def __init__(
+            self,
+            *,
+            game_id: _builtins.str = ...,
+            seat: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Join(_message.Message):
         """Adds the actor."""
 
@@ -383,6 +405,7 @@ class RoomCommand(_message.Message):
     TICKET_ID_FIELD_NUMBER: _builtins.int
     LOST_GAME_ID_FIELD_NUMBER: _builtins.int
     OPEN_PRACTICE_FIELD_NUMBER: _builtins.int
+    TAKE_SEAT_FIELD_NUMBER: _builtins.int
     UPDATE_ACCESS_FIELD_NUMBER: _builtins.int
     FREE_SEAT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     RESET_EVENING_FIELD_NUMBER: _builtins.int
@@ -420,6 +443,8 @@ class RoomCommand(_message.Message):
     @_builtins.property
     def open_practice(self) -> Global___RoomCommand.OpenPractice: ...
     @_builtins.property
+    def take_seat(self) -> Global___RoomCommand.TakeSeat: ...
+    @_builtins.property
     def update_access(self) -> Global___RoomCommand.UpdateAccess: ...
     @_builtins.property
     def reset_evening(self) -> Global___RoomCommand.ResetEvening: ...
@@ -443,15 +468,16 @@ class RoomCommand(_message.Message):
         ticket_id: _builtins.str = ...,
         lost_game_id: _builtins.str = ...,
         open_practice: Global___RoomCommand.OpenPractice | None = ...,
+        take_seat: Global___RoomCommand.TakeSeat | None = ...,
         update_access: Global___RoomCommand.UpdateAccess | None = ...,
         free_seat_player_id: _builtins.str = ...,
         reset_evening: Global___RoomCommand.ResetEvening | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "take_seat", b"take_seat", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "take_seat", b"take_seat", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "update_access", "free_seat_player_id", "reset_evening"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "take_seat", "update_access", "free_seat_player_id", "reset_evening"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -85,6 +85,7 @@ def start(
         tournament_id=room.tournament_id,
         private=room.settings.private,
         unrated=context.unrated,
+        quick_match=room.quick_match,
     )
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
     draft.add_to_outbox(game_id, SERVER, GameCommand(create=create), hosted_bot_ids)

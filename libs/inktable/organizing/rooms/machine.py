@@ -119,6 +119,8 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
             watchers.set_watching(draft, command.update_member)
         case "update_member":
             members.update_member(draft, command.update_member)
+        case "take_seat":
+            members.take_seat(draft, command.take_seat)
         case "update_team":
             teams.update_team(draft, command.update_team)
         case "pass_host_player_id":

@@ -1,5 +1,6 @@
 """Joining, leaving, roles and presence."""
 
+from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.organizing.rooms import host, seats
 from inktable.organizing.rooms.draft import RoomDraft, check_not_removed
 from inktable.organizing.rooms.events import member_of
@@ -10,7 +11,7 @@ from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.log_pb2 import Presence
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, Member, MemberChange, Room
+from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, MemberChange, Room
 
 
 def tracked_members(room: Room) -> list[Member]:
@@ -88,6 +89,24 @@ def update_member(draft: RoomDraft, change: MemberChange) -> None:
         move_to_team(draft, member, change.team)
     if change.give_seat_to_player_id:
         seats.give_seat(draft, member, change.give_seat_to_player_id)
+
+
+def seat_not_open() -> Refusal:
+    return Refusal("SEAT_NOT_OPEN", "That seat is not open to you.")
+
+
+def take_seat(draft: RoomDraft, take: RoomCommand.TakeSeat) -> None:
+    """Makes the actor a player, so that the game hears if they leave. The game decides whether the seat is open."""
+    member = draft.member(draft.actor.player_id)
+    if member.bot:
+        raise Refusal("BOTS_CANNOT_PLAY", "A bot cannot take another player's seat.", why="seat")
+    if draft.room.status != ROOM_STATUS_PLAYING or draft.room.game_id != take.game_id:
+        raise seat_not_open()
+    if member.spectator:
+        _check_capacity(draft, spectator=False)
+        draft.change_member(member, spectator=False)
+        arrange_teams(draft)
+    draft.tell_game(draft.actor, GameCommand(take_seat=GameCommand.TakeSeat(seat=take.seat)))
 
 
 def set_presence(draft: RoomDraft, presence: Presence) -> None:

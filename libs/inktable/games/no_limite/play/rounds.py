@@ -16,6 +16,7 @@ from inktable.v1.no_limite_pb2 import (
     NoLimiteCard,
     NoLimiteEvent,
 )
+from inktable.v1.table_pb2 import END_CAUSE_GOAL_REACHED, END_CAUSE_LAST_ROUND, END_CAUSE_TIME_LIMIT
 
 
 def set_up(draft: Draft, create: CreateGame) -> None:
@@ -97,5 +98,9 @@ def _score(draft: Draft) -> None:
     draft.score_round([scoring.score_items(draft.state, team) for team in range(public.settings.teams)])
     out_of_rounds = draft.table.round >= public.settings.rounds_per_team * public.settings.teams
     out_of_time = 0 < public.settings.time_limit_ms <= draft.now_ms
-    if not draft.over and (public.last_result.wins_game or out_of_rounds or out_of_time):
-        draft.end()
+    if draft.over:
+        return
+    if public.last_result.wins_game:
+        draft.end(END_CAUSE_GOAL_REACHED)
+    elif out_of_rounds or out_of_time:
+        draft.end(END_CAUSE_LAST_ROUND if out_of_rounds else END_CAUSE_TIME_LIMIT)

@@ -18,7 +18,8 @@ _TURN_POLL_S = 0.1
 class Erasures:
     def __init__(self, records: Records, turns: Records, seats: Records) -> None:
         self._records, self._turns = records, turns
-        # Has the key "<game id>.<seat>" for each seat whose ink is erased.
+        # Has the key "<game id>.<seat>" for each seat whose first holder's ink is erased, and
+        # "<game id>.<player id>" for each later holder whose ink is.
         self.seats = seats
         self._unfinished: set[str] = set()
         self._position = 0

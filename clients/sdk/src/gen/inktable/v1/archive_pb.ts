@@ -129,7 +129,7 @@ export const ArchiveLine_HeaderSchema: GenMessage<ArchiveLine_Header> = /*@__PUR
   messageDesc(file_inktable_v1_archive, 0, 0);
 
 /**
- * The players, by seat.
+ * The players by seat, and then those who held a seat before them.
  *
  * @generated from message inktable.v1.ArchiveLine.Names
  */

@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/game_log.proto.
  */
 export const file_inktable_v1_game_log: GenFile = /*@__PURE__*/
-  fileDesc("Chppbmt0YWJsZS92MS9nYW1lX2xvZy5wcm90bxILaW5rdGFibGUudjEi0gEKCkdhbWVDb21taXQSDwoHdmVyc2lvbhgBIAEoDRINCgVhdF9tcxgCIAEoAxIhCgVhY3RvchgDIAEoCzISLmlua3RhYmxlLnYxLkFjdG9yEhIKCnJlcXVlc3RfaWQYBCABKAkSKQoHY29tbWFuZBgFIAEoCzIYLmlua3RhYmxlLnYxLkdhbWVDb21tYW5kEigKBmV2ZW50cxgGIAMoCzIYLmlua3RhYmxlLnYxLkxvZ2dlZEV2ZW50EhgKEG5leHRfZGVhZGxpbmVfbXMYByABKAMiqQMKC0dhbWVDb21tYW5kEikKBmNyZWF0ZRgBIAEoCzIXLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVIABIhCgRtb3ZlGAIgASgLMhEuaW5rdGFibGUudjEuTW92ZUgAEiUKBmV4cGlyZRgDIAEoCzITLmlua3RhYmxlLnYxLkV4cGlyZUgAEikKCHByZXNlbmNlGAQgASgLMhUuaW5rdGFibGUudjEuUHJlc2VuY2VIABIxCgZjcmVkaXQYBSABKAsyHy5pbmt0YWJsZS52MS5HYW1lQ29tbWFuZC5DcmVkaXRIABIxCgZyZW1vdmUYBiABKAsyHy5pbmt0YWJsZS52MS5HYW1lQ29tbWFuZC5SZW1vdmVIABI0CghzZXRfaG9zdBgHIAEoCzIgLmlua3RhYmxlLnYxLkdhbWVDb21tYW5kLlNldEhvc3RIABobCgZDcmVkaXQSEQoJY3JlZGl0X21zGAEgASgEGhsKBlJlbW92ZRIRCglwbGF5ZXJfaWQYASABKAkaHAoHU2V0SG9zdBIRCglwbGF5ZXJfaWQYASABKAlCBgoEa2luZCL4AwoKQ3JlYXRlR2FtZRIPCgdyb29tX2lkGAEgASgJEisKCHNldHRpbmdzGAIgASgLMhkuaW5rdGFibGUudjEuR2FtZVNldHRpbmdzEjIKDnRhYmxlX3NldHRpbmdzGAMgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIxCghlbnRyYW50cxgEIAMoCzIfLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWUuRW50cmFudBIgCgVzaWRlcxgFIAMoCzIRLmlua3RhYmxlLnYxLlNpZGUSFgoOaG9zdF9wbGF5ZXJfaWQYBiABKAkSEwoLZml4ZWRfc2VhdHMYByABKAgSDAoEc2VlZBgIIAEoDBITCgtkZWNrX3NoYTI1NhgJIAEoCRIXCg9ydWxlc2V0X3ZlcnNpb24YCiABKA0SFQoNdG91cm5hbWVudF9pZBgLIAEoCRIPCgdwcml2YXRlGAwgASgIEg8KB3VucmF0ZWQYDSABKAgSGgoNcHJhY3RpY2Vfc2VlZBgOIAEoDUgAiAEBGlMKB0VudHJhbnQSEQoJcGxheWVyX2lkGAEgASgJEhYKDmFncmVlc190b19taW1lGAIgASgIEgsKA2JvdBgDIAEoCBIQCghzY3JpcHRlZBgEIAEoCEIQCg5fcHJhY3RpY2Vfc2VlZCJRCgtMb2dnZWRFdmVudBIhCgVldmVudBgBIAEoCzISLmlua3RhYmxlLnYxLkV2ZW50EhAKCGV2ZXJ5b25lGAIgASgIEg0KBXNlYXRzGAMgAygNItQBCglHYW1lU3RhdGUSDwoHdmVyc2lvbhgBIAEoDRINCgVhdF9tcxgCIAEoAxInCghyZWNlaXB0cxgDIAMoCzIVLmlua3RhYmxlLnYxLlJlY2VpcHRzEigKBnB1YmxpYxgEIAEoCzIYLmlua3RhYmxlLnYxLlB1YmxpY1N0YXRlEioKB3ByaXZhdGUYBSADKAsyGS5pbmt0YWJsZS52MS5Qcml2YXRlU3RhdGUSKAoGaGlkZGVuGAYgASgLMhguaW5rdGFibGUudjEuSGlkZGVuU3RhdGUikAIKC0hpZGRlblN0YXRlEgwKBHNlZWQYASABKAwSIQoFY2xvY2sYAiABKAsyEi5pbmt0YWJsZS52MS5DbG9jaxIUCgxjYW52YXNfY291bnQYAyABKA0SDQoFbW92ZWQYBCABKAgSEwoLaWRsZV9yb3VuZHMYBSABKA0SJwoGc2NvcmVzGAYgAygLMhcuaW5rdGFibGUudjEuUm91bmRTY29yZRIzCgpwaWN0b21hbmlhGAcgASgLMh0uaW5rdGFibGUudjEuUGljdG9tYW5pYUhpZGRlbkgAEjAKCW5vX2xpbWl0ZRgIIAEoCzIbLmlua3RhYmxlLnYxLk5vTGltaXRlSGlkZGVuSABCBgoEZ2FtZSJyCgVDbG9jaxIRCglvcmlnaW5fbXMYASABKAMSGgoNc3RvcHBlZF9hdF9tcxgCIAEoA0gAiAEBEhUKDXdhaXRfdW50aWxfbXMYAyABKAMSEQoJcGF1c2VkX21zGAQgASgNQhAKDl9zdG9wcGVkX2F0X21zQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_game, file_inktable_v1_log, file_inktable_v1_no_limite, file_inktable_v1_pictomania, file_inktable_v1_player, file_inktable_v1_table]);
+  fileDesc("Chppbmt0YWJsZS92MS9nYW1lX2xvZy5wcm90bxILaW5rdGFibGUudjEi0gEKCkdhbWVDb21taXQSDwoHdmVyc2lvbhgBIAEoDRINCgVhdF9tcxgCIAEoAxIhCgVhY3RvchgDIAEoCzISLmlua3RhYmxlLnYxLkFjdG9yEhIKCnJlcXVlc3RfaWQYBCABKAkSKQoHY29tbWFuZBgFIAEoCzIYLmlua3RhYmxlLnYxLkdhbWVDb21tYW5kEigKBmV2ZW50cxgGIAMoCzIYLmlua3RhYmxlLnYxLkxvZ2dlZEV2ZW50EhgKEG5leHRfZGVhZGxpbmVfbXMYByABKAMi+wMKC0dhbWVDb21tYW5kEikKBmNyZWF0ZRgBIAEoCzIXLmlua3RhYmxlLnYxLkNyZWF0ZUdhbWVIABIhCgRtb3ZlGAIgASgLMhEuaW5rdGFibGUudjEuTW92ZUgAEiUKBmV4cGlyZRgDIAEoCzITLmlua3RhYmxlLnYxLkV4cGlyZUgAEikKCHByZXNlbmNlGAQgASgLMhUuaW5rdGFibGUudjEuUHJlc2VuY2VIABIxCgZjcmVkaXQYBSABKAsyHy5pbmt0YWJsZS52MS5HYW1lQ29tbWFuZC5DcmVkaXRIABIxCgZyZW1vdmUYBiABKAsyHy5pbmt0YWJsZS52MS5HYW1lQ29tbWFuZC5SZW1vdmVIABI0CghzZXRfaG9zdBgHIAEoCzIgLmlua3RhYmxlLnYxLkdhbWVDb21tYW5kLlNldEhvc3RIABI2Cgl0YWtlX3NlYXQYCCABKAsyIS5pbmt0YWJsZS52MS5HYW1lQ29tbWFuZC5UYWtlU2VhdEgAGhsKBkNyZWRpdBIRCgljcmVkaXRfbXMYASABKAQaGwoGUmVtb3ZlEhEKCXBsYXllcl9pZBgBIAEoCRocCgdTZXRIb3N0EhEKCXBsYXllcl9pZBgBIAEoCRoYCghUYWtlU2VhdBIMCgRzZWF0GAEgASgNQgYKBGtpbmQijQQKCkNyZWF0ZUdhbWUSDwoHcm9vbV9pZBgBIAEoCRIrCghzZXR0aW5ncxgCIAEoCzIZLmlua3RhYmxlLnYxLkdhbWVTZXR0aW5ncxIyCg50YWJsZV9zZXR0aW5ncxgDIAEoCzIaLmlua3RhYmxlLnYxLlRhYmxlU2V0dGluZ3MSMQoIZW50cmFudHMYBCADKAsyHy5pbmt0YWJsZS52MS5DcmVhdGVHYW1lLkVudHJhbnQSIAoFc2lkZXMYBSADKAsyES5pbmt0YWJsZS52MS5TaWRlEhYKDmhvc3RfcGxheWVyX2lkGAYgASgJEhMKC2ZpeGVkX3NlYXRzGAcgASgIEgwKBHNlZWQYCCABKAwSEwoLZGVja19zaGEyNTYYCSABKAkSFwoPcnVsZXNldF92ZXJzaW9uGAogASgNEhUKDXRvdXJuYW1lbnRfaWQYCyABKAkSDwoHcHJpdmF0ZRgMIAEoCBIPCgd1bnJhdGVkGA0gASgIEhoKDXByYWN0aWNlX3NlZWQYDiABKA1IAIgBARITCgtxdWlja19tYXRjaBgUIAEoCBpTCgdFbnRyYW50EhEKCXBsYXllcl9pZBgBIAEoCRIWCg5hZ3JlZXNfdG9fbWltZRgCIAEoCBILCgNib3QYAyABKAgSEAoIc2NyaXB0ZWQYBCABKAhCEAoOX3ByYWN0aWNlX3NlZWQiUQoLTG9nZ2VkRXZlbnQSIQoFZXZlbnQYASABKAsyEi5pbmt0YWJsZS52MS5FdmVudBIQCghldmVyeW9uZRgCIAEoCBINCgVzZWF0cxgDIAMoDSLUAQoJR2FtZVN0YXRlEg8KB3ZlcnNpb24YASABKA0SDQoFYXRfbXMYAiABKAMSJwoIcmVjZWlwdHMYAyADKAsyFS5pbmt0YWJsZS52MS5SZWNlaXB0cxIoCgZwdWJsaWMYBCABKAsyGC5pbmt0YWJsZS52MS5QdWJsaWNTdGF0ZRIqCgdwcml2YXRlGAUgAygLMhkuaW5rdGFibGUudjEuUHJpdmF0ZVN0YXRlEigKBmhpZGRlbhgGIAEoCzIYLmlua3RhYmxlLnYxLkhpZGRlblN0YXRlIqUCCgtIaWRkZW5TdGF0ZRIMCgRzZWVkGAEgASgMEiEKBWNsb2NrGAIgASgLMhIuaW5rdGFibGUudjEuQ2xvY2sSFAoMY2FudmFzX2NvdW50GAMgASgNEg0KBW1vdmVkGAQgASgIEhMKC2lkbGVfcm91bmRzGAUgASgNEicKBnNjb3JlcxgGIAMoCzIXLmlua3RhYmxlLnYxLlJvdW5kU2NvcmUSMwoKcGljdG9tYW5pYRgHIAEoCzIdLmlua3RhYmxlLnYxLlBpY3RvbWFuaWFIaWRkZW5IABIwCglub19saW1pdGUYCCABKAsyGy5pbmt0YWJsZS52MS5Ob0xpbWl0ZUhpZGRlbkgAEhMKC3NlYXRfcGFzc2VzGBQgASgNQgYKBGdhbWUigwEKBUNsb2NrEhEKCW9yaWdpbl9tcxgBIAEoAxIaCg1zdG9wcGVkX2F0X21zGAIgASgDSACIAQESFQoNd2FpdF91bnRpbF9tcxgDIAEoAxIRCglwYXVzZWRfbXMYBCABKA0SDwoHaGVsZF9tcxgFIAEoDUIQCg5fc3RvcHBlZF9hdF9tc0JACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_game, file_inktable_v1_log, file_inktable_v1_no_limite, file_inktable_v1_pictomania, file_inktable_v1_player, file_inktable_v1_table]);
 
 /**
  * One accepted command and what it caused. Clients meet commits only in the archive of a finished game.
@@ -128,6 +128,12 @@ export type GameCommand = Message<"inktable.v1.GameCommand"> & {
      */
     value: GameCommand_SetHost;
     case: "setHost";
+  } | {
+    /**
+     * @generated from field: inktable.v1.GameCommand.TakeSeat take_seat = 8;
+     */
+    value: GameCommand_TakeSeat;
+    case: "takeSeat";
   } | { case: undefined; value?: undefined };
 };
 
@@ -194,6 +200,25 @@ export type GameCommand_SetHost = Message<"inktable.v1.GameCommand.SetHost"> & {
  */
 export const GameCommand_SetHostSchema: GenMessage<GameCommand_SetHost> = /*@__PURE__*/
   messageDesc(file_inktable_v1_game_log, 1, 2);
+
+/**
+ * Seats the actor, whom the room vouches for. It changes nothing if they may not take the seat.
+ *
+ * @generated from message inktable.v1.GameCommand.TakeSeat
+ */
+export type GameCommand_TakeSeat = Message<"inktable.v1.GameCommand.TakeSeat"> & {
+  /**
+   * @generated from field: uint32 seat = 1;
+   */
+  seat: number;
+};
+
+/**
+ * Describes the message inktable.v1.GameCommand.TakeSeat.
+ * Use `create(GameCommand_TakeSeatSchema)` to create a new message.
+ */
+export const GameCommand_TakeSeatSchema: GenMessage<GameCommand_TakeSeat> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_game_log, 1, 3);
 
 /**
  * The first command of every game.
@@ -280,6 +305,13 @@ export type CreateGame = Message<"inktable.v1.CreateGame"> & {
    * @generated from field: optional uint32 practice_seed = 14;
    */
   practiceSeed?: number | undefined;
+
+  /**
+   * Quick match formed the table.
+   *
+   * @generated from field: bool quick_match = 20;
+   */
+  quickMatch: boolean;
 };
 
 /**
@@ -458,6 +490,13 @@ export type HiddenState = Message<"inktable.v1.HiddenState"> & {
     value: NoLimiteHidden;
     case: "noLimite";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * How many times a seat has changed hands.
+   *
+   * @generated from field: uint32 seat_passes = 20;
+   */
+  seatPasses: number;
 };
 
 /**
@@ -500,6 +539,13 @@ export type Clock = Message<"inktable.v1.Clock"> & {
    * @generated from field: uint32 paused_ms = 4;
    */
   pausedMs: number;
+
+  /**
+   * The length of the holds that are over, which `paused_ms` leaves out.
+   *
+   * @generated from field: uint32 held_ms = 5;
+   */
+  heldMs: number;
 };
 
 /**

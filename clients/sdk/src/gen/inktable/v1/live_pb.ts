@@ -336,7 +336,8 @@ export type GameUpdate = Message<"inktable.v1.GameUpdate"> & {
   events: Event[];
 
   /**
-   * By seat. Only in the first update of a game on each connection.
+   * By seat, and then those who held a seat before them. Only in the first update of a game on each connection, and
+   * again after a seat has changed hands. The round's ink follows it.
    *
    * @generated from field: repeated inktable.v1.Player players = 4;
    */

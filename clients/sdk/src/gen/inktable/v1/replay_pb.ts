@@ -133,7 +133,7 @@ export type GetFrameResponse = Message<"inktable.v1.GetFrameResponse"> & {
   frame?: Frame | undefined;
 
   /**
-   * By seat.
+   * By seat at the latest version, and then those who held a seat before them.
    *
    * @generated from field: repeated inktable.v1.Player players = 2;
    */
@@ -221,7 +221,7 @@ export type ListFramesResponse = Message<"inktable.v1.ListFramesResponse"> & {
   frames: Frame[];
 
   /**
-   * By seat.
+   * By seat at the latest version, and then those who held a seat before them.
    *
    * @generated from field: repeated inktable.v1.Player players = 2;
    */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/table.proto.
  */
 export const file_inktable_v1_table: GenFile = /*@__PURE__*/
-  fileDesc("Chdpbmt0YWJsZS92MS90YWJsZS5wcm90bxILaW5rdGFibGUudjEitQQKBVRhYmxlEicKBnN0YXR1cxgBIAEoDjIXLmlua3RhYmxlLnYxLkdhbWVTdGF0dXMSDwoHcm9vbV9pZBgCIAEoCRINCgVyb3VuZBgDIAEoDRIgCgVzZWF0cxgEIAMoCzIRLmlua3RhYmxlLnYxLlNlYXQSIAoFc2lkZXMYBSADKAsyES5pbmt0YWJsZS52MS5TaWRlEhYKDmhvc3RfcGxheWVyX2lkGAYgASgJEiwKCHNldHRpbmdzGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIlCghjYW52YXNlcxgIIAMoCzITLmlua3RhYmxlLnYxLkNhbnZhcxITCgttdXRlZF9zZWF0cxgJIAMoDRITCgtkZWFkbGluZV9tcxgKIAEoDRIsCgtwYXVzZV9jYXVzZRgLIAEoDjIXLmlua3RhYmxlLnYxLlBhdXNlQ2F1c2USDQoFcmF0ZWQYDCABKAgSKwoKbGFzdF9zY29yZRgNIAEoCzIXLmlua3RhYmxlLnYxLlJvdW5kU2NvcmUSIwoGZW5kaW5nGA4gASgLMhMuaW5rdGFibGUudjEuRW5kaW5nEhEKCXNlZWRfaGFzaBgPIAEoDBITCgtkZWNrX3NoYTI1NhgQIAEoCRIXCg9ydWxlc2V0X3ZlcnNpb24YESABKA0SFQoNdG91cm5hbWVudF9pZBgSIAEoCRIPCgdwcml2YXRlGBMgASgIEhAKCHByYWN0aWNlGBQgASgIIr8CCg1UYWJsZVNldHRpbmdzEhoKDWF3YXlfYWZ0ZXJfbXMYASABKA1IAIgBARIgChN1bmFyeV9hd2F5X2FmdGVyX21zGAIgASgNSAGIAQESFwoKbm9fc2hvd19tcxgDIAEoDUgCiAEBEhsKDnBhdXNlX2xpbWl0X21zGAQgASgNSAOIAQESIQoUdG90YWxfcGF1c2VfbGltaXRfbXMYBSABKA1IBIgBARIdChBpZGxlX3JvdW5kX2xpbWl0GAYgASgNSAWIAQFCEAoOX2F3YXlfYWZ0ZXJfbXNCFgoUX3VuYXJ5X2F3YXlfYWZ0ZXJfbXNCDQoLX25vX3Nob3dfbXNCEQoPX3BhdXNlX2xpbWl0X21zQhcKFV90b3RhbF9wYXVzZV9saW1pdF9tc0ITChFfaWRsZV9yb3VuZF9saW1pdCJzCgRTZWF0EhEKCXBsYXllcl9pZBgBIAEoCRIMCgRzaWRlGAIgASgNEgwKBGF3YXkYAyABKAgSKgoHcmVtb3ZlZBgEIAEoDjIZLmlua3RhYmxlLnYxLlJlbW92YWxDYXVzZRIQCghzY3JpcHRlZBgFIAEoCCJFCgRTaWRlEg0KBXNlYXRzGAEgAygNEg0KBXNjb3JlGAIgASgREh8KBHBhd24YAyABKA4yES5pbmt0YWJsZS52MS5QYXduImEKBkNhbnZhcxIKCgJpZBgBIAEoDRIQCghwZW5fc2VhdBgCIAEoDRIMCgRvcGVuGAMgASgIEhEKCXNpZGVfb25seRgEIAEoCBIYChBzcGVjdGF0b3JzX3dhdGNoGAUgASgIIlsKDENsb2NrUmVhZGluZxIOCgZub3dfbXMYASABKA0SFAoMdGltZV9sZWZ0X21zGAIgASgNEg8KB3J1bm5pbmcYAyABKAgSFAoMd2FpdF9sZWZ0X21zGAQgASgNIkIKClJvdW5kU2NvcmUSDQoFcm91bmQYASABKA0SJQoFc2lkZXMYAiADKAsyFi5pbmt0YWJsZS52MS5TaWRlU2NvcmUiQgoJU2lkZVNjb3JlEg4KBnBvaW50cxgBIAEoERIlCgVpdGVtcxgCIAMoCzIWLmlua3RhYmxlLnYxLlNjb3JlSXRlbSIqCglTY29yZUl0ZW0SDQoFbGFiZWwYASABKAkSDgoGcG9pbnRzGAIgASgRIn0KBkVuZGluZxIlCgdvdXRjb21lGAEgASgOMhQuaW5rdGFibGUudjEuT3V0Y29tZRIoCglzdGFuZGluZ3MYAiADKAsyFS5pbmt0YWJsZS52MS5TdGFuZGluZxIUCgx3aW5uZXJfc2VhdHMYAyADKA0SDAoEc2VlZBgEIAEoDCInCghTdGFuZGluZxIMCgRzaWRlGAEgASgNEg0KBXBsYWNlGAIgASgNIsQBCglUYWJsZU1vdmUSLQoFcGF1c2UYASABKAsyHC5pbmt0YWJsZS52MS5UYWJsZU1vdmUuUGF1c2VIABIvCgZyZXN1bWUYAiABKAsyHS5pbmt0YWJsZS52MS5UYWJsZU1vdmUuUmVzdW1lSAASMQoHYWJhbmRvbhgDIAEoCzIeLmlua3RhYmxlLnYxLlRhYmxlTW92ZS5BYmFuZG9uSAAaBwoFUGF1c2UaCAoGUmVzdW1lGgkKB0FiYW5kb25CBgoEa2luZCLXDAoKVGFibGVFdmVudBIlCgdjcmVhdGVkGAEgASgLMhIuaW5rdGFibGUudjEuVGFibGVIABI1CglzZWVkX2tlcHQYAiABKAsyIC5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlNlZWRLZXB0SAASNwoKcGxheV9iZWdhbhgDIAEoCzIhLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuUGxheUJlZ2FuSAASPQoNcm91bmRfc3RhcnRlZBgEIAEoCzIkLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuUm91bmRTdGFydGVkSAASOwoMZGVhZGxpbmVfc2V0GAUgASgLMiMuaW5rdGFibGUudjEuVGFibGVFdmVudC5EZWFkbGluZVNldEgAEkEKD2NhbnZhc2VzX29wZW5lZBgGIAEoCzImLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuQ2FudmFzZXNPcGVuZWRIABI9Cg1jYW52YXNfY2xvc2VkGAcgASgLMiQuaW5rdGFibGUudjEuVGFibGVFdmVudC5DYW52YXNDbG9zZWRIABI9Cg1kcmF3aW5nX2VuZGVkGAggASgLMiQuaW5rdGFibGUudjEuVGFibGVFdmVudC5EcmF3aW5nRW5kZWRIABI5CgtzZWF0c19tdXRlZBgJIAEoCzIiLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuU2VhdHNNdXRlZEgAEkMKEHByZXNlbmNlX2NoYW5nZWQYCiABKAsyJy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlByZXNlbmNlQ2hhbmdlZEgAEjsKDHNlYXRfcmVtb3ZlZBgLIAEoCzIjLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuU2VhdFJlbW92ZWRIABI7Cgxob3N0X2NoYW5nZWQYDCABKAsyIy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50Lkhvc3RDaGFuZ2VkSAASMAoGcGF1c2VkGA0gASgLMh4uaW5rdGFibGUudjEuVGFibGVFdmVudC5QYXVzZWRIABIyCgdyZXN1bWVkGA4gASgLMh8uaW5rdGFibGUudjEuVGFibGVFdmVudC5SZXN1bWVkSAASPwoOY2xvY2tfY3JlZGl0ZWQYDyABKAsyJS5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LkNsb2NrQ3JlZGl0ZWRIABI7CgxwbGF5ZXJfbW92ZWQYECABKAsyIy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlBsYXllck1vdmVkSAASMgoHdW5yYXRlZBgRIAEoCzIfLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuVW5yYXRlZEgAEi8KDHJvdW5kX3Njb3JlZBgSIAEoCzIXLmlua3RhYmxlLnYxLlJvdW5kU2NvcmVIABIkCgVlbmRlZBgTIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZ0gAGhgKCFNlZWRLZXB0EgwKBHNlZWQYASABKAwaCwoJUGxheUJlZ2FuGh0KDFJvdW5kU3RhcnRlZBINCgVyb3VuZBgBIAEoDRoiCgtEZWFkbGluZVNldBITCgtkZWFkbGluZV9tcxgBIAEoDRo3Cg5DYW52YXNlc09wZW5lZBIlCghjYW52YXNlcxgBIAMoCzITLmlua3RhYmxlLnYxLkNhbnZhcxohCgxDYW52YXNDbG9zZWQSEQoJY2FudmFzX2lkGAEgASgNGg4KDERyYXdpbmdFbmRlZBobCgpTZWF0c011dGVkEg0KBXNlYXRzGAEgAygNGi0KD1ByZXNlbmNlQ2hhbmdlZBIMCgRzZWF0GAEgASgNEgwKBGF3YXkYAiABKAgaRQoLU2VhdFJlbW92ZWQSDAoEc2VhdBgBIAEoDRIoCgVjYXVzZRgCIAEoDjIZLmlua3RhYmxlLnYxLlJlbW92YWxDYXVzZRogCgtIb3N0Q2hhbmdlZBIRCglwbGF5ZXJfaWQYASABKAkaMAoGUGF1c2VkEiYKBWNhdXNlGAEgASgOMhcuaW5rdGFibGUudjEuUGF1c2VDYXVzZRoJCgdSZXN1bWVkGiIKDUNsb2NrQ3JlZGl0ZWQSEQoJY3JlZGl0X21zGAEgASgEGg0KC1BsYXllck1vdmVkGgkKB1VucmF0ZWRCBgoEa2luZCqKAQoKR2FtZVN0YXR1cxIbChdHQU1FX1NUQVRVU19VTlNQRUNJRklFRBAAEhcKE0dBTUVfU1RBVFVTX1dBSVRJTkcQARIXChNHQU1FX1NUQVRVU19QTEFZSU5HEAISFgoSR0FNRV9TVEFUVVNfUEFVU0VEEAMSFQoRR0FNRV9TVEFUVVNfRU5ERUQQBCpdCgpQYXVzZUNhdXNlEhsKF1BBVVNFX0NBVVNFX1VOU1BFQ0lGSUVEEAASGQoVUEFVU0VfQ0FVU0VfUkVRVUVTVEVEEAESFwoTUEFVU0VfQ0FVU0VfVE9PX0ZFVxACKn0KDFJlbW92YWxDYXVzZRIdChlSRU1PVkFMX0NBVVNFX1VOU1BFQ0lGSUVEEAASFgoSUkVNT1ZBTF9DQVVTRV9MRUZUEAESGQoVUkVNT1ZBTF9DQVVTRV9SRU1PVkVEEAISGwoXUkVNT1ZBTF9DQVVTRV9GT1JGRUlURUQQAypaCgRQYXduEhQKEFBBV05fVU5TUEVDSUZJRUQQABIMCghQQVdOX1JFRBABEg0KCVBBV05fQkxVRRACEg4KClBBV05fR1JFRU4QAxIPCgtQQVdOX1lFTExPVxAEKmcKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhUKEU9VVENPTUVfQ09NUExFVEVEEAESFQoRT1VUQ09NRV9DVVRfU0hPUlQQAhIVChFPVVRDT01FX0FCQU5ET05FRBADQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
+  fileDesc("Chdpbmt0YWJsZS92MS90YWJsZS5wcm90bxILaW5rdGFibGUudjEi9gQKBVRhYmxlEicKBnN0YXR1cxgBIAEoDjIXLmlua3RhYmxlLnYxLkdhbWVTdGF0dXMSDwoHcm9vbV9pZBgCIAEoCRINCgVyb3VuZBgDIAEoDRIgCgVzZWF0cxgEIAMoCzIRLmlua3RhYmxlLnYxLlNlYXQSIAoFc2lkZXMYBSADKAsyES5pbmt0YWJsZS52MS5TaWRlEhYKDmhvc3RfcGxheWVyX2lkGAYgASgJEiwKCHNldHRpbmdzGAcgASgLMhouaW5rdGFibGUudjEuVGFibGVTZXR0aW5ncxIlCghjYW52YXNlcxgIIAMoCzITLmlua3RhYmxlLnYxLkNhbnZhcxITCgttdXRlZF9zZWF0cxgJIAMoDRITCgtkZWFkbGluZV9tcxgKIAEoDRIsCgtwYXVzZV9jYXVzZRgLIAEoDjIXLmlua3RhYmxlLnYxLlBhdXNlQ2F1c2USDQoFcmF0ZWQYDCABKAgSKwoKbGFzdF9zY29yZRgNIAEoCzIXLmlua3RhYmxlLnYxLlJvdW5kU2NvcmUSIwoGZW5kaW5nGA4gASgLMhMuaW5rdGFibGUudjEuRW5kaW5nEhEKCXNlZWRfaGFzaBgPIAEoDBITCgtkZWNrX3NoYTI1NhgQIAEoCRIXCg9ydWxlc2V0X3ZlcnNpb24YESABKA0SFQoNdG91cm5hbWVudF9pZBgSIAEoCRIPCgdwcml2YXRlGBMgASgIEhAKCHByYWN0aWNlGBQgASgIEhUKDXRhYmxlX3ZlcnNpb24YFSABKA0SDgoGY2FzdWFsGBYgASgIEhgKEG11dGVkX3BsYXllcl9pZHMYFyADKAkivwIKDVRhYmxlU2V0dGluZ3MSGgoNYXdheV9hZnRlcl9tcxgBIAEoDUgAiAEBEiAKE3VuYXJ5X2F3YXlfYWZ0ZXJfbXMYAiABKA1IAYgBARIXCgpub19zaG93X21zGAMgASgNSAKIAQESGwoOcGF1c2VfbGltaXRfbXMYBCABKA1IA4gBARIhChR0b3RhbF9wYXVzZV9saW1pdF9tcxgFIAEoDUgEiAEBEh0KEGlkbGVfcm91bmRfbGltaXQYBiABKA1IBYgBAUIQCg5fYXdheV9hZnRlcl9tc0IWChRfdW5hcnlfYXdheV9hZnRlcl9tc0INCgtfbm9fc2hvd19tc0IRCg9fcGF1c2VfbGltaXRfbXNCFwoVX3RvdGFsX3BhdXNlX2xpbWl0X21zQhMKEV9pZGxlX3JvdW5kX2xpbWl0IrUBCgRTZWF0EhEKCXBsYXllcl9pZBgBIAEoCRIMCgRzaWRlGAIgASgNEgwKBGF3YXkYAyABKAgSKgoHcmVtb3ZlZBgEIAEoDjIZLmlua3RhYmxlLnYxLlJlbW92YWxDYXVzZRIQCghzY3JpcHRlZBgFIAEoCBILCgNib3QYBiABKAgSGAoQbGVuZGVyX3BsYXllcl9pZBgHIAEoCRIZChFmb3JtZXJfcGxheWVyX2lkcxgIIAMoCSJFCgRTaWRlEg0KBXNlYXRzGAEgAygNEg0KBXNjb3JlGAIgASgREh8KBHBhd24YAyABKA4yES5pbmt0YWJsZS52MS5QYXduInsKBkNhbnZhcxIKCgJpZBgBIAEoDRIQCghwZW5fc2VhdBgCIAEoDRIMCgRvcGVuGAMgASgIEhEKCXNpZGVfb25seRgEIAEoCBIYChBzcGVjdGF0b3JzX3dhdGNoGAUgASgIEhgKEGRyYXdlcl9wbGF5ZXJfaWQYBiABKAkiWwoMQ2xvY2tSZWFkaW5nEg4KBm5vd19tcxgBIAEoDRIUCgx0aW1lX2xlZnRfbXMYAiABKA0SDwoHcnVubmluZxgDIAEoCBIUCgx3YWl0X2xlZnRfbXMYBCABKA0iQgoKUm91bmRTY29yZRINCgVyb3VuZBgBIAEoDRIlCgVzaWRlcxgCIAMoCzIWLmlua3RhYmxlLnYxLlNpZGVTY29yZSJCCglTaWRlU2NvcmUSDgoGcG9pbnRzGAEgASgREiUKBWl0ZW1zGAIgAygLMhYuaW5rdGFibGUudjEuU2NvcmVJdGVtIioKCVNjb3JlSXRlbRINCgVsYWJlbBgBIAEoCRIOCgZwb2ludHMYAiABKBEixQEKBkVuZGluZxIlCgdvdXRjb21lGAEgASgOMhQuaW5rdGFibGUudjEuT3V0Y29tZRIoCglzdGFuZGluZ3MYAiADKAsyFS5pbmt0YWJsZS52MS5TdGFuZGluZxIUCgx3aW5uZXJfc2VhdHMYAyADKA0SDAoEc2VlZBgEIAEoDBIkCgVjYXVzZRgFIAEoDjIVLmlua3RhYmxlLnYxLkVuZENhdXNlEhQKB2J5X3NlYXQYBiABKA1IAIgBAUIKCghfYnlfc2VhdCInCghTdGFuZGluZxIMCgRzaWRlGAEgASgNEg0KBXBsYWNlGAIgASgNIvICCglUYWJsZU1vdmUSLQoFcGF1c2UYASABKAsyHC5pbmt0YWJsZS52MS5UYWJsZU1vdmUuUGF1c2VIABIvCgZyZXN1bWUYAiABKAsyHS5pbmt0YWJsZS52MS5UYWJsZU1vdmUuUmVzdW1lSAASMQoHYWJhbmRvbhgDIAEoCzIeLmlua3RhYmxlLnYxLlRhYmxlTW92ZS5BYmFuZG9uSAASLwoGZmluaXNoGAQgASgLMh0uaW5rdGFibGUudjEuVGFibGVNb3ZlLkZpbmlzaEgAEisKBGhvbGQYBSABKAsyGy5pbmt0YWJsZS52MS5UYWJsZU1vdmUuSG9sZEgAEjEKB3JlbGVhc2UYBiABKAsyHi5pbmt0YWJsZS52MS5UYWJsZU1vdmUuUmVsZWFzZUgAGgcKBVBhdXNlGggKBlJlc3VtZRoJCgdBYmFuZG9uGggKBkZpbmlzaBoGCgRIb2xkGgkKB1JlbGVhc2VCBgoEa2luZCK9DgoKVGFibGVFdmVudBIlCgdjcmVhdGVkGAEgASgLMhIuaW5rdGFibGUudjEuVGFibGVIABI1CglzZWVkX2tlcHQYAiABKAsyIC5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlNlZWRLZXB0SAASNwoKcGxheV9iZWdhbhgDIAEoCzIhLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuUGxheUJlZ2FuSAASPQoNcm91bmRfc3RhcnRlZBgEIAEoCzIkLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuUm91bmRTdGFydGVkSAASOwoMZGVhZGxpbmVfc2V0GAUgASgLMiMuaW5rdGFibGUudjEuVGFibGVFdmVudC5EZWFkbGluZVNldEgAEkEKD2NhbnZhc2VzX29wZW5lZBgGIAEoCzImLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuQ2FudmFzZXNPcGVuZWRIABI9Cg1jYW52YXNfY2xvc2VkGAcgASgLMiQuaW5rdGFibGUudjEuVGFibGVFdmVudC5DYW52YXNDbG9zZWRIABI9Cg1kcmF3aW5nX2VuZGVkGAggASgLMiQuaW5rdGFibGUudjEuVGFibGVFdmVudC5EcmF3aW5nRW5kZWRIABI5CgtzZWF0c19tdXRlZBgJIAEoCzIiLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuU2VhdHNNdXRlZEgAEkMKEHByZXNlbmNlX2NoYW5nZWQYCiABKAsyJy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlByZXNlbmNlQ2hhbmdlZEgAEjsKDHNlYXRfcmVtb3ZlZBgLIAEoCzIjLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuU2VhdFJlbW92ZWRIABI7Cgxob3N0X2NoYW5nZWQYDCABKAsyIy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50Lkhvc3RDaGFuZ2VkSAASMAoGcGF1c2VkGA0gASgLMh4uaW5rdGFibGUudjEuVGFibGVFdmVudC5QYXVzZWRIABIyCgdyZXN1bWVkGA4gASgLMh8uaW5rdGFibGUudjEuVGFibGVFdmVudC5SZXN1bWVkSAASPwoOY2xvY2tfY3JlZGl0ZWQYDyABKAsyJS5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LkNsb2NrQ3JlZGl0ZWRIABI7CgxwbGF5ZXJfbW92ZWQYECABKAsyIy5pbmt0YWJsZS52MS5UYWJsZUV2ZW50LlBsYXllck1vdmVkSAASMgoHdW5yYXRlZBgRIAEoCzIfLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuVW5yYXRlZEgAEi8KDHJvdW5kX3Njb3JlZBgSIAEoCzIXLmlua3RhYmxlLnYxLlJvdW5kU2NvcmVIABIkCgVlbmRlZBgTIAEoCzITLmlua3RhYmxlLnYxLkVuZGluZ0gAEjkKC3NlYXRfcGFzc2VkGBQgASgLMiIuaW5rdGFibGUudjEuVGFibGVFdmVudC5TZWF0UGFzc2VkSAASNwoKbG9hbl9lbmRlZBgVIAEoCzIhLmlua3RhYmxlLnYxLlRhYmxlRXZlbnQuTG9hbkVuZGVkSAAaGAoIU2VlZEtlcHQSDAoEc2VlZBgBIAEoDBoLCglQbGF5QmVnYW4aHQoMUm91bmRTdGFydGVkEg0KBXJvdW5kGAEgASgNGiIKC0RlYWRsaW5lU2V0EhMKC2RlYWRsaW5lX21zGAEgASgNGjcKDkNhbnZhc2VzT3BlbmVkEiUKCGNhbnZhc2VzGAEgAygLMhMuaW5rdGFibGUudjEuQ2FudmFzGiEKDENhbnZhc0Nsb3NlZBIRCgljYW52YXNfaWQYASABKA0aDgoMRHJhd2luZ0VuZGVkGhsKClNlYXRzTXV0ZWQSDQoFc2VhdHMYASADKA0aLQoPUHJlc2VuY2VDaGFuZ2VkEgwKBHNlYXQYASABKA0SDAoEYXdheRgCIAEoCBpFCgtTZWF0UmVtb3ZlZBIMCgRzZWF0GAEgASgNEigKBWNhdXNlGAIgASgOMhkuaW5rdGFibGUudjEuUmVtb3ZhbENhdXNlGiAKC0hvc3RDaGFuZ2VkEhEKCXBsYXllcl9pZBgBIAEoCRowCgZQYXVzZWQSJgoFY2F1c2UYASABKA4yFy5pbmt0YWJsZS52MS5QYXVzZUNhdXNlGgkKB1Jlc3VtZWQaIgoNQ2xvY2tDcmVkaXRlZBIRCgljcmVkaXRfbXMYASABKAQaDQoLUGxheWVyTW92ZWQaCQoHVW5yYXRlZBpVCgpTZWF0UGFzc2VkEgwKBHNlYXQYASABKA0SEQoJcGxheWVyX2lkGAIgASgJEhgKEGxlbmRlcl9wbGF5ZXJfaWQYAyABKAkSDAoEYXdheRgEIAEoCBoZCglMb2FuRW5kZWQSDAoEc2VhdBgBIAEoDUIGCgRraW5kKooBCgpHYW1lU3RhdHVzEhsKF0dBTUVfU1RBVFVTX1VOU1BFQ0lGSUVEEAASFwoTR0FNRV9TVEFUVVNfV0FJVElORxABEhcKE0dBTUVfU1RBVFVTX1BMQVlJTkcQAhIWChJHQU1FX1NUQVRVU19QQVVTRUQQAxIVChFHQU1FX1NUQVRVU19FTkRFRBAEKnMKClBhdXNlQ2F1c2USGwoXUEFVU0VfQ0FVU0VfVU5TUEVDSUZJRUQQABIZChVQQVVTRV9DQVVTRV9SRVFVRVNURUQQARIXChNQQVVTRV9DQVVTRV9UT09fRkVXEAISFAoQUEFVU0VfQ0FVU0VfSEVMRBADKn0KDFJlbW92YWxDYXVzZRIdChlSRU1PVkFMX0NBVVNFX1VOU1BFQ0lGSUVEEAASFgoSUkVNT1ZBTF9DQVVTRV9MRUZUEAESGQoVUkVNT1ZBTF9DQVVTRV9SRU1PVkVEEAISGwoXUkVNT1ZBTF9DQVVTRV9GT1JGRUlURUQQAypaCgRQYXduEhQKEFBBV05fVU5TUEVDSUZJRUQQABIMCghQQVdOX1JFRBABEg0KCVBBV05fQkxVRRACEg4KClBBV05fR1JFRU4QAxIPCgtQQVdOX1lFTExPVxAEKp8CCghFbmRDYXVzZRIZChVFTkRfQ0FVU0VfVU5TUEVDSUZJRUQQABIYChRFTkRfQ0FVU0VfTEFTVF9ST1VORBABEhoKFkVORF9DQVVTRV9HT0FMX1JFQUNIRUQQAhIYChRFTkRfQ0FVU0VfVElNRV9MSU1JVBADEhsKF0VORF9DQVVTRV9QQVVTRV9SQU5fT1VUEAQSGgoWRU5EX0NBVVNFX1RPT19GRVdfTEVGVBAFEhYKEkVORF9DQVVTRV9GSU5JU0hFRBAGEhcKE0VORF9DQVVTRV9BQkFORE9ORUQQBxIWChJFTkRfQ0FVU0VfQUxMX0dPTkUQCBISCg5FTkRfQ0FVU0VfSURMRRAJEhIKDkVORF9DQVVTRV9MT1NUEAoqZwoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASFQoRT1VUQ09NRV9DT01QTEVURUQQARIVChFPVVRDT01FX0NVVF9TSE9SVBACEhUKEU9VVENPTUVfQUJBTkRPTkVEEANCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
  * What every game has: seats, sides, scores, a clock and canvases.
@@ -154,6 +154,28 @@ export type Table = Message<"inktable.v1.Table"> & {
    * @generated from field: bool practice = 20;
    */
   practice: boolean;
+
+  /**
+   * The version of the rules that all games share. From 2 on a table has `finish`, `hold` and `Ending.cause`, and a
+   * seat can change hands. It is unset in ruleset 1.
+   *
+   * @generated from field: uint32 table_version = 21;
+   */
+  tableVersion: number;
+
+  /**
+   * An ordinary room or quick match seated it, and not a tournament, a platform or a practice room. Unset in ruleset 1.
+   *
+   * @generated from field: bool casual = 22;
+   */
+  casual: boolean;
+
+  /**
+   * Those who held one of `muted_seats` earlier in this round. They may not chat either.
+   *
+   * @generated from field: repeated string muted_player_ids = 23;
+   */
+  mutedPlayerIds: string[];
 };
 
 /**
@@ -245,7 +267,7 @@ export type Seat = Message<"inktable.v1.Seat"> & {
   away: boolean;
 
   /**
-   * Set if the seat is out of the game for good. It cannot win.
+   * Set if its player is out of the game. It cannot win, unless somebody takes it.
    *
    * @generated from field: inktable.v1.RemovalCause removed = 4;
    */
@@ -257,6 +279,27 @@ export type Seat = Message<"inktable.v1.Seat"> & {
    * @generated from field: bool scripted = 5;
    */
   scripted: boolean;
+
+  /**
+   * A program plays it. Unset in ruleset 1.
+   *
+   * @generated from field: bool bot = 6;
+   */
+  bot: boolean;
+
+  /**
+   * The player who was away when a watcher took this seat, and who may take it back.
+   *
+   * @generated from field: string lender_player_id = 7;
+   */
+  lenderPlayerId: string;
+
+  /**
+   * Everyone else who has held this seat.
+   *
+   * @generated from field: repeated string former_player_ids = 8;
+   */
+  formerPlayerIds: string[];
 };
 
 /**
@@ -339,6 +382,13 @@ export type Canvas = Message<"inktable.v1.Canvas"> & {
    * @generated from field: bool spectators_watch = 5;
    */
   spectatorsWatch: boolean;
+
+  /**
+   * Who drew it. Set only if `pen_seat` has changed hands since.
+   *
+   * @generated from field: string drawer_player_id = 6;
+   */
+  drawerPlayerId: string;
 };
 
 /**
@@ -496,6 +546,20 @@ export type Ending = Message<"inktable.v1.Ending"> & {
    * @generated from field: bytes seed = 4;
    */
   seed: Uint8Array;
+
+  /**
+   * Unset in ruleset 1.
+   *
+   * @generated from field: inktable.v1.EndCause cause = 5;
+   */
+  cause: EndCause;
+
+  /**
+   * With the cause FINISHED or ABANDONED: who made the move, if they had a seat.
+   *
+   * @generated from field: optional uint32 by_seat = 6;
+   */
+  bySeat?: number | undefined;
 };
 
 /**
@@ -532,7 +596,7 @@ export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
   messageDesc(file_inktable_v1_table, 10);
 
 /**
- * A move of the host or an organizer, in either game.
+ * A move that every game has. It is the host's or an organizer's, unless it says otherwise.
  *
  * @generated from message inktable.v1.TableMove
  */
@@ -558,6 +622,24 @@ export type TableMove = Message<"inktable.v1.TableMove"> & {
      */
     value: TableMove_Abandon;
     case: "abandon";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TableMove.Finish finish = 4;
+     */
+    value: TableMove_Finish;
+    case: "finish";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TableMove.Hold hold = 5;
+     */
+    value: TableMove_Hold;
+    case: "hold";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TableMove.Release release = 6;
+     */
+    value: TableMove_Release;
+    case: "release";
   } | { case: undefined; value?: undefined };
 };
 
@@ -612,6 +694,55 @@ export type TableMove_Abandon = Message<"inktable.v1.TableMove.Abandon"> & {
  */
 export const TableMove_AbandonSchema: GenMessage<TableMove_Abandon> = /*@__PURE__*/
   messageDesc(file_inktable_v1_table, 11, 2);
+
+/**
+ * Ends the game, unrated, and ranks the sides by the score so far. At a `casual` table whose host is missing or away,
+ * a player may too, once a pause for too few has lasted 30 s. If that game is rated, their whole side must be present.
+ * Errors: NOT_HOST, GAME_PAUSED, and in ruleset 1 INVALID_FIELD.
+ *
+ * @generated from message inktable.v1.TableMove.Finish
+ */
+export type TableMove_Finish = Message<"inktable.v1.TableMove.Finish"> & {
+};
+
+/**
+ * Describes the message inktable.v1.TableMove.Finish.
+ * Use `create(TableMove_FinishSchema)` to create a new message.
+ */
+export const TableMove_FinishSchema: GenMessage<TableMove_Finish> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_table, 11, 3);
+
+/**
+ * Stops every clock, for a player whose fellow players are all bots. It lasts until they release it, make a game move
+ * or go away, and for 10 minutes a game at most. Errors: NOT_SEATED, NOT_YOUR_MOVE, GAME_PAUSED, ALREADY_DONE, and in
+ * ruleset 1 INVALID_FIELD.
+ *
+ * @generated from message inktable.v1.TableMove.Hold
+ */
+export type TableMove_Hold = Message<"inktable.v1.TableMove.Hold"> & {
+};
+
+/**
+ * Describes the message inktable.v1.TableMove.Hold.
+ * Use `create(TableMove_HoldSchema)` to create a new message.
+ */
+export const TableMove_HoldSchema: GenMessage<TableMove_Hold> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_table, 11, 4);
+
+/**
+ * Ends your hold. Errors: NOT_SEATED, NOT_YOUR_MOVE, ALREADY_DONE, and in ruleset 1 INVALID_FIELD.
+ *
+ * @generated from message inktable.v1.TableMove.Release
+ */
+export type TableMove_Release = Message<"inktable.v1.TableMove.Release"> & {
+};
+
+/**
+ * Describes the message inktable.v1.TableMove.Release.
+ * Use `create(TableMove_ReleaseSchema)` to create a new message.
+ */
+export const TableMove_ReleaseSchema: GenMessage<TableMove_Release> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_table, 11, 5);
 
 /**
  * Something that happened to the table. Everyone is told, unless the comment says otherwise.
@@ -740,6 +871,18 @@ export type TableEvent = Message<"inktable.v1.TableEvent"> & {
      */
     value: Ending;
     case: "ended";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TableEvent.SeatPassed seat_passed = 20;
+     */
+    value: TableEvent_SeatPassed;
+    case: "seatPassed";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TableEvent.LoanEnded loan_ended = 21;
+     */
+    value: TableEvent_LoanEnded;
+    case: "loanEnded";
   } | { case: undefined; value?: undefined };
 };
 
@@ -919,7 +1062,7 @@ export const TableEvent_PresenceChangedSchema: GenMessage<TableEvent_PresenceCha
   messageDesc(file_inktable_v1_table, 12, 8);
 
 /**
- * A seat is out for good.
+ * A seat's player is out of the game.
  *
  * @generated from message inktable.v1.TableEvent.SeatRemoved
  */
@@ -1045,6 +1188,63 @@ export const TableEvent_UnratedSchema: GenMessage<TableEvent_Unrated> = /*@__PUR
   messageDesc(file_inktable_v1_table, 12, 15);
 
 /**
+ * A seat changed hands. Its open canvas, if it has one, leaves the table, and `canvases_opened` brings a blank one.
+ *
+ * @generated from message inktable.v1.TableEvent.SeatPassed
+ */
+export type TableEvent_SeatPassed = Message<"inktable.v1.TableEvent.SeatPassed"> & {
+  /**
+   * @generated from field: uint32 seat = 1;
+   */
+  seat: number;
+
+  /**
+   * @generated from field: string player_id = 2;
+   */
+  playerId: string;
+
+  /**
+   * As in `Seat`.
+   *
+   * @generated from field: string lender_player_id = 3;
+   */
+  lenderPlayerId: string;
+
+  /**
+   * The seat went back to its lender because its holder left, and waits for them.
+   *
+   * @generated from field: bool away = 4;
+   */
+  away: boolean;
+};
+
+/**
+ * Describes the message inktable.v1.TableEvent.SeatPassed.
+ * Use `create(TableEvent_SeatPassedSchema)` to create a new message.
+ */
+export const TableEvent_SeatPassedSchema: GenMessage<TableEvent_SeatPassed> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_table, 12, 16);
+
+/**
+ * A seat's lender has left the room, so its holder keeps it.
+ *
+ * @generated from message inktable.v1.TableEvent.LoanEnded
+ */
+export type TableEvent_LoanEnded = Message<"inktable.v1.TableEvent.LoanEnded"> & {
+  /**
+   * @generated from field: uint32 seat = 1;
+   */
+  seat: number;
+};
+
+/**
+ * Describes the message inktable.v1.TableEvent.LoanEnded.
+ * Use `create(TableEvent_LoanEndedSchema)` to create a new message.
+ */
+export const TableEvent_LoanEndedSchema: GenMessage<TableEvent_LoanEnded> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_table, 12, 17);
+
+/**
  * Where a game stands.
  *
  * @generated from enum inktable.v1.GameStatus
@@ -1110,6 +1310,13 @@ export enum PauseCause {
    * @generated from enum value: PAUSE_CAUSE_TOO_FEW = 2;
    */
   TOO_FEW = 2,
+
+  /**
+   * The one person among bots has stopped the clock for a moment, as to read a tip. Show the game, not a pause.
+   *
+   * @generated from enum value: PAUSE_CAUSE_HELD = 3;
+   */
+  HELD = 3,
 }
 
 /**
@@ -1196,7 +1403,95 @@ export const PawnSchema: GenEnum<Pawn> = /*@__PURE__*/
   enumDesc(file_inktable_v1_table, 3);
 
 /**
- * What brought a game to its end.
+ * Why a game ended. Each cause has one `Outcome`.
+ *
+ * @generated from enum inktable.v1.EndCause
+ */
+export enum EndCause {
+  /**
+   * @generated from enum value: END_CAUSE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * COMPLETED: its last round was played.
+   *
+   * @generated from enum value: END_CAUSE_LAST_ROUND = 1;
+   */
+  LAST_ROUND = 1,
+
+  /**
+   * COMPLETED: a side did what wins the game outright.
+   *
+   * @generated from enum value: END_CAUSE_GOAL_REACHED = 2;
+   */
+  GOAL_REACHED = 2,
+
+  /**
+   * COMPLETED: its time limit had passed when a round ended.
+   *
+   * @generated from enum value: END_CAUSE_TIME_LIMIT = 3;
+   */
+  TIME_LIMIT = 3,
+
+  /**
+   * CUT_SHORT: a pause reached its limit.
+   *
+   * @generated from enum value: END_CAUSE_PAUSE_RAN_OUT = 4;
+   */
+  PAUSE_RAN_OUT = 4,
+
+  /**
+   * CUT_SHORT: so many left or were removed that it could not go on.
+   *
+   * @generated from enum value: END_CAUSE_TOO_FEW_LEFT = 5;
+   */
+  TOO_FEW_LEFT = 5,
+
+  /**
+   * CUT_SHORT: by the move `finish`.
+   *
+   * @generated from enum value: END_CAUSE_FINISHED = 6;
+   */
+  FINISHED = 6,
+
+  /**
+   * ABANDONED: by the move `abandon`, or by a platform.
+   *
+   * @generated from enum value: END_CAUSE_ABANDONED = 7;
+   */
+  ABANDONED = 7,
+
+  /**
+   * ABANDONED: every seat had left, or was away when a pause ran out.
+   *
+   * @generated from enum value: END_CAUSE_ALL_GONE = 8;
+   */
+  ALL_GONE = 8,
+
+  /**
+   * ABANDONED: `idle_round_limit` was reached.
+   *
+   * @generated from enum value: END_CAUSE_IDLE = 9;
+   */
+  IDLE = 9,
+
+  /**
+   * ABANDONED: the server lost its log. Only a result has this cause.
+   *
+   * @generated from enum value: END_CAUSE_LOST = 10;
+   */
+  LOST = 10,
+}
+
+/**
+ * Describes the enum inktable.v1.EndCause.
+ */
+export const EndCauseSchema: GenEnum<EndCause> = /*@__PURE__*/
+  enumDesc(file_inktable_v1_table, 4);
+
+/**
+ * How a game's result stands.
  *
  * @generated from enum inktable.v1.Outcome
  */
@@ -1214,7 +1509,7 @@ export enum Outcome {
   COMPLETED = 1,
 
   /**
-   * A pause ran out, or too few seats were left. Sides rank by the score so far.
+   * It ended early. Sides rank by the score so far.
    *
    * @generated from enum value: OUTCOME_CUT_SHORT = 2;
    */
@@ -1232,5 +1527,5 @@ export enum Outcome {
  * Describes the enum inktable.v1.Outcome.
  */
 export const OutcomeSchema: GenEnum<Outcome> = /*@__PURE__*/
-  enumDesc(file_inktable_v1_table, 4);
+  enumDesc(file_inktable_v1_table, 5);
 
