@@ -1,6 +1,7 @@
 """The home page and the room: languages, keyboard, players' text, word lists, and a home network."""
 
 import asyncio
+import re
 
 import aiohttp
 import pytest
@@ -61,6 +62,7 @@ async def test_the_first_load_is_under_200_kb_from_this_server_alone_under_a_str
     assert "unsafe" not in policy
     assert all(url.startswith(server.url) for url in requests)
     assert {url.rpartition(".")[2] for url in requests} >= {"js", "css", "woff2", "svg"}
+    assert re.findall(r"/(en|pt|it|es)-[\w-]+\.js", " ".join(requests)) == ["en"]
     async with aiohttp.ClientSession(auto_decompress=False, headers={"accept-encoding": "gzip"}) as session:
         assert sum([len(await (await session.get(url)).read()) for url in set(requests)]) < 200_000
 
@@ -83,6 +85,14 @@ async def test_the_first_load_is_under_200_kb_from_this_server_alone_under_a_str
             "Nessuna stanza aperta ha quel codice.",
             "Crea una stanza",
             "pictomania-it",
+        ),
+        (
+            "es-MX",
+            "Tu nombre",
+            "¿Tienes un código?",
+            "Ninguna sala abierta tiene ese código.",
+            "Crear una sala",
+            "pictomania-en",
         ),
         ("ja-JP", "Your name", "Have a code?", "No open room has that code.", "Create a room", "pictomania-en"),
     ],

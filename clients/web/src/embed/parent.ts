@@ -2,6 +2,7 @@
 
 import { EMBED_VERSION, type FrameMessage, type ParentMessage } from "@inktable/sdk/embed";
 import { embedOrigins, isFramed } from "../page";
+import { takeHeldMessages } from "./early";
 
 /** The origins that have been told "ready". Once the parent's is known, it is the only one. */
 let origins: string[] = [];
@@ -27,16 +28,18 @@ function parse({ type, token, room, language }: Record<string, unknown>): Parent
 /** Says "ready" once, and passes on what the parent sends. */
 export function listenToParent(receive: (message: ParentMessage) => void): void {
   if (!isFramed) return;
-  addEventListener("message", ({ source, origin, data }) => {
+  const hear = ({ source, origin, data }: MessageEvent) => {
     if (source !== parent || !isListed(origin) || data?.inktable !== EMBED_VERSION) return;
     const wasTold = origins.includes(origin);
     origins = [origin];
     if (!wasTold) tellParent({ type: "ready" });
     const message = parse(data);
     if (message) receive(message);
-  });
+  };
+  addEventListener("message", hear);
   // Not every browser names the parent. Then each exact origin is tried, and one under a wildcard must say "hello".
   const named = location.ancestorOrigins?.[0] ?? "";
   origins = isListed(named) ? [named] : [...new Set(embedOrigins)].filter((listed) => !listed.includes("*"));
   tellParent({ type: "ready" });
+  takeHeldMessages().forEach(hear);
 }

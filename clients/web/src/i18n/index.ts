@@ -1,30 +1,22 @@
 import { Refusal } from "@inktable/sdk";
 import { isFramed, parameter, reloadWith } from "../page";
-import { isOnlyInMemory, readStored, writeStored } from "../storage";
-import { en } from "./en";
-import { es } from "./es";
-import { it } from "./it";
-import { pt } from "./pt";
+import { isOnlyInMemory, writeStored } from "../storage";
+import type { en } from "./en";
+import type { es } from "./es";
+import type { it } from "./it";
+import { LANGUAGES, type Language, language, pack, spoken } from "./language";
+import type { pt } from "./pt";
 
-export const LANGUAGES = { en: "English", "pt-BR": "Português", it: "Italiano", es: "Español" };
-export type Language = keyof typeof LANGUAGES;
+export { LANGUAGES, type Language, language };
 
-function spoken(tag: string | null): Language | undefined {
-  return (Object.keys(LANGUAGES) as Language[]).find(
-    (known) => known.split("-")[0] === tag?.toLowerCase().split("-")[0],
-  );
+/** The pack's texts from a folder, given relative to `packs/`. `Versions` proves that every language has them all. */
+export function packed<Versions extends { en: unknown } & Record<Language, Versions["en"]>>(folder: string) {
+  return pack[`${folder}/${language.split("-")[0]}.ts`] as Versions["en"];
 }
 
-/** The player's choice on this page, the platform's, an earlier choice, or one of the browser's languages. */
-function choose(): Language {
-  const tags = [parameter("chosen-lang"), parameter("lang"), readStored("language"), ...navigator.languages];
-  return tags.map(spoken).find(Boolean) ?? "en";
-}
+export const t = packed<{ en: typeof en; "pt-BR": typeof pt; it: typeof it; es: typeof es }>("..");
 
-export const language = choose();
-export const t = translated({ en, "pt-BR": pt, it, es });
-
-/** Picks the texts in the player's language. Every language must have all that English has. */
+/** Picks the player's language from texts that are loaded with a page of their own. None may lack a text. */
 export function translated<Texts>(versions: { en: Texts } & Record<Language, NoInfer<Texts>>): Texts {
   return versions[language];
 }

@@ -1,0 +1,3 @@
+import { loadPack } from "../i18n/language";
+
+void loadPack().then(() => import("./main"));

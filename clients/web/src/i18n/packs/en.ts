@@ -1,0 +1,4 @@
+export default import.meta.glob(["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts"], {
+  eager: true,
+  import: "en",
+});

@@ -1,0 +1,4 @@
+export default import.meta.glob(["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts"], {
+  eager: true,
+  import: "es",
+});

@@ -1,0 +1,4 @@
+export default import.meta.glob(["../it.ts", "../../games/*/texts/it.ts", "../../moderation/texts/it.ts"], {
+  eager: true,
+  import: "it",
+});

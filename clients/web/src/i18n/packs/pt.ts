@@ -1,0 +1,4 @@
+export default import.meta.glob(["../pt.ts", "../../games/*/texts/pt.ts", "../../moderation/texts/pt.ts"], {
+  eager: true,
+  import: "pt",
+});
