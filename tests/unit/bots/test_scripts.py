@@ -104,15 +104,6 @@ def test_what_a_pictomania_player_sees_of_the_opponents_guesses_depends_on_no_ha
     assert seen() == before
 
 
-def test_after_a_ruling_that_held_the_review_the_opponents_are_ready_again():
-    game = Practice(game={"no_limite": {}}).play(until=lambda view: view.public.no_limite.phase == no_limite.REVIEW)
-    game.move(0, no_limite.hold())
-    game.play(until=lambda view: len(view.public.no_limite.ready_seats) == len(view.public.table.seats))
-    game.move(0, no_limite.void_card(0, "drew letters"))
-    assert (game.view.public.table.round, game.view.public.no_limite.ready_seats) == (1, [])
-    game.play(until=lambda view: view.public.table.round == 2)
-
-
 def test_after_a_challenge_the_opponents_are_ready_again():
     game = Practice(game={"no_limite": {}}).play(until=lambda view: view.public.no_limite.phase == no_limite.REVIEW)
     game.move(0, no_limite.ready())

@@ -25,9 +25,8 @@ def no_limite_script(scene: Scene) -> Iterator[Step]:
         case no_limite.DRAW:
             yield from _play_next_card(scene)
         case no_limite.REVIEW if scene.player in public.ready_seats:
-            # After a challenge, or a ruling that held the review, everyone must be ready again.
+            # After a challenge, everyone must be ready again.
             name = "ready-again" if public.HasField("challenger_seat") else "ready"
-            name += f"-{len(public.rulings)}" if public.rulings else ""
             yield from (
                 Play(seat, no_limite.ready(), name) for seat in scene.opponents if seat not in public.ready_seats
             )
