@@ -40,7 +40,7 @@ def list_decks(as_json: Json = False) -> None:
         rows = [(each.name, each.game, each.language, words, lists) for each, words, lists in sized]
         print(json.dumps({"decks": [dict(zip(keys, row, strict=True)) for row in rows]}))
     else:
-        print("\n".join(f"{each.name:<30}{_size(words, lists)}" for each, words, lists in sized))
+        print("\n".join(f"{each.name:<36}{_size(words, lists)}" for each, words, lists in sized))
 
 
 @deck.command()
@@ -52,19 +52,27 @@ def check(
 ) -> None:
     """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
     from inktable.formats.decks.catalog import shipped_file, shipped_names
+    from inktable.formats.decks.text import DeckFileError
     from inktable.formats.wordlists import checking
     from inktable.formats.wordlists.importing import WordListError, parse_word_list
+    from inktable_cli.deck_languages import check_each_language, translated_text
 
     data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
+    warnings: list[str] = []
     try:
-        parsed = parse_word_list(data, game=game, language=language)
+        if text := translated_text(data):
+            findings = check_each_language(text, source)
+        else:
+            parsed = parse_word_list(data, game=game, language=language)
+            findings, warnings = checking.check(parsed), parsed.warnings.lines()
     except WordListError as error:
         raise StartupError(f"cannot check {source}: {error}") from None
-    findings = checking.check(parsed)
+    except DeckFileError as error:
+        raise StartupError(f"cannot check {error}") from None
     if as_json:
-        print(json.dumps(asdict(findings) | {"warnings": parsed.warnings.lines()}))
+        print(json.dumps(asdict(findings) | {"warnings": warnings}))
     else:
-        warn(parsed.warnings.lines())
+        warn(warnings)
         problems = counted(len(findings.problems), "problem")
         print(*findings.problems, f"{source}: {_size(findings.words, findings.lists)}, {problems}", sep="\n")
     raise typer.Exit(1 if findings.problems else 0)

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+from cachetools import LRUCache
+
 from inktable.domain.decks.deck import Deck
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
 from inktable.games.registry import game_of
@@ -15,6 +17,7 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse, RoomSettings
 
 _IMPORTED = re.compile(r"sha256:([0-9a-f]{64})")
+_REMEMBERED_DECKS = 10_000
 
 
 def imported_name(deck: Deck) -> str:
@@ -25,7 +28,12 @@ def summary_of(name: str, deck: Deck) -> DeckSummary:
     message = deck.message
     words = len(message.words) + sum(len(listed.words) for listed in message.lists)
     return DeckSummary(
-        name=name, game=message.game, language=message.language, word_count=words, list_count=len(message.lists)
+        name=name,
+        game=message.game,
+        language=message.language,
+        word_count=words,
+        list_count=len(message.lists),
+        other_languages=message.other_languages,
     )
 
 
@@ -34,6 +42,7 @@ class DeckCatalog:
 
     def __init__(self, stored: Decks) -> None:
         self._stored = stored
+        self._languages: LRUCache[str, tuple[str, ...]] = LRUCache(_REMEMBERED_DECKS)
 
     async def named(self, name: str) -> Deck:
         imported = _IMPORTED.fullmatch(name)
@@ -41,6 +50,15 @@ class DeckCatalog:
         if deck is None:
             raise Refusal("DECK_NOT_FOUND", f"There is no such deck. There are: {', '.join(shipped_names())}.")
         return deck
+
+    async def languages_of(self, name: str) -> tuple[str, ...]:
+        """Returns a deck's languages, or none if it cannot be read now. Every view of a room asks for them."""
+        if name not in self._languages:
+            try:
+                self._languages[name] = (await self.named(name)).languages
+            except Refusal:
+                return ()
+        return self._languages[name]
 
     async def deck_for(self, settings: RoomSettings) -> Deck:
         """Returns the deck that the settings name. Refuses settings that are out of range, or an unplayable deck."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.seen import fingerprints
 from inktable.domain.engine.clock import game_time
 from inktable.domain.engine.rules import Rules
 from inktable.domain.engine.scoreboard import scoreboard_of
@@ -140,7 +141,7 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
             if await self._store.results.add(result := scoreboard_of(log_id, state)):
                 log_game_end(result, game_time(state.hidden.clock, state.at_ms))
             try:
-                await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id))
+                await self._rooms.send(table.room_id, RoomCommand(ended_game_id=log_id, dealt=await self._dealt(state)))
             except Refusal as refusal:
                 if refusal.reason != "ROOM_NOT_FOUND":  # The room closed first, and has expired.
                     raise
@@ -148,3 +149,8 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
                 await self._store.retirements.add(game_ids=[log_id])
             await self.logs.active_index.delete(log_id)
         return state
+
+    async def _dealt(self, state: GameState) -> list[int]:
+        """Returns the fingerprints of what the game dealt. Its room learns them only once they are no secret."""
+        deck = await self._store.decks.pinned(state.public.table.deck_sha256)
+        return [each for entry in pinned_rules(state.public).dealt(state) for each in fingerprints(deck, entry)]

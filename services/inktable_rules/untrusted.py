@@ -27,7 +27,9 @@ _LIST_ENTRIES = 256
 _SHORT_LISTS = {"inktable.v1.Side.seats": 64} | {
     name: most for game in GAMES.values() for name, most in game.replay_bounds.short_lists.items()
 }
-_LONG_LISTS = {name for game in GAMES.values() for name in game.replay_bounds.long_lists}
+_LONG_LISTS = {"inktable.v1.SeenBefore.bitmap", "inktable.v1.SeenBefore.longest_unseen"} | {
+    name for game in GAMES.values() for name in game.replay_bounds.long_lists
+}
 
 
 async def play_back(request: PlayBackRequest, key: bytes, masking: Masking) -> PlayBackResponse:
@@ -77,8 +79,9 @@ def _apply(state: GameState, commit: GameCommit) -> None:
         ruleset_version = ruleset_version or logged.event.table.created.ruleset_version
         _check_settings(logged.event, ruleset_version)
     advance(state, commit)
-    # Drop the lists that only grow, and from which no view is made.
+    # Drop the lists that are long or only grow, and from which no view is made.
     del state.hidden.scores[:]
+    state.hidden.ClearField("seen_before")
     if field := state.hidden.WhichOneof("game"):
         game_with_field(field).replay_bounds.trim(state)
     if not state.private or state.ByteSize() > _STATE_BYTES:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from inktable.formats.decks.catalog import shipped_file
+
 COMMAND = Path(sys.executable).with_name("inktable")
 LIST = "Palavra;Categoria;Nível\r\nmaçã;objeto;fácil\r\nEu, Robô;;\r\nMAÇÃ;;\r\n".encode("cp1252")
 
@@ -21,7 +23,7 @@ def deck(tmp_path):
 
 
 def test_list_names_each_deck_with_its_size(deck):
-    assert "pictomania-it                 1,386 words in 198 lists" in deck("list").stdout.splitlines()
+    assert "pictomania-it                       1,386 words in 198 lists" in deck("list").stdout.splitlines()
 
 
 def test_import_prints_json_and_writes_a_deck_that_reads_back(deck):
@@ -32,6 +34,13 @@ def test_import_prints_json_and_writes_a_deck_that_reads_back(deck):
     ]
     assert printed["warnings"] == ['line 4: "MAÇÃ" is a duplicate (line 2), and is dropped']
     assert json.loads(deck("import", "mine.deck", "--json").stdout) == printed | {"warnings": []}
+
+
+def test_check_reads_each_language_of_a_deck(deck, tmp_path):
+    assert deck("check", "pictomania-multilingual").stdout.endswith("1,050 words in 150 lists, 0 problems\n")
+    text = shipped_file("pictomania-multilingual").read_text().replace("| maiale |", "| mucca |")
+    (tmp_path / "mine.deck").write_text(text)
+    assert deck("check", "mine.deck").stdout.startswith('it: line 9: "mucca" is a duplicate')
 
 
 def test_check_passes_a_shipped_deck_and_fails_a_file_with_problems(deck):

@@ -20,7 +20,7 @@ def no_limite(**settings):
 class Room:
     def __init__(self, settings, host, *others, **opening):
         self.state, self.commits, self.now_ms = RoomState(), [], 1_000
-        self.deck = RoomContext("sha", "en")
+        self.deck = RoomContext("sha", ["en"])
         self._request_ids = itertools.count()
         create = {"room_id": "room", "code": "CODE", "seed": bytes(32), "settings": settings}
         self.command(host, **opening or {"create": create})

@@ -55,6 +55,9 @@ EVENING_SCORES = 128
 WATCHERS_WAIT_MS = 60_000
 FORMER_CODES_PER_ROOM = 16
 HOST_LOAN_MS = 1_800_000
+# How many dealt words a room remembers, which is more than the largest deck has. A list counts once a language.
+DEALT_PER_ROOM = 65_536
+LANGUAGES_PER_DECK = 8
 EMPTY_ROOM_MS = 3_600_000
 IDLE_ROOM_MS = 24 * 3_600_000
 

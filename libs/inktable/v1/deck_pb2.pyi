@@ -45,7 +45,7 @@ Global___Category: _TypeAlias = Category  # noqa: Y015
 
 @_typing.final
 class Deck(_message.Message):
-    """The words of one game in one language. A deck never changes: a game pins the SHA-256 of its binary encoding."""
+    """The words of one game. A deck never changes: a game pins the SHA-256 of its binary encoding."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -54,6 +54,7 @@ class Deck(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
     LISTS_FIELD_NUMBER: _builtins.int
+    OTHER_LANGUAGES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """What a room's settings call it, such as "pictomania-en"."""
     game: _builtins.str
@@ -68,6 +69,10 @@ class Deck(_message.Message):
     def lists(self) -> _containers.RepeatedCompositeFieldContainer[Global___WordList]:
         """Pictomania only."""
 
+    @_builtins.property
+    def other_languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Pictomania only. The languages into which every list is translated."""
+
     def __init__(
         self,
         *,
@@ -76,10 +81,11 @@ class Deck(_message.Message):
         language: _builtins.str = ...,
         words: _abc.Iterable[Global___Word] | None = ...,
         lists: _abc.Iterable[Global___WordList] | None = ...,
+        other_languages: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "language", b"language", "lists", b"lists", "name", b"name", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "language", b"language", "lists", b"lists", "name", b"name", "other_languages", b"other_languages", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -133,23 +139,83 @@ class WordList(_message.Message):
 
     LEVEL_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
+    TRANSLATIONS_FIELD_NUMBER: _builtins.int
     level: _builtins.int
     """1 (easy) to 4 (hard)."""
     @_builtins.property
     def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def translations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Translation]:
+        """One for each of the deck's `other_languages`."""
+
     def __init__(
         self,
         *,
         level: _builtins.int = ...,
         words: _abc.Iterable[_builtins.str] | None = ...,
+        translations: _abc.Iterable[Global___Translation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["level", b"level", "translations", b"translations", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___WordList: _TypeAlias = WordList  # noqa: Y015
+
+@_typing.final
+class Translation(_message.Message):
+    """The same words in another language, in the same order."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    language: _builtins.str
+    """A BCP 47 tag."""
+    @_builtins.property
+    def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        language: _builtins.str = ...,
+        words: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Translation: _TypeAlias = Translation  # noqa: Y015
+
+@_typing.final
+class SeenBefore(_message.Message):
+    """What a room's earlier games dealt from a deck. An entry is one of the deck's words or lists, by its index."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BITMAP_FIELD_NUMBER: _builtins.int
+    LONGEST_UNSEEN_FIELD_NUMBER: _builtins.int
+    bitmap: _builtins.bytes
+    """Entry i was seen if bit i % 8 of byte i / 8 is set."""
+    @_builtins.property
+    def longest_unseen(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seen entries that come back first, longest unseen first: at most 256 from each pile."""
+
+    def __init__(
+        self,
+        *,
+        bitmap: _builtins.bytes = ...,
+        longest_unseen: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bitmap", b"bitmap", "longest_unseen", b"longest_unseen"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SeenBefore: _TypeAlias = SeenBefore  # noqa: Y015
 
 @_typing.final
 class DeckSummary(_message.Message):
@@ -162,11 +228,16 @@ class DeckSummary(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     WORD_COUNT_FIELD_NUMBER: _builtins.int
     LIST_COUNT_FIELD_NUMBER: _builtins.int
+    OTHER_LANGUAGES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     game: _builtins.str
     language: _builtins.str
     word_count: _builtins.int
     list_count: _builtins.int
+    @_builtins.property
+    def other_languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The languages in which players can read the lists, besides `language`."""
+
     def __init__(
         self,
         *,
@@ -175,10 +246,11 @@ class DeckSummary(_message.Message):
         language: _builtins.str = ...,
         word_count: _builtins.int = ...,
         list_count: _builtins.int = ...,
+        other_languages: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "language", b"language", "list_count", b"list_count", "name", b"name", "word_count", b"word_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "language", b"language", "list_count", b"list_count", "name", b"name", "other_languages", b"other_languages", "word_count", b"word_count"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from inktable.v1 import deck_pb2 as inktable_dot_v1_dot_deck__pb2
 from inktable.v1 import game_pb2 as inktable_dot_v1_dot_game__pb2
 from inktable.v1 import log_pb2 as inktable_dot_v1_dot_log__pb2
 from inktable.v1 import no_limite_pb2 as inktable_dot_v1_dot_no__limite__pb2
@@ -30,7 +31,7 @@ from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ainktable/v1/game_log.proto\x12\x0binktable.v1\x1a\x16inktable/v1/game.proto\x1a\x15inktable/v1/log.proto\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\xd2\x01\n\nGameCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12)\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x18.inktable.v1.GameCommand\x12(\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x18.inktable.v1.LoggedEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xfb\x03\n\x0bGameCommand\x12)\n\x06\x63reate\x18\x01 \x01(\x0b\x32\x17.inktable.v1.CreateGameH\x00\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x11.inktable.v1.MoveH\x00\x12%\n\x06\x65xpire\x18\x03 \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\x04 \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x31\n\x06\x63redit\x18\x05 \x01(\x0b\x32\x1f.inktable.v1.GameCommand.CreditH\x00\x12\x31\n\x06remove\x18\x06 \x01(\x0b\x32\x1f.inktable.v1.GameCommand.RemoveH\x00\x12\x34\n\x08set_host\x18\x07 \x01(\x0b\x32 .inktable.v1.GameCommand.SetHostH\x00\x12\x36\n\ttake_seat\x18\x08 \x01(\x0b\x32!.inktable.v1.GameCommand.TakeSeatH\x00\x1a\x1b\n\x06\x43redit\x12\x11\n\tcredit_ms\x18\x01 \x01(\x04\x1a\x1b\n\x06Remove\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x1a\x1c\n\x07SetHost\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x1a\x18\n\x08TakeSeat\x12\x0c\n\x04seat\x18\x01 \x01(\rB\x06\n\x04kind\"\x8d\x04\n\nCreateGame\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.inktable.v1.GameSettings\x12\x32\n\x0etable_settings\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.TableSettings\x12\x31\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x1f.inktable.v1.CreateGame.Entrant\x12 \n\x05sides\x18\x05 \x03(\x0b\x32\x11.inktable.v1.Side\x12\x16\n\x0ehost_player_id\x18\x06 \x01(\t\x12\x13\n\x0b\x66ixed_seats\x18\x07 \x01(\x08\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\x13\n\x0b\x64\x65\x63k_sha256\x18\t \x01(\t\x12\x17\n\x0fruleset_version\x18\n \x01(\r\x12\x15\n\rtournament_id\x18\x0b \x01(\t\x12\x0f\n\x07private\x18\x0c \x01(\x08\x12\x0f\n\x07unrated\x18\r \x01(\x08\x12\x1a\n\rpractice_seed\x18\x0e \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0bquick_match\x18\x14 \x01(\x08\x1aS\n\x07\x45ntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61grees_to_mime\x18\x02 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\x10\n\x08scripted\x18\x04 \x01(\x08\x42\x10\n\x0e_practice_seed\"Q\n\x0bLoggedEvent\x12!\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Event\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12\r\n\x05seats\x18\x03 \x03(\r\"\xd4\x01\n\tGameState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x06hidden\x18\x06 \x01(\x0b\x32\x18.inktable.v1.HiddenState\"\xa5\x02\n\x0bHiddenState\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12!\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Clock\x12\x14\n\x0c\x63\x61nvas_count\x18\x03 \x01(\r\x12\r\n\x05moved\x18\x04 \x01(\x08\x12\x13\n\x0bidle_rounds\x18\x05 \x01(\r\x12\'\n\x06scores\x18\x06 \x03(\x0b\x32\x17.inktable.v1.RoundScore\x12\x33\n\npictomania\x18\x07 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaHiddenH\x00\x12\x30\n\tno_limite\x18\x08 \x01(\x0b\x32\x1b.inktable.v1.NoLimiteHiddenH\x00\x12\x13\n\x0bseat_passes\x18\x14 \x01(\rB\x06\n\x04game\"\x83\x01\n\x05\x43lock\x12\x11\n\torigin_ms\x18\x01 \x01(\x03\x12\x1a\n\rstopped_at_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\rwait_until_ms\x18\x03 \x01(\x03\x12\x11\n\tpaused_ms\x18\x04 \x01(\r\x12\x0f\n\x07held_ms\x18\x05 \x01(\rB\x10\n\x0e_stopped_at_msB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ainktable/v1/game_log.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\x1a\x16inktable/v1/game.proto\x1a\x15inktable/v1/log.proto\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\xd2\x01\n\nGameCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12)\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x18.inktable.v1.GameCommand\x12(\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x18.inktable.v1.LoggedEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xfb\x03\n\x0bGameCommand\x12)\n\x06\x63reate\x18\x01 \x01(\x0b\x32\x17.inktable.v1.CreateGameH\x00\x12!\n\x04move\x18\x02 \x01(\x0b\x32\x11.inktable.v1.MoveH\x00\x12%\n\x06\x65xpire\x18\x03 \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\x04 \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x31\n\x06\x63redit\x18\x05 \x01(\x0b\x32\x1f.inktable.v1.GameCommand.CreditH\x00\x12\x31\n\x06remove\x18\x06 \x01(\x0b\x32\x1f.inktable.v1.GameCommand.RemoveH\x00\x12\x34\n\x08set_host\x18\x07 \x01(\x0b\x32 .inktable.v1.GameCommand.SetHostH\x00\x12\x36\n\ttake_seat\x18\x08 \x01(\x0b\x32!.inktable.v1.GameCommand.TakeSeatH\x00\x1a\x1b\n\x06\x43redit\x12\x11\n\tcredit_ms\x18\x01 \x01(\x04\x1a\x1b\n\x06Remove\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x1a\x1c\n\x07SetHost\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x1a\x18\n\x08TakeSeat\x12\x0c\n\x04seat\x18\x01 \x01(\rB\x06\n\x04kind\"\xbb\x04\n\nCreateGame\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12+\n\x08settings\x18\x02 \x01(\x0b\x32\x19.inktable.v1.GameSettings\x12\x32\n\x0etable_settings\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.TableSettings\x12\x31\n\x08\x65ntrants\x18\x04 \x03(\x0b\x32\x1f.inktable.v1.CreateGame.Entrant\x12 \n\x05sides\x18\x05 \x03(\x0b\x32\x11.inktable.v1.Side\x12\x16\n\x0ehost_player_id\x18\x06 \x01(\t\x12\x13\n\x0b\x66ixed_seats\x18\x07 \x01(\x08\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\x13\n\x0b\x64\x65\x63k_sha256\x18\t \x01(\t\x12\x17\n\x0fruleset_version\x18\n \x01(\r\x12\x15\n\rtournament_id\x18\x0b \x01(\t\x12\x0f\n\x07private\x18\x0c \x01(\x08\x12\x0f\n\x07unrated\x18\r \x01(\x08\x12\x1a\n\rpractice_seed\x18\x0e \x01(\rH\x00\x88\x01\x01\x12\x13\n\x0bquick_match\x18\x14 \x01(\x08\x12,\n\x0bseen_before\x18\x0f \x01(\x0b\x32\x17.inktable.v1.SeenBefore\x1aS\n\x07\x45ntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x16\n\x0e\x61grees_to_mime\x18\x02 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\x12\x10\n\x08scripted\x18\x04 \x01(\x08\x42\x10\n\x0e_practice_seed\"Q\n\x0bLoggedEvent\x12!\n\x05\x65vent\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Event\x12\x10\n\x08\x65veryone\x18\x02 \x01(\x08\x12\r\n\x05seats\x18\x03 \x03(\r\"\xd4\x01\n\tGameState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x06hidden\x18\x06 \x01(\x0b\x32\x18.inktable.v1.HiddenState\"\xd3\x02\n\x0bHiddenState\x12\x0c\n\x04seed\x18\x01 \x01(\x0c\x12!\n\x05\x63lock\x18\x02 \x01(\x0b\x32\x12.inktable.v1.Clock\x12\x14\n\x0c\x63\x61nvas_count\x18\x03 \x01(\r\x12\r\n\x05moved\x18\x04 \x01(\x08\x12\x13\n\x0bidle_rounds\x18\x05 \x01(\r\x12\'\n\x06scores\x18\x06 \x03(\x0b\x32\x17.inktable.v1.RoundScore\x12\x33\n\npictomania\x18\x07 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaHiddenH\x00\x12\x30\n\tno_limite\x18\x08 \x01(\x0b\x32\x1b.inktable.v1.NoLimiteHiddenH\x00\x12\x13\n\x0bseat_passes\x18\x14 \x01(\r\x12,\n\x0bseen_before\x18\t \x01(\x0b\x32\x17.inktable.v1.SeenBeforeB\x06\n\x04game\"\x83\x01\n\x05\x43lock\x12\x11\n\torigin_ms\x18\x01 \x01(\x03\x12\x1a\n\rstopped_at_ms\x18\x02 \x01(\x03H\x00\x88\x01\x01\x12\x15\n\rwait_until_ms\x18\x03 \x01(\x03\x12\x11\n\tpaused_ms\x18\x04 \x01(\r\x12\x0f\n\x07held_ms\x18\x05 \x01(\rB\x10\n\x0e_stopped_at_msB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,28 +39,28 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.game_log_pb2', 
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_GAMECOMMIT']._serialized_start=201
-  _globals['_GAMECOMMIT']._serialized_end=411
-  _globals['_GAMECOMMAND']._serialized_start=414
-  _globals['_GAMECOMMAND']._serialized_end=921
-  _globals['_GAMECOMMAND_CREDIT']._serialized_start=801
-  _globals['_GAMECOMMAND_CREDIT']._serialized_end=828
-  _globals['_GAMECOMMAND_REMOVE']._serialized_start=830
-  _globals['_GAMECOMMAND_REMOVE']._serialized_end=857
-  _globals['_GAMECOMMAND_SETHOST']._serialized_start=859
-  _globals['_GAMECOMMAND_SETHOST']._serialized_end=887
-  _globals['_GAMECOMMAND_TAKESEAT']._serialized_start=889
-  _globals['_GAMECOMMAND_TAKESEAT']._serialized_end=913
-  _globals['_CREATEGAME']._serialized_start=924
-  _globals['_CREATEGAME']._serialized_end=1449
-  _globals['_CREATEGAME_ENTRANT']._serialized_start=1348
-  _globals['_CREATEGAME_ENTRANT']._serialized_end=1431
-  _globals['_LOGGEDEVENT']._serialized_start=1451
-  _globals['_LOGGEDEVENT']._serialized_end=1532
-  _globals['_GAMESTATE']._serialized_start=1535
-  _globals['_GAMESTATE']._serialized_end=1747
-  _globals['_HIDDENSTATE']._serialized_start=1750
-  _globals['_HIDDENSTATE']._serialized_end=2043
-  _globals['_CLOCK']._serialized_start=2046
-  _globals['_CLOCK']._serialized_end=2177
+  _globals['_GAMECOMMIT']._serialized_start=225
+  _globals['_GAMECOMMIT']._serialized_end=435
+  _globals['_GAMECOMMAND']._serialized_start=438
+  _globals['_GAMECOMMAND']._serialized_end=945
+  _globals['_GAMECOMMAND_CREDIT']._serialized_start=825
+  _globals['_GAMECOMMAND_CREDIT']._serialized_end=852
+  _globals['_GAMECOMMAND_REMOVE']._serialized_start=854
+  _globals['_GAMECOMMAND_REMOVE']._serialized_end=881
+  _globals['_GAMECOMMAND_SETHOST']._serialized_start=883
+  _globals['_GAMECOMMAND_SETHOST']._serialized_end=911
+  _globals['_GAMECOMMAND_TAKESEAT']._serialized_start=913
+  _globals['_GAMECOMMAND_TAKESEAT']._serialized_end=937
+  _globals['_CREATEGAME']._serialized_start=948
+  _globals['_CREATEGAME']._serialized_end=1519
+  _globals['_CREATEGAME_ENTRANT']._serialized_start=1418
+  _globals['_CREATEGAME_ENTRANT']._serialized_end=1501
+  _globals['_LOGGEDEVENT']._serialized_start=1521
+  _globals['_LOGGEDEVENT']._serialized_end=1602
+  _globals['_GAMESTATE']._serialized_start=1605
+  _globals['_GAMESTATE']._serialized_end=1817
+  _globals['_HIDDENSTATE']._serialized_start=1820
+  _globals['_HIDDENSTATE']._serialized_end=2159
+  _globals['_CLOCK']._serialized_start=2162
+  _globals['_CLOCK']._serialized_end=2293
 # @@protoc_insertion_point(module_scope)

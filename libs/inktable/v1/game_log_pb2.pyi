@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import game_pb2 as _game_pb2
 from inktable.v1 import log_pb2 as _log_pb2
 from inktable.v1 import no_limite_pb2 as _no_limite_pb2
@@ -245,6 +246,7 @@ class CreateGame(_message.Message):
     UNRATED_FIELD_NUMBER: _builtins.int
     PRACTICE_SEED_FIELD_NUMBER: _builtins.int
     QUICK_MATCH_FIELD_NUMBER: _builtins.int
+    SEEN_BEFORE_FIELD_NUMBER: _builtins.int
     room_id: _builtins.str
     host_player_id: _builtins.str
     fixed_seats: _builtins.bool
@@ -271,6 +273,10 @@ class CreateGame(_message.Message):
 
     @_builtins.property
     def sides(self) -> _containers.RepeatedCompositeFieldContainer[_table_pb2.Side]: ...
+    @_builtins.property
+    def seen_before(self) -> _deck_pb2.SeenBefore:
+        """From ruleset 2 on, the game deals these only once it has no others."""
+
     def __init__(
         self,
         *,
@@ -289,10 +295,11 @@ class CreateGame(_message.Message):
         unrated: _builtins.bool = ...,
         practice_seed: _builtins.int | None = ...,
         quick_match: _builtins.bool = ...,
+        seen_before: _deck_pb2.SeenBefore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "practice_seed", b"practice_seed", "settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "practice_seed", b"practice_seed", "seen_before", b"seen_before", "settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "quick_match", b"quick_match", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "quick_match", b"quick_match", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "seen_before", b"seen_before", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__practice_seed: _TypeAlias = _typing.Literal["practice_seed"]  # noqa: Y015
     _WhichOneofArgType__practice_seed: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed"]  # noqa: Y015
@@ -387,6 +394,7 @@ class HiddenState(_message.Message):
     PICTOMANIA_FIELD_NUMBER: _builtins.int
     NO_LIMITE_FIELD_NUMBER: _builtins.int
     SEAT_PASSES_FIELD_NUMBER: _builtins.int
+    SEEN_BEFORE_FIELD_NUMBER: _builtins.int
     seed: _builtins.bytes
     canvas_count: _builtins.int
     """How many canvases the game has had."""
@@ -404,6 +412,8 @@ class HiddenState(_message.Message):
     def pictomania(self) -> _pictomania_pb2.PictomaniaHidden: ...
     @_builtins.property
     def no_limite(self) -> _no_limite_pb2.NoLimiteHidden: ...
+    @_builtins.property
+    def seen_before(self) -> _deck_pb2.SeenBefore: ...
     def __init__(
         self,
         *,
@@ -416,10 +426,11 @@ class HiddenState(_message.Message):
         pictomania: _pictomania_pb2.PictomaniaHidden | None = ...,
         no_limite: _no_limite_pb2.NoLimiteHidden | None = ...,
         seat_passes: _builtins.int = ...,
+        seen_before: _deck_pb2.SeenBefore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "no_limite", b"no_limite", "pictomania", b"pictomania"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["clock", b"clock", "game", b"game", "no_limite", b"no_limite", "pictomania", b"pictomania", "seen_before", b"seen_before"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_count", b"canvas_count", "clock", b"clock", "game", b"game", "idle_rounds", b"idle_rounds", "moved", b"moved", "no_limite", b"no_limite", "pictomania", b"pictomania", "scores", b"scores", "seat_passes", b"seat_passes", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_count", b"canvas_count", "clock", b"clock", "game", b"game", "idle_rounds", b"idle_rounds", "moved", b"moved", "no_limite", b"no_limite", "pictomania", b"pictomania", "scores", b"scores", "seat_passes", b"seat_passes", "seed", b"seed", "seen_before", b"seen_before"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_game: _TypeAlias = _typing.Literal["pictomania", "no_limite"]  # noqa: Y015
     _WhichOneofArgType_game: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015

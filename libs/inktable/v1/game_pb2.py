@@ -23,13 +23,14 @@ _sym_db = _symbol_database.Default()
 
 
 from inktable.v1 import content_pb2 as inktable_dot_v1_dot_content__pb2
+from inktable.v1 import deck_pb2 as inktable_dot_v1_dot_deck__pb2
 from inktable.v1 import no_limite_pb2 as inktable_dot_v1_dot_no__limite__pb2
 from inktable.v1 import pictomania_pb2 as inktable_dot_v1_dot_pictomania__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/game.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\x81\x01\n\x0cGameSettings\x12\x35\n\npictomania\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettingsH\x00\x12\x32\n\tno_limite\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.NoLimiteSettingsH\x00\x42\x06\n\x04game\"\x9f\x01\n\x0bPublicState\x12!\n\x05table\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Table\x12\x33\n\npictomania\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaPublicH\x00\x12\x30\n\tno_limite\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.NoLimitePublicH\x00\x42\x06\n\x04game\"\x7f\n\x0cPrivateState\x12\x34\n\npictomania\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.PictomaniaPrivateH\x00\x12\x31\n\tno_limite\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.NoLimitePrivateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x01(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x19.inktable.v1.ClockReadingB\x07\n\x05_seat\"\xa9\x01\n\x04Move\x12\r\n\x05round\x18\x01 \x01(\r\x12\'\n\x05table\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableMoveH\x00\x12\x31\n\npictomania\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaMoveH\x00\x12.\n\tno_limite\x18\x04 \x01(\x0b\x32\x19.inktable.v1.NoLimiteMoveH\x00\x42\x06\n\x04kind\"\xaf\x01\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x05table\x18\x02 \x01(\x0b\x32\x17.inktable.v1.TableEventH\x00\x12\x32\n\npictomania\x18\x03 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaEventH\x00\x12/\n\tno_limite\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.NoLimiteEventH\x00\x42\x06\n\x04kind\"S\n\x0bPlayRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x1f\n\x04move\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Move\"C\n\x0cPlayResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.inktable.v1.Event\"!\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x81\x01\n\x0fGetGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\'\n\x08withheld\x18\x03 \x01(\x0b\x32\x15.inktable.v1.Withheld\"b\n\x11ListEventsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListEventsResponse\x12\"\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Event\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x12ListGalleryRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"]\n\x13ListGalleryResponse\x12-\n\x08\x64rawings\x18\x01 \x03(\x0b\x32\x1b.inktable.v1.GalleryDrawing\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x99\x01\n\x0eGalleryDrawing\x12\r\n\x05round\x18\x01 \x01(\r\x12\x11\n\tcanvas_id\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05words\x18\x04 \x03(\t\x12.\n\rwrong_guesses\x18\x05 \x03(\x0b\x32\x17.inktable.v1.WrongGuess\x12\x18\n\x10\x64rawer_player_id\x18\n \x01(\t\";\n\nWrongGuess\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\r\x12\x10\n\x08guess_id\x18\x03 \x01(\r\"8\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\";\n\x12\x45xportGameResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x80\x03\n\x0bGameService\x12;\n\x04Play\x12\x18.inktable.v1.PlayRequest\x1a\x19.inktable.v1.PlayResponse\x12\x44\n\x07GetGame\x12\x1b.inktable.v1.GetGameRequest\x1a\x1c.inktable.v1.GetGameResponse\x12M\n\nListEvents\x12\x1e.inktable.v1.ListEventsRequest\x1a\x1f.inktable.v1.ListEventsResponse\x12P\n\x0bListGallery\x12\x1f.inktable.v1.ListGalleryRequest\x1a .inktable.v1.ListGalleryResponse\x12M\n\nExportGame\x12\x1e.inktable.v1.ExportGameRequest\x1a\x1f.inktable.v1.ExportGameResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/game.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x16inktable/v1/deck.proto\x1a\x1binktable/v1/no_limite.proto\x1a\x1cinktable/v1/pictomania.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/table.proto\"\x81\x01\n\x0cGameSettings\x12\x35\n\npictomania\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettingsH\x00\x12\x32\n\tno_limite\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.NoLimiteSettingsH\x00\x42\x06\n\x04game\"\x9f\x01\n\x0bPublicState\x12!\n\x05table\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Table\x12\x33\n\npictomania\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaPublicH\x00\x12\x30\n\tno_limite\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.NoLimitePublicH\x00\x42\x06\n\x04game\"\x7f\n\x0cPrivateState\x12\x34\n\npictomania\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.PictomaniaPrivateH\x00\x12\x31\n\tno_limite\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.NoLimitePrivateH\x00\x42\x06\n\x04game\"\xc4\x01\n\x04View\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12(\n\x06public\x18\x04 \x01(\x0b\x32\x18.inktable.v1.PublicState\x12*\n\x07private\x18\x05 \x01(\x0b\x32\x19.inktable.v1.PrivateState\x12(\n\x05\x63lock\x18\x06 \x01(\x0b\x32\x19.inktable.v1.ClockReadingB\x07\n\x05_seat\"\xa9\x01\n\x04Move\x12\r\n\x05round\x18\x01 \x01(\r\x12\'\n\x05table\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableMoveH\x00\x12\x31\n\npictomania\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaMoveH\x00\x12.\n\tno_limite\x18\x04 \x01(\x0b\x32\x19.inktable.v1.NoLimiteMoveH\x00\x42\x06\n\x04kind\"\xaf\x01\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\r\x12(\n\x05table\x18\x02 \x01(\x0b\x32\x17.inktable.v1.TableEventH\x00\x12\x32\n\npictomania\x18\x03 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaEventH\x00\x12/\n\tno_limite\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.NoLimiteEventH\x00\x42\x06\n\x04kind\"S\n\x0bPlayRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x1f\n\x04move\x18\x03 \x01(\x0b\x32\x11.inktable.v1.Move\"C\n\x0cPlayResponse\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\"\n\x06\x65vents\x18\x02 \x03(\x0b\x32\x12.inktable.v1.Event\"!\n\x0eGetGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\"\x81\x01\n\x0fGetGameResponse\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\'\n\x08withheld\x18\x03 \x01(\x0b\x32\x15.inktable.v1.Withheld\"b\n\x11ListEventsRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\"Q\n\x12ListEventsResponse\x12\"\n\x06\x65vents\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Event\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x12ListGalleryRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"]\n\x13ListGalleryResponse\x12-\n\x08\x64rawings\x18\x01 \x03(\x0b\x32\x1b.inktable.v1.GalleryDrawing\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xc9\x01\n\x0eGalleryDrawing\x12\r\n\x05round\x18\x01 \x01(\r\x12\x11\n\tcanvas_id\x18\x02 \x01(\r\x12\x0c\n\x04seat\x18\x03 \x01(\r\x12\r\n\x05words\x18\x04 \x03(\t\x12.\n\rwrong_guesses\x18\x05 \x03(\x0b\x32\x17.inktable.v1.WrongGuess\x12\x18\n\x10\x64rawer_player_id\x18\n \x01(\t\x12.\n\x0ctranslations\x18\x06 \x03(\x0b\x32\x18.inktable.v1.Translation\"k\n\nWrongGuess\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05seats\x18\x02 \x03(\r\x12\x10\n\x08guess_id\x18\x03 \x01(\r\x12.\n\x0ctranslations\x18\x04 \x03(\x0b\x32\x18.inktable.v1.Translation\"8\n\x11\x45xportGameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\";\n\x12\x45xportGameResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x80\x03\n\x0bGameService\x12;\n\x04Play\x12\x18.inktable.v1.PlayRequest\x1a\x19.inktable.v1.PlayResponse\x12\x44\n\x07GetGame\x12\x1b.inktable.v1.GetGameRequest\x1a\x1c.inktable.v1.GetGameResponse\x12M\n\nListEvents\x12\x1e.inktable.v1.ListEventsRequest\x1a\x1f.inktable.v1.ListEventsResponse\x12P\n\x0bListGallery\x12\x1f.inktable.v1.ListGalleryRequest\x1a .inktable.v1.ListGalleryResponse\x12M\n\nExportGame\x12\x1e.inktable.v1.ExportGameRequest\x1a\x1f.inktable.v1.ExportGameResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,42 +38,42 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.game_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_GAMESETTINGS']._serialized_start=177
-  _globals['_GAMESETTINGS']._serialized_end=306
-  _globals['_PUBLICSTATE']._serialized_start=309
-  _globals['_PUBLICSTATE']._serialized_end=468
-  _globals['_PRIVATESTATE']._serialized_start=470
-  _globals['_PRIVATESTATE']._serialized_end=597
-  _globals['_VIEW']._serialized_start=600
-  _globals['_VIEW']._serialized_end=796
-  _globals['_MOVE']._serialized_start=799
-  _globals['_MOVE']._serialized_end=968
-  _globals['_EVENT']._serialized_start=971
-  _globals['_EVENT']._serialized_end=1146
-  _globals['_PLAYREQUEST']._serialized_start=1148
-  _globals['_PLAYREQUEST']._serialized_end=1231
-  _globals['_PLAYRESPONSE']._serialized_start=1233
-  _globals['_PLAYRESPONSE']._serialized_end=1300
-  _globals['_GETGAMEREQUEST']._serialized_start=1302
-  _globals['_GETGAMEREQUEST']._serialized_end=1335
-  _globals['_GETGAMERESPONSE']._serialized_start=1338
-  _globals['_GETGAMERESPONSE']._serialized_end=1467
-  _globals['_LISTEVENTSREQUEST']._serialized_start=1469
-  _globals['_LISTEVENTSREQUEST']._serialized_end=1567
-  _globals['_LISTEVENTSRESPONSE']._serialized_start=1569
-  _globals['_LISTEVENTSRESPONSE']._serialized_end=1650
-  _globals['_LISTGALLERYREQUEST']._serialized_start=1652
-  _globals['_LISTGALLERYREQUEST']._serialized_end=1709
-  _globals['_LISTGALLERYRESPONSE']._serialized_start=1711
-  _globals['_LISTGALLERYRESPONSE']._serialized_end=1804
-  _globals['_GALLERYDRAWING']._serialized_start=1807
-  _globals['_GALLERYDRAWING']._serialized_end=1960
-  _globals['_WRONGGUESS']._serialized_start=1962
-  _globals['_WRONGGUESS']._serialized_end=2021
-  _globals['_EXPORTGAMEREQUEST']._serialized_start=2023
-  _globals['_EXPORTGAMEREQUEST']._serialized_end=2079
-  _globals['_EXPORTGAMERESPONSE']._serialized_start=2081
-  _globals['_EXPORTGAMERESPONSE']._serialized_end=2140
-  _globals['_GAMESERVICE']._serialized_start=2143
-  _globals['_GAMESERVICE']._serialized_end=2527
+  _globals['_GAMESETTINGS']._serialized_start=201
+  _globals['_GAMESETTINGS']._serialized_end=330
+  _globals['_PUBLICSTATE']._serialized_start=333
+  _globals['_PUBLICSTATE']._serialized_end=492
+  _globals['_PRIVATESTATE']._serialized_start=494
+  _globals['_PRIVATESTATE']._serialized_end=621
+  _globals['_VIEW']._serialized_start=624
+  _globals['_VIEW']._serialized_end=820
+  _globals['_MOVE']._serialized_start=823
+  _globals['_MOVE']._serialized_end=992
+  _globals['_EVENT']._serialized_start=995
+  _globals['_EVENT']._serialized_end=1170
+  _globals['_PLAYREQUEST']._serialized_start=1172
+  _globals['_PLAYREQUEST']._serialized_end=1255
+  _globals['_PLAYRESPONSE']._serialized_start=1257
+  _globals['_PLAYRESPONSE']._serialized_end=1324
+  _globals['_GETGAMEREQUEST']._serialized_start=1326
+  _globals['_GETGAMEREQUEST']._serialized_end=1359
+  _globals['_GETGAMERESPONSE']._serialized_start=1362
+  _globals['_GETGAMERESPONSE']._serialized_end=1491
+  _globals['_LISTEVENTSREQUEST']._serialized_start=1493
+  _globals['_LISTEVENTSREQUEST']._serialized_end=1591
+  _globals['_LISTEVENTSRESPONSE']._serialized_start=1593
+  _globals['_LISTEVENTSRESPONSE']._serialized_end=1674
+  _globals['_LISTGALLERYREQUEST']._serialized_start=1676
+  _globals['_LISTGALLERYREQUEST']._serialized_end=1733
+  _globals['_LISTGALLERYRESPONSE']._serialized_start=1735
+  _globals['_LISTGALLERYRESPONSE']._serialized_end=1828
+  _globals['_GALLERYDRAWING']._serialized_start=1831
+  _globals['_GALLERYDRAWING']._serialized_end=2032
+  _globals['_WRONGGUESS']._serialized_start=2034
+  _globals['_WRONGGUESS']._serialized_end=2141
+  _globals['_EXPORTGAMEREQUEST']._serialized_start=2143
+  _globals['_EXPORTGAMEREQUEST']._serialized_end=2199
+  _globals['_EXPORTGAMERESPONSE']._serialized_start=2201
+  _globals['_EXPORTGAMERESPONSE']._serialized_end=2260
+  _globals['_GAMESERVICE']._serialized_start=2263
+  _globals['_GAMESERVICE']._serialized_end=2647
 # @@protoc_insertion_point(module_scope)

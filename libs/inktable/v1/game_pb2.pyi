@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from inktable.v1 import content_pb2 as _content_pb2
+from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import no_limite_pb2 as _no_limite_pb2
 from inktable.v1 import pictomania_pb2 as _pictomania_pb2
 from inktable.v1 import player_pb2 as _player_pb2
@@ -465,6 +466,7 @@ class GalleryDrawing(_message.Message):
     WORDS_FIELD_NUMBER: _builtins.int
     WRONG_GUESSES_FIELD_NUMBER: _builtins.int
     DRAWER_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    TRANSLATIONS_FIELD_NUMBER: _builtins.int
     round: _builtins.int
     canvas_id: _builtins.int
     seat: _builtins.int
@@ -481,6 +483,10 @@ class GalleryDrawing(_message.Message):
         and so is whatever was taken down or has a word of the blocklist.
         """
 
+    @_builtins.property
+    def translations(self) -> _containers.RepeatedCompositeFieldContainer[_deck_pb2.Translation]:
+        """Of `words`, with a deck of several languages."""
+
     def __init__(
         self,
         *,
@@ -490,10 +496,11 @@ class GalleryDrawing(_message.Message):
         words: _abc.Iterable[_builtins.str] | None = ...,
         wrong_guesses: _abc.Iterable[Global___WrongGuess] | None = ...,
         drawer_player_id: _builtins.str = ...,
+        translations: _abc.Iterable[_deck_pb2.Translation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_id", b"canvas_id", "drawer_player_id", b"drawer_player_id", "round", b"round", "seat", b"seat", "words", b"words", "wrong_guesses", b"wrong_guesses"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_id", b"canvas_id", "drawer_player_id", b"drawer_player_id", "round", b"round", "seat", b"seat", "translations", b"translations", "words", b"words", "wrong_guesses", b"wrong_guesses"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -508,6 +515,7 @@ class WrongGuess(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
     GUESS_ID_FIELD_NUMBER: _builtins.int
+    TRANSLATIONS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Escape it where you show it."""
     guess_id: _builtins.int
@@ -516,16 +524,21 @@ class WrongGuess(_message.Message):
     def seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Who made it, in order."""
 
+    @_builtins.property
+    def translations(self) -> _containers.RepeatedCompositeFieldContainer[_deck_pb2.Translation]:
+        """Of `text`, with a deck of several languages. Each has one word."""
+
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         seats: _abc.Iterable[_builtins.int] | None = ...,
         guess_id: _builtins.int = ...,
+        translations: _abc.Iterable[_deck_pb2.Translation] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["guess_id", b"guess_id", "seats", b"seats", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["guess_id", b"guess_id", "seats", b"seats", "text", b"text", "translations", b"translations"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -39,7 +39,7 @@ class Ticket(_message.Message):
     game: _builtins.str
     """"pictomania" or "no-limite"."""
     language: _builtins.str
-    """"en", "pt-BR" or "it"."""
+    """"en", "pt-BR", "it" or "es"."""
     waited_ms: _builtins.int
     waiting_count: _builtins.int
     """How many people are waiting for this game and language, these included."""
@@ -91,7 +91,7 @@ class JoinQueueRequest(_message.Message):
     game: _builtins.str
     """"pictomania" or "no-limite"."""
     language: _builtins.str
-    """English, Portuguese or Italian, as a BCP 47 tag. By default English."""
+    """English, Portuguese, Italian or Spanish, as a BCP 47 tag. By default English."""
     room_id: _builtins.str
     """For a party: a room that you host. Its players who are present are queued, bots aside, and its `ticket_id`
     tells them so.

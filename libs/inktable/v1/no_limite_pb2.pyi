@@ -633,7 +633,9 @@ class NoLimiteHidden(_message.Message):
     """Who last held this review as the host. Their hold ends if they lose that role."""
     @_builtins.property
     def seen_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The words that someone has seen since their pile last ran out."""
+        """The words that someone has seen in this game, longest unseen first. In ruleset 1, only those since their pile
+        last ran out, in the deck's order.
+        """
 
     @_builtins.property
     def lines(self) -> _containers.RepeatedCompositeFieldContainer[Global___NoLimiteHidden.Line]:

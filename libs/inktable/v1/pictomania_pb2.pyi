@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from inktable.v1 import deck_pb2 as _deck_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -113,16 +114,26 @@ class PictomaniaPublic(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         WORDS_FIELD_NUMBER: _builtins.int
+        TRANSLATIONS_FIELD_NUMBER: _builtins.int
+        LANGUAGE_FIELD_NUMBER: _builtins.int
+        language: _builtins.str
+        """The language of `words`. Set only along with `translations`."""
         @_builtins.property
         def words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def translations(self) -> _containers.RepeatedCompositeFieldContainer[_deck_pb2.Translation]:
+            """Set with a deck of several languages. Guesses are numbers, so each player can read their own language."""
+
         def __init__(
             self,
             *,
             words: _abc.Iterable[_builtins.str] | None = ...,
+            translations: _abc.Iterable[_deck_pb2.Translation] | None = ...,
+            language: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["words", b"words"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "translations", b"translations", "words", b"words"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -271,6 +282,7 @@ class PictomaniaHand(_message.Message):
     number: _builtins.int
     """1 to 7: which word of it."""
     word: _builtins.str
+    """In the deck's first language. The list has its translations."""
     def __init__(
         self,
         *,

@@ -74,6 +74,7 @@ class Room(_message.Message):
     LOCKED_FIELD_NUMBER: _builtins.int
     OWNER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     NEXT_GAME_FIELD_NUMBER: _builtins.int
+    DECK_LANGUAGES_FIELD_NUMBER: _builtins.int
     EVENING_FIELD_NUMBER: _builtins.int
     WAITS_FOR_WATCHERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -127,6 +128,10 @@ class Room(_message.Message):
         """What the next game needs. Unset in a room with fixed seats."""
 
     @_builtins.property
+    def deck_languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The languages of the deck that the settings name. With several, each player can read the words in any of them."""
+
+    @_builtins.property
     def evening(self) -> Global___Evening:
         """The score across the room's games. Unset before the first that counts, and in a room with fixed seats."""
 
@@ -151,12 +156,13 @@ class Room(_message.Message):
         locked: _builtins.bool = ...,
         owner_player_id: _builtins.str = ...,
         next_game: Global___NextGame | None = ...,
+        deck_languages: _abc.Iterable[_builtins.str] | None = ...,
         evening: Global___Evening | None = ...,
         waits_for_watchers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "next_game", b"next_game", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "locked", b"locked", "members", b"members", "next_game", b"next_game", "own_deck", b"own_deck", "owner_player_id", b"owner_player_id", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "deck_languages", b"deck_languages", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "locked", b"locked", "members", b"members", "next_game", b"next_game", "own_deck", b"own_deck", "owner_player_id", b"owner_player_id", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -319,6 +325,7 @@ class Member(_message.Message):
     SCRIPTED_FIELD_NUMBER: _builtins.int
     WAITING_FIELD_NUMBER: _builtins.int
     WATCHING_ENDING_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -338,6 +345,8 @@ class Member(_message.Message):
     """A player for whom the game has no seat. They watch, and get the next seat that is free."""
     watching_ending: _builtins.bool
     """Their client is still showing how the last game ended, so the next one waits for them."""
+    language: _builtins.str
+    """The BCP 47 tag of the language that they read, if they have given it with `UpdateMember`."""
     def __init__(
         self,
         *,
@@ -351,10 +360,11 @@ class Member(_message.Message):
         scripted: _builtins.bool = ...,
         waiting: _builtins.bool = ...,
         watching_ending: _builtins.bool = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "waiting", b"waiting", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "language", b"language", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "waiting", b"waiting", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -461,7 +471,7 @@ class CreatePracticeRoomRequest(_message.Message):
     seat: _builtins.int
     """Your seat, from 0. Teams take the seats in order, and each team's first seat draws first."""
     language: _builtins.str
-    """Of the words: "en", which is the default, "pt-BR" or "it"."""
+    """Of the words: "en", which is the default, "pt-BR", "it" or "es"."""
     @_builtins.property
     def game(self) -> _game_pb2.GameSettings:
         """Required: `{"pictomania": {}}` or `{"noLimite": {}}`. An unset clock takes a short default, as does the board."""
@@ -992,6 +1002,7 @@ class MemberChange(_message.Message):
     AGREES_TO_MIME_FIELD_NUMBER: _builtins.int
     GIVE_SEAT_TO_PLAYER_ID_FIELD_NUMBER: _builtins.int
     WATCHING_ENDING_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     """Empty for yourself."""
     spectator: _builtins.bool
@@ -1003,6 +1014,8 @@ class MemberChange(_message.Message):
     """A player who is `waiting`. They take this member's seat, and this member waits instead."""
     watching_ending: _builtins.bool
     """Only your own. Sent without the other fields, it is also taken during a game."""
+    language: _builtins.str
+    """Only your own. A BCP 47 tag, or empty. A change of this alone can also be made during a game."""
     def __init__(
         self,
         *,
@@ -1012,13 +1025,16 @@ class MemberChange(_message.Message):
         agrees_to_mime: _builtins.bool | None = ...,
         give_seat_to_player_id: _builtins.str = ...,
         watching_ending: _builtins.bool | None = ...,
+        language: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_language", b"_language", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "language", b"language", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "give_seat_to_player_id", b"give_seat_to_player_id", "player_id", b"player_id", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime", "_language", b"_language", "_spectator", b"_spectator", "_team", b"_team", "_watching_ending", b"_watching_ending", "agrees_to_mime", b"agrees_to_mime", "give_seat_to_player_id", b"give_seat_to_player_id", "language", b"language", "player_id", b"player_id", "spectator", b"spectator", "team", b"team", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__agrees_to_mime: _TypeAlias = _typing.Literal["agrees_to_mime"]  # noqa: Y015
     _WhichOneofArgType__agrees_to_mime: _TypeAlias = _typing.Literal["_agrees_to_mime", b"_agrees_to_mime"]  # noqa: Y015
+    _WhichOneofReturnType__language: _TypeAlias = _typing.Literal["language"]  # noqa: Y015
+    _WhichOneofArgType__language: _TypeAlias = _typing.Literal["_language", b"_language"]  # noqa: Y015
     _WhichOneofReturnType__spectator: _TypeAlias = _typing.Literal["spectator"]  # noqa: Y015
     _WhichOneofArgType__spectator: _TypeAlias = _typing.Literal["_spectator", b"_spectator"]  # noqa: Y015
     _WhichOneofReturnType__team: _TypeAlias = _typing.Literal["team"]  # noqa: Y015
@@ -1027,6 +1043,8 @@ class MemberChange(_message.Message):
     _WhichOneofArgType__watching_ending: _TypeAlias = _typing.Literal["_watching_ending", b"_watching_ending"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__agrees_to_mime) -> _WhichOneofReturnType__agrees_to_mime | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__language) -> _WhichOneofReturnType__language | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__spectator) -> _WhichOneofReturnType__spectator | None: ...
     @_typing.overload

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from inktable.v1 import deck_pb2 as _deck_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -1210,6 +1211,7 @@ class TableEvent(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     SEAT_PASSED_FIELD_NUMBER: _builtins.int
     LOAN_ENDED_FIELD_NUMBER: _builtins.int
+    SEEN_BEFORE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def created(self) -> Global___Table:
         """The first event of every game."""
@@ -1256,6 +1258,10 @@ class TableEvent(_message.Message):
     def seat_passed(self) -> Global___TableEvent.SeatPassed: ...
     @_builtins.property
     def loan_ended(self) -> Global___TableEvent.LoanEnded: ...
+    @_builtins.property
+    def seen_before(self) -> _deck_pb2.SeenBefore:
+        """Nobody is told."""
+
     def __init__(
         self,
         *,
@@ -1280,12 +1286,13 @@ class TableEvent(_message.Message):
         ended: Global___Ending | None = ...,
         seat_passed: Global___TableEvent.SeatPassed | None = ...,
         loan_ended: Global___TableEvent.LoanEnded | None = ...,
+        seen_before: _deck_pb2.SeenBefore | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "seen_before", b"seen_before", "unrated", b"unrated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvas_closed", b"canvas_closed", "canvases_opened", b"canvases_opened", "clock_credited", b"clock_credited", "created", b"created", "deadline_set", b"deadline_set", "drawing_ended", b"drawing_ended", "ended", b"ended", "host_changed", b"host_changed", "kind", b"kind", "loan_ended", b"loan_ended", "paused", b"paused", "play_began", b"play_began", "player_moved", b"player_moved", "presence_changed", b"presence_changed", "resumed", b"resumed", "round_scored", b"round_scored", "round_started", b"round_started", "seat_passed", b"seat_passed", "seat_removed", b"seat_removed", "seats_muted", b"seats_muted", "seed_kept", b"seed_kept", "seen_before", b"seen_before", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "seed_kept", "play_began", "round_started", "deadline_set", "canvases_opened", "canvas_closed", "drawing_ended", "seats_muted", "presence_changed", "seat_removed", "host_changed", "paused", "resumed", "clock_credited", "player_moved", "unrated", "round_scored", "ended", "seat_passed", "loan_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created", "seed_kept", "play_began", "round_started", "deadline_set", "canvases_opened", "canvas_closed", "drawing_ended", "seats_muted", "presence_changed", "seat_removed", "host_changed", "paused", "resumed", "clock_credited", "player_moved", "unrated", "round_scored", "ended", "seat_passed", "loan_ended", "seen_before"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -116,7 +116,7 @@ class PlatformGames:
     async def _check_bots(self, table: OpenTableRequest, user_ids: Sequence[str]) -> None:
         game = table.settings.game
         game_of(game).check_bots(game)
-        deck_for_bots(game, (await self._deck_catalog.deck_for(table.settings)).message.language)
+        deck_for_bots(game, (await self._deck_catalog.deck_for(table.settings)).languages)
         if all(player.bot for player in await self._store.players.get_all(user_ids)):
             raise Refusal("BOTS_CANNOT_PLAY", "The server's bots play only where a person has a seat.", why="nobody")
         await self._bot_pool.check_upgraded()

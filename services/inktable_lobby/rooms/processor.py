@@ -1,5 +1,6 @@
 """The command processor of rooms."""
 
+import asyncio
 from collections.abc import Sequence
 
 from inktable.domain.engine.machine import SERVER
@@ -15,7 +16,7 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import Errand, RoomChanged, RoomCommand, RoomCommit, RoomState
 from inktable.organizing.rooms import bots, practice, seats
 from inktable.organizing.rooms.draft import RoomContext, check_member, room_not_found
-from inktable.organizing.rooms.games import with_room_defaults
+from inktable.organizing.rooms.games import seen_before, with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import tracked_members
 from inktable.protocol.refusal import Refusal
@@ -63,12 +64,13 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             table = command.open_table.table
             deck = await self._deck_catalog.deck_for(settings if state.version else table.settings)
             if table.hosted_bot_ids:
-                deck = await self._deck_catalog.named(bots.deck_for_bots(table.settings.game, deck.message.language))
+                deck = await self._deck_catalog.named(bots.deck_for_bots(table.settings.game, deck.languages))
             await self._store.decks.put(deck)
             self_seated = kind == "start" or table.self_seated
             # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
             unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
-            return RoomContext(deck_sha256=deck.sha256, deck_language=deck.message.language, unrated=unrated)
+            seen = await asyncio.to_thread(seen_before, state, deck) if state.dealt else None
+            return RoomContext(deck.sha256, deck.languages, unrated=unrated, seen_before=seen)
         if command.update_access.new_code and state.version:
             can_change = state.public.status != ROOM_STATUS_CLOSED and not state.public.fixed_seats
             return RoomContext(new_code=await self._directory.claim_next_code(state) if can_change else "")
@@ -76,7 +78,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         may_choose_deck = has_bots and kind in ("update_settings", "update_member")
         if state.version and (may_choose_deck or command.join.bot or kind == "add_bot_player_id"):
             name = with_room_defaults(command.update_settings).deck if kind == "update_settings" else settings.deck
-            return RoomContext(deck_language=(await self._deck_catalog.named(name)).message.language)
+            return RoomContext(deck_languages=(await self._deck_catalog.named(name)).languages)
         return RoomContext()
 
     @staticmethod
@@ -92,6 +94,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         room.MergeFrom(state.public)
         if not room.fixed_seats:
             room.next_game.CopyFrom(seats.next_game(room))
+        room.deck_languages.extend(await self._deck_catalog.languages_of(room.settings.deck))
         players = await self._store.players.get_all(member.player_id for member in room.members)
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name

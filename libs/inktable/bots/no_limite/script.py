@@ -8,7 +8,7 @@ from inktable.games.no_limite.play.cards import LINES_PER_COLOUR
 from inktable.games.no_limite.setup import SLOTS
 
 # No word of the sketchbook is like these, so they are wrong whatever the cards are.
-WRONG_GUESSES = {"en": "a squiggle", "pt-BR": "um rabisco", "it": "uno scarabocchio"}
+WRONG_GUESSES = {"en": "a squiggle", "pt-BR": "um rabisco", "it": "uno scarabocchio", "es": "un garabato"}
 
 
 def no_limite_script(scene: Scene) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from inktable.bots.sketches import paths
 from inktable.bots.sketches.strokes import Drawing
 
-LANGUAGES = ("en", "pt", "it")
+LANGUAGES = ("en", "pt", "it", "es")
 
 
 class Page(NamedTuple):

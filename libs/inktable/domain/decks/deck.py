@@ -1,10 +1,13 @@
 """A deck, with the hash that a game pins, and a deck paired with one ruleset's judge."""
 
 import hashlib
+import re
 from functools import cached_property
 
 from inktable.domain.decks.judge import Judge
 from inktable.v1 import deck_pb2
+
+LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8}){0,3}")
 
 
 class JudgedDeck:
@@ -28,6 +31,10 @@ class Deck:
         self.message: deck_pb2.Deck = deck_pb2.Deck.FromString(self.encoded)
         self.sha256: str = hashlib.sha256(self.encoded).hexdigest()
         self._judged: dict[type[Judge], JudgedDeck] = {}
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.message.language, *self.message.other_languages)
 
     def judged_by(self, judge_type: type[Judge]) -> JudgedDeck:
         """Pairs the deck with a judge. The result is cached, because a judge indexes the whole deck."""

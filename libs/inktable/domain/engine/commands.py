@@ -89,6 +89,8 @@ def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
             seat.bot = entrant.bot
     draft.tell_all(TableEvent(created=table))
     draft.tell_nobody(TableEvent(seed_kept=TableEvent.SeedKept(seed=seed)))
+    if create.seen_before.bitmap and rules.piles(draft.deck):
+        draft.tell_nobody(TableEvent(seen_before=create.seen_before))
     rules.set_up(draft, create)
 
 

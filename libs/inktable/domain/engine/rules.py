@@ -1,6 +1,6 @@
 """One version of one game's rules: all that can change how a logged game is decided or read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -69,6 +69,10 @@ class Rules:
     words_drawn: Callable[[dict[str, Any], int], list[str]]
     # Returns what a seat with a canvas has to draw in the current round, in the order in which it would be drawn.
     prompts: Callable[[GameState, int], list[Prompt]] = lambda state, seat: []
+    # Returns the indexes of the deck's words or lists that the game has dealt, in order, for its room to remember.
+    dealt: Callable[[GameState], Sequence[int]] = lambda state: ()
+    # Returns the parts of a deck that each run out on their own. With none, the game ignores what its room has seen.
+    piles: Callable[[JudgedDeck], Sequence[Container[int]]] = lambda deck: ()
 
     def check_deck(self, deck: Deck) -> None:
         """Refuses a deck that cannot be played. The first call for a large deck is slow."""

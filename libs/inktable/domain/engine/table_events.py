@@ -27,6 +27,8 @@ def evolve_table(state: GameState, event: TableEvent) -> None:
             _create(state, event.created)
         case "seed_kept":
             hidden.seed = event.seed_kept.seed
+        case "seen_before":
+            hidden.seen_before.CopyFrom(event.seen_before)
         case "play_began":
             table.status = GAME_STATUS_PLAYING
             clock.start(hidden.clock, state.at_ms)

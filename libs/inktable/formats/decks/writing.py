@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-from inktable.formats.decks.text import FORMAT_VERSION
+from inktable.formats.decks.text import FORMAT_VERSION, TRANSLATED_FORMAT_VERSION
 from inktable.v1 import deck_pb2
 
 _SPECIAL = re.compile(r"[\\|;#]|^\[")
@@ -15,9 +15,12 @@ def deck_text(deck: deck_pb2.Deck) -> str:
 
     The entries keep their order, which is part of a deck's hash, so a heading may appear more than once.
     """
-    entries = [(f"[level {each.level}]", " | ".join(map(_escaped, each.words))) for each in deck.lists]
+    entries = [(f"[level {each.level}]", _list_lines(each)) for each in deck.lists]
     entries += [(_heading(word), _word_line(word)) for word in deck.words]
-    lines = [f"format: {FORMAT_VERSION}", f"game: {deck.game}", f"language: {deck.language}"]
+    version = TRANSLATED_FORMAT_VERSION if deck.other_languages else FORMAT_VERSION
+    lines = [f"format: {version}", f"game: {deck.game}", f"language: {deck.language}"]
+    if deck.other_languages:
+        lines.append(f"translations: {', '.join(deck.other_languages)}")
     for heading, section in groupby(entries, key=lambda entry: entry[0]):
         lines += ["", heading, *(line for _, line in section)]
     return "\n".join(lines) + "\n"
@@ -51,6 +54,11 @@ def _pile(word: deck_pb2.Word) -> str | None:
 def _heading(word: deck_pb2.Word) -> str:
     pile = _pile(word) or "any"
     return f"[{pile} {word.points}]" if word.points else f"[{pile}]"
+
+
+def _list_lines(listed: deck_pb2.WordList) -> str:
+    versions = [("", listed.words), *((f"{other.language}: ", other.words) for other in listed.translations)]
+    return "\n".join(label + " | ".join(map(_escaped, words)) for label, words in versions)
 
 
 def _word_line(word: deck_pb2.Word) -> str:

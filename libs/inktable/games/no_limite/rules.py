@@ -27,6 +27,7 @@ V1 = Rules(
     describe_round=sheet.describe_round,
     words_drawn=lambda played, seat: [card["word"] for card in played["cards"]],
     prompts=sheet.prompts,
+    dealt=lambda state: state.hidden.no_limite.seen_words,
 )
 
-V2 = replace(V1, version=2, table_version=2)
+V2 = replace(V1, version=2, table_version=2, piles=lambda deck: [pile.words for pile in piles.piles_of(deck).piles])

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from inktable.domain.engine.gallery import Miss, PlayedRound, funniest
+from inktable.v1.deck_pb2 import Translation
 from inktable.v1.game_pb2 import GalleryDrawing
+from inktable.v1.pictomania_pb2 import PictomaniaPublic
 
 
 def drawings_of(played: PlayedRound) -> Iterator[GalleryDrawing]:
@@ -15,10 +17,20 @@ def drawings_of(played: PlayedRound) -> Iterator[GalleryDrawing]:
     for canvas in played.canvases:
         hand = reveal.hands[canvas.pen_seat]
         wrong = [card for card in reveal.cards if card.pile == canvas.pen_seat and card.number != hand.number]
+        listed = lists[hand.symbol]
+        guesses = funniest(Miss(card.seat, listed.words[card.number - 1]) for card in wrong)
+        numbers = {card.seat: card.number for card in wrong}
+        for guess in guesses:
+            guess.translations.extend(_translations(listed, numbers[guess.seats[0]]))
         yield GalleryDrawing(
             round=played.number,
             canvas_id=canvas.id,
             seat=canvas.pen_seat,
             words=[hand.word],
-            wrong_guesses=funniest(Miss(card.seat, lists[hand.symbol].words[card.number - 1]) for card in wrong),
+            wrong_guesses=guesses,
+            translations=_translations(listed, hand.number),
         )
+
+
+def _translations(listed: PictomaniaPublic.List, number: int) -> list[Translation]:
+    return [Translation(language=other.language, words=[other.words[number - 1]]) for other in listed.translations]

@@ -27,6 +27,7 @@ V1 = Rules(
     describe_round=sheet.describe_round,
     words_drawn=lambda played, seat: [played["words"][seat]],
     prompts=sheet.prompts,
+    dealt=lambda state: state.hidden.pictomania.used_lists,
 )
 
-V2 = replace(V1, version=2, table_version=2)
+V2 = replace(V1, version=2, table_version=2, piles=lambda deck: [range(len(deck.message.lists))])

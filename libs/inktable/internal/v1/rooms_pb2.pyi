@@ -409,6 +409,7 @@ class RoomCommand(_message.Message):
     UPDATE_ACCESS_FIELD_NUMBER: _builtins.int
     FREE_SEAT_PLAYER_ID_FIELD_NUMBER: _builtins.int
     RESET_EVENING_FIELD_NUMBER: _builtins.int
+    DEALT_FIELD_NUMBER: _builtins.int
     remove_player_id: _builtins.str
     """The actor leaves, or the host removes someone else."""
     pass_host_player_id: _builtins.str
@@ -448,6 +449,10 @@ class RoomCommand(_message.Message):
     def update_access(self) -> Global___RoomCommand.UpdateAccess: ...
     @_builtins.property
     def reset_evening(self) -> Global___RoomCommand.ResetEvening: ...
+    @_builtins.property
+    def dealt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With `ended_game_id`: the fingerprints of the words or lists that the game dealt, in order."""
+
     def __init__(
         self,
         *,
@@ -472,10 +477,11 @@ class RoomCommand(_message.Message):
         update_access: Global___RoomCommand.UpdateAccess | None = ...,
         free_seat_player_id: _builtins.str = ...,
         reset_evening: Global___RoomCommand.ResetEvening | None = ...,
+        dealt: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "take_seat", b"take_seat", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "take_seat", b"take_seat", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_bot_player_id", b"add_bot_player_id", "create", b"create", "dealt", b"dealt", "ended_game_id", b"ended_game_id", "errands_done", b"errands_done", "expire", b"expire", "free_seat_player_id", b"free_seat_player_id", "join", b"join", "kind", b"kind", "lost_game_id", b"lost_game_id", "open_practice", b"open_practice", "open_table", b"open_table", "pass_host_player_id", b"pass_host_player_id", "presence", b"presence", "remove_player_id", b"remove_player_id", "reset_evening", b"reset_evening", "start", b"start", "take_seat", b"take_seat", "ticket_id", b"ticket_id", "update_access", b"update_access", "update_member", b"update_member", "update_settings", b"update_settings", "update_team", b"update_team"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["create", "join", "remove_player_id", "update_settings", "update_member", "update_team", "pass_host_player_id", "start", "expire", "presence", "errands_done", "ended_game_id", "open_table", "add_bot_player_id", "ticket_id", "lost_game_id", "open_practice", "take_seat", "update_access", "free_seat_player_id", "reset_evening"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -550,6 +556,26 @@ class RoomEvent(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Dealt(_message.Message):
+        """A game that has ended dealt the words or lists with these fingerprints."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FINGERPRINTS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def fingerprints(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+        def __init__(
+            self,
+            *,
+            fingerprints: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["fingerprints", b"fingerprints"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class TeamsSet(_message.Message):
         """The teams as they now are."""
 
@@ -608,6 +634,7 @@ class RoomEvent(_message.Message):
     HOST_LENT_FIELD_NUMBER: _builtins.int
     EVENING_SET_FIELD_NUMBER: _builtins.int
     WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    DEALT_FIELD_NUMBER: _builtins.int
     host_player_id: _builtins.str
     status: _room_pb2.RoomStatus.ValueType
     errands_done: _builtins.int
@@ -638,6 +665,8 @@ class RoomEvent(_message.Message):
     def evening_set(self) -> _room_pb2.Evening:
         """The whole score as it now is."""
 
+    @_builtins.property
+    def dealt(self) -> Global___RoomEvent.Dealt: ...
     def __init__(
         self,
         *,
@@ -658,12 +687,13 @@ class RoomEvent(_message.Message):
         host_lent: Global___RoomEvent.HostLent | None = ...,
         evening_set: _room_pb2.Evening | None = ...,
         watchers_deadline_ms: _builtins.int = ...,
+        dealt: Global___RoomEvent.Dealt | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "dealt", b"dealt", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "dealt", b"dealt", "errand_added", b"errand_added", "errands_done", b"errands_done", "evening_set", b"evening_set", "game_id", b"game_id", "host_lent", b"host_lent", "host_player_id", b"host_player_id", "kind", b"kind", "locked", b"locked", "member_left", b"member_left", "member_set", b"member_set", "opened", b"opened", "own_deck", b"own_deck", "settings_set", b"settings_set", "status", b"status", "teams_set", b"teams_set", "ticket_id", b"ticket_id", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id", "locked", "code", "host_lent", "evening_set", "watchers_deadline_ms"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["opened", "settings_set", "member_set", "member_left", "teams_set", "host_player_id", "status", "errand_added", "errands_done", "game_id", "own_deck", "ticket_id", "locked", "code", "host_lent", "evening_set", "watchers_deadline_ms", "dealt"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -728,6 +758,7 @@ class RoomState(_message.Message):
     CODE_CHANGES_FIELD_NUMBER: _builtins.int
     LENT_UNTIL_MS_FIELD_NUMBER: _builtins.int
     WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
+    DEALT_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     seed: _builtins.bytes
@@ -751,6 +782,10 @@ class RoomState(_message.Message):
     def former_codes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The latest of the codes that the room had before, oldest first."""
 
+    @_builtins.property
+    def dealt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The fingerprints of the latest words and lists that the room's games dealt, oldest first."""
+
     def __init__(
         self,
         *,
@@ -766,10 +801,11 @@ class RoomState(_message.Message):
         code_changes: _builtins.int = ...,
         lent_until_ms: _builtins.int = ...,
         watchers_deadline_ms: _builtins.int = ...,
+        dealt: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "code_changes", b"code_changes", "errand_count", b"errand_count", "errands", b"errands", "former_codes", b"former_codes", "lent_until_ms", b"lent_until_ms", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "code_changes", b"code_changes", "dealt", b"dealt", "errand_count", b"errand_count", "errands", b"errands", "former_codes", b"former_codes", "lent_until_ms", b"lent_until_ms", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

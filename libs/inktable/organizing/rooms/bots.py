@@ -1,5 +1,7 @@
 """Bots in a room. While any of them plays, the room uses the sketchbook's deck, and nobody mimes or speaks guesses."""
 
+from collections.abc import Sequence
+
 from inktable.games.registry import game_of
 from inktable.organizing.rooms import members
 from inktable.organizing.rooms.draft import RoomDraft
@@ -9,7 +11,7 @@ from inktable.v1.game_pb2 import GameSettings
 from inktable.v1.room_pb2 import Member, RoomSettings
 
 BOTS_PER_ROOM = 8
-LANGUAGES = ("en", "pt-BR", "it")
+LANGUAGES = ("en", "pt-BR", "it", "es")
 
 
 def known_language(tag: str) -> str | None:
@@ -22,12 +24,14 @@ def sketchbook_deck(game: str, language: str) -> str:
     return f"{game}-sketchbook-{language}"
 
 
-def deck_for_bots(game: GameSettings, language: str) -> str:
-    """Names the deck that bots play in place of one in this language, or refuses if they have none."""
-    if (known := known_language(language)) is None:
-        message = "Bots play in English, Portuguese and Italian, and the room's deck is in another language."
+def deck_for_bots(game: GameSettings, languages: Sequence[str]) -> str:
+    """Names the deck that bots play in place of one in these languages, or refuses if they have none."""
+    known = {known_language(language) or "" for language in languages} - {""}
+    if not known:
+        message = "Bots play in English, Portuguese, Italian and Spanish, and the room's deck is in another language."
         raise Refusal("BOTS_CANNOT_PLAY", message, why="language")
-    return sketchbook_deck(game_of(game).name, known)
+    name = game_of(game).name
+    return sketchbook_deck(name, known.pop()) if len(known) == 1 else f"{name}-multilingual-sketchbook"
 
 
 def add(draft: RoomDraft, player_id: str) -> None:
@@ -40,11 +44,11 @@ def add(draft: RoomDraft, player_id: str) -> None:
     members.join(draft, Member(player_id=player_id, bot=True))
 
 
-def adapt_room(draft: RoomDraft, deck_before: str, language: str) -> None:
+def adapt_room(draft: RoomDraft, deck_before: str, languages: Sequence[str]) -> None:
     """Switches to the sketchbook's deck while bots play, and back to the room's own when the last one goes.
 
-    It runs after every player's command, and refuses one that would leave the bots unable to play. `language` is the
-    language of the deck that the settings now name.
+    It runs after every player's command, and refuses one that would leave the bots unable to play. `languages` are
+    those of the deck that the settings now name.
     """
     room = draft.room
     if not any(member.bot for member in draft.players):
@@ -53,7 +57,7 @@ def adapt_room(draft: RoomDraft, deck_before: str, language: str) -> None:
         return
     _check_playable(draft)
     if not room.own_deck or room.settings.deck != deck_before:
-        _set_decks(draft, deck_for_bots(room.settings.game, language), room.settings.deck)
+        _set_decks(draft, deck_for_bots(room.settings.game, languages), room.settings.deck)
 
 
 def _check_playable(draft: RoomDraft) -> None:

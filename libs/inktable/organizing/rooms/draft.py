@@ -1,12 +1,13 @@
 """The working state on which a room's command is decided, and the checks that its commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from inktable.domain.engine.table import governs
 from inktable.internal.v1.rooms_pb2 import Errand, RoomEvent, RoomState
 from inktable.organizing.rooms.events import evolve, member_of
 from inktable.protocol.refusal import Refusal
+from inktable.v1.deck_pb2 import SeenBefore
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_OPEN, ROOM_STATUS_PLAYING, Member, Room
@@ -19,13 +20,15 @@ class RoomContext(NamedTuple):
     # Needed to start a game. The deck is already stored under this hash.
     deck_sha256: str = ""
     # Needed to choose the bots' deck.
-    deck_language: str = ""
+    deck_languages: Sequence[str] = ()
     # Needed to start a game: whether the server declines to rate one that is seated as this is.
     unrated: bool = False
     # Needed to end a game: its stored result.
     result: Scoreboard | None = None
     # Needed to change the code. It already leads to this room.
     new_code: str = ""
+    # Needed to start a game: what the room has seen of the deck.
+    seen_before: SeenBefore | None = None
 
 
 def room_not_found() -> Refusal:
@@ -85,7 +88,7 @@ class RoomDraft:
             raise Refusal("NOT_IN_ROOM", "That player is not in this room.")
         return member
 
-    def change_member(self, member: Member, **changes: bool) -> None:
+    def change_member(self, member: Member, **changes: bool | str) -> None:
         changed = Member()
         changed.CopyFrom(member)
         for name, value in changes.items():

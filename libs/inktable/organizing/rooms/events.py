@@ -56,6 +56,9 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
         case "watchers_deadline_ms":
             state.watchers_deadline_ms = event.watchers_deadline_ms
             room.waits_for_watchers = bool(event.watchers_deadline_ms)
+        case "dealt":
+            state.dealt.extend(event.dealt.fingerprints)
+            del state.dealt[: -limits.DEALT_PER_ROOM]
         case "own_deck":
             room.own_deck = event.own_deck
         case "ticket_id":

@@ -29,7 +29,7 @@ def open_table(draft: RoomDraft, command: RoomCommand.OpenTable, context: RoomCo
     bot_ids = command.bot_player_ids
     seat(draft, [[Member(player_id=each, bot=each in bot_ids) for each in side.player_ids] for side in table.sides])
     if table.hosted_bot_ids:
-        bots.adapt_room(draft, settings.deck, context.deck_language)
+        bots.adapt_room(draft, settings.deck, context.deck_languages)
     games.start(draft, context, table.game_id, hosted_bot_ids=table.hosted_bot_ids)
 
 

@@ -1,17 +1,21 @@
 """A room's settings, and the start and end of its games."""
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.seen import recall
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.settings import apply_table_defaults
 from inktable.games.registry import game_of
+from inktable.internal.v1.rooms_pb2 import RoomState
 from inktable.organizing.rooms import evening, watchers
 from inktable.organizing.rooms.draft import RoomContext, RoomDraft
 from inktable.organizing.rooms.seats import dealt_in, has_uneven_teams
 from inktable.organizing.rooms.teams import arrange_teams, even_out_teams
 from inktable.protocol.refusal import unavailable
+from inktable.v1.deck_pb2 import SeenBefore
 from inktable.v1.game_log_pb2 import CreateGame, GameCommand
 from inktable.v1.room_pb2 import (
     ROOM_STATUS_CLOSED,
@@ -38,6 +42,12 @@ def set_settings(draft: RoomDraft, settings: RoomSettings) -> None:
     draft.check_between_games()
     draft.add(settings_set=with_room_defaults(settings))
     arrange_teams(draft)
+
+
+def seen_before(state: RoomState, deck: Deck) -> SeenBefore:
+    """Returns what the room has seen of a deck, for its next game. The first call for a large deck is slow."""
+    rules = game_of(state.public.settings.game).latest
+    return recall(deck, state.dealt, rules.piles(deck.judged_by(rules.judge)))
 
 
 def start(
@@ -86,6 +96,7 @@ def start(
         private=room.settings.private,
         unrated=context.unrated,
         quick_match=room.quick_match,
+        seen_before=context.seen_before,
     )
     game_id = game_id or Chance(draft.state.seed, f"game/{moment}").new_id()
     draft.add_to_outbox(game_id, SERVER, GameCommand(create=create), hosted_bot_ids)
@@ -104,11 +115,13 @@ def finish_outbox_entries(draft: RoomDraft, number: int) -> None:
             draft.add(status=ROOM_STATUS_PLAYING)
 
 
-def end_game(draft: RoomDraft, game_id: str, context: RoomContext) -> None:
+def end_game(draft: RoomDraft, game_id: str, dealt: Sequence[int], context: RoomContext) -> None:
     if draft.room.status == ROOM_STATUS_STARTING and draft.state.errands[-1].game_id == game_id:
         raise unavailable("The room, which has yet to log the game's start,")
     if draft.room.status == ROOM_STATUS_PLAYING and draft.room.game_id == game_id:
         draft.add(status=ROOM_STATUS_OPEN)
+        if dealt and not draft.room.fixed_seats:
+            draft.add(dealt={"fingerprints": dealt})
         if context.result is not None:
             evening.count_game(draft, context.result)
 

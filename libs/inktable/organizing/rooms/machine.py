@@ -128,7 +128,7 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
         case "start":
             games.start(draft, context, without_away=command.start.without_away, even_teams=command.start.even_teams)
     if not draft.room.fixed_seats:
-        bots.adapt_room(draft, deck_before, context.deck_language)
+        bots.adapt_room(draft, deck_before, context.deck_languages)
 
 
 def _decide_server_command(draft: RoomDraft, command: RoomCommand, context: RoomContext) -> None:
@@ -147,7 +147,7 @@ def _decide_server_command(draft: RoomDraft, command: RoomCommand, context: Room
         case "errands_done":
             games.finish_outbox_entries(draft, command.errands_done)
         case "ended_game_id":
-            games.end_game(draft, command.ended_game_id, context)
+            games.end_game(draft, command.ended_game_id, command.dealt, context)
         case "lost_game_id":
             games.forget_lost_game(draft, command.lost_game_id)
 

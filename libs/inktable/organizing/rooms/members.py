@@ -1,5 +1,6 @@
 """Joining, leaving, roles and presence."""
 
+from inktable.domain.decks.deck import LANGUAGE_TAG
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.organizing.rooms import host, seats
 from inktable.organizing.rooms.draft import RoomDraft, check_not_removed
@@ -69,12 +70,18 @@ def _remove_member(draft: RoomDraft, member: Member, actor: Actor, may_return: b
 
 
 def update_member(draft: RoomDraft, change: MemberChange) -> None:
-    draft.check_between_games()
+    if not change.HasField("language") or change != MemberChange(player_id=change.player_id, language=change.language):
+        draft.check_between_games()
     member = draft.member(change.player_id or draft.actor.player_id)
     if member.player_id != draft.actor.player_id:
         draft.check_host()
-        if change.HasField("agrees_to_mime"):
-            raise invalid("agrees_to_mime", "be set by each player for themself")
+        for own in ("agrees_to_mime", "language"):
+            if change.HasField(own):
+                raise invalid(own, "be set by each player for themself")
+    if change.HasField("language"):
+        if change.language and not LANGUAGE_TAG.fullmatch(change.language):
+            raise invalid("language", 'be a BCP 47 tag, such as "en" or "pt-BR"')
+        draft.change_member(member, language=change.language)
     if change.HasField("agrees_to_mime"):
         draft.change_member(member, agrees_to_mime=change.agrees_to_mime)
     if change.HasField("watching_ending"):

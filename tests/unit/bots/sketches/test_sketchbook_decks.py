@@ -6,7 +6,7 @@ from inktable.formats.decks.catalog import shipped_deck
 from tests.support.no_limite import no_limite
 from tests.support.pictomania import Pictomania
 
-pytestmark = pytest.mark.parametrize("language", ["en", "pt-BR", "it"])
+pytestmark = pytest.mark.parametrize("language", ["en", "pt-BR", "it", "es"])
 
 
 @pytest.mark.parametrize("game", ["pictomania", "no-limite"])

@@ -9,9 +9,11 @@ from inktable.formats.decks.judging import match
 from inktable.formats.wordlists.checking import check
 from inktable.formats.wordlists.importing import parse_word_list
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision
+from inktable_cli.deck_languages import check_each_language, translated_text
 
 NO_LIMITE = ["no-limite-en", "no-limite-pt-BR"]
 PICTOMANIA = ["pictomania-en", "pictomania-it", "pictomania-pt-BR"]
+MULTILINGUAL = "pictomania-multilingual"
 
 every_deck = pytest.mark.parametrize("name", shipped_names())
 
@@ -25,23 +27,40 @@ def test_a_name_is_never_taken_for_a_path(name):
 def test_a_deck_is_named_for_its_game_and_language_and_read_once(name):
     deck = shipped_deck(name)
     assert deck.message.name == name
-    assert name.replace("-sketchbook", "") == f"{deck.message.game}-{deck.message.language}"
+    language = "multilingual" if deck.message.other_languages else deck.message.language
+    assert name.replace("-sketchbook", "") == f"{deck.message.game}-{language}"
     assert shipped_deck(name) is deck
 
 
 @every_deck
 def test_a_deck_passes_the_check_and_a_full_one_is_as_large_as_the_boxed_one(name):
-    findings = check(parse_word_list(shipped_file(name).read_bytes()))
+    data = shipped_file(name).read_bytes()
+    findings = check_each_language(text, name) if (text := translated_text(data)) else check(parse_word_list(data))
     assert findings.problems == []
     assert findings.words >= (4000 if name in NO_LIMITE else 105)
     assert findings.lists >= (198 if name in PICTOMANIA else 0)
 
 
-@pytest.mark.parametrize("name", PICTOMANIA)
+@pytest.mark.parametrize("name", [*PICTOMANIA, MULTILINGUAL])
 def test_a_pictomania_deck_has_thirty_lists_at_each_level(name):
     counts = Counter(each.level for each in shipped_deck(name).message.lists)
     assert set(counts) == {1, 2, 3, 4}
     assert min(counts.values()) >= 30
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "single"),
+    [
+        (MULTILINGUAL, "es", "pictomania-es"),
+        *((f"{MULTILINGUAL}-sketchbook", each, f"pictomania-sketchbook-{each}") for each in ("pt-BR", "it", "es")),
+    ],
+)
+def test_a_deck_of_one_language_agrees_with_the_same_lists_in_several(name, language, single):
+    deck = shipped_deck(name)
+    assert deck.languages == ("en", "pt-BR", "it", "es")
+    column = deck.languages.index(language) - 1
+    lists = [(each.level, each.translations[column].words) for each in deck.message.lists]
+    assert lists == [(each.level, each.words) for each in shipped_deck(single).message.lists]
 
 
 @pytest.mark.parametrize("name", NO_LIMITE)

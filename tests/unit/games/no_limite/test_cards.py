@@ -15,6 +15,7 @@ from tests.support.no_limite import (
     ACTION,
     MIX,
     OBJECT,
+    RULESET_1,
     deck_of,
     made_up_deck,
     made_up_word,
@@ -29,9 +30,9 @@ def words(count, start=0, **fields):
     return [{"text": made_up_word(number), **fields} for number in range(start, start + count)]
 
 
-def deals(deck, rounds, seed=bytes(32)):
+def deals(deck, rounds, seed=bytes(32), create=None):
     """For each round: the cards' values, and every line that someone saw, as the deck's words."""
-    table = no_limite(deck=deck, seed=seed, rounds_per_team=100)
+    table = no_limite(deck=deck, seed=seed, rounds_per_team=100, create=create)
     by_text = {word.text: word for word in deck.message.words}
     for _ in range(rounds):
         values = [card.points for card in table.public.cards]
@@ -79,9 +80,9 @@ def test_a_cards_value_is_the_value_of_its_words(each):
 
 
 @pytest.mark.parametrize("card", range(3))
-def test_no_word_that_anyone_saw_comes_again_until_its_pile_runs_out(card):
+def test_in_ruleset_1_a_pile_that_runs_out_comes_back_whole(card):
     seen, times_run_out, wildcards = set(), 0, 0
-    for _, lines in deals(made_up_deck(ALL_VALUES, 11), 70):
+    for _, lines in deals(made_up_deck(ALL_VALUES, 11), 70, create=RULESET_1):
         if len(seen) == 33:
             seen, times_run_out = set(), times_run_out + 1
         dealt = {line[card].text for line in lines}
@@ -160,13 +161,15 @@ def test_a_word_that_can_never_be_dealt_does_not_keep_its_pile_from_running_out(
         + words(9, 20, category=MIX)
         + stuck
     )
-    table, seen_counts = no_limite(deck=deck, seed=bytes(32)), []
+    table, seen_counts = no_limite(deck=deck, seed=bytes(32), create=RULESET_1), []
     for _ in range(30):
         table.play_round()
         seen_counts.append(
             sum(deck.message.words[word].category == MIX for word in table.state.hidden.no_limite.seen_words)
         )
     assert {earlier for earlier, later in itertools.pairwise(seen_counts) if later < earlier} == {9}
+    dealt = [{line[2].text for line in lines} for _, lines in deals(deck, 30)]
+    assert all(earlier.isdisjoint(later) for earlier, later in itertools.pairwise(dealt) if len(earlier | later) < 3)
 
 
 def test_the_default_deck_deals_fifty_rounds_without_a_repeat():

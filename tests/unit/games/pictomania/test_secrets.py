@@ -8,12 +8,9 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.draft import Draft
 from inktable.domain.engine.table import is_over
 from inktable.games.pictomania.play import moves
-from inktable.games.pictomania.play.lists import choose_lists
-from inktable.games.pictomania.rules import V1
 from inktable.protocol.refusal import Refusal
 from inktable.v1.pictomania_pb2 import PictomaniaEvent
 from tests.support.invariants import Transcript, attempt, fork, seeded
@@ -32,7 +29,7 @@ def seeds_alike_to(seat):
     """Two seeds that give the first round the same lists, and this seat the same hand."""
     seen = {}
     for seed in seeds():
-        known = (*choose_lists(DECK.judged_by(V1.judge), 1, (), Chance(seed, "1/lists")), own_hand(seed, seat, 1))
+        known = (*Pictomania(deck=DECK, seed=seed).state.hidden.pictomania.used_lists, own_hand(seed, seat, 1))
         if known in seen:
             return seen[known], seed
         seen[known] = seed

@@ -24,7 +24,7 @@ def decks(room):
 
 def test_bots_bring_the_sketchbooks_deck_in_the_rooms_language_and_the_last_takes_it_away():
     room = Room(PICTOMANIA | {"deck": "sha256:mine"}, "ana")
-    room.deck = RoomContext(deck_language="pt-PT")
+    room.deck = RoomContext(deck_languages=["pt-PT"])
     add(room, "hosted")
     room.command("outside", join={"bot": True})
     assert [member.bot for member in room.public.members] == [False, True, True]
@@ -39,7 +39,7 @@ def test_settings_that_are_sent_back_keep_the_deck_that_was_set_aside_and_anothe
     add(room, "bot")
     room.command("ana", update_settings={"game": {"pictomania": {"draw_ms": 9_000}}, "deck": decks(room)[0]})
     assert decks(room) == ("pictomania-sketchbook-en", "pictomania-en")
-    room.deck = RoomContext(deck_language="pt-BR")
+    room.deck = RoomContext(deck_languages=["pt-BR"])
     room.command("ana", update_settings=no_limite() | {"deck": "no-limite-pt-BR"})
     assert decks(room) == ("no-limite-sketchbook-pt-BR", "no-limite-pt-BR")
 
@@ -52,7 +52,7 @@ def test_a_bot_that_only_watches_changes_no_deck(room):
 
 
 def test_bots_are_refused_in_a_language_that_they_do_not_know(room):
-    room.deck = RoomContext(deck_language="es")
+    room.deck = RoomContext(deck_languages=["de"])
     with refused("BOTS_CANNOT_PLAY"):
         add(room, "bot")
 
@@ -127,3 +127,10 @@ def test_a_room_in_which_only_bots_are_present_closes_like_an_empty_one(room):
     assert room.public.status == ROOM_STATUS_OPEN
     room.wait(1)
     assert room.public.status == ROOM_STATUS_CLOSED
+
+
+def test_bots_play_a_deck_of_several_languages_in_several():
+    room = Room({**PICTOMANIA, "deck": "pictomania-multilingual"}, "Ana")
+    room.deck = RoomContext(deck_languages=["en", "pt-BR", "it", "es"])
+    room.command("Ana", add_bot_player_id="bot")
+    assert room.public.settings.deck == "pictomania-multilingual-sketchbook"

@@ -173,3 +173,15 @@ def test_in_a_room_with_a_host_no_other_player_removes_a_spectator(room):
     room.join("watcher", spectator=True)
     with refused("NOT_HOST"):
         room.command("bia", remove_player_id="watcher")
+
+
+def test_a_member_gives_their_own_language_even_during_a_game():
+    room = Room(PICTOMANIA, "Ana", "Bia", "Caio")
+    room.start()
+    room.command("Bia", update_member={"language": "pt-BR"})
+    assert [member.language for member in room.public.members] == ["", "pt-BR", ""]
+    for change in ({"language": "<b>"}, {"player_id": "Bia", "language": "it"}):
+        with refused("INVALID_FIELD"):
+            room.command("Ana", update_member=change)
+    with refused("GAME_IN_PROGRESS"):
+        room.command("Bia", update_member={"language": "it", "spectator": True})

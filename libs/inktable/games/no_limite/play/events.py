@@ -78,8 +78,11 @@ def _rolled(state: GameState, event: NoLimiteEvent.Rolled) -> None:
 def _lines_dealt(state: GameState, event: NoLimiteEvent.LinesDealt) -> None:
     hidden = state.hidden.no_limite
     hidden.lines.extend(event.lines)
-    still_seen = set(hidden.seen_words).difference(event.returned_words)
-    hidden.seen_words[:] = sorted(still_seen.union(*(line.words for line in event.lines)))
+    dealt = dict.fromkeys(word for line in event.lines for word in line.words)
+    if state.public.table.ruleset_version == 1:
+        hidden.seen_words[:] = sorted(set(hidden.seen_words).difference(event.returned_words).union(dealt))
+    else:
+        hidden.seen_words[:] = [*(word for word in hidden.seen_words if word not in dealt), *dealt]
 
 
 def _lines_shown(state: GameState, event: NoLimiteEvent.LinesShown) -> None:

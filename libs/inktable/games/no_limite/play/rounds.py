@@ -4,6 +4,7 @@ from inktable.domain.engine.draft import Draft
 from inktable.games.no_limite.piles import CATEGORIES, piles_of
 from inktable.games.no_limite.play import order, review, scoring, teams, timer, words
 from inktable.games.no_limite.play.cards import draw_value
+from inktable.games.no_limite.play.seen import seen_words
 from inktable.games.no_limite.setup import all_play_spaces
 from inktable.v1.game_log_pb2 import CreateGame
 from inktable.v1.no_limite_pb2 import (
@@ -72,7 +73,7 @@ def expire(draft: Draft) -> None:
 
 def _start_round(draft: Draft, turn: int) -> None:
     draft.start_round()
-    seen, chance = set(draft.state.hidden.no_limite.seen_words), draft.chance("values")
+    seen, chance = seen_words(draft), draft.chance("values")
     cards = [
         NoLimiteCard(category=category, points=draw_value(pile, seen, chance))
         for category, pile in zip(CATEGORIES, piles_of(draft.deck).piles, strict=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from inktable.domain.engine.draft import Draft
 from inktable.games.no_limite.piles import distinct_to_judge, piles_of
 from inktable.games.no_limite.play.cards import LINES_PER_COLOUR, deal_card, read_line, returned_words
+from inktable.games.no_limite.play.seen import seen_words, with_oldest_stand_ins
 from inktable.v1.no_limite_pb2 import (
     LINE_COLOUR_BLUE,
     LINE_COLOUR_PINK,
@@ -65,14 +66,16 @@ def texts(draft: Draft, words: Iterable[int]) -> list[str]:
 
 def _deal(draft: Draft, colour: LineColour.ValueType, numbers: Iterable[int]) -> None:
     public, piles = draft.state.public.no_limite, piles_of(draft.deck)
-    seen, chance = set(draft.state.hidden.no_limite.seen_words), draft.chance("words")
+    seen, chance = seen_words(draft), draft.chance("words")
     cards = [deal_card(pile, card.points, seen, chance) for pile, card in zip(piles.piles, public.cards, strict=True)]
+    if draft.table.ruleset_version > 1:
+        cards = with_oldest_stand_ins(draft, cards)
     distinct = distinct_to_judge(draft.deck, public.settings.precision)
     first = COLOURS.index(colour) * LINES_PER_COLOUR
     lines = [read_line(cards, first + number - 1, distinct) or piles.spare_line for number in numbers]
-    dealt = NoLimiteEvent.LinesDealt(
-        lines=[NoLimiteHidden.Line(words=line) for line in lines], returned_words=returned_words(piles, seen, lines)
-    )
+    dealt = NoLimiteEvent.LinesDealt(lines=[NoLimiteHidden.Line(words=line) for line in lines])
+    if draft.table.ruleset_version == 1:
+        dealt.returned_words.extend(returned_words(piles, seen, lines))
     draft.tell_nobody(NoLimiteEvent(lines_dealt=dealt))
 
 

@@ -1,7 +1,7 @@
 """The course of a round: study, draw, reveal."""
 
 from inktable.domain.engine.draft import Draft
-from inktable.games.pictomania.play.lists import choose_lists
+from inktable.games.pictomania.play.lists import deal_lists, shown_list
 from inktable.games.pictomania.play.scoring import resolve_piles, score_items
 from inktable.games.pictomania.setup import NUMBERS, ROUNDS, SYMBOLS, TOKENS
 from inktable.v1.game_log_pb2 import CreateGame
@@ -10,7 +10,6 @@ from inktable.v1.pictomania_pb2 import (
     PICTOMANIA_PHASE_STUDY,
     PictomaniaEvent,
     PictomaniaHand,
-    PictomaniaPublic,
 )
 
 
@@ -23,9 +22,8 @@ def set_up(draft: Draft, create: CreateGame) -> None:
 def start_round(draft: Draft) -> None:
     draft.start_round()
     settings = draft.state.public.pictomania.settings
-    used = set(draft.state.hidden.pictomania.used_lists)
-    indexes = choose_lists(draft.deck, settings.levels[draft.table.round - 1], used, draft.chance("lists"))
-    lists = [PictomaniaPublic.List(words=draft.deck.message.lists[index].words) for index in indexes]
+    indexes = deal_lists(draft, settings.levels[draft.table.round - 1])
+    lists = [shown_list(draft, index) for index in indexes]
     draft.tell_nobody(PictomaniaEvent(lists_used=PictomaniaEvent.ListsUsed(indexes=indexes)))
     draft.tell_all(PictomaniaEvent(lists_shown=PictomaniaEvent.ListsShown(lists=lists)))
     draft.set_deadline(draft.now_ms + settings.study_ms)

@@ -10,10 +10,10 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/deck.proto.
  */
 export const file_inktable_v1_deck: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9kZWNrLnByb3RvEgtpbmt0YWJsZS52MSJ8CgREZWNrEgwKBG5hbWUYASABKAkSDAoEZ2FtZRgCIAEoCRIQCghsYW5ndWFnZRgDIAEoCRIgCgV3b3JkcxgEIAMoCzIRLmlua3RhYmxlLnYxLldvcmQSJAoFbGlzdHMYBSADKAsyFS5pbmt0YWJsZS52MS5Xb3JkTGlzdCJ0CgRXb3JkEgwKBHRleHQYASABKAkSJwoIY2F0ZWdvcnkYAiABKA4yFS5pbmt0YWJsZS52MS5DYXRlZ29yeRIOCgZwb2ludHMYAyABKA0SEAoIc3lub255bXMYBCADKAkSEwoLc2hvcnRfbmFtZXMYBSADKAkiKAoIV29yZExpc3QSDQoFbGV2ZWwYASABKA0SDQoFd29yZHMYAiADKAkiYwoLRGVja1N1bW1hcnkSDAoEbmFtZRgBIAEoCRIMCgRnYW1lGAIgASgJEhAKCGxhbmd1YWdlGAMgASgJEhIKCndvcmRfY291bnQYBCABKA0SEgoKbGlzdF9jb3VudBgFIAEoDSJ3CglQcmVjaXNpb24SFQoIc3lub255bXMYASABKAhIAIgBARIYCgtzaG9ydF9uYW1lcxgCIAEoCEgBiAEBEhIKBXR5cG9zGAMgASgISAKIAQFCCwoJX3N5bm9ueW1zQg4KDF9zaG9ydF9uYW1lc0IICgZfdHlwb3MqYAoIQ2F0ZWdvcnkSGAoUQ0FURUdPUllfVU5TUEVDSUZJRUQQABITCg9DQVRFR09SWV9BQ1RJT04QARITCg9DQVRFR09SWV9PQkpFQ1QQAhIQCgxDQVRFR09SWV9NSVgQA0JACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("ChZpbmt0YWJsZS92MS9kZWNrLnByb3RvEgtpbmt0YWJsZS52MSKVAQoERGVjaxIMCgRuYW1lGAEgASgJEgwKBGdhbWUYAiABKAkSEAoIbGFuZ3VhZ2UYAyABKAkSIAoFd29yZHMYBCADKAsyES5pbmt0YWJsZS52MS5Xb3JkEiQKBWxpc3RzGAUgAygLMhUuaW5rdGFibGUudjEuV29yZExpc3QSFwoPb3RoZXJfbGFuZ3VhZ2VzGAYgAygJInQKBFdvcmQSDAoEdGV4dBgBIAEoCRInCghjYXRlZ29yeRgCIAEoDjIVLmlua3RhYmxlLnYxLkNhdGVnb3J5Eg4KBnBvaW50cxgDIAEoDRIQCghzeW5vbnltcxgEIAMoCRITCgtzaG9ydF9uYW1lcxgFIAMoCSJYCghXb3JkTGlzdBINCgVsZXZlbBgBIAEoDRINCgV3b3JkcxgCIAMoCRIuCgx0cmFuc2xhdGlvbnMYAyADKAsyGC5pbmt0YWJsZS52MS5UcmFuc2xhdGlvbiIuCgtUcmFuc2xhdGlvbhIQCghsYW5ndWFnZRgBIAEoCRINCgV3b3JkcxgCIAMoCSI0CgpTZWVuQmVmb3JlEg4KBmJpdG1hcBgBIAEoDBIWCg5sb25nZXN0X3Vuc2VlbhgCIAMoDSJ8CgtEZWNrU3VtbWFyeRIMCgRuYW1lGAEgASgJEgwKBGdhbWUYAiABKAkSEAoIbGFuZ3VhZ2UYAyABKAkSEgoKd29yZF9jb3VudBgEIAEoDRISCgpsaXN0X2NvdW50GAUgASgNEhcKD290aGVyX2xhbmd1YWdlcxgGIAMoCSJ3CglQcmVjaXNpb24SFQoIc3lub255bXMYASABKAhIAIgBARIYCgtzaG9ydF9uYW1lcxgCIAEoCEgBiAEBEhIKBXR5cG9zGAMgASgISAKIAQFCCwoJX3N5bm9ueW1zQg4KDF9zaG9ydF9uYW1lc0IICgZfdHlwb3MqYAoIQ2F0ZWdvcnkSGAoUQ0FURUdPUllfVU5TUEVDSUZJRUQQABITCg9DQVRFR09SWV9BQ1RJT04QARITCg9DQVRFR09SWV9PQkpFQ1QQAhIQCgxDQVRFR09SWV9NSVgQA0JACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
 
 /**
- * The words of one game in one language. A deck never changes: a game pins the SHA-256 of its binary encoding.
+ * The words of one game. A deck never changes: a game pins the SHA-256 of its binary encoding.
  *
  * @generated from message inktable.v1.Deck
  */
@@ -52,6 +52,13 @@ export type Deck = Message<"inktable.v1.Deck"> & {
    * @generated from field: repeated inktable.v1.WordList lists = 5;
    */
   lists: WordList[];
+
+  /**
+   * Pictomania only. The languages into which every list is translated.
+   *
+   * @generated from field: repeated string other_languages = 6;
+   */
+  otherLanguages: string[];
 };
 
 /**
@@ -123,6 +130,13 @@ export type WordList = Message<"inktable.v1.WordList"> & {
    * @generated from field: repeated string words = 2;
    */
   words: string[];
+
+  /**
+   * One for each of the deck's `other_languages`.
+   *
+   * @generated from field: repeated inktable.v1.Translation translations = 3;
+   */
+  translations: Translation[];
 };
 
 /**
@@ -131,6 +145,60 @@ export type WordList = Message<"inktable.v1.WordList"> & {
  */
 export const WordListSchema: GenMessage<WordList> = /*@__PURE__*/
   messageDesc(file_inktable_v1_deck, 2);
+
+/**
+ * The same words in another language, in the same order.
+ *
+ * @generated from message inktable.v1.Translation
+ */
+export type Translation = Message<"inktable.v1.Translation"> & {
+  /**
+   * A BCP 47 tag.
+   *
+   * @generated from field: string language = 1;
+   */
+  language: string;
+
+  /**
+   * @generated from field: repeated string words = 2;
+   */
+  words: string[];
+};
+
+/**
+ * Describes the message inktable.v1.Translation.
+ * Use `create(TranslationSchema)` to create a new message.
+ */
+export const TranslationSchema: GenMessage<Translation> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_deck, 3);
+
+/**
+ * What a room's earlier games dealt from a deck. An entry is one of the deck's words or lists, by its index.
+ *
+ * @generated from message inktable.v1.SeenBefore
+ */
+export type SeenBefore = Message<"inktable.v1.SeenBefore"> & {
+  /**
+   * Entry i was seen if bit i % 8 of byte i / 8 is set.
+   *
+   * @generated from field: bytes bitmap = 1;
+   */
+  bitmap: Uint8Array;
+
+  /**
+   * The seen entries that come back first, longest unseen first: at most 256 from each pile.
+   *
+   * @generated from field: repeated uint32 longest_unseen = 2;
+   */
+  longestUnseen: number[];
+};
+
+/**
+ * Describes the message inktable.v1.SeenBefore.
+ * Use `create(SeenBeforeSchema)` to create a new message.
+ */
+export const SeenBeforeSchema: GenMessage<SeenBefore> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_deck, 4);
 
 /**
  * What a room needs to know to pick a deck.
@@ -162,6 +230,13 @@ export type DeckSummary = Message<"inktable.v1.DeckSummary"> & {
    * @generated from field: uint32 list_count = 5;
    */
   listCount: number;
+
+  /**
+   * The languages in which players can read the lists, besides `language`.
+   *
+   * @generated from field: repeated string other_languages = 6;
+   */
+  otherLanguages: string[];
 };
 
 /**
@@ -169,7 +244,7 @@ export type DeckSummary = Message<"inktable.v1.DeckSummary"> & {
  * Use `create(DeckSummarySchema)` to create a new message.
  */
 export const DeckSummarySchema: GenMessage<DeckSummary> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 3);
+  messageDesc(file_inktable_v1_deck, 5);
 
 /**
  * How exact a typed guess must be. Each switch is on unless it is set to false.
@@ -204,7 +279,7 @@ export type Precision = Message<"inktable.v1.Precision"> & {
  * Use `create(PrecisionSchema)` to create a new message.
  */
 export const PrecisionSchema: GenMessage<Precision> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 4);
+  messageDesc(file_inktable_v1_deck, 6);
 
 /**
  * The three piles of No Limite.

@@ -31,7 +31,7 @@ export type Ticket = Message<"inktable.v1.Ticket"> & {
   game: string;
 
   /**
-   * "en", "pt-BR" or "it".
+   * "en", "pt-BR", "it" or "es".
    *
    * @generated from field: string language = 3;
    */
@@ -112,7 +112,7 @@ export type JoinQueueRequest = Message<"inktable.v1.JoinQueueRequest"> & {
   game: string;
 
   /**
-   * English, Portuguese or Italian, as a BCP 47 tag. By default English.
+   * English, Portuguese, Italian or Spanish, as a BCP 47 tag. By default English.
    *
    * @generated from field: string language = 3;
    */

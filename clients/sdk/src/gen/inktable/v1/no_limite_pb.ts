@@ -570,7 +570,8 @@ export const NoLimitePrivateSchema: GenMessage<NoLimitePrivate> = /*@__PURE__*/
  */
 export type NoLimiteHidden = Message<"inktable.v1.NoLimiteHidden"> & {
   /**
-   * The words that someone has seen since their pile last ran out.
+   * The words that someone has seen in this game, longest unseen first. In ruleset 1, only those since their pile
+   * last ran out, in the deck's order.
    *
    * @generated from field: repeated uint32 seen_words = 1;
    */
