@@ -40,11 +40,14 @@ async def visit(browser, held):
     """
     visitors = []
 
-    async def open_browser(name, device=DESKTOP, locale="en-US", lifelike=False, first_time=False):
+    async def open_browser(
+        name, device=DESKTOP, locale="en-US", lifelike=False, first_time=False, service_worker=False
+    ):
         # Without a GPU, animations and dense pixels take much of a browser's CPU. A few visitors keep them.
         plain = {"reduced_motion": "reduce", "device_scale_factor": 1}
         options = device if lifelike or os.environ.get("INKTABLE_TEST_SCREENSHOTS") else device | plain
-        context = await held(await browser.new_context(locale=locale, **options))
+        workers = "allow" if service_worker else "block"
+        context = await held(await browser.new_context(locale=locale, service_workers=workers, **options))
         context.set_default_timeout(WAIT_MS)
         if not first_time:
             await context.add_init_script(_SKIP_TIPS)

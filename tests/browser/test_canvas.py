@@ -168,7 +168,7 @@ async def test_the_python_sdks_picture_is_what_the_app_shows(drawing):
     drawer, wide = await drawing(TV)
     canvas = drawer.my_canvas
     for row, width in enumerate((12, 24, 48, 120, 300)):
-        wave = [(200 + 25 * n, 300 + 550 * row + round(150 * math.sin(n / 5)), n) for n in range(70)]
+        wave = [(200 + 25 * n, 300 + 550 * row + round(150 * math.sin(n / 5)), n * n // 8) for n in range(70)]
         await drawer.draw(canvas, wave, colour=0x1C7ED6, width=width)
         await drawer.draw(canvas, [(2200, 300 + 550 * row, 0)], width=width)
     await drawer.draw(
@@ -187,3 +187,9 @@ async def test_the_python_sdks_picture_is_what_the_app_shows(drawing):
         return max(ImageStat.Stat(difference).mean) < 1 and max(high for _, high in difference.getextrema()) < 160
 
     await eventually(is_alike)
+
+
+async def test_a_hairline_is_readable_in_a_thumbnail(drawing):
+    drawer, phone = await drawing(PHONE)
+    await drawer.draw(drawer.my_canvas, [(100, 1536, 0), (4000, 1536, 100)], width=4)
+    await shows_ink(phone.drawing_by("Ana"), (0.5, 0.5))

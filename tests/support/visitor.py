@@ -24,6 +24,12 @@ _IS_INKED = """(canvas, [x, y]) => {
     return pixel[3] > 0 && pixel.some((value) => value < 200);
 }"""
 
+# Safari zooms the page in on these when they are tapped.
+_SMALL_FIELDS = """(fields) => fields
+    .filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16)
+    .map((field) => field.outerHTML)"""
+_FIELDS = "input:not([type=checkbox], [type=radio], [type=range], [type=file]), select, textarea"
+
 
 async def is_inked(canvas, point):
     return await canvas.evaluate(_IS_INKED, point)
@@ -110,7 +116,7 @@ class Visitor:
             await self.stroke(points)
 
     async def check(self, screen):
-        """Once for each screen: nothing is wider than the window, and axe finds nothing serious."""
+        """Once for each screen: nothing is wider than the window, no field zooms, and axe finds nothing serious."""
         if screen in self._checked:
             return
         self._checked.add(screen)
@@ -121,6 +127,7 @@ class Visitor:
                 path=Path(folder) / f"{screen}-{width}.png", full_page=not await self.page.locator("dialog").count()
             )
         assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, screen
+        assert await self.page.locator(_FIELDS).evaluate_all(_SMALL_FIELDS) == [], screen
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(AXE.read_text() + ";0")
         found = await self.page.evaluate("axe.run({resultTypes: ['violations']}).then((result) => result.violations)")

@@ -26,6 +26,7 @@ import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import type { TableSettingsSchema } from "./gen/inktable/v1/table_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
+import type { InkStore } from "./ink-store.js";
 import { Live } from "./live.js";
 import { refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
@@ -159,8 +160,8 @@ export class Client {
   }
 
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */
-  live(roomId: string, options: { patienceMs?: number } = {}): Live {
-    return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY);
+  live(roomId: string, options: { patienceMs?: number; inkStore?: InkStore } = {}): Live {
+    return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY, options.inkStore);
   }
 
   /** Follows the server's feed of events. It needs an API key with the scope `events`. */

@@ -15,6 +15,9 @@ export interface Stroke extends StrokeStyle {
   tMs: number[];
 }
 
+/** The strokes and clears that have not been undone, in order. Null stands for a clear. */
+type History = (Stroke | null)[];
+
 type Key = Pick<InkKey, "penEpoch" | "sequence">;
 
 export function compare(a: Key, b: Key): number {
@@ -24,10 +27,10 @@ export function compare(a: Key, b: Key): number {
 /** What one canvas shows. Chunks may be added in any order, and more than once. */
 export class Drawing {
   /** Points of your own open stroke that are not in a chunk yet. */
-  wet: Pick<Stroke, "x" | "y"> = { x: [], y: [] };
+  wet: Pick<Stroke, "x" | "y" | "tMs"> = { x: [], y: [], tMs: [] };
   private readonly chunks: InkChunk[] = [];
-  /** The strokes and clears that have not been undone, in order. Null stands for a clear. */
-  private history: (Stroke | null)[] = [];
+  /** The history so far. A chunk out of order voids it until it is next read, so that many cost no more than one. */
+  private applied: History | undefined = [];
   private readonly watchers = new Set<() => void>();
 
   /** The visible strokes, oldest first. A stroke stays the same object while it grows. */
@@ -55,8 +58,8 @@ export class Drawing {
     const there = this.chunks[at];
     if (there && compare(there, chunk) === 0) return;
     this.chunks.splice(at, 0, chunk);
-    if (there) this.applyAll();
-    else this.apply(chunk);
+    if (there) this.applied = undefined;
+    else if (this.applied) apply(this.applied, chunk);
     this.notify();
   }
 
@@ -65,14 +68,14 @@ export class Drawing {
     const there = this.chunks[at];
     if (!there || compare(there, key) !== 0) return;
     this.chunks.splice(at, 1);
-    this.applyAll();
+    this.applied = undefined;
     this.notify();
   }
 
   reset(): void {
     this.chunks.length = 0;
-    this.wet = { x: [], y: [] };
-    this.applyAll();
+    this.wet = { x: [], y: [], tMs: [] };
+    this.applied = undefined;
     this.notify();
   }
 
@@ -87,23 +90,26 @@ export class Drawing {
     return low;
   }
 
-  private applyAll(): void {
-    this.history = [];
-    for (const chunk of this.chunks) this.apply(chunk);
-  }
-
-  private apply({ kind }: InkChunk): void {
-    if (kind.case === "undo") this.history.pop();
-    if (kind.case === "clear") this.history.push(null);
-    if (kind.case !== "stroke") return;
-    const { continues, x, y, tMs, colour, width, tool } = kind.value;
-    let stroke = continues ? this.history.at(-1) : undefined;
-    if (!stroke) {
-      stroke = { colour, width, eraser: tool === Tool.ERASER, x: [], y: [], tMs: [] };
-      this.history.push(stroke);
+  private get history(): History {
+    if (!this.applied) {
+      this.applied = [];
+      for (const chunk of this.chunks) apply(this.applied, chunk);
     }
-    stroke.x.push(...x);
-    stroke.y.push(...y);
-    stroke.tMs.push(...tMs);
+    return this.applied;
   }
+}
+
+function apply(history: History, { kind }: InkChunk): void {
+  if (kind.case === "undo") history.pop();
+  if (kind.case === "clear") history.push(null);
+  if (kind.case !== "stroke") return;
+  const { continues, x, y, tMs, colour, width, tool } = kind.value;
+  let stroke = continues ? history.at(-1) : undefined;
+  if (!stroke) {
+    stroke = { colour, width, eraser: tool === Tool.ERASER, x: [], y: [], tMs: [] };
+    history.push(stroke);
+  }
+  stroke.x.push(...x);
+  stroke.y.push(...y);
+  stroke.tMs.push(...tMs);
 }

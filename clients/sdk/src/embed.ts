@@ -127,6 +127,8 @@ export function embed(frame: HTMLIFrameElement, options: EmbedOptions): Embedded
 
   addEventListener("message", receive, { signal: listening.signal });
   frame.addEventListener("load", () => post({ type: "hello" }), { signal: listening.signal });
+  // Without this, a phone's screen goes dark while its player watches the others.
+  if (!frame.allow.includes("screen-wake-lock")) frame.allow = `${frame.allow}; screen-wake-lock`.replace(/^; /, "");
   frame.src = url.href;
 
   return {

@@ -10,6 +10,7 @@ import type { FollowResponse, GameUpdate, InkRefused } from "./gen/inktable/v1/l
 import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Room } from "./gen/inktable/v1/room_pb.js";
 import { type ClockReading, GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
+import type { InkStore } from "./ink-store.js";
 import { type OpenStroke, Pen } from "./pen.js";
 import { Refusal, unavailable } from "./refusal.js";
 import { newRequestId } from "./retry.js";
@@ -77,6 +78,7 @@ export class Live {
     private readonly client: LiveClient,
     readonly roomId: string,
     retryForMs: number,
+    inkStore?: InkStore,
   ) {
     const listener = {
       receive: (message: FollowResponse) => this.receive(message),
@@ -101,7 +103,7 @@ export class Live {
     };
     const hello = { case: "hello", value } as const;
     this.connection = new Connection(`${client.url.replace(/^http/, "ws")}/live`, hello, listener, retryForMs, client);
-    this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId));
+    this.pen = new Pen(this.connection, (canvasId) => this.drawing(canvasId), inkStore);
     this.events = new EventQueue(
       (gameId, afterVersion) => client.events(gameId, afterVersion),
       {
@@ -328,6 +330,10 @@ export class Live {
     }
     if (version === 0) this.withheld = nothingWithheld();
     this.view = hideWithheld(view, this.withheld);
+    if (version === 0) {
+      const own = this.table?.canvases.filter((canvas) => canvas.open && canvas.penSeat === view.seat) ?? [];
+      this.pen.restore(own.map((canvas) => canvas.id));
+    }
     this.changed();
   }
 

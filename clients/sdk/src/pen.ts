@@ -2,6 +2,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Connection } from "./connection.js";
 import type { Drawing, StrokeStyle } from "./drawing.js";
 import { type InkChunk, InkChunkSchema, type InkKey, Tool } from "./gen/inktable/v1/ink_pb.js";
+import { type InkStore, loadInk, saveInk } from "./ink-store.js";
 
 export const CANVAS_WIDTH = 4096;
 export const CANVAS_HEIGHT = 3072;
@@ -41,6 +42,7 @@ export class Pen {
   constructor(
     private readonly connection: Connection,
     private readonly drawingOn: (canvasId: number) => Drawing,
+    private readonly store?: InkStore,
   ) {
     connection.onInkDeferred = ({ gameId, keys }, waitMs) => {
       if (gameId !== this.gameId) return;
@@ -57,11 +59,22 @@ export class Pen {
   attach(gameId: string): void {
     if (gameId !== this.gameId) {
       this.open?.end();
-      this.unstored.clear();
+      this.forget([...this.unstored.keys()]);
       this.dropped.clear();
     }
     this.gameId = gameId;
     for (const id of this.unstored.keys()) this.toResend.add(id);
+  }
+
+  /** Takes up the ink that an earlier page left unstored on the canvases that are still yours to draw on. */
+  restore(canvasIds: number[]): void {
+    const saved = this.store ? loadInk(this.store, this.gameId) : [];
+    for (const chunk of saved.filter(({ canvasId }) => canvasIds.includes(canvasId))) {
+      this.unstored.set(idOf(chunk), chunk);
+      this.toResend.add(idOf(chunk));
+      this.drawingOn(chunk.canvasId).add(chunk);
+    }
+    if (saved.length > 0) this.save();
   }
 
   beginStroke(canvasId: number, style: StrokeStyle): OpenStroke {
@@ -97,6 +110,7 @@ export class Pen {
         clearInterval(timer);
         send();
         this.open = undefined;
+        this.save();
       },
     };
     this.open = stroke;
@@ -110,24 +124,26 @@ export class Pen {
   addEdit(canvasId: number, kind: "undo" | "clear"): void {
     this.endStroke();
     this.add(canvasId, { case: kind, value: {} });
+    this.save();
   }
 
   /** Gives up the unstored ink of the canvases that were taken down, and makes no more on them. */
   drop(canvasIds: number[]): void {
     this.dropped = new Set(canvasIds);
-    for (const [id, chunk] of this.unstored) if (this.dropped.has(chunk.canvasId)) this.unstored.delete(id);
+    this.forget([...this.unstored.values()].filter((chunk) => this.dropped.has(chunk.canvasId)).map(idOf));
   }
 
   stored(keys: InkKey[]): void {
-    for (const key of keys) this.unstored.delete(idOf(key));
+    this.forget(keys.map(idOf));
   }
 
   /** Keeps refused ink for resending, or if the refusal is final removes it, so the drawing shows what others see. */
   refused(keys: InkKey[], isFinal: boolean): void {
     for (const key of keys) {
       if (!isFinal) this.toResend.add(idOf(key));
-      else if (this.unstored.delete(idOf(key))) this.drawingOn(key.canvasId).remove(key);
+      else if (this.unstored.has(idOf(key))) this.drawingOn(key.canvasId).remove(key);
     }
+    if (isFinal) this.forget(keys.map(idOf));
   }
 
   resend(): void {
@@ -146,6 +162,15 @@ export class Pen {
     this.unstored.set(idOf(chunk), chunk);
     this.drawingOn(canvasId).add(chunk);
     this.send([chunk]);
+  }
+
+  private forget(ids: string[]): void {
+    if (ids.filter((id) => this.unstored.delete(id)).length > 0) this.save();
+  }
+
+  /** Called when a stroke ends and when ink is settled, and not for each chunk, because storage is slow. */
+  private save(): void {
+    if (this.store) saveInk(this.store, this.gameId, this.unstored.values());
   }
 
   private send(chunks: InkChunk[]): void {

@@ -8,11 +8,21 @@ import { Lazy } from "./Lazy";
 import { JoinPage } from "./room/join/JoinPage";
 import { PlatformJoinPage } from "./room/join/PlatformJoinPage";
 import { TableJoinPage } from "./room/join/TableJoinPage";
+import { DepartureNews } from "./room/leaving/DepartureNews";
 import { useRoute } from "./route";
 import { Notices } from "./ui/Notices";
 import { ErrorPage, StatusPage } from "./ui/StatusPage";
 
 export function App() {
+  return (
+    <>
+      <DepartureNews />
+      <Session />
+    </>
+  );
+}
+
+function Session() {
   session.onChange = useRerender();
   if (useRoute().page === "leave") return <LeavePage />;
   if (session.isWaiting) return <StatusPage title={t.connecting} />;

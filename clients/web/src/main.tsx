@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./phone/phone.css";
 import "./styles/components.css";
 import "./styles/home.css";
+import "./styles/top-bar.css";
 import "./styles/room.css";
 import "./styles/canvas.css";
 import "./styles/moderation.css";
@@ -13,11 +14,15 @@ import { learnRights } from "./access/rights";
 import { session, startSession } from "./embed/session";
 import { language } from "./i18n";
 import { player, refreshTokens } from "./identity";
+import { keepOfflineCopy } from "./phone/offline";
 import { followViewport } from "./phone/viewport";
+import { sendDepartures } from "./room/leaving/departures";
 import { readServerInfo } from "./server";
 
 document.documentElement.lang = language;
 followViewport();
+keepOfflineCopy();
+void sendDepartures();
 startSession();
 if (!session.isWaiting) refreshTokens();
 void Promise.all([readServerInfo(), session.isWaiting || learnRights(player.client)]).then(() =>

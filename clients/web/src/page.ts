@@ -29,6 +29,6 @@ export function parameter(name: string): string | null {
 export function reloadWith(name: string, value: string): void {
   const url = new URL(location.href);
   url.searchParams.set(name, value);
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   location.reload();
 }

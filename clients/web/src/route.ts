@@ -1,6 +1,6 @@
 /** Routes live in the fragment, so a join code is never in a server's or a proxy's log. */
 
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { writeStored } from "./storage";
 
 /** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
@@ -68,7 +68,7 @@ function current(): Route {
 
 export function useRoute(): Route {
   const [route, setRoute] = useState(current);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const changed = () => setRoute(current());
     addEventListener("hashchange", changed);
     return () => removeEventListener("hashchange", changed);

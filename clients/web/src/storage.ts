@@ -4,11 +4,11 @@
  */
 
 type PlatformKey = "platform-name" | "sent-to-room";
-type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | LinkKey;
+type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | "ink" | LinkKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;
-type SharedKey = "hidden-players" | "tips";
+type SharedKey = "departures" | "hidden-players" | "tips";
 
 const memory = new Map<Key | SharedKey, string>();
 

@@ -41,6 +41,8 @@ _PIECES_PER_CALL = 8
 _PIECES, _SAMPLES, _COATS = 240_000, 2_000_000_000, 40
 # A thinner line costs about as much as one of this width.
 _CHEAPEST_WIDTH = 64
+# A line thins in steps as the pen hurries, by the same rule as in the web app's `canvas/marker.ts`.
+_STEPS, _SHARE_PER_STEP, _STEPS_PER_SPEED = 14, 0.03, 1.5
 
 
 def picture_of(strokes: Sequence[StrokePart], width: int = 512) -> Image.Image:
@@ -88,9 +90,9 @@ def _paint_on_grid(
     pieces: list[list[tuple[list[_Point], float, tuple[int, ...]]]] = [[] for _ in bands]
     for stroke in strokes:
         colour = _PAPER if stroke.tool == TOOL_ERASER else tuple(stroke.colour.to_bytes(3))
-        thickness = stroke.width * scale_x
         points = [(x * scale_x, y * scale_y) for x, y in zip(stroke.x, stroke.y, strict=True)]
-        for run in _runs(_curve(points, most_steps)):
+        thicknesses = [each * scale_x for each in _widths(stroke)]
+        for run, thickness in _runs(_curve(points, thicknesses, most_steps)):
             _check(cancelled)
             top, bottom = min(y for _, y in run) - thickness / 2 - 1, max(y for _, y in run) + thickness / 2 + 1
             for band in pieces[max(0, int(top) // (rows * samples)) : int(bottom) // (rows * samples) + 1]:
@@ -112,36 +114,58 @@ def _check(cancelled: threading.Event) -> None:
         raise CancelledError
 
 
-def _curve(points: Sequence[_Point], most_steps: int) -> Iterator[_Point]:
-    """Yields points along the web app's curves, which pass through the midpoints between a stroke's points."""
+def _widths(stroke: StrokePart) -> Iterator[float]:
+    """Yields the width at each point. Every half a width, it takes one step towards the width for the pen's speed."""
+    step, travelled = 0, 0.0
+    times = itertools.chain(stroke.t_ms, itertools.repeat(0))
+    measured_at_ms = next(times)
+    yield stroke.width
+    for (x, y), (next_x, next_y) in itertools.pairwise(zip(stroke.x, stroke.y, strict=True)):
+        travelled += math.sqrt((next_x - x) ** 2 + (next_y - y) ** 2)
+        t_ms = next(times)
+        if stroke.tool != TOOL_ERASER and travelled >= stroke.width / 2 and t_ms > measured_at_ms:
+            wanted = min(_STEPS, math.floor(_STEPS_PER_SPEED * travelled / (t_ms - measured_at_ms)))
+            step += (wanted > step) - (wanted < step)
+            travelled, measured_at_ms = 0.0, t_ms
+        yield stroke.width * (1 - _SHARE_PER_STEP * step)
+
+
+def _curve(points: Sequence[_Point], thicknesses: Sequence[float], most_steps: int) -> Iterator[tuple[_Point, float]]:
+    """Yields points along the web app's curves, which pass through the midpoints between a stroke's points.
+
+    Each comes with the thickness of the line that leads to it.
+    """
     if not points:
         return
     from_x, from_y = points[0]
-    yield from_x, from_y
-    for (x, y), (next_x, next_y) in itertools.pairwise(points[1:]):
+    yield points[0], thicknesses[0]
+    for ((x, y), (next_x, next_y)), thickness in zip(itertools.pairwise(points[1:]), thicknesses[2:], strict=True):
         to_x, to_y = (x + next_x) / 2, (y + next_y) / 2
         # A quadratic curve strays from its chord by a quarter of `bend`, and from n chords by n² times less.
         bend_x, bend_y = from_x - 2 * x + to_x, from_y - 2 * y + to_y
         steps = min(most_steps, math.ceil(math.sqrt(math.hypot(bend_x, bend_y) / (4 * _TOLERANCE))))
         for step in range(1, steps):
             t = step / steps
-            yield from_x + t * (2 * (x - from_x) + t * bend_x), from_y + t * (2 * (y - from_y) + t * bend_y)
-        yield to_x, to_y
+            along = from_x + t * (2 * (x - from_x) + t * bend_x), from_y + t * (2 * (y - from_y) + t * bend_y)
+            yield along, thickness
+        yield (to_x, to_y), thickness
         from_x, from_y = to_x, to_y
     if len(points) > 1:
-        yield points[-1]
+        yield points[-1], thicknesses[-1]
 
 
-def _runs(points: Iterable[_Point]) -> Iterator[list[_Point]]:
-    """Splits a line into short ones, each of which begins where the last ended."""
+def _runs(points: Iterable[tuple[_Point, float]]) -> Iterator[tuple[list[_Point], float]]:
+    """Splits a line into short ones of one thickness, each of which begins where the last ended."""
     run: list[_Point] = []
-    for point in points:
-        if len(run) > _PIECES_PER_CALL:
-            yield run
+    thickness = 0.0
+    for point, next_thickness in points:
+        if len(run) > _PIECES_PER_CALL or (run and next_thickness != thickness):
+            yield run, thickness
             run = run[-1:]
         run.append(point)
+        thickness = next_thickness
     if run:
-        yield run
+        yield run, thickness
 
 
 def _draw(draw: ImageDraw.ImageDraw, line: list[_Point], thickness: float, colour: tuple[int, ...]) -> None:

@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from inktable.infra.runtime.settings import Settings
+from inktable_gateway.transport import home_screen
 from inktable_gateway.transport.brand import Logo, logo_of, palette
 from inktable_gateway.transport.static_file import StaticFile
 
@@ -28,10 +29,11 @@ _TYPES = {
     ".jpg": "image/jpeg",
     ".webp": "image/webp",
     ".woff2": "font/woff2",
+    ".webmanifest": "application/manifest+json",
 }
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {}"
+    "connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors {}"
 )
 _SECURITY_HEADERS = {
     "Content-Security-Policy": _POLICY.format("'none'"),
@@ -81,18 +83,21 @@ def _front_page(page: StaticFile) -> Handler:
 
 def _branded(page: str, settings: Settings, logo: Logo | None) -> dict[str, StaticFile]:
     """Returns the app's page and the brand's files. The brand is in the page itself, so Inktable's never shows."""
-    files = {}
+    files = {home_screen.MANIFEST: _file(home_screen.MANIFEST, home_screen.manifest(settings, logo))}
     told = {
         "application-name": settings.brand_name,
         "inktable-return-url": settings.return_url,
         "inktable-embed-origins": settings.embed_origins,
     }
     head = [f'<meta name="{name}" content="{escape(value)}" />' for name, value in told.items() if value]
+    head += home_screen.links(logo)
     if urlsplit(settings.public_url or "").path.strip("/"):
         head.append(f'<script async src="?{_ADD_SLASH}"></script>')
     if logo:
         url = f"/brand/logo{logo.suffix}"
         files[url] = _file(url, logo.data, _LOGO_HEADERS)
+        icon = home_screen.brand_icon(settings, logo, _TYPES[logo.suffix])
+        files[home_screen.BRAND_ICON] = _file(home_screen.BRAND_ICON, icon, _LOGO_HEADERS)
         page = page.replace('href="./icon.svg"', f'href=".{url}" data-brand')
     if colours := palette(settings.brand_background, settings.brand_accent):
         url = "/brand/colours.css"

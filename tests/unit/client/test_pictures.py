@@ -47,6 +47,16 @@ def test_caps_and_dots_are_round_and_later_strokes_cover_earlier_ones():
     assert (at(picture, 330, 330), at(picture, 1085, 585)) == (WHITE, RED)
 
 
+@pytest.mark.parametrize(("ms_apart", "tool", "is_thinner"), [(500, 0, False), (5, 0, True), (5, TOOL_ERASER, False)])
+def test_a_line_thins_where_the_pen_hurries_and_an_eraser_does_not(ms_apart, tool, is_thinner):
+    line = stroke([(200 * n, 1500) for n in range(1, 20)], tool=tool)
+    line.t_ms[:] = [ms_apart * n for n in range(19)]
+    picture = picture_of([stroke([(0, 1500), (4095, 1500)], 512, 0x1C7ED6), line])
+    ink = WHITE if tool else RED
+    assert [at(picture, 200, 1680), at(picture, 3600, 1600)] == [ink, ink]
+    assert at(picture, 3600, 1680) == (BLUE if is_thinner else ink)
+
+
 def test_a_large_picture_has_no_seams_between_its_bands():
     picture = picture_of([stroke([(2000, 0), (2000, 3071)], 20)], 2048)
     assert len({picture.crop((980, y, 1020, y + 1)).tobytes() for y in range(5, picture.height - 5)}) == 1

@@ -1,19 +1,20 @@
 import { CANVAS_HEIGHT, CANVAS_WIDTH, type Drawing, type Stroke } from "@inktable/sdk";
+import { Marker, PAPER, POINTS_PER_PATH } from "./marker";
 
-const PAPER = "#fff";
+// In a thumbnail, a line at its true width would be a faint hair.
+const [THUMBNAIL_PX, MIN_LINE_PX] = [256, 1.6];
 // Other players' points arrive in bursts. Each frame shows a share of the backlog, so the pen seems to move evenly.
 const CATCH_UP_MS = 90;
 const MAX_POINTS_TO_PLAY = 300;
-
-export function cssColour(colour: number): string {
-  return `#${colour.toString(16).padStart(6, "0")}`;
-}
 
 /** Keeps a canvas element showing a drawing, at whatever size the element has. */
 export class Painter {
   private readonly finished = document.createElement("canvas");
   /** The strokes that are already painted on the offscreen canvas `finished`. */
   private painted: Stroke[] = [];
+  /** The next stroke, whose first points are on `finished` too. So a frame costs little, however long the stroke. */
+  private growing: { stroke: Stroke; marker: Marker } | undefined;
+  private minWidth = 0;
   private shownPoints = Number.POSITIVE_INFINITY;
   private frame = 0;
   private paintedAt = 0;
@@ -36,7 +37,9 @@ export class Painter {
   }
 
   private resize(): void {
-    const width = Math.max(4, Math.round(this.canvas.clientWidth * Math.min(devicePixelRatio, 2)));
+    const { clientWidth } = this.canvas;
+    const width = Math.max(4, Math.round(clientWidth * Math.min(devicePixelRatio, 2)));
+    this.minWidth = clientWidth > 0 && clientWidth < THUMBNAIL_PX ? (MIN_LINE_PX * CANVAS_WIDTH) / clientWidth : 0;
     for (const each of [this.canvas, this.finished]) {
       each.width = width;
       each.height = Math.round((width * CANVAS_HEIGHT) / CANVAS_WIDTH);
@@ -50,7 +53,7 @@ export class Painter {
     const context = this.finished.getContext("2d") as CanvasRenderingContext2D;
     context.fillStyle = PAPER;
     context.fillRect(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
-    this.painted = [];
+    [this.painted, this.growing] = [[], undefined];
   }
 
   private paintSoon(): void {
@@ -61,26 +64,32 @@ export class Painter {
   }
 
   private paint(): void {
-    const strokes = this.drawing.strokes;
-    if (this.painted.some((stroke, index) => stroke !== strokes[index]) || this.painted.length >= strokes.length)
-      this.clearFinished();
+    const { strokes, wet } = this.drawing;
+    const begun = this.growing ? [...this.painted, this.growing.stroke] : this.painted;
+    if (begun.some((stroke, index) => stroke !== strokes[index])) this.clearFinished();
     let left = this.advance(strokes.reduce((sum, stroke) => sum + stroke.x.length, 0));
-    const context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
-    let latest: Stroke | undefined;
+    const finished = this.finished.getContext("2d") as CanvasRenderingContext2D;
     for (const [index, stroke] of strokes.entries()) {
       if (index >= this.painted.length) {
-        if (left < stroke.x.length || index === strokes.length - 1) {
-          const { wet } = this.drawing;
-          latest = { ...stroke, x: [...stroke.x.slice(0, left), ...wet.x], y: [...stroke.y.slice(0, left), ...wet.y] };
-          break;
-        }
-        paintStroke(this.finished.getContext("2d") as CanvasRenderingContext2D, stroke);
+        this.growing ??= { stroke, marker: new Marker(stroke, this.minWidth) };
+        const { marker } = this.growing;
+        const isWhole = left >= stroke.x.length && index < strokes.length - 1;
+        // Whole paths only, so that the edges look the same however the points arrived.
+        marker.extend(finished, stroke, marker.count, isWhole ? stroke.x.length : left - (left % POINTS_PER_PATH));
+        if (!isWhole) break;
+        marker.lift(finished);
         this.painted.push(stroke);
+        this.growing = undefined;
       }
       left = Math.max(0, left - stroke.x.length);
     }
+    const context = this.canvas.getContext("2d") as CanvasRenderingContext2D;
     context.drawImage(this.finished, 0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
-    if (latest) paintStroke(context, latest);
+    if (!this.growing) return;
+    const tip = this.growing.marker.copy();
+    tip.extend(context, this.growing.stroke, tip.count, left);
+    tip.extend(context, wet, 0, wet.x.length);
+    tip.lift(context);
   }
 
   /** How many points to show in this frame. */
@@ -96,24 +105,4 @@ export class Painter {
     }
     return Math.floor(this.shownPoints);
   }
-}
-
-/** Paints a stroke as curves through the midpoints between samples, which rounds off the corners of sampling. */
-function paintStroke(context: CanvasRenderingContext2D, { x, y, colour, width, eraser }: Stroke): void {
-  const point = (index: number) => [x[index] as number, y[index] as number] as const;
-  if (x.length === 0) return;
-  context.fillStyle = context.strokeStyle = eraser ? PAPER : cssColour(colour);
-  context.lineWidth = width;
-  context.lineCap = context.lineJoin = "round";
-  context.beginPath();
-  context.arc(...point(0), width / 2, 0, 2 * Math.PI);
-  context.fill();
-  context.beginPath();
-  context.moveTo(...point(0));
-  for (let index = 1; index < x.length - 1; index++) {
-    const [[hereX, hereY], [nextX, nextY]] = [point(index), point(index + 1)];
-    context.quadraticCurveTo(hereX, hereY, (hereX + nextX) / 2, (hereY + nextY) / 2);
-  }
-  context.lineTo(...point(x.length - 1));
-  context.stroke();
 }

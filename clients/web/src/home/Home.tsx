@@ -12,6 +12,7 @@ import { matchLanguage } from "../match/language";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
 import { brand } from "../page";
+import { sendDepartures } from "../room/leaving/departures";
 import { roomLink, tournamentLink } from "../route";
 import { server } from "../server";
 import { Action } from "../ui/Action";
@@ -174,10 +175,12 @@ function MyRooms() {
   useEffect(() => {
     // These links are only a shortcut, so a failure just leaves them out.
     if (player.client.token)
-      player.client.rooms.listMyRooms().then(
-        (page) => setRooms(page.rooms.filter((room) => !room.quickMatch || room.status !== RoomStatus.OPEN)),
-        () => {},
-      );
+      sendDepartures()
+        .then(() => player.client.rooms.listMyRooms())
+        .then(
+          (page) => setRooms(page.rooms.filter((room) => !room.quickMatch || room.status !== RoomStatus.OPEN)),
+          () => {},
+        );
   }, []);
   if (rooms.length === 0) return null;
   return (

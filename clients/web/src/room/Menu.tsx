@@ -12,11 +12,12 @@ import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { useChannel, useRoom } from "./context";
 import { Invite } from "./Invite";
+import { useLeave } from "./leaving/useLeave";
 import { People } from "./People";
 import { TvLink } from "./TvLink";
 
 export function Menu({ inGame, running, onClose }: { inGame: boolean; running: boolean; onClose: () => void }) {
-  const { client, room, isHost } = useRoom();
+  const { room, isHost } = useRoom();
   const game = gameOf(room.settings);
   const live = useChannel();
   const [howTo, setHowTo] = useState(false);
@@ -25,10 +26,7 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
     restoreTips();
     onClose();
   };
-  const leave = async () => {
-    live.close(); // Otherwise the server closes the channel with a refusal, which would be shown.
-    await client.rooms.leaveRoom({ roomId: room.id }).finally(() => location.assign(exitLink(room)));
-  };
+  const leave = useLeave();
   return (
     <Dialog title={t.menu} onClose={onClose}>
       <div class="row">

@@ -12,6 +12,7 @@ import { isBadToken, tableGuest } from "../identity";
 import { PartyWait } from "../match/Party";
 import { Reporting } from "../moderation/Report";
 import { appUrl, isFramed } from "../page";
+import { useWakeLock } from "../phone/awake";
 import { tableLink } from "../route";
 import { playCue } from "../sound";
 import { readStored, writeStored } from "../storage";
@@ -21,6 +22,8 @@ import { RoomContext } from "./context";
 import { Lobby } from "./lobby/Lobby";
 import { GameScreen } from "./play/GameScreen";
 import { TopBar } from "./TopBar";
+
+const inkStore = { read: () => readStored("ink"), write: (text: string) => writeStored("ink", text) };
 
 interface Props {
   client: Client;
@@ -33,6 +36,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const live = useLive(client, roomId);
   useKnown(isTable ? undefined : client);
   useExpiryWarning(isTable ? undefined : live);
+  useWakeLock(!live?.failure);
   const rerender = useRerender();
   const watchedGameId = useRef("");
   const readId = useRef(0n);
@@ -76,9 +80,6 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
       <div class={isTable ? "room is-table" : "room"}>
         <Reporting>
           <TopBar readId={readId} inGame={inGame} />
-          <div class="banner" role="status">
-            {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
-          </div>
           {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
           {!isTable && <PartyWait />}
         </Reporting>
@@ -91,7 +92,7 @@ function useLive(client: Client, roomId: string): Live | undefined {
   const [live, setLive] = useState<Live>();
   const rerender = useRerender();
   useEffect(() => {
-    const opened = client.live(roomId);
+    const opened = client.live(roomId, { inkStore });
     opened.on("change", rerender);
     opened.on("event", playEvent);
     // Ink that just missed the end of a round needs no remark.

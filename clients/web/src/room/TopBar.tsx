@@ -12,6 +12,7 @@ import { Logo } from "../ui/Symbols";
 import { Chat, useShownChat } from "./Chat";
 import { useChannel, useRoom } from "./context";
 import { useCodeHidden } from "./Invite";
+import { BackGuard } from "./leaving/BackGuard";
 import { Menu } from "./Menu";
 import { Countdown } from "./play/Countdown";
 
@@ -48,6 +49,9 @@ export function TopBar({ inGame, readId }: Props) {
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(exitLink(room))} />
       )}
       <h1>{running ? t.round(live.table?.round ?? 0, roundCountOf(live.view)) : <Logo href={logoLink} />}</h1>
+      <div class="connection" role="status">
+        {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
+      </div>
       {running && <Countdown />}
       <div class="row">
         {offersCode && inGame && !codeHidden && <span class="code small">{room.code}</span>}
@@ -59,7 +63,9 @@ export function TopBar({ inGame, readId }: Props) {
             onClick={() => setCodeHidden(!codeHidden)}
           />
         )}
-        <IconButton icon={isMuted() ? "silent" : "sound"} label={t.mute} pressed={isMuted()} onClick={toggleSound} />
+        <span class="sound">
+          <IconButton icon={isMuted() ? "silent" : "sound"} label={t.mute} pressed={isMuted()} onClick={toggleSound} />
+        </span>
         {!isTable && inGame && (
           <IconButton
             icon="chat"
@@ -76,6 +82,7 @@ export function TopBar({ inGame, readId }: Props) {
         </Dialog>
       )}
       {open === "menu" && <Menu inGame={inGame} running={running} onClose={close} />}
+      {running && !isTable && live.view?.seat !== undefined && <BackGuard />}
     </header>
   );
 }

@@ -1,6 +1,7 @@
 import { TournamentStatus } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
+import { useWakeLock } from "../phone/awake";
 import { RoomScreen } from "../room/RoomScreen";
 import { tournamentLink } from "../route";
 import { playCue } from "../sound";
@@ -30,6 +31,8 @@ export function TournamentScreen({ id, section, detail }: { id: string; section:
   const poller = usePoller(id);
   const { tournament, failure, entrant, arbiter, refused } = poller;
   useAutoJoin(poller, section);
+  // A locked phone would miss the call to a round.
+  useWakeLock(section === "screen" || (!!entrant && !!tournament && tournament.status < TournamentStatus.FINISHED));
   // A game goes on while the tournament cannot be read.
   if (section === "play" && entrant)
     return <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} />;

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
+import { useBack } from "../phone/back";
 import { IconButton } from "./Icon";
 import { Notices } from "./Notices";
 
@@ -16,13 +17,14 @@ export function Dialog({ title, onClose, wide, children }: Props) {
   const [ref, titleId] = [useRef<HTMLDialogElement>(null), useId()];
   // A drag that selects text and ends on the backdrop is reported as a click there.
   const pressedBackdrop = useRef(false);
+  useBack(onClose, "dialog");
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
     return () => dialog?.close();
   }, []);
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: The Escape key also closes the dialog.
+    // biome-ignore lint/a11y/useKeyWithClickEvents: The Escape key and Back also close the dialog.
     <dialog
       ref={ref}
       class={wide ? "dialog wide" : "dialog"}

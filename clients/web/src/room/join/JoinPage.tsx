@@ -5,6 +5,7 @@ import { t } from "../../i18n";
 import { mayPlay, ownName, playAs, player } from "../../identity";
 import { Form } from "../../ui/Form";
 import { ErrorPage, StatusPage } from "../../ui/StatusPage";
+import { sendDepartures } from "../leaving/departures";
 import { RoomScreen } from "../RoomScreen";
 
 /** Joins a room by its link. A player whom the browser knows goes straight in, so a reload gets its seat back. */
@@ -15,7 +16,10 @@ export function JoinPage({ code }: { code: string }) {
   const [failure, setFailure] = useState<unknown>();
   const input = useRef<HTMLInputElement>(null);
 
-  const join = async (client: Client) => setRoomId((await client.rooms.joinRoom({ code })).room?.id ?? "");
+  const join = async (client: Client) => {
+    await sendDepartures();
+    setRoomId((await client.rooms.joinRoom({ code })).room?.id ?? "");
+  };
   const enter = () => {
     setAsking(false);
     setFailure(undefined);
