@@ -5,6 +5,7 @@ import "./styles/components.css";
 import "./styles/home.css";
 import "./styles/top-bar.css";
 import "./styles/room.css";
+import "./room/lobby/lobby.css";
 import "./styles/canvas.css";
 import "./styles/moderation.css";
 import "./teaching/teaching.css";

@@ -58,6 +58,7 @@ export const en = {
   // Room
   invited: "You’re invited to play!",
   home: "Home",
+  joinAgain: "Join again",
   goBack: "Go back",
   seeYou: "See you soon!",
   roomCode: "Room code",

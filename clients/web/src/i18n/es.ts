@@ -54,6 +54,7 @@ export const es: typeof en = {
   // Room
   invited: "¡Te invitan a jugar!",
   home: "Inicio",
+  joinAgain: "Volver a entrar",
   goBack: "Volver",
   seeYou: "¡Hasta pronto!",
   roomCode: "Código de la sala",

@@ -54,6 +54,7 @@ export const it: typeof en = {
   // Room
   invited: "Ti hanno invitato a giocare!",
   home: "Home",
+  joinAgain: "Rientra",
   goBack: "Torna indietro",
   seeYou: "A presto!",
   roomCode: "Codice della stanza",

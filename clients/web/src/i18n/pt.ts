@@ -54,6 +54,7 @@ export const pt: typeof en = {
   // Room
   invited: "Chamaram você para jogar!",
   home: "Início",
+  joinAgain: "Entrar de novo",
   goBack: "Voltar",
   seeYou: "Até logo!",
   roomCode: "Código da sala",

@@ -8,6 +8,7 @@ import { readStored, writeStored } from "../storage";
 import { Icon } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
 import { useRoom } from "./context";
+import { Access } from "./hosting/Access";
 import { TvLink } from "./TvLink";
 
 const HIDING = "inktable-code-hidden";
@@ -57,6 +58,7 @@ export function Invite() {
           <TvLink />
         </div>
       )}
+      {!room.fixedSeats && <Access />}
       {shareUrl() === "" && !isTable && <p class="note">{t.onlyThisMachine}</p>}
     </div>
   );

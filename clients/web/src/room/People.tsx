@@ -1,15 +1,16 @@
 import { type Member, RoomStatus } from "@inktable/sdk";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { shownName, t } from "../i18n";
 import { nameSubject, useModeration } from "../moderation/context";
 import { ReportOptions } from "../moderation/Report";
 import { texts } from "../moderation/texts";
 import { Action } from "../ui/Action";
-import { Confirm } from "../ui/Confirm";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
 import { Avatar } from "../ui/Symbols";
 import { useRoom } from "./context";
+import { TakeOut } from "./hosting/TakeOut";
+import { texts as lobbyTexts } from "./lobby/texts";
 
 /** A list of room members. `onMoveUp` lets a team change its drawing order. */
 export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((index: number) => void) | undefined }) {
@@ -21,17 +22,22 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
   const mayManage = (member: Member) =>
     isHost || (room.fixedSeats && member.spectator && !member.arbiter && me?.spectator === false);
   const close = () => setManagedId("");
+  // The dialog of someone who has gone must not open again when they come back.
+  useEffect(() => setManagedId((id) => (managed ? id : "")), [!managed]);
   const players = room.members.filter((member) => !member.spectator);
   return (
     <>
-      <ol class="people">
+      <ol class="people members">
         {members.map((member, index) => (
           <li key={member.playerId}>
             <Avatar name={member.name} hue={member.spectator ? 0 : players.indexOf(member)} />
             <span class="grow">
               <bdi class="name">{member.name}</bdi>
               {member.playerId === live.playerId && !isTable && <span class="tag">{t.you}</span>}
-              {member.playerId === room.hostPlayerId && <span class="tag gold">{t.host}</span>}
+              {member.playerId === (room.ownerPlayerId || room.hostPlayerId) && <span class="tag gold">{t.host}</span>}
+              {member.playerId === room.hostPlayerId && room.ownerPlayerId && (
+                <span class="tag gold">{lobbyTexts.standIn}</span>
+              )}
               {member.bot && <span class="tag">{t.bot}</span>}
               {member.away && <span class="tag">{t.away}</span>}
               {isHidden(member.playerId) && <span class="tag">{texts.hidden}</span>}
@@ -52,6 +58,7 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
       {managed && (
         <Dialog title={shownName(managed)} onClose={close}>
           {mayManage(managed) && <Manage member={managed} onClose={close} />}
+          {mayManage(managed) && <TakeOut member={managed} />}
           <ReportOptions
             subject={nameSubject({ id: managed.playerId, name: shownName(managed) }, room.id)}
             onClose={close}
@@ -67,10 +74,9 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
   const [roomId, { playerId }] = [room.id, member];
   const change = (change: { spectator: boolean; team?: number }) => () =>
     client.rooms.updateMember({ roomId, change: { playerId, ...change } }).then(onClose);
-  const remove = () => client.rooms.removePlayer({ roomId, playerId });
   const open = room.status === RoomStatus.OPEN && !room.fixedSeats;
   return (
-    <div class="row fill">
+    <div class="row fill manage">
       {room.teams.map(
         (team, number) =>
           open &&
@@ -85,13 +91,8 @@ function Manage({ member, onClose }: { member: Member; onClose: () => void }) {
           {member.spectator ? t.giveSeat : t.makeSpectator}
         </Action>
       )}
-      {!room.fixedSeats && !member.bot && (
+      {!room.fixedSeats && !member.bot && playerId !== room.ownerPlayerId && (
         <Action onAction={() => client.rooms.passHost({ roomId, playerId }).then(onClose)}>{t.makeHost}</Action>
-      )}
-      {member.bot && open ? (
-        <Action onAction={remove}>{t.remove}</Action>
-      ) : (
-        <Confirm label={t.remove} question={t.removeAsk(member.name)} onAction={remove} />
       )}
     </div>
   );

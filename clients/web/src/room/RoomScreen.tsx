@@ -19,6 +19,7 @@ import { readStored, writeStored } from "../storage";
 import { notify, report } from "../ui/Notices";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import { RoomContext } from "./context";
+import { RoomChanges } from "./hosting/RoomChanges";
 import { Lobby } from "./lobby/Lobby";
 import { GameScreen } from "./play/GameScreen";
 import { TopBar } from "./TopBar";
@@ -82,6 +83,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
           <TopBar readId={readId} inGame={inGame} />
           {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
           {!isTable && <PartyWait />}
+          {!isTable && <RoomChanges />}
         </Reporting>
       </div>
     </RoomContext.Provider>

@@ -10,12 +10,12 @@ import { Icon } from "../ui/Icon";
 import { Qr } from "../ui/Qr";
 import { useRoom } from "./context";
 
-/** The way to the TV view. With guests off, a TV cannot join by the code, and needs a view-only link. */
+/** The way to the TV view. A TV that cannot join by the code, with guests off or a lock, gets a view-only link. */
 export function TvLink() {
   const { room } = useRoom();
   const [isOpen, setOpen] = useState(false);
   if (room.settings?.noSpectators) return null;
-  if (!server.guestsOff)
+  if (!server.guestsOff && !room.locked)
     return (
       <a class="button" href={`${appUrl}/${tableLink(room.code)}`} target="_blank" rel="noopener">
         <Icon name="screen" /> {t.tableView}

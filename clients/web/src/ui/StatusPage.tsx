@@ -41,6 +41,8 @@ export function ErrorPage({ failure, retry, exit, isTable, client }: ErrorProps)
   useEffect(() => void (isRetryable && retry?.()), [failure]);
   const isDeadLink = failure instanceof DeadLink;
   useEffect(() => noteFailure(isDeadLink ? undefined : failure, true), [failure]);
+  // A room's address holds its code, so loading it again joins again.
+  const mayGetIn = reason === "ROOM_LOCKED" || (reason === "NOT_IN_ROOM" && client === player.client && !isTable);
   const link = exitAfter(failure, exit);
   const isSignedOut = isPlatformUser() && client === player.client && isBadToken(failure);
   return (
@@ -52,7 +54,12 @@ export function ErrorPage({ failure, retry, exit, isTable, client }: ErrorProps)
       ))}
       {hint && <p>{hint}</p>}
       {isSignedOut ? <p>{t.howToReturn}</p> : server.guestsOff && isUnknown && !isDeadLink && <p>{t.howToEnter}</p>}
-      <a class="button primary" href={link}>
+      {mayGetIn && (
+        <button type="button" class="button primary" onClick={retry ?? (() => location.reload())}>
+          {t.joinAgain}
+        </button>
+      )}
+      <a class={mayGetIn ? "button" : "button primary"} href={link}>
         {exitLabel(link)}
       </a>
     </StatusPage>

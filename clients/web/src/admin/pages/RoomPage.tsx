@@ -86,7 +86,9 @@ function Members({ room }: { room: Room }) {
           <li key={member.playerId} class="entry">
             <span class="grow tags">
               <PlayerLink player={{ ...member, id: member.playerId }} />
-              {member.playerId === room.hostPlayerId && <Tag>{t.host}</Tag>}
+              {member.playerId === (room.ownerPlayerId || room.hostPlayerId) && <Tag>{t.host}</Tag>}
+              {member.playerId === room.hostPlayerId && room.ownerPlayerId && <Tag>{words.standIn}</Tag>}
+              {member.waiting && <Tag>{words.waiting}</Tag>}
               {member.spectator && <Tag>{words.spectator}</Tag>}
               {member.away && <Tag tone="warning">{t.away}</Tag>}
             </span>

@@ -23,6 +23,7 @@ export function RoomTags({ room }: { room: Room }) {
       <Tag tone={room.status === RoomStatus.PLAYING ? "good" : ""}>{words.statuses[room.status]}</Tag>
       {room.settings?.listed && <Tag>{words.listed}</Tag>}
       {room.settings?.noSpectators && <Tag>{words.noSpectators}</Tag>}
+      {room.locked && <Tag>{words.locked}</Tag>}
       {room.quickMatch && <Tag>{t.quickMatch}</Tag>}
       {room.practice && <Tag>{texts.games.practice}</Tag>}
       {room.tournamentId && <Tag>{words.tournament}</Tag>}

@@ -1,11 +1,11 @@
 import { gameOf } from "../../games";
 import { t } from "../../i18n";
-import { Action } from "../../ui/Action";
 import { Chat } from "../Chat";
 import { useRoom } from "../context";
 import { Invite } from "../Invite";
 import { Seats } from "./Seats";
 import { Settings } from "./Settings";
+import { Start } from "./Start";
 
 export function Lobby() {
   const { room, isTable } = useRoom();
@@ -33,23 +33,8 @@ export function Lobby() {
         </section>
       )}
       <div class="dock">
-        <Start label={t.start} />
+        <Start label={t.start} inLobby />
       </div>
     </main>
-  );
-}
-
-/** The host's start button. Others see whom they are waiting for. Only the server checks the seating. */
-export function Start({ label }: { label: string }) {
-  const { client, room, isHost } = useRoom();
-  if (room.fixedSeats) return null;
-  if (!isHost) {
-    const host = room.members.find((member) => member.playerId === room.hostPlayerId);
-    return <p class="pill">{t.waitingForHost(host?.name ?? "")}</p>;
-  }
-  return (
-    <Action class="primary big" onAction={() => client.rooms.startGame({ roomId: room.id })}>
-      {label}
-    </Action>
   );
 }

@@ -8,13 +8,17 @@ import { Action } from "../../ui/Action";
 import { PawnFigure } from "../../ui/Symbols";
 import { useRoom } from "../context";
 import { People } from "../People";
+import { lineupOf } from "./lineup";
+import { SwapSeats } from "./SwapSeats";
+import { texts } from "./texts";
 
 const PAWNS = [Pawn.RED, Pawn.BLUE, Pawn.GREEN, Pawn.YELLOW];
 
 export function Seats() {
   const { client, room, me, isHost, isTable } = useRoom();
   const game = gameOf(room.settings);
-  const players = room.members.filter((member) => !member.spectator);
+  const players = room.members.filter((member) => !member.spectator && !member.waiting);
+  const waiting = room.members.filter((member) => member.waiting);
   const spectators = room.members.filter((member) => member.spectator);
   const hasTeams = room.teams.length > 0;
   return (
@@ -27,6 +31,13 @@ export function Seats() {
       ) : (
         <People members={players} />
       )}
+      {waiting.length > 0 && (
+        <>
+          <h3>{texts.waiting}</h3>
+          <People members={waiting} />
+          <SwapSeats />
+        </>
+      )}
       {room.ownDeck && (
         <p class="note" role="status">
           {t.botsDeck}
@@ -34,7 +45,9 @@ export function Seats() {
       )}
       {isHost && (
         <div class="row fill">
-          {!!game?.botCount && <Action onAction={() => client.rooms.addBot({ roomId: room.id })}>{t.addBot}</Action>}
+          {!!game?.botCount && lineupOf(room).freeSeats > 0 && (
+            <Action onAction={() => client.rooms.addBot({ roomId: room.id })}>{t.addBot}</Action>
+          )}
           {game?.quickMatch && !me?.spectator && <QueueAsParty />}
         </div>
       )}

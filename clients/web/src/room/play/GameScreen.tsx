@@ -6,6 +6,7 @@ import { useTicks } from "../../hooks";
 import { t } from "../../i18n";
 import { Action } from "../../ui/Action";
 import { useGame } from "../context";
+import { texts as lobbyTexts } from "../lobby/texts";
 import { Results } from "./Results";
 
 export function GameScreen({ onLeaveResults }: { onLeaveResults: () => void }) {
@@ -20,7 +21,9 @@ export function GameScreen({ onLeaveResults }: { onLeaveResults: () => void }) {
     <main class="game">
       {stopped && <Stopped />}
       {table.practice && <p class="watching">{t.practiceNote}</p>}
-      {seat === undefined && !isTable && <p class="watching">{me?.spectator ? t.watching : t.playNext}</p>}
+      {seat === undefined && !isTable && (
+        <p class="watching">{me?.spectator ? t.watching : me?.waiting ? lobbyTexts.youWait : t.playNext}</p>
+      )}
       <div class="play" inert={stopped}>
         {game && <game.definition.Screen game={game.state} onEndingSeen={() => setEndingSeen(true)} />}
       </div>

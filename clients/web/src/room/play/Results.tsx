@@ -5,7 +5,7 @@ import { t } from "../../i18n";
 import { PlayAgain } from "../../match/Party";
 import { ReplayLink } from "../../replay/ReplayLink";
 import { useGame } from "../context";
-import { Start } from "../lobby/Lobby";
+import { Start } from "../lobby/Start";
 import { Standings } from "./Standings";
 
 const BACK_TO_TOURNAMENT_MS = 10_000;
