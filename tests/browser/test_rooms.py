@@ -45,7 +45,7 @@ async def test_a_freed_player_comes_back_and_a_removed_one_meets_a_lock_and_a_ne
     await ana.sees("It is no ban: Bia can come back.")
     await fits(ana, "take-out", ".manage, .explained")
     await ana.press("Free the seat")
-    await bia.sees("You are not banned.")
+    await bia.sees("Your seat was freed")
     await bia.check("seat-freed")
     await bia.press("Join again")
     await expect(entry_of(ana, "Bia")).to_be_visible()
@@ -132,6 +132,24 @@ async def test_teams_that_are_uneven_without_someone_who_is_away_still_start(ser
 
     await ana.sees("Host está ausente e fica de fora desta vez. Os times estão desiguais.")
     await fits(ana, "lobby-uneven", ".invite, .seats-card, .start")
-    await ana.press("Equilibrar os times e começar")
+    await ana.press("Equilibrar e começar")
     await lives[0].wait_for(lambda: lives[0].view.version)
     assert [len(side.seats) for side in lives[0].view.public.table.sides] == [2, 2]
+
+
+async def test_too_few_players_and_words_that_are_gone_each_have_a_way_to_a_start(server, visit):
+    ana = await visit("Ana", PHONE)
+    await ana.create_room(server.url, "Pictomania")
+    await ana.press("Add 2 bots")
+    await ana.sees("Is everyone here? You start the game.")
+    # A deck goes only when a server restarts without it, so this refusal is made here.
+    gone = {
+        "code": "not_found",
+        "details": [{"type": "google.rpc.ErrorInfo", "value": "", "debug": {"reason": "DECK_NOT_FOUND"}}],
+    }
+    await ana.page.route("**/StartGame", lambda route: route.fulfill(status=404, json=gone), times=1)
+    await ana.press("Start the game")
+    await ana.sees("The server does not have those words.")
+    await ana.press("Use the standard words")
+    await ana.press("Start the game")
+    await ana.button("Ready").wait_for()

@@ -217,7 +217,7 @@ export const en = {
   refusalHints: {
     ROOM_LOCKED: "Ask the host to unlock it, then try again.",
     ROOM_NOT_FOUND: "Check the code, or ask for a new link: the host may have changed it.",
-    NOT_IN_ROOM: "Your seat was freed, or you left. You are not banned.",
+    NOT_IN_ROOM: "Your seat was freed, or you left.",
     PLAYER_REMOVED: "A moderator or someone in charge of the room did that. You can still play in other rooms.",
     NO_SPECTATORS: "If a game is on, you may be able to join as a player once it ends.",
   } as Partial<Record<ReasonName, string>>,

@@ -214,7 +214,7 @@ export const es: typeof en = {
   refusalHints: {
     ROOM_LOCKED: "Pide al anfitrión que la abra y vuelve a intentarlo.",
     ROOM_NOT_FOUND: "Revisa el código o pide un enlace nuevo: puede que el anfitrión lo haya cambiado.",
-    NOT_IN_ROOM: "Liberaron tu lugar, o saliste. No es una expulsión.",
+    NOT_IN_ROOM: "Liberaron tu lugar, o saliste.",
     PLAYER_REMOVED: "Lo hizo un moderador o alguien a cargo de la sala. Puedes seguir jugando en otras salas.",
     NO_SPECTATORS: "Si hay una partida en curso, quizá puedas entrar a jugar cuando termine.",
   },

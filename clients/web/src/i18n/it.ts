@@ -215,7 +215,7 @@ export const it: typeof en = {
   refusalHints: {
     ROOM_LOCKED: "Chiedi all’host di aprirla, poi riprova.",
     ROOM_NOT_FOUND: "Controlla il codice o chiedi un nuovo link: l’host potrebbe averlo cambiato.",
-    NOT_IN_ROOM: "Il tuo posto è stato liberato, o hai lasciato la stanza. Non è un’espulsione.",
+    NOT_IN_ROOM: "Il tuo posto è stato liberato, o hai lasciato la stanza.",
     PLAYER_REMOVED: "È stato un moderatore o chi gestisce la stanza. Puoi ancora giocare in altre stanze.",
     NO_SPECTATORS: "Se c’è una partita in corso, forse potrai entrare per giocare quando finisce.",
   },

@@ -214,7 +214,7 @@ export const pt: typeof en = {
   refusalHints: {
     ROOM_LOCKED: "Peça ao anfitrião para destrancá-la e tente de novo.",
     ROOM_NOT_FOUND: "Confira o código ou peça um novo link: o anfitrião pode tê-lo trocado.",
-    NOT_IN_ROOM: "Seu lugar foi liberado, ou você saiu. Não é um banimento.",
+    NOT_IN_ROOM: "Seu lugar foi liberado, ou você saiu.",
     PLAYER_REMOVED: "Foi a moderação ou alguém responsável pela sala. Você ainda pode jogar em outras salas.",
     NO_SPECTATORS: "Se há um jogo em andamento, talvez dê para entrar para jogar quando ele acabar.",
   },

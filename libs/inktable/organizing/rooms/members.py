@@ -111,7 +111,7 @@ def take_seat(draft: RoomDraft, take: RoomCommand.TakeSeat) -> None:
         raise seat_not_open()
     if member.spectator:
         _check_capacity(draft, spectator=False)
-        draft.change_member(member, spectator=False)
+        draft.change_member(member, spectator=False, waiting=seats.is_full(draft))
         arrange_teams(draft)
     draft.tell_game(draft.actor, GameCommand(take_seat=GameCommand.TakeSeat(seat=take.seat)))
 

@@ -52,6 +52,15 @@ def test_the_host_swaps_anyone_and_a_player_gives_only_their_own_seat(room):
     assert (waiting(room), dealt_in(room)) == ("bc", "adefgh")
 
 
+def test_a_spectator_who_takes_a_seat_in_the_running_game_displaces_nobody_from_the_next():
+    room = Room(PICTOMANIA, "a")
+    room.join("s", spectator=True)
+    room.join(*"bcdef")
+    room.start()
+    room.command("s", take_seat={"game_id": room.public.game_id, "seat": 1})
+    assert waiting(room) == "s"
+
+
 def test_the_seats_follow_the_settings(room):
     room.command("a", update_settings=no_limite(teams=3))
     assert (waiting(room), next_game(room.public)) == ("", NextGame(min_players=6, max_players=limits.PLAYERS_PER_ROOM))

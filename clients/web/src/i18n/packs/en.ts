@@ -1,4 +1,7 @@
-export default import.meta.glob(["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts"], {
-  eager: true,
-  import: "en",
-});
+export default import.meta.glob(
+  ["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts", "../../room/lobby/texts/en.ts"],
+  {
+    eager: true,
+    import: "en",
+  },
+);

@@ -1,4 +1,7 @@
-export default import.meta.glob(["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts"], {
-  eager: true,
-  import: "es",
-});
+export default import.meta.glob(
+  ["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts", "../../room/lobby/texts/es.ts"],
+  {
+    eager: true,
+    import: "es",
+  },
+);

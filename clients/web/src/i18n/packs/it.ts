@@ -1,4 +1,7 @@
-export default import.meta.glob(["../it.ts", "../../games/*/texts/it.ts", "../../moderation/texts/it.ts"], {
-  eager: true,
-  import: "it",
-});
+export default import.meta.glob(
+  ["../it.ts", "../../games/*/texts/it.ts", "../../moderation/texts/it.ts", "../../room/lobby/texts/it.ts"],
+  {
+    eager: true,
+    import: "it",
+  },
+);

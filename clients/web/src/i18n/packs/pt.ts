@@ -1,4 +1,7 @@
-export default import.meta.glob(["../pt.ts", "../../games/*/texts/pt.ts", "../../moderation/texts/pt.ts"], {
-  eager: true,
-  import: "pt",
-});
+export default import.meta.glob(
+  ["../pt.ts", "../../games/*/texts/pt.ts", "../../moderation/texts/pt.ts", "../../room/lobby/texts/pt.ts"],
+  {
+    eager: true,
+    import: "pt",
+  },
+);

@@ -17,7 +17,7 @@ export const en = {
   startAndWait: "Start, and wait for them",
   dealThemIn: "Start with them anyway",
   unevenTeams: "The teams are uneven.",
-  evenAndStart: "Even out the teams and start",
+  evenAndStart: "Even out and start",
   standardWords: "Use the standard words",
 
   // A full game

@@ -17,7 +17,7 @@ export const es: typeof en = {
   startAndWait: "Empezar y esperar",
   dealThemIn: "Empezar con los ausentes",
   unevenTeams: "Los equipos están desiguales.",
-  evenAndStart: "Igualar los equipos y empezar",
+  evenAndStart: "Igualar y empezar",
   standardWords: "Usar las palabras estándar",
 
   willWatch: (names) => `La partida está llena, así que ${list(names)} ${names.length > 1 ? "mirarán" : "mirará"}.`,

@@ -1,7 +1,9 @@
-import { translated } from "../../../i18n";
-import { en } from "./en";
-import { es } from "./es";
-import { it } from "./it";
-import { pt } from "./pt";
+import { packed } from "../../../i18n";
+import type { en } from "./en";
+import type { es } from "./es";
+import type { it } from "./it";
+import type { pt } from "./pt";
 
-export const texts = translated({ en, "pt-BR": pt, it, es });
+export const texts = packed<{ en: typeof en; "pt-BR": typeof pt; it: typeof it; es: typeof es }>(
+  "../../room/lobby/texts",
+);

@@ -17,7 +17,7 @@ export const it: typeof en = {
   startAndWait: "Inizia e aspetta",
   dealThemIn: "Inizia anche con gli assenti",
   unevenTeams: "Le squadre sono sbilanciate.",
-  evenAndStart: "Bilancia le squadre e inizia",
+  evenAndStart: "Bilancia e inizia",
   standardWords: "Usa le parole standard",
 
   willWatch: (names) => `La partita è al completo: ${list(names)} ${names.length > 1 ? "guarderanno" : "guarderà"}.`,

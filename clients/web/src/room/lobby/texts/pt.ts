@@ -17,7 +17,7 @@ export const pt: typeof en = {
   startAndWait: "Começar e esperar",
   dealThemIn: "Começar com os ausentes",
   unevenTeams: "Os times estão desiguais.",
-  evenAndStart: "Equilibrar os times e começar",
+  evenAndStart: "Equilibrar e começar",
   standardWords: "Usar as palavras padrão",
 
   willWatch: (names) => `O jogo está cheio, então ${list(names)} ${names.length > 1 ? "vão" : "vai"} assistir.`,
