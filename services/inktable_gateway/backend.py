@@ -13,6 +13,7 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.protocol.fields import name_key
+from inktable.protocol.names import tell_members_apart
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
@@ -53,6 +54,7 @@ class Backend:
         players = await self.store.players.get_all(member.player_id for member in room.members)
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name
+        tell_members_apart(room)
         return room
 
     async def report_lost_game(self, room: Room) -> None:

@@ -14,11 +14,12 @@ from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
 from inktable.organizing.rooms.access import check_code
-from inktable.organizing.rooms.draft import RoomDraft, check_member, check_token_scope
+from inktable.organizing.rooms.draft import RoomDraft, check_member, check_not_removed, check_token_scope
 from inktable.organizing.rooms.events import member_of
 from inktable.organizing.rooms.host import bot_cannot_host
 from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.fields import check_request_id
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import room_pb2 as api
 from inktable.v1.moderation_pb2 import KickPlayerRequest, KickPlayerResponse
@@ -84,7 +85,7 @@ class Lobby:
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:
-        name = one_line("name", request.name, limits.NAME_CHARS)
+        name = checked_name("name", request.name)
         self._blocklist.value.check_name(name)
         player = Player(id=Chance(secrets.token_bytes(SEED_BYTES), "player").new_id(), name=name, bot=request.bot)
         await self._store.players.add(player)
@@ -119,6 +120,11 @@ class Lobby:
         state = await self._rooms.load(room_id)
         check_code(state, caller.player_id, plain_code(request.code))
         check_token_scope(caller, state.public.tournament_id)
+        if len(request.same_device_player_ids) > (most := limits.SAME_DEVICE_PLAYERS):
+            raise invalid("same_device_player_ids", f"have at most {most} ids", max=most)
+        if member_of(state.public, caller.player_id) is None:
+            for player_id in request.same_device_player_ids:
+                check_not_removed(state, player_id)
         await self._directory.note_member(caller.player_id, room_id)
         player = await self._store.players.get(caller.player_id)
         command = RoomCommand(join=RoomCommand.Join(spectator=request.spectator, bot=player.bot))

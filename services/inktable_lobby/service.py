@@ -41,6 +41,7 @@ from inktable_lobby.platform.players import PlatformPlayers
 from inktable_lobby.players.bans import Bans
 from inktable_lobby.players.calls import PlayerModeration
 from inktable_lobby.players.names import Names
+from inktable_lobby.players.own_name import OwnName
 from inktable_lobby.players.revoking import Revoker
 from inktable_lobby.players.search import PlayerSearch
 from inktable_lobby.retention.erasing import Eraser
@@ -117,6 +118,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         handlers |= PlayerModeration(
             store, UserIds(settings), bans, Revoker(store, tasks), names, search, rooms, directory, blocklist
         ).handlers()
+        handlers |= OwnName(store, names, rooms, games, directory, blocklist).handlers()
         handlers |= PlatformPlayers(settings, store, names, eraser, blocklist, tasks).handlers()
         handlers |= PlatformGames(settings, store, rooms, directory, tables, deck_catalog, bot_pool).handlers()
         handlers = store.quota.admitting(handlers, _GROWTH)

@@ -26,8 +26,8 @@ from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.settings import has_teams, with_defaults
 from inktable.organizing.tournaments.stages import latest_round
 from inktable.organizing.tournaments.views import my_table, people_in
-from inktable.protocol import limits
-from inktable.protocol.fields import check_request_id, one_line
+from inktable.protocol.fields import check_request_id
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
@@ -231,7 +231,7 @@ class Calls:
     def _newcomer(
         self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str
     ) -> Player:
-        name = one_line("name", name, limits.NAME_CHARS)
+        name = checked_name("name", name)
         return Player(
             id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"),
             name=self._masked(request, name),

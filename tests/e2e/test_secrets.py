@@ -120,6 +120,8 @@ async def test_a_drawer_who_sends_the_word_as_chat_is_refused_and_it_is_not_rela
         await drawer.say(word)
     with refused("MUTED"):
         await party.clients[1].call(SendChatRequest(room_id=room_id, text=word), SendChatResponse)
+    with refused("MUTED"):
+        await party.clients[0].change_name(word[:32])
 
     await guesser.say("any hints?")
     await guesser.wait_for(lambda: guesser.chat)

@@ -54,6 +54,8 @@ def visitor(strict, held):
 async def test_a_guests_name_is_refused_and_a_minted_one_and_chat_are_masked(visitor, key, held):
     with refused("NAME_NOT_ALLOWED"):
         await visitor("Big DÁRN")
+    with refused("NAME_NOT_ALLOWED"):
+        await (await visitor()).change_name("Big DÁRN")
     minted = (await mint(key, "Big Darn")).player
     assert minted.name == "Big ****"
     with refused("NAME_NOT_ALLOWED"):

@@ -156,6 +156,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     sides = [{"playerIds": [each["player"]["id"] for each in pair]} for pair in (users[:2], users[2:])]
     await call(user, "LeaveQueue")
     await call(user, "RefreshToken")
+    await call(ana, "ChangeName", name="Ana Maria")
     await call(ana, "CreateViewToken", view={"gameId": game.gameId})
     for other in users[1:3]:
         await call(other["token"], "JoinRoom", code=room["code"])

@@ -115,6 +115,11 @@ export class Client {
     return user.player as Player;
   }
 
+  /** Renames the guest, who stays the same player with the same token. */
+  async changeName(name: string): Promise<Player> {
+    return (await this.players.changeName({ name })).player as Player;
+  }
+
   /** Replaces `token` with one that has the same rights and a full lifetime, unless its expiry is fixed. */
   async refreshToken(): Promise<Player> {
     const old = this.token;

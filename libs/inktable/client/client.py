@@ -25,6 +25,8 @@ from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import game_pb2, match_pb2, room_pb2, score_pb2
 from inktable.v1.player_pb2 import (
+    ChangeNameRequest,
+    ChangeNameResponse,
     CreateGuestRequest,
     CreateGuestResponse,
     ExchangeIdTokenRequest,
@@ -169,6 +171,10 @@ class Client:
         response = await self.call(ExchangeIdTokenRequest(id_token=id_token), ExchangeIdTokenResponse)
         self.token = response.token
         return response.player
+
+    async def change_name(self, name: str) -> Player:
+        """Renames the guest, who stays the same player with the same token."""
+        return (await self.call(ChangeNameRequest(name=name), ChangeNameResponse)).player
 
     async def refresh_token(self) -> Player:
         """Replaces `token` with one that has the same rights and a full lifetime, unless its expiry is fixed."""

@@ -60,7 +60,7 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """The server's disk is full. Send the same request after `retry_after_ms`."""
     REASON_NOT_PERMITTED: _Reason.ValueType  # 17
     """The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-    that is for one room, or "more_than_viewing" for a view-only one.
+    that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
     """
     REASON_ROOM_NOT_FOUND: _Reason.ValueType  # 20
     """No open room has this id or code."""
@@ -221,7 +221,7 @@ REASON_STORAGE_FULL: Reason.ValueType  # 16
 """The server's disk is full. Send the same request after `retry_after_ms`."""
 REASON_NOT_PERMITTED: Reason.ValueType  # 17
 """The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-that is for one room, or "more_than_viewing" for a view-only one.
+that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
 """
 REASON_ROOM_NOT_FOUND: Reason.ValueType  # 20
 """No open room has this id or code."""

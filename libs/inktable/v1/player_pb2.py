@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/player.proto\x12\x0binktable.v1\"/\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"/\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\"e\n\x13\x43reateGuestResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"*\n\x16\x45xchangeIdTokenRequest\x12\x10\n\x08id_token\x18\x01 \x01(\t\"\x8e\x01\n\x17\x45xchangeIdTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12#\n\x06rights\x18\x04 \x01(\x0b\x32\x13.inktable.v1.Rights\"\x15\n\x13RefreshTokenRequest\"\x8b\x01\n\x14RefreshTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12#\n\x06rights\x18\x04 \x01(\x0b\x32\x13.inktable.v1.Rights\"a\n\x0bPermissions\x12\x14\n\x0c\x63reate_rooms\x18\x01 \x01(\x08\x12\x12\n\nlist_rooms\x18\x02 \x01(\x08\x12\x1a\n\x12\x63reate_tournaments\x18\x03 \x01(\x08\x12\x0c\n\x04\x63hat\x18\x04 \x01(\x08\"\x83\x01\n\x06Rights\x12-\n\x0bpermissions\x18\x01 \x01(\x0b\x32\x18.inktable.v1.Permissions\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x14\n\x0c\x66ixed_expiry\x18\x03 \x01(\x08\x12#\n\x04view\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Viewable\"Q\n\x08Viewable\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07game_id\x18\x02 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x03 \x01(\tH\x00\x42\x06\n\x04kind\"\x11\n\x0fGetTokenRequest\"x\n\x10GetTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12#\n\x06rights\x18\x02 \x01(\x0b\x32\x13.inktable.v1.Rights\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"W\n\x16\x43reateViewTokenRequest\x12#\n\x04view\x18\x01 \x01(\x0b\x32\x15.inktable.v1.Viewable\x12\x18\n\x10lifetime_seconds\x18\x02 \x01(\r\"D\n\x17\x43reateViewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x02 \x01(\r\"\\\n\x05\x41\x63tor\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\tauthority\x18\x02 \x01(\x0e\x32\x16.inktable.v1.Authority\x12\x15\n\rtournament_id\x18\x03 \x01(\t\"C\n\nRevocation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08*U\n\tAuthority\x12\x19\n\x15\x41UTHORITY_UNSPECIFIED\x10\x00\x12\x17\n\x13\x41UTHORITY_ORGANIZER\x10\x01\x12\x14\n\x10\x41UTHORITY_SERVER\x10\x02\x32\xbb\x03\n\rPlayerService\x12P\n\x0b\x43reateGuest\x12\x1f.inktable.v1.CreateGuestRequest\x1a .inktable.v1.CreateGuestResponse\x12\\\n\x0f\x45xchangeIdToken\x12#.inktable.v1.ExchangeIdTokenRequest\x1a$.inktable.v1.ExchangeIdTokenResponse\x12S\n\x0cRefreshToken\x12 .inktable.v1.RefreshTokenRequest\x1a!.inktable.v1.RefreshTokenResponse\x12G\n\x08GetToken\x12\x1c.inktable.v1.GetTokenRequest\x1a\x1d.inktable.v1.GetTokenResponse\x12\\\n\x0f\x43reateViewToken\x12#.inktable.v1.CreateViewTokenRequest\x1a$.inktable.v1.CreateViewTokenResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/player.proto\x12\x0binktable.v1\"/\n\x06Player\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0b\n\x03\x62ot\x18\x03 \x01(\x08\"/\n\x12\x43reateGuestRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\"e\n\x13\x43reateGuestResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"!\n\x11\x43hangeNameRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"9\n\x12\x43hangeNameResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\"*\n\x16\x45xchangeIdTokenRequest\x12\x10\n\x08id_token\x18\x01 \x01(\t\"\x8e\x01\n\x17\x45xchangeIdTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12#\n\x06rights\x18\x04 \x01(\x0b\x32\x13.inktable.v1.Rights\"\x15\n\x13RefreshTokenRequest\"\x8b\x01\n\x14RefreshTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12\r\n\x05token\x18\x02 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\x12#\n\x06rights\x18\x04 \x01(\x0b\x32\x13.inktable.v1.Rights\"a\n\x0bPermissions\x12\x14\n\x0c\x63reate_rooms\x18\x01 \x01(\x08\x12\x12\n\nlist_rooms\x18\x02 \x01(\x08\x12\x1a\n\x12\x63reate_tournaments\x18\x03 \x01(\x08\x12\x0c\n\x04\x63hat\x18\x04 \x01(\x08\"\x83\x01\n\x06Rights\x12-\n\x0bpermissions\x18\x01 \x01(\x0b\x32\x18.inktable.v1.Permissions\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x14\n\x0c\x66ixed_expiry\x18\x03 \x01(\x08\x12#\n\x04view\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Viewable\"Q\n\x08Viewable\x12\x11\n\x07room_id\x18\x01 \x01(\tH\x00\x12\x11\n\x07game_id\x18\x02 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x03 \x01(\tH\x00\x42\x06\n\x04kind\"\x11\n\x0fGetTokenRequest\"x\n\x10GetTokenResponse\x12#\n\x06player\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Player\x12#\n\x06rights\x18\x02 \x01(\x0b\x32\x13.inktable.v1.Rights\x12\x1a\n\x12\x65xpires_in_seconds\x18\x03 \x01(\r\"W\n\x16\x43reateViewTokenRequest\x12#\n\x04view\x18\x01 \x01(\x0b\x32\x15.inktable.v1.Viewable\x12\x18\n\x10lifetime_seconds\x18\x02 \x01(\r\"D\n\x17\x43reateViewTokenResponse\x12\r\n\x05token\x18\x01 \x01(\t\x12\x1a\n\x12\x65xpires_in_seconds\x18\x02 \x01(\r\"\\\n\x05\x41\x63tor\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12)\n\tauthority\x18\x02 \x01(\x0e\x32\x16.inktable.v1.Authority\x12\x15\n\rtournament_id\x18\x03 \x01(\t\"C\n\nRevocation\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ngeneration\x18\x02 \x01(\r\x12\x0e\n\x06\x62\x61nned\x18\x03 \x01(\x08*U\n\tAuthority\x12\x19\n\x15\x41UTHORITY_UNSPECIFIED\x10\x00\x12\x17\n\x13\x41UTHORITY_ORGANIZER\x10\x01\x12\x14\n\x10\x41UTHORITY_SERVER\x10\x02\x32\x8a\x04\n\rPlayerService\x12P\n\x0b\x43reateGuest\x12\x1f.inktable.v1.CreateGuestRequest\x1a .inktable.v1.CreateGuestResponse\x12\\\n\x0f\x45xchangeIdToken\x12#.inktable.v1.ExchangeIdTokenRequest\x1a$.inktable.v1.ExchangeIdTokenResponse\x12S\n\x0cRefreshToken\x12 .inktable.v1.RefreshTokenRequest\x1a!.inktable.v1.RefreshTokenResponse\x12M\n\nChangeName\x12\x1e.inktable.v1.ChangeNameRequest\x1a\x1f.inktable.v1.ChangeNameResponse\x12G\n\x08GetToken\x12\x1c.inktable.v1.GetTokenRequest\x1a\x1d.inktable.v1.GetTokenResponse\x12\\\n\x0f\x43reateViewToken\x12#.inktable.v1.CreateViewTokenRequest\x1a$.inktable.v1.CreateViewTokenResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,40 +32,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.player_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_AUTHORITY']._serialized_start=1375
-  _globals['_AUTHORITY']._serialized_end=1460
+  _globals['_AUTHORITY']._serialized_start=1469
+  _globals['_AUTHORITY']._serialized_end=1554
   _globals['_PLAYER']._serialized_start=41
   _globals['_PLAYER']._serialized_end=88
   _globals['_CREATEGUESTREQUEST']._serialized_start=90
   _globals['_CREATEGUESTREQUEST']._serialized_end=137
   _globals['_CREATEGUESTRESPONSE']._serialized_start=139
   _globals['_CREATEGUESTRESPONSE']._serialized_end=240
-  _globals['_EXCHANGEIDTOKENREQUEST']._serialized_start=242
-  _globals['_EXCHANGEIDTOKENREQUEST']._serialized_end=284
-  _globals['_EXCHANGEIDTOKENRESPONSE']._serialized_start=287
-  _globals['_EXCHANGEIDTOKENRESPONSE']._serialized_end=429
-  _globals['_REFRESHTOKENREQUEST']._serialized_start=431
-  _globals['_REFRESHTOKENREQUEST']._serialized_end=452
-  _globals['_REFRESHTOKENRESPONSE']._serialized_start=455
-  _globals['_REFRESHTOKENRESPONSE']._serialized_end=594
-  _globals['_PERMISSIONS']._serialized_start=596
-  _globals['_PERMISSIONS']._serialized_end=693
-  _globals['_RIGHTS']._serialized_start=696
-  _globals['_RIGHTS']._serialized_end=827
-  _globals['_VIEWABLE']._serialized_start=829
-  _globals['_VIEWABLE']._serialized_end=910
-  _globals['_GETTOKENREQUEST']._serialized_start=912
-  _globals['_GETTOKENREQUEST']._serialized_end=929
-  _globals['_GETTOKENRESPONSE']._serialized_start=931
-  _globals['_GETTOKENRESPONSE']._serialized_end=1051
-  _globals['_CREATEVIEWTOKENREQUEST']._serialized_start=1053
-  _globals['_CREATEVIEWTOKENREQUEST']._serialized_end=1140
-  _globals['_CREATEVIEWTOKENRESPONSE']._serialized_start=1142
-  _globals['_CREATEVIEWTOKENRESPONSE']._serialized_end=1210
-  _globals['_ACTOR']._serialized_start=1212
-  _globals['_ACTOR']._serialized_end=1304
-  _globals['_REVOCATION']._serialized_start=1306
-  _globals['_REVOCATION']._serialized_end=1373
-  _globals['_PLAYERSERVICE']._serialized_start=1463
-  _globals['_PLAYERSERVICE']._serialized_end=1906
+  _globals['_CHANGENAMEREQUEST']._serialized_start=242
+  _globals['_CHANGENAMEREQUEST']._serialized_end=275
+  _globals['_CHANGENAMERESPONSE']._serialized_start=277
+  _globals['_CHANGENAMERESPONSE']._serialized_end=334
+  _globals['_EXCHANGEIDTOKENREQUEST']._serialized_start=336
+  _globals['_EXCHANGEIDTOKENREQUEST']._serialized_end=378
+  _globals['_EXCHANGEIDTOKENRESPONSE']._serialized_start=381
+  _globals['_EXCHANGEIDTOKENRESPONSE']._serialized_end=523
+  _globals['_REFRESHTOKENREQUEST']._serialized_start=525
+  _globals['_REFRESHTOKENREQUEST']._serialized_end=546
+  _globals['_REFRESHTOKENRESPONSE']._serialized_start=549
+  _globals['_REFRESHTOKENRESPONSE']._serialized_end=688
+  _globals['_PERMISSIONS']._serialized_start=690
+  _globals['_PERMISSIONS']._serialized_end=787
+  _globals['_RIGHTS']._serialized_start=790
+  _globals['_RIGHTS']._serialized_end=921
+  _globals['_VIEWABLE']._serialized_start=923
+  _globals['_VIEWABLE']._serialized_end=1004
+  _globals['_GETTOKENREQUEST']._serialized_start=1006
+  _globals['_GETTOKENREQUEST']._serialized_end=1023
+  _globals['_GETTOKENRESPONSE']._serialized_start=1025
+  _globals['_GETTOKENRESPONSE']._serialized_end=1145
+  _globals['_CREATEVIEWTOKENREQUEST']._serialized_start=1147
+  _globals['_CREATEVIEWTOKENREQUEST']._serialized_end=1234
+  _globals['_CREATEVIEWTOKENRESPONSE']._serialized_start=1236
+  _globals['_CREATEVIEWTOKENRESPONSE']._serialized_end=1304
+  _globals['_ACTOR']._serialized_start=1306
+  _globals['_ACTOR']._serialized_end=1398
+  _globals['_REVOCATION']._serialized_start=1400
+  _globals['_REVOCATION']._serialized_end=1467
+  _globals['_PLAYERSERVICE']._serialized_start=1557
+  _globals['_PLAYERSERVICE']._serialized_end=2079
 # @@protoc_insertion_point(module_scope)

@@ -50,6 +50,11 @@ class PlayerServiceStub:
                 request_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
                 _registered_method=True)
+        self.ChangeName = channel.unary_unary(
+                '/inktable.v1.PlayerService/ChangeName',
+                request_serializer=inktable_dot_v1_dot_player__pb2.ChangeNameRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_player__pb2.ChangeNameResponse.FromString,
+                _registered_method=True)
         self.GetToken = channel.unary_unary(
                 '/inktable.v1.PlayerService/GetToken',
                 request_serializer=inktable_dot_v1_dot_player__pb2.GetTokenRequest.SerializeToString,
@@ -93,6 +98,15 @@ class PlayerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ChangeName(self, request, context):
+        """Renames you, on open screens and in old chat and games. You stay the same player. Only a guest may, and not one whom
+        a moderator has renamed: NOT_PERMITTED's metadata has `why`, which is "platform", "tournament" or "moderator".
+        Errors: INVALID_FIELD, NAME_NOT_ALLOWED, NOT_PERMITTED, PLAYER_MUTED, and MUTED while you know a word.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetToken(self, request, context):
         """Says whose token you sent, and what it may do.
         """
@@ -127,6 +141,11 @@ def add_PlayerServiceServicer_to_server(servicer, server):
                     servicer.RefreshToken,
                     request_deserializer=inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.SerializeToString,
+            ),
+            'ChangeName': grpc.unary_unary_rpc_method_handler(
+                    servicer.ChangeName,
+                    request_deserializer=inktable_dot_v1_dot_player__pb2.ChangeNameRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_player__pb2.ChangeNameResponse.SerializeToString,
             ),
             'GetToken': grpc.unary_unary_rpc_method_handler(
                     servicer.GetToken,
@@ -221,6 +240,33 @@ class PlayerService:
             '/inktable.v1.PlayerService/RefreshToken',
             inktable_dot_v1_dot_player__pb2.RefreshTokenRequest.SerializeToString,
             inktable_dot_v1_dot_player__pb2.RefreshTokenResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ChangeName(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.PlayerService/ChangeName',
+            inktable_dot_v1_dot_player__pb2.ChangeNameRequest.SerializeToString,
+            inktable_dot_v1_dot_player__pb2.ChangeNameResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -48,6 +48,11 @@ class PlayerServiceStub:
     one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
     expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
     """
+    ChangeName: _grpc.UnaryUnaryMultiCallable[_player_pb2.ChangeNameRequest, _player_pb2.ChangeNameResponse]
+    """Renames you, on open screens and in old chat and games. You stay the same player. Only a guest may, and not one whom
+    a moderator has renamed: NOT_PERMITTED's metadata has `why`, which is "platform", "tournament" or "moderator".
+    Errors: INVALID_FIELD, NAME_NOT_ALLOWED, NOT_PERMITTED, PLAYER_MUTED, and MUTED while you know a word.
+    """
     GetToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.GetTokenRequest, _player_pb2.GetTokenResponse]
     """Says whose token you sent, and what it may do."""
     CreateViewToken: _grpc.UnaryUnaryMultiCallable[_player_pb2.CreateViewTokenRequest, _player_pb2.CreateViewTokenResponse]
@@ -76,6 +81,11 @@ class PlayerServiceAsyncStub(PlayerServiceStub):
     """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
     one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
     expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+    """
+    ChangeName: _aio.UnaryUnaryMultiCallable[_player_pb2.ChangeNameRequest, _player_pb2.ChangeNameResponse]  # type: ignore[assignment]
+    """Renames you, on open screens and in old chat and games. You stay the same player. Only a guest may, and not one whom
+    a moderator has renamed: NOT_PERMITTED's metadata has `why`, which is "platform", "tournament" or "moderator".
+    Errors: INVALID_FIELD, NAME_NOT_ALLOWED, NOT_PERMITTED, PLAYER_MUTED, and MUTED while you know a word.
     """
     GetToken: _aio.UnaryUnaryMultiCallable[_player_pb2.GetTokenRequest, _player_pb2.GetTokenResponse]  # type: ignore[assignment]
     """Says whose token you sent, and what it may do."""
@@ -120,6 +130,17 @@ class PlayerServiceServicer(metaclass=_abc_1.ABCMeta):
         """Gives a token with the rights of the one that you send, a full lifetime, and the current key's signature. The old
         one works until it expires, and whatever revokes it revokes both. If its rights have `fixed_expiry`, the new token
         expires when the old one does. Errors: NOT_PERMITTED for a view-only token.
+        """
+
+    @_abc_1.abstractmethod
+    def ChangeName(
+        self,
+        request: _player_pb2.ChangeNameRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_player_pb2.ChangeNameResponse, _abc.Awaitable[_player_pb2.ChangeNameResponse]]:
+        """Renames you, on open screens and in old chat and games. You stay the same player. Only a guest may, and not one whom
+        a moderator has renamed: NOT_PERMITTED's metadata has `why`, which is "platform", "tournament" or "moderator".
+        Errors: INVALID_FIELD, NAME_NOT_ALLOWED, NOT_PERMITTED, PLAYER_MUTED, and MUTED while you know a word.
         """
 
     @_abc_1.abstractmethod

@@ -326,6 +326,7 @@ class Member(_message.Message):
     WAITING_FIELD_NUMBER: _builtins.int
     WATCHING_ENDING_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    DISPLAY_NAME_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     """Escape it where you show it."""
@@ -347,6 +348,8 @@ class Member(_message.Message):
     """Their client is still showing how the last game ended, so the next one waits for them."""
     language: _builtins.str
     """The BCP 47 tag of the language that they read, if they have given it with `UpdateMember`."""
+    display_name: _builtins.str
+    """Set if another member's name looks the same: the name and a number, such as "Robin #27". Show it in place of `name`."""
     def __init__(
         self,
         *,
@@ -361,10 +364,11 @@ class Member(_message.Message):
         waiting: _builtins.bool = ...,
         watching_ending: _builtins.bool = ...,
         language: _builtins.str = ...,
+        display_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "language", b"language", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "waiting", b"waiting", "watching_ending", b"watching_ending"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agrees_to_mime", b"agrees_to_mime", "arbiter", b"arbiter", "away", b"away", "bot", b"bot", "display_name", b"display_name", "language", b"language", "name", b"name", "player_id", b"player_id", "scripted", b"scripted", "spectator", b"spectator", "waiting", b"waiting", "watching_ending", b"watching_ending"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -532,20 +536,28 @@ class JoinRoomRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     CODE_FIELD_NUMBER: _builtins.int
     SPECTATOR_FIELD_NUMBER: _builtins.int
+    SAME_DEVICE_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     code: _builtins.str
     """Case, spaces and hyphens do not matter. A token that is for one room needs none."""
     spectator: _builtins.bool
+    @_builtins.property
+    def same_device_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The other guests that this device has been, at most 32. If one was removed from the room, you are refused too,
+        unless you are in it already.
+        """
+
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         code: _builtins.str = ...,
         spectator: _builtins.bool = ...,
+        same_device_player_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "request_id", b"request_id", "spectator", b"spectator"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "request_id", b"request_id", "same_device_player_ids", b"same_device_player_ids", "spectator", b"spectator"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

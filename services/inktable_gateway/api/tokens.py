@@ -26,6 +26,7 @@ class TokenCalls:
     def handlers(self) -> dict[type[Message], Handler]:
         return {
             api.CreateGuestRequest: self.create_guest,
+            api.ChangeNameRequest: self.change_name,
             api.RefreshTokenRequest: self.refresh_token,
             api.GetTokenRequest: self.get_token,
             api.CreateViewTokenRequest: self.create_view_token,
@@ -39,6 +40,14 @@ class TokenCalls:
         response.token = self._tokens.issue(Actor(player_id=response.player.id), guest=True)
         response.expires_in_seconds = limits.TOKEN_LIFETIME_S
         return response
+
+    async def change_name(self, caller: Actor, request: api.ChangeNameRequest) -> Message:
+        """Only the token says who gave a player their name, so that is checked here and not in the lobby."""
+        if caller.tournament_id or not current_claims.get().guest:
+            why = "tournament" if caller.tournament_id else "platform"
+            message = f"Your name comes from the {why}, so you cannot change it."
+            raise Refusal("NOT_PERMITTED", message, permission="change_name", why=why)
+        return await self._backend.lobby.forward(caller, request)
 
     async def refresh_token(self, caller: Actor, request: api.RefreshTokenRequest) -> api.RefreshTokenResponse:
         claims = current_claims.get()

@@ -17,7 +17,13 @@ from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
-from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateViewTokenRequest, ExchangeIdTokenRequest
+from inktable.v1.player_pb2 import (
+    Actor,
+    ChangeNameRequest,
+    CreateGuestRequest,
+    CreateViewTokenRequest,
+    ExchangeIdTokenRequest,
+)
 from inktable.v1.report_pb2 import CreateReportRequest
 from inktable_gateway.auth.access import current_claims
 from inktable_gateway.auth.addresses import source
@@ -59,10 +65,13 @@ class Quotas:
         self._wrong_codes = per_address("wrong_codes_per_address")
         self._own_reports = RateLimit("reports_per_player", limits.REPORTS_BURST, limits.REPORTS_PER_S)
         self._reports = per_address("reports_per_address")
+        self._guests = per_address("guests_per_address")
+        self._names = RateLimit("name_changes_per_player", limits.NAME_CHANGES_BURST, 1 / limits.NAME_CHANGE_EVERY_S)
         rooms = _by_address(per_address("rooms_per_address"))
         self._guards: dict[type[Message], _Guard] = {
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
-            CreateGuestRequest: _by_address(per_address("guests_per_address")),
+            CreateGuestRequest: _by_address(self._guests),
+            ChangeNameRequest: self._changing_name,
             ExchangeIdTokenRequest: _by_address(per_address("id_tokens_per_address")),
             room_pb2.CreateRoomRequest: rooms,
             room_pb2.CreatePracticeRoomRequest: rooms,
@@ -146,6 +155,12 @@ class Quotas:
                 no_room = refusal
         if no_room is not None:
             raise no_room
+
+    @contextmanager
+    def _changing_name(self, caller: Actor, request: Message) -> Iterator[None]:
+        """Every replica hears of a new name as it does of a new guest, so the two share an address's allowance."""
+        with _spending(self._names, caller.player_id), _spending(self._guests, address_of(caller)):
+            yield
 
     @contextmanager
     def _costly_call(self, caller: Actor, request: Message) -> Iterator[None]:

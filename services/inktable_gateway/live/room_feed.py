@@ -10,6 +10,7 @@ from inktable.infra.rpc.tokens import ViewGrant
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.tasks import Tasks
 from inktable.internal.v1.rooms_pb2 import RoomChanged
+from inktable.protocol.names import tell_members_apart
 from inktable.protocol.refusal import Refusal
 from inktable.v1.chat_pb2 import ChatMessage
 from inktable.v1.player_pb2 import Actor, Player
@@ -126,6 +127,7 @@ class RoomFeed(Feed):
         member = next((member for member in self._room.members if member.player_id == player.id), None)
         if member is not None:
             member.name, self._message = player.name, None
+            tell_members_apart(self._room)
         if not player.name:
             self._new_names.pop(player.id, None)
             self._chat.erase(player.id)
@@ -174,6 +176,7 @@ class RoomFeed(Feed):
         if self._new_names:
             for member in room.members:
                 member.name = self._new_names.get(member.player_id, member.name)
+            tell_members_apart(room)
         self._room, self._message = room, None
 
     def _adopt(self, room: Room, removed: Collection[str] = ()) -> None:

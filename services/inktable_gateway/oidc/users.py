@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from inktable.protocol import limits
 from inktable.protocol.fields import as_one_line
+from inktable.protocol.names import is_blank
 from inktable_gateway.oidc.id_tokens import IdClaims, bad_claim
 
 # An issuer's address has neither "#" nor "?", so no two issuers' user ids can be equal.
@@ -33,4 +34,4 @@ def name_in(claims: IdClaims, name_claims: Iterable[str]) -> str:
     """
     texts = (value for claim in name_claims if isinstance(value := claims.get(claim), str))
     names = (as_one_line(text, limits.NAME_CHARS) for text in texts if not _EMAIL_ADDRESS.search(text))
-    return next(filter(None, names), "")
+    return next((name for name in names if not is_blank(name)), "")

@@ -20,7 +20,8 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.erasures_pb2 import Erasure
 from inktable.organizing.rooms.draft import room_not_found
 from inktable.protocol import limits
-from inktable.protocol.fields import check_range, check_reference, check_request_id, is_id, one_line
+from inktable.protocol.fields import check_range, check_reference, check_request_id, is_id
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import platform_pb2 as api
 from inktable.v1.player_pb2 import Actor, Player
@@ -67,7 +68,8 @@ class PlatformPlayers:
         if (known := await players.find(player_id)) is None:
             self._store.quota.check(Level.NO_NEW_GAMES)
             known = Player(id=player_id, bot=request.bot)
-        player = Player(id=player_id, name=one_line("name", request.name or known.name, limits.NAME_CHARS))
+        keeps_name = known.name and not request.name
+        player = Player(id=player_id, name=known.name if keeps_name else checked_name("name", request.name))
         player.name, player.bot = self._blocklist.value.mask(player.name), known.bot
         if known.name not in ("", player.name) and await self._names.was_taken_from(player_id, player.name):
             player.name = known.name

@@ -13,7 +13,8 @@ from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.events import member_of
 from inktable.protocol import limits
-from inktable.protocol.fields import check_range, check_request_id, is_id, one_line
+from inktable.protocol.fields import check_range, check_request_id, is_id
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1 import moderation_pb2 as api
 from inktable.v1.platform_pb2 import (
@@ -94,7 +95,7 @@ class PlayerModeration:
         )
 
     async def rename_player(self, caller: Actor, request: api.RenamePlayerRequest) -> api.RenamePlayerResponse:
-        name, player = one_line("name", request.name, limits.NAME_CHARS), await self._target_of(request)
+        name, player = checked_name("name", request.name), await self._target_of(request)
         self._blocklist.value.check_name(name)
         if await is_erased(player, self._store):
             raise Refusal("PLAYER_NOT_FOUND", "The player is erased, and has no name to replace.")

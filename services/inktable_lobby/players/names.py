@@ -29,6 +29,10 @@ class Names:
     async def was_taken_from(self, player_id: str, name: str) -> bool:
         return await self._store.replaced_names.get(self._record_key(player_id, name)) is not None
 
+    async def was_renamed(self, player_id: str) -> bool:
+        """Whether a moderator has ever replaced a name of the player's."""
+        return await self._store.replaced_names.get(f"{player_id}.*") is not None
+
     def _record_key(self, player_id: str, name: str) -> str:
         # The key also hashes user ids, which are UTF-8 and so never start with this byte.
         digest = hmac.digest(self._key, b"\xff" + f"{player_id} {name_key(name)}".encode(), "sha256")

@@ -19,6 +19,7 @@ from inktable.organizing.rooms.draft import RoomContext, check_member, room_not_
 from inktable.organizing.rooms.games import seen_before, with_room_defaults
 from inktable.organizing.rooms.machine import ROOMS
 from inktable.organizing.rooms.members import tracked_members
+from inktable.protocol.names import tell_members_apart
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_CLOSED, ROOM_STATUS_PLAYING, Room
@@ -98,6 +99,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         players = await self._store.players.get_all(member.player_id for member in room.members)
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name
+        tell_members_apart(room)
         return room
 
     async def show(self, log_id: str, state: RoomState, actor: Actor) -> bytes:

@@ -7,6 +7,7 @@ from inktable.formats.archives.archive import Archive
 from inktable.formats.archives.playback import final_state, playing_back
 from inktable.formats.archives.withheld import describe_withheld
 from inktable.games.registry import pinned_rules
+from inktable.protocol.names import display_names
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.table_pb2 import Outcome
 
@@ -30,7 +31,7 @@ def score_sheet(archive: Archive) -> tuple[dict[str, Any], list[str]]:
 
 def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
     table = state.public.table
-    names = {player.id: player.name for player in archive.players}
+    names = display_names({player.id: player.name for player in archive.players})
     return {
         "game": game_name(state.public),
         "game_id": archive.header.game_id,

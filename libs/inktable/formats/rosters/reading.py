@@ -12,6 +12,7 @@ from inktable.formats.sheets.reading import read_sheets
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
 from inktable.formats.sheets.rows import SPREADSHEET_ERROR, Row, Sheet
 from inktable.protocol import fields, limits
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
 
 _COMMENT = re.compile(r"#(?:[ #]|$)|// ")
@@ -143,7 +144,7 @@ def _check_text(what: str, text: str, place: Place) -> None:
         raise SheetError(place, f"the {what} {quoted(text)} is a formula's error; type the {what} in its place")
     try:
         if text:
-            fields.one_line(what, text, limits.NAME_CHARS)
+            checked_name(what, text)
     except Refusal:
         must = f"1 to {limits.NAME_CHARS} visible characters"
         raise SheetError(place, f"the {what} {quoted(text)} must be {must}") from None

@@ -17,6 +17,7 @@ ISSUER = "https://id.example/realm"
     [
         ({"name": "Ana Lima", "nickname": "ana"}, "ana"),
         ({"preferred_username": "ana@corp.example", "name": "Ana <ana@corp.example>", "given_name": "Ana"}, "Ana"),
+        ({"nickname": "\u3164\u2800", "name": "Ana"}, "Ana"),
         ({"nickname": "@ana"}, "@ana"),
         ({"nickname": 7, "preferred_username": " \u200b ", "name": ["Ana"], "email": "a@b.example"}, ""),
         ({"name": " Ana\r\n\u202eLima\x00\ud800"}, "Ana Lima"),

@@ -9,8 +9,8 @@ from inktable.domain.engine.chance import SEED_BYTES, Chance
 from inktable.infra.nats.records import Records
 from inktable.infra.runtime.clock import now_ms
 from inktable.internal.v1.keys_pb2 import ApiKey
-from inktable.protocol import limits
-from inktable.protocol.fields import is_id, one_line
+from inktable.protocol.fields import is_id
+from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.scopes import Scope
 
@@ -57,7 +57,7 @@ def new_key(name: str, scopes: Iterable[Scope]) -> tuple[str, ApiKey]:
     key = f"{PREFIX}{key_id}_{secrets.token_hex(32)}"
     return key, ApiKey(
         id=key_id,
-        name=one_line("name", name, limits.NAME_CHARS),
+        name=checked_name("name", name),
         scopes=sorted(set(scopes)),
         sha256=_hash(key),
         created_at_ms=now_ms(),

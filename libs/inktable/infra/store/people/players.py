@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from contextlib import aclosing, suppress
 
 from inktable.infra.nats.records import Records
@@ -65,9 +65,14 @@ class Players:
         with suppress(Conflict):
             await self._put(player)
 
-    async def replace(self, player: Player) -> None:
-        """Replaces a player's record. The old one is wiped first, since a superseded record stays on disk."""
+    async def replace(self, player: Player, check: Callable[[], Awaitable[None]] | None = None) -> None:
+        """Replaces a player's record. The old one is wiped first, since a superseded record stays on disk.
+
+        `check` may refuse. It runs after each reading of the record, so a write that it would forbid is never undone.
+        """
         while (stored := await self._records.get(player.id)) is None or Player.FromString(stored.data) != player:
+            if check is not None:
+                await check()
             if stored is not None:
                 await self._stubs.put(player.id, Player(id=player.id, bot=player.bot).SerializeToString())
                 await self._records.wipe(stored)

@@ -182,7 +182,7 @@ export enum Reason {
 
   /**
    * The token lacks the `permission` that the metadata names: a field of `Permissions`, or "other_rooms" for a token
-   * that is for one room, or "more_than_viewing" for a view-only one.
+   * that is for one room, or "more_than_viewing" for a view-only one, or "change_name".
    *
    * @generated from enum value: REASON_NOT_PERMITTED = 17;
    */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/player.proto.
  */
 export const file_inktable_v1_player: GenFile = /*@__PURE__*/
-  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIioKFkV4Y2hhbmdlSWRUb2tlblJlcXVlc3QSEAoIaWRfdG9rZW4YASABKAkijgEKF0V4Y2hhbmdlSWRUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0SIwoGcmlnaHRzGAQgASgLMhMuaW5rdGFibGUudjEuUmlnaHRzIhUKE1JlZnJlc2hUb2tlblJlcXVlc3QiiwEKFFJlZnJlc2hUb2tlblJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllchINCgV0b2tlbhgCIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0SIwoGcmlnaHRzGAQgASgLMhMuaW5rdGFibGUudjEuUmlnaHRzImEKC1Blcm1pc3Npb25zEhQKDGNyZWF0ZV9yb29tcxgBIAEoCBISCgpsaXN0X3Jvb21zGAIgASgIEhoKEmNyZWF0ZV90b3VybmFtZW50cxgDIAEoCBIMCgRjaGF0GAQgASgIIoMBCgZSaWdodHMSLQoLcGVybWlzc2lvbnMYASABKAsyGC5pbmt0YWJsZS52MS5QZXJtaXNzaW9ucxIPCgdyb29tX2lkGAIgASgJEhQKDGZpeGVkX2V4cGlyeRgDIAEoCBIjCgR2aWV3GAQgASgLMhUuaW5rdGFibGUudjEuVmlld2FibGUiUQoIVmlld2FibGUSEQoHcm9vbV9pZBgBIAEoCUgAEhEKB2dhbWVfaWQYAiABKAlIABIXCg10b3VybmFtZW50X2lkGAMgASgJSABCBgoEa2luZCIRCg9HZXRUb2tlblJlcXVlc3QieAoQR2V0VG9rZW5SZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISIwoGcmlnaHRzGAIgASgLMhMuaW5rdGFibGUudjEuUmlnaHRzEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgDIAEoDSJXChZDcmVhdGVWaWV3VG9rZW5SZXF1ZXN0EiMKBHZpZXcYASABKAsyFS5pbmt0YWJsZS52MS5WaWV3YWJsZRIYChBsaWZldGltZV9zZWNvbmRzGAIgASgNIkQKF0NyZWF0ZVZpZXdUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJEhoKEmV4cGlyZXNfaW5fc2Vjb25kcxgCIAEoDSJcCgVBY3RvchIRCglwbGF5ZXJfaWQYASABKAkSKQoJYXV0aG9yaXR5GAIgASgOMhYuaW5rdGFibGUudjEuQXV0aG9yaXR5EhUKDXRvdXJuYW1lbnRfaWQYAyABKAkiQwoKUmV2b2NhdGlvbhIRCglwbGF5ZXJfaWQYASABKAkSEgoKZ2VuZXJhdGlvbhgCIAEoDRIOCgZiYW5uZWQYAyABKAgqVQoJQXV0aG9yaXR5EhkKFUFVVEhPUklUWV9VTlNQRUNJRklFRBAAEhcKE0FVVEhPUklUWV9PUkdBTklaRVIQARIUChBBVVRIT1JJVFlfU0VSVkVSEAIyuwMKDVBsYXllclNlcnZpY2USUAoLQ3JlYXRlR3Vlc3QSHy5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlcXVlc3QaIC5pbmt0YWJsZS52MS5DcmVhdGVHdWVzdFJlc3BvbnNlElwKD0V4Y2hhbmdlSWRUb2tlbhIjLmlua3RhYmxlLnYxLkV4Y2hhbmdlSWRUb2tlblJlcXVlc3QaJC5pbmt0YWJsZS52MS5FeGNoYW5nZUlkVG9rZW5SZXNwb25zZRJTCgxSZWZyZXNoVG9rZW4SIC5pbmt0YWJsZS52MS5SZWZyZXNoVG9rZW5SZXF1ZXN0GiEuaW5rdGFibGUudjEuUmVmcmVzaFRva2VuUmVzcG9uc2USRwoIR2V0VG9rZW4SHC5pbmt0YWJsZS52MS5HZXRUb2tlblJlcXVlc3QaHS5pbmt0YWJsZS52MS5HZXRUb2tlblJlc3BvbnNlElwKD0NyZWF0ZVZpZXdUb2tlbhIjLmlua3RhYmxlLnYxLkNyZWF0ZVZpZXdUb2tlblJlcXVlc3QaJC5pbmt0YWJsZS52MS5DcmVhdGVWaWV3VG9rZW5SZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("Chhpbmt0YWJsZS92MS9wbGF5ZXIucHJvdG8SC2lua3RhYmxlLnYxIi8KBlBsYXllchIKCgJpZBgBIAEoCRIMCgRuYW1lGAIgASgJEgsKA2JvdBgDIAEoCCIvChJDcmVhdGVHdWVzdFJlcXVlc3QSDAoEbmFtZRgBIAEoCRILCgNib3QYAiABKAgiZQoTQ3JlYXRlR3Vlc3RSZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNIiEKEUNoYW5nZU5hbWVSZXF1ZXN0EgwKBG5hbWUYASABKAkiOQoSQ2hhbmdlTmFtZVJlc3BvbnNlEiMKBnBsYXllchgBIAEoCzITLmlua3RhYmxlLnYxLlBsYXllciIqChZFeGNoYW5nZUlkVG9rZW5SZXF1ZXN0EhAKCGlkX3Rva2VuGAEgASgJIo4BChdFeGNoYW5nZUlkVG9rZW5SZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNEiMKBnJpZ2h0cxgEIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0cyIVChNSZWZyZXNoVG9rZW5SZXF1ZXN0IosBChRSZWZyZXNoVG9rZW5SZXNwb25zZRIjCgZwbGF5ZXIYASABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXISDQoFdG9rZW4YAiABKAkSGgoSZXhwaXJlc19pbl9zZWNvbmRzGAMgASgNEiMKBnJpZ2h0cxgEIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0cyJhCgtQZXJtaXNzaW9ucxIUCgxjcmVhdGVfcm9vbXMYASABKAgSEgoKbGlzdF9yb29tcxgCIAEoCBIaChJjcmVhdGVfdG91cm5hbWVudHMYAyABKAgSDAoEY2hhdBgEIAEoCCKDAQoGUmlnaHRzEi0KC3Blcm1pc3Npb25zGAEgASgLMhguaW5rdGFibGUudjEuUGVybWlzc2lvbnMSDwoHcm9vbV9pZBgCIAEoCRIUCgxmaXhlZF9leHBpcnkYAyABKAgSIwoEdmlldxgEIAEoCzIVLmlua3RhYmxlLnYxLlZpZXdhYmxlIlEKCFZpZXdhYmxlEhEKB3Jvb21faWQYASABKAlIABIRCgdnYW1lX2lkGAIgASgJSAASFwoNdG91cm5hbWVudF9pZBgDIAEoCUgAQgYKBGtpbmQiEQoPR2V0VG9rZW5SZXF1ZXN0IngKEEdldFRva2VuUmVzcG9uc2USIwoGcGxheWVyGAEgASgLMhMuaW5rdGFibGUudjEuUGxheWVyEiMKBnJpZ2h0cxgCIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0cxIaChJleHBpcmVzX2luX3NlY29uZHMYAyABKA0iVwoWQ3JlYXRlVmlld1Rva2VuUmVxdWVzdBIjCgR2aWV3GAEgASgLMhUuaW5rdGFibGUudjEuVmlld2FibGUSGAoQbGlmZXRpbWVfc2Vjb25kcxgCIAEoDSJEChdDcmVhdGVWaWV3VG9rZW5SZXNwb25zZRINCgV0b2tlbhgBIAEoCRIaChJleHBpcmVzX2luX3NlY29uZHMYAiABKA0iXAoFQWN0b3ISEQoJcGxheWVyX2lkGAEgASgJEikKCWF1dGhvcml0eRgCIAEoDjIWLmlua3RhYmxlLnYxLkF1dGhvcml0eRIVCg10b3VybmFtZW50X2lkGAMgASgJIkMKClJldm9jYXRpb24SEQoJcGxheWVyX2lkGAEgASgJEhIKCmdlbmVyYXRpb24YAiABKA0SDgoGYmFubmVkGAMgASgIKlUKCUF1dGhvcml0eRIZChVBVVRIT1JJVFlfVU5TUEVDSUZJRUQQABIXChNBVVRIT1JJVFlfT1JHQU5JWkVSEAESFAoQQVVUSE9SSVRZX1NFUlZFUhACMooECg1QbGF5ZXJTZXJ2aWNlElAKC0NyZWF0ZUd1ZXN0Eh8uaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXF1ZXN0GiAuaW5rdGFibGUudjEuQ3JlYXRlR3Vlc3RSZXNwb25zZRJcCg9FeGNoYW5nZUlkVG9rZW4SIy5pbmt0YWJsZS52MS5FeGNoYW5nZUlkVG9rZW5SZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhjaGFuZ2VJZFRva2VuUmVzcG9uc2USUwoMUmVmcmVzaFRva2VuEiAuaW5rdGFibGUudjEuUmVmcmVzaFRva2VuUmVxdWVzdBohLmlua3RhYmxlLnYxLlJlZnJlc2hUb2tlblJlc3BvbnNlEk0KCkNoYW5nZU5hbWUSHi5pbmt0YWJsZS52MS5DaGFuZ2VOYW1lUmVxdWVzdBofLmlua3RhYmxlLnYxLkNoYW5nZU5hbWVSZXNwb25zZRJHCghHZXRUb2tlbhIcLmlua3RhYmxlLnYxLkdldFRva2VuUmVxdWVzdBodLmlua3RhYmxlLnYxLkdldFRva2VuUmVzcG9uc2USXAoPQ3JlYXRlVmlld1Rva2VuEiMuaW5rdGFibGUudjEuQ3JlYXRlVmlld1Rva2VuUmVxdWVzdBokLmlua3RhYmxlLnYxLkNyZWF0ZVZpZXdUb2tlblJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM");
 
 /**
  * A player. Games name players by id alone.
@@ -52,7 +52,7 @@ export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
  */
 export type CreateGuestRequest = Message<"inktable.v1.CreateGuestRequest"> & {
   /**
-   * 1 to 32 characters, on one line.
+   * 1 to 32 characters, on one line. At least one must be visible.
    *
    * @generated from field: string name = 1;
    */
@@ -105,6 +105,46 @@ export const CreateGuestResponseSchema: GenMessage<CreateGuestResponse> = /*@__P
   messageDesc(file_inktable_v1_player, 2);
 
 /**
+ * Your new name. Asking twice changes nothing.
+ *
+ * @generated from message inktable.v1.ChangeNameRequest
+ */
+export type ChangeNameRequest = Message<"inktable.v1.ChangeNameRequest"> & {
+  /**
+   * As in `CreateGuestRequest`.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message inktable.v1.ChangeNameRequest.
+ * Use `create(ChangeNameRequestSchema)` to create a new message.
+ */
+export const ChangeNameRequestSchema: GenMessage<ChangeNameRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 3);
+
+/**
+ * You, renamed. Your token still works.
+ *
+ * @generated from message inktable.v1.ChangeNameResponse
+ */
+export type ChangeNameResponse = Message<"inktable.v1.ChangeNameResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Player player = 1;
+   */
+  player?: Player | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.ChangeNameResponse.
+ * Use `create(ChangeNameResponseSchema)` to create a new message.
+ */
+export const ChangeNameResponseSchema: GenMessage<ChangeNameResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_player, 4);
+
+/**
  * Proof that the platform has signed a user in.
  *
  * @generated from message inktable.v1.ExchangeIdTokenRequest
@@ -123,7 +163,7 @@ export type ExchangeIdTokenRequest = Message<"inktable.v1.ExchangeIdTokenRequest
  * Use `create(ExchangeIdTokenRequestSchema)` to create a new message.
  */
 export const ExchangeIdTokenRequestSchema: GenMessage<ExchangeIdTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 3);
+  messageDesc(file_inktable_v1_player, 5);
 
 /**
  * The user's player.
@@ -159,7 +199,7 @@ export type ExchangeIdTokenResponse = Message<"inktable.v1.ExchangeIdTokenRespon
  * Use `create(ExchangeIdTokenResponseSchema)` to create a new message.
  */
 export const ExchangeIdTokenResponseSchema: GenMessage<ExchangeIdTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 4);
+  messageDesc(file_inktable_v1_player, 6);
 
 /**
  * Asks for a fresh token, before the old one expires.
@@ -174,7 +214,7 @@ export type RefreshTokenRequest = Message<"inktable.v1.RefreshTokenRequest"> & {
  * Use `create(RefreshTokenRequestSchema)` to create a new message.
  */
 export const RefreshTokenRequestSchema: GenMessage<RefreshTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 5);
+  messageDesc(file_inktable_v1_player, 7);
 
 /**
  * The fresh token.
@@ -208,7 +248,7 @@ export type RefreshTokenResponse = Message<"inktable.v1.RefreshTokenResponse"> &
  * Use `create(RefreshTokenResponseSchema)` to create a new message.
  */
 export const RefreshTokenResponseSchema: GenMessage<RefreshTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 6);
+  messageDesc(file_inktable_v1_player, 8);
 
 /**
  * What a token may do besides joining rooms and playing. A refusal is NOT_PERMITTED, and names the field.
@@ -248,7 +288,7 @@ export type Permissions = Message<"inktable.v1.Permissions"> & {
  * Use `create(PermissionsSchema)` to create a new message.
  */
 export const PermissionsSchema: GenMessage<Permissions> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 7);
+  messageDesc(file_inktable_v1_player, 9);
 
 /**
  * The limits that a token carries.
@@ -288,7 +328,7 @@ export type Rights = Message<"inktable.v1.Rights"> & {
  * Use `create(RightsSchema)` to create a new message.
  */
 export const RightsSchema: GenMessage<Rights> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 8);
+  messageDesc(file_inktable_v1_player, 10);
 
 /**
  * What a view-only token shows.
@@ -331,7 +371,7 @@ export type Viewable = Message<"inktable.v1.Viewable"> & {
  * Use `create(ViewableSchema)` to create a new message.
  */
 export const ViewableSchema: GenMessage<Viewable> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 9);
+  messageDesc(file_inktable_v1_player, 11);
 
 /**
  * Asks about the token that you send.
@@ -346,7 +386,7 @@ export type GetTokenRequest = Message<"inktable.v1.GetTokenRequest"> & {
  * Use `create(GetTokenRequestSchema)` to create a new message.
  */
 export const GetTokenRequestSchema: GenMessage<GetTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 10);
+  messageDesc(file_inktable_v1_player, 12);
 
 /**
  * Your token.
@@ -377,7 +417,7 @@ export type GetTokenResponse = Message<"inktable.v1.GetTokenResponse"> & {
  * Use `create(GetTokenResponseSchema)` to create a new message.
  */
 export const GetTokenResponseSchema: GenMessage<GetTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 11);
+  messageDesc(file_inktable_v1_player, 13);
 
 /**
  * What to share. Nothing is stored, so there is no `request_id`.
@@ -404,7 +444,7 @@ export type CreateViewTokenRequest = Message<"inktable.v1.CreateViewTokenRequest
  * Use `create(CreateViewTokenRequestSchema)` to create a new message.
  */
 export const CreateViewTokenRequestSchema: GenMessage<CreateViewTokenRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 12);
+  messageDesc(file_inktable_v1_player, 14);
 
 /**
  * The view-only token.
@@ -428,7 +468,7 @@ export type CreateViewTokenResponse = Message<"inktable.v1.CreateViewTokenRespon
  * Use `create(CreateViewTokenResponseSchema)` to create a new message.
  */
 export const CreateViewTokenResponseSchema: GenMessage<CreateViewTokenResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 13);
+  messageDesc(file_inktable_v1_player, 15);
 
 /**
  * Who gave a command.
@@ -461,7 +501,7 @@ export type Actor = Message<"inktable.v1.Actor"> & {
  * Use `create(ActorSchema)` to create a new message.
  */
 export const ActorSchema: GenMessage<Actor> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 14);
+  messageDesc(file_inktable_v1_player, 16);
 
 /**
  * A player's tokens of earlier generations no longer work. The first generation is 0.
@@ -492,7 +532,7 @@ export type Revocation = Message<"inktable.v1.Revocation"> & {
  * Use `create(RevocationSchema)` to create a new message.
  */
 export const RevocationSchema: GenMessage<Revocation> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_player, 15);
+  messageDesc(file_inktable_v1_player, 17);
 
 /**
  * The right by which a command is given.
@@ -569,6 +609,18 @@ export const PlayerService: GenService<{
     methodKind: "unary";
     input: typeof RefreshTokenRequestSchema;
     output: typeof RefreshTokenResponseSchema;
+  },
+  /**
+   * Renames you, on open screens and in old chat and games. You stay the same player. Only a guest may, and not one whom
+   * a moderator has renamed: NOT_PERMITTED's metadata has `why`, which is "platform", "tournament" or "moderator".
+   * Errors: INVALID_FIELD, NAME_NOT_ALLOWED, NOT_PERMITTED, PLAYER_MUTED, and MUTED while you know a word.
+   *
+   * @generated from rpc inktable.v1.PlayerService.ChangeName
+   */
+  changeName: {
+    methodKind: "unary";
+    input: typeof ChangeNameRequestSchema;
+    output: typeof ChangeNameResponseSchema;
   },
   /**
    * Says whose token you sent, and what it may do.
