@@ -13,6 +13,8 @@ import { render } from "preact";
 import { App } from "./App";
 import { learnRights } from "./access/rights";
 import { session, startSession } from "./embed/session";
+import { GAMES } from "./games";
+import { GamesContext } from "./games/context";
 import { language } from "./i18n";
 import { player, refreshTokens } from "./identity";
 import { keepOfflineCopy } from "./phone/offline";
@@ -27,5 +29,10 @@ void sendDepartures();
 startSession();
 if (!session.isWaiting) refreshTokens();
 void Promise.all([readServerInfo(), session.isWaiting || learnRights(player.client)]).then(() =>
-  render(<App />, document.getElementById("app") as HTMLElement),
+  render(
+    <GamesContext.Provider value={GAMES}>
+      <App />
+    </GamesContext.Provider>,
+    document.getElementById("app") as HTMLElement,
+  ),
 );

@@ -4,6 +4,7 @@ import "../styles/components.css";
 import "../styles/room.css";
 import "../styles/canvas.css";
 import "../styles/moderation.css";
+import "../teaching/teaching.css";
 import "./styles/layout.css";
 import "./styles/parts.css";
 import "./styles/pages.css";

@@ -53,6 +53,12 @@ export interface GameDefinition<G extends Game = Game> {
   phase?(game: PublicOf<G>): number;
   /** The game-clock time that the countdown runs to, if that is not the table's next deadline. */
   countdownEndMs?(game: PublicOf<G>): number | undefined;
+  /** Whether these seats are enough to play, as the server's `Rules.enough` says. By default two are. */
+  isEnough?(table: Table, seats: number[]): boolean;
+  /** Says what the winner did, in a game that ended with the cause GOAL_REACHED. */
+  explainGoal?(winner: string): string;
+  /** Says why the side `ahead`, called `name`, ranks above the side `behind`, which has the same score. */
+  explainTie?(game: PublicOf<G>, ahead: number, behind: number, name: string): string;
   /** The sound that an event makes. */
   cue?(event: EventOf<G>): Cue | undefined;
   /** Keeps `Screen` up after a completed game, in place of the results, until it calls `onEndingSeen`. */

@@ -118,7 +118,6 @@ export const en = {
   mute: "Mute sounds",
   leave: "Leave the room",
   leaveAsk: "You can come back with the code.",
-  leaveGameAsk: "You will lose your seat in this game.",
 
   // Quick match and bots
   practiceNote: "Practice game: the deal was chosen, and the opponents follow a script.",
@@ -184,7 +183,6 @@ export const en = {
   abandon: "End the game",
   abandonAsk: "The game ends for everyone, with no winner.",
   abandoned: "The game ended with no winner.",
-  cutShort: "Too few were left, so the score so far counts.",
   wins: (names: string[], _areTeams: boolean) => `${list(names)} ${names.length > 1 ? "win" : "wins"}!`,
   rematch: "Rematch",
   watchReplay: "Watch the replay",

@@ -114,7 +114,6 @@ export const es: typeof en = {
   mute: "Silenciar sonidos",
   leave: "Salir de la sala",
   leaveAsk: "Puedes volver con el código.",
-  leaveGameAsk: "Perderás tu lugar en esta partida.",
 
   // Quick match and bots
   practiceNote: "Partida de práctica: el reparto está elegido y los rivales siguen un guion.",
@@ -180,7 +179,6 @@ export const es: typeof en = {
   abandon: "Terminar la partida",
   abandonAsk: "La partida termina para todos, sin ganador.",
   abandoned: "La partida terminó sin ganador.",
-  cutShort: "Quedaban muy pocos, así que valen los puntos hasta ahora.",
   wins: (names, areTeams) =>
     `¡${names.length > 1 ? "Ganan" : "Gana"} ${list(areTeams ? names.map((name) => `el ${name}`) : names)}!`,
   rematch: "Revancha",

@@ -115,7 +115,6 @@ export const it: typeof en = {
   mute: "Togli i suoni",
   leave: "Esci dalla stanza",
   leaveAsk: "Potrai tornare con il codice.",
-  leaveGameAsk: "Perderai il tuo posto in questa partita.",
 
   // Quick match and bots
   practiceNote: "Partita di allenamento: le carte sono state scelte e gli avversari seguono un copione.",
@@ -181,7 +180,6 @@ export const it: typeof en = {
   abandon: "Termina la partita",
   abandonAsk: "La partita finisce per tutti, senza vincitore.",
   abandoned: "La partita è finita senza vincitore.",
-  cutShort: "Sono rimasti in pochi: vale il punteggio fin qui.",
   wins: (names, areTeams) =>
     `${names.length > 1 ? "Vincono" : "Vince"} ${list(areTeams ? names.map((team) => `la ${team}`) : names)}!`,
   rematch: "Rivincita",

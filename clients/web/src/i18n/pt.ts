@@ -115,7 +115,6 @@ export const pt: typeof en = {
   mute: "Desligar os sons",
   leave: "Sair da sala",
   leaveAsk: "Você pode voltar com o código.",
-  leaveGameAsk: "Você perde seu lugar neste jogo.",
 
   // Quick match and bots
   practiceNote: "Jogo de treino: as cartas foram escolhidas, e os adversários seguem um roteiro.",
@@ -181,7 +180,6 @@ export const pt: typeof en = {
   abandon: "Encerrar o jogo",
   abandonAsk: "O jogo termina para todos, sem vencedor.",
   abandoned: "O jogo terminou sem vencedor.",
-  cutShort: "Sobraram poucos jogadores, então vale o placar até aqui.",
   wins: (names) => `${list(names)} ${names.length > 1 ? "venceram" : "venceu"}!`,
   rematch: "Revanche",
   watchReplay: "Ver o replay",

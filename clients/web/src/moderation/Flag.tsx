@@ -34,10 +34,10 @@ function ShowAgain({ author }: { author: Author }) {
 
 /** A drawing's flag, or on a hidden drawing the button that shows it. Its parent needs the class `flagged`. */
 export function DrawingFlag({ canvas }: { canvas: Canvas | undefined }) {
-  const { view, authorOf, isWithheld } = useGame();
+  const { view, drawerOf, isWithheld } = useGame();
   const { isHidden } = useModeration();
   if (!canvas || isWithheld(canvas)) return null;
-  const author = authorOf(canvas.penSeat);
+  const author = drawerOf(canvas);
   if (isHidden(author.id)) return <ShowAgain author={author} />;
   return (
     <Flag subject={{ author, content: { case: "drawing", value: { gameId: view.gameId, canvasId: canvas.id } } }} />

@@ -1,4 +1,4 @@
-import { GameStatus } from "@inktable/sdk";
+import { GameStatus, tableOf } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
 import { exitLabel, homeLink } from "../embed/exit";
 import { shownName, t } from "../i18n";
@@ -29,7 +29,8 @@ export interface Moment {
 export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start: Moment; onClose?: () => void }) {
   const { replay, gameReplay, fromFile } = loaded;
   const playhead = usePlayhead(replay, start.ms);
-  const [seat, setSeat] = useState(replay.players[start.seat ?? -1] && start.seat);
+  const seated = replay.players.slice(0, tableOf(replay.frameAt(0)).seats.length);
+  const [seat, setSeat] = useState(seated[start.seat ?? -1] && start.seat);
   const [dialog, setDialog] = useState<"jump" | "share">();
   const isHidden = useIsHidden();
   const markers = useMemo(
@@ -61,7 +62,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
           >
             <option value="">{texts.everything}</option>
             <optgroup label={texts.seenBy}>
-              {replay.players.map((player, number) => (
+              {seated.map((player, number) => (
                 <option key={number} value={number}>
                   {shownName(player)}
                 </option>

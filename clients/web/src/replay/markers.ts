@@ -17,9 +17,9 @@ export function markersOf(
   seat: number | undefined,
   isHidden: (playerId: string) => boolean = () => false,
 ): Marker[] {
-  const nameOf = (number: number) => shownName(replay.players[number]);
   return replay.frames.flatMap((frame) => {
     const [table, game] = [tableOf(frame), gameIn(frame.view)?.state];
+    const nameOf = (number: number) => shownName(replay.players.find(({ id }) => id === table.seats[number]?.playerId));
     const events = frame.events.flatMap(({ kind }) => (kind.case && kind.case !== "table" ? [kind.value] : []));
     const labelOf = ({ kind }: Event) =>
       kind.case === "table"

@@ -14,6 +14,9 @@ import { useChannel, useRoom } from "./context";
 import { Invite } from "./Invite";
 import { useLeave } from "./leaving/useLeave";
 import { People } from "./People";
+import { EndGame } from "./play/EndGame";
+import { leavingMeans } from "./play/leaving";
+import { shownStatus } from "./play/seats";
 import { TvLink } from "./TvLink";
 
 export function Menu({ inGame, running, onClose }: { inGame: boolean; running: boolean; onClose: () => void }) {
@@ -38,12 +41,10 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
             {t.restoreTips}
           </button>
         )}
-        {running && isHost && live.table?.status === GameStatus.PLAYING && (
+        {running && isHost && shownStatus(live.table) === GameStatus.PLAYING && (
           <Action onAction={thenClose(moves.table.pause())}>{t.pause}</Action>
         )}
-        {running && isHost && (
-          <Confirm label={t.abandon} question={t.abandonAsk} onAction={thenClose(moves.table.abandon())} />
-        )}
+        {running && isHost && <EndGame onEnded={onClose} />}
         {server.guestsOff && room.fixedSeats && !room.tournamentId && <TvLink />}
         {room.tournamentId && (
           <a class="button" href={exitLink(room)}>
@@ -51,7 +52,7 @@ export function Menu({ inGame, running, onClose }: { inGame: boolean; running: b
           </a>
         )}
         {(!room.tournamentId || (running && live.view?.seat !== undefined)) && (
-          <Confirm label={t.leave} question={running ? t.leaveGameAsk : t.leaveAsk} onAction={leave} />
+          <Confirm label={t.leave} question={running ? leavingMeans(live) : t.leaveAsk} onAction={leave} />
         )}
       </div>
       {inGame && <People members={room.members} />}

@@ -22,6 +22,7 @@ import { RoomContext } from "./context";
 import { RoomChanges } from "./hosting/RoomChanges";
 import { Lobby } from "./lobby/Lobby";
 import { GameScreen } from "./play/GameScreen";
+import { shownStatus } from "./play/seats";
 import { TopBar } from "./TopBar";
 
 const inkStore = { read: () => readStored("ink"), write: (text: string) => writeStored("ink", text) };
@@ -44,7 +45,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = game?.definition.phase?.(game.state);
-  useEffect(() => void scrollTo(0, 0), [phase, live?.table?.status]);
+  useEffect(() => void scrollTo(0, 0), [phase, shownStatus(live?.table)]);
   const hasView = live?.view !== undefined;
   // A view goes away only when the server has lost its game.
   useEffect(() => {

@@ -1,7 +1,17 @@
-import { type Canvas, type Client, Live, type moves, type Room, type Table, type View } from "@inktable/sdk";
+import {
+  type Canvas,
+  type Client,
+  GameStatus,
+  Live,
+  type moves,
+  type Room,
+  type Table,
+  type View,
+} from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { shownName, t } from "../i18n";
+import { isHeld } from "./play/seats";
 
 /** The part of `Live` that showing a game needs. A replay provides only this part. */
 export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "clock" | "drawing" | "withheld">;
@@ -38,18 +48,27 @@ export function useChannel(): Live {
 /** The room's context with the game's view and helpers. Use it only inside a game's screens. */
 export function useGame() {
   const room = useRoom();
-  const [view, table] = [room.live.view as View, room.live.table as Table];
-  const nameOf = (seat: number) => {
-    const player = room.live.players[seat];
+  const [view, actual] = [room.live.view as View, room.live.table as Table];
+  const table = isHeld(actual) ? { ...actual, status: GameStatus.PLAYING } : actual;
+  const nameById = (id: string) => {
+    // A seat's new holder is among the room's members a moment before they are among the game's players.
+    const player = room.live.players.find((each) => each.id === id) ?? room.room.members.find((m) => m.playerId === id);
     return player?.bot ? t.botName(shownName(player)) : shownName(player);
   };
+  const authorById = (id: string) => ({ id, name: nameById(id) });
+  const holderOf = (seat: number) => table.seats[seat]?.playerId ?? "";
+  const nameOf = (seat: number) => nameById(holderOf(seat));
   return {
     ...room,
     view,
     table,
     seat: view.seat,
     nameOf,
-    authorOf: (seat: number) => ({ id: table.seats[seat]?.playerId ?? "", name: nameOf(seat) }),
+    nameById,
+    authorOf: (seat: number) => authorById(holderOf(seat)),
+    /** Who drew on a canvas, even if their seat has changed hands since. */
+    drawerOf: ({ drawerPlayerId, penSeat }: Pick<Canvas, "drawerPlayerId" | "penSeat">) =>
+      authorById(drawerPlayerId || holderOf(penSeat)),
     /** Whether a moderator has taken the canvas down. */
     isWithheld: (canvas: Canvas) => room.live.withheld.canvasIds.includes(canvas.id),
     sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),

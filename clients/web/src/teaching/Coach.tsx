@@ -1,8 +1,9 @@
 import { GameStatus } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
 import { useGame } from "../room/context";
+import { isHeld } from "../room/play/seats";
 import { markSeen, offer, skipTips, useOpenStep } from "./tips";
 
 interface Props {
@@ -16,7 +17,8 @@ interface Props {
  *
  * Render it for as long as its step lasts, next to what it explains. It is a block in the page's flow, so it covers
  * nothing, and it leaves no element behind. A browser shows each step once, and one tip at a time, in the order in which
- * they were rendered. The TV, spectators and replays get none. Against bots the game waits while a tip is open.
+ * they were rendered. The TV, spectators and replays get none. Against bots the game waits while a tip is open,
+ * and a tap anywhere dismisses it.
  */
 export function Coach({ step, children }: Props) {
   const { table, seat, isTable } = useGame();
@@ -25,9 +27,11 @@ export function Coach({ step, children }: Props) {
   useLayoutEffect(() => (applies ? offer(step) : undefined), [applies, step]);
   // A tip whose step passes while it is open has had its turn.
   useLayoutEffect(() => (isOpen ? () => markSeen(step) : undefined), [isOpen, step]);
+  const [ref, holds] = [useRef<HTMLElement>(null), isOpen && isHeld(table)];
+  useEffect(() => void (holds && ref.current?.scrollIntoView({ block: "nearest" })), [holds]);
   if (!isOpen) return null;
   return (
-    <aside class="coach" aria-label={t.tip}>
+    <aside ref={ref} class={holds ? "coach holds" : "coach"} aria-label={t.tip}>
       <p role="status">{children}</p>
       <button type="button" class="button quiet" onClick={skipTips}>
         {t.skipTips}

@@ -37,7 +37,7 @@ export function restoreTips(): void {
   store("");
 }
 
-function openStep(): string | undefined {
+export function openStep(): string | undefined {
   return offered.find((step) => !isSeen(step));
 }
 

@@ -19,15 +19,15 @@ interface Props {
 }
 
 export function Drawings({ replay, onOpen }: Props) {
-  const { table, nameOf } = useGame();
+  const { table, drawerOf } = useGame();
   return (
     <Panel title={texts.games.drawings}>
       {table.canvases.length === 0 && <p class="empty">{texts.games.noDrawings}</p>}
       <ul class="canvases">
-        {table.canvases.map(({ id, penSeat }) => (
+        {table.canvases.map(({ id, ...canvas }) => (
           <li key={id} class="entry">
             <span class="grow">
-              <PlayerLink player={replay.players[penSeat]} />
+              <PlayerLink player={replay.players.find((player) => player.id === drawerOf(canvas).id)} />
             </span>
             {replay.withheld.canvasIds.includes(id) ? (
               <Tag tone="bad">{texts.takenDown}</Tag>
@@ -35,7 +35,7 @@ export function Drawings({ replay, onOpen }: Props) {
               may("moderation") && (
                 <TakeDown
                   kind={{ case: "drawing", value: { gameId: replay.gameId, canvasId: id } }}
-                  subject={t.drawingBy(nameOf(penSeat))}
+                  subject={t.drawingBy(drawerOf(canvas).name)}
                   class="small"
                   onOpen={onOpen}
                 />
@@ -57,7 +57,8 @@ export function TypedGuesses({ replay, onOpen, gameReplay: { typedGuess } }: Pro
       replay.frames.flatMap((frame) =>
         frame.events.flatMap(({ kind }) => {
           const guess = kind.case && kind.case !== "table" && typedGuess?.(kind.value);
-          return guess ? [{ ...guess, round: tableOf(frame).round }] : [];
+          const { round, seats } = tableOf(frame);
+          return guess ? [{ ...guess, round, authorId: seats[guess.seat]?.playerId }] : [];
         }),
       ),
     [replay.frames.length, replay.withheld],
@@ -68,11 +69,11 @@ export function TypedGuesses({ replay, onOpen, gameReplay: { typedGuess } }: Pro
     <Panel title={texts.games.guesses}>
       {guesses.length === 0 && <p class="empty">{texts.games.noGuesses}</p>}
       <ul>
-        {guesses.slice(0, shown).map(({ id, seat, text, withheld, round }) => (
+        {guesses.slice(0, shown).map(({ id, authorId, text, withheld, round }) => (
           <li key={id} class="entry">
             <div class="grow">
               <p class="byline">
-                <PlayerLink player={replay.players[seat]} />
+                <PlayerLink player={replay.players.find((player) => player.id === authorId)} />
                 {t.round(round)}
               </p>
               <bdi class="said">{text}</bdi>

@@ -1,5 +1,7 @@
 import { GameStatus, type View } from "@inktable/sdk";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { GAMES } from "../../games";
+import { GamesContext } from "../../games/context";
 import { Controls } from "../../replay/Controls";
 import { Jump } from "../../replay/Jump";
 import type { LoadedReplay } from "../../replay/loading";
@@ -67,7 +69,9 @@ export function Watch({ watched, startMs }: { watched: Watched; startMs: number 
           </div>
           <div class="play">
             {context.live.table?.status === GameStatus.WAITING && <h2 class="prompt">{replayTexts.notBegun}</h2>}
-            <Stage gameReplay={gameReplay} secrets={secrets} />
+            <GamesContext.Provider value={GAMES}>
+              <Stage gameReplay={gameReplay} secrets={secrets} />
+            </GamesContext.Provider>
           </div>
           {!isLive && (
             <Controls playhead={playhead} markers={markers}>

@@ -43,6 +43,13 @@ export const noLimite: GameDefinition<"noLimite"> = {
     Fields: TournamentFields,
   },
   phase: (game) => game.phase,
+  isEnough: ({ sides }, seats) =>
+    sides.filter((team) => team.seats.filter((seat) => seats.includes(seat)).length >= 2).length >= 2,
+  explainGoal: texts.wonOnLastSpace,
+  explainTie: ({ lastResult, cardsWon }, ahead, behind, name) =>
+    lastResult?.winsGame && lastResult.winner === ahead
+      ? texts.arrivingIsNoWin
+      : texts.cardsBreakTie(name, cardsWon[ahead] ?? 0, cardsWon[behind] ?? 0),
   countdownEndMs: lastFallMs,
   cue: ({ kind }) => kind.case && CUES[kind.case],
   loadReplay: async () => (await import("./replay")).replay,

@@ -37,6 +37,7 @@ export const pictomania: GameDefinition<"pictomania"> = {
   },
   roundCount: (game) => game.settings?.levels.length,
   phase: (game) => game.phase,
+  isEnough: (_table, seats) => seats.length >= 3,
   cue: ({ kind }) => kind.case && CUES[kind.case],
   // The last round's reveal is shown after the game has ended.
   showsEnding: true,

@@ -1,5 +1,5 @@
 export default import.meta.glob(
-  ["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts", "../../room/lobby/texts/en.ts"],
+  ["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts", "../../room/*/texts/en.ts"],
   {
     eager: true,
     import: "en",

@@ -1,5 +1,5 @@
 export default import.meta.glob(
-  ["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts", "../../room/lobby/texts/es.ts"],
+  ["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts", "../../room/*/texts/es.ts"],
   {
     eager: true,
     import: "es",

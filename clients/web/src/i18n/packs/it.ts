@@ -1,5 +1,5 @@
 export default import.meta.glob(
-  ["../it.ts", "../../games/*/texts/it.ts", "../../moderation/texts/it.ts", "../../room/lobby/texts/it.ts"],
+  ["../it.ts", "../../games/*/texts/it.ts", "../../moderation/texts/it.ts", "../../room/*/texts/it.ts"],
   {
     eager: true,
     import: "it",

@@ -4,12 +4,14 @@ import { t } from "../../i18n";
 import { useBack } from "../../phone/back";
 import { Action } from "../../ui/Action";
 import { Dialog } from "../../ui/Dialog";
-import { useRoom } from "../context";
+import { useChannel, useRoom } from "../context";
+import { leavingMeans } from "../play/leaving";
 import { useLeave } from "./useLeave";
 
 /** In a running game, Back or a swipe from the edge is usually a slip of the thumb. So it asks first. */
 export function BackGuard() {
   const { room } = useRoom();
+  const live = useChannel();
   const [asking, setAsking] = useState(false);
   const leave = useLeave();
   useBack(() => setAsking(true), "page");
@@ -17,7 +19,7 @@ export function BackGuard() {
   if (!asking) return null;
   return (
     <Dialog title={t.leaveGame} onClose={close}>
-      <p>{room.tournamentId ? t.gameGoesOn : t.leaveGameAsk}</p>
+      <p>{room.tournamentId ? t.gameGoesOn : leavingMeans(live)}</p>
       <div class="row">
         <button type="button" class="button primary" onClick={close}>
           {t.keepPlaying}

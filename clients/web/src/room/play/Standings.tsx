@@ -1,18 +1,21 @@
-import { Outcome } from "@inktable/sdk";
 import { minus } from "../../format";
 import { t } from "../../i18n";
 import { Name } from "../../moderation/Flag";
 import { Icon } from "../../ui/Icon";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
 import { useGame } from "../context";
+import { texts } from "./texts";
+import { isOut, sideLabel, WhyItEnded } from "./WhyItEnded";
 
 /** The winners and the final scores of a finished game. */
 export function Standings() {
-  const { table, authorOf, sideName } = useGame();
-  const { standings = [], outcome } = table.ending ?? {};
+  const game = useGame();
+  const { table, authorOf, sideName } = game;
+  const { standings = [] } = table.ending ?? {};
   const hasTeams = !!table.sides[0]?.pawn;
-  const label = (side: number) => (hasTeams ? t.team(sideName(side)) : sideName(side));
+  const label = (side: number) => sideLabel(game, side);
   const winners = standings.filter((standing) => standing.place === 1).map((standing) => label(standing.side));
+  const verdict = winners.length > 1 && winners.length === standings.length ? texts.tie : t.wins(winners, hasTeams);
   return (
     <section class="card stack">
       {winners.length > 0 && (
@@ -20,8 +23,8 @@ export function Standings() {
           <Icon name="crown" />
         </span>
       )}
-      <h2>{winners.length > 0 ? t.wins(winners, hasTeams) : t.abandoned}</h2>
-      {outcome === Outcome.CUT_SHORT && <p class="muted">{t.cutShort}</p>}
+      <h2>{winners.length > 0 ? verdict : t.abandoned}</h2>
+      <WhyItEnded />
       <ol class="people standings">
         {standings.map(({ side, place }) => {
           const { pawn = 0, seats = [], score = 0 } = table.sides[side] ?? {};
@@ -31,6 +34,7 @@ export function Standings() {
               {hasTeams ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
               <span class="grow">
                 {hasTeams ? <bdi class="name">{label(side)}</bdi> : <Name author={authorOf(side)} class="name" />}
+                {isOut(table, side) && <span class="tag">{texts.outOfGame}</span>}
                 {hasTeams && (
                   <small class="mates">
                     {seats.map((seat) => (

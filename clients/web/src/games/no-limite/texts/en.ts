@@ -3,6 +3,10 @@ import { listIn } from "../../../i18n/lists";
 export const en = {
   pitch: "Three words, one timer. Get your team to guess them before the cards fall.",
   playerRange: "4 or more, in teams",
+  wonOnLastSpace: (team: string) => `${team} won an ALL PLAY round on the last space.`,
+  arrivingIsNoWin: "Reaching that space is not enough to win.",
+  cardsBreakTie: (team: string, cards: number, others: number) =>
+    `Level on the board, so cards won decide: ${team} has ${cards}, against ${others}.`,
   howTo: [
     "Each round one of you draws three words for your team: an action, an object and a mix.",
     "A teammate picks a colour and rolls for the words. The drawer puts the cards in order.",

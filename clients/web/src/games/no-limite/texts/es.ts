@@ -4,6 +4,10 @@ import type { en } from "./en";
 export const es: typeof en = {
   pitch: "Tres palabras, un reloj. Haz que tu equipo las adivine antes de que caigan las cartas.",
   playerRange: "4 o más, por equipos",
+  wonOnLastSpace: (team) => `El ${team} ganó un JUEGAN TODOS en la última casilla.`,
+  arrivingIsNoWin: "Llegar a esa casilla no basta para ganar.",
+  cardsBreakTie: (team, cards, others) =>
+    `Empate en el tablero, así que deciden las cartas ganadas: el ${team} tiene ${cards}, contra ${others}.`,
   howTo: [
     "En cada ronda, alguien dibuja tres palabras para su equipo: una acción, un objeto y un mix.",
     "Otra persona del equipo elige un color y tira el dado para sortear las palabras. Quien dibuja ordena las cartas.",

@@ -4,6 +4,10 @@ import type { en } from "./en";
 export const it: typeof en = {
   pitch: "Tre parole, un timer. Falle indovinare alla tua squadra prima che le carte cadano.",
   playerRange: "4 o più, a squadre",
+  wonOnLastSpace: (team) => `La ${team} ha vinto un GIOCANO TUTTI sull’ultima casella.`,
+  arrivingIsNoWin: "Arrivare a quella casella non basta per vincere.",
+  cardsBreakTie: (team, cards, others) =>
+    `Pari sul tabellone, quindi decidono le carte vinte: la ${team} ne ha ${cards}, contro ${others}.`,
   howTo: [
     "A ogni round uno di voi disegna tre parole per la squadra: un’azione, un oggetto e un mix.",
     "Un compagno sceglie il colore e tira il dado per le parole. Chi disegna mette le carte in ordine.",

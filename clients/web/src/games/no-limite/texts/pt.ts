@@ -4,6 +4,10 @@ import type { en } from "./en";
 export const pt: typeof en = {
   pitch: "Três palavras, um timer. Faça seu time acertar antes que as cartas caiam.",
   playerRange: "4 ou mais, em times",
+  wonOnLastSpace: (team) => `O ${team} venceu um TODOS JOGAM na última casa.`,
+  arrivingIsNoWin: "Só chegar a essa casa não basta para vencer.",
+  cardsBreakTie: (team, cards, others) =>
+    `Empate no tabuleiro, então as cartas ganhas decidem: o ${team} tem ${cards}, contra ${others}.`,
   howTo: [
     "A cada rodada, alguém desenha três palavras para o time: uma ação, um objeto e um mix.",
     "Um colega escolhe a cor e joga o dado para sortear as palavras. Quem desenha põe as cartas em ordem.",
