@@ -15,6 +15,7 @@ from inktable.infra.runtime.ports import free_port
 from inktable.infra.runtime.settings import Settings
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN
 from tests.support.gateways import another_gateway
+from tests.support.phone import Network
 from tests.support.platform import alone, call, mint, new_user_id
 from tests.support.process import SIGNING_KEY, run
 from tests.support.site import PREFIX, site
@@ -135,6 +136,32 @@ async def test_a_parent_keeps_a_game_going_with_fresh_tokens(sunny, table, visit
     assert page.frames[1].url.startswith(sunny.url)
 
 
+async def test_back_stays_in_a_framed_game_and_the_parent_hears_of_leaving_once_the_room_has(sunny, table, visit, held):
+    _, minted, created = await table()
+    ana = await visit("Ana")
+    page, network = ana.page, await Network.of(ana)
+    await page.goto(sunny.home)
+    await page.evaluate(EMBED, {"url": sunny.url, "room": created.room.id, "tokens": [minted[0].token]})
+    lives = [await held((await held(Client(sunny.url, each.token))).live(created.room.id)) for each in minted[1:]]
+    await hears(page, "ready", "gameStarted")
+    await expect(page.locator("iframe")).to_have_attribute("allow", "screen-wake-lock")
+    game = page.frame_locator("iframe")
+    await game.get_by_role("button", name="Menu").click()
+    await page.evaluate("history.back()")
+    await expect(game.get_by_role("dialog")).to_have_count(0)
+    await page.evaluate("history.back()")
+
+    await network.cut()
+    await game.get_by_role("button", name="Leave the room").click()
+    await expect(game.get_by_text("the room does not know yet")).to_be_visible()
+    await game.locator(".status-page").wait_for()
+    assert await page.evaluate("heard") == []
+    assert minted[0].token not in await page.frames[1].evaluate("JSON.stringify([localStorage, sessionStorage])")
+    await network.restore()
+    await hears(page, "leave")
+    await lives[0].wait_for(lambda: lives[0].view.public.table.seats[0].removed)
+
+
 async def test_a_token_is_said_to_be_expiring_by_the_servers_clock(sunny, table, visit):
     _, minted, _ = await table()
     page = (await visit("Ana")).page
@@ -236,6 +263,11 @@ async def test_all_of_it_works_under_a_prefix(sunny, platform, visit):
     await ana.sees("It is selected")
     await expect(page.get_by_role("link", name="TV view")).to_have_attribute("href", f"{base}/#/table/{code}")
     assert await page.evaluate("document.fonts.load('1em Nunito').then((faces) => faces.length)") == 1
+    found = await (await page.context.new_cdp_session(page)).send("Page.getAppManifest")
+    manifest = found["manifest"]
+    assert (found["errors"], manifest["name"], manifest["startUrl"]) == ([], NAME, f"{base}/")
+    width_of = "async (src) => { const icon = new Image(); icon.src = src; await icon.decode(); return icon.width }"
+    assert await page.evaluate(width_of, manifest["icons"][0]["url"]) == 512
     await page.goto(f"{base}/#/leaderboard")
     await expect(page).to_have_title(f"Leaderboards · {NAME}")
     await ana.check("light-leaderboard")

@@ -9,46 +9,10 @@ from playwright.async_api import expect
 
 from inktable.client import pictomania
 from tests.support.layout import layout_faults
+from tests.support.phone import FAKE_WAKE_LOCK, LOCKS_HELD, SHOW_KEYBOARD, Network
 from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import PHONE, shows_ink
 from tests.support.waiting import eventually
-
-# Safari's keyboard leaves the page's size alone, and changes only the visual viewport.
-SHOW_KEYBOARD = """([height, offsetTop]) => {
-  for (const [name, value] of Object.entries({ height, offsetTop }))
-    Object.defineProperty(visualViewport, name, { value, configurable: true });
-  visualViewport.dispatchEvent(new Event("resize"));
-}"""
-# A browser without a screen grants no lock.
-FAKE_WAKE_LOCK = """window.locks = [];
-navigator.wakeLock.request = async () => {
-  locks.push({ released: false, release() { this.released = true; } });
-  return locks.at(-1);
-};"""
-LOCKS_HELD = "locks.filter((lock) => !lock.released).length"
-
-
-class Network:
-    """Takes a visitor offline. The browser's own switch leaves an open WebSocket alone."""
-
-    def __init__(self, visitor):
-        self.context, self.is_down, self.sockets = visitor.page.context, False, []
-
-    async def carry(self, socket):
-        if self.is_down:
-            await socket.close()
-        else:
-            self.sockets += [socket, socket.connect_to_server()]
-
-    async def cut(self):
-        self.is_down = True
-        await self.context.set_offline(True)
-        while self.sockets:
-            await self.sockets.pop().close()
-
-    async def restore(self):
-        self.is_down = False
-        await self.context.set_offline(False)
 
 
 @pytest.fixture
@@ -61,8 +25,7 @@ def playing(server, guest, held, visit):
         for client in clients[1:]:
             await client.join_room(room.code)
         lia = await visit("Lia", PHONE, **options)
-        network = Network(lia)
-        await lia.page.route_web_socket("**/live", network.carry)
+        network = await Network.of(lia)
         await lia.page.add_init_script(FAKE_WAKE_LOCK)
         await lia.join(f"{server.url}/#/{room.code}")
         lives = [await held(client.live(room.id)) for client in clients]
@@ -237,6 +200,17 @@ async def test_a_game_with_bots_is_offered_above_the_fold(server, visit, locale)
         await expect(lia.page.locator(".quick-start button").nth(1)).to_be_in_viewport(ratio=1)
     if locale == "pt-BR":
         await lia.check("home-small")
+
+
+async def test_nothing_lies_under_a_notch_or_the_home_indicator(server, visit):
+    lia = await visit("Lia", PHONE)
+    await lia.create_room(server.url, "Pictomania")
+    await lia.devtools("Emulation.setSafeAreaInsetsOverride", insets={"top": 40, "bottom": 30, "left": 20, "right": 20})
+    await lia.press("Menu")
+    for part in (".top-bar", ".dock > *", "dialog"):
+        box = await lia.page.locator(part).first.bounding_box()
+        assert 40 <= box["y"] < box["y"] + box["height"] <= 610, part
+        assert 20 <= box["x"] < box["x"] + box["width"] <= 340, part
 
 
 async def test_the_app_can_be_installed(server, visit):

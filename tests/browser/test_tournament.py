@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from inktable.client import Client, no_limite, pictomania
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
 from tests.support.organizing import organize
+from tests.support.phone import FAKE_WAKE_LOCK, LOCKS_HELD
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order
 from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
@@ -69,9 +70,11 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     links = await links_by_name(olga)
     clients = [await held(Client(server.url, links[name].rpartition("/")[2])) for name in ("Ana", "João")]
     entrants = [client.tournament(address.rpartition("/")[2]) for client in clients]
+    await lia.page.add_init_script(FAKE_WAKE_LOCK)
     await lia.page.goto(links["Lia"])
     await lia.sees("You’re in!")
     assert lia.page.url == address
+    await lia.page.wait_for_function(f"() => {LOCKS_HELD} === 1")
 
     async def start_round(number):
         await olga.press(f"Seat round {number}")

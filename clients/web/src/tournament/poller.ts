@@ -17,6 +17,7 @@ import {
   passes,
   player,
 } from "../identity";
+import { sendDepartures } from "../room/leaving/departures";
 
 const TOURNAMENT_EVERY_MS = 1500;
 const MY_TABLE_EVERY_MS = 1000;
@@ -184,6 +185,7 @@ export class TournamentPoller {
   /** Whether the entrant is out of the room. The answer is cached, since each call shows them as present there. */
   private async hasLostSeat(client: Client, roomId: string): Promise<boolean> {
     if (this.seat?.roomId === roomId) return this.seat.isLost;
+    await sendDepartures();
     const isLost = await client.rooms.getRoom({ roomId }).then(
       () => false,
       (failure) => {
