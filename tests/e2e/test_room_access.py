@@ -1,9 +1,13 @@
 """A room's lock and its changes of code, through the API."""
 
-from inktable.infra.store.store import Store, open_store
+from chaos.cluster.nats_client import jetstream_of
+from inktable.client import Client
+from inktable.infra.store.store import Store, open_records, open_store
 from inktable.protocol import limits
 from inktable.v1.room_pb2 import UpdateAccessRequest, UpdateAccessResponse
 from tests.support.game import refused
+from tests.support.process import Process
+from tests.support.servers import nats_server
 from tests.support.tables import pictomania_room
 from tests.support.waiting import eventually
 
@@ -54,6 +58,24 @@ async def test_a_room_holds_only_its_latest_codes_and_leaves_none_behind(server,
         return not await codes_of(store, room.id, [*codes, claimed])
 
     await eventually(all_released)
+
+
+async def test_the_new_calls_wait_while_release_0_1_0_runs_since_it_would_ignore_them(tmp_path, held, guest):
+    nats_url = await held(nats_server(tmp_path))
+    server = await held(Process(tmp_path, "serve", nats_url=nats_url, ink_streams=1))
+    jetstream = await held(jetstream_of((await held(open_records(server.store_settings))).bus))
+    host, member = await guest(url=server.url), await guest(url=server.url)
+    room = await member.join_room((await host.create_room(pictomania_room())).code)
+    hasty = await held(Client(server.url, host.token, patience_s=0.5))
+
+    await jetstream.add_consumer("INKTABLE_RECORD", name="NamedByNats", filter_subject="record.player.*")
+    with refused("UNAVAILABLE"):
+        await hasty.update_access(room.id, locked=True)
+    with refused("UNAVAILABLE"):
+        await hasty.free_seat(room.id, room.members[1].player_id)
+    await jetstream.delete_consumer("INKTABLE_RECORD", "NamedByNats")
+    assert (await host.update_access(room.id, locked=True)).locked
+    assert len((await host.free_seat(room.id, room.members[1].player_id)).members) == 1
 
 
 async def codes_of(store: Store, room_id, codes):
