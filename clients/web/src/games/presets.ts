@@ -19,11 +19,15 @@ export function gameOption(game: Game): [string, string] {
 }
 
 export function isSketchbook(deck: DeckSummary): boolean {
-  return deck.name.includes("-sketchbook-");
+  return deck.name.includes("-sketchbook");
+}
+
+export function deckLanguageName(deck: DeckSummary): string {
+  return deck.otherLanguages.length > 0 ? t.multilingual : languageName(deck.language);
 }
 
 /** A shipped deck as a menu offers it: its name, and its label. */
 export function deckOption(deck: DeckSummary): [string, string] {
-  const name = languageName(deck.language);
+  const name = deckLanguageName(deck);
   return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
 }

@@ -6,9 +6,8 @@ import { ALL_GAMES, GAMES } from "../games";
 import type { Game } from "../games/definition";
 import { settingsFor } from "../games/presets";
 import { useAction } from "../hooks";
-import { sessionEnd, t } from "../i18n";
+import { language, sessionEnd, t } from "../i18n";
 import { forgetPlatformUser, isPlatformUser, isTokenBorrowed, mayPlay, ownName, playAs, player } from "../identity";
-import { matchLanguage } from "../match/language";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
 import { brand } from "../page";
@@ -45,9 +44,7 @@ export function Home() {
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
   const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
   const queue = (game: Game) =>
-    named(async (client) =>
-      setTicket((await client.matches.joinQueue({ game: GAMES[game].name, language: matchLanguage })).ticket),
-    );
+    named(async (client) => setTicket((await client.matches.joinQueue({ game: GAMES[game].name, language })).ticket));
   const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
   const browse = () => named(async (client) => setListed(await listedRooms(client)));
   // After a reload, the player goes back to their place in the quick match queue.

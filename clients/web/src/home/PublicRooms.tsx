@@ -1,6 +1,7 @@
 import { type Client, type ListedRoom, RoomStatus } from "@inktable/sdk";
 import { gameNamed } from "../games";
-import { languageName, t } from "../i18n";
+import { deckLanguageName } from "../games/presets";
+import { t } from "../i18n";
 import { roomLink } from "../route";
 import { Dialog } from "../ui/Dialog";
 
@@ -27,7 +28,7 @@ export function PublicRooms({ rooms, onClose }: { rooms: ListedRoom[]; onClose: 
             <span class="grow">
               <b>{gameNamed(room.deck?.game)?.title ?? room.deck?.game}</b>
               <small>
-                <bdi>{room.hostName}</bdi> · {languageName(room.deck?.language ?? "")} ·{" "}
+                <bdi>{room.hostName}</bdi> · {room.deck && deckLanguageName(room.deck)} ·{" "}
                 {t.playerCount(room.playerCount)}
                 {room.status !== RoomStatus.OPEN && ` · ${t.playing}`}
               </small>

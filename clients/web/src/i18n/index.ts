@@ -40,14 +40,19 @@ export function shownName(person: { name: string } | undefined): string {
   return person?.name || t.anonymous;
 }
 
-/** The name of a deck's language, in the player's language. */
-export function languageName(tag: string): string {
+/** The name of a deck's language, in the player's language, as it is written inside a sentence. */
+export function languageWord(tag: string): string {
   try {
-    const name = new Intl.DisplayNames(language, { type: "language" }).of(tag) ?? tag;
-    return name.charAt(0).toUpperCase() + name.slice(1);
+    return new Intl.DisplayNames(language, { type: "language" }).of(tag) ?? tag;
   } catch {
     return tag;
   }
+}
+
+/** The same, for a label. */
+export function languageName(tag: string): string {
+  const name = languageWord(tag);
+  return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
 export function dateAndTime(date: Date): string {

@@ -2,17 +2,16 @@ import type { Ticket } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { permits } from "../access/rights";
 import { gameOf } from "../games";
-import { t } from "../i18n";
+import { language, t } from "../i18n";
 import { useChannel, useRoom } from "../room/context";
 import { Action } from "../ui/Action";
-import { matchLanguage } from "./language";
 import { openTicket, Waiting } from "./Waiting";
 
-/** The queue for the room's game and its deck's language. An imported deck names none, so the player's is used. */
+/** The queue for the room's game and its deck's language. An imported or multilingual deck names none, so the player's is used. */
 function useQueue() {
   const { settings } = useRoom().room;
-  const deckLanguage = settings?.deck.match(/-(en|pt-BR|it)$/)?.[1];
-  return { game: gameOf(settings)?.name, language: deckLanguage ?? matchLanguage };
+  const deckLanguage = settings?.deck.match(/-(en|pt-BR|it|es)$/)?.[1];
+  return { game: gameOf(settings)?.name, language: deckLanguage ?? language };
 }
 
 /** The host's button that queues the whole room. `PartyWait` then shows every player the wait. */

@@ -34,8 +34,8 @@ def test_a_curve_passes_through_its_points_and_an_arc_runs_between_its_angles():
 
 
 def test_a_page_keeps_apart_what_is_only_recognised():
-    [page] = read_pages("stick | graveto | bastone\n  0,0 10,0\n  ? ^; T180\n", "things.txt")
-    assert page.names == {"en": "stick", "pt": "graveto", "it": "bastone"}
+    [page] = read_pages("stick | graveto | bastone | palo\n  0,0 10,0\n  ? ^; T180\n", "things.txt")
+    assert page.names == {"en": "stick", "pt": "graveto", "it": "bastone", "es": "palo"}
     assert np.allclose(page.drawings, [[[0, 10]]])
     assert np.allclose(page.only_recognised, [[[0, -10]]])
 

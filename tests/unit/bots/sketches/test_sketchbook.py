@@ -20,7 +20,7 @@ def best(book, strokes, words=SEVEN):
     return max(zip(book.look(strokes, words, "en"), words, strict=True))[1]
 
 
-@pytest.mark.parametrize("language", ["en", "pt-BR", "it"])
+@pytest.mark.parametrize("language", ["en", "pt-BR", "it", "es"])
 def test_every_thing_has_a_name_of_its_own_in_each_language(book, language):
     assert len(book.words(language)) == len(built_in_pages()) >= 105
 

@@ -25,7 +25,7 @@ export const pictomania: GameDefinition<"pictomania"> = {
   Screen: Pictomania,
   Cover,
   howToNote: t.fairPlay,
-  deckLanguages: ["en", "pt-BR", "it"],
+  deckLanguages: ["en", "pt-BR", "it", "es"],
   roomDefaults: { revealMs: REVEAL_MS },
   SettingsFields,
   botCount: 2,

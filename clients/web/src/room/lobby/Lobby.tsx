@@ -6,6 +6,7 @@ import { Invite } from "../Invite";
 import { Seats } from "./Seats";
 import { Settings } from "./Settings";
 import { Start } from "./Start";
+import { WordsLanguage } from "./WordsLanguage";
 
 export function Lobby() {
   const { room, isTable } = useRoom();
@@ -15,6 +16,7 @@ export function Lobby() {
         <section class="card stack">
           <h2>{gameOf(room.settings)?.title}</h2>
           <Invite />
+          <WordsLanguage />
         </section>
         {!isTable && (
           <section class="card stack chat-card">

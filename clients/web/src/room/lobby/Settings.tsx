@@ -1,5 +1,5 @@
-import { clone, type DeckSummary, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { clone, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
+import { useRef, useState } from "preact/hooks";
 import { ALL_GAMES, GAMES } from "../../games";
 import type { Game } from "../../games/definition";
 import { deckOption, gameOption, isSketchbook, settingsFor } from "../../games/presets";
@@ -7,16 +7,16 @@ import { t } from "../../i18n";
 import { Check, Select } from "../../ui/Form";
 import { report } from "../../ui/Notices";
 import { useChannel, useRoom } from "../context";
+import { useDecks } from "./decks";
 import { OwnWords } from "./OwnWords";
 
 type Edit<T> = (edit: (settings: T) => unknown) => void;
 
 export function Settings() {
-  const { client, room, isHost } = useRoom();
+  const { room, isHost } = useRoom();
   const [settings, edit] = useSettings();
-  const [decks, setDecks] = useState<DeckSummary[]>([]);
+  const decks = useDecks();
   const [importing, setImporting] = useState(false);
-  useEffect(() => void client.rooms.listDecks().then((page) => setDecks(page.decks), report), [client]);
   const game = settings.game?.game;
   if (!game?.case) return null;
 
