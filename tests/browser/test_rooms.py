@@ -60,6 +60,10 @@ async def test_a_freed_player_comes_back_and_a_removed_one_meets_a_lock_and_a_ne
     code = await bia.page.locator(".code").inner_text()
     for visitor in (ana, bia):
         await expect(visitor.page).to_have_url(re.compile(f"#/{code}$"))
+    await ana.press("Menu")
+    await ana.page.go_back()
+    await expect(ana.page.get_by_role("dialog")).to_have_count(0)
+    await expect(ana.page).to_have_url(re.compile(f"#/{code}$"))
     for tried, reason in [(link[-6:], "ROOM_NOT_FOUND"), (code, "ROOM_LOCKED")]:
         with refused(reason):
             await (await guest("Francisca.")).join_room(tried)

@@ -9,12 +9,20 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 const layers: { current: () => void }[] = [];
+/** The first address of each page that has changed its own. Its earlier entries still have that one. */
+const firstAddresses = new Map<string, string>();
 /** The entry that the browser was last known to be at. */
 let at = here();
 
 /** `depth` counts the entries above the page's own. It is missing until a layer has opened on the page. */
 function here(): { hash: string; depth: number | undefined } {
-  return { hash: location.hash, depth: history.state?.depth };
+  return { hash: firstAddresses.get(location.hash) ?? location.hash, depth: history.state?.depth };
+}
+
+/** Gives the page another address, without a navigation. */
+export function replaceAddress(link: string): void {
+  firstAddresses.set(link, here().hash);
+  history.replaceState(history.state, "", link);
 }
 
 function addEntries(): void {

@@ -1,6 +1,7 @@
 import type { Room } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
 import { shownName } from "../../i18n";
+import { replaceAddress } from "../../phone/back";
 import { roomLink } from "../../route";
 import { notify } from "../../ui/Notices";
 import { useRoom } from "../context";
@@ -40,14 +41,14 @@ function codeNews(before: Room, now: Room): string {
   return before.code === now.code ? "" : texts.codeIsNow(now.code);
 }
 
-/** People share the address bar. Closing a dialog goes back in the history, which can bring an old code back. */
+/** People share the address bar. Back can return to an entry that still has an old code. */
 function useCurrentAddress({ code, fixedSeats }: Room): void {
   const ownLinks = useRef(new Set([location.hash]));
   useEffect(() => {
     if (fixedSeats) return;
     const link = roomLink(code);
     const update = () => {
-      if (location.hash !== link && ownLinks.current.has(location.hash)) history.replaceState(history.state, "", link);
+      if (location.hash !== link && ownLinks.current.has(location.hash)) replaceAddress(link);
     };
     update();
     ownLinks.current.add(link);
