@@ -173,9 +173,10 @@ async def test_a_round_can_be_played_by_keyboard_alone_and_sounds_can_be_muted(s
     await lia.page.keyboard.press("Escape")
     await tab_to(lia.button("Mute sounds"))
     await tab_to(lia.page.locator("button.pile", has_text="Bia"))
-    await tab_to(lia.button("Card 4"))
+    await tab_to(lia.page.locator("li:nth-child(4) > button.line").first)
     await tab_to(lia.button("Place card 4"))
-    await tab_to(lia.button("Finish"))
+    await tab_to(lia.button("End my round"))
+    await tab_to(lia.button("End it anyway"))
     await lives[0].play(pictomania.finish())
     await lia.page.locator(".reveal").wait_for()
 

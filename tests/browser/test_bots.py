@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import Client
+from tests.support.pictomania_screens import end_round_early
 from tests.support.process import Process
 from tests.support.tables import pictomania_room
 from tests.support.visitor import PHONE
@@ -41,7 +42,7 @@ async def test_one_browser_and_two_hosted_bots_play_pictomania_to_the_end(server
         await ana.draw()
         await live.wait_for(lambda: len({chunk.canvas_id for chunk in live.ink}) == 3)
         await expect(ana.page.locator("button.pile", has_text="(bot)")).to_have_count(2)
-        await ana.press("Finish")
+        await end_round_early(ana)
         await ana.page.locator(".reveal").wait_for()
         await ana.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")
         assert sum(card.pile == 0 for card in live.view.public.pictomania.reveal.cards) == 2

@@ -53,10 +53,10 @@ async def test_a_corner_to_corner_line_is_corner_to_corner_at_any_size_and_survi
 
 async def test_a_phone_on_its_side_shows_every_canvas_and_the_tools_at_once(drawing):
     _, phone = await drawing(PHONE)
-    await phone.button("Finish").wait_for()
+    await phone.button("End my round").wait_for()
     for width, height in [(640, 360), (915, 412)]:
         await phone.page.set_viewport_size({"width": width, "height": height})
-        for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("Finish")]:
+        for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("End my round")]:
             await expect(part).to_be_in_viewport(ratio=0.99)
         assert (await phone.easel.bounding_box())["width"] > 300
 

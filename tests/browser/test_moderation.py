@@ -8,6 +8,7 @@ from inktable.client import Client, no_limite, pictomania, table
 from inktable.v1 import moderation_pb2, report_pb2
 from inktable.v1.report_pb2 import REPORT_CAUSE_CHEATING, REPORT_CAUSE_OFFENSIVE, REPORT_CAUSE_SPAM
 from inktable.v1.tournament_pb2 import GetTournamentRequest, GetTournamentResponse
+from tests.support.pictomania_screens import end_round_early
 from tests.support.platform import alone, call, mint
 from tests.support.tables import everyone, no_limite_room, pictomania_room, start_drawing
 from tests.support.visitor import DESKTOP, PHONE, client_of, shows_ink
@@ -108,7 +109,7 @@ async def test_pictomania_is_reported_hidden_and_taken_down(server, seated, plat
     # The dialog stays open as the game moves on.
     await max_.press("Report this drawing: Bia")
     await everyone(lives, pictomania.finish())
-    await lia.press("Finish")
+    await end_round_early(lia)
     await max_.page.locator(".reveal").wait_for()
     await expect(max_.page.get_by_role("dialog").get_by_role("heading").first).to_have_text("Bia")
     await max_.press("Close")

@@ -113,7 +113,8 @@ async def test_the_tools_fit_a_thumb_and_a_dialog_keeps_clear_of_the_clock_and_t
     assert await layout_faults(bar) == {}
     await lia.check("offline-bar")
     await page.set_viewport_size(PHONE["viewport"])
-    await lia.press("Menu")
+    # The guess dialog is the tallest.
+    await lia.press(page.locator("button.pile").first)
     await lia.check("offline-dialog")
     top = (await page.get_by_role("dialog").bounding_box())["y"]
     for part in (page.get_by_role("timer"), page.get_by_text("Reconnecting…")):

@@ -4,16 +4,9 @@ import pytest
 from playwright.async_api import expect
 
 from inktable.client import pictomania
+from tests.support.pictomania_screens import end_round_early, guess, skip_to_scores
 from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import DESKTOP, PHONE, TV, shows_ink
-
-
-async def guess(guesser, name, word):
-    await guesser.press(guesser.page.locator("button.pile", has_text=name))
-    dialog = guesser.page.get_by_role("dialog")
-    await guesser.press(dialog.get_by_role("button").filter(has=guesser.page.get_by_text(word, exact=True)))
-    await guesser.press(dialog.get_by_role("button", name="Place card"))
-    await expect(dialog).to_have_count(0)
 
 
 @pytest.mark.timeout(600)
@@ -44,9 +37,9 @@ async def test_three_browsers_play_a_whole_game_and_a_rematch_starts(server, vis
         await guess(bia, "Ana", words[ana])
         await guess(bia, "Caio", words[caio])
         await guess(ana, "Bia", words[bia])
-        await bia.press("Finish")
-        await bia.sees("Finished")
-        await ana.press("Finish")
+        await bia.press("End my round")
+        await bia.sees("You have ended your round")
+        await end_round_early(ana)
         await asyncio.gather(*(skip_to_scores(player) for player in players))
         await asyncio.gather(*(player.press("Ready" if number < 5 else "See who won") for player in players))
 
@@ -59,11 +52,65 @@ async def test_three_browsers_play_a_whole_game_and_a_rematch_starts(server, vis
     await bia.sees("Round 1/5")
 
 
-async def skip_to_scores(player):
-    """The reveal also gets there on its own, so the button may be gone."""
-    await player.page.locator(".reveal").wait_for()
-    await player.button("Scores").evaluate_all("(buttons) => buttons.forEach((button) => button.click())")
-    await player.page.locator(".tally").wait_for()
+async def test_a_first_game_is_coached_once_and_every_figure_gives_its_reason(server, guest, held, visit):
+    ana, bia = clients = [await guest("Ana"), await guest("Bia")]
+    room = await ana.create_room(pictomania_room())
+    await bia.join_room(room.code)
+    lia = await visit("Lia", PHONE, first_time=True)
+    await lia.join(f"{server.url}/#/{room.code}")
+    lives = [await held(client.live(room.id)) for client in clients]
+    await ana.start_game(room.id)
+    now, tip = lia.page.locator(".instruction").first, lia.page.locator(".coach")
+
+    async def is_coached(step, words):
+        await expect(tip).to_contain_text(words)
+        await lia.check(f"coach-{step}")
+        await lia.press("Got it")
+
+    await expect(now).to_contain_text("Read them, then tap Ready")
+    await is_coached("study", "a secret word")
+    await lia.press("Ready")
+    await expect(now).to_contain_text("Keep reading")
+    for live in lives:
+        await live.wait_for(lambda live=live: live.view.version)
+    await everyone(lives, pictomania.ready())
+    await expect(now).to_contain_text("tap the other drawings")
+    await is_coached("draw", f"Draw “{await lia.page.locator('.my-word .word').inner_text()}”")
+    await is_coached("guess", "Tap one and pick its word")
+    hand = lives[0].view.private.pictomania.hand
+    await guess(lia, "Ana", hand.word)
+    await is_coached("finish", "takes the best bonus left")
+
+    await lia.press("End my round")
+    await lia.sees("You have not guessed what Bia drew.")
+    await lia.press("Keep playing")
+    await expect(lia.button("Undo")).to_be_visible()
+    await end_round_early(lia)
+    await expect(now).to_contain_text("Wait for the others")
+    await lives[1].play(pictomania.guess(0, hand.number % 7 + 1))
+    await lives[1].play(pictomania.finish())
+    await expect(now).to_contain_text("Bia took the last bonus")
+    await is_coached("reveal", "Each right guess wins")
+    await skip_to_scores(lia)
+    await is_coached("tally", "A bonus counts only if")
+    await expect(lia.page.locator(".reasons li")).to_have_text(
+        [
+            *["0 No right guess", "−1 Drawing missed by 1 player", "0 Took no bonus"],
+            *["+2 Guessed 1 drawing right", "−3 Nobody guessed the drawing"],
+            "0 Bonus of 2 lost: nobody guessed the drawing",
+            *["0 No right guess", "−3 Nobody guessed the drawing", "−1 Black sheep: the bonus of 1 is taken off"],
+        ]
+    )
+
+    await lia.press("Ready")
+    await everyone(lives, pictomania.ready())
+    await lia.press(lia.page.locator(".study .big"))
+    await expect(tip).to_have_count(0)
+
+
+async def test_the_reveal_says_when_time_ran_out(seated):
+    _, lia = await seated(pictomania_room(study_ms=50, draw_ms=50), ["Ana", "Bia"], DESKTOP)
+    await lia.sees("Time ran out.")
 
 
 @pytest.mark.timeout(600)
@@ -90,7 +137,7 @@ async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_sh
     await lives[2].play(pictomania.finish())
 
     await expect(phone.page.locator("canvas")).to_have_count(6)
-    for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("Finish")]:
+    for part in [*await phone.page.locator("canvas, .tools, .my-word").all(), phone.button("End my round")]:
         await expect(part).to_be_in_viewport(ratio=1)
     for visitor in (tv, phone, desktop):
         await visitor.check("draw")
@@ -114,7 +161,7 @@ async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_sh
     assert lives[0].room.code not in await tv.page.content() + tv.page.url
 
     await everyone([lives[0], lives[1], lives[3]], pictomania.finish())
-    await phone.press("Finish")
+    await end_round_early(phone)
     for visitor in (phone, desktop):
         await skip_to_scores(visitor)
         await visitor.sees("Caio is the black sheep")
@@ -130,5 +177,3 @@ async def test_with_six_players_all_is_a_glance_or_one_tap_away_and_the_table_sh
             ]
         )
         await visitor.check("reveal")
-    await tv.sees("Caio is the black sheep")
-    await tv.check("tally")

@@ -115,6 +115,11 @@ class Visitor:
         for points in strokes:
             await self.stroke(points)
 
+    async def photograph(self, screen):
+        if folder := os.environ.get("INKTABLE_TEST_SCREENSHOTS"):
+            path = Path(folder) / f"{screen}-{self.page.viewport_size['width']}.png"
+            await self.page.screenshot(path=path, full_page=not await self.page.locator("dialog").count())
+
     async def check(self, screen):
         """Once for each screen: nothing is wider than the window, no field zooms, and axe finds nothing serious."""
         if screen in self._checked:
@@ -122,10 +127,7 @@ class Visitor:
         self._checked.add(screen)
         await self.page.evaluate("Promise.allSettled(document.getAnimations().map((animation) => animation.finish()))")
         width = self.page.viewport_size["width"]
-        if folder := os.environ.get("INKTABLE_TEST_SCREENSHOTS"):
-            await self.page.screenshot(
-                path=Path(folder) / f"{screen}-{width}.png", full_page=not await self.page.locator("dialog").count()
-            )
+        await self.photograph(screen)
         assert await self.page.evaluate("document.documentElement.scrollWidth") <= width, screen
         assert await self.page.locator(_FIELDS).evaluate_all(_SMALL_FIELDS) == [], screen
         if not await self.page.evaluate("'axe' in window"):

@@ -46,6 +46,32 @@ PICTOMANIA_PHASE_REVEAL: PictomaniaPhase.ValueType  # 3
 """See the result, then send `ready`. The game ends with the fifth round's reveal."""
 Global___PictomaniaPhase: _TypeAlias = PictomaniaPhase  # noqa: Y015
 
+class _PictomaniaDrawEnd:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _PictomaniaDrawEndEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_PictomaniaDrawEnd.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    PICTOMANIA_DRAW_END_UNSPECIFIED: _PictomaniaDrawEnd.ValueType  # 0
+    PICTOMANIA_DRAW_END_LAST_TOKEN: _PictomaniaDrawEnd.ValueType  # 1
+    """The last seat of `finished_seats` took the last bonus token."""
+    PICTOMANIA_DRAW_END_ALL_FINISHED: _PictomaniaDrawEnd.ValueType  # 2
+    """Tokens were left, but everyone who was present had finished."""
+    PICTOMANIA_DRAW_END_TIME: _PictomaniaDrawEnd.ValueType  # 3
+    """`draw_ms` ran out."""
+
+class PictomaniaDrawEnd(_PictomaniaDrawEnd, metaclass=_PictomaniaDrawEndEnumTypeWrapper):
+    """Why a round's DRAW phase ended."""
+
+PICTOMANIA_DRAW_END_UNSPECIFIED: PictomaniaDrawEnd.ValueType  # 0
+PICTOMANIA_DRAW_END_LAST_TOKEN: PictomaniaDrawEnd.ValueType  # 1
+"""The last seat of `finished_seats` took the last bonus token."""
+PICTOMANIA_DRAW_END_ALL_FINISHED: PictomaniaDrawEnd.ValueType  # 2
+"""Tokens were left, but everyone who was present had finished."""
+PICTOMANIA_DRAW_END_TIME: PictomaniaDrawEnd.ValueType  # 3
+"""`draw_ms` ran out."""
+Global___PictomaniaDrawEnd: _TypeAlias = PictomaniaDrawEnd  # noqa: Y015
+
 @_typing.final
 class PictomaniaSettings(_message.Message):
     """How a room plays Pictomania. An unset field takes its default."""
@@ -362,8 +388,11 @@ class PictomaniaReveal(_message.Message):
     HANDS_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int
     BLACK_SHEEP_FIELD_NUMBER: _builtins.int
+    DRAW_END_FIELD_NUMBER: _builtins.int
     black_sheep: _builtins.int
     """The one seat with strictly the most wrong guesses, if there is one."""
+    draw_end: Global___PictomaniaDrawEnd.ValueType
+    """Unspecified under ruleset 1."""
     @_builtins.property
     def hands(self) -> _containers.RepeatedCompositeFieldContainer[Global___PictomaniaHand]:
         """By seat."""
@@ -378,10 +407,11 @@ class PictomaniaReveal(_message.Message):
         hands: _abc.Iterable[Global___PictomaniaHand] | None = ...,
         cards: _abc.Iterable[Global___PictomaniaReveal.Card] | None = ...,
         black_sheep: _builtins.int | None = ...,
+        draw_end: Global___PictomaniaDrawEnd.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_black_sheep", b"_black_sheep", "black_sheep", b"black_sheep"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_black_sheep", b"_black_sheep", "black_sheep", b"black_sheep", "cards", b"cards", "hands", b"hands"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_black_sheep", b"_black_sheep", "black_sheep", b"black_sheep", "cards", b"cards", "draw_end", b"draw_end", "hands", b"hands"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__black_sheep: _TypeAlias = _typing.Literal["black_sheep"]  # noqa: Y015
     _WhichOneofArgType__black_sheep: _TypeAlias = _typing.Literal["_black_sheep", b"_black_sheep"]  # noqa: Y015

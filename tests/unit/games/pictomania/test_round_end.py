@@ -1,5 +1,6 @@
 import pytest
 
+from inktable.v1.pictomania_pb2 import PictomaniaDrawEnd
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED, OUTCOME_CUT_SHORT
 from tests.support.game import refused
 from tests.support.pictomania import NAMES, Pictomania, drawing
@@ -48,6 +49,20 @@ def test_that_round_is_scored_even_if_the_removal_ends_the_game():
     game.remove("caio", by="caio")
     assert (game.table.last_score.round, game.table.ending.outcome) == (1, OUTCOME_CUT_SHORT)
     assert game.winners == ["bia"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(("away", "finishers", "cause"), [(0, 3, "LAST_TOKEN"), (2, 3, "ALL_FINISHED"), (0, 2, "TIME")])
+def test_from_ruleset_2_the_reveal_says_why_the_drawing_ended(version, away, finishers, cause):
+    game = Pictomania(5 if away else 4, ruleset_version=version).start_drawing()
+    if away:
+        game.away(*NAMES[finishers : finishers + away])
+    game.finish(*NAMES[:finishers])
+    if cause == "TIME":
+        game.wait(150_000)
+    assert game.phase == "reveal"
+    logged = PictomaniaDrawEnd.Name(game.view("spectator").public.pictomania.reveal.draw_end)
+    assert logged == f"PICTOMANIA_DRAW_END_{cause if version == 2 else 'UNSPECIFIED'}"
 
 
 def test_the_round_ends_after_150_seconds():

@@ -1,12 +1,12 @@
 import type { PictomaniaHand, PictomaniaPublic } from "@inktable/sdk";
+import { useFit } from "../../ui/Fit";
 import { Icon } from "../../ui/Icon";
 import { Shape } from "../../ui/Symbols";
 import { texts } from "./texts";
 import { listsOf } from "./words";
 
 export interface Pick {
-  /** Undefined when a number card was picked, and no word. */
-  symbol?: number;
+  symbol: number;
   number: number;
 }
 
@@ -17,45 +17,50 @@ interface Props {
   choice?: { picked: Pick | undefined; usedNumbers: number[]; pick: (pick: Pick) => void };
 }
 
-/** The round's 42 words. */
+/** The round's six lists. No two players are dealt the same list, so your own offers no choice. */
 export function Lists({ game, hand, choice }: Props) {
+  const lists = listsOf(game);
   return (
-    <div class="lists">
-      {listsOf(game).map((words, symbol) => (
+    <div ref={useFit(String(lists))} class="lists">
+      {lists.map((words, symbol) => (
         <section key={symbol} class={`list hue-${symbol}`}>
           <h3>
             <Shape symbol={symbol} />
           </h3>
-          <ol>
-            {words.map((word, index) => {
-              const number = index + 1;
-              const mine = hand?.symbol === symbol && hand.number === number;
-              const line = (
-                <>
-                  <b>{number}</b> <span>{word}</span>
-                  {mine && <Icon name="pencil" />}
-                  {mine && <span class="visually-hidden">{texts.yourWord}</span>}
-                </>
-              );
-              return (
-                <li key={number} class={mine ? "mine" : ""}>
-                  {choice ? (
-                    <button
-                      type="button"
-                      class="line"
-                      disabled={choice.usedNumbers.includes(number) || mine}
-                      aria-pressed={choice.picked?.symbol === symbol && choice.picked.number === number}
-                      onClick={() => choice.pick({ symbol, number })}
-                    >
-                      {line}
-                    </button>
-                  ) : (
-                    <span class="line">{line}</span>
-                  )}
-                </li>
-              );
-            })}
-          </ol>
+          {choice && hand?.symbol === symbol ? (
+            <p class="muted">{texts.ownList}</p>
+          ) : (
+            <ol>
+              {words.map((word, index) => {
+                const number = index + 1;
+                const mine = hand?.symbol === symbol && hand.number === number;
+                const line = (
+                  <>
+                    <b>{number}</b> <span>{word}</span>
+                    {mine && <Icon name="pencil" />}
+                    {mine && <span class="visually-hidden">{texts.yourWord}</span>}
+                  </>
+                );
+                return (
+                  <li key={number} class={mine ? "mine" : ""}>
+                    {choice ? (
+                      <button
+                        type="button"
+                        class="line"
+                        disabled={choice.usedNumbers.includes(number)}
+                        aria-pressed={choice.picked?.symbol === symbol && choice.picked.number === number}
+                        onClick={() => choice.pick({ symbol, number })}
+                      >
+                        {line}
+                      </button>
+                    ) : (
+                      <span class="line">{line}</span>
+                    )}
+                  </li>
+                );
+              })}
+            </ol>
+          )}
         </section>
       ))}
     </div>

@@ -4,12 +4,13 @@ import { t } from "../../i18n";
 import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
 import { Standings } from "../../room/play/Standings";
+import { Fit } from "../../ui/Fit";
 import { Icon } from "../../ui/Icon";
 import { Shape } from "../../ui/Symbols";
 import type { Secrets } from "../definition";
 import { Lists } from "./Lists";
-import { Tally } from "./Tally";
-import { Token } from "./Token";
+import { Tally } from "./reveal/Tally";
+import { bonusOf, Token } from "./Token";
 import { wordOf } from "./words";
 
 interface Props {
@@ -31,7 +32,7 @@ export function Piles({ game, secrets }: Props) {
       )}
       <div class="stack beside">
         {table.ending && <Standings />}
-        {game.reveal ? <Tally reveal={game.reveal} /> : !table.ending && <Lists game={game} />}
+        {game.reveal ? <Tally game={game} reveal={game.reveal} /> : !table.ending && <Lists game={game} />}
       </div>
     </div>
   );
@@ -45,12 +46,12 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
     (game.reveal?.cards.filter((card) => card.seat === seat) ?? secretOf(seat)?.guesses)?.find(
       (card) => card.pile === pile,
     )?.number;
-  const bonus = game.tokens[game.finishedSeats.indexOf(pile)];
+  const bonus = bonusOf(game, pile);
   const absence = table.seats[pile]?.removed ? t.gone : table.seats[pile]?.away && t.away;
   return (
     <section class="pile" aria-label={nameOf(pile)}>
       <h2 class={`caption hue-${pile}`}>
-        <bdi class="name grow">{nameOf(pile)}</bdi>
+        <Fit text={nameOf(pile)} />
         {absence && <span class="tag">{absence}</span>}
       </h2>
       <div class="flagged">
@@ -61,7 +62,7 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
       <p class={hand ? `drawn hue-${hand.symbol}` : "drawn muted"}>
         {hand && <Shape symbol={hand.symbol} />}
         <b>{hand?.number ?? "?"}</b>
-        {hand && <span>{wordOf(game, hand)}</span>}
+        {hand && <Fit text={wordOf(game, hand)} />}
       </p>
       <ol class="laid" aria-label={t.guesses}>
         {game.placed.map(({ seat, pile: onto }) => {
@@ -71,7 +72,7 @@ function Pile({ game, secrets, pile }: Props & { pile: number }) {
           return (
             <li key={seat} class={verdict}>
               <b>{number ?? "?"}</b>
-              <bdi class="name">{nameOf(seat)}</bdi>
+              <bdi>{nameOf(seat)}</bdi>
               {verdict && <Icon name={verdict === "right" ? "check" : "close"} />}
               {verdict && <span class="visually-hidden">{t[verdict]}</span>}
             </li>

@@ -7,6 +7,9 @@ import { DrawingTime, SettingsFields } from "./Fields";
 import { Pictomania } from "./Pictomania";
 import { texts } from "./texts";
 import "./styles.css";
+import "./draw/draw.css";
+import "./reveal/reveal.css";
+import "./tv.css";
 
 // The reveal is long enough to turn six piles over. It ends sooner when everyone is ready.
 const REVEAL_MS = 50_000;

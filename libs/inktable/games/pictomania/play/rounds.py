@@ -6,8 +6,12 @@ from inktable.games.pictomania.play.scoring import resolve_piles, score_items
 from inktable.games.pictomania.setup import NUMBERS, ROUNDS, SYMBOLS, TOKENS
 from inktable.v1.game_log_pb2 import CreateGame
 from inktable.v1.pictomania_pb2 import (
+    PICTOMANIA_DRAW_END_ALL_FINISHED,
+    PICTOMANIA_DRAW_END_LAST_TOKEN,
+    PICTOMANIA_DRAW_END_TIME,
     PICTOMANIA_PHASE_DRAW,
     PICTOMANIA_PHASE_STUDY,
+    PictomaniaDrawEnd,
     PictomaniaEvent,
     PictomaniaHand,
 )
@@ -31,10 +35,19 @@ def start_round(draft: Draft) -> None:
 
 def advance(draft: Draft) -> None:
     public, present = draft.state.public.pictomania, draft.present
-    drawing = public.phase == PICTOMANIA_PHASE_DRAW
-    last_token_taken = drawing and len(public.finished_seats) == len(public.tokens)
-    if last_token_taken or (present and present.issubset(public.finished_seats if drawing else public.ready_seats)):
+    if public.phase == PICTOMANIA_PHASE_DRAW:
+        if _early_draw_end(draft):
+            end_phase(draft)
+    elif present and present.issubset(public.ready_seats):
         end_phase(draft)
+
+
+def _early_draw_end(draft: Draft) -> PictomaniaDrawEnd.ValueType | None:
+    """What ends the drawing now, ahead of its deadline."""
+    public, present = draft.state.public.pictomania, draft.present
+    if len(public.finished_seats) == len(public.tokens):
+        return PICTOMANIA_DRAW_END_LAST_TOKEN
+    return PICTOMANIA_DRAW_END_ALL_FINISHED if present and present.issubset(public.finished_seats) else None
 
 
 def end_phase(draft: Draft) -> None:
@@ -64,7 +77,10 @@ def _deal(draft: Draft) -> None:
 def _reveal(draft: Draft) -> None:
     public = draft.state.public.pictomania
     draft.end_drawing()
-    draft.tell_all(PictomaniaEvent(revealed=resolve_piles(draft.state)))
+    reveal = resolve_piles(draft.state)
+    if draft.table.ruleset_version >= 2:
+        reveal.draw_end = _early_draw_end(draft) or PICTOMANIA_DRAW_END_TIME
+    draft.tell_all(PictomaniaEvent(revealed=reveal))
     draft.score_round([score_items(public, seat) for seat in range(len(draft.table.seats))])
     if draft.over:
         return
