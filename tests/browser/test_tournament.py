@@ -40,6 +40,7 @@ async def follow(visitor, name):
 async def links_by_name(organizer):
     await follow(organizer, "Everyone’s links")
     await organizer.page.locator(".slips li").first.wait_for()
+    await organizer.check("tournament-links")
     text = await organizer.page.get_by_role("textbox", name="Everyone’s links").input_value()
     await follow(organizer, "Back to the tournament")
     return dict(line.split("\t") for line in text.splitlines())

@@ -73,7 +73,7 @@ export function Home() {
           )}
         </section>
       ) : mayPlay() ? (
-        <section class="card start">
+        <section class="card name-and-code">
           {isPlatformUser() ? <PlatformUser /> : <NameField name={name} onInput={setName} inputRef={nameInput} />}
           {!onlyRoom() && (
             <Form class="join-form" onSubmit={join}>
