@@ -20,7 +20,7 @@ async def watch(party, seat, watching):
 
 async def test_a_private_game_ends_in_a_gallery_and_a_score_and_its_rematch_waits(party_of, guest):
     settings = pictomania_room()
-    settings.private = True
+    settings.private, settings.deck = True, "pictomania-multilingual"
     party = await party_of(4, settings)
     game_id, lives, host = await start_drawing(party), party.lives, party.clients[0]
     hand = lives[0].view.private.pictomania.hand

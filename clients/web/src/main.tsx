@@ -9,6 +9,8 @@ import "./room/lobby/lobby.css";
 import "./styles/canvas.css";
 import "./styles/moderation.css";
 import "./teaching/teaching.css";
+import "./ending/ending.css";
+import "./ending/tv/lobby.css";
 import { render } from "preact";
 import { App } from "./App";
 import { learnRights } from "./access/rights";

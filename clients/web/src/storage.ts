@@ -3,8 +3,9 @@
  * tab starts from the latest value. Where storage is blocked, values last until the page is closed.
  */
 
+type EndingKey = "ending" | "table-ending";
 type PlatformKey = "platform-name" | "sent-to-room";
-type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | "results-seen" | "ink" | LinkKey;
+type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | EndingKey | "ink" | LinkKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;

@@ -5,6 +5,11 @@ import { useKnown } from "../access/rights";
 import { DeadLink } from "../access/viewing";
 import { exitLink } from "../embed/exit";
 import { reportGames } from "../embed/games";
+import { EndingContext } from "../ending/context";
+import { TvEnding } from "../ending/lazy";
+import { TvLobby } from "../ending/tv/TvLobby";
+import { type Ending, useEnding } from "../ending/useEnding";
+import { NextGameNotice } from "../ending/Watchers";
 import { GAMES, gameIn, gameOf } from "../games";
 import { useRerender } from "../hooks";
 import { t } from "../i18n";
@@ -22,6 +27,7 @@ import { RoomContext } from "./context";
 import { RoomChanges } from "./hosting/RoomChanges";
 import { Lobby } from "./lobby/Lobby";
 import { GameScreen } from "./play/GameScreen";
+import { Results } from "./play/Results";
 import { shownStatus } from "./play/seats";
 import { TopBar } from "./TopBar";
 
@@ -39,13 +45,15 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   useKnown(isTable ? undefined : client);
   useExpiryWarning(isTable ? undefined : live);
   useWakeLock(!live?.failure);
-  const rerender = useRerender();
+  const ending = useEnding(client, live, isTable);
   const watchedGameId = useRef("");
   const readId = useRef(0n);
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = game?.definition.phase?.(game.state);
-  useEffect(() => void scrollTo(0, 0), [phase, shownStatus(live?.table)]);
+  const part = partOf(ending, !!live?.room?.fixedSeats);
+  const place = ending.isPast || part !== "game" ? part : `${phase} ${shownStatus(live?.table)}`;
+  useEffect(() => void scrollTo(0, 0), [place]);
   const hasView = live?.view !== undefined;
   // A view goes away only when the server has lost its game.
   useEffect(() => {
@@ -68,27 +76,39 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   // The server has gained a game since this page was loaded. The text asks for a reload.
   if (!gameOf(room.settings) || (view && !game)) return <StatusPage title={t.reasons.MALFORMED} />;
   if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
-  // A finished game stays up for those who played or watched it until they leave it, and on the table until the next.
-  const tookPart = view?.seat !== undefined || view?.gameId === watchedGameId.current;
-  const lingers = isTable || room.fixedSeats || (tookPart && readStored("results-seen") !== view?.gameId);
-  const inGame = view !== undefined && (live.table?.status !== GameStatus.ENDED || lingers);
-  const leaveResults = () => {
-    if (room.fixedSeats) return location.assign(exitLink(room));
-    writeStored("results-seen", view?.gameId ?? "");
-    rerender();
-  };
+  const inGame = part !== "lobby";
+  const context = { client, live, room, isTable, isArbiter };
   return (
-    <RoomContext.Provider value={{ client, live, room, isTable, isArbiter }}>
+    <RoomContext.Provider value={context}>
       <div class={isTable ? "room is-table" : "room"}>
         <Reporting>
           <TopBar readId={readId} inGame={inGame} />
-          {inGame ? <GameScreen key={view.gameId} onLeaveResults={leaveResults} /> : <Lobby />}
+          <EndingContext.Provider value={ending}>
+            {ending.isPast && <NextGameNotice />}
+            {ending.scene && (
+              <RoomContext.Provider
+                key={ending.scene.view?.gameId}
+                value={{ ...context, live: ending.scene, channel: live }}
+              >
+                {part === "game" && <GameScreen onEndingSeen={() => ending.goTo("winner")} />}
+                {part === "results" && (isTable ? <TvEnding /> : <Results />)}
+              </RoomContext.Provider>
+            )}
+            {part === "lobby" && (isTable ? <TvLobby /> : <Lobby />)}
+          </EndingContext.Provider>
           {!isTable && <PartyWait />}
           {!isTable && <RoomChanges />}
         </Reporting>
       </div>
     </RoomContext.Provider>
   );
+}
+
+/** A finished game stays up until its viewer leaves it. A room for one game has no lobby to go back to. */
+function partOf({ scene, stage }: Ending, staysUp: boolean): "lobby" | "game" | "results" {
+  if (scene && !scene.view) return "lobby";
+  if (stage === "reveal" || scene?.table?.status !== GameStatus.ENDED) return "game";
+  return stage === "left" && !staysUp ? "lobby" : "results";
 }
 
 function useLive(client: Client, roomId: string): Live | undefined {
@@ -108,10 +128,6 @@ function useLive(client: Client, roomId: string): Live | undefined {
 }
 
 function playEvent({ kind }: Event): void {
-  if (kind.case === "table") {
-    if (kind.value.kind.case === "ended") playCue("end");
-  } else if (kind.case) {
-    const cue = GAMES[kind.case].cue?.(kind.value);
-    if (cue) playCue(cue);
-  }
+  const cue = kind.case && kind.case !== "table" && GAMES[kind.case].cue?.(kind.value);
+  if (cue) playCue(cue);
 }

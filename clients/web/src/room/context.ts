@@ -19,6 +19,8 @@ export type Scene = Pick<Live, "view" | "table" | "players" | "playerId" | "cloc
 export interface RoomContextValue {
   client: Client;
   live: Scene;
+  /** The live channel, where `live` may be a game that the room has moved on from. */
+  channel?: Live;
   room: Room;
   /** Whether this is the table view, for a TV or a stream, which shows what is public and has no controls. */
   isTable: boolean;
@@ -42,7 +44,8 @@ function channelOf(scene: Scene): Live {
 
 /** The live channel, for components that move, draw or chat. It throws in a replay, which has none. */
 export function useChannel(): Live {
-  return channelOf(useRoom().live);
+  const { live, channel } = useRoom();
+  return channel ?? channelOf(live);
 }
 
 /** The room's context with the game's view and helpers. Use it only inside a game's screens. */

@@ -1,5 +1,11 @@
 export default import.meta.glob(
-  ["../en.ts", "../../games/*/texts/en.ts", "../../moderation/texts/en.ts", "../../room/*/texts/en.ts"],
+  [
+    "../en.ts",
+    "../../games/*/texts/en.ts",
+    "../../moderation/texts/en.ts",
+    "../../ending/texts/en.ts",
+    "../../room/*/texts/en.ts",
+  ],
   {
     eager: true,
     import: "en",

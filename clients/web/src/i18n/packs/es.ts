@@ -1,5 +1,11 @@
 export default import.meta.glob(
-  ["../es.ts", "../../games/*/texts/es.ts", "../../moderation/texts/es.ts", "../../room/*/texts/es.ts"],
+  [
+    "../es.ts",
+    "../../games/*/texts/es.ts",
+    "../../moderation/texts/es.ts",
+    "../../ending/texts/es.ts",
+    "../../room/*/texts/es.ts",
+  ],
   {
     eager: true,
     import: "es",

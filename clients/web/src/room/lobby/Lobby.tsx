@@ -1,3 +1,4 @@
+import { Evening } from "../../ending/Evening";
 import { gameOf } from "../../games";
 import { t } from "../../i18n";
 import { Chat } from "../Chat";
@@ -9,7 +10,7 @@ import { Start } from "./Start";
 import { WordsLanguage } from "./WordsLanguage";
 
 export function Lobby() {
-  const { room, isTable } = useRoom();
+  const { room } = useRoom();
   return (
     <main class="lobby">
       <div class="column">
@@ -18,22 +19,21 @@ export function Lobby() {
           <Invite />
           <WordsLanguage />
         </section>
-        {!isTable && (
-          <section class="card stack chat-card">
-            <h2>{t.chat}</h2>
-            <Chat />
-          </section>
-        )}
-      </div>
-      <section class="card stack seats-card">
-        <Seats />
-      </section>
-      {!isTable && (
-        <section class="card stack settings-card">
-          <h2>{t.settings}</h2>
-          <Settings />
+        <section class="card stack chat-card">
+          <h2>{t.chat}</h2>
+          <Chat />
         </section>
-      )}
+      </div>
+      <div class="column">
+        <section class="card stack seats-card">
+          <Seats />
+        </section>
+        <Evening inLobby />
+      </div>
+      <section class="card stack settings-card">
+        <h2>{t.settings}</h2>
+        <Settings />
+      </section>
       <div class="dock">
         <Start label={t.start} inLobby />
       </div>

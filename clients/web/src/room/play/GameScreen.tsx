@@ -1,5 +1,5 @@
-import { GameStatus, Outcome } from "@inktable/sdk";
-import { useState } from "preact/hooks";
+import { GameStatus } from "@inktable/sdk";
+import { useWaitsForWatchers, WaitForWatchers } from "../../ending/Watchers";
 import { gameIn } from "../../games";
 import { t } from "../../i18n";
 import { useHoldForTips } from "../../teaching/hold";
@@ -9,28 +9,24 @@ import { useDepartures } from "./departures";
 import { Stopped } from "./Stopped";
 import { TakeSeat } from "./TakeSeat";
 import "./play.css";
-import { Results } from "./Results";
 
-export function GameScreen({ onLeaveResults }: { onLeaveResults: () => void }) {
+export function GameScreen({ onEndingSeen }: { onEndingSeen: () => void }) {
   const { view, table, seat, isTable, me } = useGame();
   const game = gameIn(view);
   useHoldForTips();
   useDepartures();
-  // A page that opens on a finished game goes straight to the results.
-  const [endingSeen, setEndingSeen] = useState(table.status === GameStatus.ENDED);
-  const showsEnding = game?.definition.showsEnding && table.ending?.outcome === Outcome.COMPLETED && !endingSeen;
-  if (table.status === GameStatus.ENDED && !showsEnding) return <Results onLeave={onLeaveResults} />;
+  const waitsForWatchers = useWaitsForWatchers();
   const stopped = table.status === GameStatus.PAUSED || table.status === GameStatus.WAITING;
   return (
     <main class="game">
-      {stopped && <Stopped />}
+      {stopped && (waitsForWatchers ? <WaitForWatchers /> : <Stopped />)}
       {table.practice && <p class="watching">{t.practiceNote}</p>}
       {seat === undefined && !isTable && (
         <p class="watching">{me?.spectator ? t.watching : me?.waiting ? lobbyTexts.youWait : t.playNext}</p>
       )}
       {!stopped && <TakeSeat />}
       <div class="play" inert={stopped}>
-        {game && <game.definition.Screen game={game.state} onEndingSeen={() => setEndingSeen(true)} />}
+        {game && <game.definition.Screen game={game.state} onEndingSeen={onEndingSeen} />}
       </div>
     </main>
   );

@@ -1,0 +1,41 @@
+import { listIn } from "../../i18n/lists";
+import type { en } from "./en";
+
+const list = listIn("es");
+
+export const es: typeof en = {
+  stillWatching: (names: string[]) => `${list(names)} ${names.length > 1 ? "siguen" : "sigue"} viendo el final.`,
+  rematchWaits: "La revancha esperará.",
+  nextGame: "La siguiente partida está lista",
+  startsSoon: "Empieza cuando estén todos, en un minuto como mucho.",
+  startNow: "Empezar sin esperar",
+  nextWaitsForYou: "La siguiente partida te espera.",
+  nextHasStarted: "La siguiente partida ha empezado.",
+  goNow: "Ir ahora",
+  evening: "Marcador de la noche",
+  games: (n: number) => `${n} ${n === 1 ? "partida" : "partidas"}`,
+  wins: (n: number) => `${n} ${n === 1 ? "victoria" : "victorias"}`,
+  eveningRule: "Cada partida da 3 puntos al primer puesto, 2 al segundo, 1 al tercero y ninguno al último.",
+  lastGame: "Ver la última partida",
+  reset: "Reiniciar el marcador",
+  resetQuestion: "Todos vuelven a 0 puntos.",
+  scanToJoin: "Únete con tu teléfono",
+  seeDrawings: "Ver los dibujos",
+  drawings: "Los dibujos",
+  tapToSave: "Toca un dibujo para ver cómo se hizo, guardarlo o compartirlo.",
+  drawnBy: (name: string) => `de ${name}`,
+  takenFor: "Pensaron que era",
+  quoted: (text: string) => `«${text}»`,
+  names: (names: string[]) => list(names),
+  more: "Más dibujos",
+  saveAll: "Guardar todos",
+  allInOne: "Todos los dibujos en una imagen, o uno tras otro en una animación.",
+  bestOnly: (n: number) => `Los ${n} dibujos con más respuestas equivocadas, en una imagen o una animación.`,
+  picture: "Guardar imagen",
+  animation: "Guardar animación",
+  making: "Creando el archivo",
+  share: "Compartir",
+  download: "Descargar",
+  downloaded: "Búscalo en tus descargas.",
+  nothingToSave: "Ya no queda nada que guardar.",
+};

@@ -1,0 +1,41 @@
+import { listIn } from "../../i18n/lists";
+import type { en } from "./en";
+
+const list = listIn("pt-BR");
+
+export const pt: typeof en = {
+  stillWatching: (names: string[]) => `${list(names)} ainda ${names.length > 1 ? "estão" : "está"} vendo o final.`,
+  rematchWaits: "A revanche vai esperar.",
+  nextGame: "A próxima partida está pronta",
+  startsSoon: "Ela começa quando todos chegarem, em até um minuto.",
+  startNow: "Começar sem esperar",
+  nextWaitsForYou: "A próxima partida espera por você.",
+  nextHasStarted: "A próxima partida começou.",
+  goNow: "Ir agora",
+  evening: "Placar da noite",
+  games: (n: number) => `${n} ${n === 1 ? "partida" : "partidas"}`,
+  wins: (n: number) => `${n} ${n === 1 ? "vitória" : "vitórias"}`,
+  eveningRule: "Cada partida dá 3 pontos ao primeiro lugar, 2 ao segundo, 1 ao terceiro e nenhum ao último.",
+  lastGame: "Ver a última partida",
+  reset: "Zerar o placar",
+  resetQuestion: "Todos voltam a 0 ponto.",
+  scanToJoin: "Entre pelo celular",
+  seeDrawings: "Ver os desenhos",
+  drawings: "Os desenhos",
+  tapToSave: "Toque em um desenho para vê-lo sendo feito, salvar ou compartilhar.",
+  drawnBy: (name: string) => `de ${name}`,
+  takenFor: "Acharam que era",
+  quoted: (text: string) => `“${text}”`,
+  names: (names: string[]) => list(names),
+  more: "Mais desenhos",
+  saveAll: "Salvar todos",
+  allInOne: "Todos os desenhos em uma imagem, ou um após o outro em uma animação.",
+  bestOnly: (n: number) => `Os ${n} desenhos com mais palpites errados, em uma imagem ou uma animação.`,
+  picture: "Salvar imagem",
+  animation: "Salvar animação",
+  making: "Criando o arquivo",
+  share: "Compartilhar",
+  download: "Baixar",
+  downloaded: "Procure nos seus downloads.",
+  nothingToSave: "Não há mais nada para salvar.",
+};
