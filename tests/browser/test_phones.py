@@ -14,6 +14,13 @@ from tests.support.tables import everyone, pictomania_room
 from tests.support.visitor import PHONE, shows_ink
 from tests.support.waiting import eventually
 
+# A drop-down's arrow and padding take about 40 px.
+CUT_CHOICES = """(selects) => selects.flatMap((select) => {
+  const [pen, { text }] = [new OffscreenCanvas(1, 1).getContext("2d"), select.selectedOptions[0]];
+  pen.font = getComputedStyle(select).font;
+  return pen.measureText(text).width > select.clientWidth - 40 ? [text] : [];
+})"""
+
 
 @pytest.fixture
 def playing(server, guest, held, visit):
@@ -201,6 +208,11 @@ async def test_a_game_with_bots_is_offered_above_the_fold(server, visit, locale)
         await expect(lia.page.locator(".quick-start button").nth(1)).to_be_in_viewport(ratio=1)
     if locale == "pt-BR":
         await lia.check("home-small")
+        await lia.page.get_by_label("Seu nome").fill("Lia")
+        await lia.press(lia.button("Criar sala").first)
+        await lia.press("Menu")
+        await expect(lia.page.get_by_label("Palavras")).to_contain_text("Português")
+        assert await lia.page.locator("select").evaluate_all(CUT_CHOICES) == []
 
 
 async def test_nothing_lies_under_a_notch_or_the_home_indicator(server, visit):
