@@ -92,7 +92,7 @@ async def test_the_first_load_is_under_200_kb_from_this_server_alone_under_a_str
             "¿Tienes un código?",
             "Ninguna sala abierta tiene ese código.",
             "Crear una sala",
-            "pictomania-en",
+            "pictomania-es",
         ),
         ("ja-JP", "Your name", "Have a code?", "No open room has that code.", "Create a room", "pictomania-en"),
     ],

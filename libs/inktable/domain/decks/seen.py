@@ -5,7 +5,8 @@ also knows them in another deck, such as a word list that was edited and importe
 """
 
 import zlib
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,7 @@ from inktable.v1.deck_pb2 import SeenBefore
 # A game is told the order of only this many entries of each pile, which keeps its state small whatever the deck.
 ORDERED_PER_PILE = 256
 
+_CACHED_BITMAPS = 16
 _ENTRIES: WeakKeyDictionary[Deck, dict[int, list[int]]] = WeakKeyDictionary()
 
 
@@ -37,10 +39,18 @@ def recall(deck: Deck, dealt: Sequence[int], piles: Iterable[Container[int]]) ->
     return SeenBefore(bitmap=bytes(bitmap), longest_unseen=chain.from_iterable(first))
 
 
-def longest_unseen_first(before: SeenBefore, dealt_since: Iterable[int]) -> list[int]:
-    """Returns every entry that was seen before the game or in it."""
-    marked = (8 * at + bit for at, byte in enumerate(before.bitmap) if byte for bit in range(8) if byte >> bit & 1)
-    return _by_last_use([*dict.fromkeys(chain(before.longest_unseen, marked)), *dealt_since])
+@lru_cache(_CACHED_BITMAPS)
+def entries_in(bitmap: bytes) -> frozenset[int]:
+    """Decodes `SeenBefore.bitmap`. Every deal of a game asks again, so the result is cached."""
+    return frozenset(8 * at + bit for at, byte in enumerate(bitmap) if byte for bit in range(8) if byte >> bit & 1)
+
+
+def longest_unseen_first(before: SeenBefore, dealt_since: Sequence[int] = ()) -> Iterator[int]:
+    """Yields every entry that was seen before the game or in it. Those of unknown age come in the deck's order."""
+    recent = set(dealt_since)
+    yield from (entry for entry in dict.fromkeys(before.longest_unseen) if entry not in recent)
+    yield from sorted(entries_in(before.bitmap).difference(before.longest_unseen, recent))
+    yield from dealt_since
 
 
 def _by_last_use(entries: list[int]) -> list[int]:

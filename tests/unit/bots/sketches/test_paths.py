@@ -43,4 +43,4 @@ def test_a_page_keeps_apart_what_is_only_recognised():
 @pytest.mark.parametrize("line", ["  O 5,5", "  Q 1,1 2,2", "  1,x 2,2", "  1,1", "  0,0 1,1;", "stick | graveto"])
 def test_a_mistake_in_the_book_names_its_line(line):
     with pytest.raises(ValueError, match=r"^things\.txt, line 2: "):
-        read_pages(f"cat | gato | gatto\n{line}", "things.txt")
+        read_pages(f"cat | gato | gatto | gato\n{line}", "things.txt")

@@ -23,6 +23,7 @@ export function Settings() {
   const { name, texts, SettingsFields } = GAMES[game.case];
   const deckOptions = decks
     .filter((deck) => deck.game === name && (!room.ownDeck || isSketchbook(deck)))
+    .sort((one, other) => Number(isSketchbook(one)) - Number(isSketchbook(other)))
     .map(deckOption);
   if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
   const switchGame = (to: string) =>

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from inktable.domain.decks.seen import longest_unseen_first
+from inktable.domain.decks.seen import entries_in, longest_unseen_first
 from inktable.domain.engine.draft import Draft
 from inktable.games.no_limite.piles import Pile, piles_of
 from inktable.games.no_limite.play.cards import Card
@@ -19,25 +19,25 @@ def seen_words(draft: Draft) -> set[int]:
     hidden = draft.state.hidden
     if draft.table.ruleset_version == 1:
         return set(hidden.no_limite.seen_words)
-    by_age = longest_unseen_first(hidden.seen_before, hidden.no_limite.seen_words)
-    seen = set(by_age)
+    seen = set(entries_in(hidden.seen_before.bitmap))
+    seen.update(hidden.no_limite.seen_words)
     for pile in piles_of(draft.deck).piles:
         if pile.words <= seen:
-            seen.difference_update(_first_to_return(pile, by_age))
+            seen.difference_update(_first_to_return(draft, pile))
     return seen
 
 
 def with_oldest_stand_ins(draft: Draft, cards: list[Card]) -> list[Card]:
     """Makes the longest unseen words the first of the seen ones to stand in, when the unseen ones all clash."""
-    hidden, chance = draft.state.hidden, draft.chance("stand-ins")
-    by_age = longest_unseen_first(hidden.seen_before, hidden.no_limite.seen_words)
-    oldest = (_first_to_return(pile, by_age) for pile in piles_of(draft.deck).piles)
+    chance = draft.chance("stand-ins")
+    oldest = (_first_to_return(draft, pile) for pile in piles_of(draft.deck).piles)
     return [
         card._replace(any_stand_ins=chance.sample(words, len(words)) + card.any_stand_ins)
         for card, words in zip(cards, oldest, strict=True)
     ]
 
 
-def _first_to_return(pile: Pile, by_age: list[int]) -> list[int]:
-    count = min(_RETURNED_WORDS, (len(pile.words) + 1) // 2)
-    return list(islice(filter(pile.words.__contains__, by_age), count))
+def _first_to_return(draft: Draft, pile: Pile) -> list[int]:
+    hidden = draft.state.hidden
+    by_age = longest_unseen_first(hidden.seen_before, hidden.no_limite.seen_words)
+    return list(islice(filter(pile.words.__contains__, by_age), min(_RETURNED_WORDS, (len(pile.words) + 1) // 2)))

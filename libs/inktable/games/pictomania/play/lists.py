@@ -23,7 +23,7 @@ def deal_lists(draft: Draft, level: int) -> list[int]:
     """Returns the deck indexes of six lists that the game has not used. Those that its room has seen come last."""
     hidden, deck = draft.state.hidden, draft.deck
     used = set(hidden.pictomania.used_lists)
-    seen = [index for index in longest_unseen_first(hidden.seen_before, ()) if index not in used]
+    seen = [index for index in longest_unseen_first(hidden.seen_before) if index not in used]
     unseen = _unseen_by_level(deck, level, used.union(seen), draft.chance("lists"))
     return _choose(itertools.chain(unseen, _seen_by_age(deck, level, seen)), _words_of(draft))
 
