@@ -2,7 +2,12 @@
 
 from playwright.async_api import expect
 
-from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
+from inktable.infra.runtime.clock import now_ms
+from inktable.infra.store.store import open_store
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, PAWN_BLUE, PAWN_RED
+from tests.support.game import START_MS
+from tests.support.no_limite import no_limite
+from tests.support.stored_games import store_game
 from tests.support.tables import QUICK_AWAY, no_limite_room
 from tests.support.visitor import PHONE, TV, client_of
 
@@ -53,3 +58,32 @@ async def test_a_watcher_takes_a_closed_tabs_seat_its_holder_takes_it_back_and_t
     await ana.press("Confirm")
     await dora.sees("It’s a tie!")
     await dora.sees("Ana ended the game early, so the score so far counts.")
+
+
+async def test_a_replays_standings_say_why_level_teams_have_a_winner(server, visit):
+    by_cards, at_the_goal = no_limite(rounds_per_team=1), no_limite(last_space=12)
+    by_cards.play_round(red=[2], blue=[0, 1])
+    by_cards.play_round()
+    while not at_the_goal.table.HasField("ending"):
+        trailing = min((0, 1), key=at_the_goal.spaces.__getitem__)
+        playing = [at_the_goal.table.seats[seat].side for seat in at_the_goal.public.drawer_seats]
+        slots = [0, 1, 2] if trailing in playing else []
+        at_the_goal.play_round(*[slots if team == trailing else [] for team in (0, 1)])
+    assert (list(by_cards.spaces), list(at_the_goal.spaces)) == ([3, 3], [12, 12])
+
+    lia = await visit("Lia", PHONE)
+    await lia.page.goto(server.url)
+    for game, why in (
+        (
+            by_cards,
+            "The last round has been played. Level on the board, so cards won decide: Team Blue has 2, against 1.",
+        ),
+        (at_the_goal, "Team Red won an ALL PLAY round on the last space. Reaching that space is not enough to win."),
+    ):
+        red, blue = game.commits[0].events[0].event.table.created.sides
+        red.pawn, blue.pawn = PAWN_RED, PAWN_BLUE
+        async with open_store(server.store_settings) as store:
+            game_id = await store_game(store, game, now_ms())
+        await lia.page.goto(f"{server.url}/#/replay/{game_id}/{game.now_ms - START_MS}")
+        await lia.sees(why)
+        await lia.check("level-teams")
