@@ -87,12 +87,14 @@ interface SelectProps {
   value: string;
   /** Each option's value and label. */
   options: [string, string][];
+  /** Labels a value that is not among the options, as another client may set. By default it is shown as it is. */
+  describe?: (value: string) => string;
   onChange: (value: string) => void;
 }
 
-/** A labelled drop-down. A value that is not among the options, as another client may set, is shown as it is. */
-export function Select({ label, value, options, onChange }: SelectProps) {
-  const all = options.some(([known]) => known === value) ? options : [...options, [value, value]];
+/** A labelled drop-down. */
+export function Select({ label, value, options, describe = String, onChange }: SelectProps) {
+  const all = options.some(([known]) => known === value) ? options : [...options, [value, describe(value)]];
   return (
     <label class="field">
       <span>{label}</span>

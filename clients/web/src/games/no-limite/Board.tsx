@@ -5,13 +5,20 @@ import { useGame } from "../../room/context";
 import { PawnFigure, Shape } from "../../ui/Symbols";
 import { texts } from "./texts";
 
-const STEP_MS = 220;
+const STEP_MS = 280;
+const WIDE = matchMedia("(min-width: 900px)");
+
+/** A wide screen does not scroll, so there a long track gets longer rows rather than more of them. */
+function columnsOf(spaces: number): number {
+  if (spaces > 40 && WIDE.matches) return Math.ceil(Math.sqrt(spaces * 2.5));
+  return spaces > 25 ? 10 : spaces > 13 ? 9 : 7;
+}
 
 /** A track that snakes down the board. ALL PLAY spaces have a star. */
 export function Board({ game }: { game: NoLimitePublic }) {
   const { table } = useGame();
   const last = game.settings?.lastSpace ?? 0;
-  const columns = last > 24 ? 10 : last > 12 ? 9 : 7;
+  const columns = columnsOf(last + 1);
   const rows = Math.ceil((last + 1) / columns);
   /** The middle of a space, in columns and rows. */
   const centre = (space: number): [number, number] => {
@@ -22,9 +29,14 @@ export function Board({ game }: { game: NoLimitePublic }) {
     left: `${(centre(space)[0] / columns) * 100}%`,
     top: `${(centre(space)[1] / rows) * 100}%`,
   });
-  const offsetOf = (side: Side) => {
+  /** Pawns that share a space stand side by side, two to a row. */
+  const placeOf = (side: Side): Place => {
     const together = table.sides.filter((other) => other.score === side.score);
-    return together.indexOf(side) - (together.length - 1) / 2;
+    const index = together.indexOf(side);
+    if (together.length === 1) return { "--size": 0.8, "--x": 0, "--y": 0 };
+    const x = (index % 2) - 0.5;
+    if (together.length === 2) return { "--size": 0.5, "--x": x, "--y": 0 };
+    return { "--size": 0.44, "--x": x, "--y": Math.floor(index / 2) - 0.5 };
   };
   const spaces = Array.from({ length: last + 1 }, (_, space) => space);
   const where = table.sides.map((side) => texts.onSpace(t.team(t.pawns[side.pawn]), side.score, last));
@@ -49,29 +61,31 @@ export function Board({ game }: { game: NoLimitePublic }) {
           </span>
         ))}
         {table.sides.map((side, team) => (
-          <Walker key={team} pawn={side.pawn} space={side.score} at={at} offset={offsetOf(side)} />
+          <Walker key={team} pawn={side.pawn} space={side.score} at={at} place={placeOf(side)} />
         ))}
       </div>
       <figcaption>
         <span aria-hidden="true">
           <Shape symbol={0} />
-        </span>
-        {texts.allPlaySpace}
+        </span>{" "}
+        {`${texts.allPlaySpace}. ${texts.howToWin(last)}`}
       </figcaption>
     </figure>
   );
 }
 
+/** A pawn's width as a share of a space's, and its shift from the middle in its own widths and heights. */
+type Place = Record<"--size" | "--x" | "--y", number>;
+
 interface WalkerProps {
   pawn: Pawn;
   space: number;
   at: (space: number) => { left: string; top: string };
-  /** A sideways shift, so that pawns on the same space are all visible. */
-  offset: number;
+  place: Place;
 }
 
 /** A pawn that walks to its space one step at a time. */
-function Walker({ pawn, space, at, offset }: WalkerProps) {
+function Walker({ pawn, space, at, place }: WalkerProps) {
   const [shown, setShown] = useState(space);
   useEffect(() => {
     if (shown === space) return;
@@ -79,7 +93,7 @@ function Walker({ pawn, space, at, offset }: WalkerProps) {
     return () => clearTimeout(timer);
   }, [shown, space]);
   return (
-    <span class="walker" style={{ ...at(shown), "--offset": offset }}>
+    <span class={shown === space ? "walker" : "walker walking"} style={{ ...at(shown), ...place }}>
       <PawnFigure pawn={pawn} />
     </span>
   );

@@ -1,18 +1,30 @@
-import type { NoLimiteCard, NoLimitePrivate, NoLimitePublic } from "@inktable/sdk";
+import type { NoLimiteCard } from "@inktable/sdk";
 import { t } from "../../i18n";
 import { useGame } from "../../room/context";
 import { PawnFigure } from "../../ui/Symbols";
 import { texts } from "./texts";
 
-/** The viewer's role in this round, and their private state. */
-export function useRole(game: NoLimitePublic) {
-  const { view, table, seat } = useGame();
-  const own = view.private?.game.value as NoLimitePrivate | undefined;
-  const team = seat === undefined ? undefined : table.seats[seat]?.side;
-  const myDrawer = game.drawerSeats.find((drawer) => table.seats[drawer]?.side === team);
-  const draws = seat !== undefined && myDrawer === seat;
-  const guesses = seat !== undefined && myDrawer !== undefined && !table.mutedSeats.includes(seat);
-  return { own, words: own?.words ?? [], myDrawer, draws, guesses };
+// Upper bounds of the widths of the cards' letters, in ems.
+const WIDTHS: [RegExp, number][] = [
+  [/[ilj'’.]/, 0.34],
+  [/[frt-]/, 0.46],
+  [/[a-kn-vx-zß-ÿ\d]/, 0.63],
+  [/[A-LN-VX-Zmw]/, 0.92],
+];
+const WIDEST_LETTER_EMS = 1.15;
+// A card keeps room for its header, however short its word is.
+const NARROWEST_CARD_EMS = 5.5;
+
+/** The width of a text's longest word, in ems. A line may break at a space or after a hyphen. */
+function emsOf(text: string): number {
+  const widthOf = (letter: string) => WIDTHS.find(([letters]) => letters.test(letter))?.[1] ?? WIDEST_LETTER_EMS;
+  const words = text.replaceAll("-", "- ").split(" ");
+  return Math.max(1, ...words.map((word) => [...word].reduce((sum, letter) => sum + widthOf(letter), 0)));
+}
+
+/** The style of a row of cards, in which a long word takes room from short ones. */
+export function columnsFor(words: string[]) {
+  return { "--widths": words.map((word) => `${Math.max(NARROWEST_CARD_EMS, emsOf(word)).toFixed(1)}fr`).join(" ") };
 }
 
 /** A word card. `word` is passed for a drawer, who knows it before it is public. */
@@ -20,13 +32,12 @@ export function Card({ card, word }: { card: NoLimiteCard; word?: string | undef
   const { table } = useGame();
   const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];
   const text = card.word || word;
-  const letters = Math.max(1, ...(text ?? "").split(/[ -]/).map((part) => part.length));
   return (
-    <div class={`word-card category-${card.category}`} style={{ "--letters": letters }}>
+    <div class={`word-card category-${card.category}`} style={{ "--ems": emsOf(text ?? "") }}>
       <header>
         <span>{texts.categories[card.category]}</span>
         <b role="img" aria-label={texts.points(card.points)}>
-          {card.points}
+          {`+${card.points}`}
         </b>
       </header>
       <p class={text ? "word" : "word unknown"}>{text || "?"}</p>

@@ -1,22 +1,35 @@
 /** What comes before the timer starts: the colour and the die, the wildcard's line, and the cards' order. */
 
-import { LineColour, moves, type NoLimiteCard, type NoLimitePublic } from "@inktable/sdk";
+import { LineColour, moves, type NoLimiteCard, type NoLimitePublic, Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { swapWithNext } from "../../arrays";
 import { t } from "../../i18n";
 import { useGame } from "../../room/context";
+import { Coach } from "../../teaching/Coach";
+import { Instruction } from "../../teaching/Instruction";
 import { Action } from "../../ui/Action";
 import { IconButton } from "../../ui/Icon";
+import { report } from "../../ui/Notices";
 import { Shape } from "../../ui/Symbols";
-import { Card, useRole } from "./Card";
+import { Card } from "./Card";
+import { ComingPart } from "./Instructions";
+import { seconds, useIsRuleset1, useRole } from "./round";
 import { texts } from "./texts";
 
 // Which of a three-by-three grid's cells have a pip, by face.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8]];
 const AS_DEALT = [0, 1, 2];
 
-function Choice({ game, prompt, children }: { game: NoLimitePublic; prompt: string; children: ComponentChildren }) {
+interface ChoiceProps {
+  game: NoLimitePublic;
+  prompt: string;
+  /** How to choose, if the viewer is the one who must. */
+  how: string | false;
+  children: ComponentChildren;
+}
+
+function Choice({ game, prompt, how, children }: ChoiceProps) {
   const { sideName } = useGame();
   return (
     <section class="card stack choice">
@@ -29,6 +42,7 @@ function Choice({ game, prompt, children }: { game: NoLimitePublic; prompt: stri
         </div>
         {game.colour !== LineColour.UNSPECIFIED && <Die game={game} />}
       </header>
+      {how ? <Instruction>{how}</Instruction> : <ComingPart game={game} />}
       {children}
     </section>
   );
@@ -64,7 +78,11 @@ export function Roll({ game }: { game: NoLimitePublic }) {
   const { seat, nameOf, play } = useGame();
   const mine = seat === game.rollerSeat;
   return (
-    <Choice game={game} prompt={mine ? texts.youRoll : texts.rolls(nameOf(game.rollerSeat))}>
+    <Choice
+      game={game}
+      prompt={mine ? texts.youRoll : texts.rolls(nameOf(game.rollerSeat))}
+      how={mine && texts.howToRoll}
+    >
       <Cards cards={game.cards} />
       {mine && (
         <div class="row two">
@@ -84,7 +102,11 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
   const { own } = useRole(game);
   const mine = seat === game.leadSeat;
   return (
-    <Choice game={game} prompt={mine ? texts.youChooseLine : texts.choosesLine(nameOf(game.leadSeat))}>
+    <Choice
+      game={game}
+      prompt={mine ? texts.youChooseLine : texts.choosesLine(nameOf(game.leadSeat))}
+      how={mine && texts.howToChooseLine}
+    >
       {!own?.lines.length && <Cards cards={game.cards} />}
       {own?.lines.map((line, index) => {
         const text = (
@@ -108,42 +130,56 @@ export function Wildcard({ game }: { game: NoLimitePublic }) {
 }
 
 export function Order({ game }: { game: NoLimitePublic }) {
-  const { seat = -1, nameOf, play } = useGame();
+  const { seat = -1, table, nameOf, play } = useGame();
   const { words, draws } = useRole(game);
-  const [mine, setMine] = useState(game.proposedOrder.length > 0 ? game.proposedOrder : AS_DEALT);
+  const isRuleset1 = useIsRuleset1();
   const [leads, proposed] = [seat === game.leadSeat, game.proposedOrder.length > 0];
-  const order = leads ? mine : proposed ? game.proposedOrder : AS_DEALT;
-  const sent = String(order) === String(game.proposedOrder);
+  // The lead drawer's own moves show at once, without waiting for the server.
+  const [mine, setMine] = useState<number[]>();
+  const logged = [game.arrangedOrder, game.proposedOrder].find((cards) => cards.length > 0) ?? AS_DEALT;
+  const order = (leads && mine) || logged;
+  const swap = (slot: number) => {
+    const swapped = swapWithNext(order, slot);
+    setMine(swapped);
+    if (!isRuleset1) play(moves.noLimite.arrange(swapped)).catch(reportUnlessLate);
+  };
+  const toSend = leads && String(order) !== String(game.proposedOrder);
   const toAccept = draws && !leads && proposed && !game.acceptedSeats.includes(seat);
   const waiting = proposed ? texts.drawersAgree : texts.orders(nameOf(game.leadSeat));
+  const howToOrder = table.round === 1 ? `${texts.howToOrder} ${texts.othersMustAgree}` : texts.howToOrder;
   return (
-    <Choice game={game} prompt={leads && !sent ? texts.youOrder : toAccept ? texts.agreeOrder : waiting}>
-      <div class="three">
+    <Choice
+      game={game}
+      prompt={toSend ? texts.youOrder : toAccept ? texts.agreeOrder : waiting}
+      how={toSend ? howToOrder : toAccept && texts.howToAgree(texts.agree)}
+    >
+      {leads && <Coach step="no-limite.order">{texts.tips.order}</Coach>}
+      <ol class="arrangement">
         {order.map((index, slot) => (
-          <div key={index} class="stack ordered">
+          <li key={index}>
+            <small>{texts.fallsAt(seconds(game.settings?.fallsMs[slot] ?? 0))}</small>
             <Card card={game.cards[index] as NoLimiteCard} word={words[index]} />
-            <small>{texts.fallsAt((game.settings?.fallsMs[slot] ?? 0) / 1000)}</small>
             {leads && (
-              <div class="row">
+              <div class="arrows">
                 <IconButton
-                  icon="left"
+                  icon="up"
                   label={texts.earlier(words[index] ?? "")}
                   disabled={slot === 0}
-                  onClick={() => setMine(swapWithNext(mine, slot - 1))}
+                  onClick={() => swap(slot - 1)}
                 />
                 <IconButton
-                  icon="right"
+                  icon="up"
                   label={texts.later(words[index] ?? "")}
                   disabled={slot === 2}
-                  onClick={() => setMine(swapWithNext(mine, slot))}
+                  onClick={() => swap(slot)}
                 />
               </div>
             )}
-          </div>
+          </li>
         ))}
-      </div>
-      {leads && !sent && (
-        <Action class="primary big" onAction={() => play(moves.noLimite.order(mine))}>
+      </ol>
+      {toSend && (
+        <Action class="primary big" onAction={() => play(moves.noLimite.order(order))}>
           {texts.startTimer}
         </Action>
       )}
@@ -155,4 +191,9 @@ export function Order({ game }: { game: NoLimitePublic }) {
       {draws && <p class="note">{game.mime ? texts.fairMime : t.fairPlay}</p>}
     </Choice>
   );
+}
+
+/** An arrangement that just missed the timer's start needs no remark. */
+function reportUnlessLate(failure: unknown): void {
+  if (!(failure instanceof Refusal && failure.reason === "WRONG_PHASE")) report(failure);
 }

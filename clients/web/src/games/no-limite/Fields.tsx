@@ -2,9 +2,19 @@ import { useAction } from "../../hooks";
 import { useRoom } from "../../room/context";
 import { Check, numberOptions, Select } from "../../ui/Form";
 import type { FieldsProps } from "../definition";
+import { seconds } from "./round";
 import { texts } from "./texts";
 
 type Props = FieldsProps<"noLimite">;
+
+const FALLS_MS = [10, 20, 30, 40].map((s) => String([s * 1000, s * 2000, s * 3000]));
+
+function describeFalls(fallsMs: string): string {
+  return `${fallsMs
+    .split(",")
+    .map((ms) => seconds(Number(ms)))
+    .join(" · ")} s`;
+}
 
 export function SettingsFields({ settings, set }: Props) {
   const { precision } = settings;
@@ -21,14 +31,15 @@ export function SettingsFields({ settings, set }: Props) {
         <Select
           label={texts.cardsFall}
           value={String(settings.fallsMs)}
-          options={[10, 20, 30, 40].map((s) => [
-            String([s * 1000, s * 2000, s * 3000]),
-            `${s} · ${2 * s} · ${3 * s} s`,
-          ])}
+          options={FALLS_MS.map((falls) => [falls, describeFalls(falls)])}
+          describe={describeFalls}
           onChange={(value) => set({ fallsMs: value.split(",").map(Number) })}
         />
         <BoardLength settings={settings} set={set} />
       </div>
+      {settings.spoken && !settings.spectatorsWatchAllPlay && (
+        <p class="note">{texts.tvSwitchHint(texts.rules.spectatorsWatchAllPlay)}</p>
+      )}
       <h3>{texts.precision}</h3>
       {(["synonyms", "shortNames", "typos"] as const).map((name) => (
         <Check

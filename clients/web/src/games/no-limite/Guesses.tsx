@@ -5,27 +5,25 @@ import { Flag, HiddenAuthors } from "../../moderation/Flag";
 import { texts as moderationTexts } from "../../moderation/texts";
 import { useGame } from "../../room/context";
 import { Icon } from "../../ui/Icon";
-import { useRole } from "./Card";
+import { useRole } from "./round";
 import { texts } from "./texts";
-
-const MAX_SHOWN = 16;
 
 /** A guess in quotes, or in brackets why it is not shown, for places that take only plain text. */
 export function quoted({ text, withheld }: NoLimiteGuess, hidden: boolean): string {
   return withheld ? `(${moderationTexts.removed})` : hidden ? `(${moderationTexts.hidden})` : `“${text}”`;
 }
 
-/** The latest typed guesses that you may see, newest first. */
-export function Guesses({ game }: { game: NoLimitePublic }) {
+/** Typed guesses, newest first. */
+export function Guesses({ game, guesses }: { game: NoLimitePublic; guesses: NoLimiteGuess[] }) {
   const { view, authorOf } = useGame();
   const { isHidden } = useModeration();
   const { own } = useRole(game);
-  const byId = new Map([...game.guesses, ...(own?.teamGuesses ?? [])].map((guess) => [guess.id, guess]));
-  const all = [...byId.values()].sort((a, b) => b.id - a.id);
-  const latest = all.filter(({ seat }) => !isHidden(authorOf(seat).id)).slice(0, MAX_SHOWN);
+  const all = [...new Map(guesses.map((guess) => [guess.id, guess])).values()].sort((a, b) => b.id - a.id);
+  const shown = all.filter(({ seat }) => !isHidden(authorOf(seat).id));
   return (
-    <div class="guesses" role="log" aria-label={t.guesses}>
-      {latest.map(({ id, seat, text, withheld }) => {
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: This list can scroll, so the keyboard must reach it.
+    <div class="guesses" role="log" aria-label={t.guesses} tabIndex={0}>
+      {shown.map(({ id, seat, text, withheld }) => {
         const author = authorOf(seat);
         const right = game.cards.some((card) => card.wonBy !== undefined && card.claimId === id);
         const close = !right && !!own?.closeGuessIds.includes(id);

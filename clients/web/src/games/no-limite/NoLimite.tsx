@@ -1,10 +1,13 @@
 import { NoLimitePhase, type NoLimitePublic } from "@inktable/sdk";
 import { useGame } from "../../room/context";
+import { Coach } from "../../teaching/Coach";
 import { Board } from "./Board";
 import { Order, Roll, Wildcard } from "./Choices";
 import { Playing } from "./Playing";
-import { Review } from "./Review";
+import { Review } from "./review/Review";
+import { useVisibleCanvases } from "./round";
 import { Teams } from "./Teams";
+import { texts } from "./texts";
 
 const SCREENS = {
   [NoLimitePhase.UNSPECIFIED]: () => null,
@@ -17,13 +20,17 @@ const SCREENS = {
 
 export function NoLimite({ game }: { game: NoLimitePublic }) {
   const { table } = useGame();
+  const drawings = useVisibleCanvases().length;
   const Screen = SCREENS[game.phase];
+  const isChoosing = game.phase < NoLimitePhase.DRAW;
+  const layout = isChoosing ? "choosing" : `drawings-${drawings}`;
   return (
-    <div class={`no-limite phase-${NoLimitePhase[game.phase].toLowerCase()}`}>
-      <div class="stage">
-        <Screen key={table.round} game={game} />
-      </div>
-      <div class="side">
+    <div class={`no-limite phase-${NoLimitePhase[game.phase].toLowerCase()} ${layout}`}>
+      {/* These tips outlast the roll, which can be over before they are read. */}
+      {isChoosing && <Coach step="no-limite.goal">{texts.tips.goal}</Coach>}
+      {isChoosing && game.allPlay && <Coach step="no-limite.all-play">{texts.tips.allPlay}</Coach>}
+      <Screen key={table.round} game={game} />
+      <div class="race">
         <Board game={game} />
         <Teams game={game} />
       </div>

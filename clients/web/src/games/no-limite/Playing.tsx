@@ -1,36 +1,42 @@
-import { type Canvas, mayWatch, moves, type NoLimitePublic } from "@inktable/sdk";
+import { moves, type NoLimitePublic } from "@inktable/sdk";
 import { DrawingPad } from "../../canvas/DrawingPad";
-import { Picture } from "../../canvas/Picture";
 import { useTicks } from "../../hooks";
 import { t } from "../../i18n";
-import { DrawingFlag } from "../../moderation/Flag";
 import { useGame } from "../../room/context";
+import { Coach } from "../../teaching/Coach";
 import { Action } from "../../ui/Action";
 import { SendLine } from "../../ui/Form";
-import { Card, useRole } from "./Card";
+import { Card, columnsFor } from "./Card";
+import { Gallery } from "./Gallery";
 import { Guesses } from "./Guesses";
+import { PlayingPart } from "./Instructions";
+import { useRole, useVisibleCanvases } from "./round";
 import { texts } from "./texts";
 
 const GUESS_CHARS = 80;
 
 /** The screen of the drawing phase, while the timer runs. */
 export function Playing({ game }: { game: NoLimitePublic }) {
-  const { table, seat, nameOf, canvasOf, play } = useGame();
-  const { myDrawer, draws, guesses } = useRole(game);
+  const { seat, canvasOf, play } = useGame();
+  const { own, draws, guesses } = useRole(game);
+  const visible = useVisibleCanvases();
   const spoken = !!game.settings?.spoken;
-  const own = draws ? canvasOf(seat as number) : undefined;
-  const visible = table.canvases.filter((canvas) => mayWatch(table, canvas, seat));
-  const performers = (myDrawer === undefined ? game.drawerSeats : [myDrawer]).map(nameOf);
+  const myCanvas = draws ? canvasOf(seat as number) : undefined;
   return (
     <>
+      <PlayingPart game={game} />
+      {draws && !game.mime && <Coach step="no-limite.draw">{texts.tips.draw}</Coach>}
+      {guesses && <Coach step="no-limite.guess">{texts.tips.guess}</Coach>}
       <Timer game={game} canTake={draws && spoken} />
-      {own && <DrawingPad canvas={own} />}
-      {!own && visible.length > 0 && <Gallery canvases={visible} />}
-      {!own && visible.length === 0 && (
-        <p class="card canvas-placeholder">
-          {game.mime ? (draws ? texts.youMime : texts.mimes(performers)) : texts.canvasesHidden}
-        </p>
-      )}
+      <div class="round-easel">
+        {myCanvas ? (
+          <DrawingPad canvas={myCanvas} />
+        ) : visible.length > 0 ? (
+          <Gallery canvases={visible} />
+        ) : (
+          <NoDrawing game={game} />
+        )}
+      </div>
       {guesses && !spoken && (
         <SendLine
           label={texts.typeGuess}
@@ -40,29 +46,21 @@ export function Playing({ game }: { game: NoLimitePublic }) {
           send={(text) => play(moves.noLimite.guess(text))}
         />
       )}
-      {guesses && spoken && <p class="pill">{texts.sayGuesses}</p>}
-      {!guesses && !draws && seat !== undefined && <p class="pill">{texts.otherTeamGuesses}</p>}
-      {!spoken && <Guesses game={game} />}
+      {!spoken && <Guesses game={game} guesses={[...game.guesses, ...(own?.teamGuesses ?? [])]} />}
     </>
   );
 }
 
-export function Gallery({ canvases }: { canvases: Canvas[] }) {
-  const { table, nameOf } = useGame();
+/** Says why there is no drawing to see. In a room whose host could change that, it names the switch. */
+function NoDrawing({ game }: { game: NoLimitePublic }) {
+  const { room, seat, nameOf } = useGame();
+  const { myDrawer, draws } = useRole(game);
+  const performers = (myDrawer === undefined ? game.drawerSeats : [myDrawer]).map(nameOf);
+  const namesSwitch = !game.mime && seat === undefined && !!room.hostPlayerId;
   return (
-    <div class={canvases.length > 1 ? "gallery several" : "gallery"}>
-      {canvases.map((canvas) => (
-        <figure
-          key={canvas.id}
-          class={`frame flagged team-${table.sides[table.seats[canvas.penSeat]?.side ?? 0]?.pawn}`}
-        >
-          <Picture canvas={canvas} />
-          <DrawingFlag canvas={canvas} />
-          <figcaption>
-            <bdi>{nameOf(canvas.penSeat)}</bdi>
-          </figcaption>
-        </figure>
-      ))}
+    <div class="card canvas-placeholder">
+      <b>{game.mime ? (draws ? texts.youMime : texts.mimes(performers)) : texts.canvasesHidden}</b>
+      {namesSwitch && <p>{texts.tvSwitch(texts.rules.spectatorsWatchAllPlay)}</p>}
     </div>
   );
 }
@@ -71,14 +69,14 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Three cards on a rail. Each leans further as its time runs out, and then falls off. */
 function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
-  const { live, play } = useGame();
+  const { live, table, play } = useGame();
   const { words } = useRole(game);
   useTicks(100);
   // For someone who asks for less motion, the bars and the cards move once a second, with the numbers.
   const stepMs = REDUCED_MOTION.matches ? 1000 : 1;
   const passedMs = live.clock.nowMs - game.timerStartedMs;
   return (
-    <ol class="three timer">
+    <ol class="three timer" style={columnsFor(game.cards.map((card, slot) => card.word || (words[slot] ?? "")))}>
       {game.cards.map((card, slot) => {
         const fallMs = game.settings?.fallsMs[slot] ?? 1;
         const won = card.wonBy !== undefined;
@@ -88,7 +86,7 @@ function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
         return (
           <li
             key={card.category}
-            class={card.fallen ? "slot fallen" : won ? "slot won" : "slot"}
+            class={card.fallen ? "slot fallen" : won ? `slot won team-${table.sides[card.wonBy ?? 0]?.pawn}` : "slot"}
             style={{ "--left": standing ? leftMs / fallMs : 0, "--lean": lean }}
           >
             <Card card={card} word={words[slot]} />

@@ -9,7 +9,8 @@ import { texts } from "./texts";
 export function Teams({ game }: { game: NoLimitePublic }) {
   const { table, seat, authorOf, sideName } = useGame();
   return (
-    <ul class="card people teams">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: On a wide screen this list scrolls, so the keyboard must reach it.
+    <ul class="card people teams" tabIndex={0}>
       {table.sides.map((side, team) => (
         <li key={team}>
           <PawnFigure pawn={side.pawn} />

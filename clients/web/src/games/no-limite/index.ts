@@ -6,7 +6,12 @@ import { Cover } from "./Cover";
 import { MimeVote, SettingsFields, TournamentFields } from "./Fields";
 import { NoLimite } from "./NoLimite";
 import { texts } from "./texts";
-import "./styles.css";
+import "./styles/board.css";
+import "./styles/cards.css";
+import "./styles/choices.css";
+import "./styles/round.css";
+import "./styles/wide.css";
+import "./styles/cramped.css";
 
 const CUES: Partial<Record<NonNullable<NoLimiteEvent["kind"]["case"]>, Cue>> = {
   timerStarted: "begin",

@@ -32,7 +32,7 @@ function Stage({ game }: { game: NoLimitePublic }) {
   const { table } = useGame();
   if (!table.ending) return <NoLimite game={game} />;
   return (
-    <div class="no-limite">
+    <div class="final-board">
       <Standings />
       <Board game={game} />
     </div>
@@ -65,6 +65,8 @@ function labelOf({ kind }: NoLimiteEvent, { game, table, seat, nameOf, isHidden 
     }
     case "cardWon":
       return game.settings?.spoken ? texts.tookMarker(nameOf(kind.value.seat), kind.value.word) : "";
+    case "timerStopped":
+      return texts.ended.stopped;
     case "challenged":
       return texts.challengedMarker(nameOf(kind.value.seat));
     case "ruled":

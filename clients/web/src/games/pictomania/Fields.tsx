@@ -26,6 +26,7 @@ export function DrawingTime({ settings, set }: FieldsProps<"pictomania">) {
       label={texts.drawingTime}
       value={String(settings.drawMs)}
       options={numberOptions([60_000, 90_000, 150_000, 240_000], minutes)}
+      describe={(ms) => minutes(Number(ms))}
       onChange={(value) => set({ drawMs: Number(value) })}
     />
   );
