@@ -132,8 +132,8 @@ async def test_spoken_mime_with_a_card_that_falls_and_a_ruling(server, visit, gu
     await expect(tv.page.locator(".slot.fallen")).to_have_count(1)
     await host.check("mime")
     await tv.check("mime")
-    await host.press(host.button("Got it!").nth(1))
-    await other.press(other.button("Got it!").nth(2))
+    await host.press(host.button("Guessed!").nth(1))
+    await other.press(other.button("Guessed!").nth(2))
 
     await other.press("Challenge")
     await host.sees("Bia has challenged")
