@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from inktable.client import no_limite, table
 from inktable.v1.room_pb2 import UpdateMemberRequest, UpdateMemberResponse
+from tests.support.layout import layout_faults
 from tests.support.visitor import PHONE, TV, client_of, shows_ink
 from tests.support.waiting import eventually
 
@@ -177,6 +178,7 @@ async def test_the_wildcard_a_near_miss_and_a_ruling_that_awards_a_typed_guess(s
 
     await guesser.sees("Ana is choosing a line")
     line = (await host.page.locator(".line-choice span").nth(3).inner_text()).split(" · ")
+    assert await layout_faults(host.page.locator(".no-limite")) == {}
     await host.check("wildcard")
     await guesser.check("wildcard")
     await host.press(host.page.locator(".line-choice").nth(3))

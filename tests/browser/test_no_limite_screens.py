@@ -11,12 +11,13 @@ from inktable.client import no_limite
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.protocol import limits
 from tests.support.layout import layout_faults, overlaps, scrolls, share_of_screen
+from tests.support.phone import SHOW_KEYBOARD
 from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, roll_and_order
 from tests.support.visitor import PHONE, TV, client_of, shows_ink
 
 LONG_NAME = "Francisca Albuquerque Montenegro"
 HOUSE = [(1200, 1500, 0), (1200, 2500, 1), (2900, 2500, 2), (2900, 1500, 3), (2050, 600, 4), (1200, 1500, 5)]
-_ALL_BUT_THE_TOOLS = ".no-limite > :not(:has(.drawing-pad))"
+_ANY_OVERFLOWS = "(parts) => parts.some((part) => part.scrollHeight > part.clientHeight + 1)"
 _TOPS_AND_BOTTOMS = (
     "(parts) => parts.map((part) => [part.getBoundingClientRect().top, part.getBoundingClientRect().bottom])"
 )
@@ -63,7 +64,7 @@ async def fits_phones(screen, *visitors):
     for visitor in visitors:
         for width in (320, 360):
             await visitor.page.set_viewport_size({"width": width, "height": 640})
-            assert await layout_faults(visitor.page.locator(_ALL_BUT_THE_TOOLS)) == {}, (screen, width)
+            assert await layout_faults(visitor.page.locator(".no-limite")) == {}, (screen, width)
             assert await overlaps(visitor.page.locator(".walker")) == []
         await visitor.check(f"{screen}-{visitor.name[:4]}")
 
@@ -73,6 +74,7 @@ async def fills_the_tv(screen, tv, parts, least_share):
         await tv.page.set_viewport_size({"width": width, "height": height})
         assert await layout_faults(tv.page.locator(".no-limite"), touch=False) == {}, (screen, width)
         assert not await scrolls(tv.page)
+        assert not await tv.page.locator(".no-limite .card").evaluate_all(_ANY_OVERFLOWS), (screen, width)
         assert await share_of_screen(tv.page.locator(parts)) > least_share, (screen, width)
     await tv.check(screen)
 
@@ -122,13 +124,18 @@ async def test_long_words_and_names_fit_small_phones_and_the_round_fills_the_tv(
     await fills_the_tv("all-play", tv, ".gallery figure", 0.4)
 
     await second.page.locator(".send-line input").focus()
-    await second.show_keyboard(height=300, top=120)
+    await second.page.evaluate(SHOW_KEYBOARD, [300, 120])
     needed = second.page.locator(".countdown, .now, .slot, .gallery canvas, .guesses, .send-line")
-    assert await layout_faults(second.page.locator(".no-limite")) == {}
+    # Earlier guesses run off to the side, where a finger can scroll to them.
+    assert await layout_faults(second.page.locator(".now, .timer, .send-line, .guesses p:first-child")) == {}
     assert [120 <= top < bottom <= 420 for top, bottom in await needed.evaluate_all(_TOPS_AND_BOTTOMS)] == [True] * 8
     assert (await second.page.locator(".gallery canvas").bounding_box())["height"] > 160
     await second.check("keyboard")
-    await second.show_keyboard(height=640, top=0)
+    await second.page.locator(".send-line input").fill("a tent")
+    await second.press(second.page.locator(".send-line button"))
+    await second.sees("a tent")
+    await expect(second.page.locator(".keyboard-open .send-line input")).to_be_focused()
+    await second.page.evaluate(SHOW_KEYBOARD, [640, 0])
 
     for word in words[1:]:
         await lives[4].play(no_limite.guess(word))
@@ -148,7 +155,7 @@ async def test_the_review_waits_for_a_watching_host_and_says_only_what_happened(
     (room,) = await host.my_rooms()
     await host.update_settings(room.id, no_limite_room(falls_ms=[100_500, 110_000, 120_000], guess_burst=20))
     await expect(olga.page.get_by_label("Cards fall at").locator(":checked")).to_have_text("100.5 · 110 · 120 s")
-    lives = await gathering.join(link[-6:], lia, "Bia", "Rui", "Beto")
+    lives = await gathering.join(link[-6:], lia, "Bia", "Rui", "Beto", "Rosa", "Bela")
     tv = await visit("TV", TV)
     await tv.page.goto(link.replace("#/", "#/table/"))
     await gathering.start(host, room, lives)
@@ -180,7 +187,7 @@ async def test_the_review_waits_for_a_watching_host_and_says_only_what_happened(
     words = list(lives[0].view.private.no_limite.words)
     count = limits.PUBLIC_GUESSES_PER_VIEW + 2
     for number in range(count - len(words)):
-        await lives[2 + number % 2].play(no_limite.guess(f"wrong {number}"))
+        await lives[2 + number % 4].play(no_limite.guess(f"wrong {number}"))
     for guesser, word in zip((2, 3, 2), words, strict=True):
         await lives[guesser].play(no_limite.guess(word))
     await lia.press("Show earlier guesses")

@@ -18,11 +18,6 @@ HOUSE = [
     [(0.3, 0.5), (0.3, 0.8), (0.7, 0.8), (0.7, 0.5)],
     [(0.22, 0.55), (0.5, 0.2), (0.78, 0.55)],
 ]
-_SHOW_KEYBOARD = """(values) => {
-    for (const [name, value] of Object.entries(values))
-        Object.defineProperty(visualViewport, name, { value, configurable: true });
-    visualViewport.dispatchEvent(new Event("resize"));
-}"""
 _IS_INKED = """(canvas, [x, y]) => {
     const at = (share, size) => Math.min(size - 1, Math.floor(share * size));
     const pixel = canvas.getContext("2d").getImageData(at(x, canvas.width), at(y, canvas.height), 1, 1).data;
@@ -96,10 +91,6 @@ class Visitor:
     async def devtools(self, method, **parameters):
         self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
         await self._devtools.send(method, parameters)
-
-    async def show_keyboard(self, height, top):
-        """As Safari's does: it leaves the page's size alone, and shrinks and pans only the visual viewport."""
-        await self.page.evaluate(_SHOW_KEYBOARD, {"height": height, "offsetTop": top})
 
     async def on_easel(self, point):
         box = await self.easel.bounding_box()

@@ -12,14 +12,20 @@ const WIDTHS: [RegExp, number][] = [
   [/[A-LN-VX-Zmw]/, 0.92],
 ];
 const WIDEST_LETTER_EMS = 1.15;
+// A longer phrase takes more lines instead of getting smaller.
+const WIDEST_PHRASE_EMS = 9;
 // A card keeps room for its header, however short its word is.
 const NARROWEST_CARD_EMS = 5.5;
 
-/** The width of a text's longest word, in ems. A line may break at a space or after a hyphen. */
+/** The width, in ems, that keeps a text's words whole and most phrases to two lines. A hyphen may end a line. */
 function emsOf(text: string): number {
   const widthOf = (letter: string) => WIDTHS.find(([letters]) => letters.test(letter))?.[1] ?? WIDEST_LETTER_EMS;
-  const words = text.replaceAll("-", "- ").split(" ");
-  return Math.max(1, ...words.map((word) => [...word].reduce((sum, letter) => sum + widthOf(letter), 0)));
+  const sum = (widths: number[]) => widths.reduce((total, width) => total + width, 0);
+  const words = text
+    .replaceAll("-", "- ")
+    .split(" ")
+    .map((word) => sum([...word].map(widthOf)));
+  return Math.max(1, ...words, Math.min(WIDEST_PHRASE_EMS, sum(words) * 0.65));
 }
 
 /** The style of a row of cards, in which a long word takes room from short ones. */

@@ -25,7 +25,8 @@ export function NoLimite({ game }: { game: NoLimitePublic }) {
   const isChoosing = game.phase < NoLimitePhase.DRAW;
   const layout = isChoosing ? "choosing" : `drawings-${drawings}`;
   return (
-    <div class={`no-limite phase-${NoLimitePhase[game.phase].toLowerCase()} ${layout}`}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: The handler only keeps the focus where it is.
+    <div class={`no-limite phase-${NoLimitePhase[game.phase].toLowerCase()} ${layout}`} onMouseDown={keepKeyboard}>
       {/* These tips outlast the roll, which can be over before they are read. */}
       {isChoosing && <Coach step="no-limite.goal">{texts.tips.goal}</Coach>}
       {isChoosing && game.allPlay && <Coach step="no-limite.all-play">{texts.tips.allPlay}</Coach>}
@@ -36,4 +37,9 @@ export function NoLimite({ game }: { game: NoLimitePublic }) {
       </div>
     </div>
   );
+}
+
+/** If a button took the focus from the guess's input, the keyboard would close and move the button from under the tap. */
+function keepKeyboard(event: MouseEvent): void {
+  if ((event.target as Element).closest(".keyboard-open .phase-draw button")) event.preventDefault();
 }

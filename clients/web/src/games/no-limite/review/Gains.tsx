@@ -14,10 +14,14 @@ export function Gains({ game }: { game: NoLimitePublic }) {
   const { table } = useGame();
   const teamName = useTeamName();
   const last = game.settings?.lastSpace ?? 0;
+  const playing = usePlayingTeams(game);
+  const scoring = playing.filter((team) => pointsOf(game.cards, team) > 0);
+  // More than two teams would fill the screen with those that gain nothing.
+  const listed = playing.length > 2 ? scoring : playing;
   return (
     <>
       <ul class="people gains">
-        {usePlayingTeams(game).map((team) => {
+        {listed.map((team) => {
           const { pawn = 0, score: from = 0 } = table.sides[team] ?? {};
           const cards = game.cards.filter((card) => card.wonBy === team);
           const reach = from + pointsOf(cards, team);

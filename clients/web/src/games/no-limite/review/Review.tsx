@@ -44,6 +44,8 @@ export function Review({ game }: { game: NoLimitePublic }) {
         </div>
         <div class="stack">
           <Gains game={game} />
+        </div>
+        <div class="stack">
           <Disputes game={game} />
           <Controls game={game} />
         </div>

@@ -57,7 +57,7 @@ export const en = {
   drawersAgree: "The drawers are agreeing on the order",
   agree: "Agree",
   startTimer: "Start the timer",
-  fallsAt: (s: string) => `Falls at ${s} s`,
+  fallsAt: (s: string) => `Falls at ${s}\u00a0s`,
   earlier: (word: string) => `${word}: earlier`,
   later: (word: string) => `${word}: later`,
   typeGuess: "Type a guess",

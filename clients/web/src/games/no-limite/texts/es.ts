@@ -58,7 +58,7 @@ export const es: typeof en = {
   drawersAgree: "Quienes dibujan están acordando el orden",
   agree: "De acuerdo",
   startTimer: "Iniciar el reloj",
-  fallsAt: (s) => `Cae a los ${s} s`,
+  fallsAt: (s) => `Cae a los ${s}\u00a0s`,
   earlier: (word) => `${word}: antes`,
   later: (word) => `${word}: después`,
   typeGuess: "Escribe una respuesta",

@@ -58,7 +58,7 @@ export const it: typeof en = {
   drawersAgree: "I disegnatori si accordano sull’ordine",
   agree: "Va bene",
   startTimer: "Avvia il timer",
-  fallsAt: (s) => `Cade a ${s} s`,
+  fallsAt: (s) => `Cade a ${s}\u00a0s`,
   earlier: (word) => `${word}: prima`,
   later: (word) => `${word}: dopo`,
   typeGuess: "Scrivi una risposta",

@@ -58,7 +58,7 @@ export const pt: typeof en = {
   drawersAgree: "Os desenhistas estão combinando a ordem",
   agree: "Pode ser",
   startTimer: "Ligar o timer",
-  fallsAt: (s) => `Cai aos ${s} s`,
+  fallsAt: (s) => `Cai aos ${s}\u00a0s`,
   earlier: (word) => `${word}: antes`,
   later: (word) => `${word}: depois`,
   typeGuess: "Digite um palpite",
