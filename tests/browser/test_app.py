@@ -269,18 +269,3 @@ async def test_at_home_the_link_carries_an_address_for_phones_and_the_app_runs_o
     await asyncio.gather(live.play(pictomania.ready()), host.press("Ready"), phone.press("Ready"))
     await phone.draw()
     await shows_ink(host.drawing_by("Lia"), (0.5, 0.8))
-
-
-async def test_another_tab_can_be_another_player_and_each_keeps_its_own_through_a_refresh(server, visit):
-    ana = await visit("Ana")
-    link = await ana.create_room(server.url, "Pictomania")
-    tab = await ana.page.context.new_page()
-    await tab.goto(server.url)
-    await expect(tab.get_by_label("Your name")).to_have_value("Ana")
-    await tab.get_by_label("Your name").fill("Bia")
-    await tab.get_by_label("Have a code?").fill(link[-6:].lower())
-    await tab.keyboard.press("Enter")
-    await ana.sees("Bia")
-    for page, name in [(ana.page, "Ana"), (tab, "Bia")]:
-        await page.reload()
-        await expect(page.get_by_role("listitem").filter(has_text="you").locator(".name")).to_have_text(name)

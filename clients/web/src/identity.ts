@@ -1,6 +1,7 @@
 import { Client, type Player, Refusal } from "@inktable/sdk";
 import { asOwnToken } from "./embed/tokens";
 import { shownName } from "./i18n";
+import { noteGuest } from "./names/device";
 import { appUrl } from "./page";
 import { server } from "./server";
 import { holdInMemory, passKeys, readStored, removeStored, replaceStored, type TokenKey, writeStored } from "./storage";
@@ -38,7 +39,8 @@ class Identity {
   }
 
   async signIn(name: string): Promise<void> {
-    await this.client.signIn(name);
+    const guest = await this.client.signIn(name);
+    if (this.key === "token") noteGuest(guest.id);
     writeStored(this.key, this.client.token);
   }
 
@@ -47,6 +49,7 @@ class Identity {
     const old = this.client.token;
     if (!old) return undefined;
     const user = await this.client.refreshToken();
+    if (this.key === "token") noteGuest(user.id);
     replaceStored(this.key, old, this.client.token);
     return user;
   }
@@ -125,14 +128,40 @@ export function forgetPlatformUser(): void {
   location.reload();
 }
 
-/** Runs work as the player. A different name signs in a new guest, unless the last one is banned. */
-export async function playAs<T>(name: string, work: (client: Client) => Promise<T>): Promise<T> {
-  if (!isPlatformUser() && name !== readStored("name") && name !== renamedFrom) {
-    await player.refresh().catch((failure) => isBadToken(failure) || Promise.reject(failure));
-    await player.signIn(name);
-    writeStored("name", name);
-    renamedFrom = undefined;
+/** Whether the player has typed this name, and not merely left a form as it was. */
+export function isNewName(name: string): boolean {
+  return !isPlatformUser() && name !== readStored("name") && name !== renamedFrom;
+}
+
+/** Renames the browser's guest, or signs one in if there is none. */
+export async function takeName(name: string): Promise<void> {
+  const old = readStored("name");
+  try {
+    if (player.client.token) {
+      await player.client.changeName(name);
+      // Another tab's guest may be the browser's latest, and keeps their own name.
+      if (old) replaceStored("name", old, name);
+      else writeStored("name", name);
+      renamedFrom = undefined;
+      return;
+    }
+  } catch (failure) {
+    if (!isBadToken(failure)) throw failure;
   }
+  await player.signIn(name);
+  writeStored("name", name);
+  renamedFrom = undefined;
+}
+
+/** Stores another guest in place of this one. The page becomes them when it reloads. */
+export function replaceGuest(name: string, token: string): void {
+  writeStored("token", token);
+  writeStored("name", name);
+}
+
+/** Runs work as the player, who first takes the name if it is a new one. */
+export async function playAs<T>(name: string, work: (client: Client) => Promise<T>): Promise<T> {
+  if (isNewName(name)) await takeName(name);
   return player.as(name, work);
 }
 

@@ -5,11 +5,21 @@
 
 type EndingKey = "ending" | "table-ending";
 type PlatformKey = "platform-name" | "sent-to-room";
-type Key = "name" | TokenKey | PlatformKey | "language" | "muted" | "code-hidden" | EndingKey | "ink" | LinkKey;
+type Key =
+  | "name"
+  | TokenKey
+  | PlatformKey
+  | "language"
+  | "muted"
+  | "chat-read"
+  | "code-hidden"
+  | EndingKey
+  | "ink"
+  | LinkKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;
-type SharedKey = "departures" | "hidden-players" | "tips";
+type SharedKey = "guests" | "departures" | "hidden-players" | "tips";
 
 const memory = new Map<Key | SharedKey, string>();
 

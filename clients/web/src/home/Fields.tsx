@@ -4,10 +4,17 @@ import { Select } from "../ui/Form";
 
 const NAME_CHARS = 32;
 
-export function NameField(props: { name: string; onInput: (name: string) => void; inputRef: Ref<HTMLInputElement> }) {
+interface Props {
+  label?: string | undefined;
+  name: string;
+  onInput: (name: string) => void;
+  inputRef: Ref<HTMLInputElement>;
+}
+
+export function NameField(props: Props) {
   return (
     <label class="field">
-      <span>{t.yourName}</span>
+      <span>{props.label ?? t.yourName}</span>
       <input
         ref={props.inputRef}
         required

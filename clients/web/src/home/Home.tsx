@@ -5,11 +5,23 @@ import { exitLabel, PLATFORM_EXIT } from "../embed/exit";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game } from "../games/definition";
 import { settingsFor } from "../games/presets";
-import { useAction } from "../hooks";
+import { useAction, useRerender } from "../hooks";
 import { language, sessionEnd, t } from "../i18n";
-import { forgetPlatformUser, isPlatformUser, isTokenBorrowed, mayPlay, ownName, playAs, player } from "../identity";
+import {
+  forgetPlatformUser,
+  isNewName,
+  isPlatformUser,
+  isTokenBorrowed,
+  mayPlay,
+  ownName,
+  playAs,
+  player,
+} from "../identity";
 import { openTicket, Waiting } from "../match/Waiting";
 import { startWithBots } from "../match/withBots";
+import { joinByCode } from "../names/device";
+import { GuestName } from "../names/GuestName";
+import { problemWith } from "../names/NameForm";
 import { brand } from "../page";
 import { sendDepartures } from "../room/leaving/departures";
 import { roomLink, tournamentLink } from "../route";
@@ -18,7 +30,7 @@ import { Action } from "../ui/Action";
 import { Form } from "../ui/Form";
 import { notify } from "../ui/Notices";
 import { Logo } from "../ui/Symbols";
-import { LanguagePicker, NameField } from "./Fields";
+import { LanguagePicker } from "./Fields";
 import { HowTo } from "./HowTo";
 import { listedRooms, PublicRooms } from "./PublicRooms";
 
@@ -29,20 +41,24 @@ export function Home() {
   const [listed, setListed] = useState<ListedRoom[]>();
   const [ticket, setTicket] = useState<Ticket>();
   const [joining, run] = useAction();
+  const rerender = useRerender();
   const nameInput = useRef<HTMLInputElement>(null);
 
   const { refusal } = useKnown(player.client);
   const mayCreate = !refusal && playerMay("createRooms");
 
   const named = async (work: (client: Client) => Promise<void>) => {
-    if (name.trim()) return playAs(name.trim(), work);
+    const problem = isNewName(name.trim()) || !name.trim() ? problemWith(name) : "";
+    // If a rename is refused, the old name comes back, so that the next tap goes through.
+    if (!problem) return playAs(name.trim(), work).finally(() => setName(ownName() || name));
     nameInput.current?.focus();
-    notify(t.nameFirst);
+    notify(problem);
   };
+  const save = () => named(async () => rerender());
   const enter = (room: Room | undefined) => location.assign(roomLink(room?.code ?? ""));
   const create = (game: Game) =>
     named(async (client) => enter((await client.rooms.createRoom({ settings: settingsFor(game) })).room));
-  const join = () => joining || run(() => named(async (client) => enter((await client.rooms.joinRoom({ code })).room)));
+  const join = () => joining || run(() => named(async (client) => enter(await joinByCode(client, code))));
   const queue = (game: Game) =>
     named(async (client) => setTicket((await client.matches.joinQueue({ game: GAMES[game].name, language })).ticket));
   const playWithBots = (game: Game) => named(async (client) => enter(await startWithBots(client, game)));
@@ -74,7 +90,11 @@ export function Home() {
         </section>
       ) : mayPlay() ? (
         <section class="card name-and-code">
-          {isPlatformUser() ? <PlatformUser /> : <NameField name={name} onInput={setName} inputRef={nameInput} />}
+          {isPlatformUser() ? (
+            <PlatformUser />
+          ) : (
+            <GuestName name={name} onInput={setName} onSave={save} inputRef={nameInput} />
+          )}
           {!onlyRoom() && (
             <Form class="join-form" onSubmit={join}>
               <label class="field">

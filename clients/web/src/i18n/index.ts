@@ -1,4 +1,4 @@
-import { Refusal } from "@inktable/sdk";
+import { isBlankName, Refusal } from "@inktable/sdk";
 import { isFramed, parameter, reloadWith } from "../page";
 import { isOnlyInMemory, writeStored } from "../storage";
 import type { en } from "./en";
@@ -35,9 +35,9 @@ export function suggestLanguage(tag: string): boolean {
   return changes;
 }
 
-/** A person's name, or "Anonymous" for an erased player, whose name is empty. */
+/** A person's name, or "Anonymous" for an erased player, whose name is empty, and for an old blank name. */
 export function shownName(person: { name: string } | undefined): string {
-  return person?.name || t.anonymous;
+  return person && !isBlankName(person.name) ? person.name : t.anonymous;
 }
 
 /** The name of a deck's language, in the player's language, as it is written inside a sentence. */
@@ -85,6 +85,7 @@ export function headlineOf(failure: unknown): string {
   }
   const { min, max, needed, found, why = "" } = failure.metadata;
   if (failure.metadata.permission === "other_rooms") return t.onlyOneRoom;
+  if (failure.metadata.permission === "change_name" && why === "moderator") return t.nameIsFixed;
   if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);
   if (failure.reason === "DECK_UNSUITABLE" && needed && found) return t.deckTooSmall(needed, found);
   if (failure.reason === "BOTS_CANNOT_PLAY") return t.botsCannot[why] ?? t.reasons.BOTS_CANNOT_PLAY;

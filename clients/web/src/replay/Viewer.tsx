@@ -1,9 +1,10 @@
 import { GameStatus, tableOf } from "@inktable/sdk";
 import { useMemo, useState } from "preact/hooks";
 import { exitLabel, homeLink } from "../embed/exit";
-import { shownName, t } from "../i18n";
+import { t } from "../i18n";
 import { ModerationContext } from "../moderation/context";
 import { useIsHidden } from "../moderation/hidden";
+import { namesAmong } from "../names/shown";
 import { RoomContext } from "../room/context";
 import { Action } from "../ui/Action";
 import { IconButton } from "../ui/Icon";
@@ -29,6 +30,7 @@ export interface Moment {
 export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start: Moment; onClose?: () => void }) {
   const { replay, gameReplay, fromFile } = loaded;
   const playhead = usePlayhead(replay, start.ms);
+  const nameOf = useMemo(() => namesAmong(replay.players), [replay.players]);
   const seated = replay.players.slice(0, tableOf(replay.frameAt(0)).seats.length);
   const [seat, setSeat] = useState(seated[start.seat ?? -1] && start.seat);
   const [dialog, setDialog] = useState<"jump" | "share">();
@@ -64,7 +66,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
             <optgroup label={texts.seenBy}>
               {seated.map((player, number) => (
                 <option key={number} value={number}>
-                  {shownName(player)}
+                  {nameOf(player)}
                 </option>
               ))}
             </optgroup>

@@ -1,7 +1,7 @@
 import { type Event, type Replay, type TableEvent, tableOf } from "@inktable/sdk";
 import { gameIn } from "../games";
 import type { GameReplay, MarkerLabel } from "../games/definition";
-import { shownName } from "../i18n";
+import { namesAmong } from "../names/shown";
 import { texts } from "./texts";
 
 /** A moment worth jumping to. */
@@ -17,9 +17,11 @@ export function markersOf(
   seat: number | undefined,
   isHidden: (playerId: string) => boolean = () => false,
 ): Marker[] {
+  const nameOfPlayer = namesAmong(replay.players);
   return replay.frames.flatMap((frame) => {
     const [table, game] = [tableOf(frame), gameIn(frame.view)?.state];
-    const nameOf = (number: number) => shownName(replay.players.find(({ id }) => id === table.seats[number]?.playerId));
+    const nameOf = (number: number) =>
+      nameOfPlayer(replay.players.find(({ id }) => id === table.seats[number]?.playerId));
     const events = frame.events.flatMap(({ kind }) => (kind.case && kind.case !== "table" ? [kind.value] : []));
     const labelOf = ({ kind }: Event) =>
       kind.case === "table"

@@ -1,10 +1,12 @@
 import { type ChatMessage, GameStatus } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
 import { permits } from "../access/rights";
-import { language, shownName, t } from "../i18n";
+import { language, t } from "../i18n";
 import { type Author, useModeration } from "../moderation/context";
 import { Flag, HiddenAuthors, Name } from "../moderation/Flag";
 import { texts } from "../moderation/texts";
+import type { NameOf } from "../names/shown";
+import { readStored, writeStored } from "../storage";
 import { SendLine } from "../ui/Form";
 import { useChannel, useRoom } from "./context";
 
@@ -12,19 +14,29 @@ const CHAT_CHARS = 500;
 const AT_END_PX = 24;
 const TIME = new Intl.DateTimeFormat(language, { timeStyle: "short" });
 
-function authorOf({ author }: ChatMessage): Author {
-  return { id: author?.id ?? "", name: shownName(author) };
+function authorOf({ author }: ChatMessage, nameOf: NameOf): Author {
+  return { id: author?.id ?? "", name: nameOf(author) };
 }
 
 /** The room's messages, without those of hidden players. */
-export function useShownChat(): ChatMessage[] {
+function useShownChat(): ChatMessage[] {
   const { isHidden } = useModeration();
-  return useChannel().chat.filter((said) => !isHidden(authorOf(said).id));
+  return useChannel().chat.filter((said) => !isHidden(said.author?.id ?? ""));
+}
+
+/** How many messages have come since the chat was last on the screen. The tab remembers that through a reload. */
+export function useUnreadCount(isOnScreen: boolean): number {
+  const { roomId, chat } = useChannel();
+  const shown = useShownChat();
+  const [, readRoomId, readText = ""] = /^(\w+) (\d+)$/.exec(readStored("chat-read")) ?? [];
+  const [readId, latestId] = [readRoomId === roomId ? BigInt(readText) : 0n, chat.at(-1)?.id ?? 0n];
+  if (isOnScreen && latestId > readId) writeStored("chat-read", `${roomId} ${latestId}`);
+  return isOnScreen ? 0 : shown.filter((said) => said.id > readId && !said.withheld).length;
 }
 
 export function Chat() {
   const live = useChannel();
-  const { client, isArbiter } = useRoom();
+  const { client, isArbiter, nameOfPlayer } = useRoom();
   const shown = useShownChat();
   const log = useRef<HTMLDivElement>(null);
   // New messages leave the log alone while it is scrolled back, so that a flag stays under the finger.
@@ -51,7 +63,7 @@ export function Chat() {
           <Message key={said.id} said={said} />
         ))}
       </div>
-      <HiddenAuthors authors={live.chat.map(authorOf)} />
+      <HiddenAuthors authors={live.chat.map((said) => authorOf(said, nameOfPlayer))} />
       {mayChat && watches && !silence && <p class="note">{t.spectatorsChat}</p>}
       {mayChat && (
         <SendLine
@@ -68,7 +80,8 @@ export function Chat() {
 
 function Message({ said }: { said: ChatMessage }) {
   const { roomId } = useChannel();
-  const [author, { text, withheld }, at] = [authorOf(said), said, new Date(Number(said.atMs))];
+  const { nameOfPlayer } = useRoom();
+  const [author, { text, withheld }, at] = [authorOf(said, nameOfPlayer), said, new Date(Number(said.atMs))];
   return (
     <p class="message">
       <span class="grow">

@@ -4,6 +4,7 @@ import { shownName, t } from "../i18n";
 import { nameSubject, useModeration } from "../moderation/context";
 import { ReportOptions } from "../moderation/Report";
 import { texts } from "../moderation/texts";
+import { Rename } from "../names/Rename";
 import { Action } from "../ui/Action";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
@@ -45,6 +46,7 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
             {onMoveUp && index > 0 && (
               <IconButton icon="up" label={t.drawsEarlier(member.name)} onClick={() => onMoveUp(index)} />
             )}
+            {!isTable && member.playerId === live.playerId && <Rename />}
             {!isTable && member.playerId !== live.playerId && (
               <IconButton
                 icon={mayManage(member) ? "more" : "flag"}

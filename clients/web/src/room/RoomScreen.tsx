@@ -47,7 +47,6 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
   useWakeLock(!live?.failure);
   const ending = useEnding(client, live, isTable);
   const watchedGameId = useRef("");
-  const readId = useRef(0n);
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
   const phase = game?.definition.phase?.(game.state);
@@ -82,7 +81,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
     <RoomContext.Provider value={context}>
       <div class={isTable ? "room is-table" : "room"}>
         <Reporting>
-          <TopBar readId={readId} inGame={inGame} />
+          <TopBar inGame={inGame} />
           <EndingContext.Provider value={ending}>
             {ending.isPast && <NextGameNotice />}
             {ending.scene && (

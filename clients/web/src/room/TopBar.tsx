@@ -9,27 +9,20 @@ import { isMuted, setMuted } from "../sound";
 import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
 import { Logo } from "../ui/Symbols";
-import { Chat, useShownChat } from "./Chat";
+import { Chat, useUnreadCount } from "./Chat";
 import { useChannel, useRoom } from "./context";
 import { useCodeHidden } from "./Invite";
 import { BackGuard } from "./leaving/BackGuard";
 import { Menu } from "./Menu";
 import { Countdown } from "./play/Countdown";
 
-interface Props {
-  inGame: boolean;
-  /** The id of the latest message that was read. The room keeps it, as the bar goes away while a game starts. */
-  readId: { current: bigint };
-}
-
-export function TopBar({ inGame, readId }: Props) {
+export function TopBar({ inGame }: { inGame: boolean }) {
   const { room, isTable } = useRoom();
   const live = useChannel();
   const [open, setOpen] = useState<"chat" | "menu">();
   const [codeHidden, setCodeHidden] = useCodeHidden();
   const rerender = useRerender();
-  const shownChat = useShownChat();
-  if (open === "chat" || !inGame) readId.current = live.chat.at(-1)?.id ?? 0n;
+  const unread = useUnreadCount(!isTable && (open === "chat" || !inGame));
   const running = inGame && live.table?.status !== GameStatus.ENDED;
   const offersCode = isTable && !room.fixedSeats;
   const logoLink = !isTable && exitLink(room) === LEAVE ? LEAVE : undefined;
@@ -66,14 +59,7 @@ export function TopBar({ inGame, readId }: Props) {
         <span class="sound">
           <IconButton icon={isMuted() ? "silent" : "sound"} label={t.mute} pressed={isMuted()} onClick={toggleSound} />
         </span>
-        {!isTable && inGame && (
-          <IconButton
-            icon="chat"
-            label={t.chat}
-            badge={shownChat.filter((said) => said.id > readId.current && !said.withheld).length}
-            onClick={() => setOpen("chat")}
-          />
-        )}
+        {!isTable && inGame && <IconButton icon="chat" label={t.chat} badge={unread} onClick={() => setOpen("chat")} />}
         {!isTable && <IconButton icon="menu" label={t.menu} onClick={() => setOpen("menu")} />}
       </div>
       {open === "chat" && (

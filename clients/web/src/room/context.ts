@@ -10,7 +10,8 @@ import {
 } from "@inktable/sdk";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { shownName, t } from "../i18n";
+import { t } from "../i18n";
+import { namesIn } from "../names/shown";
 import { isHeld } from "./play/seats";
 
 /** The part of `Live` that showing a game needs. A replay provides only this part. */
@@ -30,11 +31,13 @@ export interface RoomContextValue {
 
 export const RoomContext = createContext<RoomContextValue | undefined>(undefined);
 
+/** The room's members have the names to show. `nameOfPlayer` gives that of a game's player or a message's author. */
 export function useRoom() {
   const context = useContext(RoomContext) as RoomContextValue;
-  const { room, live, isTable, isArbiter = false } = context;
+  const { live, isTable, isArbiter = false } = context;
+  const { room, nameOfPlayer } = namesIn(context.room, live);
   const me = room.members.find((member) => member.playerId === live.playerId);
-  return { ...context, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
+  return { ...context, room, nameOfPlayer, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
 }
 
 function channelOf(scene: Scene): Live {
@@ -56,7 +59,8 @@ export function useGame() {
   const nameById = (id: string) => {
     // A seat's new holder is among the room's members a moment before they are among the game's players.
     const player = room.live.players.find((each) => each.id === id) ?? room.room.members.find((m) => m.playerId === id);
-    return player?.bot ? t.botName(shownName(player)) : shownName(player);
+    const name = room.nameOfPlayer(player && { id, name: player.name });
+    return player?.bot ? t.botName(name) : name;
   };
   const authorById = (id: string) => ({ id, name: nameById(id) });
   const holderOf = (seat: number) => table.seats[seat]?.playerId ?? "";
