@@ -42,7 +42,7 @@ export const en = {
   nameInvisible: "A name needs a letter or a symbol that others can see.",
   changeName: "Change your name",
   saveName: "Save",
-  willRename: (name: string) => `You stay the same player, and ${name} gets this name.`,
+  willRename: (name: string) => `This renames ${name}. You stay the same player.`,
   nameIsFixed: "A moderator chose your name, so it cannot be changed.",
   nameMustWait: "You can change your name when you can chat again.",
   somebodyElse: "Play as somebody else",

@@ -38,7 +38,7 @@ export const es: typeof en = {
   nameInvisible: "El nombre necesita una letra o un símbolo que los demás puedan ver.",
   changeName: "Cambiar tu nombre",
   saveName: "Guardar",
-  willRename: (name) => `Sigues siendo la misma persona, y ${name} pasa a llamarse así.`,
+  willRename: (name) => `Esto le cambia el nombre a ${name}. El jugador es el mismo.`,
   nameIsFixed: "Un moderador eligió tu nombre, así que no se puede cambiar.",
   nameMustWait: "Podrás cambiar tu nombre cuando puedas volver a usar el chat.",
   somebodyElse: "Jugar como otra persona",

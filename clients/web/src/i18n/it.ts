@@ -38,7 +38,7 @@ export const it: typeof en = {
   nameInvisible: "Un nome deve avere una lettera o un simbolo che gli altri possano vedere.",
   changeName: "Cambia il tuo nome",
   saveName: "Salva",
-  willRename: (name) => `Resti la stessa persona, e ${name} prende questo nome.`,
+  willRename: (name) => `Così rinomini ${name}. Il giocatore resta lo stesso.`,
   nameIsFixed: "Il tuo nome l’ha scelto un moderatore, quindi non si può cambiare.",
   nameMustWait: "Potrai cambiare nome quando potrai di nuovo usare la chat.",
   somebodyElse: "Gioca come un’altra persona",

@@ -38,7 +38,7 @@ export const pt: typeof en = {
   nameInvisible: "O nome precisa de uma letra ou um símbolo que os outros vejam.",
   changeName: "Mudar seu nome",
   saveName: "Salvar",
-  willRename: (name) => `Você continua a mesma pessoa, e ${name} passa a ter este nome.`,
+  willRename: (name) => `Isso muda o nome de ${name}. O jogador é o mesmo.`,
   nameIsFixed: "Um moderador escolheu seu nome, então não dá para mudá-lo.",
   nameMustWait: "Você poderá mudar de nome quando puder usar o chat de novo.",
   somebodyElse: "Jogar como outra pessoa",
