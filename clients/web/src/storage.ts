@@ -6,16 +6,7 @@
 type EndingKey = "ending" | "table-ending";
 type PlatformKey = "platform-name" | "sent-to-room";
 type Key =
-  | "name"
-  | TokenKey
-  | PlatformKey
-  | "language"
-  | "muted"
-  | "chat-read"
-  | "code-hidden"
-  | EndingKey
-  | "ink"
-  | LinkKey;
+  "name" | TokenKey | PlatformKey | "language" | "muted" | "chat-read" | "code-hidden" | EndingKey | "ink" | LinkKey;
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;

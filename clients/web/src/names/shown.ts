@@ -1,6 +1,6 @@
 /** The names on a screen, with namesakes told apart. */
 
-import { displayNames, Live, type Player, type Room } from "@inktable/sdk";
+import { type ChatMessage, displayNames, type Player, type Room } from "@inktable/sdk";
 import { shownName } from "../i18n";
 
 type Person = Pick<Player, "id" | "name">;
@@ -19,22 +19,21 @@ interface Named {
 }
 
 // Nearly every component asks on every render, so the answer is kept until the room, its players or its chat change.
-const kept = new WeakMap<Room, Named & { sources: unknown[] }>();
+const kept = new WeakMap<Player[], Named & { sources: unknown[] }>();
 
 /** Those who have left still show in the game and the chat, so their names count as well as the members'. */
-export function namesIn(room: Room, scene: Pick<Live, "players">): Named {
-  const chat = scene instanceof Live ? scene.chat : undefined;
-  const sources = [scene.players, chat];
-  const known = kept.get(room);
+export function namesIn(room: Room, players: Player[], chat?: ChatMessage[]): Named {
+  const sources = [room, chat];
+  const known = kept.get(players);
   if (known?.sources.every((source, index) => source === sources[index])) return known;
   const nameOfPlayer = namesAmong([
     ...(chat ?? []).flatMap(({ author }) => author ?? []),
-    ...scene.players,
+    ...players,
     ...room.members.map(({ playerId, name }) => ({ id: playerId, name })),
   ]);
   const members = room.members.map((member) => ({ ...member, name: nameOfPlayer({ ...member, id: member.playerId }) }));
   const differs = members.some(({ name }, index) => name !== room.members[index]?.name);
   const named = { room: differs ? { ...room, members } : room, nameOfPlayer, sources };
-  kept.set(room, named);
+  kept.set(players, named);
   return named;
 }

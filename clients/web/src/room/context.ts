@@ -35,7 +35,8 @@ export const RoomContext = createContext<RoomContextValue | undefined>(undefined
 export function useRoom() {
   const context = useContext(RoomContext) as RoomContextValue;
   const { live, isTable, isArbiter = false } = context;
-  const { room, nameOfPlayer } = namesIn(context.room, live);
+  const chat = live instanceof Live ? live.chat : context.channel?.chat;
+  const { room, nameOfPlayer } = namesIn(context.room, live.players, chat);
   const me = room.members.find((member) => member.playerId === live.playerId);
   return { ...context, room, nameOfPlayer, me, isHost: isArbiter || (room.hostPlayerId === live.playerId && !isTable) };
 }

@@ -12,23 +12,25 @@ _TITLE_ROWS = 3
 
 _PERSON = (
     "(?:player|participant|entrant|competitor|attendee|member|student|jogador(?:a|es)?|participante|inscrit[oa]"
-    "|competidor(?:a|es)?|alun[oa]|giocat(?:or[ei]|ric[ei])|partecipant[ei]|iscritt[oai]|concorrent[ei])s?"
+    "|competidor(?:a|es)?|alun[oa]|giocat(?:or[ei]|ric[ei])|partecipant[ei]|iscritt[oai]|concorrent[ei]"
+    "|jugador(?:a|es)?|alumn[oa])s?"
 )
-_TEAM = "(?:teams?|times?|equip[ea]s?|squadr[ae]|dupla)"
-_CLUB = "(?:clubs?|clubes?|circolo|societa|associa(?:tion|cao|zione)|school|escola|scuola)"
+_TEAM = "(?:teams?|times?|equip[eao]s?|squadr[ae]|dupla)"
+_CLUB = "(?:clubs?|clubes?|circolo|societa|associa(?:tion|cao|zione)|school|escola|scuola|escuela)"
 _OF = "(?:d[oae] |del |della )?"
 _ROLES = {
     role: re.compile(pattern)
     for role, pattern in {
         "name": f"(?:full ?|your |display )?names?|{_PERSON}(?: ?names?| s name)?|nom[ei]s?(?: {_OF}{_PERSON})?"
         "|nome completo|(?:qual (?:e )?)?(?:o )?seu nome|what i?s your name|il tuo nome|come ti chiami"
-        "|nome (?:e )?(?:cognome|sobrenome)|cognome (?:e )?nome|nominativ[oi]",
+        "|nome (?:e )?(?:cognome|sobrenome)|cognome (?:e )?nome|nominativ[oi]"
+        f"|(?:tu )?nombres?(?: {_OF}{_PERSON}| completo| y apellidos?)?",
         "first name": "first(?: ?name)?|given ?name|forename|primeiro nome|nome proprio|prenome",
-        "surname": "last(?: ?name)?|family ?name|surname|sobrenome|ultimo nome|cognome",
-        "nickname": "nick(?: ?name)?|user ?name|alias|handle|apelido|alcunha|soprannome",
-        "team": f"{_TEAM}(?: ?name)?|nome {_OF}{_TEAM}",
-        "club": f"{_CLUB}(?: ?name)?|nome {_OF}{_CLUB}",
-        "seed": "seed(?:s|ing)?|rank(?:ing)?|cabeca de (?:chave|serie)|semente|testa di serie|tds",
+        "surname": "last(?: ?name)?|family ?name|surname|sobrenome|ultimo nome|cognome|apellidos?",
+        "nickname": "nick(?: ?name)?|user ?name|alias|handle|apelido|alcunha|soprannome|apodo",
+        "team": f"{_TEAM}(?: ?name)?|(?:nome|nombre) {_OF}{_TEAM}",
+        "club": f"{_CLUB}(?: ?name)?|(?:nome|nombre) {_OF}{_CLUB}",
+        "seed": "seed(?:s|ing)?|rank(?:ing)?|cabe[cz]a de (?:chave|serie)|semente|testa di serie|tds",
         "number": "|n|no|nr|num|number|numero|id",
     }.items()
 }

@@ -54,6 +54,7 @@ def test_a_list_of_names_is_read_as_people_write_it(text):
         "name,team,seed,club\nAna Luz,Red,2,Porto\nJoão Sá,,,",
         "CLUBE;Cabeça de chave;Time;Nome\nPorto;2,0;Red;Ana Luz\n;;;\n-;-;-;João Sá",
         "Cognome\tNome\tSquadra\tCircolo\tTesta di serie\nLuz\tAna\tRed\tPorto\t2º\nSá\tJoão",
+        "Nombre;Apellidos;Equipo;Club;Cabeza de serie\nAna;Luz;Red;Porto;2\nJoão;Sá",
         "Players\n\n#,First name,Last_Name,Team (optional),Seed,Club\n1,Ana,Luz,Red,2.0,Porto\n# late\n2,João,Sá\n3,,",
         "Player,Team,Rank,Club\nAna Luz,Red,#2,Porto\nPlayer,Team,Rank,Club\nJoão Sá\nTotal,,2",
         "Full name,First name,Surname,Team,Seed,Club\nAna Luz,Ana,Luz,Red,2,Porto\nJoão Sá,,",

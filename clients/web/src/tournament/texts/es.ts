@@ -43,7 +43,7 @@ export const es: typeof en = {
     points: ["Pts", "Puntos"],
     margin: ["Margen", "Margen sobre la media de la mesa"],
     strength: ["Riv.", "Media de puntos de los rivales"],
-    seed: ["Orden", "Orden inicial"],
+    seed: ["Serie", "Cabeza de serie"],
   },
   roundShort: (n) => `R${n}`,
   place: (n) => `${n}.º`,
@@ -52,7 +52,7 @@ export const es: typeof en = {
   setPoints: (points) => `Puntos por puesto: ${points}. Los empates los reparten.`,
   knockoutFirst: "Quienes llegaron más lejos en la eliminatoria van primero.",
   tieBreaks:
-    "Desempatan el margen sobre la media de la mesa, luego la media de puntos de los rivales (Riv.) y luego el orden inicial.",
+    "Desempatan el margen sobre la media de la mesa, luego la media de puntos de los rivales (Riv.) y luego el orden de cabezas de serie.",
   nobodyYet: "Todavía no se inscribió nadie.",
   teamless: (names) => `Aún sin equipo: ${names}.`,
   disqualified: "descalificado",
@@ -149,7 +149,7 @@ export const es: typeof en = {
   addNames: "Añadir estos nombres",
   orFile: "O elige un archivo: texto, CSV o Excel",
   columnsHint:
-    "La hoja puede tener una fila de encabezados con name, team, seed y club. Si se puede, se separa a los del mismo club.",
+    "La hoja puede tener una fila de encabezados con nombre, equipo, cabeza de serie y club. Si se puede, se separa a los del mismo club.",
   added: (n) => `${n} ${n === 1 ? "participante añadido" : "participantes añadidos"}.`,
   find: "Buscar un nombre, equipo o club",
   attendances: ["", "inscrito", "confirmado", "faltó a una llamada", "retirado", "sustituido"],
