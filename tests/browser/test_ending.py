@@ -110,6 +110,8 @@ async def test_the_gallery_is_saved_and_moderated_and_the_tv_goes_from_winner_to
     for size in (TV["viewport"], {"width": 1280, "height": 720}):
         await tv.page.set_viewport_size(size)
         await tv.check(f"tv-lobby-{size['height']}")
+        for part in await tv.page.locator(".tv-players li, .evening li").all():
+            await expect(part).to_be_in_viewport(ratio=0.99)
         assert (await tv.page.locator(".qr").bounding_box())["height"] > size["height"] / 2
         assert await tv.page.evaluate("document.documentElement.scrollHeight") == size["height"]
 
