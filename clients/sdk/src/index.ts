@@ -26,6 +26,7 @@ export * from "./gen/inktable/v1/no_limite_pb.js";
 export * from "./gen/inktable/v1/pictomania_pb.js";
 export * from "./gen/inktable/v1/platform_pb.js";
 export * from "./gen/inktable/v1/player_pb.js";
+export * from "./gen/inktable/v1/preview_pb.js";
 export * from "./gen/inktable/v1/replay_pb.js";
 export * from "./gen/inktable/v1/report_pb.js";
 export * from "./gen/inktable/v1/room_pb.js";

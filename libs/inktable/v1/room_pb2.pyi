@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import game_pb2 as _game_pb2
+from inktable.v1 import preview_pb2 as _preview_pb2
 from inktable.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
 import sys
@@ -1436,10 +1437,12 @@ class ImportDeckRequest(_message.Message):
     MORE_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     GAME_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    FILE_ID_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """The same on every part of one file."""
     room_id: _builtins.str
-    """Empty for an API key."""
+    """Empty if `game` is given."""
     data: _builtins.bytes
     """The file's bytes as they were saved: text, CSV, TSV, JSON or xlsx. At most 128 KiB a part, and 5 MiB in all."""
     part: _builtins.int
@@ -1449,7 +1452,13 @@ class ImportDeckRequest(_message.Message):
     language: _builtins.str
     """A BCP 47 tag, for the judge. By default the file's own, or else a guess from its words."""
     game: _builtins.str
-    """Only for an API key, which must give it: "pictomania" or "no-limite"."""
+    """Instead of a room: "pictomania" or "no-limite"."""
+    file_id: _builtins.str
+    """Instead of `data`: a file that was sent to `PreviewDeck`."""
+    @_builtins.property
+    def choices(self) -> _preview_pb2.ImportChoices:
+        """Read with the last part. Its `language` comes before the one above."""
+
     def __init__(
         self,
         *,
@@ -1460,10 +1469,12 @@ class ImportDeckRequest(_message.Message):
         more: _builtins.bool = ...,
         language: _builtins.str = ...,
         game: _builtins.str = ...,
+        choices: _preview_pb2.ImportChoices | None = ...,
+        file_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "game", b"game", "language", b"language", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "data", b"data", "file_id", b"file_id", "game", b"game", "language", b"language", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1477,6 +1488,10 @@ class ImportDeckResponse(_message.Message):
 
     DECK_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    CODED_WARNINGS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_GUESSED_FIELD_NUMBER: _builtins.int
+    language_guessed: _builtins.bool
+    """Whether neither the caller nor the file named the deck's language."""
     @_builtins.property
     def deck(self) -> _deck_pb2.DeckSummary:
         """To play it, put its `name` in `RoomSettings.deck`. Whether it is large enough is checked then."""
@@ -1485,19 +1500,106 @@ class ImportDeckResponse(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was dropped or guessed at, in English."""
 
+    @_builtins.property
+    def coded_warnings(self) -> _containers.RepeatedCompositeFieldContainer[_preview_pb2.ImportWarning]:
+        """The same, with codes."""
+
     def __init__(
         self,
         *,
         deck: _deck_pb2.DeckSummary | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        coded_warnings: _abc.Iterable[_preview_pb2.ImportWarning] | None = ...,
+        language_guessed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coded_warnings", b"coded_warnings", "deck", b"deck", "language_guessed", b"language_guessed", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ImportDeckResponse: _TypeAlias = ImportDeckResponse  # noqa: Y015
+
+@_typing.final
+class PreviewDeckRequest(_message.Message):
+    """A file of words or one part of it, as for `ImportDeck`, or else new choices for a file that was sent before."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    ROOM_ID_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    PART_FIELD_NUMBER: _builtins.int
+    MORE_FIELD_NUMBER: _builtins.int
+    GAME_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    FILE_ID_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    """The same on every part of one file."""
+    room_id: _builtins.str
+    """Empty if `game` is given."""
+    data: _builtins.bytes
+    part: _builtins.int
+    more: _builtins.bool
+    game: _builtins.str
+    """Instead of a room: "pictomania" or "no-limite"."""
+    file_id: _builtins.str
+    """Instead of `data`. A file is kept for an hour, or until a player sends another for the same room or for none.
+    After that the error is INVALID_FIELD for this field: send the file again.
+    """
+    @_builtins.property
+    def choices(self) -> _preview_pb2.ImportChoices:
+        """Read with the last part."""
+
+    @_builtins.property
+    def rows(self) -> _preview_pb2.RowRange: ...
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        room_id: _builtins.str = ...,
+        data: _builtins.bytes = ...,
+        part: _builtins.int = ...,
+        more: _builtins.bool = ...,
+        game: _builtins.str = ...,
+        choices: _preview_pb2.ImportChoices | None = ...,
+        file_id: _builtins.str = ...,
+        rows: _preview_pb2.RowRange | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "rows", b"rows"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "data", b"data", "file_id", b"file_id", "game", b"game", "more", b"more", "part", b"part", "request_id", b"request_id", "room_id", b"room_id", "rows", b"rows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewDeckRequest: _TypeAlias = PreviewDeckRequest  # noqa: Y015
+
+@_typing.final
+class PreviewDeckResponse(_message.Message):
+    """Empty until the last part."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    FILE_ID_FIELD_NUMBER: _builtins.int
+    file_id: _builtins.str
+    """Stands for the file in later calls of `PreviewDeck` and `ImportDeck`."""
+    @_builtins.property
+    def preview(self) -> _preview_pb2.ImportPreview: ...
+    def __init__(
+        self,
+        *,
+        preview: _preview_pb2.ImportPreview | None = ...,
+        file_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file_id", b"file_id", "preview", b"preview"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewDeckResponse: _TypeAlias = PreviewDeckResponse  # noqa: Y015
 
 @_typing.final
 class ListRoomsRequest(_message.Message):

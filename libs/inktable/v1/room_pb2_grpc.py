@@ -138,6 +138,11 @@ class RoomServiceStub:
                 request_serializer=inktable_dot_v1_dot_room__pb2.ImportDeckRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_room__pb2.ImportDeckResponse.FromString,
                 _registered_method=True)
+        self.PreviewDeck = channel.unary_unary(
+                '/inktable.v1.RoomService/PreviewDeck',
+                request_serializer=inktable_dot_v1_dot_room__pb2.PreviewDeckRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_room__pb2.PreviewDeckResponse.FromString,
+                _registered_method=True)
 
 
 class RoomServiceServicer:
@@ -296,9 +301,17 @@ class RoomServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ImportDeck(self, request, context):
-        """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
-        scope `games` names a game instead of a room.
+        """Makes a deck for the room's game from the host's own word list. It does not change the room. A caller with no room,
+        such as an organizer or an API key with the scope `games`, names a game instead.
         Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewDeck(self, request, context):
+        """Shows how `ImportDeck` would read a word list, and stores no deck. What is wrong with the file is in the preview's
+        warnings. Errors: NOT_HOST, TOO_LARGE.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -406,6 +419,11 @@ def add_RoomServiceServicer_to_server(servicer, server):
                     servicer.ImportDeck,
                     request_deserializer=inktable_dot_v1_dot_room__pb2.ImportDeckRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_room__pb2.ImportDeckResponse.SerializeToString,
+            ),
+            'PreviewDeck': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewDeck,
+                    request_deserializer=inktable_dot_v1_dot_room__pb2.PreviewDeckRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_room__pb2.PreviewDeckResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -952,6 +970,33 @@ class RoomService:
             '/inktable.v1.RoomService/ImportDeck',
             inktable_dot_v1_dot_room__pb2.ImportDeckRequest.SerializeToString,
             inktable_dot_v1_dot_room__pb2.ImportDeckResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewDeck(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.RoomService/PreviewDeck',
+            inktable_dot_v1_dot_room__pb2.PreviewDeckRequest.SerializeToString,
+            inktable_dot_v1_dot_room__pb2.PreviewDeckResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -101,9 +101,13 @@ class RoomServiceStub:
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
     """Lists the server's own decks."""
     ImportDeck: _grpc.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]
-    """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
-    scope `games` names a game instead of a room.
+    """Makes a deck for the room's game from the host's own word list. It does not change the room. A caller with no room,
+    such as an organizer or an API key with the scope `games`, names a game instead.
     Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+    """
+    PreviewDeck: _grpc.UnaryUnaryMultiCallable[_room_pb2.PreviewDeckRequest, _room_pb2.PreviewDeckResponse]
+    """Shows how `ImportDeck` would read a word list, and stores no deck. What is wrong with the file is in the preview's
+    warnings. Errors: NOT_HOST, TOO_LARGE.
     """
 
 @_typing.type_check_only
@@ -179,9 +183,13 @@ class RoomServiceAsyncStub(RoomServiceStub):
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
     """Lists the server's own decks."""
     ImportDeck: _aio.UnaryUnaryMultiCallable[_room_pb2.ImportDeckRequest, _room_pb2.ImportDeckResponse]  # type: ignore[assignment]
-    """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
-    scope `games` names a game instead of a room.
+    """Makes a deck for the room's game from the host's own word list. It does not change the room. A caller with no room,
+    such as an organizer or an API key with the scope `games`, names a game instead.
     Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+    """
+    PreviewDeck: _aio.UnaryUnaryMultiCallable[_room_pb2.PreviewDeckRequest, _room_pb2.PreviewDeckResponse]  # type: ignore[assignment]
+    """Shows how `ImportDeck` would read a word list, and stores no deck. What is wrong with the file is in the preview's
+    warnings. Errors: NOT_HOST, TOO_LARGE.
     """
 
 class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -374,9 +382,19 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _room_pb2.ImportDeckRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.ImportDeckResponse, _abc.Awaitable[_room_pb2.ImportDeckResponse]]:
-        """Makes a deck for the room's game from the host's own word list. It does not change the room. An API key with the
-        scope `games` names a game instead of a room.
+        """Makes a deck for the room's game from the host's own word list. It does not change the room. A caller with no room,
+        such as an organizer or an API key with the scope `games`, names a game instead.
         Errors: NOT_HOST, WORD_LIST_UNREADABLE, TOO_LARGE.
+        """
+
+    @_abc_1.abstractmethod
+    def PreviewDeck(
+        self,
+        request: _room_pb2.PreviewDeckRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_room_pb2.PreviewDeckResponse, _abc.Awaitable[_room_pb2.PreviewDeckResponse]]:
+        """Shows how `ImportDeck` would read a word list, and stores no deck. What is wrong with the file is in the preview's
+        warnings. Errors: NOT_HOST, TOO_LARGE.
         """
 
 def add_RoomServiceServicer_to_server(servicer: RoomServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -22,10 +22,11 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from inktable.v1 import preview_pb2 as inktable_dot_v1_dot_preview__pb2
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"3\n\x1aIssueOrganizerTokenRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"6\n\x1bIssueOrganizerTokenResponse\x12\x17\n\x0forganizer_token\x18\x01 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"O\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\"T\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xce\x06\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x12\x39\n\x08set_team\x18\x0c \x01(\x0b\x32%.inktable.v1.TournamentAction.SetTeamH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\r\x1a\x30\n\x07SetTeam\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"O\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x9e\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\x12\x0f\n\x07opening\x18\x0b \x01(\x08\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x86\x07\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12h\n\x13IssueOrganizerToken\x12\'.inktable.v1.IssueOrganizerTokenRequest\x1a(.inktable.v1.IssueOrganizerTokenResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\x19inktable/v1/preview.proto\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"3\n\x1aIssueOrganizerTokenRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"6\n\x1bIssueOrganizerTokenResponse\x12\x17\n\x0forganizer_token\x18\x01 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"|\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\x12+\n\x07\x63hoices\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\"\x88\x01\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x32\n\x0e\x63oded_warnings\x18\x03 \x03(\x0b\x32\x1a.inktable.v1.ImportWarning\"\x8f\x01\n\x14PreviewRosterRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06roster\x18\x02 \x01(\x0c\x12+\n\x07\x63hoices\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\x12#\n\x04rows\x18\x04 \x01(\x0b\x32\x15.inktable.v1.RowRange\"D\n\x15PreviewRosterResponse\x12+\n\x07preview\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.ImportPreview\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xce\x06\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x12\x39\n\x08set_team\x18\x0c \x01(\x0b\x32%.inktable.v1.TournamentAction.SetTeamH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\r\x1a\x30\n\x07SetTeam\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"b\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\x12\x11\n\tfull_name\x18\x05 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x9e\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\x12\x0f\n\x07opening\x18\x0b \x01(\x08\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xde\x07\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12h\n\x13IssueOrganizerToken\x12\'.inktable.v1.IssueOrganizerTokenRequest\x1a(.inktable.v1.IssueOrganizerTokenResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12V\n\rPreviewRoster\x12!.inktable.v1.PreviewRosterRequest\x1a\".inktable.v1.PreviewRosterResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,62 +34,66 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.tournament_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=81
-  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=177
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=179
-  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=275
-  _globals['_ISSUEORGANIZERTOKENREQUEST']._serialized_start=277
-  _globals['_ISSUEORGANIZERTOKENREQUEST']._serialized_end=328
-  _globals['_ISSUEORGANIZERTOKENRESPONSE']._serialized_start=330
-  _globals['_ISSUEORGANIZERTOKENRESPONSE']._serialized_end=384
-  _globals['_GETTOURNAMENTREQUEST']._serialized_start=386
-  _globals['_GETTOURNAMENTREQUEST']._serialized_end=454
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=456
-  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=565
-  _globals['_ADDENTRANTSREQUEST']._serialized_start=567
-  _globals['_ADDENTRANTSREQUEST']._serialized_end=646
-  _globals['_ADDENTRANTSRESPONSE']._serialized_start=648
-  _globals['_ADDENTRANTSRESPONSE']._serialized_end=732
-  _globals['_MANAGETOURNAMENTREQUEST']._serialized_start=734
-  _globals['_MANAGETOURNAMENTREQUEST']._serialized_end=849
-  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_start=851
-  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_end=922
-  _globals['_TOURNAMENTACTION']._serialized_start=925
-  _globals['_TOURNAMENTACTION']._serialized_end=1771
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=1462
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=1541
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=1543
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=1588
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=1590
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=1671
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=1673
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=1713
-  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_start=1715
-  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_end=1763
-  _globals['_LISTLINKSREQUEST']._serialized_start=1773
-  _globals['_LISTLINKSREQUEST']._serialized_end=1853
-  _globals['_LISTLINKSRESPONSE']._serialized_start=1855
-  _globals['_LISTLINKSRESPONSE']._serialized_end=1941
-  _globals['_PERSONALLINK']._serialized_start=1943
-  _globals['_PERSONALLINK']._serialized_end=2022
-  _globals['_GETMYTABLEREQUEST']._serialized_start=2024
-  _globals['_GETMYTABLEREQUEST']._serialized_end=2066
-  _globals['_GETMYTABLERESPONSE']._serialized_start=2068
-  _globals['_GETMYTABLERESPONSE']._serialized_end=2125
-  _globals['_MYTABLE']._serialized_start=2128
-  _globals['_MYTABLE']._serialized_end=2414
-  _globals['_ATTENDREQUEST']._serialized_start=2416
-  _globals['_ATTENDREQUEST']._serialized_end=2474
-  _globals['_ATTENDRESPONSE']._serialized_start=2476
-  _globals['_ATTENDRESPONSE']._serialized_end=2529
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=2531
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=2594
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=2596
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=2635
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=2637
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=2705
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=2707
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=2772
-  _globals['_TOURNAMENTSERVICE']._serialized_start=2775
-  _globals['_TOURNAMENTSERVICE']._serialized_end=3677
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_start=108
+  _globals['_CREATETOURNAMENTREQUEST']._serialized_end=204
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_start=206
+  _globals['_CREATETOURNAMENTRESPONSE']._serialized_end=302
+  _globals['_ISSUEORGANIZERTOKENREQUEST']._serialized_start=304
+  _globals['_ISSUEORGANIZERTOKENREQUEST']._serialized_end=355
+  _globals['_ISSUEORGANIZERTOKENRESPONSE']._serialized_start=357
+  _globals['_ISSUEORGANIZERTOKENRESPONSE']._serialized_end=411
+  _globals['_GETTOURNAMENTREQUEST']._serialized_start=413
+  _globals['_GETTOURNAMENTREQUEST']._serialized_end=481
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_start=483
+  _globals['_GETTOURNAMENTRESPONSE']._serialized_end=592
+  _globals['_ADDENTRANTSREQUEST']._serialized_start=594
+  _globals['_ADDENTRANTSREQUEST']._serialized_end=718
+  _globals['_ADDENTRANTSRESPONSE']._serialized_start=721
+  _globals['_ADDENTRANTSRESPONSE']._serialized_end=857
+  _globals['_PREVIEWROSTERREQUEST']._serialized_start=860
+  _globals['_PREVIEWROSTERREQUEST']._serialized_end=1003
+  _globals['_PREVIEWROSTERRESPONSE']._serialized_start=1005
+  _globals['_PREVIEWROSTERRESPONSE']._serialized_end=1073
+  _globals['_MANAGETOURNAMENTREQUEST']._serialized_start=1075
+  _globals['_MANAGETOURNAMENTREQUEST']._serialized_end=1190
+  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_start=1192
+  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_end=1263
+  _globals['_TOURNAMENTACTION']._serialized_start=1266
+  _globals['_TOURNAMENTACTION']._serialized_end=2112
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=1803
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=1882
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=1884
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=1929
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=1931
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=2012
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=2014
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=2054
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_start=2056
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_end=2104
+  _globals['_LISTLINKSREQUEST']._serialized_start=2114
+  _globals['_LISTLINKSREQUEST']._serialized_end=2194
+  _globals['_LISTLINKSRESPONSE']._serialized_start=2196
+  _globals['_LISTLINKSRESPONSE']._serialized_end=2282
+  _globals['_PERSONALLINK']._serialized_start=2284
+  _globals['_PERSONALLINK']._serialized_end=2382
+  _globals['_GETMYTABLEREQUEST']._serialized_start=2384
+  _globals['_GETMYTABLEREQUEST']._serialized_end=2426
+  _globals['_GETMYTABLERESPONSE']._serialized_start=2428
+  _globals['_GETMYTABLERESPONSE']._serialized_end=2485
+  _globals['_MYTABLE']._serialized_start=2488
+  _globals['_MYTABLE']._serialized_end=2774
+  _globals['_ATTENDREQUEST']._serialized_start=2776
+  _globals['_ATTENDREQUEST']._serialized_end=2834
+  _globals['_ATTENDRESPONSE']._serialized_start=2836
+  _globals['_ATTENDRESPONSE']._serialized_end=2889
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=2891
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=2954
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=2956
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=2995
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=2997
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=3065
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=3067
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=3132
+  _globals['_TOURNAMENTSERVICE']._serialized_start=3135
+  _globals['_TOURNAMENTSERVICE']._serialized_end=4125
 # @@protoc_insertion_point(module_scope)

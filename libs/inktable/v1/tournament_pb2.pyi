@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import preview_pb2 as _preview_pb2
 from inktable.v1 import tournament_state_pb2 as _tournament_state_pb2
 import builtins as _builtins
 import sys
@@ -178,20 +179,24 @@ class AddEntrantsRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     ROSTER_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     tournament_id: _builtins.str
     roster: _builtins.bytes
     """Pasted names, or the bytes of a text, CSV or xlsx file with optional team, seed and club columns."""
+    @_builtins.property
+    def choices(self) -> _preview_pb2.ImportChoices: ...
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
         roster: _builtins.bytes = ...,
+        choices: _preview_pb2.ImportChoices | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "roster", b"roster", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "request_id", b"request_id", "roster", b"roster", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -205,25 +210,85 @@ class AddEntrantsResponse(_message.Message):
 
     TOURNAMENT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    CODED_WARNINGS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tournament(self) -> _tournament_state_pb2.Tournament: ...
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What was skipped or guessed at, in English."""
 
+    @_builtins.property
+    def coded_warnings(self) -> _containers.RepeatedCompositeFieldContainer[_preview_pb2.ImportWarning]:
+        """The same, with codes."""
+
     def __init__(
         self,
         *,
         tournament: _tournament_state_pb2.Tournament | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        coded_warnings: _abc.Iterable[_preview_pb2.ImportWarning] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["coded_warnings", b"coded_warnings", "tournament", b"tournament", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AddEntrantsResponse: _TypeAlias = AddEntrantsResponse  # noqa: Y015
+
+@_typing.final
+class PreviewRosterRequest(_message.Message):
+    """A roster to look at. It fits in one request, so it is sent each time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    ROSTER_FIELD_NUMBER: _builtins.int
+    CHOICES_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    roster: _builtins.bytes
+    @_builtins.property
+    def choices(self) -> _preview_pb2.ImportChoices: ...
+    @_builtins.property
+    def rows(self) -> _preview_pb2.RowRange: ...
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+        roster: _builtins.bytes = ...,
+        choices: _preview_pb2.ImportChoices | None = ...,
+        rows: _preview_pb2.RowRange | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "rows", b"rows"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choices", b"choices", "roster", b"roster", "rows", b"rows", "tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewRosterRequest: _TypeAlias = PreviewRosterRequest  # noqa: Y015
+
+@_typing.final
+class PreviewRosterResponse(_message.Message):
+    """How it was read. The count leaves out those who are on the roster already."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def preview(self) -> _preview_pb2.ImportPreview: ...
+    def __init__(
+        self,
+        *,
+        preview: _preview_pb2.ImportPreview | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["preview", b"preview"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PreviewRosterResponse: _TypeAlias = PreviewRosterResponse  # noqa: Y015
 
 @_typing.final
 class ManageTournamentRequest(_message.Message):
@@ -533,11 +598,14 @@ class PersonalLink(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     ARBITER_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    FULL_NAME_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     arbiter: _builtins.bool
     token: _builtins.str
     """The web app takes it at `/#/t/<tournament id>/<token>`."""
+    full_name: _builtins.str
+    """The name as the roster gave it, if `name` is shortened or tells namesakes apart."""
     def __init__(
         self,
         *,
@@ -545,10 +613,11 @@ class PersonalLink(_message.Message):
         name: _builtins.str = ...,
         arbiter: _builtins.bool = ...,
         token: _builtins.str = ...,
+        full_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter", b"arbiter", "name", b"name", "player_id", b"player_id", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter", b"arbiter", "full_name", b"full_name", "name", b"name", "player_id", b"player_id", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -60,6 +60,11 @@ class TournamentServiceStub:
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.AddEntrantsRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_tournament__pb2.AddEntrantsResponse.FromString,
                 _registered_method=True)
+        self.PreviewRoster = channel.unary_unary(
+                '/inktable.v1.TournamentService/PreviewRoster',
+                request_serializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.FromString,
+                _registered_method=True)
         self.ManageTournament = channel.unary_unary(
                 '/inktable.v1.TournamentService/ManageTournament',
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.ManageTournamentRequest.SerializeToString,
@@ -124,8 +129,17 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def AddEntrants(self, request, context):
-        """For arbiters: adds a roster's names, before the first round or as late entries. If one is refused, all are.
+        """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
+        skipped. If one is refused, all are.
         Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PreviewRoster(self, request, context):
+        """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
+        preview's warnings.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -195,6 +209,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.AddEntrants,
                     request_deserializer=inktable_dot_v1_dot_tournament__pb2.AddEntrantsRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_tournament__pb2.AddEntrantsResponse.SerializeToString,
+            ),
+            'PreviewRoster': grpc.unary_unary_rpc_method_handler(
+                    servicer.PreviewRoster,
+                    request_deserializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.SerializeToString,
             ),
             'ManageTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.ManageTournament,
@@ -341,6 +360,33 @@ class TournamentService:
             '/inktable.v1.TournamentService/AddEntrants',
             inktable_dot_v1_dot_tournament__pb2.AddEntrantsRequest.SerializeToString,
             inktable_dot_v1_dot_tournament__pb2.AddEntrantsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PreviewRoster(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.TournamentService/PreviewRoster',
+            inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.SerializeToString,
+            inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.FromString,
             options,
             channel_credentials,
             insecure,

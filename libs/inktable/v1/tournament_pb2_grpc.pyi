@@ -48,8 +48,13 @@ class TournamentServiceStub:
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
     """Gives the roster, the rounds and the standings."""
     AddEntrants: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]
-    """For arbiters: adds a roster's names, before the first round or as late entries. If one is refused, all are.
+    """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
+    skipped. If one is refused, all are.
     Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+    """
+    PreviewRoster: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.PreviewRosterRequest, _tournament_pb2.PreviewRosterResponse]
+    """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
+    preview's warnings.
     """
     ManageTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ManageTournamentRequest, _tournament_pb2.ManageTournamentResponse]
     """For arbiters: does one thing to the tournament. Errors: those that each action's comment names."""
@@ -84,8 +89,13 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
     """Gives the roster, the rounds and the standings."""
     AddEntrants: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]  # type: ignore[assignment]
-    """For arbiters: adds a roster's names, before the first round or as late entries. If one is refused, all are.
+    """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
+    skipped. If one is refused, all are.
     Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+    """
+    PreviewRoster: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PreviewRosterRequest, _tournament_pb2.PreviewRosterResponse]  # type: ignore[assignment]
+    """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
+    preview's warnings.
     """
     ManageTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ManageTournamentRequest, _tournament_pb2.ManageTournamentResponse]  # type: ignore[assignment]
     """For arbiters: does one thing to the tournament. Errors: those that each action's comment names."""
@@ -141,8 +151,19 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.AddEntrantsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.AddEntrantsResponse, _abc.Awaitable[_tournament_pb2.AddEntrantsResponse]]:
-        """For arbiters: adds a roster's names, before the first round or as late entries. If one is refused, all are.
+        """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
+        skipped. If one is refused, all are.
         Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+        """
+
+    @_abc_1.abstractmethod
+    def PreviewRoster(
+        self,
+        request: _tournament_pb2.PreviewRosterRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.PreviewRosterResponse, _abc.Awaitable[_tournament_pb2.PreviewRosterResponse]]:
+        """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
+        preview's warnings.
         """
 
     @_abc_1.abstractmethod

@@ -46,7 +46,7 @@ _ABOUT_A_GAME = _READING_A_GAME | _REPLAYING | {"Play", "SendInk"}
 _ABOUT_A_ROOM = {
     *("GetRoom", "LeaveRoom", "RemovePlayer", "AddBot", "PassHost", "StartGame", "ImportDeck"),
     *("UpdateSettings", "UpdateMember", "UpdateTeam", "TakeSeat", "ResetEvening", "SendChat", "ListChat"),
-    *("UpdateAccess", "FreeSeat"),
+    *("UpdateAccess", "FreeSeat", "PreviewDeck"),
 }
 _ABOUT_NO_ROOM = {"GetToken", "RefreshToken", "ListDecks", "ListLeaderboard", "PlayBack", "LeaveQueue"}
 _READING_A_TOURNAMENT = {"GetTournament", "ExportStandings", "ExportTournament"}

@@ -4,6 +4,8 @@
 
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
+import type { ImportChoices, ImportPreview, ImportWarning, RowRange } from "./preview_pb.js";
+import { file_inktable_v1_preview } from "./preview_pb.js";
 import type { Attendance, Decision, Entrant, RoundStatus, Tournament, TournamentSettings, TournamentStatus } from "./tournament_state_pb.js";
 import { file_inktable_v1_tournament_state } from "./tournament_state_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -12,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/tournament.proto.
  */
 export const file_inktable_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJPChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDCJUChNBZGRFbnRyYW50c1Jlc3BvbnNlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50EhAKCHdhcm5pbmdzGAIgAygJInMKF01hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRItCgZhY3Rpb24YAyABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uIkcKGE1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudCLOBgoQVG91cm5hbWVudEFjdGlvbhJFCg5zZXRfYXR0ZW5kYW5jZRgBIAEoCzIrLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0QXR0ZW5kYW5jZUgAEj4KCnN1YnN0aXR1dGUYAiABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlN1YnN0aXR1dGVIABIgChZyZWlzc3VlX2xpbmtfcGxheWVyX2lkGAMgASgJSAASFAoKc2VhdF9yb3VuZBgEIAEoDUgAEjIKBG1vdmUYBSABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLk1vdmVIABIVCgtzdGFydF9yb3VuZBgGIAEoDUgAEhgKDmVuZF93YWl0X3JvdW5kGAcgASgNSAASJQoEcnVsZRgIIAEoCzIVLmlua3RhYmxlLnYxLkRlY2lzaW9uSAASGgoQYWRkX2FyYml0ZXJfbmFtZRgJIAEoCUgAEiIKGHJldm9rZV9hcmJpdGVyX3BsYXllcl9pZBgKIAEoCUgAEj0KCnNldF9sZW5ndGgYCyABKAsyJy5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldExlbmd0aEgAEjkKCHNldF90ZWFtGAwgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRUZWFtSAAaTwoNU2V0QXR0ZW5kYW5jZRIRCglwbGF5ZXJfaWQYASABKAkSKwoKYXR0ZW5kYW5jZRgCIAEoDjIXLmlua3RhYmxlLnYxLkF0dGVuZGFuY2UaLQoKU3Vic3RpdHV0ZRIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRpRCgRNb3ZlEhIKCmNvbXBldGl0b3IYASABKA0SHgoUc3dhcF93aXRoX2NvbXBldGl0b3IYAiABKA1IABIPCgV0YWJsZRgDIAEoDUgAQgQKAnRvGigKCVNldExlbmd0aBIOCgZyb3VuZHMYASABKA0SCwoDY3V0GAIgASgNGjAKB1NldFRlYW0SEQoJcGxheWVyX2lkGAEgASgJEhIKCmNvbXBldGl0b3IYAiABKA1CBgoEa2luZCJQChBMaXN0TGlua3NSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEQoJcGFnZV9zaXplGAIgASgNEhIKCnBhZ2VfdG9rZW4YAyABKAkiVgoRTGlzdExpbmtzUmVzcG9uc2USKAoFbGlua3MYASADKAsyGS5pbmt0YWJsZS52MS5QZXJzb25hbExpbmsSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIk8KDFBlcnNvbmFsTGluaxIRCglwbGF5ZXJfaWQYASABKAkSDAoEbmFtZRgCIAEoCRIPCgdhcmJpdGVyGAMgASgIEg0KBXRva2VuGAQgASgJIioKEUdldE15VGFibGVSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiOQoSR2V0TXlUYWJsZVJlc3BvbnNlEiMKBXRhYmxlGAEgASgLMhQuaW5rdGFibGUudjEuTXlUYWJsZSKeAgoHTXlUYWJsZRIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBI4ChF0b3VybmFtZW50X3N0YXR1cxgCIAEoDjIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRTdGF0dXMSDQoFcm91bmQYAyABKA0SLgoMcm91bmRfc3RhdHVzGAQgASgOMhguaW5rdGFibGUudjEuUm91bmRTdGF0dXMSDQoFdGFibGUYBSABKA0SCwoDYnllGAYgASgIEg4KBmNhbGxlZBgHIAEoCBIUCgx3YWl0X2xlZnRfbXMYCCABKA0SDwoHcm9vbV9pZBgJIAEoCRIPCgdnYW1lX2lkGAogASgJEg8KB29wZW5pbmcYCyABKAgiOgoNQXR0ZW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkiNQoOQXR0ZW5kUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIj8KFkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZmb3JtYXQYAiABKAkiJwoXRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSJEChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkiQQoYRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlEgwKBHRleHQYASABKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMoYHChFUb3VybmFtZW50U2VydmljZRJfChBDcmVhdGVUb3VybmFtZW50EiQuaW5rdGFibGUudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USaAoTSXNzdWVPcmdhbml6ZXJUb2tlbhInLmlua3RhYmxlLnYxLklzc3VlT3JnYW5pemVyVG9rZW5SZXF1ZXN0GiguaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlc3BvbnNlElYKDUdldFRvdXJuYW1lbnQSIS5pbmt0YWJsZS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJQCgtBZGRFbnRyYW50cxIfLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVxdWVzdBogLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVzcG9uc2USXwoQTWFuYWdlVG91cm5hbWVudBIkLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEkoKCUxpc3RMaW5rcxIdLmlua3RhYmxlLnYxLkxpc3RMaW5rc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXNwb25zZRJNCgpHZXRNeVRhYmxlEh4uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5HZXRNeVRhYmxlUmVzcG9uc2USQQoGQXR0ZW5kEhouaW5rdGFibGUudjEuQXR0ZW5kUmVxdWVzdBobLmlua3RhYmxlLnYxLkF0dGVuZFJlc3BvbnNlElwKD0V4cG9ydFN0YW5kaW5ncxIjLmlua3RhYmxlLnYxLkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QaJC5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXNwb25zZRJfChBFeHBvcnRUb3VybmFtZW50EiQuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5FeHBvcnRUb3VybmFtZW50UmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_tournament_state]);
+  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJ8ChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDBIrCgdjaG9pY2VzGAQgASgLMhouaW5rdGFibGUudjEuSW1wb3J0Q2hvaWNlcyKIAQoTQWRkRW50cmFudHNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIQCgh3YXJuaW5ncxgCIAMoCRIyCg5jb2RlZF93YXJuaW5ncxgDIAMoCzIaLmlua3RhYmxlLnYxLkltcG9ydFdhcm5pbmcijwEKFFByZXZpZXdSb3N0ZXJSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDgoGcm9zdGVyGAIgASgMEisKB2Nob2ljZXMYAyABKAsyGi5pbmt0YWJsZS52MS5JbXBvcnRDaG9pY2VzEiMKBHJvd3MYBCABKAsyFS5pbmt0YWJsZS52MS5Sb3dSYW5nZSJEChVQcmV2aWV3Um9zdGVyUmVzcG9uc2USKwoHcHJldmlldxgBIAEoCzIaLmlua3RhYmxlLnYxLkltcG9ydFByZXZpZXcicwoXTWFuYWdlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEi0KBmFjdGlvbhgDIAEoCzIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24iRwoYTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50Is4GChBUb3VybmFtZW50QWN0aW9uEkUKDnNldF9hdHRlbmRhbmNlGAEgASgLMisuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRBdHRlbmRhbmNlSAASPgoKc3Vic3RpdHV0ZRgCIAEoCzIoLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU3Vic3RpdHV0ZUgAEiAKFnJlaXNzdWVfbGlua19wbGF5ZXJfaWQYAyABKAlIABIUCgpzZWF0X3JvdW5kGAQgASgNSAASMgoEbW92ZRgFIAEoCzIiLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uTW92ZUgAEhUKC3N0YXJ0X3JvdW5kGAYgASgNSAASGAoOZW5kX3dhaXRfcm91bmQYByABKA1IABIlCgRydWxlGAggASgLMhUuaW5rdGFibGUudjEuRGVjaXNpb25IABIaChBhZGRfYXJiaXRlcl9uYW1lGAkgASgJSAASIgoYcmV2b2tlX2FyYml0ZXJfcGxheWVyX2lkGAogASgJSAASPQoKc2V0X2xlbmd0aBgLIAEoCzInLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0TGVuZ3RoSAASOQoIc2V0X3RlYW0YDCABKAsyJS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldFRlYW1IABpPCg1TZXRBdHRlbmRhbmNlEhEKCXBsYXllcl9pZBgBIAEoCRIrCgphdHRlbmRhbmNlGAIgASgOMhcuaW5rdGFibGUudjEuQXR0ZW5kYW5jZRotCgpTdWJzdGl0dXRlEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJGlEKBE1vdmUSEgoKY29tcGV0aXRvchgBIAEoDRIeChRzd2FwX3dpdGhfY29tcGV0aXRvchgCIAEoDUgAEg8KBXRhYmxlGAMgASgNSABCBAoCdG8aKAoJU2V0TGVuZ3RoEg4KBnJvdW5kcxgBIAEoDRILCgNjdXQYAiABKA0aMAoHU2V0VGVhbRIRCglwbGF5ZXJfaWQYASABKAkSEgoKY29tcGV0aXRvchgCIAEoDUIGCgRraW5kIlAKEExpc3RMaW5rc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJWChFMaXN0TGlua3NSZXNwb25zZRIoCgVsaW5rcxgBIAMoCzIZLmlua3RhYmxlLnYxLlBlcnNvbmFsTGluaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiYgoMUGVyc29uYWxMaW5rEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB2FyYml0ZXIYAyABKAgSDQoFdG9rZW4YBCABKAkSEQoJZnVsbF9uYW1lGAUgASgJIioKEUdldE15VGFibGVSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiOQoSR2V0TXlUYWJsZVJlc3BvbnNlEiMKBXRhYmxlGAEgASgLMhQuaW5rdGFibGUudjEuTXlUYWJsZSKeAgoHTXlUYWJsZRIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBI4ChF0b3VybmFtZW50X3N0YXR1cxgCIAEoDjIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRTdGF0dXMSDQoFcm91bmQYAyABKA0SLgoMcm91bmRfc3RhdHVzGAQgASgOMhguaW5rdGFibGUudjEuUm91bmRTdGF0dXMSDQoFdGFibGUYBSABKA0SCwoDYnllGAYgASgIEg4KBmNhbGxlZBgHIAEoCBIUCgx3YWl0X2xlZnRfbXMYCCABKA0SDwoHcm9vbV9pZBgJIAEoCRIPCgdnYW1lX2lkGAogASgJEg8KB29wZW5pbmcYCyABKAgiOgoNQXR0ZW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkiNQoOQXR0ZW5kUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIj8KFkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZmb3JtYXQYAiABKAkiJwoXRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSJEChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkiQQoYRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlEgwKBHRleHQYASABKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMt4HChFUb3VybmFtZW50U2VydmljZRJfChBDcmVhdGVUb3VybmFtZW50EiQuaW5rdGFibGUudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USaAoTSXNzdWVPcmdhbml6ZXJUb2tlbhInLmlua3RhYmxlLnYxLklzc3VlT3JnYW5pemVyVG9rZW5SZXF1ZXN0GiguaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlc3BvbnNlElYKDUdldFRvdXJuYW1lbnQSIS5pbmt0YWJsZS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJQCgtBZGRFbnRyYW50cxIfLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVxdWVzdBogLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVzcG9uc2USVgoNUHJldmlld1Jvc3RlchIhLmlua3RhYmxlLnYxLlByZXZpZXdSb3N0ZXJSZXF1ZXN0GiIuaW5rdGFibGUudjEuUHJldmlld1Jvc3RlclJlc3BvbnNlEl8KEE1hbmFnZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5NYW5hZ2VUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRJKCglMaXN0TGlua3MSHS5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdExpbmtzUmVzcG9uc2USTQoKR2V0TXlUYWJsZRIeLmlua3RhYmxlLnYxLkdldE15VGFibGVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlc3BvbnNlEkEKBkF0dGVuZBIaLmlua3RhYmxlLnYxLkF0dGVuZFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BdHRlbmRSZXNwb25zZRJcCg9FeHBvcnRTdGFuZGluZ3MSIy5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USXwoQRXhwb3J0VG91cm5hbWVudBIkLmlua3RhYmxlLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_preview, file_inktable_v1_tournament_state]);
 
 /**
  * A tournament to make.
@@ -185,6 +187,11 @@ export type AddEntrantsRequest = Message<"inktable.v1.AddEntrantsRequest"> & {
    * @generated from field: bytes roster = 3;
    */
   roster: Uint8Array;
+
+  /**
+   * @generated from field: inktable.v1.ImportChoices choices = 4;
+   */
+  choices?: ImportChoices | undefined;
 };
 
 /**
@@ -211,6 +218,13 @@ export type AddEntrantsResponse = Message<"inktable.v1.AddEntrantsResponse"> & {
    * @generated from field: repeated string warnings = 2;
    */
   warnings: string[];
+
+  /**
+   * The same, with codes.
+   *
+   * @generated from field: repeated inktable.v1.ImportWarning coded_warnings = 3;
+   */
+  codedWarnings: ImportWarning[];
 };
 
 /**
@@ -219,6 +233,59 @@ export type AddEntrantsResponse = Message<"inktable.v1.AddEntrantsResponse"> & {
  */
 export const AddEntrantsResponseSchema: GenMessage<AddEntrantsResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_tournament, 7);
+
+/**
+ * A roster to look at. It fits in one request, so it is sent each time.
+ *
+ * @generated from message inktable.v1.PreviewRosterRequest
+ */
+export type PreviewRosterRequest = Message<"inktable.v1.PreviewRosterRequest"> & {
+  /**
+   * @generated from field: string tournament_id = 1;
+   */
+  tournamentId: string;
+
+  /**
+   * @generated from field: bytes roster = 2;
+   */
+  roster: Uint8Array;
+
+  /**
+   * @generated from field: inktable.v1.ImportChoices choices = 3;
+   */
+  choices?: ImportChoices | undefined;
+
+  /**
+   * @generated from field: inktable.v1.RowRange rows = 4;
+   */
+  rows?: RowRange | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.PreviewRosterRequest.
+ * Use `create(PreviewRosterRequestSchema)` to create a new message.
+ */
+export const PreviewRosterRequestSchema: GenMessage<PreviewRosterRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 8);
+
+/**
+ * How it was read. The count leaves out those who are on the roster already.
+ *
+ * @generated from message inktable.v1.PreviewRosterResponse
+ */
+export type PreviewRosterResponse = Message<"inktable.v1.PreviewRosterResponse"> & {
+  /**
+   * @generated from field: inktable.v1.ImportPreview preview = 1;
+   */
+  preview?: ImportPreview | undefined;
+};
+
+/**
+ * Describes the message inktable.v1.PreviewRosterResponse.
+ * Use `create(PreviewRosterResponseSchema)` to create a new message.
+ */
+export const PreviewRosterResponseSchema: GenMessage<PreviewRosterResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 9);
 
 /**
  * Something to do to a tournament.
@@ -247,7 +314,7 @@ export type ManageTournamentRequest = Message<"inktable.v1.ManageTournamentReque
  * Use `create(ManageTournamentRequestSchema)` to create a new message.
  */
 export const ManageTournamentRequestSchema: GenMessage<ManageTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 8);
+  messageDesc(file_inktable_v1_tournament, 10);
 
 /**
  * The tournament afterwards.
@@ -266,7 +333,7 @@ export type ManageTournamentResponse = Message<"inktable.v1.ManageTournamentResp
  * Use `create(ManageTournamentResponseSchema)` to create a new message.
  */
 export const ManageTournamentResponseSchema: GenMessage<ManageTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 9);
+  messageDesc(file_inktable_v1_tournament, 11);
 
 /**
  * What an arbiter can do. Rounds and tables count from 1.
@@ -373,7 +440,7 @@ export type TournamentAction = Message<"inktable.v1.TournamentAction"> & {
  * Use `create(TournamentActionSchema)` to create a new message.
  */
 export const TournamentActionSchema: GenMessage<TournamentAction> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10);
+  messageDesc(file_inktable_v1_tournament, 12);
 
 /**
  * Checks someone in, withdraws them, or brings them back. It counts from the next game.
@@ -397,7 +464,7 @@ export type TournamentAction_SetAttendance = Message<"inktable.v1.TournamentActi
  * Use `create(TournamentAction_SetAttendanceSchema)` to create a new message.
  */
 export const TournamentAction_SetAttendanceSchema: GenMessage<TournamentAction_SetAttendance> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10, 0);
+  messageDesc(file_inktable_v1_tournament, 12, 0);
 
 /**
  * A new person takes an entrant's place and results, from the next game. The entrant is withdrawn.
@@ -422,7 +489,7 @@ export type TournamentAction_Substitute = Message<"inktable.v1.TournamentAction.
  * Use `create(TournamentAction_SubstituteSchema)` to create a new message.
  */
 export const TournamentAction_SubstituteSchema: GenMessage<TournamentAction_Substitute> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10, 1);
+  messageDesc(file_inktable_v1_tournament, 12, 1);
 
 /**
  * Changes the seating of the round that is seated. Errors: WRONG_STAGE, WRONG_PLAYER_COUNT.
@@ -462,7 +529,7 @@ export type TournamentAction_Move = Message<"inktable.v1.TournamentAction.Move">
  * Use `create(TournamentAction_MoveSchema)` to create a new message.
  */
 export const TournamentAction_MoveSchema: GenMessage<TournamentAction_Move> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10, 2);
+  messageDesc(file_inktable_v1_tournament, 12, 2);
 
 /**
  * Changes the length of the event, until its knockout rounds begin. Errors: WRONG_STAGE.
@@ -486,7 +553,7 @@ export type TournamentAction_SetLength = Message<"inktable.v1.TournamentAction.S
  * Use `create(TournamentAction_SetLengthSchema)` to create a new message.
  */
 export const TournamentAction_SetLengthSchema: GenMessage<TournamentAction_SetLength> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10, 3);
+  messageDesc(file_inktable_v1_tournament, 12, 3);
 
 /**
  * No Limite: puts an entrant in another team, from the next game. Errors: UNEVEN_TEAMS.
@@ -510,7 +577,7 @@ export type TournamentAction_SetTeam = Message<"inktable.v1.TournamentAction.Set
  * Use `create(TournamentAction_SetTeamSchema)` to create a new message.
  */
 export const TournamentAction_SetTeamSchema: GenMessage<TournamentAction_SetTeam> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10, 4);
+  messageDesc(file_inktable_v1_tournament, 12, 4);
 
 /**
  * Which page of links to list.
@@ -543,7 +610,7 @@ export type ListLinksRequest = Message<"inktable.v1.ListLinksRequest"> & {
  * Use `create(ListLinksRequestSchema)` to create a new message.
  */
 export const ListLinksRequestSchema: GenMessage<ListLinksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 11);
+  messageDesc(file_inktable_v1_tournament, 13);
 
 /**
  * A page of links.
@@ -569,7 +636,7 @@ export type ListLinksResponse = Message<"inktable.v1.ListLinksResponse"> & {
  * Use `create(ListLinksResponseSchema)` to create a new message.
  */
 export const ListLinksResponseSchema: GenMessage<ListLinksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12);
+  messageDesc(file_inktable_v1_tournament, 14);
 
 /**
  * One person's way in. Give it to nobody else.
@@ -598,6 +665,13 @@ export type PersonalLink = Message<"inktable.v1.PersonalLink"> & {
    * @generated from field: string token = 4;
    */
   token: string;
+
+  /**
+   * The name as the roster gave it, if `name` is shortened or tells namesakes apart.
+   *
+   * @generated from field: string full_name = 5;
+   */
+  fullName: string;
 };
 
 /**
@@ -605,7 +679,7 @@ export type PersonalLink = Message<"inktable.v1.PersonalLink"> & {
  * Use `create(PersonalLinkSchema)` to create a new message.
  */
 export const PersonalLinkSchema: GenMessage<PersonalLink> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 13);
+  messageDesc(file_inktable_v1_tournament, 15);
 
 /**
  * Which tournament you are in.
@@ -624,7 +698,7 @@ export type GetMyTableRequest = Message<"inktable.v1.GetMyTableRequest"> & {
  * Use `create(GetMyTableRequestSchema)` to create a new message.
  */
 export const GetMyTableRequestSchema: GenMessage<GetMyTableRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 14);
+  messageDesc(file_inktable_v1_tournament, 16);
 
 /**
  * Where you should be.
@@ -643,7 +717,7 @@ export type GetMyTableResponse = Message<"inktable.v1.GetMyTableResponse"> & {
  * Use `create(GetMyTableResponseSchema)` to create a new message.
  */
 export const GetMyTableResponseSchema: GenMessage<GetMyTableResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 15);
+  messageDesc(file_inktable_v1_tournament, 17);
 
 /**
  * Where one entrant stands.
@@ -723,7 +797,7 @@ export type MyTable = Message<"inktable.v1.MyTable"> & {
  * Use `create(MyTableSchema)` to create a new message.
  */
 export const MyTableSchema: GenMessage<MyTable> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 16);
+  messageDesc(file_inktable_v1_tournament, 18);
 
 /**
  * You are here.
@@ -747,7 +821,7 @@ export type AttendRequest = Message<"inktable.v1.AttendRequest"> & {
  * Use `create(AttendRequestSchema)` to create a new message.
  */
 export const AttendRequestSchema: GenMessage<AttendRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 17);
+  messageDesc(file_inktable_v1_tournament, 19);
 
 /**
  * Where you should be.
@@ -766,7 +840,7 @@ export type AttendResponse = Message<"inktable.v1.AttendResponse"> & {
  * Use `create(AttendResponseSchema)` to create a new message.
  */
 export const AttendResponseSchema: GenMessage<AttendResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 18);
+  messageDesc(file_inktable_v1_tournament, 20);
 
 /**
  * Which standings to give, and how.
@@ -792,7 +866,7 @@ export type ExportStandingsRequest = Message<"inktable.v1.ExportStandingsRequest
  * Use `create(ExportStandingsRequestSchema)` to create a new message.
  */
 export const ExportStandingsRequestSchema: GenMessage<ExportStandingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 19);
+  messageDesc(file_inktable_v1_tournament, 21);
 
 /**
  * The file.
@@ -811,7 +885,7 @@ export type ExportStandingsResponse = Message<"inktable.v1.ExportStandingsRespon
  * Use `create(ExportStandingsResponseSchema)` to create a new message.
  */
 export const ExportStandingsResponseSchema: GenMessage<ExportStandingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 20);
+  messageDesc(file_inktable_v1_tournament, 22);
 
 /**
  * Which tournament to export.
@@ -837,7 +911,7 @@ export type ExportTournamentRequest = Message<"inktable.v1.ExportTournamentReque
  * Use `create(ExportTournamentRequestSchema)` to create a new message.
  */
 export const ExportTournamentRequestSchema: GenMessage<ExportTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 21);
+  messageDesc(file_inktable_v1_tournament, 23);
 
 /**
  * A page of a bundle.
@@ -865,7 +939,7 @@ export type ExportTournamentResponse = Message<"inktable.v1.ExportTournamentResp
  * Use `create(ExportTournamentResponseSchema)` to create a new message.
  */
 export const ExportTournamentResponseSchema: GenMessage<ExportTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 22);
+  messageDesc(file_inktable_v1_tournament, 24);
 
 /**
  * Tournaments, from roster to final standings.
@@ -910,7 +984,8 @@ export const TournamentService: GenService<{
     output: typeof GetTournamentResponseSchema;
   },
   /**
-   * For arbiters: adds a roster's names, before the first round or as late entries. If one is refused, all are.
+   * For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
+   * skipped. If one is refused, all are.
    * Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
    *
    * @generated from rpc inktable.v1.TournamentService.AddEntrants
@@ -919,6 +994,17 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof AddEntrantsRequestSchema;
     output: typeof AddEntrantsResponseSchema;
+  },
+  /**
+   * For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
+   * preview's warnings.
+   *
+   * @generated from rpc inktable.v1.TournamentService.PreviewRoster
+   */
+  previewRoster: {
+    methodKind: "unary";
+    input: typeof PreviewRosterRequestSchema;
+    output: typeof PreviewRosterResponseSchema;
   },
   /**
    * For arbiters: does one thing to the tournament. Errors: those that each action's comment names.
