@@ -1,6 +1,7 @@
 import type { Live } from "@inktable/sdk";
 import { gameIn } from "../../games";
-import { shownName, t } from "../../i18n";
+import { t } from "../../i18n";
+import { namesAmong } from "../../names/shown";
 import { isAloneWithBots } from "./seats";
 import { texts } from "./texts";
 
@@ -9,7 +10,7 @@ export function leavingMeans({ view, table, players }: Live): string {
   const own = view?.seat;
   if (!table || own === undefined) return t.leaveAsk;
   const lenderId = table.seats[own]?.lenderPlayerId;
-  if (lenderId) return texts.leaveReturnsSeat(shownName(players.find((player) => player.id === lenderId)));
+  if (lenderId) return texts.leaveReturnsSeat(namesAmong(players)(players.find((player) => player.id === lenderId)));
   const isEnough = (seats: number[]) => gameIn(view)?.definition.isEnough?.(table, seats) ?? seats.length >= 2;
   const staying = table.seats.flatMap((seat, number) => (seat.removed || number === own ? [] : [number]));
   if (!isEnough(staying)) return isAloneWithBots(table, own) ? texts.leaveEndsBotGame : texts.leaveEndsGame;
