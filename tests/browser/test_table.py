@@ -2,14 +2,96 @@
 
 from playwright.async_api import expect
 
+from inktable.client import pictomania
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.store.store import open_store
-from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, PAWN_BLUE, PAWN_RED
+from inktable.v1.table_pb2 import GAME_STATUS_PLAYING, PAUSE_CAUSE_HELD, PAUSE_CAUSE_TOO_FEW, PAWN_BLUE, PAWN_RED
 from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
 from tests.support.stored_games import store_game
-from tests.support.tables import QUICK_AWAY, no_limite_room
+from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, pictomania_room
 from tests.support.visitor import PHONE, TV, client_of
+from tests.support.waiting import eventually
+
+
+async def test_against_bots_the_clock_waits_for_each_tip_and_no_reload_or_closed_tab_leaves_it_held(
+    server, visit, held, key
+):
+    ana = await visit("Ana", PHONE, first_time=True)
+    await ana.page.goto(server.url)
+    await ana.page.get_by_label("Your name").fill("Ana")
+    await ana.press(ana.page.get_by_role("region", name="Pictomania").get_by_role("button", name="Play with bots"))
+    await ana.page.locator("main.game").wait_for()
+    client = await held(await client_of(server, ana))
+    game_id, tip = (await client.my_rooms())[0].game_id, ana.page.locator(".coach")
+
+    async def pause_cause_becomes(cause):
+        async def is_so():
+            return (await key.view(game_id)).public.table.pause_cause == cause
+
+        await eventually(is_so)
+
+    await expect(ana.page.locator(".coach.holds")).to_have_count(1)
+    first = await tip.inner_text()
+    await expect(ana.page.locator(".stopped, .play[inert]")).to_have_count(0)
+    await ana.check("tip")
+    await ana.page.reload()
+    await expect(tip).to_have_text(first, use_inner_text=True)
+    await pause_cause_becomes(PAUSE_CAUSE_HELD)
+    await ana.page.touchscreen.tap(20, 620)
+    await expect(tip).to_have_count(0)
+    await pause_cause_becomes(0)
+
+    await ana.press("Ready")
+    await ana.easel.wait_for()
+    await expect(ana.page.locator(".coach.holds")).to_have_count(1)
+    await ana.check("tip-while-drawing")
+    await ana.press("Skip tips")
+    await pause_cause_becomes(0)
+    await expect(tip).to_have_count(0)
+
+    await ana.press("Menu")
+    await ana.press("Show tips again")
+    await pause_cause_becomes(PAUSE_CAUSE_HELD)
+    await ana.page.close()
+    await pause_cause_becomes(PAUSE_CAUSE_TOO_FEW)
+    await client.leave_room((await client.my_rooms())[0].id)
+
+
+async def test_among_people_a_tip_holds_nothing_and_one_who_leaves_is_announced_and_ranked_last(
+    server, guest, held, visit
+):
+    clients, lia = [await guest(name) for name in ("Ana", "Bia", "Caio")], await visit("Lia", PHONE, first_time=True)
+    room = await clients[0].create_room(pictomania_room())
+    for client in clients[1:]:
+        await client.join_room(room.code)
+    await lia.join(f"{server.url}/#/{room.code}")
+    lives = [await held(client.live(room.id)) for client in clients]
+    await clients[0].start_game(room.id)
+    await lia.page.locator(".coach:not(.holds)").wait_for()
+    await lia.press("Ready")
+    await in_step(lives)
+    await everyone(lives, pictomania.ready())
+    await lia.press("Skip tips")
+    await lives[0].play(pictomania.guess(1, lives[1].view.private.pictomania.hand.number))
+    await lives[1].play(pictomania.guess(0, lives[0].view.private.pictomania.hand.number))
+    await lives[0].play(pictomania.guess(2, lives[2].view.private.pictomania.hand.number))
+    await everyone(lives, pictomania.finish())
+
+    for button in ("Menu", "Leave the room"):
+        await lia.press(button)
+    await lia.sees("You will lose your seat in this game. The others play on.")
+    await clients[0].leave_room(room.id)
+    await lia.sees("Ana left the game.")
+    await lia.sees("Too few would be left, so the game ends for everyone")
+    await lia.check("leaving-ends-the-game")
+    for button in ("Cancel", "Close"):
+        await lia.press(button)
+    await clients[2].leave_room(room.id)
+    await lia.sees("Too few were left, so the score so far counts. Ana left the game. Caio left the game.")
+    await lia.sees("Whoever is out ranks last, whatever the score.")
+    await expect(lia.page.locator(".standings li", has_text="Ana")).to_contain_text("out")
+    await lia.check("results-with-leavers")
 
 
 async def test_a_watcher_takes_a_closed_tabs_seat_its_holder_takes_it_back_and_the_host_finishes_by_the_score(

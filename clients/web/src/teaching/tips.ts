@@ -56,6 +56,7 @@ export function useOpenStep(): string | undefined {
   const rerender = useRerender();
   useLayoutEffect(() => {
     listeners.add(rerender);
+    rerender(); // A child offers its tip before its parent listens.
     return () => void listeners.delete(rerender);
   }, [rerender]);
   return openStep();

@@ -65,12 +65,10 @@ function cause(game: Game, definition: GameDefinition | undefined): string | und
   }
 }
 
-function departures(game: Game): (string | undefined)[] {
-  const { table, nameOf } = game;
-  return (table.ending?.standings ?? []).flatMap(({ side }) => [
-    ...(table.sides[side]?.seats ?? []).map((seat) => DEPARTURES[table.seats[seat]?.removed ?? 0]?.(nameOf(seat))),
-    isOut(table, side) ? texts.ranksLast(sideLabel(game, side)) : undefined,
-  ]);
+function departures({ table, nameOf }: Game): (string | undefined)[] {
+  if (!table.ending?.standings.length) return [];
+  const gone = table.seats.map(({ removed }, seat) => DEPARTURES[removed]?.(nameOf(seat)));
+  return [...gone, table.sides.some((_, side) => isOut(table, side)) ? texts.ranksLast : undefined];
 }
 
 function ties(game: Game, definition: GameDefinition | undefined): (string | undefined)[] {

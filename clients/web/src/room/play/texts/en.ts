@@ -17,7 +17,7 @@ export const en = {
   allGone: "Every player had gone.",
   idle: "Nobody had made a move for too long.",
   sharePlace: (names: string[]) => `${list(names)} are level, and share their place.`,
-  ranksLast: (name: string) => `So ${name} cannot win, whatever the score.`,
+  ranksLast: "Whoever is out ranks last, whatever the score.",
 
   // Who has gone
   left: (name: string) => `${name} left the game.`,

@@ -17,7 +17,7 @@ export const es: typeof en = {
   allGone: "Se habían ido todos.",
   idle: "Nadie jugó durante demasiado tiempo.",
   sharePlace: (names) => `${list(names)} empatan y comparten el puesto.`,
-  ranksLast: (name) => `Por eso ${name} no puede ganar, tenga los puntos que tenga.`,
+  ranksLast: "Quien está fuera queda al final, tenga los puntos que tenga.",
 
   left: (name) => `${name} dejó la partida.`,
   removed: (name) => `Sacaron a ${name} de la partida.`,

@@ -17,7 +17,7 @@ export const it: typeof en = {
   allGone: "Se n’erano andati tutti.",
   idle: "Nessuno faceva una mossa da troppo tempo.",
   sharePlace: (names) => `${list(names)} sono a pari merito.`,
-  ranksLast: (name) => `Quindi ${name} non può vincere, qualunque sia il punteggio.`,
+  ranksLast: "Chi è fuori finisce in fondo, qualunque sia il punteggio.",
 
   left: (name) => `${name} ha lasciato la partita.`,
   removed: (name) => `Hanno tolto ${name} dalla partita.`,

@@ -17,7 +17,7 @@ export const pt: typeof en = {
   allGone: "Todos os jogadores tinham saído.",
   idle: "Ninguém jogou por tempo demais.",
   sharePlace: (names) => `${list(names)} empataram e dividem a colocação.`,
-  ranksLast: (name) => `Por isso ${name} não pode vencer, seja qual for o placar.`,
+  ranksLast: "Quem está fora fica por último, seja qual for o placar.",
 
   left: (name) => `${name} saiu do jogo.`,
   removed: (name) => `Removeram ${name} do jogo.`,
