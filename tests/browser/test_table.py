@@ -10,7 +10,7 @@ from tests.support.game import START_MS
 from tests.support.no_limite import no_limite
 from tests.support.stored_games import store_game
 from tests.support.tables import QUICK_AWAY, everyone, in_step, no_limite_room, pictomania_room
-from tests.support.visitor import PHONE, TV, client_of
+from tests.support.visitor import HOUSE, PHONE, TV, client_of
 from tests.support.waiting import eventually
 
 
@@ -18,12 +18,13 @@ async def test_against_bots_the_clock_waits_for_each_tip_and_no_reload_or_closed
     server, visit, held, key
 ):
     ana = await visit("Ana", PHONE, first_time=True)
-    await ana.page.goto(server.url)
-    await ana.page.get_by_label("Your name").fill("Ana")
-    await ana.press(ana.page.get_by_role("region", name="Pictomania").get_by_role("button", name="Play with bots"))
-    await ana.page.locator("main.game").wait_for()
+    await ana.create_room(server.url, "Pictomania")
     client = await held(await client_of(server, ana))
-    game_id, tip = (await client.my_rooms())[0].game_id, ana.page.locator(".coach")
+    (room,) = await client.my_rooms()
+    await client.update_settings(room.id, pictomania_room(QUICK_AWAY))
+    for _ in range(2):
+        await client.add_bot(room.id)
+    game_id, tip = await client.start_game(room.id), ana.page.locator(".coach")
 
     async def pause_cause_becomes(cause):
         async def is_so():
@@ -46,6 +47,8 @@ async def test_against_bots_the_clock_waits_for_each_tip_and_no_reload_or_closed
     await ana.easel.wait_for()
     await expect(ana.page.locator(".coach.holds")).to_have_count(1)
     await ana.check("tip-while-drawing")
+    await ana.stroke(HOUSE[0])
+    await expect(ana.page.locator(".coach.holds")).not_to_contain_text("white sheet")
     await ana.press("Skip tips")
     await pause_cause_becomes(0)
     await expect(tip).to_have_count(0)
@@ -55,7 +58,7 @@ async def test_against_bots_the_clock_waits_for_each_tip_and_no_reload_or_closed
     await pause_cause_becomes(PAUSE_CAUSE_HELD)
     await ana.page.close()
     await pause_cause_becomes(PAUSE_CAUSE_TOO_FEW)
-    await client.leave_room((await client.my_rooms())[0].id)
+    await client.leave_room(room.id)
 
 
 async def test_among_people_a_tip_holds_nothing_and_one_who_leaves_is_announced_and_ranked_last(

@@ -6,6 +6,8 @@ import { useGame } from "../room/context";
 import { isHeld } from "../room/play/seats";
 import { markSeen, offer, skipTips, useOpenStep } from "./tips";
 
+const STROKE_PX = 16;
+
 interface Props {
   /** A name without spaces that no other tip has, such as `pictomania.draw`. */
   step: string;
@@ -29,6 +31,15 @@ export function Coach({ step, children }: Props) {
   useLayoutEffect(() => (isOpen ? () => markSeen(step) : undefined), [isOpen, step]);
   const [ref, holds] = [useRef<HTMLElement>(null), isOpen && isHeld(table)];
   useEffect(() => void (holds && ref.current?.scrollIntoView({ block: "nearest" })), [holds]);
+  const pressed = useRef<PointerEvent | undefined>(undefined);
+  const notePress = (event: PointerEvent) => {
+    pressed.current = event;
+  };
+  // Someone who is told to draw tries to, and a stroke makes no click.
+  const dismissIfDragged = ({ clientX, clientY }: PointerEvent) => {
+    const from = pressed.current;
+    if (holds && from && Math.hypot(clientX - from.clientX, clientY - from.clientY) > STROKE_PX) markSeen(step);
+  };
   if (!isOpen) return null;
   return (
     <aside ref={ref} class={holds ? "coach holds" : "coach"} aria-label={t.tip}>
@@ -36,7 +47,13 @@ export function Coach({ step, children }: Props) {
       <button type="button" class="button quiet" onClick={skipTips}>
         {t.skipTips}
       </button>
-      <button type="button" class="button got-it" onClick={() => markSeen(step)}>
+      <button
+        type="button"
+        class="button got-it"
+        onClick={() => markSeen(step)}
+        onPointerDown={notePress}
+        onPointerUp={dismissIfDragged}
+      >
         {t.gotIt}
       </button>
     </aside>
