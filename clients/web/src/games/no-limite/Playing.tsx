@@ -69,7 +69,7 @@ const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** Three cards on a rail. Each leans further as its time runs out, and then falls off. */
 function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
-  const { live, table, play } = useGame();
+  const { live, table, sideName, play } = useGame();
   const { words } = useRole(game);
   useTicks(100);
   // For someone who asks for less motion, the bars and the cards move once a second, with the numbers.
@@ -91,7 +91,9 @@ function Timer({ game, canTake }: { game: NoLimitePublic; canTake: boolean }) {
           >
             <Card card={card} word={words[slot]} />
             <span class="time-bar">
-              <span>{standing ? `${Math.ceil(leftMs / 1000)} s` : won ? texts.won : texts.fell}</span>
+              <span>
+                {standing ? `${Math.ceil(leftMs / 1000)} s` : won ? `✓ ${sideName(card.wonBy ?? 0)}` : texts.fell}
+              </span>
             </span>
             {canTake && (
               <Action class="primary" disabled={!standing} onAction={() => play(moves.noLimite.takeCard(slot))}>

@@ -66,7 +66,6 @@ export const en = {
   youMime: "Mime your words!",
   mimes: (names: string[]) => `Watch ${listIn("en")(names)} mime`,
   canvasesHidden: "The drawings stay hidden until the round ends, so that no team can copy.",
-  won: "Won",
   fell: "Fell",
   wonBy: (team: string) => `Won by ${team}`,
   challenge: "Challenge",
@@ -84,7 +83,7 @@ export const en = {
 
   howToWin: (last: number) => `To win, reach space ${last} and then win an ALL PLAY round.`,
   howToRoll: "Tap either colour. It and the die pick the secret words.",
-  howToChooseLine: "Tap the three words that you can get across best.",
+  howToChooseLine: "Tap the line whose three words you can get across best.",
   howToOrder: "The top card falls first. Move the cards with the arrows.",
   othersMustAgree: "The other drawers must then agree.",
   howToAgree: (button: string) =>

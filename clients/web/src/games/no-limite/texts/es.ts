@@ -67,7 +67,6 @@ export const es: typeof en = {
   youMime: "¡Haz la mímica de tus palabras!",
   mimes: (names) => `Mira la mímica de ${listIn("es")(names)}`,
   canvasesHidden: "Los dibujos quedan ocultos hasta el final de la ronda, para que nadie copie.",
-  won: "Acertada",
   fell: "Cayó",
   wonBy: (team) => `Para el ${team}`,
   challenge: "Reclamar",
@@ -85,7 +84,7 @@ export const es: typeof en = {
 
   howToWin: (last) => `Para ganar, llega a la casilla ${last} y luego gana un JUEGAN TODOS.`,
   howToRoll: "Toca cualquier color. Con el dado, sortea las palabras secretas.",
-  howToChooseLine: "Toca las tres palabras que mejor puedas mostrar.",
+  howToChooseLine: "Toca la línea con las tres palabras que mejor puedas mostrar.",
   howToOrder: "La carta de arriba cae primero. Mueve las cartas con las flechas.",
   othersMustAgree: "Luego deben aceptar los demás que dibujan.",
   howToAgree: (button) =>

@@ -67,7 +67,6 @@ export const it: typeof en = {
   youMime: "Mima le tue parole!",
   mimes: (names) => `Guarda ${listIn("it")(names)} che ${names.length > 1 ? "mimano" : "mima"}`,
   canvasesHidden: "I disegni restano nascosti fino a fine round, così nessuno può copiare.",
-  won: "Presa",
   fell: "Caduta",
   wonBy: (team) => `Presa dalla ${team}`,
   challenge: "Contesta",
@@ -85,7 +84,7 @@ export const it: typeof en = {
 
   howToWin: (last) => `Per vincere, arriva alla casella ${last} e poi vinci un GIOCANO TUTTI.`,
   howToRoll: "Tocca un colore qualsiasi. Con il dado, sceglie le parole segrete.",
-  howToChooseLine: "Tocca le tre parole che sai far capire meglio.",
+  howToChooseLine: "Tocca la riga con le tre parole che sai far capire meglio.",
   howToOrder: "La carta in alto cade per prima. Sposta le carte con le frecce.",
   othersMustAgree: "Poi gli altri disegnatori devono accettare.",
   howToAgree: (button) =>

@@ -67,7 +67,6 @@ export const pt: typeof en = {
   youMime: "Faça a mímica!",
   mimes: (names) => `Veja a mímica de ${listIn("pt-BR")(names)}`,
   canvasesHidden: "Os desenhos ficam ocultos até o fim da rodada, para ninguém copiar.",
-  won: "Acertada",
   fell: "Caiu",
   wonBy: (team) => `Ficou com o ${team}`,
   challenge: "Contestar",
@@ -85,7 +84,7 @@ export const pt: typeof en = {
 
   howToWin: (last) => `Para ganhar, chegue à casa ${last} e depois vença um TODOS JOGAM.`,
   howToRoll: "Toque em qualquer cor. Ela e o dado sorteiam as palavras secretas.",
-  howToChooseLine: "Toque nas três palavras que você consegue mostrar melhor.",
+  howToChooseLine: "Toque na linha com as três palavras que você mostra melhor.",
   howToOrder: "A carta de cima cai primeiro. Mova as cartas com as setas.",
   othersMustAgree: "Depois, os outros desenhistas precisam concordar.",
   howToAgree: (button) =>
