@@ -116,7 +116,7 @@ async def test_the_gallery_is_saved_and_moderated_and_the_tv_goes_from_winner_to
         assert await tv.page.evaluate("document.documentElement.scrollHeight") == size["height"]
 
     await lia.press("See who won")
-    tiles = lia.page.locator(".gallery .tile")
+    tiles = lia.page.locator(".album .tile")
     await expect(tiles).to_have_count(3)
     await expect(tiles.first).to_have_text(f"{word}by AnaTaken for “{mistake}”")
     await lia.check("ending-results")
@@ -132,10 +132,10 @@ async def test_the_gallery_is_saved_and_moderated_and_the_tv_goes_from_winner_to
     all_three = blue_pixels(await saved(lia, "Save a picture"))
     await lia.press("Close")
 
-    await lia.press(lia.page.locator(".gallery .flag").nth(1))
+    await lia.press(lia.page.locator(".album .flag").nth(1))
     await lia.press("Offensive")
     await lia.sees("Report sent.")
-    await lia.press(lia.page.locator(".gallery .flag").nth(1))
+    await lia.press(lia.page.locator(".album .flag").nth(1))
     await lia.press("Hide this player")
     await expect(tiles).to_have_text([f"{word}by Ana", re.compile("by Lia")])
     key = await platform()
@@ -176,7 +176,7 @@ async def test_a_full_canvas_and_typed_guesses_make_an_animation_and_a_player_wh
     wander = random.Random(1).randrange
     full = [(n % 250 * 16 + wander(60), n // 250 * 12 + wander(60), n) for n in range(limits.POINTS_PER_CANVAS)]
     await play_to_the_end([ROOF, full])
-    await lia.press(lia.page.locator(".gallery .tile").first)
+    await lia.press(lia.page.locator(".album .tile").first)
     await lia.sees("zzq zzq")
     await lia.check("ending-typed-guess")
     assert blue_pixels(await saved(lia, "Salvar animação")) > 10_000

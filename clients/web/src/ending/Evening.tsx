@@ -32,7 +32,7 @@ export function Evening({ inLobby }: { inLobby?: boolean }) {
               <bdi>{name}</bdi> {wins > 0 && <small>{texts.wins(wins)}</small>}
             </span>
             {showsGains && lastPoints > 0 && <span class="tag gold">+{lastPoints}</span>}
-            <b class="points">{points}</b>
+            <b class="total">{points}</b>
           </li>
         ))}
       </ol>

@@ -33,7 +33,7 @@ export function Gallery() {
     return fresh.flatMap((each) => caption({ drawing: each, strokes }) ?? []);
   };
   return (
-    <section class="card stack gallery">
+    <section class="card stack album">
       <header class="row">
         <h2 class="grow">{texts.drawings}</h2>
         <button type="button" class="button primary" onClick={() => setOpen("all")}>

@@ -8,13 +8,12 @@ import { WordsLanguage } from "../../room/lobby/WordsLanguage";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
 import { Evening } from "../Evening";
 import { texts } from "../texts";
-
-// More players than this get smaller names, so that a full room fits.
-const FEW_PLAYERS = 8;
+import { useFit } from "./useFit";
 
 /** The table view between games: how to join, who has, and how the evening stands. */
 export function TvLobby() {
   const { room } = useRoom();
+  const cards = useFit();
   const game = gameOf(room.settings);
   const players = room.members.filter((member) => !member.spectator);
   const host = room.members.find((member) => member.playerId === room.hostPlayerId);
@@ -35,8 +34,9 @@ export function TvLobby() {
       </section>
       <div class="tv-room">
         <h2>{game?.title}</h2>
-        <div class="tv-cards">
-          <section class={players.length > FEW_PLAYERS ? "card tv-players crowded" : "card tv-players"}>
+        {!room.evening && <p class="tv-pitch">{game?.texts.pitch}</p>}
+        <div ref={cards} class="tv-cards">
+          <section class="card tv-players">
             <h3>
               {t.players} <small>{game?.texts.playerRange}</small>
             </h3>
@@ -50,13 +50,6 @@ export function TvLobby() {
           </section>
           <Evening inLobby />
         </div>
-        {!room.evening && players.length <= FEW_PLAYERS && (
-          <ol class="tv-steps">
-            {game?.texts.howTo.map((step) => (
-              <li key={step}>{step}</li>
-            ))}
-          </ol>
-        )}
         <WordsLanguage />
         <Start label={t.start} inLobby />
       </div>

@@ -15,7 +15,7 @@ import { texts } from "./texts";
 const PAWNS = [Pawn.RED, Pawn.BLUE, Pawn.GREEN, Pawn.YELLOW];
 
 export function Seats() {
-  const { client, room, me, isHost, isTable } = useRoom();
+  const { client, room, me, isHost } = useRoom();
   const game = gameOf(room.settings);
   const players = room.members.filter((member) => !member.spectator && !member.waiting);
   const waiting = room.members.filter((member) => member.waiting);
@@ -51,10 +51,10 @@ export function Seats() {
           {game?.quickMatch && !me?.spectator && <QueueAsParty />}
         </div>
       )}
-      {game?.PlayerOptions && !isTable && !me?.spectator && <game.PlayerOptions />}
+      {game?.PlayerOptions && !me?.spectator && <game.PlayerOptions />}
       {spectators.length > 0 && <h3>{t.spectators}</h3>}
       {spectators.length > 0 && <People members={spectators} />}
-      {!isTable && (isHost || me?.spectator || !room.settings?.noSpectators) && (
+      {(isHost || me?.spectator || !room.settings?.noSpectators) && (
         <Action
           class="quiet"
           onAction={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: !me?.spectator } })}
@@ -67,7 +67,7 @@ export function Seats() {
 }
 
 function TeamCard({ team, number }: { team: Team; number: number }) {
-  const { client, room, live, isHost, isTable } = useRoom();
+  const { client, room, live, isHost } = useRoom();
   const [, run] = useAction();
   const mine = team.playerIds.includes(live.playerId);
   const members = team.playerIds.map((id) => room.members.find((member) => member.playerId === id) as Member);
@@ -94,7 +94,7 @@ function TeamCard({ team, number }: { team: Team; number: number }) {
         ) : (
           <h3>{t.team(t.pawns[team.pawn])}</h3>
         )}
-        {!mine && !isTable && (
+        {!mine && (
           <Action
             onAction={() => client.rooms.updateMember({ roomId: room.id, change: { spectator: false, team: number } })}
           >
