@@ -1,11 +1,11 @@
 """The decks that rooms can pick: those that are shipped, and those that hosts have imported."""
 
 import asyncio
-import re
 
 from cachetools import LRUCache
 
 from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.names import IMPORTED_NAME, is_imported, reserved_copy, reserved_for
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
 from inktable.games.registry import game_of
 from inktable.infra.rpc.paging import page_of, page_size
@@ -16,7 +16,6 @@ from inktable.v1.deck_pb2 import DeckSummary
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse, RoomSettings
 
-_IMPORTED = re.compile(r"sha256:([0-9a-f]{64})")
 _REMEMBERED_DECKS = 10_000
 
 
@@ -42,28 +41,39 @@ class DeckCatalog:
 
     def __init__(self, stored: Decks) -> None:
         self._stored = stored
-        self._languages: LRUCache[str, tuple[str, ...]] = LRUCache(_REMEMBERED_DECKS)
+        self._summaries: LRUCache[str, DeckSummary] = LRUCache(_REMEMBERED_DECKS)
 
     async def named(self, name: str) -> Deck:
-        imported = _IMPORTED.fullmatch(name)
+        imported = IMPORTED_NAME.fullmatch(name)
         deck = await (self._stored.get(imported[1]) if imported else asyncio.to_thread(shipped_deck, name))
         if deck is None:
             raise Refusal("DECK_NOT_FOUND", f"There is no such deck. There are: {', '.join(shipped_names())}.")
         return deck
 
-    async def languages_of(self, name: str) -> tuple[str, ...]:
-        """Returns a deck's languages, or none if it cannot be read now. Every view of a room asks for them."""
-        if name not in self._languages:
+    async def summary(self, name: str) -> DeckSummary | None:
+        """Returns a deck's summary, or None if it cannot be read now. Every view of a room asks for it."""
+        if name not in self._summaries:
             try:
-                self._languages[name] = (await self.named(name)).languages
+                self._summaries[name] = summary_of(name, await self.named(name))
             except Refusal:
-                return ()
-        return self._languages[name]
+                return None
+        return self._summaries[name]
 
-    async def deck_for(self, settings: RoomSettings) -> Deck:
+    async def reserve(self, settings: RoomSettings, tournament_id: str) -> DeckSummary | None:
+        """Checks a tournament's settings. If their deck is imported, stores the copy that the tournament will play."""
+        deck = await self.deck_for(settings, tournament_id)
+        if not (tournament_id and is_imported(settings.deck)):
+            return None
+        copy = await asyncio.to_thread(reserved_copy, deck, tournament_id)
+        await self._stored.put(copy)
+        return summary_of(imported_name(copy), copy)
+
+    async def deck_for(self, settings: RoomSettings, tournament_id: str = "") -> Deck:
         """Returns the deck that the settings name. Refuses settings that are out of range, or an unplayable deck."""
         settings = with_room_defaults(settings)
         game, deck = game_of(settings.game), await self.named(settings.deck)
+        if reserved_for(deck) not in ("", tournament_id):
+            raise Refusal("DECK_NOT_FOUND", "That deck is a tournament's own, and is played only at its tables.")
         if deck.message.game != game.name:
             raise Refusal("DECK_UNSUITABLE", f"The deck {settings.deck} is for {deck.message.game}.")
         await asyncio.to_thread(game.latest.check_deck, deck)

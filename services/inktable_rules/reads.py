@@ -6,7 +6,8 @@ from contextlib import aclosing
 from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from inktable.domain.engine.table import game_name, holders_of, is_over, seat_of
+from inktable.domain.decks.names import reserved_for, still_secret
+from inktable.domain.engine.table import game_name, governs, holders_of, is_over, seat_of
 from inktable.domain.engine.views import events_for
 from inktable.formats.archives.archive import FORMAT_VERSION, Archive, write_archive
 from inktable.formats.archives.frames import TimeSlice
@@ -20,7 +21,7 @@ from inktable.v1.archive_pb2 import ArchiveLine
 from inktable.v1.content_pb2 import Withheld
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse, ListEventsRequest, ListEventsResponse
 from inktable.v1.ink_pb2 import InkBatch
-from inktable.v1.player_pb2 import Actor, Player
+from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor, Player
 from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 
@@ -52,6 +53,7 @@ class GameReads:
         return response
 
     async def export_game(self, caller: Actor, request: ExportGameRequest) -> ExportGameResponse:
+        await self._check_may_read_deck(caller, request.game_id)
         game_id, withheld = request.game_id, await self._store.takedowns.get(request.game_id)
         first = _TOKEN_STEP * (len(withheld.canvas_ids) + len(withheld.guess_ids)) if withheld else 0
         start = (number_in(request.page_token) or first) - first
@@ -66,6 +68,15 @@ class GameReads:
         if end < len(text):
             self._archives[game_id, first] = text
         return ExportGameResponse(text=text[start:end], next_page_token=str(first + end) if end < len(text) else "")
+
+    async def _check_may_read_deck(self, caller: Actor, game_id: str) -> None:
+        """An archive holds the whole deck, and a tournament's later rounds are still to be played with its own."""
+        table = (await self._processor.load(game_id)).public.table
+        if not table.tournament_id or caller.authority == AUTHORITY_SERVER or governs(caller, table.tournament_id):
+            return
+        is_reserved = reserved_for(await self._store.decks.pinned(table.deck_sha256))
+        if is_reserved and not await self._store.results.has_standings(table.tournament_id):
+            raise still_secret()
 
     def _write(self, archive: Archive, withheld: Withheld | None) -> str:
         if withheld is not None:

@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import Chance
-from inktable.domain.engine.machine import SERVER, version_made_by
+from inktable.domain.engine.machine import version_made_by
 from inktable.domain.engine.table import is_api_key
 from inktable.formats.rosters.reading import DuplicateName, Roster, read_roster
 from inktable.formats.sheets.report import SheetError
@@ -20,7 +20,6 @@ from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
-from inktable.internal.v1.rooms_pb2 import CheckSettingsRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
 from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.settings import has_teams, with_defaults
@@ -31,9 +30,11 @@ from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
+from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
 from inktable_tournament.masking import masked_name
+from inktable_tournament.own_decks import OwnDecks
 from inktable_tournament.processor import TournamentProcessor
 
 _NAMES_AT_ONCE = 64
@@ -51,7 +52,8 @@ class Calls:
         blocklist: WatchedFile[Blocklist],
     ) -> None:
         self._blocklist = blocklist
-        self._store, self._processor, self._lobby, self._tokens, self._id_key = store, processor, lobby, tokens, id_key
+        self._store, self._processor, self._tokens, self._id_key = store, processor, tokens, id_key
+        self._own_decks = OwnDecks(store.decks, lobby)
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -74,8 +76,8 @@ class Calls:
         check_request_id(request.request_id)
         if caller.tournament_id:
             await self._check_no_ban_on_its_way(caller)
-        await self._lobby.forward(SERVER, CheckSettingsRequest(settings=with_defaults(request.settings).room))
         tournament_id = self._new_id(caller, request.request_id, "tournament")
+        own_deck = await self._own_decks.reserve(tournament_id, with_defaults(request.settings).room)
         name = self._blocklist.value.mask((await self._store.players.get(caller.player_id)).name)
         organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
         await self._store.organizers.add(caller.player_id, organizer.id)
@@ -84,11 +86,15 @@ class Calls:
             tournament_id=tournament_id, settings=request.settings, organizer_player_id=organizer.id
         )
         create.settings.title = self._blocklist.value.mask(create.settings.title)
+        create.settings.ClearField("own_deck")
+        if own_deck is not None:
+            create.settings.room.deck = own_deck.name
+            create.settings.own_deck.CopyFrom(own_deck)
         state, _ = await self._processor.submit(
             tournament_id, caller, request.request_id, TournamentCommand(create=create)
         )
         return api.CreateTournamentResponse(
-            tournament=await self._processor.view(state),
+            tournament=await self._view_for(Actor(authority=AUTHORITY_ORGANIZER), state),
             organizer_token=self._arbiters_token(tournament_id, organizer.id, 0),
         )
 
@@ -108,7 +114,7 @@ class Calls:
         state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
         return api.GetTournamentResponse(
-            tournament=None if state.version == request.known_version else await self._processor.view(state),
+            tournament=None if state.version == request.known_version else await self._view_for(caller, state),
             player_id=caller.player_id,
             wait_left_ms=_wait_left_ms(state),
         )
@@ -135,6 +141,11 @@ class Calls:
             newcomers, action.substitute.name = [self._newcomer(caller, request, action.substitute.name)], ""
         elif action.HasField("add_arbiter_name"):
             newcomers, action.add_arbiter_name = [self._newcomer(caller, request, action.add_arbiter_name)], ""
+        elif action.HasField("set_deck"):
+            room = RoomSettings(game=state.public.settings.room.game, deck=action.set_deck)
+            if (own_deck := await self._own_decks.reserve(state.public.id, room)) is not None:
+                action.set_deck = own_deck.name
+                command.manage.own_deck.CopyFrom(own_deck)
         command.manage.new_player_id = newcomers[0].id if newcomers else ""
         view = await self._change(state, caller, request.request_id, command, newcomers)
         return api.ManageTournamentResponse(tournament=view)
@@ -194,6 +205,9 @@ class Calls:
                 return
             actor = TournamentCommit.FromString(first.commits[0]).actor
 
+    async def _view_for(self, caller: Actor, state: TournamentState) -> Tournament:
+        return await self._own_decks.shown_to(caller, await self._processor.view(state))
+
     async def _as_arbiter(self, caller: Actor, tournament_id: str) -> TournamentState:
         state = await self._processor.load(tournament_id)
         check_arbiter(state.public, caller)
@@ -221,7 +235,7 @@ class Calls:
         with suppress(Refusal, TimeoutError):
             async with asyncio.timeout(_OUTBOX_AWAITED_S):
                 state = await self._processor.finish(state.public.id, state)
-        return await self._processor.view(state)
+        return await self._view_for(caller, state)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
         table = my_table(await self._processor.view(state, outline=True), caller.player_id)

@@ -6,7 +6,9 @@ from cachetools import TTLCache
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from google.protobuf.message import Message
 
+from inktable.domain.decks.names import still_secret
 from inktable.domain.engine.machine import SERVER
+from inktable.domain.engine.table import governs
 from inktable.formats.archives.bundle import finished_games, write_opening
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.internal import Upstream
@@ -56,6 +58,8 @@ class Exports:
         """
         state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
+        if state.had_own_deck and not state.HasField("announced") and not governs(caller, state.public.id):
+            raise still_secret()
         numbers = [number_in(each) for each in (request.page_token or f"{state.version}.0.0").split(".", 3)]
         if len(numbers) != 3 or not 1 <= numbers[0] <= state.version:
             raise invalid("page_token", "be the one that the previous page gave")

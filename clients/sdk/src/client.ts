@@ -18,9 +18,15 @@ import { MatchService } from "./gen/inktable/v1/match_pb.js";
 import { ModerationService } from "./gen/inktable/v1/moderation_pb.js";
 import { PlatformService } from "./gen/inktable/v1/platform_pb.js";
 import { type Player, PlayerService } from "./gen/inktable/v1/player_pb.js";
+import type { ImportChoicesSchema } from "./gen/inktable/v1/preview_pb.js";
 import { ReplayService } from "./gen/inktable/v1/replay_pb.js";
 import { ReportService } from "./gen/inktable/v1/report_pb.js";
-import { type ImportDeckResponse, type Room, RoomService } from "./gen/inktable/v1/room_pb.js";
+import {
+  type ImportDeckResponse,
+  type PreviewDeckResponse,
+  type Room,
+  RoomService,
+} from "./gen/inktable/v1/room_pb.js";
 import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import type { TableSettingsSchema } from "./gen/inktable/v1/table_pb.js";
@@ -228,23 +234,21 @@ export class Client {
 
   /**
    * Sends a word list's file, in as many parts as it takes. Put the deck's name in the settings to play it.
-   * A host gives the room's id, and an API key names the game.
+   * A host gives the room's id, and anyone else names the game. `choices` may be just the words' language.
    */
-  async importDeck(target: string | { game: string }, file: Uint8Array, language = ""): Promise<ImportDeckResponse> {
-    const requestId = newRequestId();
-    for (let part = 0; ; part++) {
-      const end = (part + 1) * UPLOAD_PART_BYTES;
-      const data = file.subarray(part * UPLOAD_PART_BYTES, end);
-      const response = await this.rooms.importDeck({
-        requestId,
-        ...(typeof target === "string" ? { roomId: target } : { game: target.game }),
-        language,
-        part,
-        data,
-        more: end < file.length,
-      });
-      if (end >= file.length) return response;
-    }
+  importDeck(target: DeckTarget, file: DeckFile, choices: Choices | string = ""): Promise<ImportDeckResponse> {
+    const how = typeof choices === "string" ? { language: choices } : { choices };
+    return sendFile(this.rooms.importDeck, target, file, how);
+  }
+
+  /** Shows how `importDeck` would read a file. For other choices or rows, pass the answer in place of the bytes. */
+  previewDeck(
+    target: DeckTarget,
+    file: DeckFile,
+    choices: Choices = {},
+    rows: { first?: number; count?: number } = {},
+  ): Promise<PreviewDeckResponse> {
+    return sendFile(this.rooms.previewDeck, target, file, { choices, rows });
   }
 
   private callsOf<S extends DescService>(service: S): Calls<S> {
@@ -272,5 +276,28 @@ export class Client {
         else await backoff.waitOrThrow(refusal);
       }
     }
+  }
+}
+
+/** A room's id, or a game's name. */
+type DeckTarget = string | { game: string };
+/** A word list's bytes, or the id that `previewDeck` gave it. */
+type DeckFile = Uint8Array | { fileId: string };
+type Choices = MessageInitShape<typeof ImportChoicesSchema>;
+
+async function sendFile<Response>(
+  send: (request: object) => Promise<Response>,
+  target: DeckTarget,
+  file: DeckFile,
+  fields: object,
+): Promise<Response> {
+  const where = typeof target === "string" ? { roomId: target } : { game: target.game };
+  const request = { requestId: newRequestId(), ...where, ...fields };
+  if ("fileId" in file) return send({ ...request, fileId: file.fileId });
+  for (let part = 0; ; part++) {
+    const end = (part + 1) * UPLOAD_PART_BYTES;
+    const data = file.subarray(part * UPLOAD_PART_BYTES, end);
+    const response = await send({ ...request, part, data, more: end < file.length });
+    if (end >= file.length) return response;
   }
 }

@@ -52,7 +52,7 @@ def one_line(field: str, text: str, most_chars: int) -> str:
     if too_long or _shows_nothing(text):
         raise invalid(field, f"be 1 to {most_chars} characters", min=1, max=most_chars)
     if _FORBIDDEN.search(text):
-        raise invalid(field, "be one line, without control characters")
+        raise invalid(field, "be one line, without control characters", why="control_characters")
     return text
 
 

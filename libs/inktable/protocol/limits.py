@@ -55,6 +55,7 @@ REMOVED_PER_ROOM = 256
 EVENING_SCORES = 128
 WATCHERS_WAIT_MS = 60_000
 FORMER_CODES_PER_ROOM = 16
+IMPORTED_DECKS_PER_ROOM = 8
 HOST_LOAN_MS = 1_800_000
 # How many dealt words a room remembers, which is more than the largest deck has. A list counts once a language.
 DEALT_PER_ROOM = 65_536

@@ -360,7 +360,9 @@ class NoLimiteCard(_message.Message):
     WON_AT_MS_FIELD_NUMBER: _builtins.int
     FALLEN_FIELD_NUMBER: _builtins.int
     CLAIM_ID_FIELD_NUMBER: _builtins.int
+    WORD_CATEGORY_FIELD_NUMBER: _builtins.int
     category: _deck_pb2.Category.ValueType
+    """The pile that it came from. Show `word_category` instead, if that is set."""
     points: _builtins.int
     word: _builtins.str
     """Empty until the card is won or the review begins."""
@@ -374,6 +376,10 @@ class NoLimiteCard(_message.Message):
     """While it is won: the `id` of the winning guess, or in spoken play the game version that gave it to the team. Of two
     cards won in the same millisecond, the one with the lower claim came first.
     """
+    word_category: _deck_pb2.Category.ValueType
+    """From ruleset 2, set if the pile holds words that are not of its category. It is the word's own category once the
+    line is named. Until then, and for a word that has none, it is CATEGORY_UNSPECIFIED: show no category.
+    """
     def __init__(
         self,
         *,
@@ -384,19 +390,24 @@ class NoLimiteCard(_message.Message):
         won_at_ms: _builtins.int | None = ...,
         fallen: _builtins.bool = ...,
         claim_id: _builtins.int = ...,
+        word_category: _deck_pb2.Category.ValueType | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "won_at_ms", b"won_at_ms", "won_by", b"won_by"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "_word_category", b"_word_category", "won_at_ms", b"won_at_ms", "won_by", b"won_by", "word_category", b"word_category"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "category", b"category", "claim_id", b"claim_id", "fallen", b"fallen", "points", b"points", "won_at_ms", b"won_at_ms", "won_by", b"won_by", "word", b"word"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms", "_won_by", b"_won_by", "_word_category", b"_word_category", "category", b"category", "claim_id", b"claim_id", "fallen", b"fallen", "points", b"points", "won_at_ms", b"won_at_ms", "won_by", b"won_by", "word", b"word", "word_category", b"word_category"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__won_at_ms: _TypeAlias = _typing.Literal["won_at_ms"]  # noqa: Y015
     _WhichOneofArgType__won_at_ms: _TypeAlias = _typing.Literal["_won_at_ms", b"_won_at_ms"]  # noqa: Y015
     _WhichOneofReturnType__won_by: _TypeAlias = _typing.Literal["won_by"]  # noqa: Y015
     _WhichOneofArgType__won_by: _TypeAlias = _typing.Literal["_won_by", b"_won_by"]  # noqa: Y015
+    _WhichOneofReturnType__word_category: _TypeAlias = _typing.Literal["word_category"]  # noqa: Y015
+    _WhichOneofArgType__word_category: _TypeAlias = _typing.Literal["_word_category", b"_word_category"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__won_at_ms) -> _WhichOneofReturnType__won_at_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__won_by) -> _WhichOneofReturnType__won_by | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__word_category) -> _WhichOneofReturnType__word_category | None: ...
 
 Global___NoLimiteCard: _TypeAlias = NoLimiteCard  # noqa: Y015
 
@@ -1170,15 +1181,21 @@ class NoLimiteEvent(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         LINE_FIELD_NUMBER: _builtins.int
+        WORD_CATEGORIES_FIELD_NUMBER: _builtins.int
         line: _builtins.int
+        @_builtins.property
+        def word_categories(self) -> _containers.RepeatedScalarFieldContainer[_deck_pb2.Category.ValueType]:
+            """Each word's own category, by card. Empty unless a card has `word_category` set."""
+
         def __init__(
             self,
             *,
             line: _builtins.int = ...,
+            word_categories: _abc.Iterable[_deck_pb2.Category.ValueType] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["line", b"line"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["line", b"line", "word_categories", b"word_categories"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -76,6 +76,7 @@ class Room(_message.Message):
     OWNER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     NEXT_GAME_FIELD_NUMBER: _builtins.int
     DECK_LANGUAGES_FIELD_NUMBER: _builtins.int
+    IMPORTED_DECKS_FIELD_NUMBER: _builtins.int
     EVENING_FIELD_NUMBER: _builtins.int
     WAITS_FOR_WATCHERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -133,6 +134,10 @@ class Room(_message.Message):
         """The languages of the deck that the settings name. With several, each player can read the words in any of them."""
 
     @_builtins.property
+    def imported_decks(self) -> _containers.RepeatedCompositeFieldContainer[_deck_pb2.DeckSummary]:
+        """The latest 8 imported decks that the settings have named, newest first, so that any host can pick one again."""
+
+    @_builtins.property
     def evening(self) -> Global___Evening:
         """The score across the room's games. Unset before the first that counts, and in a room with fixed seats."""
 
@@ -158,12 +163,13 @@ class Room(_message.Message):
         owner_player_id: _builtins.str = ...,
         next_game: Global___NextGame | None = ...,
         deck_languages: _abc.Iterable[_builtins.str] | None = ...,
+        imported_decks: _abc.Iterable[_deck_pb2.DeckSummary] | None = ...,
         evening: Global___Evening | None = ...,
         waits_for_watchers: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["evening", b"evening", "next_game", b"next_game", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "deck_languages", b"deck_languages", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "locked", b"locked", "members", b"members", "next_game", b"next_game", "own_deck", b"own_deck", "owner_player_id", b"owner_player_id", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "deck_languages", b"deck_languages", "evening", b"evening", "fixed_seats", b"fixed_seats", "game_id", b"game_id", "host_player_id", b"host_player_id", "id", b"id", "imported_decks", b"imported_decks", "locked", b"locked", "members", b"members", "next_game", b"next_game", "own_deck", b"own_deck", "owner_player_id", b"owner_player_id", "practice", b"practice", "quick_match", b"quick_match", "settings", b"settings", "status", b"status", "teams", b"teams", "ticket_id", b"ticket_id", "tournament_id", b"tournament_id", "version", b"version", "waits_for_watchers", b"waits_for_watchers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -615,7 +615,7 @@ class ScoreItem(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     label: _builtins.str
     """A key to translate. Pictomania: "received", "kept", "bonus", "black_sheep". No Limite: "action", "object",
-    "mix", "past_last_space".
+    "mix", "word" (those without a category), "past_last_space".
     """
     points: _builtins.int
     def __init__(

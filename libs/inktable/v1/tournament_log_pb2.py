@@ -22,6 +22,7 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from inktable.v1 import deck_pb2 as inktable_dot_v1_dot_deck__pb2
 from inktable.v1 import game_log_pb2 as inktable_dot_v1_dot_game__log__pb2
 from inktable.v1 import log_pb2 as inktable_dot_v1_dot_log__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
@@ -30,7 +31,7 @@ from inktable.v1 import tournament_pb2 as inktable_dot_v1_dot_tournament__pb2
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/v1/tournament_log.proto\x12\x0binktable.v1\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/score.proto\x1a\x1cinktable/v1/tournament.proto\x1a\"inktable/v1/tournament_state.proto\"\xe2\x01\n\x10TournamentCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12/\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x1e.inktable.v1.TournamentCommand\x12,\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1c.inktable.v1.TournamentEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xea\x05\n\x11TournamentCommand\x12\x37\n\x06\x63reate\x18\x01 \x01(\x0b\x32%.inktable.v1.TournamentCommand.CreateH\x00\x12\x35\n\x05\x65nter\x18\x02 \x01(\x0b\x32$.inktable.v1.TournamentCommand.EnterH\x00\x12\x37\n\x06manage\x18\x03 \x01(\x0b\x32%.inktable.v1.TournamentCommand.ManageH\x00\x12\x37\n\x06\x61ttend\x18\x04 \x01(\x0b\x32%.inktable.v1.TournamentCommand.AttendH\x00\x12%\n\x06\x65xpire\x18\x05 \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12\x13\n\tcredit_ms\x18\x06 \x01(\x04H\x00\x12\x30\n\x0c\x65rrands_done\x18\x07 \x01(\x0b\x32\x18.inktable.v1.ErrandsDoneH\x00\x12,\n\ngame_ended\x18\x08 \x01(\x0b\x32\x16.inktable.v1.TableGameH\x00\x1ao\n\x06\x43reate\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\x12\x1b\n\x13organizer_player_id\x18\x03 \x01(\t\x1a\x83\x01\n\x05\x45nter\x12;\n\x06people\x18\x01 \x03(\x0b\x32+.inktable.v1.TournamentCommand.Enter.Person\x1a=\n\x06Person\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x0c\n\x04team\x18\x02 \x01(\t\x1aN\n\x06Manage\x12-\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\x12\x15\n\rnew_player_id\x18\x02 \x01(\t\x1a\x08\n\x06\x41ttendB\x06\n\x04kind\"E\n\x0b\x45rrandsDone\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x06opened\x18\x02 \x03(\x0b\x32\x16.inktable.v1.TableGame\"\xda\x07\n\x0fTournamentEvent\x12\x14\n\ncreated_id\x18\x01 \x01(\tH\x00\x12\x37\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettingsH\x00\x12+\n\x0b\x61rbiter_set\x18\x03 \x01(\x0b\x32\x14.inktable.v1.ArbiterH\x00\x12-\n\rentrant_added\x18\x04 \x01(\x0b\x32\x14.inktable.v1.EntrantH\x00\x12/\n\x0f\x65ntrant_changed\x18\x11 \x01(\x0b\x32\x14.inktable.v1.EntrantH\x00\x12\x33\n\x10\x63ompetitor_added\x18\x05 \x01(\x0b\x32\x17.inktable.v1.CompetitorH\x00\x12\x31\n\tround_set\x18\x06 \x01(\x0b\x32\x1c.inktable.v1.TournamentRoundH\x00\x12\x39\n\x08unseated\x18\x07 \x01(\x0b\x32%.inktable.v1.TournamentEvent.UnseatedH\x00\x12\x37\n\x07planned\x18\x08 \x01(\x0b\x32$.inktable.v1.TournamentEvent.PlannedH\x00\x12\x19\n\x0f\x63\x61lled_until_ms\x18\t \x01(\x03H\x00\x12\x18\n\x0e\x63\x61me_player_id\x18\n \x01(\tH\x00\x12<\n\ngame_added\x18\x0b \x01(\x0b\x32&.inktable.v1.TournamentEvent.GameAddedH\x00\x12,\n\ngame_ended\x18\x0c \x01(\x0b\x32\x16.inktable.v1.TableGameH\x00\x12.\n\x05ruled\x18\r \x01(\x0b\x32\x1d.inktable.v1.TournamentRulingH\x00\x12\x35\n\x0c\x65rrand_added\x18\x0e \x01(\x0b\x32\x1d.inktable.v1.TournamentErrandH\x00\x12\x30\n\x0c\x65rrands_done\x18\x0f \x01(\x0b\x32\x18.inktable.v1.ErrandsDoneH\x00\x12\x10\n\x06\x63losed\x18\x10 \x01(\x08H\x00\x12\x1b\n\x11key_started_round\x18\x12 \x01(\rH\x00\x1aY\n\tGameAdded\x12&\n\x02\x61t\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableGame\x1a\x37\n\x07Planned\x12,\n\x06rounds\x18\x01 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x1a\n\n\x08UnseatedB\x06\n\x04kind\"\xdc\x02\n\x10TournamentErrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x16\n\x0copen_game_id\x18\x02 \x01(\tH\x00\x12\x32\n\x04tell\x18\x03 \x01(\x0b\x32\".inktable.v1.TournamentErrand.TellH\x00\x12)\n\x06revoke\x18\x04 \x01(\x0b\x32\x17.inktable.v1.RevocationH\x00\x12\'\n\x05\x61mend\x18\x05 \x01(\x0b\x32\x16.inktable.v1.AmendmentH\x00\x12\x31\n\x08\x61nnounce\x18\x06 \x01(\x0b\x32\x1d.inktable.v1.TournamentResultH\x00\x1a]\n\x04Tell\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x19\n\x11\x61rbiter_player_id\x18\x02 \x01(\t\x12)\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x18.inktable.v1.GameCommandB\x06\n\x04kind\"\xb4\x03\n\x0fTournamentState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12\'\n\x06public\x18\x04 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0f\x63\x61lled_until_ms\x18\x05 \x01(\x03\x12-\n\x07planned\x18\x06 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x12.\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1d.inktable.v1.TournamentErrand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\x12*\n\namendments\x18\t \x03(\x0b\x32\x16.inktable.v1.Amendment\x12\x0e\n\x06\x63losed\x18\n \x01(\x08\x12\x17\n\x0f\x63\x61me_player_ids\x18\x0b \x03(\t\x12\x30\n\tannounced\x18\x0c \x01(\x0b\x32\x1d.inktable.v1.TournamentResult\x12\x1a\n\x12key_started_rounds\x18\r \x03(\r\"\xe6\x03\n\nBundleLine\x12\x34\n\ntournament\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.BundleLine.HeaderH\x00\x12.\n\x05names\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.BundleLine.NamesH\x00\x12/\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentCommitH\x00\x12\x36\n\tstandings\x18\x04 \x01(\x0b\x32!.inktable.v1.BundleLine.StandingsH\x00\x12*\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x1b.inktable.v1.BundleLine.EndH\x00\x1a\x37\n\x06Header\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x1a-\n\x05Names\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Player\x1a?\n\tStandings\x12\x32\n\tstandings\x18\x01 \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding\x1a,\n\x03\x45nd\x12\x12\n\npublic_key\x18\x01 \x01(\x0c\x12\x11\n\tsignature\x18\x02 \x01(\x0c\x42\x06\n\x04kindB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/v1/tournament_log.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x17inktable/v1/score.proto\x1a\x1cinktable/v1/tournament.proto\x1a\"inktable/v1/tournament_state.proto\"\xe2\x01\n\x10TournamentCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12/\n\x07\x63ommand\x18\x05 \x01(\x0b\x32\x1e.inktable.v1.TournamentCommand\x12,\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1c.inktable.v1.TournamentEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\x96\x06\n\x11TournamentCommand\x12\x37\n\x06\x63reate\x18\x01 \x01(\x0b\x32%.inktable.v1.TournamentCommand.CreateH\x00\x12\x35\n\x05\x65nter\x18\x02 \x01(\x0b\x32$.inktable.v1.TournamentCommand.EnterH\x00\x12\x37\n\x06manage\x18\x03 \x01(\x0b\x32%.inktable.v1.TournamentCommand.ManageH\x00\x12\x37\n\x06\x61ttend\x18\x04 \x01(\x0b\x32%.inktable.v1.TournamentCommand.AttendH\x00\x12%\n\x06\x65xpire\x18\x05 \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12\x13\n\tcredit_ms\x18\x06 \x01(\x04H\x00\x12\x30\n\x0c\x65rrands_done\x18\x07 \x01(\x0b\x32\x18.inktable.v1.ErrandsDoneH\x00\x12,\n\ngame_ended\x18\x08 \x01(\x0b\x32\x16.inktable.v1.TableGameH\x00\x1ao\n\x06\x43reate\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\x12\x1b\n\x13organizer_player_id\x18\x03 \x01(\t\x1a\x83\x01\n\x05\x45nter\x12;\n\x06people\x18\x01 \x03(\x0b\x32+.inktable.v1.TournamentCommand.Enter.Person\x1a=\n\x06Person\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x0c\n\x04team\x18\x02 \x01(\t\x1az\n\x06Manage\x12-\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\x12\x15\n\rnew_player_id\x18\x02 \x01(\t\x12*\n\x08own_deck\x18\x03 \x01(\x0b\x32\x18.inktable.v1.DeckSummary\x1a\x08\n\x06\x41ttendB\x06\n\x04kind\"E\n\x0b\x45rrandsDone\x12\x0e\n\x06number\x18\x01 \x01(\r\x12&\n\x06opened\x18\x02 \x03(\x0b\x32\x16.inktable.v1.TableGame\"\xda\x07\n\x0fTournamentEvent\x12\x14\n\ncreated_id\x18\x01 \x01(\tH\x00\x12\x37\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettingsH\x00\x12+\n\x0b\x61rbiter_set\x18\x03 \x01(\x0b\x32\x14.inktable.v1.ArbiterH\x00\x12-\n\rentrant_added\x18\x04 \x01(\x0b\x32\x14.inktable.v1.EntrantH\x00\x12/\n\x0f\x65ntrant_changed\x18\x11 \x01(\x0b\x32\x14.inktable.v1.EntrantH\x00\x12\x33\n\x10\x63ompetitor_added\x18\x05 \x01(\x0b\x32\x17.inktable.v1.CompetitorH\x00\x12\x31\n\tround_set\x18\x06 \x01(\x0b\x32\x1c.inktable.v1.TournamentRoundH\x00\x12\x39\n\x08unseated\x18\x07 \x01(\x0b\x32%.inktable.v1.TournamentEvent.UnseatedH\x00\x12\x37\n\x07planned\x18\x08 \x01(\x0b\x32$.inktable.v1.TournamentEvent.PlannedH\x00\x12\x19\n\x0f\x63\x61lled_until_ms\x18\t \x01(\x03H\x00\x12\x18\n\x0e\x63\x61me_player_id\x18\n \x01(\tH\x00\x12<\n\ngame_added\x18\x0b \x01(\x0b\x32&.inktable.v1.TournamentEvent.GameAddedH\x00\x12,\n\ngame_ended\x18\x0c \x01(\x0b\x32\x16.inktable.v1.TableGameH\x00\x12.\n\x05ruled\x18\r \x01(\x0b\x32\x1d.inktable.v1.TournamentRulingH\x00\x12\x35\n\x0c\x65rrand_added\x18\x0e \x01(\x0b\x32\x1d.inktable.v1.TournamentErrandH\x00\x12\x30\n\x0c\x65rrands_done\x18\x0f \x01(\x0b\x32\x18.inktable.v1.ErrandsDoneH\x00\x12\x10\n\x06\x63losed\x18\x10 \x01(\x08H\x00\x12\x1b\n\x11key_started_round\x18\x12 \x01(\rH\x00\x1aY\n\tGameAdded\x12&\n\x02\x61t\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12$\n\x04game\x18\x02 \x01(\x0b\x32\x16.inktable.v1.TableGame\x1a\x37\n\x07Planned\x12,\n\x06rounds\x18\x01 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x1a\n\n\x08UnseatedB\x06\n\x04kind\"\xdc\x02\n\x10TournamentErrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x16\n\x0copen_game_id\x18\x02 \x01(\tH\x00\x12\x32\n\x04tell\x18\x03 \x01(\x0b\x32\".inktable.v1.TournamentErrand.TellH\x00\x12)\n\x06revoke\x18\x04 \x01(\x0b\x32\x17.inktable.v1.RevocationH\x00\x12\'\n\x05\x61mend\x18\x05 \x01(\x0b\x32\x16.inktable.v1.AmendmentH\x00\x12\x31\n\x08\x61nnounce\x18\x06 \x01(\x0b\x32\x1d.inktable.v1.TournamentResultH\x00\x1a]\n\x04Tell\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x19\n\x11\x61rbiter_player_id\x18\x02 \x01(\t\x12)\n\x07\x63ommand\x18\x03 \x01(\x0b\x32\x18.inktable.v1.GameCommandB\x06\n\x04kind\"\xca\x03\n\x0fTournamentState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12\'\n\x06public\x18\x04 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0f\x63\x61lled_until_ms\x18\x05 \x01(\x03\x12-\n\x07planned\x18\x06 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x12.\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1d.inktable.v1.TournamentErrand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\x12*\n\namendments\x18\t \x03(\x0b\x32\x16.inktable.v1.Amendment\x12\x0e\n\x06\x63losed\x18\n \x01(\x08\x12\x17\n\x0f\x63\x61me_player_ids\x18\x0b \x03(\t\x12\x30\n\tannounced\x18\x0c \x01(\x0b\x32\x1d.inktable.v1.TournamentResult\x12\x1a\n\x12key_started_rounds\x18\r \x03(\r\x12\x14\n\x0chad_own_deck\x18\x0e \x01(\x08\"\xe6\x03\n\nBundleLine\x12\x34\n\ntournament\x18\x01 \x01(\x0b\x32\x1e.inktable.v1.BundleLine.HeaderH\x00\x12.\n\x05names\x18\x02 \x01(\x0b\x32\x1d.inktable.v1.BundleLine.NamesH\x00\x12/\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentCommitH\x00\x12\x36\n\tstandings\x18\x04 \x01(\x0b\x32!.inktable.v1.BundleLine.StandingsH\x00\x12*\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x1b.inktable.v1.BundleLine.EndH\x00\x1a\x37\n\x06Header\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x1a-\n\x05Names\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Player\x1a?\n\tStandings\x12\x32\n\tstandings\x18\x01 \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding\x1a,\n\x03\x45nd\x12\x12\n\npublic_key\x18\x01 \x01(\x0c\x12\x11\n\tsignature\x18\x02 \x01(\x0c\x42\x06\n\x04kindB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,44 +39,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.tournament_log_
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_TOURNAMENTCOMMIT']._serialized_start=218
-  _globals['_TOURNAMENTCOMMIT']._serialized_end=444
-  _globals['_TOURNAMENTCOMMAND']._serialized_start=447
-  _globals['_TOURNAMENTCOMMAND']._serialized_end=1193
-  _globals['_TOURNAMENTCOMMAND_CREATE']._serialized_start=850
-  _globals['_TOURNAMENTCOMMAND_CREATE']._serialized_end=961
-  _globals['_TOURNAMENTCOMMAND_ENTER']._serialized_start=964
-  _globals['_TOURNAMENTCOMMAND_ENTER']._serialized_end=1095
-  _globals['_TOURNAMENTCOMMAND_ENTER_PERSON']._serialized_start=1034
-  _globals['_TOURNAMENTCOMMAND_ENTER_PERSON']._serialized_end=1095
-  _globals['_TOURNAMENTCOMMAND_MANAGE']._serialized_start=1097
-  _globals['_TOURNAMENTCOMMAND_MANAGE']._serialized_end=1175
-  _globals['_TOURNAMENTCOMMAND_ATTEND']._serialized_start=1177
-  _globals['_TOURNAMENTCOMMAND_ATTEND']._serialized_end=1185
-  _globals['_ERRANDSDONE']._serialized_start=1195
-  _globals['_ERRANDSDONE']._serialized_end=1264
-  _globals['_TOURNAMENTEVENT']._serialized_start=1267
-  _globals['_TOURNAMENTEVENT']._serialized_end=2253
-  _globals['_TOURNAMENTEVENT_GAMEADDED']._serialized_start=2087
-  _globals['_TOURNAMENTEVENT_GAMEADDED']._serialized_end=2176
-  _globals['_TOURNAMENTEVENT_PLANNED']._serialized_start=2178
-  _globals['_TOURNAMENTEVENT_PLANNED']._serialized_end=2233
-  _globals['_TOURNAMENTEVENT_UNSEATED']._serialized_start=2235
-  _globals['_TOURNAMENTEVENT_UNSEATED']._serialized_end=2245
-  _globals['_TOURNAMENTERRAND']._serialized_start=2256
-  _globals['_TOURNAMENTERRAND']._serialized_end=2604
-  _globals['_TOURNAMENTERRAND_TELL']._serialized_start=2503
-  _globals['_TOURNAMENTERRAND_TELL']._serialized_end=2596
-  _globals['_TOURNAMENTSTATE']._serialized_start=2607
-  _globals['_TOURNAMENTSTATE']._serialized_end=3043
-  _globals['_BUNDLELINE']._serialized_start=3046
-  _globals['_BUNDLELINE']._serialized_end=3532
-  _globals['_BUNDLELINE_HEADER']._serialized_start=3311
-  _globals['_BUNDLELINE_HEADER']._serialized_end=3366
-  _globals['_BUNDLELINE_NAMES']._serialized_start=3368
-  _globals['_BUNDLELINE_NAMES']._serialized_end=3413
-  _globals['_BUNDLELINE_STANDINGS']._serialized_start=3415
-  _globals['_BUNDLELINE_STANDINGS']._serialized_end=3478
-  _globals['_BUNDLELINE_END']._serialized_start=3480
-  _globals['_BUNDLELINE_END']._serialized_end=3524
+  _globals['_TOURNAMENTCOMMIT']._serialized_start=242
+  _globals['_TOURNAMENTCOMMIT']._serialized_end=468
+  _globals['_TOURNAMENTCOMMAND']._serialized_start=471
+  _globals['_TOURNAMENTCOMMAND']._serialized_end=1261
+  _globals['_TOURNAMENTCOMMAND_CREATE']._serialized_start=874
+  _globals['_TOURNAMENTCOMMAND_CREATE']._serialized_end=985
+  _globals['_TOURNAMENTCOMMAND_ENTER']._serialized_start=988
+  _globals['_TOURNAMENTCOMMAND_ENTER']._serialized_end=1119
+  _globals['_TOURNAMENTCOMMAND_ENTER_PERSON']._serialized_start=1058
+  _globals['_TOURNAMENTCOMMAND_ENTER_PERSON']._serialized_end=1119
+  _globals['_TOURNAMENTCOMMAND_MANAGE']._serialized_start=1121
+  _globals['_TOURNAMENTCOMMAND_MANAGE']._serialized_end=1243
+  _globals['_TOURNAMENTCOMMAND_ATTEND']._serialized_start=1245
+  _globals['_TOURNAMENTCOMMAND_ATTEND']._serialized_end=1253
+  _globals['_ERRANDSDONE']._serialized_start=1263
+  _globals['_ERRANDSDONE']._serialized_end=1332
+  _globals['_TOURNAMENTEVENT']._serialized_start=1335
+  _globals['_TOURNAMENTEVENT']._serialized_end=2321
+  _globals['_TOURNAMENTEVENT_GAMEADDED']._serialized_start=2155
+  _globals['_TOURNAMENTEVENT_GAMEADDED']._serialized_end=2244
+  _globals['_TOURNAMENTEVENT_PLANNED']._serialized_start=2246
+  _globals['_TOURNAMENTEVENT_PLANNED']._serialized_end=2301
+  _globals['_TOURNAMENTEVENT_UNSEATED']._serialized_start=2303
+  _globals['_TOURNAMENTEVENT_UNSEATED']._serialized_end=2313
+  _globals['_TOURNAMENTERRAND']._serialized_start=2324
+  _globals['_TOURNAMENTERRAND']._serialized_end=2672
+  _globals['_TOURNAMENTERRAND_TELL']._serialized_start=2571
+  _globals['_TOURNAMENTERRAND_TELL']._serialized_end=2664
+  _globals['_TOURNAMENTSTATE']._serialized_start=2675
+  _globals['_TOURNAMENTSTATE']._serialized_end=3133
+  _globals['_BUNDLELINE']._serialized_start=3136
+  _globals['_BUNDLELINE']._serialized_end=3622
+  _globals['_BUNDLELINE_HEADER']._serialized_start=3401
+  _globals['_BUNDLELINE_HEADER']._serialized_end=3456
+  _globals['_BUNDLELINE_NAMES']._serialized_start=3458
+  _globals['_BUNDLELINE_NAMES']._serialized_end=3503
+  _globals['_BUNDLELINE_STANDINGS']._serialized_start=3505
+  _globals['_BUNDLELINE_STANDINGS']._serialized_end=3568
+  _globals['_BUNDLELINE_END']._serialized_start=3570
+  _globals['_BUNDLELINE_END']._serialized_end=3614
 # @@protoc_insertion_point(module_scope)

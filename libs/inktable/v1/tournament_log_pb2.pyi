@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import log_pb2 as _log_pb2
 from inktable.v1 import player_pb2 as _player_pb2
@@ -151,18 +152,24 @@ class TournamentCommand(_message.Message):
 
         ACTION_FIELD_NUMBER: _builtins.int
         NEW_PLAYER_ID_FIELD_NUMBER: _builtins.int
+        OWN_DECK_FIELD_NUMBER: _builtins.int
         new_player_id: _builtins.str
         @_builtins.property
         def action(self) -> _tournament_pb2.TournamentAction: ...
+        @_builtins.property
+        def own_deck(self) -> _deck_pb2.DeckSummary:
+            """With `set_deck`: the tournament's copy of an imported deck, which that action then names."""
+
         def __init__(
             self,
             *,
             action: _tournament_pb2.TournamentAction | None = ...,
             new_player_id: _builtins.str = ...,
+            own_deck: _deck_pb2.DeckSummary | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "own_deck", b"own_deck"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "new_player_id", b"new_player_id"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "new_player_id", b"new_player_id", "own_deck", b"own_deck"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -499,12 +506,15 @@ class TournamentState(_message.Message):
     CAME_PLAYER_IDS_FIELD_NUMBER: _builtins.int
     ANNOUNCED_FIELD_NUMBER: _builtins.int
     KEY_STARTED_ROUNDS_FIELD_NUMBER: _builtins.int
+    HAD_OWN_DECK_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     called_until_ms: _builtins.int
     """When a called round stops waiting, in Unix milliseconds."""
     errand_count: _builtins.int
     closed: _builtins.bool
+    had_own_deck: _builtins.bool
+    """Whether the settings have ever had an `own_deck`."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Receipts]: ...
     @_builtins.property
@@ -547,10 +557,11 @@ class TournamentState(_message.Message):
         came_player_ids: _abc.Iterable[_builtins.str] | None = ...,
         announced: _tournament_state_pb2.TournamentResult | None = ...,
         key_started_rounds: _abc.Iterable[_builtins.int] | None = ...,
+        had_own_deck: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "key_started_rounds", b"key_started_rounds", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "had_own_deck", b"had_own_deck", "key_started_rounds", b"key_started_rounds", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

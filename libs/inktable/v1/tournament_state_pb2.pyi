@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import room_pb2 as _room_pb2
 from inktable.v1 import table_pb2 as _table_pb2
 import builtins as _builtins
@@ -217,6 +218,7 @@ class TournamentSettings(_message.Message):
     TEAM_SIZE_FIELD_NUMBER: _builtins.int
     CHECK_IN_FIELD_NUMBER: _builtins.int
     PLACEMENT_POINTS_FIELD_NUMBER: _builtins.int
+    OWN_DECK_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """1 to 80 characters."""
     format: Global___TournamentFormat.ValueType
@@ -243,6 +245,13 @@ class TournamentSettings(_message.Message):
         (n - place) / (n - 1) at a table of n.
         """
 
+    @_builtins.property
+    def own_deck(self) -> _deck_pb2.DeckSummary:
+        """Set by the server when it is given an imported deck. The tournament plays a copy, which is what this and `room.deck`
+        name for all but arbiters. That name works nowhere else. Until the last round has ended, only arbiters can export
+        the games.
+        """
+
     def __init__(
         self,
         *,
@@ -255,10 +264,11 @@ class TournamentSettings(_message.Message):
         team_size: _builtins.int = ...,
         check_in: _builtins.bool = ...,
         placement_points: _abc.Iterable[_builtins.int] | None = ...,
+        own_deck: _deck_pb2.DeckSummary | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["room", b"room"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["own_deck", b"own_deck", "room", b"room"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in", b"check_in", "cut", b"cut", "format", b"format", "placement_points", b"placement_points", "room", b"room", "rounds", b"rounds", "table_size", b"table_size", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in", b"check_in", "cut", b"cut", "format", b"format", "own_deck", b"own_deck", "placement_points", b"placement_points", "room", b"room", "rounds", b"rounds", "table_size", b"table_size", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

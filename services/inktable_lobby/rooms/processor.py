@@ -63,7 +63,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             return RoomContext(deck_sha256=deck.sha256)
         if kind == ("start" if state.version else "open_table"):
             table = command.open_table.table
-            deck = await self._deck_catalog.deck_for(settings if state.version else table.settings)
+            deck = await self._deck_catalog.deck_for(settings if state.version else table.settings, table.tournament_id)
             if table.hosted_bot_ids:
                 deck = await self._deck_catalog.named(bots.deck_for_bots(table.settings.game, deck.languages))
             await self._store.decks.put(deck)
@@ -95,7 +95,12 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         room.MergeFrom(state.public)
         if not room.fixed_seats:
             room.next_game.CopyFrom(seats.next_game(room))
-        room.deck_languages.extend(await self._deck_catalog.languages_of(room.settings.deck))
+        if deck := await self._deck_catalog.summary(room.settings.deck):
+            room.deck_languages.extend([deck.language, *deck.other_languages])
+        if not room.fixed_seats:
+            room.imported_decks.extend(
+                filter(None, [await self._deck_catalog.summary(name) for name in state.imported_decks])
+            )
         players = await self._store.players.get_all(member.player_id for member in room.members)
         for member, player in zip(room.members, players, strict=True):
             member.name = player.name

@@ -61,5 +61,4 @@ class Tables:
         return OpenTableResponse(room=await self._rooms.view(await self._rooms.finish(request.room_id, state)))
 
     async def check_settings(self, caller: Actor, request: CheckSettingsRequest) -> CheckSettingsResponse:
-        await self._deck_catalog.deck_for(request.settings)
-        return CheckSettingsResponse()
+        return CheckSettingsResponse(own_deck=await self._deck_catalog.reserve(request.settings, request.tournament_id))

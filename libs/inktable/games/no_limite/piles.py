@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from inktable.domain.decks.deck import JudgedDeck
 from inktable.protocol.refusal import Refusal
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Category, Precision
+from inktable.v1.no_limite_pb2 import NoLimiteCard
 
 CATEGORIES = (CATEGORY_ACTION, CATEGORY_OBJECT, CATEGORY_MIX)
 VALUES = (1, 2, 3)
@@ -25,6 +26,8 @@ Distinct = Callable[[int, int], bool]
 class Pile:
     words: frozenset[int]
     by_value: dict[int, list[int]]
+    # The words' own categories, which include CATEGORY_UNSPECIFIED if one has none.
+    categories: frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,12 @@ def small_piles(deck: JudgedDeck) -> Iterator[str]:
 
 def category_name(category: Category.ValueType) -> str:
     return Category.Name(category).removeprefix("CATEGORY_").lower()
+
+
+def shown_category(card: NoLimiteCard) -> str | None:
+    """Returns the name of the category that a card is shown with, if it has one."""
+    category = card.word_category if card.HasField("word_category") else card.category
+    return category_name(category) if category else None
 
 
 def distinct_to_judge(deck: JudgedDeck, precision: Precision) -> Distinct:
@@ -109,7 +118,7 @@ def _pile(deck: JudgedDeck, words: list[int]) -> Pile:
     by_value: dict[int, list[int]] = {value: [] for value in VALUES}
     for word in words:
         by_value.get(deck.message.words[word].points, by_value[_DEFAULT_VALUE]).append(word)
-    return Pile(frozenset(words), by_value)
+    return Pile(frozenset(words), by_value, frozenset(deck.message.words[word].category for word in words))
 
 
 def _spare_line(deck: JudgedDeck, piles: list[list[int]]) -> Line:

@@ -5,7 +5,7 @@ from typing import Any
 
 from inktable.domain.engine.rules import Prompt
 from inktable.domain.engine.table_events import evolve_table
-from inktable.games.no_limite.piles import category_name
+from inktable.games.no_limite.piles import shown_category
 from inktable.games.no_limite.play.events import evolve
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimiteRuling
@@ -54,7 +54,7 @@ def _round(state: GameState) -> dict[str, Any]:
 def _card(card: NoLimiteCard) -> dict[str, Any]:
     won = card.HasField("won_by")
     return {
-        "category": category_name(card.category),
+        "category": shown_category(card),
         "word": card.word,
         "points": card.points,
         "won_by": card.won_by if won else None,
@@ -103,7 +103,7 @@ def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
 def _describe_card(names: list[str], played: dict[str, Any], slot: int) -> str:
     card = played["cards"][slot]
     line = f"Slot {slot + 1} (until {_seconds(played['falls_ms'][slot])}): {card['word']}"
-    line += f", {card['category']} {card['points']}"
+    line += f", {card['category'] or 'worth'} {card['points']}"
     if card["won_by"] is None:
         voided = any(ruling["slot"] == slot for ruling in played["rulings"])
         return f"{line}; {'voided' if voided else 'not won'}"

@@ -146,6 +146,10 @@ class Results:
             subject = f"result.{result.tournament_id}.standings.{result.revision}"
             await self._stream.append(subject, result.SerializeToString(), after=0)
 
+    async def has_standings(self, tournament_id: str) -> bool:
+        """Whether the tournament has played its last round."""
+        return await self._stream.last(f"result.{tournament_id}.standings.*") is not None
+
     async def get(self, game_id: str) -> Scoreboard | None:
         found = await self.find(game_id)
         return None if found is None else found[1]

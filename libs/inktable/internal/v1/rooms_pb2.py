@@ -22,65 +22,66 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from inktable.v1 import deck_pb2 as inktable_dot_v1_dot_deck__pb2
 from inktable.v1 import game_log_pb2 as inktable_dot_v1_dot_game__log__pb2
 from inktable.v1 import log_pb2 as inktable_dot_v1_dot_log__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/rooms.proto\x12\x14inktable.internal.v1\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\"\xdc\x01\n\x10OpenTableRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12+\n\x08settings\x18\x03 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12 \n\x05sides\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Team\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x13\n\x0bself_seated\x18\x07 \x01(\x08\x12\x16\n\x0ehosted_bot_ids\x18\x08 \x03(\t\"4\n\x11OpenTableResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"C\n\x14\x43heckSettingsRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\"\x17\n\x15\x43heckSettingsResponse\"\xe2\x01\n\nRoomCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x32\n\x07\x63ommand\x18\x05 \x01(\x0b\x32!.inktable.internal.v1.RoomCommand\x12/\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1f.inktable.internal.v1.RoomEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xd6\x0c\n\x0bRoomCommand\x12:\n\x06\x63reate\x18\x01 \x01(\x0b\x32(.inktable.internal.v1.RoomCommand.CreateH\x00\x12\x36\n\x04join\x18\x02 \x01(\x0b\x32&.inktable.internal.v1.RoomCommand.JoinH\x00\x12\x1a\n\x10remove_player_id\x18\x03 \x01(\tH\x00\x12\x34\n\x0fupdate_settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12\x32\n\rupdate_member\x18\x05 \x01(\x0b\x32\x19.inktable.v1.MemberChangeH\x00\x12.\n\x0bupdate_team\x18\x06 \x01(\x0b\x32\x17.inktable.v1.TeamChangeH\x00\x12\x1d\n\x13pass_host_player_id\x18\x07 \x01(\tH\x00\x12\x38\n\x05start\x18\x08 \x01(\x0b\x32\'.inktable.internal.v1.RoomCommand.StartH\x00\x12%\n\x06\x65xpire\x18\t \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\n \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x16\n\x0c\x65rrands_done\x18\x0b \x01(\rH\x00\x12\x17\n\rended_game_id\x18\x0c \x01(\tH\x00\x12\x41\n\nopen_table\x18\r \x01(\x0b\x32+.inktable.internal.v1.RoomCommand.OpenTableH\x00\x12\x1b\n\x11\x61\x64\x64_bot_player_id\x18\x0e \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0f \x01(\tH\x00\x12\x16\n\x0clost_game_id\x18\x10 \x01(\tH\x00\x12G\n\ropen_practice\x18\x11 \x01(\x0b\x32..inktable.internal.v1.RoomCommand.OpenPracticeH\x00\x12?\n\ttake_seat\x18\x19 \x01(\x0b\x32*.inktable.internal.v1.RoomCommand.TakeSeatH\x00\x12G\n\rupdate_access\x18\x12 \x01(\x0b\x32..inktable.internal.v1.RoomCommand.UpdateAccessH\x00\x12\x1d\n\x13\x66ree_seat_player_id\x18\x13 \x01(\tH\x00\x12G\n\rreset_evening\x18\x1e \x01(\x0b\x32..inktable.internal.v1.RoomCommand.ResetEveningH\x00\x12\r\n\x05\x64\x65\x61lt\x18\x14 \x03(\x07\x1au\n\x06\x43reate\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x11\n\tspectator\x18\x05 \x01(\x08\x1av\n\tOpenTable\x12\x35\n\x05table\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.OpenTableRequest\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x16\n\x0e\x62ot_player_ids\x18\x04 \x03(\t\x1a\x9a\x01\n\x0cOpenPractice\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x37\n\x07request\x18\x04 \x01(\x0b\x32&.inktable.v1.CreatePracticeRoomRequest\x12\x14\n\x0copponent_ids\x18\x05 \x03(\t\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x1a\x31\n\x05Start\x12\x14\n\x0cwithout_away\x18\x01 \x01(\x08\x12\x12\n\neven_teams\x18\x02 \x01(\x08\x1a@\n\x0cUpdateAccess\x12\x13\n\x06locked\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x08new_code\x18\x02 \x01(\x08\x42\t\n\x07_locked\x1a\x0e\n\x0cResetEvening\x1a)\n\x08TakeSeat\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x1a&\n\x04Join\x12\x11\n\tspectator\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xa3\x08\n\tRoomEvent\x12\x38\n\x06opened\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.RoomEvent.OpenedH\x00\x12\x31\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12)\n\nmember_set\x18\x03 \x01(\x0b\x32\x13.inktable.v1.MemberH\x00\x12\x41\n\x0bmember_left\x18\x04 \x01(\x0b\x32*.inktable.internal.v1.RoomEvent.MemberLeftH\x00\x12=\n\tteams_set\x18\x05 \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.TeamsSetH\x00\x12\x18\n\x0ehost_player_id\x18\x06 \x01(\tH\x00\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x17.inktable.v1.RoomStatusH\x00\x12\x34\n\x0c\x65rrand_added\x18\x08 \x01(\x0b\x32\x1c.inktable.internal.v1.ErrandH\x00\x12\x16\n\x0c\x65rrands_done\x18\t \x01(\rH\x00\x12\x11\n\x07game_id\x18\n \x01(\tH\x00\x12\x12\n\x08own_deck\x18\x0b \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0c \x01(\tH\x00\x12\x10\n\x06locked\x18\r \x01(\x08H\x00\x12\x0e\n\x04\x63ode\x18\x0e \x01(\tH\x00\x12=\n\thost_lent\x18\x0f \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.HostLentH\x00\x12+\n\x0b\x65vening_set\x18\x1e \x01(\x0b\x32\x14.inktable.v1.EveningH\x00\x12\x1e\n\x14watchers_deadline_ms\x18\x1f \x01(\x03H\x00\x12\x36\n\x05\x64\x65\x61lt\x18\x10 \x01(\x0b\x32%.inktable.internal.v1.RoomEvent.DealtH\x00\x1a\x88\x01\n\x06Opened\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x13\n\x0b\x66ixed_seats\x18\x04 \x01(\x08\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x10\n\x08practice\x18\x07 \x01(\x08\x1a\x30\n\nMemberLeft\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x1a\x1d\n\x05\x44\x65\x61lt\x12\x14\n\x0c\x66ingerprints\x18\x01 \x03(\x07\x1a,\n\x08TeamsSet\x12 \n\x05teams\x18\x01 \x03(\x0b\x32\x11.inktable.v1.Team\x1a\x35\n\x08HostLent\x12\x17\n\x0fowner_player_id\x18\x01 \x01(\t\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\x42\x06\n\x04kind\"\x8f\x01\n\x06\x45rrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12)\n\x07\x63ommand\x18\x04 \x01(\x0b\x32\x18.inktable.v1.GameCommand\x12\x16\n\x0ehosted_bot_ids\x18\x05 \x03(\t\"\xd6\x02\n\tRoomState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12!\n\x06public\x18\x04 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12\x1a\n\x12removed_player_ids\x18\x06 \x03(\t\x12-\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1c.inktable.internal.v1.Errand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\x12\x14\n\x0c\x66ormer_codes\x18\t \x03(\t\x12\x14\n\x0c\x63ode_changes\x18\n \x01(\r\x12\x15\n\rlent_until_ms\x18\x0b \x01(\x03\x12\x1c\n\x14watchers_deadline_ms\x18\x1e \x01(\x03\x12\r\n\x05\x64\x65\x61lt\x18\x0c \x03(\x07\"J\n\x0bRoomChanged\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x1a\n\x12removed_player_ids\x18\x02 \x03(\t2\xd6\x01\n\x0cLobbyService\x12\\\n\tOpenTable\x12&.inktable.internal.v1.OpenTableRequest\x1a\'.inktable.internal.v1.OpenTableResponse\x12h\n\rCheckSettings\x12*.inktable.internal.v1.CheckSettingsRequest\x1a+.inktable.internal.v1.CheckSettingsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n inktable/internal/v1/rooms.proto\x12\x14inktable.internal.v1\x1a\x16inktable/v1/deck.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/log.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\"\xdc\x01\n\x10OpenTableRequest\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12+\n\x08settings\x18\x03 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12 \n\x05sides\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Team\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x13\n\x0bself_seated\x18\x07 \x01(\x08\x12\x16\n\x0ehosted_bot_ids\x18\x08 \x03(\t\"4\n\x11OpenTableResponse\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\"Z\n\x14\x43heckSettingsRequest\x12+\n\x08settings\x18\x01 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"C\n\x15\x43heckSettingsResponse\x12*\n\x08own_deck\x18\x01 \x01(\x0b\x32\x18.inktable.v1.DeckSummary\"\xe2\x01\n\nRoomCommit\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x32\n\x07\x63ommand\x18\x05 \x01(\x0b\x32!.inktable.internal.v1.RoomCommand\x12/\n\x06\x65vents\x18\x06 \x03(\x0b\x32\x1f.inktable.internal.v1.RoomEvent\x12\x18\n\x10next_deadline_ms\x18\x07 \x01(\x03\"\xd6\x0c\n\x0bRoomCommand\x12:\n\x06\x63reate\x18\x01 \x01(\x0b\x32(.inktable.internal.v1.RoomCommand.CreateH\x00\x12\x36\n\x04join\x18\x02 \x01(\x0b\x32&.inktable.internal.v1.RoomCommand.JoinH\x00\x12\x1a\n\x10remove_player_id\x18\x03 \x01(\tH\x00\x12\x34\n\x0fupdate_settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12\x32\n\rupdate_member\x18\x05 \x01(\x0b\x32\x19.inktable.v1.MemberChangeH\x00\x12.\n\x0bupdate_team\x18\x06 \x01(\x0b\x32\x17.inktable.v1.TeamChangeH\x00\x12\x1d\n\x13pass_host_player_id\x18\x07 \x01(\tH\x00\x12\x38\n\x05start\x18\x08 \x01(\x0b\x32\'.inktable.internal.v1.RoomCommand.StartH\x00\x12%\n\x06\x65xpire\x18\t \x01(\x0b\x32\x13.inktable.v1.ExpireH\x00\x12)\n\x08presence\x18\n \x01(\x0b\x32\x15.inktable.v1.PresenceH\x00\x12\x16\n\x0c\x65rrands_done\x18\x0b \x01(\rH\x00\x12\x17\n\rended_game_id\x18\x0c \x01(\tH\x00\x12\x41\n\nopen_table\x18\r \x01(\x0b\x32+.inktable.internal.v1.RoomCommand.OpenTableH\x00\x12\x1b\n\x11\x61\x64\x64_bot_player_id\x18\x0e \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0f \x01(\tH\x00\x12\x16\n\x0clost_game_id\x18\x10 \x01(\tH\x00\x12G\n\ropen_practice\x18\x11 \x01(\x0b\x32..inktable.internal.v1.RoomCommand.OpenPracticeH\x00\x12?\n\ttake_seat\x18\x19 \x01(\x0b\x32*.inktable.internal.v1.RoomCommand.TakeSeatH\x00\x12G\n\rupdate_access\x18\x12 \x01(\x0b\x32..inktable.internal.v1.RoomCommand.UpdateAccessH\x00\x12\x1d\n\x13\x66ree_seat_player_id\x18\x13 \x01(\tH\x00\x12G\n\rreset_evening\x18\x1e \x01(\x0b\x32..inktable.internal.v1.RoomCommand.ResetEveningH\x00\x12\r\n\x05\x64\x65\x61lt\x18\x14 \x03(\x07\x1au\n\x06\x43reate\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12+\n\x08settings\x18\x04 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12\x11\n\tspectator\x18\x05 \x01(\x08\x1av\n\tOpenTable\x12\x35\n\x05table\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.OpenTableRequest\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x16\n\x0e\x62ot_player_ids\x18\x04 \x03(\t\x1a\x9a\x01\n\x0cOpenPractice\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x37\n\x07request\x18\x04 \x01(\x0b\x32&.inktable.v1.CreatePracticeRoomRequest\x12\x14\n\x0copponent_ids\x18\x05 \x03(\t\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x1a\x31\n\x05Start\x12\x14\n\x0cwithout_away\x18\x01 \x01(\x08\x12\x12\n\neven_teams\x18\x02 \x01(\x08\x1a@\n\x0cUpdateAccess\x12\x13\n\x06locked\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x08new_code\x18\x02 \x01(\x08\x42\t\n\x07_locked\x1a\x0e\n\x0cResetEvening\x1a)\n\x08TakeSeat\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x1a&\n\x04Join\x12\x11\n\tspectator\x18\x01 \x01(\x08\x12\x0b\n\x03\x62ot\x18\x02 \x01(\x08\x42\x06\n\x04kind\"\xa3\x08\n\tRoomEvent\x12\x38\n\x06opened\x18\x01 \x01(\x0b\x32&.inktable.internal.v1.RoomEvent.OpenedH\x00\x12\x31\n\x0csettings_set\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettingsH\x00\x12)\n\nmember_set\x18\x03 \x01(\x0b\x32\x13.inktable.v1.MemberH\x00\x12\x41\n\x0bmember_left\x18\x04 \x01(\x0b\x32*.inktable.internal.v1.RoomEvent.MemberLeftH\x00\x12=\n\tteams_set\x18\x05 \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.TeamsSetH\x00\x12\x18\n\x0ehost_player_id\x18\x06 \x01(\tH\x00\x12)\n\x06status\x18\x07 \x01(\x0e\x32\x17.inktable.v1.RoomStatusH\x00\x12\x34\n\x0c\x65rrand_added\x18\x08 \x01(\x0b\x32\x1c.inktable.internal.v1.ErrandH\x00\x12\x16\n\x0c\x65rrands_done\x18\t \x01(\rH\x00\x12\x11\n\x07game_id\x18\n \x01(\tH\x00\x12\x12\n\x08own_deck\x18\x0b \x01(\tH\x00\x12\x13\n\tticket_id\x18\x0c \x01(\tH\x00\x12\x10\n\x06locked\x18\r \x01(\x08H\x00\x12\x0e\n\x04\x63ode\x18\x0e \x01(\tH\x00\x12=\n\thost_lent\x18\x0f \x01(\x0b\x32(.inktable.internal.v1.RoomEvent.HostLentH\x00\x12+\n\x0b\x65vening_set\x18\x1e \x01(\x0b\x32\x14.inktable.v1.EveningH\x00\x12\x1e\n\x14watchers_deadline_ms\x18\x1f \x01(\x03H\x00\x12\x36\n\x05\x64\x65\x61lt\x18\x10 \x01(\x0b\x32%.inktable.internal.v1.RoomEvent.DealtH\x00\x1a\x88\x01\n\x06Opened\x12\x0f\n\x07room_id\x18\x01 \x01(\t\x12\x0c\n\x04\x63ode\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x13\n\x0b\x66ixed_seats\x18\x04 \x01(\x08\x12\x15\n\rtournament_id\x18\x05 \x01(\t\x12\x13\n\x0bquick_match\x18\x06 \x01(\x08\x12\x10\n\x08practice\x18\x07 \x01(\x08\x1a\x30\n\nMemberLeft\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0f\n\x07removed\x18\x02 \x01(\x08\x1a\x1d\n\x05\x44\x65\x61lt\x12\x14\n\x0c\x66ingerprints\x18\x01 \x03(\x07\x1a,\n\x08TeamsSet\x12 \n\x05teams\x18\x01 \x03(\x0b\x32\x11.inktable.v1.Team\x1a\x35\n\x08HostLent\x12\x17\n\x0fowner_player_id\x18\x01 \x01(\t\x12\x10\n\x08until_ms\x18\x02 \x01(\x03\x42\x06\n\x04kind\"\x8f\x01\n\x06\x45rrand\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12!\n\x05\x61\x63tor\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Actor\x12)\n\x07\x63ommand\x18\x04 \x01(\x0b\x32\x18.inktable.v1.GameCommand\x12\x16\n\x0ehosted_bot_ids\x18\x05 \x03(\t\"\xee\x02\n\tRoomState\x12\x0f\n\x07version\x18\x01 \x01(\r\x12\r\n\x05\x61t_ms\x18\x02 \x01(\x03\x12\'\n\x08receipts\x18\x03 \x03(\x0b\x32\x15.inktable.v1.Receipts\x12!\n\x06public\x18\x04 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x0c\n\x04seed\x18\x05 \x01(\x0c\x12\x1a\n\x12removed_player_ids\x18\x06 \x03(\t\x12-\n\x07\x65rrands\x18\x07 \x03(\x0b\x32\x1c.inktable.internal.v1.Errand\x12\x14\n\x0c\x65rrand_count\x18\x08 \x01(\r\x12\x14\n\x0c\x66ormer_codes\x18\t \x03(\t\x12\x14\n\x0c\x63ode_changes\x18\n \x01(\r\x12\x15\n\rlent_until_ms\x18\x0b \x01(\x03\x12\x1c\n\x14watchers_deadline_ms\x18\x1e \x01(\x03\x12\r\n\x05\x64\x65\x61lt\x18\x0c \x03(\x07\x12\x16\n\x0eimported_decks\x18\r \x03(\t\"J\n\x0bRoomChanged\x12\x1f\n\x04room\x18\x01 \x01(\x0b\x32\x11.inktable.v1.Room\x12\x1a\n\x12removed_player_ids\x18\x02 \x03(\t2\xd6\x01\n\x0cLobbyService\x12\\\n\tOpenTable\x12&.inktable.internal.v1.OpenTableRequest\x1a\'.inktable.internal.v1.OpenTableResponse\x12h\n\rCheckSettings\x12*.inktable.internal.v1.CheckSettingsRequest\x1a+.inktable.internal.v1.CheckSettingsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.rooms_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OPENTABLEREQUEST']._serialized_start=160
-  _globals['_OPENTABLEREQUEST']._serialized_end=380
-  _globals['_OPENTABLERESPONSE']._serialized_start=382
-  _globals['_OPENTABLERESPONSE']._serialized_end=434
-  _globals['_CHECKSETTINGSREQUEST']._serialized_start=436
-  _globals['_CHECKSETTINGSREQUEST']._serialized_end=503
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=505
-  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=528
-  _globals['_ROOMCOMMIT']._serialized_start=531
-  _globals['_ROOMCOMMIT']._serialized_end=757
-  _globals['_ROOMCOMMAND']._serialized_start=760
-  _globals['_ROOMCOMMAND']._serialized_end=2382
-  _globals['_ROOMCOMMAND_CREATE']._serialized_start=1764
-  _globals['_ROOMCOMMAND_CREATE']._serialized_end=1881
-  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_start=1883
-  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_end=2001
-  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_start=2004
-  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_end=2158
-  _globals['_ROOMCOMMAND_START']._serialized_start=2160
-  _globals['_ROOMCOMMAND_START']._serialized_end=2209
-  _globals['_ROOMCOMMAND_UPDATEACCESS']._serialized_start=2211
-  _globals['_ROOMCOMMAND_UPDATEACCESS']._serialized_end=2275
-  _globals['_ROOMCOMMAND_RESETEVENING']._serialized_start=2277
-  _globals['_ROOMCOMMAND_RESETEVENING']._serialized_end=2291
-  _globals['_ROOMCOMMAND_TAKESEAT']._serialized_start=2293
-  _globals['_ROOMCOMMAND_TAKESEAT']._serialized_end=2334
-  _globals['_ROOMCOMMAND_JOIN']._serialized_start=2336
-  _globals['_ROOMCOMMAND_JOIN']._serialized_end=2374
-  _globals['_ROOMEVENT']._serialized_start=2385
-  _globals['_ROOMEVENT']._serialized_end=3444
-  _globals['_ROOMEVENT_OPENED']._serialized_start=3118
-  _globals['_ROOMEVENT_OPENED']._serialized_end=3254
-  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_start=3256
-  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_end=3304
-  _globals['_ROOMEVENT_DEALT']._serialized_start=3306
-  _globals['_ROOMEVENT_DEALT']._serialized_end=3335
-  _globals['_ROOMEVENT_TEAMSSET']._serialized_start=3337
-  _globals['_ROOMEVENT_TEAMSSET']._serialized_end=3381
-  _globals['_ROOMEVENT_HOSTLENT']._serialized_start=3383
-  _globals['_ROOMEVENT_HOSTLENT']._serialized_end=3436
-  _globals['_ERRAND']._serialized_start=3447
-  _globals['_ERRAND']._serialized_end=3590
-  _globals['_ROOMSTATE']._serialized_start=3593
-  _globals['_ROOMSTATE']._serialized_end=3935
-  _globals['_ROOMCHANGED']._serialized_start=3937
-  _globals['_ROOMCHANGED']._serialized_end=4011
-  _globals['_LOBBYSERVICE']._serialized_start=4014
-  _globals['_LOBBYSERVICE']._serialized_end=4228
+  _globals['_OPENTABLEREQUEST']._serialized_start=184
+  _globals['_OPENTABLEREQUEST']._serialized_end=404
+  _globals['_OPENTABLERESPONSE']._serialized_start=406
+  _globals['_OPENTABLERESPONSE']._serialized_end=458
+  _globals['_CHECKSETTINGSREQUEST']._serialized_start=460
+  _globals['_CHECKSETTINGSREQUEST']._serialized_end=550
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_start=552
+  _globals['_CHECKSETTINGSRESPONSE']._serialized_end=619
+  _globals['_ROOMCOMMIT']._serialized_start=622
+  _globals['_ROOMCOMMIT']._serialized_end=848
+  _globals['_ROOMCOMMAND']._serialized_start=851
+  _globals['_ROOMCOMMAND']._serialized_end=2473
+  _globals['_ROOMCOMMAND_CREATE']._serialized_start=1855
+  _globals['_ROOMCOMMAND_CREATE']._serialized_end=1972
+  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_start=1974
+  _globals['_ROOMCOMMAND_OPENTABLE']._serialized_end=2092
+  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_start=2095
+  _globals['_ROOMCOMMAND_OPENPRACTICE']._serialized_end=2249
+  _globals['_ROOMCOMMAND_START']._serialized_start=2251
+  _globals['_ROOMCOMMAND_START']._serialized_end=2300
+  _globals['_ROOMCOMMAND_UPDATEACCESS']._serialized_start=2302
+  _globals['_ROOMCOMMAND_UPDATEACCESS']._serialized_end=2366
+  _globals['_ROOMCOMMAND_RESETEVENING']._serialized_start=2368
+  _globals['_ROOMCOMMAND_RESETEVENING']._serialized_end=2382
+  _globals['_ROOMCOMMAND_TAKESEAT']._serialized_start=2384
+  _globals['_ROOMCOMMAND_TAKESEAT']._serialized_end=2425
+  _globals['_ROOMCOMMAND_JOIN']._serialized_start=2427
+  _globals['_ROOMCOMMAND_JOIN']._serialized_end=2465
+  _globals['_ROOMEVENT']._serialized_start=2476
+  _globals['_ROOMEVENT']._serialized_end=3535
+  _globals['_ROOMEVENT_OPENED']._serialized_start=3209
+  _globals['_ROOMEVENT_OPENED']._serialized_end=3345
+  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_start=3347
+  _globals['_ROOMEVENT_MEMBERLEFT']._serialized_end=3395
+  _globals['_ROOMEVENT_DEALT']._serialized_start=3397
+  _globals['_ROOMEVENT_DEALT']._serialized_end=3426
+  _globals['_ROOMEVENT_TEAMSSET']._serialized_start=3428
+  _globals['_ROOMEVENT_TEAMSSET']._serialized_end=3472
+  _globals['_ROOMEVENT_HOSTLENT']._serialized_start=3474
+  _globals['_ROOMEVENT_HOSTLENT']._serialized_end=3527
+  _globals['_ERRAND']._serialized_start=3538
+  _globals['_ERRAND']._serialized_end=3681
+  _globals['_ROOMSTATE']._serialized_start=3684
+  _globals['_ROOMSTATE']._serialized_end=4050
+  _globals['_ROOMCHANGED']._serialized_start=4052
+  _globals['_ROOMCHANGED']._serialized_end=4126
+  _globals['_LOBBYSERVICE']._serialized_start=4129
+  _globals['_LOBBYSERVICE']._serialized_end=4343
 # @@protoc_insertion_point(module_scope)

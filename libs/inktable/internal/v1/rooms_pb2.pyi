@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from inktable.v1 import deck_pb2 as _deck_pb2
 from inktable.v1 import game_log_pb2 as _game_log_pb2
 from inktable.v1 import log_pb2 as _log_pb2
 from inktable.v1 import player_pb2 as _player_pb2
@@ -101,16 +102,20 @@ class CheckSettingsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SETTINGS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    """The tournament that will play them."""
     @_builtins.property
     def settings(self) -> _room_pb2.RoomSettings: ...
     def __init__(
         self,
         *,
         settings: _room_pb2.RoomSettings | None = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -118,16 +123,23 @@ Global___CheckSettingsRequest: _TypeAlias = CheckSettingsRequest  # noqa: Y015
 
 @_typing.final
 class CheckSettingsResponse(_message.Message):
-    """An empty reply, which means that the settings can be played."""
+    """The settings can be played."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    OWN_DECK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def own_deck(self) -> _deck_pb2.DeckSummary:
+        """If their deck is imported: a stored copy of it, which only that tournament can play."""
+
     def __init__(
         self,
+        *,
+        own_deck: _deck_pb2.DeckSummary | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["own_deck", b"own_deck"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["own_deck", b"own_deck"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -759,6 +771,7 @@ class RoomState(_message.Message):
     LENT_UNTIL_MS_FIELD_NUMBER: _builtins.int
     WATCHERS_DEADLINE_MS_FIELD_NUMBER: _builtins.int
     DEALT_FIELD_NUMBER: _builtins.int
+    IMPORTED_DECKS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     seed: _builtins.bytes
@@ -786,6 +799,10 @@ class RoomState(_message.Message):
     def dealt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The fingerprints of the latest words and lists that the room's games dealt, oldest first."""
 
+    @_builtins.property
+    def imported_decks(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of `Room.imported_decks`."""
+
     def __init__(
         self,
         *,
@@ -802,10 +819,11 @@ class RoomState(_message.Message):
         lent_until_ms: _builtins.int = ...,
         watchers_deadline_ms: _builtins.int = ...,
         dealt: _abc.Iterable[_builtins.int] | None = ...,
+        imported_decks: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "code_changes", b"code_changes", "dealt", b"dealt", "errand_count", b"errand_count", "errands", b"errands", "former_codes", b"former_codes", "lent_until_ms", b"lent_until_ms", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "code_changes", b"code_changes", "dealt", b"dealt", "errand_count", b"errand_count", "errands", b"errands", "former_codes", b"former_codes", "imported_decks", b"imported_decks", "lent_until_ms", b"lent_until_ms", "public", b"public", "receipts", b"receipts", "removed_player_ids", b"removed_player_ids", "seed", b"seed", "version", b"version", "watchers_deadline_ms", b"watchers_deadline_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

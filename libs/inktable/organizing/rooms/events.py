@@ -1,5 +1,6 @@
 """Applies a room's events."""
 
+from inktable.domain.decks.names import is_imported
 from inktable.internal.v1.rooms_pb2 import RoomEvent, RoomState
 from inktable.protocol import limits
 from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, Member, Room
@@ -18,6 +19,9 @@ def evolve(state: RoomState, event: RoomEvent) -> None:
             room.quick_match, room.practice = event.opened.quick_match, event.opened.practice
             state.seed = event.opened.seed
         case "settings_set":
+            # The deck that is being replaced is noted too, in case release 0.1.0 folded the state so far.
+            named = dict.fromkeys([event.settings_set.deck, room.settings.deck, *state.imported_decks])
+            state.imported_decks[:] = list(filter(is_imported, named))[: limits.IMPORTED_DECKS_PER_ROOM]
             room.settings.CopyFrom(event.settings_set)
         case "member_set":
             (member_of(room, event.member_set.player_id) or room.members.add()).CopyFrom(event.member_set)

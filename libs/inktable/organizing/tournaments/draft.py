@@ -29,8 +29,12 @@ def not_entrant() -> Refusal:
     return Refusal("NOT_ENTRANT", "That player is not on this tournament's roster, or has been withdrawn.")
 
 
-def wrong_stage(message: str) -> Refusal:
-    return Refusal("WRONG_STAGE", message)
+def wrong_stage(why: str, message: str, **values: object) -> Refusal:
+    return Refusal("WRONG_STAGE", message, why=why, **values)
+
+
+def still_playing(number: int) -> Refusal:
+    return wrong_stage("round_in_play", f"Round {number} is still being played.", round=number)
 
 
 def check_may_read(tournament: Tournament, actor: Actor) -> None:

@@ -33,6 +33,7 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
             tournament.id = event.created_id
         case "settings_set":
             tournament.settings.CopyFrom(event.settings_set)
+            state.had_own_deck |= event.settings_set.HasField("own_deck")
         case "arbiter_set":
             known = (arbiter for arbiter in tournament.arbiters if arbiter.player_id == event.arbiter_set.player_id)
             (next(known, None) or tournament.arbiters.add()).CopyFrom(event.arbiter_set)

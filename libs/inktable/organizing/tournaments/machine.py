@@ -106,6 +106,8 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
             rounds.end_wait(draft, action.end_wait_round)
         case "set_length":
             rounds.change_length(draft, action.set_length)
+        case "set_deck":
+            rounds.change_deck(draft, manage)
         case "rule":
             rulings.rule(draft, action.rule)
         case _:

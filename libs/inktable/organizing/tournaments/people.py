@@ -113,7 +113,7 @@ def check_no_team_of_one(draft: TournamentDraft) -> None:
         for team in draft.tournament.competitors:
             if _team_size(draft, team.number) == 1:
                 message = f'The team "{team.name}" has one player. Add another, move them, or withdraw them.'
-                raise Refusal("UNEVEN_TEAMS", message, name=team.name)
+                raise Refusal("UNEVEN_TEAMS", message, why="team_of_one", name=team.name)
 
 
 def _current_entrant(draft: TournamentDraft, player_id: str) -> Entrant:
@@ -124,7 +124,7 @@ def _current_entrant(draft: TournamentDraft, player_id: str) -> Entrant:
 
 def _add_competitor(draft: TournamentDraft, name: str) -> int:
     if knockout_has_begun(draft.tournament):
-        raise wrong_stage("The knockout has begun, so it is too late for a new competitor.")
+        raise wrong_stage("too_late_to_enter", "The knockout has begun, so it is too late for a new competitor.")
     draft.add(competitor_added=Competitor(number=len(draft.tournament.competitors) + 1, name=name))
     return len(draft.tournament.competitors)
 
@@ -142,7 +142,8 @@ def _has_room(draft: TournamentDraft, team: int) -> bool:
 def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
     if not _has_room(draft, team):
         name = draft.tournament.competitors[team - 1].name
-        raise Refusal("UNEVEN_TEAMS", f'The team "{name}" cannot have over {limits.TEAM_SIZE} players.', name=name)
+        message = f'The team "{name}" cannot have over {limits.TEAM_SIZE} players.'
+        raise Refusal("UNEVEN_TEAMS", message, why="team_full", name=name, max=limits.TEAM_SIZE)
 
 
 def _check_can_enter(draft: TournamentDraft, new_ids: Sequence[str]) -> None:
@@ -164,8 +165,8 @@ def _check_names(draft: TournamentDraft, known_ids: Iterable[str], new_ids: Iter
 
 def _check_organizer(draft: TournamentDraft) -> None:
     if is_co_arbiter(draft.tournament, draft.actor.player_id):
-        raise Refusal("NOT_ARBITER", "Only the organizer may add or revoke co-arbiters.")
+        raise Refusal("NOT_ARBITER", "Only the organizer may add or revoke co-arbiters.", why="organizer_only")
 
 
 def _too_many(most: int, who: str) -> Refusal:
-    return Refusal("TOO_LARGE", f"A tournament may have {most} {who}.", max=most)
+    return Refusal("TOO_LARGE", f"A tournament may have {most} {who}.", why=f"too_many_{who}", max=most)

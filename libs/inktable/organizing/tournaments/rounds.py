@@ -5,7 +5,7 @@ import hashlib
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.table import is_api_key
 from inktable.organizing.tournaments import people, seating, seats
-from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
+from inktable.organizing.tournaments.draft import TournamentDraft, still_playing, wrong_stage
 from inktable.organizing.tournaments.lineups import lineups
 from inktable.organizing.tournaments.settings import game_played, planned_rounds, with_defaults
 from inktable.organizing.tournaments.stages import (
@@ -22,6 +22,7 @@ from inktable.organizing.tournaments.standings import Standings
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range
 from inktable.v1 import tournament_state_pb2 as api
+from inktable.v1.tournament_log_pb2 import TournamentCommand
 from inktable.v1.tournament_pb2 import TournamentAction
 from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentResult, TournamentSettings
 
@@ -43,9 +44,22 @@ def start(draft: TournamentDraft, number: int) -> None:
 
 def change_length(draft: TournamentDraft, change: TournamentAction.SetLength) -> None:
     if knockout_has_begun(draft.tournament):
-        raise wrong_stage("The knockout has begun, so the length is settled.")
+        raise wrong_stage("length_settled", "The knockout has begun, so the length is settled.")
     _set_length(draft, change.rounds, change.cut)
     check_range("rounds", change.rounds, len(started_rounds(draft.tournament)), limits.ROUNDS_PER_TOURNAMENT)
+
+
+def change_deck(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
+    """All tables of a round play the same deck, so it changes only between rounds."""
+    if (in_play := round_in_play(draft.tournament)) is not None:
+        raise still_playing(in_play.number)
+    settings = TournamentSettings()
+    settings.CopyFrom(draft.tournament.settings)
+    settings.room.deck = manage.action.set_deck
+    settings.ClearField("own_deck")
+    if manage.HasField("own_deck"):
+        settings.own_deck.CopyFrom(manage.own_deck)
+    draft.add(settings_set=with_defaults(settings))
 
 
 def answer_call(draft: TournamentDraft) -> None:
@@ -55,7 +69,7 @@ def answer_call(draft: TournamentDraft) -> None:
 
 def end_wait(draft: TournamentDraft, number: int) -> None:
     if (called := latest_round(draft.tournament, api.ROUND_STATUS_CALLED)) is None or called.number != number:
-        raise wrong_stage(f"Round {number} is not waiting for anyone.")
+        raise wrong_stage("not_waiting", f"Round {number} is not waiting for anyone.", round=number)
     open_tables(draft)
 
 

@@ -26,7 +26,8 @@ def rule(draft: TournamentDraft, decision: Decision) -> None:
     )
     ruling.decision.reason = one_line("reason", decision.reason, limits.RULING_REASON_CHARS)
     if len(rulings) >= limits.RULINGS_PER_TOURNAMENT:
-        raise _invalid_ruling(f"A tournament takes at most {limits.RULINGS_PER_TOURNAMENT} rulings.")
+        most = limits.RULINGS_PER_TOURNAMENT
+        raise _invalid_ruling("too_many_rulings", f"A tournament takes at most {most} rulings.", max=most)
     if (kind := decision.WhichOneof("kind")) is None:
         raise invalid("rule", "adjust, void, replay, forfeit, disqualify or lift")
     if kind == "disqualify_competitor":
@@ -72,14 +73,14 @@ def _rule_on_game(draft: TournamentDraft, decision: Decision) -> str:
     check_range("table", at.table, 1, len(draft.tournament.rounds[at.round - 1].tables))
     table = draft.tournament.rounds[at.round - 1].tables[at.table - 1]
     if not table.games:
-        raise wrong_stage(f"Round {at.round} has not started.")
+        raise wrong_stage("not_started", f"Round {at.round} has not started.", round=at.round)
     game = table.games[-1]
     if at is not about and about.competitor not in table.competitors:
-        raise _invalid_ruling("That competitor was not at that table.")
+        raise _invalid_ruling("not_at_table", "That competitor was not at that table.")
     if decision.HasField("adjust"):
         check_range("points", about.points, -limits.SCORE_ADJUSTMENT, limits.SCORE_ADJUSTMENT)
         if not game.places:
-            raise _invalid_ruling("A score can be adjusted once its game has ended with a result.")
+            raise _invalid_ruling("no_result", "A score can be adjusted once its game has ended with a result.")
     elif decision.HasField("forfeit"):
         _remove_from_game(draft, table, about.competitor)
     else:
@@ -91,13 +92,16 @@ def _rule_on_game(draft: TournamentDraft, decision: Decision) -> str:
 
 def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -> None:
     if (in_play := round_in_play(draft.tournament)) is not None and in_play.number != at.round:
-        raise wrong_stage(f"Round {in_play.number} must end before an earlier game is played again.")
+        message = f"Round {in_play.number} must end before an earlier game is played again."
+        raise wrong_stage("round_in_play", message, round=in_play.number)
     if len(table.games) >= limits.GAMES_PER_TABLE:
-        raise _invalid_ruling(f"A table plays at most {limits.GAMES_PER_TABLE} games in a round.")
+        most = limits.GAMES_PER_TABLE
+        raise _invalid_ruling("too_many_games", f"A table plays at most {most} games in a round.", max=most)
     players = lineups(draft.tournament)
     if any(competitor not in players for competitor in table.competitors):
         raise _invalid_ruling(
-            "Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game."
+            "lineup_gone",
+            "Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game.",
         )
     add_game(draft, at, [[player.player_id for player in players[competitor]] for competitor in table.competitors])
 
@@ -108,7 +112,8 @@ def _undo_round(draft: TournamentDraft, number: int) -> None:
     check_range("replay_round", number, 1, len(started))
     if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
         raise _invalid_ruling(
-            "A whole round is played again only if it is the latest, and no-shows left it without a table."
+            "round_had_tables",
+            "A whole round is played again only if it is the latest, and no-shows left it without a table.",
         )
     for _ in range(len(draft.tournament.rounds) - number + 1):
         draft.add(unseated={})
@@ -117,7 +122,7 @@ def _undo_round(draft: TournamentDraft, number: int) -> None:
 def _disqualify(draft: TournamentDraft, competitor: int) -> None:
     check_range("disqualify_competitor", competitor, 1, len(draft.tournament.competitors))
     if competitor in ActiveRulings(draft.tournament).disqualified:
-        raise _invalid_ruling("That competitor is disqualified already.")
+        raise _invalid_ruling("already_disqualified", "That competitor is disqualified already.")
     if (in_play := round_in_play(draft.tournament)) is not None:
         for table in in_play.tables:
             if table.games and competitor in table.competitors:
@@ -128,7 +133,7 @@ def _check_liftable(draft: TournamentDraft, number: int) -> TournamentRuling:
     check_range("lift_ruling", number, 1, len(draft.tournament.rulings))
     ruling = draft.tournament.rulings[number - 1]
     if ruling.lifted or ruling.decision.WhichOneof("kind") in ("replay_game", "replay_round", "lift_ruling"):
-        raise _invalid_ruling("That ruling cannot be lifted, or has been.")
+        raise _invalid_ruling("not_liftable", "That ruling cannot be lifted, or has been.")
     return ruling
 
 
@@ -158,5 +163,5 @@ def _amend_ratings(draft: TournamentDraft, game_id: str) -> None:
                 draft.add_to_outbox(amend=Amendment(game_id=game.game_id, revision=known.revision + 1, places=places))
 
 
-def _invalid_ruling(message: str) -> Refusal:
-    return Refusal("INVALID_RULING", message)
+def _invalid_ruling(why: str, message: str, **values: object) -> Refusal:
+    return Refusal("INVALID_RULING", message, why=why, **values)

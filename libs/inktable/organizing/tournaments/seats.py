@@ -1,7 +1,7 @@
 """Seats the next round, and changes its seating until it starts."""
 
 from inktable.organizing.tournaments import people, seating
-from inktable.organizing.tournaments.draft import TournamentDraft, wrong_stage
+from inktable.organizing.tournaments.draft import TournamentDraft, still_playing, wrong_stage
 from inktable.organizing.tournaments.seating import Field, Seating
 from inktable.organizing.tournaments.settings import game_played, has_teams, planned_rounds
 from inktable.organizing.tournaments.stages import Stage, field_of, latest_round, next_stage, round_in_play, seating_of
@@ -26,18 +26,21 @@ def round_of(number: int, knockout: bool, seats: Seating) -> TournamentRound:
 def seat(draft: TournamentDraft, number: int) -> None:
     tournament = draft.tournament
     if (in_play := round_in_play(tournament)) is not None:
-        raise wrong_stage(f"Round {in_play.number} is still being played.")
+        raise still_playing(in_play.number)
     people.assign_teams(draft)
     if (stage := next_stage(tournament, Standings(tournament))) is None:
-        raise wrong_stage("The last round has been played.")
+        raise wrong_stage("all_played", "The last round has been played.")
     if number != stage.number:
-        raise wrong_stage(f"The next round is round {stage.number}, not {number}.")
+        raise wrong_stage(
+            "not_next_round", f"The next round is round {stage.number}, not {number}.", round=stage.number
+        )
     people.check_no_team_of_one(draft)
     if (count := len(stage.competitors)) < (fewest := game_played(tournament).tables.side_counts[0]):
         who = "teams" if has_teams(tournament) else "entrants"
         hint = " Only those who have checked in count." if tournament.settings.check_in else ""
         message = f"Too few {who}: a round needs at least {fewest}, and {count} can be seated.{hint}"
-        raise Refusal("WRONG_PLAYER_COUNT", message, min=fewest, found=count)
+        check_in = "true" if tournament.settings.check_in else "false"
+        raise Refusal("WRONG_PLAYER_COUNT", message, why=f"too_few_{who}", min=fewest, found=count, check_in=check_in)
     _seat_afresh(draft, stage)
 
 
@@ -69,7 +72,7 @@ def update_seating(draft: TournamentDraft, before: Stage | None) -> None:
 
 def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
     if (seated := latest_round(draft.tournament, ROUND_STATUS_SEATED)) is None:
-        raise wrong_stage("People can be moved once a round is seated, and until it starts.")
+        raise wrong_stage("not_seated", "People can be moved once a round is seated, and until it starts.")
     seats = seating_of(seated)
     place = _place_of(seats, change.competitor, "competitor")
     if change.HasField("swap_with_competitor"):
@@ -82,7 +85,8 @@ def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
         seats.tables[change.table - 1].append(change.competitor)
         sizes, most = [len(table) for table in seats.tables], draft.tournament.settings.table_size
         if max(sizes) > min(most, min(sizes) + 1) or min(sizes) < game_played(draft.tournament).tables.side_counts[0]:
-            raise Refusal("WRONG_PLAYER_COUNT", "That would leave a table too large or too small. Swap two instead.")
+            message = "That would leave a table too large or too small. Swap two instead."
+            raise Refusal("WRONG_PLAYER_COUNT", message, why="uneven_tables")
     draft.add(round_set=round_of(seated.number, seated.knockout, seats))
 
 
@@ -113,5 +117,5 @@ def _everyone_in(seated: TournamentRound) -> set[int]:
 
 def _place_of(seats: Seating, competitor: int, field: str) -> list[int]:
     if (place := next((place for place in [*seats.tables, seats.byes] if competitor in place), None)) is None:
-        raise invalid(field, "name a competitor who is in this round")
+        raise invalid(field, "name a competitor who is in this round", why="not_in_round")
     return place

@@ -38,10 +38,11 @@ export function Card({ card, word }: { card: NoLimiteCard; word?: string | undef
   const { table } = useGame();
   const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];
   const text = card.word || word;
+  const category = card.wordCategory ?? card.category;
   return (
-    <div class={`word-card category-${card.category}`} style={{ "--ems": emsOf(text ?? "") }}>
+    <div class={`word-card category-${category}`} style={{ "--ems": emsOf(text ?? "") }}>
       <header>
-        <span>{texts.categories[card.category]}</span>
+        <span>{texts.categories[category]}</span>
         <b role="img" aria-label={texts.points(card.points)}>
           {`+${card.points}`}
         </b>

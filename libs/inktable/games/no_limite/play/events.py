@@ -92,6 +92,9 @@ def _lines_shown(state: GameState, event: NoLimiteEvent.LinesShown) -> None:
 def _line_named(state: GameState, event: NoLimiteEvent.LineNamed) -> None:
     public, hidden = state.public.no_limite, state.hidden.no_limite
     public.phase, public.line = NO_LIMITE_PHASE_ORDER, event.line
+    for card, category in zip(public.cards, event.word_categories, strict=False):
+        if card.HasField("word_category"):
+            card.word_category = category
     hidden.words.extend(hidden.lines[event.line - 1 if public.wildcard else 0].words)
     del hidden.lines[:]
     state.private[public.lead_seat].Clear()
@@ -121,7 +124,7 @@ def _order_accepted(state: GameState, event: NoLimiteEvent.OrderAccepted) -> Non
 def _timer_started(state: GameState, event: NoLimiteEvent.TimerStarted) -> None:
     table, public, hidden = state.public.table, state.public.no_limite, state.hidden.no_limite
     public.phase, public.timer_started_ms = NO_LIMITE_PHASE_DRAW, event.started_ms
-    dealt = [NoLimiteCard(category=card.category, points=card.points) for card in public.cards]
+    dealt = [NoLimiteCard.FromString(card.SerializeToString()) for card in public.cards]
     del public.arranged_order[:], public.proposed_order[:], public.accepted_seats[:], public.cards[:]
     public.cards.extend(dealt[card] for card in event.cards)
     hidden.words[:] = [hidden.words[card] for card in event.cards]

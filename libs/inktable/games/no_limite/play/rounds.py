@@ -6,6 +6,7 @@ from inktable.games.no_limite.play import order, review, scoring, teams, timer, 
 from inktable.games.no_limite.play.cards import draw_value
 from inktable.games.no_limite.play.seen import seen_words
 from inktable.games.no_limite.setup import all_play_spaces
+from inktable.v1.deck_pb2 import CATEGORY_UNSPECIFIED
 from inktable.v1.game_log_pb2 import CreateGame
 from inktable.v1.no_limite_pb2 import (
     NO_LIMITE_PHASE_DRAW,
@@ -74,10 +75,11 @@ def expire(draft: Draft) -> None:
 def _start_round(draft: Draft, turn: int) -> None:
     draft.start_round()
     seen, chance = seen_words(draft), draft.chance("values")
-    cards = [
-        NoLimiteCard(category=category, points=draw_value(pile, seen, chance))
-        for category, pile in zip(CATEGORIES, piles_of(draft.deck).piles, strict=True)
-    ]
+    cards = []
+    for category, pile in zip(CATEGORIES, piles_of(draft.deck).piles, strict=True):
+        cards.append(NoLimiteCard(category=category, points=draw_value(pile, seen, chance)))
+        if draft.table.ruleset_version > 1 and pile.categories != {category}:
+            cards[-1].word_category = CATEGORY_UNSPECIFIED
     draft.tell_all(NoLimiteEvent(cards_drawn=NoLimiteEvent.CardsDrawn(cards=cards)))
     teams.line_up(draft, turn)
     draft.set_deadline(draft.now_ms + draft.state.public.no_limite.settings.choice_ms)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from inktable.games.no_limite.piles import category_name
+from inktable.games.no_limite.piles import shown_category
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimitePublic, NoLimiteResult
 
@@ -15,7 +15,11 @@ def won_cards(public: NoLimitePublic) -> list[NoLimiteCard]:
 
 def score_items(state: GameState, team: int) -> dict[str, int]:
     public = state.public.no_limite
-    items = {category_name(card.category): card.points for card in won_cards(public) if card.won_by == team}
+    items: dict[str, int] = {}
+    for card in won_cards(public):
+        if card.won_by == team:
+            label = shown_category(card) or "word"
+            items[label] = items.get(label, 0) + card.points
     past = state.public.table.sides[team].score + sum(items.values()) - public.settings.last_space
     return items | {"past_last_space": -past} if past > 0 else items
 

@@ -38,7 +38,11 @@ def roll_by_seed(draft: Draft) -> None:
 
 
 def name_line(draft: Draft, line: int) -> None:
-    draft.tell_all(NoLimiteEvent(line_named=NoLimiteEvent.LineNamed(line=line)))
+    public, named = draft.state.public.no_limite, NoLimiteEvent.LineNamed(line=line)
+    if any(card.HasField("word_category") for card in public.cards):
+        words = draft.state.hidden.no_limite.lines[line - 1 if public.wildcard else 0].words
+        named.word_categories.extend(draft.deck.message.words[word].category for word in words)
+    draft.tell_all(NoLimiteEvent(line_named=named))
     _open_choice(draft)
 
 

@@ -500,7 +500,7 @@ export const SideScoreSchema: GenMessage<SideScore> = /*@__PURE__*/
 export type ScoreItem = Message<"inktable.v1.ScoreItem"> & {
   /**
    * A key to translate. Pictomania: "received", "kept", "bonus", "black_sheep". No Limite: "action", "object",
-   * "mix", "past_last_space".
+   * "mix", "word" (those without a category), "past_last_space".
    *
    * @generated from field: string label = 1;
    */

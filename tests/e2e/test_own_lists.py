@@ -1,0 +1,95 @@
+"""What rooms and tournaments do with an imported list."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+
+from inktable.bots.entrants import play_round
+from inktable.formats.archives.archive import parse_archive
+from inktable.formats.archives.bundle import verify_bundle
+from inktable.protocol import limits
+from inktable.protocol.refusal import Refusal
+from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
+from tests.support.game import refused
+from tests.support.no_limite import made_up_word
+from tests.support.organizing import organize
+from tests.support.tables import no_limite_room, pictomania_room
+from tests.support.waiting import eventually
+
+
+def lists_of_seven(label):
+    return "\n".join(",".join(made_up_word((label, row, n)) for n in range(7)) for row in range(30)).encode()
+
+
+def playing(settings, deck):
+    settings.deck = deck
+    return settings
+
+
+async def test_a_room_keeps_its_latest_lists_for_whoever_hosts_it(guest):
+    ana, bia = await guest("Ana"), await guest("Bia")
+    room, decks = await ana.create_room(no_limite_room()), []
+    for number in range(limits.IMPORTED_DECKS_PER_ROOM + 1):
+        words = "\n".join(made_up_word((number, n)) for n in range(30 + number))
+        decks.insert(0, (await ana.import_deck(room.id, words.encode())).deck)
+        await ana.update_settings(room.id, playing(no_limite_room(), decks[0].name))
+    await ana.update_settings(room.id, pictomania_room())
+    await bia.join_room(room.code)
+    await ana.leave_room(room.id)
+
+    room = await bia.update_settings(room.id, playing(no_limite_room(), decks[1].name))
+    assert list(room.imported_decks) == [decks[1], decks[0], *decks[2:-1]]
+
+
+@pytest.mark.both_nats
+async def test_a_tournament_plays_its_own_list_which_entrants_cannot_read_before_the_end(server, held, guest):
+    olga, spy = await guest("Olga"), await guest("Spy")
+    room = await olga.create_room(pictomania_room())
+    first, second = [(await olga.import_deck(room.id, lists_of_seven(label))).deck for label in (1, 2)]
+    names = ["Ana", "Bia", "Caio"]
+    cup = await organize(held, server.url, names, playing(pictomania_room(), first.name), table_size=3, rounds=2)
+    ana, entrants = cup.entrants["Ana"], list(cup.entrants.values())
+
+    async def play(number):
+        await asyncio.gather(*(entrant.attend() for entrant in entrants))
+        await cup.desk.manage(start_round=number)
+        with refused("WRONG_STAGE"):
+            await cup.desk.manage(set_deck="pictomania-en")
+        await play_round(entrants)
+        return (await cup.round_done()).rounds[-1].tables[0].games[0].game_id
+
+    seen = await ana.get()
+    assert first.name not in str(seen)
+    assert (seen.settings.own_deck.name, seen.settings.own_deck.list_count) == (seen.settings.room.deck, 30)
+    with refused("DECK_NOT_FOUND"):
+        await spy.create_room(seen.settings.room)
+    with refused("DECK_NOT_FOUND"):
+        await spy.create_tournament(seen.settings)
+
+    game_id = await play(1)
+    for export in (lambda: ana.client.export(game_id), lambda: spy.export(game_id), ana.export):
+        with refused("PRIVATE"):
+            await export()
+    assert made_up_word((1, 0, 0)) in await cup.desk.client.export(game_id)
+    assert made_up_word((1, 0, 0)) in await cup.desk.export()
+
+    assert not (await cup.desk.manage(set_deck="pictomania-it")).settings.HasField("own_deck")
+    with refused("DECK_UNSUITABLE"):
+        await cup.desk.manage(set_deck="no-limite-en")
+    with refused("NOT_ARBITER"):
+        await ana.manage(set_deck=second.name)
+    assert (await cup.desk.manage(set_deck=second.name)).settings.room.deck == second.name
+    token = (
+        await cup.desk.client.call(CreateViewTokenRequest(view={"tournament_id": cup.desk.id}), CreateViewTokenResponse)
+    ).token
+    assert second.name not in str([await ana.get(), await (await cup.enter(token)).get()])
+    game_id = await play(2)
+
+    async def archive():
+        with suppress(Refusal):
+            return parse_archive(await ana.client.export(game_id))
+
+    assert (await eventually(archive)).header.deck.lists[0].words[0] == made_up_word((2, 0, 0))
+    bundle = await ana.export()
+    assert len(verify_bundle(bundle, None)[0].rounds) == 2
