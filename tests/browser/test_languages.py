@@ -56,6 +56,15 @@ async def test_the_host_gives_everyone_their_own_language_in_one_tap(server, vis
         await (await held(await client_of(server, visitor))).leave_room(room.id)
 
 
+async def test_an_italians_new_no_limite_room_has_the_italian_deck(server, visit):
+    gio = await visit("Gio", PHONE, locale="it-IT")
+    await enter(gio, server.url, on_card(gio, "No Limite", "Crea una stanza"))
+    chosen = gio.page.locator(".settings-card option[value=no-limite-it]:checked")
+    await expect(chosen).to_have_text("Italiano", ignore_case=True)
+    await gio.sees("Le parole sono in italiano.")
+    await gio.check("no-limite-in-italian")
+
+
 @pytest.mark.parametrize("title", ["Pictomania", "No Limite"])
 async def test_the_settings_show_whole_names_on_the_narrowest_phone(server, visit, title):
     bia = await visit("Bia", PHONE | {"viewport": {"width": 320, "height": 568}}, locale="pt-BR")

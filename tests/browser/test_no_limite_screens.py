@@ -25,7 +25,8 @@ _TOPS_AND_BOTTOMS = (
 
 def longest_words():
     """The shipped decks' answers with the longest unbroken words."""
-    texts = {word.text for name in ("no-limite-en", "no-limite-pt-BR") for word in shipped_deck(name).message.words}
+    decks = [shipped_deck(f"no-limite-{language}") for language in ("en", "it", "pt-BR")]
+    texts = {word.text for deck in decks for word in deck.message.words}
     return sorted(texts, key=lambda text: (max(map(len, re.split("[ -]", text))), text))[-30:]
 
 

@@ -1,6 +1,8 @@
-"""Quick match. Each test has a game and language of its own, because they share a server."""
+"""Quick match. The tests share a server, so each leaves its queues empty."""
 
 import asyncio
+
+import pytest
 
 from inktable.v1.match_pb2 import JoinQueueRequest, JoinQueueResponse
 from inktable.v1.table_pb2 import GAME_STATUS_PLAYING
@@ -48,6 +50,15 @@ async def test_a_party_learns_of_its_ticket_from_its_room_and_plays_on_one_team(
     table = await held(friend.live(ticket.room_id))
     assert list(first.player_ids) in [list(team.player_ids) for team in table.room.teams]
     assert table.room.settings.deck == "no-limite-pt-BR"
+
+
+@pytest.mark.parametrize(("language", "deck"), [("it", "no-limite-it"), ("es", "no-limite-sketchbook-es")])
+async def test_a_table_plays_its_languages_full_deck_if_there_is_one(guest, held, language, deck):
+    clients = [await guest() for _ in range(4)]
+    for client in clients:
+        await client.join_queue("no-limite", language)
+    ticket, *_ = await asyncio.gather(*(client.wait_for_table() for client in clients))
+    assert (await held(clients[0].live(ticket.room_id))).room.settings.deck == deck
 
 
 async def test_a_partys_ticket_ends_when_one_of_it_leaves_the_room(guest):

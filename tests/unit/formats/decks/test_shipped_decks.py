@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from itertools import product
 
@@ -11,7 +12,7 @@ from inktable.formats.wordlists.importing import parse_word_list
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, Precision
 from inktable_cli.deck_languages import check_each_language, translated_text
 
-NO_LIMITE = ["no-limite-en", "no-limite-pt-BR"]
+NO_LIMITE = ["no-limite-en", "no-limite-it", "no-limite-pt-BR"]
 PICTOMANIA = ["pictomania-en", "pictomania-it", "pictomania-pt-BR"]
 MULTILINGUAL = "pictomania-multilingual"
 
@@ -75,6 +76,29 @@ def test_a_no_limite_deck_has_about_a_third_in_each_pile_and_every_value_in_each
 
 
 @pytest.mark.parametrize(
+    ("name", "saying", "action"),
+    [
+        ("no-limite-en", "green thumb", "break the ice"),
+        ("no-limite-en", "once in a blue moon", "spill the beans"),
+        ("no-limite-it", "pollice verde", "rompere il ghiaccio"),
+        ("no-limite-pt-BR", "água na boca", "quebrar o gelo"),
+    ],
+)
+def test_a_saying_is_an_action_only_if_one_does_it(name, saying, action):
+    piles = {word.text: word.category for word in shipped_deck(name).message.words}
+    assert (piles[saying], piles[action]) == (CATEGORY_MIX, CATEGORY_ACTION)
+
+
+@pytest.mark.parametrize(
+    ("name", "infinitive"),
+    [("no-limite-it", r"([aei]r|rr)(e|si|sene|sela|ci)|far"), ("no-limite-pt-BR", r"[aeioô]r(-se)?")],
+)
+def test_every_action_starts_with_an_infinitive(name, infinitive):
+    actions = [word.text for word in shipped_deck(name).message.words if word.category == CATEGORY_ACTION]
+    assert [text for text in actions if not re.fullmatch(rf"[\w-]*({infinitive})", text.split()[0])] == []
+
+
+@pytest.mark.parametrize(
     ("language", "text", "guess", "expected"),
     [
         ("en", "house", "mouse", Verdict.CLOSE),
@@ -85,7 +109,11 @@ def test_a_no_limite_deck_has_about_a_third_in_each_pile_and_every_value_in_each
         ("pt-BR", "departamento", "setor", Verdict.RIGHT),
         ("pt", "pista de corrida", "autódromo", Verdict.RIGHT),
         ("pt_br", "Albert Einstein", "einstein", Verdict.RIGHT),
-        ("it", "house", "mouse", Verdict.RIGHT),
+        ("en", "trash can", "rubbish bin", Verdict.RIGHT),
+        ("pt-BR", "estilingue", "bodoque", Verdict.RIGHT),
+        ("it", "anguria", "cocomero", Verdict.RIGHT),
+        ("it-CH", "Giuseppe Garibaldi", "garibaldi", Verdict.RIGHT),
+        ("de", "house", "mouse", Verdict.RIGHT),
     ],
 )
 def test_a_guess_is_matched_with_its_languages_deck_if_there_is_one(language, text, guess, expected):

@@ -36,7 +36,7 @@ export const noLimite: GameDefinition<"noLimite"> = {
   shortTitle: "No Limite",
   Cover,
   howToNote: t.fairPlay,
-  deckLanguages: ["en", "pt-BR"],
+  deckLanguages: ["en", "pt-BR", "it"],
   SettingsFields,
   PlayerOptions: MimeVote,
   botCount: 3,
