@@ -46,7 +46,7 @@ kernel: install-runtime ## Compile the gateway's kernel if its source changed, a
 
 test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips the TypeScript unit tests
 	@$(BIN)/python scripts/install_servers.py
-	@$(BIN)/python -m scripts.install_chromium
+	@$(BIN)/python -m scripts.install_browsers
 	@$(BIN)/python scripts/install_grpcurl.py
 	@$(CLIENTS) build
 	$(if $(ARGS),,$(WITH_NODE) npm --prefix clients test)

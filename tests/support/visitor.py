@@ -18,7 +18,7 @@ HOUSE = [
     [(0.3, 0.5), (0.3, 0.8), (0.7, 0.8), (0.7, 0.5)],
     [(0.22, 0.55), (0.5, 0.2), (0.78, 0.55)],
 ]
-_IS_INKED = """(canvas, [x, y]) => {
+IS_INKED = """(canvas, [x, y]) => {
     const at = (share, size) => Math.min(size - 1, Math.floor(share * size));
     const pixel = canvas.getContext("2d").getImageData(at(x, canvas.width), at(y, canvas.height), 1, 1).data;
     return pixel[3] > 0 && pixel.some((value) => value < 200);
@@ -32,7 +32,7 @@ _FIELDS = "input:not([type=checkbox], [type=radio], [type=range], [type=file]), 
 
 
 async def is_inked(canvas, point):
-    return await canvas.evaluate(_IS_INKED, point)
+    return await canvas.evaluate(IS_INKED, point)
 
 
 async def shows_ink(canvas, *points):
