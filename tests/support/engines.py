@@ -25,16 +25,16 @@ _WEBKIT_ENV = {
 }
 
 
-def find_webkit():
+def find_webkit() -> str | None:
     return shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
 
 
-def find_firefox():
+def find_firefox() -> str | None:
     names = ("firefox", "firefox-esr", "/Applications/Firefox.app/Contents/MacOS/firefox")
     return next(filter(runs, filter(None, map(shutil.which, names))), None)
 
 
-def find_geckodriver():
+def find_geckodriver() -> str | None:
     return shutil.which("geckodriver") or shutil.which("geckodriver", path=GECKODRIVER.cached() or "")
 
 
