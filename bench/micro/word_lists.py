@@ -8,8 +8,9 @@ from functools import partial
 
 import openpyxl
 
+from inktable.formats.sheets.report import SheetError
 from inktable.formats.wordlists.checking import check
-from inktable.formats.wordlists.importing import WordListError, import_words, parse_word_list
+from inktable.formats.wordlists.importing import import_words, parse_word_list
 
 SIZES = (5_000, 50_000, 300_000)
 
@@ -39,7 +40,7 @@ def seconds(work: Callable[[], object]) -> str:
     start = time.process_time()
     try:
         work()
-    except WordListError:
+    except SheetError:
         return f"refused in {time.process_time() - start:.2f} s"
     return f"{time.process_time() - start:.2f} s"
 

@@ -10,8 +10,11 @@ from typing import Annotated
 
 import typer
 
+from inktable.domain.engine.definition import DeckFormat
 from inktable.games.registry import GAMES
 from inktable.infra.runtime.errors import StartupError
+from inktable.v1.preview_pb2 import ImportChoices, RowRange
+from inktable_cli.common import importing
 from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.options import LOCAL_SERVER, Json
 from inktable_cli.common.output import counted, print_safely, warn
@@ -48,24 +51,31 @@ def check(
     source: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A deck's name, or a file that import reads.")],
     game: Game = None,
     language: Language = None,
+    columns: importing.WordColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
     as_json: Json = False,
 ) -> None:
     """Count a deck's words, and report what would spoil a game. Exits with 1 if anything would."""
     from inktable.formats.decks.catalog import shipped_file, shipped_names
     from inktable.formats.decks.text import DeckFileError
+    from inktable.formats.sheets.report import SheetError
     from inktable.formats.wordlists import checking
-    from inktable.formats.wordlists.importing import WordListError, parse_word_list
+    from inktable.formats.wordlists.importing import parse_word_list
     from inktable_cli.deck_languages import check_each_language, translated_text
 
     data = read_sheet_file(shipped_file(source) or Path(source), hint=f"; the decks are {', '.join(shipped_names())}")
+    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
     warnings: list[str] = []
     try:
         if text := translated_text(data):
             findings = check_each_language(text, source)
         else:
-            parsed = parse_word_list(data, game=game, language=language)
+            parsed = parse_word_list(data, game=game, language=language, choices=choices)
             findings, warnings = checking.check(parsed), parsed.warnings.lines()
-    except WordListError as error:
+    except SheetError as error:
         raise StartupError(f"cannot check {source}: {error}") from None
     except DeckFileError as error:
         raise StartupError(f"cannot check {error}") from None
@@ -83,6 +93,12 @@ def import_list(
     file: Annotated[Path, typer.Argument(help="Text, CSV, TSV, JSON, xlsx or a deck.", readable=False)],
     game: Game = None,
     language: Language = None,
+    columns: importing.WordColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
+    preview: importing.Preview = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the deck here.", readable=False)] = None,
     as_json: Json = False,
     server: Annotated[
@@ -94,34 +110,45 @@ def import_list(
 ) -> None:
     """Read a word list. Unless it goes to a file or a server, print it as a deck."""
     from inktable.formats.decks.writing import deck_fields, deck_text
-    from inktable.formats.wordlists.importing import WordListError, import_words
+    from inktable.formats.sheets.report import SheetError
+    from inktable.formats.wordlists.importing import import_words, preview_words
 
+    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
+    data = read_sheet_file(file)
+    if preview:
+        choices.language = _as_typed(language or "")
+        shown = preview_words(data, game, choices, RowRange())
+        has_lists = shown.game in GAMES and GAMES[shown.game].deck_format is DeckFormat.LISTS
+        importing.print_preview(shown, "list" if has_lists else "word", as_json)
     try:
-        imported = import_words(data := read_sheet_file(file), game=game, language=language)
-    except WordListError as error:
+        imported = import_words(data, game=game, language=language, choices=choices)
+    except SheetError as error:
         raise StartupError(f"cannot import {file}: {error}") from None
-    made = imported.deck
+    made, is_guess = imported.deck, imported.grid.summary.language_guessed
     if out is not None:
-        _write(out, deck_text(made), source=file)
+        _write(out, deck_text(made, repeats=imported.repeats), source=file)
     # The variables alone send nothing, since they are set for other commands too.
-    name = None if server is None and token is None else _send(data, made.game, language, server, token)
+    name = None if server is None and token is None else _send(data, made.game, language, choices, server, token)
     if as_json:
-        print(json.dumps(deck_fields(made) | {"warnings": imported.warnings} | ({"deck": name} if name else {})))
+        notes = {"language_guessed": is_guess, "warnings": imported.warnings}
+        print(json.dumps(deck_fields(made) | notes | ({"deck": name} if name else {})))
         return
     if name:
         print_safely(name)
     elif out is None:
-        sys.stdout.buffer.write(deck_text(made).encode())
+        sys.stdout.buffer.write(deck_text(made, repeats=imported.repeats).encode())
         sys.stdout.flush()
     warn(imported.warnings)
     size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
     print(
-        f"{out or file}: {size}, for {made.game} in {made.language}",
+        f"{out or file}: {size}, for {made.game} in {made.language}{' (a guess)' * is_guess}",
         file=sys.stdout if out and not name else sys.stderr,
     )
 
 
-def _send(data: bytes, game: str, language: str | None, server: str | None, token: str | None) -> str:
+def _send(
+    data: bytes, game: str, language: str | None, choices: ImportChoices, server: str | None, token: str | None
+) -> str:
     """Imports the list on a server, and returns the name by which games can use it."""
     from inktable.infra.store.people.api_keys import PREFIX
     from inktable_cli.common.remote import call_server
@@ -131,7 +158,9 @@ def _send(data: bytes, game: str, language: str | None, server: str | None, toke
     if not key.strip().startswith(PREFIX):
         raise StartupError("--token is not an API key")
     url = os.environ.get("INKTABLE_SERVER", LOCAL_SERVER) if server is None else server
-    sent = call_server(url, key, lambda client: client.import_deck(None, data, language=language or "", game=game))
+    sent = call_server(
+        url, key, lambda client: client.import_deck(None, data, language=language or "", game=game, choices=choices)
+    )
     return sent.deck.name
 
 

@@ -13,9 +13,9 @@ from inktable.v1.deck_pb2 import Translation, WordList
 
 def translated_text(data: bytes) -> str | None:
     """Returns a file's text if it is a deck whose first lines name several languages."""
-    reader = Reader()
+    reader, text = Reader(), ""
     try:
-        text = decode_text(data, Warnings())
+        text, _ = decode_text(data, Warnings())
         next((entry for _, entry in reader.entries_and_translations(text) if entry is not None), None)
     except (SheetError, DeckFileError):
         pass

@@ -58,6 +58,7 @@ class Lobby:
         self._blocklist = blocklist
 
     def handlers(self) -> dict[type[Message], Handler]:
+        imports = Imports(self._store, self._rooms)
         return {
             CreateGuestRequest: self.create_guest,
             api.CreateRoomRequest: self.create_room,
@@ -81,7 +82,8 @@ class Lobby:
             api.ResetEveningRequest: self.reset_evening,
             api.StartGameRequest: self.start_game,
             api.ListDecksRequest: self._deck_catalog.list_decks,
-            api.ImportDeckRequest: Imports(self._store, self._rooms).import_deck,
+            api.ImportDeckRequest: imports.import_deck,
+            api.PreviewDeckRequest: imports.preview_deck,
         }
 
     async def create_guest(self, caller: Actor, request: CreateGuestRequest) -> CreateGuestResponse:

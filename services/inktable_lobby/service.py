@@ -29,6 +29,7 @@ from inktable.v1.room_pb2 import (
     CreatePracticeRoomRequest,
     CreateRoomRequest,
     ImportDeckRequest,
+    PreviewDeckRequest,
     StartGameRequest,
 )
 from inktable_lobby.calls import Lobby
@@ -62,6 +63,7 @@ _GROWTH = (
     CreatePracticeRoomRequest,
     AddBotRequest,
     ImportDeckRequest,
+    PreviewDeckRequest,
     StartGameRequest,
     JoinQueueRequest,
     CreateGameRequest,

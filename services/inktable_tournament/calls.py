@@ -2,8 +2,10 @@
 
 import asyncio
 import hmac
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from google.protobuf.message import Message
 
@@ -11,8 +13,10 @@ from inktable.domain.decks.blocklist import Blocklist
 from inktable.domain.engine.chance import Chance
 from inktable.domain.engine.machine import version_made_by
 from inktable.domain.engine.table import is_api_key
-from inktable.formats.rosters.reading import DuplicateName, Roster, read_roster
-from inktable.formats.sheets.report import SheetError
+from inktable.formats.rosters.naming import Person, tell_apart
+from inktable.formats.rosters.reading import read_people
+from inktable.formats.sheets.grid import Grid
+from inktable.formats.sheets.report import WHOLE_FILE
 from inktable.infra.rpc.handlers import Handler
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.rpc.paging import number_in, page_size
@@ -25,6 +29,7 @@ from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.settings import has_teams, with_defaults
 from inktable.organizing.tournaments.stages import latest_round
 from inktable.organizing.tournaments.views import my_table, people_in
+from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.names import checked_name
 from inktable.protocol.refusal import Refusal
@@ -32,7 +37,7 @@ from inktable.v1 import tournament_pb2 as api
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
-from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
+from inktable.v1.tournament_state_pb2 import ATTENDANCE_REPLACED, ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
 from inktable_tournament.masking import masked_name
 from inktable_tournament.own_decks import OwnDecks
 from inktable_tournament.processor import TournamentProcessor
@@ -61,6 +66,7 @@ class Calls:
             api.IssueOrganizerTokenRequest: self.issue_organizer_token,
             api.GetTournamentRequest: self.get_tournament,
             api.AddEntrantsRequest: self.add_entrants,
+            api.PreviewRosterRequest: self.preview_roster,
             api.ManageTournamentRequest: self.manage_tournament,
             api.ListLinksRequest: self.list_links,
             api.GetMyTableRequest: self.get_my_table,
@@ -119,19 +125,65 @@ class Calls:
             wait_left_ms=_wait_left_ms(state),
         )
 
+    async def preview_roster(self, caller: Actor, request: api.PreviewRosterRequest) -> Message:
+        state, grid = await self._as_arbiter(caller, request.tournament_id), Grid(request.choices)
+        await self._new_people(state, grid, await asyncio.to_thread(read_people, request.roster, grid))
+        return api.PreviewRosterResponse(preview=grid.preview(request.rows))
+
     async def add_entrants(self, caller: Actor, request: api.AddEntrantsRequest) -> Message:
-        state = await self._as_arbiter(caller, request.tournament_id)
-        roster, teams = await asyncio.to_thread(_read, request.roster), has_teams(state.public)
-        newcomers = [self._newcomer(caller, request, person.name) for person in roster.people]
-        enter = TournamentCommand.Enter()
-        for person, player in zip(roster.people, newcomers, strict=True):
-            entrant = Entrant(player_id=player.id, club=self._masked(request, person.club), seed=person.seed)
-            enter.people.add(entrant=entrant, team=self._masked(request, person.team) if teams else "")
-        view = await self._change(state, caller, request.request_id, TournamentCommand(enter=enter), newcomers)
-        response = api.AddEntrantsResponse(tournament=view, warnings=roster.warnings)
-        if not teams and any(person.team for person in roster.people):
-            response.warnings.append("the team column is ignored: everyone plays this game alone")
-        return response
+        check_request_id(request.request_id)
+        state, grid = await self._as_arbiter(caller, request.tournament_id), Grid(request.choices)
+        listed = await asyncio.to_thread(read_people, request.roster, grid)
+        ids, bearers = {}, Counter[str]()
+        for person in listed:
+            namesakes_above = "\n" * bearers[person.name]
+            ids[person.place] = self._new_id(
+                caller, request.request_id, f"{state.public.id} {person.name}{namesakes_above}"
+            )
+            bearers[person.name] += 1
+        # Those whom this very request has added are not known to it, so that a repeat is the same command.
+        people = await self._new_people(state, grid, listed, set(ids.values()))
+        for error in grid.warnings.blocking[:1]:
+            raise error.refusal("ROSTER_UNREADABLE", "roster")
+        masked, enter = partial(self._masked, state.public.id), TournamentCommand.Enter()
+        for person in people:
+            entrant = Entrant(player_id=ids[person.place], club=masked(person.club), seed=person.seed)
+            enter.people.add(entrant=entrant, team=masked(person.team) if has_teams(state.public) else "")
+        newcomers = [Player(id=ids[person.place], name=masked(checked_name("name", person.name))) for person in people]
+        full_names = {ids[each.place]: masked(each.full_name) for each in people if each.name != each.full_name}
+        if people:
+            command = TournamentCommand(enter=enter)
+            view = await self._change(state, caller, request.request_id, command, newcomers, full_names)
+        else:
+            view = await self._processor.view(state)
+        return api.AddEntrantsResponse(
+            tournament=view, warnings=grid.warnings.lines(), coded_warnings=grid.warnings.coded()
+        )
+
+    async def _new_people(
+        self, state: TournamentState, grid: Grid, listed: Sequence[Person], own_ids: Collection[str] = ()
+    ) -> list[Person]:
+        """Returns those of a file's people who are not on the roster yet, under the names that they would get."""
+        entrants = [each for each in (await self._processor.view(state)).entrants if each.player_id not in own_ids]
+        current = [each for each in entrants if each.attendance != ATTENDANCE_REPLACED]
+        known = [
+            Person(each.name, "", 0, each.club, full_name=full_name or each.name)
+            for each, full_name in zip(current, await self._full_names(current), strict=True)
+        ]
+        people = await asyncio.to_thread(tell_apart, listed, grid, known, partial(self._masked, state.public.id))
+        if not has_teams(state.public) and any(person.team for person in people):
+            grid.warnings.add("TEAMS_IGNORED", WHOLE_FILE)
+        if len(entrants) + len(people) > (most := limits.ENTRANTS_PER_TOURNAMENT):
+            grid.warnings.add("TOO_MANY_ENTRIES", WHOLE_FILE, blocks=True, max=most, file="roster", what="names")
+        return people
+
+    async def _full_names(self, people: Sequence[Entrant | Arbiter]) -> list[str]:
+        names: list[str] = []
+        for start in range(0, len(people), _NAMES_AT_ONCE):
+            batch = people[start : start + _NAMES_AT_ONCE]
+            names += await asyncio.gather(*(self._store.players.full_name(each.player_id) for each in batch))
+        # A replica of release 0.1.0 erases a player without their full name.
+        return [name if person.name else "" for person, name in zip(people, names, strict=True)]
 
     async def manage_tournament(self, caller: Actor, request: api.ManageTournamentRequest) -> Message:
         state = await self._as_arbiter(caller, request.tournament_id)
@@ -162,8 +214,8 @@ class Calls:
         start = number_in(request.page_token)
         end = start + page_size(request.page_size)
         response = api.ListLinksResponse(next_page_token=str(end) if end < len(people) else "")
-        for person in people[start:end]:
-            link = response.links.add(player_id=person.player_id, name=person.name)
+        for person, full_name in zip(people[start:end], await self._full_names(people[start:end]), strict=True):
+            link = response.links.add(player_id=person.player_id, name=person.name, full_name=full_name)
             if isinstance(person, Entrant):
                 entrant = Actor(player_id=link.player_id, tournament_id=view.id)
                 link.token = self._tokens.issue(entrant, person.reissues, tournament_generation=generation)
@@ -220,6 +272,7 @@ class Calls:
         request_id: str,
         command: TournamentCommand,
         newcomers: Sequence[Player],
+        full_names: Mapping[str, str] | None = None,
     ) -> Tournament:
         check_request_id(request_id)
         if newcomers and version_made_by(state, caller, request_id) is None:
@@ -229,7 +282,8 @@ class Calls:
             }
             await asyncio.to_thread(TOURNAMENTS.commit, state, caller, request_id, command, state.at_ms, Context(names))
             for start in range(0, len(newcomers), _NAMES_AT_ONCE):
-                await asyncio.gather(*map(self._store.players.add, newcomers[start : start + _NAMES_AT_ONCE]))
+                batch = newcomers[start : start + _NAMES_AT_ONCE]
+                await asyncio.gather(*(self._store_newcomer(each, (full_names or {}).get(each.id)) for each in batch))
         state, _ = await self._processor.submit(state.public.id, caller, request_id, command)
         # The change is logged, so the call has succeeded. The timer sees to outbox entries that cannot be done now.
         with suppress(Refusal, TimeoutError):
@@ -237,22 +291,25 @@ class Calls:
                 state = await self._processor.finish(state.public.id, state)
         return await self._view_for(caller, state)
 
+    async def _store_newcomer(self, player: Player, full_name: str | None) -> None:
+        await self._store.players.add(player)
+        if full_name:
+            await self._store.players.add_full_name(player.id, full_name)
+
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
         table = my_table(await self._processor.view(state, outline=True), caller.player_id)
         table.wait_left_ms = _wait_left_ms(state)
         return table
 
-    def _newcomer(
-        self, caller: Actor, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str
-    ) -> Player:
+    def _newcomer(self, caller: Actor, request: api.ManageTournamentRequest, name: str) -> Player:
         name = checked_name("name", name)
         return Player(
             id=self._new_id(caller, request.request_id, f"{request.tournament_id} {name}"),
-            name=self._masked(request, name),
+            name=self._masked(request.tournament_id, name),
         )
 
-    def _masked(self, request: api.AddEntrantsRequest | api.ManageTournamentRequest, name: str) -> str:
-        return masked_name(self._blocklist.value, name, self._id_key + request.tournament_id.encode())
+    def _masked(self, tournament_id: str, name: str) -> str:
+        return masked_name(self._blocklist.value, name, self._id_key + tournament_id.encode())
 
     def _new_id(self, caller: Actor, request_id: str, what: str) -> str:
         """Derives an id from the request. A repeat gets the same ids, and so is the same command."""
@@ -266,16 +323,3 @@ class Calls:
 
 def _wait_left_ms(state: TournamentState) -> int:
     return max(0, state.called_until_ms - now_ms()) if latest_round(state.public, ROUND_STATUS_CALLED) else 0
-
-
-def _read(data: bytes) -> Roster:
-    try:
-        return read_roster(data)
-    except SheetError as error:
-        message = f"The roster cannot be read: {error}."
-        where = {} if error.place.line is None else {"line": error.place.line}
-        if isinstance(error, DuplicateName):
-            raise Refusal("DUPLICATE_NAME", message, name=error.name, **where) from None
-        if error.too_large:
-            raise Refusal("TOO_LARGE", message, **where) from None
-        raise Refusal("ROSTER_UNREADABLE", message, **where) from None

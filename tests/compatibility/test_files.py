@@ -14,7 +14,8 @@ from inktable.formats.archives.sheet import score_sheet
 from inktable.formats.archives.verify import verify_archive
 from inktable.formats.decks.text import parse
 from inktable.formats.decks.writing import deck_fields
-from inktable.formats.wordlists.importing import WordListError, import_words
+from inktable.formats.sheets.report import SheetError
+from inktable.formats.wordlists.importing import import_words
 from tests.compatibility.stored import RELEASES, each_release, facts_of, standings_of
 from tests.support.examples import ROOT
 
@@ -90,5 +91,5 @@ def test_a_later_archive_or_bundle_is_refused_by_its_version(name, verify):
 
 @pytest.mark.parametrize("text", ["format: 99\nnovelty: yes\ngame: charades\n", "# Mine\r\nFormat: 99\r\n[new]\r\ncat"])
 def test_a_later_deck_is_refused_by_its_version(text):
-    with pytest.raises(WordListError, match=r'format "99", and this Inktable reads'):
+    with pytest.raises(SheetError, match=r'format "99", and this Inktable reads'):
         import_words(text.encode())

@@ -50,7 +50,7 @@ async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope
     expected = {
         "players": {"RevokeTokens", "MintToken"},
         "games": {"CreateViewToken", "CreateGame", "ListLiveGames", "InspectGame", "EndGame", "GetStats"}
-        | {"ListFinishedGames", "ImportDeck"}
+        | {"ListFinishedGames", "ImportDeck", "PreviewDeck"}
         | reading
         | calls_of("ReplayService"),
         "moderation": {"RevokeTokens", "BanPlayer", "UnbanPlayer", "ErasePlayer", "ListChat", "ListHistory"}

@@ -32,8 +32,32 @@ def test_import_prints_json_and_writes_a_deck_that_reads_back(deck):
         {"text": "maçã", "category": "object", "points": 1},
         {"text": "Eu, Robô", "category": None, "points": None},
     ]
-    assert printed["warnings"] == ['line 4: "MAÇÃ" is a duplicate (line 2), and is dropped']
-    assert json.loads(deck("import", "mine.deck", "--json").stdout) == printed | {"warnings": []}
+    assert printed["warnings"] == [
+        "the language, pt-BR, is a guess; name it with --language",
+        'line 4: "MAÇÃ" is a duplicate (line 2), and is dropped',
+    ]
+    assert json.loads(deck("import", "mine.deck", "--json").stdout) == printed | {
+        "warnings": [],
+        "language_guessed": False,
+    }
+
+
+def test_import_previews_a_list_and_takes_choices(deck, tmp_path):
+    (tmp_path / "two.txt").write_bytes("apple+maçã\nbread+pão".encode("mac-roman"))
+    choices = ["two.txt", "--separator", "+", "--encoding", "mac-roman", "--column", "2", "--out", "mine.deck"]
+    shown = deck("import", *choices, "--preview").stdout.splitlines()
+    assert (shown[0].split(), shown[1].split()) == (["1=unused", "2=word"], ["1", "apple", "maçã"])
+    assert (shown[-1], (tmp_path / "mine.deck").exists()) == ("2 words would be imported", False)
+    assert deck("import", *choices).stdout == "mine.deck: 2 words, for no-limite in pt-BR (a guess)\n"
+    assert (tmp_path / "mine.deck").read_text(encoding="utf-8").endswith("maçã\npão\n")
+
+
+def test_a_written_deck_keeps_its_leave_to_repeat_words(deck, tmp_path):
+    lists = "cow | pig | hen | fox | owl | bee | ant\ncow | cup | pen | hat | box | car | bus"
+    (tmp_path / "a.deck").write_text(f"game: pictomania\nlanguage: en\nrepeats: yes\n[level 1]\n{lists}")
+    deck("import", "a.deck", "--out", "b.deck")
+    assert "\nrepeats: yes\n" in (tmp_path / "b.deck").read_text()
+    assert deck("import", "b.deck").stderr == "b.deck: 14 words in 2 lists, for pictomania in en\n"
 
 
 def test_check_reads_each_language_of_a_deck(deck, tmp_path):

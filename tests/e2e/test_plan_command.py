@@ -53,7 +53,8 @@ def test_no_limite_seats_teams_and_forms_the_missing_ones(plan):
 @pytest.mark.parametrize(
     ("roster", "flags", "message"),
     [
-        ("Ana\nBia\nana", "--rounds 1 --table-size 3", 'line 3: the name "ana" is a duplicate of line 1'),
+        ("Ana,Rio\nBia,Faro", "--rounds 1 --table-size 3", 'pick one of 1 "Ana", 2 "Rio" with --column name=N'),
+        (FIVE, "--rounds 1 --table-size 3 --column colour=1", "--column takes ROLE=COLUMN"),
         ("Ana\nBia", "--rounds 1 --table-size 3", "too few entrants: it has 2 players, and a table needs 3"),
         (FIVE, "--rounds 1 --table-size 7", "impossible table size: a table of pictomania seats 3 to 6 players"),
         (FIVE, "--rounds 33 --table-size 4", "a tournament has 1 to 32 rounds"),
@@ -65,3 +66,11 @@ def test_what_cannot_be_planned_gets_one_line(plan, roster, flags, message):
     result = plan(roster, flags)
     assert (result.returncode, result.stdout, len(result.stderr.splitlines())) == (1, "", 1)
     assert message in result.stderr
+
+
+def test_a_roster_is_previewed_and_its_columns_are_chosen(plan):
+    roster, flags = "Wer:Verein\nAna:Rio\nBia:Faro\nCaio:Rio", "--rounds 1 --table-size 3 --column Wer --column club=2"
+    shown = plan(roster, f"{flags} --preview").stdout.splitlines()
+    assert (shown[0].split(), shown[2].split()) == (["1=name", "2=club"], ["2", "Ana", "Rio"])
+    assert shown[-1] == "3 entrants would be imported"
+    assert sorted(json.loads(plan(roster, f"{flags} --json").stdout)["rounds"][0][0]) == ["Ana", "Bia", "Caio"]

@@ -73,8 +73,7 @@ async def test_a_tournaments_names_are_masked_and_stay_apart(visitor):
     desk = await (await visitor()).create_tournament(TournamentSettings(title="Darn Cup", room=no_limite_room()))
     await desk.add_entrants(b"name,team,club\nAna Darn,Darn FC,Heck\nAna Heck,Heck FC,Heck\nBia,Heck FC,Darn\n")
     await desk.add_entrants(b"name,team\nCaio,DARN fc\n")
-    with refused("DUPLICATE_NAME"):
-        await desk.add_entrants(b"ana darn\n")
+    assert "already on the roster" in (await desk.add_entrants(b"ana darn\n")).warnings[0]
     await desk.manage(add_arbiter_name="Heck")
     cup = await desk.manage(substitute={"player_id": (await desk.links())[2].player_id, "name": "Heck " + "y" * 27})
     assert cup.settings.title == "**** Cup"

@@ -21,9 +21,10 @@ async def test_an_evening_run_from_the_command_line(server, held, tmp_path):
     roster.write_text("Nome;Clube\r\nAna;Rio\r\n=1+1;Rio\r\n", encoding="utf-16")
     await command("add", roster)
     assert "Too few entrants" in await command("start", fails=True)
-    assert '"Ana" is already' in await command("add", roster, fails=True)
-    roster.write_text("Caio\nDuda")
-    await command("add", roster)
+    roster.write_text("Rio+Caio\nRio+Duda")
+    choices = ["--separator", "+", "--column", "name=2"]
+    assert "2 entrants would be imported" in await command("add", roster, *choices, "--preview")
+    await command("add", roster, *choices)
     await command("withdraw", "duda")
     assert (await command("substitute", "Caio", "Edu")).startswith(f"Edu: {made['page']}/")
     assert "Waiting for: Ana, =1+1, Edu" in await command("start")

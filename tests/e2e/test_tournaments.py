@@ -211,9 +211,8 @@ async def test_a_repeated_request_counts_once_and_a_refused_roster_adds_nobody(e
     with refused("REQUEST_ID_REUSED"):
         await event.desk.client.call(request, api.AddEntrantsResponse)
     for roster, reason, named in [
-        (b"Ivo\nbia", "DUPLICATE_NAME", "bia"),
-        (b"Ivo\nIVO", "DUPLICATE_NAME", "line 2"),
-        (b"Ivo\n" + b"x" * 40, "ROSTER_UNREADABLE", "line 2"),
+        (b"Ivo,Red\nIda,Blue", "ROSTER_UNREADABLE", "--column name=N"),
+        (b"Ivo\n" + b"x" * 121, "ROSTER_UNREADABLE", "line 2"),
     ]:
         with refused(reason) as caught:
             await event.desk.add_entrants(roster)

@@ -82,7 +82,7 @@ async def test_what_cannot_be_read_or_is_too_large_is_refused_with_its_cause(hos
     room = await host.create_room("no-limite")
     with refused("WORD_LIST_UNREADABLE") as caught:
         await host.import_deck(room.id, b'["kite",\n"drum" "lamp"]')
-    assert caught.value.metadata == {"line": "2"}
+    assert caught.value.metadata == {"line": "2", "code": "FILE_DAMAGED"}
     with refused("TOO_LARGE"):
         await host.import_deck(room.id, b"kite\n" * 1_100_000)
     with refused("DECK_NOT_FOUND"):
@@ -129,7 +129,7 @@ async def test_a_key_names_a_game_and_a_host_a_room(platform, host):
             await client.import_deck(room, b"kite", game=game)
         assert caught.value.metadata["field"] == field
     with refused("ROOM_NOT_FOUND"):
-        await host.import_deck(None, b"kite", game="no-limite")
+        await host.import_deck(None, b"kite")
 
 
 async def test_the_command_sends_a_list_only_when_a_flag_says_so(server, platform, host, tmp_path):

@@ -138,6 +138,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     room = (await call(ana, "UpdateSettings", settings={"game": {"noLimite": {}}, "listed": True}))["room"]
     await call(user, "JoinRoom", code=room["code"])
     await call(ana, "UpdateMember", change={"agreesToMime": True})
+    await call(ana, "PreviewDeck", data=base64.b64encode(b"cat\ndog\n").decode())
     await call(ana, "ImportDeck", data=base64.b64encode(b"cat\ndog\n").decode())
     message = (await call(user, "SendChat", text="Olá"))["message"]
     name = {"name": {"playerId": call.known["playerId"], "roomId": game.roomId}}
@@ -184,6 +185,7 @@ async def test_real_answers_errors_and_webhooks_fit_their_schemas(own_server, ga
     await call(ana, "AddBot")
     settings = {"title": "Cup", "room": {"game": {"pictomania": {}}}}
     call.known["tournamentId"] = (await call(key, "CreateTournament", settings=settings))["tournament"]["id"]
+    await call(key, "PreviewRoster", roster=base64.b64encode(b"Ana\nAna\n").decode())
     await call(key, "AddEntrants", roster=base64.b64encode(b"Ana\nBia\nCaio\n").decode())
     await call(key, "ManageTournament", action={"addArbiterName": "Dora"})
 

@@ -35,6 +35,7 @@ from inktable.v1.player_pb2 import (
     RefreshTokenRequest,
     RefreshTokenResponse,
 )
+from inktable.v1.preview_pb2 import ImportChoices
 from inktable.v1.table_pb2 import TableSettings
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
@@ -268,21 +269,54 @@ class Client:
         return (await self.call(request, room_pb2.UpdateSettingsResponse)).room
 
     async def import_deck(
-        self, room_id: str | None, data: bytes, *, language: str = "", game: str = ""
+        self,
+        room_id: str | None,
+        data: bytes | str,
+        *,
+        language: str = "",
+        game: str = "",
+        choices: ImportChoices | None = None,
     ) -> room_pb2.ImportDeckResponse:
         """Uploads a word list's file, in parts if it is large. To play the deck, put its name in the settings.
 
-        A host names the room. An API key passes None for that, and names the `game`.
+        A host names the room. Anyone else passes None for that, and names the `game`. In place of the file's bytes,
+        `data` may be the `file_id` of a preview.
         """
-        request = room_pb2.ImportDeckRequest(
-            request_id=uuid.uuid4().hex, room_id=room_id or "", language=language, game=game
+        request = room_pb2.ImportDeckRequest(room_id=room_id or "", language=language, game=game, choices=choices)
+        return await self.call(
+            await self._last_part(request, data, room_pb2.ImportDeckResponse), room_pb2.ImportDeckResponse
         )
+
+    async def preview_deck(
+        self,
+        room_id: str | None,
+        data: bytes | str,
+        *,
+        game: str = "",
+        choices: ImportChoices | None = None,
+        first_row: int = 1,
+    ) -> room_pb2.PreviewDeckResponse:
+        """Shows how `import_deck` would read a file. Pass the answer's `file_id` as `data` to try other choices."""
+        request = room_pb2.PreviewDeckRequest(room_id=room_id or "", game=game, choices=choices)
+        request.rows.first = first_row
+        return await self.call(
+            await self._last_part(request, data, room_pb2.PreviewDeckResponse), room_pb2.PreviewDeckResponse
+        )
+
+    async def _last_part(
+        self, request: room_pb2.ImportDeckRequest | room_pb2.PreviewDeckRequest, data: bytes | str, kind: type[Message]
+    ) -> Message:
+        """Sends all parts of a file but the last, and returns the request for that one."""
+        request.request_id, size = uuid.uuid4().hex, limits.UPLOAD_PART_BYTES
+        if isinstance(data, str):
+            request.file_id = data
+            return request
         while True:
-            start, end = request.part * limits.UPLOAD_PART_BYTES, (request.part + 1) * limits.UPLOAD_PART_BYTES
-            request.data, request.more = data[start:end], end < len(data)
-            response = await self.call(request, room_pb2.ImportDeckResponse)
+            request.data = data[request.part * size : (request.part + 1) * size]
+            request.more = (request.part + 1) * size < len(data)
             if not request.more:
-                return response
+                return request
+            await self.call(request, kind)
             request.part += 1
 
     async def start_game(self, room_id: str, *, without_away: bool = False, even_teams: bool = False) -> str:

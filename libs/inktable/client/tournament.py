@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from inktable.client.caller import Caller
 from inktable.v1 import tournament_pb2 as api
+from inktable.v1.preview_pb2 import ImportChoices, ImportPreview
 from inktable.v1.tournament_state_pb2 import Tournament
 
 C = TypeVar("C", bound=Caller)
@@ -29,10 +30,17 @@ class TournamentCalls(Generic[C]):
                 request.known_version = response.tournament.version
             await asyncio.sleep(every_s)
 
-    async def add_entrants(self, roster: bytes) -> api.AddEntrantsResponse:
-        return await self.client.call(
-            api.AddEntrantsRequest(tournament_id=self.id, roster=roster), api.AddEntrantsResponse
-        )
+    async def add_entrants(self, roster: bytes, choices: ImportChoices | None = None) -> api.AddEntrantsResponse:
+        request = api.AddEntrantsRequest(tournament_id=self.id, roster=roster, choices=choices)
+        return await self.client.call(request, api.AddEntrantsResponse)
+
+    async def preview_roster(
+        self, roster: bytes, choices: ImportChoices | None = None, *, first_row: int = 1
+    ) -> ImportPreview:
+        """Shows how `add_entrants` would read a roster, and adds nobody."""
+        request = api.PreviewRosterRequest(tournament_id=self.id, roster=roster, choices=choices)
+        request.rows.first = first_row
+        return (await self.client.call(request, api.PreviewRosterResponse)).preview
 
     async def manage(self, **action: Any) -> Tournament:
         """Takes an arbiter's action, given as one field of `TournamentAction`, such as `start_round=1`."""

@@ -27,7 +27,7 @@ def read_blocklist(data: bytes) -> Blocklist:
     if data.startswith(b"PK\x03\x04"):
         raise SheetError(WHOLE_FILE, "the file is a workbook, a document or a zip archive; save it as plain text")
     doubts = Warnings()
-    lines = decode_text(data, doubts).splitlines()
+    lines = decode_text(data, doubts)[0].splitlines()
     if doubts.lines():
         raise SheetError(WHOLE_FILE, "the encoding is unclear; save the file as UTF-8")
     entries = {

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from inktable_cli.common import importing
 from inktable_cli.common.options import DEFAULT_GAME, LOCAL_SERVER, GameName, Json, Server, Token
 
 if TYPE_CHECKING:
@@ -61,12 +62,21 @@ def plan(
     table_size: Annotated[int, typer.Option(metavar="N", help="The most at a table.")],
     game: GameName = DEFAULT_GAME,
     team_size: TeamSize = 3,
+    columns: importing.NameColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
+    preview: importing.Preview = False,
     as_json: Json = False,
 ) -> None:
     """Seat a rotation with as few repeated opponents as can be. It needs no server."""
-    from inktable_cli.tournament.planning import print_plan
+    from inktable_cli.tournament.planning import print_plan, print_roster
 
-    print_plan(roster, rounds, table_size, game, team_size, as_json)
+    choices = importing.choices_of("name", columns, separator, encoding, heading, sheet)
+    if preview:
+        print_roster(roster, choices, as_json)
+    print_plan(roster, choices, rounds, table_size, game, team_size, as_json)
 
 
 @tournament.command()
@@ -118,9 +128,21 @@ def create(
 
 
 @tournament.command()
-def add(tournament_id: Id, roster: Roster, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+def add(
+    tournament_id: Id,
+    roster: Roster,
+    columns: importing.NameColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
+    preview: importing.Preview = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
     """Add a roster's names, at the start or as late entries. With - they are read from standard input."""
-    _organizer(server, token, tournament_id).add(roster)
+    choices = importing.choices_of("name", columns, separator, encoding, heading, sheet)
+    _organizer(server, token, tournament_id).add(roster, choices, preview=preview)
 
 
 @tournament.command()

@@ -12,9 +12,11 @@ from inktable.client.tournament import TournamentCalls
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol import limits
 from inktable.protocol.fields import name_key
+from inktable.v1.preview_pb2 import ImportChoices
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
 from inktable_cli.common.files import read_sheet_file, write_out
+from inktable_cli.common.importing import print_preview
 from inktable_cli.common.output import print_safely, printable, warn
 from inktable_cli.common.remote import call_server
 from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines
@@ -49,11 +51,13 @@ class Organizer:
     def __init__(self, server: str, token: str, tournament_id: str) -> None:
         self._server, self._token, self._id = server, token, tournament_id
 
-    def add(self, roster: Path) -> None:
+    def add(self, roster: Path, choices: ImportChoices, *, preview: bool) -> None:
         data = read_sheet_file(roster)
         if len(data) > _MOST_ROSTER_BYTES:
             raise StartupError(f"{roster} is over {_MOST_ROSTER_BYTES // 1024} KiB; save only the roster, as CSV")
-        added = self._call(lambda calls: calls.add_entrants(data))
+        if preview:
+            print_preview(self._call(lambda calls: calls.preview_roster(data, choices)), "entrant", as_json=False)
+        added = self._call(lambda calls: calls.add_entrants(data, choices))
         warn(added.warnings)
         print(f"The roster now has {len(added.tournament.entrants)} entrants.")
 
@@ -62,12 +66,17 @@ class Organizer:
             page = await _page(self._server, calls)
             return [
                 {"name": link.name, "arbiter": link.arbiter, "token": link.token, "link": f"{page}/{link.token}"}
+                | ({"full_name": link.full_name} if link.full_name else {})
                 for link in await calls.links()
                 if only_player_id in ("", link.player_id)
             ]
 
         links = self._call(fetch)
-        lines = [f"{link['name']}{' (arbiter)' if link['arbiter'] else ''}: {link['link']}" for link in links]
+        notes = [
+            " (arbiter)" if link["arbiter"] else f" [{link['full_name']}]" if "full_name" in link else ""
+            for link in links
+        ]
+        lines = [f"{link['name']}{note}: {link['link']}" for link, note in zip(links, notes, strict=True)]
         print_safely(*([json.dumps(links)] if as_json else lines))
 
     def show(self, as_json: bool) -> None:

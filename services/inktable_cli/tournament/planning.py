@@ -5,14 +5,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inktable.domain.engine.definition import TableShape
-from inktable.formats.rosters.reading import Person, read_roster
+from inktable.formats.rosters.naming import Person, tell_apart
+from inktable.formats.rosters.reading import read_people, read_roster
+from inktable.formats.sheets.grid import Grid
 from inktable.formats.sheets.report import SheetError, quoted
 from inktable.games.registry import GAMES, first_game_with_teams
 from inktable.infra.runtime.errors import StartupError
 from inktable.organizing.tournaments.seating import Field, Seating, repeats, rotation
 from inktable.organizing.tournaments.teams import club_of, form_teams, free_team_names
 from inktable.protocol import fields, limits
+from inktable.v1.preview_pb2 import ImportChoices, RowRange
 from inktable_cli.common.files import read_sheet_file
+from inktable_cli.common.importing import print_preview
 from inktable_cli.common.output import counted, warn
 
 
@@ -23,7 +27,15 @@ class _Side(NamedTuple):
     members: list[Person]
 
 
-def print_plan(roster: Path, rounds: int, table_size: int, game: str, team_size: int, as_json: bool) -> None:
+def print_roster(roster: Path, choices: ImportChoices, as_json: bool) -> None:
+    grid = Grid(choices)
+    tell_apart(read_people(read_sheet_file(roster), grid), grid)
+    print_preview(grid.preview(RowRange()), "entrant", as_json)
+
+
+def print_plan(
+    roster: Path, choices: ImportChoices, rounds: int, table_size: int, game: str, team_size: int, as_json: bool
+) -> None:
     shape = GAMES[game].tables
     has_teams = shape.has_teams
     fewest, noun = shape.side_counts[0], "team" if has_teams else "player"
@@ -32,7 +44,7 @@ def print_plan(roster: Path, rounds: int, table_size: int, game: str, team_size:
     if has_teams:
         _check_option("--team-size", team_size, shape.side_sizes, "a team has {} players")
     try:
-        people, warnings = read_roster(read_sheet_file(roster))
+        people, warnings = read_roster(read_sheet_file(roster), choices)
         sides = _teams(people, team_size, shape) if has_teams else [_Side(each.name, [each]) for each in people]
     except SheetError as error:
         raise StartupError(f"cannot plan {roster}: {error}") from None

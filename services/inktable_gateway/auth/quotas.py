@@ -36,6 +36,7 @@ _COSTLY = (
     replay_pb2.ListInkBatchesRequest,
     replay_pb2.PlayBackRequest,
     tournament_pb2.AddEntrantsRequest,
+    tournament_pb2.PreviewRosterRequest,
     tournament_pb2.ExportStandingsRequest,
     tournament_pb2.ExportTournamentRequest,
 )
@@ -68,6 +69,7 @@ class Quotas:
         self._guests = per_address("guests_per_address")
         self._names = RateLimit("name_changes_per_player", limits.NAME_CHANGES_BURST, 1 / limits.NAME_CHANGE_EVERY_S)
         rooms = _by_address(per_address("rooms_per_address"))
+        uploads = _by_address(per_address("uploads_per_address"), _upload_cost)
         self._guards: dict[type[Message], _Guard] = {
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
             CreateGuestRequest: _by_address(self._guests),
@@ -77,7 +79,8 @@ class Quotas:
             room_pb2.CreatePracticeRoomRequest: rooms,
             JoinQueueRequest: rooms,
             tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),
-            room_pb2.ImportDeckRequest: _by_address(per_address("uploads_per_address"), _upload_cost),
+            room_pb2.ImportDeckRequest: uploads,
+            room_pb2.PreviewDeckRequest: uploads,
             room_pb2.JoinRoomRequest: self._joining,
             CreateReportRequest: self._reporting,
             CreateViewTokenRequest: self._sharing,
@@ -197,8 +200,9 @@ def _spending(rate: RateLimit, key: str | None, cost: float = 1) -> Iterator[Non
         raise
 
 
-def _upload_cost(request: room_pb2.ImportDeckRequest) -> float:
-    return 1 / limits.PARTS_COUNTED_AS_UPLOAD if request.more else 1
+def _upload_cost(request: room_pb2.ImportDeckRequest | room_pb2.PreviewDeckRequest) -> float:
+    is_whole_import = isinstance(request, room_pb2.ImportDeckRequest) and not request.more
+    return 1 if is_whole_import else 1 / limits.PARTS_COUNTED_AS_UPLOAD
 
 
 def address_of(caller: Actor) -> str | None:

@@ -1,11 +1,14 @@
-"""Imports a host's or an API key's word list, which is sent in parts."""
+"""Previews and imports a word list, which is sent in parts."""
 
 import asyncio
 import hashlib
+import re
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine.table import is_api_key
-from inktable.formats.wordlists.importing import MOST_BYTES, WordListError, import_words
+from inktable.formats.sheets.report import SheetError
+from inktable.formats.sheets.rows import MOST_BYTES
+from inktable.formats.wordlists.importing import import_words, preview_words
 from inktable.games.registry import GAMES, game_of, quoted_names
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.draft import RoomDraft, check_member
@@ -13,9 +16,12 @@ from inktable.protocol import limits
 from inktable.protocol.fields import check_range, check_request_id
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.player_pb2 import Actor
-from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse
+from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse, PreviewDeckRequest, PreviewDeckResponse
 from inktable_lobby.deck_catalog import imported_name, summary_of
 from inktable_lobby.rooms.routing import Rooms
+
+_Request = ImportDeckRequest | PreviewDeckRequest
+_FILE_ID = re.compile(r"([0-9]{1,3})\.([0-9a-f]{16})\.(.+)")
 
 
 class Imports:
@@ -23,31 +29,72 @@ class Imports:
         self._store, self._rooms = store, rooms
         self._one_at_a_time = asyncio.Lock()
 
+    async def preview_deck(self, caller: Actor, request: PreviewDeckRequest) -> PreviewDeckResponse:
+        data, game = await self._receive(caller, request)
+        if data is None:
+            return PreviewDeckResponse()
+        async with self._one_at_a_time:
+            preview = await asyncio.to_thread(preview_words, data, game, request.choices, request.rows)
+        return PreviewDeckResponse(preview=preview, file_id=request.file_id or _file_id(request, data))
+
     async def import_deck(self, caller: Actor, request: ImportDeckRequest) -> ImportDeckResponse:
-        """Takes one part, and imports the list with the last. Parts wait in JetStream, so any replica may take each."""
-        check_request_id(request.request_id)
-        check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
-        upload_id, game = _by_key(caller, request) if is_api_key(caller) else await self._by_host(caller, request)
-        if len(request.data) > limits.UPLOAD_PART_BYTES:
-            raise _too_large("A part", limits.UPLOAD_PART_BYTES)
-        if request.more:
-            await self._store.uploads.put(upload_id, request)
+        data, game = await self._receive(caller, request)
+        if data is None:
             return ImportDeckResponse()
-        data = await self._joined(upload_id, request)
         try:
             async with self._one_at_a_time:
-                imported = await asyncio.to_thread(import_words, data, game=game, language=request.language)
-        except WordListError as error:
-            where = {} if error.line is None else {"line": error.line}
-            if error.too_large:
-                raise Refusal("TOO_LARGE", f"The word list is too large: {error}.", **where) from None
-            raise Refusal("WORD_LIST_UNREADABLE", f"The word list cannot be read: {error}.", **where) from None
+                imported = await asyncio.to_thread(
+                    import_words, data, game=game, language=request.language, choices=request.choices
+                )
+        except SheetError as error:
+            raise error.refusal("WORD_LIST_UNREADABLE", "word list") from None
         deck = Deck(imported.deck)
         await self._store.decks.put(deck)
-        return ImportDeckResponse(deck=summary_of(imported_name(deck), deck), warnings=imported.warnings)
+        return ImportDeckResponse(
+            deck=summary_of(imported_name(deck), deck),
+            warnings=imported.warnings,
+            coded_warnings=imported.grid.warnings.coded(),
+            language_guessed=imported.grid.summary.language_guessed,
+        )
 
-    async def _by_host(self, caller: Actor, request: ImportDeckRequest) -> tuple[str, str]:
-        """Returns the upload's id and its game. A room has one upload at a time."""
+    async def _receive(self, caller: Actor, request: _Request) -> tuple[bytes | None, str]:
+        """Takes one part, and returns the whole file with the last, and its game.
+
+        Parts wait in JetStream, so any replica may take each. A preview's last part waits too, for its `file_id`.
+        """
+        check_request_id(request.request_id)
+        check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
+        owner, game = await self._owner_and_game(caller, request)
+        last, digest, sent_as = _parse_file_id(request) if request.file_id else (request.part, "", request.request_id)
+        # A key may send several files at once. A room or a player has one at a time.
+        upload_id = hashlib.sha256(f"{owner} {sent_as}".encode()).hexdigest() if is_api_key(caller) else owner
+        if len(request.data) > limits.UPLOAD_PART_BYTES:
+            raise _too_large("A part", limits.UPLOAD_PART_BYTES)
+        if not digest and (request.more or isinstance(request, PreviewDeckRequest)):
+            part = ImportDeckRequest(request_id=sent_as, part=last, data=request.data)
+            await self._store.uploads.put(upload_id, part)
+        if request.more:
+            return None, game
+        stored = await self._store.uploads.parts(upload_id) if last or digest else []
+        parts = {part.part: part.data for part in stored if part.request_id == sent_as}
+        parts |= {} if digest else {last: request.data}
+        data = b"".join(parts.get(number, b"") for number in range(last + 1))
+        if digest and digest != _digest(data):
+            raise _file_gone()
+        if (missing := next((number for number in range(last) if number not in parts), None)) is not None:
+            raise invalid("part", f"follow the parts before it, and part {missing} is missing")
+        if len(data) > MOST_BYTES:
+            raise _too_large("A word list", MOST_BYTES)
+        return data, game
+
+    async def _owner_and_game(self, caller: Actor, request: _Request) -> tuple[str, str]:
+        """The owner is the room, or a caller who has none."""
+        if is_api_key(caller) and request.room_id:
+            raise invalid("room_id", "be empty: an API key names the game instead")
+        if is_api_key(caller) or (request.game and not request.room_id):
+            if request.game not in GAMES:
+                raise invalid("game", f"be {quoted_names()}")
+            return caller.player_id, request.game
         state = await self._rooms.load(request.room_id)
         check_member(state, caller.player_id)
         RoomDraft(state, caller).check_host()
@@ -55,24 +102,26 @@ class Imports:
             raise invalid("game", "be empty: a host's deck is for the room's game")
         return request.room_id, game_of(state.public.settings.game).name
 
-    async def _joined(self, upload_id: str, last: ImportDeckRequest) -> bytes:
-        stored = await self._store.uploads.parts(upload_id) if last.part else []
-        earlier = {part.part: part.data for part in stored if part.request_id == last.request_id}
-        if (missing := next((number for number in range(last.part) if number not in earlier), None)) is not None:
-            raise invalid("part", f"follow the parts before it, and part {missing} is missing")
-        data = b"".join([*(earlier[number] for number in range(last.part)), last.data])
-        if len(data) > MOST_BYTES:
-            raise _too_large("A word list", MOST_BYTES)
-        return data
+
+def _file_id(last: PreviewDeckRequest, data: bytes) -> str:
+    """The digest makes sure that what is imported is what was previewed."""
+    return f"{last.part}.{_digest(data)}.{last.request_id}"
 
 
-def _by_key(caller: Actor, request: ImportDeckRequest) -> tuple[str, str]:
-    """Returns the upload's id and its game. A key may send several files at once."""
-    if request.room_id:
-        raise invalid("room_id", "be empty: an API key names the game instead")
-    if request.game not in GAMES:
-        raise invalid("game", f"be {quoted_names()}")
-    return hashlib.sha256(f"{caller.player_id} {request.request_id}".encode()).hexdigest(), request.game
+def _parse_file_id(request: _Request) -> tuple[int, str, str]:
+    if request.data or request.more or request.part:
+        raise invalid("file_id", "come without `data`, `part` and `more`")
+    if (found := _FILE_ID.fullmatch(request.file_id)) is None:
+        raise _file_gone()
+    return int(found[1]), found[2], found[3]
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def _file_gone() -> Refusal:
+    return invalid("file_id", "name the latest file that was sent to PreviewDeck within the hour; send the file again")
 
 
 def _too_large(what: str, most_bytes: int) -> Refusal:

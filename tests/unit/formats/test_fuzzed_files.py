@@ -25,7 +25,7 @@ from inktable.formats.archives.signature import check_signature
 from inktable.formats.archives.verify import verify_archive
 from inktable.formats.rosters.reading import read_roster
 from inktable.formats.sheets.report import SheetError
-from inktable.formats.wordlists.importing import WordListError, import_words
+from inktable.formats.wordlists.importing import import_words
 from inktable.protocol import limits
 from inktable.protocol.codecs import decode_binary, decode_json, encode_json
 from inktable.protocol.fields import name_key, one_line
@@ -81,7 +81,7 @@ def test_ink_is_refused_or_can_be_kept_relayed_and_drawn_within_the_canvas(sent)
 @fuzz(150)
 @given(saved_forms(WORDS))
 def test_a_damaged_word_list_gives_a_deck_or_its_error(data):
-    with suppress(WordListError):
+    with suppress(SheetError):
         assert import_words(data).deck.ByteSize()
 
 

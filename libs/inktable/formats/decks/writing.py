@@ -10,7 +10,7 @@ _SPECIAL = re.compile(r"[\\|;#]|^\[")
 _KEYWORD = re.compile(r"(?i)((?:also|short|format|game|language|repeats)\s*):")
 
 
-def deck_text(deck: deck_pb2.Deck) -> str:
+def deck_text(deck: deck_pb2.Deck, *, repeats: bool = False) -> str:
     """Returns a deck as the text of a deck file.
 
     The entries keep their order, which is part of a deck's hash, so a heading may appear more than once.
@@ -21,6 +21,8 @@ def deck_text(deck: deck_pb2.Deck) -> str:
     lines = [f"format: {version}", f"game: {deck.game}", f"language: {deck.language}"]
     if deck.other_languages:
         lines.append(f"translations: {', '.join(deck.other_languages)}")
+    if repeats:
+        lines.append("repeats: yes")
     for heading, section in groupby(entries, key=lambda entry: entry[0]):
         lines += ["", heading, *(line for _, line in section)]
     return "\n".join(lines) + "\n"

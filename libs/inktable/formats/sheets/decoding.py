@@ -1,97 +1,67 @@
-"""Finds a text's encoding from its bytes."""
+"""Turns bytes into text, and removes what is invisible from it."""
 
 import codecs
 import re
+import unicodedata
 
-from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings
+import chardet
+import ftfy
 
-# UTF-32 comes first, because its little-endian byte order mark starts with UTF-16's.
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, bad_choice, quoted
+
+LOST = "\ufffd"
+
+# With Mac Roman and the DOS code pages among these, chardet takes the "José" of an English Excel file for "JosÈ".
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Python has these codecs too, but they are not how files are saved, and some take quadratic time.
+_NOT_FOR_FILES = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
     rb"\xd0\xcf\x11\xe0": "an old Office file, or one with a password",
     rb"\{\\rtf": "rich text (RTF)",
-    rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf|\xfd7zXZ": "a compressed archive",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html|table)": "HTML or XML",
 }
-# What spreadsheets write when they do not write Unicode, the likeliest first.
-_CODE_PAGES = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS code page 850"}
-# Signs of a wrong code page, which Western text does not have: rare symbols, punctuation inside a word, an accented
-# capital after a lower-case letter, and four accented letters in a row.
-_UNLIKELY = re.compile(
-    r"[\ufffd‚ƒ†‡ˆ‰‹›˜¤¦¨¬¯¶¸ÐÞ\u0192-\u2012\u2100-\u2121\u2123-\u25ff]|(?<=[a-z])[À-ÖØ-ÞŠŽŸŒ]"
-    r"|(?<=[A-Za-z])[¡-¬®-³µ-¿÷•„“”](?=[a-z])|(?<=[À-ÿ]{3})[À-ÿ]"
-)
-_SAMPLE_BYTES = 64 * 1024
-_STRAY_BYTES = re.compile(r"[\udc80-\udcff]")
+# What Western text does not have: rare symbols, punctuation or a capital inside a word, and a run of accents.
+_ODD_LETTERS = re.compile(r"[‚ƒ†‡ˆ‰‹›˜¤¦¨¬¯¶¸ÐÞ]|[a-z][À-ÞŠŽŸŒ]|[A-Za-z][¡-³µ-¿•„“”—–][a-z]|[À-ÿ]{4}")
+_ODD_SAMPLE = 200_000
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\x1a\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+# Zero-width joiners shape emoji and some scripts, so they are removed only beside Latin text.
+_NEEDLESS_JOINERS = re.compile(r"(?<![^\x00-\u036f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\u036f])")
+_UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
+_MAY_BE_GARBLED = re.compile("[ÂÃÄÅÐÑâïð][^\x00-\x7f]")
+# Normalizing a long run of combining marks takes quadratic time, and no word or name is this long.
+_LONGEST_NORMALIZED = 2000
 
 
-def decode_text(data: bytes, warnings: Warnings) -> str:
-    """The file's text, with "\\n" for every line end."""
+def decode_text(data: bytes, warnings: Warnings, encoding: str = "") -> tuple[str, str]:
+    """Returns the file's text, with "\\n" for every line end, and its encoding. A damaged letter becomes `LOST`."""
     for start, name in _OTHER_FORMATS.items():
         if re.match(start, data):
-            raise SheetError(WHOLE_FILE, f"the file is {name}; save it as plain text, CSV or xlsx")
-    return _decode(data, warnings).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes, warnings: Warnings) -> str:
-    wide = next((name for bom, name in _BOMS.items() if data.startswith(bom)), None) or _utf16_without_bom(data)
+            raise SheetError(WHOLE_FILE, f"the file is {name}; save it as plain text, CSV or xlsx", "WRONG_FORMAT")
+    found = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if found is None:
+        cause = "the file is not text, or has control characters; save it as plain text, or name its --encoding"
+        raise SheetError(WHOLE_FILE, cause, "WRONG_FORMAT")
     try:
-        return data.decode(wide or "utf-8")
-    except UnicodeDecodeError as error:
-        if wide is None:
-            return _decode_code_page(data.removeprefix(codecs.BOM_UTF8), warnings)
-        line = data[: error.start].decode(wide, "replace").count("\n") + 1
-        raise SheetError(Place(line), f"the {wide[:6].upper()} text is damaged or cut short; save it again") from None
+        if (name := codecs.lookup(found).name) in _NOT_FOR_FILES:
+            raise LookupError(name)
+        text = data.decode(name, "replace").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except (LookupError, ValueError):
+        raise bad_choice(f"the encoding is one such as utf-8, cp1252 or mac-roman, not {quoted(encoding)}") from None
+    if name == "cp1252" and not encoding and (odd := _ODD_LETTERS.search(text, 0, _ODD_SAMPLE)):
+        warnings.add("ENCODING_GUESSED", Place(text.count("\n", 0, odd.start()) + 1), encoding=name)
+    return text, name.removesuffix("-sig")
 
 
-def _utf16_without_bom(data: bytes) -> str | None:
-    """Detects UTF-16 by its zero bytes, and returns the encoding's name or None.
-
-    In Latin text every other byte is zero. Other scripts have zeros at least in their line ends.
-    """
-    sample = data[:4096]
-    if b"\0" not in sample:
-        return None
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    name = "utf-16-le" if odd > even else "utf-16-be"
-    if abs(odd - even) * 4 > len(sample):
-        return name
-    line_ends = sample.decode(name, "replace").count("\n")
-    is_plain = sample.replace(b"\0", b"").translate(None, b"\r\n\t").decode("utf-8", "surrogateescape").isprintable()
-    return name if not is_plain and line_ends * 2 > sample.count(b"\n") > 1 else None
-
-
-def _decode_code_page(data: bytes, warnings: Warnings) -> str:
-    """Decodes with the likeliest code page.
-
-    Lines that are valid UTF-8 are read as UTF-8, because lists get pasted together from several files.
-    """
-    lines = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").decode("utf-8", "surrogateescape").split("\n")
-    others = {
-        index: line.encode("utf-8", "surrogateescape")
-        for index, line in enumerate(lines)
-        if not line.isascii() and _STRAY_BYTES.search(line)
-    }
-    sample = b"\n".join(others.values())[:_SAMPLE_BYTES]
-    oddities = {name: len(_UNLIKELY.findall(sample.decode(name, "replace"))) for name in _CODE_PAGES}
-    code_page = min(oddities, key=oddities.__getitem__) if oddities["cp1252"] * 5 > _high_bytes(sample) else "cp1252"
-    if oddities["cp1252"]:
-        first = next((index for index, line in others.items() if _UNLIKELY.search(line.decode("cp1252", "replace"))), 0)
-        if oddities[code_page] * 5 > _high_bytes(sample) > 4:
-            raise SheetError(Place(first + 1), "the text is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-        guess = f"the encoding is unclear, and is read as {_CODE_PAGES[code_page]}; if letters are wrong, save as UTF-8"
-        warnings.add("encodings", Place(first + 1), guess)
-    for index, raw in others.items():
-        lines[index] = raw.decode(code_page, "replace")
-    return "\n".join(lines)
-
-
-def _high_bytes(data: bytes) -> int:
-    return len(data) - len(data.decode("ascii", "ignore"))
+def clean_cell(text: str, place: Place, warnings: Warnings | None) -> str:
+    """Returns a value as one trimmed line. Given `warnings`, it also repairs "Ã§" to "ç", and reports line breaks."""
+    if not (text.isascii() and text.isprintable()):
+        is_short = len(text) <= _LONGEST_NORMALIZED
+        if warnings and is_short and _MAY_BE_GARBLED.search(text) and (repaired := ftfy.fix_encoding(text)) != text:
+            warnings.add_once("ACCENTS_REPAIRED", place)
+            text = repaired
+        if warnings and "\n" in text.strip():
+            warnings.add("POSSIBLY_SEVERAL", place, text=" ".join(text[:200].split()))
+        text = _UNREADABLE.sub(LOST, _NEEDLESS_JOINERS.sub("", _INVISIBLE.sub("", text)))
+        text = unicodedata.normalize("NFC", text) if is_short else text
+    return " ".join(text.split())

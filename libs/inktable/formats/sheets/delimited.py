@@ -1,165 +1,113 @@
-"""Rows from plain text, CSV and TSV.
+"""Proposes what separates a text's cells, and splits it with `csv`."""
 
-The `csv` module would drop the quotes of `"Weird Al" Yankovic`, and let one stray quote swallow the lines after it.
-"""
-
+import csv
 import re
-from functools import cache
+from collections.abc import Iterator
 from itertools import islice
 
-from inktable.formats.sheets.cleaning import one_line
-from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
-from inktable.formats.sheets.rows import MOST_ROWS, SPREADSHEET_ERROR, Budget, HeaderTest, Row, Sheet
-from inktable.formats.sheets.separators import BARE_COMMA, SEPARATORS, find_separator, separator_of_line
+from inktable.formats.sheets.report import Place, Warnings, bad_choice, quoted, too_large
+from inktable.formats.sheets.rows import MOST_CELLS, HeaderTest, check_counts
 
-_DECLARED = re.compile(r'(?i)\A"?sep=([^\w\n])"?[\t;,]*$', re.MULTILINE)
-_BLANK_LINES = re.compile(r'(?:(?:[ \t,;|]|"")*+(?:\n|\Z))*+')
-_ANY_SEPARATOR = re.compile(f"[{SEPARATORS}]")
-_FILLED_LINE = re.compile(r'[^\s,;|"].*')
-_COMMENT = re.compile(rf"[ ]*+(?!{SPREADSHEET_ERROR.pattern})#(?![ ]*[\t;|,])")
-_REMARK = re.compile(r"(?<=[^\s;|,])\s++#\s++(?![;|,]|\d+\s*(?:[\t;|,]|$))")
+NO_SEPARATOR = "none"
+BARE_COMMA = re.compile(r"(?<!\d),(?=[^ ])|,(?!\d{3}\b)(?=[^ ])")
+
+# Ordered from the least to the most likely to be part of a cell's own text.
+_USUAL = "\t;|,"
+# What people type between a word and its translation. Each is also part of words, as in "T-shirt" and "10:30".
+_TYPED = {
+    "=": re.compile(r"(?<=.)=++>?(?=.)"),
+    "-": re.compile(r"(?<=\S) {1,20}[-–—]{1,2} |-{1,2}>|→|(?<=\w)—"),
+    ":": re.compile(r"(?<=.):(?!//|\d\d\b)(?= *+\S)"),
+    "/": re.compile(r" / "),
+}
+_UNIT_SEPARATOR = "\x1f"
+_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
+_DECLARED = re.compile(r'(?i)"?sep=([^\w\n"])"?[\t;,]*$', re.MULTILINE)
+_SAMPLE_LINE = re.compile(r"(?m)^[ \t]*+((?:[^\s#]|#[\t;|,]).{0,2000})")
+_QUOTED = re.compile(r'"[^"]*"')
+_WHOLLY_QUOTED = re.compile(r'"((?:[^"]++|"")*+)"')
 # A code fence, or a line drawn across the page or under a Markdown table's header.
 _RULE = re.compile(r"\s*+(?:```\w*+|(?=.*?[-=_*~]{3})[-=_*~|:+ \t]++)\s*+")
+_SPLIT_TITLE = re.compile(r"[^,]{0,80}, [^,]{1,80}")
+_MOST_LINES_IN_A_ROW = 100
 
 
-def read_delimited(text: str, is_header: HeaderTest, warnings: Warnings) -> Sheet:
-    """Splits a text into rows and cells. The text must have been through `clean_text`."""
-    if declared := _DECLARED.match(text):
-        return _Scanner(text[declared.end() :], declared[1], True, warnings).sheet()
-    return _Scanner(text, *find_separator(text, is_header), warnings).sheet()
-
-
-class _Scanner:
-    def __init__(self, text: str, separator: str | None, is_certain: bool, warnings: Warnings) -> None:
-        self._text = text + "\n"
-        self._separator = separator
-        self._is_certain = is_certain
-        self._warnings = warnings
-        self._position = 0
-        self._kept_commas: list[Row] = []
-
-    def sheet(self) -> Sheet:
-        self._check_length()
-        rows: list[Row] = []
-        budget, line, counted = Budget(), 1, 0
-        while (start := self._after_blank_lines()) < len(self._text):
-            line, counted = line + self._text.count("\n", counted, start), start
-            place, after_gap = Place(line), start > self._position
-            raw, remark = self._read_cells(start, place)
-            budget.spend_row(place, len(raw))
-            cells = [one_line(cell, place, self._warnings) for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(place, tuple(cells), after_gap, remark))
-        if len(self._kept_commas) * 2 > len(rows):
-            self._warn_not_split(self._kept_commas[0].place, self._kept_commas[0].cells[0])
-        return Sheet(rows, separator=self._separator)
-
-    def _check_length(self) -> None:
-        """Refuses a text with too many lines up front, since counting lines is much quicker than parsing them."""
-        if self._text.count("\n") > MOST_ROWS and next(
-            islice(_FILLED_LINE.finditer(self._text), MOST_ROWS, None), None
-        ):
-            raise SheetError(WHOLE_FILE, f"the file has more than {MOST_ROWS:,} lines", too_large=True)
-
-    def _after_blank_lines(self) -> int:
-        found = _BLANK_LINES.match(self._text, self._position)
-        assert found is not None
-        return found.end()
-
-    def _read_cells(self, start: int, place: Place) -> tuple[list[str], str]:
-        end = self._text.index("\n", start)
-        line, self._position = self._text[start:end], end + 1
-        if _COMMENT.match(line):
-            return [line.rstrip(SEPARATORS + " ")], ""
-        if _RULE.fullmatch(line):
-            return [], ""
-        remark = ""
-        if "#" in line and (found := _REMARK.search(line, line.rfind('"') + 1)):
-            line, remark = line[: found.start()], line[found.end() :].strip()
-        separator = self._separator or self._own_separator(line, place)
-        if '"' in line:
-            return self._read_quoted(start, start + len(line), separator, place), remark
-        if separator is None:
-            return [self._whole_line(line, place)], remark
-        cells = line.rstrip(separator + " ").split(separator, MOST_ROWS)
-        if separator == "," and not self._is_certain and 0 < line.count(", ") * 4 <= len(cells) - 1 < MOST_ROWS:
-            cells = self._rejoin_titles(cells, place)
-        return cells, remark
-
-    def _own_separator(self, line: str, place: Place) -> str | None:
-        if _ANY_SEPARATOR.search(line) is None:
-            return None
-        separator = separator_of_line(line.rstrip(SEPARATORS + " "))
-        if separator is not None:
-            message = f"{quoted(line.strip())} is read as several entries; if it is one, put it in double quotes"
-            self._warnings.add("lines with several entries", place, message)
+def separator_of(text: str, chosen: str, is_header: HeaderTest) -> str:
+    if chosen:
+        separator = _NAMES.get(chosen.lower(), chosen)
+        if separator != NO_SEPARATOR and (len(separator) > 1 or separator in '"\r\n\0'):
+            raise bad_choice(f'the separator is one character, "tab" or "none", not {quoted(chosen)}')
         return separator
-
-    def _whole_line(self, line: str, place: Place) -> str:
-        line = line.strip(SEPARATORS + " ")
-        if ";" in line or "|" in line or ("," in line and (line.islower() or BARE_COMMA.search(line))):
-            self._warn_not_split(place, line)
-        elif "," in line:
-            self._kept_commas.append(Row(place, (line,)))
-        return line
-
-    def _warn_not_split(self, place: Place, line: str) -> None:
-        char = max(SEPARATORS, key=line.count)
-        message = f'{quoted(line)} is not split; to split every line at "{char}", start the file with "sep={char}"'
-        self._warnings.add("lines with a separator", place, message)
-
-    def _rejoin_titles(self, cells: list[str], place: Place) -> list[str]:
-        """Rejoins titles that were split at their own comma.
-
-        On a line whose commas mostly have no space after them, a comma with a space is part of a title if the capitals
-        suggest so.
-        """
-        mostly_small = sum(cell.islower() for cell in cells) * 2 > len(cells)
-        entries = [[cells[0]]]
-        for cell in cells[1:]:
-            before = entries[-1]
-            if not (cell.startswith(" ") and cell.strip()):
-                entries.append([cell])
-            elif before[0][:1].isupper() and (mostly_small or cell[1].islower()):
-                message = f"{quoted(f'{before[-1]},{cell}')} is read as one entry; if it is two, remove the space"
-                self._warnings.add("unclear commas", place, message)
-                before.append(cell)
-            else:
-                message = f"{quoted(f'{before[-1]},{cell}')} is read as two entries; if it is one, put it in quotes"
-                self._warnings.add("unclear commas", place, message)
-                entries.append([cell])
-        return [",".join(parts) for parts in entries]
-
-    def _read_quoted(self, start: int, end: int, separator: str | None, place: Place) -> list[str]:
-        """Splits a line that has double quotes into cells. A quoted cell may continue past the line's `end`."""
-        cells: list[str] = []
-        while start <= end and len(cells) <= MOST_ROWS:
-            found = _cell(separator).match(self._text, start)
-            assert found is not None
-            if found[1] is None:
-                cells.append(self._text[start : min(found.end(), end)])
-                _check_closed(cells[-1], place)
-            else:
-                cells.append(found[1].replace('""', '"'))
-                if found.end(1) > end:
-                    end = self._text.index("\n", found.end())
-            start = found.end() + 1
-        self._position = max(self._position, end + 1)
-        return cells
+    if declared := _DECLARED.match(text):
+        return declared[1]
+    lines = [found[1].rstrip(_USUAL + " ") for found in islice(_SAMPLE_LINE.finditer(text), 500)]
+    lines = [line for line in lines if line and not line.endswith(":") and not _RULE.fullmatch(line)]
+    for line in lines[:30]:
+        for separator in sorted(_USUAL, key=line.count, reverse=True):
+            if separator in line and is_header([cell.strip(' "') for cell in line.split(separator)]):
+                return separator
+    lines = [_QUOTED.sub('""', line).partition(" # ")[0] for line in lines]
+    totals = {separator: sum(line.count(separator) for line in lines) for separator in _USUAL}
+    counts = {separator: sum(separator in line for line in lines) for separator in _USUAL}
+    if len(lines) > 1 and not _commas_separate(lines, is_header):
+        counts[","] = 0
+    typed_counts = {name: sum(bool(typed.search(line)) for line in lines) for name, typed in _TYPED.items()}
+    counts |= {name: count for name, count in typed_counts.items() if count * 2 > len(lines)}
+    commonest, most_used = max(counts, key=counts.__getitem__), max(totals, key=totals.__getitem__)
+    if len(lines) > 1 and counts[commonest] * 2 >= len(lines):
+        return commonest
+    # A list may be all on one line, perhaps under a title.
+    return most_used if totals[most_used] > 2 * (len(lines) - 1) >= 0 else NO_SEPARATOR
 
 
-@cache
-def _cell(separator: str | None) -> re.Pattern[str]:
-    if separator is None:
-        return re.compile(r'[ \t]*+"((?:[^"\n]++|"")*+)"[ \t,;|]*+(?=\n|#\s)|[^\n]*+')
-    ending = re.escape(separator)
-    return re.compile(rf'[ ]*+"((?:[^"]++|"")*+)"[ ]*+(?=[{ending}\n]|#\s)|[^{ending}\n]*+')
+def _commas_separate(lines: list[str], is_header: HeaderTest) -> bool:
+    """Whether the commas separate cells, rather than being part of titles or of names such as "Silva, Ana"."""
+    endings = [line.rpartition(",")[2] for line in lines if "," in line]
+    if len(endings) >= len(set(endings)) * 2 and not is_header(lines[:1]):
+        return True
+    bare = sum(
+        bool(BARE_COMMA.search(line) or re.match(r'\d+, |.*", "', line)) or ("," in line and line.islower())
+        for line in lines
+    )
+    return bare * 2 >= len(lines) or sum(line.count(",") >= 2 for line in lines) * 2 >= len(lines)
 
 
-def _check_closed(cell: str, place: Place) -> None:
-    if cell.lstrip().startswith('"') and cell.count('"') == 1:
-        raise SheetError(
-            place, f"the double quote before {quoted(cell.lstrip()[1:])} is not closed; close or remove it"
-        )
+def records(text: str, separator: str, warnings: Warnings) -> Iterator[tuple[Place, list[str]]]:
+    """Yields the cells of each line, or of several lines where a quoted cell has line breaks."""
+    check_counts(0, text.count("\n") - MOST_CELLS)
+    lines, index = text.split("\n"), int(bool(_DECLARED.match(text)))
+    typed = _TYPED.get(separator)
+    while index < len(lines):
+        line, place, used = lines[index], Place(index + 1), 1
+        if not line or _RULE.fullmatch(line):
+            cells = []
+        elif separator == NO_SEPARATOR:
+            whole = _WHOLLY_QUOTED.fullmatch(line := line.strip(_USUAL + " "))
+            if "\t" in line:
+                warnings.add("POSSIBLY_SEVERAL", place, text=" ".join(line[:200].split()))
+            cells = [whole[1].replace('""', '"') if whole else line]
+        elif typed and not line.startswith('"') and not re.search(f'"{re.escape(separator)}"', line):
+            cells, _ = _split([typed.sub(_UNIT_SEPARATOR, line)], _UNIT_SEPARATOR)
+        else:
+            cells, used = _split(lines[index : index + (_MOST_LINES_IN_A_ROW if '"' in line else 1)], separator)
+            if separator == "," and '"' not in line and 0 < line.count(", ") * 4 < len(cells) > 4:
+                for found in _SPLIT_TITLE.finditer(line[:20_000]):
+                    warnings.add("POSSIBLY_ONE", place, text=found[0])
+        yield place, cells
+        index += used
+
+
+def _split(lines: list[str], separator: str) -> tuple[list[str], int]:
+    """Returns the first record's cells, and how many lines it took."""
+    check_counts(lines[0].rstrip(separator).count(separator))
+    padding = re.compile(f'" ++(?={re.escape(separator)}|$)' if separator != " " else '"$')
+    fed = (padding.sub('"', line) + "\n" for line in lines)
+    reader = csv.reader(fed, delimiter=separator, skipinitialspace=separator != " ", strict=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        # The quotes enclose no cell, as in '"Weird Al" Yankovic'. They are text, and must swallow no later line.
+        try:
+            return next(csv.reader(lines[:1], delimiter=separator, quoting=csv.QUOTE_NONE)), 1
+        except csv.Error:
+            raise too_large(f"a cell has over {csv.field_size_limit():,} characters") from None

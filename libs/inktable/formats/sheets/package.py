@@ -9,7 +9,7 @@ import re
 import zipfile
 from xml.parsers import expat
 
-from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
+from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted, too_large
 from inktable.formats.sheets.rows import MOST_BYTES
 
 MOST_AREA = 2_000_000
@@ -35,11 +35,12 @@ def _unpack(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         if len(parts) > _MOST_PARTS or sum(part.file_size for part in parts) > MOST_BYTES:
-            raise _too_large(f"the file is over {MOST_BYTES >> 20} MB when unpacked; save it as CSV, which is smaller")
+            raise too_large(f"the file is over {MOST_BYTES >> 20} MB when unpacked; save it as CSV, which is smaller")
         needed = {name: part for part in parts if _NEEDED.fullmatch(name := part.filename.replace("\\", "/"))}
         is_usual = all(part.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts)
         if not (is_usual and any(name.lower().startswith("xl/workbook") for name in needed)):
-            raise SheetError(WHOLE_FILE, "the file is a zip archive but no xlsx workbook; save it as xlsx, CSV or text")
+            cause = "the file is a zip archive but no xlsx workbook; save it as xlsx, CSV or text"
+            raise SheetError(WHOLE_FILE, cause, "WRONG_FORMAT")
         # Given a size, `read` unpacks no more than that, even if the archive understates the part's size.
         return {name: archive.open(part).read(part.file_size + 1) for name, part in needed.items()}
 
@@ -71,7 +72,7 @@ class _Measure:
     def check_strings(self) -> None:
         chars = dict(enumerate(self._string_chars))
         if sum(chars.get(int(index or 0), 0) for index in self._string_uses) > _MOST_CHARS:
-            raise _too_large(f"the cells hold over {_MOST_CHARS >> 20} MB of text")
+            raise too_large(f"the cells hold over {_MOST_CHARS >> 20} MB of text")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
@@ -115,18 +116,13 @@ class _Measure:
         self._height, self._width = max(self._height, self._row), max(self._width, self._column)
         if self._area + self._height * self._width > MOST_AREA:
             span = f"{self._height:,} rows by {self._width:,} columns"
-            raise _too_large(f"a sheet spans {span}, over {MOST_AREA:,} cells; delete the cells far from the rest")
+            raise too_large(f"a sheet spans {span}, over {MOST_AREA:,} cells; delete the cells far from the rest")
         self._is_index = is_index
         if is_index:
             self._string_uses.append("")
         elif self._type == "e":
-            place = Place(name=f"row {self._row}, column {self._column}")
-            self._warnings.add("formula errors", place, "a formula's error is read as an empty cell")
+            self._warnings.add("FORMULA_ERROR", WHOLE_FILE, text=f"R{self._row}C{self._column}")
 
 
 def _refuse_doctype(name: str, *_: object) -> None:
     raise ValueError(f"a document type, {quoted(name)}")
-
-
-def _too_large(cause: str) -> SheetError:
-    return SheetError(WHOLE_FILE, cause, too_large=True)

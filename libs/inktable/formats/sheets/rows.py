@@ -1,15 +1,16 @@
 """The rows and sheets that every format is read into, and the limits on their size."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from inktable.formats.sheets.report import Place, SheetError
+from inktable.formats.sheets.decoding import clean_cell
+from inktable.formats.sheets.report import Place, Warnings, too_large
 
 MOST_BYTES = 5 * 1024 * 1024
 MOST_ROWS = 60_000
 MOST_CELLS = 600_000
+MOST_COLUMNS = 200
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|REF!|RIF!|VAL(?:UE|ORE?)!|N[AO]ME\?|DIV/0!|NUM!)")
 
@@ -18,46 +19,53 @@ HeaderTest = Callable[[Sequence[str]], bool]
 
 
 class Row(NamedTuple):
-    """One row. It has at least one cell, each cell is one trimmed line of text, and the last is not empty."""
+    """One row. Each cell is one trimmed line of text, and the last is not empty."""
 
     place: Place
     cells: tuple[str, ...]
     # Whether a blank row comes just before this one.
     after_gap: bool = False
-    # What follows " # " at the end of a line of text.
-    remark: str = ""
 
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
-    @property
-    def is_comment(self) -> bool:
-        """Whether the row is a comment. A lone "#" before other cells does not count: it heads a column of numbers."""
-        first = self.cells[0]
-        return first.startswith("#") and (first != "#" or len(self.cells) == 1) and not SPREADSHEET_ERROR.match(first)
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     rows: list[Row]
     # Only a workbook's sheets have names.
     name: str = ""
-    # Only a text with columns has a separator.
-    separator: str | None = None
 
 
-class Budget:
-    """Stops the reading of a file as soon as it has too many rows or cells."""
+class RowMaker:
+    """Cleans the rows of one file, and stops as soon as there are too many rows or cells."""
 
-    def __init__(self) -> None:
-        self._rows = 0
-        self._cells = 0
+    def __init__(self, warnings: Warnings | None) -> None:
+        self._warnings = warnings
+        self._rows = self._cells = 0
 
-    def spend_row(self, place: Place, cells: int) -> None:
-        self._rows += 1
-        self._cells += cells
-        if self._rows > MOST_ROWS or cells > MOST_ROWS:
-            raise SheetError(place, f"the file has more than {MOST_ROWS:,} entries", too_large=True)
-        if self._cells > MOST_CELLS:
-            raise SheetError(place, f"the file has more than {MOST_CELLS:,} cells", too_large=True)
+    def rows(self, records: Iterable[tuple[Place, Sequence[str]]]) -> list[Row]:
+        rows: list[Row] = []
+        after_gap = False
+        for place, values in records:
+            if cells := trimmed([clean_cell(value, place, self._warnings) for value in trimmed(values)]):
+                self._rows, self._cells = self._rows + 1, self._cells + len(cells)
+                check_counts(max(self._rows, len(cells)), self._cells)
+                rows.append(Row(place, cells, after_gap))
+            after_gap = bool(rows) and not cells
+        return rows
+
+
+def check_counts(rows: int, cells: int = 0) -> None:
+    if rows > MOST_ROWS or cells > MOST_CELLS:
+        raise too_large(f"the file has more than {MOST_ROWS:,} entries or {MOST_CELLS:,} cells")
+
+
+def trimmed(cells: Sequence[str]) -> tuple[str, ...]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return tuple(cells[:end])

@@ -4,10 +4,9 @@ import datetime
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from inktable.formats.sheets.cleaning import clean_cell
 from inktable.formats.sheets.package import MOST_AREA, checked_workbook
-from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, quoted
-from inktable.formats.sheets.rows import MOST_BYTES, Budget, Row, Sheet
+from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, too_large
+from inktable.formats.sheets.rows import MOST_BYTES, Row, RowMaker, Sheet
 
 MOST_SHEETS = 50
 
@@ -31,36 +30,24 @@ def read_workbook(data: bytes, warnings: Warnings) -> list[Sheet]:
 class _Reader:
     def __init__(self, warnings: Warnings) -> None:
         self._warnings = warnings
-        self._budget = Budget()
+        self._maker = RowMaker(warnings)
         self._area = 0
         self._chars = 0
 
     def sheets(self, workbook: CalamineWorkbook) -> list[Sheet]:
         if len(workbook.sheets_metadata) > MOST_SHEETS:
-            raise SheetError(WHOLE_FILE, f"the workbook has more than {MOST_SHEETS} sheets", too_large=True)
+            raise too_large(f"the workbook has more than {MOST_SHEETS} sheets")
         sheets = []
         for each in workbook.sheets_metadata:
             if each.visible != SheetVisibleEnum.Visible:
-                self._warnings.add("hidden sheets", WHOLE_FILE, f"the hidden sheet {quoted(each.name)} is left out")
+                self._warnings.add("SHEET_LEFT_OUT", WHOLE_FILE, sheet=each.name)
             elif each.typ == SheetTypeEnum.WorkSheet and (rows := self._rows(workbook.get_sheet_by_name(each.name))):
                 sheets.append(Sheet(rows, each.name))
         return sheets
 
     def _rows(self, sheet: CalamineSheet) -> list[Row]:
-        rows: list[Row] = []
-        for line, values in enumerate(self._grid(sheet), start=1):
-            while values and values[-1] == "":
-                values.pop()
-            if not values:
-                continue
-            place = Place(line, sheet.name)
-            self._budget.spend_row(place, len(values))
-            cells = [clean_cell(self._text(value), place, self._warnings) for value in values]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(place, tuple(cells), after_gap=bool(rows) and rows[-1].place.line != line - 1))
-        return rows
+        lines = enumerate(self._grid(sheet), start=1)
+        return self._maker.rows((Place(line, sheet.name), list(map(self._text, values))) for line, values in lines)
 
     def _grid(self, sheet: CalamineSheet) -> list[list[object]]:
         """Returns the sheet's values from A1 on.
@@ -82,13 +69,13 @@ class _Reader:
     def _spend_area(self, cells: int) -> None:
         self._area += cells
         if self._area > MOST_AREA:
-            raise SheetError(WHOLE_FILE, f"the sheets span more than {MOST_AREA:,} cells", too_large=True)
+            raise too_large(f"the sheets span more than {MOST_AREA:,} cells")
 
     def _text(self, value: object) -> str:
-        text = _as_shown(value)
+        text = value if isinstance(value, str) else _as_shown(value)
         self._chars += len(text)
         if self._chars > MOST_BYTES:
-            raise SheetError(WHOLE_FILE, f"the cells hold over {MOST_BYTES >> 20} MB of text", too_large=True)
+            raise too_large(f"the cells hold over {MOST_BYTES >> 20} MB of text")
         return text
 
 

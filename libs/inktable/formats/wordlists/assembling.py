@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from inktable.domain.decks.judge import Judge
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import LIST_LENGTH
-from inktable.formats.sheets.report import SheetError, Warnings, quoted
+from inktable.formats.sheets.grid import Grid
+from inktable.formats.sheets.report import Warnings
 from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.games.registry import GAMES, first_game_dealing
 from inktable.v1 import deck_pb2
@@ -15,13 +16,14 @@ _HIGHEST_LEVEL = 4
 _DEFAULT_LEVEL = 2
 
 
-def assemble(parsed: ParsedWordList) -> deck_pb2.Deck:
+def assemble(parsed: ParsedWordList, grid: Grid) -> deck_pb2.Deck:
+    """Also notes in the grid what each row gives."""
     deck = deck_pb2.Deck(game=parsed.game, language=parsed.language)
     if parsed.deck_format is DeckFormat.LISTS:
-        deck.lists.extend(_lists(parsed))
+        deck.lists.extend(_lists(parsed, grid))
     else:
         items = [item for group in parsed.groups for item in group]
-        deck.words.extend(_words(items, GAMES[parsed.game].latest.judge(deck.language, []), parsed.warnings))
+        deck.words.extend(_words(items, GAMES[parsed.game].latest.judge(deck.language, []), grid))
     return deck
 
 
@@ -45,52 +47,56 @@ def spelling(text: str) -> str:
     return text.casefold().replace("’", "'")
 
 
-def _words(items: Sequence[Item], judge: Judge, warnings: Warnings) -> Iterator[deck_pb2.Word]:
+def _words(items: Sequence[Item], judge: Judge, grid: Grid) -> Iterator[deck_pb2.Word]:
+    warnings = grid.warnings
     spelled: dict[str, Item] = {}
     judged: dict[str, Item] = {}
     for item in items:
-        if first := spelled.get(spelling(item.text)):
-            warnings.add(
-                "duplicates", item.place, f"{quoted(item.text)} is a duplicate ({first.place}), and is dropped"
-            )
+        if (first := spelled.setdefault(spelling(item.text), item)) is not item:
+            warnings.add("DUPLICATE", item.place, text=item.text, first=first.place)
             continue
-        spelled[spelling(item.text)] = item
         if (first := judged.setdefault(judge.key(item.text), item)) is not item:
-            alike = f"{quoted(item.text)} and {quoted(first.text)} ({first.place}) are one word to the judge"
-            warnings.add("words alike", item.place, f"{alike}; both are kept, and a game deals the first")
+            warnings.add("WORDS_ALIKE", item.place, text=item.text, other=first.text, first=first.place)
         if item.label.level > _MOST_POINTS:
-            warnings.add_once("levels", item.place, f"words harder than hard are worth {_MOST_POINTS} points too")
+            warnings.add_once("LEVEL_ADJUSTED", item.place, what="words harder than hard", level=_MOST_POINTS)
+        grid.count_entry(item.place, item.text)
         yield word_of(item)
 
 
-def _lists(parsed: ParsedWordList) -> Iterator[deck_pb2.WordList]:
-    warnings = parsed.warnings
+def _lists(parsed: ParsedWordList, grid: Grid) -> Iterator[deck_pb2.WordList]:
+    warnings = grid.warnings
     lists: dict[frozenset[str], Item] = {}
     spelled: dict[str, Item] = {}
-    for group in parsed.groups:
-        _check_list(group, GAMES[parsed.game].title)
-        head = group[0]
-        if (first := lists.setdefault(frozenset(spelling(item.text) for item in group), head)) is not head:
-            warnings.add("duplicates", head.place, f"the list is a duplicate ({first.place}), and is dropped")
+    for group in (group for group in parsed.groups if _is_whole(group, GAMES[parsed.game].title, warnings)):
+        head, texts = group[0], [item.text for item in group]
+        if (first := lists.setdefault(frozenset(map(spelling, texts)), head)) is not head:
+            warnings.add("DUPLICATE", head.place, text=", ".join(texts), first=first.place)
             continue
         for item in group:
             if (first := spelled.setdefault(spelling(item.text), item)) is not item and not parsed.repeats:
-                message = f"{quoted(item.text)} is a duplicate ({first.place}); rounds avoid showing both lists"
-                warnings.add("words in two lists", item.place, message)
+                warnings.add("IN_TWO_LISTS", item.place, text=item.text, first=first.place)
         if not head.label.level:
-            warnings.add_once("levels", head.place, f"lists with no level get level {_DEFAULT_LEVEL}")
+            warnings.add_once("LEVEL_ADJUSTED", head.place, what="lists with no level", level=_DEFAULT_LEVEL)
         elif head.label.level > _HIGHEST_LEVEL:
-            warnings.add_once("levels", head.place, f"lists above level {_HIGHEST_LEVEL} get that level")
+            warnings.add_once("LEVEL_ADJUSTED", head.place, what="harder lists", level=_HIGHEST_LEVEL)
+        grid.count_entry(head.place, *texts)
         yield list_of(group)
 
 
-def _check_list(group: Sequence[Item], title: str) -> None:
-    place = group[0].place
+def _is_whole(group: Sequence[Item], title: str, warnings: Warnings) -> bool:
     if len(group) != LIST_LENGTH:
-        cause = f"a {title} list has {LIST_LENGTH} words, and this one has {len(group)}"
-        hint = 'put seven on each row, name any other column in a header such as "theme,words"'
-        raise SheetError(place, f"{cause}; {hint}, or import for {first_game_dealing(DeckFormat.WORDS).name}")
+        game = first_game_dealing(DeckFormat.WORDS).name
+        warnings.add(
+            "WRONG_LIST_LENGTH",
+            group[0].place._replace(column=0),
+            blocks=True,
+            count=len(group),
+            game=game,
+            title=title,
+        )
+        return False
     spellings = [spelling(item.text) for item in group]
-    for item in group:
-        if spellings.count(spelling(item.text)) > 1:
-            raise SheetError(place, f"{quoted(item.text)} is a duplicate within its list; replace one of the two")
+    repeated = [item for index, item in enumerate(group) if spellings[index] in spellings[:index]]
+    for item in repeated:
+        warnings.add("DUPLICATE_IN_LIST", item.place, blocks=True, text=item.text)
+    return not repeated

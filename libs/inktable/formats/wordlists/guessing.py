@@ -9,7 +9,9 @@ from inktable.formats.wordlists.parsed import Item
 from inktable.games.registry import first_game_dealing
 from inktable.v1.deck_pb2 import CATEGORY_ACTION
 
-_PORTUGUESE = re.compile(r"[ãõçáíóúâêô]|nh[ao]|lh[aeo]")
+_PORTUGUESE = re.compile(r"[ãõçâêô]|nh[ao]|lh[aeo]")
+_SPANISH = re.compile(r"ñ|[óíá]n\b|[aeiou]ll[ao]s?\b|ue[rvnl]|\b(?:el|los|las|y)\b")
+_IBERIAN = re.compile(r"[ãõçáíóúâêôñ]|nh[ao]|lh[aeo]")
 _ITALIAN = re.compile(r"[aeioàèéìòù]$")
 
 
@@ -27,7 +29,10 @@ def guess_game(groups: Sequence[Sequence[Item]]) -> str:
 
 def guess_language(groups: Sequence[Sequence[Item]]) -> str:
     texts = [item.text.lower() for group in groups for item in group]
-    if sum(_PORTUGUESE.search(text) is not None for text in texts) * 12 > len(texts):
-        return "pt-BR"
-    is_italian = len(texts) >= 5 and sum(_ITALIAN.search(text) is not None for text in texts) * 5 >= len(texts) * 4
-    return "it" if is_italian else "en"
+    iberian, portuguese, spanish, italian = (
+        sum(pattern.search(text) is not None for text in texts)
+        for pattern in (_IBERIAN, _PORTUGUESE, _SPANISH, _ITALIAN)
+    )
+    if iberian > max(len(texts) / 12, len(texts) > 5):
+        return "es" if spanish > portuguese else "pt-BR"
+    return "it" if len(texts) >= 5 and italian * 5 >= len(texts) * 4 else "en"

@@ -1,10 +1,10 @@
-"""The names that people give to piles and levels, in English, Portuguese and Italian."""
+"""The names that people give to piles and levels, in English, Portuguese, Italian and Spanish."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from inktable.formats.sheets.tables import folded
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_OBJECT, CATEGORY_UNSPECIFIED, Category
 
 HIGHEST_LEVEL = 5
@@ -25,7 +25,7 @@ class Label(NamedTuple):
 NO_LABEL = Label()
 
 _NAMES = {
-    Label(CATEGORY_ACTION): "action actions verb verbs acao acoes verbo verbos azione azioni verbi",
+    Label(CATEGORY_ACTION): "action actions verb verbs acao acoes verbo verbos azione azioni verbi accion acciones",
     Label(CATEGORY_OBJECT): "object objects thing things objeto objetos objecto objectos coisa coisas oggetto oggetti",
     Label(CATEGORY_MIX): """
         mix mixed misc miscellaneous misto mistos mistura diversos variados misti varie
@@ -51,25 +51,13 @@ _PILE_LETTERS = {"a": CATEGORY_ACTION, "o": CATEGORY_OBJECT} | dict.fromkeys("mp
 _NUMBER = re.compile(r"[-+]?\d{1,20}(?:[.,]\d{0,20})?(?:e[-+]?\d{1,2})?", re.IGNORECASE)
 
 
-def folded(text: str) -> str:
-    """Normalizes a name to lower-case, unaccented words with spaces between. Text too long to be a name gives ""."""
-    return "" if len(text) > _LONGEST_NAME else _folded(text)
-
-
-@lru_cache(maxsize=1024)
-def _folded(text: str) -> str:
-    if not text.isascii():
-        text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", text.casefold()))
-
-
 def number_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def named_label(text: str) -> Label | None:
     """Returns the label that a heading such as "Objetos", "Level 2" or "Hard actions" names. A bare number is None."""
-    name = folded(text)
+    name = folded(text) if len(text) <= _LONGEST_NAME else ""
     return None if name.replace(" ", "").isdigit() else _label_of(name)
 
 

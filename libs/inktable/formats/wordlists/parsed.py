@@ -1,12 +1,12 @@
 """A word list as parsed from its file, still with any duplicates and lists of the wrong length."""
 
-import unicodedata
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.text import MAX_WORD_LENGTH
-from inktable.formats.sheets.report import Place, SheetError, Warnings, quoted
+from inktable.formats.sheets.entries import is_usable
+from inktable.formats.sheets.report import Place, SheetError, Warnings
 from inktable.formats.wordlists.labels import NO_LABEL, Label
 from inktable.games.registry import GAMES
 
@@ -40,26 +40,16 @@ class ParsedWordList:
         return GAMES[self.game].deck_format if self.game else None
 
     def add(self, group: list[Item]) -> None:
-        if not group:
-            return
-        self.check_capacity(group[0].place, len(group))
-        for item in group:
-            _check(item)
+        """Adds a group, without the words that block the import."""
         self._count += len(group)
-        self.groups.append(group)
+        if self._count > MOST_WORDS:
+            raise SheetError(group[0].place, code="TOO_MANY_ENTRIES", max=MOST_WORDS, file="list", what="words")
+        if usable := [item for item in group if self._is_usable(item)]:
+            self.groups.append(usable)
 
-    def check_capacity(self, place: Place, words: int) -> None:
-        if self._count + words > MOST_WORDS:
-            raise SheetError(place, f"the list has more than {MOST_WORDS:,} words", too_large=True)
-
-
-def _check(item: Item) -> None:
-    aliases = item.synonyms + item.short_names
-    if len(aliases) > MOST_ALIASES:
-        raise SheetError(item.place, f"{quoted(item.text)} has more than {MOST_ALIASES} synonyms and short names")
-    for text in (item.text, *aliases):
-        if not text.isprintable() and all(unicodedata.category(char)[0] in "CZ" for char in text):
-            raise SheetError(item.place, f"a word has nothing that shows, only U+{ord(text[0]):04X}; remove it")
-        if len(text) > MAX_WORD_LENGTH:
-            cause = f"a word has at most {MAX_WORD_LENGTH} characters, and {quoted(text)} has {len(text):,}"
-            raise SheetError(item.place, f"{cause}; shorten it, or put each word on its own line")
+    def _is_usable(self, item: Item) -> bool:
+        aliases = item.synonyms + item.short_names
+        if len(aliases) > MOST_ALIASES:
+            self.warnings.add("TOO_MANY_SYNONYMS", item.place, blocks=True, text=item.text, max=MOST_ALIASES)
+            return False
+        return all(is_usable(text, MAX_WORD_LENGTH, item.place, self.warnings) for text in (item.text, *aliases))

@@ -1,140 +1,160 @@
-"""Reads the words out of rows, whether they came from text, a workbook or JSON arrays."""
+"""Reads the words out of a grid's rows, by the roles of its columns."""
 
 import re
 from collections.abc import Sequence
+from statistics import median_high
 
 from inktable.domain.engine.definition import DeckFormat
-from inktable.formats.decks.text import LIST_LENGTH, MAX_WORD_LENGTH
-from inktable.formats.sheets.report import WHOLE_FILE, SheetError, Warnings, quoted
+from inktable.formats.decks.text import LIST_LENGTH
+from inktable.formats.sheets import entries
+from inktable.formats.sheets.grid import Grid
+from inktable.formats.sheets.report import WHOLE_FILE, Warnings
 from inktable.formats.sheets.rows import Row, Sheet
-from inktable.formats.wordlists.headers import find_header, layout_of
-from inktable.formats.wordlists.inference import infer_layout
-from inktable.formats.wordlists.labels import (
-    NO_LABEL,
-    Label,
-    category_value,
-    folded,
-    level_value,
-    named_label,
-    number_in,
-)
-from inktable.formats.wordlists.layout import Layout
+from inktable.formats.sheets.tables import SAMPLE_ROWS, Role, Table, folded
+from inktable.formats.wordlists import columns
+from inktable.formats.wordlists.columns import CATEGORY, LEVEL, SHORT_NAMES, SYNONYMS, WORD
+from inktable.formats.wordlists.labels import NO_LABEL, Label, category_value, level_value, named_label, number_in
 from inktable.formats.wordlists.markup import MarkupStripper
-from inktable.formats.wordlists.parsed import MOST_WORDS, Item, ParsedWordList
-from inktable.formats.wordlists.sections import labelled_rows, without_comments
+from inktable.formats.wordlists.parsed import MOST_ALIASES, Item, ParsedWordList
+from inktable.formats.wordlists.sections import section_labels
+from inktable.games.registry import GAMES
 
+ROLES = (WORD, CATEGORY, LEVEL, SYNONYMS, SHORT_NAMES)
+
+_TITLE = re.compile(
+    r"\b(?:words|word ?list|vocab\w*|palavras|parole|palabras|pictionary|skribbl|imagem (?:e )?acao"
+    r"|(?:unit|lesson|chapter|week|unidade?|aula|licao|unita|lezione|leccion) \d+|"
+    rf"{'|'.join(re.escape(folded(game.title)) for game in GAMES.values())})\b"
+)
+_TOPIC = re.compile(r"list|lista|food|fruit|kitchen|clothes|comida|cozinha|cibo|frutta|cucina|ropa|cocina")
 _NOTES = re.compile(r"notes?|notas|read ?me|leia ?me|leggimi|instructions|instrucoes|istruzioni|about|info|sobre")
 _TOTALS = ("total", "totals", "totale", "sum", "soma")
+_ALIAS_SEPARATOR = re.compile(r"[;,|]| / ")
+_WIDEST_TABLE = 16
 
 
-def read_sheets(sheets: Sequence[Sheet], parsed: ParsedWordList) -> None:
+def is_run(wide: Sequence[Row], deck_format: DeckFormat | None) -> bool:
+    """Whether the rows are just words: long lines of them, or one that is no header, list or word with a level."""
+    cells = wide[0].filled
+    if len(wide) > 1:
+        return max(len(row.cells) for row in wide) > _WIDEST_TABLE and columns.find_header(wide) is None
+    is_list = len(cells) <= LIST_LENGTH + 2 if deck_format is DeckFormat.LISTS else len(cells) == LIST_LENGTH
+    is_header = columns.is_header(cells) and columns.kind_of(cells[0])
+    return not (is_list or is_header or (len(cells) in (2, 3, LIST_LENGTH + 1) and level_value(cells[-1])))
+
+
+def read_tables(grid: Grid, parsed: ParsedWordList, *, is_json: bool = False) -> None:
     """Reads every sheet but those of notes. A sheet's name may give its words a pile or a level."""
-    headed = [find_header([row for row in sheet.rows if not row.is_comment]) is not None for sheet in sheets]
-    for sheet, has_header in zip(sheets, headed, strict=True):
-        label = named_label(sheet.name)
-        is_notes = len(sheets) > 1 and _NOTES.fullmatch(folded(sheet.name))
-        if not has_header and label is None and (is_notes or any(headed)):
-            message = f'the sheet {quoted(sheet.name)} is left out; to read it, give it a header such as "word"'
-            parsed.warnings.add("unused sheets", WHOLE_FILE, message)
+    headers = [
+        sheet.rows[0] if is_json and sheet.rows[0].place.row == 1 else columns.find_header(sheet.rows)
+        for sheet in grid.sheets
+    ]
+    for sheet, header in zip(grid.sheets, headers, strict=True):
+        is_notes = len(headers) > 1 and _NOTES.fullmatch(folded(sheet.name))
+        if not (header or named_label(sheet.name)) and (is_notes or any(headers)):
+            grid.warnings.add("SHEET_LEFT_OUT", WHOLE_FILE, sheet=sheet.name)
         else:
-            read_table(sheet, label or NO_LABEL, parsed)
+            _read_table(Table(grid, sheet.rows, WORD, header, _TITLE), sheet, parsed, is_json)
 
 
-def read_table(sheet: Sheet, label: Label, parsed: ParsedWordList) -> None:
-    rows = without_comments(sheet.rows, parsed.warnings)
-    layout, rows = _below_header(rows, parsed.warnings)
-    labelled = list(
-        labelled_rows(_without_total(rows, parsed.warnings), label, parsed.warnings, has_header=layout is not None)
-    )
-    if layout is None:
-        has_sections = any(section != label for _, section in labelled)
-        layout = infer_layout([row for row, _ in labelled], parsed.warnings, has_sections=has_sections)
-        if len(labelled) > 1 and _is_unknown_header(labelled[0][0], labelled[1][0], layout):
-            row = labelled.pop(0)[0]
-            parsed.warnings.add("headings", row.place, f"{quoted(', '.join(row.filled))} is read as a header")
-    groups, count = [], 0
-    for row, section in labelled:
-        groups.append(_items(row, layout, section, sheet, parsed))
-        count += len(groups[-1])
-        parsed.check_capacity(row.place, count)
-    stripper = MarkupStripper(groups, parsed.warnings)
-    for group in groups:
-        parsed.add([item for item in map(stripper.strip, group) if item.text])
+def _read_table(table: Table, sheet: Sheet, parsed: ParsedWordList, is_json: bool) -> None:
+    warnings = parsed.warnings
+    if table.header and not (is_json or table.grid.choices.HasField("heading")) and columns.is_loose(table.names):
+        warnings.add("READ_AS_HEADING", table.header.place, text=", ".join(table.header.filled))
+    for last in table.rows[1:][-1:]:
+        first, *sums = last.filled
+        if folded(first) in _TOTALS and sums and all((number_in(cell) or 0) > 3 for cell in sums):
+            table.leave_out(last, warn=last.place.row not in table.kept)
+    sections = {} if is_json else section_labels(table, sheet.rows)
+    has_prefixes = _strip_prefixes(table, sections)
+    proposed, doubt = columns.propose(table, parsed.language)
+    roles = table.settle(proposed, ROLES, "" if has_prefixes and doubt == "EVERY_CELL_READ" else doubt)
+    if not table.rows:
+        return
+    table.warn_of_first_row(_may_be_heading(table))
+    details = {index: _details_of(index, roles) for index, role in roles.items() if role == WORD}
+    names = {index: "".join(table.names[index : index + 1]) for index in details}
+    labels = {index: columns.label_of_column(name) or NO_LABEL for index, name in names.items()}
+    parsed.language = parsed.language or columns.language_in(names[min(names)])
+    sample = [text for row in table.rows[:SAMPLE_ROWS] if (text := row.cell(min(details)))]
+    marker, stripper = entries.marker_of(sample), MarkupStripper(sample, warnings)
+    outer, run_ends = named_label(sheet.name) or NO_LABEL, entries.run_ends([row.place for row in table.rows])
+    width = len(table.names) or median_high(len(row.cells) for row in table.rows)
+    may_shift = table.header and table.grid.summary.separator == "," and len(details) == 1
+    for read in table.rows:
+        row = _rejoined(read, min(details), len(table.names), warnings) if may_shift else read
+        section, group = sections.get(row.place.row, NO_LABEL).over(outer), []
+        for index in (index for index in range(len(row.cells)) if index in details):
+            item = Item(row.place.at(index), entries.without(marker, row.cells[index]), labels[index].over(section))
+            if item.text and (item := stripper.strip(_with_details(item, row, details[index], warnings))).text:
+                group.append(item)
+        if len(group) == 1 and parsed.deck_format is not DeckFormat.WORDS:
+            group = _seven_in_a_cell(group[0])
+        for item in group:
+            entries.warn_if_doubtful(item.text[:200], item.place, warnings, ends_run=row.place in run_ends)
+        if len(row.cells) > width and len(row.cells) - 1 not in roles:
+            warnings.add("EXTRA_CELL", row.place.at(len(row.cells) - 1), text=row.cells[-1], role="word")
+        if not group and any(map(str.isalnum, "".join(row.cells))):
+            warnings.add("EMPTY_ENTRY", row.place, role="word")
+        parsed.add(group)
 
 
-def _below_header(rows: list[Row], warnings: Warnings) -> tuple[Layout | None, list[Row]]:
-    index = find_header(rows)
-    if index is None:
-        return None, rows
-    header, above = rows[index], rows[:index]
-    layout = layout_of(header.cells, header.place, warnings)
-    if layout is None:
-        raise SheetError(header.place, 'no column of this header is for the words; name that one "word"')
-    # A heading over the header is kept for the words below. Anything else there is a title.
-    headings = [row for row in above[-1:] if len(row.filled) == 1 and named_label(row.filled[0])]
-    if len(above) > 2 or (above and len(header.filled) == 1 and not header.after_gap):
-        warnings.add("headings", above[0].place, f"all above the header, which is on {header.place}, is left out")
-    return layout, headings + [row for row in rows[index + 1 :] if row.cells != header.cells]
+def _strip_prefixes(table: Table, sections: dict[int, Label]) -> bool:
+    """Reads "Easy: cat, dog, cow" as a heading and its words. Returns whether any row is like that."""
+    label, line, found = None, None, False
+    for index, row in enumerate(table.rows):
+        prefix, colon, first = row.cells[0].partition(": ")
+        is_run = index + 1 < len(table.rows) and table.rows[index + 1].place.line == row.place.line != line
+        label, line = label if row.place.line == line else None, row.place.line
+        if colon and (len(row.cells) > 2 or is_run) and (named_label(prefix) or _TITLE.search(folded(prefix))):
+            table.rows[index], label, found = row._replace(cells=(first, *row.cells[1:])), named_label(prefix), True
+        if label and line:
+            sections[row.place.row] = label.over(sections[row.place.row])
+    return found
 
 
-def _without_total(rows: list[Row], warnings: Warnings) -> list[Row]:
-    first, *others = rows[-1].filled if len(rows) > 1 else [""]
-    if folded(first) in _TOTALS and others and all((number_in(cell) or 0) > 3 for cell in others):
-        warnings.add("headings", rows[-1].place, "the row of totals is left out")
-        return rows[:-1]
-    return rows
-
-
-def _is_unknown_header(first: Row, second: Row, layout: Layout) -> bool:
-    """Whether the first row is a header with unknown names: it has text above a level or a number, as "Stufe" does."""
-    pairs = enumerate(zip(first.cells[: layout.width], second.cells, strict=False))
-    details = [pair for index, pair in pairs if index not in layout.words]
-    return (
-        len(first.cells) == layout.width
-        and all(name[:1].isalpha() and not (level_value(name) or category_value(name)) for name, _ in details)
-        and any(level_value(value) or number_in(value) is not None for _, value in details)
-    )
-
-
-def _items(row: Row, layout: Layout, section: Label, sheet: Sheet, parsed: ParsedWordList) -> list[Item]:
-    cells = _title_rejoined(row, layout) if sheet.separator == "," else row.cells
-    if len(cells) < len(row.cells):
-        message = f"{quoted(cells[min(layout.words)])} is read as one word; double quotes around it make that sure"
-        parsed.warnings.add("unclear commas", row.place, message)
-    elif len(cells) > layout.width and layout.beyond is None:
-        parsed.warnings.add(
-            "unused cells", row.place, f"{quoted(cells[-1])} is beyond the last column, and is left out"
-        )
-    if row.remark and (remark := level_value(row.remark)) and remark.level:
-        section = remark.over(section)
-    items = layout.items(row.place, cells, section, parsed.warnings)
-    if not items and any(map(str.isalnum, "".join(cells))):
-        parsed.warnings.add("rows with no word", row.place, "the row has no word, and is left out")
-    return _cell_split(items[0], parsed) if len(items) == 1 else items
-
-
-def _title_rejoined(row: Row, layout: Layout) -> tuple[str, ...]:
-    """Rejoins a word that was split at an unquoted comma, which made its row too long and shifted the later cells."""
-    cells, extra = row.cells, len(row.cells) - layout.width
-    if extra <= 0 or layout.beyond is not None or len(layout.words) != 1:
-        return cells
-    start = min(layout.words)
-    parts = cells[start : start + extra + 1]
+def _rejoined(row: Row, start: int, width: int, warnings: Warnings) -> Row:
+    """Rejoins a word that was split at an unquoted comma, which made its row longer than the header."""
+    end = start + 1 + len(row.cells) - width
+    parts = row.cells[start : max(start, end)]
     if len(parts) < 2 or not all(parts) or level_value(parts[1]) or category_value(parts[1]):
-        return cells
-    title = re.sub(r"(?<=\d), (?=\d{3}\b)", ",", ", ".join(parts))
-    return (*cells[:start], title, *cells[start + extra + 1 :])
+        return row
+    warnings.add("POSSIBLY_SEVERAL", row.place.at(start), text=(word := ", ".join(parts)))
+    return row._replace(cells=(*row.cells[:start], word, *row.cells[end:]))
 
 
-def _cell_split(item: Item, parsed: ParsedWordList) -> list[Item]:
-    """Splits a cell that holds a whole list: the seven words of a deck of lists, or more text than any word has."""
-    is_long = len(item.text) > MAX_WORD_LENGTH
-    if not is_long and (parsed.deck_format is DeckFormat.WORDS or item.text.isalpha()):
-        return [item]
-    separator = max(",;|/", key=item.text.count)
-    parts = [text for part in item.text.split(separator, MOST_WORDS) if (text := part.strip())]
-    if len(parts) < LIST_LENGTH or (len(parts) > LIST_LENGTH and not is_long):
-        return [item]
-    if parsed.deck_format is not DeckFormat.LISTS:
-        parsed.warnings.add("cells with several words", item.place, f"{quoted(item.text)} is read as several words")
-    return [item._replace(text=text) for text in parts]
+def _may_be_heading(table: Table) -> bool:
+    """Whether the first word names a column or a topic, or is a plural above singulars."""
+    first, *others = (folded(row.filled[0]) for row in table.rows[:SAMPLE_ROWS])
+    is_lone_plural = first.endswith("s") and sum(text.endswith("s") for text in others) * 5 < len(others) > 4
+    is_named = named_label(first) or columns.kind_of(first) or _TOPIC.fullmatch(first)
+    return bool(is_lone_plural or (is_named and "#" not in table.rows[0].filled[0]))
+
+
+def _details_of(word: int, roles: dict[int, Role]) -> dict[int, Role]:
+    """Returns the columns that describe a word's. Where tables stand side by side, those just after it come first."""
+    end = min((index for index, role in roles.items() if role == WORD and index > word), default=max(roles) + 1)
+    own = {index: role for index, role in roles.items() if word < index < end}
+    return own | {index: role for index, role in roles.items() if role != WORD and role not in own.values()}
+
+
+def _with_details(item: Item, row: Row, details: dict[int, Role], warnings: Warnings) -> Item:
+    if not details:
+        return item
+    label, aliases = NO_LABEL, {SYNONYMS: list[str](), SHORT_NAMES: list[str]()}
+    for index, role in details.items():
+        if not (text := row.cell(index)):
+            continue
+        if role in aliases:
+            aliases[role] += filter(None, map(str.strip, _ALIAS_SEPARATOR.split(text, maxsplit=2 * MOST_ALIASES)))
+        elif named := (category_value(text) if role == CATEGORY else None) or level_value(text):
+            label = label.over(named)
+        else:
+            code = "UNKNOWN_CATEGORY" if role == CATEGORY else "UNKNOWN_LEVEL"
+            warnings.add_once(code, row.place.at(index), text=text)
+    return Item(item.place, item.text, label.over(item.label), tuple(aliases[SYNONYMS]), tuple(aliases[SHORT_NAMES]))
+
+
+def _seven_in_a_cell(item: Item) -> list[Item]:
+    parts = [part.strip() for part in item.text.split(max(",;|/", key=item.text.count), LIST_LENGTH)]
+    return [item._replace(text=part) for part in parts] if len(parts) == LIST_LENGTH and all(parts) else [item]

@@ -78,7 +78,7 @@ class Store:
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.audit = AuditTrail(self._streams["audit"], self.records("audit-pending"))
-        self.players = Players(self.records("player"), self.records("player-stub"))
+        self.players = Players(self.records("player"), self.records("player-stub"), self.records("full-name"))
         # Has the key "<player id>.<keyed hash of a name>" for each name that a moderator has replaced.
         self.replaced_names = self.records("replaced-name")
         self.references = References(self.records("reference"))

@@ -4,7 +4,8 @@ from inktable.domain.decks.deck import Deck
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.formats.decks.text import DeckFileError, parse
 from inktable.formats.decks.writing import deck_text
-from inktable.formats.wordlists.importing import WordListError, import_words
+from inktable.formats.sheets.report import SheetError
+from inktable.formats.wordlists.importing import import_words
 from inktable_cli.deck_languages import check_each_language, translated_text
 
 DECK = """format: 2
@@ -64,5 +65,5 @@ def test_the_check_finds_what_is_wrong_in_only_one_language():
 
 
 def test_an_import_does_not_drop_translations_silently():
-    with pytest.raises(WordListError, match="several languages"):
+    with pytest.raises(SheetError, match="several languages"):
         import_words(DECK.encode())

@@ -4,7 +4,7 @@ import random
 import openpyxl
 import pytest
 
-from inktable.formats.rosters.reading import DuplicateName, read_roster
+from inktable.formats.rosters.reading import read_roster
 from inktable.formats.sheets.report import Place, SheetError
 from inktable.protocol import limits
 
@@ -73,7 +73,7 @@ def test_a_workbook_is_read_from_its_sheet_with_a_header():
     book.save(stream)
     roster = read_roster(stream.getvalue())
     assert [person[:4] for person in roster.people] == PEOPLE
-    assert roster.people[1].place == Place(5, "Entries")
+    assert roster.people[1].place == Place(5, "Entries", row=5, column=1)
     assert roster.warnings == ['the sheet "Sheet" is left out']
 
 
@@ -86,6 +86,8 @@ def test_a_workbook_is_read_from_its_sheet_with_a_header():
         ("=1+1\n#1 Fan\n50 Cent\n-Ana-", ["=1+1", "#1 Fan", "50 Cent", "-Ana-"]),
         ("name\n#hash\n007", ["#hash", "007"]),
         ("Ana\nBia\nCaio\nDavi\nPlayer\nEva", ["Ana", "Bia", "Caio", "Davi", "Player", "Eva"]),
+        ("Nick\nAna\nBia", ["Nick", "Ana", "Bia"]),
+        ("Nick Fury\nAna Luz", ["Nick Fury", "Ana Luz"]),
         ("Ana, Player, Bia", ["Ana", "Player", "Bia"]),
         ("name,club\nAna,Porto\nTotal,Braga", ["Ana", "Total"]),
     ],
@@ -108,10 +110,14 @@ def test_a_seed_is_read_as_spreadsheets_show_it(text, seed):
     [
         ("name,e-mail\nAna,ana@example.org", 'line 1: the column "e-mail" is left out'),
         ("name,club\nAna,Porto\n,Braga", "line 3: the row has no name"),
-        ("Silva, Ana", 'line 1: "Silva, Ana" is read as two names'),
+        ("Silva, Ana", 'line 1: "Silva, Ana" is read as two entries'),
         ("Friday\n\nAna\nBia", 'line 1: "Friday" is read as a name'),
-        ("Ana\nPlayer\nBia", "line 1: all above the header, which is on line 2, is left out"),
-        ("Ana\n#Bia", 'line 2: "#Bia" is read as a comment'),
+        ("Ana\nPlayer\nBia", 'line 1: "Ana" is read as a heading'),
+        ("Ana\nBia\tRed\nCaio", 'line 2: "Bia Red" is read as one entry'),
+        ("Ana Luz, Porto\nBia Reis, Braga\nCaio Dias, Faro", 'line 1: "Ana Luz, Porto" is read as one entry'),
+        ("who,team\nAna,Red", 'line 1: the names are taken from "who"; pick another of 1 "who", 2 "team"'),
+        ("name,player\nAna,Bia", 'line 1: the names are taken from "name"'),
+        ("Ana\n#Bia", 'line 2: "#Bia" is read as a heading or a comment'),
     ],
 )
 def test_a_guess_gets_a_warning(text, warning):
@@ -124,19 +130,16 @@ def test_a_guess_gets_a_warning(text, warning):
     [
         ("", "the roster has no names"),
         ("name,team", "the roster has no names"),
-        ("Ana,Red\nBia,Red", 'line 1: it is unclear what "Red" is; add a header'),
-        ("Ana\nBia\tRed\nCaio", 'line 2: it is unclear what "Red" is'),
-        ("who,team\nAna,Red", "line 1: no column of this header is for the names"),
-        ("name,player\nAna,Bia", 'line 1: the columns "name" and "player" both give the name'),
+        ("Ana,Red\nBia,Red", 'line 1: it is unclear .* pick one of 1 "Ana", 2 "Red" with --column name=N'),
         ("name,club\nSilva, Ana,Porto", "line 2: .* put double quotes around a name"),
         ("name,seed\nAna,2.5", 'line 2: the seed "2.5" must be a whole number'),
         ("name,seed\nAna,1.000", 'line 2: the seed "1.000"'),
         ("name,seed\nAna,-1", 'line 2: the seed "-1"'),
         (f"name,seed\nAna,{limits.HIGHEST_SEED + 1}", "line 2: the seed"),
-        (f"Ana\n{'x' * (limits.NAME_CHARS + 1)}", "line 2: the name .* must be 1 to 32"),
-        (f"name,club\nAna,{'x' * (limits.NAME_CHARS + 1)}", "line 2: the club"),
+        (f"Ana\n{'x' * (limits.FULL_NAME_CHARS + 1)}", "line 2: .* at most 120 characters"),
+        (f"name,club\nAna,{'x' * (limits.FULL_NAME_CHARS + 1)}", "line 2: .* is too long"),
         ("Ana\n#N/A", "line 2: .* is a formula's error"),
-        ("Ana\n\x1b]0;Bia\x07", "line 2: unreadable character U.001B"),
+        ("Ana\n\x1b]0;Bia\x07", "control characters"),
     ],
 )
 def test_what_cannot_be_read_is_named(text, message):
@@ -144,16 +147,10 @@ def test_what_cannot_be_read_is_named(text, message):
         read_roster(text.encode())
 
 
-def test_a_duplicate_names_both_lines():
-    with pytest.raises(DuplicateName, match='line 3: the name "ANA LUZ" is a duplicate of line 1') as caught:
-        names("Ana Luz\nBia\nANA  LUZ")
-    assert caught.value.name == "ANA LUZ"
-
-
 def test_a_roster_has_a_limit():
     full = "".join(f"Player {number}\n" for number in range(limits.ENTRANTS_PER_TOURNAMENT))
     assert len(names(full)) == limits.ENTRANTS_PER_TOURNAMENT
-    with pytest.raises(SheetError, match="line 1025: the roster has over 1,024 names"):
+    with pytest.raises(SheetError, match="line 1025: the roster has more than 1,024 names"):
         names(full + "Ana")
 
 

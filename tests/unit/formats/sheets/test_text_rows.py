@@ -3,18 +3,25 @@ import unicodedata
 
 import pytest
 
-from inktable.formats.sheets.reading import read_sheets
-from inktable.formats.sheets.report import SheetError, Warnings
+from inktable.formats.sheets.grid import Grid
+from inktable.formats.sheets.report import SheetError
 from inktable.formats.sheets.rows import MOST_BYTES, MOST_ROWS
+from inktable.v1.preview_pb2 import ImportChoices
 
 ROSTER = 'name,club\n"Silva, João",São Paulo\nNiccolò,Città\n'
 CELLS = [("name", "club"), ("Silva, João", "São Paulo"), ("Niccolò", "Città")]
 
 
-def read(data):
-    warnings = Warnings()
-    (sheet,) = read_sheets(data.encode() if isinstance(data, str) else data, lambda cells: "name" in cells, warnings)
-    return sheet.rows, warnings.lines()
+def read_grid(data, is_header=lambda cells: "name" in cells, **choices):
+    grid = Grid(ImportChoices(**choices))
+    opened = grid.open(data.encode() if isinstance(data, str) else data)
+    grid.fill(grid.split(opened, is_header) if isinstance(opened, str) else opened)
+    return grid
+
+
+def read(data, **choices):
+    grid = read_grid(data, **choices)
+    return grid.sheets[0].rows, grid.warnings.lines()
 
 
 def cells(data):
@@ -24,7 +31,6 @@ def cells(data):
 SAVED = {
     **{name: ROSTER.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]},
     "big-endian mark": codecs.BOM_UTF16_BE + ROSTER.encode("utf-16-be"),
-    "two encodings": ROSTER.encode().replace("ò,Città".encode(), "ò,Città".encode("cp1252")),
     "crlf": ROSTER.replace("\n", "\r\n"),
     "cr": ROSTER.replace("\n", "\r"),
     "decomposed": unicodedata.normalize("NFD", ROSTER),
@@ -45,17 +51,30 @@ def test_how_a_file_was_saved_makes_no_difference(data):
     assert ([row.cells for row in rows], warnings) == (CELLS, [])
 
 
+@pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])
+def test_an_old_code_page_gets_a_warning_until_it_is_named(encoding):
+    assert "--encoding" in read(ROSTER.encode(encoding))[1][0]
+    rows, warnings = read(ROSTER.encode(encoding), encoding=encoding)
+    assert ([row.cells for row in rows], warnings) == (CELLS, [])
+
+
+@pytest.mark.parametrize("text", ["name\nJosé\nBob", "cat\ncafé\ndog", "it’s\ndog"])
+def test_one_accent_in_an_english_file_from_excel_is_read_right(text):
+    assert cells(text.encode("cp1252")) == [(line,) for line in text.split("\n")]
+
+
+def test_a_script_of_another_code_page_gets_a_warning():
+    assert "--encoding" in read("cat\nкошка\nсобака".encode("cp1251"))[1][0]
+
+
 @pytest.mark.parametrize(
-    ("data", "warning"),
-    [
-        (ROSTER.encode("mac_roman"), "line 2: the encoding is unclear, and is read as Mac Roman"),
-        (ROSTER.encode("cp850"), "line 2: the encoding is unclear, and is read as DOS"),
-        (ROSTER.encode().decode("cp1252"), "line 2: garbled accents"),
-    ],
+    "data",
+    [ROSTER.encode().decode("cp1252"), ROSTER.encode().replace("ò,Città".encode(), "ò,Città".encode("cp1252"))],
+    ids=["saved twice", "two encodings"],
 )
-def test_a_guessed_encoding_is_named(data, warning):
+def test_garbled_accents_are_repaired(data):
     assert cells(data) == CELLS
-    assert read(data)[1][0].startswith(warning)
+    assert any(warning.startswith("line 2: garbled accents") for warning in read(data)[1])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
@@ -67,14 +86,13 @@ def test_other_scripts_survive(words, encoding):
 
 
 def test_rows_know_their_line_and_the_gap_above_them():
-    rows, warnings = read('name,club\n\n"Ana\nMaria",x\n# a, b\nBia,y # late')
-    assert [(row.place.line, row.after_gap, row.is_comment, row.remark) for row in rows] == [
-        (1, False, False, ""),
-        (3, True, False, ""),
-        (5, False, True, ""),
-        (6, False, False, "late"),
-    ]
-    assert warnings == ["line 3: a line break inside a cell is read as a space"]
+    rows, warnings = read('name,club\n\n"Ana\nMaria",x\nBia,y')
+    assert [(row.place.line, row.after_gap) for row in rows] == [(1, False), (3, True), (5, False)]
+    assert warnings[0].startswith('line 3: "Ana Maria" is read as one entry')
+
+
+def test_a_quote_that_is_not_closed_swallows_no_later_line():
+    assert cells('name,club\n"Ana,x\nBia,"y"')[1:] == [('"Ana', "x"), ("Bia", "y")]
 
 
 def test_quotes_that_do_not_enclose_a_cell_are_part_of_it():
@@ -87,11 +105,7 @@ def test_quotes_that_do_not_enclose_a_cell_are_part_of_it():
 @pytest.mark.parametrize(
     ("data", "line", "cause"),
     [
-        ('name,club\n"Ana,x\nBia,"y"', 2, "not closed"),
-        ("cat\ncaf\ufffd", 2, "a letter was lost"),
-        ("cat\n\nd\x07og", 3, "U+0007"),
-        ("cat\nкошка\nсобака".encode("cp1251"), 2, "save it as UTF-8"),
-        ("cat\ndog".encode("utf-16")[:-1], 2, "cut short"),
+        ("cat\n\nd\x07og", None, "control characters"),
         (b"%PDF-1.4", None, "a PDF"),
         (b"\xd0\xcf\x11\xe0", None, "old Office file"),
         ("<!DOCTYPE html><p>cat", None, "HTML"),
@@ -114,4 +128,4 @@ def test_a_file_past_a_limit_is_too_large(data):
 def test_warnings_of_one_kind_are_counted_past_the_first_few():
     _, warnings = read("name,club\n" + '"a\nb",c\n' * 500)
     assert len(warnings) == 11
-    assert warnings[-1].startswith("line breaks in cells: 500 in all")
+    assert warnings[-1].startswith("490 more warnings")

@@ -5,9 +5,9 @@ import zipfile
 import openpyxl
 import pytest
 
-from inktable.formats.sheets.reading import read_sheets
-from inktable.formats.sheets.report import SheetError, Warnings
+from inktable.formats.sheets.report import SheetError
 from inktable.formats.sheets.rows import MOST_BYTES
+from tests.unit.formats.sheets.test_text_rows import read_grid
 
 SHEET = "xl/worksheets/sheet1.xml"
 STRINGS = "xl/sharedStrings.xml"
@@ -36,8 +36,8 @@ def sheet_xml(rows):
 
 
 def read(data):
-    warnings = Warnings()
-    return read_sheets(data, lambda _: False, warnings), warnings.lines()
+    grid = read_grid(data)
+    return grid.sheets, grid.warnings.lines()
 
 
 def test_cells_read_as_they_show():
@@ -47,7 +47,7 @@ def test_cells_read_as_they_show():
         (2, ("", "1984", "2.5", "2001-09-11", "maçã verde"), False),
         (4, ("", "", "kite"), True),
     ]
-    assert warnings == ["row 4, column 2: a formula's error is read as an empty cell"]
+    assert warnings == ['"R4C2" is a formula\'s error']
 
 
 def test_a_cell_merged_downwards_fills_its_rows():
@@ -62,7 +62,7 @@ def test_empty_and_hidden_sheets_are_left_out():
     book.create_sheet("Old").append(["dog"])
     book["Old"].sheet_state = "hidden"
     sheets, warnings = read(saved(book))
-    assert ([sheet.name for sheet in sheets], warnings) == (["Sheet"], ['the hidden sheet "Old" is left out'])
+    assert ([sheet.name for sheet in sheets], warnings) == (["Sheet"], ['the sheet "Old" is left out'])
 
 
 def test_formatting_far_from_the_values_does_not_count():

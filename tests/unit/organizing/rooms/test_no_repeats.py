@@ -7,7 +7,7 @@ import pytest
 from inktable.domain.decks.deck import Deck
 from inktable.domain.decks.seen import fingerprints
 from inktable.formats.decks.catalog import shipped_deck
-from inktable.formats.wordlists.importing import MOST_WORDS
+from inktable.formats.wordlists.parsed import MOST_WORDS
 from inktable.games.no_limite.piles import piles_of
 from inktable.games.registry import pinned_rules
 from inktable.organizing.rooms.draft import RoomContext

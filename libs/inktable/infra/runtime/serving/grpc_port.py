@@ -11,8 +11,8 @@ from inktable.protocol import limits
 from inktable.protocol.methods import method_of
 from inktable.v1.ink_pb2 import SendInkRequest
 from inktable.v1.replay_pb2 import PlayBackRequest
-from inktable.v1.room_pb2 import ImportDeckRequest
-from inktable.v1.tournament_pb2 import AddEntrantsRequest
+from inktable.v1.room_pb2 import ImportDeckRequest, PreviewDeckRequest
+from inktable.v1.tournament_pb2 import AddEntrantsRequest, PreviewRosterRequest
 
 _OPTIONS = {
     "grpc.so_reuseport": 0,
@@ -28,7 +28,17 @@ _OPTIONS = {
 # A caller resolves a service's name again only when a connection ends, so this is how soon a new replica gets calls.
 _INTERNAL_OPTIONS = {"grpc.max_connection_age_ms": 20_000}
 # gRPC does not show how much of a message has come, so the calls that can be large get the time for the largest.
-_UPLOADS = {method_of(kind).path for kind in (ImportDeckRequest, AddEntrantsRequest, PlayBackRequest, SendInkRequest)}
+_UPLOADS = {
+    method_of(kind).path
+    for kind in (
+        ImportDeckRequest,
+        PreviewDeckRequest,
+        AddEntrantsRequest,
+        PreviewRosterRequest,
+        PlayBackRequest,
+        SendInkRequest,
+    )
+}
 
 
 def new_grpc_server(*, public: bool) -> grpc.aio.Server:

@@ -1,0 +1,70 @@
+"""What words and names have in common: bullets and numbers before them, and signs that they were misread."""
+
+import re
+from collections.abc import Sequence
+
+from inktable.formats.sheets.decoding import LOST
+from inktable.formats.sheets.report import Place, Warnings
+from inktable.formats.sheets.rows import SPREADSHEET_ERROR
+from inktable.protocol.names import is_blank
+
+_BULLET = re.compile(r"(?:[-*+–—] |[•·▪◦●‣] ?)(?:\[[ xX]?\] )?")
+LIST_MARKER = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,6}}(?: ?[.):º°]+(?!\d) ?| ?[-–] |[-–](?=\D))")
+_BARE_NUMBER = re.compile(r"#?(\d{1,6}),? (?=\S)")
+_SEVERAL = re.compile(r"[;|]|\w ?= ?\w|\w [-–—] \w|[^\d,],[^ ]|\d,[^\d ]|^[^A-ZÀ-Þ]*[^\dA-ZÀ-Þ], [^A-ZÀ-Þ]*$")
+_ENDS_A_SENTENCE = re.compile(r"\b(?:and|or|e|ed|ou|y|etc)\b|&|\w\w\.$")
+_DOUBTFUL = re.compile(
+    r"^(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d:\d\d:\d\d|//)|</\w+>|<br|<img|\*\*.+\*\*|https?://|\[sound:|\{\{"
+    r"|Ã[\x80-\xbf]|[a-zA-Z]\?+[a-z]|\w@\w+\.\w|\.(?:png|jpe?g|svg|gif|mp3)$"
+)
+
+
+def marker_of(texts: Sequence[str]) -> re.Pattern[str]:
+    """Returns what to strip from the start of a list's entries.
+
+    Numbers go only if most entries have one. With just a space after them they must count up, as "12 Monkeys" does not.
+    """
+    numbers = [int(found[1]) if (found := _BARE_NUMBER.match(text)) else 0 for text in texts]
+    if len(texts) > 1 and numbers == list(range(1, len(texts) + 1)):
+        return _BARE_NUMBER
+    marked = sum(LIST_MARKER.match(text) is not None for text in texts)
+    return LIST_MARKER if marked > max(1, len(texts) / 2) else _BULLET
+
+
+def without(marker: re.Pattern[str], text: str) -> str:
+    return text[found.end() :] if (found := marker.match(text)) else text
+
+
+def is_usable(text: str, most_chars: int, place: Place, warnings: Warnings) -> bool:
+    """Whether the text can be imported. If not, a warning blocks the import."""
+    if len(text) > most_chars:
+        warnings.add("TEXT_TOO_LONG", place, blocks=True, text=text, max=most_chars)
+    elif LOST in text or (not text.isascii() and is_blank(text)):
+        warnings.add("UNREADABLE_TEXT", place, blocks=True, text=text)
+    elif text.startswith('"') and text.count('"') == 1:
+        warnings.add("UNCLOSED_QUOTE", place, blocks=True, text=text[1:])
+    else:
+        return True
+    return False
+
+
+def warn_if_doubtful(text: str, place: Place, warnings: Warnings, *, ends_run: bool) -> None:
+    """`ends_run` is for the last entry of a line of them, which may be the "cook and bake." of a sentence."""
+    if text.isalpha():
+        return
+    if SPREADSHEET_ERROR.fullmatch(text):
+        warnings.add("FORMULA_ERROR", place, text=text)
+    elif _DOUBTFUL.search(text):
+        warnings.add("DOUBTFUL_TEXT", place, text=text)
+    elif _SEVERAL.search(text) or (ends_run and _ENDS_A_SENTENCE.search(text)):
+        warnings.add("POSSIBLY_SEVERAL", place, text=text)
+
+
+def run_ends(places: Sequence[Place]) -> set[Place]:
+    """Returns the places of the entries that are the last of three or more on one line."""
+    lines = [place[:2] for place in places] + [()]
+    return {
+        place
+        for index, place in enumerate(places[2:], 2)
+        if place.line and lines[index - 2] == lines[index] != lines[index + 1]
+    }
