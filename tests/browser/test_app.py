@@ -216,34 +216,6 @@ async def test_players_whose_game_the_server_has_lost_are_told_and_are_back_in_t
     await lia.check("game-lost")
 
 
-async def test_the_host_pastes_or_uploads_a_word_list(server, visit):
-    host = await visit("Ana", PHONE)
-    await host.create_room(server.url, "No Limite")
-    await host.press("Use your own words")
-    await host.page.get_by_label("Paste 30").fill("kite")
-    await host.page.get_by_label("Paste 30").hover()
-    await host.page.mouse.down()
-    await host.page.mouse.move(1, 1)  # A selection that ends outside the dialog does not close it.
-    await host.page.mouse.up()
-    await host.press("Use these words")
-    await host.sees("The list is too short: it needs 30 and has 1.")
-
-    words = [
-        f"{one}{other}ção"
-        for one in ("bala", "mora", "trivo", "pelu", "zandi", "coste")
-        for other in ("na", "rrepe", "lidi", "xuvo", "gombe", "tlasi")
-    ]
-    data = "\r\n".join(["Palavra;Pontos", *(f"{word};2" for word in [*words, words[0]])]).encode("cp1252")
-    await host.page.get_by_label("choose a file").set_input_files(
-        {"name": "lista.csv", "mimeType": "text/csv", "buffer": data}
-    )
-    await host.sees("The room now plays your 36 words.")
-    await host.sees(words[0])
-    await host.check("own-words")
-    await host.press("Close")
-    await expect(host.page.get_by_label("Words").locator("option:checked")).to_have_text("The host’s own")
-
-
 async def test_at_home_the_link_carries_an_address_for_phones_and_the_app_runs_over_plain_http(
     tmp_path, held, visit, guest
 ):

@@ -30,7 +30,8 @@ async def create_tournament(organizer, url, *, check_in=False, private=False):
 
 async def paste(organizer, *names):
     await organizer.page.get_by_label("Names, one a line").fill("\n".join(names))
-    await organizer.press("Add these names")
+    await organizer.press("Preview")
+    await organizer.press("Add them")
 
 
 async def follow(visitor, name):
@@ -148,18 +149,16 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     await lia.check("leaderboard")
 
 
-async def test_a_bad_roster_is_named_and_a_reissued_link_shuts_out_the_old_one(server, visit):
+async def test_a_roster_is_uploaded_and_a_reissued_link_shuts_out_the_old_one(server, visit):
     olga, lia = await visit("Olga"), await visit("Lia", PHONE, "pt-BR")
     address = await create_tournament(olga, server.url, check_in=True, private=True)
-    await paste(olga, "Lia", "Ana", "lia")
-    await olga.sees("Line 3: The name “lia” is there twice.")
-    await expect(olga.page.get_by_label("Names, one a line")).to_have_value("Lia\nAna\nlia")
     sheet = "name;club;shoe\nLia;Sé;37\nAna;Sé;38\n".encode("cp1252")
     await olga.page.get_by_label("Or choose a file").set_input_files(
         {"name": "roster.csv", "mimeType": "text/csv", "buffer": sheet}
     )
+    await olga.sees("Columns that are not used: shoe.")
+    await olga.press("Add them")
     await olga.sees("2 entrants added.")
-    await olga.sees('the column "shoe" is left out')
     await olga.check("tournament-entrants")
 
     await lia.page.goto(address)

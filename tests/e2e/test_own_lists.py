@@ -1,6 +1,7 @@
 """What rooms and tournaments do with an imported list."""
 
 import asyncio
+import json
 from contextlib import suppress
 
 import pytest
@@ -14,6 +15,7 @@ from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenRespon
 from tests.support.game import refused
 from tests.support.no_limite import made_up_word
 from tests.support.organizing import organize
+from tests.support.process import run
 from tests.support.tables import no_limite_room, pictomania_room
 from tests.support.waiting import eventually
 
@@ -93,3 +95,20 @@ async def test_a_tournament_plays_its_own_list_which_entrants_cannot_read_before
     assert (await eventually(archive)).header.deck.lists[0].words[0] == made_up_word((2, 0, 0))
     bundle = await ana.export()
     assert len(verify_bundle(bundle, None)[0].rounds) == 2
+
+
+async def test_the_command_gives_a_tournament_a_list_and_changes_it(server, tmp_path):
+    file = tmp_path / "words.csv"
+    file.write_text("\n".join(f"{made_up_word(n)};{made_up_word(-n - 1)}" for n in range(31)))
+    options = ["--words", file, "--column", "2", "--separator", ";", "--language", "it"]
+    made = await run("tournament", "create", "Cup", "--game", "no-limite", *options, "--json", server=server.url)
+    made = json.loads(made.stdout)
+
+    async def command(name, *arguments):
+        done = await run("tournament", name, made["id"], *arguments, server=server.url, token=made["token"])
+        return done.stderr if done.returncode else done.stdout
+
+    assert "Words: its own 31, in it" in await command("show")
+    assert await command("set-words", "--deck", "no-limite-en") == "Words: no-limite-en\n"
+    assert await command("set-words", *options[:-1], "es") == "Words: its own 31, in es\n"
+    assert "not both" in await command("set-words", "--deck", "no-limite-en", "--words", file)

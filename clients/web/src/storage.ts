@@ -10,7 +10,7 @@ type Key =
 export type TokenKey = "token" | "table-token" | "platform-token";
 type PassKey = `pass/${string}`;
 type LinkKey = PassKey | `view/${string}`;
-type SharedKey = "guests" | "departures" | "hidden-players" | "tips";
+type SharedKey = "guests" | "departures" | "hidden-players" | "tips" | "word-lists";
 
 const memory = new Map<Key | SharedKey, string>();
 

@@ -25,6 +25,11 @@ Round = Annotated[int, typer.Option("--round", min=1, max=9999, metavar="N")]
 Table = Annotated[int, typer.Option(min=1, max=9999, metavar="N")]
 Count = Annotated[int, typer.Option(min=0, max=9999, metavar="N")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="The ruling's reason, which everyone can read.")]
+DeckName = Annotated[str, typer.Option("--deck", metavar="NAME", help="From `inktable deck list` or `deck import`.")]
+WordsFile = Annotated[
+    Path | None, typer.Option("--words", metavar="FILE", help="Your own word list, which entrants cannot read ahead.")
+]
+Language = Annotated[str, typer.Option(metavar="TAG", help="The language of --words.  [default: by the file]")]
 TeamSize = Annotated[
     int,
     typer.Option(
@@ -97,7 +102,14 @@ def create(
     points: Annotated[
         str, typer.Option(metavar="LIST", help="Points for each place, such as 5,3,2.  [default: from 1 down to 0]")
     ] = "",
-    deck: Annotated[str, typer.Option(metavar="NAME", help="From `inktable deck list`.")] = "",
+    deck: DeckName = "",
+    words: WordsFile = None,
+    language: Language = "",
+    columns: importing.WordColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
     wait: Annotated[
         int, typer.Option(min=1, max=3600, metavar="SECONDS", help="The wait before a no-show forfeits.")
     ] = 300,
@@ -111,6 +123,7 @@ def create(
 ) -> None:
     """Make a tournament, and print its id and its organizer's token."""
     from inktable_cli.tournament.organizing import create_tournament
+    from inktable_cli.tournament.words import own_words
 
     if not re.fullmatch(r"([0-9]{1,9}( *, *[0-9]{1,9})*)?", points):
         raise typer.BadParameter("give whole numbers with commas between them", param_hint="--points")
@@ -124,7 +137,8 @@ def create(
     settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}
     settings |= {"table_size": table_size, "cut": cut, "team_size": team_size, "check_in": check_in}
     settings |= {"placement_points": [int(each) for each in points.split(",") if each]}
-    create_tournament(server, token, organizer, settings, as_json)
+    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
+    create_tournament(server, token, organizer, settings, own_words(words, deck, language, choices), as_json)
 
 
 @tournament.command()
@@ -203,6 +217,29 @@ def revoke_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, 
 def set_length(tournament_id: Id, rounds: Count, cut: Count, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Change the number of rounds and the cut."""
     _organizer(server, token, tournament_id).set_length(rounds, cut)
+
+
+@tournament.command()
+def set_words(
+    tournament_id: Id,
+    deck: DeckName = "",
+    words: WordsFile = None,
+    language: Language = "",
+    columns: importing.WordColumns = None,
+    separator: importing.Separator = "",
+    encoding: importing.Encoding = "",
+    heading: importing.Heading = None,
+    sheet: importing.SheetName = "",
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Change the words of the coming rounds, to a deck or to your own list."""
+    from inktable_cli.tournament.words import own_words
+
+    if not deck and words is None:
+        raise typer.BadParameter("give --deck or --words")
+    choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
+    _organizer(server, token, tournament_id).set_words(deck, own_words(words, deck, language, choices))
 
 
 @tournament.command()

@@ -19,7 +19,8 @@ from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.importing import print_preview
 from inktable_cli.common.output import print_safely, printable, warn
 from inktable_cli.common.remote import call_server
-from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines
+from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines, words_line
+from inktable_cli.tournament.words import OwnWords
 
 T = TypeVar("T")
 Named = TypeVar("Named", Arbiter, Competitor, Entrant)
@@ -27,9 +28,14 @@ Named = TypeVar("Named", Arbiter, Competitor, Entrant)
 _MOST_ROSTER_BYTES = limits.REQUEST_BYTES - 1024
 
 
-def create_tournament(server: str, token: str, organizer: str, settings: dict[str, Any], as_json: bool) -> None:
+def create_tournament(
+    server: str, token: str, organizer: str, settings: dict[str, Any], words: OwnWords | None, as_json: bool
+) -> None:
     async def create(client: Client) -> dict[str, str]:
-        made = await client.create_tournament(ParseDict(settings, TournamentSettings()))
+        parsed = ParseDict(settings, TournamentSettings())
+        if words is not None:
+            parsed.room.deck = await words.send(client, parsed.room)
+        made = await client.create_tournament(parsed)
         page = await _page(server, made)
         return {"id": made.id, "token": client.token, "page": page, "organizer_link": f"{page}/{client.token}"}
 
@@ -114,6 +120,13 @@ class Organizer:
     def set_length(self, rounds: int, cut: int) -> None:
         self._manage(lambda now: {"set_length": {"rounds": rounds, "cut": cut}})
         print(f"The tournament has {rounds} rounds and {f'a cut to {cut}' if cut else 'no cut'}.")
+
+    def set_words(self, deck: str, words: OwnWords | None) -> None:
+        async def change(calls: TournamentCalls[Client]) -> Tournament:
+            name = deck if words is None else await words.send(calls.client, (await calls.get()).settings.room)
+            return await calls.manage(set_deck=name)
+
+        print_safely(words_line(self._call(change)))
 
     def advance(self, action: str) -> None:
         after = self._manage(lambda now: {action: now.next_round or len(now.rounds)})

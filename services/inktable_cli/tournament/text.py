@@ -13,7 +13,7 @@ from inktable.v1.tournament_state_pb2 import (
 
 def tournament_lines(tournament: Tournament) -> list[str]:
     status = _plain(TournamentStatus.Name(tournament.status), "TOURNAMENT_STATUS_")
-    lines = [f"{tournament.settings.title} ({tournament.id}): {status}", "", "Entrants"]
+    lines = [f"{tournament.settings.title} ({tournament.id}): {status}", words_line(tournament), "", "Entrants"]
     for entrant in tournament.entrants:
         team = tournament.competitors[entrant.competitor - 1].name if entrant.competitor else ""
         notes = [team if team != entrant.name else "", entrant.club]
@@ -30,6 +30,12 @@ def tournament_lines(tournament: Tournament) -> list[str]:
             f"  {ruling.number}. {_ruled(tournament, ruling.decision)}{lifted}, by {by}: {ruling.decision.reason}"
         )
     return lines + standings_lines(tournament)
+
+
+def words_line(tournament: Tournament) -> str:
+    if not tournament.settings.HasField("own_deck"):
+        return f"Words: {tournament.settings.room.deck}"
+    return f"Words: its own {tournament.settings.own_deck.word_count}, in {tournament.settings.own_deck.language}"
 
 
 def round_lines(tournament: Tournament, played: TournamentRound) -> list[str]:

@@ -40,6 +40,8 @@ export interface GameDefinition<G extends Game = Game> {
   SettingsFields?(props: FieldsProps<G>): ComponentChildren;
   /** Choices that each player makes in the lobby, shown under the seats. */
   PlayerOptions?(): ComponentChildren;
+  /** What an imported list holds, and how many it needs. Without it the app offers only the shipped decks. */
+  ownList?: { of: "words" | "lists"; fewest: number };
   /** How many bots "Play with bots" adds. Without it the app offers no bots for this game. */
   botCount?: number;
   /** Whether the app offers quick match for this game. */
@@ -74,7 +76,7 @@ export interface GameTexts {
   playerRange: string;
   /** The steps of "How to play". */
   howTo: string[];
-  /** What to paste as the host's own words. Without it the lobby offers only the shipped decks. */
+  /** What to paste as the host's own words, in a game that has `ownList`. */
   pasteHint?: string;
 }
 

@@ -169,10 +169,7 @@ export const en = {
   useWordsIn: (language: string) => `Use words in ${language}`,
   hostsWords: "The host’s own",
   ownWords: "Use your own words",
-  useWords: "Use these words",
-  orFile: "Or choose a file: text, CSV, JSON or Excel",
-  reading: "Reading…",
-  wordsInUse: (n: number) => `The room now plays your ${n} words.`,
+  wordCount: (n: number) => `${n.toLocaleString("en")} ${n === 1 ? "word" : "words"}`,
   listed: "Public room",
   listedHint: "Anyone can find it and join.",
   privateGames: "Private replays",
@@ -228,6 +225,8 @@ export const en = {
   // Refusals
   playersNeeded: (min: string, max: string) => `This game needs ${min} to ${max} players.`,
   deckTooSmall: (needed: string, found: string) => `The list is too short: it needs ${needed} and has ${found}.`,
+  wordsStillSecret:
+    "Only arbiters can save this before the tournament’s last round is over, because it holds the tournament’s own words.",
   sanctionEnds: (time: string) => `Until: ${time}.`,
   sanctionReason: (reason: string) => `Reason: ${reason}`,
   refusalHints: {

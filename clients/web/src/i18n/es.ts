@@ -165,10 +165,7 @@ export const es: typeof en = {
   useWordsIn: (language) => `Usar palabras en ${language}`,
   hostsWords: "Las del anfitrión",
   ownWords: "Usar tus propias palabras",
-  useWords: "Usar estas palabras",
-  orFile: "O elige un archivo: texto, CSV, JSON o Excel",
-  reading: "Leyendo…",
-  wordsInUse: (n) => `La sala ya juega con tus ${n} palabras.`,
+  wordCount: (n) => `${n.toLocaleString("es")} ${n === 1 ? "palabra" : "palabras"}`,
   listed: "Sala pública",
   listedHint: "Cualquiera puede encontrarla y entrar.",
   privateGames: "Repeticiones privadas",
@@ -225,6 +222,8 @@ export const es: typeof en = {
   // Refusals
   playersNeeded: (min, max) => `Este juego necesita de ${min} a ${max} jugadores.`,
   deckTooSmall: (needed, found) => `La lista es muy corta: necesita ${needed} y tiene ${found}.`,
+  wordsStillSecret:
+    "Antes de que termine la última ronda solo los árbitros pueden guardar esto, porque contiene la lista de palabras del torneo.",
   sanctionEnds: (time) => `Hasta: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {

@@ -77,13 +77,19 @@ export function sanctionOf(failure: unknown): string[] {
   return [...(until ? [t.sanctionEnds(until)] : []), ...(reason ? [t.sanctionReason(reason)] : [])];
 }
 
+/** A page that is loaded lazily adds the wording of its own refusals here. */
+export const headlines: ((refusal: Refusal) => string | undefined)[] = [];
+
 /** The first sentence of `explain`. */
 export function headlineOf(failure: unknown): string {
   if (!(failure instanceof Refusal)) {
     console.error(failure);
     return t.reasons.INTERNAL;
   }
+  const own = headlines.map((headline) => headline(failure)).find(Boolean);
+  if (own) return own;
   const { min, max, needed, found, why = "" } = failure.metadata;
+  if (failure.reason === "PRIVATE" && why === "own_deck") return t.wordsStillSecret;
   if (failure.metadata.permission === "other_rooms") return t.onlyOneRoom;
   if (failure.metadata.permission === "change_name" && why === "moderator") return t.nameIsFixed;
   if (failure.reason === "WRONG_PLAYER_COUNT" && min && max) return t.playersNeeded(min, max);

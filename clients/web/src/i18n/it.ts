@@ -166,10 +166,7 @@ export const it: typeof en = {
   useWordsIn: (language) => `Usa parole in ${language}`,
   hostsWords: "Lista dell’host",
   ownWords: "Usa le tue parole",
-  useWords: "Usa queste parole",
-  orFile: "Oppure scegli un file: testo, CSV, JSON o Excel",
-  reading: "Lettura…",
-  wordsInUse: (n) => `Ora la stanza gioca con le tue ${n} parole.`,
+  wordCount: (n) => `${n.toLocaleString("it")} ${n === 1 ? "parola" : "parole"}`,
   listed: "Stanza pubblica",
   listedHint: "Chiunque può trovarla ed entrare.",
   privateGames: "Replay privati",
@@ -226,6 +223,8 @@ export const it: typeof en = {
   // Refusals
   playersNeeded: (min, max) => `Per questo gioco servono da ${min} a ${max} giocatori.`,
   deckTooSmall: (needed, found) => `La lista è troppo corta: ne servono ${needed}, ma ne ha ${found}.`,
+  wordsStillSecret:
+    "Prima della fine dell’ultimo round solo gli arbitri possono salvarlo, perché contiene la lista di parole del torneo.",
   sanctionEnds: (time) => `Scadenza: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {

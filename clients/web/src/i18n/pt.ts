@@ -166,10 +166,7 @@ export const pt: typeof en = {
   useWordsIn: (language) => `Usar palavras em ${language}`,
   hostsWords: "Lista do anfitrião",
   ownWords: "Usar suas palavras",
-  useWords: "Usar estas palavras",
-  orFile: "Ou escolha um arquivo: texto, CSV, JSON ou Excel",
-  reading: "Lendo…",
-  wordsInUse: (n) => `A sala agora joga com as suas ${n} palavras.`,
+  wordCount: (n) => `${n.toLocaleString("pt-BR")} ${n === 1 ? "palavra" : "palavras"}`,
   listed: "Sala pública",
   listedHint: "Qualquer pessoa pode achar e entrar.",
   privateGames: "Replays privados",
@@ -225,6 +222,8 @@ export const pt: typeof en = {
   // Refusals
   playersNeeded: (min, max) => `Este jogo precisa de ${min} a ${max} jogadores.`,
   deckTooSmall: (needed, found) => `A lista é curta demais: precisa de ${needed} e tem ${found}.`,
+  wordsStillSecret:
+    "Antes do fim da última rodada, só a arbitragem pode salvar isto, porque contém a lista de palavras do torneio.",
   sanctionEnds: (time) => `Até: ${time}.`,
   sanctionReason: (reason) => `Motivo: ${reason}`,
   refusalHints: {

@@ -1,20 +1,22 @@
-import { type DeckSummary, TournamentFormat } from "@inktable/sdk";
-import { useEffect, useState } from "preact/hooks";
+import { TournamentFormat } from "@inktable/sdk";
+import { useState } from "preact/hooks";
 import { playerMay } from "../access/rights";
 import { minutes } from "../format";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game, SettingsOf } from "../games/definition";
-import { deckOption, gameOption, settingsFor } from "../games/presets";
+import { gameOption, settingsFor } from "../games/presets";
 import { t } from "../i18n";
 import { asReader, isPlatformUser, keepPass, ownName, passes, playAs } from "../identity";
+import type { Destination } from "../importing/words/kept";
+import { withDeck } from "../importing/words/withDeck";
 import { tournamentLink } from "../route";
 import { server } from "../server";
 import { Check, numberOptions, Select } from "../ui/Form";
-import { report } from "../ui/Notices";
 import { Shell } from "../ui/Shell";
 import { LengthFields } from "./arbiter/Setup";
 import { ActionForm, NAME_CHARS, TextField } from "./forms";
 import { tt } from "./texts";
+import { Words } from "./Words";
 
 const TITLE_CHARS = 80;
 const FORMATS = [TournamentFormat.SWISS, TournamentFormat.ROTATION, TournamentFormat.KNOCKOUT];
@@ -45,13 +47,17 @@ const DEFAULTS = {
 };
 type Choices = typeof DEFAULTS;
 
+/** A list is imported before there is a tournament, and perhaps before the organizer has given a name. */
+function destinationFor(game: Game): Destination {
+  return { game: GAMES[game].name, call: asReader };
+}
+
 async function create(name: string, choices: Choices): Promise<void> {
   const format = Number(choices.format);
   const settings = {
     title: choices.title,
     room: {
       game: settingsFor(choices.game, choices.gameSettings).game,
-      deck: choices.deck,
       private: choices.private,
       noSpectators: choices.noSpectators,
       table: { noShowMs: Number(choices.waitMs) },
@@ -62,8 +68,10 @@ async function create(name: string, choices: Choices): Promise<void> {
     checkIn: choices.checkIn,
     ...(format !== TournamentFormat.KNOCKOUT && { rounds: Number(choices.rounds), cut: Number(choices.cut) }),
   };
-  const { tournament, organizerToken } = await playAs(name, (client) =>
-    client.tournaments.createTournament({ settings }),
+  const { tournament, organizerToken } = await withDeck(choices.deck, destinationFor(choices.game), (deck) =>
+    playAs(name, (client) =>
+      client.tournaments.createTournament({ settings: { ...settings, room: { ...settings.room, deck } } }),
+    ),
   );
   const tournamentId = tournament?.id ?? "";
   keepPass({ tournamentId, role: "organizer", token: organizerToken, title: choices.title, name });
@@ -125,22 +133,18 @@ export function Create() {
 }
 
 function Options({ choices, set }: { choices: Choices; set: (change: Partial<Choices>) => void }) {
-  const [decks, setDecks] = useState<DeckSummary[]>([]);
-  useEffect(() => void asReader((client) => client.rooms.listDecks()).then((page) => setDecks(page.decks), report), []);
-  const { name, tournament } = GAMES[choices.game];
+  const { tournament } = GAMES[choices.game];
   const { tableSize, teamSize, Fields } = tournament ?? {};
   const gameSettings = settingsFor(choices.game, choices.gameSettings).game?.game.value;
   const select = (label: string, key: keyof Choices, options: [string, string][]) => (
     <Select label={label} value={String(choices[key])} options={options} onChange={(value) => set({ [key]: value })} />
   );
-  const ownDecks = decks.filter((deck) => deck.game === name);
   return (
     <div class="stack">
       <div class="fields">
         {choices.format !== String(TournamentFormat.KNOCKOUT) && <LengthFields length={choices} set={set} />}
         {select(teamSize ? tt.teamsAtTable : tt.playersAtTable, "tableSize", numberOptions(tableSize?.options ?? []))}
         {select(tt.wait, "waitMs", numberOptions([60_000, 120_000, 300_000, 600_000], minutes))}
-        {select(t.words, "deck", ownDecks.map(deckOption))}
         {teamSize && select(tt.teamSize, "teamSize", numberOptions(teamSize.options))}
         {Fields && gameSettings && (
           <Fields
@@ -149,6 +153,13 @@ function Options({ choices, set }: { choices: Choices; set: (change: Partial<Cho
           />
         )}
       </div>
+      <Words
+        game={choices.game}
+        to={destinationFor(choices.game)}
+        deck={choices.deck}
+        onSelect={(deck) => set({ deck })}
+        onImport={async (deck) => set({ deck })}
+      />
       <Check
         label={tt.askCheckIn}
         hint={tt.askCheckInHint}

@@ -1,13 +1,16 @@
 import { useEffect, useState } from "preact/hooks";
 import { viewTokenFor } from "../access/viewing";
-import { shownName, t } from "../i18n";
+import { headlines, shownName, t } from "../i18n";
 import { clientFor, keepPass, type Pass } from "../identity";
 import { tournamentLink } from "../route";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
 import "../styles/shell.css";
 import "../styles/tournament.css";
 import { Create } from "./Create";
+import { tournamentHeadline } from "./refusals";
 import { TournamentScreen } from "./TournamentScreen";
+
+headlines.push(tournamentHeadline);
 
 export function Page({ parts }: { parts: string[] }) {
   const [id, section = "", detail = ""] = parts;

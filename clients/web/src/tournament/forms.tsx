@@ -1,6 +1,5 @@
 /** Components that the tournament's forms share. */
 
-import { Refusal } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { explain, t } from "../i18n";
@@ -9,19 +8,12 @@ import { tt } from "./texts";
 
 export const NAME_CHARS = 32;
 
-/** A failure in the reader's language, then the server's message, which names the line, the person or the limit. */
 export function FormError({ failure }: { failure: unknown }) {
-  const refusal = failure instanceof Refusal ? failure : undefined;
-  const { name, line } = refusal?.metadata ?? {};
-  const known =
-    refusal?.reason === "DUPLICATE_NAME" && name ? tt.duplicate(name) : refusal && tt.reasons[refusal.reason];
-  const headline = failure === undefined ? "" : (known ?? explain(failure));
   return (
     <div class="stack" role="alert">
-      {headline && (
-        <p class="note bad form-error">
-          <b>{line ? tt.atLine(line, headline) : headline}</b>
-          {refusal && !refusal.isRetryable && refusal.message !== headline && <span lang="en">{refusal.message}</span>}
+      {failure !== undefined && (
+        <p class="note bad">
+          <b>{explain(failure)}</b>
         </p>
       )}
     </div>

@@ -39,6 +39,7 @@ export const noLimite: GameDefinition<"noLimite"> = {
   deckLanguages: ["en", "pt-BR", "it"],
   SettingsFields,
   PlayerOptions: MimeVote,
+  ownList: { of: "words", fewest: 30 },
   botCount: 3,
   quickMatch: true,
   tournament: {

@@ -31,6 +31,7 @@ export const pictomania: GameDefinition<"pictomania"> = {
   deckLanguages: ["en", "pt-BR", "it", "es"],
   roomDefaults: { revealMs: REVEAL_MS },
   SettingsFields,
+  ownList: { of: "lists", fewest: 30 },
   botCount: 2,
   quickMatch: true,
   tournament: {

@@ -1,31 +1,36 @@
-import { clone, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
+import { type Client, clone, type RoomSettings, RoomSettingsSchema } from "@inktable/sdk";
 import { useRef, useState } from "preact/hooks";
-import { ALL_GAMES, GAMES } from "../../games";
+import { ALL_GAMES, GAMES, gameOf } from "../../games";
 import type { Game } from "../../games/definition";
 import { deckOption, gameOption, isSketchbook, settingsFor } from "../../games/presets";
 import { t } from "../../i18n";
+import { type Destination, listOptions } from "../../importing/words/kept";
+import { OwnWords } from "../../importing/words/lazy";
+import { withDeck } from "../../importing/words/withDeck";
 import { Check, Select } from "../../ui/Form";
 import { report } from "../../ui/Notices";
 import { useChannel, useRoom } from "../context";
 import { useDecks } from "./decks";
-import { OwnWords } from "./OwnWords";
 
 type Edit<T> = (edit: (settings: T) => unknown) => void;
 
 export function Settings() {
-  const { room, isHost } = useRoom();
+  const { client, room, isHost } = useRoom();
+  const live = useChannel();
   const [settings, edit] = useSettings();
   const decks = useDecks();
   const [importing, setImporting] = useState(false);
   const game = settings.game?.game;
   if (!game?.case) return null;
 
-  const { name, texts, SettingsFields } = GAMES[game.case];
+  const { name, ownList, SettingsFields } = GAMES[game.case];
   const deckOptions = decks
     .filter((deck) => deck.game === name && (!room.ownDeck || isSketchbook(deck)))
     .sort((one, other) => Number(isSketchbook(one)) - Number(isSketchbook(other)))
     .map(deckOption);
-  if (settings.deck.startsWith("sha256:")) deckOptions.push([settings.deck, t.hostsWords]);
+  if (!room.ownDeck) deckOptions.push(...listOptions(name, room.importedDecks, t.hostsWords));
+  const playImported = (deck: string) =>
+    client.rooms.updateSettings({ roomId: room.id, settings: { ...(live.room?.settings as RoomSettings), deck } });
   const switchGame = (to: string) =>
     edit((next) =>
       Object.assign(next, settingsFor(to as Game), {
@@ -43,10 +48,11 @@ export function Settings() {
           label={t.words}
           value={settings.deck}
           options={deckOptions}
+          describe={(deck) => (deck.startsWith("sha256:") ? t.hostsWords : deck)}
           onChange={(deck) => edit((next) => Object.assign(next, { deck }))}
         />
       </div>
-      {isHost && !room.ownDeck && texts.pasteHint && (
+      {isHost && !room.ownDeck && ownList && (
         <button type="button" class="button" onClick={() => setImporting(true)}>
           {t.ownWords}
         </button>
@@ -75,11 +81,20 @@ export function Settings() {
         checked={settings.noSpectators}
         onChange={(noSpectators) => edit((next) => Object.assign(next, { noSpectators }))}
       />
-      {importing && isHost && texts.pasteHint && (
-        <OwnWords hint={texts.pasteHint} onClose={() => setImporting(false)} />
+      {importing && isHost && (
+        <OwnWords
+          game={game.case}
+          to={destinationOf(client, room.id, settings)}
+          onPick={playImported}
+          onClose={() => setImporting(false)}
+        />
       )}
     </fieldset>
   );
+}
+
+function destinationOf(client: Client, roomId: string, settings: RoomSettings): Destination {
+  return { game: gameOf(settings)?.name ?? "", roomId, call: (work) => work(client) };
 }
 
 /** The room's settings, updated optimistically. Changes are sent in turn, so a quick second cannot undo the first. */
@@ -93,8 +108,9 @@ function useSettings(): [RoomSettings, Edit<RoomSettings>] {
     const next = clone(RoomSettingsSchema, settings);
     change(next);
     setUnconfirmed(next);
+    const send = (deck: string) => client.rooms.updateSettings({ roomId: room.id, settings: { ...next, deck } });
     sending.current = sending.current
-      .then(() => client.rooms.updateSettings({ roomId: room.id, settings: next }))
+      .then(() => withDeck(next.deck, destinationOf(client, room.id, next), send))
       .then((changed) => live.waitFor(() => (live.room?.version ?? 0) >= (changed.room?.version ?? 0)))
       .catch(report)
       .then(() => setUnconfirmed((latest) => (latest === next ? undefined : latest)));

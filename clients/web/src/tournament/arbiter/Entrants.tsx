@@ -6,12 +6,14 @@ import { Confirm } from "../../ui/Confirm";
 import { Dialog } from "../../ui/Dialog";
 import { numberOptions, Select } from "../../ui/Form";
 import { IconButton } from "../../ui/Icon";
+import { lazy } from "../../ui/lazy";
 import { report } from "../../ui/Notices";
 import { isOut, useTournament } from "../context";
 import { ActionForm, NAME_CHARS, TextField } from "../forms";
 import { tt } from "../texts";
-import { LinkBox, useTokens } from "./Links";
-import { Roster } from "./Roster";
+import { LinkBox, usePersonalLinks } from "./Links";
+
+const Roster = lazy(async () => (await import("./Roster")).Roster);
 
 const SEARCH_FROM = 12;
 const byName = new Intl.Collator(language, { numeric: true }).compare;
@@ -95,11 +97,16 @@ function attendanceOf({ playerId }: Entrant, attendance: Attendance) {
 function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void }) {
   const { tournament, hasTeams, manage } = useTournament();
   const { playerId, attendance } = entrant;
-  const token = useTokens().get(playerId);
+  const { token, fullName } = usePersonalLinks().get(playerId) ?? {};
   const [name, setName] = useState("");
   const set = (to: Attendance) => () => manage(attendanceOf(entrant, to)).then(onClose);
   return (
     <Dialog title={entrant.name} onClose={onClose}>
+      {fullName && (
+        <p>
+          <bdi>{fullName}</bdi>
+        </p>
+      )}
       {token ? <LinkBox label={tt.linkOf(entrant.name)} token={token} /> : <div class="link-box" />}
       <div class="row">
         {attendance === Attendance.CHECKED_IN ? (

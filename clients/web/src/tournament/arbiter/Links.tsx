@@ -1,3 +1,4 @@
+import type { PersonalLink } from "@inktable/sdk";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useKnown } from "../../access/rights";
@@ -13,30 +14,30 @@ import { Qr } from "../../ui/Qr";
 import { isOut, useTournament } from "../context";
 import { tt } from "../texts";
 
-/** The personal links' tokens by player id. The map is empty during a refetch, so a revoked link is never shown. */
-export function useTokens(): Map<string, string> {
+/** The personal links by player id. The map is empty during a refetch, so a revoked link is never shown. */
+export function usePersonalLinks(): Map<string, PersonalLink> {
   const { poller, tournament } = useTournament();
   const { id, entrants, arbiters } = tournament;
   const revision = [entrants.length, arbiters.length, entrants.reduce((sum, each) => sum + each.reissues, 0)].join();
-  const [found, setFound] = useState({ revision: "", tokens: new Map<string, string>() });
+  const [found, setFound] = useState({ revision: "", links: new Map<string, PersonalLink>() });
   useEffect(() => {
     let wanted = true;
     const list = async () => {
-      const tokens = new Map<string, string>();
+      const links = new Map<string, PersonalLink>();
       let pageToken = "";
       do {
         const page = await poller.read((client) => client.tournaments.listLinks({ tournamentId: id, pageToken }));
-        for (const link of page.links) tokens.set(link.playerId, link.token);
+        for (const link of page.links) links.set(link.playerId, link);
         pageToken = page.nextPageToken;
       } while (pageToken);
-      if (wanted) setFound({ revision, tokens });
+      if (wanted) setFound({ revision, links });
     };
     list().catch(report);
     return () => {
       wanted = false;
     };
   }, [poller, id, revision]);
-  return found.revision === revision ? found.tokens : new Map();
+  return found.revision === revision ? found.links : new Map();
 }
 
 /** Makes personal links that other devices can open. */
@@ -113,11 +114,15 @@ function Box({ label, href, children }: { label: string; href: string; children:
 /** Every entrant's link: as slips to print and cut out, and as text for a spreadsheet or a mail merge. */
 export function Sheet() {
   const { tournament, settings, link } = useTournament();
-  const [tokens, { linkTo, warning }] = [useTokens(), useLinks()];
+  const [links, { linkTo, warning }] = [usePersonalLinks(), useLinks()];
   const field = useRef<HTMLTextAreaElement>(null);
   const slips = tournament.entrants
-    .filter((entrant) => !isOut(entrant) && tokens.has(entrant.playerId))
-    .map(({ playerId, name }) => ({ name, link: linkTo(tokens.get(playerId)) }));
+    .filter((entrant) => !isOut(entrant) && links.has(entrant.playerId))
+    .map(({ playerId, name }) => ({
+      name,
+      fullName: links.get(playerId)?.fullName,
+      link: linkTo(links.get(playerId)?.token),
+    }));
   return (
     <main class="shell sheet">
       <section class="card stack unprinted">
@@ -149,6 +154,11 @@ export function Sheet() {
         {slips.map((slip) => (
           <li key={slip.link}>
             <bdi class="name">{slip.name}</bdi>
+            {slip.fullName && (
+              <small>
+                <bdi>{slip.fullName}</bdi>
+              </small>
+            )}
             <Qr text={slip.link} label={tt.qrOf(tt.linkOf(slip.name))} />
             <small>
               <bdi>{settings.title}</bdi>

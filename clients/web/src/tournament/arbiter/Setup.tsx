@@ -1,15 +1,19 @@
 import { TournamentFormat } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { GAMES } from "../../games";
 import { t } from "../../i18n";
+import type { Destination } from "../../importing/words/kept";
+import { withDeck } from "../../importing/words/withDeck";
 import { Confirm } from "../../ui/Confirm";
 import { Dialog } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
 import { notify } from "../../ui/Notices";
 import { useTournament } from "../context";
-import { ActionForm, NAME_CHARS, NumberField, TextField } from "../forms";
+import { ActionForm, FormError, NAME_CHARS, NumberField, TextField, useAttempt } from "../forms";
 import type { PassClient } from "../poller";
 import { tt } from "../texts";
-import { LinkBox, SpectatorsLinkBox, useTokens } from "./Links";
+import { Words } from "../Words";
+import { LinkBox, SpectatorsLinkBox, usePersonalLinks } from "./Links";
 
 const MAX_ROUNDS = 32;
 const MAX_ENTRANTS = 1024;
@@ -36,6 +40,7 @@ export function Setup() {
         <Arbiters isOrganizer={mayManage && pass.role === "organizer"} />
       </div>
       <div class="stack">
+        {mayManage && <OwnDeck />}
         {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
         <section class="card stack">
           <h2>{settings.room?.private ? tt.viewOnlyLink : tt.publicPage}</h2>
@@ -46,9 +51,32 @@ export function Setup() {
   );
 }
 
+function OwnDeck() {
+  const { poller, settings, manage } = useTournament();
+  const { failure, attempt } = useAttempt();
+  const game = settings.room?.game?.game.case;
+  if (!game) return null;
+  const to: Destination = { game: GAMES[game].name, call: (work) => poller.read(work) };
+  const setDeck = (value: string) => manage({ case: "setDeck", value });
+  return (
+    <section class="card stack">
+      <Words
+        game={game}
+        to={to}
+        deck={settings.room?.deck ?? ""}
+        ownDeck={settings.ownDeck}
+        onSelect={(deck) => attempt(() => withDeck(deck, to, setDeck).then(() => notify(tt.saved)))}
+        onImport={setDeck}
+      />
+      <FormError failure={failure} />
+      <small>{tt.wordsHint}</small>
+    </section>
+  );
+}
+
 function Arbiters({ isOrganizer }: { isOrganizer: boolean }) {
   const { tournament, manage } = useTournament();
-  const tokens = useTokens();
+  const links = usePersonalLinks();
   const [name, setName] = useState("");
   const [openId, setOpenId] = useState("");
   const arbiters = tournament.arbiters.filter((arbiter) => !arbiter.revoked);
@@ -79,7 +107,7 @@ function Arbiters({ isOrganizer }: { isOrganizer: boolean }) {
       )}
       {open && (
         <Dialog title={open.name} onClose={() => setOpenId("")}>
-          {tokens.has(openId) && <LinkBox label={tt.linkOf(open.name)} token={tokens.get(openId)} />}
+          {links.has(openId) && <LinkBox label={tt.linkOf(open.name)} token={links.get(openId)?.token} />}
           <Confirm
             label={tt.revoke}
             question={tt.revokeAsk(open.name)}

@@ -1,5 +1,3 @@
-import type { ReasonName } from "@inktable/sdk";
-
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const ENDINGS: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const place = (n: number) => `${n}${ENDINGS[ordinals.select(n)] ?? "th"}`;
@@ -149,7 +147,6 @@ export const en = {
   addEntrants: "Add entrants",
   addLate: "Add late entrants",
   pasteNames: "Names, one a line",
-  addNames: "Add these names",
   orFile: "Or choose a file: text, CSV or Excel",
   columnsHint: "A sheet may have a header row with name, team, seed and club. Clubmates are kept apart where possible.",
   added: (n: number) => `${n} ${n === 1 ? "entrant" : "entrants"} added.`,
@@ -187,6 +184,8 @@ export const en = {
   revoke: "Revoke",
   revokeAsk: (name: string) => `${name}’s link stops working. Their rulings stand.`,
   length: "Length",
+  ownList: "The tournament’s own",
+  wordsHint: "Entrants cannot read an imported list until the last round is over. A change counts from the next round.",
   saveLength: "Change the length",
   saved: "Saved.",
 
@@ -212,11 +211,37 @@ export const en = {
   liftHint: "It stops counting, and stays on record.",
 
   // Refusals
-  duplicate: (name: string) => `The name “${name}” is there twice.`,
-  atLine: (line: string, what: string) => `Line ${line}: ${what}`,
-  reasons: {
-    TOO_LARGE: "That is too much. A roster may have 255 KB, and a tournament 1,024 entrants.",
-    INVALID_RULING: "That ruling cannot be made.",
-    WRONG_PLAYER_COUNT: "These numbers do not make legal tables.",
-  } as Partial<Record<ReasonName, string>>,
+  duplicate: (name: string) => `Someone is already called “${name}”.`,
+  onlyCheckedIn: "Only those who have checked in count.",
+  fromTo: (min: string, max: string) => `Give a number from ${min} to ${max}.`,
+  oneLine: (max: string) => `Write one line of up to ${max} visible characters.`,
+  noControls: "Write one line, without control characters.",
+  // By a refusal's `why`. Each name in braces is another key of its metadata.
+  whys: {
+    round_in_play: "Round {round} must end first.",
+    all_played: "The last round has been played.",
+    not_next_round: "The tournament has moved on: the next round is round {round}.",
+    not_waiting: "Round {round} is not waiting for anyone.",
+    not_started: "Round {round} has not started.",
+    not_seated: "People can be moved once a round is seated, and until it starts.",
+    not_in_round: "They are no longer in this round.",
+    too_late_to_enter: "The knockout has begun, so it is too late to enter.",
+    length_settled: "The knockout has begun, so the length cannot change.",
+    too_few_entrants: "Too few entrants: a round needs {min}, and {found} can be seated.",
+    too_few_teams: "Too few teams: a round needs {min}, and {found} can be seated.",
+    uneven_tables: "That would leave a table too large or too small. Swap two instead.",
+    team_of_one: "The team “{name}” has one player. Add another, move them, or withdraw them.",
+    team_full: "The team “{name}” cannot have more than {max} players.",
+    too_many_entrants: "A tournament may have {max} entrants.",
+    too_many_arbiters: "A tournament may have {max} arbiters, counting those who were revoked.",
+    organizer_only: "Only the organizer can add or revoke co-arbiters.",
+    too_many_rulings: "A tournament takes at most {max} rulings.",
+    too_many_games: "A table plays at most {max} games in a round.",
+    not_at_table: "They were not at that table.",
+    no_result: "A score can be adjusted once its game has ended with a result.",
+    lineup_gone: "Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game.",
+    round_had_tables: "A whole round is played again only if it is the latest, and no-shows left it without a table.",
+    already_disqualified: "They are disqualified already.",
+    not_liftable: "That ruling cannot be lifted, or has been already.",
+  },
 };

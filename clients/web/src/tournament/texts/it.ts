@@ -145,7 +145,6 @@ export const it: typeof en = {
   addEntrants: "Iscrivi i partecipanti",
   addLate: "Iscrivi i ritardatari",
   pasteNames: "Nomi, uno per riga",
-  addNames: "Iscrivi questi nomi",
   orFile: "Oppure scegli un file: testo, CSV o Excel",
   columnsHint:
     "Il foglio può avere un’intestazione con nome, squadra, testa di serie e club. Se si può, i compagni di club restano separati.",
@@ -185,6 +184,9 @@ export const it: typeof en = {
   revoke: "Revoca",
   revokeAsk: (name) => `Il link di ${name} smette di funzionare. Le sue decisioni restano valide.`,
   length: "Durata",
+  ownList: "Lista del torneo",
+  wordsHint:
+    "I partecipanti possono leggere una lista importata solo dopo l’ultimo round. Un cambio vale dal prossimo round.",
   saveLength: "Cambia la durata",
   saved: "Salvato.",
 
@@ -210,11 +212,37 @@ export const it: typeof en = {
   liftHint: "Non conta più, ma resta agli atti.",
 
   // Refusals
-  duplicate: (name) => `Il nome “${name}” compare due volte.`,
-  atLine: (line, what) => `Riga ${line}: ${what}`,
-  reasons: {
-    TOO_LARGE: "È troppo. Una lista può avere 255 KB, e un torneo 1.024 partecipanti.",
-    INVALID_RULING: "Questa decisione non si può prendere.",
-    WRONG_PLAYER_COUNT: "Con questi numeri non si formano tavoli validi.",
+  duplicate: (name) => `C’è già qualcuno di nome “${name}”.`,
+  onlyCheckedIn: "Conta solo chi ha confermato la presenza.",
+  fromTo: (min, max) => `Inserisci un numero da ${min} a ${max}.`,
+  oneLine: (max) => `Scrivi una riga di al massimo ${max} caratteri visibili.`,
+  noControls: "Scrivi una sola riga, senza caratteri di controllo.",
+  whys: {
+    round_in_play: "Prima deve finire il round {round}.",
+    all_played: "L’ultimo round è già stato giocato.",
+    not_next_round: "Il torneo è andato avanti: il prossimo round è il numero {round}.",
+    not_waiting: "Il round {round} non sta aspettando nessuno.",
+    not_started: "Il round {round} non è ancora iniziato.",
+    not_seated: "Si può spostare qualcuno solo dopo aver formato i tavoli e prima che il round inizi.",
+    not_in_round: "Questa persona o squadra non è più in questo round.",
+    too_late_to_enter: "La fase finale è iniziata: è troppo tardi per iscriversi.",
+    length_settled: "La fase finale è iniziata: la durata non può più cambiare.",
+    too_few_entrants: "Troppo pochi partecipanti: per un round ne servono {min}, disponibili: {found}.",
+    too_few_teams: "Troppo poche squadre: per un round ne servono {min}, disponibili: {found}.",
+    uneven_tables: "Un tavolo resterebbe troppo grande o troppo piccolo. Fai uno scambio.",
+    team_of_one: "La squadra “{name}” ha una sola persona. Aggiungine un’altra, spostala o ritirala.",
+    team_full: "La squadra “{name}” non può avere più di {max} persone.",
+    too_many_entrants: "Un torneo può avere al massimo {max} partecipanti.",
+    too_many_arbiters: "Un torneo può avere al massimo {max} arbitri, compresi quelli revocati.",
+    organizer_only: "Solo chi organizza può aggiungere o revocare arbitri.",
+    too_many_rulings: "Un torneo ammette al massimo {max} decisioni.",
+    too_many_games: "Un tavolo gioca al massimo {max} partite in un round.",
+    not_at_table: "Questa persona o squadra non era a quel tavolo.",
+    no_result: "Si può correggere solo il punteggio di una partita finita con un risultato.",
+    lineup_gone:
+      "Qualcuno a quel tavolo è ritirato, assente o squalificato. Fallo rientrare, oppure annulla la partita.",
+    round_had_tables: "Un round intero si ripete solo se è l’ultimo e le assenze lo hanno lasciato senza tavoli.",
+    already_disqualified: "Questa squalifica è già registrata.",
+    not_liftable: "Questa decisione non si può revocare, o è già stata revocata.",
   },
 };

@@ -145,7 +145,6 @@ export const pt: typeof en = {
   addEntrants: "Inscrever participantes",
   addLate: "Inscrever quem chegou depois",
   pasteNames: "Nomes, um por linha",
-  addNames: "Inscrever estes nomes",
   orFile: "Ou escolha um arquivo: texto, CSV ou Excel",
   columnsHint:
     "A planilha pode ter um cabeçalho com nome, time, ranking e clube. Colegas de clube ficam separados se possível.",
@@ -184,6 +183,9 @@ export const pt: typeof en = {
   revoke: "Revogar",
   revokeAsk: (name) => `O link de ${name} para de funcionar. Suas decisões continuam valendo.`,
   length: "Duração",
+  ownList: "Lista do torneio",
+  wordsHint:
+    "Os participantes só podem ler uma lista importada depois da última rodada. Uma troca vale a partir da próxima rodada.",
   saveLength: "Mudar a duração",
   saved: "Salvo.",
 
@@ -209,11 +211,37 @@ export const pt: typeof en = {
   liftHint: "Ela deixa de valer, mas fica registrada.",
 
   // Refusals
-  duplicate: (name) => `O nome “${name}” aparece duas vezes.`,
-  atLine: (line, what) => `Linha ${line}: ${what}`,
-  reasons: {
-    TOO_LARGE: "É demais. Uma lista pode ter 255 KB, e um torneio 1.024 participantes.",
-    INVALID_RULING: "Não dá para tomar essa decisão.",
-    WRONG_PLAYER_COUNT: "Com esses números não dá para formar mesas válidas.",
+  duplicate: (name) => `Já existe alguém com o nome “${name}”.`,
+  onlyCheckedIn: "Só conta quem confirmou presença.",
+  fromTo: (min, max) => `Use um número de ${min} a ${max}.`,
+  oneLine: (max) => `Escreva uma linha de até ${max} caracteres visíveis.`,
+  noControls: "Escreva uma linha só, sem caracteres de controle.",
+  whys: {
+    round_in_play: "A rodada {round} precisa terminar antes.",
+    all_played: "A última rodada já foi jogada.",
+    not_next_round: "O torneio avançou: a próxima rodada é a {round}.",
+    not_waiting: "A rodada {round} não está esperando ninguém.",
+    not_started: "A rodada {round} ainda não começou.",
+    not_seated: "Só dá para mover alguém depois de montar as mesas e antes de a rodada começar.",
+    not_in_round: "Essa pessoa ou time não está mais nesta rodada.",
+    too_late_to_enter: "O mata-mata já começou, então não dá mais para se inscrever.",
+    length_settled: "O mata-mata já começou, então a duração não muda mais.",
+    too_few_entrants: "Faltam participantes: uma rodada precisa de {min}, e há {found}.",
+    too_few_teams: "Faltam times: uma rodada precisa de {min}, e há {found}.",
+    uneven_tables: "Uma mesa ficaria grande ou pequena demais. Troque dois de lugar.",
+    team_of_one: "O time “{name}” tem uma pessoa só. Inscreva outra, mude-a de time ou retire-a.",
+    team_full: "O time “{name}” não pode ter mais de {max} pessoas.",
+    too_many_entrants: "Um torneio pode ter até {max} participantes.",
+    too_many_arbiters: "Um torneio pode ter até {max} pessoas na arbitragem, contando as revogadas.",
+    organizer_only: "Só quem organiza pode mudar a arbitragem.",
+    too_many_rulings: "Um torneio aceita no máximo {max} decisões.",
+    too_many_games: "Uma mesa joga no máximo {max} partidas por rodada.",
+    not_at_table: "Essa pessoa ou time não estava nessa mesa.",
+    no_result: "Só dá para ajustar o placar de uma partida que terminou com resultado.",
+    lineup_gone:
+      "Alguém dessa mesa saiu, faltou ou recebeu desclassificação. Traga a pessoa de volta ou anule a partida.",
+    round_had_tables: "Só dá para repetir uma rodada inteira se for a última e as ausências a deixaram sem mesas.",
+    already_disqualified: "Essa desclassificação já foi registrada.",
+    not_liftable: "Essa decisão não pode ser revogada, ou já foi.",
   },
 };
