@@ -11,9 +11,8 @@ from inktable.eventlog.router import Router
 from inktable.infra.rpc.internal import Upstream
 from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged, Snapshot
-from inktable.internal.v1.rooms_pb2 import RoomCommand, RoomState
+from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.protocol.fields import name_key
-from inktable.protocol.names import tell_members_apart
 from inktable.protocol.refusal import Refusal, unavailable
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
@@ -46,16 +45,12 @@ class Backend:
 
     async def any_room(self, room_id: str) -> Room:
         """Returns a room, even a closed one, with no check of who asks."""
-        if not (encoded := (await self.rooms.send(room_id, None, return_state=True)).state):
-            raise unavailable("The lobby")  # In mid-upgrade, an older replica returns no state.
-        state = RoomState.FromString(encoded)
-        room = state.public
-        room.version = state.version
-        players = await self.store.players.get_all(member.player_id for member in room.members)
-        for member, player in zip(room.members, players, strict=True):
-            member.name = player.name
-        tell_members_apart(room)
-        return room
+        try:
+            return Room.FromString(await self.rooms.read(room_id, SERVER))
+        except Refusal as refusal:
+            if refusal.reason in ("NOT_IN_ROOM", "ROOM_CLOSED"):  # A replica of release 0.1.0 shows it only to members.
+                raise unavailable("The lobby") from None
+            raise
 
     async def report_lost_game(self, room: Room) -> None:
         """Has a room forget its game, whose log is gone. The lobby first checks on a running game, and abandons it."""

@@ -20,7 +20,7 @@ from inktable.organizing.rooms.host import bot_cannot_host
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.names import checked_name
-from inktable.protocol.refusal import Refusal, invalid
+from inktable.protocol.refusal import Refusal, invalid, upgrading
 from inktable.v1 import room_pb2 as api
 from inktable.v1.moderation_pb2 import KickPlayerRequest, KickPlayerResponse
 from inktable.v1.player_pb2 import Actor, CreateGuestRequest, CreateGuestResponse, Player
@@ -175,13 +175,13 @@ class Lobby:
     async def free_seat(self, caller: Actor, request: api.FreeSeatRequest) -> api.FreeSeatResponse:
         _check_someone_else(caller, request.player_id)
         if await self._store.runs_first_release():  # It would log the command and do nothing.
-            raise _upgrading()
+            raise upgrading()
         command = RoomCommand(free_seat_player_id=request.player_id)
         return api.FreeSeatResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def update_access(self, caller: Actor, request: api.UpdateAccessRequest) -> api.UpdateAccessResponse:
         if not await self._store.shut_out_first_release():  # It would fold the room without its lock and its new code.
-            raise _upgrading()
+            raise upgrading()
         locked = request.locked if request.HasField("locked") else None
         command = RoomCommand(update_access=RoomCommand.UpdateAccess(locked=locked, new_code=request.new_code))
         return api.UpdateAccessResponse(room=await self._change(caller, request.request_id, request.room_id, command))
@@ -208,6 +208,8 @@ class Lobby:
         return api.PassHostResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def reset_evening(self, caller: Actor, request: api.ResetEveningRequest) -> api.ResetEveningResponse:
+        if await self._store.runs_first_release():  # It would log the command and do nothing.
+            raise upgrading()
         command = RoomCommand(reset_evening=RoomCommand.ResetEvening())
         return api.ResetEveningResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
@@ -241,7 +243,3 @@ class Lobby:
 def _check_someone_else(caller: Actor, player_id: str) -> None:
     if player_id == caller.player_id:
         raise invalid("player_id", "name someone else; LeaveRoom is for yourself")
-
-
-def _upgrading() -> Refusal:
-    return Refusal("UNAVAILABLE", "This call works once the server's upgrade is complete. Send the same request again.")

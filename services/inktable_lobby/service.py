@@ -111,7 +111,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         Expiry(settings, store, rooms, directory).start(tasks)
         handlers = lobby.handlers() | tables.handlers() | quick_match.handlers()
         handlers |= PracticeRooms(store, rooms, directory, bot_pool, key).handlers()
-        handlers |= Substitutes(rooms, games).handlers()
+        handlers |= Substitutes(store, rooms, games).handlers()
         evictor = Evictor(rooms, directory, record)
         eraser = Eraser(store, rooms, directory, evictor, settings.erasure_wipe_mb, tasks)
         bans, names = Bans(store, evictor, tasks), Names(store, derive_key(settings, "users"))

@@ -1,7 +1,7 @@
 """Which results count for ratings. This reads the result alone, so it holds for games of every release."""
 
 from inktable.v1.score_pb2 import Scoreboard
-from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED, OUTCOME_CUT_SHORT
+from inktable.v1.table_pb2 import OUTCOME_ABANDONED, OUTCOME_COMPLETED, OUTCOME_CUT_SHORT, Seat
 
 # One is not enough: the round in which a player leaves may still be scored.
 _ROUNDS_OF_REAL_PLAY = 2
@@ -25,6 +25,14 @@ def is_rated(result: Scoreboard) -> bool:
     if is_walkover(result) and not (result.rounds and _has_leaver(result)):
         return False
     return result.rated and result.ending.outcome != OUTCOME_ABANDONED and len({s.side for s in result.seats}) > 1
+
+
+def rated_seats(result: Scoreboard) -> list[Seat]:
+    """The seats, each with the player who began in it. Otherwise handing a seat on would dodge a loss."""
+    return [
+        Seat(player_id=seat.first_player_id or seat.player_id, side=seat.side, removed=seat.removed)
+        for seat in result.seats
+    ]
 
 
 def as_rated(result: Scoreboard) -> Scoreboard:

@@ -10,7 +10,7 @@ from prometheus_client import Counter
 from inktable.infra.redis.ratings import Changes, Rated, Ratings, Step
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Ending
-from inktable_scoring.eligibility import is_rated, is_walkover
+from inktable_scoring.eligibility import is_rated, is_walkover, rated_seats
 from inktable_scoring.skill import NEWCOMER, skills_after
 
 RATED = Counter("inktable_games_rated", "Games rated, counting each time that an amendment has one rated again.")
@@ -83,4 +83,4 @@ def _players(game: Scoreboard) -> list[Rated]:
 
 def _essentials(result: Scoreboard) -> Scoreboard:
     ending = Ending(standings=result.ending.standings, winner_seats=result.ending.winner_seats)
-    return Scoreboard(game=result.game, seats=result.seats, ending=ending, walkover=is_walkover(result))
+    return Scoreboard(game=result.game, seats=rated_seats(result), ending=ending, walkover=is_walkover(result))

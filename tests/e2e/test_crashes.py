@@ -104,7 +104,7 @@ async def test_after_redis_is_flushed_play_goes_on_and_the_rebuilt_state_is_the_
     history = await eventually(party.clients[0].history)
     game_id = await start_drawing(party)
     await party.lives[0].play(pictomania.guess(1, 3))
-    key = f"inktable:{(await held(open_store(server.store_settings))).epoch}:game:{game_id}"
+    key = f"inktable:{(await held(open_store(server.store_settings))).epoch}:game:2:{game_id}"
 
     async def assert_redis_catches_up():
         folded = GAME_MACHINE.fold(await logged_commits(server.store_settings, game_id))

@@ -4,7 +4,7 @@ from chaos.cluster.nats_client import jetstream_of
 from inktable.client import Client
 from inktable.infra.store.store import Store, open_records, open_store
 from inktable.protocol import limits
-from inktable.v1.room_pb2 import UpdateAccessRequest, UpdateAccessResponse
+from inktable.v1.room_pb2 import ResetEveningRequest, ResetEveningResponse, UpdateAccessRequest, UpdateAccessResponse
 from tests.support.game import refused
 from tests.support.process import Process
 from tests.support.servers import nats_server
@@ -73,6 +73,10 @@ async def test_the_new_calls_wait_while_release_0_1_0_runs_since_it_would_ignore
         await hasty.update_access(room.id, locked=True)
     with refused("UNAVAILABLE"):
         await hasty.free_seat(room.id, room.members[1].player_id)
+    with refused("UNAVAILABLE"):
+        await hasty.take_seat(room.id, "game", 0)
+    with refused("UNAVAILABLE"):
+        await hasty.call(ResetEveningRequest(room_id=room.id), ResetEveningResponse)
     await jetstream.delete_consumer("INKTABLE_RECORD", "NamedByNats")
     assert (await host.update_access(room.id, locked=True)).locked
     assert len((await host.free_seat(room.id, room.members[1].player_id)).members) == 1

@@ -49,6 +49,7 @@ async def test_a_watcher_plays_on_for_someone_who_is_gone_and_each_keeps_their_o
     await everyone([ana, bia], pictomania.finish())
     await first.take_seat(room_id, game_id, 2)
     await watching.wait_for(lambda: not watching.view.HasField("seat"))
+    assert watching.view.public.table.rated
     await ana.play(table.finish())
     await in_step([ana, back])
     assert (back.view.seat, back.view.public.table.rated) == (2, False)

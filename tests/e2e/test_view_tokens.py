@@ -7,7 +7,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.store.people.api_keys import id_in
 from inktable.infra.store.store import open_records
 from inktable.protocol import limits
-from inktable.v1.room_pb2 import ROOM_STATUS_OPEN
+from inktable.v1.room_pb2 import ROOM_STATUS_OPEN, GetRoomRequest, GetRoomResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
 from tests.support.platform import alone, call, mint, new_user_id
@@ -43,6 +43,8 @@ async def test_a_rooms_viewer_sees_what_a_spectator_does_and_can_do_nothing(serv
     tv, spectator = await viewer(party.clients[0], room_id=room.id), await guest()
     await spectator.join_room(room.code, spectator=True)
     seen, watched = await held(tv.live(room.id)), await held(spectator.live(room.id))
+    shown = (await tv.call(GetRoomRequest(room_id=room.id), GetRoomResponse)).room
+    assert (shown.deck_languages, shown.next_game.max_players) == (["en"], 6)
     await maker.say("Good luck")
     game_id = await start_drawing(party)
     await watched.say("It is a cat")

@@ -95,6 +95,16 @@ async def test_the_lag_grows_while_redis_is_down(tmp_path, held):
             assert REGISTRY.get_sample_value(f"inktable_{name}_lag_results") == behind
 
 
+async def test_a_seat_that_changed_hands_counts_for_its_first_player(scoring):
+    game = Pictomania(4)
+    game.remove("duda", by="duda")
+    game.take_seat("eva", 3)
+    for _ in range(5):
+        game.play_round(("ana", "bia"))
+    await scoring.store.results.add(scoreboard_of("game", game.state))
+    assert set(await scoring.board()) == {"ana", "bia", "caio", "duda"}
+
+
 def plain_fold(games, kind):
     """The leaderboard, best first, from nothing but the library."""
     model, skills = BradleyTerryFull(), {}

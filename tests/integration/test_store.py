@@ -100,6 +100,12 @@ async def test_an_older_state_never_replaces_a_newer_one_in_redis(redis_connecti
     assert await cache.get("game") == (20, b"state 10")
 
 
+async def test_a_state_that_the_first_release_cached_is_not_read(redis_connection):
+    """That release folds a log without the events that it does not know."""
+    await redis_connection.redis.hset(f"{redis_connection.prefix}room:one", mapping={"position": 1, "state": b"old"})
+    assert await StateCache(redis_connection, "room").get("one") is None
+
+
 async def test_many_states_are_written_and_read_together_and_each_log_gets_its_own(redis_connection):
     cache = StateCache(redis_connection, "game")
     for number in range(0, 500, 2):

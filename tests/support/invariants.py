@@ -69,6 +69,7 @@ def check_bounded(game, **longest):
     """No list in the state is longer than `longest` allows for its field's name, or else than there are seats."""
     receipts = limits.RECEIPTS_PER_ACTOR
     longest = {"receipts": limits.ACTORS_PER_LOG, "request_hashes": receipts, "versions": receipts, **longest}
+    longest["muted_player_ids"] = 2 * limits.SEAT_PASSES_PER_GAME
 
     def visit(message):
         for field, value in message.ListFields():
@@ -117,6 +118,7 @@ def table_steps(names):
     """
     players = st.sampled_from(names)
     actors = st.sampled_from([names[0], "organizer", *names, "spectator"])
+    endings = st.sampled_from(["abandon", "finish"])
 
     def calls(method, *arguments, actor=None):
         return st.tuples(*arguments).map(lambda drawn: (None if actor is None else drawn[actor], Call(method, *drawn)))
@@ -132,7 +134,9 @@ def table_steps(names):
         (2, calls("outage", st.sampled_from([4_000, 3_600_000]))),
         (1, calls("sleep", st.sampled_from([20_000, 200_000]))),
         (1, calls("set_host", players)),
-        (1, st.one_of(calls("remove", players, actors, actor=1), calls("abandon", actors, actor=0))),
+        (2, calls("table_move", actors, st.sampled_from(["hold", "hold", "release"]), actor=0)),
+        (2, calls("take_seat", st.sampled_from(["eva", "eva", *names]), st.sampled_from(range(len(names))))),
+        (1, st.one_of(calls("remove", players, actors, actor=1), calls("table_move", actors, endings, actor=0))),
     ]
     return weighted(options)
 

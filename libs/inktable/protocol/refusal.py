@@ -100,5 +100,9 @@ def invalid(field: str, must: str, **metadata: object) -> Refusal:
     return Refusal("INVALID_FIELD", f"{field} must {must}.", field=field, **metadata)
 
 
+def upgrading() -> Refusal:
+    return Refusal("UNAVAILABLE", "This call works once the server's upgrade is complete. Send the same request again.")
+
+
 def unavailable(what: str) -> Refusal:
     return Refusal("UNAVAILABLE", f"{what} is not answering. Send the same request again.")

@@ -286,8 +286,8 @@ class RoomServiceServicer:
 
     def TakeSeat(self, request, context):
         """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
-        away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
-        Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+        away. You become one of the room's players. Ratings count the seat for its first player. Not in a room with
+        fixed seats. Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -95,8 +95,8 @@ class RoomServiceStub:
     """
     TakeSeat: _grpc.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]
     """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
-    away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
-    Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+    away. You become one of the room's players. Ratings count the seat for its first player. Not in a room with
+    fixed seats. Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     ListDecks: _grpc.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]
     """Lists the server's own decks."""
@@ -177,8 +177,8 @@ class RoomServiceAsyncStub(RoomServiceStub):
     """
     TakeSeat: _aio.UnaryUnaryMultiCallable[_room_pb2.TakeSeatRequest, _room_pb2.TakeSeatResponse]  # type: ignore[assignment]
     """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
-    away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
-    Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+    away. You become one of the room's players. Ratings count the seat for its first player. Not in a room with
+    fixed seats. Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
     """
     ListDecks: _aio.UnaryUnaryMultiCallable[_room_pb2.ListDecksRequest, _room_pb2.ListDecksResponse]  # type: ignore[assignment]
     """Lists the server's own decks."""
@@ -364,8 +364,8 @@ class RoomServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_room_pb2.TakeSeatResponse, _abc.Awaitable[_room_pb2.TakeSeatResponse]]:
         """Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
-        away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
-        Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+        away. You become one of the room's players. Ratings count the seat for its first player. Not in a room with
+        fixed seats. Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
         """
 
     @_abc_1.abstractmethod

@@ -409,6 +409,7 @@ class Seat(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     LENDER_PLAYER_ID_FIELD_NUMBER: _builtins.int
     FORMER_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    FIRST_PLAYER_ID_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     side: _builtins.int
     """An index into `Table.sides`."""
@@ -422,6 +423,8 @@ class Seat(_message.Message):
     """A program plays it. Unset in ruleset 1."""
     lender_player_id: _builtins.str
     """The player who was away when a watcher took this seat, and who may take it back."""
+    first_player_id: _builtins.str
+    """Who began the game in this seat, and is rated by its result. Set once it has changed hands."""
     @_builtins.property
     def former_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Everyone else who has held this seat."""
@@ -437,10 +440,11 @@ class Seat(_message.Message):
         bot: _builtins.bool = ...,
         lender_player_id: _builtins.str = ...,
         former_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        first_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "former_player_ids", b"former_player_ids", "lender_player_id", b"lender_player_id", "player_id", b"player_id", "removed", b"removed", "scripted", b"scripted", "side", b"side"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "bot", b"bot", "first_player_id", b"first_player_id", "former_player_ids", b"former_player_ids", "lender_player_id", b"lender_player_id", "player_id", b"player_id", "removed", b"removed", "scripted", b"scripted", "side", b"side"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

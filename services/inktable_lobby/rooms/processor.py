@@ -27,6 +27,9 @@ from inktable_lobby.deck_catalog import DeckCatalog
 from inktable_lobby.rooms.directory import Directory, members_ever_in
 from inktable_lobby.rooms.lost_games import abandon_lost_game, is_lost
 
+# The refusals that complete an outbox entry: the game is over or lost, or is already as the entry would leave it.
+NOTHING_LEFT_TO_DO = (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE")
+
 
 class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
     def __init__(
@@ -108,7 +111,8 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
         return room
 
     async def show(self, log_id: str, state: RoomState, actor: Actor) -> bytes:
-        check_member(state, actor.player_id)
+        if actor != SERVER:
+            check_member(state, actor.player_id)
         return (await self.view(state)).SerializeToString()
 
     async def publish(self, log_id: str, state: RoomState, commits: Sequence[RoomCommit]) -> None:
@@ -139,9 +143,7 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             # No player's request id has a space in it, so this one cannot collide with theirs.
             await self._games.send(entry.game_id, entry.command, entry.actor, f"errand {entry.number}")
         except Refusal as refusal:
-            # The game is over or lost, or the player has no seat in it: there is nothing left to do. A game that
-            # too few are present to resume is left to its host.
-            if refusal.reason not in (*MISSING_GAME, "GAME_OVER", "NOT_SEATED", "ALREADY_DONE", "TOO_FEW_PRESENT"):
+            if refusal.reason not in NOTHING_LEFT_TO_DO:
                 raise
 
     async def _call_bots(self, entry: Errand) -> None:

@@ -7,11 +7,13 @@ from inktable.domain.engine.substitutes import may_take
 from inktable.domain.engine.table import seat_of
 from inktable.eventlog.router import Router
 from inktable.infra.rpc.handlers import Handler
+from inktable.infra.store.store import Store
 from inktable.internal.v1.games_pb2 import GameChanged
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.organizing.rooms.draft import check_member
 from inktable.organizing.rooms.members import seat_not_open
 from inktable.protocol.fields import check_request_id
+from inktable.protocol.refusal import upgrading
 from inktable.v1.game_pb2 import PublicState
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import TakeSeatRequest, TakeSeatResponse
@@ -20,14 +22,16 @@ from inktable_lobby.rooms.routing import Rooms
 
 
 class Substitutes:
-    def __init__(self, rooms: Rooms, games: Router) -> None:
-        self._rooms, self._games = rooms, games
+    def __init__(self, store: Store, rooms: Rooms, games: Router) -> None:
+        self._store, self._rooms, self._games = store, rooms, games
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {TakeSeatRequest: self.take_seat}
 
     async def take_seat(self, caller: Actor, request: TakeSeatRequest) -> TakeSeatResponse:
         check_request_id(request.request_id)
+        if await self._store.runs_first_release():  # It would rate the substitute, and let a muted lender chat.
+            raise upgrading()
         state = await self._rooms.load(request.room_id)
         check_member(state, caller.player_id)
         if state.public.fixed_seats or not request.game_id or request.game_id != state.public.game_id:

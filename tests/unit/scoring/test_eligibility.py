@@ -99,3 +99,18 @@ def test_an_abandoned_game_is_not_shown_as_rated():
     assert as_rated(scoreboard_of("game", game.state)).rated
     game.abandon(game.names[0])
     assert not as_rated(scoreboard_of("game", game.state)).rated
+
+
+@pytest.mark.parametrize("drop_out", [leaving, lambda game: game.away("duda")])
+@pytest.mark.parametrize("takers", [["duda"], ["second guest"], ["second guest", "duda"]])
+def test_a_loser_who_drops_out_is_rated_whoever_then_takes_their_seat(drop_out, takers):
+    game = Pictomania(4)
+    for _ in range(4):
+        game.play_round(("ana", "bia"), ("bia", "caio"), ("caio", "ana"))
+    drop_out(game)
+    for taker in takers:
+        game.take_seat(taker, 3)
+    game.back(game.names[3])
+    game.play_round()
+    rated, _, _, loser = outcome(game)
+    assert (rated, loser.mu < NEWCOMER.mu) == (True, True)

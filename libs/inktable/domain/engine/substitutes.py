@@ -40,7 +40,7 @@ def end_loan(draft: Draft, player_id: str) -> bool:
     for number, seat in enumerate(draft.table.seats):
         if seat.lender_player_id and player_id in (seat.player_id, seat.lender_player_id):
             if player_id != draft.actor.player_id:
-                draft.check_host()
+                draft.overrule()
             if player_id == seat.player_id:
                 _pass_seat(draft, TableEvent.SeatPassed(seat=number, player_id=seat.lender_player_id, away=True))
             else:
@@ -51,7 +51,6 @@ def end_loan(draft: Draft, player_id: str) -> bool:
 
 def _pass_seat(draft: Draft, passed: TableEvent.SeatPassed) -> None:
     """An open canvas is swapped for a blank one, so that each drawing has one author to report or to erase."""
-    draft.unrate()
     kinds = [(c.side_only, c.spectators_watch) for c in draft.table.canvases if c.open and c.pen_seat == passed.seat]
     draft.tell_all(TableEvent(seat_passed=passed))
     for side_only, spectators_watch in kinds:

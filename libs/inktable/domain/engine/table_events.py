@@ -122,6 +122,7 @@ def _pass_seat(state: GameState, passed: TableEvent.SeatPassed) -> None:
             canvas.drawer_player_id = canvas.drawer_player_id or seat.player_id
     if passed.seat in table.muted_seats:
         table.muted_player_ids.append(seat.player_id)
+    seat.first_player_id = seat.first_player_id or seat.player_id
     seat.former_player_ids[:] = [each for each in (*seat.former_player_ids, seat.player_id) if each != passed.player_id]
     seat.player_id, seat.lender_player_id = passed.player_id, passed.lender_player_id
     seat.away, seat.removed, seat.bot = passed.away, REMOVAL_CAUSE_UNSPECIFIED, False

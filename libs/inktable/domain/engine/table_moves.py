@@ -50,6 +50,8 @@ def play(rules: Rules, draft: Draft, move: TableMove) -> None:
         draft.tell_all(TableEvent(paused=TableEvent.Paused(cause=PAUSE_CAUSE_REQUESTED)))
     elif table.status != GAME_STATUS_PAUSED:
         raise Refusal("ALREADY_DONE", "The game is not paused.")
+    elif table.table_version and not draft.actor.player_id:
+        _end_rooms_pause(rules, draft)
     elif not rules.enough(table, draft.present):
         raise Refusal("TOO_FEW_PRESENT", "Too few players are present to go on.")
     else:
@@ -73,6 +75,16 @@ def release_for_move(draft: Draft) -> None:
     """A game move shows that the player who holds the clock is ready to go on."""
     if draft.table.pause_cause == PAUSE_CAUSE_HELD and draft.seat_of(draft.actor.player_id) in _people(draft):
         release(draft)
+
+
+def _end_rooms_pause(rules: Rules, draft: Draft) -> None:
+    """The room, which has no player id, ends the pause in which it began a rematch. A later pause is the host's."""
+    if draft.table.pause_cause != PAUSE_CAUSE_REQUESTED or draft.state.hidden.clock.paused_ms:
+        raise Refusal("ALREADY_DONE", "The room's pause is over.")
+    if rules.enough(draft.table, draft.present):
+        draft.tell_all(TableEvent(resumed=TableEvent.Resumed()))
+    else:
+        draft.tell_all(TableEvent(paused=TableEvent.Paused(cause=PAUSE_CAUSE_TOO_FEW)))
 
 
 def _hold(draft: Draft) -> None:

@@ -9,6 +9,8 @@ from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.protocol.refusal import Refusal
 
 _EXPIRY_S = 3600
+# Raise this in a release that adds events. An older replica skips those, so the states that it caches are incomplete.
+_FORMAT = 2
 # Redis does nothing else while a script runs, so one call takes only this many states.
 _STATES_PER_CALL = 100
 _READ = """
@@ -41,7 +43,7 @@ class Cached(NamedTuple):
 class StateCache:
     def __init__(self, redis_connection: RedisConnection, kind: str) -> None:
         self._redis = redis_connection.redis
-        self._prefix = f"{redis_connection.prefix}{kind}:"
+        self._prefix = f"{redis_connection.prefix}{kind}:{_FORMAT}:"
         self._unwritten: dict[str, tuple[int, int, Callable[[], bytes]]] = {}
         # The read that has yet to begin, and the logs that it is for.
         self._reading: asyncio.Task[dict[str, Cached]] | None = None

@@ -55,16 +55,17 @@ def adapt_room(draft: RoomDraft, deck_before: str, languages: Sequence[str]) -> 
         if room.own_deck:
             _set_decks(draft, room.own_deck, "")
         return
-    _check_playable(draft)
+    game_of(room.settings.game).check_bots(room.settings.game)
     if not room.own_deck or room.settings.deck != deck_before:
         _set_decks(draft, deck_for_bots(room.settings.game, languages), room.settings.deck)
 
 
-def _check_playable(draft: RoomDraft) -> None:
-    game_of(draft.room.settings.game).check_bots(draft.room.settings.game)
+def check_no_mime(draft: RoomDraft) -> None:
+    """Refuses a join or a vote that would have bots mime. If a departure leaves all agreeing, the game uses drawing."""
+    if not any(member.bot for member in draft.players):
+        return
     people = [member for member in draft.players if not member.bot]
     all_would_mime = draft.room.teams and people and all(member.agrees_to_mime for member in people)
-    # Only joining or voting is refused. If a departure leaves everyone agreeing to mime, the game uses drawing.
     for member in (event.member_set for event in draft.events if event.HasField("member_set")):
         if not member.spectator and (all_would_mime or (member.bot and member.agrees_to_mime)):
             raise Refusal("BOTS_CANNOT_PLAY", "Bots cannot mime or watch a mime.", why="mime")

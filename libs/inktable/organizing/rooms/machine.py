@@ -129,6 +129,14 @@ def _decide_player_command(draft: RoomDraft, command: RoomCommand, context: Room
             games.start(draft, context, without_away=command.start.without_away, even_teams=command.start.even_teams)
     if not draft.room.fixed_seats:
         bots.adapt_room(draft, deck_before, context.deck_languages)
+        if _joins_or_votes(command):
+            bots.check_no_mime(draft)
+
+
+def _joins_or_votes(command: RoomCommand) -> bool:
+    change = command.update_member
+    joins = command.WhichOneof("kind") in ("join", "add_bot_player_id")
+    return joins or change.HasField("spectator") or change.HasField("agrees_to_mime")
 
 
 def _decide_server_command(draft: RoomDraft, command: RoomCommand, context: RoomContext) -> None:

@@ -1,4 +1,7 @@
 from inktable.domain.engine.table import check_pen, is_muted
+from inktable.games.machine import GAME_MACHINE
+from inktable.v1.game_log_pb2 import GameCommand
+from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.table_pb2 import (
     GAME_STATUS_PAUSED,
     GAME_STATUS_PLAYING,
@@ -129,3 +132,25 @@ def test_with_nobody_left_the_game_is_abandoned():
     game.away("ana", "bia", "caio")
     game.wait(600_000)
     assert (game.table.ending.outcome, game.winners, game.places) == (OUTCOME_ABANDONED, [], {})
+
+
+def room_moves(game, kind):
+    room, command = Actor(authority=AUTHORITY_ORGANIZER), GameCommand(move={"table": {kind: {}}})
+    game.state, _ = GAME_MACHINE.commit(game.state, room, "", command, game.now_ms, game.deck)
+
+
+def test_a_rematch_whose_wait_ends_with_too_few_present_begins_when_they_are_back():
+    room_moves(game := Pictomania(3), "pause")
+    game.away("caio")
+    room_moves(game, "resume")
+    game.back("caio")
+    assert game.table.status == GAME_STATUS_PLAYING
+
+
+def test_the_end_of_a_rematchs_wait_does_not_lift_a_later_pause_of_the_hosts():
+    room_moves(game := Pictomania(3), "pause")
+    game.wait(5_000)
+    game.resume("ana")
+    game.pause("ana")
+    with refused("ALREADY_DONE"):
+        room_moves(game, "resume")

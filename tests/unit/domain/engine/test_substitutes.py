@@ -18,12 +18,12 @@ def taken_from_caio():
     return game
 
 
-def test_the_game_goes_on_unrated_and_the_newcomer_has_the_seats_word_and_a_blank_canvas():
+def test_the_game_goes_on_and_the_newcomer_has_the_seats_word_and_a_blank_canvas():
     game = drawing(3)
     hand = game.hand("caio")
     game.away("caio")
     assert game.take_seat("eva", 2)
-    assert (game.table.status, game.table.rated, game.hand("eva")) == (GAME_STATUS_PLAYING, False, hand)
+    assert (game.table.status, game.table.rated, game.hand("eva")) == (GAME_STATUS_PLAYING, True, hand)
     assert visible_canvases(game.table, None) == {1, 2, 4}
     check_pen(game.table, 2, 4)
     assert (seat_of(game.table, "caio"), is_muted(game.table, "caio")) == (None, True)
@@ -114,3 +114,18 @@ def test_at_the_limit_a_seat_goes_only_back_to_its_lender():
         game.away(game.names[2])
         assert game.take_seat(f"watcher {number}", 2) == (number < limits.SEAT_PASSES_PER_GAME)
     assert game.take_seat("caio", 2)
+
+
+@pytest.mark.parametrize("removed", ["eva", "caio"])
+def test_a_host_who_plays_unrates_the_game_by_removing_a_substitute_or_a_lender(removed):
+    game = taken_from_caio()
+    game.remove(removed, by="ana")
+    assert not game.table.rated
+
+
+def test_whoever_takes_a_seat_that_was_empty_at_the_deal_is_muted_with_the_rest():
+    game = Pictomania()
+    game.remove("duda", by="duda")
+    game.start_drawing()
+    assert game.take_seat("eva", 3)
+    assert is_muted(game.table, "eva")

@@ -78,6 +78,7 @@ GOALS = [
     *(field.name for field in NoLimiteEvent.DESCRIPTOR.fields),
     *("WRONG_PHASE", "NOT_YOUR_MOVE", "INVALID_FIELD", "ALREADY_DONE", "TOO_FAST", "CARD_NOT_STANDING"),
     *("INVALID_RULING", "NOT_HOST", "NOT_SEATED", "GAME_PAUSED", "WRONG_ROUND", "OUTCOME_CUT_SHORT", "replaced"),
+    "substitute",
 ]
 
 
@@ -97,6 +98,9 @@ def next_step(game, random):
 
 def table_step(game, random):
     player, actor = random.choice(game.names), random.choice(["rita", "rita", "organizer", "bia"])
+    gone = [(number, seat) for number, seat in enumerate(game.table.seats) if seat.away or seat.removed]
+    number, seat = random.choice(gone or list(enumerate(game.table.seats)))
+    taker = random.choice(["eva", "ivo", player])
     options = [
         (30, None, Call("wait", random.choice([1, 400, 1_000, 7_000, 20_000]))),
         (3, None, Call("sleep", random.choice([20_000, 45_000]))),
@@ -111,6 +115,8 @@ def table_step(game, random):
         (2, actor, Call("remove", player, actor)),
         (6 * (game.phase == "draw" and not game.public.all_play), game.lead, Call("remove", game.lead, game.lead)),
         (3, player, Call("play", player, ready={})),
+        (8, None, Call("take_seat", random.choice([taker, seat.lender_player_id or taker]), number)),
+        (0.5, actor, Call("table_move", actor, random.choice(["finish", "hold"]))),
     ]
     return random.choices(options, [weight for weight, *_ in options])[0][1:]
 
@@ -177,8 +183,9 @@ def test_random_games_replay_fold_stay_bounded_and_end():
             game.catch_up()
             check_position(game)
             reached["replaced"] += not set(game.muted) <= set(game.drawers)
+            reached["substitute"] += "eva" in game.names
             if number % 40 == 0:
-                check_bounded(game, receipts=len(game.names) + 1, **LONGEST)
+                check_bounded(game, receipts=len(game.names) + 3, **LONGEST)
                 check_ends_when_left_alone(game, MOST_DEADLINES)
             if is_over(game.table):
                 break
@@ -258,7 +265,11 @@ def twin_transcripts(setup, random):
     witness, least_steps = Witness(game, random.choice([*game.names, "spectator"])), random.randrange(80)
     while len(steps) < 150 and not is_over(game.table) and not (len(steps) > least_steps and witness.unheard_steps):
         steps.append(next_step(game, random))
+        was_watching = witness.viewer not in game.names
         attempt(game, partial(steps[-1][1], game))
+        if was_watching and witness.viewer in game.names:  # With the seat they get back all that it has learnt.
+            steps.pop()
+            break
         witness.note(len(steps) - 1)
     other_deck = deck_of(
         word

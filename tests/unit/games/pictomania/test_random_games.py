@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inktable.domain.engine.table import is_over
-from inktable.v1.table_pb2 import Outcome
+from inktable.v1.table_pb2 import PAUSE_CAUSE_HELD, Outcome
 from tests.support.invariants import (
     attempt,
     check_bounded,
@@ -16,7 +16,7 @@ from tests.support.invariants import (
     check_replay,
     seeded,
 )
-from tests.support.pictomania import Pictomania, next_steps
+from tests.support.pictomania import NAMES, Pictomania, next_steps
 
 LONGEST = {"lists": 6, "words": 7, "levels": 5, "used_lists": 30, "scores": 5, "placed": 30, "cards": 30}
 # The wait for the players, then three phases a round.
@@ -24,12 +24,13 @@ MOST_DEADLINES = 1 + 5 * 3
 GOALS = [
     *("one winner", "black sheep", "OWN_PILE", "PILE_ALREADY_GUESSED"),
     *("NUMBER_ALREADY_USED", "ALREADY_FINISHED", "WRONG_ROUND", "WRONG_PHASE", "GAME_PAUSED", "NOT_HOST"),
+    *("held", "substitute"),
 ]
 
 
 def check_round(game):
     """Tokens only change hands, so a round's points add up as its cards do."""
-    check_bounded(game, receipts=len(game.names) + 1, **LONGEST)
+    check_bounded(game, receipts=len(game.names) + 2, **LONGEST)
     items = [game.items(name) for name in game.names]
     received, kept = (sum(each[label] for each in items) for label in ("received", "kept"))
     assert received - kept == len(game.names) * sum(game.public.tokens)
@@ -39,9 +40,9 @@ def test_random_games_replay_fold_stay_bounded_and_end():
     reached = Counter()
 
     @seeded(50)
-    @given(st.data(), st.integers(3, 6), st.binary(min_size=32, max_size=32), st.booleans())
-    def play(data, players, seed, fixed_seats):
-        game = Pictomania(players, seed=seed, fixed_seats=fixed_seats)
+    @given(st.data(), st.integers(3, 6), st.binary(min_size=32, max_size=32), st.booleans(), st.booleans())
+    def play(data, players, seed, fixed_seats, with_bots):
+        game = Pictomania(players, seed=seed, fixed_seats=fixed_seats, bots=NAMES[1:] * with_bots)
         for number in range(160):
             scored = game.table.last_score.round
             _, step = data.draw(next_steps(game))
@@ -50,6 +51,8 @@ def test_random_games_replay_fold_stay_bounded_and_end():
             if game.table.last_score.round > scored:
                 check_round(game)
                 reached["black sheep"] += game.public.reveal.HasField("black_sheep")
+            reached["held"] += game.table.pause_cause == PAUSE_CAUSE_HELD
+            reached["substitute"] += "eva" in game.names
             if number % 25 == 0:
                 check_ends_when_left_alone(game, MOST_DEADLINES)
             if is_over(game.table):

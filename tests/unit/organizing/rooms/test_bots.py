@@ -134,3 +134,16 @@ def test_bots_play_a_deck_of_several_languages_in_several():
     room.deck = RoomContext(deck_languages=["en", "pt-BR", "it", "es"])
     room.command("Ana", add_bot_player_id="bot")
     assert room.public.settings.deck == "pictomania-multilingual-sketchbook"
+
+
+def test_people_who_were_left_agreeing_to_mime_can_still_use_a_room_with_bots():
+    room = Room(no_limite(), "ana", "bia", "caio")
+    add(room, "one", "two")
+    for name in ("ana", "bia"):
+        room.command(name, update_member={"agrees_to_mime": True})
+    room.leave("caio")
+    room.command("bia", update_member={"language": "it"})
+    room.command("bia", update_member={"watching_ending": True})
+    room.away("ana")
+    room.command("ana", start={"even_teams": True})
+    assert room.state.errands[-1].command.HasField("create")

@@ -36,10 +36,18 @@ def start_round(draft: Draft) -> None:
 def advance(draft: Draft) -> None:
     public, present = draft.state.public.pictomania, draft.present
     if public.phase == PICTOMANIA_PHASE_DRAW:
+        if len(draft.table.muted_seats) < len(draft.table.seats):
+            _mute_newcomers(draft)
         if _early_draw_end(draft):
             end_phase(draft)
     elif present and present.issubset(public.ready_seats):
         end_phase(draft)
+
+
+def _mute_newcomers(draft: Draft) -> None:
+    """A seat that was empty at the deal still has a hand, which whoever takes it now can see."""
+    if seats := draft.remaining.difference(draft.table.muted_seats):
+        draft.mute(seats)
 
 
 def _early_draw_end(draft: Draft) -> PictomaniaDrawEnd.ValueType | None:

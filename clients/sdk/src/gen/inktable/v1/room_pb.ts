@@ -2040,8 +2040,8 @@ export const RoomService: GenService<{
   },
   /**
    * Takes a seat in the running game whose player is away or has left, or takes back the seat that you lent by being
-   * away. You become one of the room's players, and the game is no longer rated. Not in a room with fixed seats.
-   * Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
+   * away. You become one of the room's players. Ratings count the seat for its first player. Not in a room with
+   * fixed seats. Errors: SEAT_NOT_OPEN, ROOM_FULL, BOTS_CANNOT_PLAY.
    *
    * @generated from rpc inktable.v1.RoomService.TakeSeat
    */
