@@ -13,6 +13,7 @@ from inktable_launcher.api_keys import create_key
 from tests.support.game import refused
 from tests.support.platform import call, mint, new_user_id
 from tests.support.tables import pictomania_room
+from tests.support.waiting import eventually
 
 CUP = TournamentSettings(title="Cup", room=pictomania_room())
 
@@ -118,3 +119,14 @@ async def test_every_call_refuses_a_blank_name_and_a_stored_one_still_plays(serv
     again = await mint(key, "", user_id)
     room = await (await held(Client(server.url, again.token))).create_room(pictomania_room())
     assert (again.player.name, room.host_player_id) == (blank, minted.player.id)
+
+
+async def test_a_moderators_rename_reaches_an_organizer_whose_guest_changed_their_name(server, held, key, guest):
+    olga = await guest("Rude")
+    desk = await (await held(Client(server.url, olga.token))).create_tournament(CUP)
+    await call(key, "RenamePlayer", player_id=(await olga.change_name("Polite")).id, name="Tom")
+
+    async def is_renamed():
+        return (await desk.get()).arbiters[0].name == "Tom"
+
+    await eventually(is_renamed)

@@ -12,7 +12,7 @@ class Names:
         self._store, self._key = store, key
 
     async def rename(self, player: Player, name: str) -> Player:
-        """Renames a player, and the organizers that were named after them.
+        """Renames a player, and their organizers, which may still bear a name that the player has since changed.
 
         The player comes last, so that a repeat after a crash still knows the old name.
         """
@@ -21,7 +21,7 @@ class Names:
             await self._store.replaced_names.put(self._record_key(player.id, player.name))
             for organizer_id in await self._store.organizers.made_from(player.id):
                 organizer = await players.find(organizer_id)
-                if organizer is not None and organizer.name and organizer.name == player.name:
+                if organizer is not None and organizer.name and not await self.was_renamed(organizer_id):
                     await players.replace(Player(id=organizer_id, name=name))
         await players.replace(renamed := Player(id=player.id, name=name, bot=player.bot))
         return renamed
