@@ -28,6 +28,7 @@ from inktable_gateway.api.event_feed import EventFeed
 from inktable_gateway.api.moves import Moves
 from inktable_gateway.api.server_info import server_info
 from inktable_gateway.api.stats import Stats
+from inktable_gateway.api.tournaments import TournamentCalls
 from inktable_gateway.audit.listing import list_entries
 from inktable_gateway.audit.recorder import Recorder
 from inktable_gateway.auth.access import Access
@@ -45,6 +46,7 @@ from inktable_gateway.live.reloads import Reloads
 from inktable_gateway.live.room_feed import RoomFeed
 from inktable_gateway.live.session import Gateway
 from inktable_gateway.live.sessions import Sessions
+from inktable_gateway.live.tournaments.feed import TournamentFeed
 from inktable_gateway.oidc.exchange import id_token_exchange
 from inktable_gateway.overload.shedding import Shedding
 from inktable_gateway.overload.signals import Lateness
@@ -74,6 +76,9 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         games = Feeds(
             store.bus, "game", lambda game_id: GameFeed(game_id, backend, scheduler, reloads, tasks), reloads, tasks
         )
+        tournaments = Feeds(
+            store.bus, "tournament", lambda log_id: TournamentFeed(log_id, tournament, scheduler, tasks), reloads, tasks
+        )
         blocklist = WatchedFile("blocklist", settings.blocklist, read_blocklist).watch(tasks)
         addresses, quotas = Addresses(settings), Quotas(settings)
         ink = InkCalls(backend, games, quotas)
@@ -82,6 +87,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         lateness = Lateness(settings.shed_after_ms / 1000)
         moves = Moves(backend.games, quotas, lateness)
         handlers = Calls(backend, access, games).handlers(moves, ink, chat)
+        handlers |= TournamentCalls(tournament, tournaments).handlers()
         handlers[ExchangeIdTokenRequest] = await id_token_exchange(settings, store, handlers[MintTokenRequest], tasks)
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:
@@ -91,7 +97,8 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         confinement = Confinement(backend, quotas)
         live = Handlers("gateway", access.identify, confinement.around(calls))
         sessions = Sessions(
-            Gateway(backend, access, confinement, live, moves.play, rooms, games, presence, quotas, tasks), scheduler
+            Gateway(backend, access, confinement, live, moves.play, rooms, games, tournaments, presence, quotas, tasks),
+            scheduler,
         )
         stats = Stats(store, settings.max_live_games, lambda: len(sessions))
         await stats.answer_other_gateways()
@@ -115,7 +122,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
             await asyncio.gather(sessions.close_all(), *(feed.relayer.writer.flush() for feed in games.all()))
 
         store.players.on_change += [rooms.rename, games.rename]
-        store.bus.on_loss += [rooms.resync, games.resync]
+        store.bus.on_loss += [rooms.resync, games.resync, tournaments.resync]
         with closing(scheduler):
             yield Service(
                 is_ready=backend.is_ready,

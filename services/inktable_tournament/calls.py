@@ -24,11 +24,12 @@ from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
+from inktable.internal.v1.tournaments_pb2 import ReadSnapshotRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
 from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.settings import has_teams, with_defaults
 from inktable.organizing.tournaments.stages import latest_round
-from inktable.organizing.tournaments.views import my_table, people_in
+from inktable.organizing.tournaments.views import MyTables, people_in
 from inktable.protocol import limits
 from inktable.protocol.fields import check_request_id
 from inktable.protocol.names import checked_name
@@ -41,6 +42,7 @@ from inktable.v1.tournament_state_pb2 import ATTENDANCE_REPLACED, ROUND_STATUS_C
 from inktable_tournament.masking import masked_name
 from inktable_tournament.own_decks import OwnDecks
 from inktable_tournament.processor import TournamentProcessor
+from inktable_tournament.snapshots import Snapshots
 
 _NAMES_AT_ONCE = 64
 _OUTBOX_AWAITED_S = 6.0
@@ -59,6 +61,8 @@ class Calls:
         self._blocklist = blocklist
         self._store, self._processor, self._tokens, self._id_key = store, processor, tokens, id_key
         self._own_decks = OwnDecks(store.decks, lobby)
+        # The latest that was needed. The commands of one batch end in the same state, and so share it.
+        self._tables: MyTables | None = None
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -71,6 +75,7 @@ class Calls:
             api.ListLinksRequest: self.list_links,
             api.GetMyTableRequest: self.get_my_table,
             api.AttendRequest: self.attend,
+            ReadSnapshotRequest: Snapshots(self._processor, self._view_for).read_snapshot,
         }
 
     async def create_tournament(self, caller: Actor, request: api.CreateTournamentRequest) -> Message:
@@ -297,7 +302,10 @@ class Calls:
             await self._store.players.add_full_name(player.id, full_name)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
-        table = my_table(await self._processor.view(state, outline=True), caller.player_id)
+        view = await self._processor.view(state, outline=True)
+        if self._tables is None or self._tables.view is not view:
+            self._tables = MyTables(view)
+        table = self._tables.of(caller.player_id)
         table.wait_left_ms = _wait_left_ms(state)
         return table
 

@@ -1,6 +1,7 @@
 """The command processor of tournaments."""
 
 import asyncio
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -10,6 +11,7 @@ from inktable.domain.engine.machine import SERVER
 from inktable.eventlog.outages import Outages
 from inktable.eventlog.processor import CommandProcessor
 from inktable.eventlog.timer_summary import OUTBOX_OVERDUE_MS, TimerSummary
+from inktable.infra.nats import subjects
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
@@ -26,6 +28,8 @@ from inktable_tournament.outbox import Outbox
 
 _VIEWS_KEPT = 256
 _VIEW_KEPT_S = 5
+# A full hall's answers to a call are decided in batches, which let the process's other work in this often.
+_DECIDING_S = 0.01
 
 
 class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, TournamentCommit]):
@@ -35,6 +39,7 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
         # Each view, with the names in it by player id.
         self._views: TTLCache[tuple[str, bool], tuple[Tournament, dict[str, str]]] = TTLCache(_VIEWS_KEPT, _VIEW_KEPT_S)
         self._finishing: dict[str, asyncio.Task[None]] = {}
+        self._paused_at = 0.0
         store.players.on_change.append(self._forget_if_renamed)
 
     def _forget_if_renamed(self, player: Player) -> None:
@@ -52,6 +57,9 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
     async def context(self, state: TournamentState, command: TournamentCommand | None) -> Context:
         if command is None:
             return Context()
+        if time.monotonic() - self._paused_at > _DECIDING_S:
+            await asyncio.sleep(0)
+            self._paused_at = time.monotonic()
         if new_ids := [
             *(p.entrant.player_id for p in command.enter.people),
             *filter(None, [command.manage.new_player_id]),
@@ -68,18 +76,20 @@ class TournamentProcessor(CommandProcessor[TournamentState, TournamentCommand, T
         return TimerSummary(deadline_ms=deadline_ms or 0, ended=state.closed)
 
     async def publish(self, log_id: str, state: TournamentState, commits: Sequence[TournamentCommit]) -> None:
-        """Clients poll a tournament, so there is nobody to tell."""
+        """A tournament can outgrow a NATS message, so gateways are told only its version, and read the rest."""
+        self._store.bus.notify(subjects.notifications("tournament", log_id, "version"), b"%d" % state.version)
 
     async def names(self, player_ids: Sequence[str]) -> dict[str, str]:
         return {player.id: player.name for player in await self._store.players.get_all(player_ids)}
 
     async def view(self, state: TournamentState, *, outline: bool = False) -> Tournament:
         """The tournament as clients see it. The view is cached and shared, so callers must not change it."""
-        view, _ = self._views.get((state.public.id, outline), (None, None))
+        view, names = self._views.get((state.public.id, outline), (None, {}))
         if view is None or view.version != state.version:
             names = await self.names(people_in(state.public))
             view = (outline_of if outline else view_of)(state, names)
-            self._views[state.public.id, outline] = view, names
+        # Storing it again keeps it for as long as a gateway goes on checking the tournament.
+        self._views[state.public.id, outline] = view, names
         return view
 
     async def finish(self, log_id: str, state: TournamentState) -> TournamentState:

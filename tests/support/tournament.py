@@ -5,7 +5,7 @@ import itertools
 from inktable.domain.engine.machine import SERVER
 from inktable.organizing.tournaments.draft import Context
 from inktable.organizing.tournaments.machine import TOURNAMENTS
-from inktable.organizing.tournaments.views import my_table, outline_of, view_of
+from inktable.organizing.tournaments.views import MyTables, outline_of, view_of
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentState
 
@@ -60,7 +60,7 @@ class Event:
         return ["".join(sorted(self.names(table.competitors))) for table in self.view.rounds[-1].tables]
 
     def table_of(self, name):
-        return my_table(outline_of(self.state, _OwnNames()), name)
+        return MyTables(outline_of(self.state, _OwnNames())).of(name)
 
     def outbox_entries(self, kind):
         return [getattr(entry, kind) for entry in self.state.errands if entry.HasField(kind)]

@@ -34,6 +34,7 @@ import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
 import { WebhookService } from "./gen/inktable/v1/webhook_pb.js";
 import type { InkStore } from "./ink-store.js";
 import { Live } from "./live.js";
+import { LiveTournament } from "./live-tournament.js";
 import { refusalOf } from "./refusal.js";
 import { Backoff, newRequestId } from "./retry.js";
 import { SILENCE_MS } from "./silence.js";
@@ -173,6 +174,11 @@ export class Client {
   /** Follows a room that you have joined. It keeps reconnecting for `patienceMs`, by default for ever. */
   live(roomId: string, options: { patienceMs?: number; inkStore?: InkStore } = {}): Live {
     return new Live(this, roomId, options.patienceMs ?? Number.POSITIVE_INFINITY, options.inkStore);
+  }
+
+  /** Follows a tournament, and your table in it. It keeps reconnecting for `patienceMs`, by default for ever. */
+  liveTournament(tournamentId: string, options: { patienceMs?: number } = {}): LiveTournament {
+    return new LiveTournament(this, tournamentId, options.patienceMs ?? Number.POSITIVE_INFINITY);
   }
 
   /** Follows the server's feed of events. It needs an API key with the scope `events`. */

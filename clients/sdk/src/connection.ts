@@ -82,7 +82,7 @@ export class Connection {
     socket?.send(encode(kind));
   }
 
-  /** Sends a move or a chat message as often as it takes to get an answer. */
+  /** Sends a move, a chat message or `attend` as often as it takes to get an answer. */
   async request(requestId: string, request: Outgoing, trace?: TraceContext): Promise<Answer["kind"]> {
     const encoded = encode(request, trace);
     // The server cannot read an oversized request's id, so its refusal could not be matched to this request.
@@ -132,7 +132,10 @@ export class Connection {
         socket.onopen = socket.onmessage = socket.onclose = null;
         this.socket = undefined;
         socket.close();
-        resolve(refusal.reason === "TOO_SLOW" ? unavailable() : refusal);
+        // A gateway of release 0.1.0, as met during an upgrade, looks for a room in every `hello`.
+        const isTooOld =
+          refusal.reason === "ROOM_NOT_FOUND" && this.hello.case === "hello" && this.hello.value.tournamentId;
+        resolve(refusal.reason === "TOO_SLOW" || isTooOld ? unavailable() : refusal);
       };
       const dropSilent = () => {
         this.silence.noteExceeded();

@@ -38,6 +38,7 @@ export * from "./gen/inktable/v1/tournament_state_pb.js";
 export * from "./gen/inktable/v1/webhook_pb.js";
 export type { InkStore } from "./ink-store.js";
 export { Live, type LiveStatus } from "./live.js";
+export { applyTournamentUpdate, LiveTournament } from "./live-tournament.js";
 export { displayNames, isBlankName } from "./names.js";
 export { CANVAS_HEIGHT, CANVAS_WIDTH, type OpenStroke } from "./pen.js";
 export { type ReasonName, Refusal } from "./refusal.js";

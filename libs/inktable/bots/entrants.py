@@ -11,8 +11,6 @@ from inktable.client.tournament import TournamentCalls
 from inktable.v1.tournament_pb2 import MyTable
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED
 
-_ASK_EVERY_S = 0.2
-
 
 async def play_round(entrants: Iterable[TournamentCalls[Client]], think_s: float = 0.0) -> None:
     """Has each entrant attend the round, find their table and play there. The tables must seat nobody else."""
@@ -32,11 +30,10 @@ async def play_tables(
 
 async def find_table(entrant: TournamentCalls[Client]) -> MyTable:
     """Returns once the entrant's game exists, or it is clear that they have none."""
-    mine = await entrant.attend()
-    while mine.round_status == ROUND_STATUS_CALLED or mine.opening:
-        await asyncio.sleep(_ASK_EVERY_S)
-        mine = await entrant.my_table()
-    return mine
+    await entrant.attend()
+    async with entrant.client.live_tournament(entrant.id) as live:
+        await live.wait_for(lambda: live.my_table.round_status != ROUND_STATUS_CALLED and not live.my_table.opening)
+        return live.my_table
 
 
 async def _play(room_id: str, game_id: str, clients: list[Client], think_s: float) -> None:

@@ -15,6 +15,7 @@ from google.protobuf.message import Message
 from inktable.client.backoff import Backoff
 from inktable.client.feed import Feed
 from inktable.client.live import Live, OnEvent
+from inktable.client.live_tournament import LiveTournament
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
 from inktable.client.silence import SILENCE_S
@@ -94,7 +95,7 @@ class Client:
         self._reconnect_for_s = math.inf if patience_s is None else patience_s
         self._token = token
         self._renew_token, self._renewing = renew_token, asyncio.Lock()
-        self._live_channels: WeakSet[Live] = WeakSet()
+        self._live_channels: WeakSet[Live | LiveTournament] = WeakSet()
 
     @property
     def token(self) -> str:
@@ -381,5 +382,11 @@ class Client:
     def live(self, room_id: str, *, on_event: OnEvent | None = None) -> Live:
         """Follows a room. Use it in `async with`. `on_event` gets each event that you may see, once and in order."""
         live = Live(self, room_id, on_event, self._reconnect_for_s, self._inject_trace, self._replace_token)
+        self._live_channels.add(live)
+        return live
+
+    def live_tournament(self, tournament_id: str) -> LiveTournament:
+        """Follows a tournament, and your table in it if you are an entrant. Use it in `async with`."""
+        live = LiveTournament(self, tournament_id, self._reconnect_for_s, self._replace_token)
         self._live_channels.add(live)
         return live

@@ -61,7 +61,9 @@ class Connection:
                     if refusal.reason == "TOKEN_EXPIRED":
                         await self._ask_for_token()
                     is_renewed = refusal.reason in _ENDS_A_TOKEN and self._hello.token != self._token
-                    reconnects = is_renewed or refusal.reason == "TOO_SLOW"
+                    # A gateway of release 0.1.0, as met during an upgrade, looks for a room in every `hello`.
+                    is_too_old = refusal.reason == "ROOM_NOT_FOUND" and bool(self._hello.tournament_id)
+                    reconnects = is_renewed or is_too_old or refusal.reason == "TOO_SLOW"
                     await backoff.wait_or_raise(unavailable("The server") if reconnects else refusal)
         except Exception as error:
             self.failure = error
@@ -90,9 +92,9 @@ class Connection:
                 self._replace(channel)
 
     async def ask(self, request: FollowRequest) -> Answer:
-        """Sends a move or a chat message under a new request id, until it is answered or `patience_s` has passed."""
+        """Sends a request that gets an `answer`, under a new id, until it is answered or `patience_s` has passed."""
         request_id = uuid.uuid4().hex
-        (request.play if request.HasField("play") else request.chat).request_id = request_id
+        getattr(request, request.WhichOneof("kind") or "").request_id = request_id
         if request.ByteSize() > limits.REQUEST_BYTES:
             # The server would not read the request's id, so its refusal could not be matched to the request.
             raise too_large()

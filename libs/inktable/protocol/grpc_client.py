@@ -36,10 +36,16 @@ def open_channel(
     return grpc.aio.insecure_channel(address, options=arguments)
 
 
+class Unimplemented(Refusal):
+    """The peer is of an earlier release, which lacks the call. In an upgrade, the next try may reach a newer one."""
+
+
 def refusal_in(error: grpc.aio.AioRpcError, peer: str) -> Refusal:
     details: Any = (error.trailing_metadata() or grpc.aio.Metadata()).get("grpc-status-details-bin")
     if details and (refusal := from_status(Status.FromString(details))):
         return refusal
+    if error.code() == grpc.StatusCode.UNIMPLEMENTED:
+        return Unimplemented("UNAVAILABLE", unavailable(peer).message)
     return too_large() if error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED else unavailable(peer)
 
 

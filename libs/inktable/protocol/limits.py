@@ -86,6 +86,10 @@ TITLE_CHARS = 80
 SCORE_ADJUSTMENT = 1000
 HIGHEST_SEED = 1_000_000
 IDLE_TOURNAMENT_MS = 90 * 24 * 3_600_000
+TOURNAMENT_MERGED_S = 10
+# How many `Attend` calls a gateway passes on at once for one tournament, and for how long it holds one.
+ATTENDS_AT_ONCE = 32
+ATTEND_WAIT_S = 9
 
 UPLOAD_PART_BYTES = 128 * 1024
 UPLOAD_PARTS = 128

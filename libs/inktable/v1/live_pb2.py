@@ -30,9 +30,11 @@ from inktable.v1 import ink_pb2 as inktable_dot_v1_dot_ink__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
+from inktable.v1 import tournament_pb2 as inktable_dot_v1_dot_tournament__pb2
+from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/live.proto\x12\x0binktable.v1\x1a\x16inktable/v1/chat.proto\x1a\x19inktable/v1/content.proto\x1a\x17inktable/v1/error.proto\x1a\x16inktable/v1/game.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"\xa7\x02\n\rFollowRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.inktable.v1.HelloH\x00\x12(\n\x04play\x18\x02 \x01(\x0b\x32\x18.inktable.v1.PlayRequestH\x00\x12*\n\x03ink\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.SendInkRequestH\x00\x12,\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x1c.inktable.v1.SendChatRequestH\x00\x12+\n\theartbeat\x18\x05 \x01(\x0b\x32\x16.inktable.v1.HeartbeatH\x00\x12\x0f\n\x05token\x18\x08 \x01(\tH\x00\x12\x13\n\x0btraceparent\x18\x06 \x01(\t\x12\x12\n\ntracestate\x18\x07 \x01(\tB\x06\n\x04kind\"=\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x14\n\x0croom_version\x18\x03 \x01(\r\"\x91\x05\n\x0e\x46ollowResponse\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.inktable.v1.WelcomeH\x00\x12!\n\x04room\x18\x02 \x01(\x0b\x32\x11.inktable.v1.RoomH\x00\x12\'\n\x04game\x18\x03 \x01(\x0b\x32\x17.inktable.v1.GameUpdateH\x00\x12!\n\x04tick\x18\x04 \x01(\x0b\x32\x11.inktable.v1.TickH\x00\x12$\n\x03ink\x18\x05 \x01(\x0b\x32\x15.inktable.v1.InkFrameH\x00\x12,\n\nink_stored\x18\x06 \x01(\x0b\x32\x16.inktable.v1.InkStoredH\x00\x12.\n\x0bink_refused\x18\x07 \x01(\x0b\x32\x17.inktable.v1.InkRefusedH\x00\x12(\n\x04\x63hat\x18\x08 \x01(\x0b\x32\x18.inktable.v1.ChatMessageH\x00\x12%\n\x06\x61nswer\x18\t \x01(\x0b\x32\x13.inktable.v1.AnswerH\x00\x12+\n\theartbeat\x18\n \x01(\x0b\x32\x16.inktable.v1.HeartbeatH\x00\x12%\n\x07\x63losing\x18\x0b \x01(\x0b\x32\x12.inktable.v1.ErrorH\x00\x12)\n\x08withheld\x18\x0c \x01(\x0b\x32\x15.inktable.v1.WithheldH\x00\x12&\n\x07renamed\x18\r \x01(\x0b\x32\x13.inktable.v1.PlayerH\x00\x12\x34\n\x0etoken_expiring\x18\x0e \x01(\x0b\x32\x1a.inktable.v1.TokenExpiringH\x00\x12-\n\x0etoken_accepted\x18\x0f \x01(\x0b\x32\x13.inktable.v1.RightsH\x00\x42\x06\n\x04kind\"&\n\rTokenExpiring\x12\x15\n\rexpires_in_ms\x18\x01 \x01(\r\"/\n\x07Welcome\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpen_epoch\x18\x02 \x01(\x04\"\x8e\x01\n\nGameUpdate\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.inktable.v1.Event\x12$\n\x07players\x18\x04 \x03(\x0b\x32\x13.inktable.v1.Player\"R\n\x04Tick\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12(\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x19.inktable.v1.ClockReading\"B\n\x08InkFrame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12%\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x15.inktable.v1.InkChunk\"?\n\tInkStored\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12!\n\x04keys\x18\x02 \x03(\x0b\x32\x13.inktable.v1.InkKey\"c\n\nInkRefused\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12!\n\x04keys\x18\x02 \x03(\x0b\x32\x13.inktable.v1.InkKey\x12!\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Error\"\xa3\x01\n\x06\x41nswer\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04play\x18\x02 \x01(\x0b\x32\x19.inktable.v1.PlayResponseH\x00\x12-\n\x04\x63hat\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.SendChatResponseH\x00\x12#\n\x05\x65rror\x18\x04 \x01(\x0b\x32\x12.inktable.v1.ErrorH\x00\x42\x06\n\x04kind\"\x0b\n\tHeartbeat2T\n\x0bLiveService\x12\x45\n\x06\x46ollow\x12\x1a.inktable.v1.FollowRequest\x1a\x1b.inktable.v1.FollowResponse(\x01\x30\x01\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/live.proto\x12\x0binktable.v1\x1a\x16inktable/v1/chat.proto\x1a\x19inktable/v1/content.proto\x1a\x17inktable/v1/error.proto\x1a\x16inktable/v1/game.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\x1a\x1cinktable/v1/tournament.proto\x1a\"inktable/v1/tournament_state.proto\"\xd5\x02\n\rFollowRequest\x12#\n\x05hello\x18\x01 \x01(\x0b\x32\x12.inktable.v1.HelloH\x00\x12(\n\x04play\x18\x02 \x01(\x0b\x32\x18.inktable.v1.PlayRequestH\x00\x12*\n\x03ink\x18\x03 \x01(\x0b\x32\x1b.inktable.v1.SendInkRequestH\x00\x12,\n\x04\x63hat\x18\x04 \x01(\x0b\x32\x1c.inktable.v1.SendChatRequestH\x00\x12+\n\theartbeat\x18\x05 \x01(\x0b\x32\x16.inktable.v1.HeartbeatH\x00\x12\x0f\n\x05token\x18\x08 \x01(\tH\x00\x12,\n\x06\x61ttend\x18\t \x01(\x0b\x32\x1a.inktable.v1.AttendRequestH\x00\x12\x13\n\x0btraceparent\x18\x06 \x01(\t\x12\x12\n\ntracestate\x18\x07 \x01(\tB\x06\n\x04kind\"l\n\x05Hello\x12\r\n\x05token\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x14\n\x0croom_version\x18\x03 \x01(\r\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x12\x16\n\x0etournament_tag\x18\x05 \x01(\t\"\x9c\x06\n\x0e\x46ollowResponse\x12\'\n\x07welcome\x18\x01 \x01(\x0b\x32\x14.inktable.v1.WelcomeH\x00\x12!\n\x04room\x18\x02 \x01(\x0b\x32\x11.inktable.v1.RoomH\x00\x12\'\n\x04game\x18\x03 \x01(\x0b\x32\x17.inktable.v1.GameUpdateH\x00\x12!\n\x04tick\x18\x04 \x01(\x0b\x32\x11.inktable.v1.TickH\x00\x12$\n\x03ink\x18\x05 \x01(\x0b\x32\x15.inktable.v1.InkFrameH\x00\x12,\n\nink_stored\x18\x06 \x01(\x0b\x32\x16.inktable.v1.InkStoredH\x00\x12.\n\x0bink_refused\x18\x07 \x01(\x0b\x32\x17.inktable.v1.InkRefusedH\x00\x12(\n\x04\x63hat\x18\x08 \x01(\x0b\x32\x18.inktable.v1.ChatMessageH\x00\x12%\n\x06\x61nswer\x18\t \x01(\x0b\x32\x13.inktable.v1.AnswerH\x00\x12+\n\theartbeat\x18\n \x01(\x0b\x32\x16.inktable.v1.HeartbeatH\x00\x12%\n\x07\x63losing\x18\x0b \x01(\x0b\x32\x12.inktable.v1.ErrorH\x00\x12)\n\x08withheld\x18\x0c \x01(\x0b\x32\x15.inktable.v1.WithheldH\x00\x12&\n\x07renamed\x18\r \x01(\x0b\x32\x13.inktable.v1.PlayerH\x00\x12\x34\n\x0etoken_expiring\x18\x0e \x01(\x0b\x32\x1a.inktable.v1.TokenExpiringH\x00\x12-\n\x0etoken_accepted\x18\x0f \x01(\x0b\x32\x13.inktable.v1.RightsH\x00\x12\x33\n\ntournament\x18\x10 \x01(\x0b\x32\x1d.inktable.v1.TournamentUpdateH\x00\x12(\n\x08my_table\x18\x11 \x01(\x0b\x32\x14.inktable.v1.MyTableH\x00\x12*\n\tcall_wait\x18\x12 \x01(\x0b\x32\x15.inktable.v1.CallWaitH\x00\x42\x06\n\x04kind\"\xc9\x01\n\x10TournamentUpdate\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x30\n\x04kept\x18\x02 \x03(\x0b\x32\".inktable.v1.TournamentUpdate.Kept\x12\x0b\n\x03tag\x18\x03 \x01(\t\x1aI\n\x04Kept\x12\x0c\n\x04path\x18\x01 \x03(\r\x12\x11\n\told_index\x18\x02 \x01(\r\x12\r\n\x05\x63ount\x18\x03 \x01(\r\x12\x11\n\tnew_index\x18\x04 \x01(\r\"\x1b\n\x08\x43\x61llWait\x12\x0f\n\x07left_ms\x18\x01 \x01(\r\"&\n\rTokenExpiring\x12\x15\n\rexpires_in_ms\x18\x01 \x01(\r\"/\n\x07Welcome\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpen_epoch\x18\x02 \x01(\x04\"\x8e\x01\n\nGameUpdate\x12\x1f\n\x04view\x18\x01 \x01(\x0b\x32\x11.inktable.v1.View\x12\x15\n\rafter_version\x18\x02 \x01(\r\x12\"\n\x06\x65vents\x18\x03 \x03(\x0b\x32\x12.inktable.v1.Event\x12$\n\x07players\x18\x04 \x03(\x0b\x32\x13.inktable.v1.Player\"R\n\x04Tick\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12(\n\x05\x63lock\x18\x03 \x01(\x0b\x32\x19.inktable.v1.ClockReading\"B\n\x08InkFrame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12%\n\x06\x63hunks\x18\x02 \x03(\x0b\x32\x15.inktable.v1.InkChunk\"?\n\tInkStored\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12!\n\x04keys\x18\x02 \x03(\x0b\x32\x13.inktable.v1.InkKey\"c\n\nInkRefused\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12!\n\x04keys\x18\x02 \x03(\x0b\x32\x13.inktable.v1.InkKey\x12!\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x12.inktable.v1.Error\"\xd2\x01\n\x06\x41nswer\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04play\x18\x02 \x01(\x0b\x32\x19.inktable.v1.PlayResponseH\x00\x12-\n\x04\x63hat\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.SendChatResponseH\x00\x12#\n\x05\x65rror\x18\x04 \x01(\x0b\x32\x12.inktable.v1.ErrorH\x00\x12-\n\x06\x61ttend\x18\x05 \x01(\x0b\x32\x1b.inktable.v1.AttendResponseH\x00\x42\x06\n\x04kind\"\x0b\n\tHeartbeat2T\n\x0bLiveService\x12\x45\n\x06\x46ollow\x12\x1a.inktable.v1.FollowRequest\x1a\x1b.inktable.v1.FollowResponse(\x01\x30\x01\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,30 +42,36 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.live_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_FOLLOWREQUEST']._serialized_start=238
-  _globals['_FOLLOWREQUEST']._serialized_end=533
-  _globals['_HELLO']._serialized_start=535
-  _globals['_HELLO']._serialized_end=596
-  _globals['_FOLLOWRESPONSE']._serialized_start=599
-  _globals['_FOLLOWRESPONSE']._serialized_end=1256
-  _globals['_TOKENEXPIRING']._serialized_start=1258
-  _globals['_TOKENEXPIRING']._serialized_end=1296
-  _globals['_WELCOME']._serialized_start=1298
-  _globals['_WELCOME']._serialized_end=1345
-  _globals['_GAMEUPDATE']._serialized_start=1348
-  _globals['_GAMEUPDATE']._serialized_end=1490
-  _globals['_TICK']._serialized_start=1492
-  _globals['_TICK']._serialized_end=1574
-  _globals['_INKFRAME']._serialized_start=1576
-  _globals['_INKFRAME']._serialized_end=1642
-  _globals['_INKSTORED']._serialized_start=1644
-  _globals['_INKSTORED']._serialized_end=1707
-  _globals['_INKREFUSED']._serialized_start=1709
-  _globals['_INKREFUSED']._serialized_end=1808
-  _globals['_ANSWER']._serialized_start=1811
-  _globals['_ANSWER']._serialized_end=1974
-  _globals['_HEARTBEAT']._serialized_start=1976
-  _globals['_HEARTBEAT']._serialized_end=1987
-  _globals['_LIVESERVICE']._serialized_start=1989
-  _globals['_LIVESERVICE']._serialized_end=2073
+  _globals['_FOLLOWREQUEST']._serialized_start=304
+  _globals['_FOLLOWREQUEST']._serialized_end=645
+  _globals['_HELLO']._serialized_start=647
+  _globals['_HELLO']._serialized_end=755
+  _globals['_FOLLOWRESPONSE']._serialized_start=758
+  _globals['_FOLLOWRESPONSE']._serialized_end=1554
+  _globals['_TOURNAMENTUPDATE']._serialized_start=1557
+  _globals['_TOURNAMENTUPDATE']._serialized_end=1758
+  _globals['_TOURNAMENTUPDATE_KEPT']._serialized_start=1685
+  _globals['_TOURNAMENTUPDATE_KEPT']._serialized_end=1758
+  _globals['_CALLWAIT']._serialized_start=1760
+  _globals['_CALLWAIT']._serialized_end=1787
+  _globals['_TOKENEXPIRING']._serialized_start=1789
+  _globals['_TOKENEXPIRING']._serialized_end=1827
+  _globals['_WELCOME']._serialized_start=1829
+  _globals['_WELCOME']._serialized_end=1876
+  _globals['_GAMEUPDATE']._serialized_start=1879
+  _globals['_GAMEUPDATE']._serialized_end=2021
+  _globals['_TICK']._serialized_start=2023
+  _globals['_TICK']._serialized_end=2105
+  _globals['_INKFRAME']._serialized_start=2107
+  _globals['_INKFRAME']._serialized_end=2173
+  _globals['_INKSTORED']._serialized_start=2175
+  _globals['_INKSTORED']._serialized_end=2238
+  _globals['_INKREFUSED']._serialized_start=2240
+  _globals['_INKREFUSED']._serialized_end=2339
+  _globals['_ANSWER']._serialized_start=2342
+  _globals['_ANSWER']._serialized_end=2552
+  _globals['_HEARTBEAT']._serialized_start=2554
+  _globals['_HEARTBEAT']._serialized_end=2565
+  _globals['_LIVESERVICE']._serialized_start=2567
+  _globals['_LIVESERVICE']._serialized_end=2651
 # @@protoc_insertion_point(module_scope)

@@ -15,6 +15,8 @@ from inktable.v1 import ink_pb2 as _ink_pb2
 from inktable.v1 import player_pb2 as _player_pb2
 from inktable.v1 import room_pb2 as _room_pb2
 from inktable.v1 import table_pb2 as _table_pb2
+from inktable.v1 import tournament_pb2 as _tournament_pb2
+from inktable.v1 import tournament_state_pb2 as _tournament_state_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -38,6 +40,7 @@ class FollowRequest(_message.Message):
     CHAT_FIELD_NUMBER: _builtins.int
     HEARTBEAT_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    ATTEND_FIELD_NUMBER: _builtins.int
     TRACEPARENT_FIELD_NUMBER: _builtins.int
     TRACESTATE_FIELD_NUMBER: _builtins.int
     token: _builtins.str
@@ -45,7 +48,7 @@ class FollowRequest(_message.Message):
     refused gets an `answer` with no request id, and changes nothing.
     """
     traceparent: _builtins.str
-    """Optional, beside `hello`, `play` or `chat`: the W3C trace context that the server's spans for it join, as the
+    """Optional, beside `hello`, `play`, `chat` or `attend`: the W3C trace context that its spans on the server join, as the
     headers of these names are for a unary call. One that is malformed, or over 512 characters, is ignored.
     """
     tracestate: _builtins.str
@@ -69,6 +72,10 @@ class FollowRequest(_message.Message):
         you have sent nothing for a second. From the first on, silence counts as being gone. A WebSocket needs none.
         """
 
+    @_builtins.property
+    def attend(self) -> _tournament_pb2.AttendRequest:
+        """Gets an `answer`. On a tournament's channel it is the only request besides `heartbeat` and `token`."""
+
     def __init__(
         self,
         *,
@@ -78,14 +85,15 @@ class FollowRequest(_message.Message):
         chat: _chat_pb2.SendChatRequest | None = ...,
         heartbeat: Global___Heartbeat | None = ...,
         token: _builtins.str = ...,
+        attend: _tournament_pb2.AttendRequest | None = ...,
         traceparent: _builtins.str = ...,
         tracestate: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attend", b"attend", "chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attend", b"attend", "chat", b"chat", "heartbeat", b"heartbeat", "hello", b"hello", "ink", b"ink", "kind", b"kind", "play", b"play", "token", b"token", "traceparent", b"traceparent", "tracestate", b"tracestate"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat", "token"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hello", "play", "ink", "chat", "heartbeat", "token", "attend"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -100,22 +108,30 @@ class Hello(_message.Message):
     TOKEN_FIELD_NUMBER: _builtins.int
     ROOM_ID_FIELD_NUMBER: _builtins.int
     ROOM_VERSION_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_TAG_FIELD_NUMBER: _builtins.int
     token: _builtins.str
     """A player's token, or a view-only one. An API key is refused with MISSING_SCOPE."""
     room_id: _builtins.str
     """A room that you have joined. A token that is for this room joins it, unless `room_version` is set."""
     room_version: _builtins.int
     """When you connect again: the version of the room that you have. The server may then answer from memory."""
+    tournament_id: _builtins.str
+    """In place of `room_id`: a tournament that you may read. Errors: TOURNAMENT_NOT_FOUND, PRIVATE."""
+    tournament_tag: _builtins.str
+    """When you connect again: the `tag` of the tournament that you have. If it is current, no `tournament` is sent."""
     def __init__(
         self,
         *,
         token: _builtins.str = ...,
         room_id: _builtins.str = ...,
         room_version: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        tournament_tag: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "room_version", b"room_version", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["room_id", b"room_id", "room_version", b"room_version", "token", b"token", "tournament_id", b"tournament_id", "tournament_tag", b"tournament_tag"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -142,6 +158,9 @@ class FollowResponse(_message.Message):
     RENAMED_FIELD_NUMBER: _builtins.int
     TOKEN_EXPIRING_FIELD_NUMBER: _builtins.int
     TOKEN_ACCEPTED_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    MY_TABLE_FIELD_NUMBER: _builtins.int
+    CALL_WAIT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def welcome(self) -> Global___Welcome: ...
     @_builtins.property
@@ -186,6 +205,16 @@ class FollowResponse(_message.Message):
     def token_accepted(self) -> _player_pb2.Rights:
         """The `token` that you sent now holds for this connection."""
 
+    @_builtins.property
+    def tournament(self) -> Global___TournamentUpdate:
+        """A large tournament's changes are merged, for at most 10 s."""
+
+    @_builtins.property
+    def my_table(self) -> _tournament_pb2.MyTable:
+        """It is not merged, so it can be ahead of `tournament`. It has no `entrant` if you are not one."""
+
+    @_builtins.property
+    def call_wait(self) -> Global___CallWait: ...
     def __init__(
         self,
         *,
@@ -204,16 +233,111 @@ class FollowResponse(_message.Message):
         renamed: _player_pb2.Player | None = ...,
         token_expiring: Global___TokenExpiring | None = ...,
         token_accepted: _player_pb2.Rights | None = ...,
+        tournament: Global___TournamentUpdate | None = ...,
+        my_table: _tournament_pb2.MyTable | None = ...,
+        call_wait: Global___CallWait | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "call_wait", b"call_wait", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "my_table", b"my_table", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "tournament", b"tournament", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "call_wait", b"call_wait", "chat", b"chat", "closing", b"closing", "game", b"game", "heartbeat", b"heartbeat", "ink", b"ink", "ink_refused", b"ink_refused", "ink_stored", b"ink_stored", "kind", b"kind", "my_table", b"my_table", "renamed", b"renamed", "room", b"room", "tick", b"tick", "token_accepted", b"token_accepted", "token_expiring", b"token_expiring", "tournament", b"tournament", "welcome", b"welcome", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld", "renamed", "token_expiring", "token_accepted"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["welcome", "room", "game", "tick", "ink", "ink_stored", "ink_refused", "chat", "answer", "heartbeat", "closing", "withheld", "renamed", "token_expiring", "token_accepted", "tournament", "my_table", "call_wait"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___FollowResponse: _TypeAlias = FollowResponse  # noqa: Y015
+
+@_typing.final
+class TournamentUpdate(_message.Message):
+    """The tournament has changed, or you have just connected."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Kept(_message.Message):
+        """Items that stay in a list: `count` of them, from index `old_index` of the list that you had."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PATH_FIELD_NUMBER: _builtins.int
+        OLD_INDEX_FIELD_NUMBER: _builtins.int
+        COUNT_FIELD_NUMBER: _builtins.int
+        NEW_INDEX_FIELD_NUMBER: _builtins.int
+        old_index: _builtins.int
+        count: _builtins.int
+        new_index: _builtins.int
+        """Where to insert them in the new list."""
+        @_builtins.property
+        def path(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Leads to the list in both tournaments: a field's number, or that, an index, a field's number of that item, and
+            so on. `[8, 0, 4]` is `rounds[0].tables`.
+            """
+
+        def __init__(
+            self,
+            *,
+            path: _abc.Iterable[_builtins.int] | None = ...,
+            old_index: _builtins.int = ...,
+            count: _builtins.int = ...,
+            new_index: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["count", b"count", "new_index", b"new_index", "old_index", b"old_index", "path", b"path"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    KEPT_FIELD_NUMBER: _builtins.int
+    TAG_FIELD_NUMBER: _builtins.int
+    tag: _builtins.str
+    """Names the whole tournament's content. A name can change without a new version, but not without a new tag."""
+    @_builtins.property
+    def tournament(self) -> _tournament_state_pb2.Tournament:
+        """The new tournament, less the items in `kept`."""
+
+    @_builtins.property
+    def kept(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentUpdate.Kept]:
+        """Insert these in order, and `tournament` is whole. There are none if you have sent no tag and had no update."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_state_pb2.Tournament | None = ...,
+        kept: _abc.Iterable[Global___TournamentUpdate.Kept] | None = ...,
+        tag: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kept", b"kept", "tag", b"tag", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentUpdate: _TypeAlias = TournamentUpdate  # noqa: Y015
+
+@_typing.final
+class CallWait(_message.Message):
+    """The wait for a called round's entrants. It ends a connection's opening messages, and comes again when a wait begins,
+    ends or is prolonged.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEFT_MS_FIELD_NUMBER: _builtins.int
+    left_ms: _builtins.int
+    """How long until those who have not come forfeit. 0 if no round is called."""
+    def __init__(
+        self,
+        *,
+        left_ms: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["left_ms", b"left_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CallWait: _TypeAlias = CallWait  # noqa: Y015
 
 @_typing.final
 class TokenExpiring(_message.Message):
@@ -412,7 +536,7 @@ Global___InkRefused: _TypeAlias = InkRefused  # noqa: Y015
 
 @_typing.final
 class Answer(_message.Message):
-    """The outcome of a move or a chat message."""
+    """The outcome of a move, a chat message or `attend`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -420,6 +544,7 @@ class Answer(_message.Message):
     PLAY_FIELD_NUMBER: _builtins.int
     CHAT_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    ATTEND_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     """Empty if the request could not be read."""
     @_builtins.property
@@ -428,6 +553,8 @@ class Answer(_message.Message):
     def chat(self) -> _chat_pb2.SendChatResponse: ...
     @_builtins.property
     def error(self) -> _error_pb2.Error: ...
+    @_builtins.property
+    def attend(self) -> _tournament_pb2.AttendResponse: ...
     def __init__(
         self,
         *,
@@ -435,12 +562,13 @@ class Answer(_message.Message):
         play: _game_pb2.PlayResponse | None = ...,
         chat: _chat_pb2.SendChatResponse | None = ...,
         error: _error_pb2.Error | None = ...,
+        attend: _tournament_pb2.AttendResponse | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "error", b"error", "kind", b"kind", "play", b"play"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attend", b"attend", "chat", b"chat", "error", b"error", "kind", b"kind", "play", b"play"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chat", b"chat", "error", b"error", "kind", b"kind", "play", b"play", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attend", b"attend", "chat", b"chat", "error", b"error", "kind", b"kind", "play", b"play", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play", "chat", "error"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["play", "chat", "error", "attend"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

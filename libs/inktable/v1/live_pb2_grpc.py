@@ -56,6 +56,9 @@ class LiveServiceServicer:
 
         An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
         sends `closing`.
+
+        With `Hello.tournament_id` it follows a tournament instead. The server answers with `welcome`, the `tournament`,
+        `my_table` and `call_wait`, and sends each again when it changes. Silence and `closing` are as for a room.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -43,6 +43,9 @@ class LiveServiceStub:
 
     An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
     sends `closing`.
+
+    With `Hello.tournament_id` it follows a tournament instead. The server answers with `welcome`, the `tournament`,
+    `my_table` and `call_wait`, and sends each again when it changes. Silence and `closing` are as for a room.
     """
 
 @_typing.type_check_only
@@ -60,6 +63,9 @@ class LiveServiceAsyncStub(LiveServiceStub):
 
     An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
     sends `closing`.
+
+    With `Hello.tournament_id` it follows a tournament instead. The server answers with `welcome`, the `tournament`,
+    `my_table` and `call_wait`, and sends each again when it changes. Silence and `closing` are as for a room.
     """
 
 class LiveServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -80,6 +86,9 @@ class LiveServiceServicer(metaclass=_abc_1.ABCMeta):
 
         An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
         sends `closing`.
+
+        With `Hello.tournament_id` it follows a tournament instead. The server answers with `welcome`, the `tournament`,
+        `my_table` and `call_wait`, and sends each again when it changes. Silence and `closing` are as for a room.
         """
 
 def add_LiveServiceServicer_to_server(servicer: LiveServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

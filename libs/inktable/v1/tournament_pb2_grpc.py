@@ -122,7 +122,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetTournament(self, request, context):
-        """Gives the roster, the rounds and the standings.
+        """Gives the roster, the rounds and the standings. `LiveService.Follow` pushes their changes.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -160,7 +160,7 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetMyTable(self, request, context):
-        """For entrants: says where you should be. Ask about once a second while you wait. Errors: NOT_ENTRANT.
+        """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -46,7 +46,7 @@ class TournamentServiceStub:
     earlier ones are not ended. Errors: NOT_ARBITER.
     """
     GetTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]
-    """Gives the roster, the rounds and the standings."""
+    """Gives the roster, the rounds and the standings. `LiveService.Follow` pushes their changes."""
     AddEntrants: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]
     """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
     skipped. If one is refused, all are.
@@ -61,7 +61,7 @@ class TournamentServiceStub:
     ListLinks: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListLinksRequest, _tournament_pb2.ListLinksResponse]
     """For arbiters: lists the entrants' tokens, and for the organizer the co-arbiters' too."""
     GetMyTable: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetMyTableRequest, _tournament_pb2.GetMyTableResponse]
-    """For entrants: says where you should be. Ask about once a second while you wait. Errors: NOT_ENTRANT."""
+    """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT."""
     Attend: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AttendRequest, _tournament_pb2.AttendResponse]
     """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT."""
     ExportStandings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportStandingsRequest, _tournament_pb2.ExportStandingsResponse]
@@ -87,7 +87,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     earlier ones are not ended. Errors: NOT_ARBITER.
     """
     GetTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetTournamentRequest, _tournament_pb2.GetTournamentResponse]  # type: ignore[assignment]
-    """Gives the roster, the rounds and the standings."""
+    """Gives the roster, the rounds and the standings. `LiveService.Follow` pushes their changes."""
     AddEntrants: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]  # type: ignore[assignment]
     """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
     skipped. If one is refused, all are.
@@ -102,7 +102,7 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     ListLinks: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ListLinksRequest, _tournament_pb2.ListLinksResponse]  # type: ignore[assignment]
     """For arbiters: lists the entrants' tokens, and for the organizer the co-arbiters' too."""
     GetMyTable: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetMyTableRequest, _tournament_pb2.GetMyTableResponse]  # type: ignore[assignment]
-    """For entrants: says where you should be. Ask about once a second while you wait. Errors: NOT_ENTRANT."""
+    """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT."""
     Attend: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AttendRequest, _tournament_pb2.AttendResponse]  # type: ignore[assignment]
     """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT."""
     ExportStandings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportStandingsRequest, _tournament_pb2.ExportStandingsResponse]  # type: ignore[assignment]
@@ -143,7 +143,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.GetTournamentRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.GetTournamentResponse, _abc.Awaitable[_tournament_pb2.GetTournamentResponse]]:
-        """Gives the roster, the rounds and the standings."""
+        """Gives the roster, the rounds and the standings. `LiveService.Follow` pushes their changes."""
 
     @_abc_1.abstractmethod
     def AddEntrants(
@@ -188,7 +188,7 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.GetMyTableRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.GetMyTableResponse, _abc.Awaitable[_tournament_pb2.GetMyTableResponse]]:
-        """For entrants: says where you should be. Ask about once a second while you wait. Errors: NOT_ENTRANT."""
+        """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT."""
 
     @_abc_1.abstractmethod
     def Attend(

@@ -61,6 +61,7 @@ class Quotas:
         self._tournament_sockets = ConcurrencyLimit(
             "tournament_sockets_per_address", settings.tournament_sockets_per_address, 2
         )
+        self._followers = ConcurrencyLimit("tournament_sockets_per_address", settings.tournament_sockets_per_address, 2)
         self._costly = per_address("costly_calls_per_address")
         self._costly_now = ConcurrencyLimit("costly_calls_at_once", limits.COSTLY_CALLS_AT_ONCE, 0.25)
         self._wrong_codes = per_address("wrong_codes_per_address")
@@ -111,13 +112,15 @@ class Quotas:
         return self._new_sockets.hold(source.get())
 
     @contextmanager
-    def socket(self, claims: Claims) -> Iterator[None]:
+    def socket(self, claims: Claims, *, follows_tournament: bool = False) -> Iterator[None]:
         """Counts a live connection against its player and its address.
 
         Anyone may make a tournament, so a tournament's tokens get a higher limit for each address, and not an
-        exemption.
+        exemption. The channels that follow a tournament have that limit too, and are counted apart, so that a hall's
+        pages and spectators cannot keep its players out of their rooms.
         """
         shared = self._tournament_sockets if claims.actor.tournament_id else self._sockets
+        shared = self._followers if follows_tournament else shared
         view = claims.limits.view
         own = self._view_sockets.hold(_key_of(view)) if view else self._own_sockets.hold(claims.actor.player_id)
         with own, shared.hold(None if _is_minted(claims) else source.get()):

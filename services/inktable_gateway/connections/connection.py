@@ -58,6 +58,10 @@ class Connection(ABC):
         self._is_full = self._is_paused = False
         self._is_gone = False
 
+    @property
+    def takes_json(self) -> bool:
+        return False
+
     @abstractmethod
     def silent_s(self) -> float:
         """For how long the client has not shown that it is there."""

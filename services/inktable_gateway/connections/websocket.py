@@ -47,6 +47,10 @@ class WebSocket(Connection, asyncio.Protocol):
         transport.pause_reading()
         self.resume()
 
+    @property
+    def takes_json(self) -> bool:
+        return not self._is_binary
+
     def silent_s(self) -> float:
         return self._scheduler.now - self._heard_at
 

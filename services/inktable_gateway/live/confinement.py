@@ -100,6 +100,13 @@ class Confinement:
         elif claims.limits.room_id not in ("", room_id):
             raise only_its_room()
 
+    def check_tournament(self, claims: Claims, tournament_id: str) -> None:
+        """Refuses a token that does not reach the tournament. Whether that is private is checked elsewhere."""
+        if (view := claims.limits.view) is not None and (view.kind, view.id) != ("tournament_id", tournament_id):
+            raise only_viewing()
+        if claims.limits.room_id:
+            raise only_its_room()
+
     async def check_game(self, claims: Claims, game_id: str) -> None:
         if claims.limits.room_id:
             await self._check_game_in(claims.limits.room_id, game_id)

@@ -1,7 +1,7 @@
 """What one live connection may send and see, whichever transport carries it.
 
-A session has a task only while it waits for something: its `hello`, a feed to open, a chat message to be stored, or
-the end of its token's chosen lifetime.
+A session has a task only while it waits for something: its `hello`, a feed to open, the answer to a call that it passed
+on, or the end of its token's chosen lifetime.
 """
 
 import asyncio
@@ -46,6 +46,7 @@ from inktable_gateway.live.game_feed import GameFeed
 from inktable_gateway.live.presence import PresenceReporter
 from inktable_gateway.live.room_feed import Listener, RoomFeed
 from inktable_gateway.live.token_watch import watch_token
+from inktable_gateway.live.tournaments.feed import TournamentFeed
 
 # The time for a room's change to reach this gateway, even if its notification is lost.
 _FORGETTING_S = 5.0
@@ -64,6 +65,7 @@ class Gateway:
     play: Callable[[Claims, PlayRequest, Callable[[bytes | Refusal], None]], None]
     rooms: Feeds[RoomFeed]
     games: Feeds[GameFeed]
+    tournaments: Feeds[TournamentFeed]
     presence: PresenceReporter
     quotas: Quotas
     tasks: Tasks
@@ -84,6 +86,7 @@ class Session:
         self._watching_token: asyncio.Task[None] | None = None
         # The room, from the welcome until the connection closes.
         self._room_id = ""
+        self._follows_tournament = False
         self._first_request: asyncio.Future[FollowRequest] | None = None
         # The room's game, its feed once that is open, and the task that opens it.
         self._game_id = ""
@@ -120,7 +123,7 @@ class Session:
         try:
             request = (decode_binary if is_binary else decode_json)(FollowRequest, data)
         except Refusal as refusal:
-            if not self._room_id:
+            if self._first_request is not None:
                 raise
             self._refuse("", refusal)
             return
@@ -172,9 +175,33 @@ class Session:
         if hello.token.startswith(api_keys.PREFIX):
             raise Refusal("MISSING_SCOPE", "API keys cannot open the live channel. Use a player's or view-only token.")
         self._adopt(claims := gateway.access.verify(hello.token))
-        self._held.enter_context(gateway.quotas.socket(claims))
+        self._held.enter_context(gateway.quotas.socket(claims, follows_tournament=bool(hello.tournament_id)))
         gateway.unticked.add(self.connection)
         self._held.callback(gateway.unticked.discard, self.connection)
+        if claims.limits.view:
+            gateway.quotas.spend_view_call(claims.limits.view)
+            await gateway.access.check_key_of(claims)
+        await (self._follow_tournament(hello) if hello.tournament_id else self._follow_room(hello, pen_epoch))
+        self._watch_token()
+        self.connection.resume()
+
+    async def _follow_tournament(self, hello: Hello) -> None:
+        gateway, caller = self._gateway, self._claims.actor
+        if hello.room_id:
+            raise invalid("room_id", "be empty if `tournament_id` is set")
+        gateway.confinement.check_tournament(self._claims, hello.tournament_id)
+        feed = await gateway.tournaments.hold(hello.tournament_id)
+        self._held.callback(gateway.tournaments.release, hello.tournament_id)
+        await feed.check_may_read(caller)
+        await feed.catch_up()
+        self._follows_tournament, self._first_request = True, None
+        self.connection.is_spectator = True
+        self.connection.put(outgoing(welcome=Welcome(player_id=self._player_id)))
+        self._held.callback(feed.remove, self.connection)
+        await feed.add(caller, self.connection, hello.tournament_tag)
+
+    async def _follow_room(self, hello: Hello, pen_epoch: int) -> None:
+        gateway, claims = self._gateway, self._claims
         if self._is_confined:
             await self._check_reach(hello)
         feed = await gateway.rooms.hold(hello.room_id)
@@ -188,8 +215,6 @@ class Session:
             feed.remove, listener := Listener(claims.actor, self.connection, self._on_room, claims.limits.view)
         )
         feed.add(listener)
-        self._watch_token()
-        self.connection.resume()
 
     def _adopt(self, claims: Claims) -> None:
         self._claims, self._player_id = claims, claims.actor.player_id
@@ -198,9 +223,6 @@ class Session:
     async def _check_reach(self, hello: Hello) -> None:
         """Refuses a confined token that is not for this room, and has one that is for it join."""
         gateway, claims = self._gateway, self._claims
-        if claims.limits.view:
-            gateway.quotas.spend_view_call(claims.limits.view)
-            await gateway.access.check_key_of(claims)
         await gateway.confinement.check_room(claims, hello.room_id)
         if claims.limits.view or hello.room_version:  # One who reconnects may have left in the meantime.
             return
@@ -282,7 +304,10 @@ class Session:
 
     def _handle(self, request: FollowRequest) -> None:
         match kind := request.WhichOneof("kind"):
-            case "play" | "chat" if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
+            case "play" | "chat" | "ink" if self._follows_tournament:
+                refusal = invalid("kind", "be attend, heartbeat or token on a tournament's channel")
+                self._refuse(getattr(getattr(request, kind), "request_id", ""), refusal)
+            case "play" | "chat" | "attend" if self._unanswered >= limits.REQUESTS_IN_FLIGHT_PER_CONNECTION:
                 if self._gateway.is_observed:
                     self._observe(request).end("RATE_LIMITED")
                 self._refuse(getattr(request, kind).request_id, rate_limited("unanswered_requests", 0.1))
@@ -295,9 +320,9 @@ class Session:
             case "play":
                 self._unanswered += 1
                 self._gateway.play(self._claims, move := request.play, partial(self._answer_move, move.request_id))
-            case "chat":
+            case "chat" | "attend":
                 self._unanswered += 1
-                self._run(partial(self._chat, request))
+                self._run(partial(self._call_and_answer, request, kind))
             case "ink":
                 self._check_and_draw(request.ink)
             case "heartbeat":
@@ -305,7 +330,7 @@ class Session:
             case "token":
                 self._replace_token(request.token)
             case _:
-                self._refuse("", invalid("kind", "be play, ink, chat, heartbeat or token once the channel is open"))
+                self._refuse("", invalid("kind", "be play, ink, chat, attend, heartbeat or token after `hello`"))
 
     def _surely_plays_in(self, game_id: str) -> bool:
         """Whether a confined token is known to be allowed to move in the game, without a look-up."""
@@ -344,15 +369,15 @@ class Session:
         else:
             self.connection.put(move_answer(request_id, response))
 
-    async def _chat(self, sent: FollowRequest) -> None:
-        request = sent.chat
+    async def _call_and_answer(self, sent: FollowRequest, kind: str) -> None:
+        request = getattr(sent, kind)
         try:
             with self._observe(sent) if self._gateway.is_observed else nullcontext():
                 response = await self._call(request)
         except Refusal as refusal:
             self._refuse(request.request_id, refusal)
         else:
-            self.connection.put(outgoing(answer={"request_id": request.request_id, "chat": response}))
+            self.connection.put(outgoing(answer={"request_id": request.request_id, kind: response}))
         self._unanswered -= 1
 
     def _refuse(self, request_id: str, refusal: Refusal) -> None:

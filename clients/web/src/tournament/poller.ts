@@ -1,6 +1,6 @@
-/** Keeps a tournament's page current by polling. */
+/** Keeps a tournament's page current, over the live channel. */
 
-import { type Client, type MyTable, Refusal, type Tournament } from "@inktable/sdk";
+import { type Client, type LiveTournament, type MyTable, Refusal, RoundStatus, type Tournament } from "@inktable/sdk";
 import { useEffect, useMemo } from "preact/hooks";
 import { knownOf, learnRights } from "../access/rights";
 import { asViewer } from "../access/viewing";
@@ -19,43 +19,22 @@ import {
 } from "../identity";
 import { sendDepartures } from "../room/leaving/departures";
 
-const TOURNAMENT_EVERY_MS = 1500;
-const MY_TABLE_EVERY_MS = 1000;
+const TRY_AGAIN_MS = 1000;
+// A move to another gateway takes less, and needs no remark.
+const OFFLINE_AFTER_MS = 5000;
+const OFFLINE = { reason: "UNAVAILABLE", message: "The server cannot be reached." };
 
 export interface PassClient {
   pass: Pass;
   client: Client;
 }
 
-/** Whether polling should continue after this failure. */
-function shouldPollAgain(failure: unknown): boolean {
+/** Whether to try again after this failure. */
+function mayPass(failure: unknown): boolean {
   return failure instanceof Refusal && (failure.isRetryable || ["TOO_FAST", "RATE_LIMITED"].includes(failure.reason));
 }
 
-/** Calls `ask` at once, after each wait, and when the page becomes visible. Returns the function that stops it. */
-function poll(everyMs: number, ask: () => Promise<void>, failed: (failure: unknown) => void): () => void {
-  let [stopped, wake] = [false, () => {}];
-  const shown = () => document.hidden || wake();
-  document.addEventListener("visibilitychange", shown);
-  void (async () => {
-    while (!stopped) {
-      await ask().catch((failure) => {
-        if (!stopped) failed(failure);
-        stopped ||= !shouldPollAgain(failure);
-      });
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-        setTimeout(resolve, everyMs);
-      });
-    }
-  })();
-  return () => {
-    stopped = true;
-    document.removeEventListener("visibilitychange", shown);
-  };
-}
-
-/** Polls one tournament and this browser's entrant's table. It confirms attendance when the entrant is called. */
+/** Follows one tournament and this browser's entrant's table. It confirms attendance when the entrant is called. */
 export class TournamentPoller {
   tournament: Tournament | undefined;
   myTable: MyTable | undefined;
@@ -66,8 +45,11 @@ export class TournamentPoller {
   /** The passes that the server no longer accepts. */
   refused: Pass[] = [];
   private passClients: PassClient[];
-  private waitEndsAt = 0;
-  private renewal: Promise<void> | undefined;
+  /** The first follows the tournament. An arbiter who is also an entrant has a second, for their table. */
+  private channels: LiveTournament[] = [];
+  /** The channel that has the entrant's table. */
+  private entrantChannel: LiveTournament | undefined;
+  private isStopped = false;
   private seat: { roomId: string; isLost: boolean } | undefined;
 
   constructor(
@@ -87,24 +69,20 @@ export class TournamentPoller {
   }
 
   get isOffline(): boolean {
-    return shouldPollAgain(this.failure);
+    return mayPass(this.failure);
   }
 
   get waitLeftMs(): number {
-    return Math.max(0, this.waitEndsAt - performance.now());
+    return this.channels[0]?.waitLeftMs ?? 0;
   }
 
-  /** Starts polling. Returns the function that stops it. */
+  /** Starts following. Returns the function that stops it. */
   start(): () => void {
-    const failed = (failure: unknown) => {
-      this.failure = failure;
-      this.changed();
+    void this.keepFollowing();
+    return () => {
+      this.isStopped = true;
+      this.closeChannels();
     };
-    const stops = [
-      poll(TOURNAMENT_EVERY_MS, () => this.readTournament(), failed),
-      poll(MY_TABLE_EVERY_MS, () => this.readMyTable(), failed),
-    ];
-    return () => stops.forEach((stop) => void stop());
   }
 
   /** Runs work with the most privileged pass that is still valid, or else as a viewer or a member of the public. */
@@ -119,9 +97,9 @@ export class TournamentPoller {
     }
   }
 
-  /** Takes a newer tournament from any response, so that a change shows without waiting for the next poll. */
+  /** Takes a tournament from any response, unless it is older. A name can change without a new version. */
   accept(tournament: Tournament | undefined): void {
-    if (!tournament || tournament.version <= (this.tournament?.version ?? 0)) return;
+    if (!tournament || tournament.version < (this.tournament?.version ?? 0)) return;
     const { entrants, arbiters, competitors, standings } = tournament;
     for (const each of [...entrants, ...arbiters, ...competitors, ...standings]) each.name = shownName(each);
     this.tournament = tournament;
@@ -129,20 +107,20 @@ export class TournamentPoller {
   }
 
   async attend(): Promise<void> {
-    this.myTable = (await this.entrant?.client.tournaments.attend({ tournamentId: this.id }))?.table;
-    this.changed();
+    await this.entrant?.client.tournaments.attend({ tournamentId: this.id });
   }
 
   /** Checks the entrant's seat again. Call it when they come out of their room, which they may have left for good. */
   checkSeat(): void {
     this.seat = undefined;
-    this.readMyTable().catch(() => {}); // The poll reports a failure.
+    void this.showMyTable();
   }
 
   forget(pass: Pass): void {
     dropPass(pass);
     this.refused = this.refused.filter((each) => each !== pass);
     this.stopUsing(pass);
+    this.closeChannels();
   }
 
   private stopUsing(pass: Pass): void {
@@ -170,15 +148,61 @@ export class TournamentPoller {
     keepPass(holder.pass);
   }
 
-  private async readTournament(): Promise<void> {
-    this.renewal ??= this.renewOrganizer().catch(() => {}); // The pass may be another creator's.
-    await this.renewal;
-    const asked = { tournamentId: this.id, knownVersion: this.tournament?.version ?? 0 };
-    const { tournament, waitLeftMs } = await this.read((client) => client.tournaments.getTournament(asked));
-    this.waitEndsAt = performance.now() + waitLeftMs;
-    this.accept(tournament);
-    if (this.failure === undefined) return;
-    this.failure = undefined;
+  /** Opens the channels again whenever one ends, with the passes that are left. Each reconnects by itself. */
+  private async keepFollowing(): Promise<void> {
+    await this.renewOrganizer().catch(() => {}); // The pass may be another creator's.
+    while (!this.isStopped) {
+      [this.channels, this.entrantChannel] = [[], undefined];
+      try {
+        await this.read((client) => this.open(client));
+        const { entrant } = this;
+        if (entrant && !this.entrantChannel)
+          await this.open(entrant.client).catch((failure) => this.dropIfRefused(entrant, failure));
+        await Promise.race(this.channels.map((live) => live.waitFor(() => live.status === "closed")));
+      } catch (failure) {
+        this.setFailure(failure);
+        if (!mayPass(failure)) return;
+        await sleep(TRY_AGAIN_MS);
+      } finally {
+        this.closeChannels();
+      }
+    }
+  }
+
+  /** Resolves once the channel is open, or has been closed by this page. */
+  private async open(client: Client): Promise<void> {
+    const live = client.liveTournament(this.id);
+    const isFirst = this.channels.push(live) === 1;
+    if (client === this.entrant?.client) this.entrantChannel = live;
+    if (this.isStopped) live.close();
+    let { tournament, myTable } = live;
+    let offline: ReturnType<typeof setTimeout> | undefined;
+    live.on("change", () => {
+      if (live.status === "reconnecting") {
+        offline ??= setTimeout(() => this.setFailure(new Refusal(OFFLINE)), OFFLINE_AFTER_MS);
+      } else {
+        clearTimeout(offline);
+        offline = undefined;
+      }
+      if (live.status === "open") this.setFailure(undefined);
+      if (isFirst && live.tournament !== tournament) this.accept(live.tournament);
+      if (live === this.entrantChannel && live.myTable !== myTable) this.onMyTable(live, myTable);
+      ({ tournament, myTable } = live);
+    });
+    await live.waitFor(() => live.status === "open" || live.status === "closed");
+    if (!live.failure) return;
+    this.channels = this.channels.filter((each) => each !== live);
+    if (live === this.entrantChannel) this.entrantChannel = undefined;
+    throw live.failure;
+  }
+
+  private closeChannels(): void {
+    for (const live of this.channels) live.close();
+  }
+
+  private setFailure(failure: unknown): void {
+    if (failure === this.failure) return;
+    this.failure = failure;
     this.changed();
   }
 
@@ -189,8 +213,8 @@ export class TournamentPoller {
     const isLost = await client.rooms.getRoom({ roomId }).then(
       () => false,
       (failure) => {
-        // An outage says nothing about the seat, so it is not cached and the next poll asks again.
-        if (shouldPollAgain(failure)) throw failure;
+        // An outage says nothing about the seat, so it is not cached and is asked about again.
+        if (mayPass(failure)) throw failure;
         return ["NOT_IN_ROOM", "PLAYER_REMOVED"].includes(failure.reason);
       },
     );
@@ -198,23 +222,34 @@ export class TournamentPoller {
     return isLost;
   }
 
-  private async readMyTable(): Promise<void> {
-    const holder = this.entrant;
-    if (!holder) return;
-    try {
-      const { table } = await holder.client.tournaments.getMyTable({ tournamentId: this.id });
-      const hasLeft = !!table?.roomId && (await this.hasLostSeat(holder.client, table.roomId));
-      if (holder !== this.entrant) return;
-      if (hasLeft) table.roomId = "";
-      const hasChanged = JSON.stringify([table, hasLeft]) !== JSON.stringify([this.myTable, this.hasLeft]);
-      [this.myTable, this.hasLeft] = [table, hasLeft];
-      if (hasChanged) this.changed();
-      // A failure is ignored, because the next poll tries again if the entrant is still called.
-      if (table?.called) await this.attend().catch(() => {});
-    } catch (failure) {
-      this.dropIfRefused(holder, failure);
+  private onMyTable(live: LiveTournament, before: MyTable | undefined): void {
+    const roomId = live.myTable?.roomId;
+    // Nobody has left a room that has only just opened, and a whole hall would ask at once.
+    if (roomId && (before?.opening || before?.roundStatus === RoundStatus.CALLED))
+      this.seat = { roomId, isLost: false };
+    void this.showMyTable();
+    // The channel sends it again until it has an answer. A refusal means that the entrant is no longer awaited.
+    if (live.myTable?.called) live.attend().catch(() => {});
+  }
+
+  private async showMyTable(): Promise<void> {
+    const [holder, table] = [this.entrant, this.entrantChannel?.myTable];
+    const isCurrent = () => !this.isStopped && holder === this.entrant && table === this.entrantChannel?.myTable;
+    while (holder && isCurrent()) {
+      try {
+        const hasLeft = !!table?.roomId && (await this.hasLostSeat(holder.client, table.roomId));
+        if (!isCurrent()) return;
+        [this.myTable, this.hasLeft] = [hasLeft ? { ...table, roomId: "" } : table, hasLeft];
+        return this.changed();
+      } catch {
+        await sleep(TRY_AGAIN_MS);
+      }
     }
   }
+}
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
 export function usePoller(id: string): TournamentPoller {

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from inktable.organizing.tournaments.draft import not_entrant
-from inktable.organizing.tournaments.events import entrant_of
 from inktable.organizing.tournaments.lineups import can_be_seated
 from inktable.organizing.tournaments.results import UNIT
 from inktable.organizing.tournaments.stages import awaited, next_stage, round_in_play, started_rounds
@@ -53,22 +52,35 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     return view
 
 
-def my_table(view: Tournament, player_id: str) -> MyTable:
-    if (entrant := entrant_of(view, player_id)) is None:
-        raise not_entrant()
-    mine = MyTable(entrant=entrant, tournament_status=view.status)
-    if not view.rounds:
-        return mine
-    current = round_in_play(view) or view.rounds[-1]
-    mine.round, mine.round_status = current.number, current.status
-    mine.bye, mine.called = entrant.competitor in current.byes, player_id in current.awaited_player_ids
-    for number, table in enumerate(current.tables, 1):
-        game = table.games[-1] if table.games else api.TableGame()
-        if any(player_id in lineup.player_ids for lineup in game.lineups):
-            mine.table, mine.opening = number, not game.room_code
+class MyTables:
+    """Where each entrant should be. The view is indexed once, since a full hall asks about all of them."""
+
+    def __init__(self, view: Tournament) -> None:
+        self.view = view
+        self._entrants = {entrant.player_id: entrant for entrant in view.entrants}
+        self._round = round_in_play(view) or (view.rounds[-1] if view.rounds else api.TournamentRound())
+        self._byes, self._awaited = set(self._round.byes), set(self._round.awaited_player_ids)
+        # The tables that have a game, by player id, and those that have none yet, by competitor.
+        self._playing: dict[str, tuple[int, api.TableGame]] = {}
+        self._seated: dict[int, int] = {}
+        for number, table in enumerate(self._round.tables, 1):
+            if not table.games:
+                self._seated |= dict.fromkeys(table.competitors, number)
+                continue
+            for lineup in table.games[-1].lineups:
+                self._playing |= dict.fromkeys(lineup.player_ids, (number, table.games[-1]))
+
+    def of(self, player_id: str) -> MyTable:
+        if (entrant := self._entrants.get(player_id)) is None:
+            raise not_entrant()
+        mine = MyTable(entrant=entrant, tournament_status=self.view.status)
+        mine.round, mine.round_status = self._round.number, self._round.status
+        mine.bye, mine.called = entrant.competitor in self._byes, player_id in self._awaited
+        if player_id in self._playing:
+            mine.table, game = self._playing[player_id]
+            mine.opening = not game.room_code
             if game.room_code and not game.outcome:
                 mine.room_id, mine.game_id = game.room_id, game.game_id
-            break
-        if not table.games and entrant.competitor in table.competitors and can_be_seated(view, entrant):
-            mine.table = number
-    return mine
+        elif entrant.competitor in self._seated and can_be_seated(self.view, entrant):
+            mine.table = self._seated[entrant.competitor]
+        return mine

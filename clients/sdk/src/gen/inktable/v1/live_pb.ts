@@ -20,13 +20,17 @@ import type { Room } from "./room_pb.js";
 import { file_inktable_v1_room } from "./room_pb.js";
 import type { ClockReading } from "./table_pb.js";
 import { file_inktable_v1_table } from "./table_pb.js";
+import type { AttendRequest, AttendResponse, MyTable } from "./tournament_pb.js";
+import { file_inktable_v1_tournament } from "./tournament_pb.js";
+import type { Tournament } from "./tournament_state_pb.js";
+import { file_inktable_v1_tournament_state } from "./tournament_state_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file inktable/v1/live.proto.
  */
 export const file_inktable_v1_live: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9saXZlLnByb3RvEgtpbmt0YWJsZS52MSKnAgoNRm9sbG93UmVxdWVzdBIjCgVoZWxsbxgBIAEoCzISLmlua3RhYmxlLnYxLkhlbGxvSAASKAoEcGxheRgCIAEoCzIYLmlua3RhYmxlLnYxLlBsYXlSZXF1ZXN0SAASKgoDaW5rGAMgASgLMhsuaW5rdGFibGUudjEuU2VuZElua1JlcXVlc3RIABIsCgRjaGF0GAQgASgLMhwuaW5rdGFibGUudjEuU2VuZENoYXRSZXF1ZXN0SAASKwoJaGVhcnRiZWF0GAUgASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASDwoFdG9rZW4YCCABKAlIABITCgt0cmFjZXBhcmVudBgGIAEoCRISCgp0cmFjZXN0YXRlGAcgASgJQgYKBGtpbmQiPQoFSGVsbG8SDQoFdG9rZW4YASABKAkSDwoHcm9vbV9pZBgCIAEoCRIUCgxyb29tX3ZlcnNpb24YAyABKA0ikQUKDkZvbGxvd1Jlc3BvbnNlEicKB3dlbGNvbWUYASABKAsyFC5pbmt0YWJsZS52MS5XZWxjb21lSAASIQoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb21IABInCgRnYW1lGAMgASgLMhcuaW5rdGFibGUudjEuR2FtZVVwZGF0ZUgAEiEKBHRpY2sYBCABKAsyES5pbmt0YWJsZS52MS5UaWNrSAASJAoDaW5rGAUgASgLMhUuaW5rdGFibGUudjEuSW5rRnJhbWVIABIsCgppbmtfc3RvcmVkGAYgASgLMhYuaW5rdGFibGUudjEuSW5rU3RvcmVkSAASLgoLaW5rX3JlZnVzZWQYByABKAsyFy5pbmt0YWJsZS52MS5JbmtSZWZ1c2VkSAASKAoEY2hhdBgIIAEoCzIYLmlua3RhYmxlLnYxLkNoYXRNZXNzYWdlSAASJQoGYW5zd2VyGAkgASgLMhMuaW5rdGFibGUudjEuQW5zd2VySAASKwoJaGVhcnRiZWF0GAogASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASJQoHY2xvc2luZxgLIAEoCzISLmlua3RhYmxlLnYxLkVycm9ySAASKQoId2l0aGhlbGQYDCABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZEgAEiYKB3JlbmFtZWQYDSABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXJIABI0Cg50b2tlbl9leHBpcmluZxgOIAEoCzIaLmlua3RhYmxlLnYxLlRva2VuRXhwaXJpbmdIABItCg50b2tlbl9hY2NlcHRlZBgPIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0c0gAQgYKBGtpbmQiJgoNVG9rZW5FeHBpcmluZxIVCg1leHBpcmVzX2luX21zGAEgASgNIi8KB1dlbGNvbWUSEQoJcGxheWVyX2lkGAEgASgJEhEKCXBlbl9lcG9jaBgCIAEoBCKOAQoKR2FtZVVwZGF0ZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIVCg1hZnRlcl92ZXJzaW9uGAIgASgNEiIKBmV2ZW50cxgDIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50EiQKB3BsYXllcnMYBCADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIiUgoEVGljaxIPCgdnYW1lX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SKAoFY2xvY2sYAyABKAsyGS5pbmt0YWJsZS52MS5DbG9ja1JlYWRpbmciQgoISW5rRnJhbWUSDwoHZ2FtZV9pZBgBIAEoCRIlCgZjaHVua3MYAiADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuayI/CglJbmtTdG9yZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5ImMKCklua1JlZnVzZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5EiEKBWVycm9yGAMgASgLMhIuaW5rdGFibGUudjEuRXJyb3IiowEKBkFuc3dlchISCgpyZXF1ZXN0X2lkGAEgASgJEikKBHBsYXkYAiABKAsyGS5pbmt0YWJsZS52MS5QbGF5UmVzcG9uc2VIABItCgRjaGF0GAMgASgLMh0uaW5rdGFibGUudjEuU2VuZENoYXRSZXNwb25zZUgAEiMKBWVycm9yGAQgASgLMhIuaW5rdGFibGUudjEuRXJyb3JIAEIGCgRraW5kIgsKCUhlYXJ0YmVhdDJUCgtMaXZlU2VydmljZRJFCgZGb2xsb3cSGi5pbmt0YWJsZS52MS5Gb2xsb3dSZXF1ZXN0GhsuaW5rdGFibGUudjEuRm9sbG93UmVzcG9uc2UoATABQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_chat, file_inktable_v1_content, file_inktable_v1_error, file_inktable_v1_game, file_inktable_v1_ink, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table]);
+  fileDesc("ChZpbmt0YWJsZS92MS9saXZlLnByb3RvEgtpbmt0YWJsZS52MSLVAgoNRm9sbG93UmVxdWVzdBIjCgVoZWxsbxgBIAEoCzISLmlua3RhYmxlLnYxLkhlbGxvSAASKAoEcGxheRgCIAEoCzIYLmlua3RhYmxlLnYxLlBsYXlSZXF1ZXN0SAASKgoDaW5rGAMgASgLMhsuaW5rdGFibGUudjEuU2VuZElua1JlcXVlc3RIABIsCgRjaGF0GAQgASgLMhwuaW5rdGFibGUudjEuU2VuZENoYXRSZXF1ZXN0SAASKwoJaGVhcnRiZWF0GAUgASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASDwoFdG9rZW4YCCABKAlIABIsCgZhdHRlbmQYCSABKAsyGi5pbmt0YWJsZS52MS5BdHRlbmRSZXF1ZXN0SAASEwoLdHJhY2VwYXJlbnQYBiABKAkSEgoKdHJhY2VzdGF0ZRgHIAEoCUIGCgRraW5kImwKBUhlbGxvEg0KBXRva2VuGAEgASgJEg8KB3Jvb21faWQYAiABKAkSFAoMcm9vbV92ZXJzaW9uGAMgASgNEhUKDXRvdXJuYW1lbnRfaWQYBCABKAkSFgoOdG91cm5hbWVudF90YWcYBSABKAkinAYKDkZvbGxvd1Jlc3BvbnNlEicKB3dlbGNvbWUYASABKAsyFC5pbmt0YWJsZS52MS5XZWxjb21lSAASIQoEcm9vbRgCIAEoCzIRLmlua3RhYmxlLnYxLlJvb21IABInCgRnYW1lGAMgASgLMhcuaW5rdGFibGUudjEuR2FtZVVwZGF0ZUgAEiEKBHRpY2sYBCABKAsyES5pbmt0YWJsZS52MS5UaWNrSAASJAoDaW5rGAUgASgLMhUuaW5rdGFibGUudjEuSW5rRnJhbWVIABIsCgppbmtfc3RvcmVkGAYgASgLMhYuaW5rdGFibGUudjEuSW5rU3RvcmVkSAASLgoLaW5rX3JlZnVzZWQYByABKAsyFy5pbmt0YWJsZS52MS5JbmtSZWZ1c2VkSAASKAoEY2hhdBgIIAEoCzIYLmlua3RhYmxlLnYxLkNoYXRNZXNzYWdlSAASJQoGYW5zd2VyGAkgASgLMhMuaW5rdGFibGUudjEuQW5zd2VySAASKwoJaGVhcnRiZWF0GAogASgLMhYuaW5rdGFibGUudjEuSGVhcnRiZWF0SAASJQoHY2xvc2luZxgLIAEoCzISLmlua3RhYmxlLnYxLkVycm9ySAASKQoId2l0aGhlbGQYDCABKAsyFS5pbmt0YWJsZS52MS5XaXRoaGVsZEgAEiYKB3JlbmFtZWQYDSABKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXJIABI0Cg50b2tlbl9leHBpcmluZxgOIAEoCzIaLmlua3RhYmxlLnYxLlRva2VuRXhwaXJpbmdIABItCg50b2tlbl9hY2NlcHRlZBgPIAEoCzITLmlua3RhYmxlLnYxLlJpZ2h0c0gAEjMKCnRvdXJuYW1lbnQYECABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50VXBkYXRlSAASKAoIbXlfdGFibGUYESABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlSAASKgoJY2FsbF93YWl0GBIgASgLMhUuaW5rdGFibGUudjEuQ2FsbFdhaXRIAEIGCgRraW5kIskBChBUb3VybmFtZW50VXBkYXRlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50EjAKBGtlcHQYAiADKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50VXBkYXRlLktlcHQSCwoDdGFnGAMgASgJGkkKBEtlcHQSDAoEcGF0aBgBIAMoDRIRCglvbGRfaW5kZXgYAiABKA0SDQoFY291bnQYAyABKA0SEQoJbmV3X2luZGV4GAQgASgNIhsKCENhbGxXYWl0Eg8KB2xlZnRfbXMYASABKA0iJgoNVG9rZW5FeHBpcmluZxIVCg1leHBpcmVzX2luX21zGAEgASgNIi8KB1dlbGNvbWUSEQoJcGxheWVyX2lkGAEgASgJEhEKCXBlbl9lcG9jaBgCIAEoBCKOAQoKR2FtZVVwZGF0ZRIfCgR2aWV3GAEgASgLMhEuaW5rdGFibGUudjEuVmlldxIVCg1hZnRlcl92ZXJzaW9uGAIgASgNEiIKBmV2ZW50cxgDIAMoCzISLmlua3RhYmxlLnYxLkV2ZW50EiQKB3BsYXllcnMYBCADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIiUgoEVGljaxIPCgdnYW1lX2lkGAEgASgJEg8KB3ZlcnNpb24YAiABKA0SKAoFY2xvY2sYAyABKAsyGS5pbmt0YWJsZS52MS5DbG9ja1JlYWRpbmciQgoISW5rRnJhbWUSDwoHZ2FtZV9pZBgBIAEoCRIlCgZjaHVua3MYAiADKAsyFS5pbmt0YWJsZS52MS5JbmtDaHVuayI/CglJbmtTdG9yZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5ImMKCklua1JlZnVzZWQSDwoHZ2FtZV9pZBgBIAEoCRIhCgRrZXlzGAIgAygLMhMuaW5rdGFibGUudjEuSW5rS2V5EiEKBWVycm9yGAMgASgLMhIuaW5rdGFibGUudjEuRXJyb3Ii0gEKBkFuc3dlchISCgpyZXF1ZXN0X2lkGAEgASgJEikKBHBsYXkYAiABKAsyGS5pbmt0YWJsZS52MS5QbGF5UmVzcG9uc2VIABItCgRjaGF0GAMgASgLMh0uaW5rdGFibGUudjEuU2VuZENoYXRSZXNwb25zZUgAEiMKBWVycm9yGAQgASgLMhIuaW5rdGFibGUudjEuRXJyb3JIABItCgZhdHRlbmQYBSABKAsyGy5pbmt0YWJsZS52MS5BdHRlbmRSZXNwb25zZUgAQgYKBGtpbmQiCwoJSGVhcnRiZWF0MlQKC0xpdmVTZXJ2aWNlEkUKBkZvbGxvdxIaLmlua3RhYmxlLnYxLkZvbGxvd1JlcXVlc3QaGy5pbmt0YWJsZS52MS5Gb2xsb3dSZXNwb25zZSgBMAFCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_chat, file_inktable_v1_content, file_inktable_v1_error, file_inktable_v1_game, file_inktable_v1_ink, file_inktable_v1_player, file_inktable_v1_room, file_inktable_v1_table, file_inktable_v1_tournament, file_inktable_v1_tournament_state]);
 
 /**
  * From the client.
@@ -85,10 +89,18 @@ export type FollowRequest = Message<"inktable.v1.FollowRequest"> & {
      */
     value: string;
     case: "token";
+  } | {
+    /**
+     * Gets an `answer`. On a tournament's channel it is the only request besides `heartbeat` and `token`.
+     *
+     * @generated from field: inktable.v1.AttendRequest attend = 9;
+     */
+    value: AttendRequest;
+    case: "attend";
   } | { case: undefined; value?: undefined };
 
   /**
-   * Optional, beside `hello`, `play` or `chat`: the W3C trace context that the server's spans for it join, as the
+   * Optional, beside `hello`, `play`, `chat` or `attend`: the W3C trace context that its spans on the server join, as the
    * headers of these names are for a unary call. One that is malformed, or over 512 characters, is ignored.
    *
    * @generated from field: string traceparent = 6;
@@ -134,6 +146,20 @@ export type Hello = Message<"inktable.v1.Hello"> & {
    * @generated from field: uint32 room_version = 3;
    */
   roomVersion: number;
+
+  /**
+   * In place of `room_id`: a tournament that you may read. Errors: TOURNAMENT_NOT_FOUND, PRIVATE.
+   *
+   * @generated from field: string tournament_id = 4;
+   */
+  tournamentId: string;
+
+  /**
+   * When you connect again: the `tag` of the tournament that you have. If it is current, no `tournament` is sent.
+   *
+   * @generated from field: string tournament_tag = 5;
+   */
+  tournamentTag: string;
 };
 
 /**
@@ -254,6 +280,28 @@ export type FollowResponse = Message<"inktable.v1.FollowResponse"> & {
      */
     value: Rights;
     case: "tokenAccepted";
+  } | {
+    /**
+     * A large tournament's changes are merged, for at most 10 s.
+     *
+     * @generated from field: inktable.v1.TournamentUpdate tournament = 16;
+     */
+    value: TournamentUpdate;
+    case: "tournament";
+  } | {
+    /**
+     * It is not merged, so it can be ahead of `tournament`. It has no `entrant` if you are not one.
+     *
+     * @generated from field: inktable.v1.MyTable my_table = 17;
+     */
+    value: MyTable;
+    case: "myTable";
+  } | {
+    /**
+     * @generated from field: inktable.v1.CallWait call_wait = 18;
+     */
+    value: CallWait;
+    case: "callWait";
   } | { case: undefined; value?: undefined };
 };
 
@@ -263,6 +311,102 @@ export type FollowResponse = Message<"inktable.v1.FollowResponse"> & {
  */
 export const FollowResponseSchema: GenMessage<FollowResponse> = /*@__PURE__*/
   messageDesc(file_inktable_v1_live, 2);
+
+/**
+ * The tournament has changed, or you have just connected.
+ *
+ * @generated from message inktable.v1.TournamentUpdate
+ */
+export type TournamentUpdate = Message<"inktable.v1.TournamentUpdate"> & {
+  /**
+   * The new tournament, less the items in `kept`.
+   *
+   * @generated from field: inktable.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament | undefined;
+
+  /**
+   * Insert these in order, and `tournament` is whole. There are none if you have sent no tag and had no update.
+   *
+   * @generated from field: repeated inktable.v1.TournamentUpdate.Kept kept = 2;
+   */
+  kept: TournamentUpdate_Kept[];
+
+  /**
+   * Names the whole tournament's content. A name can change without a new version, but not without a new tag.
+   *
+   * @generated from field: string tag = 3;
+   */
+  tag: string;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentUpdate.
+ * Use `create(TournamentUpdateSchema)` to create a new message.
+ */
+export const TournamentUpdateSchema: GenMessage<TournamentUpdate> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_live, 3);
+
+/**
+ * Items that stay in a list: `count` of them, from index `old_index` of the list that you had.
+ *
+ * @generated from message inktable.v1.TournamentUpdate.Kept
+ */
+export type TournamentUpdate_Kept = Message<"inktable.v1.TournamentUpdate.Kept"> & {
+  /**
+   * Leads to the list in both tournaments: a field's number, or that, an index, a field's number of that item, and
+   * so on. `[8, 0, 4]` is `rounds[0].tables`.
+   *
+   * @generated from field: repeated uint32 path = 1;
+   */
+  path: number[];
+
+  /**
+   * @generated from field: uint32 old_index = 2;
+   */
+  oldIndex: number;
+
+  /**
+   * @generated from field: uint32 count = 3;
+   */
+  count: number;
+
+  /**
+   * Where to insert them in the new list.
+   *
+   * @generated from field: uint32 new_index = 4;
+   */
+  newIndex: number;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentUpdate.Kept.
+ * Use `create(TournamentUpdate_KeptSchema)` to create a new message.
+ */
+export const TournamentUpdate_KeptSchema: GenMessage<TournamentUpdate_Kept> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_live, 3, 0);
+
+/**
+ * The wait for a called round's entrants. It ends a connection's opening messages, and comes again when a wait begins,
+ * ends or is prolonged.
+ *
+ * @generated from message inktable.v1.CallWait
+ */
+export type CallWait = Message<"inktable.v1.CallWait"> & {
+  /**
+   * How long until those who have not come forfeit. 0 if no round is called.
+   *
+   * @generated from field: uint32 left_ms = 1;
+   */
+  leftMs: number;
+};
+
+/**
+ * Describes the message inktable.v1.CallWait.
+ * Use `create(CallWaitSchema)` to create a new message.
+ */
+export const CallWaitSchema: GenMessage<CallWait> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_live, 4);
 
 /**
  * The connection's token is about to expire.
@@ -281,7 +425,7 @@ export type TokenExpiring = Message<"inktable.v1.TokenExpiring"> & {
  * Use `create(TokenExpiringSchema)` to create a new message.
  */
 export const TokenExpiringSchema: GenMessage<TokenExpiring> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 3);
+  messageDesc(file_inktable_v1_live, 5);
 
 /**
  * You are connected.
@@ -309,7 +453,7 @@ export type Welcome = Message<"inktable.v1.Welcome"> & {
  * Use `create(WelcomeSchema)` to create a new message.
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 4);
+  messageDesc(file_inktable_v1_live, 6);
 
 /**
  * The game has changed, or you have just connected.
@@ -349,7 +493,7 @@ export type GameUpdate = Message<"inktable.v1.GameUpdate"> & {
  * Use `create(GameUpdateSchema)` to create a new message.
  */
 export const GameUpdateSchema: GenMessage<GameUpdate> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 5);
+  messageDesc(file_inktable_v1_live, 7);
 
 /**
  * The game clock, after about a second in which no update or tick has given it.
@@ -380,7 +524,7 @@ export type Tick = Message<"inktable.v1.Tick"> & {
  * Use `create(TickSchema)` to create a new message.
  */
 export const TickSchema: GenMessage<Tick> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 6);
+  messageDesc(file_inktable_v1_live, 8);
 
 /**
  * New ink on the canvases that you may see. Your own comes back too.
@@ -404,7 +548,7 @@ export type InkFrame = Message<"inktable.v1.InkFrame"> & {
  * Use `create(InkFrameSchema)` to create a new message.
  */
 export const InkFrameSchema: GenMessage<InkFrame> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 7);
+  messageDesc(file_inktable_v1_live, 9);
 
 /**
  * These chunks of yours are safe. Forget them.
@@ -428,7 +572,7 @@ export type InkStored = Message<"inktable.v1.InkStored"> & {
  * Use `create(InkStoredSchema)` to create a new message.
  */
 export const InkStoredSchema: GenMessage<InkStored> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 8);
+  messageDesc(file_inktable_v1_live, 10);
 
 /**
  * These chunks of yours were not taken. If their canvas opens again after a pause, you may send them again.
@@ -457,10 +601,10 @@ export type InkRefused = Message<"inktable.v1.InkRefused"> & {
  * Use `create(InkRefusedSchema)` to create a new message.
  */
 export const InkRefusedSchema: GenMessage<InkRefused> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 9);
+  messageDesc(file_inktable_v1_live, 11);
 
 /**
- * The outcome of a move or a chat message.
+ * The outcome of a move, a chat message or `attend`.
  *
  * @generated from message inktable.v1.Answer
  */
@@ -493,6 +637,12 @@ export type Answer = Message<"inktable.v1.Answer"> & {
      */
     value: Error;
     case: "error";
+  } | {
+    /**
+     * @generated from field: inktable.v1.AttendResponse attend = 5;
+     */
+    value: AttendResponse;
+    case: "attend";
   } | { case: undefined; value?: undefined };
 };
 
@@ -501,7 +651,7 @@ export type Answer = Message<"inktable.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 10);
+  messageDesc(file_inktable_v1_live, 12);
 
 /**
  * The connection is alive. From a busy server, some may come before `welcome`.
@@ -516,7 +666,7 @@ export type Heartbeat = Message<"inktable.v1.Heartbeat"> & {
  * Use `create(HeartbeatSchema)` to create a new message.
  */
 export const HeartbeatSchema: GenMessage<Heartbeat> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_live, 11);
+  messageDesc(file_inktable_v1_live, 13);
 
 /**
  * The live channel. The WebSocket at `/live` carries the same two messages, one a frame, in binary or in JSON.
@@ -534,6 +684,9 @@ export const LiveService: GenService<{
    *
    * An open channel keeps your seat from being away: see `FollowRequest.heartbeat`. Before closing it, the server
    * sends `closing`.
+   *
+   * With `Hello.tournament_id` it follows a tournament instead. The server answers with `welcome`, the `tournament`,
+   * `my_table` and `call_wait`, and sends each again when it changes. Silence and `closing` are as for a room.
    *
    * @generated from rpc inktable.v1.LiveService.Follow
    */

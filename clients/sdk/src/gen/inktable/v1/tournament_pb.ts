@@ -983,7 +983,7 @@ export const TournamentService: GenService<{
     output: typeof IssueOrganizerTokenResponseSchema;
   },
   /**
-   * Gives the roster, the rounds and the standings.
+   * Gives the roster, the rounds and the standings. `LiveService.Follow` pushes their changes.
    *
    * @generated from rpc inktable.v1.TournamentService.GetTournament
    */
@@ -1036,7 +1036,7 @@ export const TournamentService: GenService<{
     output: typeof ListLinksResponseSchema;
   },
   /**
-   * For entrants: says where you should be. Ask about once a second while you wait. Errors: NOT_ENTRANT.
+   * For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT.
    *
    * @generated from rpc inktable.v1.TournamentService.GetMyTable
    */

@@ -1,0 +1,1 @@
+"""Pushes tournaments' changes to the connections that follow them."""
