@@ -9,13 +9,13 @@ import { markSeen, offer, skipTips, useOpenStep } from "./tips";
 const STROKE_PX = 16;
 
 interface Props {
-  /** A name without spaces that no other tip has, such as `pictomania.draw`. */
+  /** A name without spaces that no other tip has, such as `mygame.draw`. */
   step: string;
   children: ComponentChildren;
 }
 
 /**
- * A tip for a player's first game: `<Coach step="pictomania.draw">Draw your word here.</Coach>`.
+ * A tip for a player's first game: `<Coach step="mygame.draw">Draw your word here.</Coach>`.
  *
  * Render it for as long as its step lasts, next to what it explains. It is a block in the page's flow, so it covers
  * nothing, and it leaves no element behind. A browser shows each step once, and one tip at a time, in the order in which
