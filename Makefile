@@ -48,6 +48,7 @@ test: install ## Run the tests; ARGS="tests/unit -x" goes to pytest, and skips t
 	@$(BIN)/python scripts/install_servers.py
 	@$(BIN)/python -m scripts.install_browsers
 	@$(BIN)/python scripts/install_grpcurl.py
+	@$(BIN)/python scripts/build_lexicons.py
 	@$(CLIENTS) build
 	$(if $(ARGS),,$(WITH_NODE) npm --prefix clients test)
 	$(TEST_ENV) $(WITH_NODE) $(BIN)/pytest -n $(WORKERS) --dist loadgroup $(ARGS)

@@ -137,8 +137,9 @@ async def _read_with_retries(scene: Scene) -> tuple[Contents, dict[str, Deck]]:
     while True:
         try:
             contents = await read_contents(scene.store.bus)
-            hashes = {log[0].command.create.deck_sha256 for log in contents.games.values()}
-            return contents, {each: await scene.store.decks.pinned(each) for each in hashes}
+            pins = {game_id: log[0].command.create for game_id, log in contents.games.items()}
+            pinned = scene.store.decks.pinned
+            return contents, {key: await pinned(each.deck_sha256, each.lexicon_sha256) for key, each in pins.items()}
         except Refusal as refusal:
             await backoff.wait_or_raise(refusal)
 
@@ -150,7 +151,7 @@ def _check_games(scene: Scene, contents: Contents, decks: Mapping[str, Deck], si
         if not (log := contents.games.get(game_id)):
             found["lost"] += _report(f"game {game_id}", ["it has no log"])
             continue
-        deck = decks[log[0].command.create.deck_sha256]
+        deck = decks[game_id]
         if failures := check_game(record, log, contents.ink[game_id], deck, game_id in contents.results):
             say(f"game {game_id}: {dict(failures)}")
         found += failures

@@ -13,6 +13,7 @@ import typer
 from inktable.domain.engine.definition import DeckFormat
 from inktable.games.registry import GAMES
 from inktable.infra.runtime.errors import StartupError
+from inktable.v1.deck_pb2 import Deck
 from inktable.v1.preview_pb2 import ImportChoices, RowRange
 from inktable_cli.common import importing
 from inktable_cli.common.files import read_sheet_file, write_out
@@ -24,6 +25,7 @@ deck = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="List, chec
 Game = Annotated[str | None, typer.Option(metavar="G", help=f"{' or '.join(GAMES)}.  [default: by the file]")]
 Language = Annotated[str | None, typer.Option(metavar="L", help="Such as en, pt-BR or it.  [default: by the file]")]
 
+_PAIRS_SHOWN = 100
 _SWITCHES = {"synonyms": "synonyms", "short": "short_names", "typos": "typos"}
 
 
@@ -63,6 +65,7 @@ def check(
     from inktable.formats.decks.text import DeckFileError
     from inktable.formats.sheets.report import SheetError
     from inktable.formats.wordlists import checking
+    from inktable.formats.wordlists.assembling import word_of
     from inktable.formats.wordlists.importing import parse_word_list
     from inktable_cli.deck_languages import check_each_language, translated_text
 
@@ -75,6 +78,9 @@ def check(
         else:
             parsed = parse_word_list(data, game=game, language=language, choices=choices)
             findings, warnings = checking.check(parsed), parsed.warnings.lines()
+            if not (findings.lists or findings.problems):
+                words = [word_of(item) for group in parsed.groups for item in group]
+                warnings += _kept_apart(Deck(language=parsed.language, words=words))
     except SheetError as error:
         raise StartupError(f"cannot check {source}: {error}") from None
     except DeckFileError as error:
@@ -86,6 +92,15 @@ def check(
         problems = counted(len(findings.problems), "problem")
         print(*findings.problems, f"{source}: {_size(findings.words, findings.lists)}, {problems}", sep="\n")
     raise typer.Exit(1 if findings.problems else 0)
+
+
+def _kept_apart(words: Deck) -> list[str]:
+    from inktable.formats.decks.judging import kept_apart
+
+    pairs = kept_apart(words)
+    listed = "; ".join(f'"{one}" and "{other}"' for one, other in pairs[:_PAIRS_SHOWN])
+    more = f"; and {len(pairs) - _PAIRS_SHOWN:,} more" if len(pairs) > _PAIRS_SHOWN else ""
+    return [f"never dealt together, since one passes for a form of the other: {listed}{more}"] if pairs else []
 
 
 @deck.command("import")

@@ -102,7 +102,7 @@ class Lobby:
         check_token_scope(caller)
         if (await self._store.players.get(caller.player_id)).bot:
             raise bot_cannot_host()
-        await self._deck_catalog.deck_for(request.settings)
+        self._deck_catalog.prepare(await self._deck_catalog.deck_for(request.settings))
         seed = hmac.digest(self._room_key, f"{caller.player_id} {request.request_id}".encode(), "sha256")
         room_id = Chance(seed, "room").new_id()
         create = RoomCommand.Create(
@@ -191,7 +191,7 @@ class Lobby:
         return KickPlayerResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 
     async def update_settings(self, caller: Actor, request: api.UpdateSettingsRequest) -> api.UpdateSettingsResponse:
-        await self._deck_catalog.deck_for(request.settings)
+        self._deck_catalog.prepare(await self._deck_catalog.deck_for(request.settings))
         command = RoomCommand(update_settings=request.settings)
         return api.UpdateSettingsResponse(room=await self._change(caller, request.request_id, request.room_id, command))
 

@@ -7,14 +7,16 @@ from cachetools import LRUCache
 from inktable.domain.decks.deck import Deck
 from inktable.domain.decks.names import IMPORTED_NAME, is_imported, reserved_copy, reserved_for
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
-from inktable.games.registry import game_of
+from inktable.games.registry import GAMES, game_of
 from inktable.infra.rpc.paging import page_of, page_size
+from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.decks import Decks
 from inktable.organizing.rooms.games import with_room_defaults
 from inktable.protocol.refusal import Refusal
 from inktable.v1.deck_pb2 import DeckSummary
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ListDecksRequest, ListDecksResponse, RoomSettings
+from inktable_lobby.lexicons import Lexicons
 
 _REMEMBERED_DECKS = 10_000
 
@@ -39,9 +41,10 @@ def summary_of(name: str, deck: Deck) -> DeckSummary:
 class DeckCatalog:
     """Finds decks by name. Reading and indexing a large deck takes a while, so both happen off the event loop."""
 
-    def __init__(self, stored: Decks) -> None:
+    def __init__(self, stored: Decks, tasks: Tasks) -> None:
         self._stored = stored
         self._summaries: LRUCache[str, DeckSummary] = LRUCache(_REMEMBERED_DECKS)
+        self._lexicons = Lexicons(stored, tasks)
 
     async def named(self, name: str) -> Deck:
         imported = IMPORTED_NAME.fullmatch(name)
@@ -63,9 +66,11 @@ class DeckCatalog:
         """Checks a tournament's settings. If their deck is imported, stores the copy that the tournament will play."""
         deck = await self.deck_for(settings, tournament_id)
         if not (tournament_id and is_imported(settings.deck)):
+            self.prepare(deck)
             return None
         copy = await asyncio.to_thread(reserved_copy, deck, tournament_id)
         await self._stored.put(copy)
+        self.prepare(copy)
         return summary_of(imported_name(copy), copy)
 
     async def deck_for(self, settings: RoomSettings, tournament_id: str = "") -> Deck:
@@ -78,6 +83,19 @@ class DeckCatalog:
             raise Refusal("DECK_UNSUITABLE", f"The deck {settings.deck} is for {deck.message.game}.")
         await asyncio.to_thread(game.latest.check_deck, deck)
         return deck
+
+    def prepare(self, deck: Deck) -> None:
+        """Begins the slow part of `pin` in the background, for a deck that will probably be played."""
+        self._lexicons.prepare(deck)
+
+    async def pin(self, deck: Deck) -> Deck:
+        """Stores what a new game will pin, and returns the deck with its lexicon."""
+        await self._stored.put(deck)
+        pinned = await self._lexicons.added_to(deck)
+        if pinned is not deck:
+            # Its forms may leave too few words that can be dealt together.
+            await asyncio.to_thread(GAMES[deck.message.game].latest.check_deck, pinned)
+        return pinned
 
     async def list_decks(self, caller: Actor, request: ListDecksRequest) -> ListDecksResponse:
         names, token = page_of(shipped_names(), request.page_token, page_size(request.page_size))

@@ -78,7 +78,7 @@ async def open_lobby(settings: Settings) -> AsyncIterator[Service]:
         connect_redis(settings.required("redis_url"), store.epoch) as redis_connection,
         Tasks() as tasks,
     ):
-        directory, deck_catalog = Directory(store), DeckCatalog(store.decks)
+        directory, deck_catalog = Directory(store), DeckCatalog(store.decks, tasks)
         games = await Router.open(store.bus, "game")
         processor = RoomProcessor(
             store,

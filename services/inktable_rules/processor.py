@@ -26,9 +26,10 @@ from inktable.infra.store.store import Store
 from inktable.internal.v1.rooms_pb2 import RoomCommand
 from inktable.protocol.fields import is_id
 from inktable.protocol.refusal import Refusal
-from inktable.v1.game_log_pb2 import GameCommand, GameCommit, GameState
+from inktable.v1.game_log_pb2 import CreateGame, GameCommand, GameCommit, GameState
 from inktable.v1.game_pb2 import PlayResponse
 from inktable.v1.player_pb2 import Actor
+from inktable.v1.table_pb2 import Table
 from inktable_rules.masking import Masking
 
 _OnDone = OnDone[GameState, GameCommit]
@@ -84,12 +85,13 @@ class GameProcessor(CommandProcessor[GameState, GameCommand, GameCommit]):
 
     async def context(self, state: GameState, command: GameCommand | None) -> Deck | None:
         if state.version:
-            sha256, rules = state.public.table.deck_sha256, pinned_rules(state.public)
+            pins: Table | CreateGame = state.public.table
+            rules = pinned_rules(state.public)
         elif command is not None and command.HasField("create"):
-            sha256, rules = command.create.deck_sha256, rules_to_create(command.create)
+            pins, rules = command.create, rules_to_create(command.create)
         else:
             return None
-        deck = await self._store.decks.pinned(sha256)
+        deck = await self._store.decks.pinned(pins.deck_sha256, pins.lexicon_sha256)
         if rules not in (indexed_for := self._indexed.setdefault(deck, set())):
             # Checking a deck indexes it, which for a large one would hold up every other game.
             await asyncio.to_thread(rules.check_deck, deck)

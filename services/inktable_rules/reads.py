@@ -93,12 +93,14 @@ class GameReads:
         table = state.public.table
         if not is_over(table):
             raise Refusal("GAME_IN_PROGRESS", "A game can be exported once it has ended.")
+        deck = await self._store.decks.pinned(table.deck_sha256, table.lexicon_sha256)
         header = ArchiveLine.Header(
             format_version=FORMAT_VERSION,
             game_id=game_id,
             game=game_name(state.public),
             ruleset_version=table.ruleset_version,
-            deck=(await self._store.decks.pinned(table.deck_sha256)).message,
+            deck=deck.message,
+            lexicon=deck.lexicon if deck.lexicon_sha256 else None,
             practice=table.practice,
         )
         players = await self._store.players.get_all(holders_of(table.seats))

@@ -160,8 +160,8 @@ async def test_the_wildcard_a_near_miss_and_a_ruling_that_awards_a_typed_guess(s
     room = await clients[0].join_room(link[-6:])
     await guesser.join(link)
     await clients[1].join_room(room.code)
-    await host.press(host.page.get_by_label("Typos and plurals"))
-    await expect(guesser.page.get_by_label("Typos and plurals")).not_to_be_checked()
+    await host.press(host.page.get_by_label("Typos and word forms"))
+    await expect(guesser.page.get_by_label("Typos and word forms")).not_to_be_checked()
     await slow_down(server, host)
     bia, duda = [await held(client.live(room.id)) for client in clients]
     ana, caio = [

@@ -58,7 +58,7 @@ async def test_after_kill_9_the_same_clients_finish_the_same_games_with_each_ack
         assert view.public.table.ending.outcome == OUTCOME_COMPLETED
         archive = parse_archive(await party.clients[0].export(view.game_id))
         assert_holds_the_acknowledged_moves(archive.commits, party.stand_ins)
-        assert_one_legal_sequence(archive.commits, Deck(archive.header.deck))
+        assert_one_legal_sequence(archive.commits, Deck(archive.header.deck).with_lexicon(archive.header.lexicon))
         history = await eventually(party.clients[0].history)
         assert [entry.game_id for entry in history] == [view.game_id]
 

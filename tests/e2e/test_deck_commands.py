@@ -98,3 +98,11 @@ def test_a_failure_is_one_line_and_changes_no_file(deck, tmp_path, arguments, me
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert message in result.stderr
     assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"list.csv": LIST, "old.deck": b"old"}
+
+
+def test_check_warns_of_words_that_are_forms_of_each_other(deck, tmp_path):
+    words = ["wag your tail", "wagging tail", *(f"{a}{b}{a}{b}oz" for a in "bcdfgh" for b in "klmnpq")]
+    (tmp_path / "forms.txt").write_text("\n".join(words))
+    checked = deck("check", "forms.txt", "--language", "en")
+    assert checked.returncode == 0
+    assert 'a form of the other: "wag your tail" and "wagging tail"\n' in checked.stderr

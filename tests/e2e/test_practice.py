@@ -79,7 +79,7 @@ async def test_a_seed_gives_the_same_games_to_other_players_on_another_server_th
 
 def unnumbered(events):
     kept = (logged for logged in events if not logged.event.table.HasField("clock_credited"))
-    return [without(logged, "version", "claim_id", "id") for logged in kept]
+    return [without(logged, "version", "claim_id", "id", "bot") for logged in kept]
 
 
 async def test_a_practice_game_is_marked_everywhere_and_never_rated(guest, platform, held, tmp_path):

@@ -47,7 +47,7 @@ async def test_sdk_clients_play_to_a_winner_and_the_archive_holds_the_game(party
     assert table.ending.outcome == OUTCOME_COMPLETED
     assert table.ending.winner_seats
     archive = parse_archive(await party.clients[1].export(game_id))
-    assert_one_legal_sequence(archive.commits, Deck(archive.header.deck))
+    assert_one_legal_sequence(archive.commits, Deck(archive.header.deck).with_lexicon(archive.header.lexicon))
     assert_holds_the_acknowledged_moves(archive.commits, party.stand_ins)
     assert Deck(archive.header.deck).sha256 == table.deck_sha256
     assert archive.ink

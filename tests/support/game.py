@@ -48,6 +48,7 @@ class Game:
             host_player_id=self.names[0] if host is None else host,
             seed=seed,
             deck_sha256=deck.sha256,
+            lexicon_sha256=deck.lexicon_sha256,
             **create,
         )
         self.command(None, create=command)

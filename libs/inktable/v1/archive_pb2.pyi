@@ -42,6 +42,7 @@ class ArchiveLine(_message.Message):
         DECK_FIELD_NUMBER: _builtins.int
         WITHHELD_FIELD_NUMBER: _builtins.int
         PRACTICE_FIELD_NUMBER: _builtins.int
+        LEXICON_FIELD_NUMBER: _builtins.int
         format_version: _builtins.int
         """2 if `withheld` is set, and otherwise 1."""
         game_id: _builtins.str
@@ -56,6 +57,10 @@ class ArchiveLine(_message.Message):
         def withheld(self) -> _content_pb2.Withheld:
             """What a moderator had taken down, and the archive therefore lacks."""
 
+        @_builtins.property
+        def lexicon(self) -> _deck_pb2.Lexicon:
+            """Set if the game pinned one."""
+
         def __init__(
             self,
             *,
@@ -66,10 +71,11 @@ class ArchiveLine(_message.Message):
             deck: _deck_pb2.Deck | None = ...,
             withheld: _content_pb2.Withheld | None = ...,
             practice: _builtins.bool = ...,
+            lexicon: _deck_pb2.Lexicon | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "withheld", b"withheld"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "lexicon", b"lexicon", "withheld", b"withheld"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "practice", b"practice", "ruleset_version", b"ruleset_version", "withheld", b"withheld"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["deck", b"deck", "format_version", b"format_version", "game", b"game", "game_id", b"game_id", "lexicon", b"lexicon", "practice", b"practice", "ruleset_version", b"ruleset_version", "withheld", b"withheld"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/deck.proto\x12\x0binktable.v1\"\x95\x01\n\x04\x44\x65\x63k\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12 \n\x05words\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Word\x12$\n\x05lists\x18\x05 \x03(\x0b\x32\x15.inktable.v1.WordList\x12\x17\n\x0fother_languages\x18\x06 \x03(\t\"t\n\x04Word\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\'\n\x08\x63\x61tegory\x18\x02 \x01(\x0e\x32\x15.inktable.v1.Category\x12\x0e\n\x06points\x18\x03 \x01(\r\x12\x10\n\x08synonyms\x18\x04 \x03(\t\x12\x13\n\x0bshort_names\x18\x05 \x03(\t\"X\n\x08WordList\x12\r\n\x05level\x18\x01 \x01(\r\x12\r\n\x05words\x18\x02 \x03(\t\x12.\n\x0ctranslations\x18\x03 \x03(\x0b\x32\x18.inktable.v1.Translation\".\n\x0bTranslation\x12\x10\n\x08language\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\"4\n\nSeenBefore\x12\x0e\n\x06\x62itmap\x18\x01 \x01(\x0c\x12\x16\n\x0elongest_unseen\x18\x02 \x03(\r\"|\n\x0b\x44\x65\x63kSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x12\n\nword_count\x18\x04 \x01(\r\x12\x12\n\nlist_count\x18\x05 \x01(\r\x12\x17\n\x0fother_languages\x18\x06 \x03(\t\"w\n\tPrecision\x12\x15\n\x08synonyms\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x18\n\x0bshort_names\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x12\n\x05typos\x18\x03 \x01(\x08H\x02\x88\x01\x01\x42\x0b\n\t_synonymsB\x0e\n\x0c_short_namesB\x08\n\x06_typos*`\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43\x41TEGORY_ACTION\x10\x01\x12\x13\n\x0f\x43\x41TEGORY_OBJECT\x10\x02\x12\x10\n\x0c\x43\x41TEGORY_MIX\x10\x03\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16inktable/v1/deck.proto\x12\x0binktable.v1\"\x95\x01\n\x04\x44\x65\x63k\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12 \n\x05words\x18\x04 \x03(\x0b\x32\x11.inktable.v1.Word\x12$\n\x05lists\x18\x05 \x03(\x0b\x32\x15.inktable.v1.WordList\x12\x17\n\x0fother_languages\x18\x06 \x03(\t\"\xf1\x01\n\x07Lexicon\x12\x0f\n\x07sources\x18\x01 \x03(\t\x12\x30\n\tparadigms\x18\x02 \x03(\x0b\x32\x1d.inktable.v1.Lexicon.Paradigm\x12.\n\x08numerals\x18\x03 \x03(\x0b\x32\x1c.inktable.v1.Lexicon.Numeral\x12\x12\n\nreal_words\x18\x04 \x03(\t\x12\x15\n\rfalse_plurals\x18\x05 \x03(\t\x1a*\n\x08Paradigm\x12\x0f\n\x07\x65ndings\x18\x01 \x03(\t\x12\r\n\x05stems\x18\x02 \x03(\t\x1a\x1c\n\x07Numeral\x12\x11\n\tspellings\x18\x01 \x03(\t\"t\n\x04Word\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\'\n\x08\x63\x61tegory\x18\x02 \x01(\x0e\x32\x15.inktable.v1.Category\x12\x0e\n\x06points\x18\x03 \x01(\r\x12\x10\n\x08synonyms\x18\x04 \x03(\t\x12\x13\n\x0bshort_names\x18\x05 \x03(\t\"X\n\x08WordList\x12\r\n\x05level\x18\x01 \x01(\r\x12\r\n\x05words\x18\x02 \x03(\t\x12.\n\x0ctranslations\x18\x03 \x03(\x0b\x32\x18.inktable.v1.Translation\".\n\x0bTranslation\x12\x10\n\x08language\x18\x01 \x01(\t\x12\r\n\x05words\x18\x02 \x03(\t\"4\n\nSeenBefore\x12\x0e\n\x06\x62itmap\x18\x01 \x01(\x0c\x12\x16\n\x0elongest_unseen\x18\x02 \x03(\r\"|\n\x0b\x44\x65\x63kSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x10\n\x08language\x18\x03 \x01(\t\x12\x12\n\nword_count\x18\x04 \x01(\r\x12\x12\n\nlist_count\x18\x05 \x01(\r\x12\x17\n\x0fother_languages\x18\x06 \x03(\t\"w\n\tPrecision\x12\x15\n\x08synonyms\x18\x01 \x01(\x08H\x00\x88\x01\x01\x12\x18\n\x0bshort_names\x18\x02 \x01(\x08H\x01\x88\x01\x01\x12\x12\n\x05typos\x18\x03 \x01(\x08H\x02\x88\x01\x01\x42\x0b\n\t_synonymsB\x0e\n\x0c_short_namesB\x08\n\x06_typos*`\n\x08\x43\x61tegory\x12\x18\n\x14\x43\x41TEGORY_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43\x41TEGORY_ACTION\x10\x01\x12\x13\n\x0f\x43\x41TEGORY_OBJECT\x10\x02\x12\x10\n\x0c\x43\x41TEGORY_MIX\x10\x03\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,20 +32,26 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.deck_pb2', _glo
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_CATEGORY']._serialized_start=748
-  _globals['_CATEGORY']._serialized_end=844
+  _globals['_CATEGORY']._serialized_start=992
+  _globals['_CATEGORY']._serialized_end=1088
   _globals['_DECK']._serialized_start=40
   _globals['_DECK']._serialized_end=189
-  _globals['_WORD']._serialized_start=191
-  _globals['_WORD']._serialized_end=307
-  _globals['_WORDLIST']._serialized_start=309
-  _globals['_WORDLIST']._serialized_end=397
-  _globals['_TRANSLATION']._serialized_start=399
-  _globals['_TRANSLATION']._serialized_end=445
-  _globals['_SEENBEFORE']._serialized_start=447
-  _globals['_SEENBEFORE']._serialized_end=499
-  _globals['_DECKSUMMARY']._serialized_start=501
-  _globals['_DECKSUMMARY']._serialized_end=625
-  _globals['_PRECISION']._serialized_start=627
-  _globals['_PRECISION']._serialized_end=746
+  _globals['_LEXICON']._serialized_start=192
+  _globals['_LEXICON']._serialized_end=433
+  _globals['_LEXICON_PARADIGM']._serialized_start=361
+  _globals['_LEXICON_PARADIGM']._serialized_end=403
+  _globals['_LEXICON_NUMERAL']._serialized_start=405
+  _globals['_LEXICON_NUMERAL']._serialized_end=433
+  _globals['_WORD']._serialized_start=435
+  _globals['_WORD']._serialized_end=551
+  _globals['_WORDLIST']._serialized_start=553
+  _globals['_WORDLIST']._serialized_end=641
+  _globals['_TRANSLATION']._serialized_start=643
+  _globals['_TRANSLATION']._serialized_end=689
+  _globals['_SEENBEFORE']._serialized_start=691
+  _globals['_SEENBEFORE']._serialized_end=743
+  _globals['_DECKSUMMARY']._serialized_start=745
+  _globals['_DECKSUMMARY']._serialized_end=869
+  _globals['_PRECISION']._serialized_start=871
+  _globals['_PRECISION']._serialized_end=990
 # @@protoc_insertion_point(module_scope)

@@ -92,6 +92,98 @@ class Deck(_message.Message):
 Global___Deck: _TypeAlias = Deck  # noqa: Y015
 
 @_typing.final
+class Lexicon(_message.Message):
+    """What dictionaries say of a deck's words. The judge reads this and no dictionary, so a verdict outlives their updates.
+    A No Limite game pins the SHA-256 of its binary encoding. Every word is folded: lower case, with no accents.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Paradigm(_message.Message):
+        """Words that take the same endings."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ENDINGS_FIELD_NUMBER: _builtins.int
+        STEMS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def endings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """A stem and the first ending make a word of the deck. The other endings make its forms."""
+
+        @_builtins.property
+        def stems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            endings: _abc.Iterable[_builtins.str] | None = ...,
+            stems: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["endings", b"endings", "stems", b"stems"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Numeral(_message.Message):
+        """One number, in digits and in words, without spaces."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SPELLINGS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def spellings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            spellings: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["spellings", b"spellings"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SOURCES_FIELD_NUMBER: _builtins.int
+    PARADIGMS_FIELD_NUMBER: _builtins.int
+    NUMERALS_FIELD_NUMBER: _builtins.int
+    REAL_WORDS_FIELD_NUMBER: _builtins.int
+    FALSE_PLURALS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sources(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The data that it was derived from, with their authors and licences."""
+
+    @_builtins.property
+    def paradigms(self) -> _containers.RepeatedCompositeFieldContainer[Global___Lexicon.Paradigm]: ...
+    @_builtins.property
+    def numerals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Lexicon.Numeral]: ...
+    @_builtins.property
+    def real_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Common words that look like a slip in a word of the deck."""
+
+    @_builtins.property
+    def false_plurals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A word of the deck, a space, and a different word that looks like its singular or plural."""
+
+    def __init__(
+        self,
+        *,
+        sources: _abc.Iterable[_builtins.str] | None = ...,
+        paradigms: _abc.Iterable[Global___Lexicon.Paradigm] | None = ...,
+        numerals: _abc.Iterable[Global___Lexicon.Numeral] | None = ...,
+        real_words: _abc.Iterable[_builtins.str] | None = ...,
+        false_plurals: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["false_plurals", b"false_plurals", "numerals", b"numerals", "paradigms", b"paradigms", "real_words", b"real_words", "sources", b"sources"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lexicon: _TypeAlias = Lexicon  # noqa: Y015
+
+@_typing.final
 class Word(_message.Message):
     """One No Limite word or phrase."""
 
@@ -270,7 +362,7 @@ class Precision(_message.Message):
     short_names: _builtins.bool
     """"Einstein" is right for "Albert Einstein"."""
     typos: _builtins.bool
-    """Singular for plural and small slips are forgiven."""
+    """Singular for plural and small slips are forgiven, and from ruleset 2 verb forms and diminutives."""
     def __init__(
         self,
         *,

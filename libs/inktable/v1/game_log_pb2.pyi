@@ -240,6 +240,7 @@ class CreateGame(_message.Message):
     FIXED_SEATS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     DECK_SHA256_FIELD_NUMBER: _builtins.int
+    LEXICON_SHA256_FIELD_NUMBER: _builtins.int
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
@@ -254,6 +255,8 @@ class CreateGame(_message.Message):
     seed: _builtins.bytes
     """32 bytes, or empty in a practice game."""
     deck_sha256: _builtins.str
+    lexicon_sha256: _builtins.str
+    """Empty if the game has no lexicon."""
     ruleset_version: _builtins.int
     tournament_id: _builtins.str
     private: _builtins.bool
@@ -289,6 +292,7 @@ class CreateGame(_message.Message):
         fixed_seats: _builtins.bool = ...,
         seed: _builtins.bytes = ...,
         deck_sha256: _builtins.str = ...,
+        lexicon_sha256: _builtins.str = ...,
         ruleset_version: _builtins.int = ...,
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
@@ -299,7 +303,7 @@ class CreateGame(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "practice_seed", b"practice_seed", "seen_before", b"seen_before", "settings", b"settings", "table_settings", b"table_settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "practice_seed", b"practice_seed", "private", b"private", "quick_match", b"quick_match", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "seen_before", b"seen_before", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed", "deck_sha256", b"deck_sha256", "entrants", b"entrants", "fixed_seats", b"fixed_seats", "host_player_id", b"host_player_id", "lexicon_sha256", b"lexicon_sha256", "practice_seed", b"practice_seed", "private", b"private", "quick_match", b"quick_match", "room_id", b"room_id", "ruleset_version", b"ruleset_version", "seed", b"seed", "seen_before", b"seen_before", "settings", b"settings", "sides", b"sides", "table_settings", b"table_settings", "tournament_id", b"tournament_id", "unrated", b"unrated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__practice_seed: _TypeAlias = _typing.Literal["practice_seed"]  # noqa: Y015
     _WhichOneofArgType__practice_seed: _TypeAlias = _typing.Literal["_practice_seed", b"_practice_seed"]  # noqa: Y015

@@ -226,6 +226,7 @@ class Table(_message.Message):
     ENDING_FIELD_NUMBER: _builtins.int
     SEED_HASH_FIELD_NUMBER: _builtins.int
     DECK_SHA256_FIELD_NUMBER: _builtins.int
+    LEXICON_SHA256_FIELD_NUMBER: _builtins.int
     RULESET_VERSION_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
@@ -251,6 +252,8 @@ class Table(_message.Message):
     seed_hash: _builtins.bytes
     """The SHA-256 of the seed behind every deal and roll. `ending` holds the seed."""
     deck_sha256: _builtins.str
+    lexicon_sha256: _builtins.str
+    """The hash of the `Lexicon` that the judge reads. Empty if the game has none, as in ruleset 1."""
     ruleset_version: _builtins.int
     """The version of the game's rules and judge that decides this game."""
     tournament_id: _builtins.str
@@ -314,6 +317,7 @@ class Table(_message.Message):
         ending: Global___Ending | None = ...,
         seed_hash: _builtins.bytes = ...,
         deck_sha256: _builtins.str = ...,
+        lexicon_sha256: _builtins.str = ...,
         ruleset_version: _builtins.int = ...,
         tournament_id: _builtins.str = ...,
         private: _builtins.bool = ...,
@@ -324,7 +328,7 @@ class Table(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ending", b"ending", "last_score", b"last_score", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "casual", b"casual", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "muted_player_ids", b"muted_player_ids", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "table_version", b"table_version", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["canvases", b"canvases", "casual", b"casual", "deadline_ms", b"deadline_ms", "deck_sha256", b"deck_sha256", "ending", b"ending", "host_player_id", b"host_player_id", "last_score", b"last_score", "lexicon_sha256", b"lexicon_sha256", "muted_player_ids", b"muted_player_ids", "muted_seats", b"muted_seats", "pause_cause", b"pause_cause", "practice", b"practice", "private", b"private", "rated", b"rated", "room_id", b"room_id", "round", b"round", "ruleset_version", b"ruleset_version", "seats", b"seats", "seed_hash", b"seed_hash", "settings", b"settings", "sides", b"sides", "status", b"status", "table_version", b"table_version", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -62,19 +62,21 @@ class RoomProcessor(CommandProcessor[RoomState, RoomCommand, RoomCommit]):
             return RoomContext(result=await self._store.results.get(command.ended_game_id))
         if kind == "open_practice" and not state.version:
             deck = await self._deck_catalog.deck_for(practice.settings_for(command.open_practice.request))
-            await self._store.decks.put(deck)
-            return RoomContext(deck_sha256=deck.sha256)
+            deck = await self._deck_catalog.pin(deck)
+            return RoomContext(deck_sha256=deck.sha256, lexicon_sha256=deck.lexicon_sha256)
         if kind == ("start" if state.version else "open_table"):
             table = command.open_table.table
             deck = await self._deck_catalog.deck_for(settings if state.version else table.settings, table.tournament_id)
             if table.hosted_bot_ids:
                 deck = await self._deck_catalog.named(bots.deck_for_bots(table.settings.game, deck.languages))
-            await self._store.decks.put(deck)
+            deck = await self._deck_catalog.pin(deck)
             self_seated = kind == "start" or table.self_seated
             # Release 0.1.0 would log `unrated` without heeding it, and that game would then never verify.
             unrated = self._rates_only_seated and self_seated and await self._store.shut_out_first_release()
             seen = await asyncio.to_thread(seen_before, state, deck) if state.dealt else None
-            return RoomContext(deck.sha256, deck.languages, unrated=unrated, seen_before=seen)
+            return RoomContext(
+                deck.sha256, deck.languages, unrated=unrated, seen_before=seen, lexicon_sha256=deck.lexicon_sha256
+            )
         if command.update_access.new_code and state.version:
             can_change = state.public.status != ROOM_STATUS_CLOSED and not state.public.fixed_seats
             return RoomContext(new_code=await self._directory.claim_next_code(state) if can_change else "")

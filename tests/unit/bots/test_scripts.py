@@ -8,11 +8,13 @@ from inktable.bots.no_limite.script import WRONG_GUESSES
 from inktable.bots.registry import SCRIPTS
 from inktable.bots.script import Draw, Play, Scene
 from inktable.client import no_limite, pictomania
-from inktable.domain.decks.judge import Judge, Verdict
+from inktable.domain.decks.judge import Verdict
+from inktable.domain.decks.lexicon_judge import LexiconJudge
 from inktable.domain.engine.machine import SERVER
 from inktable.domain.engine.table import is_over
 from inktable.domain.engine.views import snapshot_of, view_for
 from inktable.formats.decks.catalog import shipped_deck
+from inktable.formats.decks.lexicon.building import with_own_lexicon
 from inktable.games.machine import GAME_MACHINE
 from inktable.games.registry import GAMES
 from inktable.protocol import limits
@@ -117,7 +119,7 @@ def test_after_a_challenge_the_opponents_are_ready_again():
 
 @pytest.mark.parametrize("language", WRONG_GUESSES)
 def test_the_wrong_guess_is_wrong_for_every_word(language):
-    deck = shipped_deck(f"no-limite-sketchbook-{language}").judged_by(Judge)
+    deck = with_own_lexicon(shipped_deck(f"no-limite-sketchbook-{language}")).judged_by(LexiconJudge)
     precision = Precision(synonyms=True, short_names=True, typos=True)
     verdicts = {deck.judge.verdict(word, WRONG_GUESSES[language], precision) for word in deck.message.words}
     assert verdicts.isdisjoint([Verdict.RIGHT, Verdict.CLOSE])

@@ -30,6 +30,7 @@ class Answer:
         self.phrases = {words for reading in found for words in reading}
         self._forms = {"".join(words) for words in self.phrases}
         self._letters = len("".join(found[0].bare)) if found else 0
+        self.slips_allowed = (self._letters >= ONE_SLIP_FROM_LETTERS) + (self._letters >= TWO_SLIPS_FROM_LETTERS)
 
     def equals(self, guess: frozenset[str]) -> bool:
         return not self._forms.isdisjoint(guess)
@@ -44,9 +45,7 @@ class Answer:
 
     def forgives_slips(self, guess: frozenset[str]) -> bool:
         """Whether the guess is within the typos that an answer of this length is allowed."""
-        if self._letters < ONE_SLIP_FROM_LETTERS:
-            return False
-        return self._within(2 if self._letters >= TWO_SLIPS_FROM_LETTERS else 1, guess)
+        return self.slips_allowed > 0 and self._within(self.slips_allowed, guess)
 
     def is_close(self, guess: frozenset[str]) -> bool:
         """Whether the guess is a near miss: one whole word of the answer, or within a few typos of it."""

@@ -5,6 +5,7 @@ Games are replayed, so this judge's verdicts never change. A better judge is a s
 
 import enum
 from collections.abc import Iterable
+from typing import Self
 
 from inktable.domain.decks import folding
 from inktable.domain.decks.answer import answer
@@ -30,10 +31,15 @@ class Judge:
             for alias in _aliases(word):
                 self._deck_aliases |= self._forms(alias)
 
+    @classmethod
+    def of(cls, deck: deck_pb2.Deck, lexicon: deck_pb2.Lexicon) -> Self:
+        listed = (deck_pb2.Word(text=text) for each in deck.lists for text in each.words)
+        return cls(deck.language, [*deck.words, *listed])
+
     def verdict(self, word: deck_pb2.Word, guess: str, precision: deck_pb2.Precision) -> Verdict:
         """Judges a guess at a word, which need not be in the deck. An unset `precision` switch counts as on."""
         typed = self._forms(guess, typed=True)
-        answers = [answer(text, self._language) for text in _accepted(word, precision)]
+        answers = [answer(text, self._language) for text in accepted_texts(word, precision)]
         if any(each.equals(typed) for each in answers):
             return Verdict.RIGHT
         if precision.typos or not precision.HasField("typos"):
@@ -57,7 +63,7 @@ class Judge:
         return any(
             self.verdict(other, text, precision) is Verdict.RIGHT
             for one, other in ((a, b), (b, a))
-            for text in _accepted(one, precision)
+            for text in accepted_texts(one, precision)
         )
 
     def _forms(self, text: str, *, typed: bool = False) -> frozenset[str]:
@@ -76,7 +82,7 @@ def _aliases(word: deck_pb2.Word) -> list[str]:
     return [*word.synonyms, *word.short_names]
 
 
-def _accepted(word: deck_pb2.Word, precision: deck_pb2.Precision) -> list[str]:
+def accepted_texts(word: deck_pb2.Word, precision: deck_pb2.Precision) -> list[str]:
     texts = [word.text]
     if precision.synonyms or not precision.HasField("synonyms"):
         texts += word.synonyms

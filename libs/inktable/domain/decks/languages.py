@@ -106,4 +106,8 @@ _BY_CODE = {"en": _ENGLISH, "pt": _PORTUGUESE, "it": _ITALIAN}
 
 def language_of(tag: str) -> Language:
     """The rules for a BCP 47 tag, whatever its region. An unknown language has no plurals or articles of its own."""
-    return _BY_CODE.get(tag.lower().replace("_", "-").partition("-")[0], _NEUTRAL)
+    return _BY_CODE.get(code_of(tag), _NEUTRAL)
+
+
+def code_of(tag: str) -> str:
+    return tag.lower().replace("_", "-").partition("-")[0]

@@ -77,6 +77,7 @@ def _create(rules: Rules, draft: Draft, create: CreateGame) -> None:
         rated=not (practice or create.private or create.unrated or any(entrant.bot for entrant in create.entrants)),
         seed_hash=hashlib.sha256(seed).digest(),
         deck_sha256=create.deck_sha256,
+        lexicon_sha256=create.lexicon_sha256,
         ruleset_version=create.ruleset_version,
         tournament_id=create.tournament_id,
         private=create.private,

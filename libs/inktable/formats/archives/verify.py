@@ -26,7 +26,7 @@ def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]
     archive = parse_archive(text)
     signer = check_signature(text, ArchiveLine, expected_key)
     with playing_back():
-        deck, state = Deck(archive.header.deck), GameState()
+        deck, state = Deck(archive.header.deck).with_lexicon(archive.header.lexicon), GameState()
         _check_pins(archive, final_state(archive), deck)
         _check_withheld(archive)
         guess_ids = set(archive.header.withheld.guess_ids)
@@ -43,6 +43,8 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
         raise ArchiveError("its header calls it a practice game, and its commits do not")
     if deck.sha256 != table.deck_sha256:
         raise ArchiveError("its deck is not the one that the game pinned")
+    if deck.lexicon_sha256 != table.lexicon_sha256:
+        raise ArchiveError("its lexicon is not the one that the game pinned")
     if hashlib.sha256(table.ending.seed).digest() != table.seed_hash:
         raise ArchiveError("its seed is not the one whose hash was shown at the start")
     if [player.id for player in archive.players] != holders_of(table.seats):

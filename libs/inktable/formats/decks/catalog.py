@@ -17,6 +17,10 @@ def shipped_deck(name: str) -> Deck | None:
     return None if file is None else _read(file)
 
 
+def is_shipped(deck: Deck) -> bool:
+    return deck.message.name in _files()
+
+
 def shipped_file(name: str) -> Path | None:
     return _files().get(name)
 

@@ -1,9 +1,12 @@
-"""Judges one guess outside a game, as a new game with the language's deck would."""
+"""Asks the newest judge outside a game: about one guess, or about a whole deck."""
 
-from inktable.domain.decks.deck import Deck, JudgedDeck
-from inktable.domain.decks.judge import Verdict
+from inktable.domain.decks.deck import Deck
+from inktable.domain.decks.judge import Judge, Verdict
+from inktable.domain.decks.lexicon_judge import LexiconJudge
 from inktable.domain.engine.definition import DeckFormat
 from inktable.formats.decks.catalog import shipped_deck, shipped_names
+from inktable.formats.decks.lexicon.building import build_lexicon, with_own_lexicon
+from inktable.formats.decks.lexicon.recipe import needs_lexicon
 from inktable.games.registry import first_game_dealing
 from inktable.v1 import deck_pb2
 
@@ -11,8 +14,19 @@ from inktable.v1 import deck_pb2
 def match(text: str, guess: str, language: str, precision: deck_pb2.Precision) -> Verdict:
     """Judges `guess` against the word `text`. The word need not be in the deck, nor the language have a deck."""
     game = first_game_dealing(DeckFormat.WORDS)
-    deck = (_shipped_deck(game.name, language) or Deck(deck_pb2.Deck(language=language))).judged_by(game.latest.judge)
-    return deck.judge.verdict(_entry(deck, text), guess, precision)
+    shipped = _shipped_deck(game.name, language)
+    deck = deck_pb2.Deck(language=language, words=shipped.message.words if shipped else ())
+    word = _entry(game.latest.judge(language, []), deck, text)
+    deck.words.append(word)
+    lexicon = build_lexicon(deck, only_for=word) if needs_lexicon(deck) else deck_pb2.Lexicon()
+    return game.latest.judge.of(deck, lexicon).verdict(word, guess, precision)
+
+
+def kept_apart(message: deck_pb2.Deck) -> list[tuple[str, str]]:
+    """Returns the pairs of a deck's words that no round deals together, because one accepts the other's answer."""
+    words, lexicon = message.words, with_own_lexicon(Deck(message)).lexicon
+    pairs = {(min(pair), max(pair)) for pair in LexiconJudge.of(message, lexicon).related(words)}
+    return [(words[first].text, words[second].text) for first, second in sorted(pairs)]
 
 
 def _shipped_deck(game: str, language: str) -> Deck | None:
@@ -23,9 +37,9 @@ def _shipped_deck(game: str, language: str) -> Deck | None:
     return shipped_deck(min(names, key=lambda name: name.lower() != f"{game}-{tag}")) if names else None
 
 
-def _entry(deck: JudgedDeck, text: str) -> deck_pb2.Word:
-    """The word as it was given, with the synonyms and short names that the deck has for it."""
-    key = deck.judge.key(text)
-    alike = [word for word in deck.message.words if deck.judge.key(word.text) == key]
+def _entry(judge: Judge, deck: deck_pb2.Deck, text: str) -> deck_pb2.Word:
+    """The word as it was given, with the pile, synonyms and short names that the deck has for it."""
+    key = judge.key(text)
+    alike = [word for word in deck.words if judge.key(word.text) == key]
     known = min(alike, key=lambda word: word.text.casefold() != text.casefold(), default=deck_pb2.Word())
-    return deck_pb2.Word(text=text, synonyms=known.synonyms, short_names=known.short_names)
+    return deck_pb2.Word(text=text, category=known.category, synonyms=known.synonyms, short_names=known.short_names)

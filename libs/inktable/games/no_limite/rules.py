@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from inktable.domain.decks.judge import Judge
+from inktable.domain.decks.lexicon_judge import LexiconJudge
 from inktable.domain.engine.rules import Rules
 from inktable.games.no_limite import piles, setup, sheet
 from inktable.games.no_limite.play import events, moves, rounds, scoring, teams
@@ -30,4 +31,10 @@ V1 = Rules(
     dealt=lambda state: state.hidden.no_limite.seen_words,
 )
 
-V2 = replace(V1, version=2, table_version=2, piles=lambda deck: [pile.words for pile in piles.piles_of(deck).piles])
+V2 = replace(
+    V1,
+    version=2,
+    table_version=2,
+    judge=LexiconJudge,
+    piles=lambda deck: [pile.words for pile in piles.piles_of(deck).piles],
+)

@@ -1,4 +1,4 @@
-"""The decks that games have pinned or hosts have imported, in an object store under their SHA-256."""
+"""The decks that games have pinned or hosts have imported, and their lexicons, in an object store by SHA-256."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -21,7 +21,9 @@ _KEPT_BYTES = 16 * 1024 * 1024
 class Decks:
     def __init__(self, bus: Bus) -> None:
         self._objects = Objects(bus, _BUCKET)
-        self._stored: LRUCache[str, Deck] = LRUCache(_KEPT_BYTES, lambda deck: len(deck.encoded))
+        self._stored: LRUCache[str, Deck] = LRUCache(
+            _KEPT_BYTES, lambda deck: len(deck.encoded) + deck.lexicon.ByteSize()
+        )
         self._one_at_a_time = asyncio.Lock()
 
     async def ensure(self) -> None:
@@ -40,12 +42,33 @@ class Decks:
                     self._stored[sha256] = Deck(deck_pb2.Deck.FromString(encoded))
         return self._stored.get(sha256)
 
-    async def pinned(self, sha256: str) -> Deck:
-        """Returns the deck that a game pinned. It must exist, since it was stored before the game started."""
+    async def pinned(self, sha256: str, lexicon_sha256: str = "") -> Deck:
+        """Returns the deck that a game pinned, with any lexicon. They exist, since they were stored before it began."""
+        if lexicon_sha256 and (known := self._stored.get(sha256 + lexicon_sha256)):
+            return known
         deck = await self.get(sha256)
         if deck is None:
             raise LookupError(f"the deck {sha256} is not in the object store")
-        return deck
+        if not lexicon_sha256:
+            return deck
+        async with self._taking_turn():
+            if (known := self._stored.get(sha256 + lexicon_sha256)) is None:
+                if (encoded := await self._objects.get(f"lexicon.{lexicon_sha256}")) is None:
+                    raise LookupError(f"the lexicon {lexicon_sha256} is not in the object store")
+                self._stored[sha256 + lexicon_sha256] = known = deck.with_lexicon(deck_pb2.Lexicon.FromString(encoded))
+        return known
+
+    async def put_lexicon(self, deck: Deck, recipe: str) -> None:
+        """Stores the deck's lexicon, and only then notes that this recipe gives it."""
+        encoded = deck.lexicon.SerializeToString(deterministic=True)
+        async with self._taking_turn():
+            await self._objects.add(f"lexicon.{deck.lexicon_sha256}", encoded)
+            await self._objects.add(f"recipe.{recipe}.{deck.sha256}", deck.lexicon_sha256.encode())
+
+    async def lexicon_by(self, recipe: str, sha256: str) -> str:
+        """Returns the hash of the stored lexicon that the recipe gave for a deck, or nothing."""
+        async with self._taking_turn():
+            return (await self._objects.get(f"recipe.{recipe}.{sha256}") or b"").decode()
 
     @asynccontextmanager
     async def _taking_turn(self) -> AsyncIterator[None]:

@@ -29,6 +29,8 @@ class RoomContext(NamedTuple):
     new_code: str = ""
     # Needed to start a game: what the room has seen of the deck.
     seen_before: SeenBefore | None = None
+    # Needed to start a game whose deck has a lexicon, which is already stored under this hash.
+    lexicon_sha256: str = ""
 
 
 def room_not_found() -> Refusal:

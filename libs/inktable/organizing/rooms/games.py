@@ -89,6 +89,7 @@ def start(
         seed=b"" if room.practice else hmac.digest(draft.state.seed, f"seed/{moment}".encode(), "sha256"),
         practice_seed=practice_seed,
         deck_sha256=context.deck_sha256,
+        lexicon_sha256=context.lexicon_sha256,
         ruleset_version=rules.version,
         # A practice game waits for no arrival, which would put commits in its log at no fixed moment.
         fixed_seats=room.fixed_seats and not room.practice,

@@ -95,6 +95,7 @@ def event(archive, version, game_or_table, kind):
     [
         (lambda a: event(a, 7, "table", "ended"), "seed", bytes([1]) * 32, "its seed"),
         (lambda a: a.header.deck, "language", "it", "its deck"),
+        (lambda a: a.header.lexicon.paradigms.add() and a.header, "game_id", "id", "its lexicon"),
         (lambda a: a.header, "game", "no-limite", "another game"),
         (lambda a: a.players[0], "id", "someone", "its names"),
         (lambda a: event(a, DEAL, "pictomania", "hand_dealt").hand, "word", "easy", "version 2 is not what the rules"),

@@ -8,7 +8,7 @@ import pytest
 from inktable.domain.decks.judge import Judge
 from inktable.formats.decks.catalog import shipped_deck
 from inktable.games.no_limite.definition import NO_LIMITE
-from inktable.games.no_limite.rules import V1
+from inktable.games.no_limite.rules import V1, V2
 from inktable.v1.no_limite_pb2 import LINE_COLOUR_BLUE, LINE_COLOUR_PINK
 from tests.support.game import refused
 from tests.support.no_limite import (
@@ -182,7 +182,7 @@ def test_the_default_deck_deals_fifty_rounds_without_a_repeat():
 def test_a_deck_of_fifty_thousand_words_is_sorted_into_piles_only_once():
     deck = deck_of({"text": f"word {number} of {number % 7}"} for number in range(50_000))
     started = time.process_time()
-    V1.check_deck(deck)
+    V2.check_deck(deck)
     sorted_at = time.process_time()
     assert len(list(deals(deck, 5))) == 5
     assert time.process_time() - sorted_at < sorted_at - started

@@ -6,7 +6,7 @@ import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Withheld } from "./content_pb.js";
 import { file_inktable_v1_content } from "./content_pb.js";
-import type { Deck } from "./deck_pb.js";
+import type { Deck, Lexicon } from "./deck_pb.js";
 import { file_inktable_v1_deck } from "./deck_pb.js";
 import type { GameCommit } from "./game_log_pb.js";
 import { file_inktable_v1_game_log } from "./game_log_pb.js";
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/archive.proto.
  */
 export const file_inktable_v1_archive: GenFile = /*@__PURE__*/
-  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSLABAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGrQBCgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SDwoHZ2FtZV9pZBgCIAEoCRIMCgRnYW1lGAMgASgJEhcKD3J1bGVzZXRfdmVyc2lvbhgEIAEoDRIfCgRkZWNrGAUgASgLMhEuaW5rdGFibGUudjEuRGVjaxInCgh3aXRoaGVsZBgGIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkEhAKCHByYWN0aWNlGAcgASgIGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_content, file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
+  fileDesc("Chlpbmt0YWJsZS92MS9hcmNoaXZlLnByb3RvEgtpbmt0YWJsZS52MSLnBAoLQXJjaGl2ZUxpbmUSMQoGaGVhZGVyGAEgASgLMh8uaW5rdGFibGUudjEuQXJjaGl2ZUxpbmUuSGVhZGVySAASLwoFbmFtZXMYAiABKAsyHi5pbmt0YWJsZS52MS5BcmNoaXZlTGluZS5OYW1lc0gAEikKBmNvbW1pdBgDIAEoCzIXLmlua3RhYmxlLnYxLkdhbWVDb21taXRIABIkCgNpbmsYBCABKAsyFS5pbmt0YWJsZS52MS5JbmtCYXRjaEgAEisKA2VuZBgFIAEoCzIcLmlua3RhYmxlLnYxLkFyY2hpdmVMaW5lLkVuZEgAGtsBCgZIZWFkZXISFgoOZm9ybWF0X3ZlcnNpb24YASABKA0SDwoHZ2FtZV9pZBgCIAEoCRIMCgRnYW1lGAMgASgJEhcKD3J1bGVzZXRfdmVyc2lvbhgEIAEoDRIfCgRkZWNrGAUgASgLMhEuaW5rdGFibGUudjEuRGVjaxInCgh3aXRoaGVsZBgGIAEoCzIVLmlua3RhYmxlLnYxLldpdGhoZWxkEhAKCHByYWN0aWNlGAcgASgIEiUKB2xleGljb24YCCABKAsyFC5pbmt0YWJsZS52MS5MZXhpY29uGi0KBU5hbWVzEiQKB3BsYXllcnMYASADKAsyEy5pbmt0YWJsZS52MS5QbGF5ZXIaYQoDRW5kEg0KBW5hbWVzGAEgASgNEg8KB2NvbW1pdHMYAiABKA0SEwoLaW5rX2JhdGNoZXMYAyABKA0SEgoKcHVibGljX2tleRgEIAEoDBIRCglzaWduYXR1cmUYBSABKAxCBgoEa2luZEJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_content, file_inktable_v1_deck, file_inktable_v1_game_log, file_inktable_v1_ink, file_inktable_v1_player]);
 
 /**
  * One line of an archive: a `header`, the `names`, every `commit`, the `ink`, and the `end`, in that order.
@@ -119,6 +119,13 @@ export type ArchiveLine_Header = Message<"inktable.v1.ArchiveLine.Header"> & {
    * @generated from field: bool practice = 7;
    */
   practice: boolean;
+
+  /**
+   * Set if the game pinned one.
+   *
+   * @generated from field: inktable.v1.Lexicon lexicon = 8;
+   */
+  lexicon?: Lexicon | undefined;
 };
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/deck.proto.
  */
 export const file_inktable_v1_deck: GenFile = /*@__PURE__*/
-  fileDesc("ChZpbmt0YWJsZS92MS9kZWNrLnByb3RvEgtpbmt0YWJsZS52MSKVAQoERGVjaxIMCgRuYW1lGAEgASgJEgwKBGdhbWUYAiABKAkSEAoIbGFuZ3VhZ2UYAyABKAkSIAoFd29yZHMYBCADKAsyES5pbmt0YWJsZS52MS5Xb3JkEiQKBWxpc3RzGAUgAygLMhUuaW5rdGFibGUudjEuV29yZExpc3QSFwoPb3RoZXJfbGFuZ3VhZ2VzGAYgAygJInQKBFdvcmQSDAoEdGV4dBgBIAEoCRInCghjYXRlZ29yeRgCIAEoDjIVLmlua3RhYmxlLnYxLkNhdGVnb3J5Eg4KBnBvaW50cxgDIAEoDRIQCghzeW5vbnltcxgEIAMoCRITCgtzaG9ydF9uYW1lcxgFIAMoCSJYCghXb3JkTGlzdBINCgVsZXZlbBgBIAEoDRINCgV3b3JkcxgCIAMoCRIuCgx0cmFuc2xhdGlvbnMYAyADKAsyGC5pbmt0YWJsZS52MS5UcmFuc2xhdGlvbiIuCgtUcmFuc2xhdGlvbhIQCghsYW5ndWFnZRgBIAEoCRINCgV3b3JkcxgCIAMoCSI0CgpTZWVuQmVmb3JlEg4KBmJpdG1hcBgBIAEoDBIWCg5sb25nZXN0X3Vuc2VlbhgCIAMoDSJ8CgtEZWNrU3VtbWFyeRIMCgRuYW1lGAEgASgJEgwKBGdhbWUYAiABKAkSEAoIbGFuZ3VhZ2UYAyABKAkSEgoKd29yZF9jb3VudBgEIAEoDRISCgpsaXN0X2NvdW50GAUgASgNEhcKD290aGVyX2xhbmd1YWdlcxgGIAMoCSJ3CglQcmVjaXNpb24SFQoIc3lub255bXMYASABKAhIAIgBARIYCgtzaG9ydF9uYW1lcxgCIAEoCEgBiAEBEhIKBXR5cG9zGAMgASgISAKIAQFCCwoJX3N5bm9ueW1zQg4KDF9zaG9ydF9uYW1lc0IICgZfdHlwb3MqYAoIQ2F0ZWdvcnkSGAoUQ0FURUdPUllfVU5TUEVDSUZJRUQQABITCg9DQVRFR09SWV9BQ1RJT04QARITCg9DQVRFR09SWV9PQkpFQ1QQAhIQCgxDQVRFR09SWV9NSVgQA0JACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z");
+  fileDesc("ChZpbmt0YWJsZS92MS9kZWNrLnByb3RvEgtpbmt0YWJsZS52MSKVAQoERGVjaxIMCgRuYW1lGAEgASgJEgwKBGdhbWUYAiABKAkSEAoIbGFuZ3VhZ2UYAyABKAkSIAoFd29yZHMYBCADKAsyES5pbmt0YWJsZS52MS5Xb3JkEiQKBWxpc3RzGAUgAygLMhUuaW5rdGFibGUudjEuV29yZExpc3QSFwoPb3RoZXJfbGFuZ3VhZ2VzGAYgAygJIvEBCgdMZXhpY29uEg8KB3NvdXJjZXMYASADKAkSMAoJcGFyYWRpZ21zGAIgAygLMh0uaW5rdGFibGUudjEuTGV4aWNvbi5QYXJhZGlnbRIuCghudW1lcmFscxgDIAMoCzIcLmlua3RhYmxlLnYxLkxleGljb24uTnVtZXJhbBISCgpyZWFsX3dvcmRzGAQgAygJEhUKDWZhbHNlX3BsdXJhbHMYBSADKAkaKgoIUGFyYWRpZ20SDwoHZW5kaW5ncxgBIAMoCRINCgVzdGVtcxgCIAMoCRocCgdOdW1lcmFsEhEKCXNwZWxsaW5ncxgBIAMoCSJ0CgRXb3JkEgwKBHRleHQYASABKAkSJwoIY2F0ZWdvcnkYAiABKA4yFS5pbmt0YWJsZS52MS5DYXRlZ29yeRIOCgZwb2ludHMYAyABKA0SEAoIc3lub255bXMYBCADKAkSEwoLc2hvcnRfbmFtZXMYBSADKAkiWAoIV29yZExpc3QSDQoFbGV2ZWwYASABKA0SDQoFd29yZHMYAiADKAkSLgoMdHJhbnNsYXRpb25zGAMgAygLMhguaW5rdGFibGUudjEuVHJhbnNsYXRpb24iLgoLVHJhbnNsYXRpb24SEAoIbGFuZ3VhZ2UYASABKAkSDQoFd29yZHMYAiADKAkiNAoKU2VlbkJlZm9yZRIOCgZiaXRtYXAYASABKAwSFgoObG9uZ2VzdF91bnNlZW4YAiADKA0ifAoLRGVja1N1bW1hcnkSDAoEbmFtZRgBIAEoCRIMCgRnYW1lGAIgASgJEhAKCGxhbmd1YWdlGAMgASgJEhIKCndvcmRfY291bnQYBCABKA0SEgoKbGlzdF9jb3VudBgFIAEoDRIXCg9vdGhlcl9sYW5ndWFnZXMYBiADKAkidwoJUHJlY2lzaW9uEhUKCHN5bm9ueW1zGAEgASgISACIAQESGAoLc2hvcnRfbmFtZXMYAiABKAhIAYgBARISCgV0eXBvcxgDIAEoCEgCiAEBQgsKCV9zeW5vbnltc0IOCgxfc2hvcnRfbmFtZXNCCAoGX3R5cG9zKmAKCENhdGVnb3J5EhgKFENBVEVHT1JZX1VOU1BFQ0lGSUVEEAASEwoPQ0FURUdPUllfQUNUSU9OEAESEwoPQ0FURUdPUllfT0JKRUNUEAISEAoMQ0FURUdPUllfTUlYEANCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw");
 
 /**
  * The words of one game. A deck never changes: a game pins the SHA-256 of its binary encoding.
@@ -69,6 +69,97 @@ export const DeckSchema: GenMessage<Deck> = /*@__PURE__*/
   messageDesc(file_inktable_v1_deck, 0);
 
 /**
+ * What dictionaries say of a deck's words. The judge reads this and no dictionary, so a verdict outlives their updates.
+ * A No Limite game pins the SHA-256 of its binary encoding. Every word is folded: lower case, with no accents.
+ *
+ * @generated from message inktable.v1.Lexicon
+ */
+export type Lexicon = Message<"inktable.v1.Lexicon"> & {
+  /**
+   * The data that it was derived from, with their authors and licences.
+   *
+   * @generated from field: repeated string sources = 1;
+   */
+  sources: string[];
+
+  /**
+   * @generated from field: repeated inktable.v1.Lexicon.Paradigm paradigms = 2;
+   */
+  paradigms: Lexicon_Paradigm[];
+
+  /**
+   * @generated from field: repeated inktable.v1.Lexicon.Numeral numerals = 3;
+   */
+  numerals: Lexicon_Numeral[];
+
+  /**
+   * Common words that look like a slip in a word of the deck.
+   *
+   * @generated from field: repeated string real_words = 4;
+   */
+  realWords: string[];
+
+  /**
+   * A word of the deck, a space, and a different word that looks like its singular or plural.
+   *
+   * @generated from field: repeated string false_plurals = 5;
+   */
+  falsePlurals: string[];
+};
+
+/**
+ * Describes the message inktable.v1.Lexicon.
+ * Use `create(LexiconSchema)` to create a new message.
+ */
+export const LexiconSchema: GenMessage<Lexicon> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_deck, 1);
+
+/**
+ * Words that take the same endings.
+ *
+ * @generated from message inktable.v1.Lexicon.Paradigm
+ */
+export type Lexicon_Paradigm = Message<"inktable.v1.Lexicon.Paradigm"> & {
+  /**
+   * A stem and the first ending make a word of the deck. The other endings make its forms.
+   *
+   * @generated from field: repeated string endings = 1;
+   */
+  endings: string[];
+
+  /**
+   * @generated from field: repeated string stems = 2;
+   */
+  stems: string[];
+};
+
+/**
+ * Describes the message inktable.v1.Lexicon.Paradigm.
+ * Use `create(Lexicon_ParadigmSchema)` to create a new message.
+ */
+export const Lexicon_ParadigmSchema: GenMessage<Lexicon_Paradigm> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_deck, 1, 0);
+
+/**
+ * One number, in digits and in words, without spaces.
+ *
+ * @generated from message inktable.v1.Lexicon.Numeral
+ */
+export type Lexicon_Numeral = Message<"inktable.v1.Lexicon.Numeral"> & {
+  /**
+   * @generated from field: repeated string spellings = 1;
+   */
+  spellings: string[];
+};
+
+/**
+ * Describes the message inktable.v1.Lexicon.Numeral.
+ * Use `create(Lexicon_NumeralSchema)` to create a new message.
+ */
+export const Lexicon_NumeralSchema: GenMessage<Lexicon_Numeral> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_deck, 1, 1);
+
+/**
  * One No Limite word or phrase.
  *
  * @generated from message inktable.v1.Word
@@ -111,7 +202,7 @@ export type Word = Message<"inktable.v1.Word"> & {
  * Use `create(WordSchema)` to create a new message.
  */
 export const WordSchema: GenMessage<Word> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 1);
+  messageDesc(file_inktable_v1_deck, 2);
 
 /**
  * Seven related Pictomania words.
@@ -144,7 +235,7 @@ export type WordList = Message<"inktable.v1.WordList"> & {
  * Use `create(WordListSchema)` to create a new message.
  */
 export const WordListSchema: GenMessage<WordList> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 2);
+  messageDesc(file_inktable_v1_deck, 3);
 
 /**
  * The same words in another language, in the same order.
@@ -170,7 +261,7 @@ export type Translation = Message<"inktable.v1.Translation"> & {
  * Use `create(TranslationSchema)` to create a new message.
  */
 export const TranslationSchema: GenMessage<Translation> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 3);
+  messageDesc(file_inktable_v1_deck, 4);
 
 /**
  * What a room's earlier games dealt from a deck. An entry is one of the deck's words or lists, by its index.
@@ -198,7 +289,7 @@ export type SeenBefore = Message<"inktable.v1.SeenBefore"> & {
  * Use `create(SeenBeforeSchema)` to create a new message.
  */
 export const SeenBeforeSchema: GenMessage<SeenBefore> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 4);
+  messageDesc(file_inktable_v1_deck, 5);
 
 /**
  * What a room needs to know to pick a deck.
@@ -244,7 +335,7 @@ export type DeckSummary = Message<"inktable.v1.DeckSummary"> & {
  * Use `create(DeckSummarySchema)` to create a new message.
  */
 export const DeckSummarySchema: GenMessage<DeckSummary> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 5);
+  messageDesc(file_inktable_v1_deck, 6);
 
 /**
  * How exact a typed guess must be. Each switch is on unless it is set to false.
@@ -267,7 +358,7 @@ export type Precision = Message<"inktable.v1.Precision"> & {
   shortNames?: boolean | undefined;
 
   /**
-   * Singular for plural and small slips are forgiven.
+   * Singular for plural and small slips are forgiven, and from ruleset 2 verb forms and diminutives.
    *
    * @generated from field: optional bool typos = 3;
    */
@@ -279,7 +370,7 @@ export type Precision = Message<"inktable.v1.Precision"> & {
  * Use `create(PrecisionSchema)` to create a new message.
  */
 export const PrecisionSchema: GenMessage<Precision> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_deck, 6);
+  messageDesc(file_inktable_v1_deck, 7);
 
 /**
  * The three piles of No Limite.

@@ -29,7 +29,7 @@ export const en = {
   switches: {
     synonyms: ["Synonyms", "“couch” for “sofa”"],
     shortNames: ["Short names", "“Einstein” for “Albert Einstein”"],
-    typos: ["Typos and plurals", "“elephnat” for “elephant”"],
+    typos: ["Typos and word forms", "“elephnat” for “elephant”"],
   } as Record<"synonyms" | "shortNames" | "typos", [string, string]>,
   houseRules: "House rules",
   rules: {

@@ -30,7 +30,7 @@ export const es: typeof en = {
   switches: {
     synonyms: ["Sinónimos", "“auto” por “coche”"],
     shortNames: ["Nombres cortos", "“Einstein” por “Albert Einstein”"],
-    typos: ["Erratas y plurales", "“elefnate” por “elefante”"],
+    typos: ["Erratas y variantes", "“elefnate” por “elefante”"],
   },
   houseRules: "Reglas de la casa",
   rules: {

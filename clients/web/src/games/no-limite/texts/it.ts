@@ -30,7 +30,7 @@ export const it: typeof en = {
   switches: {
     synonyms: ["Sinonimi", "“sofà” per “divano”"],
     shortNames: ["Nomi brevi", "“Einstein” per “Albert Einstein”"],
-    typos: ["Refusi e plurali", "“elefnate” per “elefante”"],
+    typos: ["Refusi e varianti", "“elefnate” per “elefante”"],
   },
   houseRules: "Regole della casa",
   rules: {

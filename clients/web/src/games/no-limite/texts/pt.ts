@@ -30,7 +30,7 @@ export const pt: typeof en = {
   switches: {
     synonyms: ["Sinônimos", "“setor” por “departamento”"],
     shortNames: ["Nomes curtos", "“Einstein” por “Albert Einstein”"],
-    typos: ["Erros de digitação e plurais", "“elefnate” por “elefante”"],
+    typos: ["Erros de digitação e flexões", "“elefnate” por “elefante”"],
   },
   houseRules: "Regras da casa",
   rules: {

@@ -1,0 +1,1 @@
+"""Works out a deck's lexicon from dictionaries. A server imports only `process`, `cache` and `recipe`."""

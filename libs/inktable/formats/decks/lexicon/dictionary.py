@@ -1,0 +1,56 @@
+"""A language's words, folded as the judge folds them, with their lemmas and how common they are."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import wordfreq
+from simplemma.strategies.dictionaries import DefaultDictionaryFactory
+
+from inktable.domain.decks.folding import fold
+
+# Frequencies are on the Zipf scale: 3 is once in a million words, and 4 is ten times that.
+# A rarer word is more likely a slip than meant, as "appel", a step in fencing, is for "apple".
+_COMMON_FROM_ZIPF = 2.6
+# The lemma lists lack names and loanwords. No misspelling is this frequent.
+_COMMON_UNLISTED_FROM_ZIPF = 4.0
+
+
+class Dictionary:
+    def __init__(self, code: str) -> None:
+        listed = DefaultDictionaryFactory(cache_max_size=0).get_dictionary(code)
+        self._zipf: dict[str, float] = {}
+        self._lemmas: dict[str, list[str]] = defaultdict(list)
+        self._forms: dict[str, list[str]] = defaultdict(list)
+        self.common: set[str] = set()
+        # The words come in bands of a hundredth of a Zipf, from 9 downwards. A form that nobody writes is in none.
+        for band, spellings in enumerate(wordfreq.get_frequency_list(code)):
+            zipf = 9 - band / 100
+            for spelling in filter(str.isalpha, spellings):
+                word, lemma = fold(spelling), listed.get(spelling)
+                self._zipf.setdefault(word, zipf)
+                if lemma:
+                    self._lemmas[word].append(lemma := fold(lemma))
+                    self._forms[lemma].append(word)
+                if zipf >= (_COMMON_FROM_ZIPF if lemma else _COMMON_UNLISTED_FROM_ZIPF):
+                    self.common.add(word)
+
+    def zipf(self, word: str) -> float:
+        return self._zipf.get(word, 0)
+
+    def lemmas(self, word: str) -> list[str]:
+        """The lists give each spelling one lemma, so a word that is both a noun and a verb's form has only one."""
+        return self._lemmas.get(word, [])
+
+    def forms(self, lemma: str) -> list[str]:
+        return self._forms.get(lemma, [])
+
+    def is_headword(self, word: str) -> bool:
+        return word in self.lemmas(word)
+
+    def is_rarer(self, word: str, other: str, by_zipf: float) -> bool:
+        return self.zipf(word) <= self.zipf(other) - by_zipf
+
+
+@lru_cache(maxsize=4)
+def dictionary_of(code: str) -> Dictionary:
+    return Dictionary(code)
