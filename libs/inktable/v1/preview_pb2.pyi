@@ -445,7 +445,7 @@ class ImportChoices(_message.Message):
     heading: _builtins.bool
     """Whether the first row is a heading."""
     separator: _builtins.str
-    """One character, "tab", or "none" to keep lines whole. "-" splits only where it has a space on each side."""
+    """One character, "tab", or "none" to keep lines whole. "-" spares hyphens if the file has it between spaces."""
     encoding: _builtins.str
     """Such as "utf-8", "utf-16", "cp1252", "mac-roman" or "cp850"."""
     language: _builtins.str

@@ -36,6 +36,7 @@ _KINDS = {
 _PATTERNS = {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _KINDS.items()}
 _NAMING = ("full", "first", "name", "nickname", "surname")
 _CLOCK = re.compile(r"\d{1,2}[:h]\d\d")
+_YES_OR_NO = ("yes", "no", "maybe", "sim", "nao", "talvez", "si", "forse", "true", "false")
 _TITLE_ROWS = 3
 
 
@@ -67,7 +68,13 @@ def find_header(rows: Sequence[Row]) -> Row | None:
             is_on_top = (
                 is_on_top and bool(not index or row.after_gap or is_exact) and not (below and len(below[0].filled) > 1)
             )
-        if is_header(row.cells) and (is_on_top or known > 1):
+        # In "Ana,Player" above "Bia,Player", the word is a value.
+        recurs = any(
+            _kind(cell) in _NAMING and cell == each.cell(at)
+            for each in below[:1]
+            for at, cell in enumerate(row.cells[:MOST_COLUMNS])
+        )
+        if is_header(row.cells) and ((is_on_top and not recurs) or known > 1):
             scores[row] = known
     return max(scores, key=scores.__getitem__, default=None)
 
@@ -87,8 +94,9 @@ def propose(table: Table) -> tuple[dict[int, Role], str]:
     for index, name in enumerate(table.names):
         # "Time" means team in Portuguese, but not if the column holds times of day.
         is_clock = _kind(name) == "team" and any(map(_CLOCK.search, values.get(index, [])))
-        # A form adds an empty "Name" column of its own when it is answered anonymously.
-        if not is_clock and index in values:
+        # This also passes over "Do you have a team?", and the empty "Name" column of a form that is anonymous.
+        is_yes_or_no = all(folded(value) in _YES_OR_NO for value in values.get(index, []))
+        if not (is_clock or is_yes_or_no):
             columns.setdefault(_kind(name), []).append(index)
     roles |= dict.fromkeys(columns.get("number", []), UNUSED)
     roles |= {columns[kind][0]: role for kind, role in DETAILS.items() if kind in columns}

@@ -98,6 +98,8 @@ def _people(table: Table) -> Iterator[Person]:
             if any(map(str.isalpha, "".join(row.cells))):
                 warnings.add("EMPTY_ENTRY", row.place, role="name")
             continue
+        if marker is entries.LIST_MARKER and row.after_gap and name == text:
+            warnings.add("POSSIBLE_HEADING", place, text=name, role="name")
         # The same name and e-mail address mean that a form was sent twice. A name alone may be a namesake's.
         key = (name_key(name[:200]), *(cell.lower() for cell in row.cells if "@" in cell and cell != text))
         if len(key) > 1 and (first := sent.setdefault(key, place)) is not place:

@@ -5,11 +5,12 @@ import re
 import unicodedata
 
 import chardet
-import ftfy
 
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError, Warnings, bad_choice, quoted
 
 LOST = "\ufffd"
+# Normalizing a long run of combining marks takes quadratic time, and no word or name is this long.
+LONGEST_MENDED = 2000
 
 # With Mac Roman and the DOS code pages among these, chardet takes the "José" of an English Excel file for "JosÈ".
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -28,9 +29,6 @@ _INVISIBLE = re.compile(r"\x1b\[[0-9;]{0,20}m|[\x00\x1a\u00ad\u061c\u200b\u200e\
 # Zero-width joiners shape emoji and some scripts, so they are removed only beside Latin text.
 _NEEDLESS_JOINERS = re.compile(r"(?<![^\x00-\u036f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\u036f])")
 _UNREADABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff]")
-_MAY_BE_GARBLED = re.compile("[ÂÃÄÅÐÑâïð][^\x00-\x7f]")
-# Normalizing a long run of combining marks takes quadratic time, and no word or name is this long.
-_LONGEST_NORMALIZED = 2000
 
 
 def decode_text(data: bytes, warnings: Warnings, encoding: str = "") -> tuple[str, str]:
@@ -53,15 +51,9 @@ def decode_text(data: bytes, warnings: Warnings, encoding: str = "") -> tuple[st
     return text, name.removesuffix("-sig")
 
 
-def clean_cell(text: str, place: Place, warnings: Warnings | None) -> str:
-    """Returns a value as one trimmed line. Given `warnings`, it also repairs "Ã§" to "ç", and reports line breaks."""
+def clean_cell(text: str) -> str:
+    """Returns a value as one trimmed line."""
     if not (text.isascii() and text.isprintable()):
-        is_short = len(text) <= _LONGEST_NORMALIZED
-        if warnings and is_short and _MAY_BE_GARBLED.search(text) and (repaired := ftfy.fix_encoding(text)) != text:
-            warnings.add_once("ACCENTS_REPAIRED", place)
-            text = repaired
-        if warnings and "\n" in text.strip():
-            warnings.add("POSSIBLY_SEVERAL", place, text=" ".join(text[:200].split()))
         text = _UNREADABLE.sub(LOST, _NEEDLESS_JOINERS.sub("", _INVISIBLE.sub("", text)))
-        text = unicodedata.normalize("NFC", text) if is_short else text
+        text = unicodedata.normalize("NFC", text) if len(text) <= LONGEST_MENDED else text
     return " ".join(text.split())

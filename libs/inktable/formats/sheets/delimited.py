@@ -19,6 +19,7 @@ _TYPED = {
     "-": re.compile(r"(?<=\S) {1,20}[-–—]{1,2} |-{1,2}>|→|(?<=\w)—"),
     ":": re.compile(r"(?<=.):(?!//|\d\d\b)(?= *+\S)"),
     "/": re.compile(r" / "),
+    " ": re.compile(r"(?<=\S)  ++(?=\S)"),
 }
 _UNIT_SEPARATOR = "\x1f"
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
@@ -53,6 +54,11 @@ def separator_of(text: str, chosen: str, is_header: HeaderTest) -> str:
         counts[","] = 0
     typed_counts = {name: sum(bool(typed.search(line)) for line in lines) for name, typed in _TYPED.items()}
     counts |= {name: count for name, count in typed_counts.items() if count * 2 > len(lines)}
+    for bare in "-/":
+        if (count := sum(bool(re.search(rf"[^\W\d] ?{bare} ?[^\W\d]", line)) for line in lines)) > max(
+            2, len(lines) * 0.8
+        ):
+            counts[bare] = max(count - 1, counts.get(bare, 0))
     commonest, most_used = max(counts, key=counts.__getitem__), max(totals, key=totals.__getitem__)
     if len(lines) > 1 and counts[commonest] * 2 >= len(lines):
         return commonest
@@ -76,7 +82,12 @@ def records(text: str, separator: str, warnings: Warnings) -> Iterator[tuple[Pla
     """Yields the cells of each line, or of several lines where a quoted cell has line breaks."""
     check_counts(0, text.count("\n") - MOST_CELLS)
     lines, index = text.split("\n"), int(bool(_DECLARED.match(text)))
+    # Where lines have "T-shirt - camiseta", a bare hyphen does not split them. Where none has, it does.
     typed = _TYPED.get(separator)
+    if typed and sum(bool(typed.search(line[:2000])) for line in lines[:500]) * 4 < sum(
+        separator in line for line in lines[:500]
+    ):
+        typed = None
     while index < len(lines):
         line, place, used = lines[index], Place(index + 1), 1
         if not line or _RULE.fullmatch(line):

@@ -61,10 +61,10 @@ def warn_if_doubtful(text: str, place: Place, warnings: Warnings, *, ends_run: b
 
 
 def run_ends(places: Sequence[Place]) -> set[Place]:
-    """Returns the places of the entries that are the last of three or more on one line."""
+    """Returns the places of the entries that are the last of several on one line."""
     lines = [place[:2] for place in places] + [()]
     return {
         place
-        for index, place in enumerate(places[2:], 2)
-        if place.line and lines[index - 2] == lines[index] != lines[index + 1]
+        for index, place in enumerate(places[1:], 1)
+        if place.line and lines[index - 1] == lines[index] != lines[index + 1]
     }

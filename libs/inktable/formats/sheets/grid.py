@@ -96,7 +96,7 @@ class Grid:
             if not 1 <= edit.column <= MOST_COLUMNS or len(edit.text) > limits.PREVIEW_CELL_CHARS:
                 most = f"a column from 1 to {MOST_COLUMNS}, and at most {limits.PREVIEW_CELL_CHARS} characters"
                 raise bad_choice(f"an edit has {most}")
-            edits.setdefault(edit.row, {})[edit.column - 1] = clean_cell(edit.text, Place(), None)
+            edits.setdefault(edit.row, {})[edit.column - 1] = clean_cell(edit.text)
         return edits
 
     def count_entry(self, place: Place, *texts: str) -> None:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from inktable.formats.sheets.decoding import clean_cell
+import ftfy
+
+from inktable.formats.sheets.decoding import LONGEST_MENDED, clean_cell
 from inktable.formats.sheets.report import Place, Warnings, too_large
 
 MOST_BYTES = 5 * 1024 * 1024
@@ -13,6 +15,7 @@ MOST_CELLS = 600_000
 MOST_COLUMNS = 200
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|REF!|RIF!|VAL(?:UE|ORE?)!|N[AO]ME\?|DIV/0!|NUM!)")
+_MAY_BE_GARBLED = re.compile("[ÂÃÄÅÐÑâïð][^\x00-\x7f]")
 
 # Whether some cells are the names of columns. Only the caller knows which names it expects.
 HeaderTest = Callable[[Sequence[str]], bool]
@@ -45,18 +48,31 @@ class RowMaker:
 
     def __init__(self, warnings: Warnings | None) -> None:
         self._warnings = warnings
-        self._rows = self._cells = 0
+        self._rows = self._cells = self._repairs = 0
 
     def rows(self, records: Iterable[tuple[Place, Sequence[str]]]) -> list[Row]:
         rows: list[Row] = []
         after_gap = False
         for place, values in records:
-            if cells := trimmed([clean_cell(value, place, self._warnings) for value in trimmed(values)]):
+            if cells := trimmed([self._cell(value, place) for value in trimmed(values)]):
                 self._rows, self._cells = self._rows + 1, self._cells + len(cells)
                 check_counts(max(self._rows, len(cells)), self._cells)
                 rows.append(Row(place, cells, after_gap))
             after_gap = bool(rows) and not cells
         return rows
+
+    def _cell(self, text: str, place: Place) -> str:
+        """Given warnings to report to, it also repairs "Ã§" to "ç". That is slow, so a file gets only so many tries."""
+        if self._warnings is None or len(text) > LONGEST_MENDED:
+            return clean_cell(text)
+        if self._repairs < MOST_ROWS and _MAY_BE_GARBLED.search(text):
+            self._repairs += 1
+            if (repaired := ftfy.fix_encoding(text)) != text:
+                self._warnings.add_once("ACCENTS_REPAIRED", place)
+                text = repaired
+        if "\n" in text.strip():
+            self._warnings.add("POSSIBLY_SEVERAL", place, text=clean_cell(text))
+        return clean_cell(text)
 
 
 def check_counts(rows: int, cells: int = 0) -> None:

@@ -20,6 +20,8 @@ SAMPLE_ROWS = 500
 NOT_TEXT = re.compile(r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+|[-*•·–]")
 
 _NUMBERING = re.compile(r"#?(\d{1,6})(?:\.0|[.)º°])?")
+# A number after a word, a question, a single word, and three words or more.
+_HEADING_TRAITS = [re.compile(pattern) for pattern in (r"\D \d", r"\?$", r"^\S+$", r"^\S+ \S+ ")]
 _COMMENT = re.compile(r"#[ #]|// |#[a-z ]+:")
 
 
@@ -75,7 +77,7 @@ class Table:
         self.header, self.titles = header, [row for row in self.rows[:titles] if row.place.row not in self.kept]
         for row in self.titles:
             is_sure = header and titles <= 2 and (len(header.filled) > 1 or header.after_gap)
-            self.leave_out(row, warn=not (is_sure or row.cells[-1].endswith(":")))
+            self.leave_out(row, warn=not (is_sure or (main == api.COLUMN_ROLE_WORD and row.cells[-1].endswith(":"))))
         if header:
             grid.uses |= {row.place.row: api.ROW_USE_HEADER for row in self.rows if row.cells == header.cells}
         self.drop_headings()
@@ -145,11 +147,11 @@ class Table:
         """Warns if the first row may be a heading, because the caller says so or it stands out from the others."""
         if self.header or self.titles or len(self.rows) < 3 or self.rows[0].place.row in self.kept:
             return
-        first, *others = (row.filled[0] for row in self.rows[:SAMPLE_ROWS])
+        first, *others = (re.sub(r"(?<=.) ?#.*", "", row.filled[0][:200]) for row in self.rows[:SAMPLE_ROWS])
         is_apart = [row.after_gap for row in self.rows[1:SAMPLE_ROWS]].count(True) == 1 and self.rows[1].after_gap
-        traits = (str.isupper, lambda text: text[0].isupper(), lambda text: re.search(r"\D \d", text))
+        traits = (str.isupper, lambda text: text[0].isupper(), *(trait.search for trait in _HEADING_TRAITS))
         stands_out = any(
-            trait(first) and sum(bool(trait(text)) for text in others) * 4 < len(others) for trait in traits
+            trait(first) and sum(bool(trait(text)) for text in others) * 8 < len(others) for trait in traits
         )
         if is_likely or is_apart or stands_out:
             self.grid.warnings.add("POSSIBLE_HEADING", self.rows[0].place, text=first, role=role_name(self.main))

@@ -50,8 +50,8 @@ _KINDS = {
         termos expressao expressoes vocabulario parola parole termine termini vocabolario vocaboli palabra palabras""",
     "language": " ".join(_LANGUAGES.values()),
     # These hold the words unless another column does.
-    "text": """text name names title item items entry entries answer card cards front texto nome nomes titulo itens
-        resposta carta cartas frase frente testo nomi titolo voce risposta nombre""",
+    "text": """text name names title item items entry entries answer label card cards front texto nome nomes titulo
+        itens resposta carta cartas frase frente testo nomi titolo voce risposta nombre""",
 }
 _KIND_OF_WORD = {word: kind for kind, words in _KINDS.items() for word in words.split()}
 _MISSPELLABLE = [word for word, kind in _KIND_OF_WORD.items() if len(word) > 5 and kind in ("level", "category")]
@@ -161,6 +161,10 @@ def propose(table: Table, language: str) -> tuple[dict[int, Role], str]:
         )
     elif rivals:
         # Two columns called "word" both hold words, but after "word", one called "palavra" holds translations.
+        if best == "text":
+            # A "card" column whose values repeat holds the cards' ids.
+            values = table.values()
+            rivals.sort(key=lambda at: len(set(values.get(at, ()))) * 2 <= len(values.get(at, ())))
         first = next((at for at in rivals if language and language_in(names[at])[:2] == language[:2]), rivals[0])
         words = [at for at in rivals if names[at] == names[first] or _NUMBERED_WORD.fullmatch(folded(names[at]))]
     else:
@@ -198,6 +202,6 @@ def _by_values(table: Table, roles: dict[int, Role]) -> tuple[dict[int, Role], s
     are_side_by_side = are_side_by_side and len({roles[index + 1] for index in usual}) == 1 and LEVEL in roles.values()
     if len(usual) == LIST_LENGTH or are_side_by_side or not (is_table or table.header):
         return roles | dict.fromkeys(texts, WORD), ""
-    if len(usual) > 4 or (len(usual) > 2 and len(table.rows) < 3 and not roles):
+    if not roles and (len(usual) > 4 or (len(usual) > 2 and len(table.rows) < 3)):
         return roles | dict.fromkeys(texts, WORD), "EVERY_CELL_READ"
     return roles | dict.fromkeys(usual[:1], WORD), "COLUMN_GUESSED" if len(usual) > 1 or len(table.names) > 1 else ""

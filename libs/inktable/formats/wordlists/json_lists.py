@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice, zip_longest
 
 from inktable.formats.decks.text import LANGUAGE_TAG, LIST_LENGTH
 from inktable.formats.sheets.report import WHOLE_FILE, Place, SheetError
@@ -90,8 +91,20 @@ def _records(value: object, context: Record, depth: int, *, in_array: bool = Fal
                 yield from _records(each, context, depth + 1, in_array=True)
     elif not isinstance(value, dict):
         yield {"word": value} | context
+    elif _is_translated(value) and all(isinstance(each, list) for each in value.values()):
+        yield from (
+            dict(zip(value, words, strict=False)) | context
+            for words in zip_longest(*islice(value.values(), MOST_COLUMNS))
+        )
     elif _is_entry(value, in_array):
-        yield value | {key: each for key, each in context.items() if key not in value}
+        inner = {
+            f"{key}.{name}": part
+            for key, each in value.items()
+            if isinstance(each, dict)
+            for name, part in each.items()
+        }
+        plain = {key: each for key, each in value.items() if not isinstance(each, dict)}
+        yield plain | inner | {key: each for key, each in context.items() if key not in value}
     else:
         yield from _branches(value, context, depth)
 
@@ -127,8 +140,18 @@ def _is_entry(node: Record, in_array: bool) -> bool:
     nested = [key for key, each in node.items() if _is_nested(each)]
     if "word" in plain and (in_array or nested or all(plain)):
         return True
-    is_group = any(_holds_words(key) or named_label(key) for key in nested)
-    return not is_group and bool(plain) and (in_array or ("text" in plain and not nested and all(plain)))
+    is_group = any((_holds_words(key) or named_label(key)) and not _is_translated(node[key]) for key in nested)
+    return (
+        not is_group
+        and bool(plain or all(_is_translated(node[key]) for key in nested))
+        and bool(node)
+        and (in_array or ("text" in plain and not nested and all(plain)))
+    )
+
+
+def _is_translated(value: object) -> bool:
+    """Whether it is an object with a key for each of several languages."""
+    return isinstance(value, dict) and len(value) > 1 and all(kind_of(key) == "language" for key in value)
 
 
 def _describes_its_key(node: Record) -> bool:

@@ -31,7 +31,10 @@ class MarkupStripper:
         text, label = _ENTITY.sub(_character, item.text), NO_LABEL
         if self._bracketed and (found := _BRACKETED.fullmatch(text)) and (level := level_value(found[2])):
             text, label = found[1], level
-        while "#" in text and (found := _TAG.fullmatch(text)):
+        # A word may have a remark, a tag for its pile and one for its level.
+        for _ in range(3):
+            if "#" not in text or not (found := _TAG.fullmatch(text)):
+                break
             word, remark, space, tag = found.groups()
             if space and tag[0].isdigit() and not (self._tagged and text == item.text):
                 break

@@ -117,6 +117,9 @@ def test_a_seed_is_read_as_spreadsheets_show_it(text, seed):
         ("Ana Luz, Porto\nBia Reis, Braga\nCaio Dias, Faro", 'line 1: "Ana Luz, Porto" is read as one entry'),
         ("who,team\nAna,Red", 'line 1: the names are taken from "who"; pick another of 1 "who", 2 "team"'),
         ("name,player\nAna,Bia", 'line 1: the names are taken from "name"'),
+        ("Teilnehmer\nAna Luz\nBia Reis", 'line 1: "Teilnehmer" is read as a name'),
+        ("Who is coming?\nAna\nBia", 'line 1: "Who is coming?" is read as a name'),
+        ("1) Ana\n2) Bia\n\nReservas\n1) Caio", 'line 4: "Reservas" is read as a name'),
         ("Ana\n#Bia", 'line 2: "#Bia" is read as a heading or a comment'),
     ],
 )
@@ -132,6 +135,7 @@ def test_a_guess_gets_a_warning(text, warning):
         ("name,team", "the roster has no names"),
         ("Ana,Red\nBia,Red", 'line 1: it is unclear .* pick one of 1 "Ana", 2 "Red" with --column name=N'),
         ("name,club\nSilva, Ana,Porto", "line 2: .* put double quotes around a name"),
+        ("Ana,Player\nBia,Player", "it is unclear which column"),
         ("name,seed\nAna,2.5", 'line 2: the seed "2.5" must be a whole number'),
         ("name,seed\nAna,1.000", 'line 2: the seed "1.000"'),
         ("name,seed\nAna,-1", 'line 2: the seed "-1"'),

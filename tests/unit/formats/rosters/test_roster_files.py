@@ -117,6 +117,11 @@ TOOLS = {
         "",
         "Porto",
     ),
+    "questions of yes or no": (
+        saved("Name,Do you have a team?,Team name,Club member?", "{} {},Yes,Corujas,No"),
+        "Corujas",
+        "",
+    ),
     "a bracket site": (saved("Participant Username,Display Name,Checked In", "user{n},{} {},true"), "", ""),
     "addresses and no header": (saved("", "{} {},p{n}@example.org"), "", ""),
     "numbers with dashes": (saved("Quem vai", "{n} - {} {}"), "", ""),

@@ -62,6 +62,11 @@ def test_a_file_that_was_once_misread_gives_its_words(name, count, first, expect
 TWO_COLUMNS = {
     **{f"typed {line!r}": pairs(line + "\n") for line in ("{} - {}", "{}={}", "{} = {}", "{}: {}", "{}:{}", "{} – {}")},
     "typed with arrows under a title": pairs("{} -> {}\n", "Food\n\n"),
+    **{f"typed {line!r}": pairs(line + "\n") for line in ("{}-{}", "{}/{}", "{}    {}")},
+    "json with a list a language": json.dumps({"en": ENGLISH, "pt": PORTUGUESE}),
+    "json with nested languages": json.dumps(
+        [{"name": {"en": en, "pt": pt}} for en, pt in zip(ENGLISH, PORTUGUESE, strict=True)]
+    ),
     "numbered": pairs("{n}. {} - {}\n", "Lesson 3\n"),
     "bullets": pairs("- {}: {}\n"),
     "commas and spaces": pairs("{}, {}\n"),
@@ -95,6 +100,8 @@ ONE_COLUMN = {
     "a damaged unused column": pairs("{},f\ufffdrias.jpg\n", "word,photo\n"),
     "unknown names over numbers": pairs("{n}0;{}\n", "Seite;Begriff\n"),
     "nested json": json.dumps({"data": {"deck": [{"title": each, "art": {"url": "a.png"}} for each in ENGLISH]}}),
+    "json with the name inside": json.dumps([{"img": "a.png", "meta": {"name": each}} for each in ENGLISH]),
+    "cards and labels": pairs("c1,{n},{}\n", "card,slot,label\n"),
     "a title over one line": "Kitchen things\n" + ", ".join(ENGLISH),
 }
 
@@ -171,6 +178,14 @@ def test_a_deck_files_lines_can_be_edited_and_dropped():
 def test_one_sheet_can_be_chosen():
     book = xlsx(One=[["cat"]], Two=[["dog"]])
     assert (preview(book).sheets, words(book, sheet="Two")) == (["One", "Two"], ["dog"])
+
+
+def test_hyphens_stay_in_words_that_a_spaced_dash_separates():
+    assert words("T-shirt - camiseta\nyo-yo - ioiô\nX-ray - raio-X") == ["T-shirt", "yo-yo", "X-ray"]
+
+
+def test_a_table_is_one_however_long_it_is():
+    assert preview("".join(f"kite {n};pipa {n}\n" for n in range(1200))).count == 1200
 
 
 def test_a_preview_is_paged_and_bounded():

@@ -239,7 +239,7 @@ export type ImportChoices = Message<"inktable.v1.ImportChoices"> & {
   keptRows: number[];
 
   /**
-   * One character, "tab", or "none" to keep lines whole. "-" splits only where it has a space on each side.
+   * One character, "tab", or "none" to keep lines whole. "-" spares hyphens if the file has it between spaces.
    *
    * @generated from field: string separator = 6;
    */
