@@ -149,7 +149,9 @@ class Calls:
         # Those whom this very request has added are not known to it, so that a repeat is the same command.
         people = await self._new_people(state, grid, listed, set(ids.values()))
         for error in grid.warnings.blocking[:1]:
-            raise error.refusal("ROSTER_UNREADABLE", "roster")
+            if error.too_large:
+                raise Refusal("TOO_LARGE", f"The roster is too large: {error}.", **error.metadata())
+            raise Refusal("ROSTER_UNREADABLE", f"The roster cannot be read: {error}.", **error.metadata())
         masked, enter = partial(self._masked, state.public.id), TournamentCommand.Enter()
         for person in people:
             entrant = Entrant(player_id=ids[person.place], club=masked(person.club), seed=person.seed)

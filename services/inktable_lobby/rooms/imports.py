@@ -47,7 +47,11 @@ class Imports:
                     import_words, data, game=game, language=request.language, choices=request.choices
                 )
         except SheetError as error:
-            raise error.refusal("WORD_LIST_UNREADABLE", "word list") from None
+            if error.too_large:
+                raise Refusal("TOO_LARGE", f"The word list is too large: {error}.", **error.metadata()) from None
+            raise Refusal(
+                "WORD_LIST_UNREADABLE", f"The word list cannot be read: {error}.", **error.metadata()
+            ) from None
         deck = Deck(imported.deck)
         await self._store.decks.put(deck)
         return ImportDeckResponse(

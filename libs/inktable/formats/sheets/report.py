@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import NamedTuple
 
-from inktable.protocol.refusal import Refusal
 from inktable.v1.preview_pb2 import ImportWarning, ImportWarningCode
 
 WARNINGS_PER_KIND = 10
@@ -93,14 +92,10 @@ class SheetError(ValueError):
             code=code, values=self.values, row=row, column=column, line=line or 0, blocking=blocking, message=str(self)
         )
 
-    def refusal(self, reason: str, what: str) -> Refusal:
-        """The error as a call's refusal. Its metadata has the warning's `code`, and the `line` if there is one."""
-        where = {} if self.place.line is None else {"line": self.place.line}
-        state = "is too large" if self.too_large else "cannot be read"
-        where |= {"max": int(self.values["max"])} if self.too_large and "max" in self.values else {}
-        return Refusal(
-            "TOO_LARGE" if self.too_large else reason, f"The {what} {state}: {self}.", code=self.code, **where
-        )
+    def metadata(self) -> dict[str, str]:
+        """What a call's refusal says of the error: its `code`, and its `line` and `max` if it has them."""
+        known = {"code": self.code, "line": str(self.place.line or ""), "max": self.values.get("max", "")}
+        return {key: value for key, value in known.items() if value}
 
 
 class Warnings:

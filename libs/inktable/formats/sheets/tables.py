@@ -20,8 +20,10 @@ SAMPLE_ROWS = 500
 NOT_TEXT = re.compile(r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+|[-*•·–]")
 
 _NUMBERING = re.compile(r"#?(\d{1,6})(?:\.0|[.)º°])?")
-# A number after a word, a question, a single word, and three words or more.
-_HEADING_TRAITS = [re.compile(pattern) for pattern in (r"\D \d", r"\?$", r"^\S+$", r"^\S+ \S+ ")]
+# A capital, no small letter, a number after a word, a question, one word, and three words or more.
+_HEADING_TRAITS = [
+    re.compile(pattern) for pattern in ("^[A-ZÀ-Þ]", "^[A-ZÀ-Þ][^a-zß-ÿ]+$", r"\D \d", r"\?$", r"^\S+$", r"^\S+ \S+ ")
+]
 _COMMENT = re.compile(r"#[ #]|// |#[a-z ]+:")
 
 
@@ -149,9 +151,9 @@ class Table:
             return
         first, *others = (re.sub(r"(?<=.) ?#.*", "", row.filled[0][:200]) for row in self.rows[:SAMPLE_ROWS])
         is_apart = [row.after_gap for row in self.rows[1:SAMPLE_ROWS]].count(True) == 1 and self.rows[1].after_gap
-        traits = (str.isupper, lambda text: text[0].isupper(), *(trait.search for trait in _HEADING_TRAITS))
         stands_out = any(
-            trait(first) and sum(bool(trait(text)) for text in others) * 8 < len(others) for trait in traits
+            trait.search(first) and sum(bool(trait.search(text)) for text in others) * 8 < len(others)
+            for trait in _HEADING_TRAITS
         )
         if is_likely or is_apart or stands_out:
             self.grid.warnings.add("POSSIBLE_HEADING", self.rows[0].place, text=first, role=role_name(self.main))
