@@ -19,6 +19,7 @@ from inktable_cli.games.command import games
 from inktable_cli.key import key
 from inktable_cli.load.command import load
 from inktable_cli.replay import replay
+from inktable_cli.season.command import season
 from inktable_cli.serve import serve, service
 from inktable_cli.signing_key import signing_key
 from inktable_cli.tournament.command import tournament
@@ -27,6 +28,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 app.add_typer(replay, name="replay")
 app.add_typer(games, name="games")
 app.add_typer(tournament, name="tournament")
+app.add_typer(season, name="season")
 app.add_typer(bots, name="bots")
 app.add_typer(deck, name="deck")
 app.add_typer(key, name="key")

@@ -1,5 +1,6 @@
 """The gateway's access to the other services, and its checks of who may read a game."""
 
+from collections.abc import Awaitable
 from dataclasses import dataclass
 
 import structlog
@@ -18,6 +19,7 @@ from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ROOM_STATUS_PLAYING, Room
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Table
+from inktable.v1.tournament_pb2 import GetMyTableRequest
 
 log = structlog.get_logger()
 
@@ -115,12 +117,12 @@ class Backend:
         in_tournament = table.tournament_id and table.tournament_id == caller.tournament_id
         if in_tournament or is_viewer(caller) or caller.player_id in holders_of(table.seats):
             return
-        try:
-            await self.room_for(caller, table.room_id)
-        except Refusal as refusal:
-            if refusal.is_retryable:
-                raise
-            raise Refusal("PRIVATE", "This game is only for those who took part in it.") from None
+        if await _is_answered(self.room_for(caller, table.room_id)):
+            return
+        # A platform's user is an entrant with a token that names no tournament.
+        asked = GetMyTableRequest(tournament_id=table.tournament_id)
+        if not (table.tournament_id and await _is_answered(self.tournament.forward(caller, asked))):
+            raise Refusal("PRIVATE", "This game is only for those who took part in it.")
 
     async def is_ready(self) -> bool:
         """Whether games can be played. Scoring and tournaments are left out, because no game waits for them."""
@@ -131,3 +133,13 @@ class Backend:
             and await self.lobby.is_ready()
             and await self.rules.is_ready()
         )
+
+
+async def _is_answered(call: Awaitable[object]) -> bool:
+    try:
+        await call
+    except Refusal as refusal:
+        if refusal.is_retryable:
+            raise
+        return False
+    return True

@@ -8,10 +8,10 @@ from operator import attrgetter
 from prometheus_client import Counter
 
 from inktable.infra.redis.ratings import Changes, Rated, Ratings, Step
+from inktable.organizing.ratings.model import NEWCOMER, skills_after
 from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.table_pb2 import Ending
 from inktable_scoring.eligibility import is_rated, is_walkover, rated_seats
-from inktable_scoring.skill import NEWCOMER, skills_after
 
 RATED = Counter("inktable_games_rated", "Games rated, counting each time that an amendment has one rated again.")
 

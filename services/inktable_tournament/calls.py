@@ -217,7 +217,7 @@ class Calls:
         revocations.check_not_banned(caller.player_id)
         generation = revocations.known(view.id).generation
         co_arbiters = [] if is_co_arbiter(view, caller.player_id) else [a for a in view.arbiters[1:] if not a.revoked]
-        people: list[Entrant | Arbiter] = [*view.entrants, *co_arbiters]
+        people: list[Entrant | Arbiter] = [*(each for each in view.entrants if not each.platform_user), *co_arbiters]
         start = number_in(request.page_token)
         end = start + page_size(request.page_size)
         response = api.ListLinksResponse(next_page_token=str(end) if end < len(people) else "")

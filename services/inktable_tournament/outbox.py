@@ -28,8 +28,12 @@ class Outbox:
     async def run_next(self, state: TournamentState) -> ErrandsDone:
         """Carries out the first outbox entry, or the first few if they open tables. Each is safe to repeat."""
         # Tokens are revoked at once, even behind entries that wait for another service.
-        for revocation in (entry.revoke for entry in state.errands if entry.HasField("revoke")):
-            await self._store.revocations.add(revocation)
+        if revocations := [entry.revoke for entry in state.errands if entry.HasField("revoke")]:
+            await self._store.identities.catch_up(self._store.epoch)
+        for revocation in revocations:
+            # A tournament ends only the tokens of the identities that it made, and never those of a platform's user.
+            if await self._store.identities.get(revocation.player_id) is not None:
+                await self._store.revocations.add(revocation)
         if openings := list(takewhile(lambda each: each.open_game_id, state.errands[:_TABLES_AT_ONCE])):
             key_created = await self._was_created_by_key(state.public.id)
             opened = await asyncio.gather(*(self._open(state, each.open_game_id, key_created) for each in openings))

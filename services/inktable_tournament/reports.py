@@ -29,7 +29,7 @@ def standings_csv(view: Tournament) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
-    writer.writerows([_cell(row[column]) for column in _COLUMNS] for row in _rows(view))
+    writer.writerows([cell(row[column]) for column in _COLUMNS] for row in _rows(view))
     return "\ufeff" + text.getvalue()
 
 
@@ -50,10 +50,10 @@ def _rows(view: Tournament) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def _cell(value: Any) -> Any:
+def cell(value: Any) -> Any:
     match value:
         case list():
-            return _cell(", ".join(value))
+            return cell(", ".join(value))
         case bool():
             return "yes" if value else ""
         case float():

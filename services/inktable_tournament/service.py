@@ -11,18 +11,23 @@ from inktable.infra.redis.connection import connect_redis
 from inktable.infra.redis.state_cache import StateCache
 from inktable.infra.rpc.internal import internal_api, open_upstream
 from inktable.infra.rpc.tokens import Tokens
-from inktable.infra.runtime.keys import archive_key, derive_key
+from inktable.infra.rpc.user_ids import UserIds
+from inktable.infra.runtime.keys import accepted_keys, archive_key, derive_key
 from inktable.infra.runtime.service import Service
 from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
-from inktable.v1.tournament_pb2 import AddEntrantsRequest, CreateTournamentRequest
+from inktable.v1.season_pb2 import CreateSeasonRequest
+from inktable.v1.tournament_pb2 import AddEntrantsRequest, AddUsersRequest, CreateTournamentRequest
 from inktable_tournament.calls import Calls
 from inktable_tournament.exports import Exports
 from inktable_tournament.outbox import Outbox
 from inktable_tournament.processor import TournamentProcessor
 from inktable_tournament.results import ResultsFollower
+from inktable_tournament.seasons.calls import SeasonCalls
+from inktable_tournament.seasons.tables import Tables
+from inktable_tournament.users import Users
 
 
 @asynccontextmanager
@@ -49,7 +54,13 @@ async def open_tournament(settings: Settings) -> AsyncIterator[Service]:
             blocklist,
         )
         handlers = calls.handlers() | Exports(store, processor, rules, archive_key(settings)).handlers()
-        handlers = store.quota.admitting(handlers, (CreateTournamentRequest, AddEntrantsRequest))
+        id_key, any_tokens = derive_key(settings, "tournaments"), Tokens(*accepted_keys(settings, "tokens"))
+        handlers |= Users(store, processor, UserIds(settings), id_key, blocklist).handlers()
+        tables = Tables(store, processor, tasks)
+        handlers |= SeasonCalls(store, processor, tables, any_tokens, id_key, blocklist).handlers()
+        handlers = store.quota.admitting(
+            handlers, (CreateTournamentRequest, AddEntrantsRequest, AddUsersRequest, CreateSeasonRequest)
+        )
 
         async def is_ready() -> bool:
             return store.bus.is_healthy and outages.is_current

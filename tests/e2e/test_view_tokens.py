@@ -174,7 +174,14 @@ async def test_a_tournaments_viewer_sees_its_standings_tables_and_finished_games
     await call(key, "EndGame", game_id=game.game_id)
     assert await outcome(screen, "ListFrames", game_id=game.game_id) == "OK"
     passed = await calls_let_through(screen, tournament_id=desk.id, room_id=game.room_id, game_id=game.game_id)
-    assert passed == READING | REPLAYING | {"GetRoom", "GetTournament", "ExportStandings", "ExportTournament"}
+    assert passed == READING | REPLAYING | {
+        "GetRoom",
+        "GetTournament",
+        "ExportStandings",
+        "ExportTournament",
+        "GetSeason",
+        "ExportSeason",
+    }
     _, outside_id = await finished_game(key)
     room = await (await guest()).create_room(pictomania_room())
     assert await calls_let_through(screen, tournament_id="a" * 16, room_id=room.id, game_id=outside_id) == {"GetToken"}

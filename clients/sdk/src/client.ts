@@ -28,6 +28,7 @@ import {
   RoomService,
 } from "./gen/inktable/v1/room_pb.js";
 import { type ListLeaderboardResponse, ScoreService } from "./gen/inktable/v1/score_pb.js";
+import { SeasonService } from "./gen/inktable/v1/season_pb.js";
 import { ServerService } from "./gen/inktable/v1/server_pb.js";
 import type { TableSettingsSchema } from "./gen/inktable/v1/table_pb.js";
 import { TournamentService } from "./gen/inktable/v1/tournament_pb.js";
@@ -83,6 +84,7 @@ export class Client {
   readonly scores = this.callsOf(ScoreService);
   readonly replays = this.callsOf(ReplayService);
   readonly tournaments = this.callsOf(TournamentService);
+  readonly seasons = this.callsOf(SeasonService);
   readonly matches = this.callsOf(MatchService);
   readonly platform = this.callsOf(PlatformService);
   readonly moderation = this.callsOf(ModerationService);

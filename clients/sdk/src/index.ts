@@ -31,6 +31,7 @@ export * from "./gen/inktable/v1/replay_pb.js";
 export * from "./gen/inktable/v1/report_pb.js";
 export * from "./gen/inktable/v1/room_pb.js";
 export * from "./gen/inktable/v1/score_pb.js";
+export * from "./gen/inktable/v1/season_pb.js";
 export * from "./gen/inktable/v1/server_pb.js";
 export * from "./gen/inktable/v1/table_pb.js";
 export * from "./gen/inktable/v1/tournament_pb.js";

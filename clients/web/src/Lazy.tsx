@@ -9,6 +9,7 @@ type Page = ComponentType<{ parts: string[] }>;
 const PAGES: Record<LazyPage, () => Promise<{ Page: Page }>> = {
   replay: () => import("./replay/Page"),
   t: () => import("./tournament/Page"),
+  season: () => import("./season/Page"),
   leaderboard: () => import("./leaderboard/Page"),
 };
 

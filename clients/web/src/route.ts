@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { writeStored } from "./storage";
 
 /** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
-const LAZY_PAGES = ["replay", "t", "leaderboard"] as const;
+const LAZY_PAGES = ["replay", "t", "leaderboard", "season"] as const;
 export type LazyPage = (typeof LAZY_PAGES)[number];
 
 export type Route =
@@ -41,6 +41,10 @@ export function tournamentLink(...parts: string[]): string {
   return ["#/t", ...parts].join("/");
 }
 
+export function seasonLink(seasonId: string): string {
+  return `#/season/${seasonId}`;
+}
+
 /** Makes a link to a table view, a replay or a tournament open for anyone, given a view-only token for it. */
 export function withView(link: string, token = ""): string {
   return token ? link + VIEW + token : link;
@@ -61,7 +65,10 @@ function current(): Route {
   const [second, lazy] = [parts[0], LAZY_PAGES.find((page) => page === first)];
   if (lazy) return { page: lazy, parts };
   if (first === "leave") return { page: "leave" };
-  if (first === "enter") return second ? { page: "enter", token: second, room: parts[1] ?? "" } : { page: "home" };
+  if (first === "enter")
+    return second
+      ? { page: "enter", token: second, room: parts.slice(1, parts[1] === "t" ? 3 : 2).join("/") }
+      : { page: "home" };
   if (first === "table" && second) return { page: "table", room: second };
   return first ? { page: "room", code: first } : { page: "home" };
 }

@@ -18,6 +18,7 @@ from inktable.client.live import Live, OnEvent
 from inktable.client.live_tournament import LiveTournament
 from inktable.client.over_grpc import GrpcTransport
 from inktable.client.over_http import HttpTransport
+from inktable.client.season import SeasonCalls
 from inktable.client.silence import SILENCE_S
 from inktable.client.tournament import TournamentCalls
 from inktable.client.tracing import InjectTrace
@@ -37,6 +38,7 @@ from inktable.v1.player_pb2 import (
     RefreshTokenResponse,
 )
 from inktable.v1.preview_pb2 import ImportChoices
+from inktable.v1.season_pb2 import CreateSeasonRequest, CreateSeasonResponse, SeasonSettings
 from inktable.v1.table_pb2 import TableSettings
 from inktable.v1.tournament_pb2 import CreateTournamentRequest, CreateTournamentResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
@@ -371,6 +373,14 @@ class Client:
 
     def tournament(self, tournament_id: str) -> TournamentCalls[Self]:
         return TournamentCalls(self, tournament_id)
+
+    async def create_season(self, settings: SeasonSettings, tournament_id: str = "") -> SeasonCalls[Self]:
+        """Creates a season that starts with a tournament which this client organizes. A key needs no tournament."""
+        request = CreateSeasonRequest(settings=settings, tournament_id=tournament_id)
+        return self.season((await self.call(request, CreateSeasonResponse)).season.id)
+
+    def season(self, season_id: str) -> SeasonCalls[Self]:
+        return SeasonCalls(self, season_id)
 
     def feed(self, cursor: str = "", *, from_now: bool = False, types: Iterable[str] = (), follow: bool = True) -> Feed:
         """The server's events, for an API key: those after `cursor`, or else from now or from the oldest.

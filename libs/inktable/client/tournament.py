@@ -42,6 +42,11 @@ class TournamentCalls(Generic[C]):
         request.rows.first = first_row
         return (await self.client.call(request, api.PreviewRosterResponse)).preview
 
+    async def add_users(self, *users: str | api.AddUsersRequest.User) -> api.AddUsersResponse:
+        """For a key: enters the platform's users. A string is a user's id, as given to `MintToken`."""
+        listed = [api.AddUsersRequest.User(user_id=each) if isinstance(each, str) else each for each in users]
+        return await self.client.call(api.AddUsersRequest(tournament_id=self.id, users=listed), api.AddUsersResponse)
+
     async def manage(self, **action: Any) -> Tournament:
         """Takes an arbiter's action, given as one field of `TournamentAction`, such as `start_round=1`."""
         request = api.ManageTournamentRequest(tournament_id=self.id, action=api.TournamentAction(**action))

@@ -22,6 +22,7 @@ from inktable.v1 import (
     report_pb2,
     room_pb2,
     score_pb2,
+    season_pb2,
     server_pb2,
     tournament_pb2,
     webhook_pb2,
@@ -64,6 +65,7 @@ _PUBLIC = (
     replay_pb2,
     room_pb2,
     score_pb2,
+    season_pb2,
     server_pb2,
     tournament_pb2,
 )

@@ -150,6 +150,10 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     """Someone already has the `name` that the metadata gives."""
     REASON_WRONG_STAGE: _Reason.ValueType  # 86
     """The tournament or its round is not at the stage for this."""
+    REASON_SEASON_NOT_FOUND: _Reason.ValueType  # 95
+    """No season has this id."""
+    REASON_SEASON_MISMATCH: _Reason.ValueType  # 96
+    """The tournament or the entrant does not fit there. The metadata's `why` says which rule forbids it."""
     REASON_MISSING_SCOPE: _Reason.ValueType  # 100
     """The call needs an API key with the `scope` that the metadata names."""
     REASON_GUESTS_NOT_ALLOWED: _Reason.ValueType  # 101
@@ -311,6 +315,10 @@ REASON_DUPLICATE_NAME: Reason.ValueType  # 85
 """Someone already has the `name` that the metadata gives."""
 REASON_WRONG_STAGE: Reason.ValueType  # 86
 """The tournament or its round is not at the stage for this."""
+REASON_SEASON_NOT_FOUND: Reason.ValueType  # 95
+"""No season has this id."""
+REASON_SEASON_MISMATCH: Reason.ValueType  # 96
+"""The tournament or the entrant does not fit there. The metadata's `why` says which rule forbids it."""
 REASON_MISSING_SCOPE: Reason.ValueType  # 100
 """The call needs an API key with the `scope` that the metadata names."""
 REASON_GUESTS_NOT_ALLOWED: Reason.ValueType  # 101

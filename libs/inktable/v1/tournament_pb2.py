@@ -26,7 +26,7 @@ from inktable.v1 import preview_pb2 as inktable_dot_v1_dot_preview__pb2
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\x19inktable/v1/preview.proto\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"3\n\x1aIssueOrganizerTokenRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"6\n\x1bIssueOrganizerTokenResponse\x12\x17\n\x0forganizer_token\x18\x01 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"|\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\x12+\n\x07\x63hoices\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\"\x88\x01\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x32\n\x0e\x63oded_warnings\x18\x03 \x03(\x0b\x32\x1a.inktable.v1.ImportWarning\"\x8f\x01\n\x14PreviewRosterRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06roster\x18\x02 \x01(\x0c\x12+\n\x07\x63hoices\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\x12#\n\x04rows\x18\x04 \x01(\x0b\x32\x15.inktable.v1.RowRange\"D\n\x15PreviewRosterResponse\x12+\n\x07preview\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.ImportPreview\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xe2\x06\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x12\x39\n\x08set_team\x18\x0c \x01(\x0b\x32%.inktable.v1.TournamentAction.SetTeamH\x00\x12\x12\n\x08set_deck\x18\r \x01(\tH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\r\x1a\x30\n\x07SetTeam\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"b\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\x12\x11\n\tfull_name\x18\x05 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x9e\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\x12\x0f\n\x07opening\x18\x0b \x01(\x08\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xde\x07\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12h\n\x13IssueOrganizerToken\x12\'.inktable.v1.IssueOrganizerTokenRequest\x1a(.inktable.v1.IssueOrganizerTokenResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12V\n\rPreviewRoster\x12!.inktable.v1.PreviewRosterRequest\x1a\".inktable.v1.PreviewRosterResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/tournament.proto\x12\x0binktable.v1\x1a\x19inktable/v1/preview.proto\x1a\"inktable/v1/tournament_state.proto\"`\n\x17\x43reateTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x31\n\x08settings\x18\x02 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\"`\n\x18\x43reateTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\"3\n\x1aIssueOrganizerTokenRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"6\n\x1bIssueOrganizerTokenResponse\x12\x17\n\x0forganizer_token\x18\x01 \x01(\t\"D\n\x14GetTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x15\n\rknown_version\x18\x02 \x01(\r\"m\n\x15GetTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x14\n\x0cwait_left_ms\x18\x03 \x01(\r\"|\n\x12\x41\x64\x64\x45ntrantsRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x0e\n\x06roster\x18\x03 \x01(\x0c\x12+\n\x07\x63hoices\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\"\x88\x01\n\x13\x41\x64\x64\x45ntrantsResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x32\n\x0e\x63oded_warnings\x18\x03 \x03(\x0b\x32\x1a.inktable.v1.ImportWarning\"\x8f\x01\n\x14PreviewRosterRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06roster\x18\x02 \x01(\x0c\x12+\n\x07\x63hoices\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.ImportChoices\x12#\n\x04rows\x18\x04 \x01(\x0b\x32\x15.inktable.v1.RowRange\"D\n\x15PreviewRosterResponse\x12+\n\x07preview\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.ImportPreview\"\xcf\x01\n\x0f\x41\x64\x64UsersRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x30\n\x05users\x18\x03 \x03(\x0b\x32!.inktable.v1.AddUsersRequest.User\x1a_\n\x04User\x12\x11\n\x07user_id\x18\x01 \x01(\tH\x00\x12\x13\n\tplayer_id\x18\x02 \x01(\tH\x00\x12\x0c\n\x04team\x18\x03 \x01(\t\x12\x0c\n\x04\x63lub\x18\x04 \x01(\t\x12\x0c\n\x04seed\x18\x05 \x01(\rB\x05\n\x03who\"S\n\x10\x41\x64\x64UsersResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x12\n\nplayer_ids\x18\x02 \x03(\t\"s\n\x17ManageTournamentRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12-\n\x06\x61\x63tion\x18\x03 \x01(\x0b\x32\x1d.inktable.v1.TournamentAction\"G\n\x18ManageTournamentResponse\x12+\n\ntournament\x18\x01 \x01(\x0b\x32\x17.inktable.v1.Tournament\"\xe2\x06\n\x10TournamentAction\x12\x45\n\x0eset_attendance\x18\x01 \x01(\x0b\x32+.inktable.v1.TournamentAction.SetAttendanceH\x00\x12>\n\nsubstitute\x18\x02 \x01(\x0b\x32(.inktable.v1.TournamentAction.SubstituteH\x00\x12 \n\x16reissue_link_player_id\x18\x03 \x01(\tH\x00\x12\x14\n\nseat_round\x18\x04 \x01(\rH\x00\x12\x32\n\x04move\x18\x05 \x01(\x0b\x32\".inktable.v1.TournamentAction.MoveH\x00\x12\x15\n\x0bstart_round\x18\x06 \x01(\rH\x00\x12\x18\n\x0e\x65nd_wait_round\x18\x07 \x01(\rH\x00\x12%\n\x04rule\x18\x08 \x01(\x0b\x32\x15.inktable.v1.DecisionH\x00\x12\x1a\n\x10\x61\x64\x64_arbiter_name\x18\t \x01(\tH\x00\x12\"\n\x18revoke_arbiter_player_id\x18\n \x01(\tH\x00\x12=\n\nset_length\x18\x0b \x01(\x0b\x32\'.inktable.v1.TournamentAction.SetLengthH\x00\x12\x39\n\x08set_team\x18\x0c \x01(\x0b\x32%.inktable.v1.TournamentAction.SetTeamH\x00\x12\x12\n\x08set_deck\x18\r \x01(\tH\x00\x1aO\n\rSetAttendance\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12+\n\nattendance\x18\x02 \x01(\x0e\x32\x17.inktable.v1.Attendance\x1a-\n\nSubstitute\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x1aQ\n\x04Move\x12\x12\n\ncompetitor\x18\x01 \x01(\r\x12\x1e\n\x14swap_with_competitor\x18\x02 \x01(\rH\x00\x12\x0f\n\x05table\x18\x03 \x01(\rH\x00\x42\x04\n\x02to\x1a(\n\tSetLength\x12\x0e\n\x06rounds\x18\x01 \x01(\r\x12\x0b\n\x03\x63ut\x18\x02 \x01(\r\x1a\x30\n\x07SetTeam\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"P\n\x10ListLinksRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\r\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x11ListLinksResponse\x12(\n\x05links\x18\x01 \x03(\x0b\x32\x19.inktable.v1.PersonalLink\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"b\n\x0cPersonalLink\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07\x61rbiter\x18\x03 \x01(\x08\x12\r\n\x05token\x18\x04 \x01(\t\x12\x11\n\tfull_name\x18\x05 \x01(\t\"*\n\x11GetMyTableRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"9\n\x12GetMyTableResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"\x9e\x02\n\x07MyTable\x12%\n\x07\x65ntrant\x18\x01 \x01(\x0b\x32\x14.inktable.v1.Entrant\x12\x38\n\x11tournament_status\x18\x02 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\r\n\x05round\x18\x03 \x01(\r\x12.\n\x0cround_status\x18\x04 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\r\n\x05table\x18\x05 \x01(\r\x12\x0b\n\x03\x62ye\x18\x06 \x01(\x08\x12\x0e\n\x06\x63\x61lled\x18\x07 \x01(\x08\x12\x14\n\x0cwait_left_ms\x18\x08 \x01(\r\x12\x0f\n\x07room_id\x18\t \x01(\t\x12\x0f\n\x07game_id\x18\n \x01(\t\x12\x0f\n\x07opening\x18\x0b \x01(\x08\":\n\rAttendRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x15\n\rtournament_id\x18\x02 \x01(\t\"5\n\x0e\x41ttendResponse\x12#\n\x05table\x18\x01 \x01(\x0b\x32\x14.inktable.v1.MyTable\"?\n\x16\x45xportStandingsRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\"\'\n\x17\x45xportStandingsResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"D\n\x17\x45xportTournamentRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"A\n\x18\x45xportTournamentResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xa7\x08\n\x11TournamentService\x12_\n\x10\x43reateTournament\x12$.inktable.v1.CreateTournamentRequest\x1a%.inktable.v1.CreateTournamentResponse\x12h\n\x13IssueOrganizerToken\x12\'.inktable.v1.IssueOrganizerTokenRequest\x1a(.inktable.v1.IssueOrganizerTokenResponse\x12V\n\rGetTournament\x12!.inktable.v1.GetTournamentRequest\x1a\".inktable.v1.GetTournamentResponse\x12P\n\x0b\x41\x64\x64\x45ntrants\x12\x1f.inktable.v1.AddEntrantsRequest\x1a .inktable.v1.AddEntrantsResponse\x12V\n\rPreviewRoster\x12!.inktable.v1.PreviewRosterRequest\x1a\".inktable.v1.PreviewRosterResponse\x12G\n\x08\x41\x64\x64Users\x12\x1c.inktable.v1.AddUsersRequest\x1a\x1d.inktable.v1.AddUsersResponse\x12_\n\x10ManageTournament\x12$.inktable.v1.ManageTournamentRequest\x1a%.inktable.v1.ManageTournamentResponse\x12J\n\tListLinks\x12\x1d.inktable.v1.ListLinksRequest\x1a\x1e.inktable.v1.ListLinksResponse\x12M\n\nGetMyTable\x12\x1e.inktable.v1.GetMyTableRequest\x1a\x1f.inktable.v1.GetMyTableResponse\x12\x41\n\x06\x41ttend\x12\x1a.inktable.v1.AttendRequest\x1a\x1b.inktable.v1.AttendResponse\x12\\\n\x0f\x45xportStandings\x12#.inktable.v1.ExportStandingsRequest\x1a$.inktable.v1.ExportStandingsResponse\x12_\n\x10\x45xportTournament\x12$.inktable.v1.ExportTournamentRequest\x1a%.inktable.v1.ExportTournamentResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -54,46 +54,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PREVIEWROSTERREQUEST']._serialized_end=1003
   _globals['_PREVIEWROSTERRESPONSE']._serialized_start=1005
   _globals['_PREVIEWROSTERRESPONSE']._serialized_end=1073
-  _globals['_MANAGETOURNAMENTREQUEST']._serialized_start=1075
-  _globals['_MANAGETOURNAMENTREQUEST']._serialized_end=1190
-  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_start=1192
-  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_end=1263
-  _globals['_TOURNAMENTACTION']._serialized_start=1266
-  _globals['_TOURNAMENTACTION']._serialized_end=2132
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=1823
-  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=1902
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=1904
-  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=1949
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=1951
-  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=2032
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=2034
-  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=2074
-  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_start=2076
-  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_end=2124
-  _globals['_LISTLINKSREQUEST']._serialized_start=2134
-  _globals['_LISTLINKSREQUEST']._serialized_end=2214
-  _globals['_LISTLINKSRESPONSE']._serialized_start=2216
-  _globals['_LISTLINKSRESPONSE']._serialized_end=2302
-  _globals['_PERSONALLINK']._serialized_start=2304
-  _globals['_PERSONALLINK']._serialized_end=2402
-  _globals['_GETMYTABLEREQUEST']._serialized_start=2404
-  _globals['_GETMYTABLEREQUEST']._serialized_end=2446
-  _globals['_GETMYTABLERESPONSE']._serialized_start=2448
-  _globals['_GETMYTABLERESPONSE']._serialized_end=2505
-  _globals['_MYTABLE']._serialized_start=2508
-  _globals['_MYTABLE']._serialized_end=2794
-  _globals['_ATTENDREQUEST']._serialized_start=2796
-  _globals['_ATTENDREQUEST']._serialized_end=2854
-  _globals['_ATTENDRESPONSE']._serialized_start=2856
-  _globals['_ATTENDRESPONSE']._serialized_end=2909
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=2911
-  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=2974
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=2976
-  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=3015
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=3017
-  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=3085
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=3087
-  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=3152
-  _globals['_TOURNAMENTSERVICE']._serialized_start=3155
-  _globals['_TOURNAMENTSERVICE']._serialized_end=4145
+  _globals['_ADDUSERSREQUEST']._serialized_start=1076
+  _globals['_ADDUSERSREQUEST']._serialized_end=1283
+  _globals['_ADDUSERSREQUEST_USER']._serialized_start=1188
+  _globals['_ADDUSERSREQUEST_USER']._serialized_end=1283
+  _globals['_ADDUSERSRESPONSE']._serialized_start=1285
+  _globals['_ADDUSERSRESPONSE']._serialized_end=1368
+  _globals['_MANAGETOURNAMENTREQUEST']._serialized_start=1370
+  _globals['_MANAGETOURNAMENTREQUEST']._serialized_end=1485
+  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_start=1487
+  _globals['_MANAGETOURNAMENTRESPONSE']._serialized_end=1558
+  _globals['_TOURNAMENTACTION']._serialized_start=1561
+  _globals['_TOURNAMENTACTION']._serialized_end=2427
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_start=2118
+  _globals['_TOURNAMENTACTION_SETATTENDANCE']._serialized_end=2197
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_start=2199
+  _globals['_TOURNAMENTACTION_SUBSTITUTE']._serialized_end=2244
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_start=2246
+  _globals['_TOURNAMENTACTION_MOVE']._serialized_end=2327
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_start=2329
+  _globals['_TOURNAMENTACTION_SETLENGTH']._serialized_end=2369
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_start=2371
+  _globals['_TOURNAMENTACTION_SETTEAM']._serialized_end=2419
+  _globals['_LISTLINKSREQUEST']._serialized_start=2429
+  _globals['_LISTLINKSREQUEST']._serialized_end=2509
+  _globals['_LISTLINKSRESPONSE']._serialized_start=2511
+  _globals['_LISTLINKSRESPONSE']._serialized_end=2597
+  _globals['_PERSONALLINK']._serialized_start=2599
+  _globals['_PERSONALLINK']._serialized_end=2697
+  _globals['_GETMYTABLEREQUEST']._serialized_start=2699
+  _globals['_GETMYTABLEREQUEST']._serialized_end=2741
+  _globals['_GETMYTABLERESPONSE']._serialized_start=2743
+  _globals['_GETMYTABLERESPONSE']._serialized_end=2800
+  _globals['_MYTABLE']._serialized_start=2803
+  _globals['_MYTABLE']._serialized_end=3089
+  _globals['_ATTENDREQUEST']._serialized_start=3091
+  _globals['_ATTENDREQUEST']._serialized_end=3149
+  _globals['_ATTENDRESPONSE']._serialized_start=3151
+  _globals['_ATTENDRESPONSE']._serialized_end=3204
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_start=3206
+  _globals['_EXPORTSTANDINGSREQUEST']._serialized_end=3269
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_start=3271
+  _globals['_EXPORTSTANDINGSRESPONSE']._serialized_end=3310
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_start=3312
+  _globals['_EXPORTTOURNAMENTREQUEST']._serialized_end=3380
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_start=3382
+  _globals['_EXPORTTOURNAMENTRESPONSE']._serialized_end=3447
+  _globals['_TOURNAMENTSERVICE']._serialized_start=3450
+  _globals['_TOURNAMENTSERVICE']._serialized_end=4513
 # @@protoc_insertion_point(module_scope)

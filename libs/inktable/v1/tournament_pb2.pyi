@@ -291,6 +291,99 @@ class PreviewRosterResponse(_message.Message):
 Global___PreviewRosterResponse: _TypeAlias = PreviewRosterResponse  # noqa: Y015
 
 @_typing.final
+class AddUsersRequest(_message.Message):
+    """Users to enter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class User(_message.Message):
+        """A user who has had a token from `MintToken` or `ExchangeIdToken`."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        USER_ID_FIELD_NUMBER: _builtins.int
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        TEAM_FIELD_NUMBER: _builtins.int
+        CLUB_FIELD_NUMBER: _builtins.int
+        SEED_FIELD_NUMBER: _builtins.int
+        user_id: _builtins.str
+        """As given to `MintToken`."""
+        player_id: _builtins.str
+        team: _builtins.str
+        """These three are optional, and mean what a roster's columns do."""
+        club: _builtins.str
+        seed: _builtins.int
+        def __init__(
+            self,
+            *,
+            user_id: _builtins.str = ...,
+            player_id: _builtins.str = ...,
+            team: _builtins.str = ...,
+            club: _builtins.str = ...,
+            seed: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "player_id", b"player_id", "seed", b"seed", "team", b"team", "user_id", b"user_id", "who", b"who"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_who: _TypeAlias = _typing.Literal["user_id", "player_id"]  # noqa: Y015
+        _WhichOneofArgType_who: _TypeAlias = _typing.Literal["who", b"who"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_who) -> _WhichOneofReturnType_who | None: ...
+
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    USERS_FIELD_NUMBER: _builtins.int
+    request_id: _builtins.str
+    tournament_id: _builtins.str
+    @_builtins.property
+    def users(self) -> _containers.RepeatedCompositeFieldContainer[Global___AddUsersRequest.User]:
+        """1 to 1024."""
+
+    def __init__(
+        self,
+        *,
+        request_id: _builtins.str = ...,
+        tournament_id: _builtins.str = ...,
+        users: _abc.Iterable[Global___AddUsersRequest.User] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "tournament_id", b"tournament_id", "users", b"users"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddUsersRequest: _TypeAlias = AddUsersRequest  # noqa: Y015
+
+@_typing.final
+class AddUsersResponse(_message.Message):
+    """The tournament with them in it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def tournament(self) -> _tournament_state_pb2.Tournament: ...
+    @_builtins.property
+    def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """In the order of `users`."""
+
+    def __init__(
+        self,
+        *,
+        tournament: _tournament_state_pb2.Tournament | None = ...,
+        player_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["tournament", b"tournament"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_ids", b"player_ids", "tournament", b"tournament"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddUsersResponse: _TypeAlias = AddUsersResponse  # noqa: Y015
+
+@_typing.final
 class ManageTournamentRequest(_message.Message):
     """Something to do to a tournament."""
 

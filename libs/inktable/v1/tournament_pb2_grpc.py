@@ -65,6 +65,11 @@ class TournamentServiceStub:
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.SerializeToString,
                 response_deserializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.FromString,
                 _registered_method=True)
+        self.AddUsers = channel.unary_unary(
+                '/inktable.v1.TournamentService/AddUsers',
+                request_serializer=inktable_dot_v1_dot_tournament__pb2.AddUsersRequest.SerializeToString,
+                response_deserializer=inktable_dot_v1_dot_tournament__pb2.AddUsersResponse.FromString,
+                _registered_method=True)
         self.ManageTournament = channel.unary_unary(
                 '/inktable.v1.TournamentService/ManageTournament',
                 request_serializer=inktable_dot_v1_dot_tournament__pb2.ManageTournamentRequest.SerializeToString,
@@ -145,6 +150,15 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddUsers(self, request, context):
+        """Only for a key: enters a platform's users, who then play with their own tokens. Those who are on the roster already
+        are skipped. If one is refused, all are. The metadata's `index` says which.
+        Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ManageTournament(self, request, context):
         """For arbiters: does one thing to the tournament. Errors: those that each action's comment names.
         """
@@ -214,6 +228,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.PreviewRoster,
                     request_deserializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.FromString,
                     response_serializer=inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.SerializeToString,
+            ),
+            'AddUsers': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddUsers,
+                    request_deserializer=inktable_dot_v1_dot_tournament__pb2.AddUsersRequest.FromString,
+                    response_serializer=inktable_dot_v1_dot_tournament__pb2.AddUsersResponse.SerializeToString,
             ),
             'ManageTournament': grpc.unary_unary_rpc_method_handler(
                     servicer.ManageTournament,
@@ -387,6 +406,33 @@ class TournamentService:
             '/inktable.v1.TournamentService/PreviewRoster',
             inktable_dot_v1_dot_tournament__pb2.PreviewRosterRequest.SerializeToString,
             inktable_dot_v1_dot_tournament__pb2.PreviewRosterResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddUsers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/inktable.v1.TournamentService/AddUsers',
+            inktable_dot_v1_dot_tournament__pb2.AddUsersRequest.SerializeToString,
+            inktable_dot_v1_dot_tournament__pb2.AddUsersResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,6 +56,11 @@ class TournamentServiceStub:
     """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
     preview's warnings.
     """
+    AddUsers: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AddUsersRequest, _tournament_pb2.AddUsersResponse]
+    """Only for a key: enters a platform's users, who then play with their own tokens. Those who are on the roster already
+    are skipped. If one is refused, all are. The metadata's `index` says which.
+    Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+    """
     ManageTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ManageTournamentRequest, _tournament_pb2.ManageTournamentResponse]
     """For arbiters: does one thing to the tournament. Errors: those that each action's comment names."""
     ListLinks: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ListLinksRequest, _tournament_pb2.ListLinksResponse]
@@ -96,6 +101,11 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     PreviewRoster: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PreviewRosterRequest, _tournament_pb2.PreviewRosterResponse]  # type: ignore[assignment]
     """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
     preview's warnings.
+    """
+    AddUsers: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AddUsersRequest, _tournament_pb2.AddUsersResponse]  # type: ignore[assignment]
+    """Only for a key: enters a platform's users, who then play with their own tokens. Those who are on the roster already
+    are skipped. If one is refused, all are. The metadata's `index` says which.
+    Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
     """
     ManageTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ManageTournamentRequest, _tournament_pb2.ManageTournamentResponse]  # type: ignore[assignment]
     """For arbiters: does one thing to the tournament. Errors: those that each action's comment names."""
@@ -164,6 +174,17 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_tournament_pb2.PreviewRosterResponse, _abc.Awaitable[_tournament_pb2.PreviewRosterResponse]]:
         """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
         preview's warnings.
+        """
+
+    @_abc_1.abstractmethod
+    def AddUsers(
+        self,
+        request: _tournament_pb2.AddUsersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.AddUsersResponse, _abc.Awaitable[_tournament_pb2.AddUsersResponse]]:
+        """Only for a key: enters a platform's users, who then play with their own tokens. Those who are on the roster already
+        are skipped. If one is refused, all are. The metadata's `index` says which.
+        Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
         """
 
     @_abc_1.abstractmethod

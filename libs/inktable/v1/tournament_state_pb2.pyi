@@ -314,6 +314,7 @@ class Entrant(_message.Message):
     CLUB_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     REISSUES_FIELD_NUMBER: _builtins.int
+    PLATFORM_USER_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     name: _builtins.str
     competitor: _builtins.int
@@ -324,6 +325,8 @@ class Entrant(_message.Message):
     """From the roster: 1 is the strongest. 0 if it gave none."""
     reissues: _builtins.int
     """How often their link has been reissued."""
+    platform_user: _builtins.bool
+    """Entered by `AddUsers`. They play as themselves, with their own token, and have no link."""
     def __init__(
         self,
         *,
@@ -334,10 +337,11 @@ class Entrant(_message.Message):
         club: _builtins.str = ...,
         seed: _builtins.int = ...,
         reissues: _builtins.int = ...,
+        platform_user: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attendance", b"attendance", "club", b"club", "competitor", b"competitor", "name", b"name", "player_id", b"player_id", "reissues", b"reissues", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attendance", b"attendance", "club", b"club", "competitor", b"competitor", "name", b"name", "platform_user", b"platform_user", "player_id", b"player_id", "reissues", b"reissues", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

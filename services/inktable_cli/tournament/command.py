@@ -160,6 +160,18 @@ def add(
 
 
 @tournament.command()
+def add_users(
+    tournament_id: Id,
+    user_ids: Annotated[list[str], typer.Argument(metavar="USER_ID...", help="As given to `MintToken`.")],
+    team: Annotated[str, typer.Option(metavar="NAME", help="The team of them all.")] = "",
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Enter a platform's own users. The token must be a key."""
+    _organizer(server, token, tournament_id).add_users(user_ids, team)
+
+
+@tournament.command()
 def links(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as_json: Json = False) -> None:
     """Print everyone's personal link."""
     _organizer(server, token, tournament_id).links(as_json=as_json)

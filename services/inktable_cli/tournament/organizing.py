@@ -14,6 +14,7 @@ from inktable.protocol import limits
 from inktable.protocol.fields import name_key
 from inktable.v1.preview_pb2 import ImportChoices
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
+from inktable.v1.tournament_pb2 import AddUsersRequest
 from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
 from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.importing import print_preview
@@ -65,6 +66,11 @@ class Organizer:
             print_preview(self._call(lambda calls: calls.preview_roster(data, choices)), "entrant", as_json=False)
         added = self._call(lambda calls: calls.add_entrants(data, choices))
         warn(added.warnings)
+        print(f"The roster now has {len(added.tournament.entrants)} entrants.")
+
+    def add_users(self, user_ids: list[str], team: str) -> None:
+        users = [AddUsersRequest.User(user_id=each, team=team) for each in user_ids]
+        added = self._call(lambda calls: calls.add_users(*users))
         print(f"The roster now has {len(added.tournament.entrants)} entrants.")
 
     def links(self, *, only_player_id: str = "", as_json: bool = False) -> None:

@@ -59,6 +59,7 @@ class Calls:
             **_all_of("MatchService", backend.lobby.forward),
             **_all_of("WebhookService", backend.scoring.forward),
             **_all_of("TournamentService", backend.tournament.forward),
+            **_all_of("SeasonService", backend.tournament.forward),
             **_all_of("ReplayService", self.replay),
             **TokenCalls(backend, self._access).handlers(),
             **PlatformCalls(backend).handlers(),

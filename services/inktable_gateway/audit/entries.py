@@ -9,11 +9,12 @@ from google.protobuf.message import Message
 from inktable.protocol import limits
 from inktable.protocol.fields import is_id, optional_reason
 from inktable.v1.audit_pb2 import AuditEntry
+from inktable.v1.season_pb2 import ManageSeasonRequest
 from inktable.v1.tournament_pb2 import ManageTournamentRequest
 from inktable.v1.webhook_pb2 import CreateWebhookRequest
 
 # An act's target is the first of these whose id it has.
-_TARGETS = ("report", "webhook", "tournament", "player", "game", "room")
+_TARGETS = ("report", "webhook", "season", "tournament", "player", "game", "room")
 _NUMBERS = ("duration_seconds", "lifetime_seconds", "message_id", "canvas_id", "guess_id")
 _HOST_CHARS = 253
 
@@ -29,6 +30,8 @@ def facts_in_request(request: Message) -> dict[str, str]:
     facts = dict(_ids_and_choices(request))
     if isinstance(request, ManageTournamentRequest) and (kind := request.action.WhichOneof("kind")):
         facts["action"] = kind
+    if isinstance(request, ManageSeasonRequest) and (action := request.WhichOneof("action")):
+        facts["action"] = action
     if isinstance(request, CreateWebhookRequest):
         with suppress(ValueError):  # The rest of a URL may be a secret.
             facts["host"] = (urlsplit(request.url).hostname or "")[:_HOST_CHARS]

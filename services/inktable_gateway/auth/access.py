@@ -27,6 +27,7 @@ _FOR_KEYS_ONLY = {
     "ReportService/ListReports",
     "ReportService/GetReport",
     "ReportService/CloseReport",
+    "TournamentService/AddUsers",
 }
 # The scope that a key needs for a call, or for all of a service's calls. No key may make any other call.
 _SCOPES = {
@@ -68,6 +69,8 @@ _SCOPES = {
     "TournamentService/ListLinks": Scope.tournaments,
     "TournamentService/ExportStandings": Scope.tournaments,
     "TournamentService/ExportTournament": Scope.tournaments,
+    "TournamentService/AddUsers": Scope.tournaments,
+    "SeasonService": Scope.tournaments,
     "WebhookService": Scope.webhooks,
     "AuditService": Scope.audit,
     "FeedService": Scope.events,

@@ -13,7 +13,7 @@ from inktable.infra.runtime.settings import Settings
 from inktable.protocol import limits
 from inktable.protocol.ink.encoded_chunks import EncodedChunk
 from inktable.protocol.refusal import Refusal
-from inktable.v1 import replay_pb2, room_pb2, tournament_pb2
+from inktable.v1 import replay_pb2, room_pb2, season_pb2, tournament_pb2
 from inktable.v1.chat_pb2 import SendChatRequest
 from inktable.v1.game_pb2 import ExportGameRequest
 from inktable.v1.match_pb2 import JoinQueueRequest
@@ -39,6 +39,8 @@ _COSTLY = (
     tournament_pb2.PreviewRosterRequest,
     tournament_pb2.ExportStandingsRequest,
     tournament_pb2.ExportTournamentRequest,
+    season_pb2.ExportSeasonRequest,
+    season_pb2.ManageSeasonRequest,
 )
 
 # Makes a context manager that is held around one call, and refuses it if it is over a limit.
@@ -71,6 +73,7 @@ class Quotas:
         self._names = RateLimit("name_changes_per_player", limits.NAME_CHANGES_BURST, 1 / limits.NAME_CHANGE_EVERY_S)
         rooms = _by_address(per_address("rooms_per_address"))
         uploads = _by_address(per_address("uploads_per_address"), _upload_cost)
+        tournaments = _by_address(per_address("tournaments_per_address"))
         self._guards: dict[type[Message], _Guard] = {
             SendChatRequest: _by_player(RateLimit("chat_per_seat", limits.CHAT_BURST, limits.CHAT_PER_S)),
             CreateGuestRequest: _by_address(self._guests),
@@ -79,9 +82,10 @@ class Quotas:
             room_pb2.CreateRoomRequest: rooms,
             room_pb2.CreatePracticeRoomRequest: rooms,
             JoinQueueRequest: rooms,
-            tournament_pb2.CreateTournamentRequest: _by_address(per_address("tournaments_per_address")),
             room_pb2.ImportDeckRequest: uploads,
             room_pb2.PreviewDeckRequest: uploads,
+            tournament_pb2.CreateTournamentRequest: tournaments,
+            season_pb2.CreateSeasonRequest: tournaments,
             room_pb2.JoinRoomRequest: self._joining,
             CreateReportRequest: self._reporting,
             CreateViewTokenRequest: self._sharing,

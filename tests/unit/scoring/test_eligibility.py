@@ -3,9 +3,9 @@
 import pytest
 
 from inktable.domain.engine.scoreboard import scoreboard_of
+from inktable.organizing.ratings.model import NEWCOMER, skills_after
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable_scoring.eligibility import as_rated
-from inktable_scoring.skill import NEWCOMER, skills_after
 from tests.support.no_limite import no_limite
 from tests.support.pictomania import Pictomania
 

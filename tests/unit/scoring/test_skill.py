@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
+from inktable.organizing.ratings.model import NEWCOMER, Skill, skills_after
 from inktable.v1.score_pb2 import Scoreboard
-from inktable_scoring.skill import NEWCOMER, Skill, skills_after
 
 
 def every_pattern_of_places(sides):

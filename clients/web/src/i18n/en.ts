@@ -290,6 +290,8 @@ export const en = {
     CANVAS_FULL: "Your canvas cannot hold more ink.",
     TOKEN_REVOKED: "This link no longer works. Ask for a new one.",
     PRIVATE: "This is only for those who take part in it.",
+    SEASON_NOT_FOUND: "There is no such season.",
+    SEASON_MISMATCH: "That does not fit this season.",
     TOURNAMENT_NOT_FOUND: "There is no such tournament.",
     TOURNAMENT_CLOSED: "The tournament has closed.",
     NOT_ARBITER: "Only an arbiter can do that.",

@@ -287,6 +287,8 @@ export const es: typeof en = {
     CANVAS_FULL: "En tu lienzo no cabe más tinta.",
     TOKEN_REVOKED: "Este enlace ya no funciona. Pide uno nuevo.",
     PRIVATE: "Esto es solo para quienes participan.",
+    SEASON_NOT_FOUND: "Esa temporada no existe.",
+    SEASON_MISMATCH: "Eso no encaja en esta temporada.",
     TOURNAMENT_NOT_FOUND: "Ese torneo no existe.",
     TOURNAMENT_CLOSED: "El torneo se cerró.",
     NOT_ARBITER: "Solo un árbitro puede hacer eso.",

@@ -288,6 +288,8 @@ export const it: typeof en = {
     CANVAS_FULL: "Sul tuo foglio non c’è più posto.",
     TOKEN_REVOKED: "Questo link non funziona più. Chiedine uno nuovo.",
     PRIVATE: "È riservato a chi partecipa.",
+    SEASON_NOT_FOUND: "Questa stagione non esiste.",
+    SEASON_MISMATCH: "Non va bene per questa stagione.",
     TOURNAMENT_NOT_FOUND: "Questo torneo non esiste.",
     TOURNAMENT_CLOSED: "Il torneo è chiuso.",
     NOT_ARBITER: "Solo un arbitro può farlo.",

@@ -287,6 +287,8 @@ export const pt: typeof en = {
     CANVAS_FULL: "Não cabe mais tinta na sua tela.",
     TOKEN_REVOKED: "Este link não funciona mais. Peça um novo.",
     PRIVATE: "Isto é só para quem participa.",
+    SEASON_NOT_FOUND: "Essa temporada não existe.",
+    SEASON_MISMATCH: "Isso não cabe nesta temporada.",
     TOURNAMENT_NOT_FOUND: "Esse torneio não existe.",
     TOURNAMENT_CLOSED: "O torneio foi encerrado.",
     NOT_ARBITER: "Só a arbitragem pode fazer isso.",

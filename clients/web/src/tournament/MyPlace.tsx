@@ -21,7 +21,9 @@ export function MyPlace() {
     <section class="card stack my-place" aria-label={tt.yourPlace}>
       <div class="row">
         <bdi class="name grow">{hasTeams && mine ? `${entrant.name} · ${nameOf(mine)}` : entrant.name}</bdi>
-        <Confirm label={t.notYou} question={tt.forgetAsk} onAction={async () => poller.forget(holder.pass)} />
+        {!entrant.platformUser && (
+          <Confirm label={t.notYou} question={tt.forgetAsk} onAction={async () => poller.forget(holder.pass)} />
+        )}
       </div>
       <div class="stack" role="status">
         <h2>{headline}</h2>

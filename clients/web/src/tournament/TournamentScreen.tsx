@@ -4,6 +4,8 @@ import { t } from "../i18n";
 import { useWakeLock } from "../phone/awake";
 import { RoomScreen } from "../room/RoomScreen";
 import { tournamentLink } from "../route";
+import { SeasonLink } from "../season/InTournament";
+import { SeasonScreen } from "../season/SeasonScreen";
 import { playCue } from "../sound";
 import { Icon } from "../ui/Icon";
 import { Shell, Tabs } from "../ui/Shell";
@@ -39,6 +41,8 @@ export function TournamentScreen({ id, section, detail }: { id: string; section:
   if (failure && !poller.isOffline && refused.length > 0) return <StatusPage title={t.reasons.TOKEN_REVOKED} />;
   if (failure && (!tournament || !poller.isOffline)) return <ErrorPage failure={failure} />;
   if (!tournament) return <StatusPage title={t.connecting} />;
+  if (section === "season")
+    return <SeasonScreen which={{ case: "tournamentId", value: id }} read={(work) => poller.read(work)} />;
   if (section === "watch") return <Watch key={detail} code={detail} poller={poller} />;
   return (
     <TournamentContext.Provider value={{ poller }}>
@@ -89,6 +93,7 @@ function Overview({ section, detail }: { section: string; detail: string }) {
         </a>
       }
     >
+      <SeasonLink />
       {poller.refused.map((pass) => (
         <div key={pass.role} class="card row refused">
           <p class="grow" role="alert">

@@ -6,18 +6,9 @@ import { knownOf, learnRights } from "../access/rights";
 import { asViewer } from "../access/viewing";
 import { useRerender } from "../hooks";
 import { shownName } from "../i18n";
-import {
-  asReader,
-  clientFor,
-  dropPass,
-  isBadToken,
-  isPlatformUser,
-  keepPass,
-  type Pass,
-  passes,
-  player,
-} from "../identity";
+import { clientFor, dropPass, isBadToken, isPlatformUser, keepPass, type Pass, passes, player } from "../identity";
 import { sendDepartures } from "../room/leaving/departures";
+import { asReaderOrUser, userAsEntrant } from "./user";
 
 const TRY_AGAIN_MS = 1000;
 // A move to another gateway takes less, and needs no remark.
@@ -88,7 +79,7 @@ export class TournamentPoller {
   /** Runs work with the most privileged pass that is still valid, or else as a viewer or a member of the public. */
   async read<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const [holder] = this.passClients;
-    if (!holder) return asViewer(this.id, work, () => asReader(work));
+    if (!holder) return asViewer(this.id, work, () => asReaderOrUser(work));
     try {
       return await work(holder.client);
     } catch (failure) {
@@ -103,6 +94,7 @@ export class TournamentPoller {
     const { entrants, arbiters, competitors, standings } = tournament;
     for (const each of [...entrants, ...arbiters, ...competitors, ...standings]) each.name = shownName(each);
     this.tournament = tournament;
+    void this.findUser(tournament);
     this.changed();
   }
 
@@ -146,6 +138,16 @@ export class TournamentPoller {
     const issued = await player.client.tournaments.issueOrganizerToken({ tournamentId: this.id });
     holder.client.token = holder.pass.token = issued.organizerToken;
     keepPass(holder.pass);
+  }
+
+  /** Makes the platform's user this page's entrant once they are on the roster, and again once they have a new token. */
+  private async findUser(tournament: Tournament): Promise<void> {
+    if (this.entrant || this.refused.some(({ token }) => token === player.client.token)) return;
+    const holder = await userAsEntrant(tournament).catch(() => undefined); // The public page still works.
+    if (!holder || this.entrant) return;
+    this.refused = this.refused.filter((pass) => pass.role !== "entrant");
+    this.passClients = [...this.passClients, holder];
+    this.closeChannels();
   }
 
   /** Opens the channels again whenever one ends, with the passes that are left. Each reconnects by itself. */

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from inktable.infra.redis.connection import RedisConnection, reaching_redis
 from inktable.infra.redis.projection import Projection, ProjectionConflict
+from inktable.organizing.ratings.skill import Skill
 from inktable.v1.score_pb2 import Scoreboard
 
 # A packed `Step`: a position, then a `Skill`. Doubles are stored in binary, so that they read back exactly.
@@ -60,17 +61,6 @@ for i, player in ipairs(redis.call('ZRANGE', KEYS[2], ARGV[1], ARGV[2])) do rows
 return {redis.call('GET', KEYS[1]) or 0, rows, row(ARGV[3])}
 """
 )
-
-
-class Skill(NamedTuple):
-    mu: float
-    sigma: float
-    games: int
-    wins: int
-
-    @property
-    def rating(self) -> float:
-        return self.mu - 3 * self.sigma
 
 
 class Rated(NamedTuple):

@@ -33,6 +33,7 @@ from inktable.infra.store.people.references import References
 from inktable.infra.store.people.revocations import Revocations
 from inktable.infra.store.quota import Level, Quota
 from inktable.infra.store.retirements import Retirements
+from inktable.infra.store.seasons import Seasons
 from inktable.infra.store.side_streams import Chat, Results, Uploads
 from inktable.protocol import limits
 
@@ -75,6 +76,7 @@ class Store:
         self.games = Logs("game", games, self.records("live-game"))
         self.rooms = Logs("room", [limited("room")], self.records("live-room"))
         self.tournaments = Logs("tournament", [limited("tournament")], self.records("live-tournament"))
+        self.seasons = Seasons(self.records("season"), self.records("season-of"))
         self.revocations = Revocations(self.records("revoked"))
         self.api_keys = ApiKeys(self.records("api-key"))
         self.audit = AuditTrail(self._streams["audit"], self.records("audit-pending"))

@@ -38,7 +38,10 @@ def still_playing(number: int) -> Refusal:
 
 
 def check_may_read(tournament: Tournament, actor: Actor) -> None:
-    if tournament.settings.room.private and actor.tournament_id != tournament.id and not governs(actor, tournament.id):
+    if not tournament.settings.room.private or actor.tournament_id == tournament.id or governs(actor, tournament.id):
+        return
+    # A platform's user has a token that names no tournament.
+    if entrant_of(tournament, actor.player_id) is None:
         raise Refusal("PRIVATE", "This tournament is only for its arbiters and entrants.")
 
 

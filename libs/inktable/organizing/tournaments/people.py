@@ -1,6 +1,6 @@
 """The roster and the arbiters: entries, check-in, withdrawals, substitutes, teams and links."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from inktable.organizing.tournaments.draft import TournamentDraft, is_co_arbiter, not_entrant, wrong_stage
 from inktable.organizing.tournaments.lineups import can_be_seated, lineups
@@ -21,8 +21,12 @@ _GONE = (api.ATTENDANCE_WITHDRAWN, api.ATTENDANCE_REPLACED)
 
 
 def enter(draft: TournamentDraft, people: Sequence[TournamentCommand.Enter.Person]) -> None:
-    _check_can_enter(draft, [person.entrant.player_id for person in people])
     tournament = draft.tournament
+    # Only a platform's user has an id that can come twice.
+    known = {entrant.player_id for entrant in tournament.entrants}
+    people = [person for person in people if person.entrant.player_id not in known]
+    users = {person.entrant.player_id for person in people if person.entrant.platform_user}
+    _check_can_enter(draft, [person.entrant.player_id for person in people], users)
     teams = {name_key(competitor.name): competitor.number for competitor in tournament.competitors}
     for person in people:
         entrant = Entrant(attendance=api.ATTENDANCE_REGISTERED)
@@ -65,9 +69,15 @@ def set_team(draft: TournamentDraft, change: TournamentAction.SetTeam) -> None:
 
 
 def reissue_link(draft: TournamentDraft, player_id: str) -> None:
-    entrant = draft.entrant(player_id)
+    check_not_user(entrant := draft.entrant(player_id))
     draft.change_entrant(entrant, reissues=entrant.reissues + 1)
     draft.add_to_outbox(revoke=Revocation(player_id=player_id, generation=entrant.reissues))
+
+
+def check_not_user(entrant: Entrant) -> None:
+    if entrant.platform_user:
+        message = "This entrant is a platform's user. Their name and their tokens are the platform's to change."
+        raise Refusal("NOT_PERMITTED", message, permission="change_user", why="platform")
 
 
 def add_arbiter(draft: TournamentDraft, player_id: str) -> None:
@@ -146,12 +156,13 @@ def _check_room_in_team(draft: TournamentDraft, team: int) -> None:
         raise Refusal("UNEVEN_TEAMS", message, why="team_full", name=name, max=limits.TEAM_SIZE)
 
 
-def _check_can_enter(draft: TournamentDraft, new_ids: Sequence[str]) -> None:
+def _check_can_enter(draft: TournamentDraft, new_ids: Sequence[str], users: Collection[str] = ()) -> None:
+    """A platform chooses its `users`' names, so those may be anybody else's too."""
     entrants = draft.tournament.entrants
     if len(entrants) + len(new_ids) > limits.ENTRANTS_PER_TOURNAMENT:
         raise _too_many(limits.ENTRANTS_PER_TOURNAMENT, "entrants")
     current = [entrant.player_id for entrant in entrants if entrant.attendance != api.ATTENDANCE_REPLACED]
-    _check_names(draft, current, new_ids, "on the roster")
+    _check_names(draft, current, [each for each in new_ids if each not in users], "on the roster")
 
 
 def _check_names(draft: TournamentDraft, known_ids: Iterable[str], new_ids: Iterable[str], where: str) -> None:

@@ -1,5 +1,6 @@
 """Builds the views of a tournament: its state, with names, results and standings added."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from inktable.organizing.tournaments.draft import not_entrant
@@ -7,6 +8,7 @@ from inktable.organizing.tournaments.lineups import can_be_seated
 from inktable.organizing.tournaments.results import UNIT
 from inktable.organizing.tournaments.stages import awaited, next_stage, round_in_play, started_rounds
 from inktable.organizing.tournaments.standings import Standings
+from inktable.protocol.names import display_names
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_log_pb2 import TournamentState
 from inktable.v1.tournament_pb2 import MyTable
@@ -34,8 +36,9 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     view.MergeFrom(state.public)
     for arbiter in view.arbiters:
         arbiter.name = names[arbiter.player_id]
+    numbered = _numbered_users(state.public, names)
     for entrant in view.entrants:
-        entrant.name = names[entrant.player_id]
+        entrant.name = numbered.get(entrant.player_id) or names[entrant.player_id]
         if entrant.competitor and not state.public.competitors[entrant.competitor - 1].name:
             # A substitute is listed later, so their name is the one kept.
             view.competitors[entrant.competitor - 1].name = entrant.name
@@ -50,6 +53,16 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
         else:
             view.next_round = stage.number
     return view
+
+
+def _numbered_users(tournament: Tournament, names: Mapping[str, str]) -> dict[str, str]:
+    """Gives a number to each platform's user who has another entrant's name. A roster's own names never repeat."""
+    if not (users := [each.player_id for each in tournament.entrants if each.platform_user]):
+        return {}
+    bearers = Counter(names[each.player_id].casefold() for each in tournament.entrants)
+    alike = (each.player_id for each in tournament.entrants if bearers[names[each.player_id].casefold()] > 1)
+    shown = display_names({player_id: names[player_id] for player_id in alike})
+    return {player_id: shown[player_id] for player_id in users if player_id in shown}
 
 
 class MyTables:

@@ -90,6 +90,8 @@ class TournamentFeed(Feed):
         """The tournament service judges any caller who is not plainly allowed."""
         tournament = self._view.tournament
         if tournament.settings.room.private and caller.tournament_id != self._id and not governs(caller, self._id):
+            if caller.player_id in self._tables:  # A platform's user has a token that names no tournament.
+                return
             request = GetTournamentRequest(tournament_id=self._id, known_version=tournament.version)
             await self._service.forward(caller, request)
 

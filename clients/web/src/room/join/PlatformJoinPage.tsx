@@ -3,7 +3,7 @@ import { learnRights, onlyRoom } from "../../access/rights";
 import { PLATFORM_EXIT } from "../../embed/exit";
 import { t } from "../../i18n";
 import { becomePlatformUser, noteSentToRoom, player } from "../../identity";
-import { HOME, isRoomId, roomLink } from "../../route";
+import { HOME, isRoomId, roomLink, tournamentLink } from "../../route";
 import { ErrorPage, StatusPage } from "../../ui/StatusPage";
 
 /** A platform sends its user here with a token, and perhaps with a room's id or code. */
@@ -28,8 +28,9 @@ async function destination(token: string, named: string): Promise<string> {
   return room ? linkToRoom(room) : HOME;
 }
 
-/** The address of a room that is given by its id or its code. */
+/** The address of a room that is given by its id or its code, or of a tournament that is given as "t/ID". */
 export async function linkToRoom(room: string): Promise<string> {
+  if (/^t\/\w+$/.test(room)) return tournamentLink(room.slice(2));
   if (!isRoomId(room)) return roomLink(room);
   const { rooms } = player.client;
   const found = await (room === onlyRoom() ? rooms.joinRoom() : rooms.getRoom({ roomId: room }));

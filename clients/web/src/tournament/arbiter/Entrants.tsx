@@ -1,6 +1,7 @@
 import { Attendance, type Entrant } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { language, t } from "../../i18n";
+import { st } from "../../season/texts";
 import { Action } from "../../ui/Action";
 import { Confirm } from "../../ui/Confirm";
 import { Dialog } from "../../ui/Dialog";
@@ -107,7 +108,13 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
           <bdi>{fullName}</bdi>
         </p>
       )}
-      {token ? <LinkBox label={tt.linkOf(entrant.name)} token={token} /> : <div class="link-box" />}
+      {entrant.platformUser ? (
+        <p>{st.entersAsUser}</p>
+      ) : token ? (
+        <LinkBox label={tt.linkOf(entrant.name)} token={token} />
+      ) : (
+        <div class="link-box" />
+      )}
       <div class="row">
         {attendance === Attendance.CHECKED_IN ? (
           <Action onAction={set(Attendance.REGISTERED)}>{tt.undoCheckIn}</Action>
@@ -115,11 +122,13 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
           <Action onAction={set(Attendance.CHECKED_IN)}>{isOut(entrant) ? tt.bringBack : tt.checkIn}</Action>
         )}
         {!isOut(entrant) && <Action onAction={set(Attendance.WITHDRAWN)}>{tt.withdraw}</Action>}
-        <Confirm
-          label={tt.reissue}
-          question={tt.reissueAsk(entrant.name)}
-          onAction={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
-        />
+        {!entrant.platformUser && (
+          <Confirm
+            label={tt.reissue}
+            question={tt.reissueAsk(entrant.name)}
+            onAction={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
+          />
+        )}
       </div>
       {hasTeams && tournament.competitors.length > 0 && (
         <details>

@@ -90,7 +90,7 @@ export function LinkBox({ label, token }: { label: string; token: string | undef
   );
 }
 
-function Box({ label, href, children }: { label: string; href: string; children: ComponentChildren }) {
+export function Box({ label, href, children }: { label: string; href: string; children: ComponentChildren }) {
   const field = useRef<HTMLInputElement>(null);
   return (
     <div class="stack link-box">

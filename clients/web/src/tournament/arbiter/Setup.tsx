@@ -4,6 +4,7 @@ import { GAMES } from "../../games";
 import { t } from "../../i18n";
 import type { Destination } from "../../importing/words/kept";
 import { withDeck } from "../../importing/words/withDeck";
+import { SeasonCard } from "../../season/InTournament";
 import { Confirm } from "../../ui/Confirm";
 import { Dialog } from "../../ui/Dialog";
 import { IconButton } from "../../ui/Icon";
@@ -42,6 +43,7 @@ export function Setup() {
       <div class="stack">
         {mayManage && <OwnDeck />}
         {mayManage && hasLength && <Length key={`${settings.rounds} ${settings.cut}`} />}
+        <SeasonCard />
         <section class="card stack">
           <h2>{settings.room?.private ? tt.viewOnlyLink : tt.publicPage}</h2>
           <SpectatorsLinkBox label={settings.room?.private ? tt.viewOnlyLink : tt.publicPage} />

@@ -58,9 +58,12 @@ def _origins_in(tournament_id: str, entry: LogEntry) -> Iterator[tuple[str, Iden
 
 
 def identities_made_by(commit: TournamentCommit) -> Iterator[tuple[str, bool]]:
-    """Yields the id of each person whom the commit adds, and whether they are an arbiter."""
+    """Yields the id of each person whom the commit adds, and whether they are an arbiter.
+
+    A platform's user is left out: the tournament did not make them, and holds no token of theirs.
+    """
     for event in commit.events:
-        if event.HasField("entrant_added"):
+        if event.HasField("entrant_added") and not event.entrant_added.platform_user:
             yield event.entrant_added.player_id, False
         elif event.HasField("arbiter_set") and not event.arbiter_set.revoked:
             yield event.arbiter_set.player_id, True

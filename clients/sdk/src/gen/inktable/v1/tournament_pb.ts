@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/tournament.proto.
  */
 export const file_inktable_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJ8ChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDBIrCgdjaG9pY2VzGAQgASgLMhouaW5rdGFibGUudjEuSW1wb3J0Q2hvaWNlcyKIAQoTQWRkRW50cmFudHNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIQCgh3YXJuaW5ncxgCIAMoCRIyCg5jb2RlZF93YXJuaW5ncxgDIAMoCzIaLmlua3RhYmxlLnYxLkltcG9ydFdhcm5pbmcijwEKFFByZXZpZXdSb3N0ZXJSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDgoGcm9zdGVyGAIgASgMEisKB2Nob2ljZXMYAyABKAsyGi5pbmt0YWJsZS52MS5JbXBvcnRDaG9pY2VzEiMKBHJvd3MYBCABKAsyFS5pbmt0YWJsZS52MS5Sb3dSYW5nZSJEChVQcmV2aWV3Um9zdGVyUmVzcG9uc2USKwoHcHJldmlldxgBIAEoCzIaLmlua3RhYmxlLnYxLkltcG9ydFByZXZpZXcicwoXTWFuYWdlVG91cm5hbWVudFJlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEi0KBmFjdGlvbhgDIAEoCzIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24iRwoYTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEisKCnRvdXJuYW1lbnQYASABKAsyFy5pbmt0YWJsZS52MS5Ub3VybmFtZW50IuIGChBUb3VybmFtZW50QWN0aW9uEkUKDnNldF9hdHRlbmRhbmNlGAEgASgLMisuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRBdHRlbmRhbmNlSAASPgoKc3Vic3RpdHV0ZRgCIAEoCzIoLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU3Vic3RpdHV0ZUgAEiAKFnJlaXNzdWVfbGlua19wbGF5ZXJfaWQYAyABKAlIABIUCgpzZWF0X3JvdW5kGAQgASgNSAASMgoEbW92ZRgFIAEoCzIiLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uTW92ZUgAEhUKC3N0YXJ0X3JvdW5kGAYgASgNSAASGAoOZW5kX3dhaXRfcm91bmQYByABKA1IABIlCgRydWxlGAggASgLMhUuaW5rdGFibGUudjEuRGVjaXNpb25IABIaChBhZGRfYXJiaXRlcl9uYW1lGAkgASgJSAASIgoYcmV2b2tlX2FyYml0ZXJfcGxheWVyX2lkGAogASgJSAASPQoKc2V0X2xlbmd0aBgLIAEoCzInLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0TGVuZ3RoSAASOQoIc2V0X3RlYW0YDCABKAsyJS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldFRlYW1IABISCghzZXRfZGVjaxgNIAEoCUgAGk8KDVNldEF0dGVuZGFuY2USEQoJcGxheWVyX2lkGAEgASgJEisKCmF0dGVuZGFuY2UYAiABKA4yFy5pbmt0YWJsZS52MS5BdHRlbmRhbmNlGi0KClN1YnN0aXR1dGUSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkaUQoETW92ZRISCgpjb21wZXRpdG9yGAEgASgNEh4KFHN3YXBfd2l0aF9jb21wZXRpdG9yGAIgASgNSAASDwoFdGFibGUYAyABKA1IAEIECgJ0bxooCglTZXRMZW5ndGgSDgoGcm91bmRzGAEgASgNEgsKA2N1dBgCIAEoDRowCgdTZXRUZWFtEhEKCXBsYXllcl9pZBgBIAEoCRISCgpjb21wZXRpdG9yGAIgASgNQgYKBGtpbmQiUAoQTGlzdExpbmtzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlYKEUxpc3RMaW5rc1Jlc3BvbnNlEigKBWxpbmtzGAEgAygLMhkuaW5rdGFibGUudjEuUGVyc29uYWxMaW5rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJiCgxQZXJzb25hbExpbmsSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHYXJiaXRlchgDIAEoCBINCgV0b2tlbhgEIAEoCRIRCglmdWxsX25hbWUYBSABKAkiKgoRR2V0TXlUYWJsZVJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI5ChJHZXRNeVRhYmxlUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIp4CCgdNeVRhYmxlEiUKB2VudHJhbnQYASABKAsyFC5pbmt0YWJsZS52MS5FbnRyYW50EjgKEXRvdXJuYW1lbnRfc3RhdHVzGAIgASgOMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFN0YXR1cxINCgVyb3VuZBgDIAEoDRIuCgxyb3VuZF9zdGF0dXMYBCABKA4yGC5pbmt0YWJsZS52MS5Sb3VuZFN0YXR1cxINCgV0YWJsZRgFIAEoDRILCgNieWUYBiABKAgSDgoGY2FsbGVkGAcgASgIEhQKDHdhaXRfbGVmdF9tcxgIIAEoDRIPCgdyb29tX2lkGAkgASgJEg8KB2dhbWVfaWQYCiABKAkSDwoHb3BlbmluZxgLIAEoCCI6Cg1BdHRlbmRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCSI1Cg5BdHRlbmRSZXNwb25zZRIjCgV0YWJsZRgBIAEoCzIULmlua3RhYmxlLnYxLk15VGFibGUiPwoWRXhwb3J0U3RhbmRpbmdzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEg4KBmZvcm1hdBgCIAEoCSInChdFeHBvcnRTdGFuZGluZ3NSZXNwb25zZRIMCgR0ZXh0GAEgASgJIkQKF0V4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEgoKcGFnZV90b2tlbhgCIAEoCSJBChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDAoEdGV4dBgBIAEoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAky3gcKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJoChNJc3N1ZU9yZ2FuaXplclRva2VuEicuaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QaKC5pbmt0YWJsZS52MS5Jc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USVgoNR2V0VG91cm5hbWVudBIhLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlElAKC0FkZEVudHJhbnRzEh8uaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXF1ZXN0GiAuaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXNwb25zZRJWCg1QcmV2aWV3Um9zdGVyEiEuaW5rdGFibGUudjEuUHJldmlld1Jvc3RlclJlcXVlc3QaIi5pbmt0YWJsZS52MS5QcmV2aWV3Um9zdGVyUmVzcG9uc2USXwoQTWFuYWdlVG91cm5hbWVudBIkLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuTWFuYWdlVG91cm5hbWVudFJlc3BvbnNlEkoKCUxpc3RMaW5rcxIdLmlua3RhYmxlLnYxLkxpc3RMaW5rc1JlcXVlc3QaHi5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXNwb25zZRJNCgpHZXRNeVRhYmxlEh4uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlcXVlc3QaHy5pbmt0YWJsZS52MS5HZXRNeVRhYmxlUmVzcG9uc2USQQoGQXR0ZW5kEhouaW5rdGFibGUudjEuQXR0ZW5kUmVxdWVzdBobLmlua3RhYmxlLnYxLkF0dGVuZFJlc3BvbnNlElwKD0V4cG9ydFN0YW5kaW5ncxIjLmlua3RhYmxlLnYxLkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QaJC5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXNwb25zZRJfChBFeHBvcnRUb3VybmFtZW50EiQuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5FeHBvcnRUb3VybmFtZW50UmVzcG9uc2VCQAoLaW5rdGFibGUudjFQAVoWaW5rdGFibGUvdjE7aW5rdGFibGV2MaoCC0lua3RhYmxlLlYxugIISW5rdGFibGViBnByb3RvMw", [file_inktable_v1_preview, file_inktable_v1_tournament_state]);
+  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJ8ChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDBIrCgdjaG9pY2VzGAQgASgLMhouaW5rdGFibGUudjEuSW1wb3J0Q2hvaWNlcyKIAQoTQWRkRW50cmFudHNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIQCgh3YXJuaW5ncxgCIAMoCRIyCg5jb2RlZF93YXJuaW5ncxgDIAMoCzIaLmlua3RhYmxlLnYxLkltcG9ydFdhcm5pbmcijwEKFFByZXZpZXdSb3N0ZXJSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDgoGcm9zdGVyGAIgASgMEisKB2Nob2ljZXMYAyABKAsyGi5pbmt0YWJsZS52MS5JbXBvcnRDaG9pY2VzEiMKBHJvd3MYBCABKAsyFS5pbmt0YWJsZS52MS5Sb3dSYW5nZSJEChVQcmV2aWV3Um9zdGVyUmVzcG9uc2USKwoHcHJldmlldxgBIAEoCzIaLmlua3RhYmxlLnYxLkltcG9ydFByZXZpZXcizwEKD0FkZFVzZXJzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSMAoFdXNlcnMYAyADKAsyIS5pbmt0YWJsZS52MS5BZGRVc2Vyc1JlcXVlc3QuVXNlchpfCgRVc2VyEhEKB3VzZXJfaWQYASABKAlIABITCglwbGF5ZXJfaWQYAiABKAlIABIMCgR0ZWFtGAMgASgJEgwKBGNsdWIYBCABKAkSDAoEc2VlZBgFIAEoDUIFCgN3aG8iUwoQQWRkVXNlcnNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBISCgpwbGF5ZXJfaWRzGAIgAygJInMKF01hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRItCgZhY3Rpb24YAyABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uIkcKGE1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudCLiBgoQVG91cm5hbWVudEFjdGlvbhJFCg5zZXRfYXR0ZW5kYW5jZRgBIAEoCzIrLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0QXR0ZW5kYW5jZUgAEj4KCnN1YnN0aXR1dGUYAiABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlN1YnN0aXR1dGVIABIgChZyZWlzc3VlX2xpbmtfcGxheWVyX2lkGAMgASgJSAASFAoKc2VhdF9yb3VuZBgEIAEoDUgAEjIKBG1vdmUYBSABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLk1vdmVIABIVCgtzdGFydF9yb3VuZBgGIAEoDUgAEhgKDmVuZF93YWl0X3JvdW5kGAcgASgNSAASJQoEcnVsZRgIIAEoCzIVLmlua3RhYmxlLnYxLkRlY2lzaW9uSAASGgoQYWRkX2FyYml0ZXJfbmFtZRgJIAEoCUgAEiIKGHJldm9rZV9hcmJpdGVyX3BsYXllcl9pZBgKIAEoCUgAEj0KCnNldF9sZW5ndGgYCyABKAsyJy5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldExlbmd0aEgAEjkKCHNldF90ZWFtGAwgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRUZWFtSAASEgoIc2V0X2RlY2sYDSABKAlIABpPCg1TZXRBdHRlbmRhbmNlEhEKCXBsYXllcl9pZBgBIAEoCRIrCgphdHRlbmRhbmNlGAIgASgOMhcuaW5rdGFibGUudjEuQXR0ZW5kYW5jZRotCgpTdWJzdGl0dXRlEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJGlEKBE1vdmUSEgoKY29tcGV0aXRvchgBIAEoDRIeChRzd2FwX3dpdGhfY29tcGV0aXRvchgCIAEoDUgAEg8KBXRhYmxlGAMgASgNSABCBAoCdG8aKAoJU2V0TGVuZ3RoEg4KBnJvdW5kcxgBIAEoDRILCgNjdXQYAiABKA0aMAoHU2V0VGVhbRIRCglwbGF5ZXJfaWQYASABKAkSEgoKY29tcGV0aXRvchgCIAEoDUIGCgRraW5kIlAKEExpc3RMaW5rc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIRCglwYWdlX3NpemUYAiABKA0SEgoKcGFnZV90b2tlbhgDIAEoCSJWChFMaXN0TGlua3NSZXNwb25zZRIoCgVsaW5rcxgBIAMoCzIZLmlua3RhYmxlLnYxLlBlcnNvbmFsTGluaxIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkiYgoMUGVyc29uYWxMaW5rEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg8KB2FyYml0ZXIYAyABKAgSDQoFdG9rZW4YBCABKAkSEQoJZnVsbF9uYW1lGAUgASgJIioKEUdldE15VGFibGVSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkiOQoSR2V0TXlUYWJsZVJlc3BvbnNlEiMKBXRhYmxlGAEgASgLMhQuaW5rdGFibGUudjEuTXlUYWJsZSKeAgoHTXlUYWJsZRIlCgdlbnRyYW50GAEgASgLMhQuaW5rdGFibGUudjEuRW50cmFudBI4ChF0b3VybmFtZW50X3N0YXR1cxgCIAEoDjIdLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRTdGF0dXMSDQoFcm91bmQYAyABKA0SLgoMcm91bmRfc3RhdHVzGAQgASgOMhguaW5rdGFibGUudjEuUm91bmRTdGF0dXMSDQoFdGFibGUYBSABKA0SCwoDYnllGAYgASgIEg4KBmNhbGxlZBgHIAEoCBIUCgx3YWl0X2xlZnRfbXMYCCABKA0SDwoHcm9vbV9pZBgJIAEoCRIPCgdnYW1lX2lkGAogASgJEg8KB29wZW5pbmcYCyABKAgiOgoNQXR0ZW5kUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkiNQoOQXR0ZW5kUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIj8KFkV4cG9ydFN0YW5kaW5nc1JlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCRIOCgZmb3JtYXQYAiABKAkiJwoXRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USDAoEdGV4dBgBIAEoCSJEChdFeHBvcnRUb3VybmFtZW50UmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhIKCnBhZ2VfdG9rZW4YAiABKAkiQQoYRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlEgwKBHRleHQYASABKAkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJMqcIChFUb3VybmFtZW50U2VydmljZRJfChBDcmVhdGVUb3VybmFtZW50EiQuaW5rdGFibGUudjEuQ3JlYXRlVG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVzcG9uc2USaAoTSXNzdWVPcmdhbml6ZXJUb2tlbhInLmlua3RhYmxlLnYxLklzc3VlT3JnYW5pemVyVG9rZW5SZXF1ZXN0GiguaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlc3BvbnNlElYKDUdldFRvdXJuYW1lbnQSIS5pbmt0YWJsZS52MS5HZXRUb3VybmFtZW50UmVxdWVzdBoiLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXNwb25zZRJQCgtBZGRFbnRyYW50cxIfLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVxdWVzdBogLmlua3RhYmxlLnYxLkFkZEVudHJhbnRzUmVzcG9uc2USVgoNUHJldmlld1Jvc3RlchIhLmlua3RhYmxlLnYxLlByZXZpZXdSb3N0ZXJSZXF1ZXN0GiIuaW5rdGFibGUudjEuUHJldmlld1Jvc3RlclJlc3BvbnNlEkcKCEFkZFVzZXJzEhwuaW5rdGFibGUudjEuQWRkVXNlcnNSZXF1ZXN0Gh0uaW5rdGFibGUudjEuQWRkVXNlcnNSZXNwb25zZRJfChBNYW5hZ2VUb3VybmFtZW50EiQuaW5rdGFibGUudjEuTWFuYWdlVG91cm5hbWVudFJlcXVlc3QaJS5pbmt0YWJsZS52MS5NYW5hZ2VUb3VybmFtZW50UmVzcG9uc2USSgoJTGlzdExpbmtzEh0uaW5rdGFibGUudjEuTGlzdExpbmtzUmVxdWVzdBoeLmlua3RhYmxlLnYxLkxpc3RMaW5rc1Jlc3BvbnNlEk0KCkdldE15VGFibGUSHi5pbmt0YWJsZS52MS5HZXRNeVRhYmxlUmVxdWVzdBofLmlua3RhYmxlLnYxLkdldE15VGFibGVSZXNwb25zZRJBCgZBdHRlbmQSGi5pbmt0YWJsZS52MS5BdHRlbmRSZXF1ZXN0GhsuaW5rdGFibGUudjEuQXR0ZW5kUmVzcG9uc2USXAoPRXhwb3J0U3RhbmRpbmdzEiMuaW5rdGFibGUudjEuRXhwb3J0U3RhbmRpbmdzUmVxdWVzdBokLmlua3RhYmxlLnYxLkV4cG9ydFN0YW5kaW5nc1Jlc3BvbnNlEl8KEEV4cG9ydFRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5FeHBvcnRUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXNwb25zZUJACgtpbmt0YWJsZS52MVABWhZpbmt0YWJsZS92MTtpbmt0YWJsZXYxqgILSW5rdGFibGUuVjG6AghJbmt0YWJsZWIGcHJvdG8z", [file_inktable_v1_preview, file_inktable_v1_tournament_state]);
 
 /**
  * A tournament to make.
@@ -288,6 +288,113 @@ export const PreviewRosterResponseSchema: GenMessage<PreviewRosterResponse> = /*
   messageDesc(file_inktable_v1_tournament, 9);
 
 /**
+ * Users to enter.
+ *
+ * @generated from message inktable.v1.AddUsersRequest
+ */
+export type AddUsersRequest = Message<"inktable.v1.AddUsersRequest"> & {
+  /**
+   * @generated from field: string request_id = 1;
+   */
+  requestId: string;
+
+  /**
+   * @generated from field: string tournament_id = 2;
+   */
+  tournamentId: string;
+
+  /**
+   * 1 to 1024.
+   *
+   * @generated from field: repeated inktable.v1.AddUsersRequest.User users = 3;
+   */
+  users: AddUsersRequest_User[];
+};
+
+/**
+ * Describes the message inktable.v1.AddUsersRequest.
+ * Use `create(AddUsersRequestSchema)` to create a new message.
+ */
+export const AddUsersRequestSchema: GenMessage<AddUsersRequest> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 10);
+
+/**
+ * A user who has had a token from `MintToken` or `ExchangeIdToken`.
+ *
+ * @generated from message inktable.v1.AddUsersRequest.User
+ */
+export type AddUsersRequest_User = Message<"inktable.v1.AddUsersRequest.User"> & {
+  /**
+   * @generated from oneof inktable.v1.AddUsersRequest.User.who
+   */
+  who: {
+    /**
+     * As given to `MintToken`.
+     *
+     * @generated from field: string user_id = 1;
+     */
+    value: string;
+    case: "userId";
+  } | {
+    /**
+     * @generated from field: string player_id = 2;
+     */
+    value: string;
+    case: "playerId";
+  } | { case: undefined; value?: undefined };
+
+  /**
+   * These three are optional, and mean what a roster's columns do.
+   *
+   * @generated from field: string team = 3;
+   */
+  team: string;
+
+  /**
+   * @generated from field: string club = 4;
+   */
+  club: string;
+
+  /**
+   * @generated from field: uint32 seed = 5;
+   */
+  seed: number;
+};
+
+/**
+ * Describes the message inktable.v1.AddUsersRequest.User.
+ * Use `create(AddUsersRequest_UserSchema)` to create a new message.
+ */
+export const AddUsersRequest_UserSchema: GenMessage<AddUsersRequest_User> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 10, 0);
+
+/**
+ * The tournament with them in it.
+ *
+ * @generated from message inktable.v1.AddUsersResponse
+ */
+export type AddUsersResponse = Message<"inktable.v1.AddUsersResponse"> & {
+  /**
+   * @generated from field: inktable.v1.Tournament tournament = 1;
+   */
+  tournament?: Tournament | undefined;
+
+  /**
+   * In the order of `users`.
+   *
+   * @generated from field: repeated string player_ids = 2;
+   */
+  playerIds: string[];
+};
+
+/**
+ * Describes the message inktable.v1.AddUsersResponse.
+ * Use `create(AddUsersResponseSchema)` to create a new message.
+ */
+export const AddUsersResponseSchema: GenMessage<AddUsersResponse> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 11);
+
+/**
  * Something to do to a tournament.
  *
  * @generated from message inktable.v1.ManageTournamentRequest
@@ -314,7 +421,7 @@ export type ManageTournamentRequest = Message<"inktable.v1.ManageTournamentReque
  * Use `create(ManageTournamentRequestSchema)` to create a new message.
  */
 export const ManageTournamentRequestSchema: GenMessage<ManageTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 10);
+  messageDesc(file_inktable_v1_tournament, 12);
 
 /**
  * The tournament afterwards.
@@ -333,7 +440,7 @@ export type ManageTournamentResponse = Message<"inktable.v1.ManageTournamentResp
  * Use `create(ManageTournamentResponseSchema)` to create a new message.
  */
 export const ManageTournamentResponseSchema: GenMessage<ManageTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 11);
+  messageDesc(file_inktable_v1_tournament, 13);
 
 /**
  * What an arbiter can do. Rounds and tables count from 1.
@@ -449,7 +556,7 @@ export type TournamentAction = Message<"inktable.v1.TournamentAction"> & {
  * Use `create(TournamentActionSchema)` to create a new message.
  */
 export const TournamentActionSchema: GenMessage<TournamentAction> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12);
+  messageDesc(file_inktable_v1_tournament, 14);
 
 /**
  * Checks someone in, withdraws them, or brings them back. It counts from the next game.
@@ -473,7 +580,7 @@ export type TournamentAction_SetAttendance = Message<"inktable.v1.TournamentActi
  * Use `create(TournamentAction_SetAttendanceSchema)` to create a new message.
  */
 export const TournamentAction_SetAttendanceSchema: GenMessage<TournamentAction_SetAttendance> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12, 0);
+  messageDesc(file_inktable_v1_tournament, 14, 0);
 
 /**
  * A new person takes an entrant's place and results, from the next game. The entrant is withdrawn.
@@ -498,7 +605,7 @@ export type TournamentAction_Substitute = Message<"inktable.v1.TournamentAction.
  * Use `create(TournamentAction_SubstituteSchema)` to create a new message.
  */
 export const TournamentAction_SubstituteSchema: GenMessage<TournamentAction_Substitute> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12, 1);
+  messageDesc(file_inktable_v1_tournament, 14, 1);
 
 /**
  * Changes the seating of the round that is seated. Errors: WRONG_STAGE, WRONG_PLAYER_COUNT.
@@ -538,7 +645,7 @@ export type TournamentAction_Move = Message<"inktable.v1.TournamentAction.Move">
  * Use `create(TournamentAction_MoveSchema)` to create a new message.
  */
 export const TournamentAction_MoveSchema: GenMessage<TournamentAction_Move> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12, 2);
+  messageDesc(file_inktable_v1_tournament, 14, 2);
 
 /**
  * Changes the length of the event, until its knockout rounds begin. Errors: WRONG_STAGE.
@@ -562,7 +669,7 @@ export type TournamentAction_SetLength = Message<"inktable.v1.TournamentAction.S
  * Use `create(TournamentAction_SetLengthSchema)` to create a new message.
  */
 export const TournamentAction_SetLengthSchema: GenMessage<TournamentAction_SetLength> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12, 3);
+  messageDesc(file_inktable_v1_tournament, 14, 3);
 
 /**
  * No Limite: puts an entrant in another team, from the next game. Errors: UNEVEN_TEAMS.
@@ -586,7 +693,7 @@ export type TournamentAction_SetTeam = Message<"inktable.v1.TournamentAction.Set
  * Use `create(TournamentAction_SetTeamSchema)` to create a new message.
  */
 export const TournamentAction_SetTeamSchema: GenMessage<TournamentAction_SetTeam> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 12, 4);
+  messageDesc(file_inktable_v1_tournament, 14, 4);
 
 /**
  * Which page of links to list.
@@ -619,7 +726,7 @@ export type ListLinksRequest = Message<"inktable.v1.ListLinksRequest"> & {
  * Use `create(ListLinksRequestSchema)` to create a new message.
  */
 export const ListLinksRequestSchema: GenMessage<ListLinksRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 13);
+  messageDesc(file_inktable_v1_tournament, 15);
 
 /**
  * A page of links.
@@ -645,7 +752,7 @@ export type ListLinksResponse = Message<"inktable.v1.ListLinksResponse"> & {
  * Use `create(ListLinksResponseSchema)` to create a new message.
  */
 export const ListLinksResponseSchema: GenMessage<ListLinksResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 14);
+  messageDesc(file_inktable_v1_tournament, 16);
 
 /**
  * One person's way in. Give it to nobody else.
@@ -688,7 +795,7 @@ export type PersonalLink = Message<"inktable.v1.PersonalLink"> & {
  * Use `create(PersonalLinkSchema)` to create a new message.
  */
 export const PersonalLinkSchema: GenMessage<PersonalLink> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 15);
+  messageDesc(file_inktable_v1_tournament, 17);
 
 /**
  * Which tournament you are in.
@@ -707,7 +814,7 @@ export type GetMyTableRequest = Message<"inktable.v1.GetMyTableRequest"> & {
  * Use `create(GetMyTableRequestSchema)` to create a new message.
  */
 export const GetMyTableRequestSchema: GenMessage<GetMyTableRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 16);
+  messageDesc(file_inktable_v1_tournament, 18);
 
 /**
  * Where you should be.
@@ -726,7 +833,7 @@ export type GetMyTableResponse = Message<"inktable.v1.GetMyTableResponse"> & {
  * Use `create(GetMyTableResponseSchema)` to create a new message.
  */
 export const GetMyTableResponseSchema: GenMessage<GetMyTableResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 17);
+  messageDesc(file_inktable_v1_tournament, 19);
 
 /**
  * Where one entrant stands.
@@ -806,7 +913,7 @@ export type MyTable = Message<"inktable.v1.MyTable"> & {
  * Use `create(MyTableSchema)` to create a new message.
  */
 export const MyTableSchema: GenMessage<MyTable> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 18);
+  messageDesc(file_inktable_v1_tournament, 20);
 
 /**
  * You are here.
@@ -830,7 +937,7 @@ export type AttendRequest = Message<"inktable.v1.AttendRequest"> & {
  * Use `create(AttendRequestSchema)` to create a new message.
  */
 export const AttendRequestSchema: GenMessage<AttendRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 19);
+  messageDesc(file_inktable_v1_tournament, 21);
 
 /**
  * Where you should be.
@@ -849,7 +956,7 @@ export type AttendResponse = Message<"inktable.v1.AttendResponse"> & {
  * Use `create(AttendResponseSchema)` to create a new message.
  */
 export const AttendResponseSchema: GenMessage<AttendResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 20);
+  messageDesc(file_inktable_v1_tournament, 22);
 
 /**
  * Which standings to give, and how.
@@ -875,7 +982,7 @@ export type ExportStandingsRequest = Message<"inktable.v1.ExportStandingsRequest
  * Use `create(ExportStandingsRequestSchema)` to create a new message.
  */
 export const ExportStandingsRequestSchema: GenMessage<ExportStandingsRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 21);
+  messageDesc(file_inktable_v1_tournament, 23);
 
 /**
  * The file.
@@ -894,7 +1001,7 @@ export type ExportStandingsResponse = Message<"inktable.v1.ExportStandingsRespon
  * Use `create(ExportStandingsResponseSchema)` to create a new message.
  */
 export const ExportStandingsResponseSchema: GenMessage<ExportStandingsResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 22);
+  messageDesc(file_inktable_v1_tournament, 24);
 
 /**
  * Which tournament to export.
@@ -920,7 +1027,7 @@ export type ExportTournamentRequest = Message<"inktable.v1.ExportTournamentReque
  * Use `create(ExportTournamentRequestSchema)` to create a new message.
  */
 export const ExportTournamentRequestSchema: GenMessage<ExportTournamentRequest> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 23);
+  messageDesc(file_inktable_v1_tournament, 25);
 
 /**
  * A page of a bundle.
@@ -948,7 +1055,7 @@ export type ExportTournamentResponse = Message<"inktable.v1.ExportTournamentResp
  * Use `create(ExportTournamentResponseSchema)` to create a new message.
  */
 export const ExportTournamentResponseSchema: GenMessage<ExportTournamentResponse> = /*@__PURE__*/
-  messageDesc(file_inktable_v1_tournament, 24);
+  messageDesc(file_inktable_v1_tournament, 26);
 
 /**
  * Tournaments, from roster to final standings.
@@ -1014,6 +1121,18 @@ export const TournamentService: GenService<{
     methodKind: "unary";
     input: typeof PreviewRosterRequestSchema;
     output: typeof PreviewRosterResponseSchema;
+  },
+  /**
+   * Only for a key: enters a platform's users, who then play with their own tokens. Those who are on the roster already
+   * are skipped. If one is refused, all are. The metadata's `index` says which.
+   * Errors: PLAYER_NOT_FOUND, PLAYER_BANNED, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+   *
+   * @generated from rpc inktable.v1.TournamentService.AddUsers
+   */
+  addUsers: {
+    methodKind: "unary";
+    input: typeof AddUsersRequestSchema;
+    output: typeof AddUsersResponseSchema;
   },
   /**
    * For arbiters: does one thing to the tournament. Errors: those that each action's comment names.

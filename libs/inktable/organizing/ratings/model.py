@@ -6,7 +6,7 @@ from statistics import fmean
 
 from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 
-from inktable.infra.redis.ratings import Skill
+from inktable.organizing.ratings.skill import Skill
 from inktable.v1.score_pb2 import Scoreboard
 
 # Each side is compared with every other. The library's Plackett-Luce model would split a tie's gain, so that two

@@ -1,0 +1,1 @@
+"""The rating model, which the leaderboards and the seasons share."""

@@ -1,0 +1,1 @@
+"""`inktable season`."""

@@ -1,0 +1,1 @@
+"""Seasons: their calls, their cached tables and their files."""

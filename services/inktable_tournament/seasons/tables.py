@@ -1,0 +1,78 @@
+"""Computes seasons' tables, and keeps each for long enough that its readers cannot fill a core."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from inktable.infra.runtime.tasks import Tasks
+from inktable.infra.store.store import Store
+from inktable.internal.v1.seasons_pb2 import SeasonRecord
+from inktable.organizing.seasons.changes import matches_in
+from inktable.organizing.seasons.table import Table, table_of
+from inktable.v1.player_pb2 import Player
+from inktable.v1.season_pb2 import Season
+from inktable_tournament.processor import TournamentProcessor
+
+_SEASONS_KEPT = 32
+_SHORTEST_KEPT_S, _LONGEST_KEPT_S = 1.0, 60.0
+# A table is kept this many times as long as it took to compute.
+_KEPT_FACTOR = 20
+
+
+@dataclass
+class Computed:
+    season: Season
+    table: Table
+    # The ids of the arbiters and entrants of all its tournaments.
+    people: set[str]
+    stale_at: float
+    # The exports so far, by format and whether they are of teams.
+    files: dict[tuple[str, bool], str] = field(default_factory=dict)
+
+
+class Tables:
+    def __init__(self, store: Store, processor: TournamentProcessor, tasks: Tasks) -> None:
+        self._store, self._processor, self._tasks = store, processor, tasks
+        # By season: its record's revision, and the task that all who read that revision share.
+        self._kept: LRUCache[str, tuple[int, asyncio.Task[Computed]]] = LRUCache(_SEASONS_KEPT)
+        store.players.on_change.append(self._forget_if_erased)
+
+    def _forget_if_erased(self, player: Player) -> None:
+        if not player.name:
+            self._kept.clear()
+
+    async def get(self, record: SeasonRecord, *, fresh: bool = False) -> Computed:
+        """The result is shared, so callers must not change it."""
+        revision, task = self._kept.get(record.id, (0, None))
+        if task is None or fresh or revision < record.revision or _is_stale(task):
+            task = self._tasks.spawn(self._compute(record))
+            self._kept[record.id] = record.revision, task
+        return await asyncio.shield(task)
+
+    async def _compute(self, record: SeasonRecord) -> Computed:
+        started_at, revocations = time.monotonic(), self._store.revocations
+        season = Season(id=record.id, settings=record.settings, organizer_tournament_id=record.organizer_tournament_id)
+        views = []
+        for member in await self._store.seasons.confirmed(record):
+            views.append(view := await self._processor.view(await self._processor.load(member.tournament_id)))
+            season.game = member.game
+            season.tournaments.add(
+                id=view.id, title=view.settings.title, status=view.status, created_at_ms=member.created_at_ms
+            )
+        await revocations.catch_up()
+        # A ban that came from an arbiter ends the entrants' links, and says nothing about the entrants.
+        banned = set(filter(revocations.own_ban_of, revocations.banned()))
+        table = await asyncio.to_thread(table_of, views, record.settings, matches_in(record), banned)
+        season.player_count, season.team_count = len(table.players), len(table.teams)
+        people = {each.player_id for view in views for each in view.entrants}
+        people |= {each.player_id for view in views for each in view.arbiters}
+        kept_s = max(_SHORTEST_KEPT_S, _KEPT_FACTOR * (time.monotonic() - started_at))
+        return Computed(season, table, people, time.monotonic() + min(kept_s, _LONGEST_KEPT_S))
+
+
+def _is_stale(task: asyncio.Task[Computed]) -> bool:
+    if not task.done():
+        return False
+    return task.cancelled() or task.exception() is not None or task.result().stale_at < time.monotonic()
