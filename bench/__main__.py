@@ -14,7 +14,7 @@ from bench import builds, chart, machine
 from bench.figures import Figure
 from bench.harness import Plan, say, scratch
 from bench.peers.running import install
-from bench.rows import beside_peers, capacity, growth, late, memory, reconnect, recovery, spectators, timer
+from bench.rows import beside_peers, capacity, growth, hall, late, memory, reconnect, recovery, spectators, timer
 from chaos.cluster import release
 from inktable.infra.runtime.open_files import raise_open_file_limit
 from inktable.load.strokes import read_chunks
@@ -34,9 +34,10 @@ ROWS = {
     "timer": timer,
     "growth": growth,
     "spectators": spectators,
+    "hall": hall,
 }
 WITH_PEERS = {"ink", "moves", "play"}
-WITH_BASELINE = {"play", "capacity", "recovery", "reconnect"}
+WITH_BASELINE = {"play", "capacity", "recovery", "reconnect", "hall"}
 
 
 def parse_arguments() -> argparse.Namespace:

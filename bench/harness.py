@@ -79,8 +79,8 @@ def on_cpu(cpu: int) -> Iterator[None]:
 class Server(Process):
     """`inktable serve` with its own NATS and Redis, on one core, and with load shedding off."""
 
-    def __init__(self, folder: Path, cpu: int, build: Build) -> None:
-        super().__init__(folder, "serve", shed_after_ms=0)
+    def __init__(self, folder: Path, cpu: int, build: Build, **settings: object) -> None:
+        super().__init__(folder, "serve", shed_after_ms=0, **settings)
         self.cpu, self._build = cpu, build
 
     async def start(self) -> None:
@@ -145,10 +145,12 @@ def generator_for(server: Server, workload: Workload, plan: Plan) -> Generator:
 
 
 @asynccontextmanager
-async def new_server(plan: Plan, build: Build | None = None, cpu: int | None = None) -> AsyncIterator[Server]:
+async def new_server(
+    plan: Plan, build: Build | None = None, cpu: int | None = None, **settings: object
+) -> AsyncIterator[Server]:
     """A server on an empty data folder. It is killed afterwards, since an overloaded one is slow to stop."""
     with scratch() as folder:
-        server = Server(folder, plan.server_cpu if cpu is None else cpu, build or plan.current)
+        server = Server(folder, plan.server_cpu if cpu is None else cpu, build or plan.current, **settings)
         try:
             await server.start()
             yield server

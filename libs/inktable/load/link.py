@@ -31,12 +31,14 @@ class Link(WSListener):
         self._parts: list[bytes] = []
 
     async def open(self, url: str, token: str, room_id: str, room_version: int = 0) -> None:
+        await self.follow(url, Hello(token=token, room_id=room_id, room_version=room_version))
+
+    async def follow(self, url: str, hello: Hello) -> None:
         """Connects and waits for the welcome, or raises a `Refusal`. `url` is the server's http:// or https:// URL."""
         live_url = f"ws{url.rstrip('/')[len('http') :]}/live"
         try:
             async with asyncio.timeout(_WELCOME_WAIT_S):
                 await ws_connect(lambda: self, live_url, websocket_handshake_timeout=None, max_redirects=0)
-                hello = Hello(token=token, room_id=room_id, room_version=room_version)
                 self.send(FollowRequest(hello=hello).SerializeToString())
                 await self._greeted.wait()
         except (OSError, WSError) as error:
