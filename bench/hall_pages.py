@@ -157,7 +157,7 @@ async def fill_hall(
             await for_each(pages, Page.follow)
         print(OPEN, flush=True)
         await wait_for(Path(start_file).exists, _RETRY_FOR_S)
-        started_at, began_cpu_s = float(Path(start_file).read_text()), time.process_time()
+        started_at, began_cpu_s = float(await asyncio.to_thread(Path(start_file).read_text)), time.process_time()
         bytes_before = sum(page.tournament_bytes for page in pages)
         await wait_for(lambda: all(page.seated_at for page in pages if page.is_entrant), limit_s)
         seated_at = [page.seated_at for page in pages if page.seated_at]

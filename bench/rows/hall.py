@@ -124,13 +124,13 @@ def tell(runs: Sequence[Run]) -> Iterator[str]:
             yield f"  idle {idle.text('%')}; seated after {took.text('s')}; another game's stall {stall.text('ms', 0)}"
         sent = figure([run["bytes"] / 2**20 for run in own]).text("MiB", 0)
         cpu, share = figure(own, "server_cpu_s").text("s"), figure(own, "pages_cpu_share").median
-        yield f"  the start took {cpu} of the server's CPU and {share:.0%} of the load's core, and sent {sent} of tournament"
+        yield f"  the start: {cpu} of the server's CPU, {share:.0%} of the load's core, {sent} of tournament sent"
         if (fewest := min(run["seated"] for run in own)) < own[0]["entrants"]:
             yield f"  WARNING: as few as {fewest} were seated within {_SEATED_LIMIT_S} s, so that time is a lower bound"
         for reason, count in sum((Counter(run["refusals"]) for run in own), Counter[str]()).items():
             yield f"  WARNING: the pages got {reason} {count:,} times"
         if missed := sum(run["never_came"] for run in own):
-            yield f"  WARNING: {missed:,} of the other games' chunks and moves never came, so the stall is a lower bound"
+            yield f"  WARNING: {missed:,} of the other games' messages never came, so the stall is a lower bound"
         yield from (f"  {line}" for line in problems(own))
 
 

@@ -24,7 +24,7 @@ from inktable.infra.rpc.tokens import Tokens
 from inktable.infra.runtime.clock import now_ms
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import Store
-from inktable.internal.v1.tournaments_pb2 import ReadSnapshotRequest
+from inktable.internal.v1.tournaments_pb2 import NoteAttendanceRequest, NoteAttendanceResponse, ReadSnapshotRequest
 from inktable.organizing.tournaments.draft import Context, check_arbiter, check_may_read, is_co_arbiter
 from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.organizing.tournaments.settings import has_teams, with_defaults
@@ -61,8 +61,6 @@ class Calls:
         self._blocklist = blocklist
         self._store, self._processor, self._tokens, self._id_key = store, processor, tokens, id_key
         self._own_decks = OwnDecks(store.decks, lobby)
-        # The latest that was needed. The commands of one batch end in the same state, and so share it.
-        self._tables: MyTables | None = None
 
     def handlers(self) -> dict[type[Message], Handler]:
         return {
@@ -75,6 +73,7 @@ class Calls:
             api.ListLinksRequest: self.list_links,
             api.GetMyTableRequest: self.get_my_table,
             api.AttendRequest: self.attend,
+            NoteAttendanceRequest: self.note_attendance,
             ReadSnapshotRequest: Snapshots(self._processor, self._view_for).read_snapshot,
         }
 
@@ -236,14 +235,19 @@ class Calls:
         )
 
     async def attend(self, caller: Actor, request: api.AttendRequest) -> Message:
-        """Notes that the caller has come, and returns their table.
-
-        Attending twice changes nothing, so it is logged without its request id, and only if it changes something.
-        """
+        """Only a gateway of release 0.1.0 passes this call on."""
         check_request_id(request.request_id)
+        return api.AttendResponse(table=await self._table_of(caller, await self._attend(caller, request.tournament_id)))
+
+    async def note_attendance(self, caller: Actor, request: NoteAttendanceRequest) -> Message:
+        await self._attend(caller, request.tournament_id)
+        return NoteAttendanceResponse()
+
+    async def _attend(self, caller: Actor, tournament_id: str) -> TournamentState:
+        """Attending twice changes nothing, so it is logged without its request id, and only if it changes something."""
         command = TournamentCommand(attend=TournamentCommand.Attend())
-        state, _ = await self._processor.submit(request.tournament_id, caller, "", command)
-        return api.AttendResponse(table=await self._table_of(caller, state))
+        state, _ = await self._processor.submit(tournament_id, caller, "", command)
+        return state
 
     async def _check_no_ban_on_its_way(self, caller: Actor) -> None:
         """Refuses for now if the caller's token descends from a player whose ban or revocation is under way.
@@ -304,10 +308,7 @@ class Calls:
             await self._store.players.add_full_name(player.id, full_name)
 
     async def _table_of(self, caller: Actor, state: TournamentState) -> api.MyTable:
-        view = await self._processor.view(state, outline=True)
-        if self._tables is None or self._tables.view is not view:
-            self._tables = MyTables(view)
-        table = self._tables.of(caller.player_id)
+        table = MyTables(await self._processor.view(state, outline=True)).of(caller.player_id)
         table.wait_left_ms = _wait_left_ms(state)
         return table
 

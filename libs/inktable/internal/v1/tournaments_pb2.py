@@ -25,17 +25,21 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&inktable/internal/v1/tournaments.proto\x12\x14inktable.internal.v1\x1a\"inktable/v1/tournament_state.proto\"?\n\x13ReadSnapshotRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tknown_tag\x18\x02 \x01(\t\"\xab\x01\n\x14ReadSnapshotResponse\x12\x0b\n\x03tag\x18\x01 \x01(\t\x12+\n\ntournament\x18\x02 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12-\n\x0c\x66or_arbiters\x18\x03 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tmy_tables\x18\x04 \x03(\x0c\x12\x17\n\x0f\x63\x61lled_until_ms\x18\x05 \x01(\x03\x32\x82\x01\n\x19TournamentSnapshotService\x12\x65\n\x0cReadSnapshot\x12).inktable.internal.v1.ReadSnapshotRequest\x1a*.inktable.internal.v1.ReadSnapshotResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&inktable/internal/v1/tournaments.proto\x12\x14inktable.internal.v1\x1a\"inktable/v1/tournament_state.proto\".\n\x15NoteAttendanceRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\"\x18\n\x16NoteAttendanceResponse\"?\n\x13ReadSnapshotRequest\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x11\n\tknown_tag\x18\x02 \x01(\t\"\xab\x01\n\x14ReadSnapshotResponse\x12\x0b\n\x03tag\x18\x01 \x01(\t\x12+\n\ntournament\x18\x02 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12-\n\x0c\x66or_arbiters\x18\x03 \x01(\x0b\x32\x17.inktable.v1.Tournament\x12\x11\n\tmy_tables\x18\x04 \x03(\x0c\x12\x17\n\x0f\x63\x61lled_until_ms\x18\x05 \x01(\x03\x32\xe1\x01\n\x0bHallService\x12\x65\n\x0cReadSnapshot\x12).inktable.internal.v1.ReadSnapshotRequest\x1a*.inktable.internal.v1.ReadSnapshotResponse\x12k\n\x0eNoteAttendance\x12+.inktable.internal.v1.NoteAttendanceRequest\x1a,.inktable.internal.v1.NoteAttendanceResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.internal.v1.tournaments_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_READSNAPSHOTREQUEST']._serialized_start=100
-  _globals['_READSNAPSHOTREQUEST']._serialized_end=163
-  _globals['_READSNAPSHOTRESPONSE']._serialized_start=166
-  _globals['_READSNAPSHOTRESPONSE']._serialized_end=337
-  _globals['_TOURNAMENTSNAPSHOTSERVICE']._serialized_start=340
-  _globals['_TOURNAMENTSNAPSHOTSERVICE']._serialized_end=470
+  _globals['_NOTEATTENDANCEREQUEST']._serialized_start=100
+  _globals['_NOTEATTENDANCEREQUEST']._serialized_end=146
+  _globals['_NOTEATTENDANCERESPONSE']._serialized_start=148
+  _globals['_NOTEATTENDANCERESPONSE']._serialized_end=172
+  _globals['_READSNAPSHOTREQUEST']._serialized_start=174
+  _globals['_READSNAPSHOTREQUEST']._serialized_end=237
+  _globals['_READSNAPSHOTRESPONSE']._serialized_start=240
+  _globals['_READSNAPSHOTRESPONSE']._serialized_end=411
+  _globals['_HALLSERVICE']._serialized_start=414
+  _globals['_HALLSERVICE']._serialized_end=639
 # @@protoc_insertion_point(module_scope)

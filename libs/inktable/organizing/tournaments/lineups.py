@@ -1,6 +1,7 @@
 """Which competitors can be seated now, and with which players."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from inktable.organizing.tournaments.results import ActiveRulings
 from inktable.organizing.tournaments.settings import game_played
@@ -13,11 +14,11 @@ def can_be_seated(tournament: Tournament, entrant: Entrant) -> bool:
     return entrant.attendance == api.ATTENDANCE_CHECKED_IN or may_skip_check_in
 
 
-def lineups(tournament: Tournament) -> dict[int, list[Entrant]]:
+def lineups(tournament: Tournament, among: Iterable[Entrant] | None = None) -> dict[int, list[Entrant]]:
     """Maps each competitor that has enough players for a game, and is not disqualified, to those players."""
     members: defaultdict[int, list[Entrant]] = defaultdict(list)
     out, smallest = ActiveRulings(tournament).disqualified, game_played(tournament).tables.side_sizes[0]
-    for entrant in tournament.entrants:
+    for entrant in tournament.entrants if among is None else among:
         if entrant.competitor and entrant.competitor not in out and can_be_seated(tournament, entrant):
             members[entrant.competitor].append(entrant)
     return {competitor: players for competitor, players in members.items() if len(players) >= smallest}

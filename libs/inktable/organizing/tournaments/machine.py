@@ -5,7 +5,7 @@ from inktable.organizing.tournaments import people, rounds, rulings, seats
 from inktable.organizing.tournaments.draft import Context, TournamentDraft, check_arbiter, tournament_not_found
 from inktable.organizing.tournaments.events import evolve
 from inktable.organizing.tournaments.settings import with_defaults
-from inktable.organizing.tournaments.stages import awaited, latest_round
+from inktable.organizing.tournaments.stages import is_anyone_awaited, latest_round
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.log_pb2 import Expire
@@ -77,7 +77,7 @@ def _decide_user_command(draft: TournamentDraft, command: TournamentCommand) -> 
         _manage(draft, command.manage)
     if seated_for is not None:
         seats.update_seating(draft, seated_for)
-    if _is_calling(draft.state) and not awaited(draft.state):
+    if _is_calling(draft.state) and not is_anyone_awaited(draft.state):
         rounds.open_tables(draft)
 
 

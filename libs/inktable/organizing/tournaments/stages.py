@@ -1,6 +1,7 @@
 """Where a tournament stands: who is awaited, and which round comes next."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from inktable.organizing.tournaments.lineups import lineups
@@ -11,6 +12,8 @@ from inktable.organizing.tournaments.teams import club_of
 from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.tournament_log_pb2 import TournamentState
 from inktable.v1.tournament_state_pb2 import Entrant, Tournament, TournamentRound
+
+_SAMPLED = 32
 
 
 class Stage(NamedTuple):
@@ -36,6 +39,16 @@ def round_in_play(tournament: Tournament) -> TournamentRound | None:
 
 def knockout_has_begun(tournament: Tournament) -> bool:
     return any(each.knockout for each in started_rounds(tournament))
+
+
+def is_anyone_awaited(state: TournamentState) -> bool:
+    """This is asked after each answer to a call. The last few who have yet to come usually settle it, at less cost."""
+    if (called := latest_round(state.public, api.ROUND_STATUS_CALLED)) is None:
+        return False
+    came = set(state.came_player_ids[:])
+    missing = islice((each for each in reversed(state.public.entrants) if each.player_id not in came), _SAMPLED)
+    able = lineups(state.public, among=missing).keys()
+    return any(not able.isdisjoint(table.competitors) for table in reversed(called.tables)) or bool(awaited(state))
 
 
 def awaited(state: TournamentState) -> list[Entrant]:
