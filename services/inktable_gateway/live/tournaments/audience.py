@@ -1,7 +1,7 @@
 """The connections that are sent the same updates of one tournament."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from inktable.protocol import limits
@@ -21,6 +21,8 @@ class View:
     """A tournament as someone sees it, with what is derived from it once."""
 
     tournament: Tournament
+    # The latest update to this view, by the tag that it follows. Audiences that are in step share it.
+    _update: dict[str, Outgoing] = field(default_factory=dict)
 
     @cached_property
     def tag(self) -> str:
@@ -31,7 +33,10 @@ class View:
         return outgoing(tournament={"tournament": self.tournament, "tag": self.tag})
 
     def update_from(self, old: "View") -> Outgoing:
-        return outgoing(tournament=update_between(old.tournament, self.tournament, self.tag))
+        if old.tag not in self._update:
+            self._update.clear()
+            self._update[old.tag] = outgoing(tournament=update_between(old.tournament, self.tournament, self.tag))
+        return self._update[old.tag]
 
 
 class Audience:
