@@ -98,7 +98,9 @@ class LexiconJudge(Judge):
             return False
         if len(ours) != len(theirs) or len(ours) == 1:
             return True
-        for meant, written in zip(ours, theirs, strict=True):
+        for index, (meant, written) in enumerate(zip(ours, theirs, strict=True)):
+            if meant == written or self._grammar.function_words.is_optional(ours, index):
+                continue
             if len(meant) >= REAL_WORD_FROM_LETTERS and written not in self._grammar.plurals(meant):
                 if written in self._grammar.real_words:
                     return False

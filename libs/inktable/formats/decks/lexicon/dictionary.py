@@ -13,6 +13,9 @@ from inktable.domain.decks.folding import fold
 _COMMON_FROM_ZIPF = 2.6
 # The lemma lists lack names and loanwords. No misspelling is this frequent.
 _COMMON_UNLISTED_FROM_ZIPF = 4.0
+# Most strings of three letters are some abbreviation or name, and nearly all of two are.
+_SHORT_LETTERS = 3
+_COMMON_SHORT_FROM_ZIPF = 3.5
 
 
 class Dictionary:
@@ -31,7 +34,7 @@ class Dictionary:
                 if lemma:
                     self._lemmas[word].append(lemma := fold(lemma))
                     self._forms[lemma].append(word)
-                if zipf >= (_COMMON_FROM_ZIPF if lemma else _COMMON_UNLISTED_FROM_ZIPF):
+                if zipf >= _COMMON_FROM_ZIPF and _is_common(word, zipf, is_listed=bool(lemma)):
                     self.common.add(word)
 
     def zipf(self, word: str) -> float:
@@ -49,6 +52,12 @@ class Dictionary:
 
     def is_rarer(self, word: str, other: str, by_zipf: float) -> bool:
         return self.zipf(word) <= self.zipf(other) - by_zipf
+
+
+def _is_common(word: str, zipf: float, *, is_listed: bool) -> bool:
+    if len(word) <= _SHORT_LETTERS:
+        return len(word) == _SHORT_LETTERS and is_listed and zipf >= _COMMON_SHORT_FROM_ZIPF
+    return is_listed or zipf >= _COMMON_UNLISTED_FROM_ZIPF
 
 
 @lru_cache(maxsize=4)
