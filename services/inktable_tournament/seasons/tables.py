@@ -10,6 +10,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.store.store import Store
 from inktable.internal.v1.seasons_pb2 import SeasonRecord
 from inktable.organizing.seasons.changes import matches_in
+from inktable.organizing.seasons.ratings import RatedTournament
 from inktable.organizing.seasons.table import Table, table_of
 from inktable.v1.player_pb2 import Player
 from inktable.v1.season_pb2 import Season
@@ -37,6 +38,7 @@ class Tables:
         self._store, self._processor, self._tasks = store, processor, tasks
         # By season: its record's revision, and the task that all who read that revision share.
         self._kept: LRUCache[str, tuple[int, asyncio.Task[Computed]]] = LRUCache(_SEASONS_KEPT)
+        self._rated: LRUCache[str, list[RatedTournament]] = LRUCache(_SEASONS_KEPT)
         store.players.on_change.append(self._forget_if_erased)
 
     def _forget_if_erased(self, player: Player) -> None:
@@ -64,7 +66,9 @@ class Tables:
         await revocations.catch_up()
         # A ban that came from an arbiter ends the entrants' links, and says nothing about the entrants.
         banned = set(filter(revocations.own_ban_of, revocations.banned()))
-        table = await asyncio.to_thread(table_of, views, record.settings, matches_in(record), banned)
+        earlier = self._rated.get(record.id, ())
+        table = await asyncio.to_thread(table_of, views, record.settings, matches_in(record), banned, earlier)
+        self._rated[record.id] = table.rated
         season.player_count, season.team_count = len(table.players), len(table.teams)
         people = {each.player_id for view in views for each in view.entrants}
         people |= {each.player_id for view in views for each in view.arbiters}

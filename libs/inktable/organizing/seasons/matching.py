@@ -105,4 +105,5 @@ def _split_namesakes(alike: list[Entry]) -> list[list[Entry]]:
 
 def _bare_name(entrant: Entrant) -> str:
     found = _ENDING.fullmatch(entrant.name)
-    return plain(found[1] if found and entrant.club.startswith(found[2] or "") else entrant.name)
+    # An exported roster has an apostrophe before a name that a spreadsheet would take for a formula.
+    return plain(found[1] if found and entrant.club.startswith(found[2] or "") else entrant.name).removeprefix("'")

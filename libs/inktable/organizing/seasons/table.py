@@ -1,17 +1,14 @@
 """A season's combined table and its ratings."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from inktable.organizing.ratings.model import NEWCOMER, skills_after
-from inktable.organizing.ratings.skill import Skill
-from inktable.organizing.seasons.matching import Matches, SeasonPlayer, plain, players_of
+from inktable.organizing.seasons.matching import Matches, plain, players_of
+from inktable.organizing.seasons.ratings import RatedTournament, rate
 from inktable.organizing.tournaments.settings import has_teams
-from inktable.v1.score_pb2 import Scoreboard
 from inktable.v1.season_pb2 import SeasonEntry, SeasonSettings, SeasonStanding
-from inktable.v1.tournament_state_pb2 import Tournament, TournamentTable
+from inktable.v1.tournament_state_pb2 import Tournament
 
 _POINTS_FOR_FIRST = 100
 # A team that a tournament formed is not the one with its number in the next.
@@ -26,14 +23,21 @@ class Table(NamedTuple):
     teams: list[SeasonStanding]
     # By a line's player id: the team that a roster named for them in their latest tournament.
     latest_teams: dict[str, str]
+    # Passing this back as `earlier` saves rating the same games again.
+    rated: list[RatedTournament]
 
 
 def table_of(
-    tournaments: Sequence[Tournament], settings: SeasonSettings, matches: Matches, banned: Collection[str] = ()
+    tournaments: Sequence[Tournament],
+    settings: SeasonSettings,
+    matches: Matches,
+    banned: Collection[str] = (),
+    earlier: Sequence[RatedTournament] = (),
 ) -> Table:
     """Takes the tournaments' views, oldest first. The games of the `banned` still count for those who played them."""
     players = players_of(tournaments, matches)
-    awards, skills = [_awards(each, settings) for each in tournaments], _skills(tournaments, players)
+    awards = [_awards(each, settings) for each in tournaments]
+    skills, rated = rate(tournaments, players, earlier)
     lines, latest_teams = [], {}
     for player in players:
         if any(each.entrant.player_id in banned for each in player.entries):
@@ -51,7 +55,7 @@ def table_of(
             added.name, added.club, added.set_by_organizer = entrant.name, entrant.club, entrant.player_id in matches
             latest_teams[player.id] = _named_team(tournaments[index], entrant.competitor)
         lines.append(line)
-    return Table(_ranked(lines, settings), _ranked(_team_lines(tournaments, awards), settings), latest_teams)
+    return Table(_ranked(lines, settings), _ranked(_team_lines(tournaments, awards), settings), latest_teams, rated)
 
 
 def _awards(tournament: Tournament, settings: SeasonSettings) -> _Awards:
@@ -98,25 +102,3 @@ def _ranked(unsorted: Iterable[SeasonStanding], settings: SeasonSettings) -> lis
         if ahead and line.rank:
             line.rank = lines[ahead - 1].rank if line.points == lines[ahead - 1].points else ahead + 1
     return lines
-
-
-def _skills(tournaments: Sequence[Tournament], players: Iterable[SeasonPlayer]) -> defaultdict[str, Skill]:
-    """Rates every game that counts, by tournament and round, so that each player's skill carries into the next."""
-    ids = {entry.entrant.player_id: player.id for player in players for entry in player.entries}
-    skills: defaultdict[str, Skill] = defaultdict(lambda: NEWCOMER)
-    for table in (table for each in tournaments for played in each.rounds for table in played.tables if table.results):
-        game = _as_ruled(table)
-        seated = [ids.get(seat.player_id, seat.player_id) for seat in game.seats]
-        skills.update(zip(seated, skills_after(game, [skills[each] for each in seated]), strict=True))
-    return skills
-
-
-def _as_ruled(table: TournamentTable) -> Scoreboard:
-    game = Scoreboard()
-    for side, (lineup, result) in enumerate(zip(table.games[-1].lineups, table.results, strict=True)):
-        game.ending.standings.add(side=side, place=result.place)
-        for player_id in lineup.player_ids:
-            if result.place == 1 and not result.forfeited:
-                game.ending.winner_seats.append(len(game.seats))
-            game.seats.add(player_id=player_id, side=side)
-    return game

@@ -38,12 +38,17 @@ def user(name):
 class League:
     def __init__(self, *events, **settings):
         self.events, self.names, self.banned = events, _Names(), set()
+        self._rated = []
         self.record = SeasonRecord(settings=SeasonSettings(title="League", **settings))
 
     @property
     def table(self):
         views = [view_of(each.state, self.names) for each in self.events]
-        return table_of(views, self.record.settings, changes.matches_in(self.record), self.banned)
+        given = views, self.record.settings, changes.matches_in(self.record), self.banned
+        table = table_of(*given)
+        assert table_of(*given, self._rated) == table
+        self._rated = table.rated
+        return table
 
     @property
     def points(self):
@@ -81,13 +86,14 @@ def test_only_the_best_results_count_by_the_listed_points():
 
 def test_a_rating_carries_over_and_follows_a_later_ruling():
     first, second = week(*"ABC"), week(*"ABC")
-    once, twice = League(first).table.players[0], League(first, second).table.players[0]
+    league = League(first, second)
+    once, twice = League(first).table.players[0], league.table.players[0]
     assert (twice.name, twice.games, twice.wins) == ("A", 2, 2)
     assert twice.rating > once.rating
     first.rule(void_game={"round": 1, "table": 1})
-    assert League(first, second).table.players[0].rating == once.rating
+    assert league.table.players[0].rating == once.rating
     second.rule(disqualify_competitor=1)
-    assert League(first, second).points == [(1, "B", 100), (2, "C", 50), (0, "A", 0)]
+    assert league.points == [(1, "B", 100), (2, "C", 50), (0, "A", 0)]
 
 
 def test_a_no_show_earns_nothing_and_a_substitute_takes_the_place():
@@ -170,6 +176,7 @@ def test_a_name_stays_text_in_the_csv():
     season = Season(tournaments=[{"title": "=Cup"}])
     header, first, *_ = csv.reader(table_csv(season, League(week("=1+1", "B", "C")).table, False).splitlines())
     assert (header[-1], first[1], first[-1]) == ("'=Cup", "'=1+1", "100.0")
+    assert len(League(week("=1+1", "B", "C"), week("'=1+1", "B", "C")).table.players) == 3
 
 
 @pytest.mark.parametrize(
