@@ -16,8 +16,9 @@ def ready() -> Move:
     return Move(pictomania=PictomaniaMove(ready=PictomaniaMove.Ready()))
 
 
-def guess(pile: int, number: int) -> Move:
-    return Move(pictomania=PictomaniaMove(guess=PictomaniaGuess(pile=pile, number=number)))
+def guess(pile: int, number: int, symbol: int | None = None) -> Move:
+    """`symbol` names the list of the word that you mean, for the reveal and the gallery. Only the number scores."""
+    return Move(pictomania=PictomaniaMove(guess=PictomaniaGuess(pile=pile, number=number, symbol=symbol)))
 
 
 def finish() -> Move:

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import deck_pb2 as inktable_dot_v1_dot_deck__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/pictomania.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\"\xa0\x01\n\x12PictomaniaSettings\x12\x0e\n\x06levels\x18\x01 \x03(\r\x12\x15\n\x08study_ms\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x07\x64raw_ms\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x16\n\treveal_ms\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\x0e\n\x06tokens\x18\x05 \x03(\rB\x0b\n\t_study_msB\n\n\x08_draw_msB\x0c\n\n_reveal_ms\"\xc6\x03\n\x10PictomaniaPublic\x12\x31\n\x08settings\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettings\x12+\n\x05phase\x18\x02 \x01(\x0e\x32\x1c.inktable.v1.PictomaniaPhase\x12\x31\n\x05lists\x18\x03 \x03(\x0b\x32\".inktable.v1.PictomaniaPublic.List\x12\x13\n\x0bready_seats\x18\x04 \x03(\r\x12\x34\n\x06placed\x18\x05 \x03(\x0b\x32$.inktable.v1.PictomaniaPublic.Placed\x12\x16\n\x0e\x66inished_seats\x18\x06 \x03(\r\x12\x0e\n\x06tokens\x18\x07 \x03(\r\x12-\n\x06reveal\x18\x08 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaReveal\x1aW\n\x04List\x12\r\n\x05words\x18\x01 \x03(\t\x12.\n\x0ctranslations\x18\x02 \x03(\x0b\x32\x18.inktable.v1.Translation\x12\x10\n\x08language\x18\x03 \x01(\t\x1a$\n\x06Placed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04pile\x18\x02 \x01(\r\"m\n\x11PictomaniaPrivate\x12)\n\x04hand\x18\x01 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x12-\n\x07guesses\x18\x02 \x03(\x0b\x32\x1c.inktable.v1.PictomaniaGuess\"&\n\x10PictomaniaHidden\x12\x12\n\nused_lists\x18\x01 \x03(\r\">\n\x0ePictomaniaHand\x12\x0e\n\x06symbol\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04word\x18\x03 \x01(\t\"/\n\x0fPictomaniaGuess\x12\x0c\n\x04pile\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\"\x90\x02\n\x10PictomaniaReveal\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x12\x31\n\x05\x63\x61rds\x18\x02 \x03(\x0b\x32\".inktable.v1.PictomaniaReveal.Card\x12\x18\n\x0b\x62lack_sheep\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x30\n\x08\x64raw_end\x18\x04 \x01(\x0e\x32\x1e.inktable.v1.PictomaniaDrawEnd\x1a\x41\n\x04\x43\x61rd\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04pile\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\r\n\x05token\x18\x04 \x01(\rB\x0e\n\x0c_black_sheep\"\xc4\x01\n\x0ePictomaniaMove\x12\x32\n\x05ready\x18\x01 \x01(\x0b\x32!.inktable.v1.PictomaniaMove.ReadyH\x00\x12-\n\x05guess\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaGuessH\x00\x12\x34\n\x06\x66inish\x18\x03 \x01(\x0b\x32\".inktable.v1.PictomaniaMove.FinishH\x00\x1a\x07\n\x05Ready\x1a\x08\n\x06\x46inishB\x06\n\x04kind\"\xf0\x07\n\x0fPictomaniaEvent\x12\x34\n\x06set_up\x18\x01 \x01(\x0b\x32\".inktable.v1.PictomaniaEvent.SetUpH\x00\x12>\n\x0blists_shown\x18\x02 \x01(\x0b\x32\'.inktable.v1.PictomaniaEvent.ListsShownH\x00\x12<\n\nlists_used\x18\x03 \x01(\x0b\x32&.inktable.v1.PictomaniaEvent.ListsUsedH\x00\x12\x37\n\x07readied\x18\x04 \x01(\x0b\x32$.inktable.v1.PictomaniaEvent.ReadiedH\x00\x12<\n\nhand_dealt\x18\x05 \x01(\x0b\x32&.inktable.v1.PictomaniaEvent.HandDealtH\x00\x12\x42\n\rdrawing_began\x18\x06 \x01(\x0b\x32).inktable.v1.PictomaniaEvent.DrawingBeganH\x00\x12;\n\x0b\x63\x61rd_placed\x18\x07 \x01(\x0b\x32$.inktable.v1.PictomaniaPublic.PlacedH\x00\x12>\n\x0bguess_noted\x18\x08 \x01(\x0b\x32\'.inktable.v1.PictomaniaEvent.GuessNotedH\x00\x12\x39\n\x08\x66inished\x18\t \x01(\x0b\x32%.inktable.v1.PictomaniaEvent.FinishedH\x00\x12\x31\n\x08revealed\x18\n \x01(\x0b\x32\x1d.inktable.v1.PictomaniaRevealH\x00\x1aJ\n\x05SetUp\x12\x31\n\x08settings\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettings\x12\x0e\n\x06tokens\x18\x02 \x03(\r\x1a?\n\nListsShown\x12\x31\n\x05lists\x18\x01 \x03(\x0b\x32\".inktable.v1.PictomaniaPublic.List\x1a\x1c\n\tListsUsed\x12\x0f\n\x07indexes\x18\x01 \x03(\r\x1a\x17\n\x07Readied\x12\x0c\n\x04seat\x18\x01 \x01(\r\x1a\x44\n\tHandDealt\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12)\n\x04hand\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x1a\x0e\n\x0c\x44rawingBegan\x1aG\n\nGuessNoted\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12+\n\x05guess\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaGuess\x1a\x18\n\x08\x46inished\x12\x0c\n\x04seat\x18\x01 \x01(\rB\x06\n\x04kind*\x87\x01\n\x0fPictomaniaPhase\x12 \n\x1cPICTOMANIA_PHASE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PICTOMANIA_PHASE_STUDY\x10\x01\x12\x19\n\x15PICTOMANIA_PHASE_DRAW\x10\x02\x12\x1b\n\x17PICTOMANIA_PHASE_REVEAL\x10\x03*\xa0\x01\n\x11PictomaniaDrawEnd\x12#\n\x1fPICTOMANIA_DRAW_END_UNSPECIFIED\x10\x00\x12\"\n\x1ePICTOMANIA_DRAW_END_LAST_TOKEN\x10\x01\x12$\n PICTOMANIA_DRAW_END_ALL_FINISHED\x10\x02\x12\x1c\n\x18PICTOMANIA_DRAW_END_TIME\x10\x03\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cinktable/v1/pictomania.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\"\xa0\x01\n\x12PictomaniaSettings\x12\x0e\n\x06levels\x18\x01 \x03(\r\x12\x15\n\x08study_ms\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x14\n\x07\x64raw_ms\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x16\n\treveal_ms\x18\x04 \x01(\rH\x02\x88\x01\x01\x12\x0e\n\x06tokens\x18\x05 \x03(\rB\x0b\n\t_study_msB\n\n\x08_draw_msB\x0c\n\n_reveal_ms\"\xc6\x03\n\x10PictomaniaPublic\x12\x31\n\x08settings\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettings\x12+\n\x05phase\x18\x02 \x01(\x0e\x32\x1c.inktable.v1.PictomaniaPhase\x12\x31\n\x05lists\x18\x03 \x03(\x0b\x32\".inktable.v1.PictomaniaPublic.List\x12\x13\n\x0bready_seats\x18\x04 \x03(\r\x12\x34\n\x06placed\x18\x05 \x03(\x0b\x32$.inktable.v1.PictomaniaPublic.Placed\x12\x16\n\x0e\x66inished_seats\x18\x06 \x03(\r\x12\x0e\n\x06tokens\x18\x07 \x03(\r\x12-\n\x06reveal\x18\x08 \x01(\x0b\x32\x1d.inktable.v1.PictomaniaReveal\x1aW\n\x04List\x12\r\n\x05words\x18\x01 \x03(\t\x12.\n\x0ctranslations\x18\x02 \x03(\x0b\x32\x18.inktable.v1.Translation\x12\x10\n\x08language\x18\x03 \x01(\t\x1a$\n\x06Placed\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04pile\x18\x02 \x01(\r\"m\n\x11PictomaniaPrivate\x12)\n\x04hand\x18\x01 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x12-\n\x07guesses\x18\x02 \x03(\x0b\x32\x1c.inktable.v1.PictomaniaGuess\"&\n\x10PictomaniaHidden\x12\x12\n\nused_lists\x18\x01 \x03(\r\">\n\x0ePictomaniaHand\x12\x0e\n\x06symbol\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x0c\n\x04word\x18\x03 \x01(\t\"O\n\x0fPictomaniaGuess\x12\x0c\n\x04pile\x18\x01 \x01(\r\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x13\n\x06symbol\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_symbol\"\xb0\x02\n\x10PictomaniaReveal\x12*\n\x05hands\x18\x01 \x03(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x12\x31\n\x05\x63\x61rds\x18\x02 \x03(\x0b\x32\".inktable.v1.PictomaniaReveal.Card\x12\x18\n\x0b\x62lack_sheep\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x30\n\x08\x64raw_end\x18\x04 \x01(\x0e\x32\x1e.inktable.v1.PictomaniaDrawEnd\x1a\x61\n\x04\x43\x61rd\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04pile\x18\x02 \x01(\r\x12\x0e\n\x06number\x18\x03 \x01(\r\x12\r\n\x05token\x18\x04 \x01(\r\x12\x13\n\x06symbol\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\t\n\x07_symbolB\x0e\n\x0c_black_sheep\"\xc4\x01\n\x0ePictomaniaMove\x12\x32\n\x05ready\x18\x01 \x01(\x0b\x32!.inktable.v1.PictomaniaMove.ReadyH\x00\x12-\n\x05guess\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaGuessH\x00\x12\x34\n\x06\x66inish\x18\x03 \x01(\x0b\x32\".inktable.v1.PictomaniaMove.FinishH\x00\x1a\x07\n\x05Ready\x1a\x08\n\x06\x46inishB\x06\n\x04kind\"\xf0\x07\n\x0fPictomaniaEvent\x12\x34\n\x06set_up\x18\x01 \x01(\x0b\x32\".inktable.v1.PictomaniaEvent.SetUpH\x00\x12>\n\x0blists_shown\x18\x02 \x01(\x0b\x32\'.inktable.v1.PictomaniaEvent.ListsShownH\x00\x12<\n\nlists_used\x18\x03 \x01(\x0b\x32&.inktable.v1.PictomaniaEvent.ListsUsedH\x00\x12\x37\n\x07readied\x18\x04 \x01(\x0b\x32$.inktable.v1.PictomaniaEvent.ReadiedH\x00\x12<\n\nhand_dealt\x18\x05 \x01(\x0b\x32&.inktable.v1.PictomaniaEvent.HandDealtH\x00\x12\x42\n\rdrawing_began\x18\x06 \x01(\x0b\x32).inktable.v1.PictomaniaEvent.DrawingBeganH\x00\x12;\n\x0b\x63\x61rd_placed\x18\x07 \x01(\x0b\x32$.inktable.v1.PictomaniaPublic.PlacedH\x00\x12>\n\x0bguess_noted\x18\x08 \x01(\x0b\x32\'.inktable.v1.PictomaniaEvent.GuessNotedH\x00\x12\x39\n\x08\x66inished\x18\t \x01(\x0b\x32%.inktable.v1.PictomaniaEvent.FinishedH\x00\x12\x31\n\x08revealed\x18\n \x01(\x0b\x32\x1d.inktable.v1.PictomaniaRevealH\x00\x1aJ\n\x05SetUp\x12\x31\n\x08settings\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.PictomaniaSettings\x12\x0e\n\x06tokens\x18\x02 \x03(\r\x1a?\n\nListsShown\x12\x31\n\x05lists\x18\x01 \x03(\x0b\x32\".inktable.v1.PictomaniaPublic.List\x1a\x1c\n\tListsUsed\x12\x0f\n\x07indexes\x18\x01 \x03(\r\x1a\x17\n\x07Readied\x12\x0c\n\x04seat\x18\x01 \x01(\r\x1a\x44\n\tHandDealt\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12)\n\x04hand\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.PictomaniaHand\x1a\x0e\n\x0c\x44rawingBegan\x1aG\n\nGuessNoted\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12+\n\x05guess\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.PictomaniaGuess\x1a\x18\n\x08\x46inished\x12\x0c\n\x04seat\x18\x01 \x01(\rB\x06\n\x04kind*\x87\x01\n\x0fPictomaniaPhase\x12 \n\x1cPICTOMANIA_PHASE_UNSPECIFIED\x10\x00\x12\x1a\n\x16PICTOMANIA_PHASE_STUDY\x10\x01\x12\x19\n\x15PICTOMANIA_PHASE_DRAW\x10\x02\x12\x1b\n\x17PICTOMANIA_PHASE_REVEAL\x10\x03*\xa0\x01\n\x11PictomaniaDrawEnd\x12#\n\x1fPICTOMANIA_DRAW_END_UNSPECIFIED\x10\x00\x12\"\n\x1ePICTOMANIA_DRAW_END_LAST_TOKEN\x10\x01\x12$\n PICTOMANIA_DRAW_END_ALL_FINISHED\x10\x02\x12\x1c\n\x18PICTOMANIA_DRAW_END_TIME\x10\x03\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,10 +33,10 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.pictomania_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_PICTOMANIAPHASE']._serialized_start=2439
-  _globals['_PICTOMANIAPHASE']._serialized_end=2574
-  _globals['_PICTOMANIADRAWEND']._serialized_start=2577
-  _globals['_PICTOMANIADRAWEND']._serialized_end=2737
+  _globals['_PICTOMANIAPHASE']._serialized_start=2503
+  _globals['_PICTOMANIAPHASE']._serialized_end=2638
+  _globals['_PICTOMANIADRAWEND']._serialized_start=2641
+  _globals['_PICTOMANIADRAWEND']._serialized_end=2801
   _globals['_PICTOMANIASETTINGS']._serialized_start=70
   _globals['_PICTOMANIASETTINGS']._serialized_end=230
   _globals['_PICTOMANIAPUBLIC']._serialized_start=233
@@ -52,33 +52,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PICTOMANIAHAND']._serialized_start=840
   _globals['_PICTOMANIAHAND']._serialized_end=902
   _globals['_PICTOMANIAGUESS']._serialized_start=904
-  _globals['_PICTOMANIAGUESS']._serialized_end=951
-  _globals['_PICTOMANIAREVEAL']._serialized_start=954
-  _globals['_PICTOMANIAREVEAL']._serialized_end=1226
-  _globals['_PICTOMANIAREVEAL_CARD']._serialized_start=1145
-  _globals['_PICTOMANIAREVEAL_CARD']._serialized_end=1210
-  _globals['_PICTOMANIAMOVE']._serialized_start=1229
-  _globals['_PICTOMANIAMOVE']._serialized_end=1425
-  _globals['_PICTOMANIAMOVE_READY']._serialized_start=1400
-  _globals['_PICTOMANIAMOVE_READY']._serialized_end=1407
-  _globals['_PICTOMANIAMOVE_FINISH']._serialized_start=1409
-  _globals['_PICTOMANIAMOVE_FINISH']._serialized_end=1417
-  _globals['_PICTOMANIAEVENT']._serialized_start=1428
-  _globals['_PICTOMANIAEVENT']._serialized_end=2436
-  _globals['_PICTOMANIAEVENT_SETUP']._serialized_start=2049
-  _globals['_PICTOMANIAEVENT_SETUP']._serialized_end=2123
-  _globals['_PICTOMANIAEVENT_LISTSSHOWN']._serialized_start=2125
-  _globals['_PICTOMANIAEVENT_LISTSSHOWN']._serialized_end=2188
-  _globals['_PICTOMANIAEVENT_LISTSUSED']._serialized_start=2190
-  _globals['_PICTOMANIAEVENT_LISTSUSED']._serialized_end=2218
-  _globals['_PICTOMANIAEVENT_READIED']._serialized_start=2220
-  _globals['_PICTOMANIAEVENT_READIED']._serialized_end=2243
-  _globals['_PICTOMANIAEVENT_HANDDEALT']._serialized_start=2245
-  _globals['_PICTOMANIAEVENT_HANDDEALT']._serialized_end=2313
-  _globals['_PICTOMANIAEVENT_DRAWINGBEGAN']._serialized_start=2315
-  _globals['_PICTOMANIAEVENT_DRAWINGBEGAN']._serialized_end=2329
-  _globals['_PICTOMANIAEVENT_GUESSNOTED']._serialized_start=2331
-  _globals['_PICTOMANIAEVENT_GUESSNOTED']._serialized_end=2402
-  _globals['_PICTOMANIAEVENT_FINISHED']._serialized_start=2404
-  _globals['_PICTOMANIAEVENT_FINISHED']._serialized_end=2428
+  _globals['_PICTOMANIAGUESS']._serialized_end=983
+  _globals['_PICTOMANIAREVEAL']._serialized_start=986
+  _globals['_PICTOMANIAREVEAL']._serialized_end=1290
+  _globals['_PICTOMANIAREVEAL_CARD']._serialized_start=1177
+  _globals['_PICTOMANIAREVEAL_CARD']._serialized_end=1274
+  _globals['_PICTOMANIAMOVE']._serialized_start=1293
+  _globals['_PICTOMANIAMOVE']._serialized_end=1489
+  _globals['_PICTOMANIAMOVE_READY']._serialized_start=1464
+  _globals['_PICTOMANIAMOVE_READY']._serialized_end=1471
+  _globals['_PICTOMANIAMOVE_FINISH']._serialized_start=1473
+  _globals['_PICTOMANIAMOVE_FINISH']._serialized_end=1481
+  _globals['_PICTOMANIAEVENT']._serialized_start=1492
+  _globals['_PICTOMANIAEVENT']._serialized_end=2500
+  _globals['_PICTOMANIAEVENT_SETUP']._serialized_start=2113
+  _globals['_PICTOMANIAEVENT_SETUP']._serialized_end=2187
+  _globals['_PICTOMANIAEVENT_LISTSSHOWN']._serialized_start=2189
+  _globals['_PICTOMANIAEVENT_LISTSSHOWN']._serialized_end=2252
+  _globals['_PICTOMANIAEVENT_LISTSUSED']._serialized_start=2254
+  _globals['_PICTOMANIAEVENT_LISTSUSED']._serialized_end=2282
+  _globals['_PICTOMANIAEVENT_READIED']._serialized_start=2284
+  _globals['_PICTOMANIAEVENT_READIED']._serialized_end=2307
+  _globals['_PICTOMANIAEVENT_HANDDEALT']._serialized_start=2309
+  _globals['_PICTOMANIAEVENT_HANDDEALT']._serialized_end=2377
+  _globals['_PICTOMANIAEVENT_DRAWINGBEGAN']._serialized_start=2379
+  _globals['_PICTOMANIAEVENT_DRAWINGBEGAN']._serialized_end=2393
+  _globals['_PICTOMANIAEVENT_GUESSNOTED']._serialized_start=2395
+  _globals['_PICTOMANIAEVENT_GUESSNOTED']._serialized_end=2466
+  _globals['_PICTOMANIAEVENT_FINISHED']._serialized_start=2468
+  _globals['_PICTOMANIAEVENT_FINISHED']._serialized_end=2492
 # @@protoc_insertion_point(module_scope)

@@ -332,21 +332,29 @@ class PictomaniaGuess(_message.Message):
 
     PILE_FIELD_NUMBER: _builtins.int
     NUMBER_FIELD_NUMBER: _builtins.int
+    SYMBOL_FIELD_NUMBER: _builtins.int
     pile: _builtins.int
     """The seat whose drawing you are guessing."""
     number: _builtins.int
     """1 to 7."""
+    symbol: _builtins.int
+    """The list, 0 to 5, of the word that you have in mind. The reveal and the gallery show that word, and only the number
+    scores. Ruleset 1 ignores it.
+    """
     def __init__(
         self,
         *,
         pile: _builtins.int = ...,
         number: _builtins.int = ...,
+        symbol: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_symbol", b"_symbol", "symbol", b"symbol"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "pile", b"pile"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_symbol", b"_symbol", "number", b"number", "pile", b"pile", "symbol", b"symbol"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__symbol: _TypeAlias = _typing.Literal["symbol"]  # noqa: Y015
+    _WhichOneofArgType__symbol: _TypeAlias = _typing.Literal["_symbol", b"_symbol"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__symbol) -> _WhichOneofReturnType__symbol | None: ...
 
 Global___PictomaniaGuess: _TypeAlias = PictomaniaGuess  # noqa: Y015
 
@@ -366,11 +374,14 @@ class PictomaniaReveal(_message.Message):
         PILE_FIELD_NUMBER: _builtins.int
         NUMBER_FIELD_NUMBER: _builtins.int
         TOKEN_FIELD_NUMBER: _builtins.int
+        SYMBOL_FIELD_NUMBER: _builtins.int
         seat: _builtins.int
         pile: _builtins.int
         number: _builtins.int
         token: _builtins.int
         """The score token that it took from the pile's owner. 0 for a wrong guess."""
+        symbol: _builtins.int
+        """The list of the word that the guesser had in mind, if they said."""
         def __init__(
             self,
             *,
@@ -378,12 +389,15 @@ class PictomaniaReveal(_message.Message):
             pile: _builtins.int = ...,
             number: _builtins.int = ...,
             token: _builtins.int = ...,
+            symbol: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_symbol", b"_symbol", "symbol", b"symbol"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "pile", b"pile", "seat", b"seat", "token", b"token"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_symbol", b"_symbol", "number", b"number", "pile", b"pile", "seat", b"seat", "symbol", b"symbol", "token", b"token"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__symbol: _TypeAlias = _typing.Literal["symbol"]  # noqa: Y015
+        _WhichOneofArgType__symbol: _TypeAlias = _typing.Literal["_symbol", b"_symbol"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__symbol) -> _WhichOneofReturnType__symbol | None: ...
 
     HANDS_FIELD_NUMBER: _builtins.int
     CARDS_FIELD_NUMBER: _builtins.int

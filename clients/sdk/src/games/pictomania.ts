@@ -8,6 +8,8 @@ function pictomaniaMove(kind: MessageInitShape<typeof PictomaniaMoveSchema>["kin
 
 export const pictomaniaMoves = {
   ready: () => pictomaniaMove({ case: "ready", value: {} }),
-  guess: (pile: number, number: number) => pictomaniaMove({ case: "guess", value: { pile, number } }),
+  /** `symbol` names the list of the word that you mean, for the reveal and the gallery. Only the number scores. */
+  guess: (pile: number, number: number, symbol?: number) =>
+    pictomaniaMove({ case: "guess", value: { pile, number, ...(symbol !== undefined && { symbol }) } }),
   finish: () => pictomaniaMove({ case: "finish", value: {} }),
 };

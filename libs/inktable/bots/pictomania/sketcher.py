@@ -62,24 +62,24 @@ class PictomaniaSeat(Seat):
         """
         hand = self.start_view.private.pictomania.hand
         numbered = [
-            (number, word)
+            ((symbol, number), word)
             for symbol, listed in enumerate(self.start_view.public.pictomania.lists)
             for number, word in enumerate(listed.words, 1)
             if symbol != hand.symbol and number != hand.number
         ]
         others = [canvas for canvas in self.start_view.public.table.canvases if canvas.pen_seat != self.number]
-        numbers, words = [number for number, _ in numbered], [word for _, word in numbered]
+        places, words = [place for place, _ in numbered], [word for _, word in numbered]
         watchers = {canvas.pen_seat: CanvasWatcher(self, canvas, words, _HEAD_START_S) for canvas in others}
         while watchers:
             await self.until_next_look()
             for pile, watcher in list(watchers.items()):
-                if await self._try_guess(pile, watcher, numbers):
+                if await self._try_guess(pile, watcher, places):
                     del watchers[pile]
 
-    async def _try_guess(self, pile: int, watcher: CanvasWatcher, numbers: list[int]) -> bool:
+    async def _try_guess(self, pile: int, watcher: CanvasWatcher, places: list[tuple[int, int]]) -> bool:
         """Guesses at a pile if it is time to, and returns whether the pile is done with.
 
-        A blank canvas gets no card.
+        `places` has the symbol and number of each of the watcher's words. A blank canvas gets no card.
         """
         view = self.live.view
         placed, table = view.private.pictomania.guesses, view.public.table
@@ -89,13 +89,16 @@ class PictomaniaSeat(Seat):
         is_drawing = any(c.id == watcher.canvas_id and c.open for c in table.canvases) and not table.seats[pile].away
         is_final = self._time_used >= _TIME_IS_SHORT or not (is_drawing or changed)
         odds: defaultdict[int, float] = defaultdict(float)
-        for number, chance in zip(numbers, watcher.odds or (), strict=False):
+        chances = dict(zip(places, watcher.odds or (), strict=False))
+        for (_, number), chance in chances.items():
             if chance and all(guess.number != number for guess in placed):
                 odds[number] += chance
         if not odds:
             return is_final
         if is_final or watcher.should_guess(_THRESHOLDS, odds.values(), self._is_a_person_guessing()):
-            await self.move(pictomania.guess(pile, max(odds, key=odds.__getitem__)))
+            number = max(odds, key=odds.__getitem__)
+            symbol, _ = max((place for place in chances if place[1] == number), key=chances.__getitem__)
+            await self.move(pictomania.guess(pile, number, symbol))
             return True
         return False
 

@@ -9,7 +9,7 @@ from inktable.v1.pictomania_pb2 import PictomaniaPublic
 
 
 def drawings_of(played: PlayedRound) -> Iterator[GalleryDrawing]:
-    """A wrong number stands for the word that has it on the drawer's list."""
+    """A wrong number stands for the word that has it on the list that the guesser named, or else the drawer's."""
     latest = {event.pictomania.WhichOneof("kind"): event.pictomania for event in played.events}
     if "revealed" not in latest:
         return
@@ -17,18 +17,19 @@ def drawings_of(played: PlayedRound) -> Iterator[GalleryDrawing]:
     for canvas in played.canvases:
         hand = reveal.hands[canvas.pen_seat]
         wrong = [card for card in reveal.cards if card.pile == canvas.pen_seat and card.number != hand.number]
-        listed = lists[hand.symbol]
-        guesses = funniest(Miss(card.seat, listed.words[card.number - 1]) for card in wrong)
-        numbers = {card.seat: card.number for card in wrong}
+        meant = {
+            card.seat: (lists[card.symbol if card.HasField("symbol") else hand.symbol], card.number) for card in wrong
+        }
+        guesses = funniest(Miss(seat, listed.words[number - 1]) for seat, (listed, number) in meant.items())
         for guess in guesses:
-            guess.translations.extend(_translations(listed, numbers[guess.seats[0]]))
+            guess.translations.extend(_translations(*meant[guess.seats[0]]))
         yield GalleryDrawing(
             round=played.number,
             canvas_id=canvas.id,
             seat=canvas.pen_seat,
             words=[hand.word],
             wrong_guesses=guesses,
-            translations=_translations(listed, hand.number),
+            translations=_translations(lists[hand.symbol], hand.number),
         )
 
 

@@ -1,7 +1,7 @@
 """What a Pictomania player may do."""
 
 from inktable.domain.engine.draft import Draft
-from inktable.games.pictomania.setup import NUMBERS
+from inktable.games.pictomania.setup import NUMBERS, SYMBOLS
 from inktable.protocol.fields import check_range
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_pb2 import Move
@@ -35,6 +35,8 @@ def _ready(draft: Draft, seat: int) -> None:
 def _guess(draft: Draft, seat: int, guess: PictomaniaGuess) -> None:
     check_range("pile", guess.pile, 0, len(draft.table.seats) - 1)
     check_range("number", guess.number, 1, NUMBERS)
+    if draft.table.ruleset_version > 1:
+        check_range("symbol", guess.symbol, 0, SYMBOLS - 1)
     earlier = draft.state.private[seat].pictomania.guesses
     if guess.pile == seat:
         raise Refusal("OWN_PILE", "You cannot guess your own drawing.")

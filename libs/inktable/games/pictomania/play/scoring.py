@@ -12,9 +12,11 @@ def resolve_piles(state: GameState) -> PictomaniaReveal:
     reveal = PictomaniaReveal(hands=[seat.hand for seat in seats])
     tokens_left = [list(public.tokens) for _ in seats]
     for placed in public.placed:
-        number = next(guess.number for guess in seats[placed.seat].guesses if guess.pile == placed.pile)
-        token = tokens_left[placed.pile].pop(0) if number == seats[placed.pile].hand.number else 0
-        reveal.cards.add(seat=placed.seat, pile=placed.pile, number=number, token=token)
+        guess = next(guess for guess in seats[placed.seat].guesses if guess.pile == placed.pile)
+        token = tokens_left[placed.pile].pop(0) if guess.number == seats[placed.pile].hand.number else 0
+        card = reveal.cards.add(seat=placed.seat, pile=placed.pile, number=guess.number, token=token)
+        if guess.HasField("symbol") and state.public.table.ruleset_version > 1:
+            card.symbol = guess.symbol
     centre = Counter(card.seat for card in reveal.cards if not card.token).most_common(2)
     if centre and (len(centre) == 1 or centre[0][1] > centre[1][1]):
         reveal.black_sheep = centre[0][0]

@@ -38,7 +38,7 @@ export function GuessDialog({ game, own, pile, onClose }: Props) {
               {picked && (
                 <Action
                   class="primary"
-                  onAction={() => play(moves.pictomania.guess(pile, picked.number)).then(onClose)}
+                  onAction={() => play(moves.pictomania.guess(pile, picked.number, picked.symbol)).then(onClose)}
                 >
                   {texts.placeCard(picked.number)}
                 </Action>

@@ -62,11 +62,14 @@ export function OpenPile({ game, reveal, opened: { pile, cards, showsWord, turne
         </li>
         {cards.map((card, index) => {
           const verdict = index >= turned ? undefined : card.token ? "right" : "wrong";
+          const isMistake = verdict === "wrong" && card.symbol !== undefined;
+          const meant = isMistake ? ` “${wordOf(game, { symbol: card.symbol ?? 0, number: card.number })}”` : "";
           return (
             <li key={card.seat} class={verdict ? `turned ${verdict}` : "face-down"} style={{ "--row": index + 1 }}>
               <span class="number-card">{verdict && card.number}</span>
-              <Fit text={nameOf(card.seat)}>
+              <Fit text={nameOf(card.seat) + meant}>
                 <Name author={authorOf(card.seat)} />
+                {meant && <bdi class="meant">{meant}</bdi>}
               </Fit>
               <span class="verdict">
                 {verdict && <Icon name={card.token ? "check" : "close"} />}
