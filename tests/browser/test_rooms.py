@@ -70,6 +70,7 @@ async def test_a_freed_player_comes_back_and_a_removed_one_meets_a_lock_and_a_ne
 
     await bia.page.goto("about:blank")
     await bia.page.goto(link)
+    await bia.press("Join")
     await bia.sees("The room is locked")
     await expect(bia.page).to_have_url(re.compile(f"#/{code}$"))
     await bia.press("TV view")
@@ -145,7 +146,7 @@ async def test_too_few_players_and_words_that_are_gone_each_have_a_way_to_a_star
     ana = await visit("Ana", PHONE)
     await ana.create_room(server.url, "Pictomania")
     await ana.press("Add 2 bots")
-    await ana.sees("Is everyone here? You start the game.")
+    await ana.sees("3 players so far. Start when everyone is here.")
     # A deck goes only when a server restarts without it, so this refusal is made here.
     gone = {
         "code": "not_found",

@@ -1,29 +1,14 @@
-import type { Live, Room } from "@inktable/sdk";
+import type { Live } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { shownName, t } from "../i18n";
-import { clientFor, isBadToken, ownName, player, replaceGuest } from "../identity";
+import { clientFor, ownName, player, replaceGuest } from "../identity";
 import { leaveRoom } from "../room/leaving/departures";
 import { roomLink } from "../route";
 import { Dialog } from "../ui/Dialog";
 import { Check } from "../ui/Form";
 import { joinByCode, noteGuest } from "./device";
 import { NameForm } from "./NameForm";
-
-/** The present guest's rooms. It fails for a guest who is banned, who therefore cannot become another. */
-async function ownRooms(): Promise<Room[]> {
-  const rooms: Room[] = [];
-  try {
-    let pageToken = "";
-    do {
-      const page = await player.client.rooms.listMyRooms({ pageToken });
-      rooms.push(...page.rooms);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-  } catch (failure) {
-    if (!isBadToken(failure)) throw failure;
-  }
-  return rooms;
-}
+import { ownRooms } from "./ownRooms";
 
 interface Props {
   initial?: string;
@@ -48,6 +33,7 @@ export function SomebodyElse({ initial = "", live, onClose }: Props) {
     [],
   );
   const become = async (name: string) => {
+    // Listing fails for a guest who is banned, who therefore cannot become another.
     const [rooms, next] = [await ownRooms(), clientFor("")];
     noteGuest((await next.signIn(name)).id);
     if (code) await joinByCode(next, code);

@@ -15,7 +15,7 @@ import { texts as lobbyTexts } from "./lobby/texts";
 
 /** A list of room members. `onMoveUp` lets a team change its drawing order. */
 export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((index: number) => void) | undefined }) {
-  const { live, room, me, isHost, isTable } = useRoom();
+  const { live, room, me, isHost } = useRoom();
   const { isHidden } = useModeration();
   const [managedId, setManagedId] = useState("");
   const managed = members.find((member) => member.playerId === managedId);
@@ -34,7 +34,7 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
             <Avatar name={member.name} hue={member.spectator ? 0 : players.indexOf(member)} />
             <span class="grow">
               <bdi class="name">{member.name}</bdi>
-              {member.playerId === live.playerId && !isTable && <span class="tag">{t.you}</span>}
+              {member.playerId === live.playerId && <span class="tag">{t.you}</span>}
               {member.playerId === (room.ownerPlayerId || room.hostPlayerId) && <span class="tag gold">{t.host}</span>}
               {member.playerId === room.hostPlayerId && room.ownerPlayerId && (
                 <span class="tag gold">{lobbyTexts.standIn}</span>
@@ -46,8 +46,8 @@ export function People({ members, onMoveUp }: { members: Member[]; onMoveUp?: ((
             {onMoveUp && index > 0 && (
               <IconButton icon="up" label={t.drawsEarlier(member.name)} onClick={() => onMoveUp(index)} />
             )}
-            {!isTable && member.playerId === live.playerId && <Rename />}
-            {!isTable && member.playerId !== live.playerId && (
+            {member.playerId === live.playerId && <Rename />}
+            {member.playerId !== live.playerId && (
               <IconButton
                 icon={mayManage(member) ? "more" : "flag"}
                 label={mayManage(member) ? t.manage(member.name) : texts.reportOrHide(member.name)}

@@ -1,4 +1,4 @@
-import { type Client, type Event, GameStatus, type Live } from "@inktable/sdk";
+import { type Client, type Event, GameStatus, type Live, type Room } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useExpiryWarning } from "../access/expiry";
 import { useKnown } from "../access/rights";
@@ -38,9 +38,11 @@ interface Props {
   roomId: string;
   isTable: boolean;
   isArbiter?: boolean;
+  /** The room before this member came back to it. Their return can change it, as when it ends a loan of the host's role. */
+  before?: Room | undefined;
 }
 
-export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
+export function RoomScreen({ client, roomId, isTable, isArbiter, before }: Props) {
   const live = useLive(client, roomId);
   useKnown(isTable ? undefined : client);
   useExpiryWarning(isTable ? undefined : live);
@@ -96,7 +98,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter }: Props) {
             {part === "lobby" && (isTable ? <TvLobby /> : <Lobby />)}
           </EndingContext.Provider>
           {!isTable && <PartyWait />}
-          {!isTable && <RoomChanges />}
+          {!isTable && <RoomChanges since={before} />}
         </Reporting>
       </div>
     </RoomContext.Provider>

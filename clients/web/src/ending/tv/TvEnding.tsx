@@ -1,24 +1,28 @@
 import { t } from "../../i18n";
 import { useGame } from "../../room/context";
 import { Standings } from "../../room/play/Standings";
+import { Fit } from "../../ui/Fit";
 import { Icon } from "../../ui/Icon";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
 import { Confetti } from "../Confetti";
 import { useOwnEnding } from "../context";
 import { Evening } from "../Evening";
 import { Slideshow } from "./Slideshow";
+import { useFit } from "./useFit";
 import "./ending.css";
 
 const PODIUM_PLACES = [1, 2, 3];
 
 /** The table view after a game: the winner, and then the drawings. A room for one game goes back to its winner. */
 export function TvEnding() {
-  const { table } = useGame();
   const { stage, goTo } = useOwnEnding();
-  const hasWinner = !!table.ending?.standings.length;
-  if (stage === "results") return <Slideshow onEnd={() => goTo("left")} />;
+  return stage === "results" ? <Slideshow onEnd={() => goTo("left")} /> : <Winner />;
+}
+
+function Winner() {
+  const hasWinner = !!useGame().table.ending?.standings.length;
   return (
-    <main class="tv-winner">
+    <main ref={useFit()} class="tv-winner">
       {hasWinner && <Confetti />}
       {hasWinner && <Podium />}
       <div class="results">
@@ -38,7 +42,7 @@ function Podium() {
     return (
       <div key={side} class="figure">
         {pawn ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
-        <bdi>{pawn ? t.team(sideName(side)) : nameOf(seats[0] ?? side)}</bdi>
+        <Fit text={pawn ? t.team(sideName(side)) : nameOf(seats[0] ?? side)} />
       </div>
     );
   };

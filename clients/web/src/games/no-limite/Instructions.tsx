@@ -8,15 +8,17 @@ import { texts } from "./texts";
 
 /** For whoever has no choice to make: the part that they will have once the timer starts. */
 export function ComingPart({ game }: { game: NoLimitePublic }) {
-  const { seat, nameOf } = useGame();
+  const { table, seat, nameOf } = useGame();
   const { myDrawer, draws, guesses } = useRole(game);
+  const teamName = useTeamName();
+  const team = seat === undefined ? undefined : table.seats[seat]?.side;
   const text = () => {
     if (seat === undefined) return texts.willDraw(game.drawerSeats.map(nameOf), game.mime);
     if (myDrawer === undefined) return texts.sitOut;
     if (draws) return texts.youWillDraw(game.mime);
     return guesses ? texts.youWillGuess(nameOf(myDrawer), game.mime) : texts.sawWords;
   };
-  return <Instruction>{text()}</Instruction>;
+  return <Instruction>{team === undefined ? text() : `${texts.yourTeam(teamName(team))} ${text()}`}</Instruction>;
 }
 
 export function PlayingPart({ game }: { game: NoLimitePublic }) {

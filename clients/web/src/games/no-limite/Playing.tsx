@@ -22,11 +22,13 @@ export function Playing({ game }: { game: NoLimitePublic }) {
   const visible = useVisibleCanvases();
   const spoken = !!game.settings?.spoken;
   const myCanvas = draws ? canvasOf(seat as number) : undefined;
+  const typed = [...game.guesses, ...(own?.teamGuesses ?? [])];
+  const hasGuessed = typed.some((guess) => guess.seat === seat);
   return (
     <>
       <PlayingPart game={game} />
       {draws && !game.mime && <Coach step="no-limite.draw">{texts.tips.draw}</Coach>}
-      {guesses && <Coach step="no-limite.guess">{texts.tips.guess}</Coach>}
+      {guesses && !hasGuessed && <Coach step="no-limite.guess">{texts.tips.guess}</Coach>}
       <Timer game={game} canTake={draws && spoken} />
       <div class="round-easel">
         {myCanvas ? (
@@ -46,7 +48,7 @@ export function Playing({ game }: { game: NoLimitePublic }) {
           send={(text) => play(moves.noLimite.guess(text))}
         />
       )}
-      {!spoken && <Guesses game={game} guesses={[...game.guesses, ...(own?.teamGuesses ?? [])]} />}
+      {!spoken && <Guesses game={game} guesses={typed} />}
     </>
   );
 }

@@ -8,9 +8,9 @@ import { useRoom } from "../context";
 import { texts } from "../lobby/texts";
 
 /** Tells a member of the changes to the room that concern them, and keeps its code current in the address bar. */
-export function RoomChanges() {
+export function RoomChanges({ since }: { since: Room | undefined }) {
   const { room, live } = useRoom();
-  const last = useRef(room);
+  const last = useRef(since ?? room);
   useEffect(() => {
     const [before, myId] = [last.current, live.playerId];
     last.current = room;

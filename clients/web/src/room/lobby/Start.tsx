@@ -110,7 +110,13 @@ function HostsStart({ label, lineup, inLobby }: Required<Props> & { lineup: Line
   ];
   return (
     <>
-      <Line sentences={remarks.some(Boolean) ? remarks : [inLobby && texts.youStart]} />
+      <Line
+        sentences={
+          remarks.some(Boolean)
+            ? remarks
+            : [inLobby && texts.youStart(room.members.filter((member) => !member.spectator).length)]
+        }
+      />
       <Action class="primary big" onAction={start(true, isUneven)}>
         {isUneven ? texts.evenAndStart : label}
       </Action>

@@ -1,5 +1,6 @@
 import type { NoLimiteCard, NoLimitePublic } from "@inktable/sdk";
 import { signed } from "../../../format";
+import { t } from "../../../i18n";
 import { useGame } from "../../../room/context";
 import { PawnFigure } from "../../../ui/Symbols";
 import { usePlayingTeams, useTeamName } from "../round";
@@ -11,7 +12,7 @@ function pointsOf(cards: NoLimiteCard[], team: number | undefined): number {
 
 /** What the round is worth to each team as the cards stand, and why. The server scores it when the review ends. */
 export function Gains({ game }: { game: NoLimitePublic }) {
-  const { table } = useGame();
+  const { table, seat = -1 } = useGame();
   const teamName = useTeamName();
   const last = game.settings?.lastSpace ?? 0;
   const playing = usePlayingTeams(game);
@@ -32,6 +33,7 @@ export function Gains({ game }: { game: NoLimitePublic }) {
               <PawnFigure pawn={pawn} />
               <span class="grow">
                 <b>{teamName(team)}</b>
+                {table.seats[seat]?.side === team && <span class="tag">{t.you}</span>}
                 <small>{cards.length > 0 ? `${sum}: ${move}` : texts.staysOn(from)}</small>
               </span>
               <b class="score">{signed(Math.min(reach, last) - from)}</b>

@@ -92,6 +92,7 @@ export const en = {
     `Next, ${listIn("en")(names)} will ${mime ? "mime" : "draw"} three secret words.`,
   youWillDraw: (mime: boolean): string => `Get ready: you ${mime ? "mime" : "draw"} this round.`,
   youWillGuess: (name: string, mime: boolean) => `Get ready to guess what ${name} ${mime ? "mimes" : "draws"}.`,
+  yourTeam: (team: string) => `You play for ${team}.`,
   sitOut: "Your team sits this round out. Watch, and give nothing away!",
   sawWords: "You have seen the words, so you only watch this round.",
   drawTyped: (mime: boolean): string => `${mime ? "Mime" : "Draw"} these words before they fall!`,
@@ -133,6 +134,7 @@ export const en = {
   arbiterWrites: "An arbiter is writing a ruling. The round waits for it.",
   reviewWaits: (time: string) => `Everyone will read your reason. Time left: ${time}`,
   earlierGuesses: "Show earlier guesses",
+  moreOnPhones: "More on your phones",
   tips: {
     goal: "One player draws three secret words. Each one that their team guesses moves its pawn by the number on the card.",
     allPlay: "On a star it is ALL PLAY: every team draws the same words, and the first to guess one takes its card.",

@@ -93,6 +93,7 @@ export const es: typeof en = {
     `Ahora ${listIn("es")(names)} ${names.length > 1 ? "van" : "va"} a ${mime ? "representar" : "dibujar"} tres palabras secretas.`,
   youWillDraw: (mime) => `Prepárate: en esta ronda ${mime ? "haces la mímica" : "dibujas"} tú.`,
   youWillGuess: (name, mime) => `Prepárate para adivinar ${mime ? "la mímica" : "el dibujo"} de ${name}.`,
+  yourTeam: (team) => `Juegas en el ${team}.`,
   sitOut: "Tu equipo no juega esta ronda. ¡Mira, y no des pistas!",
   sawWords: "Has visto las palabras, así que en esta ronda solo miras.",
   drawTyped: (mime) => `¡${mime ? "Representa" : "Dibuja"} las palabras antes de que caigan!`,
@@ -132,6 +133,7 @@ export const es: typeof en = {
   arbiterWrites: "Un árbitro está escribiendo una decisión. La ronda espera.",
   reviewWaits: (time) => `Todos leerán el motivo. Tiempo restante: ${time}`,
   earlierGuesses: "Ver respuestas anteriores",
+  moreOnPhones: "Más en los teléfonos",
   tips: {
     goal: "Alguien dibuja tres palabras secretas. Por cada una que acierta su equipo, el peón avanza el número de la carta.",
     allPlay:

@@ -93,6 +93,7 @@ export const it: typeof en = {
     `Tra poco ${listIn("it")(names)} ${mime ? "mima" : "disegna"}${names.length > 1 ? "no" : ""} tre parole segrete.`,
   youWillDraw: (mime) => `Preparati: in questo round ${mime ? "mimi" : "disegni"} tu.`,
   youWillGuess: (name, mime) => `Preparati a indovinare che cosa ${mime ? "mima" : "disegna"} ${name}.`,
+  yourTeam: (team) => `Giochi nella ${team}.`,
   sitOut: "La tua squadra salta questo round. Guarda, e non suggerire!",
   sawWords: "Hai visto le parole, quindi in questo round stai a guardare.",
   drawTyped: (mime) => `${mime ? "Mima" : "Disegna"} le parole prima che cadano!`,
@@ -107,7 +108,7 @@ export const it: typeof en = {
     `Per mostrarli in TV, l’host attiva “${name}” nelle impostazioni della stanza, prima della partita.`,
   tvSwitchHint: (name) => `Indovinate dalla TV? Attiva “${name}” qui sotto.`,
   ended: {
-    allWon: "Indovinate tutte e tre le parole!",
+    allWon: "Tutte e tre le parole indovinate!",
     allFell: "Tempo scaduto: le tre carte sono cadute",
     noneLeft: "Sul timer non restano carte",
     stopped: "Carte cadute in anticipo: ha lasciato chi disegnava o l’ultimo che indovinava",
@@ -132,6 +133,7 @@ export const it: typeof en = {
   arbiterWrites: "Un arbitro sta scrivendo una decisione. Il round aspetta.",
   reviewWaits: (time) => `Tutti leggeranno il motivo. Tempo rimasto: ${time}`,
   earlierGuesses: "Mostra le risposte precedenti",
+  moreOnPhones: "Altre sui telefoni",
   tips: {
     goal: "Uno disegna tre parole segrete. Per ognuna che la squadra indovina, la pedina avanza del numero sulla carta.",
     allPlay: "Sulla stella GIOCANO TUTTI: le squadre disegnano le stesse parole, e chi indovina prima prende la carta.",

@@ -93,6 +93,7 @@ export const pt: typeof en = {
     `A seguir, ${listIn("pt-BR")(names)} ${names.length > 1 ? "vão" : "vai"} ${mime ? "fazer a mímica de" : "desenhar"} três palavras secretas.`,
   youWillDraw: (mime) => `Prepare-se: nesta rodada você ${mime ? "faz a mímica" : "desenha"}.`,
   youWillGuess: (name, mime) => `Prepare-se para adivinhar ${mime ? "a mímica" : "o desenho"} de ${name}.`,
+  yourTeam: (team) => `Você joga pelo ${team}.`,
   sitOut: "Seu time não joga esta rodada. Assista, e não dê dicas!",
   sawWords: "Você viu as palavras, então nesta rodada só assiste.",
   drawTyped: (mime) => `${mime ? "Faça a mímica das" : "Desenhe as"} palavras antes que caiam!`,
@@ -131,6 +132,7 @@ export const pt: typeof en = {
   arbiterWrites: "Um árbitro está escrevendo uma decisão. A rodada espera.",
   reviewWaits: (time) => `Todos vão ler o motivo. Tempo restante: ${time}`,
   earlierGuesses: "Ver palpites anteriores",
+  moreOnPhones: "Mais nos celulares",
   tips: {
     goal: "Alguém desenha três palavras secretas. A cada acerto do time, o peão anda o número que está na carta.",
     allPlay: "Na estrela, TODOS JOGAM: os times desenham as mesmas palavras, e quem acertar primeiro leva a carta.",

@@ -11,7 +11,7 @@ export const en = {
   areAway: (names: string[]) => `${list(names)} ${names.length > 1 ? "are" : "is"} away.`,
   awayLeftOut: (names: string[]) =>
     `${list(names)} ${names.length > 1 ? "are" : "is"} away, and will sit this one out.`,
-  youStart: "Is everyone here? You start the game.",
+  youStart: (n: number) => `${n} players so far. Start when everyone is here.`,
   invite: "Invite",
   addBots: (n: number) => `Add ${n} ${n === 1 ? "bot" : "bots"}`,
   startAndWait: "Start, and wait for them",

@@ -11,7 +11,7 @@ export const es: typeof en = {
   orFewerTeams: "O elige menos equipos en los ajustes de la sala.",
   areAway: (names) => `${away(names)}.`,
   awayLeftOut: (names) => `${away(names)} y no ${names.length > 1 ? "juegan" : "juega"} esta vez.`,
-  youStart: "¿Ya están todos? Tú empiezas la partida.",
+  youStart: (n) => `${n} jugadores por ahora. Empieza cuando estén todos.`,
   invite: "Invitar",
   addBots: (n) => `Añadir ${n} ${n === 1 ? "bot" : "bots"}`,
   startAndWait: "Empezar y esperar",

@@ -11,7 +11,7 @@ export const it: typeof en = {
   orFewerTeams: "Oppure scegli meno squadre nelle impostazioni della stanza.",
   areAway: (names) => `${away(names)}.`,
   awayLeftOut: (names) => `${away(names)} e ${names.length > 1 ? "saltano" : "salta"} questa partita.`,
-  youStart: "Ci sono tutti? Sei tu ad avviare la partita.",
+  youStart: (n) => `${n} giocatori finora. Avvia quando ci sono tutti.`,
   invite: "Invita",
   addBots: (n) => `Aggiungi ${n} bot`,
   startAndWait: "Inizia e aspetta",

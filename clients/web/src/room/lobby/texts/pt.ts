@@ -11,7 +11,7 @@ export const pt: typeof en = {
   orFewerTeams: "Ou escolha menos times nos ajustes da sala.",
   areAway: (names) => `${away(names)}.`,
   awayLeftOut: (names) => `${away(names)} e ${names.length > 1 ? "ficam" : "fica"} de fora desta vez.`,
-  youStart: "Todos chegaram? Você começa o jogo.",
+  youStart: (n) => `${n} jogadores até agora. Comece quando todos chegarem.`,
   invite: "Convidar",
   addBots: (n) => `Adicionar ${n} ${n === 1 ? "robô" : "robôs"}`,
   startAndWait: "Começar e esperar",
