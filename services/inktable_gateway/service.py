@@ -17,6 +17,7 @@ from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
 from inktable.v1.audit_pb2 import ListAuditEntriesRequest
+from inktable.v1.broadcast_pb2 import GetBroadcastRequest
 from inktable.v1.content_pb2 import Withheld
 from inktable.v1.feed_pb2 import ListFeedEventsRequest
 from inktable.v1.platform_pb2 import GetStatsRequest, MintTokenRequest
@@ -36,6 +37,7 @@ from inktable_gateway.auth.addresses import Addresses
 from inktable_gateway.auth.admission import Admission
 from inktable_gateway.auth.quotas import Quotas
 from inktable_gateway.backend import Backend
+from inktable_gateway.broadcast.calls import BroadcastCalls
 from inktable_gateway.connections.scheduler import Scheduler
 from inktable_gateway.live.confinement import Confinement
 from inktable_gateway.live.feeds import Feeds
@@ -88,6 +90,7 @@ async def open_gateway(settings: Settings) -> AsyncIterator[Service]:
         moves = Moves(backend.games, quotas, lateness)
         handlers = Calls(backend, access, games).handlers(moves, ink, chat)
         handlers |= TournamentCalls(tournament, tournaments).handlers()
+        handlers[GetBroadcastRequest] = BroadcastCalls(backend, tournaments, tasks).get_broadcast
         handlers[ExchangeIdTokenRequest] = await id_token_exchange(settings, store, handlers[MintTokenRequest], tasks)
         handlers = Admission(settings.max_live_games, store.games.active_index).around(handlers)
         if settings.shed_after_ms:

@@ -16,8 +16,10 @@ from inktable.infra.runtime.settings import Settings
 from inktable.infra.runtime.tasks import Tasks
 from inktable.infra.runtime.watched_file import WatchedFile
 from inktable.infra.store.store import open_store
+from inktable.internal.v1.broadcasts_pb2 import ReadDelayedFrameRequest
 from inktable.v1.game_pb2 import ExportGameRequest, ListEventsRequest, ListGalleryRequest
 from inktable.v1.replay_pb2 import GetFrameRequest, ListFramesRequest, ListInkBatchesRequest, PlayBackRequest
+from inktable_rules.delayed_frames import DelayedFrames
 from inktable_rules.gallery import Galleries
 from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
@@ -53,6 +55,7 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
                 GetFrameRequest: replays.get_frame,
                 ListFramesRequest: replays.list_frames,
                 ListInkBatchesRequest: replays.list_ink_batches,
+                ReadDelayedFrameRequest: DelayedFrames(store, masking).read_delayed_frame,
                 PlayBackRequest: replays.play_back,
             },
         )

@@ -56,7 +56,7 @@ async def test_a_scope_opens_its_own_calls_and_no_others(server, platform, scope
         "moderation": {"RevokeTokens", "BanPlayer", "UnbanPlayer", "ErasePlayer", "ListChat", "ListHistory"}
         | FOR_MODERATORS,
         "tournaments": calls_of("TournamentService") - {"GetMyTable", "Attend"}
-        | {"CreateViewToken"}
+        | {"CreateViewToken", "GetBroadcast"}
         | calls_of("SeasonService"),
         "webhooks": calls_of("WebhookService"),
         "audit": calls_of("AuditService"),

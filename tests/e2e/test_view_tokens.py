@@ -177,6 +177,7 @@ async def test_a_tournaments_viewer_sees_its_standings_tables_and_finished_games
     assert passed == READING | REPLAYING | {
         "GetRoom",
         "GetTournament",
+        "GetBroadcast",
         "ExportStandings",
         "ExportTournament",
         "GetSeason",

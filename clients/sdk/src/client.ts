@@ -10,6 +10,7 @@ import { createConnectTransport } from "@connectrpc/connect-web";
 import { Drawing } from "./drawing.js";
 import { Feed, type FeedOptions } from "./feed.js";
 import { AuditService } from "./gen/inktable/v1/audit_pb.js";
+import { BroadcastService } from "./gen/inktable/v1/broadcast_pb.js";
 import { ChatService } from "./gen/inktable/v1/chat_pb.js";
 import { FeedService } from "./gen/inktable/v1/feed_pb.js";
 import { type Event, type GalleryDrawing, GameService, GameSettingsSchema } from "./gen/inktable/v1/game_pb.js";
@@ -85,6 +86,7 @@ export class Client {
   readonly replays = this.callsOf(ReplayService);
   readonly tournaments = this.callsOf(TournamentService);
   readonly seasons = this.callsOf(SeasonService);
+  readonly broadcasts = this.callsOf(BroadcastService);
   readonly matches = this.callsOf(MatchService);
   readonly platform = this.callsOf(PlatformService);
   readonly moderation = this.callsOf(ModerationService);

@@ -10,6 +10,7 @@ const PAGES: Record<LazyPage, () => Promise<{ Page: Page }>> = {
   replay: () => import("./replay/Page"),
   t: () => import("./tournament/Page"),
   season: () => import("./season/Page"),
+  broadcast: () => import("./broadcast/Page"),
   leaderboard: () => import("./leaderboard/Page"),
 };
 

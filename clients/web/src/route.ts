@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { writeStored } from "./storage";
 
 /** Pages whose code is loaded when they are first opened. Each reads the rest of its address itself. */
-const LAZY_PAGES = ["replay", "t", "leaderboard", "season"] as const;
+const LAZY_PAGES = ["replay", "t", "leaderboard", "season", "broadcast"] as const;
 export type LazyPage = (typeof LAZY_PAGES)[number];
 
 export type Route =
@@ -43,6 +43,10 @@ export function tournamentLink(...parts: string[]): string {
 
 export function seasonLink(seasonId: string): string {
   return `#/season/${seasonId}`;
+}
+
+export function broadcastLink(id: string, ...words: string[]): string {
+  return ["#/broadcast", id, ...words].join("/");
 }
 
 /** Makes a link to a table view, a replay or a tournament open for anyone, given a view-only token for it. */

@@ -183,6 +183,13 @@ NEW_TOKENS_PER_S = 1
 VIEW_CALLS_BURST = 1_200
 VIEW_CALLS_PER_S = 200
 SOCKETS_PER_VIEW = 256
+FOLLOWERS_PER_VIEW = 1_024
+
+BROADCAST_GAMES_PER_CALL = 16
+BROADCAST_INK_BYTES = 96 * 1024
+# A gateway spaces its viewers' calls to get about this many a second, and reads at most this many games for them.
+BROADCAST_CALLS_PER_S = 100
+BROADCAST_READS_PER_S = 50
 
 # The defaults of the settings with these names. For a rate limit, the number is both the burst and the refill over each
 # `ADDRESS_WINDOW_S`.

@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from inktable.v1 import (
     audit_pb2,
+    broadcast_pb2,
     chat_pb2,
     feed_pb2,
     game_pb2,
@@ -68,6 +69,7 @@ _PUBLIC = (
     season_pb2,
     server_pb2,
     tournament_pb2,
+    broadcast_pb2,
 )
 
 PUBLIC_UNARY = _methods_in(*(module.DESCRIPTOR for module in _PUBLIC))

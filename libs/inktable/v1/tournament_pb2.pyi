@@ -571,6 +571,7 @@ class TournamentAction(_message.Message):
     SET_LENGTH_FIELD_NUMBER: _builtins.int
     SET_TEAM_FIELD_NUMBER: _builtins.int
     SET_DECK_FIELD_NUMBER: _builtins.int
+    SET_BROADCAST_BEHIND_FIELD_NUMBER: _builtins.int
     reissue_link_player_id: _builtins.str
     """An entrant's tokens stop working, and `ListLinks` has a new one."""
     seat_round: _builtins.int
@@ -591,6 +592,8 @@ class TournamentAction(_message.Message):
     """Changes the words of the coming rounds, to a deck from `ListDecks` or `ImportDeck`. Not while a round is called or
     being played. Errors: WRONG_STAGE, DECK_NOT_FOUND, DECK_UNSUITABLE.
     """
+    set_broadcast_behind: _builtins.bool
+    """Changes `TournamentSettings.broadcast_behind`, at any time."""
     @_builtins.property
     def set_attendance(self) -> Global___TournamentAction.SetAttendance: ...
     @_builtins.property
@@ -621,12 +624,13 @@ class TournamentAction(_message.Message):
         set_length: Global___TournamentAction.SetLength | None = ...,
         set_team: Global___TournamentAction.SetTeam | None = ...,
         set_deck: _builtins.str = ...,
+        set_broadcast_behind: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length", "set_team", "set_deck"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length", "set_team", "set_deck", "set_broadcast_behind"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

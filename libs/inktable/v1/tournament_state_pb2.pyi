@@ -219,6 +219,7 @@ class TournamentSettings(_message.Message):
     CHECK_IN_FIELD_NUMBER: _builtins.int
     PLACEMENT_POINTS_FIELD_NUMBER: _builtins.int
     OWN_DECK_FIELD_NUMBER: _builtins.int
+    BROADCAST_BEHIND_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     """1 to 80 characters."""
     format: Global___TournamentFormat.ValueType
@@ -233,6 +234,10 @@ class TournamentSettings(_message.Message):
     """No Limite: entrants without a team are formed into even teams of about this many, 2 to 16. By default 3."""
     check_in: _builtins.bool
     """Only those who have checked in are seated."""
+    broadcast_behind: _builtins.bool
+    """The broadcast runs a round behind, and shows the players' secrets. With `own_deck` it waits for all the tables of a
+    tournament's round to finish. By default it is live, and shows what a spectator sees.
+    """
     @_builtins.property
     def room(self) -> _room_pb2.RoomSettings:
         """Required: the game and deck of every table. `table.no_show_ms` is how long a called round waits. `private` keeps
@@ -265,10 +270,11 @@ class TournamentSettings(_message.Message):
         check_in: _builtins.bool = ...,
         placement_points: _abc.Iterable[_builtins.int] | None = ...,
         own_deck: _deck_pb2.DeckSummary | None = ...,
+        broadcast_behind: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["own_deck", b"own_deck", "room", b"room"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["check_in", b"check_in", "cut", b"cut", "format", b"format", "own_deck", b"own_deck", "placement_points", b"placement_points", "room", b"room", "rounds", b"rounds", "table_size", b"table_size", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["broadcast_behind", b"broadcast_behind", "check_in", b"check_in", "cut", b"cut", "format", b"format", "own_deck", b"own_deck", "placement_points", b"placement_points", "room", b"room", "rounds", b"rounds", "table_size", b"table_size", "team_size", b"team_size", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

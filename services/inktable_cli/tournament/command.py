@@ -48,6 +48,14 @@ class Format(StrEnum):
     knockout = "knockout"
 
 
+class Broadcast(StrEnum):
+    live = "live"
+    behind = "behind"
+
+
+_BROADCAST_HELP = "The broadcast is live as a spectator sees it, or a round behind with the secrets shown."
+
+
 class Export(StrEnum):
     bundle = "bundle"
     csv = "csv"
@@ -116,6 +124,7 @@ def create(
     check_in: Annotated[bool, typer.Option("--check-in", help="Seat only those who have checked in.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it to its arbiters and entrants.")] = False,
     no_spectators: Annotated[bool, typer.Option("--no-spectators", help="Let only arbiters watch a table.")] = False,
+    broadcast: Annotated[Broadcast, typer.Option(help=_BROADCAST_HELP)] = Broadcast.live,
     organizer: Annotated[str, typer.Option(metavar="NAME", help="Your name, for the record of rulings.")] = "Organizer",
     server: Server = LOCAL_SERVER,
     token: Token = "",
@@ -136,6 +145,7 @@ def create(
     }
     settings = {"title": title, "room": room, "format": f"TOURNAMENT_FORMAT_{format.upper()}", "rounds": rounds}
     settings |= {"table_size": table_size, "cut": cut, "team_size": team_size, "check_in": check_in}
+    settings |= {"broadcast_behind": broadcast == Broadcast.behind}
     settings |= {"placement_points": [int(each) for each in points.split(",") if each]}
     choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
     create_tournament(server, token, organizer, settings, own_words(words, deck, language, choices), as_json)
@@ -229,6 +239,17 @@ def revoke_arbiter(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, 
 def set_length(tournament_id: Id, rounds: Count, cut: Count, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Change the number of rounds and the cut."""
     _organizer(server, token, tournament_id).set_length(rounds, cut)
+
+
+@tournament.command()
+def broadcast(
+    tournament_id: Id,
+    mode: Annotated[Broadcast | None, typer.Option(help=_BROADCAST_HELP)] = None,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Print the links of the page for a stream or a hall. --mode changes what it shows."""
+    _organizer(server, token, tournament_id).broadcast(None if mode is None else mode == Broadcast.behind)
 
 
 @tournament.command()

@@ -12,6 +12,7 @@ from inktable.client.tournament import TournamentCalls
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol import limits
 from inktable.protocol.fields import name_key
+from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse, Viewable
 from inktable.v1.preview_pb2 import ImportChoices
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_pb2 import AddUsersRequest
@@ -126,6 +127,22 @@ class Organizer:
     def set_length(self, rounds: int, cut: int) -> None:
         self._manage(lambda now: {"set_length": {"rounds": rounds, "cut": cut}})
         print(f"The tournament has {rounds} rounds and {f'a cut to {cut}' if cut else 'no cut'}.")
+
+    def broadcast(self, behind: bool | None) -> None:
+        async def links(calls: TournamentCalls[Client]) -> tuple[Tournament, str, str]:
+            now = await (calls.get() if behind is None else calls.manage(set_broadcast_behind=behind))
+            info, view = await calls.client.call(GetServerInfoRequest(), GetServerInfoResponse), ""
+            if now.settings.room.private or info.guests_off:
+                request = CreateViewTokenRequest(view=Viewable(tournament_id=now.id))
+                view = f"?view={(await calls.client.call(request, CreateViewTokenResponse)).token}"
+            return now, (await _page(self._server, calls)).replace("/#/t/", "/#/broadcast/"), view
+
+        now, page, view = self._call(links)
+        if now.settings.room.no_spectators:
+            print("The broadcast shows no play, because the tables take no spectators.")
+        else:
+            print(f"The broadcast is {'a round behind, with secrets' if now.settings.broadcast_behind else 'live'}.")
+        print(f"Page: {page}{view}\nOBS source: {page}/bare/transparent{view}")
 
     def set_words(self, deck: str, words: OwnWords | None) -> None:
         async def change(calls: TournamentCalls[Client]) -> Tournament:

@@ -71,6 +71,7 @@ _SCOPES = {
     "TournamentService/ExportTournament": Scope.tournaments,
     "TournamentService/AddUsers": Scope.tournaments,
     "SeasonService": Scope.tournaments,
+    "BroadcastService": Scope.tournaments,
     "WebhookService": Scope.webhooks,
     "AuditService": Scope.audit,
     "FeedService": Scope.events,

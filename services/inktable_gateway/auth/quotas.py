@@ -59,6 +59,7 @@ class Quotas:
         self.new_tokens = RateLimit("new_tokens_per_player", limits.NEW_TOKENS_BURST, limits.NEW_TOKENS_PER_S)
         self._view_calls = RateLimit("calls_per_view", limits.VIEW_CALLS_BURST, limits.VIEW_CALLS_PER_S)
         self._view_sockets = ConcurrencyLimit("sockets_per_view", limits.SOCKETS_PER_VIEW, 2)
+        self._view_followers = ConcurrencyLimit("sockets_per_view", limits.FOLLOWERS_PER_VIEW, 2)
         self._sockets = ConcurrencyLimit("sockets_per_address", settings.sockets_per_address, 2)
         self._tournament_sockets = ConcurrencyLimit(
             "tournament_sockets_per_address", settings.tournament_sockets_per_address, 2
@@ -126,7 +127,8 @@ class Quotas:
         shared = self._tournament_sockets if claims.actor.tournament_id else self._sockets
         shared = self._followers if follows_tournament else shared
         view = claims.limits.view
-        own = self._view_sockets.hold(_key_of(view)) if view else self._own_sockets.hold(claims.actor.player_id)
+        viewers = self._view_followers if follows_tournament else self._view_sockets
+        own = viewers.hold(_key_of(view)) if view else self._own_sockets.hold(claims.actor.player_id)
         with own, shared.hold(None if _is_minted(claims) else source.get()):
             yield
 

@@ -49,7 +49,14 @@ _ABOUT_A_ROOM = {
     *("UpdateAccess", "FreeSeat", "PreviewDeck"),
 }
 _ABOUT_NO_ROOM = {"GetToken", "RefreshToken", "ListDecks", "ListLeaderboard", "PlayBack", "LeaveQueue"}
-_READING_A_TOURNAMENT = {"GetTournament", "ExportStandings", "ExportTournament", "GetSeason", "ExportSeason"}
+_READING_A_TOURNAMENT = {
+    "GetTournament",
+    "GetBroadcast",
+    "ExportStandings",
+    "ExportTournament",
+    "GetSeason",
+    "ExportSeason",
+}
 # By the kind of thing that a view-only token shows.
 _VIEWING = {
     "room_id": _READING_A_GAME | {"GetRoom"},

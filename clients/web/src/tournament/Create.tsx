@@ -1,6 +1,7 @@
 import { TournamentFormat } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { playerMay } from "../access/rights";
+import { texts as broadcastTexts } from "../broadcast/texts";
 import { minutes } from "../format";
 import { ALL_GAMES, GAMES } from "../games";
 import type { Game, SettingsOf } from "../games/definition";
@@ -44,6 +45,7 @@ const DEFAULTS = {
   checkIn: false,
   private: false,
   noSpectators: false,
+  broadcastBehind: false,
 };
 type Choices = typeof DEFAULTS;
 
@@ -66,6 +68,7 @@ async function create(name: string, choices: Choices): Promise<void> {
     tableSize: Number(choices.tableSize),
     teamSize: Number(choices.teamSize),
     checkIn: choices.checkIn,
+    broadcastBehind: choices.broadcastBehind,
     ...(format !== TournamentFormat.KNOCKOUT && { rounds: Number(choices.rounds), cut: Number(choices.cut) }),
   };
   const { tournament, organizerToken } = await withDeck(choices.deck, destinationFor(choices.game), (deck) =>
@@ -178,6 +181,14 @@ function Options({ choices, set }: { choices: Choices; set: (change: Partial<Cho
         checked={choices.noSpectators}
         onChange={(noSpectators) => set({ noSpectators })}
       />
+      {!choices.noSpectators && (
+        <Check
+          label={broadcastTexts.runBehind}
+          hint={broadcastTexts.runBehindHint}
+          checked={choices.broadcastBehind}
+          onChange={(broadcastBehind) => set({ broadcastBehind })}
+        />
+      )}
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import { TournamentStatus } from "@inktable/sdk";
 import { useEffect, useRef } from "preact/hooks";
+import { texts as broadcastTexts } from "../broadcast/texts";
 import { t } from "../i18n";
 import { useWakeLock } from "../phone/awake";
 import { RoomScreen } from "../room/RoomScreen";
-import { tournamentLink } from "../route";
+import { broadcastLink, tournamentLink } from "../route";
 import { SeasonLink } from "../season/InTournament";
 import { SeasonScreen } from "../season/SeasonScreen";
 import { playCue } from "../sound";
@@ -88,9 +89,21 @@ function Overview({ section, detail }: { section: string; detail: string }) {
       title={settings.title}
       subtitle={summary(tournament)}
       tools={
-        <a class="icon-button" href={link("screen")} title={tt.projector} aria-label={tt.projector}>
-          <Icon name="screen" />
-        </a>
+        <>
+          {/* An entrant's page must stay open, to take them to their table. */}
+          <a
+            class="icon-button"
+            href={broadcastLink(tournament.id)}
+            target={poller.entrant ? "_blank" : "_self"}
+            title={broadcastTexts.broadcast}
+            aria-label={broadcastTexts.broadcast}
+          >
+            <Icon name="eye" />
+          </a>
+          <a class="icon-button" href={link("screen")} title={tt.projector} aria-label={tt.projector}>
+            <Icon name="screen" />
+          </a>
+        </>
       }
     >
       <SeasonLink />

@@ -10,7 +10,7 @@ from inktable.domain.engine.gallery import PlayedRound
 from inktable.domain.engine.rules import Rules
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
-from inktable.v1.game_pb2 import GalleryDrawing, GameSettings
+from inktable.v1.game_pb2 import GalleryDrawing, GameSettings, PrivateState
 
 # The metadata key that marks a refusal for a ruleset that this release lacks. Its value is the version.
 UNKNOWN_RULESET = "unknown_ruleset"
@@ -131,6 +131,8 @@ class GameDefinition:
     typed_text: TypedText = TypedText()
     # Lists one round's drawings, for a finished game's gallery.
     gallery: Callable[[PlayedRound], Iterable[GalleryDrawing]] = lambda played: ()
+    # The part of a seat's secrets that everyone has been told by the round's end. A broadcast may then show it.
+    spent_secrets: Callable[[PrivateState], PrivateState] = lambda secrets: PrivateState()
 
     def __post_init__(self) -> None:
         found = [(rules.field, rules.version) for rules in self.rulesets]

@@ -16,8 +16,8 @@ from inktable.games.no_limite.setup import FEWEST_TEAMS, MOST_TEAMS, SLOTS, SMAL
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.game_log_pb2 import GameState
-from inktable.v1.game_pb2 import GameSettings
-from inktable.v1.no_limite_pb2 import NoLimiteSettings
+from inktable.v1.game_pb2 import GameSettings, PrivateState
+from inktable.v1.no_limite_pb2 import NoLimitePrivate, NoLimiteSettings
 
 # A third of the usual board keeps a demo tournament's many games short.
 _DEMO_TOURNAMENT_BOARD = 12
@@ -59,6 +59,13 @@ def _trim(state: GameState) -> None:
     del state.hidden.no_limite.guesses[:], state.hidden.no_limite.seen_words[:]
 
 
+def _spent_secrets(secrets: PrivateState) -> PrivateState:
+    """A wildcard's unplayed lines are left out. No review shows them, and their words can return to the piles."""
+    own = secrets.no_limite
+    spent = NoLimitePrivate(words=own.words, team_guesses=own.team_guesses, close_guess_ids=own.close_guess_ids)
+    return PrivateState(no_limite=spent)
+
+
 NO_LIMITE = GameDefinition(
     title="No Limite",
     rulesets=(rules.V1, rules.V2),
@@ -78,6 +85,7 @@ NO_LIMITE = GameDefinition(
     practice=PracticePreset(side_size=3, settings=GameSettings(no_limite=_PRACTICE)),
     demo=_demo,
     gallery=gallery.drawings_of,
+    spent_secrets=_spent_secrets,
     replay_bounds=ReplayBounds(
         short_lists={
             "inktable.v1.NoLimiteEvent.Arranged.cards": SLOTS,

@@ -42,4 +42,6 @@ PICTOMANIA = GameDefinition(
     practice=PracticePreset(side_size=1, settings=GameSettings(pictomania=PictomaniaSettings(draw_ms=30_000))),
     demo=_demo,
     gallery=gallery.drawings_of,
+    # The reveal turns every hand and every guess face up.
+    spent_secrets=lambda secrets: secrets,
 )

@@ -11,7 +11,7 @@ from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.log_pb2 import Expire
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentEvent, TournamentState
-from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter
+from inktable.v1.tournament_state_pb2 import ROUND_STATUS_CALLED, Arbiter, TournamentSettings
 
 
 class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCommit]):
@@ -108,10 +108,19 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
             rounds.change_length(draft, action.set_length)
         case "set_deck":
             rounds.change_deck(draft, manage)
+        case "set_broadcast_behind":
+            _set_broadcast_behind(draft, action.set_broadcast_behind)
         case "rule":
             rulings.rule(draft, action.rule)
         case _:
             raise invalid("action", "name one thing to do")
+
+
+def _set_broadcast_behind(draft: TournamentDraft, is_behind: bool) -> None:
+    settings = TournamentSettings()
+    settings.CopyFrom(draft.tournament.settings)
+    settings.broadcast_behind = is_behind
+    draft.add(settings_set=settings)
 
 
 def _decide_server_command(draft: TournamentDraft, command: TournamentCommand) -> None:

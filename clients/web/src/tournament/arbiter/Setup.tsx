@@ -1,5 +1,6 @@
 import { TournamentFormat } from "@inktable/sdk";
 import { useState } from "preact/hooks";
+import { SetupCard } from "../../broadcast/SetupCard";
 import { GAMES } from "../../games";
 import { t } from "../../i18n";
 import type { Destination } from "../../importing/words/kept";
@@ -39,6 +40,7 @@ export function Setup() {
           </details>
         </section>
         <Arbiters isOrganizer={mayManage && pass.role === "organizer"} />
+        <SetupCard />
       </div>
       <div class="stack">
         {mayManage && <OwnDeck />}

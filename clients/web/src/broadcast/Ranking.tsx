@@ -1,0 +1,78 @@
+import type { TournamentRound } from "@inktable/sdk";
+import { minus, numberFormat } from "../format";
+import { roundName, useTournament } from "../tournament/context";
+import { tt } from "../tournament/texts";
+import { Scaled } from "./Scaled";
+import { texts } from "./texts";
+import { PAGE_MS, pageOf, useTurn } from "./turns";
+
+const points = numberFormat(2);
+
+/** The leaders stay up. The rest of the field passes below them, a page at a time. */
+export function Standings({ rows }: { rows: number }) {
+  const { standings } = useTournament().tournament;
+  const turn = useTurn(PAGE_MS);
+  const leaders = standings.length > rows ? Math.floor(rows / 2) : rows;
+  const rest = pageOf(standings.slice(leaders), rows - leaders || 1, turn);
+  const shown = [...standings.slice(0, leaders), ...rest.items];
+  return (
+    <section class="ranking card" aria-label={tt.tabs.standings}>
+      <h2>{tt.tabs.standings}</h2>
+      <ol class={shown.length > 16 ? "in-columns" : undefined} style={{ "--rows": Math.ceil(shown.length / 2) }}>
+        {shown.map((line, index) => (
+          <li key={line.competitor} class={index === leaders && rest.page > 0 ? "after-gap" : undefined}>
+            <b class="rank">{line.rank || "–"}</b>
+            <bdi class="name">{line.name}</bdi>
+            <b>{points(line.points)}</b>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+/** The latest knockout rounds, side by side. One with many tables shows them a page at a time. */
+export function Bracket({ rounds, isSmall }: { rounds: TournamentRound[]; isSmall: boolean }) {
+  const { tournament, nameOf } = useTournament();
+  const turn = useTurn(PAGE_MS);
+  return (
+    <section class="bracket" aria-label={texts.parts.bracket}>
+      <Scaled most={isSmall ? 1 : 1.6}>
+        <div class="stages">
+          {rounds.slice(isSmall ? -2 : -5).map((round) => {
+            const { items, page, pages } = pageOf(round.tables, isSmall ? 2 : 4, turn);
+            // Round n is at index n - 1, so this is the next one.
+            const next = tournament.rounds[round.number];
+            const through = next && [...next.byes, ...next.noShows, ...next.tables.flatMap((each) => each.competitors)];
+            return (
+              <div key={round.number} class="stage">
+                <h3>
+                  {roundName(round)} {pages > 1 && <small>{`${page + 1}/${pages}`}</small>}
+                </h3>
+                {items.map(({ competitors, results }) => (
+                  <ol key={competitors[0]} class="sides card">
+                    {competitors.map((competitor, side) => {
+                      const result = results[side];
+                      const hasWon = through ? through.includes(competitor) : result?.place === 1;
+                      return (
+                        <li key={competitor} class={hasWon ? "won" : undefined}>
+                          <bdi class="name">{nameOf(competitor)}</bdi>
+                          {result && <b>{minus(result.score)}</b>}
+                        </li>
+                      );
+                    })}
+                  </ol>
+                ))}
+                {round.byes.length > 0 && (
+                  <p class="name">
+                    {tt.byes}: {round.byes.map(nameOf).join(", ")}
+                  </p>
+                )}
+              </div>
+            );
+          })}
+        </div>
+      </Scaled>
+    </section>
+  );
+}
