@@ -39,6 +39,7 @@ from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor, Player
 from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import ATTENDANCE_REPLACED, ROUND_STATUS_CALLED, Arbiter, Entrant, Tournament
+from inktable_tournament.corrections import prepare_correction
 from inktable_tournament.masking import masked_name
 from inktable_tournament.own_decks import OwnDecks
 from inktable_tournament.processor import TournamentProcessor
@@ -204,6 +205,11 @@ class Calls:
             if (own_deck := await self._own_decks.reserve(state.public.id, room)) is not None:
                 action.set_deck = own_deck.name
                 command.manage.own_deck.CopyFrom(own_deck)
+        else:
+            check_request_id(request.request_id)
+            is_repeat = version_made_by(state, caller, request.request_id) is not None
+            masked = partial(self._masked, state.public.id)
+            await prepare_correction(self._store, state, action, masked, is_repeat=is_repeat)
         command.manage.new_player_id = newcomers[0].id if newcomers else ""
         view = await self._change(state, caller, request.request_id, command, newcomers)
         return api.ManageTournamentResponse(tournament=view)

@@ -46,6 +46,8 @@ class Outbox:
                 await self._store.results.amend(entry.amend)
             case "announce":
                 await self._store.results.announce(entry.announce)
+            case "retire":
+                await self._store.retirements.add(entry.retire.game_ids, entry.retire.room_ids)
         return ErrandsDone(number=entry.number)
 
     async def _was_created_by_key(self, tournament_id: str) -> bool:

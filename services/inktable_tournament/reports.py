@@ -10,7 +10,7 @@ from inktable.v1.tournament_state_pb2 import ATTENDANCE_REPLACED, Tournament, To
 
 _COLUMNS = [
     *("rank", "name", "points", "margin", "opponents_strength", "seed", "games", "byes"),
-    *("knockout_round", "disqualified", "players", "clubs"),
+    *("knockout_round", "disqualified", "players", "clubs", "withdrawn"),
 ]
 
 
@@ -37,6 +37,7 @@ def _rows(view: Tournament) -> list[dict[str, Any]]:
     rows: dict[int, dict[str, Any]] = {
         line.competitor: {name: getattr(line, name) for name in _COLUMNS[:9]}
         | {"rank": line.rank or None, "disqualified": not line.rank, "players": [], "clubs": [], "game_ids": []}
+        | {"withdrawn": view.competitors[line.competitor - 1].withdrawn}
         for line in view.standings
     }
     for entrant in view.entrants:

@@ -81,6 +81,7 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     async def start_round(number):
         await olga.press(f"Seat round {number}")
         await olga.press("Start all tables")
+        await olga.press("Confirm")
         await olga.sees("calling the players")
         for entrant in entrants:
             await entrant.attend()

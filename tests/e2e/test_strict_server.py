@@ -81,6 +81,11 @@ async def test_a_tournaments_names_are_masked_and_stay_apart(visitor):
     assert [entrant.competitor for entrant in cup.entrants] == [1, 2, 2, 1, 2]
     assert cup.entrants[0].club == cup.entrants[1].club != cup.entrants[2].club
     assert len(cup.entrants[4].name) == 32
+    await desk.manage(rename={"player_id": cup.entrants[3].player_id, "name": "Caio Darn"})
+    await desk.manage(rename_team={"competitor": 1, "name": "Heck United"})
+    await desk.manage(rename_club={"club": cup.entrants[0].club, "name": "Darn Club"})
+    cup = await desk.manage(set_club={"player_id": cup.entrants[3].player_id, "club": "Heck Club"})
+    assert (cup.entrants[3].name[:9], cup.competitors[0].name[:11]) == ("Caio ****", "**** United")
     exported = await desk.export()
     assert [word for word in ("Darn", "DARN", "Heck") if f"{word} " in exported or f'"{word}"' in exported] == []
 

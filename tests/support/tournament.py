@@ -53,7 +53,11 @@ class Event:
         return "".join(view.competitors[number - 1].name for number in competitors)
 
     def number(self, name):
-        return next(competitor.number for competitor in self.view.competitors if competitor.name == name)
+        return next(
+            competitor.number
+            for competitor in self.view.competitors
+            if competitor.name == name and not competitor.removed
+        )
 
     def tables(self):
         """The latest round's, each as its sorted names."""

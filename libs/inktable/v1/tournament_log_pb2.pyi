@@ -146,7 +146,7 @@ class TournamentCommand(_message.Message):
 
     @_typing.final
     class Manage(_message.Message):
-        """An arbiter's action. The name of a person whom it adds is taken out, and their id is here."""
+        """An arbiter's action. A person's name is taken out of it, and the id of one whom it adds is here."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -315,7 +315,7 @@ class TournamentEvent(_message.Message):
 
     @_typing.final
     class Unseated(_message.Message):
-        """The latest round, in which no table had started, is no more."""
+        """The latest round, in which no result counted, is no more."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -346,6 +346,8 @@ class TournamentEvent(_message.Message):
     ERRANDS_DONE_FIELD_NUMBER: _builtins.int
     CLOSED_FIELD_NUMBER: _builtins.int
     KEY_STARTED_ROUND_FIELD_NUMBER: _builtins.int
+    ENTRANT_REMOVED_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    COMPETITOR_CHANGED_FIELD_NUMBER: _builtins.int
     created_id: _builtins.str
     called_until_ms: _builtins.int
     """When the round that is called stops waiting, in Unix milliseconds."""
@@ -354,6 +356,7 @@ class TournamentEvent(_message.Message):
     """Always true."""
     key_started_round: _builtins.int
     """An API key started the round with this number."""
+    entrant_removed_player_id: _builtins.str
     @_builtins.property
     def settings_set(self) -> _tournament_state_pb2.TournamentSettings: ...
     @_builtins.property
@@ -368,7 +371,7 @@ class TournamentEvent(_message.Message):
     def competitor_added(self) -> _tournament_state_pb2.Competitor: ...
     @_builtins.property
     def round_set(self) -> _tournament_state_pb2.TournamentRound:
-        """The next round, or the latest anew."""
+        """The next round, or the latest anew. The answers to a call are kept for as long as its round stays called."""
 
     @_builtins.property
     def unseated(self) -> Global___TournamentEvent.Unseated: ...
@@ -384,6 +387,10 @@ class TournamentEvent(_message.Message):
     def errand_added(self) -> Global___TournamentErrand: ...
     @_builtins.property
     def errands_done(self) -> Global___ErrandsDone: ...
+    @_builtins.property
+    def competitor_changed(self) -> _tournament_state_pb2.Competitor:
+        """One that is now `removed` also leaves every round's byes and no-shows."""
+
     def __init__(
         self,
         *,
@@ -405,12 +412,14 @@ class TournamentEvent(_message.Message):
         errands_done: Global___ErrandsDone | None = ...,
         closed: _builtins.bool = ...,
         key_started_round: _builtins.int = ...,
+        entrant_removed_player_id: _builtins.str = ...,
+        competitor_changed: _tournament_state_pb2.Competitor | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "competitor_changed", b"competitor_changed", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "entrant_removed_player_id", b"entrant_removed_player_id", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_set", b"arbiter_set", "called_until_ms", b"called_until_ms", "came_player_id", b"came_player_id", "closed", b"closed", "competitor_added", b"competitor_added", "competitor_changed", b"competitor_changed", "created_id", b"created_id", "entrant_added", b"entrant_added", "entrant_changed", b"entrant_changed", "entrant_removed_player_id", b"entrant_removed_player_id", "errand_added", b"errand_added", "errands_done", b"errands_done", "game_added", b"game_added", "game_ended", b"game_ended", "key_started_round", b"key_started_round", "kind", b"kind", "planned", b"planned", "round_set", b"round_set", "ruled", b"ruled", "settings_set", b"settings_set", "unseated", b"unseated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_added", "entrant_changed", "competitor_added", "round_set", "unseated", "planned", "called_until_ms", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed", "key_started_round"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["created_id", "settings_set", "arbiter_set", "entrant_added", "entrant_changed", "competitor_added", "round_set", "unseated", "planned", "called_until_ms", "came_player_id", "game_added", "game_ended", "ruled", "errand_added", "errands_done", "closed", "key_started_round", "entrant_removed_player_id", "competitor_changed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -448,12 +457,37 @@ class TournamentErrand(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Retire(_message.Message):
+        """The games and rooms of a round that was taken back. They expire as if the tournament had closed."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        GAME_IDS_FIELD_NUMBER: _builtins.int
+        ROOM_IDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def game_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        @_builtins.property
+        def room_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+        def __init__(
+            self,
+            *,
+            game_ids: _abc.Iterable[_builtins.str] | None = ...,
+            room_ids: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["game_ids", b"game_ids", "room_ids", b"room_ids"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NUMBER_FIELD_NUMBER: _builtins.int
     OPEN_GAME_ID_FIELD_NUMBER: _builtins.int
     TELL_FIELD_NUMBER: _builtins.int
     REVOKE_FIELD_NUMBER: _builtins.int
     AMEND_FIELD_NUMBER: _builtins.int
     ANNOUNCE_FIELD_NUMBER: _builtins.int
+    RETIRE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1."""
     open_game_id: _builtins.str
@@ -467,6 +501,8 @@ class TournamentErrand(_message.Message):
     def announce(self) -> _tournament_state_pb2.TournamentResult:
         """Without names."""
 
+    @_builtins.property
+    def retire(self) -> Global___TournamentErrand.Retire: ...
     def __init__(
         self,
         *,
@@ -476,12 +512,13 @@ class TournamentErrand(_message.Message):
         revoke: _player_pb2.Revocation | None = ...,
         amend: _score_pb2.Amendment | None = ...,
         announce: _tournament_state_pb2.TournamentResult | None = ...,
+        retire: Global___TournamentErrand.Retire | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "open_game_id", b"open_game_id", "retire", b"retire", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "number", b"number", "open_game_id", b"open_game_id", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amend", b"amend", "announce", b"announce", "kind", b"kind", "number", b"number", "open_game_id", b"open_game_id", "retire", b"retire", "revoke", b"revoke", "tell", b"tell"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["open_game_id", "tell", "revoke", "amend", "announce"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["open_game_id", "tell", "revoke", "amend", "announce", "retire"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -507,6 +544,7 @@ class TournamentState(_message.Message):
     ANNOUNCED_FIELD_NUMBER: _builtins.int
     KEY_STARTED_ROUNDS_FIELD_NUMBER: _builtins.int
     HAD_OWN_DECK_FIELD_NUMBER: _builtins.int
+    REMOVALS_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     at_ms: _builtins.int
     called_until_ms: _builtins.int
@@ -515,6 +553,8 @@ class TournamentState(_message.Message):
     closed: _builtins.bool
     had_own_deck: _builtins.bool
     """Whether the settings have ever had an `own_deck`."""
+    removals: _builtins.int
+    """How many entrants have been removed."""
     @_builtins.property
     def receipts(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Receipts]: ...
     @_builtins.property
@@ -558,10 +598,11 @@ class TournamentState(_message.Message):
         announced: _tournament_state_pb2.TournamentResult | None = ...,
         key_started_rounds: _abc.Iterable[_builtins.int] | None = ...,
         had_own_deck: _builtins.bool = ...,
+        removals: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "public", b"public"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "had_own_deck", b"had_own_deck", "key_started_rounds", b"key_started_rounds", "planned", b"planned", "public", b"public", "receipts", b"receipts", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["amendments", b"amendments", "announced", b"announced", "at_ms", b"at_ms", "called_until_ms", b"called_until_ms", "came_player_ids", b"came_player_ids", "closed", b"closed", "errand_count", b"errand_count", "errands", b"errands", "had_own_deck", b"had_own_deck", "key_started_rounds", b"key_started_rounds", "planned", b"planned", "public", b"public", "receipts", b"receipts", "removals", b"removals", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -558,6 +558,112 @@ class TournamentAction(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Rename(_message.Message):
+        """Gives an entrant another name, in past games too. They keep their id, link and results. Errors: DUPLICATE_NAME,
+        and NOT_PERMITTED if a moderator or a platform chose the name, or the entrant is erased.
+        """
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        name: _builtins.str
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+            name: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "player_id", b"player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RenameTeam(_message.Message):
+        """No Limite: gives a team another name. Errors: DUPLICATE_NAME."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        COMPETITOR_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        competitor: _builtins.int
+        name: _builtins.str
+        def __init__(
+            self,
+            *,
+            competitor: _builtins.int = ...,
+            name: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["competitor", b"competitor", "name", b"name"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class RenameClub(_message.Message):
+        """Gives a club another name, for all its members. If that is another club's, the two become one."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        CLUB_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        club: _builtins.str
+        name: _builtins.str
+        def __init__(
+            self,
+            *,
+            club: _builtins.str = ...,
+            name: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "name", b"name"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class SetClub(_message.Message):
+        """Changes one entrant's club."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_ID_FIELD_NUMBER: _builtins.int
+        CLUB_FIELD_NUMBER: _builtins.int
+        player_id: _builtins.str
+        club: _builtins.str
+        """Empty for none."""
+        def __init__(
+            self,
+            *,
+            player_id: _builtins.str = ...,
+            club: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "player_id", b"player_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class CheckInAll(_message.Message):
+        """It has no options."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        def __init__(
+            self,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SET_ATTENDANCE_FIELD_NUMBER: _builtins.int
     SUBSTITUTE_FIELD_NUMBER: _builtins.int
     REISSUE_LINK_PLAYER_ID_FIELD_NUMBER: _builtins.int
@@ -572,6 +678,14 @@ class TournamentAction(_message.Message):
     SET_TEAM_FIELD_NUMBER: _builtins.int
     SET_DECK_FIELD_NUMBER: _builtins.int
     SET_BROADCAST_BEHIND_FIELD_NUMBER: _builtins.int
+    RENAME_FIELD_NUMBER: _builtins.int
+    RENAME_TEAM_FIELD_NUMBER: _builtins.int
+    RENAME_CLUB_FIELD_NUMBER: _builtins.int
+    SET_CLUB_FIELD_NUMBER: _builtins.int
+    REMOVE_PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REMOVE_COMPETITOR_FIELD_NUMBER: _builtins.int
+    CANCEL_CALL_ROUND_FIELD_NUMBER: _builtins.int
+    CHECK_IN_ALL_FIELD_NUMBER: _builtins.int
     reissue_link_player_id: _builtins.str
     """An entrant's tokens stop working, and `ListLinks` has a new one."""
     seat_round: _builtins.int
@@ -594,6 +708,14 @@ class TournamentAction(_message.Message):
     """
     set_broadcast_behind: _builtins.bool
     """Changes `TournamentSettings.broadcast_behind`, at any time."""
+    remove_player_id: _builtins.str
+    """Takes an entrant who has been in no game off the roster, and their link stops working. A competitor who is left
+    with no entrants and no games goes too. Errors: WRONG_STAGE, TOO_LARGE.
+    """
+    remove_competitor: _builtins.int
+    """Removes a competitor who has been in no game, with its entrants. Errors: WRONG_STAGE, TOO_LARGE."""
+    cancel_call_round: _builtins.int
+    """Puts the called round with this number back to being seated. Nobody forfeits. Errors: WRONG_STAGE."""
     @_builtins.property
     def set_attendance(self) -> Global___TournamentAction.SetAttendance: ...
     @_builtins.property
@@ -608,6 +730,18 @@ class TournamentAction(_message.Message):
     def set_length(self) -> Global___TournamentAction.SetLength: ...
     @_builtins.property
     def set_team(self) -> Global___TournamentAction.SetTeam: ...
+    @_builtins.property
+    def rename(self) -> Global___TournamentAction.Rename: ...
+    @_builtins.property
+    def rename_team(self) -> Global___TournamentAction.RenameTeam: ...
+    @_builtins.property
+    def rename_club(self) -> Global___TournamentAction.RenameClub: ...
+    @_builtins.property
+    def set_club(self) -> Global___TournamentAction.SetClub: ...
+    @_builtins.property
+    def check_in_all(self) -> Global___TournamentAction.CheckInAll:
+        """Checks in everyone who is left out for want of a check-in. The withdrawn stay so."""
+
     def __init__(
         self,
         *,
@@ -625,12 +759,20 @@ class TournamentAction(_message.Message):
         set_team: Global___TournamentAction.SetTeam | None = ...,
         set_deck: _builtins.str = ...,
         set_broadcast_behind: _builtins.bool = ...,
+        rename: Global___TournamentAction.Rename | None = ...,
+        rename_team: Global___TournamentAction.RenameTeam | None = ...,
+        rename_club: Global___TournamentAction.RenameClub | None = ...,
+        set_club: Global___TournamentAction.SetClub | None = ...,
+        remove_player_id: _builtins.str = ...,
+        remove_competitor: _builtins.int = ...,
+        cancel_call_round: _builtins.int = ...,
+        check_in_all: Global___TournamentAction.CheckInAll | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "cancel_call_round", b"cancel_call_round", "check_in_all", b"check_in_all", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "remove_competitor", b"remove_competitor", "remove_player_id", b"remove_player_id", "rename", b"rename", "rename_club", b"rename_club", "rename_team", b"rename_team", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_club", b"set_club", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_arbiter_name", b"add_arbiter_name", "cancel_call_round", b"cancel_call_round", "check_in_all", b"check_in_all", "end_wait_round", b"end_wait_round", "kind", b"kind", "move", b"move", "reissue_link_player_id", b"reissue_link_player_id", "remove_competitor", b"remove_competitor", "remove_player_id", b"remove_player_id", "rename", b"rename", "rename_club", b"rename_club", "rename_team", b"rename_team", "revoke_arbiter_player_id", b"revoke_arbiter_player_id", "rule", b"rule", "seat_round", b"seat_round", "set_attendance", b"set_attendance", "set_broadcast_behind", b"set_broadcast_behind", "set_club", b"set_club", "set_deck", b"set_deck", "set_length", b"set_length", "set_team", b"set_team", "start_round", b"start_round", "substitute", b"substitute"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length", "set_team", "set_deck", "set_broadcast_behind"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["set_attendance", "substitute", "reissue_link_player_id", "seat_round", "move", "start_round", "end_wait_round", "rule", "add_arbiter_name", "revoke_arbiter_player_id", "set_length", "set_team", "set_deck", "set_broadcast_behind", "rename", "rename_team", "rename_club", "set_club", "remove_player_id", "remove_competitor", "cancel_call_round", "check_in_all"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

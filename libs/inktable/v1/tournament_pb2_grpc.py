@@ -181,7 +181,8 @@ class TournamentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Attend(self, request, context):
-        """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT.
+        """For entrants: checks you in. While a round is called, it answers the call, and gets a latecomer a seat.
+        Errors: NOT_ENTRANT.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

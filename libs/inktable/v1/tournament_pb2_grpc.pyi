@@ -68,7 +68,9 @@ class TournamentServiceStub:
     GetMyTable: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.GetMyTableRequest, _tournament_pb2.GetMyTableResponse]
     """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT."""
     Attend: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AttendRequest, _tournament_pb2.AttendResponse]
-    """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT."""
+    """For entrants: checks you in. While a round is called, it answers the call, and gets a latecomer a seat.
+    Errors: NOT_ENTRANT.
+    """
     ExportStandings: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportStandingsRequest, _tournament_pb2.ExportStandingsResponse]
     """Gives the standings as a file."""
     ExportTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]
@@ -114,7 +116,9 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     GetMyTable: _aio.UnaryUnaryMultiCallable[_tournament_pb2.GetMyTableRequest, _tournament_pb2.GetMyTableResponse]  # type: ignore[assignment]
     """For entrants: says where you should be. `LiveService.Follow` pushes the same. Errors: NOT_ENTRANT."""
     Attend: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AttendRequest, _tournament_pb2.AttendResponse]  # type: ignore[assignment]
-    """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT."""
+    """For entrants: checks you in. While a round is called, it answers the call, and gets a latecomer a seat.
+    Errors: NOT_ENTRANT.
+    """
     ExportStandings: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportStandingsRequest, _tournament_pb2.ExportStandingsResponse]  # type: ignore[assignment]
     """Gives the standings as a file."""
     ExportTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]  # type: ignore[assignment]
@@ -217,7 +221,9 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _tournament_pb2.AttendRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.AttendResponse, _abc.Awaitable[_tournament_pb2.AttendResponse]]:
-        """For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT."""
+        """For entrants: checks you in. While a round is called, it answers the call, and gets a latecomer a seat.
+        Errors: NOT_ENTRANT.
+        """
 
     @_abc_1.abstractmethod
     def ExportStandings(

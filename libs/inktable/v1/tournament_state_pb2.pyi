@@ -361,18 +361,26 @@ class Competitor(_message.Message):
 
     NUMBER_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
+    WITHDRAWN_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     name: _builtins.str
     """The team's, or the entrant's."""
+    removed: _builtins.bool
+    """It never played, and has no entrants and no standing. It is listed only so that the others keep their numbers."""
+    withdrawn: _builtins.bool
+    """None of its entrants is left in the tournament. It keeps its results and its rank."""
     def __init__(
         self,
         *,
         number: _builtins.int = ...,
         name: _builtins.str = ...,
+        removed: _builtins.bool = ...,
+        withdrawn: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "number", b"number", "removed", b"removed", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -391,9 +399,14 @@ class TournamentRound(_message.Message):
     BYES_FIELD_NUMBER: _builtins.int
     NO_SHOWS_FIELD_NUMBER: _builtins.int
     AWAITED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    SHORT_TEAMS_FIELD_NUMBER: _builtins.int
+    STRANDED_PLAYER_IDS_FIELD_NUMBER: _builtins.int
+    HAS_MOVES_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     status: Global___RoundStatus.ValueType
     knockout: _builtins.bool
+    has_moves: _builtins.bool
+    """Until its tables start: an arbiter has moved someone, which seating it again would undo."""
     @_builtins.property
     def tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentTable]: ...
     @_builtins.property
@@ -408,6 +421,14 @@ class TournamentRound(_message.Message):
     def awaited_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """While the round is called: the entrants who have yet to come."""
 
+    @_builtins.property
+    def short_teams(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """While the round is called: the teams of which too few have come. They forfeit if the wait ends now, unless all would."""
+
+    @_builtins.property
+    def stranded_player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those who answered the call, and whose team is among the `no_shows` because too few others did."""
+
     def __init__(
         self,
         *,
@@ -418,10 +439,13 @@ class TournamentRound(_message.Message):
         byes: _abc.Iterable[_builtins.int] | None = ...,
         no_shows: _abc.Iterable[_builtins.int] | None = ...,
         awaited_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        short_teams: _abc.Iterable[_builtins.int] | None = ...,
+        stranded_player_ids: _abc.Iterable[_builtins.str] | None = ...,
+        has_moves: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited_player_ids", b"awaited_player_ids", "byes", b"byes", "knockout", b"knockout", "no_shows", b"no_shows", "number", b"number", "status", b"status", "tables", b"tables"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["awaited_player_ids", b"awaited_player_ids", "byes", b"byes", "has_moves", b"has_moves", "knockout", b"knockout", "no_shows", b"no_shows", "number", b"number", "short_teams", b"short_teams", "status", b"status", "stranded_player_ids", b"stranded_player_ids", "tables", b"tables"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -665,8 +689,8 @@ class Decision(_message.Message):
     lift_ruling: _builtins.int
     """An earlier ruling stops counting, though it stays on record. A replay cannot be lifted."""
     replay_round: _builtins.int
-    """Takes back the latest round, with its forfeits and byes, if no-shows left it without a table. It can then be
-    started again.
+    """Takes back the latest round, with its forfeits and byes, unless a game of it has a result that counts. Its running
+    games are abandoned, and its no-shows can be seated again.
     """
     @_builtins.property
     def adjust(self) -> Global___Decision.Adjust: ...

@@ -1,6 +1,7 @@
 """`inktable tournament`: its commands and their flags. Each imports its work only when it runs."""
 
 import re
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -194,15 +195,60 @@ def show(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "", as
 
 
 @tournament.command()
-def check_in(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
-    """Check an entrant in, or bring them back."""
-    _organizer(server, token, tournament_id).set_attendance(name, "ATTENDANCE_CHECKED_IN")
+def check_in(
+    tournament_id: Id,
+    name: Annotated[str | None, typer.Argument()] = None,
+    everyone: Annotated[bool, typer.Option("--all", help="Check in everyone but the withdrawn.")] = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Check an entrant in, or bring them back. While a round is called, they get a seat in it."""
+    if everyone == (name is not None):
+        raise typer.BadParameter("give either a name or --all")
+    if name is None:
+        _organizer(server, token, tournament_id).check_in_all()
+    else:
+        _organizer(server, token, tournament_id).set_attendance(name, "ATTENDANCE_CHECKED_IN")
 
 
 @tournament.command()
 def withdraw(tournament_id: Id, name: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Leave an entrant out of the coming rounds. Their results stay."""
     _organizer(server, token, tournament_id).set_attendance(name, "ATTENDANCE_WITHDRAWN")
+
+
+@tournament.command()
+def remove(
+    tournament_id: Id,
+    name: str,
+    team: Annotated[bool, typer.Option("--team", help="The name is a team's. Its players go too.")] = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Take someone who has not played off the roster and the standings. Their link stops working."""
+    _organizer(server, token, tournament_id).remove(name, is_team=team)
+
+
+@tournament.command()
+def rename(
+    tournament_id: Id,
+    name: str,
+    new_name: str,
+    team: Annotated[bool, typer.Option("--team", help="The name is a team's.")] = False,
+    club: Annotated[bool, typer.Option("--club", help="The name is a club's.")] = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
+    """Give an entrant, a team or a club another name. Links and results stay."""
+    if team and club:
+        raise typer.BadParameter("give either --team or --club")
+    _organizer(server, token, tournament_id).rename(name, new_name, is_team=team, is_club=club)
+
+
+@tournament.command()
+def set_club(tournament_id: Id, name: str, club: str, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Put an entrant in another club, or with "" in none."""
+    _organizer(server, token, tournament_id).set_club(name, club)
 
 
 @tournament.command()
@@ -276,9 +322,17 @@ def set_words(
 
 
 @tournament.command()
-def seat(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+def seat(
+    tournament_id: Id,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before undoing moves and swaps.")] = False,
+    server: Server = LOCAL_SERVER,
+    token: Token = "",
+) -> None:
     """Seat the next round, to look it over before it starts."""
-    _organizer(server, token, tournament_id).advance("seat_round")
+    organizer = _organizer(server, token, tournament_id)
+    if not yes and sys.stdin.isatty() and organizer.has_moves():
+        typer.confirm("Seating the round again undoes your moves and swaps. Go on?", abort=True)
+    organizer.advance("seat_round")
 
 
 @tournament.command()
@@ -297,6 +351,12 @@ def swap(tournament_id: Id, name: str, other_name: str, server: Server = LOCAL_S
 def start(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
     """Call the next round. All tables start once everyone has come, or the wait is over."""
     _organizer(server, token, tournament_id).advance("start_round")
+
+
+@tournament.command()
+def cancel_call(tournament_id: Id, server: Server = LOCAL_SERVER, token: Token = "") -> None:
+    """Put the called round back to being seated. Nobody forfeits."""
+    _organizer(server, token, tournament_id).advance("cancel_call_round")
 
 
 @tournament.command()
@@ -365,7 +425,7 @@ def replay(
     server: Server = LOCAL_SERVER,
     token: Token = "",
 ) -> None:
-    """Have a table play a new game in place of its last. With no table, take back a round that too few came to."""
+    """Have a table play a new game in place of its last. With no table, take back a round with no results."""
     decision = {"replay_game": {"round": round_number, "table": table}} if table else {"replay_round": round_number}
     _organizer(server, token, tournament_id).rule(reason, **decision)
 

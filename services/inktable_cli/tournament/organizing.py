@@ -16,7 +16,14 @@ from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenRespon
 from inktable.v1.preview_pb2 import ImportChoices
 from inktable.v1.server_pb2 import GetServerInfoRequest, GetServerInfoResponse
 from inktable.v1.tournament_pb2 import AddUsersRequest
-from inktable.v1.tournament_state_pb2 import Arbiter, Competitor, Entrant, Tournament, TournamentSettings
+from inktable.v1.tournament_state_pb2 import (
+    ROUND_STATUS_SEATED,
+    Arbiter,
+    Competitor,
+    Entrant,
+    Tournament,
+    TournamentSettings,
+)
 from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.importing import print_preview
 from inktable_cli.common.output import print_safely, printable, warn
@@ -103,6 +110,37 @@ class Organizer:
     def set_attendance(self, name: str, attendance: str) -> None:
         self._manage(lambda now: {"set_attendance": {"player_id": _player(now, name), "attendance": attendance}})
         print_safely(f"{name} is {attendance.removeprefix('ATTENDANCE_').lower().replace('_', ' ')}.")
+
+    def check_in_all(self) -> None:
+        self._manage(lambda now: {"check_in_all": {}})
+        print("Everyone but the withdrawn can be seated.")
+
+    def remove(self, name: str, *, is_team: bool) -> None:
+        self._manage(
+            lambda now: (
+                {"remove_competitor": _competitor(now, name)} if is_team else {"remove_player_id": _player(now, name)}
+            )
+        )
+        print_safely(f"{name} is removed.")
+
+    def rename(self, name: str, new_name: str, *, is_team: bool, is_club: bool) -> None:
+        def action(now: Tournament) -> dict[str, Any]:
+            if is_club:
+                return {"rename_club": {"club": name, "name": new_name}}
+            if is_team:
+                return {"rename_team": {"competitor": _competitor(now, name), "name": new_name}}
+            return {"rename": {"player_id": _player(now, name), "name": new_name}}
+
+        self._manage(action)
+        print_safely(f"{name} is renamed.")
+
+    def set_club(self, name: str, club: str) -> None:
+        self._manage(lambda now: {"set_club": {"player_id": _player(now, name), "club": club}})
+        print_safely(f"{name} is in {club or 'no club'}.")
+
+    def has_moves(self) -> bool:
+        rounds = self._call(TournamentCalls.get).rounds
+        return any(each.has_moves and each.status == ROUND_STATUS_SEATED for each in rounds)
 
     def substitute(self, name: str, new_name: str) -> None:
         after = self._manage(lambda now: {"substitute": {"player_id": _player(now, name), "name": new_name}})
@@ -214,7 +252,7 @@ def _arbiter(tournament: Tournament, name: str) -> str:
 
 
 def _competitor(tournament: Tournament, name: str) -> int:
-    return _named(tournament.competitors, name, "competitor").number
+    return _named((each for each in tournament.competitors if not each.removed), name, "competitor").number
 
 
 def _named(candidates: Iterable[Named], name: str, what: str) -> Named:

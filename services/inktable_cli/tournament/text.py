@@ -45,6 +45,10 @@ def round_lines(tournament: Tournament, played: TournamentRound) -> list[str]:
     others = {
         "Bye": [_name(tournament, competitor) for competitor in played.byes],
         "No-show": [_name(tournament, competitor) for competitor in played.no_shows],
+        "Came, but too few of their team did": [
+            each.name for each in tournament.entrants if each.player_id in played.stranded_player_ids
+        ],
+        "Too few so far, and would forfeit": [_name(tournament, competitor) for competitor in played.short_teams],
         "Waiting for": [each.name for each in tournament.entrants if each.player_id in played.awaited_player_ids],
     }
     return lines + [f"  {what}: {', '.join(names)}" for what, names in others.items() if names]
@@ -58,6 +62,7 @@ def standings_lines(tournament: Tournament) -> list[str]:
         note = (
             "  disqualified" if not line.rank else f"  reached round {line.knockout_round}" * bool(line.knockout_round)
         )
+        note += "  withdrawn" * tournament.competitors[line.competitor - 1].withdrawn
         lines.append(f"{line.rank or '-':>4}  {line.name:<{width}}  {figures}{note}")
     return lines
 
@@ -96,7 +101,7 @@ def _ruled(tournament: Tournament, decision: Decision) -> str:
 
 
 def _name(tournament: Tournament, competitor: int) -> str:
-    return tournament.competitors[competitor - 1].name
+    return tournament.competitors[competitor - 1].name or "Someone"
 
 
 def _plain(name: str, prefix: str) -> str:

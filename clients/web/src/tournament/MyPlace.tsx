@@ -62,11 +62,14 @@ function situation(
   if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
   if (poller.hasLeft) return [me.left, me.keepOpen];
   if (!round) return [me.registered, me.keepOpen];
+  if (round.strandedPlayerIds.includes(entrant.playerId))
+    return [tt.desk.stranded, round.knockout ? me.mayWatch : tt.desk.strandedHint];
   if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
   if (round.knockout && !myTable.table) return [me.knockedOut, me.mayWatch];
   if (myTable.table && (myTable.roundStatus === RoundStatus.SEATED || myTable.roundStatus === RoundStatus.CALLED)) {
     const others = round.tables[myTable.table - 1]?.competitors.filter((each) => each !== mine) ?? [];
-    const next = myTable.roundStatus === RoundStatus.CALLED ? me.called : me.keepOpen;
+    const called = round.shortTeams.includes(mine) ? tt.desk.teamIsShort : me.called;
+    const next = myTable.roundStatus === RoundStatus.CALLED ? called : me.keepOpen;
     return [seat ?? "", `${me.against(t.list(others.map(nameOf)))} ${next}`];
   }
   return [standing?.games ? me.standing(standing.rank, ranked) : me.notThisRound, me.keepOpen];

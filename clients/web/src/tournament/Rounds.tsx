@@ -6,7 +6,7 @@ import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
 import { MoveDialog } from "./arbiter/MoveDialog";
 import { RulingDialog } from "./arbiter/RulingDialog";
-import { emptyRound, isOut, roundName, useTournament } from "./context";
+import { isOut, roundName, undoableRound, useTournament } from "./context";
 import { points } from "./Standings";
 import { tt } from "./texts";
 
@@ -33,7 +33,7 @@ export function Rounds({ detail }: { detail: string }) {
           </a>
         ))}
         <span>{tt.roundStatuses[round.status]}</span>
-        {mayManage && round === emptyRound(tournament) && (
+        {mayManage && round === undoableRound(tournament) && (
           <button type="button" class="button" onClick={() => setTakingBack(true)}>
             {tt.kinds.replayRound[0]}
           </button>
@@ -53,7 +53,7 @@ export function Rounds({ detail }: { detail: string }) {
         <Unseated round={round} onMove={onMove} />
       </div>
       {onMove && moved > 0 && <MoveDialog round={round} competitor={moved} onClose={() => setMoved(0)} />}
-      {takingBack && <RulingDialog onClose={() => setTakingBack(false)} />}
+      {takingBack && <RulingDialog takesBack onClose={() => setTakingBack(false)} />}
       {ruled && <RulingDialog at={ruled} onClose={() => setRuled(undefined)} />}
     </>
   );
@@ -131,7 +131,7 @@ export function Unseated({ round, onMove }: { round: TournamentRound; onMove?: O
         <h2>{title}</h2>
         <ul class="people">
           {competitors.map((competitor) => (
-            <Competitor key={competitor} number={competitor} onMove={onMove} />
+            <Competitor key={competitor} number={competitor} came={round.strandedPlayerIds} onMove={onMove} />
           ))}
         </ul>
       </section>
@@ -139,7 +139,7 @@ export function Unseated({ round, onMove }: { round: TournamentRound; onMove?: O
   return (
     <>
       {group(tt.byes, round.byes, onMove)}
-      {group(tt.noShows, round.noShows, undefined)}
+      {group(round.strandedPlayerIds.length ? tt.desk.tooFewCame : tt.noShows, round.noShows, undefined)}
     </>
   );
 }
@@ -149,18 +149,20 @@ interface CompetitorProps {
   place?: number | undefined;
   /** Who played, once there is a game. */
   lineup?: string[] | undefined;
+  /** Who answered the call, though their team forfeited. */
+  came?: string[];
   onMove: OnMove;
   children?: ComponentChildren;
 }
 
-function Competitor({ number, place, lineup, onMove, children }: CompetitorProps) {
+function Competitor({ number, place, lineup, came, onMove, children }: CompetitorProps) {
   const { tournament, mine, nameOf } = useTournament();
   const name = nameOf(number);
   const players = tournament.entrants
     .filter((entrant) =>
       lineup ? lineup.includes(entrant.playerId) : entrant.competitor === number && !isOut(entrant),
     )
-    .map((entrant) => entrant.name)
+    .map(({ playerId, name }) => (came?.includes(playerId) ? tt.desk.came(name) : name))
     .join(", ");
   return (
     <li>

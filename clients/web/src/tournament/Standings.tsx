@@ -1,4 +1,4 @@
-import type { Client, TournamentRound, TournamentStanding } from "@inktable/sdk";
+import { Attendance, type Client, type TournamentRound, type TournamentStanding } from "@inktable/sdk";
 import { numberFormat } from "../format";
 import { t } from "../i18n";
 import { download } from "../share";
@@ -67,6 +67,9 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
               <th scope="row" class="who">
                 <bdi>{standing.name}</bdi> {standing.competitor === mine && <span class="tag gold">{t.you}</span>}{" "}
                 {standing.rank === 0 && <span class="tag">{tt.disqualified}</span>}
+                {standing.rank > 0 && tournament.competitors[standing.competitor - 1]?.withdrawn && (
+                  <span class="tag">{tt.attendances[Attendance.WITHDRAWN]}</span>
+                )}
                 {standing.rank > 0 && reached && <span class="tag">{roundName(reached)}</span>}
               </th>
               {rounds.map((round) => (

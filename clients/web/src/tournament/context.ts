@@ -56,10 +56,19 @@ export function hasStarted({ status }: TournamentRound): boolean {
   return status === RoundStatus.PLAYING || status === RoundStatus.DONE;
 }
 
-/** The latest round that started, if no-shows left it without a table. */
-export function emptyRound({ rounds }: Tournament): TournamentRound | undefined {
-  const latest = rounds.filter(hasStarted).at(-1);
-  return latest?.status === RoundStatus.DONE && latest.tables.length === 0 ? latest : undefined;
+/** Whether only a check-in keeps the entrant from being seated. */
+export function needsCheckIn({ settings }: Tournament, { attendance }: Entrant): boolean {
+  return attendance === Attendance.ABSENT || (!!settings?.checkIn && attendance === Attendance.REGISTERED);
+}
+
+export function activeCompetitors({ competitors }: Tournament): number[] {
+  return competitors.filter((each) => !each.removed).map((each) => each.number);
+}
+
+/** The latest round that started, if it can be taken back: no result of it counts. */
+export function undoableRound({ rounds }: Tournament): TournamentRound | undefined {
+  const latest = rounds.filter((round) => round.status !== RoundStatus.SEATED).at(-1);
+  return latest && hasStarted(latest) && latest.tables.every((table) => !table.results.length) ? latest : undefined;
 }
 
 export function roundName(round: TournamentRound): string {
@@ -67,7 +76,7 @@ export function roundName(round: TournamentRound): string {
 }
 
 /** The game, the format and how far the event has got. */
-export function summary({ settings, status, rounds, entrants }: Tournament): string {
+export function summary({ settings, status, rounds, competitors, standings, entrants }: Tournament): string {
   const round = rounds.at(-1);
   const stage =
     status === TournamentStatus.RUNNING && round
@@ -75,8 +84,18 @@ export function summary({ settings, status, rounds, entrants }: Tournament): str
         ? roundName(round)
         : t.round(round.number, settings?.rounds)
       : tt.statuses[status];
-  const count = entrants.filter((each) => !isOut(each)).length;
-  return [gameOf(settings?.room)?.title, tt.formats[settings?.format ?? 0], t.playerCount(count), stage]
+  const game = gameOf(settings?.room);
+  // The count is that of the ranks, which the withdrawn keep.
+  const ranked = standings.filter((each) => each.rank > 0);
+  const withdrawn = ranked.filter((each) => competitors[each.competitor - 1]?.withdrawn).length;
+  const note = withdrawn ? ` (${tt.desk.withdrawnCount(withdrawn)})` : "";
+  const counts = game?.tournament?.teamSize
+    ? [
+        ranked.length ? tt.desk.teamCount(ranked.length) + note : "",
+        t.playerCount(entrants.filter((each) => !isOut(each)).length),
+      ]
+    : [t.playerCount(ranked.length) + note];
+  return [game?.title, tt.formats[settings?.format ?? 0], ...counts.filter(Boolean), stage]
     .map((part) => part?.replaceAll(" ", "\u00a0"))
     .join(" · ");
 }

@@ -8,23 +8,25 @@ export function Confirm({
   label,
   question,
   onAction,
+  class: className = "",
 }: {
   label: string;
   question: string;
   onAction: () => Promise<unknown>;
+  class?: string;
 }) {
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
   return (
     <>
-      <button type="button" class="button" onClick={() => setAsking(true)}>
+      <button type="button" class={`button ${className}`} onClick={() => setAsking(true)}>
         {label}
       </button>
       {asking && (
         <Dialog title={label} onClose={close}>
           <p>{question}</p>
           <div class="row">
-            <Action class="danger" onAction={() => onAction().then(close)}>
+            <Action class={className || "danger"} onAction={() => onAction().then(close)}>
               {t.confirm}
             </Action>
             <button type="button" class="button" onClick={close}>

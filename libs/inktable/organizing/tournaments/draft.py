@@ -7,10 +7,11 @@ from typing import Any
 from inktable.domain.engine.table import governs
 from inktable.organizing.tournaments.events import entrant_of, evolve
 from inktable.organizing.tournaments.seating import Field, Seating, rotation
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.fields import check_range
+from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.tournament_log_pb2 import TournamentErrand, TournamentEvent, TournamentState
-from inktable.v1.tournament_state_pb2 import Entrant, Tournament
+from inktable.v1.tournament_state_pb2 import Competitor, Entrant, Tournament
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,13 @@ class TournamentDraft:
             raise not_entrant()
         return entrant
 
-    def change_entrant(self, entrant: Entrant, **changes: int) -> None:
+    def competitor(self, field: str, number: int) -> Competitor:
+        check_range(field, number, 1, len(self.tournament.competitors))
+        if (competitor := self.tournament.competitors[number - 1]).removed:
+            raise invalid(field, "name a competitor who has not been removed", why="removed")
+        return competitor
+
+    def change_entrant(self, entrant: Entrant, **changes: int | str) -> None:
         changed = Entrant()
         changed.CopyFrom(entrant)
         for name, value in changes.items():

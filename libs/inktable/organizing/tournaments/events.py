@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from inktable.v1.tournament_log_pb2 import TournamentEvent, TournamentState
 from inktable.v1.tournament_state_pb2 import (
+    ROUND_STATUS_CALLED,
     ROUND_STATUS_DONE,
     ROUND_STATUS_PLAYING,
+    Competitor,
     Entrant,
     TableGame,
     Tournament,
@@ -45,8 +47,18 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
             entrant.CopyFrom(event.entrant_changed)
         case "competitor_added":
             tournament.competitors.append(event.competitor_added)
+        case "entrant_removed_player_id":
+            ids = [entrant.player_id for entrant in tournament.entrants]
+            del tournament.entrants[ids.index(event.entrant_removed_player_id)]
+            state.removals += 1
+        case "competitor_changed":
+            _change_competitor(tournament, event.competitor_changed)
         case "round_set":
-            del tournament.rounds[event.round_set.number - 1 :], state.came_player_ids[:]
+            if not (
+                tournament.rounds and tournament.rounds[-1].status == event.round_set.status == ROUND_STATUS_CALLED
+            ):
+                del state.came_player_ids[:]
+            del tournament.rounds[event.round_set.number - 1 :]
             tournament.rounds.append(event.round_set)
         case "key_started_round":
             state.key_started_rounds.append(event.key_started_round)
@@ -84,6 +96,14 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
                 del state.errands[0]
         case "closed":
             state.closed = True
+
+
+def _change_competitor(tournament: Tournament, changed: Competitor) -> None:
+    tournament.competitors[changed.number - 1].CopyFrom(changed)
+    if changed.removed:
+        for listed in (each for played in tournament.rounds for each in (played.byes, played.no_shows)):
+            if changed.number in listed:
+                listed.remove(changed.number)
 
 
 def _end_game(tournament: Tournament, ended: TableGame) -> None:

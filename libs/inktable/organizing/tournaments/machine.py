@@ -2,6 +2,7 @@
 
 from inktable.domain.engine.machine import Machine
 from inktable.organizing.tournaments import people, rounds, rulings, seats
+from inktable.organizing.tournaments.corrections import names, removal
 from inktable.organizing.tournaments.draft import Context, TournamentDraft, check_arbiter, tournament_not_found
 from inktable.organizing.tournaments.events import evolve
 from inktable.organizing.tournaments.settings import with_defaults
@@ -69,14 +70,15 @@ def _decide_user_command(draft: TournamentDraft, command: TournamentCommand) -> 
         raise Refusal("TOURNAMENT_CLOSED", "The tournament has closed.")
     seated_for = seats.seated_stage(draft.tournament)
     if command.HasField("attend"):
-        people.check_in(draft)
-        rounds.answer_call(draft)
+        rounds.attend(draft)
     elif command.HasField("enter"):
         people.enter(draft, command.enter.people)
     else:
         _manage(draft, command.manage)
     if seated_for is not None:
         seats.update_seating(draft, seated_for)
+    elif not command.HasField("attend"):
+        rounds.update_call(draft)
     if _is_calling(draft.state) and not is_anyone_awaited(draft.state):
         rounds.open_tables(draft)
 
@@ -90,6 +92,20 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
             people.substitute(draft, action.substitute.player_id, manage.new_player_id)
         case "set_team":
             people.set_team(draft, action.set_team)
+        case "check_in_all":
+            people.check_in_all(draft)
+        case "rename":
+            draft.entrant(action.rename.player_id)  # The name is stored beside the log. A new version tells clients.
+        case "rename_team":
+            names.rename_team(draft, action.rename_team)
+        case "rename_club":
+            names.rename_club(draft, action.rename_club)
+        case "set_club":
+            names.set_club(draft, action.set_club)
+        case "remove_player_id":
+            removal.remove_entrant(draft, action.remove_player_id)
+        case "remove_competitor":
+            removal.remove_competitor(draft, action.remove_competitor)
         case "reissue_link_player_id":
             people.reissue_link(draft, action.reissue_link_player_id)
         case "add_arbiter_name":
@@ -104,6 +120,8 @@ def _manage(draft: TournamentDraft, manage: TournamentCommand.Manage) -> None:
             rounds.start(draft, action.start_round)
         case "end_wait_round":
             rounds.end_wait(draft, action.end_wait_round)
+        case "cancel_call_round":
+            rounds.cancel_call(draft, action.cancel_call_round)
         case "set_length":
             rounds.change_length(draft, action.set_length)
         case "set_deck":

@@ -27,7 +27,9 @@ def enter(draft: TournamentDraft, people: Sequence[TournamentCommand.Enter.Perso
     people = [person for person in people if person.entrant.player_id not in known]
     users = {person.entrant.player_id for person in people if person.entrant.platform_user}
     _check_can_enter(draft, [person.entrant.player_id for person in people], users)
-    teams = {name_key(competitor.name): competitor.number for competitor in tournament.competitors}
+    teams = {
+        name_key(competitor.name): competitor.number for competitor in tournament.competitors if not competitor.removed
+    }
     for person in people:
         entrant = Entrant(attendance=api.ATTENDANCE_REGISTERED)
         entrant.MergeFrom(person.entrant)
@@ -59,10 +61,16 @@ def check_in(draft: TournamentDraft) -> None:
     draft.change_entrant(entrant, attendance=api.ATTENDANCE_CHECKED_IN)
 
 
+def check_in_all(draft: TournamentDraft) -> None:
+    for entrant in draft.tournament.entrants:
+        if entrant.attendance not in _GONE and not can_be_seated(draft.tournament, entrant):
+            draft.change_entrant(entrant, attendance=api.ATTENDANCE_CHECKED_IN)
+
+
 def set_team(draft: TournamentDraft, change: TournamentAction.SetTeam) -> None:
     if not has_teams(draft.tournament):
         raise invalid("set_team", "be used only in a game with teams")
-    check_range("competitor", change.competitor, 1, len(draft.tournament.competitors))
+    draft.competitor("competitor", change.competitor)
     if (entrant := _current_entrant(draft, change.player_id)).competitor != change.competitor:
         _check_room_in_team(draft, change.competitor)
         draft.change_entrant(entrant, competitor=change.competitor)
@@ -101,10 +109,12 @@ def assign_teams(draft: TournamentDraft) -> None:
     """Puts entrants without a team into new teams if there are enough of them, or else into the smallest teams."""
     tournament = draft.tournament
     teamless = [each for each in tournament.entrants if not each.competitor and can_be_seated(tournament, each)]
+    if not teamless:
+        return
     teamless.sort(key=lambda entrant: entrant.seed or limits.HIGHEST_SEED + 1)
     enough = tournament.settings.team_size if len(lineups(tournament)) > 1 else 2
     if len(teamless) >= enough and not knockout_has_begun(tournament):
-        names = free_team_names(team.name for team in tournament.competitors)
+        names = free_team_names(team.name for team in tournament.competitors if not team.removed)
         for team in form_teams(teamless, tournament.settings.team_size):
             competitor = _add_competitor(draft, next(names))
             for entrant in team:

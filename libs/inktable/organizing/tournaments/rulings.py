@@ -6,15 +6,17 @@ from inktable.organizing.tournaments.events import all_games, find_game
 from inktable.organizing.tournaments.lineups import lineups
 from inktable.organizing.tournaments.results import ActiveRulings
 from inktable.organizing.tournaments.rounds import add_game
+from inktable.organizing.tournaments.seats import everyone_in
 from inktable.organizing.tournaments.stages import round_in_play, started_rounds
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range, one_line
 from inktable.protocol.refusal import Refusal, invalid
+from inktable.v1 import tournament_state_pb2 as api
 from inktable.v1.game_log_pb2 import GameCommand
 from inktable.v1.game_pb2 import Move
 from inktable.v1.score_pb2 import Amendment, Scoreboard
 from inktable.v1.table_pb2 import TableMove
-from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, Decision, TableGame, TournamentRuling, TournamentTable
+from inktable.v1.tournament_state_pb2 import Decision, TableGame, TournamentRuling, TournamentTable
 
 _ABANDON = GameCommand(move=Move(table=TableMove(abandon=TableMove.Abandon())))
 
@@ -107,20 +109,38 @@ def _replay(draft: TournamentDraft, at: Decision.Game, table: TournamentTable) -
 
 
 def _undo_round(draft: TournamentDraft, number: int) -> None:
-    """Undoes the latest round, which no-shows left without a table, so that it can be seated again."""
-    started = started_rounds(draft.tournament)
+    """Undoes the latest round, in which no result counts, and brings back those who missed its call."""
+    tournament, started = draft.tournament, started_rounds(draft.tournament)
     check_range("replay_round", number, 1, len(started))
-    if number < len(started) or started[-1].status != ROUND_STATUS_DONE or started[-1].tables:
+    played, has_result = started[-1], ActiveRulings(tournament).results
+    if number < len(started) or played.status == api.ROUND_STATUS_CALLED or any(map(has_result, played.tables)):
         raise _invalid_ruling(
-            "round_had_tables",
-            "A whole round is played again only if it is the latest, and no-shows left it without a table.",
+            "round_has_results",
+            "Only the latest round can be taken back, after its call and while no result of it counts.",
         )
-    for _ in range(len(draft.tournament.rounds) - number + 1):
+    games = [game for table in played.tables for game in table.games]
+    if not all(game.room_code or game.outcome for game in games):
+        raise Refusal("UNAVAILABLE", "The round's tables are still opening. Send the same request again.")
+    running = [game for game in games if not game.outcome]
+    for game in running:
+        _send_to_game(draft, game, _ABANDON)
+    for game in running:  # It may end with a result before it hears that it is abandoned.
+        draft.add_to_outbox(amend=Amendment(game_id=game.game_id, revision=1))
+    if games:
+        draft.add_to_outbox(
+            retire={"game_ids": [each.game_id for each in games], "room_ids": [each.room_id for each in games]}
+        )
+    called = everyone_in(played).union(played.no_shows)
+    present = api.ATTENDANCE_CHECKED_IN if tournament.settings.check_in else api.ATTENDANCE_REGISTERED
+    for _ in range(len(tournament.rounds) - number + 1):
         draft.add(unseated={})
+    for entrant in tournament.entrants:
+        if entrant.attendance == api.ATTENDANCE_ABSENT and entrant.competitor in called:
+            draft.change_entrant(entrant, attendance=present)
 
 
 def _disqualify(draft: TournamentDraft, competitor: int) -> None:
-    check_range("disqualify_competitor", competitor, 1, len(draft.tournament.competitors))
+    draft.competitor("disqualify_competitor", competitor)
     if competitor in ActiveRulings(draft.tournament).disqualified:
         raise _invalid_ruling("already_disqualified", "That competitor is disqualified already.")
     if (in_play := round_in_play(draft.tournament)) is not None:

@@ -12,6 +12,7 @@ from inktable.v1.tournament_pb2 import TournamentAction
 from inktable.v1.tournament_state_pb2 import (
     ROUND_STATUS_SEATED,
     TOURNAMENT_FORMAT_ROTATION,
+    RoundStatus,
     Tournament,
     TournamentRound,
     TournamentTable,
@@ -21,6 +22,13 @@ from inktable.v1.tournament_state_pb2 import (
 def round_of(number: int, knockout: bool, seats: Seating) -> TournamentRound:
     tables = [TournamentTable(competitors=table) for table in seats.tables]
     return TournamentRound(number=number, status=ROUND_STATUS_SEATED, knockout=knockout, tables=tables, byes=seats.byes)
+
+
+def reseated(played: TournamentRound, seats: Seating, status: RoundStatus.ValueType) -> TournamentRound:
+    """Returns the round with a seating that still has the arbiters' moves in it."""
+    changed = round_of(played.number, played.knockout, seats)
+    changed.status, changed.has_moves = status, played.has_moves
+    return changed
 
 
 def seat(draft: TournamentDraft, number: int) -> None:
@@ -65,9 +73,9 @@ def update_seating(draft: TournamentDraft, before: Stage | None) -> None:
     reordered = [each for each in now.competitors if each in both] != [c for c in before.competitors if c in both]
     if now != before and (now.knockout or (reordered and tournament.settings.format != TOURNAMENT_FORMAT_ROTATION)):
         _seat_afresh(draft, now)
-    elif set(now.competitors) != _everyone_in(seated):
+    elif set(now.competitors) != everyone_in(seated):
         repaired = seating.repair(seating_of(seated), field_of(tournament, now.competitors, now.number))
-        draft.add(round_set=round_of(now.number, now.knockout, repaired))
+        draft.add(round_set=reseated(seated, repaired, ROUND_STATUS_SEATED))
 
 
 def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
@@ -87,7 +95,9 @@ def move(draft: TournamentDraft, change: TournamentAction.Move) -> None:
         if max(sizes) > min(most, min(sizes) + 1) or min(sizes) < game_played(draft.tournament).tables.side_counts[0]:
             message = "That would leave a table too large or too small. Swap two instead."
             raise Refusal("WRONG_PLAYER_COUNT", message, why="uneven_tables")
-    draft.add(round_set=round_of(seated.number, seated.knockout, seats))
+    moved = round_of(seated.number, seated.knockout, seats)
+    moved.has_moves = True
+    draft.add(round_set=moved)
 
 
 def _seat_afresh(draft: TournamentDraft, stage: Stage) -> None:
@@ -104,14 +114,14 @@ def _seat_afresh(draft: TournamentDraft, stage: Stage) -> None:
 def _rotation(draft: TournamentDraft, field: Field, number: int) -> Seating:
     """Returns one round of a rotation. The remaining rounds are planned together, and anew if the field changes."""
     for planned in draft.state.planned:
-        if planned.number == number and _everyone_in(planned) == set(field.competitors):
+        if planned.number == number and everyone_in(planned) == set(field.competitors):
             return seating_of(planned)
     plan = draft.context.rotation(field, planned_rounds(draft.tournament, len(field.competitors)) - number + 1)
     draft.add(planned={"rounds": [round_of(later, False, seats) for later, seats in enumerate(plan, number)]})
     return plan[0]
 
 
-def _everyone_in(seated: TournamentRound) -> set[int]:
+def everyone_in(seated: TournamentRound) -> set[int]:
     return {*seated.byes, *(competitor for table in seated.tables for competitor in table.competitors)}
 
 

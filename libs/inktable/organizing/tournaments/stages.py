@@ -62,9 +62,21 @@ def awaited(state: TournamentState) -> list[Entrant]:
     return [entrant for entrant in seated if entrant.player_id not in came]
 
 
+def short_of_players(state: TournamentState) -> list[int]:
+    """Returns the competitors at the called round's tables of whom too few have come for a game."""
+    players, came = lineups(state.public), set(state.came_player_ids)
+    smallest = game_played(state.public).tables.side_sizes[0]
+    seated = (each for table in state.public.rounds[-1].tables for each in table.competitors if each in players)
+    return [each for each in seated if sum(player.player_id in came for player in players[each]) < smallest]
+
+
 def next_stage(tournament: Tournament, standings: Standings) -> Stage | None:
     """Returns the round that comes next, or None after the last. Call it only when no round is in play."""
-    settings, started, able = tournament.settings, started_rounds(tournament), lineups(tournament)
+    return stage_after(tournament, standings, started_rounds(tournament))
+
+
+def stage_after(tournament: Tournament, standings: Standings, started: Sequence[TournamentRound]) -> Stage | None:
+    settings, able = tournament.settings, lineups(tournament)
     number, plain_knockout = len(started) + 1, settings.format == api.TOURNAMENT_FORMAT_KNOCKOUT
     order = [each for each in (standings.by_seed if plain_knockout else standings.by_points) if each in able]
     if started and started[-1].knockout:

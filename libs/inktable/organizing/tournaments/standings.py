@@ -125,7 +125,9 @@ class Standings:
 
 def _by_seed(tournament: Tournament) -> list[int]:
     """Returns the competitors by seed. A team has its best player's seed, and the unseeded follow in roster order."""
-    seeds = {competitor.number: limits.HIGHEST_SEED + 1 for competitor in tournament.competitors}
+    seeds = {
+        competitor.number: limits.HIGHEST_SEED + 1 for competitor in tournament.competitors if not competitor.removed
+    }
     for entrant in tournament.entrants:
         if entrant.competitor and entrant.seed:
             seeds[entrant.competitor] = min(entrant.seed, seeds[entrant.competitor])

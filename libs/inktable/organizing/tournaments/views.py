@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from inktable.organizing.tournaments.draft import not_entrant
 from inktable.organizing.tournaments.lineups import can_be_seated
 from inktable.organizing.tournaments.results import UNIT
-from inktable.organizing.tournaments.stages import awaited, next_stage, round_in_play, started_rounds
+from inktable.organizing.tournaments.settings import has_teams
+from inktable.organizing.tournaments.stages import awaited, next_stage, round_in_play, short_of_players, started_rounds
 from inktable.organizing.tournaments.standings import Standings
 from inktable.protocol.names import display_names
 from inktable.v1 import tournament_state_pb2 as api
@@ -44,6 +45,11 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
             view.competitors[entrant.competitor - 1].name = entrant.name
     if waiting := awaited(state):
         view.rounds[-1].awaited_player_ids.extend(entrant.player_id for entrant in waiting)
+        view.rounds[-1].short_teams.extend(short_of_players(state) if has_teams(view) else ())
+    gone = (api.ATTENDANCE_WITHDRAWN, api.ATTENDANCE_REPLACED)
+    remaining = {entrant.competitor for entrant in view.entrants if entrant.attendance not in gone}
+    for competitor in view.competitors:
+        competitor.withdrawn = competitor.number not in remaining and not competitor.removed
     view.status = api.TOURNAMENT_STATUS_RUNNING if started_rounds(view) else api.TOURNAMENT_STATUS_OPEN
     if state.closed:
         view.status = api.TOURNAMENT_STATUS_CLOSED

@@ -144,6 +144,7 @@ def test_a_final_that_no_shows_left_without_a_table_can_be_played_again_with_the
     event.rule(replay_round=2)
     with refused("INVALID_RULING"):
         event.rule(lift_ruling=1)
+    event.set_attendance("a", "WITHDRAWN")
     event.play(b=1, c=2, d=3)
     assert event.order == "dcba"
 

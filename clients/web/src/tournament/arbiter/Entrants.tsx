@@ -9,9 +9,10 @@ import { numberOptions, Select } from "../../ui/Form";
 import { IconButton } from "../../ui/Icon";
 import { lazy } from "../../ui/lazy";
 import { report } from "../../ui/Notices";
-import { isOut, useTournament } from "../context";
+import { activeCompetitors, isOut, needsCheckIn, useTournament } from "../context";
 import { ActionForm, NAME_CHARS, TextField } from "../forms";
 import { tt } from "../texts";
+import { EditEntrant, Groups, RemoveEntrant } from "./Corrections";
 import { LinkBox, usePersonalLinks } from "./Links";
 
 const Roster = lazy(async () => (await import("./Roster")).Roster);
@@ -24,7 +25,7 @@ function plain(text: string): string {
 }
 
 export function Entrants() {
-  const { tournament, settings, hasTeams, mayManage, link, nameOf, manage } = useTournament();
+  const { tournament, hasTeams, mayManage, link, nameOf, manage } = useTournament();
   const [query, setQuery] = useState("");
   const [openId, setOpenId] = useState("");
   const { entrants } = tournament;
@@ -34,8 +35,7 @@ export function Entrants() {
     .filter((entrant) => plain(`${entrant.name} ${about(entrant)}`).includes(plain(query.trim())))
     .sort((a, b) => byName(a.name, b.name));
   const open = entrants.find((entrant) => entrant.playerId === openId);
-  const needsCheckIn = ({ attendance }: Entrant) =>
-    mayManage && (attendance === Attendance.ABSENT || (settings.checkIn && attendance === Attendance.REGISTERED));
+  const Details = open?.attendance === Attendance.REPLACED ? Replaced : Manage;
   return (
     <>
       {mayManage && <Roster />}
@@ -71,14 +71,14 @@ export function Entrants() {
                     </small>
                   )}
                 </span>
-                {needsCheckIn(entrant) && (
+                {mayManage && needsCheckIn(tournament, entrant) && (
                   <IconButton
                     icon="check"
                     label={`${tt.checkIn}: ${entrant.name}`}
                     onClick={() => manage(attendanceOf(entrant, Attendance.CHECKED_IN)).catch(report)}
                   />
                 )}
-                {mayManage && entrant.attendance !== Attendance.REPLACED && (
+                {mayManage && (
                   <IconButton icon="more" label={t.manage(entrant.name)} onClick={() => setOpenId(entrant.playerId)} />
                 )}
               </li>
@@ -86,7 +86,8 @@ export function Entrants() {
           </ul>
         </section>
       )}
-      {open && <Manage entrant={open} onClose={() => setOpenId("")} />}
+      {mayManage && <Groups />}
+      {open && <Details entrant={open} onClose={() => setOpenId("")} />}
     </>
   );
 }
@@ -129,8 +130,13 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
             onAction={() => manage({ case: "reissueLinkPlayerId", value: playerId })}
           />
         )}
+        <RemoveEntrant entrant={entrant} />
       </div>
-      {hasTeams && tournament.competitors.length > 0 && (
+      <details>
+        <summary>{entrant.platformUser ? tt.desk.club : tt.desk.rename}</summary>
+        <EditEntrant entrant={entrant} onDone={onClose} />
+      </details>
+      {hasTeams && activeCompetitors(tournament).length > 0 && (
         <details>
           <summary>{tt.changeTeam}</summary>
           <ChangeTeam entrant={entrant} onDone={onClose} />
@@ -150,10 +156,20 @@ function Manage({ entrant, onClose }: { entrant: Entrant; onClose: () => void })
   );
 }
 
+/** Someone whom a substitute has replaced still has a name in past games. */
+function Replaced({ entrant, onClose }: { entrant: Entrant; onClose: () => void }) {
+  return (
+    <Dialog title={entrant.name} onClose={onClose}>
+      <EditEntrant entrant={entrant} onDone={onClose} />
+      <RemoveEntrant entrant={entrant} />
+    </Dialog>
+  );
+}
+
 function ChangeTeam({ entrant, onDone }: { entrant: Entrant; onDone: () => void }) {
   const { tournament, nameOf, manage } = useTournament();
-  const [team, setTeam] = useState(String(entrant.competitor || 1));
-  const teams = tournament.competitors.map((each) => each.number);
+  const teams = activeCompetitors(tournament);
+  const [team, setTeam] = useState(String(entrant.competitor || teams[0]));
   const value = { playerId: entrant.playerId, competitor: Number(team) };
   return (
     <ActionForm button={t.confirm} onAction={() => manage({ case: "setTeam", value }).then(onDone)}>

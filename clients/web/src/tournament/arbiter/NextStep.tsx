@@ -1,12 +1,12 @@
-import { Attendance, RoundStatus, type TournamentRound, TournamentStatus } from "@inktable/sdk";
+import { Attendance, RoundStatus, TournamentStatus } from "@inktable/sdk";
 import { useRef } from "preact/hooks";
 import { minutes } from "../../format";
-import { useTicks } from "../../hooks";
 import { t } from "../../i18n";
 import { Confirm } from "../../ui/Confirm";
 import { type ActionKind, isOut, roundName, useTournament } from "../context";
 import { FormError, useAttempt } from "../forms";
 import { tt } from "../texts";
+import { Call, LeftOut } from "./Call";
 
 /** The arbiter's next step. */
 export function NextStep() {
@@ -14,9 +14,11 @@ export function NextStep() {
   const { busy, failure, attempt } = useAttempt();
   // A refusal is shown only until the tournament's version changes, after which it may no longer apply.
   const triedVersion = useRef(0);
-  const take = (kind: ActionKind) => {
+  const take = (kind: ActionKind) => manage(kind).then(() => location.assign(link("tables")));
+  const seat = () => take({ case: "seatRound", value: tournament.nextRound });
+  const trySeating = () => {
     triedVersion.current = tournament.version;
-    attempt(() => manage(kind).then(() => location.assign(link("tables"))));
+    attempt(seat);
   };
   const { status, rounds, nextRound, entrants } = tournament;
   const called = rounds.find((round) => round.status === RoundStatus.CALLED);
@@ -26,11 +28,6 @@ export function NextStep() {
     .filter(({ games }) => games.length > 0 && !games.at(-1)?.outcome);
   const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
   const isCut = settings.cut > 0 && settings.rounds > 0 && nextRound === settings.rounds + 1;
-  const step = (label: string, className: string, kind: ActionKind) => (
-    <button type="button" class={`button ${className}`} aria-busy={busy} onClick={() => take(kind)}>
-      {label}
-    </button>
-  );
   const headline = () => {
     if (status >= TournamentStatus.FINISHED)
       return status === TournamentStatus.CLOSED ? t.reasons.TOURNAMENT_CLOSED : tt.allPlayed;
@@ -45,10 +42,10 @@ export function NextStep() {
       <div class="row">
         <div class="grow">
           <h2 aria-live="polite">{headline()}</h2>
-          {nextRound > 0 && settings.checkIn && entrants.length > 0 && (
+          {(nextRound > 0 || called) && settings.checkIn && entrants.length > 0 && (
             <p>{tt.checkedIn(present, entrants.filter((entrant) => !isOut(entrant)).length)}</p>
           )}
-          {status === TournamentStatus.OPEN && rounds.length === 0 && poller.arbiter?.pass.role === "organizer" && (
+          {status === TournamentStatus.OPEN && poller.arbiter?.pass.role === "organizer" && (
             <p>
               <a href={link("setup")}>{tt.keepOwnLink}</a>
             </p>
@@ -56,42 +53,29 @@ export function NextStep() {
         </div>
         {nextRound > 0 &&
           entrants.length > 0 &&
-          step(seated ? tt.seatAgain : isCut ? tt.seatKnockout : tt.seatRound(nextRound), seated ? "" : "primary", {
-            case: "seatRound",
-            value: nextRound,
-          })}
-        {nextRound > 0 && seated && step(tt.startTables, "primary", { case: "startRound", value: nextRound })}
-        {called && (
-          <Confirm
-            label={tt.endWait}
-            question={tt.endWaitAsk}
-            onAction={() => manage({ case: "endWaitRound", value: called.number })}
-          />
-        )}
+          (seated?.hasMoves ? (
+            <Confirm label={tt.seatAgain} question={tt.desk.seatAgainAsk} onAction={seat} />
+          ) : (
+            <button type="button" class={seated ? "button" : "button primary"} aria-busy={busy} onClick={trySeating}>
+              {seated ? tt.seatAgain : isCut ? tt.seatKnockout : tt.seatRound(nextRound)}
+            </button>
+          ))}
       </div>
-      {called && <Awaited round={called} />}
+      {(nextRound > 0 || called) && <LeftOut />}
+      {/* It has a row of its own, so that a second tap on "Seat round" cannot land on it. */}
+      {nextRound > 0 && seated && (
+        <div class="stack start-round">
+          <p>{tt.desk.startHint(minutes(settings.room?.table?.noShowMs ?? 0))}</p>
+          <Confirm
+            class="primary"
+            label={tt.startTables}
+            question={tt.desk.startAsk(roundName(seated), seated.tables.length)}
+            onAction={() => take({ case: "startRound", value: nextRound })}
+          />
+        </div>
+      )}
+      {called && <Call round={called} />}
       <FormError failure={triedVersion.current === tournament.version ? failure : undefined} />
     </section>
-  );
-}
-
-export function Awaited({ round }: { round: TournamentRound }) {
-  const { poller, tournament } = useTournament();
-  useTicks(500);
-  const ids = new Set(round.awaitedPlayerIds);
-  return (
-    <div class="stack">
-      <p>{tt.awaited(ids.size, minutes(poller.waitLeftMs))}</p>
-      <ul class="row awaited">
-        {tournament.entrants.map(
-          ({ playerId, name }) =>
-            ids.has(playerId) && (
-              <li key={playerId} class="tag">
-                <bdi>{name}</bdi>
-              </li>
-            ),
-        )}
-      </ul>
-    </div>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { t } from "../../i18n";
 import { Dialog } from "../../ui/Dialog";
 import { numberOptions, Select } from "../../ui/Form";
-import { type ActionKind, emptyRound, hasStarted, roundName, useTournament } from "../context";
+import { type ActionKind, activeCompetitors, hasStarted, roundName, undoableRound, useTournament } from "../context";
 import { ActionForm, NumberField, ReasonField } from "../forms";
 import { tt } from "../texts";
 
@@ -10,8 +10,14 @@ const MAX_POINTS = 1000;
 const ON_A_GAME = ["adjust", "voidGame", "replayGame", "forfeit"] as const;
 type Kind = keyof typeof tt.kinds;
 
-/** A ruling on the table `at`, or on any that the arbiter picks. */
-export function RulingDialog({ at, onClose }: { at?: { round: number; table: number }; onClose: () => void }) {
+interface Props {
+  at?: { round: number; table: number };
+  takesBack?: boolean;
+  onClose: () => void;
+}
+
+/** A ruling on the table `at`, or on any that the arbiter picks. With `takesBack`, it opens on taking a round back. */
+export function RulingDialog({ at, takesBack, onClose }: Props) {
   const { tournament, nameOf, manage } = useTournament();
   const games = tournament.rounds.filter(hasStarted).flatMap((round) =>
     round.tables.map(({ competitors }, index) => ({
@@ -21,13 +27,13 @@ export function RulingDialog({ at, onClose }: { at?: { round: number; table: num
       competitors,
     })),
   );
-  const [empty] = useState(at ? undefined : emptyRound(tournament));
+  const [undoable] = useState(at ? undefined : undoableRound(tournament));
   const kinds: Kind[] = [
-    ...(empty ? (["replayRound"] as const) : []),
     ...(games.length > 0 ? ON_A_GAME : []),
+    ...(undoable ? (["replayRound"] as const) : []),
     "disqualifyCompetitor",
   ];
-  const [kind, setKind] = useState(kinds[0] as Kind);
+  const [kind, setKind] = useState<Kind>(takesBack && undoable ? "replayRound" : (kinds[0] as Kind));
   const [key, setKey] = useState(at ? `${at.round} ${at.table}` : `${games.at(-1)?.game.round} 1`);
   const [chosen, setChosen] = useState(0);
   const [points, setPoints] = useState("");
@@ -35,13 +41,13 @@ export function RulingDialog({ at, onClose }: { at?: { round: number; table: num
 
   const { game, label, competitors = [] } = games.find((each) => each.key === key) ?? {};
   const anyone = kind === "disqualifyCompetitor" && !at;
-  const candidates = anyone ? tournament.competitors.map((each) => each.number) : competitors;
+  const candidates = anyone ? activeCompetitors(tournament) : competitors;
   const competitor = candidates.includes(chosen) ? chosen : (candidates[0] ?? 0);
   const value = {
     adjust: { game, competitor, points: Number(points) },
     voidGame: game,
     replayGame: game,
-    replayRound: empty?.number,
+    replayRound: undoable?.number,
     forfeit: { game, competitor },
     disqualifyCompetitor: competitor,
   }[kind];

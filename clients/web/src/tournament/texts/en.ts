@@ -162,6 +162,42 @@ export const en = {
   substituteName: "The substitute’s name",
   substituteHint: (name: string) => `A new person takes ${name}’s place and results for good, from the next game.`,
 
+  // Calls and corrections
+  desk: {
+    teams: "Teams",
+    clubs: "Clubs",
+    club: "Club",
+    teamCount: (n: number) => `${n} ${n === 1 ? "team" : "teams"}`,
+    withdrawnCount: (n: number) => `${n} withdrawn`,
+    rename: "Change the name or club",
+    renameHint: "Their link and results stay. Past games get the new name too.",
+    save: "Save",
+    remove: "Remove",
+    removeAsk: (name: string) => `${name} is taken off the roster and the standings, and their link stops working.`,
+    removeTeamAsk: (name: string) =>
+      `${name} and its players are taken off the roster and the standings, and their links stop working.`,
+    seatAgainAsk: "You have moved people in this round. Seating it again undoes those moves.",
+    startHint: (time: string) => `Starting calls everyone to their table, and waits up to ${time} for them.`,
+    startAsk: (round: string, n: number) =>
+      `${round}: call the players to ${n} ${n === 1 ? "table" : "tables"}? The games begin as soon as all have answered.`,
+    cancelCall: "Cancel the call",
+    leftOut: (n: number) => `${n} ${n === 1 ? "has" : "have"} no table until they check in:`,
+    checkInAll: "Check everyone in",
+    checkInAllAsk: "They all get a table. Each must still answer the call with their link open.",
+    awaitedInTeams: (n: number, time: string) => `Waiting for ${n}. The tables start in ${time}:`,
+    wouldForfeit: (teams: string) =>
+      `A team needs two players. Too few so far, and would forfeit this round: ${teams}.`,
+    wouldGoOut: (teams: string) =>
+      `A team needs two players. Too few so far, and would go out of the tournament: ${teams}.`,
+    othersPlay: "The teams with enough players start now.",
+    nobodyWouldPlay: "Too few have come for anyone to play. The call is cancelled, and nobody forfeits.",
+    tooFewCame: "Too few came",
+    came: (name: string) => `${name} (came)`,
+    teamIsShort: "You are marked as here, but your team forfeits unless a teammate opens their link too.",
+    stranded: "Too few of your team came, so it forfeits this round",
+    strandedHint: "It plays again once a teammate checks in. Keep this page open.",
+  },
+
   // Links and arbiters
   linkOf: (name: string) => `${name}’s link`,
   qrOf: (what: string) => `QR code: ${what}`,
@@ -197,7 +233,7 @@ export const en = {
     replayGame: ["Play the game again", "The table starts a new game in its place, now. This cannot be lifted."],
     replayRound: [
       "Play the round again",
-      "Its forfeits and byes are taken back. Start it again once the no-shows have checked in. This cannot be lifted.",
+      "Its running games end, its forfeits and byes are taken back, and its no-shows get a table again. This cannot be lifted.",
     ],
     forfeit: ["Forfeit", "They come last in this game, with no points. If it is running, they are taken out."],
     disqualifyCompetitor: ["Disqualify", "They forfeit all their games, and are neither seated nor ranked."],
@@ -249,7 +285,13 @@ export const en = {
     not_at_table: "They were not at that table.",
     no_result: "A score can be adjusted once its game has ended with a result.",
     lineup_gone: "Someone at that table is withdrawn, absent or disqualified. Bring them back, or void the game.",
-    round_had_tables: "A whole round is played again only if it is the latest, and no-shows left it without a table.",
+    round_has_results: "Only the latest round can be played again, while no result of it counts. Void its games first.",
+    has_played: "Whoever has played cannot be removed. Withdraw them instead.",
+    removed: "They have been removed from the tournament.",
+    no_such_club: "That club is no longer on the roster.",
+    too_many_removals: "At most {max} entrants can be removed.",
+    named_by_moderator: "A moderator chose this name, so only a moderator can change it.",
+    entrant_erased: "This entrant’s data was erased, so they cannot be given a name.",
     already_disqualified: "They are disqualified already.",
     not_liftable: "That ruling cannot be lifted, or has been already.",
   },

@@ -162,6 +162,39 @@ export const it: typeof en = {
   substituteHint: (name) =>
     `Un’altra persona prende per sempre il posto e i risultati di ${name}, dalla prossima partita.`,
 
+  desk: {
+    teams: "Squadre",
+    clubs: "Club",
+    club: "Club",
+    teamCount: (n) => `${n} ${n === 1 ? "squadra" : "squadre"}`,
+    withdrawnCount: (n) => `${n} ${n === 1 ? "ritiro" : "ritiri"}`,
+    rename: "Cambia nome o club",
+    renameHint: "Il link e i risultati restano. Il nuovo nome compare anche nelle partite passate.",
+    save: "Salva",
+    remove: "Rimuovi",
+    removeAsk: (name) => `${name} esce dalla lista e dalla classifica, e il suo link smette di funzionare.`,
+    removeTeamAsk: (name) =>
+      `${name} e i suoi giocatori escono dalla lista e dalla classifica, e i loro link smettono di funzionare.`,
+    seatAgainAsk: "Hai spostato qualcuno in questo round. Rifare i tavoli annulla quegli spostamenti.",
+    startHint: (time) => `L’avvio chiama tutti al proprio tavolo, e li aspetta al massimo per ${time}.`,
+    startAsk: (round, n) =>
+      `${round}: chiamare i giocatori a ${n} ${n === 1 ? "tavolo" : "tavoli"}? Le partite iniziano appena tutti hanno risposto.`,
+    cancelCall: "Annulla l’appello",
+    leftOut: (n) => `${n} senza tavolo fino al check-in:`,
+    checkInAll: "Fai il check-in di tutti",
+    checkInAllAsk: "Tutti avranno un tavolo. Ognuno deve comunque rispondere all’appello con il proprio link aperto.",
+    awaitedInTeams: (n, time) => `${n === 1 ? "Ne manca" : "Ne mancano"} ${n}. I tavoli iniziano tra ${time}:`,
+    wouldForfeit: (teams) => `A una squadra servono due giocatori. Per ora, round perso a tavolino per: ${teams}.`,
+    wouldGoOut: (teams) => `A una squadra servono due giocatori. Per ora, eliminazione dal torneo per: ${teams}.`,
+    othersPlay: "Le squadre con abbastanza giocatori iniziano ora.",
+    nobodyWouldPlay: "Sono arrivati in troppo pochi per giocare. L’appello è annullato, e nessuno perde a tavolino.",
+    tooFewCame: "Squadre incomplete",
+    came: (name) => `${name} (presente)`,
+    teamIsShort: "Risulti presente, ma la tua squadra perde a tavolino se nessun altro dei suoi apre il link.",
+    stranded: "La tua squadra era incompleta, e perde questo round a tavolino",
+    strandedHint: "Torna a giocare quando un altro dei suoi fa il check-in. Tieni aperta questa pagina.",
+  },
+
   // Links and arbiters
   linkOf: (name) => `Link di ${name}`,
   qrOf: (what) => `Codice QR: ${what}`,
@@ -198,7 +231,7 @@ export const it: typeof en = {
     replayGame: ["Fai rigiocare", "Il tavolo inizia ora una nuova partita al posto di questa. Non si può revocare."],
     replayRound: [
       "Fai rigiocare il round",
-      "I suoi forfait e riposi sono annullati. Avvialo di nuovo quando gli assenti hanno fatto il check-in. Non si può revocare.",
+      "Le partite in corso finiscono, forfait e turni di riposo sono annullati, e gli assenti hanno di nuovo un tavolo. Non si può revocare.",
     ],
     forfeit: ["Sconfitta a tavolino", "Ultimo posto in questa partita, senza punti. Se è in corso, ne esce."],
     disqualifyCompetitor: ["Squalifica", "Perde tutte le partite, e resta senza tavolo e fuori classifica."],
@@ -250,7 +283,14 @@ export const it: typeof en = {
     no_result: "Si può correggere solo il punteggio di una partita finita con un risultato.",
     lineup_gone:
       "Qualcuno a quel tavolo è ritirato, assente o squalificato. Fallo rientrare, oppure annulla la partita.",
-    round_had_tables: "Un round intero si ripete solo se è l’ultimo e le assenze lo hanno lasciato senza tavoli.",
+    round_has_results:
+      "Si può rigiocare solo l’ultimo round, finché nessun suo risultato conta. Prima annulla le sue partite.",
+    has_played: "Chi ha già giocato non si può rimuovere. Usa “Ritira”.",
+    removed: "Questa iscrizione è stata rimossa dal torneo.",
+    no_such_club: "Quel club non è più nella lista.",
+    too_many_removals: "Si possono rimuovere al massimo {max} partecipanti.",
+    named_by_moderator: "Questo nome l’ha scelto un moderatore, e solo un moderatore può cambiarlo.",
+    entrant_erased: "I dati di questa persona sono stati cancellati, quindi non può ricevere un nome.",
     already_disqualified: "Questa squalifica è già registrata.",
     not_liftable: "Questa decisione non si può revocare, o è già stata revocata.",
   },

@@ -86,21 +86,21 @@ class Players:
         """Removes a player's name. Every replica's `on_change` is called, even if the name was already gone."""
         nameless = Player(id=player_id, bot=(await self.find(player_id) or Player()).bot)
         await self.replace(nameless)
-        await self._wipe_full_name(player_id)
+        await self.wipe_full_name(player_id)
         await self._records.put(player_id, nameless.SerializeToString())
 
     async def add_full_name(self, player_id: str, full_name: str) -> None:
         """Keeps an entrant's name as their roster gave it. A late repeat cannot bring an erased name back."""
         await self._full_names.claim(player_id, full_name.encode())
         if not (await self.find(player_id) or Player()).name:
-            await self._wipe_full_name(player_id)
+            await self.wipe_full_name(player_id)
 
     async def full_name(self, player_id: str) -> str:
         """Returns "" for a player whose name is as their roster gave it."""
         stored = await self._full_names.get(player_id)
         return "" if stored is None else stored.data.decode()
 
-    async def _wipe_full_name(self, player_id: str) -> None:
+    async def wipe_full_name(self, player_id: str) -> None:
         if (stored := await self._full_names.get(player_id)) is not None:
             await self._full_names.wipe(stored)
 

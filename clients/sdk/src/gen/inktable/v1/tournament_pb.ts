@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file inktable/v1/tournament.proto.
  */
 export const file_inktable_v1_tournament: GenFile = /*@__PURE__*/
-  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJ8ChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDBIrCgdjaG9pY2VzGAQgASgLMhouaW5rdGFibGUudjEuSW1wb3J0Q2hvaWNlcyKIAQoTQWRkRW50cmFudHNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIQCgh3YXJuaW5ncxgCIAMoCRIyCg5jb2RlZF93YXJuaW5ncxgDIAMoCzIaLmlua3RhYmxlLnYxLkltcG9ydFdhcm5pbmcijwEKFFByZXZpZXdSb3N0ZXJSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDgoGcm9zdGVyGAIgASgMEisKB2Nob2ljZXMYAyABKAsyGi5pbmt0YWJsZS52MS5JbXBvcnRDaG9pY2VzEiMKBHJvd3MYBCABKAsyFS5pbmt0YWJsZS52MS5Sb3dSYW5nZSJEChVQcmV2aWV3Um9zdGVyUmVzcG9uc2USKwoHcHJldmlldxgBIAEoCzIaLmlua3RhYmxlLnYxLkltcG9ydFByZXZpZXcizwEKD0FkZFVzZXJzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSMAoFdXNlcnMYAyADKAsyIS5pbmt0YWJsZS52MS5BZGRVc2Vyc1JlcXVlc3QuVXNlchpfCgRVc2VyEhEKB3VzZXJfaWQYASABKAlIABITCglwbGF5ZXJfaWQYAiABKAlIABIMCgR0ZWFtGAMgASgJEgwKBGNsdWIYBCABKAkSDAoEc2VlZBgFIAEoDUIFCgN3aG8iUwoQQWRkVXNlcnNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBISCgpwbGF5ZXJfaWRzGAIgAygJInMKF01hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRItCgZhY3Rpb24YAyABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uIkcKGE1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudCKCBwoQVG91cm5hbWVudEFjdGlvbhJFCg5zZXRfYXR0ZW5kYW5jZRgBIAEoCzIrLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0QXR0ZW5kYW5jZUgAEj4KCnN1YnN0aXR1dGUYAiABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlN1YnN0aXR1dGVIABIgChZyZWlzc3VlX2xpbmtfcGxheWVyX2lkGAMgASgJSAASFAoKc2VhdF9yb3VuZBgEIAEoDUgAEjIKBG1vdmUYBSABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLk1vdmVIABIVCgtzdGFydF9yb3VuZBgGIAEoDUgAEhgKDmVuZF93YWl0X3JvdW5kGAcgASgNSAASJQoEcnVsZRgIIAEoCzIVLmlua3RhYmxlLnYxLkRlY2lzaW9uSAASGgoQYWRkX2FyYml0ZXJfbmFtZRgJIAEoCUgAEiIKGHJldm9rZV9hcmJpdGVyX3BsYXllcl9pZBgKIAEoCUgAEj0KCnNldF9sZW5ndGgYCyABKAsyJy5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldExlbmd0aEgAEjkKCHNldF90ZWFtGAwgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRUZWFtSAASEgoIc2V0X2RlY2sYDSABKAlIABIeChRzZXRfYnJvYWRjYXN0X2JlaGluZBgoIAEoCEgAGk8KDVNldEF0dGVuZGFuY2USEQoJcGxheWVyX2lkGAEgASgJEisKCmF0dGVuZGFuY2UYAiABKA4yFy5pbmt0YWJsZS52MS5BdHRlbmRhbmNlGi0KClN1YnN0aXR1dGUSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkaUQoETW92ZRISCgpjb21wZXRpdG9yGAEgASgNEh4KFHN3YXBfd2l0aF9jb21wZXRpdG9yGAIgASgNSAASDwoFdGFibGUYAyABKA1IAEIECgJ0bxooCglTZXRMZW5ndGgSDgoGcm91bmRzGAEgASgNEgsKA2N1dBgCIAEoDRowCgdTZXRUZWFtEhEKCXBsYXllcl9pZBgBIAEoCRISCgpjb21wZXRpdG9yGAIgASgNQgYKBGtpbmQiUAoQTGlzdExpbmtzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlYKEUxpc3RMaW5rc1Jlc3BvbnNlEigKBWxpbmtzGAEgAygLMhkuaW5rdGFibGUudjEuUGVyc29uYWxMaW5rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJiCgxQZXJzb25hbExpbmsSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHYXJiaXRlchgDIAEoCBINCgV0b2tlbhgEIAEoCRIRCglmdWxsX25hbWUYBSABKAkiKgoRR2V0TXlUYWJsZVJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI5ChJHZXRNeVRhYmxlUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIp4CCgdNeVRhYmxlEiUKB2VudHJhbnQYASABKAsyFC5pbmt0YWJsZS52MS5FbnRyYW50EjgKEXRvdXJuYW1lbnRfc3RhdHVzGAIgASgOMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFN0YXR1cxINCgVyb3VuZBgDIAEoDRIuCgxyb3VuZF9zdGF0dXMYBCABKA4yGC5pbmt0YWJsZS52MS5Sb3VuZFN0YXR1cxINCgV0YWJsZRgFIAEoDRILCgNieWUYBiABKAgSDgoGY2FsbGVkGAcgASgIEhQKDHdhaXRfbGVmdF9tcxgIIAEoDRIPCgdyb29tX2lkGAkgASgJEg8KB2dhbWVfaWQYCiABKAkSDwoHb3BlbmluZxgLIAEoCCI6Cg1BdHRlbmRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCSI1Cg5BdHRlbmRSZXNwb25zZRIjCgV0YWJsZRgBIAEoCzIULmlua3RhYmxlLnYxLk15VGFibGUiPwoWRXhwb3J0U3RhbmRpbmdzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEg4KBmZvcm1hdBgCIAEoCSInChdFeHBvcnRTdGFuZGluZ3NSZXNwb25zZRIMCgR0ZXh0GAEgASgJIkQKF0V4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEgoKcGFnZV90b2tlbhgCIAEoCSJBChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDAoEdGV4dBgBIAEoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkypwgKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJoChNJc3N1ZU9yZ2FuaXplclRva2VuEicuaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QaKC5pbmt0YWJsZS52MS5Jc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USVgoNR2V0VG91cm5hbWVudBIhLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlElAKC0FkZEVudHJhbnRzEh8uaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXF1ZXN0GiAuaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXNwb25zZRJWCg1QcmV2aWV3Um9zdGVyEiEuaW5rdGFibGUudjEuUHJldmlld1Jvc3RlclJlcXVlc3QaIi5pbmt0YWJsZS52MS5QcmV2aWV3Um9zdGVyUmVzcG9uc2USRwoIQWRkVXNlcnMSHC5pbmt0YWJsZS52MS5BZGRVc2Vyc1JlcXVlc3QaHS5pbmt0YWJsZS52MS5BZGRVc2Vyc1Jlc3BvbnNlEl8KEE1hbmFnZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5NYW5hZ2VUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRJKCglMaXN0TGlua3MSHS5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdExpbmtzUmVzcG9uc2USTQoKR2V0TXlUYWJsZRIeLmlua3RhYmxlLnYxLkdldE15VGFibGVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlc3BvbnNlEkEKBkF0dGVuZBIaLmlua3RhYmxlLnYxLkF0dGVuZFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BdHRlbmRSZXNwb25zZRJcCg9FeHBvcnRTdGFuZGluZ3MSIy5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USXwoQRXhwb3J0VG91cm5hbWVudBIkLmlua3RhYmxlLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_preview, file_inktable_v1_tournament_state]);
+  fileDesc("Chxpbmt0YWJsZS92MS90b3VybmFtZW50LnByb3RvEgtpbmt0YWJsZS52MSJgChdDcmVhdGVUb3VybmFtZW50UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEjEKCHNldHRpbmdzGAIgASgLMh8uaW5rdGFibGUudjEuVG91cm5hbWVudFNldHRpbmdzImAKGENyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIXCg9vcmdhbml6ZXJfdG9rZW4YAiABKAkiMwoaSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI2ChtJc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USFwoPb3JnYW5pemVyX3Rva2VuGAEgASgJIkQKFEdldFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSFQoNa25vd25fdmVyc2lvbhgCIAEoDSJtChVHZXRUb3VybmFtZW50UmVzcG9uc2USKwoKdG91cm5hbWVudBgBIAEoCzIXLmlua3RhYmxlLnYxLlRvdXJuYW1lbnQSEQoJcGxheWVyX2lkGAIgASgJEhQKDHdhaXRfbGVmdF9tcxgDIAEoDSJ8ChJBZGRFbnRyYW50c1JlcXVlc3QSEgoKcmVxdWVzdF9pZBgBIAEoCRIVCg10b3VybmFtZW50X2lkGAIgASgJEg4KBnJvc3RlchgDIAEoDBIrCgdjaG9pY2VzGAQgASgLMhouaW5rdGFibGUudjEuSW1wb3J0Q2hvaWNlcyKIAQoTQWRkRW50cmFudHNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBIQCgh3YXJuaW5ncxgCIAMoCRIyCg5jb2RlZF93YXJuaW5ncxgDIAMoCzIaLmlua3RhYmxlLnYxLkltcG9ydFdhcm5pbmcijwEKFFByZXZpZXdSb3N0ZXJSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSDgoGcm9zdGVyGAIgASgMEisKB2Nob2ljZXMYAyABKAsyGi5pbmt0YWJsZS52MS5JbXBvcnRDaG9pY2VzEiMKBHJvd3MYBCABKAsyFS5pbmt0YWJsZS52MS5Sb3dSYW5nZSJEChVQcmV2aWV3Um9zdGVyUmVzcG9uc2USKwoHcHJldmlldxgBIAEoCzIaLmlua3RhYmxlLnYxLkltcG9ydFByZXZpZXcizwEKD0FkZFVzZXJzUmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEhUKDXRvdXJuYW1lbnRfaWQYAiABKAkSMAoFdXNlcnMYAyADKAsyIS5pbmt0YWJsZS52MS5BZGRVc2Vyc1JlcXVlc3QuVXNlchpfCgRVc2VyEhEKB3VzZXJfaWQYASABKAlIABITCglwbGF5ZXJfaWQYAiABKAlIABIMCgR0ZWFtGAMgASgJEgwKBGNsdWIYBCABKAkSDAoEc2VlZBgFIAEoDUIFCgN3aG8iUwoQQWRkVXNlcnNSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudBISCgpwbGF5ZXJfaWRzGAIgAygJInMKF01hbmFnZVRvdXJuYW1lbnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCRItCgZhY3Rpb24YAyABKAsyHS5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uIkcKGE1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRIrCgp0b3VybmFtZW50GAEgASgLMhcuaW5rdGFibGUudjEuVG91cm5hbWVudCLOCwoQVG91cm5hbWVudEFjdGlvbhJFCg5zZXRfYXR0ZW5kYW5jZRgBIAEoCzIrLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uU2V0QXR0ZW5kYW5jZUgAEj4KCnN1YnN0aXR1dGUYAiABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlN1YnN0aXR1dGVIABIgChZyZWlzc3VlX2xpbmtfcGxheWVyX2lkGAMgASgJSAASFAoKc2VhdF9yb3VuZBgEIAEoDUgAEjIKBG1vdmUYBSABKAsyIi5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLk1vdmVIABIVCgtzdGFydF9yb3VuZBgGIAEoDUgAEhgKDmVuZF93YWl0X3JvdW5kGAcgASgNSAASJQoEcnVsZRgIIAEoCzIVLmlua3RhYmxlLnYxLkRlY2lzaW9uSAASGgoQYWRkX2FyYml0ZXJfbmFtZRgJIAEoCUgAEiIKGHJldm9rZV9hcmJpdGVyX3BsYXllcl9pZBgKIAEoCUgAEj0KCnNldF9sZW5ndGgYCyABKAsyJy5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlNldExlbmd0aEgAEjkKCHNldF90ZWFtGAwgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRUZWFtSAASEgoIc2V0X2RlY2sYDSABKAlIABIeChRzZXRfYnJvYWRjYXN0X2JlaGluZBgoIAEoCEgAEjYKBnJlbmFtZRgUIAEoCzIkLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uUmVuYW1lSAASPwoLcmVuYW1lX3RlYW0YFSABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLlJlbmFtZVRlYW1IABI/CgtyZW5hbWVfY2x1YhgWIAEoCzIoLmlua3RhYmxlLnYxLlRvdXJuYW1lbnRBY3Rpb24uUmVuYW1lQ2x1YkgAEjkKCHNldF9jbHViGBcgASgLMiUuaW5rdGFibGUudjEuVG91cm5hbWVudEFjdGlvbi5TZXRDbHViSAASGgoQcmVtb3ZlX3BsYXllcl9pZBgYIAEoCUgAEhsKEXJlbW92ZV9jb21wZXRpdG9yGBkgASgNSAASGwoRY2FuY2VsX2NhbGxfcm91bmQYGiABKA1IABJACgxjaGVja19pbl9hbGwYGyABKAsyKC5pbmt0YWJsZS52MS5Ub3VybmFtZW50QWN0aW9uLkNoZWNrSW5BbGxIABpPCg1TZXRBdHRlbmRhbmNlEhEKCXBsYXllcl9pZBgBIAEoCRIrCgphdHRlbmRhbmNlGAIgASgOMhcuaW5rdGFibGUudjEuQXR0ZW5kYW5jZRotCgpTdWJzdGl0dXRlEhEKCXBsYXllcl9pZBgBIAEoCRIMCgRuYW1lGAIgASgJGlEKBE1vdmUSEgoKY29tcGV0aXRvchgBIAEoDRIeChRzd2FwX3dpdGhfY29tcGV0aXRvchgCIAEoDUgAEg8KBXRhYmxlGAMgASgNSABCBAoCdG8aKAoJU2V0TGVuZ3RoEg4KBnJvdW5kcxgBIAEoDRILCgNjdXQYAiABKA0aMAoHU2V0VGVhbRIRCglwbGF5ZXJfaWQYASABKAkSEgoKY29tcGV0aXRvchgCIAEoDRopCgZSZW5hbWUSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkaLgoKUmVuYW1lVGVhbRISCgpjb21wZXRpdG9yGAEgASgNEgwKBG5hbWUYAiABKAkaKAoKUmVuYW1lQ2x1YhIMCgRjbHViGAEgASgJEgwKBG5hbWUYAiABKAkaKgoHU2V0Q2x1YhIRCglwbGF5ZXJfaWQYASABKAkSDAoEY2x1YhgCIAEoCRoMCgpDaGVja0luQWxsQgYKBGtpbmQiUAoQTGlzdExpbmtzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoDRISCgpwYWdlX3Rva2VuGAMgASgJIlYKEUxpc3RMaW5rc1Jlc3BvbnNlEigKBWxpbmtzGAEgAygLMhkuaW5rdGFibGUudjEuUGVyc29uYWxMaW5rEhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSJiCgxQZXJzb25hbExpbmsSEQoJcGxheWVyX2lkGAEgASgJEgwKBG5hbWUYAiABKAkSDwoHYXJiaXRlchgDIAEoCBINCgV0b2tlbhgEIAEoCRIRCglmdWxsX25hbWUYBSABKAkiKgoRR2V0TXlUYWJsZVJlcXVlc3QSFQoNdG91cm5hbWVudF9pZBgBIAEoCSI5ChJHZXRNeVRhYmxlUmVzcG9uc2USIwoFdGFibGUYASABKAsyFC5pbmt0YWJsZS52MS5NeVRhYmxlIp4CCgdNeVRhYmxlEiUKB2VudHJhbnQYASABKAsyFC5pbmt0YWJsZS52MS5FbnRyYW50EjgKEXRvdXJuYW1lbnRfc3RhdHVzGAIgASgOMh0uaW5rdGFibGUudjEuVG91cm5hbWVudFN0YXR1cxINCgVyb3VuZBgDIAEoDRIuCgxyb3VuZF9zdGF0dXMYBCABKA4yGC5pbmt0YWJsZS52MS5Sb3VuZFN0YXR1cxINCgV0YWJsZRgFIAEoDRILCgNieWUYBiABKAgSDgoGY2FsbGVkGAcgASgIEhQKDHdhaXRfbGVmdF9tcxgIIAEoDRIPCgdyb29tX2lkGAkgASgJEg8KB2dhbWVfaWQYCiABKAkSDwoHb3BlbmluZxgLIAEoCCI6Cg1BdHRlbmRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSFQoNdG91cm5hbWVudF9pZBgCIAEoCSI1Cg5BdHRlbmRSZXNwb25zZRIjCgV0YWJsZRgBIAEoCzIULmlua3RhYmxlLnYxLk15VGFibGUiPwoWRXhwb3J0U3RhbmRpbmdzUmVxdWVzdBIVCg10b3VybmFtZW50X2lkGAEgASgJEg4KBmZvcm1hdBgCIAEoCSInChdFeHBvcnRTdGFuZGluZ3NSZXNwb25zZRIMCgR0ZXh0GAEgASgJIkQKF0V4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0EhUKDXRvdXJuYW1lbnRfaWQYASABKAkSEgoKcGFnZV90b2tlbhgCIAEoCSJBChhFeHBvcnRUb3VybmFtZW50UmVzcG9uc2USDAoEdGV4dBgBIAEoCRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkypwgKEVRvdXJuYW1lbnRTZXJ2aWNlEl8KEENyZWF0ZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5DcmVhdGVUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLkNyZWF0ZVRvdXJuYW1lbnRSZXNwb25zZRJoChNJc3N1ZU9yZ2FuaXplclRva2VuEicuaW5rdGFibGUudjEuSXNzdWVPcmdhbml6ZXJUb2tlblJlcXVlc3QaKC5pbmt0YWJsZS52MS5Jc3N1ZU9yZ2FuaXplclRva2VuUmVzcG9uc2USVgoNR2V0VG91cm5hbWVudBIhLmlua3RhYmxlLnYxLkdldFRvdXJuYW1lbnRSZXF1ZXN0GiIuaW5rdGFibGUudjEuR2V0VG91cm5hbWVudFJlc3BvbnNlElAKC0FkZEVudHJhbnRzEh8uaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXF1ZXN0GiAuaW5rdGFibGUudjEuQWRkRW50cmFudHNSZXNwb25zZRJWCg1QcmV2aWV3Um9zdGVyEiEuaW5rdGFibGUudjEuUHJldmlld1Jvc3RlclJlcXVlc3QaIi5pbmt0YWJsZS52MS5QcmV2aWV3Um9zdGVyUmVzcG9uc2USRwoIQWRkVXNlcnMSHC5pbmt0YWJsZS52MS5BZGRVc2Vyc1JlcXVlc3QaHS5pbmt0YWJsZS52MS5BZGRVc2Vyc1Jlc3BvbnNlEl8KEE1hbmFnZVRvdXJuYW1lbnQSJC5pbmt0YWJsZS52MS5NYW5hZ2VUb3VybmFtZW50UmVxdWVzdBolLmlua3RhYmxlLnYxLk1hbmFnZVRvdXJuYW1lbnRSZXNwb25zZRJKCglMaXN0TGlua3MSHS5pbmt0YWJsZS52MS5MaXN0TGlua3NSZXF1ZXN0Gh4uaW5rdGFibGUudjEuTGlzdExpbmtzUmVzcG9uc2USTQoKR2V0TXlUYWJsZRIeLmlua3RhYmxlLnYxLkdldE15VGFibGVSZXF1ZXN0Gh8uaW5rdGFibGUudjEuR2V0TXlUYWJsZVJlc3BvbnNlEkEKBkF0dGVuZBIaLmlua3RhYmxlLnYxLkF0dGVuZFJlcXVlc3QaGy5pbmt0YWJsZS52MS5BdHRlbmRSZXNwb25zZRJcCg9FeHBvcnRTdGFuZGluZ3MSIy5pbmt0YWJsZS52MS5FeHBvcnRTdGFuZGluZ3NSZXF1ZXN0GiQuaW5rdGFibGUudjEuRXhwb3J0U3RhbmRpbmdzUmVzcG9uc2USXwoQRXhwb3J0VG91cm5hbWVudBIkLmlua3RhYmxlLnYxLkV4cG9ydFRvdXJuYW1lbnRSZXF1ZXN0GiUuaW5rdGFibGUudjEuRXhwb3J0VG91cm5hbWVudFJlc3BvbnNlQkAKC2lua3RhYmxlLnYxUAFaFmlua3RhYmxlL3YxO2lua3RhYmxldjGqAgtJbmt0YWJsZS5WMboCCElua3RhYmxlYgZwcm90bzM", [file_inktable_v1_preview, file_inktable_v1_tournament_state]);
 
 /**
  * A tournament to make.
@@ -556,6 +556,63 @@ export type TournamentAction = Message<"inktable.v1.TournamentAction"> & {
      */
     value: boolean;
     case: "setBroadcastBehind";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TournamentAction.Rename rename = 20;
+     */
+    value: TournamentAction_Rename;
+    case: "rename";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TournamentAction.RenameTeam rename_team = 21;
+     */
+    value: TournamentAction_RenameTeam;
+    case: "renameTeam";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TournamentAction.RenameClub rename_club = 22;
+     */
+    value: TournamentAction_RenameClub;
+    case: "renameClub";
+  } | {
+    /**
+     * @generated from field: inktable.v1.TournamentAction.SetClub set_club = 23;
+     */
+    value: TournamentAction_SetClub;
+    case: "setClub";
+  } | {
+    /**
+     * Takes an entrant who has been in no game off the roster, and their link stops working. A competitor who is left
+     * with no entrants and no games goes too. Errors: WRONG_STAGE, TOO_LARGE.
+     *
+     * @generated from field: string remove_player_id = 24;
+     */
+    value: string;
+    case: "removePlayerId";
+  } | {
+    /**
+     * Removes a competitor who has been in no game, with its entrants. Errors: WRONG_STAGE, TOO_LARGE.
+     *
+     * @generated from field: uint32 remove_competitor = 25;
+     */
+    value: number;
+    case: "removeCompetitor";
+  } | {
+    /**
+     * Puts the called round with this number back to being seated. Nobody forfeits. Errors: WRONG_STAGE.
+     *
+     * @generated from field: uint32 cancel_call_round = 26;
+     */
+    value: number;
+    case: "cancelCallRound";
+  } | {
+    /**
+     * Checks in everyone who is left out for want of a check-in. The withdrawn stay so.
+     *
+     * @generated from field: inktable.v1.TournamentAction.CheckInAll check_in_all = 27;
+     */
+    value: TournamentAction_CheckInAll;
+    case: "checkInAll";
   } | { case: undefined; value?: undefined };
 };
 
@@ -702,6 +759,120 @@ export type TournamentAction_SetTeam = Message<"inktable.v1.TournamentAction.Set
  */
 export const TournamentAction_SetTeamSchema: GenMessage<TournamentAction_SetTeam> = /*@__PURE__*/
   messageDesc(file_inktable_v1_tournament, 14, 4);
+
+/**
+ * Gives an entrant another name, in past games too. They keep their id, link and results. Errors: DUPLICATE_NAME,
+ * and NOT_PERMITTED if a moderator or a platform chose the name, or the entrant is erased.
+ *
+ * @generated from message inktable.v1.TournamentAction.Rename
+ */
+export type TournamentAction_Rename = Message<"inktable.v1.TournamentAction.Rename"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentAction.Rename.
+ * Use `create(TournamentAction_RenameSchema)` to create a new message.
+ */
+export const TournamentAction_RenameSchema: GenMessage<TournamentAction_Rename> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 14, 5);
+
+/**
+ * No Limite: gives a team another name. Errors: DUPLICATE_NAME.
+ *
+ * @generated from message inktable.v1.TournamentAction.RenameTeam
+ */
+export type TournamentAction_RenameTeam = Message<"inktable.v1.TournamentAction.RenameTeam"> & {
+  /**
+   * @generated from field: uint32 competitor = 1;
+   */
+  competitor: number;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentAction.RenameTeam.
+ * Use `create(TournamentAction_RenameTeamSchema)` to create a new message.
+ */
+export const TournamentAction_RenameTeamSchema: GenMessage<TournamentAction_RenameTeam> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 14, 6);
+
+/**
+ * Gives a club another name, for all its members. If that is another club's, the two become one.
+ *
+ * @generated from message inktable.v1.TournamentAction.RenameClub
+ */
+export type TournamentAction_RenameClub = Message<"inktable.v1.TournamentAction.RenameClub"> & {
+  /**
+   * @generated from field: string club = 1;
+   */
+  club: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentAction.RenameClub.
+ * Use `create(TournamentAction_RenameClubSchema)` to create a new message.
+ */
+export const TournamentAction_RenameClubSchema: GenMessage<TournamentAction_RenameClub> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 14, 7);
+
+/**
+ * Changes one entrant's club.
+ *
+ * @generated from message inktable.v1.TournamentAction.SetClub
+ */
+export type TournamentAction_SetClub = Message<"inktable.v1.TournamentAction.SetClub"> & {
+  /**
+   * @generated from field: string player_id = 1;
+   */
+  playerId: string;
+
+  /**
+   * Empty for none.
+   *
+   * @generated from field: string club = 2;
+   */
+  club: string;
+};
+
+/**
+ * Describes the message inktable.v1.TournamentAction.SetClub.
+ * Use `create(TournamentAction_SetClubSchema)` to create a new message.
+ */
+export const TournamentAction_SetClubSchema: GenMessage<TournamentAction_SetClub> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 14, 8);
+
+/**
+ * It has no options.
+ *
+ * @generated from message inktable.v1.TournamentAction.CheckInAll
+ */
+export type TournamentAction_CheckInAll = Message<"inktable.v1.TournamentAction.CheckInAll"> & {
+};
+
+/**
+ * Describes the message inktable.v1.TournamentAction.CheckInAll.
+ * Use `create(TournamentAction_CheckInAllSchema)` to create a new message.
+ */
+export const TournamentAction_CheckInAllSchema: GenMessage<TournamentAction_CheckInAll> = /*@__PURE__*/
+  messageDesc(file_inktable_v1_tournament, 14, 9);
 
 /**
  * Which page of links to list.
@@ -1173,7 +1344,8 @@ export const TournamentService: GenService<{
     output: typeof GetMyTableResponseSchema;
   },
   /**
-   * For entrants: checks you in, and answers the call if your round has been called. Errors: NOT_ENTRANT.
+   * For entrants: checks you in. While a round is called, it answers the call, and gets a latecomer a seat.
+   * Errors: NOT_ENTRANT.
    *
    * @generated from rpc inktable.v1.TournamentService.Attend
    */
