@@ -8,7 +8,7 @@ import pytest
 from inktable.client import Client
 from inktable.v1.live_pb2 import FollowRequest, Hello
 from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
-from inktable.v1.tournament_pb2 import GetTournamentRequest, GetTournamentResponse
+from inktable.v1.tournament_pb2 import AddUsersRequest, GetTournamentRequest, GetTournamentResponse
 from inktable.v1.tournament_state_pb2 import ATTENDANCE_CHECKED_IN
 from tests.support.game import refused
 from tests.support.gateways import another_gateway
@@ -152,3 +152,16 @@ async def test_polls_share_reads_and_still_see_every_change_before_them(server, 
     await event.desk.manage(start_round=1)
     assert (await ana.my_table()).called
     assert await poll()
+
+
+async def test_a_user_follows_a_private_tournament_only_while_on_its_roster(server, held, holding, key):
+    room = pictomania_room()
+    room.private = True
+    desk, ana = (await organize(held, server.url, "BCD", room)).desk, await mint(key, "Ana")
+    await key.tournament(desk.id).add_users(AddUsersRequest.User(player_id=ana.player.id))
+    page = await held((await holding(ana.token)).live_tournament(desk.id))
+    assert page.my_table.entrant.name == "Ana"
+
+    await desk.manage(remove_player_id=ana.player.id)
+    with refused("PRIVATE"):
+        await page.wait_for(lambda: False)

@@ -35,7 +35,7 @@ class TournamentCalls:
         wants_feed = request.known_version or self._feeds.is_open(request.tournament_id)
         if not wants_feed or (feed := await self._current_feed(request.tournament_id)) is None:
             return await self._service.forward(caller, request)
-        await feed.check_may_read(caller)
+        feed.check_may_read(caller)
         view = feed.view_for(caller)
         return api.GetTournamentResponse(
             tournament=None if view.version == request.known_version else view,

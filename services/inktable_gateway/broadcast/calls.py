@@ -92,7 +92,7 @@ class BroadcastCalls:
                 await feed.catch_up()
         except Unimplemented:
             raise unavailable("A tournament service that can broadcast") from None
-        await feed.check_may_read(caller)
+        feed.check_may_read(caller)
         tournament = feed.view_for(caller)
         # Arbiters are refused too, because what their browser shows may be on a stream.
         if tournament.settings.room.no_spectators:

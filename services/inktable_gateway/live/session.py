@@ -192,8 +192,8 @@ class Session:
         gateway.confinement.check_tournament(self._claims, hello.tournament_id)
         feed = await gateway.tournaments.hold(hello.tournament_id)
         self._held.callback(gateway.tournaments.release, hello.tournament_id)
-        await feed.check_may_read(caller)
         await feed.catch_up()
+        feed.check_may_read(caller)
         self._follows_tournament, self._first_request = True, None
         self.connection.is_spectator = True
         self.connection.put(outgoing(welcome=Welcome(player_id=self._player_id)))

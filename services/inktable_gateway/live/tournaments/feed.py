@@ -15,7 +15,7 @@ from inktable.internal.v1.tournaments_pb2 import ReadSnapshotRequest, ReadSnapsh
 from inktable.protocol.refusal import Refusal
 from inktable.v1.live_pb2 import CallWait
 from inktable.v1.player_pb2 import Actor, Player
-from inktable.v1.tournament_pb2 import GetTournamentRequest, MyTable
+from inktable.v1.tournament_pb2 import MyTable
 from inktable.v1.tournament_state_pb2 import Tournament
 from inktable_gateway.connections.connection import Connection
 from inktable_gateway.connections.outgoing import Outgoing, outgoing
@@ -38,7 +38,7 @@ _FAILING_S = 5.0
 
 @dataclass(eq=False)
 class _Follower:
-    player_id: str
+    caller: Actor
     # The encoded table that they were last sent.
     table: bytes
 
@@ -86,14 +86,11 @@ class TournamentFeed(Feed):
         self._start_reading()
         await read
 
-    async def check_may_read(self, caller: Actor) -> None:
-        """The tournament service judges any caller who is not plainly allowed."""
-        tournament = self._view.tournament
-        if tournament.settings.room.private and caller.tournament_id != self._id and not governs(caller, self._id):
-            if caller.player_id in self._tables:  # A platform's user has a token that names no tournament.
-                return
-            request = GetTournamentRequest(tournament_id=self._id, known_version=tournament.version)
-            await self._service.forward(caller, request)
+    def check_may_read(self, caller: Actor) -> None:
+        """A platform's user has a token that names no tournament, and is known by being on the roster."""
+        is_own = caller.tournament_id == self._id or governs(caller, self._id) or caller.player_id in self._tables
+        if self._view.tournament.settings.room.private and not is_own:
+            raise Refusal("PRIVATE", "This tournament is only for its arbiters and entrants.")
 
     def view_for(self, caller: Actor) -> Tournament:
         return (self._arbiters_view if governs(caller, self._id) else self._view).tournament
@@ -108,7 +105,8 @@ class TournamentFeed(Feed):
     async def add(self, caller: Actor, connection: Connection, known_tag: str) -> None:
         others = self._entrants if caller.player_id in self._tables else self._public
         await (self._arbiters if governs(caller, self._id) else others).add(connection, known_tag)
-        self._followers[connection] = _Follower(caller.player_id, self._tables.get(caller.player_id, b""))
+        self.check_may_read(caller)  # The roster may have changed meanwhile.
+        self._followers[connection] = _Follower(caller, self._tables.get(caller.player_id, b""))
         connection.put(self._table_message(caller.player_id))
         connection.put(self._wait_message())
         self._start_reading()
@@ -166,11 +164,20 @@ class TournamentFeed(Feed):
         self._adopt(snapshot)
         return True
 
+    def _dismiss_removed(self) -> None:
+        for connection, follower in self._followers.items():
+            try:
+                self.check_may_read(follower.caller)
+            except Refusal as refusal:
+                connection.close(refusal)
+
     def _adopt(self, snapshot: ReadSnapshotResponse) -> None:
         self._tag, self._view = snapshot.tag, View(snapshot.tournament)
         self._arbiters_view = View(snapshot.for_arbiters) if snapshot.HasField("for_arbiters") else self._view
         player_ids = (entrant.player_id for entrant in snapshot.tournament.entrants)
-        self._tables = dict(zip(player_ids, snapshot.my_tables, strict=True))
+        before, self._tables = self._tables, dict(zip(player_ids, snapshot.my_tables, strict=True))
+        if not before.keys() <= self._tables.keys():
+            self._dismiss_removed()
         if is_new_wait := snapshot.called_until_ms != self._called_until_ms:
             self._called_until_ms = snapshot.called_until_ms
             wait = self._wait_message()
@@ -180,8 +187,8 @@ class TournamentFeed(Feed):
         self._public.show(self._view)
         self._entrants.show(self._view)
         for connection, follower in self._followers.items():
-            table = self._tables.get(follower.player_id, b"")
+            table = self._tables.get(follower.caller.player_id, b"")
             # A call that was cancelled and made again between two reads leaves the same table, and needs a new answer.
             if table != follower.table or (table and is_new_wait):
                 follower.table = table
-                connection.put(self._table_message(follower.player_id))
+                connection.put(self._table_message(follower.caller.player_id))
