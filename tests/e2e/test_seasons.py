@@ -90,6 +90,20 @@ async def test_adding_a_tournament_takes_both_organizers(event_of, guest):
     await second.desk.client.create_season(LEAGUE, second.desk.id)
 
 
+async def test_a_rename_or_a_removal_in_a_tournament_mends_the_seasons_players(event_of, key):
+    first, second = await event_of(), await event_of(["Anna", "Oops"])
+    season = await key.create_season(LEAGUE, first.desk.id)
+    await season.add_tournament(second.desk.id)
+    anna, oops = (each.player_id for each in (await second.desk.get()).entrants)
+    await second.desk.manage(rename={"player_id": anna, "name": "Ana"})
+    await second.desk.manage(remove_player_id=oops)
+
+    async def is_mended():
+        return {line.name: len(line.entries) for line in await season.standings()} == {"Ana": 2, "Bia": 1, "Caio": 1}
+
+    await eventually(is_mended)
+
+
 async def test_of_seasons_that_add_a_tournament_at_once_only_one_gets_it(key, cup_of):
     (cup, _), seasons = await cup_of(), [await key.create_season(LEAGUE) for _ in range(4)]
     answers = await asyncio.gather(*(each.add_tournament(cup.id) for each in seasons), return_exceptions=True)
@@ -172,6 +186,12 @@ async def test_an_organizer_has_no_power_over_a_user(key, cup_of, holding, guest
     desk, own = (await holding(token)).tournament(cup.id), (await holding(ana.token)).tournament(cup.id)
     with refused("MISSING_SCOPE"):
         await desk.add_users(User(player_id=ana.player.id))
+    with refused("PRIVATE"):
+        await own.get()
+    await cup.add_users(User(player_id=ana.player.id))
+    with refused("NOT_PERMITTED"):
+        await desk.manage(rename={"player_id": ana.player.id, "name": "Fool"})
+    await desk.manage(remove_player_id=ana.player.id)
     with refused("PRIVATE"):
         await own.get()
     await cup.add_users(User(player_id=ana.player.id))
