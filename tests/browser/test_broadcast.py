@@ -1,9 +1,9 @@
 from playwright.async_api import expect
 
-from inktable.client import pictomania
+from inktable.client import pictomania, table
 from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
 from inktable.v1.tournament_state_pb2 import TOURNAMENT_FORMAT_KNOCKOUT
-from tests.support.broadcast import draw, playing
+from tests.support.broadcast import draw, playing, start_round
 from tests.support.layout import scrolls
 from tests.support.platform import call
 from tests.support.tables import (
@@ -13,6 +13,7 @@ from tests.support.tables import (
     pictomania_room,
     roll_and_order,
 )
+from tests.support.tokens import ask
 from tests.support.visitor import PHONE, TV, shows_ink
 
 HD = {"viewport": {"width": 1280, "height": 720}}
@@ -27,7 +28,10 @@ async def test_a_hall_and_a_phone_follow_the_tables_live_and_then_a_round_behind
     lives, address = tables[1], f"{server.url}/#/broadcast/{event.desk.id}"
     hall, phone = await visit("Hall", TV), await visit("Phone", PHONE, locale="pt-BR")
     await hall.page.goto(address)
-    await phone.page.goto(f"{address}/table-2")
+    await phone.page.goto(f"{server.url}/#/t/{event.desk.id}")
+    await phone.check("broadcast-entry")
+    await phone.press(phone.page.get_by_role("link", name="Transmissão"))
+    await phone.page.get_by_role("combobox", name="Mesa em destaque").select_option("2")
     await hall.page.locator(".tile", has_text="Table 2").click()
     featured = hall.page.get_by_role("region", name="Featured table")
     await expect(featured.get_by_role("heading", name="Table 2")).to_be_visible()
@@ -45,6 +49,7 @@ async def test_a_hall_and_a_phone_follow_the_tables_live_and_then_a_round_behind
     await organizer.press(organizer.page.get_by_role("link", name="Setup"))
     await organizer.press(organizer.page.get_by_label("Broadcast a round behind"))
     await expect(organizer.page.get_by_label("OBS source")).to_have_value(f"{address}/bare/transparent")
+    await organizer.page.get_by_label("OBS source").scroll_into_view_if_needed()
     await organizer.check("broadcast-setup")
     await hall.sees("goes on air when the first round")
     await end_pictomania_round(lives)
@@ -57,6 +62,20 @@ async def test_a_hall_and_a_phone_follow_the_tables_live_and_then_a_round_behind
     await hall.page.get_by_role("link", name="All tables").click()
     await expect(featured).to_have_count(0)
     await hall.check("broadcast-tables")
+
+    # The first round's tables stay up until the final has something to show.
+    for each in tables:
+        await ask(event.desk.client, "Play", request_id="end", game_id=each[0].view.game_id, move=table.finish())
+    await event.round_done()
+    (final,) = await start_round(event, held, 2)
+    await hall.sees("Final")
+    await expect(hall.page.locator(".tile")).to_have_count(2)
+    await everyone(final, pictomania.ready())
+    await end_pictomania_round(final)
+    await expect(hall.page.locator(".tile")).to_have_count(1)
+    await hall.page.get_by_role("link", name="Bracket").click()
+    await expect(hall.page.locator(".stage .won")).to_have_count(4)
+    await hall.check("broadcast-bracket")
 
 
 async def test_a_private_tournaments_obs_source_has_no_controls_and_outlasts_an_outage(server, visit, held):

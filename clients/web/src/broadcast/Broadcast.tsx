@@ -1,7 +1,7 @@
 import { type Tournament, type TournamentRound, TournamentStatus } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
-import { hasStarted, summary, useTournament } from "../tournament/context";
+import { summary, useTournament } from "../tournament/context";
 import { tt } from "../tournament/texts";
 import { IconButton } from "../ui/Icon";
 import { linkWith, type Options, PARTS, type Part } from "./address";
@@ -13,9 +13,10 @@ import { texts } from "./texts";
 import { PAGE_MS, pageOf, useTurn } from "./turns";
 
 const FEATURED_MS = 30_000;
-// With the featured table, the next in turn and the probe, these stay within the server's 16 games a call.
+// With the featured table, the next in turn and the probes, these stay within the server's 16 games a call.
 const TABLES_IN_STRIP = 5;
 const TABLES_IN_GRID = 12;
+const PROBED_TABLES = [1, 2, 3];
 
 function gameIdAt(round: TournamentRound | undefined, number: number): string | undefined {
   return round?.tables[number - 1]?.games.at(-1)?.gameId;
@@ -23,22 +24,21 @@ function gameIdAt(round: TournamentRound | undefined, number: number): string | 
 
 /**
  * The round whose tables are shown. A round behind, the last one plays on until the new one has something to show,
- * which one of its games is probed for.
+ * which a few of its games are probed for.
  */
-function useRoundOnAir({ rounds, settings }: Tournament, onAir: OnAir): [TournamentRound | undefined, string?] {
-  const reached = useRef(0);
+function useRoundOnAir({ rounds, settings }: Tournament, onAir: OnAir): [TournamentRound | undefined, string[]] {
+  const reached = useRef("");
   const [latest, before] = [rounds.at(-1), rounds.at(-2)];
-  if (!settings?.broadcastBehind || settings.room?.noSpectators || !latest || !before?.tables.length) return [latest];
-  const probe = gameIdAt(latest, 1);
-  if (onAir.get(probe)) reached.current = latest.number;
-  if (reached.current === latest.number && hasStarted(latest)) return [latest];
-  return probe ? [before, probe] : [before];
+  if (!settings?.broadcastBehind || settings.room?.noSpectators || !before?.tables.length) return [latest, []];
+  const probes = PROBED_TABLES.flatMap((number) => gameIdAt(latest, number) ?? []);
+  reached.current = probes.find((id) => onAir.get(id)) ?? reached.current;
+  return probes.includes(reached.current) ? [latest, []] : [before, probes];
 }
 
 export function Broadcast({ options }: { options: Options }) {
   const { poller, tournament, settings, link } = useTournament();
   const onAir = useOnAir(poller);
-  const [round, probe] = useRoundOnAir(tournament, onAir);
+  const [round, probes] = useRoundOnAir(tournament, onAir);
   const knockout = tournament.rounds.filter((each) => each.knockout);
   const all: TableOnAir[] = (round?.tables ?? []).map((table, index) => ({
     number: index + 1,
@@ -65,7 +65,7 @@ export function Broadcast({ options }: { options: Options }) {
   const paged = pageOf(has.tables ? all : [], featured ? TABLES_IN_STRIP : TABLES_IN_GRID, ownPage ?? pageTurn);
 
   const wanted = [featured, ...paged.items, next].map((table) => table && gameIdAt(round, table.number));
-  const gameIds = settings.room?.noSpectators ? [] : [...wanted, probe].filter((id) => id !== undefined);
+  const gameIds = settings.room?.noSpectators ? [] : [...wanted, ...probes].filter((id) => id !== undefined);
   useEffect(() => onAir.want(gameIds), [onAir, gameIds.join()]);
 
   const linkTo = (change: Partial<Options>) => linkWith(tournament.id, { ...options, ...change });

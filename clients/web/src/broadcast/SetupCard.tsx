@@ -1,3 +1,4 @@
+import { dateAndTime, t } from "../i18n";
 import { appUrl } from "../page";
 import { broadcastLink, withView } from "../route";
 import { shareUrl } from "../share";
@@ -43,6 +44,7 @@ export function SetupCard() {
             />
           </label>
         ))}
+      {made && <p class="note">{t.viewLinkLasts(dateAndTime(made.endsAt))}</p>}
     </section>
   );
 }

@@ -92,7 +92,7 @@ function Overview({ section, detail }: { section: string; detail: string }) {
         <>
           {/* An entrant's page must stay open, to take them to their table. */}
           <a
-            class="icon-button"
+            class="icon-button any-width"
             href={broadcastLink(tournament.id)}
             target={poller.entrant ? "_blank" : "_self"}
             title={broadcastTexts.broadcast}
