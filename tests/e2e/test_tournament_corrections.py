@@ -2,6 +2,9 @@
 
 import asyncio
 import json
+import os
+import pty
+import subprocess
 
 from inktable.bots.entrants import find_table, play_round
 from inktable.formats.archives.bundle import verify_bundle
@@ -13,7 +16,7 @@ from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 from tests.support.game import refused
 from tests.support.organizing import organize
 from tests.support.platform import mint
-from tests.support.process import run
+from tests.support.process import INKTABLE, environment, run
 from tests.support.tables import no_limite_room, pictomania_room
 from tests.support.waiting import eventually
 
@@ -46,6 +49,12 @@ async def test_a_round_is_taken_back_and_names_are_mended_in_a_bundle_that_verif
     await desk.manage(rename={"player_id": ids["Jhon"], "name": "John Smith"})
     board = await desk.client.call(scores.GetScoreboardRequest(game_id=game_id), scores.GetScoreboardResponse)
     assert "John Smith" in [player.name for player in board.players]
+
+    async def rated_name():
+        asked = scores.ListLeaderboardRequest(game="pictomania")
+        return (await entrants["Jhon"].client.call(asked, scores.ListLeaderboardResponse)).yours.player.name
+
+    assert await eventually(rated_name) == "John Smith"
     verified, _ = verify_bundle(bundle := await desk.export(), None)
     assert sorted(line.name for line in verified.standings) == ["Ana", "Bia", "Caio", "John Smith"]
     assert [word for word in ('"Jhon"', '"John"', '"Oops"') if word in bundle] == []
@@ -107,3 +116,19 @@ async def test_slips_are_mended_from_the_command_line(server, held):
         ("Águias", ["John", "Ana"], ["Rio"], False),
         ("Lobos", ["Bia", "Caio"], ["Sé"], True),
     ]
+
+
+async def test_seating_again_asks_in_a_terminal_before_it_undoes_moves(server, held):
+    desk = (await organize(held, server.url, list("abcdef"), pictomania_room(), table_size=3)).desk
+    first, second = (await desk.manage(seat_round=1)).rounds[0].tables
+    await desk.manage(move={"competitor": first.competitors[0], "swap_with_competitor": second.competitors[0]})
+    words, env = [*INKTABLE, "tournament", "seat", desk.id], environment(server=server.url, token=desk.client.token)
+    keyboard, terminal = pty.openpty()
+    with os.fdopen(keyboard, "wb"), os.fdopen(terminal, "rb"):
+        for answer, keeps_moves in ((b"n\n", True), (b"y\n", False)):
+            os.write(keyboard, answer)
+            done = await asyncio.to_thread(
+                subprocess.run, words, env=env, stdin=terminal, capture_output=True, timeout=150
+            )
+            assert b"undoes your moves" in done.stdout
+            assert (await desk.get()).rounds[0].has_moves == keeps_moves
