@@ -24,16 +24,20 @@ from inktable.v1.ink_pb2 import InkBatch
 from inktable.v1.player_pb2 import AUTHORITY_SERVER, Actor, Player
 from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
+from inktable_rules.team_names import TeamNames
 
 # An export's page token is an offset plus this for each thing that is withheld, so pages of two texts are never joined.
 _TOKEN_STEP = 10**10
 
 
 class GameReads:
-    def __init__(self, processor: GameProcessor, store: Store, masking: Masking, key: Ed25519PrivateKey) -> None:
+    def __init__(
+        self, processor: GameProcessor, store: Store, masking: Masking, team_names: TeamNames, key: Ed25519PrivateKey
+    ) -> None:
         self._processor = processor
         self._store = store
         self._masking = masking
+        self._team_names = team_names
         self._key = key
         # Recent archives by game id and first token, so that an archive is not written again for each of its pages.
         self._archives: TTLCache[tuple[str, int], str] = TTLCache(maxsize=4, ttl=30)
@@ -105,6 +109,7 @@ class GameReads:
         )
         players = await self._store.players.get_all(holders_of(table.seats))
         archive = Archive(header, players, [commit async for commit in self._processor.commits(game_id)])
+        archive.team_names = await self._team_names.of(game_id, table)
         seen = KeySet()
         async for _, batch in self._store.ink.read(game_id, None):
             if chunks := [chunk for chunk in batch.chunks if seen.add(chunk)]:

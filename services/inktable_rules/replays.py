@@ -25,14 +25,18 @@ from inktable.v1.replay_pb2 import (
 from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 from inktable_rules.rewinding import Rewinder
+from inktable_rules.team_names import TeamNames
 from inktable_rules.untrusted import play_back
 
 
 class Replays:
-    def __init__(self, processor: GameProcessor, store: Store, masking: Masking, playback_key: bytes) -> None:
+    def __init__(
+        self, processor: GameProcessor, store: Store, masking: Masking, team_names: TeamNames, playback_key: bytes
+    ) -> None:
         self._processor = processor
         self._store = store
         self._masking = masking
+        self._team_names = team_names
         self._playback_key = playback_key
         self._rewinder = Rewinder(store.games)
 
@@ -67,6 +71,7 @@ class Replays:
             frame=frame,
             withheld=withheld,
             players=await self._players(state),
+            team_names=await self._team_names.of(game_id, table),
             ink=ink,
             next_page_token=f"{state.version}-{last}" if more else "",
         )
@@ -89,6 +94,7 @@ class Replays:
             frames=page.frames,
             withheld=withheld,
             players=await self._players(latest),
+            team_names=await self._team_names.of(request.game_id, latest.public.table),
             next_page_token=str(last) if last < latest.version else "",
         )
 

@@ -25,6 +25,7 @@ from inktable_rules.masking import Masking
 from inktable_rules.processor import GameProcessor
 from inktable_rules.reads import GameReads
 from inktable_rules.replays import Replays
+from inktable_rules.team_names import TeamNames
 
 
 @asynccontextmanager
@@ -43,8 +44,9 @@ async def open_rules(settings: Settings) -> AsyncIterator[Service]:
         processor = GameProcessor(
             store, StateCache(redis_connection, "game"), outages, await Router.open(store.bus, "room"), masking, tasks
         )
-        reads = GameReads(processor, store, masking, archive_key(settings))
-        replays = Replays(processor, store, masking, derive_key(settings, "playback"))
+        team_names = TeamNames(store)
+        reads = GameReads(processor, store, masking, team_names, archive_key(settings))
+        replays = Replays(processor, store, masking, team_names, derive_key(settings, "playback"))
         api = internal_api(
             "rules",
             settings,

@@ -23,7 +23,7 @@ from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
 from inktable.v1.player_pb2 import Actor, Player
 from inktable_tournament.processor import TournamentProcessor
-from inktable_tournament.reports import standings_csv, standings_json
+from inktable_tournament.reports import standings_csv, standings_json, standings_xlsx
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
 _Bundle = tuple[str, list[str], list[Player]]
@@ -44,11 +44,14 @@ class Exports:
         return {api.ExportStandingsRequest: self.export_standings, api.ExportTournamentRequest: self.export_tournament}
 
     async def export_standings(self, caller: Actor, request: api.ExportStandingsRequest) -> Message:
-        if request.format not in _WRITERS:
-            raise invalid("format", 'be "csv" or "json"')
+        if request.format not in (*_WRITERS, "xlsx"):
+            raise invalid("format", 'be "csv", "json" or "xlsx"')
         state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
-        return api.ExportStandingsResponse(text=_WRITERS[request.format](await self._processor.view(state)))
+        view = await self._processor.view(state)
+        if request.format == "xlsx":
+            return api.ExportStandingsResponse(data=await asyncio.to_thread(standings_xlsx, view))
+        return api.ExportStandingsResponse(text=_WRITERS[request.format](view))
 
     async def export_tournament(self, caller: Actor, request: api.ExportTournamentRequest) -> Message:
         """Returns a page of the bundle.

@@ -1,4 +1,4 @@
-"""The standings as CSV and as JSON."""
+"""The standings as CSV, JSON and xlsx."""
 
 import csv
 import io
@@ -12,6 +12,7 @@ _COLUMNS = [
     *("rank", "name", "points", "margin", "opponents_strength", "seed", "games", "byes"),
     *("knockout_round", "disqualified", "players", "clubs", "withdrawn"),
 ]
+_WIDEST_COLUMN_PX = 400
 
 
 def standings_json(view: Tournament) -> str:
@@ -33,6 +34,29 @@ def standings_csv(view: Tournament) -> str:
     return "\ufeff" + text.getvalue()
 
 
+def standings_xlsx(view: Tournament) -> bytes:
+    """The standings as a workbook. Its cells are typed, so they read the same in any locale, and none is a formula."""
+    import xlsxwriter  # Few servers ever need it, so it takes no memory until then.
+
+    file, rows = io.BytesIO(), _rows(view)
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Standings")
+        text, decimal = book.add_format({"num_format": "@"}), book.add_format({"num_format": "0.00"})
+        sheet.write_row(0, 0, _COLUMNS, book.add_format({"bold": True}))
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(_flat(row[name]) for name in _COLUMNS):
+                if isinstance(value, int | float):
+                    sheet.write_number(number, column, value, decimal if isinstance(value, float) else None)
+                elif value and value.startswith("<r>"):
+                    # XlsxWriter would take such a string for its own markup, and leave it unescaped.
+                    sheet.write_rich_string(number, column, value[:1], value[1:2], value[2:], text)
+                elif value:
+                    sheet.write_string(number, column, value, text)
+        sheet.freeze_panes(1, 2)
+        sheet.autofit(_WIDEST_COLUMN_PX)
+    return file.getvalue()
+
+
 def _rows(view: Tournament) -> list[dict[str, Any]]:
     rows: dict[int, dict[str, Any]] = {
         line.competitor: {name: getattr(line, name) for name in _COLUMNS[:9]}
@@ -51,14 +75,19 @@ def _rows(view: Tournament) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
-def cell(value: Any) -> Any:
+def _flat(value: Any) -> Any:
     match value:
         case list():
-            return cell(", ".join(value))
+            return ", ".join(value)
         case bool():
             return "yes" if value else ""
+    return value
+
+
+def cell(value: Any) -> Any:
+    match value := _flat(value):
         case float():
-            return round(value, 4)
+            return round(value, 4) or 0.0  # Never -0.0.
         case str():
             # Escape what a spreadsheet would run as a formula. Where its separator is ";", a new cell starts after each
             # one.

@@ -90,6 +90,18 @@ async def test_a_tournaments_names_are_masked_and_stay_apart(visitor):
     assert [word for word in ("Darn", "DARN", "Heck") if f"{word} " in exported or f'"{word}"' in exported] == []
 
 
+async def test_a_teams_name_is_masked_in_its_games(strict, visitor, held):
+    desk = await (await visitor()).create_tournament(TournamentSettings(title="Cup", room=no_limite_room()))
+    await desk.add_entrants(b"name,team\nAna,Darn FC\nBia,Darn FC\nCaio,Lobos\nDuda,Lobos\n")
+    await desk.manage(start_round=1)
+    for link in await desk.links():
+        await (await held(Client(strict.url, link.token))).tournament(desk.id).attend()
+    await desk.manage(rule={"reason": "A test", "void_game": {"round": 1, "table": 1}})
+    cup = await desk.wait_for(lambda now: now.rounds[0].tables[0].games[0].outcome)
+    archive, _ = verify_archive(await desk.client.export(cup.rounds[0].tables[0].games[0].game_id), None)
+    assert sorted(name.partition(" #")[0] for name in archive.team_names) == ["**** FC", "Lobos"]
+
+
 async def test_a_changed_list_takes_effect_without_a_restart(strict, key):
     strict.settings["blocklist"].write_text("darn\nheck\ndrat\n")
 

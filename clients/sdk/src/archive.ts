@@ -29,6 +29,8 @@ export class ArchiveError extends Error {
 export interface Archive {
   gameId: string;
   players: Player[];
+  /** By side, if a tournament's teams played it. */
+  teamNames?: string[];
   commits: GameCommit[];
   ink: InkBatch[];
   /** What a moderator had taken down, and the archive therefore lacks. */
@@ -42,7 +44,7 @@ export async function readArchive(file: Blob): Promise<Archive> {
   const archive: Archive = { gameId, players: [], commits: [], ink: [], withheld };
   for (const [index, text] of rest.entries()) {
     const { kind } = parse(text);
-    if (kind.case === "names") archive.players = kind.value.players;
+    if (kind.case === "names") [archive.players, archive.teamNames] = [kind.value.players, kind.value.teamNames];
     else if (kind.case === "commit") archive.commits.push(kind.value);
     else if (kind.case === "ink") archive.ink.push(kind.value);
     else if (kind.case === "end" && index === rest.length - 1) {

@@ -29,6 +29,8 @@ export class Replay {
   readonly frames: Frame[] = [];
   /** The game's players, by seat. */
   players: Player[] = [];
+  /** By side, if a tournament's teams play it. */
+  teamNames: string[] = [];
   /** What moderators have taken down from the game. The frames and the drawings already lack it. */
   withheld: Withheld = nothingWithheld();
   private readonly ink = new Map<number, StoredChunk[]>();
@@ -67,6 +69,7 @@ export class Replay {
       replay.addFrames(answer.frames, onProgress);
     }
     replay.players = archive.players;
+    replay.teamNames = archive.teamNames ?? [];
     replay.addInk(archive.ink);
     replay.withhold(archive.withheld);
     return replay;
@@ -88,6 +91,7 @@ export class Replay {
     for (let more = true; more; ) {
       const page = await client.replays.listFrames({ gameId, afterVersion: this.frames.length });
       this.players = page.players;
+      this.teamNames = page.teamNames;
       this.addFrames(page.frames, onProgress);
       more = !!page.nextPageToken;
     }

@@ -4,7 +4,8 @@ import { language } from "./i18n";
 export function numberFormat(decimals: number, signDisplay: "auto" | "exceptZero" = "auto") {
   const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay };
   const format = new Intl.NumberFormat(language, options);
-  return (value: number) => format.format(value).replace("-", "−");
+  // A negative number that rounds to zero would keep its sign.
+  return (value: number) => format.format(Math.abs(value) < 0.5 / 10 ** decimals ? 0 : value).replace("-", "−");
 }
 
 export function signed(points: number): string {

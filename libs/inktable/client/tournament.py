@@ -67,6 +67,11 @@ class TournamentCalls(Generic[C]):
         request = api.ExportStandingsRequest(tournament_id=self.id, format=format)
         return (await self.client.call(request, api.ExportStandingsResponse)).text
 
+    async def standings_xlsx(self) -> bytes:
+        """Returns the standings as an Excel workbook."""
+        request = api.ExportStandingsRequest(tournament_id=self.id, format="xlsx")
+        return (await self.client.call(request, api.ExportStandingsResponse)).data
+
     async def export(self) -> str:
         """Returns the tournament's bundle: its signed log and standings, and the archives of its finished games."""
         pages = self.client.pages(api.ExportTournamentRequest(tournament_id=self.id), api.ExportTournamentResponse)

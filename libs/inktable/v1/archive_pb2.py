@@ -29,7 +29,7 @@ from inktable.v1 import ink_pb2 as inktable_dot_v1_dot_ink__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19inktable/v1/archive.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x16inktable/v1/deck.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\"\xe7\x04\n\x0b\x41rchiveLine\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.ArchiveLine.HeaderH\x00\x12/\n\x05names\x18\x02 \x01(\x0b\x32\x1e.inktable.v1.ArchiveLine.NamesH\x00\x12)\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\x17.inktable.v1.GameCommitH\x00\x12$\n\x03ink\x18\x04 \x01(\x0b\x32\x15.inktable.v1.InkBatchH\x00\x12+\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x1c.inktable.v1.ArchiveLine.EndH\x00\x1a\xdb\x01\n\x06Header\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x17\n\x0fruleset_version\x18\x04 \x01(\r\x12\x1f\n\x04\x64\x65\x63k\x18\x05 \x01(\x0b\x32\x11.inktable.v1.Deck\x12\'\n\x08withheld\x18\x06 \x01(\x0b\x32\x15.inktable.v1.Withheld\x12\x10\n\x08practice\x18\x07 \x01(\x08\x12%\n\x07lexicon\x18\x08 \x01(\x0b\x32\x14.inktable.v1.Lexicon\x1a-\n\x05Names\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Player\x1a\x61\n\x03\x45nd\x12\r\n\x05names\x18\x01 \x01(\r\x12\x0f\n\x07\x63ommits\x18\x02 \x01(\r\x12\x13\n\x0bink_batches\x18\x03 \x01(\r\x12\x12\n\npublic_key\x18\x04 \x01(\x0c\x12\x11\n\tsignature\x18\x05 \x01(\x0c\x42\x06\n\x04kindB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19inktable/v1/archive.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x16inktable/v1/deck.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\"\xfb\x04\n\x0b\x41rchiveLine\x12\x31\n\x06header\x18\x01 \x01(\x0b\x32\x1f.inktable.v1.ArchiveLine.HeaderH\x00\x12/\n\x05names\x18\x02 \x01(\x0b\x32\x1e.inktable.v1.ArchiveLine.NamesH\x00\x12)\n\x06\x63ommit\x18\x03 \x01(\x0b\x32\x17.inktable.v1.GameCommitH\x00\x12$\n\x03ink\x18\x04 \x01(\x0b\x32\x15.inktable.v1.InkBatchH\x00\x12+\n\x03\x65nd\x18\x05 \x01(\x0b\x32\x1c.inktable.v1.ArchiveLine.EndH\x00\x1a\xdb\x01\n\x06Header\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x0f\n\x07game_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x17\n\x0fruleset_version\x18\x04 \x01(\r\x12\x1f\n\x04\x64\x65\x63k\x18\x05 \x01(\x0b\x32\x11.inktable.v1.Deck\x12\'\n\x08withheld\x18\x06 \x01(\x0b\x32\x15.inktable.v1.Withheld\x12\x10\n\x08practice\x18\x07 \x01(\x08\x12%\n\x07lexicon\x18\x08 \x01(\x0b\x32\x14.inktable.v1.Lexicon\x1a\x41\n\x05Names\x12$\n\x07players\x18\x01 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x12\n\nteam_names\x18\x02 \x03(\t\x1a\x61\n\x03\x45nd\x12\r\n\x05names\x18\x01 \x01(\r\x12\x0f\n\x07\x63ommits\x18\x02 \x01(\r\x12\x13\n\x0bink_batches\x18\x03 \x01(\r\x12\x12\n\npublic_key\x18\x04 \x01(\x0c\x12\x11\n\tsignature\x18\x05 \x01(\x0c\x42\x06\n\x04kindB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,11 +38,11 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
   _globals['_ARCHIVELINE']._serialized_start=171
-  _globals['_ARCHIVELINE']._serialized_end=786
+  _globals['_ARCHIVELINE']._serialized_end=806
   _globals['_ARCHIVELINE_HEADER']._serialized_start=413
   _globals['_ARCHIVELINE_HEADER']._serialized_end=632
   _globals['_ARCHIVELINE_NAMES']._serialized_start=634
-  _globals['_ARCHIVELINE_NAMES']._serialized_end=679
-  _globals['_ARCHIVELINE_END']._serialized_start=681
-  _globals['_ARCHIVELINE_END']._serialized_end=778
+  _globals['_ARCHIVELINE_NAMES']._serialized_end=699
+  _globals['_ARCHIVELINE_END']._serialized_start=701
+  _globals['_ARCHIVELINE_END']._serialized_end=798
 # @@protoc_insertion_point(module_scope)

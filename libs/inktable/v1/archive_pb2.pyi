@@ -86,16 +86,22 @@ class ArchiveLine(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         PLAYERS_FIELD_NUMBER: _builtins.int
+        TEAM_NAMES_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def players(self) -> _containers.RepeatedCompositeFieldContainer[_player_pb2.Player]: ...
+        @_builtins.property
+        def team_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """By side, if a tournament's teams played it."""
+
         def __init__(
             self,
             *,
             players: _abc.Iterable[_player_pb2.Player] | None = ...,
+            team_names: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["players", b"players", "team_names", b"team_names"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

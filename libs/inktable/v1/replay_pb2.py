@@ -29,7 +29,7 @@ from inktable.v1 import ink_pb2 as inktable_dot_v1_dot_ink__pb2
 from inktable.v1 import player_pb2 as inktable_dot_v1_dot_player__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/replay.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x16inktable/v1/game.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\"\x87\x01\n\x05\x46rame\x12\r\n\x05\x61t_ms\x18\x01 \x01(\x03\x12\x1f\n\x04view\x18\x02 \x01(\x0b\x32\x11.inktable.v1.View\x12*\n\x07secrets\x18\x03 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12\"\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x12.inktable.v1.Event\"\x81\x01\n\x0fGetFrameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x01\x88\x01\x01\x12\x11\n\x07version\x18\x03 \x01(\rH\x00\x12\x14\n\nelapsed_ms\x18\x04 \x01(\rH\x00\x12\x12\n\npage_token\x18\x05 \x01(\tB\x04\n\x02\x61tB\x07\n\x05_seat\"\xc1\x01\n\x10GetFrameResponse\x12!\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Frame\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\"\n\x03ink\x18\x03 \x03(\x0b\x32\x15.inktable.v1.InkChunk\x12\x17\n\x0fnext_page_token\x18\x04 \x01(\t\x12\'\n\x08withheld\x18\x05 \x01(\x0b\x32\x15.inktable.v1.Withheld\"k\n\x11ListFramesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x15\n\rafter_version\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\tB\x07\n\x05_seat\"\xa0\x01\n\x12ListFramesResponse\x12\"\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Frame\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\'\n\x08withheld\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Withheld\"<\n\x15ListInkBatchesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\x98\x01\n\x16ListInkBatchesResponse\x12&\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x15.inktable.v1.InkBatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x14\n\x0cresume_token\x18\x03 \x01(\t\x12\'\n\x08withheld\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Withheld\"f\n\x0fPlayBackRequest\x12\r\n\x05state\x18\x01 \x01(\x0c\x12(\n\x07\x63ommits\x18\x02 \x03(\x0b\x32\x17.inktable.v1.GameCommit\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"E\n\x10PlayBackResponse\x12\"\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Frame\x12\r\n\x05state\x18\x02 \x01(\x0c\x32\xcb\x02\n\rReplayService\x12G\n\x08GetFrame\x12\x1c.inktable.v1.GetFrameRequest\x1a\x1d.inktable.v1.GetFrameResponse\x12M\n\nListFrames\x12\x1e.inktable.v1.ListFramesRequest\x1a\x1f.inktable.v1.ListFramesResponse\x12Y\n\x0eListInkBatches\x12\".inktable.v1.ListInkBatchesRequest\x1a#.inktable.v1.ListInkBatchesResponse\x12G\n\x08PlayBack\x12\x1c.inktable.v1.PlayBackRequest\x1a\x1d.inktable.v1.PlayBackResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/replay.proto\x12\x0binktable.v1\x1a\x19inktable/v1/content.proto\x1a\x16inktable/v1/game.proto\x1a\x1ainktable/v1/game_log.proto\x1a\x15inktable/v1/ink.proto\x1a\x18inktable/v1/player.proto\"\x87\x01\n\x05\x46rame\x12\r\n\x05\x61t_ms\x18\x01 \x01(\x03\x12\x1f\n\x04view\x18\x02 \x01(\x0b\x32\x11.inktable.v1.View\x12*\n\x07secrets\x18\x03 \x03(\x0b\x32\x19.inktable.v1.PrivateState\x12\"\n\x06\x65vents\x18\x04 \x03(\x0b\x32\x12.inktable.v1.Event\"\x81\x01\n\x0fGetFrameRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x01\x88\x01\x01\x12\x11\n\x07version\x18\x03 \x01(\rH\x00\x12\x14\n\nelapsed_ms\x18\x04 \x01(\rH\x00\x12\x12\n\npage_token\x18\x05 \x01(\tB\x04\n\x02\x61tB\x07\n\x05_seat\"\xd5\x01\n\x10GetFrameResponse\x12!\n\x05\x66rame\x18\x01 \x01(\x0b\x32\x12.inktable.v1.Frame\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\"\n\x03ink\x18\x03 \x03(\x0b\x32\x15.inktable.v1.InkChunk\x12\x17\n\x0fnext_page_token\x18\x04 \x01(\t\x12\'\n\x08withheld\x18\x05 \x01(\x0b\x32\x15.inktable.v1.Withheld\x12\x12\n\nteam_names\x18\x06 \x03(\t\"k\n\x11ListFramesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x15\n\rafter_version\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\tB\x07\n\x05_seat\"\xb4\x01\n\x12ListFramesResponse\x12\"\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Frame\x12$\n\x07players\x18\x02 \x03(\x0b\x32\x13.inktable.v1.Player\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\'\n\x08withheld\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Withheld\x12\x12\n\nteam_names\x18\x05 \x03(\t\"<\n\x15ListInkBatchesRequest\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\x98\x01\n\x16ListInkBatchesResponse\x12&\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x15.inktable.v1.InkBatch\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x14\n\x0cresume_token\x18\x03 \x01(\t\x12\'\n\x08withheld\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Withheld\"f\n\x0fPlayBackRequest\x12\r\n\x05state\x18\x01 \x01(\x0c\x12(\n\x07\x63ommits\x18\x02 \x03(\x0b\x32\x17.inktable.v1.GameCommit\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x42\x07\n\x05_seat\"E\n\x10PlayBackResponse\x12\"\n\x06\x66rames\x18\x01 \x03(\x0b\x32\x12.inktable.v1.Frame\x12\r\n\x05state\x18\x02 \x01(\x0c\x32\xcb\x02\n\rReplayService\x12G\n\x08GetFrame\x12\x1c.inktable.v1.GetFrameRequest\x1a\x1d.inktable.v1.GetFrameResponse\x12M\n\nListFrames\x12\x1e.inktable.v1.ListFramesRequest\x1a\x1f.inktable.v1.ListFramesResponse\x12Y\n\x0eListInkBatches\x12\".inktable.v1.ListInkBatchesRequest\x1a#.inktable.v1.ListInkBatchesResponse\x12G\n\x08PlayBack\x12\x1c.inktable.v1.PlayBackRequest\x1a\x1d.inktable.v1.PlayBackResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,19 +42,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_GETFRAMEREQUEST']._serialized_start=308
   _globals['_GETFRAMEREQUEST']._serialized_end=437
   _globals['_GETFRAMERESPONSE']._serialized_start=440
-  _globals['_GETFRAMERESPONSE']._serialized_end=633
-  _globals['_LISTFRAMESREQUEST']._serialized_start=635
-  _globals['_LISTFRAMESREQUEST']._serialized_end=742
-  _globals['_LISTFRAMESRESPONSE']._serialized_start=745
-  _globals['_LISTFRAMESRESPONSE']._serialized_end=905
-  _globals['_LISTINKBATCHESREQUEST']._serialized_start=907
-  _globals['_LISTINKBATCHESREQUEST']._serialized_end=967
-  _globals['_LISTINKBATCHESRESPONSE']._serialized_start=970
-  _globals['_LISTINKBATCHESRESPONSE']._serialized_end=1122
-  _globals['_PLAYBACKREQUEST']._serialized_start=1124
-  _globals['_PLAYBACKREQUEST']._serialized_end=1226
-  _globals['_PLAYBACKRESPONSE']._serialized_start=1228
-  _globals['_PLAYBACKRESPONSE']._serialized_end=1297
-  _globals['_REPLAYSERVICE']._serialized_start=1300
-  _globals['_REPLAYSERVICE']._serialized_end=1631
+  _globals['_GETFRAMERESPONSE']._serialized_end=653
+  _globals['_LISTFRAMESREQUEST']._serialized_start=655
+  _globals['_LISTFRAMESREQUEST']._serialized_end=762
+  _globals['_LISTFRAMESRESPONSE']._serialized_start=765
+  _globals['_LISTFRAMESRESPONSE']._serialized_end=945
+  _globals['_LISTINKBATCHESREQUEST']._serialized_start=947
+  _globals['_LISTINKBATCHESREQUEST']._serialized_end=1007
+  _globals['_LISTINKBATCHESRESPONSE']._serialized_start=1010
+  _globals['_LISTINKBATCHESRESPONSE']._serialized_end=1162
+  _globals['_PLAYBACKREQUEST']._serialized_start=1164
+  _globals['_PLAYBACKREQUEST']._serialized_end=1266
+  _globals['_PLAYBACKRESPONSE']._serialized_start=1268
+  _globals['_PLAYBACKRESPONSE']._serialized_end=1337
+  _globals['_REPLAYSERVICE']._serialized_start=1340
+  _globals['_REPLAYSERVICE']._serialized_end=1671
 # @@protoc_insertion_point(module_scope)

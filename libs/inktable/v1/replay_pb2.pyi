@@ -120,6 +120,7 @@ class GetFrameResponse(_message.Message):
     INK_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
+    TEAM_NAMES_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -138,6 +139,10 @@ class GetFrameResponse(_message.Message):
     def withheld(self) -> _content_pb2.Withheld:
         """Set if something has been taken down from the game, in any round."""
 
+    @_builtins.property
+    def team_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By side, if a tournament's teams play it."""
+
     def __init__(
         self,
         *,
@@ -146,10 +151,11 @@ class GetFrameResponse(_message.Message):
         ink: _abc.Iterable[_ink_pb2.InkChunk] | None = ...,
         next_page_token: _builtins.str = ...,
         withheld: _content_pb2.Withheld | None = ...,
+        team_names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "ink", b"ink", "next_page_token", b"next_page_token", "players", b"players", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["frame", b"frame", "ink", b"ink", "next_page_token", b"next_page_token", "players", b"players", "team_names", b"team_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -200,6 +206,7 @@ class ListFramesResponse(_message.Message):
     PLAYERS_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     WITHHELD_FIELD_NUMBER: _builtins.int
+    TEAM_NAMES_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
     @_builtins.property
@@ -212,6 +219,10 @@ class ListFramesResponse(_message.Message):
     def withheld(self) -> _content_pb2.Withheld:
         """Set if something has been taken down from the game, in any round."""
 
+    @_builtins.property
+    def team_names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """By side, if a tournament's teams play it."""
+
     def __init__(
         self,
         *,
@@ -219,10 +230,11 @@ class ListFramesResponse(_message.Message):
         players: _abc.Iterable[_player_pb2.Player] | None = ...,
         next_page_token: _builtins.str = ...,
         withheld: _content_pb2.Withheld | None = ...,
+        team_names: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["withheld", b"withheld"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames", "next_page_token", b"next_page_token", "players", b"players", "withheld", b"withheld"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["frames", b"frames", "next_page_token", b"next_page_token", "players", b"players", "team_names", b"team_names", "withheld", b"withheld"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

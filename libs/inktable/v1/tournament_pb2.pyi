@@ -1026,7 +1026,7 @@ class ExportStandingsRequest(_message.Message):
     FORMAT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     format: _builtins.str
-    """"csv" or "json"."""
+    """"csv", "json" or "xlsx"."""
     def __init__(
         self,
         *,
@@ -1048,15 +1048,20 @@ class ExportStandingsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TEXT_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
     text: _builtins.str
+    """For "csv" and "json"."""
+    data: _builtins.bytes
+    """For "xlsx"."""
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
+        data: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from inktable.v1 import room_pb2 as inktable_dot_v1_dot_room__pb2
 from inktable.v1 import table_pb2 as inktable_dot_v1_dot_table__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"inktable/v1/tournament_state.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"\xaf\x03\n\nTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12-\n\x06status\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\x31\n\x08settings\x18\x04 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\x12&\n\x08\x61rbiters\x18\x05 \x03(\x0b\x32\x14.inktable.v1.Arbiter\x12&\n\x08\x65ntrants\x18\x06 \x03(\x0b\x32\x14.inktable.v1.Entrant\x12,\n\x0b\x63ompetitors\x18\x07 \x03(\x0b\x32\x17.inktable.v1.Competitor\x12,\n\x06rounds\x18\x08 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x12.\n\x07rulings\x18\t \x03(\x0b\x32\x1d.inktable.v1.TournamentRuling\x12\x32\n\tstandings\x18\n \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding\x12\x12\n\nnext_round\x18\x0b \x01(\r\"\xb1\x02\n\x12TournamentSettings\x12\r\n\x05title\x18\x01 \x01(\t\x12\'\n\x04room\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12-\n\x06\x66ormat\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentFormat\x12\x12\n\ntable_size\x18\x04 \x01(\r\x12\x0e\n\x06rounds\x18\x05 \x01(\r\x12\x0b\n\x03\x63ut\x18\x06 \x01(\r\x12\x11\n\tteam_size\x18\x07 \x01(\r\x12\x10\n\x08\x63heck_in\x18\x08 \x01(\x08\x12\x18\n\x10placement_points\x18\t \x03(\r\x12*\n\x08own_deck\x18\n \x01(\x0b\x32\x18.inktable.v1.DeckSummary\x12\x18\n\x10\x62roadcast_behind\x18\x1e \x01(\x08\";\n\x07\x41rbiter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07revoked\x18\x03 \x01(\x08\"\xb0\x01\n\x07\x45ntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\ncompetitor\x18\x03 \x01(\r\x12+\n\nattendance\x18\x04 \x01(\x0e\x32\x17.inktable.v1.Attendance\x12\x0c\n\x04\x63lub\x18\x05 \x01(\t\x12\x0c\n\x04seed\x18\x06 \x01(\r\x12\x10\n\x08reissues\x18\x07 \x01(\r\x12\x15\n\rplatform_user\x18\x0f \x01(\x08\"N\n\nCompetitor\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07removed\x18\n \x01(\x08\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\"\x8c\x02\n\x0fTournamentRound\x12\x0e\n\x06number\x18\x01 \x01(\r\x12(\n\x06status\x18\x02 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\x10\n\x08knockout\x18\x03 \x01(\x08\x12,\n\x06tables\x18\x04 \x03(\x0b\x32\x1c.inktable.v1.TournamentTable\x12\x0c\n\x04\x62yes\x18\x05 \x03(\r\x12\x10\n\x08no_shows\x18\x06 \x03(\r\x12\x1a\n\x12\x61waited_player_ids\x18\x07 \x03(\t\x12\x13\n\x0bshort_teams\x18\x14 \x03(\r\x12\x1b\n\x13stranded_player_ids\x18\x15 \x03(\t\x12\x11\n\thas_moves\x18\x16 \x01(\x08\"x\n\x0fTournamentTable\x12\x13\n\x0b\x63ompetitors\x18\x01 \x03(\r\x12%\n\x05games\x18\x02 \x03(\x0b\x32\x16.inktable.v1.TableGame\x12)\n\x07results\x18\x03 \x03(\x0b\x32\x18.inktable.v1.TableResult\"\xe9\x01\n\tTableGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x11\n\troom_code\x18\x03 \x01(\t\x12.\n\x07lineups\x18\x04 \x03(\x0b\x32\x1d.inktable.v1.TableGame.Lineup\x12%\n\x07outcome\x18\x05 \x01(\x0e\x32\x14.inktable.v1.Outcome\x12\x0e\n\x06scores\x18\x06 \x03(\x11\x12\x0e\n\x06places\x18\x07 \x03(\r\x12\x12\n\ngone_sides\x18\x08 \x03(\r\x1a\x1c\n\x06Lineup\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"N\n\x0bTableResult\x12\r\n\x05score\x18\x01 \x01(\x11\x12\r\n\x05place\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x11\n\tforfeited\x18\x04 \x01(\x08\"\xff\x03\n\x08\x44\x65\x63ision\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12.\n\x06\x61\x64just\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.Decision.AdjustH\x00\x12/\n\tvoid_game\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.Decision.GameH\x00\x12\x31\n\x0breplay_game\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.Decision.GameH\x00\x12\x30\n\x07\x66orfeit\x18\x05 \x01(\x0b\x32\x1d.inktable.v1.Decision.ForfeitH\x00\x12\x1f\n\x15\x64isqualify_competitor\x18\x06 \x01(\rH\x00\x12\x15\n\x0blift_ruling\x18\x07 \x01(\rH\x00\x12\x16\n\x0creplay_round\x18\x08 \x01(\rH\x00\x1a$\n\x04Game\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x1aV\n\x06\x41\x64just\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12\x12\n\ncompetitor\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x11\x1aG\n\x07\x46orfeit\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"\x95\x01\n\x10TournamentRuling\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x18\n\x10\x61uthor_player_id\x18\x02 \x01(\t\x12\r\n\x05\x61t_ms\x18\x03 \x01(\x03\x12\'\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Decision\x12\x0f\n\x07game_id\x18\x05 \x01(\t\x12\x0e\n\x06lifted\x18\x06 \x01(\x08\"\xc3\x01\n\x12TournamentStanding\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x12\n\ncompetitor\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06points\x18\x04 \x01(\x01\x12\x0e\n\x06margin\x18\x05 \x01(\x01\x12\x1a\n\x12opponents_strength\x18\x06 \x01(\x01\x12\x0c\n\x04seed\x18\x07 \x01(\r\x12\r\n\x05games\x18\x08 \x01(\r\x12\x0c\n\x04\x62yes\x18\t \x01(\r\x12\x16\n\x0eknockout_round\x18\n \x01(\r\"}\n\x10TournamentResult\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x32\n\tstandings\x18\x04 \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding*\xae\x01\n\x10TournamentStatus\x12!\n\x1dTOURNAMENT_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16TOURNAMENT_STATUS_OPEN\x10\x01\x12\x1d\n\x19TOURNAMENT_STATUS_RUNNING\x10\x02\x12\x1e\n\x1aTOURNAMENT_STATUS_FINISHED\x10\x03\x12\x1c\n\x18TOURNAMENT_STATUS_CLOSED\x10\x04*\x92\x01\n\x10TournamentFormat\x12!\n\x1dTOURNAMENT_FORMAT_UNSPECIFIED\x10\x00\x12\x1e\n\x1aTOURNAMENT_FORMAT_ROTATION\x10\x01\x12\x1b\n\x17TOURNAMENT_FORMAT_SWISS\x10\x02\x12\x1e\n\x1aTOURNAMENT_FORMAT_KNOCKOUT\x10\x03*\xa8\x01\n\nAttendance\x12\x1a\n\x16\x41TTENDANCE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41TTENDANCE_REGISTERED\x10\x01\x12\x19\n\x15\x41TTENDANCE_CHECKED_IN\x10\x02\x12\x15\n\x11\x41TTENDANCE_ABSENT\x10\x03\x12\x18\n\x14\x41TTENDANCE_WITHDRAWN\x10\x04\x12\x17\n\x13\x41TTENDANCE_REPLACED\x10\x05*\x8e\x01\n\x0bRoundStatus\x12\x1c\n\x18ROUND_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ROUND_STATUS_SEATED\x10\x01\x12\x17\n\x13ROUND_STATUS_CALLED\x10\x02\x12\x18\n\x14ROUND_STATUS_PLAYING\x10\x03\x12\x15\n\x11ROUND_STATUS_DONE\x10\x04\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"inktable/v1/tournament_state.proto\x12\x0binktable.v1\x1a\x16inktable/v1/deck.proto\x1a\x16inktable/v1/room.proto\x1a\x17inktable/v1/table.proto\"\xc6\x03\n\nTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\r\x12-\n\x06status\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\x31\n\x08settings\x18\x04 \x01(\x0b\x32\x1f.inktable.v1.TournamentSettings\x12&\n\x08\x61rbiters\x18\x05 \x03(\x0b\x32\x14.inktable.v1.Arbiter\x12&\n\x08\x65ntrants\x18\x06 \x03(\x0b\x32\x14.inktable.v1.Entrant\x12,\n\x0b\x63ompetitors\x18\x07 \x03(\x0b\x32\x17.inktable.v1.Competitor\x12,\n\x06rounds\x18\x08 \x03(\x0b\x32\x1c.inktable.v1.TournamentRound\x12.\n\x07rulings\x18\t \x03(\x0b\x32\x1d.inktable.v1.TournamentRuling\x12\x32\n\tstandings\x18\n \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding\x12\x12\n\nnext_round\x18\x0b \x01(\r\x12\x15\n\rnext_is_final\x18\x1e \x01(\x08\"\xb1\x02\n\x12TournamentSettings\x12\r\n\x05title\x18\x01 \x01(\t\x12\'\n\x04room\x18\x02 \x01(\x0b\x32\x19.inktable.v1.RoomSettings\x12-\n\x06\x66ormat\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentFormat\x12\x12\n\ntable_size\x18\x04 \x01(\r\x12\x0e\n\x06rounds\x18\x05 \x01(\r\x12\x0b\n\x03\x63ut\x18\x06 \x01(\r\x12\x11\n\tteam_size\x18\x07 \x01(\r\x12\x10\n\x08\x63heck_in\x18\x08 \x01(\x08\x12\x18\n\x10placement_points\x18\t \x03(\r\x12*\n\x08own_deck\x18\n \x01(\x0b\x32\x18.inktable.v1.DeckSummary\x12\x18\n\x10\x62roadcast_behind\x18\x1e \x01(\x08\";\n\x07\x41rbiter\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07revoked\x18\x03 \x01(\x08\"\xb0\x01\n\x07\x45ntrant\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\ncompetitor\x18\x03 \x01(\r\x12+\n\nattendance\x18\x04 \x01(\x0e\x32\x17.inktable.v1.Attendance\x12\x0c\n\x04\x63lub\x18\x05 \x01(\t\x12\x0c\n\x04seed\x18\x06 \x01(\r\x12\x10\n\x08reissues\x18\x07 \x01(\r\x12\x15\n\rplatform_user\x18\x0f \x01(\x08\"N\n\nCompetitor\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07removed\x18\n \x01(\x08\x12\x11\n\twithdrawn\x18\x0b \x01(\x08\"\x8c\x02\n\x0fTournamentRound\x12\x0e\n\x06number\x18\x01 \x01(\r\x12(\n\x06status\x18\x02 \x01(\x0e\x32\x18.inktable.v1.RoundStatus\x12\x10\n\x08knockout\x18\x03 \x01(\x08\x12,\n\x06tables\x18\x04 \x03(\x0b\x32\x1c.inktable.v1.TournamentTable\x12\x0c\n\x04\x62yes\x18\x05 \x03(\r\x12\x10\n\x08no_shows\x18\x06 \x03(\r\x12\x1a\n\x12\x61waited_player_ids\x18\x07 \x03(\t\x12\x13\n\x0bshort_teams\x18\x14 \x03(\r\x12\x1b\n\x13stranded_player_ids\x18\x15 \x03(\t\x12\x11\n\thas_moves\x18\x16 \x01(\x08\"x\n\x0fTournamentTable\x12\x13\n\x0b\x63ompetitors\x18\x01 \x03(\r\x12%\n\x05games\x18\x02 \x03(\x0b\x32\x16.inktable.v1.TableGame\x12)\n\x07results\x18\x03 \x03(\x0b\x32\x18.inktable.v1.TableResult\"\xe9\x01\n\tTableGame\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07room_id\x18\x02 \x01(\t\x12\x11\n\troom_code\x18\x03 \x01(\t\x12.\n\x07lineups\x18\x04 \x03(\x0b\x32\x1d.inktable.v1.TableGame.Lineup\x12%\n\x07outcome\x18\x05 \x01(\x0e\x32\x14.inktable.v1.Outcome\x12\x0e\n\x06scores\x18\x06 \x03(\x11\x12\x0e\n\x06places\x18\x07 \x03(\r\x12\x12\n\ngone_sides\x18\x08 \x03(\r\x1a\x1c\n\x06Lineup\x12\x12\n\nplayer_ids\x18\x01 \x03(\t\"N\n\x0bTableResult\x12\r\n\x05score\x18\x01 \x01(\x11\x12\r\n\x05place\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x01\x12\x11\n\tforfeited\x18\x04 \x01(\x08\"\xff\x03\n\x08\x44\x65\x63ision\x12\x0e\n\x06reason\x18\x01 \x01(\t\x12.\n\x06\x61\x64just\x18\x02 \x01(\x0b\x32\x1c.inktable.v1.Decision.AdjustH\x00\x12/\n\tvoid_game\x18\x03 \x01(\x0b\x32\x1a.inktable.v1.Decision.GameH\x00\x12\x31\n\x0breplay_game\x18\x04 \x01(\x0b\x32\x1a.inktable.v1.Decision.GameH\x00\x12\x30\n\x07\x66orfeit\x18\x05 \x01(\x0b\x32\x1d.inktable.v1.Decision.ForfeitH\x00\x12\x1f\n\x15\x64isqualify_competitor\x18\x06 \x01(\rH\x00\x12\x15\n\x0blift_ruling\x18\x07 \x01(\rH\x00\x12\x16\n\x0creplay_round\x18\x08 \x01(\rH\x00\x1a$\n\x04Game\x12\r\n\x05round\x18\x01 \x01(\r\x12\r\n\x05table\x18\x02 \x01(\r\x1aV\n\x06\x41\x64just\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12\x12\n\ncompetitor\x18\x02 \x01(\r\x12\x0e\n\x06points\x18\x03 \x01(\x11\x1aG\n\x07\x46orfeit\x12(\n\x04game\x18\x01 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\x12\x12\n\ncompetitor\x18\x02 \x01(\rB\x06\n\x04kind\"\xc3\x01\n\x10TournamentRuling\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x18\n\x10\x61uthor_player_id\x18\x02 \x01(\t\x12\r\n\x05\x61t_ms\x18\x03 \x01(\x03\x12\'\n\x08\x64\x65\x63ision\x18\x04 \x01(\x0b\x32\x15.inktable.v1.Decision\x12\x0f\n\x07game_id\x18\x05 \x01(\t\x12\x0e\n\x06lifted\x18\x06 \x01(\x08\x12,\n\x08lasts_at\x18\x07 \x01(\x0b\x32\x1a.inktable.v1.Decision.Game\"\xc3\x01\n\x12TournamentStanding\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x12\n\ncompetitor\x18\x02 \x01(\r\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0e\n\x06points\x18\x04 \x01(\x01\x12\x0e\n\x06margin\x18\x05 \x01(\x01\x12\x1a\n\x12opponents_strength\x18\x06 \x01(\x01\x12\x0c\n\x04seed\x18\x07 \x01(\r\x12\r\n\x05games\x18\x08 \x01(\r\x12\x0c\n\x04\x62yes\x18\t \x01(\r\x12\x16\n\x0eknockout_round\x18\n \x01(\r\"}\n\x10TournamentResult\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\r\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x32\n\tstandings\x18\x04 \x03(\x0b\x32\x1f.inktable.v1.TournamentStanding*\xae\x01\n\x10TournamentStatus\x12!\n\x1dTOURNAMENT_STATUS_UNSPECIFIED\x10\x00\x12\x1a\n\x16TOURNAMENT_STATUS_OPEN\x10\x01\x12\x1d\n\x19TOURNAMENT_STATUS_RUNNING\x10\x02\x12\x1e\n\x1aTOURNAMENT_STATUS_FINISHED\x10\x03\x12\x1c\n\x18TOURNAMENT_STATUS_CLOSED\x10\x04*\x92\x01\n\x10TournamentFormat\x12!\n\x1dTOURNAMENT_FORMAT_UNSPECIFIED\x10\x00\x12\x1e\n\x1aTOURNAMENT_FORMAT_ROTATION\x10\x01\x12\x1b\n\x17TOURNAMENT_FORMAT_SWISS\x10\x02\x12\x1e\n\x1aTOURNAMENT_FORMAT_KNOCKOUT\x10\x03*\xa8\x01\n\nAttendance\x12\x1a\n\x16\x41TTENDANCE_UNSPECIFIED\x10\x00\x12\x19\n\x15\x41TTENDANCE_REGISTERED\x10\x01\x12\x19\n\x15\x41TTENDANCE_CHECKED_IN\x10\x02\x12\x15\n\x11\x41TTENDANCE_ABSENT\x10\x03\x12\x18\n\x14\x41TTENDANCE_WITHDRAWN\x10\x04\x12\x17\n\x13\x41TTENDANCE_REPLACED\x10\x05*\x8e\x01\n\x0bRoundStatus\x12\x1c\n\x18ROUND_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13ROUND_STATUS_SEATED\x10\x01\x12\x17\n\x13ROUND_STATUS_CALLED\x10\x02\x12\x18\n\x14ROUND_STATUS_PLAYING\x10\x03\x12\x15\n\x11ROUND_STATUS_DONE\x10\x04\x42@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,46 +35,46 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'inktable.v1.tournament_stat
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\013inktable.v1P\001Z\026inktable/v1;inktablev1\252\002\013Inktable.V1\272\002\010Inktable'
-  _globals['_TOURNAMENTSTATUS']._serialized_start=2887
-  _globals['_TOURNAMENTSTATUS']._serialized_end=3061
-  _globals['_TOURNAMENTFORMAT']._serialized_start=3064
-  _globals['_TOURNAMENTFORMAT']._serialized_end=3210
-  _globals['_ATTENDANCE']._serialized_start=3213
-  _globals['_ATTENDANCE']._serialized_end=3381
-  _globals['_ROUNDSTATUS']._serialized_start=3384
-  _globals['_ROUNDSTATUS']._serialized_end=3526
+  _globals['_TOURNAMENTSTATUS']._serialized_start=2956
+  _globals['_TOURNAMENTSTATUS']._serialized_end=3130
+  _globals['_TOURNAMENTFORMAT']._serialized_start=3133
+  _globals['_TOURNAMENTFORMAT']._serialized_end=3279
+  _globals['_ATTENDANCE']._serialized_start=3282
+  _globals['_ATTENDANCE']._serialized_end=3450
+  _globals['_ROUNDSTATUS']._serialized_start=3453
+  _globals['_ROUNDSTATUS']._serialized_end=3595
   _globals['_TOURNAMENT']._serialized_start=125
-  _globals['_TOURNAMENT']._serialized_end=556
-  _globals['_TOURNAMENTSETTINGS']._serialized_start=559
-  _globals['_TOURNAMENTSETTINGS']._serialized_end=864
-  _globals['_ARBITER']._serialized_start=866
-  _globals['_ARBITER']._serialized_end=925
-  _globals['_ENTRANT']._serialized_start=928
-  _globals['_ENTRANT']._serialized_end=1104
-  _globals['_COMPETITOR']._serialized_start=1106
-  _globals['_COMPETITOR']._serialized_end=1184
-  _globals['_TOURNAMENTROUND']._serialized_start=1187
-  _globals['_TOURNAMENTROUND']._serialized_end=1455
-  _globals['_TOURNAMENTTABLE']._serialized_start=1457
-  _globals['_TOURNAMENTTABLE']._serialized_end=1577
-  _globals['_TABLEGAME']._serialized_start=1580
-  _globals['_TABLEGAME']._serialized_end=1813
-  _globals['_TABLEGAME_LINEUP']._serialized_start=1785
-  _globals['_TABLEGAME_LINEUP']._serialized_end=1813
-  _globals['_TABLERESULT']._serialized_start=1815
-  _globals['_TABLERESULT']._serialized_end=1893
-  _globals['_DECISION']._serialized_start=1896
-  _globals['_DECISION']._serialized_end=2407
-  _globals['_DECISION_GAME']._serialized_start=2202
-  _globals['_DECISION_GAME']._serialized_end=2238
-  _globals['_DECISION_ADJUST']._serialized_start=2240
-  _globals['_DECISION_ADJUST']._serialized_end=2326
-  _globals['_DECISION_FORFEIT']._serialized_start=2328
-  _globals['_DECISION_FORFEIT']._serialized_end=2399
-  _globals['_TOURNAMENTRULING']._serialized_start=2410
-  _globals['_TOURNAMENTRULING']._serialized_end=2559
-  _globals['_TOURNAMENTSTANDING']._serialized_start=2562
-  _globals['_TOURNAMENTSTANDING']._serialized_end=2757
-  _globals['_TOURNAMENTRESULT']._serialized_start=2759
-  _globals['_TOURNAMENTRESULT']._serialized_end=2884
+  _globals['_TOURNAMENT']._serialized_end=579
+  _globals['_TOURNAMENTSETTINGS']._serialized_start=582
+  _globals['_TOURNAMENTSETTINGS']._serialized_end=887
+  _globals['_ARBITER']._serialized_start=889
+  _globals['_ARBITER']._serialized_end=948
+  _globals['_ENTRANT']._serialized_start=951
+  _globals['_ENTRANT']._serialized_end=1127
+  _globals['_COMPETITOR']._serialized_start=1129
+  _globals['_COMPETITOR']._serialized_end=1207
+  _globals['_TOURNAMENTROUND']._serialized_start=1210
+  _globals['_TOURNAMENTROUND']._serialized_end=1478
+  _globals['_TOURNAMENTTABLE']._serialized_start=1480
+  _globals['_TOURNAMENTTABLE']._serialized_end=1600
+  _globals['_TABLEGAME']._serialized_start=1603
+  _globals['_TABLEGAME']._serialized_end=1836
+  _globals['_TABLEGAME_LINEUP']._serialized_start=1808
+  _globals['_TABLEGAME_LINEUP']._serialized_end=1836
+  _globals['_TABLERESULT']._serialized_start=1838
+  _globals['_TABLERESULT']._serialized_end=1916
+  _globals['_DECISION']._serialized_start=1919
+  _globals['_DECISION']._serialized_end=2430
+  _globals['_DECISION_GAME']._serialized_start=2225
+  _globals['_DECISION_GAME']._serialized_end=2261
+  _globals['_DECISION_ADJUST']._serialized_start=2263
+  _globals['_DECISION_ADJUST']._serialized_end=2349
+  _globals['_DECISION_FORFEIT']._serialized_start=2351
+  _globals['_DECISION_FORFEIT']._serialized_end=2422
+  _globals['_TOURNAMENTRULING']._serialized_start=2433
+  _globals['_TOURNAMENTRULING']._serialized_end=2628
+  _globals['_TOURNAMENTSTANDING']._serialized_start=2631
+  _globals['_TOURNAMENTSTANDING']._serialized_end=2826
+  _globals['_TOURNAMENTRESULT']._serialized_start=2828
+  _globals['_TOURNAMENTRESULT']._serialized_end=2953
 # @@protoc_insertion_point(module_scope)

@@ -154,12 +154,15 @@ class Tournament(_message.Message):
     RULINGS_FIELD_NUMBER: _builtins.int
     STANDINGS_FIELD_NUMBER: _builtins.int
     NEXT_ROUND_FIELD_NUMBER: _builtins.int
+    NEXT_IS_FINAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     """Rises with each change."""
     status: Global___TournamentStatus.ValueType
     next_round: _builtins.int
     """The round that can be seated or started now. 0 while one is being played, and after the last."""
+    next_is_final: _builtins.bool
+    """That round is the final: a knockout round of one table, with no byes."""
     @_builtins.property
     def settings(self) -> Global___TournamentSettings:
         """With every default filled in, `rounds` once the first round is called."""
@@ -194,10 +197,11 @@ class Tournament(_message.Message):
         rulings: _abc.Iterable[Global___TournamentRuling] | None = ...,
         standings: _abc.Iterable[Global___TournamentStanding] | None = ...,
         next_round: _builtins.int = ...,
+        next_is_final: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "competitors", b"competitors", "entrants", b"entrants", "id", b"id", "next_round", b"next_round", "rounds", b"rounds", "rulings", b"rulings", "settings", b"settings", "standings", b"standings", "status", b"status", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "competitors", b"competitors", "entrants", b"entrants", "id", b"id", "next_is_final", b"next_is_final", "next_round", b"next_round", "rounds", b"rounds", "rulings", b"rulings", "settings", b"settings", "standings", b"standings", "status", b"status", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -578,6 +582,7 @@ class TableResult(_message.Message):
     place: _builtins.int
     """From 1. Those who tie share a place."""
     points: _builtins.float
+    """What the place is worth. The standings do not add it in a knockout that follows a cut."""
     forfeited: _builtins.bool
     """They come last, with no points."""
     def __init__(
@@ -687,7 +692,9 @@ class Decision(_message.Message):
     disqualify_competitor: _builtins.int
     """They forfeit all their games, and are neither seated nor ranked."""
     lift_ruling: _builtins.int
-    """An earlier ruling stops counting, though it stays on record. A replay cannot be lifted."""
+    """An earlier ruling stops counting, though it stays on record. A replay cannot be lifted. For what lifting does not
+    undo, see `TournamentRuling.lasts_at`.
+    """
     replay_round: _builtins.int
     """Takes back the latest round, with its forfeits and byes, unless a game of it has a result that counts. Its running
     games are abandoned, and its no-shows can be seated again.
@@ -738,6 +745,7 @@ class TournamentRuling(_message.Message):
     DECISION_FIELD_NUMBER: _builtins.int
     GAME_ID_FIELD_NUMBER: _builtins.int
     LIFTED_FIELD_NUMBER: _builtins.int
+    LASTS_AT_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     author_player_id: _builtins.str
     at_ms: _builtins.int
@@ -747,6 +755,12 @@ class TournamentRuling(_message.Message):
     lifted: _builtins.bool
     @_builtins.property
     def decision(self) -> Global___Decision: ...
+    @_builtins.property
+    def lasts_at(self) -> Global___Decision.Game:
+        """Set if lifting it cannot restore this table's game, because its competitor is out of that game and so forfeits it
+        anyway, or because the game was abandoned. Only `replay_game` mends that.
+        """
+
     def __init__(
         self,
         *,
@@ -756,10 +770,11 @@ class TournamentRuling(_message.Message):
         decision: Global___Decision | None = ...,
         game_id: _builtins.str = ...,
         lifted: _builtins.bool = ...,
+        lasts_at: Global___Decision.Game | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["decision", b"decision", "lasts_at", b"lasts_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "author_player_id", b"author_player_id", "decision", b"decision", "game_id", b"game_id", "lifted", b"lifted", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_ms", b"at_ms", "author_player_id", b"author_player_id", "decision", b"decision", "game_id", b"game_id", "lasts_at", b"lasts_at", "lifted", b"lifted", "number", b"number"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -21,13 +21,16 @@ def read_sheet_file(file: Path, hint: str = "") -> bytes:
         raise StartupError(f"cannot read {file}: {error.strerror}{hint}") from None
 
 
-def write_out(text: str, out: Path | None) -> None:
-    """Writes the text to `out`, or to standard output if that is None.
+def write_out(content: str | bytes, out: Path | None) -> None:
+    """Writes the content to `out`, or to standard output if that is None.
 
     An existing file is replaced only once the new one is complete.
     """
+    data = content.encode() if isinstance(content, str) else content
     if out is None:
-        sys.stdout.buffer.write(text.encode())
+        if isinstance(content, bytes) and sys.stdout.isatty():
+            raise StartupError("this format is not text; give --out FILE")
+        sys.stdout.buffer.write(data)
         return
     try:
         if out.exists() and not out.is_file():
@@ -35,7 +38,7 @@ def write_out(text: str, out: Path | None) -> None:
         target = Path(os.path.realpath(out))
         partial = target.with_name(f".inktable-{os.getpid()}.partial")
         try:
-            partial.write_bytes(text.encode())
+            partial.write_bytes(data)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -94,7 +94,7 @@ def _lines(season: Season, standings: Sequence[SeasonStanding]) -> Iterator[str]
     width = max((len(line.name) for line in standings), default=4)
     yield f"\nRank  {'Name':{width}}  Points  Rating  Ranks by tournament"
     for line in standings:
-        rating = f"{line.rating:.1f}" if line.games else "-"
+        rating = f"{line.rating:z.1f}" if line.games else "-"
         results = ", ".join(
             f"{each.tournament + 1}: {each.rank or '-'}{f' as {each.name}' if each.name != line.name else ''}"
             for each in line.entries

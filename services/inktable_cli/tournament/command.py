@@ -61,6 +61,7 @@ class Export(StrEnum):
     bundle = "bundle"
     csv = "csv"
     json = "json"
+    xlsx = "xlsx"
 
 
 def _organizer(server: str, token: str, tournament_id: str) -> "Organizer":
@@ -375,7 +376,7 @@ def export(
     server: Server = LOCAL_SERVER,
     token: Token = "",
 ) -> None:
-    """Fetch the signed bundle, or the standings as CSV or JSON."""
+    """Fetch the signed bundle, or the standings as CSV, JSON or an Excel workbook."""
     _organizer(server, token, tournament_id).export(format, out)
 
 
@@ -441,8 +442,11 @@ def lift(
     tournament_id: Id,
     ruling: Annotated[int, typer.Argument(min=1, max=9999, help="Its number, from `show`.")],
     reason: Reason,
+    play_again: Annotated[
+        bool, typer.Option("--replay", help="Also play again the game that it took someone out of, or abandoned.")
+    ] = False,
     server: Server = LOCAL_SERVER,
     token: Token = "",
 ) -> None:
-    """Stop an earlier ruling from counting."""
-    _organizer(server, token, tournament_id).rule(reason, lift_ruling=ruling)
+    """Stop an earlier ruling from counting. That does not put anyone back into a game, or resume an abandoned one."""
+    _organizer(server, token, tournament_id).lift(reason, ruling, play_again=play_again)

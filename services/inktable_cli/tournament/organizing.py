@@ -28,7 +28,7 @@ from inktable_cli.common.files import read_sheet_file, write_out
 from inktable_cli.common.importing import print_preview
 from inktable_cli.common.output import print_safely, printable, warn
 from inktable_cli.common.remote import call_server
-from inktable_cli.tournament.text import round_lines, standings_lines, tournament_lines, words_line
+from inktable_cli.tournament.text import lasting_line, round_lines, standings_lines, tournament_lines, words_line
 from inktable_cli.tournament.words import OwnWords
 
 T = TypeVar("T")
@@ -105,7 +105,10 @@ class Organizer:
         print_safely(*([json.dumps(fields)] if as_json else tournament_lines(tournament)))
 
     def export(self, format: str, out: Path | None) -> None:
-        write_out(self._call(lambda calls: calls.export() if format == "bundle" else calls.standings(format)), out)
+        if format == "xlsx":
+            write_out(self._call(TournamentCalls.standings_xlsx), out)
+        else:
+            write_out(self._call(lambda calls: calls.export() if format == "bundle" else calls.standings(format)), out)
 
     def set_attendance(self, name: str, attendance: str) -> None:
         self._manage(lambda now: {"set_attendance": {"player_id": _player(now, name), "attendance": attendance}})
@@ -203,6 +206,23 @@ class Organizer:
 
     def rule(self, reason: str, **decision: Any) -> None:
         self._rule(reason, lambda now: decision)
+
+    def lift(self, reason: str, number: int, *, play_again: bool) -> None:
+        before = self._call(TournamentCalls.get)
+        lasting = next((each for each in before.rulings if each.number == number and each.HasField("lasts_at")), None)
+        if lasting is None and play_again:
+            raise StartupError(f"ruling {number} leaves no game to play again; lift it without --replay")
+        self.rule(reason, lift_ruling=number)
+        if lasting is None:
+            return
+        at = lasting.lasts_at
+        print_safely("", lasting_line(before, lasting))
+        if play_again:
+            print("That game is to be played again.")
+            self.rule(reason, replay_game=at)
+        else:
+            command = f"inktable tournament rule replay {self._id} --round {at.round} --table {at.table} --reason TEXT"
+            print_safely(f"To play it again: {command}")
 
     def disqualify(self, reason: str, name: str) -> None:
         self._rule(reason, lambda now: {"disqualify_competitor": _competitor(now, name)})

@@ -1,11 +1,16 @@
 """A tournament as lines of text."""
 
+from functools import partial
+
+from inktable.organizing.tournaments.standings import is_final
 from inktable.v1.tournament_state_pb2 import (
+    TOURNAMENT_STATUS_FINISHED,
     Attendance,
     Decision,
     RoundStatus,
     Tournament,
     TournamentRound,
+    TournamentRuling,
     TournamentStatus,
     TournamentTable,
 )
@@ -29,7 +34,17 @@ def tournament_lines(tournament: Tournament) -> list[str]:
         lines.append(
             f"  {ruling.number}. {_ruled(tournament, ruling.decision)}{lifted}, by {by}: {ruling.decision.reason}"
         )
+        if ruling.lifted and ruling.HasField("lasts_at"):
+            lines.append(f"     {lasting_line(tournament, ruling)}")
     return lines + standings_lines(tournament)
+
+
+def lasting_line(tournament: Tournament, ruling: TournamentRuling) -> str:
+    """Says what lifting the ruling does not undo."""
+    game = f"the game at {_at(tournament, ruling.lasts_at)}"
+    if competitor := ruling.decision.forfeit.competitor or ruling.decision.disqualify_competitor:
+        return f"{_name(tournament, competitor)} is out of {game}, and so still comes last in it, with no points."
+    return f"It ended {game}, which therefore still counts for nobody."
 
 
 def words_line(tournament: Tournament) -> str:
@@ -40,7 +55,8 @@ def words_line(tournament: Tournament) -> str:
 
 def round_lines(tournament: Tournament, played: TournamentRound) -> list[str]:
     status = _plain(RoundStatus.Name(played.status), "ROUND_STATUS_")
-    lines = ["", f"Round {played.number}{', knockout' if played.knockout else ''}: {status}"]
+    kind = ", the final" if is_final(played) else ", knockout" if played.knockout else ""
+    lines = ["", f"Round {played.number}{kind}: {status}"]
     lines += [f"  Table {number}: {_table(tournament, table)}" for number, table in enumerate(played.tables, 1)]
     others = {
         "Bye": [_name(tournament, competitor) for competitor in played.byes],
@@ -58,12 +74,18 @@ def standings_lines(tournament: Tournament) -> list[str]:
     width = max([len("Standings"), *(len(line.name) for line in tournament.standings)])
     lines = ["", f"{'Standings':<{width + 6}}  Points  Margin  Opponents  Seed"]
     for line in tournament.standings:
-        figures = f"{line.points:6.2f}  {line.margin:+6.1f}  {line.opponents_strength:9.2f}  {line.seed:4}"
+        figures = f"{line.points:6.2f}  {line.margin:+z6.1f}  {line.opponents_strength:9.2f}  {line.seed:4}"
         note = (
-            "  disqualified" if not line.rank else f"  reached round {line.knockout_round}" * bool(line.knockout_round)
+            "  disqualified"
+            if not line.rank
+            else f"  reached {_round(tournament, line.knockout_round)}"
+            if line.knockout_round
+            else ""
         )
         note += "  withdrawn" * tournament.competitors[line.competitor - 1].withdrawn
         lines.append(f"{line.rank or '-':>4}  {line.name:<{width}}  {figures}{note}")
+    if tournament.status == TOURNAMENT_STATUS_FINISHED:
+        lines += [text for line in tournament.standings if line.rank == 1 for text in ("", f"Winner: {line.name}")]
     return lines
 
 
@@ -80,9 +102,7 @@ def _table(tournament: Tournament, table: TournamentTable) -> str:
 
 
 def _ruled(tournament: Tournament, decision: Decision) -> str:
-    def at(game: Decision.Game) -> str:
-        return f"round {game.round}, table {game.table}"
-
+    at = partial(_at, tournament)
     match decision.WhichOneof("kind"):
         case "adjust":
             adjust = decision.adjust
@@ -98,6 +118,15 @@ def _ruled(tournament: Tournament, decision: Decision) -> str:
         case "disqualify_competitor":
             return f"{_name(tournament, decision.disqualify_competitor)} is disqualified"
     return f"Ruling {decision.lift_ruling} is lifted"
+
+
+def _round(tournament: Tournament, number: int) -> str:
+    # A ruling may be about a round that has since been taken back.
+    return "the final" if any(map(is_final, tournament.rounds[number - 1 : number])) else f"round {number}"
+
+
+def _at(tournament: Tournament, game: Decision.Game) -> str:
+    return f"{_round(tournament, game.round)}, table {game.table}"
 
 
 def _name(tournament: Tournament, competitor: int) -> str:

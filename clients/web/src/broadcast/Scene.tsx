@@ -4,6 +4,8 @@ import { useMemo } from "preact/hooks";
 import type { GameReplay } from "../games/definition";
 import { clientFor } from "../identity";
 import { RoomContext } from "../room/context";
+import { namesAtTable } from "../room/play/teamNames";
+import { useTournament } from "../tournament/context";
 import type { GameOnAir } from "./onAir";
 
 interface Props {
@@ -21,6 +23,11 @@ export function Scene({ game, gameReplay, children }: Props) {
   // The server sends secrets only together with every canvas's ink.
   const canvases = sent.canvases.map((canvas) => (secrets.length > 0 ? { ...canvas, spectatorsWatch: true } : canvas));
   const table = { ...sent, canvases };
+  const { tournament, hasTeams } = useTournament();
+  const teamNames = useMemo(
+    () => (hasTeams ? namesAtTable(tournament, sent.roomId) : undefined),
+    [tournament, sent.roomId],
+  );
   const live = {
     view: { ...view, public: { ...view.public, table }, private: gameReplay?.mergeSecrets?.(secrets) } as View,
     table,
@@ -33,5 +40,7 @@ export function Scene({ game, gameReplay, children }: Props) {
     drawing: (canvasId: number) => game.drawing(canvasId),
   };
   const room = create(RoomSchema, { tournamentId: table.tournamentId });
-  return <RoomContext.Provider value={{ client, live, room, isTable: true }}>{children}</RoomContext.Provider>;
+  return (
+    <RoomContext.Provider value={{ client, live, room, isTable: true, teamNames }}>{children}</RoomContext.Provider>
+  );
 }

@@ -9,7 +9,7 @@ import { texts } from "./texts";
 
 /** The dialog for jumping to a marker. Picking a round seeks to its start and lists its markers. */
 export function Jump({ playhead, markers, onClose }: { playhead: Playhead; markers: Marker[]; onClose: () => void }) {
-  const { table } = useGame();
+  const shown = useGame().table.round || 1;
   const rounds = [...new Set(markers.map((marker) => marker.round))];
   const current = markers.findLast((marker) => marker.ms <= playhead.ms);
   const goTo = (marker: Marker) => {
@@ -20,14 +20,14 @@ export function Jump({ playhead, markers, onClose }: { playhead: Playhead; marke
     <Dialog title={texts.jump} onClose={onClose}>
       <Select
         label={t.roundLabel}
-        value={String(table.round)}
+        value={String(shown)}
         options={rounds.map((round) => [String(round), t.round(round)])}
         onChange={(round) => playhead.seek(markers.find((marker) => marker.round === Number(round))?.ms ?? 0)}
       />
       <ol class="markers">
         {markers.map(
           (marker, index) =>
-            marker.round === table.round && (
+            marker.round === shown && (
               <li key={index}>
                 <button type="button" aria-current={marker === current} onClick={() => goTo(marker)}>
                   <small>{timeText(marker.ms)}</small>

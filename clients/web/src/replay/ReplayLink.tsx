@@ -7,13 +7,13 @@ export let openedFrom = "";
 
 /**
  * Opens the replay in a new tab, so the player stays in the room. `opener` makes that tab the same guest. A new tab
- * would lack a frame's token, so there the replay opens in place.
+ * would lack a frame's token, so there the replay opens in place. So does a tournament's, which answers the next call.
  */
-export function ReplayLink({ gameId }: { gameId: string }) {
+export function ReplayLink({ gameId, inTournament }: { gameId: string; inTournament: boolean }) {
   const remember = () => {
-    openedFrom = location.hash;
+    openedFrom = inTournament ? "" : location.hash;
   };
-  return isFramed ? (
+  return isFramed || inTournament ? (
     <a class="button" href={replayLink(gameId)} onClick={remember}>
       {t.watchReplay}
     </a>

@@ -36,6 +36,8 @@ export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) 
       </label>
       {made && <p class="note">{t.viewLinkLasts(dateAndTime(made.endsAt))}</p>}
       {!!failure && <p class="note">{texts.onlyForInsiders}</p>}
+      {!replay.isOver && <p class="note">{isPrivate ? texts.onlyForInsiders : texts.opensWhenOver}</p>}
+      {shareUrl() === "" && <p class="note">{t.onlyThisMachine}</p>}
       <button type="button" class="button primary" disabled={!isReady} onClick={() => copy(field.current)}>
         <Icon name="link" /> {t.copyLink}
       </button>

@@ -10,6 +10,7 @@ import { Action } from "../ui/Action";
 import { IconButton } from "../ui/Icon";
 import { LogoImage } from "../ui/Symbols";
 import { Controls } from "./Controls";
+import { InTournament } from "./InTournament";
 import { Jump } from "./Jump";
 import type { LoadedReplay } from "./loading";
 import { markersOf } from "./markers";
@@ -72,6 +73,7 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
             </optgroup>
           </select>
         </header>
+        <InTournament id={context.room.tournamentId} gameId={replay.gameId} hasEnded={!!context.live.table?.ending} />
         <main class="game">
           {!fromFile && !replay.isOver && (
             <p class="row centred watching">

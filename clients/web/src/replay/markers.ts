@@ -7,6 +7,7 @@ import { texts } from "./texts";
 /** A moment worth jumping to. */
 export interface Marker extends MarkerLabel {
   ms: number;
+  /** From 1. The wait for the players counts as part of the first round. */
   round: number;
 }
 
@@ -32,7 +33,7 @@ export function markersOf(
     return frame.events.flatMap((event) => {
       if (startsRound(event)) round++;
       const label = labelOf(event);
-      return label ? [{ ...label, ms: replay.timeOf(frame), round }] : [];
+      return label ? [{ ...label, ms: replay.timeOf(frame), round: round || 1 }] : [];
     });
   });
 }

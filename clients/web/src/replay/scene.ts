@@ -35,5 +35,5 @@ export function sceneOf(
     drawing: (canvasId) => replay.drawingAt(canvasId, playhead.ms),
   };
   const room = create(RoomSchema, { tournamentId: whole.tournamentId });
-  return [{ client, live, room, isTable: true }, secrets];
+  return [{ client, live, room, isTable: true, teamNames: replay.teamNames }, secrets];
 }

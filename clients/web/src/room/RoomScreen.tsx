@@ -1,4 +1,4 @@
-import { type Client, type Event, GameStatus, type Live, type Room } from "@inktable/sdk";
+import { type Client, type Event, GameStatus, type Live, type Room, type Tournament } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useExpiryWarning } from "../access/expiry";
 import { useKnown } from "../access/rights";
@@ -29,6 +29,7 @@ import { Lobby } from "./lobby/Lobby";
 import { GameScreen } from "./play/GameScreen";
 import { Results } from "./play/Results";
 import { shownStatus } from "./play/seats";
+import { useTeamNames } from "./play/teamNames";
 import { TopBar } from "./TopBar";
 
 const inkStore = { read: () => readStored("ink"), write: (text: string) => writeStored("ink", text) };
@@ -40,14 +41,17 @@ interface Props {
   isArbiter?: boolean;
   /** The room before this member came back to it. Their return can change it, as when it ends a loan of the host's role. */
   before?: Room | undefined;
+  /** The room's tournament, if the page follows it. */
+  tournament?: Tournament | undefined;
 }
 
-export function RoomScreen({ client, roomId, isTable, isArbiter, before }: Props) {
+export function RoomScreen({ client, roomId, isTable, isArbiter, before, tournament }: Props) {
   const live = useLive(client, roomId);
   useKnown(isTable ? undefined : client);
   useExpiryWarning(isTable ? undefined : live);
   useWakeLock(!live?.failure);
   const ending = useEnding(client, live, isTable);
+  const teamNames = useTeamNames(client, live?.room, tournament);
   const watchedGameId = useRef("");
   const game = gameIn(live?.view);
   // A new phase starts at the top, wherever the last one was scrolled to.
@@ -78,7 +82,7 @@ export function RoomScreen({ client, roomId, isTable, isArbiter, before }: Props
   if (!gameOf(room.settings) || (view && !game)) return <StatusPage title={t.reasons.MALFORMED} />;
   if (view && live.table?.status !== GameStatus.ENDED) watchedGameId.current = view.gameId;
   const inGame = part !== "lobby";
-  const context = { client, live, room, isTable, isArbiter };
+  const context = { client, live, room, isTable, isArbiter, teamNames };
   return (
     <RoomContext.Provider value={context}>
       <div class={isTable ? "room is-table" : "room"}>

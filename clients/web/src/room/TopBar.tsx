@@ -41,7 +41,9 @@ export function TopBar({ inGame }: { inGame: boolean }) {
       {room.tournamentId && live.view?.seat === undefined && (
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(exitLink(room))} />
       )}
-      <h1>{running ? t.round(live.table?.round ?? 0, roundCountOf(live.view)) : <Logo href={logoLink} />}</h1>
+      <h1>
+        {running && live.table?.round ? t.round(live.table.round, roundCountOf(live.view)) : <Logo href={logoLink} />}
+      </h1>
       <div class="connection" role="status">
         {live.status === "reconnecting" && <p>{t.reconnecting}</p>}
       </div>

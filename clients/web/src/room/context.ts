@@ -27,6 +27,8 @@ export interface RoomContextValue {
   isTable: boolean;
   /** An arbiter of the room's tournament has the host's controls. */
   isArbiter?: boolean | undefined;
+  /** By side, if a tournament's teams play. Other teams are known by their pawns. */
+  teamNames?: string[] | undefined;
 }
 
 export const RoomContext = createContext<RoomContextValue | undefined>(undefined);
@@ -66,6 +68,7 @@ export function useGame() {
   const authorById = (id: string) => ({ id, name: nameById(id) });
   const holderOf = (seat: number) => table.seats[seat]?.playerId ?? "";
   const nameOf = (seat: number) => nameById(holderOf(seat));
+  const pawnOf = (side: number) => t.pawns[table.sides[side]?.pawn ?? 0];
   return {
     ...room,
     view,
@@ -79,7 +82,10 @@ export function useGame() {
       authorById(drawerPlayerId || holderOf(penSeat)),
     /** Whether a moderator has taken the canvas down. */
     isWithheld: (canvas: Canvas) => room.live.withheld.canvasIds.includes(canvas.id),
-    sideName: (side: number) => t.pawns[table.sides[side]?.pawn ?? 0] || nameOf(side),
+    /** The shortest name for a team, or that of a player who plays alone. */
+    sideName: (side: number) => room.teamNames?.[side] || pawnOf(side) || nameOf(side),
+    /** The same for a sentence, in which a pawn's colour is not enough. */
+    sideLabel: (side: number) => room.teamNames?.[side] || (pawnOf(side) ? t.team(pawnOf(side)) : nameOf(side)),
     canvasOf: (seat: number) => table.canvases.find((canvas) => canvas.penSeat === seat),
     /** Makes a move in the round that is on the screen. */
     play: (move: moves.Move) => channelOf(room.live).play(move, view),

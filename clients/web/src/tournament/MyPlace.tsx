@@ -2,7 +2,8 @@ import { Attendance, type Entrant, type MyTable, RoundStatus, TournamentStatus }
 import { t } from "../i18n";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
-import { isOut, roundName, useTournament } from "./context";
+import { hasStarted, isOut, roundName, useTournament } from "./context";
+import { Forfeits, takenOutBy } from "./rulings/Forfeits";
 import { tt } from "./texts";
 
 /** Where the entrant should be, and what they should do. */
@@ -28,6 +29,7 @@ export function MyPlace() {
       <div class="stack" role="status">
         <h2>{headline}</h2>
         {detail && <p>{detail}</p>}
+        <Forfeits />
       </div>
       {mustCheckIn && (
         <Action class="primary big" onAction={() => poller.attend()}>
@@ -54,9 +56,12 @@ function situation(
   const standing = tournament.standings.find((each) => each.competitor === mine);
   const ranked = tournament.standings.filter((each) => each.rank > 0).length;
   const seat = round && `${roundName(round)} · ${tt.table(myTable.table)}`;
-  if (myTable.roomId || myTable.opening) return [seat ?? "", me.playing];
+  const isTakenOut = !!myTable.roomId && !!takenOutBy(tournament, mine, myTable.roomId);
+  if ((myTable.roomId && !isTakenOut) || myTable.opening) return [seat ?? "", me.playing];
   if (isOut(entrant)) return entrant.attendance === Attendance.REPLACED ? [me.replaced] : [me.withdrawn, me.askArbiter];
-  if (standing?.rank === 0) return [me.disqualified, me.seeRulings];
+  if (standing?.rank === 0) return [me.disqualified];
+  if (isTakenOut) return [me.forfeited, me.keepOpen];
+  if (myTable.tournamentStatus === TournamentStatus.FINISHED && standing?.rank === 1) return [me.won];
   if (myTable.tournamentStatus >= TournamentStatus.FINISHED)
     return [standing ? me.finished(standing.rank, ranked) : tt.allPlayed];
   if (mustCheckIn) return [entrant.attendance === Attendance.ABSENT ? me.missed : me.checkIn, me.checkInHint];
@@ -65,7 +70,8 @@ function situation(
   if (round.strandedPlayerIds.includes(entrant.playerId))
     return [tt.desk.stranded, round.knockout ? me.mayWatch : tt.desk.strandedHint];
   if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
-  if (round.knockout && !myTable.table) return [me.knockedOut, me.mayWatch];
+  if (round.knockout && !myTable.table)
+    return hasStarted(round) ? [me.knockedOut, me.mayWatch] : [me.noSeatYet(roundName(round)), me.mayChange];
   if (myTable.table && (myTable.roundStatus === RoundStatus.SEATED || myTable.roundStatus === RoundStatus.CALLED)) {
     const others = round.tables[myTable.table - 1]?.competitors.filter((each) => each !== mine) ?? [];
     const called = round.shortTeams.includes(mine) ? tt.desk.teamIsShort : me.called;

@@ -1,5 +1,12 @@
-import { Outcome, RoundStatus, type TableGame, type TournamentRound, type TournamentTable } from "@inktable/sdk";
-import type { ComponentChildren } from "preact";
+import {
+  Outcome,
+  RoundStatus,
+  type TableGame,
+  TournamentFormat,
+  type TournamentRound,
+  type TournamentTable,
+} from "@inktable/sdk";
+import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { minus } from "../format";
 import { t } from "../i18n";
@@ -71,6 +78,8 @@ interface CardProps {
 export function TableCard({ round, number, onMove, children }: CardProps) {
   const { competitors, games, results } = round.tables[number - 1] as TournamentTable;
   const game = games.at(-1);
+  // After a cut, a knockout's games decide only who goes on.
+  const addsPoints = useTournament().settings.format === TournamentFormat.KNOCKOUT || !round.knockout;
   const rows = competitors.map((competitor, side) => ({ competitor, side, result: results[side] }));
   rows.sort((a, b) => (a.result?.place ?? 0) - (b.result?.place ?? 0));
   const unscored = game?.outcome === Outcome.ABANDONED ? tt.abandoned : tt.void;
@@ -91,7 +100,7 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
           >
             {result?.forfeited && <span class="tag">{tt.forfeit}</span>}
             {result && <b class="table-score">{minus(result.score)}</b>}
-            {result && <small>{tt.inPoints(points(result.points))}</small>}
+            {result && addsPoints && <small>{tt.inPoints(points(result.points))}</small>}
           </Competitor>
         ))}
       </ol>
@@ -101,25 +110,33 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
 }
 
 function TableLinks({ table }: { table: TournamentTable }) {
-  const { poller, settings, link, replay } = useTournament();
+  const { poller, tournament, settings, link, replay } = useTournament();
   const { myTable, arbiter } = poller;
   const destination = ({ roomId, roomCode }: TableGame) =>
     roomId === myTable?.roomId && !arbiter
       ? [link("play", roomId), tt.backToTable]
       : [link("watch", roomCode), arbiter ? tt.enter : tt.watch];
   const mayEnter = ({ roomId }: TableGame) => !!arbiter || roomId === myTable?.roomId || !settings.room?.noSpectators;
+  // The server keeps a running game's secrets from an arbiter who has the name of one of its players.
+  const namesake = arbiter && tournament.entrants.find((entrant) => entrant.name === arbiter.pass.name);
+  const isPlaying = ({ lineups }: TableGame) =>
+    lineups.some(({ playerIds }) => [namesake, myTable?.entrant].some((me) => me && playerIds.includes(me.playerId)));
   return table.games.map((game, index) => {
     const [href, label] = destination(game);
-    return game.outcome ? (
-      <a key={game.gameId} class="button" {...replay(game.gameId)}>
-        {index < table.games.length - 1 ? tt.earlierGame(index + 1) : tt.replay}
-      </a>
-    ) : (
-      game.roomCode && mayEnter(game) && (
-        <a key={game.gameId} class="button" href={href}>
-          {label}
-        </a>
-      )
+    const isOpen = !game.outcome && !!game.roomCode;
+    return (
+      <Fragment key={game.gameId}>
+        {isOpen && mayEnter(game) && (
+          <a class="button" href={href}>
+            {label}
+          </a>
+        )}
+        {(!!game.outcome || (isOpen && !!arbiter && !isPlaying(game))) && (
+          <a class="button" href={replay(game.gameId)}>
+            {index < table.games.length - 1 ? tt.earlierGame(index + 1) : isOpen ? tt.replaySoFar : tt.replay}
+          </a>
+        )}
+      </Fragment>
     );
   });
 }
@@ -127,7 +144,7 @@ function TableLinks({ table }: { table: TournamentTable }) {
 export function Unseated({ round, onMove }: { round: TournamentRound; onMove?: OnMove }) {
   const group = (title: string, competitors: number[], onMove: OnMove) =>
     competitors.length > 0 && (
-      <section class="card stack table-card">
+      <section class="card stack table-card unseated">
         <h2>{title}</h2>
         <ul class="people">
           {competitors.map((competitor) => (

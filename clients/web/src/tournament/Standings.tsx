@@ -1,9 +1,16 @@
-import { Attendance, type Client, type TournamentRound, type TournamentStanding } from "@inktable/sdk";
+import {
+  Attendance,
+  type Client,
+  type TournamentRound,
+  type TournamentStanding,
+  TournamentStatus,
+} from "@inktable/sdk";
 import { numberFormat } from "../format";
 import { t } from "../i18n";
 import { download } from "../share";
 import { Action } from "../ui/Action";
-import { hasStarted, isOut, roundName, useTournament } from "./context";
+import { Icon } from "../ui/Icon";
+import { hasStarted, isFinal, isOut, roundName, useTournament } from "./context";
 import { tt } from "./texts";
 
 const MAX_ROUND_COLUMNS = 10;
@@ -11,6 +18,21 @@ const BYTE_ORDER_MARK = "\uFEFF";
 
 export const points = numberFormat(2);
 const margin = numberFormat(1, "exceptZero");
+
+/** Announces the winner, once the last round has been played. */
+export function Winner() {
+  const { status, standings } = useTournament().tournament;
+  const winner = status === TournamentStatus.FINISHED && standings.find((standing) => standing.rank === 1);
+  if (!winner) return null;
+  return (
+    <p class="card tournament-winner" role="status">
+      <Icon name="crown" />
+      <span>
+        {tt.winner} <bdi>{winner.name}</bdi>
+      </span>
+    </p>
+  );
+}
 
 export function Standings() {
   const { tournament, settings } = useTournament();
@@ -51,7 +73,9 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
           <th scope="col" class="who">
             {hasTeams ? tt.team : tt.name}
           </th>
-          {rounds.map((round) => heading([tt.roundShort(round.number), roundName(round)], "wide-only"))}
+          {rounds.map((round) =>
+            heading([isFinal(round) ? tt.final : tt.roundShort(round.number), roundName(round)], "wide-only"),
+          )}
           {heading(tt.columns.points)}
           {heading(tt.columns.margin)}
           {heading(tt.columns.strength)}
@@ -102,7 +126,7 @@ function RoundResult({ round, standing }: { round: TournamentRound; standing: To
   const isShared = table?.results.some((other) => other !== result && other.place === result.place);
   const place = result.forfeited ? tt.forfeit : `${isShared ? "=" : ""}${tt.place(result.place)}`;
   return (
-    <a {...replay(game.gameId)} title={`${tt.replay}: ${name}, ${roundName(round)}`}>
+    <a href={replay(game.gameId)} title={`${tt.replay}: ${name}, ${roundName(round)}`}>
       {place}
     </a>
   );
@@ -118,6 +142,9 @@ function Downloads() {
     BYTE_ORDER_MARK,
     (await standings(client, "csv")).replace(BYTE_ORDER_MARK, ""),
   ];
+  const xlsx = async (client: Client) => [
+    Uint8Array.from((await client.tournaments.exportStandings({ tournamentId, format: "xlsx" })).data),
+  ];
   const json = async (client: Client) => [await standings(client, "json")];
   const bundle = async (client: Client) => {
     const texts: string[] = [];
@@ -130,10 +157,11 @@ function Downloads() {
     return texts;
   };
   const stem = settings.title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || tournamentId;
-  const save = (ending: string, read: (client: Client) => Promise<string[]>) => async () =>
+  const save = (ending: string, read: (client: Client) => Promise<BlobPart[]>) => async () =>
     download(`${stem}.${ending}`, new Blob(await poller.read(read), { type: "application/octet-stream" }));
   return (
     <>
+      <Action onAction={save("xlsx", xlsx)}>{tt.download("Excel")}</Action>
       <Action onAction={save("csv", csv)}>{tt.download("CSV")}</Action>
       <Action onAction={save("json", json)}>{tt.download("JSON")}</Action>
       <Action onAction={save("ndjson", bundle)}>{tt.downloadBundle}</Action>

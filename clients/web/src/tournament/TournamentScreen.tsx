@@ -1,13 +1,12 @@
 import { TournamentStatus } from "@inktable/sdk";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { texts as broadcastTexts } from "../broadcast/texts";
 import { t } from "../i18n";
 import { useWakeLock } from "../phone/awake";
 import { RoomScreen } from "../room/RoomScreen";
-import { broadcastLink, tournamentLink } from "../route";
+import { broadcastLink } from "../route";
 import { SeasonLink } from "../season/InTournament";
 import { SeasonScreen } from "../season/SeasonScreen";
-import { playCue } from "../sound";
 import { Icon } from "../ui/Icon";
 import { Shell, Tabs } from "../ui/Shell";
 import { ErrorPage, StatusPage } from "../ui/StatusPage";
@@ -16,12 +15,14 @@ import { Sheet } from "./arbiter/Links";
 import { NextStep } from "./arbiter/NextStep";
 import { Setup } from "./arbiter/Setup";
 import { summary, TournamentContext, useTournament } from "./context";
+import { useAutoJoin } from "./joining";
 import { MyPlace } from "./MyPlace";
-import { Projector } from "./Projector";
-import { type TournamentPoller, usePoller } from "./poller";
+import { usePoller } from "./poller";
+import { Projector } from "./projector/Projector";
 import { Rounds } from "./Rounds";
 import { Rulings } from "./Rulings";
-import { Standings } from "./Standings";
+import { ForfeitDialog } from "./rulings/Forfeits";
+import { Standings, Winner } from "./Standings";
 import { tt } from "./texts";
 import { Watch } from "./Watch";
 
@@ -33,12 +34,19 @@ type Tab = keyof typeof TABS;
 export function TournamentScreen({ id, section, detail }: { id: string; section: string; detail: string }) {
   const poller = usePoller(id);
   const { tournament, failure, entrant, arbiter, refused } = poller;
-  useAutoJoin(poller, section);
+  // A projector may be driven from the browser of someone who plays.
+  useAutoJoin(poller, section !== "screen");
+  useEffect(() => (section === "play" ? () => poller.checkSeat() : undefined), [poller, section]);
   // A locked phone would miss the call to a round.
   useWakeLock(section === "screen" || (!!entrant && !!tournament && tournament.status < TournamentStatus.FINISHED));
   // A game goes on while the tournament cannot be read.
   if (section === "play" && entrant)
-    return <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} />;
+    return (
+      <TournamentContext.Provider value={{ poller }}>
+        <RoomScreen key={detail} client={entrant.client} roomId={detail} isTable={false} tournament={tournament} />
+        {tournament && <ForfeitDialog roomId={detail} />}
+      </TournamentContext.Provider>
+    );
   if (failure && !poller.isOffline && refused.length > 0) return <StatusPage title={t.reasons.TOKEN_REVOKED} />;
   if (failure && (!tournament || !poller.isOffline)) return <ErrorPage failure={failure} />;
   if (!tournament) return <StatusPage title={t.connecting} />;
@@ -59,21 +67,6 @@ export function TournamentScreen({ id, section, detail }: { id: string; section:
       )}
     </TournamentContext.Provider>
   );
-}
-
-/** Takes the entrant into each of their games, once, so that they can step out and look at the standings. */
-function useAutoJoin(poller: TournamentPoller, section: string): void {
-  const { id, myTable } = poller;
-  const roomId = myTable?.roomId;
-  const entered = useRef("");
-  useEffect(() => {
-    // A projector may be driven from the browser of someone who plays.
-    if (!roomId || entered.current === roomId || section === "screen") return;
-    entered.current = roomId;
-    playCue("begin");
-    location.assign(tournamentLink(id, "play", roomId));
-  }, [id, roomId, section]);
-  useEffect(() => (section === "play" ? () => poller.checkSeat() : undefined), [poller, section]);
 }
 
 function Overview({ section, detail }: { section: string; detail: string }) {
@@ -117,6 +110,7 @@ function Overview({ section, detail }: { section: string; detail: string }) {
           </button>
         </div>
       ))}
+      <Winner />
       <MyPlace />
       {arbiter && <NextStep />}
       <Tabs label={tt.sections} current={link(tab)} tabs={tabs.map((each) => [link(each), tt.tabs[each]])} />

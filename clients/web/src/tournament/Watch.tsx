@@ -44,5 +44,5 @@ export function Watch({ code, poller }: { code: string; poller: TournamentPoller
 
   if (failure) return <ErrorPage failure={failure} retry={enter} exit={tournamentLink(poller.id)} />;
   if (!entry) return <StatusPage title={t.connecting} />;
-  return <RoomScreen {...entry} isTable={!isArbiter} isArbiter={isArbiter} />;
+  return <RoomScreen {...entry} isTable={!isArbiter} isArbiter={isArbiter} tournament={poller.tournament} />;
 }

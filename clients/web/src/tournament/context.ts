@@ -35,11 +35,8 @@ export function useTournament() {
     /** This browser's competitor, or 0. */
     mine: poller.myTable?.entrant?.competitor ?? 0,
     link: (...parts: string[]) => tournamentLink(tournament.id, ...parts),
-    /** A replay link's attributes. An entrant gets a new tab, so that this page can answer the next round's call. */
-    replay: (gameId: string) => ({
-      href: withView(replayLink(gameId), poller.arbiter || poller.entrant ? "" : viewTokenFor(tournament.id)),
-      target: poller.entrant ? "_blank" : "_self",
-    }),
+    replay: (gameId: string) =>
+      withView(replayLink(gameId), poller.arbiter || poller.entrant ? "" : viewTokenFor(tournament.id)),
     nameOf: (competitor: number) => tournament.competitors[competitor - 1]?.name ?? "",
     manage: async (kind: ActionKind) => {
       const asked = { tournamentId: tournament.id, action: { kind } } as Request;
@@ -71,8 +68,19 @@ export function undoableRound({ rounds }: Tournament): TournamentRound | undefin
   return latest && hasStarted(latest) && latest.tables.every((table) => !table.results.length) ? latest : undefined;
 }
 
+export function isFinal(round: TournamentRound): boolean {
+  return round.knockout && round.tables.length === 1 && round.byes.length === 0;
+}
+
 export function roundName(round: TournamentRound): string {
-  return round.knockout && round.tables.length === 1 && round.byes.length === 0 ? tt.final : t.round(round.number);
+  return isFinal(round) ? tt.final : t.round(round.number);
+}
+
+/** Names a round and one of its tables. The round may since have been taken back. */
+export function tableName({ rounds }: Tournament, at: { round: number; table: number } | undefined): string {
+  const { round = 1, table = 1 } = at ?? {};
+  const played = rounds[round - 1];
+  return `${played ? roundName(played) : t.round(round)} · ${tt.table(table)}`;
 }
 
 /** The game, the format and how far the event has got. */

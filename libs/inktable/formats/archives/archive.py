@@ -42,6 +42,7 @@ class Archive:
     players: list[Player] = field(default_factory=list)
     commits: list[GameCommit] = field(default_factory=list)
     ink: list[InkBatch] = field(default_factory=list)
+    team_names: list[str] = field(default_factory=list)
 
     @property
     def end(self) -> ArchiveLine.End:
@@ -51,7 +52,7 @@ class Archive:
 def write_archive(archive: Archive, key: Ed25519PrivateKey) -> str:
     messages = [
         ArchiveLine(header=archive.header),
-        ArchiveLine(names=ArchiveLine.Names(players=archive.players)),
+        ArchiveLine(names=ArchiveLine.Names(players=archive.players, team_names=archive.team_names)),
         *(ArchiveLine(commit=commit) for commit in archive.commits),
         *(ArchiveLine(ink=batch) for batch in archive.ink),
     ]
@@ -129,6 +130,7 @@ def parse_archive(text: str) -> Archive:
         previous = kind
         if kind == "names":
             archive.players += line.names.players
+            archive.team_names += line.names.team_names
         elif kind == "commit":
             archive.commits.append(line.commit)
         elif kind == "ink":

@@ -40,6 +40,7 @@ def _sheet(archive: Archive, state: GameState) -> dict[str, Any]:
         "outcome": Outcome.Name(table.ending.outcome).removeprefix("OUTCOME_").lower(),
         "totals": [side.score for side in table.sides],
         "winners": sorted({table.seats[seat].side for seat in table.ending.winner_seats}),
+        **({"team_names": archive.team_names} if len(archive.team_names) == len(table.sides) else {}),
         **pinned_rules(state.public).sheet(archive.commits),
     }
 
@@ -55,5 +56,7 @@ def _lines(sheet: dict[str, Any], state: GameState) -> list[str]:
     lines += ["", "Totals"]
     for number, side in enumerate(state.public.table.sides):
         names = ", ".join(sheet["players"][seat] for seat in side.seats)
+        if "team_names" in sheet:
+            names = f"{sheet['team_names'][number]}: {names}"
         lines.append(f"  {side.score:3}  {names}{'  (wins)' if number in sheet['winners'] else ''}")
     return lines

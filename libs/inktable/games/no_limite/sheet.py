@@ -83,38 +83,41 @@ def prompts(state: GameState, seat: int) -> list[Prompt]:
 
 
 def describe_round(sheet: dict[str, Any], played: dict[str, Any]) -> list[str]:
-    """Describes one round as lines of text, in which teams and slots count from 1."""
+    """Describes one round as lines of text, in which slots and unnamed teams count from 1."""
     names = sheet["players"]
-    drawers = [f"{names[seat]} for team {team}" for team, seat in enumerate(played["drawers"], 1) if seat is not None]
+    numbers = range(1, len(played["spaces"]) + 1)
+    teams = sheet.get("team_names") or [f"team {number}" for number in numbers]
+    subjects = sheet.get("team_names") or [f"Team {number}" for number in numbers]
+    drawers = [f"{names[seat]} for {teams[team]}" for team, seat in enumerate(played["drawers"]) if seat is not None]
     kind = "ALL PLAY" if played["all_play"] else "ordinary"
-    lines = [f"Team {played['turn'] + 1}'s turn, {kind}; drawn by {', '.join(drawers)}"]
-    lines += [_describe_card(names, played, slot) for slot in range(len(played["cards"]))]
+    lines = [f"{subjects[played['turn']]}'s turn, {kind}; drawn by {', '.join(drawers)}"]
+    lines += [_describe_card(names, teams, played, slot) for slot in range(len(played["cards"]))]
     if played["timer_stopped"]:
         lines.append("The timer stopped early: no team had a drawer and a guesser left")
     if played["challenger"] is not None:
         lines.append(f"Challenged by {names[played['challenger']]}")
-    lines += [_describe_ruling(names, ruling) for ruling in played["rulings"]]
+    lines += [_describe_ruling(names, teams, ruling) for ruling in played["rulings"]]
     if played["winner"] is not None:
-        lines.append(f"Team {played['winner'] + 1} won the round")
-    spaces = ", ".join(f"team {team} on {space}" for team, space in enumerate(played["spaces"], 1))
+        lines.append(f"{subjects[played['winner']]} won the round")
+    spaces = ", ".join(f"{teams[team]} on {space}" for team, space in enumerate(played["spaces"]))
     return [*lines, f"Pawns: {spaces}"]
 
 
-def _describe_card(names: list[str], played: dict[str, Any], slot: int) -> str:
+def _describe_card(names: list[str], teams: list[str], played: dict[str, Any], slot: int) -> str:
     card = played["cards"][slot]
     line = f"Slot {slot + 1} (until {_seconds(played['falls_ms'][slot])}): {card['word']}"
     line += f", {card['category'] or 'worth'} {card['points']}"
     if card["won_by"] is None:
         voided = any(ruling["slot"] == slot for ruling in played["rulings"])
         return f"{line}; {'voided' if voided else 'not won'}"
-    line += f"; team {card['won_by'] + 1} at {_seconds(card['at_ms'])}"
+    line += f"; {teams[card['won_by']]} at {_seconds(card['at_ms'])}"
     guess = next((guess for guess in played["guesses"] if guess["id"] == card["claim_id"]), None)
     return line if guess is None else f'{line} ({names[guess["by"]]}: "{guess["text"]}")'
 
 
-def _describe_ruling(names: list[str], ruling: dict[str, Any]) -> str:
+def _describe_ruling(names: list[str], teams: list[str], ruling: dict[str, Any]) -> str:
     author = (ruling["author"] or "an organizer") if ruling["author_seat"] is None else names[ruling["author_seat"]]
-    decision = "voided" if ruling["awarded_to"] is None else f"awarded to team {ruling['awarded_to'] + 1}"
+    decision = "voided" if ruling["awarded_to"] is None else f"awarded to {teams[ruling['awarded_to']]}"
     return f"Ruling by {author}: slot {ruling['slot'] + 1} {decision} ({ruling['reason']})"
 
 

@@ -67,3 +67,37 @@ class ActiveRulings:
             margin = UNIT * (score if key[0] else min(scores)) - UNIT * sum(scores) // count
             results.append(Result(competitor, score, ahead + 1, not key[0], share * key[0], points * key[0], margin))
         return results
+
+
+def lasting_rulings(tournament: Tournament) -> dict[int, Decision.Game]:
+    """Maps the number of each ruling that lifting cannot undo to the table where it lasts.
+
+    A ruling on a running game takes someone out of it or abandons it, and the game's own result then shows that.
+    """
+    if not tournament.rulings:
+        return {}
+    tables: dict[str, tuple[Decision.Game, TournamentTable]] = {}
+    latest_game_ids: dict[int, str] = {}
+    for played in tournament.rounds:
+        for number, table in enumerate(played.tables, 1):
+            if table.games:
+                tables[table.games[-1].game_id] = Decision.Game(round=played.number, table=number), table
+                latest_game_ids |= dict.fromkeys(table.competitors, table.games[-1].game_id)
+    lasting = {}
+    for ruling in tournament.rulings:
+        decision = ruling.decision
+        competitor = decision.forfeit.competitor or decision.disqualify_competitor
+        # Once a disqualification is lifted, its competitor's latest game may be one that it never touched.
+        game_id = ruling.game_id or ("" if ruling.lifted else latest_game_ids.get(competitor, ""))
+        if game_id not in tables or not (competitor or decision.HasField("void_game")):
+            continue
+        at, table = tables[game_id]
+        game = table.games[-1]
+        if not competitor:
+            lasts = not game.places
+        else:
+            is_gone = list(table.competitors).index(competitor) in game.gone_sides
+            lasts = not game.outcome or (is_gone and bool(game.places))
+        if lasts:
+            lasting[ruling.number] = at
+    return lasting

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from inktable.organizing.tournaments.draft import not_entrant
 from inktable.organizing.tournaments.lineups import can_be_seated
-from inktable.organizing.tournaments.results import UNIT
+from inktable.organizing.tournaments.results import UNIT, lasting_rulings
 from inktable.organizing.tournaments.settings import has_teams
 from inktable.organizing.tournaments.stages import awaited, next_stage, round_in_play, short_of_players, started_rounds
 from inktable.organizing.tournaments.standings import Standings
@@ -25,6 +25,8 @@ def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     for table in (table for played in view.rounds for table in played.tables):
         for each in standings.active_rulings.results(table):
             table.results.add(score=each.score, place=each.place, points=each.points / UNIT, forfeited=each.forfeited)
+    for number, at in lasting_rulings(view).items():
+        view.rulings[number - 1].lasts_at.CopyFrom(at)
     view.standings.extend(standings.lines())
     for line in view.standings:
         line.name = view.competitors[line.competitor - 1].name
@@ -58,6 +60,7 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
             view.status = api.TOURNAMENT_STATUS_FINISHED
         else:
             view.next_round = stage.number
+            view.next_is_final = stage.knockout and len(stage.competitors) <= view.settings.table_size
     return view
 
 

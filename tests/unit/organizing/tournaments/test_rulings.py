@@ -156,3 +156,42 @@ def test_a_round_that_is_taken_back_gives_no_byes_and_unseats_the_next():
     event.manage(seat_round=2)
     event.rule(replay_round=1)
     assert (set(event.points.values()), len(event.view.rounds), event.view.next_round) == ({0}, 0, 1)
+
+
+def lasting(event):
+    return [ruling.number for ruling in event.view.rulings if ruling.HasField("lasts_at")]
+
+
+@pytest.mark.parametrize("kind", ["forfeit", "disqualify_competitor"])
+def test_a_ruling_that_took_someone_out_of_a_game_lasts_until_it_is_played_again(kind):
+    event = Event("abcd")
+    event.start()
+    event.rule(**{kind: event.at("a") if kind == "forfeit" else event.number("a")})
+    assert lasting(event) == [1]
+    event.finish(gone_sides=[list(event.view.rounds[0].tables[0].competitors).index(event.number("a"))])
+    at = event.view.rulings[0].lasts_at
+    assert (at.round, at.table) == (1, 1)
+    event.rule(lift_ruling=1)
+    assert event.points["a"] == 0
+    event.rule(replay_game=at)
+    assert lasting(event) == []
+    event.finish()
+    assert event.points["a"] == 1
+
+
+def test_a_void_lasts_only_if_it_abandoned_the_game(event):
+    event.rule(void_game=FIRST)
+    event.rule(forfeit=event.at("a"))
+    event.start()
+    event.rule(void_game={"round": 2, "table": 1})
+    event.finish(outcome="OUTCOME_ABANDONED", places=[])
+    assert lasting(event) == [3]
+
+
+@pytest.mark.parametrize(("cut", "expected"), [(4, [False, True]), (8, [False, False, True])])
+def test_the_final_is_known_before_it_is_seated(cut, expected):
+    event, found = Event("abcdefgh", rounds=1, cut=cut), []
+    while event.view.next_round:
+        found.append(event.view.next_is_final)
+        event.play()
+    assert found == expected

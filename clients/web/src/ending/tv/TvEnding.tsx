@@ -1,6 +1,6 @@
-import { t } from "../../i18n";
 import { useGame } from "../../room/context";
 import { Standings } from "../../room/play/Standings";
+import { placesOf } from "../../room/play/WhyItEnded";
 import { Fit } from "../../ui/Fit";
 import { Icon } from "../../ui/Icon";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
@@ -35,14 +35,14 @@ function Winner() {
 
 /** It repeats the standings, so a screen reader skips it. */
 function Podium() {
-  const { table, sideName, nameOf } = useGame();
-  const standings = table.ending?.standings ?? [];
+  const { table, sideName, sideLabel, nameOf } = useGame();
+  const standings = placesOf(table);
   const figure = (side: number) => {
     const { pawn = 0, seats = [] } = table.sides[side] ?? {};
     return (
       <div key={side} class="figure">
         {pawn ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
-        <Fit text={pawn ? t.team(sideName(side)) : nameOf(seats[0] ?? side)} />
+        <Fit text={pawn ? sideLabel(side) : nameOf(seats[0] ?? side)} />
       </div>
     );
   };

@@ -1,6 +1,5 @@
 import type { NoLimitePublic, Pawn, Side } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../../i18n";
 import { useGame } from "../../room/context";
 import { PawnFigure, Shape } from "../../ui/Symbols";
 import { texts } from "./texts";
@@ -16,7 +15,7 @@ function columnsOf(spaces: number): number {
 
 /** A track that snakes down the board. ALL PLAY spaces have a star. */
 export function Board({ game }: { game: NoLimitePublic }) {
-  const { table } = useGame();
+  const { table, sideLabel } = useGame();
   const last = game.settings?.lastSpace ?? 0;
   const columns = columnsOf(last + 1);
   const rows = Math.ceil((last + 1) / columns);
@@ -39,7 +38,7 @@ export function Board({ game }: { game: NoLimitePublic }) {
     return { "--size": 0.44, "--x": x, "--y": Math.floor(index / 2) - 0.5 };
   };
   const spaces = Array.from({ length: last + 1 }, (_, space) => space);
-  const where = table.sides.map((side) => texts.onSpace(t.team(t.pawns[side.pawn]), side.score, last));
+  const where = table.sides.map((side, team) => texts.onSpace(sideLabel(team), side.score, last));
   return (
     <figure class="card board-card">
       <div

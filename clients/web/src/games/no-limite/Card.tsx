@@ -1,5 +1,4 @@
 import type { NoLimiteCard } from "@inktable/sdk";
-import { t } from "../../i18n";
 import { useGame } from "../../room/context";
 import { PawnFigure } from "../../ui/Symbols";
 import { texts } from "./texts";
@@ -35,7 +34,7 @@ export function columnsFor(words: string[]) {
 
 /** A word card. `word` is passed for a drawer, who knows it before it is public. */
 export function Card({ card, word }: { card: NoLimiteCard; word?: string | undefined }) {
-  const { table } = useGame();
+  const { table, sideLabel } = useGame();
   const winner = card.wonBy === undefined ? undefined : table.sides[card.wonBy];
   const text = card.word || word;
   const category = card.wordCategory ?? card.category;
@@ -49,7 +48,7 @@ export function Card({ card, word }: { card: NoLimiteCard; word?: string | undef
       </header>
       <p class={text ? "word" : "word unknown"}>{text || "?"}</p>
       {winner && (
-        <span class="stamp" role="img" aria-label={texts.wonBy(t.team(t.pawns[winner.pawn]))}>
+        <span class="stamp" role="img" aria-label={texts.wonBy(sideLabel(card.wonBy ?? 0))}>
           <PawnFigure pawn={winner.pawn} />
         </span>
       )}

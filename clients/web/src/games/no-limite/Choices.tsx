@@ -30,13 +30,13 @@ interface ChoiceProps {
 }
 
 function Choice({ game, prompt, how, children }: ChoiceProps) {
-  const { sideName } = useGame();
+  const { sideLabel } = useGame();
   return (
     <section class="card stack choice">
       <header>
         <div class="grow">
           <p class={game.allPlay ? "tag gold" : "tag"}>
-            {game.allPlay ? texts.allPlay : texts.turnOf(t.team(sideName(game.turn)))}
+            {game.allPlay ? texts.allPlay : texts.turnOf(sideLabel(game.turn))}
           </p>
           <h2 aria-live="polite">{prompt}</h2>
         </div>

@@ -7,7 +7,7 @@ import { PawnFigure } from "../../ui/Symbols";
 import { texts } from "./texts";
 
 export function Teams({ game }: { game: NoLimitePublic }) {
-  const { table, seat, authorOf, sideName } = useGame();
+  const { table, seat, authorOf, sideLabel } = useGame();
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: On a wide screen this list scrolls, so the keyboard must reach it.
     <ul class="card people teams" tabIndex={0}>
@@ -15,7 +15,9 @@ export function Teams({ game }: { game: NoLimitePublic }) {
         <li key={team}>
           <PawnFigure pawn={side.pawn} />
           <span class="grow">
-            <b>{t.team(sideName(team))}</b>
+            <b class="team-name">
+              <bdi>{sideLabel(team)}</bdi>
+            </b>
             {team === game.turn && <span class="tag gold">{texts.turn}</span>}
             {seat !== undefined && side.seats.includes(seat) && <span class="tag">{t.you}</span>}
             <small class="mates">

@@ -1,7 +1,7 @@
 /** What the screens need to know about the round, and the viewer's part in it. */
 
 import { type Canvas, mayWatch, type NoLimitePrivate, type NoLimitePublic } from "@inktable/sdk";
-import { language, t } from "../../i18n";
+import { language } from "../../i18n";
 import { useGame } from "../../room/context";
 
 /** A time as a number of seconds, with decimals only if it has any. */
@@ -21,8 +21,7 @@ export function useRole(game: NoLimitePublic) {
 }
 
 export function useTeamName(): (team: number) => string {
-  const { sideName } = useGame();
-  return (team) => t.team(sideName(team));
+  return useGame().sideLabel;
 }
 
 /** The teams that play for this round's cards. */

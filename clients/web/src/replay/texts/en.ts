@@ -27,6 +27,7 @@ export const en = {
   jump: "Jump to",
   share: "Share",
   momentLink: (time: string) => `Link to ${time}`,
+  opensWhenOver: "Until the game ends, this link opens only for arbiters who are not playing in it.",
   onlyForInsiders: "This link opens only for those who may already see the game.",
   download: "Download the archive",
   running: "Still being played.",

@@ -27,6 +27,7 @@ export const es: typeof en = {
   jump: "Ir a",
   share: "Compartir",
   momentLink: (time) => `Enlace a ${time}`,
+  opensWhenOver: "Hasta que termine la partida, este enlace solo se abre para los árbitros que no juegan en ella.",
   onlyForInsiders: "Este enlace solo se abre para quienes ya pueden ver la partida.",
   download: "Descargar el archivo",
   running: "Todavía se está jugando.",

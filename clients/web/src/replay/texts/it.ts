@@ -27,6 +27,7 @@ export const it: typeof en = {
   jump: "Vai a",
   share: "Condividi",
   momentLink: (time) => `Link a ${time}`,
+  opensWhenOver: "Finché la partita non finisce, questo link si apre solo per gli arbitri che non vi giocano.",
   onlyForInsiders: "Questo link si apre solo per chi può già vedere la partita.",
   download: "Scarica l’archivio",
   running: "Partita in corso.",

@@ -27,6 +27,7 @@ export const pt: typeof en = {
   jump: "Ir para",
   share: "Compartilhar",
   momentLink: (time) => `Link para ${time}`,
+  opensWhenOver: "Até o jogo terminar, este link só abre para quem é da arbitragem e não está jogando nele.",
   onlyForInsiders: "Este link só abre para quem já pode ver o jogo.",
   download: "Baixar o arquivo",
   running: "Jogo em andamento.",

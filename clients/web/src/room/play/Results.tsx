@@ -37,7 +37,7 @@ export function Results() {
             <button type="button" class="button to-gallery" onClick={() => drawings.current?.scrollIntoView()}>
               {texts.seeDrawings}
             </button>
-            <ReplayLink gameId={view.gameId} />
+            <ReplayLink gameId={view.gameId} inTournament={!!room.tournamentId} />
             <button type="button" class="button" onClick={leave}>
               {room.tournamentId || room.fixedSeats ? exitLabel(exitLink(room)) : t.backToRoom}
             </button>

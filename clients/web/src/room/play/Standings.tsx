@@ -5,16 +5,14 @@ import { Icon } from "../../ui/Icon";
 import { Avatar, PawnFigure } from "../../ui/Symbols";
 import { useGame } from "../context";
 import { texts } from "./texts";
-import { isOut, sideLabel, WhyItEnded } from "./WhyItEnded";
+import { isOut, placesOf, WhyItEnded } from "./WhyItEnded";
 
 /** The winners and the final scores of a finished game. */
 export function Standings() {
-  const game = useGame();
-  const { table, authorOf, sideName } = game;
-  const { standings = [] } = table.ending ?? {};
+  const { table, authorOf, sideName, sideLabel } = useGame();
+  const standings = placesOf(table);
   const hasTeams = !!table.sides[0]?.pawn;
-  const label = (side: number) => sideLabel(game, side);
-  const winners = standings.filter((standing) => standing.place === 1).map((standing) => label(standing.side));
+  const winners = standings.filter((standing) => standing.place === 1).map((standing) => sideLabel(standing.side));
   const verdict = winners.length > 1 && winners.length === standings.length ? texts.tie : t.wins(winners, hasTeams);
   return (
     <section class="card stack">
@@ -33,7 +31,7 @@ export function Standings() {
               <b class="place">{place}</b>
               {hasTeams ? <PawnFigure pawn={pawn} /> : <Avatar name={sideName(side)} hue={side} />}
               <span class="grow">
-                {hasTeams ? <bdi class="name">{label(side)}</bdi> : <Name author={authorOf(side)} class="name" />}
+                {hasTeams ? <bdi class="name">{sideLabel(side)}</bdi> : <Name author={authorOf(side)} class="name" />}
                 {isOut(table, side) && <span class="tag">{texts.outOfGame}</span>}
                 {hasTeams && (
                   <small class="mates">

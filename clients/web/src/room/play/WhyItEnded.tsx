@@ -2,7 +2,6 @@ import { EndCause, Outcome, RemovalCause, type Table } from "@inktable/sdk";
 import { useContext } from "preact/hooks";
 import { GamesContext } from "../../games/context";
 import type { GameDefinition } from "../../games/definition";
-import { t } from "../../i18n";
 import { useGame } from "../context";
 import { texts } from "./texts";
 
@@ -15,13 +14,21 @@ export const DEPARTURES: Partial<Record<RemovalCause, (name: string) => string>>
   [RemovalCause.FORFEITED]: texts.forfeited,
 };
 
-/** A team's name, or the name of a player who plays alone. */
-export function sideLabel({ table, sideName }: Game, side: number): string {
-  return table.sides[side]?.pawn ? t.team(sideName(side)) : sideName(side);
+/** In a tournament, a team that is left with one player is out too: it forfeits. */
+export function isOut(table: Table, side: number): boolean {
+  const { seats = [], pawn } = table.sides[side] ?? {};
+  return seats.filter((seat) => !table.seats[seat]?.removed).length < (table.tournamentId && pawn ? 2 : 1);
 }
 
-export function isOut(table: Table, side: number): boolean {
-  return !!table.sides[side]?.seats.every((seat) => table.seats[seat]?.removed);
+/** A finished game's places. The game itself may rank a team first that its tournament counts as out. */
+export function placesOf(table: Table): { side: number; place: number }[] {
+  const standings = table.ending?.standings ?? [];
+  const stayed = standings.filter(({ side }) => !isOut(table, side));
+  if (!table.tournamentId || stayed.length === 0) return standings;
+  const ahead = (side: number, place: number) => stayed.filter((other) => isOut(table, side) || other.place < place);
+  return standings
+    .map(({ side, place }) => ({ side, place: ahead(side, place).length + 1 }))
+    .sort((a, b) => a.place - b.place);
 }
 
 /** Why a finished game ended, who went out of it, and how each tie was settled. */
@@ -46,7 +53,7 @@ function cause(game: Game, definition: GameDefinition | undefined): string | und
     case EndCause.LAST_ROUND:
       return texts.lastRound;
     case EndCause.GOAL_REACHED:
-      return definition?.explainGoal?.(sideLabel(game, standings[0]?.side ?? 0));
+      return definition?.explainGoal?.(game.sideLabel(standings[0]?.side ?? 0));
     case EndCause.TIME_LIMIT:
       return texts.timeLimit;
     case EndCause.PAUSE_RAN_OUT:
@@ -74,13 +81,13 @@ function departures({ table, nameOf }: Game): (string | undefined)[] {
 function ties(game: Game, definition: GameDefinition | undefined): (string | undefined)[] {
   const { view, table } = game;
   const state = view.public?.game.value;
-  const standings = (table.ending?.standings ?? []).filter(({ side }) => !isOut(table, side));
-  const winners = standings.filter(({ place }) => place === 1).map(({ side }) => sideLabel(game, side));
+  const standings = placesOf(table).filter(({ side }) => !isOut(table, side));
+  const winners = standings.filter(({ place }) => place === 1).map(({ side }) => game.sideLabel(side));
   const broken = standings.map((behind, index) => {
     const ahead = standings[index - 1];
     const isLevel = ahead && table.sides[ahead.side]?.score === table.sides[behind.side]?.score;
     if (!isLevel || ahead.place === behind.place) return undefined;
-    return state && definition?.explainTie?.(state, ahead.side, behind.side, sideLabel(game, ahead.side));
+    return state && definition?.explainTie?.(state, ahead.side, behind.side, game.sideLabel(ahead.side));
   });
   return [winners.length > 1 ? texts.sharePlace(winners) : undefined, ...broken];
 }

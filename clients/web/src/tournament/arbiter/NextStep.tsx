@@ -28,6 +28,7 @@ export function NextStep() {
     .filter(({ games }) => games.length > 0 && !games.at(-1)?.outcome);
   const present = entrants.filter((entrant) => entrant.attendance === Attendance.CHECKED_IN).length;
   const isCut = settings.cut > 0 && settings.rounds > 0 && nextRound === settings.rounds + 1;
+  const seatNext = tournament.nextIsFinal ? tt.seatFinal : isCut ? tt.seatKnockout : tt.seatRound(nextRound);
   const headline = () => {
     if (status >= TournamentStatus.FINISHED)
       return status === TournamentStatus.CLOSED ? t.reasons.TOURNAMENT_CLOSED : tt.allPlayed;
@@ -57,7 +58,7 @@ export function NextStep() {
             <Confirm label={tt.seatAgain} question={tt.desk.seatAgainAsk} onAction={seat} />
           ) : (
             <button type="button" class={seated ? "button" : "button primary"} aria-busy={busy} onClick={trySeating}>
-              {seated ? tt.seatAgain : isCut ? tt.seatKnockout : tt.seatRound(nextRound)}
+              {seated ? tt.seatAgain : seatNext}
             </button>
           ))}
       </div>

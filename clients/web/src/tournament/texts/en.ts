@@ -62,6 +62,8 @@ export const en = {
   downloadBundle: "Save the signed bundle",
   noRounds: "No round has been seated yet.",
   final: "Final",
+  seatFinal: "Seat the final",
+  winner: "Winner:",
   roundStatuses: ["", "The seating may still change.", "Waiting for the players.", "Being played.", "Finished."],
   table: (n: number) => `Table ${n}`,
   inPoints: (points: string) => `${points} pts`,
@@ -74,6 +76,7 @@ export const en = {
   abandoned: "abandoned",
   watch: "Watch",
   replay: "Replay",
+  replaySoFar: "Replay so far",
   earlierGame: (n: number) => `Earlier game ${n}`,
   noRulings: "No rulings have been made.",
   lifted: "lifted",
@@ -87,6 +90,8 @@ export const en = {
     lift: (n: number) => `Ruling ${n} is lifted`,
   },
   linkRefused: (name: string) => `${name}’s link no longer works. Ask the organizer for a new one.`,
+  linkDamaged: "This link is incomplete",
+  linkDamagedHint: "It may have been cut short. Copy the whole link, or ask the organizer to send it again.",
   forget: "Forget this link",
   forgetAsk: "This browser forgets the link. To come back you will need to open it again.",
 
@@ -115,7 +120,11 @@ export const en = {
     askArbiter: "An arbiter can bring you back.",
     replaced: "A substitute has taken your place",
     disqualified: "You have been disqualified",
-    seeRulings: "The reason is under Rulings.",
+    forfeited: "You forfeit this game",
+    forfeitRuled: (table: string) => `An arbiter ruled that you forfeit (${table}): last place, and no points.`,
+    won: "You won the tournament!",
+    noSeatYet: (round: string) => `${round}: you have no table so far`,
+    mayChange: "The seating may still change, so keep this page open.",
   },
 
   // Running the rounds
@@ -245,6 +254,18 @@ export const en = {
   lift: "Lift",
   liftRuling: "Lift the ruling",
   liftHint: "It stops counting, and stays on record.",
+  lifting: {
+    staysOut: (name: string, table: string) =>
+      `${name} was taken out of the game (${table}), and lifting cannot undo that: it still counts as last place, with no points.`,
+    staysAbandoned: "The game was ended, and lifting cannot undo that: it still counts for nobody.",
+    replayLater: (n: number) => `The game can be played again once round ${n} is over, with a new ruling.`,
+    andReplay: "Lift, and play again",
+  },
+  inReplay: {
+    ruled: "A ruling applies to this game",
+    counts: (places: string) => `It counts as: ${places}.`,
+    takenBack: "This game’s round was taken back",
+  },
 
   // Refusals
   duplicate: (name: string) => `Someone is already called “${name}”.`,

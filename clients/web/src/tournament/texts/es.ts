@@ -61,6 +61,8 @@ export const es: typeof en = {
   downloadBundle: "Guardar el paquete firmado",
   noRounds: "Todavía no hay mesas para ninguna ronda.",
   final: "Final",
+  seatFinal: "Formar la final",
+  winner: "Ha ganado:",
   roundStatuses: ["", "Las mesas aún pueden cambiar.", "Esperando a los jugadores.", "En juego.", "Terminada."],
   table: (n) => `Mesa ${n}`,
   inPoints: (points) => `${points} pts`,
@@ -73,6 +75,7 @@ export const es: typeof en = {
   abandoned: "abandonada",
   watch: "Mirar",
   replay: "Repetición",
+  replaySoFar: "Repetición hasta ahora",
   earlierGame: (n) => `Partida anterior ${n}`,
   noRulings: "No se ha tomado ninguna decisión.",
   lifted: "revocada",
@@ -86,6 +89,8 @@ export const es: typeof en = {
     lift: (n) => `Se revoca la decisión ${n}`,
   },
   linkRefused: (name) => `El enlace de ${name} ya no funciona. Pide uno nuevo a quien organiza.`,
+  linkDamaged: "Este enlace está incompleto",
+  linkDamagedHint: "Puede que se haya cortado. Copia el enlace entero, o pide a quien organiza que lo envíe otra vez.",
   forget: "Olvidar este enlace",
   forgetAsk: "Este navegador olvidará el enlace. Para volver tendrás que abrirlo de nuevo.",
 
@@ -114,7 +119,11 @@ export const es: typeof en = {
     askArbiter: "Un árbitro puede reincorporarte.",
     replaced: "Un suplente ocupó tu lugar",
     disqualified: "Te descalificaron",
-    seeRulings: "El motivo está en Decisiones.",
+    forfeited: "Se te da esta partida por perdida",
+    forfeitRuled: (table) => `Un árbitro te dio la partida por perdida (${table}): último puesto, sin puntos.`,
+    won: "¡Ganaste el torneo!",
+    noSeatYet: (round) => `${round}: por ahora no tienes mesa`,
+    mayChange: "Las mesas aún pueden cambiar, así que deja esta página abierta.",
   },
 
   // Running the rounds
@@ -244,6 +253,18 @@ export const es: typeof en = {
   lift: "Revocar",
   liftRuling: "Revocar la decisión",
   liftHint: "Deja de contar, pero queda registrada.",
+  lifting: {
+    staysOut: (name, table) =>
+      `${name} quedó fuera de la partida (${table}), y revocar no lo deshace: sigue contando el último puesto, sin puntos.`,
+    staysAbandoned: "La partida se interrumpió, y revocar no lo deshace: sigue sin contar para nadie.",
+    replayLater: (n) => `Se podrá volver a jugar cuando termine la ronda ${n}, con una nueva decisión.`,
+    andReplay: "Revocar y volver a jugar",
+  },
+  inReplay: {
+    ruled: "Hay una decisión sobre esta partida",
+    counts: (places) => `Cuenta este resultado: ${places}.`,
+    takenBack: "La ronda de esta partida se anuló",
+  },
 
   // Refusals
   duplicate: (name) => `Ya hay alguien con el nombre “${name}”.`,

@@ -60,6 +60,8 @@ export const it: typeof en = {
   downloadBundle: "Salva il pacchetto firmato",
   noRounds: "I tavoli non sono ancora stati formati.",
   final: "Finale",
+  seatFinal: "Forma la finale",
+  winner: "Ha vinto:",
   roundStatuses: ["", "I tavoli possono ancora cambiare.", "Si aspettano i giocatori.", "In corso.", "Finito."],
   table: (n) => `Tavolo ${n}`,
   inPoints: (points) => `${points} pt`,
@@ -72,6 +74,7 @@ export const it: typeof en = {
   abandoned: "interrotta",
   watch: "Guarda",
   replay: "Replay",
+  replaySoFar: "Replay fin qui",
   earlierGame: (n) => `Partita precedente ${n}`,
   noRulings: "Non è stata presa nessuna decisione.",
   lifted: "revocata",
@@ -85,6 +88,8 @@ export const it: typeof en = {
     lift: (n) => `La decisione ${n} è revocata`,
   },
   linkRefused: (name) => `Il link di ${name} non funziona più. Chiedine uno nuovo all’organizzatore.`,
+  linkDamaged: "Questo link è incompleto",
+  linkDamagedHint: "Forse è stato tagliato. Copia il link intero, o chiedi a chi organizza di rimandartelo.",
   forget: "Dimentica questo link",
   forgetAsk: "Questo browser dimentica il link. Per tornare dovrai riaprirlo.",
 
@@ -113,7 +118,11 @@ export const it: typeof en = {
     askArbiter: "Un arbitro può farti rientrare.",
     replaced: "Un’altra persona ha preso il tuo posto",
     disqualified: "Hai ricevuto una squalifica",
-    seeRulings: "Il motivo è in Decisioni.",
+    forfeited: "Perdi questa partita a tavolino",
+    forfeitRuled: (table) => `Un arbitro ha deciso che perdi a tavolino (${table}): ultimo posto, senza punti.`,
+    won: "Hai vinto il torneo!",
+    noSeatYet: (round) => `${round}: per ora non hai un tavolo`,
+    mayChange: "I tavoli possono ancora cambiare, quindi tieni aperta questa pagina.",
   },
 
   // Running the rounds
@@ -243,6 +252,18 @@ export const it: typeof en = {
   lift: "Revoca",
   liftRuling: "Revoca la decisione",
   liftHint: "Non conta più, ma resta agli atti.",
+  lifting: {
+    staysOut: (name, table) =>
+      `${name} è fuori dalla partita (${table}), e la revoca non lo annulla: resta l’ultimo posto, senza punti.`,
+    staysAbandoned: "La partita è stata interrotta, e la revoca non lo annulla: continua a non contare per nessuno.",
+    replayLater: (n) => `Si potrà rigiocare alla fine del round ${n}, con una nuova decisione.`,
+    andReplay: "Revoca e fai rigiocare",
+  },
+  inReplay: {
+    ruled: "C’è una decisione su questa partita",
+    counts: (places) => `Vale questo risultato: ${places}.`,
+    takenBack: "Il round di questa partita è stato annullato",
+  },
 
   // Refusals
   duplicate: (name) => `C’è già qualcuno di nome “${name}”.`,

@@ -60,6 +60,8 @@ export const pt: typeof en = {
   downloadBundle: "Salvar o pacote assinado",
   noRounds: "Nenhuma rodada foi montada ainda.",
   final: "Final",
+  seatFinal: "Montar a final",
+  winner: "Quem venceu:",
   roundStatuses: ["", "As mesas ainda podem mudar.", "Esperando os jogadores.", "Em jogo.", "Terminada."],
   table: (n) => `Mesa ${n}`,
   inPoints: (points) => `${points} pts`,
@@ -72,6 +74,7 @@ export const pt: typeof en = {
   abandoned: "abandonado",
   watch: "Assistir",
   replay: "Replay",
+  replaySoFar: "Replay até aqui",
   earlierGame: (n) => `Jogo anterior ${n}`,
   noRulings: "Nenhuma decisão foi tomada.",
   lifted: "revogada",
@@ -85,6 +88,8 @@ export const pt: typeof en = {
     lift: (n) => `A decisão ${n} foi revogada`,
   },
   linkRefused: (name) => `O link de ${name} não funciona mais. Peça um novo à organização.`,
+  linkDamaged: "Este link está incompleto",
+  linkDamagedHint: "Ele pode ter sido cortado. Copie o link inteiro, ou peça à organização para enviá-lo de novo.",
   forget: "Esquecer este link",
   forgetAsk: "Este navegador esquece o link. Para voltar, será preciso abri-lo de novo.",
 
@@ -113,7 +118,11 @@ export const pt: typeof en = {
     askArbiter: "A arbitragem pode trazer você de volta.",
     replaced: "Outra pessoa assumiu seu lugar",
     disqualified: "Você recebeu uma desclassificação",
-    seeRulings: "O motivo está em Decisões.",
+    forfeited: "Você perdeu este jogo por W.O.",
+    forfeitRuled: (table) => `A arbitragem decidiu que você perde por W.O. (${table}): último lugar, sem pontos.`,
+    won: "Você venceu o torneio!",
+    noSeatYet: (round) => `${round}: por enquanto você não tem mesa`,
+    mayChange: "As mesas ainda podem mudar, então deixe esta página aberta.",
   },
 
   // Running the rounds
@@ -242,6 +251,18 @@ export const pt: typeof en = {
   lift: "Revogar",
   liftRuling: "Revogar a decisão",
   liftHint: "Ela deixa de valer, mas fica registrada.",
+  lifting: {
+    staysOut: (name, table) =>
+      `${name} saiu do jogo (${table}), e revogar não desfaz isso: continua valendo o último lugar, sem pontos.`,
+    staysAbandoned: "O jogo foi encerrado, e revogar não desfaz isso: ele continua sem contar para ninguém.",
+    replayLater: (n) => `Dá para jogar de novo quando a rodada ${n} terminar, com uma nova decisão.`,
+    andReplay: "Revogar e jogar de novo",
+  },
+  inReplay: {
+    ruled: "Há uma decisão sobre este jogo",
+    counts: (places) => `Vale este resultado: ${places}.`,
+    takenBack: "A rodada deste jogo foi desfeita",
+  },
 
   // Refusals
   duplicate: (name) => `Já existe alguém com o nome “${name}”.`,

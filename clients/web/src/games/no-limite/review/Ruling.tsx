@@ -23,7 +23,7 @@ interface Props {
 
 /** The dialog in which the host or an arbiter takes a card away, or awards it. */
 export function Ruling({ game, onCancel, onRuled }: Props) {
-  const { authorOf, sideName, play } = useGame();
+  const { authorOf, sideLabel, play } = useGame();
   const { isHidden } = useModeration();
   const [{ slot, choice, reason }, setFields] = useState({ slot: 0, choice: "", reason: "" });
   const [busy, run] = useAction();
@@ -36,7 +36,7 @@ export function Ruling({ game, onCancel, onRuled }: Props) {
     options.push([texts.voidCard, () => moves.noLimite.voidCard(slot, reason)]);
   } else if (game.settings?.spoken) {
     for (const team of teams) {
-      options.push([texts.awardToTeam(t.team(sideName(team))), () => moves.noLimite.awardToTeam(slot, team, reason)]);
+      options.push([texts.awardToTeam(sideLabel(team)), () => moves.noLimite.awardToTeam(slot, team, reason)]);
     }
   } else {
     for (const guess of guesses) {
