@@ -29,7 +29,8 @@ _CHECK_EVERY_S = 1.0
 # After a read that found a change, the next waits for this long for each entrant. That is a few times the work that a
 # change costs the two services, and half a second for the largest tournament.
 _REST_S_PER_ENTRANT = 0.0005
-# When callers have had to share a read, the next one waits for this long, so that more of them share it.
+# After a read that several callers shared, or that found no change for a poll, the next waits for this long, so that
+# polls cost the tournament service little however many they are.
 _GATHERING_S = 0.05
 _WOKEN_PER_TURN = 16
 # Followers are sent away after reads have failed for this long, so that their pages do not pass for current.
@@ -140,10 +141,10 @@ class TournamentFeed(Feed):
         self._is_read_due.clear()
         waiting, self._waiting = self._waiting, []
         failure: Refusal | None = None
-        rest_s = _GATHERING_S if len(waiting) > 1 else 0.0
+        rest_s = _GATHERING_S if waiting else 0.0
         try:
             if await self._read():
-                rest_s = max(rest_s, len(self._tables) * _REST_S_PER_ENTRANT)
+                rest_s = max(_GATHERING_S if len(waiting) > 1 else 0.0, len(self._tables) * _REST_S_PER_ENTRANT)
         except Exception as error:
             failure, rest_s = as_refusal(error), _GATHERING_S
             if not failure.is_retryable or time.monotonic() - self._read_at > _FAILING_S:
