@@ -78,8 +78,11 @@ class GameReads:
         table = (await self._processor.load(game_id)).public.table
         if not table.tournament_id or caller.authority == AUTHORITY_SERVER or governs(caller, table.tournament_id):
             return
-        is_reserved = reserved_for(await self._store.decks.pinned(table.deck_sha256))
-        if is_reserved and not await self._store.results.has_standings(table.tournament_id):
+        if (
+            reserved_for(await self._store.decks.pinned(table.deck_sha256))
+            and not await self._store.results.has_standings(table.tournament_id)
+            and await self._store.tournaments.is_live(table.tournament_id)
+        ):
             raise still_secret()
 
     def _write(self, archive: Archive, withheld: Withheld | None) -> str:

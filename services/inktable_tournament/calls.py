@@ -88,7 +88,8 @@ class Calls:
         if caller.tournament_id:
             await self._check_no_ban_on_its_way(caller)
         tournament_id = self._new_id(caller, request.request_id, "tournament")
-        own_deck = await self._own_decks.reserve(tournament_id, with_defaults(request.settings).room)
+        room = with_defaults(request.settings).room
+        own_deck = await self._own_decks.check(tournament_id, room, secret=request.secret_deck)
         name = self._blocklist.value.mask((await self._store.players.get(caller.player_id)).name)
         organizer = Player(id=self._new_id(caller, request.request_id, "organizer"), name=name)
         await self._store.organizers.add(caller.player_id, organizer.id)
@@ -202,7 +203,7 @@ class Calls:
             newcomers, action.add_arbiter_name = [self._newcomer(caller, request, action.add_arbiter_name)], ""
         elif action.HasField("set_deck"):
             room = RoomSettings(game=state.public.settings.room.game, deck=action.set_deck)
-            if (own_deck := await self._own_decks.reserve(state.public.id, room)) is not None:
+            if (own_deck := await self._own_decks.check(state.public.id, room, secret=True)) is not None:
                 action.set_deck = own_deck.name
                 command.manage.own_deck.CopyFrom(own_deck)
         else:

@@ -61,7 +61,8 @@ class Exports:
         """
         state = await self._processor.load(request.tournament_id)
         check_may_read(state.public, caller)
-        if state.had_own_deck and not state.HasField("announced") and not governs(caller, state.public.id):
+        is_over = state.closed or state.HasField("announced")
+        if state.had_own_deck and not is_over and not governs(caller, state.public.id):
             raise still_secret()
         numbers = [number_in(each) for each in (request.page_token or f"{state.version}.0.0").split(".", 3)]
         if len(numbers) != 3 or not 1 <= numbers[0] <= state.version:

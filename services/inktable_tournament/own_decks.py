@@ -22,11 +22,11 @@ class OwnDecks:
         self._decks, self._lobby = decks, lobby
         self._originals: LRUCache[str, str] = LRUCache(_REMEMBERED_NAMES)
 
-    async def reserve(self, tournament_id: str, room: RoomSettings) -> DeckSummary | None:
-        """Refuses settings that cannot be played. For an imported deck, returns the copy to log in its place."""
-        request = CheckSettingsRequest(settings=room, tournament_id=tournament_id)
+    async def check(self, tournament_id: str, room: RoomSettings, *, secret: bool) -> DeckSummary | None:
+        """Refuses settings that cannot be played. For a secret imported deck, returns the copy to log in its place."""
+        request = CheckSettingsRequest(settings=room, tournament_id=tournament_id if secret else "")
         checked = await self._lobby.call(SERVER, request, CheckSettingsResponse)
-        if is_imported(room.deck) and not checked.HasField("own_deck"):
+        if secret and is_imported(room.deck) and not checked.HasField("own_deck"):
             raise unavailable("A lobby that can keep a list secret")  # One of release 0.1.0 makes no copy.
         return checked.own_deck if checked.HasField("own_deck") else None
 

@@ -7,11 +7,18 @@ from contextlib import suppress
 import pytest
 
 from inktable.bots.entrants import play_round
+from inktable.domain.engine.machine import SERVER
 from inktable.formats.archives.archive import parse_archive
 from inktable.formats.archives.bundle import verify_bundle
+from inktable.infra.nats.stream import Conflict
+from inktable.infra.store.store import open_store
+from inktable.internal.v1.hosts_pb2 import LogEntry
+from inktable.organizing.tournaments.draft import Context
+from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.protocol import limits
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
+from inktable.v1.tournament_log_pb2 import TournamentCommand, TournamentCommit
 from tests.support.game import refused
 from tests.support.no_limite import made_up_word
 from tests.support.organizing import organize
@@ -50,7 +57,9 @@ async def test_a_tournament_plays_its_own_list_which_entrants_cannot_read_before
     room = await olga.create_room(pictomania_room())
     first, second = [(await olga.import_deck(room.id, lists_of_seven(label))).deck for label in (1, 2)]
     names = ["Ana", "Bia", "Caio"]
-    cup = await organize(held, server.url, names, playing(pictomania_room(), first.name), table_size=3, rounds=2)
+    cup = await organize(
+        held, server.url, names, playing(pictomania_room(), first.name), table_size=3, rounds=2, secret_deck=True
+    )
     ana, entrants = cup.entrants["Ana"], list(cup.entrants.values())
 
     async def play(number):
@@ -95,6 +104,51 @@ async def test_a_tournament_plays_its_own_list_which_entrants_cannot_read_before
     assert (await eventually(archive)).header.deck.lists[0].words[0] == made_up_word((2, 0, 0))
     bundle = await ana.export()
     assert len(verify_bundle(bundle, None)[0].rounds) == 2
+
+
+async def after_one_round_of_two(held, server, guest, **options):
+    """Returns a tournament that plays an imported list, the list's name, and the id of its first game."""
+    olga = await guest("Olga")
+    name = (await olga.import_deck((await olga.create_room(pictomania_room())).id, lists_of_seven(3))).deck.name
+    cup = await organize(held, server.url, "ABC", playing(pictomania_room(), name), table_size=3, rounds=2, **options)
+    await asyncio.gather(*(entrant.attend() for entrant in cup.entrants.values()))
+    await cup.desk.manage(start_round=1)
+    await play_round(list(cup.entrants.values()))
+    return cup, name, (await cup.round_done()).rounds[0].tables[0].games[0].game_id
+
+
+async def test_a_tournament_that_names_an_imported_deck_as_the_first_release_did_hides_nothing(server, held, guest):
+    cup, name, game_id = await after_one_round_of_two(held, server, guest)
+    entrant = cup.entrants["A"]
+    settings = (await entrant.get()).settings
+    assert (settings.room.deck, settings.HasField("own_deck")) == (name, False)
+    assert made_up_word((3, 0, 0)) in await entrant.client.export(game_id)
+    assert made_up_word((3, 0, 0)) in await entrant.export()
+
+
+async def test_an_abandoned_tournaments_games_can_be_exported_once_it_has_closed(server, held, guest):
+    cup, _, game_id = await after_one_round_of_two(held, server, guest, secret_deck=True)
+    entrant = cup.entrants["A"]
+    with refused("PRIVATE"):
+        await entrant.client.export(game_id)
+
+    # Ninety days cannot pass here, so the test writes what the service would write then.
+    logs = (await held(open_store(server.store_settings))).tournaments
+
+    async def close():
+        logged = [each async for each in logs.read(cup.desk.id)]
+        state = TOURNAMENTS.fold([TournamentCommit.FromString(commit) for _, commit in logged])
+        _, commit = TOURNAMENTS.commit(state, SERVER, "", TournamentCommand(expire={}), state.at_ms, Context())
+        with suppress(Conflict):
+            entry = LogEntry(version=commit.version, commits=[commit.SerializeToString()])
+            return await logs.append(cup.desk.id, entry, logged[-1][0])
+
+    await eventually(close)
+    await logs.active_index.delete(cup.desk.id)
+    with refused("TOURNAMENT_CLOSED"):
+        await cup.desk.manage(set_deck="pictomania-en")
+    assert made_up_word((3, 0, 0)) in await entrant.client.export(game_id)
+    assert made_up_word((3, 0, 0)) in await entrant.export()
 
 
 async def test_the_command_gives_a_tournament_a_list_and_changes_it(server, tmp_path):

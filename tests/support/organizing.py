@@ -6,10 +6,12 @@ from inktable.client import Client
 from inktable.v1.tournament_state_pb2 import ROUND_STATUS_DONE, TournamentSettings
 
 
-async def organize(held, url, names, room, organizer="Olga", **settings):
+async def organize(held, url, names, room, organizer="Olga", secret_deck=False, **settings):
     client = await held(Client(url))
     await client.sign_in(organizer)
-    desk = await client.create_tournament(TournamentSettings(title="Cup", room=room, **settings))
+    desk = await client.create_tournament(
+        TournamentSettings(title="Cup", room=room, **settings), secret_deck=secret_deck
+    )
     await desk.add_entrants("\n".join(["name", *names]).encode())
 
     async def enter(token):

@@ -365,9 +365,15 @@ class Client:
         pages = self.pages(game_pb2.ExportGameRequest(game_id=game_id), game_pb2.ExportGameResponse)
         return "".join([page.text async for page in pages])
 
-    async def create_tournament(self, settings: TournamentSettings) -> TournamentCalls[Self]:
-        """Creates a tournament, and makes this client its organizer. That replaces `token`, so keep the new one."""
-        response = await self.call(CreateTournamentRequest(settings=settings), CreateTournamentResponse)
+    async def create_tournament(
+        self, settings: TournamentSettings, *, secret_deck: bool = False
+    ) -> TournamentCalls[Self]:
+        """Creates a tournament, and makes this client its organizer. That replaces `token`, so keep the new one.
+
+        `secret_deck` keeps entrants from reading an imported deck before the end.
+        """
+        request = CreateTournamentRequest(settings=settings, secret_deck=secret_deck)
+        response = await self.call(request, CreateTournamentResponse)
         self.token = response.organizer_token
         return self.tournament(response.tournament.id)
 

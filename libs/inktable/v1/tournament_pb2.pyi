@@ -28,7 +28,12 @@ class CreateTournamentRequest(_message.Message):
 
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     SETTINGS_FIELD_NUMBER: _builtins.int
+    SECRET_DECK_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
+    secret_deck: _builtins.bool
+    """Keeps an imported deck from the entrants: see `TournamentSettings.own_deck`. Otherwise its name is public, and its
+    games can be exported as any others can.
+    """
     @_builtins.property
     def settings(self) -> _tournament_state_pb2.TournamentSettings: ...
     def __init__(
@@ -36,10 +41,11 @@ class CreateTournamentRequest(_message.Message):
         *,
         request_id: _builtins.str = ...,
         settings: _tournament_state_pb2.TournamentSettings | None = ...,
+        secret_deck: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "settings", b"settings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["request_id", b"request_id", "secret_deck", b"secret_deck", "settings", b"settings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

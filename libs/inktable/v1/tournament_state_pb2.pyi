@@ -239,8 +239,8 @@ class TournamentSettings(_message.Message):
     check_in: _builtins.bool
     """Only those who have checked in are seated."""
     broadcast_behind: _builtins.bool
-    """The broadcast runs a round behind, and shows the players' secrets. With `own_deck` it waits for all the tables of a
-    tournament's round to finish. By default it is live, and shows what a spectator sees.
+    """The broadcast runs a round behind, and shows the players' secrets. With an imported deck it waits for all the tables
+    of a tournament's round to finish. By default it is live, and shows what a spectator sees.
     """
     @_builtins.property
     def room(self) -> _room_pb2.RoomSettings:
@@ -256,9 +256,9 @@ class TournamentSettings(_message.Message):
 
     @_builtins.property
     def own_deck(self) -> _deck_pb2.DeckSummary:
-        """Set by the server when it is given an imported deck. The tournament plays a copy, which is what this and `room.deck`
-        name for all but arbiters. That name works nowhere else. Until the last round has ended, only arbiters can export
-        the games.
+        """Set by the server when it is given an imported deck with `secret_deck` or `set_deck`. The tournament plays a copy,
+        which is what this and `room.deck` name for all but arbiters. That name works nowhere else. Until the last round has
+        ended or the tournament has closed, only arbiters can export the games.
         """
 
     def __init__(

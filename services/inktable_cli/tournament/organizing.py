@@ -44,7 +44,7 @@ def create_tournament(
         parsed = ParseDict(settings, TournamentSettings())
         if words is not None:
             parsed.room.deck = await words.send(client, parsed.room)
-        made = await client.create_tournament(parsed)
+        made = await client.create_tournament(parsed, secret_deck=words is not None)
         page = await _page(server, made)
         return {"id": made.id, "token": client.token, "page": page, "organizer_link": f"{page}/{client.token}"}
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
+from inktable.domain.decks.names import is_imported
 from inktable.infra.runtime.tasks import Tasks
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range
@@ -120,7 +121,7 @@ class BroadcastCalls:
     async def _source_of(self, tournament: Tournament, index: _Index, game_id: str) -> Source | None:
         """Returns None while the game must wait for other tables, which are dealt the same secret list."""
         (played, room_id), settings = index.games[game_id], tournament.settings
-        if not (settings.broadcast_behind and settings.HasField("own_deck")):
+        if not (settings.broadcast_behind and is_imported(settings.room.deck)):
             return Source(game_id, room_id, 0 if settings.broadcast_behind else None)
         if played.status != ROUND_STATUS_DONE:
             return None

@@ -73,7 +73,10 @@ async function create(name: string, choices: Choices): Promise<void> {
   };
   const { tournament, organizerToken } = await withDeck(choices.deck, destinationFor(choices.game), (deck) =>
     playAs(name, (client) =>
-      client.tournaments.createTournament({ settings: { ...settings, room: { ...settings.room, deck } } }),
+      client.tournaments.createTournament({
+        settings: { ...settings, room: { ...settings.room, deck } },
+        secretDeck: deck.startsWith("sha256:"),
+      }),
     ),
   );
   const tournamentId = tournament?.id ?? "";

@@ -178,17 +178,17 @@ export type TournamentSettings = Message<"inktable.v1.TournamentSettings"> & {
   placementPoints: number[];
 
   /**
-   * Set by the server when it is given an imported deck. The tournament plays a copy, which is what this and `room.deck`
-   * name for all but arbiters. That name works nowhere else. Until the last round has ended, only arbiters can export
-   * the games.
+   * Set by the server when it is given an imported deck with `secret_deck` or `set_deck`. The tournament plays a copy,
+   * which is what this and `room.deck` name for all but arbiters. That name works nowhere else. Until the last round has
+   * ended or the tournament has closed, only arbiters can export the games.
    *
    * @generated from field: inktable.v1.DeckSummary own_deck = 10;
    */
   ownDeck?: DeckSummary | undefined;
 
   /**
-   * The broadcast runs a round behind, and shows the players' secrets. With `own_deck` it waits for all the tables of a
-   * tournament's round to finish. By default it is live, and shows what a spectator sees.
+   * The broadcast runs a round behind, and shows the players' secrets. With an imported deck it waits for all the tables
+   * of a tournament's round to finish. By default it is live, and shows what a spectator sees.
    *
    * @generated from field: bool broadcast_behind = 30;
    */
