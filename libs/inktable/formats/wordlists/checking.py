@@ -1,14 +1,16 @@
 """Finds the problems in a word list that would spoil a game."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from inktable.domain.decks import folding
 from inktable.domain.decks.answer import Answer
 from inktable.domain.decks.deck import Deck
-from inktable.domain.decks.languages import Language, language_of
+from inktable.domain.decks.languages import Language, code_of, language_of
+from inktable.domain.decks.phrase import Grammar
 from inktable.domain.engine.definition import DeckFormat, GameDefinition
+from inktable.formats.decks.lexicon.building import WITH_FALSE_PLURALS, build_lexicon
 from inktable.formats.decks.text import LIST_LENGTH
 from inktable.formats.sheets.report import quoted
 from inktable.formats.wordlists.assembling import list_of, spelling, word_of
@@ -16,6 +18,8 @@ from inktable.formats.wordlists.parsed import Item, ParsedWordList
 from inktable.games.registry import GAMES
 from inktable.protocol.refusal import Refusal
 from inktable.v1 import deck_pb2
+
+_Plurals = Callable[[str], Collection[str]]
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,13 @@ def check(parsed: ParsedWordList) -> Findings:
                 problems.append(item.place.says(f"{quoted(item.text)} is a duplicate ({first.place})"))
             different.setdefault(spelling(item.text), item)
     items = list(different.values())
-    problems += _confusable(items, language_of(parsed.language))
-    game = GAMES[parsed.game]
+    game, language = GAMES[parsed.game], language_of(parsed.language)
+    confusable = list(_confusable(items, language, language.either_number))
+    if confusable and game.deck_format is DeckFormat.WORDS and code_of(parsed.language) in WITH_FALSE_PLURALS:
+        # Only the dictionary, which is slow to load, knows that "pesce" is no plural of "pesca".
+        lexicon = build_lexicon(deck_pb2.Deck(language=parsed.language, words=map(word_of, items)))
+        confusable = list(_confusable(items, language, Grammar(parsed.language, lexicon).plurals))
+    problems += confusable
     if game.deck_format is DeckFormat.LISTS:
         whole = [list_of(group) for group in parsed.groups if len(group) == LIST_LENGTH]
         problems += [*_length_problems(parsed.groups), *_game_problems(game, deck_pb2.Deck(lists=whole))]
@@ -61,7 +70,7 @@ def _game_problems(game: GameDefinition, message: deck_pb2.Deck) -> list[str]:
     return list(game.deck_problems(deck.judged_by(game.latest.judge)))
 
 
-def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
+def _confusable(items: Sequence[Item], language: Language, plurals: _Plurals) -> Iterator[str]:
     """Yields a problem for each word that accepts another word's answer, naming the first such word.
 
     The judge forgives no typo that spells another word of the deck, so only equal answers and plurals need checking.
@@ -76,7 +85,9 @@ def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
                 known.append((index, text))
     forms, reported = sorted(owners), set()
     for index, text in answers:
-        others = [each for form in _accepted(text, language, forms) for each in owners[form] if each[0] != index]
+        others = [
+            each for form in _accepted(text, language, plurals, forms) for each in owners[form] if each[0] != index
+        ]
         if others and (pair := frozenset((index, min(others)[0]))) not in reported:
             reported.add(pair)
             other, other_text = min(others)
@@ -84,11 +95,11 @@ def _confusable(items: Sequence[Item], language: Language) -> Iterator[str]:
             yield items[index].place.says(f"the judge cannot tell {ours} from {theirs} ({items[other].place})")
 
 
-def _accepted(text: str, language: Language, forms: Sequence[str]) -> Iterator[str]:
+def _accepted(text: str, language: Language, plurals: _Plurals, forms: Sequence[str]) -> Iterator[str]:
     """Yields those of the sorted `forms` that spell the answer, with each of its words in singular or plural."""
     for words in Answer(text, language).phrases:
         starts = {""}
-        for choices in map(language.either_number, words):
+        for choices in map(plurals, words):
             starts = {
                 longer
                 for start in starts

@@ -12,6 +12,8 @@ from inktable.formats.decks.catalog import shipped_deck
 from inktable.formats.decks.judging import match
 from inktable.formats.decks.lexicon import building
 from inktable.formats.decks.lexicon.building import build_lexicon, with_own_lexicon
+from inktable.formats.wordlists.checking import check
+from inktable.formats.wordlists.importing import parse_word_list
 from inktable.games.no_limite.rules import V1, V2
 from inktable.v1 import deck_pb2
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, Precision, Word
@@ -43,7 +45,7 @@ def shipped_with(language, texts):
 
 
 def in_a_game(row, precision):
-    every = (each for name in ("fair", "switches", "tuning", "held-out") for each in rows(name))
+    every = (each for name in ("fair", "switches", "tuning", "held-out", "review") for each in rows(name))
     judge, cards = shipped_with(row["language"], tuple(e["word"] for e in every if e["language"] == row["language"]))
     return judge.verdict(cards[row["word"]], row["guess"], precision)
 
@@ -60,7 +62,7 @@ def test_every_switch_keeps_its_meaning():
     assert [row for row in rows("switches") if in_a_game(row, allowing(row["allow"])).value != row["verdict"]] == []
 
 
-@pytest.mark.parametrize("name", ["tuning", "held-out"])
+@pytest.mark.parametrize("name", ["tuning", "held-out", "review"])
 @pytest.mark.parametrize("language", ["en", "pt-BR", "it"])
 def test_nine_in_ten_others_hold_with_the_shipped_deck_and_with_a_plain_list(name, language):
     ours = [row for row in rows(name) if row["language"] == language]
@@ -97,6 +99,18 @@ def test_deck_match_says_what_a_game_would():
         ("en", "Apollo 13", "apollo 12", "typos", "close"),
         ("pt", "faro", "farinha", "typos", "wrong"),
         ("it", "pesce", "pesca", "typos", "close"),
+        ("it", "sale", "sala", "typos", "wrong"),
+        ("it", "sala", "sale", "typos", "right"),
+        ("it", "uno", "uncino", "typos", "wrong"),
+        ("it", "bidè", "bidello", "typos", "wrong"),
+        ("it", "bastone", "bastoncino", "typos", "right"),
+        ("it", "dividere", "diviso", "typos", "right"),
+        ("it", "caverna", "taverna", "typos", "close"),
+        ("it", "taglio", "aglio", "typos", "close"),
+        ("it", "fatta", "fata", "typos", "close"),
+        ("it", "vite", "vitello", "typos", "wrong"),
+        ("pt", "tratar", "trator", "typos", "close"),
+        ("en", "jam", "jammies", "typos", "wrong"),
         ("es", "gato", "gatito", "typos", "right"),
         ("es", "nadar", "nadando", "typos", "right"),
         ("es", "lavarse los dientes", "se lava sus dientes", "typos", "right"),
@@ -109,6 +123,12 @@ def test_deck_match_says_what_a_game_would():
 def test_a_word_of_an_imported_list(language, text, guess, allow, expected):
     judge = deck_of(language, [word := Word(text=text)]).judged_by(V2.judge).judge
     assert judge.verdict(word, guess, allowing(allow)).value == expected
+
+
+def test_the_check_takes_only_a_true_plural_for_a_duplicate():
+    parsed = parse_word_list(b"pesca\npesce\nmela\nmele", language="it")
+    (problem,) = (each for each in check(parsed).problems if "cannot tell" in each)
+    assert "mele" in problem
 
 
 def test_the_first_ruleset_ignores_a_lexicon():

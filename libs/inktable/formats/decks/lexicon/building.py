@@ -27,6 +27,7 @@ from inktable.v1 import deck_pb2
 from inktable.v1.deck_pb2 import CATEGORY_ACTION, CATEGORY_MIX, CATEGORY_UNSPECIFIED, Lexicon, Word
 
 _MORPHOLOGIES: dict[str, type[Morphology]] = {each.code: each for each in (English, Portuguese, Italian, Spanish)}
+WITH_FALSE_PLURALS = (Italian.code,)
 _USES: dict[int, Use] = {CATEGORY_MIX: Use.MIX, CATEGORY_UNSPECIFIED: Use.UNKNOWN}
 # This many words are compared with the dictionary at once, which bounds the table of distances.
 _BATCH = 1000

@@ -13,9 +13,27 @@ from inktable.domain.decks.folding import fold
 _COMMON_FROM_ZIPF = 2.6
 # The lemma lists lack names and loanwords. No misspelling is this frequent.
 _COMMON_UNLISTED_FROM_ZIPF = 4.0
+# They also lack everyday Italian and Portuguese words, such as "taverna" and "trator". Unlike a name or a slip,
+# such a word has a plural that is at most this much rarer.
+_PLURAL_RARER_BY_ZIPF = 1.5
+_UNLISTED_NOUN_FROM_LETTERS = 4
+# One that is this frequent and ends as the language's nouns do needs no plural: "aglio", "fata".
+_UNLISTED_NOUN_FROM_ZIPF = 3.5
 # Most strings of three letters are some abbreviation or name, and nearly all of two are.
 _SHORT_LETTERS = 3
 _COMMON_SHORT_FROM_ZIPF = 3.5
+
+
+def _italian_plural(word: str) -> str:
+    return f"{word[:-1]}e" if word[-1] == "a" else f"{word[:-1].removesuffix('i')}i" if word[-1] in "oe" else ""
+
+
+def _portuguese_plural(word: str) -> str:
+    return f"{word}s" if word[-1] in "aeo" else f"{word}es" if word[-1] in "rz" else ""
+
+
+# Each gives the regular plural, or nothing for an ending that the language's own nouns do not have.
+_PLURALS = {"it": _italian_plural, "pt": _portuguese_plural}
 
 
 class Dictionary:
@@ -25,17 +43,31 @@ class Dictionary:
         self._lemmas: dict[str, list[str]] = defaultdict(list)
         self._forms: dict[str, list[str]] = defaultdict(list)
         self.common: set[str] = set()
+        # The words whose usual spelling ends in an accent, which folding hides.
+        self.stressed_last: set[str] = set()
+        unlisted = []
         # The words come in bands of a hundredth of a Zipf, from 9 downwards. A form that nobody writes is in none.
         for band, spellings in enumerate(wordfreq.get_frequency_list(code)):
             zipf = 9 - band / 100
             for spelling in filter(str.isalpha, spellings):
                 word, lemma = fold(spelling), listed.get(spelling)
-                self._zipf.setdefault(word, zipf)
+                if word not in self._zipf:
+                    self._zipf[word] = zipf
+                    if word[-1:] != spelling[-1]:
+                        self.stressed_last.add(word)
                 if lemma:
                     self._lemmas[word].append(lemma := fold(lemma))
                     self._forms[lemma].append(word)
                 if zipf >= _COMMON_FROM_ZIPF and _is_common(word, zipf, is_listed=bool(lemma)):
                     self.common.add(word)
+                elif zipf >= _COMMON_FROM_ZIPF and len(word) >= _UNLISTED_NOUN_FROM_LETTERS and code in _PLURALS:
+                    unlisted.append(word)
+        for word in unlisted:
+            plural = _PLURALS[code](word)
+            if plural not in self._lemmas and self.zipf(plural) >= self.zipf(word) - _PLURAL_RARER_BY_ZIPF:
+                self.common |= {word, plural}
+            elif plural and self.zipf(word) >= _UNLISTED_NOUN_FROM_ZIPF:
+                self.common.add(word)
 
     def zipf(self, word: str) -> float:
         return self._zipf.get(word, 0)

@@ -41,8 +41,10 @@ class English(Morphology):
     code = "en"
     gerund = "ing"
     false_diminutives = words_in(
-        "bookie booklet brownie bullet darling dumpling earthling hamlet handling hippie hippy inkling junkie leaflet "
-        "movie outlet pinkie pinky poppy rocky rookie sapling scarlet starling tablet toilet townie wallet wheelie"
+        "batty bookie booklet bossy brownie bullet chalky darling dumpling earthling fannie fanny footy hamlet "
+        "handling harpy hippie hippy inkling jammie jammy junkie leaflet mossy movie nosey outlet penny pinkie pinky "
+        "platelet poppy rocky rookie rosy sapling scarlet smokey smoky soapy starlet starling tablet toasty toilet "
+        "townie wallet wheelie"
     )
 
     def bases(self, word: str) -> Iterator[str]:

@@ -37,7 +37,7 @@ class Morphology:
         self.either_number = language_of(self.code).either_number
 
     def forms(self, word: str, use: Use) -> set[str]:
-        found, bases = set(), {word, *self.bases(word)}
+        found, bases = set(), {word, *self.bases(word)}.difference(self.false_plurals(word))
         for base in bases:
             found |= {base, *self.inflections(base, use), *self.variants(base)}
             for small in self.diminutives(base, use):
@@ -64,7 +64,7 @@ class Morphology:
 
     def is_diminutive(self, small: str, noun: str) -> bool:
         known = self.dictionary
-        is_own_word = small in known.common and known.is_headword(small)
+        is_own_word = small in known.common and (known.is_headword(small) or bool(known.forms(small)))
         return not is_own_word or known.is_rarer(small, noun, self.diminutive_rarer_by_zipf)
 
     def inflections(self, base: str, use: Use) -> Iterator[str]:

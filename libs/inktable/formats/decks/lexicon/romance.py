@@ -9,6 +9,8 @@ _REGULAR_FROM_LETTERS = 5
 _NOUN_FROM_LETTERS = 3
 # A verb has some sixty forms. Nobody guesses with the rarest, and they would double a lexicon.
 _USED_FROM_ZIPF = 2.3
+# No noun has this many. It shows a verb whose gerund is listed as a word of its own, as "dividendo" is.
+_VERB_FROM_FORMS = 12
 
 
 class Romance(Morphology):
@@ -22,7 +24,8 @@ class Romance(Morphology):
     feminines = "o>a"
 
     def is_verb(self, word: str) -> bool:
-        return word.endswith(self.infinitives) and super().is_verb(word)
+        has_many_forms = len(self.dictionary.forms(word)) >= _VERB_FROM_FORMS
+        return word.endswith(self.infinitives) and (has_many_forms or super().is_verb(word))
 
     def is_main_form(self, form: str, verb: str) -> bool:
         return form in rewritten(verb, self.principal_parts)
@@ -70,8 +73,8 @@ class Portuguese(Romance):
     hidden_participles = "screver>scrito abrir>aberto cobrir>coberto morrer>morto fazer>feito pagar>pago"
     agent_feminines = "or>ora"
     false_diminutives = words_in(
-        "andorinha bainha caipirinha calcinha camisinha campainha coxinha espinha espinho focinho galinha "
-        "golfinho joaninha madrinha marinho padrinho quadrinho sardinha sobrinha sombrinha"
+        "andorinha bainha caipirinha calcinha caminho camisinha campainha carinho coxinha espinha espinho focinho "
+        "galinha golfinho joaninha madrinha marinha marinho padrinho pegadinha quadrinho sardinha sobrinha sombrinha"
     )
 
     def is_diminutive(self, small: str, noun: str) -> bool:
@@ -121,15 +124,18 @@ class Italian(Romance):
         "ire>e ire>isce ire>ono ire>iscono ire>endo ire>ito ire>iva"
     )
     hidden_participles = (
-        "scrivere>scritto correre>corso cuocere>cotto friggere>fritto rompere>rotto aprire>aperto coprire>coperto "
-        "chiudere>chiuso ngere>nto ncere>nto mordere>morso morire>morto nascondere>nascosto fare>fatto ridere>riso"
+        "scrivere>scritto correre>corso cuocere>cotto ggere>tto rompere>rotto aprire>aperto coprire>coperto "
+        "udere>uso idere>iso odere>oso endere>eso ondere>osto ngere>nto ncere>nto rgere>rto lgere>lto gliere>lto "
+        "mettere>messo muovere>mosso durre>dotto porre>posto mordere>morso morire>morto fare>fatto ffrire>fferto"
     )
     agent_feminines = "tore>trice e>essa"
     false_diminutives = words_in(
-        "bacino bottino canino cannello cappuccio cartella cartello cartina cartuccia cavalletto cavalletta cestello "
-        "collina colletto corsetto fumetto gallina girino grilletto lattina manetta manette mancino marina merletto "
-        "mulino occhiello orecchino padrino madrina panino pallino patentino pennello pollino portello postino "
-        "pulcino rossetto rubinetto spinello tacchino tassello vetrina violino volantino"
+        "bacino bagnino banchina becchino bottino canina canino cannello cappuccio cartella cartello cartina "
+        "cartuccia casella cavalletta cavalletto ceretta cestello colletto collina cornetta corsetto filetto fioretto "
+        "fornello fumetto gallina girino grilletto lamina lattina madrina mammella mancino manetta manette marina "
+        "marino merletto mulino navetta occhiello orecchino padrino pallino panino patentino pennello pollino "
+        "portello postino pulcino retina rossetto rubinetto salina sanguina soletta spinello tacchino tassello "
+        "termina termino torino tossina valletta verdetto vetrina violino vitello volantino"
     )
 
     def bases(self, word: str) -> Iterator[str]:
@@ -154,8 +160,11 @@ class Italian(Romance):
         for gender in "oa" if noun[-1] == "e" else noun[-1]:
             yield from with_suffixes(noun, {"c": "ch", "g": "gh"}, f"in{gender} ett{gender}")
             # The rarer suffixes count only where somebody has written the word.
-            rarer = (f"{noun[:-1]}{each}{gender}" for each in ("ell", "ellin", "olin", "iolin", "cin", "icin", "ucci"))
-            yield from filter(self.dictionary.zipf, (*rarer, *rewritten(noun, "ane>agnolino o>acchiotto")))
+            if noun not in self.dictionary.stressed_last:
+                rarer = (f"{noun[:-1]}{each}{gender}" for each in ("ell", "ellin", "olin", "iolin", "icin", "ucci"))
+                yield from filter(self.dictionary.zipf, rarer)
+        irregular = "one>oncino ona>oncina one>oncina ane>agnolino o>acchiotto angelo>angioletto uomo>omino"
+        yield from filter(self.dictionary.zipf, rewritten(noun, irregular))
 
     def plural_of_diminutive(self, small: str) -> str:
         return small[:-1].removesuffix("i") + ("i" if small[-1] == "o" else "e")
@@ -163,6 +172,9 @@ class Italian(Romance):
     def false_plurals(self, word: str) -> Iterator[str]:
         """Yields the words that differ from a singular as a plural would: "pesca" and "pesce"."""
         known = self.dictionary
+        # "Sale" is listed as the plural of "sala". But it has a plural of its own, so its card means the salt.
+        if word.endswith("e") and f"{word[:-1]}i" in known.forms(word) and not known.is_headword(word):
+            yield f"{word[:-1]}a"
         if known.is_headword(word):
             for other in self.either_number(word) - {word}:
                 is_singular = known.is_headword(other) or other[-1] in "ao"
