@@ -1,6 +1,7 @@
 """A game pins what the dictionaries said, and so needs none of them afterwards."""
 
 import asyncio
+import pwd
 import sys
 
 from inktable.client import no_limite, table
@@ -61,3 +62,11 @@ async def test_another_process_builds_the_same_lexicon_and_a_spoiled_cache_is_bu
 
     cache.write(Deck(deck_pb2.Deck(language="en", words=[{"text": "imported"}])), first)
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_a_user_without_a_home_folder_has_no_cache(monkeypatch):
+    for name in ("HOME", "XDG_CACHE_HOME"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(pwd, "getpwuid", {}.__getitem__)
+    cache.write(deck := shipped_deck("no-limite-sketchbook-en"), deck_pb2.Lexicon(real_words=["sweet"]))
+    assert cache.read(deck) is None

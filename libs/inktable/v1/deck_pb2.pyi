@@ -160,11 +160,11 @@ class Lexicon(_message.Message):
     def numerals(self) -> _containers.RepeatedCompositeFieldContainer[Global___Lexicon.Numeral]: ...
     @_builtins.property
     def real_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Common words that look like a slip in a word of the deck."""
+        """Common words that look like a slip in a word of the deck. Sorted."""
 
     @_builtins.property
     def false_plurals(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """A word of the deck, a space, and a different word that looks like its singular or plural."""
+        """A word of the deck, a space, and a different word that looks like its singular or plural. Sorted."""
 
     def __init__(
         self,

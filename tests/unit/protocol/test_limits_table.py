@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from inktable.formats.archives import verify
 from inktable.formats.decks import text
 from inktable.formats.decks.lexicon import recipe
 from inktable.formats.sheets import package, rows, workbook
@@ -17,7 +18,21 @@ from inktable_lobby.rooms import bots
 from inktable_scoring.webhooks import limits as webhooks
 from tests.support.examples import ROOT
 
-HOMES = (limits, recipe, connection_limits, queue, parsed, text, rows, workbook, package, webhooks, bots, organizing)
+HOMES = (
+    limits,
+    recipe,
+    verify,
+    connection_limits,
+    queue,
+    parsed,
+    text,
+    rows,
+    workbook,
+    package,
+    webhooks,
+    bots,
+    organizing,
+)
 UNITS = {"KiB": 1024, "MiB": 1024**2, "minutes": 60, "hours": 3600, "days": 86_400}
 
 _table = (ROOT / "docs/integrate/limits.md").read_text().partition("## The table")[2].partition("\n## ")[0]

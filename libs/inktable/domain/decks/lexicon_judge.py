@@ -89,7 +89,7 @@ class LexiconJudge(Judge):
             for ours in near.phrases
             for reading in readings
             for theirs in reading
-        ) and self._grammar.real_words.isdisjoint(typed)
+        ) and not any(map(self._grammar.is_real_word, typed))
 
     def _are_slips(self, ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
         """Whether what differs between two near phrases is no other number, and no other word."""
@@ -102,7 +102,7 @@ class LexiconJudge(Judge):
             if meant == written or self._grammar.function_words.is_optional(ours, index):
                 continue
             if len(meant) >= REAL_WORD_FROM_LETTERS and written not in self._grammar.plurals(meant):
-                if written in self._grammar.real_words:
+                if self._grammar.is_real_word(written):
                     return False
                 if len(meant) < TWO_SLIPS_IN_WORD_FROM_LETTERS and DamerauLevenshtein.distance(meant, written) > 1:
                     return False

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -80,17 +81,17 @@ class Phrase:
 
 
 class Grammar:
-    """A deck's lexicon, indexed. Forms stay as stems and shared endings, which keeps the index small."""
+    """A deck's lexicon, indexed. A replica holds many, so all that can be read from the message stays in it."""
 
     def __init__(self, language: str, lexicon: Lexicon) -> None:
         self.function_words = function_words_of(language)
-        self.real_words = frozenset(lexicon.real_words)
         self._language = language_of(language)
-        self._false_plurals = frozenset(lexicon.false_plurals)
-        self._endings: dict[str, tuple[str, ...]] = {}
-        for paradigm in lexicon.paradigms:
-            if endings := tuple(paradigm.endings):
-                self._endings.update((stem + endings[0], endings) for stem in paradigm.stems)
+        self._lexicon = lexicon
+        self._paradigms: dict[str, int] = {}
+        for index, paradigm in enumerate(lexicon.paradigms):
+            for first in paradigm.endings[:1]:
+                self._paradigms.update((stem + first, index) for stem in paradigm.stems)
+        self._endings = cache(lambda index: tuple(lexicon.paradigms[index].endings))
         self._numerals: dict[str, tuple[str, ...]] = {}
         for numeral in lexicon.numerals:
             for spelling in (spellings := tuple(numeral.spellings)):
@@ -112,17 +113,26 @@ class Grammar:
 
     def plurals(self, word: str) -> tuple[str, ...]:
         """The word, and what its ending suggests as its singular or plural, unless that is a different word."""
-        return tuple(each for each in self._language.either_number(word) if f"{word} {each}" not in self._false_plurals)
+        choices, false = self._language.either_number(word), self._lexicon.false_plurals
+        return tuple(each for each in choices if not (false and _is_among(f"{word} {each}", false)))
+
+    def is_real_word(self, word: str) -> bool:
+        return _is_among(word, self._lexicon.real_words)
 
     def _steps_from(self, words: tuple[str, ...], index: int) -> Iterator[Step]:
         word = words[index]
-        endings = self._endings.get(word, ())
+        endings = self._endings(self._paradigms[word]) if word in self._paradigms else ()
         yield Step(1, (word,), self.plurals(word), word.removesuffix(endings[0]) if endings else word, endings)
         if preposition := self.function_words.contractions.get(word):
             yield Step(1, (preposition,))
         for count, run in enumerate(runs_from(words, index), 1):
             if run in self._numerals:
                 yield Step(count, self._numerals[run])
+
+
+def _is_among(text: str, sorted_texts: Sequence[str]) -> bool:
+    index = bisect_left(sorted_texts, text)
+    return index < len(sorted_texts) and sorted_texts[index] == text
 
 
 def split_digits(words: tuple[str, ...]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Checks that an archive is what a server signed, and that its game was played by the rules."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Set
 
 from inktable.domain.decks.deck import Deck
@@ -15,16 +16,20 @@ from inktable.games.machine import GAME_MACHINE
 from inktable.protocol.refusal import Refusal
 from inktable.protocol.withholding import guesses_in
 from inktable.v1.archive_pb2 import ArchiveLine
+from inktable.v1.deck_pb2 import Lexicon
 from inktable.v1.game_log_pb2 import GameCommit, GameState
 from inktable.v1.player_pb2 import AUTHORITY_SERVER
 
 _SERVERS_COMMANDS = ("create", "expire", "presence", "credit", "set_host")
+# No server's lexicon comes near this. The judge's work grows with the square of the forms that a number has.
+MOST_FORMS_PER_WORD = 1000
 
 
 def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]:
     """Returns the archive and its signer's key, or raises ArchiveError at the first thing that is wrong."""
     archive = parse_archive(text)
     signer = check_signature(text, ArchiveLine, expected_key)
+    _check_lexicon(archive.header.lexicon)
     with playing_back():
         deck, state = Deck(archive.header.deck).with_lexicon(archive.header.lexicon), GameState()
         _check_pins(archive, final_state(archive), deck)
@@ -35,6 +40,16 @@ def verify_archive(text: str, expected_key: str | None) -> tuple[Archive, bytes]
     return archive, signer
 
 
+def _check_lexicon(lexicon: Lexicon) -> None:
+    """Anyone can sign an archive, so its lexicon may have been made to exhaust whoever verifies it."""
+    forms: Counter[str] = Counter()
+    for numeral in lexicon.numerals:
+        for spelling in numeral.spellings:
+            forms[spelling] += len(numeral.spellings)
+    if max([0, *forms.values(), *(len(each.endings) for each in lexicon.paradigms)]) > MOST_FORMS_PER_WORD:
+        raise ArchiveError(f"its lexicon gives a word over {MOST_FORMS_PER_WORD:,} forms")
+
+
 def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
     table, header = final.public.table, archive.header
     if (header.game, header.ruleset_version) != (game_name(final.public), table.ruleset_version):
@@ -43,6 +58,8 @@ def _check_pins(archive: Archive, final: GameState, deck: Deck) -> None:
         raise ArchiveError("its header calls it a practice game, and its commits do not")
     if deck.sha256 != table.deck_sha256:
         raise ArchiveError("its deck is not the one that the game pinned")
+    if table.lexicon_sha256 and not deck.lexicon_sha256:
+        raise ArchiveError("it lacks its game's lexicon, as when release 0.1.0 exports a newer game; export it again")
     if deck.lexicon_sha256 != table.lexicon_sha256:
         raise ArchiveError("its lexicon is not the one that the game pinned")
     if hashlib.sha256(table.ending.seed).digest() != table.seed_hash:

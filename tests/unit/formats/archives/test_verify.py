@@ -138,3 +138,17 @@ def test_the_gallery_has_the_strokes_that_stand_and_keeps_names_as_text(archive)
     ]
     word = moment(archive, DEAL, 1)["view"]["private"]["pictomania"]["hand"]["word"]
     assert f"&lt;bia&gt;: {word}" in files["index.html"]
+
+
+@pytest.mark.parametrize(
+    "lexicon",
+    [
+        {"numerals": [{"spellings": ["7"] * 100}]},
+        {"numerals": [{"spellings": ["7", str(number)]} for number in range(1000)]},
+        {"paradigms": [{"stems": ["a"], "endings": ["b"] * 1001}]},
+    ],
+)
+def test_a_lexicon_that_would_exhaust_the_judge_is_refused(archive, lexicon):
+    archive.header.MergeFrom(ArchiveLine.Header(lexicon=lexicon))
+    with pytest.raises(ArchiveError, match="over 1,000 forms"):
+        verify_archive(write_archive(archive, KEY), None)

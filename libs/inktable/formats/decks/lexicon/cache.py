@@ -18,7 +18,7 @@ def read(deck: Deck) -> Lexicon | None:
     try:
         # gzip's checksum finds a file that a crash has cut or spoiled.
         encoded = gzip.decompress(_file(deck).read_bytes())
-    except (OSError, EOFError, zlib.error):
+    except (OSError, EOFError, zlib.error, RuntimeError):  # The last means that the user has no home folder.
         return None
     return Lexicon.FromString(encoded) if encoded else None
 
@@ -26,7 +26,7 @@ def read(deck: Deck) -> Lexicon | None:
 def write(deck: Deck, lexicon: Lexicon) -> None:
     # An imported list is its host's, and stays in the store alone.
     if is_shipped(deck):
-        with suppress(OSError):
+        with suppress(OSError, RuntimeError):
             (file := _file(deck)).parent.mkdir(parents=True, exist_ok=True)
             (partial := file.with_suffix(f".{secrets.token_hex(4)}")).write_bytes(
                 gzip.compress(lexicon.SerializeToString())

@@ -93,14 +93,14 @@ export type Lexicon = Message<"inktable.v1.Lexicon"> & {
   numerals: Lexicon_Numeral[];
 
   /**
-   * Common words that look like a slip in a word of the deck.
+   * Common words that look like a slip in a word of the deck. Sorted.
    *
    * @generated from field: repeated string real_words = 4;
    */
   realWords: string[];
 
   /**
-   * A word of the deck, a space, and a different word that looks like its singular or plural.
+   * A word of the deck, a space, and a different word that looks like its singular or plural. Sorted.
    *
    * @generated from field: repeated string false_plurals = 5;
    */
