@@ -125,14 +125,14 @@ def import_list(
 ) -> None:
     """Read a word list. Unless it goes to a file or a server, print it as a deck."""
     from inktable.formats.decks.writing import deck_fields, deck_text
-    from inktable.formats.sheets.report import SheetError
-    from inktable.formats.wordlists.importing import import_words, preview_words
+    from inktable.formats.sheets.report import SheetError, quoted
+    from inktable.formats.wordlists.importing import import_words, read_grid
 
     choices = importing.choices_of("word", columns, separator, encoding, heading, sheet)
     data = read_sheet_file(file)
     if preview:
         choices.language = _as_typed(language or "")
-        shown = preview_words(data, game, choices, RowRange())
+        shown = read_grid(data, game, choices).preview(RowRange())
         has_lists = shown.game in GAMES and GAMES[shown.game].deck_format is DeckFormat.LISTS
         importing.print_preview(shown, "list" if has_lists else "word", as_json)
     try:
@@ -155,8 +155,11 @@ def import_list(
         sys.stdout.flush()
     warn(imported.warnings)
     size = _size(len(made.words) + sum(len(each.words) for each in made.lists), len(made.lists))
+    # A heading that looks like the words under it gets no warning, so the first word of a bare list is always shown.
+    is_bare = made.words and imported.grid.summary.columns and not imported.grid.summary.heading and heading is None
+    first = f"; the first is {quoted(made.words[0].text)} (--heading leaves it out)" if is_bare else ""
     print(
-        f"{out or file}: {size}, for {made.game} in {made.language}{' (a guess)' * is_guess}",
+        f"{out or file}: {size}, for {made.game} in {made.language}{' (a guess)' * is_guess}{first}",
         file=sys.stdout if out and not name else sys.stderr,
     )
 

@@ -6,9 +6,10 @@ import re
 
 from inktable.domain.decks.deck import Deck
 from inktable.domain.engine.table import is_api_key
+from inktable.formats.sheets.grid import Grid
 from inktable.formats.sheets.report import SheetError
 from inktable.formats.sheets.rows import MOST_BYTES
-from inktable.formats.wordlists.importing import import_words, preview_words
+from inktable.formats.wordlists.importing import import_words, read_grid
 from inktable.games.registry import GAMES, game_of, quoted_names
 from inktable.infra.store.store import Store
 from inktable.organizing.rooms.draft import RoomDraft, check_member
@@ -22,29 +23,42 @@ from inktable_lobby.rooms.routing import Rooms
 
 _Request = ImportDeckRequest | PreviewDeckRequest
 _FILE_ID = re.compile(r"([0-9]{1,3})\.([0-9a-f]{16})\.(.+)")
+_GRID_KEPT_S = 60
 
 
 class Imports:
     def __init__(self, store: Store, rooms: Rooms) -> None:
         self._store, self._rooms = store, rooms
         self._one_at_a_time = asyncio.Lock()
+        # The latest preview's grid, by all that it was read from, so that turning a page does not read the file again.
+        self._latest: dict[tuple[object, ...], Grid] = {}
 
     async def preview_deck(self, caller: Actor, request: PreviewDeckRequest) -> PreviewDeckResponse:
-        data, game = await self._receive(caller, request)
+        data, game, language = await self._receive(caller, request)
         if data is None:
             return PreviewDeckResponse()
-        async with self._one_at_a_time:
-            preview = await asyncio.to_thread(preview_words, data, game, request.choices, request.rows)
+        key = (hashlib.sha256(data).digest(), game, language, request.choices.SerializeToString())
+        if (grid := self._latest.get(key)) is None:
+            async with self._one_at_a_time:
+                self._latest.clear()
+                grid = self._latest[key] = await asyncio.to_thread(read_grid, data, game, request.choices, language)
+                asyncio.get_running_loop().call_later(_GRID_KEPT_S, self._latest.pop, key, None)
+        preview = grid.preview(request.rows)
         return PreviewDeckResponse(preview=preview, file_id=request.file_id or _file_id(request, data))
 
     async def import_deck(self, caller: Actor, request: ImportDeckRequest) -> ImportDeckResponse:
-        data, game = await self._receive(caller, request)
+        data, game, language = await self._receive(caller, request)
         if data is None:
             return ImportDeckResponse()
         try:
             async with self._one_at_a_time:
                 imported = await asyncio.to_thread(
-                    import_words, data, game=game, language=request.language, choices=request.choices
+                    import_words,
+                    data,
+                    game=game,
+                    language=request.language,
+                    choices=request.choices,
+                    room_language=language,
                 )
         except SheetError as error:
             if error.too_large:
@@ -61,14 +75,14 @@ class Imports:
             language_guessed=imported.grid.summary.language_guessed,
         )
 
-    async def _receive(self, caller: Actor, request: _Request) -> tuple[bytes | None, str]:
-        """Takes one part, and returns the whole file with the last, and its game.
+    async def _receive(self, caller: Actor, request: _Request) -> tuple[bytes | None, str, str]:
+        """Takes one part, and returns the whole file with the last, its game and its room's language.
 
         Parts wait in JetStream, so any replica may take each. A preview's last part waits too, for its `file_id`.
         """
         check_request_id(request.request_id)
         check_range("part", request.part, 0, limits.UPLOAD_PARTS - 1)
-        owner, game = await self._owner_and_game(caller, request)
+        owner, game, language = await self._destination(caller, request)
         last, digest, sent_as = _parse_file_id(request) if request.file_id else (request.part, "", request.request_id)
         # A key may send several files at once. A room or a player has one at a time.
         upload_id = hashlib.sha256(f"{owner} {sent_as}".encode()).hexdigest() if is_api_key(caller) else owner
@@ -78,7 +92,7 @@ class Imports:
             part = ImportDeckRequest(request_id=sent_as, part=last, data=request.data)
             await self._store.uploads.put(upload_id, part)
         if request.more:
-            return None, game
+            return None, game, language
         stored = await self._store.uploads.parts(upload_id) if last or digest else []
         parts = {part.part: part.data for part in stored if part.request_id == sent_as}
         parts |= {} if digest else {last: request.data}
@@ -89,22 +103,23 @@ class Imports:
             raise invalid("part", f"follow the parts before it, and part {missing} is missing")
         if len(data) > MOST_BYTES:
             raise _too_large("A word list", MOST_BYTES)
-        return data, game
+        return data, game, language
 
-    async def _owner_and_game(self, caller: Actor, request: _Request) -> tuple[str, str]:
-        """The owner is the room, or a caller who has none."""
+    async def _destination(self, caller: Actor, request: _Request) -> tuple[str, str, str]:
+        """Returns the file's owner, which is the room or a caller who has none, the game and the room's language."""
         if is_api_key(caller) and request.room_id:
             raise invalid("room_id", "be empty: an API key names the game instead")
         if is_api_key(caller) or (request.game and not request.room_id):
             if request.game not in GAMES:
                 raise invalid("game", f"be {quoted_names()}")
-            return caller.player_id, request.game
+            return caller.player_id, request.game, ""
         state = await self._rooms.load(request.room_id)
         check_member(state, caller.player_id)
         RoomDraft(state, caller).check_host()
         if request.game:
             raise invalid("game", "be empty: a host's deck is for the room's game")
-        return request.room_id, game_of(state.public.settings.game).name
+        language = next(iter(state.public.deck_languages), "")
+        return request.room_id, game_of(state.public.settings.game).name, language
 
 
 def _file_id(last: PreviewDeckRequest, data: bytes) -> str:

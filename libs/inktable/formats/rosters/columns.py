@@ -1,10 +1,10 @@
-"""Finds a roster's header, and proposes what each column holds."""
+"""Knows the names of a roster's columns, and proposes what each holds."""
 
 import re
 from collections.abc import Sequence
 
 from inktable.formats.sheets.rows import MOST_COLUMNS, Row
-from inktable.formats.sheets.tables import HEADER_ROWS, NOT_TEXT, UNUSED, Role, Table, folded, is_comment, is_numbering
+from inktable.formats.sheets.tables import UNUSED, Role, Table, folded, is_numbering, is_text, mostly
 from inktable.v1 import preview_pb2 as api
 
 NAME, SURNAME = api.COLUMN_ROLE_NAME, api.COLUMN_ROLE_SURNAME
@@ -37,7 +37,6 @@ _PATTERNS = {kind: re.compile(rf"\b(?:{words})\b") for kind, words in _KINDS.ite
 _NAMING = ("full", "first", "name", "nickname", "surname")
 _CLOCK = re.compile(r"\d{1,2}[:h]\d\d")
 _YES_OR_NO = ("yes", "no", "maybe", "sim", "nao", "talvez", "si", "forse", "true", "false")
-_TITLE_ROWS = 3
 
 
 def _kind(cell: str) -> str | None:
@@ -45,45 +44,19 @@ def _kind(cell: str) -> str | None:
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(text)), None)
 
 
-def is_header(cells: Sequence[str]) -> bool:
-    """A row with a number or an address in it is a person's, even if its ticket is called "Player"."""
-    names = [cell[:200] for cell in cells[:MOST_COLUMNS] if cell]
-    kinds = set(map(_kind, names))
-    if any(map(NOT_TEXT.fullmatch, names)) or (kinds <= {"nickname", None} and "Nick" in names):
-        return False
+def count_names(cells: Sequence[str]) -> int:
+    """A row with a number or an address in it is a person's, and so are "Nick" and "Ana, Player"."""
+    names = [cell for cell in cells[:MOST_COLUMNS] if cell]
+    kinds = [kind for name in names if (kind := _kind(name))]
+    if not all(map(is_text, names)) or (len(kinds) == 1 and ("Nick" in names or "Player" in names[1:])):
+        return 0
     is_exact = any(_PATTERNS[kind].fullmatch(folded(name)) for name in names for kind in (*DETAILS, "other"))
-    return not kinds.isdisjoint(_NAMING) or (len(names) > 1 and is_exact)
-
-
-def find_header(rows: Sequence[Row]) -> Row | None:
-    """The row that names the most columns wins, since a title such as "Players" names one too."""
-    rows = [row for row in rows[:HEADER_ROWS] if not is_comment(row)]
-    scores = {}
-    for index, row in enumerate(rows):
-        known, below = len(set(map(_kind, row.filled[:MOST_COLUMNS])) - {None}), rows[index + 1 :]
-        is_on_top = all(len(above.filled) == 1 for above in rows[:index]) and (index <= _TITLE_ROWS or row.after_gap)
-        if len(row.filled) == 1:
-            # Further down a list "Player" is a name, and above a table it is a title.
-            is_exact = _PATTERNS["name"].fullmatch(folded(row.filled[0])) and row.place.line != rows[0].place.line
-            is_on_top = (
-                is_on_top and bool(not index or row.after_gap or is_exact) and not (below and len(below[0].filled) > 1)
-            )
-        # In "Ana,Player" above "Bia,Player", the word is a value.
-        recurs = any(
-            _kind(cell) in _NAMING and cell == each.cell(at)
-            for each in below[:1]
-            for at, cell in enumerate(row.cells[:MOST_COLUMNS])
-        )
-        if is_header(row.cells) and ((is_on_top and not recurs) or known > 1):
-            scores[row] = known
-    return max(scores, key=scores.__getitem__, default=None)
+    return len(set(kinds)) if set(kinds).intersection(_NAMING) or (len(names) > 1 and is_exact) else 0
 
 
 def is_run(wide: Sequence[Row]) -> bool:
-    """Whether the rows are just a line of names. In "Ana, Player, Bia", one name is not enough for a header."""
-    cells = wide[0].filled
-    is_named = is_header(cells) and (_kind(cells[0]) or sum(bool(_kind(cell)) for cell in cells[:MOST_COLUMNS]) > 1)
-    return len(wide) == 1 and not is_named and not any(NOT_TEXT.fullmatch(cell[:200]) for cell in cells)
+    """Whether the rows are just a line of names."""
+    return len(wide) == 1 and not count_names(wide[0].cells) and all(map(is_text, wide[0].filled))
 
 
 def propose(table: Table) -> tuple[dict[int, Role], str]:
@@ -104,12 +77,7 @@ def propose(table: Table) -> tuple[dict[int, Role], str]:
     if naming is None and not set(_NAMING).isdisjoint(map(_kind, table.names)):
         return roles, ""
     if naming is None:
-        texts = [
-            at
-            for at, cells in values.items()
-            if sum(bool(NOT_TEXT.fullmatch(c[:200])) for c in cells) * 2 <= len(cells)
-        ]
-        texts = [index for index in texts if index not in roles] if len(values) > 1 else list(values)
+        texts = [at for at, cells in values.items() if len(values) == 1 or (at not in roles and mostly(is_text, cells))]
         return roles | ({texts[0]: NAME} if len(texts) == 1 else {}), "COLUMN_GUESSED" if len(table.names) > 1 else ""
     # Beside a first name, "Name" is the full name if there is also a surname, and otherwise it is the surname.
     has_both = "first" in columns and "surname" in columns

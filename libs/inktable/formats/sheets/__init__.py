@@ -1,1 +1,1 @@
-"""Rows of clean cells from text, CSV and xlsx files. The entry point is `reading.read_sheets`."""
+"""Rows of clean cells from text, CSV and xlsx files. The entry point is `grid.Grid`."""

@@ -13,7 +13,7 @@ LOST = "\ufffd"
 LONGEST_MENDED = 2000
 
 # With Mac Roman and the DOS code pages among these, chardet takes the "José" of an English Excel file for "JosÈ".
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Python has these codecs too, but they are not how files are saved, and some take quadratic time.
 _NOT_FOR_FILES = ("punycode", "idna", "unicode-escape", "raw-unicode-escape")
 _OTHER_FORMATS = {
@@ -48,7 +48,7 @@ def decode_text(data: bytes, warnings: Warnings, encoding: str = "") -> tuple[st
         raise bad_choice(f"the encoding is one such as utf-8, cp1252 or mac-roman, not {quoted(encoding)}") from None
     if name == "cp1252" and not encoding and (odd := _ODD_LETTERS.search(text, 0, _ODD_SAMPLE)):
         warnings.add("ENCODING_GUESSED", Place(text.count("\n", 0, odd.start()) + 1), encoding=name)
-    return text, name.removesuffix("-sig")
+    return text, "utf-8" if name in ("ascii", "utf-8-sig") else name
 
 
 def clean_cell(text: str) -> str:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from inktable.formats.sheets.report import Place, Warnings, bad_choice, quoted, too_large
-from inktable.formats.sheets.rows import MOST_CELLS, HeaderTest, check_counts
+from inktable.formats.sheets.rows import MOST_CELLS, NameCounter, check_counts
 
 NO_SEPARATOR = "none"
-BARE_COMMA = re.compile(r"(?<!\d),(?=[^ ])|,(?!\d{3}\b)(?=[^ ])")
 
 # Ordered from the least to the most likely to be part of a cell's own text.
 _USUAL = "\t;|,"
@@ -21,6 +20,8 @@ _TYPED = {
     "/": re.compile(r" / "),
     " ": re.compile(r"(?<=\S)  ++(?=\S)"),
 }
+# A comma that separates cells, unlike those of "10,000 BC", "I, Robot" and "Silva, Ana".
+_BARE_COMMA = re.compile(r'(?<!\d),[^ ]|,(?!\d{3}\b)[^ ]|^\d+, |", "|,.*,|^[^A-ZÀ-Þ]*, [^A-ZÀ-Þ]*$')
 _UNIT_SEPARATOR = "\x1f"
 _NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECLARED = re.compile(r'(?i)"?sep=([^\w\n"])"?[\t;,]*$', re.MULTILINE)
@@ -33,7 +34,7 @@ _SPLIT_TITLE = re.compile(r"[^,]{0,80}, [^,]{1,80}")
 _MOST_LINES_IN_A_ROW = 100
 
 
-def separator_of(text: str, chosen: str, is_header: HeaderTest) -> str:
+def separator_of(text: str, chosen: str, count_names: NameCounter) -> str:
     if chosen:
         separator = _NAMES.get(chosen.lower(), chosen)
         if separator != NO_SEPARATOR and (len(separator) > 1 or separator in '"\r\n\0'):
@@ -45,37 +46,17 @@ def separator_of(text: str, chosen: str, is_header: HeaderTest) -> str:
     lines = [line for line in lines if line and not line.endswith(":") and not _RULE.fullmatch(line)]
     for line in lines[:30]:
         for separator in sorted(_USUAL, key=line.count, reverse=True):
-            if separator in line and is_header([cell.strip(' "') for cell in line.split(separator)]):
+            if separator in line and count_names([cell.strip(' "') for cell in line.split(separator)]):
                 return separator
     lines = [_QUOTED.sub('""', line).partition(" # ")[0] for line in lines]
     totals = {separator: sum(line.count(separator) for line in lines) for separator in _USUAL}
-    counts = {separator: sum(separator in line for line in lines) for separator in _USUAL}
-    if len(lines) > 1 and not _commas_separate(lines, is_header):
-        counts[","] = 0
-    typed_counts = {name: sum(bool(typed.search(line)) for line in lines) for name, typed in _TYPED.items()}
-    counts |= {name: count for name, count in typed_counts.items() if count * 2 > len(lines)}
-    for bare in "-/":
-        if (count := sum(bool(re.search(rf"[^\W\d] ?{bare} ?[^\W\d]", line)) for line in lines)) > max(
-            2, len(lines) * 0.8
-        ):
-            counts[bare] = max(count - 1, counts.get(bare, 0))
+    patterns = {separator: re.compile(re.escape(separator)) for separator in _USUAL} | {",": _BARE_COMMA} | _TYPED
+    counts = {name: sum(bool(pattern.search(line)) for line in lines) for name, pattern in patterns.items()}
     commonest, most_used = max(counts, key=counts.__getitem__), max(totals, key=totals.__getitem__)
-    if len(lines) > 1 and counts[commonest] * 2 >= len(lines):
+    if len(lines) > 1 and counts[commonest] * 2 >= len(lines) + (commonest in _TYPED):
         return commonest
     # A list may be all on one line, perhaps under a title.
     return most_used if totals[most_used] > 2 * (len(lines) - 1) >= 0 else NO_SEPARATOR
-
-
-def _commas_separate(lines: list[str], is_header: HeaderTest) -> bool:
-    """Whether the commas separate cells, rather than being part of titles or of names such as "Silva, Ana"."""
-    endings = [line.rpartition(",")[2] for line in lines if "," in line]
-    if len(endings) >= len(set(endings)) * 2 and not is_header(lines[:1]):
-        return True
-    bare = sum(
-        bool(BARE_COMMA.search(line) or re.match(r'\d+, |.*", "', line)) or ("," in line and line.islower())
-        for line in lines
-    )
-    return bare * 2 >= len(lines) or sum(line.count(",") >= 2 for line in lines) * 2 >= len(lines)
 
 
 def records(text: str, separator: str, warnings: Warnings) -> Iterator[tuple[Place, list[str]]]:
@@ -84,9 +65,7 @@ def records(text: str, separator: str, warnings: Warnings) -> Iterator[tuple[Pla
     lines, index = text.split("\n"), int(bool(_DECLARED.match(text)))
     # Where lines have "T-shirt - camiseta", a bare hyphen does not split them. Where none has, it does.
     typed = _TYPED.get(separator)
-    if typed and sum(bool(typed.search(line[:2000])) for line in lines[:500]) * 4 < sum(
-        separator in line for line in lines[:500]
-    ):
+    if typed and not any(typed.search(line[:2000]) for line in lines[:500]):
         typed = None
     while index < len(lines):
         line, place, used = lines[index], Place(index + 1), 1

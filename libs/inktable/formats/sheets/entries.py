@@ -12,9 +12,9 @@ _BULLET = re.compile(r"(?:[-*+–—] |[•·▪◦●‣] ?)(?:\[[ xX]?\] )?")
 LIST_MARKER = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,6}}(?: ?[.):º°]+(?!\d) ?| ?[-–] |[-–](?=\D))")
 _BARE_NUMBER = re.compile(r"#?(\d{1,6}),? (?=\S)")
 _SEVERAL = re.compile(r"[;|]|\w ?= ?\w|\w [-–—] \w|[^\d,],[^ ]|\d,[^\d ]|^[^A-ZÀ-Þ]*[^\dA-ZÀ-Þ], [^A-ZÀ-Þ]*$")
-_ENDS_A_SENTENCE = re.compile(r"\b(?:and|or|e|ed|ou|y|etc)\b|&|\w\w\.$")
 _DOUBTFUL = re.compile(
     r"^(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d:\d\d:\d\d|//)|</\w+>|<br|<img|\*\*.+\*\*|https?://|\[sound:|\{\{"
+    r"|&#?\w+;|[\[{]$"
     r"|Ã[\x80-\xbf]|[a-zA-Z]\?+[a-z]|\w@\w+\.\w|\.(?:png|jpe?g|svg|gif|mp3)$"
 )
 
@@ -48,23 +48,12 @@ def is_usable(text: str, most_chars: int, place: Place, warnings: Warnings) -> b
     return False
 
 
-def warn_if_doubtful(text: str, place: Place, warnings: Warnings, *, ends_run: bool) -> None:
-    """`ends_run` is for the last entry of a line of them, which may be the "cook and bake." of a sentence."""
+def warn_if_doubtful(text: str, place: Place, warnings: Warnings) -> None:
     if text.isalpha():
         return
     if SPREADSHEET_ERROR.fullmatch(text):
         warnings.add("FORMULA_ERROR", place, text=text)
     elif _DOUBTFUL.search(text):
         warnings.add("DOUBTFUL_TEXT", place, text=text)
-    elif _SEVERAL.search(text) or (ends_run and _ENDS_A_SENTENCE.search(text)):
+    elif _SEVERAL.search(text):
         warnings.add("POSSIBLY_SEVERAL", place, text=text)
-
-
-def run_ends(places: Sequence[Place]) -> set[Place]:
-    """Returns the places of the entries that are the last of several on one line."""
-    lines = [place[:2] for place in places] + [()]
-    return {
-        place
-        for index, place in enumerate(places[1:], 1)
-        if place.line and lines[index - 1] == lines[index] != lines[index + 1]
-    }

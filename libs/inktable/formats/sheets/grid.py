@@ -1,5 +1,6 @@
 """A file as numbered rows with the caller's corrections, and a record of what became of each row."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,7 +10,7 @@ from inktable.formats.sheets.report import Place, SheetError, Warnings, bad_choi
 from inktable.formats.sheets.rows import (
     MOST_BYTES,
     MOST_COLUMNS,
-    HeaderTest,
+    NameCounter,
     Row,
     RowMaker,
     Sheet,
@@ -19,6 +20,9 @@ from inktable.formats.sheets.rows import (
 from inktable.formats.sheets.workbook import is_workbook, read_workbook
 from inktable.protocol import limits
 from inktable.v1 import preview_pb2 as api
+
+_MAY_BE_TWO = re.compile(r"[^#]{0,200}?(?:, |[^\W\d] ?[-/] ?[^\W\d])")
+_ENDS_A_SENTENCE = re.compile(r"\b(?:and|or|e|ed|ou|y|etc)\b|&|\w\w\.$")
 
 
 class Grid:
@@ -56,13 +60,13 @@ class Grid:
             raise bad_choice(f"there is no sheet {quoted(self.choices.sheet)}; the sheets are {names}")
         return [sheet for sheet in sheets if self.choices.sheet in ("", sheet.name)]
 
-    def split(self, text: str, is_header: HeaderTest) -> list[Sheet]:
-        self.summary.separator = separator = delimited.separator_of(text, self.choices.separator, is_header)
+    def split(self, text: str, count_names: NameCounter) -> list[Sheet]:
+        self.summary.separator = separator = delimited.separator_of(text, self.choices.separator, count_names)
         rows = RowMaker(self.warnings).rows(delimited.records(text, separator, self.warnings))
         if separator == delimited.NO_SEPARATOR and not self.choices.separator and '"\n' not in text:
-            with_commas = [row for row in rows if ", " in row.cells[0].partition("# ")[0]]
-            if len(with_commas) * 2 > len(rows):
-                self.warnings.add("POSSIBLY_SEVERAL", with_commas[0].place, text=with_commas[0].cells[0])
+            doubtful = [row for row in rows if _MAY_BE_TWO.match(row.cells[0])]
+            if len(doubtful) * 2 > len(rows):
+                self.warnings.add("POSSIBLY_SEVERAL", doubtful[0].place, text=doubtful[0].cells[0])
         return [Sheet(rows)]
 
     def fill(self, sheets: Sequence[Sheet], is_run: Callable[[list[Row]], bool] = lambda rows: False) -> None:
@@ -72,9 +76,10 @@ class Grid:
         """
         edits = self._edits()
         for sheet in sheets:
-            rows, start = sheet.rows, len(self._rows)
+            rows, start, line_ends = sheet.rows, len(self._rows), set()
             if (wide := [row for row in rows if len(row.filled) > 1]) and is_run(wide):
                 check_counts(start + sum(len(row.filled) for row in rows))
+                line_ends = {(row.place, (row.cells[-1],)) for row in wide}
                 rows = [
                     Row(row.place, (cell,), row.after_gap and not index)
                     for row in rows
@@ -83,6 +88,9 @@ class Grid:
             for number, (place, cells, after_gap) in enumerate(rows, start + 1):
                 edited = _edited(cells, edits.pop(number)) if number in edits else cells
                 self._rows.append(Row(Place(place.line, place.name, number), edited, after_gap))
+                is_line_end = (place, edited) in line_ends and number not in self.uses
+                if is_line_end and _ENDS_A_SENTENCE.search(edited[0]):
+                    self.warnings.add("POSSIBLY_SEVERAL", self._rows[-1].place.at(0), text=edited[0])
             kept = [row for row in self._rows[start:] if row.cells and row.place.row not in self.uses]
             self.sheets += [Sheet(kept, sheet.name)] if kept else []
         if edits:

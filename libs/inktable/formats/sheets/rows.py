@@ -17,8 +17,8 @@ MOST_COLUMNS = 200
 SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|REF!|RIF!|VAL(?:UE|ORE?)!|N[AO]ME\?|DIV/0!|NUM!)")
 _MAY_BE_GARBLED = re.compile("[ÂÃÄÅÐÑâïð][^\x00-\x7f]")
 
-# Whether some cells are the names of columns. Only the caller knows which names it expects.
-HeaderTest = Callable[[Sequence[str]], bool]
+# How surely some cells are the names of columns: 0 if not, and 1 if only on top. The caller knows which it expects.
+NameCounter = Callable[[Sequence[str]], int]
 
 
 class Row(NamedTuple):

@@ -2,28 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
 from inktable.formats.sheets.entries import LIST_MARKER
 from inktable.formats.sheets.grid import Grid
 from inktable.formats.sheets.report import WHOLE_FILE, SheetError, bad_choice, quoted
-from inktable.formats.sheets.rows import MOST_COLUMNS, Row
+from inktable.formats.sheets.rows import MOST_COLUMNS, NameCounter, Row
 from inktable.v1 import preview_pb2 as api
 
 Role: TypeAlias = api.ColumnRole.ValueType
 UNUSED = api.COLUMN_ROLE_UNUSED
 HEADER_ROWS = 30
 SAMPLE_ROWS = 500
-# A number, a date, an address or a bullet.
-NOT_TEXT = re.compile(r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+|[-*•·–]")
+# A number, a date, an address, a picture's file or a bullet.
+_NOT_TEXT = re.compile(
+    r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+|[-*•·–]"
+)
 
 _NUMBERING = re.compile(r"#?(\d{1,6})(?:\.0|[.)º°])?")
 # A capital, no small letter, a number after a word, a question, one word, and three words or more.
 _HEADING_TRAITS = [
     re.compile(pattern) for pattern in ("^[A-ZÀ-Þ]", "^[A-ZÀ-Þ][^a-zß-ÿ]+$", r"\D \d", r"\?$", r"^\S+$", r"^\S+ \S+ ")
 ]
+_TOTAL = re.compile(r"(?:total[es]?|sum|soma)(?: \d+)+")
 _COMMENT = re.compile(r"#[ #]|// |#[a-z ]+:")
 
 
@@ -41,6 +44,27 @@ def _folded(text: str) -> str:
 def is_comment(row: Row) -> bool:
     """A lone "#" before other cells is none: it heads a column of numbers."""
     return row.cells == ("#",) or _COMMENT.match(row.cells[0]) is not None
+
+
+def is_text(cell: str) -> bool:
+    return _NOT_TEXT.fullmatch(cell[:200]) is None
+
+
+def mostly(test: Callable[[str], object], values: Sequence[str]) -> bool:
+    return sum(bool(test(value)) for value in values) * 2 > len(values)
+
+
+def find_header(rows: Sequence[Row], count_names: NameCounter) -> Row | None:
+    """The row that names the most columns wins, since a title such as "Players" names one too."""
+    rows = [row for row in rows[:HEADER_ROWS] if not is_comment(row)]
+    wide = [row for row in rows if len(row.filled) > 1]
+    # Over a table, a lone cell is a title. In a list it may be the header, on top or just under a title.
+    lone = rows[:2] + [row for row in rows[2:4] if row.after_gap or " " in rows[0].filled[0]]
+    lines = [row.place.line for row in rows]
+    lone = [row for row in lone if row not in wide and (not row.place.line or lines.count(row.place.line) == 1)]
+    tops = wide[:1] + (lone[::-1] if len(wide) * 2 < len(rows) else [])
+    counts = {row: count for row in tops + wide if (count := count_names(row.cells)) > (row not in tops)}
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def is_numbering(values: Sequence[str]) -> bool:
@@ -69,19 +93,19 @@ class Table:
         titles = self.rows.index(header) if header else _count_titles(self.rows, title)
         if not (header or titles) and self.rows and choices.heading:
             header = self.rows[0]
-        elif not header and _has_unknown_header(self.rows[titles:]):
-            header = self.rows[titles]
-            self.leave_out(header, warn=not choices.HasField("heading"))
         if (choices.HasField("heading") and not choices.heading) or (header and header.place.row in self.kept):
             grid.uses.pop(header.place.row if header else 0, None)
             header, titles = None, 0
             self.kept.update(row.place.row for row in self.rows[:1])
         self.header, self.titles = header, [row for row in self.rows[:titles] if row.place.row not in self.kept]
         for row in self.titles:
-            is_sure = header and titles <= 2 and (len(header.filled) > 1 or header.after_gap)
+            is_sure = header and titles <= 2 and len(row.filled) == 1 and (len(header.filled) > 1 or header.after_gap)
             self.leave_out(row, warn=not (is_sure or (main == api.COLUMN_ROLE_WORD and row.cells[-1].endswith(":"))))
         if header:
             grid.uses |= {row.place.row: api.ROW_USE_HEADER for row in self.rows if row.cells == header.cells}
+        for row in self.rows[1:][-1:]:
+            if len(row.filled) > 1 and row.place.row not in self.kept and _TOTAL.fullmatch(folded(" ".join(row.cells))):
+                self.leave_out(row)
         self.drop_headings()
         self.names = header.cells[:MOST_COLUMNS] if header else ()
         self.width = min(MOST_COLUMNS, max([len(self.names), *(len(row.cells) for row in self.rows)]))
@@ -155,7 +179,8 @@ class Table:
             trait.search(first) and sum(bool(trait.search(text)) for text in others) * 8 < len(others)
             for trait in _HEADING_TRAITS
         )
-        if is_likely or is_apart or stands_out:
+        all_text = [all(map(is_text, row.filled[:MOST_COLUMNS])) for row in self.rows[:20]]
+        if is_likely or is_apart or stands_out or (all_text[0] and all_text.count(False) * 2 > len(all_text)):
             self.grid.warnings.add("POSSIBLE_HEADING", self.rows[0].place, text=first, role=role_name(self.main))
 
 
@@ -172,12 +197,3 @@ def _count_titles(rows: Sequence[Row], title: re.Pattern[str]) -> int:
         return 1
     # A line of entries under a title has become a run of rows, all from that line.
     return int(len(sample) > 4 and sample[0].place.line != sample[1].place.line == sample[-1].place.line)
-
-
-def _has_unknown_header(rows: Sequence[Row]) -> bool:
-    """Whether the first row is all text, and has some over a column of numbers, dates or addresses."""
-    if len(rows) < 3 or len(rows[0].filled) < 2 or any(NOT_TEXT.fullmatch(cell[:200]) for cell in rows[0].filled):
-        return False
-    named = [index for index, name in enumerate(rows[0].cells[:MOST_COLUMNS]) if name]
-    is_wide_enough = all(len(row.cells) <= len(rows[0].cells) for row in rows[1:20])
-    return is_wide_enough and any(all(NOT_TEXT.fullmatch(row.cell(at)[:200]) for row in rows[1:20]) for at in named)

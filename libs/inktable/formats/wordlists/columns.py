@@ -1,4 +1,4 @@
-"""Finds a word list's header, and proposes what each column holds."""
+"""Knows the names of a word list's columns, and proposes what each holds."""
 
 import re
 from collections import Counter
@@ -7,18 +7,8 @@ from collections.abc import Sequence
 from rapidfuzz.distance import DamerauLevenshtein
 
 from inktable.formats.decks.text import LIST_LENGTH
-from inktable.formats.sheets.rows import MOST_COLUMNS, Row
-from inktable.formats.sheets.tables import (
-    HEADER_ROWS,
-    NOT_TEXT,
-    SAMPLE_ROWS,
-    UNUSED,
-    Role,
-    Table,
-    folded,
-    is_comment,
-    is_numbering,
-)
+from inktable.formats.sheets.rows import MOST_COLUMNS
+from inktable.formats.sheets.tables import SAMPLE_ROWS, UNUSED, Role, Table, folded, is_numbering, is_text, mostly
 from inktable.formats.wordlists.labels import Label, category_value, level_value, named_label
 from inktable.v1 import preview_pb2 as api
 
@@ -57,7 +47,6 @@ _KIND_OF_WORD = {word: kind for kind, words in _KINDS.items() for word in words.
 _MISSPELLABLE = [word for word, kind in _KIND_OF_WORD.items() if len(word) > 5 and kind in ("level", "category")]
 _NUMBERED_WORD = re.compile(r"(?:word|palavra|parola|palabra|item|w|p) \d+")
 _PLURALS = ("words", "palavras", "parole", "palabras", "items", "itens")
-_PLACES_IN_A_LIST = ([*"1234567"], [*"abcdefg"])
 
 
 def kind_of(name: str) -> str | None:
@@ -80,67 +69,23 @@ def language_in(name: str) -> str:
     return next((tag for tag, names in _LANGUAGES.items() if words.intersection(names.split())), "")
 
 
-def is_header(cells: Sequence[str]) -> bool:
-    """Whether a row names its columns, going by the row alone. One name is enough only if it is just "word"."""
-    names = [cell for cell in cells if cell and cell != "#"]
-    if not 0 < len(names) <= MOST_COLUMNS:
-        return False
-    kinds = [kind_of(name) for name in names]
-    if _list_columns(cells):
-        return any(kinds)
-    if any(NOT_TEXT.fullmatch(name[:200]) for name in names):
-        return False
-    exact = [_KIND_OF_WORD.get(folded(name)) for name in names]
-    known, has_labels = len(names) - kinds.count(None), any(map(named_label, names))
+def count_names(cells: Sequence[str]) -> int:
+    """One known name makes a header only if it is just "word". Seven cells may be a list about writing."""
+    names = [cell for cell in cells[:MOST_COLUMNS] if cell and cell != "#"]
+    kinds, exact = [kind_of(name) for name in names], [_KIND_OF_WORD.get(folded(name)) for name in names]
+    known, labels = len(names) - kinds.count(None), list(filter(None, map(label_of_column, names)))
+    if not all(map(is_text, names)):
+        # The places in a list may be named by bare numbers.
+        return int(known > 0 and "1 2 3 4 5 6 7" in " ".join(names))
+    if len(labels) >= max(2, len(names) - known - len(labels)) and len({not each.level for each in labels}) == 1:
+        # "Action, Object, Mix" heads three piles, but "kite, object, easy" is a word.
+        return 1
     if len(names) >= LIST_LENGTH and DETAILS.keys().isdisjoint(exact):
-        return sum(bool(_NUMBERED_WORD.fullmatch(folded(name))) for name in names) > 1 or known * 4 > len(names) * 3
+        return int(kinds.count("word") > 3 or known * 4 > len(names) * 3)
     if known == 1:
-        return not has_labels and ("word" in exact or (exact[0] in ("text", "language") and len(names) <= 2))
-    return known > 1 and ("word" in exact or known * 2 > len(names) or ("word" in kinds and not has_labels))
-
-
-def is_loose(names: Sequence[str]) -> bool:
-    """Whether a header was recognized only by words inside phrases, as "play on words" would be."""
-    phrases = [[word for word in folded(name).split() if word.isalpha()] for name in names]
-    return is_header(names) and not any(words and _KIND_OF_WORD.keys() >= set(words) for words in phrases)
-
-
-def find_header(rows: Sequence[Row]) -> Row | None:
-    """A title may look like a header, so a clearer one below it wins."""
-    rows, found = [row for row in rows[:HEADER_ROWS] if not is_comment(row)], None
-    for index, row in enumerate(rows):
-        above, below = rows[:index], rows[index + 1 :]
-        is_on_top = all(len(each.filled) == 1 for each in above)
-        if len(row.filled) == 1:
-            is_on_top = is_on_top and index <= 3 and (row.after_gap or all(" " in each.filled[0] for each in above))
-            is_one_column = sum(len(each.filled) > 1 for each in below) * 2 <= len(below)
-            found = (
-                row
-                if is_on_top and is_one_column and is_header(row.cells) and kind_of(row.filled[0]) == "word"
-                else found
-            )
-            continue
-        known = sum(folded(name) in _KIND_OF_WORD for name in row.filled[:MOST_COLUMNS])
-        if (is_on_top and _heads_piles(row, below)) or (
-            known > 1 and known * 2 >= len(row.filled) and is_header(row.cells)
-        ):
-            return row
-        found = row if is_on_top and is_header(row.cells) else found
-    return found
-
-
-def _heads_piles(row: Row, below: Sequence[Row]) -> bool:
-    """Whether the row names a pile or a level over each column: "Action, Object, Mix", but not "kite, object, easy"."""
-    named = [index for index, cell in enumerate(row.cells[:MOST_COLUMNS]) if named_label(cell)]
-    others = [cell for cell in row.filled[:MOST_COLUMNS] if not named_label(cell) and kind_of(cell) is None]
-    values = [each.cell(index) for each in below for index in named if each.cell(index)]
-    return len(named) >= max(2, len(others)) and sum(bool(level_value(value)) for value in values) * 2 < len(values)
-
-
-def _list_columns(names: Sequence[str]) -> list[int]:
-    """Returns the indexes of the columns named "1" to "7" or "a" to "g", which are the places in a list."""
-    columns = [index for index, name in enumerate(names) if len(name) == 1 and name != "#"]
-    return columns if [names[index].lower() for index in columns] in _PLACES_IN_A_LIST else []
+        return int(not labels and ("word" in exact or (exact[0] in ("text", "language") and len(names) == 2)))
+    is_header = known > 1 and ("word" in exact or known * 2 > len(names) or ("word" in kinds and not labels))
+    return max(1, len(names) - exact.count(None)) if is_header else 0
 
 
 def propose(table: Table, language: str) -> tuple[dict[int, Role], str]:
@@ -152,20 +97,17 @@ def propose(table: Table, language: str) -> tuple[dict[int, Role], str]:
     roles |= {index: UNUSED for index, kind in kinds.items() if kind == "unused" or names[index] == "#"}
     best = next((kind for kind in ("word", "language", "text") if kind in kinds.values()), "")
     rivals = [index for index, kind in kinds.items() if kind == best]
-    if words := _list_columns(names):
-        rivals = []
-    elif labelled and (best != "word" or len(labelled) > 1):
+    if labelled and (best != "word" or len(labelled) > 1):
         words, rivals = (
             [index for index, kind in kinds.items() if index in labelled or not (kind or index in roles)],
             [],
         )
     elif rivals:
-        # Two columns called "word" both hold words, but after "word", one called "palavra" holds translations.
-        if best == "text":
-            # A "card" column whose values repeat holds the cards' ids.
-            values = table.values()
-            rivals.sort(key=lambda at: len(set(values.get(at, ()))) * 2 <= len(values.get(at, ())))
+        # A "card" column whose values repeat holds the cards' ids.
+        values = table.values()
+        rivals.sort(key=lambda at: len(set(values.get(at, ()))) * 2 <= len(values.get(at, ())))
         first = next((at for at in rivals if language and language_in(names[at])[:2] == language[:2]), rivals[0])
+        # Two columns called "word" both hold words, but after "word", one called "palavra" holds translations.
         words = [at for at in rivals if names[at] == names[first] or _NUMBERED_WORD.fullmatch(folded(names[at]))]
     else:
         return _by_values(table, roles)
@@ -179,28 +121,19 @@ def _by_values(table: Table, roles: dict[int, Role]) -> tuple[dict[int, Role], s
     columns = {index: values for index, values in table.values().items() if index not in roles}
     widths = Counter(len(row.cells) for row in table.rows[:SAMPLE_ROWS] if len(row.filled) > 1)
     width, regular = widths.most_common(1)[0] if widths else (1, 0)
-    most_different = max((len(set(values)) for values in columns.values()), default=0)
-    numbers = set()
-    for index, values in columns.items() if len(columns) + len(roles) > 1 else ():
-        labels = [level_value(value) or category_value(value) for value in values]
-        if len(values) == 1 < len(table.rows):
-            continue
-        if index == min(columns) and is_numbering(values) and (width != LIST_LENGTH + 1 or len(values) > 4):
+    texts = []
+    for index, values in columns.items():
+        if len(columns) + len(roles) == 1 or len(values) == 1 < len(table.rows):
+            texts.append(index)
+        elif index == min(columns) and is_numbering(values) and (width != LIST_LENGTH + 1 or len(values) > 4):
             roles[index] = UNUSED
-        elif sum(map(bool, labels)) * 2 > len(values):
-            roles[index] = LEVEL if sum(bool(label and label.level) for label in labels) * 2 > len(values) else CATEGORY
-        elif sum(bool(NOT_TEXT.fullmatch(value[:200])) for value in values) * 2 > len(values):
-            numbers.add(index)
-        elif len(values) >= 4 and len(set(values)) * 2 <= most_different:
-            roles[index] = CATEGORY
-    texts = [index for index in columns if index not in roles and index not in numbers]
-    if not texts and not table.header:
-        texts = list(columns)[:1]
+        elif mostly(category_value, values) or mostly(level_value, values):
+            roles[index] = LEVEL if mostly(lambda text: (level_value(text) or Label()).level, values) else CATEGORY
+        elif mostly(is_text, values):
+            texts.append(index)
     is_table = regular * 2 > min(len(table.rows), SAMPLE_ROWS) and len(table.rows) > 1
     usual = [index for index in texts if index < width] if is_table else texts
-    are_side_by_side = all(roles.get(index + 1) in (LEVEL, CATEGORY) for index in usual) and len(usual) > 1
-    are_side_by_side = are_side_by_side and len({roles[index + 1] for index in usual}) == 1 and LEVEL in roles.values()
-    if len(usual) == LIST_LENGTH or are_side_by_side or not (is_table or table.header):
+    if len(usual) == LIST_LENGTH or not (is_table or table.header):
         return roles | dict.fromkeys(texts, WORD), ""
     if not roles and (len(usual) > 4 or (len(usual) > 2 and len(table.rows) < 3)):
         return roles | dict.fromkeys(texts, WORD), "EVERY_CELL_READ"

@@ -12,6 +12,7 @@ from inktable.v1.deck_pb2 import CATEGORY_ACTION
 _PORTUGUESE = re.compile(r"[ãõçâêô]|nh[ao]|lh[aeo]")
 _SPANISH = re.compile(r"ñ|[óíá]n\b|[aeiou]ll[ao]s?\b|ue[rvnl]|\b(?:el|los|las|y)\b")
 _IBERIAN = re.compile(r"[ãõçáíóúâêôñ]|nh[ao]|lh[aeo]")
+_ENGLISH = re.compile(r"[kwy]|[st]h|ee|oo|[bcdfghnpt]$")
 _ITALIAN = re.compile(r"[aeioàèéìòù]$")
 
 
@@ -27,12 +28,15 @@ def guess_game(groups: Sequence[Sequence[Item]]) -> str:
     return first_game_dealing(DeckFormat.LISTS if in_sevens and not has_actions else DeckFormat.WORDS).name
 
 
-def guess_language(groups: Sequence[Sequence[Item]]) -> str:
+def guess_language(groups: Sequence[Sequence[Item]], usual: str) -> str:
+    """Returns `usual` unless the spelling speaks for another language."""
     texts = [item.text.lower() for group in groups for item in group]
-    iberian, portuguese, spanish, italian = (
-        sum(pattern.search(text) is not None for text in texts)
-        for pattern in (_IBERIAN, _PORTUGUESE, _SPANISH, _ITALIAN)
-    )
+    patterns = (_IBERIAN, _PORTUGUESE, _SPANISH, _ITALIAN, _ENGLISH)
+    iberian, portuguese, spanish, italian, english = (sum(map(bool, map(each.search, texts))) for each in patterns)
     if iberian > max(len(texts) / 12, len(texts) > 5):
-        return "es" if spanish > portuguese else "pt-BR"
-    return "it" if len(texts) >= 5 and italian * 5 >= len(texts) * 4 else "en"
+        guess = "es" if spanish > portuguese else "pt-BR"
+    elif len(texts) >= 5 and italian * 5 >= len(texts) * 4 and usual[:2] not in ("pt", "es"):
+        guess = "it"
+    else:
+        guess = "en" if english * 3 > len(texts) else usual
+    return usual if guess[:2] == usual[:2] else guess

@@ -13,7 +13,7 @@ from inktable.formats.wordlists.json_lists import is_json, json_sheet
 from inktable.formats.wordlists.parsed import ParsedWordList
 from inktable.games.registry import GAMES, quoted_names
 from inktable.v1 import deck_pb2
-from inktable.v1.preview_pb2 import ImportChoices, ImportPreview, RowRange
+from inktable.v1.preview_pb2 import ImportChoices
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,19 @@ class Imported:
 
 
 def import_words(
-    data: bytes, *, game: str | None = None, language: str | None = None, choices: ImportChoices | None = None
+    data: bytes,
+    *,
+    game: str | None = None,
+    language: str | None = None,
+    choices: ImportChoices | None = None,
+    room_language: str = "",
 ) -> Imported:
     """Turns a file into an unnamed deck. A game or language that is not given comes from the file, or is guessed.
 
     Raises only SheetError. It does not check that the deck is large enough to play: each game decides that.
     """
     grid = Grid(choices)
-    parsed = _parse(data, grid, game, language)
+    parsed = _parse(data, grid, game, language, room_language)
     grid.warnings.raise_if_blocked()
     deck = assemble(parsed, grid)
     grid.warnings.raise_if_blocked()
@@ -44,11 +49,12 @@ def import_words(
     return Imported(deck, grid, parsed.repeats)
 
 
-def preview_words(data: bytes, game: str | None, choices: ImportChoices, rows: RowRange) -> ImportPreview:
+def read_grid(data: bytes, game: str | None, choices: ImportChoices, room_language: str = "") -> Grid:
+    """Reads a file for its preview. What would refuse the import is among the grid's warnings."""
     grid = Grid(choices)
-    if (parsed := _parse(data, grid, game, None)).groups:
+    if (parsed := _parse(data, grid, game, None, room_language)).groups:
         assemble(parsed, grid)
-    return grid.preview(rows)
+    return grid
 
 
 def parse_word_list(
@@ -60,7 +66,7 @@ def parse_word_list(
     return parsed
 
 
-def _parse(data: bytes, grid: Grid, game: str | None, language: str | None) -> ParsedWordList:
+def _parse(data: bytes, grid: Grid, game: str | None, language: str | None, room_language: str = "") -> ParsedWordList:
     language = (grid.choices.language or language or "").replace("_", "-")
     parsed = ParsedWordList(game or "", language, warnings=grid.warnings)
     with grid.reading():
@@ -74,10 +80,8 @@ def _parse(data: bytes, grid: Grid, game: str | None, language: str | None) -> P
     if parsed.groups:
         parsed.game = parsed.game or guess_game(parsed.groups)
         if not parsed.language:
-            parsed.language, grid.summary.language_guessed = guess_language(parsed.groups), True
-            # English is the default, so taking a list with no accents for it needs no warning of its own.
-            if parsed.language != "en" or not all(item.text.isascii() for group in parsed.groups for item in group):
-                grid.warnings.add("LANGUAGE_GUESSED", WHOLE_FILE, language=parsed.language)
+            parsed.language, grid.summary.language_guessed = guess_language(parsed.groups, room_language or "en"), True
+            grid.warnings.add("LANGUAGE_GUESSED", WHOLE_FILE, language=parsed.language)
         grid.summary.game, grid.summary.language = parsed.game, parsed.language
     return parsed
 
@@ -91,6 +95,6 @@ def _read(data: bytes, grid: Grid, parsed: ParsedWordList) -> None:
         sheet, has_keys = json_sheet(opened, parsed)
         grid.fill([sheet])
     else:
-        sheets = grid.split(opened, columns.is_header) if isinstance(opened, str) else opened
+        sheets = grid.split(opened, columns.count_names) if isinstance(opened, str) else opened
         grid.fill(sheets, lambda wide: tables.is_run(wide, parsed.deck_format))
     tables.read_tables(grid, parsed, is_json=has_keys)

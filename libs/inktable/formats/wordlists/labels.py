@@ -40,19 +40,14 @@ _NAMES = {
 }
 _LABELS = {name: label for label, names in _NAMES.items() for name in names.split()}
 _LABELS |= {str(level): Label(level=level) for level in range(1, HIGHEST_LEVEL + 1)}
-_VERY = re.compile(r"\b(?:very|really|super|extra|muito|molto) (\w+)")
+_VERY_HARD = re.compile(r"\b(?:very hard|very difficult|muito dificil|molto difficile|muy dificil)\b")
 _FILLER = re.compile(
     r"words?|palavras?|parol[ae]|lists?|lista|levels?|nivel|livello|difficulty|dificuldade|difficolta"
     r"|points?|pts?|pontos?|punt[oi]|category|categoria|pile|and|or|e|ou|o|de|di"
 )
-_LEVEL_WORDS = {"low": 1, "baixa": 1, "baixo": 1, "bassa": 1, "basso": 1, "high": 3, "alta": 3, "alto": 3}
 _LEVEL_LETTERS = {"e": 1, "f": 1, "m": 2, "h": 3, "d": 3, "i": 4}
 _PILE_LETTERS = {"a": CATEGORY_ACTION, "o": CATEGORY_OBJECT} | dict.fromkeys("mpl", CATEGORY_MIX)
 _NUMBER = re.compile(r"[-+]?\d{1,20}(?:[.,]\d{0,20})?(?:e[-+]?\d{1,2})?", re.IGNORECASE)
-
-
-def number_in(text: str) -> float | None:
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
 def named_label(text: str) -> Label | None:
@@ -63,13 +58,11 @@ def named_label(text: str) -> Label | None:
 
 def level_value(text: str) -> Label | None:
     """Parses a tag, or a cell in a column of levels or points."""
-    if (number := number_in(text)) is not None:
+    if _NUMBER.fullmatch(text):
+        number = float(text.replace(",", "."))
         return Label(level=int(number)) if number in range(1, HIGHEST_LEVEL + 1) else None
-    if 0 < len(text) <= HIGHEST_LEVEL and not text.strip("*★⭐"):
-        return Label(level=len(text))
-    name = folded(text)
-    level = _LEVEL_LETTERS.get(name) or _LEVEL_WORDS.get(name)
-    return Label(level=level) if level else _label_of(name)
+    level = _LEVEL_LETTERS.get(folded(text))
+    return Label(level=level) if level else _label_of(folded(text))
 
 
 def category_value(text: str) -> Label | None:
@@ -81,17 +74,9 @@ def category_value(text: str) -> Label | None:
 @lru_cache(maxsize=1024)
 def _label_of(name: str) -> Label | None:
     label = NO_LABEL
-    for word in (_VERY.sub(_stronger, name) if " " in name else name).split():
-        found = _LABELS.get(word)
-        if found is None:
-            if not _FILLER.fullmatch(word):
-                return None
-        elif label.over(found) != found.over(label):
+    for word in _VERY_HARD.sub("expert", name).split():
+        found = _LABELS.get(word, NO_LABEL if _FILLER.fullmatch(word) else None)
+        if found is None or label.over(found) != found.over(label):
             return None
-        else:
-            label = label.over(found)
+        label = label.over(found)
     return None if label == NO_LABEL else label
-
-
-def _stronger(found: re.Match[str]) -> str:
-    return {1: "easy", 3: "expert"}.get(_LABELS.get(found[1], NO_LABEL).level, found[0])

@@ -1,49 +1,33 @@
 """Strips the markup after a word: a tag, a remark, or a level in brackets."""
 
-import html
 import re
 from collections.abc import Sequence
 
 from inktable.formats.sheets.report import Warnings
+from inktable.formats.sheets.tables import mostly
 from inktable.formats.wordlists.labels import NO_LABEL, level_value
 from inktable.formats.wordlists.parsed import Item
 
 _LONGEST = 300
-_TAG = re.compile(r"(.*[^\\ ])(?: # (?!\d+$)(.*)|( ?)#(\w[\w -]*))")
-_BRACKETED = re.compile(r"(.+)[(\[]([^(\[]+)[)\]]")
-_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
+# "C#" and "Mambo #5" have no tag, and "\#" starts none.
+_TAG = re.compile(r"(?<=[^\\ ])(?: # (?!\d+$)(?P<remark>.*)|(?:#| #(?!\d))(?P<tag>\w[\w -]*?)(?= ?#|$))")
+_LAST_VALUE = re.compile(r"(.+)(?:[(\[]([^(\[]+)[)\]]| #(\d))")
 
 
-class MarkupStripper:
-    """A number after a word could be part of a title, so it is stripped only if most words of the list have one."""
-
-    def __init__(self, sample: Sequence[str], warnings: Warnings) -> None:
-        self._warnings = warnings
-        self._tagged = sum(_TAG.fullmatch(text[:_LONGEST]) is not None for text in sample) * 2 > len(sample)
-        bracketed = [found[2] for text in sample if (found := _BRACKETED.fullmatch(text[:_LONGEST]))]
-        self._bracketed = sum(bool((level_value(each) or NO_LABEL).level) for each in bracketed) > max(
-            1, len(sample) / 2
-        )
-
-    def strip(self, item: Item) -> Item:
-        if item.text.isalpha() or len(item.text) > _LONGEST:
-            return item
-        text, label = _ENTITY.sub(_character, item.text), NO_LABEL
-        if self._bracketed and (found := _BRACKETED.fullmatch(text)) and (level := level_value(found[2])):
-            text, label = found[1], level
-        # A word may have a remark, a tag for its pile and one for its level.
-        for _ in range(3):
-            if "#" not in text or not (found := _TAG.fullmatch(text)):
-                break
-            word, remark, space, tag = found.groups()
-            if space and tag[0].isdigit() and not (self._tagged and text == item.text):
-                break
-            if (named := level_value(tag or remark)) is None and tag:
-                self._warnings.add("UNKNOWN_LEVEL", item.place, text=f"#{tag}")
-            text, label = word, label.over(named or NO_LABEL)
-        return item._replace(text=text.replace("\\#", "#").strip(), label=label.over(item.label))
+def ends_with_levels(sample: Sequence[str]) -> bool:
+    """A "(2)" or " #2" after a word could be part of a title, so it is a level only if most words have one."""
+    values = [found[2] or found[3] if (found := _LAST_VALUE.fullmatch(text[:_LONGEST])) else "" for text in sample]
+    return len(sample) > 1 and mostly(lambda value: (level_value(value) or NO_LABEL).level, values)
 
 
-def _character(found: re.Match[str]) -> str:
-    char = html.unescape(found[0]).replace("\xa0", " ")
-    return char if char.isprintable() and char not in " \ufffd" else found[0]
+def without_markup(item: Item, warnings: Warnings, *, has_levels: bool) -> Item:
+    if item.text.isalpha() or len(item.text) > _LONGEST:
+        return item
+    text, label = item.text, NO_LABEL
+    if has_levels and (last := _LAST_VALUE.fullmatch(text)) and (level := level_value(last[2] or last[3])):
+        text, label = last[1].strip(), level
+    for found in _TAG.finditer(text):
+        if (named := level_value(found["tag"] or found["remark"])) is None and found["tag"]:
+            warnings.add("UNKNOWN_LEVEL", item.place, text=found[0].strip())
+        label = label.over(named or NO_LABEL)
+    return item._replace(text=_TAG.sub("", text).replace("\\#", "#").strip(), label=label.over(item.label))

@@ -47,7 +47,6 @@ def _headings(table: Table) -> dict[int, str]:
         if marked := _MARKED.fullmatch(text):
             name = found[row.place.row] = text if named_label(text) else marked[marked.lastindex or 0]
             table.leave_out(row, warn=text.startswith("[") and not named_label(name))
-            table.grid.summary.heading |= table.is_first and row is rows[0]
         elif text.startswith("#") and not (table.header or SPREADSHEET_ERROR.match(text)):
             table.leave_out(row)
         elif row in labels and (
@@ -55,7 +54,7 @@ def _headings(table: Table) -> dict[int, str]:
         ):
             found[row.place.row] = text
             table.leave_out(row)
-            table.grid.summary.heading |= table.is_first and row is rows[0]
         elif row.after_gap and (row in labels or (is_table and not table.header)):
             table.grid.warnings.add("POSSIBLE_HEADING", row.place, text=text, role="word")
+    table.grid.summary.heading |= table.is_first and any(row.place.row in found for row in rows[:1])
     return found

@@ -10,11 +10,11 @@ from inktable.formats.sheets import entries
 from inktable.formats.sheets.grid import Grid
 from inktable.formats.sheets.report import WHOLE_FILE, Warnings
 from inktable.formats.sheets.rows import Row, Sheet
-from inktable.formats.sheets.tables import SAMPLE_ROWS, Role, Table, folded
+from inktable.formats.sheets.tables import SAMPLE_ROWS, Role, Table, find_header, folded
 from inktable.formats.wordlists import columns
 from inktable.formats.wordlists.columns import CATEGORY, LEVEL, SHORT_NAMES, SYNONYMS, WORD
-from inktable.formats.wordlists.labels import NO_LABEL, Label, category_value, level_value, named_label, number_in
-from inktable.formats.wordlists.markup import MarkupStripper
+from inktable.formats.wordlists.labels import NO_LABEL, Label, category_value, level_value, named_label
+from inktable.formats.wordlists.markup import ends_with_levels, without_markup
 from inktable.formats.wordlists.parsed import MOST_ALIASES, Item, ParsedWordList
 from inktable.formats.wordlists.sections import section_labels
 from inktable.games.registry import GAMES
@@ -28,7 +28,6 @@ _TITLE = re.compile(
 )
 _TOPIC = re.compile(r"list|lista|food|fruit|kitchen|clothes|comida|cozinha|cibo|frutta|cucina|ropa|cocina")
 _NOTES = re.compile(r"notes?|notas|read ?me|leia ?me|leggimi|instructions|instrucoes|istruzioni|about|info|sobre")
-_TOTALS = ("total", "totals", "totale", "sum", "soma")
 _ALIAS_SEPARATOR = re.compile(r"[;,|]| / ")
 _WIDEST_TABLE = 16
 
@@ -37,16 +36,16 @@ def is_run(wide: Sequence[Row], deck_format: DeckFormat | None) -> bool:
     """Whether the rows are just words: long lines of them, or one that is no header, list or word with a level."""
     cells = wide[0].filled
     if len(wide) > 1:
-        return max(len(row.cells) for row in wide) > _WIDEST_TABLE and columns.find_header(wide) is None
+        return max(len(row.cells) for row in wide) > _WIDEST_TABLE and not find_header(wide, columns.count_names)
     is_list = len(cells) <= LIST_LENGTH + 2 if deck_format is DeckFormat.LISTS else len(cells) == LIST_LENGTH
-    is_header = columns.is_header(cells) and columns.kind_of(cells[0])
+    is_header = columns.count_names(cells) and columns.kind_of(cells[0])
     return not (is_list or is_header or (len(cells) in (2, 3, LIST_LENGTH + 1) and level_value(cells[-1])))
 
 
 def read_tables(grid: Grid, parsed: ParsedWordList, *, is_json: bool = False) -> None:
     """Reads every sheet but those of notes. A sheet's name may give its words a pile or a level."""
     headers = [
-        sheet.rows[0] if is_json and sheet.rows[0].place.row == 1 else columns.find_header(sheet.rows)
+        sheet.rows[0] if is_json and sheet.rows[0].place.row == 1 else find_header(sheet.rows, columns.count_names)
         for sheet in grid.sheets
     ]
     for sheet, header in zip(grid.sheets, headers, strict=True):
@@ -59,12 +58,6 @@ def read_tables(grid: Grid, parsed: ParsedWordList, *, is_json: bool = False) ->
 
 def _read_table(table: Table, sheet: Sheet, parsed: ParsedWordList, is_json: bool) -> None:
     warnings = parsed.warnings
-    if table.header and not (is_json or table.grid.choices.HasField("heading")) and columns.is_loose(table.names):
-        warnings.add("READ_AS_HEADING", table.header.place, text=", ".join(table.header.filled))
-    for last in table.rows[1:][-1:]:
-        first, *sums = last.filled
-        if folded(first) in _TOTALS and sums and all((number_in(cell) or 0) > 3 for cell in sums):
-            table.leave_out(last, warn=last.place.row not in table.kept)
     sections = {} if is_json else section_labels(table, sheet.rows)
     has_prefixes = _strip_prefixes(table, sections)
     proposed, doubt = columns.propose(table, parsed.language)
@@ -77,21 +70,20 @@ def _read_table(table: Table, sheet: Sheet, parsed: ParsedWordList, is_json: boo
     labels = {index: columns.label_of_column(name) or NO_LABEL for index, name in names.items()}
     parsed.language = parsed.language or columns.language_in(names[min(names)])
     sample = [text for row in table.rows[:SAMPLE_ROWS] if (text := row.cell(min(details)))]
-    marker, stripper = entries.marker_of(sample), MarkupStripper(sample, warnings)
-    outer, run_ends = named_label(sheet.name) or NO_LABEL, entries.run_ends([row.place for row in table.rows])
+    marker, has_levels = entries.marker_of(sample), ends_with_levels(sample)
+    outer = named_label(sheet.name) or NO_LABEL
     width = len(table.names) or median_high(len(row.cells) for row in table.rows)
-    may_shift = table.header and table.grid.summary.separator == "," and len(details) == 1
-    for read in table.rows:
-        row = _rejoined(read, min(details), len(table.names), warnings) if may_shift else read
+    for row in table.rows:
         section, group = sections.get(row.place.row, NO_LABEL).over(outer), []
         for index in (index for index in range(len(row.cells)) if index in details):
             item = Item(row.place.at(index), entries.without(marker, row.cells[index]), labels[index].over(section))
-            if item.text and (item := stripper.strip(_with_details(item, row, details[index], warnings))).text:
-                group.append(item)
+            if item.text:
+                item = _with_details(item, row, details[index], warnings)
+                group.append(without_markup(item, warnings, has_levels=has_levels))
         if len(group) == 1 and parsed.deck_format is not DeckFormat.WORDS:
             group = _seven_in_a_cell(group[0])
         for item in group:
-            entries.warn_if_doubtful(item.text[:200], item.place, warnings, ends_run=row.place in run_ends)
+            entries.warn_if_doubtful(item.text[:200], item.place, warnings)
         if len(row.cells) > width and len(row.cells) - 1 not in roles:
             warnings.add("EXTRA_CELL", row.place.at(len(row.cells) - 1), text=row.cells[-1], role="word")
         if not group and any(map(str.isalnum, "".join(row.cells))):
@@ -111,16 +103,6 @@ def _strip_prefixes(table: Table, sections: dict[int, Label]) -> bool:
         if label and line:
             sections[row.place.row] = label.over(sections[row.place.row])
     return found
-
-
-def _rejoined(row: Row, start: int, width: int, warnings: Warnings) -> Row:
-    """Rejoins a word that was split at an unquoted comma, which made its row longer than the header."""
-    end = start + 1 + len(row.cells) - width
-    parts = row.cells[start : max(start, end)]
-    if len(parts) < 2 or not all(parts) or level_value(parts[1]) or category_value(parts[1]):
-        return row
-    warnings.add("POSSIBLY_SEVERAL", row.place.at(start), text=(word := ", ".join(parts)))
-    return row._replace(cells=(*row.cells[:start], word, *row.cells[end:]))
 
 
 def _may_be_heading(table: Table) -> bool:

@@ -12,10 +12,10 @@ ROSTER = 'name,club\n"Silva, João",São Paulo\nNiccolò,Città\n'
 CELLS = [("name", "club"), ("Silva, João", "São Paulo"), ("Niccolò", "Città")]
 
 
-def read_grid(data, is_header=lambda cells: "name" in cells, **choices):
+def read_grid(data, count_names=lambda cells: "name" in cells, **choices):
     grid = Grid(ImportChoices(**choices))
     opened = grid.open(data.encode() if isinstance(data, str) else data)
-    grid.fill(grid.split(opened, is_header) if isinstance(opened, str) else opened)
+    grid.fill(grid.split(opened, count_names) if isinstance(opened, str) else opened)
     return grid
 
 
@@ -49,6 +49,10 @@ SAVED = {
 def test_how_a_file_was_saved_makes_no_difference(data):
     rows, warnings = read(data)
     assert ([row.cells for row in rows], warnings) == (CELLS, [])
+
+
+def test_plain_ascii_is_called_utf_8():
+    assert read_grid("name\nAna").summary.encoding == "utf-8"
 
 
 @pytest.mark.parametrize("encoding", ["mac-roman", "cp850"])

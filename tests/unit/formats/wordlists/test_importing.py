@@ -52,7 +52,6 @@ LINES = "\n".join(PLAIN)
         "header": "Palavra\n" + LINES,
         "title and header": "Friday night\n\nWORD\n" + LINES,
         "title that passes for a header": "Word list\n\nword\n" + LINES,
-        "title of two cells": "Word list;draft\nword;notes\n" + LINES,
         "heading": "Favourites:\n" + LINES,
         "markdown": "# Mine\n## Good ones\n" + "".join(f"- {word}\n" for word in PLAIN),
         "numbered": "".join(f"{n}. {word}\n" for n, word in enumerate(PLAIN, 1)),
@@ -68,7 +67,6 @@ LINES = "\n".join(PLAIN)
         "json with a name": {"name": "Mine", "version": 2, "words": PLAIN},
         "json objects": [{"id": n, "name": word} for n, word in enumerate(PLAIN)],
         "json lines": "\n".join(json.dumps({"word": word}) for word in PLAIN),
-        "script": f"// mine\nexport const words = {json.dumps(PLAIN)};",
         "xlsx": xlsx(One=[["kite"], ["Bolt, o Supercão"]], Two=[["ice cream"], [1984]]),
     }
 )
@@ -127,7 +125,7 @@ def test_piles_and_points_read_the_same_in_every_shape(source):
         ("English word,Difficulty level\ncat,easy", ["cat/1"]),
         ("word\nplay on words\ncat", ["play on words", "cat"]),
         ("kite,object,1", ["kite/object/1"]),
-        (["#1 fan", "cat#e", "R&amp;B"], ["#1 fan", "cat/1", "R&B"]),
+        (["#1 fan", "cat#e", "R&B"], ["#1 fan", "cat/1", "R&B"]),
         ({"cat": "easy", "word": "hard", "owl": 2}, ["cat/1", "word/3", "owl/2"]),
         ([{"ação": "nadar", "objeto": "pipa"}], ["nadar/action", "pipa/object"]),
     ],
@@ -143,23 +141,25 @@ def test_what_only_looks_like_markup_is_kept_and_what_is_markup_is_not(source, e
         ("cat\ndog\nCAT", ["cat", "dog"], 'line 3: "CAT" is a duplicate (line 1)'),
         ("maçã\nmaca", ["maçã", "maca"], 'line 2: "maca" and "maçã" (line 1) are one word to the judge'),
         ("cat#e\nshine#n", ["cat/1", "shine"], 'line 2: the value "#n"'),
-        (
-            "play on words;jogo de palavras\ncat;gato",
-            ["cat"],
-            'line 1: "play on words, jogo de palavras" is read as a h',
-        ),
+        ("play on words;jogo de palavras\ncat;gato", ["cat"], 'line 1: the words are taken from "play on words"'),
+        ("Word list;draft\nword;notes\ncat", ["cat"], 'line 1: "Word list, draft" is read as a heading'),
+        ("cat\nR&amp;B", ["cat", "R&amp;B"], 'line 2: "R&amp;B" looks like'),
         ("cat#i", ["cat/3"], "line 1: words harder than hard"),
         ("word,points\ncat,many", ["cat"], 'line 2: the value "many"'),
         ("word,category\npie,food", ["pie"], 'line 2: the category "food"'),
         ("word,italiano\ncat,gatto", ["cat"], 'line 1: the column "italiano" is left out'),
-        ("word,level\nBolt, o Supercão,easy", ["Bolt, o Supercão/1"], "line 2: " + '"Bolt, o Supercão" is read as one'),
+        ("word,level\nBolt, o Supercão,easy", ["Bolt"], 'line 2: the value "o Supercão"'),
         ("cat,1\nI, Robot,3\ndog,1", ["cat/1", "I", "dog/1"], 'line 1: the column "3" is left out'),
         ("word,level\ncat,easy,later", ["cat/1"], 'line 2: "later" is beyond the last column'),
         ("word,level\ncat,1\n,2", ["cat/1"], "line 3: the row has no word"),
         ("word,points\ncat,3\ndog,2\nTotal,5", ["cat/3", "dog/2"], 'line 4: "Total, 5" is read as a heading'),
-        ("Begriff;Stufe\nHund;1\nKatze;2", ["Hund/1", "Katze/2"], 'line 1: "Begriff, Stufe" is read as a heading'),
+        ("Begriff;Stufe\nHund;1\nKatze;2", ["Begriff", "Hund/1", "Katze/2"], 'line 1: "Begriff" is read as a word'),
         ("cat,523\ndog,77", ["cat", "dog"], 'line 1: the column "523" is left out'),
-        ("pie,food\nrice,food\ncar,road\nbus,road", ["pie", "rice", "car", "bus"], 'line 1: the category "food"'),
+        (
+            "pie,food\nrice,food\ncar,road\nbus,road",
+            ["pie", "rice", "car", "bus"],
+            'line 1: the words are taken from "pie"',
+        ),
         ("cat;gato\ndog;cão", ["cat", "dog"], 'line 1: the words are taken from "cat"'),
         ("Eu, Robô\nBolt, o Supercão", ["Eu, Robô", "Bolt, o Supercão"], 'line 1: "Eu, Robô" is read as one entry'),
         ("a,b,I, Robot,c,d", ["a", "b", "I", "Robot", "c", "d"], 'line 1: "I, Robot" is read as two entries'),
@@ -182,7 +182,7 @@ def test_what_only_looks_like_markup_is_kept_and_what_is_markup_is_not(source, e
         ("Gato\nObjetos\nBola", ["Gato", "Bola/object"], 'line 2: "Objetos" is read as a heading'),
         ("level,word\n#N/A,cat", ["cat"], 'line 2: the value "#N/A"'),
         ("[REC]\nUp", ["Up"], 'line 1: "[REC]" is read as a heading'),
-        ("Friday\nword\ncat", ["Friday", "word", "cat"], 'line 1: "Friday" is read as a word'),
+        ("Friday\nword\ncat", ["cat"], 'line 1: "Friday" is read as a heading'),
         ({"words": "cat,dog,cow"}, ["cat,dog,cow"], 'row 2: "cat,dog,cow" is read as one entry'),
         ("#1 fan\ncat", ["cat"], 'line 1: "#1 fan" is read as a heading or a comment'),
         ("cora??o\ncat", ["cora??o", "cat"], 'line 1: "cora??o" looks like'),
@@ -241,7 +241,7 @@ def test_a_list_about_writing_is_no_header():
 
 def test_one_line_of_seven_is_a_list_only_when_the_game_is_named():
     assert imported(",".join(FARM)).deck.game == "no-limite"
-    result = imported(f"{','.join(FARM)}\n{','.join(reversed(FARM))}", game="pictomania")
+    result = imported(f"{','.join(FARM)}\n{','.join(reversed(FARM))}", game="pictomania", language="en")
     assert deck_fields(result.deck)["lists"] == [{"level": 2, "words": FARM}]
     assert result.warnings == [
         "line 1: lists with no level get level 2",
@@ -264,6 +264,22 @@ def test_the_language_is_the_callers_then_the_files_then_a_guess(source, languag
 
 
 @pytest.mark.parametrize(
+    ("source", "room", "expected"),
+    [
+        ("gato,bola,casa,mesa,pato", "pt-BR", "pt-BR"),
+        ("cão,gato,avião", "pt-PT", "pt-PT"),
+        ("cão,gato,avião", "en", "pt-BR"),
+        ("cat,dog,cow,pig,hen", "pt-BR", "en"),
+        ("cat,dog,cow,pig,hen", "", "en"),
+    ],
+)
+def test_a_guess_is_the_rooms_language_unless_the_spelling_says_otherwise_and_is_reported(source, room, expected):
+    assert imported(source, room_language=room).warnings == [
+        f"the language, {expected}, is a guess; name it with --language"
+    ]
+
+
+@pytest.mark.parametrize(
     ("source", "choices", "line", "cause"),
     [
         ("", {}, None, "no words"),
@@ -272,6 +288,8 @@ def test_the_language_is_the_callers_then_the_files_then_a_guess(source, languag
         ("category,points\naction,1", {}, 1, 'pick one of 1 "category", 2 "points" with --column word=N'),
         ('[\n"cat",\n"dog"\n"cow"]', {}, 4, "JSON is not valid"),
         ("['cat', 'dog']", {}, 1, "quotes that are not double"),
+        ('export const words = ["cat"];', {}, 1, "text around it"),
+        ('{"easy": ["cat"], "easy": ["dog"]}', {}, None, 'the key "easy" twice'),
         ("[" * 5000, {}, None, "nested"),
         ('["\\ud800"]', {}, None, "unreadable character"),
         (",".join(FARM) + "\nred,tan,blue,pink,grey,gold", {}, 2, "this one has 6"),

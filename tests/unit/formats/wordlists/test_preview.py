@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from inktable.formats.sheets.report import SheetError
-from inktable.formats.wordlists.importing import import_words, preview_words
+from inktable.formats.wordlists.importing import import_words, read_grid
 from inktable.protocol import limits
 from inktable.v1 import preview_pb2 as api
 from tests.unit.formats.wordlists.test_importing import FARM, FILMS, xlsx
@@ -20,7 +20,7 @@ def data_of(source):
 
 
 def preview(source, rows=None, game=None, **choices):
-    return preview_words(data_of(source), game, api.ImportChoices(**choices), api.RowRange(**rows or {}))
+    return read_grid(data_of(source), game, api.ImportChoices(**choices)).preview(api.RowRange(**rows or {}))
 
 
 def words(source, **choices):
@@ -43,13 +43,13 @@ def pairs(line, head=""):
     ("name", "count", "first", "expected"),
     [
         ("one-column-header.csv", 40, "maçã", {"LANGUAGE_GUESSED"}),
-        ("title.txt", 40, "apple", {"READ_AS_HEADING"}),
-        ("with-translations.txt", 40, "apple", {"COLUMN_GUESSED"}),
+        ("title.txt", 40, "apple", {"LANGUAGE_GUESSED", "READ_AS_HEADING"}),
+        ("with-translations.txt", 40, "apple", {"LANGUAGE_GUESSED", "COLUMN_GUESSED"}),
         ("two-languages.csv", 40, "apple", {"COLUMN_GUESSED"}),
         ("languages.csv", 6, "kite", {"COLUMN_GUESSED"}),
-        ("hints-no-header.csv", 6, "kite", {"COLUMN_GUESSED", "UNKNOWN_CATEGORY"}),
-        ("nested-json.json", 6, "kite", set()),
-        ("sentence.txt", 39, "apple", {"POSSIBLY_SEVERAL"}),
+        ("hints-no-header.csv", 6, "kite", {"COLUMN_GUESSED", "LANGUAGE_GUESSED"}),
+        ("nested-json.json", 6, "kite", {"LANGUAGE_GUESSED"}),
+        ("sentence.txt", 39, "apple", {"LANGUAGE_GUESSED", "POSSIBLY_SEVERAL"}),
         ("language-guess.txt", 20, "árbol", {"LANGUAGE_GUESSED"}),
     ],
 )
@@ -62,7 +62,7 @@ def test_a_file_that_was_once_misread_gives_its_words(name, count, first, expect
 TWO_COLUMNS = {
     **{f"typed {line!r}": pairs(line + "\n") for line in ("{} - {}", "{}={}", "{} = {}", "{}: {}", "{}:{}", "{} – {}")},
     "typed with arrows under a title": pairs("{} -> {}\n", "Food\n\n"),
-    **{f"typed {line!r}": pairs(line + "\n") for line in ("{}-{}", "{}/{}", "{}    {}")},
+    "typed with spaces": pairs("{}    {}\n"),
     "json with a list a language": json.dumps({"en": ENGLISH, "pt": PORTUGUESE}),
     "json with nested languages": json.dumps(
         [{"name": {"en": en, "pt": pt}} for en, pt in zip(ENGLISH, PORTUGUESE, strict=True)]
@@ -88,6 +88,13 @@ def test_of_two_languages_the_first_is_proposed_and_the_second_can_be_chosen(sou
     assert "COLUMN_GUESSED" not in codes(preview(source, columns=[column("2")]))
 
 
+@pytest.mark.parametrize("separator", "-/")
+def test_a_separator_that_words_have_too_is_asked_for(separator):
+    source = pairs(f"{{}}{separator}{{}}\n")
+    assert "--separator" in preview(source).warnings[0].message
+    assert words(source, separator=separator) == ENGLISH
+
+
 ONE_COLUMN = {
     "google forms": pairs(
         '"2026/03/02 10:0{n}:11 AM GMT-3","Ana","{}"\n', '"Timestamp","Your name","Suggest a word for the game"\n'
@@ -98,7 +105,6 @@ ONE_COLUMN = {
     "term and definition": pairs("{},{}\n", "Term,Definition\n"),
     "front and back": pairs("{}\t{}\n", "Front\tBack\n"),
     "a damaged unused column": pairs("{},f\ufffdrias.jpg\n", "word,photo\n"),
-    "unknown names over numbers": pairs("{n}0;{}\n", "Seite;Begriff\n"),
     "nested json": json.dumps({"data": {"deck": [{"title": each, "art": {"url": "a.png"}} for each in ENGLISH]}}),
     "json with the name inside": json.dumps([{"img": "a.png", "meta": {"name": each}} for each in ENGLISH]),
     "cards and labels": pairs("c1,{n},{}\n", "card,slot,label\n"),
@@ -114,10 +120,10 @@ def test_the_column_of_words_is_found(source):
 @pytest.mark.parametrize("first", ["Groceries", "ALIMENTOS", "Mrs Finch", "food", "Grade 4", "English", "Nome"])
 def test_a_first_line_that_may_be_a_heading_is_flagged_and_one_choice_drops_it(first):
     source = "\n".join([first, *ENGLISH])
-    assert [(each.row, each.values["text"]) for each in preview(source).warnings] == [(1, first)]
+    assert [(each.row, each.values["text"]) for each in preview(source, language="en").warnings] == [(1, first)]
     assert words(source, heading=True) == words(source, dropped_rows=[1]) == ENGLISH
     assert words(source, heading=False) == [first, *ENGLISH]
-    assert not preview(source, heading=False).warnings
+    assert not preview(source, heading=False, language="en").warnings
 
 
 @pytest.mark.parametrize("file", sorted(FILES.iterdir()), ids=lambda file: file.name)
@@ -129,10 +135,10 @@ def test_confirming_what_was_proposed_changes_nothing(file):
 
 
 def test_the_last_entry_of_a_sentence_can_be_split_by_an_edit():
-    (warning,) = preview(FILES / "sentence.txt").warnings
+    (warning,) = preview(FILES / "sentence.txt", language="en").warnings
     assert (warning.row, warning.column, warning.values["text"]) == (39, 1, "cook and bake.")
     edits = [{"row": 39, "column": 1, "text": " cook\n"}]
-    assert not preview(FILES / "sentence.txt", edits=edits).warnings
+    assert not preview(FILES / "sentence.txt", edits=edits, language="en").warnings
     assert words(FILES / "sentence.txt", edits=edits)[-2:] == ["kitchen", "cook"]
 
 
@@ -158,7 +164,7 @@ def test_each_row_says_what_becomes_of_it():
 
 def test_what_blocks_an_import_is_shown_with_its_rows_and_can_be_corrected():
     source = f'cat\n{"x" * 300}\ncaf\ufffd\n"dog'
-    shown = preview(source)
+    shown = preview(source, language="en")
     assert [(each.row, each.blocking) for each in shown.warnings] == [(2, True), (3, True), (4, True)]
     assert (shown.count, len(shown.rows[1].cells[0])) == (1, limits.PREVIEW_CELL_CHARS)
     assert words(source, dropped_rows=[2, 4], edits=[{"row": 3, "column": 1, "text": "café"}]) == ["cat", "café"]
