@@ -58,7 +58,7 @@ class Lobby:
         self._blocklist = blocklist
 
     def handlers(self) -> dict[type[Message], Handler]:
-        imports = Imports(self._store, self._rooms)
+        imports = Imports(self._store, self._rooms, self._deck_catalog)
         return {
             CreateGuestRequest: self.create_guest,
             api.CreateRoomRequest: self.create_room,

@@ -10,6 +10,7 @@ from tests.support.phone import FAKE_WAKE_LOCK, LOCKS_HELD
 from tests.support.tables import everyone, in_step, no_limite_room, pictomania_room, roll_and_order
 from tests.support.visitor import PHONE
 from tests.support.waiting import eventually
+from tests.unit.formats.rosters.test_roster_files import FILES
 
 
 async def create_tournament(organizer, url, *, check_in=False, private=False):
@@ -148,6 +149,19 @@ async def test_an_organizer_runs_an_event_whose_entrant_is_taken_to_each_table(s
     await lia.page.goto(f"{server.url}/#/leaderboard")
     await lia.sees("You are number")
     await lia.check("leaderboard")
+
+
+async def test_a_second_roster_adds_only_the_new_person(server, visit):
+    olga = await visit("Olga")
+    await create_tournament(olga, server.url)
+    await olga.page.get_by_label("Or choose a file").set_input_files(FILES / "again-a.csv")
+    await olga.press("Add them")
+    await olga.sees("3 entrants added.")
+    await olga.page.get_by_label("Or choose a file").set_input_files(FILES / "again-b.csv")
+    await expect(olga.page.get_by_text("is already on the roster")).to_have_count(3)
+    await olga.check("roster-again")
+    await olga.press("Add them")
+    await olga.sees("1 entrant added.")
 
 
 async def test_a_roster_is_uploaded_and_a_reissued_link_shuts_out_the_old_one(server, visit):

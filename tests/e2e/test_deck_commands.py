@@ -48,7 +48,9 @@ def test_import_previews_a_list_and_takes_choices(deck, tmp_path):
     shown = deck("import", *choices, "--preview").stdout.splitlines()
     assert (shown[0].split(), shown[1].split()) == (["1=unused", "2=word"], ["1", "apple", "maçã"])
     assert (shown[-1], (tmp_path / "mine.deck").exists()) == ("2 words would be imported", False)
-    assert deck("import", *choices).stdout == "mine.deck: 2 words, for no-limite in pt-BR (a guess)\n"
+    assert deck("import", *choices).stdout == (
+        'mine.deck: 2 words, for no-limite in pt-BR (a guess); the first is "maçã" (--heading leaves it out)\n'
+    )
     assert (tmp_path / "mine.deck").read_text(encoding="utf-8").endswith("maçã\npão\n")
 
 

@@ -2,6 +2,7 @@
 
 from inktable.protocol import limits
 from inktable.v1 import preview_pb2 as api
+from inktable.v1.room_pb2 import RoomSettings
 from inktable.v1.tournament_pb2 import AddEntrantsRequest, AddEntrantsResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
@@ -24,6 +25,9 @@ async def test_a_large_list_is_sent_once_and_then_corrected_and_imported(guest):
     assert len(data) > limits.UPLOAD_PART_BYTES
     first = await host.preview_deck(room.id, data)
     assert (first.preview.count, len(first.preview.rows), first.preview.separator) == (3_500, limits.PREVIEW_ROWS, "-")
+
+    turned = (await host.preview_deck(room.id, first.file_id, first_row=201)).preview
+    assert (turned.rows[0].number, turned.warnings) == (201, first.preview.warnings)
 
     choices = api.ImportChoices(columns=[column("2")], dropped_rows=[1], language="pt-BR")
     choices.edits.add(row=3_500, column=2, text="pipa")
@@ -48,9 +52,20 @@ async def test_a_file_id_stands_only_for_its_own_file_and_sender(guest):
 
 async def test_an_import_without_choices_warns_in_english_and_with_codes(platform):
     imported = await (await platform("games")).import_deck(None, b"cat = gato\ndog = cachorro", game="no-limite")
-    (warning,) = imported.coded_warnings
+    warning, guess = imported.coded_warnings
     assert (warning.code, warning.values["column"]) == (api.IMPORT_WARNING_CODE_COLUMN_GUESSED, "cat")
-    assert (imported.deck.word_count, imported.warnings, imported.language_guessed) == (2, [warning.message], True)
+    assert (imported.warnings, imported.language_guessed) == ([warning.message, guess.message], True)
+
+
+async def test_a_list_whose_spelling_does_not_tell_is_taken_to_be_in_the_rooms_language(guest):
+    host, data = await guest(), b"gato\nbola\ncasa\nmesa\npato"
+    room = await host.create_room(
+        RoomSettings(game=(await host.create_room("no-limite")).settings.game, deck="no-limite-pt-BR")
+    )
+    shown = (await host.preview_deck(room.id, data)).preview
+    assert (shown.language, shown.language_guessed) == ("pt-BR", True)
+    assert (await host.import_deck(room.id, data)).deck.language == "pt-BR"
+    assert (await host.preview_deck(None, data, game="no-limite")).preview.language == "it"
 
 
 async def test_a_rosters_preview_adds_nobody_and_its_choices_do(guest):

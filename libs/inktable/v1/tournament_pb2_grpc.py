@@ -136,7 +136,8 @@ class TournamentServiceServicer:
     def AddEntrants(self, request, context):
         """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
         skipped. If one is refused, all are.
-        Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+        Errors: ROSTER_UNREADABLE, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS, and DUPLICATE_NAME only if another call adds
+        the same name at the same moment: send the roster again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

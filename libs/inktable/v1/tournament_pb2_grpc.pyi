@@ -50,7 +50,8 @@ class TournamentServiceStub:
     AddEntrants: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]
     """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
     skipped. If one is refused, all are.
-    Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+    Errors: ROSTER_UNREADABLE, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS, and DUPLICATE_NAME only if another call adds
+    the same name at the same moment: send the roster again.
     """
     PreviewRoster: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.PreviewRosterRequest, _tournament_pb2.PreviewRosterResponse]
     """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
@@ -98,7 +99,8 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     AddEntrants: _aio.UnaryUnaryMultiCallable[_tournament_pb2.AddEntrantsRequest, _tournament_pb2.AddEntrantsResponse]  # type: ignore[assignment]
     """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
     skipped. If one is refused, all are.
-    Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+    Errors: ROSTER_UNREADABLE, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS, and DUPLICATE_NAME only if another call adds
+    the same name at the same moment: send the roster again.
     """
     PreviewRoster: _aio.UnaryUnaryMultiCallable[_tournament_pb2.PreviewRosterRequest, _tournament_pb2.PreviewRosterResponse]  # type: ignore[assignment]
     """For arbiters: shows how `AddEntrants` would read a roster, and adds nobody. What is wrong with the file is in the
@@ -167,7 +169,8 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_tournament_pb2.AddEntrantsResponse, _abc.Awaitable[_tournament_pb2.AddEntrantsResponse]]:
         """For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
         skipped. If one is refused, all are.
-        Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+        Errors: ROSTER_UNREADABLE, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS, and DUPLICATE_NAME only if another call adds
+        the same name at the same moment: send the roster again.
         """
 
     @_abc_1.abstractmethod

@@ -18,7 +18,7 @@ from inktable.protocol.fields import check_range, check_request_id
 from inktable.protocol.refusal import Refusal, invalid
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.room_pb2 import ImportDeckRequest, ImportDeckResponse, PreviewDeckRequest, PreviewDeckResponse
-from inktable_lobby.deck_catalog import imported_name, summary_of
+from inktable_lobby.deck_catalog import DeckCatalog, imported_name, summary_of
 from inktable_lobby.rooms.routing import Rooms
 
 _Request = ImportDeckRequest | PreviewDeckRequest
@@ -27,8 +27,8 @@ _GRID_KEPT_S = 60
 
 
 class Imports:
-    def __init__(self, store: Store, rooms: Rooms) -> None:
-        self._store, self._rooms = store, rooms
+    def __init__(self, store: Store, rooms: Rooms, deck_catalog: DeckCatalog) -> None:
+        self._store, self._rooms, self._deck_catalog = store, rooms, deck_catalog
         self._one_at_a_time = asyncio.Lock()
         # The latest preview's grid, by all that it was read from, so that turning a page does not read the file again.
         self._latest: dict[tuple[object, ...], Grid] = {}
@@ -118,8 +118,8 @@ class Imports:
         RoomDraft(state, caller).check_host()
         if request.game:
             raise invalid("game", "be empty: a host's deck is for the room's game")
-        language = next(iter(state.public.deck_languages), "")
-        return request.room_id, game_of(state.public.settings.game).name, language
+        deck = await self._deck_catalog.summary(state.public.settings.deck)
+        return request.room_id, game_of(state.public.settings.game).name, deck.language if deck else ""
 
 
 def _file_id(last: PreviewDeckRequest, data: bytes) -> str:

@@ -23,7 +23,7 @@ _TITLE = re.compile(
     r"|participantes|torneo|elenco|giocatori|iscritti|partecipanti|jugadores|20\d\d|"
     rf"{'|'.join(re.escape(folded(game.title)) for game in GAMES.values())})\b"
 )
-_SEED = re.compile(r"(?i)['#+]?([0-9]{1,7})(?:[.,]00?)?(?:st|nd|rd|th|[oa°.])?")
+_SEED = re.compile(r"(?i)['#+]?([0-9]{1,9}(?:[.,][0-9]{1,2}|[.,][0-9]+(?=e))?(?:e\+?0?[0-9])?)(?:st|nd|rd|th|[oa°.])?")
 _NOTHING = re.compile(r"(?i)[-–—?]*|n/[ad]|null")
 
 
@@ -113,7 +113,7 @@ def _seed(text: str, place: Place, warnings: Warnings) -> int:
     if _NOTHING.fullmatch(text):
         return 0
     found = _SEED.fullmatch(unicodedata.normalize("NFKC", text[:200]))
-    if found is None or int(found[1]) > limits.HIGHEST_SEED:
+    if found is None or (seed := float(found[1].replace(",", "."))) % 1 or seed > limits.HIGHEST_SEED:
         warnings.add("BAD_SEED", place, blocks=True, text=text, max=limits.HIGHEST_SEED)
         return 0
-    return int(found[1])
+    return int(seed)

@@ -9,9 +9,12 @@ from inktable.formats.sheets.rows import SPREADSHEET_ERROR
 from inktable.protocol.names import is_blank
 
 _BULLET = re.compile(r"(?:[-*+–—] |[•·▪◦●‣] ?)(?:\[[ xX]?\] )?")
-LIST_MARKER = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,6}}(?: ?[.):º°]+(?!\d) ?| ?[-–] |[-–](?=\D))")
+LIST_MARKER = re.compile(rf"{_BULLET.pattern}|\(?\d{{1,6}}(?: ?[.):º°]+(?!\d) ?| ?[-–] |[-–](?!\d))")
 _BARE_NUMBER = re.compile(r"#?(\d{1,6}),? (?=\S)")
-_SEVERAL = re.compile(r"[;|]|\w ?= ?\w|\w [-–—] \w|[^\d,],[^ ]|\d,[^\d ]|^[^A-ZÀ-Þ]*[^\dA-ZÀ-Þ], [^A-ZÀ-Þ]*$")
+_SEVERAL = re.compile(
+    r"[a-zß-ÿ]{3}\.$|\w: [a-z]|"
+    r"[;|]|\w ?= ?\w|\w [-–—] \w|[^\d,],[^ ]|\d,[^\d ]|^[^A-ZÀ-Þ]*[^\dA-ZÀ-Þ], [^A-ZÀ-Þ]*$"
+)
 _DOUBTFUL = re.compile(
     r"^(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}|\d\d:\d\d:\d\d|//)|</\w+>|<br|<img|\*\*.+\*\*|https?://|\[sound:|\{\{"
     r"|&#?\w+;|[\[{]$"
@@ -56,4 +59,4 @@ def warn_if_doubtful(text: str, place: Place, warnings: Warnings) -> None:
     elif _DOUBTFUL.search(text):
         warnings.add("DOUBTFUL_TEXT", place, text=text)
     elif _SEVERAL.search(text):
-        warnings.add("POSSIBLY_SEVERAL", place, text=text)
+        warnings.add_once("POSSIBLY_SEVERAL", place, text=text)

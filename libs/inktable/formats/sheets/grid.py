@@ -66,7 +66,7 @@ class Grid:
         if separator == delimited.NO_SEPARATOR and not self.choices.separator and '"\n' not in text:
             doubtful = [row for row in rows if _MAY_BE_TWO.match(row.cells[0])]
             if len(doubtful) * 2 > len(rows):
-                self.warnings.add("POSSIBLY_SEVERAL", doubtful[0].place, text=doubtful[0].cells[0])
+                self.warnings.add_once("POSSIBLY_SEVERAL", doubtful[0].place, text=doubtful[0].cells[0])
         return [Sheet(rows)]
 
     def fill(self, sheets: Sequence[Sheet], is_run: Callable[[list[Row]], bool] = lambda rows: False) -> None:
@@ -90,7 +90,7 @@ class Grid:
                 self._rows.append(Row(Place(place.line, place.name, number), edited, after_gap))
                 is_line_end = (place, edited) in line_ends and number not in self.uses
                 if is_line_end and _ENDS_A_SENTENCE.search(edited[0]):
-                    self.warnings.add("POSSIBLY_SEVERAL", self._rows[-1].place.at(0), text=edited[0])
+                    self.warnings.add_once("POSSIBLY_SEVERAL", self._rows[-1].place.at(0), text=edited[0])
             kept = [row for row in self._rows[start:] if row.cells and row.place.row not in self.uses]
             self.sheets += [Sheet(kept, sheet.name)] if kept else []
         if edits:

@@ -18,7 +18,8 @@ HEADER_ROWS = 30
 SAMPLE_ROWS = 500
 # A number, a date, an address, a picture's file or a bullet.
 _NOT_TEXT = re.compile(
-    r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+|[-*•·–]"
+    r"[-+#]?\d[\d\s.,:/)º°-]*(?:[AP]M.*|GMT.*|T\d.*|[eE][-+]?\d+)?|[^\s@]++@\S+|https?://\S+"
+    r"|\S+\.(?:png|jpe?g|svg|gif|webp)|[-*•·–]"
 )
 
 _NUMBERING = re.compile(r"#?(\d{1,6})(?:\.0|[.)º°])?")

@@ -27,10 +27,10 @@ _LANGUAGES = {
 # A header is of the first kind that has a word of it, so "Word id" is unused and "Category name" is a category.
 _KINDS = {
     "unused": """id n no nr num number count index note notes comment comments remarks hint hints description definition
-        author source tags theme topic warnings forbidden taboo timestamp email your translation meaning example back
+        author authors source tags theme topic warnings forbidden taboo timestamp email your translation meaning example
         image icon numero nota notas obs observacao observacoes comentario dica dicas descricao autor fonte tema carimbo
         seu traducao significado exemplo commento commenti descrizione autore indizio traduzione cronologiche tuo
-        traduccion pista""",
+        back traduccion pista""",
     "synonyms": "synonyms synonym also aliases alias alternatives sinonimos sinonimo sinonimi",
     "short": "short shortname shortnames curto curtos apelido apelidos breve brevi",
     "level": """points point pts score value weight pontos ponto pontuacao valor peso punti punteggio valore puntos
@@ -71,7 +71,9 @@ def language_in(name: str) -> str:
 
 def count_names(cells: Sequence[str]) -> int:
     """One known name makes a header only if it is just "word". Seven cells may be a list about writing."""
-    names = [cell for cell in cells[:MOST_COLUMNS] if cell and cell != "#"]
+    names = [cell for cell in cells if cell and cell != "#"]
+    if len(names) > MOST_COLUMNS:
+        return 0
     kinds, exact = [kind_of(name) for name in names], [_KIND_OF_WORD.get(folded(name)) for name in names]
     known, labels = len(names) - kinds.count(None), list(filter(None, map(label_of_column, names)))
     if not all(map(is_text, names)):
@@ -81,7 +83,9 @@ def count_names(cells: Sequence[str]) -> int:
         # "Action, Object, Mix" heads three piles, but "kite, object, easy" is a word.
         return 1
     if len(names) >= LIST_LENGTH and DETAILS.keys().isdisjoint(exact):
-        return int(kinds.count("word") > 3 or known * 4 > len(names) * 3)
+        return int(
+            kinds.count("word") > 3 or ("word" in exact and exact.count("unused") > 1) or known * 4 > len(names) * 3
+        )
     if known == 1:
         return int(not labels and ("word" in exact or (exact[0] in ("text", "language") and len(names) == 2)))
     is_header = known > 1 and ("word" in exact or known * 2 > len(names) or ("word" in kinds and not labels))

@@ -30,7 +30,7 @@ def guess_game(groups: Sequence[Sequence[Item]]) -> str:
 
 def guess_language(groups: Sequence[Sequence[Item]], usual: str) -> str:
     """Returns `usual` unless the spelling speaks for another language."""
-    texts = [item.text.lower() for group in groups for item in group]
+    texts = [item.text.partition(" (")[0].lower() for group in groups for item in group]
     patterns = (_IBERIAN, _PORTUGUESE, _SPANISH, _ITALIAN, _ENGLISH)
     iberian, portuguese, spanish, italian, english = (sum(map(bool, map(each.search, texts))) for each in patterns)
     if iberian > max(len(texts) / 12, len(texts) > 5):

@@ -17,14 +17,15 @@ from inktable.games.registry import GAMES
 Record = dict[str, object]
 
 _MOST_DEPTH = 12
-_START = re.compile(r"""(?:\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:["'{\[\]]|-?[\d.]+\s*,)|[\[{]\s*(?://|\Z))""")
-# A script or a code fence counts as JSON, so that it is refused and not read as lines of words.
-_PREAMBLE = re.compile(r"(?:\s++|(?://|#|```).*+)*+(?:export |const |let |var |default )*+(?:[\w.]++ *= *)?")
+# Comments, a code fence, and the "const words =" of a script.
+_PREAMBLE = re.compile(r"(?:\s++|(?://|#|```).*+)*+(?:(?:export |const |let |var |default )*+(?:[\w.]++ *= *)?)")
+_START = re.compile(r"""\{\s*["'}]|\{\s*\w+\s*:|\[\s*["'{\[\]]|\[\s*-?[\d.]+\s*,|[\[{]\s*(?://|\Z)""")
+_BETWEEN = re.compile(r"(?:[\s,;]++|```)*+")
 _WRAPPERS = re.compile(r"list|lists|listas?|liste|data|decks?|results|categor(?:ies|ias|ie)|levels")
 
 
 def is_json(text: str) -> bool:
-    return _START.match(_PREAMBLE.sub("", text, count=1)) is not None
+    return _START.match(text, _skip(_PREAMBLE, text, 0)) is not None
 
 
 def json_sheet(text: str, parsed: ParsedWordList) -> tuple[Sheet, bool]:
@@ -46,19 +47,23 @@ def json_sheet(text: str, parsed: ParsedWordList) -> tuple[Sheet, bool]:
 
 
 def _parse(text: str) -> object:
+    """Reads one value, or several in a row as in JSON Lines."""
     check_counts(0, sum(map(text.count, ",[{")))
     # A hook in Python lets other threads run while a large file is parsed.
     decoder = json.JSONDecoder(object_pairs_hook=_object, parse_int=str, parse_float=str, parse_constant=str)
+    values, position = [], _skip(_PREAMBLE, text, 0)
     try:
-        # JSON Lines are an array without its brackets and commas.
-        joined, count = re.subn(r"(?<=[}\]])(?=[ \t]*+\n\s*+[{\[])", ",", text)
-        return decoder.decode(f"[{joined}]" if count and re.match(r"\s*+.*[}\]] *\n", text) else text)
+        while position < len(text):
+            value, end = decoder.raw_decode(text, position)
+            values.append(value)
+            position = _skip(_BETWEEN, text, end)
     except json.JSONDecodeError as error:
-        hint = "check for a comma too many or too few, for quotes that are not double, and for text around it"
+        hint = "check for a comma too many or too few, and for quotes that are not double"
         cause = f"the JSON is not valid at column {error.colno} ({error.msg.removesuffix(' at')}); {hint}"
         raise SheetError(Place(error.lineno), cause) from None
     except RecursionError:
         raise _too_deep() from None
+    return values[0] if len(values) == 1 else values
 
 
 def _object(pairs: list[tuple[str, object]]) -> Record:
@@ -136,6 +141,11 @@ def _text(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(each for each in value if isinstance(each, str))
     return value if isinstance(value, str) else ""
+
+
+def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
 
 
 def _too_deep() -> SheetError:

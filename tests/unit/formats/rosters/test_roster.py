@@ -29,6 +29,7 @@ def names(text):
         "Ana,\nBia,\nCaio",
         "Players: Ana, Bia, Caio",
         "1. Ana\n2) Bia\n3 - Caio\n4.",
+        "Futebol de quinta\n1- Ana\n2- Bia\n3- Caio\n4-\n5-",
         "1 Ana\n2 Bia\n3 Caio",
         "#1 Ana\n#2 Bia\n#3 Caio",
         "1\tAna\n2\tBia\n3\tCaio",
@@ -100,7 +101,7 @@ def test_a_name_that_starts_with_a_hash_keeps_its_columns():
     assert people('name,club,seed\n#1 Fan,"Porto, Foz",3') == [("#1 Fan", "", 3, "Porto, Foz")]
 
 
-@pytest.mark.parametrize(("text", "seed"), [("3.0", 3), ("3rd", 3), ("３", 3)])
+@pytest.mark.parametrize(("text", "seed"), [("3.0", 3), ("3rd", 3), ("３", 3), ("1.2E+03", 1200)])
 def test_a_seed_is_read_as_spreadsheets_show_it(text, seed):
     assert people(f"name;seed\nAna;{text}") == [("Ana", "", seed, "")]
 

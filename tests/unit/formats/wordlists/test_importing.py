@@ -67,6 +67,7 @@ LINES = "\n".join(PLAIN)
         "json with a name": {"name": "Mine", "version": 2, "words": PLAIN},
         "json objects": [{"id": n, "name": word} for n, word in enumerate(PLAIN)],
         "json lines": "\n".join(json.dumps({"word": word}) for word in PLAIN),
+        "script": f"// mine\nexport const words = {json.dumps(PLAIN)};",
         "xlsx": xlsx(One=[["kite"], ["Bolt, o Supercão"]], Two=[["ice cream"], [1984]]),
     }
 )
@@ -143,7 +144,9 @@ def test_what_only_looks_like_markup_is_kept_and_what_is_markup_is_not(source, e
         ("cat#e\nshine#n", ["cat/1", "shine"], 'line 2: the value "#n"'),
         ("play on words;jogo de palavras\ncat;gato", ["cat"], 'line 1: the words are taken from "play on words"'),
         ("Word list;draft\nword;notes\ncat", ["cat"], 'line 1: "Word list, draft" is read as a heading'),
-        ("cat\nR&amp;B", ["cat", "R&amp;B"], 'line 2: "R&amp;B" looks like'),
+        ("cat\nR&amp;B\nowl", ["cat", "R&amp;B", "owl"], 'line 2: "R&amp;B" looks like'),
+        ("Bring: tent, rope, map\ncup, pan", ["Bring: tent", "rope", "map", "cup", "pan"], 'line 1: "Bring: tent" is'),
+        ("tent, rope, map\ncup, pan and pot.", ["tent", "rope", "map", "cup", "pan and pot."], 'line 2: "pan and'),
         ("cat#i", ["cat/3"], "line 1: words harder than hard"),
         ("word,points\ncat,many", ["cat"], 'line 2: the value "many"'),
         ("word,category\npie,food", ["pie"], 'line 2: the category "food"'),
@@ -288,7 +291,6 @@ def test_a_guess_is_the_rooms_language_unless_the_spelling_says_otherwise_and_is
         ("category,points\naction,1", {}, 1, 'pick one of 1 "category", 2 "points" with --column word=N'),
         ('[\n"cat",\n"dog"\n"cow"]', {}, 4, "JSON is not valid"),
         ("['cat', 'dog']", {}, 1, "quotes that are not double"),
-        ('export const words = ["cat"];', {}, 1, "text around it"),
         ('{"easy": ["cat"], "easy": ["dog"]}', {}, None, 'the key "easy" twice'),
         ("[" * 5000, {}, None, "nested"),
         ('["\\ud800"]', {}, None, "unreadable character"),

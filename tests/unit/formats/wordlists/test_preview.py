@@ -107,6 +107,8 @@ ONE_COLUMN = {
     "a damaged unused column": pairs("{},f\ufffdrias.jpg\n", "word,photo\n"),
     "nested json": json.dumps({"data": {"deck": [{"title": each, "art": {"url": "a.png"}} for each in ENGLISH]}}),
     "json with the name inside": json.dumps([{"img": "a.png", "meta": {"name": each}} for each in ENGLISH]),
+    "json with pictures first": json.dumps([{"img": f"{each}.png", "caption": each} for each in ENGLISH]),
+    "a glossary of seven columns": pairs("{},noun,{},x,3,1,y\n", "Word,Class,Definition,Example,Page,Unit,Notes\n"),
     "cards and labels": pairs("c1,{n},{}\n", "card,slot,label\n"),
     "a title over one line": "Kitchen things\n" + ", ".join(ENGLISH),
 }

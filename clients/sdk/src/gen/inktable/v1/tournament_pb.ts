@@ -1298,7 +1298,8 @@ export const TournamentService: GenService<{
   /**
    * For arbiters: adds a roster's names, before the first round or as late entries. Those who are on it already are
    * skipped. If one is refused, all are.
-   * Errors: ROSTER_UNREADABLE, DUPLICATE_NAME, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS.
+   * Errors: ROSTER_UNREADABLE, TOO_LARGE, WRONG_STAGE, UNEVEN_TEAMS, and DUPLICATE_NAME only if another call adds
+   * the same name at the same moment: send the roster again.
    *
    * @generated from rpc inktable.v1.TournamentService.AddEntrants
    */
