@@ -1,6 +1,7 @@
 import { CANVAS_HEIGHT, CANVAS_WIDTH, type Canvas, type OpenStroke, type StrokeStyle } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useChannel } from "../room/context";
+import { isHeld } from "../room/play/seats";
 import { Picture } from "./Picture";
 import { FIRST_STYLE, Tools } from "./Tools";
 
@@ -13,7 +14,9 @@ export function DrawingPad({ canvas }: { canvas: Canvas }) {
   const live = useChannel();
   const [style, setStyle] = useState<StrokeStyle>(FIRST_STYLE);
   const down = useRef<{ pointerId: number; stroke: OpenStroke; at: number } | undefined>(undefined);
-  const open = live.myCanvas === canvas.id;
+  // A hold outlasts its tip by a round trip. The server refuses ink meanwhile, but the pen sends it again afterwards.
+  const isOnlyHeld = isHeld(live.table) && canvas.open && !live.withheld.canvasIds.includes(canvas.id);
+  const open = live.myCanvas === canvas.id || isOnlyHeld;
 
   const lift = () => {
     down.current?.stroke.end();

@@ -20,7 +20,7 @@ interface Props {
  * Render it for as long as its step lasts, next to what it explains. It is a block in the page's flow, so it covers
  * nothing, and it leaves no element behind. A browser shows each step once, and one tip at a time, in the order in which
  * they were rendered. The TV, spectators and replays get none. Against bots the game waits while a tip is open,
- * and a tap anywhere dismisses it.
+ * and a tap or a stroke anywhere dismisses it.
  */
 export function Coach({ step, children }: Props) {
   const { table, seat, isTable } = useGame();
@@ -35,11 +35,20 @@ export function Coach({ step, children }: Props) {
   const notePress = (event: PointerEvent) => {
     pressed.current = event;
   };
-  // Someone who is told to draw tries to, and a stroke makes no click.
-  const dismissIfDragged = ({ clientX, clientY }: PointerEvent) => {
+  // Someone who is told to draw tries to. The paper under the tip's target takes that stroke, and the tip closes when
+  // the pen lifts, so that nothing moves under it.
+  const passOnStroke = ({ pointerId, buttons, clientX, clientY }: PointerEvent) => {
     const from = pressed.current;
-    if (holds && from && Math.hypot(clientX - from.clientX, clientY - from.clientY) > STROKE_PX) markSeen(step);
+    if (!holds || !buttons || from?.pointerId !== pointerId) return;
+    if (Math.hypot(clientX - from.clientX, clientY - from.clientY) <= STROKE_PX) return;
+    pressed.current = undefined;
+    addEventListener("pointerup", () => markSeen(step), { once: true });
+    const under = document.elementsFromPoint(from.clientX, from.clientY);
+    if (under.includes(ref.current as Element)) return;
+    under.find((element) => element.matches(".paper"))?.dispatchEvent(new PointerEvent("pointerdown", from));
   };
+  // Without this, the browser takes that stroke for a fling, and uses up the next tap to stop it.
+  const keepFromBrowser = (event: Event) => holds && !pressed.current && event.preventDefault();
   if (!isOpen) return null;
   return (
     <aside ref={ref} class={holds ? "coach holds" : "coach"} aria-label={t.tip}>
@@ -52,7 +61,8 @@ export function Coach({ step, children }: Props) {
         class="button got-it"
         onClick={() => markSeen(step)}
         onPointerDown={notePress}
-        onPointerUp={dismissIfDragged}
+        onPointerMove={passOnStroke}
+        onTouchMove={keepFromBrowser}
       >
         {t.gotIt}
       </button>
