@@ -26,6 +26,7 @@ Game = Annotated[str | None, typer.Option("--game", metavar="GAME_ID", help="Whi
 class Format(StrEnum):
     SVG = "svg"
     PNG = "png"
+    GIF = "gif"
 
 
 @contextmanager
@@ -148,8 +149,12 @@ def render(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The output folder. It is made if missing.")],
     game: Game = None,
     file_format: Annotated[
-        Format, typer.Option("--format", help="PNG also gives a picture of each round, with the names and words.")
+        Format,
+        typer.Option("--format", help="PNG also gives a picture of each round. GIF gives an animation of each round."),
     ] = Format.SVG,
+    only_round: Annotated[
+        int | None, typer.Option("--round", metavar="NUMBER", min=1, help="The one round to write as a GIF.")
+    ] = None,
     width: Annotated[
         int, typer.Option(metavar="PIXELS", min=1, max=limits.PICTURE_WIDTH, help="The width of a drawing's PNG.")
     ] = 1024,
@@ -160,39 +165,49 @@ def render(
             metavar="FILE",
             exists=True,
             dir_okay=False,
-            help="A font to try first in a PNG. It may be repeated.",
+            help="A font to try first in a PNG or GIF. It may be repeated.",
         ),
     ] = None,
 ) -> None:
-    """Write each drawing as SVG or PNG, with a page that shows them all."""
+    """Write each drawing as SVG or PNG, or each round as an animated GIF, with a page that shows them all."""
     from inktable.formats.archives.archive import read_archive
     from inktable.formats.archives.gallery import gallery
     from inktable.formats.archives.withheld import describe_withheld
 
+    if only_round and file_format is not Format.GIF:
+        raise StartupError("--round needs --format gif")
     with _one_line_on_failure(f"render {archive}"):
-        played, drawings = read_archive(archive, game), 0
-        if file_format is Format.PNG:
-            files = _png_files(played, width, fonts or [])
+        played, written = read_archive(archive, game), 0
+        if file_format is not Format.SVG:
+            files = _painted_files(played, file_format, width, only_round, fonts or [])
         else:
             files = ((name, text.encode()) for name, text in gallery(played).items())
         out.mkdir(parents=True, exist_ok=True)
         for name, data in files:
+            written += "-seat-" in name or name.endswith(".gif")
+            if only_round and not written:
+                raise StartupError(f"cannot render {archive}: it has no drawing in round {only_round}")
             (out / name).write_bytes(data)
-            drawings += "-seat-" in name
-    print(f"Wrote {drawings} drawings. Open {out / 'index.html'}")
+    print(f"Wrote {written} {'animations' if file_format is Format.GIF else 'drawings'}. Open {out / 'index.html'}")
     for line in describe_withheld(played.header.withheld):
         print(line)
 
 
-def _png_files(archive: "Archive", width: int, fonts: list[Path]) -> Iterator[tuple[str, bytes]]:
+def _painted_files(
+    archive: "Archive", file_format: Format, width: int, only_round: int | None, fonts: list[Path]
+) -> Iterator[tuple[str, bytes]]:
     from inktable_gateway.transport.web_app import font_files
 
     try:
         # The SDK's module goes first, because its error says how to get Pillow.
         import inktable.client.pictures  # noqa: F401
+        from inktable.formats.archives.gif_gallery import gif_gallery
         from inktable.formats.archives.lettering import Lettering
         from inktable.formats.archives.png_gallery import png_gallery
     except ModuleNotFoundError as error:
-        raise StartupError(f"cannot write PNG. {error}") from None
+        raise StartupError(f"cannot write {file_format.name}. {error}") from None
     # The app's font has the accents of our languages, even on a system with no fonts.
-    return png_gallery(archive, width, Lettering(fonts, font_files()))
+    lettering = Lettering(fonts, font_files())
+    if file_format is Format.GIF:
+        return gif_gallery(archive, lettering, only_round)
+    return png_gallery(archive, width, lettering)

@@ -1,4 +1,5 @@
 import json
+from html import escape
 
 import pytest
 from PIL import Image
@@ -6,6 +7,7 @@ from PIL import Image
 from inktable.client import table
 from inktable.protocol.codecs import encode_json
 from inktable.v1.moderation_pb2 import RenamePlayerRequest, RenamePlayerResponse, TakeDownRequest, TakeDownResponse
+from tests.support.gifs import BLUE, RED, amount, frames_of
 from tests.support.process import run
 from tests.support.tables import pictomania_room, quick_no_limite_room, start_drawing
 from tests.support.waiting import eventually
@@ -27,6 +29,13 @@ async def test_a_played_game_is_exported_verified_shown_and_rendered(server, par
     assert shown["view"] == json.loads(encode_json(last))
     await run("replay", "render", archive, "--out", tmp_path / "gallery")
     assert "round-001-seat-0.svg" in (tmp_path / "gallery/index.html").read_text()
+
+    await run("replay", "render", archive, "--out", tmp_path / "gif", "--format", "gif", "--round", 1)
+    assert sorted(path.name for path in (tmp_path / "gif").iterdir()) == ["index.html", "round-001.gif"]
+    assert frames_of((tmp_path / "gif/round-001.gif").read_bytes())[-1].info["duration"] >= 4000
+    played = json.loads((await run("replay", "sheet", archive, "--json")).stdout)["rounds"][0]
+    word = played["words"][0] if "words" in played else played["cards"][0]["word"]
+    assert f": {escape(word)}" in (tmp_path / "gif/index.html").read_text()
 
 
 async def test_a_running_game_is_not_exported_and_a_changed_archive_does_not_verify(server, party_of, tmp_path):
@@ -78,3 +87,10 @@ async def test_a_game_is_rendered_as_png_with_captions_and_without_its_withheld_
     assert ((0xE0, 0x31, 0x31) in colours, (0x1C, 0x7E, 0xD6) in colours) == (True, False)
     assert sheet.width > 2 * 480, "the withheld drawing has a panel"
     assert sheet.tobytes() != Image.open(other / "round-001.png").tobytes(), "the accents differ"
+
+    as_gif = ["replay", "render", archive, "--out", tmp_path / "gif", "--format", "gif"]
+    assert (await run(*as_gif)).stdout.startswith("Wrote 1 animations.")
+    frames = frames_of((tmp_path / "gif/round-001.gif").read_bytes())
+    assert (amount(frames[-1], RED) > 0, max(amount(frame, BLUE) for frame in frames)) == (True, 0)
+    missing = await run(*as_gif, "--round", 2)
+    assert (missing.returncode, "no drawing in round 2" in missing.stderr) == (1, True)

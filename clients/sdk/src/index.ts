@@ -56,3 +56,4 @@ export namespace moves {
   export const pictomania = pictomaniaMoves;
   export const noLimite = noLimiteMoves;
 }
+export type { TimedMark } from "./timeline.js";

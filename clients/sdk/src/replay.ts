@@ -11,7 +11,7 @@ import type { Player } from "./gen/inktable/v1/player_pb.js";
 import type { Frame } from "./gen/inktable/v1/replay_pb.js";
 import { GameStatus, type Table } from "./gen/inktable/v1/table_pb.js";
 import { Refusal } from "./refusal.js";
-import { InkTimeline, type StoredChunk } from "./timeline.js";
+import { InkTimeline, type StoredChunk, type TimedMark } from "./timeline.js";
 import { hideWithheld, nothingWithheld } from "./withheld.js";
 
 const PLAY_BACK_BYTES = 192 * 1024;
@@ -129,6 +129,11 @@ export class Replay {
     this.timelines.set(canvasId, timeline);
     timeline.seek(ms);
     return timeline.drawing;
+  }
+
+  /** A canvas's strokes and clears that were never undone, in order and with their times. */
+  marksOn(canvasId: number): TimedMark[] {
+    return this.timelineOf(canvasId).marks;
   }
 
   private timelineOf(canvasId: number): InkTimeline {

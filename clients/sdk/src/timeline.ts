@@ -1,9 +1,15 @@
-import { compare, Drawing } from "./drawing.js";
-import type { InkChunk } from "./gen/inktable/v1/ink_pb.js";
+import { compare, Drawing, type Stroke } from "./drawing.js";
+import { type InkChunk, Tool } from "./gen/inktable/v1/ink_pb.js";
 
 export interface StoredChunk {
   chunk: InkChunk;
   storedMs: number;
+}
+
+/** A stroke with the time of each of its points, or a clear, which has no stroke and one time. */
+export interface TimedMark {
+  stroke: Stroke | null;
+  atMs: number[];
 }
 
 /** One point of a chunk, or the whole of an undo or a clear. */
@@ -27,6 +33,27 @@ export class InkTimeline {
     if (firstMs >= openedMs) return;
     for (const step of this.steps)
       step.atMs = lastMs - ((lastMs - step.atMs) / (lastMs - firstMs)) * (lastMs - openedMs);
+  }
+
+  /** The strokes and clears that were never undone, in order. */
+  get marks(): TimedMark[] {
+    const marks: TimedMark[] = [];
+    for (const step of this.steps) {
+      const kind = pointOf(step);
+      if (kind.case === "undo") marks.pop();
+      if (kind.case === "clear") marks.push({ stroke: null, atMs: [step.atMs] });
+      if (kind.case !== "stroke") continue;
+      const { continues, x, y, tMs, colour, width, tool } = kind.value;
+      if (!continues || !marks.at(-1)?.stroke) {
+        marks.push({ stroke: { colour, width, eraser: tool === Tool.ERASER, x: [], y: [], tMs: [] }, atMs: [] });
+      }
+      const { stroke, atMs } = marks.at(-1) as TimedMark;
+      stroke?.x.push(...x);
+      stroke?.y.push(...y);
+      stroke?.tMs.push(...tMs);
+      atMs.push(step.atMs);
+    }
+    return marks;
   }
 
   seek(ms: number): void {

@@ -59,6 +59,43 @@ async def picture_in_thread(canvas_id: int, chunks: Iterable[InkChunk], width: i
         cancelled.set()
 
 
+def growing_pictures(marks: Sequence[StrokePart | None], counts: Iterable[int], width: int) -> Iterator[Image.Image]:
+    """Yields the picture of each rising count of points, and paints no point twice.
+
+    None stands for a clear, which counts as one point. A picture that has not changed is the same object again.
+    """
+    strokes = [mark for mark in marks if mark is not None]
+    affordable = limits.CANVAS_WIDTH * math.sqrt(_SAMPLES / max(1, sum(map(_inked_area, strokes))))
+    across = int(min(affordable, width * math.ceil(_SAMPLES_ACROSS / width)))
+    scale, most_steps = across / limits.CANVAS_WIDTH, max(1, _PIECES // max(1, sum(len(each.x) for each in strokes)))
+    size = width, width * limits.CANVAS_HEIGHT // limits.CANVAS_WIDTH
+    grid = Image.new("RGB", (across, round(limits.CANVAS_HEIGHT * scale)), _PAPER)
+    draw, picture, painted = ImageDraw.Draw(grid), Image.new("RGB", size, _PAPER), 0
+    # Each point as its mark's index, its place and the line's thickness there. No line is thinner than a pixel.
+    points: list[tuple[int, _Point, float]] = []
+    for index, mark in enumerate(marks):
+        each_point = zip(mark.x, mark.y, _widths(mark), strict=True) if mark is not None else [(0, 0, 0.0)]
+        points += [(index, (x * scale, y * scale), max(wide * scale, across / width)) for x, y, wide in each_point]
+    for count in counts:
+        if count > painted:
+            # A stroke goes on from its last painted point.
+            start = painted - 1 if painted and points[painted - 1][0] == points[painted][0] else painted
+            for index, part in itertools.groupby(points[start:count], lambda point: point[0]):
+                if (mark := marks[index]) is None:
+                    grid.paste(_PAPER, (0, 0, *grid.size))
+                    continue
+                _, places, thicknesses = zip(*part, strict=True)
+                for run, thickness in _runs(_curve(places, thicknesses, most_steps)):
+                    _draw(draw, run, thickness, _colour_of(mark))
+            resampling = Image.Resampling.BOX if across >= width else Image.Resampling.BILINEAR
+            picture, painted = grid.resize(size, resampling), count
+        yield picture
+
+
+def _colour_of(stroke: StrokePart) -> tuple[int, ...]:
+    return _PAPER if stroke.tool == TOOL_ERASER else tuple(stroke.colour.to_bytes(3))
+
+
 def _paint(strokes: Sequence[StrokePart], width: int, cancelled: threading.Event) -> Image.Image:
     if not isinstance(width, int) or not 1 <= width <= limits.PICTURE_WIDTH:
         raise ValueError(f"a picture's width must be a whole number from 1 to {limits.PICTURE_WIDTH}, not {width!r}")
@@ -89,7 +126,7 @@ def _paint_on_grid(
     # Each band's pieces of strokes, in the order in which they are painted.
     pieces: list[list[tuple[list[_Point], float, tuple[int, ...]]]] = [[] for _ in bands]
     for stroke in strokes:
-        colour = _PAPER if stroke.tool == TOOL_ERASER else tuple(stroke.colour.to_bytes(3))
+        colour = _colour_of(stroke)
         points = [(x * scale_x, y * scale_y) for x, y in zip(stroke.x, stroke.y, strict=True)]
         thicknesses = [each * scale_x for each in _widths(stroke)]
         for run, thickness in _runs(_curve(points, thicknesses, most_steps)):

@@ -17,7 +17,10 @@ export function breathe(): Promise<void> {
   });
 }
 
-/** Paints finished strokes in their order, a few points at a time, so that even a full canvas freezes nothing. */
+/**
+ * Paints finished strokes in their order, a few points at a time, so that even a full canvas freezes nothing. Null stands
+ * for a clear, which counts as one point.
+ */
 export class Tracer {
   private readonly context: CanvasRenderingContext2D;
   private readonly points: number;
@@ -28,20 +31,23 @@ export class Tracer {
 
   constructor(
     readonly canvas: HTMLCanvasElement,
-    private readonly strokes: Stroke[],
+    private readonly strokes: (Stroke | null)[],
     width: number,
   ) {
     [canvas.width, canvas.height] = [width, Math.round((width * CANVAS_HEIGHT) / CANVAS_WIDTH)];
     this.context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
     this.context.scale(canvas.width / CANVAS_WIDTH, canvas.height / CANVAS_HEIGHT);
-    this.context.fillStyle = PAPER;
-    this.context.fillRect(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
-    this.points = strokes.reduce((sum, stroke) => sum + stroke.x.length, 0);
+    this.clear();
+    this.points = strokes.reduce((sum, stroke) => sum + (stroke?.x.length ?? 1), 0);
   }
 
   /** Paints on until a share of all the points, from 0 to 1, is there. Calls must not overlap. */
-  async paintTo(share: number): Promise<void> {
-    const goal = Math.ceil(this.points * Math.min(1, share));
+  paintTo(share: number): Promise<void> {
+    return this.paintPoints(Math.ceil(this.points * Math.min(1, share)));
+  }
+
+  /** Paints on until this many points are there. */
+  async paintPoints(goal: number): Promise<void> {
     while (this.painted < goal && !this.isStopped) {
       this.paint(Math.min(goal, this.painted + POINTS_PER_TASK));
       if (this.painted === goal) return;
@@ -64,9 +70,19 @@ export class Tracer {
     this.isStopped = true;
   }
 
+  private clear(): void {
+    this.context.fillStyle = PAPER;
+    this.context.fillRect(0, 0, CANVAS_WIDTH, CANVAS_HEIGHT);
+  }
+
   private paint(goal: number): void {
     while (this.painted < goal) {
-      const stroke = this.strokes[this.index] as Stroke;
+      const stroke = this.strokes[this.index];
+      if (!stroke) {
+        this.clear();
+        [this.painted, this.index] = [this.painted + 1, this.index + 1];
+        continue;
+      }
       this.marker ??= new Marker(stroke, (MIN_LINE_PX * CANVAS_WIDTH) / this.canvas.width);
       const from = this.marker.count;
       const to = Math.min(stroke.x.length, from + goal - this.painted);

@@ -118,6 +118,8 @@ export interface GameReplay<G extends Game = Game> {
   mergeSecrets?(secrets: Secrets): PrivateState;
   /** Labels an event that is worth jumping to. It must not give away what `context.seat` was not told. */
   marker?(event: EventOf<G>, context: MarkerContext<G>): MarkerLabel | undefined;
+  /** The words that a seat drew this round, as far as the public state and the visible secrets tell. */
+  wordsDrawn?(game: PublicOf<G>, secrets: Secrets, seat: number): string[];
   /** The typed guess that an event holds, if any. The console lists them, so that a moderator can take one down. */
   typedGuess?(event: EventOf<G>): TypedGuess | undefined;
 }

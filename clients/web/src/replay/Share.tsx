@@ -6,7 +6,6 @@ import { replayLink, withView } from "../route";
 import { server } from "../server";
 import { copy, download, shareUrl } from "../share";
 import { Action } from "../ui/Action";
-import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import type { LoadedReplay } from "./loading";
 import { timeText } from "./playhead";
@@ -16,10 +15,10 @@ interface Props {
   loaded: LoadedReplay;
   ms: number;
   seat: number | undefined;
-  onClose: () => void;
 }
 
-export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) {
+/** The link to a moment, and the archive. */
+export function Share({ loaded: { replay, client }, ms, seat }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const parts = [shareUrl() || appUrl, replayLink(replay.gameId), Math.floor(ms), seat];
   const isPrivate = !!replay.frames.at(-1)?.view?.public?.table?.private;
@@ -29,7 +28,7 @@ export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) 
   const link = withView(parts.filter((part) => part !== undefined).join("/"), made?.token);
   const save = async () => download(`inktable-${replay.gameId}.ndjson`, await client.exportGame(replay.gameId));
   return (
-    <Dialog title={texts.share} onClose={onClose}>
+    <>
       <label class="field">
         <span>{texts.momentLink(timeText(ms))}</span>
         <input ref={field} readOnly value={isReady ? link : ""} onFocus={(event) => event.currentTarget.select()} />
@@ -42,6 +41,6 @@ export function Share({ loaded: { replay, client }, ms, seat, onClose }: Props) 
         <Icon name="link" /> {t.copyLink}
       </button>
       {replay.isOver && <Action onAction={save}>{texts.download}</Action>}
-    </Dialog>
+    </>
   );
 }

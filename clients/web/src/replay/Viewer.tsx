@@ -7,6 +7,7 @@ import { useIsHidden } from "../moderation/hidden";
 import { namesAmong } from "../names/shown";
 import { RoomContext } from "../room/context";
 import { Action } from "../ui/Action";
+import { Dialog } from "../ui/Dialog";
 import { IconButton } from "../ui/Icon";
 import { LogoImage } from "../ui/Symbols";
 import { Controls } from "./Controls";
@@ -16,6 +17,7 @@ import type { LoadedReplay } from "./loading";
 import { markersOf } from "./markers";
 import { usePlayhead } from "./playhead";
 import { openedFrom } from "./ReplayLink";
+import { SaveRound } from "./SaveRound";
 import { Share } from "./Share";
 import { Heading, Stage } from "./Stage";
 import { sceneOf } from "./scene";
@@ -100,10 +102,15 @@ export function Viewer({ loaded, start, onClose }: { loaded: LoadedReplay; start
         </main>
         <Controls playhead={playhead} markers={markers}>
           <IconButton icon="list" label={texts.jump} onClick={open("jump")} />
-          {!fromFile && <IconButton icon="link" label={texts.share} onClick={open("share")} />}
+          <IconButton icon="link" label={texts.share} onClick={open("share")} />
         </Controls>
         {dialog === "jump" && <Jump playhead={playhead} markers={markers} onClose={open(undefined)} />}
-        {dialog === "share" && <Share loaded={loaded} ms={playhead.ms} seat={seat} onClose={open(undefined)} />}
+        {dialog === "share" && (
+          <Dialog title={texts.share} onClose={open(undefined)}>
+            {!fromFile && <Share loaded={loaded} ms={playhead.ms} seat={seat} />}
+            <SaveRound loaded={loaded} seat={seat} fetchMore={fetchMore} />
+          </Dialog>
+        )}
       </div>
     </RoomContext.Provider>
   );

@@ -24,6 +24,7 @@ body {{ max-width: 72rem; margin: auto; padding: 1rem; font-family: system-ui, s
 section {{ display: grid; grid-template-columns: repeat(auto-fill, minmax(15rem, 1fr)); gap: 1rem; }}
 figure {{ margin: 0; overflow-wrap: anywhere; }}
 img {{ width: 100%; border: 2px solid #221c35; border-radius: 6px; box-sizing: border-box; }}
+body > img {{ width: auto; max-width: 100%; }}
 </style>
 <h1>{title}</h1>
 {rounds}
@@ -58,7 +59,7 @@ def figures_of(archive: Archive) -> tuple[str, list[Figure]]:
     sheet, _ = score_sheet(archive)
     chunks: defaultdict[int, list[InkChunk]] = defaultdict(list)
     for chunk in (chunk for batch in archive.ink for chunk in batch.chunks):
-        _check(chunk)
+        check_chunk(chunk)
         chunks[chunk.canvas_id].append(chunk)
     figures = []
     with playing_back():
@@ -95,10 +96,15 @@ def index_page(title: str, figures: Iterable[Figure], suffix: str) -> str:
         f"<h2>Round {number}</h2>\n<section>\n{''.join(map(shown, drawn))}</section>\n"
         for number, drawn in by_round(figures).items()
     )
+    return page_of(title, rounds)
+
+
+def page_of(title: str, rounds: str) -> str:
+    """Returns a gallery's page, around the HTML of its rounds."""
     return _PAGE.format(title=escape(title), rounds=rounds or "<p>Nothing was drawn.</p>")
 
 
-def _check(chunk: InkChunk) -> None:
+def check_chunk(chunk: InkChunk) -> None:
     """An edited file can hold a stroke that no server would take, and that no painter expects."""
     if chunk.HasField("stroke"):
         try:

@@ -1,6 +1,8 @@
 /** Makes the files that the gallery saves. Each drawing is a card, with its words above and its wrong guesses below. */
 
+import { Felt } from "../../animation/felt";
 import { GifWriter } from "../../animation/gif";
+import type { OnProgress } from "../../animation/SaveFile";
 import { breathe, Tracer } from "../../animation/tracer";
 import { texts } from "../texts";
 import type { Exhibit } from "./exhibits";
@@ -17,9 +19,6 @@ const PICTURE_SCALE = 1.8;
 const ANIMATION_SCALE = 0.8;
 const FRAMES = { alone: 24, amongOthers: 8 };
 const [FRAME_MS, FINISHED_MS, COVER_MS] = [100, 2500, 800];
-
-/** It is given the share that is done, and may throw to stop the work. */
-type OnProgress = (share: number) => void;
 
 /** A PNG with all the cards in a grid. */
 export async function picture(exhibits: Exhibit[], footer: string, onProgress: OnProgress): Promise<Blob> {
@@ -61,11 +60,8 @@ export async function animation(exhibits: Exhibit[], footer: string, onProgress:
   return gif.finish();
 }
 
-/** Cards on the felt, in the page's own colours and font. */
-class Sheet {
-  readonly context: CanvasRenderingContext2D;
-  private readonly style = getComputedStyle(document.documentElement);
-
+/** Cards on the felt. */
+class Sheet extends Felt {
   private constructor(
     private readonly cardHeight: number,
     private readonly columns: number,
@@ -75,13 +71,7 @@ class Sheet {
   ) {
     const footerScale = Math.sqrt(columns);
     const [width, height] = [columns * CARD.width, rows * cardHeight + FOOTER * footerScale];
-    const canvas = document.createElement("canvas");
-    [canvas.width, canvas.height] = [Math.round(width * scale), Math.round(height * scale)];
-    this.context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
-    this.setColour("felt");
-    this.context.fillRect(0, 0, canvas.width, canvas.height);
-    this.context.scale(scale, scale);
-    [this.context.textAlign, this.context.textBaseline] = ["center", "middle"];
+    super(width, height, scale);
     this.write(footer, width / 2, height - (FOOTER * footerScale + CARD.margin) / 2, 22 * footerScale, "on-felt");
   }
 
@@ -126,18 +116,7 @@ class Sheet {
     context.restore();
   }
 
-  private setColour(name: string): void {
-    this.context.fillStyle = this.style.getPropertyValue(`--${name}`);
-  }
-
-  /** Writes one centred line. A line that is wider than a card is made smaller, and in the end narrower. */
   private write(text: string, x: number, y: number, size: number, colour: string): void {
-    const { context } = this;
-    const widest = (x - CARD.padding) * 2;
-    const fontOf = (px: number) => `900 ${px}px ${this.style.fontFamily}`;
-    context.font = fontOf(size);
-    context.font = fontOf(size * Math.max(0.55, Math.min(1, widest / context.measureText(text).width)));
-    this.setColour(colour);
-    context.fillText(text, x, y, widest);
+    this.writeWithin((x - CARD.padding) * 2, text, x, y, size, colour);
   }
 }

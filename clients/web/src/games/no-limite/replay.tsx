@@ -1,6 +1,7 @@
 import {
   create,
   type NoLimiteEvent,
+  type NoLimitePrivate,
   NoLimitePrivateSchema,
   type NoLimitePublic,
   type PrivateState,
@@ -20,6 +21,10 @@ import "./replay.css";
 export const replay: GameReplay<"noLimite"> = {
   Stage,
   mergeSecrets,
+  wordsDrawn(game, secrets) {
+    const known = (mergeSecrets(secrets).game.value as NoLimitePrivate).words;
+    return game.cards.flatMap(({ word }, slot) => word || known[slot] || []);
+  },
   marker(event, context) {
     const label = labelOf(event, context);
     const won = event.kind.case !== "revealed" && context.events.some(({ kind }) => kind.case === "cardWon");

@@ -1,11 +1,17 @@
+import type { PictomaniaPrivate } from "@inktable/sdk";
 import { texts as replayTexts } from "../../replay/texts";
 import type { GameReplay } from "../definition";
 import { Piles } from "./Piles";
 import { texts } from "./texts";
+import { wordOf } from "./words";
 import "./replay.css";
 
 export const replay: GameReplay<"pictomania"> = {
   Stage: Piles,
+  wordsDrawn(game, secrets, seat) {
+    const hand = game.reveal?.hands[seat] ?? (secrets[seat]?.game.value as PictomaniaPrivate | undefined)?.hand;
+    return hand ? [wordOf(game, hand)] : [];
+  },
   marker({ kind }, { seat, nameOf }) {
     if (kind.case === "drawingBegan") return { label: replayTexts.drawingBegins };
     if (kind.case === "revealed") return { label: replayTexts.revealed };

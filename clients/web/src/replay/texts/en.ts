@@ -30,6 +30,8 @@ export const en = {
   opensWhenOver: "Until the game ends, this link opens only for arbiters who are not playing in it.",
   onlyForInsiders: "This link opens only for those who may already see the game.",
   download: "Download the archive",
+  roundToSave: "A round as an animation (GIF)",
+  takenDown: "Removed by a moderator",
   running: "Still being played.",
   fetchMore: "Fetch more",
   notBegun: "Waiting for the players",

@@ -30,6 +30,8 @@ export const es: typeof en = {
   opensWhenOver: "Hasta que termine la partida, este enlace solo se abre para los árbitros que no juegan en ella.",
   onlyForInsiders: "Este enlace solo se abre para quienes ya pueden ver la partida.",
   download: "Descargar el archivo",
+  roundToSave: "Una ronda como animación (GIF)",
+  takenDown: "Retirado por un moderador",
   running: "Todavía se está jugando.",
   fetchMore: "Cargar más",
   notBegun: "Esperando a los jugadores",

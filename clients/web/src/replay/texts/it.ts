@@ -30,6 +30,8 @@ export const it: typeof en = {
   opensWhenOver: "Finché la partita non finisce, questo link si apre solo per gli arbitri che non vi giocano.",
   onlyForInsiders: "Questo link si apre solo per chi può già vedere la partita.",
   download: "Scarica l’archivio",
+  roundToSave: "Un round come animazione (GIF)",
+  takenDown: "Rimosso da un moderatore",
   running: "Partita in corso.",
   fetchMore: "Aggiorna",
   notBegun: "In attesa dei giocatori",

@@ -30,6 +30,8 @@ export const pt: typeof en = {
   opensWhenOver: "Até o jogo terminar, este link só abre para quem é da arbitragem e não está jogando nele.",
   onlyForInsiders: "Este link só abre para quem já pode ver o jogo.",
   download: "Baixar o arquivo",
+  roundToSave: "Uma rodada como animação (GIF)",
+  takenDown: "Removido pela moderação",
   running: "Jogo em andamento.",
   fetchMore: "Buscar mais",
   notBegun: "Esperando os jogadores",
