@@ -14,6 +14,7 @@ from inktable.formats.sheets.rows import SPREADSHEET_ERROR
 from inktable.formats.sheets.tables import SAMPLE_ROWS, Table, find_header, folded
 from inktable.games.registry import GAMES
 from inktable.protocol import limits
+from inktable.protocol.fields import name_key
 from inktable.v1.preview_pb2 import ImportChoices
 
 ROLES = (columns.NAME, columns.SURNAME, *columns.DETAILS.values())
@@ -24,6 +25,8 @@ _TITLE = re.compile(
     rf"{'|'.join(re.escape(folded(game.title)) for game in GAMES.values())})\b"
 )
 _SEED = re.compile(r"(?i)['#+]?([0-9]{1,9}(?:[.,][0-9]{1,2}|[.,][0-9]+(?=e))?(?:e\+?0?[0-9])?)(?:st|nd|rd|th|[oa°.])?")
+# Seeds with thousands separators. "1,200" is a whole number only if read that way, but "1.000" may just be 1.
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:(?:[ '][0-9]{3})+|(?:[.,][0-9]{3}){2}|[.,](?!000)[0-9]{3})")
 _NOTHING = re.compile(r"(?i)[-–—?]*|n/[ad]|null")
 
 
@@ -79,6 +82,7 @@ def _people(table: Table) -> Iterator[Person]:
     marker = entries.marker_of(names[:SAMPLE_ROWS])
     if len(names) == 2 and table.rows[0].place.line == table.rows[1].place.line and table.grid.summary.separator == ",":
         warnings.add("POSSIBLY_ONE", table.rows[0].place, text=", ".join(names))
+    sent: dict[tuple[str, ...], Place] = {}
     for row, text in zip(table.rows, names, strict=True):
         label, colon, rest = text.partition(": ")
         name = entries.without(marker, rest if colon and _TITLE.search(folded(label)) else text).partition(" # ")[0]
@@ -92,6 +96,11 @@ def _people(table: Table) -> Iterator[Person]:
             continue
         if marker is entries.LIST_MARKER and row.after_gap and name == text:
             warnings.add("POSSIBLE_HEADING", place, text=name, role="name")
+        # The same name and e-mail address mean that a form was sent twice. A name alone may be a namesake's.
+        key = (name_key(name[:200]), *(cell.lower() for cell in row.cells if "@" in cell and cell != text))
+        if len(key) > 1 and (first := sent.setdefault(key, place)) is not place:
+            warnings.add("DUPLICATE", place, text=name, first=first)
+            continue
         cells = {role: (row.cell(found[0]), row.place.at(found[0])) for role, found in at.items() if found}
         team, club, seed = (cells.get(role, ("", place)) for role in columns.DETAILS.values())
         if _checked(name, place, warnings, is_optional=False):
@@ -112,7 +121,8 @@ def _checked(text: str, place: Place, warnings: Warnings, *, is_optional: bool =
 def _seed(text: str, place: Place, warnings: Warnings) -> int:
     if _NOTHING.fullmatch(text):
         return 0
-    found = _SEED.fullmatch(unicodedata.normalize("NFKC", text[:200]))
+    plain = unicodedata.normalize("NFKC", text[:200])
+    found = _SEED.fullmatch(re.sub(r"\D", "", plain) if _THOUSANDS.fullmatch(plain) else plain)
     if found is None or (seed := float(found[1].replace(",", "."))) % 1 or seed > limits.HIGHEST_SEED:
         warnings.add("BAD_SEED", place, blocks=True, text=text, max=limits.HIGHEST_SEED)
         return 0

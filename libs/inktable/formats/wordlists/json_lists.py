@@ -50,7 +50,7 @@ def _parse(text: str) -> object:
     """Reads one value, or several in a row as in JSON Lines."""
     check_counts(0, sum(map(text.count, ",[{")))
     # A hook in Python lets other threads run while a large file is parsed.
-    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_int=str, parse_float=str, parse_constant=str)
+    decoder = json.JSONDecoder(object_pairs_hook=_merged, parse_int=str, parse_float=str, parse_constant=str)
     values, position = [], _skip(_PREAMBLE, text, 0)
     try:
         while position < len(text):
@@ -66,11 +66,17 @@ def _parse(text: str) -> object:
     return values[0] if len(values) == 1 else values
 
 
-def _object(pairs: list[tuple[str, object]]) -> Record:
-    made = dict(pairs)
-    if lost := [key for key, value in pairs if _is_nested(value) and made[key] is not value]:
-        raise SheetError(WHOLE_FILE, f"the JSON has the key {quoted(lost[0])} twice in one object; join the two")
-    return made
+def _merged(pairs: list[tuple[str, object]]) -> Record:
+    """Makes an object, in which a key that comes twice keeps both of its arrays."""
+    merged: Record = {}
+    for key, value in pairs:
+        if isinstance(earlier := merged.get(key), list) and isinstance(value, list):
+            earlier += value
+        elif _is_nested(earlier):
+            raise SheetError(WHOLE_FILE, f"the JSON has the key {quoted(key)} twice in one object; join the two")
+        else:
+            merged[key] = value
+    return merged
 
 
 def _records(value: object, context: Record, depth: int, *, in_array: bool = False) -> Iterator[Record]:

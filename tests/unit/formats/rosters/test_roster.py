@@ -101,7 +101,7 @@ def test_a_name_that_starts_with_a_hash_keeps_its_columns():
     assert people('name,club,seed\n#1 Fan,"Porto, Foz",3') == [("#1 Fan", "", 3, "Porto, Foz")]
 
 
-@pytest.mark.parametrize(("text", "seed"), [("3.0", 3), ("3rd", 3), ("３", 3), ("1.2E+03", 1200)])
+@pytest.mark.parametrize(("text", "seed"), [("3.0", 3), ("3rd", 3), ("３", 3), ("1,200", 1200), ("1.2E+03", 1200)])
 def test_a_seed_is_read_as_spreadsheets_show_it(text, seed):
     assert people(f"name;seed\nAna;{text}") == [("Ana", "", seed, "")]
 
@@ -139,7 +139,6 @@ def test_a_guess_gets_a_warning(text, warning):
         ("Ana,Player\nBia,Player", "it is unclear which column"),
         ("name,seed\nAna,2.5", 'line 2: the seed "2.5" must be a whole number'),
         ("name,seed\nAna,1.000", 'line 2: the seed "1.000"'),
-        ("name;seed\nAna;1,200", 'line 2: the seed "1,200" .* in digits alone'),
         ("name,seed\nAna,-1", 'line 2: the seed "-1"'),
         (f"name,seed\nAna,{limits.HIGHEST_SEED + 1}", "line 2: the seed"),
         (f"Ana\n{'x' * (limits.FULL_NAME_CHARS + 1)}", "line 2: .* at most 120 characters"),

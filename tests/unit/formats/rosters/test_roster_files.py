@@ -154,10 +154,11 @@ def test_a_chosen_name_does_not_get_the_proposed_surname():
     assert names(source, columns=[column("1", "NAME")]) == ["Lia Prado"]
 
 
-def test_namesakes_with_no_clubs_are_numbered():
+def test_namesakes_with_no_clubs_are_numbered_and_a_form_sent_twice_counts_once():
     assert read("Ana\nBia\nANA").warnings == [
         'line 3: someone else is called "ANA" too, so this one is shown as "ANA (2)"'
     ]
+    assert names("name,email\nAna,a@example.org\nAna,b@example.org\nAna,a@example.org") == ["Ana", "Ana (2)"]
 
 
 def test_long_names_teams_and_clubs_stay_apart():

@@ -291,7 +291,7 @@ def test_a_guess_is_the_rooms_language_unless_the_spelling_says_otherwise_and_is
         ("category,points\naction,1", {}, 1, 'pick one of 1 "category", 2 "points" with --column word=N'),
         ('[\n"cat",\n"dog"\n"cow"]', {}, 4, "JSON is not valid"),
         ("['cat', 'dog']", {}, 1, "quotes that are not double"),
-        ('{"easy": ["cat"], "easy": ["dog"]}', {}, None, 'the key "easy" twice'),
+        ('{"easy": {"pets": ["cat"]}, "easy": ["dog"]}', {}, None, 'the key "easy" twice'),
         ("[" * 5000, {}, None, "nested"),
         ('["\\ud800"]', {}, None, "unreadable character"),
         (",".join(FARM) + "\nred,tan,blue,pink,grey,gold", {}, 2, "this one has 6"),
@@ -352,3 +352,7 @@ def test_any_bytes_give_a_deck_that_can_be_written_and_read_back_or_a_word_list_
         return
     assert parse(deck_text(deck), "") == deck == import_words(deck_text(deck).encode()).deck
     assert all(one_line("word", word["text"], 80) == word["text"] for word in deck_fields(deck)["words"])
+
+
+def test_a_json_key_that_comes_twice_keeps_both_of_its_lists():
+    assert words('{"words": ["cat"], "words": ["dog"]}') == ["cat", "dog"]
