@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import aclosing
 
 from inktable.infra.store.store import Store
-from inktable.organizing.tournaments.events import evolve
+from inktable.organizing.tournaments.events import RosterIndex, evolve
 from inktable.v1.score_pb2 import Amendment
 from inktable.v1.tournament_log_pb2 import TournamentCommit, TournamentState
 from inktable.v1.tournament_state_pb2 import Tournament, TournamentResult, TournamentStanding
@@ -12,12 +12,12 @@ from inktable.v1.tournament_state_pb2 import Tournament, TournamentResult, Tourn
 
 async def state_after(store: Store, log_id: str, is_last: Callable[[TournamentCommit], bool]) -> TournamentState:
     """Folds the log up to the first commit for which `is_last` holds."""
-    state = TournamentState()
+    state, roster = TournamentState(), RosterIndex()
     async with aclosing(store.tournaments.read(log_id)) as commits:
         async for _, data in commits:
             commit = TournamentCommit.FromString(data)
             for event in commit.events:
-                evolve(state, event)
+                evolve(state, event, roster)
             if is_last(commit):
                 state.version, state.at_ms = commit.version, commit.at_ms
                 return state

@@ -11,7 +11,7 @@ from inktable.organizing.tournaments.people import check_not_user
 from inktable.protocol import limits
 from inktable.protocol.fields import one_line
 from inktable.protocol.names import checked_name
-from inktable.protocol.refusal import Refusal
+from inktable.protocol.refusal import Refusal, upgrading
 from inktable.v1.player_pb2 import Player
 from inktable.v1.tournament_log_pb2 import TournamentState
 from inktable.v1.tournament_pb2 import TournamentAction
@@ -26,7 +26,7 @@ async def prepare_correction(
     """Makes the action fit for the log. An entrant is renamed first, so that the new version has the new name."""
     kind = action.WhichOneof("kind")
     if kind in _NEW_EVENTS and not await store.shut_out_first_release():
-        raise Refusal("UNAVAILABLE", "This must wait until the server's upgrade from release 0.1.0 is finished.")
+        raise upgrading()
     match kind:
         case "rename":
             name, action.rename.name = masked(checked_name("name", action.rename.name)), ""

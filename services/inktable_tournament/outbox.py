@@ -15,6 +15,7 @@ from inktable.organizing.tournaments.settings import table_settings
 from inktable.protocol.refusal import Refusal
 from inktable.v1.player_pb2 import AUTHORITY_ORGANIZER, Actor
 from inktable.v1.room_pb2 import Team
+from inktable.v1.score_pb2 import Amendment
 from inktable.v1.tournament_log_pb2 import ErrandsDone, TournamentCommit, TournamentErrand, TournamentState
 from inktable.v1.tournament_state_pb2 import TableGame
 
@@ -43,12 +44,22 @@ class Outbox:
             case "tell":
                 await self._tell(state.public.id, entry)
             case "amend":
-                await self._store.results.amend(entry.amend)
+                await self._amend(entry.amend)
             case "announce":
                 await self._store.results.announce(entry.announce)
             case "retire":
                 await self._store.retirements.add(entry.retire.game_ids, entry.retire.room_ids)
         return ErrandsDone(number=entry.number)
+
+    async def _amend(self, amendment: Amendment) -> None:
+        """It counts only if it follows the result, which may not be stored yet when a round is taken back."""
+        if await self._store.results.get(amendment.game_id) is None:
+            try:
+                await self._games.apply_deadlines(amendment.game_id)
+            except Refusal as refusal:
+                if refusal.reason not in MISSING_GAME:
+                    raise
+        await self._store.results.amend(amendment)
 
     async def _was_created_by_key(self, tournament_id: str) -> bool:
         async with aclosing(self._store.tournaments.read(tournament_id)) as commits:

@@ -15,7 +15,7 @@ from inktable.organizing.tournaments.draft import check_arbiter
 from inktable.organizing.tournaments.settings import has_teams
 from inktable.protocol import limits
 from inktable.protocol.fields import check_range, check_request_id, is_id, one_line
-from inktable.protocol.refusal import Refusal, invalid
+from inktable.protocol.refusal import Refusal, invalid, upgrading
 from inktable.v1.player_pb2 import Actor
 from inktable.v1.tournament_log_pb2 import TournamentCommand
 from inktable.v1.tournament_pb2 import AddUsersRequest, AddUsersResponse
@@ -51,7 +51,8 @@ class Users:
         people: dict[str, TournamentCommand.Enter.Person] = {}
         for player_id, user in zip(player_ids, request.users, strict=True):
             check_range("seed", user.seed, 0, limits.HIGHEST_SEED)
-            club, team = self._label(tournament.id, "club", user.club), self._label(tournament.id, "team", user.team)
+            club = self._label(tournament.id, "club", user.club, limits.CLUB_CHARS)
+            team = self._label(tournament.id, "team", user.team, limits.NAME_CHARS)
             entrant = Entrant(player_id=player_id, club=club, seed=user.seed, platform_user=True)
             person = TournamentCommand.Enter.Person(entrant=entrant, team=team if has_teams(tournament) else "")
             people.setdefault(player_id, person)
@@ -60,7 +61,7 @@ class Users:
         async for some in in_slices(enumerate(player_ids), _READS_AT_ONCE):
             await asyncio.gather(*(self._check_user(*each) for each in some))
         if not await self._store.shut_out_first_release():  # It would list a link for a user, and let one be reissued.
-            raise Refusal("UNAVAILABLE", "This must wait until the server's upgrade from release 0.1.0 is finished.")
+            raise upgrading()
         command = TournamentCommand(enter=TournamentCommand.Enter(people=people.values()))
         state, _ = await self._processor.submit(tournament.id, caller, request.request_id, command)
         return AddUsersResponse(tournament=await self._processor.view(state), player_ids=player_ids)
@@ -70,8 +71,8 @@ class Users:
             raise invalid("users", "each have a user_id or a player_id")
         return self._user_ids.player_id_of(user.user_id) if user.HasField("user_id") else user.player_id
 
-    def _label(self, tournament_id: str, field: str, text: str) -> str:
-        text = text and one_line(field, text, limits.NAME_CHARS)
+    def _label(self, tournament_id: str, field: str, text: str, most: int) -> str:
+        text = text and one_line(field, text, most)
         return masked_name(self._blocklist.value, text, self._id_key + tournament_id.encode())
 
     async def _check_user(self, index: int, player_id: str) -> None:

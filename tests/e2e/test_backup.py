@@ -26,6 +26,7 @@ from inktable.v1 import webhook_pb2
 from inktable.v1.chat_pb2 import ListChatRequest, ListChatResponse
 from inktable.v1.ink_pb2 import SendInkRequest, SendInkResponse
 from inktable.v1.moderation_pb2 import TakeDownRequest, TakeDownResponse
+from inktable.v1.season_pb2 import SeasonSettings
 from inktable.v1.table_pb2 import OUTCOME_COMPLETED
 from inktable_launcher.data_folder import nats_for
 from inktable_launcher.programs.children import stop
@@ -112,6 +113,8 @@ async def test_what_happens_after_the_moment_is_left_out_and_all_goes_on_from_th
     playing, waiting = [await held(gather_party(server.urls(3), pictomania_room())) for _ in range(2)]
     game_id, rooms = await start_drawing(playing), [playing.lives[0].room, waiting.lives[0].room]
     event = await organize(held, server.url, "ABCDEF", pictomania_room(), table_size=3, rounds=2)
+    season = await event.desk.client.create_season(SeasonSettings(title="League"), event.desk.id)
+    await season.manage(match={"player_id": (apart := (await season.standings())[0].player_id), "apart": True})
     await event.desk.manage(start_round=1)
     await asyncio.gather(*map(find_table, event.entrants.values()))
 
@@ -127,6 +130,7 @@ async def test_what_happens_after_the_moment_is_left_out_and_all_goes_on_from_th
         await event.desk.manage(start_round=2)
         await asyncio.gather(*map(find_table, event.entrants.values()))
         await waiting.start()
+        await season.manage(remove_tournament_id=event.desk.id)
 
     async def play_on_after_the_moment(bus, copies, find_moment=saving.find_moment):
         await find_moment(bus, copies)
@@ -164,6 +168,9 @@ async def test_what_happens_after_the_moment_is_left_out_and_all_goes_on_from_th
     await play_round(entrants)
     await desk.wait_for(lambda now: all(table.games[0].outcome for table in now.rounds[1].tables))
     verify_bundle(await desk.export(), None)
+    lines = await desk.client.season(season.id).standings()
+    assert [line.games for line in lines] == [2] * 6
+    assert [line.player_id for line in lines if line.entries[0].set_by_organizer] == [apart]
     assert [line for line in restored.log_lines() if line["level"] == "error"] == []
 
 

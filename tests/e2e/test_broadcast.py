@@ -160,3 +160,18 @@ async def test_the_command_sets_the_delay_and_prints_links_that_open(server, hel
     assert f"/{desk.id}/bare/transparent?view=" in source
     assert (await (await holding(token)).tournament(desk.id).get()).settings.broadcast_behind
     assert verify_bundle(await desk.export(), None)[0].settings.broadcast_behind
+
+
+async def test_an_erased_players_drawing_goes_off_a_game_that_stays_on_air(server, held, guest, key):
+    event, (lives,) = await playing(held, server.url, "ABC", pictomania_room())
+    await everyone(lives, pictomania.ready())
+    viewer, erased, other = Viewer(await guest(), event, lives), await draw(lives[0]), await draw(lives[1])
+    player_id = lives[0].view.public.table.seats[0].player_id
+    await abandon(event, lives)
+    before = await viewer.sees(lambda game: game.view.public.table.ending.outcome and len(canvases_in(game)) == 2)
+    assert canvases_in(before) == {erased, other}
+
+    await call(key, "ErasePlayer", player_id=player_id)
+    for resume_token in ("", before.resume_token):
+        after = await viewer.sees(lambda game: not game.players[0].name, resume_token)
+        assert (canvases_in(after), after.ink_restarts) == ({other}, True)

@@ -5,8 +5,12 @@ import json
 
 import pytest
 
+from chaos.cluster.nats_client import jetstream_of
 from inktable.bots.entrants import play_round
+from inktable.client import Client
 from inktable.formats.archives.bundle import verify_bundle
+from inktable.infra.store.store import open_records
+from inktable.protocol import limits
 from inktable.v1 import season_pb2 as api
 from inktable.v1 import tournament_pb2
 from inktable.v1.player_pb2 import CreateViewTokenRequest, CreateViewTokenResponse
@@ -14,9 +18,11 @@ from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse
 from inktable.v1.score_pb2 import ListHistoryRequest, ListHistoryResponse
 from inktable.v1.tournament_state_pb2 import TournamentSettings
 from tests.support.game import refused
+from tests.support.keys import make_key
 from tests.support.organizing import organize
 from tests.support.platform import call, mint, new_user_id
-from tests.support.process import run
+from tests.support.process import Process, run
+from tests.support.servers import nats_server
 from tests.support.tables import no_limite_room, pictomania_room
 from tests.support.waiting import eventually
 
@@ -218,3 +224,37 @@ async def test_an_organizer_has_no_power_over_a_user(key, cup_of, holding, guest
     for unknown in (new_user_id(), User(player_id=entered.tournament.entrants[1].player_id), User(player_id="*")):
         with refused("PLAYER_NOT_FOUND"):
             await other.add_users(unknown)
+
+
+async def test_a_users_club_may_be_as_long_as_a_rosters(key, cup_of):
+    (cup, _), club = await cup_of(), "c" * limits.CLUB_CHARS
+    user_id = (await mint(key, "Ana")).player.id
+    with refused("INVALID_FIELD"):
+        await cup.add_users(User(player_id=user_id, club=club + "c"))
+    assert (await cup.add_users(User(player_id=user_id, club=club))).tournament.entrants[0].club == club
+
+
+async def test_what_release_0_1_0_would_misread_waits_until_it_is_gone(tmp_path, held):
+    nats_url = await held(nats_server(tmp_path))
+    server = await held(Process(tmp_path, "serve", nats_url=nats_url, ink_streams=1))
+    jetstream = await held(jetstream_of((await held(open_records(server.store_settings))).bus))
+    await jetstream.add_consumer("INKTABLE_RECORD", name="NamedByNats", filter_subject="record.player.*")
+    desk = (await organize(held, server.url, ["Oops"], no_limite_room())).desk
+    before = (await desk.add_entrants(b"name,team\nAna,Agias\nBia,Lobos")).tournament
+    key = await held(Client(server.url, await make_key(nats_url)))
+    user = User(player_id=(await mint(key, "Caio")).player.id)
+
+    def changes(cup):
+        yield cup.add_users(user)
+        yield cup.manage(rename_team={"competitor": 1, "name": "Águias"})
+        yield cup.manage(remove_player_id=before.entrants[0].player_id)
+        yield cup.manage(remove_competitor=2)
+
+    hasty = await held(Client(server.url, key.token, patience_s=0.5))
+    refusals = await asyncio.gather(*changes(hasty.tournament(desk.id)), return_exceptions=True)
+    assert [each.reason for each in refusals] == ["UNAVAILABLE"] * 4
+    assert await desk.get() == before
+    await jetstream.delete_consumer("INKTABLE_RECORD", "NamedByNats")
+    await asyncio.gather(*changes(key.tournament(desk.id)))
+    after = await desk.get()
+    assert ([each.name for each in after.entrants], after.competitors[0].name) == (["Ana", "Caio"], "Águias")

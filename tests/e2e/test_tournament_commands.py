@@ -105,6 +105,8 @@ async def test_teams_keep_their_names_and_a_lifted_forfeit_offers_a_replay(serve
         archive, _ = verify_archive(await desk.client.export(game_id), None)
         sheet, lines = score_sheet(archive)
         assert sheet["team_names"] == frames.team_names
+        ending = frames.frames[-1].view.public.table.ending
+        assert [(table.competitors[each.side], each.place) for each in ending.standings] == [(2, 1), (1, 2)]
         assert all(f"{name}: " in line for name, line in zip(frames.team_names, lines[-2:], strict=True))
         return dict(zip(table.competitors, frames.team_names, strict=True))
 

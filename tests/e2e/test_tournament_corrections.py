@@ -12,6 +12,7 @@ from inktable.v1 import score_pb2 as scores
 from inktable.v1 import tournament_pb2 as api
 from inktable.v1.moderation_pb2 import RenamePlayerRequest, RenamePlayerResponse
 from inktable.v1.platform_pb2 import ErasePlayerRequest, ErasePlayerResponse
+from inktable.v1.replay_pb2 import GetFrameRequest, GetFrameResponse, ListFramesRequest, ListFramesResponse
 from inktable.v1.table_pb2 import OUTCOME_ABANDONED
 from tests.support.game import refused
 from tests.support.organizing import organize
@@ -48,7 +49,10 @@ async def test_a_round_is_taken_back_and_names_are_mended_in_a_bundle_that_verif
     game_id = (await event.round_done()).rounds[0].tables[0].games[0].game_id
     await desk.manage(rename={"player_id": ids["Jhon"], "name": "John Smith"})
     board = await desk.client.call(scores.GetScoreboardRequest(game_id=game_id), scores.GetScoreboardResponse)
-    assert "John Smith" in [player.name for player in board.players]
+    frame = await desk.client.call(GetFrameRequest(game_id=game_id), GetFrameResponse)
+    frames = await desk.client.call(ListFramesRequest(game_id=game_id), ListFramesResponse)
+    for shown in (board, frame, frames):
+        assert "John Smith" in [player.name for player in shown.players]
 
     async def rated_name():
         asked = scores.ListLeaderboardRequest(game="pictomania")

@@ -41,7 +41,10 @@ def apply_update(old: Tournament, update: TournamentUpdate) -> Tournament:
 
 
 def _list_at(message: Any, path: Sequence[int]) -> Any:
-    items = getattr(message, message.DESCRIPTOR.fields_by_number[path[0]].name)
+    """Gives an empty list for one that a later server has added, and that this SDK does not know."""
+    if (field := message.DESCRIPTOR.fields_by_number.get(path[0])) is None:
+        return []
+    items = getattr(message, field.name)
     return items if len(path) == 1 else _list_at(items[path[1]], path[2:])
 
 

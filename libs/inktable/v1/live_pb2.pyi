@@ -270,7 +270,7 @@ class TournamentUpdate(_message.Message):
         @_builtins.property
         def path(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
             """Leads to the list in both tournaments: a field's number, or that, an index, a field's number of that item, and
-            so on. `[8, 0, 4]` is `rounds[0].tables`.
+            so on. `[8, 0, 4]` is `rounds[0].tables`. Skip an entry with a field that you do not know.
             """
 
         def __init__(

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from inktable.v1 import tournament_state_pb2 as inktable_dot_v1_dot_tournament__state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/season.proto\x12\x0binktable.v1\x1a\"inktable/v1/tournament_state.proto\"\xd0\x01\n\x06Season\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x32\n\x0btournaments\x18\x04 \x03(\x0b\x32\x1d.inktable.v1.SeasonTournament\x12\x1f\n\x17organizer_tournament_id\x18\x05 \x01(\t\x12\x14\n\x0cplayer_count\x18\x06 \x01(\r\x12\x12\n\nteam_count\x18\x07 \x01(\r\"[\n\x0eSeasonSettings\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0f\n\x07private\x18\x02 \x01(\x08\x12\x14\n\x0c\x62\x65st_results\x18\x03 \x01(\r\x12\x13\n\x0brank_points\x18\x04 \x03(\r\"s\n\x10SeasonTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12-\n\x06status\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\x15\n\rcreated_at_ms\x18\x04 \x01(\x03\"\xde\x01\n\x0eSeasonStanding\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04\x63lub\x18\x04 \x01(\t\x12\x0e\n\x06points\x18\x05 \x01(\x01\x12\x0e\n\x06rating\x18\x06 \x01(\x01\x12\r\n\x05games\x18\x07 \x01(\r\x12\x0c\n\x04wins\x18\x08 \x01(\r\x12)\n\x07\x65ntries\x18\t \x03(\x0b\x32\x18.inktable.v1.SeasonEntry\x12\x15\n\rplatform_user\x18\n \x01(\x08\x12\x10\n\x08\x64oubtful\x18\x0b \x01(\x08\"\x99\x01\n\x0bSeasonEntry\x12\x12\n\ntournament\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04\x63lub\x18\x04 \x01(\t\x12\x0c\n\x04rank\x18\x05 \x01(\r\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x0f\n\x07\x64ropped\x18\x07 \x01(\x08\x12\x18\n\x10set_by_organizer\x18\x08 \x01(\x08\"o\n\x13\x43reateSeasonRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x15\n\rtournament_id\x18\x03 \x01(\t\";\n\x14\x43reateSeasonResponse\x12#\n\x06season\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Season\"\x7f\n\x10GetSeasonRequest\x12\x13\n\tseason_id\x18\x01 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x02 \x01(\tH\x00\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\r\n\x05teams\x18\x05 \x01(\x08\x42\x07\n\x05which\"\x81\x01\n\x11GetSeasonResponse\x12#\n\x06season\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Season\x12.\n\tstandings\x18\x02 \x03(\x0b\x32\x1b.inktable.v1.SeasonStanding\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x9b\x03\n\x13ManageSeasonRequest\x12\x11\n\tseason_id\x18\x01 \x01(\t\x12\x33\n\x0cset_settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettingsH\x00\x12H\n\x0e\x61\x64\x64_tournament\x18\x03 \x01(\x0b\x32..inktable.v1.ManageSeasonRequest.AddTournamentH\x00\x12\x1e\n\x14remove_tournament_id\x18\x04 \x01(\tH\x00\x12\x37\n\x05match\x18\x05 \x01(\x0b\x32&.inktable.v1.ManageSeasonRequest.MatchH\x00\x1a?\n\rAddTournament\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\x1aN\n\x05Match\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1b\n\x11same_as_player_id\x18\x02 \x01(\tH\x00\x12\x0f\n\x05\x61part\x18\x03 \x01(\x08H\x00\x42\x04\n\x02toB\x08\n\x06\x61\x63tion\"\x16\n\x14ManageSeasonResponse\"\x7f\n\x13\x45xportSeasonRequest\x12\x13\n\tseason_id\x18\x01 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\r\n\x05teams\x18\x05 \x01(\x08\x42\x07\n\x05which\"=\n\x14\x45xportSeasonResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xda\x02\n\rSeasonService\x12S\n\x0c\x43reateSeason\x12 .inktable.v1.CreateSeasonRequest\x1a!.inktable.v1.CreateSeasonResponse\x12J\n\tGetSeason\x12\x1d.inktable.v1.GetSeasonRequest\x1a\x1e.inktable.v1.GetSeasonResponse\x12S\n\x0cManageSeason\x12 .inktable.v1.ManageSeasonRequest\x1a!.inktable.v1.ManageSeasonResponse\x12S\n\x0c\x45xportSeason\x12 .inktable.v1.ExportSeasonRequest\x1a!.inktable.v1.ExportSeasonResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18inktable/v1/season.proto\x12\x0binktable.v1\x1a\"inktable/v1/tournament_state.proto\"\xd0\x01\n\x06Season\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x32\n\x0btournaments\x18\x04 \x03(\x0b\x32\x1d.inktable.v1.SeasonTournament\x12\x1f\n\x17organizer_tournament_id\x18\x05 \x01(\t\x12\x14\n\x0cplayer_count\x18\x06 \x01(\r\x12\x12\n\nteam_count\x18\x07 \x01(\r\"[\n\x0eSeasonSettings\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0f\n\x07private\x18\x02 \x01(\x08\x12\x14\n\x0c\x62\x65st_results\x18\x03 \x01(\r\x12\x13\n\x0brank_points\x18\x04 \x03(\r\"s\n\x10SeasonTournament\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12-\n\x06status\x18\x03 \x01(\x0e\x32\x1d.inktable.v1.TournamentStatus\x12\x15\n\rcreated_at_ms\x18\x04 \x01(\x03\"\xde\x01\n\x0eSeasonStanding\x12\x0c\n\x04rank\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04\x63lub\x18\x04 \x01(\t\x12\x0e\n\x06points\x18\x05 \x01(\x01\x12\x0e\n\x06rating\x18\x06 \x01(\x01\x12\r\n\x05games\x18\x07 \x01(\r\x12\x0c\n\x04wins\x18\x08 \x01(\r\x12)\n\x07\x65ntries\x18\t \x03(\x0b\x32\x18.inktable.v1.SeasonEntry\x12\x15\n\rplatform_user\x18\n \x01(\x08\x12\x10\n\x08\x64oubtful\x18\x0b \x01(\x08\"\x9f\x01\n\x0bSeasonEntry\x12\x18\n\x10tournament_index\x18\x01 \x01(\r\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x0c\n\x04\x63lub\x18\x04 \x01(\t\x12\x0c\n\x04rank\x18\x05 \x01(\r\x12\x0e\n\x06points\x18\x06 \x01(\x01\x12\x0f\n\x07\x64ropped\x18\x07 \x01(\x08\x12\x18\n\x10set_by_organizer\x18\x08 \x01(\x08\"o\n\x13\x43reateSeasonRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12-\n\x08settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettings\x12\x15\n\rtournament_id\x18\x03 \x01(\t\";\n\x14\x43reateSeasonResponse\x12#\n\x06season\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Season\"\x7f\n\x10GetSeasonRequest\x12\x13\n\tseason_id\x18\x01 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x02 \x01(\tH\x00\x12\x11\n\tpage_size\x18\x03 \x01(\r\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\r\n\x05teams\x18\x05 \x01(\x08\x42\x07\n\x05which\"\x81\x01\n\x11GetSeasonResponse\x12#\n\x06season\x18\x01 \x01(\x0b\x32\x13.inktable.v1.Season\x12.\n\tstandings\x18\x02 \x03(\x0b\x32\x1b.inktable.v1.SeasonStanding\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"\x9b\x03\n\x13ManageSeasonRequest\x12\x11\n\tseason_id\x18\x01 \x01(\t\x12\x33\n\x0cset_settings\x18\x02 \x01(\x0b\x32\x1b.inktable.v1.SeasonSettingsH\x00\x12H\n\x0e\x61\x64\x64_tournament\x18\x03 \x01(\x0b\x32..inktable.v1.ManageSeasonRequest.AddTournamentH\x00\x12\x1e\n\x14remove_tournament_id\x18\x04 \x01(\tH\x00\x12\x37\n\x05match\x18\x05 \x01(\x0b\x32&.inktable.v1.ManageSeasonRequest.MatchH\x00\x1a?\n\rAddTournament\x12\x15\n\rtournament_id\x18\x01 \x01(\t\x12\x17\n\x0forganizer_token\x18\x02 \x01(\t\x1aN\n\x05Match\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1b\n\x11same_as_player_id\x18\x02 \x01(\tH\x00\x12\x0f\n\x05\x61part\x18\x03 \x01(\x08H\x00\x42\x04\n\x02toB\x08\n\x06\x61\x63tion\"\x16\n\x14ManageSeasonResponse\"\x7f\n\x13\x45xportSeasonRequest\x12\x13\n\tseason_id\x18\x01 \x01(\tH\x00\x12\x17\n\rtournament_id\x18\x02 \x01(\tH\x00\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\r\n\x05teams\x18\x05 \x01(\x08\x42\x07\n\x05which\"=\n\x14\x45xportSeasonResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xda\x02\n\rSeasonService\x12S\n\x0c\x43reateSeason\x12 .inktable.v1.CreateSeasonRequest\x1a!.inktable.v1.CreateSeasonResponse\x12J\n\tGetSeason\x12\x1d.inktable.v1.GetSeasonRequest\x1a\x1e.inktable.v1.GetSeasonResponse\x12S\n\x0cManageSeason\x12 .inktable.v1.ManageSeasonRequest\x1a!.inktable.v1.ManageSeasonResponse\x12S\n\x0c\x45xportSeason\x12 .inktable.v1.ExportSeasonRequest\x1a!.inktable.v1.ExportSeasonResponseB@\n\x0binktable.v1P\x01Z\x16inktable/v1;inktablev1\xaa\x02\x0bInktable.V1\xba\x02\x08Inktableb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,27 +42,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEASONSTANDING']._serialized_start=499
   _globals['_SEASONSTANDING']._serialized_end=721
   _globals['_SEASONENTRY']._serialized_start=724
-  _globals['_SEASONENTRY']._serialized_end=877
-  _globals['_CREATESEASONREQUEST']._serialized_start=879
-  _globals['_CREATESEASONREQUEST']._serialized_end=990
-  _globals['_CREATESEASONRESPONSE']._serialized_start=992
-  _globals['_CREATESEASONRESPONSE']._serialized_end=1051
-  _globals['_GETSEASONREQUEST']._serialized_start=1053
-  _globals['_GETSEASONREQUEST']._serialized_end=1180
-  _globals['_GETSEASONRESPONSE']._serialized_start=1183
-  _globals['_GETSEASONRESPONSE']._serialized_end=1312
-  _globals['_MANAGESEASONREQUEST']._serialized_start=1315
-  _globals['_MANAGESEASONREQUEST']._serialized_end=1726
-  _globals['_MANAGESEASONREQUEST_ADDTOURNAMENT']._serialized_start=1573
-  _globals['_MANAGESEASONREQUEST_ADDTOURNAMENT']._serialized_end=1636
-  _globals['_MANAGESEASONREQUEST_MATCH']._serialized_start=1638
-  _globals['_MANAGESEASONREQUEST_MATCH']._serialized_end=1716
-  _globals['_MANAGESEASONRESPONSE']._serialized_start=1728
-  _globals['_MANAGESEASONRESPONSE']._serialized_end=1750
-  _globals['_EXPORTSEASONREQUEST']._serialized_start=1752
-  _globals['_EXPORTSEASONREQUEST']._serialized_end=1879
-  _globals['_EXPORTSEASONRESPONSE']._serialized_start=1881
-  _globals['_EXPORTSEASONRESPONSE']._serialized_end=1942
-  _globals['_SEASONSERVICE']._serialized_start=1945
-  _globals['_SEASONSERVICE']._serialized_end=2291
+  _globals['_SEASONENTRY']._serialized_end=883
+  _globals['_CREATESEASONREQUEST']._serialized_start=885
+  _globals['_CREATESEASONREQUEST']._serialized_end=996
+  _globals['_CREATESEASONRESPONSE']._serialized_start=998
+  _globals['_CREATESEASONRESPONSE']._serialized_end=1057
+  _globals['_GETSEASONREQUEST']._serialized_start=1059
+  _globals['_GETSEASONREQUEST']._serialized_end=1186
+  _globals['_GETSEASONRESPONSE']._serialized_start=1189
+  _globals['_GETSEASONRESPONSE']._serialized_end=1318
+  _globals['_MANAGESEASONREQUEST']._serialized_start=1321
+  _globals['_MANAGESEASONREQUEST']._serialized_end=1732
+  _globals['_MANAGESEASONREQUEST_ADDTOURNAMENT']._serialized_start=1579
+  _globals['_MANAGESEASONREQUEST_ADDTOURNAMENT']._serialized_end=1642
+  _globals['_MANAGESEASONREQUEST_MATCH']._serialized_start=1644
+  _globals['_MANAGESEASONREQUEST_MATCH']._serialized_end=1722
+  _globals['_MANAGESEASONRESPONSE']._serialized_start=1734
+  _globals['_MANAGESEASONRESPONSE']._serialized_end=1756
+  _globals['_EXPORTSEASONREQUEST']._serialized_start=1758
+  _globals['_EXPORTSEASONREQUEST']._serialized_end=1885
+  _globals['_EXPORTSEASONRESPONSE']._serialized_start=1887
+  _globals['_EXPORTSEASONRESPONSE']._serialized_end=1948
+  _globals['_SEASONSERVICE']._serialized_start=1951
+  _globals['_SEASONSERVICE']._serialized_end=2297
 # @@protoc_insertion_point(module_scope)

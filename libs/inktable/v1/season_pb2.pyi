@@ -201,7 +201,7 @@ class SeasonEntry(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    TOURNAMENT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_INDEX_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     CLUB_FIELD_NUMBER: _builtins.int
@@ -209,7 +209,7 @@ class SeasonEntry(_message.Message):
     POINTS_FIELD_NUMBER: _builtins.int
     DROPPED_FIELD_NUMBER: _builtins.int
     SET_BY_ORGANIZER_FIELD_NUMBER: _builtins.int
-    tournament: _builtins.int
+    tournament_index: _builtins.int
     """An index into `Season.tournaments`."""
     player_id: _builtins.str
     """The entrant's id there. Empty for a team."""
@@ -225,7 +225,7 @@ class SeasonEntry(_message.Message):
     def __init__(
         self,
         *,
-        tournament: _builtins.int = ...,
+        tournament_index: _builtins.int = ...,
         player_id: _builtins.str = ...,
         name: _builtins.str = ...,
         club: _builtins.str = ...,
@@ -236,7 +236,7 @@ class SeasonEntry(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "dropped", b"dropped", "name", b"name", "player_id", b"player_id", "points", b"points", "rank", b"rank", "set_by_organizer", b"set_by_organizer", "tournament", b"tournament"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["club", b"club", "dropped", b"dropped", "name", b"name", "player_id", b"player_id", "points", b"points", "rank", b"rank", "set_by_organizer", b"set_by_organizer", "tournament_index", b"tournament_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

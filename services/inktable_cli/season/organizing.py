@@ -80,7 +80,9 @@ class SeasonOrganizer:
 def _entrant(lines: Sequence[SeasonStanding], text: str) -> str:
     number, _, name = text.partition(":")
     entries = (entry for line in lines for entry in line.entries)
-    found = [each for each in entries if (str(each.tournament + 1), name_key(each.name)) == (number, name_key(name))]
+    found = [
+        each for each in entries if (str(each.tournament_index + 1), name_key(each.name)) == (number, name_key(name))
+    ]
     if not found:
         raise StartupError(printable(f'"{text}" is not a tournament\'s number, a colon and the name of its entrant'))
     return max(found, key=lambda each: each.rank).player_id
@@ -96,7 +98,7 @@ def _lines(season: Season, standings: Sequence[SeasonStanding]) -> Iterator[str]
     for line in standings:
         rating = f"{line.rating:z.1f}" if line.games else "-"
         results = ", ".join(
-            f"{each.tournament + 1}: {each.rank or '-'}{f' as {each.name}' if each.name != line.name else ''}"
+            f"{each.tournament_index + 1}: {each.rank or '-'}{f' as {each.name}' if each.name != line.name else ''}"
             for each in line.entries
         )
         doubt = "  (check: a namesake, or different clubs)" if line.doubtful else ""

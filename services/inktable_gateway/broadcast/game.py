@@ -4,6 +4,7 @@ import asyncio
 import time
 import zlib
 from bisect import bisect_right
+from collections.abc import Container
 from contextlib import aclosing
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -112,8 +113,8 @@ class GameOnAir:
         if (known := store.takedowns.known(game_id)) is not None:
             withhold_guesses(frame, set(known.guess_ids))  # The rules service may not have heard yet.
         withheld = None if known is None else deepcopy(known)
-        ink = await self._read_ink(frame, withheld)
         players = await store.players.get_all(holders_of(view.public.table.seats))
+        ink = await self._read_ink(frame, withheld, {player.id for player in players if not player.name})
         parts = [part.SerializeToString() for part in (view.public, *frame.secrets)]
         tag = f"{view.version}.{zlib.crc32(b''.join(parts))}"
         return _Moment(frame, tag, players, withheld, ink, read_at)
@@ -127,11 +128,13 @@ class GameOnAir:
         delayed = await self._backend.rules.call(SERVER, request, ReadDelayedFrameResponse)
         return delayed.frame if delayed.HasField("frame") else None
 
-    async def _read_ink(self, frame: Frame, withheld: Withheld | None) -> _Ink:
+    async def _read_ink(self, frame: Frame, withheld: Withheld | None, erased: Container[str]) -> _Ink:
         """Reads on to the frame's time. Only the frame's own round is read, so a delayed one gets no later ink."""
         table, is_live = frame.view.public.table, self._source.not_before_ms is None
         shown = visible_canvases(table, None) if is_live else frozenset(canvas.id for canvas in table.canvases)
         shown -= set(withheld.canvas_ids if withheld else ())
+        # A game's last round can stay on air for days, and neither this copy nor a viewer reads its ink again.
+        shown -= {canvas.id for canvas in table.canvases if table.seats[canvas.pen_seat].player_id in erased}
         tag = str(zlib.crc32(repr((self._source.not_before_ms, table.round, sorted(shown))).encode()))
         ink = self._moment.ink if self._moment and self._moment.ink.tag == tag else _Ink(tag)
         if not shown:

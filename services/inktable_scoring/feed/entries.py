@@ -13,7 +13,7 @@ from inktable.internal.v1.feed_pb2 import FeedEntry
 from inktable.internal.v1.hosts_pb2 import LogEntry
 from inktable.internal.v1.reports_pb2 import ReportRecord
 from inktable.internal.v1.rooms_pb2 import RoomCommit
-from inktable.organizing.tournaments.events import evolve
+from inktable.organizing.tournaments.events import RosterIndex, evolve
 from inktable.protocol import webhook_types as types
 from inktable.v1.feed_pb2 import FeedEvent
 from inktable.v1.game_log_pb2 import GameCommit
@@ -102,9 +102,9 @@ class Entries:
             state = TournamentState()
             if commit.version > 1:
                 state = await state_after(self._store, log_id, lambda each: each.version == commit.version - 1)
-        found, was_done = [], _rounds_done(state)
+        found, was_done, roster = [], _rounds_done(state), RosterIndex()
         for event in commit.events:
-            evolve(state, event)
+            evolve(state, event, roster)
             # A round that begins is set as done, and then each of its games makes it a playing one.
             if event.round_set.status == ROUND_STATUS_DONE:
                 found.append((types.TOURNAMENT_ROUND_STARTED, event.round_set.number))

@@ -122,7 +122,7 @@ class SeasonCalls:
         else:
             record = await self._seasons.get(request.season_id)
         computed = await self._tables.get(record)
-        if record.settings.private and not is_api_key(caller):
+        if computed.season.settings.private and not is_api_key(caller):
             # A token that names a tournament and no player is a view-only one, which shows that tournament alone.
             is_inside = caller.player_id in computed.people or caller.player_id == record.organizer_player_id
             is_inside |= any(each.id == caller.tournament_id for each in computed.season.tournaments)

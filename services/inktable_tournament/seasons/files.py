@@ -19,7 +19,7 @@ def table_csv(season: Season, table: Table, teams: bool) -> str:
     columns = ["name", "points"] if teams else ["name", "club", "points", "rating", "games", "wins"]
     rows: list[list[Any]] = [["rank", *columns, *(each.title for each in season.tournaments)]]
     for line in table.teams if teams else table.players:
-        points = {each.tournament: each.points for each in line.entries if each.rank}
+        points = {each.tournament_index: each.points for each in line.entries if each.rank}
         figures = [getattr(line, name) for name in columns]
         rows.append([line.rank or None, *figures, *map(points.get, range(len(season.tournaments)))])
     return _csv([cell(value) for value in row] for row in rows)

@@ -33,25 +33,53 @@ class Computed:
     files: dict[tuple[str, bool], str] = field(default_factory=dict)
 
 
+@dataclass
+class _Computation:
+    task: asyncio.Task[Computed] = field(init=False)
+    # That of the record which it reads. None until it starts, so it will see every change made so far.
+    revision: int | None = None
+    may_hold_erased_name: bool = False
+
+    def serves(self, revision: int, *, fresh: bool) -> bool:
+        if self.task.done() and (self.task.cancelled() or self.task.exception() is not None):
+            return False
+        if self.revision is None:
+            return True
+        is_stale = self.task.done() and self.task.result().stale_at < time.monotonic()
+        return not (fresh or is_stale or self.may_hold_erased_name or self.revision < revision)
+
+
 class Tables:
     def __init__(self, store: Store, processor: TournamentProcessor, tasks: Tasks) -> None:
         self._store, self._processor, self._tasks = store, processor, tasks
-        # By season: its record's revision, and the task that all who read that revision share.
-        self._kept: LRUCache[str, tuple[int, asyncio.Task[Computed]]] = LRUCache(_SEASONS_KEPT)
+        self._latest: LRUCache[str, _Computation] = LRUCache(_SEASONS_KEPT)
         self._rated: LRUCache[str, list[RatedTournament]] = LRUCache(_SEASONS_KEPT)
         store.players.on_change.append(self._forget_if_erased)
 
     def _forget_if_erased(self, player: Player) -> None:
         if not player.name:
-            self._kept.clear()
+            for season_id, computation in list(self._latest.items()):
+                if computation.task.done():
+                    del self._latest[season_id]
+                elif computation.revision is not None:
+                    computation.may_hold_erased_name = True
 
     async def get(self, record: SeasonRecord, *, fresh: bool = False) -> Computed:
-        """The result is shared, so callers must not change it."""
-        revision, task = self._kept.get(record.id, (0, None))
-        if task is None or fresh or revision < record.revision or _is_stale(task):
-            task = self._tasks.spawn(self._compute(record))
-            self._kept[record.id] = record.revision, task
-        return await asyncio.shield(task)
+        """The result is shared, so callers must not change it. It may be of a later revision than `record`."""
+        computation = before = self._latest.get(record.id)
+        if computation is None or not computation.serves(record.revision, fresh=fresh):
+            computation = self._latest[record.id] = _Computation()
+            computation.task = self._tasks.spawn(self._compute_after(before, computation, record))
+        return await asyncio.shield(computation.task)
+
+    async def _compute_after(self, before: _Computation | None, own: _Computation, record: SeasonRecord) -> Computed:
+        """A large season's first table takes seconds. The next waits for it, and so rates only what has changed."""
+        if before is not None:
+            await asyncio.wait([before.task])
+        own.revision = record.revision
+        record = await self._store.seasons.get(record.id)
+        own.revision = record.revision
+        return await self._compute(record)
 
     async def _compute(self, record: SeasonRecord) -> Computed:
         started_at, revocations = time.monotonic(), self._store.revocations
@@ -74,9 +102,3 @@ class Tables:
         people |= {each.player_id for view in views for each in view.arbiters}
         kept_s = max(_SHORTEST_KEPT_S, _KEPT_FACTOR * (time.monotonic() - started_at))
         return Computed(season, table, people, time.monotonic() + min(kept_s, _LONGEST_KEPT_S))
-
-
-def _is_stale(task: asyncio.Task[Computed]) -> bool:
-    if not task.done():
-        return False
-    return task.cancelled() or task.exception() is not None or task.result().stale_at < time.monotonic()

@@ -36,3 +36,11 @@ def test_one_answer_to_a_call_costs_a_small_part_of_the_tournament():
     before = event.view
     event.attend(NAMES[50:51])
     assert update_between(before, event.view, "tag").ByteSize() < 400 < before.ByteSize() / 30
+
+
+def test_a_list_that_a_later_server_has_added_is_skipped():
+    old = Event(NAMES).view
+    update = update_between(old, old, "tag")
+    update.kept.add(path=[999], count=1)
+    update.kept.add(path=[Tournament.ENTRANTS_FIELD_NUMBER, 0, 999], count=1)
+    assert apply_update(old, update) == old

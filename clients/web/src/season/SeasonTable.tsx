@@ -66,7 +66,7 @@ export function SeasonTable({ teams, ...props }: Props & { teams: boolean }) {
               </th>
               {columns.map(([index, { id }]) => (
                 <td key={id} class="wide-only">
-                  <Points entry={line.entries.find((entry) => entry.tournament === index && entry.rank)} />
+                  <Points entry={line.entries.find((entry) => entry.tournamentIndex === index && entry.rank)} />
                 </td>
               ))}
               <td>
@@ -105,7 +105,7 @@ function Results(props: Props & { line: SeasonStanding; mayMatch: boolean; onClo
       {mayMatch && line.doubtful && <p class="note">{st.doubtful}</p>}
       <ul class="season-results">
         {line.entries.map((entry) => {
-          const { id = "", title } = season.tournaments[entry.tournament] ?? {};
+          const { id = "", title } = season.tournaments[entry.tournamentIndex] ?? {};
           return (
             <li key={`${id} ${entry.playerId}`} class="stack">
               <div class="row">
@@ -138,7 +138,8 @@ function Match(props: Props & { line: SeasonStanding; entry: SeasonEntry; onClos
   const { season, standings, line, entry, onChange, onClose } = props;
   const [isOpen, setIsOpen] = useState(false);
   const [chosen, setChosen] = useState("");
-  const isFree = (other: SeasonStanding) => other.entries.every((each) => each.tournament !== entry.tournament);
+  const isFree = (other: SeasonStanding) =>
+    other.entries.every((each) => each.tournamentIndex !== entry.tournamentIndex);
   const others = isOpen ? standings.filter((other) => !other.platformUser && isFree(other)) : [];
   const options = others.map((other): [string, string] => [other.playerId, labelOf(other)]);
   options.sort(([, a], [, b]) => byName(a, b));

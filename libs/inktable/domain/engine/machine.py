@@ -2,7 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -117,8 +117,12 @@ class Machine(ABC, Generic[S, K, C]):
         deadline_ms = self.next_deadline(state)
         return deadline_ms is not None and deadline_ms <= max(now_ms, state.at_ms)
 
+    def evolver(self) -> Callable[[S, Any], None]:
+        """Returns `evolve` for a run of events on one state, during which it may remember what it has looked up."""
+        return self.evolve
+
     def apply(self, state: S, *commits: C) -> None:
-        receipts, evolve = _ReceiptBook(state), self.evolve
+        receipts, evolve = _ReceiptBook(state), self.evolver()
         for commit in commits:
             if (version := commit.version) != state.version + 1:
                 raise ValueError(f"commit {version} cannot follow version {state.version}")

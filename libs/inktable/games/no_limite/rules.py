@@ -36,5 +36,6 @@ V2 = replace(
     version=2,
     table_version=2,
     judge=LexiconJudge,
+    rank=scoring.rank_with_forfeits,
     piles=lambda deck: [pile.words for pile in piles.piles_of(deck).piles],
 )

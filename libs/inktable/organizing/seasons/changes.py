@@ -62,8 +62,8 @@ def match(
     if target is not None and target is not own:
         if target.platform_user and not by_key:
             raise _users_results()
-        tournament = next(each.tournament for each in own.entries if each.player_id == moved)
-        if any(each.tournament == tournament for each in target.entries):
+        tournament = next(each.tournament_index for each in own.entries if each.player_id == moved)
+        if any(each.tournament_index == tournament for each in target.entries):
             raise mismatch("same_tournament", "Both are entrants of one tournament, so they are not one person.")
     matches = matches_in(record)
     staying = [each.player_id for each in own.entries if each.player_id != moved]

@@ -51,7 +51,7 @@ def table_of(
         for entry in player.entries:
             index, entrant = entry
             rank, points = awards[index].get(entrant.competitor if entry.is_current else 0, (0, 0))
-            added = line.entries.add(tournament=index, rank=rank, points=points, player_id=entrant.player_id)
+            added = line.entries.add(tournament_index=index, rank=rank, points=points, player_id=entrant.player_id)
             added.name, added.club, added.set_by_organizer = entrant.name, entrant.club, entrant.player_id in matches
             latest_teams[player.id] = _named_team(tournaments[index], entrant.competitor)
         lines.append(line)
@@ -80,11 +80,11 @@ def _team_lines(tournaments: Sequence[Tournament], awards: Sequence[_Awards]) ->
         for competitor, (rank, points) in awards[index].items():
             if name := _named_team(tournament, competitor):
                 key = plain(name)
-                while key in lines and lines[key].entries[-1].tournament == index:  # Two differ only in accents.
-                    key += "\n"
+                while key in lines and lines[key].entries[-1].tournament_index == index:
+                    key += "\n"  # Two differ only in accents.
                 line = lines.setdefault(key, SeasonStanding())
                 line.name = name
-                line.entries.append(SeasonEntry(tournament=index, name=name, rank=rank, points=points))
+                line.entries.append(SeasonEntry(tournament_index=index, name=name, rank=rank, points=points))
     return lines.values()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from inktable.domain.engine.table import governs
-from inktable.organizing.tournaments.events import entrant_of, evolve
+from inktable.organizing.tournaments.events import RosterIndex, entrant_of, evolve
 from inktable.organizing.tournaments.seating import Field, Seating, rotation
 from inktable.protocol.fields import check_range
 from inktable.protocol.refusal import Refusal, invalid
@@ -62,6 +62,7 @@ class TournamentDraft:
         self.actor = actor
         self.context = context
         self.events: list[TournamentEvent] = []
+        self._roster = RosterIndex()
 
     @property
     def tournament(self) -> Tournament:
@@ -69,13 +70,13 @@ class TournamentDraft:
 
     def add(self, **event: Any) -> None:
         self.events.append(TournamentEvent(**event))
-        evolve(self.state, self.events[-1])
+        evolve(self.state, self.events[-1], self._roster)
 
     def add_to_outbox(self, **entry: Any) -> None:
         self.add(errand_added=TournamentErrand(number=self.state.errand_count + 1, **entry))
 
     def entrant(self, player_id: str) -> Entrant:
-        if (entrant := entrant_of(self.tournament, player_id)) is None:
+        if (entrant := self._roster.find(self.tournament, player_id)) is None:
             raise not_entrant()
         return entrant
 

@@ -7,6 +7,7 @@ from inktable.v1.tournament_state_pb2 import (
     ROUND_STATUS_CALLED,
     ROUND_STATUS_DONE,
     ROUND_STATUS_PLAYING,
+    ROUND_STATUS_SEATED,
     Competitor,
     Entrant,
     TableGame,
@@ -28,7 +29,27 @@ def find_game(tournament: Tournament, game_id: str) -> tuple[TournamentRound, To
     return next((found for found in all_games(tournament) if found[2].game_id == game_id), None)
 
 
-def evolve(state: TournamentState, event: TournamentEvent) -> None:
+class RosterIndex:
+    """Finds entrants while one state takes a run of events. One command can change them all, so it searches once."""
+
+    def __init__(self) -> None:
+        self._indexes: dict[str, int] = {}
+
+    def find(self, tournament: Tournament, player_id: str) -> Entrant | None:
+        entrants, indexes = tournament.entrants, self._indexes
+        if player_id in indexes:
+            return entrants[indexes[player_id]]
+        for index in range(len(indexes), len(entrants)):
+            indexes.setdefault(found := entrants[index].player_id, index)
+            if found == player_id:
+                return entrants[index]
+        return None
+
+    def clear(self) -> None:
+        self._indexes.clear()
+
+
+def evolve(state: TournamentState, event: TournamentEvent, roster: RosterIndex) -> None:
     tournament = state.public
     match event.WhichOneof("kind"):
         case "created_id":
@@ -42,7 +63,7 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
         case "entrant_added":
             tournament.entrants.append(event.entrant_added)
         case "entrant_changed":
-            entrant = entrant_of(tournament, event.entrant_changed.player_id)
+            entrant = roster.find(tournament, event.entrant_changed.player_id)
             assert entrant is not None
             entrant.CopyFrom(event.entrant_changed)
         case "competitor_added":
@@ -50,6 +71,7 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
         case "entrant_removed_player_id":
             ids = [entrant.player_id for entrant in tournament.entrants]
             del tournament.entrants[ids.index(event.entrant_removed_player_id)]
+            roster.clear()
             state.removals += 1
         case "competitor_changed":
             _change_competitor(tournament, event.competitor_changed)
@@ -60,6 +82,8 @@ def evolve(state: TournamentState, event: TournamentEvent) -> None:
                 del state.came_player_ids[:]
             del tournament.rounds[event.round_set.number - 1 :]
             tournament.rounds.append(event.round_set)
+            if event.round_set.status == ROUND_STATUS_SEATED and event.round_set.number in state.key_started_rounds:
+                state.key_started_rounds.remove(event.round_set.number)  # An arbiter may now seat it otherwise.
         case "key_started_round":
             state.key_started_rounds.append(event.key_started_round)
         case "unseated":

@@ -1,10 +1,13 @@
 """The tournament's state machine: it dispatches commands, ends the wait for a round, and closes when idle."""
 
+from collections.abc import Callable
+from functools import partial
+
 from inktable.domain.engine.machine import Machine
 from inktable.organizing.tournaments import people, rounds, rulings, seats
 from inktable.organizing.tournaments.corrections import names, removal
 from inktable.organizing.tournaments.draft import Context, TournamentDraft, check_arbiter, tournament_not_found
-from inktable.organizing.tournaments.events import evolve
+from inktable.organizing.tournaments.events import RosterIndex, evolve
 from inktable.organizing.tournaments.settings import with_defaults
 from inktable.organizing.tournaments.stages import is_anyone_awaited, latest_round
 from inktable.protocol import limits
@@ -38,7 +41,10 @@ class TournamentMachine(Machine[TournamentState, TournamentCommand, TournamentCo
         return decision.events
 
     def evolve(self, state: TournamentState, event: TournamentEvent) -> None:
-        evolve(state, event)
+        evolve(state, event, RosterIndex())
+
+    def evolver(self) -> Callable[[TournamentState, TournamentEvent], None]:
+        return partial(evolve, roster=RosterIndex())
 
     def next_deadline(self, state: TournamentState) -> int | None:
         if state.closed or not state.HasField("public"):

@@ -249,3 +249,15 @@ def test_a_spectator_who_joins_ten_seconds_into_a_round_sees_it_with_its_deadlin
     view = table.view("spectator")
     assert (view.clock.time_left_ms, table.pens_watched_by("spectator")) == (10_000, ["rui"])
     assert [guess.text for guess in view.public.no_limite.guesses] == ["kite"]
+
+
+@pytest.mark.parametrize(
+    ("create", "places"),
+    [({"tournament_id": "cup"}, [2, 1]), ({}, [1, 2]), ({"tournament_id": "cup", **RULESET_1}, [1, 2])],
+)
+def test_a_tournaments_team_that_is_ahead_comes_last_once_one_player_is_left(create, places):
+    table = no_limite(create=create)
+    table.play_round(red=[0])
+    table.remove("rui", by="organizer")
+    assert (table.table.ending.outcome, table.places) == (OUTCOME_CUT_SHORT, places)
+    assert ("rita" in table.winners) == (places[RED] == 1)

@@ -57,7 +57,7 @@ class League:
     def groups(self, letter):
         """The lines with entrants whose names start with the letter, each as its tournaments."""
         lines = (line for line in self.table.players if line.entries[0].name.upper().startswith(letter))
-        return sorted([each.tournament for each in line.entries] for line in lines)
+        return sorted([each.tournament_index for each in line.entries] for line in lines)
 
     def id(self, index, name):
         entrants = self.events[index].state.public.entrants

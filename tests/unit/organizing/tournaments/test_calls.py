@@ -5,7 +5,7 @@ import pytest
 from inktable.domain.engine.machine import SERVER
 from inktable.v1 import tournament_state_pb2 as api
 from tests.support.game import refused
-from tests.support.tournament import KNOCKOUT, NO_LIMITE, ROTATION, Event, teams
+from tests.support.tournament import KNOCKOUT, NO_LIMITE, ROTATION, Event, arbiter, teams
 
 
 def awaited(event):
@@ -108,3 +108,16 @@ def test_a_team_of_which_one_came_is_named_beforehand_and_the_one_afterwards():
     event.manage(end_wait_round=1)
     played = event.view.rounds[0]
     assert (event.names(played.no_shows), list(played.stranded_player_ids), played.short_teams) == ("a", ["a0"], [])
+
+
+@pytest.mark.parametrize("way_back", [{"cancel_call_round": 1}, {"rule": {"reason": "Too early", "replay_round": 1}}])
+def test_a_round_that_a_key_started_is_the_arbiters_own_once_they_start_it_again(way_back):
+    event = Event("abc")
+    event.command(arbiter("key", tournament_id=""), manage={"action": {"start_round": 1}})
+    assert event.state.key_started_rounds == [1]
+    if "rule" in way_back:
+        event.attend("a")
+        event.manage(end_wait_round=1)
+    event.manage(**way_back)
+    event.manage(start_round=1)
+    assert event.state.key_started_rounds == []

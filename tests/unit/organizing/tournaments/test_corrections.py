@@ -1,6 +1,12 @@
+import random
+from types import SimpleNamespace
+
 import pytest
 
+from inktable.organizing.tournaments.events import RosterIndex
+from inktable.organizing.tournaments.machine import TOURNAMENTS
 from inktable.protocol import limits
+from inktable.v1.tournament_state_pb2 import Entrant
 from tests.support.game import refused
 from tests.support.tournament import KNOCKOUT, NO_LIMITE, ROTATION, Event, teams
 
@@ -98,3 +104,25 @@ def test_a_platforms_user_who_is_removed_keeps_their_tokens_and_can_be_entered_a
     event.manage(remove_player_id="u")
     event.enter([user])
     assert (event.order, event.outbox_entries("revoke")) == ("u", [])
+
+
+def test_changing_every_entrant_reads_the_roster_once():
+    class Counted(list):
+        reads = 0
+
+        def __getitem__(self, index):
+            self.reads += 1
+            return super().__getitem__(index)
+
+    entrants, roster = Counted(Entrant(player_id=str(number)) for number in range(200)), RosterIndex()
+    for each in random.Random(1).sample(list(entrants), 200):
+        assert roster.find(SimpleNamespace(entrants=entrants), each.player_id) is each
+    assert entrants.reads <= 2 * len(entrants)
+
+
+def test_an_entrant_is_found_after_one_above_them_is_removed():
+    event = Event("abcd", check_in=True)
+    event.manage(check_in_all={})
+    event.manage(remove_player_id="a")
+    event.set_attendance("c", "WITHDRAWN")
+    assert TOURNAMENTS.fold(event.commits) == event.state

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from inktable.games.no_limite.piles import shown_category
+from inktable.games.no_limite.setup import SMALLEST_TEAM
 from inktable.v1.game_log_pb2 import GameState
 from inktable.v1.no_limite_pb2 import NoLimiteCard, NoLimitePublic, NoLimiteResult
 
@@ -48,3 +49,10 @@ def rank(state: GameState, team: int) -> tuple[int, ...]:
     public = state.public.no_limite
     won_game = public.last_result.wins_game and public.last_result.winner == team
     return won_game, state.public.table.sides[team].score, public.cards_won[team]
+
+
+def rank_with_forfeits(state: GameState, team: int) -> tuple[int, ...]:
+    """In a tournament, a team that is left with too few players forfeits, and so comes last as in the standings."""
+    table = state.public.table
+    left = sum(not table.seats[seat].removed for seat in table.sides[team].seats)
+    return not table.tournament_id or left >= SMALLEST_TEAM, *rank(state, team)

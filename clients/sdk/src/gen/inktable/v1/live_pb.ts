@@ -355,7 +355,7 @@ export const TournamentUpdateSchema: GenMessage<TournamentUpdate> = /*@__PURE__*
 export type TournamentUpdate_Kept = Message<"inktable.v1.TournamentUpdate.Kept"> & {
   /**
    * Leads to the list in both tournaments: a field's number, or that, an index, a field's number of that item, and
-   * so on. `[8, 0, 4]` is `rounds[0].tables`.
+   * so on. `[8, 0, 4]` is `rounds[0].tables`. Skip an entry with a field that you do not know.
    *
    * @generated from field: repeated uint32 path = 1;
    */
