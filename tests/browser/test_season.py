@@ -1,5 +1,7 @@
 import asyncio
+import io
 
+import openpyxl
 from playwright.async_api import expect
 
 from inktable.bots.entrants import play_round
@@ -58,6 +60,10 @@ async def test_an_organizer_joins_tournaments_in_a_season_and_mends_a_match(serv
     async with public.page.expect_download() as saving:
         await public.press(public.page.get_by_role("button", name="CSV"))
     assert (await (await saving.value).path()).read_text().startswith('\ufeff"rank","name"')
+    async with public.page.expect_download() as saving:
+        await public.press("Save Excel")
+    sheet = openpyxl.load_workbook(io.BytesIO((await (await saving.value).path()).read_bytes())).active
+    assert ([cell.value for cell in sheet[1][-2:]], sheet["A2"].value, sheet.max_row) == (["Cup", "Cup"], 1, 4)
     await follow(public, "Cup")
     await public.sees("Season: Winter <b>League</b>")
 

@@ -1,6 +1,8 @@
 """Forfeits, a tournament's replays, its final and its projector."""
 
 import io
+import re
+import time
 
 import openpyxl
 from playwright.async_api import expect
@@ -181,6 +183,13 @@ async def test_a_720p_projector_shows_everyone_in_a_full_hall(server, visit, hel
     await event.desk.manage(start_round=1)
     await screen.sees("Waiting for 1024")
     await everyone_is_shown("projector-called", ".flow .name")
+    awaited, now_s = set(), time.time()
+    for page in range(43):
+        await screen.page.clock.set_fixed_time(now_s + page * 6)
+        await screen.page.locator("header > button").last.evaluate(NEXT_SLIDE)
+        await screen.sees(re.compile(f"^{int(now_s / 6 + page) % 43 + 1}/43$"))
+        awaited.update(await screen.page.locator(".awaited li").all_inner_texts())
+    assert awaited == {*names, *event.entrants}
     await event.entrants["Ana"].attend()
     await event.desk.manage(end_wait_round=1)
     await expect(screen.page.locator(".awaited")).to_have_count(0)

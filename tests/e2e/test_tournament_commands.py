@@ -119,3 +119,15 @@ async def test_teams_keep_their_names_and_a_lifted_forfeit_offers_a_replay(serve
     assert f"rule replay {desk.id} --round 1 --table 1" in said
     await rule("lift", 2, "--replay")
     assert len((await desk.get()).rounds[0].tables[0].games) == 2
+
+
+async def test_a_mistaken_command_says_what_to_type_and_a_season_saves_as_xlsx(server, held, tmp_path):
+    desk = (await organize(held, server.url, ["Zeca"], no_limite_room())).desk
+    await desk.add_entrants(b"name,team\nLia,Agias\nAna,Agias\n")
+    login = {"server": server.url, "token": desk.client.token}
+    assert "take --team" in (await run("tournament", "rename", desk.id, "Agias", "Águias", **login)).stderr
+    assert "give --tournament ID" in (await run("season", "create", "Liga", **login)).stderr
+    season = json.loads((await run("season", "create", "Liga", "--tournament", desk.id, "--json", **login)).stdout)
+    await run("season", "export", season["id"], "--format", "xlsx", "--out", tmp_path / "liga.xlsx", **login)
+    heading = openpyxl.load_workbook(tmp_path / "liga.xlsx").active[1]
+    assert (heading[0].value, heading[-1].value) == ("rank", "Cup")

@@ -32,3 +32,8 @@ class SeasonCalls(Generic[C]):
         """Returns the table as "csv" or "json", or the players as a "roster"."""
         request = api.ExportSeasonRequest(season_id=self.id, format=format, teams=teams)
         return "".join([page.text async for page in self.client.pages(request, api.ExportSeasonResponse)])
+
+    async def export_xlsx(self, *, teams: bool = False) -> bytes:
+        """Returns the table as a workbook."""
+        request = api.ExportSeasonRequest(season_id=self.id, format="xlsx", teams=teams)
+        return b"".join([page.data async for page in self.client.pages(request, api.ExportSeasonResponse)])

@@ -493,7 +493,9 @@ class ExportSeasonRequest(_message.Message):
     season_id: _builtins.str
     tournament_id: _builtins.str
     format: _builtins.str
-    """"csv" or "json" for the table. "roster" gives `AddEntrants` the players, seeded by rating, less a platform's users."""
+    """"csv", "xlsx" or "json" for the table. "roster" gives `AddEntrants` the players, seeded by rating, less a
+    platform's users.
+    """
     page_token: _builtins.str
     """From the previous page. It is refused if the table has changed since."""
     teams: _builtins.bool
@@ -525,19 +527,23 @@ class ExportSeasonResponse(_message.Message):
 
     TEXT_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """Join the pages' texts to get the file."""
     next_page_token: _builtins.str
     """Empty on the last page."""
+    data: _builtins.bytes
+    """For "xlsx", in place of `text`."""
     def __init__(
         self,
         *,
         text: _builtins.str = ...,
         next_page_token: _builtins.str = ...,
+        data: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "next_page_token", b"next_page_token", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

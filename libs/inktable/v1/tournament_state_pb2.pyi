@@ -367,6 +367,7 @@ class Competitor(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     REMOVED_FIELD_NUMBER: _builtins.int
     WITHDRAWN_FIELD_NUMBER: _builtins.int
+    REMOVED_PLAYER_ID_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     name: _builtins.str
     """The team's, or the entrant's."""
@@ -374,6 +375,8 @@ class Competitor(_message.Message):
     """It never played, and has no entrants and no standing. It is listed only so that the others keep their numbers."""
     withdrawn: _builtins.bool
     """None of its entrants is left in the tournament. It keeps its results and its rank."""
+    removed_player_id: _builtins.str
+    """Whose name a removed competitor keeps, because a ruling is about them. A team has its own."""
     def __init__(
         self,
         *,
@@ -381,10 +384,11 @@ class Competitor(_message.Message):
         name: _builtins.str = ...,
         removed: _builtins.bool = ...,
         withdrawn: _builtins.bool = ...,
+        removed_player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "number", b"number", "removed", b"removed", "withdrawn", b"withdrawn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "number", b"number", "removed", b"removed", "removed_player_id", b"removed_player_id", "withdrawn", b"withdrawn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -31,6 +31,7 @@ Teams = Annotated[bool, typer.Option("--teams", help="The table of teams, and no
 
 class Export(StrEnum):
     csv = "csv"
+    xlsx = "xlsx"
     json = "json"
     roster = "roster"
 

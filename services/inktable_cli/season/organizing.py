@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from inktable.client import Client
+from inktable.client import Client, Refusal
 from inktable.client.season import SeasonCalls
 from inktable.infra.runtime.errors import StartupError
 from inktable.protocol.fields import name_key
@@ -21,7 +21,12 @@ T = TypeVar("T")
 
 def create_season(server: str, token: str, settings: dict[str, Any], tournament_id: str, as_json: bool) -> None:
     async def create(client: Client) -> dict[str, str]:
-        made = await client.create_season(SeasonSettings(**settings), tournament_id)
+        try:
+            made = await client.create_season(SeasonSettings(**settings), tournament_id)
+        except Refusal as refusal:
+            if tournament_id or refusal.metadata.get("field") != "tournament_id":
+                raise
+            raise StartupError("give --tournament ID, a tournament of which you are the organizer") from None
         shared = (await client.call(GetServerInfoRequest(), GetServerInfoResponse)).share_url
         app = (shared or (server if server.startswith("http") else "")).rstrip("/")
         return {"id": made.id, "page": f"{app}/#/season/{made.id}"}
@@ -66,7 +71,10 @@ class SeasonOrganizer:
         self.show(teams=False)
 
     def export(self, format: str, teams: bool, out: Path | None) -> None:
-        write_out(self._call(lambda calls: calls.export(format, teams=teams)), out)
+        if format == "xlsx":
+            write_out(self._call(lambda calls: calls.export_xlsx(teams=teams)), out)
+        else:
+            write_out(self._call(lambda calls: calls.export(format, teams=teams)), out)
 
     def _print_size(self) -> None:
         season = self._call(SeasonCalls.get)

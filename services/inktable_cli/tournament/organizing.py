@@ -264,6 +264,9 @@ async def _page(server: str, calls: TournamentCalls[Client]) -> str:
 
 
 def _player(tournament: Tournament, name: str) -> str:
+    known = {name_key(each.name) for each in tournament.entrants}
+    if name_key(name) not in known and any(name_key(each.name) == name_key(name) for each in _competitors(tournament)):
+        raise StartupError(printable(f'"{name}" is a team, not an entrant; `rename` and `remove` take --team'))
     return _named(tournament.entrants, name, "entrant").player_id
 
 
@@ -272,7 +275,11 @@ def _arbiter(tournament: Tournament, name: str) -> str:
 
 
 def _competitor(tournament: Tournament, name: str) -> int:
-    return _named((each for each in tournament.competitors if not each.removed), name, "competitor").number
+    return _named(_competitors(tournament), name, "competitor").number
+
+
+def _competitors(tournament: Tournament) -> list[Competitor]:
+    return [each for each in tournament.competitors if not each.removed]
 
 
 def _named(candidates: Iterable[Named], name: str, what: str) -> Named:

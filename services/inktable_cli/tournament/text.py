@@ -79,7 +79,7 @@ def standings_lines(tournament: Tournament) -> list[str]:
             "  disqualified"
             if not line.rank
             else f"  reached {_round(tournament, line.knockout_round)}"
-            if line.knockout_round
+            if line.knockout_round > 1
             else ""
         )
         note += "  withdrawn" * tournament.competitors[line.competitor - 1].withdrawn

@@ -80,20 +80,22 @@ class SeasonCalls:
     async def export_season(self, caller: Actor, request: api.ExportSeasonRequest) -> Message:
         """A page token holds the file's checksum and an offset, so that no file is joined from two tables."""
         if request.format not in WRITERS:
-            raise invalid("format", 'be "csv", "json" or "roster"')
+            raise invalid("format", 'be "csv", "xlsx", "json" or "roster"')
         if (computed := await self._read(caller, request)) is None:
             raise Refusal("SEASON_NOT_FOUND", "This tournament is in no season.")
         if (key := (request.format, request.teams)) not in computed.files:
             write = WRITERS[request.format]
             computed.files[key] = await asyncio.to_thread(write, computed.season, computed.table, request.teams)
-        text = computed.files[key]
-        checksum, (asked, _, offset) = str(zlib.crc32(text.encode())), request.page_token.partition(".")
+        file = computed.files[key]
+        checksum = str(zlib.crc32(file.encode() if isinstance(file, str) else file))
+        asked, _, offset = request.page_token.partition(".")
         if request.page_token and asked != checksum:
             raise invalid("page_token", "be of the table as it now is. Start again from the first page")
         end = (start := number_in(offset)) + limits.EXPORT_PAGE_CHARS
-        return api.ExportSeasonResponse(
-            text=text[start:end], next_page_token=f"{checksum}.{end}" if end < len(text) else ""
-        )
+        token = f"{checksum}.{end}" if end < len(file) else ""
+        if isinstance(file, str):
+            return api.ExportSeasonResponse(text=file[start:end], next_page_token=token)
+        return api.ExportSeasonResponse(data=file[start:end], next_page_token=token)
 
     async def manage_season(self, caller: Actor, request: api.ManageSeasonRequest) -> Message:
         record = await self._seasons.get(request.season_id)

@@ -1,9 +1,9 @@
-"""A season's table as CSV and as JSON, and its players as a roster."""
+"""A season's table as CSV, xlsx and JSON, and its players as a roster."""
 
 import csv
 import io
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,18 +11,27 @@ from google.protobuf.json_format import MessageToDict
 
 from inktable.organizing.seasons.table import Table
 from inktable.v1.season_pb2 import Season
-from inktable_tournament.reports import cell
+from inktable_tournament.reports import cell, workbook
 
 
 def table_csv(season: Season, table: Table, teams: bool) -> str:
-    """It has a column of points for each tournament."""
+    return _csv([cell(value) for value in row] for row in _rows(season, table, teams))
+
+
+def table_xlsx(season: Season, table: Table, teams: bool) -> bytes:
+    heading, *rows = _rows(season, table, teams)
+    return workbook(heading, rows)
+
+
+def _rows(season: Season, table: Table, teams: bool) -> list[list[Any]]:
+    """The heading comes first. There is a column of points for each tournament."""
     columns = ["name", "points"] if teams else ["name", "club", "points", "rating", "games", "wins"]
     rows: list[list[Any]] = [["rank", *columns, *(each.title for each in season.tournaments)]]
     for line in table.teams if teams else table.players:
         points = {each.tournament_index: each.points for each in line.entries if each.rank}
         figures = [getattr(line, name) for name in columns]
         rows.append([line.rank or None, *figures, *map(points.get, range(len(season.tournaments)))])
-    return _csv([cell(value) for value in row] for row in rows)
+    return rows
 
 
 def table_json(season: Season, table: Table, teams: bool) -> str:
@@ -48,4 +57,9 @@ def _csv(rows: Iterable[Sequence[Any]]) -> str:
     return "\ufeff" + text.getvalue()
 
 
-WRITERS = {"csv": table_csv, "json": table_json, "roster": roster_csv}
+WRITERS: dict[str, Callable[[Season, Table, bool], str | bytes]] = {
+    "csv": table_csv,
+    "xlsx": table_xlsx,
+    "json": table_json,
+    "roster": roster_csv,
+}

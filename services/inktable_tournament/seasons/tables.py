@@ -30,7 +30,7 @@ class Computed:
     people: set[str]
     stale_at: float
     # The exports so far, by format and whether they are of teams.
-    files: dict[tuple[str, bool], str] = field(default_factory=dict)
+    files: dict[tuple[str, bool], str | bytes] = field(default_factory=dict)
 
 
 @dataclass

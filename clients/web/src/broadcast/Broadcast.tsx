@@ -1,10 +1,11 @@
 import { type Tournament, type TournamentRound, TournamentStatus } from "@inktable/sdk";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
-import { summary, useTournament } from "../tournament/context";
+import { isFinal, summary, useTournament, winnerOf } from "../tournament/context";
 import { tt } from "../tournament/texts";
 import { IconButton } from "../ui/Icon";
 import { linkWith, type Options, PARTS, type Part } from "./address";
+import { useAired } from "./aired";
 import { Featured } from "./Featured";
 import { type OnAir, useOnAir } from "./onAir";
 import { Bracket, Standings } from "./Ranking";
@@ -13,7 +14,8 @@ import { texts } from "./texts";
 import { PAGE_MS, pageOf, useTurn } from "./turns";
 
 const FEATURED_MS = 30_000;
-// With the featured table, the next in turn and the probes, these stay within the server's 16 games a call.
+const GAMES_PER_CALL = 16;
+// With the featured table, the next in turn and the probes, these leave room in a call to look for an ending.
 const TABLES_IN_STRIP = 5;
 const TABLES_IN_GRID = 12;
 const PROBED_TABLES = [1, 2, 3];
@@ -39,7 +41,8 @@ export function Broadcast({ options }: { options: Options }) {
   const { poller, tournament, settings, link } = useTournament();
   const onAir = useOnAir(poller);
   const [round, probes] = useRoundOnAir(tournament, onAir);
-  const knockout = tournament.rounds.filter((each) => each.knockout);
+  const aired = useAired(tournament, round, onAir);
+  const knockout = aired.tournament.rounds.filter((each) => each.knockout);
   const all: TableOnAir[] = (round?.tables ?? []).map((table, index) => ({
     number: index + 1,
     table,
@@ -65,13 +68,15 @@ export function Broadcast({ options }: { options: Options }) {
   const paged = pageOf(has.tables ? all : [], featured ? TABLES_IN_STRIP : TABLES_IN_GRID, ownPage ?? pageTurn);
 
   const wanted = [featured, ...paged.items, next].map((table) => table && gameIdAt(round, table.number));
-  const gameIds = settings.room?.noSpectators ? [] : [...wanted, ...probes].filter((id) => id !== undefined);
+  const needed = new Set([...wanted, ...probes, ...aired.unseenGameIds].filter((id) => id !== undefined));
+  const gameIds = settings.room?.noSpectators ? [] : [...needed].slice(0, GAMES_PER_CALL);
   useEffect(() => onAir.want(gameIds), [onAir, gameIds.join()]);
 
   const linkTo = (change: Partial<Options>) => linkWith(tournament.id, { ...options, ...change });
   const hasPlay = has.featured || has.tables;
   const isSide = hasPlay || (has.standings && has.bracket);
-  const isOnAir = tournament.status === TournamentStatus.RUNNING && !settings.room?.noSpectators;
+  const winner = winnerOf(aired.tournament);
+  const isOnAir = aired.tournament.status === TournamentStatus.RUNNING && !settings.room?.noSpectators;
   return (
     <main class={options.isTransparent ? "broadcast transparent" : "broadcast"}>
       {(!options.isBare || asks("title")) && (
@@ -83,8 +88,13 @@ export function Broadcast({ options }: { options: Options }) {
             <h1>
               <bdi class="name">{settings.title}</bdi>
               {isOnAir && <span class="tag on-air">{settings.broadcastBehind ? texts.behind : texts.live}</span>}
+              {winner && (
+                <span class="tag gold">
+                  {tt.winner} <bdi>{winner.name}</bdi>
+                </span>
+              )}
             </h1>
-            <p>{poller.isOffline && !options.isBare ? t.reasons.UNAVAILABLE : summary(tournament)}</p>
+            <p>{poller.isOffline && !options.isBare ? t.reasons.UNAVAILABLE : summary(aired.tournament)}</p>
           </div>
           {!options.isBare && (
             <nav aria-label={tt.sections}>
@@ -105,7 +115,7 @@ export function Broadcast({ options }: { options: Options }) {
         {hasPlay && (
           <div class="play-parts">
             {featured && (
-              <Featured table={featured}>
+              <Featured table={featured} name={round && isFinal(round) ? tt.final : tt.table(featured.number)}>
                 {!options.isBare && all.length > 1 && (
                   <select
                     aria-label={texts.parts.featured}
@@ -141,8 +151,8 @@ export function Broadcast({ options }: { options: Options }) {
         )}
         {(has.standings || has.bracket) && (
           <div class={hasPlay ? "side-parts narrow" : "side-parts"}>
-            {has.standings && <Standings rows={hasPlay && has.bracket ? 8 : isSide ? 16 : 32} />}
-            {has.bracket && <Bracket rounds={knockout} isSmall={hasPlay} />}
+            {has.standings && <Standings aired={aired} rows={hasPlay && has.bracket ? 8 : isSide ? 16 : 32} />}
+            {has.bracket && <Bracket tournament={aired.tournament} rounds={knockout} isSmall={hasPlay} />}
           </div>
         )}
         {!Object.values(has).includes(true) && !options.isBare && <p class="off-air card">{tt.noRounds}</p>}

@@ -5,7 +5,6 @@ import { gameOf } from "../games";
 import type { GameReplay } from "../games/definition";
 import { Heading, Stage } from "../replay/Stage";
 import { useTournament } from "../tournament/context";
-import { tt } from "../tournament/texts";
 import { Scaled } from "./Scaled";
 import { Scene } from "./Scene";
 import { Sides, type TableOnAir } from "./Tables";
@@ -26,11 +25,11 @@ function useGameReplay(): GameReplay | undefined {
   return loaded;
 }
 
-export function Featured({ table, children }: { table: TableOnAir; children: ComponentChildren }) {
+export function Featured({ table, name, children }: { table: TableOnAir; name: string; children: ComponentChildren }) {
   const { settings } = useTournament();
   const gameReplay = useGameReplay();
-  const { game, number } = table;
-  const title = <h2 class="tag gold">{tt.table(number)}</h2>;
+  const { game } = table;
+  const title = <h2 class="tag gold">{name}</h2>;
   if (!game || !gameReplay || game.view?.public?.table?.status === GameStatus.WAITING) {
     const behind = settings.ownDeck ? texts.afterAllTables : texts.afterFirstRound;
     return (

@@ -1,7 +1,8 @@
-import type { TournamentRound } from "@inktable/sdk";
+import type { Tournament, TournamentRound, TournamentStanding } from "@inktable/sdk";
 import { minus, numberFormat } from "../format";
-import { roundName, useTournament } from "../tournament/context";
+import { isFinal, roundName, roundReached, useTournament } from "../tournament/context";
 import { tt } from "../tournament/texts";
+import type { Aired } from "./aired";
 import { Scaled } from "./Scaled";
 import { texts } from "./texts";
 import { PAGE_MS, pageOf, useTurn } from "./turns";
@@ -9,21 +10,29 @@ import { PAGE_MS, pageOf, useTurn } from "./turns";
 const points = numberFormat(2);
 
 /** The leaders stay up. The rest of the field passes below them, a page at a time. */
-export function Standings({ rows }: { rows: number }) {
-  const { standings } = useTournament().tournament;
+export function Standings({ aired, rows }: { aired: Aired; rows: number }) {
+  const { standings } = aired.tournament;
   const turn = useTurn(PAGE_MS);
   const leaders = standings.length > rows ? Math.floor(rows / 2) : rows;
   const rest = pageOf(standings.slice(leaders), rows - leaders || 1, turn);
+  // A knockout ranks by how far each got, so points would seem to be out of order.
+  const figureOf = (line: TournamentStanding) => {
+    const reached = roundReached(aired.tournament, line);
+    return reached ? roundName(reached) : points(line.points);
+  };
   const shown = [...standings.slice(0, leaders), ...rest.items];
   return (
     <section class="ranking card" aria-label={tt.tabs.standings}>
-      <h2>{tt.tabs.standings}</h2>
+      <h2>
+        {tt.tabs.standings}{" "}
+        {aired.held && <small>{isFinal(aired.held) ? texts.beforeFinal : texts.before(aired.held.number)}</small>}
+      </h2>
       <ol class={shown.length > 16 ? "in-columns" : undefined} style={{ "--rows": Math.ceil(shown.length / 2) }}>
         {shown.map((line, index) => (
           <li key={line.competitor} class={index === leaders && rest.page > 0 ? "after-gap" : undefined}>
             <b class="rank">{line.rank || "–"}</b>
             <bdi class="name">{line.name}</bdi>
-            <b>{points(line.points)}</b>
+            <b>{figureOf(line)}</b>
           </li>
         ))}
       </ol>
@@ -31,9 +40,15 @@ export function Standings({ rows }: { rows: number }) {
   );
 }
 
+interface BracketProps {
+  tournament: Tournament;
+  rounds: TournamentRound[];
+  isSmall: boolean;
+}
+
 /** The latest knockout rounds, side by side. One with many tables shows them a page at a time. */
-export function Bracket({ rounds, isSmall }: { rounds: TournamentRound[]; isSmall: boolean }) {
-  const { tournament, nameOf } = useTournament();
+export function Bracket({ tournament, rounds, isSmall }: BracketProps) {
+  const { nameOf } = useTournament();
   const turn = useTurn(PAGE_MS);
   return (
     <section class="bracket" aria-label={texts.parts.bracket}>

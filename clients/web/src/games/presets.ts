@@ -31,3 +31,11 @@ export function deckOption(deck: DeckSummary): [string, string] {
   const name = deckLanguageName(deck);
   return [deck.name, isSketchbook(deck) ? t.sketchbook(name) : name];
 }
+
+/** A deck's label while only its name is known. A shipped deck's name is its game's and then its language. */
+export function deckLabel(name: string): string {
+  const tag = Object.values(GAMES)
+    .map((game) => name.match(`^${game.name}-([a-z]{2})$`)?.[1])
+    .find(Boolean);
+  return tag ? languageName(tag) : name;
+}

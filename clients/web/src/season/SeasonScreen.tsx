@@ -32,14 +32,16 @@ export function SeasonScreen({ which, read }: { which: Which; read: Read }) {
   const parts = [st.season, gameNamed(season.game)?.title, t.playerCount(season.playerCount)];
   const save = (format: string) => async () => {
     let [text, pageToken] = ["", ""];
+    const data: BlobPart[] = [];
     do {
       const page = await read((client) => client.seasons.exportSeason({ which, format, teams, pageToken }));
       [text, pageToken] = [text + page.text, page.nextPageToken];
+      data.push(Uint8Array.from(page.data));
     } while (pageToken);
     // Decoding the response drops the byte order mark, and without one Excel misreads accents.
     if (format === "csv") text = BYTE_ORDER_MARK + text.replace(BYTE_ORDER_MARK, "");
     const stem = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || season.id;
-    download(`${stem}.${format}`, new Blob([text], { type: "application/octet-stream" }));
+    download(`${stem}.${format}`, new Blob([text, ...data], { type: "application/octet-stream" }));
   };
   return (
     <Shell title={title} subtitle={parts.filter(Boolean).join(" · ")}>
@@ -66,6 +68,7 @@ export function SeasonScreen({ which, read }: { which: Which; read: Read }) {
           {bestResults > 0 && st.bestCount(bestResults)} {!teams && st.ratingHint}
         </small>
         <div class="row">
+          <Action onAction={save("xlsx")}>{tt.download("Excel")}</Action>
           <Action onAction={save("csv")}>{tt.download("CSV")}</Action>
           <Action onAction={save("json")}>{tt.download("JSON")}</Action>
         </div>

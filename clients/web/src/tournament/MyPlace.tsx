@@ -2,21 +2,18 @@ import { Attendance, type Entrant, type MyTable, RoundStatus, TournamentStatus }
 import { t } from "../i18n";
 import { Action } from "../ui/Action";
 import { Confirm } from "../ui/Confirm";
-import { hasStarted, isOut, roundName, useTournament } from "./context";
+import { hasStarted, isOut, needsCheckIn, roundName, useTournament } from "./context";
 import { Forfeits, takenOutBy } from "./rulings/Forfeits";
 import { tt } from "./texts";
 
 /** Where the entrant should be, and what they should do. */
 export function MyPlace() {
   const event = useTournament();
-  const { poller, settings, hasTeams, mine, link, nameOf } = event;
+  const { poller, tournament, hasTeams, mine, link, nameOf } = event;
   const { myTable, entrant: holder } = poller;
   if (!myTable?.entrant || !holder) return null;
   const { entrant, roomId, tournamentStatus } = myTable;
-  const mustCheckIn =
-    tournamentStatus < TournamentStatus.FINISHED &&
-    !roomId &&
-    (entrant.attendance === Attendance.ABSENT || (settings.checkIn && entrant.attendance === Attendance.REGISTERED));
+  const mustCheckIn = tournamentStatus < TournamentStatus.FINISHED && !roomId && needsCheckIn(tournament, entrant);
   const [headline, detail] = situation(event, myTable, entrant, mustCheckIn);
   return (
     <section class="card stack my-place" aria-label={tt.yourPlace}>
@@ -69,6 +66,7 @@ function situation(
   if (!round) return [me.registered, me.keepOpen];
   if (round.strandedPlayerIds.includes(entrant.playerId))
     return [tt.desk.stranded, round.knockout ? me.mayWatch : tt.desk.strandedHint];
+  if (round.knockout && round.noShows.includes(mine)) return [me.missed, `${me.knockedOut}. ${me.mayWatch}`];
   if (myTable.bye) return [me.bye(roundName(round)), `${me.byeHint} ${me.keepOpen}`];
   if (round.knockout && !myTable.table)
     return hasStarted(round) ? [me.knockedOut, me.mayWatch] : [me.noSeatYet(roundName(round)), me.mayChange];

@@ -1,11 +1,4 @@
-import {
-  Outcome,
-  RoundStatus,
-  type TableGame,
-  TournamentFormat,
-  type TournamentRound,
-  type TournamentTable,
-} from "@inktable/sdk";
+import { Outcome, RoundStatus, type TableGame, type TournamentRound, type TournamentTable } from "@inktable/sdk";
 import { type ComponentChildren, Fragment } from "preact";
 import { useState } from "preact/hooks";
 import { minus } from "../format";
@@ -13,7 +6,7 @@ import { t } from "../i18n";
 import { IconButton } from "../ui/Icon";
 import { MoveDialog } from "./arbiter/MoveDialog";
 import { RulingDialog } from "./arbiter/RulingDialog";
-import { isOut, roundName, undoableRound, useTournament } from "./context";
+import { addsPoints, isOut, roundName, undoableRound, useTournament } from "./context";
 import { points } from "./Standings";
 import { tt } from "./texts";
 
@@ -78,8 +71,7 @@ interface CardProps {
 export function TableCard({ round, number, onMove, children }: CardProps) {
   const { competitors, games, results } = round.tables[number - 1] as TournamentTable;
   const game = games.at(-1);
-  // After a cut, a knockout's games decide only who goes on.
-  const addsPoints = useTournament().settings.format === TournamentFormat.KNOCKOUT || !round.knockout;
+  const showsPoints = addsPoints(useTournament().tournament, round);
   const rows = competitors.map((competitor, side) => ({ competitor, side, result: results[side] }));
   rows.sort((a, b) => (a.result?.place ?? 0) - (b.result?.place ?? 0));
   const unscored = game?.outcome === Outcome.ABANDONED ? tt.abandoned : tt.void;
@@ -100,7 +92,7 @@ export function TableCard({ round, number, onMove, children }: CardProps) {
           >
             {result?.forfeited && <span class="tag">{tt.forfeit}</span>}
             {result && <b class="table-score">{minus(result.score)}</b>}
-            {result && addsPoints && <small>{tt.inPoints(points(result.points))}</small>}
+            {result && showsPoints && <small>{tt.inPoints(points(result.points))}</small>}
           </Competitor>
         ))}
       </ol>

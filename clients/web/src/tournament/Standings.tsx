@@ -1,16 +1,10 @@
-import {
-  Attendance,
-  type Client,
-  type TournamentRound,
-  type TournamentStanding,
-  TournamentStatus,
-} from "@inktable/sdk";
+import { Attendance, type Client, type TournamentRound, type TournamentStanding } from "@inktable/sdk";
 import { numberFormat } from "../format";
 import { t } from "../i18n";
 import { download } from "../share";
 import { Action } from "../ui/Action";
 import { Icon } from "../ui/Icon";
-import { hasStarted, isFinal, isOut, roundName, useTournament } from "./context";
+import { hasStarted, isFinal, isOut, roundName, roundReached, useTournament, winnerOf } from "./context";
 import { tt } from "./texts";
 
 const MAX_ROUND_COLUMNS = 10;
@@ -21,8 +15,7 @@ const margin = numberFormat(1, "exceptZero");
 
 /** Announces the winner, once the last round has been played. */
 export function Winner() {
-  const { status, standings } = useTournament().tournament;
-  const winner = status === TournamentStatus.FINISHED && standings.find((standing) => standing.rank === 1);
+  const winner = winnerOf(useTournament().tournament);
   if (!winner) return null;
   return (
     <p class="card tournament-winner" role="status">
@@ -84,7 +77,7 @@ export function StandingsTable({ standings, rounds }: { standings: TournamentSta
       </thead>
       <tbody>
         {standings.map((standing) => {
-          const reached = tournament.rounds[standing.knockoutRound - 1];
+          const reached = roundReached(tournament, standing);
           return (
             <tr key={standing.competitor} class={standing.competitor === mine ? "mine" : ""}>
               <td class={begun && standing.rank === 1 ? "leader" : ""}>{standing.rank || "–"}</td>

@@ -2,7 +2,7 @@ import type { DeckSummary } from "@inktable/sdk";
 import { useEffect, useState } from "preact/hooks";
 import { GAMES } from "../games";
 import type { Game } from "../games/definition";
-import { deckOption } from "../games/presets";
+import { deckLabel, deckOption } from "../games/presets";
 import { t } from "../i18n";
 import { type Destination, listOptions } from "../importing/words/kept";
 import { OwnWords } from "../importing/words/lazy";
@@ -29,7 +29,7 @@ export function Words({ game, to, deck, ownDeck, onSelect, onImport }: Props) {
   const options = [...shipped, ...listOptions(to.game, ownDeck && [ownDeck], tt.ownList)];
   return (
     <>
-      <Select label={t.words} value={deck} options={options} describe={() => "…"} onChange={onSelect} />
+      <Select label={t.words} value={deck} options={options} describe={deckLabel} onChange={onSelect} />
       {GAMES[game].ownList && (
         <button type="button" class="button" onClick={() => setImporting(true)}>
           {t.ownWords}

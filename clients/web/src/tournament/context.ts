@@ -4,7 +4,9 @@ import {
   type Entrant,
   RoundStatus,
   type Tournament,
+  TournamentFormat,
   type TournamentRound,
+  type TournamentStanding,
   TournamentStatus,
 } from "@inktable/sdk";
 import { createContext } from "preact";
@@ -54,8 +56,18 @@ export function hasStarted({ status }: TournamentRound): boolean {
 }
 
 /** Whether only a check-in keeps the entrant from being seated. */
-export function needsCheckIn({ settings }: Tournament, { attendance }: Entrant): boolean {
-  return attendance === Attendance.ABSENT || (!!settings?.checkIn && attendance === Attendance.REGISTERED);
+export function needsCheckIn(
+  { settings, rounds, standings }: Tournament,
+  { attendance, competitor }: Entrant,
+): boolean {
+  if (attendance !== Attendance.ABSENT && !(settings?.checkIn && attendance === Attendance.REGISTERED)) return false;
+  if (standings.some((line) => line.rank === 0 && line.competitor === competitor)) return false;
+  const knockout = rounds.filter((round) => round.knockout && hasStarted(round)).at(-1);
+  return (
+    !knockout ||
+    knockout.byes.includes(competitor) ||
+    knockout.tables.some((each) => each.competitors.includes(competitor))
+  );
 }
 
 export function activeCompetitors({ competitors }: Tournament): number[] {
@@ -70,6 +82,20 @@ export function undoableRound({ rounds }: Tournament): TournamentRound | undefin
 
 export function isFinal(round: TournamentRound): boolean {
   return round.knockout && round.tables.length === 1 && round.byes.length === 0;
+}
+
+/** After a cut, a knockout's games decide only who goes on. */
+export function addsPoints({ settings }: Tournament, round: TournamentRound): boolean {
+  return settings?.format === TournamentFormat.KNOCKOUT || !round.knockout;
+}
+
+/** The knockout round that ranks a competitor above others. Everyone reaches round 1. */
+export function roundReached({ rounds }: Tournament, line: TournamentStanding): TournamentRound | undefined {
+  return line.knockoutRound > 1 ? rounds[line.knockoutRound - 1] : undefined;
+}
+
+export function winnerOf({ status, standings }: Tournament): TournamentStanding | undefined {
+  return status === TournamentStatus.FINISHED ? standings.find((line) => line.rank === 1) : undefined;
 }
 
 export function roundName(round: TournamentRound): string {

@@ -98,8 +98,7 @@ def update_call(draft: TournamentDraft) -> None:
         )
         field = field_of(tournament, [each for each in order if each in staying], called.number)
         if late and called.knockout:
-            changed = seats.round_of(called.number, True, seating.knockout(field))
-            changed.status = api.ROUND_STATUS_CALLED
+            changed = seats.knockout_with(called, field)
         else:
             changed = seats.reseated(called, seating.repair(seating_of(called), field), api.ROUND_STATUS_CALLED)
         draft.add(round_set=changed)

@@ -1,5 +1,7 @@
 """Seats the next round, and changes its seating until it starts."""
 
+from dataclasses import replace
+
 from inktable.organizing.tournaments import people, seating
 from inktable.organizing.tournaments.draft import TournamentDraft, still_playing, wrong_stage
 from inktable.organizing.tournaments.seating import Field, Seating
@@ -29,6 +31,21 @@ def reseated(played: TournamentRound, seats: Seating, status: RoundStatus.ValueT
     changed = round_of(played.number, played.knockout, seats)
     changed.status, changed.has_moves = status, played.has_moves
     return changed
+
+
+def knockout_with(played: TournamentRound, field: Field) -> TournamentRound:
+    """Returns a knockout round for a field that has changed. It is seated anew, unless arbiters have moved someone."""
+    seats = seating.knockout(field)
+    if played.has_moves:
+        # The bracket says how many byes are left. Those who lose theirs meet the newcomers.
+        byes = [each for each in field.competitors if each in played.byes][: len(seats.byes)]
+        playing = replace(field, competitors=[each for each in field.competitors if each not in byes])
+        repaired = seating.repair(Seating(seating_of(played).tables, []), playing)
+        if repaired.tables:
+            return reseated(played, Seating(repaired.tables, byes + repaired.byes), played.status)
+    anew = round_of(played.number, True, seats)
+    anew.status = played.status
+    return anew
 
 
 def seat(draft: TournamentDraft, number: int) -> None:
@@ -71,8 +88,10 @@ def update_seating(draft: TournamentDraft, before: Stage | None) -> None:
         return
     both = set(now.competitors) & set(before.competitors)
     reordered = [each for each in now.competitors if each in both] != [c for c in before.competitors if c in both]
-    if now != before and (now.knockout or (reordered and tournament.settings.format != TOURNAMENT_FORMAT_ROTATION)):
+    if reordered and (now.knockout or tournament.settings.format != TOURNAMENT_FORMAT_ROTATION):
         _seat_afresh(draft, now)
+    elif now != before and now.knockout:
+        draft.add(round_set=knockout_with(seated, field_of(tournament, now.competitors, now.number)))
     elif set(now.competitors) != everyone_in(seated):
         repaired = seating.repair(seating_of(seated), field_of(tournament, now.competitors, now.number))
         draft.add(round_set=reseated(seated, repaired, ROUND_STATUS_SEATED))

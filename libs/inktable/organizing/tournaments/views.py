@@ -17,7 +17,8 @@ from inktable.v1.tournament_state_pb2 import Tournament
 
 
 def people_in(tournament: Tournament) -> list[str]:
-    return [*(each.player_id for each in tournament.arbiters), *(each.player_id for each in tournament.entrants)]
+    removed = [each.removed_player_id for each in tournament.competitors if each.removed_player_id]
+    return [each.player_id for each in tournament.arbiters] + [each.player_id for each in tournament.entrants] + removed
 
 
 def view_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
@@ -52,6 +53,8 @@ def outline_of(state: TournamentState, names: Mapping[str, str]) -> Tournament:
     remaining = {entrant.competitor for entrant in view.entrants if entrant.attendance not in gone}
     for competitor in view.competitors:
         competitor.withdrawn = competitor.number not in remaining and not competitor.removed
+        if competitor.removed_player_id:
+            competitor.name = names[competitor.removed_player_id]
     view.status = api.TOURNAMENT_STATUS_RUNNING if started_rounds(view) else api.TOURNAMENT_STATUS_OPEN
     if state.closed:
         view.status = api.TOURNAMENT_STATUS_CLOSED

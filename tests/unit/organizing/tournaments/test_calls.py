@@ -121,3 +121,27 @@ def test_a_round_that_a_key_started_is_the_arbiters_own_once_they_start_it_again
     event.manage(**way_back)
     event.manage(start_round=1)
     assert event.state.key_started_rounds == []
+
+
+@pytest.mark.parametrize("is_called", [False, True])
+@pytest.mark.parametrize(
+    ("roster", "settings", "byes"),
+    [("abcdefg", {}, 0), (teams(*"abcdef"), {"room": NO_LIMITE}, 1), (teams(*"abcd"), {"room": NO_LIMITE}, 1)],
+)
+def test_a_latecomer_to_a_knockout_leaves_the_arbiters_swaps_alone(roster, settings, byes, is_called):
+    event = Event(roster, format="TOURNAMENT_FORMAT_KNOCKOUT", **settings)
+    event.enter(teams("z") if settings else "z")
+    late = [each.player_id for each in event.view.entrants if each.name.startswith("z")]
+    for name in late:
+        event.set_attendance(name, "ABSENT")
+    event.manage(seat_round=1)
+    first, second = event.view.rounds[0].tables
+    event.manage(move={"competitor": first.competitors[0], "swap_with_competitor": second.competitors[0]})
+    swapped = event.tables()
+    if is_called:
+        event.manage(start_round=1)
+    event.attend(late)
+    played = event.view.rounds[0]
+    assert [table.replace("z", "") for table in event.tables()[:2]] == swapped
+    assert (played.has_moves, len(played.byes)) == (True, byes)
+    assert "z" in "".join(event.tables()) + event.names(played.byes)

@@ -5,6 +5,7 @@ import pytest
 
 from inktable.organizing.tournaments.events import RosterIndex
 from inktable.organizing.tournaments.machine import TOURNAMENTS
+from inktable.organizing.tournaments.views import people_in
 from inktable.protocol import limits
 from inktable.v1.tournament_state_pb2 import Entrant
 from tests.support.game import refused
@@ -126,3 +127,12 @@ def test_an_entrant_is_found_after_one_above_them_is_removed():
     event.manage(remove_player_id="a")
     event.set_attendance("c", "WITHDRAWN")
     assert TOURNAMENTS.fold(event.commits) == event.state
+
+
+def test_only_a_ruling_keeps_a_removed_entrants_name():
+    event = Event("abcde")
+    event.rule(disqualify_competitor=5)
+    event.manage(remove_player_id="d")
+    event.manage(remove_player_id="e")
+    assert ([each.name for each in event.view.competitors[3:]], event.order) == (["", "e"], "abc")
+    assert people_in(event.state.public) == ["olga", "a", "b", "c", "e"]

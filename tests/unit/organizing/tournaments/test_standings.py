@@ -2,6 +2,8 @@ import csv
 import io
 import json
 
+import pytest
+
 from inktable_tournament.reports import standings_csv, standings_json
 from tests.support.tournament import KNOCKOUT, NO_LIMITE, Event, teams
 
@@ -103,3 +105,10 @@ def test_a_finalist_who_withdraws_does_not_win():
     event.play()
     event.set_attendance("a0", "WITHDRAWN")
     assert (event.order[:2], event.view.next_round) == ("ba", 0)
+
+
+@pytest.mark.parametrize("margin", [-0.0, -1e-9])
+def test_the_csv_has_no_minus_zero(margin):
+    view = Event("abc").view
+    view.standings[0].margin = margin
+    assert next(csv.DictReader(io.StringIO(standings_csv(view))))["margin"] == "0.0"

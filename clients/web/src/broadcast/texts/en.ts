@@ -4,6 +4,8 @@ export const en = {
   behind: "A round behind",
   inTurn: "Each in turn",
   previous: "Previous",
+  before: (n: number) => `before round ${n}`,
+  beforeFinal: "before the final",
   over: "Finished",
   soon: "The game is about to begin.",
   afterFirstRound: "This table goes on air when the first round of its game is over.",

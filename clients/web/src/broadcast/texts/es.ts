@@ -6,6 +6,8 @@ export const es: typeof en = {
   behind: "Una ronda de retraso",
   inTurn: "Por turnos",
   previous: "Anterior",
+  before: (n: number) => `antes de la ronda ${n}`,
+  beforeFinal: "antes de la final",
   over: "Terminada",
   soon: "La partida está a punto de empezar.",
   afterFirstRound: "Esta mesa se emite cuando termine la primera ronda de su partida.",

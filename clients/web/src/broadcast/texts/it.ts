@@ -6,6 +6,8 @@ export const it: typeof en = {
   behind: "Un round in differita",
   inTurn: "A rotazione",
   previous: "Precedente",
+  before: (n: number) => `prima del round ${n}`,
+  beforeFinal: "prima della finale",
   over: "Finita",
   soon: "La partita sta per iniziare.",
   afterFirstRound: "Questo tavolo va in onda alla fine del primo round della partita.",

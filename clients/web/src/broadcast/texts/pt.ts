@@ -6,6 +6,8 @@ export const pt: typeof en = {
   behind: "Uma rodada de atraso",
   inTurn: "Uma de cada vez",
   previous: "Anterior",
+  before: (n: number) => `antes da rodada ${n}`,
+  beforeFinal: "antes da final",
   over: "Encerrada",
   soon: "A partida já vai começar.",
   afterFirstRound: "Esta mesa entra no ar quando a primeira rodada da partida terminar.",

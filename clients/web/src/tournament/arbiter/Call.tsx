@@ -1,4 +1,5 @@
 import type { TournamentRound } from "@inktable/sdk";
+import { pageOf } from "../../broadcast/turns";
 import { minutes } from "../../format";
 import { useTicks } from "../../hooks";
 import { t } from "../../i18n";
@@ -8,6 +9,7 @@ import { isOut, needsCheckIn, useTournament } from "../context";
 import { tt } from "../texts";
 
 const MOST_NAMED = 8;
+const NAMES_MS = 6000;
 
 function someOf(names: string[]): string {
   return names.length > MOST_NAMED ? `${names.slice(0, MOST_NAMED).join(", ")}…` : t.list(names);
@@ -61,24 +63,26 @@ export function Call({ round }: { round: TournamentRound }) {
   );
 }
 
-export function Awaited({ round }: { round: TournamentRound }) {
+/** Those who have yet to answer the call. Where nobody can scroll, `most` are named at a time. */
+export function Awaited({ round, most = Infinity }: { round: TournamentRound; most?: number }) {
   const { poller, tournament, hasTeams, nameOf } = useTournament();
   useTicks(500);
   const ids = new Set(round.awaitedPlayerIds);
   // A team's missing player forfeits nothing if enough of the others come.
   const headline = hasTeams ? tt.desk.awaitedInTeams : tt.awaited;
+  const all = tournament.entrants.filter((each) => ids.has(each.playerId));
+  const { items, page, pages } = pageOf(all, most, Math.floor(Date.now() / NAMES_MS));
   return (
     <div class="stack">
-      <p>{headline(ids.size, minutes(poller.waitLeftMs))}</p>
-      <ul class="row awaited">
-        {tournament.entrants.map(
-          ({ playerId, name, competitor }) =>
-            ids.has(playerId) && (
-              <li key={playerId} class="tag">
-                <bdi>{hasTeams ? `${name} · ${nameOf(competitor)}` : name}</bdi>
-              </li>
-            ),
-        )}
+      <p>
+        {headline(ids.size, minutes(poller.waitLeftMs))} {pages > 1 && <b>{`${page + 1}/${pages}`}</b>}
+      </p>
+      <ul class={pages > 1 ? "awaited paged" : "row awaited"}>
+        {items.map(({ playerId, name, competitor }) => (
+          <li key={playerId} class="tag">
+            <bdi>{hasTeams ? `${name} · ${nameOf(competitor)}` : name}</bdi>
+          </li>
+        ))}
       </ul>
     </div>
   );

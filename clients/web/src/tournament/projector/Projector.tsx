@@ -15,6 +15,11 @@ import "./projector.css";
 const SLIDE_MS = 12_000;
 // A field of up to this many is not split into columns.
 const SHORT_LIST = 10;
+// Up to this many leave room for larger text.
+const FEW_TABLES = 3;
+const FEW_COMPETITORS = 18;
+// They fill the grid of projector.css.
+const AWAITED_AT_ONCE = 24;
 
 function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
@@ -30,6 +35,7 @@ export function Projector() {
   const standingSlides = chunks(standings, columns * rows);
   // While people look for their tables, nothing else is shown.
   const seating = round?.status === RoundStatus.SEATED || round?.status === RoundStatus.CALLED;
+  const isFew = seating ? round.tables.length <= FEW_TABLES : standings.length <= FEW_COMPETITORS;
   const firstOfTables = seating ? 0 : standingSlides.length;
   const slides = firstOfTables + (round ? tableScreens : 0);
   const [turn, setTurn] = useState(0);
@@ -43,7 +49,7 @@ export function Projector() {
   const listed = onTables ? [] : (standingSlides[shown] ?? []);
   const perColumn = listed.length > Math.min(rows, SHORT_LIST) ? Math.ceil(listed.length / columns) : rows;
   return (
-    <main class="projector">
+    <main class={isFew ? "projector few" : "projector"}>
       <header class={made ? "long-link" : undefined}>
         <IconButton icon="left" label={t.backToTournament} onClick={() => location.assign(link())} />
         <div class="grow">
@@ -82,7 +88,7 @@ export function Projector() {
           {round && <Unseated round={round} />}
         </div>
       </div>
-      {round?.status === RoundStatus.CALLED && <Awaited round={round} />}
+      {round?.status === RoundStatus.CALLED && <Awaited round={round} most={AWAITED_AT_ONCE} />}
     </main>
   );
 }

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 // These sizes are those of projector.css.
 const ROW_REM = 1.75;
 const AROUND_ROWS_REM = 3.5;
-const COLUMN_REM = 31;
+const COLUMN_REM = 28;
 
 /**
  * Measures how much fits in `area`, since nobody can scroll a projector. The standings' rows have a fixed height. The

@@ -29,8 +29,11 @@ def remove_competitor(draft: TournamentDraft, number: int) -> None:
     name = draft.competitor("remove_competitor", number).name
     if _has_played(draft.tournament, number):
         raise _played()
-    _remove(draft, _entrants_of(draft.tournament, number))
-    draft.add(competitor_changed=Competitor(number=number, name=name, removed=True))
+    removed, entrants = Competitor(number=number, name=name, removed=True), _entrants_of(draft.tournament, number)
+    if not name and _is_ruled_on(draft.tournament, number):
+        removed.removed_player_id = entrants[-1].player_id
+    _remove(draft, entrants)
+    draft.add(competitor_changed=removed)
 
 
 def _remove(draft: TournamentDraft, entrants: Sequence[Entrant]) -> None:
@@ -51,6 +54,11 @@ def _remove(draft: TournamentDraft, entrants: Sequence[Entrant]) -> None:
 
 def _entrants_of(tournament: Tournament, competitor: int) -> list[Entrant]:
     return [each for each in tournament.entrants if each.competitor == competitor]
+
+
+def _is_ruled_on(tournament: Tournament, competitor: int) -> bool:
+    decisions = (ruling.decision for ruling in tournament.rulings)
+    return any(competitor in (d.disqualify_competitor, d.forfeit.competitor, d.adjust.competitor) for d in decisions)
 
 
 def _has_played(tournament: Tournament, competitor: int) -> bool:
