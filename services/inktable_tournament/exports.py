@@ -23,7 +23,8 @@ from inktable.v1 import tournament_pb2 as api
 from inktable.v1.game_pb2 import ExportGameRequest, ExportGameResponse
 from inktable.v1.player_pb2 import Actor, Player
 from inktable_tournament.processor import TournamentProcessor
-from inktable_tournament.reports import standings_csv, standings_json, standings_xlsx
+from inktable_tournament.reports import standings_cells, standings_csv, standings_json
+from inktable_tournament.workbooks import workbook
 
 _WRITERS = {"csv": standings_csv, "json": standings_json}
 _Bundle = tuple[str, list[str], list[Player]]
@@ -50,7 +51,7 @@ class Exports:
         check_may_read(state.public, caller)
         view = await self._processor.view(state)
         if request.format == "xlsx":
-            return api.ExportStandingsResponse(data=await asyncio.to_thread(standings_xlsx, view))
+            return api.ExportStandingsResponse(data=await asyncio.to_thread(workbook, *standings_cells(view)))
         return api.ExportStandingsResponse(text=_WRITERS[request.format](view))
 
     async def export_tournament(self, caller: Actor, request: api.ExportTournamentRequest) -> Message:

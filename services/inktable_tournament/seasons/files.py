@@ -11,7 +11,8 @@ from google.protobuf.json_format import MessageToDict
 
 from inktable.organizing.seasons.table import Table
 from inktable.v1.season_pb2 import Season
-from inktable_tournament.reports import cell, workbook
+from inktable_tournament.reports import cell
+from inktable_tournament.workbooks import workbook
 
 
 def table_csv(season: Season, table: Table, teams: bool) -> str:
