@@ -169,6 +169,7 @@ async def test_a_game_is_watched_live_moderated_ended_and_replayed(platform, par
     await ana.press(link(ana, game_id))
     drawing = ana.drawing_by(f"Player {seat + 1}")
     await expect(drawing).to_be_visible()
+    await expect(ana.page.locator(".top-bar")).to_have_css("display", "flex")
     await draw_across(party.lives[seat])
     await mate.play(no_limite.guess("a rude guess"))
     await shows_ink(drawing, MIDDLE)

@@ -4,7 +4,7 @@ from playwright.async_api import expect
 
 from inktable.client import no_limite, pictomania, table
 from tests.support.tables import end_pictomania_round, in_step, no_limite_room, pictomania_room, start_drawing
-from tests.support.visitor import PHONE, is_inked, shows_ink
+from tests.support.visitor import DESKTOP, PHONE, is_inked, shows_ink
 
 LEFT, RIGHT = (0.2, 0.5), (0.8, 0.5)
 _DROP = """(text) => {
@@ -112,6 +112,10 @@ async def test_an_archive_file_plays_no_limite_and_keeps_its_blind_canvases(serv
     await expect(page.get_by_role("log")).to_contain_text("<b>xq</b>")
     await shows_ink(ana.drawing_by("Player 2"), LEFT, RIGHT)
     await ana.check("replay-no-limite")
+    # A wide screen sizes the drawings by the room that the page gives them.
+    await page.set_viewport_size(DESKTOP["viewport"])
+    assert (await ana.drawing_by("Player 2").bounding_box())["height"] > 200
+    await ana.check("replay-no-limite-wide")
     await page.get_by_role("combobox", name="As seen by").select_option(label="Player 3")
     await expect(ana.drawing_by("Player 2")).to_have_count(0)
     await shows_ink(ana.drawing_by("Player 1"), LEFT)

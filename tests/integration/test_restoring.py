@@ -15,12 +15,13 @@ from inktable.infra.nats.core.wire import new_inbox
 from inktable.infra.nats.stream import Stream
 from inktable.infra.runtime.errors import StartupError
 from inktable.infra.store.backup import snapshots
-from inktable.infra.store.backup.api import ask, patiently, stream_names
+from inktable.infra.store.backup.api import ask, checked, patiently, stream_names
 from inktable.infra.store.backup.file import MANIFEST
 from inktable.infra.store.backup.messages import Message
 from inktable.infra.store.backup.nats_formats import s2
 from inktable.infra.store.backup.nats_formats.blocks import snapshot_of
 from inktable.infra.store.store import Store
+from inktable.protocol.refusal import Refusal
 from inktable_launcher.embedded import embedded_nats
 from inktable_launcher.programs.binaries import NATS_SERVER
 from tests.support.backups import back_up, contents, restore_into
@@ -209,3 +210,13 @@ async def test_a_file_of_version_1_is_restored_to_its_cut_from_this_natss_own_sn
     assert found == as_stored(records)
     assert index_entry == ("record.live-game.old", 50_002, b"")
     assert (await contents(bus))["INKTABLE_GAME_0"] == as_stored(games[:1])
+
+
+def test_a_peer_that_is_offline_is_waited_for_but_a_lack_of_storage_is_not():
+    def refusal(cause):
+        return {"error": {"err_code": 10005, "description": f"no suitable peers for placement, {cause}"}}
+
+    with pytest.raises(Refusal):
+        checked(refusal("peer offline"))
+    with pytest.raises(StartupError):
+        checked(refusal("insufficient storage"))

@@ -1,6 +1,7 @@
 // The shared styles come before the console, which imports each game's, so that a game's rules win ties.
 import "../styles/base.css";
 import "../styles/components.css";
+import "../styles/top-bar.css";
 import "../styles/room.css";
 import "../styles/canvas.css";
 import "../styles/moderation.css";

@@ -20,6 +20,8 @@ _ELECTION_WAIT_S = 45.0
 _RETRY_PAUSE_S = 0.25
 # JetStream's error codes for a cluster that has no leader, and for a stream that is offline.
 _NOT_NOW = {10008, 10118}
+# A stream cannot be placed for a moment after a node was slow. That shares its code with lasting causes.
+_PEER_OFFLINE = "peer offline"
 
 _T = TypeVar("_T")
 _Arguments = TypeVarTuple("_Arguments")
@@ -31,7 +33,7 @@ async def ask(bus: Bus, action: str, request: dict[str, Any] | None = None, wait
 
 def checked(answer: Answer) -> Answer:
     if error := answer.get("error"):
-        if error.get("err_code") in _NOT_NOW:
+        if error.get("err_code") in _NOT_NOW or _PEER_OFFLINE in error.get("description", ""):
             raise unavailable("The log")
         raise StartupError(f"JetStream refused: {error.get('description')}")
     return answer

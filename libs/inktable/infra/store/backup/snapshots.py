@@ -8,7 +8,7 @@ from typing import Any
 
 from inktable.infra.nats.bus import Bus, NoResponders
 from inktable.infra.runtime.errors import StartupError
-from inktable.infra.store.backup.api import WAIT_S, ask, checked
+from inktable.infra.store.backup.api import WAIT_S, ask, checked, patiently
 from inktable.infra.store.backup.nats_formats import s2
 
 # Long enough for NATS to unpack and index a whole stream.
@@ -21,7 +21,7 @@ _NO_RESPONDER_TRIES, _NO_RESPONDER_PAUSE_S = 100, 0.05
 
 async def load(bus: Bus, config: dict[str, Any], snapshot: Iterator[bytes]) -> None:
     """Sends a snapshot, each part of which is whole S2 frames."""
-    subject = (await ask(bus, f"STREAM.RESTORE.{config['name']}", {"config": config}))["deliver_subject"]
+    subject = (await patiently(ask, bus, f"STREAM.RESTORE.{config['name']}", {"config": config}))["deliver_subject"]
 
     async def send(data: bytes) -> None:
         for start in range(0, len(data), _CHUNK_BYTES):
