@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../i18n";
 import { Action } from "./Action";
@@ -23,18 +24,39 @@ export function Confirm({
         {label}
       </button>
       {asking && (
-        <Dialog title={label} onClose={close}>
+        <ConfirmDialog title={label} class={className} onAction={() => onAction().then(close)} onClose={close}>
           <p>{question}</p>
-          <div class="row">
-            <Action class={className || "danger"} onAction={() => onAction().then(close)}>
-              {t.confirm}
-            </Action>
-            <button type="button" class="button" onClick={close}>
-              {t.cancel}
-            </button>
-          </div>
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
+  );
+}
+
+/** A question with buttons to confirm and to cancel. It stays open after the action, until its parent removes it. */
+export function ConfirmDialog({
+  title,
+  children,
+  onAction,
+  onClose,
+  class: className,
+}: {
+  title: string;
+  children: ComponentChildren;
+  onAction: () => Promise<unknown>;
+  onClose: () => void;
+  class?: string;
+}) {
+  return (
+    <Dialog title={title} onClose={onClose}>
+      {children}
+      <div class="row">
+        <Action class={className || "danger"} onAction={onAction}>
+          {t.confirm}
+        </Action>
+        <button type="button" class="button" onClick={onClose}>
+          {t.cancel}
+        </button>
+      </div>
+    </Dialog>
   );
 }

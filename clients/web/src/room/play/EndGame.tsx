@@ -1,8 +1,7 @@
 import { GameStatus, moves } from "@inktable/sdk";
 import { useState } from "preact/hooks";
 import { t } from "../../i18n";
-import { Action } from "../../ui/Action";
-import { Dialog } from "../../ui/Dialog";
+import { ConfirmDialog } from "../../ui/Confirm";
 import { useGame } from "../context";
 import { texts } from "./texts";
 
@@ -31,18 +30,10 @@ export function EndGame({ onEnded }: { onEnded: () => void }) {
         {t.abandon}
       </button>
       {chosen && (
-        <Dialog title={t.abandon} onClose={close}>
+        <ConfirmDialog title={t.abandon} onAction={() => play(moves.table[chosen]()).then(onEnded)} onClose={close}>
           {canFinish && option("finish", texts.finish, texts.finishAsk)}
           {canFinish ? option("abandon", texts.noWinner, t.abandonAsk) : <p>{t.abandonAsk}</p>}
-          <div class="row">
-            <Action class="danger" onAction={() => play(moves.table[chosen]()).then(onEnded)}>
-              {t.confirm}
-            </Action>
-            <button type="button" class="button" onClick={close}>
-              {t.cancel}
-            </button>
-          </div>
-        </Dialog>
+        </ConfirmDialog>
       )}
     </>
   );
